@@ -1,0 +1,3 @@
+from sodesk.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,136 @@
+"""Numbers as people should read them: no more digits than help, and none that the error does not support."""
+
+import math
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from sodesk.core.numbers import Estimate, Floats, tied
+
+
+def _decimals(size: float, digits: int = 3) -> int:
+    return digits - 1 - math.floor(math.log10(abs(size))) if size else 0
+
+
+def fixed(value: float, decimals: int) -> str:
+    if not math.isfinite(value):
+        return "–"
+    if value and (abs(value) >= 1e15 or (decimals > 8 and abs(value) < 1e-6)):
+        return (
+            f"{value:.{min(12, max(0, decimals - _decimals(value, 1))) if abs(value) < 1 else 3}e}".replace(
+                "e-0", "e-"
+            )
+        )
+    decimals = min(max(decimals, 0), 15)
+    return f"{round(value, decimals) + 0.0:,.{decimals}f}"
+
+
+def number(value: float) -> str:
+    """Three significant digits, or four if that is all that there are."""
+    if not math.isfinite(value):
+        return "–"
+    decimals = _decimals(value, 4)
+    if decimals <= 8 and tied(round(value, decimals), value):
+        text = fixed(value, decimals)
+        return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+    return fixed(value, decimals - 1)
+
+
+def numbers(values: Sequence[float] | Floats) -> list[str]:
+    """With the same decimals, enough to tell apart those that do not tie."""
+    ordered = np.unique(values)
+    gaps = np.diff(ordered)[~tied(ordered[1:], ordered[:-1])]
+    size = float(np.abs(ordered).max())
+    decimals = max(_decimals(size), min(_decimals(gaps.min(), 1), _decimals(size, 10)) if len(gaps) else 0)
+    short = [number(value) for value in values]
+    if all(
+        "e" not in text and tied(float(text.replace(",", "")), value)
+        for text, value in zip(short, values, strict=True)
+    ):
+        return short
+    return [fixed(float(value), decimals) for value in values]
+
+
+def figure(estimate: Estimate) -> str:
+    """A sampled or rough figure carries its ±."""
+    value, error = estimate.value, estimate.error
+    if not estimate.sampled and error < 10.0 ** -_decimals(value or 1) / 2:
+        return number(value)
+    if not estimate.sampled and abs(value) <= error:
+        return "about 0"
+    decimals = min(_decimals(error or value, 1), _decimals(value or error, 4))
+    return f"{fixed(value, decimals)} ± {fixed(math.ceil(error * 10.0**decimals) / 10.0**decimals, decimals)}"
+
+
+def _rounded_shares(chances: Floats, decimals: int) -> Floats:
+    """Whole numbers that add up to 10^decimals, by largest remainder."""
+    scaled = chances / chances.sum() * 10**decimals
+    units = np.floor(scaled + 1e-9)
+    units[np.argsort((units - scaled).round(9), kind="stable")[: round(10**decimals - units.sum())]] += 1
+    return np.asarray(units)
+
+
+def probabilities(chances: Floats, decimals: int = 2) -> list[str]:
+    """They add up to 1, equal ones read alike (as fractions if need be), and a rare one is never 0."""
+    rarest = _decimals(float(chances[chances > 0].min()), 1)
+    decimals = max(decimals, min(rarest, 6))
+    order = np.argsort(chances)
+    alike = tied(chances[order][1:], chances[order][:-1])
+    for tried in (decimals, decimals + 1):
+        units = _rounded_shares(chances, tried)
+        if not np.diff(units[order])[alike].any():
+            break
+    else:
+        fractions = [Fraction(chance).limit_denominator(1000) for chance in chances.tolist()]
+        if tied(np.array(fractions, dtype=float), chances).all():
+            common = math.lcm(*(fraction.denominator for fraction in fractions))
+            return [f"{fraction * common}/{common}" for fraction in fractions]
+    return [
+        f"{chance:.1e}".replace("e-0", "e-") if chance and not unit
+        else "≈1" if unit == 10**tried and rarest > tried
+        else fixed(unit / 10**tried, tried)
+        for chance, unit in zip(chances.tolist(), units.tolist(), strict=True)
+    ]  # fmt: skip
+
+
+def percents(shares: Sequence[Estimate]) -> list[str]:
+    """Shares of a whole. Equal ones read alike, with a decimal if that is what it takes."""
+    chances = np.array([share.value for share in shares]).clip(0).round(6)
+    units, decimals = _rounded_shares(chances, 2), 0
+    if len(set(zip(units, chances, strict=True))) > len(set(chances)):
+        units, decimals = chances * 100, 1
+    texts = []
+    for unit, share in zip(units.tolist(), shares, strict=True):
+        unsure = 1e-9 < share.value < 1 - 1e-9
+        text = "<1" if unsure and unit < 0.05 else ">99" if unsure and unit == 100 else fixed(unit, decimals)
+        texts.append(
+            f"{text}% ± {max(0.1, math.ceil(share.error * 1000) / 10):g}" if share.sampled else f"{text}%"
+        )
+    return texts
+
+
+def span(low: float, high: float, decimals: int = 0) -> str:
+    """An interval, with two digits of its width."""
+    decimals = max(decimals, _decimals(high - low or high, 2))
+    return f"{fixed(low, decimals)} to {fixed(high, decimals)}"
+
+
+def decimals_for(width: float) -> int:
+    """For a probability whose interval is this wide."""
+    return min(max(2, _decimals(width, 2)), 9)
+
+
+def listed(names: Iterable[str], joiner: str = "and", most: int = 3) -> str:
+    items = list(names)
+    if len(items) > most + 1:
+        items[most:] = [f"{len(items) - most} more"]
+    return f" {joiner} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,.0f} {noun}{'' if count == 1 else 's'}"
+
+
+def named(name: str) -> str:
+    return f"“{name}”"

@@ -1,0 +1,113 @@
+"""Parse the command line. Qt is imported only to open the window."""
+
+import argparse
+import io
+import json
+import os
+import sys
+from collections.abc import Sequence
+
+from sodesk.analysis.results import DEFAULT_TRIALS, Results
+from sodesk.core import limits
+from sodesk.files import scenarios
+from sodesk.files.disk import ScenarioError
+from sodesk.scenario.edits import apply, put
+from sodesk.scenario.faults import unknown
+
+
+def _trials(text: str) -> list[int]:
+    parts = text.replace(",", " ").split()
+    if not parts or not all(
+        part.isdecimal() and len(part) < 9 and int(part) <= limits.SAMPLE_TRIALS for part in parts
+    ):
+        raise argparse.ArgumentTypeError(f"give whole numbers up to {limits.SAMPLE_TRIALS:,}, such as 1,10")
+    return [int(part) for part in parts]
+
+
+def _setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError("give NAME=VALUE, such as stake=20")
+    return name.strip(), value
+
+
+def _evaluate(options: argparse.Namespace) -> None:
+    source = scenarios.read(options.file)
+    for name, _ in options.set:
+        if name not in source.scenario.variables:
+            raise ScenarioError(
+                f"{source.name}: --set: {unknown('variable', name, source.scenario.variables)}"
+            )
+    scenario = apply(source.scenario, [put(("variables", name), value) for name, value in options.set])
+    source.check(scenario)
+    results = Results(scenario, options.trials)
+    print(json.dumps(results.to_dict(), indent=2) if options.json else results.verdicts())
+
+
+def _examples(options: argparse.Namespace | None = None) -> None:
+    names = scenarios.examples()
+    for name in names:
+        print(f"{name:{max(map(len, names))}}  {scenarios.read_example(name).scenario.title}")
+
+
+def _has_display() -> bool:
+    names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return sys.platform in ("win32", "darwin") or any(os.environ.get(name) for name in names)
+
+
+def _open(options: argparse.Namespace) -> None:
+    if _has_display():
+        from sodesk.gui.app import run
+
+        run(options.file)
+    elif options.file:
+        source = scenarios.read(options.file)
+        source.check()
+        print("There is no display for the window, so here are the verdicts.\n")
+        print(Results(source.scenario).verdicts(details=False))
+    else:
+        print("There is no display for the window. Try `sodesk eval NAME` with one of these examples.\n")
+        _examples()
+
+
+def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
+    parser = argparse.ArgumentParser(
+        prog="sodesk",
+        usage="sodesk [FILE | EXAMPLE]\n       sodesk COMMAND ...",
+        description="Decide when you are not sure of the odds. With no command, open the window.",
+    )
+    commands = parser.add_subparsers(title="commands", prog="sodesk", metavar="")
+    command = commands.add_parser("open", help="open the window (the default)")
+    command.add_argument("file", nargs="?", metavar="FILE|EXAMPLE")
+    command.set_defaults(run=_open)
+    command = commands.add_parser("eval", help="print a scenario's verdicts and figures")
+    command.add_argument("file", metavar="FILE|EXAMPLE")
+    command.add_argument("--json", action="store_true", help="print every figure as one JSON object")
+    command.add_argument(
+        "--trials", type=_trials, default=DEFAULT_TRIALS, metavar="1,10", help="sample sizes for EVSI"
+    )
+    command.add_argument(
+        "--set", type=_setting, action="append", default=[], metavar="NAME=VALUE", help="change a variable"
+    )
+    command.set_defaults(run=_evaluate)
+    commands.add_parser("examples", help="list the examples that ship").set_defaults(run=_examples)
+    return parser, list(commands.choices)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    parser, commands = _parser()
+    options = parser.parse_args(
+        words if words[:1] and words[0] in (*commands, "-h", "--help") else ["open", *words]
+    )
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        options.run(options)
+        sys.stdout.flush()
+    except ScenarioError as error:
+        print(f"sodesk: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0

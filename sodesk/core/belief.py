@@ -1,0 +1,108 @@
+"""A second-order probability: a distribution over the real probabilities of some outcomes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import gammaln
+
+from sodesk.core.line import Line, mix
+from sodesk.core.numbers import Floats
+from sodesk.core.parts import Part, Spike
+
+
+@dataclass(frozen=True, eq=False)
+class Belief:
+    """One of several urns, each with a probability.
+
+    >>> from sodesk.core.parts import Dirichlet
+    >>> Belief.of([Dirichlet(np.ones(2))], 2).updated(np.array([3.0, 0.0])).mean
+    array([0.8, 0.2])
+    """
+
+    parts: tuple[Part, ...]
+    log_weights: Floats
+    """Logarithms, so that an urn which the data have all but ruled out can still come back."""
+    size: int
+    """The number of outcomes."""
+
+    @classmethod
+    def of(cls, parts: Sequence[Part], size: int, weights: Sequence[float] = (1.0,)) -> "Belief":
+        kept = [i for i, weight in enumerate(weights) if weight > 0]
+        return cls(tuple(parts[i] for i in kept), np.log(np.array(weights)[kept] / sum(weights)), size)
+
+    @cached_property
+    def weights(self) -> Floats:
+        return np.exp(self.log_weights)
+
+    @property
+    def is_discrete(self) -> bool:
+        """Whether the real probabilities are one of a few known ones."""
+        return all(isinstance(part, Spike) for part in self.parts)
+
+    @property
+    def is_known(self) -> bool:
+        return self.is_discrete and len(self.parts) == 1
+
+    def _log_urns(self, counts: Floats) -> tuple[Floats, Floats]:
+        """Each urn's log probability after the counts, and the log probability of the sequence."""
+        joint = np.stack([part.log_sequence(counts) for part in self.parts], axis=-1) + self.log_weights
+        top = joint.max(axis=-1, keepdims=True)
+        # After an impossible sequence any answer will do, provided that it is a number.
+        relative = np.where(top > -np.inf, joint - top.clip(-1e300), self.log_weights)
+        total = np.log(np.exp(relative).sum(axis=-1, keepdims=True))
+        return relative - total, (top + total)[..., 0]
+
+    def log_sequence(self, counts: Floats) -> Floats:
+        """The log probability of one particular sequence with these counts."""
+        return self._log_urns(counts)[1]
+
+    def chance_of_counts(self, counts: Floats) -> Floats:
+        """The probability that so many trials will have these counts, in any order."""
+        orders = gammaln(counts.sum(axis=-1) + 1) - gammaln(counts + 1).sum(axis=-1)
+        return np.asarray(np.exp(self.log_sequence(counts) + orders))
+
+    def chance_of_next(self, counts: Floats) -> Floats:
+        """Each outcome's probability on the next trial, after these counts: eq. 3 of Myers (1992)."""
+        if len(self.parts) == 1:
+            return self.parts[0].chance_of_next(counts)
+        urns = np.exp(self._log_urns(counts)[0])
+        return np.asarray(
+            sum(urns[..., i, None] * part.chance_of_next(counts) for i, part in enumerate(self.parts))
+        )
+
+    @cached_property
+    def mean(self) -> Floats:
+        return self.chance_of_next(np.zeros(self.size))
+
+    def updated(self, counts: Floats) -> "Belief":
+        """The belief after observing these counts, which must be possible: eq. 19."""
+        log_weights = self._log_urns(counts)[0] if len(self.parts) > 1 else self.log_weights
+        kept = np.flatnonzero(log_weights > -np.inf)
+        return Belief(tuple(self.parts[i].updated(counts) for i in kept), log_weights[kept], self.size)
+
+    def expectation(self, values: Floats) -> Line:
+        """The distribution of the real expected value p.V: eq. 9."""
+        return mix(self.weights, [part.expectation(values) for part in self.parts])
+
+    def event(self, *outcomes: int) -> Line:
+        """The distribution of the real probability that one of these outcomes occurs: eqs. 2 and 6."""
+        values = np.zeros(self.size)
+        values[list(outcomes)] = 1
+        return self.expectation(values)
+
+    @property
+    def dimensions(self) -> int:
+        """How many uniform numbers one draw takes."""
+        return (len(self.parts) > 1) + (0 if self.is_discrete else self.size - 1)
+
+    def draw(self, uniform: Floats, cells: int = 4000) -> Floats:
+        """Real probabilities, an outcome a row, from `dimensions` rows of uniform numbers."""
+        if len(self.parts) == 1:
+            return self.parts[0].draw(uniform, cells)
+        urn = np.searchsorted(np.cumsum(self.weights)[:-1], uniform[0], side="right")
+        result = np.empty((self.size, uniform.shape[1]))
+        for i in np.unique(urn):
+            result[:, urn == i] = self.parts[i].draw(uniform[1:, urn == i], cells)
+        return result

@@ -1,0 +1,157 @@
+"""The expectation distribution of each of a root's options, once some beliefs' real odds are known.
+
+Where every path draws a belief at most once, an option's value is usually built from independent
+pieces by sums, products and maxima, and eqs. 8, 9, 12 and 15 give its distribution. The rest is sampled.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+
+import numpy as np
+
+from sodesk.core import calculus, sampling
+from sodesk.core.graph import Kind
+from sodesk.core.line import Line, Table, point
+from sodesk.core.numbers import Floats
+from sodesk.core.problem import Problem, knowing_odds
+
+_MOST_BELIEFS = 4
+"""In one option. Each adds a step of integration, and past this sampling is as good."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Piece:
+    line: Line
+    beliefs: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Form:
+    """constant + the sum of p.V over some beliefs + multiples of pieces whose distribution is known."""
+
+    constant: float
+    terms: dict[str | _Piece, tuple[float, ...]] = field(default_factory=dict)
+
+    @property
+    def beliefs(self) -> list[str]:
+        """With repeats, if two terms depend on each other."""
+        return [name for key in self.terms for name in ([key] if isinstance(key, str) else key.beliefs)]
+
+    def plus(self, constant: float) -> "Form":
+        return Form(self.constant + constant, self.terms)
+
+
+def weighted_sum(forms: Sequence[Form], weights: Sequence[float]) -> Form:
+    terms: dict[str | _Piece, Floats] = {}
+    for form, weight in zip(forms, weights, strict=True):
+        for key, factors in form.terms.items():
+            terms[key] = terms.get(key, 0.0) + weight * np.array(factors)
+    constant = float(np.dot(weights, [form.constant for form in forms]))
+    return Form(constant, {key: tuple(factors.tolist()) for key, factors in terms.items() if factors.any()})
+
+
+def independent(forms: Sequence[Form]) -> bool:
+    names = [name for form in forms for name in form.beliefs]
+    return len(names) == len(set(names)) and all(len(form.beliefs) <= _MOST_BELIEFS for form in forms)
+
+
+def line_of(problem: Problem, form: Form) -> Line:
+    """The distribution of a form whose terms are independent."""
+    lines, shift = [], form.constant
+    for key, factors in form.terms.items():
+        if isinstance(key, str):
+            lines.append(problem.beliefs[key].expectation(np.array(factors) + shift))
+        else:
+            lines.append(key.line.affine(factors[0], shift))
+        shift = 0.0
+    return reduce(calculus.add, lines) if lines else point(shift)
+
+
+def _decided(problem: Problem, forms: list[Form]) -> Form | None:
+    if all(form.terms == forms[0].terms for form in forms):
+        return max(forms, key=lambda form: form.constant)
+    if not independent(forms):
+        return None
+    names = frozenset(name for form in forms for name in form.beliefs)
+    return Form(0.0, {_Piece(calculus.Maximum([line_of(problem, form) for form in forms]), names): (1.0,)})
+
+
+def _drawn(problem: Problem, name: str, forms: list[Form]) -> Form | None:
+    """A draw of the named belief, with what follows each of its outcomes."""
+    if any(name in form.beliefs for form in forms):
+        return None
+    if all(form.terms == forms[0].terms for form in forms):
+        return Form(0.0, {**forms[0].terms, name: tuple(form.constant for form in forms)})
+    going_on = [outcome for outcome, form in enumerate(forms) if form.terms]
+    later, ends = forms[going_on[0]], {form.constant for form in forms if not form.terms}
+    if len(ends) != 1 or any(forms[outcome] != later for outcome in going_on) or not independent([later]):
+        return None
+    end = ends.pop()
+    line = calculus.multiply(problem.beliefs[name].event(*going_on), line_of(problem, later.plus(-end)))
+    return Form(end, {_Piece(line, frozenset([name, *later.beliefs])): (1.0,)})
+
+
+def option_forms(problem: Problem, revealed: Sequence[str], *, choose_again: bool) -> list[Form | None]:
+    """Each option's value as a form in the revealed beliefs' real odds, where it has one."""
+    graph = problem.graph
+    owner: list[str | None] = [None] * graph.rows
+    for name in revealed:
+        owner[graph.draws[name].rows] = [name] * graph.draws[name].seen.size
+    first, children, rewards, rows = (a.tolist() for a in (graph.first, graph.child, graph.reward, graph.row))
+    forms: dict[int, Form | None] = {}  # only for the states whose value depends on what is revealed
+
+    def along(edge: int) -> Form | None:
+        if children[edge] not in forms:
+            return Form(float(problem.worth[edge]))
+        form = forms[children[edge]]
+        return form and form.plus(rewards[edge])
+
+    for state, kind in enumerate(graph.kind[1:-1].tolist(), start=1):
+        edges = range(first[state], first[state + 1])
+        drawn = owner[rows[edges[0]]]
+        if not drawn and not any(children[edge] in forms for edge in edges):
+            continue
+        if kind == Kind.DECIDE and not choose_again:
+            forms[state] = along(int(problem.policy[state]))
+            continue
+        after = [
+            form
+            for edge in (sorted(edges, key=rows.__getitem__) if drawn else edges)
+            if (form := along(edge))
+        ]
+        if len(after) < len(edges) or len({name for form in after for name in form.beliefs}) > _MOST_BELIEFS:
+            forms[state] = None
+        elif drawn:
+            forms[state] = _drawn(problem, drawn, after)
+        elif kind == Kind.DECIDE:
+            forms[state] = _decided(problem, after) if len(graph.kind) < 2000 else None
+        else:
+            forms[state] = weighted_sum(after, problem.odds[[rows[edge] for edge in edges]].tolist())
+    return [along(edge) for edge in range(first[-2], first[-1])]
+
+
+def option_lines(problem: Problem, *, choose_again: bool) -> list[Line]:
+    """The distribution of each option's real expected value."""
+    names = problem.uncertain(problem.beliefs)
+    forms = option_forms(problem, names, choose_again=choose_again)
+    lines = [line_of(problem, form) if form and independent([form]) else None for form in forms]
+    others = _by_folding(problem, names, choose_again) if None in lines else []
+    return [line or others[i] for i, line in enumerate(lines)]
+
+
+def _by_folding(problem: Problem, names: Sequence[str], choose_again: bool) -> list[Line]:
+    beliefs = {name: problem.beliefs[name] for name in names}
+    if listed := sampling.listed_worlds(beliefs, len(problem.graph.child)):
+        worlds, chances = listed
+        found = problem.options_in(worlds, knowing_odds, choose_again=choose_again)
+        return [Table.of_points(row, chances) for row in found[:-1]]
+    dimensions = sum(belief.dimensions for belief in beliefs.values())
+    size = sampling.affordable(
+        4 * len(problem.graph.child) + 40 * dimensions, 2**15 if choose_again else 2**13
+    )
+    samples = [
+        problem.options_in(sampling.draw_worlds(beliefs, uniform), knowing_odds, choose_again=choose_again)
+        for uniform in sampling.uniforms(dimensions, 8)(size)
+    ]
+    return [Table.of_samples(rows) for rows in np.stack(samples, axis=1)[:-1]]

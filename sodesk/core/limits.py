@@ -1,0 +1,19 @@
+"""Every limit on size. docs/format.md lists them for users."""
+
+FILE_BYTES = 50_000_000
+EXPRESSION_LENGTH = 2_000
+MAGNITUDE = 1e100
+"""Of any number in a scenario, so that its square is still finite."""
+OUTCOMES = 1_000
+URNS = 200
+COUNT = 10**12
+"""Of observations in one belief, and of a prior weight."""
+SMALLEST_WEIGHT = 1e-12
+SAMPLE_TRIALS = 1_000_000
+"""In a sample whose worth is asked."""
+STATES = 500_000
+"""In one unfolded tree."""
+FOLD_WORK = 300_000_000
+"""Branches times worlds, for one figure."""
+SEARCH_MOVES = 300_000
+"""Possible looks, over all the states of an optimal search."""

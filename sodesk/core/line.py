@@ -1,0 +1,249 @@
+"""Distributions on the line, with atoms: an event's probability, an expectation, a best value."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sodesk.core.numbers import Floats, subdivide
+
+_SPREADS = np.array([-1000, -200, -40, -16, -7, -2.5, 0, 2.5, 7, 16, 40, 200, 1000])
+_CLOSER = np.concatenate([-(0.1 ** np.arange(1, 8)), [0], 0.1 ** np.arange(1, 8)])
+
+
+class Line(ABC):
+    """A distribution on a bounded range. Everything follows from its distribution function."""
+
+    mean: float
+    variance: float
+    knots: Floats
+    """The two ends, and wherever else the distribution function is not smooth, in order."""
+    atoms: Floats = np.empty(0)
+    """The values that have a probability of their own, in order."""
+    masses: Floats = np.empty(0)
+    exact = True
+    """Whether `cdf` is right to about nine digits."""
+    sampled = False
+
+    @abstractmethod
+    def cdf(self, x: Floats) -> Floats:
+        """P(X <= x)."""
+
+    @property
+    def low(self) -> float:
+        return float(self.knots[0])
+
+    @property
+    def high(self) -> float:
+        return float(self.knots[-1])
+
+    @property
+    def sd(self) -> float:
+        return float(np.sqrt(max(self.variance, 0.0)))
+
+    @cached_property
+    def landmarks(self) -> Floats:
+        """The knots, and enough points about the mean that no narrow peak hides between two."""
+        offsets = _SPREADS * self.sd
+        near = (self.mean + offsets)[np.abs(offsets) < (self.high - self.low) / 4]
+        if 25 * self.sd > self.high - self.low:
+            return self.knots
+        return np.union1d(self.knots, near.clip(self.low, self.high))
+
+    def atoms_cdf(self, x: Floats) -> Floats:
+        """The part of P(X <= x) that is in atoms."""
+        return np.append(0, np.cumsum(self.masses))[np.searchsorted(self.atoms, x, side="right")]
+
+    def quantile(self, levels: ArrayLike) -> Floats:
+        """The least x with P(X <= x) >= level, for each of the levels."""
+        q = np.atleast_1d(np.asarray(levels, dtype=float))[:, None]
+        start = np.union1d(subdivide(self.landmarks, 3), np.nextafter(self.atoms, -np.inf))
+        x, f = np.tile(start, (len(q), 1)), np.tile(self.cdf(start), (len(q), 1))
+        for _ in range(60):
+            above = np.where(f[:, -1] < q[:, 0] - 1e-14, x.shape[1] - 1, (f >= q - 1e-14).argmax(axis=1))
+            ends = np.column_stack([(above - 1).clip(0), above])
+            x, f = np.take_along_axis(x, ends, 1), np.take_along_axis(f, ends, 1)
+            width = np.diff(x)
+            if (width <= 1e-11 * self.sd + 1e-15 * np.abs(x[:, 1:])).all():
+                break
+            guess = (q - f[:, :1]) / np.maximum(np.diff(f), 1e-300)
+            shares = np.hstack([guess + _CLOSER, np.tile([0.25, 0.5, 0.75], (len(q), 1))])
+            inner = x[:, :1] + width * np.sort(shares.clip(0, 1))
+            x = np.hstack([x[:, :1], inner, x[:, 1:]])
+            f = np.hstack([f[:, :1], self.cdf(inner.ravel()).reshape(inner.shape), f[:, 1:]])
+        return np.asarray(x[:, 1])
+
+    def density(self, cells: int = 160) -> tuple[Floats, Floats]:
+        """The continuous part as a curve: positions, and the mean density about each.
+
+        Means over cells stay finite where the density itself does not.
+        """
+        marks = self.landmarks
+        if len(marks) < 2 or self.masses.sum() > 1 - 1e-12:
+            return np.empty(0), np.empty(0)
+        marks = marks[np.unique(np.linspace(0, len(marks) - 1, cells // 2).round().astype(int))]
+        finest = np.maximum(
+            min(self.high - self.low, 20 * self.sd) / cells, np.abs(marks[1:] - self.mean) / cells
+        )
+        pieces = np.ceil(np.diff(marks) / finest)
+        edges = subdivide(
+            marks, np.where(np.diff(marks) > 0, pieces.clip(2 if self.sampled else 6, cells), 1).astype(int)
+        )
+        heights = np.diff(self.cdf(edges) - self.atoms_cdf(edges)).clip(0) / np.diff(edges)
+        centres = (edges[1:] + edges[:-1]) / 2
+        if len(heights) < 2:
+            return edges, np.repeat(heights, 2)
+        first, last = (1.5 * heights[[0, -1]] - 0.5 * heights[[1, -2]]).clip(0, 2 * heights[[0, -1]])
+        return np.r_[edges[0], centres, edges[-1]], np.r_[first, heights, last]
+
+    def tabulate(self, cells: int) -> "Table":
+        """Join about this many points of the distribution function, placed where they are needed."""
+        x = subdivide(self.landmarks, 3) if self.high > self.low else self.knots
+        f = self.cdf(x) - self.atoms_cdf(x)
+        for _ in range(12):
+            mass, width = np.diff(f).clip(0), np.diff(x)
+            if mass.sum() < 1e-14:
+                break
+            error = np.sqrt(mass * width)
+            need = cells * (0.3 * mass + 0.7 * error / error.sum())
+            need[width < 1e-12 * self.sd + 1e-14 * np.abs(x[1:])] = 0
+            if need.max() < 1.5:
+                break
+            new = np.setdiff1d(subdivide(x, need.round().clip(1, 12).astype(int)), x)
+            order = np.argsort(np.append(x, new))
+            x, f = np.append(x, new)[order], np.append(f, self.cdf(new) - self.atoms_cdf(new))[order]
+        before = np.searchsorted(x, self.atoms)
+        full = f + self.atoms_cdf(x)
+        full = np.insert(full, before, full[before] - self.masses)
+        return Table(np.insert(x, before, self.atoms), full, self.knots)
+
+    @cached_property
+    def table(self) -> "Table":
+        return self.tabulate(400)
+
+    def affine(self, scale: float, shift: float) -> "Line":
+        """The distribution of scale * X + shift."""
+        return self if (scale, shift) == (1, 0) else self.table.affine(scale, shift)
+
+
+class Table(Line):
+    """A distribution function that is straight between given points. A repeated x is an atom."""
+
+    def __init__(self, x: Floats, f: Floats, knots: Floats, samples: Sequence["Table"] = ()) -> None:
+        self.x, self.f = x, np.r_[0.0, np.maximum.accumulate(f[1:-1]).clip(0, 1), 1.0]
+        mass, width = np.diff(self.f), np.diff(x)
+        jumps = (width == 0) & (mass > 0)
+        self.atoms, self.masses = x[1:][jumps], mass[jumps]
+        self.knots = np.union1d(knots, self.atoms)
+        self.exact = not (mass * width).any()
+        self.sampled, self._samples = bool(samples), tuple(samples)
+        centres = x[1:] - width / 2
+        self.mean = float(mass @ centres)
+        self.variance = float(mass @ ((centres - self.mean) ** 2 + width**2 / 12))
+
+    @classmethod
+    def of_points(cls, values: Floats, weights: Floats) -> "Table":
+        """Atoms alone."""
+        atoms, which = np.unique(values[weights > 0], return_inverse=True)
+        steps = np.append(0, np.cumsum(np.bincount(which, weights[weights > 0]))) / weights.sum()
+        return cls(np.repeat(atoms, 2), np.repeat(steps, 2)[1:-1], atoms)
+
+    @classmethod
+    def of_samples(cls, samples: Floats) -> "Table":
+        """From independent sets of samples, one a row. A value that repeats becomes an atom."""
+        size = float(np.abs(samples).max()) or 1.0
+        digits = 12 - int(np.log10(size))
+
+        def of(values: Floats, parts: Sequence[Table] = ()) -> Table:
+            ordered = np.sort(values.round(digits))
+            ranks = (len(ordered) - 1) * (1 - np.cos(np.linspace(0, np.pi, 800))) / 2
+            x = np.unique(ordered[ranks.round().astype(int)])
+            f = np.column_stack([np.searchsorted(ordered, x, side) for side in ("left", "right")]) * 1.0
+            single = f[:, 1] - f[:, 0] < 8
+            f[single] = f[single].mean(axis=1, keepdims=True)
+            keep = np.column_stack([~single, np.ones_like(single)]).ravel()
+            return cls(np.repeat(x, 2)[keep], f.ravel()[keep] / len(ordered), x[[0, -1]], parts)
+
+        whole = of(samples.ravel(), [of(row) for row in samples])
+        whole.exact = False
+        return whole
+
+    @property
+    def table(self) -> "Table":
+        return self
+
+    def cdf(self, x: Floats) -> Floats:
+        return np.interp(x, self.x, self.f, left=0.0, right=1.0)
+
+    def draw(self, uniform: Floats) -> Floats:
+        """Turn numbers that are uniform on (0, 1) into draws."""
+        return np.interp(uniform, self.f, self.x)
+
+    def density(self, cells: int = 160) -> tuple[Floats, Floats]:
+        return super().density(min(cells, 50) if self.sampled else cells)
+
+    def affine(self, scale: float, shift: float) -> "Table":
+        if scale == 0:
+            return point(shift)
+        x, f = (self.x, self.f) if scale > 0 else (self.x[::-1], 1 - self.f[::-1])
+        samples = [sample.affine(scale, shift) for sample in self._samples]
+        return Table(scale * x + shift, f, scale * self.knots + shift, samples)
+
+    @cached_property
+    def rough(self) -> tuple["Table", ...]:
+        """Worse copies, from fewer points or samples. How far a figure moves with them bounds its error."""
+        fixed = np.isin(self.x, self.knots)
+        halves = (fixed | (np.arange(len(self.x)) % 2 == half) for half in (0, 1))
+        return self._samples or tuple(Table(self.x[keep], self.f[keep], self.knots) for keep in halves)
+
+    @cached_property
+    def _gains(self) -> Floats:
+        cells = np.diff(self.x) * (1 - (self.f[1:] + self.f[:-1]) / 2)
+        return np.append(np.cumsum(cells[::-1])[::-1], 0)
+
+    def gain(self, over: float) -> float:
+        """E[max(X - over, 0)]: eq. 23 of Myers (1992)."""
+        after = int(np.searchsorted(self.x, over, side="right"))
+        if after == len(self.x):
+            return 0.0
+        beyond = 1 - (self.f[after] + np.interp(over, self.x, self.f, left=0.0)) / 2
+        return float(self._gains[after] + (self.x[after] - over) * beyond)
+
+    def break_even(self, cost: float) -> float:
+        """The value below which `gain` is more than the cost."""
+        if cost <= 0:
+            return self.high if cost == 0 else np.inf
+        if cost >= self._gains[0]:
+            return self.mean - cost
+        return float(np.interp(cost, self._gains[::-1], self.x[::-1]))
+
+
+def point(value: float) -> Table:
+    """A value known for certain."""
+    return Table(np.full(2, value), np.array([0.0, 1.0]), np.array([value]))
+
+
+class Mixture(Line):
+    """One of several distributions, each with a probability."""
+
+    def __init__(self, weights: Floats, parts: Sequence[Line]) -> None:
+        self.weights, self.parts = weights, parts
+        means = np.array([part.mean for part in parts])
+        self.mean = float(weights @ means)
+        self.variance = float(weights @ ([part.variance for part in parts] + (means - self.mean) ** 2))
+        self.knots = np.unique(np.concatenate([part.knots for part in parts]))
+        self.landmarks = np.unique(np.concatenate([part.landmarks for part in parts]))
+        self.atoms, which = np.unique(np.concatenate([part.atoms for part in parts]), return_inverse=True)
+        masses = np.concatenate([weight * part.masses for weight, part in zip(weights, parts, strict=True)])
+        self.masses = np.bincount(which, masses, len(self.atoms)).astype(float)
+        self.exact = all(part.exact for part in parts)
+
+    def cdf(self, x: Floats) -> Floats:
+        return np.asarray(self.weights @ np.array([part.cdf(x) for part in self.parts]))
+
+
+def mix(weights: Floats, parts: Sequence[Line]) -> Line:
+    kept = [part for weight, part in zip(weights, parts, strict=True) if weight > 0]
+    return kept[0] if len(kept) == 1 else Mixture(weights[weights > 0], kept)

@@ -1,0 +1,97 @@
+"""The best way to search, free in order and in stopping, by backward induction.
+
+A state is how many of each sort of alternative are still unseen, with the best value revealed so
+far on a grid. Alternatives with the same distribution are one sort.
+"""
+
+from collections import Counter
+
+import numpy as np
+
+from sodesk.core import calculus, limits
+from sodesk.core.line import Table, point
+from sodesk.core.numbers import TIE, Estimate, Floats, Ints, TooBigError
+from sodesk.core.quadrature import gauss
+from sodesk.core.search import Outlook, Search
+
+
+def optimal(search: Search) -> tuple[Outlook, list[int]]:
+    """What the best policy gives, and its best first looks: none if it stops at once."""
+    sort_of = {i: (search.lines[i], float(search.means[i])) for i in search.queue}
+    sorts = Counter(sort_of.values())
+    blind = float(search.means.max())
+    most = _most_looks(search)
+    if not most:
+        return Outlook(Estimate(blind), Estimate(0.0), Estimate(blind)), []
+    levels = _levels(np.array(list(sorts.values())), most)
+    means = np.array([mean for _, mean in sorts])
+    found = calculus.with_error(
+        lambda tables: _solve(search, tables, means, levels), [line for line, _ in sorts]
+    )
+    outlook, firsts = Outlook(*found[:3]), dict(zip(sorts, found[3:], strict=True))
+    if outlook.looks.value < 0.5:
+        return Outlook(Estimate(blind), Estimate(0.0), Estimate(blind, outlook.net.error)), []
+    slack = TIE * abs(outlook.net.value)
+    return outlook, sorted(
+        i for i, sort in sort_of.items() if firsts[sort].value <= slack + firsts[sort].error
+    )
+
+
+def _most_looks(search: Search) -> int:
+    """No look adds more than its gain over its own mean, so past some look they cannot repay their costs."""
+    gains = [search.lines[i].table.gain(float(search.means[i])) for i in search.queue]
+    surplus = 1.001 * max(gains, default=0.0) - search.costs[: len(gains)]
+    return int(np.argmax(np.append(0, np.cumsum(surplus))))
+
+
+def _levels(sizes: Ints, most: int) -> list[tuple[Ints, Ints]]:
+    """After each number of looks: the states, and where a look at each sort leads from each (-1: none left)."""
+    levels, states, moves = [], sizes[None], 0
+    for _ in range(most):
+        state, sort = np.nonzero(states)
+        moves += len(state)
+        if moves > limits.SEARCH_MOVES or len(state) * len(sizes) > 100 * limits.SEARCH_MOVES:
+            raise TooBigError(f"it has more than {limits.SEARCH_MOVES:,} possible looks to weigh")
+        after = states[state]
+        after[np.arange(len(state)), sort] -= 1
+        leads = np.full(states.shape, -1)
+        following, leads[state, sort] = np.unique(after, axis=0, return_inverse=True)
+        levels.append((states, leads))
+        states = following
+    return [*levels, (states, np.full(states.shape, -1))]
+
+
+def _masses(table: Table, grid: Floats) -> Floats:
+    """The distribution moved onto the grid in the way that keeps its mean."""
+    nodes, weights = gauss(2)
+    return np.diff(np.r_[0, table.cdf(grid[:-1, None] + np.diff(grid)[:, None] * nodes) @ weights, 1])
+
+
+def _solve(search: Search, tables: list[Table], means: Floats, levels: list[tuple[Ints, Ints]]) -> Floats:
+    """Best, looks and net; then how far a first look at each sort falls short of the best."""
+    moves = sum(int((leads >= 0).sum()) for _, leads in levels)
+    floor = point(max(search.sure, min(table.low for table in tables)))
+    size = min(calculus.grid_size(tables) * 2, max(len(tables[0].x) // 3, len(tables[0].x) * 8000 // moves))
+    grid = calculus.common_grid([*tables, floor], max(size, 2), [floor.low, *means])
+    grid = grid[grid >= floor.low]
+    masses = [_masses(table, grid) for table in tables]
+    later, firsts = np.empty(0), np.zeros(len(tables))
+    for cost, (states, leads) in reversed(list(zip(search.costs, levels, strict=False))):
+        stop = np.maximum(grid, np.where(states > 0, means, -np.inf).max(axis=1, keepdims=True))
+        here = np.stack([stop, np.zeros_like(stop), stop])  # best, looks, net
+        for sort, mass in enumerate(masses):
+            able = np.flatnonzero(leads[:, sort] >= 0)
+            if not len(able):
+                continue
+            # The best revealed stays, unless the look shows something higher.
+            after = later[:, leads[able, sort]]
+            weighted = after * mass
+            look = after * np.cumsum(mass) + weighted.sum(axis=2, keepdims=True) - np.cumsum(weighted, axis=2)
+            look += np.array([0, 1, -cost])[:, None, None]
+            firsts[sort] = look[2, 0, 0]
+            now = here[:, able]
+            here[:, able] = np.where(
+                look[2] > now[2] + TIE * np.abs(now[2]) + 1e-13 * np.abs(grid).max(), look, now
+            )
+        later = here
+    return np.append(later[:, 0, 0], firsts.max() - firsts)

@@ -1,0 +1,136 @@
+"""Look at one more alternative, or stop? The rule of section 10 of Myers (1992)."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from sodesk.core import calculus
+from sodesk.core.line import Line, Table, point
+from sodesk.core.numbers import TIE, Estimate, Floats, is_best, tied
+
+
+class Outlook(NamedTuple):
+    """What a way of searching gives, on average."""
+
+    best: Estimate
+    looks: Estimate
+    net: Estimate
+
+
+@dataclass(frozen=True)
+class Turn:
+    """Where a search stands after some looks."""
+
+    leader: int
+    lead: float
+    candidate: int | None
+    gain: Estimate
+    """The candidate's EVPI over the leader."""
+    time: float
+    cost: float
+    goes_on: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    means: Floats
+    """Each alternative's value if it is chosen unseen."""
+    lines: Sequence[Line]
+    """What a look at each may reveal. A later choice inside it can put this above its mean."""
+    seconds_per_look: float
+    stop_points: Floats
+    """Rows of time and value."""
+
+    def stop_value(self, time: Floats | float) -> Floats:
+        return np.asarray(np.interp(time, *self.stop_points.T))
+
+    @cached_property
+    def costs(self) -> Floats:
+        """Of the first look, the second, and so on."""
+        return self.stop_value(np.arange(len(self.lines) + 1) * self.seconds_per_look)
+
+    @cached_property
+    def queue(self) -> list[int]:
+        """The alternatives with something to reveal: highest mean first, ties in their given order."""
+        left = [i for i, line in enumerate(self.lines) if not tied(line.low, line.high)]
+        return [left.pop(int(is_best(self.means[left]).argmax())) for _ in range(len(left))]
+
+    @cached_property
+    def sure(self) -> float:
+        """The best value that is known without a look."""
+        return float(np.delete(self.means, self.queue).max(initial=-np.inf))
+
+    def turn(self, revealed: Mapping[int, float]) -> Turn:
+        """The leader, the candidate, and whether the rule looks at it."""
+        current = self.means.copy()
+        current[list(revealed)] = list(revealed.values())
+        leader = int(is_best(current).argmax())
+        lead, cost = float(current[leader]), float(self.costs[len(revealed)])
+        candidate = next((i for i in self.queue if i != leader and i not in revealed), None)
+        gain, goes_on = Estimate(0.0), False
+        if candidate is not None:
+            line = self.lines[candidate]
+            gain = calculus.expected_gain([line, point(lead)], lead)
+            gain = replace(gain, value=max(gain.value, 0.0))
+            goes_on = lead < _threshold(line.table, cost)
+        return Turn(leader, lead, candidate, gain, len(revealed) * self.seconds_per_look, cost, goes_on)
+
+    def myopic(self) -> Outlook:
+        return Outlook(*calculus.with_error(self._myopic, self.lines))
+
+    def _myopic(self, tables: list[Table]) -> Floats:
+        """Carry the distribution function of the best value revealed through the looks.
+
+        The first in the queue leads, unseen, until a look beats it. It is then the next candidate,
+        and from there on the queue is followed in order.
+        """
+        if not self.queue:
+            return np.array([self.sure, 0, self.sure])
+        queue, costs = [tables[i] for i in self.queue], self.costs
+        unseen = float(self.means[self.queue[0]])
+        in_order = [_threshold(table, cost) for table, cost in zip(queue, costs, strict=False)]
+        overtaken = [_threshold(queue[0], cost) for cost in costs]
+        margin = TIE * abs(unseen) + 1e-290
+        marks = [x for x in (*in_order, *overtaken, unseen - margin, unseen + margin) if np.isfinite(x)]
+        tables = [*queue, point(max(self.sure, min(table.low for table in queue)))]
+        x = calculus.common_grid(tables, calculus.grid_size(tables), marks)
+        centres = (x[1:] + x[:-1]) / 2
+
+        def beating(index: int) -> Floats:
+            """What a look at the alternative gives, where that takes the lead from the unseen one."""
+            bar = unseen - margin if self.queue[index] < self.queue[0] else unseen + margin
+            return np.asarray((queue[index].cdf(x) - queue[index].cdf(np.array([bar]))).clip(0))
+
+        waiting = float(self.turn({}).leader == self.queue[0])
+        following, fresh = (1 - waiting) * tables[-1].cdf(x), np.zeros_like(x)
+        best = looks = spent = 0.0
+        for k, cost in enumerate(costs):
+            looked, after = 0.0, np.zeros_like(x)
+            groups = [
+                (fresh, overtaken[k], 0),
+                (following, in_order[k], k) if k < len(queue) else (following, -np.inf, 0),
+            ]
+            for group, threshold, index in groups:
+                going = np.minimum(group, np.interp(threshold, x, group))
+                best += centres @ np.diff(group - going)
+                looked += going[-1]
+                after += going * queue[index].cdf(x)
+            following, fresh = after, np.zeros_like(x)
+            if waiting and k + 1 < len(queue) and unseen < _threshold(queue[k + 1], cost):
+                fresh = waiting * beating(k + 1)
+                looked, waiting = looked + waiting, waiting - fresh[-1]
+            else:
+                best, waiting = best + waiting * unseen, 0.0
+            looks, spent = looks + looked, spent + looked * cost
+            if not looked:
+                break
+        return np.array([best, looks, best - spent])
+
+
+def _threshold(table: Table, cost: float) -> float:
+    """The rule looks if the leader is below this. A tie between gain and cost stops it."""
+    even = table.break_even(cost)
+    return even - 2 * TIE * max(abs(even), cost) - 1e-280 if np.isfinite(even) else even

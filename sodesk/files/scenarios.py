@@ -1,0 +1,110 @@
+"""Scenario files, and the examples that ship."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from importlib import resources
+from importlib.resources.abc import Traversable
+from pathlib import Path
+from typing import Any
+
+from sodesk.files.disk import ScenarioError, decode, read_bytes, write_atomically
+from sodesk.files.statements import line_of
+from sodesk.scenario.check import faults
+from sodesk.scenario.faults import Fault, quote, unknown
+from sodesk.scenario.models import FORMAT, Scenario, ViewState
+
+
+@dataclass(frozen=True)
+class Source:
+    """A scenario as it was read or last saved."""
+
+    scenario: Scenario
+    view: ViewState
+    name: str = ""
+    text: str = ""
+    path: Path | None = None
+    """None for an example, which opens as a copy."""
+
+    def check(self, scenario: Scenario | None = None) -> None:
+        """Raise the first fault of the scenario, or of a changed copy of it."""
+        for fault in faults(scenario or self.scenario):
+            raise _error(self.name, self.text, fault)
+
+
+def _error(name: str, text: str, fault: Fault) -> ScenarioError:
+    line = line_of(text, fault.path)
+    return ScenarioError(f"{name}, line {line}: {fault}" if line else f"{name}: {fault}")
+
+
+def _split(data: dict[str, Any]) -> tuple[Scenario, ViewState]:
+    version = data.get("format")
+    if version is None:
+        raise Fault((), f"a scenario must begin with the line: format = {FORMAT}")
+    if isinstance(version, int | float) and version > FORMAT:
+        raise Fault(
+            ("format",), f"it is {version}, which needs a newer sodesk; this one reads format {FORMAT}"
+        )
+    if version != FORMAT:
+        raise Fault(("format",), f"it should be the number {FORMAT}, not {quote(version)}")
+    view = ViewState.of(data.get("view", {}), ("view",))
+    return Scenario.of({key: value for key, value in data.items() if key != "view"}), view
+
+
+def _joined(scenario: Scenario, view: ViewState) -> dict[str, Any]:
+    return {"format": FORMAT, **scenario.plain(), **({"view": seen} if (seen := view.plain()) else {})}
+
+
+def parse(text: str, name: str, path: Path | None = None) -> Source:
+    """Raises ScenarioError if the text cannot be read at all. What is read may still have faults."""
+    try:
+        return Source(*_split(tomllib.loads(text)), name, text, path)
+    except Fault as fault:
+        raise _error(name, text, fault) from None
+    except RecursionError:
+        raise ScenarioError(f"{name}: its brackets are nested too deeply") from None
+    except ValueError as error:
+        cause = str(error)
+        if re.search("[“”‘’]", text):  # noqa: RUF001
+            cause += "; if that line has curly quotes, make them straight"
+        raise ScenarioError(f"{name}: this is not valid TOML: {cause}") from None
+
+
+def read(where: str | Path) -> Source:
+    """A file or, if there is none of that name, an example."""
+    path, shipped = Path(where), examples()
+    if not path.is_file() and str(where) in shipped:
+        return read_example(str(where))
+    if not path.exists() and re.fullmatch(r"[\w-]+", str(where)):
+        raise ScenarioError(f"{where}: {unknown('file or example', str(where), shipped)}")
+    return parse(decode(read_bytes(path), path), str(path), path.absolute())
+
+
+def read_example(name: str) -> Source:
+    return parse(examples()[name].read_text(encoding="utf-8"), name)
+
+
+def to_text(source: Source, scenario: Scenario, view: ViewState) -> str:
+    """The source's text, changed only where it must be."""
+    from sodesk.files.patch import patch  # only saving needs the TOML writers
+
+    text = source.text.replace("\r\n", "\n") or f"format = {FORMAT}\n"
+    old = _joined(source.scenario, source.view) if source.text else {"format": FORMAT}
+    new = patch(text, old, _joined(scenario, view), lambda data: _joined(*_split(data)))
+    return new.replace("\n", "\r\n") if "\r\n" in source.text else new
+
+
+def save(source: Source, scenario: Scenario, view: ViewState, path: Path) -> Source:
+    text = to_text(source, scenario, view)
+    write_atomically(path, text.encode())
+    return Source(scenario, view, str(path), text, path.absolute())
+
+
+def examples() -> dict[str, Traversable]:
+    """By name, in the order of the gallery, which is that of the numbers that their files begin with."""
+    files = sorted((resources.files("sodesk_resources") / "examples").iterdir(), key=lambda file: file.name)
+    return {
+        file.name.partition("-")[2].removesuffix(".toml"): file
+        for file in files
+        if file.name.endswith(".toml")
+    }

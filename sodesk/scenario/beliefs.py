@@ -1,0 +1,148 @@
+"""Compile a belief."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sodesk.core import limits
+from sodesk.core.belief import Belief
+from sodesk.core.numbers import Floats, Ints
+from sodesk.core.parts import Dirichlet, Interval, Part, Spike
+from sodesk.scenario import models
+from sodesk.scenario.cache import by_identity
+from sodesk.scenario.expressions import Variables, variables_of
+from sodesk.scenario.faults import Fault, Path, first_repeat, quote, unknown
+
+PRIOR_KINDS = ("prior", "known", "interval", "mixture")
+SUM_TOLERANCE = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class CompiledBelief:
+    name: str
+    outcomes: tuple[str, ...]
+    values: Floats | None
+    prior: Belief
+    entry: Ints
+    """With `outcome` and `count`, one row for each outcome named in each observation."""
+    outcome: Ints
+    count: Floats
+
+    def counts_after(self, entries: int) -> Floats:
+        rows = np.searchsorted(self.entry, entries)
+        return np.bincount(self.outcome[:rows], self.count[:rows], len(self.outcomes)).astype(float)
+
+    @cached_property
+    def counts(self) -> Floats:
+        return np.bincount(self.outcome, self.count, len(self.outcomes)).astype(float)
+
+    @cached_property
+    def belief(self) -> Belief:
+        return self.prior.updated(self.counts)
+
+
+def compile_belief(scenario: models.Scenario, name: str) -> CompiledBelief:
+    return _compile(name, scenario.beliefs[name], variables_of(scenario.variables))
+
+
+def check_probabilities(chances: Floats, path: Path) -> Floats:
+    for chance in chances[(chances < -1e-12) | (chances > 1 + SUM_TOLERANCE)]:
+        raise Fault(path, f"a probability must be from 0 to 1, not {chance:g}")
+    if abs(chances.sum() - 1) > SUM_TOLERANCE:
+        total = f"{chances.sum():g}" if abs(chances.sum() - 1) > 1e-5 else f"1 {chances.sum() - 1:+.1g}"
+        raise Fault(path, f"the probabilities add up to {total}, not 1")
+    return np.asarray(chances.clip(0) / chances.sum())
+
+
+def by_outcome(given: tuple[float | str, ...], size: int, variables: Variables, path: Path) -> Floats:
+    if len(given) != size:
+        raise Fault(path, f"it needs one number for each of the {size} outcomes, but has {len(given)}")
+    return variables.numbers(given, path)
+
+
+def _part(model: models.Prior, size: int, variables: Variables, path: Path) -> Part:
+    if model.known is not None:
+        path = (*path, "known")
+        return Spike(check_probabilities(by_outcome(model.known, size, variables, path), path))
+    if model.interval is not None:
+        path = (*path, "interval")
+        if size != 2:
+            raise Fault(path, f"an interval needs exactly two outcomes, but there are {size}")
+        ends = variables.numbers(model.interval, path).tolist()
+        if len(ends) != 2 or not 0 <= ends[0] <= ends[1] <= 1:
+            raise Fault(path, "it should be [low, high], in that order, each from 0 to 1")
+        return Interval(*ends) if ends[0] < ends[1] else Spike(np.array([ends[0], 1 - ends[0]]))
+    if model.prior is None:
+        return Dirichlet(np.ones(size))
+    weights = by_outcome(model.prior, size, variables, (*path, "prior"))
+    for i in np.flatnonzero((weights < limits.SMALLEST_WEIGHT) | (weights > limits.COUNT)).tolist():
+        bounds = "above 0" if weights[i] <= 0 else f"from {limits.SMALLEST_WEIGHT:g} to {limits.COUNT:g}"
+        raise Fault((*path, "prior", i), f"a weight must be {bounds}, not {weights[i]:g}")
+    return Dirichlet(weights)
+
+
+def _check_kind(model: models.Prior, path: Path) -> None:
+    model.check_keys(path)
+    kinds = [kind for kind in PRIOR_KINDS if getattr(model, kind, None) is not None]
+    if len(kinds) > 1:
+        raise Fault(path, f"it has both {kinds[0]} and {kinds[1]}; keep one of them")
+
+
+def _prior(model: models.Belief, variables: Variables, path: Path) -> Belief:
+    size = len(model.outcomes)
+    if model.mixture is None:
+        return Belief.of([_part(model, size, variables, path)], size)
+    if len(model.mixture) > limits.URNS:
+        raise Fault((*path, "mixture"), f"a mixture may have at most {limits.URNS} urns")
+    parts, weights = [], []
+    for i, urn in enumerate(model.mixture):
+        at = (*path, "mixture", i)
+        _check_kind(urn, at)
+        parts.append(_part(urn, size, variables, at))
+        weights.append(variables.number(urn.weight, (*at, "weight")))
+        if weights[-1] < 0:
+            raise Fault((*at, "weight"), f"a weight cannot be negative, but this is {weights[-1]:g}")
+    if not any(weights):
+        raise Fault((*path, "mixture"), "a mixture needs an urn whose weight is above 0")
+    return Belief.of(parts, size, weights)
+
+
+@by_identity(1024)
+def _compile(name: str, model: models.Belief, variables: Variables) -> CompiledBelief:
+    path, outcomes = ("beliefs", name), model.outcomes
+    _check_kind(model, path)
+    if not 2 <= len(outcomes) <= limits.OUTCOMES:
+        cause = f"a belief needs from 2 to {limits.OUTCOMES:,} outcomes, but this has {len(outcomes):,}"
+        raise Fault((*path, "outcomes"), cause)
+    if (repeated := first_repeat(outcomes)) is not None:
+        raise Fault((*path, "outcomes"), f"{quote(repeated)} is there twice")
+    values = (
+        None
+        if model.values is None
+        else by_outcome(model.values, len(outcomes), variables, (*path, "values"))
+    )
+    prior = _prior(model, variables, path)
+
+    index, rows, total = {outcome: i for i, outcome in enumerate(outcomes)}, [], 0
+    for entry, observation in enumerate(model.observations):
+        for outcome, count in ((observation, 1),) if isinstance(observation, str) else observation.items():
+            total += count
+            if outcome not in index:
+                raise Fault((*path, "observations", entry), unknown("outcome", outcome, outcomes))
+            if total > limits.COUNT:
+                raise Fault(
+                    (*path, "observations", entry), f"a belief holds at most {limits.COUNT:,} observations"
+                )
+            rows.append((entry, index[outcome], count))
+    table = np.array(rows, dtype=np.int64).reshape(-1, 3).T
+    compiled = CompiledBelief(name, outcomes, values, prior, table[0], table[1], table[2] * 1.0)
+    if prior.log_sequence(compiled.counts) == -np.inf:
+        seen = np.zeros(len(outcomes))
+        for entry, which, count in rows:
+            if count and not seen[which]:
+                seen[which] = 1
+                if prior.log_sequence(seen) == -np.inf:
+                    cause = f"{quote(outcomes[which])} was observed, but this belief holds it impossible"
+                    raise Fault((*path, "observations", entry), cause)
+    return compiled

@@ -1,0 +1,42 @@
+"""A bounded cache keyed by identity. Edits share every part that they leave alone, so this finds it."""
+
+import functools
+from collections import OrderedDict
+from collections.abc import Callable
+from threading import Lock
+from typing import ParamSpec, TypeVar
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def _key(value: object) -> object:
+    if isinstance(value, str | int | float):
+        return (value,)
+    return tuple(map(_key, value)) if type(value) is tuple else id(value)
+
+
+def by_identity(size: int) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    """Remember the latest results. Names, numbers and plain tuples of arguments count by value."""
+
+    def decorate(function: Callable[P, R]) -> Callable[P, R]:
+        # Each entry holds its arguments too, so that their identities cannot be reused.
+        entries: OrderedDict[object, tuple[R, object]] = OrderedDict()
+        lock = Lock()
+
+        @functools.wraps(function)
+        def cached(*args: P.args, **kwargs: P.kwargs) -> R:
+            key = _key((args, tuple(kwargs.items())))
+            with lock:
+                entry = entries.get(key)
+            entry = entry or (function(*args, **kwargs), (args, kwargs))
+            with lock:
+                entries[key] = entry
+                entries.move_to_end(key)
+                if len(entries) > size:
+                    entries.popitem(last=False)
+            return entry[0]
+
+        return cached
+
+    return decorate

@@ -1,0 +1,52 @@
+"""Find every fault of a scenario."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from sodesk.core.numbers import TooBigError
+from sodesk.scenario.beliefs import compile_belief
+from sodesk.scenario.expressions import variables_of
+from sodesk.scenario.faults import Fault
+from sodesk.scenario.models import Scenario
+from sodesk.scenario.searches import compile_search
+from sodesk.scenario.trees import compile_tree
+from sodesk.scenario.utilities import compile_utility
+
+
+def _check_tree(scenario: Scenario, name: str) -> None:
+    tree = compile_tree(scenario, name)
+    if tree.model.utility is not None:
+        with suppress(TooBigError):  # not a fault: its figures say so
+            _ = tree.problem
+
+
+_CHECKS: dict[str, Callable[[Scenario, str], object]] = {
+    "beliefs": compile_belief,
+    "utilities": compile_utility,
+    "trees": _check_tree,
+    "searches": compile_search,
+}
+
+
+def fault_of(scenario: Scenario, section: str, name: str) -> Fault | None:
+    """What blocks an item. It may lie in something that the item uses."""
+    try:
+        _CHECKS[section](scenario, name)
+    except Fault as fault:
+        return fault
+    return None
+
+
+def own_faults(scenario: Scenario) -> Iterator[Fault]:
+    """Those that belong to no item."""
+    try:
+        scenario.check_keys(())
+    except Fault as fault:
+        yield fault
+    yield from variables_of(scenario.variables).faults
+
+
+def faults(scenario: Scenario) -> Iterator[Fault]:
+    yield from own_faults(scenario)
+    for section in _CHECKS:
+        yield from filter(None, (fault_of(scenario, section, name) for name in scenario.section(section)))

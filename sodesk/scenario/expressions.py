@@ -1,0 +1,185 @@
+"""Formulas over variables. They are parsed and walked, and never run as Python."""
+
+import ast
+import graphlib
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, reduce
+from typing import Any
+
+import numpy as np
+from simpleeval import InvalidExpression, SimpleEval
+
+from sodesk.core import limits
+from sodesk.core.numbers import Floats
+from sodesk.scenario.cache import by_identity
+from sodesk.scenario.faults import Fault, Path, quote, unknown
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "log": lambda x, base=np.e: np.log(x) / np.log(base),
+    "ln": lambda x: np.log(x),
+    "log10": lambda x: np.log10(x),
+    "exp": lambda x: np.exp(x),
+    "sqrt": lambda x: np.sqrt(x),
+    "abs": lambda x: np.abs(x),
+    "floor": lambda x: np.floor(x),
+    "ceil": lambda x: np.ceil(x),
+    "round": lambda x: np.floor(x + 0.5),
+    "tanh": lambda x: np.tanh(x),
+    "min": lambda *numbers: reduce(np.minimum, numbers),
+    "max": lambda *numbers: reduce(np.maximum, numbers),
+    "if": lambda test, then, otherwise: np.where(test, then, otherwise),
+}
+CONSTANTS = {"pi": np.pi, "e": np.e}
+_ARITHMETIC: dict[type, Any] = {
+    ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide, ast.Pow: np.power,
+    ast.USub: np.negative, ast.UAdd: np.positive, ast.Lt: np.less, ast.LtE: np.less_equal,
+    ast.Gt: np.greater, ast.GtE: np.greater_equal, ast.Eq: np.equal, ast.NotEq: np.not_equal,
+}  # fmt: skip
+_OPERATORS = {
+    node: lambda *sides, op=op: op(*(1.0 * side for side in sides)) * 1.0 for node, op in _ARITHMETIC.items()
+}
+_SYNTAX = (ast.Expression, ast.BinOp, ast.UnaryOp, ast.Compare, ast.Call, ast.Name, ast.Load, *_ARITHMETIC)
+_TOKEN = re.compile(
+    r"(?P<number>(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|(?P<name>[^\W\d]\w*)(?P<call>\s*\()?"
+)
+_SPELLINGS = str.maketrans({"^": "**", "−": "-", "–": "-", "×": "*", "÷": "/", "\n": " ", "\xa0": " "})
+
+
+class Formula:
+    """Raises ValueError, with the cause, for text that is not a formula."""
+
+    def __init__(self, text: str) -> None:
+        if len(text) > limits.EXPRESSION_LENGTH:
+            raise ValueError(f"a formula may have at most {limits.EXPRESSION_LENGTH:,} characters")
+        self.text = text
+        self.names: dict[str, str] = {}
+        self._numbers: dict[str, np.float64] = {}
+        # Stand-ins let a variable be called "yield" or "lambda", and make every number a float.
+        source = _TOKEN.sub(self._stand_in, text.translate(_SPELLINGS)).strip()
+        problem = f"{quote(text)} is not a number or a formula"
+        if re.search(r"\d,\d", text) and "(" not in text:
+            problem += "; write decimals with a point, and thousands with no comma"
+        try:
+            if "#" in source:
+                raise SyntaxError
+            self._tree = ast.parse(source, mode="eval")
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            raise ValueError(problem) from None
+        for node in ast.walk(self._tree):
+            if not isinstance(node, _SYNTAX) or (isinstance(node, ast.Compare) and len(node.ops) > 1):
+                raise ValueError(problem)
+
+    def _stand_in(self, match: re.Match[str]) -> str:
+        if match["call"]:
+            if match["name"] not in FUNCTIONS:
+                raise ValueError(unknown("function", match["name"], FUNCTIONS))
+            return f" f_{match['name']}("
+        if match["name"]:
+            return f" {self.names.setdefault(match['name'], f'v{len(self.names)}')} "
+        self._numbers[key := f"n{len(self._numbers)}"] = np.float64(match["number"].replace("_", ""))
+        return f" {key} "
+
+    def __call__(self, look_up: Callable[[str], Any]) -> Any:
+        names = {**self._numbers, **{key: look_up(name) for name, key in self.names.items()}}
+        functions = {f"f_{name}": function for name, function in FUNCTIONS.items()}
+        try:
+            with np.errstate(all="ignore"):
+                return SimpleEval(_OPERATORS, functions, names).eval(self.text, self._tree.body)
+        except (TypeError, InvalidExpression):
+            raise ValueError(
+                f"in {quote(self.text)}, a function has the wrong arguments or a * is missing"
+            ) from None
+        except RecursionError:
+            raise ValueError(f"{quote(self.text)} has too many parts") from None
+
+
+parse = lru_cache(maxsize=4096)(Formula)
+
+
+class Variables:
+    """The variables' values. A faulty one is a fault only for what uses it."""
+
+    def __init__(self, definitions: Mapping[str, float | str]) -> None:
+        self._values: dict[str, float | Fault] = {}
+        self._names = list(definitions)
+        self._known: dict[str, float] = {}
+        needs = {name: _names_in(text) & definitions.keys() for name, text in definitions.items()}
+        while True:
+            try:
+                order = list(graphlib.TopologicalSorter(needs).static_order())
+                break
+            except graphlib.CycleError as error:
+                cycle = error.args[1][::-1]
+                for name in cycle:
+                    self._values[name] = Fault(
+                        ("variables", name), f"it is defined in a cycle: {' -> '.join(cycle[:12])}"
+                    )
+                    needs[name] = set()
+        for name in order:
+            try:
+                self._values.setdefault(name, self.number(definitions[name], ("variables", name)))
+            except Fault as fault:
+                self._values.setdefault(name, fault)
+
+    @property
+    def faults(self) -> list[Fault]:
+        return [value for name in self._names if isinstance(value := self._values[name], Fault)]
+
+    def __getitem__(self, name: str) -> float:
+        value = self._values.get(name, CONSTANTS.get(name))
+        if value is None:
+            raise ValueError(unknown("variable", name, self._names))
+        if isinstance(value, Fault):
+            raise Fault(value.path, value.cause)
+        return value
+
+    def number(self, given: float | str, path: Path) -> float:
+        if not isinstance(given, str):
+            value = given
+        elif (value := self._known.get(given, np.nan)) != value:
+            try:
+                value = self._known[given] = float(parse(given)(self.__getitem__))
+            except ValueError as error:
+                raise Fault(path, str(error)) from None
+        if not abs(value) <= limits.MAGNITUDE:
+            problem = (
+                "is not a number" if value != value else f"is not finite, or is beyond {limits.MAGNITUDE:g}"
+            )
+            raise Fault(path, f"{quote(given)} {problem}")
+        return float(value)
+
+    def numbers(self, given: Sequence[float | str], path: Path) -> Floats:
+        return np.array([self.number(item, (*path, i)) for i, item in enumerate(given)])
+
+    def points(self, given: Sequence[Sequence[float | str]], path: Path) -> Floats:
+        """Rows of x and y, with x rising."""
+        points = np.array([self.numbers(pair, (*path, i)) for i, pair in enumerate(given)]).reshape(-1, 2)
+        for i in np.flatnonzero(np.diff(points[:, 0]) <= 0).tolist():
+            cause = f"points must go from left to right, but {points[i + 1, 0]:g} follows {points[i, 0]:g}"
+            raise Fault((*path, i + 1), cause)
+        return points
+
+    def function(self, text: str, path: Path) -> Callable[[Floats], Floats]:
+        """A formula in x."""
+
+        def curve(x: Floats) -> Floats:
+            return np.broadcast_to(parse(text)(lambda name: x if name == "x" else self[name]), x.shape)
+
+        try:
+            curve(np.zeros(1))
+        except ValueError as error:
+            raise Fault(path, str(error)) from None
+        return curve
+
+
+def _names_in(given: float | str) -> set[str]:
+    try:
+        return set(parse(given).names) if isinstance(given, str) else set()
+    except ValueError:
+        return set()  # evaluating it gives the fault
+
+
+@by_identity(8)
+def variables_of(definitions: Mapping[str, float | str]) -> Variables:
+    return Variables(definitions)

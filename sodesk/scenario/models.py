@@ -1,0 +1,212 @@
+"""The shape of a scenario. Whether it makes sense is found when an item is compiled.
+
+Every field has a default and unknown keys are kept, so that half-finished work opens and saves.
+"""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, PlainValidator, StrictBool, StrictInt, StrictStr, ValidationError
+
+from sodesk.scenario.faults import Fault, Path, quote, unknown
+
+FORMAT = 1
+
+
+def _number(value: object) -> int | float | str:
+    if isinstance(value, int | float | str) and not isinstance(value, bool):
+        return value
+    raise ValueError("should be a number, or a formula in quotes")
+
+
+def _name(value: object) -> str:
+    if isinstance(value, str | int | float):
+        return str(value).lower() if isinstance(value, bool) else str(value)
+    raise ValueError("should be a name in quotes")
+
+
+def _tallies(batch: dict[str, object], prefix: str = "") -> Iterator[tuple[str, int]]:
+    for name, count in batch.items():
+        if isinstance(count, dict):  # TOML reads { 0.5 = 3 } as { 0 = { 5 = 3 } }
+            yield from _tallies(count, f"{prefix}{name}.")
+        elif isinstance(count, int | float) and not isinstance(count, bool) and count >= 0 and count % 1 == 0:
+            yield prefix + name, int(count)
+        else:
+            raise ValueError(f"the count of {quote(prefix + name)} should be a whole number, 0 or more")
+
+
+def _observation(value: object) -> str | dict[str, int]:
+    return dict(_tallies(value)) if isinstance(value, dict) else _name(value)
+
+
+def _curve(value: object) -> "int | float | str | Points":
+    if not isinstance(value, list | tuple):
+        return _number(value)
+    if all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in value):
+        return tuple((_number(x), _number(y)) for x, y in value)
+    raise ValueError("should be a formula in x, or points such as [[0, 0], [10, 1]]")
+
+
+Number = Annotated[int | float | str, PlainValidator(_number, json_schema_input_type=float | str)]
+Name = Annotated[str, PlainValidator(_name, json_schema_input_type=float | str)]
+Observation = Annotated[
+    str | dict[str, int], PlainValidator(_observation, json_schema_input_type=float | str | dict[str, int])
+]
+Points = tuple[tuple[Number, Number], ...]
+Curve = Annotated[int | float | str | Points, PlainValidator(_curve, json_schema_input_type=Number | Points)]
+
+_SHAPES = {
+    "tuple_type": "should be a list in [square brackets]",
+    "dict_type": "should be a table",
+    "model_type": "should be a table",
+    "string_type": "should be text in quotes",
+    "bool_type": "should be true or false",
+    "int_type": "should be a whole number",
+    "missing": "is missing",
+    "too_long": "has too many items",
+}
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="allow", defer_build=True)
+
+    @classmethod
+    def of(cls, data: object, path: Path = ()) -> Self:
+        """Validate plain data, which stands at `path`."""
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            first = error.errors()[0]
+            cause = _SHAPES.get(first["type"]) or first["msg"].removeprefix("Value error, ").removeprefix(
+                "Input "
+            )
+            if isinstance(first["input"], str | int | float):
+                cause += f", not {quote(first['input'])}"
+            raise Fault((*path, *first["loc"]), cause) from None
+
+    def plain(self) -> dict[str, Any]:
+        """As a file holds it: only what was given."""
+        return self.model_dump(exclude_unset=True, exclude_none=True)
+
+    def check_keys(self, path: Path) -> None:
+        for key in self.__pydantic_extra__ or ():
+            raise Fault((*path, key), unknown("key", key, type(self).model_fields))
+
+
+class Noted(Model):
+    note: StrictStr = ""
+
+
+class Prior(Noted):
+    prior: tuple[Number, ...] | None = None
+    known: tuple[Number, ...] | None = None
+    interval: tuple[Number, ...] | None = None
+
+
+class Urn(Prior):
+    weight: Number = 1
+
+
+class Belief(Prior):
+    outcomes: tuple[Name, ...] = ()
+    values: tuple[Number, ...] | None = None
+    mixture: tuple[Urn, ...] | None = None
+    observations: tuple[Observation, ...] = ()
+
+
+class Utility(Noted):
+    curve: Curve | None = None
+    upper: Curve | None = None
+    lower: Curve | None = None
+    fall_at: Number | None = None
+    recover_at: Number | None = None
+    falls: Literal["below", "above"] = "below"
+    halts: StrictBool = False
+    follows: Literal["total", "last"] = "total"
+
+
+class Branch(Noted):
+    label: Name = ""
+    value: Number | None = None
+    p: Number | None = None
+    to: Name | None = None
+
+
+class Node(Noted):
+    decision: tuple[Branch, ...] | None = None
+    chance: tuple[Branch, ...] | None = None
+    belief: Name | None = None
+    hidden: StrictBool = False
+
+    @property
+    def key(self) -> str:
+        return "chance" if self.decision is None else "decision"
+
+    @property
+    def branches(self) -> tuple[Branch, ...]:
+        return self.decision or self.chance or ()
+
+
+Rule = Literal["max-expected", "min-expected", "maximin", "maximax", "minimax", "minimin"]
+
+
+class Tree(Noted):
+    root: Name = ""
+    rule: Rule = "max-expected"
+    utility: Name | None = None
+    start: Number = 0
+    studies: dict[str, tuple[Name, ...]] = {}
+    nodes: dict[str, Node] = {}
+
+
+class Look(Model):
+    label: Name = ""
+    value: Number = 0
+
+
+class Search(Noted):
+    tree: Name = ""
+    seconds_per_look: Number = 1
+    stop_value: Points = ()
+    seed: StrictInt = 0
+    looks: tuple[Look, ...] = ()
+
+
+class Scenario(Model):
+    format: StrictInt = FORMAT
+    title: StrictStr = ""
+    notes: StrictStr = ""
+    variables: dict[str, Number] = {}
+    beliefs: dict[str, Belief] = {}
+    utilities: dict[str, Utility] = {}
+    trees: dict[str, Tree] = {}
+    searches: dict[str, Search] = {}
+    runs: dict[str, dict[str, Any]] = {}
+    plans: dict[str, dict[str, Any]] = {}
+
+    def section(self, name: str) -> dict[str, Any]:
+        items: dict[str, Any] = getattr(self, name)
+        return items
+
+
+class ViewState(Model):
+    """What is being looked at. It is saved, but is never undone and changes no result."""
+
+    selected: StrictStr = ""
+    """An address, such as "beliefs.coin"."""
+    items: dict[str, dict[str, Any]] = {}
+    """By address, the settings of that item's workspace."""
+
+    def setting(self, key: str, default: Any) -> Any:
+        """One of the selected item's settings. One of the wrong type, from a hand-edited file, is passed over."""
+        value = self.items.get(self.selected, {}).get(key, default)
+        return value if type(value) is type(default) else default
+
+    def with_settings(self, **settings: object) -> "ViewState":
+        merged = {**self.items.get(self.selected, {}), **settings}
+        kept = {key: value for key, value in merged.items() if value is not None}
+        return self.model_copy(update={"items": {**self.items, self.selected: kept}})
+
+
+def blank() -> Scenario:
+    return Scenario(format=FORMAT)
