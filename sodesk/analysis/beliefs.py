@@ -48,7 +48,7 @@ class BeliefAnalysis:
         return words.probabilities(self.belief.mean, self.decimals)
 
     def interval_text(self, outcome: int) -> str:
-        return words.span(*self.intervals[outcome], self.decimals)
+        return words.span(self.intervals[outcome], self.decimals)
 
     @property
     def flat_prior(self) -> bool:
@@ -84,6 +84,18 @@ class BeliefAnalysis:
             return f"{after}, {chance}. The odds are taken as known, so no observation can move them."
         return f"{after}, {chance} (95%: {self.interval_text(outcome)})."
 
+    @property
+    def expectation_text(self) -> str:
+        """The mean, with enough digits to lie inside its interval."""
+        mean, width = (
+            (self.expectation.mean, float(np.ptp(self.expectation_interval))) if self.expectation else (0, 0)
+        )
+        return (
+            words.number(mean)
+            if width > abs(mean) / 20 or not width
+            else words.fixed(mean, words.decimals_at(width, 2))
+        )
+
     def expectation_verdict(self) -> str:
         if self.expectation is None:
             return "Give each outcome a value, to see what one trial is worth."
@@ -91,9 +103,8 @@ class BeliefAnalysis:
             return (
                 f"One trial is worth {words.number(self.expectation.mean)} on average, and that is certain."
             )
-        low, high = self.expectation_interval
-        mean = words.numbers([self.expectation.mean, low, high])[0]
-        return f"One trial is worth {mean} on average; its real worth may be {words.span(low, high)} (95%)."
+        mean = self.expectation_text
+        return f"One trial is worth {mean} on average; its real worth may be {words.span(self.expectation_interval)} (95%)."
 
     def details(self, trials: tuple[int, ...]) -> list[str]:
         lines = [

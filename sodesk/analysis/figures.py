@@ -26,7 +26,7 @@ class Analysis(Protocol):
         """Lines that follow the verdict in print."""
 
 
-class once(Generic[T]):  # noqa: N801
+class once(Generic[T]):
     """A cached property without the lock that, before Python 3.12, all instances of a class share.
 
     The window must be able to read one analysis while the worker computes another.

@@ -1,6 +1,7 @@
 """Look at one more, or stop?"""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 
@@ -43,10 +44,8 @@ class Prospects:
         """Each way of searching: its name, and its mean best, looks and net."""
         blind = Estimate(self.tree.value)
         ways = {"No look": Outlook(blind, Estimate(0.0), blind), "The 1992 rule": self.myopic}
-        try:
+        with suppress(TooBigError):
             ways["The best policy"] = self.optimal[0]
-        except TooBigError:
-            pass
         return [
             (name, words.figure(way.best), words.figure(way.looks), words.figure(way.net))
             for name, way in ways.items()
@@ -68,8 +67,16 @@ class SearchAnalysis:
     def turns(self) -> list[Turn]:
         """Before each look so far, and now."""
         looks = [(i, self.sense * value) for i, value in self.compiled.revealed.items()]
-        turns = [self.prospects.search.turn(dict(looks[:taken])) for taken in range(len(looks) + 1)]
-        return turns
+        return [self.prospects.search.turn(dict(looks[:taken])) for taken in range(len(looks) + 1)]
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether the alternatives' distributions, which may take long, have been found."""
+        return "revealed_curves" in vars(self.tree)
+
+    def prepare(self) -> None:
+        for line in (*self.tree.revealed_lines, *self.tree.revealed_curves):
+            _ = line.table
 
     def look(self) -> list[Edit]:
         """The rule's next look, with what the seed's world shows there. None if the rule stops."""

@@ -92,6 +92,10 @@ class TreeAnalysis:
         """By option, what a look may show, with later choices made again. A minimiser's are negated."""
         return laws.option_lines(self._averaged, choose_again=True)
 
+    @once
+    def revealed_curves(self) -> list[Line]:
+        return [line.affine(self.sense, 0) for line in self.revealed_lines]
+
     def figures(self, trials: tuple[int, ...]) -> Figures:
         return {
             "value": lambda: Estimate(self.value),

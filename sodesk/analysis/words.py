@@ -9,7 +9,7 @@ import numpy as np
 from sodesk.core.numbers import Estimate, Floats, tied
 
 
-def _decimals(size: float, digits: int = 3) -> int:
+def decimals_at(size: float, digits: int = 3) -> int:
     return digits - 1 - math.floor(math.log10(abs(size))) if size else 0
 
 
@@ -18,7 +18,7 @@ def fixed(value: float, decimals: int) -> str:
         return "–"
     if value and (abs(value) >= 1e15 or (decimals > 8 and abs(value) < 1e-6)):
         return (
-            f"{value:.{min(12, max(0, decimals - _decimals(value, 1))) if abs(value) < 1 else 3}e}".replace(
+            f"{value:.{min(12, max(0, decimals - decimals_at(value, 1))) if abs(value) < 1 else 3}e}".replace(
                 "e-0", "e-"
             )
         )
@@ -30,7 +30,7 @@ def number(value: float) -> str:
     """Three significant digits, or four if that is all that there are."""
     if not math.isfinite(value):
         return "–"
-    decimals = _decimals(value, 4)
+    decimals = decimals_at(value, 4)
     if decimals <= 8 and tied(round(value, decimals), value):
         text = fixed(value, decimals)
         return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
@@ -42,7 +42,9 @@ def numbers(values: Sequence[float] | Floats) -> list[str]:
     ordered = np.unique(values)
     gaps = np.diff(ordered)[~tied(ordered[1:], ordered[:-1])]
     size = float(np.abs(ordered).max())
-    decimals = max(_decimals(size), min(_decimals(gaps.min(), 1), _decimals(size, 10)) if len(gaps) else 0)
+    decimals = max(
+        decimals_at(size), min(decimals_at(gaps.min(), 1), decimals_at(size, 10)) if len(gaps) else 0
+    )
     short = [number(value) for value in values]
     if all(
         "e" not in text and tied(float(text.replace(",", "")), value)
@@ -55,11 +57,11 @@ def numbers(values: Sequence[float] | Floats) -> list[str]:
 def figure(estimate: Estimate) -> str:
     """A sampled or rough figure carries its ±."""
     value, error = estimate.value, estimate.error
-    if not estimate.sampled and error < 10.0 ** -_decimals(value or 1) / 2:
+    if not estimate.sampled and error < 10.0 ** -decimals_at(value or 1) / 2:
         return number(value)
     if not estimate.sampled and abs(value) <= error:
         return "about 0"
-    decimals = min(_decimals(error or value, 1), _decimals(value or error, 4))
+    decimals = min(decimals_at(error or value, 1), decimals_at(value or error, 4))
     return f"{fixed(value, decimals)} ± {fixed(math.ceil(error * 10.0**decimals) / 10.0**decimals, decimals)}"
 
 
@@ -73,7 +75,7 @@ def _rounded_shares(chances: Floats, decimals: int) -> Floats:
 
 def probabilities(chances: Floats, decimals: int = 2) -> list[str]:
     """They add up to 1, equal ones read alike (as fractions if need be), and a rare one is never 0."""
-    rarest = _decimals(float(chances[chances > 0].min()), 1)
+    rarest = decimals_at(float(chances[chances > 0].min()), 1)
     decimals = max(decimals, min(rarest, 6))
     order = np.argsort(chances)
     alike = tied(chances[order][1:], chances[order][:-1])
@@ -110,15 +112,16 @@ def percents(shares: Sequence[Estimate]) -> list[str]:
     return texts
 
 
-def span(low: float, high: float, decimals: int = 0) -> str:
+def span(ends: Floats, decimals: int = 0) -> str:
     """An interval, with two digits of its width."""
-    decimals = max(decimals, _decimals(high - low or high, 2))
+    low, high = ends.tolist()
+    decimals = max(decimals, decimals_at(high - low or high, 2))
     return f"{fixed(low, decimals)} to {fixed(high, decimals)}"
 
 
 def decimals_for(width: float) -> int:
     """For a probability whose interval is this wide."""
-    return min(max(2, _decimals(width, 2)), 9)
+    return min(max(2, decimals_at(width, 2)), 9)
 
 
 def listed(names: Iterable[str], joiner: str = "and", most: int = 3) -> str:

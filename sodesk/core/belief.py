@@ -97,7 +97,7 @@ class Belief:
         """How many uniform numbers one draw takes."""
         return (len(self.parts) > 1) + (0 if self.is_discrete else self.size - 1)
 
-    def draw(self, uniform: Floats, cells: int = 4000) -> Floats:
+    def draw(self, uniform: Floats, cells: int = 1000) -> Floats:
         """Real probabilities, an outcome a row, from `dimensions` rows of uniform numbers."""
         if len(self.parts) == 1:
             return self.parts[0].draw(uniform, cells)

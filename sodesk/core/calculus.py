@@ -1,5 +1,6 @@
 """Several independent distributions together: eqs. 8 and 12 to 16 of Myers (1992)."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
@@ -39,14 +40,14 @@ def common_grid(tables: Sequence[Table], size: int, marks: Sequence[float] = ())
 
 def grid_size(tables: Sequence[Table]) -> int:
     """As many points as the largest table has, and more as there are more tables to resolve."""
-    return int(max(len(table.x) for table in tables) * min(len(set(tables)), 8))
+    return int(max(len(table.x) for table in tables) * min(len(set(tables)), 4))
 
 
 def chance_best(lines: Sequence[Line]) -> list[Estimate]:
     """The probability that each is the highest, with ties shared: eq. 13 for any number of them."""
 
     def shares(tables: list[Table]) -> Floats:
-        grid = common_grid(tables, grid_size(tables))
+        grid = common_grid(tables, 2 * grid_size(tables))
         f = np.array([table.cdf(grid) for table in tables])
         rise = np.diff(f)
         # Inside a cell each is taken as uniform, which is also the fair way to share a tie.
@@ -76,8 +77,9 @@ def expected_gain(lines: Sequence[Line], over: float) -> Estimate:
 
     def excess(among: Sequence[Line], x: Floats) -> Floats:
         below = np.ones_like(x)
-        for line in dict.fromkeys(among):
-            below *= line.cdf(x) ** among.count(line)
+        for line, copies in sorted(Counter(among).items(), key=lambda item: -item[0].mean):
+            matters = below > 1e-18
+            below[matters] *= line.cdf(x[matters]) ** copies
         return (x > centre) - below
 
     edges = np.unique(np.concatenate([[floor], *(line.landmarks for line in lines)]).clip(floor))

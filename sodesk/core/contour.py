@@ -25,8 +25,11 @@ def dirichlet_cdf(weights: Floats, values: Floats, x: Floats) -> Floats:
     upper = x > weights @ values / weights.sum()
     d = (values[:, None] - x) * np.where(upper, 1.0, -1.0)
     d /= d.max(axis=0)
-    batches = np.array_split(d, 1 + d.size // 4000, axis=1)
-    tail = np.concatenate([_tail(weights, batch) for batch in batches]).clip(0, 1)
+    t = _saddle(weights, d)
+    bound = np.exp(-weights @ np.log1p(-t * d))  # Chernoff's
+    tail, matters = np.zeros_like(bound), np.flatnonzero(bound > 1e-18)
+    for batch in np.array_split(matters, 1 + len(matters) * len(values) // 4000) if len(matters) else ():
+        tail[batch] = (bound[batch] / t[batch] * _integral(weights, d[:, batch], t[batch])).clip(0, 1)
     return np.where(upper, 1 - tail, tail)
 
 
@@ -40,19 +43,18 @@ def _saddle(a: Floats, d: Floats) -> Floats:
         slope = a @ e - 1 / t + 1 / (1 - t)
         curvature = a @ e**2 + 1 / t**2 + 1 / (1 - t) ** 2
         far = slope**2 > 0.02 * curvature
+        far &= a @ np.log1p(-t * d) < 45  # or the tail is already known to be nothing
         if not far.any():
             break
         low, high = np.where(slope < 0, t, low), np.where(slope > 0, t, high)
         newton = t - slope / curvature
         t = np.where(far, np.where((low < newton) & (newton < high), newton, (low + high) / 2), t)
-    return t
+    return np.asarray(t)
 
 
-def _tail(weights: Floats, d: Floats, side: int = 1) -> Floats:
-    """P(Y > 0) for each column of d, whose highest entry is 1."""
-    t = _saddle(weights, d)
-    height = np.exp(-weights @ np.log1p(-t * d)) / t
-    # About t, the integrand is height * prod((1 - z e_i)^-a_i), with the pole at 0 as one more factor.
+def _integral(weights: Floats, d: Floats, t: Floats, side: int = 1) -> Floats:
+    """The integral for each column of d, whose highest entry is 1, over the integrand's height at t."""
+    # About t, the integrand goes as prod((1 - z e_i)^-a_i), with the pole at 0 as one more factor.
     a = np.append(weights, 1.0)
     e = np.vstack([d / (1 - t * d), -1 / t])
     unit = np.maximum(np.sqrt(a @ e**2) / 2, np.abs(e).max(axis=0))
@@ -83,9 +85,9 @@ def _tail(weights: Floats, d: Floats, side: int = 1) -> Floats:
     size[lowest < -_NEGLIGIBLE] = -np.inf
     terms = np.exp(size.clip(max=50)) * (np.cos(phase) * np.cosh(s) + np.sin(phase) * lean[:, None] * y)
     rest = terms[:, -1] / np.expm1(np.minimum(50, step * ((e[:-1] != 0).T @ weights)))
-    tail: Floats = height / unit * step / np.pi * (terms.sum(axis=1) - terms[:, 0] / 2 + rest)
+    integral: Floats = step / np.pi / unit * (terms.sum(axis=1) - terms[:, 0] / 2 + rest)
     # Where the spin reverses on the way up, the side may be the wrong one, and the integrand rises.
     rose = (size + s > lowest + 4).any(axis=1)
     if side == 1 and rose.any():
-        tail[rose] = _tail(weights, d[:, rose], -1)
-    return tail
+        integral[rose] = _integral(weights, d[:, rose], t[rose], -1)
+    return integral

@@ -41,7 +41,7 @@ def _sampled(
     problem: Problem, figures: Callable[[Floats], Floats], dimensions: int, cost: int
 ) -> list[Estimate]:
     def enough(means: Floats) -> Floats:
-        return _ACCURACY * np.append(max(means[0], _scale(problem) / 10), np.ones(len(means) - 1))
+        return np.asarray(_ACCURACY * np.append(max(means[0], _scale(problem) / 10), np.ones(len(means) - 1)))
 
     return estimates(
         *sampling.average(figures, dimensions, 2 * len(problem.graph.child) + cost, enough), sampled=True

@@ -1,15 +1,15 @@
 """Distributions on the line, with atoms: an event's probability, an expectation, a best value."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sodesk.core.numbers import Floats, subdivide
+from sodesk.core.numbers import Flags, Floats, subdivide
 
-_SPREADS = np.array([-1000, -200, -40, -16, -7, -2.5, 0, 2.5, 7, 16, 40, 200, 1000])
+_SPREADS = np.array([-1000, -150, -25, -6, 0, 6, 25, 150, 1000])
 _CLOSER = np.concatenate([-(0.1 ** np.arange(1, 8)), [0], 0.1 ** np.arange(1, 8)])
 
 
@@ -99,8 +99,9 @@ class Line(ABC):
         return np.r_[edges[0], centres, edges[-1]], np.r_[first, heights, last]
 
     def tabulate(self, cells: int) -> "Table":
-        """Join about this many points of the distribution function, placed where they are needed."""
+        """A table from about this many points of the distribution function, placed where they are needed."""
         x = subdivide(self.landmarks, 3) if self.high > self.low else self.knots
+        x = np.union1d(x, self._near_piles())
         f = self.cdf(x) - self.atoms_cdf(x)
         for _ in range(12):
             mass, width = np.diff(f).clip(0), np.diff(x)
@@ -111,34 +112,70 @@ class Line(ABC):
             need[width < 1e-12 * self.sd + 1e-14 * np.abs(x[1:])] = 0
             if need.max() < 1.5:
                 break
-            new = np.setdiff1d(subdivide(x, need.round().clip(1, 12).astype(int)), x)
+            new = np.setdiff1d(subdivide(x, need.round().clip(1, 30).astype(int)), x)
             order = np.argsort(np.append(x, new))
             x, f = np.append(x, new)[order], np.append(f, self.cdf(new) - self.atoms_cdf(new))[order]
+        fixed, odd = np.isin(x, self.knots), np.arange(len(x)) % 2 == 1
+        halves = (fixed | odd, fixed | ~odd)
+        return self._joined(x, f, lambda: [self._joined(x[keep], f[keep]) for keep in halves])
+
+    def _near_piles(self) -> Floats:
+        """Points that close in geometrically on each knot against which a weight below 1 piles up mass."""
+        sides = self.knots[:, None] + np.array([-1e-7, 1e-7]) * self.sd
+        piled = np.diff((self.cdf(sides.ravel()) - self.atoms_cdf(sides.ravel())).reshape(-1, 2))[:, 0] > 1e-4
+        steps = self.sd * 0.4 ** np.arange(1, 30)
+        return (self.knots[piled, None] + np.append(-steps, steps)).ravel().clip(self.low, self.high)
+
+    def _joined(self, x: Floats, f: Floats, rough: Callable[[], Sequence["Table"]] = tuple) -> "Table":
+        """A table through points of the continuous part, with the atoms put back."""
+        x, f = _smoothed(x, f, np.isin(x, self.knots)) if len(x) > 2 else (x, f)
         before = np.searchsorted(x, self.atoms)
         full = f + self.atoms_cdf(x)
         full = np.insert(full, before, full[before] - self.masses)
-        return Table(np.insert(x, before, self.atoms), full, self.knots)
+        return Table(np.insert(x, before, self.atoms), full, self.knots, rough)
 
     @cached_property
     def table(self) -> "Table":
-        return self.tabulate(400)
+        return self.tabulate(240)
 
     def affine(self, scale: float, shift: float) -> "Line":
         """The distribution of scale * X + shift."""
         return self if (scale, shift) == (1, 0) else self.table.affine(scale, shift)
 
 
+def _smoothed(x: Floats, f: Floats, corners: Flags) -> tuple[Floats, Floats]:
+    """Four times the points, on a rising cubic through the given ones that may bend sharply at the corners."""
+    width, rise = np.diff(x), np.diff(f).clip(0)
+    secant = rise / width
+    slope = (secant[:-1] * width[1:] + secant[1:] * width[:-1]) / (width[1:] + width[:-1])
+    slope = np.r_[0, np.minimum(slope, 3 * np.minimum(secant[:-1], secant[1:])), 0]
+    start, end = (
+        np.where(corners[side], 0, slope[side] * width - rise) for side in (slice(-1), slice(1, None))
+    )
+    t = np.arange(4)[:, None] / 4
+    inner = f[:-1] + t * (rise + (1 - t) * (start * (1 - t) - end * t))
+    points, kept = np.unique(np.append((x[:-1] + t * width).T, x[-1]), return_index=True)
+    return points, np.append(inner.T, f[-1])[kept]
+
+
 class Table(Line):
     """A distribution function that is straight between given points. A repeated x is an atom."""
 
-    def __init__(self, x: Floats, f: Floats, knots: Floats, samples: Sequence["Table"] = ()) -> None:
+    def __init__(
+        self,
+        x: Floats,
+        f: Floats,
+        knots: Floats,
+        rough: Callable[[], Sequence["Table"]] = tuple,
+        sampled: bool = False,
+    ) -> None:
         self.x, self.f = x, np.r_[0.0, np.maximum.accumulate(f[1:-1]).clip(0, 1), 1.0]
         mass, width = np.diff(self.f), np.diff(x)
         jumps = (width == 0) & (mass > 0)
         self.atoms, self.masses = x[1:][jumps], mass[jumps]
         self.knots = np.union1d(knots, self.atoms)
-        self.exact = not (mass * width).any()
-        self.sampled, self._samples = bool(samples), tuple(samples)
+        self.exact = not (sampled or (mass * width).any())
+        self.sampled, self._rough = sampled, rough
         centres = x[1:] - width / 2
         self.mean = float(mass @ centres)
         self.variance = float(mass @ ((centres - self.mean) ** 2 + width**2 / 12))
@@ -164,11 +201,11 @@ class Table(Line):
             single = f[:, 1] - f[:, 0] < 8
             f[single] = f[single].mean(axis=1, keepdims=True)
             keep = np.column_stack([~single, np.ones_like(single)]).ravel()
-            return cls(np.repeat(x, 2)[keep], f.ravel()[keep] / len(ordered), x[[0, -1]], parts)
+            return cls(
+                np.repeat(x, 2)[keep], f.ravel()[keep] / len(ordered), x[[0, -1]], lambda: parts, sampled=True
+            )
 
-        whole = of(samples.ravel(), [of(row) for row in samples])
-        whole.exact = False
-        return whole
+        return of(samples.ravel(), [of(row) for row in samples])
 
     @property
     def table(self) -> "Table":
@@ -188,15 +225,19 @@ class Table(Line):
         if scale == 0:
             return point(shift)
         x, f = (self.x, self.f) if scale > 0 else (self.x[::-1], 1 - self.f[::-1])
-        samples = [sample.affine(scale, shift) for sample in self._samples]
-        return Table(scale * x + shift, f, scale * self.knots + shift, samples)
+        knots = scale * self.knots + shift
+        return Table(
+            scale * x + shift,
+            f,
+            knots,
+            lambda: [copy.affine(scale, shift) for copy in self._rough()],
+            self.sampled,
+        )
 
     @cached_property
-    def rough(self) -> tuple["Table", ...]:
+    def rough(self) -> Sequence["Table"]:
         """Worse copies, from fewer points or samples. How far a figure moves with them bounds its error."""
-        fixed = np.isin(self.x, self.knots)
-        halves = (fixed | (np.arange(len(self.x)) % 2 == half) for half in (0, 1))
-        return self._samples or tuple(Table(self.x[keep], self.f[keep], self.knots) for keep in halves)
+        return self._rough() or [self]
 
     @cached_property
     def _gains(self) -> Floats:

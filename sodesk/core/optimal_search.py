@@ -10,7 +10,7 @@ import numpy as np
 
 from sodesk.core import calculus, limits
 from sodesk.core.line import Table, point
-from sodesk.core.numbers import TIE, Estimate, Floats, Ints, TooBigError
+from sodesk.core.numbers import TIE, Estimate, Floats, Ints, TooBigError, subdivide
 from sodesk.core.quadrature import gauss
 from sodesk.core.search import Outlook, Search
 
@@ -64,16 +64,20 @@ def _levels(sizes: Ints, most: int) -> list[tuple[Ints, Ints]]:
 def _masses(table: Table, grid: Floats) -> Floats:
     """The distribution moved onto the grid in the way that keeps its mean."""
     nodes, weights = gauss(2)
-    return np.diff(np.r_[0, table.cdf(grid[:-1, None] + np.diff(grid)[:, None] * nodes) @ weights, 1])
+    return np.asarray(
+        np.diff(np.r_[0, table.cdf(grid[:-1, None] + np.diff(grid)[:, None] * nodes) @ weights, 1])
+    )
 
 
 def _solve(search: Search, tables: list[Table], means: Floats, levels: list[tuple[Ints, Ints]]) -> Floats:
     """Best, looks and net; then how far a first look at each sort falls short of the best."""
     moves = sum(int((leads >= 0).sum()) for _, leads in levels)
     floor = point(max(search.sure, min(table.low for table in tables)))
-    size = min(calculus.grid_size(tables) * 2, max(len(tables[0].x) // 3, len(tables[0].x) * 8000 // moves))
+    size = min(
+        calculus.grid_size(tables), max(len(table.x) for table in tables) * max(3000, moves // 6) // moves
+    )
     grid = calculus.common_grid([*tables, floor], max(size, 2), [floor.low, *means])
-    grid = grid[grid >= floor.low]
+    grid = subdivide(grid[grid >= floor.low], min(6, 1 + 100 // moves))
     masses = [_masses(table, grid) for table in tables]
     later, firsts = np.empty(0), np.zeros(len(tables))
     for cost, (states, leads) in reversed(list(zip(search.costs, levels, strict=False))):

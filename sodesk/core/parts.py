@@ -3,6 +3,7 @@
 Counts are arrays whose last axis runs over the outcomes; any axes before it are a batch.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Protocol
@@ -39,7 +40,7 @@ def log_rising(a: ArrayLike, k: ArrayLike) -> Floats:
     a, k = np.asarray(a, dtype=float), np.asarray(k, dtype=float)
     end = a + k
     stirling = (a - 0.5) * np.log1p(k / a) + k * (np.log(end) - 1) - k / (12 * a * end)
-    return np.where(a > 1e4, stirling, gammaln(end) - gammaln(a))
+    return np.asarray(np.where(a > 1e4, stirling, gammaln(end) - gammaln(a)))
 
 
 class DirichletMean(Line):
@@ -116,11 +117,14 @@ class Dirichlet:
             result[i] *= share
         return result
 
-    def log_density(self, log_p: Floats) -> Floats:
-        """Per unit of the first n - 1 probabilities, at points whose logarithms are the columns."""
-        return np.asarray(
-            (self.weights - 1) @ log_p + gammaln(self.weights.sum()) - gammaln(self.weights).sum()
-        )
+    def log_density(self, p: Iterable[Floats]) -> Floats:
+        """Per unit of the first n - 1 probabilities. The outcomes' arrays need only broadcast."""
+        total = gammaln(self.weights.sum()) - gammaln(self.weights).sum()
+        for weight, chances in zip(self.weights, p, strict=True):
+            term = np.log(chances)
+            term *= weight - 1
+            total = total + term
+        return np.asarray(total)
 
 
 @dataclass(frozen=True, eq=False)

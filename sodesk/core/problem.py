@@ -25,7 +25,7 @@ def after_sample(belief: Belief, seen: Floats, counts: Floats) -> Floats:
 
 
 def foreseeing_first(belief: Belief, seen: Floats, first: Floats) -> Floats:
-    return np.where(seen.any(axis=1)[:, None, None], belief.chance_of_next(seen)[..., None], first)
+    return np.where((seen.sum(axis=1) > 0)[:, None, None], belief.chance_of_next(seen)[..., None], first)
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,15 +16,15 @@ def gauss(points: int) -> tuple[Floats, Floats]:
 
 
 @cache
-def _rule(points: int = 24) -> tuple[Floats, Floats]:
-    """Nodes, and rows of weights: for the integral, then for the four highest Legendre coefficients.
+def _rule(points: int = 28) -> tuple[Floats, Floats]:
+    """Nodes, and rows of weights: for the integral, for four middling Legendre coefficients, and for the four highest.
 
-    The substitution x = t^2 (3 - 2t) crowds the nodes at a panel's ends, where distribution
+    The substitution x = t^3 (10 - 15t + 6t^2) crowds the nodes at a panel's ends, where distribution
     functions have their infinite slopes.
     """
     t, weights = gauss(points)
-    legendre = np.polynomial.legendre.legvander(2 * t - 1, points - 1).T
-    return t * t * (3 - 2 * t), legendre[[0, -4, -3, -2, -1]] * weights * 6 * t * (1 - t)
+    legendre = np.polynomial.legendre.legvander(2 * t - 1, points - 1).T[np.r_[0, -16:-12, -4:0]]
+    return t**3 * (10 - 15 * t + 6 * t * t), legendre * weights * 30 * (t * (1 - t)) ** 2
 
 
 def integrate(
@@ -36,12 +36,12 @@ def integrate(
     total, error = np.zeros(1), np.zeros(1)
     for rounds_left in range(20, -1, -1):
         values = function((low[:, None] + width[:, None] * nodes).ravel()).reshape(-1, len(low), len(nodes))
-        # The rule is exact for a constant, so only what varies can be in error.
-        middle = values.mean(axis=2)
-        sums = (values - middle[..., None]) @ weights.T
-        doubt = 3 * np.abs(sums[..., 1:]).max(axis=2) * width
+        sums = values @ weights.T
+        # The error lies in coefficients of twice the degree, so their fall is followed a little further.
+        middling, highest = np.abs(sums[..., 1:5]).max(axis=2), np.abs(sums[..., 5:]).max(axis=2)
+        doubt = 4 * highest * (highest / (middling + 1e-300)).clip(0.01, 1) * width
         done = (doubt <= np.reshape(tolerance, (-1, 1))).all(axis=0) | (not rounds_left or len(low) > 2000)
-        total = total + ((sums[..., 0] + middle) * width)[:, done].sum(axis=1)
+        total = total + (sums[..., 0] * width)[:, done].sum(axis=1)
         error = error + doubt[:, done].sum(axis=1)
         if done.all():
             break

@@ -60,7 +60,8 @@ def _renames(old: Any, new: Any, path: Path = ()) -> Iterator[tuple[Path, str]]:
     """A key that went, where another came, was renamed: its comments should follow it."""
     if not (isinstance(old, dict) and isinstance(new, dict)) or old == new:
         return
-    before, after, now = list(old), list(new), {}
+    before, after = list(old), list(new)
+    now: dict[str, str] = {}
     if path and old.keys() - new.keys() and new.keys() - old.keys():
         for action, i, j, k, m in difflib.SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
             gone, came = (

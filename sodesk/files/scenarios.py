@@ -26,6 +26,12 @@ class Source:
     path: Path | None = None
     """None for an example, which opens as a copy."""
 
+    def changed_on_disk(self) -> bool:
+        try:
+            return self.path is not None and decode(read_bytes(self.path), self.path) != self.text
+        except ScenarioError:
+            return self.path is not None and self.path.exists()
+
     def check(self, scenario: Scenario | None = None) -> None:
         """Raise the first fault of the scenario, or of a changed copy of it."""
         for fault in faults(scenario or self.scenario):

@@ -11,9 +11,10 @@ R = TypeVar("R")
 
 
 def _key(value: object) -> object:
-    if isinstance(value, str | int | float):
-        return (value,)
-    return tuple(map(_key, value)) if type(value) is tuple else id(value)
+    kind = type(value)
+    if kind is tuple:
+        return tuple(map(_key, value))  # type: ignore[call-overload]
+    return (value,) if kind in (str, int, float, bool) else id(value)
 
 
 def by_identity(size: int) -> Callable[[Callable[P, R]], Callable[P, R]]:
@@ -26,7 +27,7 @@ def by_identity(size: int) -> Callable[[Callable[P, R]], Callable[P, R]]:
 
         @functools.wraps(function)
         def cached(*args: P.args, **kwargs: P.kwargs) -> R:
-            key = _key((args, tuple(kwargs.items())))
+            key = _key((args, tuple(kwargs.items())) if kwargs else args)
             with lock:
                 entry = entries.get(key)
             entry = entry or (function(*args, **kwargs), (args, kwargs))

@@ -4,7 +4,7 @@ import ast
 import graphlib
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from typing import Any
 
 import numpy as np
@@ -15,20 +15,32 @@ from sodesk.core.numbers import Floats
 from sodesk.scenario.cache import by_identity
 from sodesk.scenario.faults import Fault, Path, quote, unknown
 
+
+def _single(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """NumPy would take a second argument as a place for the result."""
+    return lambda x: function(x)
+
+
+def _log(x: Any, base: Any = np.e) -> Any:
+    return np.log(x) / np.log(base)
+
+
+def _among(pick: Callable[[Any, Any], Any], *numbers: Any) -> Any:
+    return reduce(pick, numbers)
+
+
+def _if(test: Any, then: Any, otherwise: Any) -> Any:
+    return np.where(test, then, otherwise)
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "log": lambda x, base=np.e: np.log(x) / np.log(base),
-    "ln": lambda x: np.log(x),
-    "log10": lambda x: np.log10(x),
-    "exp": lambda x: np.exp(x),
-    "sqrt": lambda x: np.sqrt(x),
-    "abs": lambda x: np.abs(x),
-    "floor": lambda x: np.floor(x),
-    "ceil": lambda x: np.ceil(x),
-    "round": lambda x: np.floor(x + 0.5),
-    "tanh": lambda x: np.tanh(x),
-    "min": lambda *numbers: reduce(np.minimum, numbers),
-    "max": lambda *numbers: reduce(np.maximum, numbers),
-    "if": lambda test, then, otherwise: np.where(test, then, otherwise),
+    **{name: _single(getattr(np, name)) for name in ("log10", "exp", "sqrt", "abs", "floor", "ceil", "tanh")},
+    "log": _log,
+    "ln": _single(np.log),
+    "round": _single(lambda x: np.floor(x + 0.5)),
+    "min": partial(_among, np.minimum),
+    "max": partial(_among, np.maximum),
+    "if": _if,
 }
 CONSTANTS = {"pi": np.pi, "e": np.e}
 _ARITHMETIC: dict[type, Any] = {

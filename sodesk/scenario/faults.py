@@ -14,6 +14,11 @@ class Fault(Exception):
         super().__init__(path, cause)
         self.path, self.cause = path, cause
 
+    @property
+    def sentence(self) -> str:
+        """The cause alone, for where the place is plain to see."""
+        return self.cause[:1].upper() + self.cause[1:] + "." * (not self.cause.endswith("?"))
+
     def __str__(self) -> str:
         return f"{place(self.path)}: {self.cause}" if self.path else self.cause
 

@@ -1,0 +1,51 @@
+"""An action is one record, from which its menu item and its shortcuts are made."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    title: str
+    run: Callable[[], object]
+    keys: Sequence[QKeySequence.StandardKey | str] = ()
+    enabled: Callable[[], bool] = lambda: True
+    checked: Callable[[], bool] | None = None
+
+
+class Actions:
+    def __init__(self) -> None:
+        self._made: dict[str, tuple[Action, QAction]] = {}
+
+    def __getitem__(self, name: str) -> QAction:
+        return self._made[name][1]
+
+    def fill(self, menu: QMenu, *actions: Action | None) -> None:
+        """None is a separator."""
+        for action in actions:
+            if action is None:
+                menu.addSeparator()
+                continue
+            item = menu.addAction(action.title)
+            keys = (
+                [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
+                for key in action.keys
+            )
+            item.setShortcuts(list({key.toString(): key for found in keys for key in found}.values()))
+            item.setCheckable(action.checked is not None)
+            item.triggered.connect(partial(self._run, action))
+            self._made[action.name] = action, item
+
+    def _run(self, action: Action, checked: bool = False) -> None:
+        action.run()
+        self.refresh()
+
+    def refresh(self) -> None:
+        for action, item in self._made.values():
+            item.setEnabled(action.enabled())
+            item.setChecked(bool(action.checked and action.checked()))

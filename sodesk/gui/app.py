@@ -1,0 +1,32 @@
+"""Start the window."""
+
+import signal
+import sys
+
+from PySide6.QtWidgets import QApplication
+
+from sodesk.gui import appearance
+from sodesk.gui.jobs import collect_on_this_thread
+from sodesk.gui.window import Window
+from sodesk.pictures.ink import font
+
+
+def prepare(app: QApplication) -> None:
+    app.setApplicationName("sodesk")
+    app.setStyle("Fusion")
+    app.setFont(font())
+    appearance.apply()
+    app.styleHints().colorSchemeChanged.connect(appearance.apply)
+    collect_on_this_thread(app)
+
+
+def run(file: str | None) -> None:
+    app = QApplication(sys.argv[:1])
+    prepare(app)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = Window()
+    if file:
+        window.filing.open(file)
+    screen = window.screen().availableGeometry()
+    window.showMaximized() if screen.width() <= window.width() or screen.height() <= window.height() else window.show()
+    app.exec()

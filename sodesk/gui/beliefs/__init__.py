@@ -1,0 +1,1 @@
+"""What are the odds, and how sure am I?"""

@@ -1,0 +1,47 @@
+"""Ask for a new belief's name and outcomes."""
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from sodesk.gui.dialog import Dialog
+from sodesk.gui.document import Document
+from sodesk.gui.widgets import Choice, row
+from sodesk.scenario import belief_edits
+from sodesk.scenario.edits import free_name
+
+_PRESETS = {
+    "A coin": ("coin", "heads, tails"),
+    "Three outcomes": ("match", "win, draw, lose"),
+    "A die": ("die", "1, 2, 3, 4, 5, 6"),
+}
+
+
+class NewBeliefDialog(Dialog):
+    def __init__(self, parent: QWidget, document: Document) -> None:
+        super().__init__(parent, "New belief")
+        self._document = document
+        self.name, self.outcomes = QLineEdit(), QLineEdit()
+        self.preset = Choice("Start from", self._fill)
+        self.preset.show_options(list(_PRESETS), 0)
+        self._fill(0)
+        self.lay_out(
+            row("Start from", (self.preset, 1)),
+            row("Name", self.name),
+            "Every possible outcome, with commas between",
+            self.outcomes,
+        )
+        self.name.selectAll()
+        self.name.setFocus()
+
+    def _fill(self, preset: int) -> None:
+        name, outcomes = list(_PRESETS.values())[preset]
+        self.name.setText(free_name(name, self._document.scenario.beliefs))
+        self.outcomes.setText(outcomes)
+
+    def finish(self) -> None:
+        name, outcomes = (
+            self.name.text().strip(),
+            [*filter(None, map(str.strip, self.outcomes.text().split(",")))],
+        )
+        self._document.edit(
+            f"add {name}", belief_edits.create(self._document.scenario, name, outcomes), f"beliefs.{name}"
+        )

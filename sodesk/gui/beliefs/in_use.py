@@ -1,0 +1,42 @@
+"""Observe the beliefs that a tree draws from, without leaving it."""
+
+from contextlib import suppress
+
+from PySide6.QtWidgets import QWidget
+
+from sodesk.analysis.beliefs import analyse_belief
+from sodesk.gui.beliefs.observe import ObserveBar
+from sodesk.gui.document import Document
+from sodesk.gui.widgets import Choice, button, column, row, text_label
+from sodesk.scenario.faults import Fault
+from sodesk.scenario.trees import beliefs_drawn
+
+
+class BeliefsInUse(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.choice = Choice(
+            "Belief to observe", lambda _: document.adjust(observed=self.choice.currentText())
+        )
+        self.open = button(
+            "Open", lambda: document.select(f"beliefs.{self.choice.currentText()}"), "Go to this belief"
+        )
+        self.verdict = text_label(soft=True)
+        self.observe = ObserveBar(document, 2)
+        heading = text_label("Observe", bold=True)
+        self.setLayout(column(heading, row((self.choice, 1), self.open), self.observe, self.verdict))
+
+    def show_tree(self, tree: str) -> None:
+        scenario = self._document.scenario
+        drawn = beliefs_drawn(scenario.trees[tree]) if tree in scenario.trees else {}
+        names = [name for name in scenario.beliefs if name in drawn]
+        self.setVisible(bool(names))
+        if names:
+            wanted = self._document.view.setting("observed", "")
+            name = wanted if wanted in names else names[0]
+            self.choice.show_options(names, names.index(name))
+            self.observe.show_belief(name)
+            self.verdict.clear()
+            with suppress(Fault):
+                self.verdict.setText(analyse_belief(scenario, name).verdict())

@@ -1,0 +1,119 @@
+"""The open scenario and its view. Every change goes through here."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from sodesk.files import scenarios
+from sodesk.files.scenarios import Source
+from sodesk.scenario.edits import Edit, apply
+from sodesk.scenario.faults import Fault
+from sodesk.scenario.models import Scenario, ViewState, blank
+
+Edits = Iterable[Edit] | Callable[[], Iterable[Edit]]
+"""Edits, or a function that makes them and may refuse with a Fault."""
+
+
+class _Change(QUndoCommand):
+    """The scenario before and after, each with the address at which the change can be seen."""
+
+    def __init__(self, text: str, document: "Document", after: Scenario, address: str) -> None:
+        super().__init__(text.replace("&", "&&").replace("\n", " "))
+        self._show = document.show
+        self._before, self._after = (document.committed, document.view.selected), (after, address)
+
+    def undo(self) -> None:
+        self._show(*self._before)
+
+    def redo(self) -> None:
+        self._show(*self._after)
+
+
+class Document(QObject):
+    changed = Signal(bool)
+    """The scenario or the view is new. True if pictures should glide to it."""
+    refused = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.history = QUndoStack(self)
+        self.source = Source(blank(), ViewState())
+        self.committed, self.view = self.source.scenario, self.source.view
+        self._preview: Scenario | None = None
+
+    @property
+    def scenario(self) -> Scenario:
+        return self._preview or self.committed
+
+    @property
+    def is_previewing(self) -> bool:
+        return self._preview is not None
+
+    @property
+    def section(self) -> str:
+        """Of the selected item; empty if that is the scenario itself."""
+        section, _, name = self.view.selected.partition(".")
+        items = getattr(self.scenario, section, None) if section in Scenario.model_fields else None
+        return section if isinstance(items, dict) and name in items else ""
+
+    @property
+    def name(self) -> str:
+        return self.view.selected.partition(".")[2]
+
+    def open(self, source: Source) -> None:
+        self.source, self.view = source, source.view
+        self.history.clear()
+        self.committed, self._preview = source.scenario, None
+        first = (
+            f"{section}.{name}"
+            for section in ("beliefs", "trees")
+            for name in source.scenario.section(section)
+        )
+        self.select(source.view.selected if "selected" in source.view.model_fields_set else next(first, ""))
+
+    def save(self, path: Path) -> None:
+        self.source = scenarios.save(self.source, self.committed, self.view, path)
+        self.history.setClean()
+
+    def show(self, scenario: Scenario, address: str) -> None:
+        glide = not self.is_previewing
+        self.committed, self._preview = scenario, None
+        self.view = self.view.model_copy(update={"selected": address})
+        self.changed.emit(glide)
+
+    def select(self, address: str) -> None:
+        self.show(self.committed, address)
+
+    def adjust(self, glide: bool = True, **settings: object) -> None:
+        """Change how the selected item is viewed."""
+        self.view = self.view.with_settings(**settings)
+        self.changed.emit(glide)
+
+    def edit(self, text: str, edits: Edits, select: str | None = None) -> bool:
+        """Make one undoable change, or say why it is refused."""
+        try:
+            after = apply(self.committed, edits() if callable(edits) else edits)
+        except Fault as fault:
+            self.changed.emit(False)  # fields go back to what is true
+            self.refused.emit(fault.sentence)
+            return False
+        self._push(text, after, select)
+        return True
+
+    def preview(self, edits: Iterable[Edit]) -> None:
+        """Show a drag's present effect. Each preview replaces the one before."""
+        self._preview = apply(self.committed, edits)
+        self.changed.emit(False)
+
+    def commit(self, text: str) -> None:
+        """End a drag, as one undo step."""
+        if self._preview is not None:
+            self._push(text, self._preview, None)
+
+    def _push(self, text: str, after: Scenario, select: str | None) -> None:
+        if after == self.committed:
+            self.show(after, self.view.selected)
+        else:
+            self.history.push(_Change(text, self, after, self.view.selected if select is None else select))

@@ -1,0 +1,118 @@
+"""Opening and saving, with the questions that keep work from being lost."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
+
+from sodesk.files import scenarios
+from sodesk.files.disk import ScenarioError
+from sodesk.files.scenarios import Source
+from sodesk.gui.appearance import settings
+from sodesk.gui.document import Document
+from sodesk.scenario.models import ViewState, blank
+
+_FILTER = "Scenarios (*.toml);;All files (*)"
+Answer = QMessageBox.StandardButton
+
+
+def recent() -> list[str]:
+    return [line for line in str(settings().value("recent", "")).split("\n") if line]
+
+
+class Filing(QObject):
+    opened = Signal()
+    saved = Signal()
+    failed = Signal(str)
+
+    def __init__(self, window: QWidget, document: Document) -> None:
+        super().__init__(window)
+        self._window, self._document = window, document
+
+    def _finish_typing(self) -> None:
+        """What is still being typed in a field counts as entered."""
+        if focused := QApplication.focusWidget():
+            focused.clearFocus()
+
+    def _remember(self) -> None:
+        if path := self._document.source.path:
+            settings().setValue("recent", "\n".join(list(dict.fromkeys([str(path), *recent()]))[:10]))
+
+    def _ask(self, question: str, answers: Answer) -> int:
+        box = QMessageBox(
+            QMessageBox.Icon.Question, "sodesk", question, answers | Answer.Cancel, self._window
+        )
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        answer = box.exec()
+        box.deleteLater()
+        return answer
+
+    def may_discard(self) -> bool:
+        self._finish_typing()
+        if self._document.history.isClean():
+            return True
+        answer = self._ask("Save the changes to this scenario?", Answer.Save | Answer.Discard)
+        return self.save() if answer == Answer.Save else answer == Answer.Discard
+
+    def _start(self, source: Source) -> None:
+        self._document.open(source)
+        self._remember()
+        self.opened.emit()
+
+    def new(self) -> None:
+        if self.may_discard():
+            self._start(Source(blank(), ViewState()))
+
+    def open(self, where: str, example: bool = False) -> None:
+        """If the file cannot be read, the window keeps what it had."""
+        read = scenarios.read_example if example else scenarios.read
+        try:
+            read(where)
+            if self.may_discard():
+                self._start(read(where))  # again, since the answer may have been to save this very file
+        except ScenarioError as error:
+            self.failed.emit(str(error))
+
+    def _choose(self, title: str, mode: QFileDialog.AcceptMode) -> str | None:
+        source = self._document.source
+        start = source.path or Path(next(iter(recent()), "x")).absolute().with_name(source.name or "scenario")
+        dialog = QFileDialog(self._window, title, str(start.parent), _FILTER)
+        dialog.setAcceptMode(mode)
+        if mode == QFileDialog.AcceptMode.AcceptSave:
+            dialog.setDefaultSuffix("toml")
+            dialog.selectFile(f"{start.stem}.toml")
+        else:
+            dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        chosen = dialog.selectedFiles()[0] if dialog.exec() else None
+        dialog.deleteLater()
+        return chosen
+
+    def browse(self) -> None:
+        if chosen := self._choose("Open", QFileDialog.AcceptMode.AcceptOpen):
+            self.open(chosen)
+
+    def save(self) -> bool:
+        source = self._document.source
+        if source.path is None:
+            return self.save_as()
+        question = (
+            f"{source.path.name} was changed by another program since it was opened. Save over those changes?"
+        )
+        if source.changed_on_disk() and self._ask(question, Answer.Save) != Answer.Save:
+            return False
+        return self._write(source.path)
+
+    def save_as(self) -> bool:
+        chosen = self._choose("Save as", QFileDialog.AcceptMode.AcceptSave)
+        return chosen is not None and self._write(Path(chosen))
+
+    def _write(self, path: Path) -> bool:
+        self._finish_typing()
+        try:
+            self._document.save(path)
+        except ScenarioError as error:
+            self.failed.emit(str(error))
+            return False
+        self._remember()
+        self.saved.emit()
+        return True

@@ -1,0 +1,1 @@
+"""Look at one more, or stop?"""

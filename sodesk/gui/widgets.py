@@ -1,0 +1,252 @@
+"""Small widgets that every workspace uses. None of them reads a user's text as markup."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QUrl, Signal
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QTextBlockFormat,
+    QTextCursor,
+    QTextDocument,
+)
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QHeaderView,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QPushButton,
+    QStyle,
+    QStyleOptionButton,
+    QTableWidget,
+    QTableWidgetItem,
+    QTextBrowser,
+    QWidget,
+)
+
+from sodesk.pictures.canvas import theme_of
+from sodesk.pictures.ink import font
+
+
+def escaped(text: str) -> str:
+    """For a button, a tab or a menu, where & would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def typed_number(text: str) -> int | float | str:
+    """What was typed, as a number if it plainly is one and otherwise as a formula."""
+    text = text.strip()
+    if re.fullmatch(r"[-+]?\d{1,15}", text):
+        return int(text)
+    # A comma is a decimal mark, except in 1,000, which is left for the formula's own message.
+    if re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,2})?", text) and not re.fullmatch(
+        r"[-+]?[1-9]\d{0,2},\d{3}", text
+    ):
+        return float(text.replace(",", "."))
+    return text
+
+
+def text_label(text: str = "", pixels: int = 0, bold: bool = False, soft: bool = False) -> QLabel:
+    label = QLabel(text, wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+    if pixels or bold:
+        label.setFont(font(pixels or 13, bold))
+    if soft:
+        label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    return label
+
+
+def button(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:
+    result = QPushButton(text, autoDefault=False)
+    result.setToolTip(tip)
+    result.clicked.connect(lambda: action())
+    return result
+
+
+def _box(direction: QBoxLayout.Direction, items: Iterable[Any]) -> QBoxLayout:
+    layout = QBoxLayout(direction)
+    layout.setContentsMargins(0, 0, 0, 0)
+    caption = None
+    for entry in items:
+        item, stretch = entry if isinstance(entry, tuple) else (entry, 0)
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, stretch)
+        else:
+            layout.addWidget(QLabel(item) if isinstance(item, str) else item, stretch)
+            if isinstance(caption, str) and not isinstance(item, str) and not item.accessibleName():
+                item.setAccessibleName(caption)
+        caption = item
+    return layout
+
+
+def row(*items: Any) -> QBoxLayout:
+    """Widgets, layouts or captions, each alone or with its stretch. None is empty space."""
+    return _box(QBoxLayout.Direction.LeftToRight, items)
+
+
+def column(*items: Any) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, items)
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def _offered_key(event: QEvent) -> str:
+    """The key, if this is Qt asking whether a widget wants it in place of a shortcut."""
+    if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+        return QKeySequence(event.keyCombination()).toString()
+    return ""
+
+
+class Field(QLineEdit):
+    """Shows a value, and reports it when the user has changed it."""
+
+    def __init__(self, name: str, entered: Callable[[str], object], hint: str = "") -> None:
+        super().__init__(placeholderText=hint)
+        self.setAccessibleName(name)
+        self._entered = entered
+        self.editingFinished.connect(self._finish)
+
+    def show_value(self, value: object) -> None:
+        if not self.isModified():
+            self.setText("" if value is None else str(value))
+            self.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self._entered(self.text().strip())
+
+    def event(self, event: QEvent) -> bool:
+        # Until something is typed here, Undo and Redo belong to the document.
+        if _offered_key(event) in ("Ctrl+Z", "Ctrl+Y", "Ctrl+Shift+Z") and not self.isModified():
+            return False
+        return super().event(event)
+
+
+class Toggle(QCheckBox):
+    def __init__(self, text: str, toggled: Callable[[bool], object], tip: str = "") -> None:
+        super().__init__(text)
+        self.setToolTip(tip)
+        self.clicked.connect(lambda: toggled(self.isChecked()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The style's own box cannot be seen on a dark ground."""
+        super().paintEvent(event)
+        self.initStyleOption(option := QStyleOptionButton())
+        with QPainter(self) as painter:
+            painter.setPen(QColor(theme_of(self).soft))
+            painter.drawRect(
+                self.style()
+                .subElementRect(QStyle.SubElement.SE_CheckBoxIndicator, option, self)
+                .adjusted(0, 0, -1, -1)
+            )
+
+
+class Choice(QComboBox):
+    def __init__(self, name: str, chosen: Callable[[int], object]) -> None:
+        super().__init__(minimumContentsLength=9)
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.activated.connect(chosen)
+
+    def show_options(self, options: Sequence[str], current: int) -> None:
+        if list(options) != [self.itemText(i) for i in range(self.count())]:
+            self.clear()
+            self.addItems(list(options))
+        self.setCurrentIndex(current)
+
+
+class Grid(QTableWidget):
+    """A table of texts that is as tall as its rows, up to a limit."""
+
+    edited = Signal(int, int, str)
+
+    def __init__(self, name: str, most_rows: int = 8) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setTabKeyNavigation(False)
+        self.setWordWrap(False)
+        self._most_rows = most_rows
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(24)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setHighlightSections(False)
+        self.setSelectionMode(self.SelectionMode.SingleSelection)
+        self.itemChanged.connect(self._changed)
+
+    def _changed(self, item: QTableWidgetItem) -> None:
+        self.edited.emit(item.row(), item.column(), item.text().strip())
+
+    def show_rows(
+        self,
+        headings: Sequence[str],
+        rows: Sequence[Sequence[object]],
+        editable: Collection[int] = (),
+        coloured: bool = False,
+    ) -> None:
+        """`coloured` gives the first column the outcomes' colours."""
+        with QSignalBlocker(self):
+            self.setColumnCount(len(headings))
+            self.setRowCount(len(rows))
+            self.setHorizontalHeaderLabels(list(headings))
+            theme = theme_of(self)
+            for i, cells in enumerate(rows):
+                for j, cell in enumerate(cells):
+                    if (item := self.item(i, j)) is None:
+                        self.setItem(i, j, item := QTableWidgetItem())
+                    item.setText("" if cell is None else str(cell))
+                    flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+                    item.setFlags(flags | Qt.ItemFlag.ItemIsEditable if j in editable else flags)
+                    if coloured and not j:
+                        item.setForeground(QColor(theme.colour(i)))
+        self.setFixedHeight(
+            self.horizontalHeader().sizeHint().height() + 24 * min(len(rows), self._most_rows) + 2
+        )
+
+    def event(self, event: QEvent) -> bool:
+        # A digit typed here goes into the cell, and is not an observation.
+        item = self.currentItem() if _offered_key(event).removeprefix("Num+").isdigit() else None
+        if item and item.flags() & Qt.ItemFlag.ItemIsEditable:
+            event.accept()
+            return True
+        return super().event(event)
+
+
+class Notes(QTextBrowser):
+    """Markdown, with no HTML in it, that loads nothing and opens nothing."""
+
+    def __init__(self) -> None:
+        super().__init__(openLinks=False)
+        self.setAccessibleName("Notes")
+        self.setFrameShape(self.Shape.NoFrame)
+        self.viewport().setAutoFillBackground(False)
+        self._markdown = ""
+
+    def show_markdown(self, text: str) -> None:
+        if text != self._markdown:
+            self._markdown, features = text, QTextDocument.MarkdownFeature
+            # Without its "!", an image is only a link.
+            self.document().setMarkdown(
+                text.replace("![", "!\u200b["), features.MarkdownDialectGitHub | features.MarkdownNoHTML
+            )
+            cursor, spaced = QTextCursor(self.document()), QTextBlockFormat()
+            spaced.setBottomMargin(7)
+            cursor.select(QTextCursor.SelectionType.Document)
+            cursor.mergeBlockFormat(spaced)
+
+    def loadResource(self, kind: int, name: QUrl | str) -> None:
+        return None

@@ -1,0 +1,295 @@
+"""The widget that shows a scene. pyqtgraph gives the axes and the mapping; the marks paint themselves."""
+
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEasingCurve, QEvent, QPoint, QPointF, QRect, QRectF, Qt, QVariantAnimation, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPalette, QTransform, QWheelEvent
+from PySide6.QtWidgets import QGridLayout, QScrollBar, QWidget
+
+from sodesk.pictures.ink import Ink, font
+from sodesk.pictures.scene import Axis, Handle, Scene
+from sodesk.pictures.theme import DARK, LIGHT, Theme
+
+GLIDE_MILLISECONDS = 200
+
+
+def theme_of(widget: QWidget) -> Theme:
+    return DARK if widget.palette().color(QPalette.ColorRole.Window).lightness() < 128 else LIGHT
+
+
+class _Ticks(pg.AxisItem):  # type: ignore[misc]
+    """Ticks only within the scene's range. Its title is drawn by the canvas, as plain text."""
+
+    def __init__(self, side: str) -> None:
+        super().__init__(side, maxTickLength=4)
+        self.axis = Axis(0, 1)
+        self.setStyle(tickFont=font(12), maxTickLevel=0, tickAlpha=255, hideOverlappingLabels=False)
+        self.setWidth(66) if side == "left" else self.setHeight(44)
+
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        spacing = super().tickSpacing(low, high, size)[0][0]
+        return [(max(spacing, 1) if self.axis.whole else spacing, 0)]
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        slack = 1e-9 * (self.axis.high - self.axis.low)
+        levels = super().tickValues(low, high, size)
+        return [
+            (step, [x for x in ticks if self.axis.low - slack <= x <= self.axis.high + slack])
+            for step, ticks in levels
+        ]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        digits = 10 if self.orientation == "bottom" else 5
+        return [f"{0 if abs(value) < spacing / 1e3 else value:,.{digits}g}" for value in values]
+
+
+class _Plot(pg.PlotWidget):  # type: ignore[misc]
+    def __init__(self, canvas: "Canvas") -> None:
+        super().__init__(
+            canvas, axisItems={side: _Ticks(side) for side in ("left", "bottom")}, enableMenu=False
+        )
+        self.hideButtons()
+        self.plotItem.layout.setContentsMargins(0, 0, 0, 0)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAcceptDrops(False)
+
+    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        self.parent().paint_marks(painter)
+
+
+class Canvas(QWidget):
+    dragged = Signal(str, float, float)
+    """A handle's key, and where the pointer has taken it."""
+    dropped = Signal(str)
+    clicked = Signal(str)
+    pulled = Signal(float, float)
+    """The picture itself was dragged, or nudged with an arrow key, by these pixels."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumSize(200, 140)
+        self.scene: Scene | None = None
+        self.dimmed = False
+        self._before: Scene | None = None
+        self._shown: Scene | None = None
+        self._ink: Ink | None = None
+        self._held: str | None = None
+        self._pressed: QPointF | None = None
+        self._pointer: QPointF | None = None
+        self._transform = QTransform()
+        self._plot = _Plot(self)
+        self._bars = QScrollBar(Qt.Orientation.Horizontal), QScrollBar(Qt.Orientation.Vertical)
+        layout = QGridLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self._plot, 0, 0)
+        for bar, place in zip(self._bars, ((1, 0), (0, 1)), strict=True):
+            layout.addWidget(bar, *place)
+            bar.hide()
+            bar.setSingleStep(30)
+            bar.valueChanged.connect(self._fit)
+        self._glide = QVariantAnimation(self)
+        self._glide.setStartValue(0.0)
+        self._glide.setEndValue(1.0)
+        self._glide.setDuration(GLIDE_MILLISECONDS)
+        self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._glide.valueChanged.connect(self._step)
+        self._plot.getViewBox().sigResized.connect(self._fit)
+        self._restyle()
+
+    def show_scene(self, scene: Scene, glide: bool = False) -> None:
+        same = self._shown is not None and self._shown.subject == scene.subject
+        self._glide.stop()
+        self.scene, self._before, self.dimmed = scene, self._shown, False
+        for side, axis in (("bottom", scene.x), ("left", scene.y)):
+            if self._plot.getAxis(side).isVisible() != bool(axis.title):
+                self._plot.showAxis(side, bool(axis.title))
+                self._plot.getAxis(side).setWidth(66 * bool(axis.title)) if side == "left" else None
+                self._plot.getAxis(side).setHeight(44 * bool(axis.title)) if side == "bottom" else None
+        for bar in () if same else self._bars:
+            bar.setValue(0)
+        if glide and same and self.isVisible():
+            self._glide.start()
+        else:
+            self._step(1.0)
+
+    def dim(self) -> None:
+        """Show that the scene is out of date."""
+        self.dimmed = True
+        self._plot.viewport().update()
+
+    def settle(self) -> None:
+        """End any glide."""
+        self._glide.stop()
+        self._step(1.0)
+
+    def texts(self) -> list[str]:
+        """Every text that the picture shows, once it has settled."""
+        self.settle()
+        self.grab()
+        return self._ink.texts if self._ink else []
+
+    def point_of(self, x: float, y: float) -> QPoint:
+        return self._transform.map(QPointF(x, y)).toPoint()
+
+    def place_of(self, key: str) -> QPoint:
+        """Where a handle, or something clickable, is."""
+        self.texts()
+        return next(box for box, name in self._spots() if name == key).center().toPoint()
+
+    def _step(self, share: float) -> None:
+        self._shown = (
+            self.scene.between(self._before, share)
+            if self.scene and self._before and share < 1
+            else self.scene
+        )
+        self._fit()
+
+    def _fit(self, *_: Any) -> None:
+        self._plot.viewport().update()
+        scene, area = self._shown, self._plot.getViewBox().geometry()
+        if scene is None or self._held:  # axes hold still during a drag
+            return
+        left, top, right, bottom = scene.margins
+        axes, rooms = (
+            (scene.x, scene.y),
+            (max(area.width() - left - right, 9), max(area.height() - top - bottom, 9)),
+        )
+        spans = [axis.high - axis.low for axis in axes]
+        scales = [
+            min(max(room / span, axis.least_pixels), axis.most_pixels)
+            for axis, room, span in zip(axes, rooms, spans, strict=True)
+        ]
+        scales = [min(scales)] * 2 if scene.square else scales
+        shifts = []
+        for bar, room, span, scale in zip(self._bars, rooms, spans, scales, strict=True):
+            spare = room - span * scale
+            bar.setRange(0, max(0, round(-spare)))
+            bar.setPageStep(round(room))
+            bar.setVisible(bar.maximum() > 1)
+            shifts.append(max(spare, 0) / 2 - bar.value())
+        x, y = scene.x.low - (left + shifts[0]) / scales[0], scene.y.high + (top + shifts[1]) / scales[1]
+        self._transform = QTransform(
+            scales[0], 0, 0, -scales[1], area.left() - x * scales[0], area.top() + y * scales[1]
+        )
+        ends = ((x, x + area.width() / scales[0]), (y - area.height() / scales[1], y))
+        for side, axis, (low, high) in zip(("bottom", "left"), axes, ends, strict=True):
+            ticks = self._plot.getAxis(side)
+            if axis.title and (ticks.axis != axis or ticks.range != [low, high]):
+                ticks.axis = axis
+                ticks.setRange(low, high)
+
+    def paint_marks(self, painter: QPainter) -> None:
+        scene, area = self._shown, self._plot.getViewBox().geometry()
+        if scene is None:
+            return
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        outer = Ink(painter, self._transform, QRectF(self._plot.rect()), theme_of(self))
+        outer.text(QPointF(area.center().x(), area.bottom() + 32), scene.x.title, "soft", width=area.width())
+        painter.save()
+        painter.translate(0, area.center().y())
+        painter.rotate(-90)
+        outer.text(QPointF(0, 10), scene.y.title, "soft", width=area.height())
+        painter.restore()
+        painter.setClipRect(area.adjusted(0, 0, 0, 7 * bool(scene.x.title)))
+        self._ink = ink = Ink(painter, self._transform, area, outer.theme)
+        ink.texts += filter(None, outer.texts)
+        for mark in scene.marks:
+            mark.paint(ink)
+        if self._pointer and scene.read_off and (reading := scene.read_off(*self._data_at(self._pointer))):
+            Ink(painter, self._transform, area, ink.theme).text(
+                self._pointer + QPointF(14, -8), reading, anchor=(0, 1), crowding="move", backed=True
+            )
+            ink.texts.append(reading)
+        if self.dimmed:
+            painter.fillRect(area, ink.colour("paper", 0.6))
+
+    def _data_at(self, position: QPointF) -> tuple[float, float]:
+        scale = self._transform
+        return (position.x() - scale.dx()) / scale.m11(), (position.y() - scale.dy()) / scale.m22()
+
+    def _spots(self) -> list[tuple[QRectF, str]]:
+        return [*self._handles(), *(self._ink.targets if self._ink else ())]
+
+    def _handles(self) -> list[tuple[QRectF, str]]:
+        handles = [mark for mark in (self._shown.marks if self._shown else ()) if isinstance(mark, Handle)]
+        return [
+            (QRectF(-11, -11, 22, 22).translated(self._transform.map(QPointF(h.x, h.y))), h.key)
+            for h in handles
+        ]
+
+    @staticmethod
+    def _hit(spots: list[tuple[QRectF, str]], position: QPointF) -> str | None:
+        near = [
+            ((box.center() - position).manhattanLength(), key) for box, key in spots if box.contains(position)
+        ]
+        return min(near)[1] if near else None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._pressed = event.position()
+            self._held = self._hit(self._handles(), event.position())
+            if not self._held and (key := self._hit(self._spots(), event.position())) is not None:
+                self.clicked.emit(key)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        position, self._pointer = event.position(), None
+        if self._held:
+            self.dragged.emit(self._held, *self._data_at(position))
+        elif self._pressed:
+            moved, self._pressed = position - self._pressed, position
+            self._pull(moved.x(), moved.y())
+        else:
+            self._pointer = position
+            live = self._hit(self._spots(), position) is not None
+            self.setCursor(Qt.CursorShape.PointingHandCursor if live else Qt.CursorShape.ArrowCursor)
+            if self._shown and self._shown.read_off:
+                self._plot.viewport().update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        held, self._held, self._pressed = self._held, None, None
+        if held:
+            self.dropped.emit(held)
+            self._fit()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointer = None
+        self._plot.viewport().update()
+
+    def _pull(self, across: float, down: float) -> None:
+        for bar, pixels in zip(self._bars, (across, down), strict=True):
+            bar.setValue(bar.value() - round(pixels))
+        self.pulled.emit(across, down)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        for bar, turned in zip(self._bars, (event.angleDelta().x(), event.angleDelta().y()), strict=True):
+            bar.setValue(bar.value() - turned // 2)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        arrows = {
+            Qt.Key.Key_Left: (30, 0),
+            Qt.Key.Key_Right: (-30, 0),
+            Qt.Key.Key_Up: (0, 30),
+            Qt.Key.Key_Down: (0, -30),
+        }
+        if pull := arrows.get(Qt.Key(event.key())):
+            self._pull(*pull)
+        else:
+            super().keyPressEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "_glide"):
+            self._restyle()
+
+    def _restyle(self) -> None:
+        theme = theme_of(self)
+        self._plot.setBackground(theme.paper)
+        for side in ("left", "bottom"):
+            self._plot.getAxis(side).setPen(theme.soft)
+            self._plot.getAxis(side).setTextPen(theme.soft)

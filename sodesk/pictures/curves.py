@@ -1,0 +1,213 @@
+"""Distributions on the line, drawn singly or as rows on a shared axis."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from sodesk.analysis import words
+from sodesk.core.line import Line
+from sodesk.core.numbers import Floats
+from sodesk.pictures.ink import Ink
+from sodesk.pictures.scene import (
+    DASHED,
+    DOTTED,
+    Area,
+    Axis,
+    Curve,
+    Dot,
+    Label,
+    Mark,
+    Scene,
+    round_up,
+    rounded_range,
+)
+from sodesk.pictures.theme import Colour
+
+Place = Callable[[Floats, Floats], tuple[Floats, Floats]]
+"""From a value and a height between 0 and 1 to a place in the picture."""
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """A distribution's outline between two values."""
+
+    line: Line
+    low: float
+    high: float
+
+    @cached_property
+    def outline(self) -> tuple[Floats, Floats]:
+        x, height = self.line.density()
+        if not len(x) or x[0] >= self.high or x[-1] <= self.low:
+            return np.empty(0), np.empty(0)
+        return _between(x, height, max(self.low, x[0]), min(self.high, x[-1]))
+
+    @cached_property
+    def peak(self) -> float:
+        """The height to make room for. A density that is infinite at some point is cut off."""
+        x, height = self.outline
+        if not len(x):
+            return 0.0
+        width = min(self.high - self.low, 8 * self.line.sd) / 40
+        order = np.argsort(-height)
+        wide = height[order][np.searchsorted(np.cumsum(np.gradient(x)[order]), width).clip(max=len(x) - 1)]
+        return float(min(height.max(), 4 * wide) or height.max())
+
+    def marks(
+        self, key: str, colour: Colour, place: Place, top: float, shade: Sequence[float] | Floats = ()
+    ) -> list[Mark]:
+        """The curve, filled over the range `shade`, and a stem for each atom. A density of `top` has height 1."""
+        marks: list[Mark] = []
+        x, height = self.outline
+        if len(x):
+            height = (height / top).clip(max=1.0)
+            start, end = np.clip(shade, x[0], x[-1]) if len(shade) else x[[0, -1]]
+            marks.append(Area(*place(*_closed(*_between(x, height, start, end))), colour, key=key))
+            marks.append(Curve(*place(*_closed(x, height)), colour, key=key))
+        shown = (self.line.atoms >= self.low) & (self.line.atoms <= self.high) & (self.line.masses > 1e-4)
+        for i, (atom, mass) in enumerate(zip(self.line.atoms[shown], self.line.masses[shown], strict=True)):
+            # A curve collapses into the stem of a value that becomes known.
+            alone = key if mass > 1 - 1e-9 else f"{key} atom {i}"
+            stem = np.sin(np.linspace(0, np.pi, 41)) * 0.85 * mass
+            across, up = place(np.full(41, atom), stem)
+            marks += [Curve(across, up, colour, 2.5, key=alone), Dot(across[20], up[20], colour, key=alone)]
+            if mass < 1 - 1e-9:
+                text = f"{mass:.0%}" if 0.005 < mass < 0.995 else f"{mass:.2%}"
+                marks.append(
+                    Label(across[20], up[20], text, colour, (0, 0.5), (8, 0), 12, crowding="drop", key=alone)
+                )
+        return marks
+
+
+def _between(x: Floats, height: Floats, start: float, end: float) -> tuple[Floats, Floats]:
+    inner = np.concatenate([[start], x[(x > start) & (x < end)], [end]])
+    return inner, np.interp(inner, x, height)
+
+
+def _closed(x: Floats, height: Floats) -> tuple[Floats, Floats]:
+    return np.concatenate([x[:1], x, x[-1:]]), np.concatenate([[0], height, [0]])
+
+
+def bulk(line: Line, spreads: float = 5) -> tuple[float, float]:
+    """A range that holds nearly all of a distribution, with every atom that can be seen."""
+    atoms = line.atoms[line.masses > 1e-3]
+    low, high = max(line.low, line.mean - spreads * line.sd), min(line.high, line.mean + spreads * line.sd)
+    return float(atoms.min(initial=low)), float(atoms.max(initial=high))
+
+
+def view_range(
+    lines: Sequence[Line], zoom: bool = True, whole: tuple[float, float] | None = None
+) -> tuple[float, float]:
+    """All that is possible, unless the curves would then be needles."""
+    low, high = whole or (min(line.low for line in lines), max(line.high for line in lines))
+    bulks = np.array([bulk(line) for line in lines])
+    start, end = bulks[:, 0].min(), bulks[:, 1].max()
+    if not zoom or not 1e-12 * abs(end) < end - start < (high - low) / 6:
+        return rounded_range(low, high)
+    step = round_up((end - start) / 2)
+    return max(low, np.floor(start / step) * step), min(high, np.ceil(end / step) * step)
+
+
+def density_scene(
+    subject: str,
+    profile: Profile,
+    colour: Colour,
+    title: str,
+    shade: Sequence[float] | Floats,
+    mean_text: str,
+    others: Sequence[tuple[str, Line, Colour]] = (),
+    extras: Callable[[float], Sequence[Mark]] = lambda top: (),
+) -> Scene:
+    """One distribution, with its mean marked. `others` are drawn dashed, and `extras` gets the axis's top."""
+    line, low, high = profile.line, profile.low, profile.high
+    ghosts = [(name, Profile(other, low, high), tint) for name, other, tint in others]
+    peak = max([profile.peak, *(ghost.peak for _, ghost, _ in ghosts)])
+    top = round_up(1.05 * max(peak, 2.5 / (high - low)), (1, 1.5, 2, 3, 5, 7, 10))
+
+    def place(x: Floats, height: Floats) -> tuple[Floats, Floats]:
+        return x, height * top
+
+    marks: list[Mark] = [
+        Curve([line.mean] * 2, [0, top], "ink", 1, DOTTED, key="mean"),
+        Label(line.mean, top, mean_text, "ink", (0.5, 1), (0, -2), bold=True, key="mean"),
+        *profile.marks("main", colour, place, top, shade),
+    ]
+    for name, ghost, tint in ghosts:
+        for mark in ghost.marks(name, tint, place, top):
+            marks += (
+                [Curve(mark.x, mark.y, tint, 1.6, DASHED, key=mark.key)] if isinstance(mark, Curve) else []
+            )
+        x, height = ghost.outline
+        at = (
+            (x[np.argmax(height - 1e-9 * top * np.abs(x - np.quantile(x, 0.15)))], min(height.max(), top))
+            if len(x)
+            else (ghost.line.mean, top * 0.85)
+        )
+        marks.append(Label(at[0], at[1], name, tint, (0.5, 1), (0, -3), 12, key=name, backed=True))
+
+    def read_off(x: float, y: float) -> str:
+        if not low <= x <= high:
+            return ""
+        below = float(line.cdf(np.array([x]))[0])
+        return f"{words.fixed(x, words.decimals_for((high - low) / 10))}\n{below:.1%} sure it is lower"
+
+    y = Axis(0, top, "density of belief" if peak else "")
+    return Scene(subject, [*marks, *extras(top)], Axis(low, high, title), y, read_off=read_off)
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    name: str
+    note: str
+    line: Line
+    colour: Colour
+    shade: Sequence[float] | Floats = ()
+    bold: bool = False
+    mean: float | None = None
+    """Where to put the dot, if not at the line's mean."""
+
+
+def _standing_on(base: float, rise: float, x: Floats, height: Floats) -> tuple[Floats, Floats]:
+    return x, base + rise * height
+
+
+def rows_scene(
+    subject: str, rows: Sequence[Row], title: str, ends: tuple[float, float], extras: Sequence[Mark] = ()
+) -> Scene:
+    """One distribution a row, each to its own height. Row i stands on y = -(i + 1)."""
+    marks: list[Mark] = []
+    rise = 0.56 if len(rows) > 4 else 0.66
+    for i, row in enumerate(rows):
+        base, profile = -(i + 1), Profile(row.line, *ends)
+        marks += [
+            Curve(ends, [base] * 2, "rule", 1),
+            *profile.marks(row.name, row.colour, partial(_standing_on, base, rise), profile.peak, row.shade),
+            Dot(
+                row.line.mean if row.mean is None else row.mean, base, "ink", radius=4, key=f"{row.name} mean"
+            ),
+            RowTitle(base + rise, row.name, row.note, row.colour, row.bold),
+        ]
+    y = Axis(-len(rows), 0, least_pixels=52, most_pixels=170)
+    return Scene(subject, [*extras, *marks], Axis(*ends, title), y, (16, 2, 18, 6))
+
+
+@dataclass(frozen=True, eq=False)
+class RowTitle(Mark):
+    """A name on the left and a note on the right, which share the row's width."""
+
+    y: float
+    name: str
+    note: str
+    colour: Colour
+    bold: bool
+
+    def paint(self, ink: Ink) -> None:
+        top, area = ink.at(0, self.y).y() - 18, ink.area
+        note = ink.text(
+            QPointF(area.right() - 10, top), self.note, "ink", (1, 0), 12, self.bold, area.width() * 0.66
+        )
+        room = area.width() - note.width() - 30
+        ink.text(QPointF(area.left() + 12, top), self.name, self.colour, (0, 0), bold=True, width=room)

@@ -1,0 +1,122 @@
+"""The density on the triangle, coloured by enclosed mass, with its contours."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import contourpy
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QImage
+
+from sodesk.core.belief import Belief
+from sodesk.core.numbers import Floats
+from sodesk.core.partition import Partition
+from sodesk.pictures.ink import Ink
+from sodesk.pictures.scene import DASHED, Mark
+from sodesk.pictures.theme import Colour
+
+GRID = 256
+MASSES = (0.5, 0.8, 0.95)
+CORNERS = np.array([[1.0, 0.5, 0.0], [0.0, np.sqrt(0.75), 0.0]])
+"""Columns: where each outcome is certain. The first is at the bottom right, the second at the top."""
+OUTLINE = CORNERS[0, [0, 1, 2, 0]], CORNERS[1, [0, 1, 2, 0]]
+_TO_SHARES = np.linalg.inv(np.vstack([CORNERS, np.ones(3)]))
+
+
+def shares_at(x: Floats | float, y: Floats | float) -> Floats:
+    """The three coordinates of a place, which add up to 1. Outside the triangle one is negative."""
+    return np.array([a * x + (b * y + c) for a, b, c in _TO_SHARES])
+
+
+def paint_shades(ink: Ink, shades: Floats, colour: Colour, box: tuple[float, float, float, float]) -> None:
+    """Stretch opacities from 0 to 255, whose rows run downwards, over (left, bottom, right, top)."""
+    pixels = np.ascontiguousarray(shades, dtype=np.uint8)
+    image = QImage(
+        pixels.data, pixels.shape[1], pixels.shape[0], pixels.shape[1], QImage.Format.Format_Indexed8
+    )
+    tint = ink.colour(colour).rgb() & 0xFFFFFF
+    image.setColorTable([opacity << 24 | tint for opacity in range(256)])
+    target = QRectF(ink.at(box[0], box[3]), ink.at(box[2], box[1]))
+    ink.painter.drawImage(target, image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied))
+
+
+@dataclass(frozen=True, eq=False)
+class Hill(Mark):
+    """The triangle shows the probabilities floor + size * shares. A glide passes through fractional counts."""
+
+    prior: Belief
+    counts: Floats
+    floor: Floats
+    size: float
+    colour: Colour = "accent"
+    filled: bool = True
+    moving = ("counts", "floor", "size")
+
+    @cached_property
+    def _partition(self) -> Partition:
+        return Partition(self.prior.updated(self.counts))
+
+    @cached_property
+    def _field(self) -> tuple[Floats, Floats, Floats]:
+        """A grid over just the part of the triangle where the hill is, and the log density on it."""
+        places = CORNERS @ (self._partition.sample - self.floor[:, None]) / self.size
+        low, high = places.min(axis=1), places.max(axis=1)
+        pad = 0.1 * (high - low) + 1e-4
+        low, high = (
+            (low - pad).clip(0, CORNERS.max(axis=1) - 1e-4),
+            (high + pad).clip(1e-4, CORNERS.max(axis=1)),
+        )
+        x, y = np.linspace(low[0], high[0], GRID), np.linspace(high[1], low[1], GRID)
+        rows = self.size * _TO_SHARES + np.outer(self.floor, [0, 0, 1])
+        p = [(a * x if abs(a) > 1e-9 * self.size else 0) + (b * y[:, None] + c) for a, b, c in rows]
+        edge = self.size * (high - low).min() / GRID / 8
+        return x, y, self._partition.log_density([np.maximum(each, edge, out=each) for each in p])
+
+    @cached_property
+    def contours(self) -> list[tuple[float, Floats]]:
+        """Each line's enclosed mass, and its points as rows."""
+        if not self._partition.hill_mass:
+            return []
+        x, y, heights = self._field
+        levels = [(mass, self._partition.level_enclosing(mass)) for mass in MASSES]
+        generator = contourpy.contour_generator(x[::2], y[::2], heights[::2, ::2], line_type="Separate")
+        return [
+            (mass, np.asarray(line))
+            for mass, level in levels
+            if level is not None
+            for line in generator.lines(level)
+        ]
+
+    @cached_property
+    def _shades(self) -> Floats:
+        partition = self._partition
+        below = np.linspace(0, 1, 257)
+        return np.asarray(
+            np.interp(self._field[2], partition.levels, 225 * partition.hill_mass**0.5 * below**0.8)
+        )
+
+    def paint(self, ink: Ink) -> None:
+        if not self._partition.hill_mass:
+            return
+        triangle = ink.path(*OUTLINE)
+        ink.painter.save()
+        ink.painter.setClipPath(triangle, Qt.ClipOperation.IntersectClip)
+        if self.filled and self._partition.is_flat:
+            ink.painter.fillPath(triangle, ink.colour(self.colour, 0.25 * self._partition.hill_mass**0.5))
+        elif self.filled:
+            x, y, _ = self._field
+            paint_shades(ink, self._shades, self.colour, (x[0], y[-1], x[-1], y[0]))
+        for _, line in self.contours:
+            if self.filled:
+                ink.stroke(ink.path(*line.T), ink.colour("ink", 0.85), 1)
+            else:
+                ink.stroke(ink.path(*line.T), ink.colour(self.colour), 1.3, DASHED)
+        ink.painter.restore()
+        for turn, mass in zip((2.4, 1.6, 0.8), MASSES, strict=True) if self.filled else ():
+            points = np.vstack(
+                [np.empty((0, 2)), *(line for enclosed, line in self.contours if enclosed == mass)]
+            )
+            points = points[shares_at(*points.T).min(axis=0) > 0.035]
+            if len(points) and np.ptp(points, axis=0).max() * ink.transform.m11() > 34:
+                at = points[np.argmax(points @ [np.cos(turn), np.sin(turn)])]
+                ink.text(ink.at(*at), f"{mass:.0%}", pixels=10, crowding="drop", backed=True)

@@ -1,0 +1,162 @@
+"""What a picture is made of. Marks are plain data, so one scene can glide into the next."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+
+from sodesk.core.numbers import Floats
+from sodesk.pictures.ink import TEXT_PIXELS, Crowding, Ink, Shape
+from sodesk.pictures.theme import Colour
+
+Numbers = Floats | Sequence[float]
+DASHED, DOTTED = Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    key: str = field(default="", kw_only=True)
+    """A mark glides from the one of its kind and key in the scene before."""
+    moving: ClassVar[tuple[str, ...]] = ("x", "y")
+
+    def paint(self, ink: Ink) -> None:
+        raise NotImplementedError
+
+    def between(self, before: Self, share: float) -> Self:
+        return replace(
+            self, **{name: _mixed(getattr(before, name), getattr(self, name), share) for name in self.moving}
+        )
+
+
+def _mixed(old: Any, new: Any, share: float) -> Any:
+    if np.ndim(new) and len(old) != len(new):
+        old = np.interp(np.linspace(0, 1, len(new)), np.linspace(0, 1, len(old)), old)
+    return np.multiply(old, 1 - share) + np.multiply(new, share)
+
+
+@dataclass(frozen=True, eq=False)
+class Curve(Mark):
+    x: Numbers
+    y: Numbers
+    colour: Colour = "ink"
+    width: float = 2.0
+    style: Qt.PenStyle = Qt.PenStyle.SolidLine
+    opacity: float = 1.0
+
+    def paint(self, ink: Ink) -> None:
+        ink.stroke(ink.path(self.x, self.y), ink.colour(self.colour, self.opacity), self.width, self.style)
+
+
+@dataclass(frozen=True, eq=False)
+class Area(Mark):
+    x: Numbers
+    y: Numbers
+    colour: Colour = "ink"
+    opacity: float = 0.22
+
+    def paint(self, ink: Ink) -> None:
+        ink.painter.fillPath(ink.path(self.x, self.y), ink.colour(self.colour, self.opacity))
+
+
+@dataclass(frozen=True, eq=False)
+class Dot(Mark):
+    x: float
+    y: float
+    colour: Colour = "ink"
+    shape: Shape = "dot"
+    radius: float = 5.0
+
+    def paint(self, ink: Ink) -> None:
+        ink.symbol(ink.at(self.x, self.y), self.shape, ink.colour(self.colour), self.radius)
+
+
+@dataclass(frozen=True, eq=False)
+class Handle(Dot):
+    """A dot that can be dragged. The canvas reports it by its key."""
+
+    shape: Shape = "ring"
+    radius: float = 6.0
+
+
+@dataclass(frozen=True, eq=False)
+class Label(Mark):
+    x: float
+    y: float
+    text: str
+    colour: Colour = "ink"
+    anchor: tuple[float, float] = (0.5, 0.5)
+    offset: tuple[float, float] = (0, 0)
+    pixels: int = TEXT_PIXELS
+    bold: bool = False
+    width: float = 1e4
+    crowding: Crowding = "move"
+    backed: bool = False
+
+    def paint(self, ink: Ink) -> None:
+        at = ink.at(self.x, self.y) + QPointF(*self.offset)
+        ink.text(
+            at,
+            self.text,
+            self.colour,
+            self.anchor,
+            self.pixels,
+            self.bold,
+            self.width,
+            self.crowding,
+            self.backed,
+        )
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    title: str = ""
+    """An axis without a title is not drawn."""
+    least_pixels: float = 0.0
+    """For one unit. A picture that needs more room than there is scrolls."""
+    most_pixels: float = math.inf
+    whole: bool = False
+    """Ticks fall on whole numbers."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    subject: str
+    """Scenes of one subject glide into each other, and keep their scroll position."""
+    marks: Sequence[Mark]
+    x: Axis
+    y: Axis
+    margins: tuple[float, float, float, float] = (12, 24, 16, 0)
+    """Pixels to the left, top, right and bottom of the axes' ranges, for labels."""
+    square: bool = False
+    read_off: Callable[[float, float], str] | None = None
+    """What to say when the pointer is at a place."""
+
+    def between(self, before: "Scene", share: float) -> "Scene":
+        old = {(type(mark), mark.key): mark for mark in before.marks if mark.key}
+        marks = [
+            mark.between(twin, share) if (twin := old.get((type(mark), mark.key))) else mark
+            for mark in self.marks
+        ]
+        x, y = (
+            replace(new, low=_mixed(was.low, new.low, share), high=_mixed(was.high, new.high, share))
+            for was, new in ((before.x, self.x), (before.y, self.y))
+        )
+        return replace(self, marks=marks, x=x, y=y)
+
+
+def round_up(size: float, steps: Sequence[float] = (1, 2, 5, 10)) -> float:
+    """The next round number, so that an axis holds still through small changes."""
+    unit = 10.0 ** math.floor(math.log10(size)) if size > 0 else 1.0
+    return next(step * unit for step in steps if step * unit >= size * (1 - 1e-9))
+
+
+def rounded_range(low: float, high: float) -> tuple[float, float]:
+    if high - low <= 1e-12 * abs(high):
+        low, high = low - (abs(low) or 1) / 2, high + (abs(high) or 1) / 2
+    step = round_up((high - low) / 10)
+    return math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step

@@ -1,0 +1,32 @@
+"""A scene in small, with no words."""
+
+from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtGui import QPainter, QPixmap, QTransform
+
+from sodesk.pictures.ink import Ink
+from sodesk.pictures.scene import Scene
+from sodesk.pictures.theme import Theme
+
+_SHRINK = 0.6
+"""Of pens and dots."""
+
+
+def thumbnail(scene: Scene, size: QSizeF, ratio: float, theme: Theme) -> QPixmap:
+    pixmap = QPixmap((size * ratio).toSize())
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    area = QRectF(0, 0, size.width() / _SHRINK, size.height() / _SHRINK)
+    across, down = (
+        (area.width() - 14) / (scene.x.high - scene.x.low),
+        (area.height() - 14) / (scene.y.high - scene.y.low),
+    )
+    across, down = [min(across, down)] * 2 if scene.square else (across, down)
+    transform = QTransform().translate(area.center().x(), area.center().y()).scale(across, -down)
+    transform.translate(-(scene.x.low + scene.x.high) / 2, -(scene.y.low + scene.y.high) / 2)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        painter.scale(_SHRINK, _SHRINK)
+        ink = Ink(painter, transform, area, theme, wordless=True)
+        for mark in scene.marks:
+            mark.paint(ink)
+    return pixmap

@@ -1,0 +1,102 @@
+"""The edits behind what a user does to a belief, each keeping its parts in step."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from sodesk.scenario.beliefs import compile_belief
+from sodesk.scenario.edits import Edit, apply, check_new_name, free_name, put, users
+from sodesk.scenario.faults import Fault, Path, first_repeat, quote
+from sodesk.scenario.models import Belief, Number, Prior, Scenario
+
+
+def create(scenario: Scenario, name: str, outcomes: Sequence[str]) -> list[Edit]:
+    path = ("beliefs", name)
+    check_new_name(name, scenario.beliefs, path)
+    if len(outcomes) < 2:
+        raise Fault(path, "a belief needs at least two outcomes")
+    if (repeated := first_repeat(outcomes)) is not None:
+        raise Fault(path, f"{quote(repeated)} is there twice")
+    return [put(path, {"outcomes": list(outcomes)})]
+
+
+def observe(scenario: Scenario, name: str, observations: Sequence[str | Mapping[str, int]]) -> list[Edit]:
+    """Refused if the belief holds one of them impossible."""
+    edits = [put(("beliefs", name, "observations"), (*scenario.beliefs[name].observations, *observations))]
+    compile_belief(apply(scenario, edits), name)
+    return edits
+
+
+def _priors(belief: Belief, path: Path) -> Iterator[tuple[Path, Prior]]:
+    yield path, belief
+    for i, urn in enumerate(belief.mixture or ()):
+        yield (*path, "mixture", i), urn
+
+
+def _lists_by_outcome(belief: Belief, path: Path) -> Iterator[tuple[Path, tuple[Number, ...]]]:
+    if belief.values is not None:
+        yield (*path, "values"), belief.values
+    for at, prior in _priors(belief, path):
+        if prior.interval is not None:
+            raise Fault(
+                (*at, "interval"),
+                "an interval needs exactly two outcomes; choose another kind of prior first",
+            )
+        yield from (
+            ((*at, key), items) for key in ("prior", "known") if (items := getattr(prior, key)) is not None
+        )
+
+
+def add_outcome(scenario: Scenario, name: str, outcome: str = "") -> list[Edit]:
+    belief, path = scenario.beliefs[name], ("beliefs", name)
+    edits = [put(at, (*items, int(at[-1] == "prior"))) for at, items in _lists_by_outcome(belief, path)]
+    return [
+        *edits,
+        put((*path, "outcomes"), (*belief.outcomes, outcome or free_name("other", belief.outcomes))),
+    ]
+
+
+def remove_outcome(scenario: Scenario, name: str, index: int) -> list[Edit]:
+    belief, path = scenario.beliefs[name], ("beliefs", name)
+    outcome = belief.outcomes[index]
+    if len(belief.outcomes) <= 2:
+        raise Fault(path, "a belief needs at least two outcomes")
+    if any(seen == outcome if isinstance(seen, str) else seen.get(outcome) for seen in belief.observations):
+        raise Fault(path, f"{quote(outcome)} has been observed, so it cannot be removed")
+    edits = [
+        Edit("remove", (*at, index)) for at, items in _lists_by_outcome(belief, path) if index < len(items)
+    ]
+    for i, seen in enumerate(belief.observations):
+        if isinstance(seen, dict) and outcome in seen:
+            edits.append(Edit("remove", (*path, "observations", i, outcome)))
+    return [*edits, Edit("remove", (*path, "outcomes", index))]
+
+
+def rename_outcome(scenario: Scenario, name: str, index: int, new: str) -> list[Edit]:
+    """Its observations and the branches that stand for it follow."""
+    belief, path = scenario.beliefs[name], ("beliefs", name)
+    old = belief.outcomes[index]
+    check_new_name(new, belief.outcomes, path)
+    edits = [put((*path, "outcomes", index), new)]
+    if belief.observations:
+        renamed = [
+            (new if seen == old else seen)
+            if isinstance(seen, str)
+            else {new if k == old else k: n for k, n in seen.items()}
+            for seen in belief.observations
+        ]
+        edits.append(put((*path, "observations"), renamed))
+    for at in users(scenario, "beliefs", name):
+        if at[0] == "trees" and at[2] == "nodes":
+            branches = scenario.trees[str(at[1])].nodes[str(at[3])].chance or ()
+            edits += [
+                put((*at[:4], "chance", i, "label"), new) for i, b in enumerate(branches) if b.label == old
+            ]
+    return edits
+
+
+def set_number(
+    path: Path, items: Sequence[Number] | None, size: int, index: int, value: Number, fill: Number
+) -> list[Edit]:
+    """Set one of the numbers that go with the outcomes. Those that are missing become `fill`."""
+    numbers = [*(items or ()), *[fill] * size][:size]
+    numbers[index] = value
+    return [put(path, numbers)]

@@ -1,0 +1,40 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sodesk.analysis import words
+from sodesk.core.numbers import Estimate
+
+
+@given(st.lists(st.integers(1, 300), min_size=2, max_size=8))
+def test_shown_probabilities_add_up_to_one(weights):
+    assert sum(map(Fraction, words.probabilities(np.array(weights) / sum(weights)))) == 1
+
+
+@pytest.mark.parametrize(
+    ("chances", "texts"),
+    [
+        ([1 / 3] * 3, ["1/3"] * 3),
+        ([1e-9, 1 - 1e-9], ["1.0e-9", "≈1"]),
+        ([0.0004, 0.9996], ["0.0004", "0.9996"]),
+        ([0, 1], ["0.00", "1.00"]),
+    ],
+)
+def test_equal_chances_read_alike_and_rare_ones_are_not_zero(chances, texts):
+    assert words.probabilities(np.array(chances)) == texts
+
+
+def test_numbers_keep_the_digits_that_matter():
+    assert [words.number(x) for x in (31.25, 5.3333, -2e14, 1234.567, 3e-12, 0)] == [
+        "31.25",
+        "5.33",
+        "-200,000,000,000,000",
+        "1,235",
+        "3.00e-12",
+        "0",
+    ]
+    assert words.numbers([10.00012, 10.00031]) == ["10.0001", "10.0003"]
+    assert words.figure(Estimate(9.61873, 0.021, sampled=True)) == "9.62 ± 0.03"

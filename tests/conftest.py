@@ -1,0 +1,44 @@
+import gc
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=40,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def prepared(qapp, tmp_path_factory):
+    from sodesk.gui.app import prepare
+    from tests.driver import keep_settings_in
+
+    keep_settings_in(tmp_path_factory.mktemp("settings"))
+    prepare(qapp)
+    return qapp
+
+
+@pytest.fixture
+def user(prepared, qtbot, tmp_path_factory):
+    """The real window, which must leave no widget behind."""
+    from PySide6.QtCore import QEvent
+
+    from sodesk.gui import appearance
+    from tests.driver import Driver, keep_settings_in
+
+    keep_settings_in(tmp_path_factory.mktemp("settings"))
+    appearance.apply()
+    driver = Driver()
+    yield driver
+    driver.close()
+    prepared.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect(1)
+    assert not [widget for widget in prepared.topLevelWidgets() if widget.isVisible()]

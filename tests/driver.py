@@ -1,0 +1,161 @@
+"""Drive the real window as a user would. The tests, the screenshots and the benchmarks share this."""
+
+import tempfile
+import time
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from sodesk.gui.app import prepare
+from sodesk.gui.window import Window
+from sodesk.pictures.canvas import Canvas
+
+LEFT = Qt.MouseButton.LeftButton
+CONTROL = Qt.KeyboardModifier.ControlModifier
+NONE = Qt.KeyboardModifier.NoModifier
+
+
+def keep_settings_in(folder):
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
+
+
+def start_application():
+    keep_settings_in(tempfile.mkdtemp())
+    app = QApplication([])
+    prepare(app)
+    return app
+
+
+class Driver:
+    def __init__(self):
+        self.window = Window()
+        self.document = self.window.document
+        self.window.show()
+        self.activate()
+
+    def activate(self):
+        self.window.activateWindow()
+        QTest.qWaitForWindowActive(self.window, 1000)
+
+    @property
+    def workspace(self):
+        return self.window.desk.workspace
+
+    @property
+    def panel(self):
+        return self.window.desk.panel
+
+    @property
+    def verdict(self):
+        self.settle()
+        return self.workspace.verdict.text()
+
+    def settle(self):
+        """Wait for the worker, and end every glide."""
+        deadline = time.monotonic() + 60
+        QApplication.processEvents()
+        while self.window.desk.jobs.busy:
+            assert time.monotonic() < deadline
+            time.sleep(0.005)
+            QApplication.processEvents()
+        QApplication.processEvents()
+        for canvas in self.canvases():
+            canvas.settle()
+        QApplication.processEvents()
+
+    def canvases(self):
+        return [canvas for canvas in self.workspace.findChildren(Canvas) if canvas.isVisible()]
+
+    def open(self, where):
+        self.document.history.setClean()
+        self.window.filing.open(str(where))
+        self.settle()
+        return self.workspace
+
+    def select(self, name):
+        outline = self.window.desk.outline
+        item = [item for i in range(outline.count()) if (item := outline.item(i)).text().strip(" ⚠") == name][
+            -1
+        ]
+        outline.scrollToItem(item)
+        QTest.mouseClick(outline.viewport(), LEFT, NONE, outline.visualItemRect(item).center())
+        self.settle()
+        return self.workspace
+
+    def click(self, widget):
+        assert widget.isVisible() and widget.isEnabled()
+        QTest.mouseClick(
+            widget, LEFT, NONE, widget.rect().center() if not hasattr(widget, "checkState") else _box(widget)
+        )
+        self.settle()
+
+    def press(self, keys, modifier=NONE):
+        """Keys go to the window, so that shortcuts and the focus decide who gets them."""
+        for key in keys if isinstance(keys, str) else [keys]:
+            target = QApplication.activeModalWidget() or self.window
+            QTest.keyClick(target.windowHandle(), key, modifier)
+        self.settle()
+
+    def undo(self):
+        self.press("z", CONTROL)
+
+    def type_into(self, field, text):
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClick(field, Qt.Key.Key_Delete)
+        QTest.keyClicks(field, text)
+        QTest.keyClick(field, Qt.Key.Key_Tab)
+        self.settle()
+
+    def type_cell(self, grid, row, column, text):
+        grid.scrollToItem(grid.item(row, column))
+        QTest.mouseClick(grid.viewport(), LEFT, NONE, grid.visualItemRect(grid.item(row, column)).center())
+        QTest.keyClick(grid, Qt.Key.Key_F2)
+        editor = grid.findChildren(QLineEdit)[-1]
+        QTest.keyClick(editor, Qt.Key.Key_Delete)
+        QTest.keyClicks(editor, text)
+        QTest.keyClick(editor, Qt.Key.Key_Return)
+        self.settle()
+
+    def choose(self, choice, text):
+        assert choice.isVisible()
+        choice.setCurrentIndex([choice.itemText(i) for i in range(choice.count())].index(text))
+        choice.activated.emit(choice.currentIndex())
+        self.settle()
+
+    def drag(self, canvas, key, *places):
+        """Take a handle through some places, in the picture's own coordinates, and let go."""
+        QTest.mousePress(canvas, LEFT, NONE, canvas.place_of(key))
+        for place in places:
+            QTest.mouseMove(canvas, point := canvas.point_of(*place))
+        QTest.mouseRelease(canvas, LEFT, NONE, point)
+        self.settle()
+
+    def dialog(self):
+        dialog = QApplication.activeModalWidget()
+        dialog.activateWindow()
+        QTest.qWaitForWindowActive(dialog, 1000)
+        return dialog
+
+    def accept(self, dialog):
+        self.click(dialog.buttons.button(dialog.buttons.StandardButton.Ok))
+        if not QApplication.activeModalWidget():
+            self.activate()
+
+    def close(self):
+        self.settle()
+        self.document.history.setClean()
+        self.window.close()
+        self.window.deleteLater()
+
+
+def _box(check):
+    point = check.rect().center()
+    point.setX(8)
+    return point
+
+
+def cells(grid):
+    return [[grid.item(i, j).text() for j in range(grid.columnCount())] for i in range(grid.rowCount())]

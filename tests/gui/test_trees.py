@@ -1,0 +1,45 @@
+from PySide6.QtTest import QTest
+
+from tests.driver import LEFT, NONE
+
+
+def test_the_tree_follows_every_observation(user):
+    workspace = user.open("bet")
+    assert user.verdict == "Choose “pass”: 0 against -0.5 for “heads”. Knowing the real odds is worth 3.08."
+    assert {"✓ pass", "-0.5", "9", "-10"} <= set(workspace.tree.texts())
+    assert {"-0.5 · best 46%", "0 · best 8%"} <= set(workspace.options.texts())
+    user.press("1")
+    assert user.verdict.startswith("Choose “heads”: 1.4 against 0")  # 0.6 * 19 - 10
+    assert {"✓ heads", "1.4", "-2.4"} <= set(workspace.tree.texts())
+    user.undo()
+    assert workspace.evpi.text().endswith("3.08")
+
+
+def test_a_path_learns_from_its_earlier_draws(user):
+    texts = user.open("pilot").tree.texts()
+    assert {"✓ pilot", "0.50  +100", "0.67  +100", "0.33  +100", "✓ launch", "✓ drop"} <= set(texts)
+    assert "23" in texts  # after a strong pilot: -2 + (2/3 * 100 - 1/3 * 80) - 15
+    assert "±" in user.workspace.evpi.text()
+
+
+def test_every_tie_is_marked(user):
+    user.open("modules")
+    user.document.select("trees.modules")
+    assert user.verdict.startswith("All 6 options tie: worth 31.25.")
+    assert sum(text.startswith("✓") for text in user.workspace.tree.texts()) == 6
+
+
+def test_a_node_folds_when_clicked_and_that_is_no_edit(user):
+    tree = user.open("wildcatter").tree
+    QTest.mouseClick(tree, LEFT, NONE, tree.place_of("0"))
+    assert "22.5 ▸" in tree.texts() and "closed" not in tree.texts()
+    assert not user.window.isWindowModified()
+
+
+def test_an_old_answer_is_never_shown(user):
+    workspace = user.open("pilot")
+    for _ in range(3):
+        user.panel.beliefs.observe.buttons[1].click()
+    user.document.history.setIndex(0)
+    user.settle()
+    assert "9.6" in workspace.evpi.text() and not workspace.options.dimmed
