@@ -124,7 +124,7 @@ class Line(ABC):
         sides = self.knots[:, None] + np.array([-1e-7, 1e-7]) * self.sd
         piled = np.diff((self.cdf(sides.ravel()) - self.atoms_cdf(sides.ravel())).reshape(-1, 2))[:, 0] > 1e-4
         steps = self.sd * 0.4 ** np.arange(1, 30)
-        return (self.knots[piled, None] + np.append(-steps, steps)).ravel().clip(self.low, self.high)
+        return np.ravel(self.knots[piled, None] + np.append(-steps, steps)).clip(self.low, self.high)
 
     def _joined(self, x: Floats, f: Floats, rough: Callable[[], Sequence["Table"]] = tuple) -> "Table":
         """A table through points of the continuous part, with the atoms put back."""

@@ -1,0 +1,32 @@
+"""./run screenshots: remake screenshots/ from the real window, at 1280x720."""
+
+import os
+from pathlib import Path
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+from sodesk.gui import appearance
+from tests.driver import Driver, start_application
+
+FOLDER = Path(__file__).parents[1] / "screenshots"
+app, user = start_application(), Driver()
+
+
+def shoot(name):
+    user.settle()
+    user.window.grab().save(str(FOLDER / f"{name}.png"))
+
+
+FOLDER.mkdir(exist_ok=True)
+user.settle()
+shoot("gallery")
+user.open("deliveries")
+shoot("belief")
+user.open("pilot")
+shoot("tree")
+user.open("modules")
+user.press("ss")
+appearance.choose("dark")
+shoot("search")
+appearance.choose("light")
+user.close()
