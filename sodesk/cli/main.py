@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from sodesk.analysis.results import DEFAULT_TRIALS, Results
+from sodesk.cli import observe
 from sodesk.core import limits
 from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError
@@ -90,6 +91,9 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         "--set", type=_setting, action="append", default=[], metavar="NAME=VALUE", help="change a variable"
     )
     command.set_defaults(run=_evaluate)
+    observe.add_command(
+        commands.add_parser("observe", help="count the trials in a table, or add them to a scenario")
+    )
     commands.add_parser("examples", help="list the examples that ship").set_defaults(run=_examples)
     return parser, list(commands.choices)
 

@@ -17,3 +17,8 @@ FOLD_WORK = 300_000_000
 """Branches times worlds, for one figure."""
 SEARCH_MOVES = 300_000
 """Possible looks, over all the states of an optimal search."""
+TIMELINE_ENTRIES = 2_000
+"""That one table of data adds to a belief. More trials are kept as consecutive batches."""
+GROUPS = 1_000
+"""Beliefs that one table of data may be split into."""
+NEXT_TRIALS = 10_000

@@ -5,10 +5,10 @@ import tomllib
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import tomli_w
 import tomlkit
-from tomlkit.items import Array, InlineTable, Item
+from tomlkit.items import Array, InlineTable
 
+from sodesk.files.layout import key_text, pair_text, table_text, value_text
 from sodesk.files.statements import Statement, comments, statements
 from sodesk.scenario.faults import Path
 
@@ -25,7 +25,7 @@ def patch(text: str, old: Data, new: Data, meaning: Callable[[Data], Data]) -> s
     except tomllib.TOMLDecodeError:
         pass
     # TOML forbids some additions to some layouts. Start afresh then, with every comment at the top.
-    return "".join(f"{comment}\n" for comment in comments(text)) + tomli_w.dumps(new, multiline_strings=True)
+    return "".join(f"{comment}\n" for comment in comments(text)) + table_text((), new)
 
 
 def _in_order(data: Data) -> str:
@@ -79,27 +79,13 @@ def _renames(old: Any, new: Any, path: Path = ()) -> Iterator[tuple[Path, str]]:
         yield from _renames(old[key], new.get(now.get(key, key)), (*path, key))
 
 
-def _inline(value: Any) -> Item:
-    if isinstance(value, dict):
-        table = tomlkit.inline_table()
-        table.update({key: _inline(item) for key, item in value.items()})
-        return table
-    if isinstance(value, list | tuple):
-        array = tomlkit.array()
-        array.extend(_inline(item) for item in value)
-        return array.multiline(len(array.as_string()) > 100)
-    return (
-        tomlkit.string(value, multiline=True)
-        if isinstance(value, str) and "\n" in value
-        else tomlkit.item(value)
-    )
-
-
 def _merge(holder: Any, key: str | int, old: Any, new: Any) -> None:
     """Change a parsed value in place where that can be done, since an array may hold comments."""
     item = holder[key]
     if isinstance(item, Array) and isinstance(new, list | tuple) and "#" in item.as_string():
-        matcher = difflib.SequenceMatcher(None, [*map(repr, old)], [*map(repr, new)], autojunk=False)
+        matcher = difflib.SequenceMatcher(
+            None, [*map(repr, old)], [*map(repr, new)], autojunk=len(old) > 2000
+        )
         for action, i, j, k, m in reversed(matcher.get_opcodes()):
             both = min(j - i, m - k)
             for offset in range(both if action == "replace" else 0):
@@ -107,16 +93,21 @@ def _merge(holder: Any, key: str | int, old: Any, new: Any) -> None:
             for index in reversed(range(i + both, j)):
                 del item[index]
             for offset in range(both, m - k):
-                item.insert(i + offset, _inline(new[k + offset]))
+                item.insert(i + offset, tomlkit.value(value_text(new[k + offset])))
     elif isinstance(item, InlineTable) and isinstance(new, dict) and old.keys() == new.keys() == item.keys():
         for name in (name for name in new if not _same(old[name], new[name])):
             _merge(item, name, old[name], new[name])
     else:
-        holder[key] = _inline(new)
+        holder[key] = tomlkit.value(value_text(new))
 
 
-def _pair(keys: Path, value: Any) -> str:
-    return f"{'.'.join(tomlkit.key(str(key)).as_string() for key in keys)} = {_inline(value).as_string()}\n"
+def _assignment(text: str, old: Any, new: Any) -> str:
+    """Change "= value", keeping its comments. tomlkit is slow, so it is used only where there are some."""
+    if not comments(text):
+        return f"= {value_text(new)}\n"
+    parsed = tomlkit.parse(f"k {text}")
+    _merge(parsed, "k", old, new)
+    return parsed.as_string()[2:]
 
 
 class _Patch:
@@ -155,16 +146,14 @@ class _Patch:
             return
         named = [step for step in path if isinstance(step, str)][-len(statement.keys) :]
         text = statement.with_keys(
-            [tomlkit.key(b).as_string() * (a != b) for a, b in zip(statement.keys, named, strict=True)]
+            [key_text(b) * (a != b) for a, b in zip(statement.keys, named, strict=True)]
         )
         table = self._moved(statement.table)
         if statement.kind == "pair":
             self.whole.add(path)
             if not _same(before := _at(self.old, statement.path), value):
                 tail = len(statement.text) - statement.key_end
-                parsed = tomlkit.parse(f"k {text[-tail:]}")
-                _merge(parsed, "k", before, value)
-                text = text[:-tail] + parsed.as_string()[2:]
+                text = text[:-tail] + _assignment(text[-tail:], before, value)
         self.texts.append(text)
         for length in range(len(table), len(path) + (statement.kind == "header")):
             self.last_pair[path[:length]] = index, table
@@ -189,12 +178,10 @@ class _Patch:
             parent = path[:-1]
             if parent in self.last_pair and (not isinstance(value, dict) or len(path) > 2):
                 index, table = self.last_pair[parent]
-                pairs[index] += _pair(path[len(table) :], value)
+                pairs[index] += pair_text(path[len(table) :], value)
             elif value != {} or parent:
-                for step in reversed(path):
-                    value = {step: value}
-                tables[ends[self.header_of[self.last_within[parent]]]] += "\n" + tomli_w.dumps(
-                    value, multiline_strings=True
+                tables[ends[self.header_of[self.last_within[parent]]]] += table_text(
+                    *((path, value) if isinstance(value, dict) else (parent, {path[-1]: value}))
                 )
         for parts in zip(self.texts, pairs, tables, strict=True):
             yield from parts

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from sodesk.scenario.beliefs import compile_belief
 from sodesk.scenario.edits import Edit, apply, check_new_name, free_name, put, users
 from sodesk.scenario.faults import Fault, Path, first_repeat, quote
-from sodesk.scenario.models import Belief, Number, Prior, Scenario
+from sodesk.scenario.models import Belief, Number, Observation, Prior, Scenario
 
 
 def create(scenario: Scenario, name: str, outcomes: Sequence[str]) -> list[Edit]:
@@ -100,3 +100,14 @@ def set_number(
     numbers = [*(items or ()), *[fill] * size][:size]
     numbers[index] = value
     return [put(path, numbers)]
+
+
+def add_data(
+    scenario: Scenario, name: str, outcomes: Sequence[str], observations: Sequence[Observation]
+) -> list[Edit]:
+    """Into the belief of this name, which is made, or given more outcomes, if need be."""
+    edits = [] if name in scenario.beliefs else create(scenario, name, outcomes)
+    for outcome in outcomes:
+        if outcome not in (grown := apply(scenario, edits)).beliefs[name].outcomes:
+            edits += add_outcome(grown, name, outcome)
+    return edits + observe(apply(scenario, edits), name, observations)

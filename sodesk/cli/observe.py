@@ -1,0 +1,90 @@
+"""`sodesk observe`: count the trials in a table."""
+
+import argparse
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from sodesk.analysis.results import Results
+from sodesk.files import scenarios
+from sodesk.files.disk import ScenarioError
+from sodesk.files.labels import names_in
+from sodesk.files.observations import Request, count_trials
+from sodesk.files.tables import pick_sheet, read_sheets
+from sodesk.scenario.belief_edits import add_data
+from sodesk.scenario.edits import apply
+from sodesk.scenario.faults import Fault
+from sodesk.scenario.models import ViewState, blank
+
+
+def add_command(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("data", type=Path, metavar="DATA", help="a CSV, TSV, text or workbook file")
+    add(
+        "--column",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="the column of trials; repeat to pool several",
+    )
+    add(
+        "--count",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a column of tallies; alone, repeat it for each outcome",
+    )
+    add("--of", metavar="NAME", help="with one --count, the column of totals")
+    add("--by", metavar="NAME", help="make one belief for each value of this column")
+    add("--outcomes", type=names_in, default=[], metavar="A,B,C", help="every possible outcome, seen or not")
+    add("--sheet", metavar="NAME", help="which sheet of a workbook")
+    add("--json", action="store_true", help="print the beliefs as JSON")
+    add(
+        "--into",
+        type=Path,
+        metavar="FILE",
+        help="add the observations to this scenario, which is made if need be",
+    )
+    add("--belief", metavar="B", help="the belief to add them to")
+    command.set_defaults(run=_observe)
+
+
+def _observe(options: argparse.Namespace) -> None:
+    if options.belief and options.by:
+        raise ScenarioError("--by makes several beliefs, so it cannot go with --belief")
+    exists = options.into and options.into.exists()
+    source = scenarios.read(options.into) if exists else scenarios.Source(blank(), ViewState())
+    source.check()
+    scenario = source.scenario
+    request = Request(options.column, options.count, options.of, options.by, options.outcomes)
+    sheet = pick_sheet(read_sheets(options.data), options.sheet, request.names)
+    # A belief that is already there says what the outcomes are.
+    data = None if options.belief in scenario.beliefs else count_trials(sheet, request)
+    known = [
+        scenario.beliefs[name]
+        for name in ([options.belief] if options.belief or not data else data.beliefs)
+        if name in scenario.beliefs
+    ]
+    if known or data is None:
+        data = count_trials(sheet, replace(request, outcomes=request.outcomes or known[0].outcomes))
+    beliefs = {options.belief or name: observations for name, observations in data.beliefs.items()}
+    try:
+        for name, observations in beliefs.items():
+            scenario = apply(scenario, add_data(scenario, name, data.outcomes, observations))
+    except Fault as fault:
+        raise ScenarioError(f"{options.into or options.data}: {fault}") from None
+    if options.into:
+        scenarios.save(source, scenario, source.view, options.into)
+    shown = blank().model_copy(
+        update={
+            "variables": scenario.variables,
+            "beliefs": {name: scenario.beliefs[name] for name in beliefs},
+        }
+    )
+    if options.json:
+        print(json.dumps({"beliefs": Results(shown).get("beliefs"), "notices": data.notices}, indent=2))
+    else:
+        print(Results(shown).verdicts())
+        for notice in data.notices:
+            print(f"sodesk: {options.data}: {notice}", file=sys.stderr)
