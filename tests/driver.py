@@ -74,6 +74,21 @@ class Driver:
         self.settle()
         return self.workspace
 
+    @property
+    def page(self):
+        return self.workspace.page
+
+    def turn_to(self, title):
+        tabs = self.workspace.tabs
+        QTest.mouseClick(
+            tabs,
+            LEFT,
+            NONE,
+            tabs.tabRect([tabs.tabText(i) for i in range(tabs.count())].index(title)).center(),
+        )
+        self.settle()
+        return self.page
+
     def select(self, name):
         outline = self.window.desk.outline
         item = [item for i in range(outline.count()) if (item := outline.item(i)).text().strip(" ⚠") == name][

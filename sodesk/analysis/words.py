@@ -137,3 +137,18 @@ def counted(count: float, noun: str) -> str:
 
 def named(name: str) -> str:
     return f"“{name}”"
+
+
+def centre(mean: float, ends: Floats) -> str:
+    """A mean, with enough digits to tell it from the ends of its interval."""
+    width = float(ends[1] - ends[0])
+    return number(mean) if width > abs(mean) / 20 or not width else fixed(mean, decimals_at(width, 2))
+
+
+def percent(chance: float) -> str:
+    """Never 0% or 100%, unless it is certain."""
+    if chance < 5e-4 or chance > 1 - 5e-4:
+        return (
+            "0%" if chance <= 0 else "100%" if chance >= 1 else "under 0.1%" if chance < 0.5 else "over 99.9%"
+        )
+    return f"{chance:.0%}" if 0.0995 <= chance < 0.95 else f"{chance:.1%}"

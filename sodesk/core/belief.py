@@ -5,18 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import gammaln
+from scipy.special import betaincinv, gammaln
 
 from sodesk.core.line import Line, mix
 from sodesk.core.numbers import Floats
-from sodesk.core.parts import Part, Spike
+from sodesk.core.parts import Dirichlet, Part, Spike
 
 
 @dataclass(frozen=True, eq=False)
 class Belief:
     """One of several urns, each with a probability.
 
-    >>> from sodesk.core.parts import Dirichlet
     >>> Belief.of([Dirichlet(np.ones(2))], 2).updated(np.array([3.0, 0.0])).mean
     array([0.8, 0.2])
     """
@@ -81,6 +80,34 @@ class Belief:
         log_weights = self._log_urns(counts)[0] if len(self.parts) > 1 else self.log_weights
         kept = np.flatnonzero(log_weights > -np.inf)
         return Belief(tuple(self.parts[i].updated(counts) for i in kept), log_weights[kept], self.size)
+
+    def grouped(self, members: Floats) -> "Belief":
+        """The belief about unions of the outcomes, which the rows of `members` mark: eq. 5."""
+        return Belief(tuple(part.grouped(members) for part in self.parts), self.log_weights, len(members))
+
+    def intervals_after(self, counts: Floats, members: Floats, levels: Sequence[float]) -> Floats:
+        """Quantiles of each union's real probability, by [row of counts, union, level]."""
+        if len(self.parts) == 1 and isinstance(part := self.parts[0], Dirichlet):
+            inside, outside = ((part.weights + counts) @ side.T for side in (members, 1 - members))
+            return np.asarray(betaincinv(inside[..., None], outside[..., None], levels))
+        return np.array(
+            [[self.updated(row).expectation(union).quantile(levels) for union in members] for row in counts]
+        )
+
+    def count_of(self, outcome: int, trials: int) -> Floats:
+        """The probability that the outcome comes 0, 1, 2, ... times in so many more trials."""
+        mask, k = np.eye(self.size)[outcome], np.arange(trials + 1.0)
+        chances = self.grouped(np.array([mask, 1 - mask])).chance_of_counts(np.column_stack([k, trials - k]))
+        return np.asarray(chances / chances.sum())
+
+    def heuristic(self, values: Floats) -> Line:
+        """Eq. 10: the average of one guess at the expectation distribution from each event curve."""
+        bases = (values.sum() - values) / (self.size - 1)
+        guesses = [
+            self.expectation(np.where(np.arange(self.size) == i, values[i], base))
+            for i, base in enumerate(bases)
+        ]
+        return mix(np.full(self.size, 1 / self.size), guesses)
 
     def expectation(self, values: Floats) -> Line:
         """The distribution of the real expected value p.V: eq. 9."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from sodesk.core.line import Line, Mixture, Table, mix
-from sodesk.core.numbers import TIE, Estimate, Floats, estimates, subdivide
+from sodesk.core.numbers import TIE, Estimate, Floats, estimates, subdivide, tied
 from sodesk.core.quadrature import gauss, integrate
 
 
@@ -186,3 +186,10 @@ def subtract(x: Line, y: Line) -> Line:
 def multiply(x: Line, y: Line) -> Line:
     """Eq. 8."""
     return _combine(x, y, True)
+
+
+def chance_at_least(x: Line, y: Line) -> Estimate:
+    """P(X >= Y): eq. 13. Unlike the chance of being best, it counts the whole of a tie."""
+    share = chance_best([x, y])[0]
+    tie = float(x.masses @ tied(x.atoms[:, None], y.atoms) @ y.masses)
+    return Estimate(min(1.0, share.value + tie / 2), share.error)

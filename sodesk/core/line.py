@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sodesk.core.numbers import Flags, Floats, subdivide
+from sodesk.core.numbers import Flags, Floats, subdivide, tied
 
 _SPREADS = np.array([-1000, -150, -25, -6, 0, 6, 25, 150, 1000])
 _CLOSER = np.concatenate([-(0.1 ** np.arange(1, 8)), [0], 0.1 ** np.arange(1, 8)])
@@ -75,12 +75,21 @@ class Line(ABC):
             f = np.hstack([f[:, :1], self.cdf(inner.ravel()).reshape(inner.shape), f[:, 1:]])
         return np.asarray(x[:, 1])
 
-    def density(self, cells: int = 160) -> tuple[Floats, Floats]:
+    def chance_between(self, low: float, high: float) -> float:
+        """Both ends included."""
+        below, within = self.cdf(np.array([low, high]))
+        ends = self.masses[
+            (tied(self.atoms, low) & (self.atoms <= low)) | (tied(self.atoms, high) & (self.atoms > high))
+        ]
+        return float(np.clip(within - below + ends.sum(), 0, 1))
+
+    @cached_property
+    def density(self) -> tuple[Floats, Floats]:
         """The continuous part as a curve: positions, and the mean density about each.
 
         Means over cells stay finite where the density itself does not.
         """
-        marks = self.landmarks
+        marks, cells = self.landmarks, 50 if self.sampled else 160
         if len(marks) < 2 or self.masses.sum() > 1 - 1e-12:
             return np.empty(0), np.empty(0)
         marks = marks[np.unique(np.linspace(0, len(marks) - 1, cells // 2).round().astype(int))]
@@ -217,9 +226,6 @@ class Table(Line):
     def draw(self, uniform: Floats) -> Floats:
         """Turn numbers that are uniform on (0, 1) into draws."""
         return np.interp(uniform, self.f, self.x)
-
-    def density(self, cells: int = 160) -> tuple[Floats, Floats]:
-        return super().density(min(cells, 50) if self.sampled else cells)
 
     def affine(self, scale: float, shift: float) -> "Table":
         if scale == 0:

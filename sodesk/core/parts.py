@@ -31,6 +31,9 @@ class Part(Protocol):
     def expectation(self, values: Floats) -> Line:
         """The distribution of p.V: eq. 9."""
 
+    def grouped(self, members: Floats) -> "Part":
+        """Eq. 5: each row of `members` marks the outcomes that become one."""
+
     def draw(self, uniform: Floats, cells: int) -> Floats:
         """Real probabilities, an outcome a row, from one row fewer of uniform numbers."""
 
@@ -102,6 +105,9 @@ class Dirichlet:
     def updated(self, counts: Floats) -> "Dirichlet":
         return Dirichlet(self.weights + counts)
 
+    def grouped(self, members: Floats) -> "Dirichlet":
+        return Dirichlet(members @ self.weights)
+
     def expectation(self, values: Floats) -> Line:
         # Outcomes of equal value act as their union, whose weight is their sum (eq. 5).
         levels, which = np.unique(values, return_inverse=True)
@@ -142,6 +148,9 @@ class Spike:
     def updated(self, counts: Floats) -> "Spike":
         return self
 
+    def grouped(self, members: Floats) -> "Spike":
+        return Spike(members @ self.probabilities)
+
     def expectation(self, values: Floats) -> Line:
         return point(float(self.probabilities @ values))
 
@@ -177,6 +186,10 @@ class Interval:
 
     def updated(self, counts: Floats) -> "Interval":
         return replace(self, seen=(self.seen[0] + float(counts[0]), self.seen[1] + float(counts[1])))
+
+    def grouped(self, members: Floats) -> "Interval":
+        """Two outcomes can only keep or change their order."""
+        return self if members[0, 0] else Interval(1 - self.high, 1 - self.low, self.seen[::-1])
 
     def expectation(self, values: Floats) -> Line:
         first, second = values.tolist()

@@ -183,3 +183,10 @@ def names_in(text: str) -> list[str]:
         for name in row
         if name.strip()
     ]
+
+
+def names_text(names: Sequence[str]) -> str:
+    """What `names_in` reads back."""
+    return ", ".join(
+        '"{}"'.format(name.replace('"', '""')) if re.search('[,"]', name) else name for name in names
+    )

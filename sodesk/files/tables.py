@@ -157,6 +157,10 @@ class Table:
         ]
 
     @property
+    def first_cell(self) -> str:
+        return next((cells[0] for row in self.top if (cells := filled(row))), "")
+
+    @property
     def start(self) -> int:
         """The first row after the headings."""
         return 0 if self.heading is None else self.heading + 1

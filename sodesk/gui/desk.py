@@ -32,7 +32,8 @@ class Desk(QSplitter):
     def _page(self) -> tuple[Workspace, Panel, QScrollArea]:
         entry = SECTIONS.get(self.document.section, OVERVIEW)
         if entry not in self._pages:
-            workspace, panel = entry.workspace(self.document, self.jobs), entry.panel(self.document)
+            workspace = entry.workspace(self.document, self.jobs)
+            panel = entry.panel(workspace)
             scroller = QScrollArea(widgetResizable=True)
             scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             scroller.setFrameShape(scroller.Shape.NoFrame)

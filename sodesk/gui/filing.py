@@ -9,10 +9,10 @@ from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError
 from sodesk.files.scenarios import Source
 from sodesk.gui.appearance import settings
+from sodesk.gui.beliefs.data import DATA_FILES
 from sodesk.gui.document import Document
 from sodesk.scenario.models import ViewState, blank
 
-_FILTER = "Scenarios (*.toml);;All files (*)"
 Answer = QMessageBox.StandardButton
 
 
@@ -24,6 +24,7 @@ class Filing(QObject):
     opened = Signal()
     saved = Signal()
     failed = Signal(str)
+    data_offered = Signal(object)
 
     def __init__(self, window: QWidget, document: Document) -> None:
         super().__init__(window)
@@ -65,6 +66,9 @@ class Filing(QObject):
 
     def open(self, where: str, example: bool = False) -> None:
         """If the file cannot be read, the window keeps what it had."""
+        if f"*{Path(where).suffix.lower()}" in DATA_FILES.split():
+            self.data_offered.emit(Path(where))
+            return
         read = scenarios.read_example if example else scenarios.read
         try:
             read(where)
@@ -76,12 +80,13 @@ class Filing(QObject):
     def _choose(self, title: str, mode: QFileDialog.AcceptMode) -> str | None:
         source = self._document.source
         start = source.path or Path(next(iter(recent()), "x")).absolute().with_name(source.name or "scenario")
-        dialog = QFileDialog(self._window, title, str(start.parent), _FILTER)
+        dialog = QFileDialog(self._window, title, str(start.parent), "Scenarios (*.toml)")
         dialog.setAcceptMode(mode)
         if mode == QFileDialog.AcceptMode.AcceptSave:
             dialog.setDefaultSuffix("toml")
             dialog.selectFile(f"{start.stem}.toml")
         else:
+            dialog.setNameFilter(f"Scenarios and data (*.toml {DATA_FILES});;All files (*)")
             dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         chosen = dialog.selectedFiles()[0] if dialog.exec() else None
         dialog.deleteLater()

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QTimer
 
 T = TypeVar("T")
-_PATIENCE = 0.012
+_PATIENCE = 0.05
 """Seconds to wait for an answer before showing the old one dimmed."""
 
 

@@ -1,6 +1,7 @@
 """Small widgets that every workspace uses. None of them reads a user's text as markup."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
@@ -17,6 +18,7 @@ from PySide6.QtGui import (
     QTextDocument,
 )
 from PySide6.QtWidgets import (
+    QAbstractItemView,
     QBoxLayout,
     QCheckBox,
     QComboBox,
@@ -24,7 +26,10 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QListWidget,
     QPushButton,
+    QSlider,
+    QSpinBox,
     QStyle,
     QStyleOptionButton,
     QTableWidget,
@@ -111,6 +116,16 @@ def _offered_key(event: QEvent) -> str:
     return ""
 
 
+def wants_digit(view: QAbstractItemView, event: QEvent) -> bool:
+    """Claim a digit that is typed on a cell that can be edited, so that it is not taken for an observation."""
+    wanted = _offered_key(event).removeprefix("Num+").isdigit() and bool(
+        view.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable
+    )
+    if wanted:
+        event.accept()
+    return wanted
+
+
 class Field(QLineEdit):
     """Shows a value, and reports it when the user has changed it."""
 
@@ -169,11 +184,16 @@ class Choice(QComboBox):
             self.addItems(list(options))
         self.setCurrentIndex(current)
 
+    def show_text(self, options: Sequence[str], wanted: str) -> None:
+        """The first, if the one that is wanted is not there."""
+        self.show_options(options, options.index(wanted) if wanted in options else 0)
+
 
 class Grid(QTableWidget):
     """A table of texts that is as tall as its rows, up to a limit."""
 
     edited = Signal(int, int, str)
+    chosen = Signal(int)
 
     def __init__(self, name: str, most_rows: int = 8) -> None:
         super().__init__()
@@ -181,14 +201,19 @@ class Grid(QTableWidget):
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
         self._most_rows = most_rows
+        self._shown: object = None
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(24)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.horizontalHeader().setHighlightSections(False)
         self.setSelectionMode(self.SelectionMode.SingleSelection)
         self.itemChanged.connect(self._changed)
+        self.currentCellChanged.connect(
+            lambda row, _, before: self.chosen.emit(row) if row not in (before, -1) else None
+        )
 
     def _changed(self, item: QTableWidgetItem) -> None:
+        self._shown = None
         self.edited.emit(item.row(), item.column(), item.text().strip())
 
     def show_rows(
@@ -199,6 +224,9 @@ class Grid(QTableWidget):
         coloured: bool = False,
     ) -> None:
         """`coloured` gives the first column the outcomes' colours."""
+        if self._shown == (shown := (headings, rows, editable, theme_of(self))):
+            return
+        self._shown = shown
         with QSignalBlocker(self):
             self.setColumnCount(len(headings))
             self.setRowCount(len(rows))
@@ -218,12 +246,81 @@ class Grid(QTableWidget):
         )
 
     def event(self, event: QEvent) -> bool:
-        # A digit typed here goes into the cell, and is not an observation.
-        item = self.currentItem() if _offered_key(event).removeprefix("Num+").isdigit() else None
-        if item and item.flags() & Qt.ItemFlag.ItemIsEditable:
-            event.accept()
-            return True
-        return super().event(event)
+        return wants_digit(self, event) or super().event(event)
+
+    def show_current(self, row: int) -> None:
+        with QSignalBlocker(self):
+            self.setCurrentCell(row, max(self.currentColumn(), 0))
+
+
+class Ticks(QListWidget):
+    """A list of outcomes to tick."""
+
+    def __init__(self, name: str, ticked: Callable[[list[int]], object]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSelectionMode(self.SelectionMode.MultiSelection)
+        self.itemSelectionChanged.connect(lambda: ticked(self.chosen))
+
+    @property
+    def chosen(self) -> list[int]:
+        return sorted(index.row() for index in self.selectedIndexes())
+
+    def show_ticks(self, names: Sequence[str], chosen: Collection[int]) -> None:
+        with QSignalBlocker(self):
+            if self.count() != len(names):
+                self.clear()
+                self.addItems(list(names))
+            for i, name in enumerate(names):
+                self.item(i).setText(f"{'☑' if i in chosen else '☐'}  {name}")
+                self.item(i).setSelected(i in chosen)
+        self.setFixedHeight(self.sizeHintForRow(0) * min(len(names), 6) + 4)
+
+
+class Slider(QSlider):
+    """Reports each position, and then that the gesture has ended. A key press is a whole gesture."""
+
+    def __init__(
+        self, name: str, moved: Callable[[int], object], ended: Callable[[], object] = lambda: None
+    ) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setAccessibleName(name)
+        self.valueChanged.connect(moved)
+        self.valueChanged.connect(lambda _: None if self.isSliderDown() else ended())
+        self.sliderReleased.connect(ended)
+
+    def show_value(self, value: int, highest: int | None = None) -> None:
+        if not self.isSliderDown():
+            with QSignalBlocker(self):
+                self.setMaximum(self.maximum() if highest is None else highest)
+                self.setValue(value)
+
+
+class Count(QWidget):
+    """A whole number, typed or on a logarithmic slider."""
+
+    def __init__(self, name: str, low: int, high: int, changed: Callable[[int], object]) -> None:
+        super().__init__()
+        self._stops = sorted(
+            {
+                low,
+                high,
+                *(n for step in range(200) if low < (n := int(float(f"{10 ** (step / 40):.2g}"))) < high),
+            }
+        )
+        self.slider = Slider(name, lambda notch: changed(self._stops[notch]))
+        self.field = QSpinBox(minimum=low, maximum=high)
+        self.field.setKeyboardTracking(False)
+        self.field.setAccessibleName(name)
+        self.field.valueChanged.connect(changed)
+        self.setLayout(row(self.field, (self.slider, 1)))
+
+    def show_value(self, value: int) -> int:
+        """Returns the nearest value that is allowed."""
+        with QSignalBlocker(self.field):
+            self.field.setValue(min(max(value, self._stops[0]), self._stops[-1]))
+        self.slider.show_value(bisect_left(self._stops, self.field.value()), len(self._stops) - 1)
+        return self.field.value()
 
 
 class Notes(QTextBrowser):

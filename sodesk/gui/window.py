@@ -1,12 +1,14 @@
 """The main window: the gallery or the desk, with the menus."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QPalette
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from sodesk.gui import appearance
 from sodesk.gui.actions import Action, Actions
+from sodesk.gui.beliefs.data import DataDialog
 from sodesk.gui.desk import Desk
 from sodesk.gui.document import Document
 from sodesk.gui.filing import Filing, recent
@@ -44,6 +46,7 @@ class Window(QMainWindow):
         self.document.history.indexChanged.connect(self._show_state)
         self.filing.failed.connect(self.say)
         self.filing.opened.connect(self._opened)
+        self.filing.data_offered.connect(self._add_data)
         self.filing.saved.connect(self._show_state)
         self.say("")
         self._show_state()
@@ -80,6 +83,7 @@ class Window(QMainWindow):
             Action("redo", "&Redo", history.redo, [Key.Redo, "Ctrl+Y", "Ctrl+Shift+Z"], history.canRedo),
             None,
             Action("new belief", "New &Belief…", self._new_belief, ["Ctrl+B"]),
+            Action("add data", "&Add Data…", self._add_data, ["Ctrl+I"]),
             Action("rename", "Re&name", self._rename, ["Ctrl+R"], on_item),
             Action("delete", "&Delete", self._delete, ["Ctrl+Delete"], on_item),
         )
@@ -145,6 +149,11 @@ class Window(QMainWindow):
         if not self._is_open:
             self.filing.new()
         self.desk.new_belief.click()
+
+    def _add_data(self, path: Path | None = None) -> None:
+        if not self._is_open:
+            self.filing.new()
+        DataDialog(self, self.document, path=path).open()
 
     def _rename(self) -> None:
         self.desk.panel.name.setFocus()

@@ -15,6 +15,7 @@ from sodesk.gui.document import Document
 from sodesk.gui.jobs import Jobs
 from sodesk.gui.widgets import Field, Notes, column, row, text_label
 from sodesk.pictures.canvas import Canvas
+from sodesk.pictures.scene import Scene
 from sodesk.scenario import edits
 from sodesk.scenario.faults import Fault
 
@@ -35,31 +36,34 @@ class Workspace(QWidget):
         self.fault = text_label(pixels=15)
         self.fault.setForegroundRole(QPalette.ColorRole.BrightText)
         self.fault.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._problem = ""
         self.body = QWidget()
-        layout = column(self.verdict, (self.fault, 1), (self.body, 100))
-        layout.setContentsMargins(14, 10, 12, 8)
-        self.setLayout(layout)
+        self.controls = QWidget()
+        """Shown in the panel."""
+        self.column = column(self.verdict, (self.fault, 1), (self.body, 100))
+        self.column.setContentsMargins(14, 6, 12, 8)
+        self.setLayout(self.column)
 
     def draw(self, glide: bool) -> None:
         """Show the selected item. A fault that is raised here is shown in its place."""
         raise NotImplementedError
 
     def refresh(self, glide: bool) -> None:
+        self._problem = ""
         self._guarded(lambda: self.draw(glide))
 
     def _guarded(self, draw: Callable[[], None]) -> None:
         try:
             draw()
-            problem = ""
         except Fault as fault:
-            problem = f"⚠ {fault}"
+            self._problem = f"⚠ {fault}"
         except (NoFigure, TooBigError) as error:
-            problem = f"This is {why_not(error)}."
-        if problem:
-            self.verdict.setText(f"“{self.document.name}” cannot be shown yet.")
-        self.fault.setText(problem)
-        self.fault.setVisible(bool(problem))
-        self.body.setVisible(not problem)
+            self._problem = Fault((), why_not(error)).sentence
+        if self._problem:
+            self.verdict.setText("There is nothing to show yet.")
+        self.fault.setText(self._problem)
+        self.fault.setVisible(bool(self._problem))
+        self.body.setVisible(not self._problem)
 
     def later(self, compute: Callable[[], T], show: Callable[[T], None], *stale: Canvas) -> None:
         """Compute on the worker. If that takes long, the stale pictures are dimmed meanwhile."""
@@ -71,19 +75,28 @@ class Workspace(QWidget):
             for canvas in stale:
                 canvas.dim()
 
+    def picture(self, canvas: Canvas, compute: Callable[[], tuple[Scene, str]], glide: bool) -> None:
+        """Compute one scene, and the verdict that goes with it."""
+
+        def show(found: tuple[Scene, str]) -> None:
+            canvas.show_scene(found[0], glide)
+            self.verdict.setText(found[1])
+
+        self.later(compute, show, canvas)
+
 
 class Panel(QWidget):
-    """The selected item's name, then its own settings, then its note."""
+    """The selected item's name, its own settings, its workspace's controls, and its note."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.document = document
+        self.document, self._controls = workspace.document, workspace.controls
         self.name = Field("Name", self._rename)
         self.note = Notes()
         self.note.setMinimumHeight(60)
 
     def lay_out(self, *items: QWidget | QLayout) -> None:
-        layout = column(row("Name", self.name), *items, (self.note, 1))
+        layout = column(row("Name", self.name), *items, self._controls, (self.note, 1))
         layout.setContentsMargins(10, 10, 10, 6)
         self.setLayout(layout)
 

@@ -40,6 +40,8 @@ class _Ticks(pg.AxisItem):  # type: ignore[misc]
         ]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.axis.log:
+            return [f"{10**value:,.7g}" for value in values]
         digits = 10 if self.orientation == "bottom" else 5
         return [f"{0 if abs(value) < spacing / 1e3 else value:,.{digits}g}" for value in values]
 

@@ -1,7 +1,7 @@
 """Distributions on the line, drawn singly or as rows on a shared axis."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -40,7 +40,7 @@ class Profile:
 
     @cached_property
     def outline(self) -> tuple[Floats, Floats]:
-        x, height = self.line.density()
+        x, height = self.line.density
         if not len(x) or x[0] >= self.high or x[-1] <= self.low:
             return np.empty(0), np.empty(0)
         return _between(x, height, max(self.low, x[0]), min(self.high, x[-1]))
@@ -75,11 +75,16 @@ class Profile:
             across, up = place(np.full(41, atom), stem)
             marks += [Curve(across, up, colour, 2.5, key=alone), Dot(across[20], up[20], colour, key=alone)]
             if mass < 1 - 1e-9:
-                text = f"{mass:.0%}" if 0.005 < mass < 0.995 else f"{mass:.2%}"
+                text = words.percent(mass)
                 marks.append(
                     Label(across[20], up[20], text, colour, (0, 0.5), (8, 0), 12, crowding="drop", key=alone)
                 )
         return marks
+
+    def dashed(self, key: str, colour: Colour, place: Place, top: float) -> list[Mark]:
+        """The outline alone, for a curve that is there to compare with."""
+        curves = [mark for mark in self.marks(f"{key} dashed", colour, place, top) if isinstance(mark, Curve)]
+        return [replace(curve, width=1.6, style=DASHED) for curve in curves]
 
 
 def _between(x: Floats, height: Floats, start: float, end: float) -> tuple[Floats, Floats]:
@@ -105,10 +110,19 @@ def view_range(
     low, high = whole or (min(line.low for line in lines), max(line.high for line in lines))
     bulks = np.array([bulk(line) for line in lines])
     start, end = bulks[:, 0].min(), bulks[:, 1].max()
-    if not zoom or not 1e-12 * abs(end) < end - start < (high - low) / 6:
+    if not zoom or not 1e-12 * abs(end) < end - start < (high - low) / 12:
         return rounded_range(low, high)
     step = round_up((end - start) / 2)
     return max(low, np.floor(start / step) * step), min(high, np.ceil(end / step) * step)
+
+
+def _reading(line: Line, x: float, low: float, high: float) -> str:
+    if not low <= x <= high:
+        return ""
+    below = float(line.cdf(np.array([x]))[0])
+    return (
+        f"{words.fixed(x, words.decimals_at((high - low) / 2, 3))}\n{words.percent(below)} sure it is lower"
+    )
 
 
 def density_scene(
@@ -119,9 +133,8 @@ def density_scene(
     shade: Sequence[float] | Floats,
     mean_text: str,
     others: Sequence[tuple[str, Line, Colour]] = (),
-    extras: Callable[[float], Sequence[Mark]] = lambda top: (),
 ) -> Scene:
-    """One distribution, with its mean marked. `others` are drawn dashed, and `extras` gets the axis's top."""
+    """One distribution, with its mean marked. `others` are drawn dashed."""
     line, low, high = profile.line, profile.low, profile.high
     ghosts = [(name, Profile(other, low, high), tint) for name, other, tint in others]
     peak = max([profile.peak, *(ghost.peak for _, ghost, _ in ghosts)])
@@ -136,26 +149,17 @@ def density_scene(
         *profile.marks("main", colour, place, top, shade),
     ]
     for name, ghost, tint in ghosts:
-        for mark in ghost.marks(name, tint, place, top):
-            marks += (
-                [Curve(mark.x, mark.y, tint, 1.6, DASHED, key=mark.key)] if isinstance(mark, Curve) else []
-            )
+        marks += ghost.dashed(name, tint, place, top)
         x, height = ghost.outline
-        at = (
-            (x[np.argmax(height - 1e-9 * top * np.abs(x - np.quantile(x, 0.15)))], min(height.max(), top))
-            if len(x)
-            else (ghost.line.mean, top * 0.85)
-        )
+        # On its peak or, if it is level, a little way in.
+        best = np.argmax(height - 1e-6 * top * np.abs(x - x[len(x) // 7]) / (high - low)) if len(x) else None
+        at = (ghost.line.mean, top * 0.85) if best is None else (x[best], min(height[best], top))
         marks.append(Label(at[0], at[1], name, tint, (0.5, 1), (0, -3), 12, key=name, backed=True))
 
-    def read_off(x: float, y: float) -> str:
-        if not low <= x <= high:
-            return ""
-        below = float(line.cdf(np.array([x]))[0])
-        return f"{words.fixed(x, words.decimals_for((high - low) / 10))}\n{below:.1%} sure it is lower"
-
     y = Axis(0, top, "density of belief" if peak else "")
-    return Scene(subject, [*marks, *extras(top)], Axis(low, high, title), y, read_off=read_off)
+    return Scene(
+        subject, marks, Axis(low, high, title), y, read_off=lambda x, _: _reading(line, x, low, high)
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,30 +172,55 @@ class Row:
     bold: bool = False
     mean: float | None = None
     """Where to put the dot, if not at the line's mean."""
+    ghost: Line | None = None
 
 
 def _standing_on(base: float, rise: float, x: Floats, height: Floats) -> tuple[Floats, Floats]:
     return x, base + rise * height
 
 
+@dataclass(frozen=True, eq=False)
+class _RowMarks(Mark):
+    row: Row
+    base: float
+    rise: float
+    ends: tuple[float, float]
+
+    @cached_property
+    def marks(self) -> list[Mark]:
+        row, base, place = self.row, self.base, partial(_standing_on, self.base, self.rise)
+        profile, ghosts = Profile(row.line, *self.ends), [Profile(row.ghost, *self.ends)] if row.ghost else []
+        top = max(each.peak for each in (profile, *ghosts))
+        return [
+            Curve(self.ends, [base] * 2, "rule", 1),
+            *profile.marks(row.name, row.colour, place, top, row.shade),
+            *(mark for ghost in ghosts for mark in ghost.dashed(row.name, "soft", place, top)),
+            Dot(
+                row.line.mean if row.mean is None else row.mean, base, "ink", radius=4, key=f"{row.name} mean"
+            ),
+            RowTitle(base + self.rise, row.name, row.note, row.colour, row.bold),
+        ]
+
+    def paint(self, ink: Ink) -> None:
+        if ink.at(0, self.base + 1).y() < ink.area.bottom() and ink.at(0, self.base).y() > ink.area.top():
+            for mark in self.marks:
+                mark.paint(ink)
+
+
 def rows_scene(
     subject: str, rows: Sequence[Row], title: str, ends: tuple[float, float], extras: Sequence[Mark] = ()
 ) -> Scene:
     """One distribution a row, each to its own height. Row i stands on y = -(i + 1)."""
-    marks: list[Mark] = []
     rise = 0.56 if len(rows) > 4 else 0.66
-    for i, row in enumerate(rows):
-        base, profile = -(i + 1), Profile(row.line, *ends)
-        marks += [
-            Curve(ends, [base] * 2, "rule", 1),
-            *profile.marks(row.name, row.colour, partial(_standing_on, base, rise), profile.peak, row.shade),
-            Dot(
-                row.line.mean if row.mean is None else row.mean, base, "ink", radius=4, key=f"{row.name} mean"
-            ),
-            RowTitle(base + rise, row.name, row.note, row.colour, row.bold),
-        ]
+    drawn = [_RowMarks(row, -(i + 1), rise, ends) for i, row in enumerate(rows)]
+    # Many rows are made only as they scroll into view, and do not glide.
+    marks = drawn if len(rows) > 12 else [mark for row in drawn for mark in row.marks]
+
+    def read_off(x: float, y: float) -> str:
+        return _reading(rows[int(-y)].line, x, *ends) if 0 <= -y < len(rows) else ""
+
     y = Axis(-len(rows), 0, least_pixels=52, most_pixels=170)
-    return Scene(subject, [*extras, *marks], Axis(*ends, title), y, (16, 2, 18, 6))
+    return Scene(subject, [*extras, *marks], Axis(*ends, title), y, (16, 2, 18, 6), read_off=read_off)
 
 
 @dataclass(frozen=True, eq=False)

@@ -45,16 +45,17 @@ class Hill(Mark):
     """The triangle shows the probabilities floor + size * shares. A glide passes through fractional counts."""
 
     prior: Belief
-    counts: Floats
+    seen: Floats
+    members: Floats
     floor: Floats
     size: float
     colour: Colour = "accent"
     filled: bool = True
-    moving = ("counts", "floor", "size")
+    moving = ("seen", "floor", "size")
 
     @cached_property
     def _partition(self) -> Partition:
-        return Partition(self.prior.updated(self.counts))
+        return Partition(self.prior.updated(self.seen).grouped(self.members))
 
     @cached_property
     def _field(self) -> tuple[Floats, Floats, Floats]:

@@ -1,20 +1,40 @@
 """Drawing in a picture's own coordinates, with sizes in pixels. Text is always plain text."""
 
+from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPolygonF,
+    QTransform,
+)
 
 from sodesk.pictures.theme import Colour, Theme
 
-Shape = Literal["dot", "ring", "cross", "square", "diamond", "end"]
+Shape = Literal["dot", "ring", "cross", "square", "diamond", "end", "star"]
 Crowding = Literal["stay", "move", "drop"]
 """What a text does when it would overlap an earlier one."""
 TEXT_PIXELS = 13
+_STAR = [
+    (0.42 ** (i % 2) * np.sin(i * np.pi / 5), -(0.42 ** (i % 2)) * np.cos(i * np.pi / 5)) for i in range(10)
+]
+
+
+class Snapshot(NamedTuple):
+    image: QImage
+    texts: list[str]
+    taken: list[QRectF]
 
 
 @lru_cache(maxsize=32)
@@ -43,6 +63,43 @@ class Ink:
         self.targets: list[tuple[QRectF, str]] = []
         """What can be clicked, and its key."""
         self._taken: list[QRectF] = []
+
+    @property
+    def signature(self) -> object:
+        """Equal for two inks that would paint the same pixels."""
+        scale, area, ratio = self.transform, self.area, self.painter.device().devicePixelRatioF()
+        return (
+            scale.m11(),
+            scale.m22(),
+            scale.dx(),
+            scale.dy(),
+            area.right(),
+            area.bottom(),
+            ratio,
+            self.theme,
+            self.wordless,
+        )
+
+    def snapshot(self, paints: Iterable[Callable[["Ink"], None]]) -> Snapshot:
+        ratio = self.painter.device().devicePixelRatioF()
+        image = QImage(
+            round(self.area.right() * ratio),
+            round(self.area.bottom() * ratio),
+            QImage.Format.Format_ARGB32_Premultiplied,
+        )
+        image.setDevicePixelRatio(ratio)
+        image.fill(0)
+        with QPainter(image) as painter:
+            painter.setRenderHints(self.painter.renderHints())
+            ink = Ink(painter, self.transform, self.area, self.theme, self.wordless)
+            for paint in paints:
+                paint(ink)
+        return Snapshot(image, ink.texts, ink._taken)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        self.painter.drawImage(0, 0, snapshot.image)
+        self.texts += snapshot.texts
+        self._taken += snapshot.taken
 
     def at(self, x: float, y: float) -> QPointF:
         return self.transform.map(QPointF(x, y))
@@ -74,6 +131,7 @@ class Ink:
         corners: dict[str, list[tuple[float, float]]] = {
             "square": [(-1, -1), (1, -1), (1, 1), (-1, 1)],
             "diamond": [(0, -1.2), (1.2, 0), (0, 1.2), (-1.2, 0)],
+            "star": _STAR,
             "end": [(-1, 0), (1, -1), (1, 1)],
         }
         if shape == "cross":

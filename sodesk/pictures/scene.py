@@ -7,13 +7,14 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter, QPen
 
 from sodesk.core.numbers import Floats
-from sodesk.pictures.ink import TEXT_PIXELS, Crowding, Ink, Shape
+from sodesk.pictures.ink import TEXT_PIXELS, Crowding, Ink, Shape, Snapshot
 from sodesk.pictures.theme import Colour
 
 Numbers = Floats | Sequence[float]
-DASHED, DOTTED = Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
+SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,8 @@ class Mark:
 
 
 def _mixed(old: Any, new: Any, share: float) -> Any:
+    if np.ndim(new) and len(old) != len(new) and not (len(old) and len(new)):
+        return new
     if np.ndim(new) and len(old) != len(new):
         old = np.interp(np.linspace(0, 1, len(new)), np.linspace(0, 1, len(old)), old)
     return np.multiply(old, 1 - share) + np.multiply(new, share)
@@ -43,7 +46,7 @@ class Curve(Mark):
     y: Numbers
     colour: Colour = "ink"
     width: float = 2.0
-    style: Qt.PenStyle = Qt.PenStyle.SolidLine
+    style: Qt.PenStyle = SOLID
     opacity: float = 1.0
 
     def paint(self, ink: Ink) -> None:
@@ -71,6 +74,52 @@ class Dot(Mark):
 
     def paint(self, ink: Ink) -> None:
         ink.symbol(ink.at(self.x, self.y), self.shape, ink.colour(self.colour), self.radius)
+
+
+@dataclass(frozen=True, eq=False)
+class Dots(Mark):
+    x: Floats
+    y: Floats
+    colour: Colour = "ink"
+    radius: float = 2.5
+
+    def paint(self, ink: Ink) -> None:
+        ink.painter.setPen(QPen(ink.colour(self.colour), 2 * self.radius, c=Qt.PenCapStyle.RoundCap))
+        ink.painter.drawPoints([ink.at(x, y) for x, y in zip(self.x.tolist(), self.y.tolist(), strict=True)])
+
+
+@dataclass(frozen=True, eq=False)
+class Bars(Mark):
+    """Bars of one width, centred on x, from `base` up to y. Where there is room they stand apart."""
+
+    x: Floats
+    y: Floats
+    width: float
+    colour: Colour = "ink"
+    opacity: float = 0.55
+    base: float = 0.0
+
+    def paint(self, ink: Ink) -> None:
+        half = self.width * (0.42 if self.width * ink.transform.m11() > 6 else 0.5)
+        across = (self.x[:, None] + [-half, -half, half, half]).ravel()
+        up = (self.base + np.outer(self.y - self.base, [0, 1, 1, 0])).ravel()
+        ink.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # or seams show between the bars
+        ink.painter.fillPath(ink.path(across, up), ink.colour(self.colour, self.opacity))
+        ink.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+@dataclass(frozen=True, eq=False)
+class Backdrop(Mark):
+    """Marks that many frames share. They are painted once, and then copied."""
+
+    marks: Sequence[Mark]
+    _painted: dict[object, Snapshot] = field(default_factory=dict)
+
+    def paint(self, ink: Ink) -> None:
+        if ink.signature not in self._painted:
+            self._painted.clear()
+            self._painted[ink.signature] = ink.snapshot([mark.paint for mark in self.marks])
+        ink.restore(self._painted[ink.signature])
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,6 +170,8 @@ class Axis:
     most_pixels: float = math.inf
     whole: bool = False
     """Ticks fall on whole numbers."""
+    log: bool = False
+    """Its coordinates are logarithms, to base 10, of what the ticks say."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,6 +186,9 @@ class Scene:
     square: bool = False
     read_off: Callable[[float, float], str] | None = None
     """What to say when the pointer is at a place."""
+
+    def plus(self, *marks: Mark) -> "Scene":
+        return replace(self, marks=[*self.marks, *marks])
 
     def between(self, before: "Scene", share: float) -> "Scene":
         old = {(type(mark), mark.key): mark for mark in before.marks if mark.key}

@@ -1,10 +1,11 @@
 """The edits behind what a user does to a belief, each keeping its parts in step."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from sodesk.scenario.beliefs import compile_belief
 from sodesk.scenario.edits import Edit, apply, check_new_name, free_name, put, users
-from sodesk.scenario.faults import Fault, Path, first_repeat, quote
+from sodesk.scenario.faults import Fault, Path, first_repeat, quote, unknown
 from sodesk.scenario.models import Belief, Number, Observation, Prior, Scenario
 
 
@@ -20,9 +21,42 @@ def create(scenario: Scenario, name: str, outcomes: Sequence[str]) -> list[Edit]
 
 def observe(scenario: Scenario, name: str, observations: Sequence[str | Mapping[str, int]]) -> list[Edit]:
     """Refused if the belief holds one of them impossible."""
-    edits = [put(("beliefs", name, "observations"), (*scenario.beliefs[name].observations, *observations))]
+    return sound(
+        scenario,
+        name,
+        [put(("beliefs", name, "observations"), (*scenario.beliefs[name].observations, *observations))],
+    )
+
+
+def sound(scenario: Scenario, name: str, edits: list[Edit]) -> list[Edit]:
+    """The edits, unless they would leave the belief with a fault."""
     compile_belief(apply(scenario, edits), name)
     return edits
+
+
+def entry_text(observation: Observation) -> str:
+    return (
+        observation
+        if isinstance(observation, str)
+        else ", ".join(f"{name}: {n}" for name, n in observation.items())
+    )
+
+
+def correct_entry(scenario: Scenario, name: str, index: int, text: str) -> list[Edit]:
+    """`text` is an outcome, or a batch as `entry_text` writes it. None at all deletes the entry."""
+    outcomes, path = scenario.beliefs[name].outcomes, ("beliefs", name, "observations", index)
+    if not text or text in outcomes:
+        return [put(path, text or None)]
+    pair = r"\s*(.+?)\s*[:=]\s*(\d{1,13})\s*(?:,|$)"
+    batch = (
+        [(match[1], int(match[2])) for match in re.finditer(pair, text)]
+        if not re.sub(pair, "", text)
+        else [(text, 1)]
+    )
+    for outcome, _ in batch:
+        if outcome not in outcomes:
+            raise Fault(path, unknown("outcome", outcome, outcomes))
+    return [put(path, {outcome: sum(n for other, n in batch if other == outcome) for outcome, _ in batch})]
 
 
 def _priors(belief: Belief, path: Path) -> Iterator[tuple[Path, Prior]]:
@@ -34,6 +68,8 @@ def _priors(belief: Belief, path: Path) -> Iterator[tuple[Path, Prior]]:
 def _lists_by_outcome(belief: Belief, path: Path) -> Iterator[tuple[Path, tuple[Number, ...]]]:
     if belief.values is not None:
         yield (*path, "values"), belief.values
+    if belief.secret is not None:
+        yield (*path, "secret", "odds"), belief.secret.odds
     for at, prior in _priors(belief, path):
         if prior.interval is not None:
             raise Fault(

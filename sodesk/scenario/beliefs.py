@@ -28,6 +28,13 @@ class CompiledBelief:
     """With `outcome` and `count`, one row for each outcome named in each observation."""
     outcome: Ints
     count: Floats
+    secret: Floats | None
+    """The hidden die's real odds."""
+    revealed: bool
+
+    @property
+    def entries(self) -> int:
+        return int(self.entry[-1]) + 1 if len(self.entry) else 0
 
     def counts_after(self, entries: int) -> Floats:
         rows = np.searchsorted(self.entry, entries)
@@ -122,11 +129,19 @@ def _compile(name: str, model: models.Belief, variables: Variables) -> CompiledB
         if model.values is None
         else by_outcome(model.values, len(outcomes), variables, (*path, "values"))
     )
-    prior = _prior(model, variables, path)
+    prior, secret = _prior(model, variables, path), None
+    if model.secret:
+        model.secret.check_keys((*path, "secret"))
+        at = (*path, "secret", "odds")
+        secret = check_probabilities(by_outcome(model.secret.odds, len(outcomes), variables, at), at)
 
     index, rows, total = {outcome: i for i, outcome in enumerate(outcomes)}, [], 0
     for entry, observation in enumerate(model.observations):
-        for outcome, count in ((observation, 1),) if isinstance(observation, str) else observation.items():
+        for outcome, count in (
+            ((observation, 1),)
+            if isinstance(observation, str)
+            else observation.items() or ((outcomes[0], 0),)
+        ):
             total += count
             if outcome not in index:
                 raise Fault((*path, "observations", entry), unknown("outcome", outcome, outcomes))
@@ -136,7 +151,17 @@ def _compile(name: str, model: models.Belief, variables: Variables) -> CompiledB
                 )
             rows.append((entry, index[outcome], count))
     table = np.array(rows, dtype=np.int64).reshape(-1, 3).T
-    compiled = CompiledBelief(name, outcomes, values, prior, table[0], table[1], table[2] * 1.0)
+    compiled = CompiledBelief(
+        name,
+        outcomes,
+        values,
+        prior,
+        table[0],
+        table[1],
+        table[2] * 1.0,
+        secret,
+        bool(model.secret and model.secret.revealed),
+    )
     if prior.log_sequence(compiled.counts) == -np.inf:
         seen = np.zeros(len(outcomes))
         for entry, which, count in rows:

@@ -1,5 +1,6 @@
 """Changes to a scenario, as data. An edit validates only the field that it changes, and shares the rest."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
@@ -108,3 +109,8 @@ def free_name(stem: str, taken: Iterable[str]) -> str:
     return next(
         name for i in range(1, len(used) + 2) if (name := f"{stem} {i}" if i > 1 else stem) not in used
     )
+
+
+def dragged_to(value: float, low: float, high: float, span: float) -> float:
+    """A dragged number: between its bounds, with the digits that a pointer can give on an axis of this span."""
+    return float(min(max(round(value, 2 - math.floor(math.log10(span))), low), high)) + 0.0

@@ -4,13 +4,14 @@ Every field has a default and unknown keys are kept, so that half-finished work 
 """
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, PlainValidator, StrictBool, StrictInt, StrictStr, ValidationError
 
 from sodesk.scenario.faults import Fault, Path, quote, unknown
 
 FORMAT = 1
+T = TypeVar("T")
 
 
 def _number(value: object) -> int | float | str:
@@ -107,11 +108,21 @@ class Urn(Prior):
     weight: Number = 1
 
 
+class Secret(Model):
+    """A hidden coin or die."""
+
+    odds: tuple[Number, ...] = ()
+    seed: StrictInt = 0
+    throws: StrictInt = 0
+    revealed: StrictBool = False
+
+
 class Belief(Prior):
     outcomes: tuple[Name, ...] = ()
     values: tuple[Number, ...] | None = None
     mixture: tuple[Urn, ...] | None = None
     observations: tuple[Observation, ...] = ()
+    secret: Secret | None = None
 
 
 class Utility(Noted):
@@ -189,6 +200,12 @@ class Scenario(Model):
         return items
 
 
+def _is_like(value: object, model: object) -> bool:
+    if isinstance(value, list) and isinstance(model, list):
+        return all(_is_like(item, model[0] if model else "") for item in value)
+    return type(value) is type(model) and (not isinstance(value, float) or abs(value) < 1e100)
+
+
 class ViewState(Model):
     """What is being looked at. It is saved, but is never undone and changes no result."""
 
@@ -197,10 +214,10 @@ class ViewState(Model):
     items: dict[str, dict[str, Any]] = {}
     """By address, the settings of that item's workspace."""
 
-    def setting(self, key: str, default: Any) -> Any:
-        """One of the selected item's settings. One of the wrong type, from a hand-edited file, is passed over."""
+    def setting(self, key: str, default: T) -> T:
+        """One of the selected item's settings, if it is of the default's type: a file may have been edited by hand."""
         value = self.items.get(self.selected, {}).get(key, default)
-        return value if type(value) is type(default) else default
+        return value if _is_like(value, default) else default
 
     def with_settings(self, **settings: object) -> "ViewState":
         merged = {**self.items.get(self.selected, {}), **settings}

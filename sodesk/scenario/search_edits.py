@@ -1,8 +1,6 @@
 """The edits behind what a user does to a search."""
 
-import math
-
-from sodesk.scenario.edits import Edit, put
+from sodesk.scenario.edits import Edit, dragged_to, put
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.searches import compile_search
 
@@ -15,11 +13,6 @@ def restart(scenario: Scenario, name: str, new_world: bool) -> list[Edit]:
         put((*path, "looks"), None),
         *[put((*path, "seed"), scenario.searches[name].seed + 1)] * new_world,
     ]
-
-
-def dragged_to(value: float, low: float, high: float, span: float) -> float:
-    """A dragged number: between its bounds, with the digits that a pointer can give on an axis of this span."""
-    return float(min(max(round(value, 2 - math.floor(math.log10(span))), low), high)) + 0.0
 
 
 def move_point(

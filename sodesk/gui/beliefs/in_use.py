@@ -33,9 +33,8 @@ class BeliefsInUse(QWidget):
         names = [name for name in scenario.beliefs if name in drawn]
         self.setVisible(bool(names))
         if names:
-            wanted = self._document.view.setting("observed", "")
-            name = wanted if wanted in names else names[0]
-            self.choice.show_options(names, names.index(name))
+            self.choice.show_text(names, self._document.view.setting("observed", ""))
+            name = self.choice.currentText()
             self.observe.show_belief(name)
             self.verdict.clear()
             with suppress(Fault):

@@ -2,9 +2,8 @@
 
 from contextlib import suppress
 
-from sodesk.gui.document import Document
-from sodesk.gui.widgets import Grid, button, row, typed_number
-from sodesk.gui.workspace import Panel
+from sodesk.gui.widgets import Grid, button, column, holding, row, typed_number
+from sodesk.gui.workspace import Panel, Workspace
 from sodesk.scenario import belief_edits
 from sodesk.scenario.beliefs import compile_belief
 from sodesk.scenario.edits import put
@@ -12,18 +11,22 @@ from sodesk.scenario.faults import Fault
 
 
 class BeliefPanel(Panel):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
         self.outcomes = Grid("Outcomes", 6)
         self.outcomes.edited.connect(self._edit)
         self.add = button("Add outcome", self._add)
         self.remove = button("Remove", self._remove, "Remove the selected outcome")
-        self.lay_out(self.outcomes, row(self.add, self.remove))
+        self._own = holding(column(self.outcomes, row(self.add, self.remove)))
+        self.lay_out(self._own)
 
     def refresh(self) -> None:
         super().refresh()
         scenario, name = self.document.scenario, self.document.name
         belief = scenario.beliefs[name]
+        self._own.setVisible(
+            self.document.view.setting("page", "") not in ("Prior", "Timeline")
+        )  # they need the room
         blanks = [""] * len(belief.outcomes)
         counts = blanks
         with suppress(Fault):

@@ -1,34 +1,47 @@
 """The Belief workspace."""
 
-from sodesk.analysis.beliefs import analyse_belief
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication
+
+from sodesk.gui.beliefs.calculus import CalculusPage
+from sodesk.gui.beliefs.data import DataDialog
+from sodesk.gui.beliefs.estimators import EstimatorsPage
+from sodesk.gui.beliefs.forecast import ForecastPage
 from sodesk.gui.beliefs.observe import ObserveBar
+from sodesk.gui.beliefs.odds import OddsPage
+from sodesk.gui.beliefs.prior import PriorPage
+from sodesk.gui.beliefs.secret import SecretPage
+from sodesk.gui.beliefs.timeline import TimelinePage
 from sodesk.gui.document import Document
 from sodesk.gui.jobs import Jobs
-from sodesk.gui.widgets import column, holding, row, text_label
-from sodesk.gui.workspace import Workspace
-from sodesk.pictures.beliefs import expectation_scene, odds_scene
-from sodesk.pictures.canvas import Canvas
+from sodesk.gui.pages import PagedWorkspace
+from sodesk.gui.widgets import button, column, row
 
 
-class BeliefWorkspace(Workspace):
+class BeliefWorkspace(PagedWorkspace):
+    PAGES = {  # noqa: RUF012
+        "Odds": OddsPage,
+        "Prior": PriorPage,
+        "Timeline": TimelinePage,
+        "Hidden die": SecretPage,
+        "Next trials": ForecastPage,
+        "Calculus": CalculusPage,
+        "Why not k/m?": EstimatorsPage,
+    }
+
     def __init__(self, document: Document, jobs: Jobs) -> None:
         super().__init__(document, jobs)
-        self.odds, self.expectation = Canvas("The real odds"), Canvas("The real average value")
-        self.worth = text_label()
-        self.expectation.setMaximumHeight(340)
-        self._side = holding(column(None, self.worth, (self.expectation, 20), None))
         self.observe = ObserveBar(document, 7)
-        self.body.setLayout(column((row((self.odds, 7), (self._side, 3)), 1), self.observe))
+        self.data = button("Data…", self._add_data, "Type, paste or open many trials")
+        self.data.setMinimumHeight(30)
+        QShortcut(
+            QKeySequence.StandardKey.Paste, self, lambda: self._add_data(QApplication.clipboard().text())
+        )
+        self.body.setLayout(column((self.pages, 1), row((self.observe, 1), self.data)))
 
     def draw(self, glide: bool) -> None:
-        document = self.document
-        analysis = analyse_belief(document.scenario, document.name)
-        subject = f"{document.name} {analysis.outcomes}"
-        self.verdict.setText(analysis.verdict())
-        self.odds.show_scene(odds_scene(subject, analysis), glide)
-        scene = expectation_scene(subject, analysis)
-        self._side.setVisible(scene is not None)
-        if scene:
-            self.worth.setText(analysis.expectation_verdict())
-            self.expectation.show_scene(scene, glide)
-        self.observe.show_belief(document.name)
+        self.observe.show_belief(self.document.name)
+        super().draw(glide)
+
+    def _add_data(self, text: str = "") -> None:
+        DataDialog(self, self.document, text=text).open()

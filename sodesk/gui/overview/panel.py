@@ -1,17 +1,17 @@
 """The scenario's title and variables."""
 
 from sodesk.analysis import words
-from sodesk.gui.document import Document
 from sodesk.gui.widgets import Field, Grid, column, row, typed_number
-from sodesk.gui.workspace import Panel
+from sodesk.gui.workspace import Panel, Workspace
 from sodesk.scenario.edits import put
 from sodesk.scenario.expressions import variables_of
 from sodesk.scenario.faults import Fault
 
 
 class OverviewPanel(Panel):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        document = self.document
         self.title = Field(
             "Title", lambda text: document.edit("change the title", [put(("title",), text or None)])
         )

@@ -1,16 +1,16 @@
 """A search's settings: the time that a look takes, and the stop curve as numbers."""
 
 from sodesk.gui.beliefs.in_use import BeliefsInUse
-from sodesk.gui.document import Document
 from sodesk.gui.widgets import Field, Grid, button, row, typed_number
-from sodesk.gui.workspace import Panel
+from sodesk.gui.workspace import Panel, Workspace
 from sodesk.scenario import search_edits
 from sodesk.scenario.edits import Edit, put
 
 
 class SearchPanel(Panel):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        document = self.document
         self.seconds = Field("Seconds a look", lambda text: self._set(text, "seconds_per_look"))
         self.points = Grid("Stop curve", 5)
         self.points.edited.connect(lambda index, column, text: self._set(text, "stop_value", index, column))

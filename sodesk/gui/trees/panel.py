@@ -1,14 +1,14 @@
 """A tree's settings: the beliefs that it draws from."""
 
 from sodesk.gui.beliefs.in_use import BeliefsInUse
-from sodesk.gui.document import Document
 from sodesk.gui.widgets import text_label
-from sodesk.gui.workspace import Panel
+from sodesk.gui.workspace import Panel, Workspace
 
 
 class TreePanel(Panel):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        document = self.document
         self.rule = text_label(soft=True)
         self.beliefs = BeliefsInUse(document)
         self.lay_out(self.rule, self.beliefs)

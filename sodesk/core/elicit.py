@@ -1,0 +1,33 @@
+"""A prior from what someone says: "between 0.2 and 0.5, 90% sure"."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.special import betainc, expit
+
+
+def _root(rising: Callable[[float], float], low: float, high: float) -> float:
+    from scipy.optimize import brentq  # slow to import, and seldom needed
+
+    if rising(low) > 0 or rising(high) < 0:
+        return low if rising(low) > 0 else high
+    return float(brentq(rising, low, high, xtol=1e-12))
+
+
+def beta_between(low: float, high: float, sure: float) -> tuple[float, float]:
+    """The beta weights that put this much mass in the range, and half of the rest on each side.
+
+    A range that starts at 0 has no lower tail: its first weight is 1. One that ends at 1 is the mirror.
+    """
+    if low == 0:
+        return 1.0, float(np.log1p(-sure) / np.log1p(-high))
+    if high == 1:
+        return float(np.log1p(-sure) / np.log(low)), 1.0
+    tail = (1 - sure) / 2
+
+    def weights(log_total: float) -> tuple[float, float]:
+        total = np.exp(log_total)
+        logit = _root(lambda t: float(tail - betainc(total * expit(t), total * expit(-t), low)), -30, 30)
+        return float(total * expit(logit)), float(total * expit(-logit))
+
+    return weights(_root(lambda log_total: float(betainc(*weights(log_total), high) - (1 - tail)), -12, 27))

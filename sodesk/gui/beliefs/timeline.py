@@ -1,0 +1,177 @@
+"""The page of the observations in order: scrub or play them, and correct them."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt, QTimer
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from sodesk.analysis.history import history_of
+from sodesk.gui.beliefs.odds import OddsView, shown_analysis
+from sodesk.gui.document import Document
+from sodesk.gui.pages import Page
+from sodesk.gui.widgets import Field, Slider, Toggle, button, column, row, text_label, wants_digit
+from sodesk.gui.workspace import Workspace
+from sodesk.pictures.canvas import Canvas
+from sodesk.pictures.history import along, timeline_scene
+from sodesk.pictures.scene import Scene
+from sodesk.scenario import belief_edits
+from sodesk.scenario.beliefs import compile_belief
+from sodesk.scenario.models import Observation
+
+_Index = QModelIndex | QPersistentModelIndex
+_TOP = QModelIndex()
+
+
+class _Entries(QAbstractTableModel):
+    """Only the rows in view are ever made."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._entries: tuple[Observation, ...] = ()
+
+    def show_entries(self, entries: tuple[Observation, ...]) -> None:
+        if entries is not self._entries:
+            self.beginResetModel()
+            self._entries = entries
+            self.endResetModel()
+
+    def rowCount(self, parent: _Index = _TOP) -> int:
+        return len(self._entries)
+
+    def columnCount(self, parent: _Index = _TOP) -> int:
+        return 1
+
+    def flags(self, index: _Index) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsEditable
+
+    def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        shown = role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole)
+        return belief_edits.entry_text(self._entries[index.row()]) if shown else None
+
+    def setData(self, index: _Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
+        # Later, since the change resets this model, and the view is still using its editor.
+        QTimer.singleShot(0, self, partial(self.correct, index.row(), str(value).strip()))
+        return True
+
+    def correct(self, row: int, text: str) -> None:
+        document = self._document
+        name = "correct an observation" if text else "delete an observation"
+        document.edit(name, lambda: belief_edits.correct_entry(document.scenario, document.name, row, text))
+
+
+class _EntryView(QTableView):
+    def event(self, event: QEvent) -> bool:
+        return wants_digit(self, event) or super().event(event)
+
+
+class TimelinePage(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        document = self.document
+        self.odds, self.bands = OddsView(document), Canvas("The belief over time")
+        self.bands.dragged.connect(self._drag)
+        self.play = button("Play", self._play)
+        self.play.setCheckable(True)
+        self.timer = QTimer(self)
+        self.timer.timeout.connect(self._advance)
+        self.slider = Slider("Entry", lambda entry: self._go(entry, False))
+        self.entry = Field(
+            "Entry",
+            lambda text: self._go(int(text) if text.isdecimal() and len(text) < 10 else self._position),
+        )
+        self.entry.setFixedWidth(64)
+        self.log = Toggle("Log scale", lambda on: document.adjust(log=on or None))
+        scrubber = row(self.play, (self.slider, 1), "Entry", self.entry, self.log)
+        self.setLayout(column((row((self.odds, 1), (self.bands, 1)), 1), scrubber))
+
+        self.model, self.entries = _Entries(document), _EntryView()
+        self.entries.setModel(self.model)
+        self.entries.setAccessibleName("Observations")
+        self.entries.setTabKeyNavigation(False)
+        self.entries.horizontalHeader().hide()
+        self.entries.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.entries.verticalHeader().setDefaultSectionSize(22)
+        self.entries.setFixedHeight(180)
+        self.entries.selectionModel().currentRowChanged.connect(self._picked)
+        self.delete = button("Delete this entry", lambda: self.model.correct(self._position - 1, ""))
+        self.controls.setLayout(
+            column(text_label("Double-click an entry to correct it", soft=True), self.entries, self.delete)
+        )
+
+    @property
+    def _last(self) -> int:
+        return len(self.document.scenario.beliefs[self.document.name].observations)
+
+    @property
+    def _position(self) -> int:
+        """How many entries have been taken in."""
+        return min(abs(self.document.view.setting("entry", self._last)), self._last)
+
+    def _go(self, entry: int, glide: bool = True) -> None:
+        """At the end it stays at the end, so that it follows new observations."""
+        self.document.adjust(glide, entry=entry if entry < self._last else None)
+
+    def _picked(self, index: QModelIndex) -> None:
+        if index.isValid() and index.row() + 1 != self._position:
+            self._go(index.row() + 1)
+
+    def _drag(self, key: str, x: float, y: float) -> None:
+        compiled = compile_belief(self.document.scenario, self.document.name)
+        trials = np.append(0, np.cumsum(np.bincount(compiled.entry, compiled.count)))
+        self._go(int(np.abs(along(trials, self.log.isChecked()) - x).argmin()), False)
+
+    def _play(self) -> None:
+        if self.timer.isActive():
+            self._pause()
+            return
+        self.timer.start(450 if self._last <= 40 else 40)
+        if self._position == self._last:
+            self._go(0)
+
+    def _advance(self) -> None:
+        """A long timeline speeds up as it goes, since each entry then changes less."""
+        self._go(self._position + 1 + self._position // 40, self._last <= 40)
+        if self._position == self._last:
+            self._pause()
+
+    def _pause(self) -> None:
+        self.timer.stop()
+        self.play.setChecked(False)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._pause()
+
+    def show_controls(self) -> None:
+        position = self._position
+        self.model.show_entries(self.document.scenario.beliefs[self.document.name].observations)
+        self.entries.setCurrentIndex(self.model.index(position - 1, 0))
+        self.delete.setEnabled(position > 0)
+        self.play.setEnabled(self._last > 0)
+        self.slider.show_value(position, self._last)
+        self.entry.show_value(position)
+        self.log.setChecked(self.document.view.setting("log", False))
+
+    def draw(self, glide: bool) -> None:
+        name, position, log = self.document.name, self._position, self.log.isChecked()
+        compiled, whole, make = (
+            compile_belief(self.document.scenario, name),
+            shown_analysis(self.document),
+            self.odds.maker(),
+        )
+        now = whole.after(compiled.counts_after(position))
+
+        def compute() -> tuple[Scene, Scene]:
+            history = history_of(compiled, whole)
+            trail = np.vstack([history.means[history.entries < position], now.belief.mean])
+            return make(now, trail=trail), timeline_scene(name, history, whole, now.seen.sum(), log)
+
+        def show(scenes: tuple[Scene, Scene]) -> None:
+            self.workspace.verdict.setText(now.verdict())
+            self.odds.show_odds(now, scenes[0], glide)
+            self.bands.show_scene(scenes[1])
+
+        self.workspace.later(compute, show, self.odds.canvas, self.bands)

@@ -1,0 +1,46 @@
+"""The picture of a derived distribution, with a range that can be dragged."""
+
+from sodesk.analysis import words
+from sodesk.analysis.calculus import Derived
+from sodesk.pictures.curves import Profile, density_scene, view_range
+from sodesk.pictures.scene import Curve, Handle, Label, Scene, round_up
+
+
+def ends_of(derived: Derived) -> tuple[float, float]:
+    return view_range([derived.line, *(line for _, line in derived.others)], whole=derived.ends)
+
+
+def derived_scene(subject: str, derived: Derived, low: float, high: float) -> Scene:
+    line, ends = derived.line, ends_of(derived)
+    others = [(name, other, i) for i, (name, other) in enumerate(derived.others)]
+    scene = density_scene(
+        subject, Profile(line, *ends), "accent", derived.title, [low, high], words.number(line.mean), others
+    )
+    start, end = (min(max(x, ends[0]), ends[1]) for x in (low, high))
+    y = 0.05 * scene.y.high
+    return scene.plus(
+        Curve([start, end], [y, y], "accent", 3),
+        Label(
+            (start + end) / 2,
+            y,
+            words.percent(line.chance_between(low, high)),
+            "accent",
+            (0.5, 1),
+            (0, -8),
+            15,
+            True,
+            backed=True,
+        ),
+        Handle(start, y, "accent", key="low"),
+        Handle(end, y, "accent", key="high"),
+    )
+
+
+def first_range(derived: Derived) -> tuple[float, float]:
+    """Round numbers about a spread to each side of the mean."""
+    line, (low, high) = derived.line, ends_of(derived)
+    step = round_up(max(line.sd, (high - low) / 50) / 4)
+    start, end = (
+        float(f"{round((line.mean + side * max(line.sd, step)) / step) * step:.12g}") for side in (-1, 1)
+    )
+    return float(max(start, low)), float(min(end, high))
