@@ -3,11 +3,13 @@
 import tempfile
 import time
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QSettings, Qt
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QStyle, QStyleOptionSlider
 
 from sodesk.gui.app import prepare
+from sodesk.gui.jobs import Jobs
 from sodesk.gui.window import Window
 from sodesk.pictures.canvas import Canvas
 
@@ -56,7 +58,7 @@ class Driver:
         """Wait for the worker, and end every glide."""
         deadline = time.monotonic() + 60
         QApplication.processEvents()
-        while self.window.desk.jobs.busy:
+        while any(jobs.busy for jobs in self.window.findChildren(Jobs)):
             assert time.monotonic() < deadline
             time.sleep(0.005)
             QApplication.processEvents()
@@ -147,6 +149,36 @@ class Driver:
             QTest.mouseMove(canvas, point := canvas.point_of(*place))
         QTest.mouseRelease(canvas, LEFT, NONE, point)
         self.settle()
+
+    def pull(self, widget, start, *places):
+        """Press, move through some pixels, and let go."""
+        QTest.mousePress(widget, LEFT, NONE, start)
+        for place in places:
+            QTest.mouseMove(widget, place)
+        QTest.mouseRelease(widget, LEFT, NONE, places[-1])
+        self.settle()
+
+    def slide(self, slider, pixels):
+        slider.initStyleOption(option := QStyleOptionSlider())
+        grip = (
+            slider.style()
+            .subControlRect(
+                QStyle.ComplexControl.CC_Slider, option, QStyle.SubControl.SC_SliderHandle, slider
+            )
+            .center()
+        )
+        self.pull(slider, grip, grip + QPoint(pixels // 2, 0), grip + QPoint(pixels, 0))
+
+    def hover(self, canvas, x, y):
+        """What the picture then reads off."""
+        where = QPointF(canvas.point_of(x, y))
+        QApplication.sendEvent(
+            canvas,
+            QMouseEvent(
+                QEvent.Type.MouseMove, where, where, Qt.MouseButton.NoButton, Qt.MouseButton.NoButton, NONE
+            ),
+        )
+        return canvas.texts()[-1]
 
     def dialog(self):
         dialog = QApplication.activeModalWidget()

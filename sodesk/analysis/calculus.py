@@ -27,12 +27,12 @@ class Derived:
     """All that is possible."""
     sentence: str
     formulas: list[str]
-    others: Sequence[tuple[str, Line]] = ()
-    """What it was made from."""
+    others: Sequence[tuple[str, Line, int | str]] = ()
+    """What it was made from: names, distributions and colours."""
 
     def verdict(self, low: float, high: float) -> str:
         chance = words.percent(self.line.chance_between(low, high))
-        return f"{self.sentence} Its real value is from {low:g} to {high:g} with probability {chance}."
+        return f"{self.sentence} It is really from {low:g} to {high:g} with probability {chance}."
 
     def range_formula(self, low: float, high: float) -> str:
         within, upto = self.line.chance_between(low, high), float(self.line.cdf(np.array([high]))[0])
@@ -81,8 +81,8 @@ def event(analysis: BeliefAnalysis, chosen: tuple[int, ...], negated: bool) -> D
         formulas.append(f"Negation (eq. 4):   q(1 − p) = {_law(belief, inside)}")
     total = f"{_sum(belief.mean[inside])} = " if 1 < len(inside) <= 6 else ""
     formulas.append(f"Mean (eq. 3):   ∫ p q(p) dp = {total}{words.number(line.mean)}")
-    parts = [(analysis.outcomes[i], analysis.events[i]) for i in chosen[:6]] if len(chosen) > 1 else []
-    others = [(_event(analysis, chosen, False)[0], belief.event(*chosen))] if negated else parts
+    parts = [(analysis.outcomes[i], analysis.events[i], i) for i in chosen[:6]] if len(chosen) > 1 else []
+    others = [(_event(analysis, chosen, False)[0], belief.event(*chosen), chosen[0])] if negated else parts
     sentence = f"The chance of {words.named(name)} is {words.number(line.mean)}."
     return Derived(f"real probability of {words.named(name)}", line, (0, 1), sentence, formulas, others)
 
@@ -107,7 +107,7 @@ def refinement(
         (0, 1),
         sentence,
         formulas,
-        [(f"A: {name}", first), (f"B: {then}", second)],
+        [(f"A: {name}", first, inside[0]), (f"B: {then}", second, "soft")],
     )
 
 
@@ -140,11 +140,11 @@ def combination(
         f"At least (eq. 13):   P(X ≥ Y) = ∫ qX(s) P(Y ≤ s) ds = {words.figure(ahead)}",
     ]
     sentence = f"{name} is at least {other_name} with probability {words.percent(ahead.value)}. The {operation} averages {words.number(line.mean)}."
-    others = [(f"X: {name}", x), (f"Y: {other_name}", y)] if operation == "maximum" else []
+    others = [(f"X: {name}", x, 0), (f"Y: {other_name}", y, 1)] if operation == "maximum" else []
     return Derived(
         symbol,
         line,
-        (min(part.low for part in (line, *(o for _, o in others))), line.high),
+        (min(part.low for part in (line, *(o for _, o, _ in others))), line.high),
         sentence,
         formulas,
         others,
@@ -167,7 +167,7 @@ def expectation(analysis: BeliefAnalysis, with_heuristic: bool) -> Derived:
     sentence, others = f"One trial is worth {analysis.expectation_text} on average.", []
     if with_heuristic:
         guess = analysis.belief.heuristic(values)
-        others = [("heuristic (eq. 10)", guess)]
+        others = [("heuristic (eq. 10)", guess, 4)]
         formulas.append(
             f"Heuristic (eq. 10):   (1/{len(values)}) Σ qi((E − bi) / (Vi − bi)) / |Vi − bi|, with bi the mean of the other values."
             f"   Mean {words.number(guess.mean)}, sd {words.number(guess.sd)}"

@@ -81,7 +81,8 @@ def probabilities(chances: Floats, decimals: int = 2) -> list[str]:
     alike = tied(chances[order][1:], chances[order][:-1])
     for tried in (decimals, decimals + 1):
         units = _rounded_shares(chances, tried)
-        if not np.diff(units[order])[alike].any():
+        plainly = tried == decimals or np.abs(units - chances * 10**tried).max() <= 0.5
+        if plainly and not np.diff(units[order])[alike].any():
             break
     else:
         fractions = [Fraction(chance).limit_denominator(1000) for chance in chances.tolist()]

@@ -10,7 +10,8 @@ from sodesk.analysis.results import Results
 from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError
 from sodesk.files.labels import names_in
-from sodesk.files.observations import Request, count_trials
+from sodesk.files.observations import count_trials
+from sodesk.files.reading import Request
 from sodesk.files.tables import pick_sheet, read_sheets
 from sodesk.scenario.belief_edits import add_data
 from sodesk.scenario.edits import apply

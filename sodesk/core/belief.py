@@ -9,7 +9,7 @@ from scipy.special import betaincinv, gammaln
 
 from sodesk.core.line import Line, mix
 from sodesk.core.numbers import Floats
-from sodesk.core.parts import Dirichlet, Part, Spike
+from sodesk.core.parts import Dirichlet, Interval, Part, Spike
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,11 +124,28 @@ class Belief:
         """How many uniform numbers one draw takes."""
         return (len(self.parts) > 1) + (0 if self.is_discrete else self.size - 1)
 
+    @property
+    def rare_dimensions(self) -> list[bool]:
+        """For each of those, whether something rare, which a plain sample would miss, lies at one of its ends."""
+        sparse = any(isinstance(part, Dirichlet) and part.weights.min() < 0.05 for part in self.parts)
+        return ([bool(self.weights.min() < 0.02)] * (len(self.parts) > 1) + [sparse] * self.size)[
+            : self.dimensions
+        ]
+
+    @property
+    def cost(self) -> int:
+        """Of one prediction, in steps of the fold."""
+        return sum(
+            2000 if isinstance(part, Interval) else 4 * self.size * min(len(self.parts), 4)
+            for part in self.parts
+        )
+
     def draw(self, uniform: Floats, cells: int = 1000) -> Floats:
         """Real probabilities, an outcome a row, from `dimensions` rows of uniform numbers."""
         if len(self.parts) == 1:
             return self.parts[0].draw(uniform, cells)
-        urn = np.searchsorted(np.cumsum(self.weights)[:-1], uniform[0], side="right")
+        order = np.argsort(self.weights)  # the rarest lies nearest to 0
+        urn = order[np.searchsorted(np.cumsum(self.weights[order])[:-1], uniform[0], side="right")]
         result = np.empty((self.size, uniform.shape[1]))
         for i in np.unique(urn):
             result[:, urn == i] = self.parts[i].draw(uniform[1:, urn == i], cells)

@@ -15,7 +15,7 @@ from sodesk.core.numbers import Floats
 
 _NEGLIGIBLE = 25.0
 """The path ends where the integrand's logarithm has fallen by this much."""
-_PROBES = np.array([1, 2, 3, 4, 5, 6, 7, 8.5, 10, 12, 14, 17, 20, 25, 30, 40, 60])
+_PROBES = np.array([1, 2, 3, 4, 5, 6, 7, 8.5, 10, 12, 14, 17, 20, 25, 30, 40, 60, 90])
 """Logarithms of heights on the upright path."""
 
 
@@ -70,24 +70,26 @@ def _integral(weights: Floats, d: Floats, t: Floats, side: int = 1) -> Floats:
     lean *= 0.36 * min(1.0, max(0.0, total - 6) / 20)
     step = float(np.interp(total, [1, 6, 26], [0.33, 0.22, 0.1]))
     # Once z e is large for every factor, the terms are a geometric series.
-    geometric = _NEGLIGIBLE / (1 + total) - np.log(np.where(e == 0, 1, np.abs(e)).min(axis=0))
+    geometric = _NEGLIGIBLE / (1 + total) - np.log(min(1, total) * np.where(e == 0, 1, np.abs(e)).min(axis=0))
     ends = np.minimum(_PROBES[matters[:, :-1].sum(axis=1)], geometric)
     s = np.arange(0.0, ends.max() + 1.0, step)
 
     x, y = lean[:, None] * (np.cosh(s) - 1), np.sinh(s)
     size, phase = np.zeros_like(x), np.zeros_like(x)
-    for weight, row in zip(a, e[..., None], strict=True):
+    for weight, row in zip(weights, e[:-1, :, None], strict=True):
         real, imaginary = row * x, row * y
         size -= weight / 2 * np.log1p(real * (real - 2) + imaginary**2)
         phase += weight * np.arctan2(imaginary, 1 - real)
+    # The pole's factor stays out of the phase, where its right angle would swamp that of tiny weights.
+    along = (np.cosh(s) - 1j * lean[:, None] * y) / (1 - (x + 1j * y) * e[-1, :, None])
     # Far out, a leaning path may rise again. It can turn upright where it is lowest, and add nothing.
-    lowest = np.minimum.accumulate(size + s, axis=1)
-    size[lowest < -_NEGLIGIBLE] = -np.inf
-    terms = np.exp(size.clip(max=50)) * (np.cos(phase) * np.cosh(s) + np.sin(phase) * lean[:, None] * y)
+    lowest = np.minimum.accumulate(size, axis=1)
+    size[lowest < -_NEGLIGIBLE - np.log1p(-1 / e[-1, :, None])] = -np.inf
+    terms = np.exp(size.clip(max=50)) * (np.cos(phase) * along.real - np.sin(phase) * along.imag)
     rest = terms[:, -1] / np.expm1(np.minimum(50, step * ((e[:-1] != 0).T @ weights)))
     integral: Floats = step / np.pi / unit * (terms.sum(axis=1) - terms[:, 0] / 2 + rest)
     # Where the spin reverses on the way up, the side may be the wrong one, and the integrand rises.
-    rose = (size + s > lowest + 4).any(axis=1)
+    rose = (size > lowest + 4).any(axis=1)
     if side == 1 and rose.any():
         integral[rose] = _integral(weights, d[:, rose], t[rose], -1)
     return integral

@@ -113,7 +113,8 @@ def perfect(problem: Problem, beliefs: Iterable[str], *, shares: bool = False) -
     else:
 
         def figures(uniform: Floats) -> Floats:
-            return _regret(problem, sampling.draw_worlds(revealed, uniform), knowing_odds, shares=shares)
+            worlds, weights = sampling.draw_worlds(revealed, uniform)
+            return weights * _regret(problem, worlds, knowing_odds, shares=shares)
 
         found = _sampled(problem, figures, dimensions, 10 * dimensions)
     return Revelation(found[0], found[1:])
@@ -147,7 +148,7 @@ def of_sample(problem: Problem, beliefs: Iterable[str], trials: int) -> Estimate
     if not studied or not (problem.graph.kind == Kind.DECIDE).any():
         return Estimate(0.0)
     ways = [math.comb(trials + belief.size - 1, trials) for belief in studied.values()]
-    cost = sum(4 * belief.size * len(belief.parts) for belief in studied.values())
+    cost = sum(belief.cost * (1 + len(problem.graph.draws[name].seen)) for name, belief in studied.items())
     if sampling.can_list(ways, len(problem.graph.child) + cost):
         worlds, chances = sampling.all_pairings(
             {name: _possible_samples(b, trials) for name, b in studied.items()}
@@ -156,8 +157,13 @@ def of_sample(problem: Problem, beliefs: Iterable[str], trials: int) -> Estimate
     rng = np.random.default_rng(0)
 
     def figures(uniform: Floats) -> Floats:
-        real = sampling.draw_worlds(studied, uniform)
+        real, weights = sampling.draw_worlds(studied, uniform)
         counts = {name: rng.multinomial(trials, (p / p.sum(axis=0)).T).T * 1.0 for name, p in real.items()}
-        return _regret(problem, counts, after_sample)
+        return weights * _regret(problem, counts, after_sample)
 
-    return _sampled(problem, figures, sum(belief.dimensions for belief in studied.values()), 2 * cost)[0]
+    return _sampled(
+        problem,
+        figures,
+        sum(belief.dimensions for belief in studied.values()),
+        cost + 20 * sum(b.size for b in studied.values()),
+    )[0]

@@ -150,8 +150,12 @@ def _by_folding(problem: Problem, names: Sequence[str], choose_again: bool) -> l
     size = sampling.affordable(
         4 * len(problem.graph.child) + 40 * dimensions, 2**15 if choose_again else 2**13
     )
-    samples = [
-        problem.options_in(sampling.draw_worlds(beliefs, uniform), knowing_odds, choose_again=choose_again)
-        for uniform in sampling.uniforms(dimensions, 8)(size)
-    ]
-    return [Table.of_samples(rows) for rows in np.stack(samples, axis=1)[:-1]]
+    drawn = (sampling.draw_worlds(beliefs, uniform) for uniform in sampling.uniforms(dimensions, 8)(size))
+    samples = np.stack(
+        [
+            np.vstack([problem.options_in(worlds, knowing_odds, choose_again=choose_again)[:-1], weights])
+            for worlds, weights in drawn
+        ],
+        axis=1,
+    )
+    return [Table.of_samples(rows, samples[-1]) for rows in samples[:-1]]

@@ -26,6 +26,8 @@ class Line(ABC):
     exact = True
     """Whether `cdf` is right to about nine digits."""
     sampled = False
+    deeper = 0
+    """Further steps, of a factor of 33, for which `cdf` stays right as it nears a knot at 0."""
 
     @abstractmethod
     def cdf(self, x: Floats) -> Floats:
@@ -110,7 +112,7 @@ class Line(ABC):
     def tabulate(self, cells: int) -> "Table":
         """A table from about this many points of the distribution function, placed where they are needed."""
         x = subdivide(self.landmarks, 3) if self.high > self.low else self.knots
-        x = np.union1d(x, self._near_piles())
+        x = np.union1d(x, self._near_piles()) if cells > 50 else x
         f = self.cdf(x) - self.atoms_cdf(x)
         for _ in range(12):
             mass, width = np.diff(f).clip(0), np.diff(x)
@@ -132,7 +134,7 @@ class Line(ABC):
         """Points that close in geometrically on each knot against which a weight below 1 piles up mass."""
         sides = self.knots[:, None] + np.array([-1e-7, 1e-7]) * self.sd
         piled = np.diff((self.cdf(sides.ravel()) - self.atoms_cdf(sides.ravel())).reshape(-1, 2))[:, 0] > 1e-4
-        steps = self.sd * 0.4 ** np.arange(1, 30)
+        steps = self.sd * np.append(0.4 ** np.arange(1, 30), 0.03 ** np.arange(8, 8 + self.deeper))
         return np.ravel(self.knots[piled, None] + np.append(-steps, steps)).clip(self.low, self.high)
 
     def _joined(self, x: Floats, f: Floats, rough: Callable[[], Sequence["Table"]] = tuple) -> "Table":
@@ -197,24 +199,27 @@ class Table(Line):
         return cls(np.repeat(atoms, 2), np.repeat(steps, 2)[1:-1], atoms)
 
     @classmethod
-    def of_samples(cls, samples: Floats) -> "Table":
+    def of_samples(cls, samples: Floats, weights: Floats) -> "Table":
         """From independent sets of samples, one a row. A value that repeats becomes an atom."""
         size = float(np.abs(samples).max()) or 1.0
         digits = 12 - int(np.log10(size))
 
-        def of(values: Floats, parts: Sequence[Table] = ()) -> Table:
-            ordered = np.sort(values.round(digits))
-            ranks = (len(ordered) - 1) * (1 - np.cos(np.linspace(0, np.pi, 800))) / 2
-            x = np.unique(ordered[ranks.round().astype(int)])
-            f = np.column_stack([np.searchsorted(ordered, x, side) for side in ("left", "right")]) * 1.0
-            single = f[:, 1] - f[:, 0] < 8
+        def of(values: Floats, shares: Floats, parts: Sequence[Table] = ()) -> Table:
+            order = np.argsort(values)
+            ordered, below = (
+                values[order].round(digits),
+                np.append(0, np.cumsum(shares[order])) / shares.sum(),
+            )
+            x = np.unique(
+                ordered[((len(order) - 1) * (1 - np.cos(np.linspace(0, np.pi, 800))) / 2).round().astype(int)]
+            )
+            ranks = np.column_stack([np.searchsorted(ordered, x, side) for side in ("left", "right")])
+            f, single = below[ranks], np.diff(ranks)[:, 0] < 8
             f[single] = f[single].mean(axis=1, keepdims=True)
             keep = np.column_stack([~single, np.ones_like(single)]).ravel()
-            return cls(
-                np.repeat(x, 2)[keep], f.ravel()[keep] / len(ordered), x[[0, -1]], lambda: parts, sampled=True
-            )
+            return cls(np.repeat(x, 2)[keep], f.ravel()[keep], x[[0, -1]], lambda: parts, sampled=True)
 
-        return of(samples.ravel(), [of(row) for row in samples])
+        return of(samples.ravel(), weights.ravel(), [of(*row) for row in zip(samples, weights, strict=True)])
 
     @property
     def table(self) -> "Table":

@@ -76,7 +76,15 @@ def _solve(search: Search, tables: list[Table], means: Floats, levels: list[tupl
     size = min(
         calculus.grid_size(tables), max(len(table.x) for table in tables) * max(3000, moves // 6) // moves
     )
-    grid = calculus.common_grid([*tables, floor], max(size, 2), [floor.low, *means])
+    # The number of looks jumps where one more just repays its cost, so the grid is fine there.
+    costs = np.unique(search.costs[: len(levels) - 1].clip(0))
+    evens = [
+        table.break_even(cost) + side * table.sd
+        for table in tables
+        for cost in costs
+        for side in (-3e-4, 3e-4)
+    ]
+    grid = calculus.common_grid([*tables, floor], max(size, 2), [floor.low, *means, *evens])
     grid = subdivide(grid[grid >= floor.low], min(6, 1 + 100 // moves))
     masses = [_masses(table, grid) for table in tables]
     later, firsts = np.empty(0), np.zeros(len(tables))

@@ -29,6 +29,7 @@ class Partition:
             (weight, part) for weight, part in urns if isinstance(part, Dirichlet) and weight > 1e-9
         ]
         self.hill_mass = sum(weight for weight, _ in self._hills)
+        self.total_weight = max((part.weights.sum() for _, part in self._hills), default=0)
         self.is_flat = all((part.weights == 1).all() for _, part in self._hills)
         self._size = belief.size
 

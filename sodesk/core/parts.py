@@ -50,7 +50,7 @@ class DirichletMean(Line):
     """The distribution of p.V for a Dirichlet p. The values differ and rise."""
 
     def __init__(self, weights: Floats, values: Floats) -> None:
-        self.weights, self.knots = weights, values
+        self.weights, self.knots, self.deeper = weights, values, 170 * (len(values) == 2)
         total = weights.sum()
         self.mean = float(weights @ values / total)
         self.variance = float(weights @ (values - self.mean) ** 2 / total / (total + 1))
@@ -124,12 +124,13 @@ class Dirichlet:
         return result
 
     def log_density(self, p: Iterable[Floats]) -> Floats:
-        """Per unit of the first n - 1 probabilities. The outcomes' arrays need only broadcast."""
-        total = gammaln(self.weights.sum()) - gammaln(self.weights).sum()
-        for weight, chances in zip(self.weights, p, strict=True):
+        """Per unit of the first n - 1 probabilities, given an array of probabilities for each outcome."""
+        total: Floats | float = float(gammaln(self.weights.sum()) - gammaln(self.weights).sum())
+        for weight, chances in zip(self.weights.tolist(), p, strict=True):
             term = np.log(chances)
             term *= weight - 1
-            total = total + term
+            term += total
+            total = term
         return np.asarray(total)
 
 

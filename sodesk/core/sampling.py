@@ -10,6 +10,7 @@ from sodesk.core.belief import Belief
 from sodesk.core.numbers import Floats
 
 SCRAMBLES = 16
+_DECADES = np.r_[0, 0.1 ** np.arange(13, 0, -1), 1 - 0.1 ** np.arange(1, 14), 1]
 _STUDENT = 3.8
 """Student's t for 15 degrees of freedom at 99.8%: room for means that are not quite normal."""
 
@@ -25,9 +26,22 @@ def uniforms(dimensions: int, scrambles: int = SCRAMBLES) -> Callable[[int], Ite
     return lambda size: (np.ascontiguousarray(engine.random(size).T) for engine in engines)
 
 
-def draw_worlds(beliefs: Mapping[str, Belief], uniform: Floats) -> dict[str, Floats]:
+def draw_worlds(beliefs: Mapping[str, Belief], uniform: Floats) -> tuple[dict[str, Floats], Floats]:
+    """Real odds, and each world's weight. Rare ends are drawn more often than they occur, and weigh less."""
+    rare = np.flatnonzero([flag for belief in beliefs.values() for flag in belief.rare_dimensions])
+    uniform, weights = uniform.copy(), np.ones(uniform.shape[1])
+    for dimension in rare:
+        # Every factor of ten towards each end gets an equal part of a spare share of the points.
+        spare = min(0.3, 1 / len(rare))
+        stretched = (1 - spare) * _DECADES + spare * np.linspace(0, 1, len(_DECADES))
+        weights *= (np.diff(_DECADES) / np.diff(stretched))[
+            np.searchsorted(stretched[1:-1], uniform[dimension])
+        ]
+        uniform[dimension] = np.interp(uniform[dimension], stretched, _DECADES)
     rows = np.split(uniform, np.cumsum([belief.dimensions for belief in beliefs.values()]))
-    return {name: belief.draw(part) for (name, belief), part in zip(beliefs.items(), rows, strict=False)}
+    return {
+        name: belief.draw(part) for (name, belief), part in zip(beliefs.items(), rows, strict=False)
+    }, weights
 
 
 def affordable(cost: int, most: int) -> int:

@@ -124,7 +124,7 @@ def unfold(
         reward[at] = utility(positions, fallen > 0)
     else:
         reward[: arity[1]] += start
-    undefined = ~(np.abs(reward) < np.inf)
+    undefined = ~(np.abs(reward) < limits.MAGNITUDE * (1 if utility else np.inf))
     reward[undefined] = 0
 
     layer_of = np.array(layers)[source]

@@ -2,6 +2,7 @@
 
 import difflib
 import tomllib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -58,6 +59,9 @@ def _at(data: Any, path: Path) -> Any:
 
 def _renames(old: Any, new: Any, path: Path = ()) -> Iterator[tuple[Path, str]]:
     """A key that went, where another came, was renamed: its comments should follow it."""
+    if isinstance(old, tuple) and isinstance(new, tuple) and len(old) == len(new):
+        for i, pair in enumerate(zip(old, new, strict=True)):
+            yield from _renames(*pair, (*path, i))
     if not (isinstance(old, dict) and isinstance(new, dict)) or old == new:
         return
     before, after = list(old), list(new)
@@ -83,10 +87,12 @@ def _merge(holder: Any, key: str | int, old: Any, new: Any) -> None:
     """Change a parsed value in place where that can be done, since an array may hold comments."""
     item = holder[key]
     if isinstance(item, Array) and isinstance(new, list | tuple) and "#" in item.as_string():
-        matcher = difflib.SequenceMatcher(
+        changes = difflib.SequenceMatcher(
             None, [*map(repr, old)], [*map(repr, new)], autojunk=len(old) > 2000
-        )
-        for action, i, j, k, m in reversed(matcher.get_opcodes()):
+        ).get_opcodes()
+        if len(old) == len(new):  # equal neighbours would make it look like a shift
+            changes = [("replace", i, i + 1, i, i + 1) for i in range(len(old)) if not _same(old[i], new[i])]
+        for action, i, j, k, m in reversed(changes):
             both = min(j - i, m - k)
             for offset in range(both if action == "replace" else 0):
                 _merge(item, i + offset, old[i + offset], new[k + offset])
@@ -141,7 +147,8 @@ class _Patch:
             for i, step in enumerate(path if value is not _GONE else ())
         )
         if statement.kind == "other" or value is _GONE or resized:
-            own = comments(statement.text) if value is not _GONE else []
+            # Only an item that was deleted takes comments with it.
+            own = comments(statement.text) if _at(self.new, path[:2]) is not _GONE else []
             self.texts.append(statement.text if statement.kind == "other" else "".join(f"{c}\n" for c in own))
             return
         named = [step for step in path if isinstance(step, str)][-len(statement.keys) :]
@@ -154,6 +161,8 @@ class _Patch:
             if not _same(before := _at(self.old, statement.path), value):
                 tail = len(statement.text) - statement.key_end
                 text = text[:-tail] + _assignment(text[-tail:], before, value)
+                lost = Counter(comments(statement.text)) - Counter(comments(text))
+                text = "".join(f"{comment}\n" for comment in lost.elements()) + text
         self.texts.append(text)
         for length in range(len(table), len(path) + (statement.kind == "header")):
             self.last_pair[path[:length]] = index, table

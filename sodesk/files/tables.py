@@ -36,7 +36,10 @@ class Sheet:
             return iter(self.content)
         csv.field_size_limit(limits.FILE_BYTES)
         return csv.reader(
-            io.StringIO(self.content, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict
+            io.TextIOWrapper(io.BytesIO(self.content.encode(errors="replace")), "utf-8", newline=""),
+            delimiter=delimiter,
+            skipinitialspace=True,
+            strict=strict,
         )
 
     def top(self, delimiter: str) -> list[list[str]]:
@@ -52,7 +55,7 @@ def read_sheets(path: Path) -> dict[str, Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
         cells = {
             name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names
         }

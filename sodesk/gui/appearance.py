@@ -1,5 +1,7 @@
 """Light and dark, for the widgets. Pictures take their theme from the palette."""
 
+from functools import cache
+
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
@@ -13,6 +15,7 @@ def settings() -> QSettings:
     return QSettings(QSettings.defaultFormat(), QSettings.Scope.UserScope, "sodesk", "sodesk")
 
 
+@cache
 def chosen() -> str:
     return str(settings().value("appearance", "system"))
 
@@ -23,6 +26,7 @@ def choose(appearance: str) -> None:
 
 
 def apply() -> None:
+    chosen.cache_clear()
     system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     theme = DARK if chosen() == "dark" or (chosen() == "system" and system_is_dark) else LIGHT
     palette, role = QPalette(QColor(theme.panel), QColor(theme.panel)), QPalette.ColorRole

@@ -56,7 +56,8 @@ class Desk(QSplitter):
         workspace, panel, scroller = self._page()
         self._workspaces.setCurrentWidget(workspace)
         self._panels.setCurrentWidget(scroller)
-        self.outline.refresh()
+        if not self.document.is_previewing:
+            self.outline.refresh()
         panel.refresh()
         workspace.refresh(glide)
 

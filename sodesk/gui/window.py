@@ -115,7 +115,8 @@ class Window(QMainWindow):
         self.say("")
         self._pages.setCurrentWidget(self.desk)
         self.desk.refresh(glide)
-        self._show_state()
+        if not self.document.is_previewing:
+            self._show_state()
 
     def _opened(self) -> None:
         self._is_open = True

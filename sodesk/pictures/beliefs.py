@@ -46,7 +46,9 @@ def key_of(analysis: BeliefAnalysis, scene: Scene) -> str:
     ]
     size = len(analysis.outcomes)
     hint = {3: "Each edge's curve is the hill's shadow.", 4: "Drag, or press the arrows, to turn it."}
-    return "     ".join([*parts, hint[size] if scene.square else "The shaded part holds 95%."])
+    return "     ".join(
+        [*parts, hint[size] if scene.square else "The shaded part holds 95%.", *["Zoomed in."] * scene.zoomed]
+    )
 
 
 def _range(

@@ -7,14 +7,19 @@ from sodesk.pictures.scene import Curve, Handle, Label, Scene, round_up
 
 
 def ends_of(derived: Derived) -> tuple[float, float]:
-    return view_range([derived.line, *(line for _, line in derived.others)], whole=derived.ends)
+    return view_range([derived.line, *(line for _, line, _ in derived.others)], whole=derived.ends)
 
 
 def derived_scene(subject: str, derived: Derived, low: float, high: float) -> Scene:
     line, ends = derived.line, ends_of(derived)
-    others = [(name, other, i) for i, (name, other) in enumerate(derived.others)]
     scene = density_scene(
-        subject, Profile(line, *ends), "accent", derived.title, [low, high], words.number(line.mean), others
+        subject,
+        Profile(line, *ends),
+        "accent",
+        derived.title,
+        [low, high],
+        words.number(line.mean),
+        derived.others,
     )
     start, end = (min(max(x, ends[0]), ends[1]) for x in (low, high))
     y = 0.05 * scene.y.high

@@ -110,9 +110,10 @@ def view_range(
     low, high = whole or (min(line.low for line in lines), max(line.high for line in lines))
     bulks = np.array([bulk(line) for line in lines])
     start, end = bulks[:, 0].min(), bulks[:, 1].max()
-    if not zoom or not 1e-12 * abs(end) < end - start < (high - low) / 12:
+    needles = max(line.sd for line in lines) < (high - low) / 100 and end - start < 0.6 * (high - low)
+    if not (zoom and needles and any(line.sd > 1e-13 * abs(end) for line in lines)):
         return rounded_range(low, high)
-    step = round_up((end - start) / 2)
+    step = round_up((end - start) / 4)
     return max(low, np.floor(start / step) * step), min(high, np.ceil(end / step) * step)
 
 

@@ -64,8 +64,23 @@ def estimate_marks(
         )
     if other:
         at = place(other[1].belief.mean)
+        own = place(analysis.belief.mean)
+        left, high = at[0] < own[0], at[1] > own[1]  # its name goes on the side away from the other
         marks.append(Dot(*at, "soft", "square", 4.5, key="other"))
-        marks.append(Label(*at, other[0], "soft", (1, 0), (-6, 4), 12, True, 130, backed=True, key="other"))
+        marks.append(
+            Label(
+                *at,
+                other[0],
+                "soft",
+                (float(left), float(high)),
+                (-7 if left else 7, -5 if high else 5),
+                12,
+                True,
+                130,
+                backed=True,
+                key="other",
+            )
+        )
     if analysis.naive is not None:
         marks.append(Dot(*place(analysis.naive), "ink", "cross", 4, key="naive"))
     marks.append(Dot(*place(analysis.belief.mean), key="mean"))

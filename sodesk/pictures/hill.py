@@ -1,7 +1,7 @@
 """The density on the triangle, coloured by enclosed mass, with its contours."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import contourpy
 import numpy as np
@@ -16,6 +16,7 @@ from sodesk.pictures.scene import DASHED, Mark
 from sodesk.pictures.theme import Colour
 
 GRID = 256
+_SHADES = np.linspace(0, 1, 257) ** 0.8
 MASSES = (0.5, 0.8, 0.95)
 CORNERS = np.array([[1.0, 0.5, 0.0], [0.0, np.sqrt(0.75), 0.0]])
 """Columns: where each outcome is certain. The first is at the bottom right, the second at the top."""
@@ -28,14 +29,18 @@ def shares_at(x: Floats | float, y: Floats | float) -> Floats:
     return np.array([a * x + (b * y + c) for a, b, c in _TO_SHARES])
 
 
+@cache
+def _ramp(tint: int) -> list[int]:
+    return [opacity << 24 | tint for opacity in range(256)]
+
+
 def paint_shades(ink: Ink, shades: Floats, colour: Colour, box: tuple[float, float, float, float]) -> None:
     """Stretch opacities from 0 to 255, whose rows run downwards, over (left, bottom, right, top)."""
     pixels = np.ascontiguousarray(shades, dtype=np.uint8)
     image = QImage(
         pixels.data, pixels.shape[1], pixels.shape[0], pixels.shape[1], QImage.Format.Format_Indexed8
     )
-    tint = ink.colour(colour).rgb() & 0xFFFFFF
-    image.setColorTable([opacity << 24 | tint for opacity in range(256)])
+    image.setColorTable(_ramp(ink.colour(colour).rgb() & 0xFFFFFF))
     target = QRectF(ink.at(box[0], box[3]), ink.at(box[2], box[1]))
     ink.painter.drawImage(target, image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied))
 
@@ -69,8 +74,10 @@ class Hill(Mark):
         )
         x, y = np.linspace(low[0], high[0], GRID), np.linspace(high[1], low[1], GRID)
         rows = self.size * _TO_SHARES + np.outer(self.floor, [0, 0, 1])
-        p = [(a * x if abs(a) > 1e-9 * self.size else 0) + (b * y[:, None] + c) for a, b, c in rows]
-        edge = self.size * (high - low).min() / GRID / 8
+        # Single precision is twice as fast, and enough until the weights magnify its rounding.
+        kind = np.float32 if self._partition.total_weight < 3000 else np.float64
+        p = [(a * x).astype(kind) + (b * y[:, None] + c).astype(kind) for a, b, c in rows]
+        edge = float(self.size * (high - low).min() / GRID / 8)
         return x, y, self._partition.log_density([np.maximum(each, edge, out=each) for each in p])
 
     @cached_property
@@ -91,10 +98,8 @@ class Hill(Mark):
     @cached_property
     def _shades(self) -> Floats:
         partition = self._partition
-        below = np.linspace(0, 1, 257)
-        return np.asarray(
-            np.interp(self._field[2], partition.levels, 225 * partition.hill_mass**0.5 * below**0.8)
-        )
+        levels = partition.levels
+        return np.asarray(np.interp(self._field[2], levels, 225 * partition.hill_mass**0.5 * _SHADES))
 
     def paint(self, ink: Ink) -> None:
         if not self._partition.hill_mass:

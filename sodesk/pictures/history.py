@@ -42,7 +42,8 @@ def _bands(history: History, analysis: BeliefAnalysis, log: bool) -> tuple[Backd
     for column, i in enumerate(history.shown):
         band, colour = history.bands[:, column], analysis.colours[i]
         marks += [
-            Area(np.append(x, x[::-1]), np.append(band[:, 0], band[::-1, 1]), colour, 0.16),
+            Area(np.append(x, x[::-1]), np.append(band[:, 0], band[::-1, 1]), colour, 0.1),
+            *(Curve(x, edge, colour, 1, opacity=0.45) for edge in band.T),
             Curve(x, history.means[:, i], colour),
             Label(
                 x[-1],
@@ -92,7 +93,16 @@ def forecast_scene(subject: str, forecast: Forecast) -> Scene:
             (0, -7),
             backed=True,
         ),
-        Label(beside, ours[beside], "with your doubt", colour, (0.5, 1), (0, -7), bold=True, backed=True),
+        Label(
+            beside,
+            ours[beside],
+            "with your doubt",
+            colour,
+            (float(beside < theirs.argmax()), 1),
+            (0, -7),
+            bold=True,
+            backed=True,
+        ),
     ]
 
     def read_off(x: float, y: float) -> str:
@@ -123,7 +133,7 @@ def estimators_scene(n: int, seed: int | None) -> Scene:
 
     exact = with_gap(estimators.exact(n))
     m, marks = np.arange(exact.shape[1]) * 1.0, list[Mark]()
-    for i, (name, at) in enumerate((("k/m", 4), ("(k+1)/(m+n)", 10), ("how much nearer", 22))):
+    for i, (name, at) in enumerate((("k/m", 4), ("(k+1)/(m+n)", 40), ("how much nearer", 60))):
         colour = (4, 0, "soft")[i]
         marks.append(Curve(m, exact[i], colour, 2, SOLID if i else DASHED, key=name))
         marks += (

@@ -53,6 +53,12 @@ def text_width(text: str, pixels: int = TEXT_PIXELS, bold: bool = False) -> floa
     return _font(pixels, bold)[1].horizontalAdvance(text)
 
 
+@lru_cache(maxsize=4096)
+def _fitted(line: str, pixels: int, bold: bool, room: int) -> tuple[str, float]:
+    shown = _font(pixels, bold)[1].elidedText(line, Qt.TextElideMode.ElideRight, room)
+    return shown, text_width(shown, pixels, bold)
+
+
 class Ink:
     def __init__(
         self, painter: QPainter, transform: QTransform, area: QRectF, theme: Theme, wordless: bool = False
@@ -111,9 +117,12 @@ class Ink:
 
     def path(self, x: ArrayLike, y: ArrayLike) -> QPainterPath:
         scale = self.transform
-        across = (np.asarray(x, dtype=float) * scale.m11() + scale.dx()).clip(-3e4, 3e4)
-        down = (np.asarray(y, dtype=float) * scale.m22() + scale.dy()).clip(-3e4, 3e4)
-        path: QPainterPath = pg.arrayToQPath(across, down, finiteCheck=False)
+        polygon = pg.functions.create_qpolygonf(np.size(x))
+        points = pg.functions.ndarray_from_qpolygonf(polygon)
+        points[:, 0], points[:, 1] = x, y
+        np.clip(points * (scale.m11(), scale.m22()) + (scale.dx(), scale.dy()), -3e4, 3e4, out=points)
+        path = QPainterPath()
+        path.addPolygon(polygon)
         return path
 
     def stroke(
@@ -160,8 +169,10 @@ class Ink:
             return QRectF()
         face, metrics = _font(pixels, bold)
         room = min(width, self.area.width() - 4)
-        lines = [metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in text.split("\n")]
-        size = max(map(metrics.horizontalAdvance, lines)), metrics.height() * len(lines)
+        lines, widths = zip(
+            *(_fitted(line, pixels, bold, round(room)) for line in text.split("\n")), strict=True
+        )
+        size = max(widths), metrics.height() * len(lines)
         box = QRectF(at.x() - anchor[0] * size[0], at.y() - anchor[1] * size[1], *size)
         if crowding != "stay":
             box = self._free_place(
@@ -175,7 +186,7 @@ class Ink:
         self.painter.setFont(face)
         self.painter.setPen(self.colour(colour))
         for row, line in enumerate(lines):
-            indent = (size[0] - metrics.horizontalAdvance(line)) * anchor[0]
+            indent = (size[0] - widths[row]) * anchor[0]
             self.painter.drawText(
                 box.topLeft() + QPointF(indent, metrics.ascent() + row * metrics.height()), line
             )

@@ -186,6 +186,8 @@ class Scene:
     square: bool = False
     read_off: Callable[[float, float], str] | None = None
     """What to say when the pointer is at a place."""
+    zoomed: bool = False
+    """It shows only part of a simplex."""
 
     def plus(self, *marks: Mark) -> "Scene":
         return replace(self, marks=[*self.marks, *marks])

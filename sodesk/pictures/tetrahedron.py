@@ -21,7 +21,7 @@ _TURNS = np.array([0, 2, 4]) * np.pi / 3
 _CORNERS = np.column_stack(
     [[0, 1, 0], np.array([np.sin(_TURNS), np.full(3, -(8**-0.5)), np.cos(_TURNS)]) * np.sqrt(8 / 9)]
 )
-_POINTS = 30_000
+_POINTS = 20_000
 _BINS = 96
 FIRST_VIEW = [25.0, 15.0]
 
@@ -134,4 +134,4 @@ def tetrahedron_scene(
         across, up, _ = corners @ frame.shares(trail).T
         front.append(Curve(across, up, "ink", 1, opacity=0.7))
     marks = [*behind, *clouds, *front, *estimate_marks(analysis, other, place)]
-    return Scene(subject, marks, Axis(-1, 1), Axis(-1, 1), (44, 34, 44, 20), True, read_off)
+    return Scene(subject, marks, Axis(-1, 1), Axis(-1, 1), (44, 34, 44, 20), True, read_off, frame.size < 1)

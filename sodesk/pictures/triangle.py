@@ -112,4 +112,6 @@ def triangle_scene(
     def read_off(x: float, y: float) -> str:
         return frame.reading(analysis.outcomes, shares_at(x, y))
 
-    return Scene(subject, marks, Axis(-0.04, 1.06), Axis(-0.19, 1.0), (50, 10, 50, 36), True, read_off)
+    return Scene(
+        subject, marks, Axis(-0.04, 1.06), Axis(-0.19, 1.0), (50, 10, 50, 36), True, read_off, frame.size < 1
+    )

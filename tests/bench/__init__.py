@@ -4,6 +4,12 @@ import statistics
 import time
 from typing import NamedTuple
 
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from tests.driver import LEFT, NONE
+
 
 class Row(NamedTuple):
     what: str
@@ -45,3 +51,36 @@ def median_time(action, repeats=15):
         action(repeat)
         times.append(time.perf_counter() - start)
     return statistics.median(times[1:])
+
+
+def frame(user, gesture):
+    """From the gesture to the pixels of its final picture, with every widget that it changes."""
+    canvases = user.canvases()
+
+    def action(repeat):
+        gesture(repeat)
+        for canvas in canvases:
+            canvas.settle()
+        QApplication.processEvents()
+        if user.window.desk.jobs.busy:
+            user.settle()
+
+    # The best of three medians, since a shared machine slows everything by half for seconds at a time.
+    return min(median_time(lambda repeat, first=first: action(first + repeat), 19) for first in (0, 20, 40))
+
+
+def drag(user, canvas, key, step=(2, -1)):
+    """A frame of dragging a handle, or the picture itself, by so many pixels at a time."""
+    start = canvas.place_of(key) if key else QPoint(20, 20)
+    QTest.mousePress(canvas, LEFT, NONE, start)
+    seconds = frame(user, lambda repeat: QTest.mouseMove(canvas, start + QPoint(*step) * (repeat + 1)))
+    QTest.mouseRelease(canvas, LEFT, NONE, start)
+    user.settle()
+    return seconds
+
+
+def slide(user, slider, first):
+    slider.setSliderDown(True)
+    seconds = frame(user, lambda repeat: slider.setValue(first + repeat))
+    slider.setSliderDown(False)
+    return seconds

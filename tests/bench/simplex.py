@@ -4,23 +4,10 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.tri import Triangulation
-from PySide6.QtWidgets import QApplication
 
 from sodesk.pictures.hill import CORNERS, GRID
 from sodesk.scenario.edits import put
-from tests.bench import Row, median_time
-
-
-def frame(user, gesture):
-    """From the gesture to the pixels of its final picture, with every widget that it changes."""
-
-    def action(repeat):
-        gesture(repeat)
-        for canvas in user.canvases():
-            canvas.settle()
-        QApplication.processEvents()
-
-    return median_time(action, 40)
+from tests.bench import Row, frame, median_time
 
 
 def with_matplotlib(width, height):
@@ -48,11 +35,12 @@ def rows(user):
     def observe(repeat):
         workspace.observe.buttons[repeat % 3].click()
 
-    yield Row("Observe, with the triangle and the expectation curve", frame(user, observe))
+    yield Row("Observe: the triangle and the expectation curve", frame(user, observe))
     user.open("deliveries")
     user.document.edit("", [put(("beliefs", "deliveries", "values"), None)])
     user.settle()
-    theirs = with_matplotlib(workspace.odds.width(), workspace.odds.height())
+    canvas = workspace.page.odds.canvas
+    theirs = with_matplotlib(canvas.width(), canvas.height())
     yield Row(
         f"Observe: a full simplex frame, {GRID}×{GRID}",
         frame(user, observe),

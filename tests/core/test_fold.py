@@ -201,3 +201,23 @@ def test_too_many_states_give_a_notice(monkeypatch):
     ).to_dict()
     assert found["trees"]["t"]["value"] is None
     assert "too big" in str(found["notices"])
+
+
+@pytest.mark.parametrize(
+    "flaw", [{"mixture": [{"known": [1, 0]}, {"weight": 1e-6, "known": [0, 1]}]}, {"prior": [1, 1e-6]}]
+)
+def test_sampling_finds_a_rare_and_costly_world(flaw):
+    beliefs = {"part": {"outcomes": ["sound", "broken"], **flaw}, "coin": {"outcomes": ["h", "t"]}}
+    nodes = {
+        "pick": {"decision": [{"label": "use", "value": 200, "to": "a"}, {"label": "leave"}]},
+        "a": {"belief": "part", "chance": [{"label": "sound", "to": "b"}, {"label": "broken", "to": "b"}]},
+        "b": {
+            "belief": "part",
+            "chance": [{"label": "sound", "to": "c"}, {"label": "broken", "value": -1e8, "to": "c"}],
+        },
+        "c": {"belief": "coin", "chance": [{"label": "h", "value": 1}, {"label": "t"}]},
+    }
+    evpi = evaluate(scenario_of(beliefs=beliefs, trees={"t": {"root": "pick", "nodes": nodes}})).get(
+        "trees", "t", "evpi"
+    )
+    assert agrees(evpi, 100, 0.01) and evpi["error"] < 0.3  # nearly all of the expected loss can be avoided

@@ -137,5 +137,17 @@ def test_evpi_of_three_alternatives_is_exact(priors):
 
 
 def test_samples_that_repeat_become_an_atom():
-    table = Table.of_samples(np.random.default_rng(0).random((8, 4096)).clip(0.25))
+    table = Table.of_samples(np.random.default_rng(0).random((8, 4096)).clip(0.25), np.ones((8, 4096)))
     assert (table.atoms, table.masses) == (pytest.approx([0.25]), pytest.approx([0.25], abs=0.01))
+
+
+def test_the_smallest_weights_act_as_the_corners():
+    assert mean_of([1e-12, 2e-12, 1e-12], [0, 1, 5]).cdf(np.array([0.5, 3])) == pytest.approx(
+        [0.25, 0.75], abs=1e-8
+    )
+
+
+def test_mass_piled_against_zero_is_still_ordered():
+    # Near 0, P(X <= x) = x^a, so X beats Y with probability a / (a + b).
+    share = calculus.chance_best([mean_of([1, 0.02], [0, 1]), mean_of([1, 0.04], [0, 1])])[0]
+    assert abs(share.value - 1 / 3) <= share.error < 2e-3

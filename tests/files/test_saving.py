@@ -138,3 +138,16 @@ def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch):
     with pytest.raises(sodesk.ScenarioError, match="No space left"):
         scenarios.save(SOURCE, apply(SOURCE.scenario, [put(("title",), "T")]), SOURCE.view, path)
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == BY_HAND
+
+
+def test_comments_stay_with_equal_numbers_and_are_never_lost():
+    text = "format = 1\n[beliefs.b]\noutcomes = [1, 2, 3]\nprior = [\n  1, # w1\n  1, # w2\n  1, # w3\n]\n[[beliefs.b.observations]]\n1 = 4 # Monday\n"
+    source = scenarios.parse(text, "f")
+    assert saved(apply(source.scenario, [put(("beliefs", "b", "prior", 0), 5)]), source) == text.replace(
+        "1, # w1", "5, # w1"
+    )
+    for edits in (
+        belief_edits.remove_outcome(source.scenario, "b", 1),
+        belief_edits.rename_outcome(source.scenario, "b", 0, "z"),
+    ):
+        assert sorted(comments(saved(apply(source.scenario, edits), source))) == sorted(comments(text))

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QFileDialog, QHeaderView, QLineEdit, QPlainTextEdi
 
 from sodesk.files import labels
 from sodesk.files.disk import ScenarioError
-from sodesk.files.observations import Data, Request, count_trials
+from sodesk.files.observations import Data, count_trials
+from sodesk.files.reading import Request
 from sodesk.files.tables import Sheet, Table, read_sheets
 from sodesk.gui.dialog import Dialog
 from sodesk.gui.document import Document
@@ -49,9 +50,7 @@ class DataDialog(Dialog):
         self.cells.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.target = Choice("Add to", lambda _: self._aim())
         self.target.show_options([*([self._belief] if self._belief else []), "a new belief"], 0)
-        self.outcomes = QLineEdit(
-            placeholderText="those that are seen; or name all that are possible, with commas between"
-        )
+        self.outcomes = QLineEdit(placeholderText="as seen; or name them all: a, b, c")
         self.outcomes.textEdited.connect(self._count)
         self.counts, self.notices = Grid("What will be added", 6), text_label(soft=True)
         top = row("Type or paste the trials, or", button("Open a file…", self._browse), self.sheet, None)

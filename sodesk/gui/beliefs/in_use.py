@@ -23,7 +23,7 @@ class BeliefsInUse(QWidget):
             "Open", lambda: document.select(f"beliefs.{self.choice.currentText()}"), "Go to this belief"
         )
         self.verdict = text_label(soft=True)
-        self.observe = ObserveBar(document, 2)
+        self.observe = ObserveBar(document, 2, 256)
         heading = text_label("Observe", bold=True)
         self.setLayout(column(heading, row((self.choice, 1), self.open), self.observe, self.verdict))
 

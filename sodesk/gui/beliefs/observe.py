@@ -18,9 +18,9 @@ _MOST_BUTTONS = 12
 class ObserveBar(QWidget):
     """A button for each outcome, the first ten with a number key, and one for a batch."""
 
-    def __init__(self, document: Document, across: int) -> None:
+    def __init__(self, document: Document, across: int, room: int) -> None:
         super().__init__()
-        self._document, self._across = document, across
+        self._document, self._across, self._room = document, across, room
         self._name = ""
         self._shown: object = None
         self.buttons = [button("", partial(self._observe, i)) for i in range(_MOST_BUTTONS)]
@@ -51,7 +51,9 @@ class ObserveBar(QWidget):
         ]
         for i, (key, outcome) in enumerate(zip(self.buttons, outcomes, strict=False)):
             _dress(key, outcome, str((i + 1) % 10) if i < 10 else "", theme.colour(i))
-        across = -(-len(shown) // -(-len(shown) // self._across))
+        widest = max(key.sizeHint().width() for key in self.buttons[: len(outcomes) or 1])
+        most = max(1, min(self._across, self._room // (widest + 4)))
+        across = -(-len(shown) // -(-len(shown) // most))
         for widget in (*self.buttons, self.others, self.batch):
             self._grid.removeWidget(widget)
             widget.setParent(self)

@@ -31,7 +31,7 @@ class BeliefWorkspace(PagedWorkspace):
 
     def __init__(self, document: Document, jobs: Jobs) -> None:
         super().__init__(document, jobs)
-        self.observe = ObserveBar(document, 7)
+        self.observe = ObserveBar(document, 7, 750)
         self.data = button("Data…", self._add_data, "Type, paste or open many trials")
         self.data.setMinimumHeight(30)
         QShortcut(

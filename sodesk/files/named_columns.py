@@ -1,0 +1,124 @@
+"""A table whose columns the user has named: trials, tallies, totals and groups."""
+
+from collections import Counter
+from collections.abc import Iterator
+from operator import itemgetter
+from typing import Any
+
+from sodesk.files import labels
+from sodesk.files.labels import TOTALS, clean, key_of
+from sodesk.files.reading import Item, LeftOut, Reading, Request, rows_text
+from sodesk.files.tables import Table, filled
+from sodesk.scenario.faults import quote, unknown
+
+
+def _position(name: str, columns: list[str]) -> int:
+    found = [i for i, column in enumerate(columns) if column == name]
+    found = found or [i for i, column in enumerate(columns) if key_of(column) == key_of(name)]
+    if len(found) != 1:
+        raise ValueError(
+            f"two columns are headed {quote(name)}" if found else unknown("column", name, columns)
+        )
+    return found[0]
+
+
+class NamedColumns(Reading):
+    def __init__(self, table: Table, request: Request) -> None:
+        self._used = [_position(name, table.columns) for name in request.names]
+        self._width = len(table.columns if table.heading is None else table.top[table.heading])
+        super().__init__(table, request, table.start)
+        if above := [i + 1 for i, row in enumerate(table.top[: table.heading or 0]) if filled(row)]:
+            self.notices[f"left out {rows_text(above)}: above the headings"] = None
+        names = [table.columns[i] for i in self._used]
+        self._heading = list(map(key_of, names))
+        self.name = names[0] if request.columns or request.of else self.name
+        headed = (
+            [] if request.columns else names[: len(request.counts)] + [f"not {names[0]}"] * bool(request.of)
+        )
+        self._headed = [self.outcomes.number(name) for name in headed]
+        """The outcomes, where each has a column."""
+
+    def keys(self, rows: Iterator[list[str]]) -> Iterator[Any]:
+        """Only the cells in use, unless the row needs a closer look: then it is wrapped whole."""
+        pick, first, width, is_plain = itemgetter(*self._used), self._used[0], self._width, TOTALS.isdisjoint
+        if self.request.counts:
+            return ((tuple(row),) for row in rows)
+        return (
+            pick(row) if len(row) == width and row[first] and is_plain(row) else (tuple(row),) for row in rows
+        )
+
+    def interpret(self, code: int, odd: bool) -> list[Item]:
+        key = self.distinct[code]
+        cells = [key] if isinstance(key, str) else list(key)
+        if isinstance(cells[0], tuple):
+            row = cells[0]
+            if not filled(row):
+                return []
+            if filled(row[self._width :]) and self.table.heading is not None:
+                raise ValueError(f"it has {len(row)} cells under {self._width} headings")
+            cells = [row[i] if i < len(row) else "" for i in self._used]
+            is_repeat = all(key_of(cell) == name for cell, name in zip(cells, self._heading, strict=True))
+            if not is_repeat and any(
+                cell.strip() in TOTALS and self.outcomes.find(cell) is None for cell in row
+            ):
+                raise LeftOut("a total")
+            if (
+                odd
+                and len(filled(row)) == 1
+                and labels.is_remark(label := filled(row)[0])
+                and self.outcomes.find(label) is None
+            ):
+                raise LeftOut(f"{quote(clean(label))} is a remark or a total")
+        if list(map(key_of, cells)) == self._heading and (
+            self._headed or self.outcomes.find(cells[0]) is None
+        ):
+            raise LeftOut("the headings again")
+        return self._count(cells, odd)
+
+    def _count(self, cells: list[str], odd: bool) -> list[Item]:
+        request = self.request
+        group = cells.pop() if request.by else None
+        trials, tallies = filled(cells[: len(request.columns)]), cells[len(request.columns) :]
+        if not filled(cells):
+            raise LeftOut("nothing in the columns that are counted")
+        if request.columns and not trials:
+            raise ValueError("it has a count but no outcome")
+        numbers = [labels.whole_number(cell, self.table.delimiter != ";") for cell in tallies]
+        if request.of:
+            if numbers[0] > numbers[1]:
+                raise ValueError(f"the count, {numbers[0]}, is more than the total, {numbers[1]}")
+            numbers[1] -= numbers[0]
+        present = [
+            cell for cell in trials if self.outcomes.find(cell) is not None or not labels.is_missing(cell)
+        ] or trials
+        outcomes = self._headed or [self.outcome(cell, odd and not filled(tallies)) for cell in present]
+        if len(present) < len(trials):
+            self.notices["cells that are marked as missing were not counted"] = None
+        if len(filled(tallies)) < len(tallies):
+            self.notices["a blank count was taken as 0"] = None
+        if group is not None and not group.strip():
+            raise ValueError(f"it has no {quote(request.by)}, so its group is unknown")
+        number = 0 if group is None else self.groups.number(group)
+        return [
+            (number, outcome, times)
+            for outcome, times in zip(outcomes, numbers or [1] * len(outcomes), strict=True)
+        ]
+
+    def items(self) -> list[list[Item]]:
+        """Also looks for a row of totals that is not called one."""
+        items = super().items()
+        rows = [(i, code) for i, code in enumerate(self.codes[:10_000].tolist()) if items[code]]
+        if len(self._headed) < 2 or len(rows) < 3 or len(self.codes) > 10_000:
+            return items
+        sums = Counter[int]()
+        for _, code in rows[:-1]:
+            sums.update({outcome: times for _, outcome, times in items[code]})
+        row, last = rows[-1]
+        if sums.total() >= 10 and all(sums[outcome] == times for _, outcome, times in items[last]):
+            where = f"row {self.start + row + 1} is the sum of those above it"
+            if len(filled(self.distinct[last][0])) > len(self._used) or self.request.by:
+                self.notices[f"{where}, but has a name of its own, so it was counted"] = None
+            else:
+                self.notices[f"{where}, so it was left out as a total"] = None
+                items[last] = []
+        return items

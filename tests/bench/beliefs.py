@@ -1,0 +1,74 @@
+"""The drags and scrubs of the Belief workspace, and an expectation curve."""
+
+import numpy as np
+
+from sodesk.core.parts import Dirichlet
+from sodesk.scenario import belief_edits
+from tests.bench import Row, drag, median_time, slide
+
+FRAME = 0.016
+
+
+def rows(user):
+    rng = np.random.default_rng(0)
+    for example, name in (
+        ("coin", "a coin"),
+        ("deliveries", "the triangle"),
+        ("scores", "four outcomes"),
+        ("die", "a die"),
+    ):
+        user.open(example)
+        document = user.document
+        outcomes = document.scenario.beliefs[document.name].outcomes
+        document.edit(
+            "", belief_edits.observe(document.scenario, document.name, rng.choice(outcomes, 1000).tolist())
+        )
+        page = user.turn_to("Timeline")
+        yield Row(f"Scrub 1,000 entries: {name}", slide(user, page.slider, 30), FRAME)
+        page = user.turn_to("Prior")
+        user.type_into(page.confidence, "12")
+        yield Row(
+            f"Drag the prior's mean: {name}",
+            drag(user, page.canvas, "mean all" if len(outcomes) == 3 else "mean 0"),
+            FRAME,
+        )
+        yield Row(f"Slide its confidence: {name}", slide(user, page.slider, 30), FRAME)
+    yield Row("Drag a range", drag(user, user.turn_to("Calculus").canvas, "high"), FRAME)
+    yield Row(
+        "Slide the number of next trials", slide(user, user.turn_to("Next trials").trials.slider, 30), FRAME
+    )
+    yield Row(
+        "Slide the estimator experiment's n",
+        slide(user, user.turn_to("Why not k/m?").size_of.slider, 1),
+        FRAME,
+    )
+    yield Row("Turn the tetrahedron", drag(user, user.open("scores").page.odds.canvas, None), FRAME)
+    yield Row("Drag the stop curve", drag(user, user.open("modules").stopping, "stop 1"), FRAME)
+
+    for prior in ([8, 4, 3], [1, 2, 1, 1, 1, 2], [4, 200, 201, 201, 198, 201]):
+        values, weights = np.arange(len(prior)) ** 1.5, np.array(prior, dtype=float)
+
+        def curve(repeat, values=values, weights=weights):
+            line = Dirichlet(weights + repeat / 100).expectation(values)
+            return np.diff(
+                line.cdf(
+                    np.linspace(
+                        max(line.low, line.mean - 5 * line.sd), min(line.high, line.mean + 5 * line.sd), 201
+                    )
+                )
+            )
+
+        theirs = median_time(
+            lambda _, values=values, weights=weights: np.histogram(
+                rng.dirichlet(weights, 10**6) @ values, 200
+            ),
+            3,
+        )
+        yield Row(
+            f"A 200-point expectation curve, weights {prior}",
+            median_time(curve),
+            None,
+            "histogram of a million draws",
+            theirs,
+            10,
+        )

@@ -1,0 +1,60 @@
+"""Reading a million rows."""
+
+import csv
+import random
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from sodesk.files.observations import count_trials
+from sodesk.files.reading import Request
+from sodesk.files.tables import read_sheets
+from tests.bench import Row, median_time
+
+PEAK = "import sys; from sodesk.cli.main import main; main(sys.argv[1:]); print(next(line for line in open('/proc/self/status') if 'VmHWM' in line))"
+
+
+def rows(user):
+    faces = random.Random(0).choices("123456", k=10**6)
+    shapes = {
+        "three columns": (
+            "throw,student,roll\n" + "".join(f"{i},s{i % 30},{face}\n" for i, face in enumerate(faces)),
+            ["roll"],
+        ),
+        "one column": ("\n".join(faces), []),
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        for name, (text, columns) in shapes.items():
+            (path := Path(folder) / "rolls.csv").write_text(text)
+
+            def plainly(_, path=path):
+                with path.open(newline="") as file:
+                    return Counter(row[-1] for row in csv.reader(file))
+
+            ours = median_time(
+                lambda _, path=path, columns=columns: count_trials(read_sheets(path)[""], Request(columns)), 5
+            )
+            command = [
+                sys.executable,
+                "-c",
+                PEAK,
+                "observe",
+                path,
+                *(f"--column={column}" for column in columns),
+            ]
+            peak = (
+                subprocess.run(command, capture_output=True, text=True).stdout.split()[-2]
+                if sys.platform == "linux"
+                else 0
+            )
+            yield Row(
+                f"Read a million rows, {name}",
+                ours,
+                None,
+                "csv and Counter",
+                median_time(plainly, 5),
+                0.5,
+                f"{int(peak) // 1024} MB",
+            )

@@ -1,0 +1,189 @@
+import json
+import random
+from collections import Counter
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import sodesk
+from sodesk.cli.main import main
+from sodesk.files.observations import count_trials
+from sodesk.files.reading import Request
+from sodesk.files.tables import Sheet
+
+
+def read(text, **request):
+    return count_trials(Sheet("data.csv", "data", text), Request(**request))
+
+
+def totals(data):
+    found = {}
+    for name, observations in data.beliefs.items():
+        found[name] = Counter(dict.fromkeys(data.outcomes, 0))
+        for seen in observations:
+            found[name].update([seen] if isinstance(seen, str) else seen)
+    return {name: dict(counts) for name, counts in found.items()}
+
+
+def counts(text, **request):
+    (only,) = totals(read(text, **request)).values()
+    return only
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("HTTH", {"H": 2, "T": 2}),
+        ("HTT\nthh t\n\nH H", {"H": 5, "T": 4}),
+        ("3 6 2\n3", {"3": 2, "6": 1, "2": 1}),
+        ("3, 6, 2, 3", {"3": 2, "6": 1, "2": 1}),
+        ("3,6,2,\n3,6", {"3": 2, "6": 2, "2": 1}),
+        ("3626", {"3": 1, "6": 2, "2": 1}),
+        ("10\n12\n10", {"10": 2, "12": 1}),
+        ("3\n3.0\n3,0\n6\n３\n3E+00", {"3": 5, "6": 1}),  # noqa: RUF001
+        ("5\n2\n2", {"5": 1, "2": 2}),
+        ("heads tails heads", {"heads": 2, "tails": 1}),
+        ("Heads\n heads\ntails \nheads.", {"Heads": 3, "tails": 1}),
+        ("heads\ntails\ntails", {"heads": 1, "tails": 2}),
+        ("dark green\nlight blue\ndark green", {"dark green": 2, "light blue": 1}),
+        ("Class 4b, Monday\n\nRoll\n4\n4\n\n1\nTotal: 3", {"4": 2, "1": 1}),
+        ("Result,,\r\nH,,\r\n,,\r\nT,,\r\nn/a,,\r\n", {"H": 1, "T": 1}),
+        ("H;T;T\nT;H;T", {"H": 2, "T": 4}),
+        ("```\nup\ndown\nup\n```", {"up": 2, "down": 1}),
+    ],
+)
+def test_bare_trials(text, wanted):
+    assert counts(text) == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "outcomes", "wanted"),
+    [
+        ("HTTh", ["heads", "tails", "edge"], [2, 2, 0]),
+        ("HH\nHT\nHH", ["HH", "HT", "TT"], [2, 1, 0]),
+        ("HH\nHT", ["H", "T"], [3, 1]),
+        ("AA\nAa\naa\nAa", ["AA", "Aa", "aa"], [1, 2, 1]),
+        ("Courier\non time\nlate\non time", ["on time", "late"], [2, 1]),
+        ("NA\nEU\nNA", ["NA", "EU"], [2, 1]),
+    ],
+)
+def test_named_outcomes_settle_how_to_read(text, outcomes, wanted):
+    assert counts(text, outcomes=outcomes) == dict(zip(outcomes, wanted, strict=True))
+
+
+@given(
+    st.lists(st.sampled_from(["up", "down", "on edge"]), min_size=1, max_size=30),
+    st.sampled_from(",;\t|"),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+    st.sampled_from(["", "Our tacks", "Name: Class 4b"]),
+    st.randoms(use_true_random=False),
+)
+def test_a_file_as_people_save_it_counts_as_a_clean_one(trials, delimiter, newline, title, rng):
+    trials = ["up", "down", *trials]
+    rows = [
+        [title] + [""] * rng.choice([0, 2]),
+        ["throw", rng.choice(["landed", " Landed ", '"landed"']), "note"],
+    ]
+    for i, trial in enumerate(trials):
+        rows += [
+            [
+                str(i),
+                rng.choice([trial, trial.title(), f" {trial} ", f'"{trial}"']),
+                rng.choice(["", '"a, b; c"']),
+            ]
+        ]
+        rows += [rng.choice([[], ["", "", ""]])] * (rng.random() < 0.2)
+    found = counts(newline.join(delimiter.join(row) for row in rows), columns=["landed"])
+    assert {name.lower(): n for name, n in found.items()} == Counter(trials)
+
+
+def test_tallies_totals_and_groups():
+    wide = "Table,Side,Top\nA,15,4\nB,17,\nTotal,32,4\n"
+    data = read(wide, counts=["Side", "Top"])
+    assert totals(data) == {"data": {"Side": 32, "Top": 4}}
+    assert set(data.notices) == {"left out row 4: a total", "a blank count was taken as 0"}
+    assert totals(read(wide, counts=["Top"], of="Side", by="table")) == {
+        "A": {"Top": 4, "not Top": 11},
+        "B": {"Top": 0, "not Top": 17},
+    }
+    assert counts("Side,Top,Table\n15,4,A\n17,0,B\n32,4,Total", counts=["Side", "Top"]) == {
+        "Side": 32,
+        "Top": 4,
+    }
+    assert counts("Side,Top\n15,4\n17,0\n32,4", counts=["Side", "Top"]) == {"Side": 32, "Top": 4}
+    assert counts('Colour;n\nred;"1 204"\npink;0\nred;2,0', columns=["colour"], counts=["n"]) == {
+        "red": 1206,
+        "pink": 0,
+    }
+    assert counts("a,b\n1,2\n2,2\na,b\n3,", columns=["a", "b"]) == {"1": 1, "2": 3, "3": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "request_", "message"),
+    [
+        ("who,roll\nann,3\nbo,3", {}, 'not clear what to count.*"who", "roll"'),
+        ("1,3\n2,6\n3,1", {}, '"column 1", "column 2"'),
+        ("who,roll\nann,3", {"columns": ["rol"]}, 'did you mean "roll"'),
+        ("apple\npear\nplum\npear", {}, '"apple" may be a heading or a trial'),
+        ("HH\nHT\nTT\nHH", {}, "one trial or several"),
+        ("HHH", {}, 'only "H" was seen'),
+        ("haeds\ntails", {"outcomes": ["heads", "tails"]}, 'row 1: there is no outcome "haeds"'),
+        ("7\n1\n2", {"outcomes": ["1", "2"]}, 'row 1: there is no outcome "7"'),
+        ("a,n\nx,1\ny,2.5", {"columns": ["a"], "counts": ["n"]}, "row 3: a count should be a whole number"),
+        ("a;n\nx;1.000\ny;2", {"columns": ["a"], "counts": ["n"]}, "may be 1 or 1000"),
+        ("a,n\nx,1,200\ny,2", {"columns": ["a"], "counts": ["n"]}, "row 2: it has 3 cells under 2 headings"),
+        ("k,m\n5,3", {"counts": ["k"], "of": "m"}, "more than the total"),
+        ('a,note\nx,"oops\ny,\nx,', {"columns": ["a"]}, "quotation mark"),
+        ("a,b\n", {"counts": ["a", "b"]}, "no trial"),
+        ("a\n" + "\n".join(map(str, range(5000))), {"columns": ["a"]}, "more than 1,000 different outcomes"),
+        ("", {}, "nothing in it"),
+    ],
+)
+def test_what_is_unclear_is_a_message(text, request_, message):
+    with pytest.raises(sodesk.ScenarioError, match=rf"^data\.csv: .*{message}"):
+        read(text, **request_)
+
+
+@given(
+    st.text('ab1,;\t"\n .HT#', max_size=30),
+    st.sampled_from([{}, {"outcomes": ["a", "b"]}, {"columns": ["a"]}, {"counts": ["a", "b"]}]),
+)
+def test_any_text_is_counts_or_a_message(text, request_):
+    try:
+        assert len(read(text, **request_).outcomes) >= 2
+    except sodesk.ScenarioError as error:
+        assert str(error).startswith("data.csv: ")
+
+
+def test_a_long_file_keeps_its_order_in_batches():
+    trials = random.Random(0).choices("HT", k=10_001)
+    (batches,) = read("\n".join(trials)).beliefs.values()
+    assert len(batches) <= 500 and batches[0] == Counter(trials[:21])
+    assert sum(map(Counter, batches), Counter()) == Counter(trials)
+
+
+def test_observe_reads_a_workbook_into_a_scenario(tmp_path, capsys):
+    book = openpyxl.Workbook()
+    book.active.append(["About this file"])
+    sheet = book.create_sheet("rolls")
+    for row in [("Monday",), (), ("who", "roll"), ("a", 3), ("b", "3"), ("c", 6.0)]:
+        sheet.append(row)
+    book.save(data := tmp_path / "class.xlsx")
+    (mine := tmp_path / "mine.toml").write_text(
+        "format = 1\n[beliefs.die]  # ours\noutcomes = [1, 2, 3, 4, 5, 6]\n"
+    )
+    assert (
+        main(["observe", str(data), "--column", "roll", "--into", str(mine), "--belief", "die", "--json"])
+        == 0
+    )
+    printed = json.loads(capsys.readouterr().out)
+    assert printed["beliefs"]["die"]["mean"] == pytest.approx([1 / 9, 1 / 9, 3 / 9, 1 / 9, 1 / 9, 2 / 9])
+    assert len(printed["notices"]) == 2
+    assert mine.read_text().endswith(
+        '# ours\noutcomes = [1, 2, 3, 4, 5, 6]\nobservations = ["3", "3", "6"]\n'
+    )
+    before = mine.read_text()
+    assert main(["observe", str(data), "--column", "who", "--into", str(mine), "--belief", "die"]) == 2
+    assert mine.read_text() == before
