@@ -6,18 +6,21 @@ from typing import Any
 
 from sodesk.analysis.beliefs import analyse_belief
 from sodesk.analysis.figures import Analysis, Figures, NoFigure, plain
+from sodesk.analysis.runs import analyse_run
 from sodesk.analysis.searches import analyse_search
 from sodesk.analysis.trees import analyse_tree
 from sodesk.core import limits
 from sodesk.core.numbers import TooBigError
 from sodesk.scenario.faults import place
 from sodesk.scenario.models import Scenario
+from sodesk.scenario.runs import compile_run
 from sodesk.scenario.trees import compile_tree
 
 ANALYSES: dict[str, Callable[[Scenario, str], Analysis]] = {
     "beliefs": analyse_belief,
     "trees": analyse_tree,
     "searches": analyse_search,
+    "runs": analyse_run,
 }
 DEFAULT_TRIALS = (1, 10)
 
@@ -72,13 +75,23 @@ class Results:
         return {**self._whole(self._figures, ()), "notices": [*self._remarks(), *sorted(self._notices)]}
 
     def _remarks(self) -> Iterator[str]:
-        for name in self.scenario.trees:
-            layout = compile_tree(self.scenario, name).layout
-            if layout.utility and layout.utility.halted(layout.utility.arrive(layout.start)):
-                yield f"{place(('trees', name))}: it starts at {layout.start:g}, where it has already fallen and halted"
-        for section in ("runs", "plans"):
-            if self.scenario.section(section):
-                yield f"{section}: this version of sodesk keeps them in the file, but does not compute them"
+        scenario = self.scenario
+        layouts = {("trees", name): compile_tree(scenario, name).layout for name in scenario.trees}
+        starts = [
+            (path, each.utility.cliff, each.start, False) for path, each in layouts.items() if each.utility
+        ]
+        for name in scenario.runs:
+            starts += [
+                (("runs", name), o.rules.cliff, o.rules.start, o.rules.starts_lower)
+                for o in compile_run(scenario, name).options
+            ]
+        yield from dict.fromkeys(
+            f"{place(path)}: it starts at {start:g}, where it has already fallen and halted"
+            for path, cliff, start, lower in starts
+            if cliff.halted(cliff.arrive(start, lower))
+        )
+        if scenario.plans:
+            yield "plans: this version of sodesk keeps them in the file, but does not compute them"
 
     def verdicts(self, *, details: bool = True) -> str:
         """The results in words, as `sodesk eval` prints them."""

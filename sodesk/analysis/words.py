@@ -153,3 +153,9 @@ def percent(chance: float) -> str:
             "0%" if chance <= 0 else "100%" if chance >= 1 else "under 0.1%" if chance < 0.5 else "over 99.9%"
         )
     return f"{chance:.0%}" if 0.0995 <= chance < 0.95 else f"{chance:.1%}"
+
+
+def share(chance: Estimate) -> str:
+    return percent(chance.value) + (
+        f" ± {max(0.1, math.ceil(chance.error * 1000) / 10):g}" if chance.sampled else ""
+    )

@@ -12,6 +12,11 @@ from sodesk.core.numbers import Floats
 from sodesk.core.parts import Dirichlet, Interval, Part, Spike
 
 
+def log_orders(counts: Floats) -> Floats:
+    """The logarithm of the number of sequences that have these counts."""
+    return np.asarray(gammaln(counts.sum(axis=-1) + 1) - gammaln(counts + 1).sum(axis=-1))
+
+
 @dataclass(frozen=True, eq=False)
 class Belief:
     """One of several urns, each with a probability.
@@ -55,12 +60,14 @@ class Belief:
 
     def log_sequence(self, counts: Floats) -> Floats:
         """The log probability of one particular sequence with these counts."""
-        return self._log_urns(counts)[1]
+        return self._log_urns(counts)[1] if len(self.parts) > 1 else self.parts[0].log_sequence(counts)
+
+    def log_chance_of_counts(self, counts: Floats) -> Floats:
+        return np.asarray(self.log_sequence(counts) + log_orders(counts))
 
     def chance_of_counts(self, counts: Floats) -> Floats:
         """The probability that so many trials will have these counts, in any order."""
-        orders = gammaln(counts.sum(axis=-1) + 1) - gammaln(counts + 1).sum(axis=-1)
-        return np.asarray(np.exp(self.log_sequence(counts) + orders))
+        return np.exp(self.log_chance_of_counts(counts))
 
     def chance_of_next(self, counts: Floats) -> Floats:
         """Each outcome's probability on the next trial, after these counts: eq. 3 of Myers (1992)."""
@@ -84,6 +91,38 @@ class Belief:
     def grouped(self, members: Floats) -> "Belief":
         """The belief about unions of the outcomes, which the rows of `members` mark: eq. 5."""
         return Belief(tuple(part.grouped(members) for part in self.parts), self.log_weights, len(members))
+
+    def _moments(self) -> tuple[Floats, Floats]:
+        """Each urn's mean, and its variance as a share of the most that this mean allows."""
+        means = np.array([part.chance_of_next(np.zeros(self.size)) for part in self.parts])
+        first = np.eye(self.size)[0]
+        variances = np.array([part.expectation(first).variance for part in self.parts])
+        return means, variances / np.maximum(means[:, 0] * (1 - means[:, 0]), 1e-300)
+
+    @cached_property
+    def most_spread(self) -> float:
+        """The largest factor that `spread` can apply."""
+        means, shares = self._moments()
+        with np.errstate(all="ignore"):
+            room = np.where(means < self.mean - 1e-12, self.mean / (self.mean - means), np.inf).min()
+            return float(max(1, min(room * (1 if self.is_discrete else 0.98), 0.98 / np.sqrt(shares.max()))))
+
+    def spread(self, factor: float) -> "Belief":
+        """The same mean, with the real odds so many times as far from it. An interval becomes a beta distribution."""
+        factor = min(factor, self.most_spread)
+        if factor == 1 or self.is_known:
+            return self
+        if factor < 1e-5:
+            return Belief.of([Spike(self.mean)], self.size)
+        parts: list[Part] = []
+        for mean, share in zip(*self._moments(), strict=True):
+            moved = (self.mean + factor * (mean - self.mean)).clip(0)
+            parts.append(
+                Dirichlet(moved.clip(1e-9) * max(1 / (share * factor**2) - 1, 1e-3))
+                if share > 0
+                else Spike(moved)
+            )
+        return Belief(tuple(parts), self.log_weights, self.size)
 
     def intervals_after(self, counts: Floats, members: Floats, levels: Sequence[float]) -> Floats:
         """Quantiles of each union's real probability, by [row of counts, union, level]."""

@@ -5,8 +5,9 @@ today's policy. That difference is never negative, and it is 0 in most worlds, s
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -14,11 +15,9 @@ from sodesk.core import calculus, laws, sampling
 from sodesk.core.belief import Belief
 from sodesk.core.graph import Kind
 from sodesk.core.line import Line, point
-from sodesk.core.numbers import Estimate, Floats, estimates, is_best, subdivide
-from sodesk.core.problem import Learn, Problem, Worlds, after_sample, foreseeing_first, knowing_odds
-from sodesk.core.quadrature import integrate
-
-_ACCURACY = 0.0015
+from sodesk.core.numbers import Estimate, Floats, estimates, is_best
+from sodesk.core.problem import Learn, Problem, after_sample, foreseeing_first, knowing_odds
+from sodesk.core.sampling import Worlds
 
 
 def _regret(problem: Problem, worlds: Worlds, learn: Learn, *, shares: bool = False) -> Floats:
@@ -35,35 +34,6 @@ def _regret(problem: Problem, worlds: Worlds, learn: Learn, *, shares: bool = Fa
 def _scale(problem: Problem) -> float:
     """The size of the figures beside which a gain is shown."""
     return float(np.abs(problem.options).max() or np.abs(problem.graph.reward).max() / 100 or 1)
-
-
-def _sampled(
-    problem: Problem, figures: Callable[[Floats], Floats], dimensions: int, cost: int
-) -> list[Estimate]:
-    def enough(means: Floats) -> Floats:
-        return np.asarray(_ACCURACY * np.append(max(means[0], _scale(problem) / 10), np.ones(len(means) - 1)))
-
-    return estimates(
-        *sampling.average(figures, dimensions, 2 * len(problem.graph.child) + cost, enough), sampled=True
-    )
-
-
-def _along_one(problem: Problem, name: str, shares: bool) -> list[Estimate]:
-    """One belief of two outcomes: integrate over its quantiles, closing in on each change of policy."""
-    belief, tails = problem.beliefs[name], 0.1 ** np.array([12, 9, 6, 4, 2])
-    edges = np.unique(np.r_[subdivide(np.array([0.0, 1.0]), 12), tails, 1 - tails])
-    tolerance = np.append(1e-9 * _scale(problem), np.full(len(problem.options) * shares, 1e-7))
-    total, error = np.zeros(1), np.zeros(1)
-    for weight, part in zip(belief.weights, belief.parts, strict=True):
-        first = part.expectation(np.array([1.0, 0.0]))
-
-        def figures(levels: Floats, first: Line = first) -> Floats:
-            p = first.quantile(levels)
-            return _regret(problem, {name: np.array([p, 1 - p])}, knowing_odds, shares=shares)
-
-        found, doubt = integrate(figures, edges, tolerance)
-        total, error = total + weight * found, error + weight * doubt
-    return estimates(total, error + tolerance)
 
 
 def _rivals(problem: Problem, names: Sequence[str]) -> list[Line] | None:
@@ -105,18 +75,10 @@ def perfect(problem: Problem, beliefs: Iterable[str], *, shares: bool = False) -
         value = gain.value if gain.value > 1e-14 * abs(problem.value) else 0.0
         return Revelation(Estimate(value, gain.error), calculus.chance_best(lines) if shares else [])
     revealed = {name: problem.beliefs[name] for name in names}
-    dimensions = sum(belief.dimensions for belief in revealed.values())
-    if listed := sampling.listed_worlds(revealed, len(graph.child)):
-        found = estimates(_regret(problem, listed[0], knowing_odds, shares=shares) @ listed[1])
-    elif len(names) == 1 and revealed[names[0]].size == 2 and len(graph.child) < 20_000:
-        found = _along_one(problem, names[0], shares)
-    else:
-
-        def figures(uniform: Floats) -> Floats:
-            worlds, weights = sampling.draw_worlds(revealed, uniform)
-            return weights * _regret(problem, worlds, knowing_odds, shares=shares)
-
-        found = _sampled(problem, figures, dimensions, 10 * dimensions)
+    scales = np.append(_scale(problem), np.full(len(problem.options) * shares, 5))
+    found = sampling.over_worlds(
+        revealed, partial(_regret, problem, learn=knowing_odds, shares=shares), 2 * len(graph.child), scales
+    )
     return Revelation(found[0], found[1:])
 
 
@@ -161,9 +123,10 @@ def of_sample(problem: Problem, beliefs: Iterable[str], trials: int) -> Estimate
         counts = {name: rng.multinomial(trials, (p / p.sum(axis=0)).T).T * 1.0 for name, p in real.items()}
         return weights * _regret(problem, counts, after_sample)
 
-    return _sampled(
-        problem,
+    dimensions = sum(belief.dimensions for belief in studied.values())
+    return sampling.average(
         figures,
-        sum(belief.dimensions for belief in studied.values()),
-        cost + 20 * sum(b.size for b in studied.values()),
+        dimensions,
+        2 * len(problem.graph.child) + cost + 20 * dimensions,
+        np.array([_scale(problem)]),
     )[0]

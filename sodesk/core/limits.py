@@ -22,3 +22,9 @@ TIMELINE_ENTRIES = 2_000
 GROUPS = 1_000
 """Beliefs that one table of data may be split into."""
 NEXT_TRIALS = 10_000
+RUN_TRIALS = 10_000
+RUN_OPTIONS = 50
+RUN_WORK = 300_000_000
+"""States times outcomes, over all the trials of an exact run."""
+RUN_CELLS = 20_000_000
+"""The same, for what is held at one time."""

@@ -26,6 +26,9 @@ class Estimate:
     error: float = 0.0
     sampled: bool = False
 
+    def __add__(self, other: "Estimate") -> "Estimate":
+        return Estimate(self.value + other.value, self.error + other.error, self.sampled or other.sampled)
+
     def __mul__(self, factor: float) -> "Estimate":
         return Estimate(self.value * factor + 0.0, self.error * abs(factor), self.sampled)
 

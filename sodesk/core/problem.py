@@ -9,9 +9,8 @@ import numpy as np
 from sodesk.core.belief import Belief
 from sodesk.core.graph import Graph, Kind
 from sodesk.core.numbers import Flags, Floats, Ints, tied
+from sodesk.core.sampling import Worlds
 
-Worlds = Mapping[str, Floats]
-"""For some beliefs, what is learned of each: an outcome a row, a world a column."""
 Learn = Callable[[Belief, Floats, Floats], Floats]
 """(belief, counts of earlier draws, what is learned) -> odds by [earlier draws, outcome, world]."""
 

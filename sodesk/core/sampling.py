@@ -2,14 +2,20 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from sodesk.core import limits
 from sodesk.core.belief import Belief
-from sodesk.core.numbers import Floats
+from sodesk.core.line import Line
+from sodesk.core.numbers import Estimate, Floats, estimates, subdivide
+from sodesk.core.quadrature import integrate
 
+Worlds = Mapping[str, Floats]
+"""For some beliefs, what is learned of each: an outcome a row, a world a column."""
 SCRAMBLES = 16
+_ACCURACY = 0.0015
 _DECADES = np.r_[0, 0.1 ** np.arange(13, 0, -1), 1 - 0.1 ** np.arange(1, 14), 1]
 _STUDENT = 3.8
 """Student's t for 15 degrees of freedom at 99.8%: room for means that are not quite normal."""
@@ -49,12 +55,17 @@ def affordable(cost: int, most: int) -> int:
     return int(2 ** np.log2(np.clip(limits.FOLD_WORK / SCRAMBLES / cost, 16, most)).astype(int))
 
 
-def average(
-    figures: Callable[[Floats], Floats], dimensions: int, cost: int, enough: Callable[[Floats], Floats]
-) -> tuple[Floats, Floats]:
-    """The means of some figures (rows) over the unit cube, and their errors.
+def error_of(means: Floats) -> Any:
+    """Of the mean of independent estimates, which run along the first axis."""
+    return _STUDENT * means.std(axis=0, ddof=1) / np.sqrt(len(means))
 
-    Points are doubled until each error is below `enough(means)`, or the work passes its limit.
+
+def average(
+    figures: Callable[[Floats], Floats], dimensions: int, cost: int, scales: Floats
+) -> list[Estimate]:
+    """The means of some figures (rows) over the unit cube.
+
+    Points are doubled until each error is small beside its figure or a tenth of its scale, or the work passes its limit.
     """
     source, most = uniforms(dimensions), affordable(cost, 2**18)
     size, count = min(most, 2048), 0
@@ -70,12 +81,51 @@ def average(
             )
         sums, count = sums + np.array(totals), count + size
         means = sums.mean(axis=0) / count
-        errors = _STUDENT * sums.std(axis=0, ddof=1) / count / np.sqrt(SCRAMBLES)
+        enough = _ACCURACY * np.maximum(np.abs(means), scales / 10)
         # A region that few points met, or none, leaves too little spread to judge by.
-        errors += (hits < 200) * 5 * np.maximum(largest, 200 * enough(means)) / (count * SCRAMBLES)
-        if (errors <= enough(means)).all() or count >= most:
-            return means, errors
+        errors = error_of(sums / count) + (hits < 200) * 5 * np.maximum(largest, 200 * enough) / (
+            count * SCRAMBLES
+        )
+        if (errors <= enough).all() or count >= most:
+            return estimates(means, errors, sampled=True)
         size = count
+
+
+def _along_one(
+    name: str, belief: Belief, figures: Callable[[Worlds], Floats], scales: Floats
+) -> list[Estimate]:
+    """One belief of two outcomes: integrate over its quantiles, closing in on each change of policy."""
+    tails, tolerance = 0.1 ** np.array([12, 9, 6, 4, 2]), 1e-8 * scales
+    edges = np.unique(np.r_[subdivide(np.array([0.0, 1.0]), 12), tails, 1 - tails])
+    total, error = np.zeros(1), np.zeros(1)
+    for weight, part in zip(belief.weights, belief.parts, strict=True):
+        first = part.expectation(np.array([1.0, 0.0]))
+
+        def at(levels: Floats, first: Line = first) -> Floats:
+            p = first.quantile(levels)
+            return figures({name: np.array([p, 1 - p])})
+
+        found, doubt = integrate(at, edges, tolerance)
+        total, error = total + weight * found, error + weight * doubt
+    return estimates(total, error + tolerance)
+
+
+def over_worlds(
+    beliefs: Mapping[str, Belief], figures: Callable[[Worlds], Floats], cost: int, scales: Floats
+) -> list[Estimate]:
+    """The means of some figures over the beliefs' real odds, exactly where that can be done."""
+    if listed := listed_worlds(beliefs, cost):
+        return estimates(figures(listed[0]) @ listed[1])
+    (name, belief), *others = beliefs.items()
+    if not others and belief.size == 2 and cost < 100_000:
+        return _along_one(name, belief, figures, scales)
+
+    def weighted(uniform: Floats) -> Floats:
+        worlds, weights = draw_worlds(beliefs, uniform)
+        return weights * figures(worlds)
+
+    dimensions = sum(belief.dimensions for belief in beliefs.values())
+    return average(weighted, dimensions, cost + 10 * dimensions, scales)
 
 
 def all_pairings(choices: Mapping[str, tuple[Floats, Floats]]) -> tuple[dict[str, Floats], Floats]:
@@ -90,7 +140,9 @@ def all_pairings(choices: Mapping[str, tuple[Floats, Floats]]) -> tuple[dict[str
 
 
 def can_list(sizes: Sequence[int], cost: int) -> bool:
-    return len(sizes) <= 20 and math.prod(sizes) * (cost + 20 * len(sizes)) <= limits.FOLD_WORK / 4
+    return len(sizes) <= 20 and (
+        math.prod(sizes) <= 64 or math.prod(sizes) * (cost + 20 * len(sizes)) <= limits.FOLD_WORK / 4
+    )
 
 
 def listed_worlds(beliefs: Mapping[str, Belief], cost: int) -> tuple[dict[str, Floats], Floats] | None:

@@ -57,7 +57,7 @@ def unfold(
             layer = layers[child] if layers[child] > layer else layer
         ahead[index], layers[index] = mask, layer + 1
 
-    standing = utility.arrive(start) if utility else None
+    standing = utility.cliff.arrive(start) if utility else None
     waiting: dict[int, dict[object, tuple[int, _Seen, Standing | None]]] = {0: {None: (1, (), standing)}}
     tables: dict[str, dict[tuple[int, ...], int]] = {name: {} for name in learns}
     fixed = [1.0]
@@ -84,9 +84,9 @@ def unfold(
             for branch, (child, value) in enumerate(zip(node.children, node.values, strict=True)):
                 after, key = standing, None
                 if utility and after:
-                    if value is not None and not utility.halted(after):
-                        after = utility.step(after, value)
-                    if child < 0 or utility.halted(after):
+                    if value is not None and not utility.cliff.halted(after):
+                        after = utility.cliff.step(after, value)
+                    if child < 0 or utility.cliff.halted(after):
                         ends[len(targets)], child = after, -1
                     key = (f"{after.position:.13g}", after.fallen)
                 rewards.append(value or 0.0)
@@ -124,7 +124,7 @@ def unfold(
         reward[at] = utility(positions, fallen > 0)
     else:
         reward[: arity[1]] += start
-    undefined = ~(np.abs(reward) < limits.MAGNITUDE * (1 if utility else np.inf))
+    undefined = np.isnan(reward)
     reward[undefined] = 0
 
     layer_of = np.array(layers)[source]

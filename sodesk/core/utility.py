@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sodesk.core import limits
 from sodesk.core.numbers import TIE, Flags, Floats
 
 Curve = Callable[[Floats], Floats]
@@ -16,7 +17,7 @@ def through_points(x: Floats, y: Floats) -> Curve:
     slopes = np.diff(y) / np.diff(x)
 
     def curve(at: Floats) -> Floats:
-        piece = (np.searchsorted(x, at, side="right") - 1).clip(0, len(slopes) - 1)
+        piece = np.searchsorted(x[1:-1], at, side="right")
         return np.asarray(y[piece] + slopes[piece] * (at - x[piece]))
 
     return curve
@@ -27,38 +28,86 @@ class Standing(NamedTuple):
     fallen: bool
 
 
-@dataclass(frozen=True, eq=False)
-class Utility:
-    upper: Curve
-    lower: Curve | None = None
-    fall_at: float | None = None
-    recover_at: float | None = None
-    direction: int = 1
-    """1 if one falls by going down, -1 if by going up."""
+class Threshold(NamedTuple):
+    """A position that counts as reached from one side: 1 at or above it, -1 at or below."""
+
+    at: float
+    side: int
+
+    def bound(self, size: float) -> float:
+        """Moved so that a sum of numbers of this size, such as 0.1 + 0.2, reaches it in spite of rounding."""
+        return self.at - self.side * (TIE * abs(self.at) + 1e-12 * size)
+
+    def reached(self, position: Floats | float, size: float) -> Flags:
+        return np.asarray(position >= self.bound(size) if self.side > 0 else position <= self.bound(size))
+
+
+@dataclass(frozen=True)
+class Cliff:
+    """All that decides which surface one is on. The default is no catastrophe."""
+
+    fall: Threshold | None = None
+    recover: Threshold | None = None
     halts: bool = False
     follows_last: bool = False
 
+    def fallen_at(self, position: Floats | float, fallen: Flags | bool, size: float = 0.0) -> Flags:
+        if self.fall is None:
+            return np.zeros(np.shape(position), dtype=bool)
+        stays = fallen if self.recover is None else fallen & ~self.recover.reached(position, size)
+        return np.asarray(stays | self.fall.reached(position, size))
+
+    def arrive(self, position: float, fallen: bool = False, size: float = 0.0) -> Standing:
+        return Standing(position, self.fall is not None and bool(self.fallen_at(position, fallen, size)))
+
+    def step(self, standing: Standing, value: float) -> Standing:
+        position = value if self.follows_last else standing.position + value
+        return self.arrive(
+            0.0 if abs(position) < 1e-12 * abs(value) else position, standing.fallen, abs(value)
+        )
+
+    def halted(self, standing: Standing) -> bool:
+        return self.halts and standing.fallen
+
+
+@dataclass(frozen=True, eq=False)
+class Utility:
+    upper: Curve = np.asarray
+    lower: Curve | None = None
+    cliff: Cliff = Cliff()
+
     def __call__(self, positions: Floats, fallen: Flags) -> Floats:
-        return (
+        """NaN where the curve is not finite."""
+        found = (
             self.upper(positions)
             if self.lower is None
             else np.where(fallen, self.lower(positions), self.upper(positions))
         )
+        return np.where(np.abs(found) < limits.MAGNITUDE, found, np.nan)
 
-    def arrive(self, position: float, fallen: bool = False, size: float = 0.0) -> Standing:
-        """Test the surface at a position that was summed from numbers of this size."""
-        for threshold, sign, result in ((self.fall_at, 1, True), (self.recover_at, -1, False)):
-            if threshold is not None:
-                slack = TIE * abs(threshold) + 1e-12 * size
-                if sign * self.direction * (position - threshold) <= slack:
-                    return Standing(position, result)
-        return Standing(position, fallen)
+    def equivalent(self, utility: float, start: Standing, low: float, high: float) -> float | None:
+        """The one position between `low` and `high` that would be worth this, if reached for certain in one step."""
 
-    def step(self, standing: Standing, value: float) -> Standing:
-        position = value if self.follows_last else standing.position + value
-        if abs(position) < 1e-12 * abs(value):
-            position = 0.0
-        return self.arrive(position, standing.fallen, abs(value))
+        def excess(x: Floats) -> Floats:
+            return self(x, self.cliff.fallen_at(x, start.fallen)) - utility
 
-    def halted(self, standing: Standing) -> bool:
-        return self.halts and standing.fallen
+        found = set()
+        x = np.linspace(low, high, 400)
+        gaps = excess(x)
+        for i in np.flatnonzero(gaps[:-1] * gaps[1:] <= 0)[:4] if low < high else ():
+            near = x[i : i + 2]
+            for _ in range(4):
+                fine = np.linspace(near[0], near[1], 200)
+                signs = np.sign(excess(fine))
+                near = fine[np.argmax(signs[:-1] * signs[1:] <= 0) :][:2]
+            if np.ptp(excess(near)) <= 1e-3 * np.ptp(gaps[i : i + 2]):  # or it is a jump
+                found.add(float(f"{near.mean() + 1e-10 * (high - low):.8g}"))
+        return low if low == high else found.pop() if len(found) == 1 else None
+
+
+class NotFiniteError(Exception):
+    """The utility is not finite at a position where a run can end."""
+
+    def __init__(self, position: float) -> None:
+        super().__init__(position)
+        self.position = position

@@ -10,7 +10,7 @@ from typing import Any
 
 from sodesk.files.disk import ScenarioError, decode, read_bytes, write_atomically
 from sodesk.files.statements import line_of
-from sodesk.scenario.check import faults
+from sodesk.scenario.check import all_faults
 from sodesk.scenario.faults import Fault, quote, unknown
 from sodesk.scenario.models import FORMAT, Scenario, ViewState
 
@@ -34,7 +34,7 @@ class Source:
 
     def check(self, scenario: Scenario | None = None) -> None:
         """Raise the first fault of the scenario, or of a changed copy of it."""
-        for fault in faults(scenario or self.scenario):
+        for fault in all_faults(scenario or self.scenario):
             raise _error(self.name, self.text, fault)
 
 

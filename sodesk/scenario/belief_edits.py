@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from sodesk.scenario.beliefs import compile_belief
-from sodesk.scenario.edits import Edit, apply, check_new_name, free_name, put, users
+from sodesk.scenario.edits import Edit, apply, check_new_name, find, free_name, put, users
 from sodesk.scenario.faults import Fault, Path, first_repeat, quote, unknown
-from sodesk.scenario.models import Belief, Number, Observation, Prior, Scenario
+from sodesk.scenario.models import Belief, Number, Observation, Option, Prior, Scenario
 
 
 def create(scenario: Scenario, name: str, outcomes: Sequence[str]) -> list[Edit]:
@@ -65,7 +65,19 @@ def _priors(belief: Belief, path: Path) -> Iterator[tuple[Path, Prior]]:
         yield (*path, "mixture", i), urn
 
 
-def _lists_by_outcome(belief: Belief, path: Path) -> Iterator[tuple[Path, tuple[Number, ...]]]:
+def _options(scenario: Scenario, name: str) -> Iterator[tuple[Path, Option]]:
+    return (
+        (at, option) for at, option in find(scenario, ("runs", "*", "options", "*")) if option.belief == name
+    )
+
+
+def _lists_by_outcome(scenario: Scenario, name: str) -> Iterator[tuple[Path, tuple[Number, ...]]]:
+    belief, path = scenario.beliefs[name], ("beliefs", name)
+    yield from (
+        ((*at, "values"), option.values)
+        for at, option in _options(scenario, name)
+        if option.values is not None
+    )
     if belief.values is not None:
         yield (*path, "values"), belief.values
     if belief.secret is not None:
@@ -83,7 +95,7 @@ def _lists_by_outcome(belief: Belief, path: Path) -> Iterator[tuple[Path, tuple[
 
 def add_outcome(scenario: Scenario, name: str, outcome: str = "") -> list[Edit]:
     belief, path = scenario.beliefs[name], ("beliefs", name)
-    edits = [put(at, (*items, int(at[-1] == "prior"))) for at, items in _lists_by_outcome(belief, path)]
+    edits = [put(at, (*items, int(at[-1] == "prior"))) for at, items in _lists_by_outcome(scenario, name)]
     return [
         *edits,
         put((*path, "outcomes"), (*belief.outcomes, outcome or free_name("other", belief.outcomes))),
@@ -98,7 +110,7 @@ def remove_outcome(scenario: Scenario, name: str, index: int) -> list[Edit]:
     if any(seen == outcome if isinstance(seen, str) else seen.get(outcome) for seen in belief.observations):
         raise Fault(path, f"{quote(outcome)} has been observed, so it cannot be removed")
     edits = [
-        Edit("remove", (*at, index)) for at, items in _lists_by_outcome(belief, path) if index < len(items)
+        Edit("remove", (*at, index)) for at, items in _lists_by_outcome(scenario, name) if index < len(items)
     ]
     for i, seen in enumerate(belief.observations):
         if isinstance(seen, dict) and outcome in seen:
@@ -120,6 +132,8 @@ def rename_outcome(scenario: Scenario, name: str, index: int, new: str) -> list[
             for seen in belief.observations
         ]
         edits.append(put((*path, "observations"), renamed))
+    for at, option in _options(scenario, name):
+        edits += [put((*at, "stop_on", i), new) for i, outcome in enumerate(option.stop_on) if outcome == old]
     for at in users(scenario, "beliefs", name):
         if at[0] == "trees" and at[2] == "nodes":
             branches = scenario.trees[str(at[1])].nodes[str(at[3])].chance or ()

@@ -8,6 +8,7 @@ from sodesk.scenario.beliefs import compile_belief
 from sodesk.scenario.expressions import variables_of
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario
+from sodesk.scenario.runs import compile_run
 from sodesk.scenario.searches import compile_search
 from sodesk.scenario.trees import compile_tree
 from sodesk.scenario.utilities import compile_utility
@@ -25,6 +26,7 @@ _CHECKS: dict[str, Callable[[Scenario, str], object]] = {
     "utilities": compile_utility,
     "trees": _check_tree,
     "searches": compile_search,
+    "runs": compile_run,
 }
 
 
@@ -50,3 +52,13 @@ def faults(scenario: Scenario) -> Iterator[Fault]:
     yield from own_faults(scenario)
     for section in _CHECKS:
         yield from filter(None, (fault_of(scenario, section, name) for name in scenario.section(section)))
+
+
+def all_faults(scenario: Scenario) -> Iterator[Fault]:
+    """Also those that show only when every end of every run is worked out, which may take seconds."""
+    yield from faults(scenario)
+    for name in scenario.runs:
+        try:
+            compile_run(scenario, name).check_ends()
+        except Fault as fault:
+            yield fault

@@ -10,8 +10,16 @@ from sodesk.scenario.faults import Fault, Path, quote
 from sodesk.scenario.models import Model, Scenario
 
 REFERENCES: dict[str, list[Path]] = {
-    "beliefs": [("trees", "*", "nodes", "*", "belief"), ("trees", "*", "studies", "*", "*")],
-    "utilities": [("trees", "*", "utility")],
+    "beliefs": [
+        ("trees", "*", "nodes", "*", "belief"),
+        ("trees", "*", "studies", "*", "*"),
+        ("runs", "*", "options", "*", "belief"),
+    ],
+    "utilities": [
+        ("trees", "*", "utility"),
+        ("runs", "*", "utility"),
+        ("runs", "*", "options", "*", "utility"),
+    ],
     "trees": [("searches", "*", "tree")],
 }
 """For each section, the places that name its items."""

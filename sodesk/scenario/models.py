@@ -183,6 +183,26 @@ class Search(Noted):
     looks: tuple[Look, ...] = ()
 
 
+class Option(Noted):
+    label: Name = ""
+    belief: Name = ""
+    values: tuple[Number, ...] | None = None
+    utility: Name | None = None
+    stop_on: tuple[Name, ...] = ()
+
+
+class Run(Noted):
+    trials: Number | None = None
+    start: Number = 0
+    starts_on: Literal["upper", "lower"] = "upper"
+    steps: Literal["add", "multiply"] = "add"
+    utility: Name | None = None
+    quit_at: Number | None = None
+    switching: StrictBool = False
+    doubt: Number = 1
+    options: tuple[Option, ...] = ()
+
+
 class Scenario(Model):
     format: StrictInt = FORMAT
     title: StrictStr = ""
@@ -192,7 +212,7 @@ class Scenario(Model):
     utilities: dict[str, Utility] = {}
     trees: dict[str, Tree] = {}
     searches: dict[str, Search] = {}
-    runs: dict[str, dict[str, Any]] = {}
+    runs: dict[str, Run] = {}
     plans: dict[str, dict[str, Any]] = {}
 
     def section(self, name: str) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from sodesk.scenario.beliefs import SUM_TOLERANCE, CompiledBelief, check_probabi
 from sodesk.scenario.cache import by_identity
 from sodesk.scenario.expressions import Variables, variables_of
 from sodesk.scenario.faults import Fault, Path, first_repeat, quote, unknown
-from sodesk.scenario.utilities import compile_utility, not_finite
+from sodesk.scenario.utilities import named_utility, not_finite
 
 RULES: dict[str, tuple[int, Kind]] = {
     "max-expected": (1, Kind.AVERAGE),
@@ -89,14 +89,12 @@ def compile_tree(scenario: models.Scenario, name: str) -> CompiledTree:
             raise Fault((*path, "studies", study), "a study cannot have the name of a belief")
         for belief in (member for member in members if member not in scenario.beliefs):
             raise Fault((*path, "studies", study), unknown("belief", belief, scenario.beliefs))
-    if model.utility is not None and model.utility not in scenario.utilities:
-        raise Fault((*path, "utility"), unknown("utility", model.utility, scenario.utilities))
     if model.utility is not None and model.rule == "min-expected":
         raise Fault(
             (*path, "utility"),
             "min-expected takes no utility: use max-expected, with costs as negative values",
         )
-    utility = None if model.utility is None else compile_utility(scenario, model.utility)
+    utility = None if model.utility is None else named_utility(scenario, model.utility, (*path, "utility"))
     drawn = beliefs_drawn(model)
     beliefs = tuple(compile_belief(scenario, belief) for belief in scenario.beliefs if belief in drawn)
     shapes = tuple((belief.name, belief.outcomes, not belief.prior.is_known) for belief in beliefs)

@@ -1,10 +1,17 @@
 """Compile a utility."""
 
-from sodesk.core.utility import Curve, Utility, through_points
+from sodesk.core.utility import Cliff, Curve, Threshold, Utility, through_points
 from sodesk.scenario import models
 from sodesk.scenario.cache import by_identity
 from sodesk.scenario.expressions import Variables, variables_of
-from sodesk.scenario.faults import Fault, Path
+from sodesk.scenario.faults import Fault, Path, unknown
+
+
+def named_utility(scenario: models.Scenario, name: str, path: Path) -> Utility:
+    """The one that is named at `path`."""
+    if name not in scenario.utilities:
+        raise Fault(path, unknown("utility", name, scenario.utilities))
+    return compile_utility(scenario, name)
 
 
 def compile_utility(scenario: models.Scenario, name: str) -> Utility:
@@ -35,7 +42,9 @@ def _compile(name: str, model: models.Utility, variables: Variables) -> Utility:
         for key in ("upper", "lower", "fall_at", "recover_at"):
             if getattr(model, key) is not None:
                 raise Fault((*path, key), "a utility has either one curve, or upper, lower and fall_at")
-        return Utility(_curve(model.curve, variables, (*path, "curve")), follows_last=follows_last)
+        return Utility(
+            _curve(model.curve, variables, (*path, "curve")), cliff=Cliff(follows_last=follows_last)
+        )
     if model.upper is None or model.lower is None or model.fall_at is None:
         missing = [key for key in ("upper", "lower", "fall_at") if getattr(model, key) is None]
         cause = (
@@ -54,4 +63,5 @@ def _compile(name: str, model: models.Utility, variables: Variables) -> Utility:
         _curve(model.upper, variables, (*path, "upper")),
         _curve(model.lower, variables, (*path, "lower")),
     )
-    return Utility(upper, lower, fall_at, recover_at, direction, model.halts, follows_last)
+    recover = None if recover_at is None else Threshold(recover_at, direction)
+    return Utility(upper, lower, Cliff(Threshold(fall_at, -direction), recover, model.halts, follows_last))

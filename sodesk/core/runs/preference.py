@@ -1,0 +1,65 @@
+"""An option's expected utility over many starts at once: the stuff of the preference map."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from sodesk.core.belief import Belief
+from sodesk.core.numbers import Floats
+from sodesk.core.runs.option import Option, counts_table, counts_work
+from sodesk.core.runs.rules import Cells
+from sodesk.core.runs.simulate import simulated_cells
+
+_WORK = 0.5
+"""Of what one run is allowed."""
+
+
+def is_exact(option: Option, starts: int, stages: Sequence[int]) -> bool:
+    return counts_work(replace(option.simple_rules, trials=max(stages)), stages, starts) <= _WORK
+
+
+def _by_stage(cells: Cells, terms: Floats, stages: Sequence[int]) -> Floats:
+    """Add up the cells' terms, by [stage, start]. A cell that has ended counts at every later stage."""
+    group = np.searchsorted(stages, cells.trials) * 2 + cells.ended
+    order = np.argsort(group, kind="stable")
+    present, first = np.unique(group[order], return_index=True)
+    sums = np.zeros((2 * len(stages), terms.shape[1]))
+    sums[present] = np.add.reduceat(terms[order], first, axis=0)
+    return np.asarray(sums[::2] + np.cumsum(sums[1::2], axis=0))
+
+
+def utilities(option: Option, starts: Floats, stages: Sequence[int], beliefs: Sequence[Belief]) -> Floats:
+    """By [belief, stage, start]. NaN where the utility is not finite at some possible end."""
+    rules = replace(option.simple_rules, trials=max(stages), start=0.0)
+
+    def terms(cells: Cells) -> Floats:
+        return np.where(
+            cells.weight > 0, option.utility(cells.position, cells.fallen[:, None]) * cells.weight, 0
+        )
+
+    if not is_exact(option, len(starts), stages):
+        runs = int(np.clip(3e7 / (len(starts) * len(beliefs) * rules.trials), 100, 2000))
+        played = [
+            [
+                simulated_cells(replace(rules, start=start), option.simple(belief), runs, 0, stages)
+                for start in starts
+            ]
+            for belief in beliefs
+        ]
+        return np.array(
+            [np.hstack([_by_stage(cells, terms(cells), stages) for cells in row]) for row in played]
+        )
+    with np.errstate(all="ignore"):
+        table = counts_table(rules, tuple(stages), tuple(starts.tolist()))
+    assert table.counts is not None
+    shares, chances = (
+        terms(table),
+        np.array([option.simple(belief).chance_of_counts(table.counts) for belief in beliefs]),
+    )
+    if len(stages) == 1:
+        undefined = (chances > 0) @ np.isnan(shares) if np.isnan(shares).any() else False
+        return np.where(undefined, np.nan, chances @ np.nan_to_num(shares))[:, None]
+    return np.array(
+        [_by_stage(table, np.where(row[:, None] > 0, shares * row[:, None], 0), stages) for row in chances]
+    )

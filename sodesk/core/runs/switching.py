@@ -1,0 +1,123 @@
+"""The agent who may take another option after every trial, and learns as it goes: backward induction."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from sodesk.core import limits
+from sodesk.core.belief import Belief
+from sodesk.core.numbers import Floats, Ints
+from sodesk.core.runs.lattice import Lattice, lattice_of, position_tags, tags, too_big
+from sodesk.core.runs.option import Option
+from sodesk.core.utility import NotFiniteError
+
+
+def _predictor(belief: Belief, lattice: Lattice, outcomes: Floats) -> Callable[[int], Floats]:
+    """The odds in each state of a layer, an outcome a row. `outcomes` says which one each move observes, if any."""
+    if belief.is_known:
+        return lambda t: belief.mean[:, None]
+    # Far fewer sets of counts than states: list each at its first state, so that a layer needs only the first few.
+    fixed = lattice.uses @ outcomes
+    keys = fixed.astype(np.int64).view(np.uint64) @ np.array(tags(belief.size, 3), dtype=np.uint64)
+    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+    which, first = np.argsort(np.argsort(first))[which], np.sort(first)
+
+    def odds(t: int) -> Floats:
+        size = lattice.sizes[t]
+        counts = fixed[first[: np.searchsorted(first, size)]] + t * outcomes[:1].sum(axis=0)
+        return np.ascontiguousarray(belief.chance_of_next(counts).T).take(which[:size], axis=1)
+
+    return odds
+
+
+def switching_value(options: Sequence[Option]) -> float:
+    """The options must have the same rules, but for their values and their stops, and the same utility."""
+    rules, utility = options[0].rules, options[0].utility
+    cliff, beliefs = rules.cliff, list(dict.fromkeys(option.belief for option in options))
+    moves = [
+        (o, i)
+        for o, option in enumerate(options)
+        for i in range(option.belief.size)
+        if not option.rules.stops[i]
+    ]
+    values = np.array([options[o].rules.values[i] for o, i in moves])
+    size = rules.trials * max(option.rules.size(1) for option in options)
+    learned = {belief: tags(belief.size, 10 + b) for b, belief in enumerate(beliefs) if not belief.is_known}
+    placed = (
+        [0] * len(moves)
+        if cliff.follows_last or not moves
+        else position_tags(values.tolist(), rules.multiply)
+    )
+    keys = [
+        place + (learned[options[o].belief][i] if options[o].belief in learned else 0)
+        for place, (o, i) in zip(placed, moves, strict=True)
+    ]
+    lattice = lattice_of(tuple(keys), rules.trials, limits.RUN_WORK // 2)
+    if lattice is None or lattice.work > limits.RUN_WORK:
+        raise too_big("the agent who may switch")
+    seen = {
+        belief: np.array([np.eye(belief.size)[i] * (options[o].belief is belief) for o, i in moves]).reshape(
+            -1, belief.size
+        )
+        for belief in beliefs
+    }
+    predictors = {belief: _predictor(belief, lattice, seen[belief]) for belief in beliefs}
+    surfaces, offsets = (
+        np.array([False, True][: 1 + (cliff.fall is not None)])[:, None],
+        lattice.uses @ values,
+    )
+    undefined: list[float] = []
+
+    def positions(t: int) -> Floats:
+        if rules.multiply:
+            return np.asarray(
+                rules.start * np.prod(values ** lattice.counts(t, slice(lattice.sizes[t])), axis=1)
+            )
+        return np.asarray(rules.start + t * values[:1].sum() + offsets[: lattice.sizes[t]])
+
+    def on_arrival(position: Floats, later: Floats | None) -> Floats:
+        """By [surface before, state]. `later` is by the surface after, and is None where the run ends anyway."""
+        if later is not None and cliff.fall is None and rules.quit is None:
+            return later
+        fallen = np.broadcast_to(cliff.fallen_at(position, surfaces, size), (len(surfaces), len(position)))
+        ends = (
+            (fallen & cliff.halts)
+            | (later is None)
+            | (rules.quit.reached(position, size) if rules.quit else False)
+        )
+        found = np.zeros(fallen.shape) if later is None else np.where(fallen, later[-1], later[0])
+        final = rules.tidy(np.broadcast_to(position, ends.shape)[ends])
+        found[ends] = worth = utility(final, fallen[ends])
+        if len(bad := final[np.isnan(worth)]):
+            undefined.append(float(bad[np.abs(bad - rules.start).argmin()]))
+        return found
+
+    later: Floats | None = None
+    with np.errstate(all="ignore"):  # in states that are never reached
+        for t in reversed(range(rules.trials)):
+            shared = None if cliff.follows_last or not moves else on_arrival(positions(t + 1), later)
+            odds, best = {belief: predict(t) for belief, predict in predictors.items()}, None
+            for o, option in enumerate(options):
+                total = np.zeros((len(surfaces), lattice.sizes[t]))
+                for i, (value, chance) in enumerate(
+                    zip(option.rules.values, odds[option.belief], strict=True)
+                ):
+                    child = lattice.child(moves.index((o, i)), t) if (o, i) in moves else None
+                    if shared is not None and child is not None:
+                        worth = _taken(shared, child)
+                    else:
+                        worth = on_arrival(
+                            rules.moved(positions(t), value),
+                            None if later is None or child is None else _taken(later, child),
+                        )
+                    total += np.where(chance > 0, worth * chance, 0) if undefined else worth * chance
+                best = total if best is None else np.maximum(best, total, out=best)
+            later = best
+        value = on_arrival(np.array([rules.start]), later)[-1 if rules.starts_lower else 0, 0]
+    if np.isnan(value):
+        raise NotFiniteError(min(undefined, key=lambda position: abs(position - rules.start)))
+    return float(value)
+
+
+def _taken(values: Floats, states: Ints | slice) -> Floats:
+    return values[:, states] if isinstance(states, slice) else values.take(states, axis=1)
