@@ -32,11 +32,11 @@ class Derived:
 
     def verdict(self, low: float, high: float) -> str:
         chance = words.percent(self.line.chance_between(low, high))
-        return f"{self.sentence} It is really from {low:g} to {high:g} with probability {chance}."
+        return f"{self.sentence} It is really from {low:.14g} to {high:.14g} with probability {chance}."
 
     def range_formula(self, low: float, high: float) -> str:
         within, upto = self.line.chance_between(low, high), float(self.line.cdf(np.array([high]))[0])
-        return f"Range (eq. 14):   P({low:g} ≤ x ≤ {high:g}) = {upto:.4f} − {max(0.0, upto - within):.4f} = {within:.4f}"
+        return f"Range (eq. 14):   P({low:.14g} ≤ x ≤ {high:.14g}) = {upto:.4f} − {max(0.0, upto - within):.4f} = {within:.4f}"
 
 
 def _sum(numbers: Floats) -> str:

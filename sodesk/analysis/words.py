@@ -81,7 +81,7 @@ def probabilities(chances: Floats, decimals: int = 2) -> list[str]:
     alike = tied(chances[order][1:], chances[order][:-1])
     for tried in (decimals, decimals + 1):
         units = _rounded_shares(chances, tried)
-        plainly = tried == decimals or np.abs(units - chances * 10**tried).max() <= 0.5
+        plainly = np.abs(units - chances * 10**tried).max() <= 0.5 + 1e-9
         if plainly and not np.diff(units[order])[alike].any():
             break
     else:

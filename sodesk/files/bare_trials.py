@@ -4,7 +4,7 @@ import difflib
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from sodesk.files import labels
 from sodesk.files.labels import OUTCOME_WORDS, Names, clean, is_number, key_of
@@ -26,6 +26,7 @@ class BareTrials(Reading):
         if table.width > 1 and not self._is_grid_of_trials():
             raise unclear(table)
         lines = [";".join(filled(row)) for row in self.distinct[:_JUDGE_BY]]
+        self._check_footer()
         self._above = self._find_above(lines) if table.width == 1 else set()
         body = [
             line
@@ -34,6 +35,18 @@ class BareTrials(Reading):
         ]
         self._split = _splitter(body, self.outcomes) if table.width == 1 and body else _whole
 
+    def _check_footer(self) -> None:
+        """In a lone column, "Total" may have its figure on the next line."""
+        last = [
+            cells[0].strip() for code in self.codes[-8:] if len(cells := filled(self.distinct[code])) == 1
+        ]
+        for word, figure in pairwise(last):
+            is_sum = word in labels.TOTALS or (word in labels.SUMMARIES and is_number(clean(last[0])))
+            if is_sum and word != last[0] and is_number(clean(figure)) and self.outcomes.find(word) is None:
+                raise ValueError(
+                    f"{quote(figure)}, under {quote(word)}, may not be a trial; remove those lines"
+                )
+
     def keys(self, rows: Iterator[list[str]]) -> Iterator[tuple[str, ...]]:
         return map(tuple, rows)
 
@@ -41,7 +54,10 @@ class BareTrials(Reading):
         cells = filled(self.distinct[code])
         if code in self._above:
             raise LeftOut("a title or a heading")
-        if len(cells) > 1 and cells[0].strip() in labels.TOTALS:
+        if len(cells) > 1 and (
+            cells[0].strip() in labels.TOTALS
+            or (odd and cells[0].strip() in labels.SUMMARIES and is_number(clean(cells[1])))
+        ):
             raise LeftOut("a total")
         if len(cells) > 1 and self.table.width == 1:
             raise ValueError("it has several cells, where the other rows have one")

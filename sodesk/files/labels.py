@@ -16,13 +16,20 @@ OUTCOME_WORDS = re.compile(
     "heads?|tails?|yes|no|true|false|win|lose|loss|draw|success|failure|pass|fail|up|down|hit|miss"
     "|red|green|blue|yellow|black|white|one|two|three|four|five|six"
 )
-TOTALS = frozenset(
-    spell(word) + end
-    for word in ("total", "totals", "sum", "grand total", "subtotal", "summe", "gesamt", "totaal", "totale")
-    for spell in (str.lower, str.upper, str.title, str.capitalize)
-    for end in ("", " ", ":")
-)
-_REMARK = re.compile(r"(#|```|sep=).*|.*\w: .*|(grand )?total \d+")
+
+
+def _spellings(words: str) -> frozenset[str]:
+    cases = (str.lower, str.upper, str.title, str.capitalize)
+    return frozenset(
+        spell(word) + end for word in words.split("|") for spell in cases for end in ("", " ", ":")
+    )
+
+
+_TOTALS = "total|totals|sum|grand total|subtotal|summe|gesamt|totaal|totale"
+_SUMMARIES = "average|avg|mean|median|mode|count|min|max|sd|stdev|mittelwert|moyenne"
+TOTALS, SUMMARIES = _spellings(_TOTALS), _spellings(_SUMMARIES)
+"""A summary's word may also be an outcome or a name, so it is judged by where it stands."""
+_REMARK = re.compile(rf"(#|```|sep=).*|.*\w: .*|({_TOTALS}|{_SUMMARIES})( ?= ?| )\d[\d.,]*")
 _MISSING = re.compile(r"na|#?n/a|nan|null|-|\?|#[a-z/0]+[!?]")
 
 

@@ -6,7 +6,7 @@ from operator import itemgetter
 from typing import Any
 
 from sodesk.files import labels
-from sodesk.files.labels import TOTALS, clean, key_of
+from sodesk.files.labels import SUMMARIES, TOTALS, clean, key_of
 from sodesk.files.reading import Item, LeftOut, Reading, Request, rows_text
 from sodesk.files.tables import Table, filled
 from sodesk.scenario.faults import quote, unknown
@@ -32,15 +32,21 @@ class NamedColumns(Reading):
         names = [table.columns[i] for i in self._used]
         self._heading = list(map(key_of, names))
         self.name = names[0] if request.columns or request.of else self.name
-        headed = (
-            [] if request.columns else names[: len(request.counts)] + [f"not {names[0]}"] * bool(request.of)
-        )
+        headed = [] if request.columns else names[: len(request.counts)]
+        if request.of:  # where there are just two outcomes, the rest are the other one
+            first, both = self.outcomes.find(names[0]), self.outcomes.names
+            headed.append(both[1 - first] if first is not None and len(both) == 2 else f"not {names[0]}")
         self._headed = [self.outcomes.number(name) for name in headed]
         """The outcomes, where each has a column."""
 
     def keys(self, rows: Iterator[list[str]]) -> Iterator[Any]:
         """Only the cells in use, unless the row needs a closer look: then it is wrapped whole."""
-        pick, first, width, is_plain = itemgetter(*self._used), self._used[0], self._width, TOTALS.isdisjoint
+        pick, first, width, is_plain = (
+            itemgetter(*self._used),
+            self._used[0],
+            self._width,
+            (TOTALS | SUMMARIES).isdisjoint,
+        )
         if self.request.counts:
             return ((tuple(row),) for row in rows)
         return (
@@ -62,6 +68,8 @@ class NamedColumns(Reading):
                 cell.strip() in TOTALS and self.outcomes.find(cell) is None for cell in row
             ):
                 raise LeftOut("a total")
+            if odd and self._is_summary(row):
+                raise LeftOut(f"{quote(clean(filled(row)[0]))} is a summary")
             if (
                 odd
                 and len(filled(row)) == 1
@@ -74,6 +82,15 @@ class NamedColumns(Reading):
         ):
             raise LeftOut("the headings again")
         return self._count(cells, odd)
+
+    def _is_summary(self, row: tuple[str, ...]) -> bool:
+        """A word such as Average begins this row and no other, in a column that holds no outcomes."""
+        label = filled(row)[0]
+        column = row.index(label)
+        if label.strip() not in SUMMARIES or column in self._used[: len(self.request.columns)]:
+            return False
+        whole = (key[0] for key in self.distinct if isinstance(key[0], tuple))
+        return sum(other[column : column + 1] == (label,) for other in whole) == 1
 
     def _count(self, cells: list[str], odd: bool) -> list[Item]:
         request = self.request

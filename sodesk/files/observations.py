@@ -1,7 +1,7 @@
 """Count the trials in a table. Every row is counted, or is named in a notice or in an error."""
 
 import csv
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from sodesk.core.numbers import Ints
 from sodesk.files.bare_trials import BareTrials
 from sodesk.files.disk import ScenarioError
 from sodesk.files.labels import key_of
+from sodesk.files.lists import TALLY_HEADINGS
 from sodesk.files.named_columns import NamedColumns
 from sodesk.files.reading import Reading, Request, unclear
 from sodesk.files.tables import Sheet, Table
@@ -36,6 +37,8 @@ def count_trials(sheet: Sheet, request: Request) -> Data:
 
 
 def _reading(sheet: Sheet, request: Request) -> Reading:
+    if sheet.is_tally and not request.names:
+        request = replace(request, columns=TALLY_HEADINGS[:1], counts=TALLY_HEADINGS[1:])
     if request.of and (request.columns or len(request.counts) != 1):
         raise ValueError(
             "a column of totals (--of) goes with exactly one column of counts, and no column of trials"

@@ -12,6 +12,7 @@ from pathlib import Path
 from sodesk.core import limits
 from sodesk.files.disk import ScenarioError, decode, read_bytes
 from sodesk.files.labels import is_number, key_of
+from sodesk.files.lists import without_markup
 from sodesk.scenario.faults import unknown
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -30,6 +31,12 @@ class Sheet:
     """For a belief that has no other name."""
     content: str | list[list[str]]
     notice: str = ""
+    is_tally: bool = False
+    """It was typed as "heads: 4, tails: 6"."""
+
+    @classmethod
+    def of_text(cls, name: str, title: str, text: str) -> "Sheet":
+        return cls(name, title, *without_markup(text))
 
     def rows(self, delimiter: str, strict: bool = False) -> Iterator[list[str]]:
         if not isinstance(self.content, str):
@@ -51,7 +58,7 @@ def read_sheets(path: Path) -> dict[str, Sheet]:
     """By name, those that are not empty. A text file has one."""
     data = read_bytes(path)
     if path.suffix.lower() not in WORKBOOKS:
-        return {"": Sheet(str(path), path.stem, decode(data, path))}
+        return {"": Sheet.of_text(str(path), path.stem, decode(data, path))}
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:

@@ -8,7 +8,9 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from sodesk.files import scenarios
 from sodesk.files.scenarios import Source
+from sodesk.gui.widgets import typed_number
 from sodesk.scenario.edits import Edit, apply
+from sodesk.scenario.expressions import variables_of
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario, ViewState, blank
 
@@ -21,14 +23,19 @@ class _Change(QUndoCommand):
 
     def __init__(self, text: str, document: "Document", after: Scenario, address: str) -> None:
         super().__init__(text.replace("&", "&&").replace("\n", " "))
-        self._show = document.show
+        self._document = document
         self._before, self._after = (document.committed, document.view.selected), (after, address)
 
     def undo(self) -> None:
-        self._show(*self._before)
+        self._move(self._after, self._before)
 
     def redo(self) -> None:
-        self._show(*self._after)
+        self._move(self._before, self._after)
+
+    def _move(self, start: tuple[Scenario, str], end: tuple[Scenario, str]) -> None:
+        if start[1] and end[1] and not start[0].section_of(end[1]) and not end[0].section_of(start[1]):
+            self._document.view = self._document.view.renamed(start[1], end[1])
+        self._document.show(*end)
 
 
 class Document(QObject):
@@ -54,9 +61,7 @@ class Document(QObject):
     @property
     def section(self) -> str:
         """Of the selected item; empty if that is the scenario itself."""
-        section, _, name = self.view.selected.partition(".")
-        items = getattr(self.scenario, section, None) if section in Scenario.model_fields else None
-        return section if isinstance(items, dict) and name in items else ""
+        return self.scenario.section_of(self.view.selected)
 
     @property
     def name(self) -> str:
@@ -74,7 +79,7 @@ class Document(QObject):
         self.select(source.view.selected if "selected" in source.view.model_fields_set else next(first, ""))
 
     def save(self, path: Path) -> None:
-        self.source = scenarios.save(self.source, self.committed, self.view, path)
+        self.source = scenarios.save(self.source, self.committed, self.view.only(self.committed), path)
         self.history.setClean()
 
     def show(self, scenario: Scenario, address: str) -> None:
@@ -96,11 +101,22 @@ class Document(QObject):
         try:
             after = apply(self.committed, edits() if callable(edits) else edits)
         except Fault as fault:
-            self.changed.emit(False)  # fields go back to what is true
-            self.refused.emit(fault.sentence)
+            self._refuse(fault)
             return False
         self._push(text, after, select)
         return True
+
+    def number(self, text: str) -> float | None:
+        """What was typed for a view's setting, or None, with the reason shown."""
+        try:
+            return variables_of(self.scenario.variables).number(typed_number(text), ())
+        except Fault as fault:
+            self._refuse(fault)
+            return None
+
+    def _refuse(self, fault: Fault) -> None:
+        self.changed.emit(False)  # fields go back to what is true
+        self.refused.emit(fault.sentence)
 
     def preview(self, edits: Iterable[Edit]) -> None:
         """Show a drag's present effect. Each preview replaces the one before."""
@@ -116,4 +132,5 @@ class Document(QObject):
         if after == self.committed:
             self.show(after, self.view.selected)
         else:
+            self.view = self.view.only(self.committed)  # or a new item might inherit a deleted one's settings
             self.history.push(_Change(text, self, after, self.view.selected if select is None else select))

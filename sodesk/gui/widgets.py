@@ -27,6 +27,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QLineEdit,
     QListWidget,
+    QMenu,
     QPushButton,
     QSlider,
     QSpinBox,
@@ -62,6 +63,7 @@ def typed_number(text: str) -> int | float | str:
 
 def text_label(text: str = "", pixels: int = 0, bold: bool = False, soft: bool = False) -> QLabel:
     label = QLabel(text, wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+    label.setMinimumWidth(1)  # or one long word would widen the window
     if pixels or bold:
         label.setFont(font(pixels or 13, bold))
     if soft:
@@ -347,3 +349,18 @@ class Notes(QTextBrowser):
 
     def loadResource(self, kind: int, name: QUrl | str) -> None:
         return None
+
+
+class MenuButton(QPushButton):
+    """For choices that act. A combo box would act on a turn of the wheel."""
+
+    def __init__(self, text: str, offers: Callable[[], Iterable[tuple[str, Callable[[], object]]]]) -> None:
+        super().__init__(text, autoDefault=False)
+        self._offers, self.list = offers, QMenu(self)
+        self.list.aboutToShow.connect(self.fill)
+        self.setMenu(self.list)
+
+    def fill(self) -> None:
+        self.list.clear()
+        for title, action in self._offers():
+            self.list.addAction(escaped(title)).triggered.connect(lambda _=False, action=action: action())

@@ -46,6 +46,6 @@ def first_range(derived: Derived) -> tuple[float, float]:
     line, (low, high) = derived.line, ends_of(derived)
     step = round_up(max(line.sd, (high - low) / 50) / 4)
     start, end = (
-        float(f"{round((line.mean + side * max(line.sd, step)) / step) * step:.12g}") for side in (-1, 1)
+        float(f"{round((line.mean + side * max(line.sd, step)) / step) * step:.14g}") for side in (-1, 1)
     )
     return float(max(start, low)), float(min(end, high))

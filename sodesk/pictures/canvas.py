@@ -1,5 +1,6 @@
 """The widget that shows a scene. pyqtgraph gives the axes and the mapping; the marks paint themselves."""
 
+import math
 from typing import Any
 
 import pyqtgraph as pg
@@ -42,8 +43,9 @@ class _Ticks(pg.AxisItem):  # type: ignore[misc]
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.axis.log:
             return [f"{10**value:,.7g}" for value in values]
-        digits = 10 if self.orientation == "bottom" else 5
-        return [f"{0 if abs(value) < spacing / 1e3 else value:,.{digits}g}" for value in values]
+        digits = 14 if self.orientation == "bottom" else 5
+        decimals = 3 - math.floor(math.log10(spacing))
+        return [f"{round(value, decimals) + 0.0:,.{digits}g}" for value in values]
 
 
 class _Plot(pg.PlotWidget):  # type: ignore[misc]

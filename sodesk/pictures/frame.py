@@ -43,7 +43,8 @@ class Frame:
         return self.floor + self.size * shares
 
     def corner_name(self, outcome: int, name: str) -> str:
-        return f"always\n{name}" if self.size == 1 else f"{name}\n{self.floor[outcome] + self.size:.12g}"
+        top = round(self.floor[outcome] + self.size, words.decimals_at(self.size))
+        return f"always\n{name}" if self.size == 1 else f"{name}\n{top:.14g}"
 
     def reading(self, names: Sequence[str], shares: Floats) -> str:
         if shares.min() < 0:

@@ -47,7 +47,7 @@ def _axes(
                 anchor,
                 offset,
                 bold=True,
-                width=84,
+                width=84 if size > 1e-5 else 140,
             )
         )
         for tick in np.arange(np.floor(low / step + 1e-6) + 1, (low + size) / step - 1e-6) * step:

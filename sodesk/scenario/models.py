@@ -219,11 +219,21 @@ class Scenario(Model):
         items: dict[str, Any] = getattr(self, name)
         return items
 
+    def section_of(self, address: str) -> str:
+        """Empty unless there is an item at this address."""
+        section, _, name = address.partition(".")
+        items = getattr(self, section) if section in Scenario.model_fields else None
+        return section if isinstance(items, dict) and name in items else ""
+
 
 def _is_like(value: object, model: object) -> bool:
     if isinstance(value, list) and isinstance(model, list):
         return all(_is_like(item, model[0] if model else "") for item in value)
     return type(value) is type(model) and (not isinstance(value, float) or abs(value) < 1e100)
+
+
+_NAMING = {"beliefs": ("compare", "other", "observed", "subject")}
+"""For each section, the view settings that hold the name of one of its items."""
 
 
 class ViewState(Model):
@@ -243,6 +253,22 @@ class ViewState(Model):
         merged = {**self.items.get(self.selected, {}), **settings}
         kept = {key: value for key, value in merged.items() if value is not None}
         return self.model_copy(update={"items": {**self.items, self.selected: kept}})
+
+    def renamed(self, old: str, new: str) -> "ViewState":
+        """An item's settings follow it to its new address, and so do those that name it."""
+        (section, _, was), now = old.partition("."), new.partition(".")[2]
+
+        def followed(settings: dict[str, Any]) -> dict[str, Any]:
+            naming = [key for key in _NAMING.get(section, ()) if settings.get(key) == was]
+            return {**settings, **dict.fromkeys(naming, now)}
+
+        items = {new if at == old else at: followed(each) for at, each in self.items.items() if at != new}
+        return self.model_copy(update={"items": items})
+
+    def only(self, scenario: Scenario) -> "ViewState":
+        """Without the settings of items that are gone."""
+        kept = {at: each for at, each in self.items.items() if each and scenario.section_of(at)}
+        return self if kept == self.items else self.model_copy(update={"items": kept})
 
 
 def blank() -> Scenario:

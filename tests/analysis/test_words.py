@@ -38,3 +38,10 @@ def test_numbers_keep_the_digits_that_matter():
     ]
     assert words.numbers([10.00012, 10.00031]) == ["10.0001", "10.0003"]
     assert words.figure(Estimate(9.61873, 0.021, sampled=True)) == "9.62 ± 0.03"
+
+
+def test_no_probability_is_rounded_the_wrong_way():
+    for texts, exact in (
+        (words.probabilities(p), p) for p in np.random.default_rng(1).dirichlet([9] * 3, 200)
+    ):
+        assert np.abs(np.array(texts, dtype=float) - exact).max() <= 0.005 + 1e-9

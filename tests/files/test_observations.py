@@ -9,13 +9,15 @@ from hypothesis import strategies as st
 
 import sodesk
 from sodesk.cli.main import main
+from sodesk.files.disk import ScenarioError
 from sodesk.files.observations import count_trials
 from sodesk.files.reading import Request
-from sodesk.files.tables import Sheet
+from sodesk.files.roles import guess_roles
+from sodesk.files.tables import Sheet, Table
 
 
 def read(text, **request):
-    return count_trials(Sheet("data.csv", "data", text), Request(**request))
+    return count_trials(Sheet.of_text("data.csv", "data", text), Request(**request))
 
 
 def totals(data):
@@ -50,6 +52,15 @@ def counts(text, **request):
         ("dark green\nlight blue\ndark green", {"dark green": 2, "light blue": 1}),
         ("Class 4b, Monday\n\nRoll\n4\n4\n\n1\nTotal: 3", {"4": 2, "1": 1}),
         ("Result,,\r\nH,,\r\n,,\r\nT,,\r\nn/a,,\r\n", {"H": 1, "T": 1}),
+        ("1. H\n2. T\n3. H", {"H": 2, "T": 1}),
+        ("My rolls\n1. 3\n2. 6\n3. 3", {"3": 2, "6": 1}),
+        ("1) up\n2) down", {"up": 1, "down": 1}),
+        ("- heads\n- tails\n- heads", {"heads": 2, "tails": 1}),
+        ("heads: 4, tails: 6", {"heads": 4, "tails": 6}),
+        ("heads = 4\ntails = 6\nTotal = 10", {"heads": 4, "tails": 6}),
+        ("Ann: H T T H\nBo: H H", {"H": 4, "T": 2}),
+        ("3\n6\n3\nMean = 4", {"3": 2, "6": 1}),
+        ("good\naverage\ngood\naverage", {"good": 2, "average": 2}),
         ("H;T;T\nT;H;T", {"H": 2, "T": 4}),
         ("```\nup\ndown\nup\n```", {"up": 2, "down": 1}),
     ],
@@ -187,3 +198,35 @@ def test_observe_reads_a_workbook_into_a_scenario(tmp_path, capsys):
     before = mine.read_text()
     assert main(["observe", str(data), "--column", "who", "--into", str(mine), "--belief", "die"]) == 2
     assert mine.read_text() == before
+
+
+def test_summaries_are_not_trials():
+    data = read("who,roll\nAnn,3\nBo,5\nCy,3\nDi,5\nAverage,4", columns=["roll"])
+    assert totals(data) == {"roll": {"3": 2, "5": 2}} and "summary" in data.notices[0]
+    assert counts("grade,roll\naverage,3\ngood,5\naverage,5", columns=["roll"]) == {"3": 1, "5": 2}
+    with pytest.raises(ScenarioError, match='"6", under "Total"'):
+        read("1\n2\n3\nTotal\n6")
+
+
+def test_a_markdown_table():
+    assert counts("| who | roll |\n|---|---|\n| a | 3 |\n| b | 5 |", columns=["roll"]) == {"3": 1, "5": 1}
+
+
+def test_the_rest_of_a_total_is_the_other_outcome():
+    found = counts("heads,tosses\n4,10\n3,10", counts=["heads"], of="tosses", outcomes=["heads", "tails"])
+    assert found == {"heads": 7, "tails": 13}
+
+
+@pytest.mark.parametrize(
+    ("text", "roles"),
+    [
+        ("heads,tails\n4,6\n5,5", "counts counts"),
+        ("name,heads,tosses\nAnn,4,10\nBo,5,10", "ignore counts totals"),
+        ("name,heads,tails,total\nAnn,4,6,10\nBo,5,5,10", "ignore counts counts ignore"),
+        ("name,roll 1,roll 2,roll 3\nAnn,4,1,2\nBo,5,6,2", "ignore trials trials trials"),
+        ("colour,count\nred,4\nblue,5", "trials counts"),
+        ("trial,roll\n1,4\n2,4\n3,1", "ignore trials"),
+    ],
+)
+def test_the_first_guess_at_the_columns(text, roles):
+    assert guess_roles(Table(Sheet("", "", text))) == roles.split()

@@ -276,3 +276,42 @@ def test_a_dropped_table_makes_a_belief_for_each_group(user, tmp_path):
     user.accept(dialog)
     user.select("A")
     assert "After 2 observations, the next is “3” with probability 0.375" in user.verdict
+
+
+def test_a_correction_lands_in_its_own_belief_when_another_is_picked(user):
+    user.open("coin")
+    name, others = user.document.name, dict(user.document.scenario.beliefs)
+    page = user.turn_to("Timeline")
+    page.entries.setFocus()
+    page.entries.edit(page.model.index(0, 0))
+    editor = page.entries.focusWidget()
+    editor.setText("tails")
+    user.select(next(other for other in others if other != name))
+    after = user.document.scenario.beliefs
+    assert after[name].observations[0] == "tails"
+    assert all(after[other] == belief for other, belief in others.items() if other != name)
+
+
+def test_groups_and_settings_follow_their_owners(user):
+    user.open("die")
+    document = user.document
+    document.edit("", [put(("beliefs", "d"), {"outcomes": list("abcde")})], "beliefs.d")
+    document.adjust(groups={"b": "x", "c": "x"})
+    user.panel.outcomes.setCurrentCell(0, 0)
+    user.click(user.panel.remove)
+    assert [group for _, group in cells(user.page.groups)] == ["x", "x", "other", "other"]
+    user.type_into(user.panel.name, "e")
+    assert document.view.setting("groups", {}) == {"b": "x", "c": "x"}
+    user.undo()
+    assert document.name == "d" and document.view.setting("groups", {})
+    user.window.commands["delete"].trigger()
+    document.edit("", [put(("beliefs", "d"), {"outcomes": list("abcde")})], "beliefs.d")
+    assert not document.view.setting("groups", {})
+
+
+def test_a_range_takes_a_formula_and_a_long_name_leaves_the_window_alone(user):
+    user.open("coin")
+    user.type_into(user.turn_to("Calculus").low, "1/4")
+    assert "from 0.25 to" in user.verdict
+    user.type_cell(user.panel.outcomes, 0, 0, "x" * 300)
+    assert user.window.width() == 1280

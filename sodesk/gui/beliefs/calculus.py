@@ -8,7 +8,7 @@ from sodesk.analysis.beliefs import analyse_belief
 from sodesk.analysis.calculus import OPERATIONS, Derived
 from sodesk.analysis.figures import NoFigure
 from sodesk.gui.pages import Page
-from sodesk.gui.widgets import Choice, Field, Ticks, Toggle, column, holding, row, text_label, typed_number
+from sodesk.gui.widgets import Choice, Field, Ticks, Toggle, column, holding, row, text_label
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.calculus import derived_scene, first_range
 from sodesk.pictures.canvas import Canvas
@@ -70,8 +70,8 @@ class CalculusPage(Page):
         self.document.adjust(glide, range=sorted(ends))
 
     def _type(self, end: int, text: str) -> None:
-        number = typed_number(text)
-        self._move(end, self._range[end] if isinstance(number, str) else float(number), True)
+        if (number := self.document.number(text)) is not None:
+            self._move(end, number, True)
 
     def _drag(self, key: str, x: float, y: float) -> None:
         if scene := self.canvas.scene:
@@ -128,6 +128,6 @@ class CalculusPage(Page):
             self.workspace.verdict.setText(derived.verdict(*self._range))
             self.formulas.setText("\n".join([*derived.formulas, derived.range_formula(*self._range)]))
             for field, end in zip((self.low, self.high), self._range, strict=True):
-                field.show_value(f"{end:.12g}")
+                field.show_value(f"{end:.14g}")
 
         self.workspace.later(compute, show, self.canvas)

@@ -12,6 +12,7 @@ from sodesk.files import labels
 from sodesk.files.disk import ScenarioError
 from sodesk.files.observations import Data, count_trials
 from sodesk.files.reading import Request
+from sodesk.files.roles import COUNTS, GROUPS, ROLES, TOTALS, TRIALS, guess_roles
 from sodesk.files.tables import Sheet, Table, read_sheets
 from sodesk.gui.dialog import Dialog
 from sodesk.gui.document import Document
@@ -22,7 +23,6 @@ from sodesk.scenario.edits import Edit, apply, free_name
 from sodesk.scenario.faults import Fault
 
 DATA_FILES = "*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.ods"
-IGNORE, TRIALS, COUNTS, TOTALS, GROUPS = ROLES = ("ignore", "trials", "counts", "totals", "groups")
 _MOST_COLUMNS = 60
 
 
@@ -42,7 +42,7 @@ class DataDialog(Dialog):
         self.text.setAccessibleName("Trials")
         self.text.setFixedHeight(70)
         self.text.textChanged.connect(
-            lambda: self._take({"": Sheet("The text", "data", self.text.toPlainText())})
+            lambda: self._take({"": Sheet.of_text("The text", "data", self.text.toPlainText())})
         )
         self.sheet = Choice("Sheet", lambda _: self._show_sheet())
         self.cells = Grid("The first rows", 5)
@@ -70,7 +70,7 @@ class DataDialog(Dialog):
     def _paste(self, text: str) -> None:
         """A long paste is counted without being shown in the box."""
         self.text.setPlainText(text[:20_000] * (len(text) <= 20_000))
-        self._take({"": Sheet("The text", "data", text)})
+        self._take({"": Sheet.of_text("The text", "data", text)})
 
     def _browse(self) -> None:
         if chosen := QFileDialog.getOpenFileName(
@@ -114,7 +114,9 @@ class DataDialog(Dialog):
         self.cells.setFixedHeight(170)
         self.cells.setVisible(bool(table.width))
         self.roles = [Choice(f"Use of {name}", lambda _: self._count()) for name in self._columns]
-        for i, (role, guess) in enumerate(zip(self.roles, _guess_roles(table), strict=False)):
+        for i, (role, guess) in enumerate(
+            zip(self.roles, guess_roles(table, labels.names_in(self.outcomes.text())), strict=False)
+        ):
             role.show_text(ROLES if table.width > 1 else ("find any heading", "has a heading"), guess)
             self.cells.setCellWidget(0, i, role)
             self.cells.setColumnWidth(i, max(110, 600 // len(headings)))
@@ -164,7 +166,7 @@ class DataDialog(Dialog):
 
     def _show(self, data: Data | None, problem: str) -> None:
         self._data = data
-        self.problem.setText(problem)
+        self.problem.setText(re.sub(r" \(--.*?\)", "", problem))  # the options are the command's
         self.buttons.button(self.buttons.StandardButton.Ok).setEnabled(data is not None)
         self.counts.setVisible(data is not None)
         self.notices.setText(
@@ -197,20 +199,3 @@ def _totals(observations: list[str | dict[str, int]]) -> Counter[str]:
     for seen in observations:
         totals.update([seen] if isinstance(seen, str) else seen)
     return totals
-
-
-def _guess_roles(table: Table) -> list[str]:
-    """A first guess, which the preview shows: a tally, a row for each group, or the last column that repeats."""
-    roles = [IGNORE] * len(table.columns)
-    body = [cells for cells in table.top[table.start :] if len(cells) >= len(roles)]
-    columns = [[labels.key_of(cells[i]) for cells in body if cells[i].strip()] for i in range(len(roles))]
-    if table.heading is None or not body:
-        return roles
-    numeric = [i for i, cells in enumerate(columns) if cells and all(map(str.isdecimal, cells))]
-    repeating = [i for i, cells in enumerate(columns) if len(set(cells)) < len(cells)]
-    if re.search("count|tally|freq|how many|times|^n$", table.columns[-1].casefold()) and len(roles) == 2:
-        return [TRIALS, COUNTS]
-    if numeric == list(range(1, len(roles))) and len(roles) > 2 and 0 not in repeating:
-        return [IGNORE, *(IGNORE if labels.is_remark(name) else COUNTS for name in table.columns[1:])]
-    roles[repeating[-1] if repeating else -1] = TRIALS
-    return roles

@@ -1,5 +1,6 @@
 """Buttons that add observations, wherever a belief is in use."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QColor, QIcon, QKeySequence, QPixmap, QShortcut
@@ -7,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
 from sodesk.gui.dialog import Dialog
 from sodesk.gui.document import Document
-from sodesk.gui.widgets import Choice, Grid, button, escaped
+from sodesk.gui.widgets import Grid, MenuButton, button, escaped
 from sodesk.pictures.canvas import theme_of
 from sodesk.scenario import belief_edits
 from sodesk.scenario.faults import Fault
@@ -24,7 +25,7 @@ class ObserveBar(QWidget):
         self._name = ""
         self._shown: object = None
         self.buttons = [button("", partial(self._observe, i)) for i in range(_MOST_BUTTONS)]
-        self.others = Choice("Observe another outcome", lambda i: self._observe(i - 1) if i else None)
+        self.others = MenuButton("Another", self._all)
         self.batch = button("Batch…", self._add_batch, "Add many observations at once")
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -39,7 +40,6 @@ class ObserveBar(QWidget):
     def show_belief(self, name: str) -> None:
         self._name = name
         outcomes, theme = self._document.scenario.beliefs[name].outcomes, theme_of(self)
-        self.others.show_options(["Another…", *outcomes], 0)
         if self._shown == (outcomes, theme):
             return
         self._shown = outcomes, theme
@@ -59,10 +59,14 @@ class ObserveBar(QWidget):
             widget.setParent(self)
         for j in range(self._across):
             self._grid.setColumnStretch(j, j < across)
-        for i, widget in enumerate(shown):
-            self._grid.addWidget(widget, *divmod(i, across))
+        for i, each in enumerate(shown):
+            self._grid.addWidget(each, *divmod(i, across))
         for widget in (*self.buttons, self.others, self.batch):
             widget.setVisible(widget in shown)
+
+    def _all(self) -> list[tuple[str, Callable[[], object]]]:
+        outcomes = self._document.scenario.beliefs[self._name].outcomes
+        return [(outcome, partial(self._observe, i)) for i, outcome in enumerate(outcomes)]
 
     def _observe(self, index: int) -> None:
         scenario, name = self._document.scenario, self._name

@@ -20,10 +20,15 @@ from sodesk.pictures.tetrahedron import FIRST_VIEW
 _PRIOR = "its prior"
 
 
+def _group_names(document: Document) -> list[str]:
+    groups: dict[str, object] = document.view.setting("groups", {})
+    return [str(groups.get(outcome, "")) for outcome in document.scenario.beliefs[document.name].outcomes]
+
+
 def shown_analysis(document: Document) -> BeliefAnalysis:
     """The selected belief, grouped as the user has asked."""
     analysis = analyse_belief(document.scenario, document.name)
-    names = tuple(document.view.setting("groups", [""]))
+    names = tuple(_group_names(document))
     return beliefs.grouped(analysis, names) if any(names) and len(analysis.outcomes) > 2 else analysis
 
 
@@ -93,16 +98,12 @@ class OddsPage(Page):
             if other != name and len(others[other].outcomes) == len(others[name].outcomes)
         ]
 
-    def _group_names(self) -> list[str]:
-        size = len(self.document.scenario.beliefs[self.document.name].outcomes)
-        return [*self.document.view.setting("groups", [""]), *[""] * size][:size]
-
     def show_controls(self) -> None:
         view, outcomes = self.document.view, self.document.scenario.beliefs[self.document.name].outcomes
         options, wanted = ["nothing", _PRIOR, *self._comparable()], view.setting("compare", "")
         self.compare.show_options(options, options.index(wanted, 1) if wanted in options[1:] else 0)
         self.zoom.setChecked(view.setting("zoom", True))
-        names = self._group_names()
+        names = _group_names(self.document)
         self.grouping.setVisible(len(outcomes) > 2)
         self.grouping.setChecked(any(names))
         self.groups.setVisible(any(names) and len(outcomes) > 2)
@@ -116,12 +117,13 @@ class OddsPage(Page):
 
     def _group(self, on: bool) -> None:
         outcomes = self.document.scenario.beliefs[self.document.name].outcomes
-        self.document.adjust(groups=list(outcomes[: 1 + (len(outcomes) > 3)]) if on else None)
+        self.document.adjust(
+            groups={name: name for name in outcomes[: 1 + (len(outcomes) > 3)]} if on else None
+        )
 
     def _name_group(self, index: int, column: int, text: str) -> None:
-        names = self._group_names()
-        names[index] = text
-        self.document.adjust(groups=names)
+        outcome = self.document.scenario.beliefs[self.document.name].outcomes[index]
+        self.document.adjust(groups={**self.document.view.setting("groups", {}), outcome: text})
 
     def _other(self, analysis: BeliefAnalysis) -> Other | None:
         scenario, wanted = self.document.scenario, self.document.view.setting("compare", "")

@@ -38,6 +38,9 @@ class BeliefPanel(Panel):
         document, name = self.document, self.document.name
         belief, path = document.scenario.beliefs[name], ("beliefs", name, "values")
         if column == 0:
+            groups: dict[str, object] = document.view.setting("groups", {})
+            if belief.outcomes[index] in groups and text not in belief.outcomes:
+                document.adjust(groups={**groups, text: groups[belief.outcomes[index]]})
             document.edit(
                 "rename an outcome", lambda: belief_edits.rename_outcome(document.scenario, name, index, text)
             )

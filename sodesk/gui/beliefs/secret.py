@@ -40,10 +40,9 @@ class SecretPage(Page):
 
     def _hide(self, chosen: bool) -> None:
         document, name, seed = self.document, self.document.name, self.seed.text().strip()
-        odds = [
-            typed_number(text)
-            for text in re.split(r"[\s;:]+|,\s+", self.typed.text().strip().replace("%", ""))
-        ]
+        parts = re.split(r"[\s;:]+|,\s+", self.typed.text().strip().replace("%", ""))
+        parts = parts[0].split(",") if len(parts) == 1 else parts  # a comma may also be a decimal mark
+        odds = [typed_number(text) for text in parts]
         number = int(seed) if seed.isdecimal() and len(seed) < 16 else secrets.randbelow(10**6)
         home = secret_edits.home_of(document.scenario, name)
         if document.edit(

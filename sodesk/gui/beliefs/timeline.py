@@ -1,6 +1,5 @@
 """The page of the observations in order: scrub or play them, and correct them."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -34,7 +33,12 @@ class _Entries(QAbstractTableModel):
         self._entries: tuple[Observation, ...] = ()
 
     def show_entries(self, entries: tuple[Observation, ...]) -> None:
-        if entries is not self._entries:
+        if entries is self._entries:
+            return
+        if len(entries) == len(self._entries):
+            self._entries = entries
+            self.dataChanged.emit(self.index(0, 0), self.index(len(entries) - 1, 0)) if entries else None
+        else:
             self.beginResetModel()
             self._entries = entries
             self.endResetModel()
@@ -53,8 +57,7 @@ class _Entries(QAbstractTableModel):
         return belief_edits.entry_text(self._entries[index.row()]) if shown else None
 
     def setData(self, index: _Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
-        # Later, since the change resets this model, and the view is still using its editor.
-        QTimer.singleShot(0, self, partial(self.correct, index.row(), str(value).strip()))
+        self.correct(index.row(), str(value).strip())
         return True
 
     def correct(self, row: int, text: str) -> None:
