@@ -148,15 +148,15 @@ class RunAnalysis:
     def table(self) -> tuple[list[str], list[list[str]]]:
         """Headings, and a row for each option."""
         columns: dict[str, Callable[[Ending, Ending], str]] = {
-            "Utility (UDP)": lambda udp, _: words.figure(udp.utility),
-            "First order (NDP)": lambda _, ndp: words.figure(ndp.utility),
-            "As good as a sure": lambda udp, _: (
+            "Utility": lambda udp, _: words.figure(udp.utility),
+            "First order": lambda _, ndp: words.figure(ndp.utility),
+            "Sure value": lambda udp, _: (
                 "–"
                 if udp.equivalent is None
                 else words.number(round(udp.equivalent, words.decimals_at(udp.sd.value or 1, 6)))
             ),
             "Mean end": lambda udp, _: words.figure(udp.mean),
-            "Spread (sd)": lambda udp, _: words.figure(udp.sd),
+            "Spread": lambda udp, _: words.figure(udp.sd),
         }
         if self.has_cliff:
             columns["Ends lower"] = lambda udp, _: words.share(udp.p_lower)
@@ -167,10 +167,13 @@ class RunAnalysis:
             [label, *(text(udp, ndp) for text in columns.values())] for label, udp, ndp in pairs
         ]
 
+    @once
     def agents(self) -> dict[str, Estimate | str]:
         """What each kind of agent can expect, or why that is not known."""
         commits = self.udp[self.best[0]].utility
-        found: dict[str, Estimate | str] = {COMMITS: commits}
+        naive = min((self.udp[i].utility for i in _best(self.ndp)), key=lambda utility: utility.value)
+        found: dict[str, Estimate | str] = {NAIVE: naive} if naive.value < commits.value else {}
+        found[COMMITS] = commits
         for name, compute in ((SWITCHES, self.switching), (LEARNS, lambda: self.evpi + commits)):
             try:
                 found[name] = compute()
@@ -179,7 +182,7 @@ class RunAnalysis:
         return found
 
     def agents_verdict(self) -> str:
-        agents = self.agents()
+        agents = self.agents
         commits, switches = self.udp[self.best[0]].utility, agents[SWITCHES]
         sentences = [f"Committing to {self._named(self.best[:1], '')} is worth {words.figure(commits)}."]
         if isinstance(switches, Estimate):
@@ -207,6 +210,7 @@ class RunAnalysis:
         )
 
 
+NAIVE = "commits on the first-order answer, at worst"
 COMMITS, SWITCHES, LEARNS = "must commit", "may switch after each trial", "learns the real odds, then commits"
 analysis_of = by_identity(16)(RunAnalysis)
 

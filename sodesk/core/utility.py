@@ -10,6 +10,8 @@ from sodesk.core import limits
 from sodesk.core.numbers import TIE, Flags, Floats
 
 Curve = Callable[[Floats], Floats]
+ROUNDING = 1e-12
+"""What a long sum may be off by, as a share of its terms' size."""
 
 
 def through_points(x: Floats, y: Floats) -> Curve:
@@ -36,7 +38,7 @@ class Threshold(NamedTuple):
 
     def bound(self, size: float) -> float:
         """Moved so that a sum of numbers of this size, such as 0.1 + 0.2, reaches it in spite of rounding."""
-        return self.at - self.side * (TIE * abs(self.at) + 1e-12 * size)
+        return self.at - self.side * (TIE * abs(self.at) + ROUNDING * size)
 
     def reached(self, position: Floats | float, size: float) -> Flags:
         return np.asarray(position >= self.bound(size) if self.side > 0 else position <= self.bound(size))

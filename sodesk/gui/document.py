@@ -67,13 +67,22 @@ class Document(QObject):
     def name(self) -> str:
         return self.view.selected.partition(".")[2]
 
+    @property
+    def path(self) -> tuple[str, str]:
+        return self.section, self.name
+
+    def create(self, section: str, make: Callable[[Scenario], tuple[str, list[Edit]]]) -> None:
+        """Add an item, and go to it. `make` gives its name and its edits."""
+        name, edits = make(self.committed)
+        self.edit(f"add {name}", edits, f"{section}.{name}")
+
     def open(self, source: Source) -> None:
         self.source, self.view = source, source.view
         self.history.clear()
         self.committed, self._preview = source.scenario, None
         first = (
             f"{section}.{name}"
-            for section in ("beliefs", "trees")
+            for section in ("beliefs", "trees", "plans", "utilities")
             for name in source.scenario.section(section)
         )
         self.select(source.view.selected if "selected" in source.view.model_fields_set else next(first, ""))

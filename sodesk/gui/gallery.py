@@ -74,7 +74,7 @@ class Gallery(QScrollArea):
             text_label("For deciding when you are not sure of the odds.", 15),
         )
         layout = column(row((title, 1), self.new, self.browse))
-        for section, grid in grids.items():
+        for section, grid in filter(lambda item: item[1].count(), grids.items()):
             for j in range(_ACROSS):
                 grid.setColumnStretch(j, 1)
             layout.addSpacing(10)

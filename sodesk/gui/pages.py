@@ -45,6 +45,9 @@ class PagedWorkspace(Workspace):
         self._made: dict[str, Page] = {}
         self.pages, self._controls = column(), column()
         self.controls.setLayout(self._controls)
+        self.below = column()
+        """For what all the pages share."""
+        self.body.setLayout(column((self.pages, 1), self.below))
 
     @property
     def _title(self) -> str:

@@ -3,22 +3,33 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from PySide6.QtWidgets import QWidget
+
 from sodesk.analysis.beliefs import analyse_belief
+from sodesk.analysis.runs import analyse_run
 from sodesk.analysis.searches import analyse_search
 from sodesk.analysis.trees import analyse_tree
+from sodesk.gui.beliefs.create import NewBeliefDialog
 from sodesk.gui.beliefs.panel import BeliefPanel
 from sodesk.gui.beliefs.workspace import BeliefWorkspace
+from sodesk.gui.document import Document
 from sodesk.gui.overview.panel import OverviewPanel
 from sodesk.gui.overview.workspace import OverviewWorkspace
+from sodesk.gui.runs.panel import RunPanel
+from sodesk.gui.runs.workspace import RunWorkspace
 from sodesk.gui.searches.panel import SearchPanel
 from sodesk.gui.searches.workspace import SearchWorkspace
 from sodesk.gui.trees.panel import TreePanel
 from sodesk.gui.trees.workspace import TreeWorkspace
+from sodesk.gui.utilities.panel import UtilityPanel
+from sodesk.gui.utilities.workspace import UtilityWorkspace
 from sodesk.gui.workspace import Panel, Workspace
 from sodesk.pictures.beliefs import odds_scene
+from sodesk.pictures.runs import endings_scene, position_axis
 from sodesk.pictures.scene import Scene
 from sodesk.pictures.searches import alternatives_scene
 from sodesk.pictures.trees import tree_scene
+from sodesk.scenario import run_edits, utility_edits
 from sodesk.scenario.models import Scenario
 
 
@@ -29,6 +40,8 @@ class Entry(NamedTuple):
     panel: type[Panel]
     picture: Callable[[Scenario, str], Scene] | None = None
     """The one that stands for an item."""
+    noun: str = ""
+    create: Callable[[QWidget, Document], object] | None = None
 
 
 OVERVIEW = Entry("Scenario", "", OverviewWorkspace, OverviewPanel)
@@ -39,6 +52,8 @@ SECTIONS = {
         BeliefWorkspace,
         BeliefPanel,
         lambda scenario, name: odds_scene(name, analyse_belief(scenario, name)),
+        "belief",
+        lambda parent, document: NewBeliefDialog(parent, document).open(),
     ),
     "trees": Entry(
         "Trees",
@@ -53,5 +68,23 @@ SECTIONS = {
         SearchWorkspace,
         SearchPanel,
         lambda scenario, name: alternatives_scene(name, analyse_search(scenario, name)),
+    ),
+    "runs": Entry(
+        "Runs",
+        "What if I must live with this choice?",
+        RunWorkspace,
+        RunPanel,
+        lambda scenario, name: endings_scene(name, run := analyse_run(scenario, name), position_axis(run)),
+        "run",
+        lambda _, document: document.create("runs", run_edits.create),
+    ),
+    "utilities": Entry(
+        "Utilities",
+        "What is a position worth?",
+        UtilityWorkspace,
+        UtilityPanel,
+        None,
+        "utility",
+        lambda _, document: document.create("utilities", utility_edits.create),
     ),
 }

@@ -243,6 +243,8 @@ class Grid(QTableWidget):
                     item.setFlags(flags | Qt.ItemFlag.ItemIsEditable if j in editable else flags)
                     if coloured and not j:
                         item.setForeground(QColor(theme.colour(i)))
+        if self.horizontalHeader().length() < self.viewport().width() and self.isVisible():
+            self.horizontalHeader().resizeSections()
         self.setFixedHeight(
             self.horizontalHeader().sizeHint().height() + 24 * min(len(rows), self._most_rows) + 2
         )

@@ -13,6 +13,7 @@ from sodesk.gui.desk import Desk
 from sodesk.gui.document import Document
 from sodesk.gui.filing import Filing, recent
 from sodesk.gui.gallery import Gallery
+from sodesk.gui.registry import SECTIONS, Entry
 from sodesk.gui.widgets import button, column, escaped, holding, row, text_label
 from sodesk.scenario.edits import Edit, users
 
@@ -77,12 +78,23 @@ class Window(QMainWindow):
             None,
             Action("quit", "&Quit", self.close, [Key.Quit, "Ctrl+Q"]),
         )
+        menu = self.menuBar().addMenu("&Edit")
         fill(
-            self.menuBar().addMenu("&Edit"),
+            menu,
             Action("undo", "&Undo", history.undo, [Key.Undo], history.canUndo),
             Action("redo", "&Redo", history.redo, [Key.Redo, "Ctrl+Y", "Ctrl+Shift+Z"], history.canRedo),
             None,
-            Action("new belief", "New &Belief…", self._new_belief, ["Ctrl+B"]),
+        )
+        self.desk.new.setMenu(menu.addMenu("&New"))
+        for entry in SECTIONS.values():
+            keys = {"belief": ["Ctrl+B"], "tree": ["Ctrl+T"]}.get(entry.noun, [])
+            if entry.create:
+                fill(
+                    self.desk.new.menu(),
+                    Action(f"new {entry.noun}", f"&{entry.noun.title()}", partial(self._create, entry), keys),
+                )
+        fill(
+            menu,
             Action("add data", "&Add Data…", self._add_data, ["Ctrl+I"]),
             Action("rename", "Re&name", self._rename, ["Ctrl+R"], on_item),
             Action("delete", "&Delete", self._delete, ["Ctrl+Delete"], on_item),
@@ -146,10 +158,11 @@ class Window(QMainWindow):
     def _toggle_full_screen(self) -> None:
         self.showNormal() if self.isFullScreen() else self.showFullScreen()
 
-    def _new_belief(self) -> None:
+    def _create(self, entry: Entry) -> None:
         if not self._is_open:
             self.filing.new()
-        self.desk.new_belief.click()
+        if entry.create:
+            entry.create(self, self.document)
 
     def _add_data(self, path: Path | None = None) -> None:
         if not self._is_open:

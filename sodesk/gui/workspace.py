@@ -13,7 +13,7 @@ from sodesk.analysis.results import why_not
 from sodesk.core.numbers import TooBigError
 from sodesk.gui.document import Document
 from sodesk.gui.jobs import Jobs
-from sodesk.gui.widgets import Field, Notes, column, row, text_label
+from sodesk.gui.widgets import Field, column, row, text_label
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.scene import Scene
 from sodesk.scenario import edits
@@ -86,26 +86,20 @@ class Workspace(QWidget):
 
 
 class Panel(QWidget):
-    """The selected item's name, its own settings, its workspace's controls, and its note."""
+    """The selected item's name, its own settings, and its workspace's controls."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.document, self._controls = workspace.document, workspace.controls
         self.name = Field("Name", self._rename)
-        self.note = Notes()
-        self.note.setMinimumHeight(60)
 
     def lay_out(self, *items: QWidget | QLayout) -> None:
-        layout = column(row("Name", self.name), *items, self._controls, (self.note, 1))
+        layout = column(row("Name", self.name), *items, self._controls)
         layout.setContentsMargins(10, 10, 10, 6)
         self.setLayout(layout)
 
     def refresh(self) -> None:
-        document = self.document
-        self.name.show_value(document.name)
-        self.note.show_markdown(
-            document.scenario.section(document.section)[document.name].note or document.scenario.notes
-        )
+        self.name.show_value(self.document.name)
 
     def _rename(self, new: str) -> None:
         document, section, old = self.document, self.document.section, self.document.name

@@ -42,7 +42,7 @@ class _Ticks(pg.AxisItem):  # type: ignore[misc]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.axis.log:
-            return [f"{10**value:,.7g}" for value in values]
+            return [f"{float(f'{10**value:.3g}'):,.7g}" for value in values]
         digits = 14 if self.orientation == "bottom" else 5
         decimals = 3 - math.floor(math.log10(spacing))
         return [f"{round(value, decimals) + 0.0:,.{digits}g}" for value in values]
@@ -69,6 +69,8 @@ class Canvas(QWidget):
     """A handle's key, and where the pointer has taken it."""
     dropped = Signal(str)
     clicked = Signal(str)
+    pointed = Signal(float, float)
+    """A click on nothing in particular, at this place."""
     pulled = Signal(float, float)
     """The picture itself was dragged, or nudged with an arrow key, by these pixels."""
 
@@ -122,6 +124,11 @@ class Canvas(QWidget):
             self._glide.start()
         else:
             self._step(1.0)
+
+    def show_if_any(self, scene: Scene | None, glide: bool) -> None:
+        self.setVisible(scene is not None)
+        if scene:
+            self.show_scene(scene, glide)
 
     def dim(self) -> None:
         """Show that the scene is out of date."""
@@ -241,6 +248,8 @@ class Canvas(QWidget):
             self._held = self._hit(self._handles(), event.position())
             if not self._held and (key := self._hit(self._spots(), event.position())) is not None:
                 self.clicked.emit(key)
+            elif not self._held:
+                self.pointed.emit(*self._data_at(event.position()))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         position, self._pointer = event.position(), None

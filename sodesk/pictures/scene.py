@@ -173,6 +173,12 @@ class Axis:
     log: bool = False
     """Its coordinates are logarithms, to base 10, of what the ticks say."""
 
+    def place(self, values: Floats | float) -> Floats:
+        return np.log10(np.maximum(values, 1e-300)) if self.log else np.asarray(values)
+
+    def value(self, places: Floats | float) -> Floats:
+        return np.asarray(10.0**places if self.log else places)
+
 
 @dataclass(frozen=True, eq=False)
 class Scene:

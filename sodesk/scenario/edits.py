@@ -122,3 +122,25 @@ def free_name(stem: str, taken: Iterable[str]) -> str:
 def dragged_to(value: float, low: float, high: float, span: float) -> float:
     """A dragged number: between its bounds, with the digits that a pointer can give on an axis of this span."""
     return float(min(max(round(value, 2 - math.floor(math.log10(span))), low), high)) + 0.0
+
+
+def value_at(holder: Any, path: Path) -> Any:
+    """What is at a path, or None."""
+    try:
+        return reduce(
+            lambda item, step: getattr(item, str(step)) if isinstance(item, Model) else item[step],
+            path,
+            holder,
+        )
+    except (AttributeError, KeyError, IndexError, TypeError):
+        return None
+
+
+def moved(scenario: Scenario, path: Path, value: float) -> Edit:
+    """Set a dragged number. If it is given as a variable that holds a plain number, set the variable."""
+    given = value_at(scenario, path)
+    is_variable = isinstance(given, str) and isinstance(scenario.variables.get(given), int | float)
+    return put(
+        ("variables", given) if is_variable else path,
+        int(value) if value % 1 == 0 and abs(value) < 1e15 else value,
+    )

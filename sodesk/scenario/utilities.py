@@ -23,7 +23,7 @@ def not_finite(name: str, position: float, user: Path) -> Fault:
     return Fault(("utilities", name), cause)
 
 
-def _curve(given: models.Curve, variables: Variables, path: Path) -> Curve:
+def compile_curve(given: models.Curve, variables: Variables, path: Path) -> Curve:
     if not isinstance(given, tuple):
         return variables.function(
             given if isinstance(given, str) else repr(variables.number(given, path)), path
@@ -43,7 +43,7 @@ def _compile(name: str, model: models.Utility, variables: Variables) -> Utility:
             if getattr(model, key) is not None:
                 raise Fault((*path, key), "a utility has either one curve, or upper, lower and fall_at")
         return Utility(
-            _curve(model.curve, variables, (*path, "curve")), cliff=Cliff(follows_last=follows_last)
+            compile_curve(model.curve, variables, (*path, "curve")), cliff=Cliff(follows_last=follows_last)
         )
     if model.upper is None or model.lower is None or model.fall_at is None:
         missing = [key for key in ("upper", "lower", "fall_at") if getattr(model, key) is None]
@@ -60,8 +60,8 @@ def _compile(name: str, model: models.Utility, variables: Variables) -> Utility:
         side = "above" if direction == 1 else "below"
         raise Fault((*path, "recover_at"), f"it must be {side} fall_at ({fall_at:g}), but is {recover_at:g}")
     upper, lower = (
-        _curve(model.upper, variables, (*path, "upper")),
-        _curve(model.lower, variables, (*path, "lower")),
+        compile_curve(model.upper, variables, (*path, "upper")),
+        compile_curve(model.lower, variables, (*path, "lower")),
     )
     recover = None if recover_at is None else Threshold(recover_at, direction)
     return Utility(upper, lower, Cliff(Threshold(fall_at, -direction), recover, model.halts, follows_last))

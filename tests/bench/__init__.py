@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QApplication
 
 from tests.driver import LEFT, NONE
 
+FRAME = 0.016
+
 
 class Row(NamedTuple):
     what: str

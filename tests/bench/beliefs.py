@@ -4,9 +4,7 @@ import numpy as np
 
 from sodesk.core.parts import Dirichlet
 from sodesk.scenario import belief_edits
-from tests.bench import Row, drag, median_time, slide
-
-FRAME = 0.016
+from tests.bench import FRAME, Row, drag, median_time, slide
 
 
 def rows(user):

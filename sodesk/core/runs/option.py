@@ -13,7 +13,7 @@ from sodesk.core.numbers import Estimate, Floats
 from sodesk.core.parts import Dirichlet, Spike
 from sodesk.core.runs.lattice import Lattice, lattice_of, position_tags, tags, too_big
 from sodesk.core.runs.rules import Cells, Rules
-from sodesk.core.runs.simulate import play, simulated_cells
+from sodesk.core.runs.simulate import simulated_cells
 from sodesk.core.runs.walk import Walk
 from sodesk.core.utility import NotFiniteError, Utility
 
@@ -38,6 +38,19 @@ def counts_table(rules: Rules, stages: tuple[int, ...], starts: tuple[float, ...
     return Walk(rules, lattice, np.array(starts), stages).run()
 
 
+def _evenly_by_drift(belief: Belief, rules: Rules, most: int) -> tuple[Floats, Floats]:
+    """Independent sets of real odds, with weights. Each is thinned from many, in order of the mean step, which matters most."""
+    many, rng, odds, weights = 2**14, np.random.default_rng(0), [], []
+    step, values = many >> int(np.log2(most)), np.array(rules.values)
+    for points in sampling.uniforms(belief.dimensions)(many):
+        worlds, weight = sampling.draw_worlds({"": belief}, points)
+        drift = (np.log(np.abs(values) + 1e-9) if rules.multiply else values) @ worlds[""]
+        kept = np.argsort(drift)[np.arange(0, many, step) + rng.integers(step, size=many // step)]
+        odds.append(worlds[""][:, kept])
+        weights.append(weight[kept])
+    return np.hstack(odds), np.hstack(weights)
+
+
 @dataclass(frozen=True, eq=False)
 class Law:
     """Cells whose weight is their probability, with a column for each independent estimate of it."""
@@ -52,6 +65,13 @@ class Law:
     @property
     def position(self) -> Floats:
         return self.cells.position[:, 0]
+
+    def quantiles(self, levels: Floats, trials: int) -> Floats:
+        """Of the position after so many trials, which must be one of the law's stages."""
+        present = self.cells.at(trials)
+        order = np.argsort(position := self.position[present])
+        below = np.cumsum(self.chance[present][order])
+        return np.asarray(position[order][np.searchsorted(below, levels * below[-1] - 1e-12)])
 
     def _estimate(self, found: Floats, reach: float) -> Estimate:
         if not self.sampled:
@@ -95,6 +115,23 @@ class Option:
         """A new urn for each trial (the paper's NDP) is the same as knowing that the odds are their mean."""
         return replace(self, belief=Belief.of([Spike(self.belief.mean)], self.belief.size))
 
+    def until_fallen(self) -> "Option":
+        """The same, but ending at the first fall."""
+        return replace(
+            self,
+            rules=replace(
+                self.rules,
+                cliff=replace(self.rules.cliff, recover=None, halts=True),
+                starts_lower=self.rules.standing.fallen,
+            ),
+        )
+
+    @property
+    def uncertainty(self) -> tuple[float, float]:
+        """The variance of a trial's real mean value, and then that of a trial's value."""
+        values, mean = np.array(self.rules.values), self.belief.mean
+        return self.belief.expectation(values).variance, float(mean @ (values - mean @ values) ** 2)
+
     def _positions_lattice(self) -> Lattice | None:
         rules = self.simple_rules
         going = rules.values[: rules.stops.count(False)]
@@ -128,18 +165,9 @@ class Option:
             lattice
             and (size := min(1024, 4 * limits.RUN_WORK // (lattice.work * sets * len(stages[:2]) ** 2))) >= 16
         ):
-            drawn = [
-                sampling.draw_worlds({"": belief}, points)
-                for points in sampling.uniforms(belief.dimensions)(2 ** int(np.log2(size)))
-            ]
-            pool = (
-                np.repeat(np.eye(sets), len(drawn[0][1]), axis=0)
-                * np.concatenate([w / w.sum() for _, w in drawn])[:, None]
-            )
-            return Law(
-                Walk(rules, lattice, start, stages, pool).run(np.hstack([worlds[""] for worlds, _ in drawn])),
-                True,
-            )
+            odds, weights = _evenly_by_drift(belief, rules, size)
+            pool = np.repeat(np.eye(sets), len(weights) // sets, axis=0) * weights[:, None]
+            return Law(Walk(rules, lattice, start, stages, pool / pool.sum(axis=0)).run(odds), True)
         runs = (
             min(200_000, limits.RUN_WORK // 2 // (rules.trials * (4 + belief.size) + 1))
             if len(stages) == 1
@@ -155,18 +183,29 @@ class Option:
         return found
 
     def extremes(self) -> Cells:
-        """Where the run ends if every trial has the same possible outcome: a quick first look for faults."""
+        """Where the run ends if every trial has the lowest or the highest value: a quick first look for faults."""
+        rules, cliff = self.rules, self.rules.cliff
         possible = np.flatnonzero(self.belief.log_sequence(2 * np.eye(self.belief.size)) > -np.inf)
-        rules = self.rules
-        if rules.is_orderless:
-            with np.errstate(all="ignore"):
-                position = rules.after(
-                    np.array([rules.start]), rules.trials * np.eye(self.belief.size)[possible]
-                )[:, 0]
-            fallen = np.zeros(len(position), dtype=bool)
-        else:
-            *_, (position, fallen, _, _, _) = play(rules, lambda: possible, len(possible))
-        return Cells(possible, fallen, fallen, fallen, rules.tidy(position)[:, None], position)
+        outcomes = possible[np.argsort(np.array(rules.values)[possible])[[0, -1]]]
+        t, values = np.arange(rules.trials + 1)[:, None], np.array(rules.values)[outcomes]
+        with np.errstate(all="ignore"):
+            position = rules.start * values**t if rules.multiply else rules.start + t * values
+        position = np.where(t > 0, values, rules.start) if cliff.follows_last else position
+        fell, rose, quit = (
+            threshold.reached(position, rules.size(rules.trials))
+            if threshold
+            else np.zeros(position.shape, bool)
+            for threshold in (cliff.fall, cliff.recover, rules.quit)
+        )
+        fell[0] = rules.standing.fallen
+        fallen = np.maximum.accumulate(fell * (t + 1)) > np.maximum.accumulate(rose * (t + 1))
+        over = (
+            quit | (fallen & cliff.halts) | ((t > 0) & np.array(rules.stops)[outcomes]) | (t == rules.trials)
+        )
+        end = over.argmax(axis=0), [0, 1]
+        return Cells(
+            end[0], over[end], quit[end], fallen[end], rules.tidy(position[end])[:, None], np.ones((2, 1))
+        )
 
     def knowing(self) -> tuple[Callable[[Floats], Floats], int]:
         """The expected utility as a function of the real probabilities (columns), and the work of one of them."""

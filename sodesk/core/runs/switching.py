@@ -55,12 +55,9 @@ def switching_value(options: Sequence[Option]) -> float:
     lattice = lattice_of(tuple(keys), rules.trials, limits.RUN_WORK // 2)
     if lattice is None or lattice.work > limits.RUN_WORK:
         raise too_big("the agent who may switch")
-    seen = {
-        belief: np.array([np.eye(belief.size)[i] * (options[o].belief is belief) for o, i in moves]).reshape(
-            -1, belief.size
-        )
-        for belief in beliefs
-    }
+    seen = {belief: np.zeros((len(moves), belief.size)) for belief in beliefs}
+    for move, (o, i) in enumerate(moves):
+        seen[options[o].belief][move, i] = 1
     predictors = {belief: _predictor(belief, lattice, seen[belief]) for belief in beliefs}
     surfaces, offsets = (
         np.array([False, True][: 1 + (cliff.fall is not None)])[:, None],

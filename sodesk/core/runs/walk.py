@@ -14,7 +14,7 @@ import numpy as np
 from sodesk.core.numbers import Flags, Floats, Ints
 from sodesk.core.runs.lattice import Lattice
 from sodesk.core.runs.rules import Cells, Rules
-from sodesk.core.utility import Threshold
+from sodesk.core.utility import ROUNDING, Threshold
 
 
 class _Block(NamedTuple):
@@ -46,7 +46,14 @@ class Walk:
         )
         self._going = lattice.uses.shape[1]
         self._offsets = (lattice.uses @ rules.values[: self._going])[:, None] + starts
-        self._rising = lattice.children is None and len(starts) == 1 and not rules.multiply
+        self._cuts: dict[Threshold, list[slice]] = {}
+        """Where the states lie in a rising line: by layer, those that have reached each threshold."""
+        if lattice.children is None and len(starts) == 1 and not rules.multiply:
+            t = np.arange(rules.trials + 1)
+            for edge in filter(None, (rules.cliff.fall, rules.cliff.recover, rules.quit)):
+                bounds = edge.bound(0) - t * (rules.values[0] + edge.side * ROUNDING * rules.size(1))
+                cuts = self._offsets[:, 0].searchsorted(bounds, "left" if edge.side > 0 else "right").tolist()
+                self._cuts[edge] = [slice(cut, None) if edge.side > 0 else slice(0, cut) for cut in cuts]
         self._blocks: list[_Block] = []
         self._states: list[Ints] = []
         self._weights: list[Floats] = []
@@ -83,7 +90,7 @@ class Walk:
                     following[:, lattice.child(i, t)] += moved
             weight = following
             if self._going and not rules.cliff.follows_last:
-                self._settle(weight, self._positions(t + 1), t + 1, -1)
+                self._settle(weight, None if self._cuts else self._positions(t + 1), t + 1, -1)
         return self._cells(odds is None)
 
     def sum_of_dirichlet(self, prior: Floats) -> Cells:
@@ -118,25 +125,20 @@ class Walk:
         stopping = len(self.rules.values) - self._going
         return np.hstack([counts, np.zeros((len(counts), stopping))]) if stopping else counts
 
-    def _beyond(self, threshold: Threshold, positions: Floats, t: int) -> Flags | slice:
-        if self._rising:
-            cut = int(
-                positions[:, 0].searchsorted(
-                    threshold.bound(self.rules.size(t)), "left" if threshold.side > 0 else "right"
-                )
-            )
-            return slice(cut, None) if threshold.side > 0 else slice(0, cut)
+    def _beyond(self, threshold: Threshold, positions: Floats | None, t: int) -> Flags | slice:
+        if positions is None:
+            return self._cuts[threshold][t]
         reached = threshold.reached(positions, self.rules.size(t))
         return reached[:, 0] if len(self.starts) == 1 else reached
 
-    def _settle(self, weight: Floats, positions: Floats, layer: int, last: int) -> None:
+    def _settle(self, weight: Floats, positions: Floats | None, layer: int, last: int) -> None:
         """Test the surfaces, take out what ends here, and note what is alive."""
         rules, t = self.rules, layer + (last >= 0)
         for threshold, source in ((rules.cliff.fall, 0), (rules.cliff.recover, 1)):
             if threshold is not None:
                 where = self._beyond(threshold, positions, t)
-                weight[1 - source][where] += weight[source][where]
-                weight[source][where] = 0
+                weight[1 - source, where] += weight[source, where]
+                weight[source, where] = 0
         quits = (
             slice(0, None) if last >= self._going else rules.quit and self._beyond(rules.quit, positions, t)
         )

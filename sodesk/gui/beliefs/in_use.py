@@ -1,5 +1,6 @@
 """Observe the beliefs that a tree draws from, without leaving it."""
 
+from collections.abc import Collection
 from contextlib import suppress
 
 from PySide6.QtWidgets import QWidget
@@ -28,8 +29,11 @@ class BeliefsInUse(QWidget):
         self.setLayout(column(heading, row((self.choice, 1), self.open), self.observe, self.verdict))
 
     def show_tree(self, tree: str) -> None:
+        trees = self._document.scenario.trees
+        self.show_beliefs(beliefs_drawn(trees[tree]) if tree in trees else ())
+
+    def show_beliefs(self, drawn: Collection[str | None]) -> None:
         scenario = self._document.scenario
-        drawn = beliefs_drawn(scenario.trees[tree]) if tree in scenario.trees else {}
         names = [name for name in scenario.beliefs if name in drawn]
         self.setVisible(bool(names))
         if names:

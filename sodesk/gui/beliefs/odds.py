@@ -152,8 +152,6 @@ class OddsPage(Page):
             self.worth.setVisible(scenes[2] is not None)
             self.worth.setText(analysis.expectation_verdict())
             for canvas, scene in zip((self.events, self.expectation), scenes[1:], strict=True):
-                canvas.setVisible(scene is not None)
-                if scene:
-                    canvas.show_scene(scene, glide)
+                canvas.show_if_any(scene, glide)
 
         self.workspace.later(compute, show, self.odds.canvas, self.events, self.expectation)

@@ -15,7 +15,7 @@ from sodesk.gui.beliefs.timeline import TimelinePage
 from sodesk.gui.document import Document
 from sodesk.gui.jobs import Jobs
 from sodesk.gui.pages import PagedWorkspace
-from sodesk.gui.widgets import button, column, row
+from sodesk.gui.widgets import button, row
 
 
 class BeliefWorkspace(PagedWorkspace):
@@ -37,7 +37,7 @@ class BeliefWorkspace(PagedWorkspace):
         QShortcut(
             QKeySequence.StandardKey.Paste, self, lambda: self._add_data(QApplication.clipboard().text())
         )
-        self.body.setLayout(column((self.pages, 1), row((self.observe, 1), self.data)))
+        self.below.addLayout(row((self.observe, 1), self.data))
 
     def draw(self, glide: bool) -> None:
         self.observe.show_belief(self.document.name)

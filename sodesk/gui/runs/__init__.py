@@ -1,0 +1,1 @@
+"""What if I must live with this choice?"""

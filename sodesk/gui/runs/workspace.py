@@ -1,0 +1,36 @@
+"""The Run workspace."""
+
+from sodesk.analysis.runs import analyse_run
+from sodesk.gui.form import Form
+from sodesk.gui.pages import Page, PagedWorkspace
+from sodesk.gui.runs.outcome import OutcomePage
+from sodesk.gui.runs.preference import PreferencePage
+from sodesk.gui.runs.unfolding import UnfoldingPage
+from sodesk.gui.widgets import column
+from sodesk.gui.workspace import Workspace
+from sodesk.pictures.canvas import Canvas
+from sodesk.pictures.runs import agents_scene
+
+
+class AgentsPage(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.canvas, self.form = Canvas("What each agent can expect"), Form(self.document)
+        self.form.toggle("Have sodesk eval solve for switching too", "switching")
+        self.setLayout(column((self.canvas, 1), self.form))
+
+    def draw(self, glide: bool) -> None:
+        analysis, name = analyse_run(self.document.scenario, self.document.name), self.document.name
+        self.form.refresh()
+        self.workspace.picture(
+            self.canvas, lambda: (agents_scene(name, analysis), analysis.agents_verdict()), glide
+        )
+
+
+class RunWorkspace(PagedWorkspace):
+    PAGES = {  # noqa: RUF012
+        "Outcome": OutcomePage,
+        "Unfolding": UnfoldingPage,
+        "Preference map": PreferencePage,
+        "Living with it": AgentsPage,
+    }

@@ -1,0 +1,22 @@
+"""Choose the utility of a run, an option or a tree."""
+
+from collections.abc import Callable
+
+from sodesk.gui.document import Document
+from sodesk.gui.form import Form
+from sodesk.scenario import utility_edits
+from sodesk.scenario.edits import Edit, put
+from sodesk.scenario.faults import Path
+
+_NEW = object()
+
+
+def add_utility_choice(form: Form, document: Document, path: Callable[[], Path], without: str) -> None:
+    def choose(value: object) -> list[Edit]:
+        name, edits = utility_edits.create(document.scenario) if value is _NEW else (value, [])
+        return [*edits, put((*path(), "utility"), name)]
+
+    def options() -> dict[object, str]:
+        return {None: without, **{name: name for name in document.scenario.utilities}, _NEW: "a new one"}
+
+    form.choice("Utility", "utility", options, "What a final position is worth", choose)

@@ -1,0 +1,43 @@
+"""Figures side by side, as bars that lie on one axis."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sodesk.pictures.curves import RowTitle
+from sodesk.pictures.scene import DOTTED, Area, Axis, Curve, Dot, Mark, Scene, rounded_range
+from sodesk.pictures.theme import Colour
+
+
+@dataclass(frozen=True)
+class Bar:
+    name: str
+    note: str
+    start: float
+    end: float
+    colour: Colour
+    ring: float | None = None
+    """A second figure, to set beside the first."""
+    bold: bool = False
+
+
+def bars_scene(subject: str, bars: Sequence[Bar], title: str, base: float = 0.0) -> Scene:
+    """Bar i lies in the row from y = -i down."""
+    marks: list[Mark] = [Curve([base] * 2, [-len(bars), 0], "soft", 1, DOTTED, key="base")]
+    for i, bar in enumerate(bars):
+        top, bottom = -i - 0.5, -i - 0.85
+        marks += [
+            RowTitle(top + 0.04, bar.name, bar.note, bar.colour, bar.bold),
+            Area(
+                [bar.start, bar.end, bar.end, bar.start],
+                [top, top, bottom, bottom],
+                bar.colour,
+                0.55,
+                key=bar.name,
+            ),
+            Dot(bar.end, (top + bottom) / 2, bar.colour, key=bar.name),
+        ]
+        if bar.ring is not None:
+            marks.append(Dot(bar.ring, (top + bottom) / 2, "ink", "diamond", key=f"{bar.name} ring"))
+    ends = [base, *(x for bar in bars for x in (bar.start, bar.end, bar.ring) if x is not None)]
+    y = Axis(-max(len(bars), 1), 0, least_pixels=42, most_pixels=120)
+    return Scene(subject, marks, Axis(*rounded_range(min(ends), max(ends)), title), y, (18, 2, 22, 4))

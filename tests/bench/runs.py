@@ -1,0 +1,79 @@
+"""Runs: exact laws against simulation, drags, the map and switching."""
+
+import tracemalloc
+
+import numpy as np
+
+import sodesk
+from sodesk.analysis.preference import DOUBT, TRIALS, preference_map
+from sodesk.core.runs.lattice import lattice_of
+from sodesk.core.runs.option import counts_table
+from sodesk.scenario.edits import apply, put
+from sodesk.scenario.runs import compile_run
+from tests.bench import FRAME, Row, drag, median_time
+
+
+def simulate(seed):
+    rng = np.random.default_rng(seed)
+    p, x, lower = rng.random(10_000), np.full(10_000, 10), np.zeros(10_000, bool)
+    for _ in range(100):
+        x += 2 * (rng.random(10_000) < p) - 1
+        lower = (x <= -15) | (lower & (x < 15))
+    return (0.2 * x + np.where(lower, -50, 50)).mean()
+
+
+def rows(user):
+    path = ("runs", "advantaged")
+    both = sodesk.load("rule-sets")
+    one = apply(both, [put(("beliefs", "even", "known"), None), put((*path, "options", 1), None)])
+
+    def utility(*edits, cold=True):
+        for cache in (counts_table, lattice_of) * cold:
+            cache.cache_clear()
+        run = compile_run(apply(one, edits), path[1])
+        return run.law(0).average(run.options[0].utilities(run.law(0).cells)[:, 0])
+
+    ours = median_time(lambda repeat: utility(put((*path, "start"), 10 + repeat / 100)))
+    yield Row("100 trials, two-way catastrophe", ours, None, "10,000 NumPy runs", median_time(simulate), 2)
+    ours = median_time(
+        lambda repeat: utility(put(("beliefs", "even", "prior"), [1 + repeat, 2]), cold=False), 51
+    )
+    yield Row("The same after a change of belief", ours, 0.001)
+
+    def long(repeat):
+        return utility(put((*path, "trials"), 10_000), put((*path, "start"), repeat))
+
+    ours = median_time(long, 3)
+    tracemalloc.start()
+    long(9)
+    yield Row(
+        "10,000 trials, two-way catastrophe",
+        ours,
+        0.5,
+        note=f"{tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB",
+    )
+    tracemalloc.stop()
+
+    for axis in (TRIALS, DOUBT):
+        ours = median_time(
+            lambda repeat, axis=axis: preference_map(
+                compile_run(both, path[1]), np.arange(-50.0, 50) + repeat, axis
+            ),
+            5,
+        )
+        yield Row(f"A 100×100 preference map, by {axis}", ours, 0.3)
+
+    arms = [{"label": name, "belief": name, "values": [1, 0]} for name in ("even", "good")]
+    flat = [put(("beliefs", name, "known"), None) for name in ("even", "good")]
+
+    def switching(repeat):
+        lattice_of.cache_clear()
+        compile_run(apply(both, [*flat, put(path, {"trials": 100, "options": arms})]), path[1]).switching()
+
+    yield Row("Two flat arms with switching, 100 trials", median_time(switching, 3), 0.3)
+    for key, name, step in (
+        ("fall_at", "a threshold", (-2, 0)),
+        ("start", "the start", (2, 0)),
+        ("upper all", "a surface", (0, 1)),
+    ):
+        yield Row(f"Drag {name} of a run", drag(user, user.open("rule-sets").page.utility, key, step), FRAME)
