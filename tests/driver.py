@@ -1,10 +1,11 @@
 """Drive the real window as a user would. The tests, the screenshots and the benchmarks share this."""
 
+import re
 import tempfile
 import time
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QSettings, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QStyle, QStyleOptionSlider
 
@@ -107,6 +108,21 @@ class Driver:
             widget, LEFT, NONE, widget.rect().center() if not hasattr(widget, "checkState") else _box(widget)
         )
         self.settle()
+
+    def click_on(self, canvas, key):
+        QTest.mouseClick(canvas, LEFT, NONE, canvas.place_of(key))
+        self.settle()
+
+    def double_click(self, canvas, key):
+        self.click_on(canvas, key)
+        QTest.mouseDClick(canvas, LEFT, NONE, canvas.place_of(key))
+        self.settle()
+
+    def keys(self, text):
+        """Type a text in which <Tab> and the like are those keys."""
+        for i, part in enumerate(re.split("[<>]", text)):
+            key = QKeySequence(part)[0] if i % 2 else None
+            self.press(key.key(), key.keyboardModifiers()) if key else self.press(part)
 
     def press(self, keys, modifier=NONE):
         """Keys go to the window, so that shortcuts and the focus decide who gets them."""

@@ -1,89 +1,158 @@
-"""A tree as it is drawn: by paths, so that every figure is that of one path's own state."""
+"""The spots of a tree as it was entered. One with faults is drawn too, without its figures."""
 
-from collections import deque
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
-import numpy as np
-
-from sodesk.analysis import words
+from sodesk.analysis.spots import Expand, Spot
 from sodesk.core.graph import Kind
-from sodesk.scenario.trees import CompiledTree
-
-_REPEAT_UP_TO = 40
-"""Paths in all, for which a shared node is drawn out wherever it is reached."""
-_OPEN_UP_TO = 600
-"""Branches that are drawn without being asked for."""
-
-
-@dataclass
-class Spot:
-    """A branch, and the node or the end that it leads to."""
-
-    path: tuple[int, ...]
-    state: int
-    upstream: float
-    """The rewards on the way here."""
-    label: str = ""
-    step: str = ""
-    chance: str = ""
-    outcome: int | None = None
-    best: bool = False
-    followed: bool = True
-    """No decision on the way here turns away from it."""
-    possible: bool = True
-    name: str = ""
-    belief: str | None = None
-    kind: Kind = Kind.END
-    value: float = 0.0
-    """Of the whole path, payoffs upstream included."""
-    closed: bool = False
-    children: list["Spot"] = field(default_factory=list)
-
-    @property
-    def key(self) -> str:
-        return "/".join(map(str, self.path))
+from sodesk.core.numbers import TooBigError
+from sodesk.scenario import models
+from sodesk.scenario.cache import by_identity
+from sodesk.scenario.faults import Fault
+from sodesk.scenario.models import Scenario
+from sodesk.scenario.trees import CompiledTree, compile_tree, node_faults
 
 
-def outline(tree: CompiledTree, toggled: Collection[str] = ()) -> Spot:
-    """The root. `toggled` holds the keys of the spots that the user has opened or closed."""
-    problem, layout = tree.problem, tree.layout
-    graph = problem.graph
-    undefined = bool(layout.unfolded.undefined.any())
-    root = Spot((), graph.root, 0.0, value=layout.sense * problem.value)
-    queue, met, drawn = deque([root]), set(), 0
-    repeats = len(graph.kind) < 200 and graph.reach(np.ones(len(graph.child)))[0] <= _REPEAT_UP_TO
-    while queue:
-        spot = queue.popleft()
-        if spot.state == 0:
-            continue
-        source = int(graph.source[spot.state])
-        node, spot.name = layout.nodes[source], layout.names[source]
-        spot.kind, spot.belief = node.kind, node.belief
-        wanted = (repeats or spot.state not in met) and drawn + len(node.children) <= _OPEN_UP_TO
-        spot.closed = (wanted or spot is root) == (spot.key in toggled)
-        met.add(spot.state)
-        if spot.closed:
-            continue
+class Outline:
+    """`tree` is None if there is no fold. `faults` are by node."""
+
+    def __init__(
+        self, model: models.Tree, tree: CompiledTree | None, faults: tuple[tuple[str, str], ...]
+    ) -> None:
+        self.model, self.tree = model, tree
+        self.hints = dict(_seen_causes(model))
+        self._warnings = {**self.hints, **dict(faults)}
+        self._arrivals = Counter(branch.to for node in model.nodes.values() for branch in node.branches)
+
+    def _reach(self, spot: Spot, name: str | None) -> Spot:
+        node = self.model.nodes.get(name) if name is not None else None
+        if name is not None and node and (self.tree is None or spot.state):
+            spot.kind = Kind.DECIDE if node.decision is not None else Kind.AVERAGE
+            spot.name, spot.belief, spot.hidden = name, node.belief, node.hidden
+            spot.shared, spot.warning = self._arrivals[name] > 1, self._warnings.get(name, "")
+            if self.tree is None:
+                spot.state = name
+                spot.closed = spot.shared and any(
+                    each.parent and each.parent.name == name for each in spot.lineage()
+                )
+            elif (fog := self.tree.problem.graph.fog) and fog.inside[spot.state] and spot.kind == Kind.DECIDE:
+                spot.group = int(fog.group[spot.state])
+        return spot
+
+    def sprout(self) -> tuple[Spot, Expand]:
+        if self.tree is None:
+            return self._reach(Spot(), self.model.root), self._draft
+        problem = self.tree.problem
+        return self._reach(
+            Spot(state=problem.graph.root, value=self.tree.layout.sense * problem.value), self.model.root
+        ), self._folded
+
+    def _draft(self, spot: Spot) -> list[Spot]:
+        branches = self.model.nodes[spot.name].branches
+        given = (
+            ["?" if b.p is None else str(b.p) for b in branches]
+            if spot.kind != Kind.DECIDE and not spot.belief
+            else None
+        )
+        return [self._reach(Spot(spot, i, b.label, b.value, given), b.to) for i, b in enumerate(branches)]
+
+    def _folded(self, spot: Spot) -> list[Spot]:
+        assert self.tree
+        problem, layout, children = self.tree.problem, self.tree.layout, []
+        graph, node, decides = problem.graph, layout.nodes[spot.name], spot.kind == Kind.DECIDE
         edges = graph.edges(spot.state)
         odds = problem.odds[graph.row[edges]]
-        chances = words.probabilities(odds) if node.kind != Kind.DECIDE else [""] * len(odds)
-        for i, (edge, branch) in enumerate(
-            zip(range(edges.start, edges.stop), tree.model.nodes[spot.name].branches, strict=True)
-        ):
-            step, best = node.values[i], bool(problem.best[edge])
-            possible = spot.possible and (odds[i] > 0 or not tree.averages)
-            total = (
-                layout.sense * (spot.upstream + problem.worth[edge]) if possible or not undefined else np.nan
-            )
+        columns = (each[edges].tolist() for each in (graph.child, graph.reward, problem.worth, problem.best))
+        for i, (state, reward, worth, best) in enumerate(zip(*columns, strict=True)):
+            possible = spot.possible and (odds[i] > 0 or not self.tree.averages)
+            total = layout.sense * (spot.upstream + worth)
             child = Spot(
-                (*spot.path, i), int(graph.child[edge]), spot.upstream + graph.reward[edge], branch.label,
-                "" if step is None else "+" * (step > 0) + words.number(step), chances[i],
-                node.outcomes[i] if node.belief else None, best,
-                spot.followed and (best or node.kind != Kind.DECIDE), possible,
-                value=0.0 if abs(total) < 1e-13 * abs(spot.upstream) else float(total),
-            )  # fmt: skip
-            spot.children.append(child)
-        queue += spot.children
-        drawn += len(spot.children)
-    return root
+                spot,
+                i,
+                node.labels[i],
+                node.values[i],
+                None if decides else odds,
+                node.outcomes[i] if node.belief else None,
+                best,
+                spot.followed and (best or not decides),
+                possible,
+                state=state,
+                upstream=spot.upstream + reward,
+            )
+            if possible or not layout.utility:
+                child.value = 0.0 if abs(total) < 1e-13 * abs(spot.upstream) else total
+            children.append(self._reach(child, node.children[i]))  # type: ignore[arg-type]
+        return children
+
+
+def _seen_causes(tree: models.Tree) -> Iterator[tuple[str, str]]:
+    """Seen chance nodes that are followed, on every branch, by a test with other odds and then by the same choice."""
+
+    def labels(node: models.Node) -> frozenset[str]:
+        return frozenset(branch.label for branch in node.branches)
+
+    def following(node: models.Node, key: str) -> list[models.Node]:
+        found = [tree.nodes.get(branch.to or "") for branch in node.branches]
+        return [each for each in found if each] if all(each and each.key == key for each in found) else []
+
+    for name, node in tree.nodes.items():
+        tests = following(node, "chance") if node.chance and not node.hidden else []
+        if len(set(map(labels, tests))) != 1 or any(
+            test.hidden or (test.belief and test.belief == node.belief) for test in tests
+        ):
+            continue
+        odds = {(test.belief, frozenset((b.label, b.p) for b in test.branches)) for test in tests}
+        choices = [following(test, "decision") for test in tests]
+        is_free = not any(branch.value for test in tests for branch in test.branches)
+        if (
+            len(odds) > 1
+            and is_free
+            and all(choices)
+            and len({labels(each) for some in choices for each in some}) == 1
+        ):
+            cause, hint = (
+                " or ".join(f"“{branch.label}”" for branch in each.branches[:3]) for each in (node, tests[0])
+            )
+            yield (
+                name,
+                f"The next decision sees {cause} itself, so {hint} tells it nothing. If it should not, tick Hidden.",
+            )
+
+
+_outline = by_identity(4)(Outline)
+
+
+def outline_of(scenario: Scenario, name: str) -> Outline:
+    faults: Mapping[str, Fault] = {}
+    with suppress(TooBigError):
+        try:
+            tree = compile_tree(scenario, name)
+            _ = tree.problem
+            return _outline(tree.model, tree, ())
+        except Fault as fault:
+            own = {str(fault.path[3]): fault} if fault.path[:3] == ("trees", name, "nodes") else {}
+            faults = {**own, **node_faults(scenario, name)}
+    return _outline(scenario.trees[name], None, tuple((key, fault.sentence) for key, fault in faults.items()))
+
+
+def routes_to(outline: Outline, name: str, most: int = 30) -> list[Spot]:
+    """The paths that reach a node, each with its branches."""
+    parents: dict[str | None, list[str]] = {}
+    for key, node in outline.model.nodes.items():
+        for branch in node.branches:
+            parents.setdefault(branch.to, []).append(key)
+    above, queue = {name}, [name]
+    for key in queue:
+        queue += (new := set(parents.get(key, ())) - above)
+        above |= new
+    (root, expand), found = outline.sprout(), list[Spot]()
+    stack = [root]
+    while stack and len(found) < most and outline.tree:
+        spot = stack.pop()
+        spot.children = expand(spot)
+        if spot.name == name:
+            found.append(spot)
+        else:
+            stack += [child for child in reversed(spot.children) if child.name in above]
+    return found

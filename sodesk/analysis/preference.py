@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sodesk.analysis import words
-from sodesk.analysis.figures import NoFigure
+from sodesk.analysis.figures import NoFigure, once
 from sodesk.analysis.unfolding import stages_of
 from sodesk.core import limits
 from sodesk.core.numbers import Flags, Floats, Ints, is_best
@@ -25,11 +25,11 @@ class Winners:
     worth: Floats
     """By [option, y, x]. Higher is better; NaN is not defined."""
 
-    @property
+    @once
     def best(self) -> Flags:
         return is_best(self.worth)
 
-    @property
+    @once
     def winner(self) -> Ints:
         """-1 for a tie, and -2 where there is no answer."""
         best = self.best

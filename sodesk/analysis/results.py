@@ -76,6 +76,7 @@ class Results:
 
     def _remarks(self) -> Iterator[str]:
         scenario = self.scenario
+        yield from scenario.notices
         layouts = {("trees", name): compile_tree(scenario, name).layout for name in scenario.trees}
         starts = [
             (path, each.utility.cliff, each.start, False) for path, each in layouts.items() if each.utility

@@ -7,7 +7,9 @@ import numpy as np
 
 from sodesk.analysis import words
 from sodesk.analysis.figures import Figures, NoFigure, once
+from sodesk.analysis.spots import Spot
 from sodesk.core import information, laws
+from sodesk.core.graph import Kind
 from sodesk.core.line import Line
 from sodesk.core.numbers import Estimate, Floats, estimates
 from sodesk.core.problem import Problem
@@ -95,6 +97,23 @@ class TreeAnalysis:
     @once
     def revealed_curves(self) -> list[Line]:
         return [line.affine(self.sense, 0) for line in self.revealed_lines]
+
+    def curves_at(self, spot: Spot) -> list[Line]:
+        """Like `curves`, for a decision's branches or else for the spot itself, given all that its path has drawn."""
+        problem, seen = self._averaged, dict[str, Floats]()
+        if not spot.possible:
+            raise NoFigure("this path cannot happen")
+        for each in spot.lineage():
+            if each.parent and (name := each.parent.belief):
+                seen.setdefault(name, np.zeros(problem.beliefs[name].size))[each.outcome] += 1
+        graph, edges = problem.graph, problem.graph.edges(spot.state)
+        children, rewards = (
+            (graph.child[edges], graph.reward[edges])
+            if spot.kind == Kind.DECIDE
+            else (np.array([spot.state]), np.zeros(1))
+        )
+        lines = laws.option_lines(problem.onward(children, rewards + spot.upstream, seen), choose_again=False)
+        return [line.affine(self.sense, 0) for line in lines]
 
     def figures(self, trials: tuple[int, ...]) -> Figures:
         return {

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 
@@ -159,3 +160,9 @@ def share(chance: Estimate) -> str:
     return percent(chance.value) + (
         f" ± {max(0.1, math.ceil(chance.error * 1000) / 10):g}" if chance.sampled else ""
     )
+
+
+@lru_cache(maxsize=1024)
+def shares(chances: tuple[float, ...]) -> list[str]:
+    """`probabilities`, for those who ask often."""
+    return probabilities(np.array(chances))

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from sodesk.core.numbers import Floats, Ints
+from sodesk.core.numbers import Flags, Floats, Ints
 
 
 class Kind(IntEnum):
@@ -38,6 +38,18 @@ class Draws:
 
 
 @dataclass(frozen=True, eq=False)
+class Fog:
+    """What a decider cannot tell apart, once a hidden node has been passed."""
+
+    inside: Flags
+    """By state: a hidden node lies behind it, and a decision here or ahead."""
+    group: Ints
+    """By state. Decisions of one group lie side by side in the graph, and take one choice."""
+    aligned: Ints
+    """The edges, with those of each decision in an order that its whole group shares."""
+
+
+@dataclass(frozen=True, eq=False)
 class Graph:
     """State 0 is the end of every path and the last state is the root. Edges lead to earlier layers."""
 
@@ -53,6 +65,7 @@ class Graph:
     draws: Mapping[str, Draws]
     rows: int
     """The height of the odds. Those before the draws' rows are fixed probabilities."""
+    fog: Fog | None = None
 
     @property
     def root(self) -> int:
@@ -78,15 +91,24 @@ class Graph:
         )
         return [(kind, slice(*states), slice(*edges)) for kind, states, edges in spans]
 
-    def fold(self, odds: Floats, policy: Ints | None = None) -> Floats:
-        """The value still to come from each state, for each column of the odds.
+    def fold(self, odds: Floats, policy: Ints | None = None, reward: Floats | None = None) -> Floats:
+        """The value still to come from each state, for each column of the odds, and of `reward` if that is given.
 
         Decisions take the edges that `policy` gives for their states, or else the best ones.
         """
         values = np.empty((len(self.kind), odds.shape[1]))
         values[0] = 0
-        reward = self.reward[:, None]
+        reward = self.reward[:, None] if reward is None else reward
+        weights = self.weights(odds) if self.fog and policy is None else None
         for kind, states, edges in self.blocks:
+            if kind == Kind.DECIDE and self.fog and weights is not None:
+                aligned = self.fog.aligned[edges]
+                worth = (values[self.child[aligned]] + reward[aligned]).reshape(
+                    states.stop - states.start, -1, odds.shape[1]
+                )
+                choice = self.pooled(states, worth, weights).argmax(axis=1, keepdims=True)
+                values[states] = np.take_along_axis(worth, choice, axis=1)[:, 0]
+                continue
             if kind == Kind.DECIDE and policy is not None:
                 np.add(values[self.child[policy[states]]], reward[policy[states]], out=values[states])
                 continue
@@ -100,10 +122,47 @@ class Graph:
             )
         return values
 
-    def options(self, values: Floats) -> Floats:
+    def weights(self, odds: Floats) -> Floats:
+        """By state, its chance of being reached, relative to the states that look like it."""
+        assert self.fog
+        inside = self.fog.inside
+        weights = np.repeat(np.where(inside, 1e-300, 1.0)[:, None], odds.shape[1], axis=1)
+        for _, _, block in reversed(self.blocks):
+            edges = block.start + np.flatnonzero(inside[self.child[block]])
+            np.add.at(weights, self.child[edges], weights[self.parent[edges]] * odds[self.row[edges]])
+        return weights
+
+    def pooled(self, states: slice, worth: Floats, weights: Floats) -> Floats:
+        """Average the worths, by [state, aligned edge, column], over each group of some decisions."""
+        assert self.fog
+        opens = np.append(True, np.diff(self.fog.group[states]) != 0)
+        starts, own = np.flatnonzero(opens), weights[states, None]
+        return np.asarray(
+            (np.add.reduceat(own * worth, starts) / np.add.reduceat(own, starts))[np.cumsum(opens) - 1]
+        )
+
+    def options(self, values: Floats, reward: Floats | None = None) -> Floats:
         """The worth of each of the root's edges, from the result of `fold`."""
         edges = self.edges(self.root)
-        return np.asarray(self.reward[edges, None] + values[self.child[edges]])
+        return np.asarray(
+            (self.reward[edges, None] if reward is None else reward[edges]) + values[self.child[edges]]
+        )
+
+    def rooted(self, children: Ints, rewards: Floats) -> "Graph":
+        """A new first decision, whose edges lead to these states. Only a fixed policy can fold it as before."""
+        size = int(children.max()) + 1
+        edges = int(self.first[size])
+        return Graph(
+            np.append(self.kind[:size], Kind.DECIDE),
+            np.append(self.layer[:size], self.layer[size - 1] + 1),
+            np.append(self.source[:size], -1),
+            np.append(self.first[: size + 1], edges + len(children)),
+            np.append(self.child[:edges], children),
+            np.append(self.reward[:edges], rewards),
+            np.append(self.row[:edges], 0 * children),
+            self.draws,
+            self.rows,
+        )
 
     def reach(self, shares: Floats) -> Floats:
         """How much arrives at each state, if each edge passes on its share of what reaches its parent."""

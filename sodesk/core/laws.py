@@ -95,6 +95,8 @@ def _drawn(problem: Problem, name: str, forms: list[Form]) -> Form | None:
 def option_forms(problem: Problem, revealed: Sequence[str], *, choose_again: bool) -> list[Form | None]:
     """Each option's value as a form in the revealed beliefs' real odds, where it has one."""
     graph = problem.graph
+    if graph.fog and choose_again:  # a choice then depends on what lies behind it too
+        return [None] * len(problem.options)
     owner: list[str | None] = [None] * graph.rows
     for name in revealed:
         owner[graph.draws[name].rows] = [name] * graph.draws[name].seen.size

@@ -28,3 +28,5 @@ RUN_WORK = 300_000_000
 """States times outcomes, over all the trials of an exact run."""
 RUN_CELLS = 20_000_000
 """The same, for what is held at one time."""
+DRAWN = 30_000
+"""Branches on the tree canvas at one time."""

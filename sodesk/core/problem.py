@@ -32,10 +32,14 @@ class Problem:
     graph: Graph
     fixed: Floats
     beliefs: Mapping[str, Belief]
+    kept: tuple[Floats, Ints] | None = None
+    """The odds and the policy, where this is a part of a larger problem that has settled them."""
 
     @cached_property
     def odds(self) -> Floats:
         """Today's, with each path's earlier draws learned from."""
+        if self.kept:
+            return self.kept[0]
         learned = (
             self.beliefs[name].chance_of_next(draws.seen).ravel() for name, draws in self.graph.draws.items()
         )
@@ -44,7 +48,7 @@ class Problem:
     @cached_property
     def values(self) -> Floats:
         """By state, the value still to come."""
-        return self.graph.fold(self.odds[:, None])[:, 0]
+        return self.graph.fold(self.odds[:, None], self.kept and self.kept[1])[:, 0]
 
     @cached_property
     def worth(self) -> Floats:
@@ -72,17 +76,49 @@ class Problem:
         return float(self.values[root])
 
     @cached_property
+    def merit(self) -> Floats:
+        """By edge, its worth as the decider sees it: averaged over the decisions that look alike."""
+        graph, merit = self.graph, self.worth.copy()
+        if graph.fog:
+            weights = graph.weights(self.odds[:, None])
+            for _, states, edges in (block for block in graph.blocks if block[0] == Kind.DECIDE):
+                aligned = graph.fog.aligned[edges].reshape(states.stop - states.start, -1)
+                pooled, sizes = (
+                    graph.pooled(states, each[aligned, None], weights)[..., 0]
+                    for each in (self.worth, np.abs(self.worth))
+                )
+                merit[aligned] = np.where(np.abs(pooled) < 1e-14 * sizes, 0, pooled)
+        return merit
+
+    @cached_property
     def best(self) -> Flags:
         """By edge: it is a decision's best, or ties with it."""
         graph = self.graph
-        top = np.maximum.reduceat(self.worth, graph.first[1:-1])[graph.parent - 1]
-        return np.asarray((graph.kind[graph.parent] == Kind.DECIDE) & tied(self.worth, top))
+        top = np.maximum.reduceat(self.merit, graph.first[1:-1])[graph.parent - 1]
+        return np.asarray((graph.kind[graph.parent] == Kind.DECIDE) & tied(self.merit, top))
 
     @cached_property
     def policy(self) -> Ints:
         """By state, the first of its best edges."""
-        edges = np.where(self.best, np.arange(len(self.best)), len(self.best))
-        return np.append(0, np.minimum.reduceat(edges, self.graph.first[1:-1]))
+        if self.kept:
+            return self.kept[1]
+        count = len(self.best)
+        order = self.graph.fog.aligned if self.graph.fog else np.arange(count)
+        firsts = np.minimum.reduceat(
+            np.where(self.best[order], np.arange(count), count - 1), self.graph.first[1:-1]
+        )
+        return np.append(0, order[firsts])
+
+    def onward(self, children: Ints, rewards: Floats, seen: Mapping[str, Floats]) -> "Problem":
+        """What remains in some states, under today's policy, for one who has seen these counts on the way."""
+        graph = self.graph.rooted(children, rewards)
+        beliefs = {
+            name: belief.updated(seen[name]) if name in seen else belief
+            for name, belief in self.beliefs.items()
+        }
+        return Problem(
+            graph, self.fixed, beliefs, (self.odds, np.append(self.policy[: graph.root], graph.first[-2]))
+        )
 
     def uncertain(self, names: Iterable[str]) -> tuple[str, ...]:
         """Those of the beliefs that are drawn here and have something left to learn."""

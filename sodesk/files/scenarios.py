@@ -8,8 +8,10 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
 
+from sodesk.files import silverdecisions
 from sodesk.files.disk import ScenarioError, decode, read_bytes, write_atomically
 from sodesk.files.statements import line_of
+from sodesk.scenario.cache import building
 from sodesk.scenario.check import all_faults
 from sodesk.scenario.faults import Fault, quote, unknown
 from sodesk.scenario.models import FORMAT, Scenario, ViewState
@@ -24,7 +26,7 @@ class Source:
     name: str = ""
     text: str = ""
     path: Path | None = None
-    """None for an example, which opens as a copy."""
+    """None for an example or another program's file, which open as copies."""
 
     def changed_on_disk(self) -> bool:
         try:
@@ -34,7 +36,10 @@ class Source:
 
     def check(self, scenario: Scenario | None = None) -> None:
         """Raise the first fault of the scenario, or of a changed copy of it."""
-        for fault in all_faults(scenario or self.scenario):
+        faults = all_faults(scenario or self.scenario)
+        for fault in faults:
+            if not self.text:  # with no lines to point to, name every tree at fault
+                raise ScenarioError(f"{self.name}: {'; '.join(dict.fromkeys(map(str, (fault, *faults))))}")
             raise _error(self.name, self.text, fault)
 
 
@@ -76,6 +81,7 @@ def parse(text: str, name: str, path: Path | None = None) -> Source:
         raise ScenarioError(f"{name}: this is not valid TOML: {cause}") from None
 
 
+@building()
 def read(where: str | Path) -> Source:
     """A file or, if there is none of that name, an example."""
     path, shipped = Path(where), examples()
@@ -83,7 +89,13 @@ def read(where: str | Path) -> Source:
         return read_example(str(where))
     if not path.exists() and re.fullmatch(r"[\w-]+", str(where)):
         raise ScenarioError(f"{where}: {unknown('file or example', str(where), shipped)}")
-    return parse(decode(read_bytes(path), path), str(path), path.absolute())
+    text = decode(read_bytes(path), path)
+    if path.suffix.lower() != ".json":
+        return parse(text, str(path), path.absolute())
+    try:
+        return Source(*silverdecisions.convert(text), str(path))
+    except Fault as fault:
+        raise _error(str(path), "", fault) from None
 
 
 def read_example(name: str) -> Source:
@@ -101,6 +113,8 @@ def to_text(source: Source, scenario: Scenario, view: ViewState) -> str:
 
 
 def save(source: Source, scenario: Scenario, view: ViewState, path: Path) -> Source:
+    if path.suffix.lower() == ".json":
+        raise ScenarioError(f"{path}: a scenario is saved as .toml, and never over a SilverDecisions file")
     text = to_text(source, scenario, view)
     write_atomically(path, text.encode())
     return Source(scenario, view, str(path), text, path.absolute())

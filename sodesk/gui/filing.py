@@ -79,14 +79,18 @@ class Filing(QObject):
 
     def _choose(self, title: str, mode: QFileDialog.AcceptMode) -> str | None:
         source = self._document.source
-        start = source.path or Path(next(iter(recent()), "x")).absolute().with_name(source.name or "scenario")
+        start = source.path or Path(next(iter(recent()), "x")).absolute().with_name(
+            Path(source.name).name or "scenario"
+        )
         dialog = QFileDialog(self._window, title, str(start.parent), "Scenarios (*.toml)")
         dialog.setAcceptMode(mode)
         if mode == QFileDialog.AcceptMode.AcceptSave:
             dialog.setDefaultSuffix("toml")
             dialog.selectFile(f"{start.stem}.toml")
         else:
-            dialog.setNameFilter(f"Scenarios and data (*.toml {DATA_FILES});;All files (*)")
+            dialog.setNameFilter(
+                f"Scenarios, SilverDecisions and data (*.toml *.json {DATA_FILES});;All files (*)"
+            )
             dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         chosen = dialog.selectedFiles()[0] if dialog.exec() else None
         dialog.deleteLater()

@@ -1,13 +1,12 @@
 """The list of the scenario's items, with a mark on each that a fault blocks."""
 
-import html
-
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QColor, QKeySequence, QShortcut
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from sodesk.gui.document import Document
 from sodesk.gui.registry import OVERVIEW, SECTIONS
+from sodesk.gui.widgets import as_tip
 from sodesk.pictures.canvas import theme_of
 from sodesk.pictures.ink import font
 from sodesk.scenario.check import fault_of, own_faults
@@ -59,7 +58,7 @@ class Outline(QListWidget):
                         item.setFont(font(11, True))
                     elif fault:
                         item.setForeground(QColor(theme.fault))
-                        item.setToolTip(f"<p>{html.escape(fault)}</p>")
+                        item.setToolTip(as_tip(fault))
             addresses = [address for _, address, _ in rows]
             self.setCurrentRow(
                 addresses.index(document.view.selected) if document.view.selected in addresses else 0

@@ -72,6 +72,7 @@ class PagedWorkspace(Workspace):
         for page in sorted(self._made.values(), key=lambda page: page is shown):
             page.setVisible(page is shown)
             page.controls.setVisible(page is shown)
+        self.setFocusProxy(shown)
         shown.show_controls()
         super().refresh(glide)
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QWidget
 
 from sodesk.analysis.beliefs import analyse_belief
+from sodesk.analysis.outline import outline_of
 from sodesk.analysis.runs import analyse_run
 from sodesk.analysis.searches import analyse_search
-from sodesk.analysis.trees import analyse_tree
 from sodesk.gui.beliefs.create import NewBeliefDialog
 from sodesk.gui.beliefs.panel import BeliefPanel
 from sodesk.gui.beliefs.workspace import BeliefWorkspace
@@ -29,7 +29,7 @@ from sodesk.pictures.runs import endings_scene, position_axis
 from sodesk.pictures.scene import Scene
 from sodesk.pictures.searches import alternatives_scene
 from sodesk.pictures.trees import tree_scene
-from sodesk.scenario import run_edits, utility_edits
+from sodesk.scenario import run_edits, tree_edits, utility_edits
 from sodesk.scenario.models import Scenario
 
 
@@ -60,7 +60,9 @@ SECTIONS = {
         "What should I choose? Is it worth finding out first?",
         TreeWorkspace,
         TreePanel,
-        lambda scenario, name: tree_scene(name, analyse_tree(scenario, name)),
+        lambda scenario, name: tree_scene(name, outline_of(scenario, name)),
+        "tree",
+        lambda _, document: document.create("trees", tree_edits.create),
     ),
     "searches": Entry(
         "Searches",

@@ -1,5 +1,6 @@
 """Small widgets that every workspace uses. None of them reads a user's text as markup."""
 
+import html
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -46,6 +47,11 @@ from sodesk.pictures.ink import font
 def escaped(text: str) -> str:
     """For a button, a tab or a menu, where & would mark a shortcut."""
     return text.replace("&", "&&")
+
+
+def as_tip(text: str) -> str:
+    """A tooltip would read plain text as HTML."""
+    return f"<p>{html.escape(text)}</p>"
 
 
 def typed_number(text: str) -> int | float | str:
@@ -197,8 +203,9 @@ class Grid(QTableWidget):
     edited = Signal(int, int, str)
     chosen = Signal(int)
 
-    def __init__(self, name: str, most_rows: int = 8) -> None:
+    def __init__(self, name: str, most_rows: int = 8, wide_first: bool = False) -> None:
         super().__init__()
+        self._wide_first = wide_first
         self.setAccessibleName(name)
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
@@ -233,12 +240,15 @@ class Grid(QTableWidget):
             self.setColumnCount(len(headings))
             self.setRowCount(len(rows))
             self.setHorizontalHeaderLabels(list(headings))
+            for j in range(1, len(headings) * self._wide_first):
+                self.horizontalHeader().setSectionResizeMode(j, QHeaderView.ResizeMode.ResizeToContents)
             theme = theme_of(self)
             for i, cells in enumerate(rows):
                 for j, cell in enumerate(cells):
                     if (item := self.item(i, j)) is None:
                         self.setItem(i, j, item := QTableWidgetItem())
                     item.setText("" if cell is None else str(cell))
+                    item.setToolTip(as_tip(item.text()) if len(item.text()) > 10 else "")
                     flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
                     item.setFlags(flags | Qt.ItemFlag.ItemIsEditable if j in editable else flags)
                     if coloured and not j:

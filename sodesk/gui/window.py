@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QPalette
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
+from sodesk.analysis.words import counted
 from sodesk.gui import appearance
 from sodesk.gui.actions import Action, Actions
 from sodesk.gui.beliefs.data import DataDialog
@@ -133,11 +134,15 @@ class Window(QMainWindow):
     def _opened(self) -> None:
         self._is_open = True
         self.desk.outline.setFocus()
+        if notices := self.document.scenario.notices:
+            self.say(
+                f"This is a copy, with {counted(len(notices), 'change')} listed in its notes: {'; '.join(notices)[:240]}"
+            )
         self._show_state()
 
     def _show_state(self) -> None:
         source, history = self.document.source, self.document.history
-        name = source.path.name if source.path else source.name or "Untitled"
+        name = Path(source.name).name or "Untitled"
         self.setWindowTitle(f"{name}[*] – sodesk" if self._is_open else "sodesk[*]")
         self.setWindowModified(not history.isClean())
         self.commands["undo"].setText(f"&Undo {history.undoText()}")
@@ -163,6 +168,7 @@ class Window(QMainWindow):
             self.filing.new()
         if entry.create:
             entry.create(self, self.document)
+            self.desk.workspace.setFocus()
 
     def _add_data(self, path: Path | None = None) -> None:
         if not self._is_open:

@@ -94,7 +94,9 @@ class Panel(QWidget):
         self.name = Field("Name", self._rename)
 
     def lay_out(self, *items: QWidget | QLayout) -> None:
-        layout = column(row("Name", self.name), *items, self._controls)
+        layout = column(
+            row("Name", self.name), *items, *[self._controls] * (self._controls not in items), None
+        )
         layout.setContentsMargins(10, 10, 10, 6)
         self.setLayout(layout)
 

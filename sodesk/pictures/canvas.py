@@ -4,7 +4,18 @@ import math
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEasingCurve, QEvent, QPoint, QPointF, QRect, QRectF, Qt, QVariantAnimation, Signal
+from PySide6.QtCore import (
+    QEasingCurve,
+    QEvent,
+    QPoint,
+    QPointF,
+    QRect,
+    QRectF,
+    QSignalBlocker,
+    Qt,
+    QVariantAnimation,
+    Signal,
+)
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPalette, QTransform, QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QScrollBar, QWidget
 
@@ -69,6 +80,9 @@ class Canvas(QWidget):
     """A handle's key, and where the pointer has taken it."""
     dropped = Signal(str)
     clicked = Signal(str)
+    double_clicked = Signal(str)
+    zoomed = Signal(float)
+    """The wheel was turned with Ctrl held, by this factor."""
     pointed = Signal(float, float)
     """A click on nothing in particular, at this place."""
     pulled = Signal(float, float)
@@ -88,7 +102,7 @@ class Canvas(QWidget):
         self._held: str | None = None
         self._pressed: QPointF | None = None
         self._pointer: QPointF | None = None
-        self._transform = QTransform()
+        self._transform, self._zooms = QTransform(), False
         self._plot = _Plot(self)
         self._bars = QScrollBar(Qt.Orientation.Horizontal), QScrollBar(Qt.Orientation.Vertical)
         layout = QGridLayout(self)
@@ -123,7 +137,11 @@ class Canvas(QWidget):
         if glide and same and self.isVisible():
             self._glide.start()
         else:
+            self._zooms = (
+                same and self._before is not None and self._before.y.least_pixels != scene.y.least_pixels
+            )
             self._step(1.0)
+            self._zooms = False
 
     def show_if_any(self, scene: Scene | None, glide: bool) -> None:
         self.setVisible(scene is not None)
@@ -149,10 +167,31 @@ class Canvas(QWidget):
     def point_of(self, x: float, y: float) -> QPoint:
         return self._transform.map(QPointF(x, y)).toPoint()
 
-    def place_of(self, key: str) -> QPoint:
-        """Where a handle, or something clickable, is."""
+    def box_of(self, key: str) -> QRectF | None:
+        """Of a handle, or of something clickable that is in view."""
         self.texts()
-        return next(box for box, name in self._spots() if name == key).center().toPoint()
+        return next((box for box, name in self._spots() if name == key), None)
+
+    def place_of(self, key: str) -> QPoint:
+        box = self.box_of(key)
+        assert box is not None, key
+        return box.center().toPoint()
+
+    def key_at(self, position: QPointF) -> str | None:
+        return self._hit(self._spots(), position)
+
+    def reveal(self, x: float, y: float) -> None:
+        """Scroll, if need be, until a place is well inside the view."""
+        area, at = self._plot.getViewBox().geometry(), self._transform.map(QPointF(x, y))
+        for bar, now, low, high in zip(
+            self._bars,
+            (at.x(), at.y()),
+            (area.left() + 150, area.top() + 30),
+            (area.right() - 70, area.bottom() - 30),
+            strict=True,
+        ):
+            short = now - min(max(now, low), high)
+            bar.setValue(bar.value() + round(short if abs(short) < 100 else now - (low + high) / 2))
 
     def _step(self, share: float) -> None:
         self._shown = (
@@ -179,10 +218,15 @@ class Canvas(QWidget):
         ]
         scales = [min(scales)] * 2 if scene.square else scales
         shifts = []
-        for bar, room, span, scale in zip(self._bars, rooms, spans, scales, strict=True):
+        earlier = self._transform.m11(), self._transform.m22()
+        for bar, room, span, scale, before in zip(self._bars, rooms, spans, scales, earlier, strict=True):
             spare = room - span * scale
-            bar.setRange(0, max(0, round(-spare)))
-            bar.setPageStep(round(room))
+            with QSignalBlocker(bar):
+                middle = bar.value() + room / 2
+                bar.setRange(0, max(0, round(-spare)))
+                bar.setPageStep(round(room))
+                if self._zooms and before:  # about the middle of the view
+                    bar.setValue(round(middle * scale / abs(before) - room / 2))
             bar.setVisible(bar.maximum() > 1)
             shifts.append(max(spare, 0) / 2 - bar.value())
         x, y = scene.x.low - (left + shifts[0]) / scales[0], scene.y.high + (top + shifts[1]) / scales[1]
@@ -246,10 +290,14 @@ class Canvas(QWidget):
         if event.button() == Qt.MouseButton.LeftButton:
             self._pressed = event.position()
             self._held = self._hit(self._handles(), event.position())
-            if not self._held and (key := self._hit(self._spots(), event.position())) is not None:
+            if not self._held and (key := self.key_at(event.position())) is not None:
                 self.clicked.emit(key)
             elif not self._held:
                 self.pointed.emit(*self._data_at(event.position()))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        key = None if self._hit(self._handles(), event.position()) else self.key_at(event.position())
+        self.mousePressEvent(event) if key is None else self.double_clicked.emit(key)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         position, self._pointer = event.position(), None
@@ -281,6 +329,9 @@ class Canvas(QWidget):
         self.pulled.emit(across, down)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.zoomed.emit(1.2 ** (event.angleDelta().y() / 120))
+            return
         for bar, turned in zip(self._bars, (event.angleDelta().x(), event.angleDelta().y()), strict=True):
             bar.setValue(bar.value() - turned // 2)
 

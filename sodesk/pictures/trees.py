@@ -1,155 +1,222 @@
-"""The pictures of a tree: the tree itself, and its options' expectation distributions."""
+"""The pictures of a tree's figures: expectation distributions, risk profiles and sensitivity."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
-from itertools import accumulate
+from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainterPath
+import numpy as np
 
 from sodesk.analysis import words
-from sodesk.analysis.outline import Spot, outline
+from sodesk.analysis.beliefs import BeliefAnalysis
+from sodesk.analysis.outline import Outline
+from sodesk.analysis.risk import Risks
+from sodesk.analysis.sensitivity import OneWay, Swing
+from sodesk.analysis.spots import Spot, grow
+from sodesk.analysis.sweep import Input
 from sodesk.analysis.trees import TreeAnalysis
 from sodesk.core.graph import Kind
-from sodesk.pictures.curves import Row, rows_scene, view_range
-from sodesk.pictures.ink import Ink, text_width
-from sodesk.pictures.scene import DOTTED, Axis, Curve, Mark, Scene
-from sodesk.pictures.theme import Colour
-
-_PIXELS = 12
-_ROW = 17.5
-_BEND = 14
-"""Pixels that a branch takes to leave its node."""
-
-
-@dataclass(frozen=True, eq=False)
-class Drawing(Mark):
-    """The whole tree as one mark, which paints only what is in view."""
-
-    branches: list[tuple[Spot, tuple[float, float], tuple[float, float]]]
-    """Each spot, where its parent is, and where it is."""
-
-    def paint(self, ink: Ink) -> None:
-        view = ink.area.adjusted(-80, -20, 20, 20)
-        zoom = min(ink.transform.m11(), -ink.transform.m22() / _ROW, 1.25)
-        placed = [(spot, ink.at(*origin), ink.at(*place)) for spot, origin, place in self.branches]
-        shown = [
-            item
-            for item in placed
-            if QRectF(item[1], item[2]).normalized().adjusted(0, -1, 1, 1).intersects(view)
-        ]
-        for spot, origin, place in sorted(shown, key=lambda item: item[0].best):
-            path = QPainterPath(origin)
-            path.lineTo(origin.x() + _BEND * max(zoom, 0.7) * bool(spot.path), place.y())
-            path.lineTo(place)
-            colour = "accent" if spot.best else "soft"
-            ink.stroke(path, ink.colour(colour, 1 if spot.followed else 0.5), 3 if spot.best else 1.2)
-        for spot, origin, place in shown:
-            if ink.wordless:
-                ink.symbol(
-                    place,
-                    "square" if spot.kind == Kind.DECIDE else "dot",
-                    ink.colour("soft"),
-                    3.5 * bool(spot.children),
-                )
-                continue
-            _paint_spot(ink, spot, origin.x() + (_BEND + 3) * zoom, place, int(_PIXELS * zoom + 0.2))
+from sodesk.core.line import Line, Table
+from sodesk.core.numbers import Floats
+from sodesk.pictures.bars import Bar, bars_scene
+from sodesk.pictures.branches import Arrangement, Drawing, branches_scene
+from sodesk.pictures.curves import Row, RowTitle, rows_scene, view_range
+from sodesk.pictures.scene import (
+    DASHED,
+    DOTTED,
+    SOLID,
+    Axis,
+    Bars,
+    Curve,
+    Dot,
+    Label,
+    Mark,
+    Scene,
+    rounded_range,
+)
+from sodesk.scenario.cache import by_identity
 
 
-def _branch_text(spot: Spot) -> tuple[str, str]:
-    return "✓ " * spot.best + spot.label, "  ".join(filter(None, (spot.chance, spot.step)))
+@by_identity(64)
+def spark_of(belief: BeliefAnalysis) -> list[Floats]:
+    edges = np.linspace(-1e-9, 1, 25)
+    masses = [np.diff(event.cdf(edges)) for event in belief.events[: 1 if len(belief.outcomes) == 2 else 4]]
+    return [np.r_[0, each / each.max(), 0] for each in masses]
 
 
-def _value_text(spot: Spot) -> str:
-    return words.number(spot.value) + " ▸" * spot.closed
+def tree_scene(subject: str, outline: Outline) -> Scene:
+    return branches_scene(subject, Drawing(Arrangement(grow(outline.sprout))))
 
 
-def _is_roomy(spot: Spot) -> bool:
-    """A branch that forks has a row to spare, so its figures can go below it."""
-    return len(spot.children) > 1
+def worth_title(analysis: TreeAnalysis) -> str:
+    return f"expected {'utility' if analysis.tree.model.utility else 'value'}"
 
 
-def _paint_spot(ink: Ink, spot: Spot, start: float, place: QPointF, pixels: int) -> None:
-    tone = "ink" if spot.followed else "soft"
-    value = _value_text(spot)
-    if spot.kind == Kind.END:
-        box = ink.symbol(place, "end", ink.colour("soft"), 4.5)
-        ink.text(place + QPointF(9, 0), value, tone, (0, 0.5), pixels)
-    else:
-        # The node's shape holds its value: square for a decision, round for chance.
-        box = QRectF(0, 0, text_width(value, pixels, True) + 12, pixels + 6)
-        box.moveCenter(place)
-        box.moveRight(place.x() + 8)
-        radius = 0 if spot.kind == Kind.DECIDE else box.height() / 2
-        ink.painter.setPen(ink.colour("accent" if spot.kind == Kind.DECIDE else tone))
-        ink.painter.setBrush(ink.colour("panel"))
-        ink.painter.drawRoundedRect(box, radius, radius)
-        ink.text(box.center(), value, tone, pixels=pixels, bold=True)
-        ink.targets.append((box, spot.key))
-    if spot.path:
-        label, figures = _branch_text(spot)
-        colour: Colour = "accent" if spot.best else tone if spot.outcome is None else spot.outcome
-        room = box.left() - start - 1
-        if _is_roomy(spot):
-            ink.text(QPointF(start, place.y() + 2), figures, "soft", (0, 0), pixels - 1)
-        else:
-            room -= (
-                ink.text(QPointF(box.left() - 3, place.y() - 1), figures, "soft", (1, 1), pixels - 1).width()
-                + 4
-            )
-        ink.text(QPointF(start, place.y() - 1), label, colour, (0, 1), pixels, spot.best, room)
-
-
-def _needs(spot: Spot) -> float:
-    """The pixels that a branch and its node need across."""
-    label, figures = _branch_text(spot)
-    node = 0 if spot.kind == Kind.END else text_width(_value_text(spot), _PIXELS, True)
-    texts = min(190, text_width(label, _PIXELS, spot.best)), text_width(figures, _PIXELS - 1)
-    return _BEND + 13 + node + (max(texts) if _is_roomy(spot) else sum(texts) + 8)
-
-
-def tree_scene(subject: str, analysis: TreeAnalysis, toggled: Collection[str] = ()) -> Scene:
-    root = outline(analysis.tree, toggled)
-    order, stack = [], [root]
-    while stack:
-        order.append(spot := stack.pop())
-        stack += reversed(spot.children)
-    widths: dict[int, float] = {}
-    for spot in order[1:]:
-        widths[len(spot.path)] = max(widths.get(len(spot.path), 0), _needs(spot))
-    x = [0.0, *accumulate(widths[depth] for depth in sorted(widths))]
-    leaves = [spot for spot in order if not spot.children]
-    y = {id(spot): -float(row) for row, spot in enumerate(leaves)}
-    for spot in reversed(order):
-        if spot.children:
-            y[id(spot)] = (y[id(spot.children[0])] + y[id(spot.children[-1])]) / 2
-    places = {id(spot): (x[len(spot.path)], y[id(spot)]) for spot in order}
-    branches = [(root, places[id(root)], places[id(root)])]
-    branches += [(child, places[id(spot)], places[id(child)]) for spot in order for child in spot.children]
-    left, right = (
-        max(text_width(_value_text(spot), _PIXELS + 3, True) for spot in spots) + 10
-        for spots in ([root], leaves)
-    )
-    across = Axis(0, x[-1] or 1, least_pixels=0.84, most_pixels=1.7)
-    down = Axis(0.5 - len(leaves), 0.5, least_pixels=_ROW * 0.84, most_pixels=64)
-    return Scene(subject, [Drawing(branches)], across, down, (left, 10, right, 0))
-
-
-def options_scene(subject: str, analysis: TreeAnalysis) -> Scene:
-    """Slow for some trees: it needs the curves and each option's chance of being best."""
-    values, best = words.numbers(analysis.options), analysis.best
-    notes = values
-    if analysis.tree.decides:
-        notes = [
-            f"{value} · best {share}"
-            for value, share in zip(values, words.percents(analysis.chance_best), strict=True)
-        ]
+def _worth_rows(
+    subject: str,
+    analysis: TreeAnalysis,
+    spots: Sequence[Spot],
+    notes: Sequence[str],
+    lines: Sequence[Line],
+    lead: float,
+) -> Scene:
     rows = [
-        Row("✓ " * (label in best) + label, note, line, i, bold=label in best, mean=value)
-        for i, (label, note, line, value) in enumerate(
-            zip(analysis.labels, notes, analysis.curves, analysis.options, strict=True)
-        )
+        Row("✓ " * spot.best + spot.label, note, line, i, bold=spot.best, mean=spot.value)
+        for i, (spot, note, line) in enumerate(zip(spots, notes, lines, strict=True))
     ]
-    lead = Curve([analysis.value] * 2, [-len(rows), 0], "soft", 1, DOTTED, key="lead")
-    title = f"real expected {'utility' if analysis.tree.model.utility else 'value'}"
-    return rows_scene(subject, rows, title, view_range(analysis.curves), [lead])
+    mark = Curve([lead] * 2, [-len(rows), 0], "soft", 1, DOTTED, key="lead")
+    return rows_scene(subject, rows, f"real {worth_title(analysis)}", view_range(lines), [mark])
+
+
+def options_scene(subject: str, analysis: TreeAnalysis, outline: Outline, spot: Spot | None = None) -> Scene:
+    """Of the root's options, or of another spot. It is slow for some trees."""
+    root, expand = outline.sprout()
+    spot = spot or root
+    spots = (
+        expand(spot)
+        if spot.kind == Kind.DECIDE
+        else [spot if spot.parent else Spot(label=analysis.tree.name, value=spot.value)]
+    )
+    notes = words.numbers([each.value for each in spots])
+    if spot.parent or spot.kind != Kind.DECIDE:
+        return _worth_rows(
+            f"{subject} {spot.path}", analysis, spots, notes, analysis.curves_at(spot), spot.value
+        )
+    notes = [
+        f"{value} · best {share}"
+        for value, share in zip(notes, words.percents(analysis.chance_best), strict=True)
+    ]
+    return _worth_rows(subject, analysis, spots, notes, analysis.curves, spot.value)
+
+
+def _ends_axis(risks: Risks) -> Axis:
+    low, high = min(each.ends[0] for each in risks.profiles), max(each.ends[-1] for each in risks.profiles)
+    return Axis(*rounded_range(low - 0.02 * (high - low), high + 0.02 * (high - low)), "final position")
+
+
+def risk_scene(subject: str, risks: Risks) -> Scene:
+    """Each end as a stem or, where there are many, as a histogram."""
+    x, marks = _ends_axis(risks), list[Mark]()
+    for i, (label, (ends, chances)) in enumerate(zip(risks.labels[:40], risks.profiles, strict=False)):
+        base, width = -i - 0.95, (x.high - x.low) / 90
+        if len(ends) > 40:
+            chances, edges = np.histogram(ends, 60, (x.low, x.high), weights=chances)
+            ends, width = (edges[1:] + edges[:-1]) / 2, edges[1] - edges[0]
+        heights = base + (0.5 * chances / chances.max()).clip(0.012) * (chances > 0)
+        marks += [
+            RowTitle(-i - 0.24, label, "", i, False),
+            Curve([x.low, x.high], [base] * 2, "rule", 1),
+            Bars(ends, heights, width, i, 0.8, base, key=label),
+        ]
+        for j in np.argsort(-chances) if len(ends) <= 40 else ():
+            marks.append(
+                Label(
+                    ends[j], heights[j], words.percent(chances[j]), i, (0.5, 1), (0, -1), 11, crowding="drop"
+                )
+            )
+
+    def read_off(across: float, up: float) -> str:
+        if not 0 <= -up < len(risks.profiles):
+            return ""
+        ends, chances = risks.profiles[int(-up)]
+        j = np.abs(ends - across).argmin()
+        return f"{words.number(ends[j])} with probability {words.number(chances[j])}"
+
+    return Scene(
+        subject,
+        marks,
+        x,
+        Axis(-min(len(risks.labels), 40), 0, least_pixels=70, most_pixels=190),
+        (16, 2, 18, 2),
+        read_off=read_off,
+    )
+
+
+def cumulative_scene(subject: str, risks: Risks) -> Scene:
+    x, marks = _ends_axis(risks), list[Mark]()
+    for i, (label, (ends, chances)) in enumerate(zip(risks.labels[:12], risks.profiles, strict=False)):
+        below = np.append(0, np.cumsum(chances))
+        marks.append(
+            Curve(
+                np.r_[x.low, ends.repeat(2), x.high], below.repeat(2), i, 2, (SOLID, DASHED)[i % 2], key=label
+            )
+        )
+        level = 0.25 + 0.6 * (i + 0.5) / min(len(risks.labels), 12)
+        marks.append(
+            Label(
+                float(Table.of_points(ends, chances).draw(np.array(level))),
+                level,
+                label,
+                i,
+                (0, 0.5),
+                (5, 0),
+                12,
+                True,
+                160,
+                backed=True,
+            )
+        )
+    return Scene(subject, marks, x, Axis(0, 1, "chance of this or less"), (8, 10, 18, 0))
+
+
+def one_way_scene(subject: str, analysis: TreeAnalysis, each: Input, found: OneWay) -> Scene:
+    decides, marks = analysis.tree.decides, list[Mark]()
+    curves = (
+        dict(zip(analysis.labels[:12], found.worths, strict=False))
+        if decides
+        else {analysis.tree.name: found.worths[-1]}
+    )
+    y = Axis(
+        *rounded_range(float(np.nanmin([*curves.values()])), float(np.nanmax([*curves.values()]))),
+        worth_title(analysis),
+    )
+    fine = ~np.isnan(found.worths[-1])
+    x = found.x[fine]
+    marks += [Curve(x, found.worths[-1, fine], "accent", 9, opacity=0.18, key="best")] * decides
+    marks += [
+        Curve([each.now] * 2, [y.low, y.high], "ink", 1, DOTTED, key="now"),
+        Label(each.now, y.high, "now", "ink", (0.5, 1), key="now"),
+    ]
+    for i, (label, worths) in enumerate(curves.items()):
+        marks += [
+            Curve(x, worths[fine], i, key=label),
+            Label(x[-1], worths[fine][-1], label, i, (0, 0.5), (6, 0), bold=True, width=104, key=label),
+        ]
+    for at, *_ in found.switches:
+        height = float(np.interp(at, x, found.worths[-1, fine]))
+        marks += [
+            Dot(at, height),
+            Label(at, height, f"{at:.6g}", "ink", (0.5, 1), (0, -8), bold=True, backed=True),
+        ]
+
+    def read_off(across: float, _: float) -> str:
+        j = np.abs(x - across).argmin()
+        return "\n".join(
+            [
+                f"{each.title} = {x[j]:.4g}",
+                *(f"{label}: {words.number(worths[fine][j])}" for label, worths in curves.items()),
+            ]
+        )
+
+    return Scene(
+        f"{subject} {each.title}",
+        marks,
+        Axis(found.x[0], found.x[-1], each.title),
+        y,
+        (8, 20, 112, 0),
+        read_off=read_off,
+    )
+
+
+def tornado_scene(subject: str, analysis: TreeAnalysis, swings: Sequence[Swing]) -> Scene:
+    """The dot marks the input's high end."""
+    bars = [
+        Bar(
+            swing.input.title + " (changes the choice)" * swing.turns,
+            "  to  ".join(
+                f"{words.number(worth)} at {end:.4g}"
+                for worth, end in zip(swing.worths, swing.ends, strict=True)
+            ),
+            *swing.worths,
+            "fault" if swing.turns else 0,
+        )
+        for swing in swings[:40]
+    ]
+    return bars_scene(subject, bars, worth_title(analysis), analysis.value)

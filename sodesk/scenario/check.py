@@ -16,7 +16,7 @@ from sodesk.scenario.utilities import compile_utility
 
 def _check_tree(scenario: Scenario, name: str) -> None:
     tree = compile_tree(scenario, name)
-    if tree.model.utility is not None:
+    if tree.model.utility is not None or tree.layout.hides:
         with suppress(TooBigError):  # not a fault: its figures say so
             _ = tree.problem
 

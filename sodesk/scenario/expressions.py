@@ -3,11 +3,12 @@
 import ast
 import graphlib
 import re
-from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache, partial, reduce
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, lru_cache, partial, reduce
 from typing import Any
 
 import numpy as np
+from scipy.special import gamma
 from simpleeval import InvalidExpression, SimpleEval
 
 from sodesk.core import limits
@@ -33,8 +34,11 @@ def _if(test: Any, then: Any, otherwise: Any) -> Any:
     return np.where(test, then, otherwise)
 
 
+_NUMPY = "log10 log2 exp sqrt cbrt abs sign floor ceil trunc sin cos tan asin acos atan sinh cosh tanh"
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    **{name: _single(getattr(np, name)) for name in ("log10", "exp", "sqrt", "abs", "floor", "ceil", "tanh")},
+    **{name: _single(getattr(np, name)) for name in _NUMPY.split()},
+    "mod": lambda x, y: np.mod(x, y),
+    "factorial": lambda x: gamma(x + 1),
     "log": _log,
     "ln": _single(np.log),
     "round": _single(lambda x: np.floor(x + 0.5)),
@@ -116,7 +120,7 @@ class Variables:
         self._values: dict[str, float | Fault] = {}
         self._names = list(definitions)
         self._known: dict[str, float] = {}
-        needs = {name: _names_in(text) & definitions.keys() for name, text in definitions.items()}
+        needs = {name: names_used(text) & definitions.keys() for name, text in definitions.items()}
         while True:
             try:
                 order = list(graphlib.TopologicalSorter(needs).static_order())
@@ -128,6 +132,7 @@ class Variables:
                         ("variables", name), f"it is defined in a cycle: {' -> '.join(cycle[:12])}"
                     )
                     needs[name] = set()
+        self._formulas = {name: text for name in order if isinstance(text := definitions[name], str)}
         for name in order:
             try:
                 self._values.setdefault(name, self.number(definitions[name], ("variables", name)))
@@ -161,6 +166,37 @@ class Variables:
             raise Fault(path, f"{quote(given)} {problem}")
         return float(value)
 
+    def sources(self, names: Iterable[str]) -> set[str]:
+        """These variables, and all that they are derived from."""
+        found = set(names)
+        for name, text in reversed(self._formulas.items()):
+            found |= names_used(text) if name in found else set()
+        return found & self._values.keys()
+
+    def moved_by(self, names: Iterable[str]) -> Callable[[float | str | None], bool]:
+        """Tells whether a formula depends on any of these variables."""
+        moved = set(names)
+        for name, text in self._formulas.items():
+            moved |= {name} if names_used(text) & moved else set()
+        return lambda text: isinstance(text, str) and not moved.isdisjoint(names_used(text))
+
+    def following(self, given: Mapping[str, Floats]) -> Callable[[float | str], Any]:
+        """Evaluates formulas when some variables take many values at once. Derived variables follow."""
+        moved = dict(given)
+
+        @cache
+        def value(text: float | str) -> Any:
+            return (
+                parse(text)(lambda name: moved[name] if name in moved else self[name])
+                if isinstance(text, str)
+                else text
+            )
+
+        for name, text in self._formulas.items():
+            if name not in moved and names_used(text) & moved.keys():
+                moved[name] = value(text)
+        return value
+
     def numbers(self, given: Sequence[float | str], path: Path) -> Floats:
         return np.array([self.number(item, (*path, i)) for i, item in enumerate(given)])
 
@@ -185,7 +221,8 @@ class Variables:
         return curve
 
 
-def _names_in(given: float | str) -> set[str]:
+@lru_cache(maxsize=4096)
+def names_used(given: float | str) -> set[str]:
     try:
         return set(parse(given).names) if isinstance(given, str) else set()
     except ValueError:
@@ -195,3 +232,8 @@ def _names_in(given: float | str) -> set[str]:
 @by_identity(8)
 def variables_of(definitions: Mapping[str, float | str]) -> Variables:
     return Variables(definitions)
+
+
+def with_name(text: str, old: str, new: str) -> str:
+    """The formula, with a variable renamed."""
+    return _TOKEN.sub(lambda match: new if match["name"] == old and not match["call"] else match[0], text)

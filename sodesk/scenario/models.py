@@ -6,7 +6,17 @@ Every field has a default and unknown keys are kept, so that half-finished work 
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, PlainValidator, StrictBool, StrictInt, StrictStr, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    StrictBool,
+    StrictInt,
+    StrictStr,
+    ValidationError,
+)
+from pydantic.json_schema import SkipJsonSchema
 
 from sodesk.scenario.faults import Fault, Path, quote, unknown
 
@@ -214,6 +224,8 @@ class Scenario(Model):
     searches: dict[str, Search] = {}
     runs: dict[str, Run] = {}
     plans: dict[str, dict[str, Any]] = {}
+    notices: Annotated[tuple[StrictStr, ...], SkipJsonSchema(), Field(exclude=True)] = ()
+    """From reading another program's file. They are not saved."""
 
     def section(self, name: str) -> dict[str, Any]:
         items: dict[str, Any] = getattr(self, name)

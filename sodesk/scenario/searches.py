@@ -1,5 +1,6 @@
 """Compile a search."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from sodesk.core.numbers import Floats
@@ -62,11 +63,13 @@ def _check_tree(tree: CompiledTree, path: Path) -> None:
 
 @by_identity(16)
 def _shared_belief(layout: Layout) -> tuple[str, int, int] | None:
-    reached_by: list[set[int]] = [set() for _ in range(len(layout.nodes) + 1)]
-    for option, child in enumerate(layout.nodes[0].children):
+    root, *later = layout.nodes.items()
+    reached_by = defaultdict[object, set[int]](set)
+    for option, child in enumerate(root[1].children):
         reached_by[child].add(option)
     users: dict[str, set[int]] = {}
-    for node, options in zip(layout.nodes[1:], reached_by[1:], strict=False):
+    for key, node in later:
+        options = reached_by[key]
         for child in node.children:
             reached_by[child].update(sorted(options)[:2])
         if node.belief is not None:

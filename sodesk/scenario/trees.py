@@ -1,20 +1,23 @@
 """Compile a tree: check it, order its nodes, unfold it, and give it today's beliefs."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from sodesk.core import unfold
 from sodesk.core.graph import Kind
+from sodesk.core.numbers import Ints
 from sodesk.core.problem import Problem
 from sodesk.core.utility import Utility
 from sodesk.scenario import models
-from sodesk.scenario.beliefs import SUM_TOLERANCE, CompiledBelief, check_probabilities, compile_belief
-from sodesk.scenario.cache import by_identity
+from sodesk.scenario.beliefs import CompiledBelief, compile_belief
+from sodesk.scenario.cache import building, by_identity
 from sodesk.scenario.expressions import Variables, variables_of
-from sodesk.scenario.faults import Fault, Path, first_repeat, quote, unknown
+from sodesk.scenario.faults import Fault, Path, quote, unknown
+from sodesk.scenario.nodes import compile_node
 from sodesk.scenario.utilities import named_utility, not_finite
 
 RULES: dict[str, tuple[int, Kind]] = {
@@ -32,14 +35,35 @@ RULES: dict[str, tuple[int, Kind]] = {
 class Layout:
     """The nodes that the root leads to, each before those that follow it."""
 
-    names: list[str]
-    nodes: list[unfold.Node]
+    nodes: Mapping[Any, unfold.Node]
     start: float
     sense: int
     learns: Mapping[str, bool]
     utility: Utility | None
 
     @cached_property
+    def names(self) -> list[str]:
+        return list(self.nodes)
+
+    @cached_property
+    def states(self) -> dict[str, Ints]:
+        """By node."""
+        source = self.unfolded.graph.source
+        order = np.argsort(source, kind="stable")
+        return dict(
+            zip(
+                self.nodes,
+                np.split(order, np.searchsorted(source[order], np.arange(len(self.nodes))))[1:],
+                strict=True,
+            )
+        )
+
+    @cached_property
+    def hides(self) -> bool:
+        return any(node.hidden for node in self.nodes.values())
+
+    @cached_property
+    @building()
     def unfolded(self) -> unfold.Unfolded:
         return unfold.unfold(self.nodes, self.learns, self.utility, self.start, self.sense)
 
@@ -61,12 +85,17 @@ class CompiledTree:
 
     @property
     def decides(self) -> bool:
-        return self.layout.nodes[0].kind == Kind.DECIDE
+        return self.layout.nodes[self.model.root].kind == Kind.DECIDE
 
     @cached_property
     def problem(self) -> Problem:
         """Raises TooBigError if the tree unfolds into too many states."""
-        unfolded = self.layout.unfolded
+        try:
+            unfolded = self.layout.unfolded
+        except unfold.UnalikeError as error:
+            first, second = (self.layout.names[i] for i in error.args)
+            cause = f"after a hidden node it cannot be told from {quote(first)}, so it needs the same branch labels"
+            raise Fault(("trees", self.name, "nodes", second), cause) from None
         graph = unfolded.graph
         problem = Problem(graph, unfolded.fixed, {name: item.belief for name, item in self.beliefs.items()})
         if unfolded.undefined.any():
@@ -118,145 +147,92 @@ def beliefs_drawn(model: models.Tree) -> dict[str, str]:
     return {node.belief: name for name, node in model.nodes.items() if node.belief is not None}
 
 
+_Shapes = tuple[tuple[str, tuple[str, ...], bool], ...]
+"""Of each belief: its name, its outcomes, and whether it can learn."""
+
+
+class _Compiler:
+    """Remembers the nodes of a tree's last version, so that an edit compiles only the node that it changed."""
+
+    def __init__(self, name: str, rule: str, variables: Variables, shapes: _Shapes) -> None:
+        self._path, self._chance, self._variables = ("trees", name, "nodes"), RULES[rule][1], variables
+        self._outcomes = {
+            belief: {outcome: i for i, outcome in enumerate(names)} for belief, names, _ in shapes
+        }
+        self._last: tuple[dict[str, models.Node], dict[str, unfold.Node | Fault]] = {}, {}
+
+    def __call__(self, nodes: dict[str, models.Node]) -> dict[str, unfold.Node | Fault]:
+        (old, done), compiled = self._last, {}
+        for key, node in nodes.items():
+            compiled[key] = done[key] if old.get(key) is node else self._compile(key, node)
+        self._last = nodes, compiled
+        return compiled
+
+    def _compile(self, key: str, node: models.Node) -> unfold.Node | Fault:
+        try:
+            return compile_node(node, self._chance, self._outcomes, self._variables, (*self._path, key))
+        except Fault as fault:
+            return Fault(fault.path, fault.cause)
+
+
+_compiler = by_identity(8)(_Compiler)
+
+
+def node_faults(scenario: models.Scenario, name: str) -> dict[str, Fault]:
+    """Those that show in a node taken alone."""
+    model = scenario.trees[name]
+    shapes = tuple((key, belief.outcomes, True) for key, belief in scenario.beliefs.items())
+    compiled = _compiler(name, model.rule, variables_of(scenario.variables), shapes)(model.nodes)
+    return {key: node for key, node in compiled.items() if isinstance(node, Fault)}
+
+
 @by_identity(16)
+@building()
 def _layout(
-    name: str,
-    model: models.Tree,
-    variables: Variables,
-    shapes: tuple[tuple[str, tuple[str, ...], bool], ...],
-    utility: Utility | None,
+    name: str, model: models.Tree, variables: Variables, shapes: _Shapes, utility: Utility | None
 ) -> Layout:
-    path = ("trees", name)
-    for key, node in model.nodes.items():
-        _check_shape(node, model, (*path, "nodes", key))
-    if model.root not in model.nodes:
+    path, nodes = ("trees", name), dict[str, unfold.Node]()
+    for key, node in _compiler(name, model.rule, variables, shapes)(model.nodes).items():
+        if isinstance(node, Fault):
+            raise Fault(node.path, node.cause)
+        nodes[key] = node
+    if model.root not in nodes:
         cause = (
-            unknown("node", model.root, model.nodes)
-            if model.root
-            else "a tree needs the name of its first node"
+            unknown("node", model.root, nodes) if model.root else "a tree needs the name of its first node"
         )
         raise Fault((*path, "root"), cause)
-    order, reached = _ordered(model, path)
-    index = {key: i for i, key in enumerate(order)}
-    outcomes = {belief: {outcome: i for i, outcome in enumerate(names)} for belief, names, _ in shapes}
-    sense, chance = RULES[model.rule]
-    nodes = [
-        _node(model.nodes[key], index, chance, outcomes, variables, (*path, "nodes", key)) for key in order
-    ][:reached]
-    drawn = {node.belief for node in nodes}
+    reached = {key: nodes[key] for key in _ordered(model, nodes, path)}
+    drawn = {node.belief for node in reached.values()}
     learns = {belief: learns for belief, _, learns in shapes if belief in drawn}
     return Layout(
-        order[:reached], nodes, variables.number(model.start, (*path, "start")), sense, learns, utility
+        reached, variables.number(model.start, (*path, "start")), RULES[model.rule][0], learns, utility
     )
 
 
-def _check_shape(node: models.Node, tree: models.Tree, path: Path) -> None:
-    node.check_keys(path)
-    if (node.decision is None) == (node.chance is None):
-        raise Fault(path, "a node needs either decision or chance branches")
-    if not node.branches:
-        raise Fault(path, "a node needs at least one branch")
-    if node.decision and (node.belief is not None or node.hidden):
-        raise Fault(path, "only a chance node can have a belief or be hidden")
-    if node.hidden:
-        raise Fault((*path, "hidden"), "this version of sodesk cannot fold hidden nodes")
-    for i, branch in enumerate(node.branches):
-        if branch.__pydantic_extra__:
-            branch.check_keys((*path, node.key, i))
-        if not branch.label:
-            raise Fault((*path, node.key, i), "a branch needs a label")
-        if branch.to is not None and branch.to not in tree.nodes:
-            raise Fault((*path, node.key, i, "to"), unknown("node", branch.to, tree.nodes))
-        if branch.p is not None and (node.decision or node.belief is not None):
-            owner = (
-                "a decision's branch is chosen"
-                if node.decision
-                else "the node's belief gives the probabilities"
-            )
-            raise Fault((*path, node.key, i, "p"), f"{owner}, so it takes no p")
-    if (repeated := first_repeat([branch.label for branch in node.branches])) is not None:
-        raise Fault(path, f"two branches have the label {quote(repeated)}")
-
-
-def _ordered(tree: models.Tree, path: Path) -> tuple[list[str], int]:
-    """The nodes that the root leads to, each before its children; then the rest; and where the rest begin."""
-    done: dict[str, None] = {}
+def _ordered(tree: models.Tree, nodes: Mapping[str, unfold.Node], path: Path) -> list[str]:
+    """The nodes that the root leads to, each before its children. The rest are only checked."""
+    done: dict[Any, None] = {None: None}
     reached = 0
-    for start in (tree.root, *tree.nodes):
+    for start in (tree.root, *nodes):
         if start in done:
             continue
-        trail = {start: iter(tree.nodes[start].branches)}
+        trail: dict[Any, Iterator[Any]] = {start: iter(nodes[start].children)}
         stack = [start]
         while stack:
-            for branch in trail[stack[-1]]:
-                if branch.to in trail:
-                    cycle = " -> ".join([*stack[stack.index(branch.to) :][:12], branch.to])
-                    raise Fault(
-                        (*path, "nodes", stack[-1]),
-                        f"its branch {quote(branch.label)} closes a cycle: {cycle}",
-                    )
-                if branch.to is not None and branch.to not in done:
-                    trail[branch.to] = iter(tree.nodes[branch.to].branches)
-                    stack.append(branch.to)
-                    break
+            for child in trail[stack[-1]]:
+                if child in done:
+                    continue
+                if child in trail or child not in nodes:
+                    i, at = nodes[stack[-1]].children.index(child), (*path, "nodes", stack[-1])
+                    if child not in nodes:
+                        raise Fault((*at, tree.nodes[stack[-1]].key, i, "to"), unknown("node", child, nodes))
+                    cycle = " -> ".join([*stack[stack.index(child) :][:12], child])
+                    raise Fault(at, f"its branch {quote(nodes[stack[-1]].labels[i])} closes a cycle: {cycle}")
+                trail[child] = iter(nodes[child].children)
+                stack.append(child)
+                break
             else:
                 del trail[stack[-1]]
                 done[stack.pop()] = None
         reached = reached or len(done)
-    finished = list(done)
-    return finished[reached - 1 :: -1] + finished[reached:], reached
-
-
-def _node(
-    node: models.Node,
-    index: Mapping[str, int],
-    chance: Kind,
-    outcomes: Mapping[str, Mapping[str, int]],
-    variables: Variables,
-    path: Path,
-) -> unfold.Node:
-    branches, at = node.branches, (*path, node.key)
-    children = [-1 if branch.to is None else index[branch.to] for branch in branches]
-    values = [
-        None if b.value is None else variables.number(b.value, (*at, i, "value"))
-        for i, b in enumerate(branches)
-    ]
-    if node.decision:
-        return unfold.Node(Kind.DECIDE, children, values)
-    if node.belief is None:
-        return unfold.Node(chance, children, values, _chances(branches, variables, at))
-    known = outcomes[node.belief]
-    for i, branch in enumerate(branches):
-        if branch.label not in known:
-            raise Fault(
-                (*at, i, "label"),
-                f"in the belief {quote(node.belief)}, {unknown('outcome', branch.label, known)}",
-            )
-    if len(branches) < len(known):
-        missing = next(outcome for outcome in known if all(branch.label != outcome for branch in branches))
-        raise Fault(
-            at, f"it needs a branch for {quote(missing)}, an outcome of the belief {quote(node.belief)}"
-        )
-    return unfold.Node(
-        chance, children, values, (), node.belief, [known[branch.label] for branch in branches]
-    )
-
-
-def _chances(branches: tuple[models.Branch, ...], variables: Variables, path: Path) -> list[float]:
-    given: list[float | None] = []
-    for i, branch in enumerate(branches):
-        if branch.p is None:
-            raise Fault(
-                (*path, i),
-                f'{quote(branch.label)} needs a probability p ("#" for the rest), or the node a belief',
-            )
-        rest = isinstance(branch.p, str) and branch.p.strip() == "#"
-        given.append(None if rest else variables.number(branch.p, (*path, i, "p")))
-    total, sharing = sum(p for p in given if p), given.count(None)
-    if sharing and total > 1 + SUM_TOLERANCE:
-        raise Fault(path, f'the probabilities add up to {total:g}, which leaves less than nothing for "#"')
-    share = (1 - total) / sharing if sharing and total < 1 - 1e-15 else 0.0
-    chances = [share if p is None else p for p in given]
-    if abs(sum(chances) - 1) < 1e-15 and min(chances) >= 0:
-        return chances
-    return list(check_probabilities(np.array(chances), path))
+    return list(done)[reached - 1 : 0 : -1]

@@ -1,10 +1,5 @@
-from PySide6.QtTest import QTest
-
-from tests.driver import LEFT, NONE
-
-
 def test_the_tree_follows_every_observation(user):
-    workspace = user.open("bet")
+    workspace = user.open("bet").page
     assert user.verdict == "Choose “pass”: 0 against -0.5 for “heads”. Knowing the real odds is worth 3.08."
     assert {"✓ pass", "-0.5", "9", "-10"} <= set(workspace.tree.texts())
     assert {"-0.5 · best 46%", "0 · best 8%"} <= set(workspace.options.texts())
@@ -16,28 +11,28 @@ def test_the_tree_follows_every_observation(user):
 
 
 def test_a_path_learns_from_its_earlier_draws(user):
-    texts = user.open("pilot").tree.texts()
-    assert {"✓ pilot", "0.50  +100", "0.67  +100", "0.33  +100", "✓ launch", "✓ drop"} <= set(texts)
+    texts = user.open("pilot").page.tree.texts()
+    assert {"✓ pilot", "0.50", "0.67", "0.33", "+100", "✓ launch", "✓ drop"} <= set(texts)
     assert "23" in texts  # after a strong pilot: -2 + (2/3 * 100 - 1/3 * 80) - 15
-    assert "±" in user.workspace.evpi.text()
+    assert "±" in user.page.evpi.text()
 
 
 def test_every_tie_is_marked(user):
     user.open("modules")
     user.document.select("trees.modules")
     assert user.verdict.startswith("All 6 options tie: worth 31.25.")
-    assert sum(text.startswith("✓") for text in user.workspace.tree.texts()) == 6
+    assert sum(text.startswith("✓") for text in user.page.tree.texts()) == 6
 
 
-def test_a_node_folds_when_clicked_and_that_is_no_edit(user):
-    tree = user.open("wildcatter").tree
-    QTest.mouseClick(tree, LEFT, NONE, tree.place_of("0"))
+def test_a_node_folds_when_double_clicked_and_that_is_no_edit(user):
+    tree = user.open("wildcatter").page.tree
+    user.double_click(tree, "node 0")
     assert "22.5 ▸" in tree.texts() and "closed" not in tree.texts()
     assert not user.window.isWindowModified()
 
 
 def test_an_old_answer_is_never_shown(user):
-    workspace = user.open("pilot")
+    workspace = user.open("pilot").page
     for _ in range(3):
         user.panel.beliefs.observe.buttons[1].click()
     user.document.history.setIndex(0)

@@ -1,21 +1,37 @@
-"""A tree's settings: the beliefs that it draws from."""
+"""A tree's settings: its rule and utility, the variables, and the beliefs that it draws from."""
 
 from sodesk.gui.beliefs.in_use import BeliefsInUse
+from sodesk.gui.form import Form
+from sodesk.gui.utilities.choice import add_utility_choice
+from sodesk.gui.variables import VariablesGrid
 from sodesk.gui.widgets import text_label
 from sodesk.gui.workspace import Panel, Workspace
+
+_RULES = {
+    "max-expected": "highest mean",
+    "min-expected": "lowest mean (costs)",
+    "maximin": "maximin: best worst case",
+    "maximax": "maximax: best best case",
+    "minimax": "minimax: least worst cost",
+    "minimin": "minimin: least best cost",
+}
 
 
 class TreePanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         document = self.document
-        self.rule = text_label(soft=True)
-        self.beliefs = BeliefsInUse(document)
-        self.lay_out(self.rule, self.beliefs)
+        self.form = form = Form(document)
+        form.choice("Rule", "rule", _RULES)
+        add_utility_choice(form, document, lambda: document.path, "the total")
+        form.field("Start", "start", "The position before the root")
+        self.variables, self.beliefs = VariablesGrid(document, 5), BeliefsInUse(document)
+        self.lay_out(
+            self._controls, self.beliefs, text_label("The whole tree", bold=True), form, self.variables
+        )
 
     def refresh(self) -> None:
         super().refresh()
-        tree = self.document.scenario.trees[self.document.name]
-        facts = {"Rule": tree.rule, "Utility": tree.utility, "Start": tree.start}
-        self.rule.setText("\n".join(f"{name}: {fact}" for name, fact in facts.items() if fact))
+        self.form.refresh()
+        self.variables.refresh()
         self.beliefs.show_tree(self.document.name)

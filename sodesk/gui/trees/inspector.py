@@ -1,0 +1,92 @@
+"""The settings of the selected branch and node."""
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from sodesk.analysis import words
+from sodesk.analysis.outline import Outline, routes_to
+from sodesk.analysis.spots import Spot
+from sodesk.gui.document import Document
+from sodesk.gui.form import Form
+from sodesk.gui.trees.editing import TreeEditor, texts_of
+from sodesk.gui.widgets import Field, Grid, button, column, holding, row, text_label, typed_number
+from sodesk.scenario import link_edits
+from sodesk.scenario.tree_edits import CHANCE
+
+
+class Inspector(QWidget):
+    def __init__(self, document: Document, editor: TreeEditor) -> None:
+        super().__init__()
+        self._document, self._editor = document, editor
+        self.branch = branch = Form(document, lambda: editor.place.branch_path)
+        branch.text("Branch", "label", setter=lambda text: editor.place.relabel(text))
+        branch.field(
+            "Probability",
+            "p",
+            "A number, a formula, or # for the rest",
+            setter=lambda p: editor.place.set_chance(p),
+        )
+        branch.field("Value", "value", "Added to the path's total", "none")
+        self.name = Field(
+            "Node", lambda text: editor.change("rename a node", lambda place: place.rename(text))
+        )
+        self.node = node = Form(document, lambda: editor.place.node_path)
+        node.choice(
+            "Odds",
+            "belief",
+            self._beliefs,
+            "Fixed probabilities, or a belief's",
+            lambda name: link_edits.link(editor.place, name),
+        )
+        node.toggle("Hidden: drawn, but not seen", "hidden")
+        self.trials = QLineEdit("10")
+        self.trials.returnPressed.connect(self._doubt)
+        self.doubt = button(
+            "Turn into a belief", self._doubt, "Make a belief with these probabilities as its mean"
+        )
+        self._doubting = holding(column(self.doubt, row("as sure as", self.trials, "trials")))
+        self._named = holding(row("Node", self.name))
+        self.routes = Grid("The paths to this shared node", 4, True)
+        self.routes.chosen.connect(lambda i: editor.go(self._routes[i].path))
+        self._routes: list[Spot] = []
+        self.heading = text_label("Selected", bold=True)
+        self.setLayout(column(self.heading, branch, self._named, node, self._doubting, self.routes))
+
+    def _beliefs(self) -> dict[str | None, str]:
+        return {None: "fixed", **{name: name for name in self._document.scenario.beliefs}}
+
+    def _doubt(self) -> None:
+        self._editor.change(
+            "make a belief", lambda place: link_edits.make_uncertain(place, typed_number(self.trials.text()))
+        )
+
+    def refresh(self, outline: Outline) -> None:
+        place, spot = self._editor.place, self._editor.spot
+        node, texts = place.node, texts_of(place)
+        is_chance = node is not None and node.key == CHANCE
+        self._routes = routes_to(outline, spot.name) if spot.shared else []
+        shown = {
+            self.branch: texts,
+            self._named: node,
+            self.node: is_chance,
+            self._doubting: is_chance and node and not node.belief,
+            self.routes: self._routes,
+        }
+        for widget, wanted in shown.items():
+            widget.setVisible(bool(wanted))
+        self.branch.refresh(p="chance" in texts)
+        self.node.refresh()
+        self.name.show_value(place.trail[-1])
+        rows = [
+            (
+                each.route,
+                words.number(each.value),
+                words.listed((child.label for child in each.children if child.best), "or"),
+            )
+            for each in self._routes
+        ]
+        self.routes.show_rows(
+            ["Reached by", "Worth", "Choose"][: 3 - is_chance], [cells[: 3 - is_chance] for cells in rows]
+        )
+        self.routes.show_current(
+            next((i for i, each in enumerate(self._routes) if each.path == place.steps), -1)
+        )

@@ -1,0 +1,67 @@
+"""The page of the best policy, and of how each option may turn out."""
+
+from PySide6.QtWidgets import QListWidget
+
+from sodesk.analysis import policy
+from sodesk.analysis.flipped import flipped
+from sodesk.analysis.outline import outline_of
+from sodesk.analysis.risk import Risks, risks_of
+from sodesk.gui.pages import Page
+from sodesk.gui.widgets import Grid, Toggle, column, row, text_label
+from sodesk.gui.workspace import Workspace
+from sodesk.pictures.canvas import Canvas
+from sodesk.pictures.scene import Scene
+from sodesk.pictures.trees import cumulative_scene, risk_scene
+from sodesk.scenario.trees import compile_tree
+
+
+class PolicyPage(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.steps, self.risk = QListWidget(), Canvas("The risk profiles")
+        self.steps.setAccessibleName("The best policy")
+        self.steps.setFixedWidth(240)
+        self.steps.setWordWrap(True)
+        self.table, self.dominance = Grid("The options", 4), text_label()
+        self.cumulative = Toggle("Cumulative", lambda on: self.document.adjust(cumulative=on or None))
+        left = column(text_label("The best policy", bold=True), self.steps)
+        right = column(
+            row((text_label("How each option may end", bold=True), 1), self.cumulative),
+            (self.risk, 1),
+            self.dominance,
+        )
+        self.setLayout(column((row(left, (right, 1)), 1), self.table))
+
+    def draw(self, glide: bool) -> None:
+        scenario, name, cumulative = (
+            self.document.scenario,
+            self.document.name,
+            self.document.view.setting("cumulative", False),
+        )
+        tree = compile_tree(scenario, name)
+        self.cumulative.setChecked(cumulative)
+
+        def compute() -> tuple[Risks, Scene, list[tuple[int, str]]]:
+            risks, source = risks_of(tree), flipped(tree) if tree.layout.hides else outline_of(scenario, name)
+            return (
+                risks,
+                (cumulative_scene if cumulative else risk_scene)(f"{name} {cumulative}", risks),
+                policy.policy_lines(source.sprout),
+            )
+
+        def show(found: tuple[Risks, Scene, list[tuple[int, str]]]) -> None:
+            risks, scene, lines = found
+            self.workspace.verdict.setText(
+                f"The best policy: {policy.policy_sentence(lines)}."
+                if lines
+                else "There is nothing to decide."
+            )
+            self.steps.clear()
+            self.steps.addItems(["    " * min(depth, 6) + text for depth, text in lines])
+            self.risk.show_scene(scene, glide)
+            self.dominance.setText(
+                " ".join(risks.dominance()[:3]) or "No option dominates another." * (len(risks.labels) > 1)
+            )
+            self.table.show_rows(*risks.table(), coloured=True)
+
+        self.workspace.later(compute, show, self.risk)

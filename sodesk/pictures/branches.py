@@ -1,0 +1,307 @@
+"""The one drawing of trees and of plans: laid out once, and painted only where it is in view."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath, QPen
+
+from sodesk.analysis import words
+from sodesk.analysis.spots import Spot, key_of
+from sodesk.core.graph import Kind
+from sodesk.core.numbers import Floats, Ints
+from sodesk.pictures.ink import Ink, text_width
+from sodesk.pictures.scene import DASHED, SOLID, Axis, Mark, Scene
+from sodesk.pictures.theme import Colour
+
+_PIXELS = 12
+_ROW = 19
+_BEND = 14
+"""Pixels that a branch takes to leave its node."""
+_SPARK = 34
+LEAST_ZOOM, MOST_ZOOM = 1e-5, 3.0
+Sparks = Callable[[str], list[Floats]]
+"""For a belief, the heights of some of its outcomes' curves, from 0 to 1."""
+
+
+def _step_text(spot: Spot) -> str:
+    step = spot.step
+    return "" if step is None else step if isinstance(step, str) else "+" * (step > 0) + words.number(step)
+
+
+def _value_text(spot: Spot, is_known: bool = True) -> str:
+    value = (
+        "?"
+        if not is_known
+        else words.number(spot.value)
+        if spot.value == spot.value
+        else ""
+        if spot.kind == Kind.END
+        else "–"
+    )
+    return "⚠ " * bool(spot.warning) + value + " ▸" * spot.closed
+
+
+def _name_text(spot: Spot) -> str:
+    """A name that was made up says nothing."""
+    return "" if re.fullmatch(r"(decision|chance)( \d+)?", spot.name) else spot.name
+
+
+def _is_roomy(spot: Spot) -> bool:
+    """A branch that forks has a row to spare, so its figures can go below it."""
+    return len(spot.children) > 1
+
+
+class Arrangement:
+    """Where each spot goes: a column for each depth, a row for each leaf, and a node midway between its children."""
+
+    def __init__(self, root: Spot, names: bool = False) -> None:
+        self.root, self.spots, self.names = root, root.in_order(), names
+        self.number = {id(spot): i for i, spot in enumerate(self.spots)}
+        parents, depths, columns, rows = [0], [0], dict[int, list[Spot]](), [0.0] * len(self.spots)
+        for spot in self.spots[1:]:
+            parents.append(self.number[id(spot.parent)])
+            depths.append(depths[parents[-1]] + 1)
+            columns.setdefault(depths[-1], []).append(spot)
+        leaves = [i for i, spot in enumerate(self.spots) if not spot.children]
+        for row, i in enumerate(leaves):
+            rows[i] = -float(row)
+        for i, spot in reversed(list(enumerate(self.spots))):
+            if spot.children:
+                rows[i] = (rows[i + 1] + rows[self.number[id(spot.children[-1])]]) / 2
+        widths = [max(map(self._needs, spots[:: 1 + len(spots) // 40])) for spots in columns.values()]
+        self.x, self.y, self.parent = (
+            np.append(0.0, np.cumsum(widths))[depths],
+            np.array(rows),
+            np.array(parents),
+        )
+        self.leaves, self.best = len(leaves), np.array([spot.best for spot in self.spots])
+        self.followed = np.array([spot.followed for spot in self.spots])
+        ends = (
+            text_width(_value_text(self.spots[i]), _PIXELS + 3, True)
+            for i in leaves[:: 1 + len(leaves) // 40]
+        )
+        self.margins = (1.25 * self.node_width(root) + 16, 18.0, max(ends) + 14, 4.0)
+        groups: dict[int, list[int]] = {}
+        for i, spot in enumerate(self.spots):
+            groups.setdefault(spot.group, []).append(i) if spot.group is not None else None
+        self.links = [pair for members in groups.values() for pair in pairwise(members)]
+
+    def node_width(self, spot: Spot) -> float:
+        name = min(110, text_width(_name_text(spot), _PIXELS - 1)) if self.names else 0
+        return (
+            0
+            if spot.kind == Kind.END
+            else max(
+                text_width(_value_text(spot), _PIXELS, True), name - 10, (_SPARK - 10) * bool(spot.belief)
+            )
+        )
+
+    def _needs(self, spot: Spot) -> float:
+        """The pixels that a branch and its node need across."""
+        label = min(190, text_width("✓ " * spot.best + spot.label, _PIXELS, spot.best))
+        figures = sum(
+            min(110, text_width(text, _PIXELS - 1)) + 6 for text in (spot.chance, _step_text(spot)) if text
+        )
+        return (
+            _BEND
+            + 13
+            + self.node_width(spot)
+            + (max(label, figures) if _is_roomy(spot) else label + figures + 4)
+        )
+
+    def place_of(self, spot: Spot) -> tuple[float, float]:
+        return self.x[self.number[id(spot)]], self.y[self.number[id(spot)]]
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing(Mark):
+    plan: Arrangement
+    selected: Spot | None = None
+    sparks: Sparks | None = None
+    unknown: Collection[int] = ()
+    """The identities of the spots whose values are not to be shown yet."""
+    tints: Mapping[int, Colour] = field(default_factory=dict)
+    """By identity, spots that are lit up."""
+
+    def _lines(self, ink: Ink, which: Ints, x: Floats, y: Floats, bend: float) -> QPainterPath:
+        parent = self.plan.parent[which]
+        across, up = (
+            np.column_stack([x[parent], x[parent] + bend, x[which]]),
+            np.column_stack([y[parent], y[which], y[which]]),
+        )
+        # A line from far outside the view is cut short, along its own slope.
+        kept = up.clip(ink.area.top() - 50, ink.area.bottom() + 50)
+        across[:, :2] += bend * (kept - up)[:, :2] / (up[:, 1:2] - up[:, :1] + 1e-9)
+        path: QPainterPath = pg.arrayToQPath(
+            across.ravel(), kept.ravel(), np.tile([1, 1, 0], len(which)), False
+        )
+        return path
+
+    def paint(self, ink: Ink) -> None:
+        plan, scale, view = self.plan, ink.transform, ink.area.adjusted(-80, -24, 30, 24)
+        zoom = min(scale.m11() * 0.99, -scale.m22() / _ROW * 1.1, 1.25 * MOST_ZOOM)
+        x, y = plan.x * scale.m11() + scale.dx(), plan.y * scale.m22() + scale.dy()
+        tops, bottoms = np.minimum(y, y[plan.parent]), np.maximum(y, y[plan.parent])
+        shown = np.flatnonzero(
+            (x > view.left())
+            & (x[plan.parent] < view.right())
+            & (bottoms > view.top())
+            & (tops < view.bottom())
+        )
+        is_tiny = zoom < 0.45
+        if len(shown) > 1500:  # one line for each row of pixels is all that can be seen
+            shown = shown[np.unique(x[shown].round() * 1e7 + (y[shown] / 2).round(), return_index=True)[1]]
+        ink.painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(shown) < 300)
+        best = plan.best[shown] & np.array(
+            [id(plan.spots[i].parent) not in self.unknown for i in shown] if self.unknown else True
+        )
+        for is_best in (False, True):
+            for is_followed in (False, True):
+                which = shown[
+                    (best == is_best)
+                    & ((plan.followed[shown] | bool(self.unknown)) == is_followed)
+                    & (shown > 0)
+                ]
+                colour = ink.colour("accent" if is_best else "soft", 1 if is_followed else 0.5)
+                if len(which):
+                    ink.stroke(
+                        self._lines(ink, which, x, y, _BEND * min(max(zoom, 0.7), 1.25)),
+                        colour,
+                        3 if is_best and len(shown) < 300 else 1,
+                    )
+        ink.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for first, second in plan.links:
+            if max(y[first], y[second]) > view.top() and min(y[first], y[second]) < view.bottom():
+                link = QPainterPath(QPointF(x[first] + 8, y[first]))
+                link.quadTo(
+                    max(x[first], x[second]) + 16 + min(abs(y[first] - y[second]) / 6, 30),
+                    (y[first] + y[second]) / 2,
+                    x[second] + 8,
+                    y[second],
+                )
+                ink.stroke(link, ink.colour(plan.spots[first].group or 0), 1.6, DASHED)
+        for i in shown[(y[shown] > view.top()) & (y[shown] < view.bottom())].tolist():
+            spot, place = plan.spots[i], QPointF(x[i], y[i])
+            if not (ink.wordless or is_tiny):
+                self._paint_spot(
+                    ink,
+                    spot,
+                    x[plan.parent[i]] + (_BEND + 3) * min(zoom, 1.25),
+                    place,
+                    min(zoom, max(1.25, scale.m11() / 1.4)),
+                )
+            elif (spot.children and len(shown) < 300) or spot is self.selected:
+                box = ink.symbol(
+                    place,
+                    "square" if spot.kind == Kind.DECIDE else "dot",
+                    ink.colour("accent" if spot is self.selected else "soft"),
+                    3.5,
+                )
+                ink.targets.append((box, f"node {key_of(spot.path)}"))
+
+    def _paint_spot(self, ink: Ink, spot: Spot, start: float, place: QPointF, zoom: float) -> None:
+        pixels, key, painter = int(_PIXELS * zoom + 0.15), key_of(spot.path), ink.painter
+        tone, value = (
+            "ink" if spot.followed or self.unknown else "soft",
+            _value_text(spot, id(spot) not in self.unknown),
+        )
+        box = QRectF(0, 0, text_width(value, pixels, spot.kind != Kind.END) + 12, pixels + 6)
+        box.moveCenter(place)
+        box.moveRight(place.x() + 8) if spot.kind != Kind.END else box.moveLeft(place.x() - 5)
+        whole = QRectF(
+            QPointF(start - 3 if spot.parent else box.left() - 3, place.y() - pixels - 5),
+            box.bottomRight() + QPointF(6, 5 * _is_roomy(spot)),
+        )
+        if tint := "accent" if spot is self.selected else self.tints.get(id(spot)):
+            painter.setPen(QPen(ink.colour(tint, 0.7), 1) if spot is self.selected else Qt.PenStyle.NoPen)
+            painter.setBrush(ink.colour(tint, 0.13 if spot is self.selected else 0.2))
+            painter.drawRoundedRect(whole, 4, 4)
+        if spot.kind == Kind.END:
+            ink.symbol(place, "end", ink.colour("soft"), 4.5)
+            ink.text(place + QPointF(9, 0), value, tone, (0, 0.5), pixels)
+        else:
+            # The node's shape holds its value: square for a decision, round for chance.
+            radius, edge = (
+                0 if spot.kind == Kind.DECIDE else box.height() / 2,
+                "fault" if spot.warning else "accent" if spot.kind == Kind.DECIDE else tone,
+            )
+            painter.setPen(QPen(ink.colour(edge), 1, DASHED if spot.hidden else SOLID))
+            painter.setBrush(ink.colour("paper" if spot.hidden else "panel"))
+            for offset in (3, 0) if spot.shared else (0,):
+                painter.drawRoundedRect(box.translated(offset, offset), radius, radius)
+            ink.text(box.center(), value, "fault" if spot.warning else tone, pixels=pixels, bold=True)
+            self._paint_above(ink, spot, box, zoom)
+        ink.targets.append((box, f"node {key}"))
+        if spot.parent:
+            right, roomy = (
+                place.x()
+                + (
+                    box.left() - place.x()
+                    if spot.kind == Kind.END
+                    else 8 - (self.plan.node_width(spot) + 12) * zoom
+                )
+                - 3,
+                _is_roomy(spot),
+            )
+            left, texts = start, {"chance": spot.chance, "value": _step_text(spot)}
+            for name, text in texts.items() if roomy else reversed(texts.items()):
+                at, anchor = (
+                    (QPointF(left, place.y() + 2), (0, 0))
+                    if roomy
+                    else (QPointF(right, place.y() - 1), (1, 1))
+                )
+                if text:
+                    ink.targets.append(
+                        (
+                            taken := ink.text(at, text, "soft", anchor, pixels - 1, width=110 * zoom),
+                            f"{name} {key}",
+                        )
+                    )
+                    left, right = (taken.right() + 6, right) if roomy else (left, taken.left() - 6)
+            is_best = spot.best and id(spot.parent) not in self.unknown
+            colour: Colour = "accent" if is_best else tone if spot.outcome is None else spot.outcome
+            taken = ink.text(
+                QPointF(start, place.y() - 1),
+                "✓ " * is_best + spot.label,
+                colour,
+                (0, 1),
+                pixels,
+                is_best,
+                max(right - start + 4, 20),
+            )
+            ink.targets.append((taken.united(QRectF(start, place.y() - pixels, 24, pixels)), f"label {key}"))
+
+    def _paint_above(self, ink: Ink, spot: Spot, box: QRectF, zoom: float) -> None:
+        """Its belief as a small curve, or else its name."""
+        if spot.belief and self.sparks and _is_roomy(spot):
+            area = QRectF(box.right() - _SPARK * zoom, box.top() - 13 * zoom, _SPARK * zoom, 11 * zoom)
+            for i, heights in enumerate(self.sparks(spot.belief)):
+                path = pg.arrayToQPath(
+                    np.linspace(area.left(), area.right(), len(heights)),
+                    area.bottom() - heights * area.height(),
+                )
+                ink.stroke(path, ink.colour(i), 1.2)
+            ink.targets.append((area, f"belief {spot.belief}"))
+        elif self.plan.names and (_is_roomy(spot) or not spot.parent):
+            ink.text(
+                box.topRight(), _name_text(spot), "soft", (1, 1), int((_PIXELS - 1) * zoom), width=112 * zoom
+            )
+
+
+def branches_scene(subject: str, drawing: Drawing, zoom: float | None = None) -> Scene:
+    """With no zoom it fills the view, but stays large enough to read."""
+    plan = drawing.plan
+    across, down = (
+        Axis(0, float(plan.x.max()) or 1, least_pixels=0.84, most_pixels=1.7),
+        Axis(0.5 - plan.leaves, 0.5, least_pixels=_ROW * 0.8, most_pixels=64),
+    )
+    if zoom is not None:
+        across = replace(across, least_pixels=zoom * (zoom > 0.45), most_pixels=max(zoom, 0.6))
+        down = replace(down, least_pixels=_ROW * zoom, most_pixels=max(_ROW * zoom, min(64 * zoom, _ROW)))
+    left, top, right, bottom = (margin * max(1, zoom or 1) for margin in plan.margins)
+    return Scene(subject, [drawing], across, down, (left, top, right, bottom))

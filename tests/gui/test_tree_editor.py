@@ -1,0 +1,193 @@
+import pytest
+
+import sodesk
+from sodesk.files import scenarios
+from sodesk.scenario.edits import put
+from tests.driver import cells
+
+
+def labels(user, node):
+    return [branch.label for branch in user.document.scenario.trees[user.document.name].nodes[node].branches]
+
+
+def drill(dry, wet):
+    """From an end: a decision to drill, and the ground below. It comes back to where it began."""
+    ground = f"dry<Tab>{dry}<Tab>-70<Tab>wet<Tab>{wet}<Tab>50<Return><Left>asoaking<Tab><Tab>200<Return>"
+    return f"ddrill<Tab><Tab>leave<Return><Up>c{ground}<Left><Left>"
+
+
+def test_the_oil_wildcatter_from_nothing_by_keyboard(user):
+    user.keys("<Ctrl+N><Ctrl+T><Right><Return>test<Tab>-10<Tab>no test<Return>")
+    user.keys(drill(0.5, 0.3))
+    user.keys("<Up>cnone<Tab>0.41<Tab><Tab>open<Tab>35%<Return>aclosed<Return>")
+    user.keys(f"{drill('5/24', '9/24')}<Up>{drill('15/35', '12/35')}<Up>{drill('30/41', '9/41')}")
+    assert user.verdict == "Choose “test”: 22.5 against 20 for “no test”."
+    user.keys("<Ctrl+PgDown><Ctrl+PgDown>")
+    assert user.verdict == "The best policy: test; if none, leave; if open, drill; if closed, drill."
+
+
+def test_editing_by_mouse(user):
+    page = user.open("wildcatter").page
+    user.double_click(page.tree, "value 0")
+    user.keys("-test_cost - 5<Return>")
+    assert user.verdict.startswith("Choose “no test”: 20 against 17.5")
+    user.double_click(page.tree, "label 1")
+    user.keys("nonsense<Esc>")
+    user.click(page.buttons["Delete branch"])
+    assert labels(user, "test?") == ["test"] and "g" not in user.document.scenario.trees["tested"].nodes
+    user.undo()
+    user.type_cell(user.panel.variables, 0, 0, "price")
+    user.type_cell(user.panel.variables, 0, 1, "0")
+    assert user.verdict.startswith("Choose “test”: 27.5")
+    user.type_cell(user.panel.variables, 1, 0, "2 words")
+    assert "letters" in user.window.message.text()
+
+
+def test_reorder_retype_copy_and_share(user):
+    tree = user.open("wildcatter").page.tree
+    tree.setFocus()
+    user.keys("<Right><Ctrl+Down>")
+    assert labels(user, "test?") == ["no test", "test"] and tree.spot.label == "test"
+    user.keys("<Up><Right><Ctrl+C><Down><Ctrl+V>")
+    nodes = user.document.scenario.trees["tested"].nodes
+    assert nodes["blind"].branches[1].to == "g 2" and tree.spot.value == 20
+    user.keys("<Ctrl+Shift+V>")
+    nodes = user.document.scenario.trees["tested"].nodes
+    assert nodes["blind"].branches[1].to == "g" and "g 2" not in nodes
+    assert [row[0] for row in cells(user.page.inspector.routes)] == ["no test → drill", "no test → leave"]
+    user.keys("d")  # the ground becomes a choice
+    assert user.verdict.startswith("Choose “no test”: 200")
+    user.keys("<Home><Ctrl+C><Right><Ctrl+Shift+V>")
+    assert "cycle" in user.window.message.text()
+
+
+def test_a_subtree_takes_its_beliefs_and_variables_to_another_scenario(user):
+    user.open("bet").page.tree.setFocus()
+    user.keys("<Ctrl+C><Ctrl+N><Ctrl+T><Ctrl+V>")
+    assert user.verdict.startswith("Choose “pass”: 0 against -0.5")
+    assert list(user.document.scenario.trees["tree"].nodes) == ["choose", "on_heads", "on_tails"]
+
+
+def test_a_fault_is_marked_on_its_node_and_the_tree_saves(user, tmp_path):
+    tree = user.open("wildcatter").page.tree
+    for key in ("0/0", "1/0/0"):
+        user.click_on(tree, f"label {key}")
+        user.keys("p0.9<Return>")
+    assert "add up to 1.49" in user.verdict
+    assert sum(text.startswith("⚠") for text in tree.texts()) == 2
+    user.document.save(tmp_path / "draft.toml")
+    assert scenarios.read(tmp_path / "draft.toml").scenario == user.document.scenario
+
+
+def test_a_probability_becomes_a_belief_and_back(user):
+    page = user.open("wildcatter").page
+    user.click_on(page.tree, "node 1/0")
+    user.click(page.inspector.doubt)
+    assert user.document.scenario.beliefs["g"].prior == (5, 3, 2)
+    assert user.verdict.startswith(
+        "Choose “test”: 22.5 against 20 for “no test”. Knowing the real odds is worth"
+    )
+    assert "20" in page.options.texts()
+    user.click_on(page.tree, "belief g")
+    assert user.document.view.selected == "beliefs.g"
+    user.select("tested")
+    user.choose(page.inspector.node["belief"], "ground")
+    user.choose(page.inspector.node["belief"], "fixed")
+    assert [branch.p for branch in user.document.scenario.trees["tested"].nodes["g"].branches] == [
+        "#",
+        0.3,
+        0.2,
+    ]
+
+
+def test_find_opens_the_way_and_zoom_keeps_the_text(user):
+    tree = user.open("wildcatter").page.tree
+    tree.setFocus()
+    user.keys("<Right><Space><Home><Ctrl+F>g closed<Return><Esc>")
+    assert tree.spot.path == [0, 2, 0]
+    user.keys("+++++")
+    assert tree.box_of("node 0/2/0") and not tree.box_of("node 1/1") and not user.window.isWindowModified()
+
+
+def test_folding_back_step_by_step(user):
+    user.open("wildcatter")
+    page = user.turn_to("Fold back")
+    assert page.tree.texts().count("?") == 10
+    user.press("n")
+    assert user.verdict.endswith("0.7317 × (-80) + 0.2195 × 40 + 0.04878 × 190 = -40.5.")
+    user.press("n" * 10 + "b")
+    assert user.verdict == "At no test, choose “drill”: max(20, 0) = 20."
+
+
+@pytest.mark.parametrize(
+    ("rule", "verdict"),
+    [
+        ("lowest mean (costs)", "“leave”: 0 against 20"),
+        ("maximin: best worst case", "“leave”: 0 against -70"),
+        ("maximax: best best case", "“drill”: 200 against 0"),
+        ("minimax: least worst cost", "“leave”: 0 against 200"),
+        ("minimin: least best cost", "“drill”: -70 against 0"),
+    ],
+)
+def test_the_rules(user, rule, verdict):
+    user.open("wildcatter")
+    user.select("untested")
+    user.choose(user.panel.form["rule"], rule)
+    assert verdict in user.verdict
+
+
+def test_risk_profiles_and_the_certainty_equivalent(user):
+    user.open("wildcatter")
+    user.document.edit("", [put(("utilities", "root"), {"curve": "sqrt(x + 100)"})])
+    page = user.turn_to("Policy")
+    assert {"50%", "30%", "41%"} <= set(page.risk.texts())
+    user.choose(user.panel.form["utility"], "root")
+    sure = (0.5 * 30**0.5 + 0.3 * 150**0.5 + 0.2 * 300**0.5) ** 2 - 100
+    assert sure < 0 and cells(page.table)[1][-2:] == ["10", "0"]  # so one leaves, for a sure 0
+    user.choose(user.panel.form["utility"], "the total")
+    user.type_cell(user.panel.variables, 0, 1, "400")
+    assert page.dominance.text() == "“no test” always does at least as well as “test”."
+
+
+def test_sensitivity(user):
+    user.open("wildcatter")
+    page = user.turn_to("Sensitivity")
+    assert user.verdict == "Below test_cost = 12.5, choose “test”; from 12.5, “no test”. It is now 10."
+    user.type_cell(page.ranges, 0, 2, "12")
+    assert user.verdict == "As test_cost goes from 0 to 12, “test” stays best."
+    user.choose(page.mode, "Two inputs: a map")
+    assert {"test", "no test"} <= set(page.canvas.texts())
+    user.choose(page.mode, "Tornado: each in turn")
+    assert "32.5 at 0  to  20.5 at 12" in page.canvas.texts()
+
+
+def test_hidden_nodes(user):
+    page = user.open("medical-test").page
+    assert len(page.tree.plan.links) == 3 and not page.warning.isVisible()
+    user.click(page.flip)
+    sick = 7 / 42 * 17 / 22
+    assert f"{sick / (sick + 35 / 42 * 7 / 32):.2f}" in page.tree.texts()
+    user.click(page.flip)
+    user.click_on(page.tree, "node 0")
+    user.click(page.inspector.node["hidden"])
+    assert (
+        "sees “sick” or “well” itself" in page.warning.text()
+        and user.page.tree.spot.value == pytest.approx(-2 - 30 / 6)
+    )
+
+
+def test_a_silverdecisions_file_opens_as_a_copy(user, tmp_path):
+    edges = '[{"name": "", "payoff": "2a", "childNode": {"type": "terminal"}}]'
+    (path := tmp_path / "old.json").write_text(
+        text := f'{{"type": "decision", "code": "a = 4", "childEdges": {edges}}}'
+    )
+    user.open(path)
+    assert (
+        user.verdict == "Choose “branch 1”: worth 8."
+        and "labels that were empty" in user.window.message.text()
+    )
+    assert user.document.source.path is None
+    with pytest.raises(sodesk.ScenarioError, match="never over"):
+        user.document.save(path)
+    user.document.save(tmp_path / "new.toml")
+    assert path.read_text() == text and sodesk.load(tmp_path / "new.toml").variables == {"a": 4}
