@@ -89,7 +89,7 @@ class RunAnalysis:
     def switching(self) -> Estimate:
         if len(set(self.run.utility_names)) > 1:
             raise NoFigure("switching needs all the options to have one utility")
-        return Estimate(self.run.switching())
+        return Estimate(self.run.switching().value)
 
     def figures(self, trials: tuple[int, ...]) -> Figures:
         def switching() -> Estimate:

@@ -1,19 +1,46 @@
 """Look at one more, or stop?"""
 
 from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from sodesk.analysis import trees, words
 from sodesk.analysis.figures import Figures, NoFigure, once
-from sodesk.core.numbers import Estimate, TooBigError
-from sodesk.core.optimal_search import optimal
+from sodesk.analysis.method1992 import guesses_of
+from sodesk.core.numbers import Estimate, Floats, TooBigError, is_best
+from sodesk.core.optimal_search import ceiling, in_order, optimal
+from sodesk.core.progress import report
 from sodesk.core.search import Outlook, Search, Turn
 from sodesk.scenario.cache import by_identity
 from sodesk.scenario.edits import Edit
-from sodesk.scenario.models import Scenario
+from sodesk.scenario.models import Number, Scenario
 from sodesk.scenario.searches import CompiledSearch, compile_search
+
+T = TypeVar("T")
+BLIND, RULE, BEST, ORDERED = "No look", "The 1992 rule", "The best policy", "The best in a fixed order"
+
+
+class Method(NamedTuple):
+    """How the 1992 rule judges a look."""
+
+    approximate: bool = False
+    constant: float | None = None
+
+
+class Advice(NamedTuple):
+    outlook: Outlook
+    firsts: list[int]
+    ceiling: float | None = None
+    """Given if the search is too big, so that `outlook` is only a floor."""
+
+
+def _advice(search: Search) -> Advice:
+    try:
+        return Advice(*optimal(search))
+    except TooBigError:
+        return Advice(*in_order(search), ceiling(search))
 
 
 class Prospects:
@@ -28,65 +55,126 @@ class Prospects:
     def search(self) -> Search:
         return Search(self.tree.tree.problem.options, self.tree.revealed_lines, self._seconds, self._points)
 
-    def _signed(self, outlook: Outlook) -> Outlook:
+    @by_identity(8)
+    def judged(self, approximate: bool, constant: float | None) -> Search:
+        search = replace(self.search, constant=constant)
+        if not approximate:
+            return search
+        guesses = guesses_of(self.tree.tree)
+        means = np.array(
+            [guess.mean if i in search.queue else search.means[i] for i, guess in enumerate(guesses)]
+        )
+        guessing = replace(search, means=means, guesses=guesses)
+        return replace(guessing, unseen_error=float((means - search.means)[guessing.queue[:1]].sum()))
+
+    def signed(self, outlook: Outlook) -> Outlook:
         return outlook._replace(best=outlook.best * self.tree.sense, net=outlook.net * self.tree.sense)
 
     @once
     def myopic(self) -> Outlook:
-        return self._signed(self.search.myopic())
+        return self.signed(self.search.myopic())
 
     @once
-    def optimal(self) -> tuple[Outlook, list[str]]:
-        outlook, firsts = optimal(self.search)
-        return self._signed(outlook), [self.tree.labels[i] for i in firsts]
+    def advice(self) -> Advice:
+        return _advice(self.search)
 
-    def rows(self) -> list[tuple[str, str, str, str]]:
+    def bounds_text(self) -> str:
+        floor = max(self.advice.outlook.net.value, self.tree.sense * self.myopic.net.value)
+        return words.span(np.sort(self.tree.sense * np.array([floor, max(floor, self.advice.ceiling or 0)])))
+
+    def rows(self, method: Method = Method()) -> list[tuple[str, ...]]:
         """Each way of searching: its name, and its mean best, looks and net."""
-        blind = Estimate(self.tree.value)
-        ways = {"No look": Outlook(blind, Estimate(0.0), blind), "The 1992 rule": self.myopic}
-        with suppress(TooBigError):
-            ways["The best policy"] = self.optimal[0]
-        return [
-            (name, words.figure(way.best), words.figure(way.looks), words.figure(way.net))
-            for name, way in ways.items()
-        ]
+        blind, search = Estimate(self.tree.value), self.judged(*method)
+        ways = {
+            BLIND: Outlook(blind, Estimate(0.0), blind),
+            RULE: self.myopic if method == Method() else self.signed(search.myopic()),
+        }
+        if search.unseen_error:
+            ways["…by its own account"] = self.signed(replace(search, unseen_error=0).myopic())
+        ways[BEST if self.advice.ceiling is None else ORDERED] = self.signed(self.advice.outlook)
+        rows = [(name, *map(words.figure, way)) for name, way in ways.items()]
+        return (
+            rows
+            if self.advice.ceiling is None
+            else [*rows, (f"{BEST}: bounds", "–", "–", self.bounds_text())]
+        )
+
+    def by_time(self, method: Method, present: Callable[[Floats, dict[str, Floats]], T]) -> T:
+        """If no look may end after some time: the times, and for each way its best, looks and net as rows."""
+        search, judged = self.search, self.judged(*method)
+        useful = np.flatnonzero(
+            search.costs[:-1] < max(method.constant or 0, *(line.high - line.mean for line in search.lines))
+        )
+        allowed = np.unique(
+            np.linspace(0, min(len(search.queue), useful.max(initial=0) + 2, 30), 13).round().astype(int)
+        )
+        found: dict[str, list[Outlook]] = {
+            RULE: [],
+            BEST if self.advice.ceiling is None else ORDERED: [],
+        }
+
+        def so_far() -> T:
+            ways = {
+                name: np.array([[each.value for each in self.signed(way)] for way in own]).T
+                for name, own in found.items()
+            }
+            return present(allowed[: len(found[RULE])] * (self._seconds or 1), ways)
+
+        for i, looks in enumerate(allowed.tolist()):
+            report(i / len(allowed), so_far() if i > 1 else None)
+            rule, best = found.values()
+            rule.append(replace(judged, most_looks=looks).myopic())
+            best.append(
+                (optimal if self.advice.ceiling is None else in_order)(replace(search, most_looks=looks))[0]
+            )
+        return so_far()
 
 
 _prospects = by_identity(16)(Prospects)
 
 
 class SearchAnalysis:
-    def __init__(self, compiled: CompiledSearch) -> None:
-        self.compiled, self.tree = compiled, trees.analysis_of(compiled.tree)
+    def __init__(self, compiled: CompiledSearch, method: Method) -> None:
+        self.compiled, self.method, self.tree = compiled, method, trees.analysis_of(compiled.tree)
         self.labels, self.sense = self.tree.labels, self.tree.sense
         self.prospects = _prospects(
             self.tree, compiled.seconds_per_look, tuple(map(tuple, compiled.stop_points.tolist()))
         )
+        self._looks = [(i, self.sense * value) for i, value in compiled.revealed.items()]
 
     @once
     def turns(self) -> list[Turn]:
-        """Before each look so far, and now."""
-        looks = [(i, self.sense * value) for i, value in self.compiled.revealed.items()]
-        return [self.prospects.search.turn(dict(looks[:taken])) for taken in range(len(looks) + 1)]
+        """The rule's, before each look so far, and now."""
+        search = self.prospects.judged(*self.method)
+        return [search.turn(dict(self._looks[:taken])) for taken in range(len(self._looks) + 1)]
 
-    @property
-    def is_ready(self) -> bool:
-        """Whether the alternatives' distributions, which may take long, have been found."""
-        return "revealed_curves" in vars(self.tree)
+    @once
+    def remaining(self) -> Search:
+        return self.prospects.search.after(dict(self._looks))
 
-    def prepare(self) -> None:
-        for line in (*self.tree.revealed_lines, *self.tree.revealed_curves):
-            _ = line.table
+    @once
+    def advice(self) -> Advice:
+        return _advice(self.remaining) if self._looks else self.prospects.advice
 
-    def look(self) -> list[Edit]:
-        """The rule's next look, with what the seed's world shows there. None if the rule stops."""
-        turn, compiled = self.turns[-1], self.compiled
-        if turn.candidate is None or not turn.goes_on:
+    def next_look(self, by_rule: bool) -> int | None:
+        if by_rule:
+            return self.turns[-1].candidate if self.turns[-1].goes_on else None
+        return next(iter(self.advice.firsts), None)
+
+    def look(self, at: int | None, value: Number | None = None) -> list[Edit]:
+        """With what was really found there, or else what the seed's world shows."""
+        if at is None:
             return []
-        level = np.random.default_rng([abs(compiled.seed), turn.candidate]).random()
-        value = self.sense * self.prospects.search.lines[turn.candidate].quantile(level)[0]
-        look = {"label": self.labels[turn.candidate], "value": float(f"{value:.12g}")}
-        return [Edit("insert", ("searches", compiled.name, "looks", len(compiled.revealed)), look)]
+        if value is None:
+            level = np.random.default_rng([abs(self.compiled.seed), at]).random()
+            value = float(f"{self.sense * self.prospects.search.lines[at].quantile(level)[0]:.12g}")
+        return [
+            Edit(
+                "insert",
+                ("searches", self.compiled.name, "looks", len(self._looks)),
+                {"label": self.labels[at], "value": value},
+            )
+        ]
 
     def figures(self, trials: tuple[int, ...]) -> Figures:
         def first() -> Figures:
@@ -96,8 +184,12 @@ class SearchAnalysis:
             return {"label": self.labels[turn.candidate], "evpi": turn.gain}
 
         def best_policy() -> Figures:
-            outlook, firsts = self.prospects.optimal
-            return {**outlook._asdict(), "next": firsts}
+            outlook, firsts, bound = self.prospects.advice
+            if bound is not None:
+                raise NoFigure(
+                    f"the best policy is too big to compute; its net is from {self.prospects.bounds_text()}"
+                )
+            return {**self.prospects.signed(outlook)._asdict(), "next": [self.labels[i] for i in firsts]}
 
         parts: dict[str, Callable[[], object]] = {
             "blind": lambda: Estimate(self.tree.value),
@@ -107,27 +199,49 @@ class SearchAnalysis:
         }
         return parts
 
-    def verdict(self) -> str:
-        turn, looks = self.turns[-1], len(self.compiled.revealed)
-        after = f" after {words.counted(looks, 'look')}" if looks else ""
-        stop = f"Stop{after} and take {words.named(self.labels[turn.leader])}, worth {words.number(self.sense * turn.lead)}"
+    def rule_verdict(self) -> str:
+        turn = self.turns[-1]
         if turn.candidate is None:
-            return f"{stop}: nothing else is left to look at."
+            return "The 1992 rule stops: nothing but the leader is left to look at."
         candidate, gain, cost = (
             words.named(self.labels[turn.candidate]),
             words.figure(turn.gain),
             words.number(turn.cost),
         )
-        if turn.goes_on:
-            return f"Look at {candidate}: its information is worth {gain}, and stopping now is worth {cost}."
-        return f"{stop}: a look at {candidate} is worth {gain}, and stopping now is worth {cost}."
+        what = f"looks at {candidate}: its information" if turn.goes_on else f"stops: a look at {candidate}"
+        return f"The 1992 rule {what} is worth {gain}, and stopping now is worth {cost}."
+
+    def verdict(self) -> str:
+        (outlook, firsts, bound), means = self.advice, self.remaining.means
+        if firsts:
+            gain = replace(outlook.net, value=outlook.net.value - float(means.max()))
+            where = words.listed((words.named(self.labels[i]) for i in firsts), "or", 1)
+            return f"Look at {where}: searching on gains {'at least ' * (bound is not None)}{words.figure(gain)}, net of its cost."
+        after, leader = (
+            f" after {words.counted(len(self._looks), 'look')}" * bool(self._looks),
+            int(is_best(means).argmax()),
+        )
+        why = (
+            "no further look repays its cost"
+            if bound is None
+            else f"searching on could gain at most {words.number(max(0, bound - means[leader]))}"
+        )
+        return f"Stop{after} and take {words.named(self.labels[leader])}, worth {words.number(self.sense * means[leader])}: {why}."
 
     def details(self, trials: tuple[int, ...]) -> list[str]:
         return [
-            f"{way}: on average {best} after {looks} looks, {net} net of their cost"
-            for way, best, looks, net in self.prospects.rows()
+            self.rule_verdict(),
+            *(
+                f"{way}: {f'on average {best} after {looks} looks, ' * (best != '–')}{net} net of their cost"
+                for way, best, looks, net in self.prospects.rows()
+            ),
         ]
 
 
-def analyse_search(scenario: Scenario, name: str) -> SearchAnalysis:
-    return SearchAnalysis(compile_search(scenario, name))
+@by_identity(8)
+def _analysis(scenario: Scenario, name: str, *method: Any) -> SearchAnalysis:
+    return SearchAnalysis(compile_search(scenario, name), Method(*method))
+
+
+def analyse_search(scenario: Scenario, name: str, method: Method = Method()) -> SearchAnalysis:
+    return _analysis(scenario, name, *method)

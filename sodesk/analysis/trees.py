@@ -42,7 +42,7 @@ class TreeAnalysis:
         return [self.labels[i] for i in np.flatnonzero(self.tree.problem.best[graph.edges(graph.root)])]
 
     @property
-    def _averaged(self) -> Problem:
+    def averaged(self) -> Problem:
         if not self.tree.averages:
             raise NoFigure(
                 f"the rule {self.tree.model.rule} ignores probabilities, so information has no value"
@@ -55,7 +55,7 @@ class TreeAnalysis:
 
     @once
     def _revelation(self) -> information.Revelation:
-        return information.perfect(self._averaged, self.tree.beliefs, shares=self.tree.decides)
+        return information.perfect(self.averaged, self.tree.beliefs, shares=self.tree.decides)
 
     @property
     def evpi(self) -> Estimate:
@@ -65,11 +65,11 @@ class TreeAnalysis:
     def chance_best(self) -> list[Estimate]:
         if not self.tree.decides:
             raise NoFigure("the root is a chance node, so no branch of it is best")
-        return self._revelation.chance_best
+        return self._revelation.chance_best()
 
     def gain(self, subject: str, trials: int | None = None) -> Estimate:
         """From so many more trials of a belief or a study (EVSI), or from its real odds (EVPPI)."""
-        problem = self._averaged
+        problem = self.averaged
         names = problem.uncertain(self.subjects[subject])
         if trials is None and names == problem.uncertain(problem.beliefs):
             return self.evpi
@@ -82,17 +82,17 @@ class TreeAnalysis:
         return self._gains[names, trials]
 
     def clairvoyance(self, belief: str) -> Estimate:
-        return information.clairvoyance(self._averaged, belief)
+        return information.clairvoyance(self.averaged, belief)
 
     @once
     def curves(self) -> list[Line]:
         """By option, the distribution of its real worth under today's policy. Its mean is the value shown."""
-        return [line.affine(self.sense, 0) for line in laws.option_lines(self._averaged, choose_again=False)]
+        return [line.affine(self.sense, 0) for line in laws.option_lines(self.averaged, choose_again=False)]
 
     @once
     def revealed_lines(self) -> list[Line]:
         """By option, what a look may show, with later choices made again. A minimiser's are negated."""
-        return laws.option_lines(self._averaged, choose_again=True)
+        return laws.option_lines(self.averaged, choose_again=True)
 
     @once
     def revealed_curves(self) -> list[Line]:
@@ -100,7 +100,7 @@ class TreeAnalysis:
 
     def curves_at(self, spot: Spot) -> list[Line]:
         """Like `curves`, for a decision's branches or else for the spot itself, given all that its path has drawn."""
-        problem, seen = self._averaged, dict[str, Floats]()
+        problem, seen = self.averaged, dict[str, Floats]()
         if not spot.possible:
             raise NoFigure("this path cannot happen")
         for each in spot.lineage():

@@ -83,6 +83,11 @@ def expected_gain(lines: Sequence[Line], over: float) -> Estimate:
         return (x > centre) - below
 
     edges = np.unique(np.concatenate([[floor], *(line.landmarks for line in lines)]).clip(floor))
+    if len(edges) > 40 and len({knot for line in lines for knot in line.knots.tolist()}) < 12:
+        # No peak can hide in a product of rising functions, so many lines can share a few panels.
+        edges = np.union1d(
+            edges[:: len(edges) // 4], np.concatenate([line.knots for line in lines]).clip(floor)
+        )
     if len(edges) * len(set(lines)) > 2000 or not all(line.exact for line in lines):
         gain = with_error(from_tables, lines)[0]
         return Estimate(gain.value + centre - over, gain.error, gain.sampled)

@@ -13,6 +13,7 @@ from itertools import pairwise
 import numpy as np
 
 from sodesk.core.numbers import Flags, Floats, Ints
+from sodesk.core.progress import checkpoint
 
 
 class Kind(IntEnum):
@@ -96,6 +97,7 @@ class Graph:
 
         Decisions take the edges that `policy` gives for their states, or else the best ones.
         """
+        checkpoint()
         values = np.empty((len(self.kind), odds.shape[1]))
         values[0] = 0
         reward = self.reward[:, None] if reward is None else reward

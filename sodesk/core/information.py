@@ -5,17 +5,18 @@ today's policy. That difference is never negative, and it is 0 in most worlds, s
 """
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
 from sodesk.core import calculus, laws, sampling
 from sodesk.core.belief import Belief
-from sodesk.core.graph import Kind
+from sodesk.core.graph import Draws, Kind
 from sodesk.core.line import Line, point
-from sodesk.core.numbers import Estimate, Floats, estimates, is_best
+from sodesk.core.numbers import Estimate, Floats, Ints, estimates, is_best, tied
+from sodesk.core.parts import Spike
 from sodesk.core.problem import Learn, Problem, after_sample, foreseeing_first, knowing_odds
 from sodesk.core.sampling import Worlds
 
@@ -60,7 +61,7 @@ class Revelation:
     """What would follow from learning some beliefs' real probabilities before the root."""
 
     gain: Estimate
-    chance_best: list[Estimate]
+    chance_best: Callable[[], list[Estimate]]
     """By option, if asked for."""
 
 
@@ -69,23 +70,92 @@ def perfect(problem: Problem, beliefs: Iterable[str], *, shares: bool = False) -
     names, graph = problem.uncertain(beliefs), problem.graph
     if not names or not (graph.kind == Kind.DECIDE).any():
         winners = is_best(problem.options)
-        return Revelation(Estimate(0.0), estimates(winners / winners.sum()))
+        return Revelation(Estimate(0.0), lambda: estimates(winners / winners.sum()))
     if lines := _rivals(problem, names):
         gain = calculus.expected_gain(lines, problem.value)
         value = gain.value if gain.value > 1e-14 * abs(problem.value) else 0.0
-        return Revelation(Estimate(value, gain.error), calculus.chance_best(lines) if shares else [])
+        return Revelation(Estimate(value, gain.error), cache(partial(calculus.chance_best, lines)))
     revealed = {name: problem.beliefs[name] for name in names}
     scales = np.append(_scale(problem), np.full(len(problem.options) * shares, 5))
     found = sampling.over_worlds(
-        revealed, partial(_regret, problem, learn=knowing_odds, shares=shares), 2 * len(graph.child), scales
+        revealed,
+        partial(_regret, problem, learn=knowing_odds, shares=shares),
+        2 * len(graph.child),
+        scales,
+        problem.rough,
     )
-    return Revelation(found[0], found[1:])
+    return Revelation(found[0], lambda: found[1:])
 
 
-def clairvoyance(problem: Problem, name: str) -> Estimate:
-    """The gain from foreseeing the belief's first draw on any path: the textbook's EVPI."""
+def _advantage(problem: Problem, worlds: Worlds, learn: Learn) -> Floats:
+    """In each world, how far the best other option is ahead of today's. With no first choice, the regret."""
+    if problem.graph.kind[problem.graph.root] != Kind.DECIDE or len(problem.options) < 2:
+        return np.asarray(_regret(problem, worlds, learn)[0])
+    options, today = problem.options_in(worlds, learn, choose_again=True)[:-1], problem.leader
+    other = np.delete(options, today, axis=0).max(axis=0)
+    return np.where(tied(other, options[today]), 0, other - options[today])
+
+
+def advantage(problem: Problem, beliefs: Iterable[str]) -> Line:
+    """Its distribution, once these beliefs' real odds are known. Today's choice is wrong where it is above 0."""
+    names = problem.uncertain(beliefs)
+    if len(problem.options) > 1 and (lines := _rivals(problem, names)):
+        today = lines.pop(problem.leader)
+        return calculus.subtract(calculus.Maximum(lines) if len(lines) > 1 else lines[0], today)
+    return (
+        laws.by_folding(
+            problem, names, lambda worlds: _advantage(problem, worlds, knowing_odds)[None], 2**15
+        )[0]
+        if names
+        else point(0)
+    )
+
+
+def chance_wrong(problem: Problem, beliefs: Iterable[str]) -> Estimate:
+    """Eq. 23 with a constant gain of 1."""
+    names = problem.uncertain(beliefs)
+    if not names:
+        return Estimate(0.0)
+    if len(problem.options) > 1 and (lines := _rivals(problem, names)):
+        today = lines.pop(problem.leader)
+        right = calculus.chance_at_least(today, calculus.Maximum(lines) if len(lines) > 1 else lines[0])
+        return replace(right, value=1 - right.value)
+    revealed, cost = {name: problem.beliefs[name] for name in names}, 2 * len(problem.graph.child)
+    return sampling.over_worlds(
+        revealed,
+        lambda worlds: (_advantage(problem, worlds, knowing_odds) > 0)[None] * 1.0,
+        cost,
+        np.full(1, 5),
+        problem.rough,
+    )[0]
+
+
+def clairvoyance(problem: Problem, name: str, *, constant: bool = False) -> Estimate:
+    """The gain from foreseeing the belief's first draw on any path: the textbook's EVPI. Or the chance of any."""
     belief = problem.beliefs[name]
-    return Estimate(float(_regret(problem, {name: np.eye(belief.size)}, foreseeing_first)[0] @ belief.mean))
+    worlds = {name: np.eye(belief.size)}
+    gains = (
+        _advantage(problem, worlds, foreseeing_first) > 0
+        if constant
+        else _regret(problem, worlds, foreseeing_first)[0]
+    )
+    return Estimate(float(gains @ belief.mean))
+
+
+def foreseeing_fixed(problem: Problem, edges: Ints, *, constant: bool = False) -> Estimate:
+    """The same for an event with fixed probabilities, whose edges are given by [state, outcome]."""
+    row = problem.graph.row.copy()
+    row[edges] = rows = row[edges[0]]
+    graph = replace(problem.graph, row=row)
+    draws = {**graph.draws, "": Draws(int(rows[0]), np.zeros((1, len(rows))))}
+    known = Belief.of([Spike(problem.odds[rows])], len(rows))
+    own = replace(
+        problem,
+        graph=replace(graph, draws=draws),
+        beliefs={**problem.beliefs, "": known},
+        kept=(problem.odds, problem.policy),
+    )
+    return clairvoyance(own, "", constant=constant)
 
 
 def all_counts(trials: int, outcomes: int) -> Floats:
@@ -111,7 +181,7 @@ def of_sample(problem: Problem, beliefs: Iterable[str], trials: int) -> Estimate
         return Estimate(0.0)
     ways = [math.comb(trials + belief.size - 1, trials) for belief in studied.values()]
     cost = sum(belief.cost * (1 + len(problem.graph.draws[name].seen)) for name, belief in studied.items())
-    if sampling.can_list(ways, len(problem.graph.child) + cost):
+    if sampling.can_list(ways, (len(problem.graph.child) + cost) * (16 if problem.rough else 1)):
         worlds, chances = sampling.all_pairings(
             {name: _possible_samples(b, trials) for name, b in studied.items()}
         )
@@ -129,4 +199,5 @@ def of_sample(problem: Problem, beliefs: Iterable[str], trials: int) -> Estimate
         dimensions,
         2 * len(problem.graph.child) + cost + 20 * dimensions,
         np.array([_scale(problem)]),
+        problem.rough,
     )[0]

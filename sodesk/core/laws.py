@@ -4,7 +4,7 @@ Where every path draws a belief at most once, an option's value is usually built
 pieces by sums, products and maxima, and eqs. 8, 9, 12 and 15 give its distribution. The rest is sampled.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 
@@ -133,31 +133,35 @@ def option_forms(problem: Problem, revealed: Sequence[str], *, choose_again: boo
     return [along(edge) for edge in range(first[-2], first[-1])]
 
 
-def option_lines(problem: Problem, *, choose_again: bool) -> list[Line]:
-    """The distribution of each option's real expected value."""
-    names = problem.uncertain(problem.beliefs)
+def option_lines(
+    problem: Problem, *, choose_again: bool, revealed: Iterable[str] | None = None
+) -> list[Line]:
+    """The distribution of each option's real expected value or, if only some beliefs are revealed, of its mean then."""
+    names = problem.uncertain(problem.beliefs if revealed is None else revealed)
+    if not names:
+        return [point(worth) for worth in problem.options.tolist()]
     forms = option_forms(problem, names, choose_again=choose_again)
     lines = [line_of(problem, form) if form and independent([form]) else None for form in forms]
-    others = _by_folding(problem, names, choose_again) if None in lines else []
+
+    def options(worlds: sampling.Worlds) -> Floats:
+        return problem.options_in(worlds, knowing_odds, choose_again=choose_again)[:-1]
+
+    others = by_folding(problem, names, options, 2**15 if choose_again else 2**13) if None in lines else []
     return [line or others[i] for i, line in enumerate(lines)]
 
 
-def _by_folding(problem: Problem, names: Sequence[str], choose_again: bool) -> list[Line]:
+def by_folding(
+    problem: Problem, names: Sequence[str], figures: Callable[[sampling.Worlds], Floats], most: int
+) -> list[Line]:
+    """The distributions of some figures (rows) over the real odds of some beliefs."""
     beliefs = {name: problem.beliefs[name] for name in names}
     if listed := sampling.listed_worlds(beliefs, len(problem.graph.child)):
-        worlds, chances = listed
-        found = problem.options_in(worlds, knowing_odds, choose_again=choose_again)
-        return [Table.of_points(row, chances) for row in found[:-1]]
+        return [Table.of_points(row, listed[1]) for row in figures(listed[0])]
     dimensions = sum(belief.dimensions for belief in beliefs.values())
-    size = sampling.affordable(
-        4 * len(problem.graph.child) + 40 * dimensions, 2**15 if choose_again else 2**13
-    )
+    size = sampling.affordable(4 * len(problem.graph.child) + 40 * dimensions, most)
     drawn = (sampling.draw_worlds(beliefs, uniform) for uniform in sampling.uniforms(dimensions, 8)(size))
     samples = np.stack(
-        [
-            np.vstack([problem.options_in(worlds, knowing_odds, choose_again=choose_again)[:-1], weights])
-            for worlds, weights in drawn
-        ],
+        [np.vstack([figures(worlds), weights]) for worlds, weights in drawn],
         axis=1,
     )
     return [Table.of_samples(rows, samples[-1]) for rows in samples[:-1]]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sodesk.core.numbers import Flags, Floats, subdivide, tied
+from sodesk.core.progress import checkpoint
 
 _SPREADS = np.array([-1000, -150, -25, -6, 0, 6, 25, 150, 1000])
 _CLOSER = np.concatenate([-(0.1 ** np.arange(1, 8)), [0], 0.1 ** np.arange(1, 8)])
@@ -111,6 +112,7 @@ class Line(ABC):
 
     def tabulate(self, cells: int) -> "Table":
         """A table from about this many points of the distribution function, placed where they are needed."""
+        checkpoint()
         x = subdivide(self.landmarks, 3) if self.high > self.low else self.knots
         x = np.union1d(x, self._near_piles()) if cells > 50 else x
         f = self.cdf(x) - self.atoms_cdf(x)
@@ -254,6 +256,11 @@ class Table(Line):
     def _gains(self) -> Floats:
         cells = np.diff(self.x) * (1 - (self.f[1:] + self.f[:-1]) / 2)
         return np.append(np.cumsum(cells[::-1])[::-1], 0)
+
+    @property
+    def shortfalls(self) -> Floats:
+        """E[max(x - X, 0)] at each of the table's points."""
+        return np.asarray(self._gains + self.x - self.mean)
 
     def gain(self, over: float) -> float:
         """E[max(X - over, 0)]: eq. 23 of Myers (1992)."""

@@ -11,6 +11,7 @@ import numpy as np
 from sodesk.core import calculus, limits
 from sodesk.core.line import Table, point
 from sodesk.core.numbers import TIE, Estimate, Floats, Ints, TooBigError, subdivide
+from sodesk.core.progress import checkpoint
 from sodesk.core.quadrature import gauss
 from sodesk.core.search import Outlook, Search
 
@@ -26,7 +27,7 @@ def optimal(search: Search) -> tuple[Outlook, list[int]]:
     levels = _levels(np.array(list(sorts.values())), most)
     means = np.array([mean for _, mean in sorts])
     found = calculus.with_error(
-        lambda tables: _solve(search, tables, means, levels), [line for line, _ in sorts]
+        lambda tables: _solve(search.costs, search.sure, tables, means, levels), [line for line, _ in sorts]
     )
     outlook, firsts = Outlook(*found[:3]), dict(zip(sorts, found[3:], strict=True))
     if outlook.looks.value < 0.5:
@@ -46,6 +47,11 @@ def _most_looks(search: Search) -> int:
 
 def _levels(sizes: Ints, most: int) -> list[tuple[Ints, Ints]]:
     """After each number of looks: the states, and where a look at each sort leads from each (-1: none left)."""
+    ways = np.ones(1)
+    for size in sizes:
+        ways = np.convolve(ways, np.ones(size + 1))[:most]
+    if ways.sum() * len(sizes) > 4 * limits.SEARCH_MOVES:
+        raise TooBigError(f"it has more than {limits.SEARCH_MOVES:,} possible looks to weigh")
     levels, states, moves = [], sizes[None], 0
     for _ in range(most):
         state, sort = np.nonzero(states)
@@ -69,32 +75,36 @@ def _masses(table: Table, grid: Floats) -> Floats:
     )
 
 
-def _solve(search: Search, tables: list[Table], means: Floats, levels: list[tuple[Ints, Ints]]) -> Floats:
+def _solve(
+    prices: Floats, sure: float, tables: list[Table], means: Floats, levels: list[tuple[Ints, Ints]]
+) -> Floats:
     """Best, looks and net; then how far a first look at each sort falls short of the best."""
     moves = sum(int((leads >= 0).sum()) for _, leads in levels)
-    floor = point(max(search.sure, min(table.low for table in tables)))
+    floor = point(max(sure, min(table.low for table in tables)))
     size = min(
         calculus.grid_size(tables), max(len(table.x) for table in tables) * max(3000, moves // 6) // moves
     )
     # The number of looks jumps where one more just repays its cost, so the grid is fine there.
-    costs = np.unique(search.costs[: len(levels) - 1].clip(0))
+    looks = {
+        (sort, max(cost, 0))
+        for cost, (_, leads) in zip(prices.tolist(), levels, strict=False)
+        for sort in np.flatnonzero((leads >= 0).any(axis=0))
+    }
     evens = [
-        table.break_even(cost) + side * table.sd
-        for table in tables
-        for cost in costs
+        tables[sort].break_even(cost) + side * tables[sort].sd
+        for sort, cost in looks
         for side in (-3e-4, 3e-4)
     ]
     grid = calculus.common_grid([*tables, floor], max(size, 2), [floor.low, *means, *evens])
     grid = subdivide(grid[grid >= floor.low], min(6, 1 + 100 // moves))
     masses = [_masses(table, grid) for table in tables]
     later, firsts = np.empty(0), np.zeros(len(tables))
-    for cost, (states, leads) in reversed(list(zip(search.costs, levels, strict=False))):
+    for cost, (states, leads) in reversed(list(zip(prices, levels, strict=False))):
         stop = np.maximum(grid, np.where(states > 0, means, -np.inf).max(axis=1, keepdims=True))
         here = np.stack([stop, np.zeros_like(stop), stop])  # best, looks, net
-        for sort, mass in enumerate(masses):
-            able = np.flatnonzero(leads[:, sort] >= 0)
-            if not len(able):
-                continue
+        for sort in np.flatnonzero((leads >= 0).any(axis=0)):
+            checkpoint()
+            able, mass = np.flatnonzero(leads[:, sort] >= 0), masses[sort]
             # The best revealed stays, unless the look shows something higher.
             after = later[:, leads[able, sort]]
             weighted = after * mass
@@ -107,3 +117,49 @@ def _solve(search: Search, tables: list[Table], means: Floats, levels: list[tupl
             )
         later = here
     return np.append(later[:, 0, 0], firsts.max() - firsts)
+
+
+def in_order(search: Search) -> tuple[Outlook, list[int]]:
+    """A floor for the best policy: the best that keeps to the order of Weitzman's index."""
+    most = _most_looks(search)
+    cost = max(
+        float(search.costs[: most or 1].clip(max=1e200).mean()),
+        1e-3 * max(search.lines[i].sd for i in search.queue),
+    )
+    order = sorted(search.queue, key=lambda i: -search.lines[i].table.break_even(cost))[:most]
+    others = np.delete(search.means, order)
+    blind = Outlook(*map(Estimate, (search.means.max(), 0.0, search.means.max())))
+    if not most:
+        return blind, []
+    states = np.triu(np.ones((most + 1, most), dtype=int))
+    levels = [(states[[k]], np.where(np.arange(most) == k, 0, -1)[None]) for k in range(most + 1)]
+    found = calculus.with_error(
+        lambda tables: _solve(search.costs, others.max(initial=-np.inf), tables, search.means[order], levels),
+        [search.lines[i] for i in order],
+    )
+    return (Outlook(*found[:3]), order[:1]) if found[1].value > 0.5 else (blind, [])
+
+
+def ceiling(search: Search) -> float:
+    """No policy nets more. At one price for every look, none beats the best of the values that are each cut off
+    where a look, or choosing unseen, just breaks even. Any price will do, if what it overcharges is given back.
+    """
+    tables, costs, means = (
+        [search.lines[i].table for i in search.queue],
+        search.costs[:-1],
+        search.means[search.queue],
+    )
+    floor = max(search.sure, min(table.low for table in tables))
+    x = np.linspace(floor, max(floor, *(table.high for table in tables)), 2001)
+    below, bounds = np.array([table.cdf(x[:-1]) for table in tables]), []
+    for price in np.unique(np.r_[0, costs[np.isfinite(costs)][:30:2].clip(0)]):
+        tops = np.array([table.break_even(price) for table in tables])
+        # Below this, a look that is not free is worse than choosing unseen.
+        bottoms = [
+            np.interp(price + mean - table.mean, table.shortfalls, table.x)
+            for table, mean in zip(tables, means, strict=True)
+        ]
+        low, high = np.where(tops > means, [np.minimum(bottoms, means), tops], means)[..., None]
+        cut = np.where(x[:-1] < low, 0, np.where(x[:-1] >= high, 1, below))
+        bounds.append(floor + np.diff(x) @ (1 - cut.prod(axis=0)) + np.cumsum(price - costs).max(initial=0))
+    return float(min(bounds))

@@ -34,6 +34,8 @@ class Problem:
     beliefs: Mapping[str, Belief]
     kept: tuple[Floats, Ints] | None = None
     """The odds and the policy, where this is a part of a larger problem that has settled them."""
+    rough: bool = False
+    """Sampled figures are to come quickly, with larger errors."""
 
     @cached_property
     def odds(self) -> Floats:
@@ -108,6 +110,11 @@ class Problem:
             np.where(self.best[order], np.arange(count), count - 1), self.graph.first[1:-1]
         )
         return np.append(0, order[firsts])
+
+    @property
+    def leader(self) -> int:
+        """The root's option that today's policy takes."""
+        return int(self.policy[-1] - self.graph.first[-2])
 
     def onward(self, children: Ints, rewards: Floats, seen: Mapping[str, Floats]) -> "Problem":
         """What remains in some states, under today's policy, for one who has seen these counts on the way."""

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from sodesk.core.numbers import Floats
+from sodesk.core.progress import checkpoint
 
 
 @cache
@@ -35,6 +36,7 @@ def integrate(
     low, width = edges[:-1], np.diff(edges)
     total, error = np.zeros(1), np.zeros(1)
     for rounds_left in range(20, -1, -1):
+        checkpoint()
         values = function((low[:, None] + width[:, None] * nodes).ravel()).reshape(-1, len(low), len(nodes))
         sums = values @ weights.T
         # The error lies in coefficients of twice the degree, so their fall is followed a little further.

@@ -61,13 +61,13 @@ def error_of(means: Floats) -> Any:
 
 
 def average(
-    figures: Callable[[Floats], Floats], dimensions: int, cost: int, scales: Floats
+    figures: Callable[[Floats], Floats], dimensions: int, cost: int, scales: Floats, rough: bool = False
 ) -> list[Estimate]:
     """The means of some figures (rows) over the unit cube.
 
     Points are doubled until each error is small beside its figure or a tenth of its scale, or the work passes its limit.
     """
-    source, most = uniforms(dimensions), affordable(cost, 2**18)
+    source, most = uniforms(dimensions), affordable(64 * cost, 256) if rough else affordable(cost, 2**18)
     size, count = min(most, 2048), 0
     sums, hits, largest = np.zeros(1), np.zeros(1), np.zeros(1)
     while True:
@@ -111,7 +111,11 @@ def _along_one(
 
 
 def over_worlds(
-    beliefs: Mapping[str, Belief], figures: Callable[[Worlds], Floats], cost: int, scales: Floats
+    beliefs: Mapping[str, Belief],
+    figures: Callable[[Worlds], Floats],
+    cost: int,
+    scales: Floats,
+    rough: bool = False,
 ) -> list[Estimate]:
     """The means of some figures over the beliefs' real odds, exactly where that can be done."""
     if listed := listed_worlds(beliefs, cost):
@@ -125,7 +129,7 @@ def over_worlds(
         return weights * figures(worlds)
 
     dimensions = sum(belief.dimensions for belief in beliefs.values())
-    return average(weighted, dimensions, cost + 10 * dimensions, scales)
+    return average(weighted, dimensions, cost + 10 * dimensions, scales, rough)
 
 
 def all_pairings(choices: Mapping[str, tuple[Floats, Floats]]) -> tuple[dict[str, Floats], Floats]:

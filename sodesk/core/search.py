@@ -43,6 +43,13 @@ class Search:
     seconds_per_look: float
     stop_points: Floats
     """Rows of time and value."""
+    most_looks: int | None = None
+    guesses: Sequence[Line] | None = None
+    """What the rule takes the lines to be, if it is not exact. `means` are then its guesses too."""
+    constant: float | None = None
+    """The gain in eq. 23, if only being right counts."""
+    unseen_error: float = 0.0
+    """How much too high the guess at the first in the queue is."""
 
     def stop_value(self, time: Floats | float) -> Floats:
         return np.asarray(np.interp(time, *self.stop_points.T))
@@ -50,7 +57,30 @@ class Search:
     @cached_property
     def costs(self) -> Floats:
         """Of the first look, the second, and so on."""
-        return self.stop_value(np.arange(len(self.lines) + 1) * self.seconds_per_look)
+        looks = np.arange(len(self.lines) + 1)
+        allowed = self.most_looks is None or looks < self.most_looks
+        return np.where(allowed, self.stop_value(looks * self.seconds_per_look), np.inf)
+
+    def after(self, revealed: Mapping[int, float]) -> "Search":
+        """The search that remains."""
+        means = self.means.copy()
+        means[list(revealed)] = list(revealed.values())
+        lines = [point(revealed[i]) if i in revealed else line for i, line in enumerate(self.lines)]
+        return Search(
+            means, lines, self.seconds_per_look, self.stop_points - [len(revealed) * self.seconds_per_look, 0]
+        )
+
+    def _threshold(self, table: Table, cost: float) -> float:
+        """The rule looks if the leader is below this. A tie between gain and cost stops it."""
+        if self.constant is None or cost < 0:
+            even = table.break_even(cost)
+        else:
+            even = (
+                float(table.draw(np.array(1 - cost / self.constant - 1e-12)))
+                if cost < self.constant
+                else -np.inf
+            )
+        return even - 2 * TIE * max(abs(even), cost) - 1e-280 if np.isfinite(even) else even
 
     @cached_property
     def queue(self) -> list[int]:
@@ -72,10 +102,12 @@ class Search:
         candidate = next((i for i in self.queue if i != leader and i not in revealed), None)
         gain, goes_on = Estimate(0.0), False
         if candidate is not None:
-            line = self.lines[candidate]
+            line = (self.guesses or self.lines)[candidate]
             gain = calculus.expected_gain([line, point(lead)], lead)
             gain = replace(gain, value=max(gain.value, 0.0))
-            goes_on = lead < _threshold(line.table, cost)
+            if self.constant is not None:
+                gain = Estimate(self.constant * (1 - float(line.cdf(np.array([lead]))[0])))
+            goes_on = lead < self._threshold(line.table, cost)
         return Turn(leader, lead, candidate, gain, len(revealed) * self.seconds_per_look, cost, goes_on)
 
     def myopic(self) -> Outlook:
@@ -91,8 +123,9 @@ class Search:
             return np.array([self.sure, 0, self.sure])
         queue, costs = [tables[i] for i in self.queue], self.costs
         unseen = float(self.means[self.queue[0]])
-        in_order = [_threshold(table, cost) for table, cost in zip(queue, costs, strict=False)]
-        overtaken = [_threshold(queue[0], cost) for cost in costs]
+        guides = [self.guesses[i].table for i in self.queue] if self.guesses else queue
+        in_order = [self._threshold(table, cost) for table, cost in zip(guides, costs, strict=False)]
+        overtaken = [self._threshold(guides[0], cost) for cost in costs]
         margin = TIE * abs(unseen) + 1e-290
         marks = [x for x in (*in_order, *overtaken, unseen - margin, unseen + margin) if np.isfinite(x)]
         tables = [*queue, point(max(self.sure, min(table.low for table in queue)))]
@@ -104,7 +137,7 @@ class Search:
             bar = unseen - margin if self.queue[index] < self.queue[0] else unseen + margin
             return np.asarray((queue[index].cdf(x) - queue[index].cdf(np.array([bar]))).clip(0))
 
-        waiting = float(self.turn({}).leader == self.queue[0])
+        waiting = float(is_best(self.means).argmax() == self.queue[0])
         following, fresh = (1 - waiting) * tables[-1].cdf(x), np.zeros_like(x)
         best = looks = spent = 0.0
         for k, cost in enumerate(costs):
@@ -114,23 +147,17 @@ class Search:
                 (following, in_order[k], k) if k < len(queue) else (following, -np.inf, 0),
             ]
             for group, threshold, index in groups:
-                going = np.minimum(group, np.interp(threshold, x, group))
+                going = np.minimum(group, np.interp(threshold, x, group, left=0))
                 best += centres @ np.diff(group - going)
                 looked += going[-1]
                 after += going * queue[index].cdf(x)
             following, fresh = after, np.zeros_like(x)
-            if waiting and k + 1 < len(queue) and unseen < _threshold(queue[k + 1], cost):
+            if waiting and k + 1 < len(queue) and unseen < self._threshold(guides[k + 1], cost):
                 fresh = waiting * beating(k + 1)
                 looked, waiting = looked + waiting, waiting - fresh[-1]
             else:
-                best, waiting = best + waiting * unseen, 0.0
-            looks, spent = looks + looked, spent + looked * cost
+                best, waiting = best + waiting * (unseen - self.unseen_error), 0.0
             if not looked:
                 break
+            looks, spent = looks + looked, spent + looked * cost
         return np.array([best, looks, best - spent])
-
-
-def _threshold(table: Table, cost: float) -> float:
-    """The rule looks if the leader is below this. A tie between gain and cost stops it."""
-    even = table.break_even(cost)
-    return even - 2 * TIE * max(abs(even), cost) - 1e-280 if np.isfinite(even) else even

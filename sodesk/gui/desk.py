@@ -1,7 +1,7 @@
 """The open scenario: its outline on the left, one workspace in the middle, its settings on the right."""
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
-from PySide6.QtWidgets import QPushButton, QScrollArea, QSizePolicy, QSplitter, QStackedWidget
+from PySide6.QtWidgets import QProgressBar, QPushButton, QScrollArea, QSizePolicy, QSplitter, QStackedWidget
 
 from sodesk.gui.document import Document
 from sodesk.gui.jobs import Jobs
@@ -49,6 +49,10 @@ class Desk(QSplitter):
         self.note.document().setDocumentMargin(10)
         self._panels = column((self.note, 1), None)
         self._panels.setStretch(1, 0)
+        self.progress = QProgressBar(self._workspaces, textVisible=False)
+        self.progress.setAccessibleName("Still working")
+        self.progress.hide()
+        self.jobs.progressed.connect(self._show_progress)
         self.new = QPushButton("New", autoDefault=False)
         left = column((self.outline, 1), self.new)
         left.setContentsMargins(6, 6, 4, 8)
@@ -57,6 +61,15 @@ class Desk(QSplitter):
         self.setStretchFactor(1, 1)
         self.setCollapsible(1, False)
         self.setSizes([150, 860, 270])
+
+    def _show_progress(self, share: float) -> None:
+        """It lies over the workspace's lower margin, so that nothing moves when it appears."""
+        self.progress.setVisible(share >= 0)
+        if share >= 0:
+            self.progress.setGeometry(0, self._workspaces.height() - 6, self._workspaces.width(), 6)
+            self.progress.setMaximum(100 * bool(share))
+            self.progress.setValue(round(100 * share))
+            self.progress.raise_()
 
     def _page(self) -> tuple[Workspace, Panel, QScrollArea]:
         entry = SECTIONS.get(self.document.section, OVERVIEW)

@@ -17,6 +17,7 @@ from sodesk.gui.overview.panel import OverviewPanel
 from sodesk.gui.overview.workspace import OverviewWorkspace
 from sodesk.gui.runs.panel import RunPanel
 from sodesk.gui.runs.workspace import RunWorkspace
+from sodesk.gui.searches.create import NewSearchDialog
 from sodesk.gui.searches.panel import SearchPanel
 from sodesk.gui.searches.workspace import SearchWorkspace
 from sodesk.gui.trees.panel import TreePanel
@@ -70,6 +71,8 @@ SECTIONS = {
         SearchWorkspace,
         SearchPanel,
         lambda scenario, name: alternatives_scene(name, analyse_search(scenario, name)),
+        "search",
+        lambda parent, document: NewSearchDialog(parent, document).open(),
     ),
     "runs": Entry(
         "Runs",

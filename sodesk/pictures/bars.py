@@ -26,7 +26,7 @@ def bars_scene(subject: str, bars: Sequence[Bar], title: str, base: float = 0.0)
     for i, bar in enumerate(bars):
         top, bottom = -i - 0.5, -i - 0.85
         marks += [
-            RowTitle(top + 0.04, bar.name, bar.note, bar.colour, bar.bold),
+            RowTitle(top + 0.04, bar.name, bar.note, "ink" if bar.colour == "rule" else bar.colour, bar.bold),
             Area(
                 [bar.start, bar.end, bar.end, bar.start],
                 [top, top, bottom, bottom],

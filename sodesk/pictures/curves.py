@@ -83,6 +83,16 @@ class Profile:
 
     def dashed(self, key: str, colour: Colour, place: Place, top: float) -> list[Mark]:
         """The outline alone, for a curve that is there to compare with."""
+        if len(self.line.atoms) > 12:  # so many stems would hide what they are set beside
+            masses, edges = np.histogram(self.line.atoms, 16, (self.low, self.high), weights=self.line.masses)
+            return [
+                Curve(
+                    *place(edges.repeat(2), np.r_[0, masses.repeat(2), 0] / masses.max() * 0.9),
+                    colour,
+                    1.4,
+                    DASHED,
+                )
+            ]
         curves = [mark for mark in self.marks(f"{key} dashed", colour, place, top) if isinstance(mark, Curve)]
         return [replace(curve, width=1.6, style=DASHED) for curve in curves]
 

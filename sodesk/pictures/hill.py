@@ -56,6 +56,7 @@ class Hill(Mark):
     size: float
     colour: Colour = "accent"
     filled: bool = True
+    opacity: float = 1.0
     moving = ("seen", "floor", "size")
 
     @cached_property
@@ -99,7 +100,9 @@ class Hill(Mark):
     def _shades(self) -> Floats:
         partition = self._partition
         levels = partition.levels
-        return np.asarray(np.interp(self._field[2], levels, 225 * partition.hill_mass**0.5 * _SHADES))
+        return np.asarray(
+            np.interp(self._field[2], levels, 225 * self.opacity * partition.hill_mass**0.5 * _SHADES)
+        )
 
     def paint(self, ink: Ink) -> None:
         if not self._partition.hill_mass:
@@ -108,7 +111,9 @@ class Hill(Mark):
         ink.painter.save()
         ink.painter.setClipPath(triangle, Qt.ClipOperation.IntersectClip)
         if self.filled and self._partition.is_flat:
-            ink.painter.fillPath(triangle, ink.colour(self.colour, 0.25 * self._partition.hill_mass**0.5))
+            ink.painter.fillPath(
+                triangle, ink.colour(self.colour, 0.25 * self.opacity**3 * self._partition.hill_mass**0.5)
+            )
         elif self.filled:
             x, y, _ = self._field
             paint_shades(ink, self._shades, self.colour, (x[0], y[-1], x[-1], y[0]))

@@ -14,7 +14,7 @@ from sodesk.pictures.ink import Ink
 from sodesk.pictures.scene import Axis, Backdrop, Label, Mark, Scene
 
 
-def _edges(centres: Floats) -> Floats:
+def edges_of(centres: Floats) -> Floats:
     gaps = np.diff(centres) if len(centres) > 1 else np.ones(1)
     return np.hstack([centres[0] - gaps[0] / 2, (centres[1:] + centres[:-1]) / 2, centres[-1] + gaps[-1] / 2])
 
@@ -72,7 +72,7 @@ def regions_scene(
     hatched: Flags | None = None,
     sense: int = 1,
 ) -> Scene:
-    x, y, winner = _edges(winners.x), _edges(winners.y), winners.winner
+    x, y, winner = edges_of(winners.x), edges_of(winners.y), winners.winner
     marks: list[Mark] = [Regions(x, y, winner, hatched)]
     for i in np.unique(winner).tolist():
         row, column = heart_of(winner == i)

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from sodesk.analysis import words
+from sodesk.analysis import bandit, words
 from sodesk.analysis.runs import COMMITS, RunAnalysis
 from sodesk.core.belief import Belief
 from sodesk.core.numbers import Estimate, Floats
@@ -159,3 +159,18 @@ def agents_scene(subject: str, analysis: RunAnalysis) -> Scene:
         for i, (name, found) in enumerate(agents.items())
     ]
     return bars_scene(subject, bars, "expected utility", commits.value)
+
+
+def bandit_scene(subject: str, analysis: RunAnalysis) -> Scene:
+    plays, commits = bandit.plays_of(analysis), float(analysis.worths.max())
+    texts = words.numbers([play.value for play in plays.values()])
+    bars = [
+        Bar(name, f"{texts[i]} · next: {bandit.next_move(analysis, play)}", commits, play.value, i + 2)
+        for i, (name, play) in enumerate(plays.items())
+    ]
+    return bars_scene(
+        subject,
+        [*bars, Bar("Never switching", words.number(commits), commits, commits, "ink")],
+        "expected utility",
+        commits,
+    )

@@ -3,14 +3,31 @@
 import numpy as np
 
 from sodesk.analysis import words
-from sodesk.analysis.searches import SearchAnalysis
+from sodesk.analysis.searches import BLIND, SearchAnalysis
 from sodesk.core.line import point
+from sodesk.core.numbers import Floats
 from sodesk.pictures.curves import Row, rows_scene, view_range
-from sodesk.pictures.scene import DOTTED, Area, Axis, Curve, Dot, Handle, Label, Mark, Scene, round_up
+from sodesk.pictures.scene import (
+    DASHED,
+    DOTTED,
+    SOLID,
+    Area,
+    Axis,
+    Curve,
+    Dot,
+    Dots,
+    Handle,
+    Label,
+    Mark,
+    Scene,
+    round_up,
+    rounded_range,
+)
 
 
 def alternatives_scene(subject: str, analysis: SearchAnalysis) -> Scene:
     turn, revealed, lines = analysis.turns[-1], analysis.compiled.revealed, analysis.tree.revealed_curves
+    guesses = analysis.prospects.judged(*analysis.method).guesses
     lead, rows = analysis.sense * turn.lead, []
     for i, (label, line, mean) in enumerate(zip(analysis.labels, lines, analysis.tree.options, strict=True)):
         value = revealed.get(i, mean)
@@ -19,7 +36,10 @@ def alternatives_scene(subject: str, analysis: SearchAnalysis) -> Scene:
         note = " · ".join(filter(None, (role, f"{known} {words.number(value)}")))
         # The candidate is shaded where it would beat the leader, which is what eq. 23 adds up.
         shade = sorted([lead, analysis.sense * np.inf]) if i == turn.candidate else [value, value]
-        rows.append(Row(label, note, point(value) if i in revealed else line, i, shade, bool(role), value))
+        ghost = guesses[i].affine(analysis.sense, 0) if guesses and i not in revealed else None
+        rows.append(
+            Row(label, note, point(value) if i in revealed else line, i, shade, bool(role), value, ghost)
+        )
     marker = Curve([lead] * 2, [-len(rows), 0], "ink", 1, DOTTED, key="lead")
     ends = view_range([*lines, *map(point, revealed.values())])
     return rows_scene(subject, rows, "real expected value", ends, [marker])
@@ -90,3 +110,43 @@ def stopping_scene(subject: str, analysis: SearchAnalysis, x: Axis, y: Axis) -> 
         ),
     ]
     return Scene(subject, marks, x, y, (12, 28, 16, 8))
+
+
+def time_scenes(
+    subject: str, analysis: SearchAnalysis, times: Floats, ways: dict[str, Floats]
+) -> list[Scene]:
+    """Value, looks and net, against the time allowed."""
+    scenes, x = (
+        [],
+        Axis(
+            0,
+            float(times[-1]) or 1,
+            "seconds allowed" if analysis.compiled.seconds_per_look else "looks allowed",
+        ),
+    )
+    for row, title in enumerate(("value chosen", "looks taken", "net of their cost")):
+        curves = {
+            **{name: way[row] for name, way in ways.items()},
+            BLIND: np.full(len(times), analysis.tree.value * (row != 1)),
+        }
+        marks: list[Mark] = []
+        for i, (name, heights) in enumerate(curves.items()):
+            colour = (0, "accent", "soft")[i]
+            marks += [
+                Curve(times, heights, colour, 2, (DASHED, SOLID, DOTTED)[i], key=name),
+                Dots(times, heights, colour, 3 * (i < 2), key=name),
+                Label(
+                    times[-1],
+                    heights[-1],
+                    name,
+                    colour,
+                    (1, float(i > 0)),
+                    (0, -5 if i else 5),
+                    12,
+                    True,
+                    key=name,
+                ),
+            ]
+        y = Axis(*rounded_range(float(np.min([*curves.values()])), float(np.max([*curves.values()]))), title)
+        scenes.append(Scene(subject, marks, x, y, (6, 22, 12, 4)))
+    return scenes

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -96,8 +97,10 @@ def _check_kind(model: models.Prior, path: Path) -> None:
         raise Fault(path, f"it has both {kinds[0]} and {kinds[1]}; keep one of them")
 
 
-def _prior(model: models.Belief, variables: Variables, path: Path) -> Belief:
-    size = len(model.outcomes)
+@by_identity(1024)
+def _prior(size: int, variables: Variables, path: Path, *given: Any) -> Belief:
+    """From the values of `PRIOR_KINDS`, so that an observation leaves it the same object."""
+    model = models.Belief.model_construct(**dict(zip(PRIOR_KINDS, given, strict=True)))
     if model.mixture is None:
         return Belief.of([_part(model, size, variables, path)], size)
     if len(model.mixture) > limits.URNS:
@@ -129,7 +132,10 @@ def _compile(name: str, model: models.Belief, variables: Variables) -> CompiledB
         if model.values is None
         else by_outcome(model.values, len(outcomes), variables, (*path, "values"))
     )
-    prior, secret = _prior(model, variables, path), None
+    prior, secret = (
+        _prior(len(outcomes), variables, path, *(getattr(model, kind) for kind in PRIOR_KINDS)),
+        None,
+    )
     if model.secret:
         model.secret.check_keys((*path, "secret"))
         at = (*path, "secret", "odds")

@@ -177,6 +177,9 @@ class Tree(Noted):
     utility: Name | None = None
     start: Number = 0
     studies: dict[str, tuple[Name, ...]] = {}
+    fixed_cost: Number = 0
+    trial_cost: Number = 0
+    decisions: Number = 1
     nodes: dict[str, Node] = {}
 
 

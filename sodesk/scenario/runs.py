@@ -11,7 +11,7 @@ from sodesk.core.belief import Belief
 from sodesk.core.numbers import TooBigError
 from sodesk.core.runs.option import Law, Option
 from sodesk.core.runs.rules import Rules
-from sodesk.core.runs.switching import switching_value
+from sodesk.core.runs.switching import Play, Policy, switching
 from sodesk.core.utility import NotFiniteError, Threshold, Utility
 from sodesk.scenario import models
 from sodesk.scenario.beliefs import CompiledBelief, by_outcome, compile_belief
@@ -31,7 +31,7 @@ class CompiledRun:
     believed: list[Belief]
     """By option, before the run's `doubt` is applied."""
     _laws: dict[int, Law] = field(default_factory=dict)
-    _switching: list[float] = field(default_factory=list)
+    _plays: dict[Policy, Play] = field(default_factory=dict)
 
     @property
     def labels(self) -> list[str]:
@@ -63,11 +63,11 @@ class CompiledRun:
             self._laws[option] = law
         return self._laws[option]
 
-    def switching(self) -> float:
-        if not self._switching:
+    def switching(self, policy: Policy = "best") -> Play:
+        if policy not in self._plays:
             with self.naming_faults(0):
-                self._switching.append(switching_value(self.options))
-        return self._switching[0]
+                self._plays[policy] = switching(self.options, policy)
+        return self._plays[policy]
 
     def check_ends(self) -> None:
         for i, option in enumerate(self.options):

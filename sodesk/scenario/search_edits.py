@@ -1,7 +1,12 @@
 """The edits behind what a user does to a search."""
 
-from sodesk.scenario.edits import Edit, dragged_to, put
-from sodesk.scenario.models import Scenario
+from collections.abc import Sequence
+
+from sodesk.core import limits
+from sodesk.scenario.edits import Edit, apply, check_new_name, dragged_to, free_name, put
+from sodesk.scenario.expressions import variables_of
+from sodesk.scenario.faults import Fault, first_repeat, quote
+from sodesk.scenario.models import Number, Scenario
 from sodesk.scenario.searches import compile_search
 
 Range = tuple[float, float]
@@ -43,3 +48,51 @@ def add_point(scenario: Scenario, name: str) -> list[Edit]:
             (*points, (f"{time} + 1" if isinstance(time, str) else time + 1, value)),
         )
     ]
+
+
+_STOP_CURVE = [[0, 0.5], [10, 5]]
+_DEFAULTS = (0.5, 2, 100)
+
+
+def on_tree(scenario: Scenario, name: str, tree: str) -> list[Edit]:
+    check_new_name(name, scenario.searches, ("searches", name))
+    edits = [put(("searches", name), {"tree": tree, "stop_value": _STOP_CURVE})]
+    compile_search(apply(scenario, edits), name)
+    return edits
+
+
+def of_list(scenario: Scenario, name: str, rows: Sequence[Sequence[Number]]) -> list[Edit]:
+    """Each row is a name and, optionally, its chance of success, the trials that this is as sure as, and what success is worth."""
+    path, variables, nodes = ("searches", name), variables_of(scenario.variables), dict[str, object]()
+    beliefs: dict[str, object] = {**scenario.beliefs}
+    if len(rows) < 2 or len(rows) > limits.OUTCOMES:
+        raise Fault(path, f"give from 2 to {limits.OUTCOMES:,} alternatives, one on each line")
+    if (repeated := first_repeat(str(row[0]) for row in rows)) is not None:
+        raise Fault(path, f"{quote(repeated)} is there twice")
+    for label, *given in rows:
+        numbers = [
+            own if own != "" else default
+            for own, default in zip([*given, "", "", ""], _DEFAULTS, strict=False)
+        ]
+        try:
+            chance, trials, _ = variables.numbers(numbers, path).tolist()
+        except Fault as fault:
+            raise Fault(path, f"on the line of {quote(label)}, {fault.cause}") from None
+        if len(given) > 3 or not 0 < chance < 1 or trials <= 0:
+            raise Fault(
+                path,
+                f"after {quote(label)}, give at most a chance between 0 and 1, a number of trials above 0, and a value",
+            )
+        belief = free_name(str(label), beliefs)
+        beliefs[belief] = {
+            "outcomes": ["success", "failure"],
+            "prior": [float(f"{trials * p:.10g}") for p in (chance, 1 - chance)],
+        }
+        nodes[str(label)] = {
+            "belief": belief,
+            "chance": [{"label": "success", "value": numbers[2]}, {"label": "failure"}],
+        }
+    root, tree = free_name("pick", nodes), free_name(name, scenario.trees)
+    nodes = {root: {"decision": [{"label": label, "to": label} for label in nodes]}, **nodes}
+    edits = [put(("beliefs",), beliefs), put(("trees", tree), {"root": root, "nodes": nodes})]
+    return edits + on_tree(apply(scenario, edits), name, tree)

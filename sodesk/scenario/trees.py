@@ -68,12 +68,22 @@ class Layout:
         return unfold.unfold(self.nodes, self.learns, self.utility, self.start, self.sense)
 
 
+@dataclass(frozen=True)
+class Costs:
+    """Of a study, and how many decisions it serves."""
+
+    fixed_cost: float = 0.0
+    trial_cost: float = 0.0
+    decisions: float = 1.0
+
+
 @dataclass(frozen=True, eq=False)
 class CompiledTree:
     name: str
     model: models.Tree
     layout: Layout
     beliefs: Mapping[str, CompiledBelief]
+    costs: Costs
 
     @property
     def labels(self) -> list[str]:
@@ -127,18 +137,19 @@ def compile_tree(scenario: models.Scenario, name: str) -> CompiledTree:
     drawn = beliefs_drawn(model)
     beliefs = tuple(compile_belief(scenario, belief) for belief in scenario.beliefs if belief in drawn)
     shapes = tuple((belief.name, belief.outcomes, not belief.prior.is_known) for belief in beliefs)
-    return _with_beliefs(
-        name, model, _layout(name, model, variables_of(scenario.variables), shapes, utility), beliefs
-    )
+    variables = variables_of(scenario.variables)
+    return _with_beliefs(name, model, _layout(name, model, variables, shapes, utility), beliefs, variables)
 
 
 @by_identity(16)
 def _with_beliefs(
-    name: str, model: models.Tree, layout: Layout, beliefs: tuple[CompiledBelief, ...]
+    name: str, model: models.Tree, layout: Layout, beliefs: tuple[CompiledBelief, ...], variables: Variables
 ) -> CompiledTree:
-    return CompiledTree(
-        name, model, layout, {belief.name: belief for belief in beliefs if belief.name in layout.learns}
-    )
+    costs = {key: variables.number(getattr(model, key), ("trees", name, key)) for key in vars(Costs())}
+    for key in (key for key, cost in costs.items() if cost < 0):
+        raise Fault(("trees", name, key), "it cannot be negative")
+    drawn = {belief.name: belief for belief in beliefs if belief.name in layout.learns}
+    return CompiledTree(name, model, layout, drawn, Costs(**costs))
 
 
 @by_identity(16)

@@ -9,32 +9,11 @@ from sodesk.scenario.expressions import names_used, with_name
 from sodesk.scenario.faults import Fault, Path, quote
 from sodesk.scenario.models import Model, Scenario
 
-_NUMERIC = frozenset(
-    [
-        "variables",
-        "value",
-        "values",
-        "p",
-        "start",
-        "prior",
-        "known",
-        "interval",
-        "weight",
-        "odds",
-        "curve",
-        "upper",
-        "lower",
-        "fall_at",
-        "recover_at",
-        "seconds_per_look",
-        "stop_value",
-        "trials",
-        "quit_at",
-        "doubt",
-        "cost",
-        "horizon",
-    ]
-)
+_NUMERIC = frozenset((
+    "variables", "value", "values", "p", "start", "prior", "known", "interval", "weight", "odds", "curve", "upper",
+    "lower", "fall_at", "recover_at", "seconds_per_look", "stop_value", "trials", "quit_at", "doubt", "fixed_cost",
+    "trial_cost", "decisions", "cost", "horizon",
+))  # fmt: skip
 """The keys under which a text is a formula."""
 
 

@@ -8,6 +8,9 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from sodesk.core import calculus, parts
+from sodesk.core.runs.lattice import lattice_of
+from sodesk.core.runs.option import counts_table
 from tests.driver import LEFT, NONE
 
 FRAME = 0.016
@@ -53,6 +56,12 @@ def median_time(action, repeats=15):
         action(repeat)
         times.append(time.perf_counter() - start)
     return statistics.median(times[1:])
+
+
+def forget():
+    """Empty the caches of curves and tables, which alike beliefs share."""
+    for cached in (parts._dirichlet_mean, parts._beta_table, calculus._combine, lattice_of, counts_table):
+        cached.cache_clear()
 
 
 def frame(user, gesture):

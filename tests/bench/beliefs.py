@@ -41,7 +41,7 @@ def rows(user):
         FRAME,
     )
     yield Row("Turn the tetrahedron", drag(user, user.open("scores").page.odds.canvas, None), FRAME)
-    yield Row("Drag the stop curve", drag(user, user.open("modules").stopping, "stop 1"), FRAME)
+    yield Row("Drag the stop curve", drag(user, user.open("modules").page.stopping, "stop 1"), FRAME)
 
     for prior in ([8, 4, 3], [1, 2, 1, 1, 1, 2], [4, 200, 201, 201, 198, 201]):
         values, weights = np.arange(len(prior)) ** 1.5, np.array(prior, dtype=float)

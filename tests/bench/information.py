@@ -1,11 +1,19 @@
-"""The EVPI of three independent alternatives, from a compiled tree to the figure."""
+"""The worth of information, and searches."""
+
+import statistics
+import time
+import tracemalloc
 
 import numpy as np
 from scipy import integrate
 
+import sodesk
+from sodesk.analysis.trees import analyse_tree
 from sodesk.core.information import perfect
+from sodesk.core.testing import sample_curve
+from sodesk.files import scenarios
 from sodesk.scenario.trees import compile_tree
-from tests.bench import Row, median_time
+from tests.bench import Row, forget, median_time
 from tests.reference import alternatives, scenario_of
 
 VALUES = [25, 50, 75, 100]
@@ -23,7 +31,83 @@ def problem_of(priors):
     ).problem
 
 
+def cold(example, *path):
+    """Seconds for one figure of a freshly read example, and the figure."""
+    times = []
+    for _ in range(4):
+        results = sodesk.evaluate(sodesk.load(example))
+        forget()
+        start = time.perf_counter()
+        found = results.get(*path)
+        times.append(time.perf_counter() - start)
+    return statistics.median(times[1:]), found
+
+
+def exact_figures():
+    for example in scenarios.examples():
+        scenario = sodesk.load(example)
+        for name in scenario.trees:
+            analysis = analyse_tree(scenario, name)
+            for key in ["evpi", *(["evppi", "evsi", "clairvoyance"] if analysis.is_uncertain else [])]:
+                for subject in [None] if key == "evpi" else list(analysis.tree.beliefs)[:2]:
+                    if (
+                        key == "clairvoyance"
+                        or not (
+                            analysis.gain(subject, 10 if key == "evsi" else None)
+                            if subject
+                            else analysis.evpi
+                        ).sampled
+                    ):
+                        yield (
+                            example,
+                            "trees",
+                            name,
+                            key,
+                            *filter(None, [subject, subject and key == "evsi" and "10"]),
+                        )
+
+
+def plain_pilot(rng, size=10**6):
+    """The pilot example's value in random worlds."""
+    p, cost = rng.random(size), rng.dirichlet([1, 3, 2], size) @ [0, -10, -30]
+    return np.maximum(180 * p - 80 + cost, 0)
+
+
 def rows(user):
+    yield from three_alternatives()
+    slowest, path = max((cold(*path)[0], path) for path in exact_figures())
+    yield Row("The slowest exact figure of an example's tree", slowest, 0.02, note=f"{path[0]}, {path[3]}")
+    ours, found = cold("pilot", "trees", "launch", "evpi")
+    rng = np.random.default_rng(0)
+    theirs = (
+        median_time(lambda _: plain_pilot(rng), 3)
+        * (2.58 * plain_pilot(rng).std() / 1000 / found["error"]) ** 2
+    )
+    yield Row(
+        "Sampled EVPI of a general tree",
+        ours,
+        None,
+        "NumPy draws, scaled to equal error",
+        theirs,
+        10,
+        f"±{found['error']:.1g}",
+    )
+    problem = compile_tree(sodesk.load("deliveries"), "courier").problem
+    yield Row(
+        "EVSI of 1 to 200 trials, three outcomes",
+        median_time(lambda _: sample_curve(problem, "deliveries", 200)),
+        0.05,
+    )
+    yield Row("All the figures of the modules' search", cold("modules", "searches", "modules")[0], 0.05)
+    ours = cold("scheduler", "searches")[0]
+    tracemalloc.start()
+    forget()
+    sodesk.evaluate(sodesk.load("scheduler")).get("searches")
+    yield Row("The scheduler's search", ours, 0.5, note=f"{tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB")
+    tracemalloc.stop()
+
+
+def three_alternatives():
     rng = np.random.default_rng(0)
     for name, priors in PRIORS.items():
         problems = [problem_of(np.array(priors) * (1 + repeat / 1000)) for repeat in range(16)]

@@ -4,10 +4,13 @@ from tests.driver import cells
 
 
 def test_stepping_collapses_curves_and_stops_where_the_two_cross(user):
-    workspace = user.open("modules")
+    workspace = user.open("modules").page
+    assert workspace.rule.text().endswith(
+        "“hotel registration”: its information is worth 8.16, and stopping now is worth 0."
+    )
     assert (
         user.verdict
-        == "Look at “hotel registration”: its information is worth 8.16, and stopping now is worth 0."
+        == "Look at “conference registration” or 5 more: searching on gains 18.2, net of its cost."
     )
     assert cells(workspace.outlook)[:2] == [
         ["No look", "31.25", "0", "31.25"],
@@ -19,7 +22,7 @@ def test_stepping_collapses_curves_and_stops_where_the_two_cross(user):
     assert stem.x == pytest.approx(look.value)
     assert any(text.endswith(f"look 1: {look.value:.3g}") for text in workspace.alternatives.texts())
     user.press("ssss")
-    assert user.verdict.startswith("Stop after 3 looks") and user.verdict.endswith(
+    assert user.verdict.startswith("Stop after 3 looks") and workspace.rule.text().endswith(
         "stopping now is worth 25."
     )
     assert "stop" in workspace.stopping.texts() and not workspace.step.isEnabled()
@@ -28,7 +31,7 @@ def test_stepping_collapses_curves_and_stops_where_the_two_cross(user):
 
 
 def test_play_runs_to_the_stop_and_a_seed_replays_alike(user, qtbot):
-    workspace = user.open("modules")
+    workspace = user.open("modules").page
     workspace.timer.setInterval(5)
     verdicts = []
     for restart in (workspace.again, workspace.new, workspace.again):
@@ -42,16 +45,16 @@ def test_play_runs_to_the_stop_and_a_seed_replays_alike(user, qtbot):
 
 
 def test_dragging_the_stop_curve_is_one_undo_step(user):
-    workspace = user.open("modules")
+    workspace = user.open("modules").page
     user.drag(workspace.stopping, "stop 0", (0, 4), (0, 8), (0, 12))
-    assert user.verdict.startswith("Stop and take “conference registration”, worth 31.25")
+    assert workspace.rule.text().startswith("The 1992 rule stops")
     assert float(cells(user.panel.points)[0][1]) == pytest.approx(12, abs=0.15)
     assert cells(workspace.outlook)[1][1:3] == ["31.25", "0"]
     assert user.document.history.count() == 1
 
 
 def test_a_point_stays_between_its_neighbours_and_keeps_a_height_out_of_view(user):
-    stopping = user.open("modules").stopping
+    stopping = user.open("modules").page.stopping
     user.drag(stopping, "stop 2", (0.2, stopping.scene.y.high))
     assert user.document.scenario.searches["modules"].stop_value[2] == (pytest.approx(1, abs=0.01), 100)
 
@@ -59,4 +62,52 @@ def test_a_point_stays_between_its_neighbours_and_keeps_a_height_out_of_view(use
 def test_the_stop_curve_can_be_typed(user):
     user.open("modules")
     user.type_cell(user.panel.points, 0, 1, "9")
-    assert user.verdict.endswith("is worth 8.16, and stopping now is worth 9.")
+    assert user.page.rule.text().endswith("is worth 8.16, and stopping now is worth 9.")
+
+
+def test_the_verdict_rests_on_the_best_policy(user):
+    page = user.open("long-shot").page
+    assert user.verdict.startswith("Look at “untried”") and page.rule.text().startswith("The 1992 rule stops")
+    user.click(page.step)
+    assert user.document.scenario.searches["pick"].looks[0].label == "untried"
+
+
+def test_a_search_from_a_pasted_list_played_by_hand(user):
+    user.window.commands["new search"].trigger()
+    dialog = user.dialog()
+    dialog.text.setPlainText("well\tchance\ttrials\nnorth\t60%\t1000000\nsouth\t1,5\t2")
+    user.accept(dialog)
+    assert "south" in dialog.problem.text()
+    dialog.text.setPlainText("well\tchance\ttrials\nnorth\t60%\t1000000\nsouth\t0,5\t2\n")
+    user.accept(dialog)
+    assert user.verdict.startswith("Look at “south”: searching on gains 7.5")  # 100 * 0.4^2 / 2 - 0.5
+    page = user.page
+    user.choose(page.at, "south")
+    page.found.setText("82")
+    user.click(page.look)
+    assert user.verdict == "Stop after 1 look and take “south”, worth 82: no further look repays its cost."
+
+
+def test_the_1992_method_and_the_time_allowed(user):
+    page = user.open("modules").page
+    user.click(user.panel.approximate)
+    user.click(user.panel.constant.on)
+    assert float(cells(page.outlook)[1][2]) == pytest.approx(4.15, abs=0.2)
+    user.click(user.panel.approximate)
+    user.click(user.panel.constant.on)
+    page = user.turn_to("Time allowed")
+    assert user.verdict.startswith("With no time, 31.25.")
+    looks = next(mark for mark in page.canvases[1].scene.marks if mark.key == "The 1992 rule")
+    assert looks.y[:5] == pytest.approx([0, 1, 2, 3, 3], abs=1e-3)
+
+
+def test_a_search_that_is_too_big_gets_bounds(user):
+    page = user.open("scheduler").page
+    assert "gains at least" in user.verdict and cells(page.outlook)[-1][0] == "The best policy: bounds"
+
+
+def test_the_bandit(user):
+    user.open("bandit")
+    assert user.verdict.startswith("Play “left” or “right” next. The best policy is worth 38.6; eq. 24")
+    user.press("1")
+    assert user.verdict.startswith("Play “left” next.")

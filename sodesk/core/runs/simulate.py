@@ -7,6 +7,7 @@ import numpy as np
 
 from sodesk.core.belief import Belief
 from sodesk.core.numbers import Flags, Floats, Ints
+from sodesk.core.progress import checkpoint
 from sodesk.core.runs.rules import Cells, Rules
 
 
@@ -30,6 +31,7 @@ def play(rules: Rules, outcomes: Callable[[], Ints], size: int) -> Iterator[Runs
     )
     quit = np.zeros(size, dtype=bool)
     for t in range(rules.trials + 1):
+        checkpoint()
         fallen = cliff.fallen_at(position, fallen, rules.size(t))
         quit = quit | rules.quit.reached(position, rules.size(t)) if rules.quit else quit
         over = quit | fallen if cliff.halts else quit

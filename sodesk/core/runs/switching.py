@@ -1,12 +1,15 @@
 """The agent who may take another option after every trial, and learns as it goes: backward induction."""
 
 from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from sodesk.core import limits
 from sodesk.core.belief import Belief
-from sodesk.core.numbers import Floats, Ints
+from sodesk.core.numbers import Floats, Ints, is_best
+from sodesk.core.progress import checkpoint
 from sodesk.core.runs.lattice import Lattice, lattice_of, position_tags, tags, too_big
 from sodesk.core.runs.option import Option
 from sodesk.core.utility import NotFiniteError
@@ -30,7 +33,17 @@ def _predictor(belief: Belief, lattice: Lattice, outcomes: Floats) -> Callable[[
     return odds
 
 
-def switching_value(options: Sequence[Option]) -> float:
+Policy = Literal["best", "one ahead", "greedy"]
+"""Greedy takes the highest mean value. One ahead adds eq. 24's gain, once for each trial that is left."""
+
+
+class Play(NamedTuple):
+    value: float
+    scores: Floats
+    """By option, what the policy goes by on the first trial. It takes the highest."""
+
+
+def switching(options: Sequence[Option], policy: Policy = "best") -> Play:
     """The options must have the same rules, but for their values and their stops, and the same utility."""
     rules, utility = options[0].rules, options[0].utility
     cliff, beliefs = rules.cliff, list(dict.fromkeys(option.belief for option in options))
@@ -89,11 +102,31 @@ def switching_value(options: Sequence[Option]) -> float:
             undefined.append(float(bad[np.abs(bad - rules.start).argmin()]))
         return found
 
+    def scores_at(t: int, odds: dict[Belief, Floats], following: Floats | None) -> tuple[Floats, Floats]:
+        """By [option, state]; and the highest mean, which is `following` for the trial before."""
+        means = np.array(
+            [
+                np.broadcast_to(np.array(option.rules.values) @ odds[option.belief], lattice.sizes[t])
+                for option in options
+            ]
+        )
+        top, scores = means.max(axis=0), means.copy()
+        for move, (o, i) in enumerate(moves if policy == "one ahead" and following is not None else ()):
+            scores[o] += (
+                (rules.trials - t - 1)
+                * odds[options[o].belief][i]
+                * (np.asarray(following)[lattice.child(move, t)] - top)
+            )
+        return scores, top
+
     later: Floats | None = None
+    top: Floats | None = None
+    scores: Floats = np.zeros((len(options), 1))
     with np.errstate(all="ignore"):  # in states that are never reached
         for t in reversed(range(rules.trials)):
+            checkpoint()
             shared = None if cliff.follows_last or not moves else on_arrival(positions(t + 1), later)
-            odds, best = {belief: predict(t) for belief, predict in predictors.items()}, None
+            odds, totals = {belief: predict(t) for belief, predict in predictors.items()}, []
             for o, option in enumerate(options):
                 total = np.zeros((len(surfaces), lattice.sizes[t]))
                 for i, (value, chance) in enumerate(
@@ -108,12 +141,21 @@ def switching_value(options: Sequence[Option]) -> float:
                             None if later is None or child is None else _taken(later, child),
                         )
                     total += np.where(chance > 0, worth * chance, 0) if undefined else worth * chance
-                best = total if best is None else np.maximum(best, total, out=best)
-            later = best
+                totals.append(total)
+            if policy == "best":
+                later, scores = (
+                    reduce(np.maximum, totals),
+                    np.array([total[-rules.standing.fallen, :1] for total in totals]),
+                )
+            else:
+                scores, top = scores_at(t, odds, top)
+                later = np.take_along_axis(
+                    np.array(totals), is_best(scores).argmax(axis=0)[None, None], axis=0
+                )[0]
         value = on_arrival(np.array([rules.start]), later)[-1 if rules.starts_lower else 0, 0]
     if np.isnan(value):
         raise NotFiniteError(min(undefined, key=lambda position: abs(position - rules.start)))
-    return float(value)
+    return Play(float(value), scores[:, 0])
 
 
 def _taken(values: Floats, states: Ints | slice) -> Floats:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sodesk.core.numbers import Flags, Floats, Ints
+from sodesk.core.progress import checkpoint
 from sodesk.core.runs.lattice import Lattice
 from sodesk.core.runs.rules import Cells, Rules
 from sodesk.core.utility import ROUNDING, Threshold
@@ -72,6 +73,7 @@ class Walk:
         weight[-1 if rules.starts_lower else 0] = 1
         self._settle(weight, self.starts[None], 0, -1)
         for t in range(rules.trials):
+            checkpoint()
             size, following = lattice.sizes[t], np.zeros((len(weight), lattice.sizes[t + 1], weight.shape[2]))
             for i, value in enumerate(rules.values):
                 if odds is not None:

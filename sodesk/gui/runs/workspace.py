@@ -1,15 +1,17 @@
 """The Run workspace."""
 
+from sodesk.analysis import bandit
 from sodesk.analysis.runs import analyse_run
 from sodesk.gui.form import Form
 from sodesk.gui.pages import Page, PagedWorkspace
 from sodesk.gui.runs.outcome import OutcomePage
 from sodesk.gui.runs.preference import PreferencePage
 from sodesk.gui.runs.unfolding import UnfoldingPage
-from sodesk.gui.widgets import column
+from sodesk.gui.widgets import Grid, column
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.canvas import Canvas
-from sodesk.pictures.runs import agents_scene
+from sodesk.pictures.runs import agents_scene, bandit_scene
+from sodesk.pictures.scene import Scene
 
 
 class AgentsPage(Page):
@@ -27,10 +29,28 @@ class AgentsPage(Page):
         )
 
 
+class BanditPage(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.canvas, self.table = Canvas("Three ways to switch"), Grid("The next trial", 5)
+        self.setLayout(column((self.canvas, 1), self.table))
+
+    def draw(self, glide: bool) -> None:
+        analysis, name = analyse_run(self.document.scenario, self.document.name), self.document.name
+
+        def show(scene: Scene) -> None:
+            self.canvas.show_scene(scene, glide)
+            self.table.show_rows(*bandit.table(analysis), coloured=True)
+            self.workspace.verdict.setText(bandit.verdict(analysis))
+
+        self.workspace.later(lambda: bandit_scene(name, analysis), show, self.canvas)
+
+
 class RunWorkspace(PagedWorkspace):
     PAGES = {  # noqa: RUF012
         "Outcome": OutcomePage,
         "Unfolding": UnfoldingPage,
         "Preference map": PreferencePage,
         "Living with it": AgentsPage,
+        "Bandit": BanditPage,
     }

@@ -1,7 +1,9 @@
 """A search's settings: the time that a look takes, and the stop curve as numbers."""
 
 from sodesk.gui.beliefs.in_use import BeliefsInUse
-from sodesk.gui.widgets import Field, Grid, button, row, typed_number
+from sodesk.gui.form import Form
+from sodesk.gui.trees.information import ConstantGain
+from sodesk.gui.widgets import Grid, Toggle, button, row, typed_number
 from sodesk.gui.workspace import Panel, Workspace
 from sodesk.scenario import search_edits
 from sodesk.scenario.edits import Edit, put
@@ -11,7 +13,20 @@ class SearchPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         document = self.document
-        self.seconds = Field("Seconds a look", lambda text: self._set(text, "seconds_per_look"))
+        self.form = Form(document)
+        self.form.choice(
+            "Tree",
+            "tree",
+            lambda: {name: name for name in document.scenario.trees},
+            "Its first branches are the alternatives",
+        )
+        self.form.field("Seconds a look", "seconds_per_look")
+        self.approximate = Toggle(
+            "1992 method",
+            lambda on: document.adjust(approximate=on or None),
+            "The rule judges by event curves at steps of 0.05, and eq. 10",
+        )
+        self.constant = ConstantGain(document, "Constant gain of")
         self.points = Grid("Stop curve", 5)
         self.points.edited.connect(lambda index, column, text: self._set(text, "stop_value", index, column))
         self.add = button(
@@ -21,13 +36,15 @@ class SearchPanel(Panel):
         self.remove = button("Remove", self._remove, "Remove the selected point")
         self.beliefs = BeliefsInUse(document)
         self.lay_out(
-            row("Seconds a look", self.seconds), self.points, row(self.add, self.remove), self.beliefs
+            self.form, self.points, row(self.add, self.remove), self.approximate, self.constant, self.beliefs
         )
 
     def refresh(self) -> None:
         super().refresh()
         search = self.document.scenario.searches[self.document.name]
-        self.seconds.show_value(search.seconds_per_look)
+        self.form.refresh()
+        self.constant.refresh()
+        self.approximate.setChecked(self.document.view.setting("approximate", False))
         self.points.show_rows(["Time", "Stop value"], search.stop_value, [0, 1])
         self.remove.setEnabled(len(search.stop_value) > 1)
         self.beliefs.show_tree(search.tree)

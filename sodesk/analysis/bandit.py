@@ -1,0 +1,38 @@
+"""Footnote 16 of Myers (1992): does looking one trial ahead solve the bandit?"""
+
+import numpy as np
+
+from sodesk.analysis import words
+from sodesk.analysis.runs import RunAnalysis
+from sodesk.core.numbers import is_best, tied
+from sodesk.core.runs.switching import Play, Policy
+
+NAMES: dict[Policy, str] = {
+    "best": "The best policy",
+    "one ahead": "Eq. 24: one trial ahead",
+    "greedy": "Greedy: the best mean",
+}
+
+
+def plays_of(analysis: RunAnalysis) -> dict[str, Play]:
+    analysis.switching()  # which says why, if it cannot be done
+    return {name: analysis.run.switching(policy) for policy, name in NAMES.items()}
+
+
+def next_move(analysis: RunAnalysis, play: Play) -> str:
+    return words.listed((words.named(analysis.labels[i]) for i in np.flatnonzero(is_best(play.scores))), "or")
+
+
+def table(analysis: RunAnalysis) -> tuple[list[str], list[list[str]]]:
+    scores = [words.numbers(play.scores) for play in plays_of(analysis).values()]
+    headings = ["Next trial", "Then playing best", "Eq. 24's score", "Mean of one trial"]
+    return headings, [list(cells) for cells in zip(analysis.labels, *scores, strict=True)]
+
+
+def verdict(analysis: RunAnalysis) -> str:
+    best, ahead, greedy = plays_of(analysis).values()
+    first, second = (
+        words.number(0 if tied(best.value, play.value) else best.value - play.value)
+        for play in (ahead, greedy)
+    )
+    return f"Play {next_move(analysis, best)} next. The best policy is worth {words.number(best.value)}; eq. 24's rule falls short by {first}, and greedy play by {second}."

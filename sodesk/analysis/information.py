@@ -1,0 +1,207 @@
+"""What is it worth to find out?"""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+from typing import TypeVar
+
+import numpy as np
+
+from sodesk.analysis import words
+from sodesk.analysis.figures import NoFigure
+from sodesk.analysis.preference import Winners
+from sodesk.analysis.trees import TreeAnalysis
+from sodesk.core import information
+from sodesk.core.graph import Kind
+from sodesk.core.numbers import Estimate, Floats, Ints
+from sodesk.core.problem import Problem, knowing_odds
+from sodesk.core.progress import report
+from sodesk.scenario.cache import by_identity
+from sodesk.scenario.faults import Fault
+from sodesk.scenario.tree_edits import below
+from sodesk.scenario.trees import CompiledTree
+
+T = TypeVar("T")
+EVERYTHING = "everything"
+_MOST_SUBJECTS = 40
+Figure = Callable[[Problem], Estimate]
+
+_rough = by_identity(8)(lambda problem: replace(problem, rough=True))
+
+
+def refined(problem: Problem, figures: Sequence[Figure], present: Callable[[list[Estimate | None]], T]) -> T:
+    """First each figure roughly, and then the sampled ones in full. What is known so far is reported on the way."""
+    found: list[Estimate | None] = [None] * len(figures)
+    told = time.monotonic()
+    for turn, own in enumerate((_rough(problem), problem)):
+        for i, figure in enumerate(figures):
+            if (known := found[i]) is None or known.sampled:
+                is_due = time.monotonic() > told + 0.3 or (turn and not i)
+                report(
+                    (0.2 * i if not turn else len(figures) / 5 + 0.8 * i) / len(figures),
+                    present(found) if is_due and any(found) else None,
+                )
+                found[i], told = figure(own), time.monotonic() if is_due else told
+    return present(found)
+
+
+@by_identity(1024)
+def gain_of(problem: Problem, names: tuple[str, ...], trials: int | None = None) -> Estimate:
+    """From so many trials of each of the beliefs, or from their real odds."""
+    return (
+        information.perfect(problem, names).gain
+        if trials is None
+        else information.of_sample(problem, names, trials)
+    )
+
+
+_chance_wrong = by_identity(256)(information.chance_wrong)
+
+
+def subjects_of(analysis: TreeAnalysis) -> dict[str, tuple[str, ...]]:
+    """The beliefs and studies that have something to reveal and, if there are several beliefs, all at once."""
+    problem = analysis.averaged
+    found = {name: own for name, members in analysis.subjects.items() if (own := problem.uncertain(members))}
+    whole = problem.uncertain(problem.beliefs)
+    return {**({EVERYTHING: whole} if len(whole) > 1 else {}), **found}
+
+
+def most_to_pay(tree: CompiledTree, gain: Figure, rough: bool = False) -> Estimate | None:
+    """The price, taken from the start, at which one is as well off with the information as without it."""
+    from scipy.optimize import brentq  # slow to import, and seldom needed
+
+    layout, today = tree.layout, tree.problem.value
+    free = gain(_rough(tree.problem) if rough else tree.problem)
+    if layout.utility is None or not free.value:
+        return free
+    if layout.utility.cliff.follows_last:
+        return None
+
+    def surplus(price: float) -> float:
+        try:
+            problem = replace(tree, layout=replace(layout, start=layout.start - price)).problem
+        except Fault:  # the utility is not finite there
+            return -1e6 * free.value
+        return problem.value + gain(replace(problem, rough=rough)).value - today
+
+    ends = layout.unfolded.position[layout.unfolded.graph.child == 0]
+    if (
+        high := next(
+            (price for price in np.ptp(ends) * np.array([0.03, 0.3, 1, 10]) if surplus(price) < 0), None
+        )
+    ) is None:
+        return None
+    price = float(brentq(surplus, 0, high, xtol=1e-12 * high, rtol=max(1e-9, free.error / free.value / 4)))
+    return replace(free, value=price, error=1.5 * price * free.error / free.value)
+
+
+@dataclass(frozen=True)
+class Worth:
+    name: str
+    odds: Estimate | None
+    """Of knowing the real odds. None while it is being found, and for fixed probabilities."""
+    outcome: Estimate | None
+    """Of knowing the outcome."""
+    is_fixed: bool = False
+
+
+def _fixed_events(tree: CompiledTree) -> Iterator[tuple[str, Ints]]:
+    """Each node with fixed odds. Before them, as one event, any that have the same labels and odds and share no path."""
+    layout, alike = tree.layout, dict[object, list[str]]()
+    keys = [key for key, node in layout.nodes.items() if len(node.chances) > 1 and len(layout.states[key])]
+
+    def edges(key: str, labels: Sequence[str]) -> Ints:
+        return np.asarray(
+            tree.problem.graph.first[layout.states[key], None]
+            + [*map(layout.nodes[key].labels.index, labels)]
+        )
+
+    for key in keys:
+        alike.setdefault(
+            frozenset(zip(layout.nodes[key].labels, np.round(layout.nodes[key].chances, 12), strict=True)), []
+        ).append(key)
+    for group in (group for group in alike.values() if len(group) > 1):
+        if (
+            below(tree.model.nodes, (branch.to for key in group for branch in tree.model.nodes[key].branches))
+            .keys()
+            .isdisjoint(group)
+        ):
+            labels = layout.nodes[group[0]].labels
+            yield (
+                f"{' / '.join(labels)}, at all {len(group)} nodes",
+                np.vstack([edges(key, labels) for key in group]),
+            )
+    yield from ((f"node {key}", edges(key, layout.nodes[key].labels)) for key in keys)
+
+
+def ranking(analysis: TreeAnalysis, constant: float | None, present: Callable[[list[Worth]], T]) -> T:
+    """With a constant, that is the gain whenever today's choice would turn out wrong."""
+    problem, factor = analysis.averaged, constant or 1.0
+    subjects = dict(list(subjects_of(analysis).items())[:_MOST_SUBJECTS])
+    drawn = [
+        name for name in list(analysis.tree.beliefs)[:_MOST_SUBJECTS] if problem.graph.draws[name].seen.size
+    ]
+    outcomes = {
+        name: information.clairvoyance(problem, name, constant=bool(constant)) * factor for name in drawn
+    }
+    fixed = [Worth(name, None, gain, True) for name, gain in outcomes.items() if name not in subjects]
+    for name, edges in islice(_fixed_events(analysis.tree), _MOST_SUBJECTS):
+        fixed.append(
+            Worth(
+                name,
+                None,
+                information.foreseeing_fixed(problem, edges, constant=bool(constant)) * factor,
+                True,
+            )
+        )
+    if not subjects and not fixed:
+        raise NoFigure("nothing here is left to chance")
+
+    def ranked(found: list[Estimate | None]) -> T:
+        rows = [
+            Worth(name, gain and gain * factor, outcomes.get(name))
+            for name, gain in zip(subjects, found, strict=True)
+        ]
+        return present(
+            sorted(
+                rows + fixed,
+                key=lambda row: (
+                    row.name != EVERYTHING,
+                    -(row.odds.value if row.odds else 0),
+                    -(row.outcome.value if row.outcome else 0),
+                ),
+            )
+        )
+
+    return refined(
+        problem,
+        [
+            partial(_chance_wrong, beliefs=names) if constant else partial(gain_of, names=names)
+            for names in subjects.values()
+        ],
+        ranked,
+    )
+
+
+def ranking_verdict(rows: list[Worth]) -> str:
+    if len(rows) > 1 and rows[0].name == EVERYTHING and rows[0].odds and rows[1].odds:
+        return f"Knowing all the real odds is worth {words.figure(rows[0].odds)}. {words.named(rows[1].name)} alone is worth the most: {words.figure(rows[1].odds)}."
+    first = rows[0]
+    outcome = f"how it will come out is worth {words.figure(first.outcome)}" if first.outcome else ""
+    if first.is_fixed:
+        return f"The odds are taken as known. For {words.named(first.name)}, knowing {outcome}."
+    odds = words.figure(first.odds) if first.odds else "…"
+    return f"Knowing the real odds of {words.named(first.name)} is worth {odds}{f'; knowing {outcome}' * bool(outcome)}."
+
+
+def winners_over(analysis: TreeAnalysis, name: str, x: Floats, y: Floats, odds: Floats) -> Winners:
+    """If the belief's real odds were each column of `odds`, which run along x and then y. A negative one is nowhere."""
+    if analysis.averaged.graph.kind[-1] != Kind.DECIDE:
+        raise NoFigure("regions need a decision at the root")
+    worth, inside = np.full((len(analysis.labels), odds.shape[1]), np.nan), odds.min(axis=0) >= 0
+    worth[:, inside] = analysis.averaged.options_in({name: odds[:, inside]}, knowing_odds, choose_again=True)[
+        :-1
+    ]
+    return Winners(x, y, worth.reshape(-1, len(y), len(x)))

@@ -1,0 +1,225 @@
+"""How many trials to buy, and when to stop buying them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+
+from sodesk.analysis import words
+from sodesk.analysis.information import EVERYTHING, gain_of, most_to_pay, refined
+from sodesk.analysis.trees import TreeAnalysis
+from sodesk.core import testing
+from sodesk.core.numbers import Estimate, Floats, estimates, is_best
+from sodesk.core.problem import Problem, after_sample
+from sodesk.core.progress import report
+from sodesk.scenario.cache import by_identity
+from sodesk.scenario.trees import CompiledTree
+
+T = TypeVar("T")
+_HISTORY = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Purchase:
+    """By size of sample, for all the decisions that will benefit."""
+
+    sizes: Floats
+    gains: list[Estimate]
+    costs: Floats
+    ceiling: Estimate | None
+    """The gain from the real odds."""
+    in_utility: bool
+    """No price could be found, so the gains cannot be set against costs."""
+
+    @property
+    def net(self) -> Floats:
+        return np.asarray([gain.value for gain in self.gains] - self.costs)
+
+    @property
+    def best(self) -> int:
+        return int(is_best(self.net).argmax())
+
+    def verdict(self, subject: str, each: bool) -> str:
+        best, last, of = (
+            self.best,
+            len(self.sizes) - 1,
+            "of every belief" if subject == EVERYTHING else f"of {'each in ' * each}{words.named(subject)}",
+        )
+        if not self.costs.any():
+            share = (
+                f", {words.percent(min(1, self.gains[last].value / self.ceiling.value))} of knowing the real odds"
+                if self.ceiling and self.ceiling.value
+                else ""
+            )
+            advice = (
+                " In utility: no price can be put on it."
+                if self.in_utility
+                else " Give the costs, to find the best size."
+            )
+            return f"{words.counted(self.sizes[last], 'trial')} {of} would be worth {words.figure(self.gains[last])}{share}.{advice}"
+        if not best:
+            return f"Buy no trials {of}: no sample of up to {self.sizes[last]:,.0f} repays its cost."
+        gain, net = self.gains[best], replace(self.gains[best], value=float(self.net[best]))
+        more = " More might be better still." * (best == last)
+        return f"Buy {words.counted(self.sizes[best], 'trial')} {of}: worth {words.figure(gain)} for a cost of {words.number(self.costs[best])}, a net gain of {words.figure(net)}.{more}"
+
+
+@by_identity(512)
+def _price(tree: CompiledTree, names: tuple[str, ...], trials: int | None, rough: bool) -> Estimate | None:
+    return most_to_pay(tree, partial(gain_of, names=names, trials=trials), rough)
+
+
+def price_of(tree: CompiledTree, names: tuple[str, ...], trials: int | None = None) -> Estimate | None:
+    """A rough sample will do, since finding a price takes many."""
+    return _price(tree, names, trials, True)
+
+
+_curve = by_identity(8)(testing.sample_curve)
+
+
+def purchase(
+    analysis: TreeAnalysis, names: tuple[str, ...], most: int, present: Callable[[Purchase], T]
+) -> T:
+    """Every size where that is cheap; otherwise some, and then more about the best."""
+    tree, problem, costs = analysis.tree, analysis.averaged, analysis.tree.costs
+    in_utility = tree.layout.utility is not None and price_of(tree, names) is None
+    known: dict[int | None, Estimate] = {0: Estimate(0.0)}
+    asked: list[int | None] = [None]
+
+    def figure(trials: int | None, own: Problem) -> Estimate:
+        price = price_of(tree, names, trials) if tree.layout.utility and not in_utility else None
+        return price or gain_of(own, names, trials)
+
+    def so_far(found: list[Estimate | None]) -> Purchase:
+        known.update({trials: gain for trials, gain in zip(asked, found, strict=False) if gain})
+        sizes = np.array(sorted(trials for trials in known if trials is not None))
+        paid = (costs.fixed_cost + costs.trial_cost * len(names) * sizes) * (sizes > 0) * (not in_utility)
+        ceiling = known[None] * costs.decisions if None in known else None
+        return Purchase(
+            sizes * 1.0,
+            [known[trials] * costs.decisions for trials in sizes.tolist()],
+            paid,
+            ceiling,
+            in_utility,
+        )
+
+    if (
+        len(names) == 1
+        and tree.layout.utility is None
+        and (curve := _curve(problem, names[0], most)) is not None
+    ):
+        known.update(enumerate(estimates(curve), start=1))
+    else:
+        asked += np.unique(
+            np.r_[np.geomspace(1, most, 14), np.linspace(1, most, 16)].round().astype(int)
+        ).tolist()
+    while True:
+        shown = refined(
+            problem, [partial(figure, trials) for trials in asked], lambda found: present(so_far(found))
+        )
+        result = so_far([])
+        near = result.sizes[max(result.best - 1, 0) : result.best + 2]
+        asked = [
+            n
+            for n in np.unique(np.linspace(near[0], near[-1], 9).round().astype(int)).tolist()
+            if n not in known
+        ]
+        if not asked or not result.costs.any() or result.gains[result.best].sampled:
+            return shown
+
+
+def one_trial(analysis: TreeAnalysis, names: tuple[str, ...]) -> tuple[list[str], list[list[str]]]:
+    """Eq. 24, term by term: what each outcome would do to the choice."""
+    problem, rows = analysis.averaged, []
+    for name in names[:12]:
+        belief, worlds = analysis.tree.beliefs[name], {name: np.eye(problem.beliefs[name].size)}
+        best, kept = (problem.options_in(worlds, after_sample, choose_again=again) for again in (True, False))
+        chances = words.probabilities(belief.belief.mean)
+        for i, outcome in enumerate(belief.outcomes):
+            winners = (
+                [analysis.labels[j] for j in np.flatnonzero(is_best(best[:-1, i]))]
+                if analysis.tree.decides
+                else ["–"]
+            )
+            gain = best[-1, i] - kept[-1, i]
+            figures = analysis.sense * best[-1, i], gain if gain > 1e-13 * abs(kept[-1, i]) else 0
+            rows.append(
+                [
+                    f"{name}: {outcome}" if len(names) > 1 else outcome,
+                    chances[i],
+                    words.listed(winners, "or"),
+                    *map(words.number, figures),
+                ]
+            )
+    return ["If one trial shows", "Chance", "Then choose", "Worth then", "Gain"], rows
+
+
+@dataclass(frozen=True, eq=False)
+class Testing:
+    """After each of the latest observations, oldest first, in the units of the values."""
+
+    trials: Floats
+    break_even: Floats
+    one_trial: Floats
+    cost: float
+    verdict: str
+
+
+@by_identity(4)
+def _memory(*_: object) -> dict[tuple[float, ...], tuple[float, float]]:
+    """By counts, so that a new observation costs one more point. The arguments are all else that matters."""
+    return {}
+
+
+def testing_on(analysis: TreeAnalysis, name: str, most: int, present: Callable[[Testing], T]) -> T:
+    tree, problem, compiled = analysis.tree, analysis.averaged, analysis.tree.beliefs[name]
+    cost, scale = tree.costs.trial_cost, tree.costs.decisions
+    if tree.layout.utility:  # utility is turned into value at the rate that holds for the real odds
+        price, worth = price_of(tree, (name,)), gain_of(problem, (name,))
+        scale *= price.value / worth.value if price and worth.value else 1
+    others = (belief for key, belief in problem.beliefs.items() if key != name)
+    memory = _memory(tree.layout, name, most, compiled.prior, *others)
+    now = testing.Tester(problem, name, most)
+    memory[tuple(compiled.counts)] = worths = memory.get(tuple(compiled.counts)) or (
+        now.break_even(),
+        now.one_trial,
+    )
+    even = scale * worths[0]
+    ahead, one = (
+        f"Looking up to {words.counted(now.horizon, 'trial')} ahead",
+        words.number(scale * now.one_trial),
+    )
+    if even > cost * (1 + 1e-9) and cost:
+        gain, trials = now.at(cost / scale)
+        verdict = f"Test on. {ahead}, each is worth {words.number(even)} and costs {words.number(cost)}: expect {words.number(trials)} more, for a net gain of {words.number(scale * gain - cost * trials)}. One alone is worth {one}."
+    elif cost or not even:
+        verdict = f"Stop testing. {analysis.choice()} {ahead}, each is worth {words.number(even)} and costs {words.number(cost)}."
+    else:
+        verdict = f"{ahead}, testing pays if a trial costs less than {words.number(even)}. One alone is worth {one}."
+    history = [
+        compiled.counts_after(entries)
+        for entries in range(compiled.entries, max(compiled.entries - _HISTORY, 0) - 1, -1)
+    ]
+
+    def so_far() -> T:
+        found = np.array(
+            [
+                (counts.sum(), *memory[tuple(counts)])
+                for counts in reversed(history)
+                if tuple(counts) in memory
+            ]
+        ).T
+        return present(Testing(found[0], scale * found[1], scale * found[2], cost, verdict))
+
+    for i, counts in enumerate(history):
+        if tuple(counts) not in memory:
+            report(i / len(history), so_far() if i % 4 == 1 else None)
+            then = testing.Tester(
+                replace(problem, beliefs={**problem.beliefs, name: compiled.prior.updated(counts)}),
+                name,
+                most,
+            )
+            memory[tuple(counts)] = then.break_even(), then.one_trial
+    return so_far()

@@ -1,0 +1,65 @@
+"""Ask what a new search is among."""
+
+import re
+
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
+
+from sodesk.files.labels import is_number
+from sodesk.files.tables import Sheet, Table, filled
+from sodesk.gui.dialog import Dialog
+from sodesk.gui.document import Document
+from sodesk.gui.widgets import Choice, column, holding, row, text_label, typed_number
+from sodesk.scenario import search_edits
+from sodesk.scenario.edits import free_name
+from sodesk.scenario.models import Number
+
+_HELP = "One on each line: its name and, if you like, its chance of success (0.5), how many trials that is as sure as (2), and the value of success (100). A table from a spreadsheet will do."
+
+
+def _rows(text: str) -> list[list[Number]]:
+    """A first line with no number, above lines that have some, is a heading."""
+    sheet = Sheet("", "", text)
+    delimiter = Table(sheet).delimiter if "\t" in text or ";" in text else ","
+    lines = [
+        [cell.strip() for cell in cells[: max(i + 1 for i, cell in enumerate(cells) if cell.strip())]]
+        for cells in sheet.rows(delimiter)
+        if filled(cells)
+    ]
+    if len(lines) > 1 and len(lines[0]) > 1 and not any(re.match(r"[-+.]?\d", cell) for cell in lines[0][1:]):
+        del lines[0]
+
+    def number(cell: str) -> Number:
+        return (
+            f"{typed_number(cell[:-1])} / 100"
+            if cell.endswith("%") and is_number(cell[:-1].strip())
+            else typed_number(cell)
+        )
+
+    return [[name, *map(number, cells)] for name, *cells in lines]
+
+
+class NewSearchDialog(Dialog):
+    def __init__(self, parent: QWidget, document: Document) -> None:
+        super().__init__(parent, "New search")
+        self._document, self._trees = document, list(document.scenario.trees)
+        self.name = QLineEdit(free_name("search", document.scenario.searches))
+        self.text = QPlainTextEdit(
+            tabChangesFocus=True, placeholderText="north well, 0.6, 10\nsouth well, 0.4, 2, 150"
+        )
+        self.text.setAccessibleName("Alternatives")
+        self._listed = holding(column(text_label(_HELP, soft=True), self.text))
+        self.among = Choice("Among", lambda i: self._listed.setEnabled(not i))
+        self.among.show_options(
+            ["a list of alternatives", *(f"the first branches of {name}" for name in self._trees)], 0
+        )
+        self.lay_out(row("Name", self.name), row("Among", (self.among, 1)), self._listed)
+        self.text.setFocus()
+
+    def finish(self) -> None:
+        scenario, name, among = self._document.scenario, self.name.text().strip(), self.among.currentIndex()
+        edits = (
+            search_edits.on_tree(scenario, name, self._trees[among - 1])
+            if among
+            else search_edits.of_list(scenario, name, _rows(self.text.toPlainText()))
+        )
+        self._document.edit(f"add {name}", edits, f"searches.{name}")

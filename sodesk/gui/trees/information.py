@@ -1,0 +1,167 @@
+"""The pages of what finding out is worth, and of where each option is right."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from sodesk.analysis import information, samples, words
+from sodesk.analysis.figures import NoFigure
+from sodesk.analysis.information import Worth
+from sodesk.analysis.trees import TreeAnalysis, analyse_tree
+from sodesk.gui.document import Document
+from sodesk.gui.pages import Page
+from sodesk.gui.widgets import Choice, Field, Toggle, column, holding, row, text_label
+from sodesk.gui.workspace import Workspace
+from sodesk.pictures.canvas import Canvas
+from sodesk.pictures.information import gain_scenes, ranking_scene, regions_over
+from sodesk.pictures.scene import Scene
+
+_KEY = "Bar: know the real odds (EVPPI).  ◆ Know the outcome (the textbook's EVPI)."
+
+
+def selected_analysis(document: Document) -> TreeAnalysis:
+    return analyse_tree(document.scenario, document.name)
+
+
+class Subject(Choice):
+    """Which belief or study a page is about. The panel's buttons observe the same one."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__("About", lambda _: self.pick(self.currentText()))
+        self._document = document
+        self.setMinimumContentsLength(14)
+
+    def pick(self, name: str) -> None:
+        self._document.adjust(
+            True, subject=name, **({"observed": name} if name in self._document.scenario.beliefs else {})
+        )
+
+    def show_subjects(self, analysis: TreeAnalysis, single: bool = False) -> tuple[str, ...]:
+        """Returns the beliefs of the chosen one."""
+        subjects = {
+            key: names
+            for key, names in information.subjects_of(analysis).items()
+            if not single or names == (key,)
+        }
+        self.show_text(list(subjects), self._document.view.setting("observed" if single else "subject", ""))
+        return subjects.get(self.currentText(), ())
+
+    def needed(self, analysis: TreeAnalysis, single: bool = False) -> tuple[str, ...]:
+        if names := self.show_subjects(analysis, single):
+            return names
+        raise NoFigure("all the odds here are taken as known; turn a chance node into a belief first")
+
+
+class ConstantGain(QWidget):
+    """Eq. 23's other gain: the same amount whenever today's choice would turn out wrong."""
+
+    def __init__(self, document: Document, text: str) -> None:
+        super().__init__()
+        self._document = document
+        self.on, self.amount = (
+            Toggle(text, lambda on: document.adjust(constant=100.0 if on else None)),
+            Field("The constant gain", self._type),
+        )
+        self.amount.setFixedWidth(60)
+        self.setLayout(row(self.on, self.amount, None))
+
+    def _type(self, text: str) -> None:
+        if (number := self._document.number(text)) is not None:
+            self._document.adjust(constant=abs(number) or None)
+
+    def refresh(self) -> None:
+        constant = self._document.view.setting("constant", 0.0)
+        self.on.setChecked(bool(constant))
+        self.amount.setEnabled(bool(constant))
+        self.amount.show_value(f"{constant or 100:g}")
+
+
+class InformationPage(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        document = self.document
+        self.ranking, self.options, self.gain = (
+            Canvas("What each is worth"),
+            Canvas("The options"),
+            Canvas("The gain"),
+        )
+        self.ranking.pointed.connect(self._pick)
+        self.subject, self.price, self._rows = Subject(document), text_label(bold=True), list[Worth]()
+        self.constant = ConstantGain(document, "Only being right counts, and gains")
+        self._side = holding(
+            column(row("If you knew", (self.subject, 1)), (self.options, 5), (self.gain, 3), self.price)
+        )
+        left = column((self.ranking, 1), text_label(_KEY, 12, soft=True), self.constant)
+        self.setLayout(row((left, 1), (self._side, 1)))
+
+    def _pick(self, x: float, y: float) -> None:
+        if 0 <= -y < len(self._rows) and not self._rows[int(-y)].is_fixed:
+            self.subject.pick(self._rows[int(-y)].name)
+
+    def draw(self, glide: bool) -> None:
+        analysis, name, constant = (
+            selected_analysis(self.document),
+            self.document.name,
+            self.document.view.setting("constant", 0.0),
+        )
+        names, subject = self.subject.show_subjects(analysis), self.subject.currentText()
+        self.constant.refresh()
+        self._side.setVisible(bool(names))
+        has_utility = analysis.tree.layout.utility is not None
+
+        def present(
+            side: tuple[Scene, Scene] | None, price: str, rows: list[Worth]
+        ) -> tuple[list[Worth], Scene, tuple[Scene, Scene] | None, str]:
+            return (
+                rows,
+                ranking_scene(name, rows, subject, "utility" if has_utility and not constant else "value"),
+                side,
+                price,
+            )
+
+        def compute() -> tuple[list[Worth], Scene, tuple[Scene, Scene] | None, str]:
+            price = samples.price_of(analysis.tree, names) if names and has_utility else None
+            text = f"Pay at most {words.figure(price)} for it, in the units of the values." if price else ""
+            return information.ranking(
+                analysis,
+                constant,
+                partial(present, gain_scenes(name, analysis, names) if names else None, text),
+            )
+
+        def show(found: tuple[list[Worth], Scene, tuple[Scene, Scene] | None, str]) -> None:
+            self._rows, scene, side, price = found
+            self.ranking.show_scene(scene, glide)
+            self.workspace.verdict.setText(information.ranking_verdict(self._rows))
+            for canvas, each in zip((self.options, self.gain), side or (), strict=False):
+                canvas.show_scene(each, glide)
+            self.price.setText(price)
+            self.price.setVisible(bool(price))
+
+        self.workspace.later(compute, show, self.ranking, self.options, self.gain)
+
+
+class RegionsPage(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.canvas, self.subject = Canvas("Where each option is right"), Subject(self.document)
+        self.corners = [Choice(name, self._choose) for name in ("First outcome", "Second outcome")]
+        self._slice = holding(row("Show", self.corners[0], "and", self.corners[1], "against the rest"))
+        self.setLayout(column((self.canvas, 1), row("The real odds of", self.subject, self._slice, None)))
+
+    def _choose(self, _: int) -> None:
+        self.document.adjust(corners=[choice.currentText() for choice in self.corners])
+
+    def draw(self, glide: bool) -> None:
+        analysis, name = selected_analysis(self.document), self.document.name
+        (belief,) = self.subject.needed(analysis, single=True)
+        outcomes = analysis.tree.beliefs[belief].outcomes
+        wanted = [each for each in self.document.view.setting("corners", [""]) if each in outcomes]
+        for choice, outcome in zip(
+            self.corners, wanted if len(wanted) == 2 else (outcomes[0], outcomes[-1]), strict=True
+        ):
+            choice.show_text(outcomes, outcome)
+        self._slice.setVisible(len(outcomes) > 3)
+        corners = tuple(choice.currentIndex() for choice in self.corners)
+        self.workspace.picture(
+            self.canvas, lambda: regions_over(f"{name} {belief}", analysis, belief, corners), glide
+        )

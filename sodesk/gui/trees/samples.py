@@ -1,0 +1,107 @@
+"""The pages of how many trials to buy, and of when to stop testing."""
+
+from sodesk.analysis import samples
+from sodesk.files.labels import names_in, names_text
+from sodesk.gui.form import Form
+from sodesk.gui.pages import Page
+from sodesk.gui.trees.information import Subject, selected_analysis
+from sodesk.gui.widgets import Count, Grid, column, row, text_label
+from sodesk.gui.workspace import Workspace
+from sodesk.pictures.canvas import Canvas
+from sodesk.pictures.information import purchase_scene, testing_scene
+from sodesk.pictures.scene import Scene
+from sodesk.scenario.edits import Edit, check_new_name, put
+from sodesk.scenario.faults import Fault, unknown
+from sodesk.scenario.trees import beliefs_drawn
+
+
+class _BuyingPage(Page):
+    def __init__(self, workspace: Workspace, setting: str, most: int) -> None:
+        super().__init__(workspace)
+        self.canvas, self.subject, self.costs = (
+            Canvas("Worth against cost"),
+            Subject(self.document),
+            Form(self.document),
+        )
+        self.most = Count("Most trials", 1, most, lambda n: self.document.adjust(False, **{setting: n}))
+        self.costs.field("Fixed cost", "fixed_cost", "Paid once, for a study of any size")
+        self.costs.field("Cost a trial", "trial_cost", "In a study of several beliefs, for each of them")
+        self.costs.field("Decisions", "decisions", "How many decisions like this one will benefit")
+
+
+class SamplePage(_BuyingPage):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, "sample", 100_000)
+        self.one, self.studies = Grid("One trial", 3), Grid("Studies", 3)
+        self.studies.setToolTip(
+            "Beliefs that are sampled together. Type a name in the last row to add a study."
+        )
+        self.studies.edited.connect(
+            lambda *cell: self.document.edit("change a study", lambda: self._study(*cell))
+        )
+        self.setLayout(
+            column(row("Trials of", self.subject, "up to", (self.most, 1)), (self.canvas, 1), self.one)
+        )
+        self.controls.setLayout(column(text_label("The study", bold=True), self.costs, self.studies))
+
+    def _study(self, index: int, column: int, text: str) -> list[Edit]:
+        scenario, path = self.document.scenario, (*self.document.path, "studies")
+        tree = scenario.trees[self.document.name]
+        name = [*tree.studies, None][index]
+        if column and name is not None:
+            for belief in (each for each in names_in(text) if each not in scenario.beliefs):
+                raise Fault(path, unknown("belief", belief, scenario.beliefs))
+            return [put((*path, name), names_in(text))]
+        if name is not None and not text:
+            return [put((*path, name), None)]
+        check_new_name("" if column else text, [*tree.studies, *scenario.beliefs], path)
+        return [
+            put((*path, text), list(beliefs_drawn(tree)))
+            if name is None
+            else Edit("rename", (*path, name), text)
+        ]
+
+    def show_controls(self) -> None:
+        self.costs.refresh()
+        rows = [
+            (name, names_text(members))
+            for name, members in self.document.scenario.trees[self.document.name].studies.items()
+        ]
+        self.studies.show_rows(["Study", "Its beliefs"], [*rows, ("", "")], [0, 1])
+
+    def draw(self, glide: bool) -> None:
+        analysis, name = selected_analysis(self.document), self.document.name
+        names, subject = self.subject.needed(analysis), self.subject.currentText()
+        most = self.most.show_value(self.document.view.setting("sample", 100))
+        self.one.show_rows(*samples.one_trial(analysis, names))
+
+        def present(found: samples.Purchase) -> tuple[Scene, str]:
+            return purchase_scene(f"{name} {most}", found, most), found.verdict(subject, len(names) > 1)
+
+        self.workspace.picture(self.canvas, lambda: samples.purchase(analysis, names, most, present), glide)
+
+
+class TestingPage(_BuyingPage):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, "ahead", 1000)
+        self.setLayout(
+            column(row("Testing", self.subject, "looking ahead", (self.most, 1)), (self.canvas, 1))
+        )
+        self.controls.setLayout(column(self.costs))
+
+    def show_controls(self) -> None:
+        self.costs.refresh(fixed_cost=False)
+
+    def draw(self, glide: bool) -> None:
+        analysis, name = selected_analysis(self.document), self.document.name
+        (belief,), most = (
+            self.subject.needed(analysis, single=True),
+            self.most.show_value(self.document.view.setting("ahead", 100)),
+        )
+
+        def present(found: samples.Testing) -> tuple[Scene, str]:
+            return testing_scene(f"{name} {belief}", found), found.verdict
+
+        self.workspace.picture(
+            self.canvas, lambda: samples.testing_on(analysis, belief, most, present), glide
+        )

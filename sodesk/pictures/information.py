@@ -1,0 +1,233 @@
+"""The pictures of what finding out is worth."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sodesk.analysis import words
+from sodesk.analysis.beliefs import BeliefAnalysis, analysis_of
+from sodesk.analysis.information import EVERYTHING, Worth, winners_over
+from sodesk.analysis.samples import Purchase, Testing
+from sodesk.analysis.trees import TreeAnalysis
+from sodesk.core import information, laws
+from sodesk.core.line import Line
+from sodesk.core.numbers import Floats
+from sodesk.pictures.bars import Bar, bars_scene
+from sodesk.pictures.beliefs import odds_scene
+from sodesk.pictures.curves import Row, rows_scene, view_range
+from sodesk.pictures.frame import Frame
+from sodesk.pictures.hill import CORNERS, Hill, shares_at
+from sodesk.pictures.regions import Regions, edges_of, heart_of
+from sodesk.pictures.scene import (
+    DASHED,
+    DOTTED,
+    SOLID,
+    Area,
+    Axis,
+    Curve,
+    Dot,
+    Dots,
+    Label,
+    Mark,
+    Scene,
+    rounded_range,
+)
+from sodesk.pictures.theme import Colour
+from sodesk.pictures.trees import worth_title
+from sodesk.scenario.cache import by_identity
+
+
+def ranking_scene(subject: str, rows: list[Worth], selected: str, unit: str) -> Scene:
+    bars = []
+    for row in rows:
+        odds = "" if row.is_fixed else f"odds {words.figure(row.odds) if row.odds else '…'}"
+        outcome = row.outcome.value if row.outcome else None
+        note = " · ".join(filter(None, (odds, f"outcome {words.figure(row.outcome)}" if row.outcome else "")))
+        colour: Colour = "accent" if row.name == EVERYTHING else "rule" if row.is_fixed else 0
+        end = row.odds.value if row.odds else (outcome or 0) * row.is_fixed
+        bars.append(
+            Bar("▸ " * (row.name == selected) + row.name, note, 0, end, colour, outcome, row.name == selected)
+        )
+    return bars_scene(subject, bars, f"gain in {unit}")
+
+
+@by_identity(8)
+def _revealed(analysis: TreeAnalysis, names: tuple[str, ...]) -> tuple[list[Line], Line]:
+    problem = analysis.averaged
+    return laws.option_lines(problem, choose_again=True, revealed=names), information.advantage(
+        problem, names
+    )
+
+
+def gain_scenes(subject: str, analysis: TreeAnalysis, names: tuple[str, ...]) -> tuple[Scene, Scene]:
+    """Each option shaded where it would pass the best of the others' means; and how far today's choice would be passed."""
+    problem, sense, (lines, ahead) = analysis.averaged, analysis.sense, _revealed(analysis, names)
+    rows, means = [], problem.options
+    for i, (label, line) in enumerate(zip(analysis.labels, lines, strict=True)):
+        leads = analysis.tree.decides and i == problem.leader
+        bar = sense * np.delete(means, i).max(initial=-np.inf) if analysis.tree.decides else np.inf * sense
+        shade = sorted([bar, (-sense if leads else sense) * np.inf])
+        rows.append(
+            Row("✓ " * leads + label, words.number(sense * line.mean), line.affine(sense, 0), i, shade, leads)
+        )
+    lead = Curve([analysis.value] * 2, [-len(rows), 0], "soft", 1, DOTTED, key="lead")
+    options = rows_scene(
+        subject,
+        rows,
+        f"{worth_title(analysis)}, once the odds are known",
+        view_range([row.line for row in rows]),
+        [lead],
+    )
+    wrong = 1 - float(ahead.cdf(np.array([1e-9 * ahead.sd]))[0])
+    row = Row(
+        "The best other choice", f"is better {words.percent(wrong)} of the time", ahead, "fault", [0, np.inf]
+    )
+    low, high = view_range([ahead])
+    zero = Curve([0, 0], [-1, 0], "ink", 1, DOTTED, key="zero")
+    return options, rows_scene(
+        subject, [row], "how much better; the gain is in the shaded part", (min(low, 0), max(high, 0)), [zero]
+    )
+
+
+def _slice(belief: BeliefAnalysis, outcomes: tuple[int, ...]) -> tuple[BeliefAnalysis, Floats]:
+    """Two outcomes and the rest as one; and how a group's probability is shared among its members."""
+    if len(belief.outcomes) > 3:
+        names = [
+            f"{name} " if i in outcomes and name == "other" else name * (i in outcomes)
+            for i, name in enumerate(belief.outcomes)
+        ]
+        shown = belief.grouped(names)
+    else:
+        shown = belief
+    shares = shown.members.T * (belief.belief.mean[:, None] + 1e-300)
+    return shown, shares / shares.sum(axis=0)
+
+
+def regions_over(
+    subject: str, analysis: TreeAnalysis, name: str, outcomes: tuple[int, ...]
+) -> tuple[Scene, str]:
+    """Where each option would be right, under the belief's density."""
+    belief, shares = _slice(analysis_of(analysis.tree.beliefs[name]), outcomes)
+    scene, size = (
+        odds_scene(subject, belief),
+        int(np.clip((2e6 / len(analysis.averaged.graph.child)) ** 0.5, 30, 260)),
+    )
+    if len(belief.outcomes) == 2:
+        x, y = np.linspace(scene.x.low, scene.x.high, 8 * size), np.array([scene.y.high / 2])
+        odds, rows = np.array([x, 1 - x]), np.array([0, scene.y.high])
+    else:
+        x, y = np.linspace(0, 1, size), np.linspace(0, CORNERS[1, 1], size)
+        inside, frame = shares_at(np.tile(x, size), np.repeat(y, size)), Frame.around([belief], True)
+        odds, rows = np.where(inside >= 0, frame.probabilities(inside.T).T, -1), edges_of(y)
+    winners = winners_over(analysis, name, x, y, np.where(odds.min(axis=0) < 0, -1, shares @ odds))
+    winner, chances = winners.winner, _chance_best(analysis, name)
+    labels: list[Mark] = []
+    for i in np.unique(winner[winner >= 0]).tolist():
+        row, column = (
+            heart_of(winner == i) if len(y) > 1 else (0, int(np.median(np.flatnonzero(winner[0] == i))))
+        )
+        at = x[column], y[row] if len(y) > 1 else 0.9 * scene.y.high
+        labels.append(
+            Label(
+                at[0],
+                at[1],
+                f"{analysis.labels[i]}\n{chances[i]}",
+                i,
+                pixels=14,
+                bold=True,
+                width=150,
+                backed=True,
+            )
+        )
+    marks = [replace(mark, opacity=0.55) if isinstance(mark, Hill) else mark for mark in scene.marks]
+    today = analysis.averaged.leader
+    verdict = f"Choose {words.named(analysis.labels[today])}. If the real odds of {words.named(name)} were known, it would be right {chances[today]} of the time."
+    return replace(scene, marks=[Regions(edges_of(x), rows, winner, opacity=0.22), *marks, *labels]), verdict
+
+
+@by_identity(8)
+def _chance_best(analysis: TreeAnalysis, name: str) -> list[str]:
+    return words.percents(information.perfect(analysis.averaged, [name], shares=True).chance_best())
+
+
+def purchase_scene(subject: str, found: Purchase, most: int) -> Scene:
+    sizes, (gains, errors) = found.sizes, np.array([(gain.value, gain.error) for gain in found.gains]).T
+    top = max(gains.max(), found.ceiling.value if found.ceiling else 0) or 1
+    y = Axis(
+        *rounded_range(max(min(found.net.min(), 0), -top / 3), 1.04 * top),
+        f"gain in {'utility' if found.in_utility else 'value'}",
+    )
+    curves: dict[str, tuple[Floats, Colour]] = {
+        "worth (EVSI)": (gains, "accent"),
+        **({"cost": (found.costs, "fault"), "net gain": (found.net, 2)} if found.costs.any() else {}),
+    }
+    marks: list[Mark] = [
+        Curve([0, most], [0, 0], "rule", 1),
+        Area(np.r_[sizes, sizes[::-1]], np.r_[gains + errors, (gains - errors)[::-1]], "accent"),
+    ]
+    if found.ceiling:
+        text = f"knowing the real odds: {words.figure(found.ceiling)}"
+        marks += [
+            Curve([0, most], [found.ceiling.value] * 2, "soft", 1.2, DASHED, key="ceiling"),
+            Label(0, found.ceiling.value, text, "soft", (0, 1), (4, -2), key="ceiling"),
+        ]
+    for name, (heights, colour) in curves.items():
+        last = np.flatnonzero((heights <= y.high) & (heights >= y.low))[-1]
+        marks += [
+            Curve(sizes, heights, colour, 2.2, key=name),
+            Label(sizes[last], heights[last], name, colour, (0, 0.5), (6, 0), bold=True, key=name),
+        ]
+    marks += [Dots(sizes, gains, "accent")] * (len(sizes) < 60)
+    if found.costs.any() and found.best:
+        at = sizes[found.best], found.net[found.best]
+        marks += [
+            Dot(at[0], at[1], 2, key="best"),
+            Label(
+                at[0], at[1], f"best: {at[0]:,.0f}", 2, (0.5, 1), (0, -7), bold=True, backed=True, key="best"
+            ),
+        ]
+
+    def read_off(across: float, _: float) -> str:
+        i = int(np.abs(sizes - across).argmin())
+        return "\n".join(
+            [
+                words.counted(sizes[i], "trial"),
+                *(f"{name} {words.number(heights[i])}" for name, (heights, _) in curves.items()),
+            ]
+        )
+
+    return Scene(subject, marks, Axis(0, most, "trials", whole=True), y, (8, 18, 112, 0), read_off=read_off)
+
+
+def testing_scene(subject: str, found: Testing) -> Scene:
+    trials = found.trials
+    x = Axis(
+        trials[0], max(10 * np.ceil((trials[-1] + 1) / 10), trials[0] + 10), "observations so far", whole=True
+    )
+    y = Axis(*rounded_range(0, 1.1 * max(found.break_even.max(), found.cost) or 1), "worth of each trial")
+    marks: list[Mark] = [
+        Area([x.low, x.high, x.high, x.low], [0, 0, found.cost, found.cost], "fault", 0.08, key="cost"),
+        Curve([x.low, x.high], [found.cost] * 2, "fault", 2.5, key="cost"),
+        Label(x.high, found.cost, "its cost", "fault", (1, 1), (0, -3), bold=True, key="cost"),
+    ]
+    for name, heights, colour, style in (
+        ("looking ahead", found.break_even, "accent", SOLID),
+        ("one trial alone (eq. 24)", found.one_trial, 0, DASHED),
+    ):
+        marks += [
+            Curve(trials, heights, colour, 2, style),
+            Dots(trials, heights, colour, 3),
+            Dot(trials[-1], heights[-1], colour, radius=6, key=name),
+            Label(
+                trials[-1],
+                heights[-1],
+                f"{name}: {words.number(heights[-1])}",
+                colour,
+                (0, 1),
+                (9, -3),
+                bold=True,
+                backed=True,
+                key=name,
+            ),
+        ]
+    return Scene(subject, marks, x, y, (12, 16, 18, 8))

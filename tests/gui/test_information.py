@@ -1,0 +1,77 @@
+import threading
+
+from sodesk.core import progress
+from tests.driver import cells
+
+
+def test_the_ranking_and_the_constant_gain(user):
+    user.open("bet")
+    page = user.turn_to("Information")
+    assert (
+        user.verdict
+        == "Knowing the real odds of “coin” is worth 3.08; knowing how it will come out is worth 9."
+    )
+    assert "is better 92% of the time" in page.gain.texts()  # Beta(2, 2) beyond 9/19 and 10/19
+    user.click(page.constant.on)
+    assert user.verdict.endswith("is worth 92.1; knowing how it will come out is worth 100.")
+
+
+def test_fixed_nodes_that_are_one_event_are_foreseen_together(user):
+    user.keys(
+        "<Ctrl+N><Ctrl+T><Right>cup<Tab><Tab>10<Tab>down<Return><Left><Down>cdown<Tab><Tab>8<Tab>up<Return>"
+    )
+    user.turn_to("Information")
+    assert user.verdict.endswith("at all 2 nodes”, knowing how it will come out is worth 4.")
+    assert "outcome 2" in user.page.ranking.texts()
+
+
+def test_regions_follow_the_observations(user):
+    user.open("deliveries")
+    user.select("courier")
+    page = user.turn_to("Regions")
+    assert {"switch 79%", "keep 21%"} <= set(page.canvas.texts())
+    user.press("333")
+    assert user.verdict.startswith("Choose “keep”")
+    user.open("suppliers")
+    assert any(text.startswith("b ") for text in user.turn_to("Regions").canvas.texts())
+
+
+def test_how_many_trials_to_buy(user):
+    user.open("bet")
+    page = user.turn_to("Trials to buy")
+    assert cells(page.one)[0] == ["heads", "0.50", "heads", "1.4", "1.4"]
+    user.type_into(page.costs["trial_cost"], "1")
+    assert user.verdict == "Buy 1 trial of “coin”: worth 1.4 for a cost of 1, a net gain of 0.4."
+    user.type_into(page.costs["fixed_cost"], "1")
+    assert user.verdict.startswith("Buy no trials")
+    user.type_into(page.costs["decisions"], "100")
+    assert user.verdict.startswith("Buy 22 trials") and "for a cost of 23" in user.verdict
+    user.open("ab-test")
+    assert "of each in “both pages”" in user.verdict
+    user.type_cell(page.studies, 1, 0, "again")
+    assert cells(page.studies)[1] == ["again", "A, B"]
+
+
+def test_testing_on_can_pay_when_one_trial_is_worth_nothing(user):
+    page = user.open("friends-coin").page
+    assert user.verdict.startswith("Test on.") and user.verdict.endswith("One alone is worth 0.")
+    user.press("2222")
+    assert user.verdict.startswith("Stop testing. Choose “pass”")
+    assert len(next(mark for mark in page.canvas.scene.marks if type(mark).__name__ == "Dots").x) == 6
+
+
+def test_long_work_reports_and_is_dropped(user, qtbot):
+    user.open("coin")
+    jobs, shown, ended = user.window.desk.jobs, [], threading.Event()
+
+    def endless():
+        try:
+            while not ended.wait(0.002):
+                progress.report(0.5, "so far")
+        finally:
+            ended.set()
+
+    jobs.request(endless, lambda outcome: shown.append(outcome.result()))
+    qtbot.waitUntil(lambda: bool(shown) and user.window.desk.progress.value() == 50)
+    user.press("1")
+    assert ended.is_set() and set(shown) == {"so far"} and not user.window.desk.progress.isVisible()
