@@ -152,6 +152,13 @@ class Driver:
         QTest.keyClick(editor, Qt.Key.Key_Return)
         self.settle()
 
+    def pick(self, button, text):
+        """From a button's menu."""
+        assert button.isVisible() and button.isEnabled()
+        button.menu().aboutToShow.emit()
+        next(action for action in button.menu().actions() if action.text() == text).trigger()
+        self.settle()
+
     def choose(self, choice, text):
         assert choice.isVisible()
         choice.setCurrentIndex([choice.itemText(i) for i in range(choice.count())].index(text))

@@ -9,6 +9,7 @@ from sodesk.core.graph import Kind
 from sodesk.core.numbers import TooBigError
 from sodesk.scenario import models
 from sodesk.scenario.cache import by_identity
+from sodesk.scenario.edits import value_at
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees import CompiledTree, compile_tree, node_faults
@@ -156,3 +157,11 @@ def routes_to(outline: Outline, name: str, most: int = 30) -> list[Spot]:
         else:
             stack += [child for child in reversed(spot.children) if child.name in above]
     return found
+
+
+def in_words(scenario: Scenario, fault: Fault) -> str:
+    """A fault in a node is placed as the canvas shows it, and not as the file does."""
+    if fault.path[:1] != ("trees",) or fault.path[2:3] != ("nodes",):
+        return str(fault)
+    label = value_at(scenario, (*fault.path[:6], "label")) if len(fault.path) > 5 else None
+    return f"At the node “{fault.path[3]}”{f', branch “{label}”' if label else ''}: {fault.cause}."

@@ -24,10 +24,16 @@ class Winners:
     y: Floats
     worth: Floats
     """By [option, y, x]. Higher is better; NaN is not defined."""
+    error: Floats | None = None
+    """Where the worths are simulated. Those that may be the highest then tie."""
 
     @once
     def best(self) -> Flags:
-        return is_best(self.worth)
+        return (
+            is_best(self.worth)
+            if self.error is None
+            else np.asarray(self.worth + self.error >= (self.worth - self.error).max(axis=0))
+        )
 
     @once
     def winner(self) -> Ints:
@@ -65,14 +71,15 @@ def preference_map(run: CompiledRun, starts: Floats, axis: str, most_trials: int
         if axis == TRIALS
         else np.linspace(0, np.floor(most * 10) / 10, SIZE + 1 if exact else 11)
     )
-    worth = [
-        preference.utilities(
-            option, starts, stages, [option.belief] if axis == TRIALS else [believed.spread(f) for f in y]
-        )
+    asked = [
+        (option, starts, stages, [option.belief] if axis == TRIALS else [believed.spread(f) for f in y])
         for option, believed in zip(options, run.believed, strict=True)
     ]
-    winners = Winners(starts, y, np.array(worth).reshape(len(options), len(y), len(starts)))
-    rough = "" if exact else " This map is simulated, so its borders are rough."
+    found = np.array(
+        [[preference.utilities(*each)] if exact else preference.simulated(*each) for each in asked]
+    )
+    winners = Winners(starts, y, *found.swapaxes(0, 1).reshape(-1, len(options), len(y), len(starts)))
+    rough = "" if exact else " This map is simulated, and leaves close cases open."
     order = sorted(range(len(options)), key=lambda i: np.round(options[i].uncertainty, 12).tolist())
     safe, bold, rules = order[0], order[-1], options[0].rules
     if rules.cliff.fall is None or options[safe].uncertainty == options[bold].uncertainty:
@@ -96,5 +103,8 @@ def preference_map(run: CompiledRun, starts: Floats, axis: str, most_trials: int
         if (side & decided).any()
     ]
     return Preference(
-        winners, fails, (f"Where it matters, {'; '.join(claims)}." if claims else "The options tie.") + rough
+        winners,
+        fails,
+        (f"Where it matters, {'; '.join(claims)}." if claims else "No option is clearly better anywhere.")
+        + rough,
     )

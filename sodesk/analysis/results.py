@@ -6,6 +6,8 @@ from typing import Any
 
 from sodesk.analysis.beliefs import analyse_belief
 from sodesk.analysis.figures import Analysis, Figures, NoFigure, plain
+from sodesk.analysis.oversights import oversights
+from sodesk.analysis.plans import analyse_plan
 from sodesk.analysis.runs import analyse_run
 from sodesk.analysis.searches import analyse_search
 from sodesk.analysis.trees import analyse_tree
@@ -13,6 +15,7 @@ from sodesk.core import limits
 from sodesk.core.numbers import TooBigError
 from sodesk.scenario.faults import place
 from sodesk.scenario.models import Scenario
+from sodesk.scenario.plans import compile_plan
 from sodesk.scenario.runs import compile_run
 from sodesk.scenario.trees import compile_tree
 
@@ -21,6 +24,7 @@ ANALYSES: dict[str, Callable[[Scenario, str], Analysis]] = {
     "trees": analyse_tree,
     "searches": analyse_search,
     "runs": analyse_run,
+    "plans": analyse_plan,
 }
 DEFAULT_TRIALS = (1, 10)
 
@@ -91,8 +95,10 @@ class Results:
             for path, cliff, start, lower in starts
             if cliff.halted(cliff.arrive(start, lower))
         )
-        if scenario.plans:
-            yield "plans: this version of sodesk keeps them in the file, but does not compute them"
+        for name in scenario.plans:
+            yield from (
+                f"{place(('plans', name))}: {text}" for text in oversights(compile_plan(scenario, name))
+            )
 
     def verdicts(self, *, details: bool = True) -> str:
         """The results in words, as `sodesk eval` prints them."""

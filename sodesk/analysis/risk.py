@@ -27,6 +27,10 @@ class Risks:
         layout, strength = self.tree.layout, list(_WHO)
         if layout.utility and layout.utility.cliff.fall:
             return []
+        if not self.tree.averages:
+            return [
+                "These profiles use the probabilities. The rule ignores them, and counts even a branch that cannot happen."
+            ]
         signed = [
             each if layout.sense > 0 else Profile(-each.ends[::-1], each.chances[::-1])
             for each in self.profiles[:30]

@@ -30,7 +30,7 @@ class Ending:
     @once
     def equivalent(self) -> float | None:
         """The certain final position that is worth as much, if there is just one."""
-        ends = self.law.position[self.law.chance > 1e-12]
+        ends = self.law.position
         return self.option.utility.equivalent(
             self.utility.value, self.option.rules.standing, ends.min(), ends.max()
         )
@@ -83,7 +83,7 @@ class RunAnalysis:
     @once
     def evpi(self) -> Estimate:
         return worth_of_knowing(
-            self.run.options, self.best[0], float(np.abs(self.worths).max()) or self.udp[0].sd.value or 1
+            self.run.options, self.best[0], abs(float(self.worths.max())) or self.udp[0].sd.value or 1
         )
 
     def switching(self) -> Estimate:
@@ -150,11 +150,7 @@ class RunAnalysis:
         columns: dict[str, Callable[[Ending, Ending], str]] = {
             "Utility": lambda udp, _: words.figure(udp.utility),
             "First order": lambda _, ndp: words.figure(ndp.utility),
-            "Sure value": lambda udp, _: (
-                "–"
-                if udp.equivalent is None
-                else words.number(round(udp.equivalent, words.decimals_at(udp.sd.value or 1, 6)))
-            ),
+            "Sure value": lambda udp, _: "–" if udp.equivalent is None else words.number(udp.equivalent),
             "Mean end": lambda udp, _: words.figure(udp.mean),
             "Spread": lambda udp, _: words.figure(udp.sd),
         }
@@ -191,6 +187,8 @@ class RunAnalysis:
             sentences.append(
                 f"Living with that decision, and not being free to switch, costs {words.figure(price)}."
             )
+        else:
+            sentences.append(f"{switches[0].upper()}{switches[1:]}.")
         if isinstance(agents[LEARNS], Estimate):
             sentences.append(f"Knowing the real odds first is worth {words.figure(self.evpi)}.")
         return " ".join(sentences)

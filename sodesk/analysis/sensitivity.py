@@ -30,6 +30,13 @@ def _leader(worths: Floats) -> Ints:
     return np.where(np.isnan(worths[-1]), -1, is_best(worths[:-1]).argmax(axis=0))
 
 
+def _check_room(worths: Floats, least: int = 2) -> None:
+    if np.isfinite(worths[-1]).sum() < least:
+        raise NoFigure(
+            "the tree has a fault wherever this moves; if probabilities stop adding up to 1, make one of them #"
+        )
+
+
 def _grid_size(sweep: Sweep, most: int, power: float, *inputs: Input) -> int:
     edges = len(sweep.tree.problem.graph.child)
     points = 3e5 / (edges + 150) if sweep.is_slow(*inputs) else 1e8 / edges
@@ -49,8 +56,7 @@ class OneWay:
 def one_way(sweep: Sweep, each: Input, ends: Range) -> OneWay:
     x = np.linspace(*ends, _grid_size(sweep, 41 if sweep.is_slow(each) else 401, 1, each))
     worths, tree, ways = sweep.worths({each: x}), sweep.tree, 2 if sweep.is_slow(each) else 32
-    if np.isnan(worths).all():
-        raise NoFigure("the tree has a fault all over this range")
+    _check_room(worths)
     leaders, switches = _leader(worths), list[tuple[float, int, int]]()
     for i in np.flatnonzero(np.diff(leaders) * tree.decides)[:20].tolist():
         low, before = x[i], int(leaders[i])
@@ -66,7 +72,10 @@ def one_way(sweep: Sweep, each: Input, ends: Range) -> OneWay:
             ] * (after >= 0)
             low, before = high, after
     switches = [switch for switch in switches if ends[0] < switch[0] < ends[1]]
-    span, names = f"{each.title} goes from {ends[0]:.10g} to {ends[1]:.10g}", [*map(words.named, tree.labels)]
+    span, names = (
+        f"{each.title} goes from {words.precise(x[leaders >= 0][0])} to {words.precise(x[leaders >= 0][-1])}",
+        [*map(words.named, tree.labels)],
+    )
     values = tree.layout.sense * worths[-1][leaders >= 0]
     if not tree.decides:
         verdict = (
@@ -75,8 +84,8 @@ def one_way(sweep: Sweep, each: Input, ends: Range) -> OneWay:
     elif not switches:
         verdict = f"As {span}, {names[np.bincount(leaders[leaders >= 0]).argmax()]} stays best."
     else:
-        later = "; ".join(f"from {at:.6g}, {names[after]}" for at, _, after in switches[:3])
-        verdict = f"Below {each.title} = {switches[0][0]:.6g}, choose {names[switches[0][1]]}; {later}{'; …' * (len(switches) > 3)}. It is now {each.now:.6g}."
+        later = "; ".join(f"from {words.precise(at)}, {names[after]}" for at, _, after in switches[:3])
+        verdict = f"Below {each.title} = {words.precise(switches[0][0])}, choose {names[switches[0][1]]}; {later}{'; …' * (len(switches) > 3)}. It is now {words.precise(each.now)}."
     return OneWay(x, tree.layout.sense * worths, switches, verdict)
 
 
@@ -86,6 +95,7 @@ def two_way(sweep: Sweep, ranges: Mapping[Input, Range]) -> tuple[Winners, str]:
     size = _grid_size(sweep, 100, 0.5, *ranges)
     x, y = (np.linspace(*ends, size) for ends in ranges.values())
     worths = sweep.worths(dict(zip(ranges, (np.tile(x, size), np.repeat(y, size)), strict=True)))
+    _check_room(worths, 2 * size)
     winners = Winners(x, y, worths[:-1].reshape(-1, size, size))
     today = int(sweep.tree.problem.options.argmax())
     share = winners.best[today].sum() / max(1, winners.best.any(axis=0).sum())

@@ -45,6 +45,11 @@ class Spot:
     group: int | None = None
     """Equal for decisions that cannot be told apart."""
     warning: str = ""
+    note: str = ""
+    """What is reached at an end."""
+    past: bool = False
+    then: str = ""
+    """The action that follows at once, drawn under the branch to save a column."""
     closed: bool = False
     children: list["Spot"] = field(default_factory=list)
 
@@ -61,7 +66,7 @@ class Spot:
 
     @property
     def route(self) -> str:
-        labels = [spot.label for spot in self.lineage()][::-1]
+        labels = [spot.label for spot in self.lineage() if spot.label][::-1]
         return " → ".join(labels if len(labels) < 7 else ["…", *labels[-5:]]) or "the root"
 
     @property

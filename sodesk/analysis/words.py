@@ -166,3 +166,7 @@ def share(chance: Estimate) -> str:
 def shares(chances: tuple[float, ...]) -> list[str]:
     """`probabilities`, for those who ask often."""
     return probabilities(np.array(chances))
+
+
+def precise(value: float, digits: int = 6) -> str:
+    return f"{float(f'{value:.{digits}g}'):,.15g}"

@@ -34,7 +34,10 @@ def _regret(problem: Problem, worlds: Worlds, learn: Learn, *, shares: bool = Fa
 
 def _scale(problem: Problem) -> float:
     """The size of the figures beside which a gain is shown."""
-    return float(np.abs(problem.options).max() or np.abs(problem.graph.reward).max() / 100 or 1)
+    sizes = np.abs(problem.options)
+    return abs(problem.value) or float(
+        sizes[sizes > 0].min() if sizes.any() else np.abs(problem.graph.reward).max() / 100 or 1
+    )
 
 
 def _rivals(problem: Problem, names: Sequence[str]) -> list[Line] | None:

@@ -11,8 +11,13 @@ COUNT = 10**12
 SMALLEST_WEIGHT = 1e-12
 SAMPLE_TRIALS = 1_000_000
 """In a sample whose worth is asked."""
-STATES = 500_000
-"""In one unfolded tree."""
+STATES = 600_000
+"""In one unfolded tree or plan."""
+HORIZON = 1_000
+WORLDS = 5_000
+"""Ways that a plan can go, for its facts to be given labels."""
+COPIED_NODES = 20_000
+"""In a plan that is copied as a tree."""
 FOLD_WORK = 300_000_000
 """Branches times worlds, for one figure."""
 SEARCH_MOVES = 300_000

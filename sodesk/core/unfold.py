@@ -35,6 +35,12 @@ class UnalikeError(Exception):
     """Two decisions, whose numbers are the arguments, cannot be told apart but offer different choices."""
 
 
+class OverflowAt(TooBigError):
+    def __init__(self, node: int) -> None:
+        super().__init__(f"it unfolds into more than {limits.STATES:,} different situations")
+        self.node = node
+
+
 @dataclass(frozen=True, eq=False)
 class Unfolded:
     graph: Graph
@@ -122,7 +128,7 @@ def _split(
                 count += target == count
                 targets.append(target)
             if count > limits.STATES:
-                raise TooBigError(f"it unfolds into more than {limits.STATES:,} different situations")
+                raise OverflowAt(source)
     return _States(numbers, sources, targets, rows, tables, views if any(views) else (), ends)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sodesk.core import limits
-from sodesk.core.numbers import TIE, Flags, Floats
+from sodesk.core.numbers import TIE, Flags, Floats, tied
 
 Curve = Callable[[Floats], Floats]
 ROUNDING = 1e-12
@@ -93,18 +93,21 @@ class Utility:
         def excess(x: Floats) -> Floats:
             return self(x, self.cliff.fallen_at(x, start.fallen)) - utility
 
-        found = set()
-        x = np.linspace(low, high, 400)
-        gaps = excess(x)
-        for i in np.flatnonzero(gaps[:-1] * gaps[1:] <= 0)[:4] if low < high else ():
+        found, x = list[float](), np.linspace(low, high, 400)
+        signs = np.sign(gaps := excess(x))
+        for i in np.flatnonzero(signs[:-1] * signs[1:] <= 0)[:4] if low < high else ():
             near = x[i : i + 2]
-            for _ in range(4):
-                fine = np.linspace(near[0], near[1], 200)
-                signs = np.sign(excess(fine))
-                near = fine[np.argmax(signs[:-1] * signs[1:] <= 0) :][:2]
+            if (
+                near[0] <= 0 <= near[1]
+                and abs(excess(np.zeros(1))[0]) <= 1e-13 * np.abs(gaps[i : i + 2]).max()
+            ):
+                near = np.zeros(2)
+            while near[1] - near[0] > 1e-13 * np.abs(near).max() + 1e-200:
+                sides = np.sign(excess(fine := np.linspace(near[0], near[1], 200)))
+                near = fine[np.argmax(sides[:-1] * sides[1:] <= 0) :][:2]
             if np.ptp(excess(near)) <= 1e-3 * np.ptp(gaps[i : i + 2]):  # or it is a jump
-                found.add(float(f"{near.mean() + 1e-10 * (high - low):.8g}"))
-        return low if low == high else found.pop() if len(found) == 1 else None
+                found.append(float(f"{near.mean():.12g}"))
+        return low if low == high else found[0] if found and tied(found, found[0]).all() else None
 
 
 class NotFiniteError(Exception):

@@ -44,6 +44,7 @@ class Term(NamedTuple):
 
     text: str
     binding: int = _ATOM
+    is_percent: bool = False
 
     def within(self, binding: int) -> str:
         return self.text if self.binding >= binding else f"({self.text})"
@@ -71,6 +72,9 @@ def translate(text: str, scope: Scope) -> Term:
     """Raises ValueError, with the cause."""
     if mixed := re.fullmatch(r"\s*(-?)(\d+) +(\d+)/(\d+)\s*", text):
         return Term("{}({} + {} / {})".format(*mixed.groups()), _SIGN)
+    if repeating := re.fullmatch(r"\s*(-?)(\d*\.(\d*))\((\d{1,15})\)\s*", text):  # 0.(3) is a third
+        sign, start, decimals, digits = repeating.groups()
+        return Term(f"{sign}({start}0 + {int(digits)} / {'9' * len(digits)}{'0' * len(decimals)})", _SIGN)
     try:
         return _Parser(text, scope).whole()
     except RecursionError:
@@ -81,7 +85,9 @@ class _Parser:
     def __init__(self, text: str, scope: Scope) -> None:
         if len(text) > limits.EXPRESSION_LENGTH:
             raise ValueError("it is too long")
-        tokens = _TOKEN.findall(text.partition("#")[0].rstrip())
+        tokens = _TOKEN.findall(
+            re.sub(r"\b(min|max|sum|mean)\(\[([^][]*)\]\)", r"\1(\2)", text.partition("#")[0].rstrip())
+        )
         self._tokens, self._scope = (
             ["", "", *(token[1] if token in (".*", "./", ".^") else token for token in reversed(tokens))],
             scope,
@@ -113,7 +119,7 @@ class _Parser:
         return token not in _BINDING and re.match(r"[\w$(.]", token) is not None
 
     def _operation(self, least: int) -> Term:
-        left = self._operand()
+        left, compared = self._operand(), None
         while True:
             token = self._tokens[-1]
             is_implied = self._begins_operand(token)
@@ -127,11 +133,16 @@ class _Parser:
             )
             right = self._operation(_SIGN if token == "^" or is_fraction else binding + 1)
             binding = _PRODUCT if is_implied else binding
-            if (token, 2) in _TEMPLATES:
+            if binding == _SUM and right.is_percent:  # 100 + 10% is 110
+                left = Term(f"{left.within(_PRODUCT)} * (1 {token} {right.text})", _PRODUCT)
+            elif binding == _COMPARE and compared:  # 1 < a < 3 is both comparisons
+                left = Term(f"(({left.text}) * ({compared.within(_SUM)} {token} {right.within(_SUM)}))")
+            elif (token, 2) in _TEMPLATES:
                 left = self._call(token, [left, right])
             else:
                 sides = left.within(binding + (binding in (_POWER, _COMPARE))), right.within(binding + 1)
                 left = Term(f" {token} ".join(sides), binding)
+            compared = right if binding == _COMPARE else None
             if len(left.text) > limits.EXPRESSION_LENGTH:
                 raise ValueError("it is too long")
 
@@ -149,7 +160,7 @@ class _Parser:
             self._need(")")
         elif re.match(r"\.?\d", token):
             term = Term(token)
-        elif not self._begins_operand(token):
+        elif not self._begins_operand(token) and token != "mod":
             raise (
                 ValueError(f"{quote(token)} is not understood")
                 if token
@@ -169,7 +180,7 @@ class _Parser:
             term = self._call("!", [term])
         if self._tokens[-1] == "%" and not self._begins_operand(self._tokens[-2]):
             self._tokens.pop()
-            return Term(f"({term.within(_PRODUCT)} / 100)")
+            return Term(f"({term.within(_PRODUCT)} / 100)", is_percent=True)
         return term
 
     def _variable(self, name: str) -> Term:

@@ -45,6 +45,20 @@ def _number(formula: str) -> Number:
     return float(formula) if re.fullmatch(r"-?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", formula) else formula
 
 
+def _statements(code: str) -> list[tuple[str, str | None, str]]:
+    """Each one's name, a function's parameters, and its formula. A line that ends in an operator goes on."""
+    found: list[tuple[str, str | None, str]] = []
+    for line in re.split(r"[;\n]", re.sub(r"([-+*/^,(=?:])\s*\n", r"\1 ", re.sub("#.*", "", code))):
+        names: list[tuple[str, str | None]] = []
+        while (match := _STATEMENT.fullmatch(line)) and not (names and names[-1][1] is not None):  # a = b = 2
+            names.append((match[1], match[2]))
+            line = match[3]
+        for name, parameters in reversed(names or [("", None)] * bool(line.strip())):
+            found.append((name, parameters, line))
+            line = name
+    return found
+
+
 class _Names:
     """Makes names unique by numbering the repeats."""
 
@@ -96,19 +110,9 @@ class _Reader:
 
     def _run(self, holder: dict[str, Any], outer: _Scope) -> _Scope:
         """Each assignment of a block of code becomes a variable of its own."""
-        lines = [
-            part
-            for line in _part(holder, "code", str).split("\n")
-            for part in line.partition("#")[0].split(";")
-            if part.strip()
-        ]
-        statements = [match for line in lines if (match := _STATEMENT.fullmatch(line))]
-        if len(statements) < len(lines):
-            self.notices[
-                f"left out the code {quote(next(line for line in lines if not _STATEMENT.fullmatch(line)))}, which assigns no variable"
-            ] = None
-        scope, left = dict(outer) if statements else outer, Counter(match[1] for match in statements)
-        for name, parameters, body in (match.groups() for match in statements):
+        statements = _statements(_part(holder, "code", str))
+        scope, left = dict(outer) if statements else outer, Counter(name for name, *_ in statements)
+        for name, parameters, body in statements:
             left[name] -= 1
             if parameters is not None:
                 scope[name] = Function(parameters.replace(",", " ").split(), body, scope)
@@ -118,7 +122,7 @@ class _Reader:
                 term = translate(body, scope)
                 value = self._evaluated(term.text)
             except BrokenError as error:
-                self.notices[f"the code stops at {name}, since {error}"] = None
+                self.notices[f"the code stops at {quote(name or body.strip())}, since {error}"] = None
                 break
             except ValueError as error:
                 # What was saved is the value after the whole block.
@@ -135,7 +139,7 @@ class _Reader:
                     scope[name] = None
                     continue
                 term = Term(repr(value))
-            if abs(value) < 1e100:  # or it is a fault only where it is used
+            if name and abs(value) < 1e100:  # or it is a fault only where it is used
                 own = self._variable(name.replace("$", "_"))
                 self.variables[own], self._values[own], term = _number(term.text), value, Term(own)
                 if own != name:

@@ -1,5 +1,6 @@
 """The open scenario and its view. Every change goes through here."""
 
+import uuid
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from sodesk.files import scenarios
 from sodesk.files.scenarios import Source
 from sodesk.gui.widgets import typed_number
+from sodesk.scenario.check import fault_of
 from sodesk.scenario.edits import Edit, apply
 from sodesk.scenario.expressions import variables_of
 from sodesk.scenario.faults import Fault
@@ -45,7 +47,8 @@ class Document(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.history = QUndoStack(self)
+        self.history, self.token = QUndoStack(self), ""
+        """The token is new for each scenario that is opened."""
         self.source = Source(blank(), ViewState())
         self.committed, self.view = self.source.scenario, self.source.view
         self._preview: Scenario | None = None
@@ -73,11 +76,15 @@ class Document(QObject):
 
     def create(self, section: str, make: Callable[[Scenario], tuple[str, list[Edit]]]) -> None:
         """Add an item, and go to it. `make` gives its name and its edits."""
-        name, edits = make(self.committed)
-        self.edit(f"add {name}", edits, f"{section}.{name}")
+        try:
+            name, edits = make(self.committed)
+        except Fault as fault:
+            self._refuse(fault)
+        else:
+            self.edit(f"add {name}", edits, f"{section}.{name}")
 
     def open(self, source: Source) -> None:
-        self.source, self.view = source, source.view
+        self.source, self.view, self.token = source, source.view, uuid.uuid4().hex
         self.history.clear()
         self.committed, self._preview = source.scenario, None
         first = (
@@ -129,8 +136,12 @@ class Document(QObject):
 
     def preview(self, edits: Iterable[Edit]) -> None:
         """Show a drag's present effect. Each preview replaces the one before."""
-        self._preview = apply(self.committed, edits)
-        self.changed.emit(False)
+        after = apply(self.committed, edits)
+        if not fault_of(after, *self.path) or fault_of(
+            self.committed, *self.path
+        ):  # a drag stops short of a fault
+            self._preview = after
+            self.changed.emit(False)
 
     def commit(self, text: str) -> None:
         """End a drag, as one undo step."""

@@ -7,14 +7,17 @@ from PySide6.QtWidgets import QWidget
 
 from sodesk.analysis.beliefs import analyse_belief
 from sodesk.analysis.outline import outline_of
+from sodesk.analysis.plans import analyse_plan
 from sodesk.analysis.runs import analyse_run
 from sodesk.analysis.searches import analyse_search
+from sodesk.analysis.worlds import contingencies
 from sodesk.gui.beliefs.create import NewBeliefDialog
 from sodesk.gui.beliefs.panel import BeliefPanel
 from sodesk.gui.beliefs.workspace import BeliefWorkspace
 from sodesk.gui.document import Document
 from sodesk.gui.overview.panel import OverviewPanel
 from sodesk.gui.overview.workspace import OverviewWorkspace
+from sodesk.gui.plans.workspace import PlanPanel, PlanWorkspace, new_plan
 from sodesk.gui.runs.panel import RunPanel
 from sodesk.gui.runs.workspace import RunWorkspace
 from sodesk.gui.searches.create import NewSearchDialog
@@ -61,7 +64,7 @@ SECTIONS = {
         "What should I choose? Is it worth finding out first?",
         TreeWorkspace,
         TreePanel,
-        lambda scenario, name: tree_scene(name, outline_of(scenario, name)),
+        lambda scenario, name: tree_scene(name, outline_of(scenario, name).sprout),
         "tree",
         lambda _, document: document.create("trees", tree_edits.create),
     ),
@@ -82,6 +85,15 @@ SECTIONS = {
         lambda scenario, name: endings_scene(name, run := analyse_run(scenario, name), position_axis(run)),
         "run",
         lambda _, document: document.create("runs", run_edits.create),
+    ),
+    "plans": Entry(
+        "Plans",
+        "What do I do next?",
+        PlanWorkspace,
+        PlanPanel,
+        lambda scenario, name: tree_scene(name, contingencies(analyse_plan(scenario, name), False).sprout),
+        "plan",
+        new_plan,
     ),
     "utilities": Entry(
         "Utilities",

@@ -43,7 +43,8 @@ def _value_text(spot: Spot, is_known: bool = True) -> str:
         if spot.kind == Kind.END
         else "–"
     )
-    return "⚠ " * bool(spot.warning) + value + " ▸" * spot.closed
+    note = spot.note if len(spot.note) < 30 else f"{spot.note[:28]}…"
+    return "⚠ " * bool(spot.warning) + value + " ▸" * spot.closed + f"  {note}" * bool(note)
 
 
 def _name_text(spot: Spot) -> str:
@@ -53,7 +54,7 @@ def _name_text(spot: Spot) -> str:
 
 def _is_roomy(spot: Spot) -> bool:
     """A branch that forks has a row to spare, so its figures can go below it."""
-    return len(spot.children) > 1
+    return len(spot.children) > 1 and not spot.then
 
 
 class Arrangement:
@@ -79,10 +80,11 @@ class Arrangement:
             np.array(rows),
             np.array(parents),
         )
+        self.row = _ROW + 15 * any(spot.then for spot in self.spots)
         self.leaves, self.best = len(leaves), np.array([spot.best for spot in self.spots])
-        self.followed = np.array([spot.followed for spot in self.spots])
+        self.followed = np.array([spot.followed and not spot.past for spot in self.spots])
         ends = (
-            text_width(_value_text(self.spots[i]), _PIXELS + 3, True)
+            text_width(_value_text(self.spots[i]), _PIXELS + 3 - 2 * bool(self.spots[i].note))
             for i in leaves[:: 1 + len(leaves) // 40]
         )
         self.margins = (1.25 * self.node_width(root) + 16, 18.0, max(ends) + 14, 4.0)
@@ -107,12 +109,9 @@ class Arrangement:
         figures = sum(
             min(110, text_width(text, _PIXELS - 1)) + 6 for text in (spot.chance, _step_text(spot)) if text
         )
-        return (
-            _BEND
-            + 13
-            + self.node_width(spot)
-            + (max(label, figures) if _is_roomy(spot) else label + figures + 4)
-        )
+        texts = max(label, figures) if _is_roomy(spot) else label + figures + 4
+        then = min(200, text_width(f"→ {spot.then}", _PIXELS, True)) if spot.then else 0
+        return _BEND + 13 + self.node_width(spot) + max(texts, then + 3)
 
     def place_of(self, spot: Spot) -> tuple[float, float]:
         return self.x[self.number[id(spot)]], self.y[self.number[id(spot)]]
@@ -144,7 +143,7 @@ class Drawing(Mark):
 
     def paint(self, ink: Ink) -> None:
         plan, scale, view = self.plan, ink.transform, ink.area.adjusted(-80, -24, 30, 24)
-        zoom = min(scale.m11() * 0.99, -scale.m22() / _ROW * 1.1, 1.25 * MOST_ZOOM)
+        zoom = min(scale.m11() * 0.99, -scale.m22() / plan.row * 1.1, 1.25 * MOST_ZOOM)
         x, y = plan.x * scale.m11() + scale.dx(), plan.y * scale.m22() + scale.dy()
         tops, bottoms = np.minimum(y, y[plan.parent]), np.maximum(y, y[plan.parent])
         shown = np.flatnonzero(
@@ -207,7 +206,9 @@ class Drawing(Mark):
     def _paint_spot(self, ink: Ink, spot: Spot, start: float, place: QPointF, zoom: float) -> None:
         pixels, key, painter = int(_PIXELS * zoom + 0.15), key_of(spot.path), ink.painter
         tone, value = (
-            "ink" if spot.followed or self.unknown else "soft",
+            "ink"
+            if (spot.followed or self.unknown) and not (spot.past and spot.value != spot.value)
+            else "soft",
             _value_text(spot, id(spot) not in self.unknown),
         )
         box = QRectF(0, 0, text_width(value, pixels, spot.kind != Kind.END) + 12, pixels + 6)
@@ -215,7 +216,7 @@ class Drawing(Mark):
         box.moveRight(place.x() + 8) if spot.kind != Kind.END else box.moveLeft(place.x() - 5)
         whole = QRectF(
             QPointF(start - 3 if spot.parent else box.left() - 3, place.y() - pixels - 5),
-            box.bottomRight() + QPointF(6, 5 * _is_roomy(spot)),
+            box.bottomRight() + QPointF(6, 8 if spot.then else 5 * _is_roomy(spot)),
         )
         if tint := "accent" if spot is self.selected else self.tints.get(id(spot)):
             painter.setPen(QPen(ink.colour(tint, 0.7), 1) if spot is self.selected else Qt.PenStyle.NoPen)
@@ -239,15 +240,19 @@ class Drawing(Mark):
         ink.targets.append((box, f"node {key}"))
         if spot.parent:
             right, roomy = (
-                place.x()
-                + (
-                    box.left() - place.x()
-                    if spot.kind == Kind.END
-                    else 8 - (self.plan.node_width(spot) + 12) * zoom
-                )
-                - 3,
+                min(box.left(), place.x() + 8 - (self.plan.node_width(spot) + 12) * zoom) - 3,
                 _is_roomy(spot),
             )
+            if spot.then:
+                ink.text(
+                    QPointF(start, place.y() + 2),
+                    f"→ {spot.then}",
+                    "accent" if spot.followed else "soft",
+                    (0, 0),
+                    pixels,
+                    True,
+                    box.left() - start,
+                )
             left, texts = start, {"chance": spot.chance, "value": _step_text(spot)}
             for name, text in texts.items() if roomy else reversed(texts.items()):
                 at, anchor = (
@@ -264,7 +269,15 @@ class Drawing(Mark):
                     )
                     left, right = (taken.right() + 6, right) if roomy else (left, taken.left() - 6)
             is_best = spot.best and id(spot.parent) not in self.unknown
-            colour: Colour = "accent" if is_best else tone if spot.outcome is None else spot.outcome
+            colour: Colour = (
+                "accent"
+                if is_best
+                else "soft"
+                if spot.past
+                else tone
+                if spot.outcome is None
+                else spot.outcome
+            )
             taken = ink.text(
                 QPointF(start, place.y() - 1),
                 "✓ " * is_best + spot.label,
@@ -278,7 +291,7 @@ class Drawing(Mark):
 
     def _paint_above(self, ink: Ink, spot: Spot, box: QRectF, zoom: float) -> None:
         """Its belief as a small curve, or else its name."""
-        if spot.belief and self.sparks and _is_roomy(spot):
+        if spot.belief and self.sparks and len(spot.children) > 1:
             area = QRectF(box.right() - _SPARK * zoom, box.top() - 13 * zoom, _SPARK * zoom, 11 * zoom)
             for i, heights in enumerate(self.sparks(spot.belief)):
                 path = pg.arrayToQPath(
@@ -298,10 +311,12 @@ def branches_scene(subject: str, drawing: Drawing, zoom: float | None = None) ->
     plan = drawing.plan
     across, down = (
         Axis(0, float(plan.x.max()) or 1, least_pixels=0.84, most_pixels=1.7),
-        Axis(0.5 - plan.leaves, 0.5, least_pixels=_ROW * 0.8, most_pixels=64),
+        Axis(0.5 - plan.leaves, 0.5, least_pixels=plan.row * 0.8, most_pixels=64),
     )
     if zoom is not None:
         across = replace(across, least_pixels=zoom * (zoom > 0.45), most_pixels=max(zoom, 0.6))
-        down = replace(down, least_pixels=_ROW * zoom, most_pixels=max(_ROW * zoom, min(64 * zoom, _ROW)))
+        down = replace(
+            down, least_pixels=plan.row * zoom, most_pixels=max(plan.row * zoom, min(64 * zoom, plan.row))
+        )
     left, top, right, bottom = (margin * max(1, zoom or 1) for margin in plan.margins)
     return Scene(subject, [drawing], across, down, (left, top, right, bottom))

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import (
     QEasingCurve,
@@ -19,8 +20,8 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPalette, QTransform, QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QScrollBar, QWidget
 
-from sodesk.pictures.ink import Ink, font
-from sodesk.pictures.scene import Axis, Handle, Scene
+from sodesk.pictures.ink import Ink, font, text_width
+from sodesk.pictures.scene import Axis, Handle, Scene, round_up
 from sodesk.pictures.theme import DARK, LIGHT, Theme
 
 GLIDE_MILLISECONDS = 200
@@ -37,11 +38,18 @@ class _Ticks(pg.AxisItem):  # type: ignore[misc]
         super().__init__(side, maxTickLength=4)
         self.axis = Axis(0, 1)
         self.setStyle(tickFont=font(12), maxTickLevel=0, tickAlpha=255, hideOverlappingLabels=False)
-        self.setWidth(66) if side == "left" else self.setHeight(44)
+        self.setWidth(0) if side == "left" else self.setHeight(0)
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         spacing = super().tickSpacing(low, high, size)[0][0]
-        return [(max(spacing, 1) if self.axis.whole else spacing, 0)]
+        spacing = max(spacing, 1) if self.axis.whole else spacing
+        ends = np.round(np.divide([low, high], spacing)) * spacing
+        widest = (
+            max(map(text_width, self.tickStrings([*ends, ends[1] - spacing], 1, spacing))) + 10
+            if self.orientation == "bottom"
+            else 0
+        )
+        return [(max(spacing, round_up(widest * (high - low) / max(size, 1))) if widest else spacing, 0)]
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         slack = 1e-9 * (self.axis.high - self.axis.low)
@@ -53,7 +61,7 @@ class _Ticks(pg.AxisItem):  # type: ignore[misc]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.axis.log:
-            return [f"{float(f'{10**value:.3g}'):,.7g}" for value in values]
+            return [f"{float(f'{10 ** min(value, 300):.3g}'):,.7g}" for value in values]
         digits = 14 if self.orientation == "bottom" else 5
         decimals = 3 - math.floor(math.log10(spacing))
         return [f"{round(value, decimals) + 0.0:,.{digits}g}" for value in values]
@@ -65,6 +73,8 @@ class _Plot(pg.PlotWidget):  # type: ignore[misc]
             canvas, axisItems={side: _Ticks(side) for side in ("left", "bottom")}, enableMenu=False
         )
         self.hideButtons()
+        for side in ("left", "bottom"):  # until there is a scene
+            self.hideAxis(side)
         self.plotItem.layout.setContentsMargins(0, 0, 0, 0)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)

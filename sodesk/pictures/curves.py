@@ -67,7 +67,11 @@ class Profile:
             start, end = np.clip(shade, x[0], x[-1]) if len(shade) else x[[0, -1]]
             marks.append(Area(*place(*_closed(*_between(x, height, start, end))), colour, key=key))
             marks.append(Curve(*place(*_closed(x, height)), colour, key=key))
-        shown = (self.line.atoms >= self.low) & (self.line.atoms <= self.high) & (self.line.masses > 1e-4)
+        shown = (
+            (self.line.atoms >= self.low)
+            & (self.line.atoms <= self.high)
+            & (self.line.masses > (5e-3 if self.line.sampled else 1e-4))
+        )
         for i, (atom, mass) in enumerate(zip(self.line.atoms[shown], self.line.masses[shown], strict=True)):
             # A curve collapses into the stem of a value that becomes known.
             alone = key if mass > 1 - 1e-9 else f"{key} atom {i}"

@@ -76,7 +76,14 @@ def regions_scene(
     marks: list[Mark] = [Regions(x, y, winner, hatched)]
     for i in np.unique(winner).tolist():
         row, column = heart_of(winner == i)
-        name, colour = (labels[i], i) if i >= 0 else ("a tie" if i == -1 else "not defined", "soft")
+        name, colour = (
+            (labels[i], i)
+            if i >= 0
+            else (
+                "not defined" if i < -1 else "a tie" if winners.error is None else "too close to call",
+                "soft",
+            )
+        )
         marks.append(
             Label(
                 winners.x[column], winners.y[row], name, colour, pixels=15, bold=True, width=220, backed=True
@@ -96,6 +103,6 @@ def regions_scene(
         [Backdrop(marks)],
         Axis(x[0], x[-1], titles[0]),
         Axis(y[0], y[-1], titles[1]),
-        (0, 20, 16, 0),
+        (0, 24, 16, 0),
         read_off=read_off,
     )

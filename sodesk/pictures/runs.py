@@ -20,10 +20,14 @@ SIMULATED = 10_000
 _MOST_BINS = 130
 
 
-def position_axis(analysis: RunAnalysis, title: str = "final position") -> Axis:
+def position_axis(analysis: RunAnalysis, title: str = "final position", only: int | None = None) -> Axis:
     """Nearly all the ends, with the start and the thresholds. Factors get a logarithmic axis."""
     rules = analysis.rules
-    ends = [ending.law.quantiles(np.array([2e-4, 1 - 2e-4]), rules.trials) for ending in analysis.udp]
+    ends = [
+        ending.law.quantiles(np.array([2e-4, 1 - 2e-4]), rules.trials)
+        for i, ending in enumerate(analysis.udp)
+        if only in (None, i)
+    ]
     cliffs = [option.rules.cliff for option in analysis.run.options]
     marks = [edge.at for cliff in cliffs for edge in (cliff.fall, cliff.recover) if edge]
     values = np.r_[np.ravel(ends), rules.start, marks]
@@ -155,7 +159,7 @@ def agents_scene(subject: str, analysis: RunAnalysis) -> Scene:
             "ink" if name == COMMITS else i,
         )
         if isinstance(found, Estimate)
-        else Bar(f"An agent who {name}", found, commits.value, commits.value, "soft")
+        else Bar(f"An agent who {name}", "–", commits.value, commits.value, "soft")
         for i, (name, found) in enumerate(agents.items())
     ]
     return bars_scene(subject, bars, "expected utility", commits.value)

@@ -104,7 +104,10 @@ class Bars(Mark):
         across = (self.x[:, None] + [-half, -half, half, half]).ravel()
         up = (self.base + np.outer(self.y - self.base, [0, 1, 1, 0])).ravel()
         ink.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # or seams show between the bars
-        ink.painter.fillPath(ink.path(across, up), ink.colour(self.colour, self.opacity))
+        (path := ink.path(across, up)).setFillRule(
+            Qt.FillRule.WindingFill
+        )  # or bars that overlap would cancel
+        ink.painter.fillPath(path, ink.colour(self.colour, self.opacity))
         ink.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 

@@ -9,7 +9,7 @@ from sodesk.analysis.beliefs import BeliefAnalysis
 from sodesk.analysis.outline import Outline
 from sodesk.analysis.risk import Risks
 from sodesk.analysis.sensitivity import OneWay, Swing
-from sodesk.analysis.spots import Spot, grow
+from sodesk.analysis.spots import Spot, Sprout, grow
 from sodesk.analysis.sweep import Input
 from sodesk.analysis.trees import TreeAnalysis
 from sodesk.core.graph import Kind
@@ -41,15 +41,15 @@ def spark_of(belief: BeliefAnalysis) -> list[Floats]:
     return [np.r_[0, each / each.max(), 0] for each in masses]
 
 
-def tree_scene(subject: str, outline: Outline) -> Scene:
-    return branches_scene(subject, Drawing(Arrangement(grow(outline.sprout))))
+def tree_scene(subject: str, sprout: Sprout) -> Scene:
+    return branches_scene(subject, Drawing(Arrangement(grow(sprout))))
 
 
 def worth_title(analysis: TreeAnalysis) -> str:
     return f"expected {'utility' if analysis.tree.model.utility else 'value'}"
 
 
-def _worth_rows(
+def worth_rows(
     subject: str,
     analysis: TreeAnalysis,
     spots: Sequence[Spot],
@@ -76,14 +76,14 @@ def options_scene(subject: str, analysis: TreeAnalysis, outline: Outline, spot: 
     )
     notes = words.numbers([each.value for each in spots])
     if spot.parent or spot.kind != Kind.DECIDE:
-        return _worth_rows(
+        return worth_rows(
             f"{subject} {spot.path}", analysis, spots, notes, analysis.curves_at(spot), spot.value
         )
     notes = [
         f"{value} · best {share}"
         for value, share in zip(notes, words.percents(analysis.chance_best), strict=True)
     ]
-    return _worth_rows(subject, analysis, spots, notes, analysis.curves, spot.value)
+    return worth_rows(subject, analysis, spots, notes, analysis.curves, spot.value)
 
 
 def _ends_axis(risks: Risks) -> Axis:
@@ -183,14 +183,14 @@ def one_way_scene(subject: str, analysis: TreeAnalysis, each: Input, found: OneW
         height = float(np.interp(at, x, found.worths[-1, fine]))
         marks += [
             Dot(at, height),
-            Label(at, height, f"{at:.6g}", "ink", (0.5, 1), (0, -8), bold=True, backed=True),
+            Label(at, height, words.precise(at), "ink", (0.5, 1), (0, -8), bold=True, backed=True),
         ]
 
     def read_off(across: float, _: float) -> str:
         j = np.abs(x - across).argmin()
         return "\n".join(
             [
-                f"{each.title} = {x[j]:.4g}",
+                f"{each.title} = {words.precise(x[j], 4)}",
                 *(f"{label}: {words.number(worths[fine][j])}" for label, worths in curves.items()),
             ]
         )
@@ -211,7 +211,7 @@ def tornado_scene(subject: str, analysis: TreeAnalysis, swings: Sequence[Swing])
         Bar(
             swing.input.title + " (changes the choice)" * swing.turns,
             "  to  ".join(
-                f"{words.number(worth)} at {end:.4g}"
+                f"{words.number(worth)} at {words.precise(end, 4)}"
                 for worth, end in zip(swing.worths, swing.ends, strict=True)
             ),
             *swing.worths,

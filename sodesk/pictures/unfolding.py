@@ -17,7 +17,11 @@ def _trials_axis(analysis: RunAnalysis) -> Axis:
 
 
 def fan_scene(subject: str, analysis: RunAnalysis, index: int, seed: int) -> Scene:
-    option, x, y = analysis.run.options[index], _trials_axis(analysis), position_axis(analysis, "position")
+    option, x, y = (
+        analysis.run.options[index],
+        _trials_axis(analysis),
+        position_axis(analysis, "position", index),
+    )
     fan, rules = unfolding.fan_of(option), option.rules
     up, both = y.place(fan.positions), np.append(fan.trials, fan.trials[::-1])
     marks: list[Mark] = [
@@ -91,7 +95,7 @@ def preference_scene(
         if edge:
             marks += [
                 Curve([edge.at] * 2, [scene.y.low, scene.y.high], "ink", 1.2, DASHED),
-                Label(edge.at, scene.y.high, name, "ink", (0.5, 1), pixels=12),
+                Label(edge.at, scene.y.high, name, "ink", (float(edge.side < 0), 1), (3 * edge.side, -6), 12),
             ]
     here = Dot(rules.start, rules.trials if axis == TRIALS else doubt, "ink", "ring", 7, key="here")
     return replace(scene, y=replace(scene.y, whole=axis == TRIALS)).plus(*marks, here)

@@ -115,6 +115,8 @@ def remove_outcome(scenario: Scenario, name: str, index: int) -> list[Edit]:
     for i, seen in enumerate(belief.observations):
         if isinstance(seen, dict) and outcome in seen:
             edits.append(Edit("remove", (*path, "observations", i, outcome)))
+    for at in (at for at in users(scenario, "beliefs", name) if at[0] == "plans"):
+        edits += [Edit("remove", effect) for effect, _ in find(scenario, (*at[:4], "outcomes", outcome))]
     return [*edits, Edit("remove", (*path, "outcomes", index))]
 
 
@@ -135,6 +137,12 @@ def rename_outcome(scenario: Scenario, name: str, index: int, new: str) -> list[
     for at, option in _options(scenario, name):
         edits += [put((*at, "stop_on", i), new) for i, outcome in enumerate(option.stop_on) if outcome == old]
     for at in users(scenario, "beliefs", name):
+        if at[0] == "plans":
+            steps = [step for key in ("history", "watched") for step in find(scenario, (*at[:2], key, "*"))]
+            edits += [
+                put((*p, "outcome"), new) for p, step in steps if (step.action, step.outcome) == (at[3], old)
+            ]
+            edits += [Edit("rename", p, new) for p, _ in find(scenario, (*at[:4], "outcomes", old))]
         if at[0] == "trees" and at[2] == "nodes":
             branches = scenario.trees[str(at[1])].nodes[str(at[3])].chance or ()
             edits += [

@@ -8,6 +8,7 @@ from sodesk.scenario.beliefs import compile_belief
 from sodesk.scenario.expressions import variables_of
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario
+from sodesk.scenario.plans import compile_plan
 from sodesk.scenario.runs import compile_run
 from sodesk.scenario.searches import compile_search
 from sodesk.scenario.trees import compile_tree
@@ -27,6 +28,7 @@ _CHECKS: dict[str, Callable[[Scenario, str], object]] = {
     "trees": _check_tree,
     "searches": compile_search,
     "runs": compile_run,
+    "plans": compile_plan,
 }
 
 

@@ -14,6 +14,7 @@ REFERENCES: dict[str, list[Path]] = {
         ("trees", "*", "nodes", "*", "belief"),
         ("trees", "*", "studies", "*", "*"),
         ("runs", "*", "options", "*", "belief"),
+        ("plans", "*", "actions", "*", "belief"),
     ],
     "utilities": [
         ("trees", "*", "utility"),

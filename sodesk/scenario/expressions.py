@@ -34,14 +34,24 @@ def _if(test: Any, then: Any, otherwise: Any) -> Any:
     return np.where(test, then, otherwise)
 
 
-_NUMPY = "log10 log2 exp sqrt cbrt abs sign floor ceil trunc sin cos tan asin acos atan sinh cosh tanh"
+def _rounding(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """4.35 * 100 is 435, though the nearest floats make it a little less."""
+    return lambda x: function(np.where(np.abs(x - np.rint(x)) <= 1e-14 * np.abs(x), np.rint(x), x))
+
+
+def _comparing(function: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    return lambda x, y: function(np.where(np.abs(x - y) <= 1e-14 * np.abs(y), y, x), y)
+
+
+_NUMPY = "log10 log2 exp sqrt cbrt abs sign sin cos tan asin acos atan sinh cosh tanh"
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{name: _single(getattr(np, name)) for name in _NUMPY.split()},
     "mod": lambda x, y: np.mod(x, y),
     "factorial": lambda x: gamma(x + 1),
     "log": _log,
     "ln": _single(np.log),
-    "round": _single(lambda x: np.floor(x + 0.5)),
+    **{name: _rounding(getattr(np, name)) for name in ("floor", "ceil", "trunc")},
+    "round": lambda x: _rounding(np.floor)(x + 0.5),
     "min": partial(_among, np.minimum),
     "max": partial(_among, np.maximum),
     "if": _if,
@@ -49,8 +59,9 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 CONSTANTS = {"pi": np.pi, "e": np.e}
 _ARITHMETIC: dict[type, Any] = {
     ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide, ast.Pow: np.power,
-    ast.USub: np.negative, ast.UAdd: np.positive, ast.Lt: np.less, ast.LtE: np.less_equal,
-    ast.Gt: np.greater, ast.GtE: np.greater_equal, ast.Eq: np.equal, ast.NotEq: np.not_equal,
+    ast.USub: np.negative, ast.UAdd: np.positive,
+    ast.Lt: _comparing(np.less), ast.LtE: _comparing(np.less_equal), ast.Gt: _comparing(np.greater),
+    ast.GtE: _comparing(np.greater_equal), ast.Eq: _comparing(np.equal), ast.NotEq: _comparing(np.not_equal),
 }  # fmt: skip
 _OPERATORS = {
     node: lambda *sides, op=op: op(*(1.0 * side for side in sides)) * 1.0 for node, op in _ARITHMETIC.items()
@@ -68,6 +79,10 @@ class Formula:
     def __init__(self, text: str) -> None:
         if len(text) > limits.EXPRESSION_LENGTH:
             raise ValueError(f"a formula may have at most {limits.EXPRESSION_LENGTH:,} characters")
+        if text.startswith("?"):
+            raise ValueError(
+                f"{quote(text[1:].strip())} could not be carried over; type a number or a formula in its place"
+            )
         self.text = text
         self.names: dict[str, str] = {}
         self._numbers: dict[str, np.float64] = {}

@@ -216,6 +216,56 @@ class Run(Noted):
     options: tuple[Option, ...] = ()
 
 
+class Effect(Noted):
+    add: tuple[Name, ...] = ()
+    remove: tuple[Name, ...] = ()
+    value: Number = 0
+
+
+class Action(Effect):
+    needs: tuple[Name, ...] = ()
+    unless: tuple[Name, ...] = ()
+    cost: Number = 0
+    belief: Name | None = None
+    outcomes: dict[str, Effect] = {}
+
+
+class Goal(Noted):
+    label: Name = ""
+    when: tuple[Name, ...] = ()
+    value: Number = 0
+
+
+class Inference(Noted):
+    when: tuple[Name, ...] = ()
+    then: Name = ""
+
+
+class Step(Noted):
+    action: Name = ""
+    outcome: Name | None = None
+
+
+class Started(Model):
+    """The action under way, and the facts that have been seen to hold, or not to, since it began."""
+
+    action: Name = ""
+    seen: tuple[Name, ...] = ()
+    absent: tuple[Name, ...] = ()
+
+
+class Plan(Noted):
+    start: tuple[Name, ...] = ()
+    horizon: Number | None = None
+    goals: tuple[Goal, ...] = ()
+    rules: tuple[Inference, ...] = ()
+    history: tuple[Step, ...] = ()
+    started: Started | None = None
+    watched: tuple[Step, ...] = ()
+    care: Number = 0.5
+    actions: dict[str, Action] = {}
+
+
 class Scenario(Model):
     format: StrictInt = FORMAT
     title: StrictStr = ""
@@ -226,7 +276,7 @@ class Scenario(Model):
     trees: dict[str, Tree] = {}
     searches: dict[str, Search] = {}
     runs: dict[str, Run] = {}
-    plans: dict[str, dict[str, Any]] = {}
+    plans: dict[str, Plan] = {}
     notices: Annotated[tuple[StrictStr, ...], SkipJsonSchema(), Field(exclude=True)] = ()
     """From reading another program's file. They are not saved."""
 

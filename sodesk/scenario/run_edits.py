@@ -68,3 +68,18 @@ def set_value(scenario: Scenario, name: str, index: int, outcome: int, value: Nu
     return set_number(
         ("runs", name, "options", index, "values"), values_of(scenario, option), size, outcome, value, 0
     )
+
+
+def set_steps(scenario: Scenario, name: str, steps: str) -> list[Edit]:
+    """Factors need something to multiply, and a new run's 1 and -1 become a tenth more or less."""
+    run, path = scenario.runs[name], ("runs", name)
+    edits = [put((*path, "steps"), steps)]
+    if steps == "multiply" and run.start == 0:
+        edits.append(put((*path, "start"), 100))
+        for i, values in enumerate(values_of(scenario, option) for option in run.options):
+            edits += (
+                [put((*path, "options", i, "values"), [1 + int(v) / 10 for v in values])]
+                if {*values} - {0} == {1, -1}
+                else []
+            )
+    return edits

@@ -1,22 +1,18 @@
 """The edits that build a tree. They act on a place: a branch, and the node or the end that it leads to."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
-from typing import Any
 
 from sodesk.scenario import belief_edits
 from sodesk.scenario.edits import Edit, check_new_name, find, free_name, put
 from sodesk.scenario.expressions import variables_of
 from sodesk.scenario.faults import Fault, Path, quote
 from sodesk.scenario.models import Branch, Node, Number, Scenario, Tree
-from sodesk.scenario.variable_edits import variables_in
 
 DECISION, CHANCE = "decision", "chance"
 _STEMS = {DECISION: "option", CHANCE: "outcome"}
-_CLIP = "sodesk subtree"
 
 
 def _branch(key: str, label: str, **more: object) -> dict[str, object]:
@@ -100,10 +96,10 @@ class Place:
     def _refuse(self, cause: str) -> Fault:
         return Fault(("trees", self.name), cause)
 
-    def _point_at(self, target: str | None) -> Edit:
+    def point_at(self, target: str | None) -> Edit:
         return put((*self.branch_path, "to") if self.steps else ("trees", self.name, "root"), target)
 
-    def _orphans(self, cut: Iterable[str | None], kept: str | None = None) -> list[Edit]:
+    def orphans(self, cut: Iterable[str | None], kept: str | None = None) -> list[Edit]:
         """Remove the nodes that only this place led to."""
         nodes, lost = self.tree.nodes, below(self.tree.nodes, cut)
         here = (self.trail[-2], self.steps[-1]) if self.steps else None
@@ -134,13 +130,13 @@ class Place:
             raise self._refuse("the root cannot be an end")
         if self.steps and target is not None and self.trail[-2] in below(self.tree.nodes, [target]):
             raise self._refuse(f"{quote(target)} leads back here, which would make a cycle")
-        return [*self._orphans(self.trail[-1:], target), self._point_at(target)]
+        return [*self.orphans(self.trail[-1:], target), self.point_at(target)]
 
     def become(self, key: str) -> list[Edit]:
         """An end becomes a node with two branches, and a node changes its kind."""
         if self.node is None:
             name = free_name(key, self.tree.nodes)
-            return [put(self._nodes(name), _new_node(key)), self._point_at(name)]
+            return [put(self._nodes(name), _new_node(key)), self.point_at(name)]
         if self.node.key == key and self.node.branches:
             return []
         branches = [
@@ -153,7 +149,7 @@ class Place:
         name = free_name(key, self.tree.nodes)
         return [
             put(self._nodes(name), _new_node(key, **({"to": self.trail[-1]} if self.node else {}))),
-            self._point_at(name),
+            self.point_at(name),
         ]
 
     def _drawers(self, belief: str) -> list[tuple[Path, Node]]:
@@ -204,7 +200,7 @@ class Place:
                 f"the belief {quote(outcome[0])} is drawn elsewhere too; give this node fixed odds first"
             )
         edits = belief_edits.remove_outcome(self.scenario, *outcome) if outcome else []
-        return [*self._orphans(self.trail[-1:]), *edits, Edit("remove", self.branch_path)]
+        return [*self.orphans(self.trail[-1:]), *edits, Edit("remove", self.branch_path)]
 
     def move(self, by: int) -> list[Edit]:
         if self.parent is None or not 0 <= self.steps[-1] + by < len(self.parent.branches):
@@ -258,61 +254,3 @@ class Place:
         ]
         pointers += [("trees", self.name, "root")] * (old == self.tree.root)
         return [*(put(path, new) for path in pointers), Edit("rename", self.node_path, new)]
-
-    def copied(self) -> str:
-        """The subtree as text, with the beliefs and variables that it needs in another scenario."""
-        if self.node is None:
-            raise self._refuse("an end has no subtree to copy")
-        scenario, nodes = (
-            self.scenario,
-            {key: self.tree.nodes[key] for key in below(self.tree.nodes, self.trail[-1:])},
-        )
-        beliefs = {
-            key: belief
-            for key, belief in scenario.beliefs.items()
-            if key in {node.belief for node in nodes.values()}
-        }
-        part = Scenario.model_construct(
-            beliefs=beliefs, trees={self.name: Tree.model_construct(root=self.trail[-1] or "", nodes=nodes)}
-        )
-        used = variables_of(scenario.variables).sources(variables_in(part))
-        variables = {key: value for key, value in scenario.variables.items() if key in used}
-        return json.dumps({_CLIP: {**part.plain(), "variables": variables}}, ensure_ascii=False, default=str)
-
-    def paste(self, text: str, share: bool = False) -> list[Edit]:
-        """In place of what the branch led to."""
-        try:
-            clip = Scenario.of(json.loads(text)[_CLIP])
-            ((source, part),) = clip.trees.items()
-        except (ValueError, KeyError, TypeError, RecursionError, Fault):
-            raise self._refuse("there is no subtree on the clipboard; copy a node first") from None
-        if share:
-            if source != self.name or part.root not in self.tree.nodes:
-                raise self._refuse("only a node of this tree can be shared")
-            return self.lead_to(part.root)
-        cleared = self._orphans(self.trail[-1:])
-        nodes: dict[str, Any] = dict(cleared[0].value if cleared else self.tree.nodes)
-        names, numbers = dict[str | None, str](), count(2)
-        for key in part.nodes:
-            names[key] = (
-                key
-                if key not in nodes
-                else next(
-                    name
-                    for i in numbers
-                    if (name := f"{key.rstrip('0123456789 ')} {i}".strip()) not in nodes
-                    and name not in part.nodes
-                )
-            )
-        for key, node in part.nodes.items():
-            branches = tuple(
-                b.model_copy(update={"to": names[b.to]}) if b.to in names else b for b in node.branches
-            )
-            nodes[names[key]] = node.model_copy(update={node.key: branches})
-        needed = [
-            put((section, key), item)
-            for section in ("variables", "beliefs")
-            for key, item in clip.section(section).items()
-            if key not in self.scenario.section(section)
-        ]
-        return [*needed, put(self._nodes(), nodes), self._point_at(names.get(part.root))]

@@ -41,8 +41,12 @@ class Layout:
     learns: Mapping[str, bool]
     utility: Utility | None
 
+    @property
+    def root(self) -> unfold.Node:
+        return next(iter(self.nodes.values()))
+
     @cached_property
-    def names(self) -> list[str]:
+    def names(self) -> list[Any]:
         return list(self.nodes)
 
     @cached_property
@@ -64,8 +68,18 @@ class Layout:
 
     @cached_property
     @building()
+    def _unfolded(self) -> unfold.Unfolded | unfold.OverflowAt:
+        """A refusal is remembered too, since it takes seconds."""
+        try:
+            return unfold.unfold(self.nodes, self.learns, self.utility, self.start, self.sense)
+        except unfold.OverflowAt as error:
+            return unfold.OverflowAt(error.node)
+
+    @property
     def unfolded(self) -> unfold.Unfolded:
-        return unfold.unfold(self.nodes, self.learns, self.utility, self.start, self.sense)
+        if isinstance(self._unfolded, unfold.OverflowAt):
+            raise unfold.OverflowAt(self._unfolded.node)
+        return self._unfolded
 
 
 @dataclass(frozen=True)
@@ -87,7 +101,7 @@ class CompiledTree:
 
     @property
     def labels(self) -> list[str]:
-        return [branch.label for branch in self.model.nodes[self.model.root].branches]
+        return list(self.layout.root.labels)
 
     @property
     def averages(self) -> bool:
@@ -95,7 +109,7 @@ class CompiledTree:
 
     @property
     def decides(self) -> bool:
-        return self.layout.nodes[self.model.root].kind == Kind.DECIDE
+        return self.layout.root.kind == Kind.DECIDE
 
     @cached_property
     def problem(self) -> Problem:

@@ -7,12 +7,12 @@ from sodesk.scenario.cache import by_identity
 from sodesk.scenario.edits import Edit, check_new_name, put
 from sodesk.scenario.expressions import names_used, with_name
 from sodesk.scenario.faults import Fault, Path, quote
-from sodesk.scenario.models import Model, Scenario
+from sodesk.scenario.models import Model, Plan, Scenario
 
 _NUMERIC = frozenset((
     "variables", "value", "values", "p", "start", "prior", "known", "interval", "weight", "odds", "curve", "upper",
     "lower", "fall_at", "recover_at", "seconds_per_look", "stop_value", "trials", "quit_at", "doubt", "fixed_cost",
-    "trial_cost", "decisions", "cost", "horizon",
+    "trial_cost", "decisions", "cost", "horizon", "care",
 ))  # fmt: skip
 """The keys under which a text is a formula."""
 
@@ -21,7 +21,9 @@ def formulas_in(holder: object, path: Path = (), numeric: bool = False) -> Itera
     if isinstance(holder, Model):
         for key, item in vars(holder).items():
             if item:
-                yield from formulas_in(item, (*path, key), key in _NUMERIC)
+                yield from formulas_in(
+                    item, (*path, key), key in _NUMERIC and not (key == "start" and isinstance(holder, Plan))
+                )
     elif isinstance(holder, dict | tuple):
         for step, item in holder.items() if isinstance(holder, dict) else enumerate(holder):
             yield from formulas_in(item, (*path, step), numeric)

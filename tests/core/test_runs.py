@@ -9,6 +9,7 @@ from sodesk.analysis import unfolding
 from sodesk.analysis.preference import DOUBT, TRIALS, preference_map
 from sodesk.analysis.runs import analyse_run
 from sodesk.core import limits
+from sodesk.core.runs import preference
 from sodesk.scenario.edits import apply, put
 from tests.reference import agrees, results_of, scenario_of
 
@@ -197,3 +198,32 @@ def test_a_bad_run_is_refused(run, message):
     """
     with pytest.raises(sodesk.ScenarioError, match=message):
         results_of(text)
+
+
+def test_the_sure_value_keeps_its_digits_over_a_vast_range():
+    for ending in analyse_run(
+        apply(sodesk.load("kelly"), [put(("runs", "purse", "trials"), 150)]), "purse"
+    ).udp:
+        assert ending.equivalent == pytest.approx(math.exp(ending.utility.value))
+
+
+def test_a_simulated_map_leaves_close_cases_open():
+    compiled = analyse_run(
+        apply(sodesk.load("rule-sets"), [put(("runs", "advantaged", "trials"), 60)]), "advantaged"
+    ).run
+    for each in compiled.options:
+        asked = each, np.arange(-40.0, 40, 7), (5, 30, 60), [each.belief]
+        rough, error = preference.simulated(*asked)
+        assert (np.abs(rough - preference.utilities(*asked)) <= 1.3 * error).all()
+
+
+def test_a_dreadful_option_does_not_blur_the_worth_of_knowing():
+    text = """
+    beliefs = { fair = { outcomes = [1, 0], known = [0.5, 0.5], values = [1, -1] }, flat = { outcomes = [1, 0], values = [1, -1] } }
+    utilities.u.curve = "10 * (1 - exp(-x / 10))"
+    runs.r = { trials = 1000, utility = "u", options = [{ label = "a", belief = "fair" }, { label = "b", belief = "flat" }] }
+    """
+    p = np.linspace(0, 1, 200_001)
+    worth = 10 * (1 - (p * math.exp(-0.1) + (1 - p) * math.exp(0.1)) ** 1000)
+    found = results_of(text).get("runs", "r", "evpi")
+    assert agrees(found, np.trapezoid((worth - worth[100_000]).clip(0), p), 0.01) and found["error"] < 0.1

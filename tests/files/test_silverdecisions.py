@@ -42,7 +42,9 @@ def value(path, tree="1"):
         ("10%", 0.1), ("10% + 1", 1.1), ("7 % 4", 3), ("7 mod a", 1), ("-a^2", -9), ("2^-1", 0.5), ("2^a^2", 512), ("(2^a)^2", 64),
         ("a - (1 - 2)", 4), ("12 / (a * 2)", 2), ("a > 2 ? 5 : 6", 5), ("a < 2 ? 5 : a == 3 ? 7 : 8", 7), ("a and not 0", 1),
         ("log(8, 2)", 3), ("round(2.567, 2)", 2.57), ("round(-2.5)", -3), ("a!", 6), ("combinations(5, 2)", 10),
-        ("mean(1, 2, 6)", 3), ("pow(1 + 1, a)", 8), ("e^2 # why", math.e**2), ("cos(pi)", -1), ("1e2", 100), (".5", 0.5),
+        ("mean(1, 2, 6)", 3), ("pow(1 + 1, a)", 8), ("e^2 # why", math.e**2), ("cos(pi)", -1), ("1e2", 100),
+        ("100 + 10%", 110), ("200-10%", 180), ("ceil(0.07*100)", 7), ("floor(4.35*100)", 435), ("0.1 + 0.2 == 0.3 ? 1 : 0", 1),
+        ("4 < a < 5", 0), ("1 < a < 5", 1), ("0.1(6)", 1 / 6), ("round(1.005, 2)", 1.01), ("mod(-7, 3)", 2), ("max([1, a])", 3), (".5", 0.5),
     ],
 )  # fmt: skip
 def test_expressions(text, wanted):
@@ -79,7 +81,7 @@ def test_every_invalid_tree_is_named_and_still_opens(saved):
 
 
 def test_an_error_in_code_matters_only_where_a_variable_is_missed(saved):
-    code = {"code": "a = 1\nbig = 1 / 0\nb = nothing\nc = 3"}
+    code = {"code": "z = a = 3 -\n 2\nbig = 1 / 0\nnothing\na = 5\nc = 3"}
     assert value(saved(node("decision", ("x", "a")), data=code)) == 1
     with pytest.raises(sodesk.ScenarioError, match="c"):
         sodesk.load(saved(node("decision", ("x", "c")), data=code))

@@ -86,7 +86,7 @@ def test_a_fault_is_shown_in_place_and_the_rest_works(user, tmp_path):
     user.press("1")
     assert "probability 0.67" in user.verdict
     user.select("t")
-    assert "trees.t.nodes.w.chance: the probabilities add up to 0.9, not 1" in user.verdict
+    assert "At the node “w”: the probabilities add up to 0.9, not 1" in user.verdict
     assert "⚠" in user.window.desk.outline.currentItem().text()
     user.press("s", CONTROL)
     assert "p = 0.3" in path.read_text() and not user.window.isWindowModified()

@@ -191,3 +191,14 @@ def test_a_silverdecisions_file_opens_as_a_copy(user, tmp_path):
         user.document.save(path)
     user.document.save(tmp_path / "new.toml")
     assert path.read_text() == text and sodesk.load(tmp_path / "new.toml").variables == {"a": 4}
+
+
+def test_a_pasted_subtree_keeps_its_own_beliefs_and_variables(user):
+    user.open("bet").page.tree.setFocus()
+    user.keys("<Ctrl+C>")
+    user.open("bet").page.tree.setFocus()
+    user.type_cell(user.panel.variables, 0, 1, "1")
+    user.page.tree.setFocus()
+    user.keys("111<Right><Down><Down><Ctrl+V><Right>")
+    assert user.page.tree.spot.value == -0.5
+    assert list(user.document.scenario.variables) == ["stake", "prize", "stake_2", "prize_2"]

@@ -163,7 +163,7 @@ class Option:
         sets = sampling.SCRAMBLES
         if (
             lattice
-            and (size := min(1024, 4 * limits.RUN_WORK // (lattice.work * sets * len(stages[:2]) ** 2))) >= 16
+            and (size := min(1024, 2 * limits.RUN_WORK // (lattice.work * sets * len(stages[:2]) ** 2))) >= 16
         ):
             odds, weights = _evenly_by_drift(belief, rules, size)
             pool = np.repeat(np.eye(sets), len(weights) // sets, axis=0) * weights[:, None]

@@ -9,7 +9,7 @@ from sodesk.core.belief import Belief
 from sodesk.core.numbers import Floats
 from sodesk.core.runs.option import Option, counts_table, counts_work
 from sodesk.core.runs.rules import Cells
-from sodesk.core.runs.simulate import simulated_cells
+from sodesk.core.runs.simulate import random_runs
 
 _WORK = 0.5
 """Of what one run is allowed."""
@@ -38,18 +38,6 @@ def utilities(option: Option, starts: Floats, stages: Sequence[int], beliefs: Se
             cells.weight > 0, option.utility(cells.position, cells.fallen[:, None]) * cells.weight, 0
         )
 
-    if not is_exact(option, len(starts), stages):
-        runs = int(np.clip(3e7 / (len(starts) * len(beliefs) * rules.trials), 100, 2000))
-        played = [
-            [
-                simulated_cells(replace(rules, start=start), option.simple(belief), runs, 0, stages)
-                for start in starts
-            ]
-            for belief in beliefs
-        ]
-        return np.array(
-            [np.hstack([_by_stage(cells, terms(cells), stages) for cells in row]) for row in played]
-        )
     with np.errstate(all="ignore"):
         table = counts_table(rules, tuple(stages), tuple(starts.tolist()))
     assert table.counts is not None
@@ -63,3 +51,25 @@ def utilities(option: Option, starts: Floats, stages: Sequence[int], beliefs: Se
     return np.array(
         [_by_stage(table, np.where(row[:, None] > 0, shares * row[:, None], 0), stages) for row in chances]
     )
+
+
+def simulated(
+    option: Option, starts: Floats, stages: Sequence[int], beliefs: Sequence[Belief]
+) -> tuple[Floats, Floats]:
+    """Like `utilities`, with each one's error."""
+    rules = replace(option.simple_rules, trials=max(stages))
+    size = int(np.clip(1e8 / (len(starts) * len(beliefs) * rules.trials), 30, 4000))
+    found = np.array(
+        [
+            [
+                (
+                    worths.mean(axis=1),
+                    2.6 * worths.std(axis=1) / np.sqrt(size) + 3 * np.nan_to_num(np.ptp(worths)) / size,
+                )
+                for t, runs in enumerate(random_runs(rules, option.simple(belief), size, 0, starts))
+                if t in stages and (worths := option.utility(runs.position, runs.fallen)) is not None
+            ]
+            for belief in beliefs
+        ]
+    )
+    return found[:, :, 0], found[:, :, 1]

@@ -21,15 +21,17 @@ class Runs(NamedTuple):
     played: Ints
 
 
-def play(rules: Rules, outcomes: Callable[[], Ints], size: int) -> Iterator[Runs]:
-    """The runs at the start and after each trial. `outcomes` gives every run's next outcome."""
+def play(
+    rules: Rules, outcomes: Callable[[], Ints], size: int, starts: Floats | None = None
+) -> Iterator[Runs]:
+    """The runs at the start and after each trial, with a row for each of `starts` if given. `outcomes` gives every run's next."""
     values, stops, cliff = np.array(rules.values), np.array(rules.stops), rules.cliff
-    position, fallen, played = (
-        np.full(size, rules.start),
-        np.full(size, rules.starts_lower),
-        np.zeros(size, dtype=int),
+    position = np.zeros(size) + (rules.start if starts is None else starts[:, None])
+    fallen, quit, played = (
+        np.full(position.shape, rules.starts_lower),
+        np.zeros(position.shape, dtype=bool),
+        np.zeros(position.shape, dtype=np.int16),
     )
-    quit = np.zeros(size, dtype=bool)
     for t in range(rules.trials + 1):
         checkpoint()
         fallen = cliff.fallen_at(position, fallen, rules.size(t))
@@ -42,11 +44,13 @@ def play(rules: Rules, outcomes: Callable[[], Ints], size: int) -> Iterator[Runs
         quit, played = quit | (stops[drawn] & ~over), played + ~over
 
 
-def random_runs(rules: Rules, belief: Belief, size: int, seed: int) -> Iterator[Runs]:
+def random_runs(
+    rules: Rules, belief: Belief, size: int, seed: int, starts: Floats | None = None
+) -> Iterator[Runs]:
     """Each run draws one urn, and keeps it."""
     rng = np.random.default_rng(abs(seed))
     edges = np.cumsum(belief.draw(rng.random((belief.dimensions, size))), axis=0)[:-1]
-    return play(rules, lambda: (rng.random(size) >= edges).sum(axis=0), size)
+    return play(rules, lambda: (rng.random(size) >= edges).sum(axis=0), size, starts)
 
 
 def simulated_cells(

@@ -31,7 +31,12 @@ class RunPanel(Panel):
             {"upper": "upper curve", "lower": "lower curve"},
             "Matters only between the two thresholds",
         )
-        form.choice("Values", "steps", {"add": "are added", "multiply": "are factors"})
+        form.choice(
+            "Values",
+            "steps",
+            {"add": "are added", "multiply": "are factors"},
+            setter=lambda steps: run_edits.set_steps(document.scenario, document.name, steps),
+        )
         add_utility_choice(form, document, lambda: document.path, "the position")
         form.field("Quit at", "quit_at", "The run ends on reaching this position", "never")
         form.field(

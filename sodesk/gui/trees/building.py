@@ -8,7 +8,7 @@ from PySide6.QtGui import QPalette
 from sodesk.analysis import words
 from sodesk.analysis.beliefs import analyse_belief
 from sodesk.analysis.flipped import flipped
-from sodesk.analysis.outline import outline_of
+from sodesk.analysis.outline import in_words, outline_of
 from sodesk.analysis.results import why_not
 from sodesk.analysis.trees import analyse_tree
 from sodesk.core.graph import Kind
@@ -66,6 +66,7 @@ class BuildingPage(Page):
             lambda on: document.adjust(flipped=on or None),
             "Turned round by Bayes' rule",
         )
+        self.flip.clicked.connect(lambda: self.tree.setFocus())
         self.warning, self.evpi, self.caption = text_label(), text_label(bold=True), text_label(soft=True)
         self.warning.setForegroundRole(QPalette.ColorRole.BrightText)
         self._side = holding(column(self.caption, (self.options, 1), self.evpi))
@@ -109,7 +110,9 @@ class BuildingPage(Page):
             analysis = analyse_tree(scenario, name)
             self.workspace.verdict.setText(analysis.choice())
         except (Fault, TooBigError) as error:  # the tree stays on show, to be mended
-            self.workspace.verdict.setText(f"⚠ {error if isinstance(error, Fault) else why_not(error)}")
+            self.workspace.verdict.setText(
+                f"⚠ {in_words(scenario, error) if isinstance(error, Fault) else why_not(error)}"
+            )
             self._side.hide()
             return
         self._side.setVisible(analysis.is_uncertain)

@@ -12,6 +12,7 @@ from sodesk.gui.actions import Action
 from sodesk.gui.document import Document
 from sodesk.gui.trees.view import TreeView
 from sodesk.gui.widgets import typed_number
+from sodesk.scenario import subtrees
 from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.tree_edits import CHANCE, DECISION, Place
 
@@ -132,7 +133,9 @@ class TreeEditor(TreeView):
             action("Paste as shared", partial(self._paste, True), "Ctrl+Shift+V"),
             action(
                 "Stop sharing",
-                lambda: self.change("stop sharing", lambda place: place.paste(place.copied())),
+                lambda: self.change(
+                    "stop sharing", lambda place: subtrees.paste(place, subtrees.copied(place, ""), "")
+                ),
                 when=lambda: self.spot.shared,
             ),
             None,
@@ -170,14 +173,19 @@ class TreeEditor(TreeView):
             self.go([*above, last + by])
 
     def _copy(self) -> None:
-        QApplication.clipboard().setText(self.place.copied())
+        QApplication.clipboard().setText(subtrees.copied(self.place, self._document.token))
 
     def _cut(self) -> None:
         self._copy()
         self.change("cut a subtree", lambda place: place.lead_to(None))
 
     def _paste(self, share: bool) -> None:
-        self.change("paste a subtree", lambda place: place.paste(QApplication.clipboard().text(), share))
+        self.change(
+            "paste a subtree",
+            lambda place: (subtrees.share if share else subtrees.paste)(
+                place, QApplication.clipboard().text(), self._document.token
+            ),
+        )
 
     def begin_typing(self, what: str) -> None:
         place = self.place

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from sodesk.analysis import information, samples, words
 from sodesk.analysis.figures import NoFigure
 from sodesk.analysis.information import Worth
+from sodesk.analysis.plans import analyse_plan
 from sodesk.analysis.trees import TreeAnalysis, analyse_tree
 from sodesk.gui.document import Document
 from sodesk.gui.pages import Page
@@ -20,7 +21,9 @@ _KEY = "Bar: know the real odds (EVPPI).  ◆ Know the outcome (the textbook's E
 
 
 def selected_analysis(document: Document) -> TreeAnalysis:
-    return analyse_tree(document.scenario, document.name)
+    """A plan is folded as a tree is."""
+    scenario, name = document.scenario, document.name
+    return analyse_plan(scenario, name).tree if document.section == "plans" else analyse_tree(scenario, name)
 
 
 class Subject(Choice):

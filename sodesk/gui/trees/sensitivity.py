@@ -81,7 +81,7 @@ class SensitivityPage(Page):
         self._shown = {each: self._range(each, not count) for each in chosen}
         self.ranges.show_rows(
             ["Input", "From", "To"],
-            [(each.title, f"{low:.6g}", f"{high:.6g}") for each, (low, high) in self._shown.items()],
+            [(each.title, f"{low:.12g}", f"{high:.12g}") for each, (low, high) in self._shown.items()],
             [1, 2],
         )
 

@@ -24,7 +24,7 @@ def _arranged(
     source: Any, opened: tuple[str, ...], closed: tuple[str, ...], most: int, names: bool
 ) -> Arrangement:
     sprout: Sprout = source.sprout
-    return Arrangement(grow(sprout, opened, closed, most, getattr(source, "wanted", None)), names)
+    return Arrangement(grow(sprout, opened, closed, most), names)
 
 
 class TreeView(Canvas):
@@ -157,10 +157,12 @@ class TreeView(Canvas):
     @property
     def _whole(self) -> float:
         """About the zoom at which everything is in view."""
-        return max(LEAST_ZOOM, min(0.4, (self.height() - 40) / 19 / self.plan.leaves))
+        return max(LEAST_ZOOM, min(0.4, (self.height() - 40) / self.plan.row / self.plan.leaves))
 
     def _fit_whole(self) -> None:
-        cramped = self.plan.leaves * 16 > self.height() or self.plan.x.max() * 0.84 > self.width()
+        cramped = (
+            self.plan.leaves * self.plan.row * 0.8 > self.height() or self.plan.x.max() * 0.84 > self.width()
+        )
         self._revealed = None
         self._set(zoom=self._whole if cramped and not self._setting("zoom", 0.0) else None)
 

@@ -1,0 +1,80 @@
+"""Which goal is another agent pursuing? Section 1.1.4 of Myers (1992)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import log_softmax, softmax
+
+from sodesk.analysis import words
+from sodesk.analysis.figures import NoFigure
+from sodesk.analysis.plans import stops_with
+from sodesk.core.belief import Belief
+from sodesk.core.numbers import Floats, is_best
+from sodesk.core.problem import Problem
+from sodesk.scenario.cache import by_identity
+from sodesk.scenario.plans import CompiledPlan, World
+from sodesk.scenario.trees import Layout
+
+
+@dataclass(frozen=True, eq=False)
+class Guess:
+    goals: list[str]
+    chances: Floats
+    """By [actions watched, goal], from none."""
+    actions: list[str]
+    next: Floats
+
+    def verdict(self) -> str:
+        seen, now = len(self.chances) - 1, self.chances[-1]
+        goals, actions = (
+            words.listed((words.named(names[i]) for i in np.flatnonzero(is_best(p))), "or")
+            for names, p in ((self.goals, now), (self.actions, self.next))
+        )
+        guess = (
+            f"After {words.counted(seen, 'action')}, the goal is most likely {goals} ({words.percent(now.max())})."
+            if seen
+            else "Before any action, all goals are equally likely."
+        )
+        return f"{guess} Expect {actions} next ({words.percent(self.next.max())})."
+
+
+@by_identity(2)
+def _worths(world: World, layout: Layout, *beliefs: Belief) -> Floats:
+    """By [edge, goal], for an agent who has that goal alone, and will act at its best from then on."""
+    graph = layout.unfolded.graph
+    odds = Problem(graph, layout.unfolded.fixed, dict(zip(layout.learns, beliefs, strict=True))).odds
+    rewards = np.column_stack(
+        [
+            np.where(graph.child == 0, value * stops_with(world, layout, wanted), graph.reward)
+            for wanted, value in world.domain.goals
+        ]
+    )
+    return np.asarray(
+        rewards + graph.fold(np.repeat(odds[:, None], rewards.shape[1], axis=1), reward=rewards)[graph.child]
+    )
+
+
+def guess(plan: CompiledPlan) -> Guess:
+    """It takes an action with a probability in proportion to exp(care * the action's worth for its goal)."""
+    if not plan.model.goals:
+        raise NoFigure("describe some goals first")
+    tree = plan.tree_from(plan.world.start, 0)
+    graph, layout = tree.layout.unfolded.graph, tree.layout
+    worths = _worths(plan.world, layout, *(belief.belief for belief in tree.beliefs.values()))
+    state, logs = graph.root, [np.zeros(worths.shape[1])]
+
+    def labels() -> list[str]:
+        return list(layout.nodes[layout.names[graph.source[state]]].labels)
+
+    for action, effect, _ in plan.watched:
+        i = labels().index(action.name)
+        logs.append(logs[-1] + log_softmax(plan.care * worths[graph.edges(state)], axis=0)[i])
+        state = graph.child[graph.first[state] + i]
+        state = graph.child[graph.first[state] + labels().index(effect.label)] if action.belief else state
+    chances = softmax(logs, axis=1)
+    return Guess(
+        [goal.label for goal in plan.model.goals],
+        chances,
+        labels(),
+        softmax(plan.care * worths[graph.edges(state)], axis=0) @ chances[-1],
+    )

@@ -1,0 +1,1 @@
+"""What do I do next?"""

@@ -1,0 +1,82 @@
+from sodesk.files import scenarios
+from tests.driver import cells
+
+
+def test_a_plan_is_made_carried_through_a_failure_and_changes(user, tmp_path):
+    user.window.commands["new plan"].trigger()
+    page = user.page
+    user.type_into(page.form["start"], "stalled")
+    user.type_into(user.panel.form["horizon"], "2")
+    for row, (name, cost) in enumerate((("tow", "55"), ("crank", "5"))):
+        for column, text in ((0, name), (1, "stalled"), (3, cost)):
+            user.type_cell(page.actions_grid, row, column, text)
+        user.type_cell(page.effects, 0, 1, "running")
+        user.type_cell(page.effects, 0, 2, "stalled")
+    user.choose(page.own["belief"], "uncertain: a new belief")
+    for column, text in enumerate(("away", "runing", "100")):
+        user.type_cell(page.goals, 0, column, text)
+    assert (
+        "did you mean “running”?" in page.warnings.text() and "“away” can never hold" in page.warnings.text()
+    )
+    user.type_cell(page.goals, 0, 1, "running")
+    page = user.turn_to("Plan")
+    assert (
+        user.verdict == "Next, “crank”: worth 67.5. The plan reaches “away” 100% of the time."
+    )  # -5 + (100 + 45) / 2
+    user.click(page.start)
+    assert user.verdict.startswith("“crank” is under way")
+    user.pick(page.outcome, "failure")
+    assert user.verdict.startswith("Next, “tow”: worth 45.") and "crank: failure" in page.tree.texts()
+    assert user.document.scenario.beliefs["crank"].observations == ("failure",)
+    user.document.save(tmp_path / "plan.toml")
+    assert scenarios.read(tmp_path / "plan.toml").scenario == user.document.scenario
+    user.undo()
+    assert not user.document.scenario.beliefs["crank"].observations and page.outcome.isVisible()
+
+
+def test_demons_infer_the_outcome_from_the_facts(user):
+    page = user.open("delivery").page
+    user.click(page.start)
+    user.pick(page.seen, "far bank")
+    assert "Still possible: across or soaked." in page.status.text()
+    user.pick(page.seen, "near bank")
+    assert "No outcome of" in user.window.message.text()
+    user.pick(page.seen, "not presentable")
+    assert user.document.scenario.plans["delivery"].history[0].outcome == "soaked"
+    assert cells(page.goals)[1] == ["tipped", "0%"]
+
+
+def test_facts_are_lit_explained_and_labelled(user):
+    user.open("delivery")
+    page = user.turn_to("Facts")
+    page.facts.setCurrentCell(4, 0)
+    assert user.verdict.startswith("“presentable” holds at the end with probability 0.8")
+    assert [page.label.item(i).text() for i in range(2)] == [
+        "wade: across (step 1)",
+        "or wade: turned back (step 1)",
+    ]
+    user.click_on(page.tree, "label 0/2")
+    assert page.why.text().endswith("would need “parcel dry”. “parcel dry” was removed by “wade: soaked”.")
+    drawing = page.tree.scene.marks[0]
+    assert id(drawing.selected) not in drawing.tints and id(drawing.plan.root.at([0, 0])) in drawing.tints
+
+
+def test_the_first_order_plan_and_a_copy_as_a_tree(user):
+    user.open("repair")
+    page = user.turn_to("First order")
+    assert "promises 86.2" in user.verdict and "ignoring that costs 15.6" in user.verdict
+    assert [any("fetch cables" in text for text in tree.texts()) for tree in page.trees] == [True, False]
+    user.turn_to("Information")
+    assert user.verdict.startswith("Knowing all the real odds is worth 6.2")
+    user.click(user.turn_to("Plan").copy)
+    assert user.verdict.startswith("Choose “turn the key”: 79.5")
+
+
+def test_watching_another_agent(user):
+    page = user.open("courier").page
+    user.pick(page.did, "to the quay")
+    assert "most likely “the harbour”" in user.verdict and "Expect “over the bridge” next" in user.verdict
+    user.slide(page.care, -1000)
+    assert abs(page.goals.scene.marks[0].y[-1] - 1 / 3) < 0.02  # a careless agent gives nothing away
+    user.click(page.back)
+    assert user.verdict.startswith("After 1 action")
