@@ -1,5 +1,6 @@
 """Drive the real window as a user would. The tests, the screenshots and the benchmarks share this."""
 
+import os
 import re
 import tempfile
 import time
@@ -20,6 +21,7 @@ NONE = Qt.KeyboardModifier.NoModifier
 
 
 def keep_settings_in(folder):
+    os.environ["XDG_DATA_HOME"] = str(folder)
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
 

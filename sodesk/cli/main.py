@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from sodesk.analysis.results import DEFAULT_TRIALS, Results
-from sodesk.cli import observe
+from sodesk.cli import desktop, export, observe
 from sodesk.core import limits
 from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError
@@ -49,6 +49,12 @@ def _examples(options: argparse.Namespace | None = None) -> None:
     names = scenarios.examples()
     for name in names:
         print(f"{name:{max(map(len, names))}}  {scenarios.read_example(name).scenario.title}")
+
+
+def _schema(options: argparse.Namespace) -> None:
+    from sodesk.files.schema import schema
+
+    print(json.dumps(schema(), indent=2))
 
 
 def _has_display() -> bool:
@@ -95,6 +101,11 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         commands.add_parser("observe", help="count the trials in a table, or add them to a scenario")
     )
     commands.add_parser("examples", help="list the examples that ship").set_defaults(run=_examples)
+    export.add_command(commands.add_parser("export", help="write a report, a picture or its numbers"))
+    commands.add_parser("schema", help="print a JSON Schema of the file format").set_defaults(run=_schema)
+    commands.add_parser("desktop", help="add sodesk to a Linux desktop's menu").set_defaults(
+        run=desktop.install
+    )
     return parser, list(commands.choices)
 
 

@@ -2,7 +2,9 @@
 
 import signal
 import sys
+from importlib import resources
 
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from sodesk.gui import appearance
@@ -13,6 +15,8 @@ from sodesk.pictures.ink import font
 
 def prepare(app: QApplication) -> None:
     app.setApplicationName("sodesk")
+    app.setDesktopFileName("sodesk")
+    app.setWindowIcon(QIcon(str(resources.files("sodesk_resources") / "sodesk.svg")))
     app.setStyle("Fusion")
     app.setFont(font())
     appearance.apply()
@@ -29,4 +33,5 @@ def run(file: str | None) -> None:
         window.filing.open(file)
     screen = window.screen().availableGeometry()
     window.showMaximized() if screen.width() <= window.width() or screen.height() <= window.height() else window.show()
+    window.offer_recovery()
     app.exec()

@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -10,6 +11,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from sodesk.files import scenarios
 from sodesk.files.scenarios import Source
 from sodesk.gui.widgets import typed_number
+from sodesk.scenario.changes import changed, difference
 from sodesk.scenario.check import fault_of
 from sodesk.scenario.edits import Edit, apply
 from sodesk.scenario.expressions import variables_of
@@ -52,6 +54,7 @@ class Document(QObject):
         self.source = Source(blank(), ViewState())
         self.committed, self.view = self.source.scenario, self.source.view
         self._preview: Scenario | None = None
+        self.pinned: Scenario | None = None
 
     @property
     def scenario(self) -> Scenario:
@@ -87,6 +90,7 @@ class Document(QObject):
         self.source, self.view, self.token = source, source.view, uuid.uuid4().hex
         self.history.clear()
         self.committed, self._preview = source.scenario, None
+        self._read_pin(source.scenario, source.view)
         first = (
             f"{section}.{name}"
             for section in ("beliefs", "trees", "plans", "utilities")
@@ -94,9 +98,31 @@ class Document(QObject):
         )
         self.select(source.view.selected if "selected" in source.view.model_fields_set else next(first, ""))
 
+    def _read_pin(self, scenario: Scenario, view: ViewState) -> None:
+        self.pinned = None
+        with suppress(Fault):  # the file may have been edited since
+            self.pinned = None if view.pinned is None else changed(scenario, view.pinned)
+
+    @property
+    def saved_view(self) -> ViewState:
+        pinned = None if self.pinned is None else tuple(difference(self.committed, self.pinned))
+        return self.view.only(self.committed).model_copy(update={"pinned": pinned})
+
     def save(self, path: Path) -> None:
-        self.source = scenarios.save(self.source, self.committed, self.view.only(self.committed), path)
+        self.source = scenarios.save(self.source, self.committed, self.saved_view, path)
         self.history.setClean()
+
+    def replace(self, text: str, scenario: Scenario, view: ViewState | None = None) -> None:
+        """By another version of the same work, as one step that can be undone."""
+        if view:
+            self.view = view
+            self._read_pin(scenario, view)
+        self.history.push(_Change(text, self, scenario, self.view.selected))
+
+    def pin(self) -> None:
+        """Or let go of the pin."""
+        self.pinned = None if self.pinned else self.committed
+        self.changed.emit(False)
 
     def show(self, scenario: Scenario, address: str) -> None:
         glide = not self.is_previewing

@@ -49,6 +49,11 @@ class Jobs(QObject):
             self._advance(quietly=True)
         return not self.busy
 
+    def wait(self) -> None:
+        """For a moment at most."""
+        wait(filter(None, [self._running]), _PATIENCE)
+        self._advance(quietly=True)
+
     def cancel(self) -> None:
         self._waiting = self._deliver = None
         self._watch.dropped = True

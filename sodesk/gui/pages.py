@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTabBar, QWidget
 from sodesk.gui.document import Document
 from sodesk.gui.jobs import Jobs
 from sodesk.gui.widgets import column
-from sodesk.gui.workspace import Workspace
+from sodesk.gui.workspace import Workspace, tools
 
 
 class Page(QWidget):
@@ -41,7 +41,7 @@ class PagedWorkspace(Workspace):
             QShortcut(
                 QKeySequence(key), self, lambda step=step: self._turn_to(self.tabs.currentIndex() + step)
             )
-        self.column.insertWidget(0, self.tabs)
+        self.column.insertWidget(0, tools(self.tabs))
         self._made: dict[str, Page] = {}
         self.pages, self._controls = column(), column()
         self.controls.setLayout(self._controls)

@@ -15,6 +15,7 @@ from sodesk.gui.beliefs.create import NewBeliefDialog
 from sodesk.gui.beliefs.panel import BeliefPanel
 from sodesk.gui.beliefs.workspace import BeliefWorkspace
 from sodesk.gui.document import Document
+from sodesk.gui.lessons.workspace import LessonPanel, LessonWorkspace
 from sodesk.gui.overview.panel import OverviewPanel
 from sodesk.gui.overview.workspace import OverviewWorkspace
 from sodesk.gui.plans.workspace import PlanPanel, PlanWorkspace, new_plan
@@ -33,7 +34,7 @@ from sodesk.pictures.runs import endings_scene, position_axis
 from sodesk.pictures.scene import Scene
 from sodesk.pictures.searches import alternatives_scene
 from sodesk.pictures.trees import tree_scene
-from sodesk.scenario import run_edits, tree_edits, utility_edits
+from sodesk.scenario import lessons, run_edits, tree_edits, utility_edits
 from sodesk.scenario.models import Scenario
 
 
@@ -49,7 +50,25 @@ class Entry(NamedTuple):
 
 
 OVERVIEW = Entry("Scenario", "", OverviewWorkspace, OverviewPanel)
-SECTIONS = {
+
+
+def _lesson_picture(scenario: Scenario, name: str) -> Scene:
+    section, _, shown = scenario.lessons[name].steps[-1].show.partition(".")
+    picture = SECTIONS[section].picture
+    assert picture
+    return picture(lessons.compile_lesson(scenario, name)[-1], shown)
+
+
+SECTIONS: dict[str, Entry] = {
+    "lessons": Entry(
+        "Lessons",
+        "Lessons: a few minutes each",
+        LessonWorkspace,
+        LessonPanel,
+        _lesson_picture,
+        "lesson",
+        lambda _, document: document.create("lessons", lessons.create),
+    ),
     "beliefs": Entry(
         "Beliefs",
         "What are the odds, and how sure am I?",

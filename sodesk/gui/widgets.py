@@ -9,6 +9,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QUrl, Signal
 from PySide6.QtGui import (
     QColor,
+    QFocusEvent,
     QKeyEvent,
     QKeySequence,
     QPainter,
@@ -29,6 +30,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QMenu,
+    QPlainTextEdit,
     QPushButton,
     QSlider,
     QSpinBox,
@@ -158,6 +160,26 @@ class Field(QLineEdit):
         if _offered_key(event) in ("Ctrl+Z", "Ctrl+Y", "Ctrl+Shift+Z") and not self.isModified():
             return False
         return super().event(event)
+
+
+class Paragraph(QPlainTextEdit):
+    """A `Field` of several lines, which reports when it is left."""
+
+    def __init__(self, name: str, entered: Callable[[str], object]) -> None:
+        super().__init__(tabChangesFocus=True, placeholderText=name)
+        self.setAccessibleName(name)
+        self.setFixedHeight(130)
+        self._entered = entered
+
+    def show_text(self, text: str) -> None:
+        if not self.document().isModified() and text != self.toPlainText():
+            self.setPlainText(text)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if self.document().isModified():
+            self.document().setModified(False)
+            self._entered(self.toPlainText().strip())
 
 
 class Toggle(QCheckBox):
@@ -337,6 +359,22 @@ class Count(QWidget):
         return self.field.value()
 
 
+def set_markdown(document: QTextDocument, text: str) -> None:
+    """With no HTML in it. Without its "!", an image is only a link, and so loads nothing."""
+    features = QTextDocument.MarkdownFeature
+    document.setMarkdown(
+        text.replace("![", "!\u200b["), features.MarkdownDialectGitHub | features.MarkdownNoHTML
+    )
+
+
+def space_out(document: QTextDocument) -> None:
+    """Markdown's paragraphs come with no room between them."""
+    cursor, spaced = QTextCursor(document), QTextBlockFormat()
+    spaced.setBottomMargin(7)
+    cursor.select(QTextCursor.SelectionType.Document)
+    cursor.mergeBlockFormat(spaced)
+
+
 class Notes(QTextBrowser):
     """Markdown, with no HTML in it, that loads nothing and opens nothing."""
 
@@ -349,15 +387,9 @@ class Notes(QTextBrowser):
 
     def show_markdown(self, text: str) -> None:
         if text != self._markdown:
-            self._markdown, features = text, QTextDocument.MarkdownFeature
-            # Without its "!", an image is only a link.
-            self.document().setMarkdown(
-                text.replace("![", "!\u200b["), features.MarkdownDialectGitHub | features.MarkdownNoHTML
-            )
-            cursor, spaced = QTextCursor(self.document()), QTextBlockFormat()
-            spaced.setBottomMargin(7)
-            cursor.select(QTextCursor.SelectionType.Document)
-            cursor.mergeBlockFormat(spaced)
+            self._markdown = text
+            set_markdown(self.document(), text)
+            space_out(self.document())
 
     def loadResource(self, kind: int, name: QUrl | str) -> None:
         return None

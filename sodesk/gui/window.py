@@ -3,22 +3,39 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QPalette
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import (
+    QCloseEvent,
+    QContextMenuEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QHelpEvent,
+    QKeySequence,
+)
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QStackedWidget, QToolTip
 
 from sodesk.analysis.words import counted
 from sodesk.gui import appearance
 from sodesk.gui.actions import Action, Actions
+from sodesk.gui.autosave import Autosave
+from sodesk.gui.banner import Banner
 from sodesk.gui.beliefs.data import DataDialog
 from sodesk.gui.desk import Desk
 from sodesk.gui.document import Document
+from sodesk.gui.exporting import Exporting
 from sodesk.gui.filing import Filing, recent
 from sodesk.gui.gallery import Gallery
+from sodesk.gui.help import Manual, explanation
+from sodesk.gui.lessons.workspace import StepDialog, present_lesson
 from sodesk.gui.registry import SECTIONS, Entry
-from sodesk.gui.widgets import button, column, escaped, holding, row, text_label
+from sodesk.gui.watcher import Watcher
+from sodesk.gui.widgets import column, escaped, holding
+from sodesk.pictures.canvas import Canvas
 from sodesk.scenario.edits import Edit, users
 
 Key = QKeySequence.StandardKey
+_OTHERS: list["Window"] = []
+"""Windows after the first, which nothing else holds on to."""
 
 
 class Window(QMainWindow):
@@ -34,18 +51,23 @@ class Window(QMainWindow):
         self._pages.addWidget(self.gallery)
         self._pages.addWidget(self.desk)
         self._is_open = False
-        self.message = text_label(pixels=14)
-        self.message.setForegroundRole(QPalette.ColorRole.BrightText)
-        banner = row((self.message, 1), button("Dismiss", partial(self.say, "")))
-        banner.setContentsMargins(12, 6, 8, 6)
-        self._banner = holding(banner)
-        layout = column(self._banner, (self._pages, 1))
+        self.banner, self.recovery, self.disk = Banner(), Banner(), Banner()
+        self.message, self.autosave, self.watcher = (
+            self.banner.text,
+            Autosave(self, self.document),
+            Watcher(self.disk, self.document),
+        )
+        self.autosave.failed.connect(self.recovery.say)
+        self.exporting = Exporting(self.desk.stage)
+        self._manual: Manual | None = None
+        layout = column(self.recovery, self.disk, self.banner, (self._pages, 1))
         layout.setSpacing(0)
         self.setCentralWidget(holding(layout))
         self._make_menus()
         self.document.changed.connect(self._refresh)
         self.document.refused.connect(self.say)
         self.document.history.indexChanged.connect(self._show_state)
+        self.document.history.cleanChanged.connect(self._show_state)
         self.filing.failed.connect(self.say)
         self.filing.opened.connect(self._opened)
         self.filing.data_offered.connect(self._add_data)
@@ -66,6 +88,7 @@ class Window(QMainWindow):
         fill(
             menu,
             Action("new", "&New", filing.new, [Key.New]),
+            Action("window", "New &Window", self.another, ["Ctrl+Shift+N"]),
             Action("open", "&Open…", filing.browse, [Key.Open]),
         )
         self.recent_menu = menu.addMenu("Open &Recent")
@@ -77,7 +100,10 @@ class Window(QMainWindow):
             Action("save", "&Save", filing.save, [Key.Save], is_open),
             Action("save as", "Save &As…", filing.save_as, [Key.SaveAs, "Ctrl+Shift+S"], is_open),
             None,
-            Action("quit", "&Quit", self.close, [Key.Quit, "Ctrl+Q"]),
+            Action("export picture", "Export &Picture…", self.exporting.picture, ["Ctrl+Shift+E"], on_item),
+            Action("export report", "Export Repor&t…", self.exporting.report, ["Ctrl+P"], is_open),
+            None,
+            Action("quit", "&Quit", QApplication.closeAllWindows, [Key.Quit, "Ctrl+Q"]),
         )
         menu = self.menuBar().addMenu("&Edit")
         fill(
@@ -96,6 +122,7 @@ class Window(QMainWindow):
                 )
         fill(
             menu,
+            Action("copy picture", "&Copy Picture", self.exporting.copy_picture, ["Ctrl+Shift+C"], on_item),
             Action("add data", "&Add Data…", self._add_data, ["Ctrl+I"]),
             Action("rename", "Re&name", self._rename, ["Ctrl+R"], on_item),
             Action("delete", "&Delete", self._delete, ["Ctrl+Delete"], on_item),
@@ -115,25 +142,94 @@ class Window(QMainWindow):
             Action(
                 "full screen", "&Full Screen", self._toggle_full_screen, ["F11"], checked=self.isFullScreen
             ),
+            Action(
+                "pin",
+                "&Pin, to Compare",
+                self.document.pin,
+                ["Ctrl+K"],
+                is_open,
+                lambda: self.document.pinned is not None,
+            ),
             None,
             *looks,
         )
+        fill(
+            self.menuBar().addMenu("&Lesson"),
+            Action(
+                "add step",
+                "&Add This as a Step…",
+                self._add_step,
+                ["Ctrl+L"],
+                lambda: on_item() and self.document.section != "lessons",
+            ),
+            Action(
+                "present",
+                "&Present",
+                lambda: present_lesson(self, self.document),
+                ["F5"],
+                lambda: bool(self.document.committed.lessons),
+            ),
+        )
+        fill(self.menuBar().addMenu("&Help"), Action("help", "&Manual", self._help, ["F1"]))
+        self.picture_menu = QMenu(self)
+        self.picture_menu.addActions(
+            [self.commands[name] for name in ("copy picture", "export picture", "pin")]
+        )
+
+    def another(self) -> "Window":
+        window = Window()
+        window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        _OTHERS.append(window)
+        window.destroyed.connect(lambda: _OTHERS.remove(window))
+        window.show()
+        return window
+
+    def offer_recovery(self) -> None:
+        self.autosave.offer(self.recovery, lambda: (self.another() if self._is_open else self).autosave)
+
+    def _add_step(self) -> None:
+        StepDialog(self, self.document, self.desk.workspace.verdict.text()).open()
+
+    def _help(self) -> None:
+        self._manual = self._manual or Manual(self)
+        is_information = self.document.view.setting("page", "") in (
+            "Information",
+            "Regions",
+            "Trials to buy",
+            "Test or decide",
+            "Bandit",
+        )
+        page = {"": "window", "utilities": "runs"}.get(self.document.section, self.document.section)
+        self._manual.open("tour" if self._shows_gallery() else "information" if is_information else page)
+
+    def event(self, event: QEvent) -> bool:
+        """What no child has answered comes here."""
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            QToolTip.showText(
+                event.globalPos(), explanation(self.childAt(event.pos()), event.globalPos()), self
+            )
+            return True
+        return super().event(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if isinstance(canvas := self.childAt(event.pos()), Canvas):
+            canvas.setFocus()
+            self.picture_menu.popup(event.globalPos())
 
     def say(self, text: str) -> None:
         """Show a message above the work, until the next change."""
-        self.message.setText(text)
-        self._banner.setVisible(bool(text))
+        self.banner.say(text) if text != self.message.text() else None
 
     def _refresh(self, glide: bool) -> None:
         self.say("")
+        self._is_open = True
         self._pages.setCurrentWidget(self.desk)
         self.desk.refresh(glide)
         if not self.document.is_previewing:
             self._show_state()
 
     def _opened(self) -> None:
-        self._is_open = True
-        self.desk.outline.setFocus()
+        (self.desk.workspace if self.document.section == "lessons" else self.desk.outline).setFocus()
         if notices := self.document.scenario.notices:
             self.say(
                 f"This is a copy, with {counted(len(notices), 'change')} listed in its notes: {'; '.join(notices)[:240]}"
@@ -199,6 +295,8 @@ class Window(QMainWindow):
         event.setAccepted(self.filing.may_discard())
         if event.isAccepted():
             self.desk.jobs.cancel()
+            self.watcher.timer.stop()
+            self.autosave.close()
             self.document.history.blockSignals(True)  # it signals as it is destroyed, after the window
 
 

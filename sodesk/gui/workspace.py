@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QLayout, QWidget
 
@@ -13,17 +13,27 @@ from sodesk.analysis.results import why_not
 from sodesk.core.numbers import TooBigError
 from sodesk.gui.document import Document
 from sodesk.gui.jobs import Jobs
-from sodesk.gui.widgets import Field, column, row, text_label
+from sodesk.gui.widgets import Field, column, holding, row, text_label
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.scene import Scene
 from sodesk.scenario import edits
 from sodesk.scenario.faults import Fault
 
 T = TypeVar("T")
+TOOLS = "tools"
+
+
+def tools(item: QWidget | QLayout) -> QWidget:
+    """Mark controls that a slide leaves out."""
+    widget = item if isinstance(item, QWidget) else holding(item)
+    widget.setObjectName(TOOLS)
+    return widget
 
 
 class Workspace(QWidget):
     """One question: a verdict in a sentence, and the pictures that prove it."""
+
+    drawn = Signal()
 
     def __init__(self, document: Document, jobs: Jobs) -> None:
         super().__init__(autoFillBackground=True)
@@ -40,13 +50,20 @@ class Workspace(QWidget):
         self.body = QWidget()
         self.controls = QWidget()
         """Shown in the panel."""
-        self.column = column(self.verdict, (self.fault, 1), (self.body, 100))
+        self.pinned = text_label(pixels=13, soft=True)
+        self.pinned.hide()
+        self.column = column(self.verdict, self.pinned, (self.fault, 1), (self.body, 100))
         self.column.setContentsMargins(14, 6, 12, 8)
         self.setLayout(self.column)
 
     def draw(self, glide: bool) -> None:
         """Show the selected item. A fault that is raised here is shown in its place."""
         raise NotImplementedError
+
+    def show_alone(self) -> None:
+        """On a slide, the pictures need the room."""
+        for part in self.findChildren(QWidget, TOOLS):
+            part.hide()
 
     def refresh(self, glide: bool) -> None:
         self._problem = ""
@@ -64,6 +81,7 @@ class Workspace(QWidget):
         self.fault.setText(self._problem)
         self.fault.setVisible(bool(self._problem))
         self.body.setVisible(not self._problem)
+        self.drawn.emit()
 
     def later(self, compute: Callable[[], T], show: Callable[[T], None], *stale: Canvas) -> None:
         """Compute on the worker. If that takes long, the stale pictures are dimmed meanwhile."""

@@ -40,4 +40,14 @@ def bars_scene(subject: str, bars: Sequence[Bar], title: str, base: float = 0.0)
             marks.append(Dot(bar.ring, (top + bottom) / 2, "ink", "diamond", key=f"{bar.name} ring"))
     ends = [base, *(x for bar in bars for x in (bar.start, bar.end, bar.ring) if x is not None)]
     y = Axis(-max(len(bars), 1), 0, least_pixels=42, most_pixels=120)
-    return Scene(subject, marks, Axis(*rounded_range(min(ends), max(ends)), title), y, (18, 2, 22, 4))
+    return Scene(
+        subject,
+        marks,
+        Axis(*rounded_range(min(ends), max(ends)), title),
+        y,
+        (18, 2, 22, 4),
+        table=lambda: (
+            ["what", "from", title or "to", "beside it", "as shown"],
+            [(bar.name.removeprefix("▸ "), bar.start, bar.end, bar.ring, bar.note) for bar in bars],
+        ),
+    )

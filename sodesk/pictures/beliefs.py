@@ -7,7 +7,7 @@ from sodesk.analysis import words
 from sodesk.analysis.beliefs import BeliefAnalysis
 from sodesk.core.line import point
 from sodesk.core.numbers import Floats
-from sodesk.pictures.curves import Profile, Row, density_scene, rows_scene, view_range
+from sodesk.pictures.curves import Profile, Row, density_scene, lines_table, rows_scene, view_range
 from sodesk.pictures.frame import Frame, Other
 from sodesk.pictures.scene import Dot, Label, Mark, Scene
 from sodesk.pictures.tetrahedron import FIRST_VIEW, tetrahedron_scene
@@ -32,9 +32,15 @@ def odds_scene(
     if size > 4:
         return events_scene(subject, analysis, zoom, other)
     frame = Frame.around([analysis, *([other[1]] if other else [])], zoom)
-    if size == 4:
-        return tetrahedron_scene(subject, analysis, frame, other, view, trail)
-    return triangle_scene(subject, analysis, frame, other, trail)
+    scene = (
+        tetrahedron_scene(subject, analysis, frame, other, view, trail)
+        if size == 4
+        else triangle_scene(subject, analysis, frame, other, trail)
+    )
+    return replace(
+        scene,
+        table=lambda: lines_table("real probability", zip(analysis.outcomes, analysis.events, strict=True)),
+    )
 
 
 def key_of(analysis: BeliefAnalysis, scene: Scene) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 import pyqtgraph as pg
@@ -15,7 +16,7 @@ from sodesk.analysis.spots import Spot, key_of
 from sodesk.core.graph import Kind
 from sodesk.core.numbers import Floats, Ints
 from sodesk.pictures.ink import Ink, text_width
-from sodesk.pictures.scene import DASHED, SOLID, Axis, Mark, Scene
+from sodesk.pictures.scene import DASHED, SOLID, Axis, Mark, Scene, Table
 from sodesk.pictures.theme import Colour
 
 _PIXELS = 12
@@ -113,6 +114,20 @@ class Arrangement:
         then = min(200, text_width(f"→ {spot.then}", _PIXELS, True)) if spot.then else 0
         return _BEND + 13 + self.node_width(spot) + max(texts, then + 3)
 
+    def table(self) -> Table:
+        rows = (
+            (
+                spot.route,
+                spot.name,
+                spot.odds[spot.index] if spot.odds is not None else "",
+                spot.step,
+                "yes" * spot.best,
+                spot.value,
+            )
+            for spot in self.spots
+        )
+        return ["path", "node", "probability", "value of the branch", "best", "worth of the path"], rows
+
     def place_of(self, spot: Spot) -> tuple[float, float]:
         return self.x[self.number[id(spot)]], self.y[self.number[id(spot)]]
 
@@ -126,6 +141,9 @@ class Drawing(Mark):
     """The identities of the spots whose values are not to be shown yet."""
     tints: Mapping[int, Colour] = field(default_factory=dict)
     """By identity, spots that are lit up."""
+
+    def unselected(self) -> Self:
+        return replace(self, selected=None)
 
     def _lines(self, ink: Ink, which: Ints, x: Floats, y: Floats, bend: float) -> QPainterPath:
         parent = self.plan.parent[which]
@@ -319,4 +337,4 @@ def branches_scene(subject: str, drawing: Drawing, zoom: float | None = None) ->
             down, least_pixels=plan.row * zoom, most_pixels=max(plan.row * zoom, min(64 * zoom, plan.row))
         )
     left, top, right, bottom = (margin * max(1, zoom or 1) for margin in plan.margins)
-    return Scene(subject, [drawing], across, down, (left, top, right, bottom))
+    return Scene(subject, [drawing], across, down, (left, top, right, bottom), table=plan.table)

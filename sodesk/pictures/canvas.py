@@ -1,6 +1,7 @@
 """The widget that shows a scene. pyqtgraph gives the axes and the mapping; the marks paint themselves."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,8 @@ from PySide6.QtCore import (
     QVariantAnimation,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPalette, QTransform, QWheelEvent
-from PySide6.QtWidgets import QGridLayout, QScrollBar, QWidget
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPalette, QTransform, QWheelEvent
+from PySide6.QtWidgets import QApplication, QGridLayout, QScrollBar, QWidget
 
 from sodesk.pictures.ink import Ink, font, text_width
 from sodesk.pictures.scene import Axis, Handle, Scene, round_up
@@ -109,6 +110,7 @@ class Canvas(QWidget):
         self._before: Scene | None = None
         self._shown: Scene | None = None
         self._ink: Ink | None = None
+        self._pinned: Scene | None = None
         self._held: str | None = None
         self._pressed: QPointF | None = None
         self._pointer: QPointF | None = None
@@ -158,6 +160,49 @@ class Canvas(QWidget):
         if scene:
             self.show_scene(scene, glide)
 
+    def haunt(self, pinned: Scene | None) -> None:
+        """Show another scene's curves as ghosts."""
+        if pinned is not self._pinned:
+            self._pinned = pinned
+            self._plot.viewport().update()
+
+    def copy(self, largest: int) -> "Canvas":
+        """An unseen one, in light colours and large enough to need no scrolling. Past `largest`, a tree shrinks and rows are cut."""
+        copy, scene = Canvas(self.accessibleName()), self.scene
+        assert scene
+        copy.setPalette(QPalette(QColor(LIGHT.paper)))
+        copy.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        rooms = zip(
+            (scene.x, scene.y),
+            (self.width(), self.height()),
+            (sum(scene.margins[::2]) + 70, sum(scene.margins[1::2]) + 48),
+            strict=True,
+        )
+        copy.resize(
+            *(
+                min(max(now, 320, round((axis.high - axis.low) * axis.least_pixels * 1.2 + spare)), largest)
+                for axis, now, spare in rooms
+            )
+        )
+        copy.show()
+        copy._pinned = self._pinned
+        copy.show_scene(
+            scene
+            if scene.x.title
+            else replace(
+                scene,
+                marks=[mark.unselected() for mark in scene.marks],
+                x=replace(scene.x, least_pixels=0),
+                y=replace(scene.y, least_pixels=0),
+            )
+        )
+        QApplication.sendPostedEvents()
+        copy._plot.plotItem.layout.activate()
+        return copy
+
+    def paint_on(self, painter: QPainter) -> None:
+        self._plot.render(painter, QRectF(self._plot.rect()), self._plot.rect())
+
     def dim(self) -> None:
         """Show that the scene is out of date."""
         self.dimmed = True
@@ -173,6 +218,11 @@ class Canvas(QWidget):
         self.settle()
         self.grab()
         return self._ink.texts if self._ink else []
+
+    @property
+    def plot_area(self) -> QRectF:
+        """Without the axes."""
+        return QRectF(self._plot.getViewBox().geometry())
 
     def point_of(self, x: float, y: float) -> QPoint:
         return self._transform.map(QPointF(x, y)).toPoint()
@@ -192,7 +242,7 @@ class Canvas(QWidget):
 
     def reveal(self, x: float, y: float) -> None:
         """Scroll, if need be, until a place is well inside the view."""
-        area, at = self._plot.getViewBox().geometry(), self._transform.map(QPointF(x, y))
+        area, at = self.plot_area, self._transform.map(QPointF(x, y))
         for bar, now, low, high in zip(
             self._bars,
             (at.x(), at.y()),
@@ -213,7 +263,7 @@ class Canvas(QWidget):
 
     def _fit(self, *_: Any) -> None:
         self._plot.viewport().update()
-        scene, area = self._shown, self._plot.getViewBox().geometry()
+        scene, area = self._shown, self.plot_area
         if scene is None or self._held:  # axes hold still during a drag
             return
         left, top, right, bottom = scene.margins
@@ -251,10 +301,11 @@ class Canvas(QWidget):
                 ticks.setRange(low, high)
 
     def paint_marks(self, painter: QPainter) -> None:
-        scene, area = self._shown, self._plot.getViewBox().geometry()
+        scene, area = self._shown, self.plot_area
         if scene is None:
             return
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setClipRect(self._plot.rect())  # an SVG file would keep the last clip, even after a restore
         outer = Ink(painter, self._transform, QRectF(self._plot.rect()), theme_of(self))
         outer.text(QPointF(area.center().x(), area.bottom() + 32), scene.x.title, "soft", width=area.width())
         painter.save()
@@ -265,7 +316,7 @@ class Canvas(QWidget):
         painter.setClipRect(area.adjusted(0, 0, 0, 7 * bool(scene.x.title)))
         self._ink = ink = Ink(painter, self._transform, area, outer.theme)
         ink.texts += filter(None, outer.texts)
-        for mark in scene.marks:
+        for mark in (*(scene.ghosts(self._pinned) if self._pinned else ()), *scene.marks):
             mark.paint(ink)
         if self._pointer and scene.read_off and (reading := scene.read_off(*self._data_at(self._pointer))):
             Ink(painter, self._transform, area, ink.theme).text(
@@ -365,5 +416,5 @@ class Canvas(QWidget):
         theme = theme_of(self)
         self._plot.setBackground(theme.paper)
         for side in ("left", "bottom"):
-            self._plot.getAxis(side).setPen(theme.soft)
+            self._plot.getAxis(side).setPen(theme.soft, cosmetic=False)
             self._plot.getAxis(side).setTextPen(theme.soft)

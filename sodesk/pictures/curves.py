@@ -1,6 +1,6 @@
 """Distributions on the line, drawn singly or as rows on a shared axis."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -21,6 +21,7 @@ from sodesk.pictures.scene import (
     Label,
     Mark,
     Scene,
+    Table,
     round_up,
     rounded_range,
 )
@@ -140,6 +141,19 @@ def _reading(line: Line, x: float, low: float, high: float) -> str:
     )
 
 
+def lines_table(title: str, lines: Iterable[tuple[str, Line]]) -> Table:
+    """Each curve's density and distribution function, and then its atoms."""
+    rows = list[Sequence[object]]()
+    for name, line in lines:
+        x, density = line.density
+        rows += [(name, *point, "") for point in zip(x, density, line.cdf(x), strict=True)]
+        rows += [
+            (name, atom, "", below, mass)
+            for atom, below, mass in zip(line.atoms, line.cdf(line.atoms), line.masses, strict=True)
+        ]
+    return ["curve", title, "density", "chance of this or less", "chance of exactly this"], rows
+
+
 def density_scene(
     subject: str,
     profile: Profile,
@@ -173,7 +187,12 @@ def density_scene(
 
     y = Axis(0, top, "density of belief" if peak else "")
     return Scene(
-        subject, marks, Axis(low, high, title), y, read_off=lambda x, _: _reading(line, x, low, high)
+        subject,
+        marks,
+        Axis(low, high, title),
+        y,
+        read_off=lambda x, _: _reading(line, x, low, high),
+        table=partial(lines_table, title, [("belief", line), *(other[:2] for other in others)]),
     )
 
 
@@ -235,7 +254,15 @@ def rows_scene(
         return _reading(rows[int(-y)].line, x, *ends) if 0 <= -y < len(rows) else ""
 
     y = Axis(-len(rows), 0, least_pixels=52, most_pixels=170)
-    return Scene(subject, [*extras, *marks], Axis(*ends, title), y, (16, 2, 18, 6), read_off=read_off)
+    return Scene(
+        subject,
+        [*extras, *marks],
+        Axis(*ends, title),
+        y,
+        (16, 2, 18, 6),
+        read_off=read_off,
+        table=partial(lines_table, title, [(row.name.removeprefix("✓ "), row.line) for row in rows]),
+    )
 
 
 @dataclass(frozen=True, eq=False)

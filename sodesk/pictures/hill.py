@@ -1,18 +1,18 @@
 """The density on the triangle, coloured by enclosed mass, with its contours."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import contourpy
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 
 from sodesk.core.belief import Belief
 from sodesk.core.numbers import Floats
 from sodesk.core.partition import Partition
 from sodesk.pictures.ink import Ink
-from sodesk.pictures.scene import DASHED, Mark
+from sodesk.pictures.scene import DASHED, Mark, Scene
 from sodesk.pictures.theme import Colour
 
 GRID = 256
@@ -104,12 +104,20 @@ class Hill(Mark):
             np.interp(self._field[2], levels, 225 * self.opacity * partition.hill_mass**0.5 * _SHADES)
         )
 
+    def ghost(self, among: Scene) -> Mark | None:
+        own = next((mark for mark in among.marks if isinstance(mark, Hill) and mark.filled), None)
+        return (
+            replace(self, floor=own.floor, size=own.size, colour="soft", filled=False)
+            if own and self.filled
+            else None
+        )
+
     def paint(self, ink: Ink) -> None:
         if not self._partition.hill_mass:
             return
         triangle = ink.path(*OUTLINE)
-        ink.painter.save()
-        ink.painter.setClipPath(triangle, Qt.ClipOperation.IntersectClip)
+        outer = ink.painter.clipBoundingRect() if ink.painter.hasClipping() else ink.area
+        ink.painter.setClipPath(triangle)
         if self.filled and self._partition.is_flat:
             ink.painter.fillPath(
                 triangle, ink.colour(self.colour, 0.25 * self.opacity**3 * self._partition.hill_mass**0.5)
@@ -122,7 +130,7 @@ class Hill(Mark):
                 ink.stroke(ink.path(*line.T), ink.colour("ink", 0.85), 1)
             else:
                 ink.stroke(ink.path(*line.T), ink.colour(self.colour), 1.3, DASHED)
-        ink.painter.restore()
+        ink.painter.setClipRect(outer)
         for turn, mass in zip((2.4, 1.6, 0.8), MASSES, strict=True) if self.filled else ():
             points = np.vstack(
                 [np.empty((0, 2)), *(line for enclosed, line in self.contours if enclosed == mass)]

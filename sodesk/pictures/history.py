@@ -43,8 +43,11 @@ def _bands(history: History, analysis: BeliefAnalysis, log: bool) -> tuple[Backd
         band, colour = history.bands[:, column], analysis.colours[i]
         marks += [
             Area(np.append(x, x[::-1]), np.append(band[:, 0], band[::-1, 1]), colour, 0.1),
-            *(Curve(x, edge, colour, 1, opacity=0.45) for edge in band.T),
-            Curve(x, history.means[:, i], colour),
+            *(
+                Curve(x, edge, colour, 1, opacity=0.45, key=f"{analysis.outcomes[i]}, {level}")
+                for edge, level in zip(band.T, ("2.5%", "97.5%"), strict=True)
+            ),
+            Curve(x, history.means[:, i], colour, key=analysis.outcomes[i]),
             Label(
                 x[-1],
                 history.means[-1, i],
@@ -81,9 +84,9 @@ def forecast_scene(subject: str, forecast: Forecast) -> Scene:
     top = round_up(1.12 * max(ours.max(), theirs.max()), (1, 1.5, 2, 3, 5, 7, 10))
     beside = int(np.clip(forecast.central(ours, 0.05)[int(theirs.argmax() < (low + high) / 2)], low, high))
     marks: list[Mark] = [
-        Bars(k * 1.0, ours[k], 1.0, colour, key="ours"),
-        Curve(k * 1.0, theirs[k], "ink", 1.5, DASHED, key="theirs"),
-        *([Dots(k * 1.0, theirs[k], "ink", 3, key="theirs")] if len(k) < 70 else []),
+        Bars(k * 1.0, ours[k], 1.0, colour, key="with doubt"),
+        Curve(k * 1.0, theirs[k], "ink", 1.5, DASHED, key="first order"),
+        *([Dots(k * 1.0, theirs[k], "ink", 3, key="first order")] if len(k) < 70 else []),
         Label(
             float(theirs.argmax()),
             theirs.max(),

@@ -142,7 +142,15 @@ def regions_over(
     marks = [replace(mark, opacity=0.55) if isinstance(mark, Hill) else mark for mark in scene.marks]
     today = analysis.averaged.leader
     verdict = f"Choose {words.named(analysis.labels[today])}. If the real odds of {words.named(name)} were known, it would be right {chances[today]} of the time."
-    return replace(scene, marks=[Regions(edges_of(x), rows, winner, opacity=0.22), *marks, *labels]), verdict
+    headings = [*analysis.tree.beliefs[name].outcomes, *analysis.labels]
+    rows_of = np.vstack([shares @ odds, analysis.sense * winners.worth.reshape(len(analysis.labels), -1)]).T[
+        odds.min(axis=0) >= 0
+    ]
+    return replace(
+        scene,
+        table=lambda: (headings, rows_of.tolist()),
+        marks=[Regions(edges_of(x), rows, winner, opacity=0.22), *marks, *labels],
+    ), verdict
 
 
 @by_identity(8)
@@ -215,7 +223,7 @@ def testing_scene(subject: str, found: Testing) -> Scene:
         ("one trial alone (eq. 24)", found.one_trial, 0, DASHED),
     ):
         marks += [
-            Curve(trials, heights, colour, 2, style),
+            Curve(trials, heights, colour, 2, style, key=name),
             Dots(trials, heights, colour, 3),
             Dot(trials[-1], heights[-1], colour, radius=6, key=name),
             Label(

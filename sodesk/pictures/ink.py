@@ -13,6 +13,7 @@ from PySide6.QtGui import (
     QFont,
     QFontMetricsF,
     QImage,
+    QPaintEngine,
     QPainter,
     QPainterPath,
     QPen,
@@ -84,6 +85,14 @@ class Ink:
             ratio,
             self.theme,
             self.wordless,
+        )
+
+    @property
+    def is_magnified(self) -> bool:
+        """Or is not made of pixels at all, so that a snapshot would show."""
+        return (
+            self.painter.paintEngine().type() != QPaintEngine.Type.Raster
+            or self.painter.deviceTransform().m11() > 1.01 * self.painter.device().devicePixelRatioF()
         )
 
     def snapshot(self, paints: Iterable[Callable[["Ink"], None]]) -> Snapshot:

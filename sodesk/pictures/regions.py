@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -11,7 +12,7 @@ from sodesk.analysis import words
 from sodesk.analysis.preference import Winners
 from sodesk.core.numbers import Flags, Floats, Ints
 from sodesk.pictures.ink import Ink
-from sodesk.pictures.scene import Axis, Backdrop, Label, Mark, Scene
+from sodesk.pictures.scene import Axis, Backdrop, Label, Mark, Scene, Table
 
 
 def edges_of(centres: Floats) -> Floats:
@@ -64,6 +65,13 @@ def heart_of(region: Flags) -> tuple[int, int]:
         region = inner
 
 
+def winners_table(winners: Winners, labels: Sequence[str], titles: Sequence[str], sense: int) -> Table:
+    cells = zip(*np.nonzero(winners.winner > -2), strict=True)
+    return [*titles, *labels], (
+        (winners.x[j], winners.y[i], *sense * winners.worth[:, i, j]) for i, j in cells
+    )
+
+
 def regions_scene(
     subject: str,
     winners: Winners,
@@ -105,4 +113,5 @@ def regions_scene(
         Axis(y[0], y[-1], titles[1]),
         (0, 24, 16, 0),
         read_off=read_off,
+        table=partial(winners_table, winners, labels, titles, sense),
     )

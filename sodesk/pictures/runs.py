@@ -1,5 +1,6 @@
 """Where a run's options end, and what each kind of agent can expect."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -14,7 +15,19 @@ from sodesk.core.runs.rules import Rules
 from sodesk.core.runs.simulate import simulated_cells
 from sodesk.pictures.bars import Bar, bars_scene
 from sodesk.pictures.curves import RowTitle
-from sodesk.pictures.scene import DASHED, DOTTED, Axis, Bars, Curve, Dots, Label, Mark, Scene, rounded_range
+from sodesk.pictures.scene import (
+    DASHED,
+    DOTTED,
+    Axis,
+    Bars,
+    Curve,
+    Dots,
+    Label,
+    Mark,
+    Scene,
+    Table,
+    rounded_range,
+)
 
 SIMULATED = 10_000
 _MOST_BINS = 130
@@ -142,8 +155,24 @@ def endings_scene(subject: str, analysis: RunAnalysis, x: Axis, seed: int | None
         lower = f", {words.percent(masses[1, j])} on the lower curve" * bool(masses[1, j])
         return f"about {words.number(float(x.value(bins.centres[j])))}: {words.percent(masses[:, j].sum())}{lower}"
 
+    def table() -> Table:
+        laws = [
+            (label, name, ending.law)
+            for name in ("udp", "ndp")
+            for label, ending in zip(analysis.labels, getattr(analysis, name), strict=True)
+        ]
+        found = defaultdict[tuple[object, ...], float](float)
+        for label, name, law in laws:
+            for position, fallen, chance in zip(
+                law.position.tolist(), law.cells.fallen.tolist(), law.chance.tolist(), strict=True
+            ):
+                found[label, name.upper(), position, ("upper", "lower")[fallen]] += chance
+        return ["option", "reading", "final position", "curve", "chance"], [
+            (*key, chance) for key, chance in found.items()
+        ]
+
     y = Axis(-len(rows), 0, least_pixels=72, most_pixels=220)
-    return Scene(f"{subject} {x.log}", marks, x, y, (76, 2, 18, 2), read_off=read_off)
+    return Scene(f"{subject} {x.log}", marks, x, y, (76, 2, 18, 2), read_off=read_off, table=table)
 
 
 def agents_scene(subject: str, analysis: RunAnalysis) -> Scene:

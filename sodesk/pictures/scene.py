@@ -1,7 +1,7 @@
 """What a picture is made of. Marks are plain data, so one scene can glide into the next."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
@@ -14,6 +14,8 @@ from sodesk.pictures.ink import TEXT_PIXELS, Crowding, Ink, Shape, Snapshot
 from sodesk.pictures.theme import Colour
 
 Numbers = Floats | Sequence[float]
+Table = tuple[Sequence[str], Iterable[Sequence[object]]]
+"""Headings, and rows."""
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
 
 
@@ -25,6 +27,13 @@ class Mark:
 
     def paint(self, ink: Ink) -> None:
         raise NotImplementedError
+
+    def ghost(self, among: "Scene") -> "Mark | None":
+        """What stays of it in another scene, when it has been pinned."""
+        return None
+
+    def unselected(self) -> Self:
+        return self
 
     def between(self, before: Self, share: float) -> Self:
         return replace(
@@ -52,6 +61,9 @@ class Curve(Mark):
     def paint(self, ink: Ink) -> None:
         ink.stroke(ink.path(self.x, self.y), ink.colour(self.colour, self.opacity), self.width, self.style)
 
+    def ghost(self, among: "Scene") -> Mark | None:
+        return Curve(self.x, self.y, "soft", 2, opacity=0.55) if self.key and self.style == SOLID else None
+
 
 @dataclass(frozen=True, eq=False)
 class Area(Mark):
@@ -74,6 +86,9 @@ class Dot(Mark):
 
     def paint(self, ink: Ink) -> None:
         ink.symbol(ink.at(self.x, self.y), self.shape, ink.colour(self.colour), self.radius)
+
+    def ghost(self, among: "Scene") -> Mark | None:
+        return Dot(self.x, self.y, "soft", radius=3.5) if self.key and self.shape == "dot" else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +125,12 @@ class Bars(Mark):
         ink.painter.fillPath(path, ink.colour(self.colour, self.opacity))
         ink.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
+    def ghost(self, among: "Scene") -> Mark | None:
+        across = (self.x[:, None] + np.array([-1, -1, 1, 1]) * self.width / 2).ravel()
+        return Curve(
+            across, (self.base + np.outer(self.y - self.base, [0, 1, 1, 0])).ravel(), "soft", 1, opacity=0.55
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Backdrop(Mark):
@@ -119,6 +140,10 @@ class Backdrop(Mark):
     _painted: dict[object, Snapshot] = field(default_factory=dict)
 
     def paint(self, ink: Ink) -> None:
+        if ink.is_magnified:
+            for mark in self.marks:
+                mark.paint(ink)
+            return
         if ink.signature not in self._painted:
             self._painted.clear()
             self._painted[ink.signature] = ink.snapshot([mark.paint for mark in self.marks])
@@ -197,6 +222,35 @@ class Scene:
     """What to say when the pointer is at a place."""
     zoomed: bool = False
     """It shows only part of a simplex."""
+    table: Callable[[], Table] | None = None
+    """Its numbers, if they are not just those of its curves."""
+
+    def numbers(self) -> Table:
+        if self.table:
+            return self.table()
+        marks = [
+            each for mark in self.marks for each in (mark.marks if isinstance(mark, Backdrop) else [mark])
+        ]
+        series = {
+            mark.key: mark for mark in reversed(marks) if isinstance(mark, Curve | Bars | Dots) and mark.key
+        }
+        rows = [
+            (key, *pair)
+            for key, mark in reversed(series.items())
+            for pair in zip(self.x.value(np.array(mark.x)), self.y.value(np.array(mark.y)), strict=True)
+        ]
+        return ["series", self.x.title or "position", self.y.title], rows
+
+    def ghosts(self, pinned: "Scene") -> list[Mark]:
+        """A zoomed simplex has coordinates of its own, so there only the hill can be carried over."""
+        if (pinned.x.log, pinned.y.log, pinned.square) != (self.x.log, self.y.log, self.square):
+            return []
+        found = (
+            mark.ghost(self)
+            for mark in pinned.marks
+            if not (self.zoomed or pinned.zoomed) or not isinstance(mark, Curve | Dot)
+        )
+        return [ghost for ghost in found if ghost]
 
     def plus(self, *marks: Mark) -> "Scene":
         return replace(self, marks=[*self.marks, *marks])

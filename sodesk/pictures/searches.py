@@ -63,11 +63,19 @@ def stopping_scene(subject: str, analysis: SearchAnalysis, x: Axis, y: Axis) -> 
     values = np.r_[points[0, 1], points[:, 1], points[-1, 1]]
     marks: list[Mark] = [
         Area(np.r_[x.low, times, x.high], np.r_[y.low, values, y.low], "fault", 0.08),
-        Curve(times, values, "fault", 2.5),
+        Curve(times, values, "fault", 2.5, key="value of stopping"),
     ]
     shown = [turn for turn in turns if turn.candidate is not None]
-    if len(shown) > 1:
-        marks.append(Curve([turn.time for turn in shown], [turn.gain.value for turn in shown], "accent", 2.5))
+    if shown:
+        marks.append(
+            Curve(
+                [turn.time for turn in shown],
+                [turn.gain.value for turn in shown],
+                "accent",
+                2.5,
+                key="worth of a look",
+            )
+        )
     for i, (time, value) in enumerate(points):
         marks.append(Handle(time, min(value, y.high), "fault", key=f"stop {i}"))
         if value > y.high:

@@ -126,6 +126,14 @@ def risk_scene(subject: str, risks: Risks) -> Scene:
         Axis(-min(len(risks.labels), 40), 0, least_pixels=70, most_pixels=190),
         (16, 2, 18, 2),
         read_off=read_off,
+        table=lambda: (
+            ["option", x.title, "chance"],
+            [
+                (label, *pair)
+                for label, own in zip(risks.labels, risks.profiles, strict=True)
+                for pair in zip(*own, strict=True)
+            ],
+        ),
     )
 
 

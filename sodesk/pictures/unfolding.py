@@ -53,7 +53,18 @@ def fan_scene(subject: str, analysis: RunAnalysis, index: int, seed: int) -> Sce
         low, high = map(words.number, fan.positions[i, [0, -1]])
         return f"after {fan.trials[i]:,.0f}: 95% from {low} to {high}"
 
-    return Scene(f"{subject} {y.log}", marks, x, y, (4, 10, 56, 0), read_off=read_off)
+    return Scene(
+        f"{subject} {y.log}",
+        marks,
+        x,
+        y,
+        (4, 10, 56, 0),
+        read_off=read_off,
+        table=lambda: (
+            ["trials", *(f"{level:.1%}" for level in unfolding.LEVELS)],
+            np.column_stack([fan.trials, fan.positions]).tolist(),
+        ),
+    )
 
 
 def fallen_scene(subject: str, analysis: RunAnalysis) -> Scene | None:

@@ -7,6 +7,7 @@ from sodesk.core.numbers import TooBigError
 from sodesk.scenario.beliefs import compile_belief
 from sodesk.scenario.expressions import variables_of
 from sodesk.scenario.faults import Fault
+from sodesk.scenario.lessons import compile_lesson
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.plans import compile_plan
 from sodesk.scenario.runs import compile_run
@@ -29,6 +30,7 @@ _CHECKS: dict[str, Callable[[Scenario, str], object]] = {
     "searches": compile_search,
     "runs": compile_run,
     "plans": compile_plan,
+    "lessons": compile_lesson,
 }
 
 

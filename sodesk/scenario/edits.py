@@ -109,8 +109,27 @@ def rename_item(scenario: Scenario, section: str, name: str, new: str) -> list[E
     check_new_name(new, scenario.section(section), (section, name))
     return [
         *(put(path, new) for path in users(scenario, section, name)),
+        *_in_lessons(scenario, section, name, new),
         Edit("rename", (section, name), new),
     ]
+
+
+def _in_lessons(scenario: Scenario, section: str, name: str, new: str) -> Iterator[Edit]:
+    """A lesson that has its own copy of the item keeps to that."""
+    for key in scenario.lessons:
+        steps = ("lessons", key, "steps", "*")
+        paths = [
+            (path, at)
+            for path, at in find(scenario, (*steps, "edits", "*", "at"))
+            if at[:2] == (section, name)
+        ]
+        if all(len(at) > 2 for _, at in paths):
+            yield from (put((*path, 1), new) for path, _ in paths)
+            yield from (
+                put(path, f"{section}.{new}")
+                for path, shown in find(scenario, (*steps, "show"))
+                if shown == f"{section}.{name}"
+            )
 
 
 def free_name(stem: str, taken: Iterable[str]) -> str:

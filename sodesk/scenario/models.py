@@ -266,6 +266,28 @@ class Plan(Noted):
     actions: dict[str, Action] = {}
 
 
+class Change(Model):
+    """Set what is at a path, or add to the list there. With neither, remove it."""
+
+    at: tuple[StrictStr | StrictInt, ...] = ()
+    value: Any = None
+    add: tuple[Any, ...] | None = None
+
+
+class LessonStep(Model):
+    text: StrictStr = ""
+    show: StrictStr = ""
+    view: dict[str, Any] = {}
+    edits: tuple[Change, ...] = ()
+    question: StrictStr = ""
+    choices: tuple[Name, ...] = ()
+    answer: Name | None = None
+
+
+class Lesson(Noted):
+    steps: tuple[LessonStep, ...] = ()
+
+
 class Scenario(Model):
     format: StrictInt = FORMAT
     title: StrictStr = ""
@@ -277,6 +299,7 @@ class Scenario(Model):
     searches: dict[str, Search] = {}
     runs: dict[str, Run] = {}
     plans: dict[str, Plan] = {}
+    lessons: dict[str, Lesson] = {}
     notices: Annotated[tuple[StrictStr, ...], SkipJsonSchema(), Field(exclude=True)] = ()
     """From reading another program's file. They are not saved."""
 
@@ -308,6 +331,8 @@ class ViewState(Model):
     """An address, such as "beliefs.coin"."""
     items: dict[str, dict[str, Any]] = {}
     """By address, the settings of that item's workspace."""
+    pinned: tuple[Change, ...] | None = None
+    """What turns the scenario into the one that it is compared with."""
 
     def setting(self, key: str, default: T) -> T:
         """One of the selected item's settings, if it is of the default's type: a file may have been edited by hand."""

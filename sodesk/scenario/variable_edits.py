@@ -20,7 +20,7 @@ _NUMERIC = frozenset((
 def formulas_in(holder: object, path: Path = (), numeric: bool = False) -> Iterator[tuple[Path, str]]:
     if isinstance(holder, Model):
         for key, item in vars(holder).items():
-            if item:
+            if item and key != "lessons":
                 yield from formulas_in(
                     item, (*path, key), key in _NUMERIC and not (key == "start" and isinstance(holder, Plan))
                 )

@@ -196,7 +196,7 @@ def test_the_next_trials_beside_the_first_order_answer(user):
         "(95%: {:.0f} to {:.0f}). Taking 0.50 as certain would say {:.0f} to {:.0f}.".format(*ours, *theirs)
         in user.verdict
     )
-    assert mark(page.canvas, Bars, "ours").y[50] == pytest.approx(stats.betabinom(100, 2, 2).pmf(50))
+    assert mark(page.canvas, Bars, "with doubt").y[50] == pytest.approx(stats.betabinom(100, 2, 2).pmf(50))
 
 
 def test_the_estimator_experiment(user):

@@ -16,6 +16,7 @@ from sodesk.gui.document import Document
 from sodesk.gui.jobs import Jobs
 from sodesk.gui.pages import PagedWorkspace
 from sodesk.gui.widgets import button, row
+from sodesk.gui.workspace import tools
 
 
 class BeliefWorkspace(PagedWorkspace):
@@ -37,7 +38,7 @@ class BeliefWorkspace(PagedWorkspace):
         QShortcut(
             QKeySequence.StandardKey.Paste, self, lambda: self._add_data(QApplication.clipboard().text())
         )
-        self.below.addLayout(row((self.observe, 1), self.data))
+        self.below.addWidget(tools(row((self.observe, 1), self.data)))
 
     def draw(self, glide: bool) -> None:
         self.observe.show_belief(self.document.name)

@@ -1,7 +1,7 @@
 """The scenario's title and variables."""
 
 from sodesk.gui.variables import VariablesGrid
-from sodesk.gui.widgets import Field, column, row
+from sodesk.gui.widgets import Field, Paragraph, column, row
 from sodesk.gui.workspace import Panel, Workspace
 from sodesk.scenario.edits import put
 
@@ -14,10 +14,15 @@ class OverviewPanel(Panel):
             "Title", lambda text: document.edit("change the title", [put(("title",), text or None)])
         )
         self.variables = VariablesGrid(document, 20)
-        layout = column(row("Title", self.title), self.variables, None)
+        self.notes = Paragraph(
+            "Notes, in Markdown",
+            lambda text: document.edit("change the notes", [put(("notes",), text or None)]),
+        )
+        layout = column(row("Title", self.title), self.notes, self.variables, None)
         layout.setContentsMargins(10, 10, 10, 6)
         self.setLayout(layout)
 
     def refresh(self) -> None:
         self.title.show_value(self.document.scenario.title)
+        self.notes.show_text(self.document.scenario.notes)
         self.variables.refresh()

@@ -7,7 +7,7 @@ from sodesk.gui.pages import Page
 from sodesk.gui.runs.panel import chosen_option
 from sodesk.gui.utilities.curve import UtilityCanvas
 from sodesk.gui.widgets import Grid, Toggle, button, column, row, text_label
-from sodesk.gui.workspace import Workspace
+from sodesk.gui.workspace import Workspace, tools
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.runs import endings_scene, position_axis
 from sodesk.pictures.scene import Scene
@@ -34,7 +34,7 @@ class OutcomePage(Page):
                 (self.utility, 2),
                 (self.endings, 3),
                 row((self.key, 1), self.simulate, self.again),
-                self.table,
+                tools(self.table),
             )
         )
 

@@ -11,7 +11,7 @@ from sodesk.core.progress import report
 from sodesk.gui.document import Document
 from sodesk.gui.pages import Page
 from sodesk.gui.widgets import Choice, Grid, Toggle, button, column, row, text_label, typed_number
-from sodesk.gui.workspace import Workspace
+from sodesk.gui.workspace import Workspace, tools
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.scene import Scene
 from sodesk.pictures.searches import alternatives_scene, stopping_axes, stopping_scene
@@ -75,7 +75,7 @@ class PlayingPage(Page):
         right = column(self.rule, (self.stopping, 1), self.outlook)
         controls = row(self.step, self.play, self.by, self.again, self.new, None, self.whole)
         by_hand = row("Or look at", (self.at, 1), "and find", (self.found, 1), self.look, None)
-        self.setLayout(column((row((self.alternatives, 4), (right, 5)), 1), controls, by_hand))
+        self.setLayout(column((row((self.alternatives, 4), (right, 5)), 1), tools(column(controls, by_hand))))
 
     def draw(self, glide: bool) -> None:
         document, analysis = self.document, selected_search(self.document)

@@ -18,7 +18,7 @@ from sodesk.gui.pages import Page
 from sodesk.gui.trees.editing import TreeEditor
 from sodesk.gui.trees.inspector import Inspector
 from sodesk.gui.widgets import Toggle, button, column, holding, row, text_label
-from sodesk.gui.workspace import Workspace
+from sodesk.gui.workspace import Workspace, tools
 from sodesk.pictures.branches import Drawing, Sparks
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.scene import Scene
@@ -71,13 +71,13 @@ class BuildingPage(Page):
         self.warning.setForegroundRole(QPalette.ColorRole.BrightText)
         self._side = holding(column(self.caption, (self.options, 1), self.evpi))
         self._side.setFixedWidth(250)
-        tools = row(*self.buttons.values(), self.more, None, self.tree.tools)
+        above = tools(row(*self.buttons.values(), self.more, None, self.tree.tools))
         self.setLayout(
             column(
-                tools,
+                above,
                 (row((self.tree, 1), self._side), 1),
                 self.warning,
-                row((text_label(_KEY, 11, soft=True), 1), self.flip),
+                row((tools(text_label(_KEY, 11, soft=True)), 1), self.flip),
             )
         )
         self.inspector = Inspector(document, self.tree)

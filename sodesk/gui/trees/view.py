@@ -177,6 +177,9 @@ class TreeView(Canvas):
     def _ask(self, point: QPoint) -> None:
         if (target := self.key_at(QPointF(point))) and not target.startswith("belief"):
             self._click(target)
+        self.setFocus()
+        if shared := getattr(self.window(), "picture_menu", None):
+            self.menu.addActions(shared.actions())
         self.menu.popup(self.mapToGlobal(point))
 
     def _find(self) -> None:

@@ -1,0 +1,1 @@
+"""Steps to teach from."""

@@ -1,0 +1,44 @@
+"""Compare with a pinned scenario: an unseen stage draws it, and its curves and verdict are set beside the present ones."""
+
+from PySide6.QtCore import QObject
+
+from sodesk.analysis.comparison import compared
+from sodesk.gui.stage import Stage
+from sodesk.pictures.canvas import Canvas
+
+
+class Pin(QObject):
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(stage)
+        self._stage = stage
+        self._twin: Stage | None = None
+        self._shown: tuple[object, object] = None, None
+        stage.drawn.connect(self._follow)
+
+    def _follow(self) -> None:
+        document = self._stage.document
+        if document.pinned and (document.pinned is not self._shown[0] or document.view != self._shown[1]):
+            if self._twin is None:
+                self._twin = Stage()
+                self._twin.setParent(self._stage.window())  # which leaves it hidden
+                self._twin.drawn.connect(self._show)
+            self._shown = document.pinned, document.view
+            self._twin.set(document.pinned, document.view)
+        self._show() if self._twin else None
+
+    def _show(self) -> None:
+        workspace, twin = self._stage.workspace, self._twin
+        is_on = twin is not None and self._stage.document.pinned is not None
+        is_there = twin is not None and is_on and twin.document.path == self._stage.document.path
+        ghosts = (
+            {canvas.accessibleName(): canvas.scene for canvas in twin.canvases()} if twin and is_there else {}
+        )
+        for canvas in workspace.findChildren(Canvas):
+            canvas.haunt(ghosts.get(canvas.accessibleName()))
+        workspace.pinned.setVisible(is_on)
+        text = (
+            compared(twin.workspace.verdict.text(), workspace.verdict.text())
+            if twin and is_there
+            else "This was not there when you pinned."
+        )
+        workspace.pinned.setText(text)

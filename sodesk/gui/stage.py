@@ -1,0 +1,64 @@
+"""The selected item's workspace alone. The desk, a lesson's slide, a pin and an export each have one."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QApplication, QStackedWidget
+
+from sodesk.files.scenarios import Source
+from sodesk.gui.document import Document
+from sodesk.gui.jobs import Jobs
+from sodesk.gui.registry import OVERVIEW, SECTIONS, Entry
+from sodesk.gui.workspace import Workspace
+from sodesk.pictures.canvas import Canvas
+from sodesk.scenario.models import Scenario, ViewState
+
+
+class Stage(QStackedWidget):
+    """Workspaces are made when first needed, and only the one in view is refreshed."""
+
+    drawn = Signal()
+
+    def __init__(self, document: Document | None = None) -> None:
+        super().__init__()
+        self.document, self.jobs = document or Document(self), Jobs(self)
+        self._made: dict[Entry, Workspace] = {}
+        if document is None:
+            self.document.changed.connect(self.refresh)
+
+    @property
+    def entry(self) -> Entry:
+        return SECTIONS.get(self.document.section, OVERVIEW)
+
+    @property
+    def workspace(self) -> Workspace:
+        if self.entry not in self._made:
+            self.addWidget(made := self.entry.workspace(self.document, self.jobs))
+            made.drawn.connect(self.drawn)
+            self._made[self.entry] = made
+        return self._made[self.entry]
+
+    def refresh(self, glide: bool = False) -> None:
+        self.jobs.cancel()
+        self.setCurrentWidget(self.workspace)
+        self.workspace.refresh(glide)
+
+    def set(self, scenario: Scenario, view: ViewState) -> None:
+        """For a stage with a document of its own."""
+        self.document.open(Source(scenario, view))
+
+    def canvases(self) -> list[Canvas]:
+        return [
+            canvas
+            for canvas in self.workspace.findChildren(Canvas)
+            if canvas.isVisibleTo(self) and canvas.scene
+        ]
+
+    def set_unseen(self, scenario: Scenario, view: ViewState) -> None:
+        """Lay it out as in a window, and wait for every figure."""
+        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.setFixedSize(880, 600)
+        self.show()
+        self.set(scenario, view)
+        while self.jobs.busy:
+            self.jobs.wait()
+            QApplication.processEvents()
+        QApplication.sendPostedEvents()

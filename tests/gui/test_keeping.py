@@ -1,0 +1,126 @@
+"""Nothing is lost: crashes, other programs, pins and views."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from sodesk.gui import window
+
+TEXT = 'format = 1\n# mine\n[beliefs.coin]\noutcomes = ["heads", "tails"]\n'
+VICTIM = """
+import sys
+from tests.driver import Driver, keep_settings_in, start_application
+app = start_application()
+keep_settings_in(sys.argv[1])
+user = Driver()
+user.open(sys.argv[2])
+user.press(sys.argv[3])
+app.exec()
+"""
+
+
+def test_two_killed_windows_are_both_recovered(user, tmp_path):
+    (path := tmp_path / "class.toml").write_text(TEXT)
+    folder, root = user.window.autosave.path.parent, Path(__file__).parents[2]
+    victims = [
+        subprocess.Popen([sys.executable, "-c", VICTIM, os.environ["XDG_DATA_HOME"], *work], cwd=root)
+        for work in ((path, "112"), ("die", "6"))
+    ]
+    try:
+        deadline = time.monotonic() + 60
+        while len([*folder.glob("*.json")]) < 2 and time.monotonic() < deadline:
+            time.sleep(0.05)
+        user.window.offer_recovery()
+        assert not user.window.recovery.isVisible()  # they are alive
+    finally:
+        for victim in victims:
+            victim.kill()
+            victim.wait()
+    user.window.offer_recovery()
+    for _ in victims:
+        user.click(user.window.recovery.buttons["Recover"])
+    (other,) = window._OTHERS
+    mine, die = sorted((user.window, other), key=lambda each: each.document.source.path is None)
+    assert mine.document.scenario.beliefs["coin"].observations == ("heads", "heads", "tails")
+    assert die.isWindowModified() and path.read_text() == TEXT
+    mine.filing.save()
+    assert "# mine" in path.read_text() and "observations" in path.read_text()
+    for each in (other, user.window):
+        each.document.history.setClean()
+        each.autosave.save().result()
+    other.close()
+    assert not [*folder.glob("*.json")]
+
+
+def test_a_file_that_changes_on_disk(user, tmp_path):
+    (path := tmp_path / "class.toml").write_text(TEXT)
+    user.open(path)
+    look, banner = user.window.watcher.look, user.window.disk
+    path.write_text(TEXT + "prior = [3, 1]\n")
+    look()
+    assert "probability 0.75" in user.verdict and not user.window.isWindowModified()
+    path.write_text(TEXT + "prior = [3,")
+    look()
+    assert "cannot be read" in banner.text.text() and "probability 0.75" in user.verdict
+    user.press("2")
+    path.write_text(TEXT + "prior = [9, 1] # new\n")
+    look()
+    user.click(banner.buttons["Load the file"])
+    assert "probability 0.90" in user.verdict
+    user.undo()
+    path.write_text(TEXT + "prior = [1, 99] # newer\n")
+    look()
+    user.click(banner.buttons["Keep mine"])
+    user.keys("<Ctrl+S>")
+    assert "prior = [3, 1] # newer" in path.read_text() and not user.window.isWindowModified()
+    path.unlink()
+    look()
+    assert user.window.isWindowModified()
+
+
+def test_a_pin_leaves_ghosts_and_is_saved(user, tmp_path):
+    user.open("deliveries")
+    user.keys("<Ctrl+K>")
+    assert not user.window.isWindowModified()
+    user.press("111")
+    for _ in range(2):
+        user.settle()
+        assert (
+            "After 12 → 15 [+3] observations" in user.workspace.pinned.text()
+            and "0.53 → 0.61 [+0.08]" in user.workspace.pinned.text()
+        )
+        canvas = user.page.odds.canvas
+        assert any(
+            type(ghost).__name__ == "Hill" and ghost.seen.sum() == 12
+            for ghost in canvas.scene.ghosts(canvas._pinned)
+        )
+        user.document.save(tmp_path / "pinned.toml")
+        user.open(tmp_path / "pinned.toml")
+    user.select("courier")
+    assert "5.33 → 6.11 [+0.78]" in user.workspace.pinned.text()
+    user.keys("<Ctrl+K>")
+    assert not user.workspace.pinned.isVisible()
+
+
+def test_a_file_reopens_as_it_was_left(user, tmp_path):
+    user.open("modules")
+    user.press("ss")
+    user.select("works1")
+    user.press("1121")
+    user.type_into(user.turn_to("Timeline").entry, "2")
+    user.document.select("trees.modules")
+    user.page.tree.commands["in"].trigger()
+    verdicts = {
+        address: user.document.select(address) or user.verdict
+        for address in ("searches.modules", "beliefs.works1")
+    }
+    user.document.save(tmp_path / "left.toml")
+    user.open("coin")
+    user.open(tmp_path / "left.toml")
+    assert (
+        user.document.view.selected == "beliefs.works1"
+        and user.document.view.items["trees.modules"]["zoom"] == 1.25
+    )
+    assert {address: user.document.select(address) or user.verdict for address in verdicts} == verdicts

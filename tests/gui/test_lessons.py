@@ -1,0 +1,93 @@
+import re
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
+
+import sodesk
+from sodesk.files import scenarios
+from sodesk.gui.lessons.slide import Slide
+from sodesk.scenario.lessons import compile_lesson
+
+LESSONS = [name for name in scenarios.examples() if scenarios.read_example(name).scenario.lessons]
+NUMBER = r"-?\d+(?:\.\d+)?%?"
+GIVEN = {"10", "19", "0.1", "4", "9", "1"}
+"""Inputs that a text states, and that no verdict repeats."""
+
+
+def presented(user):
+    user.press(Qt.Key.Key_F5)
+    return next(slide for slide in user.window.findChildren(Slide) if slide.isWindow())
+
+
+def figures_on(slide):
+    while slide.stage.jobs.busy:
+        slide.stage.jobs.wait()
+    texts = [
+        *(label.text() for label in slide.stage.findChildren(QLabel) if label.isVisible()),
+        *(text for canvas in slide.stage.canvases() for text in canvas.texts()),
+    ]
+    return {float(each.rstrip("%")) for each in re.findall(NUMBER, " ".join(texts))}
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lesson_plays_to_its_end_and_quotes_the_figures_on_show(user, name):
+    user.open(name)
+    slide, steps = presented(user), user.document.scenario.lessons["lesson"].steps
+    assert len(LESSONS) == 8 and slide.isFullScreen()
+    for i, step in enumerate(steps):
+        assert (slide.index, slide.asks) == (i, bool(step.question))
+        if step.question:
+            assert slide.text.toPlainText() == step.question
+            QTest.keyClick(slide, "abc"[step.choices.index(step.answer)])
+            assert slide.text.toPlainText().startswith("Right.")
+        quoted = {float(each.rstrip("%")) for each in re.findall(NUMBER, step.text) if each not in GIVEN}
+        assert quoted <= figures_on(slide), step.text
+        QTest.keyClick(slide, Qt.Key.Key_Right)
+    assert not slide.next.isEnabled() and not user.window.isWindowModified()
+    QTest.keyClick(slide, Qt.Key.Key_Escape)
+
+
+def add_step(user, text, question=""):
+    user.keys("<Ctrl+L>")
+    dialog = user.dialog()
+    dialog.text.setPlainText(text)
+    dialog.question.setText(question)
+    user.accept(dialog)
+
+
+def test_a_teacher_records_a_lesson_that_outlives_later_work(user, tmp_path):
+    user.open("bet")
+    add_step(user, "Pass.")
+    user.press("11")
+    user.turn_to("Policy")
+    add_step(user, "Now bet.", "And after two heads?")
+    user.press("22222")
+    user.type_cell(user.panel.variables, 0, 1, "3")
+    user.select("lesson")
+    user.click(user.panel.down)
+    user.click(user.panel.up)
+    user.document.save(tmp_path / "mine.toml")
+    assert 'add = ["heads", "heads"]' in (tmp_path / "mine.toml").read_text()
+    states = compile_lesson(sodesk.load(tmp_path / "mine.toml"), "lesson")
+    assert [sodesk.evaluate(state).get("trees", "bet", "best") for state in states] == [
+        ["tails"],
+        ["pass"],
+        ["heads"],
+    ]
+    user.activate()
+    slide = presented(user)
+    QTest.keyClick(slide, Qt.Key.Key_Right)
+    assert slide.asks and slide.stage.workspace.verdict.text().startswith("Choose “pass”")
+    QTest.keyClick(slide, Qt.Key.Key_Right)
+    figures_on(slide)
+    assert slide.stage.workspace.verdict.text() == "The best policy: heads."
+    slide.close()
+
+
+def test_a_rename_follows_into_a_lesson(user):
+    user.open("two-flips")
+    user.select("coin")
+    user.type_into(user.panel.name, "penny")
+    assert len(compile_lesson(user.document.scenario, "lesson")[-1].beliefs["penny"].observations) == 3
