@@ -1,28 +1,33 @@
 """The widget that shows a scene. pyqtgraph gives the axes and the mapping; the marks paint themselves."""
 
-import math
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import (
     QEasingCurve,
     QEvent,
     QPoint,
     QPointF,
-    QRect,
     QRectF,
     QSignalBlocker,
     Qt,
     QVariantAnimation,
     Signal,
 )
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPalette, QTransform, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPalette,
+    QTransform,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QApplication, QGridLayout, QScrollBar, QWidget
 
-from sodesk.pictures.ink import Ink, font, text_width
-from sodesk.pictures.scene import Axis, Handle, Scene, round_up
+from sodesk.pictures.axes import Plot
+from sodesk.pictures.ink import Ink
+from sodesk.pictures.scene import Handle, Scene
 from sodesk.pictures.theme import DARK, LIGHT, Theme
 
 GLIDE_MILLISECONDS = 200
@@ -30,60 +35,6 @@ GLIDE_MILLISECONDS = 200
 
 def theme_of(widget: QWidget) -> Theme:
     return DARK if widget.palette().color(QPalette.ColorRole.Window).lightness() < 128 else LIGHT
-
-
-class _Ticks(pg.AxisItem):  # type: ignore[misc]
-    """Ticks only within the scene's range. Its title is drawn by the canvas, as plain text."""
-
-    def __init__(self, side: str) -> None:
-        super().__init__(side, maxTickLength=4)
-        self.axis = Axis(0, 1)
-        self.setStyle(tickFont=font(12), maxTickLevel=0, tickAlpha=255, hideOverlappingLabels=False)
-        self.setWidth(0) if side == "left" else self.setHeight(0)
-
-    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        spacing = super().tickSpacing(low, high, size)[0][0]
-        spacing = max(spacing, 1) if self.axis.whole else spacing
-        ends = np.round(np.divide([low, high], spacing)) * spacing
-        widest = (
-            max(map(text_width, self.tickStrings([*ends, ends[1] - spacing], 1, spacing))) + 10
-            if self.orientation == "bottom"
-            else 0
-        )
-        return [(max(spacing, round_up(widest * (high - low) / max(size, 1))) if widest else spacing, 0)]
-
-    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        slack = 1e-9 * (self.axis.high - self.axis.low)
-        levels = super().tickValues(low, high, size)
-        return [
-            (step, [x for x in ticks if self.axis.low - slack <= x <= self.axis.high + slack])
-            for step, ticks in levels
-        ]
-
-    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        if self.axis.log:
-            return [f"{float(f'{10 ** min(value, 300):.3g}'):,.7g}" for value in values]
-        digits = 14 if self.orientation == "bottom" else 5
-        decimals = 3 - math.floor(math.log10(spacing))
-        return [f"{round(value, decimals) + 0.0:,.{digits}g}" for value in values]
-
-
-class _Plot(pg.PlotWidget):  # type: ignore[misc]
-    def __init__(self, canvas: "Canvas") -> None:
-        super().__init__(
-            canvas, axisItems={side: _Ticks(side) for side in ("left", "bottom")}, enableMenu=False
-        )
-        self.hideButtons()
-        for side in ("left", "bottom"):  # until there is a scene
-            self.hideAxis(side)
-        self.plotItem.layout.setContentsMargins(0, 0, 0, 0)
-        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setAcceptDrops(False)
-
-    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        self.parent().paint_marks(painter)
 
 
 class Canvas(QWidget):
@@ -115,7 +66,7 @@ class Canvas(QWidget):
         self._pressed: QPointF | None = None
         self._pointer: QPointF | None = None
         self._transform, self._zooms = QTransform(), False
-        self._plot = _Plot(self)
+        self._plot = Plot(self, self._paint_marks)
         self._bars = QScrollBar(Qt.Orientation.Horizontal), QScrollBar(Qt.Orientation.Vertical)
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -132,18 +83,13 @@ class Canvas(QWidget):
         self._glide.setDuration(GLIDE_MILLISECONDS)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._glide.valueChanged.connect(self._step)
-        self._plot.getViewBox().sigResized.connect(self._fit)
-        self._restyle()
+        self._plot.sigDeviceRangeChanged.connect(self._fit)
+        self._plot.restyle(theme_of(self))
 
     def show_scene(self, scene: Scene, glide: bool = False) -> None:
         same = self._shown is not None and self._shown.subject == scene.subject
         self._glide.stop()
         self.scene, self._before, self.dimmed = scene, self._shown, False
-        for side, axis in (("bottom", scene.x), ("left", scene.y)):
-            if self._plot.getAxis(side).isVisible() != bool(axis.title):
-                self._plot.showAxis(side, bool(axis.title))
-                self._plot.getAxis(side).setWidth(66 * bool(axis.title)) if side == "left" else None
-                self._plot.getAxis(side).setHeight(44 * bool(axis.title)) if side == "bottom" else None
         for bar in () if same else self._bars:
             bar.setValue(0)
         if glide and same and self.isVisible():
@@ -197,7 +143,6 @@ class Canvas(QWidget):
             )
         )
         QApplication.sendPostedEvents()
-        copy._plot.plotItem.layout.activate()
         return copy
 
     def paint_on(self, painter: QPainter) -> None:
@@ -222,7 +167,7 @@ class Canvas(QWidget):
     @property
     def plot_area(self) -> QRectF:
         """Without the axes."""
-        return QRectF(self._plot.getViewBox().geometry())
+        return self._plot.area_for(self._shown.x, self._shown.y) if self._shown else QRectF()
 
     def point_of(self, x: float, y: float) -> QPoint:
         return self._transform.map(QPointF(x, y)).toPoint()
@@ -294,13 +239,9 @@ class Canvas(QWidget):
             scales[0], 0, 0, -scales[1], area.left() - x * scales[0], area.top() + y * scales[1]
         )
         ends = ((x, x + area.width() / scales[0]), (y - area.height() / scales[1], y))
-        for side, axis, (low, high) in zip(("bottom", "left"), axes, ends, strict=True):
-            ticks = self._plot.getAxis(side)
-            if axis.title and (ticks.axis != axis or ticks.range != [low, high]):
-                ticks.axis = axis
-                ticks.setRange(low, high)
+        self._plot.show_axes(scene.x, scene.y, ends)
 
-    def paint_marks(self, painter: QPainter) -> None:
+    def _paint_marks(self, painter: QPainter) -> None:
         scene, area = self._shown, self.plot_area
         if scene is None:
             return
@@ -410,11 +351,4 @@ class Canvas(QWidget):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and hasattr(self, "_glide"):
-            self._restyle()
-
-    def _restyle(self) -> None:
-        theme = theme_of(self)
-        self._plot.setBackground(theme.paper)
-        for side in ("left", "bottom"):
-            self._plot.getAxis(side).setPen(theme.soft, cosmetic=False)
-            self._plot.getAxis(side).setTextPen(theme.soft)
+            self._plot.restyle(theme_of(self))

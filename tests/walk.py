@@ -1,0 +1,203 @@
+"""A seeded random walk through the real window. `./run walk [SEED] [STEPS]` takes a long one."""
+
+import random
+import subprocess
+import sys
+import tempfile
+import traceback
+import warnings
+from collections import deque
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QSlider,
+    QTabBar,
+    QTableWidget,
+)
+
+from sodesk.analysis.results import ANALYSES
+from sodesk.files import scenarios
+from sodesk.gui.trees.view import TreeView
+from sodesk.pictures.canvas import Canvas
+from sodesk.scenario.check import all_faults
+from sodesk.scenario.edits import put
+from tests.driver import LEFT, NONE, Driver, start_application
+
+TEXTS = [
+    "",
+    "0",
+    "1",
+    "2",
+    "3",
+    "7",
+    "12",
+    "-4",
+    "0.3",
+    "0.9",
+    "#",
+    "1/3",
+    "25%",
+    "1e9",
+    "1e-9",
+    "x",
+    "log(x)",
+    "a",
+    "b, c",
+    "<b>&",
+    "heads",
+]
+COMMANDS = ["undo"] * 6 + ["redo", "redo", "pin", "delete", "add step", "copy picture"]
+KINDS = QAbstractButton, QComboBox, QLineEdit, QSlider, QTabBar, QTableWidget, Canvas
+EXAMPLES = [name for name in scenarios.examples() if name not in ("scheduler", "ab-test")]
+
+
+class Walk:
+    def __init__(self, user, seed, folder):
+        self.user, self.rng, self.path, self.log = (
+            user,
+            random.Random(seed),
+            Path(folder, "walk.toml"),
+            deque(maxlen=12),
+        )
+        self.compared = 0
+
+    def step(self):
+        user, rng, roll = self.user, self.rng, self.rng.random()
+        if roll < 0.015 or not user.window._is_open:
+            self.log.append(name := rng.choice(EXAMPLES))
+            user.open(name)
+        elif roll < 0.03:
+            self.reopen()
+        elif roll < 0.09:
+            outline = user.window.desk.outline
+            outline.setCurrentRow(rng.choice([i for i in range(outline.count()) if outline.item(i).flags()]))
+        elif roll < 0.2:
+            self.log.append(name := rng.choice(COMMANDS))
+            user.window.commands[name].trigger()
+        elif roll < 0.22:
+            self.use(user.window.desk.new)
+        else:
+            found = [
+                each
+                for holder in (user.workspace, user.panel)
+                for kind in KINDS
+                for each in holder.findChildren(kind)
+                if each.isVisible() and each.isEnabled()
+            ]
+            self.use(
+                rng.choices(found, [6 if isinstance(each, QTabBar | Canvas) else 1 for each in found])[0]
+            ) if found else None
+        if dialog := QApplication.activeModalWidget():
+            for field in [*dialog.findChildren(QLineEdit)][:1] * (rng.random() < 0.3):
+                field.setText(rng.choice(TEXTS))
+            dialog.accept()
+            dialog.reject() if dialog.isVisible() else None
+        for other in QApplication.topLevelWidgets():
+            other.close() if other.isVisible() and other is not user.window else None
+        user.activate() if not user.window.isActiveWindow() else None
+        user.settle() if rng.random() < 0.5 else QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def use(self, widget):
+        rng, text = self.rng, self.rng.choice(TEXTS)
+        self.log.append(
+            (
+                self.user.document.view.selected,
+                type(widget).__name__,
+                widget.accessibleName() or getattr(widget, "text", str)(),
+                text,
+            )
+        )
+        if menu := getattr(widget, "menu", None):
+            menu = menu() if callable(menu) else menu if rng.random() < 0.6 else None
+        if menu:
+            menu.aboutToShow.emit()
+            for action in rng.sample(menu.actions(), len(menu.actions()[:1])):
+                self.log.append(action.text())
+                action.trigger()
+        elif isinstance(widget, QAbstractButton):
+            widget.click()
+        elif isinstance(widget, QComboBox | QTabBar) and widget.count():
+            widget.setCurrentIndex(index := rng.randrange(widget.count()))
+            widget.activated.emit(index) if isinstance(widget, QComboBox) else None
+        elif isinstance(widget, QLineEdit):
+            widget.selectAll()
+            QTest.keyClick(widget, Qt.Key.Key_Delete)
+            QTest.keyClicks(widget, text)
+            QTest.keyClick(widget, Qt.Key.Key_Return)
+        elif isinstance(widget, QSlider):
+            widget.setValue(rng.randint(widget.minimum(), (widget.minimum() + widget.maximum()) // 2))
+        elif isinstance(widget, QTableWidget) and widget.rowCount():
+            widget.setCurrentCell(
+                row := rng.randrange(widget.rowCount()), column := rng.randrange(widget.columnCount())
+            )
+            item = widget.item(row, column)
+            item.setText(text) if item and item.flags() & Qt.ItemFlag.ItemIsEditable else None
+        elif isinstance(widget, Canvas):
+            widget.texts()
+            anywhere = [
+                QPoint(rng.randrange(widget.width()), rng.randrange(widget.height())) for _ in range(3)
+            ]
+            start = rng.choice([box.center().toPoint() for box, _ in widget._spots()] + anywhere[:1])
+            self.user.pull(widget, start, *anywhere[1:]) if not isinstance(
+                widget, TreeView
+            ) else QTest.mouseClick(widget, LEFT, NONE, start)
+
+    def reopen(self):
+        user = self.user
+        user.settle()
+        before = user.document.committed
+        user.document.save(self.path)
+        user.open(self.path)
+        assert user.document.committed == before
+
+    def compare(self):
+        """Take out what has a fault. Then each first page must say what a fresh `sodesk eval` does."""
+        user, document = self.user, self.user.document
+        while fault := next(all_faults(document.committed), None):
+            document.edit("", [put(fault.path[:2], None)], "")
+        document.view = document.view.model_copy(update={"items": {}})
+        self.reopen()
+        printed = subprocess.run(
+            [sys.executable, "-m", "sodesk", "eval", self.path], capture_output=True, text=True, check=True
+        ).stdout
+        for section in ANALYSES:
+            for name in document.committed.section(section):
+                document.select(f"{section}.{name}")
+                assert user.verdict in printed or "too big" in user.workspace.fault.text().lower(), (
+                    user.verdict,
+                    printed,
+                )
+                self.compared += 1
+
+
+def main(seed=0, steps=3000):
+    app, problems = start_application(), []
+    walk = Walk(Driver(), int(seed), tempfile.mkdtemp())
+
+    def note(kind, error, trace):
+        problems.append(error)
+        print(*walk.log, "".join(traceback.format_exception(error)[-6:]), sep="\n", flush=True)
+
+    sys.excepthook = note
+    warnings.simplefilter("error")
+    for i in range(1, int(steps) + 1):
+        try:
+            walk.step()
+            walk.compare() if not i % 250 else None
+        except Exception as error:
+            note(None, error, None)
+        if not i % 500:
+            print(f"{i} steps, {len(problems)} problems, {len(app.allWidgets())} widgets", flush=True)
+    walk.user.close()
+    return len(problems)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
