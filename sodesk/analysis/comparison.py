@@ -5,26 +5,28 @@ import re
 from sodesk.analysis import words
 
 _NUMBER = r"-?\d+(?:,\d{3})*(?:\.\d+)?"
-_TOKEN = re.compile(rf"“.*?”|{_NUMBER}|\w+|\W")
+_TOKEN = re.compile(rf"“.*?”|{_NUMBER}%?|\w+|\W")
 
 
 def compared(old: str, new: str) -> str:
-    """What differs is written "old → new", and a number gets its change."""
+    """What differs is written "old → new", with its change. If more than numbers differ, they are not of the same things."""
     before, after = _TOKEN.findall(old), _TOKEN.findall(new)
     if before == after:
         return "Pinned. Change something, and the pinned curves stay as grey ghosts."
     shapes = [
-        [re.sub(rf"^{_NUMBER}$|^“.*", "#", token).rstrip("s") for token in tokens]
-        for tokens in (before, after)
+        [re.sub(rf"^{_NUMBER}%?$", "#", token).rstrip("s") for token in tokens] for tokens in (before, after)
     ]
     if shapes[0] != shapes[1]:
         return f"When pinned: {old}"
 
     def change(was: str, now: str) -> str:
-        if not (re.fullmatch(_NUMBER, was) and re.fullmatch(_NUMBER, now)):
-            return f"{was} → {now}" if now.startswith("“") else now
-        step = float(now.replace(",", "")) - float(was.replace(",", ""))
-        return f"{was} → {now} [{'+' * (step > 0)}{words.fixed(step, max(len(each.partition('.')[2]) for each in (was, now)))}]"
+        if not re.match(_NUMBER, was):
+            return now
+        numbers = [each.removesuffix("%").replace(",", "") for each in (was, now)]
+        step = words.fixed(
+            float(numbers[1]) - float(numbers[0]), max(len(each.partition(".")[2]) for each in numbers)
+        )
+        return f"{was} → {now} [{'+' * (step[0] != '-')}{step}]"
 
     return "Since the pin: " + "".join(
         now if was == now else change(was, now) for was, now in zip(before, after, strict=True)

@@ -18,9 +18,9 @@ from sodesk.core.graph import Kind
 from sodesk.core.numbers import Estimate, Floats, Ints
 from sodesk.core.problem import Problem, knowing_odds
 from sodesk.core.progress import report
+from sodesk.scenario import events
 from sodesk.scenario.cache import by_identity
 from sodesk.scenario.faults import Fault
-from sodesk.scenario.tree_edits import below
 from sodesk.scenario.trees import CompiledTree
 
 T = TypeVar("T")
@@ -31,13 +31,18 @@ Figure = Callable[[Problem], Estimate]
 _rough = by_identity(8)(lambda problem: replace(problem, rough=True))
 
 
-def refined(problem: Problem, figures: Sequence[Figure], present: Callable[[list[Estimate | None]], T]) -> T:
-    """First each figure roughly, and then the sampled ones in full. What is known so far is reported on the way."""
+def refined(
+    problem: Problem,
+    figures: Sequence[Figure],
+    present: Callable[[list[Estimate | None]], T],
+    matters: Callable[[int], bool] = lambda _: True,
+) -> T:
+    """First each figure roughly, and then in full the sampled ones that matter. What is known so far is reported on the way."""
     found: list[Estimate | None] = [None] * len(figures)
     told = time.monotonic()
     for turn, own in enumerate((_rough(problem), problem)):
         for i, figure in enumerate(figures):
-            if (known := found[i]) is None or known.sampled:
+            if (known := found[i]) is None or (known.sampled and matters(i)):
                 is_due = time.monotonic() > told + 0.3 or (turn and not i)
                 report(
                     (0.2 * i if not turn else len(figures) / 5 + 0.8 * i) / len(figures),
@@ -65,7 +70,10 @@ def subjects_of(analysis: TreeAnalysis) -> dict[str, tuple[str, ...]]:
     problem = analysis.averaged
     found = {name: own for name, members in analysis.subjects.items() if (own := problem.uncertain(members))}
     whole = problem.uncertain(problem.beliefs)
-    return {**({EVERYTHING: whole} if len(whole) > 1 else {}), **found}
+    everything = {EVERYTHING: whole} if len(whole) > 1 else {}
+    return (
+        {**everything, **found} if len(whole) < 4 else {**found, **everything}
+    )  # the first is shown unasked
 
 
 def most_to_pay(tree: CompiledTree, gain: Figure, rough: bool = False) -> Estimate | None:
@@ -107,39 +115,37 @@ class Worth:
     is_fixed: bool = False
 
 
-def _fixed_events(tree: CompiledTree) -> Iterator[tuple[str, Ints]]:
-    """Each node with fixed odds. Before them, as one event, any that have the same labels and odds and share no path."""
-    layout, alike = tree.layout, dict[object, list[str]]()
-    keys = [key for key, node in layout.nodes.items() if len(node.chances) > 1 and len(layout.states[key])]
+def _fixed_events(tree: CompiledTree) -> Iterator[tuple[str, Ints, Floats, Floats]]:
+    """Events that several nodes describe, and then each node alone, unless its odds are only part of such a story."""
+    layout, graph, told = tree.layout, tree.problem.graph, set[str]()
 
-    def edges(key: str, labels: Sequence[str]) -> Ints:
-        return np.asarray(
-            tree.problem.graph.first[layout.states[key], None]
-            + [*map(layout.nodes[key].labels.index, labels)]
-        )
+    def rows(key: str) -> Ints:
+        return np.asarray(graph.row[graph.edges(layout.states[key][0])])
 
-    for key in keys:
-        alike.setdefault(
-            frozenset(zip(layout.nodes[key].labels, np.round(layout.nodes[key].chances, 12), strict=True)), []
-        ).append(key)
-    for group in (group for group in alike.values() if len(group) > 1):
-        if (
-            below(tree.model.nodes, (branch.to for key in group for branch in tree.model.nodes[key].branches))
-            .keys()
-            .isdisjoint(group)
-        ):
-            labels = layout.nodes[group[0]].labels
+    for event in events.events_of(layout):
+        odds = {key: each for key, each in events.given(layout, event) if len(layout.states[key])}
+        told.update(event.nodes * event.is_tested)
+        if odds:
+            name = f"{' / '.join(event.labels)}, at all {len(event.nodes)} nodes"
             yield (
-                f"{' / '.join(labels)}, at all {len(group)} nodes",
-                np.vstack([edges(key, labels) for key in group]),
+                name,
+                np.concatenate([*map(rows, odds)]),
+                np.vstack([*odds.values()]),
+                event.chances[layout.names[0]],
             )
-    yield from ((f"node {key}", edges(key, layout.nodes[key].labels)) for key in keys)
+    for key, node in layout.nodes.items():
+        if len(node.chances) > 1 and len(layout.states[key]) and key not in told:
+            yield f"node {key}", rows(key), np.eye(len(node.chances)), np.array(node.chances)
 
 
 def ranking(analysis: TreeAnalysis, constant: float | None, present: Callable[[list[Worth]], T]) -> T:
     """With a constant, that is the gain whenever today's choice would turn out wrong."""
     problem, factor = analysis.averaged, constant or 1.0
-    subjects = dict(list(subjects_of(analysis).items())[:_MOST_SUBJECTS])
+    subjects = {
+        name: names
+        for i, (name, names) in enumerate(subjects_of(analysis).items())
+        if i < _MOST_SUBJECTS or name == EVERYTHING
+    }
     drawn = [
         name for name in list(analysis.tree.beliefs)[:_MOST_SUBJECTS] if problem.graph.draws[name].seen.size
     ]
@@ -147,12 +153,12 @@ def ranking(analysis: TreeAnalysis, constant: float | None, present: Callable[[l
         name: information.clairvoyance(problem, name, constant=bool(constant)) * factor for name in drawn
     }
     fixed = [Worth(name, None, gain, True) for name, gain in outcomes.items() if name not in subjects]
-    for name, edges in islice(_fixed_events(analysis.tree), _MOST_SUBJECTS):
+    for name, rows, odds, chances in islice(_fixed_events(analysis.tree), _MOST_SUBJECTS):
         fixed.append(
             Worth(
                 name,
                 None,
-                information.foreseeing_fixed(problem, edges, constant=bool(constant)) * factor,
+                information.foreseeing_fixed(problem, rows, odds, chances, constant=bool(constant)) * factor,
                 True,
             )
         )

@@ -63,7 +63,8 @@ class Purchase:
             return f"Buy no trials {of}: no sample of up to {self.sizes[last]:,.0f} repays its cost."
         gain, net = self.gains[best], replace(self.gains[best], value=float(self.net[best]))
         more = " More might be better still." * (best == last)
-        return f"Buy {words.counted(self.sizes[best], 'trial')} {of}: worth {words.figure(gain)} for a cost of {words.number(self.costs[best])}, a net gain of {words.figure(net)}.{more}"
+        about = "about " * any(each.sampled for each in self.gains[best - 1 : best + 2])
+        return f"Buy {about}{words.counted(self.sizes[best], 'trial')} {of}: worth {words.figure(gain)} for a cost of {words.number(self.costs[best])}, a net gain of {words.figure(net)}.{more}"
 
 
 @by_identity(512)
@@ -115,9 +116,18 @@ def purchase(
         asked += np.unique(
             np.r_[np.geomspace(1, most, 14), np.linspace(1, most, 16)].round().astype(int)
         ).tolist()
+
+    def matters(i: int) -> bool:
+        """The ceiling, and the size that the verdict speaks of."""
+        now = so_far([])
+        return asked[i] in (None, now.sizes[now.best] if now.costs.any() else most)
+
     while True:
         shown = refined(
-            problem, [partial(figure, trials) for trials in asked], lambda found: present(so_far(found))
+            problem,
+            [partial(figure, trials) for trials in asked],
+            lambda found: present(so_far(found)),
+            matters,
         )
         result = so_far([])
         near = result.sizes[max(result.best - 1, 0) : result.best + 2]
@@ -126,7 +136,11 @@ def purchase(
             for n in np.unique(np.linspace(near[0], near[-1], 9).round().astype(int)).tolist()
             if n not in known
         ]
-        if not asked or not result.costs.any() or result.gains[result.best].sampled:
+        if (
+            not asked
+            or not result.costs.any()
+            or any(gain.sampled for gain in result.gains[max(result.best - 1, 0) : result.best + 2])
+        ):
             return shown
 
 
@@ -198,6 +212,7 @@ def testing_on(analysis: TreeAnalysis, name: str, most: int, present: Callable[[
         verdict = f"Stop testing. {analysis.choice()} {ahead}, each is worth {words.number(even)} and costs {words.number(cost)}."
     else:
         verdict = f"{ahead}, testing pays if a trial costs less than {words.number(even)}. One alone is worth {one}."
+    verdict += " The fixed cost is taken as paid." * bool(tree.costs.fixed_cost)
     history = [
         compiled.counts_after(entries)
         for entries in range(compiled.entries, max(compiled.entries - _HISTORY, 0) - 1, -1)

@@ -7,6 +7,8 @@ import numpy as np
 
 from sodesk.analysis import words
 from sodesk.analysis.figures import Figures, NoFigure, once
+from sodesk.analysis.flipped import flipped
+from sodesk.analysis.policy import policy_lines, policy_sentence
 from sodesk.analysis.spots import Spot
 from sodesk.core import information, laws
 from sodesk.core.graph import Kind
@@ -131,7 +133,8 @@ class TreeAnalysis:
         """The verdict's first sentence, which needs only the fold."""
         best, unit = self.best, " in utility" if self.tree.model.utility else ""
         if not self.tree.decides:
-            return f"Chance moves first. The tree is worth {words.number(self.value)}{unit}."
+            lines = policy_lines(flipped(self.tree).sprout, 20) if self.tree.layout.hides else []
+            return f"Chance moves first. The tree is worth {words.number(self.value)}{unit}{f': {policy_sentence(lines)}' * bool(lines)}."
         choose = f"Choose {words.listed(map(words.named, best), 'or')}"
         others = [
             i for i in np.argsort(-self.sense * self.options, kind="stable") if self.labels[i] not in best
@@ -146,7 +149,7 @@ class TreeAnalysis:
     def verdict(self) -> str:
         if not self.is_uncertain:
             return self.choice()
-        return f"{self.choice()} Knowing the real odds is worth {words.figure(self.evpi)}."
+        return f"{self.choice()} Knowing the real odds is worth {words.figure(self.evpi)}{' in utility' * bool(self.tree.layout.utility)}."
 
     def details(self, trials: tuple[int, ...]) -> list[str]:
         lines = [

@@ -151,7 +151,13 @@ def percent(chance: float) -> str:
     """Never 0% or 100%, unless it is certain."""
     if chance < 5e-4 or chance > 1 - 5e-4:
         return (
-            "0%" if chance <= 0 else "100%" if chance >= 1 else "under 0.1%" if chance < 0.5 else "over 99.9%"
+            "0%"
+            if chance <= 0
+            else "100%"
+            if chance >= 1 - 1e-13
+            else "under 0.1%"
+            if chance < 0.5
+            else "over 99.9%"
         )
     return f"{chance:.0%}" if 0.0995 <= chance < 0.95 else f"{chance:.1%}"
 

@@ -13,10 +13,9 @@ import numpy as np
 
 from sodesk.core import calculus, laws, sampling
 from sodesk.core.belief import Belief
-from sodesk.core.graph import Draws, Kind
+from sodesk.core.graph import Kind
 from sodesk.core.line import Line, point
 from sodesk.core.numbers import Estimate, Floats, Ints, estimates, is_best, tied
-from sodesk.core.parts import Spike
 from sodesk.core.problem import Learn, Problem, after_sample, foreseeing_first, knowing_odds
 from sodesk.core.sampling import Worlds
 
@@ -145,20 +144,26 @@ def clairvoyance(problem: Problem, name: str, *, constant: bool = False) -> Esti
     return Estimate(float(gains @ belief.mean))
 
 
-def foreseeing_fixed(problem: Problem, edges: Ints, *, constant: bool = False) -> Estimate:
-    """The same for an event with fixed probabilities, whose edges are given by [state, outcome]."""
-    row = problem.graph.row.copy()
-    row[edges] = rows = row[edges[0]]
-    graph = replace(problem.graph, row=row)
-    draws = {**graph.draws, "": Draws(int(rows[0]), np.zeros((1, len(rows))))}
-    known = Belief.of([Spike(problem.odds[rows])], len(rows))
-    own = replace(
-        problem,
-        graph=replace(graph, draws=draws),
-        beliefs={**problem.beliefs, "": known},
-        kept=(problem.odds, problem.policy),
-    )
-    return clairvoyance(own, "", constant=constant)
+def foreseeing_fixed(
+    problem: Problem, rows: Ints, odds: Floats, chances: Floats, *, constant: bool = False
+) -> Estimate:
+    """The same for an event with fixed chances. Given each outcome (a column), these rows have these odds."""
+    graph, given = problem.graph, np.repeat(problem.odds[:, None], len(chances), axis=1)
+    given[rows] = odds
+    best, kept = graph.fold(given), graph.fold(given, problem.policy)[-1]
+    gains = np.where(best[-1] - kept > 1e-13 * np.abs(kept), best[-1] - kept, 0.0)
+    if constant:
+        return Estimate(
+            float(
+                (
+                    ~is_best(graph.options(best))[problem.leader]
+                    if graph.kind[-1] == Kind.DECIDE
+                    else gains > 0
+                )
+                @ chances
+            )
+        )
+    return Estimate(float(gains @ chances))
 
 
 def all_counts(trials: int, outcomes: int) -> Floats:
@@ -184,19 +189,33 @@ def of_sample(problem: Problem, beliefs: Iterable[str], trials: int) -> Estimate
         return Estimate(0.0)
     ways = [math.comb(trials + belief.size - 1, trials) for belief in studied.values()]
     cost = sum(belief.cost * (1 + len(problem.graph.draws[name].seen)) for name, belief in studied.items())
-    if sampling.can_list(ways, (len(problem.graph.child) + cost) * (16 if problem.rough else 1)):
+    if sampling.can_list(ways, (len(problem.graph.child) + cost) * (64 if problem.rough else 1)):
         worlds, chances = sampling.all_pairings(
             {name: _possible_samples(b, trials) for name, b in studied.items()}
         )
         return Estimate(float(_regret(problem, worlds, after_sample)[0] @ chances))
-    rng = np.random.default_rng(0)
+    rng, dimensions = np.random.default_rng(0), sum(belief.dimensions for belief in studied.values())
+    lists = (
+        {name: _possible_samples(belief, trials) for name, belief in studied.items()}
+        if max(ways) <= 5000 and not any(any(belief.rare_dimensions) for belief in studied.values())
+        else {}
+    )
+    below, dimensions = [np.cumsum(chances)[:-1] for _, chances in lists.values()], len(lists) or dimensions
 
     def figures(uniform: Floats) -> Floats:
+        if lists:  # one quasi-random number then picks a belief's whole sample
+            return _regret(
+                problem,
+                {
+                    name: lists[name][0][:, np.searchsorted(own, row)]
+                    for name, own, row in zip(lists, below, uniform, strict=True)
+                },
+                after_sample,
+            )
         real, weights = sampling.draw_worlds(studied, uniform)
         counts = {name: rng.multinomial(trials, (p / p.sum(axis=0)).T).T * 1.0 for name, p in real.items()}
         return weights * _regret(problem, counts, after_sample)
 
-    dimensions = sum(belief.dimensions for belief in studied.values())
     return sampling.average(
         figures,
         dimensions,

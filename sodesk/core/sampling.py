@@ -67,19 +67,21 @@ def average(
 
     Points are doubled until each error is small beside its figure or a tenth of its scale, or the work passes its limit.
     """
-    source, most = uniforms(dimensions), affordable(64 * cost, 256) if rough else affordable(cost, 2**18)
+    source, most = uniforms(dimensions), affordable(64 * cost, 512) if rough else affordable(cost, 2**18)
     size, count = min(most, 2048), 0
     sums, hits, largest = np.zeros(1), np.zeros(1), np.zeros(1)
     while True:
-        totals = []
-        for uniform in source(size):
-            found = figures(uniform)
-            totals.append(found.sum(axis=1))
-            hits, largest = (
-                hits + (found != found[:, :1]).sum(axis=1),
-                np.maximum(largest, np.abs(found).max(axis=1)),
-            )
-        sums, count = sums + np.array(totals), count + size
+        chunk = min(size, 2 ** int(np.log2(max(16, min(8192, 4_000_000 // cost)))))  # to bound the memory
+        for _ in range(size // chunk):
+            totals = []
+            for uniform in source(chunk):
+                found = figures(uniform)
+                totals.append(found.sum(axis=1))
+                hits, largest = (
+                    hits + (found != found[:, :1]).sum(axis=1),
+                    np.maximum(largest, np.abs(found).max(axis=1)),
+                )
+            sums, count = sums + np.array(totals), count + chunk
         means = sums.mean(axis=0) / count
         enough = _ACCURACY * np.maximum(np.abs(means), scales / 10)
         # A region that few points met, or none, leaves too little spread to judge by.

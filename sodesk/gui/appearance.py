@@ -33,6 +33,7 @@ def apply() -> None:
     colours = {
         theme.paper: (role.Base, role.HighlightedText, role.ToolTipBase),
         theme.ink: (role.Text, role.WindowText, role.ButtonText, role.ToolTipText),
+        theme.panel: (role.AlternateBase,),
         theme.soft: (role.PlaceholderText,),
         theme.accent: (role.Highlight, role.Accent, role.Link),
         theme.fault: (role.BrightText,),

@@ -50,7 +50,7 @@ class Autosave(QObject):
         document = self._document
         if document.history.isClean():
             return self._worker.submit(self.path.unlink, missing_ok=True)
-        return self._worker.submit(self._write, document.source, document.committed, document.saved_view)
+        return self._worker.submit(self._write, document.source, document.committed, document.view)
 
     def _write(self, *work: Any) -> None:
         try:

@@ -2,8 +2,8 @@
 
 import uuid
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -11,9 +11,8 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from sodesk.files import scenarios
 from sodesk.files.scenarios import Source
 from sodesk.gui.widgets import typed_number
-from sodesk.scenario.changes import changed, difference
 from sodesk.scenario.check import fault_of
-from sodesk.scenario.edits import Edit, apply
+from sodesk.scenario.edits import Edit, apply, rename_item
 from sodesk.scenario.expressions import variables_of
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario, ViewState, blank
@@ -38,7 +37,16 @@ class _Change(QUndoCommand):
 
     def _move(self, start: tuple[Scenario, str], end: tuple[Scenario, str]) -> None:
         if start[1] and end[1] and not start[0].section_of(end[1]) and not end[0].section_of(start[1]):
-            self._document.view = self._document.view.renamed(start[1], end[1])
+            view, (section, _, old) = self._document.view.renamed(start[1], end[1]), start[1].partition(".")
+            if view.pinned and view.pinned.section_of(start[1]) and not view.pinned.section_of(end[1]):
+                view = view.model_copy(
+                    update={
+                        "pinned": apply(
+                            view.pinned, rename_item(view.pinned, section, old, end[1].partition(".")[2])
+                        )
+                    }
+                )
+            self._document.view = view
         self._document.show(*end)
 
 
@@ -54,7 +62,6 @@ class Document(QObject):
         self.source = Source(blank(), ViewState())
         self.committed, self.view = self.source.scenario, self.source.view
         self._preview: Scenario | None = None
-        self.pinned: Scenario | None = None
 
     @property
     def scenario(self) -> Scenario:
@@ -90,7 +97,6 @@ class Document(QObject):
         self.source, self.view, self.token = source, source.view, uuid.uuid4().hex
         self.history.clear()
         self.committed, self._preview = source.scenario, None
-        self._read_pin(source.scenario, source.view)
         first = (
             f"{section}.{name}"
             for section in ("beliefs", "trees", "plans", "utilities")
@@ -98,30 +104,23 @@ class Document(QObject):
         )
         self.select(source.view.selected if "selected" in source.view.model_fields_set else next(first, ""))
 
-    def _read_pin(self, scenario: Scenario, view: ViewState) -> None:
-        self.pinned = None
-        with suppress(Fault):  # the file may have been edited since
-            self.pinned = None if view.pinned is None else changed(scenario, view.pinned)
-
-    @property
-    def saved_view(self) -> ViewState:
-        pinned = None if self.pinned is None else tuple(difference(self.committed, self.pinned))
-        return self.view.only(self.committed).model_copy(update={"pinned": pinned})
-
     def save(self, path: Path) -> None:
-        self.source = scenarios.save(self.source, self.committed, self.saved_view, path)
+        self.source = scenarios.save(self.source, self.committed, self.view.only(self.committed), path)
         self.history.setClean()
 
     def replace(self, text: str, scenario: Scenario, view: ViewState | None = None) -> None:
         """By another version of the same work, as one step that can be undone."""
-        if view:
-            self.view = view
-            self._read_pin(scenario, view)
+        self.view = view or self.view
         self.history.push(_Change(text, self, scenario, self.view.selected))
 
     def pin(self) -> None:
         """Or let go of the pin."""
-        self.pinned = None if self.pinned else self.committed
+        kept: dict[str, Any] = {
+            key: item for key, item in self.committed if item and isinstance(item, dict) and key != "lessons"
+        }
+        self.view = self.view.model_copy(
+            update={"pinned": None if self.view.pinned else Scenario.model_construct(**kept)}
+        )
         self.changed.emit(False)
 
     def show(self, scenario: Scenario, address: str) -> None:

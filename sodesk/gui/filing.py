@@ -30,7 +30,7 @@ class Filing(QObject):
         super().__init__(window)
         self._window, self._document = window, document
 
-    def _finish_typing(self) -> None:
+    def finish_typing(self) -> None:
         """What is still being typed in a field counts as entered."""
         if focused := QApplication.focusWidget():
             focused.clearFocus()
@@ -49,7 +49,7 @@ class Filing(QObject):
         return answer
 
     def may_discard(self) -> bool:
-        self._finish_typing()
+        self.finish_typing()
         if self._document.history.isClean():
             return True
         answer = self._ask("Save the changes to this scenario?", Answer.Save | Answer.Discard)
@@ -116,7 +116,7 @@ class Filing(QObject):
         return chosen is not None and self._write(Path(chosen))
 
     def _write(self, path: Path) -> bool:
-        self._finish_typing()
+        self.finish_typing()
         try:
             self._document.save(path)
         except ScenarioError as error:

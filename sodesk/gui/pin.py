@@ -12,23 +12,24 @@ class Pin(QObject):
         super().__init__(stage)
         self._stage = stage
         self._twin: Stage | None = None
-        self._shown: tuple[object, object] = None, None
+        self._shown: object = None
         stage.drawn.connect(self._follow)
 
     def _follow(self) -> None:
         document = self._stage.document
-        if document.pinned and (document.pinned is not self._shown[0] or document.view != self._shown[1]):
+        if document.view.pinned and document.view != self._shown:
             if self._twin is None:
                 self._twin = Stage()
-                self._twin.setParent(self._stage.window())  # which leaves it hidden
+                self._twin.setParent(self._stage.window())
+                self._twin.hide()
                 self._twin.drawn.connect(self._show)
-            self._shown = document.pinned, document.view
-            self._twin.set(document.pinned, document.view)
+            self._shown = document.view
+            self._twin.set(document.view.pinned, document.view)
         self._show() if self._twin else None
 
     def _show(self) -> None:
         workspace, twin = self._stage.workspace, self._twin
-        is_on = twin is not None and self._stage.document.pinned is not None
+        is_on = twin is not None and self._stage.document.view.pinned is not None
         is_there = twin is not None and is_on and twin.document.path == self._stage.document.path
         ghosts = (
             {canvas.accessibleName(): canvas.scene for canvas in twin.canvases()} if twin and is_there else {}

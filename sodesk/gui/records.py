@@ -27,6 +27,7 @@ class Records(Grid):
     ) -> None:
         super().__init__(heading, most_rows)
         self._headings, self._columns, self._name = [heading, *columns], list(columns.values()), name
+        self.setAlternatingRowColors(True)
         self._rows: list[tuple[Path, Any]] = []
         self.edited.connect(lambda *cell: document.edit(f"change “{heading}”", lambda: self._edits(*cell)))
 

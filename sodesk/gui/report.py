@@ -117,7 +117,13 @@ def _print(page: str, buffer: QBuffer) -> None:
             QPageSize(QPageSize.PageSizeId.A4), QPageLayout.Orientation.Portrait, QMarginsF(40, 36, 40, 36)
         )
     )
-    document.setHtml(page)
+    document.setHtml(
+        re.sub(
+            r"(?<=</ul>\n)<(h[23])>(?=(?:[^\n]*\n){1,4}<p><img)",
+            r'<\1 style="page-break-before: always">',
+            page,
+        )
+    )
     document.setPageSize(QSizeF(writer.width(), writer.height()))
     writer.setTitle(document.metaInformation(QTextDocument.MetaInformation.DocumentTitle))
     document.print_(writer)

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QUrl, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -163,23 +163,29 @@ class Field(QLineEdit):
 
 
 class Paragraph(QPlainTextEdit):
-    """A `Field` of several lines, which reports when it is left."""
+    """A `Field` of several lines. It reports at each pause too, so that a long text is never only here."""
 
     def __init__(self, name: str, entered: Callable[[str], object]) -> None:
         super().__init__(tabChangesFocus=True, placeholderText=name)
         self.setAccessibleName(name)
         self.setFixedHeight(130)
-        self._entered = entered
+        self._entered, self.timer = entered, QTimer(self, interval=600, singleShot=True)
+        self.timer.timeout.connect(self._finish)
+        self.textChanged.connect(self.timer.start)
 
     def show_text(self, text: str) -> None:
-        if not self.document().isModified() and text != self.toPlainText():
-            self.setPlainText(text)
+        if not self.timer.isActive() and text.strip() != self.toPlainText().strip():
+            with QSignalBlocker(self):
+                self.setPlainText(text)
+
+    def _finish(self) -> None:
+        self._entered(self.toPlainText().strip())
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
-        if self.document().isModified():
-            self.document().setModified(False)
-            self._entered(self.toPlainText().strip())
+        if self.timer.isActive():
+            self.timer.stop()
+            self._finish()
 
 
 class Toggle(QCheckBox):

@@ -148,7 +148,7 @@ class Window(QMainWindow):
                 self.document.pin,
                 ["Ctrl+K"],
                 is_open,
-                lambda: self.document.pinned is not None,
+                lambda: self.document.view.pinned is not None,
             ),
             None,
             *looks,
@@ -165,7 +165,7 @@ class Window(QMainWindow):
             Action(
                 "present",
                 "&Present",
-                lambda: present_lesson(self, self.document),
+                self._present,
                 ["F5"],
                 lambda: bool(self.document.committed.lessons),
             ),
@@ -185,7 +185,13 @@ class Window(QMainWindow):
         return window
 
     def offer_recovery(self) -> None:
-        self.autosave.offer(self.recovery, lambda: (self.another() if self._is_open else self).autosave)
+        self.autosave.offer(
+            self.recovery, lambda: (self if self.document.history.isClean() else self.another()).autosave
+        )
+
+    def _present(self) -> None:
+        self.filing.finish_typing()
+        present_lesson(self, self.document)
 
     def _add_step(self) -> None:
         StepDialog(self, self.document, self.desk.workspace.verdict.text()).open()

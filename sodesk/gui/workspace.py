@@ -13,14 +13,21 @@ from sodesk.analysis.results import why_not
 from sodesk.core.numbers import TooBigError
 from sodesk.gui.document import Document
 from sodesk.gui.jobs import Jobs
-from sodesk.gui.widgets import Field, column, holding, row, text_label
+from sodesk.gui.widgets import Field, button, column, holding, row, text_label
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.scene import Scene
 from sodesk.scenario import edits
-from sodesk.scenario.faults import Fault
+from sodesk.scenario.faults import Fault, Path
 
 T = TypeVar("T")
 TOOLS = "tools"
+_PAST: dict[object, str] = {
+    "history": "Start over",
+    "started": "Take back the start",
+    "watched": "Forget what was watched",
+    "looks": "Forget the looks",
+}
+"""Records that a later edit can leave at fault, and the button that then clears each."""
 
 
 def tools(item: QWidget | QLayout) -> QWidget:
@@ -46,13 +53,18 @@ class Workspace(QWidget):
         self.fault = text_label(pixels=15)
         self.fault.setForegroundRole(QPalette.ColorRole.BrightText)
         self.fault.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._problem = ""
+        self._problem, self._stale = "", Path()
+        self.forget = button(
+            "", lambda: document.edit("forget what no longer fits", [edits.put(self._stale, None)])
+        )
         self.body = QWidget()
         self.controls = QWidget()
         """Shown in the panel."""
         self.pinned = text_label(pixels=13, soft=True)
         self.pinned.hide()
-        self.column = column(self.verdict, self.pinned, (self.fault, 1), (self.body, 100))
+        self.column = column(
+            self.verdict, self.pinned, self.fault, row(self.forget, None), (self.body, 1000), None
+        )
         self.column.setContentsMargins(14, 6, 12, 8)
         self.setLayout(self.column)
 
@@ -66,20 +78,25 @@ class Workspace(QWidget):
             part.hide()
 
     def refresh(self, glide: bool) -> None:
-        self._problem = ""
+        self._problem, self._stale = "", ()
         self._guarded(lambda: self.draw(glide))
 
     def _guarded(self, draw: Callable[[], None]) -> None:
         try:
             draw()
         except Fault as fault:
-            self._problem = f"⚠ {fault}"
+            self._problem, self._stale = (
+                f"⚠ {fault}",
+                fault.path[:3] if fault.path[2:3] and fault.path[2] in _PAST else (),
+            )
         except (NoFigure, TooBigError) as error:
             self._problem = Fault((), why_not(error)).sentence
         if self._problem:
             self.verdict.setText("There is nothing to show yet.")
         self.fault.setText(self._problem)
         self.fault.setVisible(bool(self._problem))
+        self.forget.setText(_PAST[self._stale[2]] if self._stale else "")
+        self.forget.setVisible(bool(self._stale))
         self.body.setVisible(not self._problem)
         self.drawn.emit()
 

@@ -177,7 +177,7 @@ def purchase_scene(subject: str, found: Purchase, most: int) -> Scene:
         text = f"knowing the real odds: {words.figure(found.ceiling)}"
         marks += [
             Curve([0, most], [found.ceiling.value] * 2, "soft", 1.2, DASHED, key="ceiling"),
-            Label(0, found.ceiling.value, text, "soft", (0, 1), (4, -2), key="ceiling"),
+            Label(0, found.ceiling.value, text, "soft", (0, 1), (4, -2), backed=True, key="ceiling"),
         ]
     for name, (heights, colour) in curves.items():
         last = np.flatnonzero((heights <= y.high) & (heights >= y.low))[-1]

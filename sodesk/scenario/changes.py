@@ -1,4 +1,4 @@
-"""Edits as a file holds them, and the edits that lie between two scenarios."""
+"""Edits as a lesson holds them, and the edits that lie between two scenarios."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any

@@ -29,7 +29,7 @@ _CHECKS: dict[str, Callable[[Scenario, str], object]] = {
     "trees": _check_tree,
     "searches": compile_search,
     "runs": compile_run,
-    "plans": compile_plan,
+    "plans": lambda scenario, name: compile_plan(scenario, name).watched,
     "lessons": compile_lesson,
 }
 

@@ -331,8 +331,8 @@ class ViewState(Model):
     """An address, such as "beliefs.coin"."""
     items: dict[str, dict[str, Any]] = {}
     """By address, the settings of that item's workspace."""
-    pinned: tuple[Change, ...] | None = None
-    """What turns the scenario into the one that it is compared with."""
+    pinned: Scenario | None = None
+    """The one that it is compared with."""
 
     def setting(self, key: str, default: T) -> T:
         """One of the selected item's settings, if it is of the default's type: a file may have been edited by hand."""

@@ -84,12 +84,16 @@ class CompiledPlan:
     world: World
     beliefs: Mapping[str, CompiledBelief]
     history: list[Done]
-    watched: list[Done]
     care: float
 
     @property
     def situation(self) -> int:
         return self.history[-1][2] if self.history else self.world.start
+
+    @cached_property
+    def watched(self) -> list[Done]:
+        """Apart from the rest, since a fault in it leaves one's own plan whole."""
+        return self.world.replay(self.model.watched, ("plans", self.name, "watched"))
 
     def tree_from(self, situation: int, done: int) -> CompiledTree:
         """Raises TooBigError, with a horizon that would fit."""
@@ -148,12 +152,10 @@ def _compile(
         model.rules,
         model.actions if model.actions else None,
     )
-    history, watched = (world.replay(getattr(model, key), (*path, key)) for key in ("history", "watched"))
+    history = world.replay(model.history, (*path, "history"))
     if (care := variables.number(model.care, (*path, "care"))) < 0:
         raise Fault((*path, "care"), "it cannot be negative")
-    plan = CompiledPlan(
-        name, model, world, {belief.name: belief for belief in beliefs}, history, watched, care
-    )
+    plan = CompiledPlan(name, model, world, {belief.name: belief for belief in beliefs}, history, care)
     if model.started:
         model.started.check_keys((*path, "started"))
         world.action_at(plan.situation, model.started.action, (*path, "started"))

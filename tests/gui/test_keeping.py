@@ -7,6 +7,8 @@ import time
 from pathlib import Path
 
 from sodesk.gui import window
+from sodesk.gui.stage import Stage
+from sodesk.scenario.edits import put
 
 TEXT = 'format = 1\n# mine\n[beliefs.coin]\noutcomes = ["heads", "tails"]\n'
 VICTIM = """
@@ -124,3 +126,32 @@ def test_a_file_reopens_as_it_was_left(user, tmp_path):
         and user.document.view.items["trees.modules"]["zoom"] == 1.25
     )
     assert {address: user.document.select(address) or user.verdict for address in verdicts} == verdicts
+
+
+def test_a_pinned_file_opens_before_the_window_shows_and_follows_a_rename(user, tmp_path):
+    user.open("bet")
+    user.keys("<Ctrl+K>11")
+    assert user.workspace.pinned.text().startswith("When pinned: Choose “pass”")
+    user.document.save(tmp_path / "x.toml")
+    (other := window.Window()).filing.open(str(tmp_path / "x.toml"))
+    other.show()
+    assert [stage for stage in other.findChildren(Stage) if stage.isVisible()] == [other.desk.stage]
+    other.close()
+    user.activate()
+    user.type_into(user.panel.name, "wager")
+    assert user.workspace.pinned.text().startswith("When pinned")
+
+
+def test_notes_count_while_they_are_being_typed(user, qtbot):
+    user.open("coin")
+    user.select("Scenario")
+    user.panel.notes.insertPlainText("Mine. ")
+    qtbot.waitUntil(user.window.isWindowModified)
+    assert user.document.scenario.notes.startswith("Mine. ")
+
+
+def test_a_digit_observes_the_outcome_of_that_name(user):
+    user.keys("<Ctrl+N>")
+    user.document.edit("", [put(("beliefs", "d"), {"outcomes": [2, 5, 1]})], "beliefs.d")
+    user.press("153")
+    assert user.document.scenario.beliefs["d"].observations == ("1", "5")

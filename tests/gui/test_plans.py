@@ -80,3 +80,12 @@ def test_watching_another_agent(user):
     assert abs(page.goals.scene.marks[0].y[-1] - 1 / 3) < 0.02  # a careless agent gives nothing away
     user.click(page.back)
     assert user.verdict.startswith("After 1 action")
+
+
+def test_a_history_that_no_longer_fits_can_be_forgotten(user):
+    page = user.open("delivery").page
+    user.click(page.start)
+    user.pick(page.outcome, "across")
+    user.type_into(user.panel.form["horizon"], "0")
+    user.click(user.workspace.forget)
+    assert user.verdict.startswith("Stop") and not user.workspace.forget.isVisible()

@@ -81,6 +81,9 @@ def test_a_fault_is_marked_on_its_node_and_the_tree_saves(user, tmp_path):
 
 def test_a_probability_becomes_a_belief_and_back(user):
     page = user.open("wildcatter").page
+    user.click_on(page.tree, "node 0")
+    user.click(page.buttons["End"])
+    user.document.edit("", [put(("trees", "tested", "nodes", "test?", "decision", 0, "value"), 22.5)])
     user.click_on(page.tree, "node 1/0")
     user.click(page.inspector.doubt)
     assert user.document.scenario.beliefs["g"].prior == (5, 3, 2)
@@ -202,3 +205,18 @@ def test_a_pasted_subtree_keeps_its_own_beliefs_and_variables(user):
     user.keys("111<Right><Down><Down><Ctrl+V><Right>")
     assert user.page.tree.spot.value == -0.5
     assert list(user.document.scenario.variables) == ["stake", "prize", "stake_2", "prize_2"]
+
+
+def test_an_event_that_a_test_has_turned_round_becomes_one_belief(user):
+    page = user.open("wildcatter").page
+    user.click_on(page.tree, "node 0/1/0")
+    user.click(page.inspector.doubt)
+    assert user.document.scenario.beliefs["g open"].prior == pytest.approx((5, 3, 2))
+    assert user.verdict.startswith("Choose “test”: 22.5 against 20")
+    user.turn_to("Information")
+    assert user.verdict.endswith("knowing how it will come out is worth 32.5.")  # 0.3 * 50 + 0.2 * 200 - 22.5
+    user.undo()
+    user.turn_to("Information")
+    assert user.verdict.endswith(
+        "“dry / wet / soaking, at all 4 nodes”, knowing how it will come out is worth 32.5."
+    )

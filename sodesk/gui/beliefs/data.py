@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from concurrent.futures import Future
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -109,7 +110,8 @@ class DataDialog(Dialog):
         ]
         headings = self._columns if table.width > 1 else ["The first lines"] * table.width
         self.cells.show_rows(
-            headings, [[""] * len(headings), *([cell[:200] for cell in cells] for cells in rows)]
+            headings,
+            [[""] * len(headings), *([labels.clean(cell[:200]) for cell in cells] for cells in rows)],
         )
         self.cells.setFixedHeight(170)
         self.cells.setVisible(bool(table.width))
@@ -165,6 +167,10 @@ class DataDialog(Dialog):
             self._show(None, str(error))
 
     def _show(self, data: Data | None, problem: str) -> None:
+        if data and not self.outcomes.text() and all(map(labels.is_number, data.outcomes)):
+            data = replace(
+                data, outcomes=sorted(data.outcomes, key=lambda name: float(name.replace(",", ".")))
+            )
         self._data = data
         self.problem.setText(re.sub(r" \(--.*?\)", "", problem))  # the options are the command's
         self.buttons.button(self.buttons.StandardButton.Ok).setEnabled(data is not None)
@@ -188,7 +194,9 @@ class DataDialog(Dialog):
         edits: list[Edit] = []
         for name, observations in data.beliefs.items():
             # Groups always become beliefs of their own.
-            home = (len(data.beliefs) == 1 and self._into) or free_name(name, scenario.beliefs)
+            home = (len(data.beliefs) == 1 and self._into) or free_name(
+                re.sub(r"(?<=\D)\s*1$", "", name) if len(data.beliefs) == 1 else name, scenario.beliefs
+            )
             edits += (made := add_data(scenario, home, data.outcomes, observations))
             scenario = apply(scenario, made)
         self._document.edit("add data", edits, f"beliefs.{home}")

@@ -30,11 +30,12 @@ class ObserveBar(QWidget):
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(4)
-        for i, key in enumerate(self.buttons):
+        for key in self.buttons:
             key.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             key.setMinimumHeight(30)
-            if i < 10:
-                QShortcut(QKeySequence(str((i + 1) % 10)), key, key.click)
+        self._digits: list[str] = []
+        for digit in "1234567890":
+            QShortcut(QKeySequence(digit), self, partial(self._press, digit))
         self.batch.setMinimumHeight(30)
 
     def show_belief(self, name: str) -> None:
@@ -43,6 +44,12 @@ class ObserveBar(QWidget):
         if self._shown == (outcomes, theme):
             return
         self._shown = outcomes, theme
+        # Outcomes that are named by digits have their own.
+        self._digits = list(
+            outcomes
+            if all(len(name) == 1 and name in "1234567890" for name in outcomes)
+            else "1234567890"[: len(outcomes)]
+        )
         many = len(outcomes) > _MOST_BUTTONS
         shown: list[QWidget] = [
             *self.buttons[: 10 if many else len(outcomes)],
@@ -50,7 +57,7 @@ class ObserveBar(QWidget):
             self.batch,
         ]
         for i, (key, outcome) in enumerate(zip(self.buttons, outcomes, strict=False)):
-            _dress(key, outcome, str((i + 1) % 10) if i < 10 else "", theme.colour(i))
+            _dress(key, outcome, "".join(self._digits[i : i + 1]), theme.colour(i))
         widest = max(key.sizeHint().width() for key in self.buttons[: len(outcomes) or 1])
         most = max(1, min(self._across, self._room // (widest + 4)))
         across = -(-len(shown) // -(-len(shown) // most))
@@ -63,6 +70,9 @@ class ObserveBar(QWidget):
             self._grid.addWidget(each, *divmod(i, across))
         for widget in (*self.buttons, self.others, self.batch):
             widget.setVisible(widget in shown)
+
+    def _press(self, digit: str) -> None:
+        self.buttons[self._digits.index(digit)].click() if digit in self._digits else None
 
     def _all(self) -> list[tuple[str, Callable[[], object]]]:
         outcomes = self._document.scenario.beliefs[self._name].outcomes

@@ -62,6 +62,7 @@ class Slide(QGraphicsView):
         self.index, self.asks = index, asks and bool(step.question)
         self.stage.set(self._states[index + (not self.asks)], view_of(self._steps[max(index - self.asks, 0)]))
         self.stage.workspace.show_alone()
+        self.stage.workspace.setVisible(bool(index) or not self.asks)  # there is no step before the first
         self.text.show_markdown(f"**{step.question.strip()}**" if self.asks else remark + step.text)
         for i, each in enumerate(self.choices):
             each.setVisible(self.asks and i < len(step.choices))

@@ -71,7 +71,7 @@ class LessonPanel(Panel):
         self.steps.chosen.connect(lambda i: document.adjust(step=i or None))
         self.form = Form(document, self._path)
         self.form.text("Question", "question", "Asked before this step is revealed")
-        self.form.names("Choices", "choices", "With commas between")
+        self.form.names("Choices", "choices", "With commas between", self._set_choices)
         self.form.choice(
             "Answer",
             "answer",
@@ -88,6 +88,19 @@ class LessonPanel(Panel):
 
     def _path(self) -> Path:
         return (*self.document.path, "steps", _index(self.document))
+
+    def _set_choices(self, choices: list[str] | None) -> list[Edit]:
+        """An answer that was reworded is the one in its old place."""
+        step, new = value_at(self.document.scenario, self._path()), choices or []
+        moved = (
+            dict(zip(step.choices, new, strict=False)).get(step.answer)
+            if len(step.choices) == len(new)
+            else None
+        )
+        return [
+            put((*self._path(), "choices"), choices),
+            put((*self._path(), "answer"), step.answer if step.answer in new else moved),
+        ]
 
     def _set_text(self, text: str) -> None:
         self.document.edit("change a step's text", [put((*self._path(), "text"), text or None)])

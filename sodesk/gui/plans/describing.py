@@ -84,6 +84,7 @@ class DescribingPage(Page):
                 )
             )
         )
+        scroller.setBackgroundRole(QPalette.ColorRole.Window)  # against which fields show in dark colours too
         self.setLayout(column(scroller))
         self.setFocusProxy(self.form["start"])
 

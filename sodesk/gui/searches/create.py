@@ -18,7 +18,12 @@ _HELP = "One on each line: its name and, if you like, its chance of success (0.5
 
 def _rows(text: str) -> list[list[Number]]:
     """A first line with no number, above lines that have some, is a heading."""
-    sheet = Sheet("", "", text)
+    text = (
+        text
+        if re.search("[\t;,]", text)
+        else re.sub(r"(?m) +(0?\.\d+|\d+%)( [\d. ]+)?$", lambda m: ",".join(["", *m[0].split()]), text)
+    )
+    sheet = Sheet("", "", re.sub(r"(?i)\A\s*(name|alternative|option)s?\s*\n", "", text))
     delimiter = Table(sheet).delimiter if "\t" in text or ";" in text else ","
     lines = [
         [cell.strip() for cell in cells[: max(i + 1 for i, cell in enumerate(cells) if cell.strip())]]

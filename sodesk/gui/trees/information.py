@@ -134,7 +134,10 @@ class InformationPage(Page):
         def show(found: tuple[list[Worth], Scene, tuple[Scene, Scene] | None, str]) -> None:
             self._rows, scene, side, price = found
             self.ranking.show_scene(scene, glide)
-            self.workspace.verdict.setText(information.ranking_verdict(self._rows))
+            self.workspace.verdict.setText(
+                information.ranking_verdict(self._rows)
+                + " Gains are in utility." * (has_utility and not constant)
+            )
             for canvas, each in zip((self.options, self.gain), side or (), strict=False):
                 canvas.show_scene(each, glide)
             self.price.setText(price)
