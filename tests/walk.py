@@ -69,7 +69,7 @@ class Walk:
 
     def step(self):
         user, rng, roll = self.user, self.rng, self.rng.random()
-        if roll < 0.015 or not user.window._is_open:
+        if roll < 0.015 or not user.window.is_open:
             self.log.append(name := rng.choice(EXAMPLES))
             user.open(name)
         elif roll < 0.03:

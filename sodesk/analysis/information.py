@@ -8,6 +8,7 @@ from itertools import islice
 from typing import TypeVar
 
 import numpy as np
+import scipy
 
 from sodesk.analysis import words
 from sodesk.analysis.figures import NoFigure
@@ -78,8 +79,6 @@ def subjects_of(analysis: TreeAnalysis) -> dict[str, tuple[str, ...]]:
 
 def most_to_pay(tree: CompiledTree, gain: Figure, rough: bool = False) -> Estimate | None:
     """The price, taken from the start, at which one is as well off with the information as without it."""
-    from scipy.optimize import brentq  # slow to import, and seldom needed
-
     layout, today = tree.layout, tree.problem.value
     free = gain(_rough(tree.problem) if rough else tree.problem)
     if layout.utility is None or not free.value:
@@ -101,7 +100,11 @@ def most_to_pay(tree: CompiledTree, gain: Figure, rough: bool = False) -> Estima
         )
     ) is None:
         return None
-    price = float(brentq(surplus, 0, high, xtol=1e-12 * high, rtol=max(1e-9, free.error / free.value / 4)))
+    price = float(
+        scipy.optimize.brentq(
+            surplus, 0, high, xtol=1e-12 * high, rtol=max(1e-9, free.error / free.value / 4)
+        )
+    )
     return replace(free, value=price, error=1.5 * price * free.error / free.value)
 
 

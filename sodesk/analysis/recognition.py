@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import log_softmax, softmax
+import scipy
 
 from sodesk.analysis import words
 from sodesk.analysis.figures import NoFigure
@@ -68,13 +68,13 @@ def guess(plan: CompiledPlan) -> Guess:
 
     for action, effect, _ in plan.watched:
         i = labels().index(action.name)
-        logs.append(logs[-1] + log_softmax(plan.care * worths[graph.edges(state)], axis=0)[i])
+        logs.append(logs[-1] + scipy.special.log_softmax(plan.care * worths[graph.edges(state)], axis=0)[i])
         state = graph.child[graph.first[state] + i]
         state = graph.child[graph.first[state] + labels().index(effect.label)] if action.belief else state
-    chances = softmax(logs, axis=1)
+    chances = scipy.special.softmax(logs, axis=1)
     return Guess(
         [goal.label for goal in plan.model.goals],
         chances,
         labels(),
-        softmax(plan.care * worths[graph.edges(state)], axis=0) @ chances[-1],
+        scipy.special.softmax(plan.care * worths[graph.edges(state)], axis=0) @ chances[-1],
     )

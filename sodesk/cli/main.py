@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from sodesk.analysis.results import DEFAULT_TRIALS, Results
 from sodesk.cli import desktop, export, observe
 from sodesk.core import limits
+from sodesk.core.collector import building
 from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError
 from sodesk.scenario.edits import apply, put
@@ -64,7 +65,8 @@ def _has_display() -> bool:
 
 def _open(options: argparse.Namespace) -> None:
     if _has_display():
-        from sodesk.gui.app import run
+        with building():
+            from sodesk.gui.app import run
 
         run(options.file)
     elif options.file:

@@ -16,7 +16,8 @@ from sodesk.files.tables import pick_sheet, read_sheets
 from sodesk.scenario.belief_edits import add_data
 from sodesk.scenario.edits import apply
 from sodesk.scenario.faults import Fault
-from sodesk.scenario.models import ViewState, blank
+from sodesk.scenario.models import blank
+from sodesk.scenario.view import ViewState
 
 
 def add_command(command: argparse.ArgumentParser) -> None:

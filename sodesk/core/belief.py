@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import betaincinv, gammaln
+import scipy
 
 from sodesk.core.line import Line, mix
 from sodesk.core.numbers import Floats
@@ -14,7 +14,9 @@ from sodesk.core.parts import Dirichlet, Interval, Part, Spike
 
 def log_orders(counts: Floats) -> Floats:
     """The logarithm of the number of sequences that have these counts."""
-    return np.asarray(gammaln(counts.sum(axis=-1) + 1) - gammaln(counts + 1).sum(axis=-1))
+    return np.asarray(
+        scipy.special.gammaln(counts.sum(axis=-1) + 1) - scipy.special.gammaln(counts + 1).sum(axis=-1)
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +130,7 @@ class Belief:
         """Quantiles of each union's real probability, by [row of counts, union, level]."""
         if len(self.parts) == 1 and isinstance(part := self.parts[0], Dirichlet):
             inside, outside = ((part.weights + counts) @ side.T for side in (members, 1 - members))
-            return np.asarray(betaincinv(inside[..., None], outside[..., None], levels))
+            return np.asarray(scipy.special.betaincinv(inside[..., None], outside[..., None], levels))
         return np.array(
             [[self.updated(row).expectation(union).quantile(levels) for union in members] for row in counts]
         )

@@ -3,15 +3,13 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import betainc, expit
+import scipy
 
 
 def _root(rising: Callable[[float], float], low: float, high: float) -> float:
-    from scipy.optimize import brentq  # slow to import, and seldom needed
-
     if rising(low) > 0 or rising(high) < 0:
         return low if rising(low) > 0 else high
-    return float(brentq(rising, low, high, xtol=1e-12))
+    return float(scipy.optimize.brentq(rising, low, high, xtol=1e-12))
 
 
 def beta_between(low: float, high: float, sure: float) -> tuple[float, float]:
@@ -27,7 +25,10 @@ def beta_between(low: float, high: float, sure: float) -> tuple[float, float]:
 
     def weights(log_total: float) -> tuple[float, float]:
         total = np.exp(log_total)
-        logit = _root(lambda t: float(tail - betainc(total * expit(t), total * expit(-t), low)), -30, 30)
+        beta, expit = scipy.special.betainc, scipy.special.expit
+        logit = _root(lambda t: float(tail - beta(total * expit(t), total * expit(-t), low)), -30, 30)
         return float(total * expit(logit)), float(total * expit(-logit))
 
-    return weights(_root(lambda log_total: float(betainc(*weights(log_total), high) - (1 - tail)), -12, 27))
+    return weights(
+        _root(lambda log_total: float(scipy.special.betainc(*weights(log_total), high) - (1 - tail)), -12, 27)
+    )

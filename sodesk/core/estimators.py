@@ -1,7 +1,7 @@
 """The experiment of appendix B of Myers (1992): how near do k/m and (k+1)/(m+n) come to the real probability?"""
 
 import numpy as np
-from scipy.special import betainc
+import scipy
 
 from sodesk.core.belief import Belief
 from sodesk.core.numbers import Floats
@@ -25,7 +25,8 @@ def exact_distances(n: int) -> Floats:
     m, k = (index * 1.0 for index in np.tril_indices(TRIALS + 1))
     chance = Belief.of([Dirichlet(np.array([1.0, n - 1]))], 2).chance_of_counts(np.column_stack([k, m - k]))
     a, b, c = k + 1, m - k + n - 1, _estimates(k, m, n)
-    distance = c * (2 * betainc(a, b, c) - 1) - a / (a + b) * (2 * betainc(a + 1, b, c) - 1)
+    below = scipy.special.betainc
+    distance = c * (2 * below(a, b, c) - 1) - a / (a + b) * (2 * below(a + 1, b, c) - 1)
     return np.array([np.bincount(m.astype(int), chance * row) for row in distance])
 
 

@@ -12,6 +12,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from sodesk.core.collector import building
 from sodesk.core.numbers import Flags, Floats, Ints
 from sodesk.core.progress import checkpoint
 
@@ -80,6 +81,7 @@ class Graph:
         return np.repeat(np.arange(len(self.kind)), np.diff(self.first))
 
     @cached_property
+    @building()
     def blocks(self) -> list[tuple[int, slice, slice]]:
         """Runs of states alike in layer, kind and number of edges: their kind, states and edges."""
         differs = (np.diff(self.layer) != 0) | (np.diff(self.kind) != 0) | (np.diff(self.first, 2) != 0)

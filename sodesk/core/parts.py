@@ -9,8 +9,8 @@ from functools import cached_property, lru_cache
 from typing import Protocol
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.special import betainc, betaincc, betaincinv, gammaln, xlog1py, xlogy
 
 from sodesk.core.contour import dirichlet_cdf
 from sodesk.core.line import Line, Table, point
@@ -43,7 +43,7 @@ def log_rising(a: ArrayLike, k: ArrayLike) -> Floats:
     a, k = np.asarray(a, dtype=float), np.asarray(k, dtype=float)
     end = a + k
     stirling = (a - 0.5) * np.log1p(k / a) + k * (np.log(end) - 1) - k / (12 * a * end)
-    return np.asarray(np.where(a > 1e4, stirling, gammaln(end) - gammaln(a)))
+    return np.asarray(np.where(a > 1e4, stirling, scipy.special.gammaln(end) - scipy.special.gammaln(a)))
 
 
 class DirichletMean(Line):
@@ -63,15 +63,15 @@ class DirichletMean(Line):
             result[inside] = dirichlet_cdf(self.weights, self.knots, x) if len(x) else 0
         elif self.weights[0] < min(1, self.weights[1]):
             # Mass is piled against the top, where only the distance from the top keeps its digits.
-            result[inside] = betaincc(*self.weights, (self.high - x) / span)
+            result[inside] = scipy.special.betaincc(*self.weights, (self.high - x) / span)
         else:
-            result[inside] = betainc(*self.weights[::-1], (x - self.low) / span)
+            result[inside] = scipy.special.betainc(*self.weights[::-1], (x - self.low) / span)
         return result
 
     def quantile(self, levels: ArrayLike) -> Floats:
         if len(self.weights) > 2 or self.weights.max() > 1e6:
             return super().quantile(levels)
-        share = betaincinv(self.weights[1], self.weights[0], np.atleast_1d(levels))
+        share = scipy.special.betaincinv(self.weights[1], self.weights[0], np.atleast_1d(levels))
         return np.asarray(self.low + (self.high - self.low) * share)
 
     def affine(self, scale: float, shift: float) -> Line:
@@ -125,7 +125,9 @@ class Dirichlet:
 
     def log_density(self, p: Iterable[Floats]) -> Floats:
         """Per unit of the first n - 1 probabilities, given an array of probabilities for each outcome."""
-        total: Floats | float = float(gammaln(self.weights.sum()) - gammaln(self.weights).sum())
+        total: Floats | float = float(
+            scipy.special.gammaln(self.weights.sum()) - scipy.special.gammaln(self.weights).sum()
+        )
         for weight, chances in zip(self.weights.tolist(), p, strict=True):
             term = np.log(chances)
             term *= weight - 1
@@ -141,7 +143,7 @@ class Spike:
     probabilities: Floats
 
     def log_sequence(self, counts: Floats) -> Floats:
-        return np.asarray(xlogy(counts, self.probabilities).sum(axis=-1))
+        return np.asarray(scipy.special.xlogy(counts, self.probabilities).sum(axis=-1))
 
     def chance_of_next(self, counts: Floats) -> Floats:
         return np.broadcast_to(self.probabilities, counts.shape)
@@ -224,7 +226,9 @@ class _Peak:
         """Relative to the mode."""
         up = (p - self.mode) / np.maximum(self.mode, 1e-300)
         down = (self.mode - p) / np.maximum(1 - self.mode, 1e-300)
-        return np.asarray(xlog1py(self.first, up.clip(-1)) + xlog1py(self.second, down.clip(-1)))
+        return np.asarray(
+            scipy.special.xlog1py(self.first, up.clip(-1)) + scipy.special.xlog1py(self.second, down.clip(-1))
+        )
 
     def _reach(self, end: float) -> Floats:
         steps = self.mode + (end - self.mode) * 0.7 ** np.arange(100)
@@ -246,7 +250,7 @@ class _Peak:
 
     @property
     def log_mass(self) -> Floats:
-        top = xlogy(self.first, self.mode) + xlog1py(self.second, -self.mode)
+        top = scipy.special.xlogy(self.first, self.mode) + scipy.special.xlog1py(self.second, -self.mode)
         return np.asarray(top[..., 0] + np.log(self.nodes[1].sum(axis=-1)))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import scipy
 
 from sodesk.core import limits
 from sodesk.core.belief import Belief
@@ -23,12 +24,10 @@ _STUDENT = 3.8
 
 def uniforms(dimensions: int, scrambles: int = SCRAMBLES) -> Callable[[int], Iterator[Floats]]:
     """A source of the next so many points, a dimension a row, from each of some independent scrambles."""
-    from scipy.stats import qmc  # takes a second to import, and most scenarios never need it
-
-    if dimensions > qmc.Sobol.MAXDIM:
+    if dimensions > scipy.stats.qmc.Sobol.MAXDIM:
         rng = np.random.default_rng(0)
         return lambda size: (rng.random((dimensions, size)) for _ in range(scrambles))
-    engines = [qmc.Sobol(dimensions, rng=seed) for seed in range(scrambles)]
+    engines = [scipy.stats.qmc.Sobol(dimensions, rng=seed) for seed in range(scrambles)]
     return lambda size: (np.ascontiguousarray(engine.random(size).T) for engine in engines)
 
 

@@ -5,7 +5,7 @@ from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import gammaln
+import scipy
 
 from sodesk.core.graph import Kind
 from sodesk.core.information import all_counts
@@ -72,7 +72,11 @@ def sample_curve(problem: Problem, name: str, most: int) -> Floats | None:
     counts = all_counts(most, size)[::-1, 1:].astype(int)
     sums, k, total = counts.sum(axis=1), np.arange(most + 1.0), part.weights.sum()
     # Tilting keeps these terms of the Dirichlet-multinomial within range, and cancels within each size.
-    logs = log_rising(part.weights[:, None], k) - gammaln(k + 1) + k * np.log(most / (total + most))
+    logs = (
+        log_rising(part.weights[:, None], k)
+        - scipy.special.gammaln(k + 1)
+        + k * np.log(most / (total + most))
+    )
     terms = np.exp(logs - logs.max(axis=1, keepdims=True))
     weight, starts = (
         terms[np.arange(size - 1), counts].prod(axis=1),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain, islice
 from operator import itemgetter
 from typing import Any
 
@@ -10,6 +11,8 @@ from sodesk.files.labels import SUMMARIES, TOTALS, clean, key_of
 from sodesk.files.reading import Item, LeftOut, Reading, Request, rows_text
 from sodesk.files.tables import Table, filled
 from sodesk.scenario.faults import quote, unknown
+
+_SPECIAL = TOTALS | SUMMARIES
 
 
 def _position(name: str, columns: list[str]) -> int:
@@ -41,17 +44,25 @@ class NamedColumns(Reading):
 
     def keys(self, rows: Iterator[list[str]]) -> Iterator[Any]:
         """Only the cells in use, unless the row needs a closer look: then it is wrapped whole."""
-        pick, first, width, is_plain = (
-            itemgetter(*self._used),
-            self._used[0],
-            self._width,
-            (TOTALS | SUMMARIES).isdisjoint,
-        )
         if self.request.counts:
             return ((tuple(row),) for row in rows)
-        return (
-            pick(row) if len(row) == width and row[first] and is_plain(row) else (tuple(row),) for row in rows
-        )
+        pick, first = itemgetter(*self._used), itemgetter(self._used[0])
+
+        def keys_of(block: list[list[str]]) -> Iterator[Any]:
+            if (
+                set(map(len, block)) == {self._width}
+                and all(map(first, block))
+                and _SPECIAL.isdisjoint(chain.from_iterable(block))
+            ):
+                return map(pick, block)
+            return (
+                chain.from_iterable(keys_of([row]) for row in block)
+                if block[1:]
+                else iter([(tuple(block[0]),)])
+            )
+
+        # Whole blocks are checked at once, which saves a Python step for each row.
+        return chain.from_iterable(map(keys_of, iter(lambda: list(islice(rows, 256)), [])))
 
     def interpret(self, code: int, odd: bool) -> list[Item]:
         key = self.distinct[code]

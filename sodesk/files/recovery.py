@@ -9,7 +9,8 @@ from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError, write_atomically
 from sodesk.files.scenarios import Source
 from sodesk.scenario.faults import Fault
-from sodesk.scenario.models import Model, Scenario, ViewState, blank
+from sodesk.scenario.models import Model, Scenario, blank
+from sodesk.scenario.view import ViewState
 
 
 def keep(path: Path, source: Source, scenario: Scenario, view: ViewState) -> None:

@@ -8,13 +8,14 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
 
+from sodesk.core.collector import building
 from sodesk.files import silverdecisions
 from sodesk.files.disk import ScenarioError, decode, read_bytes, write_atomically
 from sodesk.files.statements import line_of
-from sodesk.scenario.cache import building
 from sodesk.scenario.check import all_faults
 from sodesk.scenario.faults import Fault, quote, unknown
-from sodesk.scenario.models import FORMAT, Scenario, ViewState
+from sodesk.scenario.models import FORMAT, Scenario
+from sodesk.scenario.view import ViewState
 
 
 @dataclass(frozen=True)

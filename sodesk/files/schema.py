@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from sodesk.scenario.models import FORMAT, Scenario, ViewState
+from sodesk.scenario.models import FORMAT, Scenario
+from sodesk.scenario.view import ViewState
 
 
 class _File(Scenario):

@@ -9,7 +9,8 @@ from typing import Any
 from sodesk.files.mathjs import BrokenError, Function, RandomError, Term, translate
 from sodesk.scenario.expressions import parse
 from sodesk.scenario.faults import Fault, quote
-from sodesk.scenario.models import FORMAT, Number, Scenario, ViewState
+from sodesk.scenario.models import FORMAT, Number, Scenario
+from sodesk.scenario.view import ViewState
 
 _RULES = {
     "expected-value-minimization": "min-expected",

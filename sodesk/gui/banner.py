@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from sodesk.gui.widgets import button, row, text_label
+from sodesk.gui.layout import button, row, text_label
 
 
 class Banner(QWidget):

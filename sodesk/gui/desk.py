@@ -4,11 +4,12 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QPushButton, QScrollArea, QSizePolicy, QSplitter
 
 from sodesk.gui.document import Document
+from sodesk.gui.layout import column, holding
+from sodesk.gui.notes import Notes
 from sodesk.gui.outline import Outline
 from sodesk.gui.pin import Pin
 from sodesk.gui.registry import Entry
 from sodesk.gui.stage import Stage
-from sodesk.gui.widgets import Notes, column, holding
 from sodesk.gui.workspace import Panel, Workspace
 
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
-from sodesk.gui.widgets import column, text_label
+from sodesk.gui.layout import column, text_label
 from sodesk.scenario.faults import Fault
 
 

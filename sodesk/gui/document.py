@@ -15,7 +15,8 @@ from sodesk.scenario.check import fault_of
 from sodesk.scenario.edits import Edit, apply, rename_item
 from sodesk.scenario.expressions import variables_of
 from sodesk.scenario.faults import Fault
-from sodesk.scenario.models import Scenario, ViewState, blank
+from sodesk.scenario.models import Scenario, blank
+from sodesk.scenario.view import ViewState
 
 Edits = Iterable[Edit] | Callable[[], Iterable[Edit]]
 """Edits, or a function that makes them and may refuse with a Fault."""

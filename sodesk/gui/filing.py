@@ -11,7 +11,8 @@ from sodesk.files.scenarios import Source
 from sodesk.gui.appearance import settings
 from sodesk.gui.beliefs.data import DATA_FILES
 from sodesk.gui.document import Document
-from sodesk.scenario.models import ViewState, blank
+from sodesk.scenario.models import blank
+from sodesk.scenario.view import ViewState
 
 Answer = QMessageBox.StandardButton
 

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QScrollArea, QSi
 
 from sodesk.files import scenarios
 from sodesk.files.scenarios import Source
+from sodesk.gui.layout import button, column, holding, row, text_label
 from sodesk.gui.registry import SECTIONS
-from sodesk.gui.widgets import button, column, holding, row, text_label
 from sodesk.pictures.canvas import theme_of
 from sodesk.pictures.theme import Theme
 from sodesk.pictures.thumbnail import thumbnail

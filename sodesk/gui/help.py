@@ -12,7 +12,9 @@ from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QHeaderView, QLabel, QTabBar, QTextBrowser, QWidget
 
 import sodesk
-from sodesk.gui.widgets import Choice, button, column, row, space_out
+from sodesk.gui.layout import button, column, row
+from sodesk.gui.notes import space_out
+from sodesk.gui.widgets import Choice
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.ink import font
 

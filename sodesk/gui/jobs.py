@@ -109,6 +109,7 @@ def collect_on_this_thread(parent: QObject) -> None:
             gc.collect(due[-1])
 
     gc.disable()
+    gc.freeze()  # what is loaded by now stays, and scanning it would pause the window
     timer = QTimer(parent, interval=500)
     timer.timeout.connect(collect)
     timer.start()

@@ -5,8 +5,8 @@ from PySide6.QtGui import QAction, QColor, QKeySequence, QShortcut
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from sodesk.gui.document import Document
+from sodesk.gui.layout import as_tip
 from sodesk.gui.registry import OVERVIEW, SECTIONS
-from sodesk.gui.widgets import as_tip
 from sodesk.pictures.canvas import theme_of
 from sodesk.pictures.ink import font
 from sodesk.scenario.check import fault_of, own_faults

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QTabBar, QWidget
 
 from sodesk.gui.document import Document
 from sodesk.gui.jobs import Jobs
-from sodesk.gui.widgets import column
+from sodesk.gui.layout import column
 from sodesk.gui.workspace import Workspace, tools
 
 

@@ -5,7 +5,8 @@ from typing import Any
 
 from sodesk.files.labels import names_in, names_text
 from sodesk.gui.document import Document
-from sodesk.gui.widgets import Grid, typed_number
+from sodesk.gui.grid import Grid
+from sodesk.gui.widgets import typed_number
 from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.faults import Fault, Path
 

@@ -14,12 +14,13 @@ from sodesk.analysis.figures import NoFigure
 from sodesk.analysis.results import ANALYSES
 from sodesk.core.numbers import TooBigError
 from sodesk.files.layout import table_text
+from sodesk.gui.notes import set_markdown
 from sodesk.gui.registry import SECTIONS
 from sodesk.gui.stage import Stage
-from sodesk.gui.widgets import set_markdown
 from sodesk.pictures.export import image_of, png_of, written
 from sodesk.scenario.faults import Fault
-from sodesk.scenario.models import Scenario, ViewState
+from sodesk.scenario.models import Scenario
+from sodesk.scenario.view import ViewState
 
 _MOST_PICTURED = 8
 """Items of one section. The rest get their verdicts alone."""

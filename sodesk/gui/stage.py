@@ -9,7 +9,8 @@ from sodesk.gui.jobs import Jobs
 from sodesk.gui.registry import OVERVIEW, SECTIONS, Entry
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.canvas import Canvas
-from sodesk.scenario.models import Scenario, ViewState
+from sodesk.scenario.models import Scenario
+from sodesk.scenario.view import ViewState
 
 
 class Stage(QStackedWidget):

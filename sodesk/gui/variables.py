@@ -2,7 +2,8 @@
 
 from sodesk.analysis import words
 from sodesk.gui.document import Document
-from sodesk.gui.widgets import Grid, typed_number
+from sodesk.gui.grid import Grid
+from sodesk.gui.widgets import typed_number
 from sodesk.scenario import variable_edits
 from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.expressions import variables_of

@@ -1,12 +1,10 @@
-"""Small widgets that every workspace uses. None of them reads a user's text as markup."""
+"""Inputs that show a value of the document, and report only what the user does to it."""
 
-import html
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer, QUrl, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -14,19 +12,10 @@ from PySide6.QtGui import (
     QKeySequence,
     QPainter,
     QPaintEvent,
-    QPalette,
-    QTextBlockFormat,
-    QTextCursor,
-    QTextDocument,
 )
 from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QBoxLayout,
     QCheckBox,
     QComboBox,
-    QHeaderView,
-    QLabel,
-    QLayout,
     QLineEdit,
     QListWidget,
     QMenu,
@@ -36,24 +25,11 @@ from PySide6.QtWidgets import (
     QSpinBox,
     QStyle,
     QStyleOptionButton,
-    QTableWidget,
-    QTableWidgetItem,
-    QTextBrowser,
     QWidget,
 )
 
+from sodesk.gui.layout import escaped, row
 from sodesk.pictures.canvas import theme_of
-from sodesk.pictures.ink import font
-
-
-def escaped(text: str) -> str:
-    """For a button, a tab or a menu, where & would mark a shortcut."""
-    return text.replace("&", "&&")
-
-
-def as_tip(text: str) -> str:
-    """A tooltip would read plain text as HTML."""
-    return f"<p>{html.escape(text)}</p>"
 
 
 def typed_number(text: str) -> int | float | str:
@@ -69,71 +45,11 @@ def typed_number(text: str) -> int | float | str:
     return text
 
 
-def text_label(text: str = "", pixels: int = 0, bold: bool = False, soft: bool = False) -> QLabel:
-    label = QLabel(text, wordWrap=True, textFormat=Qt.TextFormat.PlainText)
-    label.setMinimumWidth(1)  # or one long word would widen the window
-    if pixels or bold:
-        label.setFont(font(pixels or 13, bold))
-    if soft:
-        label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
-    return label
-
-
-def button(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:
-    result = QPushButton(text, autoDefault=False)
-    result.setToolTip(tip)
-    result.clicked.connect(lambda: action())
-    return result
-
-
-def _box(direction: QBoxLayout.Direction, items: Iterable[Any]) -> QBoxLayout:
-    layout = QBoxLayout(direction)
-    layout.setContentsMargins(0, 0, 0, 0)
-    caption = None
-    for entry in items:
-        item, stretch = entry if isinstance(entry, tuple) else (entry, 0)
-        if item is None:
-            layout.addStretch(1)
-        elif isinstance(item, QLayout):
-            layout.addLayout(item, stretch)
-        else:
-            layout.addWidget(QLabel(item) if isinstance(item, str) else item, stretch)
-            if isinstance(caption, str) and not isinstance(item, str) and not item.accessibleName():
-                item.setAccessibleName(caption)
-        caption = item
-    return layout
-
-
-def row(*items: Any) -> QBoxLayout:
-    """Widgets, layouts or captions, each alone or with its stretch. None is empty space."""
-    return _box(QBoxLayout.Direction.LeftToRight, items)
-
-
-def column(*items: Any) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.TopToBottom, items)
-
-
-def holding(layout: QLayout) -> QWidget:
-    widget = QWidget()
-    widget.setLayout(layout)
-    return widget
-
-
-def _offered_key(event: QEvent) -> str:
+def offered_key(event: QEvent) -> str:
     """The key, if this is Qt asking whether a widget wants it in place of a shortcut."""
     if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
         return QKeySequence(event.keyCombination()).toString()
     return ""
-
-
-def wants_digit(view: QAbstractItemView, event: QEvent) -> bool:
-    """Claim a digit that is typed on a cell that can be edited, so that it is not taken for an observation."""
-    wanted = _offered_key(event).removeprefix("Num+").isdigit() and bool(
-        view.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable
-    )
-    if wanted:
-        event.accept()
-    return wanted
 
 
 class Field(QLineEdit):
@@ -157,7 +73,7 @@ class Field(QLineEdit):
 
     def event(self, event: QEvent) -> bool:
         # Until something is typed here, Undo and Redo belong to the document.
-        if _offered_key(event) in ("Ctrl+Z", "Ctrl+Y", "Ctrl+Shift+Z") and not self.isModified():
+        if offered_key(event) in ("Ctrl+Z", "Ctrl+Y", "Ctrl+Shift+Z") and not self.isModified():
             return False
         return super().event(event)
 
@@ -223,76 +139,6 @@ class Choice(QComboBox):
     def show_text(self, options: Sequence[str], wanted: str) -> None:
         """The first, if the one that is wanted is not there."""
         self.show_options(options, options.index(wanted) if wanted in options else 0)
-
-
-class Grid(QTableWidget):
-    """A table of texts that is as tall as its rows, up to a limit."""
-
-    edited = Signal(int, int, str)
-    chosen = Signal(int)
-
-    def __init__(self, name: str, most_rows: int = 8, wide_first: bool = False) -> None:
-        super().__init__()
-        self._wide_first = wide_first
-        self.setAccessibleName(name)
-        self.setTabKeyNavigation(False)
-        self.setWordWrap(False)
-        self._most_rows = most_rows
-        self._shown: object = None
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(24)
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.horizontalHeader().setHighlightSections(False)
-        self.setSelectionMode(self.SelectionMode.SingleSelection)
-        self.itemChanged.connect(self._changed)
-        self.currentCellChanged.connect(
-            lambda row, _, before: self.chosen.emit(row) if row not in (before, -1) else None
-        )
-
-    def _changed(self, item: QTableWidgetItem) -> None:
-        self._shown = None
-        self.edited.emit(item.row(), item.column(), item.text().strip())
-
-    def show_rows(
-        self,
-        headings: Sequence[str],
-        rows: Sequence[Sequence[object]],
-        editable: Collection[int] = (),
-        coloured: bool = False,
-    ) -> None:
-        """`coloured` gives the first column the outcomes' colours."""
-        if self._shown == (shown := (headings, rows, editable, theme_of(self))):
-            return
-        self._shown = shown
-        with QSignalBlocker(self):
-            self.setColumnCount(len(headings))
-            self.setRowCount(len(rows))
-            self.setHorizontalHeaderLabels(list(headings))
-            for j in range(1, len(headings) * self._wide_first):
-                self.horizontalHeader().setSectionResizeMode(j, QHeaderView.ResizeMode.ResizeToContents)
-            theme = theme_of(self)
-            for i, cells in enumerate(rows):
-                for j, cell in enumerate(cells):
-                    if (item := self.item(i, j)) is None:
-                        self.setItem(i, j, item := QTableWidgetItem())
-                    item.setText("" if cell is None else str(cell))
-                    item.setToolTip(as_tip(item.text()) if len(item.text()) > 10 else "")
-                    flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-                    item.setFlags(flags | Qt.ItemFlag.ItemIsEditable if j in editable else flags)
-                    if coloured and not j:
-                        item.setForeground(QColor(theme.colour(i)))
-        if self.horizontalHeader().length() < self.viewport().width() and self.isVisible():
-            self.horizontalHeader().resizeSections()
-        self.setFixedHeight(
-            self.horizontalHeader().sizeHint().height() + 24 * min(len(rows), self._most_rows) + 2
-        )
-
-    def event(self, event: QEvent) -> bool:
-        return wants_digit(self, event) or super().event(event)
-
-    def show_current(self, row: int) -> None:
-        with QSignalBlocker(self):
-            self.setCurrentCell(row, max(self.currentColumn(), 0))
 
 
 class Ticks(QListWidget):
@@ -363,42 +209,6 @@ class Count(QWidget):
             self.field.setValue(min(max(value, self._stops[0]), self._stops[-1]))
         self.slider.show_value(bisect_left(self._stops, self.field.value()), len(self._stops) - 1)
         return self.field.value()
-
-
-def set_markdown(document: QTextDocument, text: str) -> None:
-    """With no HTML in it. Without its "!", an image is only a link, and so loads nothing."""
-    features = QTextDocument.MarkdownFeature
-    document.setMarkdown(
-        text.replace("![", "!\u200b["), features.MarkdownDialectGitHub | features.MarkdownNoHTML
-    )
-
-
-def space_out(document: QTextDocument) -> None:
-    """Markdown's paragraphs come with no room between them."""
-    cursor, spaced = QTextCursor(document), QTextBlockFormat()
-    spaced.setBottomMargin(7)
-    cursor.select(QTextCursor.SelectionType.Document)
-    cursor.mergeBlockFormat(spaced)
-
-
-class Notes(QTextBrowser):
-    """Markdown, with no HTML in it, that loads nothing and opens nothing."""
-
-    def __init__(self) -> None:
-        super().__init__(openLinks=False)
-        self.setAccessibleName("Notes")
-        self.setFrameShape(self.Shape.NoFrame)
-        self.viewport().setAutoFillBackground(False)
-        self._markdown = ""
-
-    def show_markdown(self, text: str) -> None:
-        if text != self._markdown:
-            self._markdown = text
-            set_markdown(self.document(), text)
-            space_out(self.document())
-
-    def loadResource(self, kind: int, name: QUrl | str) -> None:
-        return None
 
 
 class MenuButton(QPushButton):

@@ -13,7 +13,8 @@ from sodesk.analysis.results import why_not
 from sodesk.core.numbers import TooBigError
 from sodesk.gui.document import Document
 from sodesk.gui.jobs import Jobs
-from sodesk.gui.widgets import Field, button, column, holding, row, text_label
+from sodesk.gui.layout import button, column, holding, row, text_label
+from sodesk.gui.widgets import Field
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.scene import Scene
 from sodesk.scenario import edits

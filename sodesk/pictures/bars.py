@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sodesk.pictures.curves import RowTitle
+from sodesk.pictures.rows import RowTitle
 from sodesk.pictures.scene import DOTTED, Area, Axis, Curve, Dot, Mark, Scene, rounded_range
 from sodesk.pictures.theme import Colour
 

@@ -7,8 +7,9 @@ from sodesk.analysis import words
 from sodesk.analysis.beliefs import BeliefAnalysis
 from sodesk.core.line import point
 from sodesk.core.numbers import Floats
-from sodesk.pictures.curves import Profile, Row, density_scene, lines_table, rows_scene, view_range
+from sodesk.pictures.curves import Profile, density_scene, lines_table, view_range
 from sodesk.pictures.frame import Frame, Other
+from sodesk.pictures.rows import Row, rows_scene
 from sodesk.pictures.scene import Dot, Label, Mark, Scene
 from sodesk.pictures.tetrahedron import FIRST_VIEW, tetrahedron_scene
 from sodesk.pictures.triangle import triangle_scene

@@ -1,9 +1,7 @@
-"""The one drawing of trees and of plans: laid out once, and painted only where it is in view."""
+"""The one drawing of trees and of plans: painted only where it is in view."""
 
-import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -11,125 +9,26 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
-from sodesk.analysis import words
 from sodesk.analysis.spots import Spot, key_of
 from sodesk.core.graph import Kind
 from sodesk.core.numbers import Floats, Ints
+from sodesk.pictures.arrangement import (
+    BEND,
+    PIXELS,
+    SPARK,
+    Arrangement,
+    is_roomy,
+    name_text,
+    step_text,
+    value_text,
+)
 from sodesk.pictures.ink import Ink, text_width
-from sodesk.pictures.scene import DASHED, SOLID, Axis, Mark, Scene, Table
+from sodesk.pictures.scene import DASHED, SOLID, Axis, Mark, Scene
 from sodesk.pictures.theme import Colour
 
-_PIXELS = 12
-_ROW = 19
-_BEND = 14
-"""Pixels that a branch takes to leave its node."""
-_SPARK = 34
 LEAST_ZOOM, MOST_ZOOM = 1e-5, 3.0
 Sparks = Callable[[str], list[Floats]]
 """For a belief, the heights of some of its outcomes' curves, from 0 to 1."""
-
-
-def _step_text(spot: Spot) -> str:
-    step = spot.step
-    return "" if step is None else step if isinstance(step, str) else "+" * (step > 0) + words.number(step)
-
-
-def _value_text(spot: Spot, is_known: bool = True) -> str:
-    value = (
-        "?"
-        if not is_known
-        else words.number(spot.value)
-        if spot.value == spot.value
-        else ""
-        if spot.kind == Kind.END
-        else "–"
-    )
-    note = spot.note if len(spot.note) < 30 else f"{spot.note[:28]}…"
-    return "⚠ " * bool(spot.warning) + value + " ▸" * spot.closed + f"  {note}" * bool(note)
-
-
-def _name_text(spot: Spot) -> str:
-    """A name that was made up says nothing."""
-    return "" if re.fullmatch(r"(decision|chance)( \d+)?", spot.name) else spot.name
-
-
-def _is_roomy(spot: Spot) -> bool:
-    """A branch that forks has a row to spare, so its figures can go below it."""
-    return len(spot.children) > 1 and not spot.then
-
-
-class Arrangement:
-    """Where each spot goes: a column for each depth, a row for each leaf, and a node midway between its children."""
-
-    def __init__(self, root: Spot, names: bool = False) -> None:
-        self.root, self.spots, self.names = root, root.in_order(), names
-        self.number = {id(spot): i for i, spot in enumerate(self.spots)}
-        parents, depths, columns, rows = [0], [0], dict[int, list[Spot]](), [0.0] * len(self.spots)
-        for spot in self.spots[1:]:
-            parents.append(self.number[id(spot.parent)])
-            depths.append(depths[parents[-1]] + 1)
-            columns.setdefault(depths[-1], []).append(spot)
-        leaves = [i for i, spot in enumerate(self.spots) if not spot.children]
-        for row, i in enumerate(leaves):
-            rows[i] = -float(row)
-        for i, spot in reversed(list(enumerate(self.spots))):
-            if spot.children:
-                rows[i] = (rows[i + 1] + rows[self.number[id(spot.children[-1])]]) / 2
-        widths = [max(map(self._needs, spots[:: 1 + len(spots) // 40])) for spots in columns.values()]
-        self.x, self.y, self.parent = (
-            np.append(0.0, np.cumsum(widths))[depths],
-            np.array(rows),
-            np.array(parents),
-        )
-        self.row = _ROW + 15 * any(spot.then for spot in self.spots)
-        self.leaves, self.best = len(leaves), np.array([spot.best for spot in self.spots])
-        self.followed = np.array([spot.followed and not spot.past for spot in self.spots])
-        ends = (
-            text_width(_value_text(self.spots[i]), _PIXELS + 3 - 2 * bool(self.spots[i].note))
-            for i in leaves[:: 1 + len(leaves) // 40]
-        )
-        self.margins = (1.25 * self.node_width(root) + 16, 18.0, max(ends) + 14, 4.0)
-        groups: dict[int, list[int]] = {}
-        for i, spot in enumerate(self.spots):
-            groups.setdefault(spot.group, []).append(i) if spot.group is not None else None
-        self.links = [pair for members in groups.values() for pair in pairwise(members)]
-
-    def node_width(self, spot: Spot) -> float:
-        name = min(110, text_width(_name_text(spot), _PIXELS - 1)) if self.names else 0
-        return (
-            0
-            if spot.kind == Kind.END
-            else max(
-                text_width(_value_text(spot), _PIXELS, True), name - 10, (_SPARK - 10) * bool(spot.belief)
-            )
-        )
-
-    def _needs(self, spot: Spot) -> float:
-        """The pixels that a branch and its node need across."""
-        label = min(190, text_width("✓ " * spot.best + spot.label, _PIXELS, spot.best))
-        figures = sum(
-            min(110, text_width(text, _PIXELS - 1)) + 6 for text in (spot.chance, _step_text(spot)) if text
-        )
-        texts = max(label, figures) if _is_roomy(spot) else label + figures + 4
-        then = min(200, text_width(f"→ {spot.then}", _PIXELS, True)) if spot.then else 0
-        return _BEND + 13 + self.node_width(spot) + max(texts, then + 3)
-
-    def table(self) -> Table:
-        rows = (
-            (
-                spot.route,
-                spot.name,
-                spot.odds[spot.index] if spot.odds is not None else "",
-                spot.step,
-                "yes" * spot.best,
-                spot.value,
-            )
-            for spot in self.spots
-        )
-        return ["path", "node", "probability", "value of the branch", "best", "worth of the path"], rows
-
-    def place_of(self, spot: Spot) -> tuple[float, float]:
-        return self.x[self.number[id(spot)]], self.y[self.number[id(spot)]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,7 +86,7 @@ class Drawing(Mark):
                 colour = ink.colour("accent" if is_best else "soft", 1 if is_followed else 0.5)
                 if len(which):
                     ink.stroke(
-                        self._lines(ink, which, x, y, _BEND * min(max(zoom, 0.7), 1.25)),
+                        self._lines(ink, which, x, y, BEND * min(max(zoom, 0.7), 1.25)),
                         colour,
                         3 if is_best and len(shown) < 300 else 1,
                     )
@@ -208,7 +107,7 @@ class Drawing(Mark):
                 self._paint_spot(
                     ink,
                     spot,
-                    x[plan.parent[i]] + (_BEND + 3) * min(zoom, 1.25),
+                    x[plan.parent[i]] + (BEND + 3) * min(zoom, 1.25),
                     place,
                     min(zoom, max(1.25, scale.m11() / 1.4)),
                 )
@@ -222,19 +121,19 @@ class Drawing(Mark):
                 ink.targets.append((box, f"node {key_of(spot.path)}"))
 
     def _paint_spot(self, ink: Ink, spot: Spot, start: float, place: QPointF, zoom: float) -> None:
-        pixels, key, painter = int(_PIXELS * zoom + 0.15), key_of(spot.path), ink.painter
+        pixels, key, painter = int(PIXELS * zoom + 0.15), key_of(spot.path), ink.painter
         tone, value = (
             "ink"
             if (spot.followed or self.unknown) and not (spot.past and spot.value != spot.value)
             else "soft",
-            _value_text(spot, id(spot) not in self.unknown),
+            value_text(spot, id(spot) not in self.unknown),
         )
         box = QRectF(0, 0, text_width(value, pixels, spot.kind != Kind.END) + 12, pixels + 6)
         box.moveCenter(place)
         box.moveRight(place.x() + 8) if spot.kind != Kind.END else box.moveLeft(place.x() - 5)
         whole = QRectF(
             QPointF(start - 3 if spot.parent else box.left() - 3, place.y() - pixels - 5),
-            box.bottomRight() + QPointF(6, 8 if spot.then else 5 * _is_roomy(spot)),
+            box.bottomRight() + QPointF(6, 8 if spot.then else 5 * is_roomy(spot)),
         )
         if tint := "accent" if spot is self.selected else self.tints.get(id(spot)):
             painter.setPen(QPen(ink.colour(tint, 0.7), 1) if spot is self.selected else Qt.PenStyle.NoPen)
@@ -259,7 +158,7 @@ class Drawing(Mark):
         if spot.parent:
             right, roomy = (
                 min(box.left(), place.x() + 8 - (self.plan.node_width(spot) + 12) * zoom) - 3,
-                _is_roomy(spot),
+                is_roomy(spot),
             )
             if spot.then:
                 ink.text(
@@ -271,7 +170,7 @@ class Drawing(Mark):
                     True,
                     box.left() - start,
                 )
-            left, texts = start, {"chance": spot.chance, "value": _step_text(spot)}
+            left, texts = start, {"chance": spot.chance, "value": step_text(spot)}
             for name, text in texts.items() if roomy else reversed(texts.items()):
                 at, anchor = (
                     (QPointF(left, place.y() + 2), (0, 0))
@@ -310,7 +209,7 @@ class Drawing(Mark):
     def _paint_above(self, ink: Ink, spot: Spot, box: QRectF, zoom: float) -> None:
         """Its belief as a small curve, or else its name."""
         if spot.belief and self.sparks and len(spot.children) > 1:
-            area = QRectF(box.right() - _SPARK * zoom, box.top() - 13 * zoom, _SPARK * zoom, 11 * zoom)
+            area = QRectF(box.right() - SPARK * zoom, box.top() - 13 * zoom, SPARK * zoom, 11 * zoom)
             for i, heights in enumerate(self.sparks(spot.belief)):
                 path = pg.arrayToQPath(
                     np.linspace(area.left(), area.right(), len(heights)),
@@ -318,9 +217,9 @@ class Drawing(Mark):
                 )
                 ink.stroke(path, ink.colour(i), 1.2)
             ink.targets.append((area, f"belief {spot.belief}"))
-        elif self.plan.names and (_is_roomy(spot) or not spot.parent):
+        elif self.plan.names and (is_roomy(spot) or not spot.parent):
             ink.text(
-                box.topRight(), _name_text(spot), "soft", (1, 1), int((_PIXELS - 1) * zoom), width=112 * zoom
+                box.topRight(), name_text(spot), "soft", (1, 1), int((PIXELS - 1) * zoom), width=112 * zoom
             )
 
 

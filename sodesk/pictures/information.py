@@ -7,17 +7,19 @@ import numpy as np
 from sodesk.analysis import words
 from sodesk.analysis.beliefs import BeliefAnalysis, analysis_of
 from sodesk.analysis.information import EVERYTHING, Worth, winners_over
-from sodesk.analysis.samples import Purchase, Testing
+from sodesk.analysis.samples import Purchase
+from sodesk.analysis.testing import Testing
 from sodesk.analysis.trees import TreeAnalysis
 from sodesk.core import information, laws
 from sodesk.core.line import Line
 from sodesk.core.numbers import Floats
 from sodesk.pictures.bars import Bar, bars_scene
 from sodesk.pictures.beliefs import odds_scene
-from sodesk.pictures.curves import Row, rows_scene, view_range
+from sodesk.pictures.curves import view_range
 from sodesk.pictures.frame import Frame
 from sodesk.pictures.hill import CORNERS, Hill, shares_at
 from sodesk.pictures.regions import Regions, edges_of, heart_of
+from sodesk.pictures.rows import Row, rows_scene
 from sodesk.pictures.scene import (
     DASHED,
     DOTTED,

@@ -14,7 +14,7 @@ from sodesk.core.runs.option import Law
 from sodesk.core.runs.rules import Rules
 from sodesk.core.runs.simulate import simulated_cells
 from sodesk.pictures.bars import Bar, bars_scene
-from sodesk.pictures.curves import RowTitle
+from sodesk.pictures.rows import RowTitle
 from sodesk.pictures.scene import (
     DASHED,
     DOTTED,

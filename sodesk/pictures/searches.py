@@ -3,10 +3,12 @@
 import numpy as np
 
 from sodesk.analysis import words
-from sodesk.analysis.searches import BLIND, SearchAnalysis
+from sodesk.analysis.prospects import BLIND
+from sodesk.analysis.searches import SearchAnalysis
 from sodesk.core.line import point
 from sodesk.core.numbers import Floats
-from sodesk.pictures.curves import Row, rows_scene, view_range
+from sodesk.pictures.curves import view_range
+from sodesk.pictures.rows import Row, rows_scene
 from sodesk.pictures.scene import (
     DASHED,
     DOTTED,

@@ -15,9 +15,11 @@ from sodesk.analysis.trees import TreeAnalysis
 from sodesk.core.graph import Kind
 from sodesk.core.line import Line, Table
 from sodesk.core.numbers import Floats
+from sodesk.pictures.arrangement import Arrangement
 from sodesk.pictures.bars import Bar, bars_scene
-from sodesk.pictures.branches import Arrangement, Drawing, branches_scene
-from sodesk.pictures.curves import Row, RowTitle, rows_scene, view_range
+from sodesk.pictures.branches import Drawing, branches_scene
+from sodesk.pictures.curves import view_range
+from sodesk.pictures.rows import Row, RowTitle, rows_scene
 from sodesk.pictures.scene import (
     DASHED,
     DOTTED,

@@ -1,10 +1,8 @@
 """A bounded cache keyed by identity. Edits share every part that they leave alone, so this finds it."""
 
 import functools
-import gc
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from threading import Lock
 from typing import ParamSpec, TypeVar
 
@@ -43,15 +41,3 @@ def by_identity(size: int) -> Callable[[Callable[P, R]], Callable[P, R]]:
         return cached
 
     return decorate
-
-
-@contextmanager
-def building() -> Iterator[None]:
-    """Pause the cycle collector, which would scan a large scenario again and again while it is built."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

@@ -8,7 +8,7 @@ from functools import cache, lru_cache, partial, reduce
 from typing import Any
 
 import numpy as np
-from scipy.special import gamma
+import scipy
 from simpleeval import InvalidExpression, SimpleEval
 
 from sodesk.core import limits
@@ -47,7 +47,7 @@ _NUMPY = "log10 log2 exp sqrt cbrt abs sign sin cos tan asin acos atan sinh cosh
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{name: _single(getattr(np, name)) for name in _NUMPY.split()},
     "mod": lambda x, y: np.mod(x, y),
-    "factorial": lambda x: gamma(x + 1),
+    "factorial": lambda x: scipy.special.gamma(x + 1),
     "log": _log,
     "ln": _single(np.log),
     **{name: _rounding(getattr(np, name)) for name in ("floor", "ceil", "trunc")},

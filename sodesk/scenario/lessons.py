@@ -7,8 +7,9 @@ from sodesk.scenario.changes import changed, difference
 from sodesk.scenario.edits import REFERENCES, Edit, find, free_name, put, value_at
 from sodesk.scenario.expressions import variables_of
 from sodesk.scenario.faults import Fault, Path, quote
-from sodesk.scenario.models import Change, LessonStep, Scenario, ViewState
+from sodesk.scenario.models import Change, LessonStep, Scenario
 from sodesk.scenario.variable_edits import variables_in
+from sodesk.scenario.view import ViewState
 
 
 @by_identity(4)

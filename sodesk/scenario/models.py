@@ -4,7 +4,7 @@ Every field has a default and unknown keys are kept, so that half-finished work 
 """
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -21,7 +21,6 @@ from pydantic.json_schema import SkipJsonSchema
 from sodesk.scenario.faults import Fault, Path, quote, unknown
 
 FORMAT = 1
-T = TypeVar("T")
 
 
 def _number(value: object) -> int | float | str:
@@ -312,53 +311,6 @@ class Scenario(Model):
         section, _, name = address.partition(".")
         items = getattr(self, section) if section in Scenario.model_fields else None
         return section if isinstance(items, dict) and name in items else ""
-
-
-def _is_like(value: object, model: object) -> bool:
-    if isinstance(value, list) and isinstance(model, list):
-        return all(_is_like(item, model[0] if model else "") for item in value)
-    return type(value) is type(model) and (not isinstance(value, float) or abs(value) < 1e100)
-
-
-_NAMING = {"beliefs": ("compare", "other", "observed", "subject")}
-"""For each section, the view settings that hold the name of one of its items."""
-
-
-class ViewState(Model):
-    """What is being looked at. It is saved, but is never undone and changes no result."""
-
-    selected: StrictStr = ""
-    """An address, such as "beliefs.coin"."""
-    items: dict[str, dict[str, Any]] = {}
-    """By address, the settings of that item's workspace."""
-    pinned: Scenario | None = None
-    """The one that it is compared with."""
-
-    def setting(self, key: str, default: T) -> T:
-        """One of the selected item's settings, if it is of the default's type: a file may have been edited by hand."""
-        value = self.items.get(self.selected, {}).get(key, default)
-        return value if _is_like(value, default) else default
-
-    def with_settings(self, **settings: object) -> "ViewState":
-        merged = {**self.items.get(self.selected, {}), **settings}
-        kept = {key: value for key, value in merged.items() if value is not None}
-        return self.model_copy(update={"items": {**self.items, self.selected: kept}})
-
-    def renamed(self, old: str, new: str) -> "ViewState":
-        """An item's settings follow it to its new address, and so do those that name it."""
-        (section, _, was), now = old.partition("."), new.partition(".")[2]
-
-        def followed(settings: dict[str, Any]) -> dict[str, Any]:
-            naming = [key for key in _NAMING.get(section, ()) if settings.get(key) == was]
-            return {**settings, **dict.fromkeys(naming, now)}
-
-        items = {new if at == old else at: followed(each) for at, each in self.items.items() if at != new}
-        return self.model_copy(update={"items": items})
-
-    def only(self, scenario: Scenario) -> "ViewState":
-        """Without the settings of items that are gone."""
-        kept = {at: each for at, each in self.items.items() if each and scenario.section_of(at)}
-        return self if kept == self.items else self.model_copy(update={"items": kept})
 
 
 def blank() -> Scenario:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sodesk.core import limits, plans
+from sodesk.core.collector import building
 from sodesk.core.numbers import TooBigError
 from sodesk.core.plans import STOP, Domain, HorizonError
 from sodesk.core.unfold import OverflowAt
 from sodesk.scenario import models
 from sodesk.scenario.beliefs import CompiledBelief, compile_belief
-from sodesk.scenario.cache import building, by_identity
+from sodesk.scenario.cache import by_identity
 from sodesk.scenario.expressions import Variables, variables_of
 from sodesk.scenario.faults import Fault, Path, first_repeat, quote, unknown
 from sodesk.scenario.trees import CompiledTree, Costs, Layout

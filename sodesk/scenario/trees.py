@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from sodesk.core import unfold
+from sodesk.core.collector import building
 from sodesk.core.graph import Kind
 from sodesk.core.numbers import Ints
 from sodesk.core.problem import Problem
 from sodesk.core.utility import Utility
 from sodesk.scenario import models
 from sodesk.scenario.beliefs import CompiledBelief, compile_belief
-from sodesk.scenario.cache import building, by_identity
+from sodesk.scenario.cache import by_identity
 from sodesk.scenario.expressions import Variables, variables_of
 from sodesk.scenario.faults import Fault, Path, quote, unknown
 from sodesk.scenario.nodes import compile_node

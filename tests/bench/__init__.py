@@ -1,6 +1,9 @@
 """Benchmarks. Each module's `rows` yields what it measured, beside its peer and its goal."""
 
+import os
 import statistics
+import subprocess
+import sys
 import time
 from typing import NamedTuple
 
@@ -44,6 +47,12 @@ class Row(NamedTuple):
         return f"| {self.what} | {milliseconds(self.ours)}{self.note and f', {self.note}'} | {peer} | {verdict} |"
 
 
+class Process(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+
 def milliseconds(seconds):
     return f"{float(f'{seconds * 1000:.3g}'):,g} ms"
 
@@ -56,6 +65,25 @@ def median_time(action, repeats=15):
         action(repeat)
         times.append(time.perf_counter() - start)
     return statistics.median(times[1:])
+
+
+def python(code, *arguments):
+    """Run it in a new process, with compiled modules as an installed program has: its seconds, peak MB and output."""
+    peak = "\nprint(*(line.split()[1] for line in open('/proc/self/status') if 'VmHWM' in line), flush=True)"
+    environment = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+    start = time.perf_counter()
+    *output, kilobytes = subprocess.run(
+        [sys.executable, "-c", code + (peak if sys.platform == "linux" else "\nprint('nan')"), *arguments],
+        check=True,
+        capture_output=True,
+        text=True,
+        env=environment,
+    ).stdout.splitlines()
+    return Process(time.perf_counter() - start, float(kilobytes) / 1000, "\n".join(output))
+
+
+def command(*arguments):
+    return python("import sys; from sodesk.cli.main import main; main(sys.argv[1:])", *arguments)
 
 
 def forget():

@@ -1,7 +1,5 @@
 """Autosave and reports."""
 
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -10,15 +8,8 @@ from PySide6.QtWidgets import QApplication
 
 from sodesk.files import scenarios
 from sodesk.scenario.edits import put
-from tests.bench import FRAME, Row
+from tests.bench import FRAME, Row, command
 from tests.bench.trees import chain
-
-MEASURED = """
-import resource, sys
-from sodesk.cli.main import main
-main(sys.argv[1:])
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000)
-"""
 
 
 def rows(user):
@@ -34,20 +25,11 @@ def rows(user):
     yield Row(
         "The longest pause while 10,000 nodes autosave", longest, FRAME, note=f"over {last - began:.2f} s"
     )
-    found = []
-    for name in scenarios.examples():
-        began = time.perf_counter()
-        megabytes = float(
-            subprocess.run(
-                [sys.executable, "-c", MEASURED, "export", name, path.with_name("x.pdf")],
-                capture_output=True,
-                check=True,
-            ).stdout
-        )
-        found.append((time.perf_counter() - began, name, megabytes))
+    found = {name: command("export", name, path.with_name("x.pdf")) for name in scenarios.examples()}
+    slowest = max(found, key=found.get)
     yield Row(
         "The slowest example's PDF report, from the shell",
-        max(found)[0],
+        found[slowest].seconds,
         3,
-        note=f"{max(found)[1]}; at most {max(each[2] for each in found):.0f} MB",
+        note=f"{slowest}; at most {max(each.megabytes for each in found.values()):.0f} MB",
     )

@@ -2,8 +2,6 @@
 
 import csv
 import random
-import subprocess
-import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -11,9 +9,7 @@ from pathlib import Path
 from sodesk.files.observations import count_trials
 from sodesk.files.reading import Request
 from sodesk.files.tables import read_sheets
-from tests.bench import Row, median_time
-
-PEAK = "import sys; from sodesk.cli.main import main; main(sys.argv[1:]); print(next(line for line in open('/proc/self/status') if 'VmHWM' in line))"
+from tests.bench import Row, command, median_time
 
 
 def rows(user):
@@ -36,19 +32,7 @@ def rows(user):
             ours = median_time(
                 lambda _, path=path, columns=columns: count_trials(read_sheets(path)[""], Request(columns)), 5
             )
-            command = [
-                sys.executable,
-                "-c",
-                PEAK,
-                "observe",
-                path,
-                *(f"--column={column}" for column in columns),
-            ]
-            peak = (
-                subprocess.run(command, capture_output=True, text=True).stdout.split()[-2]
-                if sys.platform == "linux"
-                else 0
-            )
+            peak = command("observe", path, *(f"--column={column}" for column in columns)).megabytes
             yield Row(
                 f"Read a million rows, {name}",
                 ours,
@@ -56,5 +40,5 @@ def rows(user):
                 "csv and Counter",
                 median_time(plainly, 5),
                 0.5,
-                f"{int(peak) // 1024} MB",
+                f"{peak:.0f} MB",
             )

@@ -8,7 +8,6 @@ import json
 import os
 import shlex
 import subprocess
-import sys
 import tempfile
 import tomllib
 from pathlib import Path
@@ -18,7 +17,7 @@ from sodesk.analysis.sweep import Sweep
 from sodesk.analysis.trees import analyse_tree
 from sodesk.files import scenarios
 from sodesk.scenario.edits import apply, put
-from tests.bench import FRAME, Row, drag, frame, median_time
+from tests.bench import FRAME, Row, drag, frame, median_time, python
 
 
 def balanced(depth, numbers, formulas=("",)):
@@ -46,10 +45,10 @@ def chain(size):
 
 
 LOAD = """
-import resource, sys, time, sodesk
+import sys, time, sodesk
 start = time.perf_counter()
 sodesk.evaluate(sodesk.load(sys.argv[1])).get("trees", "t", "value")
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000)
+print(time.perf_counter() - start)
 """
 
 
@@ -91,13 +90,10 @@ def rows(user):
     yield Row("A 100×100 sweep of 121 nodes", median_time(sweep), 0.02)
 
     (long := folder / "chain.toml").write_text(text := chain(100_000))
-    seconds, megabytes = map(
-        float,
-        subprocess.run([sys.executable, "-c", LOAD, long], capture_output=True, check=True).stdout.split(),
-    )
+    _, megabytes, seconds = python(LOAD, long)
     yield Row(
         "Load and fold a chain of 100,000 nodes",
-        seconds,
+        float(seconds),
         None,
         "tomllib alone",
         median_time(lambda _: tomllib.loads(text), 1),

@@ -2,42 +2,44 @@
 
 import gc
 import itertools
-import subprocess
-import sys
 import time
 import tracemalloc
 
+import numpy as np
 from PySide6.QtWidgets import QApplication
 
 from sodesk.files import scenarios
 from sodesk.scenario.edits import put
-from tests.bench import Row, median_time
+from tests.bench import Row, command, median_time, python
 
-SHOWN = "window.show(); app.processEvents(); import os; os._exit(0)"
-EMPTY = (
-    f"import pyqtgraph as pg; app = pg.mkQApp(); window = pg.PlotWidget(); window.resize(1280, 720); {SHOWN}"
-)
+# Each prints the time at which its window has been painted, and ours also when the gallery has its pictures.
+EMPTY = """
+import time, pyqtgraph as pg
+app, window = pg.mkQApp(), pg.PlotWidget()
+window.resize(1280, 720), window.show(), app.processEvents(), print(time.time())
+"""
 OURS = """
-import os, sys
+import time
 from PySide6.QtWidgets import QApplication
 from sodesk.cli.main import main
-QApplication.exec = lambda app: (app.sendPostedEvents(), app.activeWindow() or app.topLevelWidgets()[0].repaint(), os._exit(0))
-main(sys.argv[1:])
+def shown(app):
+    app.sendPostedEvents(), [window.repaint() for window in app.topLevelWidgets()], print(time.time())
+    app.processEvents(), app.processEvents(), print(time.time())
+QApplication.exec = shown
+main([])
 """
-MEMORY = """
-import resource, sys
+DEPENDENCIES = "import numpy, scipy.special, simpleeval, tomllib; from pydantic import BaseModel"
+EVERY_PAGE = """
+import sys
 from tests.driver import Driver, start_application
 app, user = start_application(), Driver()
 for page in getattr(user.open(sys.argv[1]), "PAGES", ()):
     user.turn_to(page)
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000)
 """
 
 
-def shell(*arguments):
-    return median_time(
-        lambda _: subprocess.run([sys.executable, *arguments], check=True, capture_output=True), 5
-    )
+def until_printed(code):
+    return np.median([-time.time() + np.array(python(code).output.split(), float) for _ in range(7)], axis=0)
 
 
 def blocked(user, gesture):
@@ -62,18 +64,14 @@ def gestures(user):
 
 
 def rows(user):
-    yield Row(
-        "The first window", shell("-c", OURS), None, "an empty pyqtgraph window", shell("-c", EMPTY), 1 / 1.5
+    (painted, with_pictures), (empty,) = until_printed(OURS), until_printed(EMPTY)
+    yield Row("The first window", painted, None, "an empty pyqtgraph window", empty, 1 / 1.5)
+    yield Row("The same, with the gallery's pictures", with_pictures)
+    ours, theirs = (
+        median_time(lambda _: command("eval", "coin"), 9),
+        median_time(lambda _: python(DEPENDENCIES), 9),
     )
-    theirs = shell("-c", "import numpy, scipy.special, simpleeval, tomllib; from pydantic import BaseModel")
-    yield Row(
-        "`sodesk eval coin`",
-        shell("-m", "sodesk", "eval", "coin"),
-        None,
-        "importing its dependencies",
-        theirs,
-        1 / 1.5,
-    )
+    yield Row("`sodesk eval coin`", ours, None, "importing its dependencies", theirs, 1 / 1.5)
     found = sorted(gestures(user), reverse=True)
     slow = sum(seconds > 0.1 for seconds, _ in found)
     yield Row(
@@ -82,16 +80,12 @@ def rows(user):
         0.1,
         note=f"{found[0][1]}; {slow} over 100 ms",
     )
-    began, sizes = time.perf_counter(), {}
-    for name in ("scheduler", "ab-test", "pilot", "rule-sets", "famous-dice", "delivery"):
-        sizes[name] = float(
-            subprocess.run([sys.executable, "-c", MEMORY, name], capture_output=True, check=True).stdout
-        )
-    largest = max(sizes, key=sizes.get)
+    visits = {name: python(EVERY_PAGE, name) for name in scenarios.examples()}
+    slowest, largest = max(visits, key=visits.get), max(visits, key=lambda name: visits[name].megabytes)
     yield Row(
-        "Every page of six large examples, each in a new window",
-        time.perf_counter() - began,
-        note=f"at most {sizes[largest]:.0f} MB ({largest})",
+        "Start, and finish every page of the slowest example",
+        visits[slowest].seconds,
+        note=f"{slowest}; at most {visits[largest].megabytes:.0f} MB ({largest})",
     )
 
     def edits(_):

@@ -10,7 +10,8 @@ from sodesk.cli.main import main
 from sodesk.files import recovery, scenarios
 from sodesk.files.schema import schema
 from sodesk.scenario.changes import changed, difference
-from sodesk.scenario.models import Scenario, ViewState, blank
+from sodesk.scenario.models import Scenario, blank
+from sodesk.scenario.view import ViewState
 
 SCHEMA = schema()
 TEXT = st.text(st.sampled_from("ab1 .#=\"'\\[]{},\n\r\té☃\x00\x7f"), max_size=5)

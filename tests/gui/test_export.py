@@ -100,8 +100,8 @@ def test_terms_explain_themselves_and_f1_opens_the_manual(user):
     for tip in QApplication.topLevelWidgets():
         tip.hide() if tip.windowType() == Qt.WindowType.ToolTip else None
     user.press(Qt.Key.Key_F1)
-    assert user.window._manual.text.toPlainText().startswith("Trees")
+    assert user.window.commands.manual.text.toPlainText().startswith("Trees")
     assert all(
         (manual._folder() / f"{section}.md").exists() for section in SECTIONS if section != "utilities"
     )
-    user.window._manual.close()
+    user.window.commands.manual.close()

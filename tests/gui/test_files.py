@@ -36,8 +36,8 @@ def test_open_observe_save_and_reopen(user, tmp_path):
         and not user.window.isWindowModified()
     )
     user.press("n", CONTROL)
-    user.window.recent_menu.aboutToShow.emit()
-    user.window.recent_menu.actions()[0].trigger()
+    user.window.commands.recent_menu.aboutToShow.emit()
+    user.window.commands.recent_menu.actions()[0].trigger()
     assert "probability 0.75" in user.verdict and user.window.windowTitle().startswith("mine.toml")
 
 

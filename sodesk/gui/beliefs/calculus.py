@@ -7,8 +7,9 @@ from sodesk.analysis import calculus
 from sodesk.analysis.beliefs import analyse_belief
 from sodesk.analysis.calculus import OPERATIONS, Derived
 from sodesk.analysis.figures import NoFigure
+from sodesk.gui.layout import column, holding, row, text_label
 from sodesk.gui.pages import Page
-from sodesk.gui.widgets import Choice, Field, Ticks, Toggle, column, holding, row, text_label
+from sodesk.gui.widgets import Choice, Field, Ticks, Toggle
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.calculus import derived_scene, first_range
 from sodesk.pictures.canvas import Canvas

@@ -4,7 +4,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from sodesk.gui.dialog import Dialog
 from sodesk.gui.document import Document
-from sodesk.gui.widgets import Choice, row
+from sodesk.gui.layout import row
+from sodesk.gui.widgets import Choice
 from sodesk.scenario import belief_edits
 from sodesk.scenario.edits import free_name
 

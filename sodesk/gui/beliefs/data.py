@@ -17,8 +17,10 @@ from sodesk.files.roles import COUNTS, GROUPS, ROLES, TOTALS, TRIALS, guess_role
 from sodesk.files.tables import Sheet, Table, read_sheets
 from sodesk.gui.dialog import Dialog
 from sodesk.gui.document import Document
+from sodesk.gui.grid import Grid
 from sodesk.gui.jobs import Jobs
-from sodesk.gui.widgets import Choice, Grid, button, row, text_label
+from sodesk.gui.layout import button, row, text_label
+from sodesk.gui.widgets import Choice
 from sodesk.scenario.belief_edits import add_data
 from sodesk.scenario.edits import Edit, apply, free_name
 from sodesk.scenario.faults import Fault

@@ -2,8 +2,9 @@
 
 from sodesk.analysis import estimators
 from sodesk.core import limits
+from sodesk.gui.layout import button, column, row, text_label
 from sodesk.gui.pages import Page
-from sodesk.gui.widgets import Count, Toggle, button, column, row, text_label
+from sodesk.gui.widgets import Count, Toggle
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.history import estimators_scene

@@ -3,8 +3,9 @@
 from sodesk.analysis.history import Forecast
 from sodesk.core import limits
 from sodesk.gui.beliefs.odds import shown_analysis
+from sodesk.gui.layout import column, row
 from sodesk.gui.pages import Page
-from sodesk.gui.widgets import Choice, Count, column, row
+from sodesk.gui.widgets import Choice, Count
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.history import forecast_scene

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 from sodesk.analysis.beliefs import analyse_belief
 from sodesk.gui.beliefs.observe import ObserveBar
 from sodesk.gui.document import Document
-from sodesk.gui.widgets import Choice, button, column, row, text_label
+from sodesk.gui.layout import button, column, row, text_label
+from sodesk.gui.widgets import Choice
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.trees import beliefs_drawn
 

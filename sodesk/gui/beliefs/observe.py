@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
 from sodesk.gui.dialog import Dialog
 from sodesk.gui.document import Document
-from sodesk.gui.widgets import Grid, MenuButton, button, escaped
+from sodesk.gui.grid import Grid
+from sodesk.gui.layout import button, escaped
+from sodesk.gui.widgets import MenuButton
 from sodesk.pictures.canvas import theme_of
 from sodesk.scenario import belief_edits
 from sodesk.scenario.faults import Fault

@@ -8,8 +8,10 @@ from sodesk.analysis import beliefs
 from sodesk.analysis.beliefs import BeliefAnalysis, analyse_belief
 from sodesk.core.numbers import Floats
 from sodesk.gui.document import Document
+from sodesk.gui.grid import Grid
+from sodesk.gui.layout import column, holding, row, text_label
 from sodesk.gui.pages import Page
-from sodesk.gui.widgets import Choice, Grid, Toggle, column, holding, row, text_label
+from sodesk.gui.widgets import Choice, Toggle
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.beliefs import events_scene, expectation_scene, key_of, odds_scene
 from sodesk.pictures.canvas import Canvas

@@ -2,7 +2,9 @@
 
 from contextlib import suppress
 
-from sodesk.gui.widgets import Grid, button, column, holding, row, typed_number
+from sodesk.gui.grid import Grid
+from sodesk.gui.layout import button, column, holding, row
+from sodesk.gui.widgets import typed_number
 from sodesk.gui.workspace import Panel, Workspace
 from sodesk.scenario import belief_edits
 from sodesk.scenario.beliefs import compile_belief

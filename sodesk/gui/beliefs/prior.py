@@ -7,19 +7,10 @@ from contextlib import suppress
 from PySide6.QtWidgets import QLineEdit
 
 from sodesk.analysis.beliefs import analyse_belief
+from sodesk.gui.grid import Grid
+from sodesk.gui.layout import button, column, holding, row, text_label
 from sodesk.gui.pages import Page
-from sodesk.gui.widgets import (
-    Choice,
-    Field,
-    Grid,
-    Slider,
-    button,
-    column,
-    holding,
-    row,
-    text_label,
-    typed_number,
-)
+from sodesk.gui.widgets import Choice, Field, Slider, typed_number
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.prior import prior_dragged, prior_scene

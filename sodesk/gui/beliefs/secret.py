@@ -7,8 +7,9 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit
 
 from sodesk.gui.beliefs.odds import OddsView, shown_analysis
+from sodesk.gui.layout import button, column, row, text_label
 from sodesk.gui.pages import Page
-from sodesk.gui.widgets import button, column, row, text_label, typed_number
+from sodesk.gui.widgets import typed_number
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.scene import Scene
 from sodesk.scenario import secret_edits

@@ -10,8 +10,10 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from sodesk.analysis.history import history_of
 from sodesk.gui.beliefs.odds import OddsView, shown_analysis
 from sodesk.gui.document import Document
+from sodesk.gui.grid import wants_digit
+from sodesk.gui.layout import button, column, row, text_label
 from sodesk.gui.pages import Page
-from sodesk.gui.widgets import Field, Slider, Toggle, button, column, row, text_label, wants_digit
+from sodesk.gui.widgets import Field, Slider, Toggle
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.history import along, timeline_scene

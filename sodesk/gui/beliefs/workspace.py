@@ -14,8 +14,8 @@ from sodesk.gui.beliefs.secret import SecretPage
 from sodesk.gui.beliefs.timeline import TimelinePage
 from sodesk.gui.document import Document
 from sodesk.gui.jobs import Jobs
+from sodesk.gui.layout import button, row
 from sodesk.gui.pages import PagedWorkspace
-from sodesk.gui.widgets import button, row
 from sodesk.gui.workspace import tools
 
 

@@ -6,7 +6,8 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPalette, QResizeEvent
 from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QWidget
 
-from sodesk.gui.widgets import Notes, button, column, escaped, holding, row, text_label
+from sodesk.gui.layout import button, column, escaped, holding, row, text_label
+from sodesk.gui.notes import Notes
 from sodesk.pictures.ink import font
 from sodesk.scenario.lessons import compile_lesson, view_of
 from sodesk.scenario.models import LessonStep, Scenario

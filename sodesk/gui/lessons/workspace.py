@@ -8,9 +8,11 @@ from sodesk.analysis import words
 from sodesk.gui.dialog import Dialog
 from sodesk.gui.document import Document
 from sodesk.gui.form import Form
+from sodesk.gui.grid import Grid
 from sodesk.gui.jobs import Jobs
+from sodesk.gui.layout import button, column, holding, row
 from sodesk.gui.lessons.slide import Slide, present
-from sodesk.gui.widgets import Choice, Grid, Paragraph, button, column, holding, row
+from sodesk.gui.widgets import Choice, Paragraph
 from sodesk.gui.workspace import Panel, Workspace
 from sodesk.scenario import lessons
 from sodesk.scenario.edits import Edit, free_name, put, value_at

@@ -1,7 +1,8 @@
 """The scenario's title and variables."""
 
+from sodesk.gui.layout import column, row
 from sodesk.gui.variables import VariablesGrid
-from sodesk.gui.widgets import Field, Paragraph, column, row
+from sodesk.gui.widgets import Field, Paragraph
 from sodesk.gui.workspace import Panel, Workspace
 from sodesk.scenario.edits import put
 

@@ -5,7 +5,8 @@ from PySide6.QtGui import QPalette
 from sodesk.gui.beliefs.create import NewBeliefDialog
 from sodesk.gui.document import Document
 from sodesk.gui.jobs import Jobs
-from sodesk.gui.widgets import Notes, button, column, row, text_label
+from sodesk.gui.layout import button, column, row, text_label
+from sodesk.gui.notes import Notes
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.ink import font
 from sodesk.scenario.check import faults

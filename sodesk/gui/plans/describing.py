@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QScrollArea
 
 from sodesk.analysis.oversights import oversights
 from sodesk.gui.form import Form
+from sodesk.gui.layout import column, holding, row, text_label
 from sodesk.gui.pages import Page
 from sodesk.gui.records import NAMES, NUMBER, Records
-from sodesk.gui.widgets import column, holding, row, text_label
 from sodesk.gui.workspace import Workspace
 from sodesk.scenario import belief_edits, plan_edits
 from sodesk.scenario.edits import Edit, check_new_name, put

@@ -9,10 +9,12 @@ from sodesk.analysis.plans import analyse_plan
 from sodesk.analysis.worlds import Contingencies, contingencies
 from sodesk.core.plans import STOP
 from sodesk.core.progress import report
+from sodesk.gui.grid import Grid
+from sodesk.gui.layout import button, column, holding, row, text_label
 from sodesk.gui.pages import Page
 from sodesk.gui.trees.building import sparks_in
 from sodesk.gui.trees.view import TreeView
-from sodesk.gui.widgets import Choice, Grid, MenuButton, button, column, holding, row, text_label
+from sodesk.gui.widgets import Choice, MenuButton
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.branches import Drawing
 from sodesk.pictures.canvas import Canvas

@@ -8,9 +8,10 @@ from sodesk.analysis.plans import analyse_plan
 from sodesk.analysis.worlds import Contingencies, contingencies
 from sodesk.core.graph import Kind
 from sodesk.core.numbers import TooBigError
+from sodesk.gui.grid import Grid
+from sodesk.gui.layout import column, holding, row, text_label
 from sodesk.gui.pages import Page
 from sodesk.gui.trees.view import TreeView
-from sodesk.gui.widgets import Grid, column, holding, row, text_label
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.branches import Drawing
 from sodesk.pictures.canvas import Canvas

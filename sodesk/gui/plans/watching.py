@@ -6,8 +6,9 @@ from functools import partial
 
 from sodesk.analysis.recognition import guess
 from sodesk.gui.form import Form
+from sodesk.gui.layout import button, column, row, text_label
 from sodesk.gui.pages import Page
-from sodesk.gui.widgets import MenuButton, Slider, button, column, row, text_label
+from sodesk.gui.widgets import MenuButton, Slider
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.plans import guess_scenes

@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from sodesk.analysis.runs import analyse_run
+from sodesk.gui.grid import Grid
+from sodesk.gui.layout import button, column, row, text_label
 from sodesk.gui.pages import Page
 from sodesk.gui.runs.panel import chosen_option
 from sodesk.gui.utilities.curve import UtilityCanvas
-from sodesk.gui.widgets import Grid, Toggle, button, column, row, text_label
+from sodesk.gui.widgets import Toggle
 from sodesk.gui.workspace import Workspace, tools
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.runs import endings_scene, position_axis

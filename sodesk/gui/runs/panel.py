@@ -3,8 +3,10 @@
 from sodesk.gui.beliefs.in_use import BeliefsInUse
 from sodesk.gui.document import Document
 from sodesk.gui.form import Form
+from sodesk.gui.grid import Grid
+from sodesk.gui.layout import button, column, holding, row, text_label
 from sodesk.gui.utilities.choice import add_utility_choice
-from sodesk.gui.widgets import Choice, Grid, button, column, holding, row, text_label, typed_number
+from sodesk.gui.widgets import Choice, typed_number
 from sodesk.gui.workspace import Panel, Workspace
 from sodesk.scenario import run_edits
 from sodesk.scenario.edits import put

@@ -5,8 +5,9 @@ import numpy as np
 from sodesk.analysis.preference import AXES, SIZE, TRIALS, Winners, preference_map
 from sodesk.analysis.runs import RunAnalysis, analyse_run
 from sodesk.core.numbers import Floats
+from sodesk.gui.layout import button, column, row, text_label
 from sodesk.gui.pages import Page
-from sodesk.gui.widgets import Choice, button, column, row, text_label
+from sodesk.gui.widgets import Choice
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.runs import position_axis

@@ -2,9 +2,10 @@
 
 from sodesk.analysis import unfolding
 from sodesk.analysis.runs import analyse_run
+from sodesk.gui.layout import button, column, row, text_label
 from sodesk.gui.pages import Page
 from sodesk.gui.runs.panel import chosen_option
-from sodesk.gui.widgets import Choice, button, column, row, text_label
+from sodesk.gui.widgets import Choice
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.scene import Scene

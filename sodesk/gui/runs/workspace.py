@@ -3,11 +3,12 @@
 from sodesk.analysis import bandit
 from sodesk.analysis.runs import analyse_run
 from sodesk.gui.form import Form
+from sodesk.gui.grid import Grid
+from sodesk.gui.layout import column
 from sodesk.gui.pages import Page, PagedWorkspace
 from sodesk.gui.runs.outcome import OutcomePage
 from sodesk.gui.runs.preference import PreferencePage
 from sodesk.gui.runs.unfolding import UnfoldingPage
-from sodesk.gui.widgets import Grid, column
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.runs import agents_scene, bandit_scene

@@ -8,7 +8,8 @@ from sodesk.files.labels import is_number
 from sodesk.files.tables import Sheet, Table, filled
 from sodesk.gui.dialog import Dialog
 from sodesk.gui.document import Document
-from sodesk.gui.widgets import Choice, column, holding, row, text_label, typed_number
+from sodesk.gui.layout import column, holding, row, text_label
+from sodesk.gui.widgets import Choice, typed_number
 from sodesk.scenario import search_edits
 from sodesk.scenario.edits import free_name
 from sodesk.scenario.models import Number

@@ -2,8 +2,10 @@
 
 from sodesk.gui.beliefs.in_use import BeliefsInUse
 from sodesk.gui.form import Form
+from sodesk.gui.grid import Grid
+from sodesk.gui.layout import button, row
 from sodesk.gui.trees.information import ConstantGain
-from sodesk.gui.widgets import Grid, Toggle, button, row, typed_number
+from sodesk.gui.widgets import Toggle, typed_number
 from sodesk.gui.workspace import Panel, Workspace
 from sodesk.scenario import search_edits
 from sodesk.scenario.edits import Edit, put

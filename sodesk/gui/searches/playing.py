@@ -6,11 +6,14 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit
 
-from sodesk.analysis.searches import Method, SearchAnalysis, analyse_search
+from sodesk.analysis.prospects import Method
+from sodesk.analysis.searches import SearchAnalysis, analyse_search
 from sodesk.core.progress import report
 from sodesk.gui.document import Document
+from sodesk.gui.grid import Grid
+from sodesk.gui.layout import button, column, row, text_label
 from sodesk.gui.pages import Page
-from sodesk.gui.widgets import Choice, Grid, Toggle, button, column, row, text_label, typed_number
+from sodesk.gui.widgets import Choice, Toggle, typed_number
 from sodesk.gui.workspace import Workspace, tools
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.scene import Scene

@@ -2,9 +2,9 @@
 
 from sodesk.analysis import words
 from sodesk.core.numbers import Floats
+from sodesk.gui.layout import row
 from sodesk.gui.pages import Page, PagedWorkspace
 from sodesk.gui.searches.playing import PlayingPage, selected_search
-from sodesk.gui.widgets import row
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.scene import Scene

@@ -14,10 +14,11 @@ from sodesk.analysis.trees import analyse_tree
 from sodesk.core.graph import Kind
 from sodesk.core.numbers import Floats, TooBigError
 from sodesk.gui.document import Document
+from sodesk.gui.layout import button, column, holding, row, text_label
 from sodesk.gui.pages import Page
 from sodesk.gui.trees.editing import TreeEditor
 from sodesk.gui.trees.inspector import Inspector
-from sodesk.gui.widgets import Toggle, button, column, holding, row, text_label
+from sodesk.gui.widgets import Toggle
 from sodesk.gui.workspace import Workspace, tools
 from sodesk.pictures.branches import Drawing, Sparks
 from sodesk.pictures.canvas import Canvas

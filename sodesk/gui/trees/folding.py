@@ -6,9 +6,10 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from sodesk.analysis import policy
 from sodesk.analysis.outline import outline_of
 from sodesk.analysis.trees import analyse_tree
+from sodesk.gui.layout import button, column, row, text_label
 from sodesk.gui.pages import Page
 from sodesk.gui.trees.view import TreeView
-from sodesk.gui.widgets import Slider, button, column, row, text_label
+from sodesk.gui.widgets import Slider
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.branches import Drawing
 

@@ -10,8 +10,9 @@ from sodesk.analysis.information import Worth
 from sodesk.analysis.plans import analyse_plan
 from sodesk.analysis.trees import TreeAnalysis, analyse_tree
 from sodesk.gui.document import Document
+from sodesk.gui.layout import column, holding, row, text_label
 from sodesk.gui.pages import Page
-from sodesk.gui.widgets import Choice, Field, Toggle, column, holding, row, text_label
+from sodesk.gui.widgets import Choice, Field, Toggle
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.information import gain_scenes, ranking_scene, regions_over

@@ -7,8 +7,10 @@ from sodesk.analysis.outline import Outline, routes_to
 from sodesk.analysis.spots import Spot
 from sodesk.gui.document import Document
 from sodesk.gui.form import Form
+from sodesk.gui.grid import Grid
+from sodesk.gui.layout import button, column, holding, row, text_label
 from sodesk.gui.trees.editing import TreeEditor, texts_of
-from sodesk.gui.widgets import Field, Grid, button, column, holding, row, text_label, typed_number
+from sodesk.gui.widgets import Field, typed_number
 from sodesk.scenario import link_edits
 from sodesk.scenario.tree_edits import CHANCE
 

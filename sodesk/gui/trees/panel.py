@@ -2,9 +2,9 @@
 
 from sodesk.gui.beliefs.in_use import BeliefsInUse
 from sodesk.gui.form import Form
+from sodesk.gui.layout import text_label
 from sodesk.gui.utilities.choice import add_utility_choice
 from sodesk.gui.variables import VariablesGrid
-from sodesk.gui.widgets import text_label
 from sodesk.gui.workspace import Panel, Workspace
 
 _RULES = {

@@ -6,8 +6,10 @@ from sodesk.analysis import policy
 from sodesk.analysis.flipped import flipped
 from sodesk.analysis.outline import outline_of
 from sodesk.analysis.risk import Risks, risks_of
+from sodesk.gui.grid import Grid
+from sodesk.gui.layout import column, row, text_label
 from sodesk.gui.pages import Page
-from sodesk.gui.widgets import Grid, Toggle, column, row, text_label
+from sodesk.gui.widgets import Toggle
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.scene import Scene

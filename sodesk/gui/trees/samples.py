@@ -1,11 +1,13 @@
 """The pages of how many trials to buy, and of when to stop testing."""
 
-from sodesk.analysis import samples
+from sodesk.analysis import samples, testing
 from sodesk.files.labels import names_in, names_text
 from sodesk.gui.form import Form
+from sodesk.gui.grid import Grid
+from sodesk.gui.layout import column, row, text_label
 from sodesk.gui.pages import Page
 from sodesk.gui.trees.information import Subject, selected_analysis
-from sodesk.gui.widgets import Count, Grid, column, row, text_label
+from sodesk.gui.widgets import Count
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.information import purchase_scene, testing_scene
@@ -99,9 +101,9 @@ class TestingPage(_BuyingPage):
             self.most.show_value(self.document.view.setting("ahead", 100)),
         )
 
-        def present(found: samples.Testing) -> tuple[Scene, str]:
+        def present(found: testing.Testing) -> tuple[Scene, str]:
             return testing_scene(f"{name} {belief}", found), found.verdict
 
         self.workspace.picture(
-            self.canvas, lambda: samples.testing_on(analysis, belief, most, present), glide
+            self.canvas, lambda: testing.testing_on(analysis, belief, most, present), glide
         )

@@ -6,8 +6,10 @@ from sodesk.analysis import sensitivity
 from sodesk.analysis.figures import NoFigure
 from sodesk.analysis.sweep import Input, sweep_of
 from sodesk.analysis.trees import analyse_tree
+from sodesk.gui.grid import Grid
+from sodesk.gui.layout import column, holding, row, text_label
 from sodesk.gui.pages import Page
-from sodesk.gui.widgets import Choice, Grid, column, holding, row, text_label
+from sodesk.gui.widgets import Choice
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.regions import regions_scene

@@ -13,8 +13,9 @@ from sodesk.analysis.spots import OPEN_UP_TO, Spot, Sprout, grow, key_of, path_o
 from sodesk.core import limits
 from sodesk.gui.actions import Action, Actions
 from sodesk.gui.document import Document
-from sodesk.gui.widgets import button, row
-from sodesk.pictures.branches import LEAST_ZOOM, MOST_ZOOM, Arrangement, Drawing, branches_scene
+from sodesk.gui.layout import button, row
+from sodesk.pictures.arrangement import Arrangement
+from sodesk.pictures.branches import LEAST_ZOOM, MOST_ZOOM, Drawing, branches_scene
 from sodesk.pictures.canvas import Canvas
 from sodesk.scenario.cache import by_identity
 

@@ -6,8 +6,10 @@ from PySide6.QtWidgets import QWidget
 
 from sodesk.gui.document import Document
 from sodesk.gui.form import Form
+from sodesk.gui.grid import Grid
+from sodesk.gui.layout import button, column, holding, row, text_label
 from sodesk.gui.utilities.workspace import shown_range
-from sodesk.gui.widgets import Choice, Field, Grid, button, column, holding, row, text_label, typed_number
+from sodesk.gui.widgets import Choice, Field, typed_number
 from sodesk.gui.workspace import Panel, Workspace
 from sodesk.scenario import utility_edits
 from sodesk.scenario.edits import Edit, put

@@ -6,8 +6,9 @@ from sodesk.analysis import utilities
 from sodesk.core.utility import Standing
 from sodesk.gui.document import Document
 from sodesk.gui.jobs import Jobs
+from sodesk.gui.layout import button, column, row, text_label
 from sodesk.gui.utilities.curve import UtilityCanvas
-from sodesk.gui.widgets import Field, Slider, button, column, row, text_label
+from sodesk.gui.widgets import Field, Slider
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.scene import Axis, Scene, rounded_range
 from sodesk.pictures.utilities import height_axis, standing_marks, utility_scene

@@ -1,0 +1,119 @@
+"""Where each node of a drawn tree goes, and the texts that it must have room for."""
+
+import re
+from itertools import pairwise
+
+import numpy as np
+
+from sodesk.analysis import words
+from sodesk.analysis.spots import Spot
+from sodesk.core.graph import Kind
+from sodesk.pictures.ink import text_width
+from sodesk.pictures.scene import Table
+
+PIXELS = 12
+_ROW = 19
+BEND = 14
+"""Pixels that a branch takes to leave its node."""
+SPARK = 34
+
+
+def step_text(spot: Spot) -> str:
+    step = spot.step
+    return "" if step is None else step if isinstance(step, str) else "+" * (step > 0) + words.number(step)
+
+
+def value_text(spot: Spot, is_known: bool = True) -> str:
+    value = (
+        "?"
+        if not is_known
+        else words.number(spot.value)
+        if spot.value == spot.value
+        else ""
+        if spot.kind == Kind.END
+        else "–"
+    )
+    note = spot.note if len(spot.note) < 30 else f"{spot.note[:28]}…"
+    return "⚠ " * bool(spot.warning) + value + " ▸" * spot.closed + f"  {note}" * bool(note)
+
+
+def name_text(spot: Spot) -> str:
+    """A name that was made up says nothing."""
+    return "" if re.fullmatch(r"(decision|chance)( \d+)?", spot.name) else spot.name
+
+
+def is_roomy(spot: Spot) -> bool:
+    """A branch that forks has a row to spare, so its figures can go below it."""
+    return len(spot.children) > 1 and not spot.then
+
+
+class Arrangement:
+    """Where each spot goes: a column for each depth, a row for each leaf, and a node midway between its children."""
+
+    def __init__(self, root: Spot, names: bool = False) -> None:
+        self.root, self.spots, self.names = root, root.in_order(), names
+        self.number = {id(spot): i for i, spot in enumerate(self.spots)}
+        parents, depths, columns, rows = [0], [0], dict[int, list[Spot]](), [0.0] * len(self.spots)
+        for spot in self.spots[1:]:
+            parents.append(self.number[id(spot.parent)])
+            depths.append(depths[parents[-1]] + 1)
+            columns.setdefault(depths[-1], []).append(spot)
+        leaves = [i for i, spot in enumerate(self.spots) if not spot.children]
+        for row, i in enumerate(leaves):
+            rows[i] = -float(row)
+        for i, spot in reversed(list(enumerate(self.spots))):
+            if spot.children:
+                rows[i] = (rows[i + 1] + rows[self.number[id(spot.children[-1])]]) / 2
+        widths = [max(map(self._needs, spots[:: 1 + len(spots) // 40])) for spots in columns.values()]
+        self.x, self.y, self.parent = (
+            np.append(0.0, np.cumsum(widths))[depths],
+            np.array(rows),
+            np.array(parents),
+        )
+        self.row = _ROW + 15 * any(spot.then for spot in self.spots)
+        self.leaves, self.best = len(leaves), np.array([spot.best for spot in self.spots])
+        self.followed = np.array([spot.followed and not spot.past for spot in self.spots])
+        ends = (
+            text_width(value_text(self.spots[i]), PIXELS + 3 - 2 * bool(self.spots[i].note))
+            for i in leaves[:: 1 + len(leaves) // 40]
+        )
+        self.margins = (1.25 * self.node_width(root) + 16, 18.0, max(ends) + 14, 4.0)
+        groups: dict[int, list[int]] = {}
+        for i, spot in enumerate(self.spots):
+            groups.setdefault(spot.group, []).append(i) if spot.group is not None else None
+        self.links = [pair for members in groups.values() for pair in pairwise(members)]
+
+    def node_width(self, spot: Spot) -> float:
+        name = min(110, text_width(name_text(spot), PIXELS - 1)) if self.names else 0
+        return (
+            0
+            if spot.kind == Kind.END
+            else max(text_width(value_text(spot), PIXELS, True), name - 10, (SPARK - 10) * bool(spot.belief))
+        )
+
+    def _needs(self, spot: Spot) -> float:
+        """The pixels that a branch and its node need across."""
+        label = min(190, text_width("✓ " * spot.best + spot.label, PIXELS, spot.best))
+        figures = sum(
+            min(110, text_width(text, PIXELS - 1)) + 6 for text in (spot.chance, step_text(spot)) if text
+        )
+        texts = max(label, figures) if is_roomy(spot) else label + figures + 4
+        then = min(200, text_width(f"→ {spot.then}", PIXELS, True)) if spot.then else 0
+        return BEND + 13 + self.node_width(spot) + max(texts, then + 3)
+
+    def table(self) -> Table:
+        rows = (
+            (
+                spot.route,
+                spot.name,
+                spot.odds[spot.index] if spot.odds is not None else "",
+                spot.step,
+                "yes" * spot.best,
+                spot.value,
+            )
+            for spot in self.spots
+        )
+        return ["path", "node", "probability", "value of the branch", "best", "worth of the path"], rows
+
+    def place_of(self, spot: Spot) -> tuple[float, float]:
+        return self.x[self.number[id(spot)]], self.y[self.number[id(spot)]]
