@@ -1,6 +1,7 @@
 """Parse the command line. Qt is imported only to open the window."""
 
 import argparse
+import gc
 import io
 import json
 import os
@@ -10,7 +11,6 @@ from collections.abc import Sequence
 from sodesk.analysis.results import DEFAULT_TRIALS, Results
 from sodesk.cli import desktop, export, observe
 from sodesk.core import limits
-from sodesk.core.collector import building
 from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError
 from sodesk.scenario.edits import apply, put
@@ -65,8 +65,8 @@ def _has_display() -> bool:
 
 def _open(options: argparse.Namespace) -> None:
     if _has_display():
-        with building():
-            from sodesk.gui.app import run
+        gc.disable()  # the window collects when it chooses, and so need not while it loads
+        from sodesk.gui.app import run
 
         run(options.file)
     elif options.file:

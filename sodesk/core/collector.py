@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def building() -> Iterator[None]:
-    """Pause the cycle collector, which would scan a large scenario, or Qt's classes, again and again as they are built."""
+    """Pause the cycle collector, which would scan a large scenario again and again while it is built."""
     was_on = gc.isenabled()
     gc.disable()
     try:

@@ -19,6 +19,9 @@ from sodesk.core.numbers import Estimate, Floats, Ints, estimates, is_best, tied
 from sodesk.core.problem import Learn, Problem, after_sample, foreseeing_first, knowing_odds
 from sodesk.core.sampling import Worlds
 
+_HELD = 2**15
+"""Possible samples that are in memory at one time."""
+
 
 def _regret(problem: Problem, worlds: Worlds, learn: Learn, *, shares: bool = False) -> Floats:
     """In each world, the gain from choosing again; then, if asked, each option's share of being best."""
@@ -106,7 +109,7 @@ def advantage(problem: Problem, beliefs: Iterable[str]) -> Line:
         return calculus.subtract(calculus.Maximum(lines) if len(lines) > 1 else lines[0], today)
     return (
         laws.by_folding(
-            problem, names, lambda worlds: _advantage(problem, worlds, knowing_odds)[None], 2**15
+            problem, names, lambda worlds: _advantage(problem, worlds, knowing_odds)[None], 2**14
         )[0]
         if names
         else point(0)
@@ -190,10 +193,13 @@ def of_sample(problem: Problem, beliefs: Iterable[str], trials: int) -> Estimate
     ways = [math.comb(trials + belief.size - 1, trials) for belief in studied.values()]
     cost = sum(belief.cost * (1 + len(problem.graph.draws[name].seen)) for name, belief in studied.items())
     if sampling.can_list(ways, (len(problem.graph.child) + cost) * (64 if problem.rough else 1)):
-        worlds, chances = sampling.all_pairings(
-            {name: _possible_samples(b, trials) for name, b in studied.items()}
+        choices = {name: _possible_samples(belief, trials) for name, belief in studied.items()}
+        parts = (
+            sampling.all_pairings(choices, slice(at, at + _HELD)) for at in range(0, math.prod(ways), _HELD)
         )
-        return Estimate(float(_regret(problem, worlds, after_sample)[0] @ chances))
+        return Estimate(
+            sum(float(_regret(problem, worlds, after_sample)[0] @ chances) for worlds, chances in parts)
+        )
     rng, dimensions = np.random.default_rng(0), sum(belief.dimensions for belief in studied.values())
     lists = (
         {name: _possible_samples(belief, trials) for name, belief in studied.items()}

@@ -133,9 +133,12 @@ def over_worlds(
     return average(weighted, dimensions, cost + 10 * dimensions, scales, rough)
 
 
-def all_pairings(choices: Mapping[str, tuple[Floats, Floats]]) -> tuple[dict[str, Floats], Floats]:
-    """Every way to pick one column for each name, from its (columns, chances), with its chance."""
-    picks = np.indices([len(chances) for _, chances in choices.values()]).reshape(len(choices), -1)
+def all_pairings(
+    choices: Mapping[str, tuple[Floats, Floats]], part: slice = slice(None)
+) -> tuple[dict[str, Floats], Floats]:
+    """Every way to pick one column for each name, from its (columns, chances), with its chance. Or a part of them."""
+    sizes = [len(chances) for _, chances in choices.values()]
+    picks = np.unravel_index(np.arange(*part.indices(math.prod(sizes))), sizes) if sizes else ()
     worlds = {
         name: columns[:, pick] for (name, (columns, _)), pick in zip(choices.items(), picks, strict=True)
     }

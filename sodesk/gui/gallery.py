@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, QSizeF, Qt, QTimer
-from PySide6.QtGui import QPaintEvent, QPalette
+from PySide6.QtGui import QPaintEvent, QPalette, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QScrollArea, QSizePolicy
 
 from sodesk.files import scenarios
@@ -63,23 +63,33 @@ class Gallery(QScrollArea):
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.new, self.browse = button("New scenario", new), button("Open a file…", browse)
         self.cards: dict[str, QPushButton] = {}
-        grids = {section: QGridLayout() for section in SECTIONS}
-        for name in scenarios.examples():
-            source = scenarios.read_example(name)
-            self.cards[name] = _Card(source, partial(open_example, name))
-            grid = grids[source.view.selected.partition(".")[0]]
-            grid.addWidget(self.cards[name], *divmod(grid.count(), _ACROSS))
+        self._open, self._grids = open_example, dict[str, QGridLayout]()
         title = column(
             text_label("sodesk", 26, bold=True),
             text_label("For deciding when you are not sure of the odds.", 15),
         )
-        layout = column(row((title, 1), self.new, self.browse))
-        for section, grid in filter(lambda item: item[1].count(), grids.items()):
-            for j in range(_ACROSS):
-                grid.setColumnStretch(j, 1)
-            layout.addSpacing(10)
-            layout.addWidget(text_label(SECTIONS[section].question, 15, bold=True))
-            layout.addLayout(grid)
-        layout.addStretch()
+        self._sections = column()
+        layout = column(row((title, 1), self.new, self.browse), self._sections, None)
         layout.setContentsMargins(36, 20, 36, 20)
         self.setWidget(holding(layout))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Examples are read only if the gallery is seen, and those that need scrolling to come after the rest."""
+        if not self.cards:
+            names = list(scenarios.examples())
+            self._add(names[: 5 * _ACROSS])
+            QTimer.singleShot(0, self, lambda: self._add(names[5 * _ACROSS :]))
+        super().showEvent(event)
+
+    def _add(self, names: list[str]) -> None:
+        for name in names:
+            source = scenarios.read_example(name)
+            if (section := source.view.selected.partition(".")[0]) not in self._grids:
+                self._sections.addSpacing(10)
+                self._sections.addWidget(text_label(SECTIONS[section].question, 15, bold=True))
+                self._sections.addLayout(self._grids.setdefault(section, QGridLayout()))
+                for j in range(_ACROSS):
+                    self._grids[section].setColumnStretch(j, 1)
+            self.cards[name], grid = _Card(source, partial(self._open, name)), self._grids[section]
+            grid.addWidget(self.cards[name], *divmod(grid.count(), _ACROSS))
+            self.cards[name].show()

@@ -40,10 +40,14 @@ class _Ticks(pg.AxisItem):  # type: ignore[misc]
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         slack = 1e-9 * (self.axis.high - self.axis.low)
         levels = super().tickValues(low, high, size)
-        return [
-            (step, [x for x in ticks if self.axis.low - slack <= x <= self.axis.high + slack])
-            for step, ticks in levels
-        ]
+
+        def shows(x: float, step: float) -> bool:
+            """A label that would run off the right edge is left out."""
+            room = size * (high - x) / (high - low) if self.orientation == "bottom" else math.inf
+            fits = text_width(self.tickStrings([x], 1, step)[0], 12) <= 2 * room + 2
+            return fits and self.axis.low - slack <= x <= self.axis.high + slack
+
+        return [(step, [x for x in ticks if shows(x, step)]) for step, ticks in levels]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.axis.log:

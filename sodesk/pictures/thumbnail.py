@@ -1,5 +1,7 @@
 """A scene in small, with no words."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter, QPixmap, QTransform
 
@@ -7,6 +9,8 @@ from sodesk.pictures.ink import Ink
 from sodesk.pictures.scene import Scene
 from sodesk.pictures.theme import Theme
 
+_ROWS = 6
+"""Of a picture that scrolls through many."""
 _SHRINK = 0.6
 """Of pens and dots."""
 
@@ -16,6 +20,8 @@ def thumbnail(scene: Scene, size: QSizeF, ratio: float, theme: Theme) -> QPixmap
     pixmap.setDevicePixelRatio(ratio)
     pixmap.fill(Qt.GlobalColor.transparent)
     area = QRectF(0, 0, size.width() / _SHRINK, size.height() / _SHRINK)
+    if scene.x.title and scene.y.least_pixels and scene.y.high - scene.y.low > _ROWS:
+        scene = replace(scene, y=replace(scene.y, low=scene.y.high - _ROWS))
     across, down = (
         (area.width() - 14) / (scene.x.high - scene.x.low),
         (area.height() - 14) / (scene.y.high - scene.y.low),

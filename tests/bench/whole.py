@@ -56,6 +56,7 @@ def blocked(user, gesture):
 
 
 def gestures(user):
+    user.settle()  # the gallery's pictures
     for name in scenarios.examples():
         user.document.history.setClean()
         yield blocked(user, lambda name=name: user.window.filing.open(name)), f"opening {name}"
