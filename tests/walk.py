@@ -1,5 +1,6 @@
 """A seeded random walk through the real window. `./run walk [SEED] [STEPS]` takes a long one."""
 
+import os
 import random
 import subprocess
 import sys
@@ -178,6 +179,7 @@ class Walk:
 
 
 def main(seed=0, steps=3000):
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     app, problems = start_application(), []
     walk = Walk(Driver(), int(seed), tempfile.mkdtemp())
 

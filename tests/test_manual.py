@@ -1,0 +1,91 @@
+"""The README and the manual are true: their commands, code and files run, and what they name exists."""
+
+import importlib
+import re
+import shlex
+from functools import reduce
+from pathlib import Path
+
+import pytest
+
+import sodesk
+from sodesk.cli.main import main
+from sodesk.core import limits
+from sodesk.files import scenarios
+
+ROOT = Path(__file__).parents[1]
+PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+TEXT = "\n".join(PAGES.values())
+
+
+def blocks(language, text=TEXT):
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.M | re.S)
+
+
+@pytest.mark.parametrize("command", sorted(set(re.findall(r"^    sodesk (\w.*)", TEXT, re.M))))
+def test_commands_run(command, prepared, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("rolls.csv").write_text("student,roll\nA,3\nB,6\nA,3\n")
+    assert main(words := shlex.split(command, comments=True)) == 0
+    assert Path(words[2]).stat().st_size if words[0] == "export" else capsys.readouterr().out
+
+
+@pytest.mark.parametrize("code", blocks("python"))
+def test_python_runs(code, capsys):
+    exec(code, {})
+    assert capsys.readouterr().out
+
+
+def test_the_formats_examples_are_together_one_scenario(tmp_path):
+    (path := tmp_path / "all.toml").write_text("\n".join(["format = 1", *blocks("toml")]), "utf-8")
+    results = sodesk.evaluate(sodesk.load(path)).to_dict()
+    assert all(results[section] for section in ("beliefs", "trees", "searches", "runs", "plans"))
+    assert results["beliefs"]["train"]["mean"] == pytest.approx([11 / 14, 3 / 14])
+    assert results["trees"]["trip"]["options"]["taxi"]["value"] == pytest.approx(-30 - 0.05 * 60)
+
+
+def test_the_quoted_error_is_the_real_one(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("class.toml").write_text(
+        'format = 1\n\n[beliefs.coin]\noutcomes = ["heads", "tails"]\nprior = [1, 1]\nobservations = ["tails", "haeds"]'
+    )
+    assert main(["eval", "class.toml"]) == 2
+    assert f"    {capsys.readouterr().err}" in TEXT
+
+
+def test_links_lead_somewhere_and_the_readme_lists_every_page():
+    for page, text in PAGES.items():
+        for file, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+            assert (target := (page.parent / file).resolve() if file else page).exists(), (page, file)
+            if heading:
+                assert heading in [
+                    each.lower().replace(" ", "-") for each in re.findall(r"^#+ (.*)", PAGES[target], re.M)
+                ], (page, heading)
+        assert page.name == "README.md" or f"(docs/{page.name})" in PAGES[ROOT / "README.md"]
+
+
+def test_the_methods_name_real_functions_and_pages():
+    from sodesk.gui.registry import SECTIONS
+
+    pages = {page for entry in SECTIONS.values() for page in getattr(entry.workspace, "PAGES", ())}
+    table = PAGES[ROOT / "docs/methods.md"].split("\n## ")[0]
+    names = re.findall(r"`([a-z_/]+)\.([\w.]+)`", table)
+    assert len(names) > 20
+    for module, name in names:
+        found = importlib.import_module(f"sodesk.core.{module.replace('/', '.')}")
+        assert callable(reduce(getattr, name.split("."), found))
+    assert set(re.findall(r"\*([^*]+)\*", table)) <= pages
+
+
+def test_the_tour_names_real_examples():
+    titles = {scenarios.read_example(name).scenario.title for name in scenarios.examples()}
+    named = re.findall(r"^\d\. \*\*(.*?)\.?\*\*", PAGES[ROOT / "docs/tour.md"], re.M)
+    assert named and set(named) <= titles
+
+
+def test_every_limit_is_stated():
+    table = PAGES[ROOT / "docs/format.md"].split("## Limits")[1]
+    for name in filter(str.isupper, vars(limits)):
+        n = getattr(limits, name)
+        spellings = f"{n:,}", f"{n:.0e}".replace("+", ""), f"{n / 1e6:g} million", f"{n / 1e6:g} MB"
+        assert any(re.search(rf"(?<![\d,]){text}(?![\d]|,\d)", table) for text in spellings), name
