@@ -46,8 +46,7 @@ def grid_size(tables: Sequence[Table]) -> int:
 def chance_best(lines: Sequence[Line]) -> list[Estimate]:
     """The probability that each is the highest, with ties shared: eq. 13 for any number of them."""
 
-    def shares(tables: list[Table]) -> Floats:
-        grid = common_grid(tables, 2 * grid_size(tables))
+    def within(tables: list[Table], grid: Floats) -> Floats:
         f = np.array([table.cdf(grid) for table in tables])
         rise = np.diff(f)
         # Inside a cell each is taken as uniform, which is also the fair way to share a tie.
@@ -56,6 +55,11 @@ def chance_best(lines: Sequence[Line]) -> list[Estimate]:
             at = np.maximum(f[:, :-1] + node * rise, 1e-300)
             claims += weight * rise / at * at.prod(axis=0)
         return np.asarray(claims @ (np.diff(f.prod(axis=0)) / np.maximum(claims.sum(axis=0), 1e-300)))
+
+    def shares(tables: list[Table]) -> Floats:
+        grid, held = common_grid(tables, 2 * grid_size(tables)), max(500, 200_000 // len(tables))
+        parts = (within(tables, grid[at : at + held + 1]) for at in range(0, len(grid) - 1, held))
+        return np.asarray(sum(parts))
 
     return with_error(shares, lines)
 

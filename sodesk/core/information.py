@@ -42,8 +42,11 @@ def _scale(problem: Problem) -> float:
     )
 
 
-def _rivals(problem: Problem, names: Sequence[str]) -> list[Line] | None:
-    """Independent distributions that differ as the root's options do, where there are such."""
+def _rivals(problem: Problem, names: Sequence[str], every: bool = True) -> list[Line] | None:
+    """Independent distributions that differ as the root's options do, where there are such.
+
+    Unless `every` option is wanted, those that stay as they are count as one: their best.
+    """
     graph = problem.graph
     if graph.kind[graph.root] != Kind.DECIDE:
         return None
@@ -52,6 +55,8 @@ def _rivals(problem: Problem, names: Sequence[str]) -> list[Line] | None:
     if len(forms) < len(found):
         return None
     if laws.independent(forms):
+        if not every and (sure := [form.constant for form in forms if not form.terms]):
+            forms = [*(form for form in forms if form.terms), laws.Form(max(sure))]
         return [laws.line_of(problem, form) for form in forms]
     # Two options that share beliefs: only their difference matters, unless later choices gain too.
     if len(forms) == 2 and all(isinstance(key, str) for form in forms for key in form.terms):
@@ -67,7 +72,7 @@ class Revelation:
 
     gain: Estimate
     chance_best: Callable[[], list[Estimate]]
-    """By option, if asked for."""
+    """By option, if `shares` was asked for."""
 
 
 def perfect(problem: Problem, beliefs: Iterable[str], *, shares: bool = False) -> Revelation:
@@ -76,7 +81,7 @@ def perfect(problem: Problem, beliefs: Iterable[str], *, shares: bool = False) -
     if not names or not (graph.kind == Kind.DECIDE).any():
         winners = is_best(problem.options)
         return Revelation(Estimate(0.0), lambda: estimates(winners / winners.sum()))
-    if lines := _rivals(problem, names):
+    if lines := _rivals(problem, names, every=shares):
         gain = calculus.expected_gain(lines, problem.value)
         value = gain.value if gain.value > 1e-14 * abs(problem.value) else 0.0
         return Revelation(Estimate(value, gain.error), cache(partial(calculus.chance_best, lines)))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import (
     QKeySequence,
 )
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication
 
 from sodesk.gui import appearance
 from sodesk.gui.actions import Action, Actions
@@ -125,8 +125,6 @@ class Menus(Actions):
             ),
         )
         fill(window.menuBar().addMenu("&Help"), Action("help", "&Manual", self._help, ["F1"]))
-        self.picture_menu = QMenu(window)
-        self.picture_menu.addActions([self[name] for name in ("copy picture", "export picture", "pin")])
 
     def _present(self) -> None:
         self.window.filing.finish_typing()

@@ -11,7 +11,7 @@ from PySide6.QtGui import (
     QDropEvent,
     QHelpEvent,
 )
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QToolTip
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolTip
 
 from sodesk.analysis.words import counted
 from sodesk.gui.autosave import Autosave
@@ -54,7 +54,10 @@ class Window(QMainWindow):
         layout = column(self.recovery, self.disk, self.banner, (self._pages, 1))
         layout.setSpacing(0)
         self.setCentralWidget(holding(layout))
-        self.commands = Menus(self)
+        self.commands, self.picture_menu = Menus(self), QMenu(self)
+        self.picture_menu.addActions(
+            [self.commands[name] for name in ("copy picture", "export picture", "pin")]
+        )
         self.document.changed.connect(self._refresh)
         self.document.refused.connect(self.say)
         self.document.history.indexChanged.connect(self._show_state)
@@ -91,7 +94,7 @@ class Window(QMainWindow):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if isinstance(canvas := self.childAt(event.pos()), Canvas):
             canvas.setFocus()
-            self.commands.picture_menu.popup(event.globalPos())
+            self.picture_menu.popup(event.globalPos())
 
     def say(self, text: str) -> None:
         """Show a message above the work, until the next change."""

@@ -105,3 +105,12 @@ def test_terms_explain_themselves_and_f1_opens_the_manual(user):
         (manual._folder() / f"{section}.md").exists() for section in SECTIONS if section != "utilities"
     )
     user.window.commands.manual.close()
+
+
+def test_a_trees_own_menu_offers_the_picture_too(user):
+    tree = user.open("wildcatter").page.tree
+    tree.customContextMenuRequested.emit(tree.rect().center())
+    assert {"Zoom in", "&Copy Picture", "Export &Picture…"} <= {
+        action.text() for action in tree.menu.actions()
+    }
+    tree.menu.close()
