@@ -38,14 +38,14 @@ class UtilityWorkspace(Workspace):
         )
         for field in (self.position, self.low, self.high):
             field.setFixedWidth(70)
-        self.forget = button(
+        self.rewind = button(
             "Forget", lambda: document.adjust(position=None, fallen=None), "Go back to the start"
         )
         walk = row(
             "Slide the position",
             (self.slider, 1),
             self.position,
-            self.forget,
+            self.rewind,
             "   Show",
             self.low,
             "to",
