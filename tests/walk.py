@@ -7,7 +7,7 @@ import sys
 import tempfile
 import traceback
 import warnings
-from collections import deque
+from collections import Counter, deque
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, Qt
@@ -24,6 +24,8 @@ from PySide6.QtWidgets import (
 
 from sodesk.analysis.results import ANALYSES
 from sodesk.files import scenarios
+from sodesk.gui.pages import Page
+from sodesk.gui.stage import Stage
 from sodesk.gui.trees.view import TreeView
 from sodesk.pictures.canvas import Canvas
 from sodesk.scenario.check import all_faults
@@ -165,6 +167,9 @@ class Walk:
             document.edit("", [put(fault.path[:2], None)], "")
         document.view = document.view.model_copy(update={"items": {}})
         self.reopen()
+        # The desk, a pin, a slide and an export each have a stage, on which trees and plans may share a kind of page.
+        pages = Counter(type(each) for each in QApplication.allWidgets() if isinstance(each, Page | Stage))
+        assert pages[Stage] <= 4 and max(pages.values()) <= 8, pages
         printed = subprocess.run(
             [sys.executable, "-m", "sodesk", "eval", self.path], capture_output=True, text=True, check=True
         ).stdout

@@ -17,6 +17,7 @@ from sodesk.pictures.branches import Drawing
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.plans import fact_scene
 from sodesk.pictures.scene import Scene
+from sodesk.scenario.check import fault_of
 
 _MOST_SETS = 200
 
@@ -53,16 +54,19 @@ class FactsPage(Page):
         self.setLayout(column((self.tree, 1), row((self.why, 1), self.tree.tools), lower))
         self.controls.setLayout(column(self.facts))
 
+    def show_controls(self) -> None:
+        self.facts.setVisible(not fault_of(self.document.scenario, *self.document.path))
+
     def draw(self, glide: bool) -> None:
         analysis = analyse_plan(self.document.scenario, self.document.name)
         world, wanted = analysis.plan.world, self.document.view.setting("fact", "")
-        self._names = list(world.facts)
-        if not self._names:
+        names = list(world.facts)
+        if not names:
             raise NoFigure("describe some facts first")
         fact = (
             wanted
             if wanted in world.facts
-            else next((goal.when[0] for goal in analysis.plan.model.goals if goal.when), self._names[0])
+            else next((goal.when[0] for goal in analysis.plan.model.goals if goal.when), names[0])
         )
 
         def compute() -> tuple[Contingencies, list[str], list[str], tuple[Scene, float, str]]:
@@ -97,8 +101,9 @@ class FactsPage(Page):
                 )
             )
             self.why.setText(f"At {spot.route}: {worlds.why(fact, spot)}")
-            self.facts.show_rows(["Fact", "At the end"], list(zip(self._names, chances, strict=True)))
-            self.facts.show_current(self._names.index(fact))
+            self._names = names
+            self.facts.show_rows(["Fact", "At the end"], list(zip(names, chances, strict=True)))
+            self.facts.show_current(names.index(fact))
             self.label.clear()
             self.label.addItems(lines)
             self.curve.show_scene(scene, glide)
