@@ -60,6 +60,10 @@ KINDS = QAbstractButton, QComboBox, QLineEdit, QSlider, QTabBar, QTableWidget, C
 EXAMPLES = [name for name in scenarios.examples() if name not in ("scheduler", "ab-test")]
 
 
+def pages_alive():
+    return Counter(type(each) for each in QApplication.allWidgets() if isinstance(each, Page | Stage))
+
+
 class Walk:
     def __init__(self, user, seed, folder):
         self.user, self.rng, self.path, self.log = (
@@ -68,7 +72,7 @@ class Walk:
             Path(folder, "walk.toml"),
             deque(maxlen=12),
         )
-        self.compared = 0
+        self.compared, self.before = 0, pages_alive()
 
     def step(self):
         user, rng, roll = self.user, self.rng, self.rng.random()
@@ -168,8 +172,8 @@ class Walk:
         document.view = document.view.model_copy(update={"items": {}})
         self.reopen()
         # The desk, a pin, a slide and an export each have a stage, on which trees and plans may share a kind of page.
-        pages = Counter(type(each) for each in QApplication.allWidgets() if isinstance(each, Page | Stage))
-        assert pages[Stage] <= 4 and max(pages.values()) <= 8, pages
+        pages = pages_alive() - self.before
+        assert pages[Stage] <= 3 and max(pages.values(), default=0) <= 8, pages
         printed = subprocess.run(
             [sys.executable, "-m", "sodesk", "eval", self.path], capture_output=True, text=True, check=True
         ).stdout

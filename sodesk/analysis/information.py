@@ -1,7 +1,7 @@
 """What is it worth to find out?"""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -119,26 +119,35 @@ class Worth:
 
 
 def _fixed_events(tree: CompiledTree) -> Iterator[tuple[str, Ints, Floats, Floats]]:
-    """Events that several nodes describe, and then each node alone, unless its odds are only part of such a story."""
-    layout, graph, told = tree.layout, tree.problem.graph, set[str]()
+    """Events that several nodes describe, and then each other node. A test of such an event tells of it on every path."""
+    layout, graph, told, tests = tree.layout, tree.problem.graph, set[str](), dict[str, events.Event]()
 
-    def rows(key: str) -> Ints:
-        return np.asarray(graph.row[graph.edges(layout.states[key][0])])
+    def laid_out(odds: Iterable[tuple[str, Floats]]) -> tuple[Ints, Floats]:
+        reached = {layout.states[key][0]: each for key, each in odds if len(layout.states[key])}
+        rows = [graph.row[graph.edges(state)] for state in reached]
+        return np.concatenate(rows), np.vstack([*reached.values()])
 
     for event in events.events_of(layout):
         odds = {key: each for key, each in events.given(layout, event) if len(layout.states[key])}
         told.update(event.nodes * event.is_tested)
+        tests.update(
+            {
+                key: event
+                for key, each in odds.items()
+                if key not in event.nodes and np.ptp(each, axis=1).max() > 1e-9
+            }
+        )
         if odds:
             name = f"{' / '.join(event.labels)}, at all {len(event.nodes)} nodes"
-            yield (
-                name,
-                np.concatenate([*map(rows, odds)]),
-                np.vstack([*odds.values()]),
-                event.chances[layout.names[0]],
-            )
+            yield name, *laid_out(odds.items()), event.chances[layout.names[0]]
     for key, node in layout.nodes.items():
         if len(node.chances) > 1 and len(layout.states[key]) and key not in told:
-            yield f"node {key}", rows(key), np.eye(len(node.chances)), np.array(node.chances)
+            own = (
+                events.given_test(layout, tests[key], key)
+                if key in tests
+                else [(key, np.eye(len(node.chances)))]
+            )
+            yield f"{' / '.join(node.labels)}, at {key}", *laid_out(own), np.array(node.chances)
 
 
 def ranking(analysis: TreeAnalysis, constant: float | None, present: Callable[[list[Worth]], T]) -> T:

@@ -63,7 +63,7 @@ def _export(options: argparse.Namespace) -> None:
     if QApplication.instance() is None:
         prepare(QApplication(sys.argv[:1]))
     if suffix == ".html" or (suffix == ".pdf" and not options.view):
-        write_atomically(options.out, report(suffix, scenario, view, options.view))
+        write_atomically(options.out, report(suffix, scenario, view, options.view, source.name))
         return
     (stage := Stage()).set_unseen(scenario, view)
     canvas, why = main_picture(stage), stage.workspace.fault.text()

@@ -40,6 +40,7 @@ def add_command(command: argparse.ArgumentParser) -> None:
     add("--of", metavar="NAME", help="with one --count, the column of totals")
     add("--by", metavar="NAME", help="make one belief for each value of this column")
     add("--outcomes", type=names_in, default=[], metavar="A,B,C", help="every possible outcome, seen or not")
+    add("--skip-others", action="store_true", help="leave out what is none of the outcomes, with a notice")
     add("--sheet", metavar="NAME", help="which sheet of a workbook")
     add("--json", action="store_true", help="print the beliefs as JSON")
     add(
@@ -59,7 +60,9 @@ def _observe(options: argparse.Namespace) -> None:
     source = scenarios.read(options.into) if exists else scenarios.Source(blank(), ViewState())
     source.check()
     scenario = source.scenario
-    request = Request(options.column, options.count, options.of, options.by, options.outcomes)
+    request = Request(
+        options.column, options.count, options.of, options.by, options.outcomes, options.skip_others
+    )
     sheet = pick_sheet(read_sheets(options.data), options.sheet, request.names)
     # A belief that is already there says what the outcomes are.
     data = None if options.belief in scenario.beliefs else count_trials(sheet, request)

@@ -61,7 +61,9 @@ class BareTrials(Reading):
             raise LeftOut("a total")
         if len(cells) > 1 and self.table.width == 1:
             raise ValueError("it has several cells, where the other rows have one")
-        found = [trial for cell in cells for trial in (_whole if _is_aside(cell) else self._split)(cell)]
+        found = self.wanted(
+            [trial for cell in cells for trial in (_whole if _is_aside(cell) else self._split)(cell)]
+        )
         items = {trial: (0, self.outcome(trial, odd), 1) for trial in dict.fromkeys(found)}
         return [items[trial] for trial in found]
 
@@ -148,20 +150,21 @@ def _splitter(lines: Sequence[str], outcomes: Names) -> Callable[[str], Sequence
     return _spaced if len(lines) == 1 or any(len(set(part)) < len(part) for part in parts) else _whole
 
 
+def _by_letters(word: str, outcomes: Names) -> Sequence[str]:
+    """A run of initials, even with a slip in it. Any other word stays whole."""
+    known = sum(times for letter, times in Counter(word).items() if outcomes.find(letter) is not None)
+    return word if outcomes.find(word) is None and known > 0.8 * len(word) else [word]
+
+
 def _split_by_names(line: str, outcomes: Names) -> list[str]:
     if outcomes.find(line) is not None:
         return [line]
     trials: list[str] = []
     for piece in filter(str.strip, re.split("[,;]", line)):
         words = [piece] if outcomes.find(piece) is not None else piece.split()
-        known = {word: outcomes.find(word) is not None for word in set(words)}
-        for word in words:
-            if known[word]:
-                trials.append(word)
-            elif all(outcomes.find(letter) is not None for letter in set(word)):
-                trials += word
-            else:
-                return [word if any(known.values()) else piece]  # for the message
+        split = {word: _by_letters(word, outcomes) for word in set(words)}
+        is_known = any(outcomes.find(trial) is not None for each in split.values() for trial in each)
+        trials += [trial for word in words for trial in split[word]] if is_known else [piece]
     return trials
 
 

@@ -60,6 +60,12 @@ def is_missing(cell: str) -> bool:
     return _MISSING.fullmatch(key_of(cell[:20])) is not None
 
 
+def may_name_a_total(cell: str) -> bool:
+    """As "Class total" does. "Total loss" is an outcome, so the figures must bear it out."""
+    words = rf"\b({_TOTALS}|all|whole|overall|everyone|combined|together|altogether)\b"
+    return re.search(words, key_of(cell[:200])) is not None
+
+
 def is_remark(text: str) -> bool:
     """A note or a total, not an outcome."""
     words = key_of(text[:300]).split()

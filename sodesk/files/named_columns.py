@@ -1,10 +1,11 @@
 """A table whose columns the user has named: trials, tallies, totals and groups."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 from operator import itemgetter
 from typing import Any
+
+import numpy as np
 
 from sodesk.files import labels
 from sodesk.files.labels import SUMMARIES, TOTALS, clean, key_of
@@ -119,9 +120,13 @@ class NamedColumns(Reading):
         present = [
             cell for cell in trials if self.outcomes.find(cell) is not None or not labels.is_missing(cell)
         ] or trials
-        outcomes = self._headed or [self.outcome(cell, odd and not filled(tallies)) for cell in present]
-        if len(present) < len(trials):
-            self.notices["cells that are marked as missing were not counted"] = None
+        outcomes = self._headed or [
+            self.outcome(cell, odd and not filled(tallies)) for cell in self.wanted(present)
+        ]
+        if len(present) < len(request.columns):
+            self.notices["cells that are blank or marked as missing were not counted"] = None
+        if not outcomes:
+            return []
         if len(filled(tallies)) < len(tallies):
             self.notices["a blank count was taken as 0"] = None
         if group is not None and not group.strip():
@@ -133,20 +138,30 @@ class NamedColumns(Reading):
         ]
 
     def items(self) -> list[list[Item]]:
-        """Also looks for a row of totals that is not called one."""
+        """Also looks for a last row of totals that is not plainly called one."""
         items = super().items()
-        rows = [(i, code) for i, code in enumerate(self.codes[:10_000].tolist()) if items[code]]
-        if len(self._headed) < 2 or len(rows) < 3 or len(self.codes) > 10_000:
+        if not self.request.counts or len(self.codes) > 10_000:
             return items
-        sums = Counter[int]()
-        for _, code in rows[:-1]:
-            sums.update({outcome: times for _, outcome, times in items[code]})
+        rows = [(i, code) for i, code in enumerate(self.codes.tolist()) if items[code]]
+        if len(rows) < 3:
+            return items
+        *above, own = np.array([[times for *_, times in items[code]] for _, code in rows])
+        if self.repeats[rows[-1][1]] > 1 or own.sum() < 10 or (np.sum(above, axis=0) != own).any():
+            return items
         row, last = rows[-1]
-        if sums.total() >= 10 and all(sums[outcome] == times for _, outcome, times in items[last]):
-            where = f"row {self.start + row + 1} is the sum of those above it"
-            if len(filled(self.distinct[last][0])) > len(self._used) or self.request.by:
-                self.notices[f"{where}, but has a name of its own, so it was counted"] = None
-            else:
-                self.notices[f"{where}, so it was left out as a total"] = None
-                items[last] = []
+        names = [cell for cell in filled(self.distinct[last][0]) if not labels.is_number(clean(cell))]
+        # Many sums cannot all agree by chance.
+        is_plain = len(own) > 1 and not self.request.by and (not names or len(own) * len(above) > 6)
+        is_total = is_plain or any(map(labels.may_name_a_total, names))
+        where = f"row {self.start + row + 1} is the sum of those above it"
+        if is_total:
+            self.notices[f"{where}, so it was left out as a total"] = None
+            (group, outcome, _), items[last] = items[last][0], []
+            used = [item for _, code in rows[:-1] for item in items[code]]
+            if group > max(item[0] for item in used):
+                self.groups.names.pop()
+            if outcome > max(item[1] for item in used) and not self.outcomes.closed:
+                self.outcomes.names.pop()
+        elif len(own) > 1:
+            self.notices[f"{where}, but has a name of its own, so it was counted"] = None
         return items

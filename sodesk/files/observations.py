@@ -9,7 +9,7 @@ from sodesk.core import limits
 from sodesk.core.numbers import Ints
 from sodesk.files.bare_trials import BareTrials
 from sodesk.files.disk import ScenarioError
-from sodesk.files.labels import key_of
+from sodesk.files.labels import is_number, key_of
 from sodesk.files.lists import TALLY_HEADINGS
 from sodesk.files.named_columns import NamedColumns
 from sodesk.files.reading import Reading, Request, unclear
@@ -56,9 +56,21 @@ def _reading(sheet: Sheet, request: Request) -> Reading:
     return NamedColumns(table, request) if request.names else BareTrials(table, request)
 
 
+def _few(texts: list[str]) -> str:
+    return ", ".join(map(quote, texts[:5])) + f" and {len(texts) - 5:,} more" * (len(texts) > 5)
+
+
 def _data(reading: Reading) -> Data:
     items, codes, request, names = reading.items(), reading.codes, reading.request, reading.outcomes.names
     notices = list(reading.notices)
+    if reading.skipped:
+        notices.append(f"left out as none of the outcomes: {_few(list(reading.skipped))}")
+    words = [name for name in names if not is_number(name)]
+    if not request.outcomes and 0 < len(words) < len(names) / 3:
+        notices.insert(
+            0,
+            f"counted {_few(words)} among outcomes that are numbers; to leave that out, name the outcomes and skip others (--skip-others)",
+        )
     if not any(items):
         raise ValueError("; ".join(["no trial was found", *notices]))
     if len(names) < 2:

@@ -28,6 +28,8 @@ class Request:
     of: str | None = None
     by: str | None = None
     outcomes: Sequence[str] = ()
+    skip_others: bool = False
+    """Leave out what is none of the named outcomes, where that would be an error."""
 
     @property
     def names(self) -> list[str]:
@@ -62,6 +64,7 @@ class Reading(ABC):
         self.outcomes = labels.Names("outcome", limits.OUTCOMES, request.outcomes)
         self.groups = labels.Names("group", limits.GROUPS)
         self.notices = dict.fromkeys(filter(None, [table.sheet.notice]))
+        self.skipped: dict[str, None] = {}
         numbers, rows = defaultdict[Any, int](count().__next__), table.sheet.rows(table.delimiter)
         self.codes: Ints = np.fromiter(
             map(numbers.__getitem__, self.keys(islice(rows, start, None))), dtype=np.int32
@@ -100,6 +103,13 @@ class Reading(ABC):
                 f"left out {rows_text(self.start + 1 + np.flatnonzero(np.isin(self.codes, codes)))}: {reason}"
             ] = None
         return items
+
+    def wanted(self, trials: list[str]) -> list[str]:
+        if not (self.request.skip_others and self.outcomes.closed):
+            return trials
+        others = {trial for trial in set(trials) if self.outcomes.find(trial) is None}
+        self.skipped.update(dict.fromkeys(sorted(map(labels.clean, others))))
+        return [trial for trial in trials if trial not in others]
 
     def outcome(self, cell: str, odd: bool) -> int:
         if self.outcomes.find(cell) is None:

@@ -54,6 +54,10 @@ class Sheet:
         return list(islice(start.rows(delimiter), _LOOK_AT))
 
 
+def _cell_text(cell: object) -> str:
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+
 def read_sheets(path: Path) -> dict[str, Sheet]:
     """By name, those that are not empty. A text file has one."""
     data = read_bytes(path)
@@ -69,7 +73,7 @@ def read_sheets(path: Path) -> dict[str, Sheet]:
         }
     except CalamineError as error:
         raise ScenarioError(f"{path}: this workbook cannot be read: {error}") from None
-    filled = {name: [list(map(str, row)) for row in rows] for name, rows in cells.items() if rows}
+    filled = {name: [list(map(_cell_text, row)) for row in rows] for name, rows in cells.items() if rows}
     notice = f"only the sheet {{}} was read, of {', '.join(filled)}" if len(filled) > 1 else ""
     sheets = {
         name: Sheet(str(path), path.stem, rows, notice.replace("{}", name, 1))

@@ -71,4 +71,7 @@ class Exporting(QObject):
     def report(self) -> None:
         document = self._document
         if path := self._ask("Export a report", Path(document.source.name).stem or "report", _REPORTS):
-            self._write(path, lambda suffix: report(suffix, document.committed, document.view))
+            self._write(
+                path,
+                lambda suffix: report(suffix, document.committed, document.view, name=document.source.name),
+            )

@@ -42,6 +42,7 @@ class Notes(QTextBrowser):
             self._markdown = text
             set_markdown(self.document(), text)
             space_out(self.document())
+            self.moveCursor(QTextCursor.MoveOperation.Start)
 
     def loadResource(self, kind: int, name: QUrl | str) -> None:
         return None

@@ -6,9 +6,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from html import escape
 from importlib import resources
+from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QSizeF, Qt
-from PySide6.QtGui import QPageLayout, QPageSize, QPdfWriter, QTextDocument
+from PySide6.QtGui import (
+    QPageLayout,
+    QPageSize,
+    QPdfWriter,
+    QTextBlock,
+    QTextBlockFormat,
+    QTextCursor,
+    QTextDocument,
+)
 
 from sodesk.analysis.figures import NoFigure
 from sodesk.analysis.results import ANALYSES
@@ -25,6 +34,8 @@ from sodesk.scenario.view import ViewState
 _MOST_PICTURED = 8
 """Items of one section. The rest get their verdicts alone."""
 _WIDTH = 640
+_PICTURE = "\ufffc"
+"""What stands for an image in a document's text."""
 _HEAD = """<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width"><title>{}</title><style>
@@ -57,11 +68,15 @@ def _pictures(stage: Stage) -> Iterator[str]:
 def _item(
     stage: Stage, scenario: Scenario, view: ViewState, section: str, name: str, is_pictured: bool
 ) -> Iterator[str]:
-    """Its first page, and then the one that it was left on."""
+    """Its first page, what its study is worth if that has a price, and the page that it was left on."""
     address, model = f"{section}.{name}", scenario.section(section)[name]
-    settings = view.items.get(address, {})
+    settings = {
+        key: value for key, value in view.items.get(address, {}).items() if key != "at"
+    }  # no selection
+    priced = ["Trials to buy"] * (section == "trees" and bool(model.fixed_cost or model.trial_cost))
     yield f"<h3>{escape(name)}</h3>{_markdown(model.note)}"
-    for page in dict.fromkeys(["", str(settings.get("page", ""))]) if is_pictured else ():
+    first = next(iter(getattr(SECTIONS[section].workspace, "PAGES", ())), "")
+    for page in dict.fromkeys([first, *priced, str(settings.get("page", first))]) if is_pictured else ():
         stage.set_unseen(scenario, ViewState(selected=address, items={address: {**settings, "page": page}}))
         yield f'<p class="verdict">{escape(stage.workspace.fault.text() or stage.workspace.verdict.text())}</p>'
         yield from _pictures(stage)
@@ -72,9 +87,9 @@ def _item(
         yield f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in lines)}</ul>"
 
 
-def html_report(scenario: Scenario, view: ViewState, only: str = "") -> str:
-    """`only` is the address of the one item to report."""
-    title, stage = scenario.title or "Untitled scenario", Stage()
+def html_report(scenario: Scenario, view: ViewState, only: str = "", name: str = "") -> str:
+    """`only` is the address of the one item to report. The file's name stands in for a title."""
+    title, stage = scenario.title or Path(name).stem or "Untitled scenario", Stage()
     parts = [_HEAD.format(escape(title)), f"<h1>{escape(title)}</h1>", _markdown(scenario.notes)]
     try:
         for section, entry in SECTIONS.items():
@@ -110,6 +125,30 @@ def html_report(scenario: Scenario, view: ViewState, only: str = "") -> str:
     )
 
 
+def _keep_with_pictures(document: QTextDocument) -> None:
+    """Start a new page where headings and a verdict would otherwise be parted from their picture."""
+
+    def page_of(block: QTextBlock) -> int:
+        top = document.documentLayout().blockBoundingRect(block).top() + block.layout().lineAt(0).y()
+        return int(top // document.pageSize().height())
+
+    block, lead = document.begin(), None
+    while block.isValid():
+        is_verdict = block.next().text() == _PICTURE != block.text()
+        if lead is None and (block.blockFormat().headingLevel() > 1 or is_verdict):
+            lead = block
+        if lead is not None and block.text() == _PICTURE:
+            if page_of(lead) == page_of(block) - 1:
+                (breaking := QTextBlockFormat()).setPageBreakPolicy(
+                    breaking.PageBreakFlag.PageBreak_AlwaysBefore
+                )
+                QTextCursor(lead).mergeBlockFormat(breaking)
+            lead = None
+        elif block.textList() and not block.next().textList():  # the end of an item that has no picture
+            lead = None
+        block = block.next()
+
+
 def _print(page: str, buffer: QBuffer) -> None:
     writer, document = QPdfWriter(buffer), QTextDocument()
     writer.setResolution(96)
@@ -118,18 +157,13 @@ def _print(page: str, buffer: QBuffer) -> None:
             QPageSize(QPageSize.PageSizeId.A4), QPageLayout.Orientation.Portrait, QMarginsF(40, 36, 40, 36)
         )
     )
-    document.setHtml(
-        re.sub(
-            r"(?<=</ul>\n)<(h[23])>(?=(?:[^\n]*\n){1,4}<p><img)",
-            r'<\1 style="page-break-before: always">',
-            page,
-        )
-    )
+    document.setHtml(page)
     document.setPageSize(QSizeF(writer.width(), writer.height()))
+    _keep_with_pictures(document)
     writer.setTitle(document.metaInformation(QTextDocument.MetaInformation.DocumentTitle))
     document.print_(writer)
 
 
-def report(suffix: str, scenario: Scenario, view: ViewState, only: str = "") -> bytes:
-    page = html_report(scenario, view, only)
+def report(suffix: str, scenario: Scenario, view: ViewState, only: str = "", name: str = "") -> bytes:
+    page = html_report(scenario, view, only, name)
     return written(lambda buffer: _print(page, buffer)) if suffix == ".pdf" else page.encode()

@@ -81,7 +81,7 @@ def rows_scene(
     def read_off(x: float, y: float) -> str:
         return reading_at(rows[int(-y)].line, x, *ends) if 0 <= -y < len(rows) else ""
 
-    y = Axis(-len(rows), 0, least_pixels=52, most_pixels=170)
+    y = Axis(-len(rows), 0, least_pixels=52 if len(rows) > 6 else 34, most_pixels=170)
     return Scene(
         subject,
         [*extras, *marks],

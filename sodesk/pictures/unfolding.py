@@ -89,6 +89,7 @@ def fallen_scene(subject: str, analysis: RunAnalysis) -> Scene | None:
                 12,
                 True,
                 200,
+                backed=True,
                 key=label,
             )
         )

@@ -108,7 +108,10 @@ def remove_outcome(scenario: Scenario, name: str, index: int) -> list[Edit]:
     if len(belief.outcomes) <= 2:
         raise Fault(path, "a belief needs at least two outcomes")
     if any(seen == outcome if isinstance(seen, str) else seen.get(outcome) for seen in belief.observations):
-        raise Fault(path, f"{quote(outcome)} has been observed, so it cannot be removed")
+        raise Fault(
+            path,
+            f"{quote(outcome)} has been observed, so it cannot be removed until its entries on the Timeline are deleted",
+        )
     edits = [
         Edit("remove", (*at, index)) for at, items in _lists_by_outcome(scenario, name) if index < len(items)
     ]

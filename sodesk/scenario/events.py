@@ -67,3 +67,14 @@ def given(layout: Layout, event: Event) -> Iterator[tuple[str, Floats]]:
                 + 1e-300
             )
             yield key, joint / joint.sum(axis=0)
+
+
+def given_test(layout: Layout, event: Event, test: str) -> Iterator[tuple[str, Floats]]:
+    """The same, by [branch, result], for a test of the event. Other tests are independent of it, given the event."""
+    odds, after = dict(given(layout, event)), {test}
+    for key, node in layout.nodes.items():
+        after.update(map(str, node.children)) if key in after else None
+    yield test, np.eye(len(odds[test]))
+    for key in (key for key in odds if key not in after):
+        joint = (odds[key] * event.chances[key]) @ odds[test].T + 1e-300
+        yield key, joint / joint.sum(axis=0)

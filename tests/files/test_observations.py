@@ -230,3 +230,31 @@ def test_the_rest_of_a_total_is_the_other_outcome():
 )
 def test_the_first_guess_at_the_columns(text, roles):
     assert guess_roles(Table(Sheet("", "", text))) == roles.split()
+
+
+@pytest.mark.parametrize("name", ["Class total", "Whole class", "All", "Klasse 8b", ""])
+def test_a_row_of_sums_is_a_total_whatever_it_is_called(name):
+    text = f"who,a,b,c\nAnn,3,1,2\nBo,2,2,2\nCy,0,5,1\n{name},5,8,5\n"
+    assert counts(text, counts=["a", "b", "c"]) == {"a": 5, "b": 8, "c": 5}
+
+
+def test_a_sum_that_may_be_chance_is_a_total_only_if_so_called():
+    tally = "kind,n\nnone,20\npartial,10\n{},{}\n".format
+    request = {"columns": ["kind"], "counts": ["n"]}
+    assert counts(tally("All kinds", 30), **request) == {"none": 20, "partial": 10}
+    assert counts(tally("total loss", 3), **request) == {"none": 20, "partial": 10, "total loss": 3}
+    assert counts(tally("wreck", 30), **request) == {"none": 20, "partial": 10, "wreck": 30}
+    groups = "who,a,b\nAnn,3,2\nBo,2,3\n{},5,5\n".format
+    assert list(read(groups("Cy"), counts=["a", "b"], by="who").beliefs) == ["Ann", "Bo", "Cy"]
+    assert list(read(groups("Everyone"), counts=["a", "b"], by="who").beliefs) == ["Ann", "Bo"]
+
+
+@pytest.mark.parametrize(
+    ("text", "columns"), [("x,y\n1,2\nabsent,3\n3,\n1,2", ["x", "y"]), ("1 2 absent 3 3 1 2", [])]
+)
+def test_a_stray_word_among_numbers_is_pointed_out_and_can_be_skipped(text, columns):
+    if columns:
+        assert '"absent" among outcomes that are numbers' in read(text, columns=columns).notices[0]
+    data = read(text, columns=columns, outcomes=["1", "2", "3"], skip_others=True)
+    assert [*totals(data).values()] == [{"1": 2, "2": 2, "3": 2}]
+    assert 'left out as none of the outcomes: "absent"' in data.notices

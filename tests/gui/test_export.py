@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 from sodesk.cli.main import main
 from sodesk.gui import help as manual
 from sodesk.gui.registry import SECTIONS
+from sodesk.gui.report import html_report
 
 NASTY = """format = 1
 title = "<b>&amp;"
@@ -114,3 +115,10 @@ def test_a_trees_own_menu_offers_the_picture_too(user):
         action.text() for action in tree.menu.actions()
     }
     tree.menu.close()
+
+
+def test_a_report_has_each_page_once_and_the_study_that_has_a_price(user):
+    user.open("ab-test")
+    user.turn_to("Tree")
+    page = html_report(user.document.committed, user.document.view, "trees.page")
+    assert page.count('class="verdict">Choose') == page.count('class="verdict">Buy') == 1

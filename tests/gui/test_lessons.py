@@ -91,3 +91,10 @@ def test_a_rename_follows_into_a_lesson(user):
     user.select("coin")
     user.type_into(user.panel.name, "penny")
     assert len(compile_lesson(user.document.scenario, "lesson")[-1].beliefs["penny"].observations) == 3
+
+
+def test_a_slide_that_is_out_of_sight_takes_no_keys(user):
+    user.open("two-flips")
+    user.open("deliveries")
+    user.keys("<Ctrl+PgDown>")
+    assert user.document.view.setting("page", "") == "Prior"

@@ -131,3 +131,10 @@ def test_a_drag_stops_short_of_a_fault(user):
     user.document.select("runs.concave")
     user.drag(user.page.utility, "start", (20, 0), (-30, 0))  # log(x + 101), a hundred steps on
     assert user.verdict.startswith("From 20")
+
+
+def test_rounding_picks_no_winner_on_the_map(user):
+    user.window.commands["new run"].trigger()
+    assert "tie" in user.verdict
+    user.turn_to("Preference map")
+    assert user.verdict == "No option wins outright anywhere on this map."

@@ -1,6 +1,8 @@
 import pytest
 
 import sodesk
+from sodesk.analysis.information import ranking
+from sodesk.analysis.trees import analyse_tree
 from sodesk.files import scenarios
 from sodesk.scenario.edits import put
 from tests.driver import cells
@@ -220,3 +222,13 @@ def test_an_event_that_a_test_has_turned_round_becomes_one_belief(user):
     assert user.verdict.endswith(
         "“dry / wet / soaking, at all 4 nodes”, knowing how it will come out is worth 32.5."
     )
+
+
+def test_a_tests_result_tells_of_the_event_on_every_path(user):
+    user.open("wildcatter")
+    user.document.edit("", [put(("variables", "test_cost"), 100)])
+    user.turn_to("Information")
+    rows = ranking(analyse_tree(user.document.scenario, user.document.name), None, list)
+    (result,) = (row for row in rows if "closed" in row.name)
+    # Told the result for nothing, one has what the test gives, 32.5, without paying for it; and 20 otherwise.
+    assert result.outcome.value == pytest.approx(32.5 - 20)

@@ -45,12 +45,18 @@ def utilities(option: Option, starts: Floats, stages: Sequence[int], beliefs: Se
         terms(table),
         np.array([option.simple(belief).chance_of_counts(table.counts) for belief in beliefs]),
     )
-    if len(stages) == 1:
-        undefined = (chances > 0) @ np.isnan(shares) if np.isnan(shares).any() else False
-        return np.where(undefined, np.nan, chances @ np.nan_to_num(shares))[:, None]
-    return np.array(
-        [_by_stage(table, np.where(row[:, None] > 0, shares * row[:, None], 0), stages) for row in chances]
-    )
+
+    def summed(terms: Floats) -> Floats:
+        if len(stages) == 1:
+            undefined = (chances > 0) @ np.isnan(terms) if np.isnan(terms).any() else False
+            return np.where(undefined, np.nan, chances @ np.nan_to_num(terms))[:, None]
+        return np.array(
+            [_by_stage(table, np.where(row[:, None] > 0, terms * row[:, None], 0), stages) for row in chances]
+        )
+
+    found = summed(shares)
+    # What rounding leaves of a sum that should be 0 would otherwise pick a winner.
+    return np.where(np.abs(found) < 1e-12 * summed(np.abs(shares)), 0, found)
 
 
 def simulated(

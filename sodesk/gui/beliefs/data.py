@@ -20,7 +20,7 @@ from sodesk.gui.document import Document
 from sodesk.gui.grid import Grid
 from sodesk.gui.jobs import Jobs
 from sodesk.gui.layout import button, row, text_label
-from sodesk.gui.widgets import Choice
+from sodesk.gui.widgets import Choice, Toggle
 from sodesk.scenario.belief_edits import add_data
 from sodesk.scenario.edits import Edit, apply, free_name
 from sodesk.scenario.faults import Fault
@@ -32,7 +32,7 @@ _MOST_COLUMNS = 60
 class DataDialog(Dialog):
     def __init__(self, parent: QWidget, document: Document, text: str = "", path: Path | None = None) -> None:
         super().__init__(parent, "Add data")
-        self.resize(660, 600)
+        self.resize(700, 660)
         self._document, self.jobs = document, Jobs(self)
         self._belief = document.name if document.section == "beliefs" else None
         self._sheets: dict[str, Sheet] = {}
@@ -43,7 +43,7 @@ class DataDialog(Dialog):
             tabChangesFocus=True, placeholderText="HTTH     or     3 6 2     or a table from a spreadsheet"
         )
         self.text.setAccessibleName("Trials")
-        self.text.setFixedHeight(70)
+        self.text.setFixedHeight(56)
         self.text.textChanged.connect(
             lambda: self._take({"": Sheet.of_text("The text", "data", self.text.toPlainText())})
         )
@@ -55,13 +55,16 @@ class DataDialog(Dialog):
         self.target.show_options([*([self._belief] if self._belief else []), "a new belief"], 0)
         self.outcomes = QLineEdit(placeholderText="as seen; or name them all: a, b, c")
         self.outcomes.textEdited.connect(self._count)
-        self.counts, self.notices = Grid("What will be added", 6), text_label(soft=True)
+        self.skip = Toggle(
+            "Skip others", lambda _: self._count(), "Leave out what is none of the named outcomes"
+        )
+        self.counts, self.notices = Grid("What will be added", 7), text_label(soft=True)
         top = row("Type or paste the trials, or", button("Open a file…", self._browse), self.sheet, None)
         self.lay_out(
             top,
             self.text,
             self.cells,
-            row("Add to", self.target, "Outcomes", (self.outcomes, 1)),
+            row("Add to", self.target, "Outcomes", (self.outcomes, 1), self.skip),
             self.counts,
             self.notices,
             None,
@@ -146,7 +149,9 @@ class DataDialog(Dialog):
             if len(used[role]) > 1:
                 raise ScenarioError(f"Only one column can hold the {role}.")
         of, by = (next(iter(used[role]), None) for role in (TOTALS, GROUPS))
-        return Request(used[TRIALS], used[COUNTS], of, by, labels.names_in(self.outcomes.text()))
+        return Request(
+            used[TRIALS], used[COUNTS], of, by, labels.names_in(self.outcomes.text()), self.skip.isChecked()
+        )
 
     def _count(self) -> None:
         self.jobs.cancel()
@@ -169,16 +174,18 @@ class DataDialog(Dialog):
             self._show(None, str(error))
 
     def _show(self, data: Data | None, problem: str) -> None:
-        if data and not self.outcomes.text() and all(map(labels.is_number, data.outcomes)):
-            data = replace(
-                data, outcomes=sorted(data.outcomes, key=lambda name: float(name.replace(",", ".")))
-            )
+        numbers = [*filter(labels.is_number, data.outcomes)] if data else []
+        if data and not self.outcomes.text() and 2 * len(numbers) > len(data.outcomes):
+            numbers.sort(key=lambda name: float(name.replace(",", ".")))
+            data = replace(data, outcomes=[*dict.fromkeys([*numbers, *data.outcomes])])
         self._data = data
-        self.problem.setText(re.sub(r" \(--.*?\)", "", problem))  # the options are the command's
+        self.problem.setText(_without_options(problem))
         self.buttons.button(self.buttons.StandardButton.Ok).setEnabled(data is not None)
         self.counts.setVisible(data is not None)
         self.notices.setText(
-            "\n".join(Fault((), notice).sentence for notice in data.notices[:6]) if data else ""
+            "\n".join(Fault((), _without_options(notice)).sentence for notice in data.notices[:6])
+            if data
+            else ""
         )
         if data:
             totals = [_totals(observations) for observations in list(data.beliefs.values())[:8]]
@@ -202,6 +209,11 @@ class DataDialog(Dialog):
             edits += (made := add_data(scenario, home, data.outcomes, observations))
             scenario = apply(scenario, made)
         self._document.edit("add data", edits, f"beliefs.{home}")
+
+
+def _without_options(message: str) -> str:
+    """Those are the command's."""
+    return re.sub(r" \(--.*?\)", "", message)
 
 
 def _totals(observations: list[str | dict[str, int]]) -> Counter[str]:

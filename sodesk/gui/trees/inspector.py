@@ -57,9 +57,18 @@ class Inspector(QWidget):
         return {None: "fixed", **{name: name for name in self._document.scenario.beliefs}}
 
     def _doubt(self) -> None:
+        def hides() -> bool:
+            return any(node.hidden for node in self._editor.place.tree.nodes.values())
+
+        hid = hides()
         self._editor.change(
             "make a belief", lambda place: link_edits.make_uncertain(place, typed_number(self.trials.text()))
         )
+        if hides() and not hid:
+            self._document.refused.emit(
+                "A test hints at this event, so it is now drawn first, hidden, with the test's odds given each outcome."
+                " “As the decider sees it” shows the tree as it was."
+            )
 
     def refresh(self, outline: Outline) -> None:
         place, spot = self._editor.place, self._editor.spot
