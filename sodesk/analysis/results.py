@@ -13,7 +13,8 @@ from sodesk.analysis.searches import analyse_search
 from sodesk.analysis.trees import analyse_tree
 from sodesk.core import limits
 from sodesk.core.numbers import TooBigError
-from sodesk.scenario.faults import place
+from sodesk.files.disk import ScenarioError
+from sodesk.scenario.faults import Fault, place
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.plans import compile_plan
 from sodesk.scenario.runs import compile_run
@@ -57,6 +58,8 @@ class Results:
             except (NoFigure, TooBigError) as error:
                 holder[key] = None
                 self._notices[f"{place(path[:2])}: {why_not(error)}"] = None
+            except Fault as fault:  # one that shows only in the computing
+                raise ScenarioError(str(fault)) from None
         return plain(holder[key])
 
     def _whole(self, value: Any, path: tuple[str | int, ...]) -> Any:
@@ -111,5 +114,7 @@ class Results:
                     lines += [f"    {line}" for line in (analysis.details(self.trials) if details else ())]
                 except (NoFigure, TooBigError) as error:
                     lines.append(f"  This is {why_not(error)}.")
+                except Fault as fault:
+                    raise ScenarioError(str(fault)) from None
                 blocks.append("\n".join(lines))
         return "\n\n".join([*blocks, *self._remarks()])

@@ -22,10 +22,11 @@ class Ending:
         self.option, self.law, cells = option, law, law.cells
         self.mean, self.sd = law.average(law.position), law.sd
         self.utility = law.average(option.utilities(cells)[:, 0])
-        self.p_lower, self.p_quit = (
-            _chance(law.average(flags * 1.0)) for flags in (cells.fallen, cells.quit)
-        )
-        self.trials_played = law.average(cells.trials * 1.0)
+        rules = option.rules
+        may_quit = rules.quit is not None or any(rules.stops)
+        self.p_lower = _chance(law.average(cells.fallen * 1.0, rules.cliff.fall is not None))
+        self.p_quit = _chance(law.average(cells.quit * 1.0, may_quit))
+        self.trials_played = law.average(cells.trials * 1.0, rules.trials * (may_quit or rules.cliff.halts))
 
     @once
     def equivalent(self) -> float | None:
@@ -129,7 +130,9 @@ class RunAnalysis:
             words.figure(u) if (u := self.udp[i].utility).sampled else text
             for i, text in zip((best[0], others[0]), texts, strict=True)
         )
-        return f"{opening}, take {self._named(best, 'or')}: {first} against {second} for {self._named(others[:1], '')}. {self._first_order()}"
+        lead = self.udp[best[0]].utility + self.udp[others[0]].utility * -1
+        remark = "That is too close to call." if lead.value < lead.error else self._first_order()
+        return f"{opening}, take {self._named(best, 'or')}: {first} against {second} for {self._named(others[:1], '')}. {remark}"
 
     def _first_order_alone(self) -> str:
         ours, theirs = (words.figure(endings[0].utility) for endings in (self.udp, self.ndp))

@@ -60,9 +60,9 @@ def figure(estimate: Estimate) -> str:
     value, error = estimate.value, estimate.error
     if not estimate.sampled and error < 10.0 ** -decimals_at(value or 1) / 2:
         return number(value)
-    if abs(value) <= error and not (estimate.sampled and value):
+    if (abs(value) <= error and not (estimate.sampled and value)) or abs(value) + error < 1e-250:
         return "about 0"
-    decimals = min(decimals_at(error or value, 1), decimals_at(value or error, 4))
+    decimals = min(decimals_at(error or value, 1), decimals_at(value or error, 4), 300)
     return f"{fixed(value, decimals)} ± {fixed(math.ceil(error * 10.0**decimals) / 10.0**decimals, decimals)}"
 
 

@@ -21,7 +21,10 @@ def with_error(figures: Callable[[list[Table]], Floats], lines: Sequence[Line]) 
     others = np.array(
         [figures([table.rough[k % len(table.rough)] for table in tables]) for k in range(copies)]
     )
-    errors = 2 * np.abs(others - best).max(axis=0) + 1e-6 * np.abs(best)
+    reach = max(1, float(np.ptp([end for table in tables for end in (table.low, table.high)])))
+    errors = (
+        2 * np.abs(others - best).max(axis=0) + 1e-6 * np.abs(best).clip(max=reach) + 1e-12 * np.abs(best)
+    )
     return estimates(best, errors, any(table.sampled for table in tables))
 
 

@@ -94,7 +94,7 @@ def perfect(problem: Problem, beliefs: Iterable[str], *, shares: bool = False) -
         scales,
         problem.rough,
     )
-    return Revelation(found[0], lambda: found[1:])
+    return Revelation(found[0], lambda: [replace(share, value=min(share.value, 1.0)) for share in found[1:]])
 
 
 def _advantage(problem: Problem, worlds: Worlds, learn: Learn) -> Floats:

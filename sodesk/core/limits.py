@@ -4,6 +4,8 @@ FILE_BYTES = 50_000_000
 EXPRESSION_LENGTH = 2_000
 MAGNITUDE = 1e100
 """Of any number in a scenario, so that its square is still finite."""
+POSITION = 1e300
+"""Of a run whose utility makes it smaller."""
 OUTCOMES = 1_000
 URNS = 200
 COUNT = 10**12

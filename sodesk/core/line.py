@@ -120,7 +120,8 @@ class Line(ABC):
             mass, width = np.diff(f).clip(0), np.diff(x)
             if mass.sum() < 1e-14:
                 break
-            error = np.sqrt(mass * width)
+            # A neighbour's mass counts too, so that no wide cell lies beside a heavy one.
+            error = np.sqrt(np.convolve(mass, np.ones(3))[1:-1] * width)
             need = cells * (0.3 * mass + 0.7 * error / error.sum())
             need[width < 1e-12 * self.sd + 1e-14 * np.abs(x[1:])] = 0
             if need.max() < 1.5:

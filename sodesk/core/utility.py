@@ -78,6 +78,10 @@ class Utility:
     lower: Curve | None = None
     cliff: Cliff = Cliff()
 
+    @property
+    def is_position(self) -> bool:
+        return self.upper is np.asarray and self.lower is None
+
     def __call__(self, positions: Floats, fallen: Flags) -> Floats:
         """NaN where the curve is not finite."""
         found = (

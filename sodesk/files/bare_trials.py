@@ -97,6 +97,10 @@ class BareTrials(Reading):
         """Whether cells side by side are all trials, as in H,T,T or a block typed with commas."""
         rows = [[key_of(cell) for cell in filled(row)] for row in self.table.top if filled(row)]
         if len(rows) == 1:
+            if self.table.delimiter == "," and any(re.fullmatch(r"\d+ \d+", cell) for cell in rows[0]):
+                raise ValueError(
+                    "its commas may be decimal marks or may part the trials; use points for decimals"
+                )
             return True
         columns = list(zip(*rows, strict=False))
         if self.table.heading is not None or (

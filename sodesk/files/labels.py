@@ -29,7 +29,7 @@ _TOTALS = "total|totals|sum|grand total|subtotal|summe|gesamt|totaal|totale"
 _SUMMARIES = "average|avg|mean|median|mode|count|min|max|sd|stdev|mittelwert|moyenne"
 TOTALS, SUMMARIES = _spellings(_TOTALS), _spellings(_SUMMARIES)
 """A summary's word may also be an outcome or a name, so it is judged by where it stands."""
-_REMARK = re.compile(rf"(#|```|sep=).*|.*\w: .*|({_TOTALS}|{_SUMMARIES})( ?= ?| )\d[\d.,]*")
+_REMARK = re.compile(rf"(#(?!\d+$)|```|sep=).*|.*\w: .*|({_TOTALS}|{_SUMMARIES})( ?= ?| )\d[\d.,]*")
 _MISSING = re.compile(r"na|#?n/a|nan|null|-|\?|#[a-z/0]+[!?]")
 
 

@@ -10,6 +10,7 @@ _LONGEST = 1_000_000
 """Characters. What is longer was written by a program, and is no such list."""
 _RULE = re.compile(r"^[ |:]*-{3,}[-|: ]*\r?$", re.MULTILINE)
 _NUMBERED = re.compile(r"\s*(\d+)(?:\.\s|\)|(:))\s*(\S.*)")
+_COUNTED = re.compile(r"\s*(\d{1,6}) +([^\s,;]+)")
 _BULLET = re.compile(r"\s*[-*•]\s+(\S.*)")
 _PAIR = re.compile(r"\s*([^:=,;]{1,80}?)\s*[:=]\s*(\d+)\s*(?:[,;]|$)")
 _SIGNED = re.compile(r"\s*[^:,;\t]{1,40}:\s+(\S.*)")
@@ -40,6 +41,13 @@ def without_markup(text: str) -> Plain:
     numbered = matching(_NUMBERED)
     if len(numbered) > 1 and not any(match[2] and match[3].isdecimal() for match in numbered.values()):
         return Plain(rests(numbered), "the numbers of the list's items were not counted")
+    counted = matching(_COUNTED)
+    if len(counted) > 3 and [int(match[1]) for match in counted.values()] == list(range(1, len(counted) + 1)):
+        if any(
+            match[2].isdecimal() for match in counted.values()
+        ):  # a tally, or numbered trials: the user must say
+            return Plain([line.split() for line in lines])
+        return Plain(rests(counted), "the numbers of the list's items were not counted")
     lines = rests(matching(_BULLET)).split("\n")
     body = [line.strip() for line in lines if line.strip()]
     if body and all(len(line) < 2000 and not _PAIR.sub("", line) for line in body):

@@ -30,6 +30,13 @@ class NamedColumns(Reading):
     def __init__(self, table: Table, request: Request) -> None:
         self._used = [_position(name, table.columns) for name in request.names]
         self._width = len(table.columns if table.heading is None else table.top[table.heading])
+        headings = [] if table.heading is None else table.top[table.heading]
+        others = filled([cell for i, cell in enumerate(headings) if i not in self._used])
+        self._others = set(map(key_of, others))
+        """The headings of the columns that are not in use, by which a second row of headings is told from a trial."""
+        self._special = _SPECIAL | {
+            spell(cell) for cell in others for spell in (str, str.lower, str.upper, str.title, str.strip)
+        }
         super().__init__(table, request, table.start)
         if above := [i + 1 for i, row in enumerate(table.top[: table.heading or 0]) if filled(row)]:
             self.notices[f"left out {rows_text(above)}: above the headings"] = None
@@ -53,7 +60,7 @@ class NamedColumns(Reading):
             if (
                 set(map(len, block)) == {self._width}
                 and all(map(first, block))
-                and _SPECIAL.isdisjoint(chain.from_iterable(block))
+                and self._special.isdisjoint(chain.from_iterable(block))
             ):
                 return map(pick, block)
             return (
@@ -75,12 +82,16 @@ class NamedColumns(Reading):
             if filled(row[self._width :]) and self.table.heading is not None:
                 raise ValueError(f"it has {len(row)} cells under {self._width} headings")
             cells = [row[i] if i < len(row) else "" for i in self._used]
-            is_repeat = all(key_of(cell) == name for cell, name in zip(cells, self._heading, strict=True))
-            if not is_repeat and any(
-                cell.strip() in TOTALS and self.outcomes.find(cell) is None for cell in row
-            ):
+            if self._is_heading_row(row, cells):
+                raise LeftOut("the headings again")
+            # Beside an outcome that is a word, "Total" or "Max" is only a name.
+            trials = filled(cells[: len(self.request.columns)])
+            may_sum = self.request.counts or all(
+                labels.is_number(clean(cell)) or cell.strip() in _SPECIAL for cell in trials
+            )
+            if may_sum and any(cell.strip() in TOTALS and self.outcomes.find(cell) is None for cell in row):
                 raise LeftOut("a total")
-            if odd and self._is_summary(row):
+            if odd and may_sum and self._is_summary(row):
                 raise LeftOut(f"{quote(clean(filled(row)[0]))} is a summary")
             if (
                 odd
@@ -89,11 +100,24 @@ class NamedColumns(Reading):
                 and self.outcomes.find(label) is None
             ):
                 raise LeftOut(f"{quote(clean(label))} is a remark or a total")
-        if list(map(key_of, cells)) == self._heading and (
-            self._headed or self.outcomes.find(cells[0]) is None
-        ):
+        elif self._is_heading(cells) and not self._others and not self._is_among_its_like(code):
             raise LeftOut("the headings again")
         return self._count(cells, odd)
+
+    def _is_heading(self, cells: list[str]) -> bool:
+        return list(map(key_of, cells)) == self._heading and bool(
+            self._headed or self.outcomes.find(cells[0]) is None
+        )
+
+    def _is_heading_row(self, row: tuple[str, ...], cells: list[str]) -> bool:
+        if not self._others:
+            return self._is_heading(cells)
+        return list(map(key_of, cells)) == self._heading and self._others <= set(map(key_of, row))
+
+    def _is_among_its_like(self, code: int) -> bool:
+        """A heading that comes again neither follows a heading nor ends the file."""
+        here = np.r_[True, self.codes == code, True]
+        return bool((here[1:] & here[:-1]).any())
 
     def _is_summary(self, row: tuple[str, ...]) -> bool:
         """A word such as Average begins this row and no other, in a column that holds no outcomes."""
@@ -101,7 +125,12 @@ class NamedColumns(Reading):
         column = row.index(label)
         if label.strip() not in SUMMARIES or column in self._used[: len(self.request.columns)]:
             return False
-        whole = (key[0] for key in self.distinct if isinstance(key[0], tuple))
+        whole = [key[0] for key in self.distinct if isinstance(key[0], tuple)]
+        if (
+            key_of(label).rstrip(":") in ("max", "min")
+            and sum(not _SPECIAL.isdisjoint(other) for other in whole) < 2
+        ):
+            return False  # with no other summary beside it, it is somebody's name
         return sum(other[column : column + 1] == (label,) for other in whole) == 1
 
     def _count(self, cells: list[str], odd: bool) -> list[Item]:

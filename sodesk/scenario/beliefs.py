@@ -80,7 +80,7 @@ def _part(model: models.Prior, size: int, variables: Variables, path: Path) -> P
         ends = variables.numbers(model.interval, path).tolist()
         if len(ends) != 2 or not 0 <= ends[0] <= ends[1] <= 1:
             raise Fault(path, "it should be [low, high], in that order, each from 0 to 1")
-        return Interval(*ends) if ends[0] < ends[1] else Spike(np.array([ends[0], 1 - ends[0]]))
+        return Interval(*ends) if ends[1] - ends[0] > 1e-100 else Spike(np.array([ends[0], 1 - ends[0]]))
     if model.prior is None:
         return Dirichlet(np.ones(size))
     weights = by_outcome(model.prior, size, variables, (*path, "prior"))

@@ -47,10 +47,15 @@ class CompiledRun:
             yield
         except NotFiniteError as error:
             name, path = self.utility_names[option], ("runs", self.name)
-            if name is None or not abs(error.position) < limits.MAGNITUDE:
+            if name is None or not abs(error.position) < limits.POSITION:
                 raise Fault(
                     (*path, "trials"),
-                    f"the position can grow beyond {limits.MAGNITUDE:g}; use fewer trials, or quit_at",
+                    f"the position can grow beyond {limits.POSITION if name else limits.MAGNITUDE:g}; use fewer trials, or quit_at",
+                ) from None
+            rules = self.options[option].rules
+            if rules.multiply and not error.position and rules.start and all(rules.values):
+                raise Fault(
+                    (*path, "trials"), "the position can shrink too near to 0 to be held; use fewer trials"
                 ) from None
             raise not_finite(name, error.position, path) from None
 
@@ -71,12 +76,12 @@ class CompiledRun:
 
     def check_ends(self) -> None:
         for i, option in enumerate(self.options):
-            if option.utility is not _POSITION:
+            if not option.utility.is_position:
                 self.law(i)
                 if option.belief.is_discrete:  # mixing the urns afresh for each trial may reach new ends
                     with self.naming_faults(i):
                         option.utilities(option.first_order().law().cells)
-        if self.model.switching and self.options[0].utility is not _POSITION:
+        if self.model.switching and not self.options[0].utility.is_position:
             with suppress(TooBigError):
                 self.switching()
 
@@ -169,7 +174,7 @@ def _compile(
     for i, each in enumerate(options):
         with run.naming_faults(i):
             ends = each.extremes()
-            for position in ends.position[~(np.abs(ends.position) < limits.MAGNITUDE)]:
+            for position in ends.position[~(np.abs(ends.position) < limits.POSITION)]:
                 raise NotFiniteError(position)
             each.utilities(ends)
     return run

@@ -7,9 +7,15 @@ import pytest
 import sodesk
 from sodesk.analysis import unfolding
 from sodesk.analysis.preference import DOUBT, TRIALS, preference_map
-from sodesk.analysis.runs import analyse_run
+from sodesk.analysis.runs import Ending, analyse_run
 from sodesk.core import limits
-from sodesk.core.runs import preference
+from sodesk.core.belief import Belief
+from sodesk.core.parts import Dirichlet, Spike
+from sodesk.core.runs import moments, preference
+from sodesk.core.runs.option import Law, Option
+from sodesk.core.runs.rules import Rules
+from sodesk.core.runs.simulate import weighted_cells
+from sodesk.core.utility import Cliff, Threshold, Utility
 from sodesk.scenario.edits import apply, put
 from tests.reference import agrees, results_of, scenario_of
 
@@ -227,3 +233,84 @@ def test_a_dreadful_option_does_not_blur_the_worth_of_knowing():
     worth = 10 * (1 - (p * math.exp(-0.1) + (1 - p) * math.exp(0.1)) ** 1000)
     found = results_of(text).get("runs", "r", "evpi")
     assert agrees(found, np.trapezoid((worth - worth[100_000]).clip(0), p), 0.01) and found["error"] < 0.1
+
+
+def _random_option(seed):
+    rng = np.random.default_rng(seed)
+    multiply, kind = bool(seed % 2), seed // 2 % 4
+    values = rng.uniform(0.3, 2, 3) if multiply else rng.normal(0, 3, 3) * [1, 1, 1e6 ** (kind % 2)]
+    weights = rng.uniform(0.5, 9, 3) * [1, 1, 1e-7 ** (kind % 2)]
+    part = Dirichlet(weights) if kind < 2 else Spike(weights / weights.sum())
+    stops, cliff = (
+        (bool(seed % 3 == 1), False, False),
+        Cliff(Threshold(0.2 if multiply else -8, -1), halts=seed % 3 == 2),
+    )
+    rules = Rules(40, tuple(values), stops, 1.0, multiply=multiply, cliff=cliff)
+    return Option(rules, Belief.of([part], 3), Utility(np.asarray, lambda x: x - 5, cliff))
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_simulation_meets_rare_disasters_and_long_tails(seed, monkeypatch):
+    monkeypatch.setattr(limits, "FOLD_WORK", 20_000_000)
+    option = _random_option(seed)
+    exact = Ending(option, option.law())
+    found = Ending(option, Law(weighted_cells(option.rules, option.belief), True, is_played=True))
+    for key in ("mean", "utility", "p_lower"):
+        ours, true = getattr(found, key), getattr(exact, key).value
+        assert abs(ours.value - true) <= ours.error + 1e-9 * abs(true) < 0.3 * max(abs(true), 1)
+    if known := moments.mean_and_sd(option.rules, option.belief):
+        assert known == pytest.approx((exact.mean.value, exact.sd.value))
+    if moments.ignores_position(option.rules):
+        mean = moments.mean_knowing(option.rules, option.belief.mean[:, None])
+        plain = option.first_order()
+        assert mean == pytest.approx(Ending(plain, plain.law()).mean.value)
+
+
+def test_a_run_too_big_to_list_keeps_its_exact_mean():
+    run = results_of("""
+    beliefs.b = { outcomes = [1, 2, 3, 4, 5], known = [1e-8, 0.25, 0.25, 0.25, "0.25 - 1e-8"], values = [-1e10, 123.37, -89.91, 45.03, 92.2] }
+    runs.r = { trials = 200, options = [{ label = "a", belief = "b" }, { label = "b", belief = "b", values = [0, 0, 0, 0, 0] }] }
+    """).get("runs", "r")
+    mean = 200 * (-100 + (123.37 - 89.91 + 45.03 + 92.2) / 4 - 92.2e-8)
+    assert run["options"]["a"]["udp"]["utility"] == {"value": pytest.approx(mean), "error": 0}
+    assert run["best"]["udp"] == ["b"]
+
+
+def test_every_outcome_may_end_the_run():
+    ending = results_of("""
+    beliefs.b = { outcomes = ["h", "t"], prior = [3, 1], values = [1, -1] }
+    runs.r = { trials = 9, options = [{ label = "a", belief = "b", stop_on = ["h", "t"] }] }
+    """).get("runs", "r", "options", "a", "udp")
+    assert [ending[key]["value"] for key in ("mean", "p_quit", "trials_played")] == pytest.approx([0.5, 1, 1])
+
+
+def test_a_purse_may_grow_vast_under_a_logarithm():
+    ending = analyse_run(apply(sodesk.load("kelly"), [put(("runs", "purse", "trials"), 1000)]), "purse").ndp[
+        2
+    ]
+    assert ending.utility.value == pytest.approx(
+        math.log(100) + 1000 * (0.6 * math.log(1.4) + 0.4 * math.log(0.6))
+    )
+    second = 100**2 * (0.6 * 1.4**2 + 0.4 * 0.6**2) ** 1000
+    assert ending.sd.value == pytest.approx(math.sqrt(second), rel=1e-6)
+
+
+@pytest.mark.parametrize("small", ["0.013", "-0.1", "0.13, -0.11", "0.1, -0.1"])
+def test_one_vast_loss_does_not_blur_the_small_sums(small):
+    """Any loss that is sure to end on the level lower curve gives the same utility."""
+    size = small.count(",") + 1
+    odds = ", ".join([f'"(1 - 1e-9) / {size}"'] * size)
+    found = [
+        results_of(f"""
+        beliefs.b = {{ outcomes = {list(range(size + 1))}, known = [1e-9, {odds}], values = [{loss}, {small}] }}
+        utilities.u = {{ upper = "x", lower = "-100", fall_at = -0.7 }}
+        runs.r = {{ trials = 7, switching = true, utility = "u", options = [{{ label = "a", belief = "b" }}] }}
+        """).get("runs", "r")
+        for loss in (-10, -1e12)
+    ]
+    values = [float(each) for each in small.split(",")]
+    ends = [np.cumsum(path) for path in itertools.product(values, repeat=7)]
+    wanted = np.mean([-100 if (path < -0.7 + 1e-9).any() else path[-1] for path in ends])
+    for run in found:
+        assert run["options"]["a"]["udp"]["utility"]["value"] == pytest.approx(wanted, abs=1e-6)
+        assert run["switching"]["value"] == pytest.approx(wanted, abs=1e-6)

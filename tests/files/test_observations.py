@@ -258,3 +258,28 @@ def test_a_stray_word_among_numbers_is_pointed_out_and_can_be_skipped(text, colu
     data = read(text, columns=columns, outcomes=["1", "2", "3"], skip_others=True)
     assert [*totals(data).values()] == [{"1": 2, "2": 2, "3": 2}]
     assert 'left out as none of the outcomes: "absent"' in data.notices
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "wanted"),
+    [
+        ("id,win\n1,win\n2,lose\n3,win\nid,win\n4,lose", ["win"], {"win": 2, "lose": 2}),
+        ("win\nwin\nlose\nwin\nlose", ["win"], {"win": 2, "lose": 2}),
+        ("roll\n1\n2\nroll\n2", ["roll"], {"1": 1, "2": 2}),
+        ("name,r\nAnn,1\nAl,2\nMax,2", ["r"], {"1": 1, "2": 2}),
+        ("name,r\nAnn,1\nAl,2\nMin,1\nMax,2", ["r"], {"1": 1, "2": 1}),
+        ("brand,r\nShell,a\nTotal,b\nBP,a\nEsso,b", ["r"], {"a": 2, "b": 2}),
+        ("r\n#1\n#2\n#1\n#3", ["r"], {"#1": 2, "#2": 1, "#3": 1}),
+        ("1 H\n2 T\n3 H\n4 H\n5 T", [], {"H": 3, "T": 2}),
+    ],
+)
+def test_a_trial_that_looks_like_a_heading_or_a_total_is_counted(text, columns, wanted):
+    assert counts(text, columns=columns) == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("1,5 2,5 1,5", "decimal marks"), ("1 3\n2 5\n3 1\n4 6", "not clear what to count")]
+)
+def test_numbers_that_can_be_read_in_two_ways_are_asked_about(text, message):
+    with pytest.raises(ScenarioError, match=message):
+        read(text)

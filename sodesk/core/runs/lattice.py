@@ -5,7 +5,7 @@ start of the next, and one list of children serves them all.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -57,6 +57,11 @@ class Lattice:
         counts = self.uses[states].copy()
         counts[:, :1] += np.reshape(trials, (-1, 1))
         return counts
+
+    def sums(self, values: Floats) -> Callable[[int], Floats]:
+        """By layer, each state's sum of the moves' values. A move that it has not made leaves no rounding in it."""
+        rest, first = self.uses[:, 1:] @ values[1:], self.uses[:, :1].sum(axis=1)
+        return lambda t: rest[: self.sizes[t]] + (first[: self.sizes[t]] + t) * values[:1].sum()
 
     @cached_property
     def work(self) -> int:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -11,9 +11,10 @@ from sodesk.core import limits, sampling
 from sodesk.core.belief import Belief, log_orders
 from sodesk.core.numbers import Estimate, Floats
 from sodesk.core.parts import Dirichlet, Spike
+from sodesk.core.runs import moments
 from sodesk.core.runs.lattice import Lattice, lattice_of, position_tags, tags, too_big
 from sodesk.core.runs.rules import Cells, Rules
-from sodesk.core.runs.simulate import simulated_cells
+from sodesk.core.runs.simulate import simulated_cells, weighted_cells
 from sodesk.core.runs.walk import Walk
 from sodesk.core.utility import NotFiniteError, Utility
 
@@ -57,6 +58,11 @@ class Law:
 
     cells: Cells
     sampled: bool = False
+    known: tuple[float, float] | None = None
+    """The final position's exact mean and standard deviation, where the cells are only a sample."""
+
+    is_played: bool = False
+    """Each cell is one simulated run."""
 
     @cached_property
     def chance(self) -> Floats:
@@ -73,23 +79,29 @@ class Law:
         below = np.cumsum(self.chance[present][order])
         return np.asarray(position[order][np.searchsorted(below, levels * below[-1] - 1e-12)])
 
-    def _estimate(self, found: Floats, reach: float) -> Estimate:
-        if not self.sampled:
-            return Estimate(float(found[0]))
-        # What no sample met may still be there.
-        unseen = reach * 5 / len(self.chance) if not np.ptp(found) else 0.0
-        return Estimate(float(found.mean()), sampling.error_of(found) + unseen, True)
-
-    def average(self, of: Floats) -> Estimate:
+    def average(self, of: Floats, reach: float = 0.0) -> Estimate:
+        """`reach` is how far it may lie from the rest in a run that is too rare to have been simulated."""
+        if self.known and np.array_equal(of, self.position):
+            return Estimate(self.known[0])
         found = of @ self.cells.weight
         found[np.abs(found) < 1e-13 * (np.abs(of) @ self.cells.weight)] = 0
-        return self._estimate(found, float(np.ptp(of)) or 1e-9)
+        if not self.sampled:
+            return Estimate(float(found[0]))
+        # What no sample met may still be there, and a mean that rests on a few runs has no normal error.
+        unseen = (float(np.ptp(of)) or 1e-9) * 5 / len(self.chance) if not np.ptp(found) else 0.0
+        if self.is_played:
+            unseen += 10 * reach / len(of) + 3 * np.abs((of - found.mean()) * self.chance).max()
+        return Estimate(float(found.mean()), float(sampling.error_of(found) + unseen), True)
 
     @property
     def sd(self) -> Estimate:
-        variance = self.average((self.position - self.position @ self.chance) ** 2)
+        if self.known:
+            return Estimate(self.known[1])
+        apart = self.position - self.position @ self.chance
+        unit = max(1.0, float(np.abs(apart).max()) / 1e140)  # so that squares stay finite
+        variance = self.average((apart / unit) ** 2)
         sd = math.sqrt(variance.value) if np.ptp(self.position) else 0.0
-        return replace(variance, value=sd, error=variance.error / (2 * sd) if sd else 0.0)
+        return replace(variance, value=sd, error=variance.error / (2 * sd) if sd else 0.0) * unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,8 +147,10 @@ class Option:
     def _positions_lattice(self) -> Lattice | None:
         rules = self.simple_rules
         going = rules.values[: rules.stops.count(False)]
+        if len(going) <= 2:
+            return None
         moves = [0] * len(going) if rules.cliff.follows_last else position_tags(going, rules.multiply)
-        return lattice_of(tuple(moves), rules.trials, limits.RUN_WORK) if len(going) > 2 else None
+        return lattice_of(tuple(moves), rules.trials, limits.RUN_WORK)
 
     def law(self, stages: tuple[int, ...] = ()) -> Law:
         """At the end or, if `stages` are given, after each of those numbers of trials."""
@@ -160,20 +174,17 @@ class Option:
             log_chance = belief.log_chance_of_counts(table.counts)
             kept = table.taken(log_chance > -np.inf)
             return Law(kept._replace(weight=kept.weight * np.exp(log_chance[log_chance > -np.inf, None])))
-        sets = sampling.SCRAMBLES
+        sets, known = sampling.SCRAMBLES, moments.mean_and_sd(rules, belief)
         if (
             lattice
             and (size := min(1024, 2 * limits.RUN_WORK // (lattice.work * sets * len(stages[:2]) ** 2))) >= 16
         ):
             odds, weights = _evenly_by_drift(belief, rules, size)
             pool = np.repeat(np.eye(sets), len(weights) // sets, axis=0) * weights[:, None]
-            return Law(Walk(rules, lattice, start, stages, pool / pool.sum(axis=0)).run(odds), True)
-        runs = (
-            min(200_000, limits.RUN_WORK // 2 // (rules.trials * (4 + belief.size) + 1))
-            if len(stages) == 1
-            else 3200
-        )
-        return Law(simulated_cells(rules, belief, max(sets, runs - runs % sets), 0, stages, sets), True)
+            return Law(Walk(rules, lattice, start, stages, pool / pool.sum(axis=0)).run(odds), True, known)
+        if stages == (rules.trials,):
+            return Law(weighted_cells(rules, belief), True, known, is_played=True)
+        return Law(simulated_cells(rules, belief, 3200, 0, stages, sets), True)
 
     def utilities(self, cells: Cells) -> Floats:
         """By [cell, start]. Raises NotFiniteError."""
@@ -186,7 +197,9 @@ class Option:
         """Where the run ends if every trial has the lowest or the highest value: a quick first look for faults."""
         rules, cliff = self.rules, self.rules.cliff
         possible = np.flatnonzero(self.belief.log_sequence(2 * np.eye(self.belief.size)) > -np.inf)
-        outcomes = possible[np.argsort(np.array(rules.values)[possible])[[0, -1]]]
+        possible = possible[np.argsort(np.array(rules.values)[possible])]
+        going = possible[~np.array(rules.stops)[possible]]
+        outcomes = np.r_[possible[[0, -1]], going[:1], going[-1:]]
         t, values = np.arange(rules.trials + 1)[:, None], np.array(rules.values)[outcomes]
         with np.errstate(all="ignore"):
             position = rules.start * values**t if rules.multiply else rules.start + t * values
@@ -202,13 +215,20 @@ class Option:
         over = (
             quit | (fallen & cliff.halts) | ((t > 0) & np.array(rules.stops)[outcomes]) | (t == rules.trials)
         )
-        end = over.argmax(axis=0), [0, 1]
+        end = over.argmax(axis=0), np.arange(len(outcomes))
         return Cells(
-            end[0], over[end], quit[end], fallen[end], rules.tidy(position[end])[:, None], np.ones((2, 1))
+            end[0],
+            over[end],
+            quit[end],
+            fallen[end],
+            rules.tidy(position[end])[:, None],
+            np.ones((len(outcomes), 1)),
         )
 
     def knowing(self) -> tuple[Callable[[Floats], Floats], int]:
         """The expected utility as a function of the real probabilities (columns), and the work of one of them."""
+        if self.utility.is_position and moments.ignores_position(self.rules):
+            return partial(moments.mean_knowing, self.rules), 2 * self.rules.trials + self.belief.size
         (rules, members), lattice, stages = self._merged, self._positions_lattice(), (self.rules.trials,)
         start = np.array([rules.start])
 
@@ -266,7 +286,7 @@ def worth_of_knowing(options: list[Option], best: int, scale: float) -> Estimate
         return np.asarray(np.where(gain > 1e-11 * np.abs(found[best]), gain, 0)[None])
 
     cost = sum(cost for cost, option in zip(costs, options, strict=True) if not option.belief.is_known)
-    if cost * 16 * sampling.SCRAMBLES > 10 * limits.FOLD_WORK and not all(
+    if cost * 16 * sampling.SCRAMBLES > 4 * limits.FOLD_WORK and not all(
         belief.is_discrete for belief in beliefs.values()
     ):
         raise too_big("the worth of knowing the odds")

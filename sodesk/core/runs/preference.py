@@ -8,7 +8,7 @@ import numpy as np
 from sodesk.core.belief import Belief
 from sodesk.core.numbers import Floats
 from sodesk.core.runs.option import Option, counts_table, counts_work
-from sodesk.core.runs.rules import Cells
+from sodesk.core.runs.rules import Cells, Rules
 from sodesk.core.runs.simulate import random_runs
 
 _WORK = 0.5
@@ -17,6 +17,11 @@ _WORK = 0.5
 
 def is_exact(option: Option, starts: int, stages: Sequence[int]) -> bool:
     return counts_work(replace(option.simple_rules, trials=max(stages)), stages, starts) <= _WORK
+
+
+def _rules_for(option: Option, starts: Floats, stages: Sequence[int]) -> Rules:
+    """Their start serves only to say how large the rounding may be."""
+    return replace(option.simple_rules, trials=max(stages), start=float(np.abs(starts).max()))
 
 
 def _by_stage(cells: Cells, terms: Floats, stages: Sequence[int]) -> Floats:
@@ -31,7 +36,7 @@ def _by_stage(cells: Cells, terms: Floats, stages: Sequence[int]) -> Floats:
 
 def utilities(option: Option, starts: Floats, stages: Sequence[int], beliefs: Sequence[Belief]) -> Floats:
     """By [belief, stage, start]. NaN where the utility is not finite at some possible end."""
-    rules = replace(option.simple_rules, trials=max(stages), start=0.0)
+    rules = _rules_for(option, starts, stages)
 
     def terms(cells: Cells) -> Floats:
         return np.where(
@@ -63,7 +68,7 @@ def simulated(
     option: Option, starts: Floats, stages: Sequence[int], beliefs: Sequence[Belief]
 ) -> tuple[Floats, Floats]:
     """Like `utilities`, with each one's error."""
-    rules = replace(option.simple_rules, trials=max(stages))
+    rules = _rules_for(option, starts, stages)
     size = int(np.clip(1e8 / (len(starts) * len(beliefs) * rules.trials), 30, 4000))
     found = np.array(
         [

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -39,12 +39,17 @@ class Rules:
         )
 
     @cached_property
-    def _largest(self) -> float:
-        return 0.0 if self.multiply or self.cliff.follows_last else max(map(abs, self.values))
+    def _cancelling(self) -> float:
+        """What a trial can add that others can take away again. One vast loss must not blur the small sums."""
+        return max(0.0, min(max(self.values), -min(self.values)))
 
-    def size(self, trials: int) -> float:
-        """Of the numbers that a position is summed from."""
-        return trials * self._largest
+    @property
+    def _adds(self) -> bool:
+        return not (self.multiply or self.cliff.follows_last)
+
+    def size(self, trials: Any) -> Any:
+        """Of the numbers that may cancel in a position's sum, and so of its rounding."""
+        return (2 * trials * self._cancelling + abs(self.start)) * self._adds
 
     def moved(self, position: Floats, value: Floats | float) -> Floats:
         if self.cliff.follows_last:
@@ -59,8 +64,12 @@ class Rules:
 
     def tidy(self, positions: Floats) -> Floats:
         """Without the rounding of the sum, so that equal positions are equal and log(0) is noticed."""
-        size = self.size(self.trials)
-        return positions.round(12 - int(np.log10(size + abs(self.start)))) + 0.0 if size else positions
+        if not self._adds:
+            return positions
+        size, largest = self.size(self.trials), float(np.abs(positions).max(initial=0))
+        sizes = size + (largest if largest < 10 * size else np.abs(positions).clip(1e-280))
+        scale = 10.0 ** (12 - np.floor(np.log10(sizes)))
+        return np.asarray((positions * scale).round() / scale + 0.0)
 
     def merged(self) -> tuple["Rules", Floats]:
         """With outcomes that act alike as one, those that go on first; and which outcomes each one stands for."""

@@ -1,6 +1,7 @@
 """The agent who may take another option after every trial, and learns as it goes: backward induction."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import reduce
 from typing import Literal, NamedTuple
 
@@ -54,7 +55,8 @@ def switching(options: Sequence[Option], policy: Policy = "best") -> Play:
         if not option.rules.stops[i]
     ]
     values = np.array([options[o].rules.values[i] for o, i in moves])
-    size = rules.trials * max(option.rules.size(1) for option in options)
+    every = replace(rules, values=tuple(value for option in options for value in option.rules.values))
+    size = every.size(rules.trials)
     learned = {belief: tags(belief.size, 10 + b) for b, belief in enumerate(beliefs) if not belief.is_known}
     placed = (
         [0] * len(moves)
@@ -72,9 +74,9 @@ def switching(options: Sequence[Option], policy: Policy = "best") -> Play:
     for move, (o, i) in enumerate(moves):
         seen[options[o].belief][move, i] = 1
     predictors = {belief: _predictor(belief, lattice, seen[belief]) for belief in beliefs}
-    surfaces, offsets = (
+    surfaces, sums = (
         np.array([False, True][: 1 + (cliff.fall is not None)])[:, None],
-        lattice.uses @ values,
+        lattice.sums(values),
     )
     undefined: list[float] = []
 
@@ -83,7 +85,7 @@ def switching(options: Sequence[Option], policy: Policy = "best") -> Play:
             return np.asarray(
                 rules.start * np.prod(values ** lattice.counts(t, slice(lattice.sizes[t])), axis=1)
             )
-        return np.asarray(rules.start + t * values[:1].sum() + offsets[: lattice.sizes[t]])
+        return rules.start + sums(t)
 
     def on_arrival(position: Floats, later: Floats | None) -> Floats:
         """By [surface before, state]. `later` is by the surface after, and is None where the run ends anyway."""
@@ -96,7 +98,7 @@ def switching(options: Sequence[Option], policy: Policy = "best") -> Play:
             | (rules.quit.reached(position, size) if rules.quit else False)
         )
         found = np.zeros(fallen.shape) if later is None else np.where(fallen, later[-1], later[0])
-        final = rules.tidy(np.broadcast_to(position, ends.shape)[ends])
+        final = every.tidy(np.broadcast_to(position, ends.shape)[ends])
         found[ends] = worth = utility(final, fallen[ends])
         if len(bad := final[np.isnan(worth)]):
             undefined.append(float(bad[np.abs(bad - rules.start).argmin()]))

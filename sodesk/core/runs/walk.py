@@ -15,7 +15,7 @@ from sodesk.core.numbers import Flags, Floats, Ints
 from sodesk.core.progress import checkpoint
 from sodesk.core.runs.lattice import Lattice
 from sodesk.core.runs.rules import Cells, Rules
-from sodesk.core.utility import ROUNDING, Threshold
+from sodesk.core.utility import Threshold
 
 
 class _Block(NamedTuple):
@@ -46,18 +46,25 @@ class Walk:
             pool,
         )
         self._going = lattice.uses.shape[1]
-        self._offsets = (lattice.uses @ rules.values[: self._going])[:, None] + starts
+        self._sums = lattice.sums(np.array(rules.values[: self._going]))
         self._cuts: dict[Threshold, list[slice]] = {}
         """Where the states lie in a rising line: by layer, those that have reached each threshold."""
-        if lattice.children is None and len(starts) == 1 and not rules.multiply:
-            t = np.arange(rules.trials + 1)
-            for edge in filter(None, (rules.cliff.fall, rules.cliff.recover, rules.quit)):
-                bounds = edge.bound(0) - t * (rules.values[0] + edge.side * ROUNDING * rules.size(1))
-                cuts = self._offsets[:, 0].searchsorted(bounds, "left" if edge.side > 0 else "right").tolist()
-                self._cuts[edge] = [slice(cut, None) if edge.side > 0 else slice(0, cut) for cut in cuts]
+        if lattice.children is None and self._going == 2 and len(starts) == 1 and not rules.multiply:
+            edges = filter(None, (rules.cliff.fall, rules.cliff.recover, rules.quit))
+            self._cuts = {edge: self._cuts_at(edge) for edge in edges}
         self._blocks: list[_Block] = []
         self._states: list[Ints] = []
         self._weights: list[Floats] = []
+
+    def _cuts_at(self, edge: Threshold) -> list[slice]:
+        """Division finds each cut to within one state, and the states about it are then tested."""
+        t, (low, high) = np.arange(self.rules.trials + 1)[:, None], self.rules.values[:2]
+        near = np.floor(((edge.at - self.starts - t * low) / (high - low)).clip(-2, len(t) + 2)) + np.arange(
+            -1, 3
+        )
+        reached = edge.reached(self.starts + (t - near) * low + near * high, self.rules.size(t))
+        cuts = (near[:, 0] + (reached == (edge.side < 0)).sum(axis=1)).clip(0).astype(int).tolist()
+        return [slice(cut, None) if edge.side > 0 else slice(0, cut) for cut in cuts]
 
     def run(self, odds: Floats | None = None) -> Cells:
         rules, lattice = self.rules, self.lattice
@@ -120,7 +127,7 @@ class Walk:
         if self.rules.multiply and self._going:
             with np.errstate(all="ignore"):  # only in states that are never reached
                 return self.rules.after(self.starts, self._counts(t, slice(size)))
-        return self._offsets[:size] + t * self.rules.values[0]
+        return self._sums(t)[:, None] + self.starts
 
     def _counts(self, layer: Ints | int, states: Ints | slice) -> Floats:
         counts = self.lattice.counts(layer, states)
