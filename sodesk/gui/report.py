@@ -34,6 +34,7 @@ from sodesk.scenario.view import ViewState
 _MOST_PICTURED = 8
 """Items of one section. The rest get their verdicts alone."""
 _WIDTH = 640
+_CLOSING = ("Inputs", "Methods")
 _PICTURE = "\ufffc"
 """What stands for an image in a document's text."""
 _HEAD = """<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">
@@ -129,15 +130,18 @@ def _keep_with_pictures(document: QTextDocument) -> None:
     """Start a new page where headings and a verdict would otherwise be parted from their picture."""
 
     def page_of(block: QTextBlock) -> int:
-        top = document.documentLayout().blockBoundingRect(block).top() + block.layout().lineAt(0).y()
-        return int(top // document.pageSize().height())
+        document.pageCount()  # which finishes the layout
+        top, layout = document.documentLayout().blockBoundingRect(block).top(), block.layout()
+        return int(
+            (top + (layout.lineAt(0).y() if layout.lineCount() else 0)) // document.pageSize().height()
+        )
 
     block, lead = document.begin(), None
     while block.isValid():
         is_verdict = block.next().text() == _PICTURE != block.text()
         if lead is None and (block.blockFormat().headingLevel() > 1 or is_verdict):
             lead = block
-        if lead is not None and block.text() == _PICTURE:
+        if lead is not None and (block.text() == _PICTURE or block.previous().text() in _CLOSING):
             if page_of(lead) == page_of(block) - 1:
                 (breaking := QTextBlockFormat()).setPageBreakPolicy(
                     breaking.PageBreakFlag.PageBreak_AlwaysBefore

@@ -1,5 +1,6 @@
 """Autosave and reports."""
 
+import gc
 import tempfile
 import time
 from pathlib import Path
@@ -17,6 +18,7 @@ def rows(user):
     user.open(path)
     user.document.edit("", [put(("title",), "changed")])
     user.settle()
+    gc.collect()  # what loading left behind is no part of autosave
     longest, last, began = 0, time.perf_counter(), time.perf_counter()
     saving = user.window.autosave.save()
     while not saving.done():

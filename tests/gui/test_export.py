@@ -122,3 +122,9 @@ def test_a_report_has_each_page_once_and_the_study_that_has_a_price(user):
     user.turn_to("Tree")
     page = html_report(user.document.committed, user.document.view, "trees.page")
     assert page.count('class="verdict">Choose') == page.count('class="verdict">Buy') == 1
+
+
+@pytest.mark.parametrize("example", ["priors", "modules", "rule-sets"])
+def test_a_long_report_prints(prepared, tmp_path, example):
+    assert main(["export", example, str(path := tmp_path / "report.pdf")]) == 0
+    assert len(re.findall(rb"/Type /Page\b", path.read_bytes())) > 3
