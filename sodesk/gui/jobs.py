@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from sodesk.core import progress
 
 T = TypeVar("T")
-_PATIENCE = 0.05
+_PATIENCE = 0.035
 """Seconds to wait for an answer before showing the old one dimmed."""
 
 

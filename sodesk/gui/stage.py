@@ -40,6 +40,8 @@ class Stage(QStackedWidget):
     def refresh(self, glide: bool = False) -> None:
         self.jobs.cancel()
         self.setCurrentWidget(self.workspace)
+        for each in self._made.values():
+            each.setEnabled(each is self.workspace)
         self.workspace.refresh(glide)
 
     def set(self, scenario: Scenario, view: ViewState) -> None:

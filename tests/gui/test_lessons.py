@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 
 import pytest
 from PySide6.QtCore import Qt
@@ -98,3 +100,8 @@ def test_a_slide_that_is_out_of_sight_takes_no_keys(user):
     user.open("deliveries")
     user.keys("<Ctrl+PgDown>")
     assert user.document.view.setting("page", "") == "Prior"
+
+
+def test_the_program_ends_cleanly_with_a_lesson_on_show():
+    code = "from tests.driver import *; app, user = start_application(), Driver(); user.open('two-flips')"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QHideEvent, QKeyEvent, QPainter, QPalette, QResizeEvent, QShowEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPalette, QResizeEvent
 from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QWidget
 
 from sodesk.gui.layout import button, column, escaped, holding, row, text_label
@@ -54,14 +54,11 @@ class Slide(QGraphicsView):
         self.resetTransform()
         self.scale(scale, scale)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._page.setEnabled(True)
-        super().showEvent(event)
-
-    def hideEvent(self, event: QHideEvent) -> None:
+    def changeEvent(self, event: QEvent) -> None:
         """Qt would keep the shortcuts of an unseen scene alive, and they would clash with the window's own."""
-        self._page.setEnabled(False)
-        super().hideEvent(event)
+        if event.type() == QEvent.Type.EnabledChange:
+            self._page.setEnabled(self.isEnabled())
+        super().changeEvent(event)
 
     def show_step(self, scenario: Scenario, name: str, index: int, asks: bool = True) -> None:
         self._steps, self._states = scenario.lessons[name].steps, compile_lesson(scenario, name)
