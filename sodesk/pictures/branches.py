@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
@@ -22,7 +21,7 @@ from sodesk.pictures.arrangement import (
     step_text,
     value_text,
 )
-from sodesk.pictures.ink import Ink, text_width
+from sodesk.pictures.ink import Ink, polyline, text_width
 from sodesk.pictures.scene import DASHED, SOLID, Axis, Mark, Scene
 from sodesk.pictures.theme import Colour
 
@@ -53,10 +52,7 @@ class Drawing(Mark):
         # A line from far outside the view is cut short, along its own slope.
         kept = up.clip(ink.area.top() - 50, ink.area.bottom() + 50)
         across[:, :2] += bend * (kept - up)[:, :2] / (up[:, 1:2] - up[:, :1] + 1e-9)
-        path: QPainterPath = pg.arrayToQPath(
-            across.ravel(), kept.ravel(), np.tile([1, 1, 0], len(which)), False
-        )
-        return path
+        return polyline(across.ravel(), kept.ravel(), np.tile([1, 1, 0], len(which)))
 
     def paint(self, ink: Ink) -> None:
         plan, scale, view = self.plan, ink.transform, ink.area.adjusted(-80, -24, 30, 24)
@@ -211,7 +207,7 @@ class Drawing(Mark):
         if spot.belief and self.sparks and len(spot.children) > 1:
             area = QRectF(box.right() - SPARK * zoom, box.top() - 13 * zoom, SPARK * zoom, 11 * zoom)
             for i, heights in enumerate(self.sparks(spot.belief)):
-                path = pg.arrayToQPath(
+                path = polyline(
                     np.linspace(area.left(), area.right(), len(heights)),
                     area.bottom() - heights * area.height(),
                 )

@@ -25,7 +25,6 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QGridLayout, QScrollBar, QWidget
 
-from sodesk.pictures.axes import Plot
 from sodesk.pictures.ink import Ink
 from sodesk.pictures.scene import Handle, Scene
 from sodesk.pictures.theme import DARK, LIGHT, Theme
@@ -51,6 +50,8 @@ class Canvas(QWidget):
     """The picture itself was dragged, or nudged with an arrow key, by these pixels."""
 
     def __init__(self, name: str) -> None:
+        from sodesk.pictures.axes import Plot  # pyqtgraph is a quarter of the time to start
+
         super().__init__()
         self.setAccessibleName(name)
         self.setMouseTracking(True)

@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
@@ -21,6 +20,7 @@ from PySide6.QtGui import (
     QTransform,
 )
 
+from sodesk.core.numbers import Floats, Ints
 from sodesk.pictures.theme import Colour, Theme
 
 Shape = Literal["dot", "ring", "cross", "square", "diamond", "end", "star"]
@@ -58,6 +58,14 @@ def text_width(text: str, pixels: int = TEXT_PIXELS, bold: bool = False) -> floa
 def _fitted(line: str, pixels: int, bold: bool, room: int) -> tuple[str, float]:
     shown = _font(pixels, bold)[1].elidedText(line, Qt.TextElideMode.ElideRight, room)
     return shown, text_width(shown, pixels, bold)
+
+
+def polyline(x: Floats, y: Floats, joined: Ints | str = "all") -> QPainterPath:
+    """Through these pixels. `joined` says which of them lead on to the next."""
+    import pyqtgraph as pg
+
+    path: QPainterPath = pg.arrayToQPath(x, y, joined, False)
+    return path
 
 
 class Ink:
@@ -126,13 +134,10 @@ class Ink:
 
     def path(self, x: ArrayLike, y: ArrayLike) -> QPainterPath:
         scale = self.transform
-        polygon = pg.functions.create_qpolygonf(np.size(x))
-        points = pg.functions.ndarray_from_qpolygonf(polygon)
-        points[:, 0], points[:, 1] = x, y
-        np.clip(points * (scale.m11(), scale.m22()) + (scale.dx(), scale.dy()), -3e4, 3e4, out=points)
-        path = QPainterPath()
-        path.addPolygon(polygon)
-        return path
+        return polyline(
+            np.clip(np.multiply(x, scale.m11()) + scale.dx(), -3e4, 3e4),
+            np.clip(np.multiply(y, scale.m22()) + scale.dy(), -3e4, 3e4),
+        )
 
     def stroke(
         self, path: QPainterPath, colour: QColor, width: float, style: Qt.PenStyle = Qt.PenStyle.SolidLine

@@ -37,11 +37,9 @@ class Row(NamedTuple):
         )
 
     def __str__(self):
-        peer = (
-            f"{self.peer}: {milliseconds(self.theirs)} ({self.theirs / self.ours:.3g}×)" if self.peer else ""
-        )
+        peer = self.peer and f"{self.peer}: {milliseconds(self.theirs)} ({ratio(self.theirs / self.ours)})"
         goals = ", ".join(
-            filter(None, [self.goal and milliseconds(self.goal), self.times and f"{self.times:g}×"])
+            filter(None, [self.goal and milliseconds(self.goal), self.times and ratio(self.times)])
         )
         verdict = f"{goals}: {'met' if self.met else 'missed'}" if goals else ""
         return f"| {self.what} | {milliseconds(self.ours)}{self.note and f', {self.note}'} | {peer} | {verdict} |"
@@ -55,6 +53,10 @@ class Process(NamedTuple):
 
 def milliseconds(seconds):
     return f"{float(f'{seconds * 1000:.3g}'):,g} ms"
+
+
+def ratio(speed):
+    return f"{float(f'{max(speed, 1 / speed):.3g}'):,g}× {'as fast' if speed >= 1 else 'as long'}"
 
 
 def median_time(action, repeats=15):
