@@ -5,6 +5,7 @@ far on a grid. Alternatives with the same distribution are one sort.
 """
 
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -75,6 +76,13 @@ def _masses(table: Table, grid: Floats) -> Floats:
     )
 
 
+def _blocks(leads: Ints, size: int) -> Iterator[tuple[int, Ints]]:
+    """Each sort with the states that can look at it, a few at a time so that they stay in the processor's cache."""
+    for sort in np.flatnonzero((leads >= 0).any(axis=0)).tolist():
+        able = np.flatnonzero(leads[:, sort] >= 0)
+        yield from ((sort, able[first : first + size]) for first in range(0, len(able), size))
+
+
 def _solve(
     prices: Floats, sure: float, tables: list[Table], means: Floats, levels: list[tuple[Ints, Ints]]
 ) -> Floats:
@@ -98,23 +106,22 @@ def _solve(
     grid = calculus.common_grid([*tables, floor], max(size, 2), [floor.low, *means, *evens])
     grid = subdivide(grid[grid >= floor.low], min(6, 1 + 100 // moves))
     masses = [_masses(table, grid) for table in tables]
+    below, noise = np.cumsum(masses, axis=1), 1e-13 * np.abs(grid).max()
     later, firsts = np.empty(0), np.zeros(len(tables))
     for cost, (states, leads) in reversed(list(zip(prices, levels, strict=False))):
         stop = np.maximum(grid, np.where(states > 0, means, -np.inf).max(axis=1, keepdims=True))
         here = np.stack([stop, np.zeros_like(stop), stop])  # best, looks, net
-        for sort in np.flatnonzero((leads >= 0).any(axis=0)):
+        for sort, able in _blocks(leads, 1 + 8000 // len(grid)):
             checkpoint()
-            able, mass = np.flatnonzero(leads[:, sort] >= 0), masses[sort]
             # The best revealed stays, unless the look shows something higher.
-            after = later[:, leads[able, sort]]
-            weighted = after * mass
-            look = after * np.cumsum(mass) + weighted.sum(axis=2, keepdims=True) - np.cumsum(weighted, axis=2)
-            look += np.array([0, 1, -cost])[:, None, None]
+            look = later[:, leads[able, sort]]
+            weighted = np.cumsum(look * masses[sort], axis=2)
+            look *= below[sort]
+            look -= weighted
+            look += weighted[..., -1:] + np.array([0, 1, -cost])[:, None, None]
             firsts[sort] = look[2, 0, 0]
             now = here[:, able]
-            here[:, able] = np.where(
-                look[2] > now[2] + TIE * np.abs(now[2]) + 1e-13 * np.abs(grid).max(), look, now
-            )
+            here[:, able] = np.where(look[2] > now[2] + TIE * np.abs(now[2]) + noise, look, now)
         later = here
     return np.append(later[:, 0, 0], firsts.max() - firsts)
 

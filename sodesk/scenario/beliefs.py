@@ -11,7 +11,7 @@ from sodesk.core.belief import Belief
 from sodesk.core.numbers import Floats, Ints
 from sodesk.core.parts import Dirichlet, Interval, Part, Spike
 from sodesk.scenario import models
-from sodesk.scenario.cache import by_identity
+from sodesk.scenario.cache import by_name
 from sodesk.scenario.expressions import Variables, variables_of
 from sodesk.scenario.faults import Fault, Path, first_repeat, quote, unknown
 
@@ -97,8 +97,8 @@ def _check_kind(model: models.Prior, path: Path) -> None:
         raise Fault(path, f"it has both {kinds[0]} and {kinds[1]}; keep one of them")
 
 
-@by_identity(1024)
-def _prior(size: int, variables: Variables, path: Path, *given: Any) -> Belief:
+@by_name
+def _prior(path: Path, size: int, variables: Variables, *given: Any) -> Belief:
     """From the values of `PRIOR_KINDS`, so that an observation leaves it the same object."""
     model = models.Belief.model_construct(**dict(zip(PRIOR_KINDS, given, strict=True)))
     if model.mixture is None:
@@ -118,7 +118,7 @@ def _prior(size: int, variables: Variables, path: Path, *given: Any) -> Belief:
     return Belief.of(parts, size, weights)
 
 
-@by_identity(1024)
+@by_name
 def _compile(name: str, model: models.Belief, variables: Variables) -> CompiledBelief:
     path, outcomes = ("beliefs", name), model.outcomes
     _check_kind(model, path)
@@ -133,7 +133,7 @@ def _compile(name: str, model: models.Belief, variables: Variables) -> CompiledB
         else by_outcome(model.values, len(outcomes), variables, (*path, "values"))
     )
     prior, secret = (
-        _prior(len(outcomes), variables, path, *(getattr(model, kind) for kind in PRIOR_KINDS)),
+        _prior(path, len(outcomes), variables, *(getattr(model, kind) for kind in PRIOR_KINDS)),
         None,
     )
     if model.secret:

@@ -41,3 +41,9 @@ def by_identity(size: int) -> Callable[[Callable[P, R]], Callable[P, R]]:
         return cached
 
     return decorate
+
+
+def by_name(function: Callable[P, R]) -> Callable[P, R]:
+    """By identity, with room for each first argument, so that a scenario's many items do not push each other out."""
+    room = functools.lru_cache(100_000)(lambda name: by_identity(16)(function))
+    return functools.wraps(function)(lambda *args, **kwargs: room(args[0])(*args, **kwargs))
