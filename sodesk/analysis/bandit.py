@@ -3,6 +3,7 @@
 import numpy as np
 
 from sodesk.analysis import words
+from sodesk.analysis.figures import NoFigure
 from sodesk.analysis.runs import RunAnalysis
 from sodesk.core.numbers import is_best, tied
 from sodesk.core.runs.switching import Play, Policy
@@ -16,6 +17,8 @@ NAMES: dict[Policy, str] = {
 
 def plays_of(analysis: RunAnalysis) -> dict[str, Play]:
     analysis.switching()  # which says why, if it cannot be done
+    if analysis.run.options[0].rules.is_over:
+        raise NoFigure("this run ends before its first trial, so there is nothing to play")
     return {name: analysis.run.switching(policy) for policy, name in NAMES.items()}
 
 

@@ -80,9 +80,10 @@ def preference_map(run: CompiledRun, starts: Floats, axis: str, most_trials: int
     )
     winners = Winners(starts, y, *found.swapaxes(0, 1).reshape(-1, len(options), len(y), len(starts)))
     rough = "" if exact else " This map is simulated, and leaves close cases open."
-    order = sorted(range(len(options)), key=lambda i: np.round(options[i].uncertainty, 12).tolist())
-    safe, bold, rules = order[0], order[-1], options[0].rules
-    if rules.cliff.fall is None or options[safe].uncertainty == options[bold].uncertainty:
+    doubts, rules = np.array([option.uncertainty for option in options]), options[0].rules
+    rank = np.unique(np.round(doubts / (doubts.max() or 1), 12), axis=0, return_inverse=True)[1]
+    safe, bold = np.flatnonzero(rank == 0), np.flatnonzero(rank == rank.max())
+    if rules.cliff.fall is None or not rank.any():
         shares = [(winners.winner == i).mean() for i in range(len(options))]
         leader = int(np.argmax(shares))
         text = (
@@ -92,11 +93,13 @@ def preference_map(run: CompiledRun, starts: Floats, axis: str, most_trials: int
         )
         return Preference(winners, None, text + rough)
     behind = rules.cliff.fallen_at(starts, rules.starts_lower)
-    fails = ~np.where(behind, winners.best[bold], winners.best[safe]) & (winners.winner != -2)
+    fails = ~np.where(behind, winners.best[bold].any(axis=0), winners.best[safe].any(axis=0)) & (
+        winners.winner != -2
+    )
     decided = winners.winner >= 0
     claims = [
-        f"{who} {words.named(run.labels[option])} in {words.percent(1 - fails[side & decided].mean())} of cases"
-        for who, option, side in (
+        f"{who} {words.listed((words.named(run.labels[i]) for i in which), 'or')} in {words.percent(1 - fails[side & decided].mean())} of cases"
+        for who, which, side in (
             ("the advantaged play safe with", safe, ~behind),
             ("the disadvantaged gamble on", bold, behind),
         )

@@ -6,6 +6,7 @@ import numpy as np
 
 from sodesk.analysis import words
 from sodesk.core import risk
+from sodesk.core.numbers import mean_of
 from sodesk.core.risk import Profile
 from sodesk.scenario.cache import by_identity
 from sodesk.scenario.trees import CompiledTree
@@ -52,7 +53,7 @@ class Risks:
         for label, (ends, chances), worth in zip(
             self.labels, self.profiles, problem.options if self.tree.decides else [problem.value], strict=True
         ):
-            mean = float(ends @ chances) if abs(ends @ chances) > 1e-13 * np.abs(ends).max() else 0.0
+            mean = mean_of(ends, chances)
             figures: list[float | None] = [
                 mean,
                 float(np.sqrt((ends - mean) ** 2 @ chances)) * (len(ends) > 1),

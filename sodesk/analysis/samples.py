@@ -13,10 +13,12 @@ from sodesk.analysis.trees import TreeAnalysis
 from sodesk.core import testing
 from sodesk.core.numbers import Estimate, Floats, estimates, is_best
 from sodesk.core.problem import Problem, after_sample
+from sodesk.core.progress import report
 from sodesk.scenario.cache import by_identity
 from sodesk.scenario.trees import CompiledTree
 
 T = TypeVar("T")
+_MOST_SIZES = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,17 @@ class Purchase:
     @property
     def best(self) -> int:
         return int(is_best(self.net).argmax())
+
+    @property
+    def open_gaps(self) -> list[int]:
+        """The sizes just below which a better one may lie, likeliest first. A larger sample is never worth less."""
+        steps, net = np.diff(self.sizes), self.net
+        most = net[1:] + np.diff(self.costs) / steps * (steps - 1)
+        return [
+            i + 1
+            for i in np.argsort(-most).tolist()
+            if steps[i] > 1 and not is_best(np.array([net.max(), most[i]]))[0]
+        ]
 
     def verdict(self, subject: str, each: bool) -> str:
         best, last, of = (
@@ -61,7 +74,9 @@ class Purchase:
             return f"Buy no trials {of}: no sample of up to {self.sizes[last]:,.0f} repays its cost."
         gain, net = self.gains[best], replace(self.gains[best], value=float(self.net[best]))
         more = " More might be better still." * (best == last)
-        about = "about " * any(each.sampled for each in self.gains[best - 1 : best + 2])
+        about = "about " * (
+            bool(self.open_gaps) or any(each.sampled for each in self.gains[best - 1 : best + 2])
+        )
         return f"Buy {about}{words.counted(self.sizes[best], 'trial')} {of}: worth {words.figure(gain)} for a cost of {words.number(self.costs[best])}, a net gain of {words.figure(net)}.{more}"
 
 
@@ -81,7 +96,7 @@ _curve = by_identity(8)(testing.sample_curve)
 def purchase(
     analysis: TreeAnalysis, names: tuple[str, ...], most: int, present: Callable[[Purchase], T]
 ) -> T:
-    """Every size where that is cheap; otherwise some, and then more about the best."""
+    """Every size where that is cheap; otherwise some, and then more wherever the best may be."""
     tree, problem, costs = analysis.tree, analysis.averaged, analysis.tree.costs
     in_utility = tree.layout.utility is not None and price_of(tree, names) is None
     known: dict[int | None, Estimate] = {0: Estimate(0.0)}
@@ -128,18 +143,11 @@ def purchase(
             matters,
         )
         result = so_far([])
-        near = result.sizes[max(result.best - 1, 0) : result.best + 2]
-        asked = [
-            n
-            for n in np.unique(np.linspace(near[0], near[-1], 9).round().astype(int)).tolist()
-            if n not in known
-        ]
-        if (
-            not asked
-            or not result.costs.any()
-            or any(gain.sampled for gain in result.gains[max(result.best - 1, 0) : result.best + 2])
-        ):
+        gaps = [i for i in result.open_gaps if not result.gains[i].sampled]
+        asked = [int(result.sizes[i - 1] + result.sizes[i]) // 2 for i in gaps[:12]]
+        if not asked or len(known) > _MOST_SIZES:
             return shown
+        report(len(known) / _MOST_SIZES, shown)
 
 
 def one_trial(analysis: TreeAnalysis, names: tuple[str, ...]) -> tuple[list[str], list[list[str]]]:

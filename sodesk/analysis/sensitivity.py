@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from sodesk.analysis import words
 from sodesk.analysis.figures import NoFigure
 from sodesk.analysis.preference import Winners
 from sodesk.analysis.sweep import Input, Sweep
-from sodesk.core.numbers import Floats, Ints, is_best
+from sodesk.core.numbers import Floats, Ints, is_best, tied
 from sodesk.scenario.expressions import names_used
 
 Range = tuple[float, float]
@@ -33,7 +34,7 @@ def _leader(worths: Floats) -> Ints:
 def _check_room(worths: Floats, least: int = 2) -> None:
     if np.isfinite(worths[-1]).sum() < least:
         raise NoFigure(
-            "the tree has a fault wherever this moves; if probabilities stop adding up to 1, make one of them #"
+            "wherever this moves, a figure is not finite or probabilities stop adding up to 1 (make one of them #)"
         )
 
 
@@ -58,18 +59,18 @@ def one_way(sweep: Sweep, each: Input, ends: Range) -> OneWay:
     worths, tree, ways = sweep.worths({each: x}), sweep.tree, 2 if sweep.is_slow(each) else 32
     _check_room(worths)
     leaders, switches = _leader(worths), list[tuple[float, int, int]]()
-    for i in np.flatnonzero(np.diff(leaders) * tree.decides)[:20].tolist():
+    for i, k in pairwise(np.flatnonzero(leaders >= 0).tolist() * tree.decides):
         low, before = x[i], int(leaders[i])
-        while before != leaders[i + 1] and min(before, leaders[i + 1]) >= 0 and len(switches) < 20:
-            high, after = x[i + 1], int(leaders[i + 1])
+        while before != leaders[k] and len(switches) < 20:
+            high, after = x[k], int(leaders[k])
             while high - low > 1e-12 * (ends[1] - ends[0]) + 1e-15 * abs(high):
                 inner = np.linspace(low, high, ways + 1)
                 found = np.r_[before, _leader(sweep.worths({each: inner[1:-1]})), after]
-                j = int(np.argmax(found != before))
+                j = int(np.argmax((found != before) & (found >= 0)))
                 low, high, after = inner[j - 1], inner[j], int(found[j])
-            switches += [
+            switches.append(
                 (round(float(high), words.decimals_at(ends[1] - ends[0], 7)) + 0.0, before, after)
-            ] * (after >= 0)
+            )
             low, before = high, after
     switches = [switch for switch in switches if ends[0] < switch[0] < ends[1]]
     span, names = (
@@ -109,9 +110,10 @@ def two_way(sweep: Sweep, ranges: Mapping[Input, Range]) -> tuple[Winners, str]:
 class Swing:
     input: Input
     ends: Range
+    """Where the worth is lowest and highest, in the input's order: the range's own ends, unless it turns between."""
     worths: Range
     turns: bool
-    """Today's choice is not best at one of the ends."""
+    """Today's choice is not best somewhere in the range."""
 
 
 def tornado(sweep: Sweep, ranges: Mapping[Input, Range]) -> tuple[list[Swing], str]:
@@ -124,12 +126,17 @@ def tornado(sweep: Sweep, ranges: Mapping[Input, Range]) -> tuple[list[Swing], s
             and names_used(sweep.scenario.variables[each.title]) & sweep.scenario.variables.keys()
         ):
             continue
-        x = each.now + np.outer([low - each.now, high - each.now], [1, 0.75, 0.5, 0.25, 0.1, 0])
-        worths = sweep.worths({each: x.ravel()}).reshape(-1, *x.shape)
-        kept = [0, 1], np.isnan(worths[-1]).argmin(axis=1)
-        first, last = (tree.layout.sense * worths[-1][kept]).tolist()
-        turns = tree.decides and not is_best(worths[:-1])[today][kept].all()
-        swings.append(Swing(each, (x[kept][0], x[kept][1]), (first, last), turns))
+        steps = np.array([1, 0.75, 0.5, 0.25, 0.1])
+        x = np.unique(each.now + np.r_[(low - each.now) * steps, 0, (high - each.now) * steps])
+        worths = sweep.worths({each: x})
+        x, worths = x[~np.isnan(worths[-1])], worths[:, ~np.isnan(worths[-1])]
+        own = tree.layout.sense * worths[-1]
+        inwards = [0, len(x) - 1, *range(len(x))]
+        lowest = next(i for i in inwards if tied(own[i], own.min()))
+        highest = next((i for i in inwards if tied(own[i], own.max()) and i != lowest), lowest)
+        i, k = sorted([lowest, highest])
+        turns = tree.decides and not is_best(worths[:-1])[today].all()
+        swings.append(Swing(each, (x[i], x[k]), (own[i], own[k]), turns))
     swings.sort(key=lambda swing: -abs(swing.worths[1] - swing.worths[0]))
     turning = [swing.input.title for swing in swings if swing.turns]
     choice = (
@@ -137,4 +144,6 @@ def tornado(sweep: Sweep, ranges: Mapping[Input, Range]) -> tuple[list[Swing], s
         if turning
         else " No one input changes the choice." * tree.decides
     )
+    if tied(*swings[0].worths):
+        return swings, f"No one input moves the worth within its range.{choice}"
     return swings, f"The worth depends most on {swings[0].input.title}.{choice}"

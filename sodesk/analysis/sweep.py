@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from sodesk.core.graph import Kind
 from sodesk.core.numbers import Floats, Ints
 from sodesk.core.parts import Dirichlet, Spike
 from sodesk.scenario.beliefs import SUM_TOLERANCE
@@ -163,7 +164,11 @@ class Sweep:
         with np.errstate(all="ignore"):
             values = graph.fold(odds, reward=reward)
             found = np.vstack([graph.options(values, reward), values[-1]])
-        return np.where(np.isfinite(found).all(axis=0), found, np.nan)
+            fine = np.isfinite(found).all(axis=0) & np.isfinite(odds).all(axis=0)
+            if (undefined := tree.layout.unfolded.undefined).any():  # no choice may lead there
+                every = replace(graph, kind=np.full_like(graph.kind, Kind.AVERAGE), fog=None)
+                fine &= every.fold(odds, reward=undefined[:, None] * 1.0)[-1] < 1e-250
+        return np.where(fine, found, np.nan)
 
 
 sweep_of = by_identity(2)(Sweep)

@@ -1,12 +1,14 @@
 """Test or decide: when to stop buying trials."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
 
 from sodesk.analysis import words
+from sodesk.analysis.figures import NoFigure
 from sodesk.analysis.information import gain_of
 from sodesk.analysis.samples import price_of
 from sodesk.analysis.trees import TreeAnalysis
@@ -14,6 +16,8 @@ from sodesk.core import testing
 from sodesk.core.numbers import Floats
 from sodesk.core.progress import report
 from sodesk.scenario.cache import by_identity
+from sodesk.scenario.faults import Fault
+from sodesk.scenario.trees import CompiledTree
 
 T = TypeVar("T")
 _HISTORY = 40
@@ -36,20 +40,26 @@ def _memory(*_: object) -> dict[tuple[float, ...], tuple[float, float]]:
     return {}
 
 
+def _rate(tree: CompiledTree, name: str) -> float:
+    """Utility is turned into value at the rate that holds for knowing the real odds."""
+    if tree.layout.utility is None:
+        return 1.0
+    if (price := price_of(tree, (name,))) is None:
+        raise NoFigure(
+            "under this utility no price can be put on a trial; Trials to buy gives its worth in utility"
+        )
+    return price.value / gain_of(tree.problem, (name,)).value if price.value else 1.0
+
+
 def testing_on(analysis: TreeAnalysis, name: str, most: int, present: Callable[[Testing], T]) -> T:
     tree, problem, compiled = analysis.tree, analysis.averaged, analysis.tree.beliefs[name]
-    cost, scale = tree.costs.trial_cost, tree.costs.decisions
-    if tree.layout.utility:  # utility is turned into value at the rate that holds for the real odds
-        price, worth = price_of(tree, (name,)), gain_of(problem, (name,))
-        scale *= price.value / worth.value if price and worth.value else 1
+    cost, decisions, rate = tree.costs.trial_cost, tree.costs.decisions, _rate(tree, name)
     others = (belief for key, belief in problem.beliefs.items() if key != name)
     memory = _memory(tree.layout, name, most, compiled.prior, *others)
-    now = testing.Tester(problem, name, most)
-    memory[tuple(compiled.counts)] = worths = memory.get(tuple(compiled.counts)) or (
-        now.break_even(),
-        now.one_trial,
-    )
-    even = scale * worths[0]
+    now, scale = testing.Tester(problem, name, most), decisions * rate
+    if tuple(compiled.counts) not in memory:
+        memory[tuple(compiled.counts)] = rate * now.break_even(), rate * now.one_trial
+    even = decisions * memory[tuple(compiled.counts)][0]
     ahead, one = (
         f"Looking up to {words.counted(now.horizon, 'trial')} ahead",
         words.number(scale * now.one_trial),
@@ -63,27 +73,20 @@ def testing_on(analysis: TreeAnalysis, name: str, most: int, present: Callable[[
         verdict = f"{ahead}, testing pays if a trial costs less than {words.number(even)}. One alone is worth {one}."
     verdict += " The fixed cost is taken as paid." * bool(tree.costs.fixed_cost)
     history = [
-        compiled.counts_after(entries)
+        compiled.after(entries)
         for entries in range(compiled.entries, max(compiled.entries - _HISTORY, 0) - 1, -1)
     ]
 
     def so_far() -> T:
-        found = np.array(
-            [
-                (counts.sum(), *memory[tuple(counts)])
-                for counts in reversed(history)
-                if tuple(counts) in memory
-            ]
-        ).T
-        return present(Testing(found[0], scale * found[1], scale * found[2], cost, verdict))
+        keys = [tuple(belief.counts) for belief in reversed(history)]
+        found = np.array([(sum(key), *memory[key]) for key in keys if key in memory]).T
+        return present(Testing(found[0], decisions * found[1], decisions * found[2], cost, verdict))
 
-    for i, counts in enumerate(history):
-        if tuple(counts) not in memory:
+    for i, belief in enumerate(history):
+        if tuple(belief.counts) not in memory:
             report(i / len(history), so_far() if i % 4 == 1 else None)
-            then = testing.Tester(
-                replace(problem, beliefs={**problem.beliefs, name: compiled.prior.updated(counts)}),
-                name,
-                most,
-            )
-            memory[tuple(counts)] = then.break_even(), then.one_trial
+            with suppress(Fault, NoFigure):
+                earlier = replace(tree, beliefs={**tree.beliefs, name: belief})
+                then, rate = testing.Tester(earlier.problem, name, most), _rate(earlier, name)
+                memory[tuple(belief.counts)] = rate * then.break_even(), rate * then.one_trial
     return so_far()

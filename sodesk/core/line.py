@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sodesk.core.numbers import Flags, Floats, subdivide, tied
+from sodesk.core.numbers import Flags, Floats, mean_of, subdivide, tied
 from sodesk.core.progress import checkpoint
 
 _SPREADS = np.array([-1000, -150, -25, -6, 0, 6, 25, 150, 1000])
@@ -291,7 +291,7 @@ class Mixture(Line):
     def __init__(self, weights: Floats, parts: Sequence[Line]) -> None:
         self.weights, self.parts = weights, parts
         means = np.array([part.mean for part in parts])
-        self.mean = float(weights @ means)
+        self.mean = mean_of(means, weights)
         self.variance = float(weights @ ([part.variance for part in parts] + (means - self.mean) ** 2))
         self.knots = np.unique(np.concatenate([part.knots for part in parts]))
         self.landmarks = np.unique(np.concatenate([part.landmarks for part in parts]))

@@ -47,6 +47,12 @@ def is_best(values: Floats) -> Flags:
     return tied(values, values.max(axis=0))
 
 
+def mean_of(values: Floats, chances: Floats) -> float:
+    """Exactly 0 for a fair bet, whatever rounding would leave of it."""
+    mean = float(values @ chances)
+    return mean if abs(mean) > 1e-14 * np.abs(values) @ chances else 0.0
+
+
 def subdivide(edges: Floats, pieces: Ints | int) -> Floats:
     """Cut each cell between `edges` into equal pieces, and return all the edges."""
     ranks = np.append(0, np.cumsum(np.broadcast_to(pieces, len(edges) - 1)))

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from sodesk.core.contour import dirichlet_cdf
 from sodesk.core.line import Line, Table, point
-from sodesk.core.numbers import Floats
+from sodesk.core.numbers import Floats, mean_of
 from sodesk.core.quadrature import gauss
 
 
@@ -52,7 +52,7 @@ class DirichletMean(Line):
     def __init__(self, weights: Floats, values: Floats) -> None:
         self.weights, self.knots, self.deeper = weights, values, 170 * (len(values) == 2)
         total = weights.sum()
-        self.mean = float(weights @ values / total)
+        self.mean = mean_of(values, weights) / float(total)
         self.variance = float(weights @ (values - self.mean) ** 2 / total / (total + 1))
 
     def cdf(self, x: Floats) -> Floats:
@@ -155,7 +155,7 @@ class Spike:
         return Spike(members @ self.probabilities)
 
     def expectation(self, values: Floats) -> Line:
-        return point(float(self.probabilities @ values))
+        return point(mean_of(values, self.probabilities))
 
     def draw(self, uniform: Floats, cells: int) -> Floats:
         return np.repeat(self.probabilities[:, None], uniform.shape[1], axis=1)
@@ -259,7 +259,7 @@ class _IntervalMean(Line):
         self._peak, self._scale, self._shift = peak, scale, shift
         p, masses = peak.nodes
         mean = np.average(p, weights=masses)
-        self.mean = float(scale * mean + shift)
+        self.mean = mean_of(np.array([scale, shift]), np.array([mean, 1]))
         self.variance = float(scale**2 * np.average((p - mean) ** 2, weights=masses))
         self.knots = np.sort(scale * np.array([peak.low, peak.high]) + shift)
 

@@ -1,11 +1,12 @@
 """Where each option can end under the best policy, and whether one is surely better than another."""
 
+import math
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from sodesk.core.graph import Kind
-from sodesk.core.numbers import Floats
+from sodesk.core.numbers import Floats, tied
 from sodesk.core.problem import Problem
 
 _MOST_ENDS = 4000
@@ -20,17 +21,30 @@ class Profile(NamedTuple):
         return np.append(0, np.cumsum(self.chances))[np.searchsorted(self.ends, x, side="right")]
 
 
-def _joined(parts: list[Profile], digits: int) -> Profile:
-    """Past a limit, neighbouring ends are merged at their mean."""
-    ends, chances = map(np.concatenate, zip(*parts, strict=True))
-    distinct, which = np.unique(ends.round(digits), return_inverse=True)
-    if len(distinct) <= _MOST_ENDS:
-        return Profile(distinct + 0.0, np.bincount(which, chances).astype(float))
-    which = np.unique(
-        ((ends - distinct[0]) / np.ptp(distinct) * (_MOST_ENDS // 2)).round(), return_inverse=True
-    )[1]
-    total = np.bincount(which, chances + 1e-300)
-    return Profile(np.bincount(which, (chances + 1e-300) * ends) / total, total.astype(float))
+def _joined(parts: list[Floats]) -> Floats:
+    """Rows of ends, their chances, and the sizes of the sums that gave them, which say how large the rounding may be.
+
+    Past a limit, neighbouring ends are merged at their mean.
+    """
+    table = np.hstack(parts)
+    ends, chances, sizes = table[:, np.argsort(table[0])]
+    apart = np.diff(ends) > 1e-13 * np.minimum(sizes[1:], sizes[:-1])
+    if apart.sum() >= _MOST_ENDS:  # by rank too, or one far end would lump all the others
+        bins = np.floor(
+            np.array([(ends - ends[0]) / np.ptp(ends), np.linspace(0, 1, len(ends))]) * _MOST_ENDS / 3
+        )
+        apart &= np.diff(bins).any(axis=0) | (ends[:-1] == ends[0]) | (ends[1:] == ends[-1])
+    first = np.flatnonzero(np.append(True, apart))
+    total = np.add.reduceat(chances + 1e-300, first)
+    beyond = ends - ends[first][np.cumsum(np.append(0, apart))]
+    means = ends[first] + np.add.reduceat((chances + 1e-300) * beyond, first) / total
+    return np.array([means, total, np.maximum.reduceat(sizes, first)])
+
+
+def _tidy(table: Floats) -> Profile:
+    ends = [round(end, 12 - int(math.log10(size or 1))) + 0.0 for end, _, size in table.T.tolist()]
+    distinct, which = np.unique(ends, return_inverse=True)
+    return Profile(distinct, np.bincount(which, table[1]).astype(float))
 
 
 def profiles(problem: Problem, position: Floats) -> list[Profile]:
@@ -39,33 +53,40 @@ def profiles(problem: Problem, position: Floats) -> list[Profile]:
     shares = problem.odds[graph.row] * (graph.kind[graph.parent] != Kind.DECIDE)
     decisions = np.flatnonzero(graph.kind == Kind.DECIDE)
     shares[problem.policy[decisions]] = 1
-    root, digits = graph.edges(graph.root), 12 - int(np.log10(np.abs(position).max() or 1))
+    root = graph.edges(graph.root)
     shares[root] = 1 if graph.kind[graph.root] == Kind.DECIDE else shares[root]
     with np.errstate(over="ignore"):
         taken = (shares > 0) & (graph.reach((shares > 0) * 1.0) > 0)[graph.parent]
-    uses, found = np.bincount(graph.child[taken], minlength=graph.root), {0: Profile(np.zeros(1), np.ones(1))}
+    uses, found = np.bincount(graph.child[taken], minlength=graph.root), {0: np.array([[0.0], [1], [0]])}
 
-    def along(edge: int) -> Profile:
+    def along(edge: int) -> Floats:
         child = graph.child[edge]
         uses[child] -= 1
         later = found[child] if uses[child] or not child else found.pop(child)
-        return Profile(later.ends + position[edge], later.chances * shares[edge])
+        return np.array([later[0] + position[edge], later[1] * shares[edge], later[2] + abs(position[edge])])
 
     for state in np.unique(graph.parent[taken]).tolist():
         parts = [along(edge) for edge in range(graph.first[state], graph.first[state + 1]) if taken[edge]]
         if state == graph.root and graph.kind[state] == Kind.DECIDE:
-            return [_joined([part], digits) for part in parts]
-        found[state] = parts[0] if len(parts) == 1 else _joined(parts, digits)
-    return [found[graph.root]]
+            return [*map(_tidy, parts)]
+        found[state] = parts[0] if len(parts) == 1 else _joined(parts)
+    return [_tidy(found[graph.root])]
 
 
 def dominance(one: Profile, other: Profile) -> Literal["always", "first order", "second order"] | None:
     """How the first is better than the second, if higher is better."""
     x = np.union1d(one.ends, other.ends)
-    lead = other.cdf(x) - one.cdf(x)
-    areas = np.cumsum(lead[:-1] * np.diff(x))
-    if lead.max() < 1e-12:
+    x = x[np.append(~tied(x[:-1], x[1:]), True)]
+    masses = np.array(
+        [np.bincount(np.searchsorted(x, ends), chances, len(x)) for ends, chances in (one, other)]
+    )
+    # Each tail is summed from its own side, so that a rare end is not lost in the rounding of 1.
+    below, above = np.cumsum(masses, axis=1)[:, :-1], np.cumsum(masses[:, ::-1], axis=1)[:, -2::-1]
+    own, others = np.where(below.sum(axis=0) < 1, below, -above)
+    noise = 1e-12 * np.abs(own + others)
+    lead = np.where(np.abs(others - own) > noise, others - own, 0)
+    if not (lead > 0).any():
         return None
-    if lead.min() > -1e-14:
+    if lead.min() >= 0:
         return "always" if one.ends[0] >= other.ends[-1] else "first order"
-    return "second order" if areas.min() > -1e-14 * np.ptp(x) else None
+    return "second order" if np.cumsum((lead + noise) * np.diff(x)).min() >= 0 else None

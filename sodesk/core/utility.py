@@ -111,7 +111,9 @@ class Utility:
                 near = fine[np.argmax(sides[:-1] * sides[1:] <= 0) :][:2]
             if np.ptp(excess(near)) <= 1e-3 * np.ptp(gaps[i : i + 2]):  # or it is a jump
                 found.append(float(f"{near.mean():.12g}"))
-        return low if low == high else found[0] if found and tied(found, found[0]).all() else None
+        if low == high:
+            return low if tied(gaps[0] + utility, utility) else None
+        return found[0] if found and tied(found, found[0]).all() else None
 
 
 class NotFiniteError(Exception):

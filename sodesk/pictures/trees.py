@@ -216,7 +216,7 @@ def one_way_scene(subject: str, analysis: TreeAnalysis, each: Input, found: OneW
 
 
 def tornado_scene(subject: str, analysis: TreeAnalysis, swings: Sequence[Swing]) -> Scene:
-    """The dot marks the input's high end."""
+    """The dot marks the end where the input is higher."""
     bars = [
         Bar(
             swing.input.title + " (changes the choice)" * swing.turns,

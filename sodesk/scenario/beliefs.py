@@ -1,6 +1,6 @@
 """Compile a belief."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -37,9 +37,10 @@ class CompiledBelief:
     def entries(self) -> int:
         return int(self.entry[-1]) + 1 if len(self.entry) else 0
 
-    def counts_after(self, entries: int) -> Floats:
-        rows = np.searchsorted(self.entry, entries)
-        return np.bincount(self.outcome[:rows], self.count[:rows], len(self.outcomes)).astype(float)
+    def after(self, entries: int) -> "CompiledBelief":
+        """With its first observations alone."""
+        rows = slice(np.searchsorted(self.entry, entries))
+        return replace(self, entry=self.entry[rows], outcome=self.outcome[rows], count=self.count[rows])
 
     @cached_property
     def counts(self) -> Floats:

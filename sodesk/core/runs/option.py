@@ -142,6 +142,7 @@ class Option:
     def uncertainty(self) -> tuple[float, float]:
         """The variance of a trial's real mean value, and then that of a trial's value."""
         values, mean = np.array(self.rules.values), self.belief.mean
+        values -= values[0]
         return self.belief.expectation(values).variance, float(mean @ (values - mean @ values) ** 2)
 
     def _positions_lattice(self) -> Lattice | None:

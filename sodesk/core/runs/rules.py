@@ -29,6 +29,12 @@ class Rules:
         return self.cliff.arrive(self.start, self.starts_lower)
 
     @property
+    def is_over(self) -> bool:
+        """Before its first trial."""
+        quits = self.quit is not None and bool(self.quit.reached(self.start, self.size(0)))
+        return quits or not self.trials or self.cliff.halted(self.standing)
+
+    @property
     def is_orderless(self) -> bool:
         """Whether only the final counts matter."""
         return (

@@ -167,7 +167,7 @@ class TimelinePage(Page):
             shown_analysis(self.document),
             self.odds.maker(),
         )
-        now = whole.after(compiled.counts_after(position))
+        now = whole.after(compiled.after(position).counts)
 
         def compute() -> tuple[Scene, Scene]:
             history = history_of(compiled, whole)

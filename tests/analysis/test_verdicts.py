@@ -1,0 +1,173 @@
+"""What the window says of awkward trees and runs, against answers that can be seen by inspection."""
+
+import numpy as np
+import pytest
+import scipy.stats
+
+from sodesk.analysis import bandit, calculus, samples, sensitivity, testing
+from sodesk.analysis.beliefs import analyse_belief
+from sodesk.analysis.figures import NoFigure
+from sodesk.analysis.preference import TRIALS, preference_map
+from sodesk.analysis.risk import Risks
+from sodesk.analysis.runs import analyse_run
+from sodesk.analysis.sweep import Sweep
+from sodesk.analysis.trees import analyse_tree
+from sodesk.scenario.beliefs import compile_belief
+from sodesk.scenario.edits import apply, put
+from sodesk.scenario.runs import compile_run
+from sodesk.scenario.trees import compile_tree
+from tests.reference import scenario_of
+
+
+def choice(options, tree=(), **sections):
+    """Each option is a sure value, a list of (chance, value), or a belief's name and then its values."""
+    nodes = {"root": {"decision": []}}
+    for label, option in options.items():
+        if isinstance(option, list):
+            nodes[label] = {
+                "chance": [{"label": str(i), "p": p, "value": x} for i, (p, x) in enumerate(option)]
+            }
+        elif isinstance(option, tuple):
+            branches = [{"label": name, "value": x} for name, x in zip("wl", option[1:], strict=True)]
+            nodes[label] = {"belief": option[0], "chance": branches}
+        nodes["root"]["decision"].append(
+            {"label": label, **({"to": label} if label in nodes else {"value": option})}
+        )
+    return scenario_of(trees={"t": {"root": "root", "nodes": nodes, **dict(tree)}}, **sections)
+
+
+def belief(**keys):
+    return {"b": {"outcomes": ["w", "l"], **keys}}
+
+
+def tornado(scenario):
+    sweep = Sweep(scenario, "t")
+    return sensitivity.tornado(sweep, {each: sensitivity.usual_range(each, True) for each in sweep.inputs})
+
+
+def risks(*arguments, **sections):
+    return Risks(compile_tree(choice(*arguments, **sections), "t"))
+
+
+@pytest.mark.parametrize("formula", ["100 / (x - 2)", "(x - 1.5) / sqrt((x - 1) * (x - 2))"])
+def test_a_switch_is_found_across_a_fault(formula):
+    sweep = Sweep(choice({"A": formula, "B": 0}, variables={"x": 4}), "t")
+    assert sensitivity.one_way(sweep, sweep.inputs[0], (0, 8)).switches == [(2, 1, 0)]
+
+
+def test_a_sweep_has_no_figure_where_typing_the_setting_would_be_a_fault():
+    bet = {"bet": [(0, -100), ("#", 10)], "keep": 0}
+    sweep = Sweep(choice(bet, {"utility": "u", "start": 100}, utilities={"u": {"curve": "log(x)"}}), "t")
+    worths = sweep.worths({sweep.inputs[0]: np.array([0, 0.5])})[-1]
+    assert worths == pytest.approx([np.log(110), np.nan], nan_ok=True)
+    sweep = Sweep(choice({"A": [("p", 5), ("#", 2)], "B": 1}, {"rule": "maximin"}, variables={"p": 0.5}), "t")
+    assert sweep.worths({sweep.inputs[0]: np.array([1.0, 2])})[-1] == pytest.approx([2, np.nan], nan_ok=True)
+
+
+def test_a_tornado_sees_a_peak_inside_a_range_and_says_when_nothing_matters():
+    swings, _ = tornado(choice({"A": "100 - 10 * (x - 10)^2 + k", "B": 0}, variables={"k": 1, "x": 10}))
+    assert [(*swing.ends, *swing.worths) for swing in swings] == [(8, 10, 61, 101), (0.8, 1.2, 100.8, 101.2)]
+    assert tornado(choice({"A": 10, "B": "x"}, variables={"x": 2}))[1].startswith("No one input moves")
+
+
+@pytest.mark.parametrize("vast", [-1e12, -1e15, -1e90])
+def test_one_vast_payoff_leaves_the_other_ends_alone(vast):
+    found = risks({"safe": 3.4, "bet": [(0.5, 4.4), (0.4, 2.6), (0.1, vast)], "never": vast})
+    assert [each.ends.tolist() for each in found.profiles] == [[3.4], [vast, 2.6, 4.4], [vast]]
+
+
+def test_merged_ends_keep_their_shape_beside_a_far_one():
+    ends = [-1e12, *range(1, 6000)]
+    profile = risks({"A": [(1 / 6000, end) for end in ends]}).profiles[0]
+    assert len(profile.ends) <= 4000 and profile.ends[[0, -1]].tolist() == [-1e12, 5999]
+    assert profile.cdf(np.array([600.0, 3000])) == pytest.approx([0.1, 0.5], abs=0.002)
+
+
+def test_a_rare_end_counts_in_dominance():
+    assert not risks({"A": [(1e-18, -1e9), ("#", 1)], "B": 0}).dominance()
+    assert not risks({"A": [(1e-18, 1e30), ("#", -1)], "B": 0}).dominance()
+    assert "avoids risk" in risks({"A": [(0.3, 7), (0.7, -3)], "B": 0}).dominance()[0]
+
+
+def test_one_end_after_a_fall_is_not_its_own_sure_value():
+    nodes = {
+        "root": {"decision": [{"label": "A", "value": -6, "to": "up"}, {"label": "B"}]},
+        "up": {"decision": [{"label": "up", "value": 7}]},
+    }
+    utilities = {"u": {"upper": "x", "lower": "x - 10", "fall_at": -5}}
+    scenario = scenario_of(trees={"t": {"root": "root", "nodes": nodes, "utility": "u"}}, utilities=utilities)
+    assert [row[-2:] for row in Risks(compile_tree(scenario, "t")).table()[1]] == [["-9", "–"], ["0", "0"]]
+
+
+def test_the_worth_of_testing_is_in_money_whatever_is_seen_later():
+    def found(seen, follows="total"):
+        scenario = choice(
+            {"bet": ("b", 100, -80), "no": 0},
+            {"utility": "u", "trial_cost": 1},
+            beliefs=belief(observations=seen),
+            utilities={"u": {"curve": "1 - exp(-x / 200)", "follows": follows}},
+        )
+        return testing.testing_on(analyse_tree(scenario, "t"), "b", 1, lambda each: each)
+
+    # Under an exponential utility a price is a difference of sure values. One bets after a win alone.
+    without, told = (np.exp([-0.5, 0.4]) @ [p, 1 - p] for p in (1 / 2, 2 / 3))
+    price = 200 * np.log(min(without, 1) / (told / 2 + 1 / 2))
+    assert found([{"w": 160, "l": 20}]).break_even == pytest.approx([price, 0], rel=0.04)
+    with pytest.raises(NoFigure, match="no price"):
+        found([], "last")
+
+
+@pytest.mark.parametrize(("sure", "cost"), [(30.8, 0.2), (44, 0.01), (36.1, 0.001)])
+def test_the_best_size_is_found_among_the_teeth_of_a_saw(sure, cost):
+    def net(n):
+        wins = np.arange(n + 1)
+        return (
+            scipy.stats.betabinom.pmf(wins, n, 2, 3) @ np.maximum(100 * (2 + wins) / (5 + n), sure) - cost * n
+        )
+
+    scenario = choice({"go": ("b", 100, 0), "no": sure}, {"trial_cost": cost}, beliefs=belief(prior=[2, 3]))
+    verdict = samples.purchase(analyse_tree(scenario, "t"), ("b",), 1000, lambda each: each).verdict(
+        "b", False
+    )
+    assert verdict.startswith(f"Buy {max(range(400), key=net)} trials")
+
+
+@pytest.mark.parametrize("prior", [{"known": [0.7, 0.3]}, {"prior": [0.7, 0.3]}, {"interval": [0.6, 0.8]}])
+def test_a_fair_bet_is_worth_nothing(prior):
+    analysis = analyse_belief(scenario_of(beliefs=belief(values=[3, -7], **prior)), "b")
+    assert calculus.expectation(analysis, False).line.mean == 0
+
+
+@pytest.mark.parametrize("unit", [1, 1e-7, 1e9])
+def test_who_gambles_depends_on_neither_order_nor_unit(unit):
+    def fails(order, unit):
+        values = {"sure": [0, 0], "good": [3, -1], "bad": [1, -3]}
+        options = [
+            {"label": key, "belief": "b", "values": [x * unit for x in each]} for key, each in values.items()
+        ]
+        scenario = scenario_of(
+            beliefs=belief(),
+            utilities={
+                "u": {"upper": "x", "lower": f"x - {10 * unit}", "fall_at": -unit, "recover_at": 3 * unit}
+            },
+            runs={"r": {"trials": 4, "utility": "u", "options": options[::order]}},
+        )
+        return preference_map(compile_run(scenario, "r"), np.arange(-4.0, 8) * unit, TRIALS).fails
+
+    assert (fails(-1, unit) == fails(1, 1)).all() and not fails(1, 1)[:, :3].any()
+
+
+@pytest.mark.parametrize("keys", [{"trials": 0}, {"trials": 3, "quit_at": 0}])
+def test_a_run_that_is_over_has_no_next_move(keys):
+    options = [{"label": str(x), "belief": "b", "values": [x, -1]} for x in (1, 3)]
+    with pytest.raises(NoFigure, match="before its first trial"):
+        bandit.verdict(
+            analyse_run(scenario_of(beliefs=belief(), runs={"r": {**keys, "options": options}}), "r")
+        )
+
+
+def test_an_edit_compiles_only_its_own_belief_however_many_there_are():
+    scenario = scenario_of(beliefs={str(i): belief()["b"] for i in range(1500)})
+    before = [compile_belief(scenario, name) for name in scenario.beliefs]
+    after = apply(scenario, [put(("beliefs", "7", "prior"), [2, 1])])
+    assert [each.name for each in before if compile_belief(after, each.name) is not each] == ["7"]
