@@ -30,9 +30,10 @@ class SearchAnalysis:
 
     @once
     def turns(self) -> list[Turn]:
-        """The rule's, before each look so far, and now."""
+        """Before each look so far, with the worth of that look; and then the rule's, now."""
         search = self.prospects.judged(*self.method)
-        return [search.turn(dict(self._looks[:taken])) for taken in range(len(self._looks) + 1)]
+        taken = [*self.compiled.revealed, None]
+        return [search.turn(dict(self._looks[:i]), at) for i, at in enumerate(taken)]
 
     @once
     def remaining(self) -> Search:
@@ -47,13 +48,20 @@ class SearchAnalysis:
             return self.turns[-1].candidate if self.turns[-1].goes_on else None
         return next(iter(self.advice.firsts), None)
 
+    def _shown(self, at: int) -> float:
+        level = np.random.default_rng([abs(self.compiled.seed), at]).random()
+        return float(f"{self.sense * self.prospects.search.lines[at].quantile(level)[0]:.12g}")
+
+    @once
+    def is_simulated(self) -> bool:
+        """Whether every look so far would come again from the seed, so that forgetting them loses nothing."""
+        return all(value == self._shown(at) for at, value in self.compiled.revealed.items())
+
     def look(self, at: int | None, value: Number | None = None) -> list[Edit]:
         """With what was really found there, or else what the seed's world shows."""
         if at is None:
             return []
-        if value is None:
-            level = np.random.default_rng([abs(self.compiled.seed), at]).random()
-            value = float(f"{self.sense * self.prospects.search.lines[at].quantile(level)[0]:.12g}")
+        value = self._shown(at) if value is None else value
         return [
             Edit(
                 "insert",

@@ -93,20 +93,26 @@ class Search:
         """The best value that is known without a look."""
         return float(np.delete(self.means, self.queue).max(initial=-np.inf))
 
-    def turn(self, revealed: Mapping[int, float]) -> Turn:
-        """The leader, the candidate, and whether the rule looks at it."""
+    def turn(self, revealed: Mapping[int, float], at: int | None = None) -> Turn:
+        """The leader, the candidate, and whether the rule looks at it. `at` takes the candidate's place."""
         current = self.means.copy()
         current[list(revealed)] = list(revealed.values())
         leader = int(is_best(current).argmax())
         lead, cost = float(current[leader]), float(self.costs[len(revealed)])
-        candidate = next((i for i in self.queue if i != leader and i not in revealed), None)
+        candidate = (
+            next((i for i in self.queue if i != leader and i not in revealed), None) if at is None else at
+        )
         gain, goes_on = Estimate(0.0), False
         if candidate is not None:
             line = (self.guesses or self.lines)[candidate]
-            gain = calculus.expected_gain([line, point(lead)], lead)
+            rival = (
+                float(np.delete(current, candidate).max(initial=line.low)) if candidate == leader else lead
+            )
+            gain = calculus.expected_gain([line, point(rival)], lead)
             gain = replace(gain, value=max(gain.value, 0.0))
             if self.constant is not None:
-                gain = Estimate(self.constant * (1 - float(line.cdf(np.array([lead]))[0])))
+                below = float(line.cdf(np.array([rival]))[0])
+                gain = Estimate(self.constant * (below if candidate == leader else 1 - below))
             goes_on = lead < self._threshold(line.table, cost)
         return Turn(leader, lead, candidate, gain, len(revealed) * self.seconds_per_look, cost, goes_on)
 

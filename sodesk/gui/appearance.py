@@ -46,3 +46,6 @@ def apply() -> None:
             QPalette.ColorGroup.Disabled, each, QColor(theme.soft).lighter(130 if theme is LIGHT else 80)
         )
     QApplication.setPalette(palette)
+    # The style draws a field's box in a darker shade of this, which could not be seen on a dark ground.
+    palette.setColor(role.Window, QColor(theme.soft if theme is DARK else theme.panel))
+    QApplication.setPalette(palette, "QLineEdit")  # type: ignore[arg-type]

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError
@@ -11,6 +11,7 @@ from sodesk.files.scenarios import Source
 from sodesk.gui.appearance import settings
 from sodesk.gui.beliefs.data import DATA_FILES
 from sodesk.gui.document import Document
+from sodesk.gui.focus import finish_typing
 from sodesk.scenario.models import blank
 from sodesk.scenario.view import ViewState
 
@@ -31,11 +32,6 @@ class Filing(QObject):
         super().__init__(window)
         self._window, self._document = window, document
 
-    def finish_typing(self) -> None:
-        """What is still being typed in a field counts as entered."""
-        if focused := QApplication.focusWidget():
-            focused.clearFocus()
-
     def _remember(self) -> None:
         if path := self._document.source.path:
             settings().setValue("recent", "\n".join(list(dict.fromkeys([str(path), *recent()]))[:10]))
@@ -50,7 +46,7 @@ class Filing(QObject):
         return answer
 
     def may_discard(self) -> bool:
-        self.finish_typing()
+        finish_typing(self._window)
         if self._document.history.isClean():
             return True
         answer = self._ask("Save the changes to this scenario?", Answer.Save | Answer.Discard)
@@ -117,7 +113,6 @@ class Filing(QObject):
         return chosen is not None and self._write(Path(chosen))
 
     def _write(self, path: Path) -> bool:
-        self.finish_typing()
         try:
             self._document.save(path)
         except ScenarioError as error:

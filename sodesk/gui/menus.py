@@ -12,6 +12,7 @@ from sodesk.gui import appearance
 from sodesk.gui.actions import Action, Actions
 from sodesk.gui.exporting import Exporting
 from sodesk.gui.filing import recent
+from sodesk.gui.focus import finish_typing
 from sodesk.gui.help import Manual
 from sodesk.gui.layout import escaped
 from sodesk.gui.lessons.workspace import StepDialog, present_lesson
@@ -126,12 +127,15 @@ class Menus(Actions):
         )
         fill(window.menuBar().addMenu("&Help"), Action("help", "&Manual", self._help, ["F1"]))
 
+    def _run(self, action: Action, checked: bool = False) -> None:
+        finish_typing(self.window)
+        super()._run(action)
+
     def _present(self) -> None:
-        self.window.filing.finish_typing()
         present_lesson(self.window, self.document)
 
     def _add_step(self) -> None:
-        StepDialog(self.window, self.document, self.desk.workspace.verdict.text()).open()
+        StepDialog(self.window, self.document).open()
 
     def _help(self) -> None:
         self.manual = self.manual or Manual(self.window)

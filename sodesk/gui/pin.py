@@ -36,7 +36,7 @@ class Pin(QObject):
         )
         for canvas in workspace.findChildren(Canvas):
             canvas.haunt(ghosts.get(canvas.accessibleName()))
-        workspace.pinned.setVisible(is_on)
+        workspace.pinned.setVisible(is_on and self._stage.document.section != "lessons")
         text = (
             compared(twin.workspace.verdict.text(), workspace.verdict.text())
             if twin and is_there

@@ -7,6 +7,7 @@ from sodesk.files.disk import ScenarioError
 from sodesk.files.scenarios import Source
 from sodesk.gui.banner import Banner
 from sodesk.gui.document import Document
+from sodesk.gui.focus import finish_typing
 
 
 class Watcher(QObject):
@@ -41,6 +42,7 @@ class Watcher(QObject):
             except ScenarioError as error:
                 self._banner.say(f"The file has changed, but cannot be read: {error}")
                 return
+            finish_typing(self._banner.window())
             if self._document.history.isClean() or self._document.committed == source.scenario:
                 self._load(new)
             else:

@@ -20,6 +20,7 @@ from sodesk.gui.beliefs.data import DataDialog
 from sodesk.gui.desk import Desk
 from sodesk.gui.document import Document
 from sodesk.gui.filing import Filing
+from sodesk.gui.focus import tab
 from sodesk.gui.gallery import Gallery
 from sodesk.gui.help import explanation
 from sodesk.gui.layout import column, holding
@@ -90,6 +91,9 @@ class Window(QMainWindow):
             )
             return True
         return super().event(event)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return tab(self, forward)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if isinstance(canvas := self.childAt(event.pos()), Canvas):

@@ -59,8 +59,11 @@ class Arrangement:
             depths.append(depths[parents[-1]] + 1)
             columns.setdefault(depths[-1], []).append(spot)
         leaves = [i for i, spot in enumerate(self.spots) if not spot.children]
-        for row, i in enumerate(leaves):
-            rows[i] = -float(row)
+        for above, i in pairwise(leaves):
+            # The figures under a fork of two would seem to belong to the label below them.
+            fork = self.spots[above].parent
+            is_close = depths[i] < depths[above] and fork and is_roomy(fork) and len(fork.children) == 2
+            rows[i] = rows[above] - 1 - 0.5 * bool(is_close and fork and (step_text(fork) or fork.chance))
         for i, spot in reversed(list(enumerate(self.spots))):
             if spot.children:
                 rows[i] = (rows[i + 1] + rows[self.number[id(spot.children[-1])]]) / 2
@@ -71,12 +74,9 @@ class Arrangement:
             np.array(parents),
         )
         self.row = _ROW + 15 * any(spot.then for spot in self.spots)
-        self.leaves, self.best = len(leaves), np.array([spot.best for spot in self.spots])
+        self.rows, self.best = 1 - rows[leaves[-1]], np.array([spot.best for spot in self.spots])
         self.followed = np.array([spot.followed and not spot.past for spot in self.spots])
-        ends = (
-            text_width(value_text(self.spots[i]), PIXELS + 3 - 2 * bool(self.spots[i].note))
-            for i in leaves[:: 1 + len(leaves) // 40]
-        )
+        ends = (text_width(value_text(self.spots[i]), PIXELS + 3) for i in leaves[:: 1 + len(leaves) // 40])
         self.margins = (1.25 * self.node_width(root) + 16, 18.0, max(ends) + 14, 4.0)
         groups: dict[int, list[int]] = {}
         for i, spot in enumerate(self.spots):

@@ -224,7 +224,7 @@ def branches_scene(subject: str, drawing: Drawing, zoom: float | None = None) ->
     plan = drawing.plan
     across, down = (
         Axis(0, float(plan.x.max()) or 1, least_pixels=0.84, most_pixels=1.7),
-        Axis(0.5 - plan.leaves, 0.5, least_pixels=plan.row * 0.8, most_pixels=64),
+        Axis(0.5 - plan.rows, 0.5, least_pixels=plan.row * 0.8, most_pixels=64),
     )
     if zoom is not None:
         across = replace(across, least_pixels=zoom * (zoom > 0.45), most_pixels=max(zoom, 0.6))

@@ -87,7 +87,15 @@ def stopping_scene(subject: str, analysis: SearchAnalysis, x: Axis, y: Axis) -> 
         text = f"{analysis.labels[colour] if latest else f'look {number}'}\n{words.figure(turn.gain)}"
         marks.append(
             Label(
-                *at, text, colour, (0.0 if latest else 0.5, 1), (7 * latest, -8), 12, latest, 150, backed=True
+                *at,
+                text,
+                colour,
+                (0.0 if latest or number == 1 else 0.5, 1),
+                (7 * (latest or number == 1), -8),
+                12,
+                latest,
+                150,
+                backed=True,
             )
         )
         marks.append(Dot(*at, colour, radius=7 if latest else 5))
@@ -107,8 +115,17 @@ def stopping_scene(subject: str, analysis: SearchAnalysis, x: Axis, y: Axis) -> 
         )
     )
     low = min(values[-1], y.high)
+    is_deep = low - y.low > 0.4 * (y.high - y.low)
     marks += [
-        Label(x.high, (low + y.low) / 2, "value of\nstopping", "fault", (1, 1), (-4, -6), bold=True),
+        Label(
+            x.high,
+            (low + y.low) / 2 if is_deep else low,
+            "value of\nstopping",
+            "fault",
+            (1, 1),
+            (-4, -6),
+            bold=True,
+        ),
         Label(
             x.low,
             shown[0].gain.value if shown else y.high,
@@ -140,23 +157,15 @@ def time_scenes(
             BLIND: np.full(len(times), analysis.tree.value * (row != 1)),
         }
         marks: list[Mark] = []
+        y = Axis(*rounded_range(float(np.min([*curves.values()])), float(np.max([*curves.values()]))), title)
         for i, (name, heights) in enumerate(curves.items()):
             colour = (0, "accent", "soft")[i]
+            # The two curves are often too close for names beside them.
+            height = heights[-1] if name == BLIND else 0.3 * curves[BLIND][0] + 0.35 * (y.low + y.high)
             marks += [
                 Curve(times, heights, colour, 2, (DASHED, SOLID, DOTTED)[i], key=name),
                 Dots(times, heights, colour, 3 * (i < 2), key=name),
-                Label(
-                    times[-1],
-                    heights[-1],
-                    name,
-                    colour,
-                    (1, float(i > 0)),
-                    (0, -5 if i else 5),
-                    12,
-                    True,
-                    key=name,
-                ),
+                Label(times[-1], height, name, colour, (1, float(i > 0)), (0, -3), 12, True, key=name),
             ]
-        y = Axis(*rounded_range(float(np.min([*curves.values()])), float(np.max([*curves.values()]))), title)
         scenes.append(Scene(subject, marks, x, y, (6, 22, 12, 4)))
     return scenes

@@ -120,7 +120,8 @@ def _in_lessons(scenario: Scenario, section: str, name: str, new: str) -> Iterat
         steps = ("lessons", key, "steps", "*")
         paths = [
             (path, at)
-            for path, at in find(scenario, (*steps, "edits", "*", "at"))
+            for changes in ("edits", "pinned")
+            for path, at in find(scenario, (*steps, changes, "*", "at"))
             if at[:2] == (section, name)
         ]
         if all(len(at) > 2 for _, at in paths):

@@ -20,6 +20,7 @@ def compile_lesson(scenario: Scenario, name: str) -> list[Scenario]:
     for i, step in enumerate(lesson.steps):
         step.check_keys(path := ("lessons", name, "steps", i))
         states.append(changed(states[-1], step.edits, (*path, "edits")))
+        changed(states[-1], step.pinned, (*path, "pinned"))
         if step.show and states[-1].section_of(step.show) in ("", "lessons"):
             raise Fault((*path, "show"), f"there is nothing to show at {quote(step.show)}")
         if step.answer is not None and step.answer not in step.choices:
@@ -27,8 +28,10 @@ def compile_lesson(scenario: Scenario, name: str) -> list[Scenario]:
     return states
 
 
-def view_of(step: LessonStep) -> ViewState:
-    return ViewState(selected=step.show, items={step.show: step.view})
+def view_of(step: LessonStep, state: Scenario) -> ViewState:
+    """`state` is the scenario after the step."""
+    view = ViewState(selected=step.show, items={step.show: step.view})
+    return view.model_copy(update={"pinned": changed(state, step.pinned)}) if step.pinned else view
 
 
 def create(scenario: Scenario) -> tuple[str, list[Edit]]:
@@ -74,7 +77,18 @@ def _recorded(
 def add_step(scenario: Scenario, name: str, view: ViewState, text: str, question: str = "") -> list[Edit]:
     """What is on show now, as the lesson's last step. The lesson is made if need be."""
     steps = scenario.lessons[name].steps if name in scenario.lessons else ()
-    given = {"text": text, "show": view.selected, "view": view.items.get(view.selected), "question": question}
+    given: dict[str, object] = {
+        "text": text,
+        "show": view.selected,
+        "view": view.items.get(view.selected),
+        "question": question,
+    }
+    if view.pinned and (section := view.pinned.section_of(view.selected)):
+        items = dict.fromkeys(_needed(view.pinned, (section, view.selected.partition(".")[2])))
+        if any(value_at(view.pinned, item) != value_at(scenario, item) for item in items):
+            given["pinned"] = [
+                c for item in items for c in difference(None, value_at(view.pinned, item), item)
+            ]
     step = _recorded(
         scenario, steps, LessonStep.of({key: value for key, value in given.items() if value}), scenario
     )

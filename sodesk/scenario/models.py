@@ -278,6 +278,8 @@ class LessonStep(Model):
     show: StrictStr = ""
     view: dict[str, Any] = {}
     edits: tuple[Change, ...] = ()
+    pinned: tuple[Change, ...] = ()
+    """From this step's scenario to the one that it is compared with."""
     question: StrictStr = ""
     choices: tuple[Name, ...] = ()
     answer: Name | None = None

@@ -75,6 +75,10 @@ def record(scenario: Scenario, name: str, outcome: str) -> list[Edit]:
     model, path = scenario.plans[name], ("plans", name)
     assert model.started
     belief = model.actions[model.started.action].belief
+    if outcome not in (
+        effect.label for effect in still_possible(compile_plan(scenario, name), model.started)
+    ):
+        raise Fault(path, f"{quote(model.started.action)} cannot have ended in {quote(outcome)}")
     return [
         *(belief_edits.observe(scenario, belief, [outcome]) if belief else ()),
         put((*path, "history"), (*model.history, _step(model.started.action, outcome))),

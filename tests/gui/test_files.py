@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
@@ -90,3 +91,42 @@ def test_a_fault_is_shown_in_place_and_the_rest_works(user, tmp_path):
     assert "⚠" in user.window.desk.outline.currentItem().text()
     user.press("s", CONTROL)
     assert "p = 0.3" in path.read_text() and not user.window.isWindowModified()
+
+
+def test_saving_takes_in_what_is_being_typed_and_leaves_the_keys_where_they_were(user, tmp_path):
+    user.open("bet").setFocus()
+    user.keys("<Right>v35")
+    answer(path := tmp_path / "mine.toml")
+    user.keys("<Ctrl+S>")
+    assert (
+        sodesk.load(path).trees["bet"].nodes[user.document.scenario.trees["bet"].root].decision[0].value == 35
+    )
+    user.activate()
+    user.keys("<Ctrl+S><Down>v120<Ctrl+S>v121<Return>")
+    scenario = user.document.scenario
+    assert scenario.beliefs == sodesk.load("bet").beliefs and "value = 120" in path.read_text()
+    assert [branch.value for branch in user.page.tree.place.parent.branches[:2]] == [35, 121]
+
+
+@pytest.mark.parametrize("typed", ["", "777"])
+def test_typing_never_lands_on_a_branch_that_a_reload_put_in_its_place(user, tmp_path, typed):
+    text = 'format = 1\n[trees.t]\nroot = "r"\nnodes.r.decision = [{}{{ label = "a" }}, {{ label = "b" }}]'
+    (path := tmp_path / "mine.toml").write_text(text.format(""))
+    user.open(path).setFocus()
+    user.keys(f"<Right>v{typed}")
+    path.write_text(text.format('{ label = "new" }, '))
+    user.window.watcher.look()
+    user.keys("8")
+    values = {branch.label: branch.value for branch in user.document.scenario.trees["t"].nodes["r"].decision}
+    assert values == ({"a": 777, "b": None} if typed else {"new": None, "a": None, "b": None})
+    assert user.window.disk.isVisible() == bool(typed) and not user.page.tree.field.isVisible()
+
+
+def test_tab_goes_round_the_whole_window_in_the_order_that_it_is_laid_out(user):
+    user.open("bet").setFocus()
+    names = []
+    while "The tree" not in names:
+        user.keys("<Tab>")
+        names.append(QApplication.focusWidget().accessibleName())
+    wanted = ["Name", "Rule", "Variables", "Outline", "Pages", "Find", "The tree"]
+    assert [name for name in names if name in wanted] == wanted

@@ -105,3 +105,25 @@ def test_a_slide_that_is_out_of_sight_takes_no_keys(user):
 def test_the_program_ends_cleanly_with_a_lesson_on_show():
     code = "from tests.driver import *; app, user = start_application(), Driver(); user.open('two-flips')"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
+
+
+def test_a_step_keeps_its_pin_and_a_choice_its_thousands(user, tmp_path):
+    user.open("coin")
+    user.keys("<Ctrl+K>111")
+    pinned = user.workspace.pinned.text()
+    add_step(user, "Three heads.", "How many more?")
+    user.keys("2<Ctrl+K>")
+    add_step(user, "And a tail.")
+    user.select("lesson")
+    user.type_into(user.panel.form["choices"], "10 more, 1,000 more")
+    user.click(user.panel.down)
+    user.click(user.panel.up)
+    user.document.save(tmp_path / "mine.toml")
+    user.open(tmp_path / "mine.toml")
+    slide = user.workspace.slide
+    assert slide.choices[1].text() == "B   1,000 more"
+    slide.go_on()
+    user.settle()
+    assert "0.50" in pinned and slide.stage.workspace.pinned.text() == pinned
+    slide.go_on()
+    assert slide.stage.workspace.pinned.isHidden()

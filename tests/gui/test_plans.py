@@ -89,3 +89,14 @@ def test_a_history_that_no_longer_fits_can_be_forgotten(user):
     user.type_into(user.panel.form["horizon"], "0")
     user.click(user.workspace.forget)
     assert user.verdict.startswith("Stop") and not user.workspace.forget.isVisible()
+
+
+def test_an_outcomes_button_ends_the_action_under_way_and_counts_once(user):
+    page = user.open("delivery").page
+    user.click(page.start)
+    name, before = user.panel.beliefs.choice.currentText(), user.document.scenario
+    user.press("1")
+    after = user.document.scenario
+    assert after.plans["delivery"].history[0].outcome == before.beliefs[name].outcomes[0]
+    assert len(after.beliefs[name].observations) == len(before.beliefs[name].observations) + 1
+    assert not page.outcome.isVisible() and user.panel.beliefs.heading.text() == "Observe"

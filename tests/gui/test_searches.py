@@ -1,5 +1,7 @@
+import numpy as np
 import pytest
 
+from sodesk.gui.searches.playing import selected_search
 from tests.driver import cells
 
 
@@ -111,3 +113,19 @@ def test_the_bandit(user):
     assert user.verdict.startswith("Play “left” or “right” next. The best policy is worth 38.6; eq. 24")
     user.press("1")
     assert user.verdict.startswith("Play “left” next.")
+
+
+def test_a_real_look_is_plotted_as_itself_and_play_cannot_wipe_it(user):
+    page = user.open("modules").page
+    leader = page.at.itemText(0)
+    page.found.setFocus()
+    user.keys("500<Return>")
+    assert user.verdict.startswith(f"Stop after 1 look and take “{leader}”") and not page.play.isEnabled()
+    first = selected_search(user.document).turns[0]
+    assert first.candidate == 0
+    # Looking at the leader is worth what it may fall short of the runner-up.
+    search = selected_search(user.document).prospects.search
+    values = search.lines[0].quantile((np.arange(400) + 0.5) / 400)
+    assert first.gain.value == pytest.approx((search.means[1:].max() - values).clip(0).mean(), rel=0.01)
+    user.undo()
+    assert not user.document.scenario.searches["modules"].looks and page.play.isEnabled()

@@ -26,8 +26,8 @@ class BeliefsInUse(QWidget):
         )
         self.verdict = text_label(soft=True)
         self.observe = ObserveBar(document, 2, 256)
-        heading = text_label("Observe", bold=True)
-        self.setLayout(column(heading, row((self.choice, 1), self.open), self.observe, self.verdict))
+        self.heading = text_label("Observe", bold=True)
+        self.setLayout(column(self.heading, row((self.choice, 1), self.open), self.observe, self.verdict))
 
     def show_tree(self, tree: str) -> None:
         trees = self._document.scenario.trees

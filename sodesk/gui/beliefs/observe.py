@@ -13,6 +13,7 @@ from sodesk.gui.layout import button, escaped
 from sodesk.gui.widgets import MenuButton
 from sodesk.pictures.canvas import theme_of
 from sodesk.scenario import belief_edits
+from sodesk.scenario.edits import Edit
 from sodesk.scenario.faults import Fault
 
 _MOST_BUTTONS = 12
@@ -25,6 +26,8 @@ class ObserveBar(QWidget):
         super().__init__()
         self._document, self._across, self._room = document, across, room
         self._name = ""
+        self.instead: Callable[[str], list[Edit]] | None = None
+        """What an outcome does, where it means more than an observation."""
         self._shown: object = None
         self.buttons = [button("", partial(self._observe, i)) for i in range(_MOST_BUTTONS)]
         self.others = MenuButton("Another", self._all)
@@ -83,7 +86,12 @@ class ObserveBar(QWidget):
     def _observe(self, index: int) -> None:
         scenario, name = self._document.scenario, self._name
         outcome = scenario.beliefs[name].outcomes[index]
-        self._document.edit(f"observe {outcome}", lambda: belief_edits.observe(scenario, name, [outcome]))
+        self._document.edit(
+            f"observe {outcome}",
+            lambda: (
+                self.instead(outcome) if self.instead else belief_edits.observe(scenario, name, [outcome])
+            ),
+        )
 
     def _add_batch(self) -> None:
         BatchDialog(self, self._document, self._name).open()

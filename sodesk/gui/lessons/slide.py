@@ -22,10 +22,12 @@ class Slide(QGraphicsView):
     moved = Signal(int)
 
     def __init__(self, parent: QWidget | None = None) -> None:
+        from sodesk.gui.pin import Pin
         from sodesk.gui.stage import Stage  # which lists the lessons' own workspace
 
         super().__init__(parent)
         self.stage, self.text, self.count = Stage(), Notes(), text_label(soft=True)
+        self.pin = Pin(self.stage)
         self.text.setFont(font(19))
         self.text.setFixedHeight(98)
         self.choices = [button("", partial(self.answer, i)) for i in range(len(_LETTERS))]
@@ -67,7 +69,10 @@ class Slide(QGraphicsView):
     def _show(self, index: int, asks: bool, remark: str = "") -> None:
         step = self._steps[index]
         self.index, self.asks = index, asks and bool(step.question)
-        self.stage.set(self._states[index + (not self.asks)], view_of(self._steps[max(index - self.asks, 0)]))
+        shown = max(index - self.asks, 0)
+        self.stage.set(
+            self._states[index + (not self.asks)], view_of(self._steps[shown], self._states[shown + 1])
+        )
         self.stage.workspace.show_alone()
         self.stage.workspace.setVisible(bool(index) or not self.asks)  # there is no step before the first
         self.text.show_markdown(f"**{step.question.strip()}**" if self.asks else remark + step.text)

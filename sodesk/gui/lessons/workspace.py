@@ -46,7 +46,7 @@ class LessonWorkspace(Workspace):
         )
         self.body.setLayout(column((self.slide, 1), row(self.present, None)))
         self.setFocusProxy(self.slide)
-        self._shown: object = None
+        self._shown: tuple[object, ...] = ()
 
     def draw(self, glide: bool) -> None:
         scenario, name, index = self.document.scenario, self.document.name, _index(self.document)
@@ -60,9 +60,12 @@ class LessonWorkspace(Workspace):
         self.verdict.setText(
             f"{words.counted(len(scenario.lessons[name].steps), 'step')}. Press the arrows here, or present it on the whole screen."
         )
-        if self._shown != (id(scenario), name) or self.slide.index != index:
-            self.slide.show_step(scenario, name, index, self._shown is None or self.slide.index != index)
-            self._shown = id(scenario), name
+        now = self.document.token, name, id(scenario)
+        if self._shown != now or self.slide.index != index:
+            self.slide.show_step(
+                scenario, name, index, self._shown[:2] != now[:2] or self.slide.index != index
+            )
+            self._shown = now
 
 
 class LessonPanel(Panel):
@@ -73,7 +76,12 @@ class LessonPanel(Panel):
         self.steps.chosen.connect(lambda i: document.adjust(step=i or None))
         self.form = Form(document, self._path)
         self.form.text("Question", "question", "Asked before this step is revealed")
-        self.form.names("Choices", "choices", "With commas between", self._set_choices)
+        self.form.names(
+            "Choices",
+            "choices",
+            "With commas between; one that holds a comma goes in double quotes",
+            self._set_choices,
+        )
         self.form.choice(
             "Answer",
             "answer",
@@ -129,7 +137,7 @@ class LessonPanel(Panel):
             self.steps.show_rows(
                 ["Steps"],
                 [
-                    [f"{i + 1}. {' '.join((step.question or step.text).split())}"]
+                    [f"{i + 1}. {' '.join((step.question or step.text or step.show).split())}"]
                     for i, step in enumerate(steps)
                 ],
             )
@@ -141,7 +149,7 @@ class LessonPanel(Panel):
 
 
 class StepDialog(Dialog):
-    def __init__(self, parent: QWidget, document: Document, verdict: str) -> None:
+    def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent, "Add this as a step")
         self._document, self._names = (
             document,
@@ -149,7 +157,9 @@ class StepDialog(Dialog):
         )
         self.lesson, self.text, self.question = (
             Choice("Lesson", lambda _: None),
-            QPlainTextEdit(verdict, tabChangesFocus=True),
+            QPlainTextEdit(
+                placeholderText="It goes under the picture and its verdict.", tabChangesFocus=True
+            ),
             QLineEdit(placeholderText="none"),
         )
         self.lesson.show_options([*self._names[:-1], "a new lesson"], max(len(self._names) - 2, 0))
@@ -159,7 +169,6 @@ class StepDialog(Dialog):
             self.text,
             row("A question to ask first", self.question),
         )
-        self.text.selectAll()
         self.text.setFocus()
 
     def finish(self) -> None:

@@ -1,5 +1,7 @@
 """The Plan workspace and its settings."""
 
+from functools import partial
+
 from sodesk.gui.beliefs.in_use import BeliefsInUse
 from sodesk.gui.document import Document
 from sodesk.gui.form import Form
@@ -11,6 +13,7 @@ from sodesk.gui.plans.watching import WatchingPage
 from sodesk.gui.trees.information import InformationPage
 from sodesk.gui.workspace import Panel, Workspace
 from sodesk.scenario import plan_edits
+from sodesk.scenario.check import fault_of
 
 
 class PlanWorkspace(PagedWorkspace):
@@ -34,9 +37,14 @@ class PlanPanel(Panel):
     def refresh(self) -> None:
         super().refresh()
         self.form.refresh()
-        self.beliefs.show_beliefs(
-            {action.belief for action in self.document.scenario.plans[self.document.name].actions.values()}
-        )
+        scenario, name = self.document.scenario, self.document.name
+        plan = scenario.plans[name]
+        # While an action is under way, the buttons end it, so that its outcome cannot be counted twice.
+        going = plan.started and plan.actions.get(plan.started.action)
+        ends = going.belief if going and not fault_of(scenario, "plans", name) else None
+        self.beliefs.observe.instead = partial(plan_edits.record, scenario, name) if ends else None
+        self.beliefs.heading.setText("How it ended" if ends else "Observe")
+        self.beliefs.show_beliefs({ends} if ends else {action.belief for action in plan.actions.values()})
 
 
 def new_plan(_: object, document: Document) -> None:

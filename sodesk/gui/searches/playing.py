@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QLineEdit
 
 from sodesk.analysis.prospects import Method
 from sodesk.analysis.searches import SearchAnalysis, analyse_search
@@ -13,7 +12,7 @@ from sodesk.gui.document import Document
 from sodesk.gui.grid import Grid
 from sodesk.gui.layout import button, column, row, text_label
 from sodesk.gui.pages import Page
-from sodesk.gui.widgets import Choice, Toggle, typed_number
+from sodesk.gui.widgets import Choice, Field, Toggle, typed_number
 from sodesk.gui.workspace import Workspace, tools
 from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.scene import Scene
@@ -38,6 +37,7 @@ class _Found(NamedTuple):
     rule: str
     verdict: str = "Working out the best policy…"
     next_look: int | None = None
+    may_replay: bool = False
     rows: list[tuple[str, ...]] | None = None
 
 
@@ -64,7 +64,7 @@ class PlayingPage(Page):
         self.rule, self.at, self.found = (
             text_label(),
             Choice("Look at", lambda _: None),
-            QLineEdit(placeholderText="a random value"),
+            Field("What was found", lambda _: None, "a random value"),
         )
         self.found.returnPressed.connect(self._look)
         self.look = button("Look", self._look, "Type what a real look revealed, or leave it to chance")
@@ -111,6 +111,7 @@ class PlayingPage(Page):
             return found._replace(
                 verdict=analysis.verdict(),
                 next_look=analysis.next_look(by_rule),
+                may_replay=analysis.is_simulated,
                 rows=analysis.prospects.rows(analysis.method),
             )
 
@@ -124,6 +125,7 @@ class PlayingPage(Page):
                 self.outlook.show_rows(["On average", "Chosen", "Looks", "Net of cost"], found.rows)
                 self._next = found.next_look
                 self.step.setEnabled(self._next is not None)
+                self.play.setEnabled(self._next is not None or found.may_replay)
                 self._pause() if self._next is None else None
 
         self.workspace.later(compute, show, self.alternatives, self.stopping)
@@ -136,7 +138,7 @@ class PlayingPage(Page):
         document, text = self.document, self.found.text().strip()
         if self.at.count() and (not text or document.number(text) is not None):
             at, value = self._labels.index(self.at.currentText()), typed_number(text) if text else None
-            self.found.clear()
+            self.found.setText("")
             document.edit("look", lambda: selected_search(document).look(at, value))
 
     def _play(self) -> None:

@@ -60,7 +60,8 @@ class _InPlace(QLineEdit):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
-        if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason):
+        waits = event.reason() == Qt.FocusReason.ActiveWindowFocusReason and not self.isModified()
+        if event.reason() != Qt.FocusReason.PopupFocusReason and not waits:
             self._ended(0)
 
 
@@ -68,8 +69,9 @@ class TreeEditor(TreeView):
     def __init__(self, document: Document) -> None:
         super().__init__(document, "The tree")
         self.field = _InPlace(self, self._end_typing)
-        self._typing: tuple[str, list[int], str] | None = None
-        """The tree, the path and the text that the field stands for."""
+        self._typing: tuple[Place, str] | None = None
+        """The branch and the text that the field stands for."""
+        document.changed.connect(self._drop_if_stale)
         self.entered.connect(self.begin_typing)
         views = self.menu.actions()
 
@@ -192,7 +194,7 @@ class TreeEditor(TreeView):
         texts, key = texts_of(place), key_of(place.steps)
         if what not in texts or self.prefix:
             return
-        self._typing = place.name, place.steps, what
+        self._typing = place, what
         self._reveal()
         box = (
             self.box_of(f"{what} {key}")
@@ -213,16 +215,21 @@ class TreeEditor(TreeView):
         self.field.show()
         self.field.setFocus()
 
+    def _drop_if_stale(self) -> None:
+        """After a reload, another branch may be in its place."""
+        if self._typing and self._typing[0].scenario is not self._document.scenario:
+            self._end_typing(None)
+
     def _end_typing(self, step: int | None) -> None:
         """Tab goes on to the branch's next text, and then to the next branch."""
         typing, self._typing = self._typing, None
         if typing is None:
             return
-        (name, steps, what), document = typing, self._document
-        self.setFocus() if self.field.hasFocus() else None
+        (place, what), document = typing, self._document
+        steps = place.steps
+        self.setFocus() if self.window().focusWidget() is self.field else None
         self.field.hide()
-        place = Place(document.scenario, name, steps) if name in document.scenario.trees else None
-        if step is None or place is None or what not in texts_of(place):
+        if step is None:
             return
         if self.field.isModified() and not document.edit(
             f"change a {what}", lambda: set_text(place, what, self.field.text().strip())

@@ -127,7 +127,7 @@ class TreeView(Canvas):
     def show_drawing(self, drawing: Drawing) -> None:
         subject = f"{self._document.view.selected} {self.prefix}"
         self.show_scene(branches_scene(subject, drawing, self._setting("zoom", 0.0) or None))
-        if drawing.selected and self._revealed != (now := (subject, drawing.selected.path, self.plan.leaves)):
+        if drawing.selected and self._revealed != (now := (subject, drawing.selected.path, self.plan.rows)):
             self._revealed = now
             self._reveal()
             QTimer.singleShot(0, self, self._reveal)  # again, once the canvas has its size
@@ -158,11 +158,11 @@ class TreeView(Canvas):
     @property
     def _whole(self) -> float:
         """About the zoom at which everything is in view."""
-        return max(LEAST_ZOOM, min(0.4, (self.height() - 40) / self.plan.row / self.plan.leaves))
+        return max(LEAST_ZOOM, min(0.4, (self.height() - 40) / self.plan.row / self.plan.rows))
 
     def _fit_whole(self) -> None:
         cramped = (
-            self.plan.leaves * self.plan.row * 0.8 > self.height() or self.plan.x.max() * 0.84 > self.width()
+            self.plan.rows * self.plan.row * 0.8 > self.height() or self.plan.x.max() * 0.84 > self.width()
         )
         self._revealed = None
         self._set(zoom=self._whole if cramped and not self._setting("zoom", 0.0) else None)
