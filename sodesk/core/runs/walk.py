@@ -146,11 +146,14 @@ class Walk:
         for threshold, source in ((rules.cliff.fall, 0), (rules.cliff.recover, 1)):
             if threshold is not None:
                 where = self._beyond(threshold, positions, t)
-                weight[1 - source, where] += weight[source, where]
-                weight[source, where] = 0
+                if len(moving := weight[source, where]):
+                    weight[1 - source, where] += moving
+                    weight[source, where] = 0
         quits = (
             slice(0, None) if last >= self._going else rules.quit and self._beyond(rules.quit, positions, t)
         )
+        if quits is None and not rules.cliff.halts and t not in self.stages:
+            return
         for surface in range(len(weight)):
             if quits is not None:
                 self._end(_Block(layer, last, bool(surface), True, True), weight[surface], quits)
