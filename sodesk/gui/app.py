@@ -22,6 +22,7 @@ def prepare(app: QApplication) -> None:
     appearance.apply()
     app.styleHints().colorSchemeChanged.connect(appearance.apply)
     collect_on_this_thread(app)
+    sys.setswitchinterval(0.0005)  # or painting waits for the worker after each call into Qt
 
 
 def run(file: str | None) -> None:

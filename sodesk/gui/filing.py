@@ -68,9 +68,9 @@ class Filing(QObject):
             return
         read = scenarios.read_example if example else scenarios.read
         try:
-            read(where)
-            if self.may_discard():
-                self._start(read(where))  # again, since the answer may have been to save this very file
+            source = read(where)
+            if self.may_discard():  # the answer may have been to save this very file
+                self._start(read(where) if source.changed_on_disk() else source)
         except ScenarioError as error:
             self.failed.emit(str(error))
 
