@@ -100,13 +100,12 @@ def collect_on_this_thread(parent: QObject) -> None:
     """A collection that began on the worker would destroy Qt objects there, which crashes."""
 
     def collect() -> None:
-        due = [
-            generation
-            for generation in range(3)
-            if gc.get_count()[generation] > gc.get_threshold()[generation]
-        ]
-        if due:
-            gc.collect(due[-1])
+        young, _, since_full = gc.get_count()
+        is_busy = young > gc.get_threshold()[0]
+        if since_full > (1000 if is_busy else 100):  # a full one waits for a lull, if there is one
+            gc.collect()
+        elif is_busy:
+            gc.collect(1)
 
     gc.disable()
     gc.freeze()  # what is loaded by now stays, and scanning it would pause the window
