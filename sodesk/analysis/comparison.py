@@ -4,7 +4,7 @@ import re
 
 from sodesk.analysis import words
 
-_NUMBER = r"-?\d+(?:,\d{3})*(?:\.\d+)?"
+_NUMBER = r"-?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?"
 _TOKEN = re.compile(rf"“.*?”|{_NUMBER}%?|\w+|\W")
 
 
@@ -23,9 +23,11 @@ def compared(old: str, new: str) -> str:
         if not re.match(_NUMBER, was):
             return now
         numbers = [each.removesuffix("%").replace(",", "") for each in (was, now)]
-        step = words.fixed(
-            float(numbers[1]) - float(numbers[0]), max(len(each.partition(".")[2]) for each in numbers)
+        gap, decimals = (
+            float(numbers[1]) - float(numbers[0]),
+            max(len(each.partition(".")[2]) for each in numbers),
         )
+        step = words.number(gap) if "e" in was + now else words.fixed(gap, decimals)
         return f"{was} → {now} [{'+' * (step[0] != '-')}{step}]"
 
     return "Since the pin: " + "".join(

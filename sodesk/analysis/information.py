@@ -1,7 +1,7 @@
 """What is it worth to find out?"""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -16,7 +16,7 @@ from sodesk.analysis.preference import Winners
 from sodesk.analysis.trees import TreeAnalysis
 from sodesk.core import information
 from sodesk.core.graph import Kind
-from sodesk.core.numbers import Estimate, Floats, Ints
+from sodesk.core.numbers import TIE, Estimate, Floats, Ints
 from sodesk.core.problem import Problem, knowing_odds
 from sodesk.core.progress import report
 from sodesk.scenario import events
@@ -66,10 +66,18 @@ def gain_of(problem: Problem, names: tuple[str, ...], trials: int | None = None)
 _chance_wrong = by_identity(256)(information.chance_wrong)
 
 
+def _apart(name: str) -> str:
+    return f"{name} " if name == EVERYTHING else name
+
+
 def subjects_of(analysis: TreeAnalysis) -> dict[str, tuple[str, ...]]:
     """The beliefs and studies that have something to reveal and, if there are several beliefs, all at once."""
     problem = analysis.averaged
-    found = {name: own for name, members in analysis.subjects.items() if (own := problem.uncertain(members))}
+    found = {
+        _apart(name): own
+        for name, members in analysis.subjects.items()
+        if (own := problem.uncertain(members))
+    }
     whole = problem.uncertain(problem.beliefs)
     everything = {EVERYTHING: whole} if len(whole) > 1 else {}
     return (
@@ -100,11 +108,8 @@ def most_to_pay(tree: CompiledTree, gain: Figure, rough: bool = False) -> Estima
         )
     ) is None:
         return None
-    price = float(
-        scipy.optimize.brentq(
-            surplus, 0, high, xtol=1e-12 * high, rtol=max(1e-9, free.error / free.value / 4)
-        )
-    )
+    finest, rtol = np.diff(np.unique(ends)).min(initial=high), max(1e-9, free.error / free.value / 4)
+    price = float(scipy.optimize.brentq(surplus, 0, high, xtol=1e-12 * finest, rtol=rtol, maxiter=1000))
     return replace(free, value=price, error=1.5 * price * free.error / free.value)
 
 
@@ -119,35 +124,18 @@ class Worth:
 
 
 def _fixed_events(tree: CompiledTree) -> Iterator[tuple[str, Ints, Floats, Floats]]:
-    """Events that several nodes describe, and then each other node. A test of such an event tells of it on every path."""
-    layout, graph, told, tests = tree.layout, tree.problem.graph, set[str](), dict[str, events.Event]()
-
-    def laid_out(odds: Iterable[tuple[str, Floats]]) -> tuple[Ints, Floats]:
-        reached = {layout.states[key][0]: each for key, each in odds if len(layout.states[key])}
-        rows = [graph.row[graph.edges(state)] for state in reached]
-        return np.concatenate(rows), np.vstack([*reached.values()])
-
-    for event in events.events_of(layout):
-        odds = {key: each for key, each in events.given(layout, event) if len(layout.states[key])}
-        told.update(event.nodes * event.is_tested)
-        tests.update(
-            {
-                key: event
-                for key, each in odds.items()
-                if key not in event.nodes and np.ptp(each, axis=1).max() > 1e-9
-            }
-        )
-        if odds:
-            name = f"{' / '.join(event.labels)}, at all {len(event.nodes)} nodes"
-            yield name, *laid_out(odds.items()), event.chances[layout.names[0]]
-    for key, node in layout.nodes.items():
-        if len(node.chances) > 1 and len(layout.states[key]) and key not in told:
-            own = (
-                events.given_test(layout, tests[key], key)
-                if key in tests
-                else [(key, np.eye(len(node.chances)))]
+    """Each one's name; some rows of the odds, and what they are given each outcome; and the outcomes' chances."""
+    layout, graph = tree.layout, tree.problem.graph
+    for keys, odds, chances in events.foreseeable(layout):
+        if any(len(layout.states[key]) for key in keys):
+            reached = {layout.states[key][0]: each for key, each in odds.items() if len(layout.states[key])}
+            where = f"all {len(keys)} nodes" if len(keys) > 1 else keys[0]
+            yield (
+                f"{' / '.join(layout.nodes[keys[0]].labels)}, at {where}",
+                np.concatenate([graph.row[graph.edges(state)] for state in reached]),
+                np.vstack([*reached.values()]),
+                chances,
             )
-            yield f"{' / '.join(node.labels)}, at {key}", *laid_out(own), np.array(node.chances)
 
 
 def ranking(analysis: TreeAnalysis, constant: float | None, present: Callable[[list[Worth]], T]) -> T:
@@ -162,7 +150,8 @@ def ranking(analysis: TreeAnalysis, constant: float | None, present: Callable[[l
         name for name in list(analysis.tree.beliefs)[:_MOST_SUBJECTS] if problem.graph.draws[name].seen.size
     ]
     outcomes = {
-        name: information.clairvoyance(problem, name, constant=bool(constant)) * factor for name in drawn
+        _apart(name): information.clairvoyance(problem, name, constant=bool(constant)) * factor
+        for name in drawn
     }
     fixed = [Worth(name, None, gain, True) for name, gain in outcomes.items() if name not in subjects]
     for name, rows, odds, chances in islice(_fixed_events(analysis.tree), _MOST_SUBJECTS):
@@ -205,7 +194,17 @@ def ranking(analysis: TreeAnalysis, constant: float | None, present: Callable[[l
 
 def ranking_verdict(rows: list[Worth]) -> str:
     if len(rows) > 1 and rows[0].name == EVERYTHING and rows[0].odds and rows[1].odds:
-        return f"Knowing all the real odds is worth {words.figure(rows[0].odds)}. {words.named(rows[1].name)} alone is worth the most: {words.figure(rows[1].odds)}."
+        whole, top = f"Knowing all the real odds is worth {words.figure(rows[0].odds)}.", rows[1].odds
+        tops = [
+            words.named(row.name)
+            for row in rows[1:]
+            if row.odds and top.value - row.odds.value <= top.error + row.odds.error + TIE * top.value
+        ]
+        if top.value <= top.error:
+            return whole + " No one belief is worth anything alone." * (
+                rows[0].odds.value > rows[0].odds.error
+            )
+        return f"{whole} {words.listed(tops, 'or')} alone is worth the most: {words.figure(top)}."
     first = rows[0]
     outcome = f"how it will come out is worth {words.figure(first.outcome)}" if first.outcome else ""
     if first.is_fixed:

@@ -115,7 +115,7 @@ class PlanAnalysis:
             why = (
                 "No more actions are allowed"
                 if len(self.plan.history) == self.plan.world.horizon
-                else "No action is worth its cost"
+                else "No action is worth more than it costs"
                 if len(self.tree.labels) > 1
                 else "No action can be taken"
             )

@@ -36,7 +36,8 @@ def arithmetic(spot: Spot, tree: CompiledTree) -> str:
     sense, chance = RULES[tree.model.rule]
     shown, more = spot.children[:_MOST_TERMS], len(spot.children) > _MOST_TERMS
     result, where = words.number(spot.value), f"At {spot.route}"
-    listed = ", ".join([*(words.number(child.value) for child in shown), *["…"] * more])
+    if np.isnan(spot.value):
+        return f"{where} there is nothing to fold, since this path cannot happen."
     if spot.kind != Kind.DECIDE and chance == Kind.AVERAGE:
         terms = [
             *(
@@ -47,6 +48,8 @@ def arithmetic(spot: Spot, tree: CompiledTree) -> str:
             *["…"] * more,
         ]
         return f"{where}, average over chance: {' + '.join(terms)} = {result}."
+    *texts, result = words.numbers([each.value for each in (*shown, spot)])
+    listed = ", ".join([*texts, *["…"] * more])
     if spot.kind != Kind.DECIDE:
         pick = "max" if (chance == Kind.BEST) == (sense > 0) else "min"
         return f"{where}, chance does its {'best' if chance == Kind.BEST else 'worst'}: {pick}({listed}) = {result}."

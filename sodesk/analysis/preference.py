@@ -80,10 +80,10 @@ def preference_map(run: CompiledRun, starts: Floats, axis: str, most_trials: int
     )
     winners = Winners(starts, y, *found.swapaxes(0, 1).reshape(-1, len(options), len(y), len(starts)))
     rough = "" if exact else " This map is simulated, and leaves close cases open."
-    doubts, rules = np.array([option.uncertainty for option in options]), options[0].rules
+    doubts, cliff = np.array([option.uncertainty for option in options]), run.cliff
     rank = np.unique(np.round(doubts / (doubts.max() or 1), 12), axis=0, return_inverse=True)[1]
     safe, bold = np.flatnonzero(rank == 0), np.flatnonzero(rank == rank.max())
-    if rules.cliff.fall is None or not rank.any():
+    if cliff.fall is None or not rank.any():
         shares = [(winners.winner == i).mean() for i in range(len(options))]
         leader = int(np.argmax(shares))
         text = (
@@ -92,7 +92,7 @@ def preference_map(run: CompiledRun, starts: Floats, axis: str, most_trials: int
             else "No option wins outright anywhere on this map."
         )
         return Preference(winners, None, text + rough)
-    behind = rules.cliff.fallen_at(starts, rules.starts_lower)
+    behind = cliff.fallen_at(starts, options[0].rules.starts_lower)
     fails = ~np.where(behind, winners.best[bold].any(axis=0), winners.best[safe].any(axis=0)) & (
         winners.winner != -2
     )

@@ -18,10 +18,9 @@ def fixed(value: float, decimals: int) -> str:
     if not math.isfinite(value):
         return "–"
     if value and (abs(value) >= 1e15 or (decimals > 8 and abs(value) < 1e-6)):
-        return (
-            f"{value:.{min(12, max(0, decimals - decimals_at(value, 1))) if abs(value) < 1 else 3}e}".replace(
-                "e-0", "e-"
-            )
+        digits = min(12, max(0, decimals - decimals_at(value, 1)))
+        return np.format_float_scientific(
+            value, digits, False, "-" if abs(value) > 1 or not digits else "k", exp_digits=1
         )
     decimals = min(max(decimals, 0), 15)
     return f"{round(value, decimals) + 0.0:,.{decimals}f}"
@@ -39,12 +38,11 @@ def number(value: float) -> str:
 
 
 def numbers(values: Sequence[float] | Floats) -> list[str]:
-    """With the same decimals, enough to tell apart those that do not tie."""
+    """With the same decimals, enough to tell apart those that do not tie. A small one keeps two digits."""
     ordered = np.unique(values)
     gaps = np.diff(ordered)[~tied(ordered[1:], ordered[:-1])]
-    size = float(np.abs(ordered).max())
     decimals = max(
-        decimals_at(size), min(decimals_at(gaps.min(), 1), decimals_at(size, 10)) if len(gaps) else 0
+        decimals_at(float(np.abs(ordered).max())), decimals_at(gaps.min(), 1) if len(gaps) else -400
     )
     short = [number(value) for value in values]
     if all(
@@ -52,7 +50,7 @@ def numbers(values: Sequence[float] | Floats) -> list[str]:
         for text, value in zip(short, values, strict=True)
     ):
         return short
-    return [fixed(float(value), decimals) for value in values]
+    return [fixed(float(x), min(max(decimals, decimals_at(x, 2)), decimals_at(x, 12))) for x in values]
 
 
 def figure(estimate: Estimate) -> str:

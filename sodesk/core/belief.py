@@ -119,10 +119,10 @@ class Belief:
         parts: list[Part] = []
         for mean, share in zip(*self._moments(), strict=True):
             moved = (self.mean + factor * (mean - self.mean)).clip(0)
+            # A Dirichlet's variance is a share of m(1 - m), which has moved too.
+            wanted = share * factor**2 * (mean @ (1 - mean)) / max(moved @ (1 - moved), 1e-300)
             parts.append(
-                Dirichlet(moved.clip(1e-9) * max(1 / (share * factor**2) - 1, 1e-3))
-                if share > 0
-                else Spike(moved)
+                Dirichlet(moved.clip(1e-9) * max(1 / wanted - 1, 1e-3)) if wanted > 0 else Spike(moved)
             )
         return Belief(tuple(parts), self.log_weights, self.size)
 

@@ -36,8 +36,9 @@ def _regret(problem: Problem, worlds: Worlds, learn: Learn, *, shares: bool = Fa
 
 def _scale(problem: Problem) -> float:
     """The size of the figures beside which a gain is shown."""
-    sizes = np.abs(problem.options)
-    return abs(problem.value) or float(
+    graph, sizes = problem.graph, np.abs(problem.options)
+    later = 10 * np.abs(graph.reward[: graph.first[-2]]).max(initial=0)  # a large start must not blur it
+    return min(abs(problem.value), later or np.inf) or float(
         sizes[sizes > 0].min() if sizes.any() else np.abs(problem.graph.reward).max() / 100 or 1
     )
 

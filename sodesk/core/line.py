@@ -76,7 +76,7 @@ class Line(ABC):
             inner = x[:, :1] + width * np.sort(shares.clip(0, 1))
             x = np.hstack([x[:, :1], inner, x[:, 1:]])
             f = np.hstack([f[:, :1], self.cdf(inner.ravel()).reshape(inner.shape), f[:, 1:]])
-        return np.asarray(x[:, 1])
+        return np.asarray(x[:, 1].clip(self.low, self.high))
 
     def chance_between(self, low: float, high: float) -> float:
         """Both ends included."""

@@ -12,7 +12,7 @@ from sodesk.analysis.testing import Testing
 from sodesk.analysis.trees import TreeAnalysis
 from sodesk.core import information, laws
 from sodesk.core.line import Line
-from sodesk.core.numbers import Floats
+from sodesk.core.numbers import Estimate, Floats
 from sodesk.pictures.bars import Bar, bars_scene
 from sodesk.pictures.beliefs import odds_scene
 from sodesk.pictures.curves import view_range
@@ -143,7 +143,10 @@ def regions_over(
         )
     marks = [replace(mark, opacity=0.55) if isinstance(mark, Hill) else mark for mark in scene.marks]
     today = analysis.averaged.leader
-    verdict = f"Choose {words.named(analysis.labels[today])}. If the real odds of {words.named(name)} were known, it would be right {chances[today]} of the time."
+    right = chances[today]
+    if (winner == -1).mean() > 0.02:  # the regions share a tie, but each who ties is right
+        right = words.share(Estimate(1.0) + information.chance_wrong(analysis.averaged, [name]) * -1)
+    verdict = f"Choose {words.named(analysis.labels[today])}. If the real odds of {words.named(name)} were known, it would be right {right} of the time."
     headings = [*analysis.tree.beliefs[name].outcomes, *analysis.labels]
     rows_of = np.vstack([shares @ odds, analysis.sense * winners.worth.reshape(len(analysis.labels), -1)]).T[
         odds.min(axis=0) >= 0

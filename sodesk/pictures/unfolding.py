@@ -102,12 +102,14 @@ def preference_scene(
 ) -> Scene:
     title = axis if axis == TRIALS else f"{axis} (1 is as believed)"
     scene = regions_scene(subject, found.winners, analysis.labels, ("start position", title), found.fails)
-    rules, marks = analysis.rules, list[Mark]()
-    for name, edge in (("fall", rules.cliff.fall), ("recover", rules.cliff.recover)):
+    cliff, marks = analysis.run.cliff, list[Mark]()
+    for name, edge in (("fall", cliff.fall), ("recover", cliff.recover)):
         if edge:
             marks += [
                 Curve([edge.at] * 2, [scene.y.low, scene.y.high], "ink", 1.2, DASHED),
                 Label(edge.at, scene.y.high, name, "ink", (float(edge.side < 0), 1), (3 * edge.side, -6), 12),
             ]
-    here = Dot(rules.start, rules.trials if axis == TRIALS else doubt, "ink", "ring", 7, key="here")
+    here = Dot(
+        analysis.rules.start, analysis.rules.trials if axis == TRIALS else doubt, "ink", "ring", 7, key="here"
+    )
     return replace(scene, y=replace(scene.y, whole=axis == TRIALS)).plus(*marks, here)

@@ -79,10 +79,9 @@ def make_uncertain(place: Place, trials: Number) -> list[Edit]:
     )
     event, formulas, edits = None, _formulas(node), list[Edit]()
     with suppress(Fault):
-        event = next(
-            (each for each in events_of(compile_tree(scenario, place.name).layout) if key in each.nodes), None
-        )
-    if event and event.is_tested:
+        tree = compile_tree(scenario, place.name)
+        event = next((each for each in events_of(tree.layout) if key in each.nodes), None)
+    if event and event.is_tested and tree.averages:  # other rules allow no hidden node
         (formulas, edits), labels = _hidden_first(place, event, name), list(event.labels)
         chances = event.chances[place.tree.root].tolist()
     else:

@@ -126,7 +126,7 @@ class Urn:
         total = variables_of(self.scenario.variables).number(trials, self.path)
         if total <= 0:
             raise Fault(self.path, "the confidence must be above 0")
-        return self._set("prior", _tidy(self.mean * total, 7))
+        return self._set("prior", _tidy((self.mean + _LEAST * (self.mean == 0)) * total, 7))
 
     def say(self, outcome: int, low: Number, high: Number, percent: Number) -> list[Edit]:
         """The outcome's probability is between `low` and `high`, so many percent sure."""
@@ -140,7 +140,13 @@ class Urn:
         if not 1 <= sure < 100:
             raise Fault(self.path, "how sure you are must be a percentage, from 1 to below 100")
         own, rest = beta_between(start, end, sure / 100)
-        return self._set("prior", _tidy(with_share(self.mean, outcome, own / (own + rest)) * (own + rest), 6))
+        return self._set(
+            "prior",
+            _tidy(
+                with_share(self.mean + _LEAST * (self.mean == 0), outcome, own / (own + rest)) * (own + rest),
+                6,
+            ),
+        )
 
     def add_urn(self) -> list[Edit]:
         """A plain prior becomes the first urn of a mixture."""

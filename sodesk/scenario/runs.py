@@ -12,7 +12,7 @@ from sodesk.core.numbers import TooBigError
 from sodesk.core.runs.option import Law, Option
 from sodesk.core.runs.rules import Rules
 from sodesk.core.runs.switching import Play, Policy, switching
-from sodesk.core.utility import NotFiniteError, Threshold, Utility
+from sodesk.core.utility import Cliff, NotFiniteError, Threshold, Utility
 from sodesk.scenario import models
 from sodesk.scenario.beliefs import CompiledBelief, by_outcome, compile_belief
 from sodesk.scenario.cache import by_identity
@@ -58,6 +58,12 @@ class CompiledRun:
                     (*path, "trials"), "the position can shrink too near to 0 to be held; use fewer trials"
                 ) from None
             raise not_finite(name, error.position, path) from None
+
+    @property
+    def cliff(self) -> Cliff:
+        """The one catastrophe among the options' utilities. If they have several, none."""
+        found = {option.rules.cliff for option in self.options if option.rules.cliff.fall}
+        return found.pop() if len(found) == 1 else Cliff()
 
     def law(self, option: int) -> Law:
         """Of the option's ends, under UDP."""

@@ -4,11 +4,11 @@ import json
 from itertools import count
 
 from sodesk.scenario.edits import Edit, apply, free_name, put, rename_item
-from sodesk.scenario.expressions import variables_of
+from sodesk.scenario.expressions import CONSTANTS, variables_of, with_name
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario, Tree
 from sodesk.scenario.tree_edits import Place, below
-from sodesk.scenario.variable_edits import rename_variable, variables_in
+from sodesk.scenario.variable_edits import formulas_in, rename_variable, variables_in
 
 _KEY = "sodesk subtree"
 
@@ -44,10 +44,16 @@ def _read(text: str, origin: str) -> tuple[Scenario, bool]:
     return clip, data.get("origin") == origin
 
 
-def _apart(clip: Scenario, scenario: Scenario) -> Scenario:
+def _apart(clip: Scenario, place: Place) -> Scenario:
     """Rename whatever has a name that means something else here. Each renaming may make others differ."""
+    scenario, studies = place.scenario, place.tree.studies
+    for name in (CONSTANTS.keys() & scenario.variables.keys()) - clip.variables.keys():
+        clip = apply(
+            clip, [put(at, with_name(text, name, repr(CONSTANTS[name]))) for at, text in formulas_in(clip)]
+        )
+    meanings = {**CONSTANTS, **scenario.variables}
     while clash := next(
-        (key for key, value in clip.variables.items() if scenario.variables.get(key, value) != value), None
+        (key for key, value in clip.variables.items() if meanings.get(key, value) != value), None
     ):
         new = next(
             name for i in count(2) if (name := f"{clash}_{i}") not in {**scenario.variables, **clip.variables}
@@ -56,10 +62,11 @@ def _apart(clip: Scenario, scenario: Scenario) -> Scenario:
     for key in [
         key
         for key, belief in clip.beliefs.items()
-        if scenario.beliefs.get(key, belief).plain() != belief.plain()
+        if key in studies or scenario.beliefs.get(key, belief).plain() != belief.plain()
     ]:
         clip = apply(
-            clip, rename_item(clip, "beliefs", key, free_name(key, [*scenario.beliefs, *clip.beliefs]))
+            clip,
+            rename_item(clip, "beliefs", key, free_name(key, [*scenario.beliefs, *clip.beliefs, *studies])),
         )
     return clip
 
@@ -74,7 +81,7 @@ def share(place: Place, text: str, origin: str) -> list[Edit]:
 def paste(place: Place, text: str, origin: str) -> list[Edit]:
     """In place of what the branch led to."""
     (clip, is_own), scenario, cleared = _read(text, origin), place.scenario, place.orphans(place.trail[-1:])
-    clip = clip if is_own else _apart(clip, scenario)
+    clip = clip if is_own else _apart(clip, place)
     (part,), nodes = clip.trees.values(), dict(cleared[0].value if cleared else place.tree.nodes)
     names, numbers = dict[str | None, str](), count(2)
     for key in part.nodes:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sodesk.scenario.cache import by_identity
 from sodesk.scenario.edits import Edit, check_new_name, put
-from sodesk.scenario.expressions import names_used, with_name
+from sodesk.scenario.expressions import CONSTANTS, names_used, with_name
 from sodesk.scenario.faults import Fault, Path, quote
 from sodesk.scenario.models import Model, Plan, Scenario
 
@@ -48,6 +48,10 @@ def check_variable_name(scenario: Scenario, name: str) -> None:
 def rename_variable(scenario: Scenario, old: str, new: str) -> list[Edit]:
     """The formulas that use it follow. In a curve, x is the position."""
     check_variable_name(scenario, new)
+    if new in CONSTANTS and new in variables_in(scenario):
+        raise Fault(
+            ("variables",), f"a formula uses the constant {new}, which a variable of that name would replace"
+        )
     uses = [(path, text) for path, text in formulas_in(scenario) if old in names_used(text)]
     curves = [path for path, _ in uses if path[0] == "utilities" and path[-1] in ("curve", "upper", "lower")]
     if new == "x" and curves:

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 import scipy.stats
 
-from sodesk.analysis import bandit, calculus, samples, sensitivity, testing
+from sodesk.analysis import bandit, calculus, information, samples, sensitivity, testing, words
 from sodesk.analysis.beliefs import analyse_belief
+from sodesk.analysis.comparison import compared
 from sodesk.analysis.figures import NoFigure
 from sodesk.analysis.preference import TRIALS, preference_map
 from sodesk.analysis.risk import Risks
@@ -14,8 +15,12 @@ from sodesk.analysis.sweep import Sweep
 from sodesk.analysis.trees import analyse_tree
 from sodesk.scenario.beliefs import compile_belief
 from sodesk.scenario.edits import apply, put
+from sodesk.scenario.faults import Fault
 from sodesk.scenario.runs import compile_run
+from sodesk.scenario.subtrees import copied, paste
+from sodesk.scenario.tree_edits import Place
 from sodesk.scenario.trees import compile_tree
+from sodesk.scenario.variable_edits import rename_variable
 from tests.reference import scenario_of
 
 
@@ -171,3 +176,90 @@ def test_an_edit_compiles_only_its_own_belief_however_many_there_are():
     before = [compile_belief(scenario, name) for name in scenario.beliefs]
     after = apply(scenario, [put(("beliefs", "7", "prior"), [2, 1])])
     assert [each.name for each in before if compile_belief(after, each.name) is not each] == ["7"]
+
+
+def drilling(nodes, **odds):
+    """With a choice to drill, for 100 or -100, at each of these chances of oil."""
+    for key, p in odds.items():
+        nodes[key] = {"decision": [{"label": "drill", "to": f"{key} well"}, {"label": "pass"}]}
+        nodes[f"{key} well"] = {
+            "chance": [{"label": "oil", "p": p, "value": 100}, {"label": "dry", "p": "#", "value": -100}]
+        }
+    analysis = analyse_tree(scenario_of(trees={"t": {"root": "root", "nodes": nodes}}), "t")
+    return {row.name: row.outcome.value for row in information.ranking(analysis, None, lambda rows: rows)}
+
+
+def offer(**prices):
+    return {"decision": [{"label": key, "value": -price, "to": key} for key, price in prices.items()]}
+
+
+def result(labels, p, *targets):
+    return {
+        "chance": [
+            {"label": label, "p": q, "to": to} for label, q, to in zip(labels, (p, "#"), targets, strict=True)
+        ]
+    }
+
+
+def test_a_free_result_of_an_80_percent_test_is_worth_30_wherever_it_is_offered():
+    twice = {"root": offer(a=40, b=45, even=0), **{key: result("+-", 0.5, "good", "bad") for key in "ab"}}
+    assert drilling(twice, good=0.8, bad=0.2, even=0.5)["+ / -, at all 2 nodes"] == pytest.approx(30)
+    again = {
+        "root": offer(a=70, even=0),
+        "a": result("+-", 0.5, "again", "bad"),
+        "again": offer(b=70, good=0),
+        "b": result("YN", 0.68, "best", "mixed"),
+    }
+    assert drilling(again, best=16 / 17, mixed=0.5, good=0.8, bad=0.2, even=0.5)[
+        "Y / N, at b"
+    ] == pytest.approx(30)
+
+
+def test_the_ranking_names_all_that_tie_even_one_called_everything():
+    beliefs = dict.fromkeys(("everything", "other"), belief()["b"])
+    analysis = analyse_tree(choice({name: (name, 10, -10) for name in beliefs}, beliefs=beliefs), "t")
+    verdict = information.ranking(analysis, None, information.ranking_verdict)
+    assert "is worth 3.33." in verdict and verdict.endswith("or “other” alone is worth the most: 2.5.")
+
+
+def test_an_option_that_nobody_takes_changes_no_price():
+    def price(**others):
+        utilities = {"u": {"curve": [[-10, -20], [0, 0], [10, 10]]}}
+        scenario = choice(
+            {"bet": ("b", 10, -10), "no": 0, **others},
+            {"utility": "u"},
+            beliefs=belief(),
+            utilities=utilities,
+        )
+        return samples.price_of(compile_tree(scenario, "t"), ("b",)).value
+
+    assert price(never=-1e15) == pytest.approx(price())
+
+
+def test_a_small_figure_keeps_its_digits_beside_a_large_one():
+    assert (
+        analyse_tree(choice({"a": "1/3", "b": -1000}), "t").choice()
+        == "Choose “a”: 0.33 against -1,000 for “b”."
+    )
+    assert words.numbers([1 / 3, 0.2, -1e15]) == ["0.33", "0.20", "-1e+15"]
+    assert words.numbers([1.0001e16, 1e16]) == ["1.0001e+16", "1e+16"]
+    assert compared("It is 2e-9.", "It is 2e-10.") == "Since the pin: It is 2e-9 → 2e-10 [-1.80e-9]."
+
+
+def test_an_impossible_outcome_has_no_negative_chance():
+    assert compile_belief(scenario_of(beliefs=belief(known=[1, 0])), "b").belief.event(1).quantile(0.025) == 0
+
+
+def test_doubt_scales_the_spread_of_a_lopsided_mixture():
+    urns = [{"weight": 9, "known": [0.5, 0.5]}, {"prior": [0.1, 1.9]}]
+    believed = compile_belief(scenario_of(beliefs=belief(mixture=urns)), "b").belief
+    assert believed.spread(0.25).event(0).sd == pytest.approx(believed.event(0).sd / 4)
+
+
+def test_a_paste_keeps_the_constant_e_and_a_variable_e_apart():
+    own, constant = choice({"a": "e", "b": 0}, variables={"e": 100}), choice({"a": "e", "b": 0})
+    for source, target, worths in ((own, constant, [np.e, 100]), (constant, own, [100, np.e])):
+        pasted = apply(target, paste(Place(target, "t", [1]), copied(Place(source, "t"), "here"), "there"))
+        assert analyse_tree(pasted, "t").options == pytest.approx(worths)
+    with pytest.raises(Fault, match="constant e"):
+        rename_variable(choice({"a": "e"}, variables={"v": 1}), "v", "e")

@@ -23,7 +23,10 @@ def _first_range(analysis: RunAnalysis) -> list[float]:
     if rules.multiply:
         return [*sorted([0.0, rules.quit.at if rules.quit else 4 * rules.start or 1.0]), float(rules.trials)]
     axis = position_axis(analysis)
-    edges = [rules.start, *(edge.at for edge in (rules.cliff.fall, rules.cliff.recover) if edge)]
+    edges = [
+        rules.start,
+        *(edge.at for edge in (analysis.run.cliff.fall, analysis.run.cliff.recover) if edge),
+    ]
     room = (axis.high - axis.low) / 3
     return [float(min(edges) - room), float(max(edges) + room), float(rules.trials)]
 
