@@ -164,4 +164,4 @@ def in_words(scenario: Scenario, fault: Fault) -> str:
     if fault.path[:1] != ("trees",) or fault.path[2:3] != ("nodes",):
         return str(fault)
     label = value_at(scenario, (*fault.path[:6], "label")) if len(fault.path) > 5 else None
-    return f"At the node “{fault.path[3]}”{f', branch “{label}”' if label else ''}: {fault.cause}."
+    return f"At the node “{fault.path[3]}”{f', branch “{label}”' if label else ''}: {fault.cause}{'.' * (fault.cause[-1] != '?')}"

@@ -101,9 +101,8 @@ class Utility:
         signs = np.sign(gaps := excess(x))
         for i in np.flatnonzero(signs[:-1] * signs[1:] <= 0)[:4] if low < high else ():
             near = x[i : i + 2]
-            if (
-                near[0] <= 0 <= near[1]
-                and abs(excess(np.zeros(1))[0]) <= 1e-13 * np.abs(gaps[i : i + 2]).max()
+            if near[0] <= 0 <= near[1] and abs(excess(np.zeros(1))[0]) <= 1e-13 * (
+                np.abs(gaps[i : i + 2]).max() + abs(utility)
             ):
                 near = np.zeros(2)
             while near[1] - near[0] > 1e-13 * np.abs(near).max() + 1e-200:

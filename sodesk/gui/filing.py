@@ -32,6 +32,10 @@ class Filing(QObject):
         super().__init__(window)
         self._window, self._document = window, document
 
+    def finish_gesture(self) -> None:
+        finish_typing(self._window)
+        self._document.commit("drag")
+
     def _remember(self) -> None:
         if path := self._document.source.path:
             settings().setValue("recent", "\n".join(list(dict.fromkeys([str(path), *recent()]))[:10]))
@@ -46,7 +50,7 @@ class Filing(QObject):
         return answer
 
     def may_discard(self) -> bool:
-        finish_typing(self._window)
+        self.finish_gesture()
         if self._document.history.isClean():
             return True
         answer = self._ask("Save the changes to this scenario?", Answer.Save | Answer.Discard)

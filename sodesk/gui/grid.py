@@ -2,19 +2,21 @@
 
 from collections.abc import Collection, Sequence
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import (
     QColor,
 )
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
+    QStyledItemDelegate,
     QTableWidget,
     QTableWidgetItem,
 )
 
 from sodesk.gui.layout import as_tip
 from sodesk.gui.widgets import (
+    is_a_glance_away,
     offered_key,
 )
 from sodesk.pictures.canvas import theme_of
@@ -30,6 +32,11 @@ def wants_digit(view: QAbstractItemView, event: QEvent) -> bool:
     return wanted
 
 
+class _Patient(QStyledItemDelegate):
+    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
+        return not is_a_glance_away(event) and super().eventFilter(editor, event)
+
+
 class Grid(QTableWidget):
     """A table of texts that is as tall as its rows, up to a limit."""
 
@@ -42,6 +49,7 @@ class Grid(QTableWidget):
         self.setAccessibleName(name)
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
+        self.setItemDelegate(_Patient(self))
         self._most_rows = most_rows
         self._shown: object = None
         self.verticalHeader().hide()
@@ -94,6 +102,20 @@ class Grid(QTableWidget):
 
     def event(self, event: QEvent) -> bool:
         return wants_digit(self, event) or super().event(event)
+
+    def moveCursor(self, action: QTableWidget.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        """Tab goes to the next cell that can be edited, and out of the table after the last."""
+        step = {self.CursorAction.MoveNext: 1, self.CursorAction.MovePrevious: -1}.get(action)
+        if step is None:
+            return super().moveCursor(action, modifiers)
+        width = self.columnCount()
+        places = range(
+            self.currentRow() * width + self.currentColumn() + step,
+            self.rowCount() * width if step > 0 else -1,
+            step,
+        )
+        cells = (self.model().index(*divmod(place, width)) for place in places)
+        return next((cell for cell in cells if cell.flags() & Qt.ItemFlag.ItemIsEditable), QModelIndex())
 
     def show_current(self, row: int) -> None:
         with QSignalBlocker(self):

@@ -12,7 +12,6 @@ from sodesk.gui import appearance
 from sodesk.gui.actions import Action, Actions
 from sodesk.gui.exporting import Exporting
 from sodesk.gui.filing import recent
-from sodesk.gui.focus import finish_typing
 from sodesk.gui.help import Manual
 from sodesk.gui.layout import escaped
 from sodesk.gui.lessons.workspace import StepDialog, present_lesson
@@ -128,7 +127,7 @@ class Menus(Actions):
         fill(window.menuBar().addMenu("&Help"), Action("help", "&Manual", self._help, ["F1"]))
 
     def _run(self, action: Action, checked: bool = False) -> None:
-        finish_typing(self.window)
+        self.window.filing.finish_gesture()
         super()._run(action)
 
     def _present(self) -> None:

@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QKeySequence,
     QPainter,
     QPaintEvent,
+    QWheelEvent,
 )
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -52,30 +53,43 @@ def offered_key(event: QEvent) -> str:
     return ""
 
 
+def is_a_glance_away(event: QEvent) -> bool:
+    """The focus has gone to a menu or to another window, and typing will go on when it is back."""
+    reasons = Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason
+    return isinstance(event, QFocusEvent) and event.lostFocus() and event.reason() in reasons
+
+
+def _is_undo(event: QEvent) -> bool:
+    return offered_key(event) in ("Ctrl+Z", "Ctrl+Y", "Ctrl+Shift+Z")
+
+
 class Field(QLineEdit):
     """Shows a value, and reports it when the user has changed it."""
 
     def __init__(self, name: str, entered: Callable[[str], object], hint: str = "") -> None:
         super().__init__(placeholderText=hint)
         self.setAccessibleName(name)
-        self._entered = entered
+        self._entered, self._shown = entered, ""
         self.editingFinished.connect(self._finish)
 
     def show_value(self, value: object) -> None:
-        if not self.isModified():
-            self.setText("" if value is None else str(value))
+        self._shown = "" if value is None else str(value)
+        if not self.isModified() and self.text().strip() != self._shown:
+            self.setText(self._shown)
             self.setCursorPosition(0)
 
     def _finish(self) -> None:
         if self.isModified():
+            cursor = self.cursorPosition()
             self.setModified(False)
             self._entered(self.text().strip())
+            self.setCursorPosition(cursor)
 
     def event(self, event: QEvent) -> bool:
+        if offered_key(event) == "Esc" and self.isModified():
+            self.setText(self._shown)
         # Until something is typed here, Undo and Redo belong to the document.
-        if offered_key(event) in ("Ctrl+Z", "Ctrl+Y", "Ctrl+Shift+Z") and not self.isModified():
-            return False
-        return super().event(event)
+        return False if _is_undo(event) and not self.isModified() else super().event(event)
 
 
 class Paragraph(QPlainTextEdit):
@@ -96,6 +110,9 @@ class Paragraph(QPlainTextEdit):
 
     def _finish(self) -> None:
         self._entered(self.toPlainText().strip())
+
+    def event(self, event: QEvent) -> bool:
+        return False if _is_undo(event) and not self.timer.isActive() else super().event(event)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
@@ -128,7 +145,12 @@ class Choice(QComboBox):
         super().__init__(minimumContentsLength=9)
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.activated.connect(chosen)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """The wheel scrolls the panel, and never edits."""
+        event.ignore()
 
     def show_options(self, options: Sequence[str], current: int) -> None:
         if list(options) != [self.itemText(i) for i in range(self.count())]:
@@ -177,6 +199,9 @@ class Slider(QSlider):
         self.valueChanged.connect(lambda _: None if self.isSliderDown() else ended())
         self.sliderReleased.connect(ended)
 
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
     def show_value(self, value: int, highest: int | None = None) -> None:
         if not self.isSliderDown():
             with QSignalBlocker(self):
@@ -212,7 +237,7 @@ class Count(QWidget):
 
 
 class MenuButton(QPushButton):
-    """For choices that act. A combo box would act on a turn of the wheel."""
+    """For choices that act, and leave nothing chosen."""
 
     def __init__(self, text: str, offers: Callable[[], Iterable[tuple[str, Callable[[], object]]]]) -> None:
         super().__init__(text, autoDefault=False)

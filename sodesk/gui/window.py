@@ -11,7 +11,7 @@ from PySide6.QtGui import (
     QDropEvent,
     QHelpEvent,
 )
-from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolTip
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QStackedWidget, QToolTip
 
 from sodesk.analysis.words import counted
 from sodesk.gui.autosave import Autosave
@@ -20,7 +20,7 @@ from sodesk.gui.beliefs.data import DataDialog
 from sodesk.gui.desk import Desk
 from sodesk.gui.document import Document
 from sodesk.gui.filing import Filing
-from sodesk.gui.focus import tab
+from sodesk.gui.focus import rest, tab
 from sodesk.gui.gallery import Gallery
 from sodesk.gui.help import explanation
 from sodesk.gui.layout import column, holding
@@ -45,6 +45,7 @@ class Window(QMainWindow):
         self._pages.addWidget(self.gallery)
         self._pages.addWidget(self.desk)
         self.is_open = False
+        self._said_of: object = None
         self.banner, self.recovery, self.disk = Banner(), Banner(), Banner()
         self.message, self.autosave, self.watcher = (
             self.banner.text,
@@ -93,7 +94,8 @@ class Window(QMainWindow):
         return super().event(event)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        return tab(self, forward)
+        tab(self, forward)
+        return True
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if isinstance(canvas := self.childAt(event.pos()), Canvas):
@@ -101,14 +103,17 @@ class Window(QMainWindow):
             self.picture_menu.popup(event.globalPos())
 
     def say(self, text: str) -> None:
-        """Show a message above the work, until the next change."""
+        """Show a message above the work, until the next change. The click that caused it does not count."""
+        self._said_of = self.document.committed if text and QApplication.mouseButtons() else None
         self.banner.say(text) if text != self.message.text() else None
 
     def _refresh(self, glide: bool) -> None:
-        self.say("")
+        if self._said_of is not self.document.committed:
+            self.say("")
         self.is_open = True
         self._pages.setCurrentWidget(self.desk)
         self.desk.refresh(glide)
+        rest(self) if self.focusWidget() is self else None
         if not self.document.is_previewing:
             self._show_state()
 

@@ -304,6 +304,8 @@ class Canvas(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         position, self._pointer = event.position(), None
+        if not event.buttons():  # a dialog may have taken the release
+            self.mouseReleaseEvent(event)
         if self._held:
             self.dragged.emit(self._held, *self._data_at(position))
         elif self._pressed:

@@ -128,7 +128,9 @@ def utility_scene(scenario: Scenario, name: str | None, utility: Utility, x: Axi
             "fault" if key == "fall_at" else "accent",
         )
         text = f"{'fall' if key == 'fall_at' else 'recover'} at {words.number(jump.at)}"
-        side = (float(jump.side < 0), 0.5), (10 * jump.side, 0)
+        room = (x.high - at if jump.side > 0 else at - x.low) / (x.high - x.low)
+        towards = jump.side if room > 0.15 else -jump.side
+        side = (float(towards < 0), 0.5), (10 * towards, 0)
         marks += [
             Arrow(at, start, tip, colour, key=key),
             Label(at, both.mean(), text, colour, *side, 12, key=key),

@@ -118,6 +118,9 @@ def remove_outcome(scenario: Scenario, name: str, index: int) -> list[Edit]:
     for i, seen in enumerate(belief.observations):
         if isinstance(seen, dict) and outcome in seen:
             edits.append(Edit("remove", (*path, "observations", i, outcome)))
+    for at, option in _options(scenario, name):
+        if outcome in option.stop_on:
+            edits.append(put((*at, "stop_on"), [each for each in option.stop_on if each != outcome] or None))
     for at in (at for at in users(scenario, "beliefs", name) if at[0] == "plans"):
         edits += [Edit("remove", effect) for effect, _ in find(scenario, (*at[:4], "outcomes", outcome))]
     return [*edits, Edit("remove", (*path, "outcomes", index))]

@@ -134,14 +134,15 @@ def test_the_bandits_rules_agree_with_recursion(policy):
             - max(means)
             for i, m in enumerate(means)
         ]
-        i = int(
-            np.argmax(
-                np.round(
-                    [m + (policy != "greedy") * (left - 1) * g for m, g in zip(means, gains, strict=True)], 10
-                )
-            )
+        scores = np.round(
+            [m + (policy != "greedy") * (left - 1) * g for m, g in zip(means, gains, strict=True)], 10
         )
-        return means[i] * (1 + value(after(i, 1), left - 1)) + (1 - means[i]) * value(after(i, 0), left - 1)
+        return np.mean(
+            [
+                means[i] * (1 + value(after(i, 1), left - 1)) + (1 - means[i]) * value(after(i, 0), left - 1)
+                for i in np.flatnonzero(scores == scores.max())
+            ]
+        )
 
     scenario = apply(
         sodesk.load("bandit"),

@@ -151,9 +151,8 @@ def switching(options: Sequence[Option], policy: Policy = "best") -> Play:
                 )
             else:
                 scores, top = scores_at(t, odds, top)
-                later = np.take_along_axis(
-                    np.array(totals), is_best(scores).argmax(axis=0)[None, None], axis=0
-                )[0]
+                taken = is_best(scores)[:, None]  # of those that tie, each is as likely
+                later = np.where(taken, totals, 0).sum(axis=0) / taken.sum(axis=0)
         value = on_arrival(np.array([rules.start]), later)[-1 if rules.starts_lower else 0, 0]
     if np.isnan(value):
         raise NotFiniteError(min(undefined, key=lambda position: abs(position - rules.start)))

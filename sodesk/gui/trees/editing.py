@@ -11,7 +11,7 @@ from sodesk.analysis.spots import key_of
 from sodesk.gui.actions import Action
 from sodesk.gui.document import Document
 from sodesk.gui.trees.view import TreeView
-from sodesk.gui.widgets import typed_number
+from sodesk.gui.widgets import is_a_glance_away, typed_number
 from sodesk.scenario import subtrees
 from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.tree_edits import CHANCE, DECISION, Place
@@ -60,8 +60,7 @@ class _InPlace(QLineEdit):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
-        waits = event.reason() == Qt.FocusReason.ActiveWindowFocusReason and not self.isModified()
-        if event.reason() != Qt.FocusReason.PopupFocusReason and not waits:
+        if not is_a_glance_away(event):
             self._ended(0)
 
 
@@ -167,11 +166,13 @@ class TreeEditor(TreeView):
     def _delete(self) -> None:
         *above, last = self.place.steps
         if self.change("delete a branch", Place.delete):
+            self.renumber(above, lambda i: None if i == last else i - (i > last))
             self.go([*above, max(last - 1, 0)])
 
     def _move(self, by: int) -> None:
         *above, last = self.place.steps
         if self.place.move(by) and self.change("move a branch", lambda place: place.move(by)):
+            self.renumber(above, lambda i: {last: last + by, last + by: last}.get(i, i))
             self.go([*above, last + by])
 
     def _copy(self) -> None:

@@ -148,6 +148,18 @@ class TreeView(Canvas):
         (opened if spot.closed else closed).add(key)
         self._set(opened=sorted(opened) or None, closed=sorted(closed) or None, at=key or None)
 
+    def renumber(self, above: Sequence[int], new: Callable[[int], int | None]) -> None:
+        """The folds follow a node's branches to their new places."""
+        depth, moved = len(above), dict[str, list[str]](opened=[], closed=[])
+        for name, keys in moved.items():
+            for path in map(path_of, self._keys(name)):
+                if len(path) == depth or path[:depth] != list(above):
+                    keys.append(key_of(path))
+                elif (index := new(path[depth])) is not None:
+                    keys.append(key_of([*above, index, *path[depth + 1 :]]))
+        if any(tuple(keys) != self._keys(name) for name, keys in moved.items()):
+            self._set(**{name: keys or None for name, keys in moved.items()})
+
     def _keys(self, name: str) -> tuple[str, ...]:
         return tuple(map(str, self._setting(name, [])))
 
