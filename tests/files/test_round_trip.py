@@ -1,5 +1,6 @@
 import json
 import tomllib
+from pathlib import Path
 
 import jsonschema
 import pytest
@@ -103,3 +104,16 @@ def test_the_desktop_entry(tmp_path, monkeypatch):
     assert '" -m sodesk %f' in (tmp_path / "applications/sodesk.desktop").read_text() and [
         *tmp_path.rglob("sodesk.svg")
     ]
+
+
+def test_a_file_that_the_first_release_saved_opens_whole():
+    """The file is never to be edited."""
+    path = Path(__file__).with_name("format_1.toml")
+    source, saved = scenarios.read(path), tomllib.loads(path.read_text("utf-8"))
+    source.check()
+    view = saved.pop("view")
+    assert json.loads(json.dumps(source.scenario.plain())) == saved
+    assert (source.view.selected, source.view.items) == (view["selected"], view["items"])
+    assert (
+        source.view.pinned.beliefs["train"].observations == source.scenario.beliefs["train"].observations[:-2]
+    )
