@@ -56,6 +56,18 @@ TEXTS = [
     "heads",
 ]
 COMMANDS = ["undo"] * 6 + ["redo", "redo", "pin", "delete", "add step", "copy picture"]
+KEYS = [
+    "<Tab>",
+    "<Tab>",
+    "<Shift+Tab>",
+    "<Ctrl+PgDown>",
+    "<Esc>",
+    "<Down>",
+    "<Right>",
+    "<Ctrl+Down>",
+    "1",
+    "v",
+]
 KINDS = QAbstractButton, QComboBox, QLineEdit, QSlider, QTabBar, QTableWidget, Canvas
 EXAMPLES = [name for name in scenarios.examples() if name not in ("scheduler", "ab-test")]
 
@@ -89,6 +101,9 @@ class Walk:
             user.window.commands[name].trigger()
         elif roll < 0.22:
             self.use(user.window.desk.new)
+        elif roll < 0.3:
+            self.log.append(keys := "".join(rng.choices(KEYS, k=3)))
+            user.keys(keys)
         else:
             found = [
                 each

@@ -7,15 +7,16 @@ from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
-    QLayout,
     QLineEdit,
     QPlainTextEdit,
     QScrollArea,
-    QSplitter,
     QWidget,
 )
 
 from sodesk.pictures.canvas import Canvas
+
+_ROW = 12
+"""Pixels by which the tops of a row's controls may differ."""
 
 
 def finish_typing(window: QWidget) -> None:
@@ -30,21 +31,21 @@ def finish_typing(window: QWidget) -> None:
         typed.setFocus()
 
 
-def _stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:
-    if isinstance(part, QLayout):
-        for item in filter(None, map(part.itemAt, range(part.count()))):
-            yield from _stops(item.widget() or item.layout())
-    elif isinstance(part, QScrollArea):
-        yield from _stops(part.widget())
-    elif isinstance(part, QSplitter):
-        for i in range(part.count()):
-            yield from _stops(part.widget(i))
-    elif part is not None and part.isVisible() and part.isEnabled():
-        if Qt.FocusPolicy.TabFocus.value & part.focusPolicy().value:
-            yield part
-        else:
-            for inner in [part.layout()] if part.layout() is not None else part.children():
-                yield from _stops(inner) if isinstance(inner, QWidget | QLayout) else ()
+def _stops(widget: QWidget) -> Iterator[QWidget]:
+    """In reading order. Asking the layouts would be exact, but PySide's wrappers of their items outlive them, and crash."""
+    if widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value and not isinstance(widget, QScrollArea):
+        yield widget
+        return
+    inner = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    inner = sorted(
+        (each for each in inner if each.isVisible() and each.isEnabled() and not each.isWindow()),
+        key=QWidget.y,
+    )
+    while inner:
+        row = [each for each in inner if each.y() < inner[0].y() + _ROW]
+        inner = inner[len(row) :]
+        for each in sorted(row, key=QWidget.x):
+            yield from _stops(each)
 
 
 def rest(window: QWidget) -> None:
@@ -52,18 +53,18 @@ def rest(window: QWidget) -> None:
 
     def settle() -> None:
         if window.focusWidget() is window:
-            next((stop for stop in _stops(window.layout()) if isinstance(stop, Canvas)), window).setFocus()
+            next((stop for stop in _stops(window) if isinstance(stop, Canvas)), window).setFocus()
 
     window.setFocus()
     QTimer.singleShot(0, window, settle)
 
 
 def tab(window: QWidget, forward: bool) -> None:
-    """Move in the order of the layouts. Qt's own is that of creation, and pages are made when first shown.
+    """Move in reading order. Qt's own is that of creation, and pages are made when first shown.
 
     Qt also asks for this when it hides or disables what has the focus, which must not start typing in some field.
     """
-    stops, now = [*_stops(window.layout())][:: 1 if forward else -1], window.focusWidget()
+    stops, now = [*_stops(window)][:: 1 if forward else -1], window.focusWidget()
     if now is not None and not (now.isVisible() and now.isEnabled()):
         rest(window)
     elif stops:
