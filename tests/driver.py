@@ -74,6 +74,7 @@ class Driver:
         return [canvas for canvas in self.workspace.findChildren(Canvas) if canvas.isVisible()]
 
     def open(self, where):
+        self.window.filing.finish_gesture()
         self.document.history.setClean()
         self.window.filing.open(str(where))
         self.settle()

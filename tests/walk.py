@@ -173,6 +173,7 @@ class Walk:
 
     def reopen(self):
         user = self.user
+        user.window.filing.finish_gesture()
         user.settle()
         before = user.document.committed
         user.document.save(self.path)
@@ -182,6 +183,7 @@ class Walk:
     def compare(self):
         """Take out what has a fault. Then each first page must say what a fresh `sodesk eval` does."""
         user, document = self.user, self.user.document
+        user.window.filing.finish_gesture()
         while fault := next(all_faults(document.committed), None):
             document.edit("", [put(fault.path[:2], None)], "")
         document.view = document.view.model_copy(update={"items": {}})

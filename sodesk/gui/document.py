@@ -55,6 +55,8 @@ class Document(QObject):
     changed = Signal(bool)
     """The scenario or the view is new. True if pictures should glide to it."""
     refused = Signal(str)
+    leaving = Signal()
+    """Another item is about to be selected."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -103,7 +105,8 @@ class Document(QObject):
             for section in ("beliefs", "trees", "plans", "utilities")
             for name in source.scenario.section(section)
         )
-        self.select(source.view.selected if "selected" in source.view.model_fields_set else next(first, ""))
+        is_given = "selected" in source.view.model_fields_set
+        self.show(source.scenario, source.view.selected if is_given else next(first, ""))
 
     def save(self, path: Path) -> None:
         self.source = scenarios.save(self.source, self.committed, self.view.only(self.committed), path)
@@ -131,6 +134,7 @@ class Document(QObject):
         self.changed.emit(glide)
 
     def select(self, address: str) -> None:
+        self.leaving.emit()
         self.show(self.committed, address)
 
     def adjust(self, glide: bool = True, **settings: object) -> None:

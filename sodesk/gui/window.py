@@ -61,6 +61,7 @@ class Window(QMainWindow):
             [self.commands[name] for name in ("copy picture", "export picture", "pin")]
         )
         self.document.changed.connect(self._refresh)
+        self.document.leaving.connect(self.filing.finish_gesture)
         self.document.refused.connect(self.say)
         self.document.history.indexChanged.connect(self._show_state)
         self.document.history.cleanChanged.connect(self._show_state)
