@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from sodesk.files import scenarios
 from sodesk.scenario.edits import put
-from tests.bench import Row, command, median_time, python
+from tests.bench import Row, command, python
 
 # Each prints the time at which its window has been painted, and ours also when the gallery has its pictures.
 EMPTY = """
@@ -68,10 +68,8 @@ def rows(user):
     (painted, with_pictures), (empty,) = until_printed(OURS), until_printed(EMPTY)
     yield Row("The first window", painted, None, "an empty pyqtgraph window", empty, 1 / 1.5)
     yield Row("The same, with the gallery's pictures", with_pictures)
-    ours, theirs = (
-        median_time(lambda _: command("eval", "coin"), 9),
-        median_time(lambda _: python(DEPENDENCIES), 9),
-    )
+    pairs = [(command("eval", "coin").seconds, python(DEPENDENCIES).seconds) for _ in range(15)]
+    ours, theirs = np.median(pairs, axis=0)
     yield Row("`sodesk eval coin`", ours, None, "importing its dependencies", theirs, 1 / 1.5)
     found = sorted(gestures(user), reverse=True)
     slow = sum(seconds > 0.1 for seconds, _ in found)

@@ -126,6 +126,6 @@ def test_dashes_join_only_what_cannot_be_told_apart(user):
 def test_what_is_typed_stays_with_its_item_when_a_button_takes_no_focus(user):
     user.open("bet")
     user.panel.form["start"].setFocus()
-    user.press("7")
+    user.keys("<Ctrl+A>7")
     user.panel.beliefs.open.click()
     assert user.document.section == "beliefs" and user.document.scenario.trees["bet"].start == 7
