@@ -48,7 +48,9 @@ def arithmetic(spot: Spot, tree: CompiledTree) -> str:
             *["…"] * more,
         ]
         return f"{where}, average over chance: {' + '.join(terms)} = {result}."
-    *texts, result = words.numbers([each.value for each in (*shown, spot)])
+    values = [each.value for each in (*shown, spot)]
+    plain = [*map(words.number, values)]
+    *texts, result = plain if len(set(plain)) == len(set(values)) else words.numbers(values)
     listed = ", ".join([*texts, *["…"] * more])
     if spot.kind != Kind.DECIDE:
         pick = "max" if (chance == Kind.BEST) == (sense > 0) else "min"

@@ -145,7 +145,7 @@ def purchase(
         result = so_far([])
         gaps = [i for i in result.open_gaps if not result.gains[i].sampled]
         asked = [int(result.sizes[i - 1] + result.sizes[i]) // 2 for i in gaps[:12]]
-        if not asked or len(known) > _MOST_SIZES:
+        if not asked or len(known) > _MOST_SIZES or sum(filter(None, known)) > 16 * most + 500_000:
             return shown
         report(len(known) / _MOST_SIZES, shown)
 

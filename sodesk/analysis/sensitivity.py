@@ -1,7 +1,9 @@
 """How far may an input move before the choice changes?"""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -10,7 +12,7 @@ from sodesk.analysis import words
 from sodesk.analysis.figures import NoFigure
 from sodesk.analysis.preference import Winners
 from sodesk.analysis.sweep import Input, Sweep
-from sodesk.core.numbers import Floats, Ints, is_best, tied
+from sodesk.core.numbers import Floats, Ints, is_best
 from sodesk.scenario.expressions import names_used
 
 Range = tuple[float, float]
@@ -116,6 +118,9 @@ class Swing:
     """Today's choice is not best somewhere in the range."""
 
 
+_alike = partial(math.isclose, rel_tol=1e-13)
+
+
 def tornado(sweep: Sweep, ranges: Mapping[Input, Range]) -> tuple[list[Swing], str]:
     """Widest first. A derived variable is not moved by itself, and a range is narrowed until it has no fault."""
     swings, tree = [], sweep.tree
@@ -126,17 +131,20 @@ def tornado(sweep: Sweep, ranges: Mapping[Input, Range]) -> tuple[list[Swing], s
             and names_used(sweep.scenario.variables[each.title]) & sweep.scenario.variables.keys()
         ):
             continue
-        steps = np.array([1, 0.75, 0.5, 0.25, 0.1])
-        x = np.unique(each.now + np.r_[(low - each.now) * steps, 0, (high - each.now) * steps])
+        steps, centre = np.array([1, 0.75, 0.5, 0.25, 0.1]), min(max(each.now, low), high)
+        x = np.unique(centre + np.r_[(low - centre) * steps, 0, (high - centre) * steps])
         worths = sweep.worths({each: x})
         x, worths = x[~np.isnan(worths[-1])], worths[:, ~np.isnan(worths[-1])]
-        own = tree.layout.sense * worths[-1]
-        inwards = [0, len(x) - 1, *range(len(x))]
-        lowest = next(i for i in inwards if tied(own[i], own.min()))
-        highest = next((i for i in inwards if tied(own[i], own.max()) and i != lowest), lowest)
+        if not len(x):
+            continue
+        own, inwards = tree.layout.sense * worths[-1], [0, len(x) - 1, *range(len(x))]
+        lowest = next(i for i in inwards if _alike(own[i], own.min()))
+        highest = next((i for i in inwards if _alike(own[i], own.max()) and i != lowest), lowest)
         i, k = sorted([lowest, highest])
         turns = tree.decides and not is_best(worths[:-1])[today].all()
         swings.append(Swing(each, (x[i], x[k]), (own[i], own[k]), turns))
+    if not swings:
+        raise NoFigure("the tree has a fault throughout these ranges")
     swings.sort(key=lambda swing: -abs(swing.worths[1] - swing.worths[0]))
     turning = [swing.input.title for swing in swings if swing.turns]
     choice = (
@@ -144,6 +152,6 @@ def tornado(sweep: Sweep, ranges: Mapping[Input, Range]) -> tuple[list[Swing], s
         if turning
         else " No one input changes the choice." * tree.decides
     )
-    if tied(*swings[0].worths):
+    if _alike(*swings[0].worths):
         return swings, f"No one input moves the worth within its range.{choice}"
     return swings, f"The worth depends most on {swings[0].input.title}.{choice}"

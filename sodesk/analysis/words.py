@@ -1,6 +1,7 @@
 """Numbers as people should read them: no more digits than help, and none that the error does not support."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -19,9 +20,7 @@ def fixed(value: float, decimals: int) -> str:
         return "–"
     if value and (abs(value) >= 1e15 or (decimals > 8 and abs(value) < 1e-6)):
         digits = min(12, max(0, decimals - decimals_at(value, 1)))
-        return np.format_float_scientific(
-            value, digits, False, "-" if abs(value) > 1 or not digits else "k", exp_digits=1
-        )
+        return re.sub(r"\.?0*(?=e\+)|(?<=e-)0", "", f"{value:.{digits}e}")
     decimals = min(max(decimals, 0), 15)
     return f"{round(value, decimals) + 0.0:,.{decimals}f}"
 

@@ -1,12 +1,11 @@
 """Where each option can end under the best policy, and whether one is surely better than another."""
 
-import math
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from sodesk.core.graph import Kind
-from sodesk.core.numbers import Floats, tied
+from sodesk.core.numbers import TIE, Floats
 from sodesk.core.problem import Problem
 
 _MOST_ENDS = 4000
@@ -42,7 +41,8 @@ def _joined(parts: list[Floats]) -> Floats:
 
 
 def _tidy(table: Floats) -> Profile:
-    ends = [round(end, 12 - int(math.log10(size or 1))) + 0.0 for end, _, size in table.T.tolist()]
+    scale = 10.0 ** (12 - np.floor(np.log10(table[2].clip(1e-280)))).clip(0)
+    ends = (table[0] * scale).round() / scale + 0.0
     distinct, which = np.unique(ends, return_inverse=True)
     return Profile(distinct, np.bincount(which, table[1]).astype(float))
 
@@ -76,14 +76,15 @@ def profiles(problem: Problem, position: Floats) -> list[Profile]:
 def dominance(one: Profile, other: Profile) -> Literal["always", "first order", "second order"] | None:
     """How the first is better than the second, if higher is better."""
     x = np.union1d(one.ends, other.ends)
-    x = x[np.append(~tied(x[:-1], x[1:]), True)]
+    x = x[np.append(np.diff(x) > 2e-12 * np.abs(x[1:]), True)]
     masses = np.array(
         [np.bincount(np.searchsorted(x, ends), chances, len(x)) for ends, chances in (one, other)]
     )
     # Each tail is summed from its own side, so that a rare end is not lost in the rounding of 1.
     below, above = np.cumsum(masses, axis=1)[:, :-1], np.cumsum(masses[:, ::-1], axis=1)[:, -2::-1]
     own, others = np.where(below.sum(axis=0) < 1, below, -above)
-    noise = 1e-12 * np.abs(own + others)
+    size = np.abs(own + others)
+    noise = TIE * size + np.minimum(1e-15, 1e-3 * size)  # a rare chance may be what is left of 1
     lead = np.where(np.abs(others - own) > noise, others - own, 0)
     if not (lead > 0).any():
         return None

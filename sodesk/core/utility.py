@@ -111,7 +111,8 @@ class Utility:
             if np.ptp(excess(near)) <= 1e-3 * np.ptp(gaps[i : i + 2]):  # or it is a jump
                 found.append(float(f"{near.mean():.12g}"))
         if low == high:
-            return low if tied(gaps[0] + utility, utility) else None
+            about = excess(low * (1 + np.array([-2, 0, 2]) * ROUNDING))
+            return low if about.min() <= 0 <= about.max() or tied(gaps[0] + utility, utility) else None
         return found[0] if found and tied(found, found[0]).all() else None
 
 

@@ -135,7 +135,7 @@ def _unambiguous(keys: list[str]) -> dict[str, int]:
 
 def names_in(text: str) -> list[str]:
     """Names with commas between them. One that holds a comma goes in double quotes, unless it is plainly that of 1,000."""
-    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "\uffff", text) if ", " in text else text
+    text = re.sub(r"(?<=\d),(?=0\d\d\b|\d{3} [^\W\d])", "\uffff", text) if ", " in text else text
     return [
         name.strip().replace("\uffff", ",")
         for row in csv.reader(text.splitlines(), skipinitialspace=True)

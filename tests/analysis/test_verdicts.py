@@ -242,6 +242,7 @@ def test_a_small_figure_keeps_its_digits_beside_a_large_one():
         == "Choose “a”: 0.33 against -1,000 for “b”."
     )
     assert words.numbers([1 / 3, 0.2, -1e15]) == ["0.33", "0.20", "-1e+15"]
+    assert [*map(words.number, (1e30, 3.5e25, 2e-9))] == ["1e+30", "3.5e+25", "2.00e-9"]
     assert words.numbers([1.0001e16, 1e16]) == ["1.0001e+16", "1e+16"]
     assert compared("It is 2e-9.", "It is 2e-10.") == "Since the pin: It is 2e-9 → 2e-10 [-1.80e-9]."
 
@@ -263,3 +264,21 @@ def test_a_paste_keeps_the_constant_e_and_a_variable_e_apart():
         assert analyse_tree(pasted, "t").options == pytest.approx(worths)
     with pytest.raises(Fault, match="constant e"):
         rename_variable(choice({"a": "e"}, variables={"v": 1}), "v", "e")
+
+
+def test_dominance_is_blind_to_rounding_and_to_a_large_start():
+    assert not risks({"A": [(0.99999, 100), ("#", 0)], "B": [(0.99999, 100), (0.00001, 0)]}).dominance()
+    assert "avoids risk" in risks({"A": [(0.99999, 0), ("#", -100000)], "B": -1}).dominance()[0]
+    assert not risks({"A": [(0.5, -0.5), (0.5, 100)], "B": 0}, {"start": 1e9}).dominance()
+
+
+def test_a_tornado_keeps_to_a_typed_range():
+    sweep = Sweep(choice({"A": "x", "B": 0}, {"start": 1e10}, variables={"x": 10}), "t")
+    (swing,), verdict = sensitivity.tornado(sweep, {sweep.inputs[0]: (20, 30)})
+    assert swing.ends == (20, 30) and verdict.startswith("The worth depends most on x")
+
+
+def test_a_sure_option_is_its_own_sure_value():
+    utilities = {"u": {"curve": "1 - exp(-(x - 10000) / 10)"}}
+    rows = risks({"A": "1/3", "B": 0}, {"utility": "u", "start": 10000}, utilities=utilities).table()[1]
+    assert [row[-1] for row in rows] == ["10,000", "10,000"]

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import sodesk
 from sodesk.cli.main import main
 from sodesk.files.disk import ScenarioError
+from sodesk.files.labels import names_in
 from sodesk.files.observations import count_trials
 from sodesk.files.reading import Request
 from sodesk.files.roles import guess_roles
@@ -283,3 +284,8 @@ def test_a_trial_that_looks_like_a_heading_or_a_total_is_counted(text, columns, 
 def test_numbers_that_can_be_read_in_two_ways_are_asked_about(text, message):
     with pytest.raises(ScenarioError, match=message):
         read(text)
+
+
+def test_a_comma_between_digits_parts_names_unless_it_is_plainly_of_thousands():
+    assert names_in("0,100,200, 1000") == ["0", "100", "200", "1000"]
+    assert names_in("10, 1,000, 2,500 more") == ["10", "1,000", "2,500 more"]
