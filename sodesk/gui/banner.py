@@ -30,6 +30,7 @@ class Banner(QWidget):
             if text
         }
         for new in self.buttons.values():
+            new.setAutoDefault(True)
             self._row.addWidget(new)
         self.text.setText(text)
         self.setVisible(bool(text))

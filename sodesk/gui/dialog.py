@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QWidget
 
 from sodesk.gui.layout import column, text_label
 from sodesk.scenario.faults import Fault
@@ -28,6 +28,8 @@ class Dialog(QDialog):
         layout = column(*items, self.problem, self.buttons)
         layout.setContentsMargins(14, 14, 14, 14)
         self.setLayout(layout)
+        for each in self.findChildren(QPushButton):
+            each.setAutoDefault(True)  # so that Enter presses the one in focus
 
     def finish(self) -> None:
         """Carry out what was entered, or raise a Fault."""

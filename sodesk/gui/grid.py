@@ -32,7 +32,9 @@ def wants_digit(view: QAbstractItemView, event: QEvent) -> bool:
     return wanted
 
 
-class _Patient(QStyledItemDelegate):
+class PatientDelegate(QStyledItemDelegate):
+    """Its editor stays open while another window is in front."""
+
     def eventFilter(self, editor: QObject, event: QEvent) -> bool:
         return not is_a_glance_away(event) and super().eventFilter(editor, event)
 
@@ -49,7 +51,7 @@ class Grid(QTableWidget):
         self.setAccessibleName(name)
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
-        self.setItemDelegate(_Patient(self))
+        self.setItemDelegate(PatientDelegate(self))
         self._most_rows = most_rows
         self._shown: object = None
         self.verticalHeader().hide()

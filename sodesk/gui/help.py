@@ -8,7 +8,7 @@ from importlib import resources
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt, QUrl
-from PySide6.QtGui import QImage, QTextDocument
+from PySide6.QtGui import QImage, QKeySequence, QShortcut, QTextDocument
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QHeaderView, QLabel, QTabBar, QTextBrowser, QWidget
 
 import sodesk
@@ -94,9 +94,12 @@ class Manual(QWidget):
         layout = column(row(button("Back", self.text.backward), (self.pages, 1)), self.text)
         layout.setContentsMargins(8, 8, 8, 8)
         self.setLayout(layout)
+        for key in ("Esc", "Ctrl+W"):
+            QShortcut(QKeySequence(key), self, self.close)
 
     def open(self, page: str) -> None:
         self.text.setSource(QUrl.fromLocalFile(str(_folder() / f"{page}.md")))
+        self.text.setFocus()
         self.show()
         self.raise_()
         self.activateWindow()

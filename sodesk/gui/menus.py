@@ -127,7 +127,8 @@ class Menus(Actions):
         fill(window.menuBar().addMenu("&Help"), Action("help", "&Manual", self._help, ["F1"]))
 
     def _run(self, action: Action, checked: bool = False) -> None:
-        self.window.filing.finish_gesture()
+        if action.name not in ("help", "window", "full screen", *appearance.CHOICES):
+            self.window.filing.finish_gesture()
         super()._run(action)
 
     def _present(self) -> None:

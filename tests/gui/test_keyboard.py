@@ -129,3 +129,33 @@ def test_what_is_typed_stays_with_its_item_when_a_button_takes_no_focus(user):
     user.keys("<Ctrl+A>7")
     user.panel.beliefs.open.click()
     assert user.document.section == "beliefs" and user.document.scenario.trees["bet"].start == 7
+
+
+def test_playing_the_timeline_stops_for_a_correction(user, qtbot):
+    user.open("deliveries")
+    page = user.turn_to("Timeline")
+    before = user.document.scenario.beliefs["deliveries"].observations
+    user.click(page.play)
+    page.timer.setInterval(20)
+    page.entries.setFocus()
+    page.entries.setCurrentIndex(page.model.index(1, 0))
+    user.press("la")
+    qtbot.waitUntil(lambda: not page.timer.isActive())
+    glance_away()
+    user.keys("te<Return>")
+    assert before[1] != "late"
+    assert user.document.scenario.beliefs["deliveries"].observations == (before[0], "late", *before[2:])
+
+
+def test_the_manual_takes_the_keys_and_leaves_a_cell_open(user):
+    user.open("bet")
+    user.panel.variables.setFocus()
+    user.panel.variables.setCurrentCell(0, 1)
+    user.keys("2<F1>")
+    manual = user.window.commands.manual
+    assert manual.focusWidget() is manual.text
+    QTest.qWaitForWindowActive(manual)
+    QTest.keyClick(manual.windowHandle(), Qt.Key.Key_Escape)
+    user.activate()
+    user.keys("50<Return>")
+    assert not manual.isVisible() and next(iter(user.document.scenario.variables.values())) == 250

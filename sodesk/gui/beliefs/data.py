@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QFileDialog, QHeaderView, QLineEdit, QPlainTextEdit, QWidget
 
 from sodesk.files import labels
@@ -76,6 +77,7 @@ class DataDialog(Dialog):
     def _paste(self, text: str) -> None:
         """A long paste is counted without being shown in the box."""
         self.text.setPlainText(text[:20_000] * (len(text) <= 20_000))
+        self.text.moveCursor(QTextCursor.MoveOperation.End)
         self._take({"": Sheet.of_text("The text", "data", text)})
 
     def _browse(self) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from sodesk.analysis.history import history_of
 from sodesk.gui.beliefs.odds import OddsView, shown_analysis
 from sodesk.gui.document import Document
-from sodesk.gui.grid import wants_digit
+from sodesk.gui.grid import PatientDelegate, wants_digit
 from sodesk.gui.layout import button, column, row, text_label
 from sodesk.gui.pages import Page
 from sodesk.gui.widgets import Field, Slider, Toggle
@@ -95,6 +95,7 @@ class TimelinePage(Page):
 
         self.model, self.entries = _Entries(document), _EntryView()
         self.entries.setModel(self.model)
+        self.entries.setItemDelegate(PatientDelegate(self.entries))
         self.entries.setAccessibleName("Observations")
         self.entries.setTabKeyNavigation(False)
         self.entries.horizontalHeader().hide()
@@ -103,6 +104,7 @@ class TimelinePage(Page):
         self.entries.setFixedHeight(180)
         self.entries.selectionModel().currentRowChanged.connect(self._picked)
         self.delete = button("Delete this entry", lambda: self.model.correct(self._position - 1, ""))
+        self.delete.pressed.connect(self._pause)
         self.controls.setLayout(
             column(text_label("Double-click an entry to correct it", soft=True), self.entries, self.delete)
         )
@@ -133,12 +135,16 @@ class TimelinePage(Page):
         if self.timer.isActive():
             self._pause()
             return
+        self.play.setFocus()
         self.timer.start(450 if self._last <= 40 else 40)
         if self._position == self._last:
             self._go(0)
 
     def _advance(self) -> None:
-        """A long timeline speeds up as it goes, since each entry then changes less."""
+        """A long timeline speeds up as it goes, since each entry then changes less. It stops for one who is correcting it."""
+        if (focused := self.window().focusWidget()) and self.entries.isAncestorOf(focused):
+            self._pause()
+            return
         self._go(self._position + 1 + self._position // 40, self._last <= 40)
         if self._position == self._last:
             self._pause()

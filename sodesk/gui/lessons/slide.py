@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPalette, QResizeEvent
-from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QWidget
+from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QLineEdit, QWidget
 
 from sodesk.gui.layout import button, column, escaped, holding, row, text_label
 from sodesk.gui.notes import Notes
@@ -121,7 +121,10 @@ class Slide(QGraphicsView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key
-        if event.key() in (key.Key_Right, key.Key_Down, key.Key_Space, key.Key_PageDown):
+        is_typing = self._proxy.hasFocus() and isinstance(self._page.focusWidget(), QLineEdit)
+        if is_typing and event.key() in (key.Key_Space, key.Key_Left, key.Key_Right):
+            super().keyPressEvent(event)
+        elif event.key() in (key.Key_Right, key.Key_Down, key.Key_Space, key.Key_PageDown):
             self.go_on()
         elif event.key() in (key.Key_Left, key.Key_Up, key.Key_PageUp):
             self.go_back()
