@@ -1,10 +1,10 @@
 """What looks like a slip in a plan, though it is no fault."""
 
-import difflib
 from collections.abc import Iterator
 
 from sodesk.analysis import words
 from sodesk.scenario.cache import by_identity
+from sodesk.scenario.faults import nearest
 from sodesk.scenario.plans import CompiledPlan, World
 
 
@@ -25,23 +25,20 @@ def _oversights(world: World, labels: tuple[str, ...]) -> list[str]:
     for wanted, _ in domain.goals:
         used |= wanted
     found = [
-        f"nothing makes {words.named(name)} true{_nearest(name, world.names(made))}"
+        f"nothing makes {words.named(name)} true{_hint(name, world.names(made))}"
         for name in world.names(~made)
     ]
     found += [
         f"nothing depends on {words.named(name)}{hint}"
         for name in world.names(made & ~used)
-        if (hint := _nearest(name, world.names(made & used), 0.8))
+        if (hint := _hint(name, world.names(made & used), 0.8))
     ]
     return found + list(_never(world, labels))
 
 
-def _nearest(name: str, others: list[str], cutoff: float = 0.6) -> str:
-    by_case = {other.casefold(): other for other in others}
-    return "".join(
-        f"; did you mean {words.named(by_case[each])}?"
-        for each in difflib.get_close_matches(name.casefold(), by_case, 1, cutoff)
-    )
+def _hint(name: str, others: list[str], cutoff: float = 0.6) -> str:
+    meant = nearest(name, others, cutoff)
+    return "" if meant is None else f"; did you mean {words.named(meant)}?"
 
 
 def _never(world: World, labels: tuple[str, ...]) -> Iterator[str]:

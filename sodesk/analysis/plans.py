@@ -8,7 +8,6 @@ from sodesk.analysis import trees, words
 from sodesk.analysis.figures import Figures, once
 from sodesk.core import laws
 from sodesk.core.belief import Belief
-from sodesk.core.graph import Kind
 from sodesk.core.line import Line
 from sodesk.core.numbers import Estimate, Flags, Floats, Ints, estimates, tied
 from sodesk.core.parts import Spike
@@ -53,9 +52,7 @@ class PlanAnalysis:
 
     def chances(self, facts: list[int], policy: Ints) -> Floats:
         """That each set of facts holds at the end."""
-        problem, graph, world = self.problem, self.problem.graph, self.plan.world
-        shares = problem.odds[graph.row] * (graph.kind[graph.parent] != Kind.DECIDE)
-        shares[policy[graph.kind == Kind.DECIDE]] = 1
+        graph, world, shares = self.problem.graph, self.plan.world, self.problem.shares(policy)
         taken = graph.reach(shares)[graph.parent] * shares
         return np.array(
             [min(1, taken[stops_with(world, self.plan.tree.layout, wanted)].sum()) for wanted in facts],

@@ -11,7 +11,7 @@ from sodesk.analysis import words
 from sodesk.analysis.information import EVERYTHING, gain_of, most_to_pay, refined
 from sodesk.analysis.trees import TreeAnalysis
 from sodesk.core import testing
-from sodesk.core.numbers import Estimate, Floats, estimates, is_best
+from sodesk.core.numbers import Estimate, Floats, estimates, gain_over, is_best
 from sodesk.core.problem import Problem, after_sample
 from sodesk.core.progress import report
 from sodesk.scenario.cache import by_identity
@@ -156,15 +156,14 @@ def one_trial(analysis: TreeAnalysis, names: tuple[str, ...]) -> tuple[list[str]
     for name in names[:12]:
         belief, worlds = analysis.tree.beliefs[name], {name: np.eye(problem.beliefs[name].size)}
         best, kept = (problem.options_in(worlds, after_sample, choose_again=again) for again in (True, False))
-        chances = words.probabilities(belief.belief.mean)
+        chances, gains = words.probabilities(belief.belief.mean), gain_over(kept[-1], best[-1])
         for i, outcome in enumerate(belief.outcomes):
             winners = (
                 [analysis.labels[j] for j in np.flatnonzero(is_best(best[:-1, i]))]
                 if analysis.tree.decides
                 else ["–"]
             )
-            gain = best[-1, i] - kept[-1, i]
-            figures = analysis.sense * best[-1, i], gain if gain > 1e-13 * abs(kept[-1, i]) else 0
+            figures = analysis.sense * best[-1, i], gains[i]
             rows.append(
                 [
                     f"{name}: {outcome}" if len(names) > 1 else outcome,

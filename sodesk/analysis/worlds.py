@@ -80,7 +80,7 @@ class Contingencies:
         spot.state = -left or self._graph.root
         if parent:
             action, effect, _ = self.plan.history[done - 1]
-            spot.label = f"{action.name}: {effect.label}" if effect.label else action.name
+            spot.label = action.ending(effect)
         return self._arrive(spot)
 
     def sprout(self) -> tuple[Spot, Expand]:

@@ -15,7 +15,7 @@ from sodesk.core import calculus, laws, sampling
 from sodesk.core.belief import Belief
 from sodesk.core.graph import Kind
 from sodesk.core.line import Line, point
-from sodesk.core.numbers import Estimate, Floats, Ints, estimates, is_best, tied
+from sodesk.core.numbers import Estimate, Floats, Ints, estimates, gain_over, is_best, tied
 from sodesk.core.problem import Learn, Problem, after_sample, foreseeing_first, knowing_odds
 from sodesk.core.sampling import Worlds
 
@@ -27,7 +27,7 @@ def _regret(problem: Problem, worlds: Worlds, learn: Learn, *, shares: bool = Fa
     """In each world, the gain from choosing again; then, if asked, each option's share of being best."""
     best = problem.options_in(worlds, learn, choose_again=True)
     kept = problem.options_in(worlds, learn, choose_again=False)[-1]
-    gain = np.where(best[-1] - kept > 1e-13 * np.abs(kept), best[-1] - kept, 0.0)
+    gain = gain_over(kept, best[-1])
     if not shares:
         return gain[None]
     winners = is_best(best[:-1])
@@ -160,18 +160,12 @@ def foreseeing_fixed(
     graph, given = problem.graph, np.repeat(problem.odds[:, None], len(chances), axis=1)
     given[rows] = odds
     best, kept = graph.fold(given), graph.fold(given, problem.policy)[-1]
-    gains = np.where(best[-1] - kept > 1e-13 * np.abs(kept), best[-1] - kept, 0.0)
+    gains = gain_over(kept, best[-1])
     if constant:
-        return Estimate(
-            float(
-                (
-                    ~is_best(graph.options(best))[problem.leader]
-                    if graph.kind[-1] == Kind.DECIDE
-                    else gains > 0
-                )
-                @ chances
-            )
+        is_wrong = (
+            ~is_best(graph.options(best))[problem.leader] if graph.kind[-1] == Kind.DECIDE else gains > 0
         )
+        return Estimate(float(is_wrong @ chances))
     return Estimate(float(gains @ chances))
 
 

@@ -53,6 +53,17 @@ def mean_of(values: Floats, chances: Floats) -> float:
     return mean if abs(mean) > 1e-14 * np.abs(values) @ chances else 0.0
 
 
+def gain_over(kept: Floats, best: Floats) -> Floats:
+    """How much higher the second is, or 0 where that is only rounding."""
+    return np.where(best - kept > 1e-13 * np.abs(kept), best - kept, 0.0)
+
+
+def rounded(sums: Floats, sizes: Floats | float) -> Floats:
+    """Without the rounding errors that terms of these sizes leave."""
+    scale = 10.0 ** (12 - np.floor(np.log10(sizes)))
+    return np.asarray((sums * scale).round() / scale + 0.0)
+
+
 def subdivide(edges: Floats, pieces: Ints | int) -> Floats:
     """Cut each cell between `edges` into equal pieces, and return all the edges."""
     ranks = np.append(0, np.cumsum(np.broadcast_to(pieces, len(edges) - 1)))

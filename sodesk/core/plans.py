@@ -34,6 +34,9 @@ class Action(NamedTuple):
     effects: Sequence[Effect]
     """One for each of the belief's outcomes, or else just one."""
 
+    def ending(self, effect: Effect) -> str:
+        return f"{self.name}: {effect.label}" if effect.label else self.name
+
 
 class Moment(NamedTuple):
     """A node's key: a situation after so many actions and, for chance, the action that is under way."""

@@ -116,6 +116,13 @@ class Problem:
         """The root's option that today's policy takes."""
         return int(self.policy[-1] - self.graph.first[-2])
 
+    def shares(self, policy: Ints) -> Floats:
+        """By edge, the chance that it is taken from its state."""
+        graph = self.graph
+        shares = self.odds[graph.row] * (graph.kind[graph.parent] != Kind.DECIDE)
+        shares[policy[graph.kind == Kind.DECIDE]] = 1
+        return np.asarray(shares)
+
     def onward(self, children: Ints, rewards: Floats, seen: Mapping[str, Floats]) -> "Problem":
         """What remains in some states, under today's policy, for one who has seen these counts on the way."""
         graph = self.graph.rooted(children, rewards)

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from sodesk.core.graph import Kind
-from sodesk.core.numbers import TIE, Floats
+from sodesk.core.numbers import TIE, Floats, rounded
 from sodesk.core.problem import Problem
 
 _MOST_ENDS = 4000
@@ -15,9 +15,6 @@ class Profile(NamedTuple):
     ends: Floats
     """Rising."""
     chances: Floats
-
-    def cdf(self, x: Floats) -> Floats:
-        return np.append(0, np.cumsum(self.chances))[np.searchsorted(self.ends, x, side="right")]
 
 
 def _joined(parts: list[Floats]) -> Floats:
@@ -41,18 +38,14 @@ def _joined(parts: list[Floats]) -> Floats:
 
 
 def _tidy(table: Floats) -> Profile:
-    scale = 10.0 ** (12 - np.floor(np.log10(table[2].clip(1e-280)))).clip(0)
-    ends = (table[0] * scale).round() / scale + 0.0
-    distinct, which = np.unique(ends, return_inverse=True)
+    distinct, which = np.unique(rounded(table[0], table[2].clip(1e-280, 1e12)), return_inverse=True)
     return Profile(distinct, np.bincount(which, table[1]).astype(float))
 
 
 def profiles(problem: Problem, position: Floats) -> list[Profile]:
     """By root edge or, for a chance root, just one. `position` is what each edge adds."""
     graph = problem.graph
-    shares = problem.odds[graph.row] * (graph.kind[graph.parent] != Kind.DECIDE)
-    decisions = np.flatnonzero(graph.kind == Kind.DECIDE)
-    shares[problem.policy[decisions]] = 1
+    shares = problem.shares(problem.policy)
     root = graph.edges(graph.root)
     shares[root] = 1 if graph.kind[graph.root] == Kind.DECIDE else shares[root]
     with np.errstate(over="ignore"):

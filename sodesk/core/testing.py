@@ -9,7 +9,7 @@ import scipy
 
 from sodesk.core.graph import Kind
 from sodesk.core.information import all_counts
-from sodesk.core.numbers import Floats, TooBigError
+from sodesk.core.numbers import Floats, TooBigError, gain_over
 from sodesk.core.parts import Dirichlet, log_rising
 from sodesk.core.problem import Problem, after_sample
 from sodesk.core.progress import checkpoint
@@ -122,7 +122,7 @@ class Tester:
         best, kept = (
             problem.options_in(worlds, after_sample, choose_again=again)[-1] for again in (True, False)
         )
-        self._gains = np.split(np.where(best - kept > 1e-13 * np.abs(kept), best - kept, 0.0), cuts)
+        self._gains = np.split(gain_over(kept, best), cuts)
         self._odds = np.split(np.ascontiguousarray(belief.chance_of_next(counts).T), cuts, axis=1)
 
     @property

@@ -10,9 +10,10 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from sodesk.files import scenarios
 from sodesk.files.scenarios import Source
+from sodesk.gui.layout import escaped
 from sodesk.gui.widgets import typed_number
 from sodesk.scenario.check import fault_of
-from sodesk.scenario.edits import Edit, apply, rename_item
+from sodesk.scenario.edits import Edit, apply
 from sodesk.scenario.expressions import variables_of
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario, blank
@@ -26,7 +27,7 @@ class _Change(QUndoCommand):
     """The scenario before and after, each with the address at which the change can be seen."""
 
     def __init__(self, text: str, document: "Document", after: Scenario, address: str) -> None:
-        super().__init__(text.replace("&", "&&").replace("\n", " "))
+        super().__init__(escaped(text).replace("\n", " "))
         self._document = document
         self._before, self._after = (document.committed, document.view.selected), (after, address)
 
@@ -38,16 +39,7 @@ class _Change(QUndoCommand):
 
     def _move(self, start: tuple[Scenario, str], end: tuple[Scenario, str]) -> None:
         if start[1] and end[1] and not start[0].section_of(end[1]) and not end[0].section_of(start[1]):
-            view, (section, _, old) = self._document.view.renamed(start[1], end[1]), start[1].partition(".")
-            if view.pinned and view.pinned.section_of(start[1]) and not view.pinned.section_of(end[1]):
-                view = view.model_copy(
-                    update={
-                        "pinned": apply(
-                            view.pinned, rename_item(view.pinned, section, old, end[1].partition(".")[2])
-                        )
-                    }
-                )
-            self._document.view = view
+            self._document.view = self._document.view.renamed(start[1], end[1])
         self._document.show(*end)
 
 

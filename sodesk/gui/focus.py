@@ -64,10 +64,10 @@ def tab(window: QWidget, forward: bool) -> None:
 
     Qt also asks for this when it hides or disables what has the focus, which must not start typing in some field.
     """
-    stops, now = [*_stops(window)][:: 1 if forward else -1], window.focusWidget()
+    now = window.focusWidget()
     if now is not None and not (now.isVisible() and now.isEnabled()):
         rest(window)
-    elif stops:
+    elif stops := [*_stops(window)][:: 1 if forward else -1]:
         here = next((i for i, stop in enumerate(stops) if now is not None and stop.isAncestorOf(now)), -1)
         reason = Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason
         stops[(here + 1) % len(stops)].setFocus(reason)

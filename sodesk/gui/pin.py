@@ -25,21 +25,20 @@ class Pin(QObject):
                 self._twin.drawn.connect(self._show)
             self._shown = document.view
             self._twin.set(document.view.pinned, document.view)
-        self._show() if self._twin else None
+        self._show()
 
     def _show(self) -> None:
-        workspace, twin = self._stage.workspace, self._twin
-        is_on = twin is not None and self._stage.document.view.pinned is not None
-        is_there = twin is not None and is_on and twin.document.path == self._stage.document.path
-        ghosts = (
-            {canvas.accessibleName(): canvas.scene for canvas in twin.canvases()} if twin and is_there else {}
-        )
+        if (twin := self._twin) is None:
+            return
+        workspace, document = self._stage.workspace, self._stage.document
+        is_on = document.view.pinned is not None
+        is_there = is_on and twin.document.path == document.path
+        ghosts = {canvas.accessibleName(): canvas.scene for canvas in twin.canvases()} if is_there else {}
         for canvas in workspace.findChildren(Canvas):
             canvas.haunt(ghosts.get(canvas.accessibleName()))
-        workspace.pinned.setVisible(is_on and self._stage.document.section != "lessons")
-        text = (
+        workspace.pinned.setVisible(is_on and document.section != "lessons")
+        workspace.pinned.setText(
             compared(twin.workspace.verdict.text(), workspace.verdict.text())
-            if twin and is_there
+            if is_there
             else "This was not there when you pinned."
         )
-        workspace.pinned.setText(text)

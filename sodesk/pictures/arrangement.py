@@ -79,9 +79,8 @@ class Arrangement:
         ends = (text_width(value_text(self.spots[i]), PIXELS + 3) for i in leaves[:: 1 + len(leaves) // 40])
         self.margins = (1.25 * self.node_width(root) + 16, 18.0, max(ends) + 14, 4.0)
         groups: dict[tuple[int, int], list[int]] = {}
-        veils = [-1] * len(
-            self.spots
-        )  # the first hidden node on each path: a shared one may be reached in ways that are seen
+        # The first hidden node on each path: a shared one may be reached in ways that are seen.
+        veils = [-1] * len(self.spots)
         for i, spot in enumerate(self.spots):
             veils[i] = i if spot.hidden and veils[parents[i]] < 0 else veils[parents[i]]
             groups.setdefault((spot.group, veils[i]), []).append(i) if spot.group is not None else None

@@ -32,6 +32,7 @@ from sodesk.pictures.scene import (
     Label,
     Mark,
     Scene,
+    Table,
     rounded_range,
 )
 from sodesk.pictures.theme import Colour
@@ -121,7 +122,8 @@ def regions_over(
         x, y = np.linspace(0, 1, size), np.linspace(0, CORNERS[1, 1], size)
         inside, frame = shares_at(np.tile(x, size), np.repeat(y, size)), Frame.around([belief], True)
         odds, rows = np.where(inside >= 0, frame.probabilities(inside.T).T, -1), edges_of(y)
-    winners = winners_over(analysis, name, x, y, np.where(odds.min(axis=0) < 0, -1, shares @ odds))
+    real = np.where(odds.min(axis=0) < 0, -1, shares @ odds)
+    winners = winners_over(analysis, name, x, y, real)
     winner, chances = winners.winner, _chance_best(analysis, name)
     labels: list[Mark] = []
     for i in np.unique(winner[winner >= 0]).tolist():
@@ -147,13 +149,16 @@ def regions_over(
     if (winner == -1).mean() > 0.02:  # the regions share a tie, but each who ties is right
         right = words.share(Estimate(1.0) + information.chance_wrong(analysis.averaged, [name]) * -1)
     verdict = f"Choose {words.named(analysis.labels[today])}. If the real odds of {words.named(name)} were known, it would be right {right} of the time."
-    headings = [*analysis.tree.beliefs[name].outcomes, *analysis.labels]
-    rows_of = np.vstack([shares @ odds, analysis.sense * winners.worth.reshape(len(analysis.labels), -1)]).T[
-        odds.min(axis=0) >= 0
-    ]
+
+    def table() -> Table:
+        cells = np.vstack([real, analysis.sense * winners.worth.reshape(len(analysis.labels), -1)]).T
+        return [*analysis.tree.beliefs[name].outcomes, *analysis.labels], cells[
+            real.min(axis=0) >= 0
+        ].tolist()
+
     return replace(
         scene,
-        table=lambda: (headings, rows_of.tolist()),
+        table=table,
         marks=[Regions(edges_of(x), rows, winner, opacity=0.22), *marks, *labels],
     ), verdict
 

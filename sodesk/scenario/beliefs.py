@@ -37,6 +37,11 @@ class CompiledBelief:
     def entries(self) -> int:
         return int(self.entry[-1]) + 1 if len(self.entry) else 0
 
+    @property
+    def shape(self) -> tuple[str, tuple[str, ...], bool]:
+        """All that unfolding needs of it, which no observation changes: its name, its outcomes, and whether it learns."""
+        return self.name, self.outcomes, not self.prior.is_known
+
     def after(self, entries: int) -> "CompiledBelief":
         """With its first observations alone."""
         rows = slice(np.searchsorted(self.entry, entries))

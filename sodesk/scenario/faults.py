@@ -39,13 +39,20 @@ def quote(text: object) -> str:
     return f'"{whole}"' if len(whole) <= 60 else f'"{whole[:57]}..."'
 
 
+def nearest(name: str, known: Iterable[str], cutoff: float) -> str | None:
+    """The known name that is most like it, whatever their case, if any is like enough."""
+    by_case = {other.casefold(): other for other in known}
+    return next(
+        (by_case[each] for each in difflib.get_close_matches(name.casefold(), by_case, 1, cutoff)), None
+    )
+
+
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
     """Say that a name is not known, and which known one is nearest."""
     names = list(known)
-    by_case = {other.casefold(): other for other in names[:5000]}
     start = f"there is no {what} {quote(name)}"
-    if nearest := difflib.get_close_matches(name.casefold(), by_case, 1, 0.5):
-        return f"{start}; did you mean {quote(by_case[nearest[0]])}?"
+    if (meant := nearest(name, names[:5000], 0.5)) is not None:
+        return f"{start}; did you mean {quote(meant)}?"
     more = ", ..." if len(names) > 12 else ""
     return f"{start}; the choices are {', '.join(map(quote, names[:12]))}{more}" if names else start
 

@@ -141,7 +141,7 @@ def _compile(
 ) -> CompiledPlan:
     path, shapes = (
         ("plans", name),
-        tuple((belief.name, belief.outcomes, not belief.prior.is_known) for belief in beliefs),
+        tuple(belief.shape for belief in beliefs),
     )
     world = _world(
         path,

@@ -76,6 +76,11 @@ class Urn:
         )
         return np.asarray(shares / shares.sum())
 
+    @property
+    def _open_mean(self) -> Floats:
+        """With no outcome ruled out, since no weight may be 0."""
+        return np.where(self.mean == 0, _LEAST, self.mean)
+
     def _set(self, kind: str, numbers: object) -> list[Edit]:
         return [put((*self.path, key), numbers if key == kind else None) for key in PRIOR_KINDS[:3]]
 
@@ -126,7 +131,7 @@ class Urn:
         total = variables_of(self.scenario.variables).number(trials, self.path)
         if total <= 0:
             raise Fault(self.path, "the confidence must be above 0")
-        return self._set("prior", _tidy((self.mean + _LEAST * (self.mean == 0)) * total, 7))
+        return self._set("prior", _tidy(self._open_mean * total, 7))
 
     def say(self, outcome: int, low: Number, high: Number, percent: Number) -> list[Edit]:
         """The outcome's probability is between `low` and `high`, so many percent sure."""
@@ -143,7 +148,7 @@ class Urn:
         return self._set(
             "prior",
             _tidy(
-                with_share(self.mean + _LEAST * (self.mean == 0), outcome, own / (own + rest)) * (own + rest),
+                with_share(self._open_mean, outcome, own / (own + rest)) * (own + rest),
                 6,
             ),
         )

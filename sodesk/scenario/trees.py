@@ -151,7 +151,7 @@ def compile_tree(scenario: models.Scenario, name: str) -> CompiledTree:
     utility = None if model.utility is None else named_utility(scenario, model.utility, (*path, "utility"))
     drawn = beliefs_drawn(model)
     beliefs = tuple(compile_belief(scenario, belief) for belief in scenario.beliefs if belief in drawn)
-    shapes = tuple((belief.name, belief.outcomes, not belief.prior.is_known) for belief in beliefs)
+    shapes = tuple(belief.shape for belief in beliefs)
     variables = variables_of(scenario.variables)
     return _with_beliefs(name, model, _layout(name, model, variables, shapes, utility), beliefs, variables)
 

@@ -7,6 +7,7 @@ from pydantic import (
     StrictStr,
 )
 
+from sodesk.scenario.edits import apply, rename_item
 from sodesk.scenario.models import (
     Model,
     Scenario,
@@ -46,7 +47,7 @@ class ViewState(Model):
         return self.model_copy(update={"items": {**self.items, self.selected: kept}})
 
     def renamed(self, old: str, new: str) -> "ViewState":
-        """An item's settings follow it to its new address, and so do those that name it."""
+        """An item's settings follow it to its new address, and so do those that name it, and its pinned copy."""
         (section, _, was), now = old.partition("."), new.partition(".")[2]
 
         def followed(settings: dict[str, Any]) -> dict[str, Any]:
@@ -54,7 +55,10 @@ class ViewState(Model):
             return {**settings, **dict.fromkeys(naming, now)}
 
         items = {new if at == old else at: followed(each) for at, each in self.items.items() if at != new}
-        return self.model_copy(update={"items": items})
+        pinned = self.pinned
+        if pinned and pinned.section_of(old) and not pinned.section_of(new):
+            pinned = apply(pinned, rename_item(pinned, section, was, now))
+        return self.model_copy(update={"items": items, "pinned": pinned})
 
     def only(self, scenario: Scenario) -> "ViewState":
         """Without the settings of items that are gone."""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sodesk.core.numbers import Flags, Floats, Ints
+from sodesk.core.numbers import Flags, Floats, Ints, rounded
 from sodesk.core.utility import Cliff, Standing, Threshold
 
 
@@ -73,9 +73,7 @@ class Rules:
         if not self._adds:
             return positions
         size, largest = self.size(self.trials), float(np.abs(positions).max(initial=0))
-        sizes = size + (largest if largest < 10 * size else np.abs(positions).clip(1e-280))
-        scale = 10.0 ** (12 - np.floor(np.log10(sizes)))
-        return np.asarray((positions * scale).round() / scale + 0.0)
+        return rounded(positions, size + (largest if largest < 10 * size else np.abs(positions).clip(1e-280)))
 
     def merged(self) -> tuple["Rules", Floats]:
         """With outcomes that act alike as one, those that go on first; and which outcomes each one stands for."""

@@ -58,7 +58,7 @@ class WatchingPage(Page):
         actions = plan.world.domain.possible(plan.watched[-1][2] if plan.watched else plan.world.start)
         return [
             (
-                ": ".join(filter(None, (action.name, effect.label))),
+                action.ending(effect),
                 partial(
                     document.edit,
                     "watch an action",
@@ -74,7 +74,7 @@ class WatchingPage(Page):
 
     def draw(self, glide: bool) -> None:
         plan = compile_plan(self.document.scenario, self.document.name)
-        steps = [": ".join(filter(None, (action.name, effect.label))) for action, effect, _ in plan.watched]
+        steps = [action.ending(effect) for action, effect, _ in plan.watched]
         self.seen.setText(
             f"Watched: {' → '.join(steps)}"
             if steps
