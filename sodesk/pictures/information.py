@@ -226,7 +226,7 @@ def testing_scene(subject: str, found: Testing) -> Scene:
     marks: list[Mark] = [
         Area([x.low, x.high, x.high, x.low], [0, 0, found.cost, found.cost], "fault", 0.08, key="cost"),
         Curve([x.low, x.high], [found.cost] * 2, "fault", 2.5, key="cost"),
-        Label(x.high, found.cost, "its cost", "fault", (1, 1), (0, -3), bold=True, key="cost"),
+        Label(x.low, found.cost, "its cost", "fault", (0, 1), (10, -5), bold=True, key="cost"),
     ]
     for name, heights, colour, style in (
         ("looking ahead", found.break_even, "accent", SOLID),

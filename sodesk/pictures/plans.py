@@ -49,7 +49,7 @@ def guess_scenes(subject: str, guess: Guess) -> tuple[Scene, Scene]:
                 (0, 0.5),
                 (9, 0),
                 bold=True,
-                width=170,
+                width=240,
                 key=label,
             ),
         ]

@@ -105,6 +105,8 @@ class RowTitle(Mark):
 
     def paint(self, ink: Ink) -> None:
         top, area = ink.at(0, self.y).y() - 18, ink.area
+        if top + 14 > area.bottom():  # scrolled onto the axis
+            return
         note = ink.text(
             QPointF(area.right() - 10, top), self.note, "ink", (1, 0), 12, self.bold, area.width() * 0.66
         )
