@@ -10,7 +10,7 @@ from sodesk.gui.trees.information import Subject, selected_analysis
 from sodesk.gui.widgets import Count
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.canvas import Canvas
-from sodesk.pictures.information import purchase_scene, testing_scene
+from sodesk.pictures.samples import purchase_scene, testing_scene
 from sodesk.pictures.scene import Scene
 from sodesk.scenario.edits import Edit, check_new_name, put
 from sodesk.scenario.faults import Fault, unknown
