@@ -2,18 +2,18 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from typing import TypeVar
 
 import numpy as np
-import scipy
 
 from sodesk.analysis import words
 from sodesk.analysis.figures import NoFigure
 from sodesk.analysis.preference import Winners
-from sodesk.analysis.trees import TreeAnalysis
+from sodesk.analysis.prices import Figure, information_price, rough_problem
+from sodesk.analysis.trees import TreeAnalysis, gain_of
 from sodesk.core import information
 from sodesk.core.graph import Kind
 from sodesk.core.numbers import TIE, Estimate, Floats, Ints
@@ -21,15 +21,11 @@ from sodesk.core.problem import Problem, knowing_odds
 from sodesk.core.progress import report
 from sodesk.scenario import events
 from sodesk.scenario.cache import by_identity
-from sodesk.scenario.faults import Fault
 from sodesk.scenario.trees import CompiledTree
 
 T = TypeVar("T")
 EVERYTHING = "everything"
 _MOST_SUBJECTS = 40
-Figure = Callable[[Problem], Estimate]
-
-_rough = by_identity(8)(lambda problem: replace(problem, rough=True))
 
 
 def refined(
@@ -41,7 +37,7 @@ def refined(
     """First each figure roughly, and then in full the sampled ones that matter. What is known so far is reported on the way."""
     found: list[Estimate | None] = [None] * len(figures)
     told = time.monotonic()
-    for turn, own in enumerate((_rough(problem), problem)):
+    for turn, own in enumerate((rough_problem(problem), problem)):
         for i, figure in enumerate(figures):
             if (known := found[i]) is None or (known.sampled and matters(i)):
                 is_due = time.monotonic() > told + 0.3 or (turn and not i)
@@ -51,16 +47,6 @@ def refined(
                 )
                 found[i], told = figure(own), time.monotonic() if is_due else told
     return present(found)
-
-
-@by_identity(1024)
-def gain_of(problem: Problem, names: tuple[str, ...], trials: int | None = None) -> Estimate:
-    """From so many trials of each of the beliefs, or from their real odds."""
-    return (
-        information.perfect(problem, names).gain
-        if trials is None
-        else information.of_sample(problem, names, trials)
-    )
 
 
 _chance_wrong = by_identity(256)(information.chance_wrong)
@@ -85,32 +71,7 @@ def subjects_of(analysis: TreeAnalysis) -> dict[str, tuple[str, ...]]:
     )  # the first is shown unasked
 
 
-def most_to_pay(tree: CompiledTree, gain: Figure, rough: bool = False) -> Estimate | None:
-    """The price, taken from the start, at which one is as well off with the information as without it."""
-    layout, today = tree.layout, tree.problem.value
-    free = gain(_rough(tree.problem) if rough else tree.problem)
-    if layout.utility is None or not free.value:
-        return free
-    if layout.utility.cliff.follows_last:
-        return None
-
-    def surplus(price: float) -> float:
-        try:
-            problem = replace(tree, layout=replace(layout, start=layout.start - price)).problem
-        except Fault:  # the utility is not finite there
-            return -1e6 * free.value
-        return problem.value + gain(replace(problem, rough=rough)).value - today
-
-    ends = layout.unfolded.position[layout.unfolded.graph.child == 0]
-    if (
-        high := next(
-            (price for price in np.ptp(ends) * np.array([0.03, 0.3, 1, 10]) if surplus(price) < 0), None
-        )
-    ) is None:
-        return None
-    finest, rtol = np.diff(np.unique(ends)).min(initial=high), max(1e-9, free.error / free.value / 4)
-    price = float(scipy.optimize.brentq(surplus, 0, high, xtol=1e-12 * finest, rtol=rtol, maxiter=1000))
-    return replace(free, value=price, error=1.5 * price * free.error / free.value)
+most_to_pay = information_price
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """What should I choose? Is it worth finding out first?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 import numpy as np
 
-from sodesk.analysis import words
+from sodesk.analysis import prices, words
 from sodesk.analysis.figures import Figures, NoFigure, once
 from sodesk.analysis.flipped import flipped
 from sodesk.analysis.policy import policy_lines, policy_sentence
@@ -20,6 +20,20 @@ from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees import CompiledTree, compile_tree
 
 
+@by_identity(1024)
+def gain_of(problem: Problem, names: tuple[str, ...], trials: int | None = None) -> Estimate:
+    """From so many trials of each of the beliefs, or from their real odds."""
+    if trials is None:
+        return information.perfect(problem, names).gain
+    return information.of_sample(problem, names, trials)
+
+
+def _priced(price: Estimate | None) -> Estimate:
+    if price is None:
+        raise NoFigure("paying does no harm under this utility, so information has no price")
+    return price
+
+
 class TreeAnalysis:
     def __init__(self, tree: CompiledTree) -> None:
         self.tree, self.labels, self.sense = tree, tree.labels, tree.layout.sense
@@ -29,6 +43,7 @@ class TreeAnalysis:
         }
         """What one could find out about: each belief, and each study."""
         self._gains: dict[tuple[tuple[str, ...], int | None], Estimate] = {}
+        self._prices: dict[tuple[tuple[str, ...], int | None], Estimate | None] = {}
 
     @property
     def value(self) -> float:
@@ -76,15 +91,49 @@ class TreeAnalysis:
         if trials is None and names == problem.uncertain(problem.beliefs):
             return self.evpi
         if (names, trials) not in self._gains:
-            self._gains[names, trials] = (
-                information.perfect(problem, names).gain
-                if trials is None
-                else information.of_sample(problem, names, trials)
-            )
+            self._gains[names, trials] = gain_of(problem, names, trials)
         return self._gains[names, trials]
 
     def clairvoyance(self, belief: str) -> Estimate:
         return information.clairvoyance(self.averaged, belief)
+
+    def price(self, beliefs: Iterable[str], trials: int | None = None) -> Estimate | None:
+        """The most to pay for so many trials of each of the beliefs, or for their real odds."""
+        problem = self.averaged
+        names = problem.uncertain(beliefs)
+
+        def gain(paid: Problem) -> Estimate:
+            if paid is problem and trials is None and names == problem.uncertain(problem.beliefs):
+                return self.evpi
+            return gain_of(paid, names, trials)
+
+        if (names, trials) not in self._prices:
+            self._prices[names, trials] = prices.information_price(self.tree, gain)
+        return self._prices[names, trials]
+
+    def clairvoyance_price(self, belief: str) -> Estimate | None:
+        _ = self.averaged
+        return prices.information_price(self.tree, partial(information.clairvoyance, name=belief))
+
+    @once
+    def test_prices(self) -> dict[str, Estimate]:
+        """By label, the most to pay for each test that the root offers."""
+        found = {self.labels[i]: prices.option_price(self.tree, i) for i in prices.offered_tests(self.tree)}
+        return {label: price for label, price in found.items() if price is not None}
+
+    @property
+    def certainty_equivalent(self) -> Estimate:
+        equivalent = prices.certainty_equivalent(self.tree, self.value)
+        if equivalent is None:
+            raise NoFigure("under this utility no one sure sum is as good, so it has no certainty equivalent")
+        return Estimate(equivalent)
+
+    def _equivalents(self, worths: Sequence[float]) -> list[float] | None:
+        """The certainty equivalents of some expected utilities, if there is a utility and each has one."""
+        if self.tree.layout.utility is None:
+            return None
+        found = [prices.certainty_equivalent(self.tree, worth) for worth in worths]
+        return None if None in found else [each for each in found if each is not None]
 
     @once
     def curves(self) -> list[Line]:
@@ -127,48 +176,95 @@ class TreeAnalysis:
             "evppi": {name: partial(self.gain, name) for name in self.subjects},
             "evsi": {name: {str(n): partial(self.gain, name, n) for n in trials} for name in self.subjects},
             "clairvoyance": {name: partial(self.clairvoyance, name) for name in self.tree.beliefs},
+            "certainty_equivalent": lambda: self.certainty_equivalent,
+            "price": {
+                "evpi": lambda: _priced(self.price(self.tree.beliefs)),
+                "clairvoyance": {
+                    name: lambda name=name: _priced(self.clairvoyance_price(name))
+                    for name in self.tree.beliefs
+                },
+                "test": lambda: dict(self.test_prices),
+            },
         }
+
+    def _shown(self, worths: Sequence[float]) -> tuple[list[str], str]:
+        """Some worths as texts, in the units of the values where that can be; and the words that say what they are."""
+        layout = self.tree.layout
+        equivalents = self._equivalents(worths)
+        shown = equivalents or worths
+        texts = words.numbers(shown) if len(shown) > 1 else [words.number(shown[0])]
+        if layout.utility is None:
+            return texts, " (lower is better)" if self.sense < 0 and len(worths) > 1 else ""
+        if equivalents is None:
+            return texts, " in utility"
+        unit = "certainty equivalents" if len(worths) > 1 else "certainty equivalent"
+        if layout.start and not layout.utility.cliff.follows_last:
+            unit += f", on top of the start of {words.number(layout.start)}"
+        return texts, f" ({unit})"
 
     def choice(self) -> str:
         """The verdict's first sentence, which needs only the fold."""
-        best, unit = self.best, " in utility" if self.tree.model.utility else ""
         if not self.tree.decides:
+            (worth,), unit = self._shown([self.value])
             lines = policy_lines(flipped(self.tree).sprout, 20) if self.tree.layout.hides else []
-            return f"Chance moves first. The tree is worth {words.number(self.value)}{unit}{f': {policy_sentence(lines)}' * bool(lines)}."
+            policy = f": {policy_sentence(lines)}" if lines else ""
+            return f"Chance moves first. The tree is worth {worth}{unit}{policy}."
+        best = self.best
         choose = f"Choose {words.listed(map(words.named, best), 'or')}"
         others = [
             i for i in np.argsort(-self.sense * self.options, kind="stable") if self.labels[i] not in best
         ]
         if not others:
+            (worth,), unit = self._shown([self.value])
             choose = f"All {len(best)} options tie" if len(best) > 1 else choose
-            return f"{choose}: worth {words.number(self.value)}{unit}."
-        first, second = words.numbers([self.value, self.options[others[0]]])
-        lower = " (lower is better)" if self.sense < 0 else unit
-        return f"{choose}: {first} against {second} for {words.named(self.labels[others[0]])}{lower}."
+            return f"{choose}: worth {worth}{unit}."
+        (first, second), unit = self._shown([self.value, self.options[others[0]]])
+        return f"{choose}: {first} against {second} for {words.named(self.labels[others[0]])}{unit}."
+
+    def evpi_text(self) -> str:
+        return prices.price_text(self.tree, self.evpi, self.price(self.tree.beliefs))
 
     def verdict(self) -> str:
-        if not self.is_uncertain:
-            return self.choice()
-        return f"{self.choice()} Knowing the real odds is worth {words.figure(self.evpi)}{' in utility' * bool(self.tree.layout.utility)}."
+        sentences = [self.choice()]
+        for label, price in self.test_prices.items():
+            if price.value:
+                sentences.append(f"{words.named(label)} is worth paying up to {words.figure(price)} for.")
+            else:
+                sentences.append(f"{words.named(label)} is not worth paying for.")
+        if self.is_uncertain:
+            sentences.append(f"Knowing the real odds is worth {self.evpi_text()}.")
+        return " ".join(sentences)
+
+    def _option_lines(self) -> list[str]:
+        texts = words.numbers(self.options)
+        if equivalents := self._equivalents(self.options.tolist()):
+            texts = [
+                f"{sure} for certain ({utility} in utility)"
+                for sure, utility in zip(words.numbers(equivalents), texts, strict=True)
+            ]
+        elif self.tree.layout.utility:
+            texts = [f"{text} in utility" for text in texts]
+        if self.is_uncertain and self.tree.decides:
+            shares = words.percents(self.chance_best)
+            texts = [f"{text}, really best {share}" for text, share in zip(texts, shares, strict=True)]
+        return [f"{label}: {text}" for label, text in zip(self.labels, texts, strict=True)]
+
+    def _information_line(self, subject: str, trials: tuple[int, ...]) -> str:
+        def worth(size: int | None) -> str:
+            price = self.price(self.subjects[subject], size)
+            return prices.price_text(self.tree, self.gain(subject, size), price)
+
+        parts = [f"its real odds {worth(None)}"]
+        parts += [f"{words.counted(size, 'more trial')} {worth(size)}" for size in trials]
+        if subject in self.tree.beliefs:
+            text = prices.price_text(self.tree, self.clairvoyance(subject), self.clairvoyance_price(subject))
+            parts.append(f"its first draw {text}")
+        return f"Worth of finding out about {subject}: {'; '.join(parts)}"
 
     def details(self, trials: tuple[int, ...]) -> list[str]:
-        lines = [
-            f"{label}: {text}" for label, text in zip(self.labels, words.numbers(self.options), strict=True)
-        ]
-        if self.is_uncertain and self.tree.decides:
-            lines = [
-                f"{line}, really best {share}"
-                for line, share in zip(lines, words.percents(self.chance_best), strict=True)
-            ]
-        for name in self.subjects if self.tree.averages else ():
-            parts = [f"its real odds {words.figure(self.gain(name))}"]
-            parts += [f"{words.counted(n, 'more trial')} {words.figure(self.gain(name, n))}" for n in trials]
-            parts += (
-                [f"its first draw {words.figure(self.clairvoyance(name))}"]
-                if name in self.tree.beliefs
-                else []
-            )
-            lines.append(f"Worth of finding out about {name}: {'; '.join(parts)}")
+        lines = self._option_lines()
+        if self.tree.averages:
+            lines += [self._information_line(subject, trials) for subject in self.subjects]
         return lines
 
 
