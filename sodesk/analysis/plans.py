@@ -6,25 +6,20 @@ import numpy as np
 
 from sodesk.analysis import trees, words
 from sodesk.analysis.figures import Figures, once
-from sodesk.core import laws
+from sodesk.analysis.recognition import guess
+from sodesk.core import laws, limits
 from sodesk.core.belief import Belief
 from sodesk.core.line import Line
-from sodesk.core.numbers import Estimate, Flags, Floats, Ints, estimates, tied
+from sodesk.core.numbers import Estimate, Floats, Ints, TooBigError, estimates, tied
 from sodesk.core.parts import Spike
 from sodesk.core.plans import STOP
 from sodesk.core.problem import Problem
 from sodesk.scenario.cache import by_identity
 from sodesk.scenario.models import Scenario
-from sodesk.scenario.plans import CompiledPlan, World, compile_plan
-from sodesk.scenario.trees import Layout
+from sodesk.scenario.plans import CompiledPlan, ReportedTree, compile_plan, stops_with
 
-
-@by_identity(64)
-def stops_with(world: World, layout: Layout, wanted: int) -> Flags:
-    """By edge: it stops where these facts hold."""
-    graph = layout.unfolded.graph
-    holds = np.array([world.domain.holds(key.situation, wanted) for key in layout.nodes])
-    return np.asarray((graph.child == 0) & holds[graph.source[graph.parent]])
+_LOOK_BEYOND_STATES = 15_000
+"""Longer horizons are tried until they have this many states in all, which takes a few tenths of a second."""
 
 
 class PlanAnalysis:
@@ -39,13 +34,9 @@ class PlanAnalysis:
     def problem(self) -> Problem:
         return self.plan.tree.problem
 
-    @once
+    @property
     def policy(self) -> Ints:
-        """The best, but for an action that has been started: that is now a premise."""
-        policy, started = self.problem.policy.copy(), self.plan.model.started
-        if started:
-            policy[-1] = self.problem.graph.first[-2] + self.tree.labels.index(started.action)
-        return policy
+        return self.problem.policy
 
     def goal_chances(self, policy: Ints) -> Floats:
         return self.chances([wanted for wanted, _ in self.plan.world.domain.goals], policy)
@@ -69,18 +60,20 @@ class PlanAnalysis:
         graph = replace(
             problem.graph, reward=stops_with(self.plan.world, self.plan.tree.layout, wanted) * 1.0
         )
-        whole = Problem(graph, problem.fixed, problem.beliefs, (problem.odds, self.policy))
+        whole = replace(problem, graph=graph, kept=(problem.odds, self.policy))
         return laws.option_lines(whole.onward(np.array([graph.root]), np.zeros(1), {}), choose_again=False)[0]
 
     @once
     def first_order(self) -> Problem:
         """As a planner sees it who takes the odds as known, and so learns nothing from what happens."""
-        return replace(
-            self.problem,
-            beliefs={
-                name: Belief.of([Spike(each.mean)], each.size) for name, each in self.problem.beliefs.items()
-            },
-        )
+        tree = self.plan.tree
+        known = {
+            name: Belief.of([Spike(each.belief.mean)], each.belief.size)
+            for name, each in tree.beliefs.items()
+        }
+        if isinstance(tree, ReportedTree):
+            return tree.given_reports(known)
+        return replace(self.problem, beliefs=known)
 
     def first_order_verdict(self) -> str:
         best, naive = self.problem.value, self.first_order
@@ -90,53 +83,96 @@ class PlanAnalysis:
             return f"Taking the odds as known leads to as good a plan here. It promises {promised}, and is really worth {gets}."
         return f"The first-order plan promises {promised} and is really worth {gets}. Learning as you go is worth {ours}, so ignoring that costs {words.number(best - really)}."
 
+    @property
+    def is_watching(self) -> bool:
+        """Another agent has been watched, and there are goals to tell apart."""
+        return bool(self.plan.model.watched and self.goal_labels)
+
     def figures(self, trials: tuple[int, ...]) -> Figures:
-        return {
+        figures: Figures = {
             "value": lambda: Estimate(self.tree.value),
-            "goals": lambda: dict(
-                zip(self.goal_labels, estimates(self.goal_chances(self.problem.policy)), strict=True)
-            ),
+            "goals": lambda: dict(zip(self.goal_labels, estimates(self.goals), strict=True)),
             "best": lambda: self.tree.best,
             "options": lambda: dict(zip(self.tree.labels, estimates(self.tree.options), strict=True)),
         }
+        if self.is_watching:
+            figures["watched"] = lambda: guess(self.plan).figures()
+        return figures
 
-    def verdict(self) -> str:
-        started, best = self.plan.model.started, self.tree.best
-        worth = words.number(self.tree.options[self.policy[-1] - self.problem.graph.first[-2]])
-        if best[0] == STOP and not started:
-            held = [
-                words.named(label)
-                for label, chance in zip(self.goal_labels, self.goals, strict=True)
-                if chance
-            ]
-            why = (
-                "No more actions are allowed"
-                if len(self.plan.history) == self.plan.world.horizon
-                else "No action is worth more than it costs"
-                if len(self.tree.labels) > 1
-                else "No action can be taken"
+    @once
+    def _horizon_worth_acting(self) -> tuple[int, trees.TreeAnalysis] | None:
+        """A longer horizon under which stopping now is not the best, with the plan under it, if one is found."""
+        horizon = self.plan.world.horizon
+        states = len(self.problem.graph.kind)
+        while states < _LOOK_BEYOND_STATES and horizon < limits.HORIZON:
+            horizon = min(limits.HORIZON, horizon + 1 + (horizon - len(self.plan.history)) // 6)
+            try:
+                longer = trees.TreeAnalysis(self.plan.tree_with_horizon(horizon))
+                if STOP not in longer.best:
+                    return horizon, longer
+            except TooBigError:
+                break
+            states += len(longer.tree.problem.graph.kind)
+        return None
+
+    def _advice_to_stop(self) -> str:
+        world = self.plan.world
+        collected = words.number(self.tree.value)
+        held = [
+            words.named(label) for label, chance in zip(self.goal_labels, self.goals, strict=True) if chance
+        ]
+        if held:
+            collected += f" for {words.listed(held)}"
+        stop = f"Stop, and collect {collected}."
+        if not world.domain.possible(self.plan.situation):
+            return f"{stop} No action can be taken."
+        if not world.domain.can_gain(self.plan.situation):
+            return f"{stop} No action is worth more than it costs."
+        limit = f"the horizon of {words.counted(world.horizon, 'action')}"
+        if self._horizon_worth_acting:
+            horizon, longer = self._horizon_worth_acting
+            return (
+                f"Stop only if {limit} is a real limit: that collects {collected}. "
+                f"With a horizon of {horizon:,}, {words.named(longer.best[0])} is worth {words.number(longer.value)}."
             )
-            return f"Stop, and collect {worth}{f' for {words.listed(held)}' * bool(held)}. {why}."
-        opening = (
-            f"{words.named(started.action)} is under way"
-            if started
-            else f"Next, {words.listed(map(words.named, best), 'or')}"
-        )
+        if len(self.plan.history) == world.horizon:
+            return f"{stop} No more actions are allowed."
+        return f"{stop} Within {limit}, none is worth more than it costs."
+
+    def advice(self) -> str:
+        """What to do next, on one's own account."""
+        started = self.plan.model.started
+        best = [words.named(label) for label in self.tree.best]
+        if started:
+            opening = f"{best[0]} is under way"
+        elif self.tree.best[0] == STOP:
+            return self._advice_to_stop()
+        else:
+            opening = f"Next, {words.listed(best, 'or')}"
+        advice = f"{opening}: worth {words.number(self.tree.value)}."
         chances = [
             f"{words.named(label)} {words.percent(chance)}"
             for label, chance in zip(self.goal_labels, self.goals, strict=True)
         ]
-        return (
-            f"{opening}: worth {worth}."
-            + f" The plan reaches {words.listed(chances)} of the time." * bool(chances)
-        )
+        if not chances:
+            return advice
+        # Moves that tie in worth can differ in the goals that they reach.
+        plan = "The plan" if len(best) == 1 else f"The plan that begins with {best[0]}"
+        return f"{advice} {plan} reaches {words.listed(chances)} of the time."
+
+    def verdict(self) -> str:
+        return guess(self.plan).verdict() if self.is_watching else self.advice()
 
     def details(self, trials: tuple[int, ...]) -> list[str]:
-        lines = [
-            f"{label}: {text}"
-            for label, text in zip(self.tree.labels, words.numbers(self.tree.options), strict=True)
-        ]
-        return lines + [self.first_order_verdict()] * self.tree.is_uncertain
+        lines = []
+        if self.is_watching:
+            lines += guess(self.plan).details()
+            lines.append(f"If you act yourself, with all the goals as your own: {self.advice()}")
+        worths = words.numbers(self.tree.options)
+        lines += [f"{label}: {worth}" for label, worth in zip(self.tree.labels, worths, strict=True)]
+        if self.tree.is_uncertain:
+            lines.append(self.first_order_verdict())
+        return lines
 
 
 analysis_of = by_identity(8)(PlanAnalysis)

@@ -6,13 +6,12 @@ import numpy as np
 import scipy
 
 from sodesk.analysis import words
-from sodesk.analysis.figures import NoFigure
-from sodesk.analysis.plans import stops_with
+from sodesk.analysis.figures import Figures, NoFigure
 from sodesk.core.belief import Belief
-from sodesk.core.numbers import Floats, is_best
+from sodesk.core.numbers import Floats, estimates, is_best
 from sodesk.core.problem import Problem
 from sodesk.scenario.cache import by_identity
-from sodesk.scenario.plans import CompiledPlan, World
+from sodesk.scenario.plans import CompiledPlan, World, stops_with
 from sodesk.scenario.trees import Layout
 
 
@@ -36,6 +35,20 @@ class Guess:
             else "Before any action, all goals are equally likely."
         )
         return f"{guess} Expect {actions} next ({words.percent(self.next.max())})."
+
+    def details(self) -> list[str]:
+        goals = zip(self.goals, self.chances[-1].tolist(), strict=True)
+        actions = zip(self.actions, self.next.tolist(), strict=True)
+        return [
+            *(f"Its goal is {label}: {words.percent(chance)}" for label, chance in goals),
+            *(f"Its next action is {label}: {words.percent(chance)}" for label, chance in actions),
+        ]
+
+    def figures(self) -> Figures:
+        return {
+            "goals": dict(zip(self.goals, estimates(self.chances[-1]), strict=True)),
+            "next": dict(zip(self.actions, estimates(self.next), strict=True)),
+        }
 
 
 @by_identity(2)

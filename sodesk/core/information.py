@@ -150,7 +150,8 @@ def clairvoyance(problem: Problem, name: str, *, constant: bool = False) -> Esti
         if constant
         else _regret(problem, worlds, foreseeing_first)[0]
     )
-    return Estimate(float(gains @ belief.mean))
+    first_draw = problem.odds[problem.graph.draws[name].rows][: belief.size]
+    return Estimate(float(gains @ first_draw) if len(first_draw) else 0.0)
 
 
 def foreseeing_fixed(

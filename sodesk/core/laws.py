@@ -14,6 +14,7 @@ from sodesk.core import calculus, sampling
 from sodesk.core.graph import Kind
 from sodesk.core.line import Line, Table, point
 from sodesk.core.numbers import Floats
+from sodesk.core.partial_draw import PartialDrawProblem
 from sodesk.core.problem import Problem, knowing_odds
 
 _MOST_BELIEFS = 4
@@ -96,6 +97,10 @@ def option_forms(problem: Problem, revealed: Sequence[str], *, choose_again: boo
     """Each option's value as a form in the revealed beliefs' real odds, where it has one."""
     graph = problem.graph
     if graph.fog and choose_again:  # a choice then depends on what lies behind it too
+        return [None] * len(problem.options)
+    if (
+        isinstance(problem, PartialDrawProblem) and problem.drawn in revealed
+    ):  # p[o] / p(S) is not linear in p
         return [None] * len(problem.options)
     owner: list[str | None] = [None] * graph.rows
     for name in revealed:

@@ -80,25 +80,39 @@ class Domain:
             if facts & each.needs == each.needs and not facts & each.unless
         ]
 
-    def nodes(self, start: int, horizon: int) -> dict[Moment, Node]:
-        """Each before those that follow it. Stopping comes first, so that it wins a tie."""
+    def can_gain(self, situation: int) -> bool:
+        """False if no sequence of actions, however long, could do better than stopping here."""
+        if any(effect.value > action.cost for action in self.actions.values() for effect in action.effects):
+            return True
+        return any(value < 0 if self.holds(situation, wanted) else value > 0 for wanted, value in self.goals)
+
+    def nodes(self, start: int, horizon: int, started: str | None = None) -> dict[Moment, Node]:
+        """Each before those that follow it. Stopping comes first, so that it wins a tie.
+
+        An action that has been `started` is the only first move.
+        """
         nodes, level = dict[Moment, Node](), {start: None}
         for step in range(horizon + 1):
             checkpoint()
             following: dict[int, None] = {}
             for situation in level:
-                nodes.update(
-                    self._nodes_at(
-                        step, situation, self.possible(situation) if step < horizon else [], following
-                    )
-                )
+                if started and step == 0:
+                    nodes.update(self._nodes_at(0, start, [self.actions[started]], following, may_stop=False))
+                else:
+                    actions = self.possible(situation) if step < horizon else []
+                    nodes.update(self._nodes_at(step, situation, actions, following))
                 if len(nodes) + len(following) > limits.STATES:
                     raise HorizonError(step)
             level = following
         return nodes
 
     def _nodes_at(
-        self, step: int, situation: int, actions: list[Action], following: dict[int, None]
+        self,
+        step: int,
+        situation: int,
+        actions: list[Action],
+        following: dict[int, None],
+        may_stop: bool = True,
     ) -> Iterator[tuple[Moment, Node]]:
         def after(effect: Effect) -> Moment:
             following[reached := effect.on(situation)] = None
@@ -108,28 +122,25 @@ class Domain:
             Moment(step, situation, each.name) if each.belief else after(each.effects[0]) for each in actions
         ]
         values = [-each.cost + (0 if each.belief else each.effects[0].value) or None for each in actions]
-        collected = sum(value for wanted, value in self.goals if self.holds(situation, wanted))
-        yield (
-            Moment(step, situation),
-            Node(
-                Kind.DECIDE,
-                [None, *children],
-                [collected or None, *values],
-                [STOP, *(each.name for each in actions)],
-            ),
-        )
+        labels = [each.name for each in actions]
+        if may_stop:
+            collected = sum(value for wanted, value in self.goals if self.holds(situation, wanted))
+            choice = Node(Kind.DECIDE, [None, *children], [collected or None, *values], [STOP, *labels])
+        else:
+            choice = Node(Kind.DECIDE, children, values, labels)
+        yield Moment(step, situation), choice
         for key, action in zip(children, actions, strict=True):
             if action.belief:
-                labels, _, _, worths = zip(*action.effects, strict=True)
+                outcomes, _, _, worths = zip(*action.effects, strict=True)
                 yield (
                     key,
                     Node(
                         Kind.AVERAGE,
                         [*map(after, action.effects)],
                         [worth or None for worth in worths],
-                        labels,
+                        outcomes,
                         (),
                         action.belief,
-                        range(len(labels)),
+                        range(len(outcomes)),
                     ),
                 )

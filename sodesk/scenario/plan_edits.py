@@ -2,12 +2,11 @@
 
 from sodesk.core import limits
 from sodesk.core.graph import Kind
-from sodesk.core.plans import Effect
 from sodesk.scenario import belief_edits
 from sodesk.scenario.edits import Edit, check_new_name, find, free_name, put
 from sodesk.scenario.faults import Fault, quote
-from sodesk.scenario.models import Scenario, Started
-from sodesk.scenario.plans import CompiledPlan, compile_plan
+from sodesk.scenario.models import Scenario
+from sodesk.scenario.plans import ReportedTree, compile_plan
 
 NEW = object()
 """In place of a belief's name, asks for a new one."""
@@ -75,9 +74,7 @@ def record(scenario: Scenario, name: str, outcome: str) -> list[Edit]:
     model, path = scenario.plans[name], ("plans", name)
     assert model.started
     belief = model.actions[model.started.action].belief
-    if outcome not in (
-        effect.label for effect in still_possible(compile_plan(scenario, name), model.started)
-    ):
+    if outcome not in (effect.label for effect in compile_plan(scenario, name).still_possible(model.started)):
         raise Fault(path, f"{quote(model.started.action)} cannot have ended in {quote(outcome)}")
     return [
         *(belief_edits.observe(scenario, belief, [outcome]) if belief else ()),
@@ -86,24 +83,12 @@ def record(scenario: Scenario, name: str, outcome: str) -> list[Edit]:
     ]
 
 
-def still_possible(plan: CompiledPlan, started: Started) -> list[Effect]:
-    """The outcomes of the action under way that agree with all that has been seen."""
-    world, action = plan.world, plan.world.domain.actions[started.action]
-    odds = plan.beliefs[action.belief].belief.mean if action.belief else [1]
-    after = [set(world.names(world.domain.facts(effect.on(plan.situation)))) for effect in action.effects]
-    return [
-        effect
-        for effect, facts, p in zip(action.effects, after, odds, strict=True)
-        if p and facts.issuperset(started.seen) and facts.isdisjoint(started.absent)
-    ]
-
-
 def report(scenario: Scenario, name: str, fact: str, holds: bool) -> list[Edit]:
     """A recognition demon (section 4.3 of Myers 1992): once only one outcome fits the facts seen, it is recorded."""
     plan, key = compile_plan(scenario, name), "seen" if holds else "absent"
     assert plan.model.started
     started = plan.model.started.model_copy(update={key: (*getattr(plan.model.started, key), fact)})
-    if not (possible := still_possible(plan, started)):
+    if not (possible := plan.still_possible(started)):
         raise Fault(
             ("plans", name), f"no outcome of {quote(started.action)} fits that and what was seen before"
         )
@@ -120,7 +105,13 @@ def watch(scenario: Scenario, name: str, action: str, outcome: str) -> list[Edit
 
 def as_tree(scenario: Scenario, name: str) -> tuple[str, list[Edit]]:
     """Every choice from here on, with one shared node for each situation at each step."""
-    nodes, tree = compile_plan(scenario, name).tree.layout.nodes, free_name(name, scenario.trees)
+    compiled = compile_plan(scenario, name).tree
+    if isinstance(compiled, ReportedTree):
+        raise Fault(
+            ("plans", name), "a tree cannot hold a partly seen outcome; first say how the action ended"
+        )
+    nodes = compiled.layout.nodes
+    tree = free_name(name, scenario.trees)
     if len(nodes) > limits.COPIED_NODES:
         raise Fault(
             ("plans", name),

@@ -4,10 +4,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from sodesk.core import limits, plans
+from sodesk.core.belief import Belief
 from sodesk.core.collector import building
-from sodesk.core.numbers import TooBigError
+from sodesk.core.numbers import Flags, TooBigError
+from sodesk.core.partial_draw import given_partial_draw
 from sodesk.core.plans import STOP, Domain, HorizonError
+from sodesk.core.problem import Problem
 from sodesk.core.unfold import OverflowAt
 from sodesk.scenario import models
 from sodesk.scenario.beliefs import CompiledBelief, compile_belief
@@ -64,18 +69,44 @@ class World:
         return action
 
 
-@by_identity(4)
 @building()
-def _layout(world: World, situation: int, steps: int) -> Layout | int:
+def _new_layout(world: World, situation: int, steps: int, started: str | None) -> Layout | int:
     """Or, if it is too big, the number of steps that would fit."""
     try:
-        nodes = world.domain.nodes(situation, steps)
+        nodes = world.domain.nodes(situation, steps, started)
     except HorizonError as error:
         return int(error.args[0])
     drawn = {node.belief for node in nodes.values()}
     return Layout(
         nodes, 0.0, 1, {name: learns for name, learns in world.learns.items() if name in drawn}, None
     )
+
+
+_layout = by_identity(4)(_new_layout)
+
+
+@by_identity(64)
+def stops_with(world: World, layout: Layout, wanted: int) -> Flags:
+    """By edge: it stops where these facts hold."""
+    graph = layout.unfolded.graph
+    holds = np.array([world.domain.holds(key.situation, wanted) for key in layout.nodes])
+    return np.asarray((graph.child == 0) & holds[graph.source[graph.parent]])
+
+
+@dataclass(frozen=True, eq=False)
+class ReportedTree(CompiledTree):
+    """A plan whose action under way draws from the belief `drawn`, with some outcomes ruled out by reports."""
+
+    drawn: str
+    possible: Flags
+
+    def given_reports(self, beliefs: Mapping[str, Belief]) -> Problem:
+        unfolded = self.layout.unfolded
+        return given_partial_draw(Problem(unfolded.graph, unfolded.fixed, beliefs), self.drawn, self.possible)
+
+    @cached_property
+    def problem(self) -> Problem:
+        return self.given_reports({name: each.belief for name, each in self.beliefs.items()})
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,11 +127,23 @@ class CompiledPlan:
         """Apart from the rest, since a fault in it leaves one's own plan whole."""
         return self.world.replay(self.model.watched, ("plans", self.name, "watched"))
 
-    def tree_from(self, situation: int, done: int) -> CompiledTree:
+    def still_possible(self, started: models.Started) -> list[plans.Effect]:
+        """The outcomes of the action under way that agree with all that has been reported."""
+        domain = self.world.domain
+        action = domain.actions[started.action]
+        chances = self.beliefs[action.belief].belief.mean if action.belief else [1]
+        possible = []
+        for effect, chance in zip(action.effects, chances, strict=True):
+            facts = set(self.world.names(domain.facts(effect.on(self.situation))))
+            if chance and facts.issuperset(started.seen) and facts.isdisjoint(started.absent):
+                possible.append(effect)
+        return possible
+
+    def tree_from(self, situation: int, done: int, started: str | None = None) -> CompiledTree:
         """Raises TooBigError, with a horizon that would fit."""
-        layout = _layout(self.world, situation, self.world.horizon - done)
+        layout = _layout(self.world, situation, self.world.horizon - done, started)
         fits = layout if isinstance(layout, int) else None
-        layout = layout if fits is None else _layout(self.world, situation, fits)
+        layout = layout if fits is None else _layout(self.world, situation, fits, started)
         assert isinstance(layout, Layout)
         try:
             _ = layout.unfolded
@@ -110,14 +153,35 @@ class CompiledPlan:
             raise TooBigError(
                 f"it has more than {limits.STATES:,} situations; a horizon of {done + fits} would fit"
             )
+        return self._tree_of(layout)
+
+    def _tree_of(self, layout: Layout) -> CompiledTree:
         return CompiledTree(
             self.name, models.Tree(), layout, {name: self.beliefs[name] for name in layout.learns}, Costs()
         )
 
     @cached_property
     def tree(self) -> CompiledTree:
-        """From here on."""
-        return self.tree_from(self.situation, len(self.history))
+        """From here on, given the action under way and the facts reported since it started."""
+        started = self.model.started
+        tree = self.tree_from(self.situation, len(self.history), started.action if started else None)
+        if started is None:
+            return tree
+        action = self.world.domain.actions[started.action]
+        left = self.still_possible(started)
+        if action.belief is None or len(left) == np.count_nonzero(self.beliefs[action.belief].belief.mean):
+            return tree
+        possible = np.array([effect in left for effect in action.effects])
+        return ReportedTree(
+            tree.name, tree.model, tree.layout, tree.beliefs, tree.costs, action.belief, possible
+        )
+
+    def tree_with_horizon(self, horizon: int) -> CompiledTree:
+        """From here on, with no action under way, if the horizon were another. Raises TooBigError."""
+        layout = _new_layout(self.world, self.situation, horizon - len(self.history), None)
+        if isinstance(layout, int):
+            raise TooBigError(f"it has more than {limits.STATES:,} situations")
+        return self._tree_of(layout)
 
 
 def compile_plan(scenario: models.Scenario, name: str) -> CompiledPlan:
@@ -162,6 +226,10 @@ def _compile(
         world.action_at(plan.situation, model.started.action, (*path, "started"))
         if len(history) == world.horizon:
             raise Fault((*path, "started"), "the horizon allows no more actions")
+        if not plan.still_possible(model.started):
+            raise Fault(
+                (*path, "started"), f"no outcome of {quote(model.started.action)} fits the facts reported"
+            )
     return plan
 
 

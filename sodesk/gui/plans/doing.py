@@ -80,7 +80,7 @@ class DoingPage(Page):
 
     def _outcomes(self) -> _Offers:
         plan = compile_plan(self.document.scenario, self.document.name)
-        effects = plan_edits.still_possible(plan, plan.model.started) if plan.model.started else []
+        effects = plan.still_possible(plan.model.started) if plan.model.started else []
         return [
             (
                 effect.label or "as expected",
@@ -110,7 +110,7 @@ class DoingPage(Page):
             f"Now: {', '.join(plan.world.names(plan.world.domain.facts(plan.situation))) or 'nothing holds'}."
         )
         left = (
-            f" Still possible: {words.listed((each.label for each in plan_edits.still_possible(plan, started)), 'or', 8)}."
+            f" Still possible: {words.listed((each.label for each in plan.still_possible(started)), 'or', 8)}."
             if started and (started.seen or started.absent)
             else ""
         )
@@ -119,7 +119,7 @@ class DoingPage(Page):
         )
 
         def compute() -> tuple[Contingencies, str, Scene | None]:
-            found = contingencies(analysis, False, True), analysis.verdict()
+            found = contingencies(analysis, False, True), analysis.advice()
             report(0.5, (*found, None))
             return *found, moves_scene(plan.name, analysis)
 
