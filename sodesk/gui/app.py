@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from sodesk.gui import appearance
 from sodesk.gui.jobs import collect_on_this_thread
+from sodesk.gui.keyboard import Keyboard
 from sodesk.gui.window import Window
 from sodesk.pictures.ink import font
 
@@ -21,6 +22,7 @@ def prepare(app: QApplication) -> None:
     app.setFont(font())
     appearance.apply()
     app.styleHints().colorSchemeChanged.connect(appearance.apply)
+    Keyboard(app)
     collect_on_this_thread(app)
     sys.setswitchinterval(0.0005)  # or painting waits for the worker after each call into Qt
 

@@ -7,7 +7,6 @@ from PySide6.QtGui import (
     QColor,
 )
 from PySide6.QtWidgets import (
-    QAbstractItemView,
     QHeaderView,
     QStyledItemDelegate,
     QTableWidget,
@@ -15,21 +14,8 @@ from PySide6.QtWidgets import (
 )
 
 from sodesk.gui.layout import as_tip
-from sodesk.gui.widgets import (
-    is_a_glance_away,
-    offered_key,
-)
+from sodesk.gui.widgets import is_a_glance_away
 from sodesk.pictures.canvas import theme_of
-
-
-def wants_digit(view: QAbstractItemView, event: QEvent) -> bool:
-    """Claim a digit that is typed on a cell that can be edited, so that it is not taken for an observation."""
-    wanted = offered_key(event).removeprefix("Num+").isdigit() and bool(
-        view.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable
-    )
-    if wanted:
-        event.accept()
-    return wanted
 
 
 class PatientDelegate(QStyledItemDelegate):
@@ -101,9 +87,6 @@ class Grid(QTableWidget):
         self.setFixedHeight(
             self.horizontalHeader().sizeHint().height() + 24 * min(len(rows), self._most_rows) + 2
         )
-
-    def event(self, event: QEvent) -> bool:
-        return wants_digit(self, event) or super().event(event)
 
     def moveCursor(self, action: QTableWidget.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
         """Tab goes to the next cell that can be edited, and out of the table after the last."""

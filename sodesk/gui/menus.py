@@ -79,7 +79,7 @@ class Menus(Actions):
             Action("copy picture", "&Copy Picture", self.exporting.copy_picture, ["Ctrl+Shift+C"], on_item),
             Action("add data", "&Add Data…", window.add_data, ["Ctrl+I"]),
             Action("rename", "Re&name", self._rename, ["Ctrl+R"], on_item),
-            Action("delete", "&Delete", self._delete, ["Ctrl+Delete"], on_item),
+            Action("delete", "&Delete", self._delete, ["Ctrl+Delete", "Ctrl+Backspace"], on_item),
         )
         self.desk.outline.offer(self["rename"], self["delete"])
         looks = (

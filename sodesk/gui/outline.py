@@ -27,10 +27,10 @@ class Outline(QListWidget):
         self.currentItemChanged.connect(lambda item: document.select(item.data(_ADDRESS)) if item else None)
 
     def offer(self, rename: QAction, delete: QAction) -> None:
-        """Put these in the context menu, and on F2 and Delete while the list has the focus."""
+        """Put these in the context menu, and on F2 and Delete (Backspace on a Mac) while the list has the focus."""
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        for action, key in ((rename, "F2"), (delete, "Delete")):
-            self.addAction(action)
+        self.addActions([rename, delete])
+        for action, key in ((rename, "F2"), (delete, "Delete"), (delete, "Backspace")):
             QShortcut(QKeySequence(key), self, action.trigger).setContext(Qt.ShortcutContext.WidgetShortcut)
 
     def refresh(self) -> None:

@@ -53,6 +53,16 @@ def offered_key(event: QEvent) -> str:
     return ""
 
 
+def typed_character(event: QKeyEvent) -> str:
+    """The character that a key types on the user's layout. Empty for a space, a command or any other key."""
+    modifier = Qt.KeyboardModifier
+    held = event.modifiers() & (modifier.ControlModifier | modifier.AltModifier | modifier.MetaModifier)
+    is_alt_gr = held == modifier.ControlModifier | modifier.AltModifier  # as Windows reports it
+    if (held and not is_alt_gr) or not event.text().isprintable():
+        return ""
+    return event.text().strip()
+
+
 def is_a_glance_away(event: QEvent) -> bool:
     """The focus has gone to a menu or to another window, and typing will go on when it is back."""
     reasons = Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason
@@ -88,8 +98,7 @@ class Field(QLineEdit):
     def event(self, event: QEvent) -> bool:
         if offered_key(event) == "Esc" and self.isModified():
             self.setText(self._shown)
-        # Until something is typed here, Undo and Redo belong to the document.
-        return False if _is_undo(event) and not self.isModified() else super().event(event)
+        return super().event(event)
 
 
 class Paragraph(QPlainTextEdit):

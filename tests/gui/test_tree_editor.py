@@ -74,7 +74,7 @@ def test_a_fault_is_marked_on_its_node_and_the_tree_saves(user, tmp_path):
     tree = user.open("wildcatter").page.tree
     for key in ("0/0", "1/0/0"):
         user.click_on(tree, f"label {key}")
-        user.keys("p0.9<Return>")
+        user.keys("<Esc>p0.9<Return>")
     assert "add up to 1.49" in user.verdict
     assert sum(text.startswith("⚠") for text in tree.texts()) == 2
     user.document.save(tmp_path / "draft.toml")

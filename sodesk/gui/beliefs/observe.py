@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QColor, QIcon, QKeySequence, QPixmap, QShortcut
+from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
 from sodesk.gui.dialog import Dialog
@@ -39,8 +39,6 @@ class ObserveBar(QWidget):
             key.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             key.setMinimumHeight(30)
         self._digits: list[str] = []
-        for digit in "1234567890":
-            QShortcut(QKeySequence(digit), self, partial(self._press, digit))
         self.batch.setMinimumHeight(30)
 
     def show_belief(self, name: str) -> None:
@@ -76,8 +74,10 @@ class ObserveBar(QWidget):
         for widget in (*self.buttons, self.others, self.batch):
             widget.setVisible(widget in shown)
 
-    def _press(self, digit: str) -> None:
-        self.buttons[self._digits.index(digit)].click() if digit in self._digits else None
+    def press(self, digit: str) -> None:
+        """A number key. `gui/keyboard.py` decides which digits are that, and which are typing."""
+        if digit in self._digits:
+            self.buttons[self._digits.index(digit)].click()
 
     def _all(self) -> list[tuple[str, Callable[[], object]]]:
         outcomes = self._document.scenario.beliefs[self._name].outcomes

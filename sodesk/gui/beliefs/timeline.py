@@ -3,14 +3,14 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt, QTimer
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from sodesk.analysis.history import history_of
 from sodesk.gui.beliefs.odds import OddsView, shown_analysis
 from sodesk.gui.document import Document
-from sodesk.gui.grid import PatientDelegate, wants_digit
+from sodesk.gui.grid import PatientDelegate
 from sodesk.gui.layout import button, column, row, text_label
 from sodesk.gui.pages import Page
 from sodesk.gui.widgets import Field, Slider, Toggle
@@ -68,11 +68,6 @@ class _Entries(QAbstractTableModel):
         document.edit(name, lambda: belief_edits.correct_entry(document.scenario, document.name, row, text))
 
 
-class _EntryView(QTableView):
-    def event(self, event: QEvent) -> bool:
-        return wants_digit(self, event) or super().event(event)
-
-
 class TimelinePage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -93,7 +88,7 @@ class TimelinePage(Page):
         scrubber = row(self.play, (self.slider, 1), "Entry", self.entry, self.log)
         self.setLayout(column((row((self.odds, 1), (self.bands, 1)), 1), scrubber))
 
-        self.model, self.entries = _Entries(document), _EntryView()
+        self.model, self.entries = _Entries(document), QTableView()
         self.entries.setModel(self.model)
         self.entries.setItemDelegate(PatientDelegate(self.entries))
         self.entries.setAccessibleName("Observations")

@@ -37,9 +37,9 @@ class Slide(QGraphicsView):
         self.count.setFixedWidth(50)
         lower = column(self.text, row(*self.choices, None, self.count, self.back, self.next))
         lower.setContentsMargins(14, 0, 12, 6)
-        self._page = holding(column((self.stage, 1), lower))
+        self.page = holding(column((self.stage, 1), lower))
         self.setScene(QGraphicsScene(self))
-        self._proxy = self.scene().addWidget(self._page)
+        self._proxy = self.scene().addWidget(self.page)
         self.setFrameShape(self.Shape.NoFrame)
         self.setBackgroundRole(QPalette.ColorRole.Window)
         self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
@@ -49,9 +49,15 @@ class Slide(QGraphicsView):
         self._states: list[Scenario] = []
         self.index, self.asks = 0, False
 
+    @property
+    def control(self) -> QWidget:
+        """What has the focus within the slide, or else the slide itself."""
+        inner = self.page.focusWidget()
+        return inner if self._proxy.hasFocus() and inner is not None and inner.isVisible() else self
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         scale = min(self.width() / _SIZE[0], self.height() / _SIZE[1])
-        self._page.setFixedSize(round(self.width() / scale), round(self.height() / scale))
+        self.page.setFixedSize(round(self.width() / scale), round(self.height() / scale))
         self.setSceneRect(self._proxy.geometry())
         self.resetTransform()
         self.scale(scale, scale)
@@ -59,7 +65,7 @@ class Slide(QGraphicsView):
     def changeEvent(self, event: QEvent) -> None:
         """Qt would keep the shortcuts of an unseen scene alive, and they would clash with the window's own."""
         if event.type() == QEvent.Type.EnabledChange:
-            self._page.setEnabled(self.isEnabled())
+            self.page.setEnabled(self.isEnabled())
         super().changeEvent(event)
 
     def show_step(self, scenario: Scenario, name: str, index: int, asks: bool = True) -> None:
@@ -121,7 +127,7 @@ class Slide(QGraphicsView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key
-        is_typing = self._proxy.hasFocus() and isinstance(self._page.focusWidget(), QLineEdit)
+        is_typing = isinstance(self.control, QLineEdit)
         if is_typing and event.key() in (key.Key_Space, key.Key_Left, key.Key_Right):
             super().keyPressEvent(event)
         elif event.key() in (key.Key_Right, key.Key_Down, key.Key_Space, key.Key_PageDown):

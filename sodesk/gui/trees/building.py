@@ -33,7 +33,9 @@ _BUTTONS = {
     "Add branch": "Add branch",
     "Delete branch": "Delete",
 }
-_KEY = "A node shows its whole path's worth. Double-click a text to change it, or a node to fold it."
+_KEY = (
+    "A node shows its whole path's worth. Click a text and type to change it. Double-click a node to fold it."
+)
 
 
 def sparks_in(document: Document) -> Sparks:

@@ -11,7 +11,7 @@ from sodesk.analysis.spots import key_of
 from sodesk.gui.actions import Action
 from sodesk.gui.document import Document
 from sodesk.gui.trees.view import TreeView
-from sodesk.gui.widgets import is_a_glance_away, typed_number
+from sodesk.gui.widgets import is_a_glance_away, offered_key, typed_character, typed_number
 from sodesk.scenario import subtrees
 from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.tree_edits import CHANCE, DECISION, Place
@@ -190,12 +190,40 @@ class TreeEditor(TreeView):
             ),
         )
 
+    def _text_typed_by(self, event: QKeyEvent) -> str:
+        """Which of the branch's texts a key begins to replace, if any. Other keys are commands."""
+        character = typed_character(event)
+        if not character or self.prefix:
+            return ""
+        if self.clicked_part in texts_of(self.place):
+            return self.clicked_part
+        is_at_an_end = self.clicked_part == "node" and self.place.node is None
+        return "value" if is_at_an_end and (character.isdecimal() or character in "-.,") else ""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and offered_key(event) and self._text_typed_by(event):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if what := self._text_typed_by(event):
+            self.begin_typing(what)
+            self.field.insert(event.text())
+        elif typed_character(event).isdecimal() and self.has_selection:
+            self._document.refused.emit(
+                "To type a number, click a payoff or a probability first. To observe by key, press Esc first."
+            )
+        else:
+            super().keyPressEvent(event)
+
     def begin_typing(self, what: str) -> None:
         place = self.place
         texts, key = texts_of(place), key_of(place.steps)
         if what not in texts or self.prefix:
             return
         self._typing = place, what
+        self._clicked = None  # once it is typed, letters are commands again
         self._reveal()
         box = (
             self.box_of(f"{what} {key}")

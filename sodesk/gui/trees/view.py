@@ -40,6 +40,8 @@ class TreeView(Canvas):
         self.plan = Arrangement(Spot())
         self._source: Any = None
         self._revealed: object = None
+        self._clicked: tuple[str, str] | None = None
+        """The item's address and the target that was clicked, until the selection moves on."""
         self.clicked.connect(self._click)
         self.double_clicked.connect(self._double_click)
         self.zoomed.connect(self._zoom)
@@ -64,6 +66,7 @@ class TreeView(Canvas):
             "Up": partial(self._beside, -1),
             "Down": partial(self._beside, 1),
             "Home": lambda: self.go([]),
+            "Esc": self._step_back,
         }
         for key, move in moves.items():
             QShortcut(QKeySequence(key), self, move).setContext(Qt.ShortcutContext.WidgetShortcut)
@@ -108,7 +111,26 @@ class TreeView(Canvas):
     def spot(self) -> Spot:
         return self.plan.root.at(self.path)
 
+    @property
+    def clicked_part(self) -> str:
+        """What was clicked of the selected branch: "label", "chance", "value", "node" or nothing."""
+        if self._clicked is None:
+            return ""
+        address, target = self._clicked
+        part, _, key = target.partition(" ")
+        return part if address == self._document.view.selected and path_of(key) == self.path else ""
+
+    @property
+    def has_selection(self) -> bool:
+        """Then digits are meant for it, and are never number keys."""
+        return bool(self.path or self.clicked_part)
+
+    def _step_back(self) -> None:
+        """From a clicked text to its branch, and from a branch to no selection."""
+        self.go(self.path if self.clicked_part not in ("", "node") else [])
+
     def go(self, path: Sequence[int]) -> None:
+        self._clicked = None
         self._set(at=key_of(path) or None)
 
     def arrange(self, source: Any) -> Arrangement:
@@ -181,7 +203,11 @@ class TreeView(Canvas):
 
     def _click(self, target: str) -> None:
         what, _, key = target.partition(" ")
-        self._document.select(f"beliefs.{key}") if what == "belief" else self.go(path_of(key))
+        if what == "belief":
+            self._document.select(f"beliefs.{key}")
+        else:
+            self._clicked = self._document.view.selected, target
+            self._set(at=key or None)
 
     def _double_click(self, target: str) -> None:
         what = target.partition(" ")[0]
