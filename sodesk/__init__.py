@@ -6,21 +6,12 @@
 """
 
 from collections.abc import Iterable
-from pathlib import Path
 
 from sodesk.analysis.results import DEFAULT_TRIALS, Results
-from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError
-from sodesk.scenario.models import Scenario
+from sodesk.files.python import Scenario, from_dict, load
 
-__all__ = ["Results", "Scenario", "ScenarioError", "evaluate", "load"]
-
-
-def load(path: str | Path) -> Scenario:
-    """Read a scenario file, or an example by its name. Raises ScenarioError if it has any fault."""
-    source = scenarios.read(path)
-    source.check()
-    return source.scenario
+__all__ = ["Results", "Scenario", "ScenarioError", "evaluate", "from_dict", "load"]
 
 
 def evaluate(scenario: Scenario, trials: Iterable[int] = DEFAULT_TRIALS) -> Results:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from numbers import Integral
 from typing import Any
 
 from sodesk.analysis.beliefs import analyse_belief
@@ -38,7 +39,8 @@ class Results:
     """`get` computes only the part that is asked for, and nothing is computed twice."""
 
     def __init__(self, scenario: Scenario, trials: Iterable[int] = DEFAULT_TRIALS) -> None:
-        self.scenario, self.trials = scenario, tuple(trials)
+        self.scenario = scenario
+        self.trials = tuple(int(n) if isinstance(n, Integral) else n for n in trials)
         if not all(isinstance(n, int) and 0 <= n <= limits.SAMPLE_TRIALS for n in self.trials):
             raise ValueError(f"trials must be whole numbers from 0 to {limits.SAMPLE_TRIALS:,}")
         self._notices: dict[str, None] = {}

@@ -49,7 +49,7 @@ def _error(name: str, text: str, fault: Fault) -> ScenarioError:
     return ScenarioError(f"{name}, line {line}: {fault}" if line else f"{name}: {fault}")
 
 
-def _split(data: dict[str, Any]) -> tuple[Scenario, ViewState]:
+def split(data: dict[str, Any]) -> tuple[Scenario, ViewState]:
     version = data.get("format")
     if version is None:
         raise Fault((), f"a scenario must begin with the line: format = {FORMAT}")
@@ -70,7 +70,7 @@ def _joined(scenario: Scenario, view: ViewState) -> dict[str, Any]:
 def parse(text: str, name: str, path: Path | None = None) -> Source:
     """Raises ScenarioError if the text cannot be read at all. What is read may still have faults."""
     try:
-        return Source(*_split(tomllib.loads(text)), name, text, path)
+        return Source(*split(tomllib.loads(text)), name, text, path)
     except Fault as fault:
         raise _error(name, text, fault) from None
     except RecursionError:
@@ -109,7 +109,7 @@ def to_text(source: Source, scenario: Scenario, view: ViewState) -> str:
 
     text = source.text.replace("\r\n", "\n") or f"format = {FORMAT}\n"
     old = _joined(source.scenario, source.view) if source.text else {"format": FORMAT}
-    new = patch(text, old, _joined(scenario, view), lambda data: _joined(*_split(data)))
+    new = patch(text, old, _joined(scenario, view), lambda data: _joined(*split(data)))
     return new.replace("\n", "\r\n") if "\r\n" in source.text else new
 
 

@@ -7,6 +7,7 @@ from functools import reduce
 from typing import Any, Literal
 
 from sodesk.scenario.faults import Fault, Path, quote
+from sodesk.scenario.frozen import FrozenDict
 from sodesk.scenario.models import Model, Scenario
 
 REFERENCES: dict[str, list[Path]] = {
@@ -28,9 +29,9 @@ REFERENCES: dict[str, list[Path]] = {
 
 @dataclass(frozen=True)
 class Edit:
-    """Set, insert or remove what is at a path, or rename its last step to `value`."""
+    """Set, insert or remove what is at a path, extend a model's list there, or rename its last step to `value`."""
 
-    action: Literal["set", "insert", "remove", "rename"]
+    action: Literal["set", "insert", "remove", "extend", "rename"]
     path: Path
     value: Any = None
 
@@ -56,9 +57,11 @@ def _changed(holder: Any, edit: Edit, depth: int) -> tuple[Any, bool]:
         value, validated = (edit.value, False) if last else _changed(getattr(holder, key), edit, depth + 1)
         if not validated:
             value = getattr(type(holder).of({key: value}, edit.path[:depth]), key)
+        if last and edit.action == "extend":
+            value = getattr(holder, key) + value
         return holder.model_copy(update={key: value}), True
     if last and edit.action == "rename":
-        return {edit.value if key == step else key: item for key, item in holder.items()}, True
+        return FrozenDict({edit.value if key == step else key: item for key, item in holder.items()}), True
     copy: Any = dict(holder) if isinstance(holder, dict) else list(holder or ())
     validated = last and edit.action == "remove"
     if not last:
@@ -69,7 +72,7 @@ def _changed(holder: Any, edit: Edit, depth: int) -> tuple[Any, bool]:
         copy.insert(step, edit.value)
     else:
         copy[step] = edit.value
-    return copy if isinstance(copy, dict) else tuple(copy), validated
+    return FrozenDict(copy) if isinstance(copy, dict) else tuple(copy), validated
 
 
 def find(holder: Any, pattern: Path, path: Path = ()) -> Iterator[tuple[Path, Any]]:

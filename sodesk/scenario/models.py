@@ -4,9 +4,10 @@ Every field has a default and unknown keys are kept, so that half-finished work 
 """
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     ConfigDict,
     Field,
@@ -19,6 +20,7 @@ from pydantic import (
 from pydantic.json_schema import SkipJsonSchema
 
 from sodesk.scenario.faults import Fault, Path, quote, unknown
+from sodesk.scenario.frozen import FrozenDict, frozen, refuse_change
 
 FORMAT = 1
 
@@ -46,7 +48,7 @@ def _tallies(batch: dict[str, object], prefix: str = "") -> Iterator[tuple[str, 
 
 
 def _observation(value: object) -> str | dict[str, int]:
-    return dict(_tallies(value)) if isinstance(value, dict) else _name(value)
+    return FrozenDict(_tallies(value)) if isinstance(value, dict) else _name(value)
 
 
 def _curve(value: object) -> "int | float | str | Points":
@@ -57,6 +59,10 @@ def _curve(value: object) -> "int | float | str | Points":
     raise ValueError("should be a formula in x, or points such as [[0, 0], [10, 1]]")
 
 
+T = TypeVar("T")
+Table = Annotated[dict[str, T], FrozenDict]
+"""Every field that holds a dict is one of these, with `FrozenDict()` for its default."""
+FreeForm = Annotated[Any, AfterValidator(frozen)]
 Number = Annotated[int | float | str, PlainValidator(_number, json_schema_input_type=float | str)]
 Name = Annotated[str, PlainValidator(_name, json_schema_input_type=float | str)]
 Observation = Annotated[
@@ -79,6 +85,8 @@ _SHAPES = {
 
 class Model(BaseModel):
     model_config = ConfigDict(frozen=True, extra="allow", defer_build=True)
+
+    __setattr__ = __delattr__ = refuse_change
 
     @classmethod
     def of(cls, data: object, path: Path = ()) -> Self:
@@ -175,11 +183,11 @@ class Tree(Noted):
     rule: Rule = "max-expected"
     utility: Name | None = None
     start: Number = 0
-    studies: dict[str, tuple[Name, ...]] = {}
+    studies: Table[tuple[Name, ...]] = FrozenDict()
     fixed_cost: Number = 0
     trial_cost: Number = 0
     decisions: Number = 1
-    nodes: dict[str, Node] = {}
+    nodes: Table[Node] = FrozenDict()
 
 
 class Look(Model):
@@ -226,7 +234,7 @@ class Action(Effect):
     unless: tuple[Name, ...] = ()
     cost: Number = 0
     belief: Name | None = None
-    outcomes: dict[str, Effect] = {}
+    outcomes: Table[Effect] = FrozenDict()
 
 
 class Goal(Noted):
@@ -262,21 +270,21 @@ class Plan(Noted):
     started: Started | None = None
     watched: tuple[Step, ...] = ()
     care: Number = 0.5
-    actions: dict[str, Action] = {}
+    actions: Table[Action] = FrozenDict()
 
 
 class Change(Model):
     """Set what is at a path, or add to the list there. With neither, remove it."""
 
     at: tuple[StrictStr | StrictInt, ...] = ()
-    value: Any = None
-    add: tuple[Any, ...] | None = None
+    value: FreeForm = None
+    add: tuple[FreeForm, ...] | None = None
 
 
 class LessonStep(Model):
     text: StrictStr = ""
     show: StrictStr = ""
-    view: dict[str, Any] = {}
+    view: Table[FreeForm] = FrozenDict()
     edits: tuple[Change, ...] = ()
     pinned: tuple[Change, ...] = ()
     """From this step's scenario to the one that it is compared with."""
@@ -293,14 +301,14 @@ class Scenario(Model):
     format: StrictInt = FORMAT
     title: StrictStr = ""
     notes: StrictStr = ""
-    variables: dict[str, Number] = {}
-    beliefs: dict[str, Belief] = {}
-    utilities: dict[str, Utility] = {}
-    trees: dict[str, Tree] = {}
-    searches: dict[str, Search] = {}
-    runs: dict[str, Run] = {}
-    plans: dict[str, Plan] = {}
-    lessons: dict[str, Lesson] = {}
+    variables: Table[Number] = FrozenDict()
+    beliefs: Table[Belief] = FrozenDict()
+    utilities: Table[Utility] = FrozenDict()
+    trees: Table[Tree] = FrozenDict()
+    searches: Table[Search] = FrozenDict()
+    runs: Table[Run] = FrozenDict()
+    plans: Table[Plan] = FrozenDict()
+    lessons: Table[Lesson] = FrozenDict()
     notices: Annotated[tuple[StrictStr, ...], SkipJsonSchema(), Field(exclude=True)] = ()
     """From reading another program's file. They are not saved."""
 

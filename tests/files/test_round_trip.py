@@ -49,7 +49,7 @@ def anything(part):
     )
 
 
-SCENARIOS = anything(SCHEMA).map(scenarios._split)
+SCENARIOS = anything(SCHEMA).map(scenarios.split)
 
 
 @given(SCENARIOS, SCENARIOS)
