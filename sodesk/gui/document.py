@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from sodesk.analysis.observed import observed_sentence
 from sodesk.files import scenarios
 from sodesk.files.scenarios import Source
 from sodesk.gui.layout import escaped
@@ -17,6 +18,7 @@ from sodesk.scenario.edits import Edit, apply
 from sodesk.scenario.expressions import variables_of
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario, blank
+from sodesk.scenario.versions import KeptVersion, added_observations
 from sodesk.scenario.view import ViewState
 
 Edits = Iterable[Edit] | Callable[[], Iterable[Edit]]
@@ -24,29 +26,42 @@ Edits = Iterable[Edit] | Callable[[], Iterable[Edit]]
 
 
 class _Change(QUndoCommand):
-    """The scenario before and after, each with the address at which the change can be seen."""
+    """A step between two scenarios. It keeps the one that is not on show, and the address at which to see each."""
 
     def __init__(self, text: str, document: "Document", after: Scenario, address: str) -> None:
         super().__init__(escaped(text).replace("\n", " "))
         self._document = document
-        self._before, self._after = (document.committed, document.view.selected), (after, address)
+        self._address_before = document.view.selected
+        self._address_after = address
+        self._other: Scenario | KeptVersion = after
 
     def undo(self) -> None:
-        self._move(self._after, self._before)
+        self._swap(self._address_after, self._address_before)
 
     def redo(self) -> None:
-        self._move(self._before, self._after)
+        self._swap(self._address_before, self._address_after)
 
-    def _move(self, start: tuple[Scenario, str], end: tuple[Scenario, str]) -> None:
-        if start[1] and end[1] and not start[0].section_of(end[1]) and not end[0].section_of(start[1]):
-            self._document.view = self._document.view.renamed(start[1], end[1])
-        self._document.show(*end)
+    def _swap(self, old_address: str, new_address: str) -> None:
+        document = self._document
+        old = document.committed
+        new = self._other.restored(old) if isinstance(self._other, KeptVersion) else self._other
+        self._other = KeptVersion(old, new)
+        if (
+            old_address
+            and new_address
+            and not old.section_of(new_address)
+            and not new.section_of(old_address)
+        ):
+            document.view = document.view.renamed(old_address, new_address)
+        document.show(new, new_address)
 
 
 class Document(QObject):
     changed = Signal(bool)
     """The scenario or the view is new. True if pictures should glide to it."""
     refused = Signal(str)
+    observed = Signal(str)
+    """The step just taken added observations, which this sentence names."""
     leaving = Signal()
     """Another item is about to be selected."""
 
@@ -107,7 +122,7 @@ class Document(QObject):
     def replace(self, text: str, scenario: Scenario, view: ViewState | None = None) -> None:
         """By another version of the same work, as one step that can be undone."""
         self.view = view or self.view
-        self.history.push(_Change(text, self, scenario, self.view.selected))
+        self._take_step(text, scenario, self.view.selected)
 
     def pin(self) -> None:
         """Or let go of the pin."""
@@ -175,4 +190,11 @@ class Document(QObject):
             self.show(after, self.view.selected)
         else:
             self.view = self.view.only(self.committed)  # or a new item might inherit a deleted one's settings
-            self.history.push(_Change(text, self, after, self.view.selected if select is None else select))
+            self._take_step(text, after, self.view.selected if select is None else select)
+
+    def _take_step(self, text: str, after: Scenario, address: str) -> None:
+        """Every change comes this way, so no observation can be added without a word."""
+        added = added_observations(self.committed, after)
+        self.history.push(_Change(text, self, after, address))
+        if added:
+            self.observed.emit(observed_sentence(added))

@@ -21,11 +21,7 @@ def create(scenario: Scenario, name: str, outcomes: Sequence[str]) -> list[Edit]
 
 def observe(scenario: Scenario, name: str, observations: Sequence[str | Mapping[str, int]]) -> list[Edit]:
     """Refused if the belief holds one of them impossible."""
-    return sound(
-        scenario,
-        name,
-        [put(("beliefs", name, "observations"), (*scenario.beliefs[name].observations, *observations))],
-    )
+    return sound(scenario, name, [Edit("extend", ("beliefs", name, "observations"), tuple(observations))])
 
 
 def sound(scenario: Scenario, name: str, edits: list[Edit]) -> list[Edit]:

@@ -1,8 +1,10 @@
 """Compile a belief."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from itertools import groupby
+from typing import Any, cast
 
 import numpy as np
 
@@ -124,6 +126,42 @@ def _prior(path: Path, size: int, variables: Variables, *given: Any) -> Belief:
     return Belief.of(parts, size, weights)
 
 
+def _observation_rows(
+    observations: tuple[models.Observation, ...], outcomes: tuple[str, ...], path: Path
+) -> Ints:
+    """Shape (3, rows): the entry, the outcome and the count of each outcome named in each observation.
+
+    A long list is mostly single trials, so each stretch of them is looked up at once, with no Python loop.
+    """
+    index = {outcome: i for i, outcome in enumerate(outcomes)}
+    names: list[str] = []
+    batch_sizes: dict[int, int] = {}
+    batch_counts: dict[int, int] = {}  # by row
+    for kind, stretch in groupby(observations, type):
+        if kind is str:
+            names += cast(Iterable[str], stretch)
+            continue
+        for batch in cast(Iterable[dict[str, int]], stretch):
+            entry = len(names) - len(batch_counts) + len(batch_sizes)
+            batch_sizes[entry] = len(batch) or 1
+            for name, count in batch.items() or ((outcomes[0], 0),):
+                batch_counts[len(names)] = min(count, limits.COUNT + 1)
+                names.append(name)
+    sizes = np.ones(len(observations), np.int64)
+    sizes[list(batch_sizes)] = list(batch_sizes.values())
+    table = np.ones((3, len(names)), np.int64)
+    table[0] = np.repeat(np.arange(len(observations)), sizes)
+    table[2, list(batch_counts)] = list(batch_counts.values())
+    try:
+        table[1] = np.fromiter(map(index.__getitem__, names), np.int64, len(names))
+    except KeyError as error:
+        name = error.args[0]
+        raise Fault((*path, int(table[0, names.index(name)])), unknown("outcome", name, outcomes)) from None
+    for entry in table[0, np.cumsum(table[2]) > limits.COUNT][:1].tolist():
+        raise Fault((*path, entry), f"a belief holds at most {limits.COUNT:,} observations")
+    return table
+
+
 @by_name
 def _compile(name: str, model: models.Belief, variables: Variables) -> CompiledBelief:
     path, outcomes = ("beliefs", name), model.outcomes
@@ -147,22 +185,7 @@ def _compile(name: str, model: models.Belief, variables: Variables) -> CompiledB
         at = (*path, "secret", "odds")
         secret = check_probabilities(by_outcome(model.secret.odds, len(outcomes), variables, at), at)
 
-    index, rows, total = {outcome: i for i, outcome in enumerate(outcomes)}, [], 0
-    for entry, observation in enumerate(model.observations):
-        for outcome, count in (
-            ((observation, 1),)
-            if isinstance(observation, str)
-            else observation.items() or ((outcomes[0], 0),)
-        ):
-            total += count
-            if outcome not in index:
-                raise Fault((*path, "observations", entry), unknown("outcome", outcome, outcomes))
-            if total > limits.COUNT:
-                raise Fault(
-                    (*path, "observations", entry), f"a belief holds at most {limits.COUNT:,} observations"
-                )
-            rows.append((entry, index[outcome], count))
-    table = np.array(rows, dtype=np.int64).reshape(-1, 3).T
+    table = _observation_rows(model.observations, outcomes, (*path, "observations"))
     compiled = CompiledBelief(
         name,
         outcomes,
@@ -176,7 +199,7 @@ def _compile(name: str, model: models.Belief, variables: Variables) -> CompiledB
     )
     if prior.log_sequence(compiled.counts) == -np.inf:
         seen = np.zeros(len(outcomes))
-        for entry, which, count in rows:
+        for entry, which, count in table.T.tolist():
             if count and not seen[which]:
                 seen[which] = 1
                 if prior.log_sequence(seen) == -np.inf:
