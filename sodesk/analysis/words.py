@@ -7,8 +7,18 @@ from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sodesk.core.numbers import Estimate, Floats, tied
+
+_SAME_IN_PRINT = 1e-12
+"""A figure this close to a short decimal or a fraction, as a share of it, is printed as that."""
+_NEGLIGIBLE = 1e-250
+"""Below this, a figure with its error is only what guards against dividing by 0 have left."""
+
+
+def _reads_as(short: ArrayLike, value: ArrayLike) -> bool:
+    return bool(tied(short, value, _SAME_IN_PRINT * np.abs(value)).all())
 
 
 def decimals_at(size: float, digits: int = 3) -> int:
@@ -30,7 +40,7 @@ def number(value: float) -> str:
     if not math.isfinite(value):
         return "–"
     decimals = decimals_at(value, 4)
-    if decimals <= 8 and tied(round(value, decimals), value):
+    if decimals <= 8 and _reads_as(round(value, decimals), value):
         text = fixed(value, decimals)
         return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
     return fixed(value, decimals - 1)
@@ -44,23 +54,27 @@ def numbers(values: Sequence[float] | Floats) -> list[str]:
         decimals_at(float(np.abs(ordered).max())), decimals_at(gaps.min(), 1) if len(gaps) else -400
     )
     short = [number(value) for value in values]
-    if all(
-        "e" not in text and tied(float(text.replace(",", "")), value)
+    if len(set(short)) > len(gaps) and all(
+        "e" not in text and _reads_as(float(text.replace(",", "")), value)
         for text, value in zip(short, values, strict=True)
     ):
         return short
-    return [fixed(float(x), min(max(decimals, decimals_at(x, 2)), decimals_at(x, 12))) for x in values]
+    return [fixed(float(x), min(max(decimals, decimals_at(x, 2)), decimals_at(x, 15))) for x in values]
 
 
 def figure(estimate: Estimate) -> str:
-    """A sampled or rough figure carries its ±."""
+    """A sampled or rough figure carries its ±, however small the figure is beside it."""
     value, error = estimate.value, estimate.error
     if not estimate.sampled and error < 10.0 ** -decimals_at(value or 1) / 2:
         return number(value)
-    if (abs(value) <= error and not (estimate.sampled and value)) or abs(value) + error < 1e-250:
+    if abs(value) + error < _NEGLIGIBLE:
         return "about 0"
+    if abs(value) <= error and not estimate.sampled:  # no digit of it means anything
+        error += abs(value)
+        value = 0.0
     decimals = min(decimals_at(error or value, 1), decimals_at(value or error, 4), 300)
-    return f"{fixed(value, decimals)} ± {fixed(math.ceil(error * 10.0**decimals) / 10.0**decimals, decimals)}"
+    bound = fixed(math.ceil(error * 10.0**decimals) / 10.0**decimals, decimals)
+    return f"{fixed(value, decimals) if value else 0} ± {bound}"
 
 
 def _rounded_shares(chances: Floats, decimals: int) -> Floats:
@@ -76,7 +90,7 @@ def probabilities(chances: Floats, decimals: int = 2) -> list[str]:
     rarest = decimals_at(float(chances[chances > 0].min()), 1)
     decimals = max(decimals, min(rarest, 6))
     order = np.argsort(chances)
-    alike = tied(chances[order][1:], chances[order][:-1])
+    alike = tied(chances[order][1:], chances[order][:-1], _SAME_IN_PRINT * chances[order][1:])
     for tried in (decimals, decimals + 1):
         units = _rounded_shares(chances, tried)
         plainly = np.abs(units - chances * 10**tried).max() <= 0.5 + 1e-9
@@ -84,7 +98,7 @@ def probabilities(chances: Floats, decimals: int = 2) -> list[str]:
             break
     else:
         fractions = [Fraction(chance).limit_denominator(1000) for chance in chances.tolist()]
-        if tied(np.array(fractions, dtype=float), chances).all():
+        if _reads_as(np.array(fractions, dtype=float), chances):
             common = math.lcm(*(fraction.denominator for fraction in fractions))
             return [f"{fraction * common}/{common}" for fraction in fractions]
     return [

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 import scipy
 
+from sodesk.core.beta import beta_quantile
 from sodesk.core.line import Line, mix
-from sodesk.core.numbers import Floats
+from sodesk.core.numbers import ROUNDOFF, TIE, Floats
 from sodesk.core.parts import Dirichlet, Interval, Part, Spike
 
 
@@ -32,6 +33,8 @@ class Belief:
     """Logarithms, so that an urn which the data have all but ruled out can still come back."""
     size: int
     """The number of outcomes."""
+    observed: float = 0.0
+    """The number of observations so far, on which the rounding in the weights depends."""
 
     @classmethod
     def of(cls, parts: Sequence[Part], size: int, weights: Sequence[float] = (1.0,)) -> "Belief":
@@ -50,6 +53,20 @@ class Belief:
     @property
     def is_known(self) -> bool:
         return self.is_discrete and len(self.parts) == 1
+
+    @property
+    def rounding(self) -> float:
+        """A bound on the rounding in a predicted probability, as a share of it, beyond that of a division.
+
+        The weights of components, and an interval's density, are differences of log-likelihoods. Those grow with
+        the counts: as n log n where they come from log-gamma functions.
+        """
+        if len(self.parts) == 1 and not isinstance(self.parts[0], Interval):
+            return 0.0
+        if len(self.parts) == 1:
+            return TIE + 8 * ROUNDOFF * float(np.sqrt(self.observed))
+        in_doubt = min(1.0, 4 * (1 - self.weights.max()) / self.mean[self.mean > 0].min())
+        return TIE + 8 * ROUNDOFF * self.observed * float(np.log(self.observed + 2) * in_doubt)
 
     def _log_urns(self, counts: Floats) -> tuple[Floats, Floats]:
         """Each urn's log probability after the counts, and the log probability of the sequence."""
@@ -88,7 +105,8 @@ class Belief:
         """The belief after observing these counts, which must be possible: eq. 19."""
         log_weights = self._log_urns(counts)[0] if len(self.parts) > 1 else self.log_weights
         kept = np.flatnonzero(log_weights > -np.inf)
-        return Belief(tuple(self.parts[i].updated(counts) for i in kept), log_weights[kept], self.size)
+        parts = tuple(self.parts[i].updated(counts) for i in kept)
+        return Belief(parts, log_weights[kept], self.size, self.observed + float(counts.sum()))
 
     def grouped(self, members: Floats) -> "Belief":
         """The belief about unions of the outcomes, which the rows of `members` mark: eq. 5."""
@@ -130,7 +148,7 @@ class Belief:
         """Quantiles of each union's real probability, by [row of counts, union, level]."""
         if len(self.parts) == 1 and isinstance(part := self.parts[0], Dirichlet):
             inside, outside = ((part.weights + counts) @ side.T for side in (members, 1 - members))
-            return np.asarray(scipy.special.betaincinv(inside[..., None], outside[..., None], levels))
+            return beta_quantile(inside[..., None], outside[..., None], levels)
         return np.array(
             [[self.updated(row).expectation(union).quantile(levels) for union in members] for row in counts]
         )

@@ -68,6 +68,8 @@ class Graph:
     rows: int
     """The height of the odds. Those before the draws' rows are fixed probabilities."""
     fog: Fog | None = None
+    reward_error: Floats | float = 0.0
+    """By edge, a bound on the rounding in its reward, beyond what any input of its size has."""
 
     @property
     def root(self) -> int:
@@ -125,6 +127,14 @@ class Graph:
                 worth.reshape(states.stop - states.start, -1, odds.shape[1]), axis=1, out=values[states]
             )
         return values
+
+    def accumulate(self, shares: Floats, amounts: Floats) -> Floats:
+        """By state, the mean total of the amounts still to come, if each edge is taken with its share. All by edge."""
+        totals = np.zeros(len(self.kind))
+        for _, states, edges in self.blocks:
+            onward = shares[edges] * (amounts[edges] + totals[self.child[edges]])
+            totals[states] = onward.reshape(states.stop - states.start, -1).sum(axis=1)
+        return totals
 
     def weights(self, odds: Floats) -> Floats:
         """By state, its chance of being reached, relative to the states that look like it."""

@@ -15,7 +15,7 @@ from sodesk.core import calculus, laws, sampling
 from sodesk.core.belief import Belief
 from sodesk.core.graph import Kind
 from sodesk.core.line import Line, point
-from sodesk.core.numbers import Estimate, Floats, Ints, estimates, gain_over, is_best, tied
+from sodesk.core.numbers import TIE, Estimate, Floats, Ints, estimates, gain_over, is_best
 from sodesk.core.problem import Learn, Problem, after_sample, foreseeing_first, knowing_odds
 from sodesk.core.sampling import Worlds
 
@@ -23,24 +23,25 @@ _HELD = 2**15
 """Possible samples that are in memory at one time."""
 
 
+def _gain(problem: Problem, kept: Floats, best: Floats) -> Floats:
+    """How much the root's value rises on choosing again, or 0 where rounding can explain it."""
+    return gain_over(kept, best, 2 * problem.value_error + TIE * np.abs(kept - problem.value))
+
+
 def _regret(problem: Problem, worlds: Worlds, learn: Learn, *, shares: bool = False) -> Floats:
     """In each world, the gain from choosing again; then, if asked, each option's share of being best."""
     best = problem.options_in(worlds, learn, choose_again=True)
     kept = problem.options_in(worlds, learn, choose_again=False)[-1]
-    gain = gain_over(kept, best[-1])
+    gain = _gain(problem, kept, best[-1])
     if not shares:
         return gain[None]
-    winners = is_best(best[:-1])
+    winners = problem.best_among(best[:-1])
     return np.vstack([gain, winners / winners.sum(axis=0)])
 
 
 def _scale(problem: Problem) -> float:
     """The size of the figures beside which a gain is shown."""
-    graph, sizes = problem.graph, np.abs(problem.options)
-    later = 10 * np.abs(graph.reward[: graph.first[-2]]).max(initial=0)  # a large start must not blur it
-    return min(abs(problem.value), later or np.inf) or float(
-        sizes[sizes > 0].min() if sizes.any() else np.abs(problem.graph.reward).max() / 100 or 1
-    )
+    return problem.stake / 2 or 1.0
 
 
 def _rivals(problem: Problem, names: Sequence[str], every: bool = True) -> list[Line] | None:
@@ -84,7 +85,7 @@ def perfect(problem: Problem, beliefs: Iterable[str], *, shares: bool = False) -
         return Revelation(Estimate(0.0), lambda: estimates(winners / winners.sum()))
     if lines := _rivals(problem, names, every=shares):
         gain = calculus.expected_gain(lines, problem.value)
-        value = gain.value if gain.value > 1e-14 * abs(problem.value) else 0.0
+        value = gain.value if gain.value > problem.value_error else 0.0
         return Revelation(Estimate(value, gain.error), cache(partial(calculus.chance_best, lines)))
     revealed = {name: problem.beliefs[name] for name in names}
     scales = np.append(_scale(problem), np.full(len(problem.options) * shares, 5))
@@ -104,7 +105,10 @@ def _advantage(problem: Problem, worlds: Worlds, learn: Learn) -> Floats:
         return np.asarray(_regret(problem, worlds, learn)[0])
     options, today = problem.options_in(worlds, learn, choose_again=True)[:-1], problem.leader
     other = np.delete(options, today, axis=0).max(axis=0)
-    return np.where(tied(other, options[today]), 0, other - options[today])
+    errors = problem.errors_of(options)
+    is_ahead = np.delete(options - errors, today, axis=0).max(axis=0) > options[today] + errors[today]
+    is_behind = np.delete(options + errors, today, axis=0).max(axis=0) < options[today] - errors[today]
+    return np.where(is_ahead | is_behind, other - options[today], 0)
 
 
 def advantage(problem: Problem, beliefs: Iterable[str]) -> Line:
@@ -161,10 +165,12 @@ def foreseeing_fixed(
     graph, given = problem.graph, np.repeat(problem.odds[:, None], len(chances), axis=1)
     given[rows] = odds
     best, kept = graph.fold(given), graph.fold(given, problem.policy)[-1]
-    gains = gain_over(kept, best[-1])
+    gains = _gain(problem, kept, best[-1])
     if constant:
         is_wrong = (
-            ~is_best(graph.options(best))[problem.leader] if graph.kind[-1] == Kind.DECIDE else gains > 0
+            ~problem.best_among(graph.options(best))[problem.leader]
+            if graph.kind[-1] == Kind.DECIDE
+            else gains > 0
         )
         return Estimate(float(is_wrong @ chances))
     return Estimate(float(gains @ chances))

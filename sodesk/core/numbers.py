@@ -10,8 +10,12 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 
-TIE = 1e-9
-"""Figures this close, relative to their size, are equal."""
+ROUNDOFF = 2.0**-53
+"""The unit roundoff: the most that one floating-point operation is off by, as a share of its result."""
+_INPUT_OPERATIONS = 6
+"""What a number has been through before we add it up: conversion from decimal, and a short formula."""
+TIE = 256 * ROUNDOFF
+"""What a short computation without cancellation may be off by, as a share of its result: about 3e-14."""
 
 
 class TooBigError(Exception):
@@ -38,24 +42,53 @@ def estimates(values: Floats, errors: ArrayLike = 0.0, sampled: bool = False) ->
     return [Estimate(value + 0.0, error, sampled) for value, error in pairs]
 
 
-def tied(a: ArrayLike, b: ArrayLike) -> Flags:
-    return np.asarray(np.abs(np.subtract(a, b)) <= TIE * np.maximum(np.abs(a), np.abs(b)))
+def rounding_error(size: Any, operations: Any = 0) -> Any:
+    """A bound on the rounding in a result of so many operations, whose terms' absolute values add up to `size`.
+
+    It is n u sum|x| (Higham, Accuracy and Stability of Numerical Algorithms, section 4.2), where n also
+    counts the rounding of the inputs. Either argument may be an array.
+    """
+    return (operations + _INPUT_OPERATIONS) * ROUNDOFF * size
 
 
-def is_best(values: Floats) -> Flags:
-    """Mark the highest along the first axis, with all that tie with it."""
-    return tied(values, values.max(axis=0))
+def tied(a: ArrayLike, b: ArrayLike, slack: ArrayLike | None = None) -> Flags:
+    """Whether rounding can explain the difference.
+
+    `slack` bounds the rounding in a - b. Give it, from `rounding_error`, for a long computation or one whose
+    terms may cancel. Without it, both figures are taken to come from short ones.
+    """
+    if slack is None:
+        slack = TIE * np.maximum(np.abs(a), np.abs(b))
+    return np.asarray(np.abs(np.subtract(a, b)) <= slack)
+
+
+def is_best(values: Floats, errors: ArrayLike | None = None) -> Flags:
+    """Mark the highest along the first axis, with all that tie with it.
+
+    `errors` bounds the error of each value, and broadcasts against them. The default is that of `tied`.
+    """
+    if errors is None:
+        return tied(values, values.max(axis=0))
+    return np.asarray(values + errors >= (values - errors).max(axis=0))
 
 
 def mean_of(values: Floats, chances: Floats) -> float:
     """Exactly 0 for a fair bet, whatever rounding would leave of it."""
     mean = float(values @ chances)
-    return mean if abs(mean) > 1e-14 * np.abs(values) @ chances else 0.0
+    return mean if abs(mean) > TIE * np.abs(values) @ chances else 0.0
 
 
-def gain_over(kept: Floats, best: Floats) -> Floats:
-    """How much higher the second is, or 0 where that is only rounding."""
-    return np.where(best - kept > 1e-13 * np.abs(kept), best - kept, 0.0)
+def gain_over(kept: Floats, best: Floats, slack: ArrayLike | None = None) -> Floats:
+    """How much higher the second is, or 0 where that is only rounding. `slack` is as for `tied`."""
+    return np.where((best > kept) & ~tied(kept, best, slack), best - kept, 0.0)
+
+
+def shortest_decimal(values: Floats, errors: Floats | float) -> Floats:
+    """Each value as the short decimal that lies within its error, if there is one: 0.3 for 0.1 + 0.2."""
+    decimals = np.floor(-np.log10(np.maximum(2 * errors, 1e-300)))
+    scale = 10.0 ** decimals.clip(0, 22)  # these powers of ten are exact
+    short = (values * scale).round() / scale + 0.0
+    return np.where(np.abs(short - values) <= errors, short, values)
 
 
 def rounded(sums: Floats, sizes: Floats | float) -> Floats:

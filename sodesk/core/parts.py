@@ -12,6 +12,7 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
+from sodesk.core.beta import beta_quantile
 from sodesk.core.contour import dirichlet_cdf
 from sodesk.core.line import Line, Table, point
 from sodesk.core.numbers import Floats, mean_of
@@ -71,7 +72,7 @@ class DirichletMean(Line):
     def quantile(self, levels: ArrayLike) -> Floats:
         if len(self.weights) > 2 or self.weights.max() > 1e6:
             return super().quantile(levels)
-        share = scipy.special.betaincinv(self.weights[1], self.weights[0], np.atleast_1d(levels))
+        share = beta_quantile(self.weights[1], self.weights[0], np.atleast_1d(levels))
         return np.asarray(self.low + (self.high - self.low) * share)
 
     def affine(self, scale: float, shift: float) -> Line:

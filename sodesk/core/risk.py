@@ -5,10 +5,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from sodesk.core.graph import Kind
-from sodesk.core.numbers import TIE, Floats, rounded
+from sodesk.core.numbers import ROUNDOFF, TIE, Floats, rounding_error, shortest_decimal
 from sodesk.core.problem import Problem
 
 _MOST_ENDS = 4000
+_CHANCE_ERROR = 1e-11
+"""What a sum of path probabilities may be off by, as a share of it, after the 100,000 operations of a large tree."""
 
 
 class Profile(NamedTuple):
@@ -18,13 +20,13 @@ class Profile(NamedTuple):
 
 
 def _joined(parts: list[Floats]) -> Floats:
-    """Rows of ends, their chances, and the sizes of the sums that gave them, which say how large the rounding may be.
+    """Rows of ends, their chances, and bounds on the rounding in the ends.
 
     Past a limit, neighbouring ends are merged at their mean.
     """
     table = np.hstack(parts)
-    ends, chances, sizes = table[:, np.argsort(table[0])]
-    apart = np.diff(ends) > 1e-13 * np.minimum(sizes[1:], sizes[:-1])
+    ends, chances, errors = table[:, np.argsort(table[0])]
+    apart = np.diff(ends) > 2 * np.minimum(errors[1:], errors[:-1])
     if apart.sum() >= _MOST_ENDS:  # by rank too, or one far end would lump all the others
         bins = np.floor(
             np.array([(ends - ends[0]) / np.ptp(ends), np.linspace(0, 1, len(ends))]) * _MOST_ENDS / 3
@@ -34,11 +36,11 @@ def _joined(parts: list[Floats]) -> Floats:
     total = np.add.reduceat(chances + 1e-300, first)
     beyond = ends - ends[first][np.cumsum(np.append(0, apart))]
     means = ends[first] + np.add.reduceat((chances + 1e-300) * beyond, first) / total
-    return np.array([means, total, np.maximum.reduceat(sizes, first)])
+    return np.array([means, total, np.maximum.reduceat(errors, first)])
 
 
 def _tidy(table: Floats) -> Profile:
-    distinct, which = np.unique(rounded(table[0], table[2].clip(1e-280, 1e12)), return_inverse=True)
+    distinct, which = np.unique(shortest_decimal(table[0], table[2]), return_inverse=True)
     return Profile(distinct, np.bincount(which, table[1]).astype(float))
 
 
@@ -56,7 +58,9 @@ def profiles(problem: Problem, position: Floats) -> list[Profile]:
         child = graph.child[edge]
         uses[child] -= 1
         later = found[child] if uses[child] or not child else found.pop(child)
-        return np.array([later[0] + position[edge], later[1] * shares[edge], later[2] + abs(position[edge])])
+        ends = later[0] + position[edge]
+        errors = later[2] + rounding_error(abs(position[edge])) + ROUNDOFF * np.abs(ends)
+        return np.array([ends, later[1] * shares[edge], errors])
 
     for state in np.unique(graph.parent[taken]).tolist():
         parts = [along(edge) for edge in range(graph.first[state], graph.first[state + 1]) if taken[edge]]
@@ -69,7 +73,7 @@ def profiles(problem: Problem, position: Floats) -> list[Profile]:
 def dominance(one: Profile, other: Profile) -> Literal["always", "first order", "second order"] | None:
     """How the first is better than the second, if higher is better."""
     x = np.union1d(one.ends, other.ends)
-    x = x[np.append(np.diff(x) > 2e-12 * np.abs(x[1:]), True)]
+    x = x[np.append(np.diff(x) > TIE * np.abs(x[1:]), True)]
     masses = np.array(
         [np.bincount(np.searchsorted(x, ends), chances, len(x)) for ends, chances in (one, other)]
     )
@@ -77,7 +81,7 @@ def dominance(one: Profile, other: Profile) -> Literal["always", "first order", 
     below, above = np.cumsum(masses, axis=1)[:, :-1], np.cumsum(masses[:, ::-1], axis=1)[:, -2::-1]
     own, others = np.where(below.sum(axis=0) < 1, below, -above)
     size = np.abs(own + others)
-    noise = TIE * size + np.minimum(1e-15, 1e-3 * size)  # a rare chance may be what is left of 1
+    noise = _CHANCE_ERROR * size + np.minimum(1e-15, 1e-3 * size)  # a rare chance may be what is left of 1
     lead = np.where(np.abs(others - own) > noise, others - own, 0)
     if not (lead > 0).any():
         return None

@@ -4,6 +4,7 @@ A state is a node, the counts so far of the beliefs that can still be drawn, wha
 hidden node and, under a utility, the position and surface. Paths that agree on all of these share a state.
 """
 
+import math
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -13,7 +14,7 @@ import numpy as np
 
 from sodesk.core import limits
 from sodesk.core.graph import Draws, Fog, Graph, Kind
-from sodesk.core.numbers import Flags, Floats, Ints, TooBigError
+from sodesk.core.numbers import Flags, Floats, Ints, TooBigError, rounding_error, shortest_decimal
 from sodesk.core.utility import Standing, Utility
 
 
@@ -74,6 +75,14 @@ class _States:
     ends: dict[int, Standing] = field(default_factory=dict)
 
 
+def _identity(standing: Standing) -> tuple[float, bool]:
+    """What standings must share to be one state: the position, without the digits that rounding has spoilt."""
+    error = rounding_error(standing.size, standing.operations)
+    if not error:
+        return standing.position, standing.fallen
+    return round(standing.position, math.ceil(-math.log10(2 * error))), standing.fallen
+
+
 def _split(
     nodes: Sequence[Node],
     index: Mapping[Hashable, int],
@@ -110,7 +119,7 @@ def _split(
                         after = utility.cliff.step(after, value)
                     if child < 0 or utility.cliff.halted(after):
                         ends[len(targets)], child = after, -1
-                    key = (f"{after.position:.13g}", after.fallen)
+                    key = _identity(after)
                 if child < 0:
                     targets.append(0)
                     continue
@@ -220,10 +229,20 @@ def unfold(
     reward = np.nan_to_num(np.array([*chain.from_iterable(values)], dtype=float))[branch]
     reward[: arity[0]] += start
     position = reward
+    reward_error = np.zeros(len(reward))
     if utility:
-        at, (positions, fallen) = list(states.ends), np.array(list(states.ends.values())).T
+        at = list(states.ends)
+        positions, fallen, terms, operations = np.array(list(states.ends.values())).T
+        errors = rounding_error(terms, operations)
+        positions = shortest_decimal(positions, errors)  # so that log(0.1 + 0.2 - 0.3) is noticed
         reward, position = np.zeros((2, len(reward)))
-        reward[at], position[at] = utility(positions, fallen > 0), positions
+        reward[at] = utility(positions, fallen > 0)
+        position[at] = positions
+        if not utility.is_position:
+            errors = utility.error_at(positions, fallen > 0, errors)
+        reward_error[at] = errors
+    else:  # a first value may cancel the start
+        reward_error[: arity[0]] = rounding_error(np.maximum(abs(start) - np.abs(reward[: arity[0]]), 0))
 
     place = np.zeros(len(source) + 1, dtype=int)
     place[states.numbers] = np.arange(1, len(source) + 1)
@@ -247,5 +266,6 @@ def unfold(
         draws,
         height,
         fog,
+        reward_error[edges],
     )
     return Unfolded(graph, fixed, np.isnan(reward[edges]), position[edges])

@@ -2,16 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from sodesk.core import limits
-from sodesk.core.numbers import TIE, Flags, Floats, tied
+from sodesk.core.numbers import TIE, Flags, Floats, rounding_error, shortest_decimal, tied
 
 Curve = Callable[[Floats], Floats]
-ROUNDING = 1e-12
-"""What a long sum may be off by, as a share of its terms' size."""
+_UNCOUNTED = 250
+"""The operations that are allowed for in a position whose own have not been counted."""
+_PROBE_STEP = 1e-7
+"""As a share of the distance between positions: so short that a smooth curve's third differences are all noise."""
+_MOST_CANCELLATION = 1e-10
+"""The most noise that a curve is credited with, as a share of its height. More than that is a singularity."""
 
 
 def through_points(x: Floats, y: Floats) -> Curve:
@@ -28,6 +32,10 @@ def through_points(x: Floats, y: Floats) -> Curve:
 class Standing(NamedTuple):
     position: float
     fallen: bool
+    size: float = 0.0
+    """The total of the absolute values that were added up to give the position."""
+    operations: int = 0
+    """The number of those additions."""
 
 
 class Threshold(NamedTuple):
@@ -36,12 +44,17 @@ class Threshold(NamedTuple):
     at: float
     side: int
 
-    def bound(self, size: float) -> float:
-        """Moved so that a sum of numbers of this size, such as 0.1 + 0.2, reaches it in spite of rounding."""
-        return self.at - self.side * (TIE * abs(self.at) + ROUNDING * size)
+    def bound(self, size: Any, operations: Any = _UNCOUNTED) -> Any:
+        """Moved so that a sum such as 0.1 + 0.2 reaches it in spite of rounding, and no further.
 
-    def reached(self, position: Floats | float, size: float) -> Flags:
-        return np.asarray(position >= self.bound(size) if self.side > 0 else position <= self.bound(size))
+        The position came from so many operations, on terms whose absolute values add up to `size`. If the terms
+        cannot cancel, or are factors, `size` may be 0: the threshold's own size then stands in.
+        """
+        return self.at - self.side * rounding_error(abs(self.at) + size, operations)
+
+    def reached(self, position: Floats | float, size: Any, operations: Any = _UNCOUNTED) -> Flags:
+        bound = self.bound(size, operations)
+        return np.asarray(position >= bound if self.side > 0 else position <= bound)
 
 
 @dataclass(frozen=True)
@@ -53,20 +66,27 @@ class Cliff:
     halts: bool = False
     follows_last: bool = False
 
-    def fallen_at(self, position: Floats | float, fallen: Flags | bool, size: float = 0.0) -> Flags:
+    def fallen_at(
+        self, position: Floats | float, fallen: Flags | bool, size: float = 0.0, operations: int = _UNCOUNTED
+    ) -> Flags:
+        """Whether one is on the lower surface after arriving here. The last two are as for `Threshold.bound`."""
         if self.fall is None:
             return np.zeros(np.shape(position), dtype=bool)
-        stays = fallen if self.recover is None else fallen & ~self.recover.reached(position, size)
-        return np.asarray(stays | self.fall.reached(position, size))
+        stays = fallen if self.recover is None else fallen & ~self.recover.reached(position, size, operations)
+        return np.asarray(stays | self.fall.reached(position, size, operations))
 
-    def arrive(self, position: float, fallen: bool = False, size: float = 0.0) -> Standing:
-        return Standing(position, self.fall is not None and bool(self.fallen_at(position, fallen, size)))
+    def arrive(
+        self, position: float, fallen: bool = False, size: float = 0.0, operations: int = 0
+    ) -> Standing:
+        size = size or abs(position)
+        fallen = self.fall is not None and bool(self.fallen_at(position, fallen, size, operations))
+        return Standing(position, fallen, size, operations)
 
     def step(self, standing: Standing, value: float) -> Standing:
-        position = value if self.follows_last else standing.position + value
-        return self.arrive(
-            0.0 if abs(position) < 1e-12 * abs(value) else position, standing.fallen, abs(value)
-        )
+        if self.follows_last:
+            return self.arrive(value, standing.fallen)
+        size = standing.size + abs(value)
+        return self.arrive(standing.position + value, standing.fallen, size, standing.operations + 1)
 
     def halted(self, standing: Standing) -> bool:
         return self.halts and standing.fallen
@@ -91,28 +111,58 @@ class Utility:
         )
         return np.where(np.abs(found) < limits.MAGNITUDE, found, np.nan)
 
+    def error_at(self, positions: Floats, fallen: Flags, errors: Floats) -> Floats:
+        """A bound on the rounding in the utility of positions that have these errors themselves.
+
+        It is the slope times the position's error, plus the noise from cancellation inside the curve's formula.
+        That is read off third differences (More and Wild, Estimating Computational Noise, 2011). Each is measured
+        on both sides and the smaller is kept, so that a kink or a jump at the position counts for nothing.
+        """
+        distinct, which = np.unique(positions, return_inverse=True)
+        gaps = np.diff(distinct, prepend=-np.inf, append=np.inf)
+        room = np.minimum(np.minimum(gaps[:-1], gaps[1:])[which], np.abs(positions))
+        step = np.maximum(_PROBE_STEP * room, errors)
+        with np.errstate(all="ignore"):
+            offsets = np.array([-1, 1])[:, None, None] * np.arange(6)[:, None] * step
+            heights = self(positions + offsets, fallen)  # [side, probe, position]
+            size = np.abs(heights[0, 0])
+            from_position = np.fmin(*np.abs(heights[:, -1] - heights[:, 0])) * errors / (5 * step)
+            noise = np.fmin(*np.abs(np.diff(heights, 3, axis=1)).max(axis=1))
+        return np.asarray(
+            np.nan_to_num(from_position) + np.nan_to_num(np.fmin(noise, _MOST_CANCELLATION * size))
+        )
+
     def equivalent(self, utility: float, start: Standing, low: float, high: float) -> float | None:
-        """The one position between `low` and `high` that would be worth this, if reached for certain in one step."""
+        """The certainty equivalent: the one position from `low` to `high` that is worth this, if reached in one step.
 
-        def excess(x: Floats) -> Floats:
-            return self(x, self.cliff.fallen_at(x, start.fallen)) - utility
+        None if the curve jumps over this utility, or has it at several positions.
+        """
 
-        found, x = list[float](), np.linspace(low, high, 400)
-        signs = np.sign(gaps := excess(x))
-        for i in np.flatnonzero(signs[:-1] * signs[1:] <= 0)[:4] if low < high else ():
+        def height(x: Floats) -> Floats:
+            return self(x, self.cliff.fallen_at(x, start.fallen))
+
+        if low == high:
+            about = height(low * (1 + np.array([-TIE, 0, TIE])))
+            return low if about.min() <= utility <= about.max() or tied(about[1], utility) else None
+        x = np.linspace(low, high, 400)
+        heights = height(x)
+        signs = np.sign(heights - utility)
+        found = []
+        for i in np.flatnonzero(signs[:-1] * signs[1:] <= 0)[:4]:
             near = x[i : i + 2]
-            if near[0] <= 0 <= near[1] and abs(excess(np.zeros(1))[0]) <= 1e-13 * (
-                np.abs(gaps[i : i + 2]).max() + abs(utility)
+            if near[0] <= 0 <= near[1] and tied(
+                height(np.zeros(1))[0], utility, TIE * np.abs(heights[i : i + 2]).max()
             ):
                 near = np.zeros(2)
-            while near[1] - near[0] > 1e-13 * np.abs(near).max() + 1e-200:
-                sides = np.sign(excess(fine := np.linspace(near[0], near[1], 200)))
+            while near[1] - near[0] > rounding_error(np.abs(near).max()) + 1e-200:
+                fine = np.linspace(near[0], near[1], 200)
+                sides = np.sign(height(fine) - utility)
                 near = fine[np.argmax(sides[:-1] * sides[1:] <= 0) :][:2]
-            if np.ptp(excess(near)) <= 1e-3 * np.ptp(gaps[i : i + 2]):  # or it is a jump
-                found.append(float(f"{near.mean():.12g}"))
-        if low == high:
-            about = excess(low * (1 + np.array([-2, 0, 2]) * ROUNDING))
-            return low if about.min() <= 0 <= about.max() or tied(gaps[0] + utility, utility) else None
+            steepest = max(
+                1e-3, 4 * rounding_error(abs(x[i])) / (x[1] - x[0])
+            )  # of the cell's rise; more is a jump
+            if np.ptp(height(near)) <= steepest * np.ptp(heights[i : i + 2]):
+                found.append(float(shortest_decimal(near.mean(), TIE * abs(near.mean()))))
         return found[0] if found and tied(found, found[0]).all() else None
 
 
