@@ -1,7 +1,10 @@
 """The calculus of section 7 of Myers (1992), each result with its formula and today's numbers in it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,10 +32,12 @@ class Derived:
     formulas: list[str]
     others: Sequence[tuple[str, Line, int | str]] = ()
     """What it was made from: names, distributions and colours."""
+    subject: str = "It"
+    """What the verdict's range is of."""
 
     def verdict(self, low: float, high: float) -> str:
         chance = words.percent(self.line.chance_between(low, high))
-        return f"{self.sentence} It is really from {low:.14g} to {high:.14g} with probability {chance}."
+        return f"{self.sentence} {self.subject} is really from {low:.14g} to {high:.14g} with probability {chance}."
 
     def range_formula(self, low: float, high: float) -> str:
         within, upto = self.line.chance_between(low, high), float(self.line.cdf(np.array([high]))[0])
@@ -111,18 +116,66 @@ def refinement(
     )
 
 
-def _worth(analysis: BeliefAnalysis, name: str) -> tuple[Line, str]:
-    """A belief with no values counts its first outcome as 1 and the rest as 0."""
-    if analysis.expectation:
-        return analysis.expectation, f"the real average value of {name}"
-    return analysis.events[0], f"the real probability of {words.named(analysis.outcomes[0])} in {name}"
+class Quantity(NamedTuple):
+    """Something of a belief that can be set against something of another."""
+
+    label: str
+    """As it is offered."""
+    phrase: str
+    """As a sentence names it, before the belief's name."""
+    values: tuple[float, ...] | None = None
+    """It is the mean of these, by outcome."""
+    outcome: int = 0
+    """Without values, it is this outcome's probability."""
+
+    def distribution(self, analysis: BeliefAnalysis) -> Line:
+        if self.values is None:
+            return analysis.belief.event(self.outcome)
+        return analysis.belief.expectation(np.array(self.values))
 
 
-@by_identity(8)
-def combination(
-    analysis: BeliefAnalysis, name: str, other: BeliefAnalysis, other_name: str, operation: str
-) -> Derived:
-    (x, what_x), (y, what_y) = _worth(analysis, name), _worth(other, other_name)
+def quantities(analysis: BeliefAnalysis) -> list[Quantity]:
+    """Its average value, if it has values or its outcomes are numbers, and then each outcome's probability."""
+    found = []
+    if analysis.values is not None:
+        found.append(Quantity("average value", "the average value of", tuple(analysis.values.tolist())))
+    elif all(re.fullmatch(r"[-+]?[0-9]{1,15}(\.[0-9]+)?", outcome) for outcome in analysis.outcomes):
+        found.append(
+            Quantity("average outcome", "the average outcome of", tuple(map(float, analysis.outcomes)))
+        )
+    for i, outcome in enumerate(analysis.outcomes):
+        found.append(Quantity(f"P({outcome})", f"the probability of {words.named(outcome)} in", outcome=i))
+    return found
+
+
+def compared(
+    ours: list[Quantity], theirs: list[Quantity], x_label: str, y_label: str
+) -> tuple[Quantity, Quantity]:
+    """The quantities with these labels. Failing a label, like is set against like: averages, or the same outcome."""
+    both_average = ours[0].values is not None and theirs[0].values is not None
+    their_labels = {each.label for each in theirs}
+    usual = [each for each in ours if both_average or each.values is None]
+    shared = [each for each in usual if each.values is not None or each.label in their_labels]
+    x = next((each for each in ours if each.label == x_label), (shared or usual)[0])
+    same = [each for label in (y_label, x.label) for each in theirs if each.label == label]
+    alike = [each for each in theirs if (each.values is None) == (x.values is None)]
+    return x, (same or alike or theirs)[0]
+
+
+class Operand(NamedTuple):
+    name: str
+    analysis: BeliefAnalysis
+    quantity: Quantity
+
+    @property
+    def phrase(self) -> str:
+        return f"{self.quantity.phrase} {words.named(self.name)}"
+
+
+@lru_cache(8)
+def combination(first: Operand, second: Operand, operation: str) -> Derived:
+    x = first.quantity.distribution(first.analysis)
+    y = second.quantity.distribution(second.analysis)
     means = words.number(x.mean), words.number(y.mean)
     if operation == "sum":
         line, symbol = calculus.add(x, y), "X + Y"
@@ -135,12 +188,15 @@ def combination(
         formula = f"Maximum (eq. 12):   P(max ≤ z) = P(X ≤ z) P(Y ≤ z).   Means {' and '.join(means)} give "
     ahead = calculus.chance_at_least(x, y)
     formulas = [
-        f"X is {what_x}; Y is {what_y}.",
+        f"X is {first.phrase}; Y is {second.phrase}.",
         formula + words.number(line.mean),
         f"At least (eq. 13):   P(X ≥ Y) = ∫ qX(s) P(Y ≤ s) ds = {words.figure(ahead)}",
     ]
-    sentence = f"{name} is at least {other_name} with probability {words.percent(ahead.value)}. The {operation} averages {words.number(line.mean)}."
-    others = [(f"X: {name}", x, 0), (f"Y: {other_name}", y, 1)] if operation == "maximum" else []
+    sentence = (
+        f"With probability {words.percent(ahead.value)}, {first.phrase} is at least {second.phrase}. "
+        f"The {operation} averages {words.number(line.mean)}."
+    )
+    others = [(f"X: {first.name}", x, 0), (f"Y: {second.name}", y, 1)] if operation == "maximum" else []
     return Derived(
         symbol,
         line,
@@ -148,6 +204,7 @@ def combination(
         sentence,
         formulas,
         others,
+        f"The {operation}",
     )
 
 

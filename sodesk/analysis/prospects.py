@@ -10,7 +10,7 @@ from sodesk.analysis import trees, words
 from sodesk.analysis.figures import once
 from sodesk.analysis.method1992 import guesses_of
 from sodesk.core.numbers import Estimate, Floats, TooBigError
-from sodesk.core.optimal_search import ceiling, in_order, optimal
+from sodesk.core.optimal_search import ceiling, in_order, one_look, optimal
 from sodesk.core.progress import report
 from sodesk.core.search import Outlook, Search
 from sodesk.scenario.cache import by_identity
@@ -33,11 +33,16 @@ class Advice(NamedTuple):
     """Given if the search is too big, so that `outlook` is only a floor."""
 
 
+def _floor(search: Search) -> tuple[Outlook, list[int]]:
+    """The best policy that can be found for a search that is too big to solve."""
+    return max(in_order(search), one_look(search), key=lambda policy: policy[0].net.value)
+
+
 def advice_for(search: Search) -> Advice:
     try:
         return Advice(*optimal(search))
     except TooBigError:
-        return Advice(*in_order(search), ceiling(search))
+        return Advice(*_floor(search), ceiling(search))
 
 
 class Prospects:
@@ -122,6 +127,6 @@ class Prospects:
             rule, best = found.values()
             rule.append(replace(judged, most_looks=looks).myopic())
             best.append(
-                (optimal if self.advice.ceiling is None else in_order)(replace(search, most_looks=looks))[0]
+                (optimal if self.advice.ceiling is None else _floor)(replace(search, most_looks=looks))[0]
             )
         return so_far()

@@ -9,12 +9,14 @@ import numpy as np
 from sodesk.analysis import trees, words
 from sodesk.analysis.figures import Figures, NoFigure, once
 from sodesk.analysis.prospects import Advice, Method, Prospects, advice_for
-from sodesk.core.numbers import Estimate, is_best
+from sodesk.core.numbers import Estimate, is_best, tied
 from sodesk.core.search import Search, Turn
 from sodesk.scenario.cache import by_identity
-from sodesk.scenario.edits import Edit
-from sodesk.scenario.models import Number, Scenario
+from sodesk.scenario.models import Scenario
 from sodesk.scenario.searches import CompiledSearch, compile_search
+
+_NEGLIGIBLE_ERROR = 1e-4
+"""Of the alternatives' spread. Tables leave less error than this in a clear stop; more means that rougher ones look."""
 
 _prospects = by_identity(16)(Prospects)
 
@@ -48,27 +50,15 @@ class SearchAnalysis:
             return self.turns[-1].candidate if self.turns[-1].goes_on else None
         return next(iter(self.advice.firsts), None)
 
-    def _shown(self, at: int) -> float:
+    def simulated_look(self, at: int) -> float:
+        """What a look at the alternative shows in the seed's world."""
         level = np.random.default_rng([abs(self.compiled.seed), at]).random()
         return float(f"{self.sense * self.prospects.search.lines[at].quantile(level)[0]:.12g}")
 
     @once
     def is_simulated(self) -> bool:
         """Whether every look so far would come again from the seed, so that forgetting them loses nothing."""
-        return all(value == self._shown(at) for at, value in self.compiled.revealed.items())
-
-    def look(self, at: int | None, value: Number | None = None) -> list[Edit]:
-        """With what was really found there, or else what the seed's world shows."""
-        if at is None:
-            return []
-        value = self._shown(at) if value is None else value
-        return [
-            Edit(
-                "insert",
-                ("searches", self.compiled.name, "looks", len(self._looks)),
-                {"label": self.labels[at], "value": value},
-            )
-        ]
+        return all(value == self.simulated_look(at) for at, value in self.compiled.revealed.items())
 
     def figures(self, trials: tuple[int, ...]) -> Figures:
         def first() -> Figures:
@@ -91,7 +81,26 @@ class SearchAnalysis:
             "myopic": lambda: self.prospects.myopic._asdict(),
             "optimal": best_policy,
         }
+        if self._looks:
+            parts["now"] = self._figures_now
         return parts
+
+    @property
+    def leaders(self) -> list[str]:
+        """The alternatives that are the best to take now."""
+        return [self.labels[i] for i in np.flatnonzero(is_best(self.remaining.means))]
+
+    def _figures_now(self) -> Figures:
+        """Given the looks that have been taken."""
+
+        def onward() -> Figures:
+            outlook, firsts, bound = self.advice
+            if bound is not None:
+                raise NoFigure("the best policy from here on is too big to compute")
+            return {**self.prospects.signed(outlook)._asdict(), "next": [self.labels[i] for i in firsts]}
+
+        lead = Estimate(float(self.remaining.means.max())) * self.sense
+        return {"best": self.leaders, "value": lead, "optimal": onward}
 
     def rule_verdict(self) -> str:
         turn = self.turns[-1]
@@ -106,21 +115,32 @@ class SearchAnalysis:
         return f"The 1992 rule {what} is worth {gain}, and stopping now is worth {cost}."
 
     def verdict(self) -> str:
-        (outlook, firsts, bound), means = self.advice, self.remaining.means
-        if firsts:
-            gain = replace(outlook.net, value=outlook.net.value - float(means.max()))
-            where = words.listed((words.named(self.labels[i]) for i in firsts), "or", 1)
-            return f"Look at {where}: searching on gains {'at least ' * (bound is not None)}{words.figure(gain)}, net of its cost."
-        after, leader = (
-            f" after {words.counted(len(self._looks), 'look')}" * bool(self._looks),
-            int(is_best(means).argmax()),
-        )
-        why = (
-            "no further look repays its cost"
-            if bound is None
-            else f"searching on could gain at most {words.number(max(0, bound - means[leader]))}"
-        )
-        return f"Stop{after} and take {words.named(self.labels[leader])}, worth {words.number(self.sense * means[leader])}: {why}."
+        outlook, firsts, ceiling = self.advice
+        lead = float(self.remaining.means.max())
+        gain = replace(outlook.net, value=outlook.net.value - lead)
+        leaders = words.listed(map(words.named, self.leaders), "or", 1)
+        take = f"{leaders}, worth {words.number(self.sense * lead)}"
+        where = words.listed((words.named(self.labels[i]) for i in firsts), "or", 1)
+        if firsts and gain.value > gain.error:
+            if ceiling is None:
+                return f"Look at {where}: searching on gains {words.figure(gain)}, net of its cost."
+            most = words.number(max(ceiling - lead, gain.value))
+            return (
+                f"Search on: that gains at least {words.figure(gain)} and at most {most}, net of its cost. "
+                f"The alternatives are too many to weigh every order; the best found begins with {where}."
+            )
+        if ceiling is not None and ceiling > lead and not tied(ceiling, lead):
+            return (
+                "The alternatives are too many to tell whether to stop. No look was found that repays its cost, "
+                f"but searching on could gain up to {words.number(ceiling - lead)}. Stopping takes {take}."
+            )
+        if firsts or gain.error > _NEGLIGIBLE_ERROR * max(line.sd for line in self.remaining.lines) > 0:
+            return (
+                "Stopping and searching on cannot be told apart: they differ by no more than "
+                f"{words.number(gain.value + gain.error)}. Stopping takes {take}."
+            )
+        after = f" after {words.counted(len(self._looks), 'look')}" if self._looks else ""
+        return f"Stop{after} and take {take}: no further look repays its cost."
 
     def details(self, trials: tuple[int, ...]) -> list[str]:
         return [

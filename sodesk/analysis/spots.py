@@ -60,6 +60,11 @@ class Spot:
             yield spot
             spot = spot.parent
 
+    def drawn_before(self, belief: str) -> tuple[int, ...]:
+        """The outcomes of the belief on the way here, sorted."""
+        draws = (spot.outcome for spot in self.lineage() if spot.parent and spot.parent.belief == belief)
+        return tuple(sorted(outcome for outcome in draws if outcome is not None))
+
     @property
     def path(self) -> list[int]:
         return [spot.index for spot in self.lineage()][::-1]

@@ -11,7 +11,7 @@ import numpy as np
 
 from sodesk.core import calculus, limits
 from sodesk.core.line import Table, point
-from sodesk.core.numbers import TIE, Estimate, Floats, Ints, TooBigError, subdivide
+from sodesk.core.numbers import TIE, Estimate, Floats, Ints, TooBigError, subdivide, tied
 from sodesk.core.progress import checkpoint
 from sodesk.core.quadrature import gauss
 from sodesk.core.search import Outlook, Search
@@ -147,6 +147,36 @@ def in_order(search: Search) -> tuple[Outlook, list[int]]:
     return (Outlook(*found[:3]), order[:1]) if found[1].value > 0.5 else (blind, [])
 
 
+def one_look(search: Search) -> tuple[Outlook, list[int]]:
+    """Another floor: the best policy that takes at most one look. Unlike the index, it values a look at the leader."""
+    blind = float(search.means.max())
+    cost = float(search.costs[0])
+    rivals = {i: float(np.delete(search.means, i).max(initial=search.lines[i].low)) for i in search.queue}
+    chosen = {i: rival + search.lines[i].table.gain(rival) for i, rival in rivals.items()}
+    at = max(chosen, key=chosen.__getitem__)
+    (best,) = calculus.with_error(
+        lambda tables: np.array([rivals[at] + tables[0].gain(rivals[at])]), [search.lines[at]]
+    )
+    if best.value - best.error - cost <= blind or tied(best.value - cost, blind):
+        return Outlook(Estimate(blind), Estimate(0.0), Estimate(blind)), []
+    return Outlook(best, Estimate(1.0), best + Estimate(-cost)), [at]
+
+
+def _ceiling_beside_leader(search: Search) -> float:
+    """A ceiling that equals the leader's mean where stopping is plainly right.
+
+    At the lowest cost c, a rival is worth no more than a sure max(its mean, its index). With t the highest of those,
+    only the leader X is left to look at, and no policy nets more than max(its mean, t, E[max(X, t)] - c).
+    """
+    cost = float(search.costs[:-1].min())
+    if cost < 0:
+        return np.inf
+    leader, *rivals = search.queue
+    indices = [search.lines[i].table.break_even(cost) for i in rivals]
+    rival = max([search.sure, search.lines[leader].low, *search.means[rivals], *indices])
+    return float(max(search.means[leader], rival, rival + search.lines[leader].table.gain(rival) - cost))
+
+
 def ceiling(search: Search) -> float:
     """No policy nets more. At one price for every look, none beats the best of the values that are each cut off
     where a look, or choosing unseen, just breaks even. Any price will do, if what it overcharges is given back.
@@ -169,4 +199,4 @@ def ceiling(search: Search) -> float:
         low, high = np.where(tops > means, [np.minimum(bottoms, means), tops], means)[..., None]
         cut = np.where(x[:-1] < low, 0, np.where(x[:-1] >= high, 1, below))
         bounds.append(floor + np.diff(x) @ (1 - cut.prod(axis=0)) + np.cumsum(price - costs).max(initial=0))
-    return float(min(bounds))
+    return float(min(*bounds, _ceiling_beside_leader(search)))

@@ -26,7 +26,7 @@ _PAST: dict[object, str] = {
     "history": "Start over",
     "started": "Take back the start",
     "watched": "Forget what was watched",
-    "looks": "Forget the looks",
+    "looks": "Forget that look",
 }
 """Records that a later edit can leave at fault, and the button that then clears each."""
 
@@ -55,9 +55,7 @@ class Workspace(QWidget):
         self.fault.setForegroundRole(QPalette.ColorRole.BrightText)
         self.fault.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._problem, self._stale = "", Path()
-        self.forget = button(
-            "", lambda: document.edit("forget what no longer fits", [edits.put(self._stale, None)])
-        )
+        self.forget = button("", self._forget)
         self.body = QWidget()
         self.controls = QWidget()
         """Shown in the panel."""
@@ -68,6 +66,14 @@ class Workspace(QWidget):
         )
         self.column.setContentsMargins(14, 6, 12, 8)
         self.setLayout(self.column)
+
+    def _forget(self) -> None:
+        """A look stands alone. The other records are sequences of steps, and go as a whole."""
+        if self._stale[2] == "looks" and len(self._stale) > 3:
+            edit = edits.Edit("remove", self._stale[:4])
+        else:
+            edit = edits.put(self._stale[:3], None)
+        self.document.edit("forget what no longer fits", [edit])
 
     def draw(self, glide: bool) -> None:
         """Show the selected item. A fault that is raised here is shown in its place."""
@@ -88,7 +94,7 @@ class Workspace(QWidget):
         except Fault as fault:
             self._problem, self._stale = (
                 f"⚠ {fault}",
-                fault.path[:3] if fault.path[2:3] and fault.path[2] in _PAST else (),
+                fault.path if fault.path[2:3] and fault.path[2] in _PAST else (),
             )
         except (NoFigure, TooBigError) as error:
             self._problem = Fault((), why_not(error)).sentence

@@ -26,8 +26,8 @@ from sodesk.pictures.scene import DASHED, SOLID, Axis, Mark, Scene
 from sodesk.pictures.theme import Colour
 
 LEAST_ZOOM, MOST_ZOOM = 1e-5, 3.0
-Sparks = Callable[[str], list[Floats]]
-"""For a belief, the heights of some of its outcomes' curves, from 0 to 1."""
+Sparks = Callable[[str, tuple[int, ...]], list[Floats]]
+"""For a belief and its outcomes earlier on a path, the heights of some of its outcomes' curves, from 0 to 1."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -206,7 +206,7 @@ class Drawing(Mark):
         """Its belief as a small curve, or else its name."""
         if spot.belief and self.sparks and len(spot.children) > 1:
             area = QRectF(box.right() - SPARK * zoom, box.top() - 13 * zoom, SPARK * zoom, 11 * zoom)
-            for i, heights in enumerate(self.sparks(spot.belief)):
+            for i, heights in enumerate(self.sparks(spot.belief, spot.drawn_before(spot.belief))):
                 path = polyline(
                     np.linspace(area.left(), area.right(), len(heights)),
                     area.bottom() - heights * area.height(),

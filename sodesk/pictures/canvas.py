@@ -26,7 +26,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QGridLayout, QScrollBar, QWidget
 
 from sodesk.pictures.ink import Ink
-from sodesk.pictures.scene import Handle, Scene
+from sodesk.pictures.scene import Handle, Scene, spaced
 from sodesk.pictures.theme import DARK, LIGHT, Theme
 
 GLIDE_MILLISECONDS = 200
@@ -258,7 +258,7 @@ class Canvas(QWidget):
         painter.setClipRect(area.adjusted(0, 0, 0, 7 * bool(scene.x.title)))
         self._ink = ink = Ink(painter, self._transform, area, outer.theme)
         ink.texts += filter(None, outer.texts)
-        for mark in (*(scene.ghosts(self._pinned) if self._pinned else ()), *scene.marks):
+        for mark in (*(scene.ghosts(self._pinned) if self._pinned else ()), *spaced(scene.marks, ink)):
             mark.paint(ink)
         if self._pointer and scene.read_off and (reading := scene.read_off(*self._data_at(self._pointer))):
             Ink(painter, self._transform, area, ink.theme).text(

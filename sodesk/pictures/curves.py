@@ -27,6 +27,8 @@ from sodesk.pictures.theme import Colour
 
 Place = Callable[[Floats, Floats], tuple[Floats, Floats]]
 """From a value and a height between 0 and 1 to a place in the picture."""
+_MOST_DASHED_STEMS = 12
+"""More would hide what they are set beside, so they are gathered into a histogram."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,18 +86,43 @@ class Profile:
                 )
         return marks
 
-    def dashed(self, key: str, colour: Colour, place: Place, top: float) -> list[Mark]:
+    def _histogram(self, shade: Sequence[float] | Floats) -> tuple[Floats, Floats]:
+        """The outline of the atoms gathered into bins, with heights up to 0.9.
+
+        The ends of `shade` are edges of bins, so that the shaded area is its probability.
+        """
+        edges = np.linspace(self.low, self.high, 17)
+        for end in shade:
+            if self.low < end < self.high:
+                edges[1 + np.abs(edges[1:-1] - end).argmin()] = end
+        below = self.line.cdf(np.r_[np.nextafter(self.low, -np.inf), edges[1:]])
+        heights = np.diff(below) / np.diff(edges)
+        return edges.repeat(2), np.r_[0, heights.repeat(2), 0] / heights.max() * 0.9
+
+    def under_dashed(
+        self, key: str, colour: Colour, place: Place, top: float, shade: Sequence[float] | Floats
+    ) -> list[Mark]:
+        """The fill of `dashed` over the range `shade`. Atoms that stand as stems are drawn solid there."""
+        if not len(shade):
+            return []
+        start, end = np.clip(shade, self.low, self.high)
+        if len(self.line.atoms) > _MOST_DASHED_STEMS:
+            x, height = self._histogram(shade)
+            return [Area(*place(x.clip(start, end), height), colour, key=f"{key} dashed")]
+        marks = self.marks(f"{key} shaded", colour, place, top, shade)
+        return [
+            mark
+            for mark in marks
+            if isinstance(mark, Area)
+            or (isinstance(mark, Curve) and start < np.min(mark.x) == np.max(mark.x) <= end)
+        ]
+
+    def dashed(
+        self, key: str, colour: Colour, place: Place, top: float, shade: Sequence[float] | Floats = ()
+    ) -> list[Mark]:
         """The outline alone, for a curve that is there to compare with."""
-        if len(self.line.atoms) > 12:  # so many stems would hide what they are set beside
-            masses, edges = np.histogram(self.line.atoms, 16, (self.low, self.high), weights=self.line.masses)
-            return [
-                Curve(
-                    *place(edges.repeat(2), np.r_[0, masses.repeat(2), 0] / masses.max() * 0.9),
-                    colour,
-                    1.4,
-                    DASHED,
-                )
-            ]
+        if len(self.line.atoms) > _MOST_DASHED_STEMS:
+            return [Curve(*place(*self._histogram(shade)), colour, 1.4, DASHED)]
         curves = [mark for mark in self.marks(f"{key} dashed", colour, place, top) if isinstance(mark, Curve)]
         return [replace(curve, width=1.6, style=DASHED) for curve in curves]
 

@@ -54,6 +54,10 @@ def text_width(text: str, pixels: int = TEXT_PIXELS, bold: bool = False) -> floa
     return _font(pixels, bold)[1].horizontalAdvance(text)
 
 
+def text_height(text: str, pixels: int = TEXT_PIXELS, bold: bool = False) -> float:
+    return _font(pixels, bold)[1].height() * (text.count("\n") + 1)
+
+
 @lru_cache(maxsize=4096)
 def _fitted(line: str, pixels: int, bold: bool, room: int) -> tuple[str, float]:
     shown = _font(pixels, bold)[1].elidedText(line, Qt.TextElideMode.ElideRight, room)

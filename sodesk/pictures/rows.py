@@ -35,6 +35,7 @@ class Row:
     mean: float | None = None
     """Where to put the dot, if not at the line's mean."""
     ghost: Line | None = None
+    """A dashed stand-in for the line. Figures then come from it, so it takes the shading."""
 
 
 def _standing_on(base: float, rise: float, x: Floats, height: Floats) -> tuple[Floats, Floats]:
@@ -55,8 +56,13 @@ class _RowMarks(Mark):
         top = max(each.peak for each in (profile, *ghosts))
         return [
             Curve(self.ends, [base] * 2, "rule", 1),
-            *profile.marks(row.name, row.colour, place, top, row.shade),
-            *(mark for ghost in ghosts for mark in ghost.dashed(row.name, "soft", place, top)),
+            *profile.marks(row.name, row.colour, place, top, self.ends[:1] * 2 if ghosts else row.shade),
+            *(
+                mark
+                for ghost in ghosts
+                for mark in ghost.under_dashed(row.name, row.colour, place, top, row.shade)
+            ),
+            *(mark for ghost in ghosts for mark in ghost.dashed(row.name, "soft", place, top, row.shade)),
             Dot(
                 row.line.mean if row.mean is None else row.mean, base, "ink", radius=4, key=f"{row.name} mean"
             ),

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from statistics import fmean
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -10,7 +11,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from sodesk.core.numbers import Floats
-from sodesk.pictures.ink import TEXT_PIXELS, Crowding, Ink, Shape, Snapshot
+from sodesk.pictures.ink import TEXT_PIXELS, Crowding, Ink, Shape, Snapshot, text_height
 from sodesk.pictures.theme import Colour
 
 Numbers = Floats | Sequence[float]
@@ -141,12 +142,12 @@ class Backdrop(Mark):
 
     def paint(self, ink: Ink) -> None:
         if ink.is_magnified:
-            for mark in self.marks:
+            for mark in spaced(self.marks, ink):
                 mark.paint(ink)
             return
         if ink.signature not in self._painted:
             self._painted.clear()
-            self._painted[ink.signature] = ink.snapshot([mark.paint for mark in self.marks])
+            self._painted[ink.signature] = ink.snapshot([mark.paint for mark in spaced(self.marks, ink)])
         ink.restore(self._painted[ink.signature])
 
 
@@ -185,6 +186,50 @@ class Label(Mark):
             self.crowding,
             self.backed,
         )
+
+
+def spaced(marks: Sequence[Mark], ink: Ink) -> list[Mark]:
+    """The marks, with labels that stand to the right of one x, as at the ends of curves, moved apart in order.
+
+    Where there is no room for them all, the lowest are left out.
+    """
+    columns: dict[float, list[Label]] = {}
+    for mark in marks:
+        if isinstance(mark, Label) and mark.anchor == (0, 0.5) and mark.crowding == "move":
+            columns.setdefault(mark.x, []).append(mark)
+    moved: dict[Mark, Mark | None] = {}
+    for labels in columns.values():
+        labels.sort(key=lambda label: -label.y)
+        wanted = [ink.at(label.x, label.y).y() + label.offset[1] for label in labels]
+        # Those of curves that end far out of view are not drawn, and need no room.
+        shown = [i for i, y in enumerate(wanted) if ink.area.top() - 20 <= y <= ink.area.bottom() + 20]
+        if len(shown) < 2:
+            continue
+        height = max(text_height(label.text, label.pixels, label.bold) for label in labels)
+        places = _apart([wanted[i] for i in shown], height, ink.area.top(), ink.area.bottom())
+        moved.update(dict.fromkeys(labels))
+        for i, place in zip(shown, places, strict=False):
+            across, down = labels[i].offset
+            moved[labels[i]] = replace(labels[i], offset=(across, down + place - wanted[i]))
+    return [placed for mark in marks if (placed := moved.get(mark, mark))]
+
+
+def _apart(wanted: list[float], gap: float, low: float, high: float) -> list[float]:
+    """Centres for as many boxes of size `gap` as fit from `low` to `high`, in order and near the rising `wanted`.
+
+    Less i gaps, the centres need only rise, so the least-squares places come from pooling adjacent violators.
+    """
+    count = min(len(wanted), int((high - low) // gap))
+    steps = gap * np.arange(count)
+    pools: list[list[float]] = []
+    for place in (np.array(wanted[:count]) - steps).tolist():
+        pools.append([place])
+        while len(pools) > 1 and fmean(pools[-2]) > fmean(pools[-1]):
+            last = pools.pop()
+            pools[-1] += last
+    rising = np.array([fmean(pool) for pool in pools for _ in pool])
+    margin = gap / 2 + 0.01
+    return list((rising.clip(low + margin, high - margin - gap * (count - 1)) + steps).tolist())
 
 
 @dataclass(frozen=True)

@@ -39,11 +39,14 @@ def alternatives_scene(subject: str, analysis: SearchAnalysis) -> Scene:
         # The candidate is shaded where it would beat the leader, which is what eq. 23 adds up.
         shade = sorted([lead, analysis.sense * np.inf]) if i == turn.candidate else [value, value]
         ghost = guesses[i].affine(analysis.sense, 0) if guesses and i not in revealed else None
+        if ghost and i != turn.candidate:
+            shade = []
         rows.append(
             Row(label, note, point(value) if i in revealed else line, i, shade, bool(role), value, ghost)
         )
     marker = Curve([lead] * 2, [-len(rows), 0], "ink", 1, DOTTED, key="lead")
-    ends = view_range([*lines, *map(point, revealed.values())])
+    ghosts = [row.ghost for row in rows if row.ghost]
+    ends = view_range([*lines, *ghosts, *map(point, revealed.values())])
     return rows_scene(subject, rows, "real expected value", ends, [marker])
 
 
@@ -105,7 +108,7 @@ def stopping_scene(subject: str, analysis: SearchAnalysis, x: Axis, y: Axis) -> 
         Label(
             now.time,
             y.high,
-            "now" if now.goes_on else "stop",
+            "now" if now.goes_on else "the rule stops",
             "ink",
             (0.5, 1),
             (0, -7),

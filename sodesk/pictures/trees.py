@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from sodesk.analysis import words
-from sodesk.analysis.beliefs import BeliefAnalysis
 from sodesk.analysis.outline import Outline
 from sodesk.analysis.risk import Risks
 from sodesk.analysis.sensitivity import OneWay, Swing
 from sodesk.analysis.spots import Spot, Sprout, grow
 from sodesk.analysis.sweep import Input
 from sodesk.analysis.trees import TreeAnalysis
+from sodesk.core.belief import Belief
 from sodesk.core.graph import Kind
 from sodesk.core.line import Line, Table
 from sodesk.core.numbers import Floats
@@ -36,10 +36,13 @@ from sodesk.pictures.scene import (
 from sodesk.scenario.cache import by_identity
 
 
-@by_identity(64)
-def spark_of(belief: BeliefAnalysis) -> list[Floats]:
+@by_identity(1024)
+def spark_of(belief: Belief, drawn: tuple[int, ...]) -> list[Floats]:
+    """The small curves of a belief that has learned from the outcomes `drawn` on a path."""
+    belief = belief.updated(np.bincount(np.array(drawn, dtype=int), minlength=belief.size).astype(float))
+    shown = 1 if belief.size == 2 else min(belief.size, 4)
     edges = np.linspace(-1e-9, 1, 25)
-    masses = [np.diff(event.cdf(edges)) for event in belief.events[: 1 if len(belief.outcomes) == 2 else 4]]
+    masses = [np.diff(belief.event(outcome).cdf(edges)) for outcome in range(shown)]
     return [np.r_[0, each / each.max(), 0] for each in masses]
 
 

@@ -1,8 +1,14 @@
 """The edits behind what a user does to a search."""
 
+import math
 from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
 
 from sodesk.core import limits
+from sodesk.core.look_range import look_ranges
+from sodesk.core.numbers import TooBigError
 from sodesk.scenario.edits import Edit, apply, check_new_name, dragged_to, free_name, put
 from sodesk.scenario.expressions import variables_of
 from sodesk.scenario.faults import Fault, first_repeat, quote
@@ -18,6 +24,14 @@ def restart(scenario: Scenario, name: str, new_world: bool) -> list[Edit]:
         put((*path, "looks"), None),
         *[put((*path, "seed"), scenario.searches[name].seed + 1)] * new_world,
     ]
+
+
+def look(scenario: Scenario, name: str, label: str, value: Number) -> list[Edit]:
+    """Raises Fault if no look at the alternative could show that value."""
+    place = ("searches", name, "looks", len(scenario.searches[name].looks))
+    edits = [Edit("insert", place, {"label": label, "value": value})]
+    compile_search(apply(scenario, edits), name)
+    return edits
 
 
 def move_point(
@@ -50,14 +64,21 @@ def add_point(scenario: Scenario, name: str) -> list[Edit]:
     ]
 
 
-_STOP_CURVE = [[0, 0.5], [10, 5]]
+_STOP_CURVE: list[list[float]] = [[0, 0.5], [10, 5]]
+"""Of a new search whose alternatives span about 100."""
 _DEFAULTS = (0.5, 2, 100)
 
 
 def on_tree(scenario: Scenario, name: str, tree: str) -> list[Edit]:
     check_new_name(name, scenario.searches, ("searches", name))
     edits = [put(("searches", name), {"tree": tree, "stop_value": _STOP_CURVE})]
-    compile_search(apply(scenario, edits), name)
+    compiled = compile_search(apply(scenario, edits), name)
+    # A curve in the wrong units would advise stopping at once, or looking at everything.
+    with suppress(TooBigError):
+        if span := np.ptp(look_ranges(compiled.tree.problem), axis=1).max():
+            power = round(math.log10(span / 100))
+            curve = [[time, float(f"{value}e{power}")] for time, value in _STOP_CURVE]
+            edits.append(put(("searches", name, "stop_value"), curve if power else _STOP_CURVE))
     return edits
 
 

@@ -1,14 +1,23 @@
 """Compile a search."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 
-from sodesk.core.numbers import Floats
+import numpy as np
+
+from sodesk.core.look_range import look_ranges
+from sodesk.core.numbers import Floats, TooBigError
 from sodesk.scenario import models
 from sodesk.scenario.cache import by_identity
 from sodesk.scenario.expressions import variables_of
 from sodesk.scenario.faults import Fault, Path, quote, unknown
 from sodesk.scenario.trees import CompiledTree, Layout, compile_tree
+
+_LOOK_SLACK = 1e-9
+"""Of the size of an alternative's values. A simulated look is saved to 12 digits, and may round past an end."""
+
+_look_ranges = by_identity(16)(look_ranges)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +51,24 @@ def compile_search(scenario: models.Scenario, name: str) -> CompiledSearch:
             raise Fault(at, unknown("alternative", look.label, labels))
         if labels.index(look.label) in revealed:
             raise Fault(at, f"{quote(look.label)} has been looked at already")
-        revealed[labels.index(look.label)] = variables.number(look.value, (*at, "value"))
+        value = variables.number(look.value, (*at, "value"))
+        with suppress(TooBigError):  # not a fault: the search's figures say so
+            _check_look(tree, look.label, value, at)
+        revealed[labels.index(look.label)] = value
     points = variables.points(model.stop_value, (*path, "stop_value"))
     return CompiledSearch(name, tree, seconds, points, model.seed, revealed)
+
+
+def _check_look(tree: CompiledTree, label: str, value: float, path: Path) -> None:
+    low, high = np.sort(tree.layout.sense * _look_ranges(tree.problem)[tree.labels.index(label)]) + 0.0
+    slack = _LOOK_SLACK * max(abs(low), abs(high))
+    if low - slack <= value <= high + slack:
+        return
+    limit = f"more than {high:,.12g}" if value > high else f"less than {low:,.12g}"
+    unit = " in utility" if tree.layout.utility else ""
+    raise Fault(
+        path, f"no look at {quote(label)} can show {limit}{unit}, so it cannot have shown {value:,.12g}"
+    )
 
 
 def _check_tree(tree: CompiledTree, path: Path) -> None:

@@ -237,7 +237,8 @@ def test_refinement_two_expectations_and_the_heuristic(user):
     user.choose(page.other, "works2")
     for operation, mean in (("maximum", "0.667"), ("sum", "1"), ("difference", "0")):
         user.choose(page.operation, operation)
-        assert f"with probability 50%. The {operation} averages {mean}." in user.verdict
+        assert user.verdict.startswith("With probability 50%")
+        assert f"The {operation} averages {mean}." in user.verdict
     user.choose(page.mode, "The expectation")
     assert "Give each outcome a value" in user.workspace.fault.text()
     user.open("scores")

@@ -27,7 +27,7 @@ def test_stepping_collapses_curves_and_stops_where_the_two_cross(user):
     assert user.verdict.startswith("Stop after 3 looks") and workspace.rule.text().endswith(
         "stopping now is worth 25."
     )
-    assert "stop" in workspace.stopping.texts() and not workspace.step.isEnabled()
+    assert "the rule stops" in workspace.stopping.texts() and not workspace.step.isEnabled()
     user.undo()
     assert user.verdict.startswith("Look at")
 
@@ -119,7 +119,7 @@ def test_a_real_look_is_plotted_as_itself_and_play_cannot_wipe_it(user):
     page = user.open("modules").page
     leader = page.at.itemText(0)
     page.found.setFocus()
-    user.keys("500<Return>")
+    user.keys("100<Return>")
     assert user.verdict.startswith(f"Stop after 1 look and take “{leader}”") and not page.play.isEnabled()
     first = selected_search(user.document).turns[0]
     assert first.candidate == 0

@@ -5,7 +5,7 @@ from functools import partial
 
 from sodesk.analysis import calculus
 from sodesk.analysis.beliefs import analyse_belief
-from sodesk.analysis.calculus import OPERATIONS, Derived
+from sodesk.analysis.calculus import OPERATIONS, Derived, Operand
 from sodesk.analysis.figures import NoFigure
 from sodesk.gui.layout import column, holding, row, text_label
 from sodesk.gui.pages import Page
@@ -42,6 +42,8 @@ class CalculusPage(Page):
         self.negated = Toggle("Not these", lambda on: ask(negated=on or None))
         self.other = Choice("The other belief", lambda _: ask(other=self.other.currentText()))
         self.outcome = Choice("Its outcome", lambda i: ask(then=i))
+        self.ours = Choice("What of this belief", lambda _: ask(x=self.ours.currentText(), y=None))
+        self.theirs = Choice("What of the other", lambda _: ask(y=self.theirs.currentText()))
         self.operation = Choice("Operation", lambda i: ask(operation=OPERATIONS[i]))
         self.heuristic = Toggle(
             "Lay eq. 10's heuristic over it", lambda on: self.document.adjust(heuristic=on or None)
@@ -52,8 +54,10 @@ class CalculusPage(Page):
         self._parts = {
             self.ticks: (EVENT, REFINED),
             self.negated: (EVENT, REFINED),
+            holding(row("Compare its", (self.ours, 1))): (TWO,),
             holding(row("With", (self.other, 1))): (REFINED, TWO),
             holding(row("Then", (self.outcome, 1))): (REFINED,),
+            holding(row("And that one's", (self.theirs, 1))): (TWO,),
             holding(row("Show the", (self.operation, 1))): (TWO,),
             self.heuristic: (EXPECTATION,),
         }
@@ -105,14 +109,15 @@ class CalculusPage(Page):
         other = analyse_belief(scenario, self.other.currentText())
         if mode == REFINED:
             return partial(calculus.refinement, analysis, *event, other, self.outcome.currentIndex())
-        return partial(
-            calculus.combination,
-            analysis,
-            name,
-            other,
-            self.other.currentText(),
-            self.operation.currentText(),
-        )
+        ours = calculus.quantities(analysis)
+        theirs = calculus.quantities(other)
+        view = self.document.view
+        x, y = calculus.compared(ours, theirs, view.setting("x", ""), view.setting("y", ""))
+        self.ours.show_text([each.label for each in ours], x.label)
+        self.theirs.show_text([each.label for each in theirs], y.label)
+        first = Operand(name, analysis, x)
+        second = Operand(self.other.currentText(), other, y)
+        return partial(calculus.combination, first, second, self.operation.currentText())
 
     def draw(self, glide: bool) -> None:
         question, subject = self._question(), f"{self.document.name} {self.mode.currentText()}"

@@ -106,9 +106,8 @@ class DoingPage(Page):
         self._before.setVisible(not started)
         self._during.setVisible(bool(started))
         self.again.setEnabled(bool(plan.history))
-        now = (
-            f"Now: {', '.join(plan.world.names(plan.world.domain.facts(plan.situation))) or 'nothing holds'}."
-        )
+        facts = ", ".join(plan.world.names(plan.world.domain.facts(plan.situation))) or "nothing holds"
+        now = f"Before {words.named(started.action)}: {facts}." if started else f"Now: {facts}."
         left = (
             f" Still possible: {words.listed((each.label for each in plan.still_possible(started)), 'or', 8)}."
             if started and (started.seen or started.absent)
@@ -128,7 +127,7 @@ class DoingPage(Page):
                 Drawing(
                     self.tree.arrange(found[0]),
                     self.tree.spot if self.tree.path else None,
-                    sparks_in(document),
+                    sparks_in(document, analysis.problem.beliefs),
                 )
             )
             self.workspace.verdict.setText(found[1])

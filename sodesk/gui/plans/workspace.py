@@ -45,6 +45,9 @@ class PlanPanel(Panel):
         self.beliefs.observe.instead = partial(plan_edits.record, scenario, name) if ends else None
         self.beliefs.heading.setText("How it ended" if ends else "Observe")
         self.beliefs.show_beliefs({ends} if ends else {action.belief for action in plan.actions.values()})
+        if ends and plan.started and (plan.started.seen or plan.started.absent):
+            # The belief's own forecast knows nothing of the reports. The drawn plan has the chances that do.
+            self.beliefs.verdict.clear()
 
 
 def new_plan(_: object, document: Document) -> None:

@@ -18,6 +18,8 @@ from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.scene import Scene
 from sodesk.pictures.searches import alternatives_scene, stopping_axes, stopping_scene
 from sodesk.scenario import search_edits
+from sodesk.scenario.edits import Edit
+from sodesk.scenario.models import Number
 
 _SECONDS_A_STEP = 1.1
 
@@ -130,16 +132,26 @@ class PlayingPage(Page):
 
         self.workspace.later(compute, show, self.alternatives, self.stopping)
 
+    def _take_look(self, at: int, found: Number | None = None) -> bool:
+        """With what was really found there, or else what the seed's world shows. False if it is refused."""
+        document = self.document
+
+        def edits() -> list[Edit]:
+            value = selected_search(document).simulated_look(at) if found is None else found
+            return search_edits.look(document.scenario, document.name, self._labels[at], value)
+
+        return document.edit("look", edits)
+
     def _step(self) -> None:
         if self._next is not None and self.step.isVisible():
-            self.document.edit("look", lambda: selected_search(self.document).look(self._next))
+            self._take_look(self._next)
 
     def _look(self) -> None:
-        document, text = self.document, self.found.text().strip()
-        if self.at.count() and (not text or document.number(text) is not None):
-            at, value = self._labels.index(self.at.currentText()), typed_number(text) if text else None
+        text = self.found.text().strip()
+        if not self.at.count() or (text and self.document.number(text) is None):
+            return
+        if self._take_look(self._labels.index(self.at.currentText()), typed_number(text) if text else None):
             self.found.setText("")
-            document.edit("look", lambda: selected_search(document).look(at, value))
 
     def _play(self) -> None:
         if self.timer.isActive():

@@ -24,7 +24,8 @@ class TimePage(Page):
 
         def present(times: Floats, ways: dict[str, Floats]) -> tuple[list[Scene], str]:
             rule, best = (words.number(way[2, -1]) for way in ways.values())
-            verdict = f"With no time, {words.number(analysis.tree.value)}. With {times[-1]:g} seconds, {list(ways)[1].lower()} nets {best}, and the 1992 rule {rule}."
+            unit = "seconds" if analysis.compiled.seconds_per_look else "looks"
+            verdict = f"With no time, {words.number(analysis.tree.value)}. With {times[-1]:g} {unit}, {list(ways)[1].lower()} nets {best}, and the 1992 rule {rule}."
             return time_scenes(name, analysis, times, ways), verdict
 
         def show(found: tuple[list[Scene], str]) -> None:

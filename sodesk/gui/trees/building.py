@@ -1,5 +1,6 @@
 """The page on which a tree is built and folded."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 
@@ -11,6 +12,7 @@ from sodesk.analysis.flipped import flipped
 from sodesk.analysis.outline import in_words, outline_of
 from sodesk.analysis.results import why_not
 from sodesk.analysis.trees import analyse_tree
+from sodesk.core.belief import Belief
 from sodesk.core.graph import Kind
 from sodesk.core.numbers import Floats, TooBigError
 from sodesk.gui.document import Document
@@ -38,12 +40,15 @@ _KEY = (
 )
 
 
-def sparks_in(document: Document) -> Sparks:
+def sparks_in(document: Document, before_any_draw: Mapping[str, Belief] | None = None) -> Sparks:
+    """A plan gives `before_any_draw`: its beliefs given the facts reported, which the first draw then supersedes."""
     scenario = document.scenario
 
-    def sparks(belief: str) -> list[Floats]:
+    def sparks(belief: str, drawn: tuple[int, ...]) -> list[Floats]:
+        if before_any_draw and not drawn:
+            return spark_of(before_any_draw[belief], ())
         with suppress(Fault, KeyError):
-            return spark_of(analyse_belief(scenario, belief))
+            return spark_of(analyse_belief(scenario, belief).belief, drawn)
         return []
 
     return sparks
