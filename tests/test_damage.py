@@ -13,9 +13,7 @@ from hypothesis import strategies as st
 
 import sodesk
 from sodesk.files import scenarios
-from sodesk.files.observations import count_trials
-from sodesk.files.reading import Request
-from sodesk.files.tables import Sheet
+from sodesk.files.tables import Request, Sheet, count_trials
 from sodesk.scenario.expressions import Variables
 from sodesk.scenario.faults import Fault
 from tests.files.test_silverdecisions import node

@@ -2,7 +2,11 @@
 
 import argparse
 import json
+import os
 import sys
+import tempfile
+import zlib
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,13 +14,11 @@ from sodesk.analysis.results import Results
 from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError
 from sodesk.files.labels import names_in
-from sodesk.files.observations import count_trials
-from sodesk.files.reading import Request
-from sodesk.files.tables import pick_sheet, read_sheets
+from sodesk.files.tables import Data, Request, Sheet, count_trials, pick_sheet, read_sheets
 from sodesk.scenario.belief_edits import add_data
 from sodesk.scenario.edits import apply
 from sodesk.scenario.faults import Fault
-from sodesk.scenario.models import blank
+from sodesk.scenario.models import Scenario, blank
 from sodesk.scenario.view import ViewState
 
 
@@ -56,40 +58,56 @@ def add_command(command: argparse.ArgumentParser) -> None:
 def _observe(options: argparse.Namespace) -> None:
     if options.belief and options.by:
         raise ScenarioError("--by makes several beliefs, so it cannot go with --belief")
-    exists = options.into and options.into.exists()
-    source = scenarios.read(options.into) if exists else scenarios.Source(blank(), ViewState())
-    source.check()
-    scenario = source.scenario
     request = Request(
         options.column, options.count, options.of, options.by, options.outcomes, options.skip_others
     )
     sheet = pick_sheet(read_sheets(options.data), options.sheet, request.names)
-    # A belief that is already there says what the outcomes are.
-    data = None if options.belief in scenario.beliefs else count_trials(sheet, request)
-    known = [
-        scenario.beliefs[name]
-        for name in ([options.belief] if options.belief or not data else data.beliefs)
-        if name in scenario.beliefs
-    ]
-    if known or data is None:
-        data = count_trials(sheet, replace(request, outcomes=request.outcomes or known[0].outcomes))
-    beliefs = {options.belief or name: observations for name, observations in data.beliefs.items()}
-    try:
-        for name, observations in beliefs.items():
-            scenario = apply(scenario, add_data(scenario, name, data.outcomes, observations))
-    except Fault as fault:
-        raise ScenarioError(f"{options.into or options.data}: {fault}") from None
-    if options.into:
-        scenarios.save(source, scenario, source.view, options.into)
-    shown = blank().model_copy(
-        update={
-            "variables": scenario.variables,
-            "beliefs": {name: scenario.beliefs[name] for name in beliefs},
-        }
-    )
+    with _turn_to_write() if options.into else nullcontext():
+        exists = options.into and os.path.exists(options.into)
+        source = scenarios.read(options.into) if exists else scenarios.Source(blank(), ViewState())
+        source.check()
+        scenario = source.scenario
+        data = _count(sheet, request, scenario, options.belief)
+        beliefs = {options.belief or name: observations for name, observations in data.beliefs.items()}
+        try:
+            for name, observations in beliefs.items():
+                scenario = apply(scenario, add_data(scenario, name, data.outcomes, observations))
+        except Fault as fault:
+            raise ScenarioError(f"{options.into or options.data}: {fault}") from None
+        if options.into:
+            if source.changed_on_disk():
+                raise ScenarioError(
+                    f"{options.into}: another program has just changed it, so nothing was added"
+                )
+            scenarios.save(source, scenario, source.view, options.into)
+    added = {name: scenario.beliefs[name] for name in beliefs}
+    results = Results(blank().model_copy(update={"variables": scenario.variables, "beliefs": added}))
     if options.json:
-        print(json.dumps({"beliefs": Results(shown).get("beliefs"), "notices": data.notices}, indent=2))
+        print(json.dumps({"beliefs": results.get("beliefs"), "notices": data.notices}, indent=2))
     else:
-        print(Results(shown).verdicts())
+        print(results.verdicts())
         for notice in data.notices:
             print(f"sodesk: {options.data}: {notice}", file=sys.stderr)
+
+
+def _turn_to_write() -> AbstractContextManager[object]:
+    """Wait for any other `sodesk observe --into` of this user's, or one would save over the other's batch.
+
+    One lock serves all scenarios, since a file may have several names, and it lies apart from them.
+    """
+    from filelock import FileLock
+
+    user = zlib.crc32(os.fsencode(os.path.expanduser("~")))
+    return FileLock(Path(tempfile.gettempdir()) / f"sodesk-observe-{user:08x}.lock")
+
+
+def _count(sheet: Sheet, request: Request, scenario: Scenario, belief: str | None) -> Data:
+    """A belief that is already there says what the outcomes are."""
+    if belief not in scenario.beliefs:
+        data = count_trials(sheet, request)
+        belief = None if belief else next((name for name in data.beliefs if name in scenario.beliefs), None)
+        if belief is None:
+            return data
+    return count_trials(
+        sheet, replace(request, outcomes=request.outcomes or scenario.beliefs[belief].outcomes)
+    )

@@ -6,9 +6,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from sodesk.files.observations import count_trials
-from sodesk.files.reading import Request
-from sodesk.files.tables import read_sheets
+from sodesk.files.tables import Request, count_trials, read_sheets
 from tests.bench import Row, command, median_time
 
 

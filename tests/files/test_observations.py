@@ -11,10 +11,8 @@ import sodesk
 from sodesk.cli.main import main
 from sodesk.files.disk import ScenarioError
 from sodesk.files.labels import names_in
-from sodesk.files.observations import count_trials
-from sodesk.files.reading import Request
-from sodesk.files.roles import guess_roles
-from sodesk.files.tables import Sheet, Table
+from sodesk.files.tables import Request, Sheet, Table, count_trials
+from sodesk.files.tables.roles import guess_roles
 
 
 def read(text, **request):

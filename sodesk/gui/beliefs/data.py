@@ -2,214 +2,310 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
+from enum import Enum, auto
 from pathlib import Path
+from typing import TypeVar
 
-from PySide6.QtCore import Qt
+import numpy as np
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QFileDialog, QHeaderView, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
-from sodesk.files import labels
 from sodesk.files.disk import ScenarioError
-from sodesk.files.observations import Data, count_trials
-from sodesk.files.reading import Request
-from sodesk.files.roles import COUNTS, GROUPS, ROLES, TOTALS, TRIALS, guess_roles
-from sodesk.files.tables import Sheet, Table, read_sheets
+from sodesk.files.labels import names_in, names_text
+from sodesk.files.tables import Data, Request, Sheet, TableError, count_trials, read_sheets
+from sodesk.files.tables.cells import is_number, key_of
+from sodesk.files.tables.names import Suggestion
+from sodesk.files.tables.preview import Preview, likeliest_sheet, preview
+from sodesk.files.tables.roles import COUNTS, GROUPS, TOTALS, TRIALS, guess_roles
+from sodesk.gui.beliefs.data_rows import DataRows
 from sodesk.gui.dialog import Dialog
 from sodesk.gui.document import Document
 from sodesk.gui.grid import Grid
 from sodesk.gui.jobs import Jobs
-from sodesk.gui.layout import button, row, text_label
+from sodesk.gui.layout import button, escaped, row, text_label
 from sodesk.gui.widgets import Choice, Toggle
 from sodesk.scenario.belief_edits import add_data
 from sodesk.scenario.edits import Edit, apply, free_name
-from sodesk.scenario.faults import Fault
+from sodesk.scenario.faults import Fault, quote
+from sodesk.scenario.models import Observation
 
 DATA_FILES = "*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.ods"
-_MOST_COLUMNS = 60
+_LONGEST_SHOWN = 20_000
+"""Characters. A longer paste is counted without being shown in the box."""
+_MOST_GROUPS_SHOWN = 8
+_MOST_NOTICES = 6
+
+T = TypeVar("T")
+
+
+class _Target(Enum):
+    SELECTED = auto()
+    """The belief that is selected takes every trial, whatever its group."""
+    NEW = auto()
+    BY_NAME = auto()
+    """Each group goes to the belief of its name, which is made if need be."""
 
 
 class DataDialog(Dialog):
     def __init__(self, parent: QWidget, document: Document, text: str = "", path: Path | None = None) -> None:
         super().__init__(parent, "Add data")
-        self.resize(700, 660)
-        self._document, self.jobs = document, Jobs(self)
+        self.resize(720, 660)
+        self.jobs = Jobs(self)
+        self._reading = Jobs(self)
+        """Apart from `jobs`, so that a change of options does not drop a file that is being read."""
+        self._document = document
         self._belief = document.name if document.section == "beliefs" else None
-        self._sheets: dict[str, Sheet] = {}
-        self._columns: list[str] = []
+        self._sheets: list[Sheet] = []
+        self._preview: Preview | None = None
+        self._heading_row: int | None = None
+        """If the user has picked it."""
         self._data: Data | None = None
-        self.roles: list[Choice] = []
+        self._ticks: dict[int, bool] = {}
+        self._spellings: dict[str, str] = {}
+        self._suggestion: Suggestion | None = None
+        self._target = _Target.SELECTED if self._belief else _Target.NEW
+        self._targets: list[_Target] = []
+        self._is_target_chosen = False
+        self._make_controls()
+        self._aim(self._target)
+        self.text.setFocus()
+        if path:
+            self.read(path)
+        else:
+            self._paste(text)
+
+    def _make_controls(self) -> None:
         self.text = QPlainTextEdit(
             tabChangesFocus=True, placeholderText="HTTH     or     3 6 2     or a table from a spreadsheet"
         )
         self.text.setAccessibleName("Trials")
         self.text.setFixedHeight(56)
-        self.text.textChanged.connect(
-            lambda: self._take({"": Sheet.of_text("The text", "data", self.text.toPlainText())})
-        )
+        self.text.textChanged.connect(lambda: self._take_text(self.text.toPlainText()))
         self.sheet = Choice("Sheet", lambda _: self._show_sheet())
-        self.cells = Grid("The first rows", 5)
-        self.cells.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
-        self.cells.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
-        self.target = Choice("Add to", lambda _: self._aim())
-        self.target.show_options([*([self._belief] if self._belief else []), "a new belief"], 0)
+        self.sheet.hide()
+        self.heading = QSpinBox(minimum=0, maximum=10**6)
+        self.heading.setSpecialValueText("none")
+        self.heading.setKeyboardTracking(False)
+        self.heading.valueChanged.connect(self._show_sheet)
+        self.cells = DataRows()
+        self.cells.roles_changed.connect(self._count)
+        self.cells.ticked.connect(self._tick)
+        self.target = Choice("Add to", self._choose_target)
+        self.target.setMinimumContentsLength(18)
         self.outcomes = QLineEdit(placeholderText="as seen; or name them all: a, b, c")
         self.outcomes.textEdited.connect(self._count)
         self.skip = Toggle(
             "Skip others", lambda _: self._count(), "Leave out what is none of the named outcomes"
         )
-        self.counts, self.notices = Grid("What will be added", 7), text_label(soft=True)
-        top = row("Type or paste the trials, or", button("Open a file…", self._browse), self.sheet, None)
+        self.counts = Grid("What will be added", 6)
+        self.notices = text_label(soft=True)
+        self.agree = button("", self._take_suggestion)
+        self.buttons.addButton(self.agree, self.buttons.ButtonRole.ResetRole)
+        browse = button("Open a file…", self._browse)
         self.lay_out(
-            top,
+            row("Type or paste the trials, or", browse, self.sheet, None, "Heading row", self.heading),
             self.text,
-            self.cells,
+            (self.cells, 1),
             row("Add to", self.target, "Outcomes", (self.outcomes, 1), self.skip),
             self.counts,
             self.notices,
-            None,
         )
-        self._aim()
-        self.text.setFocus()
-        self.read(path) if path else self._paste(text)
+
+    @property
+    def roles(self) -> list[Choice]:
+        return self.cells.roles
+
+    def _later(self, jobs: Jobs, compute: Callable[[], T], show: Callable[[T], None], waiting: str) -> None:
+        def deliver(outcome: Future[T]) -> None:
+            try:
+                show(outcome.result())
+            except ScenarioError as error:
+                self._show_problem(str(error), error.suggestion if isinstance(error, TableError) else None)
+
+        self.jobs.cancel()
+        self._show_problem("")
+        if not jobs.request(compute, deliver):
+            self.notices.setText(waiting)
 
     def _paste(self, text: str) -> None:
-        """A long paste is counted without being shown in the box."""
-        self.text.setPlainText(text[:20_000] * (len(text) <= 20_000))
-        self.text.moveCursor(QTextCursor.MoveOperation.End)
-        self._take({"": Sheet.of_text("The text", "data", text)})
+        if len(text) <= _LONGEST_SHOWN:
+            self.text.setPlainText(text)
+            self.text.moveCursor(QTextCursor.MoveOperation.End)
+        self._take_text(text)
 
     def _browse(self) -> None:
-        if chosen := QFileDialog.getOpenFileName(
+        chosen, _ = QFileDialog.getOpenFileName(
             self, "Open data", filter=f"Tables ({DATA_FILES});;All files (*)"
-        )[0]:
+        )
+        if chosen:
             self.read(Path(chosen))
 
     def read(self, path: Path) -> None:
         self.text.clear()
         self.text.setPlaceholderText(f"From {path.name}")
+        self._preview = None
+        self._later(self._reading, lambda: read_sheets(path), self._take, "Reading…")
 
-        def take(outcome: Future[dict[str, Sheet]]) -> None:
-            try:
-                self._take(outcome.result())
-            except ScenarioError as error:
-                self._show(None, str(error))
-
-        if not self.jobs.request(lambda: read_sheets(path), take):
-            self.notices.setText("Reading…")
+    def _take_text(self, text: str) -> None:
+        self._take({"": Sheet.of_text("The text", "data", text)})
 
     def _take(self, sheets: dict[str, Sheet]) -> None:
-        self._sheets = sheets
-        self.sheet.show_options(list(sheets), 0)
-        self.sheet.setVisible(len(sheets) > 1)
+        shown = {name: sheet for name, sheet in sheets.items() if not sheet.is_hidden} or sheets
+        self._sheets = list(shown.values())
+        self.sheet.show_options(list(shown), likeliest_sheet(self._sheets))
+        self.sheet.setVisible(len(shown) > 1)
         self._show_sheet()
 
-    def _show_sheet(self) -> None:
-        table = Table(self._sheets[self.sheet.currentText()])
-        # A lone column can be named too, for when it is unclear whether its first line is a heading.
-        self._columns = (table.columns if table.width > 1 else [table.first_cell] * table.width)[
-            :_MOST_COLUMNS
-        ]
-        rows = [
-            [*cells, *[""] * len(self._columns)][: len(self._columns)]
-            for cells in table.top[table.start :][:30]
-        ]
-        headings = self._columns if table.width > 1 else ["The first lines"] * table.width
-        self.cells.show_rows(
-            headings,
-            [[""] * len(headings), *([labels.clean(cell[:200]) for cell in cells] for cells in rows)],
-        )
-        self.cells.setFixedHeight(170)
-        self.cells.setVisible(bool(table.width))
-        self.roles = [Choice(f"Use of {name}", lambda _: self._count()) for name in self._columns]
-        for i, (role, guess) in enumerate(
-            zip(self.roles, guess_roles(table, labels.names_in(self.outcomes.text())), strict=False)
-        ):
-            role.show_text(ROLES if table.width > 1 else ("find any heading", "has a heading"), guess)
-            self.cells.setCellWidget(0, i, role)
-            self.cells.setColumnWidth(i, max(110, 600 // len(headings)))
+    def _show_sheet(self, heading_row: int | None = None) -> None:
+        """With the headings in this row, or else where they seem to be."""
+        sheet = self._sheets[self.sheet.currentIndex()]
+        self._preview = None
+        self._ticks = {}
+        self._heading_row = heading_row
+        self._later(self._reading, lambda: preview(sheet, heading_row), self._show_preview, "Reading…")
+
+    def _show_preview(self, found: Preview) -> None:
+        self._preview = found
+        table = found.table
+        self._show_heading_row(table.start)
+        roles = guess_roles(table, names_in(self.outcomes.text())) if table.width > 1 else []
+        self.cells.show_preview(found, roles)
+        if GROUPS in roles and not self._is_target_chosen:
+            self._aim(_Target.NEW)
         self._count()
 
-    def _aim(self) -> None:
-        known = self._document.scenario.beliefs[self._into].outcomes if self._into else ()
-        self.outcomes.setText(labels.names_text(known))
+    def _show_heading_row(self, number: int) -> None:
+        with QSignalBlocker(self.heading):
+            self.heading.setValue(number)
+
+    def _tick(self, index: int, is_ticked: bool) -> None:
+        if is_ticked and index < self.heading.value():  # it was taken for the heading of a lone column
+            self.heading.setValue(index)
+        else:
+            self._ticks[index] = is_ticked
+            self._count()
+
+    def _take_suggestion(self) -> None:
+        if self._suggestion:
+            self._spellings[self._suggestion.written] = self._suggestion.meant
+            self._count()
+
+    def _choose_target(self, index: int) -> None:
+        self._is_target_chosen = True
+        self._aim(self._targets[index])
         self._count()
 
-    @property
-    def _into(self) -> str | None:
-        return self._belief if self.target.currentIndex() == 0 else None
+    def _aim(self, target: _Target) -> None:
+        """The belief that is added to supplies the outcomes."""
+        if target is _Target.SELECTED and self._belief:
+            self.outcomes.setText(names_text(self._document.scenario.beliefs[self._belief].outcomes))
+        elif self._target is _Target.SELECTED:
+            self.outcomes.clear()
+        self._target = target
+        self._offer_targets()
 
-    def _request(self) -> Request:
-        used = {
-            each: [
-                name for name, role in zip(self._columns, self.roles, strict=True) if role.currentIndex() == i
-            ]
-            for i, each in enumerate(ROLES)
-        }
-        for role in (TOTALS, GROUPS):
-            if len(used[role]) > 1:
-                raise ScenarioError(f"Only one column can hold the {role}.")
-        of, by = (next(iter(used[role]), None) for role in (TOTALS, GROUPS))
-        return Request(
-            used[TRIALS], used[COUNTS], of, by, labels.names_in(self.outcomes.text()), self.skip.isChecked()
-        )
+    def _offer_targets(self) -> None:
+        offered = {_Target.SELECTED: self._belief} if self._belief else {}
+        if self._columns(GROUPS):
+            offered[_Target.NEW] = "a new belief for each group"
+            offered[_Target.BY_NAME] = "the belief of each group's name"
+        else:
+            offered[_Target.NEW] = "a new belief"
+        if self._target not in offered:
+            self._target = _Target.NEW
+        self._targets = list(offered)
+        self.target.show_options(list(offered.values()), self._targets.index(self._target))
+
+    def _columns(self, role: str) -> list[int]:
+        return [i for i, choice in enumerate(self.roles) if choice.currentText() == role]
 
     def _count(self) -> None:
-        self.jobs.cancel()
-        sheet = self._sheets.get(self.sheet.currentText())
-        self._show(None, "")
-        if sheet is None or not self._columns:
+        self._offer_targets()
+        if self._preview is None:
             return
-
-        def show(outcome: Future[Data]) -> None:
-            try:
-                self._show(outcome.result(), "")
-            except ScenarioError as error:
-                self._show(None, str(error))
-
-        try:
-            request = self._request()
-            if not self.jobs.request(lambda: count_trials(sheet, request), show):
-                self.notices.setText("Counting…")
-        except ScenarioError as error:
-            self._show(None, str(error))
-
-    def _show(self, data: Data | None, problem: str) -> None:
-        numbers = [*filter(labels.is_number, data.outcomes)] if data else []
-        if data and not self.outcomes.text() and 2 * len(numbers) > len(data.outcomes):
-            numbers.sort(key=lambda name: float(name.replace(",", ".")))
-            data = replace(data, outcomes=[*dict.fromkeys([*numbers, *data.outcomes])])
-        self._data = data
-        self.problem.setText(_without_options(problem))
-        self.buttons.button(self.buttons.StandardButton.Ok).setEnabled(data is not None)
-        self.counts.setVisible(data is not None)
-        self.notices.setText(
-            "\n".join(Fault((), _without_options(notice)).sentence for notice in data.notices[:6])
-            if data
-            else ""
+        table = self._preview.table
+        totals = self._columns(TOTALS)
+        groups = self._columns(GROUPS)
+        if not table.width or len(totals) > 1 or len(groups) > 1:
+            self.jobs.cancel()
+            role = TOTALS if len(totals) > 1 else GROUPS
+            self._show_problem(f"Only one column can hold the {role}." if table.width else "")
+            return
+        request = Request(
+            columns=self._columns(TRIALS),
+            counts=self._columns(COUNTS),
+            of=totals[0] if totals else None,
+            by=groups[0] if groups and self._target is not _Target.SELECTED else None,
+            outcomes=names_in(self.outcomes.text()),
+            skip_others=self.skip.isChecked(),
+            heading_row=self._heading_row,
+            ticks=dict(self._ticks),
+            spellings=dict(self._spellings),
         )
-        if data:
-            totals = [_totals(observations) for observations in list(data.beliefs.values())[:8]]
-            names = list(data.beliefs)[:8] if len(data.beliefs) > 1 else ["Times seen"]
-            self.counts.show_rows(
-                ["Outcome", *names],
-                [(name, *(f"{total[name]:,}" for total in totals)) for name in data.outcomes],
-                coloured=True,
-            )
+        self._later(self.jobs, lambda: count_trials(table.sheet, request), self._show_data, "Counting…")
+
+    def _show_problem(self, problem: str, suggestion: Suggestion | None = None) -> None:
+        self._data = None
+        self._suggestion = suggestion
+        self.problem.setText(_without_options(problem))
+        self.agree.setVisible(suggestion is not None)
+        if suggestion:
+            self.agree.setText(escaped(f"Count {quote(suggestion.written)} as {quote(suggestion.meant)}"))
+        self.buttons.button(self.buttons.StandardButton.Ok).setEnabled(False)
+        self.counts.hide()
+        self.notices.clear()
+
+    def _show_data(self, data: Data) -> None:
+        numbers = list(filter(is_number, data.outcomes))
+        if not self.outcomes.text() and 2 * len(numbers) > len(data.outcomes):
+            numbers.sort(key=lambda name: float(key_of(name).replace(",", ".")))
+            data = replace(data, outcomes=list(dict.fromkeys([*numbers, *data.outcomes])))
+        self._data = data
+        self.buttons.button(self.buttons.StandardButton.Ok).setEnabled(True)
+        self._show_heading_row(data.heading_row)
+        shown = np.array(list(self.cells.ticks), dtype=int)
+        reasons = dict.fromkeys(range(data.heading_row), "a title or a heading")
+        for reason, rows in data.left_out.items():
+            reasons.update(dict.fromkeys(shown[np.isin(shown, rows)].tolist(), reason))
+        self.cells.show_left_out(reasons)
+        notices = data.notices[:_MOST_NOTICES]
+        if self._target is _Target.SELECTED and self._columns(GROUPS):
+            notices.insert(0, f"the groups are added together to {quote(self._belief)}")
+        self.notices.setText("\n".join(Fault((), _without_options(notice)).sentence for notice in notices))
+        names = list(data.beliefs)[:_MOST_GROUPS_SHOWN]
+        totals = [_totals(data.beliefs[name]) for name in names]
+        self.counts.show_rows(
+            ["Outcome", *(names if self._is_by_group else ["Times seen"])],
+            [(outcome, *(f"{total[outcome]:,}" for total in totals)) for outcome in data.outcomes],
+            coloured=True,
+        )
+        self.counts.show()
+
+    @property
+    def _is_by_group(self) -> bool:
+        return self._target is not _Target.SELECTED and bool(self._columns(GROUPS))
 
     def finish(self) -> None:
-        data, scenario = self._data, self._document.scenario
+        data = self._data
         if data is None:
             raise Fault((), "there is nothing to add yet")
+        scenario = self._document.scenario
         edits: list[Edit] = []
         for name, observations in data.beliefs.items():
-            # Groups always become beliefs of their own.
-            home = (len(data.beliefs) == 1 and self._into) or free_name(
-                re.sub(r"(?<=\D)\s*1$", "", name) if len(data.beliefs) == 1 else name, scenario.beliefs
-            )
-            edits += (made := add_data(scenario, home, data.outcomes, observations))
+            if self._target is _Target.SELECTED and self._belief:
+                home = self._belief
+            elif self._target is _Target.BY_NAME:
+                home = name
+            else:
+                stem = name if self._is_by_group else re.sub(r"(?<=\D)\s*1$", "", name)  # "roll 1" of several
+                home = free_name(stem, scenario.beliefs)
+            made = add_data(scenario, home, data.outcomes, observations)
             scenario = apply(scenario, made)
+            edits += made
         self._document.edit("add data", edits, f"beliefs.{home}")
 
 
@@ -218,7 +314,7 @@ def _without_options(message: str) -> str:
     return re.sub(r" \(--.*?\)", "", message)
 
 
-def _totals(observations: list[str | dict[str, int]]) -> Counter[str]:
+def _totals(observations: list[Observation]) -> Counter[str]:
     totals = Counter[str]()
     for seen in observations:
         totals.update([seen] if isinstance(seen, str) else seen)

@@ -4,8 +4,8 @@ import re
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from sodesk.files.labels import is_number
-from sodesk.files.tables import Sheet, Table, filled
+from sodesk.files.tables import Sheet, Table
+from sodesk.files.tables.cells import filled, is_number
 from sodesk.gui.dialog import Dialog
 from sodesk.gui.document import Document
 from sodesk.gui.layout import column, holding, row, text_label

@@ -1,0 +1,140 @@
+"""What one cell says: a name, a number, a count, "missing", "total" or a remark. All the word lists are here."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Decimal
+from functools import lru_cache
+
+from sodesk.core import limits
+from sodesk.scenario.faults import quote
+
+OUTCOME_WORDS = re.compile(
+    "heads?|tails?|yes|no|true|false|win|lose|loss|draw|success|failure|pass|fail|up|down|hit|miss"
+    "|red|green|blue|yellow|black|white|one|two|three|four|five|six"
+)
+HEADING_WORDS = re.compile(
+    "(.* )?(result|outcome|toss|flip|roll|throw|face|value|trial|observation|colou?r|coin|die|dice|data|score"
+    "|landed)(e?s)?:?"
+)
+_TOTALS = "total|totals|sum|grand total|subtotal|summe|gesamt|gesamtergebnis|totaal|totale|total général"
+_SHARES = "%|percent|percentage|share|proportion|fraction|probability|expected|relative frequency"
+_STATISTICS = "average|avg|mean|median|mode|count|min|max|range|sd|stdev|std dev|variance|mittelwert|moyenne"
+
+
+def _spellings(words: str) -> frozenset[str]:
+    cases = (str.lower, str.upper, str.title, str.capitalize)
+    return frozenset(
+        case(word) + end for word in words.split("|") for case in cases for end in ("", " ", ":")
+    )
+
+
+# Sets, where patterns would be too slow for every cell of a million rows.
+TOTALS = _spellings(_TOTALS)
+SUMMARIES = _spellings(f"{_STATISTICS}|{_SHARES}")
+
+_LIKE_A_TOTAL = re.compile(rf"\b({_TOTALS}|all|whole|overall|everyone|combined|together|altogether)\b")
+_LIKE_SHARES = re.compile(rf"%|\b({_SHARES})s?\b")
+_SUMMARY = re.compile(rf"(class |overall )?({_STATISTICS}|{_SHARES})s?( ?[(%].*| of .*| counts?)?:?")
+_STATED_TOTAL = re.compile(rf"({_TOTALS}|{_STATISTICS}) ?[ :=] ?\d[\d.,]*")
+_NOTE = re.compile(r"(#(?!\d+$)|```|sep=).*|.*\w: .*")
+_ERROR = re.compile(r"#n/a|#[a-z/0]+[!?]|err:\d+")
+_MISSING = re.compile(rf"|n/?a|<na>|nan|null|\(blank\)|-+|\?|{_ERROR.pattern}")
+_NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d{1,2})?")
+THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.' ’])\d{3}(\1\d{3})*")
+_KEPT_AS_WRITTEN = re.compile(r"\d{1,3},\d{3}|0\d\d+")
+"""1,000 may not be 1, and 0110 may be four trials."""
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\u200b\ufeff]")
+_LONGEST_NUMBER = 25
+"""Characters. Decimal would round a longer one."""
+_LONGEST_LABEL = 300
+"""Characters that are looked at. One cell may hold a million trials."""
+
+
+def filled(row: Iterable[str]) -> list[str]:
+    return [cell for cell in row if cell.strip()]
+
+
+@lru_cache(maxsize=4096)
+def clean(cell: str) -> str:
+    """With its spaces tidied and, if it is a number, in its shortest spelling."""
+    text = " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", cell)).split())
+    digits = unicodedata.normalize("NFKC", text).replace("−", "-")
+    if len(text) > _LONGEST_NUMBER or not _NUMBER.fullmatch(digits) or _KEPT_AS_WRITTEN.fullmatch(digits):
+        return text
+    number = Decimal(digits.replace(",", ".")).normalize() + 0  # adding 0 takes the sign off -0
+    return f"{number:f}"
+
+
+@lru_cache(maxsize=4096)
+def key_of(cell: str) -> str:
+    """Equal for spellings of one name."""
+    text = unicodedata.normalize("NFKC", clean(cell)).casefold()
+    return text.removesuffix(".") or text
+
+
+def label_of(cell: str) -> str:
+    """The key of its beginning."""
+    return key_of(cell[:_LONGEST_LABEL])
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(label_of(cell)) is not None
+
+
+def words_in(row: Iterable[str]) -> list[str]:
+    """The cells that are neither blank nor numbers."""
+    return [cell for cell in filled(row) if not is_number(cell)]
+
+
+def is_error(cell: str) -> bool:
+    """As a spreadsheet shows a formula that failed."""
+    return _ERROR.fullmatch(label_of(cell)) is not None
+
+
+def is_missing(cell: str) -> bool:
+    return _MISSING.fullmatch(label_of(cell)) is not None
+
+
+def is_summary(cell: str) -> bool:
+    return _SUMMARY.fullmatch(label_of(cell)) is not None
+
+
+def states_a_total(cell: str) -> bool:
+    """As "Total: 12" and "Mean = 4" do."""
+    return _STATED_TOTAL.fullmatch(label_of(cell)) is not None
+
+
+def may_name_a_total(cell: str) -> bool:
+    """As "Class total" does. "Total loss" is an outcome, so the figures must bear it out."""
+    return _LIKE_A_TOTAL.search(label_of(cell)) is not None
+
+
+def speaks_of_shares(cell: str) -> bool:
+    return _LIKE_SHARES.search(label_of(cell)) is not None
+
+
+def is_remark(cell: str) -> bool:
+    """A comment, "Name: Ann", a stated total, or a sentence: five different words, three of them ordinary ones."""
+    text = label_of(cell)
+    words = text.split()
+    ordinary = [
+        word for word in words if word.isalpha() and len(set(word)) > 2 and not OUTCOME_WORDS.fullmatch(word)
+    ]
+    is_sentence = len(set(words)) == len(words) >= 5 and len(ordinary) >= 3
+    return is_sentence or states_a_total(cell) or _NOTE.fullmatch(text) is not None
+
+
+def whole_number(cell: str, decimal_commas: bool) -> int:
+    """A count, which may have its thousands marked. A blank is 0."""
+    text = " ".join(cell.split())
+    if THOUSANDS.fullmatch(text):
+        if re.fullmatch(r"\d+[.,]000" if decimal_commas else r"\d+\.000", text):
+            raise ValueError(f"{quote(text)} may be {text[:-4]} or {text[:-4]}000; write it in digits alone")
+        text = re.sub(r"\D", "", text)
+    text = clean(text).lstrip("0") or "0"
+    if not text.isdecimal() or len(text) > len(str(limits.COUNT)):
+        raise ValueError(
+            f"a count should be a whole number from 0 to {limits.COUNT:,}, not {quote(cell.strip())}"
+        )
+    return int(text)
