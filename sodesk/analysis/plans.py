@@ -79,7 +79,7 @@ class PlanAnalysis:
         best, naive = self.problem.value, self.first_order
         really = float(self.problem.graph.fold(self.problem.odds[:, None], naive.policy)[-1, 0])
         promised, gets, ours = words.numbers([naive.value, really, best])
-        if tied(really, best):
+        if tied(really, best, 2 * self.problem.value_error):
             return f"Taking the odds as known leads to as good a plan here. It promises {promised}, and is really worth {gets}."
         return f"The first-order plan promises {promised} and is really worth {gets}. Learning as you go is worth {ours}, so ignoring that costs {words.number(best - really)}."
 

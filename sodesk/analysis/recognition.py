@@ -14,6 +14,9 @@ from sodesk.scenario.cache import by_identity
 from sodesk.scenario.plans import CompiledPlan, World, stops_with
 from sodesk.scenario.trees import Layout
 
+_CHANCE_ROUNDING = 1e-10
+"""Relative. A chance is exp(care * worth), which magnifies the rounding in a worth by care * worth."""
+
 
 @dataclass(frozen=True, eq=False)
 class Guess:
@@ -26,7 +29,9 @@ class Guess:
     def verdict(self) -> str:
         seen, now = len(self.chances) - 1, self.chances[-1]
         goals, actions = (
-            words.listed((words.named(names[i]) for i in np.flatnonzero(is_best(p))), "or")
+            words.listed(
+                (words.named(names[i]) for i in np.flatnonzero(is_best(p, _CHANCE_ROUNDING * p))), "or"
+            )
             for names, p in ((self.goals, now), (self.actions, self.next))
         )
         guess = (
