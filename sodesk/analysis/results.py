@@ -1,6 +1,7 @@
 """Every figure of a scenario, computed on demand."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from numbers import Integral
 from typing import Any
@@ -9,6 +10,7 @@ from sodesk.analysis.beliefs import analyse_belief
 from sodesk.analysis.figures import Analysis, Figures, NoFigure, plain
 from sodesk.analysis.oversights import oversights
 from sodesk.analysis.plans import analyse_plan
+from sodesk.analysis.precision import tree_notice
 from sodesk.analysis.runs import analyse_run
 from sodesk.analysis.searches import analyse_search
 from sodesk.analysis.trees import analyse_tree
@@ -100,6 +102,10 @@ class Results:
             for path, cliff, start, lower in starts
             if cliff.halted(cliff.arrive(start, lower))
         )
+        for path, layout in layouts.items():
+            with suppress(TooBigError):  # its figures say so
+                if notice := tree_notice(layout):
+                    yield f"{place(path)}: {notice}"
         for name in scenario.plans:
             yield from (
                 f"{place(('plans', name))}: {text}" for text in oversights(compile_plan(scenario, name))

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from sodesk.analysis import prices, words
+from sodesk.analysis import precision, prices, words
 from sodesk.analysis.figures import Figures, NoFigure, once
 from sodesk.analysis.flipped import flipped
 from sodesk.analysis.policy import policy_lines, policy_sentence
@@ -203,7 +203,11 @@ class TreeAnalysis:
         return texts, f" ({unit})"
 
     def choice(self) -> str:
-        """The verdict's first sentence, which needs only the fold."""
+        """The verdict's opening, which needs only the fold. It says so if floating point has run out of digits."""
+        notice = precision.tree_notice(self.tree.layout)
+        return f"{self._choice()} {precision.as_sentence(notice)}" if notice else self._choice()
+
+    def _choice(self) -> str:
         if not self.tree.decides:
             (worth,), unit = self._shown([self.value])
             lines = policy_lines(flipped(self.tree).sprout, 20) if self.tree.layout.hides else []

@@ -10,6 +10,9 @@ from sodesk.core.line import Line, Mixture, Table, mix
 from sodesk.core.numbers import TIE, Estimate, Floats, estimates, subdivide, tied
 from sodesk.core.quadrature import gauss, integrate
 
+_TABLE_FLOOR = 1e-6
+"""The least error that a figure from tables is given, as a share of it or of their range: rough tables may agree by luck."""
+
 
 def with_error(figures: Callable[[list[Table]], Floats], lines: Sequence[Line]) -> list[Estimate]:
     """Compute figures from the lines' tables, and bound their errors by trying rougher tables."""
@@ -22,9 +25,8 @@ def with_error(figures: Callable[[list[Table]], Floats], lines: Sequence[Line]) 
         [figures([table.rough[k % len(table.rough)] for table in tables]) for k in range(copies)]
     )
     reach = max(1, float(np.ptp([end for table in tables for end in (table.low, table.high)])))
-    errors = (
-        2 * np.abs(others - best).max(axis=0) + 1e-6 * np.abs(best).clip(max=reach) + 1e-12 * np.abs(best)
-    )
+    errors = 2 * np.abs(others - best).max(axis=0)
+    errors += _TABLE_FLOOR * np.abs(best).clip(max=reach) + TIE * np.abs(best)
     return estimates(best, errors, any(table.sampled for table in tables))
 
 

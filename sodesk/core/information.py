@@ -95,6 +95,7 @@ def perfect(problem: Problem, beliefs: Iterable[str], *, shares: bool = False) -
         2 * len(graph.child),
         scales,
         problem.rough,
+        problem.aims(names),
     )
     return Revelation(found[0], lambda: [replace(share, value=min(share.value, 1.0)) for share in found[1:]])
 
@@ -142,6 +143,7 @@ def chance_wrong(problem: Problem, beliefs: Iterable[str]) -> Estimate:
         cost,
         np.full(1, 5),
         problem.rough,
+        problem.aims(names),
     )[0]
 
 
@@ -207,10 +209,14 @@ def of_sample(problem: Problem, beliefs: Iterable[str], trials: int) -> Estimate
         return Estimate(
             sum(float(_regret(problem, worlds, after_sample)[0] @ chances) for worlds, chances in parts)
         )
-    rng, dimensions = np.random.default_rng(0), sum(belief.dimensions for belief in studied.values())
+    rng = np.random.default_rng(0)
+    aims = problem.aims(studied)
+    dimensions = sampling.dimensions_of(studied, aims)
     lists = (
         {name: _possible_samples(belief, trials) for name, belief in studied.items()}
-        if max(ways) <= 5000 and not any(any(belief.rare_dimensions) for belief in studied.values())
+        if max(ways) <= 5000
+        and not aims
+        and not any(any(belief.rare_dimensions) for belief in studied.values())
         else {}
     )
     below, dimensions = [np.cumsum(chances)[:-1] for _, chances in lists.values()], len(lists) or dimensions
@@ -225,7 +231,7 @@ def of_sample(problem: Problem, beliefs: Iterable[str], trials: int) -> Estimate
                 },
                 after_sample,
             )
-        real, weights = sampling.draw_worlds(studied, uniform)
+        real, weights = sampling.draw_worlds(studied, uniform, aims)
         counts = {name: rng.multinomial(trials, (p / p.sum(axis=0)).T).T * 1.0 for name, p in real.items()}
         return weights * _regret(problem, counts, after_sample)
 

@@ -162,9 +162,12 @@ def by_folding(
     beliefs = {name: problem.beliefs[name] for name in names}
     if listed := sampling.listed_worlds(beliefs, len(problem.graph.child)):
         return [Table.of_points(row, listed[1]) for row in figures(listed[0])]
-    dimensions = sum(belief.dimensions for belief in beliefs.values())
+    aims = problem.aims(names)
+    dimensions = sampling.dimensions_of(beliefs, aims)
     size = sampling.affordable(4 * len(problem.graph.child) + 40 * dimensions, most)
-    drawn = (sampling.draw_worlds(beliefs, uniform) for uniform in sampling.uniforms(dimensions, 8)(size))
+    drawn = (
+        sampling.draw_worlds(beliefs, uniform, aims) for uniform in sampling.uniforms(dimensions, 8)(size)
+    )
     samples = np.stack(
         [np.vstack([figures(worlds), weights]) for worlds, weights in drawn],
         axis=1,

@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sodesk.core.numbers import Flags, Floats, mean_of, subdivide, tied
+from sodesk.core.numbers import TIE, Flags, Floats, mean_of, subdivide, tied
 from sodesk.core.progress import checkpoint
 
+_SAMPLED_POINTS = 800
 _SPREADS = np.array([-1000, -150, -25, -6, 0, 6, 25, 150, 1000])
 _CLOSER = np.concatenate([-(0.1 ** np.arange(1, 8)), [0], 0.1 ** np.arange(1, 8)])
 
@@ -172,6 +173,14 @@ def _smoothed(x: Floats, f: Floats, corners: Flags) -> tuple[Floats, Floats]:
     return points, np.append(inner.T, f[-1])[kept]
 
 
+def _without_rounding(ordered: Floats) -> Floats:
+    """Rising values, where those that differ only by rounding are made equal. A vast one blurs no others."""
+    sizes = np.maximum(np.abs(ordered), np.median(np.abs(ordered)) or 1e-250)
+    grid = 2.0 ** np.floor(np.log2(TIE * sizes))
+    opens = np.append(True, np.diff((ordered / grid).round() * grid) != 0)
+    return np.asarray(ordered[opens][np.cumsum(opens) - 1])
+
+
 class Table(Line):
     """A distribution function that is straight between given points. A repeated x is an atom."""
 
@@ -204,17 +213,15 @@ class Table(Line):
     @classmethod
     def of_samples(cls, samples: Floats, weights: Floats) -> "Table":
         """From independent sets of samples, one a row. A value that repeats becomes an atom."""
-        size = float(np.abs(samples).max()) or 1.0
-        digits = 12 - int(np.log10(size))
 
-        def of(values: Floats, shares: Floats, parts: Sequence[Table] = ()) -> Table:
+        def of(values: Floats, shares: Floats, points: int, parts: Sequence[Table] = ()) -> Table:
             order = np.argsort(values)
-            ordered, below = (
-                values[order].round(digits),
-                np.append(0, np.cumsum(shares[order])) / shares.sum(),
-            )
+            ordered = _without_rounding(values[order])
+            below = np.append(0, np.cumsum(shares[order])) / shares.sum()
             x = np.unique(
-                ordered[((len(order) - 1) * (1 - np.cos(np.linspace(0, np.pi, 800))) / 2).round().astype(int)]
+                ordered[
+                    ((len(order) - 1) * (1 - np.cos(np.linspace(0, np.pi, points))) / 2).round().astype(int)
+                ]
             )
             ranks = np.column_stack([np.searchsorted(ordered, x, side) for side in ("left", "right")])
             f, single = below[ranks], np.diff(ranks)[:, 0] < 8
@@ -222,7 +229,11 @@ class Table(Line):
             keep = np.column_stack([~single, np.ones_like(single)]).ravel()
             return cls(np.repeat(x, 2)[keep], f.ravel()[keep], x[[0, -1]], lambda: parts, sampled=True)
 
-        return of(samples.ravel(), weights.ravel(), [of(*row) for row in zip(samples, weights, strict=True)])
+        # The rough copies have half the points, so that they show the error of straight cells in a long tail too.
+        rough = [
+            of(values, shares, _SAMPLED_POINTS // 2) for values, shares in zip(samples, weights, strict=True)
+        ]
+        return of(samples.ravel(), weights.ravel(), _SAMPLED_POINTS, rough)
 
     @property
     def table(self) -> "Table":

@@ -10,6 +10,7 @@ from sodesk.core.belief import Belief
 from sodesk.core.graph import Graph, Kind
 from sodesk.core.numbers import ROUNDOFF, Flags, Floats, Ints, is_best, rounding_error
 from sodesk.core.sampling import Worlds
+from sodesk.core.tails import Aims, weighty_paths
 
 Learn = Callable[[Belief, Floats, Floats], Floats]
 """(belief, counts of earlier draws, what is learned) -> odds by [earlier draws, outcome, world]."""
@@ -17,6 +18,8 @@ _COMPLEMENT_ERROR = 1e-9
 """A small fixed probability may be what is left of 1, and so be off by a rounding of 1; but not by more than this share."""
 _CLEARLY_APART = 1e-7
 """No rounding bound reaches this share of the largest figure in a graph, so wider gaps need none worked out."""
+_NEGLIGIBLE_PATH = 1e-8
+"""As a share of the stake. A path that moves the mean by less is within the error of any figure, even with others like it."""
 
 
 def knowing_odds(belief: Belief, seen: Floats, probabilities: Floats) -> Floats:
@@ -156,6 +159,14 @@ class Problem:
         return float(self.values[root])
 
     @cached_property
+    def _deviation(self) -> Floats:
+        """By edge, how far chance moves the value if it takes that edge."""
+        graph = self.graph
+        deviation = np.abs(self._raw_worth - self.values[graph.parent])
+        is_real = deviation > 4 * self.worth_error
+        return np.where((graph.kind[graph.parent] == Kind.AVERAGE) & is_real, deviation, 0)
+
+    @cached_property
     def stake(self) -> float:
         """How far chance typically moves the value: a scale that no constant added to every total changes.
 
@@ -163,12 +174,18 @@ class Problem:
         root's options that has any. Failing that it is the largest deviation anywhere.
         """
         graph = self.graph
-        is_chance = graph.kind[graph.parent] == Kind.AVERAGE
-        deviation = np.where(is_chance, np.abs(self._raw_worth - self.values[graph.parent]), 0)
-        deviation[deviation <= 4 * self.worth_error] = 0
+        deviation = self._deviation
         totals = graph.accumulate(self.shares(self.policy), deviation)
         by_option = totals[graph.child[graph.edges(graph.root)]][np.argsort(-self.options, kind="stable")]
         return float(next((total for total in (totals[-1], *by_option) if total), deviation.max()))
+
+    @cached_property
+    def _weighty_paths(self) -> dict[str, Floats]:
+        return weighty_paths(self.graph, self.odds, self._deviation, _NEGLIGIBLE_PATH * self.stake or np.inf)
+
+    def aims(self, names: Iterable[str]) -> Aims | None:
+        """Where a sample of these beliefs' true probabilities must be aimed, if a plain one would miss what matters."""
+        return Aims.at({name: self.beliefs[name] for name in names}, self._weighty_paths)
 
     def _pooled(self, by_edge: Floats) -> Floats:
         """Averaged over the decisions that look alike."""

@@ -10,13 +10,21 @@ import scipy
 from sodesk.core import limits
 from sodesk.core.belief import Belief
 from sodesk.core.line import Line
-from sodesk.core.numbers import Estimate, Floats, estimates, subdivide
+from sodesk.core.numbers import Estimate, Floats, Ints, estimates, subdivide
 from sodesk.core.quadrature import integrate
+from sodesk.core.tails import Aims
 
 Worlds = Mapping[str, Floats]
 """For some beliefs, what is learned of each: an outcome a row, a world a column."""
 SCRAMBLES = 16
 _ACCURACY = 0.0015
+"""The error that sampling aims for, as a share of a figure or of a tenth of its scale."""
+_FEW_HITS = 200
+"""A region that fewer points met leaves too little spread to judge an error by."""
+_UNMET = 5
+"""A region that none of n points met has a probability below this over n, 99 times in 100."""
+_UNMET_SIZE = 0.2
+"""What a figure is taken to be in such a region, as a share of its scale. Vaster regions are aimed at."""
 _DECADES = np.r_[0, 0.1 ** np.arange(13, 0, -1), 1 - 0.1 ** np.arange(1, 14), 1]
 _STUDENT = 3.8
 """Student's t for 15 degrees of freedom at 99.8%: room for means that are not quite normal."""
@@ -31,22 +39,47 @@ def uniforms(dimensions: int, scrambles: int = SCRAMBLES) -> Callable[[int], Ite
     return lambda size: (np.ascontiguousarray(engine.random(size).T) for engine in engines)
 
 
-def draw_worlds(beliefs: Mapping[str, Belief], uniform: Floats) -> tuple[dict[str, Floats], Floats]:
-    """Real odds, and each world's weight. Rare ends are drawn more often than they occur, and weigh less."""
-    rare = np.flatnonzero([flag for belief in beliefs.values() for flag in belief.rare_dimensions])
-    uniform, weights = uniform.copy(), np.ones(uniform.shape[1])
+def dimensions_of(beliefs: Mapping[str, Belief], aims: Aims | None = None) -> int:
+    """How many uniform numbers one world takes."""
+    return sum(belief.dimensions for belief in beliefs.values()) + (1 if aims else 0)
+
+
+def draw_worlds(
+    beliefs: Mapping[str, Belief], uniform: Floats, aims: Aims | None = None
+) -> tuple[dict[str, Floats], Floats]:
+    """True probabilities and each world's weight, from `dimensions_of` rows of uniform numbers."""
+    rare = [flag for belief in beliefs.values() for flag in belief.rare_dimensions]
+    stretched, weights = _stretch_ends(uniform[1:] if aims else uniform, np.flatnonzero(rare))
+    ends = np.cumsum([belief.dimensions for belief in beliefs.values()])
+    rows = dict(zip(beliefs, np.split(stretched, ends), strict=False))
+    if aims is None:
+        return {name: belief.draw(rows[name]) for name, belief in beliefs.items()}, weights
+    picks = np.searchsorted(np.cumsum(aims.shares)[:-1], uniform[0], side="right")
+    worlds = {name: np.empty((belief.size, len(picks))) for name, belief in beliefs.items()}
+    for pick in np.unique(picks):
+        own = picks == pick
+        for name, posterior in aims.components[pick].items():
+            unused = (
+                len(rows[name]) - posterior.dimensions
+            )  # one component of a mixture may be all that is left
+            worlds[name][:, own] = posterior.draw(rows[name][unused:, own])
+    return worlds, weights * aims.weights(worlds)
+
+
+def _stretch_ends(uniform: Floats, rare: Ints) -> tuple[Floats, Floats]:
+    """Points that come near the ends of some dimensions more often than uniform ones, and their smaller weights.
+
+    Every factor of ten towards each end gets an equal part of a spare share of the points.
+    """
+    uniform = uniform.copy()
+    weights = np.ones(uniform.shape[1])
     for dimension in rare:
-        # Every factor of ten towards each end gets an equal part of a spare share of the points.
         spare = min(0.3, 1 / len(rare))
         stretched = (1 - spare) * _DECADES + spare * np.linspace(0, 1, len(_DECADES))
-        weights *= (np.diff(_DECADES) / np.diff(stretched))[
-            np.searchsorted(stretched[1:-1], uniform[dimension])
-        ]
+        decade = np.searchsorted(stretched[1:-1], uniform[dimension])
+        weights *= (np.diff(_DECADES) / np.diff(stretched))[decade]
         uniform[dimension] = np.interp(uniform[dimension], stretched, _DECADES)
-    rows = np.split(uniform, np.cumsum([belief.dimensions for belief in beliefs.values()]))
-    return {
-        name: belief.draw(part) for (name, belief), part in zip(beliefs.items(), rows, strict=False)
-    }, weights
+    return uniform, weights
 
 
 def affordable(cost: int, most: int) -> int:
@@ -83,10 +116,11 @@ def average(
             sums, count = sums + np.array(totals), count + chunk
         means = sums.mean(axis=0) / count
         enough = _ACCURACY * np.maximum(np.abs(means), scales / 10)
-        # A region that few points met, or none, leaves too little spread to judge by.
-        errors = error_of(sums / count) + (hits < 200) * 5 * np.maximum(largest, 200 * enough) / (
-            count * SCRAMBLES
-        )
+        unmet = _UNMET / (count * SCRAMBLES)
+        errors = error_of(sums / count)
+        errors += np.where(hits < _FEW_HITS, unmet * np.maximum(largest, _UNMET_SIZE * scales), 0)
+        # Evenly spread points can all count a step alike, and then their spread is 0.
+        errors = np.maximum(errors, unmet * np.minimum(largest, _UNMET_SIZE * scales))
         if (errors <= enough).all() or count >= most:
             return estimates(means, errors, sampled=True)
         size = count
@@ -117,19 +151,26 @@ def over_worlds(
     cost: int,
     scales: Floats,
     rough: bool = False,
+    aims: Aims | None = None,
 ) -> list[Estimate]:
     """The means of some figures over the beliefs' real odds, exactly where that can be done."""
     if listed := listed_worlds(beliefs, cost):
         return estimates(figures(listed[0]) @ listed[1])
     (name, belief), *others = beliefs.items()
     if not others and belief.size == 2 and cost < 100_000:
-        return _along_one(name, belief, figures, scales)
+        if aims is None:
+            return _along_one(name, belief, figures, scales)
+        totals = [Estimate(0.0)] * len(scales)
+        for share, component in zip(aims.shares.tolist(), aims.components, strict=True):
+            found = _along_one(name, component[name], lambda each: aims.weights(each) * figures(each), scales)
+            totals = [total + own * share for total, own in zip(totals, found, strict=True)]
+        return totals
 
     def weighted(uniform: Floats) -> Floats:
-        worlds, weights = draw_worlds(beliefs, uniform)
+        worlds, weights = draw_worlds(beliefs, uniform, aims)
         return weights * figures(worlds)
 
-    dimensions = sum(belief.dimensions for belief in beliefs.values())
+    dimensions = dimensions_of(beliefs, aims)
     return average(weighted, dimensions, cost + 10 * dimensions, scales, rough)
 
 

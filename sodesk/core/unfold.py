@@ -51,6 +51,8 @@ class Unfolded:
     """By edge: it ends a path at a position where the utility is not finite. Its reward is 0."""
     position: Floats
     """By edge. Added up along a path, these give its final position."""
+    fallen: Flags
+    """By edge: it ends a path on the utility's lower surface."""
 
 
 _Seen = tuple[tuple[int, tuple[int, ...]], ...]
@@ -230,6 +232,7 @@ def unfold(
     reward[: arity[0]] += start
     position = reward
     reward_error = np.zeros(len(reward))
+    ends_fallen = np.zeros(len(reward), dtype=bool)
     if utility:
         at = list(states.ends)
         positions, fallen, terms, operations = np.array(list(states.ends.values())).T
@@ -238,6 +241,7 @@ def unfold(
         reward, position = np.zeros((2, len(reward)))
         reward[at] = utility(positions, fallen > 0)
         position[at] = positions
+        ends_fallen[at] = fallen > 0
         if not utility.is_position:
             errors = utility.error_at(positions, fallen > 0, errors)
         reward_error[at] = errors
@@ -268,4 +272,4 @@ def unfold(
         fog,
         reward_error[edges],
     )
-    return Unfolded(graph, fixed, np.isnan(reward[edges]), position[edges])
+    return Unfolded(graph, fixed, np.isnan(reward[edges]), position[edges], ends_fallen[edges])
