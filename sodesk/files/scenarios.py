@@ -1,5 +1,6 @@
 """Scenario files, and the examples that ship."""
 
+import os
 import re
 import tomllib
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from typing import Any
 
 from sodesk.core.collector import building
 from sodesk.files import silverdecisions
-from sodesk.files.disk import ScenarioError, decode, read_bytes, write_atomically
+from sodesk.files.disk import ScenarioError, decode, opening_text, read_bytes, readable, write_atomically
 from sodesk.files.statements import line_of
 from sodesk.scenario.check import all_faults
 from sodesk.scenario.faults import Fault, quote, unknown
@@ -33,7 +34,7 @@ class Source:
         try:
             return self.path is not None and decode(read_bytes(self.path), self.path) != self.text
         except ScenarioError:
-            return self.path is not None and self.path.exists()
+            return self.path is not None and os.path.exists(self.path)
 
     def check(self, scenario: Scenario | None = None) -> None:
         """Raise the first fault of the scenario, or of a changed copy of it."""
@@ -86,17 +87,29 @@ def parse(text: str, name: str, path: Path | None = None) -> Source:
 def read(where: str | Path) -> Source:
     """A file or, if there is none of that name, an example."""
     path, shipped = Path(where), examples()
-    if not path.is_file() and str(where) in shipped:
+    if not os.path.isfile(path) and str(where) in shipped:
         return read_example(str(where))
-    if not path.exists() and re.fullmatch(r"[\w-]+", str(where)):
+    if not os.path.lexists(path) and re.fullmatch(r"[\w-]+", str(where)):
         raise ScenarioError(f"{where}: {unknown('file or example', str(where), shipped)}")
     text = decode(read_bytes(path), path)
-    if path.suffix.lower() != ".json":
-        return parse(text, str(path), path.absolute())
+    name = readable(path)
+    if not _is_json(path, text):
+        return parse(text, name, path.absolute())
     try:
-        return Source(*silverdecisions.convert(text), str(path))
+        return Source(*silverdecisions.convert(text), name)
     except Fault as fault:
-        raise _error(str(path), "", fault) from None
+        raise _error(name, "", fault) from None
+
+
+def _is_json(path: Path, text: str) -> bool:
+    """SilverDecisions files are often passed around as .txt. No TOML begins with a brace."""
+    return path.suffix.lower() == ".json" or text.lstrip().startswith("{")
+
+
+def is_scenario(path: Path) -> bool:
+    """Whether a file whose name suggests a table of data holds a scenario or a SilverDecisions tree."""
+    text = opening_text(path)
+    return _is_json(path, text) or re.search(r"^format *= *\d", text, re.MULTILINE) is not None
 
 
 def read_example(name: str) -> Source:
@@ -114,11 +127,11 @@ def to_text(source: Source, scenario: Scenario, view: ViewState) -> str:
 
 
 def save(source: Source, scenario: Scenario, view: ViewState, path: Path) -> Source:
-    if path.suffix.lower() == ".json":
+    if _is_json(path, opening_text(path)):
         raise ScenarioError(f"{path}: a scenario is saved as .toml, and never over a SilverDecisions file")
     text = to_text(source, scenario, view)
     write_atomically(path, text.encode())
-    return Source(scenario, view, str(path), text, path.absolute())
+    return Source(scenario, view, readable(path), text, path.absolute())
 
 
 def examples() -> dict[str, Traversable]:

@@ -67,7 +67,7 @@ class Filing(QObject):
 
     def open(self, where: str, example: bool = False) -> None:
         """If the file cannot be read, the window keeps what it had."""
-        if f"*{Path(where).suffix.lower()}" in DATA_FILES.split():
+        if f"*{Path(where).suffix.lower()}" in DATA_FILES.split() and not scenarios.is_scenario(Path(where)):
             self.data_offered.emit(Path(where))
             return
         read = scenarios.read_example if example else scenarios.read

@@ -40,7 +40,7 @@ def _rounding(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
 
 
 def _comparing(function: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
-    return lambda x, y: function(np.where(np.abs(x - y) <= 1e-14 * np.abs(y), y, x), y)
+    return lambda x, y: function(np.where(np.abs(x - y) < 1e-14 * np.abs(y), y, x), y)
 
 
 _NUMPY = "log10 log2 exp sqrt cbrt abs sign sin cos tan asin acos atan sinh cosh tanh"

@@ -1,13 +1,17 @@
 import json
 import math
+import shutil
+from pathlib import Path
 
 import pytest
 
 import sodesk
 from sodesk.files import scenarios
-from sodesk.files.mathjs import Term, translate
-from sodesk.scenario.expressions import parse
+from sodesk.files.silverdecisions import convert
+from sodesk.scenario.expressions import Variables
+from sodesk.scenario.faults import Fault
 
+FAULTS = Path(__file__).parents[1] / "faults"
 END = {"type": "terminal", "childEdges": []}
 
 
@@ -45,10 +49,14 @@ def value(path, tree="1"):
         ("mean(1, 2, 6)", 3), ("pow(1 + 1, a)", 8), ("e^2 # why", math.e**2), ("cos(pi)", -1), ("1e2", 100),
         ("100 + 10%", 110), ("200-10%", 180), ("ceil(0.07*100)", 7), ("floor(4.35*100)", 435), ("0.1 + 0.2 == 0.3 ? 1 : 0", 1),
         ("4 < a < 5", 0), ("1 < a < 5", 1), ("0.1(6)", 1 / 6), ("round(1.005, 2)", 1.01), ("mod(-7, 3)", 2), ("max([1, a])", 3), (".5", 0.5),
+        ("100+(10%)", 100.1), ("a*1/2a", 4.5), ("-1/2a", -1 / 6), ("2 * 7 % 4", 6), ("1:4", 0.25), ("min(a, Infinity)", 3),
+        ("a < Infinity ? 1 : 2", 1), ("LN2", math.log(2)), ("[5, 6][2]", 6),
     ],
 )  # fmt: skip
-def test_expressions(text, wanted):
-    assert parse(translate(text, {"a": Term("a")}).text)({"a": 3.0}.get) == pytest.approx(wanted)
+def test_expressions_stay_formulas(saved, text, wanted):
+    path = saved(node("decision", ("x", text)), data={"code": "a = 3"})
+    assert value(path) == pytest.approx(wanted)
+    assert not sodesk.load(path).notices
 
 
 def test_code_has_scopes_functions_and_saved_draws(saved):
@@ -94,3 +102,82 @@ def test_what_is_no_such_file_is_refused(tmp_path, text):
     (path := tmp_path / "x.json").write_text(text)
     with pytest.raises(sodesk.ScenarioError, match=r"not (valid JSON|a SilverDecisions file)"):
         sodesk.load(path)
+
+
+@pytest.mark.parametrize(
+    ("code", "wanted"),
+    [
+        ("y = 10\nk = LN2\ny = 100", 100),
+        ("y = 10\nk = Infinity\ny = 100", 100),
+        ("y = 10\nk = 'a; b # c'\ny = 100", 100),
+        ("y = 10\nk = misspelt\ny = 100", 10),
+        ("y = 0.3(1000)", 300),
+        ("costs = [10, 20, 60]\ny = mean(costs) + costs[1]", 40),
+    ],
+)
+def test_code_runs_as_far_as_in_mathjs(saved, code, wanted):
+    assert value(saved(node("decision", ("x", "y")), data={"code": code})) == pytest.approx(wanted)
+
+
+def test_code_that_may_have_stopped_takes_saved_values_or_is_a_fault(saved):
+    root = node("decision", ("x", "y"))
+    code = "y = 10\nk = mad(1, 2, 4)\ny = 100"
+    assert value(saved(root, data={"code": code, "expressionScope": {"y": 100, "k": 1}})) == 100
+    assert value(saved(root, data={"code": code, "expressionScope": {"y": 10}})) == 10
+    with pytest.raises(sodesk.ScenarioError, match="could not be carried over"):
+        sodesk.load(saved(root, data={"code": code}))
+
+
+def test_what_no_formula_of_ours_gives_is_kept_as_a_number_with_a_notice(saved):
+    path = saved(node("decision", ("x", "median(a, 1, 7)")), data={"code": "a = 3"})
+    assert value(path) == 3
+    assert "kept as a number" in sodesk.load(path).notices[0]
+
+
+def test_functions_that_double_their_work_are_given_up(saved):
+    doubling = [f"f{i + 1}(x) = first(f{i}(x), f{i}(x))" for i in range(60)]
+    code = "\n".join(["first(x, y) = 1", "f0(x) = x", *doubling])
+    with pytest.raises(sodesk.ScenarioError, match="could not be carried over"):
+        sodesk.load(saved(node("decision", ("x", "f60(1)")), data={"code": code}))
+
+
+@pytest.mark.parametrize(
+    ("name", "branch_a"), [("implicit-product", 3), ("bracketed-percent", 100.1), ("named-constant", 100)]
+)
+def test_files_that_were_once_misread(name, branch_a):
+    results = sodesk.evaluate(sodesk.load(FAULTS / f"{name}.json"))
+    assert results.get("trees", "1", "options", "A")["value"] == pytest.approx(branch_a)
+
+
+def test_a_random_field_takes_the_draw_that_was_saved(saved):
+    assert value(FAULTS / "random-in-field.json") == 4.0005
+    root = node("chance", ("win", "Normal(0, 9)", "random()"), ("lose", 0, "#"))
+    root["childEdges"][0]["computed"] = {"payoff": ["-7 1/2", "0"], "probability": "2/5"}
+    assert value(saved(root)) == pytest.approx(-3)
+    with pytest.raises(sodesk.ScenarioError, match="could not be carried over"):
+        sodesk.load(saved(node("decision", ("x", "random()"))))
+
+
+def test_a_tree_saved_as_txt_opens_and_is_never_overwritten(tmp_path):
+    path = shutil.copy(FAULTS / "tree-saved-as.txt", tmp_path)
+    assert value(path) == 5
+    source = scenarios.read(path)
+    with pytest.raises(sodesk.ScenarioError, match="never over"):
+        scenarios.save(source, source.scenario, source.view, Path(path))
+
+
+def test_a_seeded_sample_agrees_with_the_real_engine():
+    """The answers are those of sd-computations 0.6.1, on math.js 9.5.0. Ours may be a fault, but never another number."""
+    sample = json.loads(Path(__file__).with_name("mathjs_answers.json").read_text(encoding="utf-8"))
+    faults = []
+    for code, inner_code, field, answer in sample["cases"]:
+        root = node("decision", ("x", field), code=inner_code)
+        scenario, _ = convert(json.dumps({"trees": [root], "code": f"{sample['code']}\n{code}"}))
+        given = scenario.plain()["trees"]["1"]["nodes"]["decision"]["decision"][0].get("value", 0)
+        try:
+            ours = Variables(scenario.variables).number(given, ())
+        except Fault:
+            faults.append(field)
+        else:
+            assert ours == pytest.approx(answer, rel=1e-8), (code, inner_code, field)
+    assert len(faults) < 0.03 * len(sample["cases"])
