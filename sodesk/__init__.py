@@ -1,19 +1,26 @@
 """sodesk: deciding when you are not sure of the odds.
 
+>>> from sodesk import evaluate, load
 >>> results = evaluate(load("bet"))
 >>> results.get("trees", "bet", "best")
 ['pass']
 """
 
-from collections.abc import Iterable
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-from sodesk.analysis.results import DEFAULT_TRIALS, Results
-from sodesk.files.disk import ScenarioError
-from sodesk.files.python import Scenario, from_dict, load
+if TYPE_CHECKING:
+    from sodesk.api import Results, Scenario, ScenarioError, evaluate, from_dict, load
 
 __all__ = ["Results", "Scenario", "ScenarioError", "evaluate", "from_dict", "load"]
 
 
-def evaluate(scenario: Scenario, trials: Iterable[int] = DEFAULT_TRIALS) -> Results:
-    """Results that are computed as they are asked for. `trials` are the sample sizes for EVSI."""
-    return Results(scenario, trials)
+def __getattr__(name: str) -> object:
+    """The names load on first use, so that the command is ready for Ctrl+C before its slow imports."""
+    if name not in __all__:
+        raise AttributeError(f"module 'sodesk' has no attribute {name!r}")
+    return getattr(import_module("sodesk.api"), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *__all__]

@@ -1,130 +1,79 @@
-"""Parse the command line. Qt is imported only to open the window."""
+"""The command as a process: Ctrl+C, its standard streams, and its exit status."""
 
-import argparse
-import gc
+import codecs
 import io
-import json
 import os
+import signal
 import sys
+import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import TextIO
 
-from sodesk.analysis.results import DEFAULT_TRIALS, Results
-from sodesk.cli import desktop, export, observe
-from sodesk.core import limits
-from sodesk.files import scenarios
-from sodesk.files.disk import ScenarioError
-from sodesk.scenario.edits import apply, put
-from sodesk.scenario.faults import unknown
+_OUTPUT_FAILED = 1
+_BAD_INPUT = 2
 
-
-def _trials(text: str) -> list[int]:
-    parts = text.replace(",", " ").split()
-    if not parts or not all(
-        part.isdecimal() and len(part) < 9 and int(part) <= limits.SAMPLE_TRIALS for part in parts
-    ):
-        raise argparse.ArgumentTypeError(f"give whole numbers up to {limits.SAMPLE_TRIALS:,}, such as 1,10")
-    return [int(part) for part in parts]
+_IN_ASCII = {"−": "-", "–": "-", "±": "+/-", "×": "x", "“": '"', "”": '"', "’": "'", "≤": "<=", "≥": ">="}
 
 
-def _setting(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not equals:
-        raise argparse.ArgumentTypeError("give NAME=VALUE, such as stake=20")
-    return name.strip(), value
+def _in_ascii(error: UnicodeError) -> tuple[str, int]:
+    """Spell a character that the output's encoding lacks. A "?" would hide a minus sign, or make two names alike."""
+    assert isinstance(error, UnicodeEncodeError)
+    character = error.object[error.start]
+    spelling = _IN_ASCII.get(character) or unicodedata.normalize("NFKC", character)
+    return spelling.encode("ascii", "backslashreplace").decode(), error.start + 1
 
 
-def _evaluate(options: argparse.Namespace) -> None:
-    source = scenarios.read(options.file)
-    for name, _ in options.set:
-        if name not in source.scenario.variables:
-            raise ScenarioError(
-                f"{source.name}: --set: {unknown('variable', name, source.scenario.variables)}"
-            )
-    scenario = apply(source.scenario, [put(("variables", name), value) for name, value in options.set])
-    source.check(scenario)
-    results = Results(scenario, options.trials)
-    print(json.dumps(results.to_dict(), indent=2) if options.json else results.verdicts())
+def _prepare_streams() -> None:
+    """Python leaves a closed stream as None, and prints to it in silence. Its stand-in refuses to be written to."""
+    codecs.register_error("sodesk", _in_ascii)
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDONLY), "w"))
+        stream = getattr(sys, name)
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="sodesk")
 
 
-def _examples(options: argparse.Namespace | None = None) -> None:
-    names = scenarios.examples()
-    for name in names:
-        print(f"{name:{max(map(len, names))}}  {scenarios.read_example(name).scenario.title}")
+def _abandon(stream: TextIO) -> None:
+    """Or Python would try again as it exits, and report that."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def _schema(options: argparse.Namespace) -> None:
-    from sodesk.files.schema import schema
-
-    print(json.dumps(schema(), indent=2))
-
-
-def _has_display() -> bool:
-    names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    return sys.platform in ("win32", "darwin") or any(os.environ.get(name) for name in names)
-
-
-def _open(options: argparse.Namespace) -> None:
-    if _has_display():
-        gc.disable()  # the window collects when it chooses, and so need not while it loads
-        from sodesk.gui.app import run
-
-        run(options.file)
-    elif options.file:
-        source = scenarios.read(options.file)
-        source.check()
-        print("There is no display for the window, so here are the verdicts.\n")
-        print(Results(source.scenario).verdicts(details=False))
-    else:
-        print("There is no display for the window. Try `sodesk eval NAME` with one of these examples.\n")
-        _examples()
-
-
-def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
-    parser = argparse.ArgumentParser(
-        prog="sodesk",
-        usage="sodesk [FILE | EXAMPLE]\n       sodesk COMMAND ...",
-        description="Decide when you are not sure of the odds. With no command, open the window.",
-    )
-    commands = parser.add_subparsers(title="commands", prog="sodesk", metavar="")
-    command = commands.add_parser("open", help="open the window (the default)")
-    command.add_argument("file", nargs="?", metavar="FILE|EXAMPLE")
-    command.set_defaults(run=_open)
-    command = commands.add_parser("eval", help="print a scenario's verdicts and figures")
-    command.add_argument("file", metavar="FILE|EXAMPLE")
-    command.add_argument("--json", action="store_true", help="print every figure as one JSON object")
-    command.add_argument(
-        "--trials", type=_trials, default=DEFAULT_TRIALS, metavar="1,10", help="sample sizes for EVSI"
-    )
-    command.add_argument(
-        "--set", type=_setting, action="append", default=[], metavar="NAME=VALUE", help="change a variable"
-    )
-    command.set_defaults(run=_evaluate)
-    observe.add_command(
-        commands.add_parser("observe", help="count the trials in a table, or add them to a scenario")
-    )
-    commands.add_parser("examples", help="list the examples that ship").set_defaults(run=_examples)
-    export.add_command(commands.add_parser("export", help="write a report, a picture or its numbers"))
-    commands.add_parser("schema", help="print a JSON Schema of the file format").set_defaults(run=_schema)
-    commands.add_parser("desktop", help="add sodesk to a Linux desktop's menu").set_defaults(
-        run=desktop.install
-    )
-    return parser, list(commands.choices)
+def _complain(message: str) -> None:
+    try:
+        print(f"sodesk: {message}", file=sys.stderr, flush=True)
+    except OSError:
+        _abandon(sys.stderr)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if arguments is None else arguments)
-    parser, commands = _parser()
-    options = parser.parse_args(
-        words if words[:1] and words[0] in (*commands, "-h", "--help") else ["open", *words]
-    )
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    """Without arguments it takes those of the process, and Ctrl+C then ends the process at once."""
+    if arguments is None:
+        arguments = sys.argv[1:]
+        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            # Unlike KeyboardInterrupt, this works inside an import, a long NumPy call or a call from Qt.
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+    _prepare_streams()
+    from sodesk.cli import commands
+    from sodesk.files.disk import ScenarioError
+
     try:
-        options.run(options)
-        sys.stdout.flush()
+        try:
+            commands.run(arguments)
+        finally:
+            sys.stdout.flush()
     except ScenarioError as error:
-        print(f"sodesk: {error}", file=sys.stderr)
-        return 2
+        _complain(str(error))
+        return _BAD_INPUT
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _abandon(sys.stdout)  # the reader, such as head, has all that it wants
+    except OSError as error:
+        if error.filename is not None:
+            _complain(f"{error.filename}: {error.strerror}")
+            return _BAD_INPUT
+        _abandon(sys.stdout)
+        _complain(f"the output could not be written: {error.strerror}")
+        return _OUTPUT_FAILED
     return 0

@@ -1,6 +1,5 @@
 """Start the window."""
 
-import signal
 import sys
 from importlib import resources
 
@@ -27,10 +26,17 @@ def prepare(app: QApplication) -> None:
     sys.setswitchinterval(0.0005)  # or painting waits for the worker after each call into Qt
 
 
-def run(file: str | None) -> None:
-    app = QApplication(sys.argv[:1])
+def connect(platforms: list[str]) -> QApplication | None:
+    """The application, on the first of these platforms whose display answers.
+
+    Qt aborts if none does, so the list ends with one that needs no display.
+    """
+    app = QApplication(["sodesk", "-platform", ";".join([*platforms, "minimal"])])
+    return None if app.platformName() == "minimal" else app
+
+
+def run(app: QApplication, file: str | None) -> None:
     prepare(app)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = Window()
     if file:
         window.filing.open(file)

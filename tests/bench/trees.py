@@ -45,7 +45,7 @@ def chain(size):
 
 
 LOAD = """
-import sys, time, sodesk
+import sys, time, sodesk.api
 start = time.perf_counter()
 sodesk.evaluate(sodesk.load(sys.argv[1])).get("trees", "t", "value")
 print(time.perf_counter() - start)
