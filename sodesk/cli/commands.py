@@ -11,7 +11,7 @@ from sodesk.analysis.results import DEFAULT_TRIALS, Results
 from sodesk.cli import desktop, export, observe
 from sodesk.core import limits
 from sodesk.files import scenarios
-from sodesk.files.disk import ScenarioError
+from sodesk.files.disk import ScenarioError, readable
 from sodesk.scenario.edits import apply, put
 from sodesk.scenario.faults import unknown
 
@@ -130,10 +130,20 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     return parser, list(commands.choices)
 
 
+def _as_text(option: object) -> object:
+    """Bytes that are not UTF-8 may name a file, but nothing that is saved in one."""
+    if isinstance(option, list):
+        return [_as_text(item) for item in option]
+    return readable(option) if isinstance(option, str) else option
+
+
 def run(words: Sequence[str]) -> None:
     """Raises ScenarioError for bad input. With no command, the words are those of `open`."""
     parser, commands = _parser()
     if not words or words[0] not in (*commands, "-h", "--help", "--version"):
         words = ["open", *words]
     options = parser.parse_args(words)
+    for key, value in vars(options).items():
+        if key != "file":
+            setattr(options, key, _as_text(value))
     options.run(options)

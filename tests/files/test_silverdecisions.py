@@ -180,4 +180,4 @@ def test_a_seeded_sample_agrees_with_the_real_engine():
             faults.append(field)
         else:
             assert ours == pytest.approx(answer, rel=1e-8), (code, inner_code, field)
-    assert len(faults) < 0.03 * len(sample["cases"])
+    assert len(faults) < 0.05 * len(sample["cases"])

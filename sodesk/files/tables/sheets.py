@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from sodesk.core import limits
-from sodesk.files.disk import ScenarioError, read_bytes
+from sodesk.files.disk import ScenarioError, read_bytes, readable
 from sodesk.files.tables.lists import without_markup
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -57,7 +57,7 @@ def read_sheets(path: Path) -> dict[str, Sheet]:
     """By name, those that are not empty, with the hidden ones last. A text file has one."""
     data = read_bytes(path)
     if path.suffix.lower() not in WORKBOOKS:
-        return {"": Sheet.of_text(str(path), path.stem, _decode(data, path))}
+        return {"": Sheet.of_text(readable(path), readable(path.stem), _decode(data, path))}
     from python_calamine import CalamineError
 
     try:
@@ -67,7 +67,7 @@ def read_sheets(path: Path) -> dict[str, Sheet]:
             sheets = _read_workbook(_without_formats(data), path)
     except (CalamineError, OverflowError, zipfile.BadZipFile) as error:
         raise ScenarioError(f"{path}: this workbook cannot be read: {error}") from None
-    return sheets or {"": Sheet(str(path), path.stem, "")}
+    return sheets or {"": Sheet(readable(path), readable(path.stem), "")}
 
 
 def _decode(data: bytes, path: Path) -> str:
@@ -101,7 +101,9 @@ def _read_workbook(data: bytes, path: Path) -> dict[str, Sheet]:
     sheets = {}
     for name in sorted(cells, key=hidden.__contains__):
         notice = f"only the sheet {name} was read, of {', '.join(shown)}" if len(shown) > 1 else ""
-        sheets[name] = Sheet(str(path), path.stem, cells[name], notice, is_hidden=name in hidden)
+        sheets[name] = Sheet(
+            readable(path), readable(path.stem), cells[name], notice, is_hidden=name in hidden
+        )
     return sheets
 
 
