@@ -1,31 +1,35 @@
 """What is it worth to find out?"""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
-from itertools import islice
-from typing import TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from sodesk.analysis import words
+from sodesk.analysis.event_words import where
 from sodesk.analysis.figures import NoFigure
 from sodesk.analysis.preference import Winners
 from sodesk.analysis.prices import Figure, information_price, rough_problem
-from sodesk.analysis.trees import TreeAnalysis, gain_of
+from sodesk.analysis.trees import TreeAnalysis
+from sodesk.analysis.trees import gain_of as gain_of
 from sodesk.core import information
-from sodesk.core.graph import Kind
-from sodesk.core.numbers import TIE, Estimate, Floats, Ints
+from sodesk.core.graph import Graph, Kind
+from sodesk.core.numbers import Estimate, Floats
 from sodesk.core.problem import Problem, knowing_odds
 from sodesk.core.progress import report
-from sodesk.scenario import events
 from sodesk.scenario.cache import by_identity
-from sodesk.scenario.trees import CompiledTree
+from sodesk.scenario.events import events_of
 
 T = TypeVar("T")
 EVERYTHING = "everything"
-_MOST_SUBJECTS = 40
+_MOST_ROWS = 40
+"""Of beliefs, and of fixed events, that a ranking shows. All are valued."""
+_SAME_WORTH = 1e-9
+"""Gains that differ by a smaller share are equal: each is an integral, and holds fewer digits than a sum."""
 
 
 def refined(
@@ -76,102 +80,193 @@ most_to_pay = information_price
 
 @dataclass(frozen=True)
 class Worth:
+    """One row of the ranking. Under a utility its figures are prices, where there are such."""
+
     name: str
     odds: Estimate | None
     """Of knowing the real odds. None while it is being found, and for fixed probabilities."""
     outcome: Estimate | None
     """Of knowing the outcome."""
     is_fixed: bool = False
+    odds_in_utility: Estimate | None = None
+    outcome_in_utility: Estimate | None = None
+    """The gains that the prices pay for."""
 
 
-def _fixed_events(tree: CompiledTree) -> Iterator[tuple[str, Ints, Floats, Floats]]:
-    """Each one's name; some rows of the odds, and what they are given each outcome; and the outcomes' chances."""
-    layout, graph = tree.layout, tree.problem.graph
-    for keys, odds, chances in events.foreseeable(layout):
-        if any(len(layout.states[key]) for key in keys):
-            reached = {layout.states[key][0]: each for key, each in odds.items() if len(layout.states[key])}
-            where = f"all {len(keys)} nodes" if len(keys) > 1 else keys[0]
-            yield (
-                f"{' / '.join(layout.nodes[keys[0]].labels)}, at {where}",
-                np.concatenate([graph.row[graph.edges(state)] for state in reached]),
-                np.vstack([*reached.values()]),
-                chances,
-            )
+class Ranking(NamedTuple):
+    rows: list[Worth]
+    left_out: int
+    """How many more were valued, and found to be worth no more than the last of their kind."""
+    in_utility: bool
+    """No price can be put on information, so the figures are gains in utility."""
 
 
-def ranking(analysis: TreeAnalysis, constant: float | None, present: Callable[[list[Worth]], T]) -> T:
-    """With a constant, that is the gain whenever today's choice would turn out wrong."""
-    problem, factor = analysis.averaged, constant or 1.0
-    subjects = {
-        name: names
-        for i, (name, names) in enumerate(subjects_of(analysis).items())
-        if i < _MOST_SUBJECTS or name == EVERYTHING
+class _NoPriceError(Exception):
+    pass
+
+
+@by_identity(4)
+def _first_states(graph: Graph) -> dict[int, int]:
+    """By the number of a node that is reached, one of its states."""
+    sources, states = np.unique(graph.source, return_index=True)
+    return dict(zip(sources.tolist(), states.tolist(), strict=True))
+
+
+def _foreseeing(problem: Problem, odds: Mapping[int, Floats], prior: Floats, constant: bool) -> Estimate:
+    """The gain from being told a fixed event's outcome. `odds` are those of `Foresight`, by the nodes' numbers."""
+    graph = problem.graph
+    states = _first_states(graph)
+    reached = [node for node in odds if node in states]
+    if not reached:
+        return Estimate(0.0)
+    rows = np.concatenate([graph.row[graph.edges(states[node])] for node in reached])
+    given = np.vstack([odds[node] for node in reached])
+    return information.foreseeing_fixed(problem, rows, given, prior, constant=constant)
+
+
+def _outcome_figures(analysis: TreeAnalysis, constant: bool) -> dict[str, Figure]:
+    """By name, the gain from knowing how each belief's first draw, and each fixed event, will come out."""
+    tree = analysis.tree
+    figures: dict[str, Figure] = {
+        _apart(name): partial(information.clairvoyance, name=name, constant=constant)
+        for name in tree.beliefs
+        if tree.problem.graph.draws[name].seen.size
     }
-    drawn = [
-        name for name in list(analysis.tree.beliefs)[:_MOST_SUBJECTS] if problem.graph.draws[name].seen.size
-    ]
-    outcomes = {
-        _apart(name): information.clairvoyance(problem, name, constant=bool(constant)) * factor
-        for name in drawn
-    }
-    fixed = [Worth(name, None, gain, True) for name, gain in outcomes.items() if name not in subjects]
-    for name, rows, odds, chances in islice(_fixed_events(analysis.tree), _MOST_SUBJECTS):
-        fixed.append(
-            Worth(
-                name,
-                None,
-                information.foreseeing_fixed(problem, rows, odds, chances, constant=bool(constant)) * factor,
-                True,
+    events = events_of(tree)
+    numbers = {key: number for number, key in enumerate(tree.layout.nodes)}
+    for event, odds, chances in events.foresights():
+        if any(len(tree.layout.states[key]) for key in event.nodes):
+            numbered = {numbers[key]: given for key, given in odds.items()}
+            figures[f"{' / '.join(event.labels)}, {where(events, event)}"] = partial(
+                _foreseeing, odds=numbered, prior=chances, constant=constant
             )
-        )
-    if not subjects and not fixed:
+    return figures
+
+
+def _rank_of(row: Worth) -> tuple[bool, float, float]:
+    return row.name != EVERYTHING, -(row.odds or Estimate(0)).value, -(row.outcome or Estimate(0)).value
+
+
+def _ranking(
+    analysis: TreeAnalysis, constant: float | None, priced: bool, present: Callable[[Ranking], T]
+) -> T:
+    problem = analysis.averaged
+    subjects = subjects_of(analysis)
+    figures = _outcome_figures(analysis, bool(constant))
+    if not subjects and not figures:
         raise NoFigure("nothing here is left to chance")
+    gains: dict[str, Estimate] = {}
+    for name, figure in figures.items():
+        report(len(gains) / len(figures))
+        gains[name] = figure(problem)
+
+    def shown(figure: Figure, own: Problem) -> Estimate:
+        if not priced:
+            return figure(own) * (constant or 1.0)
+        price = information_price(analysis.tree, figure, own.rough)
+        if price is None:
+            raise _NoPriceError
+        return price
+
+    @cache
+    def outcome_row(name: str) -> Worth:
+        if name not in figures:
+            return Worth(name, None, None)
+        outcome = shown(figures[name], problem) if priced else gains[name] * (constant or 1.0)
+        return Worth(name, None, outcome, name not in subjects, None, gains[name] if priced else None)
+
+    fixed = sorted((name for name in figures if name not in subjects), key=lambda name: -gains[name].value)
+    odds_figures = {
+        name: partial(_chance_wrong, beliefs=names) if constant else partial(gain_of, names=names)
+        for name, names in subjects.items()
+    }
+    odds_gains: dict[str, Estimate] = {}
+
+    def odds_of(name: str, own: Problem) -> Estimate:
+        if priced:
+            odds_gains[name] = odds_figures[name](own)
+        return shown(odds_figures[name], own)
 
     def ranked(found: list[Estimate | None]) -> T:
-        rows = [
-            Worth(name, gain and gain * factor, outcomes.get(name))
-            for name, gain in zip(subjects, found, strict=True)
+        uncertain = [
+            replace(outcome_row(name), odds=odds, odds_in_utility=odds_gains.get(name))
+            for name, odds in zip(subjects, found, strict=True)
         ]
+        rows = [*sorted(uncertain, key=_rank_of)[:_MOST_ROWS], *map(outcome_row, fixed[:_MOST_ROWS])]
+        in_utility = analysis.tree.layout.utility is not None and not priced and not constant
         return present(
-            sorted(
-                rows + fixed,
-                key=lambda row: (
-                    row.name != EVERYTHING,
-                    -(row.odds.value if row.odds else 0),
-                    -(row.outcome.value if row.outcome else 0),
-                ),
-            )
+            Ranking(sorted(rows, key=_rank_of), len(uncertain) + len(fixed) - len(rows), in_utility)
         )
 
-    return refined(
-        problem,
-        [
-            partial(_chance_wrong, beliefs=names) if constant else partial(gain_of, names=names)
-            for names in subjects.values()
-        ],
-        ranked,
-    )
+    return refined(problem, [partial(odds_of, name) for name in subjects], ranked)
 
 
-def ranking_verdict(rows: list[Worth]) -> str:
-    if len(rows) > 1 and rows[0].name == EVERYTHING and rows[0].odds and rows[1].odds:
-        whole, top = f"Knowing all the real odds is worth {words.figure(rows[0].odds)}.", rows[1].odds
-        tops = [
-            words.named(row.name)
-            for row in rows[1:]
-            if row.odds and top.value - row.odds.value <= top.error + row.odds.error + TIE * top.value
-        ]
-        if top.value <= top.error:
-            return whole + " No one belief is worth anything alone." * (
-                rows[0].odds.value > rows[0].odds.error
-            )
-        return f"{whole} {words.listed(tops, 'or')} alone is worth the most: {words.figure(top)}."
-    first = rows[0]
-    outcome = f"how it will come out is worth {words.figure(first.outcome)}" if first.outcome else ""
-    if first.is_fixed:
-        return f"The odds are taken as known. For {words.named(first.name)}, knowing {outcome}."
-    odds = words.figure(first.odds) if first.odds else "…"
-    return f"Knowing the real odds of {words.named(first.name)} is worth {odds}{f'; knowing {outcome}' * bool(outcome)}."
+def ranking(analysis: TreeAnalysis, constant: float | None, present: Callable[[Ranking], T]) -> T:
+    """Value every belief, study and event. With a constant, that is the gain whenever today's choice would turn out wrong."""
+    if analysis.tree.layout.utility is not None and not constant:
+        with suppress(_NoPriceError):
+            return _ranking(analysis, constant, True, present)
+    return _ranking(analysis, constant, False, present)
+
+
+def _worth_text(figure: Estimate | None, in_utility: Estimate | None) -> str:
+    if figure is None:
+        return "…"
+    if in_utility is None or not in_utility.value:
+        return words.figure(figure)
+    return f"{words.figure(figure)} ({words.figure(in_utility)} in utility)"
+
+
+def _several_verdict(whole: Worth, parts: list[Worth]) -> str:
+    """Of all the beliefs together, and of the one that is worth most. `parts` is ranked."""
+    opening = f"Knowing all the real odds is worth {_worth_text(whole.odds, whole.odds_in_utility)}."
+    known = {row.name: row.odds for row in parts if row.odds}
+    if not whole.odds or not known or any(row.odds is None and not row.is_fixed for row in parts):
+        return opening
+    top = next(iter(known.values()))
+    if top.value <= top.error:
+        most = max(each.value + each.error for each in known.values())
+        if whole.odds.value <= whole.odds.error:
+            return opening
+        return f"{opening} No one belief is worth {f'more than {words.number(most)}' if most else 'anything'} alone."
+    tops = [
+        words.named(name)
+        for name, each in known.items()
+        if top.value - each.value <= top.error + each.error + _SAME_WORTH * top.value
+    ]
+    return f"{opening} {words.listed(tops, 'or')} alone is worth the most: {words.figure(top)}."
+
+
+def _single_verdict(row: Worth) -> str:
+    outcome = f"how it will come out is worth {_worth_text(row.outcome, row.outcome_in_utility)}"
+    if row.is_fixed:
+        return f"The odds are taken as known. For {words.named(row.name)}, knowing {outcome}."
+    odds = f"Knowing the real odds of {words.named(row.name)} is worth {_worth_text(row.odds, row.odds_in_utility)}"
+    return f"{odds}; knowing {outcome}." if row.outcome else f"{odds}."
+
+
+def ranking_verdict(found: Ranking) -> str:
+    first, *others = found.rows
+    sentences = [_several_verdict(first, others) if first.name == EVERYTHING else _single_verdict(first)]
+    if found.left_out:
+        sentences.append(f"{found.left_out:,} more, worth no more than those shown, are left out.")
+    if found.in_utility:
+        sentences.append("Gains are in utility: under this one, paying does no harm.")
+    return " ".join(sentences)
+
+
+def price_sentence(found: Ranking, subject: str) -> str:
+    """Goes under pictures that are in utility. It is empty where there is no such price."""
+    for row in found.rows:
+        if row.name == subject and row.odds and row.odds_in_utility:
+            return f"These curves are in utility. Pay at most {words.figure(row.odds)} to know."
+    return ""
+
+
+def chance_right(analysis: TreeAnalysis, belief: str) -> Estimate:
+    """That today's choice is best, alone or with others, once the belief's real odds are known."""
+    wrong = _chance_wrong(analysis.averaged, (belief,))
+    return replace(wrong, value=1 - wrong.value)
 
 
 def winners_over(analysis: TreeAnalysis, name: str, x: Floats, y: Floats, odds: Floats) -> Winners:

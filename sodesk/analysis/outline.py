@@ -9,7 +9,9 @@ from sodesk.core.graph import Kind
 from sodesk.core.numbers import TooBigError
 from sodesk.scenario import models
 from sodesk.scenario.cache import by_identity
+from sodesk.scenario.copies import Copies, copies_in
 from sodesk.scenario.edits import value_at
+from sodesk.scenario.expressions import variables_of
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees import CompiledTree, compile_tree, node_faults
@@ -19,9 +21,14 @@ class Outline:
     """`tree` is None if there is no fold. `faults` are by node."""
 
     def __init__(
-        self, model: models.Tree, tree: CompiledTree | None, faults: tuple[tuple[str, str], ...]
+        self,
+        model: models.Tree,
+        tree: CompiledTree | None,
+        faults: tuple[tuple[str, str], ...],
+        copies: Copies,
     ) -> None:
         self.model, self.tree = model, tree
+        self._copies = copies
         self.hints = dict(_seen_causes(model))
         self._warnings = {**self.hints, **dict(faults)}
         self._arrivals = Counter(branch.to for node in model.nodes.values() for branch in node.branches)
@@ -32,6 +39,7 @@ class Outline:
             spot.kind = Kind.DECIDE if node.decision is not None else Kind.AVERAGE
             spot.name, spot.belief, spot.hidden = name, node.belief, node.hidden
             spot.shared, spot.warning = self._arrivals[name] > 1, self._warnings.get(name, "")
+            spot.link = self._copies.numbers.get(name)
             if self.tree is None:
                 spot.state = name
                 spot.closed = spot.shared and any(
@@ -126,15 +134,17 @@ _outline = by_identity(4)(Outline)
 
 def outline_of(scenario: Scenario, name: str) -> Outline:
     faults: Mapping[str, Fault] = {}
+    copies = copies_in(scenario.trees[name], variables_of(scenario.variables))
     with suppress(TooBigError):
         try:
             tree = compile_tree(scenario, name)
             _ = tree.problem
-            return _outline(tree.model, tree, ())
+            return _outline(tree.model, tree, (), copies)
         except Fault as fault:
             own = {str(fault.path[3]): fault} if fault.path[:3] == ("trees", name, "nodes") else {}
             faults = {**own, **node_faults(scenario, name)}
-    return _outline(scenario.trees[name], None, tuple((key, fault.sentence) for key, fault in faults.items()))
+    sentences = tuple((key, fault.sentence) for key, fault in faults.items())
+    return _outline(scenario.trees[name], None, sentences, copies)
 
 
 def routes_to(outline: Outline, name: str, most: int = 30) -> list[Spot]:

@@ -138,7 +138,9 @@ def offered_tests(tree: CompiledTree) -> list[int]:
 def option_price(tree: CompiledTree, option: int) -> Estimate | None:
     """The highest cost, in place of its branch's value, at which a root option is as good as the best other one."""
     layout = tree.layout
-    rival = np.delete(tree.problem.options, option).max()
+    others = [other for other in range(len(tree.labels)) if other != option]
+    best_other = max(others, key=tree.problem.options.__getitem__)
+    rival = tree.problem.options[best_other]
 
     def worth_at(price: float) -> float:
         values = list(layout.root.values)
@@ -146,7 +148,8 @@ def option_price(tree: CompiledTree, option: int) -> Estimate | None:
         nodes = {**layout.nodes, layout.names[0]: layout.root._replace(values=values)}
         return float(_problem_of(tree, replace(layout, nodes=nodes)).options[option])
 
-    free = Estimate(float(gain_over(np.array(rival), np.array(worth_at(0.0)))))
+    slack = 2 * tree.problem.option_errors[[option, best_other]].sum()
+    free = Estimate(float(gain_over(np.array(rival), np.array(worth_at(0.0)), slack)))
     if layout.utility is None:
         return free
     if layout.utility.cliff.follows_last and free.value:

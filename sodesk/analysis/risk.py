@@ -1,14 +1,14 @@
 """How may each option of a tree turn out?"""
 
-from itertools import permutations
-
 import numpy as np
 
 from sodesk.analysis import words
 from sodesk.core import risk
 from sodesk.core.numbers import mean_of
+from sodesk.core.progress import report
 from sodesk.core.risk import Profile
 from sodesk.scenario.cache import by_identity
+from sodesk.scenario.tree_edits import below
 from sodesk.scenario.trees import CompiledTree
 
 _WHO = {
@@ -16,6 +16,7 @@ _WHO = {
     "first order": "is better, under any rising utility, than",
     "second order": "is better, for anyone who avoids risk, than",
 }
+_MOST_SENTENCES = 3
 
 
 class Risks:
@@ -24,28 +25,46 @@ class Risks:
         self.profiles = risk.profiles(tree.problem, tree.layout.unfolded.position)
 
     def dominance(self) -> list[str]:
-        """For each option that is dominated, the strongest way. With a catastrophe, the end alone does not decide."""
-        layout, strength = self.tree.layout, list(_WHO)
-        if layout.utility and layout.utility.cliff.fall:
-            return []
-        if not self.tree.averages:
-            return [
-                "These profiles use the probabilities. The rule ignores them, and counts even a branch that cannot happen."
-            ]
+        """For each option that is dominated, the strongest way."""
+        strength = list(_WHO)
         signed = [
-            each if layout.sense > 0 else Profile(-each.ends[::-1], each.chances[::-1])
-            for each in self.profiles[:30]
+            each if self.tree.layout.sense > 0 else Profile(-each.ends[::-1], each.chances[::-1])
+            for each in self.profiles
         ]
-        found = [
-            (strength.index(how), i, j)
-            for i, j in permutations(range(len(signed)), 2)
-            if (how := risk.dominance(signed[i], signed[j]))
-        ]
-        strongest = {j: (how, i) for how, i, j in sorted(found, reverse=True)}
-        return [
-            f"{words.named(self.labels[i])} {_WHO[strength[how]]} {words.named(self.labels[j])}."
-            for j, (how, i) in sorted(strongest.items())
-        ]
+        sentences = []
+        for loser, profile in enumerate(signed):
+            report(loser / len(signed))
+            found = []
+            for winner, other in enumerate(signed):
+                if winner != loser and (how := risk.dominance(other, profile)):
+                    found.append((strength.index(how), winner))
+                    if how == strength[0]:
+                        break
+            if found:
+                rank, winner = min(found)
+                # Someone with another utility might choose otherwise later on, and do better with the loser.
+                proviso = ", with its later choices as they are" if self._chooses_again(loser) else ""
+                names = words.named(self.labels[winner]), words.named(self.labels[loser])
+                sentences.append(f"{names[0]} {_WHO[strength[rank]]} {names[1]}{proviso}.")
+            if len(sentences) == _MOST_SENTENCES:
+                break
+        return sentences
+
+    def _chooses_again(self, option: int) -> bool:
+        nodes = self.tree.model.nodes
+        return any(
+            nodes[key].decision for key in below(nodes, [nodes[self.tree.model.root].branches[option].to])
+        )
+
+    def dominance_text(self) -> str:
+        utility = self.tree.layout.utility
+        if not self.tree.averages:
+            return "These profiles use the probabilities. The rule ignores them, and counts even a branch that cannot happen."
+        if len(self.labels) < 2:
+            return ""
+        if utility and utility.cliff.fall:
+            return "With a catastrophe the end alone does not decide, so dominance is not judged."
+        return " ".join(self.dominance()) or "No option dominates another."
 
     def table(self) -> tuple[list[str], list[list[str]]]:
         layout, problem, rows = self.tree.layout, self.tree.problem, []

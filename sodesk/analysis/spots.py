@@ -44,6 +44,8 @@ class Spot:
     shared: bool = False
     group: int | None = None
     """Equal for decisions that cannot be told apart."""
+    link: int | None = None
+    """Equal for chance nodes that are copies of each other, and so one event."""
     warning: str = ""
     note: str = ""
     """What is reached at an end."""

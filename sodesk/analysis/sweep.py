@@ -1,27 +1,27 @@
 """Fold a tree for many settings of its variables and probabilities at once."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
+from sodesk.analysis.event_words import where
 from sodesk.core.graph import Kind
-from sodesk.core.numbers import Floats, Ints
+from sodesk.core.numbers import Flags, Floats, Ints
 from sodesk.core.parts import Dirichlet, Spike
 from sodesk.scenario.beliefs import SUM_TOLERANCE
 from sodesk.scenario.cache import by_identity
+from sodesk.scenario.copies import copies_in, variables_behind, with_chances_of
 from sodesk.scenario.edits import apply, put
-from sodesk.scenario.expressions import names_used, variables_of
+from sodesk.scenario.events import Event, events_of
+from sodesk.scenario.expressions import variables_of
 from sodesk.scenario.faults import Fault
-from sodesk.scenario.models import Scenario
+from sodesk.scenario.models import Node, Scenario
 from sodesk.scenario.nodes import is_rest
+from sodesk.scenario.tree_edits import Place
 from sodesk.scenario.trees import CompiledTree, compile_tree
 from sodesk.scenario.variable_edits import variables_in
-
-_MOST_NODES = 200
-"""Whose probabilities are offered."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Input:
     node: str | None = None
     belief: str | None = None
     index: int = 0
-    """The node's branch, or the belief's outcome."""
+    """The outcome: of the event whose first node is `node`, or of the belief."""
 
     @property
     def is_variable(self) -> bool:
@@ -57,13 +57,55 @@ def _valid(chances: Floats) -> Floats:
     return np.where(fine, chances.clip(0), np.nan)
 
 
+def _following_variables(scenario: Scenario, name: str) -> Scenario:
+    """Copies in plain numbers take the formulas of the copy that has variables, so that they move with it."""
+    tree = scenario.trees[name]
+    variables = variables_of(scenario.variables)
+    changed: dict[str, Node] = {}
+    for group in copies_in(tree, variables).groups:
+        plain = [key for key in group if not variables_behind(tree.nodes[key], variables)]
+        if len(plain) < len(group):
+            model = next(tree.nodes[key] for key in group if variables_behind(tree.nodes[key], variables))
+            changed |= {key: with_chances_of(tree.nodes[key], model) for key in plain}
+    return apply(scenario, [Place(scenario, name).replace_nodes(changed)]) if changed else scenario
+
+
+@by_identity(2)
+def _movable_events(tree: CompiledTree) -> dict[str, Event]:
+    """By first node, the events whose probabilities are plain numbers. The others move with their variables.
+
+    Where a tree has both a prior and what a test leaves of it, one moves the prior, and Bayes' rule moves the rest.
+    """
+    events = events_of(tree)
+
+    def is_plain(event: Event) -> bool:
+        return not any(variables_behind(tree.model.nodes[key], tree.variables) for key in event.given)
+
+    movable: dict[str, Event] = {}
+    covered: set[str] = set()
+    for event in events:
+        if events.is_posterior(event) and events.has_untested_node(event) and is_plain(event):
+            movable[event.nodes[0]] = event
+            covered.update(event.given)
+    for key in tree.layout.nodes:
+        if key in events and key not in covered:
+            event = events.of_copies(key)
+            covered.update(event.nodes)
+            if is_plain(event):
+                movable[event.nodes[0]] = event
+    return movable
+
+
+def _offered(labels: Sequence[str]) -> Sequence[str]:
+    """Of two outcomes, the first says it all."""
+    return labels[:1] if len(labels) == 2 else labels
+
+
 class Sweep:
     def __init__(self, scenario: Scenario, name: str) -> None:
-        self.scenario, self.tree, self._variables = (
-            scenario,
-            compile_tree(scenario, name),
-            variables_of(scenario.variables),
-        )
+        self.scenario = scenario = _following_variables(scenario, name)
+        self.tree = compile_tree(scenario, name)
+        self._variables = variables_of(scenario.variables)
         model = self.tree.model
         outside = [
             *(scenario.beliefs[key] for key in self.tree.beliefs),
@@ -73,22 +115,31 @@ class Sweep:
         """The variables that change more than rewards and fixed odds."""
         used = self._slow | self._variables.sources(variables_in(model))
         self.inputs = [Input(key, self._variables[key]) for key in scenario.variables if key in used]
-        for key, belief in self.tree.beliefs.items():
-            if len(belief.belief.parts) == 1 and isinstance(belief.belief.parts[0], Dirichlet | Spike):
-                self.inputs += self._chances(key, belief.outcomes, belief.belief.mean.tolist(), belief=key)
-        for key, node in [item for item in self.tree.layout.nodes.items() if len(item[1].chances) > 1][
-            :_MOST_NODES
-        ]:
-            if not any(names_used(branch.p or 0) for branch in model.nodes[key].branches):
-                self.inputs += self._chances(key, node.labels, node.chances, node=key)
+        self.unmoved: list[str] = []
+        """The beliefs that have no one mean and confidence to move."""
+        for key, compiled in self.tree.beliefs.items():
+            belief = compiled.belief
+            if len(belief.parts) > 1 or not isinstance(belief.parts[0], Dirichlet | Spike):
+                self.unmoved.append(key)
+                continue
+            for i, label in enumerate(_offered(compiled.outcomes)):
+                self.inputs.append(Input(f"P({label}) in {key}", float(belief.mean[i]), belief=key, index=i))
+        self._events = _movable_events(self.tree)
+        for key, event in self._events.items():
+            at = where(events_of(self.tree), event)
+            for i, label in enumerate(_offered(event.labels)):
+                self.inputs.append(Input(f"P({label}) {at}", float(event.prior[i]), node=key, index=i))
 
-    @staticmethod
-    def _chances(owner: str, labels: Any, chances: Any, **where: str) -> list[Input]:
-        found = [
-            Input(f"P({label}) {'at' if 'node' in where else 'in'} {owner}", p, index=i, **where)
-            for i, (label, p) in enumerate(zip(labels, chances, strict=True))
-        ]
-        return found[: 1 if len(found) == 2 else 20]
+    def titles_for(self, each: Input) -> list[str]:
+        """Its own, and those that it had at each of its nodes. So a saved view finds it after a link or an unlink."""
+        if each.node is None:
+            return [each.title]
+        event = self._events[each.node]
+        return [each.title, *(f"P({event.labels[each.index]}) at {key}" for key in event.nodes)]
+
+    def best(self, worths: Floats) -> Flags:
+        """Of the result of `worths`, by [option, setting]: it is best, or rounding can explain how far it falls short."""
+        return self.tree.problem.best_among(worths[:-1])
 
     def is_slow(self, *inputs: Input) -> bool:
         """Whether each setting needs a compilation of its own."""
@@ -154,8 +205,10 @@ class Sweep:
         if given and moves(tree.model.start):
             reward[graph.edges(graph.root)] += sense * (value(tree.model.start) - tree.layout.start)
         for (node, belief), shares in groups.items():
-            if node is not None and len(edges := edges_of(node)):
-                odds[graph.row[edges[0]]] = _with_shares(odds[graph.row[edges[0]]], shares)
+            if node is not None:
+                event = self._events[node]
+                for key, chances in event.odds_under(_with_shares(event.prior[:, None], shares)):
+                    odds[graph.row[edges_of(key)[:1]]] = chances
             elif belief is not None:  # the mean moves, and the confidence stays
                 now, draws = tree.beliefs[belief].belief, graph.draws[belief]
                 total = now.parts[0].weights.sum() if isinstance(now.parts[0], Dirichlet) else 1e200

@@ -16,6 +16,8 @@ _ROW = 19
 BEND = 14
 """Pixels that a branch takes to leave its node."""
 SPARK = 34
+_LINK = 28
+"""Pixels of the mark on a linked node."""
 
 
 def step_text(spot: Spot) -> str:
@@ -88,6 +90,8 @@ class Arrangement:
 
     def node_width(self, spot: Spot) -> float:
         name = min(110, text_width(name_text(spot), PIXELS - 1)) if self.names else 0
+        if spot.link is not None:
+            name += _LINK
         return (
             0
             if spot.kind == Kind.END

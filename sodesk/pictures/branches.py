@@ -24,6 +24,7 @@ from sodesk.pictures.arrangement import (
 from sodesk.pictures.ink import Ink, polyline, text_width
 from sodesk.pictures.scene import DASHED, SOLID, Axis, Mark, Scene
 from sodesk.pictures.theme import Colour
+from sodesk.scenario.copies import group_name
 
 LEAST_ZOOM, MOST_ZOOM = 1e-5, 3.0
 Sparks = Callable[[str, tuple[int, ...]], list[Floats]]
@@ -202,8 +203,25 @@ class Drawing(Mark):
             )
             ink.targets.append((taken.united(QRectF(start, place.y() - pixels, 24, pixels)), f"label {key}"))
 
+    def _paint_link(self, ink: Ink, spot: Spot, link: int, box: QRectF, zoom: float) -> float:
+        """Two links of a chain and the event's letter, above the node. Returns where they begin."""
+        is_lit = self.selected is not None and self.selected.link == link
+        colour: Colour = "accent" if is_lit else "soft"
+        letter = ink.text(box.topRight(), group_name(link), colour, (1, 1), int((PIXELS - 1) * zoom), True)
+        ring = QRectF(0, 0, 8 * zoom, 5 * zoom)
+        ink.painter.setPen(QPen(ink.colour(colour), 1.6 if is_lit else 1.1))
+        ink.painter.setBrush(Qt.BrushStyle.NoBrush)
+        for offset in (6, 11):
+            ring.moveCenter(QPointF(letter.left() - offset * zoom, letter.center().y()))
+            ink.painter.drawRoundedRect(ring, 2.5 * zoom, 2.5 * zoom)
+        ink.targets.append((letter.united(ring), f"node {key_of(spot.path)}"))
+        return ring.left()
+
     def _paint_above(self, ink: Ink, spot: Spot, box: QRectF, zoom: float) -> None:
-        """Its belief as a small curve, or else its name."""
+        """Its belief as a small curve, or else its link to its copies and its name."""
+        corner = box.topRight()
+        if spot.link is not None:
+            corner.setX(self._paint_link(ink, spot, spot.link, box, zoom) - 3)
         if spot.belief and self.sparks and len(spot.children) > 1:
             area = QRectF(box.right() - SPARK * zoom, box.top() - 13 * zoom, SPARK * zoom, 11 * zoom)
             for i, heights in enumerate(self.sparks(spot.belief, spot.drawn_before(spot.belief))):
@@ -214,9 +232,7 @@ class Drawing(Mark):
                 ink.stroke(path, ink.colour(i), 1.2)
             ink.targets.append((area, f"belief {spot.belief}"))
         elif self.plan.names and (is_roomy(spot) or not spot.parent):
-            ink.text(
-                box.topRight(), name_text(spot), "soft", (1, 1), int((PIXELS - 1) * zoom), width=112 * zoom
-            )
+            ink.text(corner, name_text(spot), "soft", (1, 1), int((PIXELS - 1) * zoom), width=112 * zoom)
 
 
 def branches_scene(subject: str, drawing: Drawing, zoom: float | None = None) -> Scene:

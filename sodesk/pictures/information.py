@@ -6,11 +6,11 @@ import numpy as np
 
 from sodesk.analysis import words
 from sodesk.analysis.beliefs import BeliefAnalysis, analysis_of
-from sodesk.analysis.information import EVERYTHING, Worth, winners_over
+from sodesk.analysis.information import EVERYTHING, Ranking, chance_right, winners_over
 from sodesk.analysis.trees import TreeAnalysis
 from sodesk.core import information, laws
 from sodesk.core.line import Line
-from sodesk.core.numbers import Estimate, Floats
+from sodesk.core.numbers import Floats
 from sodesk.pictures.bars import Bar, bars_scene
 from sodesk.pictures.beliefs import odds_scene
 from sodesk.pictures.curves import view_range
@@ -31,9 +31,9 @@ from sodesk.pictures.trees import worth_title
 from sodesk.scenario.cache import by_identity
 
 
-def ranking_scene(subject: str, rows: list[Worth], selected: str, unit: str) -> Scene:
+def ranking_scene(subject: str, found: Ranking, selected: str) -> Scene:
     bars = []
-    for row in rows:
+    for row in found.rows:
         odds = "" if row.is_fixed else f"odds {words.figure(row.odds) if row.odds else '…'}"
         outcome = row.outcome.value if row.outcome else None
         note = " · ".join(filter(None, (odds, f"outcome {words.figure(row.outcome)}" if row.outcome else "")))
@@ -42,7 +42,9 @@ def ranking_scene(subject: str, rows: list[Worth], selected: str, unit: str) -> 
         bars.append(
             Bar("▸ " * (row.name == selected) + row.name, note, 0, end, colour, outcome, row.name == selected)
         )
-    return bars_scene(subject, bars, f"gain in {unit}")
+    if any(row.odds_in_utility or row.outcome_in_utility for row in found.rows):
+        return bars_scene(subject, bars, "the most to pay, in the units of the values")
+    return bars_scene(subject, bars, f"gain in {'utility' if found.in_utility else 'value'}")
 
 
 @by_identity(8)
@@ -136,9 +138,7 @@ def regions_over(
         )
     marks = [replace(mark, opacity=0.55) if isinstance(mark, Hill) else mark for mark in scene.marks]
     today = analysis.averaged.leader
-    right = chances[today]
-    if (winner == -1).mean() > 0.02:  # the regions share a tie, but each who ties is right
-        right = words.share(Estimate(1.0) + information.chance_wrong(analysis.averaged, [name]) * -1)
+    right = words.share(chance_right(analysis, name))  # the regions share a tie, but each who ties is right
     verdict = f"Choose {words.named(analysis.labels[today])}. If the real odds of {words.named(name)} were known, it would be right {right} of the time."
 
     def table() -> Table:

@@ -171,8 +171,11 @@ def cumulative_scene(subject: str, risks: Risks) -> Scene:
 
 def one_way_scene(subject: str, analysis: TreeAnalysis, each: Input, found: OneWay) -> Scene:
     decides, marks = analysis.tree.decides, list[Mark]()
+    # Of many options, those that come nearest to the best somewhere.
+    lags = np.nanmin(np.abs(found.worths[:-1] - found.worths[-1]), axis=1)
+    drawn = np.sort(np.argsort(lags, kind="stable")[:12])
     curves = (
-        dict(zip(analysis.labels[:12], found.worths, strict=False))
+        {analysis.labels[i]: found.worths[i] for i in drawn}
         if decides
         else {analysis.tree.name: found.worths[-1]}
     )

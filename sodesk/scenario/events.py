@@ -1,118 +1,249 @@
-"""One event that a tree describes at several nodes, each with the odds that hold on its own path."""
+"""The events of a tree's fixed chance nodes, and what knowing one does to the probabilities of the rest.
 
+An event is a node with its copies (see `copies`). It may also be described at nodes whose probabilities differ by
+Bayes' rule, because something on the way to them tells of it: the textbook's tree of a test, or a cause before its effect.
+"""
+
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from sodesk.core.graph import Kind
 from sodesk.core.numbers import Floats
-from sodesk.scenario.trees import Layout
+from sodesk.scenario.cache import by_identity
+from sodesk.scenario.copies import branch_order, copies_in, outcomes_of
+from sodesk.scenario.trees import CompiledTree
 
-_ROUNDING = 0.005
-"""By which probabilities that were worked out by hand may disagree."""
+_BY_HAND = 0.005
+"""By which probabilities that were worked out by hand may disagree: half of the second decimal."""
+_BY_HAND_SHARE = 0.05
+"""The same as a share, so that rare events of 0.001 and 0.004 are not taken for one."""
+_ROUNDING = 1e-9
+"""Probabilities that differ by a smaller share than this are equal."""
+_TINY = 1e-300
+"""Added to a joint probability, so that one can condition on what cannot happen."""
 
 
 @dataclass(frozen=True, eq=False)
 class Event:
     labels: Sequence[str]
-    nodes: list[str]
-    chances: dict[str, Floats]
-    """Its odds as they stand at each node that leads to it."""
+    """Its outcomes, as the first of its nodes has them."""
+    nodes: Sequence[str]
+    prior: Floats
+    """By outcome, before anything is seen."""
+    given: Mapping[str, Floats]
+    """For its own nodes, and those that tell of it: P(branch | outcome), by [branch, outcome]."""
+    chances: Mapping[str, Floats]
+    """For the same nodes, and any between them: P(outcome) on arriving there."""
+    tests: Sequence[str] = field(default_factory=list)
+    """The nodes that tell of it."""
 
-    @property
-    def is_tested(self) -> bool:
-        """Whether something on the way changes its odds."""
-        return bool(np.ptp([*self.chances.values()], axis=0).max() > _ROUNDING)
+    def odds_under(self, priors: Floats) -> Iterator[tuple[str, Floats]]:
+        """Each node's probabilities by [branch, column], if the prior were each column of `priors`.
+
+        The tests stay as accurate as they are: P(outcome) at a node is scaled by new prior / old prior.
+        """
+        for key, given in self.given.items():
+            evidence = np.divide(
+                self.chances[key], self.prior, np.ones(len(self.prior)), where=self.prior > 0
+            )
+            joint = given @ (evidence[:, None] * priors)
+            yield key, _normalised(joint) if self.tests else joint
 
 
-def _event(layout: Layout, members: list[str]) -> Event | None:
-    """They are one event if no path meets two, and no choice changes the odds."""
-    labels, chances = layout.nodes[members[0]].labels, dict[str, Floats]()
-    for key, node in reversed([*layout.nodes.items()]):
-        later = [chances[child] for child in node.children if child in chances]
-        if key in members:
-            chances[key] = np.array([node.chances[node.labels.index(label)] for label in labels])
-            if later:
-                return None
-        elif later and node.kind != Kind.DECIDE and node.chances and len(later) == len(node.children):
-            chances[key] = np.array(node.chances) @ later
-        elif later and np.ptp(later, axis=0).max() <= _ROUNDING:
-            chances[key] = later[0]
-        elif later:
+class Foresight(NamedTuple):
+    """What follows from being told an event's outcome before the root."""
+
+    event: Event
+    odds: Mapping[str, Floats]
+    """For every node whose probabilities then change: those, by [branch, outcome]."""
+    chances: Floats
+    """Of being told each outcome. Of a second test, these are not the probabilities that follow the first."""
+
+
+def _differ(rows: Sequence[Floats] | Floats, share: float, most: float = 1.0) -> bool:
+    return bool((np.ptp(rows, axis=0) > np.minimum(most, share * np.max(rows, axis=0))).any())
+
+
+def _normalised(joint: Floats) -> Floats:
+    joint = joint + _TINY
+    return np.asarray(joint / joint.sum(axis=0))
+
+
+class Events:
+    """Finds each event when it is first asked for."""
+
+    def __init__(self, tree: CompiledTree) -> None:
+        self._tree = tree
+        self._nodes = tree.layout.nodes
+        self._copies = copies_in(tree.model, tree.variables)
+        self._place = {key: place for place, key in enumerate(self._nodes)}
+        self._parents: dict[object, list[str]] = {}
+        self._family: dict[str, list[str]] = {}
+        """By fixed chance node, all that have its outcomes and its event's name."""
+        self._found: dict[str, Event] = {}
+        self._untested: set[str] = set()
+        """The first node of each family that is known not to be one event."""
+        self._sizes = Counter[frozenset[str]]()
+        families: dict[object, list[str]] = {}
+        for key, node in self._nodes.items():
+            for child in node.children:
+                self._parents.setdefault(child, []).append(key)
+            if len(node.chances) > 1 and key in tree.model.nodes:
+                outcomes = frozenset(outcomes_of(node.labels))
+                self._sizes[outcomes] += 1
+                self._family[key] = families.setdefault((outcomes, tree.model.nodes[key].event), [])
+                self._family[key].append(key)
+
+    def above(self, keys: Sequence[str]) -> list[str]:
+        """These nodes and all that lead to them, each after those below it."""
+        found = set(keys)
+        queue = list(keys)
+        for key in queue:
+            new = set(self._parents.get(key, ())) - found
+            found |= new
+            queue += new
+        return sorted(found, key=self._place.__getitem__, reverse=True)
+
+    def _below(self, keys: Sequence[str]) -> set[object]:
+        found: set[object] = {None, *keys}
+        queue: list[object] = list(keys)
+        for key in queue:
+            new = set(self._nodes[key].children) - found
+            found |= new
+            queue += new
+        return found
+
+    def _branch_chances(self, key: str) -> Floats | None:
+        """Of a chance node, if they are the same on every path: they are fixed, or a belief's first draw."""
+        node = self._nodes[key]
+        if node.belief is None:
+            return None if node.kind == Kind.DECIDE else np.array(node.chances)
+        if any(self._nodes[other].belief == node.belief for other in self.above([key])[1:]):
             return None
-    return Event(labels, members, chances)
+        return np.asarray(self._tree.beliefs[node.belief].belief.mean[list(node.outcomes)])
+
+    def _own(self, key: str, labels: Sequence[str]) -> tuple[Floats, Floats]:
+        """Of one of an event's own nodes: its entries in `given` and in `chances`."""
+        node = self._nodes[key]
+        order = branch_order(node.labels, labels)
+        return np.eye(len(order))[:, order], np.array(node.chances)[order]
+
+    def of_copies(self, key: str) -> Event:
+        """The node and its copies alone, whatever tells of them."""
+        members = self._copies.of(key)
+        labels = self._nodes[members[0]].labels
+        given: dict[str, Floats] = {}
+        chances: dict[str, Floats] = {}
+        for member in members:
+            given[member], chances[member] = self._own(member, labels)
+        return Event(labels, members, chances[members[0]], given, chances)
+
+    def _tested(self, members: list[str]) -> Event | None:
+        """They are one event if no path meets two, no choice changes its probabilities, and some chance node does."""
+        labels = self._nodes[members[0]].labels
+        own = set(members)
+        given: dict[str, Floats] = {}
+        chances: dict[str, Floats] = {}
+        tests: list[str] = []
+        worked_out: set[object] = set()
+        for key in self.above(members):
+            children = self._nodes[key].children
+            later = [chances[child] for child in children if child in chances]
+            if key in own:
+                if later:
+                    return None
+                given[key], chances[key] = self._own(key, labels)
+                continue
+            chances[key] = later[0]
+            if not worked_out.isdisjoint(children):
+                worked_out.add(key)
+            if len(later) == 1 or not _differ(later, _ROUNDING):
+                continue
+            branches = self._branch_chances(key) if len(later) == len(children) else None
+            if branches is not None:
+                chances[key] = branches @ later
+                given[key] = _normalised(branches[:, None] * later)
+                tests.append(key)
+                worked_out.add(key)
+            elif key not in worked_out or _differ(later, _BY_HAND_SHARE, _BY_HAND):
+                return None
+            else:  # what was typed is more exact than what was worked out from rounded figures
+                typed = (chances[c] for c in children if c in chances and c not in worked_out)
+                chances[key] = next(typed, later[0])
+        if not tests:
+            return None
+        return Event(labels, members, chances[self._tree.model.root], given, chances, tests)
+
+    def at(self, key: str) -> Event:
+        """The event of a chance node that has two fixed probabilities or more."""
+        if key not in self._found:
+            family = self._family[key]
+            event = None
+            if family[0] not in self._untested and len(family) > len(self._copies.of(key)):
+                event = self._tested(family)
+            if event is None:
+                self._untested.add(family[0])
+                event = self.of_copies(key)
+            self._found.update(dict.fromkeys(event.nodes, event))
+        return self._found[key]
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._family
+
+    def __iter__(self) -> Iterator[Event]:
+        return iter(dict.fromkeys(map(self.at, self._family)))
+
+    def count_alike(self, event: Event) -> int:
+        """How many fixed chance nodes have its outcomes."""
+        return self._sizes[frozenset(outcomes_of(event.labels))]
+
+    def is_posterior(self, event: Event) -> bool:
+        """Whether its tests are fixed and seen, as in the textbook's tree, so that Bayes' rule can turn them round."""
+        tests = [self._nodes[key] for key in event.tests]
+        return bool(tests) and not any(test.hidden or test.belief for test in tests)
+
+    def has_untested_node(self, event: Event) -> bool:
+        """Whether some path reaches it past no test. Its prior is then typed there, and the rest must agree with that."""
+        tested = self._below(event.tests)
+        return any(key not in tested for key in event.nodes)
+
+    def _likelihood(self, told: Event, other: Event) -> Floats | None:
+        """P(outcome of `told` | outcome of `other`), by [told, other], if the tree gives one wherever they meet."""
+        found = []
+        for key in set(other.tests).intersection(told.nodes):
+            found.append(other.given[key][branch_order(self._nodes[key].labels, told.labels)])
+        if 0 < len(found) < len(told.nodes) and set(told.tests).isdisjoint(other.nodes):
+            return None
+        for key in set(told.tests).intersection(other.nodes):
+            node = self._nodes[key]
+            order = branch_order(node.labels, other.labels)
+            found.append(np.column_stack([told.chances[str(node.children[place])] for place in order]))
+        return found[0] if np.ptp(found, axis=0).max() <= 4 * _BY_HAND else None
+
+    def foresights(self) -> Iterator[Foresight]:
+        """For each event. To be told a test's result, or an effect, tells of its cause on every path."""
+        events = list(self)
+        related: dict[Event, dict[Event, None]] = {event: {} for event in events}
+        for event in events:
+            for key in filter(self.__contains__, event.tests):
+                related[event][self.at(key)] = None
+                related[self.at(key)][event] = None
+        for event in events:
+            odds: dict[str, Floats] = {}
+            chances = event.prior
+            conditioned = self._below(event.nodes) if related[event] else set()
+            for other in related[event]:
+                likelihood = self._likelihood(event, other)
+                if likelihood is None:
+                    continue
+                chances = likelihood @ other.prior
+                for key in other.given.keys() - conditioned:
+                    odds[key] = _normalised((other.given[key] * other.chances[key]) @ likelihood.T)
+            yield Foresight(event, {**odds, **event.given}, chances)
 
 
-def events_of(layout: Layout) -> Iterator[Event]:
-    alike: dict[frozenset[str], list[str]] = {}
-    for key, node in layout.nodes.items():
-        alike.setdefault(frozenset(node.labels), []).append(key) if len(node.chances) > 1 else None
-    groups = [members for members in alike.values() if 1 < len(members) <= 200][:10]
-    return filter(None, (_event(layout, members) for members in groups))
-
-
-def given(layout: Layout, event: Event) -> Iterator[tuple[str, Floats]]:
-    """For each node whose odds depend on how the event comes out: those odds, by [branch, outcome]."""
-    for key in event.chances:
-        node = layout.nodes[key]
-        if key in event.nodes:
-            yield (
-                key,
-                np.array([[label == outcome for outcome in event.labels] for label in node.labels]) * 1.0,
-            )
-        elif node.chances and all(child in event.chances for child in node.children):
-            joint = (
-                np.array(node.chances)[:, None] * [event.chances[str(child)] for child in node.children]
-                + 1e-300
-            )
-            yield key, joint / joint.sum(axis=0)
-
-
-def _given_result(
-    layout: Layout, event: Event, tests: Sequence[str], odds: Mapping[str, Floats]
-) -> tuple[dict[str, Floats], Floats] | None:
-    """The same, by [branch, result], for one test of the event; and the results' chances. None if they are not one test.
-
-    Other tests are independent of it, given the event.
-    """
-    labels, after = layout.nodes[tests[0]].labels, set(tests)
-    each = np.array([odds[key][[*map(layout.nodes[key].labels.index, labels)]] for key in tests])
-    if np.ptp(each, axis=0).max() > 4 * _ROUNDING:
-        return None
-    for key, node in layout.nodes.items():
-        after.update(map(str, node.children)) if key in after else None
-    joints = {
-        key: (own * event.chances[key]) @ each[0].T + 1e-300 for key, own in odds.items() if key not in after
-    }
-    return {key: joint / joint.sum(axis=0) for key, joint in joints.items()}, each[0] @ event.chances[
-        layout.names[0]
-    ]
-
-
-def foreseeable(layout: Layout) -> Iterator[tuple[list[str], dict[str, Floats], Floats]]:
-    """Events that several nodes describe, and then each other fixed node: the nodes, all the odds that change with
-    the outcome, and the outcomes' chances. A test of such an event tells of it on every path.
-    """
-    order = {key: i for i, key in enumerate(layout.nodes)}
-    events = {event: dict(given(layout, event)) for event in events_of(layout)}
-    tested = {
-        key: event
-        for event in sorted(events, key=lambda event: order[event.nodes[-1]])
-        for key, odds in events[event].items()
-        if key not in event.nodes and np.ptp(odds, axis=1).max() > 1e-9
-    }
-
-    def widened(
-        keys: list[str], odds: dict[str, Floats], chances: Floats
-    ) -> tuple[list[str], dict[str, Floats], Floats]:
-        event, *others = {tested.get(key) for key in keys}
-        found = event and not others and _given_result(layout, event, keys, events[event])
-        return (keys, {**found[0], **odds}, found[1]) if found else (keys, odds, chances)
-
-    for event, odds in events.items():
-        yield widened(event.nodes, odds, event.chances[layout.names[0]])
-    told = {key for event in events if event.is_tested for key in event.nodes}
-    for key, node in layout.nodes.items():
-        if len(node.chances) > 1 and key not in told:
-            yield widened([key], {key: np.eye(len(node.chances))}, np.array(node.chances))
+events_of = by_identity(8)(Events)

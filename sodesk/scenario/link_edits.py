@@ -1,164 +1,135 @@
-"""The edits between a chance node's fixed probabilities and a belief."""
+"""The edits between a chance node's fixed probabilities and a belief. Its copies go with it."""
 
-import re
 from contextlib import suppress
 
-import numpy as np
-
 from sodesk.scenario.beliefs import compile_belief
+from sodesk.scenario.conditioning import Conditioned, Plain, chance_formulas, simplified
+from sodesk.scenario.copies import branch_order, labels_of, variables_behind
 from sodesk.scenario.edits import Edit, free_name, put
 from sodesk.scenario.events import Event, events_of
-from sodesk.scenario.expressions import names_used, variables_of
+from sodesk.scenario.expressions import variables_of
 from sodesk.scenario.faults import Fault, quote
-from sodesk.scenario.models import Node, Number, Scenario
-from sodesk.scenario.nodes import chances_of, is_rest
+from sodesk.scenario.models import Node, Number
+from sodesk.scenario.nodes import chances_of
 from sodesk.scenario.tree_edits import CHANCE, Place
-from sodesk.scenario.trees import compile_tree
+from sodesk.scenario.trees import CompiledTree, compile_tree
+
+
+def _without_chances(node: Node) -> list[Plain]:
+    return [branch.model_dump(exclude_unset=True, exclude={"p"}) for branch in node.branches]
+
+
+def _drawing_from(place: Place, belief: str, labels: list[str], more: list[str]) -> Edit:
+    """The node and its copies name the belief. Its branches take these labels, and it gains branches for `more`."""
+    nodes = place.tree.nodes
+    changed: dict[str, Plain] = {}
+    for key in place.copies:
+        branches = _without_chances(nodes[key])
+        order = branch_order(labels_of(nodes[key]), labels_of(nodes[place.key]))
+        for label, index in zip(labels, order, strict=True):
+            branches[index]["label"] = label
+        shell = nodes[key].model_dump(exclude_unset=True, exclude_none=True, exclude={"event"})
+        changed[key] = {**shell, "belief": belief, CHANCE: [*branches, *({"label": each} for each in more)]}
+    return place.replace_nodes(changed)
+
+
+def _fix_at_the_mean(place: Place, node: Node) -> list[Edit]:
+    means: dict[str, float] = {}
+    if node.belief in place.scenario.beliefs:
+        old = compile_belief(place.scenario, node.belief)
+        means = dict(zip(old.outcomes, old.belief.mean.tolist(), strict=True))
+    likeliest = max(means, key=means.__getitem__, default="")
+    branches = _without_chances(node)
+    for branch, label in zip(branches, labels_of(node), strict=True):
+        branch["p"] = float(f"{means[label]:.6g}") if label in means and label != likeliest else "#"
+    return [put((*place.node_path, CHANCE), branches), put((*place.node_path, "belief"), None)]
 
 
 def link(place: Place, belief: str | None) -> list[Edit]:
     """Branches keep a label that is an outcome, and otherwise take the other outcomes in order. None fixes the mean."""
-    node, path = place.node, place.node_path
+    node = place.node
     assert node
     if belief == node.belief:
         return []
-    branches = [branch.model_dump(exclude_unset=True, exclude={"p"}) for branch in node.branches]
     if belief is None:
-        old = compile_belief(place.scenario, node.belief) if node.belief in place.scenario.beliefs else None
-        means = dict(zip(old.outcomes, old.belief.mean.tolist(), strict=True)) if old else {}
-        likeliest = max(means, key=means.__getitem__, default="")
-        for branch, model in zip(branches, node.branches, strict=True):
-            branch["p"] = (
-                float(f"{means[model.label]:.6g}")
-                if model.label in means and model.label != likeliest
-                else "#"
-            )
-    else:
-        outcomes = place.scenario.beliefs[belief].outcomes
-        if len(branches) > len(outcomes):
-            raise Fault(
-                path,
-                f"{quote(belief)} has {len(outcomes)} outcomes, and this node has {len(branches)} branches",
-            )
-        spare = [outcome for outcome in outcomes if all(branch.label != outcome for branch in node.branches)]
-        for branch in branches:
-            branch["label"] = branch["label"] if branch.get("label") in outcomes else spare.pop(0)
-        branches += [{"label": outcome} for outcome in spare]
-    return [put((*path, CHANCE), branches), put((*path, "belief"), belief)]
+        return _fix_at_the_mean(place, node)
+    outcomes = place.scenario.beliefs[belief].outcomes
+    old = labels_of(node)
+    if len(old) > len(outcomes):
+        cause = f"{quote(belief)} has {len(outcomes)} outcomes, and this node has {len(old)} branches"
+        raise Fault(place.node_path, cause)
+    spare = [outcome for outcome in outcomes if outcome not in old]
+    matched: dict[str, str] = {label: label for label in old if label in outcomes}
+    for label in old:
+        same = next((outcome for outcome in spare if outcome.casefold() == label.casefold()), None)
+        if label not in matched and same is not None:
+            matched[label] = same
+            spare.remove(same)
+    labels = [matched[label] if label in matched else spare.pop(0) for label in old]
+    return [_drawing_from(place, belief, labels, spare)]
 
 
-def _formulas(node: Node) -> list[str]:
-    """By branch, with "#" written out."""
-    given = [f"({branch.p})" for branch in node.branches if not is_rest(branch.p)]
-    rest = f"({' - '.join(['1', *given])}) / {len(node.branches) - len(given)}".removesuffix(" / 1")
-    return [f"({rest})" if is_rest(branch.p) else f"({branch.p})" for branch in node.branches]
-
-
-def _short(formula: str, scenario: Scenario) -> Number:
-    """A formula stays one while it has a variable in it."""
-    plain = re.sub(r"(?<![\w)])\(([\w.]+)\)", r"\1", formula)
-    return plain if names_used(plain) else float(f"{variables_of(scenario.variables).number(plain, ()):.12g}")
+def _posterior_event(place: Place) -> tuple[CompiledTree, Event] | None:
+    """The node's event, if the tree gives its probabilities as a test leaves them, and its rule allows a hidden node."""
+    with suppress(Fault):
+        tree = compile_tree(place.scenario, place.name)
+        events = events_of(tree)
+        if tree.averages and place.key in events and events.is_posterior(events.at(place.key)):
+            return tree, events.at(place.key)
+    return None
 
 
 def make_uncertain(place: Place, trials: Number) -> list[Edit]:
-    """A new belief with the node's probabilities as its mean, as sure as so many trials.
+    """A new belief with the event's probabilities as its mean, as sure as so many trials.
 
-    Nodes that have the same formulas follow it too. If the odds differ by what a test showed, the event is turned round.
+    If its nodes differ by what a test showed, the event is turned round: drawn first, with the test given each outcome.
     """
-    node, path, scenario, key = place.node, place.node_path, place.scenario, str(place.node_path[-1])
+    node = place.node
+    path = place.node_path
     assert node
-    chances, total = (
-        chances_of(node.branches, variables_of(scenario.variables), (*path, CHANCE)),
-        variables_of(scenario.variables).number(trials, path),
-    )
+    variables = variables_of(place.scenario.variables)
+    chances = chances_of(node.branches, variables, (*path, CHANCE))
+    total = variables.number(trials, path)
     if total <= 0:
         raise Fault(path, "the number of trials must be above 0")
-    labels, name = (
-        [branch.label for branch in node.branches],
-        free_name(key, [*scenario.beliefs, *place.tree.studies]),
-    )
-    event, formulas, edits = None, _formulas(node), list[Edit]()
-    with suppress(Fault):
-        tree = compile_tree(scenario, place.name)
-        event = next((each for each in events_of(tree.layout) if key in each.nodes), None)
-    if event and event.is_tested and tree.averages:  # other rules allow no hidden node
-        (formulas, edits), labels = _hidden_first(place, event, name), list(event.labels)
-        chances = event.chances[place.tree.root].tolist()
-    else:
-        for own in event.nodes if event and any(map(names_used, formulas)) else [key]:
-            other, at = place.tree.nodes[own], (*path[:-1], own)
-            if {(b.label, b.p) for b in other.branches} == {(b.label, b.p) for b in node.branches}:
-                edits += [
-                    *(put((*at, CHANCE, i, "p"), None) for i in range(len(labels))),
-                    put((*at, "belief"), name),
-                ]
+    name = free_name(node.event or place.key, [*place.scenario.beliefs, *place.tree.studies])
+    posterior = _posterior_event(place)
+    if posterior:
+        chances = posterior[1].prior.tolist()
     if len(chances) < 2 or min(chances) <= 0:
         raise Fault(path, "a belief needs at least two outcomes, each with a probability above 0")
-    return [
-        put(
-            ("beliefs", name),
-            {"outcomes": labels, "prior": [_short(f"{total:.12g} * {each}", scenario) for each in formulas]},
-        ),
-        *edits,
-    ]
+    if posterior:
+        tree, event = posterior
+        labels = list(event.labels)
+        conditioned = Conditioned(tree, event.nodes, labels, event.tests, compact=False)
+        formulas = conditioned.prior
+        edit = put(("trees", place.name, "nodes"), _hidden_first(tree, conditioned, labels, name))
+    else:
+        labels = labels_of(node)
+        copies = (place.tree.nodes[key] for key in place.copies)
+        model = next((copy for copy in copies if variables_behind(copy, variables)), node)
+        formulas = [chance_formulas(model)[index] for index in branch_order(labels_of(model), labels)]
+        edit = _drawing_from(place, name, labels, [])
+    prior = [simplified(f"{total:.12g} * {formula}", variables) for formula in formulas]
+    return [put(("beliefs", name), {"outcomes": labels, "prior": prior}), edit]
 
 
-def _hidden_first(place: Place, event: Event, belief: str) -> tuple[list[str], list[Edit]]:
-    """The event's odds before any test; and the tree with the event drawn first, unseen, and the tests' odds given it."""
-    tree, nodes = place.tree, dict[str, object](place.tree.nodes)
-    odds: dict[str, list[str]] = {}
-    copies = {
-        (key, label): free_name(f"{key}, if {label}", tree.nodes)
-        for key in event.chances
-        for label in event.labels
-    }
-    for key in event.chances:  # each after those below it
-        node, later = tree.nodes[key], [odds.get(branch.to or "") for branch in tree.nodes[key].branches]
-        own = _formulas(node) if node.chance and not node.belief else []
-        tells = (
-            bool(own)
-            and all(later)
-            and np.ptp([event.chances[str(branch.to)] for branch in node.branches], axis=0).max() > 1e-9
-        )
-        joint = [[f"{p} * {each}" for each in below or ()] for p, below in zip(own, later, strict=False)]
-        if key in event.nodes:
-            odds[key] = [
-                own[[branch.label for branch in node.branches].index(label)] for label in event.labels
-            ]
-        else:
-            odds[key] = (
-                [f"({' + '.join(terms)})" for terms in zip(*joint, strict=True)]
-                if tells
-                else min(filter(None, later), key=lambda each: len(each[0]))
-            )
-        for i, label in enumerate(event.labels):
-            branches = [
-                {**b.plain(), **({"to": copies[b.to, label]} if b.to in event.chances else {})}
-                for b in node.branches
-            ]
-            for j, branch in enumerate(branches if tells else ()):
-                branch["p"] = _short(f"{joint[j][i]} / {odds[key][i]}", place.scenario)
-            branches = (
-                [{**branch, "p": 1} for branch in branches if branch["label"] == label]
-                if key in event.nodes
-                else branches
-            )
-            nodes[copies[key, label]] = {**node.plain(), node.key: branches}
-        del nodes[key]
-
-    root = tree.nodes[tree.root]
-    if root.decision:  # it stays first, so that its options keep their figures
-        for label in event.labels:
-            del nodes[copies[tree.root, label]]
-        nodes = {tree.root: root, **nodes}
-    for key in (
-        [str(branch.to) for branch in root.branches if branch.to in event.chances]
-        if root.decision
-        else [tree.root]
-    ):
-        nodes[key] = {
-            "hidden": True,
-            "belief": belief,
-            CHANCE: [{"label": label, "to": copies[key, label]} for label in event.labels],
-        }
-    return odds[tree.root], [put(("trees", place.name, "nodes"), nodes)]
+def _hidden_first(
+    tree: CompiledTree, conditioned: Conditioned, labels: list[str], belief: str
+) -> dict[str, Node | Plain]:
+    """The tree's nodes, with the event drawn first, unseen. A first decision stays first, and so keeps its options."""
+    root = tree.model.nodes[tree.model.root]
+    originals = set(conditioned.originals)
+    entries = [branch.to for branch in root.branches] if root.decision else [tree.model.root]
+    hidden: dict[str, Plain] = {}
+    for key in entries:
+        if key in originals:
+            branches = [conditioned.lead_on({"label": label, "to": key}, i) for i, label in enumerate(labels)]
+            hidden[key] = {"hidden": True, "belief": belief, CHANCE: branches}
+    versions = dict(conditioned.nodes)
+    if root.decision:
+        originals.remove(tree.model.root)
+        for outcome in range(len(labels)):
+            del versions[conditioned.names[tree.model.root, outcome]]
+    kept = {key: node for key, node in tree.model.nodes.items() if key not in originals}
+    return {**kept, **hidden, **versions}

@@ -165,6 +165,8 @@ class Node(Noted):
     chance: tuple[Branch, ...] | None = None
     belief: Name | None = None
     hidden: StrictBool = False
+    event: Name | None = None
+    """Chance nodes that are alike are one event, unless this differs."""
 
     @property
     def key(self) -> str:

@@ -6,7 +6,8 @@ from functools import cached_property
 from itertools import count
 
 from sodesk.scenario import belief_edits
-from sodesk.scenario.edits import Edit, check_new_name, find, free_name, put
+from sodesk.scenario.copies import copies_in, is_untyped, with_chances_of
+from sodesk.scenario.edits import Edit, apply, check_new_name, find, free_name, put
 from sodesk.scenario.expressions import variables_of
 from sodesk.scenario.faults import Fault, Path, quote
 from sodesk.scenario.models import Branch, Node, Number, Scenario, Tree
@@ -26,6 +27,13 @@ def _new_node(key: str, **first: object) -> dict[str, object]:
 def create(scenario: Scenario) -> tuple[str, list[Edit]]:
     name = free_name("tree", scenario.trees)
     return name, [put(("trees", name), {"root": DECISION, "nodes": {DECISION: _new_node(DECISION)}})]
+
+
+def as_probability(p: Number, scenario: Scenario) -> Number:
+    """A percentage is a probability too."""
+    if isinstance(p, str) and p.endswith("%"):
+        return float(f"{variables_of(scenario.variables).number(p[:-1], ()) / 100:.12g}")
+    return p
 
 
 def below(nodes: Mapping[str, Node], starts: Iterable[str | None]) -> dict[str, None]:
@@ -82,12 +90,37 @@ class Place:
     def branch(self) -> Branch | None:
         return self.parent.branches[self.steps[-1]] if self.parent else None
 
+    @property
+    def key(self) -> str:
+        """The node's name; empty at an end."""
+        return self.trail[-1] or ""
+
+    @property
+    def copies(self) -> Sequence[str]:
+        """The node, and those that are linked to it as one event."""
+        return copies_in(self.tree, variables_of(self.scenario.variables)).of(self.key)
+
+    @property
+    def followers(self) -> Sequence[str]:
+        """The nodes that take a probability typed on this branch: its own, and that one's copies.
+
+        A node's first probability overwrites none that was typed: it was like those only by its even shares of "#".
+        """
+        copies = self.up.copies
+        if self.parent and is_untyped(self.parent):
+            return [key for key in copies if is_untyped(self.tree.nodes[key])]
+        return copies
+
+    def replace_nodes(self, changed: Mapping[str, object]) -> Edit:
+        """One edit, however many they are."""
+        return put(self._nodes(), {**self.tree.nodes, **changed})
+
     def _nodes(self, *steps: str | int) -> Path:
         return ("trees", self.name, "nodes", *steps)
 
     @property
     def node_path(self) -> Path:
-        return self._nodes(self.trail[-1] or "")
+        return self._nodes(self.key)
 
     @property
     def branch_path(self) -> Path:
@@ -227,18 +260,13 @@ class Place:
         return [put(path, label) for path in ((*self.branch_path, "label"), *own)]
 
     def set_chance(self, p: Number | None) -> list[Edit]:
-        """A percentage is a probability too, and nothing at all is the rest."""
-        is_percent = isinstance(p, str) and p.endswith("%")
-        share = (
-            variables_of(self.scenario.variables).number(str(p)[:-1], self.branch_path) / 100
-            if is_percent
-            else None
-        )
+        """At the node's copies too. Nothing at all is the rest."""
+        edit = put((*self.branch_path, "p"), "#" if p is None else as_probability(p, self.scenario))
+        if len(self.followers) == 1:
+            return [edit]
+        typed = apply(self.scenario, [edit]).trees[self.name].nodes[self.up.key]
         return [
-            put(
-                (*self.branch_path, "p"),
-                float(f"{share:.12g}") if share is not None else "#" if p is None else p,
-            )
+            self.replace_nodes({key: with_chances_of(self.tree.nodes[key], typed) for key in self.followers})
         ]
 
     def rename(self, new: str) -> list[Edit]:

@@ -1,7 +1,7 @@
 """Compile a tree: check it, order its nodes, unfold it, and give it today's beliefs."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -99,6 +99,7 @@ class CompiledTree:
     layout: Layout
     beliefs: Mapping[str, CompiledBelief]
     costs: Costs
+    variables: Variables = field(default_factory=lambda: Variables({}), kw_only=True)
 
     @property
     def labels(self) -> list[str]:
@@ -164,7 +165,7 @@ def _with_beliefs(
     for key in (key for key, cost in costs.items() if cost < 0):
         raise Fault(("trees", name, key), "it cannot be negative")
     drawn = {belief.name: belief for belief in beliefs if belief.name in layout.learns}
-    return CompiledTree(name, model, layout, drawn, Costs(**costs))
+    return CompiledTree(name, model, layout, drawn, Costs(**costs), variables=variables)
 
 
 @by_identity(16)

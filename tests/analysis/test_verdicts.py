@@ -188,7 +188,9 @@ def drilling(nodes, **odds):
             "chance": [{"label": "oil", "p": p, "value": 100}, {"label": "dry", "p": "#", "value": -100}]
         }
     analysis = analyse_tree(scenario_of(trees={"t": {"root": "root", "nodes": nodes}}), "t")
-    return {row.name: row.outcome.value for row in information.ranking(analysis, None, lambda rows: rows)}
+    return {
+        row.name: row.outcome.value for row in information.ranking(analysis, None, lambda found: found.rows)
+    }
 
 
 def offer(**prices):

@@ -22,7 +22,7 @@ def test_fixed_nodes_that_are_one_event_are_foreseen_together(user):
     )
     user.turn_to("Information")
     assert user.verdict.endswith("at all 2 nodes”, knowing how it will come out is worth 4.")
-    assert "outcome 2" in user.page.ranking.texts()
+    assert [text for text in user.page.ranking.texts() if text.startswith("outcome")] == ["outcome 4"]
 
 
 def test_regions_follow_the_observations(user):

@@ -151,7 +151,10 @@ def test_risk_profiles_and_the_certainty_equivalent(user):
     assert sure < 0 and cells(page.table)[1][-2:] == ["10", "0"]  # so one leaves, for a sure 0
     user.choose(user.panel.form["utility"], "the total")
     user.type_cell(user.panel.variables, 0, 1, "400")
-    assert page.dominance.text() == "“no test” always does at least as well as “test”."
+    assert (
+        page.dominance.text()
+        == "“no test” always does at least as well as “test”, with its later choices as they are."
+    )
 
 
 def test_sensitivity(user):
@@ -228,7 +231,7 @@ def test_a_tests_result_tells_of_the_event_on_every_path(user):
     user.open("wildcatter")
     user.document.edit("", [put(("variables", "test_cost"), 100)])
     user.turn_to("Information")
-    rows = ranking(analyse_tree(user.document.scenario, user.document.name), None, list)
+    rows = ranking(analyse_tree(user.document.scenario, user.document.name), None, lambda found: found.rows)
     (result,) = (row for row in rows if "closed" in row.name)
     # Told the result for nothing, one has what the test gives, 32.5, without paying for it; and 20 otherwise.
     assert result.outcome.value == pytest.approx(32.5 - 20)

@@ -6,10 +6,10 @@ from functools import partial
 
 from PySide6.QtGui import QPalette
 
-from sodesk.analysis import words
 from sodesk.analysis.beliefs import analyse_belief
 from sodesk.analysis.flipped import flipped
 from sodesk.analysis.outline import in_words, outline_of
+from sodesk.analysis.prices import offered_tests
 from sodesk.analysis.results import why_not
 from sodesk.analysis.trees import analyse_tree
 from sodesk.core.belief import Belief
@@ -125,6 +125,8 @@ class BuildingPage(Page):
             return
         self._side.setVisible(analysis.is_uncertain)
         if not analysis.is_uncertain:
+            if offered_tests(analysis.tree):
+                self.workspace.later(analysis.verdict, self.workspace.verdict.setText)
             return
         while spot.parent and (tree.prefix or spot.kind == Kind.END or not spot.possible):
             spot = spot.parent
@@ -145,7 +147,7 @@ class BuildingPage(Page):
             lambda: (
                 options_scene(name, analysis, outline, at),
                 analysis.verdict(),
-                words.figure(analysis.evpi),
+                analysis.evpi_text(),
             ),
             show,
             self.options,

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QEvent, QRectF, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from sodesk.analysis.event_words import shared_edit_text
 from sodesk.analysis.spots import key_of
 from sodesk.gui.actions import Action
 from sodesk.gui.document import Document
@@ -14,14 +15,8 @@ from sodesk.gui.trees.view import TreeView
 from sodesk.gui.widgets import is_a_glance_away, offered_key, typed_character, typed_number
 from sodesk.scenario import subtrees
 from sodesk.scenario.edits import Edit, put
+from sodesk.scenario.models import Number
 from sodesk.scenario.tree_edits import CHANCE, DECISION, Place
-
-
-def set_text(place: Place, what: str, text: str) -> list[Edit]:
-    if what == "label":
-        return place.relabel(text)
-    number = typed_number(text) if text else None
-    return place.set_chance(number) if what == "chance" else [put((*place.branch_path, "value"), number)]
 
 
 def texts_of(place: Place) -> dict[str, object]:
@@ -150,6 +145,24 @@ class TreeEditor(TreeView):
     def change(self, text: str, make: Callable[[Place], list[Edit]]) -> bool:
         return self._document.edit(text, lambda: make(self.place))
 
+    def set_chance(self, p: Number | None, place: Place | None = None) -> list[Edit]:
+        """The edits for a typed probability. If they reach linked nodes, that is said once they are made."""
+        place = place or self.place
+        edits = place.set_chance(p)
+        if text := shared_edit_text(place):
+            QTimer.singleShot(0, self, partial(self._document.refused.emit, text))
+        return edits
+
+    def _set_text(self, what: str, text: str, place: Place) -> list[Edit]:
+        if what == "label":
+            return place.relabel(text)
+        number = typed_number(text) if text else None
+        return (
+            self.set_chance(number, place)
+            if what == "chance"
+            else [put((*place.branch_path, "value"), number)]
+        )
+
     def _become(self, key: str) -> None:
         was_end = self.place.node is None
         if self.change(f"make a {key} node", lambda place: place.become(key)) and was_end:
@@ -261,7 +274,7 @@ class TreeEditor(TreeView):
         if step is None:
             return
         if self.field.isModified() and not document.edit(
-            f"change a {what}", lambda: set_text(place, what, self.field.text().strip())
+            f"change a {what}", lambda: self._set_text(what, self.field.text().strip(), place)
         ):
             return
         stops = [

@@ -1,12 +1,13 @@
 """The pages of what finding out is worth, and of where each option is right."""
 
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
-from sodesk.analysis import information, samples, words
+from sodesk.analysis import information
 from sodesk.analysis.figures import NoFigure
-from sodesk.analysis.information import Worth
+from sodesk.analysis.information import Ranking, Worth
 from sodesk.analysis.plans import analyse_plan
 from sodesk.analysis.trees import TreeAnalysis, analyse_tree
 from sodesk.gui.document import Document
@@ -80,6 +81,12 @@ class ConstantGain(QWidget):
         self.amount.show_value(f"{constant or 100:g}")
 
 
+class _Shown(NamedTuple):
+    ranking: Ranking
+    bars: Scene
+    side: tuple[Scene, Scene] | None
+
+
 class InformationPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -111,38 +118,22 @@ class InformationPage(Page):
         names, subject = self.subject.show_subjects(analysis), self.subject.currentText()
         self.constant.refresh()
         self._side.setVisible(bool(names))
-        has_utility = analysis.tree.layout.utility is not None
 
-        def present(
-            side: tuple[Scene, Scene] | None, price: str, rows: list[Worth]
-        ) -> tuple[list[Worth], Scene, tuple[Scene, Scene] | None, str]:
-            return (
-                rows,
-                ranking_scene(name, rows, subject, "utility" if has_utility and not constant else "value"),
-                side,
-                price,
-            )
+        def present(side: tuple[Scene, Scene] | None, found: Ranking) -> _Shown:
+            return _Shown(found, ranking_scene(name, found, subject), side)
 
-        def compute() -> tuple[list[Worth], Scene, tuple[Scene, Scene] | None, str]:
-            price = samples.price_of(analysis.tree, names) if names and has_utility else None
-            text = f"Pay at most {words.figure(price)} for it, in the units of the values." if price else ""
-            return information.ranking(
-                analysis,
-                constant,
-                partial(present, gain_scenes(name, analysis, names) if names else None, text),
-            )
+        def compute() -> _Shown:
+            side = gain_scenes(name, analysis, names) if names else None
+            return information.ranking(analysis, constant, partial(present, side))
 
-        def show(found: tuple[list[Worth], Scene, tuple[Scene, Scene] | None, str]) -> None:
-            self._rows, scene, side, price = found
-            self.ranking.show_scene(scene, glide)
-            self.workspace.verdict.setText(
-                information.ranking_verdict(self._rows)
-                + " Gains are in utility." * (has_utility and not constant)
-            )
-            for canvas, each in zip((self.options, self.gain), side or (), strict=False):
+        def show(shown: _Shown) -> None:
+            self._rows = shown.ranking.rows
+            self.ranking.show_scene(shown.bars, glide)
+            self.workspace.verdict.setText(information.ranking_verdict(shown.ranking))
+            for canvas, each in zip((self.options, self.gain), shown.side or (), strict=False):
                 canvas.show_scene(each, glide)
-            self.price.setText(price)
-            self.price.setVisible(bool(price))
+            self.price.setText(information.price_sentence(shown.ranking, subject))
+            self.price.setVisible(bool(self.price.text()))
 
         self.workspace.later(compute, show, self.ranking, self.options, self.gain)
 

@@ -1,5 +1,7 @@
 """The page of the best policy, and of how each option may turn out."""
 
+from typing import NamedTuple
+
 from PySide6.QtWidgets import QListWidget
 
 from sodesk.analysis import policy
@@ -15,6 +17,13 @@ from sodesk.pictures.canvas import Canvas
 from sodesk.pictures.scene import Scene
 from sodesk.pictures.trees import cumulative_scene, risk_scene
 from sodesk.scenario.trees import compile_tree
+
+
+class _Shown(NamedTuple):
+    risks: Risks
+    scene: Scene
+    lines: list[tuple[int, str]]
+    dominance: str
 
 
 class PolicyPage(Page):
@@ -43,16 +52,17 @@ class PolicyPage(Page):
         tree = compile_tree(scenario, name)
         self.cumulative.setChecked(cumulative)
 
-        def compute() -> tuple[Risks, Scene, list[tuple[int, str]]]:
+        def compute() -> _Shown:
             risks, source = risks_of(tree), flipped(tree) if tree.layout.hides else outline_of(scenario, name)
-            return (
+            return _Shown(
                 risks,
                 (cumulative_scene if cumulative else risk_scene)(f"{name} {cumulative}", risks),
                 policy.policy_lines(source.sprout),
+                risks.dominance_text(),
             )
 
-        def show(found: tuple[Risks, Scene, list[tuple[int, str]]]) -> None:
-            risks, scene, lines = found
+        def show(found: _Shown) -> None:
+            risks, scene, lines, dominance = found
             self.workspace.verdict.setText(
                 f"The best policy: {policy.policy_sentence(lines)}."
                 if lines
@@ -61,9 +71,7 @@ class PolicyPage(Page):
             self.steps.clear()
             self.steps.addItems(["    " * min(depth, 6) + text for depth, text in lines])
             self.risk.show_scene(scene, glide)
-            self.dominance.setText(
-                " ".join(risks.dominance()[:3]) or "No option dominates another." * (len(risks.labels) > 1)
-            )
+            self.dominance.setText(dominance)
             self.table.show_rows(*risks.table(), coloured=True)
 
         self.workspace.later(compute, show, self.risk)

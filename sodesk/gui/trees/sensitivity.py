@@ -32,6 +32,7 @@ class SensitivityPage(Page):
         self.ranges = Grid("Ranges", 6, True)
         self.ranges.edited.connect(self._set_range)
         self._shown: dict[Input, sensitivity.Range] = {}
+        self._titles: dict[Input, list[str]] = {}
         self.controls.setLayout(
             column(text_label("Sensitivity", bold=True), self.mode, *self._rows, self.ranges)
         )
@@ -42,7 +43,8 @@ class SensitivityPage(Page):
     def _set_range(self, index: int, column: int, text: str) -> None:
         each, ends = list(self._shown.items())[index]
         ranges: dict[str, object] = {**self.document.view.setting("ranges", {})}
-        ranges.pop(each.title, None)
+        for title in self._titles[each]:
+            ranges.pop(title, None)
         if (number := self.document.number(text) if text else 0.0) is not None:
             own = sorted([number, ends[2 - column]])
             self.document.adjust(
@@ -51,29 +53,27 @@ class SensitivityPage(Page):
 
     def _range(self, each: Input, narrow: bool) -> sensitivity.Range:
         typed: dict[str, object] = self.document.view.setting("ranges", {})
-        match typed.get(each.title):
-            case [float(low) | int(low), float(high) | int(high)] if -1e100 < low < high < 1e100:
-                return low, high
+        for title in self._titles[each]:
+            match typed.get(title):
+                case [float(low) | int(low), float(high) | int(high)] if -1e100 < low < high < 1e100:
+                    return low, high
         return sensitivity.usual_range(each, narrow)
 
     def show_controls(self) -> None:
         view = self.document.view
         self.mode.show_text(MODES, view.setting("sweep", ""))
         try:
-            inputs = {
-                each.title: each for each in sweep_of(self.document.scenario, self.document.name).inputs
-            }
+            sweep = sweep_of(self.document.scenario, self.document.name)
+            self._titles = {each: sweep.titles_for(each) for each in sweep.inputs}
         except Fault:
-            inputs = {}
-        titles, count = list(inputs), {ONE_WAY: 1, TWO_WAY: 2, TORNADO: 0}[self.mode.currentText()]
+            self._titles = {}
+        inputs = {each.title: each for each in self._titles}
+        count = {ONE_WAY: 1, TWO_WAY: 2, TORNADO: 0}[self.mode.currentText()]
         for i, (choice, holder) in enumerate(zip(self.inputs, self._rows, strict=True)):
-            choice.show_text(
-                titles,
-                view.setting(
-                    f"input {i + 1}",
-                    next((title for title in titles if i and title != self.inputs[0].currentText()), ""),
-                ),
-            )
+            saved = view.setting(f"input {i + 1}", "")
+            meant = (each.title for each, titles in self._titles.items() if saved in titles)
+            unused = (title for title in inputs if i and title != self.inputs[0].currentText())
+            choice.show_text(list(inputs), next(meant, None) or next(unused, ""))
             holder.setVisible(i < count)
         chosen = (
             [inputs[choice.currentText()] for choice in self.inputs[:count] if inputs]

@@ -1,0 +1,57 @@
+"""No grid, default range or cap may become "stays best" or "none dominates"."""
+
+import pytest
+
+from sodesk.analysis import sensitivity
+from sodesk.analysis.risk import Risks
+from sodesk.analysis.sweep import Sweep
+from sodesk.scenario.trees import compile_tree
+from tests.analysis.test_verdicts import choice, tornado
+
+
+def one_way(*arguments, **sections):
+    sweep = Sweep(choice(*arguments, **sections), "t")
+    return sensitivity.one_way(sweep, sweep.inputs[0], sensitivity.usual_range(sweep.inputs[0]))
+
+
+@pytest.mark.parametrize("tree", [{}, {"utility": "u"}])
+def test_a_window_narrower_than_the_grid_is_found(tree):
+    sections = {"variables": {"x": 100}, "utilities": {"u": {"curve": "x"}}}
+    options = {"A": "abs(x - 107.123)", "B": 0.001}
+    assert one_way(options, tree, **sections).switches == [(107.122, 0, 1), (107.124, 1, 0)]
+    assert "The choice turns on x" in tornado(choice(options, tree, **sections))[1]
+
+
+def test_a_rare_disaster_has_its_switch():
+    found = one_way({"risk it": [(1e-9, -3e10), ("#", 0)], "insure": -600})
+    assert found.switches == [(pytest.approx(2e-8), 0, 1)]
+    assert found.verdict.startswith("Below P(0) at risk it = 2e-08, choose “risk it”")
+
+
+def test_a_switch_outside_the_default_range_is_named():
+    assert one_way({"build": "5000 - cost", "leave": 0}, variables={"cost": 10}).verdict == (
+        "As cost goes from 0 to 20, “build” stays best. Outside this range, “leave” takes over above 5,000."
+    )
+    assert one_way({"build": "40 + gain", "leave": 0}, variables={"gain": 10}).verdict.endswith("below -40.")
+
+
+def test_a_tie_is_no_switch():
+    assert (
+        one_way({"A": "min(x, 5)", "B": 5}, variables={"x": 4}).verdict
+        == "As x goes from 0 to 8, “B” stays best."
+    )
+    assert one_way({"A": 0, "B": [(0.5, 1), ("#", 0)]}).verdict.endswith("“B” stays best.")
+
+
+def test_dominance_looks_at_every_option():
+    options = {str(i): [(0.5, 100 + 3 * i), ("#", -i)] for i in range(35)} | {"poor": -1000}
+    assert (
+        Risks(compile_tree(choice(options), "t")).dominance_text()
+        == "“0” always does at least as well as “poor”."
+    )
+
+
+def test_dominance_is_not_denied_where_it_is_not_judged():
+    utilities = {"u": {"upper": "x", "lower": "x - 9", "fall_at": -5}}
+    risks = Risks(compile_tree(choice({"A": 2, "B": 1}, {"utility": "u"}, utilities=utilities), "t"))
+    assert "not judged" in risks.dominance_text()

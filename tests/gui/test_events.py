@@ -1,0 +1,75 @@
+"""Howard's party, built from nothing in the real window: link, unlink, and add a test."""
+
+import sodesk
+from tests.analysis.test_events import PARTY
+
+
+def build_the_party(user):
+    user.keys("<Ctrl+N><Ctrl+T><Right><Return>Outdoors<Tab><Tab>Porch<Return><Left>aIndoors<Return>")
+    user.keys("cSun<Tab>0.4<Tab>40<Tab>Rain<Tab><Tab>50<Return><Left><Up>")
+    user.keys("crain<Tab>60%<Tab>20<Tab>sun<Tab><Tab>90<Return><Left><Up>")
+    user.keys("cSun<Tab>2/5<Tab>100<Tab>Rain<Tab><Tab>0<Return><Left>")
+    return user.page
+
+
+def test_the_party_from_nothing(user, tmp_path):
+    page = build_the_party(user)
+    inspector = page.inspector
+    assert user.verdict == "Choose “Porch”: 48 against 46 for “Indoors”."
+    assert page.tree.texts().count("A") == 3 and "2 other nodes" in inspector.link_note.text()
+
+    user.keys("<Right>p0.8<Return>")
+    assert user.verdict == "Choose “Outdoors”: 80 against 76 for “Porch”."
+    assert "2 linked nodes" in user.window.message.text()
+    user.undo()
+
+    user.click_on(page.tree, "node 0")
+    user.click(inspector.unlink)
+    assert page.tree.texts().count("A") == 2
+    user.document.save(tmp_path / "party.toml")
+    assert (
+        sum(bool(node.event) for node in sodesk.load(tmp_path / "party.toml").trees["tree"].nodes.values())
+        == 1
+    )
+    user.click(inspector.link_again)
+    assert page.tree.texts().count("A") == 3
+    user.undo()
+    user.keys("<Right>p0.8<Return><Left>")
+    assert user.verdict == "Choose “Outdoors”: 80 against 48 for “Porch”."
+    user.pick(inspector.link_to, "chance 2: rain 0.6 and sun #")
+    assert user.verdict.startswith("Choose “Porch”: 48") and page.tree.texts().count("A") == 3
+
+    user.click(inspector.add_test)
+    dialog = user.dialog()
+    user.keys("80<Return>")
+    assert "such as 0.8 or 80%" in dialog.problem.text()
+    user.type_into(dialog.accuracies[0], "80%")
+    user.type_into(dialog.cost, "5")
+    user.accept(dialog)
+    # Outdoors if it says sun, 0.32 * 100, and indoors if not, 0.08 * 40 + 0.48 * 50: 59.2, against 48.
+    assert (
+        user.verdict == "Choose “test”: 54.2 against 48 for “no test”. “test” is worth paying up to 11.2 for."
+    )
+    assert page.tree.texts().count("A") == 4
+    user.turn_to("Information")
+    assert user.verdict.endswith("at all 4 nodes”, knowing how it will come out is worth 15.8.")
+    user.undo()
+    user.turn_to("Sensitivity")
+    assert "= 0.375, choose “Indoors”; from 0.375, “Porch”; from 0.666667, “Outdoors”" in user.verdict
+
+
+def test_under_a_utility_the_figures_are_in_the_units_of_the_values(user):
+    user.open(PARTY)
+    assert user.verdict == "Choose “Indoors”: 45.8 against 40.6 for “Porch” (certainty equivalents)."
+    user.select("tree 2")
+    assert user.verdict.endswith("“Detector” is worth paying up to 8.82 for.")
+    page = user.turn_to("Information")
+    assert user.verdict.endswith("is worth 11.4 (4.96 in utility).")
+    assert "outcome 11.4" in page.ranking.texts()
+
+
+def test_a_view_saved_for_one_copy_finds_the_event(user):
+    user.open(PARTY)
+    user.document.adjust(ranges={"P(Sun) at chance 3": [0.1, 0.2]})
+    user.turn_to("Sensitivity")
+    assert user.verdict == "As P(Sun) at all 3 nodes goes from 0.1 to 0.2, “Indoors” stays best."
