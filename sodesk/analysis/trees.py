@@ -232,9 +232,9 @@ class TreeAnalysis:
         sentences = [self.choice()]
         for label, price in self.test_prices.items():
             if price.value:
-                sentences.append(f"{words.named(label)} is worth paying up to {words.figure(price)} for.")
+                sentences.append(f"Pay at most {words.figure(price)} for {words.named(label)}.")
             else:
-                sentences.append(f"{words.named(label)} is not worth paying for.")
+                sentences.append(f"Pay nothing for {words.named(label)}.")
         if self.is_uncertain:
             sentences.append(f"Knowing the real odds is worth {self.evpi_text()}.")
         return " ".join(sentences)

@@ -16,7 +16,7 @@ _ROW = 19
 BEND = 14
 """Pixels that a branch takes to leave its node."""
 SPARK = 34
-_LINK = 28
+_LINK = 34
 """Pixels of the mark on a linked node."""
 
 

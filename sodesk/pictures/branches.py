@@ -207,7 +207,8 @@ class Drawing(Mark):
         """Two links of a chain and the event's letter, above the node. Returns where they begin."""
         is_lit = self.selected is not None and self.selected.link == link
         colour: Colour = "accent" if is_lit else "soft"
-        letter = ink.text(box.topRight(), group_name(link), colour, (1, 1), int((PIXELS - 1) * zoom), True)
+        corner = box.topRight() - QPointF(7 * zoom, 0)  # clear of the first branch
+        letter = ink.text(corner, group_name(link), colour, (1, 1), int((PIXELS - 1) * zoom), True)
         ring = QRectF(0, 0, 8 * zoom, 5 * zoom)
         ink.painter.setPen(QPen(ink.colour(colour), 1.6 if is_lit else 1.1))
         ink.painter.setBrush(Qt.BrushStyle.NoBrush)

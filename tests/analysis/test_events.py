@@ -226,7 +226,7 @@ def test_the_wildcatters_seismic_test_is_worth_raiffas_figure():
             scenario, Place.set_chance, [0, ground, result], SEISMIC[ground, result], name="untested"
         )
     assert analyse_tree(scenario, "untested").verdict() == (
-        "Choose “test”: 22.5 against 20 for “no test”. “test” is worth paying up to 12.5 for."
+        "Choose “test”: 22.5 against 20 for “no test”. Pay at most 12.5 for “test”."
     )
 
 

@@ -47,9 +47,7 @@ def test_the_party_from_nothing(user, tmp_path):
     user.type_into(dialog.cost, "5")
     user.accept(dialog)
     # Outdoors if it says sun, 0.32 * 100, and indoors if not, 0.08 * 40 + 0.48 * 50: 59.2, against 48.
-    assert (
-        user.verdict == "Choose “test”: 54.2 against 48 for “no test”. “test” is worth paying up to 11.2 for."
-    )
+    assert user.verdict == "Choose “test”: 54.2 against 48 for “no test”. Pay at most 11.2 for “test”."
     assert page.tree.texts().count("A") == 4
     user.turn_to("Information")
     assert user.verdict.endswith("at all 4 nodes”, knowing how it will come out is worth 15.8.")
@@ -62,7 +60,7 @@ def test_under_a_utility_the_figures_are_in_the_units_of_the_values(user):
     user.open(PARTY)
     assert user.verdict == "Choose “Indoors”: 45.8 against 40.6 for “Porch” (certainty equivalents)."
     user.select("tree 2")
-    assert user.verdict.endswith("“Detector” is worth paying up to 8.82 for.")
+    assert user.verdict.endswith("Pay at most 8.82 for “Detector”.")
     page = user.turn_to("Information")
     assert user.verdict.endswith("is worth 11.4 (4.96 in utility).")
     assert "outcome 11.4" in page.ranking.texts()

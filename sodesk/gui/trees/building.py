@@ -35,9 +35,7 @@ _BUTTONS = {
     "Add branch": "Add branch",
     "Delete branch": "Delete",
 }
-_KEY = (
-    "A node shows its whole path's worth. Click a text and type to change it. Double-click a node to fold it."
-)
+_KEY = "A node shows its whole path's {}. Click a text and type to change it. Double-click a node to fold it."
 
 
 def sparks_in(document: Document, before_any_draw: Mapping[str, Belief] | None = None) -> Sparks:
@@ -77,6 +75,7 @@ class BuildingPage(Page):
         self.flip.clicked.connect(lambda: self.tree.setFocus())
         self.warning, self.evpi, self.caption = text_label(), text_label(bold=True), text_label(soft=True)
         self.warning.setForegroundRole(QPalette.ColorRole.BrightText)
+        self._key = text_label(pixels=11, soft=True)
         self._side = holding(column(self.caption, (self.options, 1), self.evpi))
         self._side.setFixedWidth(250)
         above = tools(row(*self.buttons.values(), self.more, None, self.tree.tools))
@@ -85,7 +84,7 @@ class BuildingPage(Page):
                 above,
                 (row((self.tree, 1), self._side), 1),
                 self.warning,
-                row((tools(text_label(_KEY, 11, soft=True)), 1), self.flip),
+                row((tools(self._key), 1), self.flip),
             )
         )
         self.inspector = Inspector(document, self.tree)
@@ -100,6 +99,7 @@ class BuildingPage(Page):
         document, tree = self.document, self.tree
         scenario, name = document.scenario, document.name
         outline = outline_of(scenario, name)
+        self._key.setText(_KEY.format("expected utility" if outline.model.utility else "worth"))
         can_flip = outline.tree is not None and outline.tree.layout.hides
         self.flip.setVisible(can_flip)
         self.flip.setChecked(can_flip and document.view.setting("flipped", False))
