@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from html import escape
 from importlib import resources
@@ -23,7 +23,7 @@ from sodesk.analysis.figures import NoFigure
 from sodesk.analysis.results import ANALYSES
 from sodesk.core.numbers import TooBigError
 from sodesk.files.layout import table_text
-from sodesk.gui.notes import set_markdown
+from sodesk.gui.notes import parse_markdown, set_markdown
 from sodesk.gui.registry import SECTIONS
 from sodesk.gui.stage import Stage
 from sodesk.pictures.export import image_of, png_of, written
@@ -46,9 +46,9 @@ pre {{ white-space: pre-wrap; font-size: small; background: #f3f3f6; }}
 </style></head><body>"""
 
 
-def _markdown(text: str) -> str:
+def _markdown(text: str, parse: Callable[[QTextDocument, str], None] = set_markdown) -> str:
     """Only its structure is kept: no link, and no style of Qt's."""
-    set_markdown(document := QTextDocument(), text)
+    parse(document := QTextDocument(), text)
     body = re.split(r"</?body[^>]*>", document.toHtml())[1]
     return (
         re.sub(r'</?a\b[^>]*>|<img[^>]*>|(?<=<p) style="[^"]*"|(?<=<li) style="[^"]*"', "", body)
@@ -120,7 +120,7 @@ def html_report(scenario: Scenario, view: ViewState, only: str = "", name: str =
         [
             *parts,
             f"<h2>Inputs</h2><pre>{escape(table_text((), inputs))}</pre><h2>Methods</h2>",
-            _markdown(methods),
+            _markdown(methods, parse_markdown),
             "</body></html>",
         ]
     )
