@@ -194,10 +194,13 @@ class BeliefAnalysis:
         return lines + ([self.expectation_verdict()] if self.expectation else [])
 
 
-@by_identity(256)
+_shared_analysis = by_identity(256)(BeliefAnalysis)
+
+
 def analysis_of(compiled: CompiledBelief) -> BeliefAnalysis:
+    """Cached by its small parts, so that the cache keeps no long list of observations alive."""
     secret = compiled.secret if compiled.revealed else None
-    return BeliefAnalysis(compiled.outcomes, compiled.prior, compiled.counts, compiled.values, secret)
+    return _shared_analysis(compiled.outcomes, compiled.prior, compiled.counts, compiled.values, secret)
 
 
 def analyse_belief(scenario: Scenario, name: str) -> BeliefAnalysis:

@@ -42,7 +42,7 @@ def _number_keys_observe(control: QWidget) -> bool:
     """The places are listed, so that a new kind of control is safe until it is added here."""
     if isinstance(control, TreeView):
         return not control.has_selection
-    return isinstance(control, Canvas | QAbstractButton | QTabBar | Outline | Slide | QMainWindow)
+    return isinstance(control, Canvas | QAbstractButton | QTabBar | Outline | QMainWindow)
 
 
 def _is_window_command(event: QKeyEvent, field: QWidget) -> bool:
@@ -59,7 +59,7 @@ def _is_window_command(event: QKeyEvent, field: QWidget) -> bool:
 class Keyboard(QObject):
     def __init__(self, app: QApplication) -> None:
         super().__init__(app)
-        self._typing = QTimer(self, interval=PAUSE_MILLISECONDS, singleShot=True)
+        self.typing = QTimer(self, interval=PAUSE_MILLISECONDS, singleShot=True)
         """Runs while a text is being typed, even one that has strayed from its field by a Tab."""
         app.focusChanged.connect(self._follow)
 
@@ -72,17 +72,18 @@ class Keyboard(QObject):
 
     def eventFilter(self, focused: QObject, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and isinstance(focused, QWidget):
+            if event.key() == Qt.Key.Key_Escape:
+                self.typing.stop()
             control = focused.control if isinstance(focused, Slide) else focused
             if event.type() == QEvent.Type.ShortcutOverride:
                 return self._settle_shortcut(event, control)
             if event.type() == QEvent.Type.KeyPress:
-                scope = focused.page if isinstance(focused, Slide) else focused.window()
-                return self._press(event, control, scope)
+                return self._press(event, control)
         elif isinstance(event, QFocusEvent):
             if event.reason() not in _TAB_REASONS:
-                self._typing.stop()
+                self.typing.stop()
         elif isinstance(event, QEvent) and event.type() == QEvent.Type.MouseButtonPress:
-            self._typing.stop()
+            self.typing.stop()
         return False
 
     def _settle_shortcut(self, event: QKeyEvent, control: QWidget) -> bool:
@@ -100,18 +101,16 @@ class Keyboard(QObject):
             return True
         return False
 
-    def _press(self, event: QKeyEvent, control: QWidget, scope: QWidget) -> bool:
+    def _press(self, event: QKeyEvent, control: QWidget) -> bool:
         """True if the key was a number key, and has been dealt with."""
         character = typed_character(event)
         if not character:
-            if event.key() == Qt.Key.Key_Escape:
-                self._typing.stop()
             return False
-        if character.isdecimal() and _number_keys_observe(control) and not self._typing.isActive():
-            for bar in scope.findChildren(ObserveBar):
+        if character.isdecimal() and _number_keys_observe(control) and not self.typing.isActive():
+            for bar in control.window().findChildren(ObserveBar):
                 if bar.isVisible() and bar.isEnabled():
                     bar.press(str(int(character)))
                     return True
-        elif not (isinstance(control, Slide) and control.asks):  # there a letter is an answer
-            self._typing.start()
+        else:
+            self.typing.start()
         return False

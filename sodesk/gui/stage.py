@@ -7,7 +7,6 @@ from sodesk.files.scenarios import Source
 from sodesk.gui.document import Document
 from sodesk.gui.jobs import Jobs
 from sodesk.gui.registry import OVERVIEW, SECTIONS, Entry
-from sodesk.gui.undo_note import UndoNote
 from sodesk.gui.workspace import Workspace
 from sodesk.pictures.canvas import Canvas
 from sodesk.scenario.models import Scenario
@@ -23,7 +22,6 @@ class Stage(QStackedWidget):
         super().__init__()
         self.document, self.jobs = document or Document(self), Jobs(self)
         self._made: dict[Entry, Workspace] = {}
-        self.undo_note = UndoNote(self, self.document, self.canvases)
         if document is None:
             self.document.changed.connect(self.refresh)
 

@@ -1,31 +1,30 @@
 """The passing note that names what was just observed, and offers to undo it."""
 
-from collections.abc import Callable, Sequence
-
-from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QColor, QEnterEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from sodesk.gui.document import Document
 from sodesk.gui.layout import button, row, text_label
 from sodesk.pictures.canvas import theme_of
+from sodesk.pictures.ink import font
 
 SECONDS = 6
-_MARGIN = 8
+_MARGIN = 6
+_WIDTH = 256
+"""Pixels, to fit within the column of settings."""
 
 
 class UndoNote(QWidget):
-    """It lies over the top of the pictures, in no layout, and takes no focus.
+    """It lies over its holder's lower right corner, clear of the pictures, in no layout, and takes no focus.
 
     It goes as soon as the history moves, so the step that its button undoes is always the one that it names.
     """
 
-    def __init__(
-        self, parent: QWidget, document: Document, pictures: Callable[[], Sequence[QWidget]]
-    ) -> None:
-        super().__init__(parent)
-        self._stage = parent
-        self._pictures = pictures
+    def __init__(self, holder: QWidget, document: Document) -> None:
+        super().__init__(holder)
+        self._holder = holder
+        self.setFont(font())  # not the large type of a slide
         self.text = text_label()
         self.undo = button("Undo", document.history.undo)
         self.undo.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -40,12 +39,10 @@ class UndoNote(QWidget):
 
     def _say(self, sentence: str) -> None:
         self.text.setText(sentence)
-        stage = self._stage
-        one_line = self.text.fontMetrics().horizontalAdvance(sentence) + self.undo.sizeHint().width() + 32
-        width = min(one_line, stage.width() - 2 * _MARGIN)
-        tops = [picture.mapTo(stage, QPoint()).y() for picture in self._pictures()]
-        top = min(tops, default=stage.height() // 2)
-        self.setGeometry(stage.width() - width - _MARGIN, top, width, self.heightForWidth(width))
+        self.resize(_WIDTH, self.heightForWidth(_WIDTH))
+        self.move(
+            self._holder.width() - self.width() - _MARGIN, self._holder.height() - self.height() - _MARGIN
+        )
         self.raise_()
         self.show()
         self.timer.start()

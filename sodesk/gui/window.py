@@ -25,6 +25,7 @@ from sodesk.gui.gallery import Gallery
 from sodesk.gui.help import explanation
 from sodesk.gui.layout import column, holding
 from sodesk.gui.menus import Menus
+from sodesk.gui.undo_note import UndoNote
 from sodesk.gui.watcher import Watcher
 from sodesk.pictures.canvas import Canvas
 
@@ -56,6 +57,7 @@ class Window(QMainWindow):
         layout = column(self.recovery, self.disk, self.banner, (self._pages, 1))
         layout.setSpacing(0)
         self.setCentralWidget(holding(layout))
+        self.undo_note = UndoNote(self, self.document)
         self.commands, self.picture_menu = Menus(self), QMenu(self)
         self.picture_menu.addActions(
             [self.commands[name] for name in ("copy picture", "export picture", "pin")]

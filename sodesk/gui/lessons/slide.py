@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QLineEdit, QWidget
 
 from sodesk.gui.layout import button, column, escaped, holding, row, text_label
 from sodesk.gui.notes import Notes
+from sodesk.gui.undo_note import UndoNote
 from sodesk.pictures.ink import font
 from sodesk.scenario.lessons import compile_lesson, view_of
 from sodesk.scenario.models import LessonStep, Scenario
@@ -37,9 +38,10 @@ class Slide(QGraphicsView):
         self.count.setFixedWidth(50)
         lower = column(self.text, row(*self.choices, None, self.count, self.back, self.next))
         lower.setContentsMargins(14, 0, 12, 6)
-        self.page = holding(column((self.stage, 1), lower))
+        self._page = holding(column((self.stage, 1), lower))
+        self.undo_note = UndoNote(self.text, self.stage.document)
         self.setScene(QGraphicsScene(self))
-        self._proxy = self.scene().addWidget(self.page)
+        self._proxy = self.scene().addWidget(self._page)
         self.setFrameShape(self.Shape.NoFrame)
         self.setBackgroundRole(QPalette.ColorRole.Window)
         self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
@@ -52,12 +54,12 @@ class Slide(QGraphicsView):
     @property
     def control(self) -> QWidget:
         """What has the focus within the slide, or else the slide itself."""
-        inner = self.page.focusWidget()
+        inner = self._page.focusWidget()
         return inner if self._proxy.hasFocus() and inner is not None and inner.isVisible() else self
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         scale = min(self.width() / _SIZE[0], self.height() / _SIZE[1])
-        self.page.setFixedSize(round(self.width() / scale), round(self.height() / scale))
+        self._page.setFixedSize(round(self.width() / scale), round(self.height() / scale))
         self.setSceneRect(self._proxy.geometry())
         self.resetTransform()
         self.scale(scale, scale)
@@ -65,7 +67,7 @@ class Slide(QGraphicsView):
     def changeEvent(self, event: QEvent) -> None:
         """Qt would keep the shortcuts of an unseen scene alive, and they would clash with the window's own."""
         if event.type() == QEvent.Type.EnabledChange:
-            self.page.setEnabled(self.isEnabled())
+            self._page.setEnabled(self.isEnabled())
         super().changeEvent(event)
 
     def show_step(self, scenario: Scenario, name: str, index: int, asks: bool = True) -> None:

@@ -1,6 +1,7 @@
 """The canvas of a tree or a plan: select, move about, fold, zoom and find."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -17,6 +18,7 @@ from sodesk.gui.layout import button, row
 from sodesk.pictures.arrangement import Arrangement
 from sodesk.pictures.branches import LEAST_ZOOM, MOST_ZOOM, Drawing, branches_scene
 from sodesk.pictures.canvas import Canvas
+from sodesk.pictures.clicked import ClickedFrame
 from sodesk.scenario.cache import by_identity
 
 
@@ -148,7 +150,11 @@ class TreeView(Canvas):
 
     def show_drawing(self, drawing: Drawing) -> None:
         subject = f"{self._document.view.selected} {self.prefix}"
-        self.show_scene(branches_scene(subject, drawing, self._setting("zoom", 0.0) or None))
+        scene = branches_scene(subject, drawing, self._setting("zoom", 0.0) or None)
+        if self.clicked_part not in ("", "node"):
+            frame = ClickedFrame(f"{self.clicked_part} {key_of(self.path)}")
+            scene = replace(scene, marks=[*scene.marks, frame])
+        self.show_scene(scene)
         if drawing.selected and self._revealed != (now := (subject, drawing.selected.path, self.plan.rows)):
             self._revealed = now
             self._reveal()
