@@ -106,6 +106,10 @@ class Results:
             with suppress(TooBigError):  # its figures say so
                 if notice := tree_notice(layout):
                     yield f"{place(path)}: {notice}"
+        for name in scenario.runs:
+            with suppress(TooBigError, Fault):  # its figures say so
+                if notice := analyse_run(scenario, name).precision_notice:
+                    yield f"{place(('runs', name))}: {notice}"
         for name in scenario.plans:
             yield from (
                 f"{place(('plans', name))}: {text}" for text in oversights(compile_plan(scenario, name))

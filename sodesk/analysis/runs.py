@@ -8,8 +8,11 @@ import numpy as np
 
 from sodesk.analysis import words
 from sodesk.analysis.figures import Figures, NoFigure, once
-from sodesk.core.numbers import Estimate, Floats, TooBigError, is_best
-from sodesk.core.runs.option import Law, Option, worth_of_knowing
+from sodesk.analysis.precision import as_sentence, flat_notice
+from sodesk.core.numbers import Estimate, Floats, TooBigError, is_best, rounding_error
+from sodesk.core.runs.information import worth_of_knowing
+from sodesk.core.runs.law import Law
+from sodesk.core.runs.option import Option
 from sodesk.scenario.cache import by_identity
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.runs import CompiledRun, compile_run
@@ -19,9 +22,12 @@ class Ending:
     """Where one option leads, under one reading of its belief."""
 
     def __init__(self, option: Option, law: Law) -> None:
-        self.option, self.law, cells = option, law, law.cells
-        self.mean, self.sd = law.average(law.position), law.sd
-        self.utility = law.average(option.utilities(cells)[:, 0])
+        self.option = option
+        self.law = law
+        self.mean = law.mean
+        self.sd = law.sd
+        self.utility = option.expected_utility(law)
+        cells = law.cells
         rules = option.rules
         may_quit = rules.quit is not None or any(rules.stops)
         self.p_lower = _chance(law.average(cells.fallen * 1.0, rules.cliff.fall is not None))
@@ -29,12 +35,28 @@ class Ending:
         self.trials_played = law.average(cells.trials * 1.0, rules.trials * (may_quit or rules.cliff.halts))
 
     @once
+    def rounding(self) -> float:
+        """A bound on the rounding in the utility."""
+        return self.option.rounding(self.law)
+
+    @once
     def equivalent(self) -> float | None:
         """The certain final position that is worth as much, if there is just one."""
+        return self._equivalent_of(self.utility.value)
+
+    def _equivalent_of(self, utility: float) -> float | None:
         ends = self.law.position
-        return self.option.utility.equivalent(
-            self.utility.value, self.option.rules.standing, ends.min(), ends.max()
-        )
+        return self.option.utility.equivalent(utility, self.option.rules.standing, ends.min(), ends.max())
+
+    def equivalent_text(self) -> str:
+        """With the error that a sampled utility leaves in it."""
+        value = self.equivalent
+        if value is None or not self.utility.error:
+            return "–" if value is None else words.number(value)
+        low, high = (self._equivalent_of(self.utility.value + side * self.utility.error) for side in (-1, 1))
+        if low is None or high is None:
+            return "–"
+        return words.figure(Estimate(value, max(abs(low - value), abs(high - value)), True))
 
     def figures(self) -> Figures:
         return {
@@ -47,7 +69,10 @@ def _chance(estimate: Estimate) -> Estimate:
 
 
 def _best(endings: list[Ending]) -> list[int]:
-    return list(np.flatnonzero(is_best(np.array([ending.utility.value for ending in endings]))).tolist())
+    """The options that may have the highest utility, within rounding and the errors of sampling."""
+    utilities = np.array([ending.utility.value for ending in endings])
+    errors = np.array([ending.utility.error + ending.rounding for ending in endings])
+    return list(np.flatnonzero(is_best(utilities, errors)).tolist())
 
 
 class RunAnalysis:
@@ -73,9 +98,28 @@ class RunAnalysis:
     def worths(self) -> Floats:
         return np.array([ending.utility.value for ending in self.udp])
 
-    @property
+    @once
     def best(self) -> list[int]:
         return _best(self.udp)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the best options cannot be told apart within their errors, so that none is the winner."""
+        return len(self.best) > 1 and any(self.udp[i].utility.error for i in self.best)
+
+    @property
+    def commits(self) -> Estimate:
+        """The highest expected utility, with an error that covers every option that may have it."""
+        leader = self.udp[int(self.worths.argmax())].utility
+        reach = max(ending.utility.value + ending.utility.error for ending in self.udp) - leader.value
+        return replace(leader, error=max(leader.error, reach), sampled=leader.sampled or reach > 0)
+
+    def _require_no_vast_part(self) -> None:
+        """The figures that are worked out from the capped utility need the cap to take nothing."""
+        for i, ending in enumerate(self.udp):
+            excess = ending.option.beyond_the_cap.value
+            if abs(excess) > ending.rounding and (excess > 0 or i in self.best):
+                raise TooBigError("the mean utility rests on values too large to hold")
 
     @property
     def has_cliff(self) -> bool:
@@ -83,13 +127,24 @@ class RunAnalysis:
 
     @once
     def evpi(self) -> Estimate:
-        return worth_of_knowing(
-            self.run.options, self.best[0], abs(float(self.worths.max())) or self.udp[0].sd.value or 1
+        self._require_no_vast_part()
+        return worth_of_knowing(self.run.options, [ending.utility for ending in self.udp], self._stake())
+
+    def _stake(self) -> float:
+        """What an error in the EVPI should be small beside: the best utility, or less if a large start inflates that."""
+        best = float(self.worths.max())
+        upside = max(
+            float((ending.option.utilities(ending.law.cells)[:, 0] - best).clip(0) @ ending.law.chance)
+            for ending in self.udp
         )
+        rounding = self.udp[int(self.worths.argmax())].rounding
+        stake = min(abs(best), 10 * upside) if abs(best) > 1e-3 * upside else upside
+        return max(stake, 1e6 * rounding) or 1.0
 
     def switching(self) -> Estimate:
         if len(set(self.run.utility_names)) > 1:
             raise NoFigure("switching needs all the options to have one utility")
+        self._require_no_vast_part()
         return Estimate(self.run.switching().value)
 
     def figures(self, trials: tuple[int, ...]) -> Figures:
@@ -118,32 +173,56 @@ class RunAnalysis:
     def _named(self, options: list[int], joiner: str) -> str:
         return words.listed(map(words.named, self._names(options)), joiner)
 
+    @once
+    def precision_notice(self) -> str | None:
+        """Where the utility is too flat for floating point to tell the likely ends apart."""
+        for utility in dict.fromkeys(option.utility for option in self.run.options):
+            laws = [ending.law for ending in self.udp if ending.option.utility is utility]
+            positions = np.concatenate([law.position[law.typical] for law in laws])
+            fallen = np.concatenate([law.cells.fallen[law.typical] for law in laws])
+            if notice := flat_notice(utility, positions, fallen):
+                return notice
+        return None
+
     def verdict(self) -> str:
-        best, worths = self.best, self.worths
-        opening = f"From {self.rules.start:g}"
-        others = [i for i in np.argsort(-worths, kind="stable").tolist() if i not in best]
+        if len(self.best) > 1 and self.precision_notice:
+            return f"{self._advice()} {as_sentence(self.precision_notice)}"
+        return self._advice()
+
+    def _advice(self) -> str:
+        best = self.best
+        opening = f"From {words.precise(self.rules.start, 15)}"
+        if self.is_open:
+            figures = words.listed(words.figure(self.udp[i].utility) for i in best)
+            return (
+                f"{opening}, {self._named(best, 'and')} cannot be told apart within their errors: {figures}."
+            )
+        others = [i for i in np.argsort(-self.worths, kind="stable").tolist() if i not in best]
         if not others:
-            what = f"{self._named(best, 'and')} {'tie, each' if len(best) > 1 else 'is'} worth {words.figure(self.udp[0].utility)}"
+            verb = "tie, each" if len(best) > 1 else "is"
+            what = f"{self._named(best, 'and')} {verb} worth {words.figure(self.udp[0].utility)}"
             return f"{opening}, {what}.{self._first_order_alone()}"
-        texts = words.numbers(worths[[best[0], others[0]]])
+        compared = [self.udp[best[0]].utility, self.udp[others[0]].utility]
+        texts = words.numbers([utility.value for utility in compared])
         first, second = (
-            words.figure(u) if (u := self.udp[i].utility).sampled else text
-            for i, text in zip((best[0], others[0]), texts, strict=True)
+            words.figure(utility) if utility.sampled else text
+            for utility, text in zip(compared, texts, strict=True)
         )
-        lead = self.udp[best[0]].utility + self.udp[others[0]].utility * -1
-        remark = "That is too close to call." if lead.value < lead.error else self._first_order()
-        return f"{opening}, take {self._named(best, 'or')}: {first} against {second} for {self._named(others[:1], '')}. {remark}"
+        advice = f"take {self._named(best, 'or')}: {first} against {second} for {self._named(others[:1], '')}"
+        return f"{opening}, {advice}. {self._first_order()}"
 
     def _first_order_alone(self) -> str:
         ours, theirs = (words.figure(endings[0].utility) for endings in (self.udp, self.ndp))
-        return f" The first-order answer would say {theirs}." if ours != theirs else ""
+        differs = ours != theirs and len(_best([self.udp[0], self.ndp[0]])) == 1
+        return f" The first-order answer would say {theirs}." if differs else ""
 
     def _first_order(self) -> str:
         chosen = _best(self.ndp)
         wrong = [i for i in chosen if i not in self.best]
         if not wrong:
             return "The first-order answer chooses alike."
-        cost = words.number(float(self.worths.max() - self.worths[wrong].min()))
+        worst = min((self.udp[i].utility for i in wrong), key=lambda utility: utility.value)
+        cost = words.figure(self.commits + worst * -1)
         if len(wrong) < len(chosen):
             return f"The first-order answer cannot tell them apart, and may lose {cost}."
         return f"The first-order answer would take {self._named(wrong, 'or')}, and lose {'up to ' * (len(wrong) > 1)}{cost}."
@@ -153,7 +232,7 @@ class RunAnalysis:
         columns: dict[str, Callable[[Ending, Ending], str]] = {
             "Utility": lambda udp, _: words.figure(udp.utility),
             "First order": lambda _, ndp: words.figure(ndp.utility),
-            "Sure value": lambda udp, _: "–" if udp.equivalent is None else words.number(udp.equivalent),
+            "Sure value": lambda udp, _: udp.equivalent_text(),
             "Mean end": lambda udp, _: words.figure(udp.mean),
             "Spread": lambda udp, _: words.figure(udp.sd),
         }
@@ -169,9 +248,10 @@ class RunAnalysis:
     @once
     def agents(self) -> dict[str, Estimate | str]:
         """What each kind of agent can expect, or why that is not known."""
-        commits = self.udp[self.best[0]].utility
-        naive = min((self.udp[i].utility for i in _best(self.ndp)), key=lambda utility: utility.value)
-        found: dict[str, Estimate | str] = {NAIVE: naive} if naive.value < commits.value else {}
+        commits = self.commits
+        found: dict[str, Estimate | str] = {}
+        if wrong := [self.udp[i].utility for i in _best(self.ndp) if i not in self.best]:
+            found[NAIVE] = min(wrong, key=lambda utility: utility.value)
         found[COMMITS] = commits
         for name, compute in ((SWITCHES, self.switching), (LEARNS, lambda: self.evpi + commits)):
             try:
@@ -182,11 +262,14 @@ class RunAnalysis:
 
     def agents_verdict(self) -> str:
         agents = self.agents
-        commits, switches = self.udp[self.best[0]].utility, agents[SWITCHES]
-        sentences = [f"Committing to {self._named(self.best[:1], '')} is worth {words.figure(commits)}."]
+        commits = self.commits
+        switches = agents[SWITCHES]
+        sentences = [f"Committing to {self._named(self.best, 'or')} is worth {words.figure(commits)}."]
         if isinstance(switches, Estimate):
             price = switches + commits * -1
-            price = replace(price, value=price.value if price.value > 1e-9 * abs(commits.value) else 0.0)
+            # Backward induction rounds the whole utility once for each trial.
+            slack = self.udp[self.best[0]].rounding + rounding_error(abs(commits.value), self.rules.trials)
+            price = replace(price, value=price.value if price.value > slack else 0.0)
             sentences.append(
                 f"Living with that decision, and not being free to switch, costs {words.figure(price)}."
             )

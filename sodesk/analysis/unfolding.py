@@ -48,7 +48,7 @@ def stopped_by(option: Option) -> tuple[Floats, Estimate]:
     law = (option.until_fallen() if option.rules.cliff.fall else option).law()
     flags = law.cells.fallen if option.rules.cliff.fall else law.cells.quit
     by_trial = np.bincount(law.cells.trials, law.chance * flags, option.rules.trials + 1)
-    return np.cumsum(by_trial).clip(0, 1), law.average(flags * 1.0)
+    return np.cumsum(by_trial).clip(0, 1), law.average(flags * 1.0, 1)
 
 
 @by_identity(4)
@@ -67,9 +67,8 @@ def verdict(label: str, option: Option) -> str:
     low, high = map(words.number, fan.positions[-1, [0, -1]])
     text = f"With {words.named(label)}, {'about ' * fan.sampled}95% of runs end from {low} to {high}."
     if rules.standing.fallen:
-        return (
-            f"{text} They start on the lower curve, and {words.percent(1 - fan.lower[-1])} end on the upper."
-        )
+        law = option.law()
+        return f"{text} They start on the lower curve, and {words.share(law.average(1.0 - law.cells.fallen, 1))} end on the upper."
     if rules.is_orderless or not (rules.cliff.fall or rules.quit or any(rules.stops)):
         return text
     what = "have fallen" if rules.cliff.fall else "have quit"

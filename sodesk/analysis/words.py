@@ -174,9 +174,14 @@ def percent(chance: float) -> str:
 
 
 def share(chance: Estimate) -> str:
-    return percent(chance.value) + (
-        f" ± {max(0.1, math.ceil(chance.error * 1000) / 10):g}" if chance.sampled else ""
+    text = percent(chance.value)
+    # "under 0.1%" needs no ± if it holds for the whole interval.
+    is_bound = text[0].isalpha() and text == percent(
+        chance.value - math.copysign(chance.error, chance.value - 0.5)
     )
+    if not chance.sampled or is_bound:
+        return text
+    return f"{text} ± {max(0.1, math.ceil(chance.error * 1000) / 10):g}"
 
 
 @lru_cache(maxsize=1024)

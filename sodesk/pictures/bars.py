@@ -13,7 +13,8 @@ class Bar:
     name: str
     note: str
     start: float
-    end: float
+    end: float | None
+    """None if it was not computed: the row then has only its title."""
     colour: Colour
     ring: float | None = None
     """A second figure, to set beside the first."""
@@ -25,8 +26,11 @@ def bars_scene(subject: str, bars: Sequence[Bar], title: str, base: float = 0.0)
     marks: list[Mark] = [Curve([base] * 2, [-len(bars), 0], "soft", 1, DOTTED, key="base")]
     for i, bar in enumerate(bars):
         top, bottom = -i - 0.5, -i - 0.85
+        colour = "ink" if bar.colour == "rule" else bar.colour
+        marks.append(RowTitle(top + 0.04, bar.name, bar.note, colour, bar.bold))
+        if bar.end is None:
+            continue
         marks += [
-            RowTitle(top + 0.04, bar.name, bar.note, "ink" if bar.colour == "rule" else bar.colour, bar.bold),
             Area(
                 [bar.start, bar.end, bar.end, bar.start],
                 [top, top, bottom, bottom],

@@ -10,7 +10,7 @@ from sodesk.analysis import bandit, words
 from sodesk.analysis.runs import COMMITS, RunAnalysis
 from sodesk.core.belief import Belief
 from sodesk.core.numbers import Estimate, Floats
-from sodesk.core.runs.option import Law
+from sodesk.core.runs.law import Law
 from sodesk.core.runs.rules import Rules
 from sodesk.core.runs.simulate import simulated_cells
 from sodesk.pictures.bars import Bar, bars_scene
@@ -31,6 +31,7 @@ from sodesk.pictures.scene import (
 
 SIMULATED = 10_000
 _MOST_BINS = 130
+_FEWEST_BINS = 20
 
 
 def position_axis(analysis: RunAnalysis, title: str = "final position", only: int | None = None) -> Axis:
@@ -63,14 +64,22 @@ class _Bins:
     @classmethod
     def of(cls, law: Law, axis: Axis) -> "_Bins":
         alive = ~law.cells.ended & (law.chance > 1e-9)
-        places = np.unique(axis.place(law.position[alive if alive.sum() > 1 else law.chance > 1e-9]).round(9))
+        shown = alive if alive.sum() > 1 else law.chance > 1e-9
+        places = np.unique(axis.place(law.position[shown]).round(9))
         span = axis.high - axis.low
         gap = max(np.diff(places).min(), span / 1e5) if len(places) > 1 else span / 60
-        width = min(
-            gap * np.ceil(span / _MOST_BINS / gap),
-            gap * np.ceil(span / 20 / gap) if gap < span / 20 else gap / np.ceil(20 * gap / span),
-        )
-        edge = places[0] - min(gap, width) / 2
+        if gap < span / _FEWEST_BINS:
+            # An odd number of ends to a bin lets one bin be centred on any end.
+            width = gap * (2 * np.ceil((span / _MOST_BINS / gap - 1) / 2) + 1)
+        else:
+            width = gap / np.ceil(_FEWEST_BINS * gap / span)
+        # The bins mirror each other about the middle of the ends, which is either an end or halfway between two.
+        middle = np.average(axis.place(law.position[shown]), weights=law.chance[shown])
+        nearest = places[np.abs(places - middle).argmin()]
+        if abs(middle - nearest) > gap / 4 and width >= gap:
+            edge = nearest + np.sign(middle - nearest) * gap / 2
+        else:
+            edge = nearest - width / 2
         return cls(edge - width * np.ceil((edge - axis.low) / width), width, int(span / width) + 3)
 
     @property
@@ -139,7 +148,7 @@ def endings_scene(subject: str, analysis: RunAnalysis, x: Axis, seed: int | None
                         key=key,
                     )
                 )
-        best = i in analysis.best
+        best = i in analysis.best and not analysis.is_open
         note = f"utility {words.figure(udp.utility)}" + f" · {words.share(udp.p_lower)} end lower" * folds
         marks.append(RowTitle(-i - 0.22, "✓ " * best + label, note, i, best))
         rows.append((bins, ours))
@@ -188,7 +197,7 @@ def agents_scene(subject: str, analysis: RunAnalysis) -> Scene:
             "ink" if name == COMMITS else i,
         )
         if isinstance(found, Estimate)
-        else Bar(f"An agent who {name}", "–", commits.value, commits.value, "soft")
+        else Bar(f"An agent who {name}", "not computed", commits.value, None, "soft")
         for i, (name, found) in enumerate(agents.items())
     ]
     return bars_scene(subject, bars, "expected utility", commits.value)

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from sodesk.core import limits
 from sodesk.core.belief import Belief
 from sodesk.core.numbers import TooBigError
-from sodesk.core.runs.option import Law, Option
+from sodesk.core.runs.law import Law
+from sodesk.core.runs.option import Option, OutOfRangeError, VastMeanError
 from sodesk.core.runs.rules import Rules
 from sodesk.core.runs.switching import Play, Policy, switching
 from sodesk.core.utility import Cliff, NotFiniteError, Threshold, Utility
@@ -46,18 +45,19 @@ class CompiledRun:
         try:
             yield
         except NotFiniteError as error:
-            name, path = self.utility_names[option], ("runs", self.name)
-            if name is None or not abs(error.position) < limits.POSITION:
-                raise Fault(
-                    (*path, "trials"),
-                    f"the position can grow beyond {limits.POSITION if name else limits.MAGNITUDE:g}; use fewer trials, or quit_at",
-                ) from None
-            rules = self.options[option].rules
-            if rules.multiply and not error.position and rules.start and all(rules.values):
-                raise Fault(
-                    (*path, "trials"), "the position can shrink too near to 0 to be held; use fewer trials"
-                ) from None
-            raise not_finite(name, error.position, path) from None
+            raise not_finite(self.utility_names[option] or "", error.position, ("runs", self.name)) from None
+        except OutOfRangeError as error:
+            cause = (
+                f"the position can grow beyond {limits.POSITION:g}; use fewer trials, or quit_at"
+                if error.grows
+                else "the position can shrink too near to 0 to be held; use fewer trials"
+            )
+            raise Fault(("runs", self.name, "trials"), cause) from None
+        except VastMeanError:
+            raise Fault(
+                ("runs", self.name, "options", option),
+                f"its mean utility is not finite, or is beyond {limits.POSITION:g} in size",
+            ) from None
 
     @property
     def cliff(self) -> Cliff:
@@ -70,7 +70,7 @@ class CompiledRun:
         if option not in self._laws:
             law = self.options[option].law()
             with self.naming_faults(option):
-                self.options[option].utilities(law.cells)
+                self.options[option].expected_utility(law)
             self._laws[option] = law
         return self._laws[option]
 
@@ -82,9 +82,10 @@ class CompiledRun:
 
     def check_ends(self) -> None:
         for i, option in enumerate(self.options):
-            if not option.utility.is_position:
+            if not option.utility.is_position or option.rules.may_leave_range:
                 self.law(i)
-                if option.belief.is_discrete:  # mixing the urns afresh for each trial may reach new ends
+                # Mixing the components afresh for each trial may reach new ends.
+                if option.belief.is_discrete and not option.belief.is_known:
                     with self.naming_faults(i):
                         option.utilities(option.first_order().law().cells)
         if self.model.switching and not self.options[0].utility.is_position:
@@ -179,8 +180,5 @@ def _compile(
     run = CompiledRun(name, model, options, [belief.belief for belief in beliefs])
     for i, each in enumerate(options):
         with run.naming_faults(i):
-            ends = each.extremes()
-            for position in ends.position[~(np.abs(ends.position) < limits.POSITION)]:
-                raise NotFiniteError(position)
-            each.utilities(ends)
+            each.utilities(each.extremes())
     return run

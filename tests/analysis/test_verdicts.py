@@ -148,7 +148,7 @@ def test_a_fair_bet_is_worth_nothing(prior):
 @pytest.mark.parametrize("unit", [1, 1e-7, 1e9])
 def test_who_gambles_depends_on_neither_order_nor_unit(unit):
     def fails(order, unit):
-        values = {"sure": [0, 0], "good": [3, -1], "bad": [1, -3]}
+        values = {"sure": [0, 0], "mild": [1, -1], "wild": [3, -3], "mirrored": [-3, 3]}
         options = [
             {"label": key, "belief": "b", "values": [x * unit for x in each]} for key, each in values.items()
         ]

@@ -12,9 +12,10 @@ from sodesk.core import limits
 from sodesk.core.belief import Belief
 from sodesk.core.parts import Dirichlet, Spike
 from sodesk.core.runs import moments, preference
-from sodesk.core.runs.option import Law, Option
+from sodesk.core.runs.aimed import aimed_cells
+from sodesk.core.runs.law import Law
+from sodesk.core.runs.option import Option
 from sodesk.core.runs.rules import Rules
-from sodesk.core.runs.simulate import weighted_cells
 from sodesk.core.utility import Cliff, Threshold, Utility
 from sodesk.scenario.edits import apply, put
 from tests.reference import agrees, results_of, scenario_of
@@ -55,7 +56,7 @@ def recurse(run, utility, weights, figure, choices, learns=True):
     def value(t, x, lower, stopped, counts):
         lower, quit = settle(run, utility, x, lower)
         if t == run["trials"] or quit or stopped or (lower and utility["halts"]):
-            return figure(x=x, lower=lower, quit=quit or stopped, t=t)
+            return figure(x=x, lower=lower, quit=(quit or stopped) and not (lower and utility["halts"]), t=t)
         found = []
         for o in choices:
             choice, total = run["options"][o], 0
@@ -220,7 +221,7 @@ def test_a_simulated_map_leaves_close_cases_open():
     for each in compiled.options:
         asked = each, np.arange(-40.0, 40, 7), (5, 30, 60), [each.belief]
         rough, error = preference.simulated(*asked)
-        assert (np.abs(rough - preference.utilities(*asked)) <= 1.3 * error).all()
+        assert (np.abs(rough - preference.utilities(*asked).value) <= 1.3 * error).all()
 
 
 def test_a_dreadful_option_does_not_blur_the_worth_of_knowing():
@@ -254,7 +255,7 @@ def test_simulation_meets_rare_disasters_and_long_tails(seed, monkeypatch):
     monkeypatch.setattr(limits, "FOLD_WORK", 20_000_000)
     option = _random_option(seed)
     exact = Ending(option, option.law())
-    found = Ending(option, Law(weighted_cells(option.rules, option.belief), True, is_played=True))
+    found = Ending(option, Law(aimed_cells(option.simple_rules, option.aim), True, is_played=True))
     for key in ("mean", "utility", "p_lower"):
         ours, true = getattr(found, key), getattr(exact, key).value
         assert abs(ours.value - true) <= ours.error + 1e-9 * abs(true) < 0.3 * max(abs(true), 1)

@@ -81,9 +81,11 @@ def lattice_of(moves: tuple[int, ...], trials: int, most_work: int) -> Lattice |
     layers, uses, known = [np.zeros(1, dtype=np.uint64)], [strides[:1]], np.zeros(1, dtype=np.uint64)
     sizes, work = [1], 0
     for t in range(trials):
-        # Layers never shrink, so the work that is still to come is at least this much.
+        # Sums of two sets are at least |A| + |B| - 1, so each further t moves add at least as many states again.
+        rounds, rest = divmod(trials, max(t, 1))
+        to_come = (sizes[-1] - 1) * (t * rounds * (rounds - 1) // 2 + rest * rounds)
         if (
-            work + (trials - t) * sizes[-1] * len(moves) > most_work
+            work + (to_come + trials - t) * len(moves) > most_work
             or (sizes[-1] + len(layers[-1])) * len(moves) > limits.RUN_CELLS
         ):
             return None

@@ -13,6 +13,11 @@ def ignores_position(rules: Rules) -> bool:
     return rules.quit is None and not rules.cliff.halts and not rules.cliff.follows_last
 
 
+def plays_every_trial(rules: Rules) -> bool:
+    """Then the final position's mean and standard deviation have closed forms."""
+    return ignores_position(rules) and not any(rules.stops)
+
+
 def mean_knowing(rules: Rules, p: Floats) -> Floats:
     """For each column of real odds, if the run `ignores_position`."""
     values, stops = np.array(rules.values), np.array(rules.stops)
@@ -42,7 +47,7 @@ def _log_power(part: Part, values: Floats, trials: int) -> tuple[float, float]:
 
 def mean_and_sd(rules: Rules, belief: Belief) -> tuple[float, float] | None:
     """If every trial is played. The urns must be Dirichlet or known, as any of three or more outcomes are."""
-    if not ignores_position(rules) or any(rules.stops):
+    if not plays_every_trial(rules):
         return None
     values, trials = np.array(rules.values), rules.trials
     if not rules.multiply:
@@ -55,6 +60,7 @@ def mean_and_sd(rules: Rules, belief: Belief) -> tuple[float, float] | None:
     scale = float(seconds.max()) / 2
     first = float(belief.weights @ (signs * np.exp(firsts - scale)))
     second = float(belief.weights @ (nonzero * np.exp(seconds - 2 * scale)))
-    size = float(np.exp(scale))
-    mean = float(belief.weights @ (signs * np.exp(firsts)))
-    return rules.start * mean, abs(rules.start) * size * float(np.sqrt(max(second - first**2, 0)))
+    with np.errstate(over="ignore", invalid="ignore"):  # the caller refuses what is too large to hold
+        mean = float(belief.weights @ (signs * np.exp(firsts)))
+        sd = float(np.exp(scale) * np.sqrt(max(second - first**2, 0)))
+    return rules.start * mean, abs(rules.start) * sd

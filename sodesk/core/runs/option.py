@@ -3,20 +3,29 @@
 import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from sodesk.core import limits, sampling
 from sodesk.core.belief import Belief, log_orders
-from sodesk.core.numbers import Estimate, Floats
-from sodesk.core.parts import Dirichlet, Spike
+from sodesk.core.numbers import Estimate, Floats, rounding_error
+from sodesk.core.parts import Dirichlet, Interval, Spike
 from sodesk.core.runs import moments
+from sodesk.core.runs.aimed import aim, aimed_cells, beyond_the_cap
 from sodesk.core.runs.lattice import Lattice, lattice_of, position_tags, tags, too_big
+from sodesk.core.runs.law import Law
 from sodesk.core.runs.rules import Cells, Rules
-from sodesk.core.runs.simulate import simulated_cells, weighted_cells
+from sodesk.core.runs.simulate import simulated_cells
+from sodesk.core.runs.tilts import Draws, Mixture
+from sodesk.core.runs.vast import VAST, CappedUtility
 from sodesk.core.runs.walk import Walk
 from sodesk.core.utility import NotFiniteError, Utility
+
+FEWEST_WALKS = 16
+"""In each set of sampled probabilities, for exact walks from them to beat simulated runs."""
+FEWEST_AIMED_WALKS = 256
+"""The same where a tail matters, which a few sets of probabilities cover badly."""
 
 
 def counts_work(rules: Rules, stages: Collection[int], starts: int = 1) -> float:
@@ -39,69 +48,37 @@ def counts_table(rules: Rules, stages: tuple[int, ...], starts: tuple[float, ...
     return Walk(rules, lattice, np.array(starts), stages).run()
 
 
-def _evenly_by_drift(belief: Belief, rules: Rules, most: int) -> tuple[Floats, Floats]:
-    """Independent sets of real odds, with weights. Each is thinned from many, in order of the mean step, which matters most."""
-    many, rng, odds, weights = 2**14, np.random.default_rng(0), [], []
-    step, values = many >> int(np.log2(most)), np.array(rules.values)
-    for points in sampling.uniforms(belief.dimensions)(many):
-        worlds, weight = sampling.draw_worlds({"": belief}, points)
-        drift = (np.log(np.abs(values) + 1e-9) if rules.multiply else values) @ worlds[""]
-        kept = np.argsort(drift)[np.arange(0, many, step) + rng.integers(step, size=many // step)]
-        odds.append(worlds[""][:, kept])
-        weights.append(weight[kept])
-    return np.hstack(odds), np.hstack(weights)
+def _evenly_by_drift(mixture: Mixture, rules: Rules, most: int) -> tuple[Floats, Floats]:
+    """Independent sets of true probabilities, with weights.
+
+    Each set is thinned from many draws, in order of their mean step, which matters most.
+    """
+    many = 2**14
+    step = many >> int(np.log2(most))
+    rng = np.random.default_rng(0)
+    values = np.array(rules.values)
+    steps = np.log(np.abs(values) + 1e-9) if rules.multiply else values
+    probabilities = []
+    weights = []
+    for points in sampling.uniforms(mixture.dimensions)(many):
+        draws = mixture.draw(points)
+        kept = np.argsort(steps @ draws.p)[np.arange(0, many, step) + rng.integers(step, size=many // step)]
+        draws = Draws(draws.tilt[kept], draws.p[:, kept])
+        probabilities.append(draws.p)
+        weights.append(np.exp(mixture.log_weights(draws)))
+    return np.hstack(probabilities), np.hstack(weights)
 
 
-@dataclass(frozen=True, eq=False)
-class Law:
-    """Cells whose weight is their probability, with a column for each independent estimate of it."""
+class OutOfRangeError(Exception):
+    """The position leaves the range of floats often enough to matter."""
 
-    cells: Cells
-    sampled: bool = False
-    known: tuple[float, float] | None = None
-    """The final position's exact mean and standard deviation, where the cells are only a sample."""
+    def __init__(self, grows: bool) -> None:
+        super().__init__(grows)
+        self.grows = grows
 
-    is_played: bool = False
-    """Each cell is one simulated run."""
 
-    @cached_property
-    def chance(self) -> Floats:
-        return np.asarray(self.cells.weight.mean(axis=1))
-
-    @property
-    def position(self) -> Floats:
-        return self.cells.position[:, 0]
-
-    def quantiles(self, levels: Floats, trials: int) -> Floats:
-        """Of the position after so many trials, which must be one of the law's stages."""
-        present = self.cells.at(trials)
-        order = np.argsort(position := self.position[present])
-        below = np.cumsum(self.chance[present][order])
-        return np.asarray(position[order][np.searchsorted(below, levels * below[-1] - 1e-12)])
-
-    def average(self, of: Floats, reach: float = 0.0) -> Estimate:
-        """`reach` is how far it may lie from the rest in a run that is too rare to have been simulated."""
-        if self.known and np.array_equal(of, self.position):
-            return Estimate(self.known[0])
-        found = of @ self.cells.weight
-        found[np.abs(found) < 1e-13 * (np.abs(of) @ self.cells.weight)] = 0
-        if not self.sampled:
-            return Estimate(float(found[0]))
-        # What no sample met may still be there, and a mean that rests on a few runs has no normal error.
-        unseen = (float(np.ptp(of)) or 1e-9) * 5 / len(self.chance) if not np.ptp(found) else 0.0
-        if self.is_played:
-            unseen += 10 * reach / len(of) + 3 * np.abs((of - found.mean()) * self.chance).max()
-        return Estimate(float(found.mean()), float(sampling.error_of(found) + unseen), True)
-
-    @property
-    def sd(self) -> Estimate:
-        if self.known:
-            return Estimate(self.known[1])
-        apart = self.position - self.position @ self.chance
-        unit = max(1.0, float(np.abs(apart).max()) / 1e140)  # so that squares stay finite
-        variance = self.average((apart / unit) ** 2)
-        sd = math.sqrt(variance.value) if np.ptp(self.position) else 0.0
-        return replace(variance, value=sd, error=variance.error / (2 * sd) if sd else 0.0) * unit
+class VastMeanError(Exception):
+    """The utility is finite wherever the run can end, but its mean is too large to hold."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,6 +132,15 @@ class Option:
 
     def law(self, stages: tuple[int, ...] = ()) -> Law:
         """At the end or, if `stages` are given, after each of those numbers of trials."""
+        law = self._law(stages)
+        belief = self.simple(self.belief)
+        # The mean of vast products may rest on cells whose probability underflows.
+        has_closed_form = not any(isinstance(part, Interval) for part in belief.parts)
+        if (law.sampled or self.rules.may_leave_range) and has_closed_form:
+            return replace(law, known=moments.mean_and_sd(self.simple_rules, belief))
+        return law
+
+    def _law(self, stages: tuple[int, ...]) -> Law:
         rules, belief, stages = self.simple_rules, self.simple(self.belief), stages or (self.rules.trials,)
         lattice, start = self._positions_lattice(), np.array([rules.start])
         if lattice and (belief.is_discrete or rules.is_orderless):
@@ -175,24 +161,103 @@ class Option:
             log_chance = belief.log_chance_of_counts(table.counts)
             kept = table.taken(log_chance > -np.inf)
             return Law(kept._replace(weight=kept.weight * np.exp(log_chance[log_chance > -np.inf, None])))
-        sets, known = sampling.SCRAMBLES, moments.mean_and_sd(rules, belief)
-        if (
-            lattice
-            and (size := min(1024, 2 * limits.RUN_WORK // (lattice.work * sets * len(stages[:2]) ** 2))) >= 16
-        ):
-            odds, weights = _evenly_by_drift(belief, rules, size)
+        return self._sampled_law(lattice, stages)
+
+    def _sampled_law(self, lattice: Lattice | None, stages: tuple[int, ...]) -> Law:
+        rules = self.simple_rules
+        sets = sampling.SCRAMBLES
+        walks = (
+            min(1024, 2 * limits.RUN_WORK // (lattice.work * sets * len(stages[:2]) ** 2)) if lattice else 0
+        )
+        if lattice and walks >= (FEWEST_WALKS if self.aim.is_plain else FEWEST_AIMED_WALKS):
+            probabilities, weights = _evenly_by_drift(self.aim, rules, walks)
             pool = np.repeat(np.eye(sets), len(weights) // sets, axis=0) * weights[:, None]
-            return Law(Walk(rules, lattice, start, stages, pool / pool.sum(axis=0)).run(odds), True, known)
+            walk = Walk(rules, lattice, np.array([rules.start]), stages, pool / pool.sum(axis=0))
+            return Law(walk.run(probabilities), True)
         if stages == (rules.trials,):
-            return Law(weighted_cells(rules, belief), True, known, is_played=True)
-        return Law(simulated_cells(rules, belief, 3200, 0, stages, sets), True)
+            return Law(aimed_cells(rules, self.aim), True, is_played=True)
+        return Law(simulated_cells(rules, self.aim.belief, 3200, 0, stages, sets), True)
+
+    @cached_property
+    def capped(self) -> CappedUtility:
+        return CappedUtility(self.utility, self.simple_rules)
+
+    @cached_property
+    def aim(self) -> Mixture:
+        """What to sample from, over the outcomes of `simple_rules`."""
+        return aim(self.capped, self.simple(self.belief))
+
+    @cached_property
+    def unmerged_aim(self) -> Mixture:
+        """The same over the belief's own outcomes, for true probabilities that are shared with other options."""
+        return aim(CappedUtility(self.utility, self.rules), self.belief)
+
+    @property
+    def lives_in_a_tail(self) -> bool:
+        """Whether a plain sample would miss what matters."""
+        return not self.unmerged_aim.is_plain
 
     def utilities(self, cells: Cells) -> Floats:
-        """By [cell, start]. Raises NotFiniteError."""
-        found = self.utility(cells.position, cells.fallen[:, None])
+        """By [cell, start], capped at `VAST`. Raises NotFiniteError."""
+        found = self.capped(cells.position, cells.fallen[:, None])
         if len(bad := cells.position[np.isnan(found)]):
             raise NotFiniteError(float(bad[np.abs(bad - self.rules.start).argmin()]))
         return found
+
+    @cached_property
+    def beyond_the_cap(self) -> Estimate:
+        """What the cap on `utilities` takes from their mean: nearly always nothing. Raises VastMeanError."""
+        if (np.abs(self.utilities(self.extremes())) < VAST).all():
+            return Estimate(0.0)
+        found = beyond_the_cap(self.capped, self.aim)
+        if not abs(found.value) + found.error < limits.POSITION:
+            raise VastMeanError
+        return found
+
+    def expected_utility(self, law: Law) -> Estimate:
+        """`law` is this option's own."""
+        utilities = self.utilities(law.cells)[:, 0]
+        self._check_range(law, utilities)
+        if law.known and np.array_equal(utilities, law.position) and self._is_risk_neutral():
+            return law.mean
+        found = law.average(utilities)
+        excess = self.beyond_the_cap
+        return found + excess if abs(excess.value) + excess.error > law.rounding(utilities) else found
+
+    def _check_range(self, law: Law, utilities: Floats) -> None:
+        """Raise OutOfRangeError if a figure rests on products too large or too small to hold."""
+        if not self.rules.may_leave_range:
+            return
+        sizes = np.abs(law.position)
+        too_large = sizes >= limits.POSITION
+        if law.chance @ (sizes * too_large) > law.rounding(sizes) or not law.sd.value < limits.POSITION:
+            raise OutOfRangeError(grows=True)
+        at_start = np.nan_to_num(
+            self.capped(np.array([self.rules.start]), np.array([self.rules.starts_lower]))
+        )
+        negligible = law.rounding(utilities) + rounding_error(abs(at_start[0]))
+        # Clipping matters if the utility is still changing there, as it shows ten powers of ten further in.
+        for clipped, inwards in ((too_large, 1e-10), (sizes <= 1 / limits.POSITION, 1e10)):
+            nearer = self.capped(law.position[clipped] * inwards, law.cells.fallen[clipped])
+            if law.chance[clipped] @ np.abs(nearer - utilities[clipped]) > negligible:
+                raise OutOfRangeError(grows=inwards < 1)
+
+    def _is_risk_neutral(self) -> bool:
+        """Whether the utility is the position everywhere that the run can end, and not only where a sample did."""
+        ends = self.extremes().position
+        between = np.linspace(ends.min(), ends.max(), 1000)
+        return self.rules.cliff.fall is None and np.array_equal(self.utility.upper(between), between)
+
+    def rounding(self, law: Law) -> float:
+        """A bound on the rounding in `expected_utility`: that of the sum, and that of the curve at the likeliest ends."""
+        likeliest = law.typical
+        position = law.position[likeliest]
+        curve = self.utility.error_at(
+            position, law.cells.fallen[likeliest], self.rules.position_error(position)
+        )
+        return law.rounding(self.utilities(law.cells)[:, 0]) + float(
+            np.average(curve, weights=law.chance[likeliest])
+        )
 
     def extremes(self) -> Cells:
         """Where the run ends if every trial has the lowest or the highest value: a quick first look for faults."""
@@ -206,10 +271,8 @@ class Option:
             position = rules.start * values**t if rules.multiply else rules.start + t * values
         position = np.where(t > 0, values, rules.start) if cliff.follows_last else position
         fell, rose, quit = (
-            threshold.reached(position, rules.size(rules.trials))
-            if threshold
-            else np.zeros(position.shape, bool)
-            for threshold in (cliff.fall, cliff.recover, rules.quit)
+            rules.reached(edge, position) if edge else np.zeros(position.shape, bool)
+            for edge in (cliff.fall, cliff.recover, rules.quit)
         )
         fell[0] = rules.standing.fallen
         fallen = np.maximum.accumulate(fell * (t + 1)) > np.maximum.accumulate(rose * (t + 1))
@@ -226,16 +289,17 @@ class Option:
             np.ones((len(outcomes), 1)),
         )
 
-    def knowing(self) -> tuple[Callable[[Floats], Floats], int]:
-        """The expected utility as a function of the real probabilities (columns), and the work of one of them."""
+    def knowing(self, centre: float) -> tuple[Callable[[Floats], Floats], int]:
+        """The expected utility less `centre`, as a function of the true probabilities (columns); and the work of one."""
         if self.utility.is_position and moments.ignores_position(self.rules):
-            return partial(moments.mean_knowing, self.rules), 2 * self.rules.trials + self.belief.size
+            work = 2 * self.rules.trials + self.belief.size
+            return lambda p: moments.mean_knowing(self.rules, p) - centre, work
         (rules, members), lattice, stages = self._merged, self._positions_lattice(), (self.rules.trials,)
         start = np.array([rules.start])
 
         def worth(cells: Cells) -> Floats:
             # A cell with no finite utility has no chance either, or the law would have been refused.
-            return np.nan_to_num(self.utility(cells.position[:, 0], cells.fallen))
+            return np.nan_to_num(self.capped(cells.position[:, 0], cells.fallen) - centre)
 
         def by_walking(p: Floats) -> Floats:
             assert lattice
@@ -266,29 +330,3 @@ class Option:
             )
 
         return by_counts, 2 * len(counts)
-
-
-def worth_of_knowing(options: list[Option], best: int, scale: float) -> Estimate:
-    """The gain from learning the real odds before committing. Options that hold the same belief share its urn."""
-    beliefs = {str(id(option.belief)): option.belief for option in options if not option.belief.is_known}
-    if not beliefs or len(options) < 2:
-        return Estimate(0.0)
-    functions, costs = zip(*(option.knowing() for option in options), strict=True)
-    fixed = [
-        function(option.belief.mean[:, None]) for function, option in zip(functions, options, strict=True)
-    ]
-
-    def regret(worlds: sampling.Worlds) -> Floats:
-        found = np.array(np.broadcast_arrays(*(
-            function(worlds[key]) if (key := str(id(option.belief))) in worlds else known
-            for function, option, known in zip(functions, options, fixed, strict=True)
-        )))  # fmt: skip
-        gain = found.max(axis=0) - found[best]
-        return np.asarray(np.where(gain > 1e-11 * np.abs(found[best]), gain, 0)[None])
-
-    cost = sum(cost for cost, option in zip(costs, options, strict=True) if not option.belief.is_known)
-    if cost * 16 * sampling.SCRAMBLES > 4 * limits.FOLD_WORK and not all(
-        belief.is_discrete for belief in beliefs.values()
-    ):
-        raise too_big("the worth of knowing the odds")
-    return sampling.over_worlds(beliefs, regret, cost, np.array([scale]))[0]

@@ -2,12 +2,29 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from sodesk.core.numbers import Flags, Floats, Ints, rounded
+from sodesk.core import limits
+from sodesk.core.numbers import Flags, Floats, Ints, rounding_error, shortest_decimal
 from sodesk.core.utility import Cliff, Standing, Threshold
+
+_LOG_RANGE = 340.0
+"""A float holds the square of a number whose logarithm is smaller than this."""
+
+
+def _largest_log(factors: Floats) -> float:
+    return float(np.abs(np.log(np.abs(factors[factors != 0]))).max(initial=0))
+
+
+def products(factors: Floats, counts: Floats, trials: int) -> Floats:
+    """prod(factors^counts) for each row of counts: through logarithms, if a single power might overflow."""
+    if _largest_log(factors) * trials <= 2 * _LOG_RANGE:
+        return np.asarray(np.prod(factors**counts, axis=1))
+    signs = np.prod(np.sign(factors) ** counts, axis=1)
+    logs = counts @ np.log(np.where(factors == 0, 1, np.abs(factors)))
+    return np.asarray(signs * np.exp(logs.clip(max=np.log(np.finfo(float).max) - 1)))
 
 
 @dataclass(frozen=True)
@@ -31,8 +48,7 @@ class Rules:
     @property
     def is_over(self) -> bool:
         """Before its first trial."""
-        quits = self.quit is not None and bool(self.quit.reached(self.start, self.size(0)))
-        return quits or not self.trials or self.cliff.halted(self.standing)
+        return bool(self.quits_at(self.start)) or not self.trials or self.cliff.halted(self.standing)
 
     @property
     def is_orderless(self) -> bool:
@@ -50,12 +66,46 @@ class Rules:
         return max(0.0, min(max(self.values), -min(self.values)))
 
     @property
-    def _adds(self) -> bool:
+    def adds(self) -> bool:
         return not (self.multiply or self.cliff.follows_last)
 
-    def size(self, trials: Any) -> Any:
-        """Of the numbers that may cancel in a position's sum, and so of its rounding."""
-        return (2 * trials * self._cancelling + abs(self.start)) * self._adds
+    def _size_near(self, *edges: Threshold | None) -> float:
+        """For a position at one of these thresholds, a bound on the total size of the partial results on the way.
+
+        Each is rounded once. The start is added only at the end, so it counts once.
+        """
+        farthest = max((abs(edge.at) for edge in edges if edge), default=0.0)
+        if self.cliff.follows_last:
+            return 0.0
+        if self.multiply:
+            return self.trials * farthest
+        travelled = min(farthest + abs(self.start), self.trials * max(map(abs, self.values)))
+        return abs(self.start) + self.trials * (self.trials * self._cancelling + travelled) / 2
+
+    @cached_property
+    def _cliff_size(self) -> float:
+        return self._size_near(self.cliff.fall, self.cliff.recover)
+
+    @cached_property
+    def _quit_size(self) -> float:
+        return self._size_near(self.quit)
+
+    def reached(self, edge: Threshold, positions: Floats | float) -> Flags:
+        """Whether the positions have reached one of the run's thresholds, or miss it only by rounding."""
+        return edge.reached(positions, self._quit_size if edge == self.quit else self._cliff_size, 0)
+
+    def fallen_at(self, positions: Floats, fallen: Flags | bool) -> Flags:
+        return self.cliff.fallen_at(positions, fallen, self._cliff_size, 0)
+
+    def quits_at(self, positions: Floats | float) -> Flags:
+        return self.reached(self.quit, positions) if self.quit else np.zeros(np.shape(positions), dtype=bool)
+
+    def position_error(self, positions: Floats) -> Floats:
+        """A bound on the rounding in positions that are computed from their counts."""
+        if not self.adds:
+            return np.asarray(rounding_error(np.abs(positions), self.trials if self.multiply else 0))
+        terms = 2 * self.trials * self._cancelling + np.abs(positions - self.start)
+        return np.asarray(rounding_error(abs(self.start)) + rounding_error(terms, len(self.values)))
 
     def moved(self, position: Floats, value: Floats | float) -> Floats:
         if self.cliff.follows_last:
@@ -65,15 +115,27 @@ class Rules:
     def after(self, starts: Floats, counts: Floats) -> Floats:
         """The position for each row of counts, and each start."""
         if self.multiply:
-            return np.asarray(np.prod(np.array(self.values) ** counts, axis=1)[:, None] * starts)
+            with np.errstate(over="ignore", invalid="ignore"):  # `tidy` brings an overflow back into range
+                return np.nan_to_num(products(np.array(self.values), counts, self.trials)[:, None] * starts)
         return np.asarray((counts @ self.values)[:, None] + starts)
 
     def tidy(self, positions: Floats) -> Floats:
-        """Without the rounding of the sum, so that equal positions are equal and log(0) is noticed."""
-        if not self._adds:
+        """Sums without their rounding, so that equal positions are equal and log(0) is noticed. Products kept in range."""
+        if self.adds:
+            return shortest_decimal(positions, self.position_error(positions))
+        if not self.may_leave_range:
             return positions
-        size, largest = self.size(self.trials), float(np.abs(positions).max(initial=0))
-        return rounded(positions, size + (largest if largest < 10 * size else np.abs(positions).clip(1e-280)))
+        smallest = 1 / limits.POSITION if all(self.values) and self.start else 0.0
+        sizes = np.abs(np.nan_to_num(positions)).clip(smallest, limits.POSITION)
+        return np.asarray(np.copysign(sizes, positions))
+
+    @cached_property
+    def may_leave_range(self) -> bool:
+        """Whether the position is a product that can grow, or shrink, until a float no longer holds its square."""
+        if not self.multiply or self.cliff.follows_last:
+            return False
+        largest = _largest_log(np.array(self.values)) * self.trials + _largest_log(np.array([self.start]))
+        return largest > _LOG_RANGE
 
     def merged(self) -> tuple["Rules", Floats]:
         """With outcomes that act alike as one, those that go on first; and which outcomes each one stands for."""

@@ -9,10 +9,11 @@ import numpy as np
 
 from sodesk.core import limits
 from sodesk.core.belief import Belief
-from sodesk.core.numbers import Floats, Ints, is_best
+from sodesk.core.numbers import Flags, Floats, Ints, is_best, rounding_error
 from sodesk.core.progress import checkpoint
 from sodesk.core.runs.lattice import Lattice, lattice_of, position_tags, tags, too_big
 from sodesk.core.runs.option import Option
+from sodesk.core.runs.rules import products
 from sodesk.core.utility import NotFiniteError
 
 
@@ -42,11 +43,18 @@ class Play(NamedTuple):
     value: float
     scores: Floats
     """By option, what the policy goes by on the first trial. It takes the highest."""
+    errors: Floats
+    """Bounds on the rounding in the scores."""
+
+    @property
+    def first_moves(self) -> Flags:
+        """By option, whether its score is the highest or ties with it."""
+        return is_best(self.scores, self.errors)
 
 
 def switching(options: Sequence[Option], policy: Policy = "best") -> Play:
     """The options must have the same rules, but for their values and their stops, and the same utility."""
-    rules, utility = options[0].rules, options[0].utility
+    rules, utility = options[0].rules, options[0].capped
     cliff, beliefs = rules.cliff, list(dict.fromkeys(option.belief for option in options))
     moves = [
         (o, i)
@@ -56,7 +64,6 @@ def switching(options: Sequence[Option], policy: Policy = "best") -> Play:
     ]
     values = np.array([options[o].rules.values[i] for o, i in moves])
     every = replace(rules, values=tuple(value for option in options for value in option.rules.values))
-    size = every.size(rules.trials)
     learned = {belief: tags(belief.size, 10 + b) for b, belief in enumerate(beliefs) if not belief.is_known}
     placed = (
         [0] * len(moves)
@@ -79,24 +86,21 @@ def switching(options: Sequence[Option], policy: Policy = "best") -> Play:
         lattice.sums(values),
     )
     undefined: list[float] = []
+    score_error = rounding_error(
+        max(map(abs, every.values)) * (1 if policy == "greedy" else rules.trials), 64
+    )
 
     def positions(t: int) -> Floats:
         if rules.multiply:
-            return np.asarray(
-                rules.start * np.prod(values ** lattice.counts(t, slice(lattice.sizes[t])), axis=1)
-            )
+            return rules.start * products(values, lattice.counts(t, slice(lattice.sizes[t])), rules.trials)
         return rules.start + sums(t)
 
     def on_arrival(position: Floats, later: Floats | None) -> Floats:
         """By [surface before, state]. `later` is by the surface after, and is None where the run ends anyway."""
         if later is not None and cliff.fall is None and rules.quit is None:
             return later
-        fallen = np.broadcast_to(cliff.fallen_at(position, surfaces, size), (len(surfaces), len(position)))
-        ends = (
-            (fallen & cliff.halts)
-            | (later is None)
-            | (rules.quit.reached(position, size) if rules.quit else False)
-        )
+        fallen = np.broadcast_to(every.fallen_at(position, surfaces), (len(surfaces), len(position)))
+        ends = (fallen & cliff.halts) | (later is None) | every.quits_at(position)
         found = np.zeros(fallen.shape) if later is None else np.where(fallen, later[-1], later[0])
         final = every.tidy(np.broadcast_to(position, ends.shape)[ends])
         found[ends] = worth = utility(final, fallen[ends])
@@ -121,6 +125,7 @@ def switching(options: Sequence[Option], policy: Policy = "best") -> Play:
             )
         return scores, top
 
+    sizes = np.zeros(len(options))  # of the terms in each option's first score
     later: Floats | None = None
     top: Floats | None = None
     scores: Floats = np.zeros((len(options), 1))
@@ -143,6 +148,8 @@ def switching(options: Sequence[Option], policy: Policy = "best") -> Play:
                             None if later is None or child is None else _taken(later, child),
                         )
                     total += np.where(chance > 0, worth * chance, 0) if undefined else worth * chance
+                    if not t and chance[0] > 0:
+                        sizes[o] += chance[0] * abs(worth[-rules.standing.fallen, 0])
                 totals.append(total)
             if policy == "best":
                 later, scores = (
@@ -151,12 +158,15 @@ def switching(options: Sequence[Option], policy: Policy = "best") -> Play:
                 )
             else:
                 scores, top = scores_at(t, odds, top)
-                taken = is_best(scores)[:, None]  # of those that tie, each is as likely
+                taken = is_best(scores, score_error)[:, None]  # of those that tie, each is as likely
                 later = np.where(taken, totals, 0).sum(axis=0) / taken.sum(axis=0)
         value = on_arrival(np.array([rules.start]), later)[-1 if rules.starts_lower else 0, 0]
     if np.isnan(value):
         raise NotFiniteError(min(undefined, key=lambda position: abs(position - rules.start)))
-    return Play(float(value), scores[:, 0])
+    errors = (
+        rounding_error(sizes, 4 * rules.trials) if policy == "best" else np.full(len(options), score_error)
+    )
+    return Play(float(value), scores[:, 0], errors)
 
 
 def _taken(values: Floats, states: Ints | slice) -> Floats:

@@ -62,7 +62,7 @@ class Walk:
         near = np.floor(((edge.at - self.starts - t * low) / (high - low)).clip(-2, len(t) + 2)) + np.arange(
             -1, 3
         )
-        reached = edge.reached(self.starts + (t - near) * low + near * high, self.rules.size(t))
+        reached = self.rules.reached(edge, self.starts + ((t - near) * low + near * high))
         cuts = (near[:, 0] + (reached == (edge.side < 0)).sum(axis=1)).clip(0).astype(int).tolist()
         return [slice(cut, None) if edge.side > 0 else slice(0, cut) for cut in cuts]
 
@@ -137,7 +137,7 @@ class Walk:
     def _beyond(self, threshold: Threshold, positions: Floats | None, t: int) -> Flags | slice:
         if positions is None:
             return self._cuts[threshold][t]
-        reached = threshold.reached(positions, self.rules.size(t))
+        reached = self.rules.reached(threshold, positions)
         return reached[:, 0] if len(self.starts) == 1 else reached
 
     def _settle(self, weight: Floats, positions: Floats | None, layer: int, last: int) -> None:
@@ -155,10 +155,10 @@ class Walk:
         if quits is None and not rules.cliff.halts and t not in self.stages:
             return
         for surface in range(len(weight)):
-            if quits is not None:
-                self._end(_Block(layer, last, bool(surface), True, True), weight[surface], quits)
-            if surface and rules.cliff.halts:
+            if surface and rules.cliff.halts:  # a fall and not a quit, even if it is both
                 self._end(_Block(layer, last, True, True, False), weight[1], slice(0, None))
+            elif quits is not None:
+                self._end(_Block(layer, last, bool(surface), True, True), weight[surface], quits)
             if t in self.stages:
                 self._keep(_Block(layer, last, bool(surface), False, False), weight[surface])
 

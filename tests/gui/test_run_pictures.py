@@ -1,0 +1,69 @@
+"""What the pictures of a run claim."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import sodesk
+from sodesk.analysis.preference import TRIALS, preference_map
+from sodesk.analysis.runs import SWITCHES, analyse_run
+from sodesk.pictures.runs import agents_scene, endings_scene, position_axis
+from sodesk.pictures.scene import Bars, Dot
+from sodesk.scenario.edits import apply, put
+from sodesk.scenario.runs import compile_run
+from tests.reference import scenario_of
+
+STARTS = np.arange(-30.0, 31, 2)
+
+
+@pytest.mark.parametrize(
+    ("source", "run"),
+    [
+        (Path(__file__).parents[1] / "faults/unequal-means.toml", "r"),
+        ("telephone", "call"),
+        ("solar-cells", "orbit"),
+    ],
+)
+def test_nothing_is_hatched_where_the_paper_claims_nothing(source, run):
+    found = preference_map(compile_run(sodesk.load(source), run), STARTS, TRIALS)
+    assert found.fails is None and "wins on" in found.verdict
+
+
+def test_the_claim_about_the_disadvantaged_needs_a_way_back():
+    two_way = sodesk.load("rule-sets")
+    one_way = apply(
+        two_way,
+        [put(("utilities", "two-way", "recover_at"), None), put(("utilities", "two-way", "lower"), "-x^2")],
+    )
+    assert "gamble" in preference_map(compile_run(two_way, "advantaged"), STARTS, TRIALS).verdict
+    found = preference_map(compile_run(one_way, "advantaged"), STARTS, TRIALS)
+    assert "gamble" not in found.verdict and not found.fails[:, STARTS <= -15].any()
+
+
+def test_an_agent_who_was_not_computed_has_no_dot():
+    analysis = analyse_run(sodesk.load("telephone"), "call")
+    dots = [mark.key for mark in agents_scene("", analysis).marks if isinstance(mark, Dot)]
+    assert dots and f"An agent who {SWITCHES}" not in dots
+
+
+@pytest.mark.parametrize("trials", [7, 30, 100, 101, 333, 1000, 5001])
+@pytest.mark.parametrize("belief", [{}, {"known": [0.5, 0.5]}])
+def test_a_fair_coins_histogram_is_symmetric(trials, belief):
+    options = [{"label": "fair", "belief": "coin"}, {"label": "wide", "belief": "coin", "values": [3, -2]}]
+    scenario = scenario_of(
+        beliefs={"coin": {"outcomes": ["h", "t"], "values": [1, -1], **belief}},
+        runs={"r": {"trials": trials, "options": options}},
+    )
+    analysis = analyse_run(scenario, "r")
+    scene = endings_scene("", analysis, position_axis(analysis))
+    bars = next(mark for mark in scene.marks if isinstance(mark, Bars))
+    shown = bars.y - bars.base > 0.01
+    assert bars.x[shown] == pytest.approx(-bars.x[shown][::-1], abs=1e-6)
+    assert bars.y[shown] == pytest.approx(bars.y[shown][::-1])
+
+
+def test_the_careful_gambler_stays_at_home():
+    analysis = analyse_run(sodesk.load("casinos"), "afternoon")
+    assert "take “stay at home”" in analysis.verdict()
+    assert analysis.run.switching().first_moves.tolist() == [False, True, False]
