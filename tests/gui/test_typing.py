@@ -78,6 +78,9 @@ def test_typing_on_a_clicked_text_edits_it(user, part, typed, field, value):
 def test_a_tree_with_a_selection_never_observes_until_escape(user):
     tree = user.open("bet").page.tree
     before = count(user.document)
+    user.click_on(tree, "chance 0/0")
+    user.keys("0.12")
+    assert "from a belief" in user.window.message.text()
     user.click_on(tree, "node ")
     user.keys("11<Right>11")
     assert user.document.history.isClean() and "Esc" in user.window.message.text()

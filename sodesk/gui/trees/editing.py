@@ -223,6 +223,10 @@ class TreeEditor(TreeView):
         if what := self._text_typed_by(event):
             self.begin_typing(what)
             self.field.insert(event.text())
+        elif typed_character(event).isdecimal() and self.clicked_part == "chance":
+            self._document.refused.emit(
+                "This probability is worked out from others or from a belief, so it cannot be typed."
+            )
         elif typed_character(event).isdecimal() and self.has_selection:
             self._document.refused.emit(
                 "To type a number, click a payoff or a probability first. To observe by key, press Esc first."
