@@ -95,3 +95,15 @@ def policy_sentence(lines: list[tuple[int, str]]) -> str:
     """Only the first two levels, where there are deeper ones to confuse with them."""
     texts = [text for depth, text in lines if depth < 2 or len(lines) == 1 + max(depth for depth, _ in lines)]
     return "; ".join(texts[:5]) + "; …" * (len(texts[:5]) < len(lines))
+
+
+def policy_verdict(tree: CompiledTree, lines: list[tuple[int, str]]) -> str:
+    if lines:
+        return f"The best policy: {policy_sentence(lines)}."
+    problem = tree.problem
+    reached = problem.graph.reach(problem.shares(problem.policy)) > 0
+    if (problem.graph.kind[reached] == Kind.DECIDE).any():
+        return (
+            "The first decisions come after too many draws to list. The tree ticks the best branch of each."
+        )
+    return "There is nothing to decide."

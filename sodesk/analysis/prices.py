@@ -7,7 +7,7 @@ import numpy as np
 
 from sodesk.analysis import words
 from sodesk.core.graph import Kind
-from sodesk.core.numbers import Estimate, gain_over
+from sodesk.core.numbers import Estimate, gain_over, rounding_error, shortest_decimal, tied
 from sodesk.core.prices import buying_price
 from sodesk.core.problem import Problem
 from sodesk.scenario.cache import by_identity
@@ -18,6 +18,8 @@ Figure = Callable[[Problem], Estimate]
 
 _PRECISION = 1e-12
 """Of a price whose gain is exact: a little above what rounding leaves of a difference of utilities."""
+_INVERSE_ERROR = 1e-9
+"""What inverting a rather flat curve may be off by, as a share of the totals. A sure end within it is the answer."""
 _RUIN = 1e9
 """An end that a payment pushes out of the utility's domain is this many times worse than any other. So whoever can
 avoid it does, and a sum that includes it still keeps seven digits."""
@@ -35,16 +37,24 @@ def certainty_equivalent(tree: CompiledTree, worth: float) -> float | None:
     layout = tree.layout
     utility = layout.utility
     if utility is None:
-        return worth - layout.start
+        return _beyond(worth, layout.start)
     unfolded = layout.unfolded
     is_end = (unfolded.graph.child == 0) & ~unfolded.undefined
     totals = unfolded.position[is_end]
     utilities = unfolded.graph.reward[is_end]
     within = float(np.clip(worth, utilities.min(), utilities.max()))  # rounding may leave a mean just outside
     total = utility.equivalent(within, utility.cliff.arrive(layout.start), totals.min(), totals.max())
-    if total is None or utility.cliff.follows_last:
-        return total
-    return total - layout.start
+    if total is None:
+        return None
+    sure_ends = totals[tied(utilities, within)]
+    if len(sure_ends) and tied(sure_ends, total, _INVERSE_ERROR * np.abs(totals).max()).all():
+        total = float(sure_ends[0])
+    return total if utility.cliff.follows_last else _beyond(total, layout.start)
+
+
+def _beyond(total: float, start: float) -> float:
+    """Their difference, without the rounding that a large start leaves in it."""
+    return float(shortest_decimal(np.array(total - start), rounding_error(abs(start))))
 
 
 def _problem_of(tree: CompiledTree, layout: Layout) -> Problem:

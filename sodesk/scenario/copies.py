@@ -96,26 +96,6 @@ def _likeness(node: Node, variables: Variables) -> _Likeness | None:
     return _Likeness(distribution, variables_behind(node, variables))
 
 
-class _Likenesses:
-    """Remembers the nodes of the last tree, so that an edit compares anew only the node that it changed."""
-
-    def __init__(self, variables: Variables) -> None:
-        self._variables = variables
-        self._last: tuple[Mapping[str, Node], Mapping[str, _Likeness | None]] = {}, {}
-
-    def __call__(self, nodes: Mapping[str, Node]) -> Mapping[str, _Likeness | None]:
-        old, known = self._last
-        found = {
-            key: known[key] if old.get(key) is node else _likeness(node, self._variables)
-            for key, node in nodes.items()
-        }
-        self._last = nodes, found
-        return found
-
-
-_likenesses = by_identity(4)(_Likenesses)
-
-
 def _from_the_root(tree: Tree) -> Iterator[tuple[str, list[str]]]:
     """Each node that the root leads to, with its children, and before them. Those in a cycle are left out."""
     children: dict[str, list[str]] = {}
@@ -185,11 +165,48 @@ def group_name(number: int) -> str:
     return chr(ord("A") + letter) + (str(lap + 1) if lap else "")
 
 
-@by_identity(16)
-def copies_in(tree: Tree, variables: Variables) -> Copies:
-    found = {key: each for key, each in _likenesses(variables)(tree.nodes).items() if each}
+def _copies(tree: Tree, likenesses: Mapping[str, _Likeness | None]) -> Copies:
+    found = {key: each for key, each in likenesses.items() if each}
     sizes = Counter(each.distribution for each in found.values())
     alike = {key: each for key, each in found.items() if sizes[each.distribution] > 1}
     draws = _same_draws(tree, alike) if alike else []
     groups = [part for group in draws for part in _by_variables(group, alike) if len(part) > 1]
     return Copies(groups, {key: number for number, group in enumerate(groups) for key in group})
+
+
+def _wiring(node: Node) -> tuple[str | None, list[str | None]]:
+    return node.event, [branch.to for branch in node.branches]
+
+
+class _Finder:
+    """Remembers the last tree. An edit then compares anew only the nodes that it changed, and a payoff regroups nothing."""
+
+    def __init__(self, variables: Variables) -> None:
+        self._variables = variables
+        self._last: tuple[Tree, Mapping[str, _Likeness | None], Copies] = Tree(), {}, Copies([], {})
+
+    def __call__(self, tree: Tree) -> Copies:
+        old, known, copies = self._last
+        nodes = tree.nodes
+        before = old.nodes.get
+        changed = {
+            key: _likeness(node, self._variables) for key, node in nodes.items() if before(key) is not node
+        }
+        is_same = tree.root == old.root and len(nodes) == len(known)
+        is_same = is_same and all(
+            key in known and known[key] == likeness and _wiring(old.nodes[key]) == _wiring(nodes[key])
+            for key, likeness in changed.items()
+        )
+        if not is_same:
+            known = {key: changed[key] if key in changed else known[key] for key in nodes}
+            copies = _copies(tree, known)
+        self._last = tree, known, copies
+        return copies
+
+
+_finder = by_identity(4)(_Finder)
+
+
+@by_identity(16)
+def copies_in(tree: Tree, variables: Variables) -> Copies:
+    return _finder(variables)(tree)

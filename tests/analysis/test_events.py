@@ -323,3 +323,115 @@ def test_the_event_that_matters_is_found_among_many():
         sweep, {each: sensitivity.usual_range(each, True) for each in sweep.inputs}
     )
     assert verdict.startswith("The worth depends most on P(up 230)")
+
+
+def random_tree_of_events(rng):
+    """Nodes in which three independent events are drawn at most once on a path; and each event's probabilities."""
+    priors = {name: rng.dirichlet([3] * size).round(3) for name, size in zip("xyz", (2, 2, 3), strict=True)}
+    for prior in priors.values():
+        prior[-1] = 1 - prior[:-1].sum()
+    nodes = {}
+
+    def grow(depth, left):
+        if not depth:
+            return None
+        key = f"n{len(nodes)}"
+        nodes[key] = {}
+        name = str(rng.choice(left)) if left and len(nodes) > 1 and rng.random() < 0.65 else None
+        onward = [other for other in left if other != name]
+        branches = []
+        for i in rng.permutation(len(priors[name]) if name else 2).tolist():
+            branch = {"label": f"{name or 'option '}{i}", "to": grow(depth - 1, onward)}
+            if name:
+                branch["p"] = float(priors[name][i])
+            if rng.random() < 0.6:
+                branch["value"] = int(rng.integers(-20, 20))
+            branches.append(branch)
+        nodes[key] = {"chance" if name else "decision": branches}
+        return key
+
+    grow(4, list(priors))
+    return nodes, priors
+
+
+def plain_fold(nodes, key, chances, total=0.0):
+    """The expected utility, by recursion. `chances` is by event."""
+    if key is None:
+        return utility(total)
+    branches = nodes[key].get("decision") or nodes[key]["chance"]
+    later = [plain_fold(nodes, b["to"], chances, total + b.get("value", 0)) for b in branches]
+    if "decision" in nodes[key]:
+        return max(later)
+    return sum(
+        chances[b["label"][0]][int(b["label"][1])] * worth for b, worth in zip(branches, later, strict=True)
+    )
+
+
+def steps_to(scenario, wanted):
+    tree = scenario.trees["tree"]
+    queue = [(tree.root, [])]
+    for key, steps in queue:
+        node = tree.nodes[key]
+        if wanted(node):
+            return steps
+        queue += [(branch.to, [*steps, i]) for i, branch in enumerate(node.branches) if branch.to]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_added_tests_agree_with_bayes_rule_on_random_trees(seed):
+    rng = np.random.default_rng(seed)
+    nodes, priors = random_tree_of_events(rng)
+    scenario = scenario_of(
+        trees={"tree": {"root": "n0", "nodes": nodes, "utility": "utility"}},
+        utilities=party().plain()["utilities"],
+    )
+    steps = steps_to(scenario, lambda node: node.chance)
+    labels = [branch.label for branch in Place(scenario, "tree", steps).node.branches]
+    name = labels[0][0]
+    size = len(labels)
+    accuracies = rng.uniform(0.5, 1, size).round(2)
+    likelihood = np.where(np.eye(size), accuracies[:, None], (1 - accuracies[:, None]) / (size - 1))
+    tested = edited(scenario, add_test, steps, [float(accuracies[int(label[1])]) for label in labels])
+
+    def seeing(likelihood, event, chances):
+        joint = chances[event][:, None] * likelihood
+        return sum(
+            each.sum() * plain_fold(nodes, "n0", {**chances, event: each / each.sum()}) for each in joint.T
+        )
+
+    def options(chances):
+        return [seeing(likelihood, name, chances), plain_fold(nodes, "n0", chances)]
+
+    with_it, without = options(priors)
+    analysis = analyse_tree(tested, "tree")
+    assert analysis.options == pytest.approx([with_it, without])
+    assert analysis.test_prices["test"].value == pytest.approx(
+        equivalent(with_it) - equivalent(without), abs=1e-9
+    )
+
+    for title, row in worths(tested).items():
+        if title[0] in priors:
+            outcomes = np.eye(len(priors[title[0]]))
+            told = (
+                [max(options({**priors, title[0]: each})) for each in outcomes] if title[0] != name else None
+            )
+            foreseen = priors[title[0]] @ told if told else seeing(outcomes, name, priors)
+            assert row.outcome.value == pytest.approx(equivalent(foreseen) - equivalent(with_it), abs=1e-9)
+
+    sweep = Sweep(tested, "tree")
+    for each in (each for each in sweep.inputs if each.title[2] in priors):
+        event, outcome = each.title[2], int(each.title[3])
+        moved = priors[event] * 0.1 / (1 - priors[event][outcome])
+        moved[outcome] = 0.9
+        assert sweep.worths({each: np.array([0.9])})[:-1, 0] == pytest.approx(
+            options({**priors, event: moved})
+        )
+
+
+def test_a_sure_option_is_exactly_its_own_certainty_equivalent():
+    scenario = choice_of(
+        {"stay": chance(("so", 1)), "bet": chance(("win", 0.5, 10), ("lose", "#", -30))},
+        tree={"utility": "u", "start": 250000.1},
+        utilities={"u": {"curve": "log(x)"}},
+    )
+    assert analyse_tree(scenario, "tree").certainty_equivalent.value == 0

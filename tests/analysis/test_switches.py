@@ -2,11 +2,13 @@
 
 import pytest
 
-from sodesk.analysis import sensitivity
+from sodesk.analysis import policy, sensitivity
+from sodesk.analysis.outline import outline_of
 from sodesk.analysis.risk import Risks
 from sodesk.analysis.sweep import Sweep
 from sodesk.scenario.trees import compile_tree
 from tests.analysis.test_verdicts import choice, tornado
+from tests.reference import scenario_of
 
 
 def one_way(*arguments, **sections):
@@ -55,3 +57,11 @@ def test_dominance_is_not_denied_where_it_is_not_judged():
     utilities = {"u": {"upper": "x", "lower": "x - 9", "fall_at": -5}}
     risks = Risks(compile_tree(choice({"A": 2, "B": 1}, {"utility": "u"}, utilities=utilities), "t"))
     assert "not judged" in risks.dominance_text()
+
+
+def test_a_decision_after_many_draws_is_not_nothing_to_decide():
+    nodes = {str(i): {"chance": [{"label": x, "p": "#", "to": str(i + 1)} for x in "HT"]} for i in range(20)}
+    nodes["20"] = {"decision": [{"label": "take", "value": 1}, {"label": "leave"}]}
+    scenario = scenario_of(trees={"t": {"root": "0", "nodes": nodes}})
+    lines = policy.policy_lines(outline_of(scenario, "t").sprout)
+    assert "too many draws" in policy.policy_verdict(compile_tree(scenario, "t"), lines)

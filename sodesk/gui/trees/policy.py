@@ -63,11 +63,7 @@ class PolicyPage(Page):
 
         def show(found: _Shown) -> None:
             risks, scene, lines, dominance = found
-            self.workspace.verdict.setText(
-                f"The best policy: {policy.policy_sentence(lines)}."
-                if lines
-                else "There is nothing to decide."
-            )
+            self.workspace.verdict.setText(policy.policy_verdict(tree, lines))
             self.steps.clear()
             self.steps.addItems(["    " * min(depth, 6) + text for depth, text in lines])
             self.risk.show_scene(scene, glide)
