@@ -1,10 +1,7 @@
 """How far may an input move before the choice changes?"""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,17 +9,10 @@ from sodesk.analysis import words
 from sodesk.analysis.figures import NoFigure
 from sodesk.analysis.preference import Winners
 from sodesk.analysis.sweep import Input, Sweep
-from sodesk.core.numbers import Flags, Floats
+from sodesk.analysis.switches import Range, Switch, nearest_beyond, scan, switches_in
+from sodesk.core.numbers import TIE, Floats, tied
 from sodesk.core.progress import report
 from sodesk.scenario.expressions import names_used
-
-Range = tuple[float, float]
-
-_HALVINGS = 40
-"""Of a cell in which another option may be best: down to twelve digits of it."""
-_FINEST = 1e-15
-"""The share of a cell at which the search for a switch at 0 ends, since that has no twelve digits to find."""
-_MOST_SWITCHES = 20
 
 
 def usual_range(each: Input, narrow: bool = False) -> Range:
@@ -48,14 +38,6 @@ def _grid_size(sweep: Sweep, most: int, power: float, *inputs: Input) -> int:
     return int(np.clip(points**power, 11, most))
 
 
-class Switch(NamedTuple):
-    """Where the best option changes, from which and to which."""
-
-    at: float
-    before: int
-    after: int
-
-
 @dataclass(frozen=True, eq=False)
 class OneWay:
     x: Floats
@@ -63,108 +45,6 @@ class OneWay:
     """In the tree's own sign."""
     switches: list[Switch]
     verdict: str
-
-
-def _may_catch_up(sweep: Sweep, x: Floats, worths: Floats) -> Flags:
-    """By cell between settings: an option that is behind at both ends of it may be ahead inside.
-
-    That is so beside a setting where its lag is least, if the slope on one side, carried on across the other,
-    would take most of the lag away. For a lag that is convex there, the slope bounds how far it can fall.
-    """
-    lag = np.where(sweep.best(worths), 0, worths[-1] - worths[:-1])
-    widths = np.diff(x)
-    slopes = np.diff(lag) / widths
-    falling = -slopes[:, :-1]
-    rising = slopes[:, 1:]
-    least = lag[:, 1:-1]
-    reach = np.maximum(falling * widths[1:], rising * widths[:-1])
-    dips = ((falling >= 0) & (rising >= 0) & (least > 0) & (2 * reach > least)).any(axis=0)
-    return np.asarray(np.append(dips, False) | np.append(False, dips))
-
-
-def _scan(sweep: Sweep, each: Input, x: Floats) -> tuple[Floats, Floats]:
-    """The worths at these settings, and at more between them wherever another option may be best for a moment."""
-    worths = sweep.worths({each: x})
-    for _ in range(_HALVINGS if sweep.tree.decides and len(x) > 2 else 0):
-        middles = np.setdiff1d(((x[:-1] + x[1:]) / 2)[_may_catch_up(sweep, x, worths)], x)
-        if not len(middles):
-            break
-        x, order = np.unique(np.append(x, middles), return_index=True)
-        worths = np.hstack([worths, sweep.worths({each: middles})])[:, order]
-    return x, worths
-
-
-def _longest_best(best: Flags) -> tuple[int, int]:
-    """Of flags by [option, setting]: the option that stays best the longest from the start, and for how many settings."""
-    lengths = np.logical_and.accumulate(best, axis=1).sum(axis=1)
-    return int(lengths.argmax()), int(lengths.max())
-
-
-def _overtaken(sweep: Sweep, each: Input, option: int, low: float, high: float) -> tuple[float, Floats]:
-    """The first setting, to twelve digits, at which an option that is best at `low` is not; and the worths there."""
-    pieces = 2 if sweep.is_slow(each) else 32
-    finest = _FINEST * (high - low)
-    there = sweep.worths({each: np.array([high])})[:, 0]
-    while high - low > max(finest, 1e-12 * abs(high)):
-        inner = np.linspace(low, high, pieces + 1)
-        worths = np.column_stack([sweep.worths({each: inner[1:-1]}), there])
-        first = int(np.argmax(~sweep.best(worths)[option] & ~np.isnan(worths[-1])))
-        low = inner[first]
-        high = inner[first + 1]
-        there = worths[:, first]
-    return float(high), there
-
-
-def _tidy(sweep: Sweep, each: Input, switch: Switch, ends: Range) -> Switch:
-    """With seven digits, and more if it takes them to tell it from an end. What rounding leaves of 0 is 0."""
-    at = switch.at
-    width = ends[1] - ends[0]
-    if abs(at) < 1e-7 * width:
-        at_zero = sweep.worths({each: np.zeros(1)})
-        if np.isnan(at_zero[-1, 0]) or sweep.best(at_zero)[[switch.before, switch.after]].all():
-            return switch._replace(at=0.0)
-    to_an_end = min(at - ends[0], ends[1] - at)
-    decimals = max(words.decimals_at(at, 7), words.decimals_at(width, 7), words.decimals_at(to_an_end, 2))
-    return switch._replace(at=float(f"{round(at, decimals):.11g}"))
-
-
-def _switches(sweep: Sweep, each: Input, x: Floats, worths: Floats) -> tuple[int, list[Switch]]:
-    """The option that is best at first, and each change. One that merely ties for a while changes nothing."""
-    ends = x[0], x[-1]
-    fine = ~np.isnan(worths[-1])
-    x = x[fine]
-    best = sweep.best(worths[:, fine])
-    first, length = _longest_best(best)
-    leader = first
-    switches: list[Switch] = []
-    while length < len(x) and len(switches) < _MOST_SWITCHES:
-        at, there = _overtaken(sweep, each, leader, x[length - 1], x[length])
-        x = np.append(at, x[length:])
-        best = np.column_stack([sweep.best(there[:, None]), best[:, length:]])
-        after, length = _longest_best(best)
-        switch = _tidy(sweep, each, Switch(at, leader, after), ends)
-        if switches and switches[-1].at == switch.at:  # several cross at one point
-            switch = switch._replace(before=switches.pop().before)
-        if switch.before != switch.after:
-            switches.append(switch)
-        leader = after
-    return first, switches
-
-
-def _nearest_beyond(sweep: Sweep, each: Input, end: float, step: float) -> Switch | None:
-    """The first switch past an end of a variable's range, going the way of `step`, up to a billion steps."""
-    distances = np.geomspace(0.1, 1e9, 16 if sweep.is_slow(each) else 200)
-    x, worths = _scan(sweep, each, np.unique(end + step * np.append(0, distances)))
-    fine = ~np.isnan(worths[-1])
-    if fine.sum() < 2:
-        return None
-    outwards = np.flatnonzero(fine)[:: 1 if step > 0 else -1]
-    _, length = _longest_best(sweep.best(worths[:, outwards]))
-    if length == len(outwards):
-        return None
-    cell = np.sort(outwards[length - 1 : length + 1])
-    _, switches = _switches(sweep, each, x[cell], worths[:, cell])
-    return switches[0 if step > 0 else -1] if switches else None
 
 
 def _setting_text(at: float, ends: Range) -> str:
@@ -182,7 +62,7 @@ def _outside_sentence(sweep: Sweep, each: Input, ends: Range, switches_inside: b
     for end, step in sides:
         if end == 0 and (found or switches_inside):
             continue
-        if switch := _nearest_beyond(sweep, each, end, step):
+        if switch := nearest_beyond(sweep, each, end, step):
             winner = words.named(sweep.tree.labels[switch.after if step > 0 else switch.before])
             found.append(f"{winner} takes over {'above' if step > 0 else 'below'} {words.precise(switch.at)}")
     return f" Outside this range, {' and '.join(found)}." if found else ""
@@ -193,7 +73,7 @@ def one_way(sweep: Sweep, each: Input, ends: Range) -> OneWay:
     is_slow = sweep.is_slow(each)
     even = np.linspace(*ends, _grid_size(sweep, 41 if is_slow else 401, 1, each))
     near = (even[1] - even[0]) * np.geomspace(1e-9, 0.1, 3 if is_slow else 9)  # for rare events
-    x, worths = _scan(sweep, each, np.unique(np.r_[even, ends[0] + near, ends[1] - near]))
+    x, worths = scan(sweep, each, np.unique(np.r_[even, ends[0] + near, ends[1] - near]))
     _check_room(worths[:, np.isin(x, even)])
     fine = ~np.isnan(worths[-1])
     low, high = x[fine & np.isin(x, even)][[0, -1]]
@@ -204,7 +84,7 @@ def one_way(sweep: Sweep, each: Input, ends: Range) -> OneWay:
         unit = " in utility" if tree.layout.utility else ""
         return OneWay(x, signed, [], f"As {span}, the tree's worth goes from {start} to {finish}{unit}.")
     names = [words.named(label) for label in tree.labels]
-    first, switches = _switches(sweep, each, x, worths)
+    first, switches = switches_in(sweep, each, x, worths)
     if switches:
         later = [f"from {_setting_text(at, ends)}, {names[after]}" for at, _, after in switches[:3]]
         if len(switches) > 3:
@@ -225,7 +105,8 @@ def two_way(sweep: Sweep, ranges: Mapping[Input, Range]) -> tuple[Winners, str]:
     x, y = (np.linspace(*ends, size) for ends in ranges.values())
     worths = sweep.worths(dict(zip(ranges, (np.tile(x, size), np.repeat(y, size)), strict=True)))
     _check_room(worths, 2 * size)
-    winners = Winners(x, y, worths[:-1].reshape(-1, size, size))
+    errors = sweep.tree.problem.errors_of(worths[:-1])
+    winners = Winners(x, y, worths[:-1].reshape(-1, size, size), rounding=errors.reshape(-1, size, size))
     today = int(sweep.tree.problem.options.argmax())
     share = winners.best[today].sum() / max(1, winners.best.any(axis=0).sum())
     name = words.named(sweep.tree.labels[today])
@@ -244,7 +125,11 @@ class Swing:
     """Today's choice is not best somewhere in the range."""
 
 
-_alike = partial(math.isclose, rel_tol=1e-13)
+def _alike(sweep: Sweep, first: float, second: float) -> bool:
+    """Whether rounding can explain the difference between two of the tree's worths."""
+    problem = sweep.tree.problem
+    moved = abs(sweep.tree.layout.sense * first - problem.value)
+    return bool(tied(first, second, 2 * problem.value_error + TIE * moved))
 
 
 def tornado(sweep: Sweep, ranges: Mapping[Input, Range]) -> tuple[list[Swing], str]:
@@ -260,13 +145,13 @@ def tornado(sweep: Sweep, ranges: Mapping[Input, Range]) -> tuple[list[Swing], s
             continue
         steps, centre = np.array([1, 0.75, 0.5, 0.25, 0.1]), min(max(each.now, low), high)
         x = np.unique(centre + np.r_[(low - centre) * steps, 0, (high - centre) * steps])
-        x, worths = _scan(sweep, each, x)
+        x, worths = scan(sweep, each, x)
         x, worths = x[~np.isnan(worths[-1])], worths[:, ~np.isnan(worths[-1])]
         if not len(x):
             continue
         own, inwards = tree.layout.sense * worths[-1], [0, len(x) - 1, *range(len(x))]
-        lowest = next(i for i in inwards if _alike(own[i], own.min()))
-        highest = next((i for i in inwards if _alike(own[i], own.max()) and i != lowest), lowest)
+        lowest = next(i for i in inwards if _alike(sweep, own[i], own.min()))
+        highest = next((i for i in inwards if _alike(sweep, own[i], own.max()) and i != lowest), lowest)
         i, k = sorted([lowest, highest])
         turns = tree.decides and not sweep.best(worths)[today].all()
         swings.append(Swing(each, (x[i], x[k]), (own[i], own[k]), turns))
@@ -281,6 +166,6 @@ def tornado(sweep: Sweep, ranges: Mapping[Input, Range]) -> tuple[list[Swing], s
         choice = " No one input changes the choice within its range."
     if sweep.unmoved:
         choice += f" Not moved, having no single mean and confidence: {words.listed(map(words.named, sweep.unmoved))}."
-    if _alike(*swings[0].worths):
+    if _alike(sweep, *swings[0].worths):
         return swings, f"No one input moves the worth within its range.{choice}"
     return swings, f"The worth depends most on {swings[0].input.title}.{choice}"

@@ -367,14 +367,15 @@ def plain_fold(nodes, key, chances, total=0.0):
     )
 
 
-def steps_to(scenario, wanted):
+def steps_to_chance(scenario):
     tree = scenario.trees["tree"]
     queue = [(tree.root, [])]
     for key, steps in queue:
         node = tree.nodes[key]
-        if wanted(node):
+        if node.chance:
             return steps
         queue += [(branch.to, [*steps, i]) for i, branch in enumerate(node.branches) if branch.to]
+    raise AssertionError("the tree has no chance node")
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -385,7 +386,7 @@ def test_added_tests_agree_with_bayes_rule_on_random_trees(seed):
         trees={"tree": {"root": "n0", "nodes": nodes, "utility": "utility"}},
         utilities=party().plain()["utilities"],
     )
-    steps = steps_to(scenario, lambda node: node.chance)
+    steps = steps_to_chance(scenario)
     labels = [branch.label for branch in Place(scenario, "tree", steps).node.branches]
     name = labels[0][0]
     size = len(labels)

@@ -5,6 +5,7 @@ from functools import partial
 from sodesk.analysis import sensitivity
 from sodesk.analysis.figures import NoFigure
 from sodesk.analysis.sweep import Input, sweep_of
+from sodesk.analysis.switches import Range
 from sodesk.analysis.trees import analyse_tree
 from sodesk.gui.grid import Grid
 from sodesk.gui.layout import column, holding, row, text_label
@@ -31,7 +32,7 @@ class SensitivityPage(Page):
         self._rows = [holding(row(choice.accessibleName(), (choice, 1))) for choice in self.inputs]
         self.ranges = Grid("Ranges", 6, True)
         self.ranges.edited.connect(self._set_range)
-        self._shown: dict[Input, sensitivity.Range] = {}
+        self._shown: dict[Input, Range] = {}
         self._titles: dict[Input, list[str]] = {}
         self.controls.setLayout(
             column(text_label("Sensitivity", bold=True), self.mode, *self._rows, self.ranges)
@@ -51,7 +52,7 @@ class SensitivityPage(Page):
                 ranges={**ranges, **({each.title: own} if text and own[0] < own[1] else {})} or None
             )
 
-    def _range(self, each: Input, narrow: bool) -> sensitivity.Range:
+    def _range(self, each: Input, narrow: bool) -> Range:
         typed: dict[str, object] = self.document.view.setting("ranges", {})
         for title in self._titles[each]:
             match typed.get(title):
