@@ -1,6 +1,8 @@
 """What every part of the mathematics shares: arrays, estimates and ties."""
 
+import math
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,8 @@ _INPUT_OPERATIONS = 6
 """What a number has been through before we add it up: conversion from decimal, and a short formula."""
 TIE = 256 * ROUNDOFF
 """What a short computation without cancellation may be off by, as a share of its result: about 3e-14."""
+_LARGEST_DENOMINATOR = 1000
+"""Of a fraction that someone may have meant, such as a twelfth or a 365th."""
 
 
 class TooBigError(Exception):
@@ -81,6 +85,27 @@ def mean_of(values: Floats, chances: Floats) -> float:
 def gain_over(kept: Floats, best: Floats, slack: ArrayLike | None = None) -> Floats:
     """How much higher the second is, or 0 where that is only rounding. `slack` is as for `tied`."""
     return np.where((best > kept) & ~tied(kept, best, slack), best - kept, 0.0)
+
+
+def clean_sum(a: float, b: float) -> float:
+    """a + b, without the rounding that cancellation lays bare: 1.1 * 100 - 100 is 10, and 100 / 3 - 33 is 1 / 3.
+
+    So a formula's result is as good as a typed number, and needs no error bound of its own to tie with one.
+    """
+    total = a + b
+    size = abs(a) + abs(b)
+    if not 0 < abs(total) < size / 4:
+        return total
+    error = 2 * ROUNDOFF * size
+    decimal = round(float(total), math.floor(-math.log10(_LARGEST_DENOMINATOR * error + 1e-300)))
+    if abs(decimal - total) <= error:
+        return decimal + 0.0
+    fraction = float(Fraction(total).limit_denominator(_LARGEST_DENOMINATOR))
+    if (
+        abs(fraction - total) <= error < _LARGEST_DENOMINATOR**-3
+    ):  # with a larger error, some fraction always fits
+        return fraction
+    return float(shortest_decimal(np.array(total), error))
 
 
 def shortest_decimal(values: Floats, errors: Floats | float) -> Floats:

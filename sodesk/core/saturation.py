@@ -22,7 +22,7 @@ _MOST_PAIRS = 6
 
 def _resolution(heights: Floats) -> Floats:
     """The least difference in utility that no comparison takes for rounding."""
-    return np.asarray(4 * (rounding_error(np.abs(heights)) + np.finfo(float).smallest_subnormal))
+    return np.asarray(4 * (rounding_error(np.abs(heights)) + np.finfo(float).tiny))
 
 
 def _distances(curve: Curve, position: float, gap: float) -> Floats | None:

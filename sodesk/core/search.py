@@ -11,6 +11,9 @@ from sodesk.core import calculus
 from sodesk.core.line import Line, Table, point
 from sodesk.core.numbers import TIE, Estimate, Floats, is_best, tied
 
+_GAIN_ERROR = 1e-9
+"""What a look's gain may be off by, as a share of it: a rare outcome's probability is what a table leaves of 1."""
+
 
 class Outlook(NamedTuple):
     """What a way of searching gives, on average."""
@@ -73,14 +76,14 @@ class Search:
     def _threshold(self, table: Table, cost: float) -> float:
         """The rule looks if the leader is below this. A tie between gain and cost stops it."""
         if self.constant is None or cost < 0:
-            even = table.break_even(cost)
+            even = table.break_even(cost + _GAIN_ERROR * abs(cost))
         else:
             even = (
                 float(table.draw(np.array(1 - cost / self.constant - 1e-12)))
                 if cost < self.constant
                 else -np.inf
             )
-        return even - 2 * TIE * max(abs(even), cost) - 1e-280 if np.isfinite(even) else even
+        return even - 2 * TIE * abs(even) - 1e-280 if np.isfinite(even) else even
 
     @cached_property
     def queue(self) -> list[int]:

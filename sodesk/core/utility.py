@@ -14,6 +14,10 @@ _UNCOUNTED = 250
 """The operations that are allowed for in a position whose own have not been counted."""
 _PROBE_STEP = 1e-7
 """As a share of the distance between positions: so short that a smooth curve's third differences are all noise."""
+_JUMP = 1e-3
+"""A curve that makes this share of a cell's rise between neighbouring floats has a jump there."""
+_VAGUEST_EQUIVALENT = 0.01
+"""As a share of the range of positions. If rounding leaves an equivalent vaguer than this, the curve is level."""
 _MOST_CANCELLATION = 1e-10
 """The most noise that a curve is credited with, as a share of its height. More than that is a singularity."""
 
@@ -135,7 +139,7 @@ class Utility:
     def equivalent(self, utility: float, start: Standing, low: float, high: float) -> float | None:
         """The certainty equivalent: the one position from `low` to `high` that is worth this, if reached in one step.
 
-        None if the curve jumps over this utility, or has it at several positions.
+        None if the curve jumps over this utility, or has it at several positions or along a level stretch.
         """
 
         def height(x: Floats) -> Floats:
@@ -148,22 +152,34 @@ class Utility:
         heights = height(x)
         signs = np.sign(heights - utility)
         found = []
+        doubt = 0.0
         for i in np.flatnonzero(signs[:-1] * signs[1:] <= 0)[:4]:
-            near = x[i : i + 2]
-            if near[0] <= 0 <= near[1] and tied(
-                height(np.zeros(1))[0], utility, TIE * np.abs(heights[i : i + 2]).max()
-            ):
-                near = np.zeros(2)
-            while near[1] - near[0] > rounding_error(np.abs(near).max()) + 1e-200:
-                fine = np.linspace(near[0], near[1], 200)
-                sides = np.sign(height(fine) - utility)
-                near = fine[np.argmax(sides[:-1] * sides[1:] <= 0) :][:2]
-            steepest = max(
-                1e-3, 4 * rounding_error(abs(x[i])) / (x[1] - x[0])
-            )  # of the cell's rise; more is a jump
-            if np.ptp(height(near)) <= steepest * np.ptp(heights[i : i + 2]):
-                found.append(float(shortest_decimal(near.mean(), TIE * abs(near.mean()))))
-        return found[0] if found and tied(found, found[0]).all() else None
+            rise = abs(heights[i + 1] - heights[i])
+            if not rise:
+                return None
+            slope = rise / ((high - low) / (len(x) - 1))
+            near = _crossing(height, utility, x[i], x[i + 1])
+            if x[i] <= 0 <= x[i + 1] and tied(height(np.zeros(1))[0], utility, TIE * rise):
+                near = np.zeros(2)  # a fair bet
+            # How far the position may be off, from its own rounding and from that of the utility.
+            blur = rounding_error(abs(near[0]) + abs(utility) / slope, 10)
+            if np.ptp(height(near)) <= _JUMP * rise + slope * blur:  # or it is a jump
+                found.append(near.mean())
+                doubt = max(doubt, blur)
+        vaguest = _VAGUEST_EQUIVALENT * (high - low) + TIE * max(abs(low), abs(high))
+        if not found or np.ptp(found) > 2 * doubt or doubt > vaguest:
+            return None
+        return float(shortest_decimal(found[0], doubt))
+
+
+def _crossing(curve: Curve, level: float, low: float, high: float) -> Floats:
+    """Two positions within rounding of each other, between which the curve passes the level."""
+    near = np.array([low, high])
+    while near[1] - near[0] > rounding_error(np.abs(near).max()) + 1e-200:
+        fine = np.linspace(near[0], near[1], 200)
+        sides = np.sign(curve(fine) - level)
+        near = fine[np.argmax(sides[:-1] * sides[1:] <= 0) :][:2]
+    return near
 
 
 class NotFiniteError(Exception):

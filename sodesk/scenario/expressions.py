@@ -12,7 +12,7 @@ import scipy
 from simpleeval import InvalidExpression, SimpleEval
 
 from sodesk.core import limits
-from sodesk.core.numbers import Floats
+from sodesk.core.numbers import Floats, clean_sum
 from sodesk.scenario.cache import by_identity
 from sodesk.scenario.faults import Fault, Path, quote, unknown
 
@@ -32,6 +32,12 @@ def _among(pick: Callable[[Any, Any], Any], *numbers: Any) -> Any:
 
 def _if(test: Any, then: Any, otherwise: Any) -> Any:
     return np.where(test, then, otherwise)
+
+
+def _add(x: Any, y: Any) -> Any:
+    if isinstance(x, float) and isinstance(y, float):
+        return np.float64(clean_sum(x, y))
+    return np.add(x, y)
 
 
 def _rounding(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
@@ -58,7 +64,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 }
 CONSTANTS = {"pi": np.pi, "e": np.e}
 _ARITHMETIC: dict[type, Any] = {
-    ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide, ast.Pow: np.power,
+    ast.Add: _add, ast.Sub: lambda x, y: _add(x, -y), ast.Mult: np.multiply, ast.Div: np.divide, ast.Pow: np.power,
     ast.USub: np.negative, ast.UAdd: np.positive,
     ast.Lt: _comparing(np.less), ast.LtE: _comparing(np.less_equal), ast.Gt: _comparing(np.greater),
     ast.GtE: _comparing(np.greater_equal), ast.Eq: _comparing(np.equal), ast.NotEq: _comparing(np.not_equal),

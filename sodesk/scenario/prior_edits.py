@@ -144,7 +144,10 @@ class Urn:
             )
         if not 1 <= sure < 100:
             raise Fault(self.path, "how sure you are must be a percentage, from 1 to below 100")
-        own, rest = beta_between(start, end, sure / 100)
+        try:
+            own, rest = beta_between(start, end, sure / 100)
+        except ValueError as error:
+            raise Fault(self.path, str(error)) from None
         return self._set(
             "prior",
             _tidy(
