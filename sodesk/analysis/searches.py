@@ -53,7 +53,11 @@ class SearchAnalysis:
     def simulated_look(self, at: int) -> float:
         """What a look at the alternative shows in the seed's world."""
         level = np.random.default_rng([abs(self.compiled.seed), at]).random()
-        return float(f"{self.sense * self.prospects.search.lines[at].quantile(level)[0]:.12g}")
+        line = self.prospects.search.lines[at]
+        shown = float(line.quantile(level)[0])
+        if shown not in line.atoms:  # an atom keeps every digit, so that it still ties with its like
+            shown = round(shown, max(words.decimals_at(shown, 12), words.decimals_at(line.sd, 6)))
+        return self.sense * shown
 
     @once
     def is_simulated(self) -> bool:

@@ -192,7 +192,7 @@ class TreeAnalysis:
         layout = self.tree.layout
         equivalents = self._equivalents(worths)
         shown = equivalents or worths
-        texts = words.numbers(shown) if len(shown) > 1 else [words.number(shown[0])]
+        texts = words.numbers(shown, exact=True) if len(shown) > 1 else [words.number(shown[0])]
         if layout.utility is None:
             return texts, " (lower is better)" if self.sense < 0 and len(worths) > 1 else ""
         if equivalents is None:
@@ -240,7 +240,7 @@ class TreeAnalysis:
         return " ".join(sentences)
 
     def _option_lines(self) -> list[str]:
-        texts = words.numbers(self.options)
+        texts = words.numbers(self.options, exact=True)
         if equivalents := self._equivalents(self.options.tolist()):
             texts = [
                 f"{sure} for certain ({utility} in utility)"

@@ -46,10 +46,15 @@ def number(value: float) -> str:
     return fixed(value, decimals - 1)
 
 
-def numbers(values: Sequence[float] | Floats) -> list[str]:
-    """With the same decimals, enough to tell apart those that do not tie. A small one keeps two digits."""
+def numbers(values: Sequence[float] | Floats, *, exact: bool = False) -> list[str]:
+    """With the same decimals, enough to tell apart those that do not tie. A small one keeps two digits.
+
+    `exact` says that ties have been made equal already, so that every difference that is left is to show.
+    """
     ordered = np.unique(values)
-    gaps = np.diff(ordered)[~tied(ordered[1:], ordered[:-1])]
+    gaps = np.diff(ordered)
+    if not exact:
+        gaps = gaps[~tied(ordered[1:], ordered[:-1])]
     decimals = max(
         decimals_at(float(np.abs(ordered).max())), decimals_at(gaps.min(), 1) if len(gaps) else -400
     )

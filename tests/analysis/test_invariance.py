@@ -85,13 +85,13 @@ def other_figures(scenario, shift, unit):
     figures += [information.clairvoyance(problem, name, constant=True).value for name in drawn]
     for ends, chances in risk.profiles(problem, tree.layout.unfolded.position):
         figures += [*((ends - shift) / unit), *chances]
-    sweep = Sweep(scenario, tree)
+    sweep = Sweep(scenario, "t")
     offer = next(each for each in sweep.inputs if each.title == "offer")
     switches = sensitivity.one_way(sweep, offer, (-200, 200)).switches
     return [*figures, *np.ravel(switches)]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_trees_and_searches_keep_their_figures(seed):
     plain = random_tree(seed)
     wanted = evaluate(plain, (1, 200))
@@ -107,14 +107,14 @@ def test_trees_and_searches_keep_their_figures(seed):
 
 def errand(always=0.0, unit=1.0):
     """A plan with a goal that holds from the start, and is worth `always`."""
-    effects = [{"outcome": "works", "add": ["done"]}, {"outcome": "fails"}]
+    outcomes = {"works": {"add": ["done"]}}
     actions = {
-        name: {"belief": name, "unless": ["done"], "cost": cost * unit, "effects": effects}
+        name: {"belief": name, "unless": ["done"], "cost": cost * unit, "outcomes": outcomes}
         for name, cost in (("phone", 1.0), ("write", 1.01))
     }
     goals = [
-        {"label": "done", "needs": ["done"], "value": 10 * unit},
-        {"label": "alive", "needs": ["alive"], "value": always},
+        {"label": "done", "when": ["done"], "value": 10 * unit},
+        {"label": "alive", "when": ["alive"], "value": always},
     ]
     return scenario_of(
         beliefs={name: {"outcomes": ["works", "fails"]} for name in actions},

@@ -62,11 +62,11 @@ def test_a_disaster_that_todays_choice_risks_is_met(sampled):
 
 
 def test_a_utility_that_lives_in_the_tail_is_met():
-    """Forty trades that win 1 or lose 6, under -exp(-x / 10). Given p, the utility is -(mean of one trade's)^40."""
+    """Twenty trades that win 1 or lose 10, under -exp(-x / 10). Given p, the utility is -(mean of one trade's)^20."""
     nodes = {"root": {"decision": [{"label": "trade", "to": "t0"}, {"label": "stay"}]}}
-    for i in range(40):
-        on = {"to": f"t{i + 1}"} if i < 39 else {}
-        outcomes = zip(["loss", "win", "other win"], [-6, 1, 1], strict=True)
+    for i in range(20):
+        on = {"to": f"t{i + 1}"} if i < 19 else {}
+        outcomes = zip(["loss", "win", "other win"], [-10, 1, 1], strict=True)
         nodes[f"t{i}"] = {
             "belief": "b",
             "chance": [{"label": name, "value": value, **on} for name, value in outcomes],
@@ -79,7 +79,7 @@ def test_a_utility_that_lives_in_the_tail_is_met():
     results = evaluate(scenario)
 
     def best(p):
-        return max(-1, -((p * np.exp(0.6) + (1 - p) * np.exp(-0.1)) ** 40))
+        return max(-1, -((p * np.exp(1) + (1 - p) * np.exp(-0.1)) ** 20))
 
     evpi = stats.beta(0.3, 30).expect(best) - results.get("trees", "t", "value", "value")
     assert results.get("trees", "t", "best") == ["trade"]
