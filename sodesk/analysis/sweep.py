@@ -174,6 +174,7 @@ class Sweep:
                 )
         return found
 
+    @np.errstate(all="ignore")  # a formula may not be finite at some settings
     def _fold(self, tree: CompiledTree, settings: Settings, size: int) -> Floats:
         graph, sense = tree.problem.graph, tree.layout.sense
         odds, reward = (np.repeat(each[:, None], size, axis=1) for each in (tree.problem.odds, graph.reward))
@@ -214,13 +215,12 @@ class Sweep:
                 total = now.parts[0].weights.sum() if isinstance(now.parts[0], Dirichlet) else 1e200
                 weights = total * _with_shares(now.mean[:, None], shares) + draws.seen[..., None]
                 odds[draws.rows] = (weights / weights.sum(axis=1, keepdims=True)).reshape(-1, size)
-        with np.errstate(all="ignore"):
-            values = graph.fold(odds, reward=reward)
-            found = np.vstack([graph.options(values, reward), values[-1]])
-            fine = np.isfinite(found).all(axis=0) & np.isfinite(odds).all(axis=0)
-            if (undefined := tree.layout.unfolded.undefined).any():  # no choice may lead there
-                every = replace(graph, kind=np.full_like(graph.kind, Kind.AVERAGE), fog=None)
-                fine &= every.fold(odds, reward=undefined[:, None] * 1.0)[-1] < 1e-250
+        values = graph.fold(odds, reward=reward)
+        found = np.vstack([graph.options(values, reward), values[-1]])
+        fine = np.isfinite(found).all(axis=0) & np.isfinite(odds).all(axis=0)
+        if (undefined := tree.layout.unfolded.undefined).any():  # no choice may lead there
+            every = replace(graph, kind=np.full_like(graph.kind, Kind.AVERAGE), fog=None)
+            fine &= every.fold(odds, reward=undefined[:, None] * 1.0)[-1] < 1e-250
         return np.where(fine, found, np.nan)
 
 

@@ -98,7 +98,7 @@ def add_test(place: Place, accuracies: Sequence[Number], cost: Number = 0) -> li
             for said, label in enumerate(labels)
         ]
         branch["to"] = add(f"result, if {labels[outcome]}", {CHANCE: results})
-    hidden = add(f"{place.key}, unseen", event)
+    hidden = add(" or ".join(labels) if len(labels) == 2 else place.key, event)
     choices = [
         {"label": test, **_payment(cost, tree), "to": hidden},
         {"label": f"no {test}", "to": tree.model.root},

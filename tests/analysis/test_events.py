@@ -156,7 +156,7 @@ def test_a_test_of_the_second_draw_leaves_the_first_an_event_of_its_own():
     tested = edited(two_tosses(), add_test, [0, 0], [1, 1])
     assert groups(tested) == [
         ["a", "a, if H", "a, if T", "b", "b, if H", "b, if T"],
-        ["a2", "a2, unseen", "b2"],
+        ["H or T", "a2", "b2"],
     ]
     # After H, b is worth 5.2; after T, a is worth 3.4; and b is worth 1.6 unseen.
     assert analyse_tree(tested, "tree").test_prices["test"].value == pytest.approx(
