@@ -36,7 +36,7 @@ def check_grid(table: Table, outcomes: Names) -> None:
         are_trials = len(set(map(len, rows))) > 1 and all(map(is_number, seen))
     else:
         are_alike = len(seen) <= 2 or all(set(column) & set(columns[0]) for column in columns)
-        are_trials = are_alike and set(rows[0]) <= {cell for row in rows[1:] for cell in row}
+        are_trials = are_alike and table.heading is None
     if is_numbered or not are_trials:
         raise unclear(table)
 

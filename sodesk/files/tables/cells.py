@@ -22,16 +22,13 @@ _SHARES = "%|percent|percentage|share|proportion|fraction|probability|expected|r
 _STATISTICS = "average|avg|mean|median|mode|count|min|max|range|sd|stdev|std dev|variance|mittelwert|moyenne"
 
 
-def _spellings(words: str) -> frozenset[str]:
-    cases = (str.lower, str.upper, str.title, str.capitalize)
-    return frozenset(
-        case(word) + end for word in words.split("|") for case in cases for end in ("", " ", ":")
-    )
-
-
-# Sets, where patterns would be too slow for every cell of a million rows.
-TOTALS = _spellings(_TOTALS)
-SUMMARIES = _spellings(f"{_STATISTICS}|{_SHARES}")
+TOTALS = frozenset(
+    case(word) + end
+    for word in _TOTALS.split("|")
+    for case in (str.lower, str.upper, str.title, str.capitalize)
+    for end in ("", " ", ":")
+)
+"""A set, since a pattern would be too slow for every cell of a million rows."""
 
 _LIKE_A_TOTAL = re.compile(rf"\b({_TOTALS}|all|whole|overall|everyone|combined|together|altogether)\b")
 _LIKE_SHARES = re.compile(rf"%|\b({_SHARES})s?\b")

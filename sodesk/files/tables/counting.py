@@ -13,7 +13,7 @@ from sodesk.files.disk import ScenarioError
 from sodesk.files.tables import asides, bare, cells, splitting
 from sodesk.files.tables.cells import filled
 from sodesk.files.tables.columns import Block, find_blocks
-from sodesk.files.tables.layout import Table
+from sodesk.files.tables.layout import BY_POSITION, Table
 from sodesk.files.tables.lists import TALLY_HEADINGS
 from sodesk.files.tables.names import Names, Suggestion, UnknownName
 from sodesk.files.tables.request import Request
@@ -97,7 +97,8 @@ class _Counting:
         if not self.blocks and table.width > 1:
             bare.check_grid(table, self.outcomes)
         above = [i for i, row in enumerate(table.top[:start]) if filled(row)]
-        if not self.blocks and above:
+        by_place = self.request.names and all(BY_POSITION.fullmatch(name) for name in self.request.names)
+        if above and (by_place or not self.blocks):  # the headings were guessed
             self.notices.append(left_out_notice(above, "a title or a heading"))
         elif above[:-1]:
             self.notices.append(left_out_notice(above[:-1], "above the headings"))
@@ -105,7 +106,11 @@ class _Counting:
 
     def _leave_out_all_but_data(self) -> None:
         rows = self.rows
-        asides.leave_out_headings(rows, self.outcomes)
+        asides.leave_out_headings(
+            rows, self.table.headings if self.blocks else self._bare_heading(), self.outcomes
+        )
+        if self.table.width == 1:
+            asides.check_lone_footer(rows, self.outcomes)
         asides.leave_out_remarks(rows, self.outcomes)
         asides.leave_out_summaries(rows, [i for block in self.blocks for i in block.trials], self.outcomes)
         totals = Totals(rows, self.blocks, self.outcomes)
@@ -119,6 +124,9 @@ class _Counting:
             elif self.blocks and width and filled(row[width:]):
                 raise ValueError(f"row {i + 1}: it has {len(row)} cells under {width} headings")
         rows.leave_out(unused, "nothing in the columns that are counted")
+
+    def _bare_heading(self) -> list[str]:
+        return filled(self.table.top[self.rows.start - 1]) if self.rows.start else []
 
     def _outcomes_in_headings(self) -> list[int]:
         """In a table that has a column of counts for each."""
@@ -142,7 +150,7 @@ class _Counting:
             block = self.blocks[0]
             is_one_column = block.trials or block.of is not None
             return self.table.columns[block.used[0]] if is_one_column else self.table.sheet.title
-        heading = ";".join(filled(self.table.top[self.rows.start - 1])) if self.rows.start else ""
+        heading = ";".join(self._bare_heading())
         return cells.clean(heading) if heading and not cells.is_remark(heading) else self.table.sheet.title
 
     def _splitter(self, repeats: Ints) -> splitting.Splitter:
@@ -199,7 +207,7 @@ class _Counting:
             texts = filled(row.values())
             if len(texts) > 1 and self.table.width == 1:
                 raise ValueError("it has several cells, where the other rows have one")
-            return [Item(0, outcome, 1) for outcome in self._trials(texts)]
+            return _once_each(0, self._trials(texts))
         items = []
         reasons = []
         for block in self.blocks:
@@ -215,26 +223,29 @@ class _Counting:
     def _block_items(self, row: dict[int, str], block: Block) -> list[Item]:
         texts = [row[i] for i in block.trials]
         tallies = [row[i] for i in block.tallies]
-        if not filled(texts + tallies) and not (self.headed and len(self.blocks) == 1 and block.by is None):
+        if not filled(texts + tallies):
             raise _LeftOut("nothing in the columns that are counted")
         if block.by is not None and (not row[block.by].strip() or cells.is_error(row[block.by])):
             raise _LeftOut(f"it has no {quote(self.table.columns[block.by])}, so its group is unknown")
         outcomes = self.headed or self._trials(texts)
         if not outcomes:
             return []
-        times = self._counts(tallies, block) if tallies else [1] * len(outcomes)
         group = 0 if block.by is None else self.groups.number(row[block.by])
+        if not tallies:
+            return _once_each(group, outcomes)
+        times = self._counts(tallies, block)
         return [Item(group, outcome, n) for outcome, n in zip(outcomes, times, strict=True)]
 
     def _trials(self, texts: Sequence[str]) -> list[int]:
-        present = [text for text in texts if text in self.outcomes or not cells.is_missing(text)]
+        missing = {text for text in set(texts) if cells.is_missing(text) and text not in self.outcomes}
+        present = [text for text in texts if text not in missing]
         if not present:
             raise _LeftOut("the outcome is missing")
         trials = [trial for text in present for trial in self.split(text)]
         if self.blocks and len(trials) > len(present):
             self.notices.append("cells that hold several trials were split")
         numbers = {}
-        for trial in dict.fromkeys([*trials, *(text for text in texts if text not in present)]):
+        for trial in dict.fromkeys([*trials, *missing]):
             if trial not in self.outcomes and cells.is_missing(trial):
                 self.notices.append("cells that are blank or marked as missing were not counted")
             elif self.request.skip_others and self.outcomes.are_given and trial not in self.outcomes:
@@ -263,7 +274,7 @@ class _Counting:
         numbers = [name for name in names if name not in words]
         remedy = "to leave that out, name the outcomes and skip others (--skip-others)"
         if not self.outcomes.are_given and not self.headed:
-            if 0 < len(words) < len(names) / 3:
+            if 0 < len(words) < len(numbers):
                 notices.append(f"counted {_few(words)} among outcomes that are numbers; {remedy}")
             elif numbers and len(words) > 1:
                 notices.append(f"counted {_few(numbers)} among outcomes that are words; {remedy}")
@@ -277,6 +288,11 @@ class _Counting:
         if merged := [f"{quote(text)} as {quote(name)}" for text, name in self.outcomes.merged.items()]:
             notices.append(f"counted {', '.join(merged[:MOST_NAMED])}; name the outcomes if they differ")
         return notices
+
+
+def _once_each(group: int, outcomes: list[int]) -> list[Item]:
+    shared = {outcome: Item(group, outcome, 1) for outcome in set(outcomes)}  # one line may hold a million
+    return [shared[outcome] for outcome in outcomes]
 
 
 def _in_order_of_appearance(codes: Ints, repeats: Ints) -> list[int]:

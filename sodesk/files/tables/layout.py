@@ -84,11 +84,14 @@ class Table:
         cells = filled(self.top[at])
         words = set(map(key_of, words_in(cells)))
         below = [row for row in self.top[at + 1 :] if filled(row) and row != self.top[at]]
-        comes_again = any(
-            key_of(cell) in words and key_of(cell) in map(key_of, row[i : i + 1])
-            for i, cell in enumerate(self.top[at])
+        # The headings of a two-way table come again too, but down its side and beside figures.
+        in_own_column = any(
+            key_of(cell) in words and key_of(cell) == key_of(other)
             for row in below
+            for cell, other in zip(self.top[at], row, strict=False)
         )
+        among_words = {key_of(cell) for row in below if words_in(row) == filled(row) for cell in row}
+        comes_again = in_own_column or bool(words & among_words)
         if not below or not words or comes_again:
             return None
         return at if len(words_in(cells)) == len(cells) or len(cells) > 2 else None

@@ -45,7 +45,7 @@ class _Columns:
         for i, name in enumerate(self.names):
             if _SERIAL.fullmatch(name) and not (name == "no" and "yes" in self.names):
                 self.numbers.pop(i, None)
-        if not table.headings[0].strip():
+        if not cells.filled(table.headings[:1]):
             self.numbers.pop(0, None)  # row numbers
         self.texts = [i for i, column in enumerate(self.values) if column and not _counts(column)]
 

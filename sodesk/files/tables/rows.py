@@ -9,16 +9,15 @@ from typing import Any
 import numpy as np
 
 from sodesk.core.numbers import Ints
-from sodesk.files.tables.cells import SUMMARIES, TOTALS, filled, is_remark
+from sodesk.files.tables.cells import OUTCOME_WORDS, TOTALS, filled, is_remark
 from sodesk.files.tables.layout import Table
 from sodesk.files.tables.request import Request
 from sodesk.files.tables.sheets import Row
 
 _CHUNK = 256
 """Rows that are checked at once, which saves a Python step for each."""
-_SMALL_TEXT = 300_000
-_SMALL_SHEET = 10_000
-"""Characters, and rows, up to which every row is examined. No larger table is laid out by hand."""
+_SMALL_TABLE = 10_000
+"""Rows, up to which every one is examined. No larger table is laid out by hand."""
 MOST_NAMED = 5
 """Rows or cells, in one notice."""
 
@@ -33,8 +32,7 @@ class Rows:
         self.table = table
         self.used = used
         self.start = start
-        content = table.sheet.content
-        self.is_small = len(content) <= (_SMALL_TEXT if isinstance(content, str) else _SMALL_SHEET)
+        self.is_small = table.sheet.lines <= _SMALL_TABLE
         self.whole: dict[int, Row] = {}
         """The rows that are examined: those at either end or with a telltale word, and all of a small table."""
         numbers = defaultdict[Any, int](count().__next__)
@@ -61,7 +59,9 @@ class Rows:
         needed = max(self.used) + 1
         width = len(self.table.headings or self.table.columns)
         unused = filled(cell for i, cell in enumerate(self.table.headings) if i not in self.used)
-        telltales = TOTALS | SUMMARIES | set(unused or self.table.headings)
+        telltales = TOTALS | {
+            cell for cell in unused or filled(self.table.headings) if not OUTCOME_WORDS.fullmatch(cell)
+        }
         last = deque[Iterable[tuple[int, Row]]](maxlen=2)
         for first in count(0, _CHUNK):
             chunk = list(islice(source, _CHUNK))
@@ -83,7 +83,7 @@ class Rows:
     def _examine_bare_rows(self) -> None:
         telltale = [
             code
-            for code, row in enumerate(self._distinct[:_SMALL_SHEET])
+            for code, row in enumerate(self._distinct[:_SMALL_TABLE])
             if not TOTALS.isdisjoint(row) or any(map(is_remark, row[:1]))
         ]
         every = range(len(self.codes))
@@ -110,6 +110,9 @@ class Rows:
             for i, row in sorted(self.whole.items())
             if self.is_data[i] and i not in self._ticked and "".join(row).strip()
         ]
+
+    def left_out_as(self, reason: str) -> set[int]:
+        return set(self.left_out[reason].tolist()) if reason in self.left_out else set()
 
     def leave_out(self, rows: Sequence[int] | Ints, reason: str) -> None:
         found = np.asarray(rows, dtype=int)

@@ -40,6 +40,12 @@ class Sheet:
         plain = without_markup(text)
         return cls(name, title, plain.content, plain.notice, plain.is_tally)
 
+    @property
+    def lines(self) -> int:
+        if isinstance(self.content, str):
+            return self.content.count("\n") or self.content.count("\r")
+        return len(self.content)
+
     def rows(self, delimiter: str, strict: bool = False) -> Iterator[Row]:
         if not isinstance(self.content, str):
             return iter(self.content)

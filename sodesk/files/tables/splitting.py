@@ -14,6 +14,8 @@ from sodesk.scenario.faults import quote
 GAPS = re.compile(r"[\s,;]+")
 _LONGEST_CODE = 3
 """Letters. `HT`, `AB` and `AAA` may well be outcomes."""
+_SHORTEST_RUN = {1: 0, 2: 0, 3: 5}
+"""By the number of different letters; otherwise twice that. Ordinary words repeat their letters less."""
 _LONGEST_NUMBER = 6
 """Digits. More, on a line, are a run of trials."""
 _MOSTLY = 0.8
@@ -63,6 +65,12 @@ def cell_splitter(cells: Counter[str], outcomes: Names) -> Splitter:
         return _by_characters
     if any(map(THOUSANDS.fullmatch, texts)):
         return whole
+    runs = {text for text in texts if len(text) > _LONGEST_CODE and text.isalpha() and len(set(text)) <= 2}
+    letters = set("".join(runs))
+    if 2 * len(runs) > len(texts) and len(letters) == 2:  # runs, and a stray word such as "absent"
+        return _plain_splitter(texts) or (
+            lambda cell: cell.strip() if set(cell.strip()) <= letters else [cell]
+        )
     return _plain_splitter(texts) or whole
 
 
@@ -74,10 +82,11 @@ def _plain_splitter(texts: Sequence[str]) -> Splitter | None:
     letters = set("".join(words))
     if all(map(is_number, words)) or lengths == {1} or all(map(OUTCOME_WORDS.fullmatch, words)):
         return _by_gaps
-    if not "".join(letters).isalpha() or (len(letters) > 2 and max(lengths) < 2 * len(letters)):
+    shortest_run = _SHORTEST_RUN.get(len(letters), 2 * len(letters))
+    if not "".join(letters).isalpha() or max(lengths) < shortest_run:
         return None
     are_short = max(lengths) <= _LONGEST_CODE
-    may_be_codes = len(lengths) == 1 or letters != {"h", "t"}
+    may_be_codes = len(lengths) == 1 or (letters != {"h", "t"} and max(map(len, parts)) == 1)
     if len(texts) > 1 and are_short and may_be_codes:
         example = quote(max(texts, key=len).strip())
         raise ValueError(f"{example} may be one trial or several; name the outcomes to say which")

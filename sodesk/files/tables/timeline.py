@@ -1,5 +1,6 @@
 """Put counted rows back in the order of the table, as the observations of each belief."""
 
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +23,9 @@ def timelines(
 ) -> list[list[Observation]]:
     """For each group. Row i holds `items[codes[i]]`, and is part of batch `batches[i]`, or else of single trials."""
     sizes = np.array([len(found) for found in items])
-    group, outcome, times = np.array([item for found in items for item in found]).T
+    group, outcome, times = (
+        np.fromiter(chain.from_iterable(chain.from_iterable(items)), dtype=np.int64).reshape(-1, 3).T
+    )
     # `which` indexes those three arrays, once for each item of each row.
     which = (np.cumsum(sizes) - sizes)[codes]
     per_row = sizes[codes]

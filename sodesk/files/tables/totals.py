@@ -1,24 +1,26 @@
 """The data ends at a total. It goes on only under the headings again, or if a further total closes it."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from sodesk.core.numbers import Floats
 from sodesk.files.tables import cells
-from sodesk.files.tables.asides import HEADINGS_AGAIN, stand_apart
+from sodesk.files.tables.asides import HEADINGS_AGAIN, close_the_data
 from sodesk.files.tables.cells import filled
 from sodesk.files.tables.columns import Block
 from sodesk.files.tables.names import Names
 from sodesk.files.tables.rows import Rows
 from sodesk.files.tables.sheets import Row
-from sodesk.scenario.faults import quote
 
 _LONGEST_FOOTER = 12
 """Rows of figures under a total. More may well be further data, so the reader asks."""
 _SMALLEST_SUM = 10
 """Small figures add up by chance."""
+_MOST_DIGITS = 30
+"""Sums of such figures cannot overflow."""
+_ROUNDED_SHARE = 0.0051
+"""Just over half of one per cent."""
 _TOO_MANY_FOR_CHANCE = 7
 """Figures, in several columns, that all add up to the row below them."""
 
@@ -39,7 +41,14 @@ class _Sums:
         self.largest = np.maximum(self.largest, figures)
 
     def add_up_to(self, figures: Floats) -> bool:
-        return self.figures > len(figures) and bool((self.sums == figures).all())
+        return bool((self.sums == figures).all())
+
+    def have_shares(self, figures: Floats) -> bool:
+        """Whether these are the sums as fractions or as percentages."""
+        if len(figures) < 2 or self.sums.sum() <= 0:
+            return False
+        shares = self.sums / self.sums.sum()
+        return any(np.allclose(figures / whole, shares, rtol=0, atol=_ROUNDED_SHARE) for whole in (1, 100))
 
 
 class Totals:
@@ -61,7 +70,7 @@ class Totals:
         rows = self._rows
         examined = dict(rows.examined())
         named = self._named_totals(examined)
-        headings = set(rows.left_out.get(HEADINGS_AGAIN, np.zeros(0)).tolist())
+        headings = rows.left_out_as(HEADINGS_AGAIN)
         last = max((i for i, row in examined.items() if self._figures(row).any()), default=0)
         end: int | None = None
         for i, row in sorted(rows.whole.items()):
@@ -77,10 +86,10 @@ class Totals:
             figures = self._figures(row)
             if i in named:
                 rows.leave_out([i], "a total")
-                if not self._can_be_the_sum(i, row, figures):
+                if not self._can_be_the_sum(row, figures):
                     continue
             elif self._is_a_sum(i, row, figures, is_last=i == last):
-                rows.leave_out([i], "a total of the rows above")
+                rows.leave_out([i], "a total, or shares, of the rows above")
             else:
                 self._all.add(figures)
                 self._part.add(figures)
@@ -106,50 +115,44 @@ class Totals:
                 labelled.append(i)
             elif words == labels == filled(row)[:1]:
                 in_place_of_a_trial.append(i)
-        if stand_apart(self._rows, in_place_of_a_trial):
+        if len(in_place_of_a_trial) == 1 or close_the_data(self._rows, in_place_of_a_trial):
             labelled += in_place_of_a_trial
         return set(labelled)
 
-    def _can_be_the_sum(self, i: int, row: Row, figures: Floats) -> bool:
-        """A total ends the data only if there is some above it, and none of that is larger."""
-        if len(filled(row)) == 1 and self._rows.table.width == 1:
-            below = filled(self._rows.whole.get(i + 1, []))
-            if self._all.rows and below and self._rows.is_data[i + 1] and cells.is_number(below[0]):
-                raise ValueError(
-                    f"{quote(below[0])}, under {quote(filled(row)[0])}, may not be a trial; remove those lines"
-                )
-            return False
+    def _can_be_the_sum(self, row: Row, figures: Floats) -> bool:
+        """A row that says "Total" ends the data only if there is some above it, and that is smaller."""
         above = self._part if self._part.rows else self._all
+        if not above.rows or self._rows.table.width == 1:
+            return False
         if not figures.any():
-            return above.rows > 0 and filled(row)[0].strip() in cells.TOTALS
-        if above.rows == 1:
-            return bool((figures == above.sums).all())
-        return above.rows > 1 and bool((figures >= above.largest).all())
+            return filled(row)[0].strip() in cells.TOTALS
+        return above.add_up_to(figures) or (above.rows > 1 and _exceed(figures, above.largest))
 
     def _is_a_sum(self, i: int, row: Row, figures: Floats, is_last: bool) -> bool:
-        """A row that adds up those above is a total if its name suggests one, if it has none, or if it cannot be chance."""
+        """Whether a row that does not say "Total" is one, by its figures and its name."""
         if not self._rows.is_small or not figures.any():
             return False
-        words = cells.words_in(row)
-        suggests_total = any(cells.may_name_a_total(word) and word not in self._outcomes for word in words)
-        lacks_name = not words and not row[0].strip() and bool(filled(self._rows.whole[self._rows.start][:1]))
+        label = filled(row)[0]
+        suggests_total = cells.may_name_a_total(label) and label not in self._outcomes
+        first_row = self._rows.whole[self._rows.start]
+        lacks_name = not row[0].strip() and not cells.words_in(row) and bool(filled(first_row[:1]))
+        if not self._is_tally and self._all.rows > 1 and not self._all.figures:
+            # A figure under a column of words counts them.
+            return (suggests_total or lacks_name) and not self._is_outcome(row)
+        if self._is_tally and not row[0].strip() and self._all.rows > 1 and self._all.have_shares(figures):
+            return bool(filled(first_row[:1]))
         above = next((sums for sums in (self._part, self._all) if sums.add_up_to(figures)), None)
         if above is None:
-            if not self._is_tally and self._all.rows > 1 and not self._all.figures:
-                # A figure under a column of words counts them.
-                return (suggests_total or lacks_name) and not self._is_outcome(row)
-            if suggests_total and self._part.rows and self._is_tally and (figures == self._part.sums).all():
-                return self._all.rows > self._part.rows  # of a part that has one row
-            if suggests_total and self._part.rows > 1 and (figures > self._part.largest).all():
+            if suggests_total and self._part.rows > 1 and _exceed(figures, self._part.largest):
                 self.notices.append(f"row {i + 1} may be a total, but does not add up, so it was counted")
             return False
         if suggests_total:
-            return True
-        if figures.sum() < _SMALLEST_SUM:
+            return self._is_tally or above.rows > 1
+        if figures.sum() < _SMALLEST_SUM or above.figures <= len(figures):
             return False
         if lacks_name or len(figures) == 1:
             return lacks_name
-        has_name = bool(words) or 0 not in self._columns
+        has_name = bool(cells.words_in(row)) or 0 not in self._columns
         if above.figures >= _TOO_MANY_FOR_CHANCE or (not has_name and (is_last or above.rows > 2)):
             return True
         self.notices.append(
@@ -176,10 +179,14 @@ class Totals:
         rows.leave_out(below, "below the total")
 
 
+def _exceed(figures: Floats, largest: Floats) -> bool:
+    """None is smaller, blanks aside, and some are larger."""
+    return bool(((figures >= largest) | (figures == 0)).all() and (figures > largest).any())
+
+
 def _figure(cell: str) -> float:
     """0 for what is not a number."""
-    text = " ".join(cell.split())
+    text = cells.label_of(cell).removesuffix("%").strip()
     if cells.THOUSANDS.fullmatch(text):
         return float("".join(filter(str.isdecimal, text)))
-    figure = float(cells.label_of(cell).replace(",", ".")) if cells.is_number(cell) else 0
-    return figure if math.isfinite(figure) else 0
+    return float(text.replace(",", ".")) if cells.is_number(text) and len(text) < _MOST_DIGITS else 0
