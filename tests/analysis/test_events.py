@@ -155,8 +155,8 @@ def test_two_on_one_path_are_two_draws():
 def test_a_test_of_the_second_draw_leaves_the_first_an_event_of_its_own():
     tested = edited(two_tosses(), add_test, [0, 0], [1, 1])
     assert groups(tested) == [
-        ["a", "a, if H", "a, if T", "b", "b, if H", "b, if T"],
         ["H or T", "a2", "b2"],
+        ["a", "a, if H", "a, if T", "b", "b, if H", "b, if T"],
     ]
     # After H, b is worth 5.2; after T, a is worth 3.4; and b is worth 1.6 unseen.
     assert analyse_tree(tested, "tree").test_prices["test"].value == pytest.approx(
