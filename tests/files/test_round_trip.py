@@ -36,7 +36,7 @@ def anything(part):
         own = {key: anything(each) for key, each in part["properties"].items()}
         return st.fixed_dictionaries({key: own.pop(key) for key in part.get("required", ())}, optional=own)
     if part.get("type") == "object":
-        inner = part["additionalProperties"]
+        inner = part.get("additionalProperties", True)
         return st.dictionaries(
             TEXT, st.integers(0, 9) if inner in (True, {"type": "integer"}) else anything(inner), max_size=3
         )

@@ -128,6 +128,11 @@ def test_code_that_may_have_stopped_takes_saved_values_or_is_a_fault(saved):
         sodesk.load(saved(root, data={"code": code}))
 
 
+def test_syntax_that_we_cannot_judge_puts_its_whole_block_in_doubt(saved):
+    root = node("decision", ("x", "y"), code="y = 100\nmisspelt\nz = {", expressionScope={"y": 10})
+    assert value(saved(root, data={"code": "y = 10"})) == 10
+
+
 def test_what_no_formula_of_ours_gives_is_kept_as_a_number_with_a_notice(saved):
     path = saved(node("decision", ("x", "median(a, 1, 7)")), data={"code": "a = 3"})
     assert value(path) == 3

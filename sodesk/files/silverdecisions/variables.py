@@ -47,6 +47,7 @@ from sodesk.scenario.models import Number
 _AGREEMENT = 1e-9
 """The relative difference that rounding explains, between two ways to compute one expression."""
 _PLAIN_NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", re.ASCII)
+_CALL_OR_COMPARISON = re.compile(r"\w\(|[<=>]")
 
 _Bindings = dict[str, Value | Function | Unknown]
 
@@ -100,8 +101,8 @@ class Variables:
 
     def _verified(self, term: Term, where: str) -> Term:
         """The term if its formula gives its value, and otherwise that value alone."""
-        if term.formula in self._values or _PLAIN_NUMBER.fullmatch(term.formula):
-            return term
+        if not _CALL_OR_COMPARISON.search(term.formula):
+            return term  # plain arithmetic is the same in both programs
         if math.isclose(self._our_value(term.formula), term.value, rel_tol=_AGREEMENT):
             return term
         self._notify(f"{where} is kept as a number, since no formula of sodesk gives the same")
@@ -135,7 +136,8 @@ class Variables:
         text = "" if given is None else str(given).strip()
         if _PLAIN_NUMBER.fullmatch(text) and not text.startswith("-"):
             return Term(text, float(text))
-        if (ratio := fraction(text)) is not None:
+        ratio = fraction(text)
+        if ratio is not None and not re.fullmatch(r"-?\d+/\d+", text):  # 30/100 stays as it was typed
             return apply("/", number(float(ratio.numerator)), number(float(ratio.denominator)))
         try:
             found = translate(_field_node(text), scope)
@@ -165,7 +167,10 @@ class Variables:
         scope = dict(outer)
         times_set = Counter(name for statement in statements for name in statement.assigned)
         still_to_set = times_set.copy()
-        in_doubt = set(times_set) if self._names_may_be_missing else set()
+        in_doubt = set[str]()
+        if self._names_may_be_missing or any(isinstance(each.node, Unparsed) for each in statements):
+            # One wrong piece of syntax keeps the whole block from running.
+            in_doubt.update(times_set)
         for statement in statements:
             still_to_set.subtract(statement.assigned)
             try:
@@ -177,10 +182,7 @@ class Variables:
                 # What was saved is the value after the whole block, so it serves only a last assignment.
                 final = {name: saved.get(name) for name in statement.assigned if not still_to_set[name]}
                 self._stand_in(statement, error, final, scope)
-                if isinstance(statement.node, Unparsed):
-                    # If its syntax is wrong, even the statements before it did not run.
-                    in_doubt.update(times_set)
-                elif isinstance(error, UnsupportedError) and not _cannot_fail(statement.node):
+                if isinstance(error, UnsupportedError) and not _cannot_fail(statement.node):
                     in_doubt.update(name for name, times in still_to_set.items() if times)
         for name, times in times_set.items():
             if name in in_doubt:
