@@ -5,7 +5,7 @@ import numpy as np
 from sodesk.analysis import words
 from sodesk.analysis.figures import NoFigure
 from sodesk.analysis.runs import RunAnalysis
-from sodesk.core.numbers import is_best, tied
+from sodesk.core.numbers import gain_over
 from sodesk.core.runs.switching import Play, Policy
 
 NAMES: dict[Policy, str] = {
@@ -23,7 +23,7 @@ def plays_of(analysis: RunAnalysis) -> dict[str, Play]:
 
 
 def next_move(analysis: RunAnalysis, play: Play) -> str:
-    return words.listed((words.named(analysis.labels[i]) for i in np.flatnonzero(is_best(play.scores))), "or")
+    return words.listed((words.named(analysis.labels[i]) for i in np.flatnonzero(play.first_moves)), "or")
 
 
 def table(analysis: RunAnalysis) -> tuple[list[str], list[list[str]]]:
@@ -34,8 +34,11 @@ def table(analysis: RunAnalysis) -> tuple[list[str], list[list[str]]]:
 
 def verdict(analysis: RunAnalysis) -> str:
     best, ahead, greedy = plays_of(analysis).values()
-    first, second = (
-        words.number(0 if tied(best.value, play.value) else best.value - play.value)
-        for play in (ahead, greedy)
+    values = np.array([ahead.value, greedy.value])
+    shortfalls = gain_over(values, np.full(2, best.value), 2 * best.errors.max())
+    first, second = map(words.number, shortfalls.tolist())
+    unit = " in utility" if any(analysis.run.utility_names) else ""
+    return (
+        f"Play {next_move(analysis, best)} next. The best policy is worth {words.number(best.value)}{unit}; "
+        f"eq. 24's rule falls short by {first}, and greedy play by {second}."
     )
-    return f"Play {next_move(analysis, best)} next. The best policy is worth {words.number(best.value)}; eq. 24's rule falls short by {first}, and greedy play by {second}."

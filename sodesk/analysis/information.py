@@ -14,8 +14,7 @@ from sodesk.analysis.event_words import where
 from sodesk.analysis.figures import NoFigure
 from sodesk.analysis.preference import Winners
 from sodesk.analysis.prices import Figure, information_price, rough_problem
-from sodesk.analysis.trees import TreeAnalysis
-from sodesk.analysis.trees import gain_of as gain_of
+from sodesk.analysis.trees import TreeAnalysis, gain_of
 from sodesk.core import information
 from sodesk.core.graph import Graph, Kind
 from sodesk.core.numbers import Estimate, Floats
@@ -73,9 +72,6 @@ def subjects_of(analysis: TreeAnalysis) -> dict[str, tuple[str, ...]]:
     return (
         {**everything, **found} if len(whole) < 4 else {**found, **everything}
     )  # the first is shown unasked
-
-
-most_to_pay = information_price
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from sodesk.core import calculus, laws, sampling
+from sodesk.core import calculus, large_samples, laws, sampling
 from sodesk.core.belief import Belief
 from sodesk.core.graph import Kind
 from sodesk.core.line import Line, point
@@ -21,6 +21,10 @@ from sodesk.core.sampling import Worlds
 
 _HELD = 2**15
 """Possible samples that are in memory at one time."""
+_PILOT = 2048
+"""Worlds that are drawn to see how large a regret may be."""
+_QUICK = 64
+"""A rough figure may take this many times less work than a full one, and a trivial one as many times less again."""
 
 
 def _gain(problem: Problem, kept: Floats, best: Floats) -> Floats:
@@ -194,51 +198,40 @@ def _possible_samples(belief: Belief, trials: int) -> tuple[Floats, Floats]:
     return counts.T, chances / chances.sum()
 
 
+def _over_all_samples(problem: Problem, names: Sequence[str], trials: int) -> Estimate:
+    choices = {name: _possible_samples(problem.beliefs[name], trials) for name in names}
+    total = 0.0
+    for start in range(0, math.prod(len(chances) for _, chances in choices.values()), _HELD):
+        worlds, chances = sampling.all_pairings(choices, slice(start, start + _HELD))
+        total += float(_regret(problem, worlds, after_sample)[0] @ chances)
+    return Estimate(total)
+
+
+def _regret_scale(problem: Problem, names: Sequence[str]) -> float:
+    """Like `_scale`, but no larger than the stakes of a wrong choice, which are tiny after many observations."""
+    beliefs = {name: problem.beliefs[name] for name in names}
+    size = sampling.affordable(_QUICK * len(problem.graph.child), _PILOT)
+    uniform = next(sampling.uniforms(sampling.dimensions_of(beliefs), 1)(size))
+    worlds, _ = sampling.draw_worlds(beliefs, uniform)
+    largest = float(_regret(problem, worlds, knowing_odds).max())
+    return min(_scale(problem), largest or np.inf)
+
+
 def of_sample(problem: Problem, beliefs: Iterable[str], trials: int) -> Estimate:
-    """The gain from so many more trials of each of the beliefs (EVSI). For one trial this is eq. 24."""
-    studied = {name: problem.beliefs[name] for name in problem.uncertain(beliefs)}
-    if not studied or not (problem.graph.kind == Kind.DECIDE).any():
+    """The gain from so many more trials of each of the beliefs (EVSI). For one trial this is eq. 24.
+
+    It is a sum over all the possible counts where they are few, and otherwise takes a route of `large_samples`.
+    """
+    names = problem.uncertain(beliefs)
+    if not names or not (problem.graph.kind == Kind.DECIDE).any():
         return Estimate(0.0)
-    ways = [math.comb(trials + belief.size - 1, trials) for belief in studied.values()]
-    cost = sum(belief.cost * (1 + len(problem.graph.draws[name].seen)) for name, belief in studied.items())
-    if sampling.can_list(ways, (len(problem.graph.child) + cost) * (64 if problem.rough else 1)):
-        choices = {name: _possible_samples(belief, trials) for name, belief in studied.items()}
-        parts = (
-            sampling.all_pairings(choices, slice(at, at + _HELD)) for at in range(0, math.prod(ways), _HELD)
-        )
-        return Estimate(
-            sum(float(_regret(problem, worlds, after_sample)[0] @ chances) for worlds, chances in parts)
-        )
-    rng = np.random.default_rng(0)
-    aims = problem.aims(studied)
-    dimensions = sampling.dimensions_of(studied, aims)
-    lists = (
-        {name: _possible_samples(belief, trials) for name, belief in studied.items()}
-        if max(ways) <= 5000
-        and not aims
-        and not any(any(belief.rare_dimensions) for belief in studied.values())
-        else {}
-    )
-    below, dimensions = [np.cumsum(chances)[:-1] for _, chances in lists.values()], len(lists) or dimensions
-
-    def figures(uniform: Floats) -> Floats:
-        if lists:  # one quasi-random number then picks a belief's whole sample
-            return _regret(
-                problem,
-                {
-                    name: lists[name][0][:, np.searchsorted(own, row)]
-                    for name, own, row in zip(lists, below, uniform, strict=True)
-                },
-                after_sample,
-            )
-        real, weights = sampling.draw_worlds(studied, uniform, aims)
-        counts = {name: rng.multinomial(trials, (p / p.sum(axis=0)).T).T * 1.0 for name, p in real.items()}
-        return weights * _regret(problem, counts, after_sample)
-
-    return sampling.average(
-        figures,
-        dimensions,
-        2 * len(problem.graph.child) + cost + 20 * dimensions,
-        np.array([_scale(problem)]),
-        problem.rough,
-    )[0]
+    ways = [math.comb(trials + problem.beliefs[name].size - 1, trials) for name in names]
+    cost = len(problem.graph.child) + large_samples.prediction_cost(problem, names)
+    if sampling.can_list(ways, cost * _QUICK**2):
+        return _over_all_samples(problem, names, trials)
+    regret = partial(_regret, problem, learn=after_sample)
+    if gain := large_samples.by_quadrature(problem, names, trials, regret):
+        return gain
+    if sampling.can_list(ways, cost * _QUICK if problem.rough else cost):
+        return _over_all_samples(problem, names, trials)
+    return large_samples.by_sampling(problem, names, trials, regret, _regret_scale(problem, names))

@@ -11,7 +11,7 @@ URNS = 200
 COUNT = 10**12
 """Of observations in one belief, and of a prior weight."""
 SMALLEST_WEIGHT = 1e-12
-SAMPLE_TRIALS = 1_000_000
+SAMPLE_TRIALS = 1_000_000_000
 """In a sample whose worth is asked."""
 STATES = 600_000
 """In one unfolded tree or plan."""

@@ -227,7 +227,7 @@ class Count(QWidget):
             {
                 low,
                 high,
-                *(n for step in range(200) if low < (n := int(float(f"{10 ** (step / 40):.2g}"))) < high),
+                *(n for step in range(400) if low < (n := int(float(f"{10 ** (step / 40):.2g}"))) < high),
             }
         )
         self.slider = Slider(name, lambda notch: changed(self._stops[notch]))

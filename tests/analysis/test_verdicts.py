@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import scipy.stats
 
-from sodesk.analysis import bandit, calculus, information, samples, sensitivity, testing, words
+from sodesk.analysis import bandit, calculus, information, samples, sensitivity, study, testing, words
 from sodesk.analysis.beliefs import analyse_belief
 from sodesk.analysis.comparison import compared
 from sodesk.analysis.figures import NoFigure
@@ -235,7 +235,7 @@ def test_an_option_that_nobody_takes_changes_no_price():
             beliefs=belief(),
             utilities=utilities,
         )
-        return samples.price_of(compile_tree(scenario, "t"), ("b",)).value
+        return study.price_of(compile_tree(scenario, "t"), ("b",)).value
 
     assert price(never=-1e15) == pytest.approx(price())
 

@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 
 import sodesk
-from sodesk.analysis import samples
+from sodesk.analysis import study
 from sodesk.analysis.method1992 import guesses_of
 from sodesk.analysis.runs import analyse_run
 from sodesk.analysis.searches import analyse_search
 from sodesk.analysis.trees import analyse_tree
-from sodesk.core import information, testing
+from sodesk.core import information, sequential, stages, testing
 from sodesk.core.optimal_search import ceiling, in_order, optimal
+from sodesk.core.sample_size import Study
 from sodesk.scenario.edits import apply, put
 from tests.reference import alternatives, random_tree, recurse, scenario_of
 
@@ -81,10 +82,9 @@ def test_testing_on_agrees_with_recursion(seed):
                 - price
             )
 
-        tester = testing.Tester(problem, name, 4)
-        gain, trials = tester.at(0.03)
-        assert gain - 0.03 * trials == pytest.approx(going_on(weights[name], 4, 0.03) - problem.value)
-        assert going_on(weights[name], 4, tester.break_even()) == pytest.approx(problem.value)
+        induction = sequential.Induction(Study(problem, [name]), stages.every_count(problem.beliefs[name], 4))
+        assert induction.at(0.03).net == pytest.approx(going_on(weights[name], 4, 0.03) - problem.value)
+        assert going_on(weights[name], 4, induction.break_even(1)) == pytest.approx(problem.value)
 
 
 def test_the_most_to_pay_under_an_exponential_utility():
@@ -93,7 +93,7 @@ def test_the_most_to_pay_under_an_exponential_utility():
     for trials in (None, 3):
         informed = analysis.value + analysis.gain("demand", trials).value
         wanted = 150 * np.log((1 - analysis.value) / (1 - informed))
-        assert samples.price_of(analysis.tree, ("demand",), trials).value == pytest.approx(wanted, rel=1e-4)
+        assert study.price_of(analysis.tree, ("demand",), trials).value == pytest.approx(wanted, rel=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(15))

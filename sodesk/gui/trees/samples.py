@@ -1,6 +1,7 @@
 """The pages of how many trials to buy, and of when to stop testing."""
 
 from sodesk.analysis import samples, testing
+from sodesk.core import limits
 from sodesk.files.labels import names_in, names_text
 from sodesk.gui.form import Form
 from sodesk.gui.grid import Grid
@@ -18,22 +19,39 @@ from sodesk.scenario.trees import beliefs_drawn
 
 
 class _BuyingPage(Page):
-    def __init__(self, workspace: Workspace, setting: str, most: int) -> None:
+    def __init__(self, workspace: Workspace, setting: str) -> None:
         super().__init__(workspace)
         self.canvas, self.subject, self.costs = (
             Canvas("Worth against cost"),
             Subject(self.document),
             Form(self.document),
         )
-        self.most = Count("Most trials", 1, most, lambda n: self.document.adjust(False, **{setting: n}))
+        self._setting = setting
+        self.most = Count(
+            "Most trials",
+            0,
+            limits.SAMPLE_TRIALS,
+            lambda n: self.document.adjust(False, **{setting: n or None}),
+        )
+        self.most.field.setSpecialValueText("automatic")
+        self.most.field.setGroupSeparatorShown(True)
+        self.most.setToolTip(
+            "How far the picture goes; 0 for automatic. The advice covers every number of trials."
+        )
         self.costs.field("Fixed cost", "fixed_cost", "Paid once, for a study of any size")
         self.costs.field("Cost a trial", "trial_cost", "In a study of several beliefs, for each of them")
-        self.costs.field("Decisions", "decisions", "How many decisions like this one will benefit")
+        self.costs.field(
+            "Decisions", "decisions", "How many decisions like this one will benefit, and share the costs"
+        )
+
+    def show_range(self) -> int | None:
+        """Returns the most trials to draw, or None to let the data decide."""
+        return self.most.show_value(self.document.view.setting(self._setting, 0)) or None
 
 
 class SamplePage(_BuyingPage):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, "sample", 100_000)
+        super().__init__(workspace, "sample")
         self.one, self.studies = Grid("One trial", 3), Grid("Studies", 3)
         self.studies.setToolTip(
             "Beliefs that are sampled together. Type a name in the last row to add a study."
@@ -42,7 +60,7 @@ class SamplePage(_BuyingPage):
             lambda *cell: self.document.edit("change a study", lambda: self._study(*cell))
         )
         self.setLayout(
-            column(row("Trials of", self.subject, "up to", (self.most, 1)), (self.canvas, 1), self.one)
+            column(row("Trials of", self.subject, "drawn up to", (self.most, 1)), (self.canvas, 1), self.one)
         )
         self.controls.setLayout(column(text_label("The study", bold=True), self.costs, self.studies))
 
@@ -74,20 +92,20 @@ class SamplePage(_BuyingPage):
     def draw(self, glide: bool) -> None:
         analysis, name = selected_analysis(self.document), self.document.name
         names, subject = self.subject.needed(analysis), self.subject.currentText()
-        most = self.most.show_value(self.document.view.setting("sample", 100))
+        most = self.show_range()
         self.one.show_rows(*samples.one_trial(analysis, names))
 
         def present(found: samples.Purchase) -> tuple[Scene, str]:
-            return purchase_scene(f"{name} {most}", found, most), found.verdict(subject, len(names) > 1)
+            return purchase_scene(name, found), found.verdict(subject, len(names) > 1)
 
         self.workspace.picture(self.canvas, lambda: samples.purchase(analysis, names, most, present), glide)
 
 
 class TestingPage(_BuyingPage):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, "ahead", 1000)
+        super().__init__(workspace, "ahead")
         self.setLayout(
-            column(row("Testing", self.subject, "looking ahead", (self.most, 1)), (self.canvas, 1))
+            column(row("Testing", self.subject, "drawn looking ahead", (self.most, 1)), (self.canvas, 1))
         )
         self.controls.setLayout(column(self.costs))
 
@@ -96,10 +114,8 @@ class TestingPage(_BuyingPage):
 
     def draw(self, glide: bool) -> None:
         analysis, name = selected_analysis(self.document), self.document.name
-        (belief,), most = (
-            self.subject.needed(analysis, single=True),
-            self.most.show_value(self.document.view.setting("ahead", 100)),
-        )
+        (belief,) = self.subject.needed(analysis, single=True)
+        most = self.show_range()
 
         def present(found: testing.Testing) -> tuple[Scene, str]:
             return testing_scene(f"{name} {belief}", found), found.verdict
