@@ -230,6 +230,8 @@ def _several_verdict(whole: Worth, parts: list[Worth]) -> str:
         for name, each in known.items()
         if top.value - each.value <= top.error + each.error + _SAME_WORTH * top.value
     ]
+    if len(tops) > 1 and any(each.sampled for each in list(known.values())[: len(tops)]):
+        return f"{opening} Alone, {words.listed(tops)} lead at {words.figure(top)}, and cannot be told apart within their errors."
     return f"{opening} {words.listed(tops, 'or')} alone is worth the most: {words.figure(top)}."
 
 
@@ -273,4 +275,5 @@ def winners_over(analysis: TreeAnalysis, name: str, x: Floats, y: Floats, odds: 
     worth[:, inside] = analysis.averaged.options_in({name: odds[:, inside]}, knowing_odds, choose_again=True)[
         :-1
     ]
-    return Winners(x, y, worth.reshape(-1, len(y), len(x)))
+    shape = (-1, len(y), len(x))
+    return Winners(x, y, worth.reshape(shape), rounding=analysis.averaged.errors_of(worth).reshape(shape))
