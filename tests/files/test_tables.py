@@ -168,6 +168,12 @@ def test_a_blank_group_is_left_out_with_a_notice():
     assert data.notices == ['left out row 3: it has no "town", so its group is unknown']
 
 
+def test_a_blank_trial_deep_in_a_large_table_is_named():
+    half = "a,1\nb,0\n" * 5_000
+    data = read(f"id,roll\n{half}c,\n{half}", columns=["roll"])
+    assert data.notices == ["left out row 10002: nothing in the columns that are counted"]
+
+
 def test_the_rules_hold_in_a_large_table():
     titles = "".join(f"Note {i}\n" for i in range(300))
     half = "id,roll\n" + "".join(f"{i},{i % 2}\n" for i in range(30_000)) + "Total,15000\n,0.5\n"

@@ -49,7 +49,7 @@ _LONGEST_LABEL = 300
 
 
 def filled(row: Iterable[str]) -> list[str]:
-    return [cell for cell in row if cell.strip()]
+    return list(filter(str.strip, row))
 
 
 @lru_cache(maxsize=4096)

@@ -24,6 +24,7 @@ from sodesk.files.tables.totals import Totals
 from sodesk.scenario.faults import first_repeat, quote
 from sodesk.scenario.models import Observation
 
+_NOTHING_IN_USE = "nothing in the columns that are counted"
 _SAMPLE = 5_000
 """Distinct rows, from which the way that trials are written is judged."""
 
@@ -123,7 +124,7 @@ class _Counting:
                 unused.append(i)
             elif self.blocks and width and filled(row[width:]):
                 raise ValueError(f"row {i + 1}: it has {len(row)} cells under {width} headings")
-        rows.leave_out(unused, "nothing in the columns that are counted")
+        rows.leave_out(unused, _NOTHING_IN_USE)
 
     def _bare_heading(self) -> list[str]:
         return filled(self.table.top[self.rows.start - 1]) if self.rows.start else []
@@ -170,7 +171,7 @@ class _Counting:
 
     def data(self) -> Data:
         rows = self.rows
-        codes = rows.codes[rows.is_data]
+        codes = rows.codes[rows.is_data] if rows.left_out else rows.codes[rows.start :]
         repeats = np.bincount(codes, minlength=len(rows.repeats))
         self.split = self._splitter(repeats)
         items: list[list[Item]] = [[] for _ in repeats]
@@ -202,6 +203,8 @@ class _Counting:
 
     def _row_items(self, row: dict[int, str]) -> list[Item]:
         if not filled(row.values()):
+            if self.blocks and not self.rows.is_small:  # its other cells were not kept, and may be filled
+                raise _LeftOut(_NOTHING_IN_USE)
             return []
         if not self.blocks:
             texts = filled(row.values())
@@ -224,7 +227,7 @@ class _Counting:
         texts = [row[i] for i in block.trials]
         tallies = [row[i] for i in block.tallies]
         if not filled(texts + tallies):
-            raise _LeftOut("nothing in the columns that are counted")
+            raise _LeftOut(_NOTHING_IN_USE)
         if block.by is not None and (not row[block.by].strip() or cells.is_error(row[block.by])):
             raise _LeftOut(f"it has no {quote(self.table.columns[block.by])}, so its group is unknown")
         outcomes = self.headed or self._trials(texts)

@@ -14,7 +14,7 @@ from sodesk.files.tables.layout import Table
 from sodesk.files.tables.request import Request
 from sodesk.files.tables.sheets import Row
 
-_CHUNK = 256
+_CHUNK = 100
 """Rows that are checked at once, which saves a Python step for each."""
 _SMALL_TABLE = 10_000
 """Rows, up to which every one is examined. No larger table is laid out by hand."""
@@ -32,7 +32,7 @@ class Rows:
         self.table = table
         self.used = used
         self.start = start
-        self.is_small = table.sheet.lines <= _SMALL_TABLE
+        self.is_small = not table.sheet.has_more_lines_than(_SMALL_TABLE)
         self.whole: dict[int, Row] = {}
         """The rows that are examined: those at either end or with a telltale word, and all of a small table."""
         numbers = defaultdict[Any, int](count().__next__)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -40,11 +41,9 @@ class Sheet:
         plain = without_markup(text)
         return cls(name, title, plain.content, plain.notice, plain.is_tally)
 
-    @property
-    def lines(self) -> int:
-        if isinstance(self.content, str):
-            return self.content.count("\n") or self.content.count("\r")
-        return len(self.content)
+    def has_more_lines_than(self, most: int) -> bool:
+        lines = re.finditer(r"\r\n?|\n", self.content) if isinstance(self.content, str) else self.content
+        return any(True for _ in islice(lines, most, None))
 
     def rows(self, delimiter: str, strict: bool = False) -> Iterator[Row]:
         if not isinstance(self.content, str):
