@@ -42,7 +42,7 @@ def span_of(scenario: Scenario, name: str) -> tuple[float, float]:
     for section, user in starts:
         with suppress(Fault):
             for option in compile_run(scenario, str(user)).options if section == "runs" else ():
-                ends = option.extremes().position[:, 0]
+                ends = option.extremes.position[:, 0]
                 wide += (
                     ends.clip(max=10 * abs(option.rules.start)) if option.rules.multiply else ends
                 ).tolist()

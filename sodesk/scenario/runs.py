@@ -70,7 +70,7 @@ class CompiledRun:
         if option not in self._laws:
             law = self.options[option].law()
             with self.naming_faults(option):
-                self.options[option].expected_utility(law)
+                self.options[option].checked_utilities(law)
             self._laws[option] = law
         return self._laws[option]
 
@@ -180,5 +180,5 @@ def _compile(
     run = CompiledRun(name, model, options, [belief.belief for belief in beliefs])
     for i, each in enumerate(options):
         with run.naming_faults(i):
-            each.utilities(each.extremes())
+            _ = each.extreme_utilities  # a quick first look for a curve that is not finite
     return run

@@ -12,6 +12,10 @@ from sodesk.core.runs.law import weight_error
 from sodesk.core.runs.option import Option
 from sodesk.core.runs.tilts import Mixture
 
+MODEST = 100.0
+"""Utilities within so many scales of the best cannot hide more in an unmet tail than a sample's error allows for."""
+QUADRATURE_TAIL = 1e-12
+"""The probability at each end of a belief that quadrature over its quantiles does not resolve."""
 REPRODUCED = 1e-6
 """How nearly, as a share of the scale, quadrature must give each option's known mean to be trusted with its tails."""
 
@@ -79,9 +83,13 @@ def worth_of_knowing(options: Sequence[Option], utilities: Sequence[Estimate], s
         slack = weight_error(options[0].rules.trials) * (1 + np.abs(found[best]))
         return gain_over(found[best], found.max(axis=0), slack)[None]
 
+    farthest = max(np.abs(option.extreme_utilities - centre).max() for option in options) / scale
+
     def quadrature_meets_the_tails() -> bool:
         if [belief.size for belief in beliefs.values()] != [2]:
             return False
+        if farthest * QUADRATURE_TAIL <= REPRODUCED:
+            return True
         wanted = today / scale
         sizes = np.maximum(np.abs(wanted), 1)
         means = sampling.over_worlds(beliefs, worths, cost, sizes)
@@ -90,7 +98,8 @@ def worth_of_knowing(options: Sequence[Option], utilities: Sequence[Estimate], s
         missed[best] = abs(missed[best])
         return bool((missed <= REPRODUCED * sizes).all())
 
-    if discrete or quadrature_meets_the_tails() or not any(options[i].lives_in_a_tail for i in uncertain):
+    needs_no_aim = discrete or farthest <= MODEST or quadrature_meets_the_tails()
+    if needs_no_aim or not any(options[i].lives_in_a_tail for i in uncertain):
         found = sampling.over_worlds(beliefs, regret, cost, np.ones(1))[0]
     else:
         found = _over_mixtures(

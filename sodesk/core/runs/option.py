@@ -205,24 +205,34 @@ class Option:
         return found
 
     @cached_property
+    def extreme_utilities(self) -> Floats:
+        """Of the `extremes`. Raises NotFiniteError."""
+        return self.utilities(self.extremes)
+
+    @cached_property
     def beyond_the_cap(self) -> Estimate:
         """What the cap on `utilities` takes from their mean: nearly always nothing. Raises VastMeanError."""
-        if (np.abs(self.utilities(self.extremes())) < VAST).all():
+        if np.abs(self.extreme_utilities).max() < VAST:
             return Estimate(0.0)
         found = beyond_the_cap(self.capped, self.aim)
         if not abs(found.value) + found.error < limits.POSITION:
             raise VastMeanError
         return found
 
-    def expected_utility(self, law: Law) -> Estimate:
-        """`law` is this option's own."""
+    def checked_utilities(self, law: Law) -> tuple[Floats, Estimate]:
+        """The utilities of this option's own law, and `beyond_the_cap`. Raises whatever keeps them from having a mean."""
         utilities = self.utilities(law.cells)[:, 0]
         self._check_range(law, utilities)
+        return utilities, self.beyond_the_cap
+
+    def expected_utility(self, law: Law) -> Estimate:
+        utilities, excess = self.checked_utilities(law)
         if law.known and np.array_equal(utilities, law.position) and self._is_risk_neutral():
             return law.mean
         found = law.average(utilities)
-        excess = self.beyond_the_cap
-        return found + excess if abs(excess.value) + excess.error > law.rounding(utilities) else found
+        if excess.error and abs(excess.value) + excess.error > law.rounding(utilities):
+            return found + excess
+        return found
 
     def _check_range(self, law: Law, utilities: Floats) -> None:
         """Raise OutOfRangeError if a figure rests on products too large or too small to hold."""
@@ -244,7 +254,7 @@ class Option:
 
     def _is_risk_neutral(self) -> bool:
         """Whether the utility is the position everywhere that the run can end, and not only where a sample did."""
-        ends = self.extremes().position
+        ends = self.extremes.position
         between = np.linspace(ends.min(), ends.max(), 1000)
         return self.rules.cliff.fall is None and np.array_equal(self.utility.upper(between), between)
 
@@ -259,6 +269,7 @@ class Option:
             np.average(curve, weights=law.chance[likeliest])
         )
 
+    @cached_property
     def extremes(self) -> Cells:
         """Where the run ends if every trial has the lowest or the highest value: a quick first look for faults."""
         rules, cliff = self.rules, self.rules.cliff

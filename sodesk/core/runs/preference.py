@@ -69,15 +69,20 @@ def utilities(option: Option, starts: Floats, stages: Sequence[int], beliefs: Se
     last = np.flatnonzero(table.at(max(stages)))
     likeliest = last[(chances[-1, last, None] * table.weight[last]).argmax(axis=0)]
     centre = np.nan_to_num(worth[likeliest, np.arange(len(starts))])
-    offsets = np.where(table.weight > 0, (worth - centre) * table.weight, 0)
+    offsets = worth - centre
+    offsets *= table.weight
+    offsets[table.weight == 0] = 0  # the utility need not be finite where the run cannot be
 
     def summed(terms: Floats) -> Floats:
         if len(stages) == 1:
             undefined = (chances > 0) @ np.isnan(terms) if np.isnan(terms).any() else False
             return np.where(undefined, np.nan, chances @ np.nan_to_num(terms))[:, None]
-        return np.array(
-            [_by_stage(table, np.where(row[:, None] > 0, terms * row[:, None], 0), stages) for row in chances]
-        )
+        sums = []
+        for row in chances:
+            weighted = terms * row[:, None]
+            weighted[row == 0] = 0
+            sums.append(_by_stage(table, weighted, stages))
+        return np.array(sums)
 
     found = centre + summed(offsets)
     error = TIE * np.abs(centre) + weight_error(rules.trials) * summed(np.abs(offsets))

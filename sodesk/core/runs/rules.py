@@ -122,7 +122,13 @@ class Rules:
     def tidy(self, positions: Floats) -> Floats:
         """Sums without their rounding, so that equal positions are equal and log(0) is noticed. Products kept in range."""
         if self.adds:
-            return shortest_decimal(positions, self.position_error(positions))
+            ends = np.array(
+                [self.start, positions.min(initial=self.start), positions.max(initial=self.start)]
+            )
+            errors = self.position_error(ends)
+            # One bound for all is much quicker, and does as well unless a vast value would blur the small sums.
+            is_even = errors.max() <= 10 * errors[0]
+            return shortest_decimal(positions, errors.max() if is_even else self.position_error(positions))
         if not self.may_leave_range:
             return positions
         smallest = 1 / limits.POSITION if all(self.values) and self.start else 0.0

@@ -31,7 +31,7 @@ class CappedUtility:
 
     def __call__(self, positions: Floats, fallen: Flags) -> Floats:
         values = self._values(positions, fallen)
-        if (np.abs(values) <= VAST).all():
+        if values.min(initial=0) >= -VAST and values.max(initial=0) <= VAST:
             return values
         return np.where(np.isnan(self.log_size(positions, fallen)), np.nan, values.clip(-VAST, VAST))
 
