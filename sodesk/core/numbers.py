@@ -66,7 +66,7 @@ def tied(a: ArrayLike, b: ArrayLike, slack: ArrayLike | None = None) -> Flags:
     return np.asarray(np.abs(np.subtract(a, b)) <= slack)
 
 
-def is_best(values: Floats, errors: ArrayLike | None = None) -> Flags:
+def is_best(values: Floats, errors: Floats | float | None = None) -> Flags:
     """Mark the highest along the first axis, with all that tie with it.
 
     `errors` bounds the error of each value, and broadcasts against them. The default is that of `tied`.

@@ -55,7 +55,9 @@ def draw_worlds(
     if aims is None:
         return {name: belief.draw(rows[name]) for name, belief in beliefs.items()}, weights
     picks = np.searchsorted(np.cumsum(aims.shares)[:-1], uniform[0], side="right")
-    worlds = {name: np.empty((belief.size, len(picks))) for name, belief in beliefs.items()}
+    worlds: dict[str, Floats] = {
+        name: np.empty((belief.size, len(picks))) for name, belief in beliefs.items()
+    }
     for pick in np.unique(picks):
         own = picks == pick
         for name, posterior in aims.components[pick].items():

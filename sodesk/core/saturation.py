@@ -45,7 +45,7 @@ def _fades(curve: Curve, position: float, gap: float) -> bool:
     distances = _distances(curve, position, gap)
     if distances is None:
         return False
-    near, middle, far = distances.tolist()
+    near, middle, far = map(float, distances)
     if near < abs(gap) / 16:  # it is not level here: the two heights are equal by coincidence
         return False
     if middle > 2 * near:  # the slope is steady, but small beside the height

@@ -56,12 +56,14 @@ def weighty_paths(graph: Graph, odds: Floats, deviation: Floats, least: float) -
     log_reach, last_edge = _likeliest_ways(graph, log_shares)
     log_chance = log_reach[graph.parent] + log_shares
     log_contribution = log_chance + log_deviation
-    edges = np.flatnonzero((log_chance < -_WELL_MET) & (log_contribution > np.log(least)))
+    edges: Ints = np.flatnonzero((log_chance < -_WELL_MET) & (log_contribution > np.log(least)))
     # Of paths that contribute alike, the one with the vaster payoff lies deeper in the tail.
     rank = log_contribution[edges] + log_deviation[edges] / 4
     edges = edges[np.argsort(-rank, kind="stable")[:_MOST_PATHS]]
 
-    counts = {name: np.zeros((len(edges), draws.seen.shape[1])) for name, draws in graph.draws.items()}
+    counts: dict[str, Floats] = {
+        name: np.zeros((len(edges), draws.seen.shape[1])) for name, draws in graph.draws.items()
+    }
     paths = np.arange(len(edges))
     steps = []
     while len(edges):
@@ -111,7 +113,7 @@ class Aims:
 
     @cached_property
     def _log_evidence(self) -> Floats:
-        return np.sum([each.log_sequence(self.counts[name]) for name, each in self.beliefs.items()], axis=0)
+        return np.asarray(sum(each.log_sequence(self.counts[name]) for name, each in self.beliefs.items()))
 
     @cached_property
     def shares(self) -> Floats:
