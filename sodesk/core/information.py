@@ -44,8 +44,11 @@ def _regret(problem: Problem, worlds: Worlds, learn: Learn, *, shares: bool = Fa
 
 
 def _scale(problem: Problem) -> float:
-    """The size of the figures beside which a gain is shown."""
-    return problem.stake / 2 or 1.0
+    """The size of the figures beside which a gain is shown, whatever constant is added to every total.
+
+    It is the range of the root's options, kept between a twentieth and a half of the stake.
+    """
+    return float(np.clip(np.ptp(problem.options), problem.stake / 20, problem.stake / 2)) or 1.0
 
 
 def _rivals(problem: Problem, names: Sequence[str], every: bool = True) -> list[Line] | None:
