@@ -116,12 +116,6 @@ def shortest_decimal(values: Floats, errors: Floats | float) -> Floats:
     return np.where(np.abs(short - values) <= errors, short, values)
 
 
-def rounded(sums: Floats, sizes: Floats | float) -> Floats:
-    """Without the rounding errors that terms of these sizes leave."""
-    scale = 10.0 ** (12 - np.floor(np.log10(sizes)))
-    return np.asarray((sums * scale).round() / scale + 0.0)
-
-
 def subdivide(edges: Floats, pieces: Ints | int) -> Floats:
     """Cut each cell between `edges` into equal pieces, and return all the edges."""
     ranks = np.append(0, np.cumsum(np.broadcast_to(pieces, len(edges) - 1)))

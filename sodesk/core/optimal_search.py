@@ -11,10 +11,13 @@ import numpy as np
 
 from sodesk.core import calculus, limits
 from sodesk.core.line import Table, point
-from sodesk.core.numbers import TIE, Estimate, Floats, Ints, TooBigError, subdivide, tied
+from sodesk.core.numbers import TIE, Estimate, Floats, Ints, TooBigError, rounding_error, subdivide, tied
 from sodesk.core.progress import checkpoint
 from sodesk.core.quadrature import gauss
 from sodesk.core.search import Outlook, Search
+
+_TABLE_OPERATIONS = 30
+"""That a point of a table, or a mean, is taken to have been through."""
 
 
 def optimal(search: Search) -> tuple[Outlook, list[int]]:
@@ -106,7 +109,12 @@ def _solve(
     grid = calculus.common_grid([*tables, floor], max(size, 2), [floor.low, *means, *evens])
     grid = subdivide(grid[grid >= floor.low], min(6, 1 + 100 // moves))
     masses = [_masses(table, grid) for table in tables]
-    below, noise = np.cumsum(masses, axis=1), 1e-13 * np.abs(grid).max()
+    below = np.cumsum(masses, axis=1)
+    # The long sums run on distances from the best mean, so that a large start does not swell their rounding.
+    origin = float(means.max())
+    grid = grid - origin
+    means = means - origin
+    noise = rounding_error(np.abs(grid).max(), len(grid)) + rounding_error(abs(origin), _TABLE_OPERATIONS)
     later, firsts = np.empty(0), np.zeros(len(tables))
     for cost, (states, leads) in reversed(list(zip(prices, levels, strict=False))):
         stop = np.maximum(grid, np.where(states > 0, means, -np.inf).max(axis=1, keepdims=True))
@@ -121,9 +129,9 @@ def _solve(
             look += weighted[..., -1:] + np.array([0, 1, -cost])[:, None, None]
             firsts[sort] = look[2, 0, 0]
             now = here[:, able]
-            here[:, able] = np.where(look[2] > now[2] + TIE * np.abs(now[2]) + noise, look, now)
+            here[:, able] = np.where(look[2] > now[2] + noise, look, now)
         later = here
-    return np.append(later[:, 0, 0], firsts.max() - firsts)
+    return np.append(later[:, 0, 0] + [origin, 0, origin], firsts.max() - firsts)
 
 
 def in_order(search: Search) -> tuple[Outlook, list[int]]:

@@ -5,6 +5,8 @@ import pytest
 from scipy import special, stats
 
 from sodesk import evaluate
+from sodesk.analysis.information import EVERYTHING, Ranking, Worth, ranking_verdict
+from sodesk.core.numbers import Estimate
 from tests.reference import agrees, scenario_of
 
 GAIN = 1000.0
@@ -84,3 +86,11 @@ def test_a_utility_that_lives_in_the_tail_is_met():
     evpi = stats.beta(0.3, 30).expect(best) - results.get("trees", "t", "value", "value")
     assert results.get("trees", "t", "best") == ["trade"]
     assert agrees(results.get("trees", "t", "evpi"), evpi, 1e-6)
+
+
+def test_sampled_gains_within_their_errors_name_no_winner():
+    gains = {EVERYTHING: 9.0, "demand": 5.02, "price": 5.0, "weather": 1.0}
+    rows = [Worth(name, Estimate(gain, 0.05, sampled=True), None) for name, gain in gains.items()]
+    assert "“demand” and “price” lead at 5.02 ± 0.05, and cannot be told apart" in ranking_verdict(
+        Ranking(rows, 0, False)
+    )
