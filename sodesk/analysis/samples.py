@@ -20,6 +20,8 @@ from sodesk.scenario.trees import CompiledTree
 T = TypeVar("T")
 _NEARLY_ALL = 0.9
 """With no cost per trial, the range ends where a sample has this share of the worth of the true probabilities."""
+_MOST_LISTED = 12
+"""Beliefs in the table of one trial."""
 _SHORTEST_RANGE = 10
 _EVERY_SIZE = 100
 """A range this short is drawn size by size, unless that is slow."""
@@ -82,6 +84,11 @@ def _advice_text(advice: Advice, of: str) -> str:
     if search.cannot_pay:
         return f"Buy no trials {of}: no sample of any size repays its cost."
     trials = words.counted(advice.trials, "trial")
+    if not search.pays and search.tried[-1] == round_sizes()[-1]:
+        return (
+            f"No sample {of} of up to {search.tried[-1]:,} clearly repays its cost. "
+            f"Larger ones cannot be computed, and may net up to {words.number(advice.at_most)}."
+        )
     if not search.pays:
         return (
             f"Too close to call. No sample {of} clearly repays its cost, "
@@ -193,25 +200,27 @@ def purchase(
 
 
 def one_trial(analysis: TreeAnalysis, names: tuple[str, ...]) -> tuple[list[str], list[list[str]]]:
-    """Eq. 24, term by term: what each outcome would do to the choice."""
-    problem, rows = analysis.averaged, []
-    for name in names[:12]:
-        belief, worlds = analysis.tree.beliefs[name], {name: np.eye(problem.beliefs[name].size)}
-        best, kept = (problem.options_in(worlds, after_sample, choose_again=again) for again in (True, False))
-        chances, gains = words.probabilities(belief.belief.mean), gain_over(kept[-1], best[-1])
+    """Eq. 24, term by term: what each outcome would do to the choice. Returns the headings and the rows."""
+    problem = analysis.averaged
+    rows = []
+    for name in names[:_MOST_LISTED]:
+        belief = analysis.tree.beliefs[name]
+        worlds = {name: np.eye(belief.belief.size)}
+        best = problem.options_in(worlds, after_sample, choose_again=True)
+        kept = problem.options_in(worlds, after_sample, choose_again=False)
+        is_chosen = problem.best_among(best[:-1])
+        gains = gain_over(kept[-1], best[-1], 2 * problem.errors_of(best[:-1])[problem.leader])
+        chances = words.probabilities(belief.belief.mean)
         for i, outcome in enumerate(belief.outcomes):
-            winners = (
-                [analysis.labels[j] for j in np.flatnonzero(problem.best_among(best[:-1])[:, i])]
-                if analysis.tree.decides
-                else ["–"]
-            )
-            figures = analysis.sense * best[-1, i], gains[i]
+            choice = words.listed((analysis.labels[j] for j in np.flatnonzero(is_chosen[:, i])), "or")
             rows.append(
                 [
                     f"{name}: {outcome}" if len(names) > 1 else outcome,
                     chances[i],
-                    words.listed(winners, "or"),
-                    *map(words.number, figures),
+                    choice if analysis.tree.decides else "–",
+                    words.number(analysis.sense * best[-1, i]),
+                    words.number(gains[i]),
                 ]
             )
-    return ["If one trial shows", "Chance", "Then choose", "Worth then", "Gain"], rows
+    figures = ["Utility then", "Gain in utility"] if analysis.tree.layout.utility else ["Worth then", "Gain"]
+    return ["If one trial shows", "Chance", "Then choose", *figures], rows

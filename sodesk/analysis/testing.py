@@ -93,6 +93,16 @@ def _gain_text(gain: Estimate) -> str:
     return f"at least {words.number(gain.value - gain.error)}"
 
 
+def _stop_text(analysis: TreeAnalysis, name: str, reason: str) -> str:
+    """That one belief is not worth testing settles the choice only if there is no other to test."""
+    if len(analysis.averaged.uncertain(analysis.tree.beliefs)) == 1:
+        return f"Stop testing. {analysis.choice()} {reason}"
+    return (
+        f"Stop testing {words.named(name)} alone. {reason} "
+        "Another belief, or several together, may still be worth testing: see Trials to buy."
+    )
+
+
 def _verdict(analysis: TreeAnalysis, name: str) -> str:
     tree = analysis.tree
     costs = tree.costs
@@ -103,7 +113,7 @@ def _verdict(analysis: TreeAnalysis, name: str) -> str:
     terms = f"Looking ahead, a trial breaks even at {even} and costs {words.number(costs.trial_cost)}"
     knowing = study_of(tree, (name,)).net(None)
     if not costs.decisions or not (knowing.value or knowing.sampled or outlook.break_even):
-        return f"Stop testing. {analysis.choice()} Even knowing the true probabilities is worth 0."
+        return _stop_text(analysis, name, "Even knowing the true probabilities is worth 0.")
     if not costs.trial_cost:
         return f"Looking ahead, testing pays if a trial costs less than {even}. {one_alone}"
     if outlook.pays:
@@ -111,7 +121,7 @@ def _verdict(analysis: TreeAnalysis, name: str) -> str:
         trials = words.number(outlook.trials if outlook.trials < 100 else rounded_size(outlook.trials, 2))
         return f"Test on. {terms}: expect about {trials} more, for a net gain of {net}. {one_alone}"
     if outlook.cannot_pay:
-        return f"Stop testing. {analysis.choice()} {terms}."
+        return _stop_text(analysis, name, f"{terms}.")
     at_most = words.number(in_values(tree, Estimate(outlook.at_most), ceiling).value)
     return (
         f"Too close to call. A trial costs {words.number(costs.trial_cost)}, and breaks even at about {even}: "

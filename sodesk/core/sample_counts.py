@@ -109,7 +109,7 @@ def binomial_quantile(levels: Floats, trials: Floats, chance: Floats) -> Floats:
     counts = np.rint(trials * p + sd * z + skew - tails).clip(0, trials)
     is_small = trials * p < _SUMMED_MEAN
     counts[is_small] = _summed_quantile(levels[is_small], trials[is_small], p[is_small])
-    return np.where(is_mirrored, trials - counts, counts)
+    return np.asarray(np.where(is_mirrored, trials - counts, counts))
 
 
 def multinomial_counts(probabilities: Floats, trials: int, uniform: Floats) -> Floats:

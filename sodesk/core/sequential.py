@@ -41,10 +41,8 @@ _CEILING_MULTIPLE = 20
 """A test that has cost so many times the worth of the true probabilities is so rare that it adds little."""
 _LONGEST = 1000 * limits.SAMPLE_TRIALS
 """Past this many trials, log-gamma functions keep too few digits."""
-_SCORE_WEIGHT = 100
-"""A Dirichlet with this total weight is near enough to normal for `stages.along_score`."""
-_SCORE_ERROR = 0.05
-"""Relative, allowed for that approximation."""
+_MOST_SCORE_ERROR = 0.8
+"""`stages.along_score` is of no use with a larger relative error."""
 _MOST_SCORES = 4
 _WORLDS = 1024
 """True probabilities that are drawn to bound what lies beyond the last stage."""
@@ -149,9 +147,14 @@ class Induction:
         nets = self._best_after(paid, probabilities, knowing_odds) - kept
         mean = self._study.net(None, paid)
         missed = max(mean.value + mean.error - np.average(nets, weights=weights), 0)
-        logs = self._chain.counts[-1].T @ np.log(probabilities.clip(np.finfo(float).tiny))
-        posterior = weights * np.exp(logs - logs.max(axis=1, keepdims=True))
-        return np.asarray(posterior @ nets / posterior.sum(axis=1) + missed)
+        log_probabilities = np.log(probabilities.clip(np.finfo(float).tiny))
+        states = self._chain.counts[-1].T
+        means = []
+        for counts in np.array_split(states, 1 + len(states) // _WORLDS):  # to bound the memory
+            logs = counts @ log_probabilities
+            posterior = weights * np.exp(logs - logs.max(axis=1, keepdims=True))
+            means.append(posterior @ nets / posterior.sum(axis=1))
+        return np.asarray(np.concatenate(means) + missed)
 
     def _gain_per_trial(self) -> float:
         """The highest ratio of mean gain in utility to mean trials of any policy, by Dinkelbach's iteration."""
@@ -210,7 +213,7 @@ def _scores(study: Study) -> list[Floats]:
     """The directions in which a Dirichlet's mean must move for another policy to pass today's, if they are few."""
     belief = study.problem.beliefs[study.names[0]]
     part = belief.parts[0]
-    if len(belief.parts) > 1 or not isinstance(part, Dirichlet) or part.weights.sum() < _SCORE_WEIGHT:
+    if len(belief.parts) > 1 or not isinstance(part, Dirichlet):
         return []
     policies = linear_policies(study.problem, study.names[0])
     if policies is None:
@@ -222,7 +225,8 @@ def _scores(study: Study) -> list[Floats]:
         score /= np.linalg.norm(score)
         if all(abs(score @ other) < 1 - _ROUNDING for other in scores):
             scores.append(score)
-    return scores if len(scores) <= _MOST_SCORES else []
+    is_usable = all(stages.score_error(part, score) < _MOST_SCORE_ERROR for score in scores)
+    return scores if is_usable and len(scores) <= _MOST_SCORES else []
 
 
 class _Routes:
@@ -236,6 +240,36 @@ class _Routes:
         self._scores = _scores(study) if self._belief.size > 2 else []
         self.nodes = resolution.nodes // 2 if self._belief.cost > SLOW_BELIEF else resolution.nodes
 
+    @property
+    def inexact(self) -> float:
+        """The relative error of the grids' gains that more nodes would not remove."""
+        part = self._belief.parts[0]
+        if not isinstance(part, Dirichlet):
+            return 0.0
+        return max((stages.score_error(part, score) for score in self._scores), default=0.0)
+
+    @cached_property
+    def grids(self) -> list[Induction]:
+        return self.on_grids(self.nodes)
+
+    @cached_property
+    def lattices(self) -> list[Induction]:
+        return [self._on_every_count()] if self._belief.size > 2 else []
+
+    def break_even(self, ceiling: float) -> float:
+        """An exact lattice's, unless a grid that looks further is clearly higher."""
+        listed = max((lattice.break_even(ceiling) for lattice in self.lattices), default=0.0)
+        further = max((grid.break_even(ceiling) for grid in self.grids), default=0.0)
+        return further if further * (1 - self.inexact) > listed else listed
+
+    def miss_nothing(self) -> bool:
+        """Whether free trials along the scores gain what the true probabilities do. If not, they have lost a tail."""
+        if not self._scores:
+            return True
+        knowing = self._study.net(None)
+        gain = sum(grid.at(0).net for grid in self.grids)
+        return gain >= (1 - self.inexact) * (knowing.value - knowing.error)
+
     def on_grids(self, nodes: int) -> list[Induction]:
         part = self._belief.parts[0]
         if self._belief.size == 2:
@@ -247,7 +281,7 @@ class _Routes:
             chains = []
         return [Induction(self._study, chain) for chain in chains]
 
-    def on_every_count(self) -> Induction:
+    def _on_every_count(self) -> Induction:
         belief = self._belief
         graph = self._study.problem.graph
         cost = 2 * len(graph.child) + belief.cost * (1 + len(graph.draws[self._study.names[0]].seen))
@@ -261,8 +295,7 @@ def break_even(study: Study, ceiling: float, horizon: int | None = None) -> floa
     """A quick lower bound on the highest price for a trial at which testing on pays, within a horizon if one is given."""
     short_until = _MEMORY_MULTIPLE * _memory(study.problem.beliefs[study.names[0]])
     routes = _Routes(study, COARSE, short_until, horizon or _LONG_BLOCKS * short_until)
-    inductions = routes.on_grids(routes.nodes) or [routes.on_every_count()]
-    return max(induction.break_even(ceiling) for induction in inductions)
+    return routes.break_even(ceiling)
 
 
 @dataclass(frozen=True)
@@ -318,29 +351,31 @@ def outlook(study: Study, price: float, ceiling: float, span: float) -> Outlook:
             horizon, 4 * short_until, 4 * span / price
         )  # so that some block costs more than the span
     routes = _Routes(study, FINE, short_until, horizon)
-    grids = routes.on_grids(routes.nodes)
-    lattices = [routes.on_every_count()] if belief.size > 2 else []
-    even = max(induction.break_even(ceiling) for induction in grids + lattices)
+    even = routes.break_even(ceiling)
     knowing = study.net(None, price)
     at_most = knowing.value + knowing.error
     if not price:
         return Outlook(Estimate(0.0), 0.0, at_most, even)
 
     rounding = _ROUNDING * study.net(None).value
-    inexact = _SCORE_ERROR if belief.size > 2 else 0.0
     checks = routes.on_grids(routes.nodes // 2)
-    found = [_on_grid(study, price, grid, check, inexact) for grid, check in zip(grids, checks, strict=True)]
-    for lattice in lattices:
+    found = [
+        _on_grid(study, price, grid, check, routes.inexact)
+        for grid, check in zip(routes.grids, checks, strict=True)
+    ]
+    for lattice in routes.lattices:
         net, trials = lattice.at(price)
         found.append((Estimate(net, rounding), trials))
     best, trials = max(found, key=lambda each: each[0].value - each[0].error)
 
-    if best.value <= best.error and at_most >= 0:
-        bounds = [lattice.at_most(price, span) for lattice in lattices]
-        if grids:
-            # The gain is at most the sum of the gains along each score, and each score bears a share of the price.
-            share = price * (1 - inexact) / len(grids)
-            each = [grid.at_most(share, span) for grid in grids]
-            bounds.append(max(each) if max(each) < 0 else sum(bound for bound in each if bound > 0))
-        at_most = min(at_most, min(bounds) + rounding)
+    if best.value > best.error:
+        return Outlook(best, trials, at_most, even)
+    if routes.grids and at_most >= 0 and routes.miss_nothing():
+        # The gain is at most the sum of the gains along each score, and each score bears a share of the price.
+        share = price * (1 - routes.inexact) / len(routes.grids)
+        bounds = [grid.at_most(share, span) for grid in routes.grids]
+        total = max(bounds) if max(bounds) < 0 else sum(bound for bound in bounds if bound > 0)
+        at_most = min(at_most, total / (1 - routes.inexact) + rounding)
+    if routes.lattices and at_most >= 0:
+        at_most = min(at_most, routes.lattices[0].at_most(price, span) + rounding)
     return Outlook(best, trials, at_most, even)

@@ -20,6 +20,9 @@ _LANDINGS = 24
 """Counts at which one block of trials is summed. A shorter block is summed exactly."""
 _LANDING_REACH = 5.0
 """The standard deviations, either side of a block's mean count, that its landings span."""
+_LEAST_SCORE_ERROR = 0.03
+_SCORE_ERROR_FACTOR = 4.0
+"""These two are empirical: they cover the break-even prices of random Dirichlets, against the listing of every count."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,6 +118,11 @@ def on_grid(belief: Belief, cover: Sequence[Part], schedule: Sequence[int], node
     return Stages(schedule, counts, steps)
 
 
+def _standardised(values: Floats, chances: Floats) -> Floats:
+    centred = values - chances @ values
+    return np.asarray(centred / np.sqrt(chances @ centred**2))
+
+
 def along_score(prior: Dirichlet, values: Floats, schedule: Sequence[int], nodes: int) -> Stages:
     """For many outcomes: follow only the sum of `values` over the trials.
 
@@ -124,8 +132,7 @@ def along_score(prior: Dirichlet, values: Floats, schedule: Sequence[int], nodes
     """
     total = prior.weights.sum()
     mean = prior.weights / total
-    scores = values - mean @ values
-    scores /= np.sqrt(mean @ scores**2)
+    scores = _standardised(values, mean)
     skewness = mean @ scores**3
     high = (1 - skewness / math.hypot(skewness, 2)) / 2
     slopes = mean * scores / math.sqrt(high * (1 - high))
@@ -136,3 +143,16 @@ def along_score(prior: Dirichlet, values: Floats, schedule: Sequence[int], nodes
         for trials, own in zip(schedule, stages.counts, strict=True)
     ]
     return replace(stages, counts=counts)
+
+
+def score_error(prior: Dirichlet, values: Floats) -> float:
+    """The relative error to allow in a gain that `along_score` gives.
+
+    The first moment that it has wrong is the fourth: two values always have kurtosis = skewness^2 + 1, and more have a
+    greater one. The excess fades with the total weight.
+    """
+    total = prior.weights.sum()
+    mean = prior.weights / total
+    scores = _standardised(values, mean)
+    excess = max(mean @ scores**4 - (mean @ scores**3) ** 2 - 1, 0)
+    return _LEAST_SCORE_ERROR + _SCORE_ERROR_FACTOR * math.sqrt(excess / total)

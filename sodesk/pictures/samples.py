@@ -22,9 +22,11 @@ from sodesk.pictures.scene import (
 )
 from sodesk.pictures.theme import Colour
 
-_LABEL_ROOM = 0.07
+_LABEL_ROOM = 0.05
 """The share of the vertical axis that one label takes."""
 _MOST_DOTS = 60
+_MOST_RATIO = 100
+"""Earlier prices that are so many times today's, and the cost, run off the top."""
 _ROOM_AHEAD = 0.35
 """The share of the horizontal range that is added after the latest observation, for its labels."""
 
@@ -97,12 +99,21 @@ def purchase_scene(subject: str, found: Purchase) -> Scene:
     return Scene(f"{subject} {most}", marks, x, y, (8, 18, 112, 0), read_off=read_off)
 
 
+def _highest_shown(found: Testing) -> float:
+    """Before a large batch of data a trial may have been worth vastly more, which must not flatten today's figures."""
+    today = max(found.break_even[-1], found.cost)
+    if not today:
+        return float(found.break_even.max()) or 1.0
+    is_near = found.break_even <= _MOST_RATIO * today
+    return float(max(found.break_even[is_near].max(), today if is_near.all() else 2 * today))
+
+
 def testing_scene(subject: str, found: Testing) -> Scene:
     trials = found.trials
     first = trials[0] if len(trials) > 1 else 0
     last = max(trials[-1] + _ROOM_AHEAD * (trials[-1] - first), first + 10)
     x = Axis(*rounded_range(first, last), "observations so far", whole=True)
-    y = Axis(*rounded_range(0, 1.1 * max(found.break_even.max(), found.cost) or 1), "worth of each trial")
+    y = Axis(*rounded_range(0, 1.1 * _highest_shown(found)), "worth of each trial")
     marks: list[Mark] = [
         Area([x.low, x.high, x.high, x.low], [0, 0, found.cost, found.cost], "fault", 0.08, key="cost"),
         Curve([x.low, x.high], [found.cost] * 2, "fault", 2.5, key="cost"),

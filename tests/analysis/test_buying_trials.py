@@ -9,7 +9,9 @@ from scipy import special, stats
 import sodesk
 from sodesk.analysis import samples, testing
 from sodesk.analysis.trees import analyse_tree
-from sodesk.core import information, sample_counts
+from sodesk.core import information, sample_counts, sequential, stages
+from sodesk.core.sample_size import Study
+from sodesk.scenario.edits import apply, put
 from tests.reference import alternatives, scenario_of
 
 FAULTS = Path(__file__).parents[1] / "faults"
@@ -107,6 +109,14 @@ def test_three_variants_are_worth_tens_of_thousands_of_trials_each():
         drawn = bought(analysis, ("A", "B", "C"), most)
         assert drawn.sizes[-1] == most
         assert drawn.verdict("everything", True) == found.verdict("everything", True)
+
+
+def test_to_stop_testing_one_belief_is_not_to_decide():
+    scenario = apply(sodesk.load(FAULTS / "three-variants.toml"), [put(("trees", "tree", "trial_cost"), 0.1)])
+    analysis = analyse_tree(scenario, "tree")
+    assert bought(analysis, ("A", "B", "C")).advice.search.pays
+    verdict = going_on(analysis, "A").verdict
+    assert verdict.startswith("Stop testing “A” alone.") and "Choose" not in verdict
 
 
 def test_a_cost_that_brings_a_fall_is_not_worth_paying():
@@ -211,6 +221,19 @@ def test_web_scale_advice_agrees_with_the_normal_limit(kind, outcomes, share):
         assert outlook.net.value >= advice.search.net.value
     else:
         assert advice.search.cannot_pay and outlook.cannot_pay
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_following_a_sum_of_values_stays_within_its_error(seed):
+    rng = np.random.default_rng(seed)
+    weights = rng.dirichlet(np.ones(3)) * 10 ** rng.uniform(1.3, 2.3) + 0.05
+    values = rng.normal(0, 50, 3).round(1)
+    sure = float((weights + rng.uniform(0, 3, 3)) @ values / (weights.sum() + 4.5))
+    problem = bet({"prior": weights.tolist()}, values.tolist(), sure).averaged
+    belief = problem.beliefs["b"]
+    chains = stages.every_count(belief, 60), stages.along_score(belief.parts[0], values, range(61), 512)
+    exact, followed = (sequential.Induction(Study(problem, ["b"]), chain).break_even(1) for chain in chains)
+    assert exact == pytest.approx(followed, rel=stages.score_error(belief.parts[0], values))
 
 
 def test_a_net_gain_within_its_error_names_no_winner():
