@@ -157,8 +157,11 @@ class Utility:
             rise = abs(heights[i + 1] - heights[i])
             if not rise:
                 return None
-            slope = rise / ((high - low) / (len(x) - 1))
             near = _crossing(height, utility, x[i], x[i + 1])
+            cell = (high - low) / (len(x) - 1)
+            # A logarithm is far steeper at a small crossing than over the whole cell.
+            step = min(cell, abs(near[0]) / 1000) or cell
+            slope = np.fmax(rise / cell, np.ptp(height(near[0] + np.array([0, step]))) / step)
             if x[i] <= 0 <= x[i + 1] and tied(height(np.zeros(1))[0], utility, TIE * rise):
                 near = np.zeros(2)  # a fair bet
             # How far the position may be off, from its own rounding and from that of the utility.
