@@ -12,7 +12,7 @@ from sodesk.cli.main import main
 from sodesk.files.disk import ScenarioError
 from sodesk.files.labels import names_in
 from sodesk.files.tables import Request, Sheet, Table, count_trials
-from sodesk.files.tables.roles import guess_roles
+from sodesk.files.tables.preview import guess_roles
 
 
 def read(text, **request):

@@ -11,7 +11,7 @@ import pytest
 from sodesk.cli.main import main
 from sodesk.files import scenarios
 from sodesk.files.tables import Request, Sheet, Table, TableError, count_trials, read_sheets
-from sodesk.files.tables.roles import guess_roles
+from sodesk.files.tables.preview import guess_roles
 from tests.files.test_observations import counts, read, totals
 
 SAMPLES = Path(__file__).parents[1] / "faults" / "tables"
@@ -46,7 +46,8 @@ def test_the_command_counts_each_sample(name, capsys):
         ",0.4,0.6",
         "Expected count,10,10",
         "Mean,2.67,4\nSD,1.5,1.7",
-        "Total,9,12\nPer hundred,43,57",
+        "Total,9,12\nPercent,43,57",
+        ",8,12\nodds,2,3\n,0.4,0.6",
         "Total,8,12\n\nExpected counts\nbag,red,green\n1,4,4\n2,3,3\n3,3,3\nTotal,10,10",
         "Total,8,12\nbag 1 was spilt and refilled by the teacher",
     ],
@@ -77,7 +78,7 @@ def test_a_total_at_the_top_ends_nothing():
 
 def test_many_rows_below_a_total_are_asked_about():
     text = BAGS + "Total,8,12\n" + "".join(f"{i},1,{i}\n" for i in range(20))
-    with pytest.raises(TableError, match="row 5 is a total, but 20 more rows follow it"):
+    with pytest.raises(TableError, match=r"row 5 is a total, but rows 6, .* and 15 more below it"):
         read(text, **RED_GREEN)
     assert counts(text, **RED_GREEN, ticks={4: False}) == {"red": 28, "green": 202}
 
@@ -87,6 +88,7 @@ def test_ticks_overrule_the_rules():
 
 
 ROLLS = "who,roll\nAnn,3\nBo,5\nCy,3\n"
+TALLY = {"columns": ["face"], "counts": ["n"]}
 CYCLE = {"columns": ["Cycle"]}
 
 
@@ -95,7 +97,12 @@ CYCLE = {"columns": ["Cycle"]}
     [
         (ROLLS + "Total,11\nThrees,2\nFives,1", {"columns": ["roll"]}, {"3": 2, "5": 1}),
         (ROLLS + ",11", {"columns": ["roll"]}, {"3": 2, "5": 1}),
-        (ROLLS + "Total,1\nDi,5", {"columns": ["roll"]}, {"3": 2, "5": 2}),
+        ("x\n1\n2\n1", {}, {"1": 2, "2": 1}),
+        ("face,n\n1,4\n2,6\nMean,5", TALLY, {"1": 4, "2": 6}),
+        ("face,n\nred,4\nblue,5\nMean,4.5", TALLY, {"red": 4, "blue": 5}),
+        ("face,n\nred,4\nblue,6\nMean,5", TALLY | {"outcomes": ["red", "blue"]}, {"red": 4, "blue": 6}),
+        ("face,n\ngood,4\naverage,6\npoor,5", TALLY, {"good": 4, "average": 6, "poor": 5}),
+        ("face,n\ngood,4\naverage,6", TALLY | {"outcomes": ["good", "average"]}, {"good": 4, "average": 6}),
         ("no,toss\n1,H\n2,T\n3,H\nTotal heads,2", {"columns": ["toss"]}, {"H": 2, "T": 1}),
         ("id,loss\n1,partial\n2,total\n3,none\n4,total\n5,none", {"columns": ["loss"]}, {"partial": 1, "total": 2, "none": 2}),
         ("id,loss\n1,partial\n2,total\n3,none", {"columns": ["loss"]}, {"partial": 1, "total": 1, "none": 1}),
@@ -127,7 +134,7 @@ CYCLE = {"columns": ["Cycle"]}
         # Several trials in a cell
         ("id,x\n1,Mississippi\n2,Ohio", {"columns": ["x"]}, {"Mississippi": 1, "Ohio": 1}),
         ("id,x\n1,WWLDW\n2,LLWDD", {"columns": ["x"]}, {"W": 4, "L": 3, "D": 3}),
-        ("id,x\n1,HTTH\n2,HTHH\n3,absent", {"columns": ["x"]}, {"H": 5, "T": 3, "absent": 1}),
+        ("id,x\n1,HTTH\n2,HTHH\n3,absent", {"columns": ["x"], "outcomes": ["H", "T"], "skip_others": True}, {"H": 5, "T": 3}),
         ("id,x\n1,H T T\n2,h", {"columns": ["x"]}, {"H": 2, "T": 2}),
         ("id,x\n1,3 6 3\n2,6", {"columns": ["x"]}, {"3": 2, "6": 2}),
         ("id,x\n1,01101\n2,11000", {"columns": ["x"]}, {"0": 5, "1": 5}),
@@ -154,6 +161,10 @@ def test_tables_as_people_and_programs_write_them(text, asked, wanted):
         ),
         ("who,x\na,H\nx,who\nT,c", {"columns": ["x"]}, "row 3 has the headings again, but in another order"),
         ("roll\n3\n4\nMean\n3.5", {"columns": ["roll"]}, '"3.5", under "Mean"'),
+        (BAGS + "Total,9,12\nPer hundred,43,57", RED_GREEN, "row 5 is a total, but row 6 below it .* untick"),
+        (ROLLS + "Total,1\nDi,5", {"columns": ["roll"]}, "row 5 is a total, but row 6 below it"),
+        ("id,x\n1,HTTH\n2,HTHH\n3,absent", {"columns": ["x"]}, 'row 2: "HTTH" may be one trial or several'),
+        ("face,n\nred,4\nblue,6\nMean,5", TALLY, 'row 4: "Mean" may be an outcome or a summary; name the'),
         ("k,k,n\n1,2,5", {"counts": ["k"], "of": "n"}, "cannot be paired"),
         ("who,red,green\nAnn,#REF!,#REF!\nBo,1,2\nCy,2,2", RED_GREEN, 'row 2: .*not "#REF!"'),
     ],
@@ -178,6 +189,12 @@ def test_the_rules_hold_in_a_large_table():
     titles = "".join(f"Note {i}\n" for i in range(300))
     half = "id,roll\n" + "".join(f"{i},{i % 2}\n" for i in range(30_000)) + "Total,15000\n,0.5\n"
     assert counts(titles + half + half, columns=["roll"]) == {"0": 30_000, "1": 30_000}
+
+
+def test_a_sum_with_no_name_is_found_in_a_large_table():
+    part = "bag,red,green\n" + "a,1,2\nb,3,0\n" * 10_000 + ",40000,20000\n"
+    more = "bag,red,green\n" + "c,1,1\n" * 500 + ",500,500\n"
+    assert counts(part + more, **RED_GREEN) == {"red": 40_500, "green": 20_500}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

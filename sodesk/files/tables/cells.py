@@ -2,12 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
+from enum import IntEnum
 from functools import lru_cache
+from typing import Any, NamedTuple
 
 from sodesk.core import limits
-from sodesk.scenario.faults import quote
+from sodesk.scenario.faults import nearest, quote, unknown
 
 OUTCOME_WORDS = re.compile(
     "heads?|tails?|yes|no|true|false|win|lose|loss|draw|success|failure|pass|fail|up|down|hit|miss"
@@ -34,7 +37,7 @@ _LIKE_A_TOTAL = re.compile(rf"\b({_TOTALS}|all|whole|overall|everyone|combined|t
 _LIKE_SHARES = re.compile(rf"%|\b({_SHARES})s?\b")
 _SUMMARY = re.compile(rf"(class |overall )?({_STATISTICS}|{_SHARES})s?( ?[(%].*| of .*| counts?)?:?")
 _STATED_TOTAL = re.compile(rf"({_TOTALS}|{_STATISTICS}) ?[ :=] ?\d[\d.,]*")
-_NOTE = re.compile(r"(#(?!\d+$)|```|sep=).*|.*\w: .*")
+_NOTE = re.compile(r"(#(?!\d+$)|sep=).*|.*\w: .*")
 _ERROR = re.compile(r"#n/a|#[a-z/0]+[!?]|err:\d+")
 _MISSING = re.compile(rf"|n/?a|<na>|nan|null|\(blank\)|-+|\?|{_ERROR.pattern}")
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d{1,2})?")
@@ -46,6 +49,27 @@ _LONGEST_NUMBER = 25
 """Characters. Decimal would round a longer one."""
 _LONGEST_LABEL = 300
 """Characters that are looked at. One cell may hold a million trials."""
+_LIKE_ENOUGH = 0.5
+"""To be suggested, as in every other "did you mean"."""
+_MOST_LISTED = 5
+"""Rows or cells, in one notice."""
+
+
+class Kind(IntEnum):
+    BLANK = 0
+    WORD = 1
+    FIGURE = 2
+    """A whole number, a date, a time or a formula that failed."""
+    FRACTION = 3
+
+
+_KINDS = {
+    Kind.FRACTION: re.compile(rf"(?!{THOUSANDS.pattern}$)-?\d+\.\d+|[-\d.,]+ ?%"),
+    Kind.FIGURE: re.compile(rf"[-+]?\d.*|{_ERROR.pattern}"),
+    Kind.BLANK: _MISSING,
+    Kind.WORD: re.compile(".*"),
+}
+"""The first that matches."""
 
 
 def filled(row: Iterable[str]) -> list[str]:
@@ -82,6 +106,19 @@ def is_number(cell: str) -> bool:
 def words_in(row: Iterable[str]) -> list[str]:
     """The cells that are neither blank nor numbers."""
     return [cell for cell in filled(row) if not is_number(cell)]
+
+
+@lru_cache(maxsize=4096)
+def kind_of(cell: str) -> Kind:
+    return next(kind for kind, pattern in _KINDS.items() if pattern.fullmatch(label_of(cell)))
+
+
+def figure_of(cell: str) -> float:
+    """0 for what is not a number."""
+    text = cell.strip().removesuffix("%")
+    if THOUSANDS.fullmatch(text):
+        text = re.sub(r"\D", "", text)
+    return float(text.replace(",", ".")) if len(text) <= _LONGEST_NUMBER and _NUMBER.fullmatch(text) else 0
 
 
 def is_error(cell: str) -> bool:
@@ -135,3 +172,72 @@ def whole_number(cell: str, decimal_commas: bool) -> int:
             f"a count should be a whole number from 0 to {limits.COUNT:,}, not {quote(cell.strip())}"
         )
     return int(text)
+
+
+def listed(items: Any, spell: Callable[[Any], str] = quote) -> str:
+    """The first few of a list or an array, and how many more there are."""
+    text = ", ".join(map(spell, items[:_MOST_LISTED]))
+    return f"{text} and {len(items) - _MOST_LISTED:,} more" if len(items) > _MOST_LISTED else text
+
+
+class Suggestion(NamedTuple):
+    written: str
+    meant: str
+
+
+class UnknownName(ValueError):
+    def __init__(self, what: str, written: str, known: Sequence[str]) -> None:
+        super().__init__(unknown(what, written, known))
+        meant = nearest(written, known, _LIKE_ENOUGH)
+        self.suggestion = None if meant is None else Suggestion(written, meant)
+
+
+class Names:
+    """Numbers the names as they first appear, taking different spellings of one name as one.
+
+    If names are given then no other is allowed, and an initial stands for the only one that has it.
+    `spellings` pairs misspellings with the names that they stand for.
+    """
+
+    def __init__(
+        self, what: str, most: int, given: Sequence[str] = (), spellings: Iterable[tuple[str, str]] = ()
+    ) -> None:
+        self.names = list(given)
+        self.are_given = bool(given)
+        self.merged: dict[str, str] = {}
+        """Spellings, and the names that they were counted as."""
+        self._what = what
+        self._most = most
+        self._exact = {clean(name): i for i, name in enumerate(given)}
+        keys = [key_of(name) for name in given]
+        initials = ["".join(filter(str.isalpha, key[:1])) for key in keys]
+        self._loose = _unambiguous(initials) | _unambiguous(keys)
+        self._loose |= {key_of(written): given.index(meant) for written, meant in spellings if meant in given}
+
+    def find(self, cell: str) -> int | None:
+        return self._exact.get(clean(cell), self._loose.get(key_of(cell)))
+
+    def __contains__(self, cell: str) -> bool:
+        return self.find(cell) is not None
+
+    def number(self, cell: str) -> int:
+        text = clean(cell)
+        found = self.find(cell)
+        if found is not None:
+            if not self.are_given and text != self.names[found]:
+                self.merged[text] = self.names[found]
+            return found
+        if self.are_given:
+            raise UnknownName(self._what, text, self.names)
+        if len(self.names) == self._most:
+            raise ValueError(
+                f"there are more than {self._most:,} different {self._what}s; is this the right column?"
+            )
+        self._loose[key_of(cell)] = len(self.names)
+        self.names.append(text)
+        return len(self.names) - 1
+
+
+def _unambiguous(keys: list[str]) -> dict[str, int]:
+    times = Counter(keys)
+    return {key: i for i, key in enumerate(keys) if key and times[key] == 1}

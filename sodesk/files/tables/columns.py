@@ -1,14 +1,43 @@
-"""Find the columns that a request asks for."""
+"""What the user asks to have counted, and the columns that hold it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sodesk.files.tables.cells import key_of
-from sodesk.files.tables.layout import BY_POSITION, Table
-from sodesk.files.tables.request import Column, Request
+from sodesk.files.tables.layout import Table
 from sodesk.scenario.faults import first_repeat, quote, unknown
 
-_MOST_LISTED = 30
+Column = str | int
+"""A heading, or a position from 0."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """The options of `sodesk observe`, and then what only the window's preview can settle."""
+
+    columns: Sequence[Column] = ()
+    counts: Sequence[Column] = ()
+    of: Column | None = None
+    by: Column | None = None
+    outcomes: Sequence[str] = ()
+    skip_others: bool = False
+    """Leave out what is none of the named outcomes, where that would be an error."""
+    heading_row: int | None = None
+    """From 1, or 0 if there is none. None has it found."""
+    ticks: Mapping[int, bool] = field(default_factory=dict)
+    """Whether a row, by its index from 0, is data, whatever the rules say."""
+    spellings: Mapping[str, str] = field(default_factory=dict)
+    """Misspellings, and the named outcome that each stands for."""
+
+    @property
+    def used(self) -> list[Column]:
+        return [column for column in (*self.columns, *self.counts, self.of, self.by) if column is not None]
+
+    @property
+    def names(self) -> list[str]:
+        """The headings that the table should have."""
+        return [column for column in self.used if isinstance(column, str)]
 
 
 class Block(NamedTuple):
@@ -16,79 +45,66 @@ class Block(NamedTuple):
 
     trials: Sequence[int] = ()
     counts: Sequence[int] = ()
-    of: int | None = None
-    by: int | None = None
+    of: Sequence[int] = ()
+    """At most one, as is `by`."""
+    by: Sequence[int] = ()
 
     @property
     def tallies(self) -> list[int]:
-        return [*self.counts] if self.of is None else [*self.counts, self.of]
+        return [*self.counts, *self.of]
 
     @property
     def used(self) -> list[int]:
-        counted = [*self.trials, *self.tallies]
-        return counted if self.by is None else [*counted, self.by]
-
-
-def unclear(table: Table) -> ValueError:
-    columns = ", ".join(map(quote, table.columns[:_MOST_LISTED]))
-    return ValueError(
-        f"it is not clear what to count; choose (--column or --count) among the columns {columns}"
-    )
+        return [*self.trials, *self.tallies, *self.by]
 
 
 def find_blocks(table: Table, request: Request) -> list[Block]:
+    """The n-th column of each heading goes into the n-th block. A single column of names serves them all."""
     if (repeated := first_repeat(map(key_of, request.names))) is not None:
         raise ValueError(f"{quote(repeated)} is named twice")
     trials = _by_heading(table, request.columns)
     counts = _by_heading(table, request.counts)
-    totals = _by_heading(table, [] if request.of is None else [request.of])
-    groups = _by_heading(table, [] if request.by is None else [request.by])
+    totals = _by_heading(table, [request.of])
+    groups = _by_heading(table, [request.by])
     if totals and (trials or len(counts) != 1):
         raise ValueError(
             "a column of totals (--of) goes with exactly one column of counts, and no column of trials"
         )
     if trials and counts and len(trials) + len(counts) > 2:
         raise ValueError("a tally is one column of outcomes with one column of counts")
-    if not trials and not counts:
-        raise unclear(table)
     if not counts and all(len(positions) == 1 for positions in groups):
-        pooled = [position for positions in trials for position in positions]
-        return [Block(pooled, by=groups[0][0] if groups else None)]
-    # Each block has its own columns of figures. A single column of names serves them all.
-    size = max(map(len, [*trials, *counts, *totals, *groups]))
-    names = [*trials, *groups] if counts else groups
+        return [Block([i for positions in trials for i in positions], by=[i for (i,) in groups])]
+    roles = [trials, counts, totals, groups]
+    size = max(len(positions) for role in roles for positions in role)
     for positions in [*trials, *counts, *totals, *groups]:
-        if len(positions) == 1 and positions in names:
+        if len(positions) == 1 and (positions in groups or (counts and positions in trials)):
             positions *= size
         if len(positions) != size:
             heading = quote(table.columns[positions[0]])
             raise ValueError(
                 f"some headings repeat more often than {heading}, so its columns cannot be paired"
             )
-    return [
-        Block(
-            trials=[positions[i] for positions in trials],
-            counts=[positions[i] for positions in counts],
-            of=totals[0][i] if totals else None,
-            by=groups[0][i] if groups else None,
-        )
-        for i in range(size)
-    ]
+    return [Block(*([positions[n] for positions in role] for role in roles)) for n in range(size)]
 
 
-def _by_heading(table: Table, columns: Sequence[Column]) -> list[list[int]]:
+def _by_heading(table: Table, columns: Sequence[Column | None]) -> list[list[int]]:
     """The positions of these columns, with those that share a heading together."""
     found: dict[str, list[int]] = {}
-    for column in columns:
-        for position in [column] if isinstance(column, int) else _positions(table, column):
+    for column in [column for column in columns if column is not None]:
+        for position in _positions(table, column):
             found.setdefault(key_of(table.columns[position]), []).append(position)
     return list(found.values())
 
 
-def _positions(table: Table, name: str) -> list[int]:
-    if found := [i for i, column in enumerate(table.columns) if key_of(column) == key_of(name)]:
-        return [i for i in found if table.columns[i] == name] or found
-    match = BY_POSITION.fullmatch(key_of(name))
-    if match and int(match[1]) <= len(table.columns):
-        return [int(match[1]) - 1]
-    raise ValueError(unknown("column", name, table.columns))
+def _positions(table: Table, column: Column) -> list[int]:
+    """By the heading as it is written, or else in any spelling, or else by place."""
+    places = range(len(table.columns))
+    key = key_of(str(column))
+    found = (
+        [i for i in places if column in (i, table.columns[i])]
+        or [i for i in places if key == key_of(table.columns[i])]
+        or [i for i in places if key == f"column {i + 1}"]
+    )
+    if not found:
+        raise ValueError(unknown("column", str(column), table.columns))
+    return found

@@ -10,21 +10,20 @@ import numpy as np
 from sodesk.core import limits
 from sodesk.core.numbers import Ints
 from sodesk.files.disk import ScenarioError
-from sodesk.files.tables import asides, bare, cells, splitting
-from sodesk.files.tables.cells import filled
-from sodesk.files.tables.columns import Block, find_blocks
-from sodesk.files.tables.layout import BY_POSITION, Table
+from sodesk.files.tables import cells, trials
+from sodesk.files.tables.asides import Asides
+from sodesk.files.tables.cells import Names, Suggestion, filled, listed
+from sodesk.files.tables.columns import Block, Request, find_blocks
+from sodesk.files.tables.layout import Table
 from sodesk.files.tables.lists import TALLY_HEADINGS
-from sodesk.files.tables.names import Names, Suggestion, UnknownName
-from sodesk.files.tables.request import Request
-from sodesk.files.tables.rows import MOST_NAMED, Rows, left_out_notice
+from sodesk.files.tables.rows import JOINT, Rows, rows_text
 from sodesk.files.tables.sheets import Sheet
 from sodesk.files.tables.timeline import Item, timelines
-from sodesk.files.tables.totals import Totals
 from sodesk.scenario.faults import first_repeat, quote
 from sodesk.scenario.models import Observation
 
 _NOTHING_IN_USE = "nothing in the columns that are counted"
+_MOST_COLUMNS_LISTED = 30
 _SAMPLE = 5_000
 """Distinct rows, from which the way that trials are written is judged."""
 
@@ -57,7 +56,8 @@ def count_trials(sheet: Sheet, request: Request) -> Data:
     try:
         return _Counting(sheet, request).data()
     except ValueError as error:
-        raise TableError(f"{sheet.name}: {error}") from None
+        suggestion = getattr(error.__cause__ or error, "suggestion", None)
+        raise TableError(f"{sheet.name}: {error}", suggestion) from None
     except csv.Error:
         message = f"{sheet.name}: a quotation mark is not closed, so the rows cannot be told apart"
         raise TableError(message) from None
@@ -71,108 +71,77 @@ class _Counting:
         self.table = Table(sheet, request.names, request.heading_row)
         if not self.table.width:
             raise ValueError("there is nothing in it to count")
-        self.outcomes = Names("outcome", limits.OUTCOMES, request.outcomes)
-        for written, meant in request.spellings.items():
-            self.outcomes.allow(written, meant)
+        self.outcomes = Names("outcome", limits.OUTCOMES, request.outcomes, request.spellings.items())
         self.groups = Names("group", limits.GROUPS)
         self.notices = filled([sheet.notice])
         self.skipped: dict[str, None] = {}
-        self.blocks = find_blocks(self.table, request) if request.used else []
-        """None at all, in a file that is nothing but trials."""
-        used = sorted({position for block in self.blocks for position in block.used})
-        self.rows = Rows(self.table, used, self._first_row(), request)
-        self._leave_out_all_but_data()
+        self.is_bare = not request.used
+        """The file is nothing but trials, so that no column need be named."""
+        self.blocks = self._find_blocks()
+        self.used = sorted({i for block in self.blocks for i in block.used if not self.is_bare})
+        self.rows = Rows(self.table, self.used, request.ticks)
+        self.asides = Asides(self.rows, self.blocks, self.outcomes)
+        self._check_widths()
         self.headed = self._outcomes_in_headings()
-        self.split: splitting.Splitter = splitting.whole
+        self.split: trials.Splitter = trials.whole
 
-    def _first_row(self) -> int:
-        """Below any titles and headings."""
+    def _find_blocks(self) -> list[Block]:
         table = self.table
-        if self.blocks or self.request.heading_row is not None:
-            start = table.start
-        elif table.width == 1:
-            heading = bare.find_lone_heading(table, self.outcomes)
-            start = 0 if heading is None else heading + 1
-        else:
-            start = 0
-        if not self.blocks and table.width > 1:
-            bare.check_grid(table, self.outcomes)
-        above = [i for i, row in enumerate(table.top[:start]) if filled(row)]
-        by_place = self.request.names and all(BY_POSITION.fullmatch(name) for name in self.request.names)
-        if above and (by_place or not self.blocks):  # the headings were guessed
-            self.notices.append(left_out_notice(above, "a title or a heading"))
-        elif above[:-1]:
-            self.notices.append(left_out_notice(above[:-1], "above the headings"))
-        return start
+        request = self.request
+        if request.columns or request.counts:
+            return find_blocks(table, request)
+        if request.used or (table.width > 1 and not trials.is_grid_of_trials(table, self.outcomes)):
+            columns = ", ".join(map(quote, table.columns[:_MOST_COLUMNS_LISTED]))
+            raise ValueError(
+                f"it is not clear what to count; choose (--column or --count) among the columns {columns}"
+            )
+        if request.heading_row is None:
+            table.start = trials.lone_heading_row(table, self.outcomes) if table.width == 1 else 0
+            table.headings = [cell for row in table.top[: table.start][-1:] for cell in row]
+        return [Block(trials=[0])]
 
-    def _leave_out_all_but_data(self) -> None:
-        rows = self.rows
-        asides.leave_out_headings(
-            rows, self.table.headings if self.blocks else self._bare_heading(), self.outcomes
-        )
-        if self.table.width == 1:
-            asides.check_lone_footer(rows, self.outcomes)
-        asides.leave_out_remarks(rows, self.outcomes)
-        asides.leave_out_summaries(rows, [i for block in self.blocks for i in block.trials], self.outcomes)
-        totals = Totals(rows, self.blocks, self.outcomes)
-        totals.leave_out()
-        self.notices += totals.notices
+    def _check_widths(self) -> None:
+        """A row with too many cells may have its own in the wrong columns."""
         width = len(self.table.headings)
-        unused = []
-        for i, row in rows.examined():
-            if self.blocks and not filled(rows.cells(rows.codes[i]).values()):
-                unused.append(i)
-            elif self.blocks and width and filled(row[width:]):
+        for i, row in self.rows.examined().items():
+            if self.is_bare and self.table.width == 1 and len(filled(row)) > 1:
+                raise ValueError(f"row {i + 1}: it has several cells, where the other rows have one")
+            if width and filled(row[width:]) and filled(row[j] for j in self.used):
                 raise ValueError(f"row {i + 1}: it has {len(row)} cells under {width} headings")
-        rows.leave_out(unused, _NOTHING_IN_USE)
-
-    def _bare_heading(self) -> list[str]:
-        return filled(self.table.top[self.rows.start - 1]) if self.rows.start else []
 
     def _outcomes_in_headings(self) -> list[int]:
-        """In a table that has a column of counts for each."""
-        if not self.blocks or self.blocks[0].trials:
-            return []
-        names = [self.table.columns[i] for i in self.blocks[0].counts]
-        if self.blocks[0].of is not None:
+        """In a table that has a column of counts for each. The rest of a total is the other outcome."""
+        block = self.blocks[0]
+        names = [self.table.columns[i] for i in block.counts if not block.trials]
+        if block.of:
             first = self.outcomes.find(names[0])
-            if first is not None and len(self.outcomes.names) == 2:
-                names.append(self.outcomes.names[1 - first])
-            else:
-                names.append(f"not {names[0]}")
-        try:
-            return [self.outcomes.number(name) for name in names]
-        except UnknownName as error:
-            raise TableError(f"{self.table.sheet.name}: {error}", error.suggestion) from None
+            others = [name for i, name in enumerate(self.outcomes.names) if i != first]
+            names.append(others[0] if first is not None and len(others) == 1 else f"not {names[0]}")
+        return list(map(self.outcomes.number, names))
 
     def _belief_name(self) -> str:
-        """After the column of trials, or else the file."""
-        if self.blocks:
-            block = self.blocks[0]
-            is_one_column = block.trials or block.of is not None
-            return self.table.columns[block.used[0]] if is_one_column else self.table.sheet.title
-        heading = ";".join(self._bare_heading())
-        return cells.clean(heading) if heading and not cells.is_remark(heading) else self.table.sheet.title
+        """After the column of trials or successes, or else the file."""
+        block = self.blocks[0]
+        if self.is_bare:
+            names = [cells.clean(cell) for cell in filled(self.table.headings) if not cells.is_remark(cell)]
+        else:
+            names = [self.table.columns[i] for i in block.used if block.trials or block.of]
+        return next(iter(names), self.table.sheet.title)
 
-    def _splitter(self, repeats: Ints) -> splitting.Splitter:
-        if self.request.counts or (not self.blocks and self.table.width > 1):
-            return splitting.whole
-        positions = {i for block in self.blocks for i in block.trials}
+    def _splitter(self, repeats: Ints) -> trials.Splitter:
+        if self.request.counts or (self.is_bare and self.table.width > 1):
+            return trials.whole
         texts = Counter[str]()
         for code in np.flatnonzero(repeats)[:_SAMPLE].tolist():
-            for position, cell in self.rows.cells(code).items():
-                if (position in positions or not self.blocks) and not cells.is_missing(cell):
-                    texts[cell] += int(repeats[code])
-        if not texts:
-            return splitting.whole
-        if self.blocks:
-            return splitting.cell_splitter(texts, self.outcomes)
-        return splitting.line_splitter(list(texts), self.outcomes)
+            row = self.rows.cells(code)
+            for block in self.blocks:
+                texts.update(dict.fromkeys(self._present(row, block), int(repeats[code])))
+        return trials.choose_splitter(texts, self.outcomes, self.is_bare)
 
     def data(self) -> Data:
         rows = self.rows
-        codes = rows.codes[rows.is_data] if rows.left_out else rows.codes[rows.start :]
-        repeats = np.bincount(codes, minlength=len(rows.repeats))
+        codes = rows.codes[rows.is_data]
+        repeats = np.bincount(codes, minlength=len(rows.distinct))
         self.split = self._splitter(repeats)
         items: list[list[Item]] = [[] for _ in repeats]
         left_out = defaultdict[str, list[int]](list)
@@ -183,10 +152,11 @@ class _Counting:
                 left_out[str(reason)].append(code)
             except ValueError as error:
                 row = np.argmax((rows.codes == code) & rows.is_data) + 1
-                suggestion = error.suggestion if isinstance(error, UnknownName) else None
-                raise TableError(f"{self.table.sheet.name}: row {row}: {error}", suggestion) from None
+                raise ValueError(f"row {row}: {error}") from error
+        blank = [i for i, row in rows.whole.items() if not "".join(row).strip()]
+        rows.is_data[blank] = False  # which needs no notice
         for why, found in left_out.items():
-            rows.leave_out(rows.with_codes(found), why)
+            rows.leave_out(np.flatnonzero(np.isin(rows.codes, found)), why)
         notices = self._all_notices()
         names = self.outcomes.names
         if not any(items):
@@ -198,19 +168,11 @@ class _Counting:
         if self.request.counts:
             batches = np.arange(len(codes)) if self.headed else np.zeros(len(codes), dtype=int)
         beliefs = self.groups.names or [self._belief_name()]
-        observations = timelines(items, codes, names, len(beliefs), batches)
-        return Data(names, dict(zip(beliefs, observations, strict=True)), notices, rows.left_out, rows.start)
+        observations = dict(zip(beliefs, timelines(items, codes, names, len(beliefs), batches), strict=True))
+        return Data(names, observations, notices, rows.left_out, self.table.start)
 
     def _row_items(self, row: dict[int, str]) -> list[Item]:
-        if not filled(row.values()):
-            if self.blocks and not self.rows.is_small:  # its other cells were not kept, and may be filled
-                raise _LeftOut(_NOTHING_IN_USE)
-            return []
-        if not self.blocks:
-            texts = filled(row.values())
-            if len(texts) > 1 and self.table.width == 1:
-                raise ValueError("it has several cells, where the other rows have one")
-            return _once_each(0, self._trials(texts))
+        """A row is left out if all its blocks are."""
         items = []
         reasons = []
         for block in self.blocks:
@@ -224,46 +186,52 @@ class _Counting:
         return items
 
     def _block_items(self, row: dict[int, str], block: Block) -> list[Item]:
-        texts = [row[i] for i in block.trials]
         tallies = [row[i] for i in block.tallies]
-        if not filled(texts + tallies):
-            raise _LeftOut(_NOTHING_IN_USE)
-        if block.by is not None and (not row[block.by].strip() or cells.is_error(row[block.by])):
-            raise _LeftOut(f"it has no {quote(self.table.columns[block.by])}, so its group is unknown")
-        outcomes = self.headed or self._trials(texts)
-        if not outcomes:
-            return []
-        group = 0 if block.by is None else self.groups.number(row[block.by])
-        if not tallies:
-            return _once_each(group, outcomes)
-        times = self._counts(tallies, block)
-        return [Item(group, outcome, n) for outcome, n in zip(outcomes, times, strict=True)]
+        texts = self._present(row, block)
+        if not texts and (block.trials or not filled(tallies)):
+            is_blank = not filled(row[i] for i in [*block.trials, *block.tallies])
+            raise _LeftOut(_NOTHING_IN_USE if is_blank else "the outcome is missing")
+        for i in block.by:
+            if not row[i].strip() or cells.is_error(row[i]):
+                raise _LeftOut(f"it has no {quote(self.table.columns[i])}, so its group is unknown")
+        outcomes = self.headed or self._trials(texts, block)
+        group = next((self.groups.number(row[i]) for i in block.by if outcomes), 0)
+        if tallies and outcomes:
+            return [Item(group, *pair) for pair in zip(outcomes, self._counts(tallies, block), strict=True)]
+        return _once_each(group, outcomes)
 
-    def _trials(self, texts: Sequence[str]) -> list[int]:
-        missing = {text for text in set(texts) if cells.is_missing(text) and text not in self.outcomes}
-        present = [text for text in texts if text not in missing]
-        if not present:
-            raise _LeftOut("the outcome is missing")
-        trials = [trial for text in present for trial in self.split(text)]
-        if self.blocks and len(trials) > len(present):
+    def _present(self, row: dict[int, str], block: Block) -> list[str]:
+        """The cells of trials that are not missing."""
+        texts = [text for i in block.trials for text in row[i].split(JOINT)]
+        missing = set(filter(self._is_missing, set(texts)))
+        return [text for text in texts if text not in missing]
+
+    def _is_missing(self, text: str) -> bool:
+        return cells.is_missing(text) and text not in self.outcomes
+
+    def _trials(self, texts: Sequence[str], block: Block) -> list[int]:
+        found = [trial for text in texts for trial in self.split(text)]
+        if not self.is_bare and len(found) > len(texts):
             self.notices.append("cells that hold several trials were split")
+        distinct = dict.fromkeys(found)
+        present = [trial for trial in distinct if not self._is_missing(trial)]
+        if len(texts) < len(block.trials) or len(present) < len(distinct):
+            self.notices.append("cells that are blank or marked as missing were not counted")
         numbers = {}
-        for trial in dict.fromkeys([*trials, *missing]):
-            if trial not in self.outcomes and cells.is_missing(trial):
-                self.notices.append("cells that are blank or marked as missing were not counted")
-            elif self.request.skip_others and self.outcomes.are_given and trial not in self.outcomes:
+        for trial in present:
+            if self.request.skip_others and self.outcomes.are_given and trial not in self.outcomes:
                 self.skipped[cells.clean(trial)] = None
             elif "\n" in trial.strip() and trial not in self.outcomes:
                 raise ValueError("a cell runs over several lines; is a quotation mark missing?")
             else:
                 numbers[trial] = self.outcomes.number(trial)
-        return [numbers[trial] for trial in trials if trial in numbers]
+        return [numbers[trial] for trial in found if trial in numbers]
 
     def _counts(self, tallies: list[str], block: Block) -> list[int]:
         numbers = [cells.whole_number(cell, decimal_commas=self.table.delimiter == ";") for cell in tallies]
         if len(filled(tallies)) < len(tallies):
             self.notices.append("a blank count was taken as 0")
-        if block.of is None:
+        if not block.of:
             return numbers
         successes, total = numbers
         if successes > total:
@@ -271,26 +239,31 @@ class _Counting:
         return [successes, total - successes]
 
     def _all_notices(self) -> list[str]:
-        notices = []
-        names = self.outcomes.names
-        words = cells.words_in(names)
-        numbers = [name for name in names if name not in words]
+        table = self.table
+        words = cells.words_in(self.outcomes.names)
+        numbers = [name for name in self.outcomes.names if name not in words]
+        are_free = not self.outcomes.are_given and not self.headed
         remedy = "to leave that out, name the outcomes and skip others (--skip-others)"
-        if not self.outcomes.are_given and not self.headed:
-            if 0 < len(words) < len(numbers):
-                notices.append(f"counted {_few(words)} among outcomes that are numbers; {remedy}")
-            elif numbers and len(words) > 1:
-                notices.append(f"counted {_few(numbers)} among outcomes that are words; {remedy}")
+        notices = [
+            f"counted {listed(few)} among outcomes that are {kind}; {remedy}"
+            for few, many, kind in [(words, numbers, "numbers"), (numbers, words, "words")]
+            if are_free and 0 < len(few) <= len(many) > 1
+        ]
         notices += dict.fromkeys(self.notices)
-        headings = Counter(self.table.columns[i] for i in self.rows.used)
+        above = [i for i, row in enumerate(table.top[: table.start]) if filled(row)]
+        if table.is_heading_known:
+            above = above[:-1]
+        if above:
+            notices.append(f"left out {rows_text(above)}: a title or a heading")
+        headings = Counter(table.columns[i] for i in self.used)
         notices += [f"pooled the {n} columns headed {quote(name)}" for name, n in headings.items() if n > 1]
         for reason, rows in sorted(self.rows.left_out.items(), key=lambda item: item[1].min()):
-            notices.append(left_out_notice(rows, reason))
+            notices.append(f"left out {rows_text(rows)}: {reason}")
         if self.skipped:
-            notices.append(f"left out as none of the outcomes: {_few(list(self.skipped))}")
+            notices.append(f"left out as none of the outcomes: {listed(list(self.skipped))}")
         if merged := [f"{quote(text)} as {quote(name)}" for text, name in self.outcomes.merged.items()]:
-            notices.append(f"counted {', '.join(merged[:MOST_NAMED])}; name the outcomes if they differ")
-        return notices
+            notices.append(f"counted {listed(merged, str)}; name the outcomes if they differ")
+        return notices + self.asides.notices()
 
 
 def _once_each(group: int, outcomes: list[int]) -> list[Item]:
@@ -302,8 +275,3 @@ def _in_order_of_appearance(codes: Ints, repeats: Ints) -> list[int]:
     """The codes that occur. They rise in that order, but for those first met above the data, such as in the headings."""
     early = dict.fromkeys(codes[:_SAMPLE].tolist())
     return [*early, *(code for code in np.flatnonzero(repeats).tolist() if code not in early)]
-
-
-def _few(texts: list[str]) -> str:
-    listed = ", ".join(map(quote, texts[:MOST_NAMED]))
-    return f"{listed} and {len(texts) - MOST_NAMED:,} more" if len(texts) > MOST_NAMED else listed

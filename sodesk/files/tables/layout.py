@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import dropwhile, islice, product
+from statistics import median_low
 
 from sodesk.files.disk import ScenarioError
 from sodesk.files.tables.cells import filled, key_of, label_of, words_in
@@ -14,7 +15,7 @@ SAMPLE_ROWS = 100
 """From which the layout is judged."""
 _NO_DELIMITER = "\x1f"
 _DELIMITERS = ("\t", ";", ",", "|", _NO_DELIMITER)
-BY_POSITION = re.compile(r"column ([1-9]\d{0,5})")
+_BY_POSITION = re.compile(r"column ([1-9]\d{0,5})")
 """The name of a column that has no heading."""
 
 
@@ -26,61 +27,47 @@ class Table:
 
     def __init__(self, sheet: Sheet, names: Sequence[str] = (), heading_row: int | None = None) -> None:
         self.sheet = sheet
-        self.heading: int | None = heading_row - 1 if heading_row else None
-        """The index of its row."""
-        delimiters = _delimiters(sheet, self.heading or 0)
+        self.start = heading_row or 0
+        """The index of the first row after the headings."""
+        delimiters = _delimiters(sheet, max(self.start - 1, 0))
         self.delimiter = delimiters[0]
         if heading_row is None:
             self._find_names(names, delimiters)
+        self.is_heading_known = heading_row is not None or self.start > 0
+        """It was picked or it holds the names, so it is no guess."""
         self.top = sheet.top(self.delimiter, self.start + SAMPLE_ROWS)
-        if self.start > len(self.top):
-            self.heading = None
-        sample = _without_preamble(self.top) if self.heading is None else self.top[self.heading :]
-        widths = Counter(len(cells) for row in sample if (cells := filled(row)))
-        self.width = max(widths, key=lambda width: (widths[width], width), default=0)
+        self.width = _width(self.top[self.start - 1 :] if self.start else _without_preamble(self.top))
         """How many cells most rows fill."""
-        several = [row for row in sample if len(filled(row)) > 1]
-        if (
-            self.width == 1
-            and several[1:]
-            and several[0] is sample[0]
-            and words_in(sample[0]) == filled(sample[0])
-        ):
-            self.width = 2  # headings, over a column that is seldom filled in
-        if self.heading is None and heading_row is None and self.width > 1:
-            self.heading = self._guess_heading()
+        if not self.is_heading_known and self.width > 1:
+            self.start = self._guess_heading_row()
         self.headings = self._headings()
         """As they are written."""
         self.columns = self._column_names()
 
     @property
-    def start(self) -> int:
-        """The first row after the headings."""
-        return 0 if self.heading is None else self.heading + 1
+    def heading(self) -> int | None:
+        """The index of its row."""
+        return self.start - 1 if self.headings else None
 
     def _find_names(self, names: Sequence[str], delimiters: list[str]) -> None:
         """The headings are in the row that holds the names, however deep it lies and whatever parts its cells."""
         wanted = set(map(key_of, names))
-        written = {name for name in wanted if not BY_POSITION.fullmatch(name)}
-        content = self.sheet.content
-        if isinstance(content, str):
-            delimiters = [*delimiters, " "]
-        for keys, is_deep in ((wanted, False), (written, False), (written, True)):
-            for delimiter in delimiters if keys else ():
-                if is_deep and isinstance(content, str) and delimiter not in content + _NO_DELIMITER:
-                    continue
-                rows = self.sheet.rows(delimiter) if is_deep else self.sheet.top(delimiter, SAMPLE_ROWS)
-                self.heading = _row_holding(keys, rows)
-                if self.heading is not None:
-                    self.delimiter = delimiter
-                    return
+        written = {name for name in wanted if not _BY_POSITION.fullmatch(name)}
+        searches = [(wanted, SAMPLE_ROWS), (written, SAMPLE_ROWS), (written, None)]
+        for (keys, depth), delimiter in product(searches, [*delimiters, " "]):
+            if keys and (
+                found := _row_holding(
+                    keys, self.sheet.top(delimiter, depth) if depth else self.sheet.rows(delimiter)
+                )
+            ):
+                self.start = found
+                self.delimiter = delimiter
+                return
 
-    def _guess_heading(self) -> int | None:
-        """The first full row, if it has words that do not come again right below it."""
-        at = next(i for i, row in enumerate(self.top) if len(filled(row)) >= self.width)
-        above = self.top[at - 1] if at else []
-        if len(filled(above)) == self.width - 1 and not above[0].strip():
-            at -= 1  # a column of row names may have no heading
+    def _guess_heading_row(self) -> int:
+        """From 1, the first full row, if it has words that do not come again right below it. Otherwise 0."""
+        # A column of row names may have no heading.
+        at = next(i for i, row in enumerate(self.top) if row and 1 + len(filled(row[1:])) >= self.width)
         cells = filled(self.top[at])
         words = set(map(key_of, words_in(cells)))
         below = [row for row in self.top[at + 1 :] if filled(row) and row != self.top[at]]
@@ -92,14 +79,11 @@ class Table:
         )
         among_words = {key_of(cell) for row in below if words_in(row) == filled(row) for cell in row}
         comes_again = in_own_column or bool(words & among_words)
-        if not below or not words or comes_again:
-            return None
-        return at if len(words_in(cells)) == len(cells) or len(cells) > 2 else None
+        is_wordy = len(words_in(cells)) == len(cells) or len(cells) > 2
+        return at + 1 if below and words and is_wordy and not comes_again else 0
 
     def _headings(self) -> Row:
-        if self.heading is None:
-            return []
-        headings = self.top[self.heading]
+        headings = self.top[self.start - 1] if 0 < self.start <= len(self.top) else []
         below = [filled(row) for row in self.top[self.start :] if filled(row)]
         is_one_short = all(len(row) == len(filled(headings)) + 1 and row[0].isdecimal() for row in below)
         if self.delimiter == " " and below and is_one_short:
@@ -108,49 +92,55 @@ class Table:
 
     def _column_names(self) -> list[str]:
         rows = [self.headings, *self.top[self.start :]]
-        size = max((i + 1 for row in rows for i, cell in enumerate(row) if cell.strip()), default=0)
+        size = max(map(_extent, rows))
         headings = [*self.headings, *[""] * size][:size]
         return [" ".join(heading.split()) or f"column {i + 1}" for i, heading in enumerate(headings)]
 
 
-def _row_holding(keys: set[str], rows: Iterable[Row]) -> int | None:
-    """The first such row. But a title or a legend may hold the names too, so a later one with more words wins."""
+def _width(rows: list[Row]) -> int:
+    """How many cells most rows fill. But headings over a column that is seldom filled in still make two columns."""
+    sample = [cells for row in rows if (cells := filled(row))]
+    widths = Counter(map(len, sample))
+    usual = max(widths, key=lambda width: (widths[width], width), default=0)
+    is_headed = len(sample) - widths[1] > 1 and len(words_in(sample[0])) == len(sample[0]) > 1
+    return max(usual, 2) if is_headed else usual
+
+
+def _row_holding(keys: set[str], rows: Iterable[Row]) -> int:
+    """From 1, the first such row that is as wide as those below it, as a title or a legend is not. 0 if there is none."""
     clue = max(re.findall("[a-z]*", " ".join(keys)), key=len)  # spares most rows the slower comparison
-    numbered = enumerate(rows)
 
     def holds(row: Row) -> bool:
         return clue in "".join(row).casefold() and keys <= set(map(key_of, row))
 
-    first = next(((i, row) for i, row in numbered if holds(row)), None)
-    if first is None:
-        return None
-    index, row = first
-    for later, other in islice(numbered, SAMPLE_ROWS):
-        if holds(other):
-            is_fuller = len(words_in(other)) == len(filled(other)) > len(filled(row))
-            is_under_it = any(
-                key_of(a) == key_of(b) in keys for a, b in zip(row[1:], other[1:], strict=False)
-            )
-            return later if is_fuller and not is_under_it else index
-    return index
+    numbered = dropwhile(lambda each: not holds(each[1]), enumerate(rows, 1))
+    sample = {number: row for number, row in islice(numbered, SAMPLE_ROWS) if filled(row)}
+    usual = median_low(list(map(_extent, sample.values())) or [0])
+    wide = [number for number, row in sample.items() if holds(row) and len(words_in(row)) >= usual]
+    first = min(sample, default=0)
+    return first if not wide or _extent(sample[first]) >= usual else wide[0]
+
+
+def _extent(row: Row) -> int:
+    """The number of cells up to the last that is filled."""
+    return max((i + 1 for i, cell in enumerate(row) if cell.strip()), default=0)
 
 
 def _without_preamble(rows: list[Row]) -> list[Row]:
     """The rows that are not blank, less any lines of prose at the top."""
     rows = [row for row in rows if filled(row)]
-    for i, row in enumerate(rows[:-1]):
-        cells = filled(row)
-        if len(cells) > 1:
-            return rows[i:]
-        if len(set(label_of(cells[0]).split())) < 3 or row in rows[:i]:
-            break
-    return rows
+
+    def is_prose(row: Row) -> bool:
+        return (
+            len(filled(row)) == 1 and len(set(label_of(filled(row)[0]).split())) > 2 and rows.count(row) == 1
+        )
+
+    rest = list(dropwhile(is_prose, rows))
+    return rest if len(rest) > 1 and len(filled(rest[0])) > 1 else rows
 
 
 def _delimiters(sheet: Sheet, first_row: int) -> list[str]:
     """The likeliest first: that which splits the most rows alike, if it splits at least half of them."""
-    if not isinstance(sheet.content, str):
-        return [_NO_DELIMITER]
 
     def agreement(delimiter: str) -> float:
         if delimiter == _NO_DELIMITER:
@@ -168,13 +158,12 @@ def _delimiters(sheet: Sheet, first_row: int) -> list[str]:
 def pick_sheet(sheets: dict[str, Sheet], name: str | None, headings: Sequence[str]) -> Sheet:
     """The one of this name, or else the first that has the headings and is not hidden."""
     first = next(iter(sheets.values()))
+    if name is not None and name not in sheets:
+        raise ScenarioError(f"{first.name}: {unknown('sheet', name, filter(None, sheets))}")
     if name is not None:
-        if name not in sheets:
-            raise ScenarioError(f"{first.name}: {unknown('sheet', name, filter(None, sheets))}")
         return sheets[name]
-    shown = [sheet for sheet in sheets.values() if not sheet.is_hidden]
-    if len(shown) > 1:
-        for sheet in shown:
-            if set(map(key_of, headings)) <= set(map(key_of, Table(sheet, headings).columns)):
-                return sheet
-    return first
+    shown = [sheet for sheet in sheets.values() if not sheet.is_hidden and len(sheets) > 1]
+    wanted = set(map(key_of, headings))
+    return next(
+        (sheet for sheet in shown if wanted <= set(map(key_of, Table(sheet, headings).columns))), first
+    )

@@ -1,6 +1,7 @@
 """Trials as people list them in running text: numbered, bulleted, under their names, or as a tally."""
 
 import re
+from itertools import islice
 from typing import NamedTuple
 
 from sodesk.files.tables.cells import is_missing, is_remark
@@ -11,8 +12,8 @@ _LONGEST = 1_000_000
 _LONGEST_TALLY_LINE = 2_000
 _TITLE_LINES = 2
 """At the top, which need not follow a list's pattern."""
-_TABLE_RULE = re.compile(r"^(?=.*[|+])(?=.*---)[-|+: ]+(?=\r?$)", re.MULTILINE)
-"""As Markdown and databases draw under the headings."""
+_TABLE_RULE = re.compile(r"^((?=.*[|+])(?=.*---)[-|+: ]+|```\w*)(?=\r?$)", re.MULTILINE)
+"""As Markdown and databases draw under the headings, and the fences around code."""
 _NUMBERED = re.compile(r"\s*\d+(?:\.\s|\)|:(?!\s*\d+$))\s*(?P<rest>\S.*)")
 _COUNTED = re.compile(r"\s*(?P<number>\d{1,6}) +(?P<rest>[^\s,;]+)")
 _BULLET = re.compile(r"\s*[-*•]\s+(?P<rest>\S.*)")
@@ -47,11 +48,10 @@ def without_markup(text: str) -> Plain:
         return Plain(_rests(lines, counted), _NUMBERS_DROPPED)
     lines = _rests(lines, _items(lines, _BULLET)).split("\n")
     body = [line.strip() for line in lines if line.strip()]
-    if all(len(line) < _LONGEST_TALLY_LINE and not _PAIR.sub("", line) for line in body):
-        pairs = [list(pair) for line in body for pair in _PAIR.findall(line)]
-        if len(pairs) > 1:
-            notice = "this was read as a tally: each outcome, then its count"
-            return Plain([TALLY_HEADINGS, *pairs], notice, is_tally=True)
+    are_pairs = all(len(line) < _LONGEST_TALLY_LINE and not _PAIR.sub("", line) for line in body)
+    if are_pairs and len(pairs := [list(pair) for line in body for pair in _PAIR.findall(line)]) > 1:
+        notice = "this was read as a tally: each outcome, then its count"
+        return Plain([TALLY_HEADINGS, *pairs], notice, is_tally=True)
     signed = _items(lines, _SIGNED)
     if signed and len(signed) == len(body):
         return Plain(_rests(lines, signed), "what stands before the colon on a line was not counted")
@@ -60,16 +60,12 @@ def without_markup(text: str) -> Plain:
 
 def _items(lines: list[str], pattern: re.Pattern[str]) -> _Items:
     """The lines that follow the pattern, if all do but titles and remarks."""
-    items: _Items = {}
-    titles = 0
-    for i, line in enumerate(lines):
-        if item := pattern.fullmatch(line.rstrip()):
-            items[i] = item
-        elif not is_missing(line) and not is_remark(line):
-            titles += 1
-            if items or titles > _TITLE_LINES:
-                return {}
-    return items
+    written = [i for i, line in enumerate(lines) if line.strip()]
+    items = {i: item for i in written if (item := pattern.fullmatch(lines[i].rstrip()))}
+    others = (i for i in written if i not in items and not is_missing(lines[i]) and not is_remark(lines[i]))
+    titles = list(islice(others, _TITLE_LINES + 1))
+    is_list = len(titles) <= _TITLE_LINES and max(titles, default=-1) < min(items, default=0)
+    return items if is_list else {}
 
 
 def _rests(lines: list[str], items: _Items) -> str:

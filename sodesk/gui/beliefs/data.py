@@ -17,10 +17,17 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QSpinBox, 
 from sodesk.files.disk import ScenarioError
 from sodesk.files.labels import names_in, names_text
 from sodesk.files.tables import Data, Request, Sheet, TableError, count_trials, read_sheets
-from sodesk.files.tables.cells import is_number, key_of
-from sodesk.files.tables.names import Suggestion
-from sodesk.files.tables.preview import Preview, likeliest_sheet, preview
-from sodesk.files.tables.roles import COUNTS, GROUPS, TOTALS, TRIALS, guess_roles
+from sodesk.files.tables.cells import Suggestion, is_number, key_of
+from sodesk.files.tables.preview import (
+    COUNTS,
+    GROUPS,
+    TOTALS,
+    TRIALS,
+    Preview,
+    guess_roles,
+    likeliest_sheet,
+    preview,
+)
 from sodesk.gui.beliefs.data_rows import DataRows
 from sodesk.gui.dialog import Dialog
 from sodesk.gui.document import Document

@@ -5,8 +5,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
 from sodesk.files.tables.cells import clean
-from sodesk.files.tables.preview import Preview
-from sodesk.files.tables.roles import ROLES
+from sodesk.files.tables.preview import ROLES, Preview
 from sodesk.gui.layout import as_tip
 from sodesk.gui.widgets import Choice
 
