@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sodesk.analysis.results import DEFAULT_TRIALS, Results
+from sodesk.evaluation import DEFAULT_TRIALS, Results
 from sodesk.files.disk import ScenarioError
 from sodesk.files.python import Scenario, from_dict, load
 

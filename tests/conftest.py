@@ -31,7 +31,7 @@ def user(prepared, qtbot, tmp_path_factory):
     """The real window, which must leave no widget behind."""
     from PySide6.QtCore import QEvent
 
-    from sodesk.gui import appearance
+    from sodesk.gui.shell import appearance
     from tests.driver import Driver, keep_settings_in
 
     keep_settings_in(tmp_path_factory.mktemp("settings"))

@@ -10,10 +10,10 @@ from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QStyle, QStyleOptionSlider
 
+from sodesk.drawing.qt.canvas import Canvas
 from sodesk.gui.app import prepare
-from sodesk.gui.jobs import Jobs
-from sodesk.gui.window import Window
-from sodesk.pictures.canvas import Canvas
+from sodesk.gui.shell.window import Window
+from sodesk.gui.workspace.jobs import Worker
 
 LEFT = Qt.MouseButton.LeftButton
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -61,7 +61,7 @@ class Driver:
         """Wait for the worker, and end every glide."""
         deadline = time.monotonic() + 60
         QApplication.processEvents()
-        while any(jobs.busy for jobs in self.window.findChildren(Jobs)):
+        while any(worker.busy for worker in self.window.findChildren(Worker)):
             assert time.monotonic() < deadline
             time.sleep(0.005)
             QApplication.processEvents()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-from sodesk.gui import appearance
+from sodesk.gui.shell import appearance
 from tests.driver import Driver, start_application
 
 FOLDER = Path(__file__).parents[1] / "screenshots"

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 import sodesk
 from sodesk.files import scenarios
 from sodesk.files.tables import Request, Sheet, count_trials
-from sodesk.scenario.expressions import Variables
 from sodesk.scenario.faults import Fault
+from sodesk.scenario.variables.formulas import Variables
 from tests.files.test_silverdecisions import node
 
 JUNK = [

@@ -65,7 +65,7 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
 
 
 def test_the_methods_name_real_functions_and_pages():
-    from sodesk.gui.registry import SECTIONS
+    from sodesk.gui.shell.registry import SECTIONS
 
     pages = {page for entry in SECTIONS.values() for page in getattr(entry.workspace, "PAGES", ())}
     table = PAGES[ROOT / "docs/methods.md"].split("\n## ")[0]

@@ -22,12 +22,12 @@ from PySide6.QtWidgets import (
     QTableWidget,
 )
 
-from sodesk.analysis.results import ANALYSES
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.evaluation import ANALYSES
 from sodesk.files import scenarios
-from sodesk.gui.pages import Page
-from sodesk.gui.stage import Stage
 from sodesk.gui.trees.view import TreeView
-from sodesk.pictures.canvas import Canvas
+from sodesk.gui.workspace.stage import ItemView
+from sodesk.gui.workspace.tabs import Page
 from sodesk.scenario.check import all_faults
 from sodesk.scenario.edits import put
 from tests.driver import LEFT, NONE, Driver, start_application
@@ -73,7 +73,7 @@ EXAMPLES = [name for name in scenarios.examples() if name not in ("scheduler", "
 
 
 def pages_alive():
-    return Counter(type(each) for each in QApplication.allWidgets() if isinstance(each, Page | Stage))
+    return Counter(type(each) for each in QApplication.allWidgets() if isinstance(each, Page | ItemView))
 
 
 class Walk:
@@ -190,7 +190,7 @@ class Walk:
         self.reopen()
         # The desk, a pin, a slide and an export each have a stage, on which trees and plans may share a kind of page.
         pages = pages_alive() - self.before
-        assert pages[Stage] <= 3 and max(pages.values(), default=0) <= 8, pages
+        assert pages[ItemView] <= 3 and max(pages.values(), default=0) <= 8, pages
         printed = subprocess.run(
             [sys.executable, "-m", "sodesk", "eval", self.path], capture_output=True, text=True, check=True
         ).stdout

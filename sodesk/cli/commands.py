@@ -7,9 +7,9 @@ import os
 import sys
 from collections.abc import Sequence
 
-from sodesk.analysis.results import DEFAULT_TRIALS, Results
 from sodesk.cli import desktop, export, observe
 from sodesk.core import limits
+from sodesk.evaluation import DEFAULT_TRIALS, Results
 from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError, readable
 from sodesk.scenario.edits import apply, put
@@ -53,7 +53,7 @@ def _examples(options: argparse.Namespace | None = None) -> None:
 
 
 def _schema(options: argparse.Namespace) -> None:
-    from sodesk.files.schema import schema
+    from sodesk.files.toml.schema import schema
 
     print(json.dumps(schema(), indent=2))
 

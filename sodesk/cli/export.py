@@ -37,12 +37,12 @@ def _export(options: argparse.Namespace) -> None:
     os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")
     from PySide6.QtWidgets import QApplication
 
+    from sodesk.drawing.qt.export import FORMATS
     from sodesk.gui.app import prepare
-    from sodesk.gui.exporting import main_picture
-    from sodesk.gui.registry import SECTIONS
-    from sodesk.gui.report import report
-    from sodesk.gui.stage import Stage
-    from sodesk.pictures.export import FORMATS
+    from sodesk.gui.shell.files.exporting import main_picture
+    from sodesk.gui.shell.registry import SECTIONS
+    from sodesk.gui.workspace.stage import ItemView
+    from sodesk.publish.report import report
 
     scenario, view = source.scenario, source.view
     addresses = [
@@ -65,7 +65,7 @@ def _export(options: argparse.Namespace) -> None:
     if suffix == ".html" or (suffix == ".pdf" and not options.view):
         write_atomically(options.out, report(suffix, scenario, view, options.view, source.name))
         return
-    (stage := Stage()).set_unseen(scenario, view)
+    (stage := ItemView()).set_unseen(scenario, view)
     canvas, why = main_picture(stage), stage.workspace.fault.text()
     data = FORMATS[suffix](canvas) if canvas else None
     stage.hide()

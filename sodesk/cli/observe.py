@@ -10,12 +10,12 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
-from sodesk.analysis.results import Results
+from sodesk.evaluation import Results
 from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError
 from sodesk.files.labels import names_in
 from sodesk.files.tables import Data, Request, Sheet, count_trials, pick_sheet, read_sheets
-from sodesk.scenario.belief_edits import add_data
+from sodesk.scenario.beliefs.edits import add_data
 from sodesk.scenario.edits import apply
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario, blank

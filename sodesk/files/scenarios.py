@@ -12,7 +12,7 @@ from typing import Any
 from sodesk.core.collector import building
 from sodesk.files import silverdecisions
 from sodesk.files.disk import ScenarioError, decode, opening_text, read_bytes, readable, write_atomically
-from sodesk.files.statements import line_of
+from sodesk.files.toml.statements import line_of
 from sodesk.scenario.check import all_faults
 from sodesk.scenario.faults import Fault, quote, unknown
 from sodesk.scenario.models import FORMAT, Scenario
@@ -118,7 +118,7 @@ def read_example(name: str) -> Source:
 
 def to_text(source: Source, scenario: Scenario, view: ViewState) -> str:
     """The source's text, changed only where it must be."""
-    from sodesk.files.patch import patch  # only saving needs the TOML writers
+    from sodesk.files.toml.patch import patch
 
     text = source.text.replace("\r\n", "\n") or f"format = {FORMAT}\n"
     old = _joined(source.scenario, source.view) if source.text else {"format": FORMAT}

@@ -6,11 +6,11 @@ from importlib import resources
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from sodesk.gui import appearance
-from sodesk.gui.jobs import collect_on_this_thread
-from sodesk.gui.keyboard import Keyboard
-from sodesk.gui.window import Window
-from sodesk.pictures.ink import font
+from sodesk.drawing.qt.painter import font
+from sodesk.gui.shell import appearance
+from sodesk.gui.shell.window import Window
+from sodesk.gui.widgets.keyboard import Keyboard
+from sodesk.gui.workspace.jobs import collect_on_this_thread
 
 
 def prepare(app: QApplication) -> None:

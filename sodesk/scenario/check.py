@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from sodesk.core.numbers import TooBigError
-from sodesk.scenario.beliefs import compile_belief
-from sodesk.scenario.expressions import variables_of
+from sodesk.scenario.beliefs.compile import compile_belief
 from sodesk.scenario.faults import Fault
-from sodesk.scenario.lessons import compile_lesson
+from sodesk.scenario.lessons.steps import compile_lesson
 from sodesk.scenario.models import Scenario
-from sodesk.scenario.plans import compile_plan
-from sodesk.scenario.runs import compile_run
-from sodesk.scenario.searches import compile_search
-from sodesk.scenario.trees import compile_tree
-from sodesk.scenario.utilities import compile_utility
+from sodesk.scenario.plans.compile import compile_plan
+from sodesk.scenario.runs.compile import compile_run
+from sodesk.scenario.searches.compile import compile_search
+from sodesk.scenario.trees.compile import compile_tree
+from sodesk.scenario.utilities.compile import compile_utility
+from sodesk.scenario.variables.formulas import variables_of
 
 
 def _check_tree(scenario: Scenario, name: str) -> None:

@@ -8,10 +8,7 @@ from pydantic import (
 )
 
 from sodesk.scenario.edits import apply, rename_item
-from sodesk.scenario.models import (
-    Model,
-    Scenario,
-)
+from sodesk.scenario.models import Model, Scenario
 
 T = TypeVar("T")
 

@@ -7,10 +7,11 @@ import pytest
 from scipy import special, stats
 
 import sodesk
-from sodesk.analysis import samples, testing
-from sodesk.analysis.trees import analyse_tree
-from sodesk.core import information, sample_counts, sequential, stages
-from sodesk.core.sample_size import Study
+from sodesk.core.information import sample_counts, sequential, stages
+from sodesk.core.information import value as information
+from sodesk.core.information.sample_size import Study
+from sodesk.results.information import samples, testing
+from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.edits import apply, put
 from tests.reference import alternatives, scenario_of
 
@@ -313,7 +314,7 @@ def test_large_samples_of_several_beliefs_agree_with_simulation(outcomes):
         for prior in priors.values()
     ]
     regret = np.max(means, axis=0) - means[np.mean(means, axis=1).argmax()]
-    found = information.of_sample(analyse_tree(scenario, "t").averaged, beliefs, trials)
+    found = information.evsi(analyse_tree(scenario, "t").averaged, beliefs, trials)
     assert found.error < 0.005 * found.value
     assert found.value == pytest.approx(regret.mean(), abs=found.error + 4 * stats.sem(regret))
 

@@ -7,16 +7,18 @@ import pytest
 import scipy.optimize
 
 import sodesk
-from sodesk.analysis import information, sensitivity
-from sodesk.analysis.sweep import Sweep
-from sodesk.analysis.trees import analyse_tree
-from sodesk.scenario import event_edits, link_edits
-from sodesk.scenario.added_tests import add_test
-from sodesk.scenario.copies import copies_in
+from sodesk.results.information import ranking as information
+from sodesk.results.trees import sensitivity
+from sodesk.results.trees.sweep import Sweep
+from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.edits import apply, put
-from sodesk.scenario.expressions import variables_of
 from sodesk.scenario.faults import Fault
-from sodesk.scenario.tree_edits import Place
+from sodesk.scenario.trees.edits import Place
+from sodesk.scenario.trees.events import belief_edits as link_edits
+from sodesk.scenario.trees.events import edits as event_edits
+from sodesk.scenario.trees.events.added_tests import add_test
+from sodesk.scenario.trees.events.copies import copies_in
+from sodesk.scenario.variables.formulas import variables_of
 from tests.reference import scenario_of
 
 PARTY = Path(__file__).parents[1] / "faults" / "party.toml"

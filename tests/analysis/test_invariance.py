@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from sodesk import evaluate
-from sodesk.analysis import sensitivity
-from sodesk.analysis.sweep import Sweep
-from sodesk.core import information, risk
-from sodesk.scenario.trees import compile_tree
+from sodesk.core.graph import risk
+from sodesk.core.information import value as information
+from sodesk.results.trees import sensitivity
+from sodesk.results.trees.sweep import Sweep
+from sodesk.scenario.trees.compile import compile_tree
 from tests.reference import scenario_of
 
 BILLION = 1e9

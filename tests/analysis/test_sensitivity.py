@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from sodesk.analysis import sensitivity
-from sodesk.analysis.sweep import Sweep
-from sodesk.analysis.trees import analyse_tree
+from sodesk.results.trees import sensitivity
+from sodesk.results.trees.sweep import Sweep
+from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.edits import apply, put
 from tests.reference import random_tree, scenario_of
 

@@ -2,11 +2,12 @@
 
 import pytest
 
-from sodesk.analysis import policy, sensitivity
-from sodesk.analysis.outline import outline_of
-from sodesk.analysis.risk import Risks
-from sodesk.analysis.sweep import Sweep
-from sodesk.scenario.trees import compile_tree
+from sodesk.pages.trees import policy_text as policy
+from sodesk.pages.trees.outline import outline_of
+from sodesk.results.trees import sensitivity
+from sodesk.results.trees.risk import Risks
+from sodesk.results.trees.sweep import Sweep
+from sodesk.scenario.trees.compile import compile_tree
 from tests.analysis.test_verdicts import choice, tornado
 from tests.reference import scenario_of
 

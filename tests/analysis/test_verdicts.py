@@ -4,23 +4,28 @@ import numpy as np
 import pytest
 import scipy.stats
 
-from sodesk.analysis import bandit, calculus, information, samples, sensitivity, study, testing, words
-from sodesk.analysis.beliefs import analyse_belief
-from sodesk.analysis.comparison import compared
-from sodesk.analysis.figures import NoFigure
-from sodesk.analysis.preference import TRIALS, preference_map
-from sodesk.analysis.risk import Risks
-from sodesk.analysis.runs import analyse_run
-from sodesk.analysis.sweep import Sweep
-from sodesk.analysis.trees import analyse_tree
-from sodesk.scenario.beliefs import compile_belief
+from sodesk import words
+from sodesk.pages.comparison import compared
+from sodesk.results.beliefs import calculus
+from sodesk.results.beliefs.belief import analyse_belief
+from sodesk.results.figures import NoFigure
+from sodesk.results.information import ranking as information
+from sodesk.results.information import samples, study, testing
+from sodesk.results.runs import bandit
+from sodesk.results.runs.preference import TRIALS, preference_map
+from sodesk.results.runs.run import analyse_run
+from sodesk.results.trees import sensitivity
+from sodesk.results.trees.risk import Risks
+from sodesk.results.trees.sweep import Sweep
+from sodesk.results.trees.tree import analyse_tree
+from sodesk.scenario.beliefs.compile import compile_belief
 from sodesk.scenario.edits import apply, put
 from sodesk.scenario.faults import Fault
-from sodesk.scenario.runs import compile_run
-from sodesk.scenario.subtrees import copied, paste
-from sodesk.scenario.tree_edits import Place
-from sodesk.scenario.trees import compile_tree
-from sodesk.scenario.variable_edits import rename_variable
+from sodesk.scenario.runs.compile import compile_run
+from sodesk.scenario.trees.compile import compile_tree
+from sodesk.scenario.trees.edits import Place
+from sodesk.scenario.trees.subtrees import copied, paste
+from sodesk.scenario.variables.edits import rename_variable
 from tests.reference import scenario_of
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sodesk.analysis import words
+from sodesk import words
 from sodesk.core.numbers import Estimate
 
 

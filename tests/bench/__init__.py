@@ -11,7 +11,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from sodesk.core import calculus, parts
+from sodesk.core.beliefs import components as parts
+from sodesk.core.distributions import calculus
 from sodesk.core.runs.lattice import lattice_of
 from sodesk.core.runs.option import counts_table
 from tests.driver import LEFT, NONE
@@ -103,7 +104,7 @@ def frame(user, gesture):
         for canvas in canvases:
             canvas.settle()
         QApplication.processEvents()
-        if user.window.desk.jobs.busy:
+        if user.window.desk.worker.busy:
             user.settle()
 
     # The best of three medians, since a shared machine slows everything by half for seconds at a time.

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sodesk.core.parts import Dirichlet
-from sodesk.scenario import belief_edits
+from sodesk.core.beliefs.components import Dirichlet
+from sodesk.scenario.beliefs import edits as belief_edits
 from tests.bench import FRAME, Row, drag, median_time, slide
 
 

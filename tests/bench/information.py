@@ -8,11 +8,11 @@ import numpy as np
 from scipy import integrate
 
 import sodesk
-from sodesk.analysis.trees import analyse_tree
-from sodesk.core.information import perfect
-from sodesk.core.testing import sample_curve
+from sodesk.core.information.testing import sample_curve
+from sodesk.core.information.value import evppi
 from sodesk.files import scenarios
-from sodesk.scenario.trees import compile_tree
+from sodesk.results.trees.tree import analyse_tree
+from sodesk.scenario.trees.compile import compile_tree
 from tests.bench import Row, forget, median_time
 from tests.reference import alternatives, scenario_of
 
@@ -112,7 +112,7 @@ def three_alternatives():
     for name, priors in PRIORS.items():
         problems = [problem_of(np.array(priors) * (1 + repeat / 1000)) for repeat in range(16)]
         ours = median_time(
-            lambda repeat, problems=problems: perfect(problems[repeat], problems[repeat].beliefs)
+            lambda repeat, problems=problems: evppi(problems[repeat], problems[repeat].beliefs)
         )
         theirs = median_time(
             lambda _, priors=priors: np.max(
@@ -130,7 +130,7 @@ def three_alternatives():
             cuts[1:],
             atol=1e-10,
         )
-        off = perfect(problems[0], problems[0].beliefs).gain.value - (
+        off = evppi(problems[0], problems[0].beliefs).gain.value - (
             25 + pieces.integral.sum() - problems[0].value
         )
         yield Row(

@@ -5,11 +5,11 @@ import tracemalloc
 import numpy as np
 
 import sodesk
-from sodesk.analysis.preference import DOUBT, TRIALS, preference_map
 from sodesk.core.runs.lattice import lattice_of
 from sodesk.core.runs.option import counts_table
+from sodesk.results.runs.preference import DOUBT, TRIALS, preference_map
 from sodesk.scenario.edits import apply, put
-from sodesk.scenario.runs import compile_run
+from sodesk.scenario.runs.compile import compile_run
 from tests.bench import FRAME, Row, drag, median_time
 
 

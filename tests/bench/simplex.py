@@ -5,7 +5,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.tri import Triangulation
 
-from sodesk.pictures.hill import CORNERS, GRID
+from sodesk.drawing.triangle import CORNERS, GRID
 from sodesk.scenario.edits import put
 from tests.bench import Row, frame, median_time
 

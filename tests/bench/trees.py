@@ -12,10 +12,10 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-from sodesk.analysis import sensitivity
-from sodesk.analysis.sweep import Sweep
-from sodesk.analysis.trees import analyse_tree
 from sodesk.files import scenarios
+from sodesk.results.trees import sensitivity
+from sodesk.results.trees.sweep import Sweep
+from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.edits import apply, put
 from tests.bench import FRAME, Row, drag, frame, median_time, python
 

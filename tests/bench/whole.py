@@ -49,7 +49,7 @@ def blocked(user, gesture):
     while True:
         QApplication.processEvents()
         longest = max(longest, time.perf_counter() - last)
-        if not user.window.desk.jobs.busy:
+        if not user.window.desk.worker.busy:
             return longest
         time.sleep(0.002)
         last = time.perf_counter()

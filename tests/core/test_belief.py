@@ -5,11 +5,12 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import sodesk
-from sodesk.core import calculus, estimators
-from sodesk.core.belief import Belief
-from sodesk.core.elicit import beta_between
-from sodesk.core.line import Table, point
-from sodesk.core.parts import Dirichlet, Spike
+from sodesk.core.beliefs import estimators
+from sodesk.core.beliefs.belief import Belief
+from sodesk.core.beliefs.components import Dirichlet, PointMass
+from sodesk.core.beliefs.elicit import beta_between
+from sodesk.core.distributions import calculus
+from sodesk.core.distributions.distribution import TabulatedDistribution, point
 
 priors = st.lists(st.floats(0.2, 50), min_size=3, max_size=7).map(np.array)
 
@@ -23,7 +24,7 @@ def far_from(line, samples):
 @given(priors, st.integers(1, 2))
 def test_projections_and_unions_of_a_mixture_agree_with_sampling(prior, size):
     rng, spike = np.random.default_rng(0), np.full(len(prior), 1 / len(prior))
-    belief = Belief.of([Dirichlet(prior), Spike(spike)], len(prior), [3, 1])
+    belief = Belief.of([Dirichlet(prior), PointMass(spike)], len(prior), [3, 1])
     samples = np.vstack([rng.dirichlet(prior, 30_000), np.tile(spike, (10_000, 1))])[:, :size].sum(axis=1)
     inside = np.arange(len(prior)) < size
     assert far_from(belief.event(*range(size)), samples) < 0.012
@@ -43,9 +44,9 @@ def test_refinement_sum_difference_and_maximum_agree_with_sampling(first, second
 
 
 def test_at_least_and_a_range_count_the_whole_of_an_atom():
-    two = Table.of_points(np.array([0.3, 0.7]), np.ones(2))
+    two = TabulatedDistribution.of_points(np.array([0.3, 0.7]), np.ones(2))
     assert calculus.chance_at_least(point(0.1 + 0.2), two).value == pytest.approx(0.5)
-    assert two.chance_between(0.1 + 0.2, 0.7) == 1
+    assert two.probability_between(0.1 + 0.2, 0.7) == 1
 
 
 def test_the_heuristic_is_exact_for_two_outcomes_and_has_the_form_of_equation_10():

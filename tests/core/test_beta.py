@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from sodesk.core.belief import Belief
-from sodesk.core.beta import beta_quantile
-from sodesk.core.elicit import beta_between
-from sodesk.core.parts import Dirichlet
+from sodesk.core.beliefs.belief import Belief
+from sodesk.core.beliefs.components import Dirichlet
+from sodesk.core.beliefs.elicit import beta_between
+from sodesk.core.distributions.beta import beta_quantile
 from tests.reference import agrees, results_of
 
 BAD_FOR_SCIPY = """

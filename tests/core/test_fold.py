@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from sodesk import ScenarioError, evaluate, load
-from sodesk.analysis.trees import analyse_tree
 from sodesk.core import limits
+from sodesk.results.trees.tree import analyse_tree
 from tests.reference import (
     agrees,
     alternatives,
@@ -63,7 +63,7 @@ def test_random_trees_agree_with_recursion_over_paths(seed):
 def test_a_sample_too_big_to_list_is_sampled_within_its_bound(monkeypatch):
     exact, sampled = load("suppliers"), load("suppliers")
     wanted = evaluate(exact, [10]).get("trees", "pick", "evsi")
-    monkeypatch.setattr("sodesk.core.sampling.can_list", lambda *_: False)
+    monkeypatch.setattr("sodesk.core.beliefs.sampling.can_list", lambda *_: False)
     found = evaluate(sampled, [10]).get("trees", "pick", "evsi")
     assert max(gain["10"]["value"] for gain in wanted.values()) > 0.01
     assert all(

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 import sodesk
-from sodesk.analysis.flipped import flipped
-from sodesk.analysis.outline import outline_of
-from sodesk.analysis.risk import Risks
-from sodesk.analysis.spots import grow
-from sodesk.analysis.trees import analyse_tree
-from sodesk.core import risk
-from sodesk.core.graph import Kind
+from sodesk.core.graph import risk
+from sodesk.core.graph.graph import Kind
+from sodesk.drawing.trees.nodes import grow
+from sodesk.pages.trees.flipped import flipped
+from sodesk.pages.trees.outline import outline_of
+from sodesk.results.trees.risk import Risks
+from sodesk.results.trees.tree import analyse_tree
 from tests.reference import agrees, random_tree, results_of, scenario_of
 
 

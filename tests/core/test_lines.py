@@ -4,11 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import integrate, special, stats
 
-from sodesk.core import calculus
-from sodesk.core.belief import Belief
-from sodesk.core.contour import dirichlet_cdf
-from sodesk.core.line import Table, point
-from sodesk.core.parts import Dirichlet, Interval, Spike
+from sodesk.core.beliefs.belief import Belief
+from sodesk.core.beliefs.components import Dirichlet, Interval, PointMass
+from sodesk.core.distributions import calculus
+from sodesk.core.distributions.contour import dirichlet_cdf
+from sodesk.core.distributions.distribution import TabulatedDistribution, point
 
 weights = st.floats(-3, 9).map(lambda power: 10**power)
 
@@ -77,7 +77,7 @@ def test_an_interval_survives_data_far_outside_it():
 
 
 def test_a_mixture_is_updated_by_bayes_rule():
-    belief = Belief.of([Spike(np.array([0.5, 0.5])), Dirichlet(np.ones(2))], 2, [9, 1]).updated(
+    belief = Belief.of([PointMass(np.array([0.5, 0.5])), Dirichlet(np.ones(2))], 2, [9, 1]).updated(
         np.array([14.0, 4])
     )
     fair, anything = 9 * 0.5**18, special.beta(15, 5)
@@ -86,14 +86,14 @@ def test_a_mixture_is_updated_by_bayes_rule():
 
 
 def test_an_urn_that_was_all_but_ruled_out_comes_back():
-    belief = Belief.of([Spike(np.array([0.9, 0.1])), Spike(np.array([0.1, 0.9]))], 2, [1, 1])
+    belief = Belief.of([PointMass(np.array([0.9, 0.1])), PointMass(np.array([0.1, 0.9]))], 2, [1, 1])
     assert belief.updated(np.array([5000.0, 0])).updated(np.array([0, 5000.0])).weights == pytest.approx(
         [0.5, 0.5]
     )
 
 
 def test_huge_weights_keep_their_digits_in_a_sequence():
-    chance = Belief.of([Dirichlet(np.array([1e11, 3e11]))], 2).log_sequence(np.array([1.0, 1.0]))
+    chance = Belief.of([Dirichlet(np.array([1e11, 3e11]))], 2).log_marginal_likelihood(np.array([1.0, 1.0]))
     assert np.exp(chance) == pytest.approx(0.25 * 3e11 / (4e11 + 1), rel=1e-12)
 
 
@@ -137,7 +137,9 @@ def test_evpi_of_three_alternatives_is_exact(priors):
 
 
 def test_samples_that_repeat_become_an_atom():
-    table = Table.of_samples(np.random.default_rng(0).random((8, 4096)).clip(0.25), np.ones((8, 4096)))
+    table = TabulatedDistribution.of_samples(
+        np.random.default_rng(0).random((8, 4096)).clip(0.25), np.ones((8, 4096))
+    )
     assert (table.atoms, table.masses) == (pytest.approx([0.25]), pytest.approx([0.25], abs=0.01))
 
 

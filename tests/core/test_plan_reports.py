@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 import sodesk
-from sodesk.analysis.plans import analyse_plan
-from sodesk.analysis.spots import grow
-from sodesk.analysis.worlds import Contingencies
-from sodesk.scenario import plan_edits
+from sodesk.drawing.trees.nodes import grow
+from sodesk.results.plans.plan import analyse_plan
+from sodesk.results.plans.worlds import Contingencies
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario
+from sodesk.scenario.plans import edits as plan_edits
 from tests.core.test_plans import BELIEFS, derived, random_plan, solver
 from tests.reference import agrees, scenario_of, standard_error
 

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 
 import sodesk
-from sodesk.analysis.plans import analyse_plan
-from sodesk.analysis.recognition import guess
-from sodesk.analysis.spots import grow
-from sodesk.analysis.trees import analyse_tree
-from sodesk.analysis.worlds import Contingencies
 from sodesk.core import limits
-from sodesk.scenario import plan_edits
+from sodesk.drawing.trees.nodes import grow
+from sodesk.results.plans.plan import analyse_plan
+from sodesk.results.plans.recognition import guess
+from sodesk.results.plans.worlds import Contingencies
+from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.edits import apply, put
+from sodesk.scenario.plans import edits as plan_edits
 from tests.reference import agrees, results_of, scenario_of
 
 WEIGHTS = {"a": (1, 1), "b": (0.5, 2, 1)}

@@ -8,12 +8,12 @@ import pytest
 import scipy
 
 import sodesk
-from sodesk.analysis.runs import analyse_run
 from sodesk.core import limits
 from sodesk.core.runs import preference
 from sodesk.core.runs.aimed import aimed_cells
-from sodesk.core.runs.law import Law
-from sodesk.scenario.runs import compile_run
+from sodesk.core.runs.law import RunDistribution
+from sodesk.results.runs.run import analyse_run
+from sodesk.scenario.runs.compile import compile_run
 from tests.reference import scenario_of
 
 FAULTS = Path(__file__).parents[1] / "faults"
@@ -136,7 +136,7 @@ def test_sampling_covers_a_rare_fall(seed, monkeypatch):
     monkeypatch.setattr(limits, "FOLD_WORK", 10_000_000)
     option = _catastrophe(np.random.default_rng(seed))
     exact = option.law()
-    sampled = Law(aimed_cells(option.simple_rules, option.aim), True, is_played=True)
+    sampled = RunDistribution(aimed_cells(option.simple_rules, option.aim), True, is_played=True)
     assert not exact.sampled
     fallen = [law.average(law.cells.fallen * 1.0) for law in (sampled, exact)]
     assert covers(fallen[0], fallen[1].value, 0.6)

@@ -5,18 +5,18 @@ import numpy as np
 import pytest
 
 import sodesk
-from sodesk.analysis import unfolding
-from sodesk.analysis.preference import DOUBT, TRIALS, preference_map
-from sodesk.analysis.runs import Ending, analyse_run
 from sodesk.core import limits
-from sodesk.core.belief import Belief
-from sodesk.core.parts import Dirichlet, Spike
+from sodesk.core.beliefs.belief import Belief
+from sodesk.core.beliefs.components import Dirichlet, PointMass
 from sodesk.core.runs import moments, preference
 from sodesk.core.runs.aimed import aimed_cells
-from sodesk.core.runs.law import Law
+from sodesk.core.runs.law import RunDistribution
 from sodesk.core.runs.option import Option
 from sodesk.core.runs.rules import Rules
-from sodesk.core.utility import Cliff, Threshold, Utility
+from sodesk.core.utilities.utility import Cliff, Threshold, Utility
+from sodesk.results.runs import unfolding
+from sodesk.results.runs.preference import DOUBT, TRIALS, preference_map
+from sodesk.results.runs.run import Ending, analyse_run
 from sodesk.scenario.edits import apply, put
 from tests.reference import agrees, results_of, scenario_of
 
@@ -241,7 +241,7 @@ def _random_option(seed):
     multiply, kind = bool(seed % 2), seed // 2 % 4
     values = rng.uniform(0.3, 2, 3) if multiply else rng.normal(0, 3, 3) * [1, 1, 1e6 ** (kind % 2)]
     weights = rng.uniform(0.5, 9, 3) * [1, 1, 1e-7 ** (kind % 2)]
-    part = Dirichlet(weights) if kind < 2 else Spike(weights / weights.sum())
+    part = Dirichlet(weights) if kind < 2 else PointMass(weights / weights.sum())
     stops, cliff = (
         (bool(seed % 3 == 1), False, False),
         Cliff(Threshold(0.2 if multiply else -8, -1), halts=seed % 3 == 2),
@@ -255,7 +255,9 @@ def test_simulation_meets_rare_disasters_and_long_tails(seed, monkeypatch):
     monkeypatch.setattr(limits, "FOLD_WORK", 20_000_000)
     option = _random_option(seed)
     exact = Ending(option, option.law())
-    found = Ending(option, Law(aimed_cells(option.simple_rules, option.aim), True, is_played=True))
+    found = Ending(
+        option, RunDistribution(aimed_cells(option.simple_rules, option.aim), True, is_played=True)
+    )
     for key in ("mean", "utility", "p_lower"):
         ours, true = getattr(found, key), getattr(exact, key).value
         assert abs(ours.value - true) <= ours.error + 1e-9 * abs(true) < 0.3 * max(abs(true), 1)

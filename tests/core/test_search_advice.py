@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 
 import sodesk
-from sodesk.analysis.searches import analyse_search
 from sodesk.core import limits
-from sodesk.core.look_range import look_ranges
-from sodesk.core.problem import knowing_odds
-from sodesk.scenario import search_edits
+from sodesk.core.graph.problem import knowing_odds
+from sodesk.core.searches.look_range import look_ranges
+from sodesk.results.searches.search import analyse_search
 from sodesk.scenario.edits import apply, put
 from sodesk.scenario.faults import Fault
-from sodesk.scenario.plans import compile_plan
-from sodesk.scenario.searches import compile_search
+from sodesk.scenario.plans.compile import compile_plan
+from sodesk.scenario.searches import edits as search_edits
+from sodesk.scenario.searches.compile import compile_search
 from tests.core.test_plans import BELIEFS, random_plan
 from tests.reference import agrees, alternatives, scenario_of
 

@@ -5,8 +5,8 @@ import pytest
 from scipy import special, stats
 
 from sodesk import evaluate
-from sodesk.analysis.information import EVERYTHING, Ranking, Worth, ranking_verdict
 from sodesk.core.numbers import Estimate
+from sodesk.results.information.ranking import EVERYTHING, Ranking, Worth, ranking_verdict
 from tests.reference import agrees, scenario_of
 
 GAIN = 1000.0

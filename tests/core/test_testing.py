@@ -6,14 +6,15 @@ import numpy as np
 import pytest
 
 import sodesk
-from sodesk.analysis import study
-from sodesk.analysis.method1992 import guesses_of
-from sodesk.analysis.runs import analyse_run
-from sodesk.analysis.searches import analyse_search
-from sodesk.analysis.trees import analyse_tree
-from sodesk.core import information, sequential, stages, testing
-from sodesk.core.optimal_search import ceiling, in_order, optimal
-from sodesk.core.sample_size import Study
+from sodesk.core.information import sequential, stages, testing
+from sodesk.core.information import value as information
+from sodesk.core.information.sample_size import Study
+from sodesk.core.searches.optimal import ceiling, in_order, optimal
+from sodesk.results.information import study
+from sodesk.results.runs.run import analyse_run
+from sodesk.results.searches.method1992 import guesses_of
+from sodesk.results.searches.search import analyse_search
+from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.edits import apply, put
 from tests.reference import alternatives, random_tree, recurse, scenario_of
 
@@ -27,8 +28,8 @@ def random_problem(seed):
 def test_more_information_is_never_worth_less(seed):
     *_, problem = random_problem(seed)
     for name in problem.beliefs:
-        chain = [information.of_sample(problem, [name], n) for n in (0, 1, 2, 3, 9, 10)]
-        chain += [information.perfect(problem, names).gain for names in ([name], problem.beliefs)]
+        chain = [information.evsi(problem, [name], n) for n in (0, 1, 2, 3, 9, 10)]
+        chain += [information.evppi(problem, names).gain for names in ([name], problem.beliefs)]
         assert chain[0].value == 0
         assert all(a.value <= b.value + a.error + b.error + 1e-12 for a, b in pairwise(chain))
 
@@ -40,7 +41,7 @@ def test_the_curve_agrees_with_each_size_alone():
             if (curve := testing.sample_curve(problem, name, 30)) is not None:
                 compared += curve.any()
                 assert curve[[0, 4, 29]] == pytest.approx(
-                    [information.of_sample(problem, [name], n).value for n in (1, 5, 30)], abs=1e-11
+                    [information.evsi(problem, [name], n).value for n in (1, 5, 30)], abs=1e-11
                 )
     assert compared > 10
 
@@ -52,14 +53,14 @@ def test_error_bounds_hold_99_times_in_100(monkeypatch):
     real, misses, tried = qmc.Sobol, 0, 0
     for problem in (random_problem(seed)[2] for seed in range(14)):
         monkeypatch.setattr(qmc, "Sobol", real)
-        if not (truth := information.perfect(problem, problem.beliefs).gain).sampled or tried >= 300:
+        if not (truth := information.evppi(problem, problem.beliefs).gain).sampled or tried >= 300:
             continue
         for shift in range(100, 5100, 100):
             monkeypatch.setattr(
                 qmc, "Sobol", seeded := lambda size, rng, shift=shift: real(size, rng=rng + shift)
             )
             seeded.MAXDIM = real.MAXDIM
-            found = information.perfect(replace(problem, rough=True), problem.beliefs).gain
+            found = information.evppi(replace(problem, rough=True), problem.beliefs).gain
             misses, tried = misses + (abs(found.value - truth.value) > found.error), tried + 1
     assert tried == 300 and misses <= 3
 

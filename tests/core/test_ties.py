@@ -6,8 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from sodesk import evaluate
-from sodesk.analysis import words
+from sodesk import evaluate, words
 from sodesk.core.numbers import Estimate
 from tests.reference import results_of, scenario_of
 

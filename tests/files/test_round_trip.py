@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from sodesk.cli.main import main
 from sodesk.files import recovery, scenarios
-from sodesk.files.schema import schema
-from sodesk.scenario.changes import changed, difference
+from sodesk.files.toml.schema import schema
+from sodesk.scenario.lessons.changes import changed, difference
 from sodesk.scenario.models import Scenario, blank
 from sodesk.scenario.view import ViewState
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 import sodesk
 from sodesk.files import scenarios
-from sodesk.files.statements import comments
-from sodesk.scenario import belief_edits
+from sodesk.files.toml.statements import comments
+from sodesk.scenario.beliefs import edits as belief_edits
 from sodesk.scenario.edits import Edit, apply, put, rename_item
 
 BY_HAND = """\

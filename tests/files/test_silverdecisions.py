@@ -8,8 +8,8 @@ import pytest
 import sodesk
 from sodesk.files import scenarios
 from sodesk.files.silverdecisions import convert
-from sodesk.scenario.expressions import Variables
 from sodesk.scenario.faults import Fault
+from sodesk.scenario.variables.formulas import Variables
 
 FAULTS = Path(__file__).parents[1] / "faults"
 END = {"type": "terminal", "childEdges": []}

@@ -7,9 +7,9 @@ import pytest
 import scipy
 
 import sodesk
+from sodesk.drawing.qt.painter import Painter
+from sodesk.drawing.scene import Area, Curve
 from sodesk.files import scenarios
-from sodesk.pictures.ink import Ink
-from sodesk.pictures.scene import Area, Curve
 from tests.driver import cells
 
 
@@ -133,7 +133,7 @@ def test_end_labels_are_in_the_order_of_their_curves(user, tmp_path, monkeypatch
     )
     user.select("die")
     boxes = {}
-    write = Ink.text
+    write = Painter.text
 
     def recording(ink, at, text, *arguments, **options):
         box = write(ink, at, text, *arguments, **options)
@@ -141,7 +141,7 @@ def test_end_labels_are_in_the_order_of_their_curves(user, tmp_path, monkeypatch
             boxes[text] = box
         return box
 
-    monkeypatch.setattr(Ink, "text", recording)
+    monkeypatch.setattr(Painter, "text", recording)
     user.turn_to("Timeline").grab()
     assert sorted(boxes, key=lambda name: boxes[name].top()) == sorted(counts, key=counts.get, reverse=True)
     assert not any(box.isNull() for box in boxes.values())

@@ -6,8 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 from scipy import stats
 
-from sodesk.pictures.hill import CORNERS, Hill
-from sodesk.pictures.scene import Bars, Curve, Dot, Dots
+from sodesk.drawing.scene import Bars, Curve, Dot, Dots
+from sodesk.drawing.triangle import CORNERS, TriangleDensity
 from sodesk.scenario.edits import put
 from tests.driver import CONTROL, LEFT, NONE, cells
 
@@ -84,7 +84,7 @@ def test_pictures_stay_right_for_any_weights(user, size, weight):
             np.average(range(size), weights=prior), rel=1e-3
         )
     if size == 3 and weight > 1:  # the zoom keeps the hill wide enough to see
-        assert np.ptp(mark(canvas, Hill, "accent").contours[-1][1][:, 0]) > 0.15
+        assert np.ptp(mark(canvas, TriangleDensity, "accent").contours[-1][1][:, 0]) > 0.15
     for title in ("Prior", "Timeline", "Next trials", "Calculus"):
         user.turn_to(title)
         assert user.canvases()[0].texts() and "nan" not in user.verdict

@@ -4,9 +4,9 @@ from matplotlib.path import Path
 from PySide6.QtCore import Qt
 from scipy import stats
 
-from sodesk.gui import appearance
-from sodesk.pictures.hill import CORNERS, Hill
-from sodesk.pictures.scene import Curve
+from sodesk.drawing.scene import Curve
+from sodesk.drawing.triangle import CORNERS, TriangleDensity
+from sodesk.gui.shell import appearance
 from tests.driver import CONTROL, cells
 
 
@@ -15,7 +15,7 @@ def curve(canvas, key):
 
 
 def hill(canvas):
-    return next(mark for mark in canvas.scene.marks if isinstance(mark, Hill))
+    return next(mark for mark in canvas.scene.marks if isinstance(mark, TriangleDensity))
 
 
 def test_the_gallery_opens_a_coin_with_its_density(user):
@@ -77,7 +77,7 @@ def test_a_click_glides(user, qtbot):
     seen = []
     workspace.page.odds.canvas._glide.valueChanged.connect(
         lambda _: seen.append(
-            next(m for m in workspace.page.odds.canvas._shown.marks if isinstance(m, Hill)).seen[2]
+            next(m for m in workspace.page.odds.canvas._shown.marks if isinstance(m, TriangleDensity)).seen[2]
         )
     )
     workspace.observe.buttons[2].click()

@@ -9,9 +9,9 @@ from PySide6.QtGui import QHelpEvent, QImage
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from sodesk.cli.main import main
-from sodesk.gui import help as manual
-from sodesk.gui.registry import SECTIONS
-from sodesk.gui.report import html_report
+from sodesk.gui.shell import help as manual
+from sodesk.gui.shell.registry import SECTIONS
+from sodesk.publish.report import html_report
 
 NASTY = """format = 1
 title = "<b>&amp;"
@@ -54,7 +54,7 @@ def test_names_and_notes_stay_text(user, tmp_path):
 
 @pytest.mark.parametrize("example", ["deliveries", "pilot", "long-shot", "ruin", "repair"])
 def test_every_picture_of_every_page_exports(user, tmp_path, example):
-    from sodesk.pictures.export import FORMATS
+    from sodesk.drawing.qt.export import FORMATS
 
     user.open(example)
     for page in user.workspace.PAGES:

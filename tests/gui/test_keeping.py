@@ -6,8 +6,8 @@ import sys
 import time
 from pathlib import Path
 
-from sodesk.gui import window
-from sodesk.gui.stage import Stage
+from sodesk.gui.shell import window
+from sodesk.gui.workspace.stage import ItemView
 from sodesk.scenario.edits import put
 
 TEXT = 'format = 1\n# mine\n[beliefs.coin]\noutcomes = ["heads", "tails"]\n'
@@ -135,7 +135,7 @@ def test_a_pinned_file_opens_before_the_window_shows_and_follows_a_rename(user, 
     user.document.save(tmp_path / "x.toml")
     (other := window.Window()).filing.open(str(tmp_path / "x.toml"))
     other.show()
-    assert [stage for stage in other.findChildren(Stage) if stage.isVisible()] == [other.desk.stage]
+    assert [stage for stage in other.findChildren(ItemView) if stage.isVisible()] == [other.desk.stage]
     other.close()
     user.activate()
     user.type_into(user.panel.name, "wager")

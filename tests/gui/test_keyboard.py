@@ -6,7 +6,7 @@ from PySide6.QtGui import QFocusEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from sodesk.pictures.canvas import Canvas
+from sodesk.drawing.qt.canvas import Canvas
 from sodesk.scenario.edits import put
 from tests.driver import LEFT, NONE
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLabel
 import sodesk
 from sodesk.files import scenarios
 from sodesk.gui.lessons.slide import Slide
-from sodesk.scenario.lessons import compile_lesson
+from sodesk.scenario.lessons.steps import compile_lesson
 
 LESSONS = [name for name in scenarios.examples() if scenarios.read_example(name).scenario.lessons]
 NUMBER = r"-?\d+(?:\.\d+)?%?"
@@ -24,8 +24,8 @@ def presented(user):
 
 
 def figures_on(slide):
-    while slide.stage.jobs.busy:
-        slide.stage.jobs.wait()
+    while slide.stage.worker.busy:
+        slide.stage.worker.wait()
     texts = [
         *(label.text() for label in slide.stage.findChildren(QLabel) if label.isVisible()),
         *(text for canvas in slide.stage.canvases() for text in canvas.texts()),

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtGui import QTextDocument
 
 from sodesk.files import scenarios
-from sodesk.gui.notes import set_markdown
-from sodesk.gui.report import html_report
+from sodesk.gui.widgets.notes import set_markdown
+from sodesk.publish.report import html_report
 from sodesk.scenario.edits import find, put
 
 KEPT = [

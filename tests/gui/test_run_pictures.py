@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 import sodesk
-from sodesk.analysis.preference import TRIALS, preference_map
-from sodesk.analysis.runs import SWITCHES, analyse_run
-from sodesk.pictures.runs import agents_scene, endings_scene, position_axis
-from sodesk.pictures.scene import Bars, Dot
+from sodesk.drawing.scene import Bars, Dot
+from sodesk.pages.runs.pictures import agents_scene, endings_scene, position_axis
+from sodesk.results.runs.preference import TRIALS, preference_map
+from sodesk.results.runs.run import SWITCHES, analyse_run
 from sodesk.scenario.edits import apply, put
-from sodesk.scenario.runs import compile_run
+from sodesk.scenario.runs.compile import compile_run
 from tests.reference import scenario_of
 
 STARTS = np.arange(-30.0, 31, 2)

@@ -1,9 +1,9 @@
 import pytest
 
 import sodesk
-from sodesk.analysis.information import ranking
-from sodesk.analysis.trees import analyse_tree
 from sodesk.files import scenarios
+from sodesk.results.information.ranking import ranking
+from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.edits import put
 from tests.driver import cells
 

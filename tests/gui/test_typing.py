@@ -8,9 +8,9 @@ from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QTabBar, QWidget
 
-from sodesk.gui.keyboard import Keyboard
+from sodesk.drawing.qt.canvas import Canvas
 from sodesk.gui.trees.view import TreeView
-from sodesk.pictures.canvas import Canvas
+from sodesk.gui.widgets.keyboard import Keyboard
 from sodesk.scenario.edits import put
 from tests.driver import NONE
 

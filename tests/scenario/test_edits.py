@@ -1,11 +1,11 @@
 import pytest
 
 import sodesk
-from sodesk.scenario import belief_edits
+from sodesk.scenario.beliefs import edits as belief_edits
 from sodesk.scenario.check import faults
 from sodesk.scenario.edits import Edit, apply, put, rename_item
 from sodesk.scenario.faults import Fault
-from sodesk.scenario.trees import compile_tree
+from sodesk.scenario.trees.compile import compile_tree
 
 
 def test_an_observation_shares_the_rest_and_keeps_the_graph():

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sodesk import ScenarioError
-from sodesk.scenario.expressions import Variables
 from sodesk.scenario.faults import Fault
+from sodesk.scenario.variables.formulas import Variables
 from tests.reference import results_of
 
 COIN = '[beliefs.coin]\noutcomes = ["h", "t"]\n'

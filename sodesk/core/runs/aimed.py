@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from sodesk.core import sampling
-from sodesk.core.belief import Belief
+from sodesk.core.beliefs import sampling
+from sodesk.core.beliefs.belief import Belief
 from sodesk.core.numbers import Estimate, Floats, Ints
 from sodesk.core.runs import moments
 from sodesk.core.runs.rules import Cells, Rules

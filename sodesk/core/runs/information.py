@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from sodesk.core import limits, sampling
-from sodesk.core.belief import Belief
+from sodesk.core import limits
+from sodesk.core.beliefs import sampling
+from sodesk.core.beliefs.belief import Belief
 from sodesk.core.numbers import Estimate, Floats, gain_over, rounding_error
 from sodesk.core.runs.lattice import too_big
 from sodesk.core.runs.law import weight_error

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sodesk.core import sampling
+from sodesk.core.beliefs import sampling
 from sodesk.core.numbers import Estimate, Floats, Ints, rounding_error
 from sodesk.core.runs.rules import Cells
 
@@ -20,7 +20,7 @@ def weight_error(trials: int) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Law:
+class RunDistribution:
     """Cells whose weight is their probability, with a column for each independent estimate of it."""
 
     cells: Cells

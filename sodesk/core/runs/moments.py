@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from sodesk.core.belief import Belief
+from sodesk.core.beliefs.belief import Belief
+from sodesk.core.beliefs.components import Component, Dirichlet
 from sodesk.core.numbers import Floats
-from sodesk.core.parts import Dirichlet, Part
 from sodesk.core.runs.rules import Rules
 
 
@@ -31,7 +31,7 @@ def mean_knowing(rules: Rules, p: Floats) -> Floats:
     return np.asarray(rules.start + series * (values @ p))
 
 
-def _log_power(part: Part, values: Floats, trials: int) -> tuple[float, float]:
+def _log_power(part: Component, values: Floats, trials: int) -> tuple[float, float]:
     """The sign and the logarithm of E[(p.V)^trials], by the recurrence of `Walk.sum_of_dirichlet`."""
     power, log_size, tails = 1.0, 0.0, np.zeros(len(values))
     for t in range(trials):
@@ -39,7 +39,7 @@ def _log_power(part: Part, values: Floats, trials: int) -> tuple[float, float]:
             tails = values * (power + tails) * (t + 1) / (part.weights.sum() + t)
             power = float(part.weights @ tails) / (t + 1)
         else:
-            power *= float(part.chance_of_next(np.zeros(len(values))) @ values)
+            power *= float(part.predictive(np.zeros(len(values))) @ values)
         size = max(abs(power), float(np.abs(tails).max())) or 1.0
         power, tails, log_size = power / size, tails / size, log_size + np.log(size)
     return float(np.sign(power)), log_size + float(np.log(abs(power) or 1))

@@ -7,20 +7,21 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from sodesk.core import limits, sampling
-from sodesk.core.belief import Belief, log_orders
+from sodesk.core import limits
+from sodesk.core.beliefs import sampling
+from sodesk.core.beliefs.belief import Belief, log_orders
+from sodesk.core.beliefs.components import Dirichlet, Interval, PointMass
 from sodesk.core.numbers import Estimate, Floats, rounding_error
-from sodesk.core.parts import Dirichlet, Interval, Spike
 from sodesk.core.runs import moments
 from sodesk.core.runs.aimed import aim, aimed_cells, beyond_the_cap
 from sodesk.core.runs.lattice import Lattice, lattice_of, position_tags, tags, too_big
-from sodesk.core.runs.law import Law
+from sodesk.core.runs.law import RunDistribution
 from sodesk.core.runs.rules import Cells, Rules
 from sodesk.core.runs.simulate import simulated_cells
 from sodesk.core.runs.tilts import Draws, Mixture
 from sodesk.core.runs.vast import VAST, CappedUtility
 from sodesk.core.runs.walk import Walk
-from sodesk.core.utility import NotFiniteError, Utility
+from sodesk.core.utilities.utility import NotFiniteError, Utility
 
 FEWEST_WALKS = 16
 """In each set of sampled probabilities, for exact walks from them to beat simulated runs."""
@@ -98,11 +99,11 @@ class Option:
     def simple(self, belief: Belief) -> Belief:
         """A belief about the outcomes of `simple_rules`."""
         members = self._merged[1]
-        return belief.grouped(members) if len(members) > 1 else Belief.of([Spike(np.ones(1))], 1)
+        return belief.grouped(members) if len(members) > 1 else Belief.of([PointMass(np.ones(1))], 1)
 
     def first_order(self) -> "Option":
         """A new urn for each trial (the paper's NDP) is the same as knowing that the odds are their mean."""
-        return replace(self, belief=Belief.of([Spike(self.belief.mean)], self.belief.size))
+        return replace(self, belief=Belief.of([PointMass(self.belief.mean)], self.belief.size))
 
     def until_fallen(self) -> "Option":
         """The same, but ending at the first fall."""
@@ -130,7 +131,7 @@ class Option:
         moves = [0] * len(going) if rules.cliff.follows_last else position_tags(going, rules.multiply)
         return lattice_of(tuple(moves), rules.trials, limits.RUN_WORK)
 
-    def law(self, stages: tuple[int, ...] = ()) -> Law:
+    def law(self, stages: tuple[int, ...] = ()) -> RunDistribution:
         """At the end or, if `stages` are given, after each of those numbers of trials."""
         law = self._law(stages)
         belief = self.simple(self.belief)
@@ -140,13 +141,13 @@ class Option:
             return replace(law, known=moments.mean_and_sd(self.simple_rules, belief))
         return law
 
-    def _law(self, stages: tuple[int, ...]) -> Law:
+    def _law(self, stages: tuple[int, ...]) -> RunDistribution:
         rules, belief, stages = self.simple_rules, self.simple(self.belief), stages or (self.rules.trials,)
         lattice, start = self._positions_lattice(), np.array([rules.start])
         if lattice and (belief.is_discrete or rules.is_orderless):
             parts = []
             for weight, part in zip(belief.weights, belief.parts, strict=True):
-                walk, odds = Walk(rules, lattice, start, stages), part.chance_of_next(np.zeros(belief.size))
+                walk, odds = Walk(rules, lattice, start, stages), part.predictive(np.zeros(belief.size))
                 cells = (
                     walk.sum_of_dirichlet(part.weights)
                     if isinstance(part, Dirichlet)
@@ -154,16 +155,18 @@ class Option:
                 )
                 parts.append(cells._replace(weight=cells.weight * weight)[:-1])
             trials, ended, quit, fallen, position, weights = map(np.concatenate, zip(*parts, strict=True))
-            return Law(Cells(trials, ended, quit, fallen, position, weights))
+            return RunDistribution(Cells(trials, ended, quit, fallen, position, weights))
         if counts_work(rules, stages) <= 1:
             table = counts_table(rules, stages, (rules.start,))
             assert table.counts is not None
-            log_chance = belief.log_chance_of_counts(table.counts)
+            log_chance = belief.log_counts_probability(table.counts)
             kept = table.taken(log_chance > -np.inf)
-            return Law(kept._replace(weight=kept.weight * np.exp(log_chance[log_chance > -np.inf, None])))
+            return RunDistribution(
+                kept._replace(weight=kept.weight * np.exp(log_chance[log_chance > -np.inf, None]))
+            )
         return self._sampled_law(lattice, stages)
 
-    def _sampled_law(self, lattice: Lattice | None, stages: tuple[int, ...]) -> Law:
+    def _sampled_law(self, lattice: Lattice | None, stages: tuple[int, ...]) -> RunDistribution:
         rules = self.simple_rules
         sets = sampling.SCRAMBLES
         walks = (
@@ -173,10 +176,10 @@ class Option:
             probabilities, weights = _evenly_by_drift(self.aim, rules, walks)
             pool = np.repeat(np.eye(sets), len(weights) // sets, axis=0) * weights[:, None]
             walk = Walk(rules, lattice, np.array([rules.start]), stages, pool / pool.sum(axis=0))
-            return Law(walk.run(probabilities), True)
+            return RunDistribution(walk.run(probabilities), True)
         if stages == (rules.trials,):
-            return Law(aimed_cells(rules, self.aim), True, is_played=True)
-        return Law(simulated_cells(rules, self.aim.belief, 3200, 0, stages, sets), True)
+            return RunDistribution(aimed_cells(rules, self.aim), True, is_played=True)
+        return RunDistribution(simulated_cells(rules, self.aim.belief, 3200, 0, stages, sets), True)
 
     @cached_property
     def capped(self) -> CappedUtility:
@@ -219,13 +222,13 @@ class Option:
             raise VastMeanError
         return found
 
-    def checked_utilities(self, law: Law) -> tuple[Floats, Estimate]:
+    def checked_utilities(self, law: RunDistribution) -> tuple[Floats, Estimate]:
         """The utilities of this option's own law, and `beyond_the_cap`. Raises whatever keeps them from having a mean."""
         utilities = self.utilities(law.cells)[:, 0]
         self._check_range(law, utilities)
         return utilities, self.beyond_the_cap
 
-    def expected_utility(self, law: Law) -> Estimate:
+    def expected_utility(self, law: RunDistribution) -> Estimate:
         utilities, excess = self.checked_utilities(law)
         if law.known and np.array_equal(utilities, law.position) and self._is_risk_neutral():
             return law.mean
@@ -234,7 +237,7 @@ class Option:
             return found + excess
         return found
 
-    def _check_range(self, law: Law, utilities: Floats) -> None:
+    def _check_range(self, law: RunDistribution, utilities: Floats) -> None:
         """Raise OutOfRangeError if a figure rests on products too large or too small to hold."""
         if not self.rules.may_leave_range:
             return
@@ -258,7 +261,7 @@ class Option:
         between = np.linspace(ends.min(), ends.max(), 1000)
         return self.rules.cliff.fall is None and np.array_equal(self.utility.upper(between), between)
 
-    def rounding(self, law: Law) -> float:
+    def rounding(self, law: RunDistribution) -> float:
         """A bound on the rounding in `expected_utility`: that of the sum, and that of the curve at the likeliest ends."""
         likeliest = law.typical
         position = law.position[likeliest]
@@ -273,7 +276,7 @@ class Option:
     def extremes(self) -> Cells:
         """Where the run ends if every trial has the lowest or the highest value: a quick first look for faults."""
         rules, cliff = self.rules, self.rules.cliff
-        possible = np.flatnonzero(self.belief.log_sequence(2 * np.eye(self.belief.size)) > -np.inf)
+        possible = np.flatnonzero(self.belief.log_marginal_likelihood(2 * np.eye(self.belief.size)) > -np.inf)
         possible = possible[np.argsort(np.array(rules.values)[possible])]
         going = possible[~np.array(rules.stops)[possible]]
         outcomes = np.r_[possible[[0, -1]], going[:1], going[-1:]]

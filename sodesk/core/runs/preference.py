@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sodesk.core.belief import Belief
+from sodesk.core.beliefs.belief import Belief
 from sodesk.core.numbers import TIE, Floats, Ints
 from sodesk.core.runs.law import weight_error
 from sodesk.core.runs.option import Option, counts_table, counts_work
@@ -63,7 +63,7 @@ def utilities(option: Option, starts: Floats, stages: Sequence[int], beliefs: Se
     with np.errstate(all="ignore"):
         table = counts_table(rules, tuple(stages), tuple(starts.tolist()))
     assert table.counts is not None
-    chances = np.array([option.simple(belief).chance_of_counts(table.counts) for belief in beliefs])
+    chances = np.array([option.simple(belief).counts_probability(table.counts) for belief in beliefs])
     worth = option.capped(table.position, table.fallen[:, None])
     # Summing about a centre keeps the rounding in the probabilities from being multiplied by a large start.
     last = np.flatnonzero(table.at(max(stages)))

@@ -8,7 +8,7 @@ import numpy as np
 
 from sodesk.core import limits
 from sodesk.core.numbers import Flags, Floats, Ints, rounding_error, shortest_decimal
-from sodesk.core.utility import Cliff, Standing, Threshold
+from sodesk.core.utilities.utility import Cliff, Standing, Threshold
 
 _LOG_RANGE = 340.0
 """A float holds the square of a number whose logarithm is smaller than this."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sodesk.core.belief import Belief
+from sodesk.core.beliefs.belief import Belief
 from sodesk.core.numbers import Flags, Floats, Ints
 from sodesk.core.progress import checkpoint
 from sodesk.core.runs.rules import Cells, Rules

@@ -8,13 +8,13 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from sodesk.core import limits
-from sodesk.core.belief import Belief
+from sodesk.core.beliefs.belief import Belief
 from sodesk.core.numbers import Flags, Floats, Ints, is_best, rounding_error
 from sodesk.core.progress import checkpoint
 from sodesk.core.runs.lattice import Lattice, lattice_of, position_tags, tags, too_big
 from sodesk.core.runs.option import Option
 from sodesk.core.runs.rules import products
-from sodesk.core.utility import NotFiniteError
+from sodesk.core.utilities.utility import NotFiniteError
 
 
 def _predictor(belief: Belief, lattice: Lattice, outcomes: Floats) -> Callable[[int], Floats]:
@@ -30,7 +30,7 @@ def _predictor(belief: Belief, lattice: Lattice, outcomes: Floats) -> Callable[[
     def odds(t: int) -> Floats:
         size = lattice.sizes[t]
         counts = fixed[first[: np.searchsorted(first, size)]] + t * outcomes[:1].sum(axis=0)
-        return np.ascontiguousarray(belief.chance_of_next(counts).T).take(which[:size], axis=1)
+        return np.ascontiguousarray(belief.predictive(counts).T).take(which[:size], axis=1)
 
     return odds
 

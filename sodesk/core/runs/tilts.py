@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from sodesk.core.belief import Belief
+from sodesk.core.beliefs.belief import Belief
+from sodesk.core.beliefs.components import Component, Dirichlet
 from sodesk.core.numbers import Floats, Ints
-from sodesk.core.parts import Dirichlet, Part
 from sodesk.core.runs.rules import Rules
 
 SPACING = 2.0
@@ -43,7 +43,7 @@ class Tilt:
     sighted: int | None = None
     """An outcome that the Dirichlet is drawn as if it had seen once."""
 
-    def source(self, belief: Belief) -> Part:
+    def source(self, belief: Belief) -> Component:
         part = belief.parts[self.component]
         return part if self.sighted is None else part.updated(np.eye(belief.size)[self.sighted])
 
@@ -79,8 +79,8 @@ def plain_tilts(belief: Belief) -> list[Tilt]:
     return [Tilt(component, np.zeros(belief.size)) for component in range(len(belief.parts))]
 
 
-def _mean(part: Part, size: int) -> Floats:
-    return part.chance_of_next(np.zeros(size))
+def _mean(part: Component, size: int) -> Floats:
+    return part.predictive(np.zeros(size))
 
 
 def _directions(rules: Rules, mean: Floats) -> Iterator[Floats]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from sodesk.core.numbers import Flags, Floats
 from sodesk.core.runs.rules import Rules
-from sodesk.core.utility import Curve, Utility
+from sodesk.core.utilities.utility import Curve, Utility
 
 VAST = 1e250
 """Utilities are capped at this size. A probability that underflows then loses nothing that could be seen."""

@@ -15,7 +15,7 @@ from sodesk.core.numbers import Flags, Floats, Ints
 from sodesk.core.progress import checkpoint
 from sodesk.core.runs.lattice import Lattice
 from sodesk.core.runs.rules import Cells, Rules
-from sodesk.core.utility import Threshold
+from sodesk.core.utilities.utility import Threshold
 
 
 class _Block(NamedTuple):

@@ -26,8 +26,8 @@ from sodesk.files.silverdecisions.syntax import (
     is_number,
     is_percentage,
 )
-from sodesk.scenario.expressions import parse
 from sodesk.scenario.faults import quote
+from sodesk.scenario.variables.formulas import parse
 
 _MOST_STEPS = 10 * limits.EXPRESSION_LENGTH
 """Functions that call each other can take exponential time."""

@@ -40,9 +40,9 @@ from sodesk.files.silverdecisions.translation import (
     number,
     translate,
 )
-from sodesk.scenario.expressions import parse
 from sodesk.scenario.faults import quote
 from sodesk.scenario.models import Number
+from sodesk.scenario.variables.formulas import parse
 
 _AGREEMENT = 1e-9
 """The relative difference that rounding explains, between two ways to compute one expression."""

@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 
-from sodesk.analysis import calculus
-from sodesk.analysis.beliefs import analyse_belief
-from sodesk.analysis.calculus import OPERATIONS, Derived, Operand
-from sodesk.analysis.figures import NoFigure
-from sodesk.gui.layout import column, holding, row, text_label
-from sodesk.gui.pages import Page
-from sodesk.gui.widgets import Choice, Field, Ticks, Toggle
-from sodesk.gui.workspace import Workspace
-from sodesk.pictures.calculus import derived_scene, first_range
-from sodesk.pictures.canvas import Canvas
-from sodesk.pictures.scene import Scene
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.scene import Scene
+from sodesk.gui.widgets.inputs import Choice, Field, Ticks, Toggle
+from sodesk.gui.widgets.layout import column, holding, row, text_label
+from sodesk.gui.workspace.tabs import Page
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.beliefs.pictures.calculus import derived_scene, first_range
+from sodesk.results.beliefs import calculus
+from sodesk.results.beliefs.belief import analyse_belief
+from sodesk.results.beliefs.calculus import OPERATIONS, Derived, Operand
+from sodesk.results.figures import NoFigure
 from sodesk.scenario.edits import dragged_to
 
 EVENT, REFINED, EXPECTATION, TWO = MODES = (

@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from sodesk.gui.dialog import Dialog
-from sodesk.gui.document import Document
-from sodesk.gui.layout import row
-from sodesk.gui.widgets import Choice
-from sodesk.scenario import belief_edits
+from sodesk.gui.widgets.dialog import Dialog
+from sodesk.gui.widgets.inputs import Choice
+from sodesk.gui.widgets.layout import row
+from sodesk.gui.workspace.document import Document
+from sodesk.scenario.beliefs import edits as belief_edits
 from sodesk.scenario.edits import free_name
 
 _PRESETS = {

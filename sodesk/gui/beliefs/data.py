@@ -29,13 +29,13 @@ from sodesk.files.tables.preview import (
     preview,
 )
 from sodesk.gui.beliefs.data_rows import DataRows
-from sodesk.gui.dialog import Dialog
-from sodesk.gui.document import Document
-from sodesk.gui.grid import Grid
-from sodesk.gui.jobs import Jobs
-from sodesk.gui.layout import button, escaped, row, text_label
-from sodesk.gui.widgets import Choice, Toggle
-from sodesk.scenario.belief_edits import add_data
+from sodesk.gui.widgets.dialog import Dialog
+from sodesk.gui.widgets.grid import Grid
+from sodesk.gui.widgets.inputs import Choice, Toggle
+from sodesk.gui.widgets.layout import button, escaped, row, text_label
+from sodesk.gui.workspace.document import Document
+from sodesk.gui.workspace.jobs import Worker
+from sodesk.scenario.beliefs.edits import add_data
 from sodesk.scenario.edits import Edit, apply, free_name
 from sodesk.scenario.faults import Fault, quote
 from sodesk.scenario.models import Observation
@@ -61,8 +61,8 @@ class DataDialog(Dialog):
     def __init__(self, parent: QWidget, document: Document, text: str = "", path: Path | None = None) -> None:
         super().__init__(parent, "Add data")
         self.resize(720, 660)
-        self.jobs = Jobs(self)
-        self._reading = Jobs(self)
+        self.worker = Worker(self)
+        self._reading = Worker(self)
         """Apart from `jobs`, so that a change of options does not drop a file that is being read."""
         self._document = document
         self._belief = document.name if document.section == "beliefs" else None
@@ -126,16 +126,18 @@ class DataDialog(Dialog):
     def roles(self) -> list[Choice]:
         return self.cells.roles
 
-    def _later(self, jobs: Jobs, compute: Callable[[], T], show: Callable[[T], None], waiting: str) -> None:
+    def _later(
+        self, worker: Worker, compute: Callable[[], T], show: Callable[[T], None], waiting: str
+    ) -> None:
         def deliver(outcome: Future[T]) -> None:
             try:
                 show(outcome.result())
             except ScenarioError as error:
                 self._show_problem(str(error), error.suggestion if isinstance(error, TableError) else None)
 
-        self.jobs.cancel()
+        self.worker.cancel()
         self._show_problem("")
-        if not jobs.request(compute, deliver):
+        if not worker.request(compute, deliver):
             self.notices.setText(waiting)
 
     def _paste(self, text: str) -> None:
@@ -238,7 +240,7 @@ class DataDialog(Dialog):
         totals = self._columns(TOTALS)
         groups = self._columns(GROUPS)
         if not table.width or len(totals) > 1 or len(groups) > 1:
-            self.jobs.cancel()
+            self.worker.cancel()
             role = TOTALS if len(totals) > 1 else GROUPS
             self._show_problem(f"Only one column can hold the {role}." if table.width else "")
             return
@@ -253,7 +255,7 @@ class DataDialog(Dialog):
             ticks=dict(self._ticks),
             spellings=dict(self._spellings),
         )
-        self._later(self.jobs, lambda: count_trials(table.sheet, request), self._show_data, "Counting…")
+        self._later(self.worker, lambda: count_trials(table.sheet, request), self._show_data, "Counting…")
 
     def _show_problem(self, problem: str, suggestion: Suggestion | None = None) -> None:
         self._data = None

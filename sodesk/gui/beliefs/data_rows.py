@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
 from sodesk.files.tables.cells import clean
 from sodesk.files.tables.preview import ROLES, Preview
-from sodesk.gui.layout import as_tip
-from sodesk.gui.widgets import Choice
+from sodesk.gui.widgets.inputs import Choice
+from sodesk.gui.widgets.layout import as_tip
 
 _MOST_COLUMNS = 200
 _LONGEST_CELL = 200

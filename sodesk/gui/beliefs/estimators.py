@@ -1,13 +1,13 @@
 """The page of the estimator experiment."""
 
-from sodesk.analysis import estimators
 from sodesk.core import limits
-from sodesk.gui.layout import button, column, row, text_label
-from sodesk.gui.pages import Page
-from sodesk.gui.widgets import Count, Toggle
-from sodesk.gui.workspace import Workspace
-from sodesk.pictures.canvas import Canvas
-from sodesk.pictures.history import estimators_scene
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.gui.widgets.inputs import Count, Toggle
+from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.workspace.tabs import Page
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.beliefs.pictures.history import estimators_scene
+from sodesk.results.beliefs import estimators
 
 _ABOUT = (
     "Draw a die with n faces at random, throw it m times, and estimate one face's probability from its count k. "

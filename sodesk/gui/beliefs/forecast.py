@@ -1,15 +1,15 @@
 """The page that asks what the next trials will show."""
 
-from sodesk.analysis.history import Forecast
 from sodesk.core import limits
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.scene import Scene
 from sodesk.gui.beliefs.odds import shown_analysis
-from sodesk.gui.layout import column, row
-from sodesk.gui.pages import Page
-from sodesk.gui.widgets import Choice, Count
-from sodesk.gui.workspace import Workspace
-from sodesk.pictures.canvas import Canvas
-from sodesk.pictures.history import forecast_scene
-from sodesk.pictures.scene import Scene
+from sodesk.gui.widgets.inputs import Choice, Count
+from sodesk.gui.widgets.layout import column, row
+from sodesk.gui.workspace.tabs import Page
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.beliefs.pictures.history import forecast_scene
+from sodesk.results.beliefs.history import Forecast
 
 
 class ForecastPage(Page):

@@ -5,13 +5,13 @@ from contextlib import suppress
 
 from PySide6.QtWidgets import QWidget
 
-from sodesk.analysis.beliefs import analyse_belief
 from sodesk.gui.beliefs.observe import ObserveBar
-from sodesk.gui.document import Document
-from sodesk.gui.layout import button, column, row, text_label
-from sodesk.gui.widgets import Choice
+from sodesk.gui.widgets.inputs import Choice
+from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.workspace.document import Document
+from sodesk.results.beliefs.belief import analyse_belief
 from sodesk.scenario.faults import Fault
-from sodesk.scenario.trees import beliefs_drawn
+from sodesk.scenario.trees.compile import beliefs_drawn
 
 
 class BeliefsInUse(QWidget):

@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
-from sodesk.gui.dialog import Dialog
-from sodesk.gui.document import Document
-from sodesk.gui.grid import Grid
-from sodesk.gui.layout import button, escaped
-from sodesk.gui.widgets import MenuButton
-from sodesk.pictures.canvas import theme_of
-from sodesk.scenario import belief_edits
+from sodesk.drawing.qt.canvas import theme_of
+from sodesk.gui.widgets.dialog import Dialog
+from sodesk.gui.widgets.grid import Grid
+from sodesk.gui.widgets.inputs import MenuButton
+from sodesk.gui.widgets.layout import button, escaped
+from sodesk.gui.workspace.document import Document
+from sodesk.scenario.beliefs import edits as belief_edits
 from sodesk.scenario.edits import Edit
 from sodesk.scenario.faults import Fault
 

@@ -4,20 +4,20 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from sodesk.analysis import beliefs
-from sodesk.analysis.beliefs import BeliefAnalysis, analyse_belief
 from sodesk.core.numbers import Floats
-from sodesk.gui.document import Document
-from sodesk.gui.grid import Grid
-from sodesk.gui.layout import column, holding, row, text_label
-from sodesk.gui.pages import Page
-from sodesk.gui.widgets import Choice, Toggle
-from sodesk.gui.workspace import Workspace
-from sodesk.pictures.beliefs import events_scene, expectation_scene, key_of, odds_scene
-from sodesk.pictures.canvas import Canvas
-from sodesk.pictures.frame import Other
-from sodesk.pictures.scene import Scene
-from sodesk.pictures.tetrahedron import FIRST_VIEW
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.scene import Scene
+from sodesk.gui.widgets.grid import Grid
+from sodesk.gui.widgets.inputs import Choice, Toggle
+from sodesk.gui.widgets.layout import column, holding, row, text_label
+from sodesk.gui.workspace.document import Document
+from sodesk.gui.workspace.tabs import Page
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.beliefs.pictures.density import events_scene, expectation_scene, key_of, odds_scene
+from sodesk.pages.beliefs.pictures.frame import Other
+from sodesk.pages.beliefs.pictures.tetrahedron import FIRST_VIEW
+from sodesk.results.beliefs import belief as beliefs
+from sodesk.results.beliefs.belief import BeliefAnalysis, analyse_belief
 
 _PRIOR = "its prior"
 

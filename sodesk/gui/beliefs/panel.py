@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 
-from sodesk.gui.grid import Grid
-from sodesk.gui.layout import button, column, holding, row
-from sodesk.gui.widgets import typed_number
-from sodesk.gui.workspace import Panel, Workspace
-from sodesk.scenario import belief_edits
-from sodesk.scenario.beliefs import compile_belief
+from sodesk.gui.widgets.grid import Grid
+from sodesk.gui.widgets.inputs import typed_number
+from sodesk.gui.widgets.layout import button, column, holding, row
+from sodesk.gui.workspace.workspace import Panel, Workspace
+from sodesk.scenario.beliefs import edits as belief_edits
+from sodesk.scenario.beliefs.compile import compile_belief
 from sodesk.scenario.edits import put
 from sodesk.scenario.faults import Fault
 

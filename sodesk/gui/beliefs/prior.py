@@ -6,18 +6,18 @@ from contextlib import suppress
 
 from PySide6.QtWidgets import QLineEdit
 
-from sodesk.analysis.beliefs import analyse_belief
-from sodesk.gui.grid import Grid
-from sodesk.gui.layout import button, column, holding, row, text_label
-from sodesk.gui.pages import Page
-from sodesk.gui.widgets import Choice, Field, Slider, typed_number
-from sodesk.gui.workspace import Workspace
-from sodesk.pictures.canvas import Canvas
-from sodesk.pictures.prior import prior_dragged, prior_scene
-from sodesk.pictures.scene import Scene
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.scene import Scene
+from sodesk.gui.widgets.grid import Grid
+from sodesk.gui.widgets.inputs import Choice, Field, Slider, typed_number
+from sodesk.gui.widgets.layout import button, column, holding, row, text_label
+from sodesk.gui.workspace.tabs import Page
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.beliefs.pictures.prior import prior_dragged, prior_scene
+from sodesk.results.beliefs.belief import analyse_belief
+from sodesk.scenario.beliefs.prior_edits import Urn
 from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.faults import Fault
-from sodesk.scenario.prior_edits import Urn
 
 _KINDS = {"flat": "Flat: no idea", "prior": "Weights", "known": "Known (a spike)", "interval": "Interval"}
 _NOTCHES = 40

@@ -6,13 +6,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit
 
+from sodesk.drawing.scene import Scene
 from sodesk.gui.beliefs.odds import OddsView, shown_analysis
-from sodesk.gui.layout import button, column, row, text_label
-from sodesk.gui.pages import Page
-from sodesk.gui.widgets import typed_number
-from sodesk.gui.workspace import Workspace
-from sodesk.pictures.scene import Scene
-from sodesk.scenario import secret_edits
+from sodesk.gui.widgets.inputs import typed_number
+from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.workspace.tabs import Page
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.scenario.beliefs import secret_edits
 from sodesk.scenario.edits import put
 
 _ADVICE = (

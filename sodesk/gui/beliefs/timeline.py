@@ -7,19 +7,19 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from sodesk.analysis.history import history_of
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.scene import Scene
 from sodesk.gui.beliefs.odds import OddsView, shown_analysis
-from sodesk.gui.document import Document
-from sodesk.gui.grid import PatientDelegate
-from sodesk.gui.layout import button, column, row, text_label
-from sodesk.gui.pages import Page
-from sodesk.gui.widgets import Field, Slider, Toggle
-from sodesk.gui.workspace import Workspace
-from sodesk.pictures.canvas import Canvas
-from sodesk.pictures.history import along, timeline_scene
-from sodesk.pictures.scene import Scene
-from sodesk.scenario import belief_edits
-from sodesk.scenario.beliefs import compile_belief
+from sodesk.gui.widgets.grid import PatientDelegate
+from sodesk.gui.widgets.inputs import Field, Slider, Toggle
+from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.workspace.document import Document
+from sodesk.gui.workspace.tabs import Page
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.beliefs.pictures.history import along, timeline_scene
+from sodesk.results.beliefs.history import history_of
+from sodesk.scenario.beliefs import edits as belief_edits
+from sodesk.scenario.beliefs.compile import compile_belief
 from sodesk.scenario.models import Observation
 
 _Index = QModelIndex | QPersistentModelIndex

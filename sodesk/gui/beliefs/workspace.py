@@ -12,11 +12,11 @@ from sodesk.gui.beliefs.odds import OddsPage
 from sodesk.gui.beliefs.prior import PriorPage
 from sodesk.gui.beliefs.secret import SecretPage
 from sodesk.gui.beliefs.timeline import TimelinePage
-from sodesk.gui.document import Document
-from sodesk.gui.jobs import Jobs
-from sodesk.gui.layout import button, row
-from sodesk.gui.pages import PagedWorkspace
-from sodesk.gui.workspace import tools
+from sodesk.gui.widgets.layout import button, row
+from sodesk.gui.workspace.document import Document
+from sodesk.gui.workspace.jobs import Worker
+from sodesk.gui.workspace.tabs import PagedWorkspace
+from sodesk.gui.workspace.workspace import tools
 
 
 class BeliefWorkspace(PagedWorkspace):
@@ -30,8 +30,8 @@ class BeliefWorkspace(PagedWorkspace):
         "Why not k/m?": EstimatorsPage,
     }
 
-    def __init__(self, document: Document, jobs: Jobs) -> None:
-        super().__init__(document, jobs)
+    def __init__(self, document: Document, worker: Worker) -> None:
+        super().__init__(document, worker)
         self.observe = ObserveBar(document, 7, 750)
         self.data = button("Data…", self._add_data, "Type, paste or open many trials")
         self.data.setMinimumHeight(30)

@@ -6,11 +6,11 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPalette, QResizeEvent
 from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QLineEdit, QWidget
 
-from sodesk.gui.layout import button, column, escaped, holding, row, text_label
-from sodesk.gui.notes import Notes
-from sodesk.gui.undo_note import UndoNote
-from sodesk.pictures.ink import font
-from sodesk.scenario.lessons import compile_lesson, view_of
+from sodesk.drawing.qt.painter import font
+from sodesk.gui.widgets.layout import button, column, escaped, holding, row, text_label
+from sodesk.gui.widgets.notes import Notes
+from sodesk.gui.workspace.undo_note import UndoNote
+from sodesk.scenario.lessons.steps import compile_lesson, view_of
 from sodesk.scenario.models import LessonStep, Scenario
 
 _SIZE = 1024, 576
@@ -23,11 +23,11 @@ class Slide(QGraphicsView):
     moved = Signal(int)
 
     def __init__(self, parent: QWidget | None = None) -> None:
-        from sodesk.gui.pin import Pin
-        from sodesk.gui.stage import Stage  # which lists the lessons' own workspace
+        from sodesk.gui.workspace.pin import Pin
+        from sodesk.gui.workspace.stage import ItemView
 
         super().__init__(parent)
-        self.stage, self.text, self.count = Stage(), Notes(), text_label(soft=True)
+        self.stage, self.text, self.count = ItemView(), Notes(), text_label(soft=True)
         self.pin = Pin(self.stage)
         self.text.setFont(font(19))
         self.text.setFixedHeight(98)

@@ -4,19 +4,19 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from sodesk.analysis import words
-from sodesk.gui.dialog import Dialog
-from sodesk.gui.document import Document
-from sodesk.gui.form import Form
-from sodesk.gui.grid import Grid
-from sodesk.gui.jobs import Jobs
-from sodesk.gui.layout import button, column, holding, row
+from sodesk import words
 from sodesk.gui.lessons.slide import Slide, present
-from sodesk.gui.widgets import Choice, Paragraph
-from sodesk.gui.workspace import Panel, Workspace
-from sodesk.scenario import lessons
+from sodesk.gui.widgets.dialog import Dialog
+from sodesk.gui.widgets.grid import Grid
+from sodesk.gui.widgets.inputs import Choice, Paragraph
+from sodesk.gui.widgets.layout import button, column, holding, row
+from sodesk.gui.workspace.document import Document
+from sodesk.gui.workspace.form import Form
+from sodesk.gui.workspace.jobs import Worker
+from sodesk.gui.workspace.workspace import Panel, Workspace
 from sodesk.scenario.edits import Edit, free_name, put, value_at
 from sodesk.scenario.faults import Fault, Path
+from sodesk.scenario.lessons import steps as lessons
 
 
 def _index(document: Document) -> int:
@@ -35,8 +35,8 @@ def present_lesson(parent: QWidget, document: Document) -> None:
 
 
 class LessonWorkspace(Workspace):
-    def __init__(self, document: Document, jobs: Jobs) -> None:
-        super().__init__(document, jobs)
+    def __init__(self, document: Document, worker: Worker) -> None:
+        super().__init__(document, worker)
         self.slide = Slide()
         self.slide.moved.connect(lambda index: document.adjust(step=index or None))
         self.present = button(

@@ -1,9 +1,9 @@
 """The scenario's title and variables."""
 
-from sodesk.gui.layout import column, row
-from sodesk.gui.variables import VariablesGrid
-from sodesk.gui.widgets import Field, Paragraph
-from sodesk.gui.workspace import Panel, Workspace
+from sodesk.gui.widgets.inputs import Field, Paragraph
+from sodesk.gui.widgets.layout import column, row
+from sodesk.gui.workspace.variables import VariablesGrid
+from sodesk.gui.workspace.workspace import Panel, Workspace
 from sodesk.scenario.edits import put
 
 

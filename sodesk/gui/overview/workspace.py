@@ -2,13 +2,13 @@
 
 from PySide6.QtGui import QPalette
 
+from sodesk.drawing.qt.painter import font
 from sodesk.gui.beliefs.create import NewBeliefDialog
-from sodesk.gui.document import Document
-from sodesk.gui.jobs import Jobs
-from sodesk.gui.layout import button, column, row, text_label
-from sodesk.gui.notes import Notes
-from sodesk.gui.workspace import Workspace
-from sodesk.pictures.ink import font
+from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.widgets.notes import Notes
+from sodesk.gui.workspace.document import Document
+from sodesk.gui.workspace.jobs import Worker
+from sodesk.gui.workspace.workspace import Workspace
 from sodesk.scenario.check import faults
 
 _ADVICE = (
@@ -17,8 +17,8 @@ _ADVICE = (
 
 
 class OverviewWorkspace(Workspace):
-    def __init__(self, document: Document, jobs: Jobs) -> None:
-        super().__init__(document, jobs)
+    def __init__(self, document: Document, worker: Worker) -> None:
+        super().__init__(document, worker)
         self.faults = text_label(pixels=14)
         self.faults.setForegroundRole(QPalette.ColorRole.BrightText)
         self.advice, self.notes = text_label(pixels=15), Notes()

@@ -5,17 +5,18 @@ from functools import partial
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QScrollArea
 
-from sodesk.analysis.oversights import oversights
-from sodesk.gui.form import Form
-from sodesk.gui.layout import column, holding, row, text_label
-from sodesk.gui.pages import Page
-from sodesk.gui.records import NAMES, NUMBER, Records
-from sodesk.gui.workspace import Workspace
-from sodesk.scenario import belief_edits, plan_edits
+from sodesk.gui.widgets.layout import column, holding, row, text_label
+from sodesk.gui.workspace.form import Form
+from sodesk.gui.workspace.records import NAMES, NUMBER, Records
+from sodesk.gui.workspace.tabs import Page
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.plans.warnings import plan_warnings
+from sodesk.scenario.beliefs import edits as belief_edits
 from sodesk.scenario.edits import Edit, check_new_name, put
 from sodesk.scenario.faults import Fault, Path
 from sodesk.scenario.models import Plan
-from sodesk.scenario.plans import compile_plan
+from sodesk.scenario.plans import edits as plan_edits
+from sodesk.scenario.plans.compile import compile_plan
 
 _ADVICE = "Facts are any short phrases, with commas between. Type in a table's last row to add to it; clear a name to delete its row."
 
@@ -163,7 +164,7 @@ class DescribingPage(Page):
             self.own.refresh()
             self.effects.show_records(rows or [("always", at, action)], bool(rows))
         try:
-            slips = [Fault((), text).sentence for text in oversights(compile_plan(scenario, path[1]))]
+            slips = [Fault((), text).sentence for text in plan_warnings(compile_plan(scenario, path[1]))]
             verdict = (
                 "Some of this may be a slip." if slips else "All is in order: the page Plan has what to do."
             )

@@ -3,26 +3,26 @@
 from collections.abc import Callable
 from functools import partial
 
-from sodesk.analysis import words
-from sodesk.analysis.oversights import oversights
-from sodesk.analysis.plans import analyse_plan
-from sodesk.analysis.worlds import Contingencies, contingencies
-from sodesk.core.plans import STOP
+from sodesk import words
+from sodesk.core.plans.domain import STOP
 from sodesk.core.progress import report
-from sodesk.gui.grid import Grid
-from sodesk.gui.layout import button, column, holding, row, text_label
-from sodesk.gui.pages import Page
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.qt.trees import TreeDrawing
+from sodesk.drawing.scene import Scene
 from sodesk.gui.trees.building import sparks_in
 from sodesk.gui.trees.view import TreeView
-from sodesk.gui.widgets import Choice, MenuButton
-from sodesk.gui.workspace import Workspace
-from sodesk.pictures.branches import Drawing
-from sodesk.pictures.canvas import Canvas
-from sodesk.pictures.plans import moves_scene
-from sodesk.pictures.scene import Scene
-from sodesk.scenario import plan_edits
+from sodesk.gui.widgets.grid import Grid
+from sodesk.gui.widgets.inputs import Choice, MenuButton
+from sodesk.gui.widgets.layout import button, column, holding, row, text_label
+from sodesk.gui.workspace.tabs import Page
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.plans.pictures import moves_scene
+from sodesk.pages.plans.warnings import plan_warnings
+from sodesk.results.plans.plan import analyse_plan
+from sodesk.results.plans.worlds import Contingencies, contingencies
 from sodesk.scenario.edits import Edit, put
-from sodesk.scenario.plans import compile_plan
+from sodesk.scenario.plans import edits as plan_edits
+from sodesk.scenario.plans.compile import compile_plan
 
 _Offers = list[tuple[str, Callable[[], object]]]
 
@@ -114,7 +114,7 @@ class DoingPage(Page):
             else ""
         )
         self.status.setText(
-            now + left + "".join(f"  ⚠ {text[0].upper()}{text[1:]}" for text in oversights(plan)[:1])
+            now + left + "".join(f"  ⚠ {text[0].upper()}{text[1:]}" for text in plan_warnings(plan)[:1])
         )
 
         def compute() -> tuple[Contingencies, str, Scene | None]:
@@ -124,7 +124,7 @@ class DoingPage(Page):
 
         def show(found: tuple[Contingencies, str, Scene | None]) -> None:
             self.tree.show_drawing(
-                Drawing(
+                TreeDrawing(
                     self.tree.arrange(found[0]),
                     self.tree.spot if self.tree.path else None,
                     sparks_in(document, analysis.problem.beliefs),
@@ -165,7 +165,7 @@ class FirstOrderPage(Page):
         def show(found: tuple[str, list[Contingencies]]) -> None:
             self.workspace.verdict.setText(found[0])
             for tree, source in zip(self.trees, found[1], strict=True):
-                tree.show_drawing(Drawing(tree.arrange(source), tree.spot if tree.path else None))
+                tree.show_drawing(TreeDrawing(tree.arrange(source), tree.spot if tree.path else None))
 
         self.workspace.later(
             lambda: (

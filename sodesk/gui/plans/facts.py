@@ -2,21 +2,21 @@
 
 from PySide6.QtWidgets import QListWidget
 
-from sodesk.analysis import words
-from sodesk.analysis.figures import NoFigure
-from sodesk.analysis.plans import analyse_plan
-from sodesk.analysis.worlds import Contingencies, contingencies
-from sodesk.core.graph import Kind
+from sodesk import words
+from sodesk.core.graph.graph import Kind
 from sodesk.core.numbers import TooBigError
-from sodesk.gui.grid import Grid
-from sodesk.gui.layout import column, holding, row, text_label
-from sodesk.gui.pages import Page
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.qt.trees import TreeDrawing
+from sodesk.drawing.scene import Scene
 from sodesk.gui.trees.view import TreeView
-from sodesk.gui.workspace import Workspace
-from sodesk.pictures.branches import Drawing
-from sodesk.pictures.canvas import Canvas
-from sodesk.pictures.plans import fact_scene
-from sodesk.pictures.scene import Scene
+from sodesk.gui.widgets.grid import Grid
+from sodesk.gui.widgets.layout import column, holding, row, text_label
+from sodesk.gui.workspace.tabs import Page
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.plans.pictures import fact_scene
+from sodesk.results.figures import NoFigure
+from sodesk.results.plans.plan import analyse_plan
+from sodesk.results.plans.worlds import Contingencies, contingencies
 from sodesk.scenario.check import fault_of
 
 _MOST_SETS = 200
@@ -96,7 +96,7 @@ class FactsPage(Page):
                 else next((each for each in lit if each.kind == Kind.END), spots[-1])
             )
             self.tree.show_drawing(
-                Drawing(
+                TreeDrawing(
                     self.tree.plan, spot if self.tree.path else None, tints=dict.fromkeys(map(id, lit), 2)
                 )
             )

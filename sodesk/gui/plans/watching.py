@@ -4,18 +4,18 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from sodesk.analysis.recognition import guess
-from sodesk.gui.form import Form
-from sodesk.gui.layout import button, column, row, text_label
-from sodesk.gui.pages import Page
-from sodesk.gui.widgets import MenuButton, Slider
-from sodesk.gui.workspace import Workspace
-from sodesk.pictures.canvas import Canvas
-from sodesk.pictures.plans import guess_scenes
-from sodesk.pictures.scene import Scene
-from sodesk.scenario import plan_edits
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.scene import Scene
+from sodesk.gui.widgets.inputs import MenuButton, Slider
+from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.workspace.form import Form
+from sodesk.gui.workspace.tabs import Page
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.plans.pictures import guess_scenes
+from sodesk.results.plans.recognition import guess
 from sodesk.scenario.edits import moved, put
-from sodesk.scenario.plans import compile_plan
+from sodesk.scenario.plans import edits as plan_edits
+from sodesk.scenario.plans.compile import compile_plan
 
 _NOTCHES = 30
 """Of the slider, for each factor of ten."""

@@ -3,17 +3,17 @@
 from functools import partial
 
 from sodesk.gui.beliefs.in_use import BeliefsInUse
-from sodesk.gui.document import Document
-from sodesk.gui.form import Form
-from sodesk.gui.pages import PagedWorkspace
+from sodesk.gui.information.worth import InformationPage
 from sodesk.gui.plans.describing import DescribingPage
 from sodesk.gui.plans.doing import DoingPage, FirstOrderPage
 from sodesk.gui.plans.facts import FactsPage
 from sodesk.gui.plans.watching import WatchingPage
-from sodesk.gui.trees.information import InformationPage
-from sodesk.gui.workspace import Panel, Workspace
-from sodesk.scenario import plan_edits
+from sodesk.gui.workspace.document import Document
+from sodesk.gui.workspace.form import Form
+from sodesk.gui.workspace.tabs import PagedWorkspace
+from sodesk.gui.workspace.workspace import Panel, Workspace
 from sodesk.scenario.check import fault_of
+from sodesk.scenario.plans import edits as plan_edits
 
 
 class PlanWorkspace(PagedWorkspace):

@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
-from sodesk.analysis.runs import analyse_run
-from sodesk.gui.grid import Grid
-from sodesk.gui.layout import button, column, row, text_label
-from sodesk.gui.pages import Page
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.scene import Scene
 from sodesk.gui.runs.panel import chosen_option
 from sodesk.gui.utilities.curve import UtilityCanvas
-from sodesk.gui.widgets import Toggle
-from sodesk.gui.workspace import Workspace, tools
-from sodesk.pictures.canvas import Canvas
-from sodesk.pictures.runs import endings_scene, position_axis
-from sodesk.pictures.scene import Scene
-from sodesk.pictures.utilities import height_axis, standing_marks, utility_scene
+from sodesk.gui.widgets.grid import Grid
+from sodesk.gui.widgets.inputs import Toggle
+from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.workspace.tabs import Page
+from sodesk.gui.workspace.workspace import Workspace, tools
+from sodesk.pages.runs.pictures import endings_scene, position_axis
+from sodesk.pages.utilities.pictures import height_axis, standing_marks, utility_scene
+from sodesk.results.runs.run import analyse_run
 
 _Found = tuple[Scene, Scene, str, tuple[list[str], list[list[str]]]]
 

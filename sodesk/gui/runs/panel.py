@@ -1,17 +1,17 @@
 """A run's settings, and those of one of its options."""
 
 from sodesk.gui.beliefs.in_use import BeliefsInUse
-from sodesk.gui.document import Document
-from sodesk.gui.form import Form
-from sodesk.gui.grid import Grid
-from sodesk.gui.layout import button, column, holding, row, text_label
 from sodesk.gui.utilities.choice import add_utility_choice
-from sodesk.gui.widgets import Choice, typed_number
-from sodesk.gui.workspace import Panel, Workspace
-from sodesk.scenario import run_edits
+from sodesk.gui.widgets.grid import Grid
+from sodesk.gui.widgets.inputs import Choice, typed_number
+from sodesk.gui.widgets.layout import button, column, holding, row, text_label
+from sodesk.gui.workspace.document import Document
+from sodesk.gui.workspace.form import Form
+from sodesk.gui.workspace.workspace import Panel, Workspace
 from sodesk.scenario.edits import put
 from sodesk.scenario.faults import Path
 from sodesk.scenario.models import Scenario
+from sodesk.scenario.runs import edits as run_edits
 
 
 def chosen_option(document: Document) -> int:

@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from sodesk.analysis.preference import AXES, SIZE, TRIALS, Winners, preference_map
-from sodesk.analysis.runs import RunAnalysis, analyse_run
 from sodesk.core.numbers import Floats
-from sodesk.gui.layout import button, column, row, text_label
-from sodesk.gui.pages import Page
-from sodesk.gui.widgets import Choice
-from sodesk.gui.workspace import Workspace
-from sodesk.pictures.canvas import Canvas
-from sodesk.pictures.runs import position_axis
-from sodesk.pictures.scene import Scene, round_up
-from sodesk.pictures.unfolding import preference_scene
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.scene import Scene, round_up
+from sodesk.gui.widgets.inputs import Choice
+from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.workspace.tabs import Page
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.runs.pictures import position_axis
+from sodesk.pages.runs.unfolding_pictures import preference_scene
+from sodesk.results.runs.preference import AXES, SIZE, TRIALS, Winners, preference_map
+from sodesk.results.runs.run import RunAnalysis, analyse_run
 from sodesk.scenario.edits import moved
-from sodesk.scenario.expressions import variables_of
+from sodesk.scenario.variables.formulas import variables_of
 
 
 def _first_range(analysis: RunAnalysis) -> list[float]:

@@ -1,15 +1,15 @@
 """The page of how a run unfolds."""
 
-from sodesk.analysis import unfolding
-from sodesk.analysis.runs import analyse_run
-from sodesk.gui.layout import button, column, row, text_label
-from sodesk.gui.pages import Page
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.scene import Scene
 from sodesk.gui.runs.panel import chosen_option
-from sodesk.gui.widgets import Choice
-from sodesk.gui.workspace import Workspace
-from sodesk.pictures.canvas import Canvas
-from sodesk.pictures.scene import Scene
-from sodesk.pictures.unfolding import fallen_scene, fan_scene
+from sodesk.gui.widgets.inputs import Choice
+from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.workspace.tabs import Page
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.runs.unfolding_pictures import fallen_scene, fan_scene
+from sodesk.results.runs import unfolding
+from sodesk.results.runs.run import analyse_run
 
 
 class UnfoldingPage(Page):

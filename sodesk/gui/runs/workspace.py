@@ -1,18 +1,18 @@
 """The Run workspace."""
 
-from sodesk.analysis import bandit
-from sodesk.analysis.runs import analyse_run
-from sodesk.gui.form import Form
-from sodesk.gui.grid import Grid
-from sodesk.gui.layout import column
-from sodesk.gui.pages import Page, PagedWorkspace
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.scene import Scene
 from sodesk.gui.runs.outcome import OutcomePage
 from sodesk.gui.runs.preference import PreferencePage
 from sodesk.gui.runs.unfolding import UnfoldingPage
-from sodesk.gui.workspace import Workspace
-from sodesk.pictures.canvas import Canvas
-from sodesk.pictures.runs import agents_scene, bandit_scene
-from sodesk.pictures.scene import Scene
+from sodesk.gui.widgets.grid import Grid
+from sodesk.gui.widgets.layout import column
+from sodesk.gui.workspace.form import Form
+from sodesk.gui.workspace.tabs import Page, PagedWorkspace
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.runs.pictures import agents_scene, bandit_scene
+from sodesk.results.runs import bandit
+from sodesk.results.runs.run import analyse_run
 
 
 class AgentsPage(Page):

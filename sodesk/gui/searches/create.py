@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from sodesk.files.tables import Sheet, Table
 from sodesk.files.tables.cells import filled, is_number
-from sodesk.gui.dialog import Dialog
-from sodesk.gui.document import Document
-from sodesk.gui.layout import column, holding, row, text_label
-from sodesk.gui.widgets import Choice, typed_number
-from sodesk.scenario import search_edits
+from sodesk.gui.widgets.dialog import Dialog
+from sodesk.gui.widgets.inputs import Choice, typed_number
+from sodesk.gui.widgets.layout import column, holding, row, text_label
+from sodesk.gui.workspace.document import Document
 from sodesk.scenario.edits import free_name
 from sodesk.scenario.models import Number
+from sodesk.scenario.searches import edits as search_edits
 
 _HELP = "One on each line: its name and, if you like, its chance of success (0.5), how many trials that is as sure as (2), and the value of success (100). A table from a spreadsheet will do."
 

@@ -1,14 +1,14 @@
 """A search's settings: the time that a look takes, and the stop curve as numbers."""
 
 from sodesk.gui.beliefs.in_use import BeliefsInUse
-from sodesk.gui.form import Form
-from sodesk.gui.grid import Grid
-from sodesk.gui.layout import button, row
-from sodesk.gui.trees.information import ConstantGain
-from sodesk.gui.widgets import Toggle, typed_number
-from sodesk.gui.workspace import Panel, Workspace
-from sodesk.scenario import search_edits
+from sodesk.gui.information.worth import ConstantGain
+from sodesk.gui.widgets.grid import Grid
+from sodesk.gui.widgets.inputs import Toggle, typed_number
+from sodesk.gui.widgets.layout import button, row
+from sodesk.gui.workspace.form import Form
+from sodesk.gui.workspace.workspace import Panel, Workspace
 from sodesk.scenario.edits import Edit, put
+from sodesk.scenario.searches import edits as search_edits
 
 
 class SearchPanel(Panel):

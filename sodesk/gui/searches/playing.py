@@ -5,21 +5,21 @@ from typing import NamedTuple
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 
-from sodesk.analysis.prospects import Method
-from sodesk.analysis.searches import SearchAnalysis, analyse_search
 from sodesk.core.progress import report
-from sodesk.gui.document import Document
-from sodesk.gui.grid import Grid
-from sodesk.gui.layout import button, column, row, text_label
-from sodesk.gui.pages import Page
-from sodesk.gui.widgets import Choice, Field, Toggle, typed_number
-from sodesk.gui.workspace import Workspace, tools
-from sodesk.pictures.canvas import Canvas
-from sodesk.pictures.scene import Scene
-from sodesk.pictures.searches import alternatives_scene, stopping_axes, stopping_scene
-from sodesk.scenario import search_edits
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.scene import Scene
+from sodesk.gui.widgets.grid import Grid
+from sodesk.gui.widgets.inputs import Choice, Field, Toggle, typed_number
+from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.workspace.document import Document
+from sodesk.gui.workspace.tabs import Page
+from sodesk.gui.workspace.workspace import Workspace, tools
+from sodesk.pages.searches.pictures import alternatives_scene, stopping_axes, stopping_scene
+from sodesk.results.searches.policies import Method
+from sodesk.results.searches.search import SearchAnalysis, analyse_search
 from sodesk.scenario.edits import Edit
 from sodesk.scenario.models import Number
+from sodesk.scenario.searches import edits as search_edits
 
 _SECONDS_A_STEP = 1.1
 

@@ -1,14 +1,14 @@
 """The Search workspace."""
 
-from sodesk.analysis import words
+from sodesk import words
 from sodesk.core.numbers import Floats
-from sodesk.gui.layout import row
-from sodesk.gui.pages import Page, PagedWorkspace
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.scene import Scene
 from sodesk.gui.searches.playing import PlayingPage, selected_search
-from sodesk.gui.workspace import Workspace
-from sodesk.pictures.canvas import Canvas
-from sodesk.pictures.scene import Scene
-from sodesk.pictures.searches import time_scenes
+from sodesk.gui.widgets.layout import row
+from sodesk.gui.workspace.tabs import Page, PagedWorkspace
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.searches.pictures import time_scenes
 
 
 class TimePage(Page):

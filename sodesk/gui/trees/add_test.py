@@ -2,16 +2,16 @@
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from sodesk.analysis import words
-from sodesk.gui.dialog import Dialog
-from sodesk.gui.document import Document
-from sodesk.gui.layout import text_label
+from sodesk import words
 from sodesk.gui.trees.editing import TreeEditor
-from sodesk.gui.widgets import typed_number
-from sodesk.scenario.added_tests import add_test
-from sodesk.scenario.copies import labels_of
+from sodesk.gui.widgets.dialog import Dialog
+from sodesk.gui.widgets.inputs import typed_number
+from sodesk.gui.widgets.layout import text_label
+from sodesk.gui.workspace.document import Document
 from sodesk.scenario.faults import Fault
-from sodesk.scenario.tree_edits import as_probability
+from sodesk.scenario.trees.edits import as_probability
+from sodesk.scenario.trees.events.added_tests import add_test
+from sodesk.scenario.trees.events.copies import labels_of
 
 _MOST_FIELDS = 8
 """An event with more outcomes gets one accuracy for all."""

@@ -6,26 +6,26 @@ from functools import partial
 
 from PySide6.QtGui import QPalette
 
-from sodesk.analysis.beliefs import analyse_belief
-from sodesk.analysis.flipped import flipped
-from sodesk.analysis.outline import in_words, outline_of
-from sodesk.analysis.prices import offered_tests
-from sodesk.analysis.results import why_not
-from sodesk.analysis.trees import analyse_tree
-from sodesk.core.belief import Belief
-from sodesk.core.graph import Kind
+from sodesk.core.beliefs.belief import Belief
+from sodesk.core.graph.graph import Kind
 from sodesk.core.numbers import Floats, TooBigError
-from sodesk.gui.document import Document
-from sodesk.gui.layout import button, column, holding, row, text_label
-from sodesk.gui.pages import Page
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.qt.trees import Sparks, TreeDrawing
+from sodesk.drawing.scene import Scene
+from sodesk.evaluation import why_not
 from sodesk.gui.trees.editing import TreeEditor
 from sodesk.gui.trees.inspector import Inspector
-from sodesk.gui.widgets import Toggle
-from sodesk.gui.workspace import Workspace, tools
-from sodesk.pictures.branches import Drawing, Sparks
-from sodesk.pictures.canvas import Canvas
-from sodesk.pictures.scene import Scene
-from sodesk.pictures.trees import options_scene, spark_of
+from sodesk.gui.widgets.inputs import Toggle
+from sodesk.gui.widgets.layout import button, column, holding, row, text_label
+from sodesk.gui.workspace.document import Document
+from sodesk.gui.workspace.tabs import Page
+from sodesk.gui.workspace.workspace import Workspace, tools
+from sodesk.pages.trees.flipped import flipped
+from sodesk.pages.trees.outline import in_words, outline_of
+from sodesk.pages.trees.pictures import options_scene, spark_of
+from sodesk.results.beliefs.belief import analyse_belief
+from sodesk.results.information.prices import offered_tests
+from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.faults import Fault
 
 _BUTTONS = {
@@ -106,7 +106,7 @@ class BuildingPage(Page):
         tree.prefix = "flipped " * self.flip.isChecked()
         plan = tree.arrange(flipped(outline.tree) if outline.tree and tree.prefix else outline)
         spot = tree.spot
-        tree.show_drawing(Drawing(plan, spot, sparks_in(document)))
+        tree.show_drawing(TreeDrawing(plan, spot, sparks_in(document)))
         tree.commands.refresh()
         for key, each in self.buttons.items():
             each.setEnabled(tree.commands[key].isEnabled())

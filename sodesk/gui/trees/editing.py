@@ -7,16 +7,16 @@ from PySide6.QtCore import QEvent, QRectF, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from sodesk.analysis.event_words import shared_edit_text
-from sodesk.analysis.spots import key_of
-from sodesk.gui.actions import Action
-from sodesk.gui.document import Document
+from sodesk.drawing.trees.nodes import key_of
 from sodesk.gui.trees.view import TreeView
-from sodesk.gui.widgets import is_a_glance_away, offered_key, typed_character, typed_number
-from sodesk.scenario import subtrees
+from sodesk.gui.widgets.actions import Action
+from sodesk.gui.widgets.inputs import is_a_glance_away, offered_key, typed_character, typed_number
+from sodesk.gui.workspace.document import Document
+from sodesk.pages.trees.event_text import shared_edit_text
 from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.models import Number
-from sodesk.scenario.tree_edits import CHANCE, DECISION, Place
+from sodesk.scenario.trees import subtrees
+from sodesk.scenario.trees.edits import CHANCE, DECISION, Place
 
 
 def texts_of(place: Place) -> dict[str, object]:

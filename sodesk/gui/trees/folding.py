@@ -3,15 +3,15 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 
-from sodesk.analysis import policy
-from sodesk.analysis.outline import outline_of
-from sodesk.analysis.trees import analyse_tree
-from sodesk.gui.layout import button, column, row, text_label
-from sodesk.gui.pages import Page
+from sodesk.drawing.qt.trees import TreeDrawing
 from sodesk.gui.trees.view import TreeView
-from sodesk.gui.widgets import Slider
-from sodesk.gui.workspace import Workspace
-from sodesk.pictures.branches import Drawing
+from sodesk.gui.widgets.inputs import Slider
+from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.workspace.tabs import Page
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.trees import policy_text as policy
+from sodesk.pages.trees.outline import outline_of
+from sodesk.results.trees.tree import analyse_tree
 
 
 class FoldingPage(Page):
@@ -46,7 +46,7 @@ class FoldingPage(Page):
         order = policy.folding_order(plan.root)
         step = min(abs(self.document.view.setting("step", 0)), len(order))
         spot = order[step - 1] if step else None
-        self.tree.show_drawing(Drawing(plan, spot, None, set(map(id, order[step:]))))
+        self.tree.show_drawing(TreeDrawing(plan, spot, None, set(map(id, order[step:]))))
         text = policy.arithmetic(spot, analysis.tree) if spot else policy.ends_text(analysis.tree)
         self.workspace.verdict.setText(text)
         self.slider.show_value(step, len(order))

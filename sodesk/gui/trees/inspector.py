@@ -5,19 +5,20 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from sodesk.analysis import words
-from sodesk.analysis.event_words import link_text, offer_text
-from sodesk.analysis.outline import Outline, routes_to
-from sodesk.analysis.spots import Spot
-from sodesk.gui.document import Document
-from sodesk.gui.form import Form
-from sodesk.gui.grid import Grid
-from sodesk.gui.layout import button, column, holding, row, text_label
+from sodesk import words
+from sodesk.drawing.trees.nodes import DrawnNode
 from sodesk.gui.trees.add_test import AddTestDialog
 from sodesk.gui.trees.editing import TreeEditor, texts_of
-from sodesk.gui.widgets import Field, MenuButton, typed_number
-from sodesk.scenario import event_edits, link_edits
-from sodesk.scenario.tree_edits import CHANCE, Place
+from sodesk.gui.widgets.grid import Grid
+from sodesk.gui.widgets.inputs import Field, MenuButton, typed_number
+from sodesk.gui.widgets.layout import button, column, holding, row, text_label
+from sodesk.gui.workspace.document import Document
+from sodesk.gui.workspace.form import Form
+from sodesk.pages.trees.event_text import link_text, offer_text
+from sodesk.pages.trees.outline import Outline, routes_to
+from sodesk.scenario.trees.edits import CHANCE, Place
+from sodesk.scenario.trees.events import belief_edits as link_edits
+from sodesk.scenario.trees.events import edits as event_edits
 
 _MOST_OFFERS = 40
 """In the menu of nodes to link to, nearest the root first."""
@@ -65,7 +66,7 @@ class Inspector(QWidget):
         self._named = holding(row("Node", self.name))
         self.routes = Grid("The paths to this shared node", 4, True)
         self.routes.chosen.connect(lambda i: editor.go(self._routes[i].path))
-        self._routes: list[Spot] = []
+        self._routes: list[DrawnNode] = []
         self.heading = text_label("Selected", bold=True)
         self.setLayout(
             column(self.heading, branch, self._named, node, self._event, self._doubting, self.routes)

@@ -1,11 +1,11 @@
 """A tree's settings: its rule and utility, the variables, and the beliefs that it draws from."""
 
 from sodesk.gui.beliefs.in_use import BeliefsInUse
-from sodesk.gui.form import Form
-from sodesk.gui.layout import text_label
 from sodesk.gui.utilities.choice import add_utility_choice
-from sodesk.gui.variables import VariablesGrid
-from sodesk.gui.workspace import Panel, Workspace
+from sodesk.gui.widgets.layout import text_label
+from sodesk.gui.workspace.form import Form
+from sodesk.gui.workspace.variables import VariablesGrid
+from sodesk.gui.workspace.workspace import Panel, Workspace
 
 _RULES = {
     "max-expected": "highest mean",

@@ -4,19 +4,19 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QListWidget
 
-from sodesk.analysis import policy
-from sodesk.analysis.flipped import flipped
-from sodesk.analysis.outline import outline_of
-from sodesk.analysis.risk import Risks, risks_of
-from sodesk.gui.grid import Grid
-from sodesk.gui.layout import column, row, text_label
-from sodesk.gui.pages import Page
-from sodesk.gui.widgets import Toggle
-from sodesk.gui.workspace import Workspace
-from sodesk.pictures.canvas import Canvas
-from sodesk.pictures.scene import Scene
-from sodesk.pictures.trees import cumulative_scene, risk_scene
-from sodesk.scenario.trees import compile_tree
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.scene import Scene
+from sodesk.gui.widgets.grid import Grid
+from sodesk.gui.widgets.inputs import Toggle
+from sodesk.gui.widgets.layout import column, row, text_label
+from sodesk.gui.workspace.tabs import Page
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.trees import policy_text as policy
+from sodesk.pages.trees.flipped import flipped
+from sodesk.pages.trees.outline import outline_of
+from sodesk.pages.trees.pictures import cumulative_scene, risk_scene
+from sodesk.results.trees.risk import Risks, risks_of
+from sodesk.scenario.trees.compile import compile_tree
 
 
 class _Shown(NamedTuple):

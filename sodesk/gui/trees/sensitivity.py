@@ -2,20 +2,20 @@
 
 from functools import partial
 
-from sodesk.analysis import sensitivity
-from sodesk.analysis.figures import NoFigure
-from sodesk.analysis.sweep import Input, sweep_of
-from sodesk.analysis.switches import Range
-from sodesk.analysis.trees import analyse_tree
-from sodesk.gui.grid import Grid
-from sodesk.gui.layout import column, holding, row, text_label
-from sodesk.gui.pages import Page
-from sodesk.gui.widgets import Choice
-from sodesk.gui.workspace import Workspace
-from sodesk.pictures.canvas import Canvas
-from sodesk.pictures.regions import regions_scene
-from sodesk.pictures.scene import Dot, Scene
-from sodesk.pictures.trees import one_way_scene, tornado_scene
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.scene import Dot, Scene
+from sodesk.gui.widgets.grid import Grid
+from sodesk.gui.widgets.inputs import Choice
+from sodesk.gui.widgets.layout import column, holding, row, text_label
+from sodesk.gui.workspace.tabs import Page
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.charts.regions import regions_scene
+from sodesk.pages.trees.pictures import one_way_scene, tornado_scene
+from sodesk.results.figures import NoFigure
+from sodesk.results.trees import sensitivity
+from sodesk.results.trees.sweep import Input, sweep_of
+from sodesk.results.trees.switches import Range
+from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.faults import Fault
 
 ONE_WAY, TWO_WAY, TORNADO = MODES = ("One input", "Two inputs: a map", "Tornado: each in turn")

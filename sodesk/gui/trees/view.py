@@ -10,15 +10,15 @@ from PySide6.QtCore import QPoint, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QMenu
 
-from sodesk.analysis.spots import OPEN_UP_TO, Spot, Sprout, grow, key_of, path_of
 from sodesk.core import limits
-from sodesk.gui.actions import Action, Actions
-from sodesk.gui.document import Document
-from sodesk.gui.layout import button, row
-from sodesk.pictures.arrangement import Arrangement
-from sodesk.pictures.branches import LEAST_ZOOM, MOST_ZOOM, Drawing, branches_scene
-from sodesk.pictures.canvas import Canvas
-from sodesk.pictures.clicked import ClickedFrame
+from sodesk.drawing.clicked import ClickedFrame
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.qt.trees import LEAST_ZOOM, MOST_ZOOM, TreeDrawing, branches_scene
+from sodesk.drawing.trees.arrangement import Arrangement
+from sodesk.drawing.trees.nodes import OPEN_UP_TO, DrawnNode, TreeSource, grow, key_of, path_of
+from sodesk.gui.widgets.actions import Action, Actions
+from sodesk.gui.widgets.layout import button, row
+from sodesk.gui.workspace.document import Document
 from sodesk.scenario.cache import by_identity
 
 
@@ -26,7 +26,7 @@ from sodesk.scenario.cache import by_identity
 def _arranged(
     source: Any, opened: tuple[str, ...], closed: tuple[str, ...], most: int, names: bool
 ) -> Arrangement:
-    sprout: Sprout = source.sprout
+    sprout: TreeSource = source.sprout
     return Arrangement(grow(sprout, opened, closed, most), names)
 
 
@@ -39,7 +39,7 @@ class TreeView(Canvas):
     def __init__(self, document: Document, name: str) -> None:
         super().__init__(name)
         self._document, self.prefix = document, ""
-        self.plan = Arrangement(Spot())
+        self.plan = Arrangement(DrawnNode())
         self._source: Any = None
         self._revealed: object = None
         self._clicked: tuple[str, str] | None = None
@@ -110,7 +110,7 @@ class TreeView(Canvas):
         return path_of(self._setting("at", ""))
 
     @property
-    def spot(self) -> Spot:
+    def spot(self) -> DrawnNode:
         return self.plan.root.at(self.path)
 
     @property
@@ -148,7 +148,7 @@ class TreeView(Canvas):
             self.plan = _arranged(source, (*opened, key_of(path[:-1])), closed, *rest)
         return self.plan
 
-    def show_drawing(self, drawing: Drawing) -> None:
+    def show_drawing(self, drawing: TreeDrawing) -> None:
         subject = f"{self._document.view.selected} {self.prefix}"
         scene = branches_scene(subject, drawing, self._setting("zoom", 0.0) or None)
         if self.clicked_part not in ("", "node"):
@@ -162,7 +162,7 @@ class TreeView(Canvas):
 
     def _reveal(self) -> None:
         drawing = self.scene.marks[0] if self.scene else None
-        if isinstance(drawing, Drawing) and drawing.selected:
+        if isinstance(drawing, TreeDrawing) and drawing.selected:
             self.reveal(*drawing.plan.place_of(drawing.selected))
 
     def _beside(self, by: int) -> None:
@@ -170,7 +170,7 @@ class TreeView(Canvas):
         column = [self.plan.spots[i] for i in np.flatnonzero(self.plan.x == self.plan.place_of(self.spot)[0])]
         self.go(column[min(max(column.index(self.spot) + by, 0), len(column) - 1)].path)
 
-    def _fold(self, spot: Spot) -> None:
+    def _fold(self, spot: DrawnNode) -> None:
         key = key_of(spot.path)
         opened, closed = ({*self._keys(name)} - {key} for name in ("opened", "closed"))
         (opened if spot.closed else closed).add(key)

@@ -1,12 +1,12 @@
 """The Tree workspace."""
 
-from sodesk.gui.pages import PagedWorkspace
+from sodesk.gui.information.samples import SamplePage, TestingPage
+from sodesk.gui.information.worth import InformationPage, RegionsPage
 from sodesk.gui.trees.building import BuildingPage
 from sodesk.gui.trees.folding import FoldingPage
-from sodesk.gui.trees.information import InformationPage, RegionsPage
 from sodesk.gui.trees.policy import PolicyPage
-from sodesk.gui.trees.samples import SamplePage, TestingPage
 from sodesk.gui.trees.sensitivity import SensitivityPage
+from sodesk.gui.workspace.tabs import PagedWorkspace
 
 
 class TreeWorkspace(PagedWorkspace):

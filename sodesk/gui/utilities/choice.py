@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from sodesk.gui.document import Document
-from sodesk.gui.form import Form
-from sodesk.scenario import utility_edits
+from sodesk.gui.workspace.document import Document
+from sodesk.gui.workspace.form import Form
 from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.faults import Path
+from sodesk.scenario.utilities import edits as utility_edits
 
 _NEW = object()
 

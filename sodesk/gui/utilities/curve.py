@@ -1,11 +1,11 @@
 """The picture of a utility, whose points, surfaces, thresholds and start can be dragged."""
 
-from sodesk.gui.document import Document
-from sodesk.pictures.canvas import Canvas
-from sodesk.pictures.scene import Handle, Scene
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.scene import Handle, Scene
+from sodesk.gui.workspace.document import Document
 from sodesk.scenario.edits import dragged_to, moved
 from sodesk.scenario.faults import Path
-from sodesk.scenario.utility_edits import Editor
+from sodesk.scenario.utilities.edits import Editor
 
 
 class UtilityCanvas(Canvas):

@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from sodesk.gui.document import Document
-from sodesk.gui.form import Form
-from sodesk.gui.grid import Grid
-from sodesk.gui.layout import button, column, holding, row, text_label
 from sodesk.gui.utilities.workspace import shown_range
-from sodesk.gui.widgets import Choice, Field, typed_number
-from sodesk.gui.workspace import Panel, Workspace
-from sodesk.scenario import utility_edits
+from sodesk.gui.widgets.grid import Grid
+from sodesk.gui.widgets.inputs import Choice, Field, typed_number
+from sodesk.gui.widgets.layout import button, column, holding, row, text_label
+from sodesk.gui.workspace.document import Document
+from sodesk.gui.workspace.form import Form
+from sodesk.gui.workspace.workspace import Panel, Workspace
 from sodesk.scenario.edits import Edit, put
-from sodesk.scenario.utility_edits import KINDS, SHAPES, SURFACES, Editor
+from sodesk.scenario.utilities import edits as utility_edits
+from sodesk.scenario.utilities.edits import KINDS, SHAPES, SURFACES, Editor
 
 
 def _editor(document: Document) -> Editor:

@@ -2,18 +2,18 @@
 
 from functools import partial
 
-from sodesk.analysis import utilities
-from sodesk.core.utility import Standing
-from sodesk.gui.document import Document
-from sodesk.gui.jobs import Jobs
-from sodesk.gui.layout import button, column, row, text_label
+from sodesk.core.utilities.utility import Standing
+from sodesk.drawing.scene import Axis, Scene, rounded_range
 from sodesk.gui.utilities.curve import UtilityCanvas
-from sodesk.gui.widgets import Field, Slider
-from sodesk.gui.workspace import Workspace
-from sodesk.pictures.scene import Axis, Scene, rounded_range
-from sodesk.pictures.utilities import height_axis, standing_marks, utility_scene
+from sodesk.gui.widgets.inputs import Field, Slider
+from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.workspace.document import Document
+from sodesk.gui.workspace.jobs import Worker
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.utilities.pictures import height_axis, standing_marks, utility_scene
+from sodesk.results.utilities import utility as utilities
 from sodesk.scenario.edits import dragged_to, value_at
-from sodesk.scenario.utilities import compile_utility
+from sodesk.scenario.utilities.compile import compile_utility
 
 _NOTCHES = 200
 _KEY = "Drag a ring to move a point or a threshold, and a square to raise or lower a whole curve."
@@ -27,8 +27,8 @@ def shown_range(document: Document) -> tuple[float, float]:
 
 
 class UtilityWorkspace(Workspace):
-    def __init__(self, document: Document, jobs: Jobs) -> None:
-        super().__init__(document, jobs)
+    def __init__(self, document: Document, worker: Worker) -> None:
+        super().__init__(document, worker)
         self.curve = UtilityCanvas(document)
         self.curve.dragged.connect(lambda key, x, _: self._slide_to(x) if key == "position" else None)
         self.slider = Slider("Position", self._slide)

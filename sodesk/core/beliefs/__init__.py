@@ -1,0 +1,1 @@
+"""Distributions over the true probabilities of some outcomes."""

@@ -1,0 +1,1 @@
+"""Distributions on the real line, and their calculus."""

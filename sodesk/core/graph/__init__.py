@@ -1,0 +1,1 @@
+"""A decision problem as a graph of states, and its backward induction."""

@@ -1,0 +1,1 @@
+"""The value of perfect and of sample information."""

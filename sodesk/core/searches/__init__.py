@@ -1,0 +1,1 @@
+"""Sequential search among alternatives."""

@@ -1,0 +1,1 @@
+"""Utility curves and catastrophes."""

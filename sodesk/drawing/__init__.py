@@ -1,0 +1,1 @@
+"""Pictures as plain data, and the painter that shows them."""

@@ -1,0 +1,1 @@
+"""Painting scenes with Qt."""

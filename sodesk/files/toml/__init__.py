@@ -1,0 +1,1 @@
+"""Writing scenario files as TOML."""

@@ -1,0 +1,40 @@
+"""A message above the work, with the answers that it offers."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from sodesk.gui.widgets.layout import button, row, text_label
+
+
+class Banner(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.text, self.buttons = text_label(pixels=14), dict[str, QPushButton]()
+        self.text.setForegroundRole(QPalette.ColorRole.BrightText)
+        self._row = row((self.text, 1))
+        self._row.setContentsMargins(12, 6, 8, 6)
+        self.setLayout(self._row)
+        self.hide()
+
+    def say(self, text: str, answers: Mapping[str, Callable[[], object]] | None = None) -> None:
+        """No text hides it, and so does any answer."""
+        for old in self.buttons.values():
+            old.hide()
+            old.deleteLater()
+        self.buttons = {
+            title: button(title, partial(self._answer, action))
+            for title, action in (answers or {"Dismiss": int}).items()
+            if text
+        }
+        for new in self.buttons.values():
+            new.setAutoDefault(True)
+            self._row.addWidget(new)
+        self.text.setText(text)
+        self.setVisible(bool(text))
+
+    def _answer(self, action: Callable[[], object]) -> None:
+        self.say("")
+        action()

@@ -1,0 +1,105 @@
+"""The manual, offline, and the terms that explain themselves under the pointer."""
+
+import re
+import tomllib
+from functools import cache
+from html import escape
+from importlib import resources
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, Qt, QUrl
+from PySide6.QtGui import QImage, QKeySequence, QShortcut, QTextDocument
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QHeaderView, QLabel, QTabBar, QTextBrowser, QWidget
+
+import sodesk
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.qt.painter import font
+from sodesk.gui.widgets.inputs import Choice
+from sodesk.gui.widgets.layout import button, column, row
+from sodesk.gui.widgets.notes import space_out
+
+_PICTURE_WIDTH = 760
+
+
+@cache
+def _glossary() -> dict[str, dict[str, str]]:
+    return tomllib.loads((resources.files("sodesk_resources") / "glossary.toml").read_text(encoding="utf-8"))
+
+
+def explanation(widget: QWidget | None, point: QPoint) -> str:
+    """Of the terms in whatever text is at a point of the screen, as a tooltip."""
+    holder, text = widget and widget.parentWidget(), ""
+    if isinstance(widget, QLabel | QAbstractButton):
+        text = widget.text()
+    elif isinstance(widget, QComboBox):
+        text = widget.currentText()
+    elif isinstance(widget, QTabBar):
+        return escape(_glossary()["pages"].get(widget.tabText(widget.tabAt(widget.mapFromGlobal(point))), ""))
+    elif (
+        isinstance(widget, Canvas)
+        and widget.scene
+        and not widget.plot_area.contains(widget.mapFromGlobal(point))
+    ):
+        text = f"{widget.scene.x.title} {widget.scene.y.title}"
+    elif isinstance(holder, QHeaderView):
+        text = str(
+            holder.model().headerData(
+                holder.logicalIndexAt(holder.mapFromGlobal(point)), holder.orientation()
+            )
+        )
+    text = re.sub("“.*?”", "", text)  # a user's own names are no terms
+    found = [
+        (match[0], meaning)
+        for term, meaning in _glossary()["terms"].items()
+        if (match := re.search(rf"(?<!\w)({term})(?!\w)", text, re.IGNORECASE))
+    ]
+    return "".join(f"<p><b>{escape(term)}</b>: {escape(meaning)}</p>" for term, meaning in found[:4])
+
+
+def _folder() -> Path:
+    """A clone has the manual beside the package, and a wheel brings a copy."""
+    top = Path(sodesk.__file__).parents[1]
+    return top / "docs" if (top / "pyproject.toml").exists() else top / "sodesk_manual" / "docs"
+
+
+class _Pages(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        if kind != QTextDocument.ResourceType.ImageResource.value:
+            return super().loadResource(kind, name)
+        image, ratio = QImage(str(_folder() / QUrl(name).path())), self.devicePixelRatioF()
+        image = image.scaledToWidth(round(_PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation)
+        image.setDevicePixelRatio(ratio)
+        return image
+
+
+class Manual(QWidget):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Window)
+        self.setWindowTitle("The manual – sodesk")
+        self.resize(_PICTURE_WIDTH + 90, 700)
+        self.text = _Pages(openExternalLinks=True)
+        self.text.setFont(font(14))
+        self.text.document().setDocumentMargin(16)
+        self._titles = {
+            path.stem: path.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
+            for path in sorted(_folder().glob("*.md"))
+        }
+        self.pages = Choice("Page", lambda i: self.open(list(self._titles)[i]))
+        self.text.sourceChanged.connect(
+            lambda url: self.pages.show_text(
+                list(self._titles.values()), self._titles.get(Path(url.path()).stem, "")
+            )
+        )
+        self.text.sourceChanged.connect(lambda _: space_out(self.text.document()))
+        layout = column(row(button("Back", self.text.backward), (self.pages, 1)), self.text)
+        layout.setContentsMargins(8, 8, 8, 8)
+        self.setLayout(layout)
+        for key in ("Esc", "Ctrl+W"):
+            QShortcut(QKeySequence(key), self, self.close)
+
+    def open(self, page: str) -> None:
+        self.text.setSource(QUrl.fromLocalFile(str(_folder() / f"{page}.md")))
+        self.text.setFocus()
+        self.show()
+        self.raise_()
+        self.activateWindow()

@@ -1,0 +1,164 @@
+"""The main window: the gallery or the desk, under any messages."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import (
+    QCloseEvent,
+    QContextMenuEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QHelpEvent,
+)
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QStackedWidget, QToolTip
+
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.gui.beliefs.data import DataDialog
+from sodesk.gui.shell.banner import Banner
+from sodesk.gui.shell.desk import ScenarioView
+from sodesk.gui.shell.files.autosave import Autosave
+from sodesk.gui.shell.files.filing import Filing
+from sodesk.gui.shell.files.watcher import Watcher
+from sodesk.gui.shell.gallery import Gallery
+from sodesk.gui.shell.help import explanation
+from sodesk.gui.shell.menus import Menus
+from sodesk.gui.widgets.focus import rest, tab
+from sodesk.gui.widgets.layout import column, holding
+from sodesk.gui.workspace.document import Document
+from sodesk.gui.workspace.undo_note import UndoNote
+from sodesk.words import counted
+
+_OTHERS: list["Window"] = []
+"""Windows after the first, which nothing else holds on to."""
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.resize(1280, 720)
+        self.setAcceptDrops(True)
+        self.document = Document(self)
+        self.filing = Filing(self, self.document)
+        self.desk = ScenarioView(self.document)
+        self.gallery = Gallery(partial(self.filing.open, example=True), self.filing.new, self.filing.browse)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.gallery)
+        self._pages.addWidget(self.desk)
+        self.is_open = False
+        self._said_of: object = None
+        self.banner, self.recovery, self.disk = Banner(), Banner(), Banner()
+        self.message, self.autosave, self.watcher = (
+            self.banner.text,
+            Autosave(self, self.document),
+            Watcher(self.disk, self.document),
+        )
+        self.autosave.failed.connect(self.recovery.say)
+        layout = column(self.recovery, self.disk, self.banner, (self._pages, 1))
+        layout.setSpacing(0)
+        self.setCentralWidget(holding(layout))
+        self.undo_note = UndoNote(self, self.document)
+        self.commands, self.picture_menu = Menus(self), QMenu(self)
+        self.picture_menu.addActions(
+            [self.commands[name] for name in ("copy picture", "export picture", "pin")]
+        )
+        self.document.changed.connect(self._refresh)
+        self.document.leaving.connect(self.filing.finish_gesture)
+        self.document.refused.connect(self.say)
+        self.document.history.indexChanged.connect(self._show_state)
+        self.document.history.cleanChanged.connect(self._show_state)
+        self.filing.failed.connect(self.say)
+        self.filing.opened.connect(self._opened)
+        self.filing.data_offered.connect(self.add_data)
+        self.filing.saved.connect(self._show_state)
+        self.say("")
+        self._show_state()
+
+    def another(self) -> "Window":
+        window = Window()
+        window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        _OTHERS.append(window)
+        window.destroyed.connect(lambda: _OTHERS.remove(window))
+        window.show()
+        return window
+
+    def offer_recovery(self) -> None:
+        self.autosave.offer(
+            self.recovery, lambda: (self if self.document.history.isClean() else self.another()).autosave
+        )
+
+    def event(self, event: QEvent) -> bool:
+        """What no child has answered comes here."""
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            QToolTip.showText(
+                event.globalPos(), explanation(self.childAt(event.pos()), event.globalPos()), self
+            )
+            return True
+        return super().event(event)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        tab(self, forward)
+        return True
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if isinstance(canvas := self.childAt(event.pos()), Canvas):
+            canvas.setFocus()
+            self.picture_menu.popup(event.globalPos())
+
+    def say(self, text: str) -> None:
+        """Show a message above the work, until the next change. The click that caused it does not count."""
+        self._said_of = self.document.committed if text and QApplication.mouseButtons() else None
+        self.banner.say(text) if text != self.message.text() else None
+
+    def _refresh(self, glide: bool) -> None:
+        if self._said_of is not self.document.committed:
+            self.say("")
+        self.is_open = True
+        self._pages.setCurrentWidget(self.desk)
+        self.desk.refresh(glide)
+        rest(self) if self.focusWidget() is self else None
+        if not self.document.is_previewing:
+            self._show_state()
+
+    def _opened(self) -> None:
+        (self.desk.workspace if self.document.section == "lessons" else self.desk.outline).setFocus()
+        if notices := self.document.scenario.notices:
+            self.say(
+                f"This is a copy, with {counted(len(notices), 'change')} listed in its notes: {'; '.join(notices)[:240]}"
+            )
+        self._show_state()
+
+    def _show_state(self) -> None:
+        source, history = self.document.source, self.document.history
+        name = Path(source.name).name or "Untitled"
+        self.setWindowTitle(f"{name}[*] – sodesk" if self.is_open else "sodesk[*]")
+        self.setWindowModified(not history.isClean())
+        self.commands["undo"].setText(f"&Undo {history.undoText()}")
+        self.commands["redo"].setText(f"&Redo {history.redoText()}")
+        self.commands.refresh()
+
+    def shows_gallery(self) -> bool:
+        return self._pages.currentWidget() is self.gallery
+
+    def toggle_gallery(self) -> None:
+        self._pages.setCurrentWidget(self.desk if self.shows_gallery() else self.gallery)
+
+    def add_data(self, path: Path | None = None) -> None:
+        if not self.is_open:
+            self.filing.new()
+        DataDialog(self, self.document, path=path).open()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.filing.open(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.filing.may_discard())
+        if event.isAccepted():
+            self.desk.worker.cancel()
+            self.watcher.timer.stop()
+            self.autosave.close()
+            self.document.history.blockSignals(True)  # it signals as it is destroyed, after the window

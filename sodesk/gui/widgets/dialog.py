@@ -1,0 +1,44 @@
+"""A dialog that stays open, and says why, until what was entered makes sense."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QWidget
+
+from sodesk.gui.widgets.layout import column, text_label
+from sodesk.scenario.faults import Fault
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(380)
+        self.problem = text_label()
+        self.problem.setForegroundRole(QPalette.ColorRole.BrightText)
+        self.buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+
+    def lay_out(self, *items: Any) -> None:
+        layout = column(*items, self.problem, self.buttons)
+        layout.setContentsMargins(14, 14, 14, 14)
+        self.setLayout(layout)
+        for each in self.findChildren(QPushButton):
+            each.setAutoDefault(True)  # so that Enter presses the one in focus
+
+    def finish(self) -> None:
+        """Carry out what was entered, or raise a Fault."""
+        raise NotImplementedError
+
+    def accept(self) -> None:
+        try:
+            self.finish()
+        except Fault as fault:
+            self.problem.setText(fault.sentence)
+        else:
+            super().accept()

@@ -1,0 +1,73 @@
+"""Where the keyboard's focus goes."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QFocusEvent
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QApplication,
+    QLineEdit,
+    QPlainTextEdit,
+    QScrollArea,
+    QWidget,
+)
+
+from sodesk.drawing.qt.canvas import Canvas
+
+_ROW = 12
+"""Pixels by which the tops of a row's controls may differ."""
+
+
+def finish_typing(window: QWidget) -> None:
+    """What is still being typed counts as entered. The focus stays, or goes to what a closed editor lay over."""
+    typed = window.focusWidget()
+    if isinstance(typed, QLineEdit | QPlainTextEdit | QAbstractSpinBox):
+        if not typed.hasFocus():  # another window is in front
+            QApplication.sendEvent(typed, QFocusEvent(QEvent.Type.FocusOut))
+        typed.clearFocus()
+        while not typed.isVisible() and (parent := typed.parentWidget()):
+            typed = parent
+        typed.setFocus()
+
+
+def _stops(widget: QWidget) -> Iterator[QWidget]:
+    """In reading order. Asking the layouts would be exact, but PySide's wrappers of their items outlive them, and crash."""
+    if widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value and not isinstance(widget, QScrollArea):
+        yield widget
+        return
+    inner = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    inner = sorted(
+        (each for each in inner if each.isVisible() and each.isEnabled() and not each.isWindow()),
+        key=QWidget.y,
+    )
+    while inner:
+        row = [each for each in inner if each.y() < inner[0].y() + _ROW]
+        inner = inner[len(row) :]
+        for each in sorted(row, key=QWidget.x):
+            yield from _stops(each)
+
+
+def rest(window: QWidget) -> None:
+    """On a picture, where no key does harm, once the new page is there."""
+
+    def settle() -> None:
+        if window.focusWidget() is window:
+            next((stop for stop in _stops(window) if isinstance(stop, Canvas)), window).setFocus()
+
+    window.setFocus()
+    QTimer.singleShot(0, window, settle)
+
+
+def tab(window: QWidget, forward: bool) -> None:
+    """Move in reading order. Qt's own is that of creation, and pages are made when first shown.
+
+    Qt also asks for this when it hides or disables what has the focus, which must not start typing in some field.
+    """
+    now = window.focusWidget()
+    if now is not None and not (now.isVisible() and now.isEnabled()):
+        rest(window)
+    elif stops := [*_stops(window)][:: 1 if forward else -1]:
+        here = next((i for i, stop in enumerate(stops) if now is not None and stop.isAncestorOf(now)), -1)
+        reason = Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason
+        stops[(here + 1) % len(stops)].setFocus(reason)

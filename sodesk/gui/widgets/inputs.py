@@ -1,0 +1,260 @@
+"""Inputs that show a value of the document, and report only what the user does to it."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterable, Sequence
+
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QLineEdit,
+    QListWidget,
+    QMenu,
+    QPlainTextEdit,
+    QPushButton,
+    QSlider,
+    QSpinBox,
+    QStyle,
+    QStyleOptionButton,
+    QWidget,
+)
+
+from sodesk.drawing.qt.canvas import theme_of
+from sodesk.gui.widgets.layout import escaped, row
+
+
+def typed_number(text: str) -> int | float | str:
+    """What was typed, as a number if it plainly is one and otherwise as a formula."""
+    text = text.strip()
+    if re.fullmatch(r"[-+]?\d{1,15}", text):
+        return int(text)
+    # A comma is a decimal mark, except in 1,000, which is left for the formula's own message.
+    if re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,2})?", text) and not re.fullmatch(
+        r"[-+]?[1-9]\d{0,2},\d{3}", text
+    ):
+        return float(text.replace(",", "."))
+    return text
+
+
+def offered_key(event: QEvent) -> str:
+    """The key, if this is Qt asking whether a widget wants it in place of a shortcut."""
+    if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+        return QKeySequence(event.keyCombination()).toString()
+    return ""
+
+
+def typed_character(event: QKeyEvent) -> str:
+    """The character that a key types on the user's layout. Empty for a space, a command or any other key."""
+    modifier = Qt.KeyboardModifier
+    held = event.modifiers() & (modifier.ControlModifier | modifier.AltModifier | modifier.MetaModifier)
+    is_alt_gr = held == modifier.ControlModifier | modifier.AltModifier  # as Windows reports it
+    if (held and not is_alt_gr) or not event.text().isprintable():
+        return ""
+    return event.text().strip()
+
+
+def is_a_glance_away(event: QEvent) -> bool:
+    """The focus has gone to a menu or to another window, and typing will go on when it is back."""
+    reasons = Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason
+    return isinstance(event, QFocusEvent) and event.lostFocus() and event.reason() in reasons
+
+
+def _is_undo(event: QEvent) -> bool:
+    return offered_key(event) in ("Ctrl+Z", "Ctrl+Y", "Ctrl+Shift+Z")
+
+
+class Field(QLineEdit):
+    """Shows a value, and reports it when the user has changed it."""
+
+    def __init__(self, name: str, entered: Callable[[str], object], hint: str = "") -> None:
+        super().__init__(placeholderText=hint)
+        self.setAccessibleName(name)
+        self._entered, self._shown = entered, ""
+        self.editingFinished.connect(self._finish)
+
+    def show_value(self, value: object) -> None:
+        self._shown = "" if value is None else str(value)
+        if not self.isModified() and self.text().strip() != self._shown:
+            self.setText(self._shown)
+            self.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        if self.isModified():
+            cursor = self.cursorPosition()
+            self.setModified(False)
+            self._entered(self.text().strip())
+            self.setCursorPosition(cursor)
+
+    def event(self, event: QEvent) -> bool:
+        if offered_key(event) == "Esc" and self.isModified():
+            self.setText(self._shown)
+        return super().event(event)
+
+
+class Paragraph(QPlainTextEdit):
+    """A `Field` of several lines. It reports at each pause too, so that a long text is never only here."""
+
+    def __init__(self, name: str, entered: Callable[[str], object]) -> None:
+        super().__init__(tabChangesFocus=True, placeholderText=name)
+        self.setAccessibleName(name)
+        self.setFixedHeight(130)
+        self._entered, self.timer = entered, QTimer(self, interval=600, singleShot=True)
+        self.timer.timeout.connect(self._finish)
+        self.textChanged.connect(self.timer.start)
+
+    def show_text(self, text: str) -> None:
+        if not self.timer.isActive() and text.strip() != self.toPlainText().strip():
+            with QSignalBlocker(self):
+                self.setPlainText(text)
+
+    def _finish(self) -> None:
+        self._entered(self.toPlainText().strip())
+
+    def event(self, event: QEvent) -> bool:
+        return False if _is_undo(event) and not self.timer.isActive() else super().event(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if self.timer.isActive():
+            self.timer.stop()
+            self._finish()
+
+
+class Toggle(QCheckBox):
+    def __init__(self, text: str, toggled: Callable[[bool], object], tip: str = "") -> None:
+        super().__init__(text)
+        self.setToolTip(tip)
+        self.clicked.connect(lambda: toggled(self.isChecked()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The style's own box cannot be seen on a dark ground."""
+        super().paintEvent(event)
+        self.initStyleOption(option := QStyleOptionButton())
+        with QPainter(self) as painter:
+            painter.setPen(QColor(theme_of(self).soft))
+            painter.drawRect(
+                self.style()
+                .subElementRect(QStyle.SubElement.SE_CheckBoxIndicator, option, self)
+                .adjusted(0, 0, -1, -1)
+            )
+
+
+class Choice(QComboBox):
+    def __init__(self, name: str, chosen: Callable[[int], object]) -> None:
+        super().__init__(minimumContentsLength=9)
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.activated.connect(chosen)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """The wheel scrolls the panel, and never edits."""
+        event.ignore()
+
+    def show_options(self, options: Sequence[str], current: int) -> None:
+        if list(options) != [self.itemText(i) for i in range(self.count())]:
+            self.clear()
+            self.addItems(list(options))
+        self.setCurrentIndex(current)
+
+    def show_text(self, options: Sequence[str], wanted: str) -> None:
+        """The first, if the one that is wanted is not there."""
+        self.show_options(options, options.index(wanted) if wanted in options else 0)
+
+
+class Ticks(QListWidget):
+    """A list of outcomes to tick."""
+
+    def __init__(self, name: str, ticked: Callable[[list[int]], object]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSelectionMode(self.SelectionMode.MultiSelection)
+        self.itemSelectionChanged.connect(lambda: ticked(self.chosen))
+
+    @property
+    def chosen(self) -> list[int]:
+        return sorted(index.row() for index in self.selectedIndexes())
+
+    def show_ticks(self, names: Sequence[str], chosen: Collection[int]) -> None:
+        with QSignalBlocker(self):
+            if self.count() != len(names):
+                self.clear()
+                self.addItems(list(names))
+            for i, name in enumerate(names):
+                self.item(i).setText(f"{'☑' if i in chosen else '☐'}  {name}")
+                self.item(i).setSelected(i in chosen)
+        self.setFixedHeight(self.sizeHintForRow(0) * min(len(names), 6) + 4)
+
+
+class Slider(QSlider):
+    """Reports each position, and then that the gesture has ended. A key press is a whole gesture."""
+
+    def __init__(
+        self, name: str, moved: Callable[[int], object], ended: Callable[[], object] = lambda: None
+    ) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setAccessibleName(name)
+        self.valueChanged.connect(moved)
+        self.valueChanged.connect(lambda _: None if self.isSliderDown() else ended())
+        self.sliderReleased.connect(ended)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def show_value(self, value: int, highest: int | None = None) -> None:
+        if not self.isSliderDown():
+            with QSignalBlocker(self):
+                self.setMaximum(self.maximum() if highest is None else highest)
+                self.setValue(value)
+
+
+class Count(QWidget):
+    """A whole number, typed or on a logarithmic slider."""
+
+    def __init__(self, name: str, low: int, high: int, changed: Callable[[int], object]) -> None:
+        super().__init__()
+        self._stops = sorted(
+            {
+                low,
+                high,
+                *(n for step in range(400) if low < (n := int(float(f"{10 ** (step / 40):.2g}"))) < high),
+            }
+        )
+        self.slider = Slider(name, lambda notch: changed(self._stops[notch]))
+        self.field = QSpinBox(minimum=low, maximum=high)
+        self.field.setKeyboardTracking(False)
+        self.field.setAccessibleName(name)
+        self.field.valueChanged.connect(changed)
+        self.setLayout(row(self.field, (self.slider, 1)))
+
+    def show_value(self, value: int) -> int:
+        """Returns the nearest value that is allowed."""
+        with QSignalBlocker(self.field):
+            self.field.setValue(min(max(value, self._stops[0]), self._stops[-1]))
+        self.slider.show_value(bisect_left(self._stops, self.field.value()), len(self._stops) - 1)
+        return self.field.value()
+
+
+class MenuButton(QPushButton):
+    """For choices that act, and leave nothing chosen."""
+
+    def __init__(self, text: str, offers: Callable[[], Iterable[tuple[str, Callable[[], object]]]]) -> None:
+        super().__init__(text, autoDefault=False)
+        self._offers, self.list = offers, QMenu(self)
+        self.list.aboutToShow.connect(self.fill)
+        self.setMenu(self.list)
+
+    def fill(self) -> None:
+        self.list.clear()
+        for title, action in self._offers():
+            self.list.addAction(escaped(title)).triggered.connect(lambda _=False, action=action: action())

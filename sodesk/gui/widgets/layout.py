@@ -1,0 +1,79 @@
+"""Rows, columns, labels and buttons. None of them reads a user's text as markup."""
+
+import html
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import (
+    QPalette,
+)
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QWidget,
+)
+
+from sodesk.drawing.qt.painter import font
+
+
+def escaped(text: str) -> str:
+    """For a button, a tab or a menu, where & would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def as_tip(text: str) -> str:
+    """A tooltip would read plain text as HTML."""
+    return f"<p>{html.escape(text)}</p>"
+
+
+def text_label(text: str = "", pixels: int = 0, bold: bool = False, soft: bool = False) -> QLabel:
+    label = QLabel(text, wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+    label.setMinimumWidth(1)  # or one long word would widen the window
+    if pixels or bold:
+        label.setFont(font(pixels or 13, bold))
+    if soft:
+        label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    return label
+
+
+def button(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:
+    result = QPushButton(text, autoDefault=False)
+    result.setToolTip(tip)
+    result.clicked.connect(lambda: action())
+    return result
+
+
+def _box(direction: QBoxLayout.Direction, items: Iterable[Any]) -> QBoxLayout:
+    layout = QBoxLayout(direction)
+    layout.setContentsMargins(0, 0, 0, 0)
+    caption = None
+    for entry in items:
+        item, stretch = entry if isinstance(entry, tuple) else (entry, 0)
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, stretch)
+        else:
+            layout.addWidget(QLabel(item) if isinstance(item, str) else item, stretch)
+            if isinstance(caption, str) and not isinstance(item, str) and not item.accessibleName():
+                item.setAccessibleName(caption)
+        caption = item
+    return layout
+
+
+def row(*items: Any) -> QBoxLayout:
+    """Widgets, layouts or captions, each alone or with its stretch. None is empty space."""
+    return _box(QBoxLayout.Direction.LeftToRight, items)
+
+
+def column(*items: Any) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, items)
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget

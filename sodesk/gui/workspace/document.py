@@ -1,0 +1,200 @@
+"""The open scenario and its view. Every change goes through here."""
+
+import uuid
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from sodesk.files import scenarios
+from sodesk.files.scenarios import Source
+from sodesk.gui.widgets.inputs import typed_number
+from sodesk.gui.widgets.layout import escaped
+from sodesk.pages.beliefs.observed import observed_sentence
+from sodesk.scenario.check import fault_of
+from sodesk.scenario.edits import Edit, apply
+from sodesk.scenario.faults import Fault
+from sodesk.scenario.models import Scenario, blank
+from sodesk.scenario.variables.formulas import variables_of
+from sodesk.scenario.versions import KeptVersion, added_observations
+from sodesk.scenario.view import ViewState
+
+Edits = Iterable[Edit] | Callable[[], Iterable[Edit]]
+"""Edits, or a function that makes them and may refuse with a Fault."""
+
+
+class _Change(QUndoCommand):
+    """A step between two scenarios. It keeps the one that is not on show, and the address at which to see each."""
+
+    def __init__(self, text: str, document: "Document", after: Scenario, address: str) -> None:
+        super().__init__(escaped(text).replace("\n", " "))
+        self._document = document
+        self._address_before = document.view.selected
+        self._address_after = address
+        self._other: Scenario | KeptVersion = after
+
+    def undo(self) -> None:
+        self._swap(self._address_after, self._address_before)
+
+    def redo(self) -> None:
+        self._swap(self._address_before, self._address_after)
+
+    def _swap(self, old_address: str, new_address: str) -> None:
+        document = self._document
+        old = document.committed
+        new = self._other.restored(old) if isinstance(self._other, KeptVersion) else self._other
+        self._other = KeptVersion(old, new)
+        if (
+            old_address
+            and new_address
+            and not old.section_of(new_address)
+            and not new.section_of(old_address)
+        ):
+            document.view = document.view.renamed(old_address, new_address)
+        document.show(new, new_address)
+
+
+class Document(QObject):
+    changed = Signal(bool)
+    """The scenario or the view is new. True if pictures should glide to it."""
+    refused = Signal(str)
+    observed = Signal(str)
+    """The step just taken added observations, which this sentence names."""
+    leaving = Signal()
+    """Another item is about to be selected."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.history, self.token = QUndoStack(self), ""
+        """The token is new for each scenario that is opened."""
+        self.source = Source(blank(), ViewState())
+        self.committed, self.view = self.source.scenario, self.source.view
+        self._preview: Scenario | None = None
+
+    @property
+    def scenario(self) -> Scenario:
+        return self._preview or self.committed
+
+    @property
+    def is_previewing(self) -> bool:
+        return self._preview is not None
+
+    @property
+    def section(self) -> str:
+        """Of the selected item; empty if that is the scenario itself."""
+        return self.scenario.section_of(self.view.selected)
+
+    @property
+    def name(self) -> str:
+        return self.view.selected.partition(".")[2]
+
+    @property
+    def path(self) -> tuple[str, str]:
+        return self.section, self.name
+
+    def create(self, section: str, make: Callable[[Scenario], tuple[str, list[Edit]]]) -> None:
+        """Add an item, and go to it. `make` gives its name and its edits."""
+        try:
+            name, edits = make(self.committed)
+        except Fault as fault:
+            self._refuse(fault)
+        else:
+            self.edit(f"add {name}", edits, f"{section}.{name}")
+
+    def open(self, source: Source) -> None:
+        self.source, self.view, self.token = source, source.view, uuid.uuid4().hex
+        self.history.clear()
+        self.committed, self._preview = source.scenario, None
+        first = (
+            f"{section}.{name}"
+            for section in ("beliefs", "trees", "plans", "utilities")
+            for name in source.scenario.section(section)
+        )
+        is_given = "selected" in source.view.model_fields_set
+        self.show(source.scenario, source.view.selected if is_given else next(first, ""))
+
+    def save(self, path: Path) -> None:
+        self.source = scenarios.save(self.source, self.committed, self.view.only(self.committed), path)
+        self.history.setClean()
+
+    def replace(self, text: str, scenario: Scenario, view: ViewState | None = None) -> None:
+        """By another version of the same work, as one step that can be undone."""
+        self.view = view or self.view
+        self._take_step(text, scenario, self.view.selected)
+
+    def pin(self) -> None:
+        """Or let go of the pin."""
+        kept: dict[str, Any] = {
+            key: item for key, item in self.committed if item and isinstance(item, dict) and key != "lessons"
+        }
+        self.view = self.view.model_copy(
+            update={"pinned": None if self.view.pinned else Scenario.model_construct(**kept)}
+        )
+        self.changed.emit(False)
+
+    def show(self, scenario: Scenario, address: str) -> None:
+        glide = not self.is_previewing
+        self.committed, self._preview = scenario, None
+        self.view = self.view.model_copy(update={"selected": address})
+        self.changed.emit(glide)
+
+    def select(self, address: str) -> None:
+        self.leaving.emit()
+        self.show(self.committed, address)
+
+    def adjust(self, glide: bool = True, **settings: object) -> None:
+        """Change how the selected item is viewed."""
+        self.view = self.view.with_settings(**settings)
+        self.changed.emit(glide)
+
+    def edit(self, text: str, edits: Edits, select: str | None = None) -> bool:
+        """Make one undoable change, or say why it is refused."""
+        try:
+            after = apply(self.committed, edits() if callable(edits) else edits)
+        except Fault as fault:
+            self._refuse(fault)
+            return False
+        self._push(text, after, select)
+        return True
+
+    def number(self, text: str) -> float | None:
+        """What was typed for a view's setting, or None, with the reason shown."""
+        try:
+            return variables_of(self.scenario.variables).number(typed_number(text), ())
+        except Fault as fault:
+            self._refuse(fault)
+            return None
+
+    def _refuse(self, fault: Fault) -> None:
+        self.changed.emit(False)  # fields go back to what is true
+        self.refused.emit(fault.sentence)
+
+    def preview(self, edits: Iterable[Edit]) -> None:
+        """Show a drag's present effect. Each preview replaces the one before."""
+        after = apply(self.committed, edits)
+        if not fault_of(after, *self.path) or fault_of(
+            self.committed, *self.path
+        ):  # a drag stops short of a fault
+            self._preview = after
+            self.changed.emit(False)
+
+    def commit(self, text: str) -> None:
+        """End a drag, as one undo step."""
+        if self._preview is not None:
+            self._push(text, self._preview, None)
+
+    def _push(self, text: str, after: Scenario, select: str | None) -> None:
+        if after == self.committed:
+            self.show(after, self.view.selected)
+        else:
+            self.view = self.view.only(self.committed)  # or a new item might inherit a deleted one's settings
+            self._take_step(text, after, self.view.selected if select is None else select)
+
+    def _take_step(self, text: str, after: Scenario, address: str) -> None:
+        """Every change comes this way, so no observation can be added without a word."""
+        added = added_observations(self.committed, after)
+        self.history.push(_Change(text, self, after, address))
+        if added:
+            self.observed.emit(observed_sentence(added))

@@ -1,0 +1,63 @@
+"""The passing note that names what was just observed, and offers to undo it."""
+
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QColor, QEnterEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from sodesk.drawing.qt.canvas import theme_of
+from sodesk.drawing.qt.painter import font
+from sodesk.gui.widgets.layout import button, row, text_label
+from sodesk.gui.workspace.document import Document
+
+SECONDS = 6
+_MARGIN = 6
+_WIDTH = 256
+"""Pixels, to fit within the column of settings."""
+
+
+class UndoNote(QWidget):
+    """It lies over its holder's lower right corner, clear of the pictures, in no layout, and takes no focus.
+
+    It goes as soon as the history moves, so the step that its button undoes is always the one that it names.
+    """
+
+    def __init__(self, holder: QWidget, document: Document) -> None:
+        super().__init__(holder)
+        self._holder = holder
+        self.setFont(font())  # not the large type of a slide
+        self.text = text_label()
+        self.undo = button("Undo", document.history.undo)
+        self.undo.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        layout = row((self.text, 1), self.undo)
+        layout.setContentsMargins(12, 4, 5, 4)
+        self.setLayout(layout)
+        self.timer = QTimer(self, interval=1000 * SECONDS, singleShot=True)
+        self.timer.timeout.connect(self.hide)
+        document.history.indexChanged.connect(self.hide)
+        document.observed.connect(self._say)
+        self.hide()
+
+    def _say(self, sentence: str) -> None:
+        self.text.setText(sentence)
+        self.resize(_WIDTH, self.heightForWidth(_WIDTH))
+        self.move(
+            self._holder.width() - self.width() - _MARGIN, self._holder.height() - self.height() - _MARGIN
+        )
+        self.raise_()
+        self.show()
+        self.timer.start()
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        """It waits for a pointer that has come for its button."""
+        self.timer.stop()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.timer.start()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme = theme_of(self)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QColor(theme.accent))
+            painter.setBrush(QColor(theme.panel))
+            painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)

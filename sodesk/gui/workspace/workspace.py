@@ -1,0 +1,155 @@
+"""What every workspace and every settings panel has in common."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QLayout, QWidget
+
+from sodesk.core.numbers import TooBigError
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.scene import Scene
+from sodesk.evaluation import why_not
+from sodesk.gui.widgets.inputs import Field
+from sodesk.gui.widgets.layout import button, column, holding, row, text_label
+from sodesk.gui.workspace.document import Document
+from sodesk.gui.workspace.jobs import Worker
+from sodesk.results.figures import NoFigure
+from sodesk.scenario import edits
+from sodesk.scenario.faults import Fault, Path
+
+T = TypeVar("T")
+TOOLS = "tools"
+_PAST: dict[object, str] = {
+    "history": "Start over",
+    "started": "Take back the start",
+    "watched": "Forget what was watched",
+    "looks": "Forget that look",
+}
+"""Records that a later edit can leave at fault, and the button that then clears each."""
+
+
+def tools(item: QWidget | QLayout) -> QWidget:
+    """Mark controls that a slide leaves out."""
+    widget = item if isinstance(item, QWidget) else holding(item)
+    widget.setObjectName(TOOLS)
+    return widget
+
+
+class Workspace(QWidget):
+    """One question: a verdict in a sentence, and the pictures that prove it."""
+
+    drawn = Signal()
+
+    def __init__(self, document: Document, worker: Worker) -> None:
+        super().__init__(autoFillBackground=True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.document, self.worker = document, worker
+        self.verdict = text_label(pixels=17)
+        self.verdict.setMinimumHeight(44)
+        self.verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.fault = text_label(pixels=15)
+        self.fault.setForegroundRole(QPalette.ColorRole.BrightText)
+        self.fault.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._problem, self._stale = "", Path()
+        self.forget = button("", self._forget)
+        self.body = QWidget()
+        self.controls = QWidget()
+        """Shown in the panel."""
+        self.pinned = text_label(pixels=13, soft=True)
+        self.pinned.hide()
+        self.column = column(
+            self.verdict, self.pinned, self.fault, row(self.forget, None), (self.body, 1000), None
+        )
+        self.column.setContentsMargins(14, 6, 12, 8)
+        self.setLayout(self.column)
+
+    def _forget(self) -> None:
+        """A look stands alone. The other records are sequences of steps, and go as a whole."""
+        if self._stale[2] == "looks" and len(self._stale) > 3:
+            edit = edits.Edit("remove", self._stale[:4])
+        else:
+            edit = edits.put(self._stale[:3], None)
+        self.document.edit("forget what no longer fits", [edit])
+
+    def draw(self, glide: bool) -> None:
+        """Show the selected item. A fault that is raised here is shown in its place."""
+        raise NotImplementedError
+
+    def show_alone(self) -> None:
+        """On a slide, the pictures need the room."""
+        for part in self.findChildren(QWidget, TOOLS):
+            part.hide()
+
+    def refresh(self, glide: bool) -> None:
+        self._problem, self._stale = "", ()
+        self._guarded(lambda: self.draw(glide))
+
+    def _guarded(self, draw: Callable[[], None]) -> None:
+        try:
+            draw()
+        except Fault as fault:
+            self._problem, self._stale = (
+                f"⚠ {fault}",
+                fault.path if fault.path[2:3] and fault.path[2] in _PAST else (),
+            )
+        except (NoFigure, TooBigError) as error:
+            self._problem = Fault((), why_not(error)).sentence
+        if self._problem:
+            self.verdict.setText("There is nothing to show yet.")
+        self.fault.setText(self._problem)
+        self.fault.setVisible(bool(self._problem))
+        self.forget.setText(_PAST[self._stale[2]] if self._stale else "")
+        self.forget.setVisible(bool(self._stale))
+        self.body.setVisible(not self._problem)
+        self.drawn.emit()
+
+    def later(self, compute: Callable[[], T], show: Callable[[T], None], *stale: Canvas) -> None:
+        """Compute on the worker. If that takes long, the stale pictures are dimmed meanwhile."""
+
+        def deliver(outcome: Future[T]) -> None:
+            self._guarded(lambda: show(outcome.result()))
+
+        if not self.worker.request(compute, deliver):
+            for canvas in stale:
+                canvas.dim()
+
+    def picture(self, canvas: Canvas, compute: Callable[[], tuple[Scene, str]], glide: bool) -> None:
+        """Compute one scene, and the verdict that goes with it."""
+
+        def show(found: tuple[Scene, str]) -> None:
+            canvas.show_scene(found[0], glide)
+            self.verdict.setText(found[1])
+
+        self.later(compute, show, canvas)
+
+
+class Panel(QWidget):
+    """The selected item's name, its own settings, and its workspace's controls."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.document, self._controls = workspace.document, workspace.controls
+        self.name = Field("Name", self._rename)
+
+    def lay_out(self, *items: QWidget | QLayout) -> None:
+        layout = column(
+            row("Name", self.name), *items, *[self._controls] * (self._controls not in items), None
+        )
+        layout.setContentsMargins(10, 10, 10, 6)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        self.name.show_value(self.document.name)
+
+    def _rename(self, new: str) -> None:
+        document, section, old = self.document, self.document.section, self.document.name
+        if new != old:
+            document.edit(
+                f"rename {old}",
+                lambda: edits.rename_item(document.scenario, section, old, new),
+                f"{section}.{new}",
+            )

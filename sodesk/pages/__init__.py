@@ -1,0 +1,1 @@
+"""Pages: functions from a scenario and settings to a verdict, tables and pictures."""

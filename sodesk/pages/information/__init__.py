@@ -1,0 +1,1 @@
+"""The pages on what information is worth, which trees and plans share."""

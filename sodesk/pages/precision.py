@@ -1,0 +1,46 @@
+"""Notices that floating point has run out of digits, so that a tie may be none."""
+
+import numpy as np
+
+from sodesk import words
+from sodesk.core.numbers import Flags, Floats, rounding_error
+from sodesk.core.utilities.saturation import blurred_pair
+from sodesk.core.utilities.utility import Utility
+from sodesk.scenario.cache import by_identity
+from sodesk.scenario.trees.compile import Layout
+
+
+def flat_notice(utility: Utility, positions: Floats, fallen: Flags) -> str | None:
+    """For the final totals of a tree or a run, and whether each is on the lower surface. It has no full stop."""
+    pair = blurred_pair(utility, np.ravel(positions), np.broadcast_to(fallen, np.shape(positions)).ravel())
+    if pair is None:
+        return None
+    low, high = words.numbers(pair)
+    return f"the utility is so flat that floating point cannot tell {low} from {high}, so they count as equally good"
+
+
+def _lost_value_notice(layout: Layout) -> str | None:
+    """For a start so large that adding some value to it changes no more than rounding does."""
+    if not layout.start or (layout.utility and layout.utility.cliff.follows_last):
+        return None
+    values = (abs(value) for node in layout.nodes.values() for value in node.values if value)
+    smallest = min(values, default=np.inf)
+    if smallest > 4 * rounding_error(abs(layout.start)):
+        return None
+    return f"beside a start of {words.number(layout.start)}, floating point cannot tell a value of {words.number(smallest)} from 0"
+
+
+@by_identity(16)
+def tree_notice(layout: Layout) -> str | None:
+    """Raises TooBigError if a tree with a utility unfolds into too many states."""
+    if layout.utility is None:
+        return _lost_value_notice(layout)
+    unfolded = layout.unfolded
+    is_end = (unfolded.graph.child == 0) & ~unfolded.undefined
+    flat = flat_notice(layout.utility, unfolded.position[is_end], unfolded.fallen[is_end])
+    return flat or _lost_value_notice(layout)
+
+
+def as_sentence(notice: str) -> str:
+    """For a verdict."""
+    return f"{notice[0].upper()}{notice[1:]}."

@@ -1,0 +1,51 @@
+"""What is said of chance nodes that are one event."""
+
+from sodesk import words
+from sodesk.scenario.trees.edits import Place
+from sodesk.scenario.trees.events.copies import copies_in, group_name
+from sodesk.scenario.trees.events.edits import same_event
+from sodesk.scenario.trees.events.joint import Event, Events
+from sodesk.scenario.variables.formulas import variables_of
+
+
+def where(events: Events, event: Event) -> str:
+    """Tells an event from all others with its outcomes."""
+    first, *others = event.nodes
+    if not others:
+        return f"at {first}"
+    if len(event.nodes) == events.count_alike(event):
+        return f"at all {len(event.nodes)} nodes"
+    return f"at {first} and {len(others)} more"
+
+
+def link_text(place: Place) -> str:
+    """How the selected node is linked to others. It is empty if it is not."""
+    copies = copies_in(place.tree, variables_of(place.scenario.variables))
+    others = len(place.copies) - 1
+    tested = len(same_event(place)) - len(place.copies)
+    sentences = []
+    if others:
+        mark = group_name(copies.numbers[place.key])
+        sentences.append(
+            f"One event with {words.counted(others, 'other node')}, marked {mark}. They share their probabilities."
+        )
+    if tested > 0:
+        sentences.append(
+            f"By Bayes' rule it is {'also ' if others else ''}the event of {words.counted(tested, 'node')}"
+            " with other probabilities."
+        )
+    return " ".join(sentences)
+
+
+def offer_text(place: Place, key: str) -> str:
+    """Another node, with the probabilities that a link to it would bring."""
+    chances = words.listed(f"{branch.label} {branch.p}" for branch in place.tree.nodes[key].branches)
+    return f"{key}: {chances}"
+
+
+def shared_edit_text(place: Place) -> str:
+    """Said after a probability is typed on this branch. It is empty if no other node changes."""
+    others = len(place.followers) - 1
+    if not others:
+        return ""
+    return f"The probability changed at {words.counted(others, 'linked node')} too. For one alone, undo and unlink it."

@@ -1,0 +1,1 @@
+"""Reports and exported pictures, made from pages."""

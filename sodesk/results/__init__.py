@@ -1,0 +1,1 @@
+"""The figures of each item, as numbers. Each figure has one route."""

@@ -1,0 +1,175 @@
+"""The edits that set a prior. They act on one urn: the belief's own, or one of its mixture's."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sodesk.core import limits
+from sodesk.core.beliefs.elicit import beta_between
+from sodesk.core.numbers import Floats
+from sodesk.scenario.beliefs.compile import PRIOR_KINDS, by_outcome
+from sodesk.scenario.edits import Edit, put
+from sodesk.scenario.faults import Fault, Path
+from sodesk.scenario.models import Belief, Number, Prior, Scenario
+from sodesk.scenario.variables.formulas import variables_of
+
+_LEAST = 0.001
+"""The nearest that a drag takes a probability to 0."""
+
+
+def _tidy(numbers: Floats, digits: int) -> list[float]:
+    rounded = (float(f"{number:.{digits}g}") for number in numbers)
+    return [int(number) if number % 1 == 0 else number for number in rounded]
+
+
+def with_share(shares: Floats, outcome: int, share: float) -> Floats:
+    """Give one outcome a share, and the rest to the others in the proportions that they had."""
+    others = np.where(np.arange(len(shares)) == outcome, 0, shares if np.delete(shares, outcome).any() else 1)
+    return np.asarray(np.where(np.arange(len(shares)) == outcome, share, others / others.sum() * (1 - share)))
+
+
+@dataclass(frozen=True, eq=False)
+class Urn:
+    scenario: Scenario
+    name: str
+    index: int = 0
+
+    @property
+    def belief(self) -> Belief:
+        return self.scenario.beliefs[self.name]
+
+    @cached_property
+    def path(self) -> Path:
+        mixture = self.belief.mixture
+        return (
+            "beliefs",
+            self.name,
+            *(("mixture", min(abs(self.index), len(mixture) - 1)) if mixture else ()),
+        )
+
+    @property
+    def model(self) -> Prior:
+        return self.belief.mixture[int(self.path[-1])] if self.belief.mixture else self.belief
+
+    @property
+    def kind(self) -> str:
+        """The key that it has, or "flat"."""
+        return next((kind for kind in PRIOR_KINDS if getattr(self.model, kind, None)), "flat")
+
+    @property
+    def given(self) -> tuple[Number, ...]:
+        size = 2 if self.kind == "interval" else len(self.belief.outcomes)
+        return (*getattr(self.model, self.kind, ()), *[1] * size)[:size]
+
+    @cached_property
+    def numbers(self) -> Floats:
+        return by_outcome(self.given, len(self.given), variables_of(self.scenario.variables), self.path)
+
+    @property
+    def mean(self) -> Floats:
+        numbers = self.numbers.clip(0)
+        shares = (
+            np.array([numbers.mean(), 1 - numbers.mean()])
+            if self.kind == "interval"
+            else numbers + (not numbers.any())
+        )
+        return np.asarray(shares / shares.sum())
+
+    @property
+    def _open_mean(self) -> Floats:
+        """With no outcome ruled out, since no weight may be 0."""
+        return np.where(self.mean == 0, _LEAST, self.mean)
+
+    def _set(self, kind: str, numbers: object) -> list[Edit]:
+        return [put((*self.path, key), numbers if key == kind else None) for key in PRIOR_KINDS[:3]]
+
+    def become(self, kind: str) -> list[Edit]:
+        """Change kind, keeping the mean where that can be done."""
+        size = len(self.belief.outcomes)
+        if kind == self.kind:
+            return []
+        if kind == "interval" and size != 2:
+            raise Fault(self.path, "an interval needs exactly two outcomes")
+        try:
+            mean = self.mean
+        except Fault:
+            mean = np.full(size, 1 / size)
+        ends = (mean[0] + np.array([-0.25, 0.25])).clip(0, 1).round(3)
+        made = {
+            "prior": _tidy(size * mean.clip(_LEAST), 4),
+            "known": _tidy(mean, 12),
+            "interval": _tidy(ends, 3),
+        }
+        return self._set(kind, made.get(kind))
+
+    def set_number(self, index: int, given: Number) -> list[Edit]:
+        """A known probability takes its share from the others."""
+        numbers: list[Number] = list(self.given)
+        if self.kind == "known":
+            share = variables_of(self.scenario.variables).number(given, self.path)
+            if not 0 <= share <= 1:
+                raise Fault(self.path, "a probability must be from 0 to 1")
+            numbers = [*_tidy(with_share(self.mean, index, share), 12)]
+        numbers[index] = given
+        return self._set("prior" if self.kind == "flat" else self.kind, numbers)
+
+    def move_mean(self, mean: Floats) -> list[Edit]:
+        shares = mean.clip(_LEAST / len(mean))
+        shares = np.array(_tidy(shares / shares.sum(), 3))
+        shares[shares.argmax()] += 1 - shares.sum()
+        if self.kind == "known":
+            return self._set("known", _tidy(shares, 10))
+        return self._set("prior", _tidy((shares * self.numbers.sum()).clip(limits.SMALLEST_WEIGHT), 7))
+
+    def move_end(self, end: int, to: float) -> list[Edit]:
+        low, high = (0, self.numbers[1] - _LEAST) if end == 0 else (self.numbers[0] + _LEAST, 1)
+        return self.set_number(end, round(float(np.clip(np.clip(to, low, high), 0, 1)), 3))
+
+    def set_confidence(self, trials: Number) -> list[Edit]:
+        """Make the weights add up to this: the prior is then as sure as so many trials."""
+        total = variables_of(self.scenario.variables).number(trials, self.path)
+        if total <= 0:
+            raise Fault(self.path, "the confidence must be above 0")
+        return self._set("prior", _tidy(self._open_mean * total, 7))
+
+    def say(self, outcome: int, low: Number, high: Number, percent: Number) -> list[Edit]:
+        """The outcome's probability is between `low` and `high`, so many percent sure."""
+        start, end, sure = (
+            variables_of(self.scenario.variables).numbers([low, high, percent], self.path).tolist()
+        )
+        if not 0 <= start < end <= 1 or (start, end) == (0, 1):
+            raise Fault(
+                self.path, "give a lower and a higher probability, from 0 to 1, that rule something out"
+            )
+        if not 1 <= sure < 100:
+            raise Fault(self.path, "how sure you are must be a percentage, from 1 to below 100")
+        try:
+            own, rest = beta_between(start, end, sure / 100)
+        except ValueError as error:
+            raise Fault(self.path, str(error)) from None
+        return self._set(
+            "prior",
+            _tidy(
+                with_share(self._open_mean, outcome, own / (own + rest)) * (own + rest),
+                6,
+            ),
+        )
+
+    def add_urn(self) -> list[Edit]:
+        """A plain prior becomes the first urn of a mixture."""
+        path, belief = ("beliefs", self.name), self.belief
+        size = len(belief.outcomes)
+        new = {"known": [f"1/{size}"] * size} if self.kind != "known" else {"prior": [1] * size}
+        urns = belief.mixture or [{"weight": 1, **({self.kind: self.given} if self.kind != "flat" else {})}]
+        return [
+            *(put((*path, key), None) for key in PRIOR_KINDS),
+            put((*path, "mixture"), (*urns, {"weight": 1, **new})),
+        ]
+
+    def remove_urn(self) -> list[Edit]:
+        """A mixture of one is a plain prior again."""
+        path, urns = ("beliefs", self.name), self.belief.mixture or ()
+        if len(urns) != 2:
+            return [Edit("remove", self.path)] if len(urns) > 2 else [put((*path, "mixture"), None)]
+        return [put((*path, key), getattr(urns[1 - int(self.path[-1])], key, None)) for key in PRIOR_KINDS]

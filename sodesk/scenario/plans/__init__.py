@@ -1,0 +1,1 @@
+"""Compiling and editing a plan."""

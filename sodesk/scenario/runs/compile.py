@@ -1,0 +1,184 @@
+"""Compile a run."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+
+from sodesk.core import limits
+from sodesk.core.beliefs.belief import Belief
+from sodesk.core.numbers import TooBigError
+from sodesk.core.runs.law import RunDistribution
+from sodesk.core.runs.option import Option, OutOfRangeError, VastMeanError
+from sodesk.core.runs.rules import Rules
+from sodesk.core.runs.switching import Play, Policy, switching
+from sodesk.core.utilities.utility import Cliff, NotFiniteError, Threshold, Utility
+from sodesk.scenario import models
+from sodesk.scenario.beliefs.compile import CompiledBelief, by_outcome, compile_belief
+from sodesk.scenario.cache import by_identity
+from sodesk.scenario.faults import Fault, Path, first_repeat, quote, unknown
+from sodesk.scenario.utilities.compile import named_utility, not_finite
+from sodesk.scenario.variables.formulas import Variables, variables_of
+
+_POSITION = Utility()
+
+
+@dataclass(frozen=True, eq=False)
+class CompiledRun:
+    name: str
+    model: models.Run
+    options: list[Option]
+    believed: list[Belief]
+    """By option, before the run's `doubt` is applied."""
+    _laws: dict[int, RunDistribution] = field(default_factory=dict)
+    _plays: dict[Policy, Play] = field(default_factory=dict)
+
+    @property
+    def labels(self) -> list[str]:
+        return [option.label for option in self.model.options]
+
+    @property
+    def utility_names(self) -> list[str | None]:
+        return [option.utility or self.model.utility for option in self.model.options]
+
+    @contextmanager
+    def naming_faults(self, option: int) -> Iterator[None]:
+        try:
+            yield
+        except NotFiniteError as error:
+            raise not_finite(self.utility_names[option] or "", error.position, ("runs", self.name)) from None
+        except OutOfRangeError as error:
+            cause = (
+                f"the position can grow beyond {limits.POSITION:g}; use fewer trials, or quit_at"
+                if error.grows
+                else "the position can shrink too near to 0 to be held; use fewer trials"
+            )
+            raise Fault(("runs", self.name, "trials"), cause) from None
+        except VastMeanError:
+            raise Fault(
+                ("runs", self.name, "options", option),
+                f"its mean utility is not finite, or is beyond {limits.POSITION:g} in size",
+            ) from None
+
+    @property
+    def cliff(self) -> Cliff:
+        """The one catastrophe among the options' utilities. If they have several, none."""
+        found = {option.rules.cliff for option in self.options if option.rules.cliff.fall}
+        return found.pop() if len(found) == 1 else Cliff()
+
+    def law(self, option: int) -> RunDistribution:
+        """Of the option's ends, under UDP."""
+        if option not in self._laws:
+            law = self.options[option].law()
+            with self.naming_faults(option):
+                self.options[option].checked_utilities(law)
+            self._laws[option] = law
+        return self._laws[option]
+
+    def switching(self, policy: Policy = "best") -> Play:
+        if policy not in self._plays:
+            with self.naming_faults(0):
+                self._plays[policy] = switching(self.options, policy)
+        return self._plays[policy]
+
+    def check_ends(self) -> None:
+        for i, option in enumerate(self.options):
+            if not option.utility.is_position or option.rules.may_leave_range:
+                self.law(i)
+                # Mixing the components afresh for each trial may reach new ends.
+                if option.belief.is_discrete and not option.belief.is_known:
+                    with self.naming_faults(i):
+                        option.utilities(option.first_order().law().cells)
+        if self.model.switching and not self.options[0].utility.is_position:
+            with suppress(TooBigError):
+                self.switching()
+
+
+def compile_run(scenario: models.Scenario, name: str) -> CompiledRun:
+    model, path = scenario.runs[name], ("runs", name)
+    model.check_keys(path)
+    if not 1 <= len(model.options) <= limits.RUN_OPTIONS:
+        raise Fault((*path, "options"), f"a run needs from 1 to {limits.RUN_OPTIONS} options")
+    shared = (
+        _POSITION if model.utility is None else named_utility(scenario, model.utility, (*path, "utility"))
+    )
+    beliefs, utilities = [], []
+    for i, option in enumerate(model.options):
+        at = (*path, "options", i)
+        option.check_keys(at)
+        if not option.label:
+            raise Fault(at, "an option needs a label")
+        if option.belief not in scenario.beliefs:
+            raise Fault((*at, "belief"), unknown("belief", option.belief, scenario.beliefs))
+        beliefs.append(compile_belief(scenario, option.belief))
+        utilities.append(
+            shared if option.utility is None else named_utility(scenario, option.utility, (*at, "utility"))
+        )
+    if (repeated := first_repeat(option.label for option in model.options)) is not None:
+        raise Fault((*path, "options"), f"two options have the label {quote(repeated)}")
+    if model.switching and len(set(utilities)) > 1:
+        raise Fault((*path, "switching"), "switching needs all the options to have one utility")
+    return _compile(name, model, variables_of(scenario.variables), tuple(beliefs), tuple(utilities))
+
+
+def _trials(model: models.Run, variables: Variables, path: Path) -> int:
+    if model.trials is None:
+        raise Fault(path, "a run needs its number of trials")
+    trials = variables.number(model.trials, (*path, "trials"))
+    if not 0 <= trials <= limits.RUN_TRIALS or trials % 1:
+        raise Fault(
+            (*path, "trials"),
+            f"the trials must be a whole number from 0 to {limits.RUN_TRIALS:,}, not {trials:g}",
+        )
+    return int(trials)
+
+
+@by_identity(16)
+def _compile(
+    name: str,
+    model: models.Run,
+    variables: Variables,
+    beliefs: tuple[CompiledBelief, ...],
+    utilities: tuple[Utility, ...],
+) -> CompiledRun:
+    path = ("runs", name)
+    trials, start, doubt = (
+        _trials(model, variables, path),
+        variables.number(model.start, (*path, "start")),
+        variables.number(model.doubt, (*path, "doubt")),
+    )
+    if doubt < 0:
+        raise Fault((*path, "doubt"), "it cannot be negative")
+    quit = (
+        None if model.quit_at is None else Threshold(variables.number(model.quit_at, (*path, "quit_at")), 1)
+    )
+    urns, options = {belief: belief.belief.spread(doubt) for belief in beliefs}, []
+    for i, (option, belief, utility) in enumerate(zip(model.options, beliefs, utilities, strict=True)):
+        at = (*path, "options", i)
+        values = (
+            belief.values
+            if option.values is None
+            else by_outcome(option.values, len(belief.outcomes), variables, (*at, "values"))
+        )
+        if values is None:
+            raise Fault(
+                at, f"{quote(option.label)} needs values, since the belief {quote(belief.name)} has none"
+            )
+        for outcome in (outcome for outcome in option.stop_on if outcome not in belief.outcomes):
+            raise Fault((*at, "stop_on"), unknown("outcome", outcome, belief.outcomes))
+        stops = tuple(outcome in option.stop_on for outcome in belief.outcomes)
+        rules = Rules(
+            trials,
+            tuple(values.tolist()),
+            stops,
+            start,
+            model.starts_on == "lower",
+            model.steps == "multiply",
+            quit,
+            utility.cliff,
+        )
+        options.append(Option(rules, urns[belief], utility))
+    run = CompiledRun(name, model, options, [belief.belief for belief in beliefs])
+    for i, each in enumerate(options):
+        with run.naming_faults(i):
+            _ = each.extreme_utilities  # a quick first look for a curve that is not finite
+    return run

@@ -1,0 +1,284 @@
+"""The edits that build a tree. They act on a place: a branch, and the node or the end that it leads to."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+from sodesk.scenario.beliefs import edits as belief_edits
+from sodesk.scenario.edits import Edit, apply, check_new_name, find, free_name, put
+from sodesk.scenario.faults import Fault, Path, quote
+from sodesk.scenario.models import Branch, Node, Number, Scenario, Tree
+from sodesk.scenario.trees.events.copies import copies_in, is_untyped, with_chances_of
+from sodesk.scenario.variables.formulas import variables_of
+
+DECISION, CHANCE = "decision", "chance"
+_STEMS = {DECISION: "option", CHANCE: "outcome"}
+
+
+def _branch(key: str, label: str, **more: object) -> dict[str, object]:
+    return {"label": label, **({"p": "#"} if key == CHANCE else {}), **more}
+
+
+def _new_node(key: str, **first: object) -> dict[str, object]:
+    return {key: [_branch(key, f"{_STEMS[key]} 1", **first), _branch(key, f"{_STEMS[key]} 2")]}
+
+
+def create(scenario: Scenario) -> tuple[str, list[Edit]]:
+    name = free_name("tree", scenario.trees)
+    return name, [put(("trees", name), {"root": DECISION, "nodes": {DECISION: _new_node(DECISION)}})]
+
+
+def as_probability(p: Number, scenario: Scenario) -> Number:
+    """A percentage is a probability too."""
+    if isinstance(p, str) and p.endswith("%"):
+        return float(f"{variables_of(scenario.variables).number(p[:-1], ()) / 100:.12g}")
+    return p
+
+
+def below(nodes: Mapping[str, Node], starts: Iterable[str | None]) -> dict[str, None]:
+    """These nodes and all that they lead to, nearest first."""
+    found = dict.fromkeys(start for start in starts if start is not None and start in nodes)
+    queue = list(found)
+    for name in queue:
+        for branch in nodes[name].branches:
+            if branch.to is not None and branch.to in nodes and branch.to not in found:
+                found[branch.to] = None
+                queue.append(branch.to)
+    return found
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    scenario: Scenario
+    name: str
+    wanted: Sequence[int] = ()
+    """A branch at each node from the root. What does not exist is cut off."""
+
+    @property
+    def tree(self) -> Tree:
+        return self.scenario.trees[self.name]
+
+    @cached_property
+    def trail(self) -> list[str | None]:
+        """The nodes from the root to here. None is an end."""
+        nodes = self.tree.nodes
+        trail: list[str | None] = [self.tree.root if self.tree.root in nodes else None]
+        for step in self.wanted:
+            if trail[-1] is None or not 0 <= step < len(branches := nodes[trail[-1]].branches):
+                break
+            trail.append(branches[step].to if branches[step].to in nodes else None)
+        return trail
+
+    @property
+    def steps(self) -> list[int]:
+        return list(self.wanted[: len(self.trail) - 1])
+
+    @property
+    def up(self) -> "Place":
+        return Place(self.scenario, self.name, self.steps[:-1])
+
+    @property
+    def node(self) -> Node | None:
+        return None if self.trail[-1] is None else self.tree.nodes[self.trail[-1]]
+
+    @property
+    def parent(self) -> Node | None:
+        return self.up.node if self.steps else None
+
+    @property
+    def branch(self) -> Branch | None:
+        return self.parent.branches[self.steps[-1]] if self.parent else None
+
+    @property
+    def key(self) -> str:
+        """The node's name; empty at an end."""
+        return self.trail[-1] or ""
+
+    @property
+    def copies(self) -> Sequence[str]:
+        """The node, and those that are linked to it as one event."""
+        return copies_in(self.tree, variables_of(self.scenario.variables)).of(self.key)
+
+    @property
+    def followers(self) -> Sequence[str]:
+        """The nodes that take a probability typed on this branch: its own, and that one's copies.
+
+        A node's first probability overwrites none that was typed: it was like those only by its even shares of "#".
+        """
+        copies = self.up.copies
+        if self.parent and is_untyped(self.parent):
+            return [key for key in copies if is_untyped(self.tree.nodes[key])]
+        return copies
+
+    def replace_nodes(self, changed: Mapping[str, object]) -> Edit:
+        """One edit, however many they are."""
+        return put(self._nodes(), {**self.tree.nodes, **changed})
+
+    def _nodes(self, *steps: str | int) -> Path:
+        return ("trees", self.name, "nodes", *steps)
+
+    @property
+    def node_path(self) -> Path:
+        return self._nodes(self.key)
+
+    @property
+    def branch_path(self) -> Path:
+        return (*self.up.node_path, self.parent.key, self.steps[-1]) if self.parent else ()
+
+    def _refuse(self, cause: str) -> Fault:
+        return Fault(("trees", self.name), cause)
+
+    def point_at(self, target: str | None) -> Edit:
+        return put((*self.branch_path, "to") if self.steps else ("trees", self.name, "root"), target)
+
+    def orphans(self, cut: Iterable[str | None], kept: str | None = None) -> list[Edit]:
+        """Remove the nodes that only this place led to."""
+        nodes, lost = self.tree.nodes, below(self.tree.nodes, cut)
+        here = (self.trail[-2], self.steps[-1]) if self.steps else None
+        entries = [
+            b.to
+            for key, node in nodes.items()
+            if key not in lost
+            for i, b in enumerate(node.branches)
+            if b.to in lost and (key, i) != here
+        ]
+        alive = below(
+            nodes, [*entries, kept, self.tree.root if self.steps and self.tree.root in lost else None]
+        )
+        return (
+            [
+                put(
+                    self._nodes(),
+                    {key: node for key, node in nodes.items() if key in alive or key not in lost},
+                )
+            ]
+            if lost.keys() - alive.keys()
+            else []
+        )
+
+    def lead_to(self, target: str | None) -> list[Edit]:
+        """Share a node that is there already, or end the path."""
+        if not self.steps and target is None:
+            raise self._refuse("the root cannot be an end")
+        if self.steps and target is not None and self.trail[-2] in below(self.tree.nodes, [target]):
+            raise self._refuse(f"{quote(target)} leads back here, which would make a cycle")
+        return [*self.orphans(self.trail[-1:], target), self.point_at(target)]
+
+    def become(self, key: str) -> list[Edit]:
+        """An end becomes a node with two branches, and a node changes its kind."""
+        if self.node is None:
+            name = free_name(key, self.tree.nodes)
+            return [put(self._nodes(name), _new_node(key)), self.point_at(name)]
+        if self.node.key == key and self.node.branches:
+            return []
+        branches = [
+            _branch(key, **branch.model_dump(exclude_unset=True, exclude={"p"}))
+            for branch in self.node.branches
+        ]
+        return [put(self.node_path, {key: branches, **({"note": self.node.note} if self.node.note else {})})]
+
+    def insert_before(self, key: str) -> list[Edit]:
+        name = free_name(key, self.tree.nodes)
+        return [
+            put(self._nodes(name), _new_node(key, **({"to": self.trail[-1]} if self.node else {}))),
+            self.point_at(name),
+        ]
+
+    def _drawers(self, belief: str) -> list[tuple[Path, Node]]:
+        return [
+            (path, node)
+            for path, node in find(self.scenario, ("trees", "*", "nodes", "*"))
+            if node.belief == belief
+        ]
+
+    def add_branch(self) -> list[Edit]:
+        """A belief gains the outcome, wherever it is drawn, unless it has one that lacks a branch here."""
+        node = self.node
+        assert node
+        labels = [branch.label for branch in node.branches]
+        label = next(
+            name for i in count(len(labels) + 1) if (name := f"{_STEMS[node.key]} {i}") not in labels
+        )
+        if node.belief not in self.scenario.beliefs:
+            return [put((*self.node_path, node.key), (*node.branches, _branch(node.key, label)))]
+        if missing := [
+            outcome for outcome in self.scenario.beliefs[node.belief].outcomes if outcome not in labels
+        ]:
+            return [put((*self.node_path, CHANCE), (*node.branches, {"label": missing[0]}))]
+        drawers = [
+            put((*path, CHANCE), (*each.branches, {"label": label}))
+            for path, each in self._drawers(node.belief)
+        ]
+        return [*belief_edits.add_outcome(self.scenario, node.belief, label), *drawers]
+
+    def _outcome(self) -> tuple[str, int] | None:
+        """The belief and the outcome that the branch stands for."""
+        name = self.parent and self.parent.belief
+        outcomes = self.scenario.beliefs[name].outcomes if name in self.scenario.beliefs else ()
+        return (
+            (name, outcomes.index(self.branch.label))
+            if name and self.branch and self.branch.label in outcomes
+            else None
+        )
+
+    def delete(self) -> list[Edit]:
+        if self.parent is None:
+            raise self._refuse("the root has no branch to delete")
+        if len(self.parent.branches) == 1:
+            return self.up.lead_to(None)
+        outcome = self._outcome()
+        if outcome and len(self._drawers(outcome[0])) > 1:
+            raise self._refuse(
+                f"the belief {quote(outcome[0])} is drawn elsewhere too; give this node fixed odds first"
+            )
+        edits = belief_edits.remove_outcome(self.scenario, *outcome) if outcome else []
+        return [*self.orphans(self.trail[-1:]), *edits, Edit("remove", self.branch_path)]
+
+    def move(self, by: int) -> list[Edit]:
+        if self.parent is None or not 0 <= self.steps[-1] + by < len(self.parent.branches):
+            return []
+        return [
+            Edit("remove", self.branch_path),
+            Edit("insert", (*self.branch_path[:-1], self.steps[-1] + by), self.branch),
+        ]
+
+    def relabel(self, label: str) -> list[Edit]:
+        """A belief's outcome is renamed everywhere, and a search's looks follow."""
+        assert self.parent and self.branch
+        if label == self.branch.label:
+            return []
+        check_new_name(label, (branch.label for branch in self.parent.branches), self.branch_path)
+        if outcome := self._outcome():
+            return belief_edits.rename_outcome(self.scenario, *outcome, label)
+        looks = find(self.scenario, ("searches", "*", "looks", "*", "label")) if len(self.steps) == 1 else ()
+        own = [
+            path
+            for path, old in looks
+            if old == self.branch.label and self.scenario.searches[str(path[1])].tree == self.name
+        ]
+        return [put(path, label) for path in ((*self.branch_path, "label"), *own)]
+
+    def set_chance(self, p: Number | None) -> list[Edit]:
+        """At the node's copies too. Nothing at all is the rest."""
+        edit = put((*self.branch_path, "p"), "#" if p is None else as_probability(p, self.scenario))
+        if len(self.followers) == 1:
+            return [edit]
+        typed = apply(self.scenario, [edit]).trees[self.name].nodes[self.up.key]
+        return [
+            self.replace_nodes({key: with_chances_of(self.tree.nodes[key], typed) for key in self.followers})
+        ]
+
+    def rename(self, new: str) -> list[Edit]:
+        old = self.trail[-1]
+        if new == old:
+            return []
+        check_new_name(new, self.tree.nodes, self.node_path)
+        pointers = [
+            self._nodes(key, node.key, i, "to")
+            for key, node in self.tree.nodes.items()
+            for i, b in enumerate(node.branches)
+            if b.to == old
+        ]
+        pointers += [("trees", self.name, "root")] * (old == self.tree.root)
+        return [*(put(path, new) for path in pointers), Edit("rename", self.node_path, new)]

@@ -1,0 +1,1 @@
+"""One event that stands at several chance nodes."""

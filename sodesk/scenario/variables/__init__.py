@@ -1,0 +1,1 @@
+"""Variables, and the formulas that use them."""
