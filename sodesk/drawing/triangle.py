@@ -1,50 +1,52 @@
 """The density on the triangle, coloured by enclosed mass, with its contours."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
+from typing import NamedTuple
 
-import contourpy
 import numpy as np
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage
 
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.partition import Partition
 from sodesk.core.numbers import Floats
-from sodesk.drawing.qt.painter import Painter
-from sodesk.drawing.scene import DASHED, Mark, Scene
+from sodesk.drawing.marks import Mark
 from sodesk.drawing.theme import Colour
 
 GRID = 256
-_SHADES = np.linspace(0, 1, 257) ** 0.8
 MASSES = (0.5, 0.8, 0.95)
+"""What the contours enclose."""
 CORNERS = np.array([[1.0, 0.5, 0.0], [0.0, np.sqrt(0.75), 0.0]])
 """Columns: where each outcome is certain. The first is at the bottom right, the second at the top."""
 OUTLINE = CORNERS[0, [0, 1, 2, 0]], CORNERS[1, [0, 1, 2, 0]]
 _TO_SHARES = np.linalg.inv(np.vstack([CORNERS, np.ones(3)]))
+_SHADES = np.linspace(0, 1, 257) ** 0.8
+_LEAST_SPAN = 1e-4
+"""Of the grid, so that it never shrinks to a point."""
+_SINGLE_PRECISION_WEIGHT = 3000
+"""Single precision is twice as fast, and enough until a total weight of this magnifies its rounding."""
 
 
 def shares_at(x: Floats | float, y: Floats | float) -> Floats:
-    """The three coordinates of a place, which add up to 1. Outside the triangle one is negative."""
+    """The three barycentric coordinates of a place, which add up to 1. Outside the triangle one is negative."""
     return np.array([a * x + (b * y + c) for a, b, c in _TO_SHARES])
 
 
-@cache
-def _ramp(tint: int) -> list[int]:
-    return [opacity << 24 | tint for opacity in range(256)]
+class Shading(NamedTuple):
+    """Opacities from 0 to 255, whose rows run downwards, and the box over which they are stretched."""
+
+    opacities: Floats
+    left: float
+    bottom: float
+    right: float
+    top: float
 
 
-def paint_shades(
-    ink: Painter, shades: Floats, colour: Colour, box: tuple[float, float, float, float]
-) -> None:
-    """Stretch opacities from 0 to 255, whose rows run downwards, over (left, bottom, right, top)."""
-    pixels = np.ascontiguousarray(shades, dtype=np.uint8)
-    image = QImage(
-        pixels.data, pixels.shape[1], pixels.shape[0], pixels.shape[1], QImage.Format.Format_Indexed8
-    )
-    image.setColorTable(_ramp(ink.colour(colour).rgb() & 0xFFFFFF))
-    target = QRectF(ink.at(box[0], box[3]), ink.at(box[2], box[1]))
-    ink.painter.drawImage(target, image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied))
+class _Grid(NamedTuple):
+    x: Floats
+    y: Floats
+    log_density: Floats
+    """By [y, x]."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +56,7 @@ class TriangleDensity(Mark):
     prior: Belief
     seen: Floats
     members: Floats
+    """Each of its three rows marks the outcomes that make up one corner."""
     floor: Floats
     size: float
     colour: Colour = "accent"
@@ -62,82 +65,60 @@ class TriangleDensity(Mark):
     moving = ("seen", "floor", "size")
 
     @cached_property
-    def _partition(self) -> Partition:
+    def partition(self) -> Partition:
         return Partition(self.prior.updated(self.seen).grouped(self.members))
 
     @cached_property
-    def _field(self) -> tuple[Floats, Floats, Floats]:
-        """A grid over just the part of the triangle where the hill is, and the log density on it."""
-        places = CORNERS @ (self._partition.sample - self.floor[:, None]) / self.size
-        low, high = places.min(axis=1), places.max(axis=1)
-        pad = 0.1 * (high - low) + 1e-4
-        low, high = (
-            (low - pad).clip(0, CORNERS.max(axis=1) - 1e-4),
-            (high + pad).clip(1e-4, CORNERS.max(axis=1)),
-        )
-        x, y = np.linspace(low[0], high[0], GRID), np.linspace(high[1], low[1], GRID)
+    def _grid(self) -> _Grid:
+        """It covers just the part of the triangle where the mass is."""
+        places = CORNERS @ (self.partition.sample - self.floor[:, None]) / self.size
+        margin = 0.1 * np.ptp(places, axis=1) + _LEAST_SPAN
+        extent = CORNERS.max(axis=1)
+        low = (places.min(axis=1) - margin).clip(0, extent - _LEAST_SPAN)
+        high = (places.max(axis=1) + margin).clip(_LEAST_SPAN, extent)
+        x = np.linspace(low[0], high[0], GRID)
+        y = np.linspace(high[1], low[1], GRID)
         rows = self.size * _TO_SHARES + np.outer(self.floor, [0, 0, 1])
-        # Single precision is twice as fast, and enough until the weights magnify its rounding.
-        kind = np.float32 if self._partition.total_weight < 3000 else np.float64
-        p = [(a * x).astype(kind) + (b * y[:, None] + c).astype(kind) for a, b, c in rows]
+        precision = np.float32 if self.partition.total_weight < _SINGLE_PRECISION_WEIGHT else np.float64
+        probabilities = [
+            (a * x).astype(precision) + (b * y[:, None] + c).astype(precision) for a, b, c in rows
+        ]
+        # On an edge the density may be infinite, so stay an eighth of a cell inside.
         edge = float(self.size * (high - low).min() / GRID / 8)
-        return x, y, self._partition.log_density([np.maximum(each, edge, out=each) for each in p])
+        inside = [np.maximum(each, edge, out=each) for each in probabilities]
+        return _Grid(x, y, self.partition.log_density(inside))
 
     @cached_property
     def contours(self) -> list[tuple[float, Floats]]:
         """Each line's enclosed mass, and its points as rows."""
-        if not self._partition.hill_mass:
+        import contourpy
+
+        if not self.partition.hill_mass:
             return []
-        x, y, heights = self._field
-        levels = [(mass, self._partition.level_enclosing(mass)) for mass in MASSES]
+        x, y, heights = self._grid
         generator = contourpy.contour_generator(x[::2], y[::2], heights[::2, ::2], line_type="Separate")
-        return [
-            (mass, np.asarray(line))
-            for mass, level in levels
-            if level is not None
-            for line in generator.lines(level)
-        ]
+        contours = []
+        for mass in MASSES:
+            level = self.partition.level_enclosing(mass)
+            if level is not None:
+                contours += [(mass, np.asarray(points)) for points in generator.lines(level)]
+        return contours
 
     @cached_property
-    def _shades(self) -> Floats:
-        partition = self._partition
-        levels = partition.levels
-        return np.asarray(
-            np.interp(self._field[2], levels, 225 * self.opacity * partition.hill_mass**0.5 * _SHADES)
-        )
+    def shading(self) -> Shading | None:
+        """None for an outline, and for a flat density, which has one colour."""
+        partition = self.partition
+        if not self.filled or not partition.hill_mass or partition.is_flat:
+            return None
+        x, y, heights = self._grid
+        shades = 225 * self.opacity * partition.hill_mass**0.5 * _SHADES
+        return Shading(np.interp(heights, partition.levels, shades), x[0], y[-1], x[-1], y[0])
 
-    def ghost(self, among: Scene) -> Mark | None:
-        own = next((mark for mark in among.marks if isinstance(mark, TriangleDensity) and mark.filled), None)
-        return (
-            replace(self, floor=own.floor, size=own.size, colour="soft", filled=False)
-            if own and self.filled
-            else None
-        )
+    def prepare(self) -> None:
+        _ = self.contours, self.shading
 
-    def paint(self, ink: Painter) -> None:
-        if not self._partition.hill_mass:
-            return
-        triangle = ink.path(*OUTLINE)
-        outer = ink.painter.clipBoundingRect() if ink.painter.hasClipping() else ink.area
-        ink.painter.setClipPath(triangle)
-        if self.filled and self._partition.is_flat:
-            ink.painter.fillPath(
-                triangle, ink.colour(self.colour, 0.25 * self.opacity**3 * self._partition.hill_mass**0.5)
-            )
-        elif self.filled:
-            x, y, _ = self._field
-            paint_shades(ink, self._shades, self.colour, (x[0], y[-1], x[-1], y[0]))
-        for _, line in self.contours:
-            if self.filled:
-                ink.stroke(ink.path(*line.T), ink.colour("ink", 0.85), 1)
-            else:
-                ink.stroke(ink.path(*line.T), ink.colour(self.colour), 1.3, DASHED)
-        ink.painter.setClipRect(outer)
-        for turn, mass in zip((2.4, 1.6, 0.8), MASSES, strict=True) if self.filled else ():
-            points = np.vstack(
-                [np.empty((0, 2)), *(line for enclosed, line in self.contours if enclosed == mass)]
-            )
-            points = points[shares_at(*points.T).min(axis=0) > 0.035]
-            if len(points) and np.ptp(points, axis=0).max() * ink.transform.m11() > 34:
-                at = points[np.argmax(points @ [np.cos(turn), np.sin(turn)])]
-                ink.text(ink.at(*at), f"{mass:.0%}", pixels=10, crowding="drop", backed=True)
+    def ghost(self, among: Sequence[Mark]) -> Mark | None:
+        own = next((mark for mark in among if isinstance(mark, TriangleDensity) and mark.filled), None)
+        if own is None or not self.filled:
+            return None
+        return replace(self, floor=own.floor, size=own.size, colour="soft", filled=False)

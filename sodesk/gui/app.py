@@ -6,7 +6,7 @@ from importlib import resources
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from sodesk.drawing.qt.painter import font
+from sodesk.drawing.qt.fonts import font
 from sodesk.gui.shell import appearance
 from sodesk.gui.shell.window import Window
 from sodesk.gui.widgets.keyboard import Keyboard

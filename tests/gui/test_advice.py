@@ -7,8 +7,8 @@ import pytest
 import scipy
 
 import sodesk
+from sodesk.drawing.marks import Area, Curve
 from sodesk.drawing.qt.painter import Painter
-from sodesk.drawing.scene import Area, Curve
 from sodesk.files import scenarios
 from tests.driver import cells
 

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 from scipy import stats
 
-from sodesk.drawing.scene import Bars, Curve, Dot, Dots
+from sodesk.drawing.marks import Bars, Curve, Dot, Dots
 from sodesk.drawing.triangle import CORNERS, TriangleDensity
 from sodesk.scenario.edits import put
 from tests.driver import CONTROL, LEFT, NONE, cells

@@ -4,7 +4,7 @@ from matplotlib.path import Path
 from PySide6.QtCore import Qt
 from scipy import stats
 
-from sodesk.drawing.scene import Curve
+from sodesk.drawing.marks import Curve
 from sodesk.drawing.triangle import CORNERS, TriangleDensity
 from sodesk.gui.shell import appearance
 from tests.driver import CONTROL, cells

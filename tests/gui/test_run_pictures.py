@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import sodesk
-from sodesk.drawing.scene import Bars, Dot
+from sodesk.drawing.marks import Bars, Dot
 from sodesk.pages.runs.pictures import agents_scene, endings_scene, position_axis
 from sodesk.results.runs.preference import TRIALS, preference_map
 from sodesk.results.runs.run import SWITCHES, analyse_run

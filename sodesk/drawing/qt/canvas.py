@@ -25,8 +25,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QGridLayout, QScrollBar, QWidget
 
+from sodesk.drawing.marks import Handle
+from sodesk.drawing.qt.marks import paint_all
 from sodesk.drawing.qt.painter import Painter
-from sodesk.drawing.scene import Handle, Scene, spaced
+from sodesk.drawing.scene import Scene
 from sodesk.drawing.theme import DARK, LIGHT, Theme
 
 GLIDE_MILLISECONDS = 200
@@ -61,7 +63,7 @@ class Canvas(QWidget):
         self.dimmed = False
         self._before: Scene | None = None
         self._shown: Scene | None = None
-        self._ink: Painter | None = None
+        self._painter: Painter | None = None
         self._pinned: Scene | None = None
         self._held: str | None = None
         self._pressed: QPointF | None = None
@@ -146,8 +148,8 @@ class Canvas(QWidget):
         QApplication.sendPostedEvents()
         return copy
 
-    def paint_on(self, painter: QPainter) -> None:
-        self._plot.render(painter, QRectF(self._plot.rect()), self._plot.rect())
+    def paint_on(self, qt: QPainter) -> None:
+        self._plot.render(qt, QRectF(self._plot.rect()), self._plot.rect())
 
     def dim(self) -> None:
         """Show that the scene is out of date."""
@@ -163,7 +165,7 @@ class Canvas(QWidget):
         """Every text that the picture shows, once it has settled."""
         self.settle()
         self.grab()
-        return self._ink.texts if self._ink else []
+        return self._painter.texts if self._painter else []
 
     @property
     def plot_area(self) -> QRectF:
@@ -242,38 +244,39 @@ class Canvas(QWidget):
         ends = ((x, x + area.width() / scales[0]), (y - area.height() / scales[1], y))
         self._plot.show_axes(scene.x, scene.y, ends)
 
-    def _paint_marks(self, painter: QPainter) -> None:
+    def _paint_marks(self, qt: QPainter) -> None:
         scene, area = self._shown, self.plot_area
         if scene is None:
             return
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        painter.setClipRect(self._plot.rect())  # an SVG file would keep the last clip, even after a restore
-        outer = Painter(painter, self._transform, QRectF(self._plot.rect()), theme_of(self))
+        qt.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        qt.setClipRect(self._plot.rect())  # an SVG file would keep the last clip, even after a restore
+        outer = Painter(qt, self._transform, QRectF(self._plot.rect()), theme_of(self))
         outer.text(QPointF(area.center().x(), area.bottom() + 32), scene.x.title, "soft", width=area.width())
-        painter.save()
-        painter.translate(0, area.center().y())
-        painter.rotate(-90)
+        qt.save()
+        qt.translate(0, area.center().y())
+        qt.rotate(-90)
         outer.text(QPointF(0, 10), scene.y.title, "soft", width=area.height())
-        painter.restore()
-        painter.setClipRect(area.adjusted(0, 0, 0, 7 * bool(scene.x.title)))
-        self._ink = ink = Painter(painter, self._transform, area, outer.theme)
-        ink.texts += filter(None, outer.texts)
-        for mark in (*(scene.ghosts(self._pinned) if self._pinned else ()), *spaced(scene.marks, ink)):
-            mark.paint(ink)
+        qt.restore()
+        qt.setClipRect(area.adjusted(0, 0, 0, 7 * bool(scene.x.title)))
+        self._painter = painter = Painter(qt, self._transform, area, outer.theme)
+        painter.texts += filter(None, outer.texts)
+        if self._pinned:
+            paint_all(scene.ghosts(self._pinned), painter)
+        paint_all(scene.marks, painter)
         if self._pointer and scene.read_off and (reading := scene.read_off(*self._data_at(self._pointer))):
-            Painter(painter, self._transform, area, ink.theme).text(
+            Painter(qt, self._transform, area, painter.theme).text(
                 self._pointer + QPointF(14, -8), reading, anchor=(0, 1), crowding="move", backed=True
             )
-            ink.texts.append(reading)
+            painter.texts.append(reading)
         if self.dimmed:
-            painter.fillRect(area, ink.colour("paper", 0.6))
+            qt.fillRect(area, painter.colour("paper", 0.6))
 
     def _data_at(self, position: QPointF) -> tuple[float, float]:
         scale = self._transform
         return (position.x() - scale.dx()) / scale.m11(), (position.y() - scale.dy()) / scale.m22()
 
     def _spots(self) -> list[tuple[QRectF, str]]:
-        return [*self._handles(), *(self._ink.targets if self._ink else ())]
+        return [*self._handles(), *(self._painter.targets if self._painter else ())]
 
     def _handles(self) -> list[tuple[QRectF, str]]:
         handles = [mark for mark in (self._shown.marks if self._shown else ()) if isinstance(mark, Handle)]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter, QPixmap, QTransform
 
+from sodesk.drawing.qt.marks import paint
 from sodesk.drawing.qt.painter import Painter
 from sodesk.drawing.scene import Scene
 from sodesk.drawing.theme import Theme
@@ -29,10 +30,10 @@ def thumbnail(scene: Scene, size: QSizeF, ratio: float, theme: Theme) -> QPixmap
     across, down = [min(across, down)] * 2 if scene.square else (across, down)
     transform = QTransform().translate(area.center().x(), area.center().y()).scale(across, -down)
     transform.translate(-(scene.x.low + scene.x.high) / 2, -(scene.y.low + scene.y.high) / 2)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        painter.scale(_SHRINK, _SHRINK)
-        ink = Painter(painter, transform, area, theme, wordless=True)
+    with QPainter(pixmap) as qt:
+        qt.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        qt.scale(_SHRINK, _SHRINK)
+        painter = Painter(qt, transform, area, theme, wordless=True)
         for mark in scene.marks:
-            mark.paint(ink)
+            paint(mark, painter)
     return pixmap

@@ -7,8 +7,8 @@ import numpy as np
 
 from sodesk import words
 from sodesk.core.graph.graph import Kind
-from sodesk.drawing.qt.painter import text_width
 from sodesk.drawing.scene import Data
+from sodesk.drawing.text import text_width
 from sodesk.drawing.trees.nodes import DrawnNode
 
 PIXELS = 12

@@ -7,8 +7,8 @@ from sodesk import words
 from sodesk.core.plans.domain import STOP
 from sodesk.core.progress import report
 from sodesk.drawing.qt.canvas import Canvas
-from sodesk.drawing.qt.trees import TreeDrawing
 from sodesk.drawing.scene import Scene
+from sodesk.drawing.trees.drawing import TreeDrawing
 from sodesk.gui.trees.building import sparks_in
 from sodesk.gui.trees.view import TreeView
 from sodesk.gui.widgets.grid import Grid

@@ -6,8 +6,8 @@ from sodesk import words
 from sodesk.core.graph.graph import Kind
 from sodesk.core.numbers import TooBigError
 from sodesk.drawing.qt.canvas import Canvas
-from sodesk.drawing.qt.trees import TreeDrawing
 from sodesk.drawing.scene import Scene
+from sodesk.drawing.trees.drawing import TreeDrawing
 from sodesk.gui.trees.view import TreeView
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.layout import column, holding, row, text_label

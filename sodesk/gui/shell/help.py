@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QHeaderView, QLabel, Q
 
 import sodesk
 from sodesk.drawing.qt.canvas import Canvas
-from sodesk.drawing.qt.painter import font
+from sodesk.drawing.qt.fonts import font
 from sodesk.gui.widgets.inputs import Choice
 from sodesk.gui.widgets.layout import button, column, row
 from sodesk.gui.widgets.notes import space_out

@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction, QColor, QKeySequence, QShortcut
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from sodesk.drawing.qt.canvas import theme_of
-from sodesk.drawing.qt.painter import font
+from sodesk.drawing.qt.fonts import font
 from sodesk.gui.shell.registry import OVERVIEW, SECTIONS
 from sodesk.gui.widgets.layout import as_tip
 from sodesk.gui.workspace.document import Document

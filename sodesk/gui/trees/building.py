@@ -10,8 +10,8 @@ from sodesk.core.beliefs.belief import Belief
 from sodesk.core.graph.graph import Kind
 from sodesk.core.numbers import Floats, TooBigError
 from sodesk.drawing.qt.canvas import Canvas
-from sodesk.drawing.qt.trees import Sparks, TreeDrawing
 from sodesk.drawing.scene import Scene
+from sodesk.drawing.trees.drawing import Sparks, TreeDrawing
 from sodesk.evaluation import why_not
 from sodesk.gui.trees.editing import TreeEditor
 from sodesk.gui.trees.inspector import Inspector

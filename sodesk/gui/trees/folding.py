@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 
-from sodesk.drawing.qt.trees import TreeDrawing
+from sodesk.drawing.trees.drawing import TreeDrawing
 from sodesk.gui.trees.view import TreeView
 from sodesk.gui.widgets.inputs import Slider
 from sodesk.gui.widgets.layout import button, column, row, text_label

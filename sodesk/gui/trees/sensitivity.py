@@ -2,8 +2,9 @@
 
 from functools import partial
 
+from sodesk.drawing.marks import Dot
 from sodesk.drawing.qt.canvas import Canvas
-from sodesk.drawing.scene import Dot, Scene
+from sodesk.drawing.scene import Scene
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Choice
 from sodesk.gui.widgets.layout import column, holding, row, text_label

@@ -11,10 +11,10 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QMenu
 
 from sodesk.core import limits
-from sodesk.drawing.clicked import ClickedFrame
+from sodesk.drawing.marks import ClickedFrame
 from sodesk.drawing.qt.canvas import Canvas
-from sodesk.drawing.qt.trees import LEAST_ZOOM, MOST_ZOOM, TreeDrawing, branches_scene
 from sodesk.drawing.trees.arrangement import Arrangement
+from sodesk.drawing.trees.drawing import LEAST_ZOOM, MOST_ZOOM, TreeDrawing, branches_scene
 from sodesk.drawing.trees.nodes import OPEN_UP_TO, DrawnNode, TreeSource, grow, key_of, path_of
 from sodesk.gui.widgets.actions import Action, Actions
 from sodesk.gui.widgets.layout import button, row

@@ -1,7 +1,8 @@
 """The picture of a utility, whose points, surfaces, thresholds and start can be dragged."""
 
+from sodesk.drawing.marks import Handle
 from sodesk.drawing.qt.canvas import Canvas
-from sodesk.drawing.scene import Handle, Scene
+from sodesk.drawing.scene import Scene
 from sodesk.gui.workspace.document import Document
 from sodesk.scenario.edits import dragged_to, moved
 from sodesk.scenario.faults import Path

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from sodesk.drawing.qt.painter import font
+from sodesk.drawing.qt.fonts import font
 
 
 def escaped(text: str) -> str:

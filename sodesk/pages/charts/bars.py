@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sodesk.drawing.scene import DOTTED, Area, Axis, Curve, Dot, Mark, Scene, rounded_range
+from sodesk.drawing.marks import DOTTED, Area, Curve, Dot, Mark, RowTitle
+from sodesk.drawing.scene import Axis, Scene, rounded_range
 from sodesk.drawing.theme import Colour
-from sodesk.pages.charts.rows import RowTitle
 
 
 @dataclass(frozen=True)

@@ -9,20 +9,8 @@ import numpy as np
 from sodesk import words
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.numbers import Floats
-from sodesk.drawing.scene import (
-    DASHED,
-    DOTTED,
-    Area,
-    Axis,
-    Curve,
-    Data,
-    Dot,
-    Label,
-    Mark,
-    Scene,
-    round_up,
-    rounded_range,
-)
+from sodesk.drawing.marks import DASHED, DOTTED, Area, Curve, Dot, Label, Mark
+from sodesk.drawing.scene import Axis, Data, Scene, round_up, rounded_range
 from sodesk.drawing.theme import Colour
 
 Place = Callable[[Floats, Floats], tuple[Floats, Floats]]

@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
-
-from PySide6.QtCore import QPointF
+from functools import partial
 
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.numbers import Floats
-from sodesk.drawing.qt.painter import Painter
-from sodesk.drawing.scene import Axis, Curve, Dot, Mark, Scene
+from sodesk.drawing.marks import Curve, Deferred, Dot, Mark, RowTitle
+from sodesk.drawing.scene import Axis, Scene
 from sodesk.drawing.theme import Colour
 from sodesk.pages.charts.curves import Profile, lines_table, reading_at
 
@@ -32,37 +30,23 @@ def _standing_on(base: float, rise: float, x: Floats, height: Floats) -> tuple[F
     return x, base + rise * height
 
 
-@dataclass(frozen=True, eq=False)
-class _RowMarks(Mark):
-    row: Row
-    base: float
-    rise: float
-    ends: tuple[float, float]
-
-    @cached_property
-    def marks(self) -> list[Mark]:
-        row, base, place = self.row, self.base, partial(_standing_on, self.base, self.rise)
-        profile, ghosts = Profile(row.line, *self.ends), [Profile(row.ghost, *self.ends)] if row.ghost else []
-        top = max(each.peak for each in (profile, *ghosts))
-        return [
-            Curve(self.ends, [base] * 2, "rule", 1),
-            *profile.marks(row.name, row.colour, place, top, self.ends[:1] * 2 if ghosts else row.shade),
-            *(
-                mark
-                for ghost in ghosts
-                for mark in ghost.under_dashed(row.name, row.colour, place, top, row.shade)
-            ),
-            *(mark for ghost in ghosts for mark in ghost.dashed(row.name, "soft", place, top, row.shade)),
-            Dot(
-                row.line.mean if row.mean is None else row.mean, base, "ink", radius=4, key=f"{row.name} mean"
-            ),
-            RowTitle(base + self.rise, row.name, row.note, row.colour, row.bold),
-        ]
-
-    def paint(self, ink: Painter) -> None:
-        if ink.at(0, self.base + 1).y() < ink.area.bottom() and ink.at(0, self.base).y() > ink.area.top():
-            for mark in self.marks:
-                mark.paint(ink)
+def _row_marks(row: Row, base: float, rise: float, ends: tuple[float, float]) -> list[Mark]:
+    place = partial(_standing_on, base, rise)
+    profile = Profile(row.line, *ends)
+    ghosts = [Profile(row.ghost, *ends)] if row.ghost else []
+    top = max(each.peak for each in (profile, *ghosts))
+    return [
+        Curve(ends, [base] * 2, "rule", 1),
+        *profile.marks(row.name, row.colour, place, top, ends[:1] * 2 if ghosts else row.shade),
+        *(
+            mark
+            for ghost in ghosts
+            for mark in ghost.under_dashed(row.name, row.colour, place, top, row.shade)
+        ),
+        *(mark for ghost in ghosts for mark in ghost.dashed(row.name, "soft", place, top, row.shade)),
+        Dot(row.line.mean if row.mean is None else row.mean, base, "ink", radius=4, key=f"{row.name} mean"),
+        RowTitle(base + rise, row.name, row.note, row.colour, row.bold),
+    ]
 
 
 def rows_scene(
@@ -70,7 +54,9 @@ def rows_scene(
 ) -> Scene:
     """One distribution a row, each to its own height. Row i stands on y = -(i + 1)."""
     rise = 0.56 if len(rows) > 4 else 0.66
-    drawn = [_RowMarks(row, -(i + 1), rise, ends) for i, row in enumerate(rows)]
+    drawn = [
+        Deferred(-(i + 1), -i, partial(_row_marks, row, -(i + 1), rise, ends)) for i, row in enumerate(rows)
+    ]
     # Many rows are made only as they scroll into view, and do not glide.
     marks = drawn if len(rows) > 12 else [mark for row in drawn for mark in row.marks]
 
@@ -87,24 +73,3 @@ def rows_scene(
         read_off=read_off,
         table=partial(lines_table, title, [(row.name.removeprefix("✓ "), row.line) for row in rows]),
     )
-
-
-@dataclass(frozen=True, eq=False)
-class RowTitle(Mark):
-    """A name on the left and a note on the right, which share the row's width."""
-
-    y: float
-    name: str
-    note: str
-    colour: Colour
-    bold: bool
-
-    def paint(self, ink: Painter) -> None:
-        top, area = ink.at(0, self.y).y() - 18, ink.area
-        if top + 14 > area.bottom():  # scrolled onto the axis
-            return
-        note = ink.text(
-            QPointF(area.right() - 10, top), self.note, "ink", (1, 0), 12, self.bold, area.width() * 0.66
-        )
-        room = area.width() - note.width() - 30
-        ink.text(QPointF(area.left() + 12, top), self.name, self.colour, (0, 0), bold=True, width=room)

@@ -9,14 +9,15 @@ from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.information import linear_forms
 from sodesk.core.information import value as information
 from sodesk.core.numbers import Floats
-from sodesk.drawing.scene import DOTTED, Curve, Data, Label, Mark, Scene
+from sodesk.drawing.marks import DOTTED, Curve, Label, Mark, Regions
+from sodesk.drawing.scene import Data, Scene
 from sodesk.drawing.theme import Colour
 from sodesk.drawing.triangle import CORNERS, TriangleDensity, shares_at
 from sodesk.pages.beliefs.pictures.density import odds_scene
 from sodesk.pages.beliefs.pictures.frame import Frame
 from sodesk.pages.charts.bars import Bar, bars_scene
 from sodesk.pages.charts.curves import view_range
-from sodesk.pages.charts.regions import Regions, edges_of, heart_of
+from sodesk.pages.charts.regions import edges_of, heart_of
 from sodesk.pages.charts.rows import Row, rows_scene
 from sodesk.pages.trees.pictures import worth_title
 from sodesk.results.beliefs.belief import BeliefAnalysis, analysis_of

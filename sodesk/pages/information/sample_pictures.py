@@ -5,19 +5,8 @@ from PySide6.QtCore import Qt
 
 from sodesk import words
 from sodesk.core.numbers import Floats
-from sodesk.drawing.scene import (
-    DASHED,
-    SOLID,
-    Area,
-    Axis,
-    Curve,
-    Dot,
-    Dots,
-    Label,
-    Mark,
-    Scene,
-    rounded_range,
-)
+from sodesk.drawing.marks import DASHED, SOLID, Area, Curve, Dot, Dots, Label, Mark
+from sodesk.drawing.scene import Axis, Scene, rounded_range
 from sodesk.drawing.theme import Colour
 from sodesk.results.information.samples import Purchase
 from sodesk.results.information.testing import Testing

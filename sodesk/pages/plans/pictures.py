@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from sodesk import words
-from sodesk.drawing.scene import Axis, Curve, Dots, Label, Mark, Scene
+from sodesk.drawing.marks import Curve, Dots, Label, Mark
+from sodesk.drawing.scene import Axis, Scene
 from sodesk.drawing.trees.nodes import DrawnNode
 from sodesk.pages.charts.bars import Bar, bars_scene
 from sodesk.pages.charts.curves import Profile, density_scene

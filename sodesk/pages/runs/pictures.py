@@ -12,21 +12,9 @@ from sodesk.core.numbers import Estimate, Floats
 from sodesk.core.runs.law import RunDistribution
 from sodesk.core.runs.rules import Rules
 from sodesk.core.runs.simulate import simulated_cells
-from sodesk.drawing.scene import (
-    DASHED,
-    DOTTED,
-    Axis,
-    Bars,
-    Curve,
-    Data,
-    Dots,
-    Label,
-    Mark,
-    Scene,
-    rounded_range,
-)
+from sodesk.drawing.marks import DASHED, DOTTED, Bars, Curve, Dots, Label, Mark, RowTitle
+from sodesk.drawing.scene import Axis, Data, Scene, rounded_range
 from sodesk.pages.charts.bars import Bar, bars_scene
-from sodesk.pages.charts.rows import RowTitle
 from sodesk.results.runs import bandit
 from sodesk.results.runs.run import COMMITS, RunAnalysis
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from sodesk import words
-from sodesk.drawing.scene import DASHED, DOTTED, Area, Axis, Curve, Dot, Label, Mark, Scene
+from sodesk.drawing.marks import DASHED, DOTTED, Area, Curve, Dot, Label, Mark
+from sodesk.drawing.scene import Axis, Scene
 from sodesk.pages.charts.regions import regions_scene
 from sodesk.pages.runs.pictures import position_axis
 from sodesk.results.runs import unfolding

@@ -5,22 +5,8 @@ import numpy as np
 from sodesk import words
 from sodesk.core.distributions.distribution import point
 from sodesk.core.numbers import Floats
-from sodesk.drawing.scene import (
-    DASHED,
-    DOTTED,
-    SOLID,
-    Area,
-    Axis,
-    Curve,
-    Dot,
-    Dots,
-    Handle,
-    Label,
-    Mark,
-    Scene,
-    round_up,
-    rounded_range,
-)
+from sodesk.drawing.marks import DASHED, DOTTED, SOLID, Area, Curve, Dot, Dots, Handle, Label, Mark
+from sodesk.drawing.scene import Axis, Scene, round_up, rounded_range
 from sodesk.pages.charts.curves import view_range
 from sodesk.pages.charts.rows import Row, rows_scene
 from sodesk.results.searches.policies import BLIND

@@ -9,25 +9,14 @@ from sodesk.core.beliefs.belief import Belief
 from sodesk.core.distributions.distribution import Distribution, TabulatedDistribution
 from sodesk.core.graph.graph import Kind
 from sodesk.core.numbers import Floats
-from sodesk.drawing.qt.trees import TreeDrawing, branches_scene
-from sodesk.drawing.scene import (
-    DASHED,
-    DOTTED,
-    SOLID,
-    Axis,
-    Bars,
-    Curve,
-    Dot,
-    Label,
-    Mark,
-    Scene,
-    rounded_range,
-)
+from sodesk.drawing.marks import DASHED, DOTTED, SOLID, Bars, Curve, Dot, Label, Mark, RowTitle
+from sodesk.drawing.scene import Axis, Scene, rounded_range
 from sodesk.drawing.trees.arrangement import Arrangement
+from sodesk.drawing.trees.drawing import TreeDrawing, branches_scene
 from sodesk.drawing.trees.nodes import DrawnNode, TreeSource, grow
 from sodesk.pages.charts.bars import Bar, bars_scene
 from sodesk.pages.charts.curves import view_range
-from sodesk.pages.charts.rows import Row, RowTitle, rows_scene
+from sodesk.pages.charts.rows import Row, rows_scene
 from sodesk.pages.trees.outline import Outline
 from sodesk.results.trees.risk import Risks
 from sodesk.results.trees.sensitivity import OneWay, Swing

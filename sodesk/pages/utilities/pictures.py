@@ -1,41 +1,14 @@
 """A utility as a curve or, for a catastrophe, as two that fold over each other."""
 
-from dataclasses import dataclass
-
 import numpy as np
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPolygonF
 
 from sodesk import words
 from sodesk.core.numbers import Floats
 from sodesk.core.utilities.utility import Standing, Threshold, Utility
-from sodesk.drawing.qt.painter import Painter
-from sodesk.drawing.scene import DOTTED, Area, Axis, Curve, Dot, Handle, Label, Mark, Scene, rounded_range
-from sodesk.drawing.theme import Colour
+from sodesk.drawing.marks import DOTTED, Area, Arrow, Curve, Dot, Handle, Label, Mark
+from sodesk.drawing.scene import Axis, Scene, rounded_range
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.variables.formulas import variables_of
-
-
-@dataclass(frozen=True, eq=False)
-class Arrow(Mark):
-    """Upright, from y to `tip`."""
-
-    x: float
-    y: float
-    tip: float
-    colour: Colour
-    moving = ("x", "y", "tip")
-
-    def paint(self, ink: Painter) -> None:
-        colour, tip, back = (
-            ink.colour(self.colour),
-            ink.at(self.x, self.tip),
-            11 if self.tip > self.y else -11,
-        )
-        ink.stroke(ink.path([self.x] * 2, [self.y, self.tip]), colour, 1.6)
-        ink.painter.setPen(colour)
-        ink.painter.setBrush(colour)
-        ink.painter.drawPolygon(QPolygonF([tip, tip + QPointF(-4, back), tip + QPointF(4, back)]))
 
 
 def _surfaces(utility: Utility, x: Axis) -> dict[str, tuple[Floats, Floats]]:

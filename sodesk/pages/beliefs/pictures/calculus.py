@@ -1,7 +1,8 @@
 """The picture of a derived distribution, with a range that can be dragged."""
 
 from sodesk import words
-from sodesk.drawing.scene import Curve, Handle, Label, Scene, round_up
+from sodesk.drawing.marks import Curve, Handle, Label
+from sodesk.drawing.scene import Scene, round_up
 from sodesk.pages.charts.curves import Profile, density_scene, view_range
 from sodesk.results.beliefs.calculus import Derived
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 from sodesk import words
 from sodesk.core.distributions.distribution import point
 from sodesk.core.numbers import Floats
-from sodesk.drawing.scene import Dot, Label, Mark, Scene
+from sodesk.drawing.marks import Dot, Label, Mark
+from sodesk.drawing.scene import Scene
 from sodesk.pages.beliefs.pictures.frame import Frame, Other
 from sodesk.pages.beliefs.pictures.tetrahedron import FIRST_VIEW, tetrahedron_scene
 from sodesk.pages.beliefs.pictures.triangle import triangle_scene

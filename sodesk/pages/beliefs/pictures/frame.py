@@ -8,7 +8,8 @@ import numpy as np
 from sodesk import words
 from sodesk.core.beliefs.partition import Partition
 from sodesk.core.numbers import Floats
-from sodesk.drawing.scene import Dot, Label, Mark, round_up
+from sodesk.drawing.marks import Dot, Label, Mark
+from sodesk.drawing.scene import round_up
 from sodesk.pages.charts.curves import bulk
 from sodesk.results.beliefs.belief import BeliefAnalysis
 

@@ -4,22 +4,8 @@ import numpy as np
 
 from sodesk import words
 from sodesk.core.numbers import Floats
-from sodesk.drawing.scene import (
-    DASHED,
-    SOLID,
-    Area,
-    Axis,
-    Backdrop,
-    Bars,
-    Curve,
-    Dots,
-    Handle,
-    Label,
-    Mark,
-    Scene,
-    round_up,
-    rounded_range,
-)
+from sodesk.drawing.marks import DASHED, SOLID, Area, Backdrop, Bars, Curve, Dots, Handle, Label, Mark
+from sodesk.drawing.scene import Axis, Scene, round_up, rounded_range
 from sodesk.results.beliefs import estimators
 from sodesk.results.beliefs.belief import BeliefAnalysis
 from sodesk.results.beliefs.history import Forecast, History

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from sodesk.drawing.scene import Handle, Scene
+from sodesk.drawing.marks import Handle
+from sodesk.drawing.scene import Scene
 from sodesk.drawing.triangle import CORNERS, shares_at
 from sodesk.pages.beliefs.pictures.density import events_scene, odds_scene
 from sodesk.results.beliefs.belief import BeliefAnalysis

@@ -1,28 +1,20 @@
 """Four outcomes: the density inside a tetrahedron, seen through it from any side."""
 
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
-from sodesk.core.beliefs.belief import Belief
-from sodesk.core.beliefs.partition import Partition
 from sodesk.core.numbers import Floats
-from sodesk.drawing.qt.painter import Painter
-from sodesk.drawing.scene import DASHED, DOTTED, SOLID, Axis, Curve, Dot, Label, Mark, Scene
-from sodesk.drawing.theme import Colour
-from sodesk.drawing.triangle import paint_shades
+from sodesk.drawing.marks import DASHED, DOTTED, SOLID, Curve, Dot, Label, Mark
+from sodesk.drawing.scene import Axis, Scene
+from sodesk.drawing.tetrahedron import TetrahedronDensity
 from sodesk.pages.beliefs.pictures.frame import Frame, Other, estimate_marks
 from sodesk.results.beliefs.belief import BeliefAnalysis
-from sodesk.scenario.cache import by_identity
 
 _TURNS = np.array([0, 2, 4]) * np.pi / 3
 _CORNERS = np.column_stack(
     [[0, 1, 0], np.array([np.sin(_TURNS), np.full(3, -(8**-0.5)), np.cos(_TURNS)]) * np.sqrt(8 / 9)]
 )
-_POINTS = 20_000
-_BINS = 96
 FIRST_VIEW = [25.0, 15.0]
 
 
@@ -34,47 +26,6 @@ def _turned(yaw: float, pitch: float) -> Floats:
         @ np.array([[cy, 0, sy], [0, 1, 0], [-sy, 0, cy]])
         @ _CORNERS
     )
-
-
-@by_identity(4)
-def _points(prior: Belief, seen: Floats, members: tuple[tuple[float, ...], ...]) -> tuple[Floats, float]:
-    """Kept while the tetrahedron turns."""
-    partition = Partition(prior.updated(seen).grouped(np.array(members)))
-    return partition.points(_POINTS) if partition.hill_mass else np.empty((4, 0)), partition.hill_mass
-
-
-@dataclass(frozen=True, eq=False)
-class TetrahedronDensity(Mark):
-    """The density summed along each line of sight, and coloured by enclosed mass."""
-
-    prior: Belief
-    seen: Floats
-    members: Floats
-    floor: Floats
-    size: float
-    corners: Floats
-    colour: Colour
-    moving = ("seen", "floor", "size")
-
-    @cached_property
-    def _image(self) -> tuple[Floats, tuple[float, float, float, float]] | None:
-        points, mass = _points(self.prior, self.seen, tuple(map(tuple, self.members.tolist())))
-        if not mass:
-            return None
-        places = self.corners[:2] @ (points - self.floor[:, None]) / self.size
-        low, span = places.min(axis=1), np.ptp(places, axis=1) + 1e-3
-        low, span = low - span * 0.04, span * 1.08
-        x, y = ((places - low[:, None]) * (_BINS / span[:, None])).astype(np.intp)
-        counts = np.bincount((_BINS - 1 - y) * _BINS + x, minlength=_BINS**2).reshape(_BINS, _BINS)
-        blur = np.exp(-0.5 * (np.subtract.outer(np.arange(_BINS), np.arange(_BINS)) / 1.6) ** 2)
-        smooth = blur @ counts @ blur
-        ordered = np.sort(smooth.ravel())
-        below = np.interp(smooth, ordered, np.cumsum(ordered) / ordered.sum())
-        return 215 * mass**0.5 * below**0.7, (low[0], low[1], low[0] + span[0], low[1] + span[1])
-
-    def paint(self, ink: Painter) -> None:
-        if self._image:
-            paint_shades(ink, self._image[0], self.colour, self._image[1])
 
 
 def tetrahedron_scene(

@@ -5,7 +5,8 @@ from functools import lru_cache, partial
 import numpy as np
 
 from sodesk.core.numbers import Floats
-from sodesk.drawing.scene import DOTTED, Area, Axis, Backdrop, Curve, Label, Mark, Scene, round_up
+from sodesk.drawing.marks import DOTTED, Area, Backdrop, Curve, Label, Mark
+from sodesk.drawing.scene import Axis, Scene, round_up
 from sodesk.drawing.triangle import CORNERS, OUTLINE, TriangleDensity, shares_at
 from sodesk.pages.beliefs.pictures.frame import Frame, Other, estimate_marks
 from sodesk.pages.charts.curves import Profile

@@ -1,0 +1,56 @@
+"""Fonts by their size in pixels, and the application without which Qt has none."""
+
+import os
+import sys
+import threading
+from functools import lru_cache
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QFontMetricsF
+from PySide6.QtWidgets import QApplication
+
+_DEFAULT_PIXELS = 13
+
+
+def start_qt() -> None:
+    """For a script or a command that draws with no window, and perhaps with no display."""
+    if QApplication.instance() is not None:
+        return
+    os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")
+    platform = ["-platform", "offscreen"] if sys.platform == "linux" else []
+    application = QApplication(["sodesk", *platform])
+    application.setStyle("Fusion")
+    application.setFont(font())
+
+
+@lru_cache(maxsize=32)
+def font(pixels: int = _DEFAULT_PIXELS, bold: bool = False) -> QFont:
+    result = QFont()
+    result.setPixelSize(pixels)
+    result.setBold(bold)
+    return result
+
+
+class _Metrics(threading.local):
+    """Qt's font objects must not be shared between threads, so each thread measures with its own."""
+
+    def __init__(self) -> None:
+        self.by_font: dict[tuple[int, bool], QFontMetricsF] = {}
+
+
+_metrics = _Metrics()
+
+
+def metrics(pixels: int, bold: bool) -> QFontMetricsF:
+    if (pixels, bold) not in _metrics.by_font:
+        start_qt()
+        _metrics.by_font[pixels, bold] = QFontMetricsF(font.__wrapped__(pixels, bold))
+    return _metrics.by_font[pixels, bold]
+
+
+@lru_cache(maxsize=4096)
+def elided(line: str, pixels: int, bold: bool, room: int) -> tuple[str, float]:
+    """The line, cut short with "…" if it is wider than `room`, and its width."""
+    measure = metrics(pixels, bold)
+    shown = measure.elidedText(line, Qt.TextElideMode.ElideRight, room)
+    return shown, measure.horizontalAdvance(shown)

@@ -1,0 +1,159 @@
+"""How each class of mark is painted."""
+
+from collections.abc import Sequence
+from functools import partial, singledispatch
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPen, QPolygonF
+
+from sodesk.drawing import marks
+from sodesk.drawing.qt.densities import paint_tetrahedron, paint_triangle
+from sodesk.drawing.qt.labels import spaced
+from sodesk.drawing.qt.painter import Painter, Snapshot
+from sodesk.drawing.qt.trees import paint_tree
+from sodesk.drawing.tetrahedron import TetrahedronDensity
+from sodesk.drawing.trees.drawing import TreeDrawing
+from sodesk.drawing.triangle import TriangleDensity
+
+_REGION_ROWS = 600
+"""Rows of pixels in the image of a map, whose own rows may be unevenly spaced."""
+_snapshots: WeakKeyDictionary[marks.Backdrop, tuple[object, Snapshot]] = WeakKeyDictionary()
+"""Each backdrop's latest pixels, with the signature of the painter that made them."""
+
+
+@singledispatch
+def paint(mark: marks.Mark, painter: Painter) -> None:
+    raise NotImplementedError(f"no way to paint a {type(mark).__name__}")
+
+
+paint.register(TriangleDensity, paint_triangle)
+paint.register(TetrahedronDensity, paint_tetrahedron)
+paint.register(TreeDrawing, paint_tree)
+
+
+def paint_all(all_marks: Sequence[marks.Mark], painter: Painter) -> None:
+    for mark in spaced(all_marks, painter):
+        paint(mark, painter)
+
+
+@paint.register
+def _curve(mark: marks.Curve, painter: Painter) -> None:
+    colour = painter.colour(mark.colour, mark.opacity)
+    painter.stroke(painter.path(mark.x, mark.y), colour, mark.width, mark.style)
+
+
+@paint.register
+def _area(mark: marks.Area, painter: Painter) -> None:
+    painter.qt.fillPath(painter.path(mark.x, mark.y), painter.colour(mark.colour, mark.opacity))
+
+
+@paint.register
+def _dot(mark: marks.Dot, painter: Painter) -> None:
+    painter.symbol(painter.at(mark.x, mark.y), mark.shape, painter.colour(mark.colour), mark.radius)
+
+
+@paint.register
+def _dots(mark: marks.Dots, painter: Painter) -> None:
+    painter.qt.setPen(QPen(painter.colour(mark.colour), 2 * mark.radius, c=Qt.PenCapStyle.RoundCap))
+    painter.qt.drawPoints([painter.at(x, y) for x, y in zip(mark.x.tolist(), mark.y.tolist(), strict=True)])
+
+
+@paint.register
+def _bars(mark: marks.Bars, painter: Painter) -> None:
+    has_room_for_gaps = mark.width * painter.transform.m11() > 6
+    path = painter.path(*mark.outline(mark.width * (0.42 if has_room_for_gaps else 0.5)))
+    path.setFillRule(Qt.FillRule.WindingFill)  # or bars that overlap would cancel
+    painter.qt.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # or seams show between the bars
+    painter.qt.fillPath(path, painter.colour(mark.colour, mark.opacity))
+    painter.qt.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+@paint.register
+def _arrow(mark: marks.Arrow, painter: Painter) -> None:
+    colour = painter.colour(mark.colour)
+    tip = painter.at(mark.x, mark.tip)
+    back = 11 if mark.tip > mark.y else -11
+    painter.stroke(painter.path([mark.x, mark.x], [mark.y, mark.tip]), colour, 1.6)
+    painter.qt.setPen(colour)
+    painter.qt.setBrush(colour)
+    painter.qt.drawPolygon(QPolygonF([tip, tip + QPointF(-4, back), tip + QPointF(4, back)]))
+
+
+@paint.register
+def _label(mark: marks.Label, painter: Painter) -> None:
+    at = painter.at(mark.x, mark.y) + QPointF(*mark.offset)
+    painter.text(
+        at,
+        mark.text,
+        mark.colour,
+        mark.anchor,
+        mark.pixels,
+        mark.bold,
+        mark.width,
+        mark.crowding,
+        mark.backed,
+    )
+
+
+@paint.register
+def _row_title(mark: marks.RowTitle, painter: Painter) -> None:
+    area = painter.area
+    top = painter.at(0, mark.y).y() - 18
+    if top + 14 > area.bottom():  # scrolled onto the axis
+        return
+    right = QPointF(area.right() - 10, top)
+    note = painter.text(right, mark.note, "ink", (1, 0), 12, mark.bold, area.width() * 0.66)
+    room = area.width() - note.width() - 30
+    painter.text(QPointF(area.left() + 12, top), mark.name, mark.colour, (0, 0), bold=True, width=room)
+
+
+@paint.register
+def _regions(mark: marks.Regions, painter: Painter) -> None:
+    colours = len(painter.theme.series)
+    rows = np.searchsorted(mark.y[1:-1], np.linspace(mark.y[-1], mark.y[0], _REGION_ROWS))
+    winner = mark.winner[rows]
+    # The colour table has nothing, a tie and then the options.
+    pixels = np.ascontiguousarray(np.where(winner < 0, winner, winner % colours) + 2, dtype=np.uint8)
+    image = QImage(pixels.data, pixels.shape[1], len(rows), pixels.shape[1], QImage.Format.Format_Indexed8)
+    tints = [painter.colour(i, mark.opacity).rgba() for i in range(colours)]
+    image.setColorTable([0, painter.colour("rule", 0.6).rgba(), *tints])
+    painter.qt.save()
+    painter.qt.setRenderHints(
+        QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing, False
+    )
+    painter.qt.drawImage(QRectF(painter.at(mark.x[0], mark.y[-1]), painter.at(mark.x[-1], mark.y[0])), image)
+    if mark.hatched is not None:
+        path = QPainterPath()
+        row, column = np.nonzero(np.diff(mark.hatched, prepend=False, append=False))
+        for i, start, end in zip(row[::2], column[::2], column[1::2], strict=True):
+            path.addRect(QRectF(painter.at(mark.x[start], mark.y[i + 1]), painter.at(mark.x[end], mark.y[i])))
+        painter.qt.fillPath(path, QBrush(painter.colour("ink", 0.5), Qt.BrushStyle.BDiagPattern))
+    painter.qt.restore()
+
+
+@paint.register
+def _clicked_frame(mark: marks.ClickedFrame, painter: Painter) -> None:
+    for box, key in painter.targets:
+        if key == mark.target:
+            frame = QPainterPath()
+            frame.addRoundedRect(box.adjusted(-3, -1, 3, 1), 3, 3)
+            painter.stroke(frame, painter.colour("accent"), 1.5)
+
+
+@paint.register
+def _backdrop(mark: marks.Backdrop, painter: Painter) -> None:
+    if not painter.can_copy_pixels:
+        paint_all(mark.marks, painter)
+        return
+    if mark not in _snapshots or _snapshots[mark][0] != painter.signature:
+        _snapshots[mark] = painter.signature, painter.snapshot(partial(paint_all, mark.marks))
+    painter.restore(_snapshots[mark][1])
+
+
+@paint.register
+def _deferred(mark: marks.Deferred, painter: Painter) -> None:
+    area = painter.area
+    if painter.at(0, mark.top).y() < area.bottom() and painter.at(0, mark.bottom).y() > area.top():
+        paint_all(mark.marks, painter)
