@@ -11,6 +11,7 @@ from sodesk.core.numbers import TooBigError
 from sodesk.files.disk import ScenarioError
 from sodesk.pages.plans.warnings import plan_warnings
 from sodesk.pages.precision import tree_notice
+from sodesk.pages.types import why_not
 from sodesk.results.beliefs.belief import analyse_belief
 from sodesk.results.figures import Analysis, Figures, NoFigure, plain
 from sodesk.results.plans.plan import analyse_plan
@@ -31,10 +32,6 @@ ANALYSES: dict[str, Callable[[Scenario, str], Analysis]] = {
     "plans": analyse_plan,
 }
 DEFAULT_TRIALS = (1, 10)
-
-
-def why_not(error: NoFigure | TooBigError) -> str:
-    return f"too big to compute: {error}" if isinstance(error, TooBigError) else str(error)
 
 
 class Results:

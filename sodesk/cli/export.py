@@ -37,7 +37,7 @@ def _export(options: argparse.Namespace) -> None:
     os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")
     from PySide6.QtWidgets import QApplication
 
-    from sodesk.drawing.qt.export import FORMATS
+    from sodesk.drawing.qt.export import FORMATS, sheet_of
     from sodesk.gui.app import prepare
     from sodesk.gui.shell.files.exporting import main_picture
     from sodesk.gui.shell.registry import SECTIONS
@@ -67,7 +67,7 @@ def _export(options: argparse.Namespace) -> None:
         return
     (stage := ItemView()).set_unseen(scenario, view)
     canvas, why = main_picture(stage), stage.workspace.fault.text()
-    data = FORMATS[suffix](canvas) if canvas else None
+    data = FORMATS[suffix](sheet_of(canvas)) if canvas else None
     stage.hide()
     stage.deleteLater()
     if data is None:

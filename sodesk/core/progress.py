@@ -1,6 +1,7 @@
 """How long work tells a waiting window how far it is, and learns that its answer is no longer wanted."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 
 
@@ -14,6 +15,8 @@ class Watch:
     share: float = 0.0
     interim: object = None
     """An answer that will do until the last one comes."""
+    prepare: Callable[[object], None] = lambda interim: None
+    """Finishes an interim answer before the window gets it."""
 
 
 class _Local(threading.local):
@@ -32,4 +35,6 @@ def report(share: float, interim: object = None) -> None:
     checkpoint()
     if local.watch:
         local.watch.share = share
-        local.watch.interim = local.watch.interim if interim is None else interim
+        if interim is not None:
+            local.watch.prepare(interim)
+            local.watch.interim = interim

@@ -60,6 +60,8 @@ class Scene:
     """It shows only part of a simplex."""
     table: Callable[[], Data] | None = None
     """Its numbers, if they are not just those of its curves."""
+    legend: str = ""
+    """What its marks mean, in one line."""
 
     def _flat_marks(self) -> Iterator[Mark]:
         for mark in self.marks:

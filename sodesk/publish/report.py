@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 )
 
 from sodesk.core.numbers import TooBigError
-from sodesk.drawing.qt.export import image_of, png_of, written
+from sodesk.drawing.qt.export import image_of, png_of, sheet_of, written
 from sodesk.evaluation import ANALYSES
 from sodesk.files.toml.layout import table_text
 from sodesk.gui.shell.registry import SECTIONS
@@ -59,7 +59,7 @@ def _markdown(text: str, parse: Callable[[QTextDocument, str], None] = set_markd
 
 def _pictures(stage: ItemView) -> Iterator[str]:
     for canvas in stage.canvases():
-        image = image_of(canvas, 1.5, 1100)
+        image = image_of(sheet_of(canvas), 1.5, 1100)
         size = image.deviceIndependentSize()
         size = size.scaled(size.boundedTo(QSizeF(_WIDTH, 860)), Qt.AspectRatioMode.KeepAspectRatio)
         data, name = base64.b64encode(png_of(image)).decode(), escape(canvas.accessibleName())

@@ -33,6 +33,11 @@ class ViewState(Model):
     pinned: Scenario | None = None
     """The one that it is compared with."""
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Those of the selected item."""
+        return self.items.get(self.selected, {})
+
     def setting(self, key: str, default: T) -> T:
         """One of the selected item's settings, if it is of the default's type: a file may have been edited by hand."""
         value = self.items.get(self.selected, {}).get(key, default)

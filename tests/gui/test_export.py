@@ -54,14 +54,14 @@ def test_names_and_notes_stay_text(user, tmp_path):
 
 @pytest.mark.parametrize("example", ["deliveries", "pilot", "long-shot", "ruin", "repair"])
 def test_every_picture_of_every_page_exports(user, tmp_path, example):
-    from sodesk.drawing.qt.export import FORMATS
+    from sodesk.drawing.qt.export import FORMATS, sheet_of
 
     user.open(example)
     for page in user.workspace.PAGES:
         user.turn_to(page)
         for canvas in user.canvases():
-            assert len(FORMATS[".csv"](canvas).splitlines()) > 1, (page, canvas.accessibleName())
-            assert ET.fromstring(FORMATS[".svg"](canvas)).findall(".//{*}text")
+            assert len(FORMATS[".csv"](sheet_of(canvas)).splitlines()) > 1, (page, canvas.accessibleName())
+            assert ET.fromstring(FORMATS[".svg"](sheet_of(canvas))).findall(".//{*}text")
         assert page in manual._glossary()["pages"]
 
 

@@ -1,6 +1,5 @@
 """The widget that shows a scene. pyqtgraph gives the axes and the mapping; the marks paint themselves."""
 
-from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import (
@@ -15,7 +14,6 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import (
-    QColor,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -23,7 +21,7 @@ from PySide6.QtGui import (
     QTransform,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QApplication, QGridLayout, QScrollBar, QWidget
+from PySide6.QtWidgets import QGridLayout, QScrollBar, QWidget
 
 from sodesk.drawing.marks import Handle
 from sodesk.drawing.qt.marks import paint_all
@@ -64,7 +62,7 @@ class Canvas(QWidget):
         self._before: Scene | None = None
         self._shown: Scene | None = None
         self._painter: Painter | None = None
-        self._pinned: Scene | None = None
+        self.pinned: Scene | None = None
         self._held: str | None = None
         self._pressed: QPointF | None = None
         self._pointer: QPointF | None = None
@@ -111,42 +109,9 @@ class Canvas(QWidget):
 
     def show_pinned(self, pinned: Scene | None) -> None:
         """Show another scene's curves as ghosts."""
-        if pinned is not self._pinned:
-            self._pinned = pinned
+        if pinned is not self.pinned:
+            self.pinned = pinned
             self._plot.viewport().update()
-
-    def copy(self, largest: int) -> "Canvas":
-        """An unseen one, in light colours and large enough to need no scrolling. Past `largest`, a tree shrinks and rows are cut."""
-        copy, scene = Canvas(self.accessibleName()), self.scene
-        assert scene
-        copy.setPalette(QPalette(QColor(LIGHT.paper)))
-        copy.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        rooms = zip(
-            (scene.x, scene.y),
-            (self.width(), self.height()),
-            (sum(scene.margins[::2]) + 70, sum(scene.margins[1::2]) + 48),
-            strict=True,
-        )
-        copy.resize(
-            *(
-                min(max(now, 320, round((axis.high - axis.low) * axis.least_pixels * 1.2 + spare)), largest)
-                for axis, now, spare in rooms
-            )
-        )
-        copy.show()
-        copy._pinned = self._pinned
-        copy.show_scene(
-            scene
-            if scene.x.title
-            else replace(
-                scene,
-                marks=[mark.unselected() for mark in scene.marks],
-                x=replace(scene.x, least_pixels=0),
-                y=replace(scene.y, least_pixels=0),
-            )
-        )
-        QApplication.sendPostedEvents()
-        return copy
 
     def paint_on(self, qt: QPainter) -> None:
         self._plot.render(qt, QRectF(self._plot.rect()), self._plot.rect())
@@ -260,8 +225,8 @@ class Canvas(QWidget):
         qt.setClipRect(area.adjusted(0, 0, 0, 7 * bool(scene.x.title)))
         self._painter = painter = Painter(qt, self._transform, area, outer.theme)
         painter.texts += filter(None, outer.texts)
-        if self._pinned:
-            paint_all(scene.ghosts(self._pinned), painter)
+        if self.pinned:
+            paint_all(scene.ghosts(self.pinned), painter)
         paint_all(scene.marks, painter)
         if self._pointer and scene.read_off and (reading := scene.read_off(*self._data_at(self._pointer))):
             Painter(qt, self._transform, area, painter.theme).text(

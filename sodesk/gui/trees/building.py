@@ -12,7 +12,6 @@ from sodesk.core.numbers import Floats, TooBigError
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.drawing.scene import Scene
 from sodesk.drawing.trees.drawing import Sparks, TreeDrawing
-from sodesk.evaluation import why_not
 from sodesk.gui.trees.editing import TreeEditor
 from sodesk.gui.trees.inspector import Inspector
 from sodesk.gui.widgets.inputs import Toggle
@@ -23,6 +22,7 @@ from sodesk.gui.workspace.workspace import Workspace, tools
 from sodesk.pages.trees.flipped import flipped
 from sodesk.pages.trees.outline import in_words, outline_of
 from sodesk.pages.trees.pictures import options_scene, spark_of
+from sodesk.pages.types import why_not
 from sodesk.results.beliefs.belief import analyse_belief
 from sodesk.results.information.prices import offered_tests
 from sodesk.results.trees.tree import analyse_tree

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from sodesk.core import progress
+from sodesk.pages.page import Page
 
 T = TypeVar("T")
 _PATIENCE = 0.035
@@ -76,7 +77,7 @@ class Worker(QObject):
                 self._waiting,
                 None,
                 Future(),
-                progress.Watch(),
+                progress.Watch(prepare=_prepare),
             )
             # A daemon, so that closing the window never waits for a figure that nobody will see.
             threading.Thread(target=_work, args=(compute, self._running, self._watch), daemon=True).start()
@@ -86,6 +87,11 @@ class Worker(QObject):
         if finished and self._deliver:
             deliver, self._deliver = self._deliver, None
             deliver(finished)
+
+
+def _prepare(interim: object) -> None:
+    if isinstance(interim, Page):
+        interim.prepare()
 
 
 def _work(compute: Callable[[], T], outcome: Future[T], watch: progress.Watch) -> None:

@@ -1,7 +1,7 @@
 """A workspace with tabs. Each page has its pictures in the middle and its controls in the panel."""
 
 from collections.abc import Callable, Mapping
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QTabBar, QWidget
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QTabBar, QWidget
 from sodesk.gui.widgets.layout import column
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.jobs import Worker
+from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace, tools
 
 
@@ -28,7 +29,7 @@ class Page(QWidget):
 class PagedWorkspace(Workspace):
     """Pages are made when they are first shown."""
 
-    PAGES: ClassVar[Mapping[str, Callable[[Workspace], Page]]]
+    PAGES: ClassVar[Mapping[str, Callable[[Workspace], "Page | PageView[Any, Any]"]]]
 
     def __init__(self, document: Document, worker: Worker) -> None:
         super().__init__(document, worker)
@@ -42,7 +43,7 @@ class PagedWorkspace(Workspace):
                 QKeySequence(key), self, lambda step=step: self._turn_to(self.tabs.currentIndex() + step)
             )
         self.column.insertWidget(0, tools(self.tabs))
-        self._made: dict[str, Page] = {}
+        self._made: dict[str, Page | PageView[Any, Any]] = {}
         self.pages, self._controls = column(), column()
         self.controls.setLayout(self._controls)
         self.below = column()
@@ -55,7 +56,7 @@ class PagedWorkspace(Workspace):
         return title if title in self.PAGES else next(iter(self.PAGES))
 
     @property
-    def page(self) -> Page:
+    def page(self) -> Page | PageView[Any, Any]:
         if self._title not in self._made:
             page = self._made[self._title] = self.PAGES[self._title](self)
             self.pages.addWidget(page)

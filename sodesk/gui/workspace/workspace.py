@@ -8,17 +8,16 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QLayout, QWidget
 
-from sodesk.core.numbers import TooBigError
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.drawing.scene import Scene
-from sodesk.evaluation import why_not
 from sodesk.gui.widgets.inputs import Field
 from sodesk.gui.widgets.layout import button, column, holding, row, text_label
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.jobs import Worker
-from sodesk.results.figures import NoFigure
+from sodesk.pages.page import Blocked, Page
+from sodesk.pages.types import OBSTACLES, blocked_by
 from sodesk.scenario import edits
-from sodesk.scenario.faults import Fault, Path
+from sodesk.scenario.faults import Path
 
 T = TypeVar("T")
 TOOLS = "tools"
@@ -54,7 +53,8 @@ class Workspace(QWidget):
         self.fault = text_label(pixels=15)
         self.fault.setForegroundRole(QPalette.ColorRole.BrightText)
         self.fault.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._problem, self._stale = "", Path()
+        self._stale = Path()
+        self.shown: Page | None = None
         self.forget = button("", self._forget)
         self.body = QWidget()
         self.controls = QWidget()
@@ -85,27 +85,31 @@ class Workspace(QWidget):
             part.hide()
 
     def refresh(self, glide: bool) -> None:
-        self._problem, self._stale = "", ()
         self._guarded(lambda: self.draw(glide))
 
     def _guarded(self, draw: Callable[[], None]) -> None:
+        self.shown = None
         try:
             draw()
-        except Fault as fault:
-            self._problem, self._stale = (
-                f"⚠ {fault}",
-                fault.path if fault.path[2:3] and fault.path[2] in _PAST else (),
-            )
-        except (NoFigure, TooBigError) as error:
-            self._problem = Fault((), why_not(error)).sentence
-        if self._problem:
-            self.verdict.setText("There is nothing to show yet.")
-        self.fault.setText(self._problem)
-        self.fault.setVisible(bool(self._problem))
+        except OBSTACLES as error:
+            self.show_verdict(blocked_by(error))
+        else:
+            self._show_problem(self.shown if isinstance(self.shown, Blocked) else None)
+        self.drawn.emit()
+
+    def show_verdict(self, page: Page) -> None:
+        self.shown = page
+        self.verdict.setText(page.verdict)
+        self._show_problem(page if isinstance(page, Blocked) else None)
+
+    def _show_problem(self, blocked: Blocked | None) -> None:
+        path = blocked.fault_path if blocked else ()
+        self._stale = path if len(path) > 2 and path[2] in _PAST else ()
+        self.fault.setText(blocked.problem if blocked else "")
+        self.fault.setVisible(blocked is not None)
         self.forget.setText(_PAST[self._stale[2]] if self._stale else "")
         self.forget.setVisible(bool(self._stale))
-        self.body.setVisible(not self._problem)
-        self.drawn.emit()
+        self.body.setVisible(blocked is None)
 
     def later(self, compute: Callable[[], T], show: Callable[[T], None], *stale: Canvas) -> None:
         """Compute on the worker. If that takes long, the stale pictures are dimmed meanwhile."""

@@ -1,11 +1,10 @@
 """The pictures of how many trials to buy, and of when to stop testing."""
 
 import numpy as np
-from PySide6.QtCore import Qt
 
 from sodesk import words
 from sodesk.core.numbers import Floats
-from sodesk.drawing.marks import DASHED, SOLID, Area, Curve, Dot, Dots, Label, Mark
+from sodesk.drawing.marks import DASHED, SOLID, Area, Curve, Dot, Dots, Label, LineStyle, Mark
 from sodesk.drawing.scene import Axis, Scene, rounded_range
 from sodesk.drawing.theme import Colour
 from sodesk.results.information.samples import Purchase
@@ -109,7 +108,7 @@ def testing_scene(subject: str, found: Testing) -> Scene:
         Label(x.low, found.cost, "its cost", "fault", (0, 1), (10, -5), bold=True, key="cost"),
     ]
     ahead = f"looking {found.horizon:,} ahead" if found.horizon else "looking ahead"
-    curves: list[tuple[str, Floats, Colour, Qt.PenStyle]] = [
+    curves: list[tuple[str, Floats, Colour, LineStyle]] = [
         ("one trial alone (eq. 24)", found.one_trial, 0, DASHED),
         (ahead, found.break_even, "accent", SOLID),
     ]

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from sodesk.drawing.qt.canvas import Canvas
-from sodesk.drawing.qt.export import FORMATS, image_of
+from sodesk.drawing.qt.export import FORMATS, image_of, sheet_of
 from sodesk.files.disk import ScenarioError, write_atomically
 from sodesk.gui.workspace.stage import ItemView
 from sodesk.publish.report import report
@@ -60,13 +60,13 @@ class Exporting(QObject):
 
     def copy_picture(self) -> None:
         if canvas := main_picture(self._stage):
-            QApplication.clipboard().setImage(image_of(canvas))
+            QApplication.clipboard().setImage(image_of(sheet_of(canvas)))
 
     def picture(self) -> None:
         if (canvas := main_picture(self._stage)) and (
             path := self._ask("Export the picture", self._document.name, _PICTURES)
         ):
-            self._write(path, lambda suffix: FORMATS[suffix](canvas))
+            self._write(path, lambda suffix: FORMATS[suffix](sheet_of(canvas)))
 
     def report(self) -> None:
         document = self._document

@@ -1,0 +1,112 @@
+"""What a page holds: its verdict, the figures behind it, its tables and its pictures."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from html import escape
+
+from sodesk.core.numbers import Estimate
+from sodesk.drawing.scene import Scene
+from sodesk.scenario.faults import Path, unknown
+
+Figures = Mapping[str, float | Estimate]
+"""Numbers under names that can stand in a sentence, such as "the worth of “bet”"."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """Texts, as they are shown."""
+
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    coloured: bool = False
+    """Row i is about the outcome or the option that has colour i."""
+
+    def __str__(self) -> str:
+        lines = [self.headings, *self.rows]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        padded = ("  ".join(map(str.ljust, line, widths)) for line in lines)
+        return "\n".join(line.rstrip() for line in padded)
+
+    def _repr_html_(self) -> str:
+        def html_row(tag: str, cells: Sequence[str]) -> str:
+            return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+        body = "".join(html_row("td", row) for row in self.rows)
+        return f"<table>{html_row('th', self.headings)}{body}</table>"
+
+
+class Picture:
+    """A scene that is made when it is first asked for, so that a verdict alone costs no drawing.
+
+    `size` is its width and height in pixels when it is exported from outside the window.
+    """
+
+    def __init__(self, draw: Callable[[], Scene], size: tuple[int, int] = (854, 460)) -> None:
+        self._draw = draw
+        self._scene: Scene | None = None
+        self.size = size
+
+    @property
+    def scene(self) -> Scene:
+        if self._scene is None:
+            self._scene = self._draw()
+        return self._scene
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Page:
+    """The answer to one question about one item. A subclass may add what the page's controls need."""
+
+    verdict: str
+    figures: Figures = field(default_factory=dict)
+    """The numbers of the verdict, unrounded. A pin compares them."""
+    remarks: Mapping[str, str] = field(default_factory=dict)
+    """Further sentences, by what they are about."""
+    tables: Mapping[str, Table] = field(default_factory=dict)
+    """By title."""
+    pictures: Mapping[str, Picture] = field(default_factory=dict)
+    """By title, the main one first."""
+
+    def prepare(self) -> None:
+        """Make every picture ready to paint."""
+        for picture in self.pictures.values():
+            picture.scene.prepare()
+
+    def svg(self, picture: str | None = None) -> str:
+        """The verdict above all the pictures or, given its title, one picture alone. It needs no display."""
+        from sodesk.drawing.qt import export
+
+        if picture is not None and picture not in self.pictures:
+            raise KeyError(unknown("picture", picture, self.pictures))
+        sheets = [
+            export.Sheet(title, each.scene, each.size)
+            for title, each in self.pictures.items()
+            if picture in (None, title)
+        ]
+        return export.svg_of(sheets, self.verdict if picture is None else "").decode()
+
+    def __repr__(self) -> str:
+        """As `sodesk eval --page` prints it."""
+        sentences = "\n".join(filter(None, [self.verdict, *self.remarks.values()]))
+        return "\n\n".join([sentences, *(f"{title}\n{table}" for title, table in self.tables.items())])
+
+    def _repr_html_(self) -> str:
+        """For a notebook."""
+        parts = [f"<p><b>{escape(self.verdict)}</b></p>"]
+        for title in self.pictures:
+            drawing = self.svg(title)
+            parts.append(f"<div>{drawing[drawing.index('<svg') :]}</div>")
+        parts += [f"<p>{escape(remark)}</p>" for remark in self.remarks.values() if remark]
+        parts += [table._repr_html_() for table in self.tables.values()]
+        return "\n".join(parts)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Blocked(Page):
+    """What stands in for a page that a fault or a limit blocks, or that does not apply."""
+
+    problem: str
+    fault_path: Path = ()
+
+    def __repr__(self) -> str:
+        return f"{self.verdict}\n{self.problem}"

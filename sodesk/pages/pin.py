@@ -1,0 +1,55 @@
+"""What has changed on a page since the scenario was pinned."""
+
+import re
+
+from sodesk import words
+from sodesk.core.numbers import Estimate, tied
+from sodesk.pages.page import Blocked, Page
+
+_MOST_CHANGES = 6
+_NUMBER = re.compile(r"[-+<>≈]?\d[\d,./]*(e[-+]?\d+)?%?( ± [\d,.]+(e[-+]?\d+)?)?|s\b")
+"""A figure in a sentence, or the plural that goes with one."""
+
+
+def _wording(verdict: str) -> list[str]:
+    """Its words and the names that it quotes, without its figures."""
+    parts = re.split("(“.*?”)", verdict)
+    return [part if part.startswith("“") else _NUMBER.sub("", part) for part in parts]
+
+
+def _change(name: str, old: Estimate, new: Estimate) -> str:
+    before, after = words.numbers([old.value, new.value])
+    gap = new.value - old.value
+    error = old.error + new.error
+    if abs(gap) <= error:
+        return f"{name} {before} → {after} [within its error]"
+    if old.sampled or new.sampled:
+        step = words.figure(Estimate(gap, error, sampled=True))
+    else:
+        decimals = max(len(after.partition(".")[2]), words.decimals_at(gap, 2))
+        step = words.precise(gap, decimals - words.decimals_at(gap, 0))
+    return f"{name} {before} → {after} [{'+' if gap > 0 else ''}{step}]"
+
+
+def _estimate(figure: float | Estimate) -> Estimate:
+    return figure if isinstance(figure, Estimate) else Estimate(float(figure))
+
+
+def compared(pinned: Page, now: Page) -> str:
+    """Each figure that has moved, as "old → new [change]", and the old verdict if it said something else."""
+    changes = []
+    for name, figure in now.figures.items():
+        if name in pinned.figures:
+            old = _estimate(pinned.figures[name])
+            new = _estimate(figure)
+            if not tied(old.value, new.value):
+                changes.append(_change(name, old, new))
+    sentences = []
+    if changes:
+        sentences.append(f"Since the pin: {'; '.join(changes[:_MOST_CHANGES])}.")
+    says_otherwise = _wording(pinned.verdict) != _wording(now.verdict)
+    if says_otherwise or (not changes and pinned.verdict != now.verdict):
+        sentences.insert(
+            0, f"When pinned: {pinned.problem if isinstance(pinned, Blocked) else pinned.verdict}"
+        )
+    return " ".join(sentences) or "Pinned. Change something, and the pinned curves stay as grey ghosts."

@@ -1,0 +1,84 @@
+"""The records that list a page, and a kind of item with its pages."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from sodesk.core.numbers import TooBigError
+from sodesk.drawing.scene import Scene
+from sodesk.pages.page import Blocked, Page
+from sodesk.pages.settings import Settings
+from sodesk.results.figures import NoFigure
+from sodesk.scenario.faults import Fault, unknown
+from sodesk.scenario.models import Scenario
+
+S = TypeVar("S", bound=Settings)
+P = TypeVar("P", bound=Page)
+OBSTACLES = (Fault, NoFigure, TooBigError)
+"""What may stand in the way of a page, and is then shown in its place."""
+
+
+def why_not(error: Exception) -> str:
+    return f"too big to compute: {error}" if isinstance(error, TooBigError) else str(error)
+
+
+def blocked_by(error: Exception) -> Blocked:
+    verdict = "There is nothing to show yet."
+    if isinstance(error, Fault):
+        return Blocked(verdict=verdict, problem=f"⚠ {error}", fault_path=error.path)
+    return Blocked(verdict=verdict, problem=Fault((), why_not(error)).sentence)
+
+
+@dataclass(frozen=True)
+class PageType(Generic[S, P]):
+    """One question that can be asked of any item of a kind."""
+
+    id: str
+    """It never changes: files, scripts and `--page` use it."""
+    title: str
+    settings: type[S]
+    make: Callable[[Scenario, str, S], P]
+    """From the scenario, the item's name and the settings. It may raise one of `OBSTACLES`."""
+    about: str = ""
+    """One sentence, for the tab's tooltip."""
+    manual: str = ""
+    """The page of the manual that F1 opens, if not that of the kind."""
+
+    def compute(self, scenario: Scenario, name: str, settings: S, *, pictures: bool = False) -> P | Blocked:
+        """With `pictures`, those are made now too, and not when they are first asked for."""
+        try:
+            page = self.make(scenario, name, settings)
+            if pictures:
+                page.prepare()
+        except OBSTACLES as error:
+            return blocked_by(error)
+        return page
+
+
+AnyPageType = PageType[Any, Any]
+
+
+@dataclass(frozen=True)
+class ItemKind:
+    """All that can be shown of the items in one section of a scenario."""
+
+    pages: Sequence[AnyPageType]
+    """The first one's verdict stands for the item."""
+    details: Callable[[Scenario, str, tuple[int, ...]], list[str]] | None = None
+    """From the item's name and the sample sizes for EVSI, the lines that follow that verdict in print."""
+    thumbnail: Callable[[Scenario, str], Scene] | None = None
+
+    def find(self, wanted: str) -> AnyPageType | None:
+        """By its id, or by its title, which is what the first release saved."""
+        return next((page for page in self.pages if wanted in (page.id, page.title)), None)
+
+    def named(self, wanted: str) -> AnyPageType:
+        """Raises KeyError, naming the nearest, if there is none."""
+        page = self.find(wanted)
+        if page is None:
+            raise KeyError(unknown("page", wanted, [each.id for each in self.pages]))
+        return page
+
+    def left_on(self, view: dict[str, Any]) -> AnyPageType:
+        """The page that an item's saved view shows."""
+        return self.find(str(view.get("page", ""))) or self.pages[0]

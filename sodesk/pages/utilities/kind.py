@@ -1,0 +1,5 @@
+"""The pages of utilities, in the order of their tabs."""
+
+from sodesk.pages.types import ItemKind
+
+KIND = ItemKind(pages=[])
