@@ -1,7 +1,7 @@
 """Howard's party, built from nothing in the real window: link, unlink, and add a test."""
 
 import sodesk
-from tests.analysis.test_events import PARTY
+from tests.results.test_events import PARTY
 
 
 def build_the_party(user):

@@ -95,7 +95,7 @@ def test_a_pin_leaves_ghosts_and_is_saved(user, tmp_path):
         )
         canvas = user.page.odds.canvas
         assert any(
-            type(ghost).__name__ == "Hill" and ghost.seen.sum() == 12
+            type(ghost).__name__ == "TriangleDensity" and ghost.seen.sum() == 12
             for ghost in canvas.scene.ghosts(canvas.pinned)
         )
         user.document.save(tmp_path / "pinned.toml")

@@ -8,8 +8,8 @@ from sodesk.results.trees import sensitivity
 from sodesk.results.trees.risk import Risks
 from sodesk.results.trees.sweep import Sweep
 from sodesk.scenario.trees.compile import compile_tree
-from tests.analysis.test_verdicts import choice, tornado
 from tests.reference import scenario_of
+from tests.results.test_verdicts import choice, tornado
 
 
 def one_way(*arguments, **sections):
