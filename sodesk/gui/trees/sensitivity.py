@@ -11,7 +11,7 @@ from sodesk.gui.widgets.layout import column, holding, row, text_label
 from sodesk.gui.workspace.tabs import Page
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.pages.charts.regions import regions_scene
-from sodesk.pages.trees.pictures import one_way_scene, tornado_scene
+from sodesk.pages.trees.sensitivity.pictures import one_way_scene, tornado_scene
 from sodesk.results.figures import NoFigure
 from sodesk.results.trees import sensitivity
 from sodesk.results.trees.sweep import Input, sweep_of

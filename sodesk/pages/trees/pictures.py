@@ -1,4 +1,4 @@
-"""The pictures of a tree's figures: expectation distributions, risk profiles and sensitivity."""
+"""The pictures of a tree's figures: expectation distributions and risk profiles."""
 
 from collections.abc import Sequence
 
@@ -9,18 +9,15 @@ from sodesk.core.beliefs.belief import Belief
 from sodesk.core.distributions.distribution import Distribution, TabulatedDistribution
 from sodesk.core.graph.graph import Kind
 from sodesk.core.numbers import Floats
-from sodesk.drawing.marks import DASHED, DOTTED, SOLID, Bars, Curve, Dot, Label, Mark, RowTitle
+from sodesk.drawing.marks import DASHED, DOTTED, SOLID, Bars, Curve, Label, Mark, RowTitle
 from sodesk.drawing.scene import Axis, Scene, rounded_range
 from sodesk.drawing.trees.arrangement import Arrangement
 from sodesk.drawing.trees.drawing import TreeDrawing, branches_scene
 from sodesk.drawing.trees.nodes import DrawnNode, TreeSource, grow
-from sodesk.pages.charts.bars import Bar, bars_scene
 from sodesk.pages.charts.curves import view_range
 from sodesk.pages.charts.rows import Row, rows_scene
 from sodesk.pages.trees.outline import Outline
 from sodesk.results.trees.risk import Risks
-from sodesk.results.trees.sensitivity import OneWay, Swing
-from sodesk.results.trees.sweep import Input
 from sodesk.results.trees.tree import TreeAnalysis
 from sodesk.scenario.cache import by_identity
 
@@ -158,72 +155,3 @@ def cumulative_scene(subject: str, risks: Risks) -> Scene:
             )
         )
     return Scene(subject, marks, x, Axis(0, 1, "chance of this or less"), (8, 10, 18, 0))
-
-
-def one_way_scene(subject: str, analysis: TreeAnalysis, each: Input, found: OneWay) -> Scene:
-    decides, marks = analysis.tree.decides, list[Mark]()
-    # Of many options, those that come nearest to the best somewhere.
-    lags = np.nanmin(np.abs(found.worths[:-1] - found.worths[-1]), axis=1)
-    drawn = np.sort(np.argsort(lags, kind="stable")[:12])
-    curves = (
-        {analysis.labels[i]: found.worths[i] for i in drawn}
-        if decides
-        else {analysis.tree.name: found.worths[-1]}
-    )
-    y = Axis(
-        *rounded_range(float(np.nanmin([*curves.values()])), float(np.nanmax([*curves.values()]))),
-        worth_title(analysis),
-    )
-    fine = ~np.isnan(found.worths[-1])
-    x = found.x[fine]
-    marks += [Curve(x, found.worths[-1, fine], "accent", 9, opacity=0.18, key="best")] * decides
-    marks += [
-        Curve([each.now] * 2, [y.low, y.high], "ink", 1, DOTTED, key="now"),
-        Label(each.now, y.high, "now", "ink", (0.5, 1), key="now"),
-    ]
-    for i, (label, worths) in enumerate(curves.items()):
-        marks += [
-            Curve(x, worths[fine], i, key=label),
-            Label(x[-1], worths[fine][-1], label, i, (0, 0.5), (6, 0), bold=True, width=104, key=label),
-        ]
-    for at, *_ in found.switches:
-        height = float(np.interp(at, x, found.worths[-1, fine]))
-        marks += [
-            Dot(at, height),
-            Label(at, height, words.precise(at), "ink", (0.5, 1), (0, -8), bold=True, backed=True),
-        ]
-
-    def read_off(across: float, _: float) -> str:
-        j = np.abs(x - across).argmin()
-        return "\n".join(
-            [
-                f"{each.title} = {words.precise(x[j], 4)}",
-                *(f"{label}: {words.number(worths[fine][j])}" for label, worths in curves.items()),
-            ]
-        )
-
-    return Scene(
-        f"{subject} {each.title}",
-        marks,
-        Axis(found.x[0], found.x[-1], each.title),
-        y,
-        (8, 20, 112, 0),
-        read_off=read_off,
-    )
-
-
-def tornado_scene(subject: str, analysis: TreeAnalysis, swings: Sequence[Swing]) -> Scene:
-    """The dot marks the end where the input is higher."""
-    bars = [
-        Bar(
-            swing.input.title + " (changes the choice)" * swing.turns,
-            "  to  ".join(
-                f"{words.number(worth)} at {words.precise(end, 4)}"
-                for worth, end in zip(swing.worths, swing.ends, strict=True)
-            ),
-            *swing.worths,
-            "fault" if swing.turns else 0,
-        )
-        for swing in swings[:40]
-    ]
-    return bars_scene(subject, bars, worth_title(analysis), analysis.value)

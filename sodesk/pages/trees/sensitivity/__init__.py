@@ -1,0 +1,1 @@
+"""The page Sensitivity: move one or two inputs over a range, or each in turn."""
