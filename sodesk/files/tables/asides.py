@@ -46,6 +46,9 @@ class Asides:
         self._counted = self._tallies or self._trials
         """The columns that a total would sum."""
         self._doubtful: list[int] = []
+        """Rows that get a notice if they are counted."""
+        self._unclear: list[int] = []
+        """Rows that the reader asks about, unless they prove to be below a total."""
         self._headings_again = self._find_headings_again()
         rows.leave_out(self._headings_again, "the headings again")
         self._leave_out_subheadings()
@@ -57,6 +60,11 @@ class Asides:
         """The column that names the rows."""
         self._leave_out_summaries()
         self._leave_out_totals()
+        if unclear := rows.still_in_question(self._unclear).tolist():
+            label = quote(filled(rows.whole[unclear[0]])[0])
+            raise ValueError(
+                f"row {unclear[0] + 1}: {label} may be an outcome or a summary; name the outcomes to say which"
+            )
 
     def notices(self) -> list[str]:
         counted = self._rows.still_in_question(sorted(set(self._doubtful)))
@@ -92,18 +100,19 @@ class Asides:
             rows.leave_out([i], "a second row of headings")
 
     def _leave_out_titles(self) -> None:
-        """A cell alone over the headings again. If it speaks of shares, so does the rest of the table."""
+        """A cell alone over the headings again. If it speaks of shares, there or below a total, so does the rest."""
         rows = self._rows
         examined = rows.examined()
+        first_total = next((i for i, row in examined.items() if self._says_total(row)), len(rows.codes))
         for i, following in pairwise(sorted([*examined, *self._headings_again])):
-            if i not in examined or following in examined:
+            written = filled(rows.whole[i])
+            if len(written) > 1 or rows.table.width == 1 or written[0] in self._outcomes:
                 continue
-            text, *others = filled(examined[i])
-            if others or rows.table.width == 1 or text in self._outcomes:
-                continue
-            if cells.speaks_of_shares(text):
+            is_over_headings = following not in examined
+            if cells.speaks_of_shares(written[0]) and (is_over_headings or i > first_total):
                 rows.leave_out(np.arange(i, len(rows.codes)), "a table of shares or expected counts")
-            elif rows.is_unique(i):
+                break
+            if is_over_headings and rows.is_unique(i):
                 rows.leave_out([i], "a title")
 
     def _leave_out_remarks(self) -> None:
@@ -140,14 +149,13 @@ class Asides:
                 raise ValueError(
                     f"row {first + 2}: {figure}, under {quote(label)}, may not be a trial; {_WAY_OUT}"
                 )
-            if is_unusual or (closes_data and (label.strip() in cells.TOTALS or not may_be_trial)):
+            is_total = label.strip() in cells.TOTALS and (closes_data or len(where) == 1)
+            if is_unusual or is_total or (closes_data and not may_be_trial):
                 rows.leave_out(where, f"{quote(cells.clean(label))} is a summary")
             elif closes_data and others:
-                raise ValueError(
-                    f"row {first + 1}: {quote(label)} may be an outcome or a summary; name the outcomes to say which"
-                )
-            elif len(where) == 1:
-                self._doubtful.append(first)
+                self._unclear.append(first)
+            elif len(where) == 1 or not may_be_trial:
+                self._doubtful += where
 
     def _leave_out_totals(self) -> None:
         """The data ends at a total. It goes on under the headings again, or if a further total adds it up."""

@@ -122,8 +122,8 @@ class Rows:
         """Those of these rows that are still data, and that the user has not ticked."""
         found = np.asarray(rows, dtype=int)
         found = found[found < len(self.codes)]
-        found = found[self.is_data[found]]
-        return found[~np.isin(found, list(self._ticked))]
+        is_open = self.is_data[found] & ~np.isin(found, list(self._ticked))
+        return found.compress(is_open)
 
     def leave_out(self, rows: Sequence[int] | Ints, reason: str) -> None:
         found = self.still_in_question(rows)

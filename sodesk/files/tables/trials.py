@@ -23,6 +23,8 @@ _MOSTLY = 0.8
 _MOST_TITLES = 6
 _MISSPELT = 0.75
 """How like an outcome a first line must be, to be a slip in one and not a heading."""
+_MOST_STRAYS = 0.4
+"""The share of a first line's letters that may be no initials, if it is a run with slips and not a heading."""
 
 Splitter = Callable[[str], Sequence[str]]
 
@@ -162,5 +164,6 @@ def _is_like_trials(line: str, outcomes: Names) -> bool:
     is_everyday = all(is_number(word) or OUTCOME_WORDS.fullmatch(word) for word in _words(line))
     has_outcome = any(map(outcomes.__contains__, _split_by_names(line, outcomes)))
     strays = sum(letter not in outcomes for letter in line)
-    is_slip = outcomes.are_given and (strays <= 1 or nearest(line, outcomes.names, _MISSPELT) is not None)
+    is_run = strays <= max(1, _MOST_STRAYS * len(line))
+    is_slip = outcomes.are_given and (is_run or nearest(line, outcomes.names, _MISSPELT) is not None)
     return is_everyday or has_outcome or is_slip
