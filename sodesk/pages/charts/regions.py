@@ -9,16 +9,17 @@ from sodesk import words
 from sodesk.core.numbers import Flags, Floats
 from sodesk.drawing.marks import Backdrop, Label, Mark, Regions
 from sodesk.drawing.scene import Axis, Data, Scene
-from sodesk.results.runs.preference import Winners
+from sodesk.results.winners import TIED, UNDEFINED, Winners
 
 
 def edges_of(centres: Floats) -> Floats:
+    """The n + 1 edges of the cells that have these n centres."""
     gaps = np.diff(centres) if len(centres) > 1 else np.ones(1)
     return np.hstack([centres[0] - gaps[0] / 2, (centres[1:] + centres[:-1]) / 2, centres[-1] + gaps[-1] / 2])
 
 
 def heart_of(region: Flags) -> tuple[int, int]:
-    """A cell that is as far as can be from the region's edge."""
+    """The row and the column of a cell that is as far as can be from the region's edge, found by erosion."""
     while True:
         padded = np.pad(region, 1)
         inner = region & padded[:-2, 1:-1] & padded[2:, 1:-1] & padded[1:-1, :-2] & padded[1:-1, 2:]
@@ -30,10 +31,26 @@ def heart_of(region: Flags) -> tuple[int, int]:
 
 
 def winners_table(winners: Winners, labels: Sequence[str], titles: Sequence[str], sense: int) -> Data:
-    cells = zip(*np.nonzero(winners.winner > -2), strict=True)
+    cells = zip(*np.nonzero(winners.winner != UNDEFINED), strict=True)
     return [*titles, *labels], (
         (winners.x[j], winners.y[i], *sense * winners.worth[:, i, j]) for i, j in cells
     )
+
+
+def _region_labels(winners: Winners, labels: Sequence[str]) -> list[Mark]:
+    names = {
+        **dict(enumerate(labels)),
+        TIED: "a tie" if winners.error is None else "too close to call",
+        UNDEFINED: "not defined",
+    }
+    marks: list[Mark] = []
+    for winner in np.unique(winners.winner).tolist():
+        row, column = heart_of(winners.winner == winner)
+        x = winners.x[column]
+        y = winners.y[row]
+        colour = "soft" if winner in (TIED, UNDEFINED) else winner
+        marks.append(Label(x, y, names[winner], colour, pixels=15, bold=True, width=220, backed=True))
+    return marks
 
 
 def regions_scene(
@@ -44,23 +61,10 @@ def regions_scene(
     hatched: Flags | None = None,
     sense: int = 1,
 ) -> Scene:
-    x, y, winner = edges_of(winners.x), edges_of(winners.y), winners.winner
-    marks: list[Mark] = [Regions(x, y, winner, hatched)]
-    for i in np.unique(winner).tolist():
-        row, column = heart_of(winner == i)
-        name, colour = (
-            (labels[i], i)
-            if i >= 0
-            else (
-                "not defined" if i < -1 else "a tie" if winners.error is None else "too close to call",
-                "soft",
-            )
-        )
-        marks.append(
-            Label(
-                winners.x[column], winners.y[row], name, colour, pixels=15, bold=True, width=220, backed=True
-            )
-        )
+    """`titles` are those of the axes. `sense` is -1 if the worths are costs with their signs changed."""
+    x = edges_of(winners.x)
+    y = edges_of(winners.y)
+    marks = [Regions(x, y, winners.winner, hatched), *_region_labels(winners, labels)]
 
     def read_off(across: float, up: float) -> str:
         if not (x[0] <= across <= x[-1] and y[0] <= up <= y[-1]):

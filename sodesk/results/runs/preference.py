@@ -6,42 +6,16 @@ import numpy as np
 
 from sodesk import words
 from sodesk.core import limits
-from sodesk.core.numbers import TIE, Flags, Floats, Ints, is_best, tied
+from sodesk.core.numbers import TIE, Flags, Floats, tied
 from sodesk.core.runs import preference
 from sodesk.core.runs.option import Option
-from sodesk.results.figures import NoFigure, once
+from sodesk.results.figures import NoFigure
 from sodesk.results.runs.unfolding import stages_of
+from sodesk.results.winners import Winners as Winners
 from sodesk.scenario.runs.compile import CompiledRun
 
 TRIALS, DOUBT = AXES = ("number of trials", "degree of uncertainty")
 SIZE = 100
-
-
-@dataclass(frozen=True, eq=False)
-class Winners:
-    """Each option's worth over a grid, and who wins where."""
-
-    x: Floats
-    y: Floats
-    worth: Floats
-    """By [option, y, x]. Higher is better; NaN is not defined."""
-    error: Floats | None = None
-    """Where the worths are simulated. Those that may be the highest then tie."""
-    rounding: Floats | None = None
-    """Where they are exact, a bound on their rounding."""
-
-    @once
-    def best(self) -> Flags:
-        return is_best(self.worth, self.rounding if self.error is None else self.error)
-
-    @once
-    def winner(self) -> Ints:
-        """-1 for a tie, and -2 where there is no answer."""
-        best = self.best
-        return np.where(best.sum(axis=0) == 1, best.argmax(axis=0), best.any(axis=0) - 2)
-
-    def nearest(self, x: float, y: float) -> tuple[int, int]:
-        return int(np.abs(self.y - y).argmin()), int(np.abs(self.x - x).argmin())
 
 
 @dataclass(frozen=True, eq=False)
