@@ -37,3 +37,6 @@ RUN_CELLS = 20_000_000
 """The same, for what is held at one time."""
 DRAWN = 30_000
 """Branches on the tree canvas at one time."""
+
+CACHE_BYTES = 200_000_000
+"""Of remembered results, for each window, beyond those in use."""
