@@ -18,6 +18,8 @@ _INPUT_OPERATIONS = 6
 """What a number has been through before we add it up: conversion from decimal, and a short formula."""
 TIE = 256 * ROUNDOFF
 """What a short computation without cancellation may be off by, as a share of its result: about 3e-14."""
+TINY = 1e-300
+"""Stands in for 0 as a divisor or under a logarithm. Its reciprocal is still finite."""
 _LARGEST_DENOMINATOR = 1000
 """Of a fraction that someone may have meant, such as a twelfth or a 365th."""
 
@@ -97,7 +99,7 @@ def clean_sum(a: float, b: float) -> float:
     if not 0 < abs(total) < size / 4:
         return total
     error = 2 * ROUNDOFF * size
-    decimal = round(float(total), math.floor(-math.log10(_LARGEST_DENOMINATOR * error + 1e-300)))
+    decimal = round(float(total), math.floor(-math.log10(_LARGEST_DENOMINATOR * error + TINY)))
     if abs(decimal - total) <= error:
         return decimal + 0.0
     fraction = float(Fraction(total).limit_denominator(_LARGEST_DENOMINATOR))
@@ -110,7 +112,7 @@ def clean_sum(a: float, b: float) -> float:
 
 def shortest_decimal(values: Floats, errors: Floats | float) -> Floats:
     """Each value as the short decimal that lies within its error, if there is one: 0.3 for 0.1 + 0.2."""
-    decimals = np.floor(-np.log10(np.maximum(2 * errors, 1e-300)))
+    decimals = np.floor(-np.log10(np.maximum(2 * errors, TINY)))
     scale = 10.0 ** decimals.clip(0, 22)  # these powers of ten are exact
     short = (values * scale).round() / scale + 0.0
     return np.where(np.abs(short - values) <= errors, short, values)

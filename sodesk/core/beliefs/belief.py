@@ -1,4 +1,7 @@
-"""A second-order probability: a distribution over the real probabilities of some outcomes."""
+"""A second-order probability: a distribution over the true probabilities p of some outcomes.
+
+Equation numbers are those of Myers (1992). Counts have the shape [*batch, outcome].
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,214 +10,315 @@ from functools import cached_property
 import numpy as np
 import scipy
 
-from sodesk.core.beliefs.components import Component, Dirichlet, Interval, PointMass
+from sodesk.core.beliefs.components import Component, Dirichlet, PointMass
 from sodesk.core.distributions.beta import beta_quantile
 from sodesk.core.distributions.distribution import Distribution, mix
-from sodesk.core.numbers import ROUNDOFF, TIE, Floats
+from sodesk.core.numbers import ROUNDOFF, TIE, TINY, Floats
+
+_LOG_LIKELIHOOD_ROUNDING = 8 * ROUNDOFF
+"""Of a log-likelihood, as a share of its terms' size: a few operations on each."""
+
+_SPREAD_MARGIN = 0.98
+"""Spreading stops at this share of the most that is possible, where a Dirichlet's weights would reach 0."""
+_LEAST_SPREAD = 1e-5
+"""A smaller factor leaves a point mass: it would multiply the weights by more than 1e10."""
+_SAME_MEAN = 1e-12
+"""A component's mean that is this near to the belief's differs from it only by rounding."""
+_LEAST_MEAN = 1e-9
+_LEAST_CONCENTRATION = 1e-3
+"""These two keep the weights of a spread Dirichlet positive."""
+
+_RARE_COMPONENT = 0.02
+"""A component that is less probable gets too few points of a plain sample."""
+_SPARSE_WEIGHT = 0.05
+"""With a smaller Dirichlet weight, an outcome's mean probability rests on rare draws."""
+
+_QUADRATURE_COST = 2000
+_OUTCOME_COST = 4
+"""The time of a prediction by quadrature, and of one by formula for each outcome, in steps of the fold."""
+_MIXTURE_COST_FACTOR = 4
+"""In a mixture each component's likelihood is needed too, which makes it up to so many times dearer."""
 
 
 def log_orders(counts: Floats) -> Floats:
-    """The logarithm of the number of sequences that have these counts."""
-    return np.asarray(
-        scipy.special.gammaln(counts.sum(axis=-1) + 1) - scipy.special.gammaln(counts + 1).sum(axis=-1)
-    )
+    """The logarithm of the multinomial coefficient, by [*batch]: the number of sequences that have these counts."""
+    gammaln = scipy.special.gammaln
+    return np.asarray(gammaln(counts.sum(axis=-1) + 1) - gammaln(counts + 1).sum(axis=-1))
 
 
 @dataclass(frozen=True, eq=False)
 class Belief:
-    """One of several urns, each with a probability.
+    """A mixture of components, each with a probability: its weight.
 
     >>> Belief.of([Dirichlet(np.ones(2))], 2).updated(np.array([3.0, 0.0])).mean
     array([0.8, 0.2])
     """
 
-    parts: tuple[Component, ...]
+    components: tuple[Component, ...]
     log_weights: Floats
-    """Logarithms, so that an urn which the data have all but ruled out can still come back."""
+    """Logarithms, so that a component which the data have all but ruled out can still come back."""
     size: int
     """The number of outcomes."""
     observed: float = 0.0
     """The number of observations so far, on which the rounding in the weights depends."""
 
     @classmethod
-    def of(cls, parts: Sequence[Component], size: int, weights: Sequence[float] = (1.0,)) -> "Belief":
+    def of(cls, components: Sequence[Component], size: int, weights: Sequence[float] = (1.0,)) -> "Belief":
+        """The weights need not add up to 1. Components of weight 0 are left out."""
         kept = [i for i, weight in enumerate(weights) if weight > 0]
-        return cls(tuple(parts[i] for i in kept), np.log(np.array(weights)[kept] / sum(weights)), size)
+        return cls(tuple(components[i] for i in kept), np.log(np.array(weights)[kept] / sum(weights)), size)
+
+    @property
+    def parts(self) -> tuple[Component, ...]:
+        """The former name of `components`."""
+        return self.components
 
     @cached_property
     def weights(self) -> Floats:
         return np.exp(self.log_weights)
 
+    # What kind of belief it is
+
+    @property
+    def is_mixture(self) -> bool:
+        return len(self.components) > 1
+
     @property
     def is_discrete(self) -> bool:
-        """Whether the real probabilities are one of a few known ones."""
-        return all(isinstance(part, PointMass) for part in self.parts)
+        """Whether the true probabilities are one of a few known ones."""
+        return all(component.is_point_mass for component in self.components)
 
     @property
     def is_known(self) -> bool:
-        return self.is_discrete and len(self.parts) == 1
+        return self.is_discrete and not self.is_mixture
 
     @property
-    def rounding(self) -> float:
-        """A bound on the rounding in a predicted probability, as a share of it, beyond that of a division.
+    def is_flat(self) -> bool:
+        """Whether it is the Dirichlet distribution whose weights are all 1."""
+        return self.dirichlet is not None and self.dirichlet.is_flat
 
-        The weights of components, and an interval's density, are differences of log-likelihoods. Those grow with
-        the counts: as n log n where they come from log-gamma functions.
-        """
-        if len(self.parts) == 1 and not isinstance(self.parts[0], Interval):
-            return 0.0
-        if len(self.parts) == 1:
-            return TIE + 8 * ROUNDOFF * float(np.sqrt(self.observed))
-        in_doubt = min(1.0, 4 * (1 - self.weights.max()) / self.mean[self.mean > 0].min())
-        return TIE + 8 * ROUNDOFF * self.observed * float(np.log(self.observed + 2) * in_doubt)
+    @property
+    def has_closed_form(self) -> bool:
+        """Whether its likelihoods and moments need no quadrature."""
+        return all(component.has_closed_form for component in self.components)
 
-    def _log_urns(self, counts: Floats) -> tuple[Floats, Floats]:
-        """Each urn's log probability after the counts, and the log probability of the sequence."""
-        joint = (
-            np.stack([part.log_marginal_likelihood(counts) for part in self.parts], axis=-1)
-            + self.log_weights
-        )
-        top = joint.max(axis=-1, keepdims=True)
-        # After an impossible sequence any answer will do, provided that it is a number.
-        relative = np.where(top > -np.inf, joint - top.clip(-1e300), self.log_weights)
-        total = np.log(np.exp(relative).sum(axis=-1, keepdims=True))
-        return relative - total, (top + total)[..., 0]
+    @property
+    def dirichlet(self) -> Dirichlet | None:
+        """The belief as one Dirichlet distribution, if it is one."""
+        return None if self.is_mixture else self.components[0].dirichlet
+
+    @property
+    def concentration(self) -> float | None:
+        """The A for which it is Dirichlet(A * mean): infinite if it is known, and None if there is no such A."""
+        return None if self.is_mixture else self.components[0].concentration
+
+    @property
+    def support(self) -> Floats:
+        """The least and the most that each true probability can be, by [outcome, end]."""
+        if any(component.dirichlet for component in self.components):
+            return np.tile([0.0, 1.0], (self.size, 1))
+        return np.array([[event.low, event.high] for event in map(self.event, range(self.size))])
+
+    # Prediction and learning
+
+    def _posterior_log_weights(self, counts: Floats) -> tuple[Floats, Floats]:
+        """Bayes' rule: log P(component | counts), by [*batch, component], and log P(sequence), by [*batch]."""
+        log_likelihoods = [component.log_marginal_likelihood(counts) for component in self.components]
+        log_joint = np.stack(log_likelihoods, axis=-1) + self.log_weights
+        top = log_joint.max(axis=-1, keepdims=True)
+        # After an impossible sequence any weights will do, provided that they are numbers.
+        relative = np.where(top > -np.inf, log_joint - top.clip(-1 / TINY), self.log_weights)
+        log_total = np.log(np.exp(relative).sum(axis=-1, keepdims=True))
+        return relative - log_total, (top + log_total)[..., 0]
 
     def log_marginal_likelihood(self, counts: Floats) -> Floats:
-        """The log probability of one particular sequence with these counts."""
-        return (
-            self._log_urns(counts)[1]
-            if len(self.parts) > 1
-            else self.parts[0].log_marginal_likelihood(counts)
-        )
+        """log E[prod p^counts], by [*batch]: the log probability of one particular sequence with these counts."""
+        if not self.is_mixture:
+            return self.components[0].log_marginal_likelihood(counts)
+        _, log_evidence = self._posterior_log_weights(counts)
+        return log_evidence
 
     def log_counts_probability(self, counts: Floats) -> Floats:
         return np.asarray(self.log_marginal_likelihood(counts) + log_orders(counts))
 
     def counts_probability(self, counts: Floats) -> Floats:
-        """The probability that so many trials will have these counts, in any order."""
+        """The probability that so many trials will have these counts, in any order, by [*batch]."""
         return np.exp(self.log_counts_probability(counts))
 
+    def count_of(self, outcome: int, trials: int) -> Floats:
+        """The probability that the outcome comes 0, 1, ..., `trials` times in so many more trials."""
+        is_outcome = np.eye(self.size)[outcome]
+        binary = self.grouped(np.array([is_outcome, 1 - is_outcome]))
+        successes = np.arange(trials + 1.0)
+        probabilities = binary.counts_probability(np.column_stack([successes, trials - successes]))
+        return np.asarray(probabilities / probabilities.sum())
+
     def predictive(self, counts: Floats) -> Floats:
-        """Each outcome's probability on the next trial, after these counts: eq. 3 of Myers (1992)."""
-        if len(self.parts) == 1:
-            return self.parts[0].predictive(counts)
-        urns = np.exp(self._log_urns(counts)[0])
-        return np.asarray(
-            sum(urns[..., i, None] * part.predictive(counts) for i, part in enumerate(self.parts))
-        )
+        """E[p | counts], by [*batch, outcome]: each outcome's probability on the next trial (eq. 3)."""
+        if not self.is_mixture:
+            return self.components[0].predictive(counts)
+        log_weights, _ = self._posterior_log_weights(counts)
+        weights = np.exp(log_weights)
+        terms = (weights[..., i, None] * each.predictive(counts) for i, each in enumerate(self.components))
+        return np.asarray(sum(terms))
 
     @cached_property
     def mean(self) -> Floats:
         return self.predictive(np.zeros(self.size))
 
+    @property
+    def rounding(self) -> float:
+        """A bound on the rounding in a predicted probability, as a share of it, beyond that of a division.
+
+        An interval's density and a mixture's weights are differences of log-likelihoods. After n observations, their
+        terms are about sqrt(n) when taken from the mode, and n log n when they come from log-gamma functions.
+        A mixture's rounding counts only as far as its lighter components can still move a probability.
+        """
+        n = self.observed
+        if self.is_mixture:
+            in_doubt = min(1.0, 4 * (1 - self.weights.max()) / self.mean[self.mean > 0].min())
+            return TIE + _LOG_LIKELIHOOD_ROUNDING * n * float(np.log(n + 2) * in_doubt)
+        if self.has_closed_form:
+            return 0.0
+        return TIE + _LOG_LIKELIHOOD_ROUNDING * float(np.sqrt(n))
+
+    @property
+    def cost(self) -> int:
+        """The time of one prediction, in steps of the fold."""
+        by_formula = _OUTCOME_COST * self.size * min(len(self.components), _MIXTURE_COST_FACTOR)
+        return sum(by_formula if each.has_closed_form else _QUADRATURE_COST for each in self.components)
+
     def updated(self, counts: Floats) -> "Belief":
-        """The belief after observing these counts, which must be possible: eq. 19."""
-        log_weights = self._log_urns(counts)[0] if len(self.parts) > 1 else self.log_weights
+        """The posterior after one row of counts, which must be possible: eq. 19."""
+        log_weights = self.log_weights
+        if self.is_mixture:
+            log_weights, _ = self._posterior_log_weights(counts)
         kept = np.flatnonzero(log_weights > -np.inf)
-        parts = tuple(self.parts[i].updated(counts) for i in kept)
-        return Belief(parts, log_weights[kept], self.size, self.observed + float(counts.sum()))
+        components = tuple(self.components[i].updated(counts) for i in kept)
+        return Belief(components, log_weights[kept], self.size, self.observed + float(counts.sum()))
 
     def grouped(self, members: Floats) -> "Belief":
-        """The belief about unions of the outcomes, which the rows of `members` mark: eq. 5."""
-        return Belief(tuple(part.grouped(members) for part in self.parts), self.log_weights, len(members))
+        """The belief about unions of the outcomes: eq. 5. `members` is 0 or 1, by [union, outcome]."""
+        components = tuple(component.grouped(members) for component in self.components)
+        return Belief(components, self.log_weights, len(members))
 
-    def _moments(self) -> tuple[Floats, Floats]:
-        """Each urn's mean, and its variance as a share of the most that this mean allows."""
-        means = np.array([part.predictive(np.zeros(self.size)) for part in self.parts])
-        first = np.eye(self.size)[0]
-        variances = np.array([part.expectation(first).variance for part in self.parts])
-        return means, variances / np.maximum(means[:, 0] * (1 - means[:, 0]), 1e-300)
-
-    @cached_property
-    def most_spread(self) -> float:
-        """The largest factor that `spread` can apply."""
-        means, shares = self._moments()
-        with np.errstate(all="ignore"):
-            room = np.where(means < self.mean - 1e-12, self.mean / (self.mean - means), np.inf).min()
-            return float(max(1, min(room * (1 if self.is_discrete else 0.98), 0.98 / np.sqrt(shares.max()))))
-
-    def spread(self, factor: float) -> "Belief":
-        """The same mean, with the real odds so many times as far from it. An interval becomes a beta distribution."""
-        factor = min(factor, self.most_spread)
-        if factor == 1 or self.is_known:
-            return self
-        if factor < 1e-5:
-            return Belief.of([PointMass(self.mean)], self.size)
-        parts: list[Component] = []
-        for mean, share in zip(*self._moments(), strict=True):
-            moved = (self.mean + factor * (mean - self.mean)).clip(0)
-            # A Dirichlet's variance is a share of m(1 - m), which has moved too.
-            wanted = share * factor**2 * (mean @ (1 - mean)) / max(moved @ (1 - moved), 1e-300)
-            parts.append(
-                Dirichlet(moved.clip(1e-9) * max(1 / wanted - 1, 1e-3)) if wanted > 0 else PointMass(moved)
-            )
-        return Belief(tuple(parts), self.log_weights, self.size)
-
-    def intervals_after(self, counts: Floats, members: Floats, levels: Sequence[float]) -> Floats:
-        """Quantiles of each union's real probability, by [row of counts, union, level]."""
-        if len(self.parts) == 1 and isinstance(part := self.parts[0], Dirichlet):
-            inside, outside = ((part.weights + counts) @ side.T for side in (members, 1 - members))
-            return beta_quantile(inside[..., None], outside[..., None], levels)
-        return np.array(
-            [[self.updated(row).expectation(union).quantile(levels) for union in members] for row in counts]
-        )
-
-    def count_of(self, outcome: int, trials: int) -> Floats:
-        """The probability that the outcome comes 0, 1, 2, ... times in so many more trials."""
-        mask, k = np.eye(self.size)[outcome], np.arange(trials + 1.0)
-        chances = self.grouped(np.array([mask, 1 - mask])).counts_probability(
-            np.column_stack([k, trials - k])
-        )
-        return np.asarray(chances / chances.sum())
-
-    def heuristic(self, values: Floats) -> Distribution:
-        """Eq. 10: the average of one guess at the expectation distribution from each event curve."""
-        bases = (values.sum() - values) / (self.size - 1)
-        guesses = [
-            self.expectation(np.where(np.arange(self.size) == i, values[i], base))
-            for i, base in enumerate(bases)
-        ]
-        return mix(np.full(self.size, 1 / self.size), guesses)
+    # Distributions of what depends on the true probabilities
 
     def expectation(self, values: Floats) -> Distribution:
-        """The distribution of the real expected value p.V: eq. 9."""
-        return mix(self.weights, [part.expectation(values) for part in self.parts])
+        """The distribution of the true expected value p.V: eq. 9."""
+        return mix(self.weights, [component.expectation(values) for component in self.components])
 
     def event(self, *outcomes: int) -> Distribution:
-        """The distribution of the real probability that one of these outcomes occurs: eqs. 2 and 6."""
+        """The distribution of the true probability that one of these outcomes occurs: eqs. 2 and 6."""
         values = np.zeros(self.size)
         values[list(outcomes)] = 1
         return self.expectation(values)
 
+    def heuristic(self, values: Floats) -> Distribution:
+        """Eq. 10, an approximation to `expectation`: an equal mixture of one guess from each outcome.
+
+        Guess i is the distribution of p_i V_i + (1 - p_i) (the mean of the other values).
+        """
+        means_of_others = (values.sum() - values) / (self.size - 1)
+        guesses = [
+            self.expectation(np.where(np.arange(self.size) == i, values[i], others))
+            for i, others in enumerate(means_of_others)
+        ]
+        return mix(np.full(self.size, 1 / self.size), guesses)
+
+    def intervals_after(self, counts: Floats, members: Floats, levels: Sequence[float]) -> Floats:
+        """Posterior quantiles of each union's true probability, by [row of counts, union, level]."""
+        if self.dirichlet:
+            weights = self.dirichlet.weights + counts
+            inside = weights @ members.T
+            outside = weights @ (1 - members).T
+            return beta_quantile(inside[..., None], outside[..., None], levels)
+        posteriors = map(self.updated, counts)
+        return np.array(
+            [[each.expectation(union).quantile(levels) for union in members] for each in posteriors]
+        )
+
+    # More or less doubt about the same mean
+
+    def _moments(self) -> tuple[Floats, Floats]:
+        """The mean m, by [component, outcome], and Var(p_0) / (m_0 (1 - m_0)), by component.
+
+        For a Dirichlet distribution that relative variance is 1 / (concentration + 1), whichever outcome is taken.
+        """
+        means = np.array([component.mean for component in self.components])
+        first = np.eye(self.size)[0]
+        variances = np.array([component.expectation(first).variance for component in self.components])
+        return means, variances / np.maximum(means[:, 0] * (1 - means[:, 0]), TINY)
+
+    @cached_property
+    def most_spread(self) -> float:
+        """The largest factor that `spread` can apply, before a mean falls below 0 or a relative variance reaches 1."""
+        means, relative_variances = self._moments()
+        with np.errstate(all="ignore"):
+            for_means = np.where(
+                means < self.mean - _SAME_MEAN, self.mean / (self.mean - means), np.inf
+            ).min()
+            for_variances = _SPREAD_MARGIN / np.sqrt(relative_variances.max())
+        if not self.is_discrete:
+            for_means *= _SPREAD_MARGIN
+        return float(max(1, min(for_means, for_variances)))
+
+    def spread(self, factor: float) -> "Belief":
+        """The belief with the same mean, whose true probabilities lie `factor` times as far from it.
+
+        Each component's mean moves out by the factor, and its total variance is multiplied by the factor's square.
+        It becomes the Dirichlet distribution with those moments, unless it is a point mass.
+        """
+        factor = min(factor, self.most_spread)
+        if factor == 1 or self.is_known:
+            return self
+        if factor < _LEAST_SPREAD:
+            return Belief.of([PointMass(self.mean)], self.size)
+        components: list[Component] = []
+        for mean, relative_variance in zip(*self._moments(), strict=True):
+            moved = (self.mean + factor * (mean - self.mean)).clip(0)
+            variance = relative_variance * factor**2 * (mean @ (1 - mean))
+            wanted = variance / max(moved @ (1 - moved), TINY)
+            if wanted > 0:
+                concentration = max(1 / wanted - 1, _LEAST_CONCENTRATION)
+                components.append(Dirichlet(moved.clip(_LEAST_MEAN) * concentration))
+            else:
+                components.append(PointMass(moved))
+        return Belief(tuple(components), self.log_weights, self.size)
+
+    # Sampling
+
     @property
     def dimensions(self) -> int:
-        """How many uniform numbers one draw takes."""
-        return (len(self.parts) > 1) + (0 if self.is_discrete else self.size - 1)
+        """How many uniform numbers a draw takes: one to pick a mixture's component, and then those within it."""
+        to_pick = 1 if self.is_mixture else 0
+        within = 0 if self.is_discrete else self.size - 1
+        return to_pick + within
 
     @property
     def rare_dimensions(self) -> list[bool]:
-        """For each of those, whether something rare, which a plain sample would miss, lies at one of its ends."""
-        sparse = any(isinstance(part, Dirichlet) and part.weights.min() < 0.05 for part in self.parts)
-        return ([bool(self.weights.min() < 0.02)] * (len(self.parts) > 1) + [sparse] * self.size)[
-            : self.dimensions
-        ]
-
-    @property
-    def cost(self) -> int:
-        """Of one prediction, in steps of the fold."""
-        return sum(
-            2000 if isinstance(part, Interval) else 4 * self.size * min(len(self.parts), 4)
-            for part in self.parts
-        )
+        """For each of the `dimensions`, whether something that a plain sample would miss lies at one of its ends."""
+        flags = []
+        if self.is_mixture:
+            flags.append(bool(self.weights.min() < _RARE_COMPONENT))
+        if not self.is_discrete:
+            dirichlets = [each.dirichlet for each in self.components if each.dirichlet]
+            is_sparse = any(each.weights.min() < _SPARSE_WEIGHT for each in dirichlets)
+            flags += [is_sparse] * (self.size - 1)
+        return flags
 
     def draw(self, uniform: Floats, cells: int = 1000) -> Floats:
-        """Real probabilities, an outcome a row, from `dimensions` rows of uniform numbers."""
-        if len(self.parts) == 1:
-            return self.parts[0].draw(uniform, cells)
-        order = np.argsort(self.weights)  # the rarest lies nearest to 0
-        urn = order[np.searchsorted(np.cumsum(self.weights[order])[:-1], uniform[0], side="right")]
+        """Turn uniform numbers, by [dimension, draw], into true probabilities, by [outcome, draw].
+
+        Distribution functions are inverted through tables of about `cells` cells.
+        """
+        if not self.is_mixture:
+            return self.components[0].draw(uniform, cells)
+        rarest_first = np.argsort(self.weights)
+        thresholds = np.cumsum(self.weights[rarest_first])[:-1]
+        picked = rarest_first[np.searchsorted(thresholds, uniform[0], side="right")]
         result = np.empty((self.size, uniform.shape[1]))
-        for i in np.unique(urn):
-            result[:, urn == i] = self.parts[i].draw(uniform[1:, urn == i], cells)
+        for i in np.unique(picked):
+            own = picked == i
+            result[:, own] = self.components[i].draw(uniform[1:, own], cells)
         return result

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import scipy
@@ -11,7 +11,6 @@ from sodesk.core import limits
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.distributions.quadrature import integrate
-from sodesk.core.graph.tails import Aims
 from sodesk.core.numbers import Estimate, Floats, Ints, estimates, subdivide
 
 Worlds = Mapping[str, Floats]
@@ -30,6 +29,21 @@ _STUDENT = 3.8
 """Student's t for 15 degrees of freedom at 99.8%: room for means that are not quite normal."""
 
 
+class Proposal(Protocol):
+    """A mixture to draw worlds from in place of the beliefs themselves, for importance sampling."""
+
+    @property
+    def shares(self) -> Floats:
+        """The probability of each component."""
+
+    @property
+    def components(self) -> Sequence[Mapping[str, Belief]]:
+        """For each component, the beliefs to draw from."""
+
+    def weights(self, worlds: Worlds) -> Floats:
+        """By world, the density under the beliefs over the density under the mixture."""
+
+
 def uniforms(dimensions: int, scrambles: int = SCRAMBLES) -> Callable[[int], Iterator[Floats]]:
     """A source of the next so many points, a dimension a row, from each of some independent scrambles."""
     if dimensions > scipy.stats.qmc.Sobol.MAXDIM:
@@ -39,13 +53,13 @@ def uniforms(dimensions: int, scrambles: int = SCRAMBLES) -> Callable[[int], Ite
     return lambda size: (np.ascontiguousarray(engine.random(size).T) for engine in engines)
 
 
-def dimensions_of(beliefs: Mapping[str, Belief], aims: Aims | None = None) -> int:
+def dimensions_of(beliefs: Mapping[str, Belief], aims: Proposal | None = None) -> int:
     """How many uniform numbers one world takes."""
     return sum(belief.dimensions for belief in beliefs.values()) + (1 if aims else 0)
 
 
 def draw_worlds(
-    beliefs: Mapping[str, Belief], uniform: Floats, aims: Aims | None = None
+    beliefs: Mapping[str, Belief], uniform: Floats, aims: Proposal | None = None
 ) -> tuple[dict[str, Floats], Floats]:
     """True probabilities and each world's weight, from `dimensions_of` rows of uniform numbers."""
     rare = [flag for belief in beliefs.values() for flag in belief.rare_dimensions]
@@ -153,7 +167,7 @@ def over_worlds(
     cost: int,
     scales: Floats,
     rough: bool = False,
-    aims: Aims | None = None,
+    aims: Proposal | None = None,
 ) -> list[Estimate]:
     """The means of some figures over the beliefs' real odds, exactly where that can be done."""
     if listed := listed_worlds(beliefs, cost):

@@ -35,7 +35,7 @@ def with_error(
 def common_grid(tables: Sequence[TabulatedDistribution], size: int, marks: Sequence[float] = ()) -> Floats:
     """Points that resolve all the tables. Values that tie with an atom or an end share one thin cell."""
     points = np.unique(np.concatenate([table.x for table in tables]))
-    special = np.unique(np.concatenate([table.knots for table in tables]))
+    special = np.unique(np.concatenate([table.breakpoints for table in tables]))
     margin = TIE * np.abs(special) + 1e-290
     apart = np.diff(special) > margin[1:]
     starts = (special - margin / 2)[np.append(True, apart)]
@@ -94,10 +94,10 @@ def expected_gain(lines: Sequence[Distribution], over: float) -> Estimate:
         return (x > centre) - below
 
     edges = np.unique(np.concatenate([[floor], *(line.landmarks for line in lines)]).clip(floor))
-    if len(edges) > 40 and len({knot for line in lines for knot in line.knots.tolist()}) < 12:
+    if len(edges) > 40 and len({knot for line in lines for knot in line.breakpoints.tolist()}) < 12:
         # No peak can hide in a product of rising functions, so many lines can share a few panels.
         edges = np.union1d(
-            edges[:: len(edges) // 4], np.concatenate([line.knots for line in lines]).clip(floor)
+            edges[:: len(edges) // 4], np.concatenate([line.breakpoints for line in lines]).clip(floor)
         )
     if len(edges) * len(set(lines)) > 2000 or not all(line.exact for line in lines):
         gain = with_error(from_tables, lines)[0]
@@ -117,7 +117,7 @@ class Maximum(Distribution):
     def __init__(self, lines: Sequence[Distribution]) -> None:
         self._lines = lines
         floor = max(line.low for line in lines)
-        self.knots = np.unique(np.concatenate([line.knots for line in lines]).clip(floor))
+        self.breakpoints = np.unique(np.concatenate([line.breakpoints for line in lines]).clip(floor))
         self.landmarks = np.unique(np.concatenate([line.landmarks for line in lines]).clip(floor))
         self.exact = all(line.exact for line in lines)
         atoms = np.unique(np.concatenate([line.atoms for line in lines]))
@@ -149,13 +149,13 @@ class _Combined(Distribution):
         masses = np.diff(y.table.cdf(steps))
         self._y, self._masses = ((steps[1:] + steps[:-1]) / 2)[masses > 0], masses[masses > 0]
         corners = (np.multiply if multiply else np.add).outer([x.low, x.high], [y.low, y.high])
-        self.knots = np.array([corners.min(), corners.max()])
+        self.breakpoints = np.array([corners.min(), corners.max()])
         if multiply:
             self.mean = x.mean * y.mean
             self.variance = x.variance * y.variance + x.variance * y.mean**2 + y.variance * x.mean**2
         else:
             self.mean, self.variance = x.mean + y.mean, x.variance + y.variance
-        self.landmarks = np.union1d(self.landmarks, subdivide(self.knots, 8))
+        self.landmarks = np.union1d(self.landmarks, subdivide(self.breakpoints, 8))
 
     def cdf(self, x: Floats) -> Floats:
         if not self._multiply:

@@ -20,7 +20,7 @@ class Distribution(ABC):
 
     mean: float
     variance: float
-    knots: Floats
+    breakpoints: Floats
     """The two ends, and wherever else the distribution function is not smooth, in order."""
     atoms: Floats = np.empty(0)
     """The values that have a probability of their own, in order."""
@@ -28,7 +28,7 @@ class Distribution(ABC):
     exact = True
     """Whether `cdf` is right to about nine digits."""
     sampled = False
-    deeper = 0
+    extra_depth = 0
     """Further steps, of a factor of 33, for which `cdf` stays right as it nears a knot at 0."""
 
     @abstractmethod
@@ -37,11 +37,11 @@ class Distribution(ABC):
 
     @property
     def low(self) -> float:
-        return float(self.knots[0])
+        return float(self.breakpoints[0])
 
     @property
     def high(self) -> float:
-        return float(self.knots[-1])
+        return float(self.breakpoints[-1])
 
     @property
     def sd(self) -> float:
@@ -49,12 +49,12 @@ class Distribution(ABC):
 
     @cached_property
     def landmarks(self) -> Floats:
-        """The knots, and enough points about the mean that no narrow peak hides between two."""
+        """The breakpoints, and enough points about the mean that no narrow peak hides between two."""
         offsets = _SPREADS * self.sd
         near = (self.mean + offsets)[np.abs(offsets) < (self.high - self.low) / 4]
         if 25 * self.sd > self.high - self.low:
-            return self.knots
-        return np.union1d(self.knots, near.clip(self.low, self.high))
+            return self.breakpoints
+        return np.union1d(self.breakpoints, near.clip(self.low, self.high))
 
     def atoms_cdf(self, x: Floats) -> Floats:
         """The part of P(X <= x) that is in atoms."""
@@ -114,7 +114,7 @@ class Distribution(ABC):
     def tabulate(self, cells: int) -> "TabulatedDistribution":
         """A table from about this many points of the distribution function, placed where they are needed."""
         checkpoint()
-        x = subdivide(self.landmarks, 3) if self.high > self.low else self.knots
+        x = subdivide(self.landmarks, 3) if self.high > self.low else self.breakpoints
         x = np.union1d(x, self._near_piles()) if cells > 50 else x
         f = self.cdf(x) - self.atoms_cdf(x)
         for _ in range(12):
@@ -130,26 +130,26 @@ class Distribution(ABC):
             new = np.setdiff1d(subdivide(x, need.round().clip(1, 30).astype(int)), x)
             order = np.argsort(np.append(x, new))
             x, f = np.append(x, new)[order], np.append(f, self.cdf(new) - self.atoms_cdf(new))[order]
-        fixed, odd = np.isin(x, self.knots), np.arange(len(x)) % 2 == 1
+        fixed, odd = np.isin(x, self.breakpoints), np.arange(len(x)) % 2 == 1
         halves = (fixed | odd, fixed | ~odd)
         return self._joined(x, f, lambda: [self._joined(x[keep], f[keep]) for keep in halves])
 
     def _near_piles(self) -> Floats:
         """Points that close in geometrically on each knot against which a weight below 1 piles up mass."""
-        sides = self.knots[:, None] + np.array([-1e-7, 1e-7]) * self.sd
+        sides = self.breakpoints[:, None] + np.array([-1e-7, 1e-7]) * self.sd
         piled = np.diff((self.cdf(sides.ravel()) - self.atoms_cdf(sides.ravel())).reshape(-1, 2))[:, 0] > 1e-4
-        steps = self.sd * np.append(0.4 ** np.arange(1, 30), 0.03 ** np.arange(8, 8 + self.deeper))
-        return np.ravel(self.knots[piled, None] + np.append(-steps, steps)).clip(self.low, self.high)
+        steps = self.sd * np.append(0.4 ** np.arange(1, 30), 0.03 ** np.arange(8, 8 + self.extra_depth))
+        return np.ravel(self.breakpoints[piled, None] + np.append(-steps, steps)).clip(self.low, self.high)
 
     def _joined(
         self, x: Floats, f: Floats, rough: Callable[[], Sequence["TabulatedDistribution"]] = tuple
     ) -> "TabulatedDistribution":
         """A table through points of the continuous part, with the atoms put back."""
-        x, f = _smoothed(x, f, np.isin(x, self.knots)) if len(x) > 2 else (x, f)
+        x, f = _smoothed(x, f, np.isin(x, self.breakpoints)) if len(x) > 2 else (x, f)
         before = np.searchsorted(x, self.atoms)
         full = f + self.atoms_cdf(x)
         full = np.insert(full, before, full[before] - self.masses)
-        return TabulatedDistribution(np.insert(x, before, self.atoms), full, self.knots, rough)
+        return TabulatedDistribution(np.insert(x, before, self.atoms), full, self.breakpoints, rough)
 
     @cached_property
     def table(self) -> "TabulatedDistribution":
@@ -190,7 +190,7 @@ class TabulatedDistribution(Distribution):
         self,
         x: Floats,
         f: Floats,
-        knots: Floats,
+        breakpoints: Floats,
         rough: Callable[[], Sequence["TabulatedDistribution"]] = tuple,
         sampled: bool = False,
     ) -> None:
@@ -198,7 +198,7 @@ class TabulatedDistribution(Distribution):
         mass, width = np.diff(self.f), np.diff(x)
         jumps = (width == 0) & (mass > 0)
         self.atoms, self.masses = x[1:][jumps], mass[jumps]
-        self.knots = np.union1d(knots, self.atoms)
+        self.breakpoints = np.union1d(breakpoints, self.atoms)
         self.exact = not (sampled or (mass * width).any())
         self.sampled, self._rough = sampled, rough
         centres = x[1:] - width / 2
@@ -254,11 +254,11 @@ class TabulatedDistribution(Distribution):
         if scale == 0:
             return point(shift)
         x, f = (self.x, self.f) if scale > 0 else (self.x[::-1], 1 - self.f[::-1])
-        knots = scale * self.knots + shift
+        breakpoints = scale * self.breakpoints + shift
         return TabulatedDistribution(
             scale * x + shift,
             f,
-            knots,
+            breakpoints,
             lambda: [copy.affine(scale, shift) for copy in self._rough()],
             self.sampled,
         )
@@ -308,7 +308,7 @@ class Mixture(Distribution):
         means = np.array([part.mean for part in parts])
         self.mean = mean_of(means, weights)
         self.variance = float(weights @ ([part.variance for part in parts] + (means - self.mean) ** 2))
-        self.knots = np.unique(np.concatenate([part.knots for part in parts]))
+        self.breakpoints = np.unique(np.concatenate([part.breakpoints for part in parts]))
         self.landmarks = np.unique(np.concatenate([part.landmarks for part in parts]))
         self.atoms, which = np.unique(np.concatenate([part.atoms for part in parts]), return_inverse=True)
         masses = np.concatenate([weight * part.masses for weight, part in zip(weights, parts, strict=True)])
