@@ -113,9 +113,14 @@ class Belief:
         return None if self.is_mixture else self.components[0].concentration
 
     @property
+    def has_full_support(self) -> bool:
+        """Whether some component is a Dirichlet distribution, however light: then no probabilities are ruled out."""
+        return any(component.dirichlet for component in self.components)
+
+    @property
     def support(self) -> Floats:
         """The least and the most that each true probability can be, by [outcome, end]."""
-        if any(component.dirichlet for component in self.components):
+        if self.has_full_support:
             return np.tile([0.0, 1.0], (self.size, 1))
         return np.array([[event.low, event.high] for event in map(self.event, range(self.size))])
 

@@ -1,66 +1,91 @@
 """The density over the whole simplex: the partition distribution of section 7.1 of Myers (1992)."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
 from sodesk.core.beliefs.belief import Belief
-from sodesk.core.beliefs.components import Dirichlet, PointMass
-from sodesk.core.numbers import Floats
+from sodesk.core.numbers import TINY, Floats
+
+_NEGLIGIBLE_WEIGHT = 1e-9
+"""A Dirichlet component that is less probable would not show in a picture."""
+_SAMPLE_SIZE = 4181
+"""A Fibonacci number, for which the golden-ratio lattice is most even."""
+_SAMPLE_CELLS = 30
+"""In the tables through which points are drawn. Coarse ones are quick, and good enough for a picture."""
+_LEVELS = 256
+"""As many as a colour map has shades."""
+_RATIO_ITERATIONS = 40
+"""Each divides the error by three or more."""
 
 
 def lattice(dimensions: int, size: int) -> Floats:
-    """Evenly spread points of the unit cube, one a column: multiples of powers of a golden ratio."""
+    """Evenly spread points of the unit cube, by [dimension, point]: a Kronecker lattice.
+
+    Point k is (k + 1/2) (1 / size, 1 / g, 1 / g^2, ...) modulo 1, where g^d = g + 1. In two dimensions g is the golden ratio.
+    """
     ratio = 2.0
-    for _ in range(40):
+    for _ in range(_RATIO_ITERATIONS):
         ratio = (1 + ratio) ** (1 / max(dimensions, 2))
     steps = np.append(1 / size, ratio ** -np.arange(1.0, dimensions))[:dimensions]
     return np.asarray(steps[:, None] * (np.arange(size) + 0.5) % 1)
 
 
 class Partition:
-    """A belief of three or more outcomes, split into its spikes and its hill."""
+    """A belief of three or more outcomes, split into its point masses and its continuous part."""
 
     def __init__(self, belief: Belief) -> None:
-        urns = list(zip(belief.weights.tolist(), belief.parts, strict=True))
-        self.spikes = [(weight, part.probabilities) for weight, part in urns if isinstance(part, PointMass)]
-        self._hills = [
-            (weight, part) for weight, part in urns if isinstance(part, Dirichlet) and weight > 1e-9
+        weighted = list(zip(belief.weights.tolist(), belief.components, strict=True))
+        self.spikes = [(weight, each.mean) for weight, each in weighted if each.is_point_mass]
+        """The point masses, each as its weight and its probabilities."""
+        self.dirichlets = [
+            (weight, each.dirichlet)
+            for weight, each in weighted
+            if each.dirichlet and weight > _NEGLIGIBLE_WEIGHT
         ]
-        self.hill_mass = sum(weight for weight, _ in self._hills)
-        self.total_weight = max((part.weights.sum() for _, part in self._hills), default=0)
-        self.is_flat = all((part.weights == 1).all() for _, part in self._hills)
+        """The continuous part: its components, each after its weight."""
+        self.hill_mass = sum(weight for weight, _ in self.dirichlets)
+        """The probability of the continuous part."""
+        self.total_weight = max((each.concentration for _, each in self.dirichlets), default=0)
+        """The highest concentration, which says how narrow a peak can be."""
+        self.is_flat = all(each.is_flat for _, each in self.dirichlets)
         self._size = belief.size
 
     def log_density(self, p: Iterable[Floats]) -> Floats:
-        """Of the hill, given an array of probabilities for each outcome."""
-        parts = [part.log_density(p) for _, part in self._hills]
-        if len(parts) > 1:
-            parts = [np.log(weight) + part for (weight, _), part in zip(self._hills, parts, strict=True)]
-        return parts[0] if len(parts) == 1 else np.asarray(np.logaddexp.reduce(parts))
+        """Of the continuous part, up to a constant, given an array of probabilities for each outcome.
+
+        The arrays may be whole images, so components are added one at a time.
+        """
+        if len(self.dirichlets) == 1:
+            _, only = self.dirichlets[0]
+            return only.log_density(p)
+        terms = (np.log(weight) + each.log_density(p) for weight, each in self.dirichlets)
+        return np.asarray(reduce(np.logaddexp, terms))
 
     def points(self, size: int) -> Floats:
-        """Evenly weighted points that stand for the hill, one a column."""
-        weights, parts = zip(*self._hills, strict=True)
-        hill = Belief.of(parts, self._size, weights)
-        return hill.draw(lattice(hill.dimensions, size), cells=30)
+        """Equally weighted points that stand for the continuous part, by [outcome, point]."""
+        weights, components = zip(*self.dirichlets, strict=True)
+        continuous = Belief.of(components, self._size, weights)
+        return continuous.draw(lattice(continuous.dimensions, size), cells=_SAMPLE_CELLS)
 
     @cached_property
     def sample(self) -> Floats:
-        return self.points(4181)
+        return self.points(_SAMPLE_SIZE)
 
     @cached_property
     def levels(self) -> Floats:
-        """Log densities, rising: a share i / 256 of the hill's mass lies below the i-th."""
-        heights = np.sort(self.log_density(self.sample.clip(1e-300)))
-        return np.asarray(heights[np.linspace(0, len(heights) - 1, 257).round().astype(int)])
+        """257 increasing log densities. Where the density is below the i-th lies i / 256 of the continuous part's mass."""
+        heights = np.sort(self.log_density(self.sample.clip(TINY)))
+        ranks = np.linspace(0, len(heights) - 1, _LEVELS + 1).round().astype(int)
+        return np.asarray(heights[ranks])
 
     def level_enclosing(self, mass: float) -> float | None:
-        """The contour within which, spikes included, this much of the mass lies. None if there is none."""
+        """The log density on the edge of the highest-density region that holds this mass, point masses included.
+
+        None if the density is flat, or if the point masses alone hold that much.
+        """
         outside = (1 - mass) / self.hill_mass
-        return (
-            None
-            if self.is_flat or outside >= 1
-            else float(np.interp(outside * 256, np.arange(257), self.levels))
-        )
+        if self.is_flat or outside >= 1:
+            return None
+        return float(np.interp(outside * _LEVELS, np.arange(_LEVELS + 1), self.levels))
