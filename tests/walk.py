@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.evaluation import ANALYSES
 from sodesk.files import scenarios
+from sodesk.gui.trees.canvas import TreeCanvas
 from sodesk.gui.trees.view import TreeView
 from sodesk.gui.workspace.stage import ItemView
 from sodesk.gui.workspace.tabs import Page
@@ -168,7 +169,7 @@ class Walk:
             ]
             start = rng.choice([box.center().toPoint() for box, _ in widget._spots()] + anywhere[:1])
             self.user.pull(widget, start, *anywhere[1:]) if not isinstance(
-                widget, TreeView
+                widget, TreeCanvas | TreeView
             ) else QTest.mouseClick(widget, LEFT, NONE, start)
 
     def reopen(self):

@@ -82,8 +82,8 @@ def test_hidden_nodes_agree_with_a_search_over_policies(seed):
         for spot in (spot for spot in root.in_order() if spot.children):
             values = np.array([child.value for child in spot.children])
             if spot.kind != Kind.DECIDE:
-                assert spot.value == pytest.approx(values @ spot.children[0].odds)
-            elif spot.group is None:
+                assert spot.value == pytest.approx(values @ spot.children[0].probabilities)
+            elif spot.information_set is None:
                 assert spot.value == pytest.approx(values.max())
 
 

@@ -53,7 +53,7 @@ def test_figures_agree_with_enumeration_of_the_outcomes_that_fit(seed):
     goals = [each["value"] for each in found["goals"].values()]
     assert [*goals, *analysis.chances(list(facts.values()), analysis.policy)] == pytest.approx(chances)
     (under_way,) = grow(Contingencies(analysis, rivals=True).sprout).children
-    assert under_way.children[0].odds == pytest.approx(weights)
+    assert under_way.children[0].probabilities == pytest.approx(weights)
 
 
 def bet_after_a_report():

@@ -48,7 +48,7 @@ def test_small_curves_learn_along_the_path(user, as_tree):
         user.click(page.copy)
     drawing = user.page.tree.scene.marks[0]
     silences = set()
-    for spot in drawing.plan.spots:
+    for spot in drawing.arrangement.nodes:
         if spot.belief == "door" and spot.children:
             failed = sum(each.label == "silence" for each in spot.lineage())
             masses = np.diff(scipy.special.betainc(1, 1 + failed, np.linspace(0, 1, 25)))

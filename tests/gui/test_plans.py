@@ -58,7 +58,7 @@ def test_facts_are_lit_explained_and_labelled(user):
     user.click_on(page.tree, "label 0/2")
     assert page.why.text().endswith("would need “parcel dry”. “parcel dry” was removed by “wade: soaked”.")
     drawing = page.tree.scene.marks[0]
-    assert id(drawing.selected) not in drawing.tints and id(drawing.plan.root.at([0, 0])) in drawing.tints
+    assert drawing.selected not in drawing.tints and drawing.arrangement.root.at([0, 0]) in drawing.tints
 
 
 def test_the_first_order_plan_and_a_copy_as_a_tree(user):

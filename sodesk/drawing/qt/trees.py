@@ -1,216 +1,282 @@
 """Painting a tree or a plan, only where it is in view."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from sodesk.core.graph.graph import Kind
-from sodesk.core.numbers import Floats, Ints
+from sodesk.core.numbers import Ints
 from sodesk.drawing.marks import DASHED, SOLID
 from sodesk.drawing.qt.painter import PEN_STYLES, Painter, polyline
 from sodesk.drawing.text import text_width
 from sodesk.drawing.theme import Colour
-from sodesk.drawing.trees.arrangement import (
-    BEND,
-    PIXELS,
-    SPARK,
-    is_roomy,
-    name_text,
-    step_text,
-    value_text,
-)
-from sodesk.drawing.trees.drawing import MOST_ZOOM, TreeDrawing
+from sodesk.drawing.trees import texts
+from sodesk.drawing.trees.drawing import LEGIBLE_ZOOM, MOST_ZOOM, TreeDrawing
 from sodesk.drawing.trees.nodes import DrawnNode, key_of
+from sodesk.drawing.trees.texts import BEND, PIXELS, SPARK_WIDTH, WIDEST_FIGURE
 from sodesk.scenario.trees.events.copies import group_name
 
-
-def _lines(
-    drawing: TreeDrawing, painter: Painter, which: Ints, x: Floats, y: Floats, bend: float
-) -> QPainterPath:
-    parent = drawing.plan.parent[which]
-    across, up = (
-        np.column_stack([x[parent], x[parent] + bend, x[which]]),
-        np.column_stack([y[parent], y[which], y[which]]),
-    )
-    # A line from far outside the view is cut short, along its own slope.
-    kept = up.clip(painter.area.top() - 50, painter.area.bottom() + 50)
-    across[:, :2] += bend * (kept - up)[:, :2] / (up[:, 1:2] - up[:, :1] + 1e-9)
-    return polyline(across.ravel(), kept.ravel(), np.tile([1, 1, 0], len(which)))
+_FEW_BRANCHES = 300
+"""With more in view, smooth or thick lines are too slow to paint, and the nodes' symbols run together."""
+_MANY_BRANCHES = 1500
+"""With more in view, only one is painted for each two rows of pixels in a column."""
+_LARGEST_UNASKED = 1.25
+"""Text grows this far to fill the view. Beyond that it grows only with the user's zoom."""
 
 
 def paint_tree(drawing: TreeDrawing, painter: Painter) -> None:
-    plan, scale, view = drawing.plan, painter.transform, painter.area.adjusted(-80, -24, 30, 24)
-    zoom = min(scale.m11() * 0.99, -scale.m22() / plan.row * 1.1, 1.25 * MOST_ZOOM)
-    x, y = plan.x * scale.m11() + scale.dx(), plan.y * scale.m22() + scale.dy()
-    tops, bottoms = np.minimum(y, y[plan.parent]), np.maximum(y, y[plan.parent])
-    shown = np.flatnonzero(
-        (x > view.left()) & (x[plan.parent] < view.right()) & (bottoms > view.top()) & (tops < view.bottom())
-    )
-    is_tiny = zoom < 0.45
-    if len(shown) > 1500:  # one line for each row of pixels is all that can be seen
-        shown = shown[np.unique(x[shown].round() * 1e7 + (y[shown] / 2).round(), return_index=True)[1]]
-    painter.qt.setRenderHint(QPainter.RenderHint.Antialiasing, len(shown) < 300)
-    best = plan.best[shown] & np.array(
-        [id(plan.spots[i].parent) not in drawing.unknown for i in shown] if drawing.unknown else True
-    )
-    for is_best in (False, True):
-        for is_followed in (False, True):
-            which = shown[
-                (best == is_best)
-                & ((plan.followed[shown] | bool(drawing.unknown)) == is_followed)
-                & (shown > 0)
-            ]
-            colour = painter.colour("accent" if is_best else "soft", 1 if is_followed else 0.5)
-            if len(which):
-                painter.stroke(
-                    _lines(drawing, painter, which, x, y, BEND * min(max(zoom, 0.7), 1.25)),
-                    colour,
-                    3 if is_best and len(shown) < 300 else 1,
-                )
-    painter.qt.setRenderHint(QPainter.RenderHint.Antialiasing)
-    for first, second in plan.links:
-        if max(y[first], y[second]) > view.top() and min(y[first], y[second]) < view.bottom():
-            link = QPainterPath(QPointF(x[first] + 8, y[first]))
-            link.quadTo(
-                max(x[first], x[second]) + 16 + min(abs(y[first] - y[second]) / 6, 30),
-                (y[first] + y[second]) / 2,
-                x[second] + 8,
-                y[second],
-            )
-            painter.stroke(link, painter.colour(plan.spots[first].group or 0), 1.6, DASHED)
-    for i in shown[(y[shown] > view.top()) & (y[shown] < view.bottom())].tolist():
-        spot, place = plan.spots[i], QPointF(x[i], y[i])
-        if not (painter.wordless or is_tiny):
-            _paint_spot(
-                drawing,
-                painter,
-                spot,
-                x[plan.parent[i]] + (BEND + 3) * min(zoom, 1.25),
-                place,
-                min(zoom, max(1.25, scale.m11() / 1.4)),
-            )
-        elif (spot.children and len(shown) < 300) or spot is drawing.selected:
-            box = painter.symbol(
-                place,
-                "square" if spot.kind == Kind.DECIDE else "dot",
-                painter.colour("accent" if spot is drawing.selected else "soft"),
-                3.5,
-            )
-            painter.targets.append((box, f"node {key_of(spot.path)}"))
+    tree = _TreePainter(drawing, painter)
+    tree.paint_branches()
+    tree.paint_information_sets()
+    tree.paint_nodes()
 
 
-def _paint_spot(
-    drawing: TreeDrawing, painter: Painter, spot: DrawnNode, start: float, place: QPointF, zoom: float
-) -> None:
-    pixels, key, qt = int(PIXELS * zoom + 0.15), key_of(spot.path), painter.qt
-    tone, value = (
-        "ink"
-        if (spot.followed or drawing.unknown) and not (spot.past and spot.value != spot.value)
-        else "soft",
-        value_text(spot, id(spot) not in drawing.unknown),
-    )
-    box = QRectF(0, 0, text_width(value, pixels, spot.kind != Kind.END) + 12, pixels + 6)
-    box.moveCenter(place)
-    box.moveRight(place.x() + 8) if spot.kind != Kind.END else box.moveLeft(place.x() - 5)
-    whole = QRectF(
-        QPointF(start - 3 if spot.parent else box.left() - 3, place.y() - pixels - 5),
-        box.bottomRight() + QPointF(6, 8 if spot.then else 5 * is_roomy(spot)),
-    )
-    if tint := "accent" if spot is drawing.selected else drawing.tints.get(id(spot)):
-        qt.setPen(QPen(painter.colour(tint, 0.7), 1) if spot is drawing.selected else Qt.PenStyle.NoPen)
-        qt.setBrush(painter.colour(tint, 0.13 if spot is drawing.selected else 0.2))
-        qt.drawRoundedRect(whole, 4, 4)
-    if spot.kind == Kind.END:
-        painter.symbol(place, "end", painter.colour("soft"), 4.5)
-        painter.text(place + QPointF(9, 0), value, tone, (0, 0.5), pixels)
-    else:
-        # The node's shape holds its value: square for a decision, round for chance.
-        radius, edge = (
-            0 if spot.kind == Kind.DECIDE else box.height() / 2,
-            "fault" if spot.warning else "accent" if spot.kind == Kind.DECIDE else tone,
+class _TreePainter:
+    """`x` and `y` are the pixels of all the nodes, and `shown` the numbers of those whose branch crosses the view."""
+
+    def __init__(self, drawing: TreeDrawing, painter: Painter) -> None:
+        self.drawing = drawing
+        self.painter = painter
+        self.arrangement = drawing.arrangement
+        scale = painter.transform
+        self.view = painter.area.adjusted(-80, -24, 30, 24)  # with room for texts that reach into it
+        self.zoom = min(
+            scale.m11() * 0.99, -scale.m22() / self.arrangement.row_pixels * 1.1, _LARGEST_UNASKED * MOST_ZOOM
         )
-        qt.setPen(QPen(painter.colour(edge), 1, PEN_STYLES[DASHED if spot.hidden else SOLID]))
-        qt.setBrush(painter.colour("paper" if spot.hidden else "panel"))
-        for offset in (3, 0) if spot.shared else (0,):
-            qt.drawRoundedRect(box.translated(offset, offset), radius, radius)
-        painter.text(box.center(), value, "fault" if spot.warning else tone, pixels=pixels, bold=True)
-        _paint_above(drawing, painter, spot, box, zoom)
-    painter.targets.append((box, f"node {key}"))
-    if spot.parent:
-        right, roomy = (
-            min(box.left(), place.x() + 8 - (drawing.plan.node_width(spot) + 12) * zoom) - 3,
-            is_roomy(spot),
-        )
-        if spot.then:
-            painter.text(
-                QPointF(start, place.y() + 2),
-                f"→ {spot.then}",
-                "accent" if spot.followed else "soft",
-                (0, 0),
-                pixels,
-                True,
-                box.left() - start,
-            )
-        left, texts = start, {"chance": spot.chance, "value": step_text(spot)}
-        for name, text in texts.items() if roomy else reversed(texts.items()):
-            at, anchor = (
-                (QPointF(left, place.y() + 2), (0, 0)) if roomy else (QPointF(right, place.y() - 1), (1, 1))
-            )
-            if text:
-                painter.targets.append(
-                    (
-                        taken := painter.text(at, text, "soft", anchor, pixels - 1, width=110 * zoom),
-                        f"{name} {key}",
-                    )
-                )
-                left, right = (taken.right() + 6, right) if roomy else (left, taken.left() - 6)
-        is_best = spot.best and id(spot.parent) not in drawing.unknown
-        colour: Colour = (
-            "accent" if is_best else "soft" if spot.past else tone if spot.outcome is None else spot.outcome
-        )
-        taken = painter.text(
-            QPointF(start, place.y() - 1),
-            "✓ " * is_best + spot.label,
-            colour,
-            (0, 1),
-            pixels,
-            is_best,
-            max(right - start + 4, 20),
-        )
-        painter.targets.append((taken.united(QRectF(start, place.y() - pixels, 24, pixels)), f"label {key}"))
+        self.x = self.arrangement.x * scale.m11() + scale.dx()
+        self.y = self.arrangement.y * scale.m22() + scale.dy()
+        self.shown = self._in_view()
+        self.is_sparse = len(self.shown) < _FEW_BRANCHES
+
+    def _in_view(self) -> Ints:
+        parent = self.arrangement.parent
+        tops = np.minimum(self.y, self.y[parent])
+        bottoms = np.maximum(self.y, self.y[parent])
+        is_across = (self.x > self.view.left()) & (self.x[parent] < self.view.right())
+        shown = np.flatnonzero(is_across & (bottoms > self.view.top()) & (tops < self.view.bottom()))
+        if len(shown) > _MANY_BRANCHES:
+            cells = self.x[shown].round() * 1e7 + (self.y[shown] / 2).round()
+            shown = shown[np.unique(cells, return_index=True)[1]]
+        return shown
+
+    def paint_branches(self) -> None:
+        """One stroke for each style of line, with the best branches on top."""
+        branches = self.shown[self.shown > 0]
+        best = self.arrangement.best[branches]
+        followed = self.arrangement.followed[branches]
+        if unknown := self.drawing.unknown:
+            best &= np.array([self.arrangement.nodes[i].parent not in unknown for i in branches], dtype=bool)
+            followed[:] = True
+        self.painter.qt.setRenderHint(QPainter.RenderHint.Antialiasing, self.is_sparse)
+        for is_best in (False, True):
+            for is_followed in (False, True):
+                which = branches[(best == is_best) & (followed == is_followed)]
+                if len(which):
+                    colour = self.painter.colour("accent" if is_best else "soft", 1 if is_followed else 0.5)
+                    self.painter.stroke(self._lines(which), colour, 3 if is_best and self.is_sparse else 1)
+        self.painter.qt.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def _lines(self, which: Ints) -> QPainterPath:
+        """Each branch has three points: its parent, the end of its bend, and its node."""
+        bend = BEND * min(max(self.zoom, 0.7), _LARGEST_UNASKED)
+        parent = self.arrangement.parent[which]
+        across = np.column_stack([self.x[parent], self.x[parent] + bend, self.x[which]])
+        up = np.column_stack([self.y[parent], self.y[which], self.y[which]])
+        # A line from far outside the view is cut short, along its own slope.
+        kept = up.clip(self.painter.area.top() - 50, self.painter.area.bottom() + 50)
+        across[:, :2] += bend * (kept - up)[:, :2] / (up[:, 1:2] - up[:, :1] + 1e-9)
+        return polyline(across.ravel(), kept.ravel(), np.tile([1, 1, 0], len(which)))
+
+    def paint_information_sets(self) -> None:
+        """A dashed arc joins decisions that cannot be told apart."""
+        x = self.x
+        y = self.y
+        for upper, lower in self.arrangement.links:
+            if y[lower] > self.view.top() and y[upper] < self.view.bottom():
+                bulge = max(x[upper], x[lower]) + 16 + min((y[lower] - y[upper]) / 6, 30)
+                arc = QPainterPath(QPointF(x[upper] + 8, y[upper]))
+                arc.quadTo(bulge, (y[upper] + y[lower]) / 2, x[lower] + 8, y[lower])
+                colour = self.painter.colour(self.arrangement.nodes[upper].information_set or 0)
+                self.painter.stroke(arc, colour, 1.6, DASHED)
+
+    def paint_nodes(self) -> None:
+        has_text = not self.painter.wordless and self.zoom >= LEGIBLE_ZOOM
+        text_zoom = min(self.zoom, max(_LARGEST_UNASKED, self.painter.transform.m11() / 1.4))
+        indent = (BEND + 3) * min(self.zoom, _LARGEST_UNASKED)
+        heights = self.y[self.shown]
+        for i in self.shown[(heights > self.view.top()) & (heights < self.view.bottom())].tolist():
+            node = self.arrangement.nodes[i]
+            if has_text:
+                start = self.x[self.arrangement.parent[i]] + indent
+                place = QPointF(self.x[i], self.y[i])
+                _NodePainter(self.drawing, self.painter, node, place, start, text_zoom).paint()
+            elif (node.children and self.is_sparse) or node is self.drawing.selected:
+                self._paint_symbol(node, QPointF(self.x[i], self.y[i]))
+
+    def _paint_symbol(self, node: DrawnNode, place: QPointF) -> None:
+        colour = self.painter.colour("accent" if node is self.drawing.selected else "soft")
+        box = self.painter.symbol(place, "square" if node.kind == Kind.DECIDE else "dot", colour, 3.5)
+        self.painter.targets.append((box, f"node {key_of(node.path)}"))
 
 
-def _paint_link(
-    drawing: TreeDrawing, painter: Painter, spot: DrawnNode, link: int, box: QRectF, zoom: float
-) -> float:
-    """Two links of a chain and the event's letter, above the node. Returns where they begin."""
-    is_lit = drawing.selected is not None and drawing.selected.link == link
-    colour: Colour = "accent" if is_lit else "soft"
-    corner = box.topRight() - QPointF(7 * zoom, 0)  # clear of the first branch
-    letter = painter.text(corner, group_name(link), colour, (1, 1), int((PIXELS - 1) * zoom), True)
-    ring = QRectF(0, 0, 8 * zoom, 5 * zoom)
-    painter.qt.setPen(QPen(painter.colour(colour), 1.6 if is_lit else 1.1))
-    painter.qt.setBrush(Qt.BrushStyle.NoBrush)
-    for offset in (6, 11):
-        ring.moveCenter(QPointF(letter.left() - offset * zoom, letter.center().y()))
-        painter.qt.drawRoundedRect(ring, 2.5 * zoom, 2.5 * zoom)
-    painter.targets.append((letter.united(ring), f"node {key_of(spot.path)}"))
-    return ring.left()
+class _NodePainter:
+    """One node at `place`, and the texts of its branch, which begin at the pixel `start`."""
 
+    def __init__(
+        self,
+        drawing: TreeDrawing,
+        painter: Painter,
+        node: DrawnNode,
+        place: QPointF,
+        start: float,
+        zoom: float,
+    ) -> None:
+        self.drawing = drawing
+        self.painter = painter
+        self.node = node
+        self.place = place
+        self.start = start
+        self.zoom = zoom
+        self.key = key_of(node.path)
+        self.pixels = int(PIXELS * zoom + 0.15)
+        self.value = texts.value_text(node, node not in drawing.unknown)
+        is_done_with = node.past and math.isnan(node.value)
+        self.tone: Colour = "ink" if (node.followed or drawing.unknown) and not is_done_with else "soft"
+        is_end = node.kind == Kind.END
+        self.box = QRectF(0, 0, text_width(self.value, self.pixels, not is_end) + 12, self.pixels + 6)
+        self.box.moveCenter(place)
+        if is_end:
+            self.box.moveLeft(place.x() - 5)
+        else:
+            self.box.moveRight(place.x() + 8)
 
-def _paint_above(drawing: TreeDrawing, painter: Painter, spot: DrawnNode, box: QRectF, zoom: float) -> None:
-    """Its belief as a small curve, or else its link to its copies and its name."""
-    corner = box.topRight()
-    if spot.link is not None:
-        corner.setX(_paint_link(drawing, painter, spot, spot.link, box, zoom) - 3)
-    if spot.belief and drawing.sparks and len(spot.children) > 1:
-        area = QRectF(box.right() - SPARK * zoom, box.top() - 13 * zoom, SPARK * zoom, 11 * zoom)
-        for i, heights in enumerate(drawing.sparks(spot.belief, spot.drawn_before(spot.belief))):
-            path = polyline(
-                np.linspace(area.left(), area.right(), len(heights)),
-                area.bottom() - heights * area.height(),
-            )
-            painter.stroke(path, painter.colour(i), 1.2)
-        painter.targets.append((area, f"belief {spot.belief}"))
-    elif drawing.plan.names and (is_roomy(spot) or not spot.parent):
-        painter.text(corner, name_text(spot), "soft", (1, 1), int((PIXELS - 1) * zoom), width=112 * zoom)
+    def paint(self) -> None:
+        self._paint_highlight()
+        if self.node.kind == Kind.END:
+            self.painter.symbol(self.place, "end", self.painter.colour("soft"), 4.5)
+            self.painter.text(self.place + QPointF(9, 0), self.value, self.tone, (0, 0.5), self.pixels)
+        else:
+            self._paint_box()
+            self._paint_above()
+        self._make_clickable(self.box, "node")
+        if self.node.parent:
+            self._paint_action()
+            self._paint_label(self._paint_figures())
+
+    def _make_clickable(self, box: QRectF, part: str) -> None:
+        self.painter.targets.append((box, f"{part} {self.key}"))
+
+    def _paint_highlight(self) -> None:
+        node = self.node
+        qt = self.painter.qt
+        if node is self.drawing.selected:
+            qt.setPen(QPen(self.painter.colour("accent", 0.7), 1))
+            qt.setBrush(self.painter.colour("accent", 0.13))
+        elif node in self.drawing.tints:
+            qt.setPen(Qt.PenStyle.NoPen)
+            qt.setBrush(self.painter.colour(self.drawing.tints[node], 0.2))
+        else:
+            return
+        left = self.start if node.parent else self.box.left()
+        below = 8 if node.then else 5 if texts.has_spare_row(node) else 0
+        top_left = QPointF(left - 3, self.place.y() - self.pixels - 5)
+        qt.drawRoundedRect(QRectF(top_left, self.box.bottomRight() + QPointF(6, below)), 4, 4)
+
+    def _paint_box(self) -> None:
+        """Square for a decision and round for chance; dashed if it is hidden, and doubled if it is shared."""
+        node = self.node
+        qt = self.painter.qt
+        decides = node.kind == Kind.DECIDE
+        tone = "fault" if node.warning else self.tone
+        edge = "accent" if decides and not node.warning else tone
+        radius = 0 if decides else self.box.height() / 2
+        qt.setPen(QPen(self.painter.colour(edge), 1, PEN_STYLES[DASHED if node.hidden else SOLID]))
+        qt.setBrush(self.painter.colour("paper" if node.hidden else "panel"))
+        if node.shared:
+            qt.drawRoundedRect(self.box.translated(3, 3), radius, radius)
+        qt.drawRoundedRect(self.box, radius, radius)
+        self.painter.text(self.box.center(), self.value, tone, pixels=self.pixels, bold=True)
+
+    def _paint_above(self) -> None:
+        """Its link to its copies; and its belief as small curves, or else its name."""
+        node = self.node
+        zoom = self.zoom
+        corner = self.box.topRight()
+        if node.link is not None:
+            corner.setX(self._paint_link(node.link) - 3)
+        sparks = self.drawing.sparks_of(node)
+        if sparks is not None:
+            width = SPARK_WIDTH * zoom
+            area = QRectF(self.box.right() - width, self.box.top() - 13 * zoom, width, 11 * zoom)
+            for outcome, heights in enumerate(sparks):
+                across = np.linspace(area.left(), area.right(), len(heights))
+                curve = polyline(across, area.bottom() - heights * area.height())
+                self.painter.stroke(curve, self.painter.colour(outcome), 1.2)
+            self.painter.targets.append((area, f"belief {node.belief}"))
+        elif self.drawing.arrangement.names and (texts.has_spare_row(node) or not node.parent):
+            pixels = int((PIXELS - 1) * zoom)
+            width = (WIDEST_FIGURE + 2) * zoom
+            self.painter.text(corner, texts.name_text(node), "soft", (1, 1), pixels, width=width)
+
+    def _paint_link(self, link: int) -> float:
+        """Two links of a chain, and the event's letter. Returns where they begin."""
+        zoom = self.zoom
+        qt = self.painter.qt
+        is_lit = self.drawing.selected is not None and self.drawing.selected.link == link
+        colour: Colour = "accent" if is_lit else "soft"
+        corner = self.box.topRight() - QPointF(7 * zoom, 0)  # clear of the first branch
+        letter = self.painter.text(corner, group_name(link), colour, (1, 1), int((PIXELS - 1) * zoom), True)
+        ring = QRectF(0, 0, 8 * zoom, 5 * zoom)
+        qt.setPen(QPen(self.painter.colour(colour), 1.6 if is_lit else 1.1))
+        qt.setBrush(Qt.BrushStyle.NoBrush)
+        for offset in (6, 11):
+            ring.moveCenter(QPointF(letter.left() - offset * zoom, letter.center().y()))
+            qt.drawRoundedRect(ring, 2.5 * zoom, 2.5 * zoom)
+        self._make_clickable(letter.united(ring), "node")
+        return ring.left()
+
+    def _paint_action(self) -> None:
+        if self.node.then:
+            at = QPointF(self.start, self.place.y() + 2)
+            colour = "accent" if self.node.followed else "soft"
+            room = self.box.left() - self.start
+            self.painter.text(at, f"→ {self.node.then}", colour, (0, 0), self.pixels, True, room)
+
+    def _paint_figures(self) -> float:
+        """The probability and the payoff: below the branch, or else after the label. Returns where the label must end."""
+        width = texts.node_width(self.node, self.drawing.arrangement.names)
+        right = min(self.box.left(), self.place.x() + 8 - (width + 12) * self.zoom) - 3
+        both = (("chance", self.node.probability_text), ("value", texts.payoff_text(self.node)))
+        figures = [(part, text) for part, text in both if text]
+        if texts.has_spare_row(self.node):
+            left = self.start
+            for part, text in figures:
+                left = self._paint_figure(part, text, QPointF(left, self.place.y() + 2), (0, 0)).right() + 6
+        else:
+            for part, text in reversed(figures):
+                right = self._paint_figure(part, text, QPointF(right, self.place.y() - 1), (1, 1)).left() - 6
+        return right
+
+    def _paint_figure(self, part: str, text: str, at: QPointF, anchor: tuple[float, float]) -> QRectF:
+        box = self.painter.text(at, text, "soft", anchor, self.pixels - 1, width=WIDEST_FIGURE * self.zoom)
+        self._make_clickable(box, part)
+        return box
+
+    def _paint_label(self, right: float) -> None:
+        node = self.node
+        is_best = node.best and node.parent not in self.drawing.unknown
+        colour: Colour
+        if is_best:
+            colour = "accent"
+        elif node.past:
+            colour = "soft"
+        else:
+            colour = self.tone if node.outcome is None else node.outcome
+        at = QPointF(self.start, self.place.y() - 1)
+        room = max(right - self.start + 4, 20)
+        text = texts.label_text(node, is_best)
+        box = self.painter.text(at, text, colour, (0, 1), self.pixels, is_best, room)
+        least = QRectF(self.start, self.place.y() - self.pixels, 24, self.pixels)
+        self._make_clickable(box.united(least), "label")

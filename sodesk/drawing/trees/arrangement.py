@@ -1,126 +1,126 @@
-"""Where each node of a drawn tree goes, and the texts that it must have room for."""
+"""Where each node of a drawn tree goes."""
 
-import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from sodesk import words
-from sodesk.core.graph.graph import Kind
+from sodesk.core.numbers import Floats
 from sodesk.drawing.scene import Data
 from sodesk.drawing.text import text_width
+from sodesk.drawing.trees import texts
 from sodesk.drawing.trees.nodes import DrawnNode
 
-PIXELS = 12
-_ROW = 19
-BEND = 14
-"""Pixels that a branch takes to leave its node."""
-SPARK = 34
-_LINK = 34
-"""Pixels of the mark on a linked node."""
+_ROW_PIXELS = 19
+_ACTION_PIXELS = 15
+"""What each row gains where actions are written under the branches."""
+_MEASURED = 40
+"""Measuring text is slow, so only about this many nodes of a column decide its width."""
+_HEADINGS = ("path", "node", "probability", "value of the branch", "best", "worth of the path")
 
 
-def step_text(spot: DrawnNode) -> str:
-    step = spot.step
-    return "" if step is None else step if isinstance(step, str) else "+" * (step > 0) + words.number(step)
-
-
-def value_text(spot: DrawnNode, is_known: bool = True) -> str:
-    value = (
-        "?"
-        if not is_known
-        else words.number(spot.value)
-        if spot.value == spot.value
-        else ""
-        if spot.kind == Kind.END
-        else "–"
-    )
-    note = spot.note if len(spot.note) < 30 else f"{spot.note[:28]}…"
-    return "⚠ " * bool(spot.warning) + value + " ▸" * spot.closed + f"  {note}" * bool(note)
-
-
-def name_text(spot: DrawnNode) -> str:
-    """A name that was made up says nothing."""
-    return "" if re.fullmatch(r"(decision|chance)( \d+)?", spot.name) else spot.name
-
-
-def is_roomy(spot: DrawnNode) -> bool:
-    """A branch that forks has a row to spare, so its figures can go below it."""
-    return len(spot.children) > 1 and not spot.then
+def _sample(nodes: Sequence[DrawnNode]) -> Sequence[DrawnNode]:
+    return nodes[:: 1 + len(nodes) // _MEASURED]
 
 
 class Arrangement:
-    """Where each spot goes: a column for each depth, a row for each leaf, and a node midway between its children."""
+    """A column for each depth, a row for each leaf, and each node midway between its first child and its last.
+
+    Every array has an entry for each of `nodes`. `x` is in pixels at reading size, and `y` in rows, downwards from 0.
+    """
 
     def __init__(self, root: DrawnNode, names: bool = False) -> None:
-        self.root, self.spots, self.names = root, root.in_order(), names
-        self.number = {id(spot): i for i, spot in enumerate(self.spots)}
-        parents, depths, columns, rows = [0], [0], dict[int, list[DrawnNode]](), [0.0] * len(self.spots)
-        for spot in self.spots[1:]:
-            parents.append(self.number[id(spot.parent)])
-            depths.append(depths[parents[-1]] + 1)
-            columns.setdefault(depths[-1], []).append(spot)
-        leaves = [i for i, spot in enumerate(self.spots) if not spot.children]
-        for above, i in pairwise(leaves):
-            # The figures under a fork of two would seem to belong to the label below them.
-            fork = self.spots[above].parent
-            is_close = depths[i] < depths[above] and fork and is_roomy(fork) and len(fork.children) == 2
-            rows[i] = rows[above] - 1 - 0.5 * bool(is_close and fork and (step_text(fork) or fork.chance))
-        for i, spot in reversed(list(enumerate(self.spots))):
-            if spot.children:
-                rows[i] = (rows[i + 1] + rows[self.number[id(spot.children[-1])]]) / 2
-        widths = [max(map(self._needs, spots[:: 1 + len(spots) // 40])) for spots in columns.values()]
-        self.x, self.y, self.parent = (
-            np.append(0.0, np.cumsum(widths))[depths],
-            np.array(rows),
-            np.array(parents),
-        )
-        self.row = _ROW + 15 * any(spot.then for spot in self.spots)
-        self.rows, self.best = 1 - rows[leaves[-1]], np.array([spot.best for spot in self.spots])
-        self.followed = np.array([spot.followed and not spot.past for spot in self.spots])
-        ends = (text_width(value_text(self.spots[i]), PIXELS + 3) for i in leaves[:: 1 + len(leaves) // 40])
-        self.margins = (1.25 * self.node_width(root) + 16, 18.0, max(ends) + 14, 4.0)
-        groups: dict[tuple[int, int], list[int]] = {}
-        # The first hidden node on each path: a shared one may be reached in ways that are seen.
-        veils = [-1] * len(self.spots)
-        for i, spot in enumerate(self.spots):
-            veils[i] = i if spot.hidden and veils[parents[i]] < 0 else veils[parents[i]]
-            groups.setdefault((spot.group, veils[i]), []).append(i) if spot.group is not None else None
-        self.links = [pair for members in groups.values() for pair in pairwise(members)]
+        self.root = root
+        self.names = names
+        """Whether nodes show their names."""
+        self.nodes = root.in_order()
+        self._numbers = {node: i for i, node in enumerate(self.nodes)}
+        parents = [self._numbers[node.parent or root] for node in self.nodes]
+        depths = [0]
+        for parent in parents[1:]:
+            depths.append(depths[parent] + 1)
+        leaves = [node for node in self.nodes if not node.children]
 
-    def node_width(self, spot: DrawnNode) -> float:
-        name = min(110, text_width(name_text(spot), PIXELS - 1)) if self.names else 0
-        if spot.link is not None:
-            name += _LINK
-        return (
-            0
-            if spot.kind == Kind.END
-            else max(text_width(value_text(spot), PIXELS, True), name - 10, (SPARK - 10) * bool(spot.belief))
-        )
+        self.parent = np.array(parents)
+        """The root is its own parent."""
+        self.x = self._columns(depths)[depths]
+        self.y = self._rows(leaves, depths)
+        self.best = np.array([node.best for node in self.nodes])
+        self.followed = np.array([node.followed and not node.past for node in self.nodes])
+        self.rows = 1 - float(self.y.min())
+        self.row_pixels = _ROW_PIXELS
+        if any(node.then for node in self.nodes):
+            self.row_pixels += _ACTION_PIXELS
+        widest_end = max(text_width(texts.value_text(leaf), texts.PIXELS + 3) for leaf in _sample(leaves))
+        self.margins = (1.25 * texts.node_width(root, names) + 16, 18.0, widest_end + 14, 4.0)
+        self.links = self._links(parents)
+        """Pairs of neighbouring decisions that cannot be told apart."""
 
-    def _needs(self, spot: DrawnNode) -> float:
-        """The pixels that a branch and its node need across."""
-        label = min(190, text_width("✓ " * spot.best + spot.label, PIXELS, spot.best))
-        figures = sum(
-            min(110, text_width(text, PIXELS - 1)) + 6 for text in (spot.chance, step_text(spot)) if text
-        )
-        texts = max(label, figures) if is_roomy(spot) else label + figures + 4
-        then = min(200, text_width(f"→ {spot.then}", PIXELS, True)) if spot.then else 0
-        return BEND + 13 + self.node_width(spot) + max(texts, then + 3)
+    @property
+    def spots(self) -> list[DrawnNode]:
+        return self.nodes
+
+    def _columns(self, depths: list[int]) -> Floats:
+        """By depth, where its nodes are."""
+        columns = defaultdict(list)
+        for node, depth in zip(self.nodes[1:], depths[1:], strict=True):
+            columns[depth].append(node)
+        widths = [
+            max(texts.branch_width(node, self.names) for node in _sample(column))
+            for column in columns.values()
+        ]
+        return np.append(0.0, np.cumsum(widths))
+
+    def _rows(self, leaves: list[DrawnNode], depths: list[int]) -> Floats:
+        numbers = self._numbers
+        rows = [0.0] * len(self.nodes)
+        for upper, lower in pairwise(numbers[leaf] for leaf in leaves):
+            rows[lower] = rows[upper] - 1
+            if depths[lower] < depths[upper] and _has_low_figures(self.nodes[upper].parent):
+                rows[lower] -= 0.5
+        for i in reversed(range(len(rows))):
+            if children := self.nodes[i].children:
+                rows[i] = (rows[i + 1] + rows[numbers[children[-1]]]) / 2
+        return np.array(rows)
+
+    def _links(self, parents: list[int]) -> list[tuple[int, int]]:
+        """Decisions are linked only below one hidden node: a shared one may be reached in ways that are seen."""
+        first_hidden: list[int | None] = [None] * len(self.nodes)
+        members = defaultdict(list)
+        for i, node in enumerate(self.nodes):
+            first_hidden[i] = first_hidden[parents[i]]
+            if node.hidden and first_hidden[i] is None:
+                first_hidden[i] = i
+            if node.information_set is not None:
+                members[node.information_set, first_hidden[i]].append(i)
+        return [pair for alike in members.values() for pair in pairwise(alike)]
+
+    def number_of(self, node: DrawnNode) -> int:
+        """Its index in `nodes`."""
+        return self._numbers[node]
+
+    def place_of(self, node: DrawnNode) -> tuple[float, float]:
+        return self.x[self._numbers[node]], self.y[self._numbers[node]]
+
+    def beside(self, node: DrawnNode, by: int) -> DrawnNode:
+        """The node that is so many further down its column, or else the column's last."""
+        number = self._numbers[node]
+        column = np.flatnonzero(self.x == self.x[number])
+        wanted = int(np.searchsorted(column, number)) + by
+        return self.nodes[int(column[min(max(wanted, 0), len(column) - 1)])]
 
     def table(self) -> Data:
-        rows = (
-            (
-                spot.route,
-                spot.name,
-                spot.odds[spot.index] if spot.odds is not None else "",
-                spot.step,
-                "yes" * spot.best,
-                spot.value,
-            )
-            for spot in self.spots
-        )
-        return ["path", "node", "probability", "value of the branch", "best", "worth of the path"], rows
+        return list(_HEADINGS), self._table_rows()
 
-    def place_of(self, spot: DrawnNode) -> tuple[float, float]:
-        return self.x[self.number[id(spot)]], self.y[self.number[id(spot)]]
+    def _table_rows(self) -> Iterator[tuple[object, ...]]:
+        for node in self.nodes:
+            probability = "" if node.probabilities is None else node.probabilities[node.index]
+            yield node.route, node.name, probability, node.payoff, "yes" if node.best else "", node.value
+
+
+def _has_low_figures(fork: DrawnNode | None) -> bool:
+    """The figures under a fork of two would seem to belong to the label below them."""
+    if fork is None or len(fork.children) != 2 or not texts.has_spare_row(fork):
+        return False
+    return bool(texts.payoff_text(fork) or fork.probability_text)

@@ -8,41 +8,62 @@ from sodesk.core.numbers import Floats
 from sodesk.drawing.marks import Mark
 from sodesk.drawing.scene import Axis, Scene
 from sodesk.drawing.theme import Colour
-from sodesk.drawing.trees.arrangement import (
-    Arrangement,
-)
-from sodesk.drawing.trees.nodes import DrawnNode
+from sodesk.drawing.trees.arrangement import Arrangement
+from sodesk.drawing.trees.nodes import DrawnNode, TreeSource
 
-LEAST_ZOOM, MOST_ZOOM = 1e-5, 3.0
+LEAST_ZOOM = 1e-5
+MOST_ZOOM = 3.0
+LEGIBLE_ZOOM = 0.45
+"""Below it no text is drawn, and the tree is squeezed to the width of the view."""
+LEAST_WIDTH = 0.84
+LEAST_HEIGHT = 0.8
+"""Of reading size: with no zoom, a tree shrinks this far to fill the view, and then scrolls."""
+_MOST_WIDTH = 1.7
+_TALLEST_ROW = 64
+_NEARBY = 40
+"""Nodes on each side of the selection that are likely to be in view."""
+
 Sparks = Callable[[str, tuple[int, ...]], list[Floats]]
 """For a belief and its outcomes earlier on a path, the heights of some of its outcomes' curves, from 0 to 1."""
 
 
 @dataclass(frozen=True, eq=False)
 class TreeDrawing(Mark):
-    plan: Arrangement
+    arrangement: Arrangement
     selected: DrawnNode | None = None
     sparks: Sparks | None = None
-    unknown: Collection[int] = ()
-    """The identities of the spots whose values are not to be shown yet."""
-    tints: Mapping[int, Colour] = field(default_factory=dict)
-    """By identity, spots that are lit up."""
+    unknown: Collection[DrawnNode] = ()
+    """The nodes whose values are not to be shown yet."""
+    tints: Mapping[DrawnNode, Colour] = field(default_factory=dict)
+    """The nodes that are lit up."""
+    source: TreeSource | None = None
+    """What it was grown from, in which a search finds what is folded away too."""
 
     def unselected(self) -> Self:
         return replace(self, selected=None)
 
+    def sparks_of(self, node: DrawnNode) -> list[Floats] | None:
+        """The small curves above a node that draws from a belief."""
+        if node.belief and self.sparks and len(node.children) > 1:
+            return self.sparks(node.belief, node.drawn_before(node.belief))
+        return None
+
+    def prepare(self) -> None:
+        """`sparks` remembers its curves. Those far from the selection can wait until they are scrolled to."""
+        middle = self.arrangement.number_of(self.selected) if self.selected else 0
+        for node in self.arrangement.nodes[max(middle - _NEARBY, 0) : middle + _NEARBY]:
+            self.sparks_of(node)
+
 
 def branches_scene(subject: str, drawing: TreeDrawing, zoom: float | None = None) -> Scene:
     """With no zoom it fills the view, but stays large enough to read."""
-    plan = drawing.plan
-    across, down = (
-        Axis(0, float(plan.x.max()) or 1, least_pixels=0.84, most_pixels=1.7),
-        Axis(0.5 - plan.rows, 0.5, least_pixels=plan.row * 0.8, most_pixels=64),
-    )
+    arrangement = drawing.arrangement
+    row = arrangement.row_pixels
+    across = Axis(0, float(arrangement.x.max()) or 1, least_pixels=LEAST_WIDTH, most_pixels=_MOST_WIDTH)
+    down = Axis(0.5 - arrangement.rows, 0.5, least_pixels=row * LEAST_HEIGHT, most_pixels=_TALLEST_ROW)
     if zoom is not None:
-        across = replace(across, least_pixels=zoom * (zoom > 0.45), most_pixels=max(zoom, 0.6))
-        down = replace(
-            down, least_pixels=plan.row * zoom, most_pixels=max(plan.row * zoom, min(64 * zoom, plan.row))
-        )
-    left, top, right, bottom = (margin * max(1, zoom or 1) for margin in plan.margins)
-    return Scene(subject, [drawing], across, down, (left, top, right, bottom), table=plan.table)
+        across = replace(across, least_pixels=zoom if zoom > LEGIBLE_ZOOM else 0, most_pixels=max(zoom, 0.6))
+        tallest = max(row * zoom, min(_TALLEST_ROW * zoom, row))
+        down = replace(down, least_pixels=row * zoom, most_pixels=tallest)
+    left, top, right, bottom = (margin * max(1, zoom or 1) for margin in arrangement.margins)
+    return Scene(subject, [drawing], across, down, (left, top, right, bottom), table=arrangement.table)

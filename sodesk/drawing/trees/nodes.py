@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 from sodesk import words
 from sodesk.core import limits
 from sodesk.core.graph.graph import Kind
 from sodesk.core.numbers import Floats
+from sodesk.core.progress import checkpoint
 
 OPEN_UP_TO = 600
 """Branches that are drawn without being asked for."""
 _REPEAT_UP_TO = 150
 """Branches among which a state is drawn out again wherever it is reached."""
+_WHOLE_ROUTE = 6
+"""Labels in the longest route that is written out in full."""
 
 
 @dataclass(eq=False, slots=True)
@@ -21,28 +24,32 @@ class DrawnNode:
 
     parent: "DrawnNode | None" = None
     index: int = 0
+    """Among the parent's branches."""
     label: str = ""
-    step: float | str | None = None
-    """The branch's own value."""
-    odds: Floats | Sequence[str] | None = None
-    """Of all the branches of the parent."""
+    payoff: float | str | None = None
+    """The branch's own value. In a tree with faults it may be the formula that was typed."""
+    probabilities: Floats | Sequence[str] | None = None
+    """Of all the branches of the parent, since they are rounded together."""
     outcome: int | None = None
+    """Which of a belief's outcomes the branch stands for."""
     best: bool = False
     followed: bool = True
     """No decision on the way here turns away from it."""
     possible: bool = True
+    """No branch on the way here has probability 0."""
     kind: Kind = Kind.END
     name: str = ""
     belief: str | None = None
     state: Any = None
-    """Equal for spots that have the same future."""
+    """Equal for nodes that have the same future."""
     upstream: float = 0.0
     """The rewards on the way here."""
     value: float = float("nan")
-    """Of the whole path, payoffs upstream included."""
+    """Of the whole path, payoffs upstream included. NaN if it has none."""
     hidden: bool = False
     shared: bool = False
-    group: int | None = None
+    """More than one branch of the tree leads to it."""
+    information_set: int | None = None
     """Equal for decisions that cannot be told apart."""
     link: int | None = None
     """Equal for chance nodes that are copies of each other, and so one event."""
@@ -50,62 +57,79 @@ class DrawnNode:
     note: str = ""
     """What is reached at an end."""
     past: bool = False
+    """A step of a plan that has been taken already."""
     then: str = ""
     """The action that follows at once, drawn under the branch to save a column."""
     closed: bool = False
+    """It has branches that are not drawn."""
     children: list["DrawnNode"] = field(default_factory=list)
 
     def lineage(self) -> Iterator["DrawnNode"]:
-        """From here back to the root's branch."""
-        spot = self
-        while spot.parent:
-            yield spot
-            spot = spot.parent
+        """This node and those above it, but for the root."""
+        node = self
+        while node.parent:
+            yield node
+            node = node.parent
 
     def drawn_before(self, belief: str) -> tuple[int, ...]:
         """The outcomes of the belief on the way here, sorted."""
-        draws = (spot.outcome for spot in self.lineage() if spot.parent and spot.parent.belief == belief)
+        draws = (node.outcome for node in self.lineage() if node.parent and node.parent.belief == belief)
         return tuple(sorted(outcome for outcome in draws if outcome is not None))
 
     @property
     def path(self) -> list[int]:
-        return [spot.index for spot in self.lineage()][::-1]
+        """The index of each branch from the root to here."""
+        return [node.index for node in self.lineage()][::-1]
 
     @property
     def route(self) -> str:
-        labels = [spot.label for spot in self.lineage() if spot.label][::-1]
-        return " → ".join(labels if len(labels) < 7 else ["…", *labels[-5:]]) or "the root"
+        """The labels from the root to here."""
+        labels = [node.label for node in self.lineage() if node.label][::-1]
+        if len(labels) > _WHOLE_ROUTE:
+            labels = ["…", *labels[1 - _WHOLE_ROUTE :]]
+        return " → ".join(labels) or "the root"
 
     @property
-    def chance(self) -> str:
-        if self.odds is None or isinstance(self.odds, Sequence):
-            return self.odds[self.index] if self.odds else ""
-        return words.shares(tuple(self.odds.tolist()))[self.index]
+    def probability_text(self) -> str:
+        if self.probabilities is None:
+            return ""
+        if isinstance(self.probabilities, Sequence):
+            return self.probabilities[self.index]
+        return words.shares(tuple(self.probabilities.tolist()))[self.index]
 
     def at(self, path: Sequence[int]) -> "DrawnNode":
-        """As far along the path as is drawn."""
-        spot = self
+        """The node that is as far along the path as is drawn."""
+        node = self
         for step in path:
-            if not 0 <= step < len(spot.children):
+            if not 0 <= step < len(node.children):
                 break
-            spot = spot.children[step]
-        return spot
+            node = node.children[step]
+        return node
 
     def in_order(self) -> list["DrawnNode"]:
-        """Depth first, from the top."""
-        order, stack = [], [self]
+        """This node and all that are drawn below it: depth first, from the top."""
+        order = []
+        stack = [self]
         while stack:
-            order.append(spot := stack.pop())
-            stack += reversed(spot.children)
+            node = stack.pop()
+            order.append(node)
+            stack += reversed(node.children)
         return order
 
 
+class TreeSource(Protocol):
+    """Anything that can be drawn as a tree. Each call makes new nodes, which have no children yet."""
+
+    def root(self) -> DrawnNode: ...
+
+    def children(self, parent: DrawnNode, /) -> list[DrawnNode]: ...
+
+
 Expand = Callable[[DrawnNode], list[DrawnNode]]
-TreeSource = Callable[[], tuple[DrawnNode, Expand]]
-"""Gives a fresh root, and the way to find any spot's children."""
 
 
 def key_of(path: Sequence[int]) -> str:
+    """A path as it is saved, such as "0/2/1"."""
     return "/".join(map(str, path))
 
 
@@ -113,34 +137,57 @@ def path_of(key: str) -> list[int]:
     return [int(step) for step in key.split("/") if step.isdecimal()]
 
 
+@dataclass(slots=True)
+class _Fold:
+    """What the user has said about a node, and about those below it."""
+
+    is_open: bool | None = None
+    below: dict[int, "_Fold"] = field(default_factory=dict)
+
+
+_UNSAID = _Fold()
+
+
+def _folds(opened: Collection[str], closed: Collection[str]) -> _Fold:
+    """All the way to an opened node is open too, unless it was closed."""
+    root = _Fold()
+    for keys, is_open in ((opened, True), (closed, False)):
+        for key in keys:
+            fold = root
+            for step in path_of(key):
+                if is_open:
+                    fold.is_open = True
+                fold = fold.below.setdefault(step, _Fold())
+            fold.is_open = is_open
+    return root
+
+
 def grow(
-    sprout: TreeSource,
+    source: Any,
     opened: Collection[str] = (),
     closed: Collection[str] = (),
     most: int = OPEN_UP_TO,
-    wanted: Callable[[DrawnNode], bool] | None = None,
+    wanted: Callable[[DrawnNode], bool] = lambda node: True,
 ) -> DrawnNode:
-    """The root. The user's word on a spot comes first; all the way to one that was opened is open too."""
-    asked: dict[object, Any] = {}
-    for keys, is_open in ((opened, True), (closed, False)):
-        for key in keys:
-            branch = asked
-            for step in path_of(key):
-                branch["open"] = branch.get("open", is_open or None)
-                branch = branch.setdefault(step, {})
-            branch["open"] = is_open
-    root, expand = sprout()
-    queue, met = [(root, asked)], set()
-    for spot, branch in queue:
-        if spot.kind == Kind.END:
+    """The root, with about `most` nodes below it, found breadth first.
+
+    The paths in `opened` and `closed` overrule that number, `wanted`, and the source's own `closed`.
+    """
+    root, expand = source() if callable(source) else (source.root(), source.children)
+    repeat_up_to = _REPEAT_UP_TO if most == OPEN_UP_TO else most
+    queue = [(root, _folds(opened, closed))]
+    met = set()
+    for node, fold in queue:
+        if node.kind == Kind.END:
             continue
-        repeats = spot.state in met and len(queue) > (_REPEAT_UP_TO if most == OPEN_UP_TO else most)
-        usual = len(queue) < most and not repeats and not spot.closed and (wanted is None or wanted(spot))
-        spot.closed = (
-            not (usual if branch.get("open") is None else branch["open"]) or len(queue) > limits.DRAWN
-        )
-        met.add(spot.state)
-        if not spot.closed:
-            spot.children = expand(spot)
-            queue += [(child, branch.get(child.index, {})) for child in spot.children]
+        is_open = fold.is_open
+        if is_open is None:
+            is_repeat = len(queue) > repeat_up_to and node.state in met
+            is_open = len(queue) < most and not is_repeat and not node.closed and wanted(node)
+        node.closed = not is_open or len(queue) > limits.DRAWN
+        met.add(node.state)
+        if not node.closed:
+            checkpoint()
+            node.children = expand(node)
+            queue += [(child, fold.below.get(child.index, _UNSAID)) for child in node.children]
     return root

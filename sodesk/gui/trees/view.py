@@ -15,7 +15,7 @@ from sodesk.drawing.marks import ClickedFrame
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.drawing.trees.arrangement import Arrangement
 from sodesk.drawing.trees.drawing import LEAST_ZOOM, MOST_ZOOM, TreeDrawing, branches_scene
-from sodesk.drawing.trees.nodes import OPEN_UP_TO, DrawnNode, TreeSource, grow, key_of, path_of
+from sodesk.drawing.trees.nodes import OPEN_UP_TO, DrawnNode, grow, key_of, path_of
 from sodesk.gui.widgets.actions import Action, Actions
 from sodesk.gui.widgets.layout import button, row
 from sodesk.gui.workspace.document import Document
@@ -26,7 +26,7 @@ from sodesk.scenario.cache import by_identity
 def _arranged(
     source: Any, opened: tuple[str, ...], closed: tuple[str, ...], most: int, names: bool
 ) -> Arrangement:
-    sprout: TreeSource = source.sprout
+    sprout = source.sprout
     return Arrangement(grow(sprout, opened, closed, most), names)
 
 
@@ -150,6 +150,10 @@ class TreeView(Canvas):
 
     def show_drawing(self, drawing: TreeDrawing) -> None:
         subject = f"{self._document.view.selected} {self.prefix}"
+        by_id = {id(node): node for node in self.plan.nodes}
+        unknown = {by_id[each] for each in drawing.unknown}  # type: ignore[index]
+        tints = {by_id[each]: tint for each, tint in drawing.tints.items()}  # type: ignore[index]
+        drawing = replace(drawing, unknown=unknown, tints=tints)
         scene = branches_scene(subject, drawing, self._setting("zoom", 0.0) or None)
         if self.clicked_part not in ("", "node"):
             frame = ClickedFrame(f"{self.clicked_part} {key_of(self.path)}")
@@ -163,7 +167,7 @@ class TreeView(Canvas):
     def _reveal(self) -> None:
         drawing = self.scene.marks[0] if self.scene else None
         if isinstance(drawing, TreeDrawing) and drawing.selected:
-            self.reveal(*drawing.plan.place_of(drawing.selected))
+            self.reveal(*drawing.arrangement.place_of(drawing.selected))
 
     def _beside(self, by: int) -> None:
         """The next in this column."""
@@ -198,11 +202,12 @@ class TreeView(Canvas):
     @property
     def _whole(self) -> float:
         """About the zoom at which everything is in view."""
-        return max(LEAST_ZOOM, min(0.4, (self.height() - 40) / self.plan.row / self.plan.rows))
+        return max(LEAST_ZOOM, min(0.4, (self.height() - 40) / self.plan.row_pixels / self.plan.rows))
 
     def _fit_whole(self) -> None:
         cramped = (
-            self.plan.rows * self.plan.row * 0.8 > self.height() or self.plan.x.max() * 0.84 > self.width()
+            self.plan.rows * self.plan.row_pixels * 0.8 > self.height()
+            or self.plan.x.max() * 0.84 > self.width()
         )
         self._revealed = None
         self._set(zoom=self._whole if cramped and not self._setting("zoom", 0.0) else None)

@@ -26,6 +26,7 @@ from sodesk.drawing.qt.canvas import Canvas
 from sodesk.gui.beliefs.observe import ObserveBar
 from sodesk.gui.lessons.slide import Slide
 from sodesk.gui.shell.outline import Outline
+from sodesk.gui.trees.canvas import TreeCanvas
 from sodesk.gui.trees.view import TreeView
 from sodesk.gui.widgets.inputs import typed_character
 
@@ -40,7 +41,7 @@ _HISTORY_KEYS = ("Ctrl+Z", "Ctrl+Y", "Ctrl+Shift+Z")
 
 def _number_keys_observe(control: QWidget) -> bool:
     """The places are listed, so that a new kind of control is safe until it is added here."""
-    if isinstance(control, TreeView):
+    if isinstance(control, TreeCanvas | TreeView):
         return not control.has_selection
     return isinstance(control, Canvas | QAbstractButton | QTabBar | Outline | QMainWindow)
 

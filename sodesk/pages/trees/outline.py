@@ -50,7 +50,7 @@ class Outline:
                 and information_sets.inside[spot.state]
                 and spot.kind == Kind.DECIDE
             ):
-                spot.group = int(information_sets.group[spot.state])
+                spot.information_set = int(information_sets.group[spot.state])
         return spot
 
     def sprout(self) -> tuple[DrawnNode, Expand]:

@@ -13,7 +13,7 @@ from sodesk.drawing.marks import DASHED, DOTTED, SOLID, Bars, Curve, Label, Mark
 from sodesk.drawing.scene import Axis, Scene, rounded_range
 from sodesk.drawing.trees.arrangement import Arrangement
 from sodesk.drawing.trees.drawing import TreeDrawing, branches_scene
-from sodesk.drawing.trees.nodes import DrawnNode, TreeSource, grow
+from sodesk.drawing.trees.nodes import DrawnNode, grow
 from sodesk.pages.charts.curves import view_range
 from sodesk.pages.charts.rows import Row, rows_scene
 from sodesk.pages.trees.outline import Outline
@@ -32,7 +32,7 @@ def spark_of(belief: Belief, drawn: tuple[int, ...]) -> list[Floats]:
     return [np.r_[0, each / each.max(), 0] for each in masses]
 
 
-def tree_scene(subject: str, sprout: TreeSource) -> Scene:
+def tree_scene(subject: str, sprout: object) -> Scene:
     return branches_scene(subject, TreeDrawing(Arrangement(grow(sprout))))
 
 

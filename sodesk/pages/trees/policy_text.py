@@ -4,7 +4,7 @@ import numpy as np
 
 from sodesk import words
 from sodesk.core.graph.graph import Kind
-from sodesk.drawing.trees.nodes import DrawnNode, TreeSource, grow
+from sodesk.drawing.trees.nodes import DrawnNode, grow
 from sodesk.scenario.trees.compile import RULES, CompiledTree
 
 _MOST_TERMS = 8
@@ -42,7 +42,7 @@ def arithmetic(spot: DrawnNode, tree: CompiledTree) -> str:
         terms = [
             *(
                 f"{p:.4g} × {_term(child.value)}"
-                for child, p in zip(shown, np.asarray(shown[0].odds), strict=False)
+                for child, p in zip(shown, np.asarray(shown[0].probabilities), strict=False)
                 if child.possible or not spot.possible
             ),
             *["…"] * more,
@@ -56,7 +56,7 @@ def arithmetic(spot: DrawnNode, tree: CompiledTree) -> str:
         pick = "max" if (chance == Kind.BEST) == (sense > 0) else "min"
         return f"{where}, chance does its {'best' if chance == Kind.BEST else 'worst'}: {pick}({listed}) = {result}."
     chosen = words.listed((words.named(child.label) for child in spot.children if child.best), "or")
-    if spot.group is not None:
+    if spot.information_set is not None:
         graph, merit = tree.problem.graph, tree.problem.merit
         pooled = ", ".join(
             f"{child.label} {words.number(sense * each)}"
@@ -66,7 +66,7 @@ def arithmetic(spot: DrawnNode, tree: CompiledTree) -> str:
     return f"{where}, choose {chosen}: {'max' if sense > 0 else 'min'}({listed}) = {result}."
 
 
-def policy_lines(sprout: TreeSource, most: int = 200) -> list[tuple[int, str]]:
+def policy_lines(sprout: object, most: int = 200) -> list[tuple[int, str]]:
     """What to do, and when, each with its depth. Of choices that tie, the first is followed further."""
 
     def is_taken(spot: DrawnNode) -> bool:

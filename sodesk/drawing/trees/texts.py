@@ -1,0 +1,90 @@
+"""The texts on a drawn branch and its node, and the pixels that they need at reading size."""
+
+import math
+import re
+
+from sodesk import words
+from sodesk.core.graph.graph import Kind
+from sodesk.drawing.text import text_width
+from sodesk.drawing.trees.nodes import DrawnNode
+
+PIXELS = 12
+"""The height of a label. Probabilities, payoffs and names are one pixel smaller."""
+BEND = 14
+"""Pixels that a branch takes to leave its node."""
+SPARK_WIDTH = 34
+"""Of the small curve of a node's belief."""
+WIDEST_FIGURE = 110
+"""A longer probability, payoff or name is cut short."""
+_WIDEST_LABEL = 190
+_WIDEST_ACTION = 200
+_LINK_WIDTH = 34
+"""Of the mark on a linked node."""
+_BOX_PADDING = 10
+"""What lies above a node may also use the padding of the node's box."""
+_LONGEST_NOTE = 29
+
+
+def label_text(node: DrawnNode, is_best: bool) -> str:
+    return f"✓ {node.label}" if is_best else node.label
+
+
+def payoff_text(node: DrawnNode) -> str:
+    if node.payoff is None or isinstance(node.payoff, str):
+        return node.payoff or ""
+    text = words.number(node.payoff)
+    return f"+{text}" if node.payoff > 0 else text
+
+
+def value_text(node: DrawnNode, is_known: bool = True) -> str:
+    """What stands in a node's box, or after an end."""
+    if not is_known:
+        text = "?"
+    elif math.isnan(node.value):
+        text = "" if node.kind == Kind.END else "–"
+    else:
+        text = words.number(node.value)
+    if node.warning:
+        text = f"⚠ {text}"
+    if node.closed:
+        text += " ▸"
+    if len(node.note) > _LONGEST_NOTE:
+        text += f"  {node.note[: _LONGEST_NOTE - 1]}…"
+    elif node.note:
+        text += f"  {node.note}"
+    return text
+
+
+def name_text(node: DrawnNode) -> str:
+    """The node's name, unless the editor made it up."""
+    return "" if re.fullmatch(r"(decision|chance)( \d+)?", node.name) else node.name
+
+
+def has_spare_row(node: DrawnNode) -> bool:
+    """A branch that forks has a row to spare, so its figures can go below it."""
+    return len(node.children) > 1 and not node.then
+
+
+def node_width(node: DrawnNode, names: bool) -> float:
+    """The widest of its value and of what lies above it."""
+    if node.kind == Kind.END:
+        return 0
+    above = min(WIDEST_FIGURE, text_width(name_text(node), PIXELS - 1)) if names else 0
+    if node.link is not None:
+        above += _LINK_WIDTH
+    if node.belief:
+        above = max(above, SPARK_WIDTH)
+    return max(text_width(value_text(node), PIXELS, True), above - _BOX_PADDING)
+
+
+def branch_width(node: DrawnNode, names: bool) -> float:
+    """Of a branch and its node together."""
+    label = min(_WIDEST_LABEL, text_width(label_text(node, node.best), PIXELS, node.best))
+    figures = sum(
+        min(WIDEST_FIGURE, text_width(text, PIXELS - 1)) + 6
+        for text in (node.probability_text, payoff_text(node))
+        if text
+    )
+    texts = max(label, figures) if has_spare_row(node) else label + figures + 4
+    action = min(_WIDEST_ACTION, text_width(f"→ {node.then}", PIXELS, True)) if node.then else 0
+    return BEND + 13 + node_width(node, names) + max(texts, action + 3)
