@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from numbers import Integral
 from typing import Any
 
 from sodesk.core import limits
 from sodesk.core.numbers import TooBigError
 from sodesk.files.disk import ScenarioError
+from sodesk.pages.catalogue import kind_of
 from sodesk.pages.plans.warnings import plan_warnings
 from sodesk.pages.precision import tree_notice
 from sodesk.pages.types import why_not
-from sodesk.results.beliefs.belief import analyse_belief
 from sodesk.results.figures import Analysis, Figures, NoFigure, plain
 from sodesk.results.plans.plan import analyse_plan
 from sodesk.results.runs.run import analyse_run
@@ -24,8 +26,32 @@ from sodesk.scenario.plans.compile import compile_plan
 from sodesk.scenario.runs.compile import compile_run
 from sodesk.scenario.trees.compile import compile_tree
 
+
+@dataclass(frozen=True)
+class _Paged:
+    """An item whose sentences come from its pages."""
+
+    section: str
+    scenario: Scenario
+    name: str
+
+    def figures(self, trials: tuple[int, ...]) -> Figures:
+        found: Figures = import_module(f"sodesk.results.{self.section}.json").figures(
+            self.scenario, self.name, trials
+        )
+        return found
+
+    def verdict(self) -> str:
+        first = kind_of(self.section).pages[0]
+        return str(first.make(self.scenario, self.name, first.settings()).verdict)
+
+    def details(self, trials: tuple[int, ...]) -> list[str]:
+        details = kind_of(self.section).details
+        return details(self.scenario, self.name, trials) if details else []
+
+
 ANALYSES: dict[str, Callable[[Scenario, str], Analysis]] = {
-    "beliefs": analyse_belief,
+    "beliefs": partial(_Paged, "beliefs"),
     "trees": analyse_tree,
     "searches": analyse_search,
     "runs": analyse_run,

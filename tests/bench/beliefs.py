@@ -37,10 +37,10 @@ def rows(user):
     )
     yield Row(
         "Slide the estimator experiment's n",
-        slide(user, user.turn_to("Why not k/m?").size_of.slider, 1),
+        slide(user, user.turn_to("Why not k/m?").faces.slider, 1),
         FRAME,
     )
-    yield Row("Turn the tetrahedron", drag(user, user.open("scores").page.odds.canvas, None), FRAME)
+    yield Row("Turn the tetrahedron", drag(user, user.open("scores").page.density.canvas, None), FRAME)
     yield Row("Drag the stop curve", drag(user, user.open("modules").page.stopping, "stop 1"), FRAME)
 
     for prior in ([8, 4, 3], [1, 2, 1, 1, 1, 2], [4, 200, 201, 201, 198, 201]):

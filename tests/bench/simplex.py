@@ -39,7 +39,7 @@ def rows(user):
     user.open("deliveries")
     user.document.edit("", [put(("beliefs", "deliveries", "values"), None)])
     user.settle()
-    canvas = workspace.page.odds.canvas
+    canvas = workspace.page.density.canvas
     theirs = with_matplotlib(canvas.width(), canvas.height())
     yield Row(
         f"Observe: a full simplex frame, {GRID}×{GRID}",

@@ -28,15 +28,15 @@ def make(user, **belief):
 
 
 def test_hovering_reads_off_and_both_estimates_are_marked(user):
-    canvas = user.open("deliveries").page.odds.canvas
+    canvas = user.open("deliveries").page.density.canvas
     assert user.hover(canvas, *CORNERS @ [0.6, 0.1, 0.3]) == "on time 0.60\nearly 0.10\nlate 0.30"
     for key, p in (("mean", np.array([8, 4, 3]) / 15), ("naive", np.array([7, 3, 2]) / 12)):
         assert [mark(canvas, Dot, key).x, mark(canvas, Dot, key).y] == pytest.approx(CORNERS @ p)
-    assert "(k+1)/(m+n)" in user.page.odds.key.text()
+    assert "(k+1)/(m+n)" in user.page.density.legend.text()
 
 
 def test_the_tetrahedron_turns_by_drag_and_by_key(user):
-    canvas = user.open("scores").page.odds.canvas
+    canvas = user.open("scores").page.density.canvas
     places = [mark(canvas, Dot, "mean").x]
     user.pull(canvas, QPoint(60, 60), QPoint(100, 60), QPoint(160, 70))
     places.append(mark(canvas, Dot, "mean").x)
@@ -54,18 +54,18 @@ def test_a_die_is_grouped_into_even_one_and_other(user):
     user.click(page.grouping)
     for face, group in ((1, "one"), (2, "even"), (4, "even"), (6, "even")):
         user.type_cell(page.groups, face - 1, 1, group)
-    assert {"always even", "always one", "other 0.25"} <= set(page.odds.canvas.texts())
-    mean = mark(page.odds.canvas, Dot, "mean")
+    assert {"always even", "always one", "other 0.25"} <= set(page.density.canvas.texts())
+    mean = mark(page.density.canvas, Dot, "mean")
     assert [mean.x, mean.y] == pytest.approx(CORNERS @ [1 / 8, 5 / 8, 2 / 8])
 
 
 def test_two_beliefs_share_a_picture(user):
     page = user.open("coin").page
     user.choose(page.compare, "a thousand flips")
-    assert max(mark(page.odds.canvas, Curve, "a thousand flips dashed").y) == pytest.approx(
+    assert max(mark(page.density.canvas, Curve, "a thousand flips dashed").y) == pytest.approx(
         stats.beta(501, 501).pdf(0.5), rel=0.01
     )
-    assert "a thousand flips" in page.odds.canvas.texts()
+    assert "a thousand flips" in page.density.canvas.texts()
 
 
 @pytest.mark.parametrize("size", [2, 3, 4, 100])
@@ -74,7 +74,7 @@ def test_pictures_stay_right_for_any_weights(user, size, weight):
     prior = weight * np.linspace(1, 2, size)
     canvas = make(
         user, outcomes=list(range(size)), prior=prior.tolist(), values=list(range(size))
-    ).odds.canvas
+    ).density.canvas
     for each in (*canvas.scene.marks, *user.page.expectation.scene.marks):
         assert np.isfinite(getattr(each, "x", 0)).all() and np.isfinite(getattr(each, "y", 0)).all()
     if weight >= 1:
@@ -127,7 +127,7 @@ def test_spikes_intervals_and_mixtures_are_edited_and_say_what_they_cannot_learn
     assert model(user).known == ("3/4", 0.25) and "no longer learn" in user.verdict
     user.click(page.add)
     user.choose(page.kind, "Known (a spike)")
-    user.type_cell(page.urns, 1, 1, "2")
+    user.type_cell(page.components, 1, 1, "2")
     assert (
         "probability 0.58" in user.verdict and "which of its 2 urns" in user.verdict
     )  # (0.75 + 2 * 0.5) / 3
@@ -139,7 +139,7 @@ def test_the_timeline_is_scrubbed_played_and_corrected(user, qtbot):
     user.open("deliveries")
     page = user.turn_to("Timeline")
     user.drag(page.bands, "now", (8, 1), (4, 1))
-    assert user.verdict.startswith("After 4 observations") and "on time 3/7" in page.odds.canvas.texts()
+    assert user.verdict.startswith("After 4 observations") and "on time 3/7" in page.density.canvas.texts()
     user.slide(page.slider, -500)
     assert user.verdict.startswith("With nothing observed") and not user.window.isWindowModified()
     user.click(page.play)
@@ -179,7 +179,7 @@ def test_a_hidden_die_replays_alike_and_spares_real_observations(user):
     user.click(page.throws[2])
     assert (
         model(user).observations.count("heads") == pytest.approx(707, abs=45)
-        and "★" not in page.odds.key.text()
+        and "★" not in page.density.legend.text()
     )
     user.click(page.reveal)
     assert user.verdict.startswith("The real probability of “heads” is 0.7: inside")
@@ -203,9 +203,9 @@ def test_the_estimator_experiment(user):
     user.open("coin")
     page = user.turn_to("Why not k/m?")
     assert "by 0.25, 0.1358 and 0.0612" in user.verdict
-    user.slide(page.size_of.slider, 40)
+    user.slide(page.faces.slider, 40)
     user.click(page.simulate)
-    assert f"With {page.size_of.field.value()} outcomes" in user.verdict and page.size_of.field.value() > 2
+    assert f"With {page.faces.field.value()} outcomes" in user.verdict and page.faces.field.value() > 2
     assert mark(page.canvas, Dots, "k/m").y == pytest.approx(mark(page.canvas, Curve, "k/m").y, rel=0.15)
 
 

@@ -23,12 +23,12 @@ def test_the_gallery_opens_a_coin_with_its_density(user):
     assert (
         user.verdict == "After 2 observations, the next is “heads” with probability 0.50 (95%: 0.09 to 0.91)."
     )
-    shown = curve(user.page.odds.canvas, "main")
+    shown = curve(user.page.density.canvas, "main")
     assert shown.y == pytest.approx(stats.beta(2, 2).pdf(shown.x), abs=1e-3)
 
 
 def test_three_outcomes_show_contours_that_enclose_their_mass(user):
-    odds = user.open("deliveries").page.odds.canvas
+    odds = user.open("deliveries").page.density.canvas
     assert {"50%", "80%", "95%", "on time 0.53", "early 0.27", "late 0.20", "always late"} <= set(
         odds.texts()
     )
@@ -40,7 +40,7 @@ def test_three_outcomes_show_contours_that_enclose_their_mass(user):
 
 
 def test_a_die_shows_six_event_curves(user):
-    odds = user.open("die").page.odds.canvas
+    odds = user.open("die").page.density.canvas
     assert sum(text.startswith("0.125") for text in odds.texts()) == 4
     for face, seen in zip("123456", (0, 1, 0, 0, 0, 1), strict=True):
         shown = curve(odds, face)
@@ -59,25 +59,27 @@ def test_a_die_shows_six_event_curves(user):
 )
 def test_every_kind_of_belief_is_shown(user, name, chance):
     user.open("priors")
-    assert f"{chance:.2f}" in user.select(name).page.odds.canvas.texts()
+    assert f"{chance:.2f}" in user.select(name).page.density.canvas.texts()
 
 
 def test_buttons_and_number_keys_observe_and_the_hill_moves(user):
     workspace = user.open("deliveries")
-    before = hill(workspace.page.odds.canvas).contours[0][1].mean(axis=0)
+    before = hill(workspace.page.density.canvas).contours[0][1].mean(axis=0)
     user.click(workspace.observe.buttons[2])
     user.press("3333")
     assert [row[1] for row in cells(user.panel.outcomes)] == ["7", "3", "7"]
-    assert "late 0.40" in workspace.page.odds.canvas.texts()
-    assert hill(workspace.page.odds.canvas).contours[0][1].mean(axis=0)[0] < before[0] - 0.1
+    assert "late 0.40" in workspace.page.density.canvas.texts()
+    assert hill(workspace.page.density.canvas).contours[0][1].mean(axis=0)[0] < before[0] - 0.1
 
 
 def test_a_click_glides(user, qtbot):
     workspace = user.open("deliveries")
     seen = []
-    workspace.page.odds.canvas._glide.valueChanged.connect(
+    workspace.page.density.canvas._glide.valueChanged.connect(
         lambda _: seen.append(
-            next(m for m in workspace.page.odds.canvas._shown.marks if isinstance(m, TriangleDensity)).seen[2]
+            next(
+                m for m in workspace.page.density.canvas._shown.marks if isinstance(m, TriangleDensity)
+            ).seen[2]
         )
     )
     workspace.observe.buttons[2].click()
@@ -127,7 +129,7 @@ def test_create_edit_rename_and_delete_from_nothing(user):
     user.click(user.panel.add)
     user.type_cell(user.panel.outcomes, 2, 0, "edge")
     user.type_cell(user.panel.outcomes, 0, 2, "2,5")
-    assert {"up 0.50", "edge 0.25"} <= set(user.page.odds.canvas.texts())
+    assert {"up 0.50", "edge 0.25"} <= set(user.page.density.canvas.texts())
     assert "1.25" in user.page.expectation.texts()
     user.type_into(user.panel.name, "tack")
     assert list(user.document.scenario.beliefs) == ["tack"]
@@ -139,7 +141,7 @@ def test_create_edit_rename_and_delete_from_nothing(user):
 
 
 def test_pictures_follow_the_dark_theme(user):
-    odds = user.open("deliveries").page.odds.canvas
+    odds = user.open("deliveries").page.density.canvas
     assert odds.grab().toImage().pixelColor(3, 3).lightness() > 200
     appearance.choose("dark")
     user.settle()

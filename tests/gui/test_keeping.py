@@ -93,7 +93,7 @@ def test_a_pin_leaves_ghosts_and_is_saved(user, tmp_path):
             "After 12 → 15 [+3] observations" in user.workspace.pinned.text()
             and "0.53 → 0.61 [+0.08]" in user.workspace.pinned.text()
         )
-        canvas = user.page.odds.canvas
+        canvas = user.page.density.canvas
         assert any(
             type(ghost).__name__ == "TriangleDensity" and ghost.seen.sum() == 12
             for ghost in canvas.scene.ghosts(canvas.pinned)

@@ -5,8 +5,8 @@ import pytest
 import scipy.stats
 
 from sodesk import words
+from sodesk.pages.beliefs import derivations
 from sodesk.pages.comparison import compared
-from sodesk.results.beliefs import calculus
 from sodesk.results.beliefs.belief import analyse_belief
 from sodesk.results.figures import NoFigure
 from sodesk.results.information import ranking as information
@@ -147,7 +147,7 @@ def test_the_best_size_is_found_among_the_teeth_of_a_saw(sure, cost):
 @pytest.mark.parametrize("prior", [{"known": [0.7, 0.3]}, {"prior": [0.7, 0.3]}, {"interval": [0.6, 0.8]}])
 def test_a_fair_bet_is_worth_nothing(prior):
     analysis = analyse_belief(scenario_of(beliefs=belief(values=[3, -7], **prior)), "b")
-    assert calculus.expectation(analysis, False).line.mean == 0
+    assert derivations.expectation(analysis, False).distribution.mean == 0
 
 
 @pytest.mark.parametrize("unit", [1, 1e-7, 1e9])

@@ -9,7 +9,7 @@ from sodesk.gui.beliefs.observe import ObserveBar
 from sodesk.gui.widgets.inputs import Choice
 from sodesk.gui.widgets.layout import button, column, row, text_label
 from sodesk.gui.workspace.document import Document
-from sodesk.results.beliefs.belief import analyse_belief
+from sodesk.pages.beliefs.sentences import summary
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.trees.compile import beliefs_drawn
 
@@ -43,4 +43,4 @@ class BeliefsInUse(QWidget):
             self.observe.show_belief(name)
             self.verdict.clear()
             with suppress(Fault):
-                self.verdict.setText(analyse_belief(scenario, name).verdict())
+                self.verdict.setText(summary(scenario, name))

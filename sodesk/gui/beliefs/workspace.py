@@ -3,15 +3,15 @@
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication
 
-from sodesk.gui.beliefs.calculus import CalculusPage
 from sodesk.gui.beliefs.data import DataDialog
-from sodesk.gui.beliefs.estimators import EstimatorsPage
-from sodesk.gui.beliefs.forecast import ForecastPage
 from sodesk.gui.beliefs.observe import ObserveBar
-from sodesk.gui.beliefs.odds import OddsPage
-from sodesk.gui.beliefs.prior import PriorPage
-from sodesk.gui.beliefs.secret import SecretPage
-from sodesk.gui.beliefs.timeline import TimelinePage
+from sodesk.gui.beliefs.views.calculus import CalculusView
+from sodesk.gui.beliefs.views.estimate import EstimateView
+from sodesk.gui.beliefs.views.estimators import EstimatorsView
+from sodesk.gui.beliefs.views.hidden_die import HiddenDieView
+from sodesk.gui.beliefs.views.predict import PredictView
+from sodesk.gui.beliefs.views.prior import PriorView
+from sodesk.gui.beliefs.views.timeline import TimelineView
 from sodesk.gui.widgets.layout import button, row
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.jobs import Worker
@@ -21,13 +21,13 @@ from sodesk.gui.workspace.workspace import tools
 
 class BeliefWorkspace(PagedWorkspace):
     PAGES = {  # noqa: RUF012
-        "Odds": OddsPage,
-        "Prior": PriorPage,
-        "Timeline": TimelinePage,
-        "Hidden die": SecretPage,
-        "Next trials": ForecastPage,
-        "Calculus": CalculusPage,
-        "Why not k/m?": EstimatorsPage,
+        "Odds": EstimateView,
+        "Prior": PriorView,
+        "Timeline": TimelineView,
+        "Hidden die": HiddenDieView,
+        "Next trials": PredictView,
+        "Calculus": CalculusView,
+        "Why not k/m?": EstimatorsView,
     }
 
     def __init__(self, document: Document, worker: Worker) -> None:

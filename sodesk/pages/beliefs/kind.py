@@ -1,5 +1,22 @@
 """The pages of beliefs, in the order of their tabs."""
 
+from sodesk.drawing.scene import Scene
+from sodesk.pages.beliefs.calculus import CALCULUS
+from sodesk.pages.beliefs.estimate import ESTIMATE
+from sodesk.pages.beliefs.estimators import ESTIMATORS
+from sodesk.pages.beliefs.hidden_die import HIDDEN_DIE
+from sodesk.pages.beliefs.pictures.density import odds_scene
+from sodesk.pages.beliefs.predict import PREDICT
+from sodesk.pages.beliefs.prior import PRIOR
+from sodesk.pages.beliefs.sentences import details
+from sodesk.pages.beliefs.timeline import TIMELINE
 from sodesk.pages.types import ItemKind
+from sodesk.results.beliefs.belief import analyse_belief
+from sodesk.scenario.models import Scenario
 
-KIND = ItemKind(pages=[])
+
+def thumbnail(scenario: Scenario, name: str) -> Scene:
+    return odds_scene(name, analyse_belief(scenario, name))
+
+
+KIND = ItemKind([ESTIMATE, PRIOR, TIMELINE, HIDDEN_DIE, PREDICT, CALCULUS, ESTIMATORS], details, thumbnail)

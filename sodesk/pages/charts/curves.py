@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,16 @@ Place = Callable[[Floats, Floats], tuple[Floats, Floats]]
 """From a value and a height between 0 and 1 to a place in the picture."""
 _MOST_DASHED_STEMS = 12
 """More would hide what they are set beside, so they are gathered into a histogram."""
+HEIGHT_STEPS = (1, 1.5, 2, 3, 5, 7, 10)
+"""The round numbers, times a power of ten, at which an axis of heights may end."""
+
+
+class Overlay(NamedTuple):
+    """A distribution that is drawn dashed over another."""
+
+    name: str
+    distribution: Distribution
+    colour: Colour
 
 
 @dataclass(frozen=True, eq=False)

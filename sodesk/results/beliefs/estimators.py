@@ -1,20 +1,41 @@
-"""Why not k/m?"""
+"""How near k/m and (k+1)/(m+n) come to the true probability, by the number of trials."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from sodesk.core.beliefs import estimators
+from sodesk.core.numbers import Floats, Ints
 
-exact = lru_cache(8)(estimators.exact_distances)
-simulated = lru_cache(8)(estimators.simulated_distances)
+_SAME_DISTANCE = 1e-12
+"""A smaller gap between two mean distances is rounding."""
 
 
-def verdict(n: int) -> str:
-    gap = -np.diff(exact(n), axis=0)[0]
-    first = f"by {gap[0]:.4g}, {gap[1]:.4g} and {gap[2]:.3g} after 0, 1 and 2 trials"
-    worse = np.flatnonzero(gap < -1e-12)
-    rest = f"Up to {estimators.TRIALS} trials, k/m is never nearer."
-    if len(worse):
-        rest = f"k/m is the nearer at {len(worse)} of the counts of trials, from {worse[0]} to {worse[-1]}."
-    return f"With {n:,} outcomes, (k+1)/(m+n) is nearer to the truth than k/m {first}. {rest}"
+class Distances(NamedTuple):
+    """Each estimator's mean distance from the true probability, after m = 0, 1, 2, ... trials."""
+
+    frequency: Floats
+    """Of k/m."""
+    posterior_mean: Floats
+    """Of (k+1)/(m+n)."""
+
+    @property
+    def gain(self) -> Floats:
+        """How much nearer the posterior mean is."""
+        return self.frequency - self.posterior_mean
+
+    @property
+    def frequency_wins(self) -> Ints:
+        """The numbers of trials after which k/m is the nearer."""
+        return np.flatnonzero(self.gain < -_SAME_DISTANCE)
+
+
+@lru_cache(8)
+def exact(outcomes: int) -> Distances:
+    return Distances(*estimators.exact_distances(outcomes))
+
+
+@lru_cache(8)
+def simulated(outcomes: int, seed: int) -> Distances:
+    return Distances(*estimators.simulated_distances(outcomes, seed))

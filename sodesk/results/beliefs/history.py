@@ -1,73 +1,55 @@
-"""A belief over time, and the trials still to come."""
+"""A belief over time."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from sodesk import words
-from sodesk.core.beliefs.belief import Belief
-from sodesk.core.beliefs.components import PointMass
+from sodesk.core.beliefs.history import checkpoints, running_counts
 from sodesk.core.numbers import Floats, Ints
 from sodesk.results.beliefs.belief import CENTRAL_95, BeliefAnalysis
 from sodesk.scenario.beliefs.compile import CompiledBelief
 from sodesk.scenario.cache import by_identity
 
-MOST_BANDS = 6
+_MOST_BANDS = 6
+_POINTS = 130
+_MIXTURE_POINTS = 40
+"""Fewer, since each of a mixture's quantiles is found by a search."""
 
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """After each of some of the entries, from none to all."""
+    """The belief at some checkpoints, from before the first entry to after the last."""
 
     entries: Ints
+    """By checkpoint, the number of entries so far."""
     trials: Floats
+    """By checkpoint, the number of trials so far."""
     means: Floats
-    """By [entry, outcome]."""
+    """By [checkpoint, outcome]."""
     shown: list[int]
-    """The outcomes that have a band."""
+    """The outcomes that have a band: the first of two, or else the most probable few."""
     bands: Floats
-    """By [entry, shown outcome, end]."""
+    """The 95% credible intervals, by [checkpoint, shown outcome, end]."""
 
 
 @by_identity(8)
 def history_of(compiled: CompiledBelief, analysis: BeliefAnalysis) -> History:
-    last, points = compiled.entries, 130 if len(compiled.prior.parts) == 1 else 40
-    spread = np.r_[0, np.linspace(0, last, points), np.geomspace(1, max(last, 1), points // 2) * bool(last)]
-    entries = np.unique(spread.round().astype(int))
-    counts = np.zeros((len(entries), len(compiled.outcomes)))
-    np.add.at(
-        counts, (np.searchsorted(entries, compiled.entry, side="right"), compiled.outcome), compiled.count
-    )
-    counts = counts.cumsum(axis=0)
-    likeliest = sorted(np.argsort(-analysis.belief.mean, kind="stable")[:MOST_BANDS].tolist())
-    shown = [0] if len(analysis.outcomes) == 2 else likeliest
-    bands = compiled.prior.intervals_after(counts, analysis.members[shown], CENTRAL_95)
+    """`analysis` says how the outcomes are grouped."""
+    prior = compiled.prior
+    entries = checkpoints(compiled.entries, _POINTS if len(prior.parts) == 1 else _MIXTURE_POINTS)
+    counts = running_counts(entries, compiled.entry, compiled.outcome, compiled.count, prior.size)
+    most_probable = np.argsort(-analysis.belief.mean, kind="stable")[:_MOST_BANDS]
+    shown = [0] if len(analysis.outcomes) == 2 else sorted(most_probable.tolist())
     return History(
-        entries, counts.sum(axis=1), compiled.prior.predictive(counts) @ analysis.members.T, shown, bands
+        entries=entries,
+        trials=counts.sum(axis=1),
+        means=prior.predictive(counts) @ analysis.members.T,
+        shown=shown,
+        bands=prior.intervals_after(counts, analysis.members[shown], CENTRAL_95),
     )
 
 
-class Forecast:
-    """How many of the next trials will show an outcome: with the doubt about the odds, and without it."""
-
-    def __init__(self, analysis: BeliefAnalysis, outcome: int, trials: int) -> None:
-        self.analysis, self.outcome, self.trials = analysis, outcome, trials
-        belief = analysis.belief
-        self.second_order = belief.count_of(outcome, trials)
-        self.first_order = Belief.of([PointMass(belief.mean)], belief.size).count_of(outcome, trials)
-
-    @staticmethod
-    def central(chances: Floats, tail: float = 0.025) -> tuple[int, int]:
-        low, high = np.searchsorted(np.cumsum(chances), [tail, 1 - tail - 1e-12]).tolist()
-        return low, high
-
-    def verdict(self) -> str:
-        analysis, i = self.analysis, self.outcome
-        ours, theirs = (
-            "{:,} to {:,}".format(*self.central(chances)) for chances in (self.second_order, self.first_order)
-        )
-        times = words.number(self.trials * analysis.belief.mean[i])
-        return (
-            f"In the next {words.counted(self.trials, 'trial')}, expect {words.named(analysis.outcomes[i])} {times} times "
-            f"(95%: {ours}). Taking {analysis.mean_texts[i]} as certain would say {theirs}."
-        )
+@by_identity(2)
+def trials_by_entry(compiled: CompiledBelief) -> Floats:
+    """Shape (entries + 1,): the number of trials in the first 0, 1, 2, ... entries."""
+    return np.append(0.0, np.cumsum(np.bincount(compiled.entry, compiled.count)))

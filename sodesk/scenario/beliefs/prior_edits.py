@@ -29,8 +29,13 @@ def with_share(shares: Floats, outcome: int, share: float) -> Floats:
     return np.asarray(np.where(np.arange(len(shares)) == outcome, share, others / others.sum() * (1 - share)))
 
 
+def kind_of(model: Prior) -> str:
+    """The one of `PRIOR_KINDS` that it has, or "flat"."""
+    return next((kind for kind in PRIOR_KINDS if getattr(model, kind, None)), "flat")
+
+
 @dataclass(frozen=True, eq=False)
-class Urn:
+class ComponentEditor:
     scenario: Scenario
     name: str
     index: int = 0
@@ -49,13 +54,16 @@ class Urn:
         )
 
     @property
+    def position(self) -> int:
+        return int(self.path[-1])
+
+    @property
     def model(self) -> Prior:
         return self.belief.mixture[int(self.path[-1])] if self.belief.mixture else self.belief
 
     @property
     def kind(self) -> str:
-        """The key that it has, or "flat"."""
-        return next((kind for kind in PRIOR_KINDS if getattr(self.model, kind, None)), "flat")
+        return kind_of(self.model)
 
     @property
     def given(self) -> tuple[Number, ...]:
@@ -122,6 +130,9 @@ class Urn:
             return self._set("known", _tidy(shares, 10))
         return self._set("prior", _tidy((shares * self.numbers.sum()).clip(limits.SMALLEST_WEIGHT), 7))
 
+    def move_probability(self, outcome: int, to: float) -> list[Edit]:
+        return self.move_mean(with_share(self.mean, outcome, float(np.clip(to, 0, 1 - _LEAST))))
+
     def move_end(self, end: int, to: float) -> list[Edit]:
         low, high = (0, self.numbers[1] - _LEAST) if end == 0 else (self.numbers[0] + _LEAST, 1)
         return self.set_number(end, round(float(np.clip(np.clip(to, low, high), 0, 1)), 3))
@@ -156,7 +167,7 @@ class Urn:
             ),
         )
 
-    def add_urn(self) -> list[Edit]:
+    def add_component(self) -> list[Edit]:
         """A plain prior becomes the first urn of a mixture."""
         path, belief = ("beliefs", self.name), self.belief
         size = len(belief.outcomes)
@@ -167,7 +178,7 @@ class Urn:
             put((*path, "mixture"), (*urns, {"weight": 1, **new})),
         ]
 
-    def remove_urn(self) -> list[Edit]:
+    def remove_component(self) -> list[Edit]:
         """A mixture of one is a plain prior again."""
         path, urns = ("beliefs", self.name), self.belief.mixture or ()
         if len(urns) != 2:

@@ -9,6 +9,7 @@ from sodesk.core.numbers import Floats
 from sodesk.drawing.marks import Dot, Label, Mark
 from sodesk.drawing.scene import Scene
 from sodesk.pages.beliefs.pictures.frame import Frame, Other
+from sodesk.pages.beliefs.pictures.labels import expectation_text, interval_text, mean_texts
 from sodesk.pages.beliefs.pictures.tetrahedron import FIRST_VIEW, tetrahedron_scene
 from sodesk.pages.beliefs.pictures.triangle import triangle_scene
 from sodesk.pages.charts.curves import Profile, density_scene, lines_table, view_range
@@ -21,7 +22,7 @@ def odds_scene(
     analysis: BeliefAnalysis,
     zoom: bool = True,
     other: Other | None = None,
-    view: list[float] = FIRST_VIEW,
+    view: tuple[float, float] = FIRST_VIEW,
     trail: Floats | None = None,
 ) -> Scene:
     """The partition, for up to four outcomes, and otherwise the event curves. `trail` has earlier means as rows."""
@@ -45,20 +46,6 @@ def odds_scene(
     )
 
 
-def key_of(analysis: BeliefAnalysis, scene: Scene) -> str:
-    """What the marks mean."""
-    parts = [
-        f"● {analysis.mean_name}",
-        *["× k/m"] * (analysis.naive is not None),
-        *["★ real"] * (analysis.truth is not None),
-    ]
-    size = len(analysis.outcomes)
-    hint = {3: "Each edge's curve is the hill's shadow.", 4: "Drag, or press the arrows, to turn it."}
-    return "     ".join(
-        [*parts, hint[size] if scene.square else "The shaded part holds 95%.", *["Zoomed in."] * scene.zoomed]
-    )
-
-
 def _range(
     analysis: BeliefAnalysis, outcomes: Sequence[int], zoom: bool, other: Other | None
 ) -> tuple[float, float]:
@@ -69,8 +56,8 @@ def _range(
 
 def _on_axis(analysis: BeliefAnalysis, outcome: int, y: float) -> list[Mark]:
     marks: list[Mark] = []
-    if analysis.naive is not None:
-        marks.append(Dot(analysis.naive[outcome], y, "ink", "cross", 4, key=f"naive {outcome}"))
+    if analysis.frequencies is not None:
+        marks.append(Dot(analysis.frequencies[outcome], y, "ink", "cross", 4, key=f"naive {outcome}"))
     if analysis.truth is not None:
         marks.append(Dot(analysis.truth[outcome], y, "fault", "star", 9))
     return marks
@@ -81,7 +68,7 @@ def _line_scene(subject: str, analysis: BeliefAnalysis, zoom: bool, other: Other
     title = f"real probability of {words.named(analysis.outcomes[0])}"
     ghosts = [(other[0], other[1].events[0], "soft")] if other else []
     scene = density_scene(
-        subject, profile, analysis.colours[0], title, analysis.intervals[0], analysis.mean_texts[0], ghosts
+        subject, profile, analysis.colours[0], title, analysis.intervals[0], mean_texts(analysis)[0], ghosts
     )
     return scene.plus(Dot(profile.line.mean, 0, key="estimate"), *_on_axis(analysis, 0, 0))
 
@@ -89,10 +76,11 @@ def _line_scene(subject: str, analysis: BeliefAnalysis, zoom: bool, other: Other
 def events_scene(
     subject: str, analysis: BeliefAnalysis, zoom: bool = True, other: Other | None = None
 ) -> Scene:
+    means = mean_texts(analysis)
     rows = [
         Row(
             name,
-            f"{analysis.mean_texts[i]}  ({analysis.interval_text(i)})",
+            f"{means[i]}  ({interval_text(analysis, i)})",
             analysis.events[i],
             analysis.colours[i],
             analysis.intervals[i],
@@ -114,12 +102,11 @@ def events_scene(
 
 def expectation_scene(
     subject: str, analysis: BeliefAnalysis, zoom: bool = True, other: Other | None = None
-) -> Scene | None:
+) -> Scene:
     line, values = analysis.expectation, analysis.values
-    if line is None or values is None:
-        return None
+    assert line is not None and values is not None
     ghosts = [(other[0], other[1].belief.expectation(values), "soft")] if other else []
     ends = view_range([line, *(ghost for _, ghost, _ in ghosts)], zoom, (values.min(), values.max()))
-    shade, text = analysis.expectation_interval, analysis.expectation_text
+    shade, text = analysis.expectation_interval, expectation_text(analysis)
     scene = density_scene(subject, Profile(line, *ends), "accent", "real average value", shade, text, ghosts)
     return replace(scene, y=replace(scene.y, title=""))

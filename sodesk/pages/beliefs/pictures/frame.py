@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +14,12 @@ from sodesk.drawing.scene import round_up
 from sodesk.pages.charts.curves import bulk
 from sodesk.results.beliefs.belief import BeliefAnalysis
 
-Other = tuple[str, BeliefAnalysis]
-"""A belief to compare with, and its name."""
+
+class Other(NamedTuple):
+    """A belief to compare with."""
+
+    name: str
+    analysis: BeliefAnalysis
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,8 +88,8 @@ def estimate_marks(
                 key="other",
             )
         )
-    if analysis.naive is not None:
-        marks.append(Dot(*place(analysis.naive), "ink", "cross", 4, key="naive"))
+    if analysis.frequencies is not None:
+        marks.append(Dot(*place(analysis.frequencies), "ink", "cross", 4, key="naive"))
     marks.append(Dot(*place(analysis.belief.mean), key="mean"))
     if analysis.truth is not None:
         marks.append(Dot(*place(analysis.truth), "fault", "star", 9))

@@ -15,7 +15,7 @@ _TURNS = np.array([0, 2, 4]) * np.pi / 3
 _CORNERS = np.column_stack(
     [[0, 1, 0], np.array([np.sin(_TURNS), np.full(3, -(8**-0.5)), np.cos(_TURNS)]) * np.sqrt(8 / 9)]
 )
-FIRST_VIEW = [25.0, 15.0]
+FIRST_VIEW = (25.0, 15.0)
 
 
 def _turned(yaw: float, pitch: float) -> Floats:
@@ -33,7 +33,7 @@ def tetrahedron_scene(
     analysis: BeliefAnalysis,
     frame: Frame,
     other: Other | None,
-    view: list[float],
+    view: tuple[float, float],
     trail: Floats | None,
 ) -> Scene:
     corners = _turned(*view)

@@ -9,6 +9,7 @@ from sodesk.drawing.marks import DOTTED, Area, Backdrop, Curve, Label, Mark
 from sodesk.drawing.scene import Axis, Scene, round_up
 from sodesk.drawing.triangle import CORNERS, OUTLINE, TriangleDensity, shares_at
 from sodesk.pages.beliefs.pictures.frame import Frame, Other, estimate_marks
+from sodesk.pages.beliefs.pictures.labels import mean_texts
 from sodesk.pages.charts.curves import Profile
 from sodesk.results.beliefs.belief import BeliefAnalysis
 
@@ -81,6 +82,7 @@ def triangle_scene(
     top = round_up(
         max(3 / frame.size, *(profile.peak for profile in own + ghosts)), (1, 1.5, 2, 3, 4, 5, 7, 10)
     )
+    means = mean_texts(analysis)
     centre = place_on(frame, analysis.belief.mean)
     marks: list[Mark] = [
         _axes(tuple(frame.floor), frame.size, analysis.outcomes, tuple(analysis.colours)),
@@ -98,7 +100,7 @@ def triangle_scene(
             Label(
                 x,
                 y,
-                f"{name}\n{analysis.mean_texts[i]}",
+                f"{name}\n{means[i]}",
                 colour,
                 ((0.5, 0), (0, 0.5), (1, 0.8))[i],
                 width=84,

@@ -1,29 +1,29 @@
-"""The page of the observations in order: scrub or play them, and correct them."""
+"""The view of the observations in order: scrub or play them, and correct them."""
 
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from sodesk.drawing.qt.canvas import Canvas
-from sodesk.drawing.scene import Scene
-from sodesk.gui.beliefs.odds import OddsView, shown_analysis
+from sodesk.gui.beliefs.views.density import DensityBox
 from sodesk.gui.widgets.grid import PatientDelegate
 from sodesk.gui.widgets.inputs import Field, Slider, Toggle
 from sodesk.gui.widgets.layout import button, column, row, text_label
 from sodesk.gui.workspace.document import Document
-from sodesk.gui.workspace.tabs import Page
+from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
-from sodesk.pages.beliefs.pictures.history import along, timeline_scene
-from sodesk.results.beliefs.history import history_of
+from sodesk.pages.beliefs.shared import DENSITY
+from sodesk.pages.beliefs.timeline import BANDS, TIMELINE, TimelinePage, TimelineSettings
 from sodesk.scenario.beliefs import edits as belief_edits
-from sodesk.scenario.beliefs.compile import compile_belief
 from sodesk.scenario.models import Observation
 
 _Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
+_FEW_ENTRIES = 40
+"""So few are played slowly enough to follow, each gliding into the next."""
+_SLOW_MILLISECONDS = 450
+_FAST_MILLISECONDS = 40
 
 
 class _Entries(QAbstractTableModel):
@@ -39,7 +39,8 @@ class _Entries(QAbstractTableModel):
             return
         if len(entries) == len(self._entries):
             self._entries = entries
-            self.dataChanged.emit(self.index(0, 0), self.index(len(entries) - 1, 0)) if entries else None
+            if entries:
+                self.dataChanged.emit(self.index(0, 0), self.index(len(entries) - 1, 0))
         else:
             self.beginResetModel()
             self._entries = entries
@@ -68,27 +69,28 @@ class _Entries(QAbstractTableModel):
         document.edit(name, lambda: belief_edits.correct_entry(document.scenario, document.name, row, text))
 
 
-class TimelinePage(Page):
+class TimelineView(PageView[TimelineSettings, TimelinePage]):
+    TYPE = TIMELINE
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         document = self.document
-        self.odds, self.bands = OddsView(document), Canvas("The belief over time")
+        self.density = DensityBox(document, self.add_canvas(DENSITY))
+        self.bands = self.add_canvas(BANDS)
         self.bands.dragged.connect(self._drag)
         self.play = button("Play", self._play)
         self.play.setCheckable(True)
         self.timer = QTimer(self)
         self.timer.timeout.connect(self._advance)
         self.slider = Slider("Entry", lambda entry: self._go(entry, False))
-        self.entry = Field(
-            "Entry",
-            lambda text: self._go(int(text) if text.isdecimal() and len(text) < 10 else self._position),
-        )
+        self.entry = Field("Entry", self._type)
         self.entry.setFixedWidth(64)
         self.log = Toggle("Log scale", lambda on: document.adjust(log=on or None))
         scrubber = row(self.play, (self.slider, 1), "Entry", self.entry, self.log)
-        self.setLayout(column((row((self.odds, 1), (self.bands, 1)), 1), scrubber))
+        self.setLayout(column((row((self.density, 1), (self.bands, 1)), 1), scrubber))
 
-        self.model, self.entries = _Entries(document), QTableView()
+        self.model = _Entries(document)
+        self.entries = QTableView()
         self.entries.setModel(self.model)
         self.entries.setItemDelegate(PatientDelegate(self.entries))
         self.entries.setAccessibleName("Observations")
@@ -111,36 +113,39 @@ class TimelinePage(Page):
     @property
     def _position(self) -> int:
         """How many entries have been taken in."""
-        return min(abs(self.document.view.setting("entry", self._last)), self._last)
+        return self.settings.position(self._last)
 
     def _go(self, entry: int, glide: bool = True) -> None:
         """At the end it stays at the end, so that it follows new observations."""
         self.document.adjust(glide, entry=entry if entry < self._last else None)
+
+    def _type(self, text: str) -> None:
+        self._go(int(text) if text.isdecimal() and len(text) < 10 else self._position)
 
     def _picked(self, index: QModelIndex) -> None:
         if index.isValid() and index.row() + 1 != self._position:
             self._go(index.row() + 1)
 
     def _drag(self, key: str, x: float, y: float) -> None:
-        compiled = compile_belief(self.document.scenario, self.document.name)
-        trials = np.append(0, np.cumsum(np.bincount(compiled.entry, compiled.count)))
-        self._go(int(np.abs(along(trials, self.log.isChecked()) - x).argmin()), False)
+        if self.shown is not None:
+            self._go(self.shown.entry_at(x), glide=False)
 
     def _play(self) -> None:
         if self.timer.isActive():
             self._pause()
             return
         self.play.setFocus()
-        self.timer.start(450 if self._last <= 40 else 40)
+        self.timer.start(_SLOW_MILLISECONDS if self._last <= _FEW_ENTRIES else _FAST_MILLISECONDS)
         if self._position == self._last:
             self._go(0)
 
     def _advance(self) -> None:
         """A long timeline speeds up as it goes, since each entry then changes less. It stops for one who is correcting it."""
-        if (focused := self.window().focusWidget()) and self.entries.isAncestorOf(focused):
+        focused = self.window().focusWidget()
+        if focused and self.entries.isAncestorOf(focused):
             self._pause()
             return
-        self._go(self._position + 1 + self._position // 40, self._last <= 40)
+        self._go(self._position + 1 + self._position // _FEW_ENTRIES, glide=self._last <= _FEW_ENTRIES)
         if self._position == self._last:
             self._pause()
 
@@ -159,25 +164,9 @@ class TimelinePage(Page):
         self.play.setEnabled(self._last > 0)
         self.slider.show_value(position, self._last)
         self.entry.show_value(position)
-        self.log.setChecked(self.document.view.setting("log", False))
+        self.log.setChecked(self.settings.log)
 
-    def draw(self, glide: bool) -> None:
-        name, position, log = self.document.name, self._position, self.log.isChecked()
-        compiled, whole, make = (
-            compile_belief(self.document.scenario, name),
-            shown_analysis(self.document),
-            self.odds.maker(),
-        )
-        now = whole.after(compiled.after(position).counts)
-
-        def compute() -> tuple[Scene, Scene]:
-            history = history_of(compiled, whole)
-            trail = np.vstack([history.means[history.entries < position], now.belief.mean])
-            return make(now, trail=trail), timeline_scene(name, history, whole, now.seen.sum(), log)
-
-        def show(scenes: tuple[Scene, Scene]) -> None:
-            self.workspace.verdict.setText(now.verdict())
-            self.odds.show_odds(now, scenes[0], glide)
-            self.bands.show_scene(scenes[1])
-
-        self.workspace.later(compute, show, self.odds.canvas, self.bands)
+    def show_page(self, page: TimelinePage, glide: bool) -> None:
+        self.density.canvas.show_scene(page.pictures[DENSITY].scene, glide)
+        self.density.show_page(page)
+        self.bands.show_scene(page.pictures[BANDS].scene)  # its cursor follows the slider at once

@@ -1,0 +1,115 @@
+"""The view of the calculus: choose a question, and drag or type a range."""
+
+from functools import partial
+
+from sodesk.gui.widgets.inputs import Choice, Field, Ticks, Toggle
+from sodesk.gui.widgets.layout import column, holding, row, text_label
+from sodesk.gui.workspace.page_view import PageView
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.beliefs.calculus import (
+    CALCULUS,
+    COMBINATION,
+    EVENT,
+    EXPECTATION,
+    MODES,
+    OPERATIONS,
+    PICTURE,
+    REFINEMENT,
+    CalculusPage,
+    CalculusSettings,
+    other_beliefs,
+)
+from sodesk.scenario.edits import dragged_to
+
+
+class CalculusView(PageView[CalculusSettings, CalculusPage]):
+    TYPE = CALCULUS
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.canvas = self.add_canvas(PICTURE)
+        self.canvas.dragged.connect(self._drag)
+        self.formulas = self.add_remark("formulas", text_label(pixels=13))
+        self.formulas.setMinimumHeight(76)
+        self.formulas.setFrameShape(self.formulas.Shape.StyledPanel)
+        self.formulas.setMargin(6)
+        self.setLayout(column((self.canvas, 1), self.formulas))
+
+        ask = self._ask
+        self.mode = Choice("The curve of", lambda i: ask(mode=MODES[i]))
+        self.ticks = Ticks("Outcomes in the event", lambda chosen: ask(chosen=chosen))
+        self.negated = Toggle("Not these", lambda on: ask(negated=on or None))
+        self.other = Choice("The other belief", lambda _: ask(other=self.other.currentText()))
+        self.outcome = Choice("Its outcome", lambda i: ask(then=i))
+        self.ours = Choice("What of this belief", lambda _: ask(x=self.ours.currentText(), y=None))
+        self.theirs = Choice("What of the other", lambda _: ask(y=self.theirs.currentText()))
+        self.operation = Choice("Operation", lambda i: ask(operation=OPERATIONS[i]))
+        self.heuristic = Toggle(
+            "Lay eq. 10's heuristic over it", lambda on: self.document.adjust(heuristic=on or None)
+        )
+        self.low = Field("From", partial(self._type, 0))
+        self.high = Field("To", partial(self._type, 1))
+        self._modes_of = {
+            self.ticks: (EVENT, REFINEMENT),
+            self.negated: (EVENT, REFINEMENT),
+            holding(row("Compare its", (self.ours, 1))): (COMBINATION,),
+            holding(row("With", (self.other, 1))): (REFINEMENT, COMBINATION),
+            holding(row("Then", (self.outcome, 1))): (REFINEMENT,),
+            holding(row("And that one's", (self.theirs, 1))): (COMBINATION,),
+            holding(row("Show the", (self.operation, 1))): (COMBINATION,),
+            self.heuristic: (EXPECTATION,),
+        }
+        self.controls.setLayout(
+            column(row("Curve of", (self.mode, 1)), *self._modes_of, row("Range", self.low, "to", self.high))
+        )
+
+    def show_controls(self) -> None:
+        settings = self.settings
+        scenario = self.document.scenario
+        self.mode.show_text(MODES, settings.mode)
+        for control, modes in self._modes_of.items():
+            control.setVisible(settings.mode in modes)
+        self.ticks.show_ticks(scenario.beliefs[self.document.name].outcomes, set(settings.chosen))
+        self.negated.setChecked(settings.negated)
+        self.heuristic.setChecked(settings.heuristic)
+        self.operation.show_text(OPERATIONS, settings.operation)
+        others = other_beliefs(scenario, self.document.name)
+        self.other.show_text(others, settings.other)
+        outcomes = scenario.beliefs[self.other.currentText()].outcomes if others else ()
+        self.outcome.show_options(outcomes, min(settings.then, len(outcomes) - 1))
+
+    def show_page(self, page: CalculusPage, glide: bool) -> None:
+        super().show_page(page, glide)
+        self.ours.show_text(page.x.labels, page.x.chosen)
+        self.theirs.show_text(page.y.labels, page.y.chosen)
+        low, high = page.range
+        self.low.show_value(f"{low:.14g}")
+        self.high.show_value(f"{high:.14g}")
+
+    def _ask(self, **settings: object) -> None:
+        """Another question starts with a range of its own."""
+        self.document.adjust(True, range=None, **settings)
+
+    @property
+    def _range(self) -> tuple[float, float]:
+        return self.shown.range if self.shown else (0.0, 1.0)
+
+    def _move(self, end: int, to: float, glide: bool) -> None:
+        """`end` is 0 for the lower end of the range, and 1 for the upper."""
+        self.document.adjust(glide, range=sorted([to, self._range[1 - end]]))
+
+    def _type(self, end: int, text: str) -> None:
+        number = self.document.number(text)
+        if number is not None:
+            self._move(end, number, glide=True)
+
+    def _drag(self, key: str, x: float, y: float) -> None:
+        if self.canvas.scene is None:
+            return
+        axis = self.canvas.scene.x
+        scale = (axis.high - axis.low) / 2
+        low, high = self._range
+        if key == "low":
+            self._move(0, dragged_to(x, axis.low, high, scale), glide=False)
+        else:
+            self._move(1, dragged_to(x, low, axis.high, scale), glide=False)

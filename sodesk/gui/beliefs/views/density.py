@@ -1,0 +1,35 @@
+"""The picture of the posterior with its legend, which three pages show."""
+
+from PySide6.QtWidgets import QWidget
+
+from sodesk.drawing.qt.canvas import Canvas
+from sodesk.gui.widgets.layout import column, text_label
+from sodesk.gui.workspace.document import Document
+from sodesk.pages.beliefs.shared import DENSITY, BeliefPage, DensitySettings
+
+_DEGREES_PER_PIXEL = 0.5
+
+
+class DensityBox(QWidget):
+    """Dragging it turns a tetrahedron."""
+
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__()
+        self._document = document
+        self._is_tetrahedron = False
+        self.canvas = canvas
+        self.canvas.pulled.connect(self._turn)
+        self.legend = text_label(pixels=12, soft=True)
+        self.setLayout(column((self.canvas, 1), self.legend))
+
+    def show_page(self, page: BeliefPage) -> None:
+        self._is_tetrahedron = len(page.outcomes) == 4
+        self.legend.setText(page.pictures[DENSITY].scene.legend)
+
+    def _turn(self, across: float, down: float) -> None:
+        if not self._is_tetrahedron:
+            return
+        yaw, pitch = DensitySettings.saved(self._document.view.settings).turned
+        yaw = (yaw + across * _DEGREES_PER_PIXEL) % 360
+        pitch = min(max(pitch + down * _DEGREES_PER_PIXEL, -90.0), 90.0)
+        self._document.adjust(False, turned=[yaw, pitch])

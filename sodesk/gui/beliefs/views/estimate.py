@@ -1,0 +1,81 @@
+"""The view of the posterior: compare it with another, zoom in on it, or group its outcomes."""
+
+from sodesk.gui.beliefs.views.density import DensityBox
+from sodesk.gui.widgets.grid import Grid
+from sodesk.gui.widgets.inputs import Choice, Toggle
+from sodesk.gui.widgets.layout import column, holding, row
+from sodesk.gui.workspace.page_view import PageView
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.beliefs.estimate import (
+    ESTIMATE,
+    EVENTS,
+    EXPECTATION,
+    ITS_PRIOR,
+    EstimateSettings,
+    comparable,
+)
+from sodesk.pages.beliefs.shared import DENSITY, BeliefPage
+from sodesk.results.beliefs.belief import UNNAMED_GROUP
+
+
+class EstimateView(PageView[EstimateSettings, BeliefPage]):
+    TYPE = ESTIMATE
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.density = DensityBox(self.document, self.add_canvas(DENSITY))
+        self.events = self.add_canvas(EVENTS)
+        self.expectation = self.add_canvas(EXPECTATION)
+        self.expectation.setMaximumHeight(340)
+        self.worth = self.add_remark("worth")
+        self._side = holding(column((self.events, 30), None, self.worth, (self.expectation, 20), None))
+        self.setLayout(row((self.density, 7), (self._side, 3)))
+
+        self.compare = Choice("Compare with", self._compare)
+        self.zoom = Toggle(
+            "Zoom in on a narrow hill", lambda on: self.document.adjust(zoom=None if on else False)
+        )
+        self.grouping = Toggle(
+            "Group the outcomes", self._group, "Two to four groups give a line, a triangle or a tetrahedron"
+        )
+        self.groups = Grid("Groups", 6)
+        self.groups.edited.connect(self._name_group)
+        self.controls.setLayout(
+            column(row("Compare with", (self.compare, 1)), self.zoom, self.grouping, self.groups)
+        )
+
+    @property
+    def _outcomes(self) -> tuple[str, ...]:
+        return self.document.scenario.beliefs[self.document.name].outcomes
+
+    def show_controls(self) -> None:
+        settings = self.settings
+        others = [ITS_PRIOR, *comparable(self.document.scenario, self.document.name)]
+        current = 1 + others.index(settings.compare) if settings.compare in others else 0
+        self.compare.show_options(["nothing", *others], current)
+        self.zoom.setChecked(settings.zoom)
+
+        outcomes = self._outcomes
+        is_grouped = any(map(settings.groups.get, outcomes))
+        self.grouping.setVisible(len(outcomes) > 2)
+        self.grouping.setChecked(is_grouped)
+        self.groups.setVisible(is_grouped and len(outcomes) > 2)
+        if is_grouped:
+            rows = [(outcome, settings.groups.get(outcome) or UNNAMED_GROUP) for outcome in outcomes]
+            self.groups.show_rows(["Outcome", "Group"], rows, editable=[1], coloured=True)
+
+    def show_page(self, page: BeliefPage, glide: bool) -> None:
+        super().show_page(page, glide)
+        self.density.show_page(page)
+        self._side.setVisible(len(page.pictures) > 1)
+
+    def _compare(self, index: int) -> None:
+        self.document.adjust(compare=self.compare.itemText(index) if index else None)
+
+    def _group(self, on: bool) -> None:
+        """At first, one or two outcomes stand alone against the rest."""
+        alone = self._outcomes[: 2 if len(self._outcomes) > 3 else 1]
+        self.document.adjust(groups={name: name for name in alone} if on else None)
+
+    def _name_group(self, index: int, column: int, text: str) -> None:
+        self.document.adjust(groups={**self.settings.groups, self._outcomes[index]: text})

@@ -1,0 +1,146 @@
+"""The view that sets the prior: by its numbers, by dragging, or by saying a range."""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+
+from PySide6.QtWidgets import QLayout, QLineEdit
+
+from sodesk.drawing.triangle import shares_at
+from sodesk.gui.widgets.grid import Grid
+from sodesk.gui.widgets.inputs import Choice, Field, Slider, typed_number
+from sodesk.gui.widgets.layout import button, column, holding, row, text_label
+from sodesk.gui.workspace.page_view import PageView
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.beliefs.prior import PICTURE, PRIOR, PriorSettings
+from sodesk.pages.page import Page
+from sodesk.scenario.beliefs.prior_edits import ComponentEditor, kind_of
+from sodesk.scenario.edits import Edit, put
+from sodesk.scenario.faults import Fault
+
+_KINDS = {"flat": "Flat: no idea", "prior": "Weights", "known": "Known (a spike)", "interval": "Interval"}
+_NOTCHES = 40
+"""Of the confidence slider, for each factor of ten."""
+
+
+class PriorView(PageView[PriorSettings, Page]):
+    TYPE = PRIOR
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        document = self.document
+        self.canvas = self.add_canvas(PICTURE)
+        self.canvas.dragged.connect(self._drag)
+        self.canvas.dropped.connect(lambda _: document.commit("drag the prior"))
+        self.after = self.add_remark("posterior", text_label(soft=True))
+        self.setLayout(column((self.canvas, 1), self.after, self._range_sentence()))
+
+        self.components = Grid("Urns", 4)
+        self.components.edited.connect(self._set_weight)
+        self.components.chosen.connect(lambda i: document.adjust(urn=i))
+        self.add = button("Mix in an urn", self._add_component, "The real odds come from one of several urns")
+        self.remove = button("Remove urn", lambda: self._edit(ComponentEditor.remove_component))
+        self.kind = Choice("Kind of prior", self._become)
+        self.numbers = Grid("The prior's numbers", 6)
+        self.numbers.edited.connect(self._set_number)
+        self.confidence = Field("Confidence", self._set_confidence)
+        self.slider = Slider("Confidence", self._slide, lambda: document.commit("set the confidence"))
+        self.slider.setRange(-_NOTCHES, 4 * _NOTCHES)
+        self._confident = holding(column(row("As sure as", self.confidence, "trials"), self.slider))
+        heading = text_label("Before any observation", bold=True)
+        self.controls.setLayout(
+            column(
+                heading, self.components, self.kind, self.numbers, self._confident, row(self.add, self.remove)
+            )
+        )
+
+    def _range_sentence(self) -> QLayout:
+        self.outcome = Choice("Outcome", lambda _: None)
+        self.low = QLineEdit("0.2")
+        self.high = QLineEdit("0.5")
+        self.sure = QLineEdit("90")
+        for field in (self.low, self.high, self.sure):
+            field.setFixedWidth(58)
+            field.returnPressed.connect(self._say)
+        self.say = button("Set", self._say)
+        between = ("is between", self.low, "and", self.high)
+        return row("Or say:", self.outcome, *between, ",", self.sure, "% sure", self.say, None)
+
+    def show_controls(self) -> None:
+        component = ComponentEditor(self.document.scenario, self.document.name, self.settings.urn)
+        outcomes = component.belief.outcomes
+        self._show_mixture(component)
+        self._show_numbers(component)
+        offered = list(_KINDS.values())
+        if len(outcomes) != 2 and component.kind != "interval":
+            offered.remove(_KINDS["interval"])
+        self.kind.show_text(offered, _KINDS[component.kind])
+        self._confident.setVisible(component.kind in ("flat", "prior"))
+        with suppress(Fault):
+            total = float(component.numbers.sum())
+            self.confidence.show_value(f"{total:.5g}")
+            self.slider.show_value(round(_NOTCHES * math.log10(max(total, 1e-9))))
+        self.outcome.show_options(outcomes, min(max(self.outcome.currentIndex(), 0), len(outcomes) - 1))
+
+    def _show_mixture(self, component: ComponentEditor) -> None:
+        mixture = component.belief.mixture
+        self.components.setVisible(bool(mixture))
+        self.remove.setEnabled(mixture is not None)
+        if mixture:
+            rows = [(_KINDS[kind_of(each)], each.weight) for each in mixture]
+            self.components.show_rows(["Urn", "Its weight"], rows, editable=[1])
+            self.components.show_current(component.position)
+
+    def _show_numbers(self, component: ComponentEditor) -> None:
+        if component.kind == "interval":
+            rows = list(zip(("lowest", "highest"), component.given, strict=True))
+            self.numbers.show_rows(["End", "Probability"], rows, editable=[1])
+        else:
+            rows = list(zip(component.belief.outcomes, component.given, strict=True))
+            heading = "Probability" if component.kind == "known" else "Weight"
+            self.numbers.show_rows(["Outcome", heading], rows, editable=[1], coloured=True)
+
+    @property
+    def _component(self) -> ComponentEditor:
+        """As it was before any drag that is under way."""
+        return ComponentEditor(self.document.committed, self.document.name, self.settings.urn)
+
+    def _edit(self, make: Callable[[ComponentEditor], list[Edit]]) -> None:
+        self.document.edit("change the prior", lambda: make(self._component))
+
+    def _become(self, index: int) -> None:
+        self._edit(lambda component: component.become(list(_KINDS)[index]))
+
+    def _set_weight(self, index: int, column: int, text: str) -> None:
+        self._edit(lambda _: [put((*self.document.path, "mixture", index, "weight"), typed_number(text))])
+
+    def _set_number(self, index: int, column: int, text: str) -> None:
+        self._edit(lambda component: component.set_number(index, typed_number(text)))
+
+    def _set_confidence(self, text: str) -> None:
+        self._edit(lambda component: component.set_confidence(typed_number(text)))
+
+    def _add_component(self) -> None:
+        self._edit(ComponentEditor.add_component)
+        self.document.adjust(urn=len(self._component.belief.mixture or ()) - 1)
+
+    def _slide(self, notch: int) -> None:
+        trials = float(f"{10 ** (notch / _NOTCHES):.3g}")
+        with suppress(Fault):
+            self.document.preview(self._component.set_confidence(trials))
+
+    def _drag(self, key: str, x: float, y: float) -> None:
+        what, which = key.split()
+        if what == "end":
+            edits = self._component.move_end(int(which), x)
+        elif which == "all":
+            edits = self._component.move_mean(shares_at(x, y))
+        else:
+            edits = self._component.move_probability(int(which), x)
+        self.document.preview(edits)
+
+    def _say(self) -> None:
+        low, high, sure = (
+            typed_number(each.text().removesuffix("%")) for each in (self.low, self.high, self.sure)
+        )
+        self._edit(lambda component: component.say(self.outcome.currentIndex(), low, high, sure))

@@ -1,0 +1,284 @@
+"""Each result of the calculus of section 7 of Myers (1992), with its formula and the belief's numbers in it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from sodesk import words
+from sodesk.core.beliefs.belief import Belief
+from sodesk.core.beliefs.components import Component, Dirichlet, Interval
+from sodesk.core.distributions.distribution import Distribution
+from sodesk.core.numbers import Floats
+from sodesk.pages.beliefs.pictures.labels import expectation_text
+from sodesk.pages.charts.curves import Overlay
+from sodesk.pages.page import Figures
+from sodesk.results.beliefs import calculus
+from sodesk.results.beliefs.belief import BeliefAnalysis
+from sodesk.results.figures import NoFigure
+
+_MOST_TERMS = 6
+"""A longer sum is not written out."""
+_MOST_COMPONENTS = 4
+"""Of a mixture, in a formula."""
+_NUMERAL = re.compile(r"[-+]?[0-9]{1,15}(\.[0-9]+)?")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Derivation:
+    title: str
+    """What the distribution is of."""
+    distribution: Distribution
+    ends: tuple[float, float]
+    """The range of all that is possible."""
+    sentence: str
+    figures: Figures
+    """The numbers in the sentence."""
+    formulas: list[str]
+    overlays: Sequence[Overlay] = ()
+    """What it was made from, or is compared with."""
+    subject: str = "It"
+    """How the next sentence refers to it."""
+
+
+def _sum_text(numbers: Floats) -> str:
+    if len(numbers) > _MOST_TERMS:
+        return words.number(numbers.sum())
+    return " + ".join(map(words.number, numbers))
+
+
+def _component_text(component: Component, size: int, outcomes: list[int]) -> str:
+    match component:
+        case Dirichlet(weights=weights):
+            return f"Beta({_sum_text(weights[outcomes])}, {_sum_text(np.delete(weights, outcomes))})"
+        case Interval(seen=seen):
+            own = outcomes[0]
+            support = component.expectation(np.eye(2)[own])
+            return (
+                f"Beta({seen[own] + 1:g}, {seen[1 - own] + 1:g}) cut to [{support.low:g}, {support.high:g}]"
+            )
+    return f"spike at {words.number(component.predictive(np.zeros(size))[outcomes].sum())}"
+
+
+def _density_text(belief: Belief, outcomes: Sequence[int]) -> str:
+    """The distribution of a union's true probability, component by component."""
+    texts = [_component_text(each, belief.size, list(outcomes)) for each in belief.parts[:_MOST_COMPONENTS]]
+    if len(texts) == 1:
+        return texts[0]
+    terms = [f"{words.number(weight)} × {text}" for weight, text in zip(belief.weights, texts, strict=False)]
+    if len(belief.parts) > _MOST_COMPONENTS:
+        terms.append("…")
+    return " + ".join(terms)
+
+
+class Event(NamedTuple):
+    name: str
+    outcomes: tuple[int, ...]
+    """Those in which it occurs."""
+
+
+def event_of(analysis: BeliefAnalysis, chosen: Sequence[int], negated: bool) -> Event:
+    """The union of the chosen outcomes, or its negation."""
+    size = len(analysis.outcomes)
+    if not 0 < len(chosen) < size:
+        raise NoFigure("tick some of the outcomes, but not all")
+    name = words.listed((analysis.outcomes[i] for i in chosen), "or", 5)
+    if not negated:
+        return Event(name, tuple(chosen))
+    rest = tuple(sorted(set(range(size)).difference(chosen)))
+    return Event(f"not ({name})" if len(chosen) > 1 else f"not {name}", rest)
+
+
+def _of_probability(
+    name: str, distribution: Distribution, formulas: list[str], overlays: list[Overlay]
+) -> Derivation:
+    quoted = words.named(name)
+    return Derivation(
+        title=f"real probability of {quoted}",
+        distribution=distribution,
+        ends=(0, 1),
+        sentence=f"The chance of {quoted} is {words.number(distribution.mean)}.",
+        figures={f"the probability of {quoted}": distribution.mean},
+        formulas=formulas,
+        overlays=overlays,
+    )
+
+
+def union(analysis: BeliefAnalysis, chosen: Sequence[int], negated: bool) -> Derivation:
+    """A union of outcomes, or its negation."""
+    belief = analysis.belief
+    event = event_of(analysis, chosen, negated)
+    distribution = calculus.union(analysis, event.outcomes)
+    rule = "Union (eq. 6)" if len(chosen) > 1 else "Projection (eq. 2)"
+    formulas = [f"{rule}:   q(p) = {_density_text(belief, chosen)}"]
+    overlays = []
+    if negated:
+        formulas.append(f"Negation (eq. 4):   q(1 − p) = {_density_text(belief, event.outcomes)}")
+        opposite = event_of(analysis, chosen, negated=False)
+        overlays = [Overlay(opposite.name, calculus.union(analysis, opposite.outcomes), chosen[0])]
+    elif len(chosen) > 1:
+        overlays = [Overlay(analysis.outcomes[i], analysis.events[i], i) for i in chosen[:_MOST_TERMS]]
+    mean = words.number(distribution.mean)
+    if 1 < len(event.outcomes) <= _MOST_TERMS:
+        mean = f"{_sum_text(belief.mean[list(event.outcomes)])} = {mean}"
+    formulas.append(f"Mean (eq. 3):   ∫ p q(p) dp = {mean}")
+    return _of_probability(event.name, distribution, formulas, overlays)
+
+
+def refinement(analysis: BeliefAnalysis, event: Event, other: BeliefAnalysis, outcome: int) -> Derivation:
+    """An event, and then one of another belief's outcomes."""
+    first = calculus.union(analysis, event.outcomes)
+    second = calculus.union(other, (outcome,))
+    both = calculus.refinement(first, second)
+    then = other.outcomes[outcome]
+    formulas = [
+        "Refinement (eq. 8):   q(p) = ∫ qA(s) qB(p / s) / s ds, for s from p to 1",
+        f"qA = {_density_text(analysis.belief, event.outcomes)}      qB = {_density_text(other.belief, [outcome])}",
+        f"Mean:   {words.number(first.mean)} × {words.number(second.mean)} = {words.number(both.mean)}",
+    ]
+    overlays = [Overlay(f"A: {event.name}", first, event.outcomes[0]), Overlay(f"B: {then}", second, "soft")]
+    return _of_probability(f"{event.name}, then {then}", both, formulas, overlays)
+
+
+def expectation(analysis: BeliefAnalysis, with_heuristic: bool) -> Derivation:
+    distribution = analysis.expectation
+    values = analysis.values
+    if distribution is None or values is None:
+        raise NoFigure("give each outcome a value first, in the table on the right")
+    mean = words.number(distribution.mean)
+    if len(values) <= _MOST_TERMS:
+        terms = (
+            f"{words.number(p)} × {value:g}" for p, value in zip(analysis.belief.mean, values, strict=True)
+        )
+        mean = f"{' + '.join(terms)} = {mean}"
+    formulas = [
+        f"Expectation (eq. 9):   the distribution of p·V; its spread (sd) is {words.number(distribution.sd)}",
+        f"Mean:   {mean}",
+    ]
+    sentence = f"One trial is worth {expectation_text(analysis)} on average"
+    figures = {"the worth of one trial": distribution.mean}
+    overlays = []
+    if with_heuristic:
+        heuristic = calculus.heuristic(analysis)
+        overlays.append(Overlay("heuristic (eq. 10)", heuristic, 4))
+        formulas.append(
+            f"Heuristic (eq. 10):   (1/{len(values)}) Σ qi((E − bi) / (Vi − bi)) / |Vi − bi|, "
+            f"with bi the mean of the other values.   Mean {words.number(heuristic.mean)}, sd {words.number(heuristic.sd)}"
+        )
+        sentence += f"; the heuristic says {words.number(heuristic.mean)}"
+        figures["the heuristic's mean"] = heuristic.mean
+    return Derivation(
+        title="real average value",
+        distribution=distribution,
+        ends=(float(values.min()), float(values.max())),
+        sentence=f"{sentence}.",
+        figures=figures,
+        formulas=formulas,
+        overlays=overlays,
+    )
+
+
+class Quantity(NamedTuple):
+    """Something of a belief that can be set against something of another."""
+
+    label: str
+    """As it is offered."""
+    phrase: str
+    """As a sentence names it, before the belief's name."""
+    values: tuple[float, ...] | None = None
+    """It is the mean of these, by outcome."""
+    outcome: int = 0
+    """Without values, it is this outcome's probability."""
+
+    @property
+    def is_average(self) -> bool:
+        return self.values is not None
+
+
+def quantities(analysis: BeliefAnalysis) -> list[Quantity]:
+    """Its average value, if it has values or its outcomes are numbers, and then each outcome's probability."""
+    found = []
+    if analysis.values is not None:
+        found.append(Quantity("average value", "the average value of", tuple(analysis.values.tolist())))
+    elif all(map(_NUMERAL.fullmatch, analysis.outcomes)):
+        found.append(
+            Quantity("average outcome", "the average outcome of", tuple(map(float, analysis.outcomes)))
+        )
+    for i, outcome in enumerate(analysis.outcomes):
+        found.append(Quantity(f"P({outcome})", f"the probability of {words.named(outcome)} in", outcome=i))
+    return found
+
+
+def choose_x(ours: list[Quantity], theirs: list[Quantity], label: str) -> Quantity:
+    """The one with this label. Failing that, one that both beliefs have: an average, or the same outcome."""
+    for quantity in ours:
+        if quantity.label == label:
+            return quantity
+    if ours[0].is_average and theirs[0].is_average:
+        return ours[0]
+    probabilities = [each for each in ours if not each.is_average]
+    their_labels = {each.label for each in theirs}
+    return next((each for each in probabilities if each.label in their_labels), probabilities[0])
+
+
+def choose_y(theirs: list[Quantity], x: Quantity, label: str) -> Quantity:
+    """The one with this label. Failing that, the one most like `x`."""
+    by_label = {each.label: each for each in theirs}
+    alike = next((each for each in theirs if each.is_average == x.is_average), theirs[0])
+    return by_label.get(label) or by_label.get(x.label) or alike
+
+
+class Operand(NamedTuple):
+    name: str
+    analysis: BeliefAnalysis
+    quantity: Quantity
+
+    @property
+    def phrase(self) -> str:
+        return f"{self.quantity.phrase} {words.named(self.name)}"
+
+    @property
+    def distribution(self) -> Distribution:
+        if self.quantity.values is None:
+            return calculus.union(self.analysis, (self.quantity.outcome,))
+        return calculus.expectation(self.analysis, self.quantity.values)
+
+
+_SYMBOLS = {"sum": "X + Y", "difference": "X − Y", "maximum": "max(X, Y)"}
+_FORMULAS = {
+    "sum": "Sum (eq. 15):   q(z) = ∫ qX(z − s) qY(s) ds.   Mean: {} + {} = {}",
+    "difference": "Difference (eq. 16):   q(z) = ∫ qX(z + s) qY(s) ds.   Mean: {} − {} = {}",
+    "maximum": "Maximum (eq. 12):   P(max ≤ z) = P(X ≤ z) P(Y ≤ z).   Means {} and {} give {}",
+}
+
+
+def combination(first: Operand, second: Operand, operation: calculus.Operation) -> Derivation:
+    x = first.distribution
+    y = second.distribution
+    combined, at_least = calculus.combination(x, y, operation)
+    comparison = f"{first.phrase} is at least {second.phrase}"
+    overlays = []
+    if operation == "maximum":
+        overlays = [Overlay(f"X: {first.name}", x, 0), Overlay(f"Y: {second.name}", y, 1)]
+    return Derivation(
+        title=_SYMBOLS[operation],
+        distribution=combined,
+        ends=(min([combined.low, *(each.distribution.low for each in overlays)]), combined.high),
+        sentence=(
+            f"With probability {words.percent(at_least.value)}, {comparison}. "
+            f"The {operation} averages {words.number(combined.mean)}."
+        ),
+        figures={
+            f"the probability that {comparison}": at_least,
+            f"the mean of the {operation}": combined.mean,
+        },
+        formulas=[
+            f"X is {first.phrase}; Y is {second.phrase}.",
+            _FORMULAS[operation].format(*(words.number(each.mean) for each in (x, y, combined))),
+            f"At least (eq. 13):   P(X ≥ Y) = ∫ qX(s) P(Y ≤ s) ds = {words.figure(at_least)}",
+        ],
+        overlays=overlays,
+        subject=f"The {operation}",
+    )

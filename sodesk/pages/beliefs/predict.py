@@ -1,0 +1,127 @@
+"""How often an outcome will come in the next trials."""
+
+from functools import partial
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from sodesk import words
+from sodesk.core import limits
+from sodesk.core.beliefs.forecast import Forecast, central_counts, forecast
+from sodesk.drawing.marks import DASHED, Bars, Curve, Dots, Label, Mark
+from sodesk.drawing.scene import Axis, Scene, round_up
+from sodesk.pages.beliefs.pictures.labels import mean_texts
+from sodesk.pages.beliefs.shared import BeliefPage, GroupSettings
+from sodesk.pages.charts.curves import HEIGHT_STEPS
+from sodesk.pages.page import Picture
+from sodesk.pages.settings import Whole
+from sodesk.pages.types import PageType
+from sodesk.results.beliefs.belief import CENTRAL_95, analyse_groups
+from sodesk.scenario.models import Scenario
+
+PICTURE = "The next trials"
+_MOST_TRIALS_SHOWN_WHOLE = 50
+_UNSEEN_TAIL = 1e-4
+"""What the picture of more trials leaves out at each end."""
+_MOST_DOTS = 69
+
+
+class PredictSettings(GroupSettings):
+    counted: Whole = 0
+    """The outcome or the group that is counted, by its position."""
+    trials: Annotated[int, Field(ge=1, le=limits.NEXT_TRIALS)] = 20
+
+
+def _counts_shown(counts: Forecast, trials: int) -> tuple[int, int]:
+    if trials <= _MOST_TRIALS_SHOWN_WHOLE:
+        return 0, trials
+    ends = [
+        *central_counts(counts.second_order, _UNSEEN_TAIL),
+        *central_counts(counts.first_order, _UNSEEN_TAIL),
+    ]
+    return min(ends), max(ends)
+
+
+def _labels(counts: Forecast, colour: int, low: int, high: int) -> list[Mark]:
+    """The first-order curve is named at its peak, and the bars in their tail on the side with more room."""
+    peak = int(counts.first_order.argmax())
+    left, right = central_counts(counts.second_order, 0.05)
+    tail = int(np.clip(right if peak < (low + high) / 2 else left, low, high))
+    certain = "if the odds were certain (first order)"
+    anchor = (1 if tail < peak else 0, 1)
+    return [
+        Label(peak, counts.first_order[peak], certain, "ink", (0.5, 1), (0, -7), backed=True),
+        Label(
+            tail,
+            counts.second_order[tail],
+            "with your doubt",
+            colour,
+            anchor,
+            (0, -7),
+            bold=True,
+            backed=True,
+        ),
+    ]
+
+
+def _scene(name: str, counts: Forecast, outcome: str, colour: int, trials: int) -> Scene:
+    low, high = _counts_shown(counts, trials)
+    x = np.arange(low, high + 1.0)
+    first_order = counts.first_order[low : high + 1]
+    marks: list[Mark] = [
+        Bars(x, counts.second_order[low : high + 1], 1.0, colour, key="with doubt"),
+        Curve(x, first_order, "ink", 1.5, DASHED, key="first order"),
+    ]
+    if len(x) <= _MOST_DOTS:
+        marks.append(Dots(x, first_order, "ink", 3, key="first order"))
+
+    def read_off(x: float, y: float) -> str:
+        k = round(x)
+        if not low <= k <= high:
+            return ""
+        return (
+            f"{k:,} times: {words.percent(counts.second_order[k])}\n"
+            f"first order: {words.percent(counts.first_order[k])}"
+        )
+
+    top = round_up(1.12 * max(counts.second_order.max(), counts.first_order.max()), HEIGHT_STEPS)
+    return Scene(
+        f"{name} {trials}",
+        [*marks, *_labels(counts, colour, low, high)],
+        Axis(low - 0.5, high + 0.5, f"times {outcome} in the next {trials:,}", whole=True),
+        Axis(0, top, "probability"),
+        read_off=read_off,
+    )
+
+
+def make(scenario: Scenario, name: str, settings: PredictSettings) -> BeliefPage:
+    analysis = analyse_groups(scenario, name, settings.groups)
+    counted = min(settings.counted, len(analysis.outcomes) - 1)
+    outcome = words.named(analysis.outcomes[counted])
+    counts = forecast(analysis.belief, counted, settings.trials)
+    low, high = central_counts(counts.second_order, CENTRAL_95[0])
+    certain_low, certain_high = central_counts(counts.first_order, CENTRAL_95[0])
+    verdict = (
+        f"In the next {words.counted(settings.trials, 'trial')}, "
+        f"expect {outcome} {words.number(counts.expected)} times (95%: {low:,} to {high:,}). "
+        f"Taking {mean_texts(analysis)[counted]} as certain would say {certain_low:,} to {certain_high:,}."
+    )
+    figures = {
+        f"the expected count of {outcome}": counts.expected,
+        f"the lower 95% limit for the count of {outcome}": low,
+        f"the upper 95% limit for the count of {outcome}": high,
+        f"the probability of {outcome}": float(analysis.belief.mean[counted]),
+        f"the first-order lower limit for the count of {outcome}": certain_low,
+        f"the first-order upper limit for the count of {outcome}": certain_high,
+    }
+    scene = partial(_scene, name, counts, outcome, analysis.colours[counted], settings.trials)
+    return BeliefPage(
+        verdict=verdict,
+        figures=figures,
+        pictures={PICTURE: Picture(scene, (854, 440))},
+        outcomes=analysis.outcomes,
+    )
+
+
+PREDICT = PageType("predict", "Next trials", PredictSettings, make, about="What the next trials will show")

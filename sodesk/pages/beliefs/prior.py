@@ -1,0 +1,61 @@
+"""The prior, with handles for its mean or for its interval's ends."""
+
+from functools import partial
+
+from sodesk.drawing.marks import Handle
+from sodesk.drawing.scene import Scene
+from sodesk.drawing.triangle import CORNERS
+from sodesk.pages.beliefs.pictures.density import events_scene, odds_scene
+from sodesk.pages.beliefs.sentences import belief_figures, belief_verdict
+from sodesk.pages.page import Page, Picture
+from sodesk.pages.settings import Settings, Whole
+from sodesk.pages.types import PageType
+from sodesk.results.beliefs.belief import BeliefAnalysis, analyse_belief
+from sodesk.scenario.beliefs.prior_edits import ComponentEditor
+from sodesk.scenario.models import Scenario
+
+PICTURE = "The prior"
+
+
+class PriorSettings(Settings):
+    urn: Whole = 0
+    """The component of a mixture that has the handles, counting from 0."""
+
+
+def _handle_places(component: ComponentEditor) -> dict[str, tuple[float, float]]:
+    """By key: "end 0" and "end 1" of an interval, "mean all" in the triangle, or "mean i" for outcome i."""
+    if component.kind == "interval":
+        return {f"end {i}": (end, 0) for i, end in enumerate(component.numbers)}
+    mean = component.mean
+    if len(mean) == 2:
+        return {"mean 0": (mean[0], 0)}
+    if len(mean) == 3:
+        x, y = CORNERS @ mean
+        return {"mean all": (x, y)}
+    return {f"mean {i}": (probability, -(i + 1)) for i, probability in enumerate(mean)}
+
+
+def _scene(prior: BeliefAnalysis, component: ComponentEditor) -> Scene:
+    """It never zooms, so that what is dragged stays under the pointer."""
+    draw = odds_scene if len(prior.outcomes) < 4 else events_scene
+    handles = [Handle(x, y, "accent", radius=7, key=key) for key, (x, y) in _handle_places(component).items()]
+    return draw(component.name, prior, zoom=False).plus(*handles)
+
+
+def make(scenario: Scenario, name: str, settings: PriorSettings) -> Page:
+    posterior = analyse_belief(scenario, name)
+    prior = posterior.unobserved()
+    component = ComponentEditor(scenario, name, settings.urn)
+    has_several_handles = len(prior.outcomes) > 3 or component.kind == "interval"
+    remark = "Drag the rings." if has_several_handles else "Drag the ring."
+    if posterior.trials:
+        remark += f" {belief_verdict(posterior)}"
+    return Page(
+        verdict=belief_verdict(prior, "Before any observation"),
+        figures=belief_figures(prior),
+        remarks={"posterior": remark},
+        pictures={PICTURE: Picture(partial(_scene, prior, component), (854, 420))},
+    )
+
+
+PRIOR = PageType("prior", "Prior", PriorSettings, make, about="What you believed before any observation")

@@ -1,0 +1,121 @@
+"""The belief after some of its observations, beside its whole history."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sodesk.core.numbers import Floats
+from sodesk.drawing.marks import DASHED, Area, Backdrop, Curve, Handle, Label, Mark
+from sodesk.drawing.scene import Axis, Scene, rounded_range
+from sodesk.pages.beliefs.sentences import belief_figures, belief_verdict
+from sodesk.pages.beliefs.shared import DENSITY, BeliefPage, DensitySettings, posterior_scene
+from sodesk.pages.page import Picture
+from sodesk.pages.settings import Whole
+from sodesk.pages.types import PageType
+from sodesk.results.beliefs.belief import BeliefAnalysis, analyse_groups
+from sodesk.results.beliefs.history import History, history_of, trials_by_entry
+from sodesk.scenario.beliefs.compile import compile_belief
+from sodesk.scenario.cache import by_identity
+from sodesk.scenario.models import Scenario
+
+BANDS = "The belief over time"
+_EARLY_SHARE = 0.1
+"""Of the timeline. The wide bands in this first part need not fit, where they would flatten all the rest."""
+
+
+class TimelineSettings(DensitySettings):
+    entry: Whole | None = None
+    """How many entries of the list of observations are taken in. None is all of them."""
+    log: bool = False
+    """The axis of observations is logarithmic."""
+
+    def position(self, entries: int) -> int:
+        """`entry`, for a list of this length."""
+        return entries if self.entry is None else min(self.entry, entries)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class TimelinePage(BeliefPage):
+    trials: Floats
+    """The number of trials in the first 0, 1, 2, ... entries."""
+    log: bool
+
+    def entry_at(self, x: float) -> int:
+        """The entry that ends nearest to a place on the timeline."""
+        return int(np.abs(_along(self.trials, self.log) - x).argmin())
+
+
+def _along(trials: Floats | float, log: bool) -> Floats:
+    """Where a number of trials lies on the timeline. On a logarithmic one, 0 stands a little before 1."""
+    return np.log10(np.maximum(trials, 0.5)) if log else np.asarray(trials)
+
+
+def _probability_axis(history: History, analysis: BeliefAnalysis, x: Floats) -> Axis:
+    held = history.bands[x >= x[0] + _EARLY_SHARE * (x[-1] - x[0])]
+    if analysis.truth is not None:
+        held = np.append(held, analysis.truth[history.shown])
+    low, high = rounded_range(held.min(), held.max())
+    title = "probability, with its 95% band"
+    if high - low > 0.5:
+        return Axis(0, 1, title)
+    return Axis(max(low, 0), min(high, 1), title)
+
+
+@by_identity(4)
+def _bands_scene(subject: str, history: History, analysis: BeliefAnalysis, log: bool) -> Scene:
+    """All that holds still while the timeline is scrubbed."""
+    x = _along(history.trials, log)
+    marks: list[Mark] = []
+    for column, outcome in enumerate(history.shown):
+        name = analysis.outcomes[outcome]
+        colour = analysis.colours[outcome]
+        means = history.means[:, outcome]
+        lower, upper = history.bands[:, column].T
+        marks += [
+            Area(np.append(x, x[::-1]), np.append(lower, upper[::-1]), colour, 0.1),
+            Curve(x, lower, colour, 1, opacity=0.45, key=f"{name}, 2.5%"),
+            Curve(x, upper, colour, 1, opacity=0.45, key=f"{name}, 97.5%"),
+            Curve(x, means, colour, key=name),
+            Label(x[-1], means[-1], name, colour, (0, 0.5), (5, 0), bold=True, width=62),
+        ]
+        if analysis.truth is not None:
+            marks.append(Curve([x[0], x[-1]], [analysis.truth[outcome]] * 2, colour, 1.2, DASHED))
+    return Scene(
+        f"{subject} {log}",
+        [Backdrop(marks)],
+        Axis(x[0], max(x[-1], x[0] + 1), "observations", whole=True, log=log),
+        _probability_axis(history, analysis, x),
+        margins=(10, 14, 70, 0),
+    )
+
+
+def make(scenario: Scenario, name: str, settings: TimelineSettings) -> TimelinePage:
+    compiled = compile_belief(scenario, name)
+    whole = analyse_groups(scenario, name, settings.groups)
+    position = settings.position(compiled.entries)
+    now = whole.after(compiled.after(position).counts)
+
+    def density() -> Scene:
+        history = history_of(compiled, whole)
+        trail = np.vstack([history.means[history.entries < position], now.belief.mean])
+        return posterior_scene(name, now, settings, trail=trail)
+
+    def bands() -> Scene:
+        scene = _bands_scene(name, history_of(compiled, whole), whole, settings.log)
+        x = float(_along(now.trials, settings.log))
+        cursor = Curve([x, x], [scene.y.low, scene.y.high], "ink", 1, key="now")
+        return scene.plus(cursor, Handle(x, scene.y.high, key="now"))
+
+    return TimelinePage(
+        verdict=belief_verdict(now),
+        figures=belief_figures(now),
+        pictures={DENSITY: Picture(density, (424, 420)), BANDS: Picture(bands, (424, 420))},
+        outcomes=now.outcomes,
+        trials=trials_by_entry(compiled),
+        log=settings.log,
+    )
+
+
+TIMELINE = PageType(
+    "timeline", "Timeline", TimelineSettings, make, about="How the belief changed, observation by observation"
+)
