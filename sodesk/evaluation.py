@@ -18,7 +18,6 @@ from sodesk.pages.types import why_not
 from sodesk.results.figures import Analysis, Figures, NoFigure, plain
 from sodesk.results.plans.plan import analyse_plan
 from sodesk.results.runs.run import analyse_run
-from sodesk.results.searches.search import analyse_search
 from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.faults import Fault, place
 from sodesk.scenario.models import Scenario
@@ -42,8 +41,7 @@ class _Paged:
         return found
 
     def verdict(self) -> str:
-        first = kind_of(self.section).pages[0]
-        return str(first.make(self.scenario, self.name, first.settings()).verdict)
+        return kind_of(self.section).verdict(self.scenario, self.name)
 
     def details(self, trials: tuple[int, ...]) -> list[str]:
         details = kind_of(self.section).details
@@ -53,7 +51,7 @@ class _Paged:
 ANALYSES: dict[str, Callable[[Scenario, str], Analysis]] = {
     "beliefs": partial(_Paged, "beliefs"),
     "trees": analyse_tree,
-    "searches": analyse_search,
+    "searches": partial(_Paged, "searches"),
     "runs": analyse_run,
     "plans": analyse_plan,
 }

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from sodesk import words
 from sodesk.core.numbers import TooBigError
 from sodesk.drawing.scene import Scene
 from sodesk.pages.page import Blocked, Page
 from sodesk.pages.settings import Settings
-from sodesk.results.figures import NoFigure
+from sodesk.results.figures import NoFigure, OnlyBounded
 from sodesk.scenario.faults import Fault, unknown
 from sodesk.scenario.models import Scenario
 
@@ -19,6 +20,8 @@ OBSTACLES = (Fault, NoFigure, TooBigError)
 
 
 def why_not(error: Exception) -> str:
+    if isinstance(error, OnlyBounded):
+        return f"{error} from {words.span(error.ends)}"
     return f"too big to compute: {error}" if isinstance(error, TooBigError) else str(error)
 
 
@@ -63,10 +66,19 @@ class ItemKind:
     """All that can be shown of the items in one section of a scenario."""
 
     pages: Sequence[AnyPageType]
-    """The first one's verdict stands for the item."""
+    """In the order of their tabs."""
     details: Callable[[Scenario, str, tuple[int, ...]], list[str]] | None = None
-    """From the item's name and the sample sizes for EVSI, the lines that follow that verdict in print."""
+    """From the item's name and the sample sizes for EVSI, the lines that follow `verdict` in print."""
     thumbnail: Callable[[Scenario, str], Scene] | None = None
+    headline: Callable[[Scenario, str], str] | None = None
+    """What stands for an item in print, if that is not always the first page's verdict."""
+
+    def verdict(self, scenario: Scenario, name: str) -> str:
+        """The sentence that stands for an item in print. It may raise one of `OBSTACLES`."""
+        if self.headline:
+            return self.headline(scenario, name)
+        first = self.pages[0]
+        return str(first.make(scenario, name, first.settings()).verdict)
 
     def find(self, wanted: str) -> AnyPageType | None:
         """By its id, or by its title, which is what the first release saved."""

@@ -5,7 +5,7 @@ from typing import Any, Generic, Protocol, Self, TypeVar, overload
 
 import numpy as np
 
-from sodesk.core.numbers import Estimate
+from sodesk.core.numbers import Estimate, Floats
 
 Figures = dict[str, Any]
 T = TypeVar("T")
@@ -13,6 +13,14 @@ T = TypeVar("T")
 
 class NoFigure(Exception):
     """A figure does not apply. The message says why."""
+
+
+class OnlyBounded(NoFigure):
+    """A figure is only known to lie between two ends. The message is the start of a sentence that they complete."""
+
+    def __init__(self, message: str, ends: Floats) -> None:
+        super().__init__(message)
+        self.ends = ends
 
 
 class Analysis(Protocol):

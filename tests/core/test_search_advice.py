@@ -10,6 +10,7 @@ import sodesk
 from sodesk.core import limits
 from sodesk.core.graph.problem import knowing_odds
 from sodesk.core.searches.look_range import look_ranges
+from sodesk.pages.searches import sentences
 from sodesk.results.searches.search import analyse_search
 from sodesk.scenario.edits import apply, put
 from sodesk.scenario.faults import Fault
@@ -59,7 +60,7 @@ def test_stop_and_look_are_said_only_when_true(seed, too_big, monkeypatch):
     analysis = analyse_search(search_among(boxes_of(contents), costs), "s")
     moves = first_moves(contents, costs)
     best = max(moves.values())
-    verdict = analysis.verdict()
+    verdict = sentences.verdict(analysis)
     outlook, firsts, ceiling = analysis.advice
     if verdict.startswith("Stop and take"):
         assert best == pytest.approx(moves["stop"])
@@ -78,12 +79,12 @@ def test_past_the_limit_a_look_at_the_leader_is_not_missed(monkeypatch):
     contents = [[0, 12, 12, 12], [8, 9], *[[0] * 15 + [16]] * 3]
     costs = [0.4, 9, 9, 9, 9, 9]
     analysis = analyse_search(search_among(boxes_of(contents), costs), "s")
-    assert analysis.advice.firsts == [0]
+    assert analysis.advice.first_looks == [0]
     assert analysis.advice.outlook.net.value == pytest.approx(max(first_moves(contents, costs).values()))
 
 
 def test_stopping_names_all_that_tie():
-    verdict = analyse_search(search_among(boxes_of([[2, 6], [3, 5]]), [9]), "s").verdict()
+    verdict = sentences.verdict(analyse_search(search_among(boxes_of([[2, 6], [3, 5]]), [9]), "s"))
     assert verdict == "Stop and take “b0” or “b1”, worth 4: no further look repays its cost."
 
 
@@ -92,7 +93,8 @@ def test_a_look_that_just_breaks_even_is_no_advice():
     beliefs = {name: {"outcomes": ["x", "y"], "prior": [2, 2]} for name in "ab"}
     gain = 16 * 3 / 32  # E[max(p - 1/2, 0)] under Beta(2, 2)
     verdicts = [
-        analyse_search(search_among(beliefs, [gain * f, 99]), "s").verdict() for f in (0.99, 1 - 1e-7, 1.01)
+        sentences.verdict(analyse_search(search_among(beliefs, [gain * f, 99]), "s"))
+        for f in (0.99, 1 - 1e-7, 1.01)
     ]
     assert verdicts[0].startswith("Look at") and verdicts[2].startswith("Stop and take")
     assert "cannot be told apart" in verdicts[1]
@@ -104,7 +106,7 @@ def test_a_new_search_advises_alike_in_any_units(scale):
     scenario = search_among(beliefs, [0], (100 * scale, 0))
     made = analyse_search(apply(scenario, search_edits.on_tree(scenario, "new", "t")), "new")
     assert made.compiled.stop_points[:, 1] == pytest.approx([0.5 * scale, 5 * scale])
-    assert made.verdict().startswith("Look at")
+    assert sentences.verdict(made).startswith("Look at")
 
 
 def test_json_says_where_the_search_now_stands():

@@ -9,10 +9,11 @@ import sodesk
 from sodesk.core.information import sequential, stages, testing
 from sodesk.core.information import value as information
 from sodesk.core.information.sample_size import Study
-from sodesk.core.searches.optimal import ceiling, in_order, optimal
+from sodesk.core.searches.bounds import ceiling, in_order
+from sodesk.core.searches.optimal import optimal
 from sodesk.results.information import study
 from sodesk.results.runs.run import analyse_run
-from sodesk.results.searches.method1992 import guesses_of
+from sodesk.results.searches.policies import guesses_of
 from sodesk.results.searches.search import analyse_search
 from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.edits import apply, put
@@ -106,7 +107,7 @@ def test_the_bounds_hold_the_best_search(seed):
     search = analyse_search(
         scenario_of(beliefs=beliefs, trees={"t": tree}, searches={"s": {"tree": "t", "stop_value": stop}}),
         "s",
-    ).prospects.search
+    ).policies.search
     best = optimal(search)[0].net.value
     assert (
         best - 4 < in_order(search)[0].net.value <= best + 1e-3 and best - 1e-3 <= ceiling(search) < best + 4

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from sodesk.gui.searches.playing import selected_search
 from tests.driver import cells
 
 
@@ -99,7 +98,7 @@ def test_the_1992_method_and_the_time_allowed(user):
     user.click(user.panel.constant.on)
     page = user.turn_to("Time allowed")
     assert user.verdict.startswith("With no time, 31.25.")
-    looks = next(mark for mark in page.canvases[1].scene.marks if mark.key == "The 1992 rule")
+    looks = next(mark for mark in page.canvases["The looks taken"].scene.marks if mark.key == "The 1992 rule")
     assert looks.y[:5] == pytest.approx([0, 1, 2, 3, 3], abs=1e-3)
 
 
@@ -121,11 +120,11 @@ def test_a_real_look_is_plotted_as_itself_and_play_cannot_wipe_it(user):
     page.found.setFocus()
     user.keys("100<Return>")
     assert user.verdict.startswith(f"Stop after 1 look and take “{leader}”") and not page.play.isEnabled()
-    first = selected_search(user.document).turns[0]
+    first = page.shown.analysis.turns[0]
     assert first.candidate == 0
     # Looking at the leader is worth what it may fall short of the runner-up.
-    search = selected_search(user.document).prospects.search
-    values = search.lines[0].quantile((np.arange(400) + 0.5) / 400)
+    search = page.shown.analysis.policies.search
+    values = search.distributions[0].quantile((np.arange(400) + 0.5) / 400)
     assert first.gain.value == pytest.approx((search.means[1:].max() - values).clip(0).mean(), rel=0.01)
     user.undo()
     assert not user.document.scenario.searches["modules"].looks and page.play.isEnabled()

@@ -7,6 +7,7 @@ from sodesk.gui.widgets.inputs import Toggle, typed_number
 from sodesk.gui.widgets.layout import button, row
 from sodesk.gui.workspace.form import Form
 from sodesk.gui.workspace.workspace import Panel, Workspace
+from sodesk.pages.searches.method import MethodSettings
 from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.searches import edits as search_edits
 
@@ -46,7 +47,7 @@ class SearchPanel(Panel):
         search = self.document.scenario.searches[self.document.name]
         self.form.refresh()
         self.constant.refresh()
-        self.approximate.setChecked(self.document.view.setting("approximate", False))
+        self.approximate.setChecked(MethodSettings.saved(self.document.view.settings).approximate)
         self.points.show_rows(["Time", "Stop value"], search.stop_value, [0, 1])
         self.remove.setEnabled(len(search.stop_value) > 1)
         self.beliefs.show_tree(search.tree)

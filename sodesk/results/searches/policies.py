@@ -1,133 +1,116 @@
 """What a search offers before any look, under each way of searching."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
-from sodesk import words
-from sodesk.core.numbers import Estimate, Floats, TooBigError
-from sodesk.core.progress import report
-from sodesk.core.searches.myopic import Outlook, Search
-from sodesk.core.searches.optimal import ceiling, in_order, one_look, optimal
+from sodesk.core.distributions.distribution import Distribution
+from sodesk.core.numbers import Floats
+from sodesk.core.searches import bounds
+from sodesk.core.searches.advice import Advice, advise, deadlines
+from sodesk.core.searches.method1992 import guessed_distributions
+from sodesk.core.searches.myopic import MyopicRule
+from sodesk.core.searches.optimal import optimal
+from sodesk.core.searches.search import Outlook, Search
+from sodesk.core.utilities.utility import Utility
 from sodesk.results.figures import once
-from sodesk.results.searches.method1992 import guesses_of
-from sodesk.results.trees import tree as trees
+from sodesk.results.trees.tree import TreeAnalysis
 from sodesk.scenario.cache import by_identity
-
-T = TypeVar("T")
-BLIND, RULE, BEST, ORDERED = "No look", "The 1992 rule", "The best policy", "The best in a fixed order"
+from sodesk.scenario.trees.compile import CompiledTree
 
 
 class Method(NamedTuple):
     """How the 1992 rule judges a look."""
 
     approximate: bool = False
+    """By event curves and eq. 10, as the program of 1992 did."""
     constant: float | None = None
+    """The gain whenever a look changes the choice, if only being right counts."""
 
 
-class Advice(NamedTuple):
-    outlook: Outlook
-    firsts: list[int]
-    ceiling: float | None = None
-    """Given if the search is too big, so that `outlook` is only a floor."""
+class UnderDeadline(NamedTuple):
+    """What a search gives if it may take only so many looks."""
+
+    looks: int
+    by_rule: Outlook
+    by_best: Outlook
+    """By the best policy or, in a search that is too big, by the best that is found."""
 
 
-def _floor(search: Search) -> tuple[Outlook, list[int]]:
-    """The best policy that can be found for a search that is too big to solve."""
-    return max(in_order(search), one_look(search), key=lambda policy: policy[0].net.value)
-
-
-def advice_for(search: Search) -> Advice:
-    try:
-        return Advice(*optimal(search))
-    except TooBigError:
-        return Advice(*_floor(search), ceiling(search))
+@by_identity(4)
+def guesses_of(tree: CompiledTree) -> list[Distribution]:
+    """What the 1992 method takes the alternatives to be. Higher is better."""
+    # Under any utility, even the identity, a path's payoffs are gathered on its last edge.
+    layout = replace(tree.layout, utility=tree.layout.utility or Utility())
+    return guessed_distributions(replace(tree, layout=layout).problem)
 
 
 class SearchPolicies:
-    """What a search offers before any look. Taking looks does not change it."""
+    """What a search offers before any look. Taking looks does not change it.
+
+    `search`, `rule` and `advice` count higher as better. The rest is signed as the tree's values are.
+    """
 
     def __init__(
-        self, tree: trees.TreeAnalysis, seconds_per_look: float, stop_points: tuple[tuple[float, ...], ...]
+        self, tree: TreeAnalysis, seconds_per_look: float, stop_points: tuple[tuple[float, ...], ...]
     ) -> None:
-        self.tree, self._seconds, self._points = tree, seconds_per_look, np.array(stop_points)
+        self.tree = tree
+        self._seconds_per_look = seconds_per_look
+        self._stop_points = np.array(stop_points)
+        self._rules: dict[Method, MyopicRule] = {}
+        self._rule_outlooks: dict[Method, Outlook] = {}
 
     @once
     def search(self) -> Search:
-        return Search(self.tree.tree.problem.options, self.tree.revealed_lines, self._seconds, self._points)
-
-    @by_identity(8)
-    def judged(self, approximate: bool, constant: float | None) -> Search:
-        search = replace(self.search, constant=constant)
-        if not approximate:
-            return search
-        guesses = guesses_of(self.tree.tree)
-        means = np.array(
-            [guess.mean if i in search.queue else search.means[i] for i, guess in enumerate(guesses)]
-        )
-        guessing = replace(search, means=means, guesses=guesses)
-        return replace(guessing, unseen_error=float((means - search.means)[guessing.queue[:1]].sum()))
+        means = self.tree.tree.problem.options
+        return Search(means, self.tree.revealed_lines, self._seconds_per_look, self._stop_points)
 
     def signed(self, outlook: Outlook) -> Outlook:
         return outlook._replace(best=outlook.best * self.tree.sense, net=outlook.net * self.tree.sense)
 
-    @once
-    def myopic(self) -> Outlook:
-        return self.signed(self.search.myopic())
+    def rule(self, method: Method = Method()) -> MyopicRule:
+        if method not in self._rules:
+            rule = MyopicRule(self.search, method.constant)
+            self._rules[method] = rule.guessing(guesses_of(self.tree.tree)) if method.approximate else rule
+        return self._rules[method]
+
+    def by_rule(self, method: Method = Method()) -> Outlook:
+        if method not in self._rule_outlooks:
+            self._rule_outlooks[method] = self.signed(self.rule(method).outlook())
+        return self._rule_outlooks[method]
+
+    def by_rules_own_account(self, method: Method) -> Outlook | None:
+        """What a rule that misjudges the unseen leader believes it gets. None if it does not misjudge it."""
+        rule = self.rule(method)
+        if not rule.leader_bias:
+            return None
+        return self.signed(replace(rule, leader_bias=0).outlook())
 
     @once
     def advice(self) -> Advice:
-        return advice_for(self.search)
+        return advise(self.search)
 
-    def bounds_text(self) -> str:
-        floor = max(self.advice.outlook.net.value, self.tree.sense * self.myopic.net.value)
-        return words.span(np.sort(self.tree.sense * np.array([floor, max(floor, self.advice.ceiling or 0)])))
+    @property
+    def is_too_big(self) -> bool:
+        """Then the best policy is only bounded."""
+        return self.advice.ceiling is not None
 
-    def rows(self, method: Method = Method()) -> list[tuple[str, ...]]:
-        """Each way of searching: its name, and its mean best, looks and net."""
-        blind, search = Estimate(self.tree.value), self.judged(*method)
-        ways = {
-            BLIND: Outlook(blind, Estimate(0.0), blind),
-            RULE: self.myopic if method == Method() else self.signed(search.myopic()),
-        }
-        if search.unseen_error:
-            ways["…by its own account"] = self.signed(replace(search, unseen_error=0).myopic())
-        ways[BEST if self.advice.ceiling is None else ORDERED] = self.signed(self.advice.outlook)
-        rows = [(name, *map(words.figure, way)) for name, way in ways.items()]
-        return (
-            rows
-            if self.advice.ceiling is None
-            else [*rows, (f"{BEST}: bounds", "–", "–", self.bounds_text())]
-        )
+    @property
+    def net_bounds(self) -> Floats:
+        """The ends between which the best policy's net lies, in a search that is too big."""
+        assert self.advice.ceiling is not None
+        floor = max(self.advice.outlook.net.value, self.tree.sense * self.by_rule().net.value)
+        return np.sort(self.tree.sense * np.array([floor, max(floor, self.advice.ceiling)]))
 
-    def by_time(self, method: Method, present: Callable[[Floats, dict[str, Floats]], T]) -> T:
-        """If no look may end after some time: the times, and for each way its best, looks and net as rows."""
-        search, judged = self.search, self.judged(*method)
-        useful = np.flatnonzero(
-            search.costs[:-1] < max(method.constant or 0, *(line.high - line.mean for line in search.lines))
-        )
-        allowed = np.unique(
-            np.linspace(0, min(len(search.queue), useful.max(initial=0) + 2, 30), 13).round().astype(int)
-        )
-        found: dict[str, list[Outlook]] = {
-            RULE: [],
-            BEST if self.advice.ceiling is None else ORDERED: [],
-        }
+    def deadlines(self, method: Method) -> list[int]:
+        return deadlines(self.search, method.constant)
 
-        def so_far() -> T:
-            ways = {
-                name: np.array([[each.value for each in self.signed(way)] for way in own]).T
-                for name, own in found.items()
-            }
-            return present(allowed[: len(found[RULE])] * (self._seconds or 1), ways)
-
-        for i, looks in enumerate(allowed.tolist()):
-            report(i / len(allowed), so_far() if i > 1 else None)
-            rule, best = found.values()
-            rule.append(replace(judged, most_looks=looks).myopic())
-            best.append(
-                (optimal if self.advice.ceiling is None else _floor)(replace(search, most_looks=looks))[0]
-            )
-        return so_far()
+    def under_deadlines(self, method: Method) -> Iterator[UnderDeadline]:
+        """For each of `deadlines` in turn. Each may take seconds."""
+        best_policy = bounds.floor if self.is_too_big else optimal
+        for looks in self.deadlines(method):
+            by_rule = self.rule(method).limited_to(looks).outlook()
+            by_best = best_policy(replace(self.search, most_looks=looks)).outlook
+            yield UnderDeadline(looks, self.signed(by_rule), self.signed(by_best))

@@ -1,0 +1,88 @@
+"""The page Search: look at one more alternative, or stop?"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+from pydantic import InstanceOf
+
+from sodesk.core.numbers import Estimate
+from sodesk.core.progress import report
+from sodesk.drawing.scene import Axis
+from sodesk.pages.page import Figures, Page, Picture, Table
+from sodesk.pages.searches import sentences
+from sodesk.pages.searches.method import MethodSettings
+from sodesk.pages.searches.pictures import alternatives_scene, stopping_axes, stopping_scene
+from sodesk.pages.types import PageType
+from sodesk.results.searches.search import SearchAnalysis, analyse_search
+from sodesk.scenario.models import Scenario
+
+ALTERNATIVES = "The alternatives"
+STOPPING = "Looking against stopping"
+OUTLOOK = "On average"
+RULE_REMARK = "the 1992 rule"
+
+
+class SearchSettings(MethodSettings):
+    by_rule: bool = False
+    """The next step is the 1992 rule's, and not the best policy's."""
+    whole: bool = False
+    """The picture is high enough for the whole stop curve."""
+    held_axes: tuple[InstanceOf[Axis], InstanceOf[Axis]] | None = None
+    """Those of the stop curve's picture during a drag. The best policy waits until the drag ends."""
+
+    @classmethod
+    def saved(cls, view: Mapping[str, object], prefix: str = "") -> Self:
+        """Files write `by_rule` with its underscore."""
+        return super().saved({"by rule": view.get("by_rule"), **view}, prefix)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class SearchPage(Page):
+    analysis: SearchAnalysis
+    unseen: list[str]
+    """The alternatives that have not been looked at."""
+    next_look: int | None = None
+    may_replay: bool = False
+    """The looks so far all came from the seed, so Play may forget them."""
+
+
+def make(scenario: Scenario, name: str, settings: SearchSettings) -> SearchPage:
+    analysis = analyse_search(scenario, name, settings.method)
+    axes = settings.held_axes or stopping_axes(analysis, settings.whole)
+    by_rule_alone = SearchPage(
+        verdict="Working out the best policy…",
+        remarks={RULE_REMARK: sentences.rule_verdict(analysis)},
+        pictures={
+            ALTERNATIVES: Picture(lambda: alternatives_scene(name, analysis), (377, 420)),
+            STOPPING: Picture(lambda: stopping_scene(name, analysis, *axes), (471, 280)),
+        },
+        analysis=analysis,
+        unseen=[label for i, label in enumerate(analysis.labels) if i not in analysis.compiled.revealed],
+    )
+    if settings.held_axes:
+        return by_rule_alone
+    report(0.3, by_rule_alone)
+    outlook = Table([OUTLOOK, "Chosen", "Looks", "Net of cost"], sentences.outlook_rows(analysis))
+    return replace(
+        by_rule_alone,
+        verdict=sentences.verdict(analysis),
+        figures=_figures(analysis),
+        tables={OUTLOOK: outlook},
+        next_look=analysis.next_look(settings.by_rule),
+        may_replay=analysis.is_simulated,
+    )
+
+
+def _figures(analysis: SearchAnalysis) -> Figures:
+    figures: dict[str, float | Estimate] = {}
+    if analysis.most_gain is None:
+        figures["the gain from searching on"] = analysis.gain
+    else:
+        figures["the least gain from searching on"] = analysis.gain
+        figures["the most gain from searching on"] = max(analysis.most_gain, analysis.gain.value)
+    figures["the worth of the leader"] = analysis.lead
+    return figures
+
+
+SEARCH = PageType("search", "Search", SearchSettings, make, about="Look at one more alternative, or stop")

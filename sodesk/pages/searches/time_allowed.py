@@ -1,0 +1,94 @@
+"""The page Time allowed: what a search gives under a deadline."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from sodesk import words
+from sodesk.core.numbers import Floats
+from sodesk.core.progress import report
+from sodesk.core.searches.search import Outlook
+from sodesk.drawing.marks import DASHED, DOTTED, SOLID, Curve, Dots, Label, LineStyle, Mark
+from sodesk.drawing.scene import Axis, Scene, rounded_range
+from sodesk.drawing.theme import Colour
+from sodesk.pages.page import Page, Picture
+from sodesk.pages.searches.method import NO_LOOK, RULE, MethodSettings, name_of_best
+from sodesk.pages.types import PageType
+from sodesk.results.searches.policies import UnderDeadline
+from sodesk.results.searches.search import SearchAnalysis, analyse_search
+from sodesk.scenario.models import Scenario
+
+PICTURES = ("The value chosen", "The looks taken", "The value net of cost")
+_HEIGHTS = ("value chosen", "looks taken", "net of their cost")
+"""Both are in the order of an `Outlook`'s fields."""
+
+
+def make(scenario: Scenario, name: str, settings: MethodSettings) -> Page:
+    analysis = analyse_search(scenario, name, settings.method)
+    count = len(analysis.policies.deadlines(settings.method))
+    found: list[UnderDeadline] = []
+    for each in analysis.policies.under_deadlines(settings.method):
+        found.append(each)
+        is_worth_showing = 1 < len(found) < count
+        report(len(found) / count, _page(name, analysis, found.copy()) if is_worth_showing else None)
+    return _page(name, analysis, found)
+
+
+def _page(name: str, analysis: SearchAnalysis, found: Sequence[UnderDeadline]) -> Page:
+    seconds = analysis.compiled.seconds_per_look
+    unit = "seconds" if seconds else "looks"
+    times = np.array([each.looks for each in found]) * (seconds or 1)
+    best = name_of_best(analysis.policies).lower()
+    longest = found[-1]
+    x = Axis(0, float(times[-1]) or 1, f"{unit} allowed")
+    return Page(
+        verdict=(
+            f"With no time, {words.number(analysis.tree.value)}. With {times[-1]:g} {unit}, {best} nets "
+            f"{words.number(longest.by_best.net.value)}, and the 1992 rule {words.number(longest.by_rule.net.value)}."
+        ),
+        figures={
+            f"the net of {best}": longest.by_best.net,
+            "the net of the 1992 rule": longest.by_rule.net,
+            "the value with no time": analysis.tree.value,
+        },
+        pictures={
+            title: Picture(partial(_scene, name, analysis, found, times, x, field), (280, 490))
+            for field, title in enumerate(PICTURES)
+        },
+    )
+
+
+def _scene(
+    subject: str, analysis: SearchAnalysis, found: Sequence[UnderDeadline], times: Floats, x: Axis, field: int
+) -> Scene:
+    """One field of the outlooks against the time allowed, for each way of searching."""
+    by_rule = np.array([each.by_rule[field].value for each in found])
+    by_best = np.array([each.by_best[field].value for each in found])
+    blind = np.full(len(times), Outlook.without_looking(analysis.tree.value)[field].value)
+    heights = np.concatenate([by_rule, by_best, blind])
+    y = Axis(*rounded_range(float(heights.min()), float(heights.max())), _HEIGHTS[field])
+    # The two policies' curves are often too close for names beside them, so those stand together in the open.
+    in_the_open = 0.3 * blind[0] + 0.35 * (y.low + y.high)
+
+    def series(name: str, values: Floats, colour: Colour, style: LineStyle) -> list[Mark]:
+        is_blind = name == NO_LOOK
+        height = values[-1] if is_blind else in_the_open
+        anchor = (1, 0) if name == RULE else (1, 1)
+        return [
+            Curve(times, values, colour, 2, style, key=name),
+            Dots(times, values, colour, 0 if is_blind else 3, key=name),
+            Label(times[-1], height, name, colour, anchor, (0, -3), pixels=12, bold=True, key=name),
+        ]
+
+    marks = [
+        *series(RULE, by_rule, 0, DASHED),
+        *series(name_of_best(analysis.policies), by_best, "accent", SOLID),
+        *series(NO_LOOK, blind, "soft", DOTTED),
+    ]
+    return Scene(subject, marks, x, y, (6, 22, 12, 4))
+
+
+TIME_ALLOWED = PageType(
+    "time-allowed", "Time allowed", MethodSettings, make, about="What a search gives under a deadline"
+)
