@@ -10,9 +10,8 @@ from sodesk.scenario.cache import by_identity
 from sodesk.scenario.trees.compile import Layout
 
 
-def flat_notice(utility: Utility, positions: Floats, fallen: Flags) -> str | None:
-    """For the final totals of a tree or a run, and whether each is on the lower surface. It has no full stop."""
-    pair = blurred_pair(utility, np.ravel(positions), np.broadcast_to(fallen, np.shape(positions)).ravel())
+def flat_notice(pair: tuple[float, float] | None) -> str | None:
+    """For two final totals that a utility cannot tell apart, if there are such. It has no full stop."""
     if pair is None:
         return None
     low, high = words.numbers(pair)
@@ -37,8 +36,8 @@ def tree_notice(layout: Layout) -> str | None:
         return _lost_value_notice(layout)
     unfolded = layout.unfolded
     is_end = (unfolded.graph.child == 0) & ~unfolded.undefined
-    flat = flat_notice(layout.utility, unfolded.position[is_end], unfolded.fallen[is_end])
-    return flat or _lost_value_notice(layout)
+    pair = blurred_pair(layout.utility, unfolded.position[is_end], unfolded.fallen[is_end])
+    return flat_notice(pair) or _lost_value_notice(layout)
 
 
 def as_sentence(notice: str) -> str:

@@ -31,7 +31,7 @@ def rows(user):
         for cache in (counts_table, lattice_of) * cold:
             cache.cache_clear()
         run = compile_run(apply(one, edits), path[1])
-        return run.law(0).average(run.options[0].utilities(run.law(0).cells)[:, 0])
+        return run.distribution(0).average(run.options[0].utilities(run.distribution(0).cells)[:, 0])
 
     ours = median_time(lambda repeat: utility(put((*path, "start"), 10 + repeat / 100)))
     yield Row("100 trials, two-way catastrophe", ours, None, "10,000 NumPy runs", median_time(simulate), 2)

@@ -9,9 +9,10 @@ import scipy
 
 import sodesk
 from sodesk.core import limits
-from sodesk.core.runs import preference
+from sodesk.core.runs import many_starts
 from sodesk.core.runs.aimed import aimed_cells
-from sodesk.core.runs.law import RunDistribution
+from sodesk.core.runs.distribution import RunDistribution
+from sodesk.pages.runs.outcome import verdict
 from sodesk.results.runs.run import analyse_run
 from sodesk.scenario.runs.compile import compile_run
 from tests.reference import scenario_of
@@ -135,10 +136,10 @@ def _catastrophe(rng):
 def test_sampling_covers_a_rare_fall(seed, monkeypatch):
     monkeypatch.setattr(limits, "FOLD_WORK", 10_000_000)
     option = _catastrophe(np.random.default_rng(seed))
-    exact = option.law()
+    exact = option.distribution()
     sampled = RunDistribution(aimed_cells(option.simple_rules, option.aim), True, is_played=True)
     assert not exact.sampled
-    fallen = [law.average(law.cells.fallen * 1.0) for law in (sampled, exact)]
+    fallen = [distribution.average(distribution.cells.fallen * 1.0) for distribution in (sampled, exact)]
     assert covers(fallen[0], fallen[1].value, 0.6)
     found = option.expected_utility(sampled)
     assert abs(found.value - option.expected_utility(exact).value) <= 1.5 * found.error
@@ -198,8 +199,8 @@ def test_a_simulated_map_meets_rare_falls():
     scenario = trading({"prior": [300, 300, 400]}, utility, [-7.11, 1.23, 9.83], trials=60)
     option = compile_run(scenario, "r").options[0]
     asked = option, np.arange(-60.0, 61, 20), (20, 40, 60), [option.belief]
-    found = preference.simulated(*asked)
-    exact = preference.utilities(*asked).value
+    found = many_starts.simulated(*asked)
+    exact = many_starts.utilities(*asked).value
     assert (np.abs(found.value - exact) <= 1.5 * found.error).all()
     assert np.median(found.error / np.abs(exact)) < 0.3 and exact.min() < -1e5
 
@@ -211,11 +212,11 @@ def test_options_within_each_others_errors_have_no_winner(monkeypatch):
     scenario = trading({"known": CHANCES.tolist()}, utility, CENTS, [nearly, CENTS - 1], trials=400)
     analysis = analyse_run(scenario, "r")
     assert sodesk.evaluate(scenario).get("runs", "r", "best", "udp") == ["trade", "other 1"]
-    assert "cannot be told apart" in analysis.verdict() and "take" not in analysis.verdict()
+    assert "cannot be told apart" in verdict(analysis) and "take" not in verdict(analysis)
 
 
 def test_a_tie_under_a_flat_utility_comes_with_a_notice():
     scenario = trading({}, {"curve": "1 - exp(-x / 20)"}, [110, 110], [[500, 500]], trials=10)
     results = sodesk.evaluate(scenario)
-    assert "cannot tell 1,100 from 5,000" in analyse_run(scenario, "r").verdict()
+    assert "cannot tell 1,100 from 5,000" in verdict(analyse_run(scenario, "r"))
     assert any("runs.r: the utility is so flat" in notice for notice in results.get("notices"))

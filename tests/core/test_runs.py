@@ -8,13 +8,13 @@ import sodesk
 from sodesk.core import limits
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.components import Dirichlet, PointMass
-from sodesk.core.runs import moments, preference
+from sodesk.core.runs import many_starts, moments
 from sodesk.core.runs.aimed import aimed_cells
-from sodesk.core.runs.law import RunDistribution
+from sodesk.core.runs.distribution import RunDistribution
 from sodesk.core.runs.option import Option
 from sodesk.core.runs.rules import Rules
 from sodesk.core.utilities.utility import Cliff, Threshold, Utility
-from sodesk.results.runs import unfolding
+from sodesk.results.runs import over_time
 from sodesk.results.runs.preference import DOUBT, TRIALS, preference_map
 from sodesk.results.runs.run import Ending, analyse_run
 from sodesk.scenario.edits import apply, put
@@ -118,7 +118,7 @@ def test_the_map_and_the_fan_agree_with_enumeration(seed):
         recurse({**run, "start": 0.5}, utility, weights, FIGURES["utility"], [0], False)
     )
     lower = [recurse({**run, "trials": t}, utility, weights, FIGURES["p_lower"], [0]) for t in range(5)]
-    assert unfolding.fan_of(compiled.options[0]).lower == pytest.approx(lower)
+    assert over_time.fan_of(compiled.options[0]).lower == pytest.approx(lower)
     fallen = settle(run, utility, run["start"], run["starts_on"] == "lower")[0]
     ever = [
         fallen
@@ -131,7 +131,7 @@ def test_the_map_and_the_fan_agree_with_enumeration(seed):
         )
         for t in range(5)
     ]
-    assert unfolding.stopped_by(compiled.options[0])[0] == pytest.approx(np.array(ever, dtype=float))
+    assert over_time.stopping_of(compiled.options[0]).by_trial == pytest.approx(np.array(ever, dtype=float))
 
 
 DIE = """
@@ -211,7 +211,7 @@ def test_the_sure_value_keeps_its_digits_over_a_vast_range():
     for ending in analyse_run(
         apply(sodesk.load("kelly"), [put(("runs", "purse", "trials"), 150)]), "purse"
     ).udp:
-        assert ending.equivalent == pytest.approx(math.exp(ending.utility.value))
+        assert ending.certainty_equivalent.value == pytest.approx(math.exp(ending.utility.value))
 
 
 def test_a_simulated_map_leaves_close_cases_open():
@@ -220,8 +220,8 @@ def test_a_simulated_map_leaves_close_cases_open():
     ).run
     for each in compiled.options:
         asked = each, np.arange(-40.0, 40, 7), (5, 30, 60), [each.belief]
-        rough, error = preference.simulated(*asked)
-        assert (np.abs(rough - preference.utilities(*asked).value) <= 1.3 * error).all()
+        rough, error = many_starts.simulated(*asked)
+        assert (np.abs(rough - many_starts.utilities(*asked).value) <= 1.3 * error).all()
 
 
 def test_a_dreadful_option_does_not_blur_the_worth_of_knowing():
@@ -254,7 +254,7 @@ def _random_option(seed):
 def test_simulation_meets_rare_disasters_and_long_tails(seed, monkeypatch):
     monkeypatch.setattr(limits, "FOLD_WORK", 20_000_000)
     option = _random_option(seed)
-    exact = Ending(option, option.law())
+    exact = Ending(option, option.distribution())
     found = Ending(
         option, RunDistribution(aimed_cells(option.simple_rules, option.aim), True, is_played=True)
     )
@@ -266,7 +266,7 @@ def test_simulation_meets_rare_disasters_and_long_tails(seed, monkeypatch):
     if moments.ignores_position(option.rules):
         mean = moments.mean_knowing(option.rules, option.belief.mean[:, None])
         plain = option.first_order()
-        assert mean == pytest.approx(Ending(plain, plain.law()).mean.value)
+        assert mean == pytest.approx(Ending(plain, plain.distribution()).mean.value)
 
 
 def test_a_run_too_big_to_list_keeps_its_exact_mean():

@@ -7,14 +7,25 @@ import pytest
 
 import sodesk
 from sodesk.drawing.marks import Bars, Dot
-from sodesk.pages.runs.pictures import agents_scene, endings_scene, position_axis
+from sodesk.pages.runs import outcome, switching
+from sodesk.pages.runs.axes import position_axis
+from sodesk.pages.runs.histograms import endings_scene
+from sodesk.pages.runs.preference_map import verdict
+from sodesk.pages.settings import Settings
 from sodesk.results.runs.preference import TRIALS, preference_map
-from sodesk.results.runs.run import SWITCHES, analyse_run
+from sodesk.results.runs.run import analyse_run
 from sodesk.scenario.edits import apply, put
 from sodesk.scenario.runs.compile import compile_run
 from tests.reference import scenario_of
 
 STARTS = np.arange(-30.0, 31, 2)
+
+
+def mapped(scenario, run):
+    """Where the claim fails, and the verdict."""
+    analysis = analyse_run(scenario, run)
+    found = preference_map(analysis.run, STARTS, TRIALS)
+    return found.fails, verdict(analysis, found)[0]
 
 
 @pytest.mark.parametrize(
@@ -26,8 +37,8 @@ STARTS = np.arange(-30.0, 31, 2)
     ],
 )
 def test_nothing_is_hatched_where_the_paper_claims_nothing(source, run):
-    found = preference_map(compile_run(sodesk.load(source), run), STARTS, TRIALS)
-    assert found.fails is None and "wins on" in found.verdict
+    fails, sentence = mapped(sodesk.load(source), run)
+    assert fails is None and "wins on" in sentence
 
 
 def test_the_claim_about_the_disadvantaged_needs_a_way_back():
@@ -36,15 +47,15 @@ def test_the_claim_about_the_disadvantaged_needs_a_way_back():
         two_way,
         [put(("utilities", "two-way", "recover_at"), None), put(("utilities", "two-way", "lower"), "-x^2")],
     )
-    assert "gamble" in preference_map(compile_run(two_way, "advantaged"), STARTS, TRIALS).verdict
-    found = preference_map(compile_run(one_way, "advantaged"), STARTS, TRIALS)
-    assert "gamble" not in found.verdict and not found.fails[:, STARTS <= -15].any()
+    assert "gamble" in mapped(two_way, "advantaged")[1]
+    fails, sentence = mapped(one_way, "advantaged")
+    assert "gamble" not in sentence and not fails[:, STARTS <= -15].any()
 
 
 def test_an_agent_who_was_not_computed_has_no_dot():
-    analysis = analyse_run(sodesk.load("telephone"), "call")
-    dots = [mark.key for mark in agents_scene("", analysis).marks if isinstance(mark, Dot)]
-    assert dots and f"An agent who {SWITCHES}" not in dots
+    page = switching.make(sodesk.load("telephone"), "call", Settings())
+    dots = [mark.key for mark in page.pictures[switching.AGENTS_PICTURE].scene.marks if isinstance(mark, Dot)]
+    assert dots and "An agent who may switch after each trial" not in dots
 
 
 @pytest.mark.parametrize("trials", [7, 30, 100, 101, 333, 1000, 5001])
@@ -65,5 +76,5 @@ def test_a_fair_coins_histogram_is_symmetric(trials, belief):
 
 def test_the_careful_gambler_stays_at_home():
     analysis = analyse_run(sodesk.load("casinos"), "afternoon")
-    assert "take “stay at home”" in analysis.verdict()
+    assert "take “stay at home”" in outcome.verdict(analysis)
     assert analysis.run.switching().first_moves.tolist() == [False, True, False]

@@ -45,17 +45,17 @@ def test_a_threshold_that_is_a_variable_moves_the_variable(user):
 
 def test_sliding_back_and_forth_shows_the_memory(user):
     user.open("rule-sets")
-    workspace = user.select("two-way")
+    page = user.select("two-way").page
     for position, wanted in (
         ("0", "50, on the upper"),
         ("-15", "-53, on the lower"),
         ("0", "-50, on the lower"),
     ):
-        user.type_into(workspace.position, position)
+        user.type_into(page.position, position)
         assert f"the utility is {wanted}" in user.verdict
-    user.slide(workspace.slider, 60)
+    user.slide(page.slider, 60)
     assert "on the upper" in user.verdict and not user.window.isWindowModified()
-    user.drag(workspace.curve, "position", (-40, 0), (0, 0))
+    user.drag(page.curve, "position", (-40, 0), (0, 0))
     assert "on the lower" in user.verdict
 
 
@@ -70,7 +70,7 @@ def test_a_utility_and_a_run_from_nothing(user):
     assert model(user, "utility").curve == "log(x + 101)"
     user.choose(curve.shape, "Linear")
     user.choose(curve.shape, "Points")
-    user.drag(user.workspace.curve, "curve 2", (0, 40))
+    user.drag(user.page.curve, "curve 2", (0, 40))
     assert model(user, "utility").curve[2] == pytest.approx((0, 40), abs=1)
     user.type_cell(curve.points, 2, 1, "0")
     user.type_cell(curve.points, 2, 0, "0")

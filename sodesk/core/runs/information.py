@@ -9,7 +9,7 @@ from sodesk.core.beliefs import sampling
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.numbers import Estimate, Floats, gain_over, rounding_error
 from sodesk.core.runs.lattice import too_big
-from sodesk.core.runs.law import weight_error
+from sodesk.core.runs.distribution import RunDistribution, weight_error
 from sodesk.core.runs.option import Option
 from sodesk.core.runs.tilts import Mixture
 
@@ -52,7 +52,17 @@ def _over_mixtures(
     return sampling.average(weighted, sum(dimensions), cost + densities, np.ones(1))[0]
 
 
-def worth_of_knowing(options: Sequence[Option], utilities: Sequence[Estimate], scale: float) -> Estimate:
+def _scale(options: Sequence[Option], distributions: Sequence[RunDistribution], best: int, utility: float) -> float:
+    """What an error in the EVPI should be small beside: the best `utility`, or less if a large start inflates that."""
+    upside = max(
+        float((option.utilities(distribution.cells)[:, 0] - utility).clip(0) @ distribution.probability)
+        for option, distribution in zip(options, distributions, strict=True)
+    )
+    stake = min(abs(utility), 10 * upside) if abs(utility) > 1e-3 * upside else upside
+    return max(stake, 1e6 * options[best].rounding(distributions[best])) or 1.0
+
+
+def evpi(options: Sequence[Option], distributions: Sequence[RunDistribution], utilities: Sequence[Estimate]) -> Estimate:
     """EVPI = E[the highest utility given the true probabilities - that of the option taken now].
 
     `utilities` are the options' expected utilities now. Options that hold one belief share its true probabilities.
@@ -63,6 +73,7 @@ def worth_of_knowing(options: Sequence[Option], utilities: Sequence[Estimate], s
     best = int(np.argmax([utility.value for utility in utilities]))
     # Everything is measured from today's best, so that a large start does not swamp the gains with its rounding.
     centre = utilities[best].value
+    scale = _scale(options, distributions, best, centre)
     today = np.array([utility.value - centre for utility in utilities])
     # An option whose probabilities are known is worth the same in every world.
     uncertain = {i: option.knowing(centre) for i, option in enumerate(options) if not option.belief.is_known}

@@ -1,4 +1,4 @@
-"""One option of a run: the exact law of where it leads, by the cheapest route that fits."""
+"""One option of a run: the exact distribution of where it leads, by the cheapest route that fits."""
 
 import math
 from collections.abc import Callable, Collection
@@ -15,7 +15,7 @@ from sodesk.core.numbers import Estimate, Floats, rounding_error
 from sodesk.core.runs import moments
 from sodesk.core.runs.aimed import aim, aimed_cells, beyond_the_cap
 from sodesk.core.runs.lattice import Lattice, lattice_of, position_tags, tags, too_big
-from sodesk.core.runs.law import RunDistribution
+from sodesk.core.runs.distribution import RunDistribution
 from sodesk.core.runs.rules import Cells, Rules
 from sodesk.core.runs.simulate import simulated_cells
 from sodesk.core.runs.tilts import Draws, Mixture
@@ -131,17 +131,17 @@ class Option:
         moves = [0] * len(going) if rules.cliff.follows_last else position_tags(going, rules.multiply)
         return lattice_of(tuple(moves), rules.trials, limits.RUN_WORK)
 
-    def law(self, stages: tuple[int, ...] = ()) -> RunDistribution:
+    def distribution(self, stages: tuple[int, ...] = ()) -> RunDistribution:
         """At the end or, if `stages` are given, after each of those numbers of trials."""
-        law = self._law(stages)
+        distribution = self._distribution(stages)
         belief = self.simple(self.belief)
         # The mean of vast products may rest on cells whose probability underflows.
         has_closed_form = not any(isinstance(part, Interval) for part in belief.parts)
-        if (law.sampled or self.rules.may_leave_range) and has_closed_form:
-            return replace(law, known=moments.mean_and_sd(self.simple_rules, belief))
-        return law
+        if (distribution.sampled or self.rules.may_leave_range) and has_closed_form:
+            return replace(distribution, known=moments.mean_and_sd(self.simple_rules, belief))
+        return distribution
 
-    def _law(self, stages: tuple[int, ...]) -> RunDistribution:
+    def _distribution(self, stages: tuple[int, ...]) -> RunDistribution:
         rules, belief, stages = self.simple_rules, self.simple(self.belief), stages or (self.rules.trials,)
         lattice, start = self._positions_lattice(), np.array([rules.start])
         if lattice and (belief.is_discrete or rules.is_orderless):
@@ -164,9 +164,9 @@ class Option:
             return RunDistribution(
                 kept._replace(weight=kept.weight * np.exp(log_chance[log_chance > -np.inf, None]))
             )
-        return self._sampled_law(lattice, stages)
+        return self._sampled_distribution(lattice, stages)
 
-    def _sampled_law(self, lattice: Lattice | None, stages: tuple[int, ...]) -> RunDistribution:
+    def _sampled_distribution(self, lattice: Lattice | None, stages: tuple[int, ...]) -> RunDistribution:
         rules = self.simple_rules
         sets = sampling.SCRAMBLES
         walks = (
@@ -222,37 +222,59 @@ class Option:
             raise VastMeanError
         return found
 
-    def checked_utilities(self, law: RunDistribution) -> tuple[Floats, Estimate]:
-        """The utilities of this option's own law, and `beyond_the_cap`. Raises whatever keeps them from having a mean."""
-        utilities = self.utilities(law.cells)[:, 0]
-        self._check_range(law, utilities)
+    def checked_utilities(self, distribution: RunDistribution) -> tuple[Floats, Estimate]:
+        """The utilities of this option's own distribution, and `beyond_the_cap`. Raises whatever keeps them from having a mean."""
+        utilities = self.utilities(distribution.cells)[:, 0]
+        self._check_range(distribution, utilities)
         return utilities, self.beyond_the_cap
 
-    def expected_utility(self, law: RunDistribution) -> Estimate:
-        utilities, excess = self.checked_utilities(law)
-        if law.known and np.array_equal(utilities, law.position) and self._is_risk_neutral():
-            return law.mean
-        found = law.average(utilities)
-        if excess.error and abs(excess.value) + excess.error > law.rounding(utilities):
+    def expected_utility(self, distribution: RunDistribution) -> Estimate:
+        utilities, excess = self.checked_utilities(distribution)
+        if distribution.known and np.array_equal(utilities, distribution.position) and self._is_risk_neutral():
+            return distribution.mean
+        found = distribution.average(utilities)
+        if excess.error and abs(excess.value) + excess.error > distribution.rounding(utilities):
             return found + excess
         return found
 
-    def _check_range(self, law: RunDistribution, utilities: Floats) -> None:
+    def certainty_equivalent(self, distribution: RunDistribution, utility: Estimate) -> Estimate | None:
+        """The certain final position that is worth `utility`, with the error that a sampled one leaves in it.
+
+        None unless there is just one such position, for the estimate and for each end of its error.
+        """
+        low = distribution.position.min()
+        high = distribution.position.max()
+
+        def inverse(level: float) -> float | None:
+            return self.utility.equivalent(level, self.rules.standing, low, high)
+
+        position = inverse(utility.value)
+        if position is None:
+            return None
+        if not utility.error:
+            return Estimate(position)
+        below = inverse(utility.value - utility.error)
+        above = inverse(utility.value + utility.error)
+        if below is None or above is None:
+            return None
+        return Estimate(position, max(abs(below - position), abs(above - position)), sampled=True)
+
+    def _check_range(self, distribution: RunDistribution, utilities: Floats) -> None:
         """Raise OutOfRangeError if a figure rests on products too large or too small to hold."""
         if not self.rules.may_leave_range:
             return
-        sizes = np.abs(law.position)
+        sizes = np.abs(distribution.position)
         too_large = sizes >= limits.POSITION
-        if law.chance @ (sizes * too_large) > law.rounding(sizes) or not law.sd.value < limits.POSITION:
+        if distribution.probability @ (sizes * too_large) > distribution.rounding(sizes) or not distribution.sd.value < limits.POSITION:
             raise OutOfRangeError(grows=True)
         at_start = np.nan_to_num(
             self.capped(np.array([self.rules.start]), np.array([self.rules.starts_lower]))
         )
-        negligible = law.rounding(utilities) + rounding_error(abs(at_start[0]))
+        negligible = distribution.rounding(utilities) + rounding_error(abs(at_start[0]))
         # Clipping matters if the utility is still changing there, as it shows ten powers of ten further in.
         for clipped, inwards in ((too_large, 1e-10), (sizes <= 1 / limits.POSITION, 1e10)):
-            nearer = self.capped(law.position[clipped] * inwards, law.cells.fallen[clipped])
-            if law.chance[clipped] @ np.abs(nearer - utilities[clipped]) > negligible:
+            nearer = self.capped(distribution.position[clipped] * inwards, distribution.cells.fallen[clipped])
+            if distribution.probability[clipped] @ np.abs(nearer - utilities[clipped]) > negligible:
                 raise OutOfRangeError(grows=inwards < 1)
 
     def _is_risk_neutral(self) -> bool:
@@ -261,15 +283,15 @@ class Option:
         between = np.linspace(ends.min(), ends.max(), 1000)
         return self.rules.cliff.fall is None and np.array_equal(self.utility.upper(between), between)
 
-    def rounding(self, law: RunDistribution) -> float:
+    def rounding(self, distribution: RunDistribution) -> float:
         """A bound on the rounding in `expected_utility`: that of the sum, and that of the curve at the likeliest ends."""
-        likeliest = law.typical
-        position = law.position[likeliest]
+        likeliest = distribution.typical
+        position = distribution.position[likeliest]
         curve = self.utility.error_at(
-            position, law.cells.fallen[likeliest], self.rules.position_error(position)
+            position, distribution.cells.fallen[likeliest], self.rules.position_error(position)
         )
-        return law.rounding(self.utilities(law.cells)[:, 0]) + float(
-            np.average(curve, weights=law.chance[likeliest])
+        return distribution.rounding(self.utilities(distribution.cells)[:, 0]) + float(
+            np.average(curve, weights=distribution.probability[likeliest])
         )
 
     @cached_property
@@ -312,7 +334,7 @@ class Option:
         start = np.array([rules.start])
 
         def worth(cells: Cells) -> Floats:
-            # A cell with no finite utility has no chance either, or the law would have been refused.
+            # A cell with no finite utility has no chance either, or the distribution would have been refused.
             return np.nan_to_num(self.capped(cells.position[:, 0], cells.fallen) - centre)
 
         def by_walking(p: Floats) -> Floats:

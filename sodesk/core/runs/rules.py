@@ -51,6 +51,11 @@ class Rules:
         return bool(self.quits_at(self.start)) or not self.trials or self.cliff.halted(self.standing)
 
     @property
+    def may_quit(self) -> bool:
+        """Whether reaching a position, or meeting an outcome, can end the run without a fall."""
+        return self.quit is not None or any(self.stops)
+
+    @property
     def is_orderless(self) -> bool:
         """Whether only the final counts matter."""
         return (

@@ -8,6 +8,7 @@ import numpy as np
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.numbers import Flags, Floats, Ints
 from sodesk.core.progress import checkpoint
+from sodesk.core.runs.distribution import RunDistribution
 from sodesk.core.runs.rules import Cells, Rules
 
 
@@ -66,6 +67,11 @@ def random_runs(
     rng = np.random.default_rng(abs(seed))
     edges = np.cumsum(belief.draw(rng.random((belief.dimensions, size))), axis=0)[:-1]
     return play(rules, lambda: (rng.random(size) >= edges).sum(axis=0), size, starts)
+
+
+def simulated_distribution(rules: Rules, belief: Belief, size: int, seed: int) -> RunDistribution:
+    """Where so many plain runs end."""
+    return RunDistribution(simulated_cells(rules, belief, size, seed, (rules.trials,)), sampled=True)
 
 
 def simulated_cells(

@@ -9,7 +9,7 @@ import numpy as np
 
 from sodesk.core import limits
 from sodesk.core.beliefs.belief import Belief
-from sodesk.core.numbers import Flags, Floats, Ints, is_best, rounding_error
+from sodesk.core.numbers import Flags, Floats, Ints, gain_over, is_best, rounding_error
 from sodesk.core.progress import checkpoint
 from sodesk.core.runs.lattice import Lattice, lattice_of, position_tags, tags, too_big
 from sodesk.core.runs.option import Option
@@ -50,6 +50,10 @@ class Play(NamedTuple):
     def first_moves(self) -> Flags:
         """By option, whether its score is the highest or ties with it."""
         return is_best(self.scores, self.errors)
+
+    def lead_over(self, other: "Play") -> float:
+        """How much more this policy, which must be the best, is worth than another. 0 if that is only rounding."""
+        return float(gain_over(np.array(other.value), np.array(self.value), 2 * self.errors.max()))
 
 
 def switching(options: Sequence[Option], policy: Policy = "best") -> Play:

@@ -70,6 +70,12 @@ class Cliff:
     halts: bool = False
     follows_last: bool = False
 
+    @property
+    def thresholds(self) -> dict[str, Threshold]:
+        """Those that there are of "fall" and "recover"."""
+        both = {"fall": self.fall, "recover": self.recover}
+        return {name: threshold for name, threshold in both.items() if threshold}
+
     def fallen_at(
         self, position: Floats | float, fallen: Flags | bool, size: float = 0.0, operations: int = _UNCOUNTED
     ) -> Flags:
@@ -114,6 +120,10 @@ class Utility:
             else np.where(fallen, self.lower(positions), self.upper(positions))
         )
         return np.where(np.abs(found) < limits.MAGNITUDE, found, np.nan)
+
+    def at(self, standing: Standing) -> float:
+        """Of one position, on its surface. NaN if the curve is not finite there."""
+        return float(self(np.array([standing.position]), np.array([standing.fallen]))[0])
 
     def error_at(self, positions: Floats, fallen: Flags, errors: Floats) -> Floats:
         """A bound on the rounding in the utility of positions that have these errors themselves.

@@ -1,73 +1,46 @@
-"""The page of where each option ends, under the utility that judges it."""
+"""The view of where each option ends, under a utility that can be dragged."""
 
-from dataclasses import replace
-
-from sodesk.drawing.qt.canvas import Canvas
-from sodesk.drawing.scene import Scene
-from sodesk.gui.runs.panel import chosen_option
-from sodesk.gui.utilities.curve import UtilityCanvas
-from sodesk.gui.widgets.grid import Grid
+from sodesk.gui.utilities.canvas import UtilityCanvas
 from sodesk.gui.widgets.inputs import Toggle
 from sodesk.gui.widgets.layout import button, column, row, text_label
-from sodesk.gui.workspace.tabs import Page
+from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace, tools
-from sodesk.pages.runs.pictures import endings_scene, position_axis
-from sodesk.pages.utilities.pictures import height_axis, standing_marks, utility_scene
-from sodesk.results.runs.run import analyse_run
-
-_Found = tuple[Scene, Scene, str, tuple[list[str], list[list[str]]]]
+from sodesk.pages.runs.outcome import ENDINGS_PICTURE, OPTIONS_TABLE, OUTCOME, OutcomePage, OutcomeSettings
+from sodesk.pages.utilities.pictures import UTILITY_PICTURE
 
 
-class OutcomePage(Page):
+class OutcomeView(PageView[OutcomeSettings, OutcomePage]):
+    TYPE = OUTCOME
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         document = self.document
-        self.utility, self.endings = UtilityCanvas(document), Canvas("Where each option ends")
-        self.table, self.key = Grid("The options", 3), text_label(pixels=12, soft=True)
+        self.utility = UtilityCanvas(document)
+        self.add_canvas(UTILITY_PICTURE, self.utility)
+        self.endings = self.add_canvas(ENDINGS_PICTURE)
+        self.table = self.add_grid(OPTIONS_TABLE, 3)
         self.table.setToolTip("Sure value: the certain position that is as good (the certainty equivalent)")
-        self.simulate = Toggle(
-            "Simulate 10,000 runs", lambda on: document.adjust(simulation=1 if on else None)
-        )
-        self.again = button(
-            "Again", lambda: document.adjust(simulation=document.view.setting("simulation", 0) + 1)
-        )
-        self.setLayout(
-            column(
-                (self.utility, 2),
-                (self.endings, 3),
-                row((self.key, 1), self.simulate, self.again),
-                tools(self.table),
-            )
-        )
+        self.key = text_label(pixels=12, soft=True)
+        self.simulate = Toggle("Simulate 10,000 runs", lambda on: document.adjust(simulation=1 if on else None))
+        self.again = button("Again", lambda: document.adjust(simulation=self.settings.simulation + 1))
+        below = row((self.key, 1), self.simulate, self.again)
+        self.setLayout(column((self.utility, 2), (self.endings, 3), below, tools(self.table)))
 
-    def draw(self, glide: bool) -> None:
-        document, index = self.document, chosen_option(self.document)
-        scenario, name, seed = (
-            document.scenario,
-            document.name,
-            document.view.setting("simulation", 0) or None,
-        )
-        analysis = analyse_run(scenario, name)
-        option, utility = analysis.run.options[index], analysis.run.utility_names[index]
-        held = (self.endings.scene, self.utility.scene) if document.is_previewing else (None, None)
-        self.simulate.setChecked(seed is not None)
-        self.again.setVisible(seed is not None)
-        hanging = " Ends on the lower curve hang below." * analysis.has_cliff
-        self.key.setText(
-            f"Bars: one urn a run (UDP). Dashed: first order (NDP).{hanging}{' Dots: simulated.' * bool(seed)}"
-        )
+    @property
+    def settings(self) -> OutcomeSettings:
+        """The axes hold still during a drag."""
+        settings = super().settings
+        if not (self.document.is_previewing and self.endings.scene and self.utility.scene):
+            return settings
+        held = {"held_positions": self.endings.scene.x, "held_height": self.utility.scene.y}
+        return settings.model_copy(update=held)
 
-        def compute() -> _Found:
-            x = held[0].x if held[0] else position_axis(analysis)
-            y = held[1].y if held[1] else height_axis(option.utility, x)
-            start = standing_marks(option.utility, option.rules.standing, x, y, "start", "start")
-            curve = utility_scene(scenario, utility, option.utility, replace(x, title=""), y).plus(*start)
-            return curve, endings_scene(name, analysis, x, seed), analysis.verdict(), analysis.table()
+    def show_controls(self) -> None:
+        is_simulating = self.settings.simulation != 0
+        self.simulate.setChecked(is_simulating)
+        self.again.setVisible(is_simulating)
 
-        def show(found: _Found) -> None:
-            self.utility.show_utility(found[0], utility, ("runs", name), glide)
-            self.endings.show_scene(found[1], glide)
-            self.workspace.verdict.setText(found[2])
-            self.table.show_rows(*found[3], coloured=True)
-
-        self.workspace.later(compute, show, self.utility, self.endings)
+    def show_page(self, page: OutcomePage, glide: bool) -> None:
+        self.utility.set_subject(page.utility_name, ("runs", page.name))
+        self.key.setText(page.pictures[ENDINGS_PICTURE].scene.legend)
+        super().show_page(page, glide)

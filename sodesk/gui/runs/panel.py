@@ -8,6 +8,7 @@ from sodesk.gui.widgets.layout import button, column, holding, row, text_label
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.form import Form
 from sodesk.gui.workspace.workspace import Panel, Workspace
+from sodesk.pages.runs.options import OptionSettings
 from sodesk.scenario.edits import put
 from sodesk.scenario.faults import Path
 from sodesk.scenario.models import Scenario
@@ -15,16 +16,16 @@ from sodesk.scenario.runs import edits as run_edits
 
 
 def chosen_option(document: Document) -> int:
-    return min(
-        abs(document.view.setting("option", 0)), len(document.scenario.runs[document.name].options) - 1
-    )
+    """The index of the option that the panel edits and the pages show."""
+    return OptionSettings.saved(document.view.settings).option_in(document.scenario.runs[document.name])
 
 
 class RunPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         document = self.document
-        self.form = form = Form(document)
+        form = Form(document)
+        self.form = form
         form.field("Trials", "trials")
         form.field("Start", "start")
         form.choice(
@@ -47,7 +48,8 @@ class RunPanel(Panel):
         self.option = Choice("Option", lambda i: document.adjust(option=i or None))
         self.add = button("Add", self._add)
         self.remove = button("Remove", lambda: document.edit("remove an option", [put(self._path(), None)]))
-        self.own = own = Form(document, self._path)
+        own = Form(document, self._path)
+        self.own = own
         own.text("Label", "label", setter=lambda text: run_edits.relabel(*self._chosen(), text))
         own.choice(
             "Belief",
@@ -58,12 +60,9 @@ class RunPanel(Panel):
         add_utility_choice(own, document, self._path, "the run's")
         own.names("Ends on", "stop_on", "Outcomes that end the run, with commas between")
         self.values = Grid("Values", 4)
-        self.values.edited.connect(
-            lambda i, _, text: document.edit(
-                "set a value", run_edits.set_value(*self._chosen(), i, typed_number(text or "0"))
-            )
-        )
-        self._own, self.beliefs = holding(column(own, self.values)), BeliefsInUse(document)
+        self.values.edited.connect(self._set_value)
+        self._own = holding(column(own, self.values))
+        self.beliefs = BeliefsInUse(document)
         heading = row((text_label("Options", bold=True), 1), self.add, self.remove)
         self.lay_out(form, heading, self.option, self._own, self.beliefs)
 
@@ -72,6 +71,10 @@ class RunPanel(Panel):
 
     def _chosen(self) -> tuple[Scenario, str, int]:
         return self.document.scenario, self.document.name, chosen_option(self.document)
+
+    def _set_value(self, outcome: int, _: int, text: str) -> None:
+        value = typed_number(text or "0")
+        self.document.edit("set a value", run_edits.set_value(*self._chosen(), outcome, value))
 
     def _add(self) -> None:
         document = self.document

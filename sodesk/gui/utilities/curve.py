@@ -1,44 +1,96 @@
-"""The picture of a utility, whose points, surfaces, thresholds and start can be dragged."""
+"""The view of a utility, along which one can slide."""
 
-from sodesk.drawing.marks import Handle
-from sodesk.drawing.qt.canvas import Canvas
-from sodesk.drawing.scene import Scene
-from sodesk.gui.workspace.document import Document
-from sodesk.scenario.edits import dragged_to, moved
-from sodesk.scenario.faults import Path
-from sodesk.scenario.utilities.edits import Editor
+from functools import partial
+
+from sodesk.gui.utilities.canvas import UtilityCanvas
+from sodesk.gui.widgets.inputs import Field, Slider
+from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.workspace.page_view import PageView
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.utilities.curve import CURVE, CurvePage, CurveSettings, Range, shown_range, standing_of
+from sodesk.pages.utilities.pictures import UTILITY_PICTURE
+from sodesk.scenario.edits import dragged_to
+
+_NOTCHES = 200
+_HINT = "Drag a ring to move a point or a threshold, and a square to raise or lower a whole curve."
 
 
-class UtilityCanvas(Canvas):
-    def __init__(self, document: Document) -> None:
-        super().__init__("The utility")
-        self._document, self._name, self._user = document, "", Path()
-        self._grips: dict[str, float] = {}
-        self.dragged.connect(self._drag)
-        self.dropped.connect(
-            lambda key: document.commit("drag the start" if key == "start" else "drag the utility")
-        )
+def range_on_show(workspace: Workspace) -> Range:
+    """That of the page. While there is none, as under a fault, it is the range that the page would have."""
+    if isinstance(workspace.shown, CurvePage):
+        return workspace.shown.range
+    document = workspace.document
+    return shown_range(document.committed, document.name, CurveSettings.saved(document.view.settings))
 
-    def show_utility(self, scene: Scene, name: str | None, user: Path, glide: bool) -> None:
-        """`user` is the run or the tree whose start is shown."""
-        self._name, self._user = name or "", user
-        if not self._document.is_previewing:
-            self._grips = {mark.key: mark.y for mark in scene.marks if isinstance(mark, Handle)}
-        self.show_scene(scene, glide)
 
-    def _drag(self, key: str, across: float, up: float) -> None:
-        if self.scene is None or key == "position":
+class CurveView(PageView[CurveSettings, CurvePage]):
+    TYPE = CURVE
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        document = self.document
+        self.curve = UtilityCanvas(document)
+        self.add_canvas(UTILITY_PICTURE, self.curve)
+        self.curve.dragged.connect(self._drag)
+        self.slider = Slider("Position", self._slide)
+        self.position = Field("Position", self._type_position)
+        self.low = Field("From", partial(self._type_end, 0))
+        self.high = Field("To", partial(self._type_end, 1))
+        for field in (self.position, self.low, self.high):
+            field.setFixedWidth(70)
+        self.rewind = button("Forget", lambda: document.adjust(position=None, fallen=None), "Go back to the start")
+        walk = row("Slide the position", (self.slider, 1), self.position, self.rewind, "   Show", self.low, "to", self.high)
+        self.setLayout(column((self.curve, 1), text_label(_HINT, 12, soft=True), walk))
+
+    @property
+    def settings(self) -> CurveSettings:
+        """The axes hold still during a drag."""
+        settings = super().settings
+        scene = self.curve.scene
+        if not (self.document.is_previewing and scene):
+            return settings
+        return settings.model_copy(update={"range": (scene.x.low, scene.x.high), "held_height": scene.y})
+
+    def _drag(self, key: str, across: float, _: float) -> None:
+        if key == "position":
+            self._slide_to(across)
+
+    def _slide(self, notch: int) -> None:
+        low, high = range_on_show(self.workspace)
+        self._slide_to(low + (high - low) * notch / _NOTCHES)
+
+    def _slide_to(self, position: float) -> None:
+        low, high = range_on_show(self.workspace)
+        self._walk_to(dragged_to(position, low, high, high - low))
+
+    def _type_position(self, text: str) -> None:
+        position = self.document.number(text)
+        if position is not None:
+            self._walk_to(position)
+
+    def _walk_to(self, position: float) -> None:
+        """The surface that one arrives on depends on the one that one leaves."""
+        document = self.document
+        standing_under = partial(standing_of, document.scenario, document.name, shown=range_on_show(self.workspace))
+        before = standing_under(self.settings)
+        after = standing_under(CurveSettings.model_construct(position=position, fallen=before.fallen))
+        document.adjust(False, position=position, fallen=after.fallen or None)
+
+    def _type_end(self, end: int, text: str) -> None:
+        if not text:
+            self.document.adjust(range=None)
             return
-        x, y, scenario = self.scene.x, self.scene.y, self._document.committed
-        low, high, to = (float(x.value(place)) for place in (x.low, x.high, min(max(across, x.low), x.high)))
-        if key == "start":
-            edits = [
-                moved(
-                    scenario, (*self._user, "start"), dragged_to(to, low, high, to if x.log else high - low)
-                )
-            ]
-        else:
-            edits = Editor(scenario, self._name, (low, high)).drag(
-                key, to, up, self._grips[key], y.high - y.low
-            )
-        self._document.preview(edits)
+        ends = list(range_on_show(self.workspace))
+        number = self.document.number(text)
+        if number is not None:
+            ends[end] = number
+            self.document.adjust(range=sorted(map(float, ends)))
+
+    def show_page(self, page: CurvePage, glide: bool) -> None:
+        self.curve.set_subject(page.name, page.user)
+        super().show_page(page, glide)
+        low, high = page.range
+        share = min(max((page.position - low) / (high - low), 0), 1)
+        self.slider.show_value(round(_NOTCHES * share), _NOTCHES)
+        for field, value in ((self.position, page.position), (self.low, low), (self.high, high)):
+            field.show_value(f"{value:.10g}")

@@ -1,5 +1,6 @@
-"""The pages of utilities, in the order of their tabs."""
+"""The one page of a utility."""
 
 from sodesk.pages.types import ItemKind
+from sodesk.pages.utilities.curve import CURVE
 
-KIND = ItemKind(pages=[])
+KIND = ItemKind(pages=[CURVE])

@@ -1,5 +1,8 @@
 """A utility as a curve or, for a catastrophe, as two that fold over each other."""
 
+from functools import partial
+from typing import NamedTuple
+
 import numpy as np
 
 from sodesk import words
@@ -10,114 +13,147 @@ from sodesk.drawing.scene import Axis, Scene, rounded_range
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.variables.formulas import variables_of
 
+UTILITY_PICTURE = "The utility"
+_CURVE_POINTS = 120
+_MOST_HANDLES = 60
+"""A curve of more points than this has no handles on them."""
+_ROOM_FOR_LABEL = 0.15
+"""The share of the picture's width that the label of a threshold needs."""
 
-def _surfaces(utility: Utility, x: Axis) -> dict[str, tuple[Floats, Floats]]:
-    """Each one over the positions at which one can be on it, in the axis's coordinates."""
-    cliff, found = utility.cliff, dict[str, tuple[Floats, Floats]]()
-    for name, end in (
-        {"upper": cliff.fall, "lower": cliff.recover}.items() if cliff.fall else [("curve", None)]
-    ):
-        if name == "lower" and cliff.halts and cliff.fall:  # nothing leads along it
-            end = Threshold(cliff.fall.at, -cliff.fall.side)
-        edge = float(np.clip(x.place(end.at), x.low, x.high)) if end else x.low
-        across = np.linspace(x.low, edge, 120) if end and end.side > 0 else np.linspace(edge, x.high, 120)
-        up = utility(x.value(across), np.array(name == "lower"))
-        found[name] = across[~np.isnan(up)], up[~np.isnan(up)]
-    return found
+
+class _Surface(NamedTuple):
+    """One curve, over the positions at which one can be on it."""
+
+    name: str
+    """The file's key: "curve", "upper" or "lower"."""
+    across: Floats
+    """In the axis's coordinates."""
+    up: Floats
+
+    @property
+    def colour(self) -> str:
+        return "fault" if self.name == "lower" else "accent"
+
+
+def _heights(utility: Utility, surface: str, positions: Floats) -> Floats:
+    return utility(positions, np.array(surface == "lower"))
+
+
+def _surface(utility: Utility, name: str, end: Threshold | None, x: Axis) -> _Surface:
+    edge = float(np.clip(x.place(end.at), x.low, x.high)) if end else x.low
+    if end and end.side > 0:
+        across = np.linspace(x.low, edge, _CURVE_POINTS)
+    else:
+        across = np.linspace(edge, x.high, _CURVE_POINTS)
+    up = _heights(utility, name, x.value(across))
+    finite = ~np.isnan(up)
+    return _Surface(name, across[finite], up[finite])
+
+
+def _surfaces(utility: Utility, x: Axis) -> list[_Surface]:
+    cliff = utility.cliff
+    if cliff.fall is None:
+        return [_surface(utility, "curve", None, x)]
+    # If a fall halts, nothing leads back along the lower curve.
+    lower_end = Threshold(cliff.fall.at, -cliff.fall.side) if cliff.halts else cliff.recover
+    return [_surface(utility, "upper", cliff.fall, x), _surface(utility, "lower", lower_end, x)]
 
 
 def height_axis(utility: Utility, x: Axis) -> Axis:
-    heights = np.concatenate([up for _, up in _surfaces(utility, x).values()])
-    low, high = (heights.min(), heights.max()) if len(heights) else (0, 1)
-    return Axis(*rounded_range(low - 0.04 * (high - low), high + 0.04 * (high - low)), "utility")
+    heights = np.concatenate([surface.up for surface in _surfaces(utility, x)])
+    low = heights.min() if len(heights) else 0
+    high = heights.max() if len(heights) else 1
+    margin = 0.04 * (high - low)
+    return Axis(*rounded_range(low - margin, high + margin), "utility")
 
 
 def standing_marks(utility: Utility, standing: Standing, x: Axis, y: Axis, key: str, text: str) -> list[Mark]:
     """A ring on the axis that can be dragged, and a dot on the curve above it."""
     across = float(np.clip(x.place(standing.position), x.low, x.high))
-    up = float(
-        np.nan_to_num(utility(np.array([standing.position]), np.array([standing.fallen]))[0], nan=y.low)
-    )
+    up = float(np.nan_to_num(utility.at(standing), nan=y.low))
+    label = f"{text} {words.number(standing.position)}"
     return [
-        Curve([across] * 2, [y.low, up], "ink", 1, DOTTED, key=key),
+        Curve([across, across], [y.low, up], "ink", 1, DOTTED, key=key),
         Dot(across, up, key=key),
         Handle(across, y.low, "ink", key=key),
-        Label(
-            across,
-            y.low,
-            f"{text} {words.number(standing.position)}",
-            "ink",
-            (0, 1),
-            (7, -5),
-            12,
-            backed=True,
-            key=key,
-        ),
+        Label(across, y.low, label, anchor=(0, 1), offset=(7, -5), pixels=12, backed=True, key=key),
     ]
+
+
+def _given_points(scenario: Scenario, name: str | None, surface: str) -> Floats:
+    """By [point, position or utility]. There are none if the curve is a formula."""
+    given = getattr(scenario.utilities[name], surface) if name else None
+    if not isinstance(given, tuple):
+        return np.empty((0, 2))
+    return variables_of(scenario.variables).points(given, ())
+
+
+def _surface_marks(utility: Utility, surface: _Surface, points: Floats, x: Axis, movable: bool) -> list[Mark]:
+    name, across, up = surface
+    colour = surface.colour
+    places = x.place(points[:, 0])
+    marks: list[Mark] = []
+    if len(points) <= _MOST_HANDLES:
+        for i, (place, height) in enumerate(zip(places, points[:, 1], strict=True)):
+            if x.low <= place <= x.high:
+                marks.append(Handle(place, height, colour, radius=5, key=f"{name} {i}"))
+    if len(across) < 2:
+        return marks
+    corners = np.union1d(across, places[(places > across[0]) & (places < across[-1])])
+    marks.append(Curve(corners, _heights(utility, name, x.value(corners)), colour, 2.5, key=name))
+    # The grip and the name go on the side that is away from the fold.
+    fall = utility.cliff.fall
+    is_right = fall is None or (name == "upper") == (fall.side < 0)
+    i = round((0.8 if is_right else 0.2) * (len(across) - 1))
+    if movable:
+        marks.append(Handle(across[i], up[i], colour, "square", 5, key=f"{name} all"))
+    if fall:
+        marks.append(Label(across[i], up[i], name, colour, (0.5, 1), (0, -8), pixels=12, bold=True, key=name))
+    return marks
+
+
+def _jump_marks(utility: Utility, verb: str, threshold: Threshold, x: Axis, y: Axis) -> list[Mark]:
+    """An arrow from one surface to the other, with its handle. `verb` is "fall" or "recover"."""
+    key = f"{verb}_at"
+    colour = "fault" if verb == "fall" else "accent"
+    at = float(x.place(threshold.at))
+    heights = utility(np.full(2, threshold.at), np.array([False, True]))
+    heights = np.nan_to_num(heights, nan=y.low).clip(y.low, y.high)
+    start, tip = heights if verb == "fall" else heights[::-1]
+    room = x.high - at if threshold.side > 0 else at - x.low
+    towards = threshold.side if room / (x.high - x.low) > _ROOM_FOR_LABEL else -threshold.side
+    text = f"{verb} at {words.number(threshold.at)}"
+    anchor = (1.0 if towards < 0 else 0.0, 0.5)
+    return [
+        Arrow(at, start, tip, colour, key=key),
+        Label(at, heights.mean(), text, colour, anchor, (10 * towards, 0), pixels=12, key=key),
+        Handle(at, heights.mean(), colour, key=key),
+    ]
+
+
+def _read_off(utility: Utility, surfaces: list[_Surface], x: Axis, across: float, _: float) -> str:
+    position = x.value(np.array([across]))
+    lines = [
+        f"{surface.name} {words.number(_heights(utility, surface.name, position)[0])}"
+        for surface in surfaces
+        if len(surface.across) and surface.across[0] <= across <= surface.across[-1]
+    ]
+    return "\n".join([f"at {words.number(position[0])}", *lines]) if lines else ""
 
 
 def utility_scene(scenario: Scenario, name: str | None, utility: Utility, x: Axis, y: Axis) -> Scene:
     """With no name, the utility is the position itself, and has no handles."""
+    cliff = utility.cliff
+    surfaces = _surfaces(utility, x)
     marks: list[Mark] = []
-    handles: list[Mark] = []
-    cliff, surfaces = utility.cliff, _surfaces(utility, x)
-    for surface, (across, up) in surfaces.items():
-        colour = "fault" if surface == "lower" else "accent"
-        given = getattr(scenario.utilities[name], surface) if name else None
-        points = (
-            variables_of(scenario.variables).points(given, ())
-            if isinstance(given, tuple)
-            else np.empty((0, 2))
-        )
-        places = x.place(points[:, 0])
-        handles += [
-            Handle(at, height, colour, radius=5, key=f"{surface} {i}")
-            for i, (at, height) in enumerate(zip(places, points[:, 1], strict=True))
-            if x.low <= at <= x.high and len(points) <= 60
-        ]
-        if len(across) < 2:
-            continue
-        corners = np.union1d(across, places[(places > across[0]) & (places < across[-1])])
-        marks.append(
-            Curve(corners, utility(x.value(corners), np.array(surface == "lower")), colour, 2.5, key=surface)
-        )
-        is_right = (surface == "upper") == bool(cliff.fall and cliff.fall.side < 0) or not cliff.fall
-        i = round((0.8 if is_right else 0.2) * (len(across) - 1))
-        if name:
-            handles.append(Handle(across[i], up[i], colour, "square", 5, key=f"{surface} all"))
-        if cliff.fall:
-            marks.append(Label(across[i], up[i], surface, colour, (0.5, 1), (0, -8), 12, True, key=surface))
-    jumps = {"fall_at": cliff.fall, "recover_at": cliff.recover}
-    ends = [float(x.place(jump.at)) for jump in jumps.values() if jump]
-    if len(ends) == 2:
-        marks.insert(0, Area(np.repeat(ends, 2), [y.low, y.high, y.high, y.low], "soft", 0.08, key="memory"))
-    for at, (key, jump) in zip(ends, jumps.items(), strict=False):
-        assert jump
-        both = np.nan_to_num(utility(np.full(2, jump.at), np.array([False, True])), nan=y.low).clip(
-            y.low, y.high
-        )
-        (start, tip), colour = (
-            both if key == "fall_at" else both[::-1],
-            "fault" if key == "fall_at" else "accent",
-        )
-        text = f"{'fall' if key == 'fall_at' else 'recover'} at {words.number(jump.at)}"
-        room = (x.high - at if jump.side > 0 else at - x.low) / (x.high - x.low)
-        towards = jump.side if room > 0.15 else -jump.side
-        side = (float(towards < 0), 0.5), (10 * towards, 0)
-        marks += [
-            Arrow(at, start, tip, colour, key=key),
-            Label(at, both.mean(), text, colour, *side, 12, key=key),
-        ]
-        handles.append(Handle(at, both.mean(), colour, key=key))
-
-    def read_off(across: float, _: float) -> str:
-        inside = {
-            key: curve
-            for key, curve in surfaces.items()
-            if len(curve[0]) and curve[0][0] <= across <= curve[0][-1]
-        }
-        at = x.value(np.array([across]))
-        worths = (f"{key} {words.number(utility(at, np.array(key == 'lower'))[0])}" for key in inside)
-        return "\n".join([f"at {words.number(at[0])}", *worths]) if inside else ""
-
-    return Scene(f"utility {name} {x.log}", marks + handles, x, y, (10, 10, 18, 8), read_off=read_off)
+    if cliff.fall and cliff.recover:
+        ends = np.repeat(x.place(np.array([cliff.fall.at, cliff.recover.at])), 2)
+        marks.append(Area(ends, [y.low, y.high, y.high, y.low], "soft", 0.08, key="memory"))
+    for surface in surfaces:
+        points = _given_points(scenario, name, surface.name)
+        marks += _surface_marks(utility, surface, points, x, movable=bool(name))
+    for verb, threshold in cliff.thresholds.items():
+        marks += _jump_marks(utility, verb, threshold, x, y)
+    marks.sort(key=lambda mark: isinstance(mark, Handle))  # handles are painted last
+    read_off = partial(_read_off, utility, surfaces, x)
+    return Scene(f"utility {name} {x.log}", marks, x, y, (10, 10, 18, 8), read_off=read_off)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from sodesk.core import limits
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.numbers import TooBigError
-from sodesk.core.runs.law import RunDistribution
+from sodesk.core.runs.distribution import RunDistribution
 from sodesk.core.runs.option import Option, OutOfRangeError, VastMeanError
 from sodesk.core.runs.rules import Rules
 from sodesk.core.runs.switching import Play, Policy, switching
@@ -28,8 +28,10 @@ class CompiledRun:
     model: models.Run
     options: list[Option]
     believed: list[Belief]
-    """By option, before the run's `doubt` is applied."""
-    _laws: dict[int, RunDistribution] = field(default_factory=dict)
+    """By option, before `doubt` is applied."""
+    doubt: float
+    """The factor on the beliefs' standard deviations."""
+    _distributions: dict[int, RunDistribution] = field(default_factory=dict)
     _plays: dict[Policy, Play] = field(default_factory=dict)
 
     @property
@@ -65,14 +67,14 @@ class CompiledRun:
         found = {option.rules.cliff for option in self.options if option.rules.cliff.fall}
         return found.pop() if len(found) == 1 else Cliff()
 
-    def law(self, option: int) -> RunDistribution:
+    def distribution(self, option: int) -> RunDistribution:
         """Of the option's ends, under UDP."""
-        if option not in self._laws:
-            law = self.options[option].law()
+        if option not in self._distributions:
+            distribution = self.options[option].distribution()
             with self.naming_faults(option):
-                self.options[option].checked_utilities(law)
-            self._laws[option] = law
-        return self._laws[option]
+                self.options[option].checked_utilities(distribution)
+            self._distributions[option] = distribution
+        return self._distributions[option]
 
     def switching(self, policy: Policy = "best") -> Play:
         if policy not in self._plays:
@@ -83,11 +85,11 @@ class CompiledRun:
     def check_ends(self) -> None:
         for i, option in enumerate(self.options):
             if not option.utility.is_position or option.rules.may_leave_range:
-                self.law(i)
+                self.distribution(i)
                 # Mixing the components afresh for each trial may reach new ends.
                 if option.belief.is_discrete and not option.belief.is_known:
                     with self.naming_faults(i):
-                        option.utilities(option.first_order().law().cells)
+                        option.utilities(option.first_order().distribution().cells)
         if self.model.switching and not self.options[0].utility.is_position:
             with suppress(TooBigError):
                 self.switching()
@@ -177,7 +179,7 @@ def _compile(
             utility.cliff,
         )
         options.append(Option(rules, urns[belief], utility))
-    run = CompiledRun(name, model, options, [belief.belief for belief in beliefs])
+    run = CompiledRun(name, model, options, [belief.belief for belief in beliefs], doubt)
     for i, each in enumerate(options):
         with run.naming_faults(i):
             _ = each.extreme_utilities  # a quick first look for a curve that is not finite

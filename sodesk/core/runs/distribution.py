@@ -32,7 +32,7 @@ class RunDistribution:
     """Each cell is one simulated run."""
 
     @cached_property
-    def chance(self) -> Floats:
+    def probability(self) -> Floats:
         return np.asarray(self.cells.weight.mean(axis=1))
 
     @property
@@ -41,24 +41,24 @@ class RunDistribution:
 
     @cached_property
     def _likeliest(self) -> int:
-        return int(self.chance.argmax())
+        return int(self.probability.argmax())
 
     @cached_property
     def typical(self) -> Ints:
         """A few of the likeliest cells."""
-        return np.argsort(self.chance)[-16:]
+        return np.argsort(self.probability)[-16:]
 
     def quantiles(self, levels: Floats, trials: int) -> Floats:
-        """Of the position after so many trials, which must be one of the law's stages."""
+        """Of the position after so many trials, which must be one of the distribution's stages."""
         present = self.cells.at(trials)
         order = np.argsort(position := self.position[present])
-        below = np.cumsum(self.chance[present][order])
+        below = np.cumsum(self.probability[present][order])
         return np.asarray(position[order][np.searchsorted(below, levels * below[-1] - 1e-12)])
 
     def rounding(self, of: Floats) -> float:
         """A bound on the rounding in `average`."""
         centre = of[self._likeliest]
-        spread = np.abs(of - centre) @ self.chance
+        spread = np.abs(of - centre) @ self.probability
         return float(rounding_error(abs(centre)) + weight_error(int(self.cells.trials.max())) * spread)
 
     def average(self, of: Floats, reach: float = 0.0) -> Estimate:
@@ -73,7 +73,7 @@ class RunDistribution:
         error = unit * sampling.error_of(offsets / unit) + self.rounding(of)
         if self.is_played:
             # A mean that rests on a few runs has no normal error.
-            error += 3 * np.abs((of - mean) * self.chance).max()
+            error += 3 * np.abs((of - mean) * self.probability).max()
             if not np.ptp(of):
                 error += 10 * reach / len(of)
         return Estimate(mean, float(error), error > 0)

@@ -1,0 +1,49 @@
+"""The view of the preference map, on which a click moves the run."""
+
+from sodesk.gui.widgets.inputs import Choice
+from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.workspace.page_view import PageView
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.runs.preference_map import MAP_PICTURE, PREFERENCE_MAP, PreferencePage, PreferenceSettings
+from sodesk.results.runs.preference import AXES, TRIALS
+from sodesk.scenario.edits import moved
+
+
+class PreferenceView(PageView[PreferenceSettings, PreferencePage]):
+    TYPE = PREFERENCE_MAP
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        document = self.document
+        self.map = self.add_canvas(MAP_PICTURE)
+        self.map.pointed.connect(self._move_run)
+        self.key = text_label(pixels=12, soft=True)
+        self.axis = Choice("By start and", lambda i: document.adjust(axis=AXES[i]))
+        self.axis.setMinimumContentsLength(16)
+        self.fit = button("Fit", lambda: document.adjust(map=None), "Centre the map on the run as it is now")
+        self.setLayout(column((self.map, 1), row("By start and", self.axis, self.fit, (self.key, 1))))
+
+    def _move_run(self, x: float, y: float) -> None:
+        document = self.document
+        page = self.shown
+        scene = self.map.scene
+        if not (page and scene and scene.read_off and scene.read_off(x, y)):
+            return
+        winners = page.winners
+        map_row, map_column = winners.nearest(x, y)
+        values = {
+            "start": winners.x[map_column],
+            "trials" if page.axis == TRIALS else "doubt": round(winners.y[map_row], 3),
+        }
+        # The range is held, or each click would shrink the map to the number of trials that it chose.
+        document.view = document.view.with_settings(map=list(page.range))
+        edits = [moved(document.scenario, (*document.path, key), float(to)) for key, to in values.items()]
+        document.edit("move on the map", edits)
+
+    def show_controls(self) -> None:
+        self.axis.show_text(AXES, self.settings.axis)
+
+    def show_page(self, page: PreferencePage, glide: bool) -> None:
+        legend = page.pictures[MAP_PICTURE].scene.legend
+        self.key.setText(f"{legend} Click to move the run there.".lstrip())
+        super().show_page(page, glide)

@@ -1,0 +1,33 @@
+"""The axes of a run's pictures."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sodesk.drawing.scene import Axis, rounded_range
+from sodesk.results.runs.run import RunAnalysis
+
+_HIDDEN_TAIL = 2e-4
+"""The probability that may lie beyond each end of the axis."""
+_LOGARITHMIC_RATIO = 30
+"""Products that span more than this ratio get a logarithmic axis."""
+
+
+def position_axis(analysis: RunAnalysis, title: str = "final position", only: int | None = None) -> Axis:
+    """It holds nearly all the ends of every option, or of `only` one, with the start and the thresholds."""
+    rules = analysis.rules
+    endings = analysis.udp if only is None else [analysis.udp[only]]
+    levels = np.array([_HIDDEN_TAIL, 1 - _HIDDEN_TAIL])
+    ends = [ending.distribution.quantiles(levels, rules.trials) for ending in endings]
+    thresholds = [each.at for option in analysis.run.options for each in option.rules.cliff.thresholds.values()]
+    values = np.r_[np.ravel(ends), rules.start, thresholds]
+    is_wide = bool(values.min() > 0 and values.max() > _LOGARITHMIC_RATIO * values.min())
+    axis = Axis(0, 1, title, log=rules.multiply and is_wide)
+    places = axis.place(values)
+    margin = 0.02 * np.ptp(places)
+    low, high = rounded_range(places.min() - margin, places.max() + margin)
+    return replace(axis, low=low, high=high, whole=axis.log)
+
+
+def trials_axis(analysis: RunAnalysis) -> Axis:
+    return Axis(0, max(analysis.rules.trials, 1), "trials", whole=True)

@@ -1,0 +1,181 @@
+"""Where each option of a run ends: a row of histograms for each."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from sodesk import words
+from sodesk.core.numbers import Floats
+from sodesk.core.runs.distribution import RunDistribution
+from sodesk.drawing.marks import DASHED, DOTTED, Bars, Curve, Dots, Label, Mark, RowTitle
+from sodesk.drawing.scene import Axis, Data, Scene
+from sodesk.results.runs.over_time import simulated_ends
+from sodesk.results.runs.run import RunAnalysis
+
+_MOST_BINS = 130
+_FEWEST_BINS = 20
+_NEGLIGIBLE = 1e-9
+"""Ends that are less likely than this do not decide the bins."""
+_FEWEST_SMOOTH_BINS = 12
+"""An outline over fewer bins than this is drawn in steps."""
+_UPPER, _LOWER = range(2)
+
+
+@dataclass(frozen=True)
+class _Bins:
+    """Evenly spaced ends get one bin each, or an equal number to a bin, so that no stripes appear."""
+
+    axis: Axis
+    first: float
+    """The left edge of the first bin, in the axis's coordinates."""
+    width: float
+    count: int
+
+    @classmethod
+    def of(cls, distribution: RunDistribution, axis: Axis) -> "_Bins":
+        likely = distribution.probability > _NEGLIGIBLE
+        alive = likely & ~distribution.cells.ended
+        shown = alive if alive.sum() > 1 else likely
+        every_place = axis.place(distribution.position[shown])
+        places = np.unique(every_place.round(9))
+        span = axis.high - axis.low
+        gap = max(np.diff(places).min(), span / 1e5) if len(places) > 1 else span / 60
+        if gap < span / _FEWEST_BINS:
+            # An odd number of ends to a bin lets one bin be centred on any end.
+            width = gap * (2 * np.ceil((span / _MOST_BINS / gap - 1) / 2) + 1)
+        else:
+            width = gap / np.ceil(_FEWEST_BINS * gap / span)
+        # The bins mirror each other about the middle of the ends, which is either an end or halfway between two.
+        middle = np.average(every_place, weights=distribution.probability[shown])
+        nearest = places[np.abs(places - middle).argmin()]
+        if abs(middle - nearest) > gap / 4 and width >= gap:
+            edge = nearest + np.sign(middle - nearest) * gap / 2
+        else:
+            edge = nearest - width / 2
+        return cls(axis, edge - width * np.ceil((edge - axis.low) / width), width, int(span / width) + 3)
+
+    @property
+    def centres(self) -> Floats:
+        return self.first + self.width * (np.arange(self.count) + 0.5)
+
+    def masses(self, distribution: RunDistribution) -> Floats:
+        """By [surface, bin]."""
+        bins = np.floor((self.axis.place(distribution.position) - self.first) / self.width)
+        # What lies off the axis goes into one more bin at each end, which is then dropped.
+        size = self.count + 2
+        slots = bins.clip(-1, self.count).astype(int) + 1 + size * distribution.cells.fallen
+        return np.bincount(slots, distribution.probability, 2 * size).reshape(2, -1)[:, 1:-1] * 1.0
+
+
+class _Row:
+    """One option's histograms. What ends on the lower surface hangs below the line."""
+
+    def __init__(self, analysis: RunAnalysis, index: int, x: Axis) -> None:
+        self.index = index
+        self.label = analysis.labels[index]
+        self.ending = analysis.udp[index]
+        self.is_best = index in analysis.best and not analysis.is_too_close
+        self.has_first_order = analysis.ndp[index] is not self.ending
+        self.may_fall = bool(self.ending.option.rules.cliff.fall)
+        self.ends_early = bool(self.ending.distribution.cells.ended.any())
+        self.bins = _Bins.of(self.ending.distribution, x)
+        self.masses = self.bins.masses(self.ending.distribution)
+        self.first_order_masses = self.bins.masses(analysis.ndp[index].distribution)
+        self.base = -index - (0.58 if self.may_fall else 0.96)
+        self.top = self._top()
+
+    def _top(self) -> float:
+        """The mass of a full bar. A pile of runs that ended early would flatten the rest, so it is cut off."""
+        third, _, highest = np.sort(np.maximum(self.masses, self.first_order_masses), axis=None)[-3:]
+        if self.ends_early and third > 1e-3:
+            return float(min(highest, 2.5 * third))
+        return float(highest) or 1.0
+
+    def _heights(self, surface: int, masses: Floats, most: float = 1.0) -> Floats:
+        rise = 0.38 if self.may_fall else 0.74
+        return np.asarray(self.base + (-rise if surface == _LOWER else rise) * (masses / self.top).clip(max=most))
+
+    def _first_order_outline(self, surface: int, key: str) -> list[Mark]:
+        masses = self.first_order_masses[surface]
+        visible = np.flatnonzero(masses > 1e-3 * self.top)
+        if not self.has_first_order or not len(visible):
+            return []
+        span = slice(max(visible[0] - 1, 0), visible[-1] + 2)
+        across = self.bins.centres[span]
+        up = self._heights(surface, masses[span])
+        if len(visible) < _FEWEST_SMOOTH_BINS or self.ends_early:
+            across = (across[:, None] + [-self.bins.width / 2, self.bins.width / 2]).ravel()
+            up = up.repeat(2)
+        return [Curve(across, up, "ink", 1.2, DASHED, key=key)]
+
+    def _surface_marks(self, surface: int, seed: int | None) -> list[Mark]:
+        key = f"{self.label} {surface}"
+        centres = self.bins.centres
+        masses = self.masses[surface]
+        colour = "fault" if surface == _LOWER else self.index
+        marks: list[Mark] = [
+            Bars(centres, self._heights(surface, masses), self.bins.width, colour, 0.6, self.base, key=key),
+            *self._first_order_outline(surface, key),
+        ]
+        halfway = float(self._heights(surface, np.array(self.top / 2)))
+        for cut_off in np.flatnonzero(masses > 1.01 * self.top):
+            text = f"{words.percent(masses[cut_off])} {'↓' if surface == _LOWER else '↑'}"
+            marks.append(Label(centres[cut_off], halfway, text, pixels=12, backed=True))
+        if seed is not None:
+            option = self.ending.option
+            simulated = self.bins.masses(simulated_ends(option.rules, option.belief, seed))[surface]
+            met = simulated > 0
+            marks.append(Dots(centres[met], self._heights(surface, simulated[met], 1.05), "ink", 1.8, key=key))
+        return marks
+
+    def marks(self, seed: int | None) -> list[Mark]:
+        x = self.bins.axis
+        marks = [Curve([x.low, x.high], [self.base, self.base], "rule", 1), *self._surface_marks(_UPPER, seed)]
+        note = f"utility {words.figure(self.ending.utility)}"
+        if self.may_fall:
+            marks += self._surface_marks(_LOWER, seed)
+            note += f" · {words.share(self.ending.p_lower)} end lower"
+        title = f"✓ {self.label}" if self.is_best else self.label
+        return [*marks, RowTitle(-self.index - 0.22, title, note, self.index, self.is_best)]
+
+    def read_off(self, across: float) -> str:
+        nearest = int(np.abs(self.bins.centres - across).argmin())
+        position = float(self.bins.axis.value(self.bins.centres[nearest]))
+        upper, lower = self.masses[:, nearest]
+        text = f"about {words.number(position)}: {words.percent(upper + lower)}"
+        return f"{text}, {words.percent(lower)} on the lower curve" if lower else text
+
+
+def _endings_table(analysis: RunAnalysis) -> Data:
+    totals = defaultdict[tuple[object, ...], float](float)
+    for reading, endings in (("UDP", analysis.udp), ("NDP", analysis.ndp)):
+        for label, ending in zip(analysis.labels, endings, strict=True):
+            distribution = ending.distribution
+            columns = (distribution.position, distribution.cells.fallen, distribution.probability)
+            for position, fallen, probability in zip(*(column.tolist() for column in columns), strict=True):
+                totals[label, reading, position, "lower" if fallen else "upper"] += probability
+    headings = ["option", "reading", "final position", "curve", "chance"]
+    return headings, [(*key, probability) for key, probability in totals.items()]
+
+
+def endings_scene(subject: str, analysis: RunAnalysis, x: Axis, seed: int | None = None) -> Scene:
+    """With a seed, the ends of simulated runs are shown as dots."""
+    rows = [_Row(analysis, i, x) for i in range(len(analysis.labels))]
+    marks = [mark for row in rows for mark in row.marks(seed)]
+    start = float(x.place(analysis.rules.start))
+    marks.append(Curve([start, start], [-len(rows), 0], "ink", 1, DOTTED, key="start"))
+
+    def read_off(across: float, up: float) -> str:
+        is_inside = 0 <= -up < len(rows) and x.low <= across <= x.high
+        return rows[int(-up)].read_off(across) if is_inside else ""
+
+    legend = "Bars: one urn a run (UDP). Dashed: first order (NDP)."
+    if analysis.has_catastrophe:
+        legend += " Ends on the lower curve hang below."
+    if seed is not None:
+        legend += " Dots: simulated."
+    y = Axis(-len(rows), 0, least_pixels=72, most_pixels=220)
+    table = partial(_endings_table, analysis)
+    return Scene(f"{subject} {x.log}", marks, x, y, (76, 2, 18, 2), read_off=read_off, table=table, legend=legend)

@@ -1,0 +1,25 @@
+"""What a user should hear about a run, besides its results. The notices have no full stops."""
+
+from contextlib import suppress
+
+from sodesk.core.numbers import TooBigError
+from sodesk.pages.precision import flat_notice
+from sodesk.results.runs.run import analyse_run
+from sodesk.scenario.faults import Fault
+from sodesk.scenario.models import Scenario
+
+
+def halted_notice(scenario: Scenario, name: str) -> str | None:
+    """If some option is ruined before its first trial."""
+    for option in analyse_run(scenario, name).run.options:
+        rules = option.rules
+        if rules.cliff.halted(rules.standing):
+            return f"it starts at {rules.start:g}, where it has already fallen and halted"
+    return None
+
+
+def precision_notice(scenario: Scenario, name: str) -> str | None:
+    """If the utility is too flat for floating point to tell the likely ends apart."""
+    with suppress(TooBigError, Fault):  # the run's figures say so
+        return flat_notice(analyse_run(scenario, name).blurred_positions)
+    return None

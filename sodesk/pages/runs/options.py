@@ -1,0 +1,20 @@
+"""What the pages of a run share: the option that is looked at, and how options are named."""
+
+from collections.abc import Iterable
+
+from sodesk import words
+from sodesk.pages.settings import Settings
+from sodesk.results.runs.run import RunAnalysis
+from sodesk.scenario.models import Run
+
+
+class OptionSettings(Settings):
+    option: int = 0
+    """The index of the option that is looked at. One past the end stands for the last."""
+
+    def option_in(self, run: Run) -> int:
+        return min(abs(self.option), len(run.options) - 1)
+
+
+def named_options(analysis: RunAnalysis, options: Iterable[int], joiner: str = "or") -> str:
+    return words.listed((words.named(analysis.labels[i]) for i in options), joiner)
