@@ -14,15 +14,14 @@ from sodesk.files.disk import ScenarioError
 from sodesk.pages.catalogue import kind_of
 from sodesk.pages.plans.warnings import plan_warnings
 from sodesk.pages.precision import tree_notice
+from sodesk.pages.runs import notices as run_notices
 from sodesk.pages.types import why_not
 from sodesk.results.figures import Analysis, Figures, NoFigure, plain
 from sodesk.results.plans.plan import analyse_plan
-from sodesk.results.runs.run import analyse_run
 from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.faults import Fault, place
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.plans.compile import compile_plan
-from sodesk.scenario.runs.compile import compile_run
 from sodesk.scenario.trees.compile import compile_tree
 
 
@@ -52,7 +51,7 @@ ANALYSES: dict[str, Callable[[Scenario, str], Analysis]] = {
     "beliefs": partial(_Paged, "beliefs"),
     "trees": analyse_tree,
     "searches": partial(_Paged, "searches"),
-    "runs": analyse_run,
+    "runs": partial(_Paged, "runs"),
     "plans": analyse_plan,
 }
 DEFAULT_TRIALS = (1, 10)
@@ -113,24 +112,21 @@ class Results:
         starts = [
             (path, each.utility.cliff, each.start, False) for path, each in layouts.items() if each.utility
         ]
-        for name in scenario.runs:
-            starts += [
-                (("runs", name), o.rules.cliff, o.rules.start, o.rules.starts_lower)
-                for o in compile_run(scenario, name).options
-            ]
         yield from dict.fromkeys(
             f"{place(path)}: it starts at {start:g}, where it has already fallen and halted"
             for path, cliff, start, lower in starts
             if cliff.halted(cliff.arrive(start, lower))
         )
+        for name in scenario.runs:
+            if notice := run_notices.halted_notice(scenario, name):
+                yield f"{place(('runs', name))}: {notice}"
         for path, layout in layouts.items():
             with suppress(TooBigError):  # its figures say so
                 if notice := tree_notice(layout):
                     yield f"{place(path)}: {notice}"
         for name in scenario.runs:
-            with suppress(TooBigError, Fault):  # its figures say so
-                if notice := analyse_run(scenario, name).precision_notice:
-                    yield f"{place(('runs', name))}: {notice}"
+            if notice := run_notices.precision_notice(scenario, name):
+                yield f"{place(('runs', name))}: {notice}"
         for name in scenario.plans:
             yield from (
                 f"{place(('plans', name))}: {text}" for text in plan_warnings(compile_plan(scenario, name))

@@ -3,10 +3,9 @@
 import numpy as np
 
 from sodesk import words
-from sodesk.core.numbers import Flags, Floats, rounding_error
+from sodesk.core.cache import by_identity
+from sodesk.core.numbers import rounding_error
 from sodesk.core.utilities.saturation import blurred_pair
-from sodesk.core.utilities.utility import Utility
-from sodesk.scenario.cache import by_identity
 from sodesk.scenario.trees.compile import Layout
 
 

@@ -15,7 +15,6 @@ from sodesk.pages.settings import Settings
 from sodesk.results.runs.preference import TRIALS, preference_map
 from sodesk.results.runs.run import analyse_run
 from sodesk.scenario.edits import apply, put
-from sodesk.scenario.runs.compile import compile_run
 from tests.reference import scenario_of
 
 STARTS = np.arange(-30.0, 31, 2)

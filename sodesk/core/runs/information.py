@@ -8,8 +8,8 @@ from sodesk.core import limits
 from sodesk.core.beliefs import sampling
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.numbers import Estimate, Floats, gain_over, rounding_error
-from sodesk.core.runs.lattice import too_big
 from sodesk.core.runs.distribution import RunDistribution, weight_error
+from sodesk.core.runs.lattice import too_big
 from sodesk.core.runs.option import Option
 from sodesk.core.runs.tilts import Mixture
 
@@ -52,7 +52,9 @@ def _over_mixtures(
     return sampling.average(weighted, sum(dimensions), cost + densities, np.ones(1))[0]
 
 
-def _scale(options: Sequence[Option], distributions: Sequence[RunDistribution], best: int, utility: float) -> float:
+def _scale(
+    options: Sequence[Option], distributions: Sequence[RunDistribution], best: int, utility: float
+) -> float:
     """What an error in the EVPI should be small beside: the best `utility`, or less if a large start inflates that."""
     upside = max(
         float((option.utilities(distribution.cells)[:, 0] - utility).clip(0) @ distribution.probability)
@@ -62,7 +64,9 @@ def _scale(options: Sequence[Option], distributions: Sequence[RunDistribution], 
     return max(stake, 1e6 * options[best].rounding(distributions[best])) or 1.0
 
 
-def evpi(options: Sequence[Option], distributions: Sequence[RunDistribution], utilities: Sequence[Estimate]) -> Estimate:
+def evpi(
+    options: Sequence[Option], distributions: Sequence[RunDistribution], utilities: Sequence[Estimate]
+) -> Estimate:
     """EVPI = E[the highest utility given the true probabilities - that of the option taken now].
 
     `utilities` are the options' expected utilities now. Options that hold one belief share its true probabilities.

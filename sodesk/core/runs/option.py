@@ -14,8 +14,8 @@ from sodesk.core.beliefs.components import Dirichlet, Interval, PointMass
 from sodesk.core.numbers import Estimate, Floats, rounding_error
 from sodesk.core.runs import moments
 from sodesk.core.runs.aimed import aim, aimed_cells, beyond_the_cap
-from sodesk.core.runs.lattice import Lattice, lattice_of, position_tags, tags, too_big
 from sodesk.core.runs.distribution import RunDistribution
+from sodesk.core.runs.lattice import Lattice, lattice_of, position_tags, tags, too_big
 from sodesk.core.runs.rules import Cells, Rules
 from sodesk.core.runs.simulate import simulated_cells
 from sodesk.core.runs.tilts import Draws, Mixture
@@ -230,7 +230,11 @@ class Option:
 
     def expected_utility(self, distribution: RunDistribution) -> Estimate:
         utilities, excess = self.checked_utilities(distribution)
-        if distribution.known and np.array_equal(utilities, distribution.position) and self._is_risk_neutral():
+        if (
+            distribution.known
+            and np.array_equal(utilities, distribution.position)
+            and self._is_risk_neutral()
+        ):
             return distribution.mean
         found = distribution.average(utilities)
         if excess.error and abs(excess.value) + excess.error > distribution.rounding(utilities):
@@ -265,7 +269,10 @@ class Option:
             return
         sizes = np.abs(distribution.position)
         too_large = sizes >= limits.POSITION
-        if distribution.probability @ (sizes * too_large) > distribution.rounding(sizes) or not distribution.sd.value < limits.POSITION:
+        if (
+            distribution.probability @ (sizes * too_large) > distribution.rounding(sizes)
+            or not distribution.sd.value < limits.POSITION
+        ):
             raise OutOfRangeError(grows=True)
         at_start = np.nan_to_num(
             self.capped(np.array([self.rules.start]), np.array([self.rules.starts_lower]))

@@ -65,7 +65,9 @@ def stopping(option: Option) -> Stopping:
     else:
         distribution = option.distribution()
         stopped = distribution.cells.quit
-    masses = np.bincount(distribution.cells.trials, distribution.probability * stopped, option.rules.trials + 1)
+    masses = np.bincount(
+        distribution.cells.trials, distribution.probability * stopped, option.rules.trials + 1
+    )
     return Stopping(np.cumsum(masses).clip(0, 1), distribution.average(stopped * 1.0, 1))
 
 

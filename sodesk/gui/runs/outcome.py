@@ -21,7 +21,9 @@ class OutcomeView(PageView[OutcomeSettings, OutcomePage]):
         self.table = self.add_grid(OPTIONS_TABLE, 3)
         self.table.setToolTip("Sure value: the certain position that is as good (the certainty equivalent)")
         self.key = text_label(pixels=12, soft=True)
-        self.simulate = Toggle("Simulate 10,000 runs", lambda on: document.adjust(simulation=1 if on else None))
+        self.simulate = Toggle(
+            "Simulate 10,000 runs", lambda on: document.adjust(simulation=1 if on else None)
+        )
         self.again = button("Again", lambda: document.adjust(simulation=self.settings.simulation + 1))
         below = row((self.key, 1), self.simulate, self.again)
         self.setLayout(column((self.utility, 2), (self.endings, 3), below, tools(self.table)))

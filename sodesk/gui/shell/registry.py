@@ -25,14 +25,13 @@ from sodesk.gui.utilities.workspace import UtilityWorkspace
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.workspace import Panel, Workspace
 from sodesk.pages.beliefs.pictures.density import odds_scene
-from sodesk.pages.runs.pictures import endings_scene, position_axis
+from sodesk.pages.runs import kind as runs
 from sodesk.pages.searches.pictures import alternatives_scene
 from sodesk.pages.trees.outline import outline_of
 from sodesk.pages.trees.pictures import tree_scene
 from sodesk.results.beliefs.belief import analyse_belief
 from sodesk.results.plans.plan import analyse_plan
 from sodesk.results.plans.worlds import contingencies
-from sodesk.results.runs.run import analyse_run
 from sodesk.results.searches.search import analyse_search
 from sodesk.scenario.lessons import steps as lessons
 from sodesk.scenario.models import Scenario
@@ -104,7 +103,7 @@ SECTIONS: dict[str, Entry] = {
         "What if I must live with this choice?",
         RunWorkspace,
         RunPanel,
-        lambda scenario, name: endings_scene(name, run := analyse_run(scenario, name), position_axis(run)),
+        runs.thumbnail,
         "run",
         lambda _, document: document.create("runs", run_edits.create),
     ),

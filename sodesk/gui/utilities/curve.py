@@ -38,8 +38,19 @@ class CurveView(PageView[CurveSettings, CurvePage]):
         self.high = Field("To", partial(self._type_end, 1))
         for field in (self.position, self.low, self.high):
             field.setFixedWidth(70)
-        self.rewind = button("Forget", lambda: document.adjust(position=None, fallen=None), "Go back to the start")
-        walk = row("Slide the position", (self.slider, 1), self.position, self.rewind, "   Show", self.low, "to", self.high)
+        self.rewind = button(
+            "Forget", lambda: document.adjust(position=None, fallen=None), "Go back to the start"
+        )
+        walk = row(
+            "Slide the position",
+            (self.slider, 1),
+            self.position,
+            self.rewind,
+            "   Show",
+            self.low,
+            "to",
+            self.high,
+        )
         self.setLayout(column((self.curve, 1), text_label(_HINT, 12, soft=True), walk))
 
     @property
@@ -71,7 +82,9 @@ class CurveView(PageView[CurveSettings, CurvePage]):
     def _walk_to(self, position: float) -> None:
         """The surface that one arrives on depends on the one that one leaves."""
         document = self.document
-        standing_under = partial(standing_of, document.scenario, document.name, shown=range_on_show(self.workspace))
+        standing_under = partial(
+            standing_of, document.scenario, document.name, shown=range_on_show(self.workspace)
+        )
         before = standing_under(self.settings)
         after = standing_under(CurveSettings.model_construct(position=position, fallen=before.fallen))
         document.adjust(False, position=position, fallen=after.fallen or None)

@@ -8,7 +8,6 @@ from sodesk.gui.utilities.curve import range_on_show
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Choice, Field, typed_number
 from sodesk.gui.widgets.layout import button, column, holding, row, text_label
-from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.form import Form
 from sodesk.gui.workspace.workspace import Panel, Workspace
 from sodesk.scenario.edits import Edit, put
@@ -32,7 +31,8 @@ class CurveEditor(QWidget):
         )
         self.formula = Field("Formula in x", lambda text: self._put(typed_number(text) if text else "x"))
         self.tolerance = Field(
-            "Risk tolerance", lambda text: self._edit(lambda editor: editor.set_tolerance(surface, typed_number(text)))
+            "Risk tolerance",
+            lambda text: self._edit(lambda editor: editor.set_tolerance(surface, typed_number(text))),
         )
         self.tolerance.setToolTip(
             "You would just accept a toss-up between winning this and losing half of it"
@@ -95,4 +95,6 @@ class UtilityPanel(Panel):
         for surface, editor in self.curves.items():
             editor.setVisible(is_catastrophe == (surface != "curve"))
             editor.refresh()
-        self.form.refresh(fall_at=is_catastrophe, recover_at=is_catastrophe, falls=is_catastrophe, halts=is_catastrophe)
+        self.form.refresh(
+            fall_at=is_catastrophe, recover_at=is_catastrophe, falls=is_catastrophe, halts=is_catastrophe
+        )

@@ -19,7 +19,9 @@ def position_axis(analysis: RunAnalysis, title: str = "final position", only: in
     endings = analysis.udp if only is None else [analysis.udp[only]]
     levels = np.array([_HIDDEN_TAIL, 1 - _HIDDEN_TAIL])
     ends = [ending.distribution.quantiles(levels, rules.trials) for ending in endings]
-    thresholds = [each.at for option in analysis.run.options for each in option.rules.cliff.thresholds.values()]
+    thresholds = [
+        each.at for option in analysis.run.options for each in option.rules.cliff.thresholds.values()
+    ]
     values = np.r_[np.ravel(ends), rules.start, thresholds]
     is_wide = bool(values.min() > 0 and values.max() > _LOGARITHMIC_RATIO * values.min())
     axis = Axis(0, 1, title, log=rules.multiply and is_wide)

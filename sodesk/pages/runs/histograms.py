@@ -95,7 +95,9 @@ class _Row:
 
     def _heights(self, surface: int, masses: Floats, most: float = 1.0) -> Floats:
         rise = 0.38 if self.may_fall else 0.74
-        return np.asarray(self.base + (-rise if surface == _LOWER else rise) * (masses / self.top).clip(max=most))
+        return np.asarray(
+            self.base + (-rise if surface == _LOWER else rise) * (masses / self.top).clip(max=most)
+        )
 
     def _first_order_outline(self, surface: int, key: str) -> list[Mark]:
         masses = self.first_order_masses[surface]
@@ -127,12 +129,17 @@ class _Row:
             option = self.ending.option
             simulated = self.bins.masses(simulated_ends(option.rules, option.belief, seed))[surface]
             met = simulated > 0
-            marks.append(Dots(centres[met], self._heights(surface, simulated[met], 1.05), "ink", 1.8, key=key))
+            marks.append(
+                Dots(centres[met], self._heights(surface, simulated[met], 1.05), "ink", 1.8, key=key)
+            )
         return marks
 
     def marks(self, seed: int | None) -> list[Mark]:
         x = self.bins.axis
-        marks = [Curve([x.low, x.high], [self.base, self.base], "rule", 1), *self._surface_marks(_UPPER, seed)]
+        marks = [
+            Curve([x.low, x.high], [self.base, self.base], "rule", 1),
+            *self._surface_marks(_UPPER, seed),
+        ]
         note = f"utility {words.figure(self.ending.utility)}"
         if self.may_fall:
             marks += self._surface_marks(_LOWER, seed)
@@ -178,4 +185,6 @@ def endings_scene(subject: str, analysis: RunAnalysis, x: Axis, seed: int | None
         legend += " Dots: simulated."
     y = Axis(-len(rows), 0, least_pixels=72, most_pixels=220)
     table = partial(_endings_table, analysis)
-    return Scene(f"{subject} {x.log}", marks, x, y, (76, 2, 18, 2), read_off=read_off, table=table, legend=legend)
+    return Scene(
+        f"{subject} {x.log}", marks, x, y, (76, 2, 18, 2), read_off=read_off, table=table, legend=legend
+    )

@@ -95,7 +95,8 @@ def verdict(analysis: RunAnalysis) -> str:
 
 def _figures(analysis: RunAnalysis) -> Figures:
     figures: dict[str, float | Estimate] = {
-        f"the utility of {words.named(analysis.labels[i])}": analysis.udp[i].utility for i in _ranking(analysis)
+        f"the utility of {words.named(analysis.labels[i])}": analysis.udp[i].utility
+        for i in _ranking(analysis)
     }
     figures["the start"] = analysis.rules.start
     if not analysis.is_too_close:

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from sodesk import words
-from sodesk.core.numbers import Estimate
+from sodesk.core.numbers import Estimate, Floats
 from sodesk.core.runs.option import Option
 from sodesk.core.runs.over_time import FAN_LEVELS, SamplePath
 from sodesk.core.runs.rules import Rules
@@ -88,7 +88,9 @@ def _fan_scene(subject: str, analysis: RunAnalysis, index: int, seed: int) -> Sc
         return headings, np.column_stack([fan.trials, fan.positions]).tolist()
 
     legend = _fan_legend(analysis)
-    return Scene(f"{subject} {y.log}", marks, x, y, (4, 10, 56, 0), read_off=read_off, table=table, legend=legend)
+    return Scene(
+        f"{subject} {y.log}", marks, x, y, (4, 10, 56, 0), read_off=read_off, table=table, legend=legend
+    )
 
 
 def _fallen_scene(subject: str, analysis: RunAnalysis) -> Scene:
@@ -97,7 +99,7 @@ def _fallen_scene(subject: str, analysis: RunAnalysis) -> Scene:
     legend = ""
     for i, (label, option) in enumerate(zip(analysis.labels, analysis.run.options, strict=True)):
         if analysis.has_catastrophe and not option.rules.cliff.fall:
-            stopped = np.zeros(option.rules.trials + 1)
+            stopped: Floats = np.zeros(option.rules.trials + 1)
         else:
             stopped = over_time.stopping_of(option).by_trial
         trials = np.arange(len(stopped))[:: 1 + len(stopped) // _MOST_POINTS]
@@ -108,7 +110,19 @@ def _fallen_scene(subject: str, analysis: RunAnalysis) -> Scene:
             legend = "Dotted: on the lower curve at that trial."
         text = f"{label} {words.percent(stopped[-1])}"
         marks.append(
-            Label(trials[-1], stopped[-1], text, i, (1, 1), (0, -4), pixels=12, bold=True, width=200, backed=True, key=label)
+            Label(
+                trials[-1],
+                stopped[-1],
+                text,
+                i,
+                (1, 1),
+                (0, -4),
+                pixels=12,
+                bold=True,
+                width=200,
+                backed=True,
+                key=label,
+            )
         )
     y = Axis(0, 1, f"chance of having {'fallen' if analysis.has_catastrophe else 'quit'}")
     return Scene(subject, marks, trials_axis(analysis), y, (4, 18, 14, 0), legend=legend)
@@ -129,7 +143,10 @@ def _stopping_sentence(option: Option, name: str) -> tuple[str, dict[str, Estima
     sentence = f"By then {words.share(stopped)} have {verb}"
     if words.share(first_order) != words.share(stopped):
         sentence += f"; the first-order answer says {words.share(first_order)}"
-    figures = {f"the probability that {name} has {verb}": stopped, f"the first-order answer for {name}": first_order}
+    figures = {
+        f"the probability that {name} has {verb}": stopped,
+        f"the first-order answer for {name}": first_order,
+    }
     return f"{sentence}.", figures
 
 

@@ -76,7 +76,9 @@ def _claims_sentence(analysis: RunAnalysis, found: Preference) -> tuple[str, Fig
     for claim in found.claims:
         share = found.share_holding(claim)
         if share is not None:
-            who = "the advantaged play safe with" if claim.of_the_advantaged else "the disadvantaged gamble on"
+            who = (
+                "the advantaged play safe with" if claim.of_the_advantaged else "the disadvantaged gamble on"
+            )
             what = f"{who} {named_options(analysis, np.flatnonzero(claim.options).tolist())}"
             clauses.append(f"{what} in {words.percent(share)} of cases")
             figures[f"the share of cases in which {what}"] = share
@@ -136,5 +138,9 @@ def make(scenario: Scenario, name: str, settings: PreferenceSettings) -> Prefere
 
 
 PREFERENCE_MAP = PageType(
-    "preference-map", "Preference map", PreferenceSettings, make, about="Which option wins, by where you start"
+    "preference-map",
+    "Preference map",
+    PreferenceSettings,
+    make,
+    about="Which option wins, by where you start",
 )

@@ -51,7 +51,9 @@ def _scene(subject: str, agents: Agents) -> Scene:
         if utility is None:
             bars.append(Bar(name, "not computed", base, None, "soft"))
         else:
-            bars.append(Bar(name, words.figure(utility), base, utility.value, "ink" if conduct == _COMMITS else i))
+            bars.append(
+                Bar(name, words.figure(utility), base, utility.value, "ink" if conduct == _COMMITS else i)
+            )
     return bars_scene(subject, bars, "expected utility", base)
 
 
@@ -70,4 +72,6 @@ def make(scenario: Scenario, name: str, settings: Settings) -> Page:
     )
 
 
-SWITCHING = PageType("switching", "Living with it", Settings, make, about="The price of not being free to switch")
+SWITCHING = PageType(
+    "switching", "Living with it", Settings, make, about="The price of not being free to switch"
+)

@@ -3,10 +3,10 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from sodesk.core.cache import by_identity
 from sodesk.core.numbers import Estimate, TooBigError
 from sodesk.results.figures import NoFigure
 from sodesk.results.runs.run import RunAnalysis
-from sodesk.scenario.cache import by_identity
 
 
 @dataclass

@@ -36,7 +36,9 @@ def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
         return analysis.switching()
 
     return {
-        "options": {label: {"udp": partial(udp, i), "ndp": partial(ndp, i)} for i, label in enumerate(labels)},
+        "options": {
+            label: {"udp": partial(udp, i), "ndp": partial(ndp, i)} for i, label in enumerate(labels)
+        },
         "best": {
             "udp": lambda: [labels[i] for i in analysis.best],
             "ndp": lambda: [labels[i] for i in analysis.first_order_best],

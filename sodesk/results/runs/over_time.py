@@ -3,13 +3,13 @@
 from functools import lru_cache
 
 from sodesk.core.beliefs.belief import Belief
+from sodesk.core.cache import by_identity
 from sodesk.core.numbers import Estimate
 from sodesk.core.runs import over_time
 from sodesk.core.runs.distribution import RunDistribution
 from sodesk.core.runs.option import Option
 from sodesk.core.runs.rules import Rules
 from sodesk.core.runs.simulate import simulated_distribution
-from sodesk.scenario.cache import by_identity
 
 SAMPLE_PATHS = 6
 SIMULATED_RUNS = 10_000

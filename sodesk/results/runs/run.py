@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from sodesk.core.cache import by_identity
 from sodesk.core.numbers import Estimate, Floats, TooBigError, is_best, rounding_error
 from sodesk.core.runs import information
 from sodesk.core.runs.distribution import RunDistribution
 from sodesk.core.runs.option import Option
 from sodesk.core.utilities.saturation import blurred_pair
 from sodesk.results.figures import NoFigure, once
-from sodesk.scenario.cache import by_identity
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.runs.compile import CompiledRun, compile_run
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from sodesk.core import limits
 from sodesk.core.beliefs.belief import Belief
+from sodesk.core.cache import by_identity
 from sodesk.core.numbers import TooBigError
 from sodesk.core.runs.distribution import RunDistribution
 from sodesk.core.runs.option import Option, OutOfRangeError, VastMeanError
@@ -14,7 +15,6 @@ from sodesk.core.runs.switching import Play, Policy, switching
 from sodesk.core.utilities.utility import Cliff, NotFiniteError, Threshold, Utility
 from sodesk.scenario import models
 from sodesk.scenario.beliefs.compile import CompiledBelief, by_outcome, compile_belief
-from sodesk.scenario.cache import by_identity
 from sodesk.scenario.faults import Fault, Path, first_repeat, quote, unknown
 from sodesk.scenario.utilities.compile import named_utility, not_finite
 from sodesk.scenario.variables.formulas import Variables, variables_of
