@@ -1,21 +1,34 @@
 """Every limit on size. docs/format.md lists them for users."""
 
+# Files and the numbers in them
+
 FILE_BYTES = 50_000_000
 EXPRESSION_LENGTH = 2_000
+"""Characters in one formula."""
 MAGNITUDE = 1e100
 """Of any number in a scenario, so that its square is still finite."""
 POSITION = 1e300
-"""Of a run whose utility makes it smaller."""
+"""The largest total that a run may reach, provided that its utility is smaller."""
+
+# Beliefs
+
 OUTCOMES = 1_000
+"""Of one belief."""
 URNS = 200
+"""Components in one belief's mixture."""
 COUNT = 10**12
 """Of observations in one belief, and of a prior weight."""
 SMALLEST_WEIGHT = 1e-12
+"""Of a Dirichlet prior."""
+
+# Trees, plans, searches and information
+
 SAMPLE_TRIALS = 1_000_000_000
 """In a sample whose worth is asked."""
 STATES = 600_000
 """In one unfolded tree or plan."""
 HORIZON = 1_000
+"""Actions that a plan looks ahead."""
 WORLDS = 5_000
 """Ways that a plan can go, for its facts to be given labels."""
 COPIED_NODES = 20_000
@@ -24,19 +37,28 @@ FOLD_WORK = 300_000_000
 """Branches times worlds, for one figure."""
 SEARCH_MOVES = 300_000
 """Possible looks, over all the states of an optimal search."""
+
+# Tables of data
+
 TIMELINE_ENTRIES = 2_000
 """That one table of data adds to a belief. More trials are kept as consecutive batches."""
 GROUPS = 1_000
 """Beliefs that one table of data may be split into."""
+
+# Forecasts and runs
+
 NEXT_TRIALS = 10_000
+"""Whose counts a belief forecasts."""
 RUN_TRIALS = 10_000
 RUN_OPTIONS = 50
 RUN_WORK = 300_000_000
 """States times outcomes, over all the trials of an exact run."""
 RUN_CELLS = 20_000_000
 """The same, for what is held at one time."""
+
+# The window
+
 DRAWN = 30_000
 """Branches on the tree canvas at one time."""
-
 CACHE_BYTES = 200_000_000
 """Of remembered results, for each window, beyond those in use."""

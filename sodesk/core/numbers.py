@@ -22,6 +22,12 @@ TINY = 1e-300
 """Stands in for 0 as a divisor or under a logarithm. Its reciprocal is still finite."""
 _LARGEST_DENOMINATOR = 1000
 """Of a fraction that someone may have meant, such as a twelfth or a 365th."""
+_LARGEST_FRACTION_ERROR = _LARGEST_DENOMINATOR**-3
+"""With a larger error, some such fraction would fit by luck."""
+_CANCELLED = 0.25
+"""A sum that is less than this share of its terms' sizes has lost digits by cancellation."""
+_EXACT_DECIMALS = 22
+"""Powers of ten up to this one are exact as floats."""
 
 
 class TooBigError(Exception):
@@ -44,6 +50,7 @@ class Estimate:
 
 
 def estimates(values: Floats, errors: ArrayLike = 0.0, sampled: bool = False) -> list[Estimate]:
+    """One for each value. Adding 0.0, here and elsewhere, turns -0.0 into 0.0."""
     pairs = zip(values.tolist(), np.broadcast_to(errors, values.shape).tolist(), strict=True)
     return [Estimate(value + 0.0, error, sampled) for value, error in pairs]
 
@@ -78,14 +85,14 @@ def is_best(values: Floats, errors: Floats | float | None = None) -> Flags:
     return np.asarray(values + errors >= (values - errors).max(axis=0))
 
 
-def mean_of(values: Floats, chances: Floats) -> float:
-    """Exactly 0 for a fair bet, whatever rounding would leave of it."""
-    mean = float(values @ chances)
-    return mean if abs(mean) > TIE * np.abs(values) @ chances else 0.0
+def mean_of(values: Floats, probabilities: Floats) -> float:
+    """The expected value. It is exactly 0 for a fair bet, whatever rounding would leave of it."""
+    mean = float(values @ probabilities)
+    return mean if abs(mean) > TIE * np.abs(values) @ probabilities else 0.0
 
 
 def gain_over(kept: Floats, best: Floats, slack: ArrayLike | None = None) -> Floats:
-    """How much higher the second is, or 0 where that is only rounding. `slack` is as for `tied`."""
+    """max(best - kept, 0), and 0 where the difference is only rounding. `slack` is as for `tied`."""
     return np.where((best > kept) & ~tied(kept, best, slack), best - kept, 0.0)
 
 
@@ -93,19 +100,18 @@ def clean_sum(a: float, b: float) -> float:
     """a + b, without the rounding that cancellation lays bare: 1.1 * 100 - 100 is 10, and 100 / 3 - 33 is 1 / 3.
 
     So a formula's result is as good as a typed number, and needs no error bound of its own to tie with one.
+    Within the sum's error, a decimal with three digits to spare is preferred, then a simple fraction, then any decimal.
     """
     total = a + b
     size = abs(a) + abs(b)
-    if not 0 < abs(total) < size / 4:
+    if not 0 < abs(total) < _CANCELLED * size:
         return total
     error = 2 * ROUNDOFF * size
     decimal = round(float(total), math.floor(-math.log10(_LARGEST_DENOMINATOR * error + TINY)))
     if abs(decimal - total) <= error:
         return decimal + 0.0
     fraction = float(Fraction(total).limit_denominator(_LARGEST_DENOMINATOR))
-    if (
-        abs(fraction - total) <= error < _LARGEST_DENOMINATOR**-3
-    ):  # with a larger error, some fraction always fits
+    if abs(fraction - total) <= error < _LARGEST_FRACTION_ERROR:
         return fraction
     return float(shortest_decimal(np.array(total), error))
 
@@ -113,12 +119,12 @@ def clean_sum(a: float, b: float) -> float:
 def shortest_decimal(values: Floats, errors: Floats | float) -> Floats:
     """Each value as the short decimal that lies within its error, if there is one: 0.3 for 0.1 + 0.2."""
     decimals = np.floor(-np.log10(np.maximum(2 * errors, TINY)))
-    scale = 10.0 ** decimals.clip(0, 22)  # these powers of ten are exact
+    scale = 10.0 ** decimals.clip(0, _EXACT_DECIMALS)
     short = (values * scale).round() / scale + 0.0
     return np.where(np.abs(short - values) <= errors, short, values)
 
 
 def subdivide(edges: Floats, pieces: Ints | int) -> Floats:
-    """Cut each cell between `edges` into equal pieces, and return all the edges."""
+    """Cut each cell between `edges` into so many equal pieces, which may differ by cell, and return all the edges."""
     ranks = np.append(0, np.cumsum(np.broadcast_to(pieces, len(edges) - 1)))
     return np.unique(np.interp(np.arange(ranks[-1] + 1), ranks, edges))

@@ -11,8 +11,12 @@ class DroppedError(Exception):
 
 @dataclass
 class Watch:
+    """What a job on a worker thread shares with the window that waits for it."""
+
     dropped: bool = False
+    """Set by the window. The job then ends at its next `checkpoint`."""
     share: float = 0.0
+    """Of the work that is done, from 0 to 1."""
     interim: object = None
     """An answer that will do until the last one comes."""
     prepare: Callable[[object], None] = lambda interim: None
@@ -24,14 +28,17 @@ class _Local(threading.local):
 
 
 local = _Local()
+"""Holds the watch of the job that this thread is running. Scripts and commands have none."""
 
 
 def checkpoint() -> None:
+    """Raise `DroppedError` if the answer is no longer wanted. Long loops call this often."""
     if local.watch and local.watch.dropped:
         raise DroppedError
 
 
 def report(share: float, interim: object = None) -> None:
+    """A `checkpoint` that also tells what share of the work is done, and may offer an answer for the meantime."""
     checkpoint()
     if local.watch:
         local.watch.share = share

@@ -7,18 +7,30 @@ import scipy
 
 _TAIL_TOLERANCE = 1e-3
 """As a share of a tail's probability. A fit that is further out has run into the limits on the weights."""
+_LOGIT_RANGE = (-30, 30)
+"""Of the mean, which can so come within 1e-13 of 0 or 1."""
+_LOG_CONCENTRATION_RANGE = (-12, 27)
+"""Sums of the weights from 6e-6 to 5e11, which is within `limits.COUNT`."""
+_ROOT_TOLERANCE = 1e-12
+"""Both roots are logarithms, so this is a share of the weights."""
 
 
-def _root(rising: Callable[[float], float], low: float, high: float) -> float:
-    if rising(low) > 0 or rising(high) < 0:
-        return low if rising(low) > 0 else high
-    return float(scipy.optimize.brentq(rising, low, high, xtol=1e-12))
+def _root(increasing: Callable[[float], float], low: float, high: float) -> float:
+    """Where the function is 0, by Brent's method, or else the end at which it is nearest to 0."""
+    if increasing(low) > 0:
+        return low
+    if increasing(high) < 0:
+        return high
+    return float(scipy.optimize.brentq(increasing, low, high, xtol=_ROOT_TOLERANCE))
 
 
 def beta_between(low: float, high: float, sure: float) -> tuple[float, float]:
-    """The beta weights that put this much mass in the range, and half of the rest on each side.
+    """The weights (a, b) of the beta distribution with the mass `sure` in the range, and half of the rest on each side.
 
-    A range that starts at 0 has no lower tail: its first weight is 1. One that ends at 1 is the mirror.
+    It solves I_low(a, b) = 1 - I_high(a, b) = (1 - sure) / 2 by two nested searches. The inner one finds the mean that
+    gives the lower tail, and the outer one the concentration a + b that then gives the upper tail too.
+
+    A range that starts at 0 has no lower tail: a is 1, and 1 - (1 - high)^b = sure. One that ends at 1 is the mirror.
     Raises ValueError if the range is too narrow for weights within the limits.
     """
     if low == 0:
@@ -26,18 +38,22 @@ def beta_between(low: float, high: float, sure: float) -> tuple[float, float]:
     if high == 1:
         return float(np.log1p(-sure) / np.log(low)), 1.0
     tail = (1 - sure) / 2
+    beta_cdf = scipy.special.betainc
 
-    def weights(log_total: float) -> tuple[float, float]:
-        total = np.exp(log_total)
-        beta, expit = scipy.special.betainc, scipy.special.expit
-        logit = _root(lambda t: float(tail - beta(total * expit(t), total * expit(-t), low)), -30, 30)
-        return float(total * expit(logit)), float(total * expit(-logit))
+    def fit_lower_tail(log_concentration: float) -> tuple[float, float]:
+        concentration = np.exp(log_concentration)
 
-    def upper_excess(log_total: float) -> float:
-        return float(scipy.special.betainc(*weights(log_total), high) - (1 - tail))
+        def weights(logit: float) -> tuple[float, float]:
+            expit = scipy.special.expit
+            return float(concentration * expit(logit)), float(concentration * expit(-logit))
 
-    a, b = weights(_root(upper_excess, -12, 27))
-    tails = np.array([scipy.special.betainc(a, b, low), scipy.special.betaincc(a, b, high)])
+        return weights(_root(lambda logit: float(tail - beta_cdf(*weights(logit), low)), *_LOGIT_RANGE))
+
+    def upper_tail_shortfall(log_concentration: float) -> float:
+        return float(beta_cdf(*fit_lower_tail(log_concentration), high) - (1 - tail))
+
+    a, b = fit_lower_tail(_root(upper_tail_shortfall, *_LOG_CONCENTRATION_RANGE))
+    tails = np.array([beta_cdf(a, b, low), scipy.special.betaincc(a, b, high)])
     if np.abs(tails - tail).max() > _TAIL_TOLERANCE * tail:
         raise ValueError(
             "no prior within the limits is that sure of so narrow a range; make the probability known"

@@ -1,7 +1,13 @@
-"""Worlds to fold in: all of them where they are few, and otherwise a seeded quasi-random sample."""
+"""Averages over worlds. A world is one value of every belief's true probabilities.
+
+The worlds are all listed where they are few, integrated over where they lie on a line, and otherwise sampled by
+randomised quasi-Monte Carlo: independent scrambles of a Sobol sequence, whose disagreement gives the error.
+The seeds are fixed. A `cost` is the time that one world takes, in steps of the fold.
+"""
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
@@ -14,19 +20,9 @@ from sodesk.core.distributions.quadrature import integrate
 from sodesk.core.numbers import Estimate, Floats, Ints, estimates, subdivide
 
 Worlds = Mapping[str, Floats]
-"""For some beliefs, what is learned of each: an outcome a row, a world a column."""
-SCRAMBLES = 16
-_ACCURACY = 0.0015
-"""The error that sampling aims for, as a share of a figure or of a tenth of its scale."""
-_FEW_HITS = 200
-"""A region that fewer points met leaves too little spread to judge an error by."""
-_UNMET = 5
-"""A region that none of n points met has a probability below this over n, 99 times in 100."""
-_UNMET_SIZE = 0.2
-"""What a figure is taken to be in such a region, as a share of its scale. Vaster regions are aimed at."""
-_DECADES = np.r_[0, 0.1 ** np.arange(13, 0, -1), 1 - 0.1 ** np.arange(1, 14), 1]
-_STUDENT = 3.8
-"""Student's t for 15 degrees of freedom at 99.8%: room for means that are not quite normal."""
+"""For some beliefs, what is learned of each, by [outcome, world]."""
+Figures = Callable[[Worlds], Floats]
+"""Gives some figures in each world, by [figure, world]."""
 
 
 class Proposal(Protocol):
@@ -44,8 +40,34 @@ class Proposal(Protocol):
         """By world, the density under the beliefs over the density under the mixture."""
 
 
+# Averages over the unit cube
+
+SCRAMBLES = 16
+_STUDENT = 3.8
+"""Student's t for 15 degrees of freedom at 99.8%: room for means that are not quite normal."""
+_ACCURACY = 0.0015
+"""The error that sampling aims for, as a share of a figure or of a tenth of its scale."""
+_FEW_HITS = 200
+"""A region that fewer points met leaves too little spread to judge an error by."""
+_UNMET = 5
+"""A region that none of n points met has a probability below this over n, 99 times in 100."""
+_UNMET_SIZE = 0.2
+"""What a figure is taken to be in such a region, as a share of its scale. Vaster regions need a `Proposal`."""
+
+# These are points in each scramble. Sobol sequences are even only in powers of two.
+_FEWEST_POINTS = 16
+_FIRST_POINTS = 2048
+_MOST_POINTS = 2**18
+_MOST_ROUGH_POINTS = 512
+_MOST_POINTS_AT_ONCE = 8192
+_WORK_AT_ONCE = 4_000_000
+"""Points times their cost, which bounds the memory."""
+_ROUGH_SAVING = 64
+"""A rough figure gets one part in this many of the work."""
+
+
 def uniforms(dimensions: int, scrambles: int = SCRAMBLES) -> Callable[[int], Iterator[Floats]]:
-    """A source of the next so many points, a dimension a row, from each of some independent scrambles."""
+    """A source that gives the next so many points of each scramble in turn, by [dimension, point]."""
     if dimensions > scipy.stats.qmc.Sobol.MAXDIM:
         rng = np.random.default_rng(0)
         return lambda size: (rng.random((dimensions, size)) for _ in range(scrambles))
@@ -53,17 +75,101 @@ def uniforms(dimensions: int, scrambles: int = SCRAMBLES) -> Callable[[int], Ite
     return lambda size: (np.ascontiguousarray(engine.random(size).T) for engine in engines)
 
 
+def _power_of_two(points: float, most: int) -> int:
+    """Rounded down to one, between the fewest points and `most`."""
+    return int(2 ** int(np.log2(np.clip(points, _FEWEST_POINTS, most))))
+
+
+def affordable(cost: int, most: int) -> int:
+    """The points in each scramble, a power of two, that keep the work of a figure within its limit."""
+    return _power_of_two(limits.FOLD_WORK / SCRAMBLES / cost, most)
+
+
+def error_of(means: Floats) -> Any:
+    """A bound on the error in the mean of independent estimates, which run along the first axis."""
+    return _STUDENT * means.std(axis=0, ddof=1) / np.sqrt(len(means))
+
+
+class _Tally:
+    """Running totals of some figures over the points of every scramble."""
+
+    def __init__(self) -> None:
+        self.points = 0
+        """In each scramble."""
+        self._sums = np.zeros(1)
+        """By [scramble, figure]."""
+        self._hits = np.zeros(1)
+        """By figure, the points at which it differs from the first of its batch."""
+        self._largest = np.zeros(1)
+        """By figure, its largest absolute value."""
+
+    def add(self, batches: Iterator[Floats], points: int) -> None:
+        """Take one batch from each scramble, by [figure, point]."""
+        sums = []
+        for batch in batches:
+            sums.append(batch.sum(axis=1))
+            self._hits = self._hits + (batch != batch[:, :1]).sum(axis=1)
+            self._largest = np.maximum(self._largest, np.abs(batch).max(axis=1))
+        self._sums = self._sums + np.array(sums)
+        self.points += points
+
+    def means(self) -> Floats:
+        return np.asarray(self._sums.mean(axis=0) / self.points)
+
+    def errors(self, scales: Floats) -> Floats:
+        """From the scrambles' disagreement, with an allowance for a region that few points met, or none."""
+        unmet_probability = _UNMET / (self.points * SCRAMBLES)
+        unmet_size = _UNMET_SIZE * scales
+        errors = error_of(self._sums / self.points)
+        errors += np.where(
+            self._hits < _FEW_HITS, unmet_probability * np.maximum(self._largest, unmet_size), 0
+        )
+        # Evenly spread points can all count a step alike, and then the scrambles do not disagree at all.
+        return np.asarray(np.maximum(errors, unmet_probability * np.minimum(self._largest, unmet_size)))
+
+
+def average(
+    figures: Callable[[Floats], Floats], dimensions: int, cost: int, scales: Floats, rough: bool = False
+) -> list[Estimate]:
+    """The means of some figures over the unit cube. `figures` turns [dimension, point] into [figure, point].
+
+    The points are doubled until each error is small beside its figure or its scale, or the work reaches its limit.
+    """
+    most = affordable(_ROUGH_SAVING * cost, _MOST_ROUGH_POINTS) if rough else affordable(cost, _MOST_POINTS)
+    wanted = min(most, _FIRST_POINTS)
+    source = uniforms(dimensions)
+    tally = _Tally()
+    while True:
+        at_once = min(wanted - tally.points, _power_of_two(_WORK_AT_ONCE // cost, _MOST_POINTS_AT_ONCE))
+        while tally.points < wanted:
+            tally.add(map(figures, source(at_once)), at_once)
+        means = tally.means()
+        errors = tally.errors(scales)
+        is_accurate = errors <= _ACCURACY * np.maximum(np.abs(means), scales / 10)
+        if is_accurate.all() or tally.points >= most:
+            return estimates(means, errors, sampled=True)
+        wanted *= 2
+
+
+# Drawing worlds
+
+_DECADES = np.r_[0, 0.1 ** np.arange(13, 0, -1), 1 - 0.1 ** np.arange(1, 14), 1]
+"""Edges in the unit interval that close in on each end by factors of ten."""
+_MOST_SPARE_SHARE = 0.3
+"""Of a dimension's points, that are moved towards its ends. With many such dimensions, each moves fewer."""
+
+
 def dimensions_of(beliefs: Mapping[str, Belief], aims: Proposal | None = None) -> int:
-    """How many uniform numbers one world takes."""
+    """How many uniform numbers one world takes. With a proposal, the first picks its component."""
     return sum(belief.dimensions for belief in beliefs.values()) + (1 if aims else 0)
 
 
 def draw_worlds(
     beliefs: Mapping[str, Belief], uniform: Floats, aims: Proposal | None = None
 ) -> tuple[dict[str, Floats], Floats]:
-    """True probabilities and each world's weight, from `dimensions_of` rows of uniform numbers."""
-    rare = [flag for belief in beliefs.values() for flag in belief.rare_dimensions]
-    stretched, weights = _stretch_ends(uniform[1:] if aims else uniform, np.flatnonzero(rare))
+    """Worlds and their importance weights, from uniform numbers by [dimension, world]."""
+    is_rare = [flag for belief in beliefs.values() for flag in belief.rare_dimensions]
+    stretched, weights = _stretch_ends(uniform[1:] if aims else uniform, np.flatnonzero(is_rare))
     ends = np.cumsum([belief.dimensions for belief in beliefs.values()])
     rows = dict(zip(beliefs, np.split(stretched, ends), strict=False))
     if aims is None:
@@ -75,151 +181,144 @@ def draw_worlds(
     for pick in np.unique(picks):
         own = picks == pick
         for name, posterior in aims.components[pick].items():
-            unused = (
-                len(rows[name]) - posterior.dimensions
-            )  # one component of a mixture may be all that is left
+            # A posterior needs fewer dimensions if only one component of a mixture is left.
+            unused = len(rows[name]) - posterior.dimensions
             worlds[name][:, own] = posterior.draw(rows[name][unused:, own])
     return worlds, weights * aims.weights(worlds)
 
 
 def _stretch_ends(uniform: Floats, rare: Ints) -> tuple[Floats, Floats]:
-    """Points that come near the ends of some dimensions more often than uniform ones, and their smaller weights.
+    """Points that come near the ends of the `rare` dimensions more often than uniform ones, and their weights.
 
     Every factor of ten towards each end gets an equal part of a spare share of the points.
     """
-    uniform = uniform.copy()
+    points = uniform.copy()
     weights = np.ones(uniform.shape[1])
     for dimension in rare:
-        spare = min(0.3, 1 / len(rare))
-        stretched = (1 - spare) * _DECADES + spare * np.linspace(0, 1, len(_DECADES))
-        decade = np.searchsorted(stretched[1:-1], uniform[dimension])
-        weights *= (np.diff(_DECADES) / np.diff(stretched))[decade]
-        uniform[dimension] = np.interp(uniform[dimension], stretched, _DECADES)
-    return uniform, weights
+        spare = min(_MOST_SPARE_SHARE, 1 / len(rare))
+        share_below = (1 - spare) * _DECADES + spare * np.linspace(0, 1, len(_DECADES))
+        decade = np.searchsorted(share_below[1:-1], uniform[dimension])
+        weights *= (np.diff(_DECADES) / np.diff(share_below))[decade]
+        points[dimension] = np.interp(uniform[dimension], share_below, _DECADES)
+    return points, weights
 
 
-def affordable(cost: int, most: int) -> int:
-    """The points a scramble, a power of two, that keep the work of a figure within its limit."""
-    return int(2 ** np.log2(np.clip(limits.FOLD_WORK / SCRAMBLES / cost, 16, most)).astype(int))
+# Listing worlds
+
+_MOST_LISTED_BELIEFS = 20
+_ALWAYS_LISTED = 64
+"""So few worlds are listed whatever they cost, since the least sample would be larger."""
+_LISTING_COST = 20
+"""For each belief in each world."""
 
 
-def error_of(means: Floats) -> Any:
-    """Of the mean of independent estimates, which run along the first axis."""
-    return _STUDENT * means.std(axis=0, ddof=1) / np.sqrt(len(means))
+def can_list(sizes: Sequence[int], cost: int) -> bool:
+    """Whether every combination of so many choices for each belief can be afforded."""
+    if len(sizes) > _MOST_LISTED_BELIEFS:
+        return False
+    worlds = math.prod(sizes)
+    return worlds <= _ALWAYS_LISTED or worlds * (cost + _LISTING_COST * len(sizes)) <= limits.FOLD_WORK / 4
 
 
-def average(
-    figures: Callable[[Floats], Floats], dimensions: int, cost: int, scales: Floats, rough: bool = False
-) -> list[Estimate]:
-    """The means of some figures (rows) over the unit cube.
+def all_pairings(
+    choices: Mapping[str, tuple[Floats, Floats]], part: slice = slice(None)
+) -> tuple[dict[str, Floats], Floats]:
+    """Every combination of one independent choice for each belief, or a slice of them, with their probabilities.
 
-    Points are doubled until each error is small beside its figure or a tenth of its scale, or the work passes its limit.
+    A belief's choices are given by [outcome, choice], with the probability of each.
     """
-    source, most = uniforms(dimensions), affordable(64 * cost, 512) if rough else affordable(cost, 2**18)
-    size, count = min(most, 2048), 0
-    sums, hits, largest = np.zeros(1), np.zeros(1), np.zeros(1)
-    while True:
-        chunk = min(size, 2 ** int(np.log2(max(16, min(8192, 4_000_000 // cost)))))  # to bound the memory
-        for _ in range(size // chunk):
-            totals = []
-            for uniform in source(chunk):
-                found = figures(uniform)
-                totals.append(found.sum(axis=1))
-                hits, largest = (
-                    hits + (found != found[:, :1]).sum(axis=1),
-                    np.maximum(largest, np.abs(found).max(axis=1)),
-                )
-            sums, count = sums + np.array(totals), count + chunk
-        means = sums.mean(axis=0) / count
-        enough = _ACCURACY * np.maximum(np.abs(means), scales / 10)
-        unmet = _UNMET / (count * SCRAMBLES)
-        errors = error_of(sums / count)
-        errors += np.where(hits < _FEW_HITS, unmet * np.maximum(largest, _UNMET_SIZE * scales), 0)
-        # Evenly spread points can all count a step alike, and then their spread is 0.
-        errors = np.maximum(errors, unmet * np.minimum(largest, _UNMET_SIZE * scales))
-        if (errors <= enough).all() or count >= most:
-            return estimates(means, errors, sampled=True)
-        size = count
+    sizes = [len(probabilities) for _, probabilities in choices.values()]
+    picks = np.unravel_index(np.arange(*part.indices(math.prod(sizes))), sizes) if sizes else ()
+    worlds = {}
+    factors = []
+    for (name, (columns, probabilities)), pick in zip(choices.items(), picks, strict=True):
+        worlds[name] = columns[:, pick]
+        factors.append(probabilities[pick])
+    return worlds, np.prod(factors, axis=0)
 
 
-def _along_one(
-    name: str, belief: Belief, figures: Callable[[Worlds], Floats], scales: Floats
-) -> list[Estimate]:
-    """One belief of two outcomes: integrate over its quantiles, closing in on each change of policy."""
-    tails, tolerance = 0.1 ** np.array([12, 9, 6, 4, 2]), 1e-8 * scales
-    edges = np.unique(np.r_[subdivide(np.array([0.0, 1.0]), 12), tails, 1 - tails])
-    total, error = np.zeros(1), np.zeros(1)
-    for weight, part in zip(belief.weights, belief.parts, strict=True):
-        first = part.expectation(np.array([1.0, 0.0]))
+def listed_worlds(beliefs: Mapping[str, Belief], cost: int) -> tuple[dict[str, Floats], Floats] | None:
+    """All the possible worlds with their probabilities, if they are few."""
+    if not all(belief.is_discrete for belief in beliefs.values()):
+        return None
+    if not can_list([len(belief.components) for belief in beliefs.values()], cost):
+        return None
+    choices = {
+        name: (np.transpose([component.mean for component in belief.components]), belief.weights)
+        for name, belief in beliefs.items()
+    }
+    return all_pairings(choices)
 
-        def at(levels: Floats, first: Distribution = first) -> Floats:
-            p = first.quantile(levels)
-            return figures({name: np.array([p, 1 - p])})
 
-        found, doubt = integrate(at, edges, tolerance)
-        total, error = total + weight * found, error + weight * doubt
-    return estimates(total, error + tolerance)
+# Averages over worlds
+
+_MOST_QUADRATURE_COST = 100_000
+"""Quadrature takes thousands of worlds, and cannot stop early. Dearer worlds are sampled."""
+_QUADRATURE_TOLERANCE = 1e-8
+"""As a share of a figure's scale."""
+_TAIL_LEVELS = 0.1 ** np.array([12, 9, 6, 4, 2])
+_LEVEL_EDGES = np.unique(np.r_[subdivide(np.array([0.0, 1.0]), 12), _TAIL_LEVELS, 1 - _TAIL_LEVELS])
+"""The first panels of quantile levels: even ones, and narrow ones that notice a change of policy far out in a tail."""
+_DRAWING_COST = 10
+"""For each dimension of each world."""
 
 
 def over_worlds(
     beliefs: Mapping[str, Belief],
-    figures: Callable[[Worlds], Floats],
+    figures: Figures,
     cost: int,
     scales: Floats,
     rough: bool = False,
     aims: Proposal | None = None,
 ) -> list[Estimate]:
-    """The means of some figures over the beliefs' real odds, exactly where that can be done."""
-    if listed := listed_worlds(beliefs, cost):
-        return estimates(figures(listed[0]) @ listed[1])
+    """The means of some figures over the beliefs' true probabilities, exactly where that can be done.
+
+    `scales` gives each figure's usual size, against which its error is judged.
+    """
+    listed = listed_worlds(beliefs, cost)
+    if listed is not None:
+        worlds, probabilities = listed
+        return estimates(figures(worlds) @ probabilities)
     (name, belief), *others = beliefs.items()
-    if not others and belief.size == 2 and cost < 100_000:
+    if not others and belief.size == 2 and cost < _MOST_QUADRATURE_COST:
         if aims is None:
-            return _along_one(name, belief, figures, scales)
-        totals = [Estimate(0.0)] * len(scales)
-        for share, component in zip(aims.shares.tolist(), aims.components, strict=True):
-            found = _along_one(name, component[name], lambda each: aims.weights(each) * figures(each), scales)
-            totals = [total + own * share for total, own in zip(totals, found, strict=True)]
-        return totals
+            return _by_quadrature(name, belief, figures, scales)
+        return _by_weighted_quadrature(name, aims, figures, scales)
 
     def weighted(uniform: Floats) -> Floats:
         worlds, weights = draw_worlds(beliefs, uniform, aims)
         return weights * figures(worlds)
 
     dimensions = dimensions_of(beliefs, aims)
-    return average(weighted, dimensions, cost + 10 * dimensions, scales, rough)
+    return average(weighted, dimensions, cost + _DRAWING_COST * dimensions, scales, rough)
 
 
-def all_pairings(
-    choices: Mapping[str, tuple[Floats, Floats]], part: slice = slice(None)
-) -> tuple[dict[str, Floats], Floats]:
-    """Every way to pick one column for each name, from its (columns, chances), with its chance. Or a part of them."""
-    sizes = [len(chances) for _, chances in choices.values()]
-    picks = np.unravel_index(np.arange(*part.indices(math.prod(sizes))), sizes) if sizes else ()
-    worlds = {
-        name: columns[:, pick] for (name, (columns, _)), pick in zip(choices.items(), picks, strict=True)
-    }
-    return worlds, np.prod(
-        [chances[pick] for (_, chances), pick in zip(choices.values(), picks, strict=True)], axis=0
-    )
+def _by_quadrature(name: str, belief: Belief, figures: Figures, scales: Floats) -> list[Estimate]:
+    """For one belief of two outcomes. Under each component, E[g(p)] is the integral of g(quantile(u)) from 0 to 1."""
+
+    def at_levels(first_probability: Distribution, levels: Floats) -> Floats:
+        p = first_probability.quantile(levels)
+        return figures({name: np.array([p, 1 - p])})
+
+    tolerance = _QUADRATURE_TOLERANCE * scales
+    total = np.zeros(1)
+    total_error = np.zeros(1)
+    for weight, component in zip(belief.weights, belief.components, strict=True):
+        integrand = partial(at_levels, component.expectation(np.array([1.0, 0.0])))
+        integral, error = integrate(integrand, _LEVEL_EDGES, tolerance)
+        total = total + weight * integral
+        total_error = total_error + weight * error
+    return estimates(total, total_error + tolerance)
 
 
-def can_list(sizes: Sequence[int], cost: int) -> bool:
-    return len(sizes) <= 20 and (
-        math.prod(sizes) <= 64 or math.prod(sizes) * (cost + 20 * len(sizes)) <= limits.FOLD_WORK / 4
-    )
+def _by_weighted_quadrature(name: str, aims: Proposal, figures: Figures, scales: Floats) -> list[Estimate]:
+    """The same over each component of a proposal, with the figures weighted back."""
 
+    def weighted(worlds: Worlds) -> Floats:
+        return aims.weights(worlds) * figures(worlds)
 
-def listed_worlds(beliefs: Mapping[str, Belief], cost: int) -> tuple[dict[str, Floats], Floats] | None:
-    """All the possible real odds with their chances, if they are few."""
-    if not all(belief.is_discrete for belief in beliefs.values()):
-        return None
-    if not can_list([len(belief.parts) for belief in beliefs.values()], cost):
-        return None
-    urns = {
-        name: [part.predictive(np.zeros(belief.size)) for part in belief.parts]
-        for name, belief in beliefs.items()
-    }
-    return all_pairings(
-        {name: (np.transpose(urns[name]), belief.weights) for name, belief in beliefs.items()}
-    )
+    totals = [Estimate(0.0)] * len(scales)
+    for share, component in zip(aims.shares.tolist(), aims.components, strict=True):
+        means = _by_quadrature(name, component[name], weighted, scales)
+        totals = [total + mean * share for total, mean in zip(totals, means, strict=True)]
+    return totals

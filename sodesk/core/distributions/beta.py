@@ -12,13 +12,15 @@ from sodesk.core.numbers import TIE, Floats
 
 _TAIL_TOLERANCE = 1e-8
 """As a share of the nearer tail's probability. The distribution function itself is good to about 1e-10."""
+_FAR_TAIL = 1e-4
+"""`betaincc` is many times slower than `betainc`, so it is kept for upper tails that are smaller than this."""
 _SMALLEST = float(np.finfo(float).tiny)
 
 
 def _excess(a: Floats, b: Floats, x: Floats, levels: Floats) -> Floats:
     """P(X <= x) - level, worked out in the nearer tail so that it keeps its digits."""
     excess = np.asarray(scipy.special.betainc(a, b, x) - levels)
-    far = levels > 1 - 1e-4  # `betaincc` is many times slower, so it is kept for where it matters
+    far = levels > 1 - _FAR_TAIL
     excess[far] = (1 - levels[far]) - scipy.special.betaincc(a[far], b[far], x[far])
     return excess
 
@@ -47,7 +49,7 @@ def beta_quantile(a: ArrayLike, b: ArrayLike, levels: ArrayLike) -> Floats:
     gives_level = np.abs(_excess(a, b, x, levels)) <= _TAIL_TOLERANCE * np.minimum(levels, 1 - levels)
     doubted = np.flatnonzero(~gives_level & (a > 0) & (b > 0))
     if len(doubted):
-        a, b, levels, near = (each[doubted] for each in (a, b, levels, x))
+        a, b, levels, near = np.array([a, b, levels, x])[:, doubted]
         below = _excess(a, b, (near * (1 - TIE) - 2 * _SMALLEST).clip(0), levels)
         above = _excess(a, b, (near * (1 + TIE) + 2 * _SMALLEST).clip(max=1), levels)
         is_wrong = ~((below <= 0) & (above >= 0))

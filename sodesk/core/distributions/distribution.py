@@ -1,4 +1,8 @@
-"""Distributions on the line, with atoms: an event's probability, an expectation, a best value."""
+"""Distributions on the real line, with atoms: of an event's probability, an expectation or a best value.
+
+A `Distribution` is given by its distribution function, which may be slow. Its `table` is a quick, piecewise linear
+copy. The two classes refer to each other, so they share this file.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -7,12 +11,40 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sodesk.core.numbers import TIE, Flags, Floats, mean_of, subdivide, tied
+from sodesk.core.distributions import tabulation
+from sodesk.core.distributions.quantiles import search_quantiles
+from sodesk.core.numbers import Floats, mean_of, subdivide, tied
 from sodesk.core.progress import checkpoint
 
+NEGLIGIBLE_MASS = 1e-12
+"""If the atoms leave less than this, it is the rounding of their sum, and there is no continuous part."""
+
+_NARROW = 25
+"""A peak can hide between breakpoints if the range is more than so many standard deviations."""
+_LANDMARK_DEVIATIONS = np.array([-1000, -150, -25, -6, 0, 6, 25, 150, 1000])
+"""From the mean. They grow geometrically, so that long tails are followed too."""
+
+_TABLE_CELLS = 240
+"""Evaluations of the distribution function for `table`. Interpolation then makes them four times as many."""
+_COARSE_CELLS = 50
+"""A table of no more cells is for a picture, and need not follow mass that is piled against a breakpoint."""
+_PILE_WIDTH = 1e-7
+_PILE_MASS = 1e-4
+"""Mass is piled against a breakpoint if this much lies within so many standard deviations of it."""
 _SAMPLED_POINTS = 800
-_SPREADS = np.array([-1000, -150, -25, -6, 0, 6, 25, 150, 1000])
-_CLOSER = np.concatenate([-(0.1 ** np.arange(1, 8)), [0], 0.1 ** np.arange(1, 8)])
+"""In a table that is made from samples."""
+
+_DENSITY_CELLS = 160
+_DENSITY_PIECES = 6
+"""Cells across the bulk of a density's curve, and the fewest between two landmarks."""
+_SAMPLED_DENSITY_CELLS = 50
+_SAMPLED_DENSITY_PIECES = 2
+"""The same for a sample, in which narrow cells would show only noise."""
+_BULK = 20
+"""The width of the bulk, in standard deviations."""
+
+RoughCopies = Callable[[], Sequence["TabulatedDistribution"]]
+"""Makes a table's `rough` copies, if they are ever wanted."""
 
 
 class Distribution(ABC):
@@ -21,19 +53,21 @@ class Distribution(ABC):
     mean: float
     variance: float
     breakpoints: Floats
-    """The two ends, and wherever else the distribution function is not smooth, in order."""
+    """The two ends, and wherever else the distribution function is not smooth, in increasing order."""
     atoms: Floats = np.empty(0)
-    """The values that have a probability of their own, in order."""
+    """The values that have a probability of their own, in increasing order."""
     masses: Floats = np.empty(0)
+    """The probability of each atom."""
     exact = True
     """Whether `cdf` is right to about nine digits."""
     sampled = False
+    """Whether it was estimated from samples."""
     extra_depth = 0
-    """Further steps, of a factor of 33, for which `cdf` stays right as it nears a knot at 0."""
+    """For how many more steps, each of a factor of 33, `cdf` stays accurate as it nears a breakpoint at 0."""
 
     @abstractmethod
     def cdf(self, x: Floats) -> Floats:
-        """P(X <= x)."""
+        """P(X <= x), for a one-dimensional array."""
 
     @property
     def low(self) -> float:
@@ -45,233 +79,196 @@ class Distribution(ABC):
 
     @property
     def sd(self) -> float:
+        """The standard deviation."""
         return float(np.sqrt(max(self.variance, 0.0)))
 
     @cached_property
     def landmarks(self) -> Floats:
         """The breakpoints, and enough points about the mean that no narrow peak hides between two."""
-        offsets = _SPREADS * self.sd
-        near = (self.mean + offsets)[np.abs(offsets) < (self.high - self.low) / 4]
-        if 25 * self.sd > self.high - self.low:
+        span = self.high - self.low
+        if _NARROW * self.sd > span:
             return self.breakpoints
-        return np.union1d(self.breakpoints, near.clip(self.low, self.high))
+        offsets = _LANDMARK_DEVIATIONS * self.sd
+        near_mean = self.mean + offsets[np.abs(offsets) < span / 4]
+        return np.union1d(self.breakpoints, near_mean.clip(self.low, self.high))
 
     def atoms_cdf(self, x: Floats) -> Floats:
         """The part of P(X <= x) that is in atoms."""
         return np.append(0, np.cumsum(self.masses))[np.searchsorted(self.atoms, x, side="right")]
 
+    def continuous_cdf(self, x: Floats) -> Floats:
+        """The part of P(X <= x) that is not in atoms."""
+        return self.cdf(x) - self.atoms_cdf(x)
+
     def quantile(self, levels: ArrayLike) -> Floats:
         """The least x with P(X <= x) >= level, for each of the levels."""
-        q = np.atleast_1d(np.asarray(levels, dtype=float))[:, None]
         start = np.union1d(subdivide(self.landmarks, 3), np.nextafter(self.atoms, -np.inf))
-        x, f = np.tile(start, (len(q), 1)), np.tile(self.cdf(start), (len(q), 1))
-        for _ in range(60):
-            above = np.where(f[:, -1] < q[:, 0] - 1e-14, x.shape[1] - 1, (f >= q - 1e-14).argmax(axis=1))
-            ends = np.column_stack([(above - 1).clip(0), above])
-            x, f = np.take_along_axis(x, ends, 1), np.take_along_axis(f, ends, 1)
-            width = np.diff(x)
-            if (width <= 1e-11 * self.sd + 1e-15 * np.abs(x[:, 1:])).all():
-                break
-            guess = (q - f[:, :1]) / np.maximum(np.diff(f), 1e-300)
-            shares = np.hstack([guess + _CLOSER, np.tile([0.25, 0.5, 0.75], (len(q), 1))])
-            inner = x[:, :1] + width * np.sort(shares.clip(0, 1))
-            x = np.hstack([x[:, :1], inner, x[:, 1:]])
-            f = np.hstack([f[:, :1], self.cdf(inner.ravel()).reshape(inner.shape), f[:, 1:]])
-        return np.asarray(x[:, 1].clip(self.low, self.high))
+        found = search_quantiles(self.cdf, np.atleast_1d(np.asarray(levels, dtype=float)), start, self.sd)
+        return found.clip(self.low, self.high)
 
     def probability_between(self, low: float, high: float) -> float:
-        """Both ends included."""
-        below, within = self.cdf(np.array([low, high]))
-        ends = self.masses[
-            (tied(self.atoms, low) & (self.atoms <= low)) | (tied(self.atoms, high) & (self.atoms > high))
-        ]
-        return float(np.clip(within - below + ends.sum(), 0, 1))
+        """P(low <= X <= high). An atom that ties with either end is included."""
+        up_to_low, up_to_high = self.cdf(np.array([low, high]))
+        missed_at_low = tied(self.atoms, low) & (self.atoms <= low)
+        missed_at_high = tied(self.atoms, high) & (self.atoms > high)
+        missed = self.masses[missed_at_low | missed_at_high].sum()
+        return float(np.clip(up_to_high - up_to_low + missed, 0, 1))
+
+    def affine(self, scale: float, shift: float) -> "Distribution":
+        """The distribution of scale * X + shift."""
+        if scale == 1 and shift == 0:
+            return self
+        return self.table.affine(scale, shift)
 
     @cached_property
     def density(self) -> tuple[Floats, Floats]:
         """The continuous part as a curve: positions, and the mean density about each.
 
-        Means over cells stay finite where the density itself does not.
+        Means over cells stay finite where the density itself does not. The two ends are extrapolated.
         """
-        marks, cells = self.landmarks, 50 if self.sampled else 160
-        if len(marks) < 2 or self.masses.sum() > 1 - 1e-12:
+        if len(self.landmarks) < 2 or self.masses.sum() > 1 - NEGLIGIBLE_MASS:
             return np.empty(0), np.empty(0)
-        marks = marks[np.unique(np.linspace(0, len(marks) - 1, cells // 2).round().astype(int))]
-        finest = np.maximum(
-            min(self.high - self.low, 20 * self.sd) / cells, np.abs(marks[1:] - self.mean) / cells
-        )
-        pieces = np.ceil(np.diff(marks) / finest)
-        edges = subdivide(
-            marks, np.where(np.diff(marks) > 0, pieces.clip(2 if self.sampled else 6, cells), 1).astype(int)
-        )
-        heights = np.diff(self.cdf(edges) - self.atoms_cdf(edges)).clip(0) / np.diff(edges)
-        centres = (edges[1:] + edges[:-1]) / 2
+        edges = self._density_edges()
+        heights = np.diff(self.continuous_cdf(edges)).clip(0) / np.diff(edges)
         if len(heights) < 2:
             return edges, np.repeat(heights, 2)
-        first, last = (1.5 * heights[[0, -1]] - 0.5 * heights[[1, -2]]).clip(0, 2 * heights[[0, -1]])
+        centres = (edges[1:] + edges[:-1]) / 2
+        outermost = heights[[0, -1]]
+        first, last = (1.5 * outermost - 0.5 * heights[[1, -2]]).clip(0, 2 * outermost)
         return np.r_[edges[0], centres, edges[-1]], np.r_[first, heights, last]
 
-    def tabulate(self, cells: int) -> "TabulatedDistribution":
-        """A table from about this many points of the distribution function, placed where they are needed."""
-        checkpoint()
-        x = subdivide(self.landmarks, 3) if self.high > self.low else self.breakpoints
-        x = np.union1d(x, self._near_piles()) if cells > 50 else x
-        f = self.cdf(x) - self.atoms_cdf(x)
-        for _ in range(12):
-            mass, width = np.diff(f).clip(0), np.diff(x)
-            if mass.sum() < 1e-14:
-                break
-            # A neighbour's mass counts too, so that no wide cell lies beside a heavy one.
-            error = np.sqrt(np.convolve(mass, np.ones(3))[1:-1] * width)
-            need = cells * (0.3 * mass + 0.7 * error / error.sum())
-            need[width < 1e-12 * self.sd + 1e-14 * np.abs(x[1:])] = 0
-            if need.max() < 1.5:
-                break
-            new = np.setdiff1d(subdivide(x, need.round().clip(1, 30).astype(int)), x)
-            order = np.argsort(np.append(x, new))
-            x, f = np.append(x, new)[order], np.append(f, self.cdf(new) - self.atoms_cdf(new))[order]
-        fixed, odd = np.isin(x, self.breakpoints), np.arange(len(x)) % 2 == 1
-        halves = (fixed | odd, fixed | ~odd)
-        return self._joined(x, f, lambda: [self._joined(x[keep], f[keep]) for keep in halves])
-
-    def _near_piles(self) -> Floats:
-        """Points that close in geometrically on each knot against which a weight below 1 piles up mass."""
-        sides = self.breakpoints[:, None] + np.array([-1e-7, 1e-7]) * self.sd
-        piled = np.diff((self.cdf(sides.ravel()) - self.atoms_cdf(sides.ravel())).reshape(-1, 2))[:, 0] > 1e-4
-        steps = self.sd * np.append(0.4 ** np.arange(1, 30), 0.03 ** np.arange(8, 8 + self.extra_depth))
-        return np.ravel(self.breakpoints[piled, None] + np.append(-steps, steps)).clip(self.low, self.high)
-
-    def _joined(
-        self, x: Floats, f: Floats, rough: Callable[[], Sequence["TabulatedDistribution"]] = tuple
-    ) -> "TabulatedDistribution":
-        """A table through points of the continuous part, with the atoms put back."""
-        x, f = _smoothed(x, f, np.isin(x, self.breakpoints)) if len(x) > 2 else (x, f)
-        before = np.searchsorted(x, self.atoms)
-        full = f + self.atoms_cdf(x)
-        full = np.insert(full, before, full[before] - self.masses)
-        return TabulatedDistribution(np.insert(x, before, self.atoms), full, self.breakpoints, rough)
+    def _density_edges(self) -> Floats:
+        """Cells that are even across the bulk, and grow with the distance from the mean beyond it."""
+        cells = _SAMPLED_DENSITY_CELLS if self.sampled else _DENSITY_CELLS
+        fewest_pieces = _SAMPLED_DENSITY_PIECES if self.sampled else _DENSITY_PIECES
+        kept = np.unique(np.linspace(0, len(self.landmarks) - 1, cells // 2).round().astype(int))
+        marks = self.landmarks[kept]
+        gaps = np.diff(marks)
+        bulk = min(self.high - self.low, _BULK * self.sd)
+        widths = np.maximum(bulk, np.abs(marks[1:] - self.mean)) / cells
+        pieces = np.ceil(gaps / widths).clip(fewest_pieces, cells)
+        return subdivide(marks, np.where(gaps > 0, pieces, 1).astype(int))
 
     @cached_property
     def table(self) -> "TabulatedDistribution":
-        return self.tabulate(240)
+        return self.tabulate(_TABLE_CELLS)
 
-    def affine(self, scale: float, shift: float) -> "Distribution":
-        """The distribution of scale * X + shift."""
-        return self if (scale, shift) == (1, 0) else self.table.affine(scale, shift)
+    def tabulate(self, cells: int) -> "TabulatedDistribution":
+        """A table from about this many points of the distribution function, placed where they are needed.
 
+        Its rough copies are made from the odd points alone and from the even ones alone.
+        """
+        checkpoint()
+        x = subdivide(self.landmarks, 3) if self.high > self.low else self.breakpoints
+        if cells > _COARSE_CELLS:
+            x = np.union1d(x, self._points_near_piles())
+        x, f = tabulation.refine(self.continuous_cdf, x, cells, self.sd)
+        is_breakpoint = np.isin(x, self.breakpoints)
+        is_odd = np.arange(len(x)) % 2 == 1
+        halves = (is_breakpoint | is_odd, is_breakpoint | ~is_odd)
+        return self._table_through(x, f, lambda: [self._table_through(x[half], f[half]) for half in halves])
 
-def _smoothed(x: Floats, f: Floats, corners: Flags) -> tuple[Floats, Floats]:
-    """Four times the points, on a rising cubic through the given ones that may bend sharply at the corners."""
-    width, rise = np.diff(x), np.diff(f).clip(0)
-    secant = rise / width
-    slope = (secant[:-1] * width[1:] + secant[1:] * width[:-1]) / (width[1:] + width[:-1])
-    slope = np.r_[0, np.minimum(slope, 3 * np.minimum(secant[:-1], secant[1:])), 0]
-    start, end = (
-        np.where(corners[side], 0, slope[side] * width - rise) for side in (slice(-1), slice(1, None))
-    )
-    t = np.arange(4)[:, None] / 4
-    inner = f[:-1] + t * (rise + (1 - t) * (start * (1 - t) - end * t))
-    points, kept = np.unique(np.append((x[:-1] + t * width).T, x[-1]), return_index=True)
-    return points, np.append(inner.T, f[-1])[kept]
+    def _points_near_piles(self) -> Floats:
+        """Points that close in geometrically on each breakpoint against which a weight below 1 piles up mass."""
+        sides = self.breakpoints[:, None] + np.array([-_PILE_WIDTH, _PILE_WIDTH]) * self.sd
+        below, above = self.continuous_cdf(sides.ravel()).reshape(-1, 2).T
+        piles = self.breakpoints[above - below > _PILE_MASS]
+        # The first steps reach 3e-12 standard deviations, and the longer ones go on from there.
+        steps = self.sd * np.append(0.4 ** np.arange(1, 30), 0.03 ** np.arange(8, 8 + self.extra_depth))
+        return np.ravel(piles[:, None] + np.append(-steps, steps)).clip(self.low, self.high)
 
-
-def _without_rounding(ordered: Floats) -> Floats:
-    """Rising values, where those that differ only by rounding are made equal. A vast one blurs no others."""
-    sizes = np.maximum(np.abs(ordered), np.median(np.abs(ordered)) or 1e-250)
-    grid = 2.0 ** np.floor(np.log2(TIE * sizes))
-    opens = np.append(True, np.diff((ordered / grid).round() * grid) != 0)
-    return np.asarray(ordered[opens][np.cumsum(opens) - 1])
+    def _table_through(self, x: Floats, f: Floats, rough: RoughCopies = tuple) -> "TabulatedDistribution":
+        """A table through the points (x, f) of `continuous_cdf`, with the atoms put back."""
+        if len(x) > 2:
+            x, f = tabulation.monotone_cubic(x, f, np.isin(x, self.breakpoints))
+        at_atoms = np.searchsorted(x, self.atoms)
+        whole = f + self.atoms_cdf(x)
+        whole = np.insert(whole, at_atoms, whole[at_atoms] - self.masses)
+        return TabulatedDistribution(np.insert(x, at_atoms, self.atoms), whole, self.breakpoints, rough)
 
 
 class TabulatedDistribution(Distribution):
-    """A distribution function that is straight between given points. A repeated x is an atom."""
+    """A distribution function that is straight between the points (x, f). A repeated x is an atom.
+
+    So it is a mixture of uniform distributions, one on each cell.
+    """
 
     def __init__(
-        self,
-        x: Floats,
-        f: Floats,
-        breakpoints: Floats,
-        rough: Callable[[], Sequence["TabulatedDistribution"]] = tuple,
-        sampled: bool = False,
+        self, x: Floats, f: Floats, breakpoints: Floats, rough: RoughCopies = tuple, sampled: bool = False
     ) -> None:
-        self.x, self.f = x, np.r_[0.0, np.maximum.accumulate(f[1:-1]).clip(0, 1), 1.0]
-        mass, width = np.diff(self.f), np.diff(x)
-        jumps = (width == 0) & (mass > 0)
-        self.atoms, self.masses = x[1:][jumps], mass[jumps]
+        self.x = x
+        self.f = np.r_[0.0, np.maximum.accumulate(f[1:-1]).clip(0, 1), 1.0]
+        self.sampled = sampled
+        self._make_rough = rough
+        mass = np.diff(self.f)
+        width = np.diff(x)
+        is_jump = (width == 0) & (mass > 0)
+        self.atoms = x[1:][is_jump]
+        self.masses = mass[is_jump]
         self.breakpoints = np.union1d(breakpoints, self.atoms)
         self.exact = not (sampled or (mass * width).any())
-        self.sampled, self._rough = sampled, rough
         centres = x[1:] - width / 2
         self.mean = float(mass @ centres)
         self.variance = float(mass @ ((centres - self.mean) ** 2 + width**2 / 12))
 
     @classmethod
     def of_points(cls, values: Floats, weights: Floats) -> "TabulatedDistribution":
-        """Atoms alone."""
+        """A discrete distribution. Values may repeat, and the weights need not add up to 1."""
         atoms, which = np.unique(values[weights > 0], return_inverse=True)
         steps = np.append(0, np.cumsum(np.bincount(which, weights[weights > 0]))) / weights.sum()
         return cls(np.repeat(atoms, 2), np.repeat(steps, 2)[1:-1], atoms)
 
     @classmethod
     def of_samples(cls, samples: Floats, weights: Floats) -> "TabulatedDistribution":
-        """From independent sets of samples, one a row. A value that repeats becomes an atom."""
+        """From independent sets of weighted samples, by [set, sample]. A value that often repeats becomes an atom.
 
-        def of(
-            values: Floats, shares: Floats, points: int, parts: Sequence[TabulatedDistribution] = ()
-        ) -> TabulatedDistribution:
-            order = np.argsort(values)
-            ordered = _without_rounding(values[order])
-            below = np.append(0, np.cumsum(shares[order])) / shares.sum()
-            x = np.unique(
-                ordered[
-                    ((len(order) - 1) * (1 - np.cos(np.linspace(0, np.pi, points))) / 2).round().astype(int)
-                ]
-            )
-            ranks = np.column_stack([np.searchsorted(ordered, x, side) for side in ("left", "right")])
-            f, single = below[ranks], np.diff(ranks)[:, 0] < 8
-            f[single] = f[single].mean(axis=1, keepdims=True)
-            keep = np.column_stack([~single, np.ones_like(single)]).ravel()
-            return cls(np.repeat(x, 2)[keep], f.ravel()[keep], x[[0, -1]], lambda: parts, sampled=True)
+        Each set gives a rough copy. Those have half the points, so that they also show the error of straight cells.
+        """
 
-        # The rough copies have half the points, so that they show the error of straight cells in a long tail too.
-        rough = [
-            of(values, shares, _SAMPLED_POINTS // 2) for values, shares in zip(samples, weights, strict=True)
+        def table(values: Floats, shares: Floats, points: int, rough: RoughCopies) -> TabulatedDistribution:
+            x, f = tabulation.empirical_cdf(values, shares, points)
+            return cls(x, f, x[[0, -1]], rough, sampled=True)
+
+        copies = [
+            table(values, shares, _SAMPLED_POINTS // 2, tuple)
+            for values, shares in zip(samples, weights, strict=True)
         ]
-        return of(samples.ravel(), weights.ravel(), _SAMPLED_POINTS, rough)
+        return table(samples.ravel(), weights.ravel(), _SAMPLED_POINTS, lambda: copies)
 
     @property
     def table(self) -> "TabulatedDistribution":
         return self
 
+    @cached_property
+    def rough(self) -> Sequence["TabulatedDistribution"]:
+        """Worse copies, from fewer points or samples. How far a figure moves with them bounds its error."""
+        return self._make_rough() or [self]
+
     def cdf(self, x: Floats) -> Floats:
         return np.interp(x, self.x, self.f, left=0.0, right=1.0)
 
     def draw(self, uniform: Floats) -> Floats:
-        """Turn numbers that are uniform on (0, 1) into draws."""
+        """Turn numbers that are uniform on (0, 1) into draws, by inverting the distribution function."""
         return np.interp(uniform, self.f, self.x)
 
     def affine(self, scale: float, shift: float) -> "TabulatedDistribution":
         if scale == 0:
             return point(shift)
-        x, f = (self.x, self.f) if scale > 0 else (self.x[::-1], 1 - self.f[::-1])
-        breakpoints = scale * self.breakpoints + shift
+        x = self.x if scale > 0 else self.x[::-1]
+        f = self.f if scale > 0 else 1 - self.f[::-1]
         return TabulatedDistribution(
             scale * x + shift,
             f,
-            breakpoints,
-            lambda: [copy.affine(scale, shift) for copy in self._rough()],
+            scale * self.breakpoints + shift,
+            lambda: [copy.affine(scale, shift) for copy in self._make_rough()],
             self.sampled,
         )
 
     @cached_property
-    def rough(self) -> Sequence["TabulatedDistribution"]:
-        """Worse copies, from fewer points or samples. How far a figure moves with them bounds its error."""
-        return self._rough() or [self]
-
-    @cached_property
     def _gains(self) -> Floats:
-        cells = np.diff(self.x) * (1 - (self.f[1:] + self.f[:-1]) / 2)
-        return np.append(np.cumsum(cells[::-1])[::-1], 0)
+        """E[max(X - x, 0)] at each of the table's points: the integral of 1 - F from there on."""
+        by_cell = np.diff(self.x) * (1 - (self.f[1:] + self.f[:-1]) / 2)
+        return np.append(np.cumsum(by_cell[::-1])[::-1], 0)
 
     @property
     def shortfalls(self) -> Floats:
@@ -283,13 +280,15 @@ class TabulatedDistribution(Distribution):
         after = int(np.searchsorted(self.x, over, side="right"))
         if after == len(self.x):
             return 0.0
-        beyond = 1 - (self.f[after] + np.interp(over, self.x, self.f, left=0.0)) / 2
-        return float(self._gains[after] + (self.x[after] - over) * beyond)
+        mean_survival = 1 - (self.f[after] + np.interp(over, self.x, self.f, left=0.0)) / 2
+        return float(self._gains[after] + (self.x[after] - over) * mean_survival)
 
     def break_even(self, cost: float) -> float:
-        """The value below which `gain` is more than the cost."""
-        if cost <= 0:
-            return self.high if cost == 0 else np.inf
+        """The value below which `gain` is more than the cost: the reservation value of a look at that cost."""
+        if cost < 0:
+            return np.inf
+        if cost == 0:
+            return self.high
         if cost >= self._gains[0]:
             return self.mean - cost
         return float(np.interp(cost, self._gains[::-1], self.x[::-1]))
@@ -301,24 +300,29 @@ def point(value: float) -> TabulatedDistribution:
 
 
 class Mixture(Distribution):
-    """One of several distributions, each with a probability."""
+    """One of several distributions, each with a probability: its weight."""
 
-    def __init__(self, weights: Floats, parts: Sequence[Distribution]) -> None:
-        self.weights, self.parts = weights, parts
-        means = np.array([part.mean for part in parts])
+    def __init__(self, weights: Floats, components: Sequence[Distribution]) -> None:
+        self.weights = weights
+        self.components = components
+        means = np.array([each.mean for each in components])
+        variances = np.array([each.variance for each in components])
         self.mean = mean_of(means, weights)
-        self.variance = float(weights @ ([part.variance for part in parts] + (means - self.mean) ** 2))
-        self.breakpoints = np.unique(np.concatenate([part.breakpoints for part in parts]))
-        self.landmarks = np.unique(np.concatenate([part.landmarks for part in parts]))
-        self.atoms, which = np.unique(np.concatenate([part.atoms for part in parts]), return_inverse=True)
-        masses = np.concatenate([weight * part.masses for weight, part in zip(weights, parts, strict=True)])
-        self.masses = np.bincount(which, masses, len(self.atoms)).astype(float)
-        self.exact = all(part.exact for part in parts)
+        self.variance = float(weights @ (variances + (means - self.mean) ** 2))
+        self.breakpoints = np.unique(np.concatenate([each.breakpoints for each in components]))
+        self.landmarks = np.unique(np.concatenate([each.landmarks for each in components]))
+        self.atoms, which = np.unique(
+            np.concatenate([each.atoms for each in components]), return_inverse=True
+        )
+        masses = [weight * each.masses for weight, each in zip(weights, components, strict=True)]
+        self.masses = np.bincount(which, np.concatenate(masses), len(self.atoms)).astype(float)
+        self.exact = all(each.exact for each in components)
 
     def cdf(self, x: Floats) -> Floats:
-        return np.asarray(self.weights @ np.array([part.cdf(x) for part in self.parts]))
+        return np.asarray(self.weights @ np.array([each.cdf(x) for each in self.components]))
 
 
-def mix(weights: Floats, parts: Sequence[Distribution]) -> Distribution:
-    kept = [part for weight, part in zip(weights, parts, strict=True) if weight > 0]
+def mix(weights: Floats, components: Sequence[Distribution]) -> Distribution:
+    """The mixture of those that have any weight. If only one has, it is returned itself."""
+    kept = [each for weight, each in zip(weights, components, strict=True) if weight > 0]
     return kept[0] if len(kept) == 1 else Mixture(weights[weights > 0], kept)
