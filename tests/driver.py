@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QStyle, QStyleOptionSlide
 
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.gui.app import prepare
+from sodesk.gui.lessons.slide import Slide
 from sodesk.gui.shell.window import Window
 from sodesk.gui.workspace.jobs import Worker
 
@@ -31,6 +32,13 @@ def start_application():
     app = QApplication([])
     prepare(app)
     return app
+
+
+def workers_of(window):
+    """A slide's widgets are in a scene, and so are no children of the window."""
+    slides = window.findChildren(Slide)
+    inner = (worker for slide in slides for worker in slide.stage.findChildren(Worker))
+    return [*window.findChildren(Worker), *inner]
 
 
 class Driver:
@@ -57,11 +65,14 @@ class Driver:
         self.settle()
         return self.workspace.verdict.text()
 
+    def is_busy(self):
+        return any(worker.busy for worker in workers_of(self.window))
+
     def settle(self):
         """Wait for the worker, and end every glide."""
         deadline = time.monotonic() + 60
         QApplication.processEvents()
-        while any(worker.busy for worker in self.window.findChildren(Worker)):
+        while self.is_busy():
             assert time.monotonic() < deadline
             time.sleep(0.005)
             QApplication.processEvents()
@@ -79,6 +90,15 @@ class Driver:
         self.window.filing.open(str(where))
         self.settle()
         return self.workspace
+
+    def save(self, path):
+        self.window.filing.save_to(path)
+        self.settle()
+
+    def look_at_disk(self):
+        """As the window does every second or so."""
+        self.window.watcher.look()
+        self.settle()
 
     @property
     def page(self):
@@ -125,7 +145,10 @@ class Driver:
         """Type a text in which <Tab> and the like are those keys."""
         for i, part in enumerate(re.split("[<>]", text)):
             key = QKeySequence(part)[0] if i % 2 else None
-            self.press(key.key(), key.keyboardModifiers()) if key else self.press(part)
+            if key:
+                self.press(key.key(), key.keyboardModifiers())
+            else:
+                self.press(part)
 
     def press(self, keys, modifier=NONE):
         """Keys go to the window, so that shortcuts and the focus decide who gets them."""

@@ -177,7 +177,7 @@ class Walk:
         user.window.filing.finish_gesture()
         user.settle()
         before = user.document.committed
-        user.document.save(self.path)
+        user.save(self.path)
         user.open(self.path)
         assert user.document.committed == before
 

@@ -4,7 +4,9 @@ import json
 import time
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
+from sodesk.core import progress
 from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError, write_atomically
 from sodesk.files.scenarios import Source
@@ -12,33 +14,42 @@ from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Model, Scenario, blank
 from sodesk.scenario.view import ViewState
 
+_CALLS_BETWEEN_PAUSES = 100
+_PAUSE_SECONDS = 0.0002
 
-def keep(path: Path, source: Source, scenario: Scenario, view: ViewState) -> None:
+
+class Work(NamedTuple):
+    source: Source
+    """The file as it was last read or saved."""
+    scenario: Scenario
+    view: ViewState
+
+
+def keep(path: Path, work: Work) -> None:
     """For a worker thread. It pauses often, so that the window never waits long for the interpreter."""
     calls = count(1)
 
     def fields(value: object) -> object:
-        if not next(calls) % 100:
-            time.sleep(0.0002)
-        return (
-            {key: item for key, item in value if key in value.model_fields_set}
-            if isinstance(value, Model)
-            else str(value)
-        )
+        if next(calls) % _CALLS_BETWEEN_PAUSES == 0:
+            progress.checkpoint()
+            time.sleep(_PAUSE_SECONDS)
+        if isinstance(value, Model):
+            return {key: item for key, item in value if key in value.model_fields_set}
+        return str(value)
 
+    source, scenario, view = work
     kept = {"name": source.name, "path": source.path, "text": source.text, "scenario": scenario, "view": view}
     write_atomically(path, "".join(json.JSONEncoder(default=fields).iterencode(kept)).encode())
 
 
-def recover(path: Path) -> tuple[Source, Scenario, ViewState]:
-    """The file as it was last read or saved, and the work as it was left."""
+def recover(path: Path) -> Work:
     try:
-        kept = json.loads(path.read_bytes())
-        source = (
-            scenarios.parse(kept["text"], kept["name"], kept["path"] and Path(kept["path"]))
-            if kept["text"]
-            else Source(blank(), ViewState(), kept["name"])
-        )
-        return source, Scenario.of(kept["scenario"]), ViewState.of(kept["view"])
+        # A hook written in Python lets other threads run while a large file is parsed.
+        kept = json.loads(path.read_bytes(), object_hook=lambda table: table)
+        if kept["text"]:
+            source = scenarios.parse(kept["text"], kept["name"], Path(kept["path"]) if kept["path"] else None)
+        else:
+            source = Source(blank(), ViewState(), kept["name"])
+        return Work(source, Scenario.of(kept["scenario"]), ViewState.of(kept["view"]))
     except (OSError, ValueError, KeyError, TypeError, Fault) as error:
         raise ScenarioError(f"{path}: this work cannot be recovered: {error}") from None

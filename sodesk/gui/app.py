@@ -8,9 +8,12 @@ from PySide6.QtWidgets import QApplication
 
 from sodesk.drawing.qt.fonts import font
 from sodesk.gui.shell import appearance
+from sodesk.gui.shell.collector import Collector
+from sodesk.gui.shell.keyboard import Keyboard
 from sodesk.gui.shell.window import Window
-from sodesk.gui.widgets.keyboard import Keyboard
-from sodesk.gui.workspace.jobs import collect_on_this_thread
+
+_OPENING_SECONDS = 1.0
+"""For which the window is kept back while its file is read, so that the gallery does not flash by."""
 
 
 def prepare(app: QApplication) -> None:
@@ -22,7 +25,7 @@ def prepare(app: QApplication) -> None:
     appearance.apply()
     app.styleHints().colorSchemeChanged.connect(appearance.apply)
     Keyboard(app)
-    collect_on_this_thread(app)
+    Collector(app)
     sys.setswitchinterval(0.0005)  # or painting waits for the worker after each call into Qt
 
 
@@ -40,7 +43,11 @@ def run(app: QApplication, file: str | None) -> None:
     window = Window()
     if file:
         window.filing.open(file)
+        window.filing.reader.wait(_OPENING_SECONDS)
     screen = window.screen().availableGeometry()
-    window.showMaximized() if screen.width() <= window.width() or screen.height() <= window.height() else window.show()
+    if screen.width() <= window.width() or screen.height() <= window.height():
+        window.showMaximized()
+    else:
+        window.show()
     window.offer_recovery()
     app.exec()

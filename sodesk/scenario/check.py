@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
+from sodesk.core import progress
 from sodesk.core.numbers import TooBigError
 from sodesk.scenario.beliefs.compile import compile_belief
 from sodesk.scenario.faults import Fault
@@ -36,6 +37,7 @@ _CHECKS: dict[str, Callable[[Scenario, str], object]] = {
 
 def fault_of(scenario: Scenario, section: str, name: str) -> Fault | None:
     """What blocks an item. It may lie in something that the item uses."""
+    progress.checkpoint()
     try:
         _CHECKS[section](scenario, name)
     except Fault as fault:
@@ -55,7 +57,20 @@ def own_faults(scenario: Scenario) -> Iterator[Fault]:
 def faults(scenario: Scenario) -> Iterator[Fault]:
     yield from own_faults(scenario)
     for section in _CHECKS:
-        yield from filter(None, (fault_of(scenario, section, name) for name in scenario.section(section)))
+        for name in scenario.section(section):
+            if fault := fault_of(scenario, section, name):
+                yield fault
+
+
+def faults_by_address(scenario: Scenario, leave_out: str | None = None) -> dict[str, Fault | None]:
+    """What blocks each item, but that at the address `leave_out`. The empty address is the scenario's own."""
+    found = {"": next(own_faults(scenario), None)}
+    for section in _CHECKS:
+        for name in scenario.section(section):
+            address = f"{section}.{name}"
+            if address != leave_out:
+                found[address] = fault_of(scenario, section, name)
+    return found
 
 
 def all_faults(scenario: Scenario) -> Iterator[Fault]:

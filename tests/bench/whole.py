@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from sodesk.files import scenarios
 from sodesk.scenario.edits import put
 from tests.bench import Row, command, python
+from tests.driver import workers_of
 
 # Each prints the time at which its window has been painted, and ours also when the gallery has its pictures.
 EMPTY = """
@@ -24,7 +25,11 @@ from PySide6.QtWidgets import QApplication
 from sodesk.cli.main import main
 def shown(app):
     app.sendPostedEvents(), [window.repaint() for window in app.topLevelWidgets()], print(time.time())
-    app.processEvents(), app.processEvents(), print(time.time())
+    gallery = next(window.gallery for window in app.topLevelWidgets() if hasattr(window, 'gallery'))
+    app.processEvents(), app.processEvents()
+    while gallery.worker.busy:
+        gallery.worker.wait()
+    print(time.time())
 QApplication.exec = shown
 main([])
 """
@@ -44,12 +49,14 @@ def until_printed(code):
 
 def blocked(user, gesture):
     """The longest that the window cannot answer, from the gesture until its figures are in."""
-    longest, last = 0, time.perf_counter()
+    longest = 0
+    workers = workers_of(user.window)
+    last = time.perf_counter()
     gesture()
     while True:
         QApplication.processEvents()
         longest = max(longest, time.perf_counter() - last)
-        if not user.window.desk.worker.busy:
+        if not any(worker.busy for worker in workers):
             return longest
         time.sleep(0.002)
         last = time.perf_counter()

@@ -73,7 +73,7 @@ def test_a_difference_leads_from_one_scenario_to_the_other(first, second):
 
 @given(work=SCENARIOS)
 def test_any_work_can_be_recovered(tmp_path, work):
-    recovery.keep(tmp_path / "kept.json", scenarios.read_example("bet"), *work)
+    recovery.keep(tmp_path / "kept.json", recovery.Work(scenarios.read_example("bet"), *work))
     assert recovery.recover(tmp_path / "kept.json")[1:] == work
 
 

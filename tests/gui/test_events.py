@@ -26,7 +26,7 @@ def test_the_party_from_nothing(user, tmp_path):
     user.click_on(page.tree, "node 0")
     user.click(inspector.unlink)
     assert page.tree.texts().count("A") == 2
-    user.document.save(tmp_path / "party.toml")
+    user.save(tmp_path / "party.toml")
     assert (
         sum(bool(node.event) for node in sodesk.load(tmp_path / "party.toml").trees["tree"].nodes.values())
         == 1

@@ -115,7 +115,7 @@ def test_typing_never_lands_on_a_branch_that_a_reload_put_in_its_place(user, tmp
     user.open(path).setFocus()
     user.keys(f"<Right>v{typed}")
     path.write_text(text.format('{ label = "new" }, '))
-    user.window.watcher.look()
+    user.look_at_disk()
     user.keys("8")
     values = {branch.label: branch.value for branch in user.document.scenario.trees["t"].nodes["r"].decision}
     assert values == ({"a": 777, "b": None} if typed else {"new": None, "a": None, "b": None})

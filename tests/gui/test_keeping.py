@@ -41,6 +41,7 @@ def test_two_killed_windows_are_both_recovered(user, tmp_path):
             victim.kill()
             victim.wait()
     user.window.offer_recovery()
+    user.settle()
     for _ in victims:
         user.click(user.window.recovery.buttons["Recover"])
     (other,) = window._OTHERS
@@ -48,6 +49,7 @@ def test_two_killed_windows_are_both_recovered(user, tmp_path):
     assert mine.document.scenario.beliefs["coin"].observations == ("heads", "heads", "tails")
     assert die.isWindowModified() and path.read_text() == TEXT
     mine.filing.save()
+    user.settle()
     assert "# mine" in path.read_text() and "observations" in path.read_text()
     for each in (other, user.window):
         each.document.history.setClean()
@@ -59,7 +61,8 @@ def test_two_killed_windows_are_both_recovered(user, tmp_path):
 def test_a_file_that_changes_on_disk(user, tmp_path):
     (path := tmp_path / "class.toml").write_text(TEXT)
     user.open(path)
-    look, banner = user.window.watcher.look, user.window.disk
+    look = user.look_at_disk
+    banner = user.window.disk
     path.write_text(TEXT + "prior = [3, 1]\n")
     look()
     assert "probability 0.75" in user.verdict and not user.window.isWindowModified()
@@ -98,7 +101,7 @@ def test_a_pin_leaves_ghosts_and_is_saved(user, tmp_path):
             type(ghost).__name__ == "TriangleDensity" and ghost.seen.sum() == 12
             for ghost in canvas.scene.ghosts(canvas.pinned)
         )
-        user.document.save(tmp_path / "pinned.toml")
+        user.save(tmp_path / "pinned.toml")
         user.open(tmp_path / "pinned.toml")
     user.select("courier")
     assert "5.33 → 6.11 [+0.78]" in user.workspace.pinned.text()
@@ -118,7 +121,7 @@ def test_a_file_reopens_as_it_was_left(user, tmp_path):
         address: user.document.select(address) or user.verdict
         for address in ("searches.modules", "beliefs.works1")
     }
-    user.document.save(tmp_path / "left.toml")
+    user.save(tmp_path / "left.toml")
     user.open("coin")
     user.open(tmp_path / "left.toml")
     assert (
@@ -132,8 +135,9 @@ def test_a_pinned_file_opens_before_the_window_shows_and_follows_a_rename(user, 
     user.open("bet")
     user.keys("<Ctrl+K>11")
     assert user.workspace.pinned.text().startswith("When pinned: Choose “pass”")
-    user.document.save(tmp_path / "x.toml")
+    user.save(tmp_path / "x.toml")
     (other := window.Window()).filing.open(str(tmp_path / "x.toml"))
+    other.filing.reader.wait(60)
     other.show()
     assert [stage for stage in other.findChildren(ItemView) if stage.isVisible()] == [other.desk.stage]
     other.close()

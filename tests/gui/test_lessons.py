@@ -70,7 +70,7 @@ def test_a_teacher_records_a_lesson_that_outlives_later_work(user, tmp_path):
     user.select("lesson")
     user.click(user.panel.down)
     user.click(user.panel.up)
-    user.document.save(tmp_path / "mine.toml")
+    user.save(tmp_path / "mine.toml")
     assert 'add = ["heads", "heads"]' in (tmp_path / "mine.toml").read_text()
     states = compile_lesson(sodesk.load(tmp_path / "mine.toml"), "lesson")
     assert [sodesk.evaluate(state).get("trees", "bet", "best") for state in states] == [
@@ -118,7 +118,7 @@ def test_a_step_keeps_its_pin_and_a_choice_its_thousands(user, tmp_path):
     user.type_into(user.panel.form["choices"], "10 more, 1,000 more")
     user.click(user.panel.down)
     user.click(user.panel.up)
-    user.document.save(tmp_path / "mine.toml")
+    user.save(tmp_path / "mine.toml")
     user.open(tmp_path / "mine.toml")
     slide = user.workspace.slide
     assert slide.choices[1].text() == "B   1,000 more"

@@ -28,7 +28,7 @@ def test_a_plan_is_made_carried_through_a_failure_and_changes(user, tmp_path):
     user.pick(page.outcome, "failure")
     assert user.verdict.startswith("Next, “tow”: worth 45.") and "crank: failure" in page.tree.texts()
     assert user.document.scenario.beliefs["crank"].observations == ("failure",)
-    user.document.save(tmp_path / "plan.toml")
+    user.save(tmp_path / "plan.toml")
     assert scenarios.read(tmp_path / "plan.toml").scenario == user.document.scenario
     user.undo()
     assert not user.document.scenario.beliefs["crank"].observations and page.outcome.isVisible()

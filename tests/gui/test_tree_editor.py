@@ -77,7 +77,7 @@ def test_a_fault_is_marked_on_its_node_and_the_tree_saves(user, tmp_path):
         user.keys("<Esc>p0.9<Return>")
     assert "add up to 1.49" in user.verdict
     assert sum(text.startswith("⚠") for text in tree.texts()) == 2
-    user.document.save(tmp_path / "draft.toml")
+    user.save(tmp_path / "draft.toml")
     assert scenarios.read(tmp_path / "draft.toml").scenario == user.document.scenario
 
 
@@ -195,9 +195,9 @@ def test_a_silverdecisions_file_opens_as_a_copy(user, tmp_path):
         and "labels that were empty" in user.window.message.text()
     )
     assert user.document.source.path is None
-    with pytest.raises(sodesk.ScenarioError, match="never over"):
-        user.document.save(path)
-    user.document.save(tmp_path / "new.toml")
+    user.save(path)
+    assert "never over" in user.window.message.text()
+    user.save(tmp_path / "new.toml")
     assert path.read_text() == text and sodesk.load(tmp_path / "new.toml").variables == {"a": 4}
 
 

@@ -9,9 +9,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QTabBar, QWidget
 
 from sodesk.drawing.qt.canvas import Canvas
+from sodesk.gui.shell.keyboard import Keyboard
 from sodesk.gui.trees.canvas import TreeCanvas
 from sodesk.gui.trees.view import TreeView
-from sodesk.gui.widgets.keyboard import Keyboard
 from sodesk.scenario.edits import put
 from tests.driver import NONE
 

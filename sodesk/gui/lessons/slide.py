@@ -1,6 +1,7 @@
 """One step of a lesson, in type that grows with the screen. What is done on it changes no file."""
 
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPalette, QResizeEvent
@@ -10,11 +11,27 @@ from sodesk.drawing.qt.fonts import font
 from sodesk.gui.widgets.layout import button, column, escaped, holding, row, text_label
 from sodesk.gui.widgets.notes import Notes
 from sodesk.gui.workspace.undo_note import UndoNote
-from sodesk.scenario.lessons.steps import compile_lesson, view_of
+from sodesk.gui.workspace.waiting import ProgressLine
+from sodesk.scenario.lessons.steps import compile_lesson, step_views
 from sodesk.scenario.models import LessonStep, Scenario
+from sodesk.scenario.view import ViewState
 
-_SIZE = 1024, 576
+_WIDTH = 1024
+_HEIGHT = 576
+"""The least room in which a slide is laid out, before it is scaled to the screen."""
 _LETTERS = "ABCDEF"
+
+
+class CompiledLesson(NamedTuple):
+    steps: tuple[LessonStep, ...]
+    states: list[Scenario]
+    """The scenario before the first step, and after each."""
+    views: list[ViewState]
+
+    @classmethod
+    def of(cls, scenario: Scenario, name: str) -> "CompiledLesson":
+        """For a worker."""
+        return cls(scenario.lessons[name].steps, compile_lesson(scenario, name), step_views(scenario, name))
 
 
 class Slide(QGraphicsView):
@@ -27,18 +44,22 @@ class Slide(QGraphicsView):
         from sodesk.gui.workspace.stage import ItemView
 
         super().__init__(parent)
-        self.stage, self.text, self.count = ItemView(), Notes(), text_label(soft=True)
+        self.stage = ItemView()
+        self.text = Notes()
+        self.count = text_label(soft=True)
         self.pin = Pin(self.stage)
         self.text.setFont(font(19))
         self.text.setFixedHeight(98)
         self.choices = [button("", partial(self.answer, i)) for i in range(len(_LETTERS))]
-        self.back, self.next = button("◀", self.go_back), button("▶", self.go_on)
+        self.back = button("◀", self.go_back)
+        self.next = button("▶", self.go_on)
         for each in self.choices:
             each.setFont(font(17))
         self.count.setFixedWidth(50)
         lower = column(self.text, row(*self.choices, None, self.count, self.back, self.next))
         lower.setContentsMargins(14, 0, 12, 6)
         self._page = holding(column((self.stage, 1), lower))
+        self.progress = ProgressLine(self.stage, self.stage.worker)
         self.undo_note = UndoNote(self.text, self.stage.document)
         self.setScene(QGraphicsScene(self))
         self._proxy = self.scene().addWidget(self._page)
@@ -47,9 +68,10 @@ class Slide(QGraphicsView):
         self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._steps: tuple[LessonStep, ...] = ()
-        self._states: list[Scenario] = []
-        self.index, self.asks = 0, False
+        self._lesson = CompiledLesson((), [], [])
+        self.index = 0
+        self.asks = False
+        """The step's question is on show, and its picture is not yet."""
 
     @property
     def control(self) -> QWidget:
@@ -58,7 +80,7 @@ class Slide(QGraphicsView):
         return inner if self._proxy.hasFocus() and inner is not None and inner.isVisible() else self
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        scale = min(self.width() / _SIZE[0], self.height() / _SIZE[1])
+        scale = min(self.width() / _WIDTH, self.height() / _HEIGHT)
         self._page.setFixedSize(round(self.width() / scale), round(self.height() / scale))
         self.setSceneRect(self._proxy.geometry())
         self.resetTransform()
@@ -70,59 +92,64 @@ class Slide(QGraphicsView):
             self._page.setEnabled(self.isEnabled())
         super().changeEvent(event)
 
-    def show_step(self, scenario: Scenario, name: str, index: int, asks: bool = True) -> None:
-        self._steps, self._states = scenario.lessons[name].steps, compile_lesson(scenario, name)
+    def show_step(self, lesson: CompiledLesson, index: int, asks: bool = True) -> None:
+        self._lesson = lesson
         self._show(index, asks)
 
     def _show(self, index: int, asks: bool, remark: str = "") -> None:
-        step = self._steps[index]
-        self.index, self.asks = index, asks and bool(step.question)
-        shown = max(index - self.asks, 0)
-        self.stage.set(
-            self._states[index + (not self.asks)], view_of(self._steps[shown], self._states[shown + 1])
-        )
+        steps, states, views = self._lesson
+        step = steps[index]
+        self.index = index
+        self.asks = asks and bool(step.question)
+        if self.asks:
+            self.stage.set(states[index], views[max(index - 1, 0)])
+            self.text.show_markdown(f"**{step.question.strip()}**")
+        else:
+            self.stage.set(states[index + 1], views[index])
+            self.text.show_markdown(remark + step.text)
         self.stage.workspace.show_alone()
-        self.stage.workspace.setVisible(bool(index) or not self.asks)  # there is no step before the first
-        self.text.show_markdown(f"**{step.question.strip()}**" if self.asks else remark + step.text)
+        self.stage.workspace.setVisible(index > 0 or not self.asks)  # there is no step before the first
         for i, each in enumerate(self.choices):
             each.setVisible(self.asks and i < len(step.choices))
             each.setText(f"{_LETTERS[i]}   {escaped(step.choices[i])}" if i < len(step.choices) else "")
-        self.count.setText(f"{index + 1} / {len(self._steps)}")
-        self.back.setEnabled(index > 0 or (bool(step.question) and not self.asks))
-        self.next.setEnabled(self.asks or index + 1 < len(self._steps))
+        self.count.setText(f"{index + 1} / {len(steps)}")
+        self.back.setEnabled(index > 0 or self._has_revealed())
+        self.next.setEnabled(self.asks or index + 1 < len(steps))
+
+    def _has_revealed(self) -> bool:
+        return bool(self._lesson.steps[self.index].question) and not self.asks
 
     def answer(self, choice: int) -> None:
-        step = self._steps[self.index]
-        if self.asks and choice < len(step.choices):
-            self._show(
-                self.index,
-                False,
-                ""
-                if step.answer is None
-                else "**Right.** "
-                if step.choices[choice] == step.answer
-                else "**Not so.** ",
-            )
+        step = self._lesson.steps[self.index]
+        if not self.asks or choice >= len(step.choices):
+            return
+        remark = ""
+        if step.answer is not None:
+            remark = "**Right.** " if step.choices[choice] == step.answer else "**Not so.** "
+        self._show(self.index, False, remark)
 
     def go_on(self) -> None:
-        if self.next.isEnabled():
-            self._show(self.index + (not self.asks), not self.asks)
-            self.moved.emit(self.index)
+        if not self.next.isEnabled():
+            return
+        if self.asks:
+            self._show(self.index, asks=False)
+        else:
+            self._show(self.index + 1, asks=True)
+        self.moved.emit(self.index)
 
     def go_back(self) -> None:
-        asks_again = bool(self._steps[self.index].question) and not self.asks
-        if self.back.isEnabled():
-            self._show(self.index - (not asks_again), asks_again)
-            self.moved.emit(self.index)
+        if not self.back.isEnabled():
+            return
+        if self._has_revealed():
+            self._show(self.index, asks=True)
+        else:
+            self._show(self.index - 1, asks=False)
+        self.moved.emit(self.index)
 
     def event(self, event: QEvent) -> bool:
         """A letter that answers must not be taken by a shortcut on the slide."""
-        if (
-            isinstance(event, QKeyEvent)
-            and event.type() == QEvent.Type.ShortcutOverride
-            and self.asks
-            and event.text().isalpha()
-        ):
+        is_offered = event.type() == QEvent.Type.ShortcutOverride
+        if is_offered and isinstance(event, QKeyEvent) and self.asks and event.text().isalpha():
             event.accept()
             return True
         return super().event(event)
@@ -144,12 +171,12 @@ class Slide(QGraphicsView):
             super().keyPressEvent(event)
 
 
-def present(parent: QWidget, scenario: Scenario, name: str, index: int = 0) -> Slide:
+def present(parent: QWidget, title: str, lesson: CompiledLesson, index: int) -> Slide:
     slide = Slide(parent)
     slide.setWindowFlag(Qt.WindowType.Window)
     slide.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    slide.setWindowTitle(scenario.title or name)
-    slide.show_step(scenario, name, index)
+    slide.setWindowTitle(title)
+    slide.show_step(lesson, index)
     slide.showFullScreen()
     slide.activateWindow()
     return slide

@@ -1,11 +1,13 @@
 """The Lesson workspace and its settings, and the dialog that adds a step."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from sodesk import words
-from sodesk.gui.lessons.slide import Slide, present
+from sodesk.core.progress import DroppedError
+from sodesk.gui.lessons.slide import CompiledLesson, Slide, present
 from sodesk.gui.widgets.dialog import Dialog
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Choice, Paragraph
@@ -13,32 +15,52 @@ from sodesk.gui.widgets.layout import button, column, holding, row
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.form import Form
 from sodesk.gui.workspace.jobs import Worker
+from sodesk.gui.workspace.waiting import wait_for
 from sodesk.gui.workspace.workspace import Panel, Workspace
 from sodesk.scenario.edits import Edit, free_name, put, value_at
 from sodesk.scenario.faults import Fault, Path
 from sodesk.scenario.lessons import steps as lessons
+from sodesk.scenario.models import Scenario
 
 
 def _index(document: Document) -> int:
-    return min(abs(document.view.setting("step", 0)), len(document.scenario.lessons[document.name].steps) - 1)
+    """Of the selected step, or -1 if there are no steps."""
+    last = len(document.scenario.lessons[document.name].steps) - 1
+    return min(abs(document.view.setting("step", 0)), last)
 
 
 def present_lesson(parent: QWidget, document: Document) -> None:
     """The selected one from its selected step, or else the first from its beginning."""
+    scenario = document.committed
     is_selected = document.section == "lessons"
-    name = document.name if is_selected else next(iter(document.committed.lessons))
+    name = document.name if is_selected else next(iter(scenario.lessons))
+    index = _index(document) if is_selected else 0
     try:
-        if len(lessons.compile_lesson(document.committed, name)) > 1:
-            present(parent, document.committed, name, _index(document) if is_selected else 0)
+        lesson = wait_for(partial(CompiledLesson.of, scenario, name), parent, "Preparing the lesson…")
     except Fault as fault:
         document.refused.emit(str(fault))
+    except DroppedError:
+        return
+    else:
+        if lesson.steps:
+            present(parent, scenario.title or name, lesson, index)
+
+
+def _record(parent: QWidget, document: Document, text: str, make: Callable[[Scenario], list[Edit]]) -> bool:
+    """Change a lesson's steps. They hold copies of what they show, which takes long to make for a large item."""
+    scenario = document.committed
+    try:
+        edits = wait_for(partial(make, scenario), parent, "Recording the lesson…")
+    except DroppedError:
+        return False
+    return document.committed is scenario and document.edit(text, edits)
 
 
 class LessonWorkspace(Workspace):
     def __init__(self, document: Document, worker: Worker) -> None:
         super().__init__(document, worker)
         self.slide = Slide()
-        self.slide.moved.connect(lambda index: document.adjust(step=index or None))
+        self.slide.moved.connect(self._follow_slide)
         self.present = button(
             "Present (F5)",
             lambda: present_lesson(self, document),
@@ -46,10 +68,18 @@ class LessonWorkspace(Workspace):
         )
         self.body.setLayout(column((self.slide, 1), row(self.present, None)))
         self.setFocusProxy(self.slide)
-        self._shown: tuple[object, ...] = ()
+        self._shown_lesson: tuple[str, str] | None = None
+        """The document's token, and the lesson's name."""
+        self._shown_scenario: Scenario | None = None
+
+    def _follow_slide(self, index: int) -> None:
+        if self._shown_lesson == (self.document.token, self.document.name):  # or another is being compiled
+            self.document.adjust(step=index or None)
 
     def draw(self, glide: bool) -> None:
-        scenario, name, index = self.document.scenario, self.document.name, _index(self.document)
+        scenario = self.document.scenario
+        name = self.document.name
+        index = _index(self.document)
         self.slide.setVisible(index >= 0)
         self.present.setEnabled(index >= 0)
         if index < 0:
@@ -57,22 +87,27 @@ class LessonWorkspace(Workspace):
                 "Go to any view, set it up as the class should see it, and choose Lesson → Add This as a Step."
             )
             return
-        self.verdict.setText(
-            f"{words.counted(len(scenario.lessons[name].steps), 'step')}. Press the arrows here, or present it on the whole screen."
-        )
-        now = self.document.token, name, id(scenario)
-        if self._shown != now or self.slide.index != index:
-            self.slide.show_step(
-                scenario, name, index, self._shown[:2] != now[:2] or self.slide.index != index
-            )
-            self._shown = now
+        steps = words.counted(len(scenario.lessons[name].steps), "step")
+        self.verdict.setText(f"{steps}. Press the arrows here, or present it on the whole screen.")
+        this_lesson = self.document.token, name
+        is_same_step = self._shown_lesson == this_lesson and self.slide.index == index
+        if is_same_step and self._shown_scenario is scenario:
+            return
+
+        def show(lesson: CompiledLesson) -> None:
+            self.slide.show_step(lesson, index, asks=not is_same_step)
+            self._shown_lesson = this_lesson
+            self._shown_scenario = scenario
+
+        self.later(partial(CompiledLesson.of, scenario, name), show)
 
 
 class LessonPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         document = self.document
-        self.steps, self.text = Grid("Steps", 7), Paragraph("Its text, in Markdown", self._set_text)
+        self.steps = Grid("Steps", 7)
+        self.text = Paragraph("Its text, in Markdown", self._set_text)
         self.steps.chosen.connect(lambda i: document.adjust(step=i or None))
         self.form = Form(document, self._path)
         self.form.text("Question", "question", "Asked before this step is revealed")
@@ -82,86 +117,87 @@ class LessonPanel(Panel):
             "With commas between; one that holds a comma goes in double quotes",
             self._set_choices,
         )
-        self.form.choice(
-            "Answer",
-            "answer",
-            lambda: {
-                None: "none is marked",
-                **{each: each for each in value_at(document.scenario, (*self._path(), "choices")) or ()},
-            },
-        )
-        self.up, self.down, self.delete = (
-            button(text, partial(self._move, by)) for text, by in (("Up", -1), ("Down", 1), ("Delete", 0))
-        )
+        self.form.choice("Answer", "answer", self._answers)
+        self.up = button("Up", partial(self._move, -1))
+        self.down = button("Down", partial(self._move, 1))
+        self.delete = button("Delete", self._delete)
         self._own = holding(column(self.steps, row(self.up, self.down, self.delete), self.text, self.form))
         self.lay_out(self._own)
 
     def _path(self) -> Path:
         return (*self.document.path, "steps", _index(self.document))
 
+    def _answers(self) -> dict[str | None, str]:
+        choices = value_at(self.document.scenario, (*self._path(), "choices")) or ()
+        return {None: "none is marked", **{each: each for each in choices}}
+
     def _set_choices(self, choices: list[str] | None) -> list[Edit]:
         """An answer that was reworded is the one in its old place."""
-        step, new = value_at(self.document.scenario, self._path()), choices or []
-        moved = (
-            dict(zip(step.choices, new, strict=False)).get(step.answer)
-            if len(step.choices) == len(new)
-            else None
-        )
-        return [
-            put((*self._path(), "choices"), choices),
-            put((*self._path(), "answer"), step.answer if step.answer in new else moved),
-        ]
+        step = value_at(self.document.scenario, self._path())
+        new = choices or []
+        answer = step.answer
+        if answer not in new:
+            rewordings = dict(zip(step.choices, new, strict=True)) if len(step.choices) == len(new) else {}
+            answer = rewordings.get(answer)
+        return [put((*self._path(), "choices"), choices), put((*self._path(), "answer"), answer)]
 
     def _set_text(self, text: str) -> None:
         self.document.edit("change a step's text", [put((*self._path(), "text"), text or None)])
 
-    def _move(self, by: int) -> None:
-        document, index = self.document, _index(self.document)
-        order = [i for i in range(len(document.scenario.lessons[document.name].steps)) if i != index]
-        order[index + by : index + by] = [index] * bool(by)
+    def _other_steps(self) -> list[int]:
+        count = len(self.document.scenario.lessons[self.document.name].steps)
+        return [i for i in range(count) if i != _index(self.document)]
 
-        def edits() -> list[Edit]:
+    def _rearrange(self, text: str, order: list[int], at_fault: list[Edit], then_show: int) -> None:
+        """`at_fault` are the edits to make instead, if the lesson has a fault."""
+        name = self.document.name
+
+        def edits(scenario: Scenario) -> list[Edit]:
             try:
-                return lessons.rearrange(document.scenario, document.name, order)
-            except Fault:  # a step at fault can still be deleted
-                return [put(self._path(), None)] * (not by)
+                return lessons.rearrange(scenario, name, order)
+            except Fault:
+                return at_fault
 
-        document.edit("move a step" if by else "delete a step", edits)
-        document.adjust(step=index + by or None)
+        if _record(self, self.document, text, edits):
+            self.document.adjust(step=then_show or None)
+
+    def _move(self, by: int) -> None:
+        index = _index(self.document)
+        order = self._other_steps()
+        order.insert(index + by, index)
+        self._rearrange("move a step", order, [], index + by)
+
+    def _delete(self) -> None:
+        self._rearrange(
+            "delete a step", self._other_steps(), [put(self._path(), None)], _index(self.document)
+        )
 
     def refresh(self) -> None:
         super().refresh()
-        steps, index = self.document.scenario.lessons[self.document.name].steps, _index(self.document)
+        steps = self.document.scenario.lessons[self.document.name].steps
         self._own.setVisible(bool(steps))
-        if steps:
-            self.steps.show_rows(
-                ["Steps"],
-                [
-                    [f"{i + 1}. {' '.join((step.question or step.text or step.show).split())}"]
-                    for i, step in enumerate(steps)
-                ],
-            )
-            self.steps.show_current(index)
-            self.text.show_text(steps[index].text)
-            self.form.refresh()
-            self.up.setEnabled(index > 0)
-            self.down.setEnabled(index + 1 < len(steps))
+        if not steps:
+            return
+        index = _index(self.document)
+        titles = [" ".join((step.question or step.text or step.show).split()) for step in steps]
+        self.steps.show_rows(["Steps"], [[f"{number}. {title}"] for number, title in enumerate(titles, 1)])
+        self.steps.show_current(index)
+        self.text.show_text(steps[index].text)
+        self.form.refresh()
+        self.up.setEnabled(index > 0)
+        self.down.setEnabled(index + 1 < len(steps))
 
 
 class StepDialog(Dialog):
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent, "Add this as a step")
-        self._document, self._names = (
-            document,
-            [*document.scenario.lessons, free_name("lesson", document.scenario.lessons)],
+        self._document = document
+        self._names = [*document.scenario.lessons, free_name("lesson", document.scenario.lessons)]
+        self.lesson = Choice("Lesson", lambda _: None)
+        self.text = QPlainTextEdit(
+            placeholderText="It goes under the picture and its verdict.", tabChangesFocus=True
         )
-        self.lesson, self.text, self.question = (
-            Choice("Lesson", lambda _: None),
-            QPlainTextEdit(
-                placeholderText="It goes under the picture and its verdict.", tabChangesFocus=True
-            ),
-            QLineEdit(placeholderText="none"),
-        )
+        self.question = QLineEdit(placeholderText="none")
         self.lesson.show_options([*self._names[:-1], "a new lesson"], max(len(self._names) - 2, 0))
         self.lay_out(
             row("Lesson", (self.lesson, 1)),
@@ -172,14 +208,12 @@ class StepDialog(Dialog):
         self.text.setFocus()
 
     def finish(self) -> None:
-        document, name = self._document, self._names[self.lesson.currentIndex()]
-        document.edit(
-            "add a step",
-            lessons.add_step(
-                document.scenario,
-                name,
-                document.view,
-                self.text.toPlainText().strip(),
-                self.question.text().strip(),
-            ),
+        add_step = partial(
+            lessons.add_step,
+            name=self._names[self.lesson.currentIndex()],
+            view=self._document.view,
+            text=self.text.toPlainText().strip(),
+            question=self.question.text().strip(),
         )
+        if not _record(self, self._document, "add a step", add_step):
+            raise Fault((), "the step has not been added")

@@ -1,7 +1,7 @@
 """The open scenario: its outline on the left, one workspace in the middle, its settings on the right."""
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
-from PySide6.QtWidgets import QProgressBar, QPushButton, QScrollArea, QSizePolicy, QSplitter
+from PySide6.QtWidgets import QPushButton, QScrollArea, QSizePolicy, QSplitter
 
 from sodesk.gui.shell.outline import Outline
 from sodesk.gui.shell.registry import Entry
@@ -10,7 +10,10 @@ from sodesk.gui.widgets.notes import Notes
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.pin import Pin
 from sodesk.gui.workspace.stage import ItemView
+from sodesk.gui.workspace.waiting import ProgressLine
 from sodesk.gui.workspace.workspace import Panel, Workspace
+
+_SETTINGS_WIDTH = 270
 
 
 class _Settings(QScrollArea):
@@ -25,12 +28,9 @@ class _Settings(QScrollArea):
         self.panel = panel
 
     def sizeHint(self) -> QSize:
-        height = (
-            self.panel.heightForWidth(self.width())
-            if self.panel.hasHeightForWidth()
-            else self.panel.sizeHint().height()
-        )
-        return QSize(270, height)
+        if self.panel.hasHeightForWidth():
+            return QSize(_SETTINGS_WIDTH, self.panel.heightForWidth(self.width()))
+        return QSize(_SETTINGS_WIDTH, self.panel.sizeHint().height())
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:
@@ -41,23 +41,20 @@ class _Settings(QScrollArea):
 class ScenarioView(QSplitter):
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self.document, self.stage, self.outline, self.note = (
-            document,
-            ItemView(document),
-            Outline(document),
-            Notes(),
-        )
-        self.worker, self.pin = self.stage.worker, Pin(self.stage)
+        self.document = document
+        self.stage = ItemView(document)
+        self.outline = Outline(document)
+        self.note = Notes()
+        self.worker = self.stage.worker
+        self.worker.finished.connect(self._find_faults)
+        self.pin = Pin(self.stage)
         self._settings: dict[Entry, _Settings] = {}
         self.note.setMinimumHeight(130)
         self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.note.document().setDocumentMargin(10)
         self._right = column((self.note, 1), None)
         self._right.setStretch(1, 0)
-        self.progress = QProgressBar(self.stage, textVisible=False)
-        self.progress.setAccessibleName("Still working")
-        self.progress.hide()
-        self.worker.progressed.connect(self._show_progress)
+        self.progress = ProgressLine(self.stage, self.worker, document.checker, self.outline.worker)
         self.new = QPushButton("New", autoDefault=False)
         left = column((self.outline, 1), self.new)
         left.setContentsMargins(6, 6, 4, 8)
@@ -65,16 +62,7 @@ class ScenarioView(QSplitter):
             self.addWidget(widget)
         self.setStretchFactor(1, 1)
         self.setCollapsible(1, False)
-        self.setSizes([150, 860, 270])
-
-    def _show_progress(self, share: float) -> None:
-        """It lies over the workspace's lower margin, so that nothing moves when it appears."""
-        self.progress.setVisible(share >= 0)
-        if share >= 0:
-            self.progress.setGeometry(0, self.stage.height() - 6, self.stage.width(), 6)
-            self.progress.setMaximum(100 * bool(share))
-            self.progress.setValue(round(100 * share))
-            self.progress.raise_()
+        self.setSizes([150, 860, _SETTINGS_WIDTH])
 
     @property
     def workspace(self) -> Workspace:
@@ -82,7 +70,8 @@ class ScenarioView(QSplitter):
 
     @property
     def panel(self) -> Panel:
-        if (entry := self.stage.entry) not in self._settings:
+        entry = self.stage.entry
+        if entry not in self._settings:
             self._settings[entry] = _Settings(entry.panel(self.workspace))
             self._right.insertWidget(0, self._settings[entry])
         return self._settings[entry].panel
@@ -90,15 +79,29 @@ class ScenarioView(QSplitter):
     def refresh(self, glide: bool = False) -> None:
         panel = self.panel
         if not self.document.is_previewing:
-            for settings in sorted(self._settings.values(), key=lambda settings: settings.panel is panel):
-                settings.setVisible(settings.panel is panel)
+            self._show_panel(panel)
             self.outline.refresh()
-            scenario, (section, name) = self.document.scenario, self.document.path
-            note = (scenario.section(section)[name].note or scenario.notes) if section else ""
-            self.note.show_markdown(note)
-            self.note.setVisible(bool(note))
+            self._show_note()
         panel.refresh()
         self.stage.refresh(glide)
+        self._find_faults()
+
+    def _show_panel(self, panel: Panel) -> None:
+        """The others are hidden first, so that the column never has to hold two."""
+        for settings in sorted(self._settings.values(), key=lambda settings: settings.panel is panel):
+            settings.setVisible(settings.panel is panel)
+
+    def _show_note(self) -> None:
+        scenario = self.document.scenario
+        section, name = self.document.path
+        note = (scenario.section(section)[name].note or scenario.notes) if section else ""
+        self.note.show_markdown(note)
+        self.note.setVisible(bool(note))
+
+    def _find_faults(self) -> None:
+        """The selected item is checked after its page is made, so that it is not compiled twice at once."""
+        if not self.document.is_previewing:
+            self.outline.find_faults(leave_out=self.document.view.selected if self.worker.busy else None)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.isVisible():

@@ -1,26 +1,44 @@
 """The first page: the examples, and a way to start from nothing."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import partial
 
-from PySide6.QtCore import QSize, QSizeF, Qt, QTimer
+from PySide6.QtCore import QSize, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QPaintEvent, QPalette, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QScrollArea, QSizePolicy
 
 from sodesk.drawing.qt.canvas import theme_of
 from sodesk.drawing.qt.thumbnail import thumbnail
+from sodesk.drawing.scene import Scene
 from sodesk.drawing.theme import Theme
 from sodesk.files import scenarios
 from sodesk.files.scenarios import Source
 from sodesk.gui.shell.registry import SECTIONS
 from sodesk.gui.widgets.layout import button, column, holding, row, text_label
+from sodesk.gui.workspace.jobs import Worker
 
 _ACROSS = 3
+_FIRST_SEEN = 5 * _ACROSS
+"""Cards that may be seen without scrolling."""
 _PICTURE = QSize(112, 84)
 
 
+def _scene_of(source: Source) -> Scene | None:
+    """The picture that stands for an example."""
+    section, _, name = source.view.selected.partition(".")
+    picture = SECTIONS[section].picture
+    if picture is None:
+        return None
+    scene = picture(source.scenario, name)
+    scene.prepare()
+    return scene
+
+
 class _Card(QPushButton):
-    """Its picture is drawn just after the card is first seen, so that the window opens sooner."""
+    """Its picture is asked for when the card is first seen, so that the window opens sooner."""
+
+    wants_picture = Signal()
 
     def __init__(self, source: Source, action: Callable[[], object]) -> None:
         super().__init__(autoDefault=True)  # so that Enter opens the card in focus
@@ -29,7 +47,8 @@ class _Card(QPushButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setMinimumHeight(104)
-        self._source, self.picture = source, QLabel()
+        self.source = source
+        self.picture = QLabel()
         self._theme: Theme | None = None
         self.picture.setFixedSize(_PICTURE)
         heading = text_label(source.scenario.title, 14, bold=True)
@@ -43,15 +62,10 @@ class _Card(QPushButton):
         super().paintEvent(event)
         if self._theme != theme_of(self):
             self._theme = theme_of(self)
-            QTimer.singleShot(0, self, self._draw)
+            self.wants_picture.emit()
 
-    def _draw(self) -> None:
-        section, _, name = self._source.view.selected.partition(".")
-        if picture := SECTIONS[section].picture:
-            scene = picture(self._source.scenario, name)
-            self.picture.setPixmap(
-                thumbnail(scene, QSizeF(_PICTURE), self.devicePixelRatioF(), theme_of(self))
-            )
+    def show_picture(self, scene: Scene) -> None:
+        self.picture.setPixmap(thumbnail(scene, QSizeF(_PICTURE), self.devicePixelRatioF(), theme_of(self)))
 
 
 class Gallery(QScrollArea):
@@ -61,9 +75,14 @@ class Gallery(QScrollArea):
         super().__init__(widgetResizable=True)
         self.setFrameShape(self.Shape.NoFrame)
         self.setBackgroundRole(QPalette.ColorRole.Base)
-        self.new, self.browse = button("New scenario", new), button("Open a file…", browse)
+        self.new = button("New scenario", new)
+        self.browse = button("Open a file…", browse)
         self.cards: dict[str, QPushButton] = {}
-        self._open, self._grids = open_example, dict[str, QGridLayout]()
+        self.worker = Worker(self)
+        self._open = open_example
+        self._grids: dict[str, QGridLayout] = {}
+        self._blank: list[_Card] = []
+        """Cards that wait for their pictures, the one that is being computed first."""
         title = column(
             text_label("sodesk", 26, bold=True),
             text_label("For deciding when you are not sure of the odds.", 15),
@@ -77,19 +96,41 @@ class Gallery(QScrollArea):
         """Examples are read only if the gallery is seen, and those that need scrolling to come after the rest."""
         if not self.cards:
             names = list(scenarios.examples())
-            self._add(names[: 5 * _ACROSS])
-            QTimer.singleShot(0, self, lambda: self._add(names[5 * _ACROSS :]))
+            self._add(names[:_FIRST_SEEN])
+            QTimer.singleShot(0, self, lambda: self._add(names[_FIRST_SEEN:]))
+        self._compute_next()
         super().showEvent(event)
 
     def _add(self, names: list[str]) -> None:
         for name in names:
             source = scenarios.read_example(name)
-            if (section := source.view.selected.partition(".")[0]) not in self._grids:
-                self._sections.addSpacing(10)
-                self._sections.addWidget(text_label(SECTIONS[section].question, 15, bold=True))
-                self._sections.addLayout(self._grids.setdefault(section, QGridLayout()))
-                for j in range(_ACROSS):
-                    self._grids[section].setColumnStretch(j, 1)
-            self.cards[name], grid = _Card(source, partial(self._open, name)), self._grids[section]
-            grid.addWidget(self.cards[name], *divmod(grid.count(), _ACROSS))
-            self.cards[name].show()
+            card = _Card(source, partial(self._open, name))
+            card.wants_picture.connect(partial(self._queue, card))
+            grid = self._grid_of(source.view.selected.partition(".")[0])
+            grid.addWidget(card, *divmod(grid.count(), _ACROSS))
+            card.show()
+            self.cards[name] = card
+
+    def _grid_of(self, section: str) -> QGridLayout:
+        if section not in self._grids:
+            grid = self._grids[section] = QGridLayout()
+            for index in range(_ACROSS):
+                grid.setColumnStretch(index, 1)
+            self._sections.addSpacing(10)
+            self._sections.addWidget(text_label(SECTIONS[section].question, 15, bold=True))
+            self._sections.addLayout(grid)
+        return self._grids[section]
+
+    def _queue(self, card: _Card) -> None:
+        self._blank.append(card)
+        QTimer.singleShot(0, self, self._compute_next)  # once the whole window has been painted
+
+    def _compute_next(self) -> None:
+        if self._blank and self.isVisible() and not self.worker.busy:
+            self.worker.start(partial(_scene_of, self._blank[0].source), self._show_picture)
+
+    def _show_picture(self, outcome: Future[Scene | None]) -> None:
+        card = self._blank.pop(0)
+        self._compute_next()
+        if scene := outcome.result():
+            card.show_picture(scene)

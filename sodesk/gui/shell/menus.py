@@ -1,134 +1,151 @@
 """The main window's menus, and the commands that only they give."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from PySide6.QtGui import (
-    QKeySequence,
-)
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from sodesk.gui.lessons.workspace import StepDialog, present_lesson
 from sodesk.gui.shell import appearance
+from sodesk.gui.shell.desk import ScenarioView
 from sodesk.gui.shell.files.exporting import Exporting
-from sodesk.gui.shell.files.filing import recent
+from sodesk.gui.shell.files.filing import Filing, recent
 from sodesk.gui.shell.help import Manual
 from sodesk.gui.shell.registry import SECTIONS, Entry
 from sodesk.gui.widgets.actions import Action, Actions
 from sodesk.gui.widgets.layout import escaped
 from sodesk.scenario.edits import Edit, users
 
-if TYPE_CHECKING:
-    from sodesk.gui.shell.window import Window
-
 Key = QKeySequence.StandardKey
+_KEYS_FOR_NEW = {"belief": ["Ctrl+B"], "tree": ["Ctrl+T"]}
+_HARMLESS = ("help", "window", "full screen", *appearance.CHOICES)
+"""Commands that leave a half-typed text as it is."""
+
+
+class WindowCommands(NamedTuple):
+    """What only the window itself can tell or do."""
+
+    is_open: Callable[[], bool]
+    shows_gallery: Callable[[], bool]
+    toggle_gallery: Callable[[], None]
+    open_another: Callable[[], object]
+    add_data: Callable[[], None]
+    say: Callable[[str], None]
 
 
 class Menus(Actions):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: QMainWindow, filing: Filing, desk: ScenarioView, own: WindowCommands) -> None:
         super().__init__()
-        self.window, self.document, self.desk = window, window.document, window.desk
-        self.exporting = Exporting(self.desk.stage)
+        self.window = window
+        self.desk = desk
+        self.document = desk.document
+        self.exporting = Exporting(desk.stage)
         self.manual: Manual | None = None
-        filing, history, fill = window.filing, self.document.history, self.fill
+        self._filing = filing
+        self._own = own
+        bar = window.menuBar()
+        self._fill_file(bar.addMenu("&File"))
+        self._fill_edit(bar.addMenu("&Edit"))
+        self._fill_view(bar.addMenu("&View"))
+        self._fill_lesson(bar.addMenu("&Lesson"))
+        self.fill(bar.addMenu("&Help"), Action("help", "&Manual", self._help, ["F1"]))
 
-        def is_open() -> bool:
-            return window.is_open
+    def _is_on_item(self) -> bool:
+        return not self._own.shows_gallery() and bool(self.document.section)
 
-        def on_item() -> bool:
-            return not window.shows_gallery() and bool(self.document.section)
-
-        menu = window.menuBar().addMenu("&File")
-        fill(
+    def _fill_file(self, menu: QMenu) -> None:
+        filing = self._filing
+        own = self._own
+        self.fill(
             menu,
             Action("new", "&New", filing.new, [Key.New]),
-            Action("window", "New &Window", window.another, ["Ctrl+Shift+N"]),
+            Action("window", "New &Window", own.open_another, ["Ctrl+Shift+N"]),
             Action("open", "&Open…", filing.browse, [Key.Open]),
         )
         self.recent_menu = menu.addMenu("Open &Recent")
         self.recent_menu.aboutToShow.connect(self._list_recent)
-        fill(
+        self.fill(
             menu,
-            Action("examples", "&Examples", window.toggle_gallery, ["Ctrl+E"], is_open, window.shows_gallery),
+            Action("examples", "&Examples", own.toggle_gallery, ["Ctrl+E"], own.is_open, own.shows_gallery),
             None,
-            Action("save", "&Save", filing.save, [Key.Save], is_open),
-            Action("save as", "Save &As…", filing.save_as, [Key.SaveAs, "Ctrl+Shift+S"], is_open),
+            Action("save", "&Save", filing.save, [Key.Save], own.is_open),
+            Action("save as", "Save &As…", filing.save_as, [Key.SaveAs, "Ctrl+Shift+S"], own.is_open),
             None,
-            Action("export picture", "Export &Picture…", self.exporting.picture, ["Ctrl+Shift+E"], on_item),
-            Action("export report", "Export Repor&t…", self.exporting.report, ["Ctrl+P"], is_open),
+            Action(
+                "export picture",
+                "Export &Picture…",
+                self.exporting.picture,
+                ["Ctrl+Shift+E"],
+                self._is_on_item,
+            ),
+            Action("export report", "Export Repor&t…", self.exporting.report, ["Ctrl+P"], own.is_open),
             None,
             Action("quit", "&Quit", QApplication.closeAllWindows, [Key.Quit, "Ctrl+Q"]),
         )
-        menu = window.menuBar().addMenu("&Edit")
-        fill(
+
+    def _fill_edit(self, menu: QMenu) -> None:
+        history = self.document.history
+        on_item = self._is_on_item
+        self.fill(
             menu,
             Action("undo", "&Undo", history.undo, [Key.Undo], history.canUndo),
             Action("redo", "&Redo", history.redo, [Key.Redo, "Ctrl+Y", "Ctrl+Shift+Z"], history.canRedo),
             None,
         )
-        self.desk.new.setMenu(menu.addMenu("&New"))
+        new_menu = menu.addMenu("&New")
+        self.desk.new.setMenu(new_menu)
         for entry in SECTIONS.values():
-            keys = {"belief": ["Ctrl+B"], "tree": ["Ctrl+T"]}.get(entry.noun, [])
-            if entry.create:
-                fill(
-                    self.desk.new.menu(),
-                    Action(f"new {entry.noun}", f"&{entry.noun.title()}", partial(self._create, entry), keys),
-                )
-        fill(
+            keys = _KEYS_FOR_NEW.get(entry.noun, [])
+            create = partial(self._create, entry)
+            self.fill(new_menu, Action(f"new {entry.noun}", f"&{entry.noun.title()}", create, keys))
+        self.fill(
             menu,
             Action("copy picture", "&Copy Picture", self.exporting.copy_picture, ["Ctrl+Shift+C"], on_item),
-            Action("add data", "&Add Data…", window.add_data, ["Ctrl+I"]),
+            Action("add data", "&Add Data…", self._own.add_data, ["Ctrl+I"]),
             Action("rename", "Re&name", self._rename, ["Ctrl+R"], on_item),
             Action("delete", "&Delete", self._delete, ["Ctrl+Delete", "Ctrl+Backspace"], on_item),
         )
         self.desk.outline.offer(self["rename"], self["delete"])
-        looks = (
+
+    def _fill_view(self, menu: QMenu) -> None:
+        def is_pinned() -> bool:
+            return self.document.view.pinned is not None
+
+        self.fill(
+            menu,
             Action(
-                name,
-                f"&{name.title()} colours",
-                partial(appearance.choose, name),
-                checked=partial(_is_chosen, name),
-            )
-            for name in appearance.CHOICES
-        )
-        fill(
-            window.menuBar().addMenu("&View"),
-            Action(
-                "full screen", "&Full Screen", self._toggle_full_screen, ["F11"], checked=window.isFullScreen
+                "full screen",
+                "&Full Screen",
+                self._toggle_full_screen,
+                ["F11"],
+                checked=self.window.isFullScreen,
             ),
-            Action(
-                "pin",
-                "&Pin, to Compare",
-                self.document.pin,
-                ["Ctrl+K"],
-                is_open,
-                lambda: self.document.view.pinned is not None,
-            ),
+            Action("pin", "&Pin, to Compare", self.document.pin, ["Ctrl+K"], self._own.is_open, is_pinned),
             None,
-            *looks,
         )
-        fill(
-            window.menuBar().addMenu("&Lesson"),
+        for name in appearance.CHOICES:
+            choose = partial(appearance.choose, name)
+            self.fill(
+                menu, Action(name, f"&{name.title()} colours", choose, checked=partial(_is_chosen, name))
+            )
+
+    def _fill_lesson(self, menu: QMenu) -> None:
+        def can_be_a_step() -> bool:
+            return self._is_on_item() and self.document.section != "lessons"
+
+        self.fill(
+            menu,
+            Action("add step", "&Add This as a Step…", self._add_step, ["Ctrl+L"], can_be_a_step),
             Action(
-                "add step",
-                "&Add This as a Step…",
-                self._add_step,
-                ["Ctrl+L"],
-                lambda: on_item() and self.document.section != "lessons",
-            ),
-            Action(
-                "present",
-                "&Present",
-                self._present,
-                ["F5"],
-                lambda: bool(self.document.committed.lessons),
+                "present", "&Present", self._present, ["F5"], lambda: bool(self.document.committed.lessons)
             ),
         )
-        fill(window.menuBar().addMenu("&Help"), Action("help", "&Manual", self._help, ["F1"]))
 
     def _run(self, action: Action, checked: bool = False) -> None:
-        if action.name not in ("help", "window", "full screen", *appearance.CHOICES):
-            self.window.filing.finish_gesture()
+        if action.name not in _HARMLESS:
+            self._filing.finish_gesture()
         super()._run(action)
 
     def _present(self) -> None:
@@ -147,19 +164,22 @@ class Menus(Actions):
             "Bandit",
         )
         page = {"": "window", "utilities": "runs"}.get(self.document.section, self.document.section)
-        self.manual.open("tour" if self.window.shows_gallery() else "information" if is_information else page)
+        self.manual.open("tour" if self._own.shows_gallery() else "information" if is_information else page)
 
     def _list_recent(self) -> None:
         self.recent_menu.clear()
         for path in recent():
-            self.recent_menu.addAction(escaped(path), partial(self.window.filing.open, path))
+            self.recent_menu.addAction(escaped(path), partial(self._filing.open, path))
 
     def _toggle_full_screen(self) -> None:
-        self.window.showNormal() if self.window.isFullScreen() else self.window.showFullScreen()
+        if self.window.isFullScreen():
+            self.window.showNormal()
+        else:
+            self.window.showFullScreen()
 
     def _create(self, entry: Entry) -> None:
-        if not self.window.is_open:
-            self.window.filing.new()
+        if not self._own.is_open():
+            self._filing.new()
         if entry.create:
             entry.create(self.window, self.document)
             self.desk.workspace.setFocus()
@@ -170,12 +190,12 @@ class Menus(Actions):
 
     def _delete(self) -> None:
         document = self.document
-        section, name = document.section, document.name
+        section, name = document.path
         used = {str(path[1]) for path in users(document.scenario, section, name)}
         rest = [f"{section}.{other}" for other in document.scenario.section(section) if other != name]
         document.edit(f"delete {name}", [Edit("remove", (section, name))], rest[0] if rest else "")
         if used:
-            self.window.say(f"“{name}” was in use by {', '.join(sorted(used))}. Undo brings it back.")
+            self._own.say(f"“{name}” was in use by {', '.join(sorted(used))}. Undo brings it back.")
 
 
 def _is_chosen(name: str) -> bool:

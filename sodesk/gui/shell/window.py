@@ -1,5 +1,6 @@
-"""The main window: the gallery or the desk, under any messages."""
+"""The main window: the gallery or the open scenario, under any messages."""
 
+import threading
 from functools import partial
 from pathlib import Path
 
@@ -13,20 +14,23 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QStackedWidget, QToolTip
 
+from sodesk.core.cache import Cache
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.gui.beliefs.data import DataDialog
 from sodesk.gui.shell.banner import Banner
 from sodesk.gui.shell.desk import ScenarioView
-from sodesk.gui.shell.files.autosave import Autosave
+from sodesk.gui.shell.files.autosave import Autosave, Recovery
 from sodesk.gui.shell.files.filing import Filing
 from sodesk.gui.shell.files.watcher import Watcher
 from sodesk.gui.shell.gallery import Gallery
 from sodesk.gui.shell.help import explanation
-from sodesk.gui.shell.menus import Menus
+from sodesk.gui.shell.menus import Menus, WindowCommands
 from sodesk.gui.widgets.focus import rest, tab
 from sodesk.gui.widgets.layout import column, holding
 from sodesk.gui.workspace.document import Document
+from sodesk.gui.workspace.jobs import Worker
 from sodesk.gui.workspace.undo_note import UndoNote
+from sodesk.gui.workspace.waiting import ProgressLine
 from sodesk.words import counted
 
 _OTHERS: list["Window"] = []
@@ -38,6 +42,8 @@ class Window(QMainWindow):
         super().__init__()
         self.resize(1280, 720)
         self.setAcceptDrops(True)
+        self.cache = Cache(busy_thread=threading.current_thread())
+        self.cache.use()
         self.document = Document(self)
         self.filing = Filing(self, self.document)
         self.desk = ScenarioView(self.document)
@@ -47,21 +53,44 @@ class Window(QMainWindow):
         self._pages.addWidget(self.desk)
         self.is_open = False
         self._said_of: object = None
-        self.banner, self.recovery, self.disk = Banner(), Banner(), Banner()
-        self.message, self.autosave, self.watcher = (
-            self.banner.text,
-            Autosave(self, self.document),
-            Watcher(self.disk, self.document),
-        )
-        self.autosave.failed.connect(self.recovery.say)
+        """The scenario that a message was about, if it came during a click."""
+        self.banner = Banner()
+        self.recovery = Banner()
+        self.disk = Banner()
+        self.message = self.banner.text
+        self.autosave = Autosave(self, self.document)
+        self.watcher = Watcher(self.disk, self.document, self.filing.writer)
+        self._recoverer = Recovery(self.recovery, self._free_autosave)
         layout = column(self.recovery, self.disk, self.banner, (self._pages, 1))
         layout.setSpacing(0)
         self.setCentralWidget(holding(layout))
         self.undo_note = UndoNote(self, self.document)
-        self.commands, self.picture_menu = Menus(self), QMenu(self)
+        self.progress = ProgressLine(
+            self, self.filing.reader, self.filing.writer, self.watcher.reader, self._recoverer.worker
+        )
+        self.commands = Menus(
+            self,
+            self.filing,
+            self.desk,
+            WindowCommands(
+                is_open=lambda: self.is_open,
+                shows_gallery=self.shows_gallery,
+                toggle_gallery=self.toggle_gallery,
+                open_another=self.another,
+                add_data=self.add_data,
+                say=self.say,
+            ),
+        )
+        self.picture_menu = QMenu(self)
         self.picture_menu.addActions(
             [self.commands[name] for name in ("copy picture", "export picture", "pin")]
         )
+        self._connect()
+        self._show_state()
+
+    def _connect(self) -> None:
+        self.autosave.failed.connect(self.recovery.say)
+        self.document.opening.connect(self._forget_results)
         self.document.changed.connect(self._refresh)
         self.document.leaving.connect(self.filing.finish_gesture)
         self.document.refused.connect(self.say)
@@ -71,8 +100,10 @@ class Window(QMainWindow):
         self.filing.opened.connect(self._opened)
         self.filing.data_offered.connect(self.add_data)
         self.filing.saved.connect(self._show_state)
-        self.say("")
-        self._show_state()
+
+    def _forget_results(self) -> None:
+        self.cache.use()
+        self.cache.clear()
 
     def another(self) -> "Window":
         window = Window()
@@ -83,9 +114,12 @@ class Window(QMainWindow):
         return window
 
     def offer_recovery(self) -> None:
-        self.autosave.offer(
-            self.recovery, lambda: (self if self.document.history.isClean() else self.another()).autosave
-        )
+        self._recoverer.offer()
+
+    def _free_autosave(self) -> Autosave:
+        """That of a window with no work to lose."""
+        is_free = self.document.history.isClean() and not self.filing.writer.busy
+        return self.autosave if is_free else self.another().autosave
 
     def event(self, event: QEvent) -> bool:
         """What no child has answered comes here."""
@@ -94,6 +128,8 @@ class Window(QMainWindow):
                 event.globalPos(), explanation(self.childAt(event.pos()), event.globalPos()), self
             )
             return True
+        if event.type() == QEvent.Type.WindowActivate:
+            self.cache.use()
         return super().event(event)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
@@ -101,14 +137,16 @@ class Window(QMainWindow):
         return True
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if isinstance(canvas := self.childAt(event.pos()), Canvas):
+        canvas = self.childAt(event.pos())
+        if isinstance(canvas, Canvas):
             canvas.setFocus()
             self.picture_menu.popup(event.globalPos())
 
     def say(self, text: str) -> None:
         """Show a message above the work, until the next change. The click that caused it does not count."""
         self._said_of = self.document.committed if text and QApplication.mouseButtons() else None
-        self.banner.say(text) if text != self.message.text() else None
+        if text != self.message.text():
+            self.banner.say(text)
 
     def _refresh(self, glide: bool) -> None:
         if self._said_of is not self.document.committed:
@@ -116,12 +154,14 @@ class Window(QMainWindow):
         self.is_open = True
         self._pages.setCurrentWidget(self.desk)
         self.desk.refresh(glide)
-        rest(self) if self.focusWidget() is self else None
+        if self.focusWidget() is self:
+            rest(self)
         if not self.document.is_previewing:
             self._show_state()
 
     def _opened(self) -> None:
-        (self.desk.workspace if self.document.section == "lessons" else self.desk.outline).setFocus()
+        first = self.desk.workspace if self.document.section == "lessons" else self.desk.outline
+        first.setFocus()
         if notices := self.document.scenario.notices:
             self.say(
                 f"This is a copy, with {counted(len(notices), 'change')} listed in its notes: {'; '.join(notices)[:240]}"
@@ -129,8 +169,8 @@ class Window(QMainWindow):
         self._show_state()
 
     def _show_state(self) -> None:
-        source, history = self.document.source, self.document.history
-        name = Path(source.name).name or "Untitled"
+        history = self.document.history
+        name = Path(self.document.source.name).name or "Untitled"
         self.setWindowTitle(f"{name}[*] – sodesk" if self.is_open else "sodesk[*]")
         self.setWindowModified(not history.isClean())
         self.commands["undo"].setText(f"&Undo {history.undoText()}")
@@ -158,7 +198,10 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.filing.may_discard())
         if event.isAccepted():
-            self.desk.worker.cancel()
+            for worker in self.findChildren(Worker):
+                worker.cancel()
             self.watcher.timer.stop()
+            self._recoverer.close()
+            self.cache.clear()
             self.autosave.close()
             self.document.history.blockSignals(True)  # it signals as it is destroyed, after the window

@@ -2,16 +2,17 @@
 
 import uuid
 from collections.abc import Callable, Iterable
-from pathlib import Path
+from concurrent.futures import Future
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from sodesk.files import scenarios
 from sodesk.files.scenarios import Source
 from sodesk.gui.widgets.inputs import typed_number
 from sodesk.gui.widgets.layout import escaped
+from sodesk.gui.workspace.jobs import Worker
 from sodesk.pages.beliefs.observed import observed_sentence
 from sodesk.scenario.check import fault_of
 from sodesk.scenario.edits import Edit, apply
@@ -46,14 +47,32 @@ class _Change(QUndoCommand):
         old = document.committed
         new = self._other.restored(old) if isinstance(self._other, KeptVersion) else self._other
         self._other = KeptVersion(old, new)
-        if (
-            old_address
-            and new_address
-            and not old.section_of(new_address)
-            and not new.section_of(old_address)
-        ):
+        is_renamed = not old.section_of(new_address) and not new.section_of(old_address)
+        if old_address and new_address and is_renamed:
             document.view = document.view.renamed(old_address, new_address)
         document.show(new, new_address)
+
+
+def _first_address(source: Source) -> str:
+    """Of the item that a file opens on."""
+    if "selected" in source.view.model_fields_set:
+        return source.view.selected
+    for section in ("beliefs", "trees", "plans", "utilities"):
+        for name in source.scenario.section(section):
+            return f"{section}.{name}"
+    return ""
+
+
+def _without_lessons(scenario: Scenario) -> Scenario:
+    """Its variables and its other items."""
+    kept: dict[str, Any] = {
+        key: item for key, item in scenario if item and isinstance(item, dict) and key != "lessons"
+    }
+    return Scenario.model_construct(**kept)
+
+
+def _adds_no_fault(before: Scenario, after: Scenario, section: str, name: str) -> bool:
+    return fault_of(after, section, name) is None or fault_of(before, section, name) is not None
 
 
 class Document(QObject):
@@ -62,16 +81,26 @@ class Document(QObject):
     refused = Signal(str)
     observed = Signal(str)
     """The step just taken added observations, which this sentence names."""
+    opening = Signal()
+    """Another scenario is about to take this one's place."""
     leaving = Signal()
     """Another item is about to be selected."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.history, self.token = QUndoStack(self), ""
-        """The token is new for each scenario that is opened."""
+        self.history = QUndoStack(self)
+        self.token = ""
+        """It is new for each scenario that is opened."""
         self.source = Source(blank(), ViewState())
-        self.committed, self.view = self.source.scenario, self.source.view
+        self.committed = self.source.scenario
+        self.view = self.source.view
+        self.checker = Worker(self)
+        """Looks for a fault in what a drag has reached."""
         self._preview: Scenario | None = None
+        self._sound_preview: Scenario | None = None
+        """The latest of this drag that was found to have no new fault."""
+        self._unshown: Scenario | None = None
+        """One that waits for its check."""
 
     @property
     def scenario(self) -> Scenario:
@@ -104,20 +133,21 @@ class Document(QObject):
             self.edit(f"add {name}", edits, f"{section}.{name}")
 
     def open(self, source: Source) -> None:
-        self.source, self.view, self.token = source, source.view, uuid.uuid4().hex
+        self.opening.emit()
+        self.checker.cancel()
+        self.source = source
+        self.view = source.view
+        self.token = uuid.uuid4().hex
         self.history.clear()
-        self.committed, self._preview = source.scenario, None
-        first = (
-            f"{section}.{name}"
-            for section in ("beliefs", "trees", "plans", "utilities")
-            for name in source.scenario.section(section)
-        )
-        is_given = "selected" in source.view.model_fields_set
-        self.show(source.scenario, source.view.selected if is_given else next(first, ""))
+        self.show(source.scenario, _first_address(source))
 
-    def save(self, path: Path) -> None:
-        self.source = scenarios.save(self.source, self.committed, self.view.only(self.committed), path)
-        self.history.setClean()
+    def match_file(self, source: Source) -> None:
+        """This is what the file now holds. The scenario may have been edited since."""
+        self.source = source
+        if self.committed is source.scenario:
+            self.history.setClean()
+        else:
+            self.history.resetClean()
 
     def replace(self, text: str, scenario: Scenario, view: ViewState | None = None) -> None:
         """By another version of the same work, as one step that can be undone."""
@@ -126,17 +156,14 @@ class Document(QObject):
 
     def pin(self) -> None:
         """Or let go of the pin."""
-        kept: dict[str, Any] = {
-            key: item for key, item in self.committed if item and isinstance(item, dict) and key != "lessons"
-        }
-        self.view = self.view.model_copy(
-            update={"pinned": None if self.view.pinned else Scenario.model_construct(**kept)}
-        )
+        pinned = None if self.view.pinned else _without_lessons(self.committed)
+        self.view = self.view.model_copy(update={"pinned": pinned})
         self.changed.emit(False)
 
     def show(self, scenario: Scenario, address: str) -> None:
         glide = not self.is_previewing
-        self.committed, self._preview = scenario, None
+        self.committed = scenario
+        self._preview = None
         self.view = self.view.model_copy(update={"selected": address})
         self.changed.emit(glide)
 
@@ -172,13 +199,37 @@ class Document(QObject):
         self.refused.emit(fault.sentence)
 
     def preview(self, edits: Iterable[Edit]) -> None:
-        """Show a drag's present effect. Each preview replaces the one before."""
-        after = apply(self.committed, edits)
-        if not fault_of(after, *self.path) or fault_of(
-            self.committed, *self.path
-        ):  # a drag stops short of a fault
-            self._preview = after
-            self.changed.emit(False)
+        """Show a drag's present effect. Each preview replaces the one before, and a drag stops short of a fault.
+
+        If looking for one takes long, the effect is shown meanwhile, and is taken back should there be one.
+        """
+        before = self.committed
+        after = apply(before, edits)
+        if not self.is_previewing:
+            self._sound_preview = None
+        is_sound = partial(_adds_no_fault, before, after, *self.path)
+        self._unshown = after
+        if not self.checker.request(is_sound, partial(self._checked, after)):
+            self._unshown = None
+            self._show_preview(after)
+
+    def _show_preview(self, scenario: Scenario) -> None:
+        self._preview = scenario
+        self.changed.emit(False)
+
+    def _checked(self, after: Scenario, is_sound: Future[bool]) -> None:
+        if is_sound.result():
+            self._sound_preview = after
+            if self._unshown is after:
+                self._show_preview(after)
+        elif self._preview is after:
+            self._show_preview(self._sound_preview or self.committed)
+        elif self.committed is after:  # the drag has ended there
+            text = self.history.undoText()
+            self.history.undo()
+            if self._sound_preview is not None:
+                self._push(text, self._sound_preview, None)
+        self._unshown = None
 
     def commit(self, text: str) -> None:
         """End a drag, as one undo step."""
@@ -187,7 +238,7 @@ class Document(QObject):
 
     def _push(self, text: str, after: Scenario, select: str | None) -> None:
         if after == self.committed:
-            self.show(after, self.view.selected)
+            self.show(self.committed, self.view.selected)
         else:
             self.view = self.view.only(self.committed)  # or a new item might inherit a deleted one's settings
             self._take_step(text, after, self.view.selected if select is None else select)

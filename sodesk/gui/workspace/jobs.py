@@ -1,92 +1,42 @@
-"""One worker thread for the figures that may take long."""
+"""Work that may take long is done on other threads, so that the window's own thread only draws."""
 
-import gc
+import contextvars
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from sodesk.core import progress
 from sodesk.pages.page import Page
 
 T = TypeVar("T")
-_PATIENCE = 0.035
-"""Seconds to wait for an answer before showing the old one dimmed."""
+
+_PATIENCE = 0.025
+"""Seconds for which the window may wait for answers before it paints, so that quick ones show in the same frame."""
+_GRACE = 0.05
+"""Seconds that a dropped job has to stop in, before the next one starts beside it."""
+_MOST_ABANDONED = 3
+"""Dropped jobs that one worker may leave running. A drag would otherwise start dozens, which all slow each other."""
+_POLL_MILLISECONDS = 4
 
 
-class Worker(QObject):
-    """Only the newest request counts: one that is waiting is replaced, and one that is running is dropped."""
+class _Job:
+    def __init__(self, compute: Callable[[], Any]) -> None:
+        self.compute = compute
+        self.context = contextvars.copy_context()
+        """So that it shares its window's cache."""
+        self.outcome = Future[Any]()
+        self.watch = progress.Watch(prepare=_prepare)
+        self.dropped_at = 0.0
 
-    progressed = Signal(float)
-    """The share that is done, or -1 when there is nothing to wait for."""
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self._waiting: Callable[[], Any] | None = None
-        self._running: Future[Any] | None = None
-        self._deliver: Callable[[Future[Any]], None] | None = None
-        self._watch = progress.Watch()
-        self._timer = QTimer(self, interval=10)
-        self._timer.timeout.connect(self._advance)
-
-    @property
-    def busy(self) -> bool:
-        return self._running is not None
-
-    def request(self, compute: Callable[[], T], deliver: Callable[[Future[T]], None]) -> bool:
-        """Have `deliver` called on this thread with any interim answers, and the outcome. True if that is over already."""
-        self.cancel()
-        self._waiting, self._deliver = compute, deliver
-        self._advance(quietly=True)
-        deadline = time.monotonic() + _PATIENCE
-        while (
-            self._running
-            and self._deliver is deliver
-            and wait([self._running], deadline - time.monotonic()).done
-        ):
-            self._advance(quietly=True)
-        return not self.busy
-
-    def wait(self) -> None:
-        """For a moment at most."""
-        wait(filter(None, [self._running]), _PATIENCE)
-        self._advance(quietly=True)
-
-    def cancel(self) -> None:
-        self._waiting = self._deliver = None
-        self._watch.dropped = True
-
-    def _advance(self, quietly: bool = False) -> None:
-        finished, watch = self._running, self._watch
-        if finished and not finished.done():
-            if self._deliver and not quietly:
-                self.progressed.emit(0 if watch.dropped else watch.share)
-                if watch.interim is not None and not watch.dropped:
-                    interim = Future[Any]()
-                    interim.set_result(watch.interim)
-                    watch.interim = None
-                    self._deliver(interim)
-            return
-        self._running = None
-        self._timer.stop()
-        if self._waiting:
-            compute, self._waiting, self._running, self._watch = (
-                self._waiting,
-                None,
-                Future(),
-                progress.Watch(prepare=_prepare),
-            )
-            # A daemon, so that closing the window never waits for a figure that nobody will see.
-            threading.Thread(target=_work, args=(compute, self._running, self._watch), daemon=True).start()
-            self._timer.start()
-            return
-        self.progressed.emit(-1)
-        if finished and self._deliver:
-            deliver, self._deliver = self._deliver, None
-            deliver(finished)
+    def drop(self) -> None:
+        if not self.watch.dropped:
+            self.watch.dropped = True
+            self.dropped_at = time.monotonic()
 
 
 def _prepare(interim: object) -> None:
@@ -94,27 +44,166 @@ def _prepare(interim: object) -> None:
         interim.prepare()
 
 
-def _work(compute: Callable[[], T], outcome: Future[T], watch: progress.Watch) -> None:
-    progress.local.watch = watch
-    try:
-        outcome.set_result(compute())
-    except Exception as error:
-        outcome.set_exception(error)
+class _Threads:
+    """Threads last, and the one that was used last is used next, since Qt keeps its fonts' caches by thread.
+
+    They are daemons, so that the program never waits for a figure that nobody will see.
+    """
+
+    def __init__(self) -> None:
+        self._idle: list[SimpleQueue[_Job]] = []
+
+    def start(self, job: _Job) -> None:
+        if self._idle:
+            inbox = self._idle.pop()
+        else:
+            inbox = SimpleQueue()
+            threading.Thread(target=self._serve, args=(inbox,), daemon=True).start()
+        inbox.put(job)
+
+    def _serve(self, inbox: SimpleQueue[_Job]) -> None:
+        while True:
+            self._run(inbox.get(), inbox)
+
+    def _run(self, job: _Job, inbox: SimpleQueue[_Job]) -> None:
+        progress.local.watch = job.watch
+        try:
+            try:
+                answer = job.context.run(job.compute)
+            finally:
+                progress.local.watch = None
+                self._idle.append(inbox)  # before the outcome is known, so that the next job finds it
+        except Exception as error:
+            job.outcome.set_exception(error)
+        else:
+            job.outcome.set_result(answer)
 
 
-def collect_on_this_thread(parent: QObject) -> None:
-    """A collection that began on the worker would destroy Qt objects there, which crashes."""
+class _Patience:
+    """What is left of `_PATIENCE` in this turn of the event loop. One gesture may ask several workers."""
 
-    def collect() -> None:
-        young, _, since_full = gc.get_count()
-        is_busy = young > gc.get_threshold()[0]
-        if since_full > (1000 if is_busy else 100):  # a full one waits for a lull, if there is one
-            gc.collect()
-        elif is_busy:
-            gc.collect(1)
+    def __init__(self) -> None:
+        self.left = _PATIENCE
 
-    gc.disable()
-    gc.freeze()  # what is loaded by now stays, and scanning it would pause the window
-    timer = QTimer(parent, interval=500)
-    timer.timeout.connect(collect)
-    timer.start()
+    def spend(self, seconds: float) -> None:
+        if self.left == _PATIENCE:
+            QTimer.singleShot(0, self._renew)
+        self.left = max(self.left - seconds, 0)
+
+    def _renew(self) -> None:
+        self.left = _PATIENCE
+
+
+_threads = _Threads()
+_patience = _Patience()
+
+
+class Worker(QObject):
+    """Only the newest request counts: one that is waiting is replaced, and one that is running is dropped.
+
+    An outcome that comes late is held back for as long as `may_deliver` says no.
+    """
+
+    progressed = Signal(float)
+    """The share that is done, or -1 when there is nothing to wait for."""
+    finished = Signal()
+    """The outcome of a request has been delivered."""
+
+    def __init__(self, parent: QObject, may_deliver: Callable[[], bool] = lambda: True) -> None:
+        super().__init__(parent)
+        self._may_deliver = may_deliver
+        self._waiting: _Job | None = None
+        self._running: _Job | None = None
+        self._abandoned: list[_Job] = []
+        self._deliver: Callable[[Future[Any]], None] | None = None
+        self._timer = QTimer(self, interval=_POLL_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._poll)
+
+    @property
+    def busy(self) -> bool:
+        return self._running is not None
+
+    def start(self, compute: Callable[[], T], deliver: Callable[[Future[T]], None]) -> None:
+        """Have `deliver` called on this thread with any interim answers, and then with the outcome."""
+        self.cancel()
+        self._waiting = _Job(compute)
+        self._deliver = deliver
+        self._make_way()
+
+    def request(self, compute: Callable[[], T], deliver: Callable[[Future[T]], None]) -> bool:
+        """Start, and wait for a moment. True if the outcome has been delivered by then."""
+        self.start(compute, deliver)
+        while self._running and self._deliver is deliver and _patience.left:
+            began = time.monotonic()
+            wait([self._running.outcome], _patience.left)
+            _patience.spend(time.monotonic() - began)
+            self._advance()
+        return not self.busy
+
+    def wait(self, seconds: float = _PATIENCE) -> None:
+        """Until the running job ends, or for so long at most."""
+        if self._running:
+            wait([self._running.outcome], seconds)
+            self._advance()
+
+    def cancel(self) -> None:
+        self._waiting = None
+        self._deliver = None
+        if self._running:
+            self._running.drop()
+
+    def _make_way(self) -> None:
+        """Be done with a dropped job if it has stopped or is slow to, and start the one that waits."""
+        job = self._running
+        if job is not None:
+            if not job.watch.dropped:
+                return
+            self._abandoned = [each for each in self._abandoned if not each.outcome.done()]
+            if not job.outcome.done():
+                is_slow = time.monotonic() > job.dropped_at + _GRACE
+                if not is_slow or len(self._abandoned) >= _MOST_ABANDONED:
+                    return
+                self._abandoned.append(job)
+        self._running = self._waiting
+        self._waiting = None
+        if self._running:
+            _threads.start(self._running)
+            self._timer.start()
+        else:
+            self._rest()
+
+    def _rest(self) -> None:
+        self._running = None
+        self._timer.stop()
+        self.progressed.emit(-1)
+
+    def _advance(self) -> None:
+        self._make_way()
+        job = self._running
+        deliver = self._deliver
+        if job and deliver and job.outcome.done() and not job.watch.dropped:
+            self._deliver = None
+            self._rest()
+            deliver(job.outcome)
+            self.finished.emit()
+
+    def _poll(self) -> None:
+        self._make_way()
+        job = self._running
+        if job is None or self._deliver is None:
+            return
+        if job.watch.dropped:
+            self.progressed.emit(0)
+        elif not job.outcome.done():
+            self.progressed.emit(job.watch.share)
+            self._deliver_interim(job.watch)
+        elif self._may_deliver():
+            _patience.spend(_PATIENCE)  # this frame is late already, so nothing that follows is waited for
+            self._advance()
+
+    def _deliver_interim(self, watch: progress.Watch) -> None:
+        if watch.interim is not None and self._deliver:
+            interim = Future[Any]()
+            interim.set_result(watch.interim)
+            watch.interim = None
+            self._deliver(interim)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from sodesk.core import progress
 from sodesk.scenario.cache import by_identity
 from sodesk.scenario.edits import REFERENCES, Edit, find, free_name, put, value_at
 from sodesk.scenario.faults import Fault, Path, quote
@@ -15,10 +16,13 @@ from sodesk.scenario.view import ViewState
 @by_identity(4)
 def compile_lesson(scenario: Scenario, name: str) -> list[Scenario]:
     """The scenario before the first step, and after each. Edits add up."""
-    lesson, states = scenario.lessons[name], [scenario]
+    lesson = scenario.lessons[name]
+    states = [scenario]
     lesson.check_keys(("lessons", name))
     for i, step in enumerate(lesson.steps):
-        step.check_keys(path := ("lessons", name, "steps", i))
+        progress.checkpoint()
+        path = ("lessons", name, "steps", i)
+        step.check_keys(path)
         states.append(changed(states[-1], step.edits, (*path, "edits")))
         changed(states[-1], step.pinned, (*path, "pinned"))
         if step.show and states[-1].section_of(step.show) in ("", "lessons"):
@@ -34,6 +38,15 @@ def view_of(step: LessonStep, state: Scenario) -> ViewState:
     return view.model_copy(update={"pinned": changed(state, step.pinned)}) if step.pinned else view
 
 
+@by_identity(4)
+def step_views(scenario: Scenario, name: str) -> list[ViewState]:
+    """What each step looks at."""
+    states = compile_lesson(scenario, name)
+    return [
+        view_of(step, state) for step, state in zip(scenario.lessons[name].steps, states[1:], strict=True)
+    ]
+
+
 def create(scenario: Scenario) -> tuple[str, list[Edit]]:
     name = free_name("lesson", scenario.lessons)
     return name, [put(("lessons", name), {})]
@@ -43,11 +56,25 @@ def _needed(scenario: Scenario, item: Path) -> Iterator[Path]:
     """The item, and all that it uses."""
     yield item
     for section, patterns in REFERENCES.items():
-        for pattern in (pattern for pattern in patterns if pattern[0] == item[0]):
+        for pattern in patterns:
+            if pattern[0] != item[0]:
+                continue
             for name in dict.fromkeys(name for _, name in find(scenario, (*item, *pattern[2:]))):
-                yield from _needed(scenario, (section, name)) if name in scenario.section(section) else ()
+                if name in scenario.section(section):
+                    yield from _needed(scenario, (section, name))
     used = variables_of(scenario.variables).sources(variables_in(value_at(scenario, item)))
     yield from (("variables", name) for name in scenario.variables if name in used)
+
+
+def _shown_items(step: LessonStep, state: Scenario) -> list[Path]:
+    """The step's item, any belief that it is compared with, and all that these use."""
+    section, _, name = step.show.partition(".")
+    shown: list[Path] = [(section, name)] if section else []
+    for key in ("compare", "other"):
+        other = step.view.get(key)
+        if isinstance(other, str) and other in state.beliefs:
+            shown.append(("beliefs", other))
+    return list(dict.fromkeys(item for first in shown for item in _needed(state, first)))
 
 
 def _recorded(
@@ -58,20 +85,28 @@ def _recorded(
     What a lesson shows for the first time is written out whole, so that later work on the scenario leaves the lesson alone.
     """
     edits = [edit for each in earlier for edit in each.edits]
-    before, fixed, made = changed(scenario, edits), {edit.at for edit in edits}, list[Change]()
-    section, _, name = step.show.partition(".")
-    compared = [
-        ("beliefs", other)
-        for key in ("compare", "other")
-        if isinstance(other := step.view.get(key), str) and other in state.beliefs
-    ]
-    for item in dict.fromkeys(
-        each for first in [(section, name)] * bool(section) + compared for each in _needed(state, first)
-    ):
-        made += difference(value_at(before, item) if item in fixed else None, value_at(state, item), item)
-    return LessonStep.of(
-        {**step.model_dump(exclude_unset=True, exclude={"edits"}), **({"edits": made} if made else {})}
-    )
+    before = changed(scenario, edits)
+    written_out = {edit.at for edit in edits}
+    changes: list[Change] = []
+    for item in _shown_items(step, state):
+        old = value_at(before, item) if item in written_out else None
+        changes += difference(old, value_at(state, item), item)
+    given = step.model_dump(exclude_unset=True, exclude={"edits"})
+    if changes:
+        given["edits"] = changes
+    return LessonStep.of(given)
+
+
+def _pinned_changes(scenario: Scenario, view: ViewState) -> list[Change]:
+    """The pinned copy of the selected item and of all that it uses, written out whole, if any has changed."""
+    pinned = view.pinned
+    if pinned is None or not pinned.section_of(view.selected):
+        return []
+    section, _, name = view.selected.partition(".")
+    items = dict.fromkeys(_needed(pinned, (section, name)))
+    if all(value_at(pinned, item) == value_at(scenario, item) for item in items):
+        return []
+    return [change for item in items for change in difference(None, value_at(pinned, item), item)]
 
 
 def add_step(scenario: Scenario, name: str, view: ViewState, text: str, question: str = "") -> list[Edit]:
@@ -82,25 +117,17 @@ def add_step(scenario: Scenario, name: str, view: ViewState, text: str, question
         "show": view.selected,
         "view": view.items.get(view.selected),
         "question": question,
+        "pinned": _pinned_changes(scenario, view),
     }
-    if view.pinned and (section := view.pinned.section_of(view.selected)):
-        items = dict.fromkeys(_needed(view.pinned, (section, view.selected.partition(".")[2])))
-        if any(value_at(view.pinned, item) != value_at(scenario, item) for item in items):
-            given["pinned"] = [
-                c for item in items for c in difference(None, value_at(view.pinned, item), item)
-            ]
-    step = _recorded(
-        scenario, steps, LessonStep.of({key: value for key, value in given.items() if value}), scenario
-    )
-    return [
-        *[put(("lessons", name), {})] * (name not in scenario.lessons),
-        put(("lessons", name, "steps"), (*steps, step)),
-    ]
+    step = LessonStep.of({key: value for key, value in given.items() if value})
+    edits = [] if name in scenario.lessons else [put(("lessons", name), {})]
+    return [*edits, put(("lessons", name, "steps"), (*steps, _recorded(scenario, steps, step, scenario)))]
 
 
 def rearrange(scenario: Scenario, name: str, order: Sequence[int]) -> list[Edit]:
     """Keep these steps, in this order, each showing what it showed."""
-    states, steps = compile_lesson(scenario, name), list[LessonStep]()
+    states = compile_lesson(scenario, name)
+    steps: list[LessonStep] = []
     for i in order:
         steps.append(_recorded(scenario, steps, scenario.lessons[name].steps[i], states[i + 1]))
     return [put(("lessons", name, "steps"), steps or None)]

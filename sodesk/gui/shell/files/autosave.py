@@ -4,25 +4,26 @@ import time
 import uuid
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer, Signal
 
+from sodesk.core import progress
 from sodesk.files import recovery
 from sodesk.files.disk import ScenarioError
+from sodesk.files.recovery import Work
 from sodesk.gui.shell.banner import Banner
 from sodesk.gui.workspace.document import Document
+from sodesk.gui.workspace.jobs import Worker
 
-SECONDS = 1.5
+_DELAY_MILLISECONDS = 1500
+"""From a change until it is kept."""
 
 
 def _folder() -> Path:
-    return Path(
-        QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation),
-        "sodesk",
-        "recovery",
-    )
+    data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    return Path(data, "sodesk", "recovery")
 
 
 def _lock(path: Path) -> QLockFile | None:
@@ -33,33 +34,57 @@ def _lock(path: Path) -> QLockFile | None:
 
 
 class Autosave(QObject):
+    """Its file is written and removed on one thread, in the order of asking."""
+
     failed = Signal(str)
 
     def __init__(self, parent: QObject, document: Document) -> None:
         super().__init__(parent)
-        self._document, self.path = document, _folder() / f"{uuid.uuid4().hex}.json"
+        self.document = document
+        self.path = _folder() / f"{uuid.uuid4().hex}.json"
         self._lock: QLockFile | None = None
-        self._offered: dict[Path, QLockFile] = {}
-        self._worker, self._has_failed = ThreadPoolExecutor(1), False
-        self._timer = QTimer(self, interval=round(1000 * SECONDS), singleShot=True)
-        self._timer.timeout.connect(self.save)
-        document.changed.connect(lambda: None if self._timer.isActive() else self._timer.start())
-        document.history.cleanChanged.connect(lambda is_clean: self.save() if is_clean else None)
+        self._thread = ThreadPoolExecutor(1)
+        self._watch = progress.Watch()
+        self._writing: Future[None] | None = None
+        self._has_failed = False
+        self._timer = QTimer(self, interval=_DELAY_MILLISECONDS, singleShot=True)
+        self._timer.timeout.connect(self._save_when_free)
+        document.changed.connect(self._schedule)
+        document.history.cleanChanged.connect(self._forget_if_clean)
+
+    def _schedule(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _save_when_free(self) -> None:
+        """A large scenario takes longer to write than the next change takes to come."""
+        if self._writing and not self._writing.done():
+            self._timer.start()
+        else:
+            self.save()
+
+    def _forget_if_clean(self, is_clean: bool) -> None:
+        if is_clean:
+            self.save()
 
     def save(self) -> Future[None]:
-        document = self._document
+        document = self.document
         if document.history.isClean():
-            return self._worker.submit(self.path.unlink, missing_ok=True)
-        return self._worker.submit(self._write, document.source, document.committed, document.view)
+            return self._thread.submit(self.path.unlink, missing_ok=True)
+        self._writing = self._thread.submit(
+            self._write, Work(document.source, document.committed, document.view)
+        )
+        return self._writing
 
-    def _write(self, *work: Any) -> None:
+    def _write(self, work: Work) -> None:
+        progress.local.watch = self._watch
         try:
             self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
             self._lock = self._lock or _lock(self.path)
-            recovery.keep(self.path, *work)
+            recovery.keep(self.path, work)
             self._has_failed = False
         except (OSError, ScenarioError) as error:
-            if not self._has_failed:
+            if not self._has_failed and not self._watch.dropped:
                 self.failed.emit(f"Your work is not being kept safe from a crash: {error}")
             self._has_failed = True
 
@@ -67,40 +92,69 @@ class Autosave(QObject):
         """The user has saved the work, or has chosen not to."""
         self._timer.stop()
         self._timer.blockSignals(True)
-        self._worker.submit(self.path.unlink, missing_ok=True).exception()
-        for lock in filter(None, (self._lock, *self._offered.values())):
-            lock.unlock()
+        self._watch.dropped = True
+        self._thread.submit(self._release)
 
-    def offer(self, banner: Banner, free: Callable[[], "Autosave"]) -> None:
-        """Ask about each file that a dead window left, newest first. `free` gives a window that has no work to lose."""
+    def _release(self) -> None:
+        self.path.unlink(missing_ok=True)
+        if self._lock:
+            self._lock.unlock()
+
+
+class Recovery(QObject):
+    """Asks about each file that a dead window left, newest first.
+
+    `free` gives the autosave of a window that has no work to lose.
+    """
+
+    def __init__(self, banner: Banner, free: Callable[[], Autosave]) -> None:
+        super().__init__(banner)
+        self._banner = banner
+        self._free = free
+        self._locks: dict[Path, QLockFile] = {}
+        self.worker = Worker(self)
+
+    def offer(self) -> None:
         for left in _folder().glob("*.json"):
-            if left not in self._offered and (lock := _lock(left)):
-                self._offered[left] = lock
-        path = max(filter(Path.exists, self._offered), key=lambda path: path.stat().st_mtime, default=None)
-        if path is None:
-            return
+            if left not in self._locks and (lock := _lock(left)):
+                self._locks[left] = lock
+        changed_at = {path: path.stat().st_mtime for path in self._locks if path.exists()}
+        if changed_at:
+            path = max(changed_at, key=changed_at.__getitem__)
+            self.worker.request(partial(recovery.recover, path), partial(self._ask, path, changed_at[path]))
 
-        def forget() -> None:
-            path.unlink()
-            self._offered.pop(path).unlock()
-            self.offer(banner, free)
-
+    def _ask(self, path: Path, changed_at: float, outcome: Future[Work]) -> None:
+        answers: dict[str, Callable[[], object]] = {"Discard": partial(self._forget, path), "Later": lambda: None}
         try:
-            source, scenario, view = recovery.recover(path)
+            work = outcome.result()
         except ScenarioError as error:
-            banner.say(str(error), {"Discard": forget, "Later": int})
+            self._banner.say(str(error), answers)
             return
-
-        def restore() -> None:
-            other = free()
-            other._document.open(source)
-            other._document.replace("recover", scenario, view)
-            other.save().result()
-            forget() if other.path.exists() else None
-
-        when = time.strftime("%d %b, %H:%M", time.localtime(path.stat().st_mtime))
-        name = Path(source.name).name or scenario.title or "an untitled scenario"
-        banner.say(
+        when = time.strftime("%d %b, %H:%M", time.localtime(changed_at))
+        name = Path(work.source.name).name or work.scenario.title or "an untitled scenario"
+        self._banner.say(
             f"Unsaved work on {name} was kept when sodesk last stopped ({when}).",
-            {"Recover": restore, "Discard": forget, "Later": int},
+            {"Recover": partial(self._restore, path, work), **answers},
         )
+
+    def _restore(self, path: Path, work: Work) -> None:
+        """The old file stays until the window that takes the work has kept its own."""
+        autosave = self._free()
+        autosave.document.open(work.source)
+        autosave.document.replace("recover", work.scenario, work.view)
+        kept = autosave.save()
+
+        def forget_if_kept(_: Future[object]) -> None:
+            if autosave.path.exists():
+                self._forget(path)
+
+        self.worker.request(kept.exception, forget_if_kept)
+
+    def _forget(self, path: Path) -> None:
+        path.unlink()
+        self._locks.pop(path).unlock()
+        self.offer()
+
+    def close(self) -> None:
+        for lock in self._locks.values():
+            lock.unlock()

@@ -1,9 +1,11 @@
 """Opening and saving, with the questions that keep work from being lost."""
 
+from concurrent.futures import Future
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError
@@ -12,17 +14,26 @@ from sodesk.gui.beliefs.data import DATA_FILES
 from sodesk.gui.shell.appearance import settings
 from sodesk.gui.widgets.focus import finish_typing
 from sodesk.gui.workspace.document import Document
+from sodesk.gui.workspace.jobs import Worker
+from sodesk.gui.workspace.waiting import wait_until_idle
 from sodesk.scenario.models import blank
 from sodesk.scenario.view import ViewState
 
 Answer = QMessageBox.StandardButton
+_MOST_RECENT = 10
 
 
 def recent() -> list[str]:
     return [line for line in str(settings().value("recent", "")).split("\n") if line]
 
 
+def _is_data(path: Path) -> bool:
+    return f"*{path.suffix.lower()}" in DATA_FILES.split() and not scenarios.is_scenario(path)
+
+
 class Filing(QObject):
+    """Files are read and written on workers, and the open scenario can be edited meanwhile."""
+
     opened = Signal()
     saved = Signal()
     failed = Signal(str)
@@ -30,7 +41,18 @@ class Filing(QObject):
 
     def __init__(self, window: QWidget, document: Document) -> None:
         super().__init__(window)
-        self._window, self._document = window, document
+        self._window = window
+        self._document = document
+        self.reader = Worker(self, self._is_between_gestures)
+        self.writer = Worker(self)
+        """A save is never dropped."""
+        self._is_asked_again = False
+        """To save, while a save was under way."""
+
+    def _is_between_gestures(self) -> bool:
+        """A dialog, a menu or a drag that began on one scenario must not end on another."""
+        is_asking = QApplication.activeModalWidget() or QApplication.activePopupWidget()
+        return not is_asking and not self._document.is_previewing
 
     def finish_gesture(self) -> None:
         finish_typing(self._window)
@@ -38,7 +60,8 @@ class Filing(QObject):
 
     def _remember(self) -> None:
         if path := self._document.source.path:
-            settings().setValue("recent", "\n".join(list(dict.fromkeys([str(path), *recent()]))[:10]))
+            paths = list(dict.fromkeys([str(path), *recent()]))
+            settings().setValue("recent", "\n".join(paths[:_MOST_RECENT]))
 
     def _ask(self, question: str, answers: Answer) -> int:
         box = QMessageBox(
@@ -49,12 +72,22 @@ class Filing(QObject):
         box.deleteLater()
         return answer
 
+    def _finish_saving(self) -> None:
+        wait_until_idle(self.writer, self._window, "Saving…", may_cancel=False)
+
     def may_discard(self) -> bool:
+        """Whether the open scenario is safe on disk, or the user has chosen to let it go."""
         self.finish_gesture()
-        if self._document.history.isClean():
+        self._finish_saving()
+        history = self._document.history
+        if history.isClean():
             return True
         answer = self._ask("Save the changes to this scenario?", Answer.Save | Answer.Discard)
-        return self.save() if answer == Answer.Save else answer == Answer.Discard
+        if answer != Answer.Save:
+            return answer == Answer.Discard
+        self.save()
+        self._finish_saving()
+        return history.isClean()
 
     def _start(self, source: Source) -> None:
         self._document.open(source)
@@ -62,32 +95,45 @@ class Filing(QObject):
         self.opened.emit()
 
     def new(self) -> None:
+        self.reader.cancel()
         if self.may_discard():
             self._start(Source(blank(), ViewState()))
 
     def open(self, where: str, example: bool = False) -> None:
-        """If the file cannot be read, the window keeps what it had."""
-        if f"*{Path(where).suffix.lower()}" in DATA_FILES.split() and not scenarios.is_scenario(Path(where)):
+        """The window keeps what it had until the file is read, and afterwards too if it cannot be."""
+        if _is_data(Path(where)):
+            self.reader.cancel()
             self.data_offered.emit(Path(where))
             return
         read = scenarios.read_example if example else scenarios.read
-        try:
-            source = read(where)
-            if self.may_discard():  # the answer may have been to save this very file
-                self._start(read(where) if source.changed_on_disk() else source)
-        except ScenarioError as error:
-            self.failed.emit(str(error))
+        source_before = self._document.source
+
+        def take(outcome: Future[Source]) -> None:
+            try:
+                source = outcome.result()
+            except ScenarioError as error:
+                self.failed.emit(str(error))
+                return
+            if not self.may_discard():
+                return
+            if self._document.source is not source_before and source.changed_on_disk():
+                self.open(where, example)  # this very file has been saved since it was read
+            else:
+                self._start(source)
+
+        self.reader.request(partial(read, where), take)
 
     def _choose(self, title: str, mode: QFileDialog.AcceptMode) -> str | None:
         source = self._document.source
-        start = source.path or Path(next(iter(recent()), "x")).absolute().with_name(
-            Path(source.name).name or "scenario"
-        )
-        dialog = QFileDialog(self._window, title, str(start.parent), "Scenarios (*.toml)")
+        if source.path:
+            folder = source.path.parent
+        else:
+            folder = Path(recent()[0]).absolute().parent if recent() else Path.cwd()
+        dialog = QFileDialog(self._window, title, str(folder), "Scenarios (*.toml)")
         dialog.setAcceptMode(mode)
         if mode == QFileDialog.AcceptMode.AcceptSave:
             dialog.setDefaultSuffix("toml")
-            dialog.selectFile(f"{start.stem}.toml")
+            dialog.selectFile(f"{Path(source.path or source.name).stem or 'scenario'}.toml")
         else:
             dialog.setNameFilter(
                 f"Scenarios, SilverDecisions and data (*.toml *.json {DATA_FILES});;All files (*)"
@@ -101,27 +147,53 @@ class Filing(QObject):
         if chosen := self._choose("Open", QFileDialog.AcceptMode.AcceptOpen):
             self.open(chosen)
 
-    def save(self) -> bool:
-        source = self._document.source
-        if source.path is None:
-            return self.save_as()
-        question = (
-            f"{source.path.name} was changed by another program since it was opened. Save over those changes?"
-        )
-        if source.changed_on_disk() and self._ask(question, Answer.Save) != Answer.Save:
-            return False
-        return self._write(source.path)
+    def save(self) -> None:
+        if self.writer.busy:
+            self._is_asked_again = True
+        elif path := self._document.source.path:
+            self._write(path, unless_changed=True)
+        else:
+            self.save_as()
 
-    def save_as(self) -> bool:
-        chosen = self._choose("Save as", QFileDialog.AcceptMode.AcceptSave)
-        return chosen is not None and self._write(Path(chosen))
+    def save_as(self) -> None:
+        if chosen := self._choose("Save as", QFileDialog.AcceptMode.AcceptSave):
+            self.save_to(Path(chosen))
 
-    def _write(self, path: Path) -> bool:
+    def save_to(self, path: Path) -> None:
+        self._finish_saving()
+        self._write(path, unless_changed=False)
+
+    def _write(self, path: Path, *, unless_changed: bool) -> None:
+        """Save the scenario as it is now. With `unless_changed`, ask first if another program has changed the file."""
+        document = self._document
+        source = document.source
+        scenario = document.committed
+        view = document.view.only(scenario)
+
+        def write() -> Source | None:
+            if unless_changed and source.changed_on_disk():
+                return None
+            return scenarios.save(source, scenario, view, path)
+
+        self.writer.request(write, partial(self._written, path))
+
+    def _written(self, path: Path, outcome: Future[Source | None]) -> None:
+        is_asked_again = self._is_asked_again
+        self._is_asked_again = False
         try:
-            self._document.save(path)
+            source = outcome.result()
         except ScenarioError as error:
             self.failed.emit(str(error))
-            return False
+            return
+        if source is None:
+            question = (
+                f"{path.name} was changed by another program since it was opened. Save over those changes?"
+            )
+            if self._ask(question, Answer.Save) == Answer.Save:
+                self._write(path, unless_changed=False)
+            return
+        self._document.match_file(source)
         self._remember()
         self.saved.emit()
-        return True
+        if is_asked_again:
+            self.save()

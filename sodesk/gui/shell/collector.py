@@ -1,0 +1,54 @@
+"""Python's cycle collector, run on the window's thread at times when it will not be felt.
+
+A collection that began on a worker would destroy Qt objects there, which crashes. And a collection stops every
+thread for a time that grows with the objects it scans, so new objects are scanned often, a few at a time,
+and all of them only in a lull.
+"""
+
+import gc
+import sys
+import time
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QApplication
+
+_TICK_MILLISECONDS = 50
+"""What a worker can allocate in this time takes about 10 ms to scan."""
+_YOUNG_COLLECTIONS = 100
+"""Between two full ones, at least."""
+_QUICK_BLOCKS = 300_000
+"""Of memory, beyond those at the start. A full collection of so few takes under 30 ms."""
+_SHORT_LULL = 1.0
+_LONG_LULL = 30.0
+"""Seconds without work, after which the user is taken to be away."""
+_GROWTH_BLOCKS = 20_000_000
+"""About a gigabyte. If memory grows by this since a full collection, another is worth its pause."""
+
+
+class Collector(QObject):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        gc.disable()
+        gc.freeze()  # what is loaded by now stays, and need not be scanned
+        self._blocks_at_start = sys.getallocatedblocks()
+        self._blocks_kept = self._blocks_at_start
+        self._last_work = time.monotonic()
+        timer = QTimer(self, interval=_TICK_MILLISECONDS)
+        timer.timeout.connect(self._collect)
+        timer.start()
+
+    def _collect(self) -> None:
+        new_objects, _, young_collections = gc.get_count()
+        if new_objects > gc.get_threshold()[0] or QApplication.mouseButtons():
+            self._last_work = time.monotonic()
+            gc.collect(1)
+        if young_collections > _YOUNG_COLLECTIONS and self._may_scan_all():
+            gc.collect()
+            self._blocks_kept = sys.getallocatedblocks()
+
+    def _may_scan_all(self) -> bool:
+        blocks = sys.getallocatedblocks()
+        if blocks > self._blocks_kept + _GROWTH_BLOCKS:
+            return True
+        is_quick = blocks < self._blocks_at_start + _QUICK_BLOCKS
+        return time.monotonic() - self._last_work > (_SHORT_LULL if is_quick else _LONG_LULL)
