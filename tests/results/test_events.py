@@ -7,6 +7,8 @@ import pytest
 import scipy.optimize
 
 import sodesk
+from sodesk.pages.trees.sensitivity.inputs import title_of
+from sodesk.pages.trees.sensitivity.page import SENSITIVITY, TORNADO, SensitivitySettings
 from sodesk.results.information import ranking as information
 from sodesk.results.trees import sensitivity
 from sodesk.results.trees.sweep import Sweep
@@ -92,7 +94,7 @@ def test_the_three_copies_switch_together():
     assert switches(party()) == pytest.approx([3 / 8, 2 / 3], abs=1e-6)
     sweep = Sweep(party(), "tree")
     (sun,) = sweep.inputs
-    (swing,), _ = sensitivity.tornado(sweep, {sun: (0.2, 0.9)})
+    (swing,) = sensitivity.tornado(sweep, {sun: (0.2, 0.9)}).swings.values()
     assert swing.ends[1] == 0.9 and swing.worths[1] == pytest.approx(90)
 
 
@@ -234,7 +236,7 @@ def test_the_wildcatters_seismic_test_is_worth_raiffas_figure():
 
 def test_a_prior_moves_what_a_test_leaves_of_it():
     sweep = Sweep(sodesk.load("wildcatter"), "tested")
-    assert [each.title for each in sweep.inputs[1:]] == [
+    assert [title_of(sweep, each) for each in sweep.inputs[1:]] == [
         f"P({x}) at all 4 nodes" for x in ("dry", "wet", "soaking")
     ]
     prior = np.array([0.8, 0.12, 0.08])
@@ -320,10 +322,7 @@ def test_the_event_that_matters_is_found_among_many():
     scenario = choice_of(nodes)
     verdict = information.ranking(analyse_tree(scenario, "tree"), None, information.ranking_verdict)
     assert "at n230”, knowing how it will come out is worth 50.2" in verdict and "210 more" in verdict
-    sweep = Sweep(scenario, "tree")
-    _, verdict = sensitivity.tornado(
-        sweep, {each: sensitivity.usual_range(each, True) for each in sweep.inputs}
-    )
+    verdict = SENSITIVITY.make(scenario, "tree", SensitivitySettings(sweep=TORNADO)).verdict
     assert verdict.startswith("The worth depends most on P(up 230)")
 
 
@@ -422,8 +421,8 @@ def test_added_tests_agree_with_bayes_rule_on_random_trees(seed):
             assert row.outcome.value == pytest.approx(equivalent(foreseen) - equivalent(with_it), abs=1e-9)
 
     sweep = Sweep(tested, "tree")
-    for each in (each for each in sweep.inputs if each.title[2] in priors):
-        event, outcome = each.title[2], int(each.title[3])
+    for each in (each for each in sweep.inputs if each.outcome[:1] in priors):
+        event, outcome = each.outcome[0], int(each.outcome[1])
         moved = priors[event] * 0.1 / (1 - priors[event][outcome])
         moved[outcome] = 0.9
         assert sweep.worths({each: np.array([0.9])})[:-1, 0] == pytest.approx(

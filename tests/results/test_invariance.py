@@ -87,7 +87,7 @@ def other_figures(scenario, shift, unit):
     for ends, chances in risk.profiles(problem, tree.layout.unfolded.position):
         figures += [*((ends - shift) / unit), *chances]
     sweep = Sweep(scenario, "t")
-    offer = next(each for each in sweep.inputs if each.title == "offer")
+    offer = next(each for each in sweep.inputs if each.name == "offer")
     switches = sensitivity.one_way(sweep, offer, (-200, 200)).switches
     return [*figures, *np.ravel(switches)]
 

@@ -33,7 +33,7 @@ def test_a_sweep_agrees_with_editing_the_variables(seed):
     scenario = with_variables(seed)
     sweep = Sweep(scenario, "t")
     inputs, points = (
-        {each.title: each for each in sweep.inputs},
+        {each.name: each for each in sweep.inputs if each.is_variable},
         {"a": np.array([1, 3.5]), "p": np.array([0.9, 0.1])},
     )
     found = sweep.worths({inputs[name]: values for name, values in points.items()})

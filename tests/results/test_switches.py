@@ -4,12 +4,17 @@ import pytest
 
 from sodesk.pages.trees import policy_text as policy
 from sodesk.pages.trees.outline import outline_of
+from sodesk.pages.trees.sensitivity.page import SENSITIVITY, SensitivitySettings
 from sodesk.results.trees import sensitivity
 from sodesk.results.trees.risk import Risks
 from sodesk.results.trees.sweep import Sweep
 from sodesk.scenario.trees.compile import compile_tree
 from tests.reference import scenario_of
 from tests.results.test_verdicts import choice, tornado
+
+
+def verdict(*arguments, **sections):
+    return SENSITIVITY.make(choice(*arguments, **sections), "t", SensitivitySettings()).verdict
 
 
 def one_way(*arguments, **sections):
@@ -26,24 +31,21 @@ def test_a_window_narrower_than_the_grid_is_found(tree):
 
 
 def test_a_rare_disaster_has_its_switch():
-    found = one_way({"risk it": [(1e-9, -3e10), ("#", 0)], "insure": -600})
-    assert found.switches == [(pytest.approx(2e-8), 0, 1)]
-    assert found.verdict.startswith("Below P(0) at risk it = 2e-08, choose “risk it”")
+    options = {"risk it": [(1e-9, -3e10), ("#", 0)], "insure": -600}
+    assert one_way(options).switches == [(pytest.approx(2e-8), 0, 1)]
+    assert verdict(options).startswith("Below P(0) at risk it = 2e-08, choose “risk it”")
 
 
 def test_a_switch_outside_the_default_range_is_named():
-    assert one_way({"build": "5000 - cost", "leave": 0}, variables={"cost": 10}).verdict == (
+    assert verdict({"build": "5000 - cost", "leave": 0}, variables={"cost": 10}) == (
         "As cost goes from 0 to 20, “build” stays best. Outside this range, “leave” takes over above 5,000."
     )
-    assert one_way({"build": "40 + gain", "leave": 0}, variables={"gain": 10}).verdict.endswith("below -40.")
+    assert verdict({"build": "40 + gain", "leave": 0}, variables={"gain": 10}).endswith("below -40.")
 
 
 def test_a_tie_is_no_switch():
-    assert (
-        one_way({"A": "min(x, 5)", "B": 5}, variables={"x": 4}).verdict
-        == "As x goes from 0 to 8, “B” stays best."
-    )
-    assert one_way({"A": 0, "B": [(0.5, 1), ("#", 0)]}).verdict.endswith("“B” stays best.")
+    assert verdict({"A": "min(x, 5)", "B": 5}, variables={"x": 4}) == "As x goes from 0 to 8, “B” stays best."
+    assert verdict({"A": 0, "B": [(0.5, 1), ("#", 0)]}).endswith("“B” stays best.")
 
 
 def test_dominance_looks_at_every_option():

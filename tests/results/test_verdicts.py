@@ -7,6 +7,7 @@ import scipy.stats
 from sodesk import words
 from sodesk.pages.beliefs import derivations
 from sodesk.pages.comparison import compared
+from sodesk.pages.trees.sensitivity.sentences import tornado_verdict
 from sodesk.results.beliefs.belief import analyse_belief
 from sodesk.results.figures import NoFigure
 from sodesk.results.information import ranking as information
@@ -52,7 +53,8 @@ def belief(**keys):
 
 def tornado(scenario):
     sweep = Sweep(scenario, "t")
-    return sensitivity.tornado(sweep, {each: sensitivity.usual_range(each, True) for each in sweep.inputs})
+    found = sensitivity.tornado(sweep, {each: sensitivity.usual_range(each, True) for each in sweep.inputs})
+    return list(found.swings.values()), tornado_verdict(sweep, found)
 
 
 def risks(*arguments, **sections):
@@ -283,7 +285,9 @@ def test_dominance_is_blind_to_rounding_and_to_a_large_start():
 
 def test_a_tornado_keeps_to_a_typed_range():
     sweep = Sweep(choice({"A": "x", "B": 0}, {"start": 1e10}, variables={"x": 10}), "t")
-    (swing,), verdict = sensitivity.tornado(sweep, {sweep.inputs[0]: (20, 30)})
+    found = sensitivity.tornado(sweep, {sweep.inputs[0]: (20, 30)})
+    (swing,) = found.swings.values()
+    verdict = tornado_verdict(sweep, found)
     assert swing.ends == (20, 30) and verdict.startswith("The worth depends most on x")
 
 

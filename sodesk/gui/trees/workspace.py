@@ -5,7 +5,7 @@ from sodesk.gui.information.worth import InformationPage, RegionsPage
 from sodesk.gui.trees.building import BuildingPage
 from sodesk.gui.trees.folding import FoldingPage
 from sodesk.gui.trees.policy import PolicyPage
-from sodesk.gui.trees.sensitivity import SensitivityPage
+from sodesk.gui.trees.sensitivity import SensitivityView
 from sodesk.gui.workspace.tabs import PagedWorkspace
 
 
@@ -14,7 +14,7 @@ class TreeWorkspace(PagedWorkspace):
         "Tree": BuildingPage,
         "Fold back": FoldingPage,
         "Policy": PolicyPage,
-        "Sensitivity": SensitivityPage,
+        "Sensitivity": SensitivityView,
         "Information": InformationPage,
         "Regions": RegionsPage,
         "Trials to buy": SamplePage,

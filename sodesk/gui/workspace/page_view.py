@@ -64,13 +64,18 @@ class PageView(QWidget, Generic[S, P]):
             label.setText(page.remarks.get(name, ""))
             label.setVisible(bool(label.text()))
 
+    def show_blocked(self, page: Blocked) -> None:
+        """Called in place of `show_page`. The controls stay in sight, since they may be what mends it."""
+
     def draw(self, glide: bool) -> None:
         document = self.document
         compute = partial(self.TYPE.compute, document.scenario, document.name, self.settings, pictures=True)
         self.workspace.later(compute, partial(self._receive, glide), *self.canvases.values())
 
     def _receive(self, glide: bool, page: P | Blocked) -> None:
-        if not isinstance(page, Blocked):
+        if isinstance(page, Blocked):
+            self.show_blocked(page)
+        else:
             self.shown = page
             self.show_page(page, glide)
         self.workspace.show_verdict(page)

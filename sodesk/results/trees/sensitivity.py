@@ -1,171 +1,172 @@
-"""How far may an input move before the choice changes?"""
+"""How far may an input move before the choice changes? One input, two on a map, or each in turn."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from sodesk import words
 from sodesk.core.numbers import TIE, Floats, tied
 from sodesk.core.progress import report
+from sodesk.core.sensitivity.response import Range, grid_over, scan
+from sodesk.core.sensitivity.swings import Swing, swing_over
+from sodesk.core.sensitivity.switches import Switch, nearest_beyond, switches_in
 from sodesk.results.figures import NoFigure
-from sodesk.results.runs.preference import Winners
 from sodesk.results.trees.sweep import Input, Sweep
-from sodesk.results.trees.switches import Range, Switch, nearest_beyond, scan, switches_in
-from sodesk.scenario.variables.formulas import names_used
+from sodesk.results.winners import Winners
+
+_WORK = 1e8
+"""The edges times the settings of one grid: about a second."""
+_SLOW_WORK = 3e5
+"""The same, where each setting may be worked out on its own."""
+_SLOW_OVERHEAD = 150
+"""What such a setting costs however small the tree, in edges."""
+_FEWEST_SETTINGS = 11
 
 
 def usual_range(each: Input, narrow: bool = False) -> Range:
     """Wide for a curve or a map, and a fifth to each side for a tornado. What may be a probability stays one."""
-    is_chance = not each.is_variable or 0 < each.now < 1
-    if is_chance and not narrow:
+    is_probability = not each.is_variable or 0 < each.now < 1
+    if is_probability and not narrow:
         return 0.0, 1.0
-    room = abs(each.now) * (0.2 if narrow else 1) or (0.1 if is_chance else 1)
-    low, high = (float(f"{end:.6g}") for end in (each.now - room, each.now + room))
-    return (max(low, 0.0), min(high, 1.0)) if is_chance else (low, high)
+    room = abs(each.now) * (0.2 if narrow else 1)
+    if not room:
+        room = 0.1 if is_probability else 1
+    low = float(f"{each.now - room:.6g}")
+    high = float(f"{each.now + room:.6g}")
+    if is_probability:
+        return max(low, 0.0), min(high, 1.0)
+    return low, high
 
 
-def _check_room(worths: Floats, least: int = 2) -> None:
+def _check_defined(worths: Floats, least: int) -> None:
     if np.isfinite(worths[-1]).sum() < least:
         raise NoFigure(
             "wherever this moves, a figure is not finite or probabilities stop adding up to 1 (make one of them #)"
         )
 
 
-def _grid_size(sweep: Sweep, most: int, power: float, *inputs: Input) -> int:
+def _grid_size(sweep: Sweep, most: int, *inputs: Input) -> int:
+    """The number of settings of each input."""
     edges = len(sweep.tree.problem.graph.child)
-    points = 3e5 / (edges + 150) if sweep.is_slow(*inputs) else 1e8 / edges
-    return int(np.clip(points**power, 11, most))
+    settings = _SLOW_WORK / (edges + _SLOW_OVERHEAD) if sweep.is_slow(*inputs) else _WORK / edges
+    return int(np.clip(settings ** (1 / len(inputs)), _FEWEST_SETTINGS, most))
+
+
+class Takeover(NamedTuple):
+    """The nearest switch outside a range."""
+
+    option: int
+    at: float
+    is_above: bool
 
 
 @dataclass(frozen=True, eq=False)
 class OneWay:
     x: Floats
     worths: Floats
-    """In the tree's own sign."""
+    """By [option, setting], with the root's own last, in the tree's own sign. NaN marks a fault."""
+    span: Range
+    """The part of the range in which the tree has no fault."""
+    first: int
+    """The option that is best at first, if the root is a decision."""
     switches: list[Switch]
-    verdict: str
+    outside: list[Takeover]
 
-
-def _setting_text(at: float, ends: Range) -> str:
-    short = words.precise(at)
-    return words.precise(at, 11) if short in map(words.precise, ends) else short
-
-
-def _outside_sentence(sweep: Sweep, each: Input, ends: Range, switches_inside: bool) -> str:
-    """A range that the user did not choose must hide no switch. A change of sign is tried only if nothing else is found."""
-    width = ends[1] - ends[0]
-    sides = [(ends[1], width), (ends[0], -width)]
-    if each.now < 0:
-        sides.reverse()
-    found: list[str] = []
-    for end, step in sides:
-        if end == 0 and (found or switches_inside):
-            continue
-        if switch := nearest_beyond(sweep, each, end, step):
-            winner = words.named(sweep.tree.labels[switch.after if step > 0 else switch.before])
-            found.append(f"{winner} takes over {'above' if step > 0 else 'below'} {words.precise(switch.at)}")
-    return f" Outside this range, {' and '.join(found)}." if found else ""
+    @property
+    def worths_at_span(self) -> Range:
+        low, high = self.worths[-1, np.searchsorted(self.x, self.span)]
+        return low, high
 
 
 def one_way(sweep: Sweep, each: Input, ends: Range) -> OneWay:
-    tree = sweep.tree
-    is_slow = sweep.is_slow(each)
-    even = np.linspace(*ends, _grid_size(sweep, 41 if is_slow else 401, 1, each))
-    near = (even[1] - even[0]) * np.geomspace(1e-9, 0.1, 3 if is_slow else 9)  # for rare events
-    x, worths = scan(sweep, each, np.unique(np.r_[even, ends[0] + near, ends[1] - near]))
-    _check_room(worths[:, np.isin(x, even)])
-    fine = ~np.isnan(worths[-1])
-    low, high = x[fine & np.isin(x, even)][[0, -1]]
-    span = f"{each.title} goes from {words.precise(low)} to {words.precise(high)}"
-    signed = tree.layout.sense * worths
-    if not tree.decides:
-        start, finish = (words.number(signed[-1, x == end][0]) for end in (low, high))
-        unit = " in utility" if tree.layout.utility else ""
-        return OneWay(x, signed, [], f"As {span}, the tree's worth goes from {start} to {finish}{unit}.")
-    names = [words.named(label) for label in tree.labels]
-    first, switches = switches_in(sweep, each, x, worths)
-    if switches:
-        later = [f"from {_setting_text(at, ends)}, {names[after]}" for at, _, after in switches[:3]]
-        if len(switches) > 3:
-            later.append("…")
-        opening = f"Below {each.title} = {_setting_text(switches[0].at, ends)}, choose {names[first]}"
-        verdict = f"{opening}; {'; '.join(later)}. It is now {words.precise(each.now)}."
-    else:
-        verdict = f"As {span}, {names[first]} stays best."
-    if each.is_variable and ends == usual_range(each):
-        verdict += _outside_sentence(sweep, each, ends, bool(switches))
-    return OneWay(x, signed, switches, verdict)
+    response = sweep.response_to(each)
+    size = _grid_size(sweep, 41 if response.is_slow else 401, each)
+    even, x = grid_over(ends, size, extra=3 if response.is_slow else 9)
+    scanned = scan(response, x)
+    on_grid = scanned.at(np.isin(scanned.x, even) & scanned.is_defined)
+    _check_defined(on_grid.worths, least=2)
+    span = (on_grid.x[0], on_grid.x[-1])
+    worths = sweep.tree.layout.sense * scanned.worths
+    if not response.decides:
+        return OneWay(scanned.x, worths, span, 0, [], [])
+    first, switches = switches_in(response, scanned)
+    outside = []
+    if each.is_variable and ends == usual_range(each):  # a range that nobody chose must hide no switch
+        outside = _takeovers(sweep, each, ends, bool(switches))
+    return OneWay(scanned.x, worths, span, first, switches, outside)
 
 
-def two_way(sweep: Sweep, ranges: Mapping[Input, Range]) -> tuple[Winners, str]:
+def _takeovers(sweep: Sweep, each: Input, ends: Range, switches_inside: bool) -> list[Takeover]:
+    """On each side, the one away from 0 first. A change of sign is tried only if nothing else is found."""
+    low, high = ends
+    sides = [(high, high - low), (low, low - high)]
+    if each.now < 0:
+        sides.reverse()
+    found: list[Takeover] = []
+    for end, step in sides:
+        if end == 0 and (found or switches_inside):
+            continue
+        switch = nearest_beyond(sweep.response_to(each), end, step)
+        if switch:
+            found.append(Takeover(switch.after if step > 0 else switch.before, switch.at, step > 0))
+    return found
+
+
+class TwoWay(NamedTuple):
+    winners: Winners
+    today: int
+    """The option that is best now."""
+    share: float
+    """Of the settings that have no fault, those at which it is best."""
+
+
+def two_way(sweep: Sweep, ranges: Mapping[Input, Range]) -> TwoWay:
     if len(ranges) < 2 or not sweep.tree.decides:
         raise NoFigure("a map needs two different inputs, and a decision at the root")
-    size = _grid_size(sweep, 100, 0.5, *ranges)
-    x, y = (np.linspace(*ends, size) for ends in ranges.values())
-    worths = sweep.worths(dict(zip(ranges, (np.tile(x, size), np.repeat(y, size)), strict=True)))
-    _check_room(worths, 2 * size)
-    errors = sweep.tree.problem.errors_of(worths[:-1])
-    winners = Winners(x, y, worths[:-1].reshape(-1, size, size), rounding=errors.reshape(-1, size, size))
-    today = int(sweep.tree.problem.options.argmax())
-    share = winners.best[today].sum() / max(1, winners.best.any(axis=0).sum())
-    name = words.named(sweep.tree.labels[today])
-    if share == 1:  # a region that is narrower than a cell may have been missed
-        return winners, f"Today's choice, {name}, is best at each of this map's {size} by {size} settings."
-    return winners, f"Today's choice, {name}, is best on {words.percent(share)} of this map."
-
-
-@dataclass(frozen=True)
-class Swing:
-    input: Input
-    ends: Range
-    """Where the worth is lowest and highest, in the input's order: the range's own ends, unless it turns between."""
-    worths: Range
-    turns: bool
-    """Today's choice is not best somewhere in the range."""
-
-
-def _alike(sweep: Sweep, first: float, second: float) -> bool:
-    """Whether rounding can explain the difference between two of the tree's worths."""
+    across, up = ranges
+    size = _grid_size(sweep, 100, across, up)
+    x = np.linspace(*ranges[across], size)
+    y = np.linspace(*ranges[up], size)
+    worths = sweep.worths({across: np.tile(x, size), up: np.repeat(y, size)})
+    _check_defined(worths, least=2 * size)
     problem = sweep.tree.problem
-    moved = abs(sweep.tree.layout.sense * first - problem.value)
-    return bool(tied(first, second, 2 * problem.value_error + TIE * moved))
+    errors = problem.errors_of(worths[:-1])
+    winners = Winners(x, y, worths[:-1].reshape(-1, size, size), rounding=errors.reshape(-1, size, size))
+    today = int(problem.options.argmax())
+    share = winners.best[today].sum() / max(1, winners.best.any(axis=0).sum())
+    return TwoWay(winners, today, float(share))
 
 
-def tornado(sweep: Sweep, ranges: Mapping[Input, Range]) -> tuple[list[Swing], str]:
-    """Widest first. A derived variable is not moved by itself, and a range is narrowed until it has no fault."""
-    swings, tree = [], sweep.tree
-    today = int(tree.problem.options.argmax())
-    for done, (each, (low, high)) in enumerate(ranges.items()):
+class Tornado(NamedTuple):
+    swings: dict[Input, Swing]
+    """Widest first, with worths in the tree's own sign."""
+    is_level: bool
+    """No input moves the worth by more than rounding can."""
+
+
+def tornado(sweep: Sweep, ranges: Mapping[Input, Range]) -> Tornado:
+    """A derived variable is not moved by itself, and a range is narrowed until it has no fault."""
+    problem = sweep.tree.problem
+    sense = sweep.tree.layout.sense
+    today = int(problem.options.argmax())
+
+    def alike(first: float, second: float) -> bool:
+        return bool(tied(first, second, 2 * problem.value_error + TIE * abs(first - problem.value)))
+
+    swings: dict[Input, Swing] = {}
+    for done, (each, ends) in enumerate(ranges.items()):
         report(done / len(ranges))
-        if (
-            each.is_variable
-            and names_used(sweep.scenario.variables[each.title]) & sweep.scenario.variables.keys()
-        ):
+        if sweep.is_derived(each):
             continue
-        steps, centre = np.array([1, 0.75, 0.5, 0.25, 0.1]), min(max(each.now, low), high)
-        x = np.unique(centre + np.r_[(low - centre) * steps, 0, (high - centre) * steps])
-        x, worths = scan(sweep, each, x)
-        x, worths = x[~np.isnan(worths[-1])], worths[:, ~np.isnan(worths[-1])]
-        if not len(x):
-            continue
-        own, inwards = tree.layout.sense * worths[-1], [0, len(x) - 1, *range(len(x))]
-        lowest = next(i for i in inwards if _alike(sweep, own[i], own.min()))
-        highest = next((i for i in inwards if _alike(sweep, own[i], own.max()) and i != lowest), lowest)
-        i, k = sorted([lowest, highest])
-        turns = tree.decides and not sweep.best(worths)[today].all()
-        swings.append(Swing(each, (x[i], x[k]), (own[i], own[k]), turns))
+        swing = swing_over(sweep.response_to(each), ends, each.now, today, alike)
+        if swing:
+            swings[each] = swing
     if not swings:
         raise NoFigure("the tree has a fault throughout these ranges")
-    swings.sort(key=lambda swing: -abs(swing.worths[1] - swing.worths[0]))
-    turning = [swing.input.title for swing in swings if swing.turns]
-    choice = ""
-    if turning:
-        choice = f" The choice turns on {words.listed(turning)}."
-    elif tree.decides:
-        choice = " No one input changes the choice within its range."
-    if sweep.unmoved:
-        choice += f" Not moved, having no single mean and confidence: {words.listed(map(words.named, sweep.unmoved))}."
-    if _alike(sweep, *swings[0].worths):
-        return swings, f"No one input moves the worth within its range.{choice}"
-    return swings, f"The worth depends most on {swings[0].input.title}.{choice}"
+    widest_first = sorted(swings, key=lambda each: -np.ptp(swings[each].worths))
+    signed = {}
+    for each in widest_first:
+        left, right = swings[each].worths
+        signed[each] = swings[each]._replace(worths=(sense * left, sense * right))
+    return Tornado(signed, is_level=alike(*swings[widest_first[0]].worths))

@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
 from sodesk.core.beliefs.components import Dirichlet, PointMass
 from sodesk.core.graph.graph import Kind
 from sodesk.core.numbers import Flags, Floats, Ints
-from sodesk.pages.trees.event_text import where
+from sodesk.core.sensitivity.response import Response
 from sodesk.scenario.beliefs.compile import SUM_TOLERANCE
 from sodesk.scenario.cache import by_identity
 from sodesk.scenario.edits import apply, put
@@ -21,21 +22,24 @@ from sodesk.scenario.trees.events.copies import copies_in, variables_behind, wit
 from sodesk.scenario.trees.events.joint import Event, events_of
 from sodesk.scenario.trees.nodes import is_rest
 from sodesk.scenario.variables.edits import variables_in
-from sodesk.scenario.variables.formulas import variables_of
+from sodesk.scenario.variables.formulas import names_used, variables_of
 
 
 @dataclass(frozen=True)
 class Input:
-    title: str
+    """A number that can be moved: a variable, or the probability of one outcome of a belief or of an event."""
+
+    source: Literal["variable", "belief", "event"]
+    name: str
+    """Of the variable, of the belief, or of the event's first node."""
     now: float
-    node: str | None = None
-    belief: str | None = None
+    outcome: str = ""
     index: int = 0
-    """The outcome: of the event whose first node is `node`, or of the belief."""
+    """The outcome's number."""
 
     @property
     def is_variable(self) -> bool:
-        return self.node is None and self.belief is None
+        return self.source == "variable"
 
 
 Settings = Mapping[Input, Floats]
@@ -114,7 +118,9 @@ class Sweep:
         self._slow = self._variables.sources(name for part in outside for name in variables_in(part))
         """The variables that change more than rewards and fixed odds."""
         used = self._slow | self._variables.sources(variables_in(model))
-        self.inputs = [Input(key, self._variables[key]) for key in scenario.variables if key in used]
+        self.inputs = [
+            Input("variable", key, self._variables[key]) for key in scenario.variables if key in used
+        ]
         self.unmoved: list[str] = []
         """The beliefs that have no one mean and confidence to move."""
         for key, compiled in self.tree.beliefs.items():
@@ -123,19 +129,19 @@ class Sweep:
                 self.unmoved.append(key)
                 continue
             for i, label in enumerate(_offered(compiled.outcomes)):
-                self.inputs.append(Input(f"P({label}) in {key}", float(belief.mean[i]), belief=key, index=i))
-        self._events = _movable_events(self.tree)
-        for key, event in self._events.items():
-            at = where(events_of(self.tree), event)
+                self.inputs.append(Input("belief", key, float(belief.mean[i]), label, i))
+        self.events = _movable_events(self.tree)
+        for key, event in self.events.items():
             for i, label in enumerate(_offered(event.labels)):
-                self.inputs.append(Input(f"P({label}) {at}", float(event.prior[i]), node=key, index=i))
+                self.inputs.append(Input("event", key, float(event.prior[i]), label, i))
 
-    def titles_for(self, each: Input) -> list[str]:
-        """Its own, and those that it had at each of its nodes. So a saved view finds it after a link or an unlink."""
-        if each.node is None:
-            return [each.title]
-        event = self._events[each.node]
-        return [each.title, *(f"P({event.labels[each.index]}) at {key}" for key in event.nodes)]
+    def response_to(self, each: Input) -> Response:
+        return Response(lambda x: self.worths({each: x}), self.best, self.tree.decides, self.is_slow(each))
+
+    def is_derived(self, each: Input) -> bool:
+        """Whether it is a variable whose formula uses others."""
+        definitions = self.scenario.variables
+        return each.is_variable and not names_used(definitions[each.name]).isdisjoint(definitions)
 
     def best(self, worths: Floats) -> Flags:
         """Of the result of `worths`, by [option, setting]: it is best, or rounding can explain how far it falls short."""
@@ -143,7 +149,7 @@ class Sweep:
 
     def is_slow(self, *inputs: Input) -> bool:
         """Whether each setting needs a compilation of its own."""
-        return any(each.is_variable and each.title in self._slow for each in inputs)
+        return any(each.is_variable and each.name in self._slow for each in inputs)
 
     def worths(self, settings: Settings) -> Floats:
         """By [root option, setting], with the root's own value last. Higher is better; NaN marks a fault."""
@@ -162,7 +168,7 @@ class Sweep:
         )
         for i, point in enumerate(points.tolist()):
             edits, here = (
-                [put(("variables", each.title), value) for each, value in zip(variables, point, strict=True)],
+                [put(("variables", each.name), value) for each, value in zip(variables, point, strict=True)],
                 which == i,
             )
             with suppress(Fault):
@@ -178,11 +184,13 @@ class Sweep:
     def _fold(self, tree: CompiledTree, settings: Settings, size: int) -> Floats:
         graph, sense = tree.problem.graph, tree.layout.sense
         odds, reward = (np.repeat(each[:, None], size, axis=1) for each in (tree.problem.odds, graph.reward))
-        given = {each.title: values for each, values in settings.items() if each.is_variable}
+        given = {each.name: values for each, values in settings.items() if each.is_variable}
         value, moves = self._variables.following(given), self._variables.moved_by(given)
         groups: dict[tuple[str | None, str | None], dict[int, Floats]] = {}
         for each in (each for each in settings if not each.is_variable):
-            groups.setdefault((each.node, each.belief), {})[each.index] = settings[each]
+            groups.setdefault((each.name, None) if each.source == "event" else (None, each.name), {})[
+                each.index
+            ] = settings[each]
 
         def edges_of(key: str) -> Ints:
             """By [state, branch]."""
@@ -207,7 +215,7 @@ class Sweep:
             reward[graph.edges(graph.root)] += sense * (value(tree.model.start) - tree.layout.start)
         for (node, belief), shares in groups.items():
             if node is not None:
-                event = self._events[node]
+                event = self.events[node]
                 for key, chances in event.odds_under(_with_shares(event.prior[:, None], shares)):
                     odds[graph.row[edges_of(key)[:1]]] = chances
             elif belief is not None:  # the mean moves, and the confidence stays

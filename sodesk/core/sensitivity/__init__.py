@@ -1,0 +1,1 @@
+"""How the best option, and its worth, respond as an input moves."""
