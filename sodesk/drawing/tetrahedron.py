@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from sodesk.core.beliefs.partition import Partition
 from sodesk.core.numbers import Floats
 from sodesk.drawing.marks import Mark
 from sodesk.drawing.theme import Colour
-from sodesk.drawing.triangle import Shading
+from sodesk.drawing.triangle import Shading, is_quick_to_draw
 from sodesk.scenario.cache import by_identity
 
 _POINTS = 20_000
@@ -58,6 +59,9 @@ class TetrahedronDensity(Mark):
         ordered = np.sort(smooth.ravel())
         mass_below = np.interp(smooth, ordered, np.cumsum(ordered) / ordered.sum())
         return Shading(215 * mass**0.5 * mass_below**0.7, *low, *(low + span))
+
+    def between(self, before: Self, share: float) -> Self:
+        return super().between(before, share) if is_quick_to_draw(self.prior) else self
 
     def prepare(self) -> None:
         _ = self.shading

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -23,6 +23,8 @@ _TO_SHARES = np.linalg.inv(np.vstack([CORNERS, np.ones(3)]))
 _SHADES = np.linspace(0, 1, 257) ** 0.8
 _LEAST_SPAN = 1e-4
 """Of the grid, so that it never shrinks to a point."""
+_MOST_QUICK_COMPONENTS = 3
+"""Each takes a few milliseconds to draw, so more would not fit in a frame."""
 _SINGLE_PRECISION_WEIGHT = 3000
 """Single precision is twice as fast, and enough until a total weight of this magnifies its rounding."""
 
@@ -30,6 +32,11 @@ _SINGLE_PRECISION_WEIGHT = 3000
 def shares_at(x: Floats | float, y: Floats | float) -> Floats:
     """The three barycentric coordinates of a place, which add up to 1. Outside the triangle one is negative."""
     return np.array([a * x + (b * y + c) for a, b, c in _TO_SHARES])
+
+
+def is_quick_to_draw(prior: Belief) -> bool:
+    """Whether the window's thread can afford to compute this belief's density for every frame."""
+    return len(prior.components) <= _MOST_QUICK_COMPONENTS
 
 
 class Shading(NamedTuple):
@@ -62,10 +69,14 @@ class TriangleDensity(Mark):
     colour: Colour = "accent"
     filled: bool = True
     opacity: float = 1.0
+    original: "TriangleDensity | None" = None
+    """The same density in another frame, whose contours are moved into this one and not computed again."""
     moving = ("seen", "floor", "size")
 
     @cached_property
     def partition(self) -> Partition:
+        if self.original:
+            return self.original.partition
         return Partition(self.prior.updated(self.seen).grouped(self.members))
 
     @cached_property
@@ -93,6 +104,10 @@ class TriangleDensity(Mark):
         """Each line's enclosed mass, and its points as rows."""
         import contourpy
 
+        if self.original:
+            shift = CORNERS @ (self.original.floor - self.floor) / self.size
+            scale = self.original.size / self.size
+            return [(mass, shift + scale * points) for mass, points in self.original.contours]
         if not self.partition.hill_mass:
             return []
         x, y, heights = self._grid
@@ -117,8 +132,12 @@ class TriangleDensity(Mark):
     def prepare(self) -> None:
         _ = self.contours, self.shading
 
+    def between(self, before: Self, share: float) -> Self:
+        return super().between(before, share) if is_quick_to_draw(self.prior) else self
+
     def ghost(self, among: Sequence[Mark]) -> Mark | None:
         own = next((mark for mark in among if isinstance(mark, TriangleDensity) and mark.filled), None)
         if own is None or not self.filled:
             return None
-        return replace(self, floor=own.floor, size=own.size, colour="soft", filled=False)
+        ghost = replace(self, floor=own.floor, size=own.size, colour="soft", filled=False)
+        return ghost if is_quick_to_draw(self.prior) else replace(ghost, original=self)

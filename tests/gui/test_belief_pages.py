@@ -30,7 +30,7 @@ def make(user, **belief):
 def test_hovering_reads_off_and_both_estimates_are_marked(user):
     canvas = user.open("deliveries").page.density.canvas
     assert user.hover(canvas, *CORNERS @ [0.6, 0.1, 0.3]) == "on time 0.60\nearly 0.10\nlate 0.30"
-    for key, p in (("mean", np.array([8, 4, 3]) / 15), ("naive", np.array([7, 3, 2]) / 12)):
+    for key, p in (("mean", np.array([8, 4, 3]) / 15), ("frequency", np.array([7, 3, 2]) / 12)):
         assert [mark(canvas, Dot, key).x, mark(canvas, Dot, key).y] == pytest.approx(CORNERS @ p)
     assert "(k+1)/(m+n)" in user.page.density.legend.text()
 

@@ -176,6 +176,6 @@ class Painter:
         box.moveTop(min(max(box.top(), area.top()), area.bottom() - box.height()))
         for shift in shifts:
             tried = box.translated(0, shift * line_height)
-            if area.contains(tried) and not any(tried.intersects(other) for other in self._taken):
+            if area.contains(tried) and not any(map(tried.intersects, self._taken)):
                 return tried
         return QRectF()

@@ -20,7 +20,8 @@ class NewBeliefDialog(Dialog):
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent, "New belief")
         self._document = document
-        self.name, self.outcomes = QLineEdit(), QLineEdit()
+        self.name = QLineEdit()
+        self.outcomes = QLineEdit()
         self.preset = Choice("Start from", self._fill)
         self.preset.show_options(list(_PRESETS), 0)
         self._fill(0)
@@ -39,10 +40,7 @@ class NewBeliefDialog(Dialog):
         self.outcomes.setText(outcomes)
 
     def finish(self) -> None:
-        name, outcomes = (
-            self.name.text().strip(),
-            [*filter(None, map(str.strip, self.outcomes.text().split(",")))],
-        )
-        self._document.edit(
-            f"add {name}", belief_edits.create(self._document.scenario, name, outcomes), f"beliefs.{name}"
-        )
+        name = self.name.text().strip()
+        outcomes = [text.strip() for text in self.outcomes.text().split(",") if text.strip()]
+        edits = belief_edits.create(self._document.scenario, name, outcomes)
+        self._document.edit(f"add {name}", edits, f"beliefs.{name}")

@@ -6,9 +6,12 @@ from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import typed_number
 from sodesk.gui.widgets.layout import button, column, holding, row
 from sodesk.gui.workspace.workspace import Panel, Workspace
+from sodesk.pages.beliefs.kind import KIND
+from sodesk.pages.beliefs.prior import PRIOR
+from sodesk.pages.beliefs.shared import GroupSettings
+from sodesk.pages.beliefs.timeline import TIMELINE
 from sodesk.scenario.beliefs import edits as belief_edits
 from sodesk.scenario.beliefs.compile import compile_belief
-from sodesk.scenario.edits import put
 from sodesk.scenario.faults import Fault
 
 
@@ -24,46 +27,52 @@ class BeliefPanel(Panel):
 
     def refresh(self) -> None:
         super().refresh()
-        scenario, name = self.document.scenario, self.document.name
-        belief = scenario.beliefs[name]
-        self._own.setVisible(
-            self.document.view.setting("page", "") not in ("Prior", "Timeline")
-        )  # they need the room
+        document = self.document
+        belief = document.scenario.beliefs[document.name]
+        needs_the_room = KIND.left_on(document.view.settings) in (PRIOR, TIMELINE)
+        self._own.setVisible(not needs_the_room)
         blanks = [""] * len(belief.outcomes)
         counts = blanks
         with suppress(Fault):
-            counts = [f"{count:,.0f}" for count in compile_belief(scenario, name).counts]
-        rows = list(zip(belief.outcomes, counts, [*(belief.values or ()), *blanks], strict=False))
-        self.outcomes.show_rows(["Outcome", "Seen", "Value"], rows, [0, 2], coloured=True)
+            counts = [f"{count:,.0f}" for count in compile_belief(document.scenario, document.name).counts]
+        values = [*(belief.values or ()), *blanks]
+        rows = list(zip(belief.outcomes, counts, values, strict=False))
+        self.outcomes.show_rows(["Outcome", "Seen", "Value"], rows, editable=[0, 2], coloured=True)
 
     def _edit(self, index: int, column: int, text: str) -> None:
-        document, name = self.document, self.document.name
-        belief, path = document.scenario.beliefs[name], ("beliefs", name, "values")
+        document = self.document
         if column == 0:
-            groups: dict[str, object] = document.view.setting("groups", {})
-            if belief.outcomes[index] in groups and text not in belief.outcomes:
-                document.adjust(groups={**groups, text: groups[belief.outcomes[index]]})
-            document.edit(
-                "rename an outcome", lambda: belief_edits.rename_outcome(document.scenario, name, index, text)
-            )
+            self._rename_outcome(index, text)
         elif text:
             document.edit(
                 "set a value",
-                belief_edits.set_number(
-                    path, belief.values, len(belief.outcomes), index, typed_number(text), 0
-                ),
+                belief_edits.set_value(document.scenario, document.name, index, typed_number(text)),
             )
         else:
-            others = any(value for i, value in enumerate(belief.values or ()) if i != index)
-            document.edit("clear a value", [put((*path, index), 0) if others else put(path, None)])
+            document.edit("clear a value", belief_edits.clear_value(document.scenario, document.name, index))
+
+    def _rename_outcome(self, index: int, new: str) -> None:
+        """It stays in its group."""
+        document = self.document
+        outcomes = document.scenario.beliefs[document.name].outcomes
+        groups = GroupSettings.saved(document.view.settings).groups
+        if outcomes[index] in groups and new not in outcomes:
+            document.adjust(groups={**groups, new: groups[outcomes[index]]})
+        document.edit(
+            "rename an outcome",
+            lambda: belief_edits.rename_outcome(document.scenario, document.name, index, new),
+        )
 
     def _add(self) -> None:
         document = self.document
         document.edit("add an outcome", lambda: belief_edits.add_outcome(document.scenario, document.name))
 
     def _remove(self) -> None:
-        document, index = self.document, self.outcomes.currentRow()
-        index = index if index >= 0 else self.outcomes.rowCount() - 1
+        """The selected outcome, or else the last."""
+        document = self.document
+        index = self.outcomes.currentRow()
+        if index < 0:
+            index = self.outcomes.rowCount() - 1
         if index >= 0:
             document.edit(
                 "remove an outcome",

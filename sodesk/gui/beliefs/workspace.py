@@ -32,7 +32,7 @@ class BeliefWorkspace(PagedWorkspace):
 
     def __init__(self, document: Document, worker: Worker) -> None:
         super().__init__(document, worker)
-        self.observe = ObserveBar(document, 7, 750)
+        self.observe = ObserveBar(document, columns=7, pixels=750)
         self.data = button("Data…", self._add_data, "Type, paste or open many trials")
         self.data.setMinimumHeight(30)
         QShortcut(

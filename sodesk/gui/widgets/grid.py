@@ -17,6 +17,9 @@ from sodesk.drawing.qt.canvas import theme_of
 from sodesk.gui.widgets.inputs import is_a_glance_away
 from sodesk.gui.widgets.layout import as_tip
 
+_READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
+
 
 class PatientDelegate(QStyledItemDelegate):
     """Its editor stays open while another window is in front."""
@@ -39,7 +42,8 @@ class Grid(QTableWidget):
         self.setWordWrap(False)
         self.setItemDelegate(PatientDelegate(self))
         self._most_rows = most_rows
-        self._shown: object = None
+        self._shown_style: object = None
+        self._shown_rows: Sequence[Sequence[object]] = ()
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(24)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -51,7 +55,7 @@ class Grid(QTableWidget):
         )
 
     def _changed(self, item: QTableWidgetItem) -> None:
-        self._shown = None
+        self._shown_style = None
         self.edited.emit(item.row(), item.column(), item.text().strip())
 
     def show_rows(
@@ -62,31 +66,45 @@ class Grid(QTableWidget):
         coloured: bool = False,
     ) -> None:
         """`coloured` gives the first column the outcomes' colours."""
-        if self._shown == (shown := (headings, rows, editable, theme_of(self))):
+        style = (headings, editable, theme_of(self))
+        kept = self._shown_rows if style == self._shown_style else ()
+        if style == self._shown_style and rows == kept:
             return
-        self._shown = shown
+        self._shown_style = style
+        self._shown_rows = rows
         with QSignalBlocker(self):
             self.setColumnCount(len(headings))
             self.setRowCount(len(rows))
             self.setHorizontalHeaderLabels(list(headings))
-            for j in range(1, len(headings) * self._wide_first):
-                self.horizontalHeader().setSectionResizeMode(j, QHeaderView.ResizeMode.ResizeToContents)
+            if self._wide_first:
+                for j in range(1, len(headings)):
+                    self.horizontalHeader().setSectionResizeMode(j, QHeaderView.ResizeMode.ResizeToContents)
             theme = theme_of(self)
             for i, cells in enumerate(rows):
-                for j, cell in enumerate(cells):
-                    if (item := self.item(i, j)) is None:
-                        self.setItem(i, j, item := QTableWidgetItem())
-                    item.setText("" if cell is None else str(cell))
-                    item.setToolTip(as_tip(item.text()) if len(item.text()) > 10 else "")
-                    flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-                    item.setFlags(flags | Qt.ItemFlag.ItemIsEditable if j in editable else flags)
-                    if coloured and not j:
-                        item.setForeground(QColor(theme.colour(i)))
+                if (
+                    i >= len(kept) or cells != kept[i]
+                ):  # an edit changes few rows, and there may be a thousand
+                    self._show_row(i, cells, editable, theme.colour(i) if coloured else None)
         if self.horizontalHeader().length() < self.viewport().width() and self.isVisible():
             self.horizontalHeader().resizeSections()
         self.setFixedHeight(
             self.horizontalHeader().sizeHint().height() + 24 * min(len(rows), self._most_rows) + 2
         )
+
+    def _show_row(
+        self, row: int, cells: Sequence[object], editable: Collection[int], colour: str | None
+    ) -> None:
+        for column, cell in enumerate(cells):
+            item = self.item(row, column)
+            if item is None:
+                item = QTableWidgetItem()
+                self.setItem(row, column, item)
+            text = "" if cell is None else str(cell)
+            item.setText(text)
+            item.setToolTip(as_tip(text) if len(text) > 10 else "")
+            item.setFlags(_EDITABLE if column in editable else _READ_ONLY)
+            if colour and column == 0:
+                item.setForeground(QColor(colour))
 
     def moveCursor(self, action: QTableWidget.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
         """Tab goes to the next cell that can be edited, and out of the table after the last."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from sodesk import words
 from sodesk.core.beliefs.belief import Belief
-from sodesk.core.beliefs.components import Component, Dirichlet, Interval
+from sodesk.core.beliefs.components import Component, Interval
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.numbers import Floats
 from sodesk.pages.beliefs.pictures.labels import expectation_text
@@ -49,26 +49,26 @@ def _sum_text(numbers: Floats) -> str:
     return " + ".join(map(words.number, numbers))
 
 
-def _component_text(component: Component, size: int, outcomes: list[int]) -> str:
-    match component:
-        case Dirichlet(weights=weights):
-            return f"Beta({_sum_text(weights[outcomes])}, {_sum_text(np.delete(weights, outcomes))})"
-        case Interval(seen=seen):
-            own = outcomes[0]
-            support = component.expectation(np.eye(2)[own])
-            return (
-                f"Beta({seen[own] + 1:g}, {seen[1 - own] + 1:g}) cut to [{support.low:g}, {support.high:g}]"
-            )
-    return f"spike at {words.number(component.predictive(np.zeros(size))[outcomes].sum())}"
+def _component_text(component: Component, outcomes: list[int]) -> str:
+    if component.is_point_mass:
+        return f"spike at {words.number(component.mean[outcomes].sum())}"
+    if component.dirichlet:
+        weights = component.dirichlet.weights
+        return f"Beta({_sum_text(weights[outcomes])}, {_sum_text(np.delete(weights, outcomes))})"
+    assert isinstance(component, Interval)
+    own = outcomes[0]
+    marginal = component.expectation(np.eye(2)[own])
+    beta = f"Beta({component.seen[own] + 1:g}, {component.seen[1 - own] + 1:g})"
+    return f"{beta} cut to [{marginal.low:g}, {marginal.high:g}]"
 
 
 def _density_text(belief: Belief, outcomes: Sequence[int]) -> str:
     """The distribution of a union's true probability, component by component."""
-    texts = [_component_text(each, belief.size, list(outcomes)) for each in belief.parts[:_MOST_COMPONENTS]]
+    texts = [_component_text(each, list(outcomes)) for each in belief.components[:_MOST_COMPONENTS]]
     if len(texts) == 1:
         return texts[0]
     terms = [f"{words.number(weight)} × {text}" for weight, text in zip(belief.weights, texts, strict=False)]
-    if len(belief.parts) > _MOST_COMPONENTS:
+    if len(belief.components) > _MOST_COMPONENTS:
         terms.append("…")
     return " + ".join(terms)
 

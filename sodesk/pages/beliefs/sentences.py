@@ -1,7 +1,6 @@
 """What several pages say about a belief."""
 
 from sodesk import words
-from sodesk.core.beliefs.components import Dirichlet
 from sodesk.pages.beliefs.pictures.labels import expectation_text, interval_text, mean_texts
 from sodesk.results.beliefs.belief import BeliefAnalysis, analyse_belief
 from sodesk.scenario.models import Scenario
@@ -40,13 +39,13 @@ def _limit_to_learning(analysis: BeliefAnalysis) -> str:
     if belief.is_known:
         return "It can no longer learn: its odds are taken as known."
     if belief.is_discrete:
-        return f"It can learn only which of its {len(belief.parts)} urns is the real one."
-    first = analysis.events[0]
-    if any(isinstance(part, Dirichlet) for part in belief.parts) or (first.low, first.high) == (0, 1):
+        return f"It can learn only which of its {len(belief.components)} urns is the real one."
+    low, high = belief.support[0]
+    if (low, high) == (0, 1):
         return ""
-    limit = f"It cannot learn beyond {first.low:g} to {first.high:g}"
+    limit = f"It cannot learn beyond {low:g} to {high:g}"
     frequencies = analysis.frequencies
-    if frequencies is None or first.low <= frequencies[0] <= first.high:
+    if frequencies is None or low <= frequencies[0] <= high:
         return f"{limit}."
     return f"{limit}, though the data say {words.number(frequencies[0])}."
 

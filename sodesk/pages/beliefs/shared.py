@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 from pydantic import Field
 
-from sodesk.core.beliefs.components import Dirichlet
 from sodesk.core.numbers import Floats
 from sodesk.drawing.scene import Scene
 from sodesk.pages.beliefs.pictures.density import odds_scene
@@ -49,10 +48,8 @@ def posterior_scene(
 
 
 def _legend(analysis: BeliefAnalysis, scene: Scene) -> str:
-    first = analysis.prior.parts[0]
-    is_flat = len(analysis.prior.parts) == 1 and isinstance(first, Dirichlet) and (first.weights == 1).all()
     is_grouped = len(analysis.outcomes) < len(analysis.seen)
-    entries = ["● (k+1)/(m+n)" if is_flat and not is_grouped else "● mean"]
+    entries = ["● (k+1)/(m+n)" if analysis.prior.is_flat and not is_grouped else "● mean"]
     if analysis.frequencies is not None:
         entries.append("× k/m")
     if analysis.truth is not None:

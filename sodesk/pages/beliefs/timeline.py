@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sodesk.core.cache import by_identity
 from sodesk.core.numbers import Floats
 from sodesk.drawing.marks import DASHED, Area, Backdrop, Curve, Handle, Label, Mark
 from sodesk.drawing.scene import Axis, Scene, rounded_range
@@ -15,7 +16,6 @@ from sodesk.pages.types import PageType
 from sodesk.results.beliefs.belief import BeliefAnalysis, analyse_groups
 from sodesk.results.beliefs.history import History, history_of, trials_by_entry
 from sodesk.scenario.beliefs.compile import compile_belief
-from sodesk.scenario.cache import by_identity
 from sodesk.scenario.models import Scenario
 
 BANDS = "The belief over time"

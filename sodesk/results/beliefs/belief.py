@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sodesk.core.beliefs.belief import Belief
+from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.numbers import Floats, is_best
-from sodesk.results.figures import NoFigure, once
+from sodesk.results.figures import NoFigure
 from sodesk.scenario.beliefs.compile import CompiledBelief, compile_belief
-from sodesk.scenario.cache import by_identity
 from sodesk.scenario.models import Scenario
 
 CENTRAL_95 = (0.025, 0.975)
@@ -30,7 +30,7 @@ class BeliefAnalysis:
     """The counts of the belief's own outcomes."""
     values: Floats | None = None
     revealed: Floats | None = None
-    """The hidden die's true probabilities, once they are revealed."""
+    """The hidden die's true probabilities they are revealed."""
     groups: Floats | None = None
     """`members`, if the outcomes have been grouped or reordered."""
 
@@ -69,7 +69,7 @@ class BeliefAnalysis:
     def _by_group(self, own: Floats) -> Floats:
         return own if self.groups is None else self.groups @ own
 
-    @once
+    @cached_property
     def colours(self) -> list[int]:
         """Each group's first member, whose colour it takes."""
         return list(self.members.argmax(axis=1).tolist())
@@ -79,17 +79,17 @@ class BeliefAnalysis:
         """The number of observations."""
         return float(self.seen.sum())
 
-    @once
+    @cached_property
     def counts(self) -> Floats:
         return self._by_group(self.seen)
 
-    @once
+    @cached_property
     def belief(self) -> Belief:
         """The posterior."""
         belief = self.prior.updated(self.seen)
         return belief if self.groups is None else belief.grouped(self.groups)
 
-    @property
+    @cached_property
     def frequencies(self) -> Floats | None:
         """k/m, if anything has been observed."""
         return self.counts / self.trials if self.trials else None
@@ -99,22 +99,22 @@ class BeliefAnalysis:
         """The true probabilities, if they have been revealed."""
         return None if self.revealed is None else self._by_group(self.revealed)
 
-    @once
+    @cached_property
     def events(self) -> list[Distribution]:
         """By outcome, the distribution of its true probability."""
         return [self.belief.event(i) for i in range(len(self.outcomes))]
 
-    @once
+    @cached_property
     def intervals(self) -> Floats:
         """Shape (outcomes, 2): the ends of each central 95% credible interval."""
         return np.array([event.quantile(CENTRAL_95) for event in self.events])
 
-    @once
+    @cached_property
     def expectation(self) -> Distribution | None:
         """The distribution of the true mean value of a trial, if the outcomes have values."""
         return None if self.values is None else self.belief.expectation(self.values)
 
-    @once
+    @cached_property
     def expectation_interval(self) -> Floats:
         return self.expectation.quantile(CENTRAL_95) if self.expectation else np.empty(0)
 

@@ -4,11 +4,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from sodesk.core.cache import by_identity
 from sodesk.core.distributions import calculus
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.numbers import Estimate
 from sodesk.results.beliefs.belief import BeliefAnalysis
-from sodesk.scenario.cache import by_identity
 
 Operation = Literal["maximum", "sum", "difference"]
 

@@ -1,11 +1,11 @@
 """How near k/m and (k+1)/(m+n) come to the true probability, by the number of trials."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from sodesk.core.beliefs import estimators
+from sodesk.core.cache import by_value
 from sodesk.core.numbers import Floats, Ints
 
 _SAME_DISTANCE = 1e-12
@@ -31,11 +31,11 @@ class Distances(NamedTuple):
         return np.flatnonzero(self.gain < -_SAME_DISTANCE)
 
 
-@lru_cache(8)
+@by_value(8)
 def exact(outcomes: int) -> Distances:
     return Distances(*estimators.exact_distances(outcomes))
 
 
-@lru_cache(8)
+@by_value(8)
 def simulated(outcomes: int, seed: int) -> Distances:
     return Distances(*estimators.simulated_distances(outcomes, seed))

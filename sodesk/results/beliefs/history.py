@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from sodesk.core.beliefs.history import checkpoints, running_counts
+from sodesk.core.cache import by_identity
 from sodesk.core.numbers import Floats, Ints
 from sodesk.results.beliefs.belief import CENTRAL_95, BeliefAnalysis
 from sodesk.scenario.beliefs.compile import CompiledBelief
-from sodesk.scenario.cache import by_identity
 
 _MOST_BANDS = 6
 _POINTS = 130
@@ -36,7 +36,7 @@ class History:
 def history_of(compiled: CompiledBelief, analysis: BeliefAnalysis) -> History:
     """`analysis` says how the outcomes are grouped."""
     prior = compiled.prior
-    entries = checkpoints(compiled.entries, _POINTS if len(prior.parts) == 1 else _MIXTURE_POINTS)
+    entries = checkpoints(compiled.entries, _MIXTURE_POINTS if prior.is_mixture else _POINTS)
     counts = running_counts(entries, compiled.entry, compiled.outcome, compiled.count, prior.size)
     most_probable = np.argsort(-analysis.belief.mean, kind="stable")[:_MOST_BANDS]
     shown = [0] if len(analysis.outcomes) == 2 else sorted(most_probable.tolist())

@@ -1,24 +1,28 @@
-"""Compile a belief."""
+"""Check a belief's model, and turn it into a prior and arrays of observations."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import groupby
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from sodesk.core import limits
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.components import Component, Dirichlet, Interval, PointMass
+from sodesk.core.cache import by_name, cached_property
 from sodesk.core.numbers import Floats, Ints
 from sodesk.scenario import models
-from sodesk.scenario.cache import by_name
 from sodesk.scenario.faults import Fault, Path, first_repeat, quote, unknown
 from sodesk.scenario.variables.formulas import Variables, variables_of
 
 PRIOR_KINDS = ("prior", "known", "interval", "mixture")
 SUM_TOLERANCE = 1e-6
+"""Probabilities that were typed to six decimals add up to 1 within this."""
+_NEGATIVE_TOLERANCE = 1e-12
+"""What rounding may leave below 0 of a formula such as 1 - p - q."""
+_NARROWEST_INTERVAL = 1e-100
+"""A narrower one is a point mass, since its variance would soon underflow."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +36,7 @@ class CompiledBelief:
     outcome: Ints
     count: Floats
     secret: Floats | None
-    """The hidden die's real odds."""
+    """The hidden die's true probabilities."""
     revealed: bool
 
     @property
@@ -62,13 +66,17 @@ def compile_belief(scenario: models.Scenario, name: str) -> CompiledBelief:
     return _compile(name, scenario.beliefs[name], variables_of(scenario.variables))
 
 
-def check_probabilities(chances: Floats, path: Path) -> Floats:
-    for chance in chances[(chances < -1e-12) | (chances > 1 + SUM_TOLERANCE)]:
-        raise Fault(path, f"a probability must be from 0 to 1, not {chance:g}")
-    if abs(chances.sum() - 1) > SUM_TOLERANCE:
-        total = f"{chances.sum():g}" if abs(chances.sum() - 1) > 1e-5 else f"1 {chances.sum() - 1:+.1g}"
-        raise Fault(path, f"the probabilities add up to {total}, not 1")
-    return np.asarray(chances.clip(0) / chances.sum())
+def check_probabilities(probabilities: Floats, path: Path) -> Floats:
+    """Returns them scaled to add up to exactly 1."""
+    wrong = probabilities[(probabilities < -_NEGATIVE_TOLERANCE) | (probabilities > 1 + SUM_TOLERANCE)]
+    if len(wrong):
+        raise Fault(path, f"a probability must be from 0 to 1, not {wrong[0]:g}")
+    total = probabilities.sum()
+    if abs(total - 1) > SUM_TOLERANCE:
+        shows_in_six_digits = abs(total - 1) > 1e-5
+        text = f"{total:g}" if shows_in_six_digits else f"1 {total - 1:+.1g}"
+        raise Fault(path, f"the probabilities add up to {text}, not 1")
+    return np.asarray(probabilities.clip(0) / total)
 
 
 def by_outcome(given: tuple[float | str, ...], size: int, variables: Variables, path: Path) -> Floats:
@@ -77,25 +85,38 @@ def by_outcome(given: tuple[float | str, ...], size: int, variables: Variables, 
     return variables.numbers(given, path)
 
 
-def _part(model: models.Prior, size: int, variables: Variables, path: Path) -> Component:
-    if model.known is not None:
-        path = (*path, "known")
-        return PointMass(check_probabilities(by_outcome(model.known, size, variables, path), path))
-    if model.interval is not None:
-        path = (*path, "interval")
-        if size != 2:
-            raise Fault(path, f"an interval needs exactly two outcomes, but there are {size}")
-        ends = variables.numbers(model.interval, path).tolist()
-        if len(ends) != 2 or not 0 <= ends[0] <= ends[1] <= 1:
-            raise Fault(path, "it should be [low, high], in that order, each from 0 to 1")
-        return Interval(*ends) if ends[1] - ends[0] > 1e-100 else PointMass(np.array([ends[0], 1 - ends[0]]))
-    if model.prior is None:
-        return Dirichlet(np.ones(size))
-    weights = by_outcome(model.prior, size, variables, (*path, "prior"))
-    for i in np.flatnonzero((weights < limits.SMALLEST_WEIGHT) | (weights > limits.COUNT)).tolist():
+def _interval(given: tuple[float | str, ...], size: int, variables: Variables, path: Path) -> Component:
+    if size != 2:
+        raise Fault(path, f"an interval needs exactly two outcomes, but there are {size}")
+    ends = variables.numbers(given, path).tolist()
+    if len(ends) != 2 or not 0 <= ends[0] <= ends[1] <= 1:
+        raise Fault(path, "it should be [low, high], in that order, each from 0 to 1")
+    low, high = ends
+    return Interval(low, high) if high - low > _NARROWEST_INTERVAL else PointMass(np.array([low, 1 - low]))
+
+
+def _dirichlet(given: tuple[float | str, ...], size: int, variables: Variables, path: Path) -> Component:
+    weights = by_outcome(given, size, variables, path)
+    is_wrong = (weights < limits.SMALLEST_WEIGHT) | (weights > limits.COUNT)
+    if is_wrong.any():
+        i = int(is_wrong.argmax())
         bounds = "above 0" if weights[i] <= 0 else f"from {limits.SMALLEST_WEIGHT:g} to {limits.COUNT:g}"
-        raise Fault((*path, "prior", i), f"a weight must be {bounds}, not {weights[i]:g}")
+        raise Fault((*path, i), f"a weight must be {bounds}, not {weights[i]:g}")
     return Dirichlet(weights)
+
+
+def _probabilities(given: tuple[float | str, ...], size: int, variables: Variables, path: Path) -> Floats:
+    return check_probabilities(by_outcome(given, size, variables, path), path)
+
+
+def _component(model: models.Prior, size: int, variables: Variables, path: Path) -> Component:
+    if model.known is not None:
+        return PointMass(_probabilities(model.known, size, variables, (*path, "known")))
+    if model.interval is not None:
+        return _interval(model.interval, size, variables, (*path, "interval"))
+    if model.prior is not None:
+        return _dirichlet(model.prior, size, variables, (*path, "prior"))
+    return Dirichlet(np.ones(size))
 
 
 def _check_kind(model: models.Prior, path: Path) -> None:
@@ -110,32 +131,40 @@ def _prior(path: Path, size: int, variables: Variables, *given: Any) -> Belief:
     """From the values of `PRIOR_KINDS`, so that an observation leaves it the same object."""
     model = models.Belief.model_construct(**dict(zip(PRIOR_KINDS, given, strict=True)))
     if model.mixture is None:
-        return Belief.of([_part(model, size, variables, path)], size)
+        return Belief.of([_component(model, size, variables, path)], size)
     if len(model.mixture) > limits.URNS:
         raise Fault((*path, "mixture"), f"a mixture may have at most {limits.URNS} urns")
-    parts, weights = [], []
-    for i, urn in enumerate(model.mixture):
+    components = []
+    weights = []
+    for i, each in enumerate(model.mixture):
         at = (*path, "mixture", i)
-        _check_kind(urn, at)
-        parts.append(_part(urn, size, variables, at))
-        weights.append(variables.number(urn.weight, (*at, "weight")))
+        _check_kind(each, at)
+        components.append(_component(each, size, variables, at))
+        weights.append(variables.number(each.weight, (*at, "weight")))
         if weights[-1] < 0:
             raise Fault((*at, "weight"), f"a weight cannot be negative, but this is {weights[-1]:g}")
     if not any(weights):
         raise Fault((*path, "mixture"), "a mixture needs an urn whose weight is above 0")
-    return Belief.of(parts, size, weights)
+    return Belief.of(components, size, weights)
+
+
+class _Rows(NamedTuple):
+    """One row for each outcome that is named in each entry of the observations."""
+
+    entries: Ints
+    outcomes: Ints
+    counts: Ints
 
 
 def _observation_rows(
     observations: tuple[models.Observation, ...], outcomes: tuple[str, ...], path: Path
-) -> Ints:
-    """Shape (3, rows): the entry, the outcome and the count of each outcome named in each observation.
+) -> _Rows:
+    """An empty batch gets one row, of count 0.
 
     A long list is mostly single trials, so each stretch of them is looked up at once, with no Python loop.
     """
-    index = {outcome: i for i, outcome in enumerate(outcomes)}
-    names: list[str] = []
-    batch_sizes: dict[int, int] = {}
+    names: list[str] = []  # by row
+    batch_sizes: dict[int, int] = {}  # by entry
     batch_counts: dict[int, int] = {}  # by row
     for kind, stretch in groupby(observations, type):
         if kind is str:
@@ -149,60 +178,70 @@ def _observation_rows(
                 names.append(name)
     sizes = np.ones(len(observations), np.int64)
     sizes[list(batch_sizes)] = list(batch_sizes.values())
-    table = np.ones((3, len(names)), np.int64)
-    table[0] = np.repeat(np.arange(len(observations)), sizes)
-    table[2, list(batch_counts)] = list(batch_counts.values())
+    entries = np.repeat(np.arange(len(observations)), sizes)
+    counts = np.ones(len(names), np.int64)
+    counts[list(batch_counts)] = list(batch_counts.values())
+    index = {outcome: i for i, outcome in enumerate(outcomes)}
     try:
-        table[1] = np.fromiter(map(index.__getitem__, names), np.int64, len(names))
+        positions = np.fromiter(map(index.__getitem__, names), np.int64, len(names))
     except KeyError as error:
         name = error.args[0]
-        raise Fault((*path, int(table[0, names.index(name)])), unknown("outcome", name, outcomes)) from None
-    for entry in table[0, np.cumsum(table[2]) > limits.COUNT][:1].tolist():
-        raise Fault((*path, entry), f"a belief holds at most {limits.COUNT:,} observations")
-    return table
+        raise Fault((*path, int(entries[names.index(name)])), unknown("outcome", name, outcomes)) from None
+    too_many = entries[np.cumsum(counts) > limits.COUNT]
+    if len(too_many):
+        raise Fault((*path, int(too_many[0])), f"a belief holds at most {limits.COUNT:,} observations")
+    return _Rows(entries, positions, counts)
+
+
+def _check_outcomes(outcomes: tuple[str, ...], path: Path) -> None:
+    if not 2 <= len(outcomes) <= limits.OUTCOMES:
+        raise Fault(
+            path, f"a belief needs from 2 to {limits.OUTCOMES:,} outcomes, but this has {len(outcomes):,}"
+        )
+    repeated = first_repeat(outcomes)
+    if repeated is not None:
+        raise Fault(path, f"{quote(repeated)} is there twice")
+
+
+def _check_possible(compiled: CompiledBelief, path: Path) -> None:
+    """Blame the first observation that the prior rules out. Only a prior made of point masses can rule out any."""
+    prior = compiled.prior
+    if not prior.is_discrete or prior.log_marginal_likelihood(compiled.counts) > -np.inf:
+        return
+    occurred = np.flatnonzero(compiled.count)
+    _, firsts = np.unique(compiled.outcome[occurred], return_index=True)
+    seen = np.zeros(prior.size)
+    for row in occurred[np.sort(firsts)]:
+        outcome = compiled.outcome[row]
+        seen[outcome] = 1
+        if prior.log_marginal_likelihood(seen) == -np.inf:
+            cause = f"{quote(compiled.outcomes[outcome])} was observed, but this belief holds it impossible"
+            raise Fault((*path, int(compiled.entry[row])), cause)
 
 
 @by_name
 def _compile(name: str, model: models.Belief, variables: Variables) -> CompiledBelief:
-    path, outcomes = ("beliefs", name), model.outcomes
+    path = ("beliefs", name)
+    size = len(model.outcomes)
     _check_kind(model, path)
-    if not 2 <= len(outcomes) <= limits.OUTCOMES:
-        cause = f"a belief needs from 2 to {limits.OUTCOMES:,} outcomes, but this has {len(outcomes):,}"
-        raise Fault((*path, "outcomes"), cause)
-    if (repeated := first_repeat(outcomes)) is not None:
-        raise Fault((*path, "outcomes"), f"{quote(repeated)} is there twice")
-    values = (
-        None
-        if model.values is None
-        else by_outcome(model.values, len(outcomes), variables, (*path, "values"))
-    )
-    prior, secret = (
-        _prior(path, len(outcomes), variables, *(getattr(model, kind) for kind in PRIOR_KINDS)),
-        None,
-    )
+    _check_outcomes(model.outcomes, (*path, "outcomes"))
+    values = None if model.values is None else by_outcome(model.values, size, variables, (*path, "values"))
+    prior = _prior(path, size, variables, *(getattr(model, kind) for kind in PRIOR_KINDS))
+    secret = None
     if model.secret:
         model.secret.check_keys((*path, "secret"))
-        at = (*path, "secret", "odds")
-        secret = check_probabilities(by_outcome(model.secret.odds, len(outcomes), variables, at), at)
-
-    table = _observation_rows(model.observations, outcomes, (*path, "observations"))
+        secret = _probabilities(model.secret.odds, size, variables, (*path, "secret", "odds"))
+    rows = _observation_rows(model.observations, model.outcomes, (*path, "observations"))
     compiled = CompiledBelief(
-        name,
-        outcomes,
-        values,
-        prior,
-        table[0],
-        table[1],
-        table[2] * 1.0,
-        secret,
-        bool(model.secret and model.secret.revealed),
+        name=name,
+        outcomes=model.outcomes,
+        values=values,
+        prior=prior,
+        entry=rows.entries,
+        outcome=rows.outcomes,
+        count=rows.counts.astype(float),
+        secret=secret,
+        revealed=bool(model.secret and model.secret.revealed),
     )
-    if prior.log_marginal_likelihood(compiled.counts) == -np.inf:
-        seen = np.zeros(len(outcomes))
-        for entry, which, count in table.T.tolist():
-            if count and not seen[which]:
-                seen[which] = 1
-                if prior.log_marginal_likelihood(seen) == -np.inf:
-                    cause = f"{quote(outcomes[which])} was observed, but this belief holds it impossible"
-                    raise Fault((*path, "observations", entry), cause)
+    _check_possible(compiled, (*path, "observations"))
     return compiled

@@ -1,12 +1,12 @@
-"""The edits that set a prior. They act on one urn: the belief's own, or one of its mixture's."""
+"""The edits that set a prior. They act on one component: the belief's only one, or one of its mixture."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from sodesk.core import limits
 from sodesk.core.beliefs.elicit import beta_between
+from sodesk.core.cache import cached_property
 from sodesk.core.numbers import Floats
 from sodesk.scenario.beliefs.compile import PRIOR_KINDS, by_outcome
 from sodesk.scenario.edits import Edit, put
@@ -19,14 +19,18 @@ _LEAST = 0.001
 
 
 def _tidy(numbers: Floats, digits: int) -> list[float]:
+    """To so many significant digits, with whole numbers as integers, as a person would type them."""
     rounded = (float(f"{number:.{digits}g}") for number in numbers)
     return [int(number) if number % 1 == 0 else number for number in rounded]
 
 
-def with_share(shares: Floats, outcome: int, share: float) -> Floats:
+def _with_share(shares: Floats, outcome: int, share: float) -> Floats:
     """Give one outcome a share, and the rest to the others in the proportions that they had."""
-    others = np.where(np.arange(len(shares)) == outcome, 0, shares if np.delete(shares, outcome).any() else 1)
-    return np.asarray(np.where(np.arange(len(shares)) == outcome, share, others / others.sum() * (1 - share)))
+    others = shares.astype(float) if np.delete(shares, outcome).any() else np.ones(len(shares))
+    others[outcome] = 0
+    result = others / others.sum() * (1 - share)
+    result[outcome] = share
+    return np.asarray(result)
 
 
 def kind_of(model: Prior) -> str:
@@ -36,30 +40,30 @@ def kind_of(model: Prior) -> str:
 
 @dataclass(frozen=True, eq=False)
 class ComponentEditor:
+    """One component of a belief's prior, as it is written. Its methods give the edits that change it."""
+
     scenario: Scenario
     name: str
     index: int = 0
+    """In the mixture, if there is one. Past its end, it is the last."""
 
     @property
     def belief(self) -> Belief:
         return self.scenario.beliefs[self.name]
 
-    @cached_property
-    def path(self) -> Path:
-        mixture = self.belief.mixture
-        return (
-            "beliefs",
-            self.name,
-            *(("mixture", min(abs(self.index), len(mixture) - 1)) if mixture else ()),
-        )
-
     @property
     def position(self) -> int:
-        return int(self.path[-1])
+        """`index`, within the mixture."""
+        return min(self.index, len(self.belief.mixture) - 1) if self.belief.mixture else 0
+
+    @property
+    def path(self) -> Path:
+        own = ("beliefs", self.name)
+        return (*own, "mixture", self.position) if self.belief.mixture else own
 
     @property
     def model(self) -> Prior:
-        return self.belief.mixture[int(self.path[-1])] if self.belief.mixture else self.belief
+        return self.belief.mixture[self.position] if self.belief.mixture else self.belief
 
     @property
     def kind(self) -> str:
@@ -67,6 +71,7 @@ class ComponentEditor:
 
     @property
     def given(self) -> tuple[Number, ...]:
+        """Its numbers or formulas. Any that are missing are 1, as all are in a flat prior."""
         size = 2 if self.kind == "interval" else len(self.belief.outcomes)
         return (*getattr(self.model, self.kind, ()), *[1] * size)[:size]
 
@@ -77,12 +82,11 @@ class ComponentEditor:
     @property
     def mean(self) -> Floats:
         numbers = self.numbers.clip(0)
-        shares = (
-            np.array([numbers.mean(), 1 - numbers.mean()])
-            if self.kind == "interval"
-            else numbers + (not numbers.any())
-        )
-        return np.asarray(shares / shares.sum())
+        if self.kind == "interval":
+            return np.array([numbers.mean(), 1 - numbers.mean()])
+        if not numbers.any():
+            numbers = np.ones(len(numbers))
+        return np.asarray(numbers / numbers.sum())
 
     @property
     def _open_mean(self) -> Floats:
@@ -90,7 +94,9 @@ class ComponentEditor:
         return np.where(self.mean == 0, _LEAST, self.mean)
 
     def _set(self, kind: str, numbers: object) -> list[Edit]:
-        return [put((*self.path, key), numbers if key == kind else None) for key in PRIOR_KINDS[:3]]
+        """Make it of this kind, and of no other."""
+        keys = [key for key in PRIOR_KINDS if key != "mixture"]
+        return [put((*self.path, key), numbers if key == kind else None) for key in keys]
 
     def become(self, kind: str) -> list[Edit]:
         """Change kind, keeping the mean where that can be done."""
@@ -118,11 +124,12 @@ class ComponentEditor:
             share = variables_of(self.scenario.variables).number(given, self.path)
             if not 0 <= share <= 1:
                 raise Fault(self.path, "a probability must be from 0 to 1")
-            numbers = [*_tidy(with_share(self.mean, index, share), 12)]
+            numbers = [*_tidy(_with_share(self.mean, index, share), 12)]
         numbers[index] = given
         return self._set("prior" if self.kind == "flat" else self.kind, numbers)
 
     def move_mean(self, mean: Floats) -> list[Edit]:
+        """To three digits, keeping the confidence."""
         shares = mean.clip(_LEAST / len(mean))
         shares = np.array(_tidy(shares / shares.sum(), 3))
         shares[shares.argmax()] += 1 - shares.sum()
@@ -131,11 +138,12 @@ class ComponentEditor:
         return self._set("prior", _tidy((shares * self.numbers.sum()).clip(limits.SMALLEST_WEIGHT), 7))
 
     def move_probability(self, outcome: int, to: float) -> list[Edit]:
-        return self.move_mean(with_share(self.mean, outcome, float(np.clip(to, 0, 1 - _LEAST))))
+        return self.move_mean(_with_share(self.mean, outcome, float(np.clip(to, 0, 1 - _LEAST))))
 
     def move_end(self, end: int, to: float) -> list[Edit]:
-        low, high = (0, self.numbers[1] - _LEAST) if end == 0 else (self.numbers[0] + _LEAST, 1)
-        return self.set_number(end, round(float(np.clip(np.clip(to, low, high), 0, 1)), 3))
+        """`end` is 0 for an interval's lower end, and 1 for its upper. It stops short of the other."""
+        to = min(to, self.numbers[1] - _LEAST) if end == 0 else max(to, self.numbers[0] + _LEAST)
+        return self.set_number(end, round(float(np.clip(to, 0, 1)), 3))
 
     def set_confidence(self, trials: Number) -> list[Edit]:
         """Make the weights add up to this: the prior is then as sure as so many trials."""
@@ -159,28 +167,27 @@ class ComponentEditor:
             own, rest = beta_between(start, end, sure / 100)
         except ValueError as error:
             raise Fault(self.path, str(error)) from None
-        return self._set(
-            "prior",
-            _tidy(
-                with_share(self._open_mean, outcome, own / (own + rest)) * (own + rest),
-                6,
-            ),
-        )
+        total = own + rest
+        return self._set("prior", _tidy(_with_share(self._open_mean, outcome, own / total) * total, 6))
 
     def add_component(self) -> list[Edit]:
-        """A plain prior becomes the first urn of a mixture."""
-        path, belief = ("beliefs", self.name), self.belief
-        size = len(belief.outcomes)
-        new = {"known": [f"1/{size}"] * size} if self.kind != "known" else {"prior": [1] * size}
-        urns = belief.mixture or [{"weight": 1, **({self.kind: self.given} if self.kind != "flat" else {})}]
-        return [
-            *(put((*path, key), None) for key in PRIOR_KINDS),
-            put((*path, "mixture"), (*urns, {"weight": 1, **new})),
-        ]
+        """A plain prior becomes the first component of a mixture."""
+        path = ("beliefs", self.name)
+        size = len(self.belief.outcomes)
+        own = {} if self.kind == "flat" else {self.kind: self.given}
+        new = {"prior": [1] * size} if self.kind == "known" else {"known": [f"1/{size}"] * size}
+        components = self.belief.mixture or [{"weight": 1, **own}]
+        edits = [put((*path, key), None) for key in PRIOR_KINDS]
+        edits.append(put((*path, "mixture"), (*components, {"weight": 1, **new})))
+        return edits
 
     def remove_component(self) -> list[Edit]:
         """A mixture of one is a plain prior again."""
-        path, urns = ("beliefs", self.name), self.belief.mixture or ()
-        if len(urns) != 2:
-            return [Edit("remove", self.path)] if len(urns) > 2 else [put((*path, "mixture"), None)]
-        return [put((*path, key), getattr(urns[1 - int(self.path[-1])], key, None)) for key in PRIOR_KINDS]
+        path = ("beliefs", self.name)
+        components = self.belief.mixture or ()
+        if len(components) > 2:
+            return [Edit("remove", self.path)]
+        if len(components) < 2:
+            return [put((*path, "mixture"), None)]
+        left = components[1 - self.position]
+        return [put((*path, key), getattr(left, key, None)) for key in PRIOR_KINDS]

@@ -1,4 +1,4 @@
-"""Three outcomes: the hill on the triangle, and its shadow on each edge (eq. 2 of Myers 1992)."""
+"""Three outcomes: the density on the triangle, and each outcome's marginal on an edge (eq. 2 of Myers 1992)."""
 
 from functools import lru_cache, partial
 
@@ -10,23 +10,29 @@ from sodesk.drawing.scene import Axis, Scene, round_up
 from sodesk.drawing.triangle import CORNERS, OUTLINE, TriangleDensity, shares_at
 from sodesk.pages.beliefs.pictures.frame import Frame, Other, estimate_marks
 from sodesk.pages.beliefs.pictures.labels import mean_texts
-from sodesk.pages.charts.curves import Profile
+from sodesk.pages.charts.curves import STEM_HEIGHT, Profile
 from sodesk.results.beliefs.belief import BeliefAnalysis
 
 _REACH = 0.2
-"""How far the tallest event curve stands from its edge, in sides of the triangle."""
-_CORNER_LABELS = (((0, 0), (6, 4)), ((0.5, 1), (14, -8)), ((1, 0.5), (-8, -6)))
+"""How far the tallest marginal stands from its edge, in sides of the triangle."""
+_TICK_INSET = 0.055
+"""How far inside its edge a tick's label stands, likewise."""
+_HEIGHT_STEPS = (1, 1.5, 2, 3, 4, 5, 7, 10)
+_CORNER_ANCHORS = ((0, 0), (0.5, 1), (1, 0.5))
+_CORNER_OFFSETS = ((6, 4), (14, -8), (-8, -6))
+_MEAN_ANCHORS = ((0.5, 0), (0, 0.5), (1, 0.8))
 
 
-def place_on(frame: Frame, p: Floats) -> tuple[float, float]:
-    x, y = CORNERS @ frame.shares(p)
+def _place(frame: Frame, probabilities: Floats) -> tuple[float, float]:
+    x, y = CORNERS @ frame.shares(probabilities)
     return x, y
 
 
-def _on_edge(frame: Frame, outcome: int, p: Floats, height: Floats) -> tuple[Floats, Floats]:
-    """An outcome's axis is the edge that ends at its corner. Heights run along its grid lines."""
-    start, end, other = (CORNERS[:, (outcome + turn) % 3, None] for turn in (-1, 0, 1))
-    x, y = start + (end - start) * (p - frame.floor[outcome]) / frame.size + (start - other) * _REACH * height
+def _on_edge(frame: Frame, outcome: int, probability: Floats, height: Floats) -> tuple[Floats, Floats]:
+    """An outcome's axis is the edge that ends at its corner. Heights run outwards along its grid lines."""
+    start, end, opposite = (CORNERS[:, (outcome + turn) % 3, None] for turn in (-1, 0, 1))
+    along = (end - start) * (probability - frame.floor[outcome]) / frame.size
+    x, y = start + along + (start - opposite) * _REACH * height
     return x, y
 
 
@@ -34,87 +40,81 @@ def _on_edge(frame: Frame, outcome: int, p: Floats, height: Floats) -> tuple[Flo
 def _axes(
     floor: tuple[float, ...], size: float, names: tuple[str, ...], colours: tuple[int, ...]
 ) -> Backdrop:
-    frame, step = Frame(np.array(floor), size), round_up(size / 6)
+    """The outline, the grid and their labels. While it is the same object, its pixels are reused."""
+    frame = Frame(np.array(floor), size)
+    step = round_up(size / 6)
+    width = 84 if size > 1e-5 else 140
     lines: list[Mark] = [Area(*OUTLINE, "accent", 0.04), Curve(*OUTLINE, "ink", 1.2)]
     corners: list[Mark] = []
     ticks: list[Mark] = []
     for i, (low, name, colour) in enumerate(zip(floor, names, colours, strict=True)):
-        anchor, offset = _CORNER_LABELS[i]
+        x, y = CORNERS[:, i]
+        text = frame.corner_name(i, name)
         corners.append(
-            Label(
-                CORNERS[0, i],
-                CORNERS[1, i],
-                frame.corner_name(i, name),
-                colour,
-                anchor,
-                offset,
-                bold=True,
-                width=84 if size > 1e-5 else 140,
-            )
+            Label(x, y, text, colour, _CORNER_ANCHORS[i], _CORNER_OFFSETS[i], bold=True, width=width)
         )
         for tick in np.arange(np.floor(low / step + 1e-6) + 1, (low + size) / step - 1e-6) * step:
-            x, y = _on_edge(
-                frame, i, np.full(3, tick), np.array([0, (tick - low) / size - 1, -0.055]) / _REACH
-            )
+            # Its grid line's two ends, and then its label.
+            depths = np.array([0, 1 - (tick - low) / size, _TICK_INSET])
+            x, y = _on_edge(frame, i, np.full(3, tick), -depths / _REACH)
             lines.append(Curve(x[:2], y[:2], colour, 1, opacity=0.2))
             ticks.append(Label(x[2], y[2], f"{tick:.12g}", colour, pixels=11, crowding="drop"))
     return Backdrop([*lines, *corners, *ticks])
 
 
-def triangle_scene(
-    subject: str,
-    analysis: BeliefAnalysis,
-    frame: Frame,
-    other: Other | None = None,
-    trail: Floats | None = None,
-) -> Scene:
-    def profiles(of: BeliefAnalysis) -> list[Profile]:
-        return [
-            Profile(event, low, low + frame.size) for event, low in zip(of.events, frame.floor, strict=True)
-        ]
-
-    def hill(of: BeliefAnalysis, colour: str) -> TriangleDensity:
-        return TriangleDensity(
-            of.prior, of.seen, of.members, frame.floor, frame.size, colour, of is analysis, key=colour
-        )
-
-    own, ghosts = profiles(analysis), profiles(other[1]) if other else []
-    top = round_up(
-        max(3 / frame.size, *(profile.peak for profile in own + ghosts)), (1, 1.5, 2, 3, 4, 5, 7, 10)
+def _density(analysis: BeliefAnalysis, frame: Frame, colour: str, filled: bool) -> TriangleDensity:
+    return TriangleDensity(
+        analysis.prior, analysis.seen, analysis.members, frame.floor, frame.size, colour, filled, key=colour
     )
-    means = mean_texts(analysis)
-    centre = place_on(frame, analysis.belief.mean)
-    marks: list[Mark] = [
-        _axes(tuple(frame.floor), frame.size, analysis.outcomes, tuple(analysis.colours)),
-        hill(analysis, "accent"),
+
+
+def _profiles(analysis: BeliefAnalysis, frame: Frame) -> list[Profile]:
+    return [
+        Profile(event, low, low + frame.size) for event, low in zip(analysis.events, frame.floor, strict=True)
     ]
-    marks += [hill(other[1], "soft")] if other else []
+
+
+def _marginals(analysis: BeliefAnalysis, frame: Frame, other: Other | None) -> list[Mark]:
+    """Each outcome's curve on its edge, with a dotted line from the mean to its label."""
+    own = _profiles(analysis, frame)
+    dashed = _profiles(other.analysis, frame) if other else []
+    top = round_up(max(3 / frame.size, *(profile.peak for profile in own + dashed)), _HEIGHT_STEPS)
+    means = mean_texts(analysis)
+    mean_x, mean_y = _place(frame, analysis.belief.mean)
+    marks: list[Mark] = []
     for i, (name, colour) in enumerate(zip(analysis.outcomes, analysis.colours, strict=True)):
         place = partial(_on_edge, frame, i)
         marks += own[i].marks(name, colour, place, top, analysis.intervals[i])
-        marks += ghosts[i].dashed(name, colour, place, top) if ghosts else []
-        reach = min(1.0, own[i].peak / top) if own[i].peak else 0.85
-        (x,), (y,) = place(analysis.belief.mean[[i]], np.array([reach + 0.1]))
-        marks.append(Curve([centre[0], x], [centre[1], y], colour, 1, DOTTED, key=f"{name} mean"))
-        marks.append(
-            Label(
-                x,
-                y,
-                f"{name}\n{means[i]}",
-                colour,
-                ((0.5, 0), (0, 0.5), (1, 0.8))[i],
-                width=84,
-                key=name,
-            )
-        )
+        if dashed:
+            marks += dashed[i].dashed(name, colour, place, top)
+        height = min(1.0, own[i].peak / top) if own[i].peak else STEM_HEIGHT
+        (x,), (y,) = place(analysis.belief.mean[[i]], np.array([height + 0.1]))
+        marks.append(Curve([mean_x, x], [mean_y, y], colour, 1, DOTTED, key=f"{name} mean"))
+        marks.append(Label(x, y, f"{name}\n{means[i]}", colour, _MEAN_ANCHORS[i], width=84, key=name))
+    return marks
+
+
+def triangle_scene(
+    subject: str, analysis: BeliefAnalysis, frame: Frame, other: Other | None, trail: Floats | None
+) -> Scene:
+    marks: list[Mark] = [
+        _axes(tuple(frame.floor), frame.size, analysis.outcomes, tuple(analysis.colours)),
+        _density(analysis, frame, "accent", filled=True),
+    ]
+    if other:
+        marks.append(_density(other.analysis, frame, "soft", filled=False))
+    marks += _marginals(analysis, frame, other)
     if trail is not None:
-        across, up = CORNERS @ frame.shares(trail).T
-        marks.append(Curve(across, up, "ink", 1, opacity=0.7))
-    marks += estimate_marks(analysis, other, partial(place_on, frame))
-
-    def read_off(x: float, y: float) -> str:
-        return frame.reading(analysis.outcomes, shares_at(x, y))
-
+        x, y = CORNERS @ frame.shares(trail).T
+        marks.append(Curve(x, y, "ink", 1, opacity=0.7))
+    marks += estimate_marks(analysis, other, partial(_place, frame))
     return Scene(
-        subject, marks, Axis(-0.04, 1.06), Axis(-0.19, 1.0), (50, 10, 50, 36), True, read_off, frame.size < 1
+        subject,
+        marks,
+        Axis(-0.04, 1.06),
+        Axis(-0.19, 1.0),
+        margins=(50, 10, 50, 36),
+        square=True,
+        read_off=lambda x, y: frame.reading(analysis.outcomes, shares_at(x, y)),
+        zoomed=frame.is_zoomed,
     )

@@ -1,0 +1,24 @@
+"""A die whose true probabilities are drawn from a belief, and its throws. A seed fixes both."""
+
+import numpy as np
+
+from sodesk.core.beliefs.belief import Belief
+from sodesk.core.numbers import Floats, Ints
+
+_MANTISSA_BITS = 53
+
+
+def draw_die(belief: Belief, seed: int) -> Floats:
+    """One draw of the true probabilities, from a stream that is independent of the throws."""
+    uniform = np.random.default_rng([seed, 1]).random((belief.dimensions, 1))
+    return belief.draw(uniform)[:, 0]
+
+
+def throw_die(probabilities: Floats, seed: int, earlier: int, times: int) -> Ints:
+    """The faces of the throws that follow so many earlier ones, by inverting the distribution function.
+
+    It uses the generator's raw bits, which are the same in every version of NumPy.
+    """
+    bits = np.random.PCG64(seed).advance(earlier).random_raw(times)
+    uniform = (bits >> (64 - _MANTISSA_BITS)) / 2**_MANTISSA_BITS
+    return np.asarray(np.searchsorted(np.cumsum(probabilities)[:-1], uniform, side="right"))
