@@ -3,28 +3,23 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import reduce
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar, cast
 
 from sodesk.scenario.faults import Fault, Path, quote
 from sodesk.scenario.frozen import FrozenDict
-from sodesk.scenario.models import Model, Scenario
+from sodesk.scenario.models import Model, RefersTo, Scenario, marked_paths
+
+M = TypeVar("M", bound=Model)
+
+_LARGEST_WHOLE = 1e15
+"""A dragged number below this is written without a point if it is whole. Every whole number up to it is a float."""
 
 REFERENCES: dict[str, list[Path]] = {
-    "beliefs": [
-        ("trees", "*", "nodes", "*", "belief"),
-        ("trees", "*", "studies", "*", "*"),
-        ("runs", "*", "options", "*", "belief"),
-        ("plans", "*", "actions", "*", "belief"),
-    ],
-    "utilities": [
-        ("trees", "*", "utility"),
-        ("runs", "*", "utility"),
-        ("runs", "*", "options", "*", "utility"),
-    ],
-    "trees": [("searches", "*", "tree")],
+    section: paths
+    for section in Scenario.model_fields
+    if (paths := marked_paths(Scenario, RefersTo(section)))
 }
-"""For each section, the places that name its items."""
+"""For each section, the patterns of the places that name its items."""
 
 
 @dataclass(frozen=True)
@@ -43,36 +38,54 @@ def put(path: Path, value: object) -> Edit:
 
 def apply(scenario: Scenario, edits: Iterable[Edit]) -> Scenario:
     """Raises Fault if the result would have the wrong shape."""
-    return reduce(lambda current, edit: _changed(current, edit, 0)[0], edits, scenario)
+    for edit in edits:
+        scenario = _changed_model(scenario, edit, 0)
+    return scenario
 
 
 def _changed(holder: Any, edit: Edit, depth: int) -> tuple[Any, bool]:
-    """The holder with the edit made below it, and whether a model has validated the change."""
-    step, last = edit.path[depth], depth == len(edit.path) - 1
+    """The holder, which stands at `edit.path[:depth]`, with the edit made, and whether the result is known to be valid.
+
+    If it is not, the nearest model above it validates the field that holds it.
+    """
     if isinstance(holder, Model):
-        key = str(step)
-        if last and edit.action == "remove":
-            given = {name: getattr(holder, name) for name in holder.model_fields_set - {key}}
-            return type(holder).model_construct(**given), True
-        value, validated = (edit.value, False) if last else _changed(getattr(holder, key), edit, depth + 1)
-        if not validated:
-            value = getattr(type(holder).of({key: value}, edit.path[:depth]), key)
-        if last and edit.action == "extend":
-            value = getattr(holder, key) + value
-        return holder.model_copy(update={key: value}), True
-    if last and edit.action == "rename":
+        return _changed_model(holder, edit, depth), True
+    step = edit.path[depth]
+    is_last = depth == len(edit.path) - 1
+    if is_last and edit.action == "rename":
         return FrozenDict({edit.value if key == step else key: item for key, item in holder.items()}), True
     copy: Any = dict(holder) if isinstance(holder, dict) else list(holder or ())
-    validated = last and edit.action == "remove"
-    if not last:
-        copy[step], validated = _changed(copy[step], edit, depth + 1)
+    is_valid = False
+    if not is_last:
+        copy[step], is_valid = _changed(copy[step], edit, depth + 1)
     elif edit.action == "remove":
         del copy[step]
+        is_valid = True
     elif edit.action == "insert":
         copy.insert(step, edit.value)
     else:
         copy[step] = edit.value
-    return FrozenDict(copy) if isinstance(copy, dict) else tuple(copy), validated
+    return FrozenDict(copy) if isinstance(copy, dict) else tuple(copy), is_valid
+
+
+def _changed_model(model: M, edit: Edit, depth: int) -> M:
+    key = str(edit.path[depth])
+
+    def validated(value: object) -> Any:
+        return getattr(type(model).of({key: value}, edit.path[:depth]), key)
+
+    if depth < len(edit.path) - 1:
+        value, is_valid = _changed(getattr(model, key), edit, depth + 1)
+        if not is_valid:
+            value = validated(value)
+    elif edit.action == "remove":
+        given = {name: getattr(model, name) for name in model.model_fields_set - {key}}
+        return cast(M, model.model_construct(**given))
+    elif edit.action == "extend":
+        value = getattr(model, key) + validated(edit.value)
+    else:
+        value = validated(edit.value)
+    return model.model_copy(update={key: value})
 
 
 def find(holder: Any, pattern: Path, path: Path = ()) -> Iterator[tuple[Path, Any]]:
@@ -118,7 +131,7 @@ def rename_item(scenario: Scenario, section: str, name: str, new: str) -> list[E
 
 
 def _in_lessons(scenario: Scenario, section: str, name: str, new: str) -> Iterator[Edit]:
-    """A lesson that has its own copy of the item keeps to that."""
+    """The edits that make lessons follow a renamed item. A lesson that sets or removes the whole item keeps the old name."""
     for key in scenario.lessons:
         steps = ("lessons", key, "steps", "*")
         paths = [
@@ -137,10 +150,14 @@ def _in_lessons(scenario: Scenario, section: str, name: str, new: str) -> Iterat
 
 
 def free_name(stem: str, taken: Iterable[str]) -> str:
+    """The first of "stem", "stem 2", "stem 3", ... that is not taken."""
     used = set(taken)
-    return next(
-        name for i in range(1, len(used) + 2) if (name := f"{stem} {i}" if i > 1 else stem) not in used
-    )
+    name = stem
+    number = 1
+    while name in used:
+        number += 1
+        name = f"{stem} {number}"
+    return name
 
 
 def dragged_to(value: float, low: float, high: float, span: float) -> float:
@@ -151,20 +168,17 @@ def dragged_to(value: float, low: float, high: float, span: float) -> float:
 def value_at(holder: Any, path: Path) -> Any:
     """What is at a path, or None."""
     try:
-        return reduce(
-            lambda item, step: getattr(item, str(step)) if isinstance(item, Model) else item[step],
-            path,
-            holder,
-        )
+        for step in path:
+            holder = getattr(holder, str(step)) if isinstance(holder, Model) else holder[step]
     except (AttributeError, KeyError, IndexError, TypeError):
         return None
+    return holder
 
 
 def moved(scenario: Scenario, path: Path, value: float) -> Edit:
     """Set a dragged number. If it is given as a variable that holds a plain number, set the variable."""
     given = value_at(scenario, path)
-    is_variable = isinstance(given, str) and isinstance(scenario.variables.get(given), int | float)
-    return put(
-        ("variables", given) if is_variable else path,
-        int(value) if value % 1 == 0 and abs(value) < 1e15 else value,
-    )
+    if isinstance(given, str) and isinstance(scenario.variables.get(given), int | float):
+        path = ("variables", given)
+    is_whole = value % 1 == 0 and abs(value) < _LARGEST_WHOLE
+    return put(path, int(value) if is_whole else value)

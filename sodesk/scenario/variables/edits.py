@@ -2,38 +2,39 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from sodesk.scenario.cache import by_identity
 from sodesk.scenario.edits import Edit, check_new_name, put
 from sodesk.scenario.faults import Fault, Path, quote
-from sodesk.scenario.models import Model, Plan, Scenario
+from sodesk.scenario.models import HoldsFormulas, Model, Scenario, marked_paths
 from sodesk.scenario.variables.formulas import CONSTANTS, names_used, with_name
 
-_NUMERIC = frozenset((
-    "variables", "value", "values", "p", "start", "prior", "known", "interval", "weight", "odds", "curve", "upper",
-    "lower", "fall_at", "recover_at", "seconds_per_look", "stop_value", "trials", "quit_at", "doubt", "fixed_cost",
-    "trial_cost", "decisions", "cost", "horizon", "care",
-))  # fmt: skip
-"""The keys under which a text is a formula."""
+
+@cache
+def _keys_with_formulas(model: type[Model]) -> tuple[str, ...]:
+    """Those of its fields that hold formulas, or models that do."""
+    return tuple(dict.fromkeys(str(path[0]) for path in marked_paths(model, HoldsFormulas())))
 
 
-def formulas_in(holder: object, path: Path = (), numeric: bool = False) -> Iterator[tuple[Path, str]]:
-    if isinstance(holder, Model):
-        for key, item in vars(holder).items():
-            if item and key != "lessons":
-                yield from formulas_in(
-                    item, (*path, key), key in _NUMERIC and not (key == "start" and isinstance(holder, Plan))
-                )
+def formulas_in(holder: object, path: Path = ()) -> Iterator[tuple[Path, str]]:
+    """Every formula in a model, with its path."""
+    if isinstance(holder, str):
+        yield path, holder
+    elif isinstance(holder, Model):
+        for key in _keys_with_formulas(type(holder)):
+            if item := getattr(holder, key):
+                yield from formulas_in(item, (*path, key))
     elif isinstance(holder, dict | tuple):
         for step, item in holder.items() if isinstance(holder, dict) else enumerate(holder):
-            yield from formulas_in(item, (*path, step), numeric)
-    elif numeric and isinstance(holder, str):
-        yield path, holder
+            yield from formulas_in(item, (*path, step))
 
 
 @by_identity(64)
 def variables_in(model: Model) -> frozenset[str]:
-    return frozenset(name for text in {text for _, text in formulas_in(model)} for name in names_used(text))
+    """The names that its formulas use."""
+    texts = {text for _, text in formulas_in(model)}
+    return frozenset(name for text in texts for name in names_used(text))
 
 
 def check_variable_name(scenario: Scenario, name: str) -> None:

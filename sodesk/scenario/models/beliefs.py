@@ -1,0 +1,33 @@
+"""Beliefs, with their priors and observations."""
+
+from pydantic import StrictBool, StrictInt
+
+from sodesk.scenario.models.base import Model, Noted
+from sodesk.scenario.models.fields import Name, Number, Observation
+
+
+class Prior(Noted):
+    prior: tuple[Number, ...] | None = None
+    known: tuple[Number, ...] | None = None
+    interval: tuple[Number, ...] | None = None
+
+
+class Urn(Prior):
+    weight: Number = 1
+
+
+class Secret(Model):
+    """A hidden coin or die."""
+
+    odds: tuple[Number, ...] = ()
+    seed: StrictInt = 0
+    throws: StrictInt = 0
+    revealed: StrictBool = False
+
+
+class Belief(Prior):
+    outcomes: tuple[Name, ...] = ()
+    values: tuple[Number, ...] | None = None
+    mixture: tuple[Urn, ...] | None = None
+    observations: tuple[Observation, ...] = ()
+    secret: Secret | None = None

@@ -1,0 +1,31 @@
+"""Lessons, whose steps each change the scenario and show a page."""
+
+from pydantic import StrictInt, StrictStr
+
+from sodesk.scenario.frozen import FrozenDict
+from sodesk.scenario.models.base import Model, Noted
+from sodesk.scenario.models.fields import FreeForm, Name, Table
+
+
+class Change(Model):
+    """Set what is at a path, or add to the list there. With neither, remove it."""
+
+    at: tuple[StrictStr | StrictInt, ...] = ()
+    value: FreeForm = None
+    add: tuple[FreeForm, ...] | None = None
+
+
+class LessonStep(Model):
+    text: StrictStr = ""
+    show: StrictStr = ""
+    view: Table[FreeForm] = FrozenDict()
+    edits: tuple[Change, ...] = ()
+    pinned: tuple[Change, ...] = ()
+    """From this step's scenario to the one that it is compared with."""
+    question: StrictStr = ""
+    choices: tuple[Name, ...] = ()
+    answer: Name | None = None
+
+
+class Lesson(Noted):
+    steps: tuple[LessonStep, ...] = ()
