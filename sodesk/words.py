@@ -15,6 +15,23 @@ _SAME_IN_PRINT = 1e-12
 """A figure this close to a short decimal or a fraction, as a share of it, is printed as that."""
 _NEGLIGIBLE = 1e-250
 """Below this, a figure with its error is only what guards against dividing by 0 have left."""
+_ALWAYS_EXPONENT = 1e15
+"""From here on a float's last whole digits mean nothing."""
+_FLOAT_DIGITS = 15
+_MOST_PLAIN_DECIMALS = 8
+_SMALL = 1e-6
+"""A figure below this that needs more than those decimals is written with an exponent."""
+_MOST_DECIMALS = 300
+"""Ten to this power is still a float."""
+_MOST_PROBABILITY_DECIMALS = 6
+_UNIT_ROUNDING = 1e-9
+"""In a probability that has been scaled to units of its last decimal."""
+_CERTAIN_SHARE = 1e-9
+"""A computed share of a whole that is this near to 0 or 1 is taken as that."""
+_CERTAIN_PROBABILITY = 1e-13
+"""The same for one probability near 1, which carries only the rounding of a sum."""
+_LEAST_PERCENT = 5e-4
+"""A smaller probability would be printed as 0.0%."""
 
 
 def _reads_as(short: ArrayLike, value: ArrayLike) -> bool:
@@ -22,16 +39,19 @@ def _reads_as(short: ArrayLike, value: ArrayLike) -> bool:
 
 
 def decimals_at(size: float, digits: int = 3) -> int:
+    """The decimals that give a number of this size so many significant digits. It is negative for a large one."""
     return digits - 1 - math.floor(math.log10(abs(size))) if size else 0
 
 
 def fixed(value: float, decimals: int) -> str:
+    """With so many decimals and commas for thousands, or with an exponent if it is vast or tiny."""
     if not math.isfinite(value):
         return "–"
-    if value and (abs(value) >= 1e15 or (decimals > 8 and abs(value) < 1e-6)):
+    is_tiny = decimals > _MOST_PLAIN_DECIMALS and 0 < abs(value) < _SMALL
+    if is_tiny or abs(value) >= _ALWAYS_EXPONENT:
         digits = min(12, max(0, decimals - decimals_at(value, 1)))
         return re.sub(r"\.?0*(?=e\+)|(?<=e-)0", "", f"{value:.{digits}e}")
-    decimals = min(max(decimals, 0), 15)
+    decimals = min(max(decimals, 0), _FLOAT_DIGITS)
     return f"{round(value, decimals) + 0.0:,.{decimals}f}"
 
 
@@ -40,7 +60,7 @@ def number(value: float) -> str:
     if not math.isfinite(value):
         return "–"
     decimals = decimals_at(value, 4)
-    if decimals <= 8 and _reads_as(round(value, decimals), value):
+    if decimals <= _MOST_PLAIN_DECIMALS and _reads_as(round(value, decimals), value):
         text = fixed(value, decimals)
         return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
     return fixed(value, decimals - 1)
@@ -55,21 +75,26 @@ def numbers(values: Sequence[float] | Floats, *, exact: bool = False) -> list[st
     gaps = np.diff(ordered)
     if not exact:
         gaps = gaps[~tied(ordered[1:], ordered[:-1])]
-    decimals = max(
-        decimals_at(float(np.abs(ordered).max())), decimals_at(gaps.min(), 1) if len(gaps) else -400
-    )
     short = [number(value) for value in values]
-    if len(set(short)) > len(gaps) and all(
-        "e" not in text and _reads_as(float(text.replace(",", "")), value)
-        for text, value in zip(short, values, strict=True)
-    ):
+    tells_apart = len(set(short)) > len(gaps)
+    if tells_apart and all(map(_is_in_full, short, values)):
         return short
-    return [fixed(float(x), min(max(decimals, decimals_at(x, 2)), decimals_at(x, 15))) for x in values]
+    decimals = decimals_at(float(np.abs(ordered).max()))
+    if len(gaps):
+        decimals = max(decimals, decimals_at(gaps.min(), 1))
+    return [
+        fixed(float(x), min(max(decimals, decimals_at(x, 2)), decimals_at(x, _FLOAT_DIGITS))) for x in values
+    ]
+
+
+def _is_in_full(text: str, value: float) -> bool:
+    return "e" not in text and _reads_as(float(text.replace(",", "")), value)
 
 
 def figure(estimate: Estimate) -> str:
     """A sampled or rough figure carries its ±, however small the figure is beside it."""
-    value, error = estimate.value, estimate.error
+    value = estimate.value
+    error = estimate.error
     if not estimate.sampled and error < 10.0 ** -decimals_at(value or 1) / 2:
         return number(value)
     if abs(value) + error < _NEGLIGIBLE:
@@ -77,56 +102,84 @@ def figure(estimate: Estimate) -> str:
     if abs(value) <= error and not estimate.sampled:  # no digit of it means anything
         error += abs(value)
         value = 0.0
-    decimals = min(decimals_at(error or value, 1), decimals_at(value or error, 4), 300)
+    decimals = min(decimals_at(error or value, 1), decimals_at(value or error, 4), _MOST_DECIMALS)
     bound = fixed(math.ceil(error * 10.0**decimals) / 10.0**decimals, decimals)
     return f"{fixed(value, decimals) if value else 0} ± {bound}"
 
 
-def _rounded_shares(chances: Floats, decimals: int) -> Floats:
-    """Whole numbers that add up to 10^decimals, by largest remainder."""
-    scaled = chances / chances.sum() * 10**decimals
-    units = np.floor(scaled + 1e-9)
-    units[np.argsort((units - scaled).round(9), kind="stable")[: round(10**decimals - units.sum())]] += 1
+def _rounded_shares(values: Floats, decimals: int) -> Floats:
+    """Whole numbers in these proportions that add up to 10^decimals, by the method of largest remainders."""
+    scaled = values / values.sum() * 10**decimals
+    units = np.floor(scaled + _UNIT_ROUNDING)
+    largest_remainder_first = np.argsort((units - scaled).round(9), kind="stable")
+    missing = round(10**decimals - units.sum())
+    units[largest_remainder_first[:missing]] += 1
     return np.asarray(units)
 
 
-def probabilities(chances: Floats, decimals: int = 2) -> list[str]:
+def _rounds_fairly(values: Floats, decimals: int) -> bool:
+    """Whether making them add up to 1 leaves each rounded to the nearest, and equal ones equal."""
+    units = _rounded_shares(values, decimals)
+    if np.abs(units - values * 10**decimals).max() > 0.5 + _UNIT_ROUNDING:
+        return False
+    order = np.argsort(values)
+    ordered = values[order]
+    is_like_last = tied(ordered[1:], ordered[:-1], _SAME_IN_PRINT * ordered[1:])
+    return not np.diff(units[order])[is_like_last].any()
+
+
+def _as_fractions(values: Floats) -> list[str] | None:
+    """Over a common denominator, if they are all simple fractions."""
+    fractions = [Fraction(value).limit_denominator(1000) for value in values.tolist()]
+    if not _reads_as(np.array(fractions, dtype=float), values):
+        return None
+    common = math.lcm(*(fraction.denominator for fraction in fractions))
+    return [f"{fraction * common}/{common}" for fraction in fractions]
+
+
+def probabilities(values: Floats, decimals: int = 2) -> list[str]:
     """They add up to 1, equal ones read alike (as fractions if need be), and a rare one is never 0."""
-    rarest = decimals_at(float(chances[chances > 0].min()), 1)
-    decimals = max(decimals, min(rarest, 6))
-    order = np.argsort(chances)
-    alike = tied(chances[order][1:], chances[order][:-1], _SAME_IN_PRINT * chances[order][1:])
-    for tried in (decimals, decimals + 1):
-        units = _rounded_shares(chances, tried)
-        plainly = np.abs(units - chances * 10**tried).max() <= 0.5 + 1e-9
-        if plainly and not np.diff(units[order])[alike].any():
-            break
-    else:
-        fractions = [Fraction(chance).limit_denominator(1000) for chance in chances.tolist()]
-        if _reads_as(np.array(fractions, dtype=float), chances):
-            common = math.lcm(*(fraction.denominator for fraction in fractions))
-            return [f"{fraction * common}/{common}" for fraction in fractions]
-    return [
-        f"{chance:.1e}".replace("e-0", "e-") if chance and not unit
-        else "≈1" if unit == 10**tried and rarest > tried
-        else fixed(unit / 10**tried, tried)
-        for chance, unit in zip(chances.tolist(), units.tolist(), strict=True)
-    ]  # fmt: skip
+    for_rarest = decimals_at(float(values[values > 0].min()), 1)
+    decimals = max(decimals, min(for_rarest, _MOST_PROBABILITY_DECIMALS))
+    if not _rounds_fairly(values, decimals):
+        decimals += 1
+        fractions = None if _rounds_fairly(values, decimals) else _as_fractions(values)
+        if fractions:
+            return fractions
+    texts = []
+    for value, units in zip(values.tolist(), _rounded_shares(values, decimals).tolist(), strict=True):
+        if value and not units:
+            texts.append(f"{value:.1e}".replace("e-0", "e-"))
+        elif units == 10**decimals and for_rarest > decimals:
+            texts.append("≈1")
+        else:
+            texts.append(fixed(units / 10**decimals, decimals))
+    return texts
+
+
+def _with_error_in_points(text: str, error: float) -> str:
+    """The error of a percentage is rounded up to a tenth of a point."""
+    return f"{text} ± {max(0.1, math.ceil(error * 1000) / 10):g}"
 
 
 def percents(shares: Sequence[Estimate]) -> list[str]:
     """Shares of a whole. Equal ones read alike, with a decimal if that is what it takes."""
-    chances = np.array([share.value for share in shares]).clip(0).round(6)
-    units, decimals = _rounded_shares(chances, 2), 0
-    if len(set(zip(units, chances, strict=True))) > len(set(chances)):
-        units, decimals = chances * 100, 1
+    values = np.array([share.value for share in shares]).clip(0).round(6)
+    points = _rounded_shares(values, 2)
+    decimals = 0
+    if len(set(zip(points, values, strict=True))) > len(set(values)):
+        points = values * 100
+        decimals = 1
     texts = []
-    for unit, share in zip(units.tolist(), shares, strict=True):
-        unsure = 1e-9 < share.value < 1 - 1e-9
-        text = "<1" if unsure and unit < 0.05 else ">99" if unsure and unit == 100 else fixed(unit, decimals)
-        texts.append(
-            f"{text}% ± {max(0.1, math.ceil(share.error * 1000) / 10):g}" if share.sampled else f"{text}%"
-        )
+    for own, share in zip(points.tolist(), shares, strict=True):
+        is_uncertain = _CERTAIN_SHARE < share.value < 1 - _CERTAIN_SHARE
+        if is_uncertain and own < 0.05:
+            text = "<1%"
+        elif is_uncertain and own == 100:
+            text = ">99%"
+        else:
+            text = f"{fixed(own, decimals)}%"
+        texts.append(_with_error_in_points(text, share.error) if share.sampled else text)
     return texts
 
 
@@ -143,6 +196,7 @@ def decimals_for(width: float) -> int:
 
 
 def listed(names: Iterable[str], joiner: str = "and", most: int = 3) -> str:
+    """As "a, b and c", or "a, b, c and 5 more"."""
     items = list(names)
     if len(items) > most + 1:
         items[most:] = [f"{len(items) - most} more"]
@@ -163,37 +217,35 @@ def centre(mean: float, ends: Floats) -> str:
     return number(mean) if width > abs(mean) / 20 or not width else fixed(mean, decimals_at(width, 2))
 
 
-def percent(chance: float) -> str:
-    """Never 0% or 100%, unless it is certain."""
-    if chance < 5e-4 or chance > 1 - 5e-4:
-        return (
-            "0%"
-            if chance <= 0
-            else "100%"
-            if chance >= 1 - 1e-13
-            else "under 0.1%"
-            if chance < 0.5
-            else "over 99.9%"
-        )
-    return f"{chance:.0%}" if 0.0995 <= chance < 0.95 else f"{chance:.1%}"
+def percent(probability: float) -> str:
+    """Never 0% or 100%, unless it is certain. One below 10% or from 95% gets a decimal."""
+    if probability <= 0:
+        return "0%"
+    if probability < _LEAST_PERCENT:
+        return "under 0.1%"
+    if probability >= 1 - _CERTAIN_PROBABILITY:
+        return "100%"
+    if probability > 1 - _LEAST_PERCENT:
+        return "over 99.9%"
+    return f"{probability:.0%}" if 0.0995 <= probability < 0.95 else f"{probability:.1%}"
 
 
-def share(chance: Estimate) -> str:
-    text = percent(chance.value)
-    # "under 0.1%" needs no ± if it holds for the whole interval.
-    is_bound = text[0].isalpha() and text == percent(
-        chance.value - math.copysign(chance.error, chance.value - 0.5)
-    )
-    if not chance.sampled or is_bound:
+def share(probability: Estimate) -> str:
+    """A `percent`, with its error if it was sampled. "under 0.1%" needs none if it holds for the whole interval."""
+    text = percent(probability.value)
+    least_extreme = probability.value - math.copysign(probability.error, probability.value - 0.5)
+    is_bound = text[0].isalpha() and text == percent(least_extreme)
+    if not probability.sampled or is_bound:
         return text
-    return f"{text} ± {max(0.1, math.ceil(chance.error * 1000) / 10):g}"
+    return _with_error_in_points(text, probability.error)
 
 
 @lru_cache(maxsize=1024)
-def shares(chances: tuple[float, ...]) -> list[str]:
-    """`probabilities`, for those who ask often."""
-    return probabilities(np.array(chances))
+def shares(values: tuple[float, ...]) -> list[str]:
+    """`probabilities`, remembered, for callers that ask for the same ones often."""
+    return probabilities(np.array(values))
 
 
 def precise(value: float, digits: int = 6) -> str:
+    """So many significant digits, without trailing zeros."""
     return f"{float(f'{value:.{digits}g}'):,.15g}"

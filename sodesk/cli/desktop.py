@@ -10,15 +10,13 @@ from sodesk.files.disk import ScenarioError, write_atomically
 
 
 def install(_: object) -> None:
-    share, shipped = (
-        Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share"),
-        resources.files("sodesk_resources"),
-    )
+    share = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
+    shipped = resources.files("sodesk_resources")
+    # A desktop entry escapes these characters twice: once in a quoted argument, and once in any string.
     python = re.sub(r'(["`$\\])', r"\\\\\1", sys.executable).replace("%", "%%")
+    entry = (shipped / "sodesk.desktop").read_bytes()
     files = {
-        "applications/sodesk.desktop": (shipped / "sodesk.desktop")
-        .read_bytes()
-        .replace(b"Exec=sodesk", f'Exec="{python}" -m sodesk'.encode()),
+        "applications/sodesk.desktop": entry.replace(b"Exec=sodesk", f'Exec="{python}" -m sodesk'.encode()),
         "icons/hicolor/scalable/apps/sodesk.svg": (shipped / "sodesk.svg").read_bytes(),
     }
     for name, data in files.items():

@@ -6,6 +6,7 @@ import os
 import sys
 import tempfile
 import zlib
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -63,31 +64,39 @@ def _observe(options: argparse.Namespace) -> None:
     )
     sheet = pick_sheet(read_sheets(options.data), options.sheet, request.names)
     with _turn_to_write() if options.into else nullcontext():
-        exists = options.into and os.path.exists(options.into)
-        source = scenarios.read(options.into) if exists else scenarios.Source(blank(), ViewState())
-        source.check()
-        scenario = source.scenario
-        data = _count(sheet, request, scenario, options.belief)
-        beliefs = {options.belief or name: observations for name, observations in data.beliefs.items()}
-        try:
-            for name, observations in beliefs.items():
-                scenario = apply(scenario, add_data(scenario, name, data.outcomes, observations))
-        except Fault as fault:
-            raise ScenarioError(f"{options.into or options.data}: {fault}") from None
-        if options.into:
-            if source.changed_on_disk():
-                raise ScenarioError(
-                    f"{options.into}: another program has just changed it, so nothing was added"
-                )
-            scenarios.save(source, scenario, source.view, options.into)
-    added = {name: scenario.beliefs[name] for name in beliefs}
-    results = Results(blank().model_copy(update={"variables": scenario.variables, "beliefs": added}))
+        added, notices = _add_observations(options, sheet, request)
+    results = Results(added)
     if options.json:
-        print(json.dumps({"beliefs": results.get("beliefs"), "notices": data.notices}, indent=2))
+        print(json.dumps({"beliefs": results.get("beliefs"), "notices": notices}, indent=2))
     else:
         print(results.verdicts())
-        for notice in data.notices:
+        for notice in notices:
             print(f"sodesk: {options.data}: {notice}", file=sys.stderr)
+
+
+def _add_observations(
+    options: argparse.Namespace, sheet: Sheet, request: Request
+) -> tuple[Scenario, Sequence[str]]:
+    """Count the trials, and save them if asked to. Returns a scenario of just the beliefs that got any, and the notices."""
+    if options.into and os.path.exists(options.into):
+        source = scenarios.read(options.into)
+    else:
+        source = scenarios.Source(blank(), ViewState())
+    source.check()
+    scenario = source.scenario
+    data = _count(sheet, request, scenario, options.belief)
+    beliefs = {options.belief or name: observations for name, observations in data.beliefs.items()}
+    try:
+        for name, observations in beliefs.items():
+            scenario = apply(scenario, add_data(scenario, name, data.outcomes, observations))
+    except Fault as fault:
+        raise ScenarioError(f"{options.into or options.data}: {fault}") from None
+    if options.into:
+        if source.changed_on_disk():
+            raise ScenarioError(f"{options.into}: another program has just changed it, so nothing was added")
+        scenarios.save(source, scenario, source.view, options.into)
+    added = {name: scenario.beliefs[name] for name in beliefs}
+    return blank().model_copy(update={"variables": scenario.variables, "beliefs": added}), data.notices
 
 
 def _turn_to_write() -> AbstractContextManager[object]:
@@ -105,9 +114,9 @@ def _count(sheet: Sheet, request: Request, scenario: Scenario, belief: str | Non
     """A belief that is already there says what the outcomes are."""
     if belief not in scenario.beliefs:
         data = count_trials(sheet, request)
-        belief = None if belief else next((name for name in data.beliefs if name in scenario.beliefs), None)
-        if belief is None:
+        existing = [name for name in data.beliefs if name in scenario.beliefs]
+        if belief or not existing:
             return data
-    return count_trials(
-        sheet, replace(request, outcomes=request.outcomes or scenario.beliefs[belief].outcomes)
-    )
+        belief = existing[0]
+    outcomes = request.outcomes or scenario.beliefs[belief].outcomes
+    return count_trials(sheet, replace(request, outcomes=outcomes))

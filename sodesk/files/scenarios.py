@@ -39,10 +39,14 @@ class Source:
     def check(self, scenario: Scenario | None = None) -> None:
         """Raise the first fault of the scenario, or of a changed copy of it."""
         faults = all_faults(scenario or self.scenario)
-        for fault in faults:
-            if not self.text:  # with no lines to point to, name every tree at fault
-                raise ScenarioError(f"{self.name}: {'; '.join(dict.fromkeys(map(str, (fault, *faults))))}")
-            raise _error(self.name, self.text, fault)
+        first = next(faults, None)
+        if first is None:
+            return
+        if self.text:
+            raise _error(self.name, self.text, first)
+        # With no lines to point to, name every tree at fault.
+        distinct = dict.fromkeys(map(str, (first, *faults)))
+        raise ScenarioError(f"{self.name}: {'; '.join(distinct)}")
 
 
 def _error(name: str, text: str, fault: Fault) -> ScenarioError:
@@ -51,6 +55,7 @@ def _error(name: str, text: str, fault: Fault) -> ScenarioError:
 
 
 def split(data: dict[str, Any]) -> tuple[Scenario, ViewState]:
+    """A file's data as its scenario and its view. Raises Fault if it has the wrong format or shape."""
     version = data.get("format")
     if version is None:
         raise Fault((), f"a scenario must begin with the line: format = {FORMAT}")
@@ -65,7 +70,11 @@ def split(data: dict[str, Any]) -> tuple[Scenario, ViewState]:
 
 
 def _joined(scenario: Scenario, view: ViewState) -> dict[str, Any]:
-    return {"format": FORMAT, **scenario.plain(), **({"view": seen} if (seen := view.plain()) else {})}
+    """The reverse of `split`."""
+    data = {"format": FORMAT, **scenario.plain()}
+    if settings := view.plain():
+        data["view"] = settings
+    return data
 
 
 def parse(text: str, name: str, path: Path | None = None) -> Source:
@@ -86,7 +95,8 @@ def parse(text: str, name: str, path: Path | None = None) -> Source:
 @building()
 def read(where: str | Path) -> Source:
     """A file or, if there is none of that name, an example."""
-    path, shipped = Path(where), examples()
+    path = Path(where)
+    shipped = examples()
     if not os.path.isfile(path) and str(where) in shipped:
         return read_example(str(where))
     if not os.path.lexists(path) and re.fullmatch(r"[\w-]+", str(where)):

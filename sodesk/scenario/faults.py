@@ -6,18 +6,28 @@ from collections.abc import Iterable
 
 Path = tuple[str | int, ...]
 
+_LONGEST_QUOTE = 60
+_MOST_CHOICES = 12
+"""That a message lists."""
+_MOST_COMPARED = 5000
+"""Known names that an unknown one is compared with, so that a fault is still found quickly."""
+_LIKE_ENOUGH = 0.5
+"""The least similarity, as difflib measures it, of a name that is suggested."""
+
 
 class Fault(Exception):
     """A cause, at a path such as ("beliefs", "coin", "prior", 0)."""
 
     def __init__(self, path: Path, cause: str) -> None:
         super().__init__(path, cause)
-        self.path, self.cause = path, cause
+        self.path = path
+        self.cause = cause
 
     @property
     def sentence(self) -> str:
         """The cause alone, for where the place is plain to see."""
-        return self.cause[:1].upper() + self.cause[1:] + "." * (not self.cause.endswith("?"))
+        text = self.cause[:1].upper() + self.cause[1:]
+        return text if text.endswith("?") else f"{text}."
 
     def __str__(self) -> str:
         return f"{place(self.path)}: {self.cause}" if self.path else self.cause
@@ -25,36 +35,45 @@ class Fault(Exception):
 
 def place(path: Path) -> str:
     """A path as it would be typed in the file, with a list's items counted from 1."""
-    steps = (
-        f" (item {step + 1})"
-        if isinstance(step, int)
-        else "." + (step if re.fullmatch(r"[\w-]+", step) else quote(step))
-        for step in path
-    )
-    return "".join(steps).removeprefix(".")
+    text = ""
+    for step in path:
+        if isinstance(step, int):
+            text += f" (item {step + 1})"
+        elif re.fullmatch(r"[\w-]+", step):
+            text += f".{step}"
+        else:
+            text += f".{quote(step)}"
+    return text.removeprefix(".")
 
 
 def quote(text: object) -> str:
-    whole = str(text).replace("\n", " ")
-    return f'"{whole}"' if len(whole) <= 60 else f'"{whole[:57]}..."'
+    """In double quotes, on one line, and cut short if it is long."""
+    line = str(text).replace("\n", " ")
+    if len(line) > _LONGEST_QUOTE:
+        line = line[: _LONGEST_QUOTE - 3] + "..."
+    return f'"{line}"'
 
 
 def nearest(name: str, known: Iterable[str], cutoff: float) -> str | None:
     """The known name that is most like it, whatever their case, if any is like enough."""
-    by_case = {other.casefold(): other for other in known}
-    return next(
-        (by_case[each] for each in difflib.get_close_matches(name.casefold(), by_case, 1, cutoff)), None
-    )
+    by_folded = {other.casefold(): other for other in known}
+    matches = difflib.get_close_matches(name.casefold(), by_folded, 1, cutoff)
+    return by_folded[matches[0]] if matches else None
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
     """Say that a name is not known, and which known one is nearest."""
     names = list(known)
     start = f"there is no {what} {quote(name)}"
-    if (meant := nearest(name, names[:5000], 0.5)) is not None:
+    if not names:
+        return start
+    meant = nearest(name, names[:_MOST_COMPARED], _LIKE_ENOUGH)
+    if meant is not None:
         return f"{start}; did you mean {quote(meant)}?"
-    more = ", ..." if len(names) > 12 else ""
-    return f"{start}; the choices are {', '.join(map(quote, names[:12]))}{more}" if names else start
+    choices = [quote(each) for each in names[:_MOST_CHOICES]]
+    if len(names) > _MOST_CHOICES:
+        choices.append("...")
+    return f"{start}; the choices are {', '.join(choices)}"
 
 
 def first_repeat(names: Iterable[str]) -> str | None:

@@ -2,10 +2,7 @@
 
 from typing import Any, TypeVar
 
-from pydantic import (
-    Field,
-    StrictStr,
-)
+from pydantic import Field, StrictStr
 
 from sodesk.scenario.edits import apply, rename_item
 from sodesk.scenario.models import Model, Scenario
@@ -50,7 +47,8 @@ class ViewState(Model):
 
     def renamed(self, old: str, new: str) -> "ViewState":
         """An item's settings follow it to its new address, and so do those that name it, and its pinned copy."""
-        (section, _, was), now = old.partition("."), new.partition(".")[2]
+        section, _, was = old.partition(".")
+        _, _, now = new.partition(".")
 
         def followed(settings: dict[str, Any]) -> dict[str, Any]:
             naming = [key for key in _NAMING.get(section, ()) if settings.get(key) == was]

@@ -166,11 +166,27 @@ class Variables:
         saved = part(holder, "expressionScope", dict)
         scope = dict(outer)
         times_set = Counter(name for statement in statements for name in statement.assigned)
+        # One wrong piece of syntax keeps the whole block from running.
+        may_not_run = self._names_may_be_missing or any(
+            isinstance(each.node, Unparsed) for each in statements
+        )
+        in_doubt = self._execute_all(statements, times_set, saved, scope)
+        for name, times in times_set.items():
+            if may_not_run or name in in_doubt:
+                has_other_values = times > 1 or name in outer or name in library.CONSTANTS
+                self._settle(name, saved_number(saved.get(name)), has_other_values, scope)
+        return scope
+
+    def _execute_all(
+        self,
+        statements: list[Statement],
+        times_set: Counter[str],
+        saved: Mapping[str, object],
+        scope: _Bindings,
+    ) -> set[str]:
+        """Returns the names that are set after a statement at which math.js may have stopped."""
         still_to_set = times_set.copy()
         in_doubt = set[str]()
-        if self._names_may_be_missing or any(isinstance(each.node, Unparsed) for each in statements):
-            # One wrong piece of syntax keeps the whole block from running.
-            in_doubt.update(times_set)
         for statement in statements:
             still_to_set.subtract(statement.assigned)
             try:
@@ -184,11 +200,7 @@ class Variables:
                 self._stand_in(statement, error, final, scope)
                 if isinstance(error, UnsupportedError) and not _cannot_fail(statement.node):
                     in_doubt.update(name for name, times in still_to_set.items() if times)
-        for name, times in times_set.items():
-            if name in in_doubt:
-                has_other_values = times > 1 or name in outer or name in library.CONSTANTS
-                self._settle(name, saved_number(saved.get(name)), has_other_values, scope)
-        return scope
+        return in_doubt
 
     def _execute(self, node: Node, scope: _Bindings) -> Value | Function:
         if not isinstance(node, Assignment):

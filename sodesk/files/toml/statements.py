@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from sodesk.scenario.faults import Path
 
@@ -24,17 +24,17 @@ class Statement:
     keys: tuple[str, ...] = ()
     """As written."""
     key_end: int = 0
+    """Where the keys end in the text: at the "=" of a pair, or at the last bracket of a header."""
 
     @property
     def path(self) -> Path:
         return (*self.table, *self.keys) if self.kind == "pair" else self.table
 
-    def with_keys(self, keys: list[str]) -> str:
-        """The text with each key written as given, where it is not empty."""
+    def with_keys(self, keys: list[str | None]) -> str:
+        """The text with each key replaced by the one given for it. None leaves a key as it is written."""
         new = iter(keys)
-        return (
-            _KEY.sub(lambda old: next(new) or old[0], self.text[: self.key_end]) + self.text[self.key_end :]
-        )
+        start = _KEY.sub(lambda old: next(new) or old[0], self.text[: self.key_end])
+        return start + self.text[self.key_end :]
 
 
 def comments(text: str) -> list[str]:
@@ -45,43 +45,65 @@ def _keys(text: str) -> tuple[str, ...]:
     return tuple(tomllib.loads(f"k={key}")["k"] if key[0] in "\"'" else key for key in _KEY.findall(text))
 
 
-def statements(text: str) -> Iterator[Statement]:
-    text += "" if text.endswith("\n") else "\n"
-    start = depth = equals = closed = 0
-    line = 1
-    table: Path = ()
-    arrays: dict[Any, int] = {}
+def _split(text: str) -> Iterator[tuple[str, int, int]]:
+    """Each statement's text, with the places in it of its first "=" and its last closing bracket, or 0 for none.
+
+    A statement ends at a newline that is outside all strings and brackets.
+    """
+    start = depth = equals = bracket = 0
     for token in _TOKEN.finditer(text):
         mark = token[0]
         if mark in ("[", "{"):
             depth += 1
         elif mark in ("]", "}"):
-            depth, closed = depth - 1, token.start() - start
+            depth -= 1
+            bracket = token.start() - start
         elif mark == "=" and not equals:
             equals = token.start() - start
         elif mark == "\n" and not depth:
-            whole = text[start : token.end()]
-            if equals:
-                yield Statement("pair", whole, line, table, _keys(whole[:equals]), equals)
-            elif closed:
-                keys, table = _keys(whole[:closed]), ()
-                for i, key in enumerate(keys, start=1):
-                    table += (key,)
-                    if i == len(keys) and whole.lstrip().startswith("[["):
-                        arrays[table] = arrays.get(table, -1) + 1
-                    table += (arrays[table],) if table in arrays else ()
-                yield Statement("header", whole, line, table, keys, closed)
-            else:
-                yield Statement("other", whole, line, table)
-            start, equals, closed, line = token.end(), 0, 0, line + whole.count("\n")
+            yield text[start : token.end()], equals, bracket
+            start = token.end()
+            equals = bracket = 0
+
+
+def _opened_table(keys: tuple[str, ...], is_array: bool, last_index: dict[Path, int]) -> Path:
+    """The path that a header opens. `last_index` holds that of each array of tables, and a [[header]] advances it."""
+    table: Path = ()
+    for count, key in enumerate(keys, start=1):
+        table += (key,)
+        if is_array and count == len(keys):
+            last_index[table] = last_index.get(table, -1) + 1
+        if table in last_index:
+            table += (last_index[table],)
+    return table
+
+
+def statements(text: str) -> Iterator[Statement]:
+    if not text.endswith("\n"):
+        text += "\n"
+    line = 1
+    table: Path = ()
+    last_index: dict[Path, int] = {}
+    for whole, equals, bracket in _split(text):
+        if equals:
+            yield Statement("pair", whole, line, table, _keys(whole[:equals]), equals)
+        elif bracket:
+            keys = _keys(whole[:bracket])
+            table = _opened_table(keys, whole.lstrip().startswith("[["), last_index)
+            yield Statement("header", whole, line, table, keys, bracket)
+        else:
+            yield Statement("other", whole, line, table)
+        line += whole.count("\n")
 
 
 def line_of(text: str, path: Path) -> int | None:
     """The line of the first statement that shares the most with a path."""
-    best, most = None, 0
+    line = None
+    most_shared = 0
     for statement in statements(text):
         own = statement.path if statement.kind != "other" else ()
         shared = min(len(own), len(path))
-        if shared > most and own[:shared] == path[:shared]:
-            best, most = statement.line, shared
-    return best
+        if shared > most_shared and own[:shared] == path[:shared]:
+            line = statement.line
+            most_shared = shared
+    return line

@@ -2,6 +2,7 @@
 
 import ast
 import graphlib
+import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache, partial, reduce
@@ -15,6 +16,10 @@ from sodesk.core import limits
 from sodesk.core.numbers import Floats, clean_sum
 from sodesk.scenario.cache import by_identity
 from sodesk.scenario.faults import Fault, Path, quote, unknown
+
+_SAME = 1e-14
+"""Numbers that differ by less than this share are one number, in comparing and in rounding to a whole one."""
+_MOST_NAMED_IN_CYCLE = 12
 
 
 def _single(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
@@ -42,11 +47,12 @@ def _add(x: Any, y: Any) -> Any:
 
 def _rounding(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
     """4.35 * 100 is 435, though the nearest floats make it a little less."""
-    return lambda x: function(np.where(np.abs(x - np.rint(x)) <= 1e-14 * np.abs(x), np.rint(x), x))
+    return lambda x: function(np.where(np.abs(x - np.rint(x)) <= _SAME * np.abs(x), np.rint(x), x))
 
 
 def _comparing(function: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
-    return lambda x, y: function(np.where(np.abs(x - y) < 1e-14 * np.abs(y), y, x), y)
+    """0.1 + 0.2 == 0.3, though their floats differ."""
+    return lambda x, y: function(np.where(np.abs(x - y) < _SAME * np.abs(y), y, x), y)
 
 
 _NUMPY = "log10 log2 exp sqrt cbrt abs sign sin cos tan asin acos atan sinh cosh tanh"
@@ -72,6 +78,7 @@ _ARITHMETIC: dict[type, Any] = {
 _OPERATORS = {
     node: lambda *sides, op=op: op(*(1.0 * side for side in sides)) * 1.0 for node, op in _ARITHMETIC.items()
 }
+"""The same, with true and false as 1.0 and 0.0, going in and coming out."""
 _SYNTAX = (ast.Expression, ast.BinOp, ast.UnaryOp, ast.Compare, ast.Call, ast.Name, ast.Load, *_ARITHMETIC)
 _TOKEN = re.compile(
     r"(?P<number>(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|(?P<name>[^\W\d]\w*)(?P<call>\s*\()?"
@@ -91,6 +98,7 @@ class Formula:
             )
         self.text = text
         self.names: dict[str, str] = {}
+        """The variables that it uses, each with its stand-in."""
         self._numbers: dict[str, np.float64] = {}
         # Stand-ins let a variable be called "yield" or "lambda", and make every number a float.
         source = _TOKEN.sub(self._stand_in, text.translate(_SPELLINGS)).strip()
@@ -114,7 +122,8 @@ class Formula:
             return f" f_{match['name']}("
         if match["name"]:
             return f" {self.names.setdefault(match['name'], f'v{len(self.names)}')} "
-        self._numbers[key := f"n{len(self._numbers)}"] = np.float64(match["number"].replace("_", ""))
+        key = f"n{len(self._numbers)}"
+        self._numbers[key] = np.float64(match["number"].replace("_", ""))
         return f" {key} "
 
     def __call__(self, look_up: Callable[[str], Any]) -> Any:
@@ -141,24 +150,28 @@ class Variables:
         self._values: dict[str, float | Fault] = {}
         self._names = list(definitions)
         self._known: dict[str, float] = {}
-        needs = {name: names_used(text) & definitions.keys() for name, text in definitions.items()}
-        while True:
-            try:
-                order = list(graphlib.TopologicalSorter(needs).static_order())
-                break
-            except graphlib.CycleError as error:
-                cycle = error.args[1][::-1]
-                for name in cycle:
-                    self._values[name] = Fault(
-                        ("variables", name), f"it is defined in a cycle: {' -> '.join(cycle[:12])}"
-                    )
-                    needs[name] = set()
+        """The value of each formula that has been evaluated."""
+        order = self._in_order_of_need(definitions)
         self._formulas = {name: text for name in order if isinstance(text := definitions[name], str)}
+        """Those of the derived variables, each after all that it uses."""
         for name in order:
             try:
                 self._values.setdefault(name, self.number(definitions[name], ("variables", name)))
             except Fault as fault:
                 self._values.setdefault(name, fault)
+
+    def _in_order_of_need(self, definitions: Mapping[str, float | str]) -> list[str]:
+        """Each name after those that it uses. Any in a cycle are given a fault for their value."""
+        needs = {name: names_used(text) & definitions.keys() for name, text in definitions.items()}
+        while True:
+            try:
+                return list(graphlib.TopologicalSorter(needs).static_order())
+            except graphlib.CycleError as error:
+                cycle = error.args[1][::-1]
+                cause = f"it is defined in a cycle: {' -> '.join(cycle[:_MOST_NAMED_IN_CYCLE])}"
+                for name in cycle:
+                    self._values[name] = Fault(("variables", name), cause)
+                    needs[name] = set()
 
     @property
     def faults(self) -> list[Fault]:
@@ -173,32 +186,36 @@ class Variables:
         return value
 
     def number(self, given: float | str, path: Path) -> float:
-        if not isinstance(given, str):
-            value = given
-        elif (value := self._known.get(given, np.nan)) != value:
+        """The value of a number or a formula that stands at `path`. Raises Fault if it has none within the limits."""
+        value = self._evaluated(given, path) if isinstance(given, str) else given
+        if abs(value) <= limits.MAGNITUDE:
+            return float(value)
+        if isinstance(value, float) and math.isnan(value):
+            raise Fault(path, f"{quote(given)} is not a number")
+        raise Fault(path, f"{quote(given)} is not finite, or is beyond {limits.MAGNITUDE:g}")
+
+    def _evaluated(self, text: str, path: Path) -> float:
+        if text not in self._known:
             try:
-                value = self._known[given] = float(parse(given)(self.__getitem__))
+                self._known[text] = float(parse(text)(self.__getitem__))
             except ValueError as error:
                 raise Fault(path, str(error)) from None
-        if not abs(value) <= limits.MAGNITUDE:
-            problem = (
-                "is not a number" if value != value else f"is not finite, or is beyond {limits.MAGNITUDE:g}"
-            )
-            raise Fault(path, f"{quote(given)} {problem}")
-        return float(value)
+        return self._known[text]
 
     def sources(self, names: Iterable[str]) -> set[str]:
         """These variables, and all that they are derived from."""
         found = set(names)
         for name, text in reversed(self._formulas.items()):
-            found |= names_used(text) if name in found else set()
+            if name in found:
+                found |= names_used(text)
         return found & self._values.keys()
 
     def moved_by(self, names: Iterable[str]) -> Callable[[float | str | None], bool]:
         """Tells whether a formula depends on any of these variables."""
         moved = set(names)
         for name, text in self._formulas.items():
-            moved |= {name} if names_used(text) & moved else set()
+            if names_used(text) & moved:
+                moved.add(name)
         return lambda text: isinstance(text, str) and not moved.isdisjoint(names_used(text))
 
     def following(self, given: Mapping[str, Floats]) -> Callable[[float | str], Any]:
@@ -207,11 +224,9 @@ class Variables:
 
         @cache
         def value(text: float | str) -> Any:
-            return (
-                parse(text)(lambda name: moved[name] if name in moved else self[name])
-                if isinstance(text, str)
-                else text
-            )
+            if not isinstance(text, str):
+                return text
+            return parse(text)(lambda name: moved[name] if name in moved else self[name])
 
         for name, text in self._formulas.items():
             if name not in moved and names_used(text) & moved.keys():
@@ -222,9 +237,11 @@ class Variables:
         return np.array([self.number(item, (*path, i)) for i, item in enumerate(given)])
 
     def points(self, given: Sequence[Sequence[float | str]], path: Path) -> Floats:
-        """Rows of x and y, with x rising."""
+        """Rows of x and y, with x increasing."""
         points = np.array([self.numbers(pair, (*path, i)) for i, pair in enumerate(given)]).reshape(-1, 2)
-        for i in np.flatnonzero(np.diff(points[:, 0]) <= 0).tolist():
+        out_of_order = np.flatnonzero(np.diff(points[:, 0]) <= 0)
+        if len(out_of_order):
+            i = int(out_of_order[0])
             cause = f"points must go from left to right, but {points[i + 1, 0]:g} follows {points[i, 0]:g}"
             raise Fault((*path, i + 1), cause)
         return points
