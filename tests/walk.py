@@ -167,7 +167,7 @@ class Walk:
             anywhere = [
                 QPoint(rng.randrange(widget.width()), rng.randrange(widget.height())) for _ in range(3)
             ]
-            start = rng.choice([box.center().toPoint() for box, _ in widget._spots()] + anywhere[:1])
+            start = rng.choice([box.center().toPoint() for box, _ in widget.targets()] + anywhere[:1])
             self.user.pull(widget, start, *anywhere[1:]) if not isinstance(
                 widget, TreeCanvas | TreeView
             ) else QTest.mouseClick(widget, LEFT, NONE, start)

@@ -14,8 +14,11 @@ from sodesk.drawing.scene import Axis, round_up
 from sodesk.drawing.text import text_width
 from sodesk.drawing.theme import Theme
 
-_LEFT, _BOTTOM = 66, 44
+_LEFT = 66
+_BOTTOM = 44
 """Pixels that an axis takes, with its title."""
+_LABEL_GAP = 10
+"""The fewest pixels between two labels side by side."""
 
 
 class _Ticks(pg.AxisItem):  # type: ignore[misc]
@@ -25,18 +28,21 @@ class _Ticks(pg.AxisItem):  # type: ignore[misc]
         super().__init__(side, maxTickLength=4)
         self.axis = Axis(0, 1)
         self.setStyle(tickFont=font(12), maxTickLevel=0, tickAlpha=255, hideOverlappingLabels=False)
-        self.setWidth(_LEFT) if side == "left" else self.setHeight(_BOTTOM)
+        if side == "left":
+            self.setWidth(_LEFT)
+        else:
+            self.setHeight(_BOTTOM)
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         spacing = super().tickSpacing(low, high, size)[0][0]
-        spacing = max(spacing, 1) if self.axis.whole else spacing
-        ends = np.round(np.divide([low, high], spacing)) * spacing
-        widest = (
-            max(map(text_width, self.tickStrings([*ends, ends[1] - spacing], 1, spacing))) + 10
-            if self.orientation == "bottom"
-            else 0
-        )
-        return [(max(spacing, round_up(widest * (high - low) / max(size, 1))) if widest else spacing, 0)]
+        if self.axis.whole:
+            spacing = max(spacing, 1)
+        if self.orientation == "bottom":  # wide labels need a wider spacing
+            first, last = np.round(np.divide([low, high], spacing)) * spacing
+            labels = self.tickStrings([first, last, last - spacing], 1, spacing)
+            widest = max(map(text_width, labels)) + _LABEL_GAP
+            spacing = max(spacing, round_up(widest * (high - low) / max(size, 1)))
+        return [(spacing, 0)]
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         slack = 1e-9 * (self.axis.high - self.axis.low)
@@ -63,7 +69,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def __init__(self, parent: QWidget, paint: Callable[[QPainter], None]) -> None:
         super().__init__(parent)
-        self._paint, self._ticks = paint, (_Ticks("bottom"), _Ticks("left"))
+        self._paint = paint
+        self._ticks = _Ticks("bottom"), _Ticks("left")
         for ticks in self._ticks:
             self.addItem(ticks)
             ticks.hide()
@@ -74,7 +81,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def area_for(self, x: Axis, y: Axis) -> QRectF:
         """Inside the axes. One without a title is not drawn."""
-        return QRectF(self.rect()).adjusted(_LEFT * bool(y.title), 0, 0, -_BOTTOM * bool(x.title))
+        return QRectF(self.rect()).adjusted(_LEFT if y.title else 0, 0, 0, -_BOTTOM if x.title else 0)
 
     def show_axes(self, x: Axis, y: Axis, ranges: tuple[tuple[float, float], ...]) -> None:
         area = self.area_for(x, y)

@@ -5,6 +5,7 @@ from typing import Any
 from PySide6.QtCore import (
     QEasingCurve,
     QEvent,
+    QMarginsF,
     QPoint,
     QPointF,
     QRectF,
@@ -26,14 +27,47 @@ from PySide6.QtWidgets import QGridLayout, QScrollBar, QWidget
 from sodesk.drawing.marks import Handle
 from sodesk.drawing.qt.marks import paint_all
 from sodesk.drawing.qt.painter import Painter
-from sodesk.drawing.scene import Scene
+from sodesk.drawing.scene import Axis, Scene
 from sodesk.drawing.theme import DARK, LIGHT, Theme
 
 GLIDE_MILLISECONDS = 200
+_HANDLE_BOX = QRectF(-11, -11, 22, 22)
+"""In pixels, about a handle: where the pointer can take it."""
+_SCROLL_STEP = 30
+_LEAST_ROOM = 9
+"""Pixels for a scene along an axis, however small the widget, so that scales stay positive."""
+_READING_MARGINS = QMarginsF(150, 30, 70, 30)
+"""A place is well inside the view if it is this far from the edges. A node's label lies to its left."""
+_SHORT_SCROLL = 100
+"""A place that is more pixels out of view than this is brought to the middle."""
+_ZOOM_A_NOTCH = 1.2
+_WHEEL_NOTCH = 120
+"""In the eighths of a degree that Qt reports."""
+
+Target = tuple[QRectF, str]
+"""A box that answers to the pointer, and its key."""
 
 
 def theme_of(widget: QWidget) -> Theme:
     return DARK if widget.palette().color(QPalette.ColorRole.Window).lightness() < 128 else LIGHT
+
+
+def _pixels_a_unit(axis: Axis, room: float) -> float:
+    return min(max(room / (axis.high - axis.low), axis.least_pixels), axis.most_pixels)
+
+
+def _scroll_between(bar: QScrollBar, pixel: float, low: float, high: float) -> None:
+    outside = pixel - min(max(pixel, low), high)
+    shift = outside if abs(outside) < _SHORT_SCROLL else pixel - (low + high) / 2
+    bar.setValue(bar.value() + round(shift))
+
+
+def _nearest(targets: list[Target], position: QPointF) -> str | None:
+    """Of the targets that hold a position, the key of the one whose centre is nearest."""
+    holding = [
+        ((box.center() - position).manhattanLength(), key) for box, key in targets if box.contains(position)
+    ]
+    return min(holding)[1] if holding else None
 
 
 class Canvas(QWidget):
@@ -50,7 +84,7 @@ class Canvas(QWidget):
     """The picture itself was dragged, or nudged with an arrow key, by these pixels."""
 
     def __init__(self, name: str) -> None:
-        from sodesk.drawing.qt.axes import Plot
+        from sodesk.drawing.qt.axes import Plot  # pyqtgraph is slow to load, and the gallery needs none
 
         super().__init__()
         self.setAccessibleName(name)
@@ -60,13 +94,18 @@ class Canvas(QWidget):
         self.scene: Scene | None = None
         self.dimmed = False
         self._before: Scene | None = None
+        """Where a glide starts."""
         self._shown: Scene | None = None
+        """The scene, or a frame of the glide to it."""
         self._painter: Painter | None = None
         self.pinned: Scene | None = None
         self._held: str | None = None
+        """The key of the handle that is being dragged."""
         self._pressed: QPointF | None = None
         self._pointer: QPointF | None = None
-        self._transform, self._zooms = QTransform(), False
+        self._transform = QTransform()
+        """From the scene's coordinates to pixels."""
+        self._zooms = False
         self._plot = Plot(self, self._paint_marks)
         self._bars = QScrollBar(Qt.Orientation.Horizontal), QScrollBar(Qt.Orientation.Vertical)
         layout = QGridLayout(self)
@@ -76,7 +115,7 @@ class Canvas(QWidget):
         for bar, place in zip(self._bars, ((1, 0), (0, 1)), strict=True):
             layout.addWidget(bar, *place)
             bar.hide()
-            bar.setSingleStep(30)
+            bar.setSingleStep(_SCROLL_STEP)
             bar.valueChanged.connect(self._fit)
         self._glide = QVariantAnimation(self)
         self._glide.setStartValue(0.0)
@@ -88,17 +127,19 @@ class Canvas(QWidget):
         self._plot.restyle(theme_of(self))
 
     def show_scene(self, scene: Scene, glide: bool = False) -> None:
-        same = self._shown is not None and self._shown.subject == scene.subject
+        before = self._shown
         self._glide.stop()
-        self.scene, self._before, self.dimmed = scene, self._shown, False
-        for bar in () if same else self._bars:
-            bar.setValue(0)
-        if glide and same and self.isVisible():
+        self.scene = scene
+        self._before = before
+        self.dimmed = False
+        if before is None or before.subject != scene.subject:
+            for bar in self._bars:
+                bar.setValue(0)
+            self._step(1.0)
+        elif glide and self.isVisible():
             self._glide.start()
         else:
-            self._zooms = (
-                same and self._before is not None and self._before.y.least_pixels != scene.y.least_pixels
-            )
+            self._zooms = before.y.least_pixels != scene.y.least_pixels
             self._step(1.0)
             self._zooms = False
 
@@ -143,7 +184,7 @@ class Canvas(QWidget):
     def box_of(self, key: str) -> QRectF | None:
         """Of a handle, or of something clickable that is in view."""
         self.texts()
-        return next((box for box, name in self._spots() if name == key), None)
+        return next((box for box, name in self.targets() if name == key), None)
 
     def place_of(self, key: str) -> QPoint:
         box = self.box_of(key)
@@ -151,68 +192,66 @@ class Canvas(QWidget):
         return box.center().toPoint()
 
     def key_at(self, position: QPointF) -> str | None:
-        return self._hit(self._spots(), position)
+        return _nearest(self.targets(), position)
 
     def reveal(self, x: float, y: float) -> None:
         """Scroll, if need be, until a place is well inside the view."""
-        area, at = self.plot_area, self._transform.map(QPointF(x, y))
-        for bar, now, low, high in zip(
-            self._bars,
-            (at.x(), at.y()),
-            (area.left() + 150, area.top() + 30),
-            (area.right() - 70, area.bottom() - 30),
-            strict=True,
-        ):
-            short = now - min(max(now, low), high)
-            bar.setValue(bar.value() + round(short if abs(short) < 100 else now - (low + high) / 2))
+        inside = self.plot_area.marginsRemoved(_READING_MARGINS)
+        at = self._transform.map(QPointF(x, y))
+        across, down = self._bars
+        _scroll_between(across, at.x(), inside.left(), inside.right())
+        _scroll_between(down, at.y(), inside.top(), inside.bottom())
 
     def _step(self, share: float) -> None:
-        self._shown = (
-            self.scene.between(self._before, share)
-            if self.scene and self._before and share < 1
-            else self.scene
-        )
+        if self.scene and self._before and share < 1:
+            self._shown = self.scene.between(self._before, share)
+        else:
+            self._shown = self.scene
         self._fit()
 
     def _fit(self, *_: Any) -> None:
+        """Scale the scene to the widget, as far as its axes allow. The scroll bars make up the rest."""
         self._plot.viewport().update()
-        scene, area = self._shown, self.plot_area
+        scene = self._shown
         if scene is None or self._held:  # axes hold still during a drag
             return
+        area = self.plot_area
         left, top, right, bottom = scene.margins
-        axes, rooms = (
-            (scene.x, scene.y),
-            (max(area.width() - left - right, 9), max(area.height() - top - bottom, 9)),
-        )
-        spans = [axis.high - axis.low for axis in axes]
-        scales = [
-            min(max(room / span, axis.least_pixels), axis.most_pixels)
-            for axis, room, span in zip(axes, rooms, spans, strict=True)
-        ]
-        scales = [min(scales)] * 2 if scene.square else scales
-        shifts = []
-        earlier = self._transform.m11(), self._transform.m22()
-        for bar, room, span, scale, before in zip(self._bars, rooms, spans, scales, earlier, strict=True):
-            spare = room - span * scale
-            with QSignalBlocker(bar):
-                middle = bar.value() + room / 2
-                bar.setRange(0, max(0, round(-spare)))
-                bar.setPageStep(round(room))
-                if self._zooms and before:  # about the middle of the view
-                    bar.setValue(round(middle * scale / abs(before) - room / 2))
-            bar.setVisible(bar.maximum() > 1)
-            shifts.append(max(spare, 0) / 2 - bar.value())
-        x, y = scene.x.low - (left + shifts[0]) / scales[0], scene.y.high + (top + shifts[1]) / scales[1]
+        width = max(area.width() - left - right, _LEAST_ROOM)
+        height = max(area.height() - top - bottom, _LEAST_ROOM)
+        x_scale = _pixels_a_unit(scene.x, width)
+        y_scale = _pixels_a_unit(scene.y, height)
+        if scene.square:
+            x_scale = y_scale = min(x_scale, y_scale)
+        across, down = self._bars
+        left += self._fit_bar(across, scene.x, width, x_scale, self._transform.m11())
+        top += self._fit_bar(down, scene.y, height, y_scale, -self._transform.m22())
+        x_low = scene.x.low - left / x_scale
+        y_high = scene.y.high + top / y_scale
         self._transform = QTransform(
-            scales[0], 0, 0, -scales[1], area.left() - x * scales[0], area.top() + y * scales[1]
+            x_scale, 0, 0, -y_scale, area.left() - x_low * x_scale, area.top() + y_high * y_scale
         )
-        ends = ((x, x + area.width() / scales[0]), (y - area.height() / scales[1], y))
-        self._plot.show_axes(scene.x, scene.y, ends)
+        x_range = x_low, x_low + area.width() / x_scale
+        y_range = y_high - area.height() / y_scale, y_high
+        self._plot.show_axes(scene.x, scene.y, (x_range, y_range))
+
+    def _fit_bar(self, bar: QScrollBar, axis: Axis, room: float, scale: float, old_scale: float) -> float:
+        """Returns the pixels by which the scene is shifted along this axis, by centring or by scrolling."""
+        spare = room - (axis.high - axis.low) * scale
+        with QSignalBlocker(bar):
+            middle = bar.value() + room / 2
+            bar.setRange(0, max(0, round(-spare)))
+            bar.setPageStep(round(room))
+            if self._zooms and old_scale:  # about the middle of the view
+                bar.setValue(round(middle * scale / abs(old_scale) - room / 2))
+        bar.setVisible(bar.maximum() > 1)
+        return max(spare, 0) / 2 - bar.value()
 
     def _paint_marks(self, qt: QPainter) -> None:
-        scene, area = self._shown, self.plot_area
+        scene = self._shown
         if scene is None:
             return
+        area = self.plot_area
         qt.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         qt.setClipRect(self._plot.rect())  # an SVG file would keep the last clip, even after a restore
         outer = Painter(qt, self._transform, QRectF(self._plot.rect()), theme_of(self))
@@ -222,13 +261,16 @@ class Canvas(QWidget):
         qt.rotate(-90)
         outer.text(QPointF(0, 10), scene.y.title, "soft", width=area.height())
         qt.restore()
-        qt.setClipRect(area.adjusted(0, 0, 0, 7 * bool(scene.x.title)))
+        qt.setClipRect(
+            area.adjusted(0, 0, 0, 7 if scene.x.title else 0)
+        )  # a handle on the axis is drawn whole
         self._painter = painter = Painter(qt, self._transform, area, outer.theme)
         painter.texts += filter(None, outer.texts)
         if self.pinned:
             paint_all(scene.ghosts(self.pinned), painter)
         paint_all(scene.marks, painter)
-        if self._pointer and scene.read_off and (reading := scene.read_off(*self._data_at(self._pointer))):
+        reading = scene.read_off(*self._data_at(self._pointer)) if self._pointer and scene.read_off else ""
+        if self._pointer and reading:
             Painter(qt, self._transform, area, painter.theme).text(
                 self._pointer + QPointF(14, -8), reading, anchor=(0, 1), crowding="move", backed=True
             )
@@ -240,54 +282,61 @@ class Canvas(QWidget):
         scale = self._transform
         return (position.x() - scale.dx()) / scale.m11(), (position.y() - scale.dy()) / scale.m22()
 
-    def _spots(self) -> list[tuple[QRectF, str]]:
+    def targets(self) -> list[Target]:
+        """The handles, and whatever clickable was last painted."""
         return [*self._handles(), *(self._painter.targets if self._painter else ())]
 
-    def _handles(self) -> list[tuple[QRectF, str]]:
-        handles = [mark for mark in (self._shown.marks if self._shown else ()) if isinstance(mark, Handle)]
+    def _handles(self) -> list[Target]:
+        marks = self._shown.marks if self._shown else ()
         return [
-            (QRectF(-11, -11, 22, 22).translated(self._transform.map(QPointF(h.x, h.y))), h.key)
-            for h in handles
+            (_HANDLE_BOX.translated(self._transform.map(QPointF(mark.x, mark.y))), mark.key)
+            for mark in marks
+            if isinstance(mark, Handle)
         ]
-
-    @staticmethod
-    def _hit(spots: list[tuple[QRectF, str]], position: QPointF) -> str | None:
-        near = [
-            ((box.center() - position).manhattanLength(), key) for box, key in spots if box.contains(position)
-        ]
-        return min(near)[1] if near else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._pressed = event.position()
-            self._held = self._hit(self._handles(), event.position())
-            if not self._held and (key := self.key_at(event.position())) is not None:
-                self.clicked.emit(key)
-            elif not self._held:
-                self.pointed.emit(*self._data_at(event.position()))
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        position = event.position()
+        self._pressed = position
+        self._held = _nearest(self._handles(), position)
+        if self._held:
+            return
+        key = self.key_at(position)
+        if key is None:
+            self.pointed.emit(*self._data_at(position))
+        else:
+            self.clicked.emit(key)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        key = None if self._hit(self._handles(), event.position()) else self.key_at(event.position())
-        self.mousePressEvent(event) if key is None else self.double_clicked.emit(key)
+        key = self.key_at(event.position())
+        if key is None or _nearest(self._handles(), event.position()):
+            self.mousePressEvent(event)
+        else:
+            self.double_clicked.emit(key)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        position, self._pointer = event.position(), None
+        position = event.position()
+        self._pointer = None
         if not event.buttons():  # a dialog may have taken the release
             self.mouseReleaseEvent(event)
         if self._held:
             self.dragged.emit(self._held, *self._data_at(position))
         elif self._pressed:
-            moved, self._pressed = position - self._pressed, position
+            moved = position - self._pressed
+            self._pressed = position
             self._pull(moved.x(), moved.y())
         else:
             self._pointer = position
-            live = self._hit(self._spots(), position) is not None
+            live = self.key_at(position) is not None
             self.setCursor(Qt.CursorShape.PointingHandCursor if live else Qt.CursorShape.ArrowCursor)
             if self._shown and self._shown.read_off:
                 self._plot.viewport().update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        held, self._held, self._pressed = self._held, None, None
+        held = self._held
+        self._held = None
+        self._pressed = None
         if held:
             self.dropped.emit(held)
             self._fit()
@@ -303,17 +352,17 @@ class Canvas(QWidget):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self.zoomed.emit(1.2 ** (event.angleDelta().y() / 120))
+            self.zoomed.emit(_ZOOM_A_NOTCH ** (event.angleDelta().y() / _WHEEL_NOTCH))
             return
         for bar, turned in zip(self._bars, (event.angleDelta().x(), event.angleDelta().y()), strict=True):
             bar.setValue(bar.value() - turned // 2)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         arrows = {
-            Qt.Key.Key_Left: (30, 0),
-            Qt.Key.Key_Right: (-30, 0),
-            Qt.Key.Key_Up: (0, 30),
-            Qt.Key.Key_Down: (0, -30),
+            Qt.Key.Key_Left: (_SCROLL_STEP, 0),
+            Qt.Key.Key_Right: (-_SCROLL_STEP, 0),
+            Qt.Key.Key_Up: (0, _SCROLL_STEP),
+            Qt.Key.Key_Down: (0, -_SCROLL_STEP),
         }
         if pull := arrows.get(Qt.Key(event.key())):
             self._pull(*pull)

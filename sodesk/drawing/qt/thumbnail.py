@@ -14,6 +14,7 @@ _ROWS = 6
 """Of a picture that scrolls through many."""
 _SHRINK = 0.6
 """Of pens and dots."""
+_MARGIN = 7
 
 
 def thumbnail(scene: Scene, size: QSizeF, ratio: float, theme: Theme) -> QPixmap:
@@ -23,11 +24,10 @@ def thumbnail(scene: Scene, size: QSizeF, ratio: float, theme: Theme) -> QPixmap
     area = QRectF(0, 0, size.width() / _SHRINK, size.height() / _SHRINK)
     if scene.x.title and scene.y.least_pixels and scene.y.high - scene.y.low > _ROWS:
         scene = replace(scene, y=replace(scene.y, low=scene.y.high - _ROWS))
-    across, down = (
-        (area.width() - 14) / (scene.x.high - scene.x.low),
-        (area.height() - 14) / (scene.y.high - scene.y.low),
-    )
-    across, down = [min(across, down)] * 2 if scene.square else (across, down)
+    across = (area.width() - 2 * _MARGIN) / (scene.x.high - scene.x.low)
+    down = (area.height() - 2 * _MARGIN) / (scene.y.high - scene.y.low)
+    if scene.square:
+        across = down = min(across, down)
     transform = QTransform().translate(area.center().x(), area.center().y()).scale(across, -down)
     transform.translate(-(scene.x.low + scene.x.high) / 2, -(scene.y.low + scene.y.high) / 2)
     with QPainter(pixmap) as qt:

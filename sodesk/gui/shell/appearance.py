@@ -29,7 +29,8 @@ def apply() -> None:
     chosen.cache_clear()
     system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     theme = DARK if chosen() == "dark" or (chosen() == "system" and system_is_dark) else LIGHT
-    palette, role = QPalette(QColor(theme.panel), QColor(theme.panel)), QPalette.ColorRole
+    palette = QPalette(QColor(theme.panel), QColor(theme.panel))
+    role = QPalette.ColorRole
     colours = {
         theme.paper: (role.Base, role.HighlightedText, role.ToolTipBase),
         theme.ink: (role.Text, role.WindowText, role.ButtonText, role.ToolTipText),

@@ -12,7 +12,8 @@ from sodesk.gui.widgets.layout import button, row, text_label
 class Banner(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.text, self.buttons = text_label(pixels=14), dict[str, QPushButton]()
+        self.text = text_label(pixels=14)
+        self.buttons: dict[str, QPushButton] = {}
         self.text.setForegroundRole(QPalette.ColorRole.BrightText)
         self._row = row((self.text, 1))
         self._row.setContentsMargins(12, 6, 8, 6)
@@ -24,10 +25,9 @@ class Banner(QWidget):
         for old in self.buttons.values():
             old.hide()
             old.deleteLater()
+        offered = (answers or {"Dismiss": lambda: None}) if text else {}
         self.buttons = {
-            title: button(title, partial(self._answer, action))
-            for title, action in (answers or {"Dismiss": int}).items()
-            if text
+            title: button(title, partial(self._answer, action)) for title, action in offered.items()
         }
         for new in self.buttons.values():
             new.setAutoDefault(True)

@@ -28,7 +28,8 @@ def _glossary() -> dict[str, dict[str, str]]:
 
 def explanation(widget: QWidget | None, point: QPoint) -> str:
     """Of the terms in whatever text is at a point of the screen, as a tooltip."""
-    holder, text = widget and widget.parentWidget(), ""
+    holder = widget.parentWidget() if widget else None
+    text = ""
     if isinstance(widget, QLabel | QAbstractButton):
         text = widget.text()
     elif isinstance(widget, QComboBox):
@@ -66,7 +67,8 @@ class _Pages(QTextBrowser):
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         if kind != QTextDocument.ResourceType.ImageResource.value:
             return super().loadResource(kind, name)
-        image, ratio = QImage(str(_folder() / QUrl(name).path())), self.devicePixelRatioF()
+        image = QImage(str(_folder() / QUrl(name).path()))
+        ratio = self.devicePixelRatioF()
         image = image.scaledToWidth(round(_PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation)
         image.setDevicePixelRatio(ratio)
         return image

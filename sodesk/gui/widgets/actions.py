@@ -18,6 +18,14 @@ class Action:
     checked: Callable[[], bool] | None = None
 
 
+def _shortcuts(action: Action) -> list[QKeySequence]:
+    """Each one once: Qt takes a repeated shortcut for ambiguous, and ignores it."""
+    found: list[QKeySequence] = []
+    for key in action.keys:
+        found += [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
+    return list({sequence.toString(): sequence for sequence in found}.values())
+
+
 class Actions:
     def __init__(self) -> None:
         self._made: dict[str, tuple[Action, QAction]] = {}
@@ -32,11 +40,7 @@ class Actions:
                 menu.addSeparator()
                 continue
             item = menu.addAction(action.title)
-            keys = (
-                [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
-                for key in action.keys
-            )
-            item.setShortcuts(list({key.toString(): key for found in keys for key in found}.values()))
+            item.setShortcuts(_shortcuts(action))
             item.setCheckable(action.checked is not None)
             item.triggered.connect(partial(self._run, action))
             self._made[action.name] = action, item

@@ -67,7 +67,12 @@ def tab(window: QWidget, forward: bool) -> None:
     now = window.focusWidget()
     if now is not None and not (now.isVisible() and now.isEnabled()):
         rest(window)
-    elif stops := [*_stops(window)][:: 1 if forward else -1]:
-        here = next((i for i, stop in enumerate(stops) if now is not None and stop.isAncestorOf(now)), -1)
-        reason = Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason
-        stops[(here + 1) % len(stops)].setFocus(reason)
+        return
+    stops = list(_stops(window))
+    if not stops:
+        return
+    if not forward:
+        stops.reverse()
+    here = next((i for i, stop in enumerate(stops) if now is not None and stop.isAncestorOf(now)), -1)
+    reason = Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason
+    stops[(here + 1) % len(stops)].setFocus(reason)

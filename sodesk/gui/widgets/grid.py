@@ -3,9 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import (
-    QColor,
-)
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyledItemDelegate,
@@ -19,6 +17,9 @@ from sodesk.gui.widgets.layout import as_tip
 
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
+_ROW_HEIGHT = 24
+_LONGEST_WITHOUT_TIP = 10
+"""Characters. A longer text may be cut short by its column."""
 
 
 class PatientDelegate(QStyledItemDelegate):
@@ -45,7 +46,7 @@ class Grid(QTableWidget):
         self._shown_style: object = None
         self._shown_rows: Sequence[Sequence[object]] = ()
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(24)
+        self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.horizontalHeader().setHighlightSections(False)
         self.setSelectionMode(self.SelectionMode.SingleSelection)
@@ -81,14 +82,13 @@ class Grid(QTableWidget):
                     self.horizontalHeader().setSectionResizeMode(j, QHeaderView.ResizeMode.ResizeToContents)
             theme = theme_of(self)
             for i, cells in enumerate(rows):
-                if (
-                    i >= len(kept) or cells != kept[i]
-                ):  # an edit changes few rows, and there may be a thousand
+                # An edit changes few rows, and there may be a thousand.
+                if i >= len(kept) or cells != kept[i]:
                     self._show_row(i, cells, editable, theme.colour(i) if coloured else None)
         if self.horizontalHeader().length() < self.viewport().width() and self.isVisible():
             self.horizontalHeader().resizeSections()
         self.setFixedHeight(
-            self.horizontalHeader().sizeHint().height() + 24 * min(len(rows), self._most_rows) + 2
+            self.horizontalHeader().sizeHint().height() + _ROW_HEIGHT * min(len(rows), self._most_rows) + 2
         )
 
     def _show_row(
@@ -101,7 +101,7 @@ class Grid(QTableWidget):
                 self.setItem(row, column, item)
             text = "" if cell is None else str(cell)
             item.setText(text)
-            item.setToolTip(as_tip(text) if len(text) > 10 else "")
+            item.setToolTip(as_tip(text) if len(text) > _LONGEST_WITHOUT_TIP else "")
             item.setFlags(_EDITABLE if column in editable else _READ_ONLY)
             if colour and column == 0:
                 item.setForeground(QColor(colour))

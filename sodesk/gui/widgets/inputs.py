@@ -32,16 +32,21 @@ from PySide6.QtWidgets import (
 from sodesk.drawing.qt.canvas import theme_of
 from sodesk.gui.widgets.layout import escaped, row
 
+_TYPING_PAUSE_MILLISECONDS = 600
+_WHOLE = re.compile(r"[-+]?\d{1,15}")
+_DECIMAL = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,2})?")
+"""A comma may be the decimal mark."""
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+"""1,000 could mean either, and is left for the formula's own message."""
+_NOTCHES_A_DECADE = 40
+
 
 def typed_number(text: str) -> int | float | str:
     """What was typed, as a number if it plainly is one and otherwise as a formula."""
     text = text.strip()
-    if re.fullmatch(r"[-+]?\d{1,15}", text):
+    if _WHOLE.fullmatch(text):
         return int(text)
-    # A comma is a decimal mark, except in 1,000, which is left for the formula's own message.
-    if re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,2})?", text) and not re.fullmatch(
-        r"[-+]?[1-9]\d{0,2},\d{3}", text
-    ):
+    if _DECIMAL.fullmatch(text) and not _THOUSANDS.fullmatch(text):
         return float(text.replace(",", "."))
     return text
 
@@ -79,7 +84,8 @@ class Field(QLineEdit):
     def __init__(self, name: str, entered: Callable[[str], object], hint: str = "") -> None:
         super().__init__(placeholderText=hint)
         self.setAccessibleName(name)
-        self._entered, self._shown = entered, ""
+        self._entered = entered
+        self._shown = ""
         self.editingFinished.connect(self._finish)
 
     def show_value(self, value: object) -> None:
@@ -108,7 +114,8 @@ class Paragraph(QPlainTextEdit):
         super().__init__(tabChangesFocus=True, placeholderText=name)
         self.setAccessibleName(name)
         self.setFixedHeight(130)
-        self._entered, self.timer = entered, QTimer(self, interval=600, singleShot=True)
+        self._entered = entered
+        self.timer = QTimer(self, interval=_TYPING_PAUSE_MILLISECONDS, singleShot=True)
         self.timer.timeout.connect(self._finish)
         self.textChanged.connect(self.timer.start)
 
@@ -121,7 +128,9 @@ class Paragraph(QPlainTextEdit):
         self._entered(self.toPlainText().strip())
 
     def event(self, event: QEvent) -> bool:
-        return False if _is_undo(event) and not self.timer.isActive() else super().event(event)
+        if _is_undo(event) and not self.timer.isActive():
+            return False  # it is the document's to undo
+        return super().event(event)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
@@ -139,14 +148,12 @@ class Toggle(QCheckBox):
     def paintEvent(self, event: QPaintEvent) -> None:
         """The style's own box cannot be seen on a dark ground."""
         super().paintEvent(event)
-        self.initStyleOption(option := QStyleOptionButton())
+        option = QStyleOptionButton()
+        self.initStyleOption(option)
+        box = self.style().subElementRect(QStyle.SubElement.SE_CheckBoxIndicator, option, self)
         with QPainter(self) as painter:
             painter.setPen(QColor(theme_of(self).soft))
-            painter.drawRect(
-                self.style()
-                .subElementRect(QStyle.SubElement.SE_CheckBoxIndicator, option, self)
-                .adjusted(0, 0, -1, -1)
-            )
+            painter.drawRect(box.adjusted(0, 0, -1, -1))
 
 
 class Choice(QComboBox):
@@ -218,18 +225,19 @@ class Slider(QSlider):
                 self.setValue(value)
 
 
+def _round_numbers(low: int, high: int) -> list[int]:
+    """From `low` to `high`, with two significant digits, and about evenly spaced on a logarithmic scale."""
+    powers = (10 ** (notch / _NOTCHES_A_DECADE) for notch in range(10 * _NOTCHES_A_DECADE))
+    rounded = {int(float(f"{power:.2g}")) for power in powers}
+    return sorted({low, high} | {number for number in rounded if low < number < high})
+
+
 class Count(QWidget):
     """A whole number, typed or on a logarithmic slider."""
 
     def __init__(self, name: str, low: int, high: int, changed: Callable[[int], object]) -> None:
         super().__init__()
-        self._stops = sorted(
-            {
-                low,
-                high,
-                *(n for step in range(400) if low < (n := int(float(f"{10 ** (step / 40):.2g}"))) < high),
-            }
-        )
+        self._stops = _round_numbers(low, high)
         self.slider = Slider(name, lambda notch: changed(self._stops[notch]))
         self.field = QSpinBox(minimum=low, maximum=high)
         self.field.setKeyboardTracking(False)
@@ -250,7 +258,8 @@ class MenuButton(QPushButton):
 
     def __init__(self, text: str, offers: Callable[[], Iterable[tuple[str, Callable[[], object]]]]) -> None:
         super().__init__(text, autoDefault=False)
-        self._offers, self.list = offers, QMenu(self)
+        self._offers = offers
+        self.list = QMenu(self)
         self.list.aboutToShow.connect(self.fill)
         self.setMenu(self.list)
 

@@ -10,9 +10,7 @@ from PySide6.QtGui import (
     QTextCursor,
     QTextDocument,
 )
-from PySide6.QtWidgets import (
-    QTextBrowser,
-)
+from PySide6.QtWidgets import QTextBrowser
 
 _LITERAL = re.compile(
     r"""
@@ -43,9 +41,10 @@ def set_markdown(document: QTextDocument, text: str) -> None:
     editing = QTextCursor(document)
     editing.beginEditBlock()  # so that it is laid out once
     for sign, stand_in in _STAND_INS.items():
-        found = QTextCursor(document)
-        while not (found := document.find(stand_in, found)).isNull():
+        found = document.find(stand_in)
+        while not found.isNull():
             found.insertText(sign)
+            found = document.find(stand_in, found)
     editing.endEditBlock()
     if not _shows_every_word(document, text):
         document.clear()
@@ -69,7 +68,8 @@ def _words(text: str) -> list[str]:
 
 def space_out(document: QTextDocument) -> None:
     """Markdown's paragraphs come with no room between them."""
-    cursor, spaced = QTextCursor(document), QTextBlockFormat()
+    cursor = QTextCursor(document)
+    spaced = QTextBlockFormat()
     spaced.setBottomMargin(7)
     cursor.select(QTextCursor.SelectionType.Document)
     cursor.mergeBlockFormat(spaced)

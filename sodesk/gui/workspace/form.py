@@ -21,7 +21,8 @@ class Form(QWidget):
 
     def __init__(self, document: Document, path: Callable[[], Path] | None = None) -> None:
         super().__init__()
-        self._document, self._path = document, path or (lambda: document.path)
+        self._document = document
+        self._path = path or (lambda: document.path)
         self._rows = QFormLayout(self, verticalSpacing=4)
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -33,7 +34,10 @@ class Form(QWidget):
     def _add(self, label: str, key: str, control: QWidget, show: Callable[[Any], object], tip: str) -> None:
         control.setToolTip(tip)
         self._controls[key] = control, show
-        self._rows.addRow(label, control) if label else self._rows.addRow(control)
+        if label:
+            self._rows.addRow(label, control)
+        else:
+            self._rows.addRow(control)
 
     def _set(self, label: str, key: str, setter: Setter | None, value: object) -> None:
         self._document.edit(

@@ -17,6 +17,9 @@ T = TypeVar("T")
 
 _PATIENCE = 0.025
 """Seconds for which the window may wait for answers before it paints, so that quick ones show in the same frame."""
+_SHORT_PATIENCE = 0.005
+"""The same, after a slow job: the next is likely to be slow too, and its picture to be slow to paint."""
+_SLOW = 2 * _PATIENCE
 _GRACE = 0.05
 """Seconds that a dropped job has to stop in, before the next one starts beside it."""
 _MOST_ABANDONED = 3
@@ -31,7 +34,12 @@ class _Job:
         """So that it shares its window's cache."""
         self.outcome = Future[Any]()
         self.watch = progress.Watch(prepare=_prepare)
+        self.started_at = 0.0
         self.dropped_at = 0.0
+
+    @property
+    def age(self) -> float:
+        return time.monotonic() - self.started_at
 
     def drop(self) -> None:
         if not self.watch.dropped:
@@ -115,6 +123,7 @@ class Worker(QObject):
         self._waiting: _Job | None = None
         self._running: _Job | None = None
         self._abandoned: list[_Job] = []
+        self._was_slow = False
         self._deliver: Callable[[Future[Any]], None] | None = None
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._poll)
@@ -133,10 +142,13 @@ class Worker(QObject):
     def request(self, compute: Callable[[], T], deliver: Callable[[Future[T]], None]) -> bool:
         """Start, and wait for a moment. True if the outcome has been delivered by then."""
         self.start(compute, deliver)
-        while self._running and self._deliver is deliver and _patience.left:
+        left = min(_patience.left, _SHORT_PATIENCE) if self._was_slow else _patience.left
+        while self._running and self._deliver is deliver and left > 0:
             began = time.monotonic()
-            wait([self._running.outcome], _patience.left)
-            _patience.spend(time.monotonic() - began)
+            wait([self._running.outcome], left)
+            waited = time.monotonic() - began
+            left -= waited
+            _patience.spend(waited)
             self._advance()
         return not self.busy
 
@@ -167,6 +179,7 @@ class Worker(QObject):
         self._running = self._waiting
         self._waiting = None
         if self._running:
+            self._running.started_at = time.monotonic()
             _threads.start(self._running)
             self._timer.start()
         else:
@@ -182,6 +195,7 @@ class Worker(QObject):
         job = self._running
         deliver = self._deliver
         if job and deliver and job.outcome.done() and not job.watch.dropped:
+            self._was_slow = job.age > _SLOW
             self._deliver = None
             self._rest()
             deliver(job.outcome)
@@ -195,6 +209,7 @@ class Worker(QObject):
         if job.watch.dropped:
             self.progressed.emit(0)
         elif not job.outcome.done():
+            self._was_slow |= job.age > _SLOW
             self.progressed.emit(job.watch.share)
             self._deliver_interim(job.watch)
         elif self._may_deliver():

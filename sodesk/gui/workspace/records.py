@@ -12,7 +12,8 @@ from sodesk.scenario.faults import Fault, Path
 
 Column = tuple[str, Callable[[str], object]]
 """A key, and how its text is read."""
-NAMES, NUMBER = names_in, typed_number
+NAMES = names_in
+NUMBER = typed_number
 
 
 class Records(Grid):
@@ -27,7 +28,9 @@ class Records(Grid):
         most_rows: int = 6,
     ) -> None:
         super().__init__(heading, most_rows)
-        self._headings, self._columns, self._name = [heading, *columns], list(columns.values()), name
+        self._headings = [heading, *columns]
+        self._columns = list(columns.values())
+        self._name = name
         self.setAlternatingRowColors(True)
         self._rows: list[tuple[Path, Any]] = []
         self.edited.connect(lambda *cell: document.edit(f"change “{heading}”", lambda: self._edits(*cell)))
@@ -37,9 +40,12 @@ class Records(Grid):
             return self._name(index, text)
         if index == len(self._rows):
             raise Fault((), "fill in the first column first")
-        (path, model), (key, read) = self._rows[index], self._columns[column - 1]
+        path, model = self._rows[index]
+        key, read = self._columns[column - 1]
         value = read(text) if text else None
-        return [put((*path, key), value)] if model is not None else [put(path, {key: value} if text else {})]
+        if model is None:
+            return [put(path, {key: value} if text else {})]
+        return [put((*path, key), value)]
 
     def show_records(self, rows: list[tuple[str, Path, Any]], can_add: bool = True) -> None:
         """Each row's name, its path, and its model if there is one yet."""
@@ -47,9 +53,9 @@ class Records(Grid):
         texts = [
             [name, *(_text(getattr(model, key, "")) for key, _ in self._columns)] for name, _, model in rows
         ]
-        self.show_rows(
-            self._headings, texts + [[""] * len(self._headings)] * can_add, range(len(self._headings))
-        )
+        if can_add:
+            texts.append([""] * len(self._headings))
+        self.show_rows(self._headings, texts, range(len(self._headings)))
 
 
 def _text(value: object) -> str:

@@ -39,6 +39,8 @@ class VariablesGrid(Grid):
             variable_edits.check_variable_name(scenario, text)
             return [put(("variables", text), 0)]
         name = list(scenario.variables)[index]
-        if column or not text:
-            return [put(("variables", name), typed_number(text or "0") if column else None)]
+        if column:
+            return [put(("variables", name), typed_number(text or "0"))]
+        if not text:
+            return [put(("variables", name), None)]
         return variable_edits.rename_variable(scenario, name, text)

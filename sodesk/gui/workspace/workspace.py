@@ -45,7 +45,8 @@ class Workspace(QWidget):
     def __init__(self, document: Document, worker: Worker) -> None:
         super().__init__(autoFillBackground=True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
-        self.document, self.worker = document, worker
+        self.document = document
+        self.worker = worker
         self.verdict = text_label(pixels=17)
         self.verdict.setMinimumHeight(44)
         self.verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -136,13 +137,15 @@ class Panel(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.document, self._controls = workspace.document, workspace.controls
+        self.document = workspace.document
+        self._controls = workspace.controls
         self.name = Field("Name", self._rename)
 
     def lay_out(self, *items: QWidget | QLayout) -> None:
-        layout = column(
-            row("Name", self.name), *items, *[self._controls] * (self._controls not in items), None
-        )
+        """The workspace's controls come last, unless they are among the items."""
+        if self._controls not in items:
+            items = (*items, self._controls)
+        layout = column(row("Name", self.name), *items, None)
         layout.setContentsMargins(10, 10, 10, 6)
         self.setLayout(layout)
 
@@ -150,7 +153,8 @@ class Panel(QWidget):
         self.name.show_value(self.document.name)
 
     def _rename(self, new: str) -> None:
-        document, section, old = self.document, self.document.section, self.document.name
+        document = self.document
+        section, old = document.path
         if new != old:
             document.edit(
                 f"rename {old}",

@@ -124,7 +124,10 @@ class Recovery(QObject):
             self.worker.request(partial(recovery.recover, path), partial(self._ask, path, changed_at[path]))
 
     def _ask(self, path: Path, changed_at: float, outcome: Future[Work]) -> None:
-        answers: dict[str, Callable[[], object]] = {"Discard": partial(self._forget, path), "Later": lambda: None}
+        answers: dict[str, Callable[[], object]] = {
+            "Discard": partial(self._forget, path),
+            "Later": lambda: None,
+        }
         try:
             work = outcome.result()
         except ScenarioError as error:

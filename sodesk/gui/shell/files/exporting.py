@@ -29,10 +29,12 @@ def main_picture(stage: ItemView) -> Canvas | None:
 class Exporting(QObject):
     def __init__(self, stage: ItemView) -> None:
         super().__init__(stage)
-        self._stage, self._document = stage, stage.document
+        self._stage = stage
+        self._document = stage.document
 
     def _ask(self, title: str, stem: str, kinds: dict[str, str]) -> Path | None:
-        source, filters = self._document.source, [f"{name} (*{suffix})" for suffix, name in kinds.items()]
+        source = self._document.source
+        filters = [f"{name} (*{suffix})" for suffix, name in kinds.items()]
         dialog = QFileDialog(
             self._stage, title, str(source.path.parent) if source.path else "", ";;".join(filters)
         )
@@ -63,9 +65,10 @@ class Exporting(QObject):
             QApplication.clipboard().setImage(image_of(sheet_of(canvas)))
 
     def picture(self) -> None:
-        if (canvas := main_picture(self._stage)) and (
-            path := self._ask("Export the picture", self._document.name, _PICTURES)
-        ):
+        canvas = main_picture(self._stage)
+        if canvas is None:
+            return
+        if path := self._ask("Export the picture", self._document.name, _PICTURES):
             self._write(path, lambda suffix: FORMATS[suffix](sheet_of(canvas)))
 
     def report(self) -> None:
