@@ -9,6 +9,7 @@ from sodesk.core.graph.graph import Kind
 from sodesk.drawing.trees.nodes import grow
 from sodesk.pages.trees.flipped import flipped
 from sodesk.pages.trees.outline import outline_of
+from sodesk.pages.trees.pictures import curves_at
 from sodesk.results.trees.risk import Risks
 from sodesk.results.trees.tree import analyse_tree
 from tests.reference import agrees, random_tree, results_of, scenario_of
@@ -76,8 +77,8 @@ def test_hidden_nodes_agree_with_a_search_over_policies(seed):
     assert analysis.value == pytest.approx(best_policy(paths(tree, weights)))
     means = [each.ends @ each.chances for each in Risks(analysis.tree).profiles]
     assert means == pytest.approx(analysis.options)
-    for sprout in (flipped(analysis.tree).sprout, outline_of(scenario, "t").sprout):
-        root = grow(sprout, most=10_000)
+    for source in (flipped(analysis.tree), outline_of(scenario, "t")):
+        root = grow(source, most=10_000)
         assert root.value == pytest.approx(analysis.value)
         for spot in (spot for spot in root.in_order() if spot.children):
             values = np.array([child.value for child in spot.children])
@@ -99,10 +100,10 @@ def test_information_and_curves_with_hidden_nodes(seed):
         np.mean(best) - analysis.value,
         4 * np.std(best) / 200 + 1e-9,
     )
-    spots = [spot for spot in grow(outline_of(scenario, "t").sprout).in_order() if spot.children]
+    spots = [spot for spot in grow(outline_of(scenario, "t")).in_order() if spot.children]
     for spot in itertools.islice(spots, 1, 6):
         wanted = [child.value for child in spot.children] if spot.kind == Kind.DECIDE else [spot.value]
-        assert [line.mean for line in analysis.curves_at(spot)] == pytest.approx(wanted, abs=0.03)
+        assert [line.mean for line in curves_at(analysis, spot)] == pytest.approx(wanted, abs=0.03)
 
 
 def test_decisions_that_look_alike_need_the_same_labels():

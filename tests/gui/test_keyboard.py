@@ -103,7 +103,7 @@ def test_a_fold_moves_with_its_branch(user):
     tree = user.open("bet").page.tree
     tree.setFocus()
     user.keys("<Right> <Ctrl+Down>")
-    assert [spot.label for spot in tree.plan.spots if spot.closed] == ["heads"]
+    assert [spot.label for spot in tree.arrangement.nodes if spot.closed] == ["heads"]
 
 
 def test_dashes_join_only_what_cannot_be_told_apart(user):
@@ -117,7 +117,7 @@ def test_dashes_join_only_what_cannot_be_told_apart(user):
     }
     tree = user.open("bet").page.tree
     user.document.edit("", [put(("trees", "bet"), {"root": "side", "nodes": nodes})])
-    assert [[tree.plan.spots[i].path for i in pair] for pair in tree.plan.links] == [
+    assert [[tree.arrangement.nodes[i].path for i in pair] for pair in tree.arrangement.links] == [
         [[0, 0], [0, 1]],
         [[1, 0], [1, 1]],
     ]

@@ -49,10 +49,10 @@ def test_reorder_retype_copy_and_share(user):
     tree = user.open("wildcatter").page.tree
     tree.setFocus()
     user.keys("<Right><Ctrl+Down>")
-    assert labels(user, "test?") == ["no test", "test"] and tree.spot.label == "test"
+    assert labels(user, "test?") == ["no test", "test"] and tree.node.label == "test"
     user.keys("<Up><Right><Ctrl+C><Down><Ctrl+V>")
     nodes = user.document.scenario.trees["tested"].nodes
-    assert nodes["blind"].branches[1].to == "g 2" and tree.spot.value == 20
+    assert nodes["blind"].branches[1].to == "g 2" and tree.node.value == 20
     user.keys("<Ctrl+Shift+V>")
     nodes = user.document.scenario.trees["tested"].nodes
     assert nodes["blind"].branches[1].to == "g" and "g 2" not in nodes
@@ -109,7 +109,7 @@ def test_find_opens_the_way_and_zoom_keeps_the_text(user):
     tree = user.open("wildcatter").page.tree
     tree.setFocus()
     user.keys("<Right><Space><Home><Ctrl+F>g closed<Return><Esc>")
-    assert tree.spot.path == [0, 2, 0]
+    assert tree.node.path == [0, 2, 0]
     user.keys("+++++")
     assert tree.box_of("node 0/2/0") and not tree.box_of("node 1/1") and not user.window.isWindowModified()
 
@@ -171,7 +171,7 @@ def test_sensitivity(user):
 
 def test_hidden_nodes(user):
     page = user.open("medical-test").page
-    assert len(page.tree.plan.links) == 3 and not page.warning.isVisible()
+    assert len(page.tree.arrangement.links) == 3 and not page.warning.isVisible()
     user.click(page.flip)
     sick = 7 / 42 * 17 / 22
     assert f"{sick / (sick + 35 / 42 * 7 / 32):.2f}" in page.tree.texts()
@@ -180,7 +180,7 @@ def test_hidden_nodes(user):
     user.click(page.inspector.node["hidden"])
     assert (
         "sees “sick” or “well” itself" in page.warning.text()
-        and user.page.tree.spot.value == pytest.approx(-2 - 30 / 6)
+        and user.page.tree.node.value == pytest.approx(-2 - 30 / 6)
     )
 
 
@@ -208,7 +208,7 @@ def test_a_pasted_subtree_keeps_its_own_beliefs_and_variables(user):
     user.type_cell(user.panel.variables, 0, 1, "1")
     user.page.tree.setFocus()
     user.keys("111<Right><Down><Down><Ctrl+V><Right>")
-    assert user.page.tree.spot.value == -0.5
+    assert user.page.tree.node.value == -0.5
     assert list(user.document.scenario.variables) == ["stake", "prize", "stake_2", "prize_2"]
 
 

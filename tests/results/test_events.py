@@ -9,6 +9,7 @@ import scipy.optimize
 import sodesk
 from sodesk.pages.trees.sensitivity.inputs import title_of
 from sodesk.pages.trees.sensitivity.page import SENSITIVITY, TORNADO, SensitivitySettings
+from sodesk.pages.trees.verdict import verdict
 from sodesk.results.information import ranking as information
 from sodesk.results.trees import sensitivity
 from sodesk.results.trees.sweep import Sweep
@@ -128,7 +129,7 @@ def test_copies_may_differ_in_order_case_and_formula():
     assert [row.outcome.value for row in worths(scenario).values()] == pytest.approx([70 - 48])
     believed = edited(scenario, link_edits.make_uncertain, [1], 10)
     assert analyse_tree(believed, "tree").evpi.value == pytest.approx(informed(PAYOFFS) - 48, abs=1e-5)
-    typed = edited(scenario, Place.set_chance, [1, 0], "30%")
+    typed = edited(scenario, Place.set_probability, [1, 0], "30%")
     assert analyse_tree(typed, "tree").options == pytest.approx(PAYOFFS @ [0.7, 0.3])
 
 
@@ -172,7 +173,7 @@ def test_unlinking_and_linking():
     apart = edited(party(), event_edits.unlink, [0])
     assert groups(apart) == [["chance 2", "chance 3"]] and len(Sweep(apart, "tree").inputs) == 2
     assert edited(apart, event_edits.link_again, [0]).plain() == party().plain()
-    changed = edited(apart, Place.set_chance, [0, 0], 0.9)
+    changed = edited(apart, Place.set_probability, [0, 0], 0.9)
     assert analyse_tree(changed, "tree").options == pytest.approx([90, 48, 46])
     assert not event_edits.link_again(Place(changed, "tree", [0]))
     assert edited(changed, event_edits.link_to, [0], "chance 2").plain() == party().plain()
@@ -180,7 +181,9 @@ def test_unlinking_and_linking():
 
 def test_copies_stay_linked_while_their_probabilities_do_not_add_up():
     scenario = choice_of({key: chance(("x", 0.5, 1), ("y", 0.3, 2), ("z", 0.2, 3)) for key in "ab"})
-    scenario = edited(edited(scenario, Place.set_chance, [0, 0], 0.6), Place.set_chance, [1, 2], 0.1)
+    scenario = edited(
+        edited(scenario, Place.set_probability, [0, 0], 0.6), Place.set_probability, [1, 2], 0.1
+    )
     assert analyse_tree(scenario, "tree").options == pytest.approx([1.5, 1.5])
 
 
@@ -188,7 +191,7 @@ def test_a_first_probability_overwrites_none_that_was_typed():
     scenario = choice_of(
         {"a": chance(("up", 0.5, 1), ("down", "#")), "b": chance(("up", "#", 1), ("down", "#"))}
     )
-    assert analyse_tree(edited(scenario, Place.set_chance, [1, 0], 0.7), "tree").options.tolist() == [
+    assert analyse_tree(edited(scenario, Place.set_probability, [1, 0], 0.7), "tree").options.tolist() == [
         0.5,
         0.7,
     ]
@@ -227,9 +230,9 @@ def test_the_wildcatters_seismic_test_is_worth_raiffas_figure():
     scenario = edited(sodesk.load("wildcatter"), add_test, [0], [0.6, 0.4, 0.5], 10, name="untested")
     for ground, result in ((0, 1), (2, 0)):
         scenario = edited(
-            scenario, Place.set_chance, [0, ground, result], SEISMIC[ground, result], name="untested"
+            scenario, Place.set_probability, [0, ground, result], SEISMIC[ground, result], name="untested"
         )
-    assert analyse_tree(scenario, "untested").verdict() == (
+    assert verdict(analyse_tree(scenario, "untested")) == (
         "Choose “test”: 22.5 against 20 for “no test”. Pay at most 12.5 for “test”."
     )
 

@@ -2,8 +2,7 @@
 
 import pytest
 
-from sodesk.pages.trees import policy_text as policy
-from sodesk.pages.trees.outline import outline_of
+from sodesk.pages.trees import policy
 from sodesk.pages.trees.sensitivity.page import SENSITIVITY, SensitivitySettings
 from sodesk.results.trees import sensitivity
 from sodesk.results.trees.risk import Risks
@@ -51,7 +50,7 @@ def test_a_tie_is_no_switch():
 def test_dominance_looks_at_every_option():
     options = {str(i): [(0.5, 100 + 3 * i), ("#", -i)] for i in range(35)} | {"poor": -1000}
     assert (
-        Risks(compile_tree(choice(options), "t")).dominance_text()
+        policy.dominance_text(Risks(compile_tree(choice(options), "t")))
         == "“0” always does at least as well as “poor”."
     )
 
@@ -59,12 +58,11 @@ def test_dominance_looks_at_every_option():
 def test_dominance_is_not_denied_where_it_is_not_judged():
     utilities = {"u": {"upper": "x", "lower": "x - 9", "fall_at": -5}}
     risks = Risks(compile_tree(choice({"A": 2, "B": 1}, {"utility": "u"}, utilities=utilities), "t"))
-    assert "not judged" in risks.dominance_text()
+    assert "not judged" in policy.dominance_text(risks)
 
 
 def test_a_decision_after_many_draws_is_not_nothing_to_decide():
     nodes = {str(i): {"chance": [{"label": x, "p": "#", "to": str(i + 1)} for x in "HT"]} for i in range(20)}
     nodes["20"] = {"decision": [{"label": "take", "value": 1}, {"label": "leave"}]}
     scenario = scenario_of(trees={"t": {"root": "0", "nodes": nodes}})
-    lines = policy.policy_lines(outline_of(scenario, "t").sprout)
-    assert "too many draws" in policy.policy_verdict(compile_tree(scenario, "t"), lines)
+    assert "too many draws" in policy.make(scenario, "t", policy.PolicySettings()).verdict

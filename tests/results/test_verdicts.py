@@ -7,6 +7,8 @@ import scipy.stats
 from sodesk import words
 from sodesk.pages.beliefs import derivations
 from sodesk.pages.comparison import compared
+from sodesk.pages.trees import verdict as tree_verdict
+from sodesk.pages.trees.policy import dominance_sentences, options_table
 from sodesk.pages.trees.sensitivity.sentences import tornado_verdict
 from sodesk.results.beliefs.belief import analyse_belief
 from sodesk.results.figures import NoFigure
@@ -98,9 +100,9 @@ def test_merged_ends_keep_their_shape_beside_a_far_one():
 
 
 def test_a_rare_end_counts_in_dominance():
-    assert not risks({"A": [(1e-18, -1e9), ("#", 1)], "B": 0}).dominance()
-    assert not risks({"A": [(1e-18, 1e30), ("#", -1)], "B": 0}).dominance()
-    assert "avoids risk" in risks({"A": [(0.3, 7), (0.7, -3)], "B": 0}).dominance()[0]
+    assert not dominance_sentences(risks({"A": [(1e-18, -1e9), ("#", 1)], "B": 0}))
+    assert not dominance_sentences(risks({"A": [(1e-18, 1e30), ("#", -1)], "B": 0}))
+    assert "avoids risk" in dominance_sentences(risks({"A": [(0.3, 7), (0.7, -3)], "B": 0}))[0]
 
 
 def test_one_end_after_a_fall_is_not_its_own_sure_value():
@@ -110,7 +112,10 @@ def test_one_end_after_a_fall_is_not_its_own_sure_value():
     }
     utilities = {"u": {"upper": "x", "lower": "x - 10", "fall_at": -5}}
     scenario = scenario_of(trees={"t": {"root": "root", "nodes": nodes, "utility": "u"}}, utilities=utilities)
-    assert [row[-2:] for row in Risks(compile_tree(scenario, "t")).table()[1]] == [["-9", "–"], ["0", "0"]]
+    assert [row[-2:] for row in options_table(Risks(compile_tree(scenario, "t"))).rows] == [
+        ["-9", "–"],
+        ["0", "0"],
+    ]
 
 
 def test_the_worth_of_testing_is_in_money_whatever_is_seen_later():
@@ -249,7 +254,7 @@ def test_an_option_that_nobody_takes_changes_no_price():
 
 def test_a_small_figure_keeps_its_digits_beside_a_large_one():
     assert (
-        analyse_tree(choice({"a": "1/3", "b": -1000}), "t").choice()
+        tree_verdict.choice(analyse_tree(choice({"a": "1/3", "b": -1000}), "t"))
         == "Choose “a”: 0.33 against -1,000 for “b”."
     )
     assert words.numbers([1 / 3, 0.2, -1e15]) == ["0.33", "0.20", "-1e+15"]
@@ -278,9 +283,11 @@ def test_a_paste_keeps_the_constant_e_and_a_variable_e_apart():
 
 
 def test_dominance_is_blind_to_rounding_and_to_a_large_start():
-    assert not risks({"A": [(0.99999, 100), ("#", 0)], "B": [(0.99999, 100), (0.00001, 0)]}).dominance()
-    assert "avoids risk" in risks({"A": [(0.99999, 0), ("#", -100000)], "B": -1}).dominance()[0]
-    assert not risks({"A": [(0.5, -0.5), (0.5, 100)], "B": 0}, {"start": 1e9}).dominance()
+    assert not dominance_sentences(
+        risks({"A": [(0.99999, 100), ("#", 0)], "B": [(0.99999, 100), (0.00001, 0)]})
+    )
+    assert "avoids risk" in dominance_sentences(risks({"A": [(0.99999, 0), ("#", -100000)], "B": -1}))[0]
+    assert not dominance_sentences(risks({"A": [(0.5, -0.5), (0.5, 100)], "B": 0}, {"start": 1e9}))
 
 
 def test_a_tornado_keeps_to_a_typed_range():
@@ -293,5 +300,7 @@ def test_a_tornado_keeps_to_a_typed_range():
 
 def test_a_sure_option_is_its_own_sure_value():
     utilities = {"u": {"curve": "1 - exp(-(x - 10000) / 10)"}}
-    rows = risks({"A": "1/3", "B": 0}, {"utility": "u", "start": 10000}, utilities=utilities).table()[1]
+    rows = options_table(
+        risks({"A": "1/3", "B": 0}, {"utility": "u", "start": 10000}, utilities=utilities)
+    ).rows
     assert [row[-1] for row in rows] == ["10,000", "10,000"]

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from sodesk import words
-from sodesk.gui.trees.editing import TreeEditor
+from sodesk.gui.trees.editor import TreeEditor
 from sodesk.gui.widgets.dialog import Dialog
 from sodesk.gui.widgets.inputs import typed_number
 from sodesk.gui.widgets.layout import text_label
@@ -56,6 +56,7 @@ class AddTestDialog(Dialog):
             raise Fault((), "give the test's accuracy")
         texts += [""] * (len(self._labels) - len(texts))
         accuracies = [as_probability(typed_number(text or texts[0]), place.scenario) for text in texts]
-        edits = add_test(place, accuracies, typed_number(self.cost.text().strip() or "0"))
+        cost = typed_number(self.cost.text().strip() or "0")
+        edits = self._editor.edits_aside(place, lambda place: add_test(place, accuracies, cost))
         if self._document.edit("add a test", edits):
             self._editor.go([0])

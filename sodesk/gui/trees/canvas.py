@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QLayout, QLineEdit, QMenu
+from PySide6.QtWidgets import QLayout, QLineEdit, QMenu
 
 from sodesk.drawing.marks import ClickedFrame
 from sodesk.drawing.qt.canvas import Canvas
@@ -13,9 +13,9 @@ from sodesk.drawing.scene import Scene
 from sodesk.drawing.trees.arrangement import Arrangement
 from sodesk.drawing.trees.drawing import LEAST_HEIGHT, LEAST_WIDTH, LEAST_ZOOM, MOST_ZOOM, TreeDrawing
 from sodesk.drawing.trees.nodes import DrawnNode, key_of, path_of
+from sodesk.gui.trees.waiting import computed_aside, hold_input_while
 from sodesk.gui.widgets.actions import Action, Actions
 from sodesk.gui.widgets.layout import button, row
-from sodesk.gui.workspace.jobs import Worker
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.pages.charts.trees import DrawnTreeSettings, find_next
 
@@ -23,15 +23,6 @@ _ZOOM_STEP = 1.25
 _OVERVIEW_ZOOM = 0.4
 """Any tree can be zoomed out this far, and a large one until it is all in view."""
 _TEXTS = ("label", "chance", "value")
-_ALL_BUT_INPUT = (
-    QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents | QEventLoop.ProcessEventsFlag.WaitForMoreEvents
-)
-
-
-def _hold_input_while(is_waiting: Callable[[], bool]) -> None:
-    """The window goes on painting and hearing from workers. Qt keeps later keys and clicks, in their order."""
-    while is_waiting():
-        QApplication.processEvents(_ALL_BUT_INPUT)
 
 
 class TreeCanvas(Canvas):
@@ -49,7 +40,6 @@ class TreeCanvas(Canvas):
         self.prefix = prefix
         self._document = workspace.document
         self._page_worker = workspace.worker
-        self._find_worker = Worker(self)
         self.drawing = TreeDrawing(Arrangement(DrawnNode()))
         self._drawn_scenario: object = None
         self._drawn_view: object = None
@@ -152,7 +142,7 @@ class TreeCanvas(Canvas):
 
     def catch_up(self) -> None:
         """Return when the picture is that of the document, or when none is coming."""
-        _hold_input_while(lambda: self.is_stale and self._page_worker.busy)
+        hold_input_while(lambda: self.is_stale and self._page_worker.busy)
 
     def show_scene(self, scene: Scene, glide: bool = False) -> None:
         """A tree never glides. The worker delivers only its newest request, so the scene is the document's."""
@@ -239,7 +229,7 @@ class TreeCanvas(Canvas):
         self._revealed = None
         self._set(zoom=self._zoom_for_whole if shrinks else None)
 
-    def _path_now(self, drawn: DrawnNode) -> list[int] | None:
+    def path_now(self, drawn: DrawnNode) -> list[int] | None:
         """Where a node of the picture is in the document. An editor knows if its branches have moved since."""
         return drawn.path
 
@@ -248,7 +238,7 @@ class TreeCanvas(Canvas):
         if part == "belief":
             self._document.select(f"beliefs.{key}")
             return
-        path = self._path_now(self.arrangement.root.at(path_of(key)))
+        path = self.path_now(self.arrangement.root.at(path_of(key)))
         if path is None:
             self._document.refused.emit("That branch is no longer there.")
             return
@@ -274,12 +264,9 @@ class TreeCanvas(Canvas):
     def _find(self) -> None:
         self.catch_up()
         text = self.finder.text()
-        found: list[list[int] | None] = []
-        if self.drawing.source is not None:
-            search = partial(find_next, self.drawing.source, text, self.path)
-            self._find_worker.request(search, lambda outcome: found.append(outcome.result()))
-            _hold_input_while(lambda: self._find_worker.busy)
-        if found and found[0] is not None:
-            self.go(found[0])
+        source = self.drawing.source
+        found = computed_aside(partial(find_next, source, text, self.path)) if source else None
+        if found is not None:
+            self.go(found)
         else:
             self._document.refused.emit(f"Nothing here has the text “{text}”.")

@@ -2,18 +2,18 @@
 
 from sodesk.gui.information.samples import SamplePage, TestingPage
 from sodesk.gui.information.worth import InformationPage, RegionsPage
-from sodesk.gui.trees.building import BuildingPage
-from sodesk.gui.trees.folding import FoldingPage
-from sodesk.gui.trees.policy import PolicyPage
+from sodesk.gui.trees.fold_back import FoldBackView
+from sodesk.gui.trees.policy import PolicyView
 from sodesk.gui.trees.sensitivity import SensitivityView
+from sodesk.gui.trees.tree import TreeView
 from sodesk.gui.workspace.tabs import PagedWorkspace
 
 
 class TreeWorkspace(PagedWorkspace):
     PAGES = {  # noqa: RUF012
-        "Tree": BuildingPage,
-        "Fold back": FoldingPage,
-        "Policy": PolicyPage,
+        "Tree": TreeView,
+        "Fold back": FoldBackView,
+        "Policy": PolicyView,
         "Sensitivity": SensitivityView,
         "Information": InformationPage,
         "Regions": RegionsPage,

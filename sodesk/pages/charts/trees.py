@@ -7,6 +7,7 @@ import numpy as np
 
 from sodesk.core import limits
 from sodesk.core.beliefs.belief import Belief
+from sodesk.core.cache import by_identity
 from sodesk.core.numbers import Floats
 from sodesk.drawing.scene import Scene
 from sodesk.drawing.theme import Colour
@@ -15,7 +16,6 @@ from sodesk.drawing.trees.drawing import Sparks, TreeDrawing, branches_scene
 from sodesk.drawing.trees.nodes import OPEN_UP_TO, DrawnNode, TreeSource, grow, key_of, path_of
 from sodesk.pages.page import Picture
 from sodesk.pages.settings import Real, Settings
-from sodesk.scenario.cache import by_identity
 
 _MOST_SPARKS = 4
 """Outcomes whose curves fit above one node."""

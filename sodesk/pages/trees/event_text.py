@@ -1,11 +1,30 @@
 """What is said of chance nodes that are one event."""
 
+from collections.abc import Mapping
+from typing import NamedTuple
+
 from sodesk import words
-from sodesk.scenario.trees.edits import Place
+from sodesk.scenario.trees.edits import CHANCE, Place
 from sodesk.scenario.trees.events.copies import copies_in, group_name
-from sodesk.scenario.trees.events.edits import same_event
+from sodesk.scenario.trees.events.edits import link_again, linkable, same_event
 from sodesk.scenario.trees.events.joint import Event, Events
 from sodesk.scenario.variables.formulas import variables_of
+
+TURNED_ROUND = (
+    "A test hints at this event, so it is now drawn first, hidden, with the test's odds given each outcome."
+    " “As the decider sees it” shows the tree as it was."
+)
+_MOST_OFFERS = 40
+"""In the menu of nodes to link to, nearest the root first."""
+
+
+class Links(NamedTuple):
+    """How a chance node is linked to others, and how it could be. At most one field is set."""
+
+    text: str = ""
+    can_link_again: bool = False
+    offers: Mapping[str, str] = {}
+    """The nodes that it could be linked to, each with its text."""
 
 
 def where(events: Events, event: Event) -> str:
@@ -18,7 +37,7 @@ def where(events: Events, event: Event) -> str:
     return f"at {first} and {len(others)} more"
 
 
-def link_text(place: Place) -> str:
+def _link_text(place: Place) -> str:
     """How the selected node is linked to others. It is empty if it is not."""
     copies = copies_in(place.tree, variables_of(place.scenario.variables))
     others = len(place.copies) - 1
@@ -37,10 +56,20 @@ def link_text(place: Place) -> str:
     return " ".join(sentences)
 
 
-def offer_text(place: Place, key: str) -> str:
+def _offer_text(place: Place, key: str) -> str:
     """Another node, with the probabilities that a link to it would bring."""
-    chances = words.listed(f"{branch.label} {branch.p}" for branch in place.tree.nodes[key].branches)
-    return f"{key}: {chances}"
+    probabilities = words.listed(f"{branch.label} {branch.p}" for branch in place.tree.nodes[key].branches)
+    return f"{key}: {probabilities}"
+
+
+def links_of(place: Place) -> Links:
+    if place.node is None or place.node.key != CHANCE:
+        return Links()
+    if text := _link_text(place):
+        return Links(text)
+    if link_again(place):
+        return Links(can_link_again=True)
+    return Links(offers={key: _offer_text(place, key) for key in linkable(place)[:_MOST_OFFERS]})
 
 
 def shared_edit_text(place: Place) -> str:

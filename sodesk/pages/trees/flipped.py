@@ -1,116 +1,148 @@
 """A tree as its decider sees it: what is hidden comes last, and every probability is turned by Bayes' rule."""
 
-from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
+from sodesk.core.cache import by_identity
 from sodesk.core.graph.graph import Kind
-from sodesk.drawing.trees.nodes import DrawnNode, Expand
-from sodesk.scenario.cache import by_identity
+from sodesk.drawing.trees.nodes import DrawnNode
+from sodesk.pages.trees.outline import CANCELLATION
 from sodesk.scenario.trees.compile import CompiledTree
 
+_MOST_WORLDS = 5000
+"""Past this many at one node, a hidden node is drawn where it stands, and is not passed through."""
 
-class _Way(NamedTuple):
+
+class _World(NamedTuple):
     """One of the ways that things may really stand."""
 
     state: int
     weight: float
     upstream: float
+    """The rewards on the way there."""
     unseen: tuple[str, ...] = ()
+    """The hidden outcomes on the way there."""
+
+
+class _Step(NamedTuple):
+    label: str
+    payoff: float | None
+    is_best: bool
+    world: _World
+
+
+@dataclass
+class _Branch:
+    """The steps from several worlds that look alike."""
+
+    label: str
+    reveals: bool
+    """The tree is over, and the branch shows what was hidden."""
+    worlds: list[_World] = field(default_factory=list)
+    payoffs: set[float | None] = field(default_factory=set)
+    is_best: bool = False
 
 
 class Flipped:
-    """A spot's state is the ways that look alike there, with weights that add up to 1."""
+    """A `TreeSource`. A node's state is the worlds that look alike there, with weights that add up to 1."""
 
     def __init__(self, tree: CompiledTree) -> None:
-        self._problem, self._graph, self._sense = tree.problem, tree.problem.graph, tree.layout.sense
+        self._problem = tree.problem
+        self._graph = tree.problem.graph
+        self._sense = tree.layout.sense
         self._nodes = list(tree.layout.nodes.values())
 
-    def _onward(self, way: _Way) -> list[tuple[str, float | None, _Way]]:
-        graph, node = self._graph, self._nodes[self._graph.source[way.state]]
-        return [
-            (
-                label,
-                value,
-                _Way(
-                    int(graph.child[edge]),
-                    way.weight * self._problem.odds[graph.row[edge]],
-                    way.upstream + graph.reward[edge],
-                    (*way.unseen, *[label] * node.hidden),
-                ),
+    def root(self) -> DrawnNode:
+        return self._settled(DrawnNode(), [_World(self._graph.root, 1.0, 0.0)])
+
+    def children(self, parent: DrawnNode) -> list[DrawnNode]:
+        decides = parent.kind == Kind.DECIDE
+        branches = self._branches(parent)
+        weights = np.array([sum(world.weight for world in branch.worlds) for branch in branches])
+        children = []
+        for index, branch in enumerate(branches):
+            child = DrawnNode(
+                parent,
+                index,
+                branch.label,
+                payoff=next(iter(branch.payoffs)) if len(branch.payoffs) == 1 else None,
+                probabilities=None if decides else weights,
+                best=branch.is_best,
+                followed=parent.followed and (branch.is_best or not decides),
+                possible=parent.possible and (decides or weights[index] > 0),
+                hidden=branch.reveals,
             )
-            for edge, (label, value) in enumerate(
-                zip(node.labels, node.values, strict=True), graph.first[way.state]
-            )
-        ]
+            children.append(self._settled(child, branch.worlds))
+        return children
 
-    def _settled(self, spot: DrawnNode, ways: list[_Way]) -> DrawnNode:
-        """Pass through hidden nodes, to whatever is seen or chosen next."""
-        graph, total, found, stack = self._graph, sum(way.weight for way in ways), list[_Way](), ways[::-1]
-        while stack:
-            way = stack.pop()
-            if way.state and self._nodes[graph.source[way.state]].hidden and len(found) + len(stack) < 5000:
-                stack += [after for *_, after in reversed(self._onward(way))]
-            elif way.weight or not total:
-                found.append(way._replace(weight=way.weight / total if total else 1.0))
-        total = sum(way.weight for way in found)
-        spot.state = tuple(way._replace(weight=way.weight / total) for way in found)
-        worths = np.array(
-            [way.weight * (way.upstream + self._problem.values[way.state]) for way in spot.state]
-        )
-        spot.value = (
-            self._sense * float(worths.sum()) if abs(worths.sum()) > 1e-13 * np.abs(worths).sum() else 0.0
-        )
-        kinds = {graph.kind[way.state] for way in found}
-        is_over = (
-            kinds == {Kind.END}
-            and len({way.unseen for way in found}) == 1
-            and (not found[0].unseen or spot.hidden)
-        )
-        spot.kind = Kind.END if is_over else Kind.DECIDE if kinds == {Kind.DECIDE} else Kind.AVERAGE
-        spot.hidden = kinds == {Kind.END} and not is_over
-        return spot
+    def _branches(self, parent: DrawnNode) -> list[_Branch]:
+        branches: dict[tuple[str, bool], _Branch] = {}
 
-    def sprout(self) -> tuple[DrawnNode, Expand]:
-        return self._settled(DrawnNode(), [_Way(self._graph.root, 1.0, 0.0)]), self._expand
+        def branch_for(label: str, reveals: bool = False) -> _Branch:
+            return branches.setdefault((label, reveals), _Branch(label, reveals))
 
-    def _expand(self, spot: DrawnNode) -> list[DrawnNode]:
-        graph, decides = self._graph, spot.kind == Kind.DECIDE
-        groups, steps, best = (
-            defaultdict[tuple[str, bool], list[_Way]](list),
-            defaultdict[str, set[float | None]](set),
-            set(),
-        )
-        for way in spot.state:
-            if not way.state:
-                groups[", ".join(way.unseen) or "it ends", True].append(way)
-            elif graph.kind[way.state] == Kind.DECIDE and not decides:
-                groups["a choice comes", False].append(way)
+        for world in parent.state:
+            if not world.state:
+                branch_for(", ".join(world.unseen) or "it ends", reveals=True).worlds.append(world)
+            elif self._graph.kind[world.state] == Kind.DECIDE and parent.kind != Kind.DECIDE:
+                branch_for("a choice comes").worlds.append(world)
             else:
-                for edge, (label, value, after) in enumerate(self._onward(way), graph.first[way.state]):
-                    groups[label, False].append(after)
-                    steps[label].add(value)
-                    best |= {label} if self._problem.best[edge] else set()
-        odds = None if decides else np.array([sum(way.weight for way in ways) for ways in groups.values()])
-        return [
-            self._settled(
-                DrawnNode(
-                    spot,
-                    i,
-                    label,
-                    next(iter(steps[label])) if len(steps[label]) == 1 else None,
-                    odds,
-                    None,
-                    label in best,
-                    spot.followed and (label in best or not decides),
-                    spot.possible and (odds is None or odds[i] > 0),
-                    hidden=ends,
-                ),
-                ways,
+                for step in self._steps(world):
+                    branch = branch_for(step.label)
+                    branch.worlds.append(step.world)
+                    branch.payoffs.add(step.payoff)
+                    branch.is_best |= step.is_best
+        return list(branches.values())
+
+    def _steps(self, world: _World) -> Iterator[_Step]:
+        graph = self._graph
+        node = self._nodes[graph.source[world.state]]
+        branches = zip(node.labels, node.values, strict=True)
+        for edge, (label, payoff) in enumerate(branches, graph.first[world.state]):
+            after = _World(
+                int(graph.child[edge]),
+                world.weight * self._problem.odds[graph.row[edge]],
+                world.upstream + graph.reward[edge],
+                (*world.unseen, label) if node.hidden else world.unseen,
             )
-            for i, ((label, ends), ways) in enumerate(groups.items())
-        ]
+            yield _Step(label, payoff, bool(self._problem.best[edge]), after)
+
+    def _past_hidden_nodes(self, worlds: list[_World]) -> tuple[_World, ...]:
+        """The worlds at whatever is seen or chosen next. On a path that cannot happen they weigh the same."""
+        total = sum(world.weight for world in worlds)
+        found: list[_World] = []
+        stack = worlds[::-1]
+        while stack:
+            world = stack.pop()
+            is_hidden = world.state and self._nodes[self._graph.source[world.state]].hidden
+            if is_hidden and len(found) + len(stack) < _MOST_WORLDS:
+                stack += reversed([step.world for step in self._steps(world)])
+            elif world.weight or not total:
+                found.append(world._replace(weight=world.weight / total if total else 1.0))
+        total = sum(world.weight for world in found)
+        return tuple(world._replace(weight=world.weight / total) for world in found)
+
+    def _settled(self, node: DrawnNode, arriving: list[_World]) -> DrawnNode:
+        """Give a node the state, the value and the kind that these worlds lead to."""
+        worlds = node.state = self._past_hidden_nodes(arriving)
+        values = self._problem.values
+        terms = np.array([world.weight * (world.upstream + values[world.state]) for world in worlds])
+        is_zero = not abs(terms.sum()) > CANCELLATION * np.abs(terms).sum()
+        node.value = 0.0 if is_zero else self._sense * float(terms.sum())
+        kinds = {self._graph.kind[world.state] for world in worlds}
+        node.kind = Kind.DECIDE if kinds == {Kind.DECIDE} else Kind.AVERAGE
+        was_revealed = node.hidden
+        node.hidden = False
+        if kinds == {Kind.END}:
+            unseen = {world.unseen for world in worlds}
+            if unseen == {()} or (len(unseen) == 1 and was_revealed):
+                node.kind = Kind.END
+            else:
+                node.hidden = True
+        return node
 
 
 flipped = by_identity(4)(Flipped)

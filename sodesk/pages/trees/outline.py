@@ -1,24 +1,28 @@
-"""The spots of a tree as it was entered. One with faults is drawn too, without its figures."""
+"""The nodes of a tree as it was entered. One with faults is drawn too, without its figures."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
+from sodesk.core.cache import by_identity
 from sodesk.core.graph.graph import Kind
 from sodesk.core.numbers import TooBigError
-from sodesk.drawing.trees.nodes import DrawnNode, Expand
+from sodesk.drawing.trees.nodes import DrawnNode
 from sodesk.scenario import models
-from sodesk.scenario.cache import by_identity
-from sodesk.scenario.edits import value_at
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree, node_faults
+from sodesk.scenario.trees.edits import above
 from sodesk.scenario.trees.events.copies import Copies, copies_in
 from sodesk.scenario.variables.formulas import variables_of
 
+CANCELLATION = 1e-13
+"""A total this small, relative to its terms, is what rounding has left of 0."""
+_MOST_ROUTES = 30
+
 
 class Outline:
-    """`tree` is None if there is no fold. `faults` are by node."""
+    """A `TreeSource`. `tree` is None if there is no fold, and `faults` has a sentence for each node at fault."""
 
     def __init__(
         self,
@@ -27,111 +31,135 @@ class Outline:
         faults: tuple[tuple[str, str], ...],
         copies: Copies,
     ) -> None:
-        self.model, self.tree = model, tree
-        self._copies = copies
+        self.model = model
+        self.tree = tree
         self.hints = dict(_seen_causes(model))
+        """By node, why it should perhaps be hidden."""
+        self._copies = copies
         self._warnings = {**self.hints, **dict(faults)}
         self._arrivals = Counter(branch.to for node in model.nodes.values() for branch in node.branches)
 
-    def _reach(self, spot: DrawnNode, name: str | None) -> DrawnNode:
-        node = self.model.nodes.get(name) if name is not None else None
-        if name is not None and node and (self.tree is None or spot.state):
-            spot.kind = Kind.DECIDE if node.decision is not None else Kind.AVERAGE
-            spot.name, spot.belief, spot.hidden = name, node.belief, node.hidden
-            spot.shared, spot.warning = self._arrivals[name] > 1, self._warnings.get(name, "")
-            spot.link = self._copies.numbers.get(name)
-            if self.tree is None:
-                spot.state = name
-                spot.closed = spot.shared and any(
-                    each.parent and each.parent.name == name for each in spot.lineage()
-                )
-            elif (
-                (information_sets := self.tree.problem.graph.information_sets)
-                and information_sets.inside[spot.state]
-                and spot.kind == Kind.DECIDE
-            ):
-                spot.information_set = int(information_sets.group[spot.state])
-        return spot
+    @property
+    def sprout(self) -> "Outline":
+        return self
 
-    def sprout(self) -> tuple[DrawnNode, Expand]:
+    def root(self) -> DrawnNode:
+        root = DrawnNode()
+        if self.tree:
+            root.state = self.tree.problem.graph.root
+            root.value = self.tree.layout.sense * self.tree.problem.value
+        return self._lead_to(root, self.model.root)
+
+    def children(self, parent: DrawnNode) -> list[DrawnNode]:
+        return self._as_folded(parent, self.tree) if self.tree else self._as_typed(parent)
+
+    def _lead_to(self, drawn: DrawnNode, name: str | None) -> DrawnNode:
+        """Give a branch its node, unless the path ends there: as it does in state 0, after a fall that halts it."""
+        if name is None or name not in self.model.nodes or (self.tree and not drawn.state):
+            return drawn
+        node = self.model.nodes[name]
+        drawn.kind = Kind.DECIDE if node.decision is not None else Kind.AVERAGE
+        drawn.name = name
+        drawn.belief = node.belief
+        drawn.hidden = node.hidden
+        drawn.shared = self._arrivals[name] > 1
+        drawn.warning = self._warnings.get(name, "")
+        drawn.link = self._copies.numbers.get(name)
         if self.tree is None:
-            return self._reach(DrawnNode(), self.model.root), self._draft
-        problem = self.tree.problem
-        return self._reach(
-            DrawnNode(state=problem.graph.root, value=self.tree.layout.sense * problem.value), self.model.root
-        ), self._folded
+            drawn.state = name
+            drawn.closed = drawn.shared and _closes_a_cycle(drawn)
+        elif drawn.kind == Kind.DECIDE:
+            information_sets = self.tree.problem.graph.information_sets
+            if information_sets and information_sets.inside[drawn.state]:
+                drawn.information_set = int(information_sets.group[drawn.state])
+        return drawn
 
-    def _draft(self, spot: DrawnNode) -> list[DrawnNode]:
-        branches = self.model.nodes[spot.name].branches
-        given = (
-            ["?" if b.p is None else str(b.p) for b in branches]
-            if spot.kind != Kind.DECIDE and not spot.belief
-            else None
-        )
+    def _as_typed(self, parent: DrawnNode) -> list[DrawnNode]:
+        branches = self.model.nodes[parent.name].branches
+        typed = None
+        if parent.kind != Kind.DECIDE and not parent.belief:
+            typed = ["?" if branch.p is None else str(branch.p) for branch in branches]
         return [
-            self._reach(DrawnNode(spot, i, b.label, b.value, given), b.to) for i, b in enumerate(branches)
+            self._lead_to(DrawnNode(parent, i, branch.label, branch.value, typed), branch.to)
+            for i, branch in enumerate(branches)
         ]
 
-    def _folded(self, spot: DrawnNode) -> list[DrawnNode]:
-        assert self.tree
-        problem, layout, children = self.tree.problem, self.tree.layout, []
-        graph, node, decides = problem.graph, layout.nodes[spot.name], spot.kind == Kind.DECIDE
-        edges = graph.edges(spot.state)
-        odds = problem.odds[graph.row[edges]]
+    def _as_folded(self, parent: DrawnNode, tree: CompiledTree) -> list[DrawnNode]:
+        problem = tree.problem
+        graph = problem.graph
+        node = tree.layout.nodes[parent.name]
+        decides = parent.kind == Kind.DECIDE
+        edges = graph.edges(parent.state)
+        probabilities = problem.odds[graph.row[edges]]
         columns = (each[edges].tolist() for each in (graph.child, graph.reward, problem.worth, problem.best))
+        children = []
         for i, (state, reward, worth, best) in enumerate(zip(*columns, strict=True)):
-            possible = spot.possible and (odds[i] > 0 or not self.tree.averages)
-            total = layout.sense * (spot.upstream + worth)
             child = DrawnNode(
-                spot,
+                parent,
                 i,
                 node.labels[i],
-                node.values[i],
-                None if decides else odds,
-                node.outcomes[i] if node.belief else None,
-                best,
-                spot.followed and (best or not decides),
-                possible,
+                payoff=node.values[i],
+                probabilities=None if decides else probabilities,
+                outcome=node.outcomes[i] if node.belief else None,
+                best=best,
+                followed=parent.followed and (best or not decides),
+                possible=parent.possible and (probabilities[i] > 0 or not tree.averages),
                 state=state,
-                upstream=spot.upstream + reward,
+                upstream=parent.upstream + reward,
             )
-            if possible or not layout.utility:
-                child.value = 0.0 if abs(total) < 1e-13 * abs(spot.upstream) else total
-            children.append(self._reach(child, node.children[i]))  # type: ignore[arg-type]
+            if child.possible or not tree.layout.utility:
+                total = tree.layout.sense * (parent.upstream + worth)
+                child.value = 0.0 if abs(total) < CANCELLATION * abs(parent.upstream) else total
+            children.append(self._lead_to(child, node.children[i]))  # type: ignore[arg-type]
         return children
 
 
+def _closes_a_cycle(drawn: DrawnNode) -> bool:
+    return any(each.parent and each.parent.name == drawn.name for each in drawn.lineage())
+
+
+def _following(tree: models.Tree, node: models.Node, key: str) -> list[models.Node]:
+    """The nodes that its branches lead to, if they are all of one kind: "chance" or "decision"."""
+    found = []
+    for branch in node.branches:
+        child = tree.nodes.get(branch.to or "")
+        if child is None or child.key != key:
+            return []
+        found.append(child)
+    return found
+
+
+def _have_the_same_labels(nodes: list[models.Node]) -> bool:
+    return len({frozenset(branch.label for branch in node.branches) for node in nodes}) == 1
+
+
+def _is_a_test_of(cause: models.Node, tests: list[models.Node]) -> bool:
+    """Whether the nodes are one free test, whose probabilities depend on the cause's outcome."""
+    if not _have_the_same_labels(tests):
+        return False
+    if any(test.hidden or (test.belief and test.belief == cause.belief) for test in tests):
+        return False
+    if any(branch.value for test in tests for branch in test.branches):
+        return False
+    return len({(test.belief, frozenset((b.label, b.p) for b in test.branches)) for test in tests}) > 1
+
+
+def _some_outcomes(node: models.Node) -> str:
+    return " or ".join(f"“{branch.label}”" for branch in node.branches[:3])
+
+
 def _seen_causes(tree: models.Tree) -> Iterator[tuple[str, str]]:
-    """Seen chance nodes that are followed, on every branch, by a test with other odds and then by the same choice."""
-
-    def labels(node: models.Node) -> frozenset[str]:
-        return frozenset(branch.label for branch in node.branches)
-
-    def following(node: models.Node, key: str) -> list[models.Node]:
-        found = [tree.nodes.get(branch.to or "") for branch in node.branches]
-        return [each for each in found if each] if all(each and each.key == key for each in found) else []
-
+    """Seen chance nodes that are followed, on every branch, by a test and then by the same choice."""
     for name, node in tree.nodes.items():
-        tests = following(node, "chance") if node.chance and not node.hidden else []
-        if len(set(map(labels, tests))) != 1 or any(
-            test.hidden or (test.belief and test.belief == node.belief) for test in tests
-        ):
+        tests = _following(tree, node, "chance") if node.chance and not node.hidden else []
+        if not tests or not _is_a_test_of(node, tests):
             continue
-        odds = {(test.belief, frozenset((b.label, b.p) for b in test.branches)) for test in tests}
-        choices = [following(test, "decision") for test in tests]
-        is_free = not any(branch.value for test in tests for branch in test.branches)
-        if (
-            len(odds) > 1
-            and is_free
-            and all(choices)
-            and len({labels(each) for some in choices for each in some}) == 1
-        ):
-            cause, hint = (
-                " or ".join(f"“{branch.label}”" for branch in each.branches[:3]) for each in (node, tests[0])
-            )
+        choices = [_following(tree, test, "decision") for test in tests]
+        if all(choices) and _have_the_same_labels([each for some in choices for each in some]):
+            sees = f"The next decision sees {_some_outcomes(node)} itself"
             yield (
                 name,
-                f"The next decision sees {cause} itself, so {hint} tells it nothing. If it should not, tick Hidden.",
+                f"{sees}, so {_some_outcomes(tests[0])} tells it nothing. If it should not, tick Hidden.",
             )
 
 
@@ -139,6 +167,7 @@ _outline = by_identity(4)(Outline)
 
 
 def outline_of(scenario: Scenario, name: str) -> Outline:
+    """It never raises a fault, and is the same object for the same tree."""
     faults: Mapping[str, Fault] = {}
     copies = copies_in(scenario.trees[name], variables_of(scenario.variables))
     with suppress(TooBigError):
@@ -153,31 +182,18 @@ def outline_of(scenario: Scenario, name: str) -> Outline:
     return _outline(scenario.trees[name], None, sentences, copies)
 
 
-def routes_to(outline: Outline, name: str, most: int = 30) -> list[DrawnNode]:
-    """The paths that reach a node, each with its branches."""
-    parents: dict[str | None, list[str]] = {}
-    for key, node in outline.model.nodes.items():
-        for branch in node.branches:
-            parents.setdefault(branch.to, []).append(key)
-    above, queue = {name}, [name]
-    for key in queue:
-        queue += (new := set(parents.get(key, ())) - above)
-        above |= new
-    (root, expand), found = outline.sprout(), list[DrawnNode]()
-    stack = [root]
-    while stack and len(found) < most and outline.tree:
-        spot = stack.pop()
-        spot.children = expand(spot)
-        if spot.name == name:
-            found.append(spot)
+def routes_to(outline: Outline, name: str) -> list[DrawnNode]:
+    """The first paths that reach a node, each with its branches."""
+    if outline.tree is None:
+        return []
+    on_the_way = above(outline.model.nodes, name)
+    found: list[DrawnNode] = []
+    stack = [outline.root()]
+    while stack and len(found) < _MOST_ROUTES:
+        drawn = stack.pop()
+        drawn.children = outline.children(drawn)
+        if drawn.name == name:
+            found.append(drawn)
         else:
-            stack += [child for child in reversed(spot.children) if child.name in above]
+            stack += [child for child in reversed(drawn.children) if child.name in on_the_way]
     return found
-
-
-def in_words(scenario: Scenario, fault: Fault) -> str:
-    """A fault in a node is placed as the canvas shows it, and not as the file does."""
-    if fault.path[:1] != ("trees",) or fault.path[2:3] != ("nodes",):
-        return str(fault)
-    label = value_at(scenario, (*fault.path[:6], "label")) if len(fault.path) > 5 else None
-    return f"At the node “{fault.path[3]}”{f', branch “{label}”' if label else ''}: {fault.cause}{'.' * (fault.cause[-1] != '?')}"

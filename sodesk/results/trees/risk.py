@@ -1,98 +1,103 @@
 """How may each option of a tree turn out?"""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import numpy as np
 
-from sodesk import words
+from sodesk.core.cache import by_identity
 from sodesk.core.graph import risk
+from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.risk import Profile
 from sodesk.core.numbers import mean_of
 from sodesk.core.progress import report
-from sodesk.scenario.cache import by_identity
 from sodesk.scenario.trees.compile import CompiledTree
 from sodesk.scenario.trees.edits import below
 
-_WHO = {
-    "always": "always does at least as well as",
-    "first order": "is better, under any rising utility, than",
-    "second order": "is better, for anyone who avoids risk, than",
-}
-_MOST_SENTENCES = 3
+_ORDERS = ("always", "first order", "second order")
+"""The kinds of dominance, the strongest first."""
+
+
+class Dominance(NamedTuple):
+    winner: int
+    loser: int
+    order: str
+    """One of `_ORDERS`."""
+
+
+class Summary(NamedTuple):
+    """Of an option's final totals."""
+
+    mean: float
+    standard_deviation: float
+    lowest: float
+    highest: float
 
 
 class Risks:
+    """The risk profile of each option, under the best policy. A tree that begins with chance has just one."""
+
     def __init__(self, tree: CompiledTree) -> None:
-        self.tree, self.labels = tree, tree.labels if tree.decides else [tree.name]
+        self.tree = tree
+        self.labels = tree.labels if tree.decides else [tree.name]
         self.profiles = risk.profiles(tree.problem, tree.layout.unfolded.position)
 
-    def dominance(self) -> list[str]:
-        """For each option that is dominated, the strongest way."""
-        strength = list(_WHO)
-        signed = [
-            each if self.tree.layout.sense > 0 else Profile(-each.ends[::-1], each.chances[::-1])
-            for each in self.profiles
-        ]
-        sentences = []
-        for loser, profile in enumerate(signed):
-            report(loser / len(signed))
-            found = []
-            for winner, other in enumerate(signed):
-                if winner != loser and (how := risk.dominance(other, profile)):
-                    found.append((strength.index(how), winner))
-                    if how == strength[0]:
-                        break
-            if found:
-                rank, winner = min(found)
-                # Someone with another utility might choose otherwise later on, and do better with the loser.
-                proviso = ", with its later choices as they are" if self._chooses_again(loser) else ""
-                names = words.named(self.labels[winner]), words.named(self.labels[loser])
-                sentences.append(f"{names[0]} {_WHO[strength[rank]]} {names[1]}{proviso}.")
-            if len(sentences) == _MOST_SENTENCES:
-                break
-        return sentences
+    @property
+    def summaries(self) -> list[Summary]:
+        return [_summary(profile) for profile in self.profiles]
 
-    def _chooses_again(self, option: int) -> bool:
-        nodes = self.tree.model.nodes
-        return any(
-            nodes[key].decision for key in below(nodes, [nodes[self.tree.model.root].branches[option].to])
-        )
+    @property
+    def expected_utilities(self) -> list[float]:
+        problem = self.tree.problem
+        return list(problem.options) if self.tree.decides else [problem.value]
 
-    def dominance_text(self) -> str:
-        utility = self.tree.layout.utility
-        if not self.tree.averages:
-            return "These profiles use the probabilities. The rule ignores them, and counts even a branch that cannot happen."
-        if len(self.labels) < 2:
-            return ""
-        if utility and utility.cliff.fall:
-            return "With a catastrophe the end alone does not decide, so dominance is not judged."
-        return " ".join(self.dominance()) or "No option dominates another."
-
-    def table(self) -> tuple[list[str], list[list[str]]]:
-        layout, problem, rows = self.tree.layout, self.tree.problem, []
-        utility = layout.utility
-        for label, (ends, chances), worth in zip(
-            self.labels, self.profiles, problem.options if self.tree.decides else [problem.value], strict=True
-        ):
-            mean = mean_of(ends, chances)
-            figures: list[float | None] = [
-                mean,
-                float(np.sqrt((ends - mean) ** 2 @ chances)) * (len(ends) > 1),
-                ends[0],
-                ends[-1],
-            ]
-            if utility:
-                figures += [
-                    worth,
-                    utility.equivalent(worth, utility.cliff.arrive(layout.start), ends[0], ends[-1]),
-                ]
-            rows.append([label, *("–" if figure is None else words.number(figure) for figure in figures)])
+    @property
+    def certainty_equivalents(self) -> list[float | None]:
+        """As final totals, for a tree with a utility. None where no one total is as good."""
+        layout = self.tree.layout
+        assert layout.utility
+        standing = layout.utility.cliff.arrive(layout.start)
         return [
-            "Option",
-            "Mean",
-            "Spread",
-            "Lowest",
-            "Highest",
-            *(["Utility", "Sure value"] if utility else []),
-        ], rows
+            layout.utility.equivalent(worth, standing, ends[0], ends[-1])
+            for worth, (ends, _) in zip(self.expected_utilities, self.profiles, strict=True)
+        ]
+
+    def dominated(self) -> Iterator[Dominance]:
+        """For each option that another dominates, the strongest way."""
+        profiles = self.profiles
+        if self.tree.layout.sense < 0:
+            profiles = [Profile(-ends[::-1], probabilities[::-1]) for ends, probabilities in profiles]
+        for loser, profile in enumerate(profiles):
+            report(loser / len(profiles))
+            found = []
+            for winner, other in enumerate(profiles):
+                order = risk.dominance(other, profile) if winner != loser else None
+                if order:
+                    found.append(Dominance(winner, loser, order))
+                if order == _ORDERS[0]:
+                    break
+            if found:
+                yield min(found, key=lambda each: _ORDERS.index(each.order))
+
+    def chooses_again(self, option: int) -> bool:
+        """Whether a decision follows the option."""
+        nodes = self.tree.model.nodes
+        first = nodes[self.tree.model.root].branches[option].to
+        return any(nodes[key].decision for key in below(nodes, [first]))
+
+    @property
+    def reaches_a_decision(self) -> bool:
+        """Whether the best policy may come to one."""
+        problem = self.tree.problem
+        reached = problem.graph.reach(problem.shares(problem.policy)) > 0
+        return bool((problem.graph.kind[reached] == Kind.DECIDE).any())
+
+
+def _summary(profile: Profile) -> Summary:
+    ends, probabilities = profile
+    mean = mean_of(ends, probabilities)
+    deviation = float(np.sqrt((ends - mean) ** 2 @ probabilities)) if len(ends) > 1 else 0.0
+    return Summary(mean, deviation, ends[0], ends[-1])
 
 
 risks_of = by_identity(4)(Risks)

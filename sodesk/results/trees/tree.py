@@ -1,24 +1,20 @@
 """What should I choose? Is it worth finding out first?"""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from importlib import import_module
 
 import numpy as np
 
-from sodesk import words
+from sodesk.core.cache import by_identity
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.problem import Problem
 from sodesk.core.information import linear_forms
 from sodesk.core.information import value as information
-from sodesk.core.numbers import Estimate, Floats, estimates
-from sodesk.drawing.trees.nodes import DrawnNode
-from sodesk.pages import precision
-from sodesk.pages.trees.flipped import flipped
-from sodesk.pages.trees.policy_text import policy_lines, policy_sentence
+from sodesk.core.numbers import Estimate, Floats
 from sodesk.results.figures import Figures, NoFigure, once
 from sodesk.results.information import prices
-from sodesk.scenario.cache import by_identity
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree
 
@@ -29,12 +25,6 @@ def gain_of(problem: Problem, names: tuple[str, ...], trials: int | None = None)
     if trials is None:
         return information.evppi(problem, names).gain
     return information.evsi(problem, names, trials)
-
-
-def _priced(price: Estimate | None) -> Estimate:
-    if price is None:
-        raise NoFigure("paying does no harm under this utility, so information has no price")
-    return price
 
 
 class TreeAnalysis:
@@ -131,7 +121,7 @@ class TreeAnalysis:
             raise NoFigure("under this utility no one sure sum is as good, so it has no certainty equivalent")
         return Estimate(equivalent)
 
-    def _equivalents(self, worths: Sequence[float]) -> list[float] | None:
+    def equivalents(self, worths: Sequence[float]) -> list[float] | None:
         """The certainty equivalents of some expected utilities, if there is a utility and each has one."""
         if self.tree.layout.utility is None:
             return None
@@ -155,129 +145,38 @@ class TreeAnalysis:
     def revealed_curves(self) -> list[Distribution]:
         return [line.affine(self.sense, 0) for line in self.revealed_lines]
 
-    def curves_at(self, spot: DrawnNode) -> list[Distribution]:
-        """Like `curves`, for a decision's branches or else for the spot itself, given all that its path has drawn."""
-        problem, seen = self.averaged, dict[str, Floats]()
-        if not spot.possible:
-            raise NoFigure("this path cannot happen")
-        for each in spot.lineage():
-            if each.parent and (name := each.parent.belief):
-                seen.setdefault(name, np.zeros(problem.beliefs[name].size))[each.outcome] += 1
-        graph, edges = problem.graph, problem.graph.edges(spot.state)
-        children, rewards = (
-            (graph.child[edges], graph.reward[edges])
-            if spot.kind == Kind.DECIDE
-            else (np.array([spot.state]), np.zeros(1))
-        )
-        lines = linear_forms.option_lines(
-            problem.onward(children, rewards + spot.upstream, seen), choose_again=False
-        )
-        return [line.affine(self.sense, 0) for line in lines]
+    def curves_at(
+        self, state: int, upstream: float, drawn: Mapping[str, Sequence[int]]
+    ) -> list[Distribution]:
+        """Like `curves`, for the branches of a decision or else for the state itself.
 
-    def figures(self, trials: tuple[int, ...]) -> Figures:
-        return {
-            "value": lambda: Estimate(self.value),
-            "options": lambda: dict(zip(self.labels, estimates(self.options), strict=True)),
-            "best": lambda: self.best,
-            "p_best": lambda: dict(zip(self.labels, self.chance_best, strict=True)),
-            "evpi": lambda: self.evpi,
-            "evppi": {name: partial(self.gain, name) for name in self.subjects},
-            "evsi": {name: {str(n): partial(self.gain, name, n) for n in trials} for name in self.subjects},
-            "clairvoyance": {name: partial(self.clairvoyance, name) for name in self.tree.beliefs},
-            "certainty_equivalent": lambda: self.certainty_equivalent,
-            "price": {
-                "evpi": lambda: _priced(self.price(self.tree.beliefs)),
-                "clairvoyance": {
-                    name: lambda name=name: _priced(self.clairvoyance_price(name))
-                    for name in self.tree.beliefs
-                },
-                "test": lambda: dict(self.test_prices),
-            },
+        `upstream` is the rewards on a path to it, and `drawn` has, by belief, the outcomes on that path.
+        """
+        problem = self.averaged
+        graph = problem.graph
+        seen = {
+            name: np.bincount(outcomes, minlength=problem.beliefs[name].size).astype(float)
+            for name, outcomes in drawn.items()
         }
+        if graph.kind[state] == Kind.DECIDE:
+            edges = graph.edges(state)
+            onward = problem.onward(graph.child[edges], graph.reward[edges] + upstream, seen)
+        else:
+            onward = problem.onward(np.array([state]), np.array([upstream], dtype=float), seen)
+        return [line.affine(self.sense, 0) for line in linear_forms.option_lines(onward, choose_again=False)]
 
-    def _shown(self, worths: Sequence[float]) -> tuple[list[str], str]:
-        """Some worths as texts, in the units of the values where that can be; and the words that say what they are."""
-        layout = self.tree.layout
-        equivalents = self._equivalents(worths)
-        shown = equivalents or worths
-        texts = words.numbers(shown, exact=True) if len(shown) > 1 else [words.number(shown[0])]
-        if layout.utility is None:
-            return texts, " (lower is better)" if self.sense < 0 and len(worths) > 1 else ""
-        if equivalents is None:
-            return texts, " in utility"
-        unit = "certainty equivalents" if len(worths) > 1 else "certainty equivalent"
-        if layout.start and not layout.utility.cliff.follows_last:
-            unit += f", on top of the start of {words.number(layout.start)}"
-        return texts, f" ({unit})"
+    # These four go as soon as their callers use pages.
+    def figures(self, trials: tuple[int, ...]) -> Figures:
+        return import_module("sodesk.results.trees.json").figures_of(self, trials)  # type: ignore[no-any-return]
 
     def choice(self) -> str:
-        """The verdict's opening, which needs only the fold. It says so if floating point has run out of digits."""
-        notice = precision.tree_notice(self.tree.layout)
-        return f"{self._choice()} {precision.as_sentence(notice)}" if notice else self._choice()
-
-    def _choice(self) -> str:
-        if not self.tree.decides:
-            (worth,), unit = self._shown([self.value])
-            lines = policy_lines(flipped(self.tree).sprout, 20) if self.tree.layout.hides else []
-            policy = f": {policy_sentence(lines)}" if lines else ""
-            return f"Chance moves first. The tree is worth {worth}{unit}{policy}."
-        best = self.best
-        choose = f"Choose {words.listed(map(words.named, best), 'or')}"
-        others = [
-            i for i in np.argsort(-self.sense * self.options, kind="stable") if self.labels[i] not in best
-        ]
-        if not others:
-            (worth,), unit = self._shown([self.value])
-            choose = f"All {len(best)} options tie" if len(best) > 1 else choose
-            return f"{choose}: worth {worth}{unit}."
-        (first, second), unit = self._shown([self.value, self.options[others[0]]])
-        return f"{choose}: {first} against {second} for {words.named(self.labels[others[0]])}{unit}."
-
-    def evpi_text(self) -> str:
-        return prices.price_text(self.tree, self.evpi, self.price(self.tree.beliefs))
+        return str(import_module("sodesk.pages.trees.verdict").choice(self))
 
     def verdict(self) -> str:
-        sentences = [self.choice()]
-        for label, price in self.test_prices.items():
-            if price.value:
-                sentences.append(f"Pay at most {words.figure(price)} for {words.named(label)}.")
-            else:
-                sentences.append(f"Pay nothing for {words.named(label)}.")
-        if self.is_uncertain:
-            sentences.append(f"Knowing the real odds is worth {self.evpi_text()}.")
-        return " ".join(sentences)
-
-    def _option_lines(self) -> list[str]:
-        texts = words.numbers(self.options, exact=True)
-        if equivalents := self._equivalents(self.options.tolist()):
-            texts = [
-                f"{sure} for certain ({utility} in utility)"
-                for sure, utility in zip(words.numbers(equivalents), texts, strict=True)
-            ]
-        elif self.tree.layout.utility:
-            texts = [f"{text} in utility" for text in texts]
-        if self.is_uncertain and self.tree.decides:
-            shares = words.percents(self.chance_best)
-            texts = [f"{text}, really best {share}" for text, share in zip(texts, shares, strict=True)]
-        return [f"{label}: {text}" for label, text in zip(self.labels, texts, strict=True)]
-
-    def _information_line(self, subject: str, trials: tuple[int, ...]) -> str:
-        def worth(size: int | None) -> str:
-            price = self.price(self.subjects[subject], size)
-            return prices.price_text(self.tree, self.gain(subject, size), price)
-
-        parts = [f"its real odds {worth(None)}"]
-        parts += [f"{words.counted(size, 'more trial')} {worth(size)}" for size in trials]
-        if subject in self.tree.beliefs:
-            text = prices.price_text(self.tree, self.clairvoyance(subject), self.clairvoyance_price(subject))
-            parts.append(f"its first draw {text}")
-        return f"Worth of finding out about {subject}: {'; '.join(parts)}"
+        return str(import_module("sodesk.pages.trees.verdict").verdict(self))
 
     def details(self, trials: tuple[int, ...]) -> list[str]:
-        lines = self._option_lines()
-        if self.tree.averages:
-            lines += [self._information_line(subject, trials) for subject in self.subjects]
-        return lines
+        return list(import_module("sodesk.pages.trees.verdict").detail_lines(self, trials))
 
 
 @by_identity(16)

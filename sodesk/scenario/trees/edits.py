@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
+from typing import NamedTuple
 
 from sodesk.scenario.beliefs import edits as belief_edits
 from sodesk.scenario.edits import Edit, apply, check_new_name, find, free_name, put
@@ -48,6 +49,40 @@ def below(nodes: Mapping[str, Node], starts: Iterable[str | None]) -> dict[str, 
     return found
 
 
+def above(nodes: Mapping[str, Node], start: str) -> set[str]:
+    """This node and all that lead to it."""
+    parents: dict[str | None, list[str]] = {}
+    for key, node in nodes.items():
+        for branch in node.branches:
+            parents.setdefault(branch.to, []).append(key)
+    found = {start}
+    queue = [start]
+    for key in queue:
+        new = set(parents.get(key, ())) - found
+        found |= new
+        queue += new
+    return found
+
+
+class Step(NamedTuple):
+    """A branch as it once was: enough to know it again after some edits."""
+
+    node: str
+    position: int
+    label: str
+    siblings: int
+    """The number of the node's branches."""
+
+    def position_in(self, node: Node) -> int | None:
+        """A branch that has moved keeps its label, and one with a new label keeps its place."""
+        labels = [branch.label for branch in node.branches]
+        if labels[self.position : self.position + 1] == [self.label]:
+            return self.position
+        if self.label in labels:
+            return labels.index(self.label)
+        return self.position if len(labels) == self.siblings else None
+
+
 @dataclass(frozen=True, eq=False)
 class Place:
     scenario: Scenario
@@ -89,6 +124,35 @@ class Place:
     @property
     def branch(self) -> Branch | None:
         return self.parent.branches[self.steps[-1]] if self.parent else None
+
+    def sibling(self, by: int) -> list[int] | None:
+        """The path of the branch that is so many further down at the same node, if there is one."""
+        if self.parent is None or not 0 <= self.steps[-1] + by < len(self.parent.branches):
+            return None
+        return [*self.steps[:-1], self.steps[-1] + by]
+
+    def path_like(self, route: Iterable[Step]) -> list[int] | None:
+        """The path that follows a route through an earlier version of the tree, or None if it is gone."""
+        nodes = self.tree.nodes
+        path = []
+        key: str | None = self.tree.root
+        for step in route:
+            # A node that was inserted before it leads on by its first branch.
+            passed = set()
+            while step.node in nodes and key != step.node:
+                if key is None or key not in nodes or key in passed or not nodes[key].branches:
+                    return None
+                passed.add(key)
+                path.append(0)
+                key = nodes[key].branches[0].to
+            if key is None or key not in nodes:
+                return None
+            position = step.position_in(nodes[key])
+            if position is None:
+                return None
+            path.append(position)
+            key = nodes[key].branches[position].to
+        return path
 
     @property
     def key(self) -> str:
@@ -236,7 +300,7 @@ class Place:
         return [*self.orphans(self.trail[-1:]), *edits, Edit("remove", self.branch_path)]
 
     def move(self, by: int) -> list[Edit]:
-        if self.parent is None or not 0 <= self.steps[-1] + by < len(self.parent.branches):
+        if self.sibling(by) is None:
             return []
         return [
             Edit("remove", self.branch_path),
@@ -259,7 +323,7 @@ class Place:
         ]
         return [put(path, label) for path in ((*self.branch_path, "label"), *own)]
 
-    def set_chance(self, p: Number | None) -> list[Edit]:
+    def set_probability(self, p: Number | None) -> list[Edit]:
         """At the node's copies too. Nothing at all is the rest."""
         edit = put((*self.branch_path, "p"), "#" if p is None else as_probability(p, self.scenario))
         if len(self.followers) == 1:

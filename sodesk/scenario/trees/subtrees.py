@@ -103,3 +103,8 @@ def paste(place: Place, text: str, origin: str) -> list[Edit]:
         if key not in scenario.section(section)
     ]
     return [*needed, put(("trees", place.name, "nodes"), nodes), place.point_at(names[part.root])]
+
+
+def stop_sharing(place: Place) -> list[Edit]:
+    """The branch leads to a copy of its own."""
+    return paste(place, copied(place, ""), "")

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sodesk.scenario.cache import by_identity
+from sodesk.core.cache import by_identity
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Node, Tree
 from sodesk.scenario.trees.nodes import is_rest

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sodesk.core.cache import by_identity
 from sodesk.core.graph.graph import Kind
 from sodesk.core.numbers import Floats
-from sodesk.scenario.cache import by_identity
 from sodesk.scenario.trees.compile import CompiledTree
 from sodesk.scenario.trees.events.copies import branch_order, copies_in, outcomes_of
 

@@ -1,0 +1,94 @@
+"""The pictures of risk profiles."""
+
+from functools import partial
+
+import numpy as np
+
+from sodesk import words
+from sodesk.core.distributions.distribution import TabulatedDistribution
+from sodesk.core.graph.risk import Profile
+from sodesk.drawing.marks import DASHED, SOLID, Bars, Curve, Label, Mark, RowTitle
+from sodesk.drawing.scene import Axis, Data, Scene, rounded_range
+from sodesk.results.trees.risk import Risks
+
+_MOST_ROWS = 40
+_MOST_CURVES = 12
+_MOST_STEMS = 40
+"""A profile with more ends is drawn as a histogram."""
+_BINS = 60
+
+
+def _ends_axis(risks: Risks) -> Axis:
+    low = min(profile.ends[0] for profile in risks.profiles)
+    high = max(profile.ends[-1] for profile in risks.profiles)
+    room = 0.02 * (high - low)
+    return Axis(*rounded_range(low - room, high + room), "final position")
+
+
+def _profile_row(row: int, label: str, profile: Profile, x: Axis) -> list[Mark]:
+    """Row i lies between the heights -i and -i - 1."""
+    ends, probabilities = profile
+    has_stems = len(ends) <= _MOST_STEMS
+    base = -row - 0.95
+    width = (x.high - x.low) / 90
+    if not has_stems:
+        probabilities, edges = np.histogram(ends, _BINS, (x.low, x.high), weights=probabilities)
+        ends = (edges[1:] + edges[:-1]) / 2
+        width = edges[1] - edges[0]
+    visible = (0.5 * probabilities / probabilities.max()).clip(0.012)  # however unlikely an end is
+    heights = base + np.where(probabilities > 0, visible, 0)
+    marks: list[Mark] = [
+        RowTitle(-row - 0.24, label, "", row, False),
+        Curve([x.low, x.high], [base, base], "rule", 1),
+        Bars(ends, heights, width, row, 0.8, base, key=label),
+    ]
+    if has_stems:
+        for i in np.argsort(-probabilities):
+            percent = words.percent(probabilities[i])
+            marks.append(Label(ends[i], heights[i], percent, row, (0.5, 1), (0, -1), 11, crowding="drop"))
+    return marks
+
+
+def _read_off(risks: Risks, across: float, up: float) -> str:
+    if not 0 <= -up < len(risks.profiles):
+        return ""
+    ends, probabilities = risks.profiles[int(-up)]
+    nearest = np.abs(ends - across).argmin()
+    return f"{words.number(ends[nearest])} with probability {words.number(probabilities[nearest])}"
+
+
+def _numbers(risks: Risks, title: str) -> Data:
+    rows = [
+        (label, end, probability)
+        for label, profile in zip(risks.labels, risks.profiles, strict=True)
+        for end, probability in zip(*profile, strict=True)
+    ]
+    return ["option", title, "chance"], rows
+
+
+def risk_scene(subject: str, risks: Risks) -> Scene:
+    """A row for each option, with each end as a stem or, where there are many, a histogram."""
+    x = _ends_axis(risks)
+    labels = risks.labels[:_MOST_ROWS]
+    marks = []
+    for row, label in enumerate(labels):
+        marks += _profile_row(row, label, risks.profiles[row], x)
+    y = Axis(-len(labels), 0, least_pixels=70, most_pixels=190)
+    table = partial(_numbers, risks, x.title)
+    return Scene(subject, marks, x, y, (16, 2, 18, 2), read_off=partial(_read_off, risks), table=table)
+
+
+def cumulative_scene(subject: str, risks: Risks) -> Scene:
+    """A staircase for each option. Their labels are at different heights, so that they do not meet."""
+    x = _ends_axis(risks)
+    labels = risks.labels[:_MOST_CURVES]
+    marks: list[Mark] = []
+    for i, label in enumerate(labels):
+        ends, probabilities = risks.profiles[i]
+        across = np.r_[x.low, ends.repeat(2), x.high]
+        up = np.append(0, np.cumsum(probabilities)).repeat(2)
+        marks.append(Curve(across, up, i, 2, DASHED if i % 2 else SOLID, key=label))
+        level = 0.25 + 0.6 * (i + 0.5) / len(labels)
+        quantile = float(TabulatedDistribution.of_points(ends, probabilities).draw(np.array(level)))
+        marks.append(Label(quantile, level, label, i, (0, 0.5), (5, 0), 12, True, 160, backed=True))
+    return Scene(subject, marks, x, Axis(0, 1, "chance of this or less"), (8, 10, 18, 0))

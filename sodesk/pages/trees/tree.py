@@ -1,0 +1,166 @@
+"""The Tree page: the tree, folded, with what to choose. It shows a tree with faults too, so that they can be mended."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Annotated
+
+from sodesk import words
+from sodesk.core.beliefs.belief import Belief
+from sodesk.core.graph.graph import Kind
+from sodesk.core.numbers import TooBigError
+from sodesk.core.progress import report
+from sodesk.drawing.scene import Scene
+from sodesk.drawing.trees.nodes import DrawnNode
+from sodesk.pages.charts.trees import DrawnTree, DrawnTreeSettings, sparks_of, tree_thumbnail
+from sodesk.pages.page import Page, Picture, Table
+from sodesk.pages.settings import Prefixed
+from sodesk.pages.trees import verdict
+from sodesk.pages.trees.event_text import Links, links_of
+from sodesk.pages.trees.flipped import flipped
+from sodesk.pages.trees.outline import outline_of, routes_to
+from sodesk.pages.trees.pictures import options_scene
+from sodesk.pages.types import PageType, why_not
+from sodesk.results.trees.tree import TreeAnalysis, analyse_tree
+from sodesk.scenario.beliefs.compile import compile_belief
+from sodesk.scenario.edits import value_at
+from sodesk.scenario.faults import Fault
+from sodesk.scenario.models import Scenario
+from sodesk.scenario.trees.compile import beliefs_drawn
+from sodesk.scenario.trees.edits import Place
+
+THE_TREE = "The tree"
+OPTIONS = "What each option is really worth"
+ROUTES = "The paths to this shared node"
+FLIPPED = "flipped "
+"""The prefix of the settings of the tree as the decider sees it."""
+_EVPI = "Worth of knowing the real odds (EVPI): {}"
+_KEY = "A node shows its whole path's {}. Click a text and type to change it. Double-click a node to fold it."
+
+
+class TreeSettings(DrawnTreeSettings):
+    flipped: bool = False
+    """Show a tree that has hidden nodes as the decider sees it."""
+    flipped_tree: Annotated[DrawnTreeSettings, Prefixed(FLIPPED)] = DrawnTreeSettings()
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class TreePage(Page):
+    place: Place
+    """The selection, in the scenario that the page is of."""
+    can_flip: bool
+    key: str
+    """How to read and edit the tree."""
+    links: Callable[[], Links]
+    """How the selected node is linked to others. Only the window asks, and `prepare` finds it beforehand."""
+    routes: Sequence[DrawnNode]
+    """The rows of the table `ROUTES`."""
+    caption: str = ""
+    """Of the picture `OPTIONS`. It is empty if the tree has no such picture."""
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.links()
+
+
+def _fault_text(scenario: Scenario, fault: Fault) -> str:
+    """A fault in a node is placed as the canvas shows it, and not as the file does."""
+    path = fault.path
+    if path[:1] != ("trees",) or path[2:3] != ("nodes",):
+        return str(fault)
+    where = f"At the node “{path[3]}”"
+    label = value_at(scenario, (*path[:6], "label")) if len(path) > 5 else None
+    if label:
+        where += f", branch “{label}”"
+    return f"{where}: {fault.cause}" if fault.cause.endswith("?") else f"{where}: {fault.cause}."
+
+
+def _sound_beliefs(scenario: Scenario, name: str) -> dict[str, Belief]:
+    """Those that the tree draws from, and that have no fault."""
+    beliefs = {}
+    for belief in beliefs_drawn(scenario.trees[name]).keys() & scenario.beliefs.keys():
+        with suppress(Fault, TooBigError):
+            beliefs[belief] = compile_belief(scenario, belief).belief
+    return beliefs
+
+
+def _routes_table(routes: Sequence[DrawnNode]) -> Table:
+    headings = ["Reached by", "Worth"]
+    rows = [[each.route, words.number(each.value)] for each in routes]
+    if routes[0].kind == Kind.DECIDE:
+        headings.append("Choose")
+        for row, each in zip(rows, routes, strict=True):
+            row.append(words.listed((child.label for child in each.children if child.best), "or"))
+    return Table(headings, rows)
+
+
+def _nearest_with_options(node: DrawnNode) -> DrawnNode | None:
+    """The node or, if it is an end or cannot be reached, the nearest above it that is neither. None is the root."""
+    return next((each for each in node.lineage() if each.kind != Kind.END and each.possible), None)
+
+
+def _caption(analysis: TreeAnalysis, node: DrawnNode | None) -> str:
+    if node is None and analysis.tree.decides:
+        return "What each option may really be worth, and its chance of being the best"
+    return f"What it may really be worth at {node.route if node else 'the root'}"
+
+
+def _with_information(page: TreePage, analysis: TreeAnalysis) -> TreePage:
+    """Add the prices of tests and EVPI, which may be slow. The page so far is shown meanwhile."""
+    report(0.0, page)
+    remarks = dict(page.remarks)
+    if analysis.is_uncertain:
+        remarks["EVPI"] = _EVPI.format(verdict.evpi_text(analysis))
+    figures = verdict.choice_figures(analysis) | verdict.information_figures(analysis)
+    return replace(page, verdict=verdict.verdict(analysis), figures=figures, remarks=remarks)
+
+
+def make(scenario: Scenario, name: str, settings: TreeSettings) -> TreePage:
+    outline = outline_of(scenario, name)
+    can_flip = outline.tree is not None and outline.tree.layout.hides
+    is_flipped = can_flip and settings.flipped
+    if is_flipped and outline.tree:
+        drawn = DrawnTree(flipped(outline.tree), settings.flipped_tree)
+        subject = f"trees.{name} {FLIPPED}"
+    else:
+        drawn = DrawnTree(outline, settings)
+        subject = f"trees.{name}"
+    node = drawn.current
+    place = Place(scenario, name, settings.path)
+    routes = routes_to(outline, node.name) if node.shared else []
+    sparks = sparks_of(_sound_beliefs(scenario, name))
+    page = TreePage(
+        verdict="",
+        remarks={"warning": node.warning or next(iter(outline.hints.values()), "")},
+        tables={ROUTES: _routes_table(routes)} if routes else {},
+        pictures={THE_TREE: drawn.picture(subject, node, sparks=sparks, size=(854, 440))},
+        place=place,
+        can_flip=can_flip,
+        key=_KEY.format("expected utility" if outline.model.utility else "worth"),
+        links=cache(partial(links_of, place)),
+        routes=routes,
+    )
+    try:
+        analysis = analyse_tree(scenario, name)
+        page = replace(page, verdict=verdict.choice(analysis))
+    except Fault as fault:
+        return replace(page, verdict=f"⚠ {_fault_text(scenario, fault)}")
+    except TooBigError as error:
+        return replace(page, verdict=f"⚠ {why_not(error)}")
+    if not analysis.is_uncertain:
+        return _with_information(page, analysis)
+
+    studied = None if is_flipped else _nearest_with_options(node)
+    page.pictures[THE_TREE].size = (598, 440)  # beside the options
+    remarks = {**page.remarks, "EVPI": _EVPI.format("…")}
+    page = _with_information(replace(page, remarks=remarks, caption=_caption(analysis, studied)), analysis)
+    options = Picture(partial(options_scene, name, analysis, outline, studied), (250, 360))
+    return replace(page, pictures={**page.pictures, OPTIONS: options})
+
+
+def thumbnail(scenario: Scenario, name: str) -> Scene:
+    return tree_thumbnail(name, outline_of(scenario, name))
+
+
+TREE = PageType("tree", "Tree", TreeSettings, make, about="Build the tree, and see the best choice")

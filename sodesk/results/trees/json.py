@@ -1,0 +1,45 @@
+"""A tree's figures, under the keys of `sodesk eval --json`."""
+
+from collections.abc import Callable
+from functools import partial
+
+from sodesk.core.numbers import Estimate, estimates
+from sodesk.results.figures import Figures, NoFigure
+from sodesk.results.trees.tree import TreeAnalysis, analyse_tree
+from sodesk.scenario.models import Scenario
+
+
+def _priced(price_of: Callable[..., Estimate | None], subject: object) -> Estimate:
+    price = price_of(subject)
+    if price is None:
+        raise NoFigure("paying does no harm under this utility, so information has no price")
+    return price
+
+
+def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
+    return figures_of(analyse_tree(scenario, name), trials)
+
+
+def figures_of(analysis: TreeAnalysis, trials: tuple[int, ...]) -> Figures:
+    beliefs = analysis.tree.beliefs
+    return {
+        "value": lambda: Estimate(analysis.value),
+        "options": lambda: dict(zip(analysis.labels, estimates(analysis.options), strict=True)),
+        "best": lambda: analysis.best,
+        "p_best": lambda: dict(zip(analysis.labels, analysis.chance_best, strict=True)),
+        "evpi": lambda: analysis.evpi,
+        "evppi": {subject: partial(analysis.gain, subject) for subject in analysis.subjects},
+        "evsi": {
+            subject: {str(size): partial(analysis.gain, subject, size) for size in trials}
+            for subject in analysis.subjects
+        },
+        "clairvoyance": {belief: partial(analysis.clairvoyance, belief) for belief in beliefs},
+        "certainty_equivalent": lambda: analysis.certainty_equivalent,
+        "price": {
+            "evpi": partial(_priced, analysis.price, beliefs),
+            "clairvoyance": {
+                belief: partial(_priced, analysis.clairvoyance_price, belief) for belief in beliefs
+            },
+            "test": lambda: dict(analysis.test_prices),
+        },
+    }
