@@ -11,8 +11,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from sodesk.core.beliefs import components as parts
-from sodesk.core.distributions import calculus
+from sodesk.core.beliefs import components
+from sodesk.core.distributions import calculus, dirichlet_mean
 from sodesk.core.runs.lattice import lattice_of
 from sodesk.core.runs.option import counts_table
 from tests.driver import LEFT, NONE
@@ -91,7 +91,13 @@ def command(*arguments):
 
 def forget():
     """Empty the caches of curves and tables, which alike beliefs share."""
-    for cached in (parts._dirichlet_mean, parts._beta_table, calculus._combine, lattice_of, counts_table):
+    for cached in (
+        dirichlet_mean._shared,
+        components._beta_table,
+        calculus._combine,
+        lattice_of,
+        counts_table,
+    ):
         cached.cache_clear()
 
 
