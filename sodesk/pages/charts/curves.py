@@ -29,6 +29,8 @@ _LEAST_STEM = 1e-4
 """An atom with less mass gets no stem."""
 _LEAST_SAMPLED_STEM = 5e-3
 """The same in a sample, where every single draw is an atom."""
+_HIDDEN_BY_DOT = 0.01
+"""The stem of a smaller mass is shorter than the dot on its tip. Hundreds of those would be slow to paint."""
 _CERTAIN = 1 - 1e-9
 _MOST_DASHED_STEMS = 12
 """More would hide what they are set beside, so they are gathered into a histogram."""
@@ -101,7 +103,9 @@ class Profile:
             stem_key = key if mass > _CERTAIN else f"{key} atom {i}"
             x, y = place(np.full(len(_STEM_PROFILE), atom), _STEM_PROFILE * STEM_HEIGHT * mass)
             tip = len(_STEM_PROFILE) // 2
-            marks += [Curve(x, y, colour, 2.5, key=stem_key), Dot(x[tip], y[tip], colour, key=stem_key)]
+            if mass > _HIDDEN_BY_DOT or len(atoms) <= _MOST_DASHED_STEMS:
+                marks.append(Curve(x, y, colour, 2.5, key=stem_key))
+            marks.append(Dot(x[tip], y[tip], colour, key=stem_key))
             if mass < _CERTAIN:
                 text = words.percent(mass)
                 marks.append(
