@@ -24,7 +24,7 @@ def patch(text: str, old: Data, new: Data, meaning: Callable[[Data], Data]) -> s
     """`meaning` turns parsed TOML into data as `old` and `new` hold it; `old` is the meaning of `text`."""
     patched = "".join(_Patch(text, old, new).pieces())
     try:
-        if _in_order(meaning(tomllib.loads(patched))) == _in_order(new):
+        if _is_alike(meaning(tomllib.loads(patched)), new):
             return patched
     except tomllib.TOMLDecodeError:
         pass
@@ -36,18 +36,26 @@ def _as_lines(texts: Iterable[str]) -> str:
     return "".join(f"{text}\n" for text in texts)
 
 
-def _in_order(data: Data) -> str:
-    """Comparable where `==` is not: NaN equals itself, and the order of a section's items counts."""
+def _is_alike(first: Any, second: Any, depth: int = 0) -> bool:
+    """Unlike `==`, NaN equals itself, 1 differs from 1.0, and the order of a section's items counts.
 
-    def listed(value: Any, depth: int) -> Any:
-        if isinstance(value, list | tuple):
-            return [listed(item, depth + 1) for item in value]
-        if not isinstance(value, dict):
-            return value
-        keys = value if depth == 1 else sorted(value)
-        return [(key, listed(value[key], depth + 1)) for key in keys]
+    It goes a value at a time, so that a worker that saves a large file never keeps the window from the interpreter.
+    """
+    if isinstance(first, list | tuple) and isinstance(second, list | tuple):
+        pairs = zip(first, second, strict=True)
+        return len(first) == len(second) and all(_is_alike(*pair, depth + 1) for pair in pairs)
+    if isinstance(first, dict) and isinstance(second, dict):
+        keys = _keys_to_compare(first, depth)
+        if keys != _keys_to_compare(second, depth):
+            return False
+        return all(_is_alike(first[key], second[key], depth + 1) for key in keys)
+    return first is second or repr(first) == repr(second)
 
-    return repr(listed({key: value for key, value in data.items() if value != {}}, 0))
+
+def _keys_to_compare(table: Data, depth: int) -> list[str]:
+    if depth == 0:  # an empty section is not written
+        return sorted(key for key, value in table.items() if value != {})
+    return list(table) if depth == 1 else sorted(table)
 
 
 def _same(old: Any, new: Any) -> bool:
