@@ -11,6 +11,7 @@ import sodesk
 from sodesk.core.progress import DroppedError
 from sodesk.files import scenarios
 from sodesk.gui.workspace import document as document_module
+from sodesk.gui.workspace import jobs
 from sodesk.gui.workspace.jobs import Worker
 from sodesk.gui.workspace.waiting import wait_for
 from sodesk.scenario.edits import put
@@ -78,6 +79,19 @@ def test_a_dropped_job_that_does_not_stop_holds_up_nothing(user, qtbot):
     gate.set()
     QTest.qWait(20)
     assert [answer.result() for answer in answers] == ["next"]
+
+
+def test_a_drag_shows_the_frame_under_way_and_then_the_newest(user, qtbot, monkeypatch):
+    monkeypatch.setattr(jobs, "_LONGEST_FRAME", 60)
+    worker = Worker(user.window)
+    gate = threading.Event()
+    answers = []
+    for frame in range(3):
+        worker.move_on()
+        worker.request(lambda frame=frame: gate.wait(60) and frame, answers.append)
+    gate.set()
+    qtbot.waitUntil(lambda: not worker.busy)
+    assert [answer.result() for answer in answers] == [0, 2]
 
 
 def test_jobs_share_a_lasting_thread(user):

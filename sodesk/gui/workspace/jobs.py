@@ -20,6 +20,8 @@ _PATIENCE = 0.025
 _SHORT_PATIENCE = 0.005
 """The same, after a slow job: the next is likely to be slow too, and its picture to be slow to paint."""
 _SLOW = 2 * _PATIENCE
+_LONGEST_FRAME = 0.3
+"""Seconds. A drag shows the answers that come within this time, even though the pointer has moved on."""
 _GRACE = 0.05
 """Seconds that a dropped job has to stop in, before the next one starts beside it."""
 _MOST_ABANDONED = 3
@@ -28,14 +30,17 @@ _POLL_MILLISECONDS = 4
 
 
 class _Job:
-    def __init__(self, compute: Callable[[], Any]) -> None:
-        self.compute = compute
+    def __init__(self, compute: Callable[[], T], deliver: Callable[[Future[T]], None]) -> None:
+        self.compute: Callable[[], Any] = compute
+        self.deliver: Callable[[Future[Any]], None] = deliver
         self.context = contextvars.copy_context()
         """So that it shares its window's cache."""
         self.outcome = Future[Any]()
         self.watch = progress.Watch(prepare=_prepare)
         self.started_at = 0.0
         self.dropped_at = 0.0
+        self.is_spared = False
+        """A drag has moved on from it, and it may still finish if it is quick."""
 
     @property
     def age(self) -> float:
@@ -45,6 +50,13 @@ class _Job:
         if not self.watch.dropped:
             self.watch.dropped = True
             self.dropped_at = time.monotonic()
+
+    def deliver_interim(self) -> None:
+        if self.watch.interim is not None:
+            interim = Future[Any]()
+            interim.set_result(self.watch.interim)
+            self.watch.interim = None
+            self.deliver(interim)
 
 
 def _prepare(interim: object) -> None:
@@ -124,7 +136,6 @@ class Worker(QObject):
         self._running: _Job | None = None
         self._abandoned: list[_Job] = []
         self._was_slow = False
-        self._deliver: Callable[[Future[Any]], None] | None = None
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._poll)
 
@@ -134,16 +145,17 @@ class Worker(QObject):
 
     def start(self, compute: Callable[[], T], deliver: Callable[[Future[T]], None]) -> None:
         """Have `deliver` called on this thread with any interim answers, and then with the outcome."""
-        self.cancel()
-        self._waiting = _Job(compute)
-        self._deliver = deliver
+        if not (self._running and self._running.is_spared):
+            self.cancel()
+        self._waiting = _Job(compute, deliver)
         self._make_way()
 
     def request(self, compute: Callable[[], T], deliver: Callable[[Future[T]], None]) -> bool:
         """Start, and wait for a moment. True if the outcome has been delivered by then."""
         self.start(compute, deliver)
+        job = self._waiting or self._running
         left = min(_patience.left, _SHORT_PATIENCE) if self._was_slow else _patience.left
-        while self._running and self._deliver is deliver and left > 0:
+        while self._running and job in (self._waiting, self._running) and left > 0:
             began = time.monotonic()
             wait([self._running.outcome], left)
             waited = time.monotonic() - began
@@ -160,14 +172,21 @@ class Worker(QObject):
 
     def cancel(self) -> None:
         self._waiting = None
-        self._deliver = None
         if self._running:
             self._running.drop()
+
+    def move_on(self) -> None:
+        """Cancel, for a drag. If each move dropped the job before, a drag with slow frames would show none."""
+        self._waiting = None
+        if self._running:
+            self._running.is_spared = True
 
     def _make_way(self) -> None:
         """Be done with a dropped job if it has stopped or is slow to, and start the one that waits."""
         job = self._running
         if job is not None:
+            if job.is_spared and job.age > _LONGEST_FRAME:
+                job.drop()
             if not job.watch.dropped:
                 return
             self._abandoned = [each for each in self._abandoned if not each.outcome.done()]
@@ -176,6 +195,9 @@ class Worker(QObject):
                 if not is_slow or len(self._abandoned) >= _MOST_ABANDONED:
                     return
                 self._abandoned.append(job)
+        self._start_next()
+
+    def _start_next(self) -> None:
         self._running = self._waiting
         self._waiting = None
         if self._running:
@@ -183,42 +205,30 @@ class Worker(QObject):
             _threads.start(self._running)
             self._timer.start()
         else:
-            self._rest()
-
-    def _rest(self) -> None:
-        self._running = None
-        self._timer.stop()
-        self.progressed.emit(-1)
+            self._timer.stop()
+            self.progressed.emit(-1)
 
     def _advance(self) -> None:
         self._make_way()
         job = self._running
-        deliver = self._deliver
-        if job and deliver and job.outcome.done() and not job.watch.dropped:
+        if job and job.outcome.done() and not job.watch.dropped:
             self._was_slow = job.age > _SLOW
-            self._deliver = None
-            self._rest()
-            deliver(job.outcome)
+            self._start_next()
+            job.deliver(job.outcome)
             self.finished.emit()
 
     def _poll(self) -> None:
         self._make_way()
         job = self._running
-        if job is None or self._deliver is None:
+        if job is None:
             return
         if job.watch.dropped:
-            self.progressed.emit(0)
+            if self._waiting:
+                self.progressed.emit(0)
         elif not job.outcome.done():
             self._was_slow |= job.age > _SLOW
             self.progressed.emit(job.watch.share)
-            self._deliver_interim(job.watch)
+            job.deliver_interim()
         elif self._may_deliver():
             _patience.spend(_PATIENCE)  # this frame is late already, so nothing that follows is waited for
             self._advance()
-
-    def _deliver_interim(self, watch: progress.Watch) -> None:
-        if watch.interim is not None and self._deliver:
-            interim = Future[Any]()
-            interim.set_result(watch.interim)
-            watch.interim = None
-            self._deliver(interim)

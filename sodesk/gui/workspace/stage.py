@@ -38,7 +38,10 @@ class ItemView(QStackedWidget):
         return self._made[self.entry]
 
     def refresh(self, glide: bool = False) -> None:
-        self.worker.cancel()
+        if glide or not QApplication.mouseButtons():
+            self.worker.cancel()
+        else:
+            self.worker.move_on()
         self.setCurrentWidget(self.workspace)
         for each in self._made.values():
             each.setEnabled(each is self.workspace)
