@@ -11,6 +11,7 @@ from PySide6.QtCore import (
     QRectF,
     QSignalBlocker,
     Qt,
+    QTimer,
     QVariantAnimation,
     Signal,
 )
@@ -31,6 +32,8 @@ from sodesk.drawing.scene import Axis, Scene
 from sodesk.drawing.theme import DARK, LIGHT, Theme
 
 GLIDE_MILLISECONDS = 200
+_DIMMING_MILLISECONDS = 80
+"""A scene that is out of date for less than this is not dimmed, which would only flicker."""
 _HANDLE_BOX = QRectF(-11, -11, 22, 22)
 """In pixels, about a handle: where the pointer can take it."""
 _SCROLL_STEP = 30
@@ -93,6 +96,8 @@ class Canvas(QWidget):
         self.setMinimumSize(200, 140)
         self.scene: Scene | None = None
         self.dimmed = False
+        self._dimmer = QTimer(self, interval=_DIMMING_MILLISECONDS, singleShot=True)
+        self._dimmer.timeout.connect(self._dim_now)
         self._before: Scene | None = None
         """Where a glide starts."""
         self._shown: Scene | None = None
@@ -132,6 +137,7 @@ class Canvas(QWidget):
         self.scene = scene
         self._before = before
         self.dimmed = False
+        self._dimmer.stop()
         if before is None or before.subject != scene.subject:
             for bar in self._bars:
                 bar.setValue(0)
@@ -158,9 +164,18 @@ class Canvas(QWidget):
         self._plot.render(qt, QRectF(self._plot.rect()), self._plot.rect())
 
     def dim(self) -> None:
-        """Show that the scene is out of date."""
+        """Show that the scene is out of date, unless a new one comes in a moment."""
+        if not self.dimmed and not self._dimmer.isActive():
+            self._dimmer.start()
+
+    def _dim_now(self) -> None:
         self.dimmed = True
         self._plot.viewport().update()
+
+    @property
+    def has_selection(self) -> bool:
+        """Whether some part of the picture is selected, so that what is typed is meant for it."""
+        return False
 
     def settle(self) -> None:
         """End any glide."""

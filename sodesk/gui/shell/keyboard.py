@@ -26,8 +26,6 @@ from sodesk.drawing.qt.canvas import Canvas
 from sodesk.gui.beliefs.observe import ObserveBar
 from sodesk.gui.lessons.slide import Slide
 from sodesk.gui.shell.outline import Outline
-from sodesk.gui.trees.canvas import TreeCanvas
-from sodesk.gui.trees.view import TreeView
 from sodesk.gui.widgets.inputs import typed_character
 
 PAUSE_MILLISECONDS = 1500
@@ -41,9 +39,9 @@ _HISTORY_KEYS = ("Ctrl+Z", "Ctrl+Y", "Ctrl+Shift+Z")
 
 def _number_keys_observe(control: QWidget) -> bool:
     """The places are listed, so that a new kind of control is safe until it is added here."""
-    if isinstance(control, TreeCanvas | TreeView):
+    if isinstance(control, Canvas):
         return not control.has_selection
-    return isinstance(control, Canvas | QAbstractButton | QTabBar | Outline | QMainWindow)
+    return isinstance(control, QAbstractButton | QTabBar | Outline | QMainWindow)
 
 
 def _is_window_command(event: QKeyEvent, field: QWidget) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TypeVar
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QLayout, QWidget
 
@@ -21,8 +21,6 @@ from sodesk.scenario.faults import Path
 
 T = TypeVar("T")
 TOOLS = "tools"
-_DIMMING_MILLISECONDS = 80
-"""Pictures that are out of date for less than this are not dimmed, which would only flicker."""
 _PAST: dict[object, str] = {
     "history": "Start over",
     "started": "Take back the start",
@@ -58,9 +56,6 @@ class Workspace(QWidget):
         self.fault.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._stale = Path()
         self.shown: Page | None = None
-        self._outdated: tuple[Canvas, ...] = ()
-        self._dimmer = QTimer(self, interval=_DIMMING_MILLISECONDS, singleShot=True)
-        self._dimmer.timeout.connect(self._dim)
         self.forget = button("", self._forget)
         self.body = QWidget()
         self.controls = QWidget()
@@ -121,16 +116,10 @@ class Workspace(QWidget):
         """Compute on the worker. If that takes long, the stale pictures are dimmed meanwhile."""
 
         def deliver(outcome: Future[T]) -> None:
-            self._dimmer.stop()
             self._guarded(lambda: show(outcome.result()))
 
-        self._outdated = stale
-        if not self.worker.request(compute, deliver) and not self._dimmer.isActive():
-            self._dimmer.start()
-
-    def _dim(self) -> None:
-        if self.worker.busy:
-            for canvas in self._outdated:
+        if not self.worker.request(compute, deliver):
+            for canvas in stale:
                 canvas.dim()
 
     def picture(self, canvas: Canvas, compute: Callable[[], tuple[Scene, str]], glide: bool) -> None:
