@@ -6,7 +6,9 @@ from scipy import special, stats
 
 from sodesk import evaluate
 from sodesk.core.numbers import Estimate
-from sodesk.results.information.ranking import EVERYTHING, Ranking, Worth, ranking_verdict
+from sodesk.pages.information.information import ranking_verdict
+from sodesk.results.information.gains import EVERYTHING
+from sodesk.results.information.ranking import RankedSubject, Ranking, Worth
 from tests.reference import agrees, scenario_of
 
 GAIN = 1000.0
@@ -90,7 +92,9 @@ def test_a_utility_that_lives_in_the_tail_is_met():
 
 def test_sampled_gains_within_their_errors_name_no_winner():
     gains = {EVERYTHING: 9.0, "demand": 5.02, "price": 5.0, "weather": 1.0}
-    rows = [Worth(name, Estimate(gain, 0.05, sampled=True), None) for name, gain in gains.items()]
+    rows = [
+        RankedSubject(name, Worth(Estimate(gain, 0.05, sampled=True)), None) for name, gain in gains.items()
+    ]
     assert "“demand” and “price” lead at 5.02 ± 0.05, and cannot be told apart" in ranking_verdict(
         Ranking(rows, 0, False)
     )

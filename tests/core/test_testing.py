@@ -11,7 +11,7 @@ from sodesk.core.information import value as information
 from sodesk.core.information.sample_size import Study
 from sodesk.core.searches.bounds import ceiling, in_order
 from sodesk.core.searches.optimal import optimal
-from sodesk.results.information import study
+from sodesk.results.information import prices
 from sodesk.results.runs.run import analyse_run
 from sodesk.results.searches.policies import guesses_of
 from sodesk.results.searches.search import analyse_search
@@ -95,7 +95,9 @@ def test_the_most_to_pay_under_an_exponential_utility():
     for trials in (None, 3):
         informed = analysis.value + analysis.gain("demand", trials).value
         wanted = 150 * np.log((1 - analysis.value) / (1 - informed))
-        assert study.price_of(analysis.tree, ("demand",), trials).value == pytest.approx(wanted, rel=1e-4)
+        assert prices.price(analysis.tree, ["demand"], trials, rough=True).value == pytest.approx(
+            wanted, rel=1e-4
+        )
 
 
 @pytest.mark.parametrize("seed", range(15))

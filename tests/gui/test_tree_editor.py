@@ -2,8 +2,6 @@ import pytest
 
 import sodesk
 from sodesk.files import scenarios
-from sodesk.results.information.ranking import ranking
-from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.edits import put
 from tests.driver import cells
 
@@ -231,7 +229,7 @@ def test_a_tests_result_tells_of_the_event_on_every_path(user):
     user.open("wildcatter")
     user.document.edit("", [put(("variables", "test_cost"), 100)])
     user.turn_to("Information")
-    rows = ranking(analyse_tree(user.document.scenario, user.document.name), None, lambda found: found.rows)
+    rows = user.page.shown.ranking.rows
     (result,) = (row for row in rows if "closed" in row.name)
     # Told the result for nothing, one has what the test gives, 32.5, without paying for it; and 20 otherwise.
-    assert result.outcome.value == pytest.approx(32.5 - 20)
+    assert result.outcome.amount.value == pytest.approx(32.5 - 20)

@@ -10,7 +10,10 @@ import sodesk
 from sodesk.core.information import sample_counts, sequential, stages
 from sodesk.core.information import value as information
 from sodesk.core.information.sample_size import Study
-from sodesk.results.information import samples, testing
+from sodesk.pages.information.sample_size import purchase_verdict
+from sodesk.pages.information.stopping import StoppingSettings, stopping_verdict
+from sodesk.pages.trees.kind import STOPPING
+from sodesk.results.information import sample_size, stopping
 from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.edits import apply, put
 from tests.reference import alternatives, scenario_of
@@ -42,11 +45,16 @@ def bet(belief, values, sure=0, utility=None, **tree):
 
 
 def bought(analysis, names=("b",), most=None):
-    return samples.purchase(analysis, names, most, lambda found: found)
+    return sample_size.purchase(analysis.tree, names, most)
 
 
-def going_on(analysis, name="b", horizon=None):
-    return testing.testing_on(analysis, name, horizon, lambda found: found)
+def going_on(analysis, name="b"):
+    advice = stopping.stopping_advice(analysis.tree, name)
+    return stopping_verdict(analysis.tree, name, advice, lambda tree: "Choose.")
+
+
+def break_even(analysis):
+    return stopping.history(analysis.tree, "b").break_even[-1]
 
 
 def fault(name):
@@ -80,9 +88,12 @@ def test_three_variants_are_worth_testing_on():
     advice = bought(analysis, ("B",)).advice
     assert advice.trials == pytest.approx(44_600, rel=0.02)
     assert advice.net.value == pytest.approx(fixed, abs=0.5)
-    for horizon in (None, 100):
-        assert going_on(analysis, "B", horizon).verdict.startswith("Test on.")
-    assert 2e6 * testing.outlook_of(analysis.tree, "B").net.value > fixed
+    scenario = sodesk.load(FAULTS / "three-variants.toml")
+    for ahead in (0, 100):
+        assert STOPPING.make(
+            scenario, "tree", StoppingSettings(observed="B", ahead=ahead)
+        ).verdict.startswith("Test on.")
+    assert 2e6 * stopping.outlook_of(analysis.tree, "B").net.value > fixed
 
 
 def test_three_variants_are_worth_tens_of_thousands_of_trials_each():
@@ -109,23 +120,22 @@ def test_three_variants_are_worth_tens_of_thousands_of_trials_each():
     for most in (100, 200_000):
         drawn = bought(analysis, ("A", "B", "C"), most)
         assert drawn.sizes[-1] == most
-        assert drawn.verdict("everything", True) == found.verdict("everything", True)
+        assert purchase_verdict(drawn, "everything", True) == purchase_verdict(found, "everything", True)
 
 
 def test_to_stop_testing_one_belief_is_not_to_decide():
     scenario = apply(sodesk.load(FAULTS / "three-variants.toml"), [put(("trees", "tree", "trial_cost"), 0.1)])
     analysis = analyse_tree(scenario, "tree")
     assert bought(analysis, ("A", "B", "C")).advice.search.pays
-    verdict = going_on(analysis, "A").verdict
+    verdict = going_on(analysis, "A")
     assert verdict.startswith("Stop testing “A” alone.") and "Choose" not in verdict
 
 
 def test_a_cost_that_brings_a_fall_is_not_worth_paying():
     analysis = fault("test-near-a-cliff")
-    found = going_on(analysis)
-    assert found.verdict.startswith("Stop testing.")
-    assert found.break_even[-1] == pytest.approx(1, abs=0.001)
-    assert bought(analysis).verdict("b", False).startswith("Buy no trials")
+    assert going_on(analysis).startswith("Stop testing.")
+    assert break_even(analysis) == pytest.approx(1, abs=0.001)
+    assert purchase_verdict(bought(analysis), "b", False).startswith("Buy no trials")
 
 
 @pytest.mark.parametrize("kind", UTILITIES)
@@ -153,7 +163,7 @@ def test_small_tests_agree_with_brute_force(kind, seed):
     purchase = bought(analysis)
     best = max(range(90), key=sample)
     assert purchase.advice.trials == best
-    assert purchase.verdict("b", False).startswith(f"Buy {best or 'no'} trial")
+    assert purchase_verdict(purchase, "b", False).startswith(f"Buy {best or 'no'} trial")
     if best and kind != "cliff":  # a sure sum as large as the net gain is as good as the sample
         gift = purchase.advice.net.value / decisions
         assert deciding(-gift, a / (a + b)) == pytest.approx(sample(best), rel=1e-5)
@@ -161,10 +171,9 @@ def test_small_tests_agree_with_brute_force(kind, seed):
     def sequential(price):
         return best_stopping(a, b, lambda n, p: deciding(price * n, p), min(400, int(300 / price)))
 
-    found = going_on(analysis)
-    assert found.verdict.startswith("Test on." if sequential(cost) > 0 else "Stop testing.")
-    assert testing.outlook_of(analysis.tree, "b").net.value == pytest.approx(sequential(cost), rel=0.005)
-    even = found.break_even[-1] / decisions
+    assert going_on(analysis).startswith("Test on." if sequential(cost) > 0 else "Stop testing.")
+    assert stopping.outlook_of(analysis.tree, "b").net.value == pytest.approx(sequential(cost), rel=0.005)
+    even = break_even(analysis) / decisions
     assert sequential(0.99 * even) > 0 > sequential(1.01 * even)
 
 
@@ -173,17 +182,17 @@ def test_the_bounds_hold_the_best_policy_over_thousands_of_trials(a, b, sure):
     def sequential(price):
         return best_stopping(a, b, lambda n, p: np.maximum(p, sure) - price * n, 5000)
 
-    even = going_on(bet({"prior": [a, b]}, [1, 0], sure)).break_even[-1]
+    even = break_even(bet({"prior": [a, b]}, [1, 0], sure))
     for share, verdict in ((0.6, "Test on."), (1.2, "Stop testing.")):
         analysis = bet({"prior": [a, b]}, [1, 0], sure, trial_cost=share * even)
-        assert going_on(analysis).verdict.startswith(verdict)
-        outlook = testing.outlook_of(analysis.tree, "b")
+        assert going_on(analysis).startswith(verdict)
+        outlook = stopping.outlook_of(analysis.tree, "b")
         truth = sequential(share * even)
         assert (truth > 0) == (share < 1)
         assert outlook.net.value - outlook.net.error <= truth <= outlook.at_most
         if truth > 0:
             assert outlook.net.value == pytest.approx(truth, rel=0.1)
-    assert going_on(bet({"prior": [a, b]}, [1, 0], sure, trial_cost=even)).verdict.startswith("Too close")
+    assert going_on(bet({"prior": [a, b]}, [1, 0], sure, trial_cost=even)).startswith("Too close")
 
 
 @pytest.mark.parametrize(
@@ -212,8 +221,8 @@ def test_web_scale_advice_agrees_with_the_normal_limit(kind, outcomes, share):
         decisions=1e8,
         trial_cost=float(cost),
     )
-    advice = samples.advice_on(analysis.tree, ("b",), 0.0)
-    outlook = testing.outlook_of(analysis.tree, "b")
+    advice = sample_size.advice_on(analysis.tree, ("b",), 0.0)
+    outlook = stopping.outlook_of(analysis.tree, "b")
     if share < 1:
         nets = worth - cost * sizes
         assert advice.search.pays and outlook.pays
@@ -244,7 +253,7 @@ def test_a_net_gain_within_its_error_names_no_winner():
 
     net = bought(analysis(0)).advice.net
     assert net.sampled
-    assert bought(analysis(net.value)).verdict("b", False).startswith("Too close to call.")
+    assert purchase_verdict(bought(analysis(net.value)), "b", False).startswith("Too close to call.")
 
 
 def test_a_rare_disaster_is_worth_testing_for():
@@ -261,7 +270,7 @@ def test_a_rare_disaster_is_worth_testing_for():
     advice = bought(analysis).advice
     assert advice.net.value == pytest.approx(net(advice.trials), rel=1e-5)
     assert advice.net.value >= 0.999 * max(map(net, range(50, 6000, 50)))
-    outlook = testing.outlook_of(analysis.tree, "b")
+    outlook = stopping.outlook_of(analysis.tree, "b")
     assert advice.search.net.value < outlook.net.value < analysis.evpi.value
 
 

@@ -7,10 +7,12 @@ import pytest
 import scipy.optimize
 
 import sodesk
+from sodesk.pages.information.information import ranking_verdict
+from sodesk.pages.information.subjects import event_name
 from sodesk.pages.trees.sensitivity.inputs import title_of
 from sodesk.pages.trees.sensitivity.page import SENSITIVITY, TORNADO, SensitivitySettings
 from sodesk.pages.trees.verdict import verdict
-from sodesk.results.information import ranking as information
+from sodesk.results.information.ranking import ranking
 from sodesk.results.trees import sensitivity
 from sodesk.results.trees.sweep import Sweep
 from sodesk.results.trees.tree import analyse_tree
@@ -70,7 +72,7 @@ def edited(scenario, edit, steps, *arguments, name="tree"):
 
 
 def worths(scenario, name="tree"):
-    rows = information.ranking(analyse_tree(scenario, name), None, lambda found: found.rows)
+    rows = ranking(analyse_tree(scenario, name).tree, event_name).rows
     return {row.name: row for row in rows}
 
 
@@ -85,10 +87,10 @@ def test_no_information_is_worth_more_than_the_weather():
     today = with_a_test(utility(PAYOFFS), WEATHER, np.array([[0.8, 0.2], [0.2, 0.8]]))
     weather = rows.pop("Sun / Rain, at all 4 nodes")
     assert (
-        weather.outcome_in_utility.value == pytest.approx(foreseen - today) == pytest.approx(4.96, abs=0.005)
+        weather.outcome.in_utility.value == pytest.approx(foreseen - today) == pytest.approx(4.96, abs=0.005)
     )
-    assert weather.outcome.value == pytest.approx(equivalent(foreseen) - equivalent(today))
-    assert [row.outcome.value for row in rows.values()] == [0]  # the detector is free already
+    assert weather.outcome.amount.value == pytest.approx(equivalent(foreseen) - equivalent(today))
+    assert [row.outcome.amount.value for row in rows.values()] == [0]  # the detector is free already
 
 
 def test_the_three_copies_switch_together():
@@ -126,7 +128,7 @@ def test_copies_may_differ_in_order_case_and_formula():
     scenario = awkward_party()
     assert groups(scenario) == [["in", "out", "porch"]]
     assert switches(scenario) == pytest.approx([3 / 8, 2 / 3], abs=1e-6)
-    assert [row.outcome.value for row in worths(scenario).values()] == pytest.approx([70 - 48])
+    assert [row.outcome.amount.value for row in worths(scenario).values()] == pytest.approx([70 - 48])
     believed = edited(scenario, link_edits.make_uncertain, [1], 10)
     assert analyse_tree(believed, "tree").evpi.value == pytest.approx(informed(PAYOFFS) - 48, abs=1e-5)
     typed = edited(scenario, Place.set_probability, [1, 0], "30%")
@@ -212,8 +214,8 @@ def test_the_party_with_a_detector(accuracies, is_belief):
 
     weather, result = worths(scenario).values()
     foreseen = utility(PAYOFFS).max(axis=0) @ WEATHER
-    assert weather.outcome.value == pytest.approx(equivalent(foreseen) - equivalent(analysis.value))
-    assert result.outcome.value == pytest.approx(min(price, 5))  # told the result, one need not buy it
+    assert weather.outcome.amount.value == pytest.approx(equivalent(foreseen) - equivalent(analysis.value))
+    assert result.outcome.amount.value == pytest.approx(min(price, 5))  # told the result, one need not buy it
 
     sweep = Sweep(scenario, "tree")
     prior = np.array([0.7, 0.3])
@@ -256,7 +258,9 @@ def test_a_second_test_joins_the_first():
     ]
     analysis = analyse_tree(scenario, "tested")
     assert analysis.options == pytest.approx([sum(each), 22.5])
-    assert next(iter(worths(scenario, "tested").values())).outcome.value == pytest.approx(55 - sum(each))
+    assert next(iter(worths(scenario, "tested").values())).outcome.amount.value == pytest.approx(
+        55 - sum(each)
+    )
 
 
 def test_a_tested_belief_still_learns_from_its_first_draw():
@@ -314,7 +318,7 @@ def test_a_price_may_pass_the_point_where_a_bet_that_is_then_avoided_would_ruin(
         nodes, tree={"utility": "u", "start": 100 * unit}, utilities={"u": {"curve": "log(x)"}}
     )
     price = scipy.optimize.brentq(lambda c: (500 - c) * (100 - c) - 100**2, 0, 100)
-    assert [row.outcome.value for row in worths(scenario).values()] == pytest.approx([price * unit])
+    assert [row.outcome.amount.value for row in worths(scenario).values()] == pytest.approx([price * unit])
 
 
 def test_the_event_that_matters_is_found_among_many():
@@ -323,7 +327,7 @@ def test_the_event_that_matters_is_found_among_many():
         for i in range(250)
     }
     scenario = choice_of(nodes)
-    verdict = information.ranking(analyse_tree(scenario, "tree"), None, information.ranking_verdict)
+    verdict = ranking_verdict(ranking(analyse_tree(scenario, "tree").tree, event_name))
     assert "at n230”, knowing how it will come out is worth 50.2" in verdict and "210 more" in verdict
     verdict = SENSITIVITY.make(scenario, "tree", SensitivitySettings(sweep=TORNADO)).verdict
     assert verdict.startswith("The worth depends most on P(up 230)")
@@ -421,7 +425,9 @@ def test_added_tests_agree_with_bayes_rule_on_random_trees(seed):
                 [max(options({**priors, title[0]: each})) for each in outcomes] if title[0] != name else None
             )
             foreseen = priors[title[0]] @ told if told else seeing(outcomes, name, priors)
-            assert row.outcome.value == pytest.approx(equivalent(foreseen) - equivalent(with_it), abs=1e-9)
+            assert row.outcome.amount.value == pytest.approx(
+                equivalent(foreseen) - equivalent(with_it), abs=1e-9
+            )
 
     sweep = Sweep(tested, "tree")
     for each in (each for each in sweep.inputs if each.outcome[:1] in priors):

@@ -7,13 +7,16 @@ import scipy.stats
 from sodesk import words
 from sodesk.pages.beliefs import derivations
 from sodesk.pages.comparison import compared
+from sodesk.pages.information.information import ranking_verdict
+from sodesk.pages.information.sample_size import SAMPLE_SIZE, SampleSizeSettings
+from sodesk.pages.information.subjects import event_name
 from sodesk.pages.trees import verdict as tree_verdict
 from sodesk.pages.trees.policy import dominance_sentences, options_table
 from sodesk.pages.trees.sensitivity.sentences import tornado_verdict
 from sodesk.results.beliefs.belief import analyse_belief
 from sodesk.results.figures import NoFigure
-from sodesk.results.information import ranking as information
-from sodesk.results.information import samples, study, testing
+from sodesk.results.information import prices, stopping
+from sodesk.results.information.ranking import ranking
 from sodesk.results.runs import bandit
 from sodesk.results.runs.preference import TRIALS, preference_map
 from sodesk.results.runs.run import analyse_run
@@ -126,7 +129,9 @@ def test_the_worth_of_testing_is_in_money_whatever_is_seen_later():
             beliefs=belief(observations=seen),
             utilities={"u": {"curve": "1 - exp(-x / 200)", "follows": follows}},
         )
-        return testing.testing_on(analyse_tree(scenario, "t"), "b", 1, lambda each: each)
+        tree = compile_tree(scenario, "t")
+        stopping.stopping_advice(tree, "b")
+        return stopping.history(tree, "b", 1)
 
     # Under an exponential utility a price is a difference of sure values. One bets after a win alone.
     without, told = (np.exp([-0.5, 0.4]) @ [p, 1 - p] for p in (1 / 2, 2 / 3))
@@ -145,9 +150,7 @@ def test_the_best_size_is_found_among_the_teeth_of_a_saw(sure, cost):
         )
 
     scenario = choice({"go": ("b", 100, 0), "no": sure}, {"trial_cost": cost}, beliefs=belief(prior=[2, 3]))
-    verdict = samples.purchase(analyse_tree(scenario, "t"), ("b",), 1000, lambda each: each).verdict(
-        "b", False
-    )
+    verdict = SAMPLE_SIZE.make(scenario, "t", SampleSizeSettings(sample=1000)).verdict
     assert verdict.startswith(f"Buy {max(range(400), key=net)} trials")
 
 
@@ -200,9 +203,7 @@ def drilling(nodes, **odds):
             "chance": [{"label": "oil", "p": p, "value": 100}, {"label": "dry", "p": "#", "value": -100}]
         }
     analysis = analyse_tree(scenario_of(trees={"t": {"root": "root", "nodes": nodes}}), "t")
-    return {
-        row.name: row.outcome.value for row in information.ranking(analysis, None, lambda found: found.rows)
-    }
+    return {row.name: row.outcome.amount.value for row in ranking(analysis.tree, event_name).rows}
 
 
 def offer(**prices):
@@ -234,7 +235,7 @@ def test_a_free_result_of_an_80_percent_test_is_worth_30_wherever_it_is_offered(
 def test_the_ranking_names_all_that_tie_even_one_called_everything():
     beliefs = dict.fromkeys(("everything", "other"), belief()["b"])
     analysis = analyse_tree(choice({name: (name, 10, -10) for name in beliefs}, beliefs=beliefs), "t")
-    verdict = information.ranking(analysis, None, information.ranking_verdict)
+    verdict = ranking_verdict(ranking(analysis.tree, event_name))
     assert "is worth 3.33." in verdict and verdict.endswith("or “other” alone is worth the most: 2.5.")
 
 
@@ -247,7 +248,7 @@ def test_an_option_that_nobody_takes_changes_no_price():
             beliefs=belief(),
             utilities=utilities,
         )
-        return study.price_of(compile_tree(scenario, "t"), ("b",)).value
+        return prices.price(compile_tree(scenario, "t"), ("b",)).value
 
     assert price(never=-1e15) == pytest.approx(price())
 

@@ -116,6 +116,14 @@ def rounded_size(trials: float, digits: int) -> int:
     return int(float(f"{round(trials):.{digits}g}"))
 
 
+def size_worth(study: Study, share: float, smallest: int) -> int:
+    """The first round size, from `smallest` on, whose EVSI is this share of the EVPPI; or else the largest."""
+    evppi = study.net(None)
+    enough = share * (evppi.value - evppi.error)
+    sizes = [size for size in round_sizes() if size >= smallest]
+    return next((size for size in sizes if study.net(size).value >= enough), sizes[-1])
+
+
 def best_size(study: Study, tariff: Tariff) -> BestSize:
     """Branch and bound over every size of sample, for a cost per trial above 0.
 

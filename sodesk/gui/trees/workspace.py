@@ -1,7 +1,8 @@
 """The Tree workspace."""
 
-from sodesk.gui.information.samples import SamplePage, TestingPage
-from sodesk.gui.information.worth import InformationPage, RegionsPage
+from sodesk.gui.information.regions import RegionsView
+from sodesk.gui.information.samples import SampleSizeView, StoppingView
+from sodesk.gui.information.worth import InformationView
 from sodesk.gui.trees.fold_back import FoldBackView
 from sodesk.gui.trees.policy import PolicyView
 from sodesk.gui.trees.sensitivity import SensitivityView
@@ -15,8 +16,8 @@ class TreeWorkspace(PagedWorkspace):
         "Fold back": FoldBackView,
         "Policy": PolicyView,
         "Sensitivity": SensitivityView,
-        "Information": InformationPage,
-        "Regions": RegionsPage,
-        "Trials to buy": SamplePage,
-        "Test or decide": TestingPage,
+        "Information": InformationView,
+        "Regions": RegionsView,
+        "Trials to buy": SampleSizeView,
+        "Test or decide": StoppingView,
     }

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sodesk.drawing.marks import DOTTED, Area, Curve, Dot, Mark, RowTitle
-from sodesk.drawing.scene import Axis, Scene, rounded_range
+from sodesk.drawing.scene import Axis, Data, Scene, rounded_range
 from sodesk.drawing.theme import Colour
+
+SELECTED = "▸ "
+"""Goes before the name of a bar that is selected. The picture's table leaves it out."""
 
 
 @dataclass(frozen=True)
@@ -21,37 +24,33 @@ class Bar:
     bold: bool = False
 
 
+def _bar_marks(bar: Bar, row: int) -> list[Mark]:
+    top = -row - 0.5
+    bottom = -row - 0.85
+    middle = (top + bottom) / 2
+    title_colour = "ink" if bar.colour == "rule" else bar.colour
+    marks: list[Mark] = [RowTitle(top + 0.04, bar.name, bar.note, title_colour, bar.bold)]
+    if bar.end is None:
+        return marks
+    across = [bar.start, bar.end, bar.end, bar.start]
+    marks.append(Area(across, [top, top, bottom, bottom], bar.colour, 0.55, key=bar.name))
+    marks.append(Dot(bar.end, middle, bar.colour, key=bar.name))
+    if bar.ring is not None:
+        marks.append(Dot(bar.ring, middle, "ink", "diamond", key=f"{bar.name} ring"))
+    return marks
+
+
 def bars_scene(subject: str, bars: Sequence[Bar], title: str, base: float = 0.0) -> Scene:
-    """Bar i lies in the row from y = -i down."""
+    """Bar i lies in the row from y = -i down. A dotted line marks `base`."""
     marks: list[Mark] = [Curve([base] * 2, [-len(bars), 0], "soft", 1, DOTTED, key="base")]
-    for i, bar in enumerate(bars):
-        top, bottom = -i - 0.5, -i - 0.85
-        colour = "ink" if bar.colour == "rule" else bar.colour
-        marks.append(RowTitle(top + 0.04, bar.name, bar.note, colour, bar.bold))
-        if bar.end is None:
-            continue
-        marks += [
-            Area(
-                [bar.start, bar.end, bar.end, bar.start],
-                [top, top, bottom, bottom],
-                bar.colour,
-                0.55,
-                key=bar.name,
-            ),
-            Dot(bar.end, (top + bottom) / 2, bar.colour, key=bar.name),
-        ]
-        if bar.ring is not None:
-            marks.append(Dot(bar.ring, (top + bottom) / 2, "ink", "diamond", key=f"{bar.name} ring"))
-    ends = [base, *(x for bar in bars for x in (bar.start, bar.end, bar.ring) if x is not None)]
+    for row, bar in enumerate(bars):
+        marks += _bar_marks(bar, row)
+    ends = [base, *(end for bar in bars for end in (bar.start, bar.end, bar.ring) if end is not None)]
+    x = Axis(*rounded_range(min(ends), max(ends)), title)
     y = Axis(-max(len(bars), 1), 0, least_pixels=42, most_pixels=120)
-    return Scene(
-        subject,
-        marks,
-        Axis(*rounded_range(min(ends), max(ends)), title),
-        y,
-        (18, 2, 22, 4),
-        table=lambda: (
-            ["what", "from", title or "to", "beside it", "as shown"],
-            [(bar.name.removeprefix("▸ "), bar.start, bar.end, bar.ring, bar.note) for bar in bars],
-        ),
-    )
+
+    def table() -> Data:
+        rows = [(bar.name.removeprefix(SELECTED), bar.start, bar.end, bar.ring, bar.note) for bar in bars]
+        return ["what", "from", title or "to", "beside it", "as shown"], rows
+
+    return Scene(subject, marks, x, y, (18, 2, 22, 4), table=table)

@@ -1,32 +1,28 @@
-"""A tree's figures in the units of its values: certainty equivalents, and the prices of information and of tests."""
+"""A tree's figures in the units of its values: the prices of information and of tests."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from sodesk import words
+from sodesk.core.cache import by_identity
 from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.problem import Problem
-from sodesk.core.information.prices import buying_price
+from sodesk.core.information import value as information
+from sodesk.core.information.prices import price_of_gain
 from sodesk.core.numbers import Estimate, gain_over, rounding_error, shortest_decimal, tied
-from sodesk.scenario.cache import by_identity
+from sodesk.results.information import gains
 from sodesk.scenario.trees.compile import CompiledTree, Layout
 
-Figure = Callable[[Problem], Estimate]
-"""Computes a gain, in utility."""
+Gain = Callable[[Problem], Estimate]
+"""Computes what some information adds to the expected utility of any version of a problem."""
 
-_PRECISION = 1e-12
-"""Of a price whose gain is exact: a little above what rounding leaves of a difference of utilities."""
 _INVERSE_ERROR = 1e-9
 """What inverting a rather flat curve may be off by, as a share of the totals. A sure end within it is the answer."""
 _RUIN = 1e9
 """An end that a payment pushes out of the utility's domain is this many times worse than any other. So whoever can
 avoid it does, and a sum that includes it still keeps seven digits."""
-_SLOPE_MARGIN = 1.5
-"""A price's relative error is at most this many times its gain's, unless the utility bends very sharply there."""
-
-rough_problem = by_identity(8)(lambda problem: replace(problem, rough=True))
 
 
 def certainty_equivalent(tree: CompiledTree, worth: float) -> float | None:
@@ -73,40 +69,25 @@ def problem_after_paying(tree: CompiledTree, price: float) -> Problem:
 
 
 def _price(tree: CompiledTree, free: Estimate, surplus: Callable[[float], float]) -> Estimate | None:
-    """The buying price of what gains `free` in utility if it costs nothing, and `surplus(price)` otherwise."""
-    unfolded = tree.layout.unfolded
-    is_end = (unfolded.graph.child == 0) & ~unfolded.undefined
-    totals = np.unique(unfolded.position[is_end])
-    value_of_a_utile = float(np.ptp(totals) / (np.ptp(unfolded.graph.reward[is_end]) or 1)) or 1.0
-    if free.value <= 0:
-        return replace(free, value=0.0, error=free.error * value_of_a_utile)
-
-    def clear_surplus(price: float) -> float:
-        """Where the utility is level, a surplus of exactly 0 must count as none."""
-        return surplus(price) - _PRECISION * free.value if price else free.value
-
-    guess = free.value * value_of_a_utile
-    relative_error = free.error / free.value
-    resolution = _PRECISION * np.diff(totals).min(initial=guess)
-    price = buying_price(clear_surplus, guess, resolution, max(_PRECISION, relative_error / 4))
-    if price is None:
-        return None
-    if price <= 2 * resolution:  # any payment at all brings a fall
-        price = 0.0
-    return replace(free, value=float(f"{price:.11g}"), error=_SLOPE_MARGIN * price * relative_error)
-
-
-def information_price(tree: CompiledTree, gain: Figure, rough: bool = False) -> Estimate | None:
-    """The sum that, taken from the start, leaves the informed decider as well off as the uninformed one is now.
+    """The buying price of what gains `free` in utility if it costs nothing, and `surplus(price)` otherwise.
 
     Returns None if paying does no harm: the utility follows the last value alone, or does not rise.
     """
-    free = gain(rough_problem(tree.problem) if rough else tree.problem)
     utility = tree.layout.utility
     if utility is None:
         return free
     if utility.cliff.follows_last and free.value:
         return None
+    unfolded = tree.layout.unfolded
+    is_end = (unfolded.graph.child == 0) & ~unfolded.undefined
+    return price_of_gain(free, surplus, unfolded.position[is_end], unfolded.graph.reward[is_end])
+
+
+def price_of(tree: CompiledTree, free: Estimate, gain: Gain, rough: bool = False) -> Estimate | None:
+    """The sum that, taken from the start, leaves the informed decider as well off as the uninformed one is now.
+
+    `free` is the gain before any payment. Returns None if paying does no harm.
+    """
 
     def surplus(price: float) -> float:
         problem = replace(problem_after_paying(tree, price), rough=rough)
@@ -115,13 +96,29 @@ def information_price(tree: CompiledTree, gain: Figure, rough: bool = False) -> 
     return _price(tree, free, surplus)
 
 
-def price_text(tree: CompiledTree, gain: Estimate, price: Estimate | None) -> str:
-    """A price, followed by the gain in utility where that is another figure."""
-    if tree.layout.utility is None or not gain.value:
-        return words.figure(price or gain)
-    if price is None:
-        return f"{words.figure(gain)} in utility"
-    return f"{words.figure(price)} ({words.figure(gain)} in utility)"
+@by_identity(1024)
+def _belief_price(
+    tree: CompiledTree, names: tuple[str, ...], trials: int | None, rough: bool
+) -> Estimate | None:
+    def gain(problem: Problem) -> Estimate:
+        if trials is None:
+            return information.evppi(problem, names).gain
+        return information.evsi(problem, names, trials)
+
+    return price_of(tree, gains.gain(tree, names, trials, rough=rough), gain, rough)
+
+
+def price(
+    tree: CompiledTree, beliefs: Iterable[str], trials: int | None = None, *, rough: bool = False
+) -> Estimate | None:
+    """The most to pay for so many trials of each of the beliefs or, without `trials`, for their true probabilities."""
+    return _belief_price(tree, gains.averaged(tree).uncertain(beliefs), trials, rough)
+
+
+@by_identity(256)
+def clairvoyance_price(tree: CompiledTree, belief: str) -> Estimate | None:
+    """The most to pay for foreseeing the belief's first draw."""
+    return price_of(tree, gains.clairvoyance(tree, belief), partial(information.clairvoyance, name=belief))
 
 
 def offered_tests(tree: CompiledTree) -> list[int]:
@@ -160,8 +157,4 @@ def option_price(tree: CompiledTree, option: int) -> Estimate | None:
 
     slack = 2 * tree.problem.option_errors[[option, best_other]].sum()
     free = Estimate(float(gain_over(np.array(rival), np.array(worth_at(0.0)), slack)))
-    if layout.utility is None:
-        return free
-    if layout.utility.cliff.follows_last and free.value:
-        return None
     return _price(tree, free, lambda price: worth_at(price) - rival)

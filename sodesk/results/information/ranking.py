@@ -1,96 +1,58 @@
-"""What is it worth to find out?"""
+"""Every belief, study and fixed event of a tree, ranked by what it is worth to find out about it."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cache, partial
-from typing import NamedTuple, TypeVar
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from sodesk import words
-from sodesk.core.graph.graph import Graph, Kind
-from sodesk.core.graph.problem import Problem, knowing_odds
+from sodesk.core.cache import by_identity
+from sodesk.core.graph.graph import Graph
+from sodesk.core.graph.problem import Problem
 from sodesk.core.information import value as information
 from sodesk.core.numbers import Estimate, Floats
 from sodesk.core.progress import report
-from sodesk.pages.trees.event_text import where
 from sodesk.results.figures import NoFigure
-from sodesk.results.information.prices import Figure, information_price, rough_problem
-from sodesk.results.runs.preference import Winners
-from sodesk.results.trees.tree import TreeAnalysis, gain_of
-from sodesk.scenario.cache import by_identity
-from sodesk.scenario.trees.events.joint import events_of
+from sodesk.results.information import gains, prices
+from sodesk.results.information.gains import EVERYTHING
+from sodesk.scenario.trees.compile import CompiledTree
+from sodesk.scenario.trees.events.joint import Event, Events, events_of
 
-T = TypeVar("T")
-EVERYTHING = "everything"
+EventNamer = Callable[[Events, Event], str]
+"""Gives a fixed event a name that tells it from the others."""
+
 _MOST_ROWS = 40
 """Of beliefs, and of fixed events, that a ranking shows. All are valued."""
-_SAME_WORTH = 1e-9
-"""Gains that differ by a smaller share are equal: each is an integral, and holds fewer digits than a sum."""
+_INTERIM_SECONDS = 0.3
+"""Between one unfinished ranking and the next."""
+_ROUGH_SHARE = 0.2
+"""The share of the progress bar that the rough figures take."""
 
 
-def refined(
-    problem: Problem,
-    figures: Sequence[Figure],
-    present: Callable[[list[Estimate | None]], T],
-    matters: Callable[[int], bool] = lambda _: True,
-) -> T:
-    """First each figure roughly, and then in full the sampled ones that matter. What is known so far is reported on the way."""
-    found: list[Estimate | None] = [None] * len(figures)
-    told = time.monotonic()
-    for turn, own in enumerate((rough_problem(problem), problem)):
-        for i, figure in enumerate(figures):
-            if (known := found[i]) is None or (known.sampled and matters(i)):
-                is_due = time.monotonic() > told + 0.3 or (turn and not i)
-                report(
-                    (0.2 * i if not turn else len(figures) / 5 + 0.8 * i) / len(figures),
-                    present(found) if is_due and any(found) else None,
-                )
-                found[i], told = figure(own), time.monotonic() if is_due else told
-    return present(found)
+class Worth(NamedTuple):
+    """Of one piece of information."""
 
-
-_chance_wrong = by_identity(256)(information.chance_wrong)
-
-
-def _apart(name: str) -> str:
-    return f"{name} " if name == EVERYTHING else name
-
-
-def subjects_of(analysis: TreeAnalysis) -> dict[str, tuple[str, ...]]:
-    """The beliefs and studies that have something to reveal and, if there are several beliefs, all at once."""
-    problem = analysis.averaged
-    found = {
-        _apart(name): own
-        for name, members in analysis.subjects.items()
-        if (own := problem.uncertain(members))
-    }
-    whole = problem.uncertain(problem.beliefs)
-    everything = {EVERYTHING: whole} if len(whole) > 1 else {}
-    return (
-        {**everything, **found} if len(whole) < 4 else {**found, **everything}
-    )  # the first is shown unasked
+    amount: Estimate
+    """The gain or, under a utility, its price if it has one."""
+    in_utility: Estimate | None = None
+    """The gain that such a price pays for."""
 
 
 @dataclass(frozen=True)
-class Worth:
-    """One row of the ranking. Under a utility its figures are prices, where there are such."""
-
+class RankedSubject:
     name: str
-    odds: Estimate | None
-    """Of knowing the real odds. None while it is being found, and for fixed probabilities."""
-    outcome: Estimate | None
-    """Of knowing the outcome."""
+    probabilities: Worth | None
+    """Of knowing its true probabilities. None while that is being found, and for a fixed event."""
+    outcome: Worth | None
+    """Of knowing its outcome. None for several beliefs together."""
     is_fixed: bool = False
-    odds_in_utility: Estimate | None = None
-    outcome_in_utility: Estimate | None = None
-    """The gains that the prices pay for."""
 
 
 class Ranking(NamedTuple):
-    rows: list[Worth]
+    rows: list[RankedSubject]
     left_out: int
     """How many more were valued, and found to be worth no more than the last of their kind."""
     in_utility: bool
@@ -98,7 +60,13 @@ class Ranking(NamedTuple):
 
 
 class _NoPriceError(Exception):
-    pass
+    """Paying does no harm under the tree's utility."""
+
+
+def _priced(price: Estimate | None, gain: Estimate) -> Worth:
+    if price is None:
+        raise _NoPriceError
+    return Worth(price, gain)
 
 
 @by_identity(4)
@@ -108,172 +76,133 @@ def _first_states(graph: Graph) -> dict[int, int]:
     return dict(zip(sources.tolist(), states.tolist(), strict=True))
 
 
-def _foreseeing(problem: Problem, odds: Mapping[int, Floats], prior: Floats, constant: bool) -> Estimate:
-    """The gain from being told a fixed event's outcome. `odds` are those of `Foresight`, by the nodes' numbers."""
+def _foreseeing_event(
+    problem: Problem, given: Mapping[int, Floats], prior: Floats, constant: bool
+) -> Estimate:
+    """The gain from being told a fixed event's outcome.
+
+    `given` has, by the number of each node that this changes, its probabilities by [branch, outcome].
+    """
     graph = problem.graph
     states = _first_states(graph)
-    reached = [node for node in odds if node in states]
+    reached = [node for node in given if node in states]
     if not reached:
         return Estimate(0.0)
     rows = np.concatenate([graph.row[graph.edges(states[node])] for node in reached])
-    given = np.vstack([odds[node] for node in reached])
-    return information.foreseeing_fixed(problem, rows, given, prior, constant=constant)
+    probabilities = np.vstack([given[node] for node in reached])
+    return information.foreseeing_fixed(problem, rows, probabilities, prior, constant=constant)
 
 
-def _outcome_figures(analysis: TreeAnalysis, constant: bool) -> dict[str, Figure]:
+def _foresights(tree: CompiledTree, constant: bool, name_event: EventNamer) -> dict[str, prices.Gain]:
     """By name, the gain from knowing how each belief's first draw, and each fixed event, will come out."""
-    tree = analysis.tree
-    figures: dict[str, Figure] = {
-        _apart(name): partial(information.clairvoyance, name=name, constant=constant)
+    foresights: dict[str, prices.Gain] = {
+        gains.subject_name(name): partial(information.clairvoyance, name=name, constant=constant)
         for name in tree.beliefs
         if tree.problem.graph.draws[name].seen.size
     }
     events = events_of(tree)
     numbers = {key: number for number, key in enumerate(tree.layout.nodes)}
-    for event, odds, chances in events.foresights():
+    for event, by_node, prior in events.foresights():
         if any(len(tree.layout.states[key]) for key in event.nodes):
-            numbered = {numbers[key]: given for key, given in odds.items()}
-            figures[f"{' / '.join(event.labels)}, {where(events, event)}"] = partial(
-                _foreseeing, odds=numbered, prior=chances, constant=constant
+            given = {numbers[key]: probabilities for key, probabilities in by_node.items()}
+            foresights[name_event(events, event)] = partial(
+                _foreseeing_event, given=given, prior=prior, constant=constant
             )
-    return figures
+    return foresights
 
 
-def _rank_of(row: Worth) -> tuple[bool, float, float]:
-    return row.name != EVERYTHING, -(row.odds or Estimate(0)).value, -(row.outcome or Estimate(0)).value
+def _amount(worth: Worth | None) -> float:
+    return worth.amount.value if worth else 0.0
 
 
-def _ranking(
-    analysis: TreeAnalysis, constant: float | None, priced: bool, present: Callable[[Ranking], T]
-) -> T:
-    problem = analysis.averaged
-    subjects = subjects_of(analysis)
-    figures = _outcome_figures(analysis, bool(constant))
-    if not subjects and not figures:
-        raise NoFigure("nothing here is left to chance")
-    gains: dict[str, Estimate] = {}
-    for name, figure in figures.items():
-        report(len(gains) / len(figures))
-        gains[name] = figure(problem)
+def _rank_of(row: RankedSubject) -> tuple[bool, float, float]:
+    return row.name != EVERYTHING, -_amount(row.probabilities), -_amount(row.outcome)
 
-    def shown(figure: Figure, own: Problem) -> Estimate:
-        if not priced:
-            return figure(own) * (constant or 1.0)
-        price = information_price(analysis.tree, figure, own.rough)
-        if price is None:
-            raise _NoPriceError
-        return price
 
-    @cache
-    def outcome_row(name: str) -> Worth:
-        if name not in figures:
-            return Worth(name, None, None)
-        outcome = shown(figures[name], problem) if priced else gains[name] * (constant or 1.0)
-        return Worth(name, None, outcome, name not in subjects, None, gains[name] if priced else None)
+class _Ranker:
+    """Values the subjects one by one, and can rank them at any time."""
 
-    fixed = sorted((name for name in figures if name not in subjects), key=lambda name: -gains[name].value)
-    odds_figures = {
-        name: partial(_chance_wrong, beliefs=names) if constant else partial(gain_of, names=names)
-        for name, names in subjects.items()
-    }
-    odds_gains: dict[str, Estimate] = {}
+    def __init__(self, tree: CompiledTree, constant: float, name_event: EventNamer, priced: bool) -> None:
+        self._tree = tree
+        self._constant = constant
+        self._priced = priced
+        self._subjects = gains.subjects_of(tree)
+        self._foresights = _foresights(tree, bool(constant), name_event)
+        if not self._subjects and not self._foresights:
+            raise NoFigure("nothing here is left to chance")
+        self._outcome_gains: dict[str, Estimate] = {}
+        self._outcomes: dict[str, Worth] = {}
+        self._probabilities: dict[str, Worth] = {}
 
-    def odds_of(name: str, own: Problem) -> Estimate:
-        if priced:
-            odds_gains[name] = odds_figures[name](own)
-        return shown(odds_figures[name], own)
+    def _worth_of_outcome(self, name: str) -> Worth | None:
+        """A price takes a search, so it is found only for a row that is asked for."""
+        if name not in self._foresights:
+            return None
+        gain = self._outcome_gains[name]
+        if not self._priced:
+            return Worth(gain * (self._constant or 1.0))
+        if name not in self._outcomes:
+            self._outcomes[name] = _priced(prices.price_of(self._tree, gain, self._foresights[name]), gain)
+        return self._outcomes[name]
 
-    def ranked(found: list[Estimate | None]) -> T:
+    def _worth_of_probabilities(self, beliefs: tuple[str, ...], rough: bool) -> Worth:
+        if self._constant:
+            return Worth(gains.probability_wrong(self._tree, beliefs, rough=rough) * self._constant)
+        gain = gains.gain(self._tree, beliefs, rough=rough)
+        if self._priced:
+            return _priced(prices.price(self._tree, beliefs, rough=rough), gain)
+        return Worth(gain)
+
+    def _so_far(self) -> Ranking:
         uncertain = [
-            replace(outcome_row(name), odds=odds, odds_in_utility=odds_gains.get(name))
-            for name, odds in zip(subjects, found, strict=True)
+            RankedSubject(name, self._probabilities.get(name), self._worth_of_outcome(name))
+            for name in self._subjects
         ]
-        rows = [*sorted(uncertain, key=_rank_of)[:_MOST_ROWS], *map(outcome_row, fixed[:_MOST_ROWS])]
-        in_utility = analysis.tree.layout.utility is not None and not priced and not constant
-        return present(
-            Ranking(sorted(rows, key=_rank_of), len(uncertain) + len(fixed) - len(rows), in_utility)
-        )
+        events = [name for name in self._foresights if name not in self._subjects]
+        events.sort(key=lambda name: -self._outcome_gains[name].value)
+        rows = sorted(uncertain, key=_rank_of)[:_MOST_ROWS]
+        for name in events[:_MOST_ROWS]:
+            rows.append(RankedSubject(name, None, self._worth_of_outcome(name), is_fixed=True))
+        left_out = len(uncertain) + len(events) - len(rows)
+        in_utility = self._tree.layout.utility is not None and not self._priced and not self._constant
+        return Ranking(sorted(rows, key=_rank_of), left_out, in_utility)
 
-    return refined(problem, [partial(odds_of, name) for name in subjects], ranked)
+    def _value_subjects(self, rough: bool, interim: Callable[[Ranking], object]) -> None:
+        """One pass. The full one, which comes second, repeats only the figures that were sampled."""
+        start, length = (0.0, _ROUGH_SHARE) if rough else (_ROUGH_SHARE, 1 - _ROUGH_SHARE)
+        due = time.monotonic() + _INTERIM_SECONDS if rough else 0.0
+        for done, (name, beliefs) in enumerate(self._subjects.items()):
+            if not rough and not self._probabilities[name].amount.sampled:
+                continue
+            share = start + length * done / len(self._subjects)
+            if self._probabilities and time.monotonic() > due:
+                report(share, interim(self._so_far()))
+                due = time.monotonic() + _INTERIM_SECONDS
+            else:
+                report(share)
+            self._probabilities[name] = self._worth_of_probabilities(beliefs, rough)
+
+    def rank(self, interim: Callable[[Ranking], object]) -> Ranking:
+        for name, foresight in self._foresights.items():
+            report(len(self._outcome_gains) / len(self._foresights))
+            self._outcome_gains[name] = foresight(self._tree.problem)
+        self._value_subjects(True, interim)
+        self._value_subjects(False, interim)
+        return self._so_far()
 
 
-def ranking(analysis: TreeAnalysis, constant: float | None, present: Callable[[Ranking], T]) -> T:
-    """Value every belief, study and event. With a constant, that is the gain whenever today's choice would turn out wrong."""
-    if analysis.tree.layout.utility is not None and not constant:
+def ranking(
+    tree: CompiledTree,
+    name_event: EventNamer,
+    constant: float = 0.0,
+    interim: Callable[[Ranking], object] = lambda _: None,
+) -> Ranking:
+    """Value every belief, study and event.
+
+    With a `constant`, that is the gain whenever today's choice would turn out wrong. `interim` turns an unfinished
+    ranking into what is reported to whoever waits.
+    """
+    if tree.layout.utility is not None and not constant:
         with suppress(_NoPriceError):
-            return _ranking(analysis, constant, True, present)
-    return _ranking(analysis, constant, False, present)
-
-
-def _worth_text(figure: Estimate | None, in_utility: Estimate | None) -> str:
-    if figure is None:
-        return "…"
-    if in_utility is None or not in_utility.value:
-        return words.figure(figure)
-    return f"{words.figure(figure)} ({words.figure(in_utility)} in utility)"
-
-
-def _several_verdict(whole: Worth, parts: list[Worth]) -> str:
-    """Of all the beliefs together, and of the one that is worth most. `parts` is ranked."""
-    opening = f"Knowing all the real odds is worth {_worth_text(whole.odds, whole.odds_in_utility)}."
-    known = {row.name: row.odds for row in parts if row.odds}
-    if not whole.odds or not known or any(row.odds is None and not row.is_fixed for row in parts):
-        return opening
-    top = next(iter(known.values()))
-    if top.value <= top.error:
-        most = max(each.value + each.error for each in known.values())
-        if whole.odds.value <= whole.odds.error:
-            return opening
-        return f"{opening} No one belief is worth {f'more than {words.number(most)}' if most else 'anything'} alone."
-    tops = [
-        words.named(name)
-        for name, each in known.items()
-        if top.value - each.value <= top.error + each.error + _SAME_WORTH * top.value
-    ]
-    if len(tops) > 1 and any(each.sampled for each in list(known.values())[: len(tops)]):
-        return f"{opening} Alone, {words.listed(tops)} lead at {words.figure(top)}, and cannot be told apart within their errors."
-    return f"{opening} {words.listed(tops, 'or')} alone is worth the most: {words.figure(top)}."
-
-
-def _single_verdict(row: Worth) -> str:
-    outcome = f"how it will come out is worth {_worth_text(row.outcome, row.outcome_in_utility)}"
-    if row.is_fixed:
-        return f"The odds are taken as known. For {words.named(row.name)}, knowing {outcome}."
-    odds = f"Knowing the real odds of {words.named(row.name)} is worth {_worth_text(row.odds, row.odds_in_utility)}"
-    return f"{odds}; knowing {outcome}." if row.outcome else f"{odds}."
-
-
-def ranking_verdict(found: Ranking) -> str:
-    first, *others = found.rows
-    sentences = [_several_verdict(first, others) if first.name == EVERYTHING else _single_verdict(first)]
-    if found.left_out:
-        sentences.append(f"{found.left_out:,} more, worth no more than those shown, are left out.")
-    if found.in_utility:
-        sentences.append("Gains are in utility: under this one, paying does no harm.")
-    return " ".join(sentences)
-
-
-def price_sentence(found: Ranking, subject: str) -> str:
-    """Goes under pictures that are in utility. It is empty where there is no such price."""
-    for row in found.rows:
-        if row.name == subject and row.odds and row.odds_in_utility:
-            return f"These curves are in utility. Pay at most {words.figure(row.odds)} to know."
-    return ""
-
-
-def chance_right(analysis: TreeAnalysis, belief: str) -> Estimate:
-    """That today's choice is best, alone or with others, once the belief's real odds are known."""
-    wrong = _chance_wrong(analysis.averaged, (belief,))
-    return replace(wrong, value=1 - wrong.value)
-
-
-def winners_over(analysis: TreeAnalysis, name: str, x: Floats, y: Floats, odds: Floats) -> Winners:
-    """If the belief's real odds were each column of `odds`, which run along x and then y. A negative one is nowhere."""
-    if analysis.averaged.graph.kind[-1] != Kind.DECIDE:
-        raise NoFigure("regions need a decision at the root")
-    worth, inside = np.full((len(analysis.labels), odds.shape[1]), np.nan), odds.min(axis=0) >= 0
-    worth[:, inside] = analysis.averaged.options_in({name: odds[:, inside]}, knowing_odds, choose_again=True)[
-        :-1
-    ]
-    shape = (-1, len(y), len(x))
-    return Winners(x, y, worth.reshape(shape), rounding=analysis.averaged.errors_of(worth).reshape(shape))
+            return _Ranker(tree, constant, name_event, priced=True).rank(interim)
+    return _Ranker(tree, constant, name_event, priced=False).rank(interim)

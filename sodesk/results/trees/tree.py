@@ -1,7 +1,6 @@
 """What should I choose? Is it worth finding out first?"""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
 from importlib import import_module
 
 import numpy as np
@@ -11,32 +10,22 @@ from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.problem import Problem
 from sodesk.core.information import linear_forms
-from sodesk.core.information import value as information
 from sodesk.core.numbers import Estimate, Floats
 from sodesk.results.figures import Figures, NoFigure, once
-from sodesk.results.information import prices
+from sodesk.results.information import gains, prices
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree
 
 
-@by_identity(1024)
-def gain_of(problem: Problem, names: tuple[str, ...], trials: int | None = None) -> Estimate:
-    """From so many trials of each of the beliefs, or from their real odds."""
-    if trials is None:
-        return information.evppi(problem, names).gain
-    return information.evsi(problem, names, trials)
-
-
 class TreeAnalysis:
+    """A tree's figures, with values in the user's own direction. Those on information come from `results.information`."""
+
     def __init__(self, tree: CompiledTree) -> None:
-        self.tree, self.labels, self.sense = tree, tree.labels, tree.layout.sense
-        self.subjects: dict[str, Sequence[str]] = {
-            **{name: [name] for name in tree.beliefs},
-            **tree.model.studies,
-        }
-        """What one could find out about: each belief, and each study."""
-        self._gains: dict[tuple[tuple[str, ...], int | None], Estimate] = {}
-        self._prices: dict[tuple[tuple[str, ...], int | None], Estimate | None] = {}
+        self.tree = tree
+        self.labels = tree.labels
+        self.sense = tree.layout.sense
+        """1, or -1 where lower is better. The problem always maximises, so a minimiser's values are negated in it."""
+        self.subjects = gains.beliefs_and_studies(tree)
 
     @property
     def value(self) -> float:
@@ -53,60 +42,33 @@ class TreeAnalysis:
 
     @property
     def averaged(self) -> Problem:
-        if not self.tree.averages:
-            raise NoFigure(
-                f"the rule {self.tree.model.rule} ignores probabilities, so information has no value"
-            )
-        return self.tree.problem
+        return gains.averaged(self.tree)
 
     @property
     def is_uncertain(self) -> bool:
         return self.tree.averages and bool(self.tree.problem.uncertain(self.tree.beliefs))
 
-    @once
-    def _revelation(self) -> information.PerfectInformation:
-        return information.evppi(self.averaged, self.tree.beliefs, shares=self.tree.decides)
-
     @property
     def evpi(self) -> Estimate:
-        return self._revelation.gain
+        return gains.gain(self.tree, self.tree.beliefs)
 
     @property
     def chance_best(self) -> list[Estimate]:
-        if not self.tree.decides:
-            raise NoFigure("the root is a chance node, so no branch of it is best")
-        return self._revelation.chance_best()
+        return gains.probability_best(self.tree, self.tree.beliefs)
 
     def gain(self, subject: str, trials: int | None = None) -> Estimate:
-        """From so many more trials of a belief or a study (EVSI), or from its real odds (EVPPI)."""
-        problem = self.averaged
-        names = problem.uncertain(self.subjects[subject])
-        if trials is None and names == problem.uncertain(problem.beliefs):
-            return self.evpi
-        if (names, trials) not in self._gains:
-            self._gains[names, trials] = gain_of(problem, names, trials)
-        return self._gains[names, trials]
+        """The gain from so many more trials of a belief or a study (EVSI), or from its true probabilities (EVPPI)."""
+        return gains.gain(self.tree, self.subjects[subject], trials)
 
     def clairvoyance(self, belief: str) -> Estimate:
-        return information.clairvoyance(self.averaged, belief)
+        return gains.clairvoyance(self.tree, belief)
 
     def price(self, beliefs: Iterable[str], trials: int | None = None) -> Estimate | None:
-        """The most to pay for so many trials of each of the beliefs, or for their real odds."""
-        problem = self.averaged
-        names = problem.uncertain(beliefs)
-
-        def gain(paid: Problem) -> Estimate:
-            if paid is problem and trials is None and names == problem.uncertain(problem.beliefs):
-                return self.evpi
-            return gain_of(paid, names, trials)
-
-        if (names, trials) not in self._prices:
-            self._prices[names, trials] = prices.information_price(self.tree, gain)
-        return self._prices[names, trials]
+        """The most to pay for so many trials of each of the beliefs, or for their true probabilities."""
+        return prices.price(self.tree, beliefs, trials)
 
     def clairvoyance_price(self, belief: str) -> Estimate | None:
-        _ = self.averaged
-        return prices.information_price(self.tree, partial(information.clairvoyance, name=belief))
+        return prices.clairvoyance_price(self.tree, belief)
 
     @once
     def test_prices(self) -> dict[str, Estimate]:
@@ -130,7 +92,7 @@ class TreeAnalysis:
 
     @once
     def curves(self) -> list[Distribution]:
-        """By option, the distribution of its real worth under today's policy. Its mean is the value shown."""
+        """By option, the distribution of its true expected value under today's policy. Its mean is the value shown."""
         return [
             line.affine(self.sense, 0)
             for line in linear_forms.option_lines(self.averaged, choose_again=False)
@@ -165,12 +127,9 @@ class TreeAnalysis:
             onward = problem.onward(np.array([state]), np.array([upstream], dtype=float), seen)
         return [line.affine(self.sense, 0) for line in linear_forms.option_lines(onward, choose_again=False)]
 
-    # These four go as soon as their callers use pages.
+    # These three go as soon as their callers use pages.
     def figures(self, trials: tuple[int, ...]) -> Figures:
         return import_module("sodesk.results.trees.json").figures_of(self, trials)  # type: ignore[no-any-return]
-
-    def choice(self) -> str:
-        return str(import_module("sodesk.pages.trees.verdict").choice(self))
 
     def verdict(self) -> str:
         return str(import_module("sodesk.pages.trees.verdict").verdict(self))

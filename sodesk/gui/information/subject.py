@@ -1,0 +1,23 @@
+"""The choice of what a page on information is about."""
+
+from sodesk.gui.widgets.inputs import Choice
+from sodesk.gui.workspace.document import Document
+from sodesk.pages.information.subjects import Subject
+
+
+class SubjectChoice(Choice):
+    """Picks a belief or a study. The panel's buttons then observe the same belief."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__("About", lambda _: self.pick(self.currentText()))
+        self._document = document
+        self.setMinimumContentsLength(14)
+
+    def pick(self, name: str) -> None:
+        if name in self._document.scenario.beliefs:
+            self._document.adjust(True, subject=name, observed=name)
+        else:
+            self._document.adjust(True, subject=name)
+
+    def show_subject(self, subject: Subject) -> None:
+        self.show_text(subject.choices, subject.name)

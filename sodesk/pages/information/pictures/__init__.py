@@ -1,0 +1,1 @@
+"""The pictures of the pages on information, a file for each page."""

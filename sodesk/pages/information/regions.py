@@ -1,0 +1,70 @@
+"""The page Regions: under which true probabilities is each option right?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from sodesk import words
+from sodesk.pages.information.pictures.regions import regions_scene
+from sodesk.pages.information.subjects import SubjectPage, require_subject
+from sodesk.pages.page import Picture
+from sodesk.pages.settings import Settings
+from sodesk.pages.types import PageType
+from sodesk.results.figures import NoFigure
+from sodesk.results.information.gains import probability_wrong
+from sodesk.scenario.models import Scenario
+from sodesk.scenario.trees.compile import compile_tree
+
+MAP = "Where each option is right"
+"""The title of the picture."""
+
+
+class RegionsSettings(Settings):
+    observed: str = ""
+    """The belief whose true probabilities are drawn."""
+    corners: tuple[str, ...] = ()
+    """Of more than three outcomes, the two that are shown against the rest."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class RegionsPage(SubjectPage):
+    outcomes: Sequence[str]
+    corners: Sequence[str]
+
+
+def _make(scenario: Scenario, name: str, settings: RegionsSettings) -> RegionsPage:
+    tree = compile_tree(scenario, name)
+    subject = require_subject(tree, settings.observed, single=True)
+    if not tree.decides:
+        raise NoFigure("regions need a decision at the root")
+    outcomes = tree.beliefs[subject.name].outcomes
+    corners = [outcome for outcome in settings.corners if outcome in outcomes]
+    if len(corners) != 2:
+        corners = [outcomes[0], outcomes[-1]]
+    # The regions share a tie between them, but each option that ties is right.
+    wrong = probability_wrong(tree, subject.beliefs)
+    right = replace(wrong, value=1 - wrong.value)
+    choice = words.named(tree.labels[tree.problem.leader])
+    return RegionsPage(
+        verdict=(
+            f"Choose {choice}. If the real odds of {words.named(subject.name)} were known, "
+            f"it would be right {words.share(right)} of the time."
+        ),
+        figures={f"the probability that {choice} is right": right},
+        pictures={
+            MAP: Picture(partial(regions_scene, f"{name} {subject.name}", tree, subject.name, corners))
+        },
+        subject=subject,
+        outcomes=outcomes,
+        corners=corners,
+    )
+
+
+REGIONS = PageType(
+    "regions",
+    "Regions",
+    RegionsSettings,
+    _make,
+    about="The real odds under which each option is right",
+    manual="information",
+)

@@ -1,0 +1,122 @@
+"""The page Test or decide: is one more trial worth its cost?"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from sodesk import words
+from sodesk.core import limits
+from sodesk.core.information.sample_size import rounded_size
+from sodesk.core.numbers import Estimate
+from sodesk.drawing.scene import Scene
+from sodesk.pages.information.pictures.stopping import history_scene
+from sodesk.pages.information.sample_size import CURVES
+from sodesk.pages.information.subjects import SubjectPage, require_subject
+from sodesk.pages.page import Figures, Picture
+from sodesk.pages.settings import Settings, Whole
+from sodesk.pages.types import PageType
+from sodesk.results.information.stopping import Course, History, StoppingAdvice, history, stopping_advice
+from sodesk.scenario.models import Scenario
+from sodesk.scenario.trees.compile import CompiledTree, compile_tree
+
+ChoiceText = Callable[[CompiledTree], str]
+"""Gives the sentence that says what to choose now."""
+
+_SHOWN_ERROR = 1e-6
+"""A smaller relative error is only rounding."""
+_ROUNDED_FROM = 100
+"""An expected number of trials this large is given to two digits."""
+
+
+class StoppingSettings(Settings):
+    observed: str = ""
+    """The belief that is tested."""
+    ahead: Whole = 0
+    """The most trials that the picture looks ahead, or 0 for no limit. The verdict never has one."""
+
+
+def _gain_text(gain: Estimate) -> str:
+    """A gain with an error is that of a policy that stops only between blocks of trials. The best one may net more."""
+    if gain.error <= _SHOWN_ERROR * gain.value:
+        return words.number(gain.value)
+    return f"at least {words.number(gain.value - gain.error)}"
+
+
+def _stop_text(tree: CompiledTree, name: str, reason: str, choice_text: ChoiceText) -> str:
+    """That one belief is not worth testing settles the choice only if there is no other to test."""
+    if len(tree.problem.uncertain(tree.beliefs)) == 1:
+        return f"Stop testing. {choice_text(tree)} {reason}"
+    return (
+        f"Stop testing {words.named(name)} alone. {reason} "
+        "Another belief, or several together, may still be worth testing: see Trials to buy."
+    )
+
+
+def _advice_text(tree: CompiledTree, name: str, advice: StoppingAdvice, choice_text: ChoiceText) -> str:
+    even = words.number(advice.break_even)
+    cost = words.number(tree.costs.trial_cost)
+    one_alone = f"One alone is worth {words.number(advice.one_trial)}."
+    terms = f"Looking ahead, a trial breaks even at {even} and costs {cost}"
+    match advice.course:
+        case Course.NOTHING_TO_LEARN:
+            return _stop_text(tree, name, "Even knowing the true probabilities is worth 0.", choice_text)
+        case Course.NO_COST_GIVEN:
+            return f"Looking ahead, testing pays if a trial costs less than {even}. {one_alone}"
+        case Course.TEST_ON:
+            trials = advice.trials if advice.trials < _ROUNDED_FROM else rounded_size(advice.trials, 2)
+            return (
+                f"Test on. {terms}: expect about {words.number(trials)} more, "
+                f"for a net gain of {_gain_text(advice.net)}. {one_alone}"
+            )
+        case Course.STOP:
+            return _stop_text(tree, name, f"{terms}.", choice_text)
+        case Course.TOO_CLOSE:
+            return (
+                f"Too close to call. A trial costs {cost}, and breaks even at about {even}: "
+                f"testing on may lose, and nets at most {words.number(advice.net.value)}."
+            )
+
+
+def stopping_verdict(tree: CompiledTree, name: str, advice: StoppingAdvice, choice_text: ChoiceText) -> str:
+    text = _advice_text(tree, name, advice, choice_text)
+    return f"{text} The fixed cost is taken as paid." if tree.costs.fixed_cost else text
+
+
+def _figures(advice: StoppingAdvice) -> Figures:
+    figures = {"the break-even cost": advice.break_even, "the worth of one trial": advice.one_trial}
+    if advice.course is Course.TEST_ON:
+        return {**figures, "the net gain": advice.net, "trials to expect": advice.trials}
+    return figures
+
+
+def _make(choice_text: ChoiceText, scenario: Scenario, name: str, settings: StoppingSettings) -> SubjectPage:
+    tree = compile_tree(scenario, name)
+    subject = require_subject(tree, settings.observed, single=True)
+    advice = stopping_advice(tree, subject.name)
+    scene_of = partial(history_scene, f"{name} {subject.name}")
+    page = SubjectPage(
+        verdict=stopping_verdict(tree, subject.name, advice, choice_text),
+        figures=_figures(advice),
+        subject=subject,
+    )
+
+    def interim(so_far: History) -> SubjectPage:
+        return replace(page, pictures={CURVES: Picture(partial(scene_of, so_far))})
+
+    def draw() -> Scene:
+        horizon = min(settings.ahead, limits.SAMPLE_TRIALS) or None
+        return scene_of(history(tree, subject.name, horizon, interim))
+
+    return replace(page, pictures={CURVES: Picture(draw)})
+
+
+def stopping_type(choice_text: ChoiceText) -> PageType[StoppingSettings, SubjectPage]:
+    """The advice to stop goes on to say what to choose, in the words of the page that is about that."""
+    return PageType(
+        "stopping",
+        "Test or decide",
+        StoppingSettings,
+        partial(_make, choice_text),
+        about="Whether one more trial is worth its cost",
+        manual="information",
+    )

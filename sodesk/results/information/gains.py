@@ -1,0 +1,114 @@
+"""What information adds to a tree's expected value, or to its expected utility.
+
+These functions are the one route to each figure: the JSON and every page call them, and so share their caches.
+A `rough` figure is the full one unless it is sampled, and then comes from fewer points.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from sodesk.core.cache import by_identity
+from sodesk.core.graph.problem import Problem
+from sodesk.core.information import value as information
+from sodesk.core.information.value import PerfectInformation
+from sodesk.core.numbers import Estimate
+from sodesk.results.figures import NoFigure
+from sodesk.scenario.trees.compile import CompiledTree
+
+EVERYTHING = "everything"
+"""The name under which all the beliefs together are a subject. Saved views hold it."""
+_FEW_BELIEFS = 3
+"""Up to so many beliefs, all of them together are the default subject. With more, that is slow."""
+
+
+def averaged(tree: CompiledTree) -> Problem:
+    """The tree's problem. Raises NoFigure if its rule does not average over chance."""
+    if not tree.averages:
+        raise NoFigure(f"the rule {tree.model.rule} ignores probabilities, so information has no value")
+    return tree.problem
+
+
+def beliefs_and_studies(tree: CompiledTree) -> dict[str, Sequence[str]]:
+    """The beliefs in each thing that one could find out about, by its name."""
+    return {**{name: [name] for name in tree.beliefs}, **tree.model.studies}
+
+
+def subject_name(name: str) -> str:
+    """The name of a belief or a study, kept apart from `EVERYTHING`."""
+    return f"{name} " if name == EVERYTHING else name
+
+
+def subjects_of(tree: CompiledTree) -> dict[str, tuple[str, ...]]:
+    """The uncertain beliefs of each belief and study that has any and, if there are several, of `EVERYTHING`.
+
+    The first is the default subject of a page.
+    """
+    problem = averaged(tree)
+    subjects = {}
+    for name, members in beliefs_and_studies(tree).items():
+        if uncertain := problem.uncertain(members):
+            subjects[subject_name(name)] = uncertain
+    whole = problem.uncertain(problem.beliefs)
+    if len(whole) < 2:
+        return subjects
+    if len(whole) <= _FEW_BELIEFS:
+        return {EVERYTHING: whole, **subjects}
+    return {**subjects, EVERYTHING: whole}
+
+
+@by_identity(8)
+def _roughened(problem: Problem) -> Problem:
+    return replace(problem, rough=True)
+
+
+@by_identity(1024)
+def _by_roughness(problem: Problem, names: tuple[str, ...], shares: bool) -> dict[bool, PerfectInformation]:
+    """What `_perfect_information` has found for these arguments."""
+    return {}
+
+
+def _perfect_information(
+    problem: Problem, names: tuple[str, ...], shares: bool, rough: bool = False
+) -> PerfectInformation:
+    known = _by_roughness(problem, names, shares)
+    if rough not in known:
+        known[rough] = information.evppi(_roughened(problem) if rough else problem, names, shares=shares)
+        if not known[rough].gain.sampled:
+            known[not rough] = known[rough]
+    return known[rough]
+
+
+_evsi = by_identity(1024)(information.evsi)
+_probability_wrong = by_identity(256)(information.chance_wrong)
+
+
+def gain(
+    tree: CompiledTree, beliefs: Iterable[str], trials: int | None = None, *, rough: bool = False
+) -> Estimate:
+    """The EVSI of so many more trials of each of the beliefs or, without `trials`, their EVPPI."""
+    problem = averaged(tree)
+    names = problem.uncertain(beliefs)
+    if trials is not None:
+        return _evsi(_roughened(problem) if rough else problem, names, trials)
+    # The EVPI is always shown with `probability_best`, so one set of worlds serves both.
+    shares = tree.decides and names == problem.uncertain(problem.beliefs)
+    return _perfect_information(problem, names, shares, rough).gain
+
+
+def probability_best(tree: CompiledTree, beliefs: Iterable[str]) -> list[Estimate]:
+    """By option, the probability that it is best once the beliefs' true probabilities are known. Ties are shared."""
+    if not tree.decides:
+        raise NoFigure("the root is a chance node, so no branch of it is best")
+    problem = averaged(tree)
+    return _perfect_information(problem, problem.uncertain(beliefs), shares=True).chance_best()
+
+
+def probability_wrong(tree: CompiledTree, beliefs: Iterable[str], *, rough: bool = False) -> Estimate:
+    """The probability that another option is better than today's, once the beliefs' true probabilities are known."""
+    problem = averaged(tree)
+    return _probability_wrong(_roughened(problem) if rough else problem, problem.uncertain(beliefs))
+
+
+def clairvoyance(tree: CompiledTree, belief: str) -> Estimate:
+    """The gain from foreseeing the belief's first draw."""
+    return information.clairvoyance(averaged(tree), belief)

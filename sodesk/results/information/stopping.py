@@ -1,0 +1,172 @@
+"""Test or decide: when to stop buying trials."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from sodesk.core.cache import by_identity
+from sodesk.core.information import sequential
+from sodesk.core.numbers import Estimate, Floats
+from sodesk.core.progress import report
+from sodesk.results.figures import NoFigure
+from sodesk.results.information import prices
+from sodesk.results.information.sample_size import advice_on
+from sodesk.results.information.study import in_values, study_of
+from sodesk.scenario.faults import Fault
+from sodesk.scenario.trees.compile import CompiledTree
+
+_HISTORY = 40
+_SLOW_HISTORY = 10
+"""Earlier observations that are drawn. Under a utility each takes a search for a price."""
+_INTERIM_POINTS = 4
+"""An unfinished history is reported after every so many points."""
+
+
+class Course(Enum):
+    """What is advised."""
+
+    NOTHING_TO_LEARN = auto()
+    """Even the true probabilities are worth 0."""
+    NO_COST_GIVEN = auto()
+    TEST_ON = auto()
+    STOP = auto()
+    TOO_CLOSE = auto()
+
+
+@dataclass(frozen=True)
+class StoppingAdvice:
+    """For all the decisions, in the units of the values."""
+
+    course: Course
+    break_even: float
+    """The highest cost of a trial at which testing on pays."""
+    one_trial: float
+    """The worth of one trial, if no other may follow."""
+    trials: float
+    """How many more the best policy expects to take."""
+    net: Estimate = Estimate(0.0)  # noqa: RUF009 (it is frozen)
+    """To test on, the net gain of doing so. If it is too close to call, the most that this may be."""
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """The figures of `StoppingAdvice` after each of the latest observations, oldest first."""
+
+    trials: Floats
+    break_even: Floats
+    one_trial: Floats
+    cost: float
+    horizon: int | None
+    """How far ahead `break_even` looks, if that was limited."""
+
+
+class _TrialPrices(NamedTuple):
+    """The most that one decision can pay for a trial."""
+
+    going_on: float
+    one_trial: float
+
+
+def _price(tree: CompiledTree, name: str, trials: int | None = None) -> float:
+    price = prices.price(tree, [name], trials, rough=True)
+    if price is None:
+        raise NoFigure(
+            "under this utility no price can be put on a trial; Trials to buy gives its worth in utility"
+        )
+    return price.value
+
+
+def _span_of(tree: CompiledTree) -> float:
+    """No two paths' totals differ by more than this."""
+    nodes = tree.layout.nodes.values()
+    return 2 * sum(max(abs(value or 0) for value in node.values) for node in nodes)
+
+
+@by_identity(8)
+def outlook_of(tree: CompiledTree, name: str) -> sequential.Outlook:
+    """For one decision. A fixed sample is one way to test on, so the best of those counts too, and the pages agree."""
+    costs = tree.costs
+    price = costs.trial_cost / costs.decisions if costs.decisions else 0.0
+    outlook = sequential.outlook(study_of(tree, (name,)), price, _price(tree, name), _span_of(tree))
+    advice = advice_on(tree, (name,), 0.0)
+    if advice is None or not advice.search.pays:
+        return outlook
+    fixed = advice.search
+    worth_per_trial = advice.worth.value / costs.decisions / fixed.trials
+    outlook = replace(outlook, break_even=max(outlook.break_even, worth_per_trial))
+    if not outlook.pays or outlook.net.value - outlook.net.error < fixed.net.value - fixed.net.error:
+        return replace(outlook, net=fixed.net, trials=fixed.trials)
+    return outlook
+
+
+def _course(tree: CompiledTree, name: str, outlook: sequential.Outlook) -> Course:
+    evppi = study_of(tree, (name,)).net(None)
+    if not tree.costs.decisions or not (evppi.value or evppi.sampled or outlook.break_even):
+        return Course.NOTHING_TO_LEARN
+    if not tree.costs.trial_cost:
+        return Course.NO_COST_GIVEN
+    if outlook.pays:
+        return Course.TEST_ON
+    return Course.STOP if outlook.cannot_pay else Course.TOO_CLOSE
+
+
+def stopping_advice(tree: CompiledTree, name: str) -> StoppingAdvice:
+    """Whether to buy another trial of the belief, looking ahead without limit."""
+    outlook = outlook_of(tree, name)
+    advice = StoppingAdvice(
+        course=_course(tree, name, outlook),
+        break_even=tree.costs.decisions * outlook.break_even,
+        one_trial=tree.costs.decisions * _price(tree, name, 1),
+        trials=outlook.trials,
+    )
+    if advice.course not in (Course.TEST_ON, Course.TOO_CLOSE):
+        return advice
+    net = outlook.net if advice.course is Course.TEST_ON else Estimate(outlook.at_most)
+    return replace(advice, net=in_values(tree, net, _price(tree, name)))
+
+
+@by_identity(4)
+def _known_prices(*_: object) -> dict[tuple[float, ...], _TrialPrices]:
+    """By counts, so that a new observation costs one more point. The arguments are all else that matters."""
+    return {}
+
+
+def _trial_prices(tree: CompiledTree, name: str, horizon: int | None) -> _TrialPrices:
+    going_on = sequential.break_even(study_of(tree, (name,)), _price(tree, name), horizon)
+    return _TrialPrices(going_on, _price(tree, name, 1))
+
+
+def history(
+    tree: CompiledTree,
+    name: str,
+    horizon: int | None = None,
+    interim: Callable[[History], object] = lambda _: None,
+) -> History:
+    """What a trial was worth after each of the latest observations, within a horizon if one is given.
+
+    `interim` turns an unfinished history into what is reported to whoever waits.
+    """
+    today = tree.beliefs[name]
+    others = (belief for key, belief in tree.problem.beliefs.items() if key != name)
+    known = _known_prices(tree.layout, name, horizon or 0, today.prior, *others)
+    if horizon is None:
+        known[tuple(today.counts)] = _TrialPrices(outlook_of(tree, name).break_even, _price(tree, name, 1))
+    earliest = max(today.entries - (_SLOW_HISTORY if tree.layout.utility else _HISTORY), 0)
+    newest_first = [today.after(entries) for entries in range(today.entries, earliest - 1, -1)]
+
+    def so_far() -> History:
+        counts = [tuple(belief.counts) for belief in reversed(newest_first) if tuple(belief.counts) in known]
+        going_on, one_trial = tree.costs.decisions * np.array([known[each] for each in counts]).T
+        return History(np.array(list(map(sum, counts))), going_on, one_trial, tree.costs.trial_cost, horizon)
+
+    for done, belief in enumerate(newest_first):
+        if tuple(belief.counts) not in known:
+            report(done / len(newest_first), interim(so_far()) if done % _INTERIM_POINTS == 1 else None)
+            with suppress(Fault, NoFigure):
+                earlier = replace(tree, beliefs={**tree.beliefs, name: belief})
+                known[tuple(belief.counts)] = _trial_prices(earlier, name, horizon)
+    return so_far()
