@@ -13,9 +13,10 @@ from sodesk.drawing.scene import Scene
 from sodesk.drawing.trees.arrangement import Arrangement
 from sodesk.drawing.trees.drawing import LEAST_HEIGHT, LEAST_WIDTH, LEAST_ZOOM, MOST_ZOOM, TreeDrawing
 from sodesk.drawing.trees.nodes import DrawnNode, key_of, path_of
-from sodesk.gui.trees.waiting import computed_aside, hold_input_while
+from sodesk.gui.trees.waiting import computed_aside, hold_input
 from sodesk.gui.widgets.actions import Action, Actions
 from sodesk.gui.widgets.layout import button, row
+from sodesk.gui.workspace.jobs import Worker
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.pages.charts.trees import DrawnTreeSettings, find_next
 
@@ -40,6 +41,8 @@ class TreeCanvas(Canvas):
         self.prefix = prefix
         self._document = workspace.document
         self._page_worker = workspace.worker
+        self._own_worker = Worker(self)
+        """For what a gesture needs at once: a search, or the edits to make."""
         self.drawing = TreeDrawing(Arrangement(DrawnNode()))
         self._drawn_scenario: object = None
         self._drawn_view: object = None
@@ -142,7 +145,7 @@ class TreeCanvas(Canvas):
 
     def catch_up(self) -> None:
         """Return when the picture is that of the document, or when none is coming."""
-        hold_input_while(lambda: self.is_stale and self._page_worker.busy)
+        hold_input(self._page_worker, until=lambda: not self.is_stale)
 
     def show_scene(self, scene: Scene, glide: bool = False) -> None:
         """A tree never glides. The worker delivers only its newest request, so the scene is the document's."""
@@ -265,7 +268,9 @@ class TreeCanvas(Canvas):
         self.catch_up()
         text = self.finder.text()
         source = self.drawing.source
-        found = computed_aside(partial(find_next, source, text, self.path)) if source else None
+        found = (
+            computed_aside(self._own_worker, partial(find_next, source, text, self.path)) if source else None
+        )
         if found is not None:
             self.go(found)
         else:

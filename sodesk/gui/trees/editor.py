@@ -103,7 +103,7 @@ class TreeEditor(TreeCanvas):
 
     def edits_aside(self, place: Place, make: MakeEdits) -> list[Edit]:
         """Some edits read or compile the whole tree, so they are made on another thread. Raises their Fault."""
-        edits = computed_aside(partial(make, place))
+        edits = computed_aside(self._own_worker, partial(make, place))
         if place.scenario is not self._document.scenario:
             raise Fault((), "the scenario has changed meanwhile; try again")
         return edits
@@ -201,7 +201,7 @@ class TreeEditor(TreeCanvas):
         self._set(opened=moved(settings.opened), closed=moved(settings.closed), at=key_of([*above, selected]))
 
     def _copy(self) -> None:
-        text = computed_aside(partial(subtrees.copied, self.place, self._document.token))
+        text = computed_aside(self._own_worker, partial(subtrees.copied, self.place, self._document.token))
         QApplication.clipboard().setText(text)
 
     def _cut(self) -> None:

@@ -25,7 +25,8 @@ class TreePanel(Panel):
         form.choice("Rule", "rule", _RULES)
         add_utility_choice(form, document, lambda: document.path, "the total")
         form.field("Start", "start", "The position before the root")
-        self.variables, self.beliefs = VariablesGrid(document, 5), BeliefsInUse(document)
+        self.variables = VariablesGrid(document, 5)
+        self.beliefs = BeliefsInUse(document)
         self.lay_out(
             self._controls, self.beliefs, text_label("The whole tree", bold=True), form, self.variables
         )

@@ -1,34 +1,34 @@
-"""Waiting for another thread in the middle of a gesture, so that keys take effect in the order they were typed."""
+"""Waiting for a worker in the middle of a gesture, so that keys take effect in the order they were typed."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextvars import copy_context
+from concurrent.futures import Future
 from typing import TypeVar
 
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
+from sodesk.gui.workspace.jobs import Worker
+
 T = TypeVar("T")
-_GLANCE_MILLISECONDS = 5
-"""How often the wait is looked at. Work on a small tree is over before the first look."""
-_ALL_BUT_INPUT = (
-    QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents | QEventLoop.ProcessEventsFlag.WaitForMoreEvents
-)
+_GLANCE_SECONDS = 0.005
+"""Between two turns of the event loop. Work on a small tree is over before the first."""
 
 
-def hold_input_while(is_waiting: Callable[[], bool]) -> None:
-    """The window goes on painting and hearing from its worker. Qt keeps later keys and clicks, in their order."""
-    waker = QTimer()
-    waker.start(_GLANCE_MILLISECONDS)
-    while is_waiting():
-        QApplication.processEvents(_ALL_BUT_INPUT)
-    waker.stop()
+def hold_input(worker: Worker, until: Callable[[], bool] = lambda: False) -> None:
+    """Return when the worker is idle, or sooner if `until` says so.
+
+    The window goes on painting. Qt keeps later keys and clicks, in their order, which a dialog would lose.
+    """
+    while worker.busy and not until():
+        worker.wait(_GLANCE_SECONDS)
+        if worker.busy:
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
 
 
-def computed_aside(compute: Callable[[], T]) -> T:
-    """Call a function on another thread. Unlike a page, it cannot be dropped: what comes next depends on it."""
-    with ThreadPoolExecutor(1) as executor:
-        outcome = executor.submit(copy_context().run, compute)  # with the window's cache
-        wait([outcome], _GLANCE_MILLISECONDS / 1000)
-        hold_input_while(lambda: not outcome.done())
-    return outcome.result()
+def computed_aside(worker: Worker, compute: Callable[[], T]) -> T:
+    """Call a function on the worker. Unlike a page, it is never dropped: what comes next depends on it."""
+    outcomes: list[Future[T]] = []
+    hold_input(worker)
+    worker.start(compute, outcomes.append)
+    hold_input(worker)
+    return outcomes[-1].result()

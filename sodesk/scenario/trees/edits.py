@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
+from sodesk.core.cache import cached_property
 from sodesk.scenario.beliefs import edits as belief_edits
 from sodesk.scenario.edits import Edit, apply, check_new_name, find, free_name, put
 from sodesk.scenario.faults import Fault, Path, quote
@@ -13,15 +13,21 @@ from sodesk.scenario.models import Branch, Node, Number, Scenario, Tree
 from sodesk.scenario.trees.events.copies import copies_in, is_untyped, with_chances_of
 from sodesk.scenario.variables.formulas import variables_of
 
-DECISION, CHANCE = "decision", "chance"
+DECISION = "decision"
+CHANCE = "chance"
 _STEMS = {DECISION: "option", CHANCE: "outcome"}
+"""What a new branch is called, before its number."""
 
 
 def _branch(key: str, label: str, **more: object) -> dict[str, object]:
-    return {"label": label, **({"p": "#"} if key == CHANCE else {}), **more}
+    """A new branch of chance shares the rest of the probability."""
+    if key == CHANCE:
+        return {"label": label, "p": "#", **more}
+    return {"label": label, **more}
 
 
 def _new_node(key: str, **first: object) -> dict[str, object]:
+    """It has two branches, and `first` is added to the first."""
     return {key: [_branch(key, f"{_STEMS[key]} 1", **first), _branch(key, f"{_STEMS[key]} 2")]}
 
 
@@ -85,6 +91,8 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Place:
+    """A branch of a tree, and the node or the end that it leads to. The root's place has no branch."""
+
     scenario: Scenario
     name: str
     wanted: Sequence[int] = ()
@@ -100,13 +108,15 @@ class Place:
         nodes = self.tree.nodes
         trail: list[str | None] = [self.tree.root if self.tree.root in nodes else None]
         for step in self.wanted:
-            if trail[-1] is None or not 0 <= step < len(branches := nodes[trail[-1]].branches):
+            branches = () if trail[-1] is None else nodes[trail[-1]].branches
+            if not 0 <= step < len(branches):
                 break
             trail.append(branches[step].to if branches[step].to in nodes else None)
         return trail
 
     @property
     def steps(self) -> list[int]:
+        """As much of `wanted` as the tree has."""
         return list(self.wanted[: len(self.trail) - 1])
 
     @property
@@ -176,7 +186,7 @@ class Place:
         return copies
 
     def replace_nodes(self, changed: Mapping[str, object]) -> Edit:
-        """One edit, however many they are."""
+        """Add or replace some nodes in one edit, which is much quicker than one for each."""
         return put(self._nodes(), {**self.tree.nodes, **changed})
 
     def _nodes(self, *steps: str | int) -> Path:
@@ -196,30 +206,28 @@ class Place:
     def point_at(self, target: str | None) -> Edit:
         return put((*self.branch_path, "to") if self.steps else ("trees", self.name, "root"), target)
 
-    def orphans(self, cut: Iterable[str | None], kept: str | None = None) -> list[Edit]:
-        """Remove the nodes that only this place led to."""
-        nodes, lost = self.tree.nodes, below(self.tree.nodes, cut)
-        here = (self.trail[-2], self.steps[-1]) if self.steps else None
-        entries = [
-            b.to
+    def nodes_after_cut(self, kept: str | None = None) -> Mapping[str, Node]:
+        """The tree's nodes, without those that only this branch leads to. `kept`, and all below it, stays."""
+        nodes = self.tree.nodes
+        cut_off = below(nodes, [self.trail[-1]])
+        if not cut_off:
+            return nodes
+        this_branch = (self.up.key, self.steps[-1]) if self.steps else None
+        other_ways_in = [
+            branch.to
             for key, node in nodes.items()
-            if key not in lost
-            for i, b in enumerate(node.branches)
-            if b.to in lost and (key, i) != here
+            if key not in cut_off
+            for i, branch in enumerate(node.branches)
+            if branch.to in cut_off and (key, i) != this_branch
         ]
-        alive = below(
-            nodes, [*entries, kept, self.tree.root if self.steps and self.tree.root in lost else None]
-        )
-        return (
-            [
-                put(
-                    self._nodes(),
-                    {key: node for key, node in nodes.items() if key in alive or key not in lost},
-                )
-            ]
-            if lost.keys() - alive.keys()
-            else []
-        )
+        if self.steps and self.tree.root in cut_off:  # by a cycle
+            other_ways_in.append(self.tree.root)
+        lost = cut_off.keys() - below(nodes, [*other_ways_in, kept]).keys()
+        return {key: node for key, node in nodes.items() if key not in lost}
+
+    def _remove_orphans(self, kept: str | None = None) -> list[Edit]:
+        nodes = self.nodes_after_cut(kept)
+        return [put(self._nodes(), nodes)] if len(nodes) < len(self.tree.nodes) else []
 
     def lead_to(self, target: str | None) -> list[Edit]:
         """Share a node that is there already, or end the path."""
@@ -227,7 +235,7 @@ class Place:
             raise self._refuse("the root cannot be an end")
         if self.steps and target is not None and self.trail[-2] in below(self.tree.nodes, [target]):
             raise self._refuse(f"{quote(target)} leads back here, which would make a cycle")
-        return [*self.orphans(self.trail[-1:], target), self.point_at(target)]
+        return [*self._remove_orphans(target), self.point_at(target)]
 
     def become(self, key: str) -> list[Edit]:
         """An end becomes a node with two branches, and a node changes its kind."""
@@ -240,16 +248,16 @@ class Place:
             _branch(key, **branch.model_dump(exclude_unset=True, exclude={"p"}))
             for branch in self.node.branches
         ]
-        return [put(self.node_path, {key: branches, **({"note": self.node.note} if self.node.note else {})})]
+        note = {"note": self.node.note} if self.node.note else {}
+        return [put(self.node_path, {key: branches, **note})]
 
     def insert_before(self, key: str) -> list[Edit]:
+        """A new node, whose first branch leads on to what was here."""
         name = free_name(key, self.tree.nodes)
-        return [
-            put(self._nodes(name), _new_node(key, **({"to": self.trail[-1]} if self.node else {}))),
-            self.point_at(name),
-        ]
+        node = _new_node(key, to=self.key) if self.node else _new_node(key)
+        return [put(self._nodes(name), node), self.point_at(name)]
 
-    def _drawers(self, belief: str) -> list[tuple[Path, Node]]:
+    def _nodes_drawing(self, belief: str) -> list[tuple[Path, Node]]:
         return [
             (path, node)
             for path, node in find(self.scenario, ("trees", "*", "nodes", "*"))
@@ -261,43 +269,43 @@ class Place:
         node = self.node
         assert node
         labels = [branch.label for branch in node.branches]
-        label = next(
-            name for i in count(len(labels) + 1) if (name := f"{_STEMS[node.key]} {i}") not in labels
-        )
+        numbered = (f"{_STEMS[node.key]} {number}" for number in count(len(labels) + 1))
+        label = next(name for name in numbered if name not in labels)
         if node.belief not in self.scenario.beliefs:
             return [put((*self.node_path, node.key), (*node.branches, _branch(node.key, label)))]
-        if missing := [
+        missing = [
             outcome for outcome in self.scenario.beliefs[node.belief].outcomes if outcome not in labels
-        ]:
-            return [put((*self.node_path, CHANCE), (*node.branches, {"label": missing[0]}))]
-        drawers = [
-            put((*path, CHANCE), (*each.branches, {"label": label}))
-            for path, each in self._drawers(node.belief)
         ]
-        return [*belief_edits.add_outcome(self.scenario, node.belief, label), *drawers]
+        if missing:
+            return [put((*self.node_path, CHANCE), (*node.branches, {"label": missing[0]}))]
+        new_branches = [
+            put((*path, CHANCE), (*each.branches, {"label": label}))
+            for path, each in self._nodes_drawing(node.belief)
+        ]
+        return [*belief_edits.add_outcome(self.scenario, node.belief, label), *new_branches]
 
     def _outcome(self) -> tuple[str, int] | None:
         """The belief and the outcome that the branch stands for."""
-        name = self.parent and self.parent.belief
-        outcomes = self.scenario.beliefs[name].outcomes if name in self.scenario.beliefs else ()
-        return (
-            (name, outcomes.index(self.branch.label))
-            if name and self.branch and self.branch.label in outcomes
-            else None
-        )
+        if self.parent is None or self.branch is None or self.parent.belief not in self.scenario.beliefs:
+            return None
+        outcomes = self.scenario.beliefs[self.parent.belief].outcomes
+        if self.branch.label not in outcomes:
+            return None
+        return self.parent.belief, outcomes.index(self.branch.label)
 
     def delete(self) -> list[Edit]:
+        """Remove the branch, and its outcome if it stands for a belief's. A node goes with its last branch."""
         if self.parent is None:
             raise self._refuse("the root has no branch to delete")
         if len(self.parent.branches) == 1:
             return self.up.lead_to(None)
         outcome = self._outcome()
-        if outcome and len(self._drawers(outcome[0])) > 1:
+        if outcome and len(self._nodes_drawing(outcome[0])) > 1:
             raise self._refuse(
                 f"the belief {quote(outcome[0])} is drawn elsewhere too; give this node fixed odds first"
             )
         edits = belief_edits.remove_outcome(self.scenario, *outcome) if outcome else []
-        return [*self.orphans(self.trail[-1:]), *edits, Edit("remove", self.branch_path)]
+        return [*self._remove_orphans(), *edits, Edit("remove", self.branch_path)]
 
     def move(self, by: int) -> list[Edit]:
         if self.sibling(by) is None:
@@ -324,7 +332,7 @@ class Place:
         return [put(path, label) for path in ((*self.branch_path, "label"), *own)]
 
     def set_probability(self, p: Number | None) -> list[Edit]:
-        """At the node's copies too. Nothing at all is the rest."""
+        """Set the branch's probability, at its node's copies too. None is "#", the rest."""
         edit = put((*self.branch_path, "p"), "#" if p is None else as_probability(p, self.scenario))
         if len(self.followers) == 1:
             return [edit]
@@ -334,6 +342,7 @@ class Place:
         ]
 
     def rename(self, new: str) -> list[Edit]:
+        """Give the node another name, here and wherever a branch leads to it."""
         old = self.trail[-1]
         if new == old:
             return []
@@ -341,8 +350,9 @@ class Place:
         pointers = [
             self._nodes(key, node.key, i, "to")
             for key, node in self.tree.nodes.items()
-            for i, b in enumerate(node.branches)
-            if b.to == old
+            for i, branch in enumerate(node.branches)
+            if branch.to == old
         ]
-        pointers += [("trees", self.name, "root")] * (old == self.tree.root)
+        if old == self.tree.root:
+            pointers.append(("trees", self.name, "root"))
         return [*(put(path, new) for path in pointers), Edit("rename", self.node_path, new)]

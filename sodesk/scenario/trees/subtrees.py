@@ -1,11 +1,13 @@
 """A subtree as text for the clipboard, and back."""
 
 import json
+from collections.abc import Collection, Mapping
 from itertools import count
+from typing import NamedTuple
 
 from sodesk.scenario.edits import Edit, apply, free_name, put, rename_item
 from sodesk.scenario.faults import Fault
-from sodesk.scenario.models import Scenario, Tree
+from sodesk.scenario.models import Node, Scenario, Tree
 from sodesk.scenario.trees.edits import Place, below
 from sodesk.scenario.variables.edits import formulas_in, rename_variable, variables_in
 from sodesk.scenario.variables.formulas import CONSTANTS, variables_of, with_name
@@ -13,96 +15,111 @@ from sodesk.scenario.variables.formulas import CONSTANTS, variables_of, with_nam
 _KEY = "sodesk subtree"
 
 
+class _Clip(NamedTuple):
+    scenario: Scenario
+    """It has one tree, whose root is the node that was copied."""
+    is_own: bool
+    """It was copied from the scenario that is open."""
+
+
 def copied(place: Place, origin: str) -> str:
-    """With the beliefs and variables that it needs. `origin` tells this open scenario from all others."""
-    scenario, nodes = (
-        place.scenario,
-        {key: place.tree.nodes[key] for key in below(place.tree.nodes, place.trail[-1:])},
-    )
+    """The subtree, with the beliefs and variables that it needs. `origin` tells this open scenario from all others."""
+    scenario = place.scenario
+    nodes = {key: place.tree.nodes[key] for key in below(place.tree.nodes, [place.trail[-1]])}
     drawn = {node.belief for node in nodes.values()}
-    tree = Tree.model_construct(root=place.trail[-1] or "", nodes=nodes)
     part = Scenario.model_construct(
-        beliefs={key: each for key, each in scenario.beliefs.items() if key in drawn},
-        trees={place.name: tree},
+        beliefs={key: belief for key, belief in scenario.beliefs.items() if key in drawn},
+        trees={place.name: Tree.model_construct(root=place.key, nodes=nodes)},
     )
     used = variables_of(scenario.variables).sources(variables_in(part))
     variables = {key: value for key, value in scenario.variables.items() if key in used}
-    return json.dumps(
-        {_KEY: {**part.plain(), "variables": variables}, "origin": origin}, ensure_ascii=False, default=str
-    )
+    data = {_KEY: {**part.plain(), "variables": variables}, "origin": origin}
+    return json.dumps(data, ensure_ascii=False, default=str)
 
 
-def _read(text: str, origin: str) -> tuple[Scenario, bool]:
-    """The clip, and whether it came from this scenario."""
+def _read(text: str, origin: str) -> _Clip:
     try:
         data = json.loads(text)
-        clip = Scenario.of(data[_KEY])
-        ((_, tree),) = clip.trees.items()
+        scenario = Scenario.of(data[_KEY])
+        (tree,) = scenario.trees.values()
         _ = tree.nodes[tree.root]
     except (ValueError, KeyError, TypeError, RecursionError, Fault):
         raise Fault((), "there is no subtree on the clipboard; copy a node first") from None
-    return clip, data.get("origin") == origin
+    return _Clip(scenario, data.get("origin") == origin)
 
 
-def _apart(clip: Scenario, place: Place) -> Scenario:
-    """Rename whatever has a name that means something else here. Each renaming may make others differ."""
-    scenario, studies = place.scenario, place.tree.studies
-    for name in (CONSTANTS.keys() & scenario.variables.keys()) - clip.variables.keys():
-        clip = apply(
-            clip, [put(at, with_name(text, name, repr(CONSTANTS[name]))) for at, text in formulas_in(clip)]
-        )
-    meanings = {**CONSTANTS, **scenario.variables}
-    while clash := next(
-        (key for key, value in clip.variables.items() if meanings.get(key, value) != value), None
-    ):
-        new = next(
-            name for i in count(2) if (name := f"{clash}_{i}") not in {**scenario.variables, **clip.variables}
-        )
-        clip = apply(clip, rename_variable(clip, clash, new))
-    for key in [
-        key
-        for key, belief in clip.beliefs.items()
-        if key in studies or scenario.beliefs.get(key, belief).plain() != belief.plain()
-    ]:
-        clip = apply(
-            clip,
-            rename_item(clip, "beliefs", key, free_name(key, [*scenario.beliefs, *clip.beliefs, *studies])),
-        )
+def _with_own_variables(clip: Scenario, here: Scenario) -> Scenario:
+    """Rename the clip's variables that mean something else here, and write out constants that do."""
+    for name in (CONSTANTS.keys() & here.variables.keys()) - clip.variables.keys():
+        number = repr(CONSTANTS[name])
+        clip = apply(clip, [put(path, with_name(text, name, number)) for path, text in formulas_in(clip)])
+    meanings = {**CONSTANTS, **here.variables}
+    while True:  # each renaming changes formulas, and so may make other variables differ
+        clashes = [key for key, value in clip.variables.items() if meanings.get(key, value) != value]
+        if not clashes:
+            return clip
+        numbered = (f"{clashes[0]}_{number}" for number in count(2))
+        new = next(name for name in numbered if name not in here.variables and name not in clip.variables)
+        clip = apply(clip, rename_variable(clip, clashes[0], new))
+
+
+def _with_own_beliefs(clip: Scenario, place: Place) -> Scenario:
+    """Rename the clip's beliefs that have the name of a different belief here, or of a study."""
+    here = place.scenario.beliefs
+    studies = place.tree.studies
+    for key, belief in list(clip.beliefs.items()):
+        if key in studies or here.get(key, belief).plain() != belief.plain():
+            new = free_name(key, [*here, *clip.beliefs, *studies])
+            clip = apply(clip, rename_item(clip, "beliefs", key, new))
     return clip
 
 
+def _new_names(pasted: Collection[str], present: Collection[str]) -> dict[str, str]:
+    """By pasted node, a name that no other node has. One whose name is taken gets a number."""
+    numbers = count(2)
+    names = {}
+    for key in pasted:
+        stem = key.rstrip("0123456789 ")
+        numbered = (f"{stem} {number}".strip() for number in numbers)
+        free = (name for name in numbered if name not in present and name not in pasted)
+        names[key] = next(free) if key in present else key
+    return names
+
+
+def _renamed(node: Node, names: Mapping[str, str]) -> Node:
+    branches = tuple(
+        branch.model_copy(update={"to": names[branch.to]}) if branch.to in names else branch
+        for branch in node.branches
+    )
+    return node.model_copy(update={node.key: branches})
+
+
 def share(place: Place, text: str, origin: str) -> list[Edit]:
-    clip, is_own = _read(text, origin)
-    if not is_own or place.name not in clip.trees or clip.trees[place.name].root not in place.tree.nodes:
+    """The branch leads to the very node that was copied."""
+    clip = _read(text, origin)
+    tree = clip.scenario.trees.get(place.name)
+    if not clip.is_own or tree is None or tree.root not in place.tree.nodes:
         raise Fault((), "only a node of this tree can be shared")
-    return place.lead_to(clip.trees[place.name].root)
+    return place.lead_to(tree.root)
 
 
 def paste(place: Place, text: str, origin: str) -> list[Edit]:
-    """In place of what the branch led to."""
-    (clip, is_own), scenario, cleared = _read(text, origin), place.scenario, place.orphans(place.trail[-1:])
-    clip = clip if is_own else _apart(clip, place)
-    (part,), nodes = clip.trees.values(), dict(cleared[0].value if cleared else place.tree.nodes)
-    names, numbers = dict[str | None, str](), count(2)
-    for key in part.nodes:
-        fresh = (
-            name
-            for i in numbers
-            if (name := f"{key.rstrip('0123456789 ')} {i}".strip()) not in nodes and name not in part.nodes
-        )
-        names[key] = next(fresh) if key in nodes else key
-    for key, node in part.nodes.items():
-        branches = tuple(
-            b.model_copy(update={"to": names[b.to]}) if b.to in names else b for b in node.branches
-        )
-        nodes[names[key]] = node.model_copy(update={node.key: branches})
+    """A copy takes the place of what the branch led to."""
+    clip, is_own = _read(text, origin)
+    if not is_own:
+        clip = _with_own_beliefs(_with_own_variables(clip, place.scenario), place)
+    (subtree,) = clip.trees.values()
+    kept = place.nodes_after_cut()
+    names = _new_names(subtree.nodes, kept)
+    pasted = {names[key]: _renamed(node, names) for key, node in subtree.nodes.items()}
     needed = [
         put((section, key), item)
         for section in ("variables", "beliefs")
         for key, item in clip.section(section).items()
-        if key not in scenario.section(section)
+        if key not in place.scenario.section(section)
     ]
-    return [*needed, put(("trees", place.name, "nodes"), nodes), place.point_at(names[part.root])]
+    nodes = put(("trees", place.name, "nodes"), {**kept, **pasted})
+    return [*needed, nodes, place.point_at(names[subtree.root])]
 
 
 def stop_sharing(place: Place) -> list[Edit]:

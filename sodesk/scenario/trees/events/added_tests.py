@@ -16,12 +16,13 @@ from sodesk.scenario.trees.events.joint import events_of
 
 class _Tested(NamedTuple):
     members: Sequence[str]
+    """The nodes of the event."""
     tests: Sequence[str]
     """The nodes that tell of it already."""
 
 
 def _tested(tree: CompiledTree, key: str) -> _Tested:
-    """Of a belief, the test tells of the first draw on each path."""
+    """What a new test is about. For a belief, that is its first draw on each path."""
     if belief := tree.layout.nodes[key].belief:
         return _Tested([other for other, node in tree.layout.nodes.items() if node.belief == belief], [])
     events = events_of(tree)
@@ -35,7 +36,8 @@ def _check(place: Place, tree: CompiledTree, accuracies: Sequence[Number], cost:
     path = ("trees", place.name)
     if not tree.averages:
         raise Fault(path, f"the rule {tree.model.rule} ignores probabilities, so a test has no value")
-    for search in users(place.scenario, "trees", place.name):
+    search = next(iter(users(place.scenario, "trees", place.name)), None)
+    if search:
         raise Fault(path, f"the search {quote(search[1])} needs this tree's first decision to stay first")
     for accuracy in accuracies:
         if not 0 <= tree.variables.number(accuracy, path) <= 1:

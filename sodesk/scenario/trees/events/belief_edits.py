@@ -1,5 +1,6 @@
 """The edits between a chance node's fixed probabilities and a belief. Its copies go with it."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from sodesk.scenario.beliefs.compile import compile_belief
@@ -8,14 +9,14 @@ from sodesk.scenario.faults import Fault, quote
 from sodesk.scenario.models import Node, Number
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree
 from sodesk.scenario.trees.edits import CHANCE, Place
-from sodesk.scenario.trees.events.conditioning import Conditioned, Plain, chance_formulas, simplified
+from sodesk.scenario.trees.events.conditioning import Conditioned, Plain, probability_formulas, simplified
 from sodesk.scenario.trees.events.copies import branch_order, labels_of, variables_behind
 from sodesk.scenario.trees.events.joint import Event, events_of
 from sodesk.scenario.trees.nodes import chances_of
 from sodesk.scenario.variables.formulas import variables_of
 
 
-def _without_chances(node: Node) -> list[Plain]:
+def _without_probabilities(node: Node) -> list[Plain]:
     return [branch.model_dump(exclude_unset=True, exclude={"p"}) for branch in node.branches]
 
 
@@ -24,7 +25,7 @@ def _drawing_from(place: Place, belief: str, labels: list[str], more: list[str])
     nodes = place.tree.nodes
     changed: dict[str, Plain] = {}
     for key in place.copies:
-        branches = _without_chances(nodes[key])
+        branches = _without_probabilities(nodes[key])
         order = branch_order(labels_of(nodes[key]), labels_of(nodes[place.key]))
         for label, index in zip(labels, order, strict=True):
             branches[index]["label"] = label
@@ -34,19 +35,32 @@ def _drawing_from(place: Place, belief: str, labels: list[str], more: list[str])
 
 
 def _fix_at_the_mean(place: Place, node: Node) -> list[Edit]:
+    """The likeliest outcome takes the rest, so that the rounded probabilities add up to 1."""
     means: dict[str, float] = {}
     if node.belief in place.scenario.beliefs:
         old = compile_belief(place.scenario, node.belief)
         means = dict(zip(old.outcomes, old.belief.mean.tolist(), strict=True))
     likeliest = max(means, key=means.__getitem__, default="")
-    branches = _without_chances(node)
+    branches = _without_probabilities(node)
     for branch, label in zip(branches, labels_of(node), strict=True):
         branch["p"] = float(f"{means[label]:.6g}") if label in means and label != likeliest else "#"
     return [put((*place.node_path, CHANCE), branches), put((*place.node_path, "belief"), None)]
 
 
+def _as_outcomes(labels: list[str], outcomes: Sequence[str]) -> list[str]:
+    """For each label the outcome that it is, whatever its case, or else the next that no label is."""
+    spare = [outcome for outcome in outcomes if outcome not in labels]
+    matched = {label: label for label in labels if label in outcomes}
+    for label in labels:
+        same = next((outcome for outcome in spare if outcome.casefold() == label.casefold()), None)
+        if label not in matched and same is not None:
+            matched[label] = same
+            spare.remove(same)
+    return [matched[label] if label in matched else spare.pop(0) for label in labels]
+
+
 def link(place: Place, belief: str | None) -> list[Edit]:
-    """Branches keep a label that is an outcome, and otherwise take the other outcomes in order. None fixes the mean."""
+    """The node draws from the belief. With None, it gets fixed probabilities: the mean of its old belief."""
     node = place.node
     assert node
     if belief == node.belief:
@@ -58,15 +72,9 @@ def link(place: Place, belief: str | None) -> list[Edit]:
     if len(old) > len(outcomes):
         cause = f"{quote(belief)} has {len(outcomes)} outcomes, and this node has {len(old)} branches"
         raise Fault(place.node_path, cause)
-    spare = [outcome for outcome in outcomes if outcome not in old]
-    matched: dict[str, str] = {label: label for label in old if label in outcomes}
-    for label in old:
-        same = next((outcome for outcome in spare if outcome.casefold() == label.casefold()), None)
-        if label not in matched and same is not None:
-            matched[label] = same
-            spare.remove(same)
-    labels = [matched[label] if label in matched else spare.pop(0) for label in old]
-    return [_drawing_from(place, belief, labels, spare)]
+    labels = _as_outcomes(old, outcomes)
+    missing = [outcome for outcome in outcomes if outcome not in labels]
+    return [_drawing_from(place, belief, labels, missing)]
 
 
 def _posterior_event(place: Place) -> tuple[CompiledTree, Event] | None:
@@ -88,15 +96,15 @@ def make_uncertain(place: Place, trials: Number) -> list[Edit]:
     path = place.node_path
     assert node
     variables = variables_of(place.scenario.variables)
-    chances = chances_of(node.branches, variables, (*path, CHANCE))
+    probabilities = chances_of(node.branches, variables, (*path, CHANCE))
     total = variables.number(trials, path)
     if total <= 0:
         raise Fault(path, "the number of trials must be above 0")
     name = free_name(node.event or place.key, [*place.scenario.beliefs, *place.tree.studies])
     posterior = _posterior_event(place)
     if posterior:
-        chances = posterior[1].prior.tolist()
-    if len(chances) < 2 or min(chances) <= 0:
+        probabilities = posterior[1].prior.tolist()
+    if len(probabilities) < 2 or min(probabilities) <= 0:
         raise Fault(path, "a belief needs at least two outcomes, each with a probability above 0")
     if posterior:
         tree, event = posterior
@@ -108,7 +116,7 @@ def make_uncertain(place: Place, trials: Number) -> list[Edit]:
         labels = labels_of(node)
         copies = (place.tree.nodes[key] for key in place.copies)
         model = next((copy for copy in copies if variables_behind(copy, variables)), node)
-        formulas = [chance_formulas(model)[index] for index in branch_order(labels_of(model), labels)]
+        formulas = [probability_formulas(model)[index] for index in branch_order(labels_of(model), labels)]
         edit = _drawing_from(place, name, labels, [])
     prior = [simplified(f"{total:.12g} * {formula}", variables) for formula in formulas]
     return [put(("beliefs", name), {"outcomes": labels, "prior": prior}), edit]

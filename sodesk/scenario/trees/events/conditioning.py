@@ -19,15 +19,15 @@ Plain = dict[str, Any]
 """A node or a branch, as a file holds it."""
 
 
-def chance_formulas(node: Node) -> list[str]:
-    """By branch, with "#" written out."""
+def probability_formulas(node: Node) -> list[str]:
+    """Each branch's probability as a formula in brackets, with "#" written out."""
     given = [f"({branch.p})" for branch in node.branches if not is_rest(branch.p)]
     rest = f"({' - '.join(['1', *given])}) / {len(node.branches) - len(given)}".removesuffix(" / 1")
     return [f"({rest})" if is_rest(branch.p) else f"({branch.p})" for branch in node.branches]
 
 
 def simplified(formula: str, variables: Variables) -> Number:
-    """A formula stays one while it has a variable in it."""
+    """The formula without needless brackets or, if it has no variable in it, its number."""
     plain = re.sub(r"(?<![\w)])\(([\w.]+)\)", r"\1", formula)
     return plain if names_used(plain) else float(f"{variables.number(plain, ()):.12g}")
 
@@ -65,7 +65,7 @@ class Conditioned:
         self.nodes: dict[str, Plain] = {}
         self.names: dict[tuple[str, int], str] = {}
         """Of the versions, by original and outcome."""
-        self._on_the_way_to_it = set(self.originals)
+        self._has_versions = set(self.originals)
         self._formulas: dict[str, list[str]] = {}
         """By original, P(outcome) on arriving there. Only fixed events have them."""
         for key in self.originals:
@@ -93,7 +93,7 @@ class Conditioned:
     def lead_on(self, branch: Plain, outcome: int) -> Plain:
         """The branch, leading to this outcome's version of its node."""
         key = branch.get("to")
-        if key not in self._on_the_way_to_it:
+        if key not in self._has_versions:
             return branch
         node = self._tree.model.nodes[key]
         if key in self._members:
@@ -118,13 +118,13 @@ class Conditioned:
         node = self._tree.model.nodes[key]
         if key in self._members:  # its versions are made as branches come to need them
             if node.belief is None:
-                own = chance_formulas(node)
+                own = probability_formulas(node)
                 self._formulas[key] = [own[place] for place in branch_order(labels_of(node), self._labels)]
             return
         later = [self._formulas[branch.to] for branch in node.branches if branch.to in self._formulas]
         joint: list[list[str]] = []
         if key in self._tests:
-            own = chance_formulas(node)
+            own = probability_formulas(node)
             joint = [[f"{p} * {each}" for each in after] for p, after in zip(own, later, strict=True)]
             self._formulas[key] = [f"({' + '.join(terms)})" for terms in zip(*joint, strict=True)]
         elif later:

@@ -178,12 +178,18 @@ def _wiring(node: Node) -> tuple[str | None, list[str | None]]:
     return node.event, [branch.to for branch in node.branches]
 
 
+class _Version(NamedTuple):
+    tree: Tree
+    likenesses: Mapping[str, _Likeness | None]
+    copies: Copies
+
+
 class _Finder:
     """Remembers the last tree. An edit then compares anew only the nodes that it changed, and a payoff regroups nothing."""
 
     def __init__(self, variables: Variables) -> None:
         self._variables = variables
-        self._last: tuple[Tree, Mapping[str, _Likeness | None], Copies] = Tree(), {}, Copies([], {})
+        self._last = _Version(Tree(), {}, Copies([], {}))
 
     def __call__(self, tree: Tree) -> Copies:
         old, known, copies = self._last
@@ -200,7 +206,7 @@ class _Finder:
         if not is_same:
             known = {key: changed[key] if key in changed else known[key] for key in nodes}
             copies = _copies(tree, known)
-        self._last = tree, known, copies
+        self._last = _Version(tree, known, copies)
         return copies
 
 

@@ -6,7 +6,7 @@ from sodesk.scenario.edits import Edit, apply, free_name, put
 from sodesk.scenario.faults import Fault, quote
 from sodesk.scenario.models import Node, Scenario
 from sodesk.scenario.trees.compile import compile_tree
-from sodesk.scenario.trees.edits import Place, below
+from sodesk.scenario.trees.edits import Place, above, below
 from sodesk.scenario.trees.events.copies import (
     copies_in,
     is_fixed_chance,
@@ -74,17 +74,8 @@ def linkable(place: Place) -> list[str]:
     outcomes = sorted(outcomes_of(labels_of(node)))
     if len(set(outcomes)) < len(outcomes):
         return []
-    parents: dict[str | None, list[str]] = {}
-    reached = below(nodes, [place.tree.root])
-    for key in reached:
-        for branch in nodes[key].branches:
-            parents.setdefault(branch.to, []).append(key)
-    on_the_path = set(below(nodes, [place.key]))
-    queue = [place.key]
-    for key in queue:
-        new = set(parents.get(key, ())) - on_the_path
-        on_the_path |= new
-        queue += new
+    reached = {key: nodes[key] for key in below(nodes, [place.tree.root])}
+    on_the_path = above(reached, place.key).union(below(nodes, [place.key]))
     copies = copies_in(place.tree, variables_of(place.scenario.variables))
     alike = (
         key

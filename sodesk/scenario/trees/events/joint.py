@@ -21,6 +21,8 @@ _BY_HAND = 0.005
 """By which probabilities that were worked out by hand may disagree: half of the second decimal."""
 _BY_HAND_SHARE = 0.05
 """The same as a share, so that rare events of 0.001 and 0.004 are not taken for one."""
+_BY_HAND_LIKELIHOOD = 4 * _BY_HAND
+"""The same for a likelihood that Bayes' rule gives from several such probabilities."""
 _ROUNDING = 1e-9
 """Probabilities that differ by a smaller share than this are equal."""
 _TINY = 1e-300
@@ -36,7 +38,7 @@ class Event:
     """By outcome, before anything is seen."""
     given: Mapping[str, Floats]
     """For its own nodes, and those that tell of it: P(branch | outcome), by [branch, outcome]."""
-    chances: Mapping[str, Floats]
+    on_arrival: Mapping[str, Floats]
     """For the same nodes, and any between them: P(outcome) on arriving there."""
     tests: Sequence[str] = field(default_factory=list)
     """The nodes that tell of it."""
@@ -48,7 +50,7 @@ class Event:
         """
         for key, given in self.given.items():
             evidence = np.divide(
-                self.chances[key], self.prior, np.ones(len(self.prior)), where=self.prior > 0
+                self.on_arrival[key], self.prior, np.ones(len(self.prior)), where=self.prior > 0
             )
             joint = given @ (evidence[:, None] * priors)
             yield key, _normalised(joint) if self.tests else joint
@@ -58,17 +60,19 @@ class Foresight(NamedTuple):
     """What follows from being told an event's outcome before the root."""
 
     event: Event
-    odds: Mapping[str, Floats]
+    changed: Mapping[str, Floats]
     """For every node whose probabilities then change: those, by [branch, outcome]."""
-    chances: Floats
-    """Of being told each outcome. Of a second test, these are not the probabilities that follow the first."""
+    told: Floats
+    """The probability of being told each outcome. Of a second test, these are not the probabilities that follow the first."""
 
 
 def _differ(rows: Sequence[Floats] | Floats, share: float, most: float = 1.0) -> bool:
+    """Whether some column's entries differ by more than this share of its largest, or by more than `most`."""
     return bool((np.ptp(rows, axis=0) > np.minimum(most, share * np.max(rows, axis=0))).any())
 
 
 def _normalised(joint: Floats) -> Floats:
+    """Each column divided by its sum."""
     joint = joint + _TINY
     return np.asarray(joint / joint.sum(axis=0))
 
@@ -80,7 +84,7 @@ class Events:
         self._tree = tree
         self._nodes = tree.layout.nodes
         self._copies = copies_in(tree.model, tree.variables)
-        self._place = {key: place for place, key in enumerate(self._nodes)}
+        self._position = {key: place for place, key in enumerate(self._nodes)}
         self._parents: dict[object, list[str]] = {}
         self._family: dict[str, list[str]] = {}
         """By fixed chance node, all that have its outcomes and its event's name."""
@@ -106,7 +110,7 @@ class Events:
             new = set(self._parents.get(key, ())) - found
             found |= new
             queue += new
-        return sorted(found, key=self._place.__getitem__, reverse=True)
+        return sorted(found, key=self._position.__getitem__, reverse=True)
 
     def _below(self, keys: Sequence[str]) -> set[object]:
         found: set[object] = {None, *keys}
@@ -117,7 +121,7 @@ class Events:
             queue += new
         return found
 
-    def _branch_chances(self, key: str) -> Floats | None:
+    def _branch_probabilities(self, key: str) -> Floats | None:
         """Of a chance node, if they are the same on every path: they are fixed, or a belief's first draw."""
         node = self._nodes[key]
         if node.belief is None:
@@ -127,7 +131,7 @@ class Events:
         return np.asarray(self._tree.beliefs[node.belief].belief.mean[list(node.outcomes)])
 
     def _own(self, key: str, labels: Sequence[str]) -> tuple[Floats, Floats]:
-        """Of one of an event's own nodes: its entries in `given` and in `chances`."""
+        """Of one of an event's own nodes: its entries in `given` and in `on_arrival`."""
         node = self._nodes[key]
         order = branch_order(node.labels, labels)
         return np.eye(len(order))[:, order], np.array(node.chances)[order]
@@ -137,46 +141,50 @@ class Events:
         members = self._copies.of(key)
         labels = self._nodes[members[0]].labels
         given: dict[str, Floats] = {}
-        chances: dict[str, Floats] = {}
+        on_arrival: dict[str, Floats] = {}
         for member in members:
-            given[member], chances[member] = self._own(member, labels)
-        return Event(labels, members, chances[members[0]], given, chances)
+            given[member], on_arrival[member] = self._own(member, labels)
+        return Event(labels, members, on_arrival[members[0]], given, on_arrival)
 
     def _tested(self, members: list[str]) -> Event | None:
-        """They are one event if no path meets two, no choice changes its probabilities, and some chance node does."""
+        """The members as one event, if no path meets two, no choice changes its probabilities, and some chance node does.
+
+        From the members upwards, P(outcome) at a node is the sum over its branches of P(branch) P(outcome | branch).
+        A node whose branches differ in that is a test, and Bayes' rule gives its P(branch | outcome).
+        """
         labels = self._nodes[members[0]].labels
         own = set(members)
         given: dict[str, Floats] = {}
-        chances: dict[str, Floats] = {}
+        on_arrival: dict[str, Floats] = {}
         tests: list[str] = []
         worked_out: set[object] = set()
         for key in self.above(members):
             children = self._nodes[key].children
-            later = [chances[child] for child in children if child in chances]
+            later = [on_arrival[child] for child in children if child in on_arrival]
             if key in own:
                 if later:
                     return None
-                given[key], chances[key] = self._own(key, labels)
+                given[key], on_arrival[key] = self._own(key, labels)
                 continue
-            chances[key] = later[0]
+            on_arrival[key] = later[0]
             if not worked_out.isdisjoint(children):
                 worked_out.add(key)
             if len(later) == 1 or not _differ(later, _ROUNDING):
                 continue
-            branches = self._branch_chances(key) if len(later) == len(children) else None
+            branches = self._branch_probabilities(key) if len(later) == len(children) else None
             if branches is not None:
-                chances[key] = branches @ later
+                on_arrival[key] = branches @ later
                 given[key] = _normalised(branches[:, None] * later)
                 tests.append(key)
                 worked_out.add(key)
             elif key not in worked_out or _differ(later, _BY_HAND_SHARE, _BY_HAND):
                 return None
             else:  # what was typed is more exact than what was worked out from rounded figures
-                typed = (chances[c] for c in children if c in chances and c not in worked_out)
-                chances[key] = next(typed, later[0])
+                typed = (on_arrival[c] for c in children if c in on_arrival and c not in worked_out)
+                on_arrival[key] = next(typed, later[0])
         if not tests:
             return None
-        return Event(labels, members, chances[self._tree.model.root], given, chances, tests)
+        return Event(labels, members, on_arrival[self._tree.model.root], given, on_arrival, tests)
 
     def at(self, key: str) -> Event:
         """The event of a chance node that has two fixed probabilities or more."""
@@ -221,8 +229,8 @@ class Events:
         for key in set(told.tests).intersection(other.nodes):
             node = self._nodes[key]
             order = branch_order(node.labels, other.labels)
-            found.append(np.column_stack([told.chances[str(node.children[place])] for place in order]))
-        return found[0] if np.ptp(found, axis=0).max() <= 4 * _BY_HAND else None
+            found.append(np.column_stack([told.on_arrival[str(node.children[place])] for place in order]))
+        return found[0] if np.ptp(found, axis=0).max() <= _BY_HAND_LIKELIHOOD else None
 
     def foresights(self) -> Iterator[Foresight]:
         """For each event. To be told a test's result, or an effect, tells of its cause on every path."""
@@ -233,17 +241,17 @@ class Events:
                 related[event][self.at(key)] = None
                 related[self.at(key)][event] = None
         for event in events:
-            odds: dict[str, Floats] = {}
-            chances = event.prior
+            changed: dict[str, Floats] = {}
+            told = event.prior
             conditioned = self._below(event.nodes) if related[event] else set()
             for other in related[event]:
                 likelihood = self._likelihood(event, other)
                 if likelihood is None:
                     continue
-                chances = likelihood @ other.prior
+                told = likelihood @ other.prior
                 for key in other.given.keys() - conditioned:
-                    odds[key] = _normalised((other.given[key] * other.chances[key]) @ likelihood.T)
-            yield Foresight(event, {**odds, **event.given}, chances)
+                    changed[key] = _normalised((other.given[key] * other.on_arrival[key]) @ likelihood.T)
+            yield Foresight(event, {**changed, **event.given}, told)
 
 
 events_of = by_identity(8)(Events)
