@@ -17,7 +17,6 @@ from sodesk.pages.precision import tree_notice
 from sodesk.pages.runs import notices as run_notices
 from sodesk.pages.types import why_not
 from sodesk.results.figures import Analysis, Figures, NoFigure, plain
-from sodesk.results.plans.plan import analyse_plan
 from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.faults import Fault, place
 from sodesk.scenario.models import Scenario
@@ -52,7 +51,7 @@ ANALYSES: dict[str, Callable[[Scenario, str], Analysis]] = {
     "trees": analyse_tree,
     "searches": partial(_Paged, "searches"),
     "runs": partial(_Paged, "runs"),
-    "plans": analyse_plan,
+    "plans": partial(_Paged, "plans"),
 }
 DEFAULT_TRIALS = (1, 10)
 

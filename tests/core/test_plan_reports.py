@@ -5,8 +5,9 @@ import pytest
 
 import sodesk
 from sodesk.drawing.trees.nodes import grow
+from sodesk.pages.plans.contingencies import Contingencies
+from sodesk.pages.plans.plan import advice
 from sodesk.results.plans.plan import analyse_plan
-from sodesk.results.plans.worlds import Contingencies
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.plans import edits as plan_edits
@@ -51,8 +52,8 @@ def test_figures_agree_with_enumeration_of_the_outcomes_that_fit(seed):
     wanted = [goal["when"] for goal in plan["goals"]] + [[fact] for fact in facts]
     chances = weights @ [chances_at_the_end(plan, (*end[2:], left - 1), wanted) for end in fitting]
     goals = [each["value"] for each in found["goals"].values()]
-    assert [*goals, *analysis.chances(list(facts.values()), analysis.policy)] == pytest.approx(chances)
-    (under_way,) = grow(Contingencies(analysis, rivals=True).sprout).children
+    assert [*goals, *analysis.end_probabilities(facts.values())] == pytest.approx(chances)
+    (under_way,) = grow(Contingencies(analysis, rivals=True)).children
     assert under_way.children[0].probabilities == pytest.approx(weights)
 
 
@@ -81,7 +82,7 @@ def test_information_and_curves_agree_with_rejection_sampling():
     assert evpi.value == pytest.approx(informed.mean() - 0.5, abs=evpi.error + 4 * standard_error(informed))
     assert analysis.tree.clairvoyance("b").value == pytest.approx(0)  # it is seen before the bet anyway
     levels = [0.1, 0.5, 0.9]
-    won = analysis.chance_of(analysis.plan.world.facts["won"])
+    won = analysis.true_probability("won")
     assert won.quantile(levels) == pytest.approx(np.quantile(a / (a + b), levels), abs=0.01)
     worth = a / (a + b) * (10 * a - 4)
     assert analysis.tree.curves[0].quantile(levels) == pytest.approx(np.quantile(worth, levels), abs=0.05)
@@ -104,7 +105,7 @@ def test_a_goal_beyond_the_horizon_is_pointed_out():
     steps = {f"step {i}": {"needs": [f"at {i}"], "add": [f"at {i + 1}"], "cost": 1} for i in range(6)}
     goal = {"label": "there", "when": ["at 6"], "value": 100}
     plan = {"horizon": 4, "start": ["at 0"], "actions": steps, "goals": [goal]}
-    assert analyse_plan(scenario_of(plans={"p": plan}), "p").verdict() == (
+    assert advice(analyse_plan(scenario_of(plans={"p": plan}), "p")) == (
         "Stop only if the horizon of 4 actions is a real limit: that collects 0. "
         "With a horizon of 6, “step 0” is worth 94."
     )
@@ -115,7 +116,7 @@ def test_a_plain_stop_stands_under_a_longer_horizon(seed):
     plan = random_plan(seed, horizon=seed % 2)
     moves, _, (base, counts, left) = solver(plan)
     now, later = (moves(base, counts, steps) for steps in (left, 5))
-    verdict = analyse_plan(scenario_of(beliefs=BELIEFS, plans={"p": plan}), "p").verdict()
+    verdict = advice(analyse_plan(scenario_of(beliefs=BELIEFS, plans={"p": plan}), "p"))
     assert verdict.startswith("Stop") == (now["stop"] >= max(now.values()) - 1e-10)
     if later["stop"] < max(later.values()) - 1e-10:
         assert not verdict.startswith("Stop,")

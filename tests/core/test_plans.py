@@ -7,9 +7,10 @@ import pytest
 import sodesk
 from sodesk.core import limits
 from sodesk.drawing.trees.nodes import grow
+from sodesk.pages.plans.contingencies import Contingencies
+from sodesk.pages.plans.reasons import why
 from sodesk.results.plans.plan import analyse_plan
 from sodesk.results.plans.recognition import guess
-from sodesk.results.plans.worlds import Contingencies
 from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.edits import apply, put
 from sodesk.scenario.plans import edits as plan_edits
@@ -130,12 +131,16 @@ def test_values_goals_and_labels_agree_with_enumeration(seed):
         sure = {
             some for some in subsets if all(fact in facts for assumed, _, facts in ends if some <= assumed)
         }
-        assert {frozenset(each) for each in drawn.label(fact)} == {
+        assert {frozenset(each) for each in analysis.label(fact)} == {
             some for some in sure if not any(other < some for other in sure)
         }
-    spots = grow(drawn.sprout, most=5000).in_order()
+    spots = grow(drawn, most=5000).in_order()
     assert sum(not spot.children for spot in spots) == len(ends)
-    assert all(fact in drawn.why(fact, spot) for spot in spots[-3:] for fact in analysis.plan.world.facts)
+    assert all(
+        fact in why(analysis.plan.world, drawn, fact, spot)
+        for spot in spots[-3:]
+        for fact in analysis.plan.world.facts
+    )
     name, edits = plan_edits.as_tree(scenario, "p")
     assert analyse_tree(apply(scenario, edits), name).value == pytest.approx(max(worths.values()))
 
@@ -160,8 +165,8 @@ def test_the_goal_of_another_agent_follows_bayes_rule(seed):
             scenario_of(beliefs=BELIEFS, plans={"p": {**plan, "watched": [step], "care": 0.7}}), "p"
         ).plan
     )
-    assert found.chances[-1] == pytest.approx(wanted := np.array(likelihoods) / sum(likelihoods))
-    assert found.next == pytest.approx(wanted @ following)
+    assert found.posteriors[-1] == pytest.approx(wanted := np.array(likelihoods) / sum(likelihoods))
+    assert found.next_move == pytest.approx(wanted @ following)
 
 
 def test_the_real_chance_of_a_fact():
@@ -170,7 +175,7 @@ def test_the_real_chance_of_a_fact():
     analysis = analyse_plan(
         apply(sodesk.load("delivery"), [put(("plans", "delivery", "history"), steps)]), "delivery"
     )
-    assert analysis.chance_of(analysis.plan.world.facts["handed over"]).quantile([0.1, 0.5]) == pytest.approx(
+    assert analysis.true_probability("handed over").quantile([0.1, 0.5]) == pytest.approx(
         [1 - 0.9**3, 1 - 0.5**3], abs=2e-3
     )
 

@@ -1,18 +1,19 @@
-"""Actions over situations (section 4 of Myers 1992), laid out as the nodes of a tree.
+"""Actions over situations: section 4 of Myers (1992).
 
-A set of facts is a number with a bit for each. A situation holds only those that were given or added.
+A set of facts is an integer with a bit for each fact. A situation is the set of those that were given or added; the
+facts that rules derive from them are worked out when they are needed.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from sodesk.core import limits
-from sodesk.core.graph.graph import Kind
-from sodesk.core.graph.unfold import Node
 from sodesk.core.progress import checkpoint
 
 STOP = "stop"
+"""The label of the move that ends a plan and collects the goals that hold."""
+_MOST_EXPLORED = 20_000
+"""Situations that `Domain.explore` lists. It serves only warnings, which are not worth a long wait."""
 
 
 class Effect(NamedTuple):
@@ -29,6 +30,7 @@ class Action(NamedTuple):
     name: str
     needs: int
     unless: int
+    """Any one of these facts forbids it."""
     cost: float
     belief: str | None
     effects: Sequence[Effect]
@@ -38,36 +40,46 @@ class Action(NamedTuple):
         return f"{self.name}: {effect.label}" if effect.label else self.name
 
 
-class Moment(NamedTuple):
-    """A node's key: a situation after so many actions and, for chance, the action that is under way."""
+class Rule(NamedTuple):
+    """Wherever all of `needs` hold, the one fact `gives` holds too."""
 
-    step: int
-    situation: int
-    action: str | None = None
+    needs: int
+    gives: int
 
 
-class HorizonError(Exception):
-    """There are too many situations after the number of actions that is its argument."""
+class Goal(NamedTuple):
+    """Stopping where all of `wanted` hold collects the value."""
+
+    wanted: int
+    value: float
+
+
+class Explored(NamedTuple):
+    """All that can happen within a horizon."""
+
+    situations: set[int]
+    actions: set[str]
 
 
 @dataclass(frozen=True, eq=False)
 class Domain:
     actions: dict[str, Action]
-    rules: Sequence[tuple[int, int]]
-    """What each needs, and what it gives."""
-    goals: Sequence[tuple[int, float]]
-    _closed: dict[int, int] = field(default_factory=dict)
+    rules: Sequence[Rule]
+    goals: Sequence[Goal]
+    _closures: dict[int, int] = field(default_factory=dict, init=False)
 
     def facts(self, situation: int) -> int:
-        """With those that are derived."""
-        if situation not in self._closed:
-            facts, before = situation, -1
+        """The situation with all that follows from it: the rules are applied until nothing changes."""
+        if situation not in self._closures:
+            facts = situation
+            before = None
             while facts != before:
                 before = facts
                 for needs, gives in self.rules:
-                    facts |= gives if facts & needs == needs else 0
-            self._closed[situation] = facts
-        return self._closed[situation]
+                    if facts & needs == needs:
+                        facts |= gives
+            self._closures[situation] = facts
+        return self._closures[situation]
 
     def holds(self, situation: int, wanted: int) -> bool:
         return self.facts(situation) & wanted == wanted
@@ -75,10 +87,15 @@ class Domain:
     def possible(self, situation: int) -> list[Action]:
         facts = self.facts(situation)
         return [
-            each
-            for each in self.actions.values()
-            if facts & each.needs == each.needs and not facts & each.unless
+            action
+            for action in self.actions.values()
+            if facts & action.needs == action.needs and not facts & action.unless
         ]
+
+    def collected(self, situation: int) -> float:
+        """What stopping here gives."""
+        facts = self.facts(situation)
+        return sum(value for wanted, value in self.goals if facts & wanted == wanted)
 
     def can_gain(self, situation: int) -> bool:
         """False if no sequence of actions, however long, could do better than stopping here."""
@@ -86,61 +103,51 @@ class Domain:
             return True
         return any(value < 0 if self.holds(situation, wanted) else value > 0 for wanted, value in self.goals)
 
-    def nodes(self, start: int, horizon: int, started: str | None = None) -> dict[Moment, Node]:
-        """Each before those that follow it. Stopping comes first, so that it wins a tie.
+    def support(self, situation: int, fact: int) -> int:
+        """The needs of the first rule that derives a fact here. They hold without it, so that no reason is circular."""
+        without = replace(self, rules=[rule for rule in self.rules if rule.gives != fact])
+        return next(needs for needs, gives in self.rules if gives == fact and without.holds(situation, needs))
 
-        An action that has been `started` is the only first move.
-        """
-        nodes, level = dict[Moment, Node](), {start: None}
-        for step in range(horizon + 1):
+    def lacking(self, situation: int, fact: int) -> int:
+        """For a fact that does not hold, what the first rule that could derive it still needs: 0 if there is none."""
+        return next((needs & ~self.facts(situation) for needs, gives in self.rules if gives == fact), 0)
+
+    @property
+    def facts_made(self) -> int:
+        """Those that some action or rule makes true."""
+        made = 0
+        for action in self.actions.values():
+            for effect in action.effects:
+                made |= effect.add
+        for rule in self.rules:
+            made |= rule.gives
+        return made
+
+    @property
+    def facts_used(self) -> int:
+        """Those on which some action, rule or goal depends."""
+        used = 0
+        for action in self.actions.values():
+            used |= action.needs | action.unless
+        for rule in self.rules:
+            used |= rule.needs
+        for goal in self.goals:
+            used |= goal.wanted
+        return used
+
+    def explore(self, start: int, horizon: int) -> Explored | None:
+        """Breadth first, whatever the probabilities. None if there are very many situations."""
+        found = Explored({start}, set())
+        newest = {start}
+        for _ in range(horizon):
             checkpoint()
-            following: dict[int, None] = {}
-            for situation in level:
-                if started and step == 0:
-                    nodes.update(self._nodes_at(0, start, [self.actions[started]], following, may_stop=False))
-                else:
-                    actions = self.possible(situation) if step < horizon else []
-                    nodes.update(self._nodes_at(step, situation, actions, following))
-                if len(nodes) + len(following) > limits.STATES:
-                    raise HorizonError(step)
-            level = following
-        return nodes
-
-    def _nodes_at(
-        self,
-        step: int,
-        situation: int,
-        actions: list[Action],
-        following: dict[int, None],
-        may_stop: bool = True,
-    ) -> Iterator[tuple[Moment, Node]]:
-        def after(effect: Effect) -> Moment:
-            following[reached := effect.on(situation)] = None
-            return Moment(step + 1, reached)
-
-        children = [
-            Moment(step, situation, each.name) if each.belief else after(each.effects[0]) for each in actions
-        ]
-        values = [-each.cost + (0 if each.belief else each.effects[0].value) or None for each in actions]
-        labels = [each.name for each in actions]
-        if may_stop:
-            collected = sum(value for wanted, value in self.goals if self.holds(situation, wanted))
-            choice = Node(Kind.DECIDE, [None, *children], [collected or None, *values], [STOP, *labels])
-        else:
-            choice = Node(Kind.DECIDE, children, values, labels)
-        yield Moment(step, situation), choice
-        for key, action in zip(children, actions, strict=True):
-            if action.belief:
-                outcomes, _, _, worths = zip(*action.effects, strict=True)
-                yield (
-                    key,
-                    Node(
-                        Kind.AVERAGE,
-                        [*map(after, action.effects)],
-                        [worth or None for worth in worths],
-                        outcomes,
-                        (),
-                        action.belief,
-                        range(len(outcomes)),
-                    ),
-                )
+            reached: set[int] = set()
+            for situation in newest:
+                for action in self.possible(situation):
+                    found.actions.add(action.name)
+                    reached.update(effect.on(situation) for effect in action.effects)
+            newest = reached - found.situations
+            found.situations.update(newest)
+            if len(found.situations) > _MOST_EXPLORED:
+                return None
+        return found

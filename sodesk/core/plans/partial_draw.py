@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.components import Component
 from sodesk.core.beliefs.sampling import Worlds
+from sodesk.core.cache import cached_property
 from sodesk.core.graph.problem import Problem, Update
 from sodesk.core.numbers import Flags, Floats, Ints
 
@@ -21,9 +21,9 @@ def given_one_of(prior: Belief, possible: Flags) -> Belief:
     weights: dict[Component, float] = {}
     for outcome in np.flatnonzero(possible):
         posterior = prior.updated(np.eye(prior.size)[outcome])
-        for part, weight in zip(posterior.parts, posterior.weights.tolist(), strict=True):
+        for component, weight in zip(posterior.components, posterior.weights.tolist(), strict=True):
             # A known probability is the same component after any outcome.
-            weights[part] = weights.get(part, 0.0) + weight * float(prior.mean[outcome])
+            weights[component] = weights.get(component, 0.0) + weight * float(prior.mean[outcome])
     return Belief.of(list(weights), prior.size, list(weights.values()))
 
 
@@ -41,23 +41,29 @@ class PartialDrawProblem(Problem):
     possible: Flags = field(kw_only=True)
     """By outcome: it is in S."""
 
-    def _restricted(self, odds: Floats) -> Floats:
-        """Condition the first draw on S. `odds` are by [earlier draws, outcome, world], and row 0 has no draws."""
-        odds = np.broadcast_to(odds, (len(self.graph.draws[self.drawn].seen), *odds.shape[1:])).copy()
-        first = odds[0] * self.possible[:, None]
+    def is_linear_in(self, name: str) -> bool:
+        """p[o] / p(S) is not linear in p."""
+        return name != self.drawn
+
+    def _restricted(self, probabilities: Floats) -> Floats:
+        """Condition the first draw on S. Both arrays are by [earlier draws, outcome, world], and row 0 has no draws."""
+        rows = len(self.graph.draws[self.drawn].seen)
+        restricted = np.broadcast_to(probabilities, (rows, *probabilities.shape[1:])).copy()
+        first = restricted[0] * self.possible[:, None]
         # A world that rules out all of S has no weight, but its figures must still be numbers.
         first[:, first.sum(axis=0) == 0] = self.possible[:, None]
-        odds[0] = first / first.sum(axis=0)
-        return odds
+        restricted[0] = first / first.sum(axis=0)
+        return restricted
 
     @cached_property
     def odds(self) -> Floats:
         if self.kept:
             return self.kept[0]
         draws = self.graph.draws[self.drawn]
-        odds = Problem(self.graph, self.fixed, {**self.beliefs, self.drawn: self.prior}).odds
-        odds[draws.rows] = self._restricted(odds[draws.rows].reshape(*draws.seen.shape, 1)).ravel()
-        return odds
+        probabilities = Problem(self.graph, self.fixed, {**self.beliefs, self.drawn: self.prior}).odds
+        unrestricted = probabilities[draws.rows].reshape(*draws.seen.shape, 1)
+        probabilities[draws.rows] = self._restricted(unrestricted).ravel()
+        return probabilities
 
     def options_in(self, worlds: Worlds, learn: Update, *, choose_again: bool) -> Floats:
         def learn_given_report(belief: Belief, seen: Floats, learned: Floats) -> Floats:
@@ -68,6 +74,7 @@ class PartialDrawProblem(Problem):
         return super().options_in(worlds, learn_given_report, choose_again=choose_again)
 
     def onward(self, children: Ints, rewards: Floats, seen: Mapping[str, Floats]) -> Problem:
+        """Past the first draw, what remains is an ordinary problem."""
         rest = super().onward(children, rewards, seen)
         if self.drawn in seen:
             return replace(rest, beliefs={**rest.beliefs, self.drawn: self.prior.updated(seen[self.drawn])})

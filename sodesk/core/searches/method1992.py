@@ -1,13 +1,12 @@
 """What the program of Myers (1992) took each alternative to be: event curves at steps of 0.05, joined by eq. 10."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from sodesk.core.distributions.distribution import Distribution, TabulatedDistribution, point
 from sodesk.core.graph.problem import Problem
-from sodesk.core.information import linear_forms
 from sodesk.core.numbers import Floats, TooBigError
 
 _STEP = 0.05
@@ -19,26 +18,34 @@ _DECIMALS = 12
 """Points of different axes that agree to this many decimals are one point."""
 
 
-def guessed_distributions(problem: Problem) -> list[Distribution]:
-    """By root option, the approximate distribution of its expected value. All rewards must be on the last edges.
+def ending_problems(problem: Problem) -> dict[float, Problem]:
+    """For each value that a path can end in, the problem that pays 1 there alone, under today's policy.
 
-    An option has an axis for each value that it can end in. On it lies the event curve: the distribution of the true
-    probability of ending in that value, under today's policy.
+    All of the problem's rewards must be on the last edges of its paths.
     """
     graph = problem.graph
     is_last = graph.child == 0
     values = np.unique(graph.reward[is_last])
     if len(values) > _MOST_VALUES:
         raise TooBigError(f"the 1992 method is run only for trees with up to {_MOST_VALUES} different values")
-    axes: list[dict[float, Floats]] = [{} for _ in problem.options]
+    problems = {}
     for value in values.tolist():
         indicator = replace(graph, reward=(is_last & (graph.reward == value)).astype(float))
-        ending = Problem(indicator, problem.fixed, problem.beliefs, (problem.odds, problem.policy))
-        events = linear_forms.option_lines(ending, choose_again=False)
-        for own, event in zip(axes, events, strict=True):
-            if event.mean:
-                own[value] = _on_steps(event)
-    return [_joined(own) for own in axes]
+        problems[value] = Problem(indicator, problem.fixed, problem.beliefs, (problem.odds, problem.policy))
+    return problems
+
+
+def guessed_distributions(event_curves: Mapping[float, Sequence[Distribution]]) -> list[Distribution]:
+    """By option, the approximate distribution of its expected value.
+
+    `event_curves` has, by value and then by option, the distribution of the true probability of ending in that
+    value. An option has an axis for each value that it can end in.
+    """
+    guesses = []
+    for own_curves in zip(*event_curves.values(), strict=True):
+        axes = zip(event_curves, own_curves, strict=True)
+        guesses.append(_joined({value: _on_steps(curve) for value, curve in axes if curve.mean}))
+    return guesses
 
 
 def _on_steps(event: Distribution) -> Floats:

@@ -63,9 +63,8 @@ class MyopicRule:
     def _as_judged(self, alternative: int) -> Distribution:
         return (self.guesses or self.search.distributions)[alternative]
 
-    def _threshold(self, alternative: int, cost: float) -> float:
-        """The rule looks at the alternative if the lead is below this. A tie between gain and cost stops it."""
-        table = self._as_judged(alternative).table
+    def _threshold(self, table: TabulatedDistribution, cost: float) -> float:
+        """The rule looks at a candidate so distributed if the lead is below this. A tie of gain and cost stops it."""
         if self.constant is None or cost < 0:
             even = table.break_even(cost + _GAIN_ERROR * abs(cost))
         elif cost < self.constant:
@@ -87,7 +86,8 @@ class MyopicRule:
         if candidate is None:
             return Turn(leader, lead, None, Estimate(0.0), time, cost, goes_on=False)
         gain = self._gain(values, leader, candidate)
-        return Turn(leader, lead, candidate, gain, time, cost, lead < self._threshold(candidate, cost))
+        goes_on = lead < self._threshold(self._as_judged(candidate).table, cost)
+        return Turn(leader, lead, candidate, gain, time, cost, goes_on)
 
     def _gain(self, values: Floats, leader: int, candidate: int) -> Estimate:
         """Eq. 23, as E[max(X, rival)] - lead. The rival is the leader or, in a look at the leader, the runner-up."""
@@ -126,13 +126,16 @@ class MyopicRule:
         if not queue:
             return np.array([search.best_known, 0, search.best_known])
         queued = [tables[i] for i in queue]
+        judged = [self.guesses[i].table for i in queue] if self.guesses else queued
         floor = point(max(search.best_known, min(table.low for table in queued)))
         first_mean = float(search.means[queue[0]])
         # A look that ties with the first takes the lead from it only if it comes earlier in the given order.
         margin = TIE * abs(first_mean) + _TIE_AT_ZERO
         bars = [first_mean - margin if i < queue[0] else first_mean + margin for i in queue]
-        first_thresholds = [self._threshold(queue[0], cost) for cost in search.costs]
-        own_thresholds = [self._threshold(i, cost) for i, cost in zip(queue, search.costs, strict=False)]
+        first_thresholds = [self._threshold(judged[0], cost) for cost in search.costs]
+        own_thresholds = [
+            self._threshold(each, cost) for each, cost in zip(judged, search.costs, strict=False)
+        ]
         marks = [*own_thresholds, *first_thresholds, first_mean - margin, first_mean + margin]
         size = calculus.grid_size([*queued, floor])
         grid = calculus.common_grid([*queued, floor], size, [x for x in marks if np.isfinite(x)])
@@ -151,7 +154,7 @@ class MyopicRule:
             in_order = from_overtaken * queued[0].cdf(grid)
             if k < len(queue):
                 in_order += from_in_order * queued[k].cdf(grid)
-            if unbeaten and k + 1 < len(queue) and first_mean < self._threshold(queue[k + 1], cost):
+            if unbeaten and k + 1 < len(queue) and first_mean < self._threshold(judged[k + 1], cost):
                 looking += unbeaten
                 overtaken = unbeaten * _above(queued[k + 1], bars[k + 1], grid)
                 unbeaten -= overtaken[-1]

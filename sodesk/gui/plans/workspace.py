@@ -3,11 +3,12 @@
 from functools import partial
 
 from sodesk.gui.beliefs.in_use import BeliefsInUse
-from sodesk.gui.information.worth import InformationPage
-from sodesk.gui.plans.describing import DescribingPage
-from sodesk.gui.plans.doing import DoingPage, FirstOrderPage
-from sodesk.gui.plans.facts import FactsPage
-from sodesk.gui.plans.watching import WatchingPage
+from sodesk.gui.information.worth import PlanInformationView
+from sodesk.gui.plans.describe import DescribeView
+from sodesk.gui.plans.facts import FactsView
+from sodesk.gui.plans.first_order import FirstOrderView
+from sodesk.gui.plans.other_agent import OtherAgentView
+from sodesk.gui.plans.plan import PlanView
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.form import Form
 from sodesk.gui.workspace.tabs import PagedWorkspace
@@ -18,36 +19,45 @@ from sodesk.scenario.plans import edits as plan_edits
 
 class PlanWorkspace(PagedWorkspace):
     PAGES = {  # noqa: RUF012
-        "Plan": DoingPage,
-        "Describe": DescribingPage,
-        "First order": FirstOrderPage,
-        "Facts": FactsPage,
-        "Information": InformationPage,
-        "Another agent": WatchingPage,
+        "Plan": PlanView,
+        "Describe": DescribeView,
+        "First order": FirstOrderView,
+        "Facts": FactsView,
+        "Information": PlanInformationView,
+        "Another agent": OtherAgentView,
     }
 
 
 class PlanPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.form, self.beliefs = Form(self.document), BeliefsInUse(self.document)
+        self.form = Form(self.document)
         self.form.field("Horizon", "horizon", "The most actions, with those that are done")
+        self.beliefs = BeliefsInUse(self.document)
         self.lay_out(self.form, self._controls, self.beliefs)
 
     def refresh(self) -> None:
         super().refresh()
         self.form.refresh()
-        scenario, name = self.document.scenario, self.document.name
+        scenario = self.document.scenario
+        name = self.document.name
         plan = scenario.plans[name]
-        # While an action is under way, the buttons end it, so that its outcome cannot be counted twice.
-        going = plan.started and plan.actions.get(plan.started.action)
-        ends = going.belief if going and not fault_of(scenario, "plans", name) else None
-        self.beliefs.observe.instead = partial(plan_edits.record, scenario, name) if ends else None
-        self.beliefs.heading.setText("How it ended" if ends else "Observe")
-        self.beliefs.show_beliefs({ends} if ends else {action.belief for action in plan.actions.values()})
-        if ends and plan.started and (plan.started.seen or plan.started.absent):
-            # The belief's own forecast knows nothing of the reports. The drawn plan has the chances that do.
-            self.beliefs.verdict.clear()
+        started = plan.started
+        awaited = None
+        if started and not fault_of(scenario, "plans", name):
+            awaited = plan.actions[started.action].belief
+        if started and awaited:
+            # While an action is under way, the buttons end it, so that its outcome cannot be counted twice.
+            self.beliefs.observe.instead = partial(plan_edits.record, scenario, name)
+            self.beliefs.heading.setText("How it ended")
+            self.beliefs.show_beliefs({awaited})
+            if started.seen or started.absent:
+                # The belief's own forecast knows nothing of the reports. The drawn plan's probabilities do.
+                self.beliefs.verdict.clear()
+        else:
+            self.beliefs.observe.instead = None
+            self.beliefs.heading.setText("Observe")
+            self.beliefs.show_beliefs({action.belief for action in plan.actions.values()})
 
 
 def new_plan(_: object, document: Document) -> None:

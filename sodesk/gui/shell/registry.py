@@ -25,13 +25,12 @@ from sodesk.gui.utilities.workspace import UtilityWorkspace
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.workspace import Panel, Workspace
 from sodesk.pages.beliefs.pictures.density import odds_scene
+from sodesk.pages.plans.kind import thumbnail as plan_thumbnail
 from sodesk.pages.runs import kind as runs
 from sodesk.pages.searches.pictures import alternatives_scene
 from sodesk.pages.trees.outline import outline_of
 from sodesk.pages.trees.pictures import tree_scene
 from sodesk.results.beliefs.belief import analyse_belief
-from sodesk.results.plans.plan import analyse_plan
-from sodesk.results.plans.worlds import contingencies
 from sodesk.results.searches.search import analyse_search
 from sodesk.scenario.lessons import steps as lessons
 from sodesk.scenario.models import Scenario
@@ -112,7 +111,7 @@ SECTIONS: dict[str, Entry] = {
         "What do I do next?",
         PlanWorkspace,
         PlanPanel,
-        lambda scenario, name: tree_scene(name, contingencies(analyse_plan(scenario, name), False).sprout),
+        plan_thumbnail,
         "plan",
         new_plan,
     ),

@@ -1,5 +1,47 @@
-"""The pages of plans, in the order of their tabs."""
+"""The pages of plans, in the order of their tabs, and what is printed of a plan."""
 
+from sodesk import words
+from sodesk.drawing.scene import Scene
+from sodesk.pages.charts.trees import tree_thumbnail
+from sodesk.pages.information.information import PLAN_INFORMATION
+from sodesk.pages.plans.contingencies import contingencies
+from sodesk.pages.plans.describe import DESCRIBE
+from sodesk.pages.plans.facts import FACTS
+from sodesk.pages.plans.first_order import FIRST_ORDER, comparison_sentence
+from sodesk.pages.plans.other_agent import OTHER_AGENT, guess_lines, guess_sentence
+from sodesk.pages.plans.plan import PLAN, advice
 from sodesk.pages.types import ItemKind
+from sodesk.results.plans.plan import analyse_plan
+from sodesk.results.plans.recognition import guess, is_watching
+from sodesk.scenario.models import Scenario
 
-KIND = ItemKind(pages=[])
+
+def headline(scenario: Scenario, name: str) -> str:
+    """Where another agent has been watched, the question is what it is up to."""
+    analysis = analyse_plan(scenario, name)
+    return guess_sentence(guess(analysis.plan)) if is_watching(analysis.plan) else advice(analysis)
+
+
+def details(scenario: Scenario, name: str, trials: tuple[int, ...]) -> list[str]:
+    analysis = analyse_plan(scenario, name)
+    lines = []
+    if is_watching(analysis.plan):
+        lines += guess_lines(guess(analysis.plan))
+        lines.append(f"If you act yourself, with all the goals as your own: {advice(analysis)}")
+    worths = words.numbers(analysis.tree.options)
+    lines += [f"{label}: {worth}" for label, worth in zip(analysis.tree.labels, worths, strict=True)]
+    if analysis.tree.is_uncertain:
+        lines.append(comparison_sentence(analysis.against_first_order))
+    return lines
+
+
+def thumbnail(scenario: Scenario, name: str) -> Scene:
+    return tree_thumbnail(name, contingencies(analyse_plan(scenario, name)))
+
+
+KIND = ItemKind(
+    pages=[PLAN, DESCRIBE, FIRST_ORDER, FACTS, PLAN_INFORMATION, OTHER_AGENT],
+    details=details,
+    thumbnail=thumbnail,
+    headline=headline,
+)

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from sodesk.core.distributions.distribution import Distribution
+from sodesk.core.information import linear_forms
 from sodesk.core.numbers import Floats
 from sodesk.core.searches import bounds
 from sodesk.core.searches.advice import Advice, advise, deadlines
-from sodesk.core.searches.method1992 import guessed_distributions
+from sodesk.core.searches.method1992 import ending_problems, guessed_distributions
 from sodesk.core.searches.myopic import MyopicRule
 from sodesk.core.searches.optimal import optimal
 from sodesk.core.searches.search import Outlook, Search
@@ -44,7 +45,10 @@ def guesses_of(tree: CompiledTree) -> list[Distribution]:
     """What the 1992 method takes the alternatives to be. Higher is better."""
     # Under any utility, even the identity, a path's payoffs are gathered on its last edge.
     layout = replace(tree.layout, utility=tree.layout.utility or Utility())
-    return guessed_distributions(replace(tree, layout=layout).problem)
+    endings = ending_problems(replace(tree, layout=layout).problem)
+    return guessed_distributions(
+        {value: linear_forms.option_lines(each, choose_again=False) for value, each in endings.items()}
+    )
 
 
 class SearchPolicies:

@@ -1,82 +1,39 @@
-"""Compile a plan."""
+"""Compile a plan: its world, what has been done in it, and the tree of what can still be done.
 
-from collections.abc import Iterable, Mapping, Sequence
+Compiling is quick. Only the trees can be large, and they are laid out when they are first asked for.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from sodesk.core import limits
 from sodesk.core.beliefs.belief import Belief
+from sodesk.core.cache import cached_property
 from sodesk.core.collector import building
 from sodesk.core.graph.problem import Problem
 from sodesk.core.graph.unfold import OverflowAt
 from sodesk.core.numbers import Flags, TooBigError
-from sodesk.core.plans import domain as plans
-from sodesk.core.plans.domain import STOP, Domain, HorizonError
+from sodesk.core.plans.domain import Effect
+from sodesk.core.plans.nodes import HorizonError, plan_nodes
 from sodesk.core.plans.partial_draw import given_partial_draw
 from sodesk.scenario import models
 from sodesk.scenario.beliefs.compile import CompiledBelief, compile_belief
 from sodesk.scenario.cache import by_identity
-from sodesk.scenario.faults import Fault, Path, first_repeat, quote, unknown
+from sodesk.scenario.faults import Fault, Path, quote, unknown
+from sodesk.scenario.plans.world import Done, World, compile_world
 from sodesk.scenario.trees.compile import CompiledTree, Costs, Layout
 from sodesk.scenario.variables.formulas import Variables, variables_of
-
-Done = tuple[plans.Action, plans.Effect, int]
-"""An action, its outcome, and the situation after it."""
-
-
-@dataclass(frozen=True, eq=False)
-class World:
-    """All of a plan that does not depend on what has been done or observed."""
-
-    facts: dict[str, int]
-    domain: Domain
-    start: int
-    horizon: int
-    learns: Mapping[str, bool]
-
-    def names(self, facts: int) -> list[str]:
-        return [name for name, bit in self.facts.items() if facts & bit]
-
-    def replay(self, steps: Sequence[models.Step], path: Path) -> list[Done]:
-        done, situation = list[Done](), self.start
-        if len(steps) > self.horizon:
-            raise Fault(path, f"it has {len(steps)} actions, but the horizon allows {self.horizon}")
-        for i, step in enumerate(steps):
-            step.check_keys((*path, i))
-            action = self.action_at(situation, step.action, (*path, i))
-            effects = {effect.label if action.belief else None: effect for effect in action.effects}
-            if step.outcome not in effects:
-                missing = f"{quote(step.action)} {'needs its' if action.belief else 'is certain, so it has no'} outcome"
-                raise Fault(
-                    (*path, i),
-                    unknown("outcome", step.outcome, map(str, effects))
-                    if action.belief and step.outcome
-                    else missing,
-                )
-            done.append((action, effects[step.outcome], situation := effects[step.outcome].on(situation)))
-        return done
-
-    def action_at(self, situation: int, name: str, path: Path) -> plans.Action:
-        if name not in self.domain.actions:
-            raise Fault(path, unknown("action", name, self.domain.actions))
-        action, facts = self.domain.actions[name], self.domain.facts(situation)
-        for wrong, why in ((action.needs & ~facts, "does not hold"), (action.unless & facts, "holds")):
-            if wrong:
-                raise Fault(
-                    path, f"{quote(name)} could not be done then, since {quote(self.names(wrong)[0])} {why}"
-                )
-        return action
 
 
 @building()
 def _new_layout(world: World, situation: int, steps: int, started: str | None) -> Layout | int:
-    """Or, if it is too big, the number of steps that would fit."""
+    """The layout or, if it is too big, the number of steps that would fit. Either is worth remembering."""
     try:
-        nodes = world.domain.nodes(situation, steps, started)
+        nodes = plan_nodes(world.domain, situation, steps, started)
     except HorizonError as error:
-        return int(error.args[0])
+        return error.fitting_steps
     drawn = {node.belief for node in nodes.values()}
     return Layout(
         nodes, 0.0, 1, {name: learns for name, learns in world.learns.items() if name in drawn}, None
@@ -86,20 +43,13 @@ def _new_layout(world: World, situation: int, steps: int, started: str | None) -
 _layout = by_identity(4)(_new_layout)
 
 
-@by_identity(64)
-def stops_with(world: World, layout: Layout, wanted: int) -> Flags:
-    """By edge: it stops where these facts hold."""
-    graph = layout.unfolded.graph
-    holds = np.array([world.domain.holds(key.situation, wanted) for key in layout.nodes])
-    return np.asarray((graph.child == 0) & holds[graph.source[graph.parent]])
-
-
 @dataclass(frozen=True, eq=False)
 class ReportedTree(CompiledTree):
     """A plan whose action under way draws from the belief `drawn`, with some outcomes ruled out by reports."""
 
     drawn: str
     possible: Flags
+    """By outcome."""
 
     def given_reports(self, beliefs: Mapping[str, Belief]) -> Problem:
         unfolded = self.layout.unfolded
@@ -118,41 +68,44 @@ class CompiledPlan:
     beliefs: Mapping[str, CompiledBelief]
     history: list[Done]
     care: float
+    """How surely another agent takes its best action."""
 
     @property
     def situation(self) -> int:
-        return self.history[-1][2] if self.history else self.world.start
+        return self.world.after(self.history)
 
     @cached_property
     def watched(self) -> list[Done]:
-        """Apart from the rest, since a fault in it leaves one's own plan whole."""
+        """Another agent's actions. They are compiled apart, since a fault in them leaves one's own plan whole."""
         return self.world.replay(self.model.watched, ("plans", self.name, "watched"))
 
-    def still_possible(self, started: models.Started) -> list[plans.Effect]:
+    def still_possible(self, started: models.Started) -> list[Effect]:
         """The outcomes of the action under way that agree with all that has been reported."""
         domain = self.world.domain
         action = domain.actions[started.action]
-        chances = self.beliefs[action.belief].belief.mean if action.belief else [1]
+        probabilities = self.beliefs[action.belief].belief.mean if action.belief else [1]
         possible = []
-        for effect, chance in zip(action.effects, chances, strict=True):
+        for effect, probability in zip(action.effects, probabilities, strict=True):
             facts = set(self.world.names(domain.facts(effect.on(self.situation))))
-            if chance and facts.issuperset(started.seen) and facts.isdisjoint(started.absent):
+            if probability and facts.issuperset(started.seen) and facts.isdisjoint(started.absent):
                 possible.append(effect)
         return possible
 
     def tree_from(self, situation: int, done: int, started: str | None = None) -> CompiledTree:
-        """Raises TooBigError, with a horizon that would fit."""
+        """What can be done there, after so many actions. Raises TooBigError, with a horizon that would fit."""
         layout = _layout(self.world, situation, self.world.horizon - done, started)
-        fits = layout if isinstance(layout, int) else None
-        layout = layout if fits is None else _layout(self.world, situation, fits, started)
-        assert isinstance(layout, Layout)
+        fitting_steps = None
+        if isinstance(layout, int):
+            fitting_steps = layout
+            layout = _layout(self.world, situation, fitting_steps, started)
+            assert isinstance(layout, Layout)
         try:
-            _ = layout.unfolded
+            _ = layout.unfolded  # learning makes several states of one node, so fewer steps still may fit
         except OverflowAt as error:
-            fits = layout.names[error.node].step
-        if fits is not None:
+            fitting_steps = layout.names[error.node].step
+        if fitting_steps is not None:
             raise TooBigError(
-                f"it has more than {limits.STATES:,} situations; a horizon of {done + fits} would fit"
+                f"it has more than {limits.STATES:,} situations; a horizon of {done + fitting_steps} would fit"
             )
         return self._tree_of(layout)
 
@@ -186,114 +139,41 @@ class CompiledPlan:
 
 
 def compile_plan(scenario: models.Scenario, name: str) -> CompiledPlan:
-    model, path = scenario.plans[name], ("plans", name)
+    model = scenario.plans[name]
+    path = ("plans", name)
     model.check_keys(path)
     for key, action in model.actions.items():
         if action.belief is not None and action.belief not in scenario.beliefs:
             raise Fault((*path, "actions", key, "belief"), unknown("belief", action.belief, scenario.beliefs))
     drawn = {action.belief for action in model.actions.values()}
-    return _compile(
-        name,
-        model,
-        variables_of(scenario.variables),
-        tuple(compile_belief(scenario, key) for key in scenario.beliefs if key in drawn),
-    )
+    beliefs = tuple(compile_belief(scenario, key) for key in scenario.beliefs if key in drawn)
+    return _compile(name, model, variables_of(scenario.variables), beliefs)
 
 
 @by_identity(8)
 def _compile(
     name: str, model: models.Plan, variables: Variables, beliefs: tuple[CompiledBelief, ...]
 ) -> CompiledPlan:
-    path, shapes = (
-        ("plans", name),
-        tuple(belief.shape for belief in beliefs),
-    )
-    world = _world(
-        path,
-        variables,
-        shapes,
-        model.start,
-        model.horizon,
-        model.goals,
-        model.rules,
-        model.actions if model.actions else None,
+    path = ("plans", name)
+    shapes = tuple(belief.shape for belief in beliefs)
+    actions = model.actions or None  # each empty dictionary has an identity of its own
+    world = compile_world(
+        path, variables, shapes, model.start, model.horizon, model.goals, model.rules, actions
     )
     history = world.replay(model.history, (*path, "history"))
-    if (care := variables.number(model.care, (*path, "care"))) < 0:
+    care = variables.number(model.care, (*path, "care"))
+    if care < 0:
         raise Fault((*path, "care"), "it cannot be negative")
     plan = CompiledPlan(name, model, world, {belief.name: belief for belief in beliefs}, history, care)
     if model.started:
-        model.started.check_keys((*path, "started"))
-        world.action_at(plan.situation, model.started.action, (*path, "started"))
-        if len(history) == world.horizon:
-            raise Fault((*path, "started"), "the horizon allows no more actions")
-        if not plan.still_possible(model.started):
-            raise Fault(
-                (*path, "started"), f"no outcome of {quote(model.started.action)} fits the facts reported"
-            )
+        _check_started(plan, model.started, (*path, "started"))
     return plan
 
 
-@by_identity(8)
-def _world(
-    path: Path,
-    variables: Variables,
-    shapes: tuple[tuple[str, tuple[str, ...], bool], ...],
-    start: tuple[str, ...],
-    horizon: models.Number | None,
-    goals: tuple[models.Goal, ...],
-    rules: tuple[models.Inference, ...],
-    actions: dict[str, models.Action] | None,
-) -> World:
-    facts, outcomes = dict[str, int](), {name: own for name, own, _ in shapes}
-
-    def bits(names: Iterable[str]) -> int:
-        return sum({facts.setdefault(name, 1 << len(facts)) for name in names})
-
-    def effect(label: str, model: models.Effect, at: Path) -> plans.Effect:
-        model.check_keys(at)
-        return plans.Effect(
-            label, bits(model.add), bits(model.remove), variables.number(model.value, (*at, "value"))
-        )
-
-    def action(name: str, model: models.Action, at: Path) -> plans.Action:
-        own, needs, unless = effect("", model, at), bits(model.needs), bits(model.unless)
-        if name in (STOP, ""):
-            raise Fault(at, f'an action needs a name, other than "{STOP}"')
-        if model.belief is None and model.outcomes:
-            raise Fault((*at, "outcomes"), "only an action with a belief has outcomes")
-        if model.belief is not None and any(own):
-            raise Fault(at, "an action with a belief has its add, remove and value under its outcomes")
-        known = outcomes.get(model.belief or "", ())
-        for outcome in (outcome for outcome in model.outcomes if outcome not in known):
-            raise Fault((*at, "outcomes", outcome), unknown("outcome", outcome, known))
-        effects = [
-            effect(each, model.outcomes.get(each, models.Effect()), (*at, "outcomes", each)) for each in known
-        ]
-        return plans.Action(
-            name, needs, unless, variables.number(model.cost, (*at, "cost")), model.belief, effects or [own]
-        )
-
-    if horizon is None:
-        raise Fault(path, "a plan needs its horizon: the most actions that may be taken")
-    if not 0 <= (steps := variables.number(horizon, (*path, "horizon"))) <= limits.HORIZON or steps % 1:
-        raise Fault(
-            (*path, "horizon"), f"it must be a whole number from 0 to {limits.HORIZON:,}, not {steps:g}"
-        )
-    for key, needed, items in (("goals", "label", goals), ("rules", "then", rules)):
-        for i, item in enumerate(items):
-            item.check_keys((*path, key, i))
-            if not getattr(item, needed):
-                raise Fault((*path, key, i), f'it needs its "{needed}"')
-    if (repeated := first_repeat(goal.label for goal in goals)) is not None:
-        raise Fault((*path, "goals"), f"two goals have the label {quote(repeated)}")
-    first = bits(start)
-    domain = Domain(
-        {name: action(name, model, (*path, "actions", name)) for name, model in (actions or {}).items()},
-        [(bits(rule.when), bits([rule.then])) for rule in rules],
-        [
-            (bits(goal.when), variables.number(goal.value, (*path, "goals", i, "value")))
-            for i, goal in enumerate(goals)
-        ],
-    )
-    return World(facts, domain, first, int(steps), {name: learns for name, _, learns in shapes})
+def _check_started(plan: CompiledPlan, started: models.Started, path: Path) -> None:
+    started.check_keys(path)
+    plan.world.action_at(plan.situation, started.action, path)
+    if len(plan.history) == plan.world.horizon:
+        raise Fault(path, "the horizon allows no more actions")
+    if not plan.still_possible(started):
+        raise Fault(path, f"no outcome of {quote(started.action)} fits the facts reported")

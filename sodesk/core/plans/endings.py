@@ -1,0 +1,80 @@
+"""How a plan ends, if today's policy is followed."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from sodesk.core import limits
+from sodesk.core.graph.graph import Graph
+from sodesk.core.graph.problem import Problem
+from sodesk.core.numbers import Flags, Floats, TooBigError
+from sodesk.core.plans.domain import Domain
+from sodesk.core.plans.nodes import Moment
+from sodesk.core.progress import checkpoint
+
+
+class Assumption(NamedTuple):
+    """That the action at some step, counted from 1, has some outcome."""
+
+    step: int
+    action: str
+    outcome: str
+
+
+class Ending(NamedTuple):
+    """One way that a plan can go: the outcomes that lead there, and the situation in which it stops."""
+
+    assumptions: tuple[Assumption, ...]
+    situation: int
+
+
+def stopping_edges(graph: Graph, moments: Sequence[Moment], domain: Domain, wanted: int) -> Flags:
+    """By edge: it stops where all of these facts hold. `moments` is by node."""
+    checkpoint()
+    holds = np.array([domain.holds(moment.situation, wanted) for moment in moments])
+    return np.asarray((graph.child == 0) & holds[graph.source[graph.parent]])
+
+
+def end_probabilities(problem: Problem, edge_sets: Iterable[Flags]) -> Floats:
+    """For each set of stopping edges, the probability that the plan ends on one of them."""
+    graph = problem.graph
+    shares = problem.shares(problem.policy)
+    taken = graph.reach(shares)[graph.parent] * shares
+    return np.array([min(1, taken[edges].sum()) for edges in edge_sets], dtype=float)
+
+
+def indicator_problem(problem: Problem, edges: Flags) -> Problem:
+    """A problem whose one option follows today's policy, and pays 1 on these edges alone.
+
+    In any world its value is the true probability of ending on one of them.
+    """
+    graph = replace(problem.graph, reward=edges.astype(float))
+    whole = replace(problem, graph=graph, kept=(problem.odds, problem.policy))
+    return whole.onward(np.array([graph.root]), np.zeros(1), {})
+
+
+def endings(problem: Problem, moments: Sequence[Moment], domain: Domain, steps_done: int) -> list[Ending]:
+    """All that have a probability above 0, depth first. Raises TooBigError."""
+    graph = problem.graph
+    found = []
+    stack: list[tuple[int, tuple[Assumption, ...]]] = [(graph.root, ())]
+    while stack:
+        checkpoint()
+        state, assumed = stack.pop()
+        moment = moments[graph.source[state]]
+        if moment.action:
+            step = steps_done + moment.step + 1
+            edges = graph.edges(state)
+            children = graph.child[edges].tolist()
+            effects = domain.actions[moment.action].effects
+            for i in reversed(np.flatnonzero(problem.odds[graph.row[edges]]).tolist()):
+                stack.append((children[i], (*assumed, Assumption(step, moment.action, effects[i].label))))
+        elif child := int(graph.child[problem.policy[state]]):
+            stack.append((child, assumed))
+        else:
+            found.append(Ending(assumed, moment.situation))
+        if len(found) > limits.WORLDS:
+            raise TooBigError(f"the plan can go more than {limits.WORLDS:,} ways")
+    return found

@@ -1,0 +1,54 @@
+"""Which goal is another agent pursuing? Section 1.1.4 of Myers (1992).
+
+The agent has one of the goals, all as likely at first. It takes an action a with the probability
+
+    P(a | goal) = exp(care Q(a, goal)) / the sum of that over its possible moves,
+
+where Q is the action's worth to one who has that goal alone, and will act at its best from then on. Bayes' rule
+gives P(goal | the actions watched). Their outcomes do not depend on the goal, so they say nothing about it.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+
+from sodesk.core.graph.graph import Graph
+from sodesk.core.graph.problem import Problem
+from sodesk.core.numbers import Floats, Ints, is_best
+
+_PROBABILITY_ROUNDING = 1e-10
+"""As a share of a probability. The exponential magnifies the rounding in a worth by care * worth."""
+
+
+class Recognition(NamedTuple):
+    posteriors: Floats
+    """By [actions watched, goal], from none watched."""
+    next_move: Floats
+    """By move that is possible now, the probability that it comes next."""
+
+
+def goal_worths(problem: Problem, collected: Floats) -> Floats:
+    """Q, by [edge, goal]. `collected`, by [edge, goal], is what each goal alone pays on each stopping edge."""
+    graph = problem.graph
+    rewards = np.where(graph.child[:, None] == 0, collected, graph.reward[:, None])
+    probabilities = np.repeat(problem.odds[:, None], rewards.shape[1], axis=1)
+    return np.asarray(rewards + graph.fold(probabilities, reward=rewards)[graph.child])
+
+
+def recognise(graph: Graph, worths: Floats, care: float, taken: Sequence[int], state: int) -> Recognition:
+    """`taken` has the edge of each action that was watched, and `state` is where they have led."""
+    log_likelihoods = [np.zeros(worths.shape[1])]
+    for edge in taken:
+        moves = graph.edges(graph.parent[edge])
+        log_choices = scipy.special.log_softmax(care * worths[moves], axis=0)
+        log_likelihoods.append(log_likelihoods[-1] + log_choices[edge - moves.start])
+    posteriors = scipy.special.softmax(log_likelihoods, axis=1)
+    choices = scipy.special.softmax(care * worths[graph.edges(state)], axis=0)
+    return Recognition(posteriors, choices @ posteriors[-1])
+
+
+def most_likely(probabilities: Floats) -> Ints:
+    """The places of the highest of a recognition's probabilities, and of all that tie with it."""
+    return np.flatnonzero(is_best(probabilities, _PROBABILITY_ROUNDING * probabilities))

@@ -1,0 +1,79 @@
+"""The view on which another agent is watched."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+from sodesk.gui.widgets.inputs import MenuButton, Slider
+from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.workspace.form import Form
+from sodesk.gui.workspace.page_view import PageView
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.plans.other_agent import GOAL, NEXT_ACTION, OTHER_AGENT, WATCHED, OtherAgentPage
+from sodesk.pages.settings import Settings
+from sodesk.scenario.edits import moved, put
+from sodesk.scenario.plans import edits as plan_edits
+from sodesk.scenario.plans.compile import compile_plan
+
+_NOTCHES = 30
+"""Of the slider, for each factor of ten."""
+_LEAST_CARE = 0.001
+_MOST_CARE = 10
+
+
+def _notch(care: float) -> int:
+    return round(_NOTCHES * math.log10(max(care, _LEAST_CARE)))
+
+
+class OtherAgentView(PageView[Settings, OtherAgentPage]):
+    TYPE = OTHER_AGENT
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        document = self.document
+        self.goals = self.add_canvas(GOAL)
+        self.next = self.add_canvas(NEXT_ACTION)
+        self.seen = self.add_remark(WATCHED, text_label(soft=True))
+        self.did = MenuButton("It did", self._moves)
+        self.back = button("Take back", self._take_back)
+        self.care = Slider("How careful it is", self._slide, lambda: document.commit("change its care"))
+        self.care.setRange(_notch(_LEAST_CARE), _notch(_MOST_CARE))
+        self.form = Form(document)
+        self.form.field("Care", "care", "An action that is worth 1 more is e^care times as likely")
+        self.form.setFixedWidth(120)
+        controls = row(self.did, self.back, "   Careless", (self.care, 1), "careful   ", self.form)
+        self.setLayout(column((row((self.goals, 3), (self.next, 2)), 1), self.seen, controls))
+
+    def show_controls(self) -> None:
+        self.form.refresh()
+        self.back.setEnabled(bool(self.document.scenario.plans[self.document.name].watched))
+
+    def show_page(self, page: OtherAgentPage, glide: bool) -> None:
+        super().show_page(page, glide)
+        self.did.setEnabled(page.may_act)
+        self.care.show_value(_notch(page.care))
+
+    def _slide(self, notch: int) -> None:
+        document = self.document
+        care = float(f"{10 ** (notch / _NOTCHES):.2g}")
+        document.preview([moved(document.committed, (*document.path, "care"), care)])
+
+    def _take_back(self) -> None:
+        document = self.document
+        earlier = document.scenario.plans[document.name].watched[:-1]
+        document.edit("take back an action", [put((*document.path, "watched"), earlier or None)])
+
+    def _watch(self, action: str, outcome: str) -> None:
+        document = self.document
+        document.edit("watch an action", plan_edits.watch(document.scenario, document.name, action, outcome))
+
+    def _moves(self) -> list[tuple[str, Callable[[], object]]]:
+        """They come from the scenario and not from the page, which may be an action behind."""
+        plan = compile_plan(self.document.scenario, self.document.name)
+        if len(plan.watched) == plan.world.horizon:
+            return []
+        return [
+            (action.ending(effect), partial(self._watch, action.name, effect.label))
+            for action in plan.world.domain.possible(plan.world.after(plan.watched))
+            for effect in action.effects
+        ]

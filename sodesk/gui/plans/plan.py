@@ -1,0 +1,95 @@
+"""The view of the best plan, on which it is also carried out."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+
+from PySide6.QtWidgets import QLayout
+
+from sodesk.gui.trees.canvas import TreeCanvas
+from sodesk.gui.widgets.inputs import Choice, MenuButton
+from sodesk.gui.widgets.layout import button, column, holding, row, text_label
+from sodesk.gui.workspace.page_view import PageView
+from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.charts.trees import DrawnTreeSettings
+from sodesk.pages.plans.plan import GOALS, MOVES, PLAN, STATUS, TREE, PlanPage
+from sodesk.scenario.edits import Edit
+from sodesk.scenario.plans import edits as plan_edits
+from sodesk.scenario.plans.compile import compile_plan
+
+_Offers = list[tuple[str, Callable[[], object]]]
+
+
+class PlanView(PageView[DrawnTreeSettings, PlanPage]):
+    """The menus do not wait for the page, so that an action can be ended while a large plan is worked out again."""
+
+    TYPE = PLAN
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.tree = TreeCanvas(workspace, TREE)
+        self.add_canvas(TREE, self.tree)
+        self.moves = self.add_canvas(MOVES)
+        self.goals = self.add_grid(GOALS, most_rows=4, wide_first=True)
+        self.status = self.add_remark(STATUS, text_label(soft=True))
+        caption = text_label("What each first move may really be worth", soft=True)
+        side = holding(column(caption, (self.moves, 1), self.goals))
+        side.setFixedWidth(220)
+        self.setLayout(column((row((self.tree, 1), side), 1), self.status, self._buttons()))
+        self.setFocusProxy(self.tree)
+
+    def _buttons(self) -> QLayout:
+        self.action = Choice("Action", lambda _: None)
+        self.start = button(
+            "Start it", lambda: self._edit("start an action", plan_edits.start, self.action.currentText())
+        )
+        self.outcome = MenuButton("It ended", self._outcomes)
+        self.seen = MenuButton("I see that", self._facts)
+        self.cancel = button("Not started", lambda: self._edit("take back the start", plan_edits.start, None))
+        self.again = button(
+            "Start over",
+            lambda: self._edit("start over", plan_edits.start_over),
+            "Forget the history; what it taught is kept",
+        )
+        self.copy = button("Copy as tree", self._copy)
+        self._before = holding(row("Do", self.action, self.start))
+        self._during = holding(row(self.outcome, self.seen, self.cancel))
+        return row(self._before, self._during, self.again, self.copy, None, self.tree.tools)
+
+    def show_controls(self) -> None:
+        plan = self.document.scenario.plans[self.document.name]
+        self._before.setVisible(not plan.started)
+        self._during.setVisible(bool(plan.started))
+        self.again.setEnabled(bool(plan.history))
+
+    def show_page(self, page: PlanPage, glide: bool) -> None:
+        super().show_page(page, glide)
+        self.moves.show()  # an interim page lacks its picture, and the old one keeps the place
+        self.action.show_text(page.actions, page.best_move)
+        self.start.setEnabled(bool(page.actions))
+
+    def _edit(self, text: str, make: Callable[..., list[Edit]], *arguments: object) -> None:
+        self.document.edit(text, lambda: make(self.document.scenario, self.document.name, *arguments))
+
+    def _copy(self) -> None:
+        """On the worker, since it needs every node of the plan."""
+        document = self.document
+
+        def add(made: Future[tuple[str, list[Edit]]]) -> None:
+            document.create("trees", lambda _: made.result())
+
+        self.workspace.worker.request(partial(plan_edits.as_tree, document.committed, document.name), add)
+
+    def _outcomes(self) -> _Offers:
+        plan = compile_plan(self.document.scenario, self.document.name)
+        effects = plan.still_possible(plan.model.started) if plan.model.started else []
+        record = partial(self._edit, "record an outcome", plan_edits.record)
+        return [(effect.label or "as expected", partial(record, effect.label)) for effect in effects]
+
+    def _facts(self) -> _Offers:
+        facts = compile_plan(self.document.scenario, self.document.name).world.facts
+        report = partial(self._edit, "report a fact", plan_edits.report)
+        return [
+            *((fact, partial(report, fact, True)) for fact in facts),
+            *((f"not {fact}", partial(report, fact, False)) for fact in facts),
+        ]

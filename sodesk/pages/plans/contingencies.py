@@ -1,0 +1,153 @@
+"""A plan as the nodes that are drawn: its past, and then each way that it can go."""
+
+import numpy as np
+
+from sodesk import words
+from sodesk.core.graph.graph import Kind
+from sodesk.core.graph.unfold import Node
+from sodesk.core.plans.nodes import Moment
+from sodesk.drawing.trees.nodes import DrawnNode
+from sodesk.results.plans.plan import PlanAnalysis
+from sodesk.scenario.cache import by_identity
+
+_END = 0
+"""The graph's state at the end of every path."""
+
+
+class Contingencies:
+    """A `TreeSource`. A node's state is one of the graph's or, in the past, minus the number of steps until now.
+
+    Only the policy's choice is drawn at a decision, mostly as the `then` of the branch that leads to it.
+    With `rivals`, the first decision shows all its moves. With `first_order`, it is the first-order planner's plan.
+    """
+
+    def __init__(self, analysis: PlanAnalysis, *, first_order: bool = False, rivals: bool = False) -> None:
+        self._plan = analysis.plan
+        self._goal_labels = analysis.goal_labels
+        self._problem = analysis.first_order if first_order else analysis.problem
+        self._policy = self._problem.policy
+        self._graph = self._problem.graph
+        self._layout = analysis.plan.tree.layout
+        self._rivals = rivals
+
+    def _moment(self, state: int) -> Moment:
+        moment: Moment = self._layout.names[self._graph.source[state]]
+        return moment
+
+    def _node(self, state: int) -> Node:
+        return self._layout.nodes[self._moment(state)]
+
+    def _choice(self, state: int) -> int:
+        """Which of a decision's branches the policy takes."""
+        return int(self._policy[state] - self._graph.first[state])
+
+    def _shows_rivals(self, state: int) -> bool:
+        return self._rivals and state == self._graph.root
+
+    def situation(self, node: DrawnNode) -> int | None:
+        """None while an action is under way."""
+        if node.state < 0:
+            return self._plan.world.after(self._plan.history[: node.state])
+        state = node.parent.state if node.state == _END and node.parent else node.state
+        moment = self._moment(state)
+        return None if moment.action else moment.situation
+
+    def root(self) -> DrawnNode:
+        return self._past(None, 0)
+
+    def children(self, parent: DrawnNode) -> list[DrawnNode]:
+        if parent.state < 0:
+            return [self._past(parent, len(self._plan.history) + parent.state + 1)]
+        if not parent.then:
+            return self._branches(parent, parent.state, parent.upstream)
+        edge = self._policy[parent.state]
+        state = int(self._graph.child[edge])
+        upstream = parent.upstream + self._graph.reward[edge]
+        if parent.belief:
+            return self._branches(parent, state, upstream)
+        return [self._completed(DrawnNode(parent, followed=parent.followed, state=state, upstream=upstream))]
+
+    def _past(self, parent: DrawnNode | None, done: int) -> DrawnNode:
+        """The node after so many steps of the history. The last of them is now."""
+        history = self._plan.history
+        node = DrawnNode(parent, kind=Kind.DECIDE, past=True, state=done - len(history))
+        if parent:
+            step = history[done - 1]
+            node.label = step.action.ending(step.effect)
+        if done < len(history):
+            return node
+        node.state = self._graph.root
+        return self._completed(node)
+
+    def _branches(self, parent: DrawnNode, state: int, upstream: float) -> list[DrawnNode]:
+        """Those of a state that can happen. A rival of the policy's choice is drawn folded."""
+        graph = self._graph
+        laid_out = self._node(state)
+        first_edge = graph.first[state]
+        probabilities = self._problem.odds[graph.row[graph.edges(state)]]
+        decides = parent.kind == Kind.DECIDE
+        shown = np.flatnonzero(probabilities).tolist()
+        if decides and not self._shows_rivals(state):
+            shown = [self._choice(state)]
+        children = []
+        for index, branch in enumerate(shown):
+            child = DrawnNode(
+                parent,
+                index,
+                label=laid_out.labels[branch],
+                payoff=laid_out.values[branch],
+                followed=parent.followed,
+                state=int(graph.child[first_edge + branch]),
+                upstream=upstream + graph.reward[first_edge + branch],
+            )
+            self._completed(child)
+            if not decides:
+                child.probabilities = probabilities[shown]
+                child.outcome = branch
+            elif branch == self._choice(state):
+                child.best = True
+            else:
+                child.followed = False
+                child.closed = child.kind != Kind.END
+            children.append(child)
+        return children
+
+    def _completed(self, node: DrawnNode) -> DrawnNode:
+        """Fill in all that follows from the state that the node's branch leads to."""
+        graph = self._graph
+        state = node.state
+        is_root = state == graph.root
+        to_come = self._problem.worth[self._policy[state]] if is_root else self._problem.values[state]
+        node.value = node.upstream + to_come
+        is_settled = graph.kind[state] == Kind.DECIDE and not self._shows_rivals(state)
+        if state == _END or (is_settled and graph.child[self._policy[state]] == _END):
+            node.kind = Kind.END
+            node.note = self._goals_reached(node)
+        elif is_settled and node.parent:
+            self._follow_with_choice(node)
+        else:
+            node.kind = Kind(graph.kind[state])
+            node.belief = self._node(state).belief
+            node.name = self._moment(state).action or ""
+        return node
+
+    def _follow_with_choice(self, node: DrawnNode) -> None:
+        """Write the policy's action under the branch, so that the node is that of the action's outcomes."""
+        decision = self._node(node.state)
+        choice = self._choice(node.state)
+        payoff = decision.values[choice]
+        node.name = decision.labels[choice]
+        node.then = f"{node.name}  {words.number(payoff)}" if payoff else node.name
+        node.belief = self._plan.world.domain.actions[node.name].belief
+        node.kind = Kind.AVERAGE if node.belief else Kind.DECIDE
+
+    def _goals_reached(self, end: DrawnNode) -> str:
+        situation = self.situation(end)
+        assert situation is not None
+        domain = self._plan.world.domain
+        goals = zip(self._goal_labels, domain.goals, strict=True)
+        return ", ".join(label for label, goal in goals if domain.holds(situation, goal.wanted))
+
+
+contingencies = by_identity(8)(Contingencies)
+"""The same source for the same analysis, so that its tree is not grown again."""

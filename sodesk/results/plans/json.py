@@ -1,0 +1,30 @@
+"""A plan's part of the JSON."""
+
+from collections.abc import Mapping
+
+from sodesk.core.numbers import Estimate, estimates
+from sodesk.results.figures import Figures
+from sodesk.results.plans.plan import analyse_plan
+from sodesk.results.plans.recognition import Guess, guess, is_watching
+from sodesk.scenario.models import Scenario
+
+
+def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
+    analysis = analyse_plan(scenario, name)
+    parts: Figures = {
+        "value": lambda: Estimate(analysis.tree.value),
+        "goals": lambda: _exact(analysis.goal_probabilities),
+        "best": lambda: analysis.tree.best,
+        "options": lambda: dict(zip(analysis.tree.labels, estimates(analysis.tree.options), strict=True)),
+    }
+    if is_watching(analysis.plan):
+        parts["watched"] = lambda: _watched(guess(analysis.plan))
+    return parts
+
+
+def _watched(found: Guess) -> Figures:
+    return {"goals": _exact(found.goal_probabilities), "next": _exact(found.move_probabilities)}
+
+
+def _exact(probabilities: Mapping[str, float]) -> Figures:
+    return {label: Estimate(probability) for label, probability in probabilities.items()}
