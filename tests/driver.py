@@ -14,6 +14,7 @@ from sodesk.drawing.qt.canvas import Canvas
 from sodesk.gui.app import prepare
 from sodesk.gui.lessons.slide import Slide
 from sodesk.gui.shell.window import Window
+from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.workspace.jobs import Worker
 
 LEFT = Qt.MouseButton.LeftButton
@@ -66,7 +67,8 @@ class Driver:
         return self.workspace.verdict.text()
 
     def is_busy(self):
-        return any(worker.busy for worker in workers_of(self.window))
+        is_filling = any(grid.is_filling for grid in self.window.findChildren(Grid))
+        return is_filling or any(worker.busy for worker in workers_of(self.window))
 
     def settle(self):
         """Wait for the worker, and end every glide."""

@@ -67,9 +67,12 @@ class Cache:
         """From now on in this thread, and in the contexts that are copied from it."""
         _current.set(self)
 
-    def clear(self) -> None:
+    def clear(self) -> object:
+        """Returns all that it held, for a caller who would rather not free it at once."""
         with self._lock:
+            held = self._shelves
             self._shelves = {}
+        return held
 
     def find(self, shelf: Hashable, key: Hashable) -> _Entry | None:
         with self._lock:

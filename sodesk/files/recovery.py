@@ -39,7 +39,10 @@ def keep(path: Path, work: Work) -> None:
 
     source, scenario, view = work
     kept = {"name": source.name, "path": source.path, "text": source.text, "scenario": scenario, "view": view}
-    write_atomically(path, "".join(json.JSONEncoder(default=fields).iterencode(kept)).encode())
+    data = bytearray()
+    for piece in json.JSONEncoder(default=fields).iterencode(kept):
+        data += piece.encode()
+    write_atomically(path, bytes(data))
 
 
 def recover(path: Path) -> Work:

@@ -1,6 +1,7 @@
 """While slow work is under way the window answers, and nothing is lost or applied to the wrong scenario."""
 
 import threading
+import weakref
 
 import pytest
 from PySide6.QtCore import QTimer
@@ -10,11 +11,13 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QProgressDialog
 import sodesk
 from sodesk.core.progress import DroppedError
 from sodesk.files import scenarios
+from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.workspace import document as document_module
 from sodesk.gui.workspace import jobs
 from sodesk.gui.workspace.jobs import Worker
 from sodesk.gui.workspace.waiting import wait_for
 from sodesk.scenario.edits import put
+from tests.driver import cells
 
 COIN = 'format = 1\n[beliefs.coin]\noutcomes = ["h", "t"]\n'
 Answer = QMessageBox.StandardButton
@@ -98,6 +101,29 @@ def test_jobs_share_a_lasting_thread(user):
     user.settle()
     threads = {wait_for(threading.current_thread, user.window, "") for _ in range(5)}
     assert len(threads) == 1 and threading.main_thread() not in threads
+
+
+def test_freeing_later_frees_only_what_nothing_else_holds(user, qtbot):
+    class Part:
+        pass
+
+    shared = [Part(), {"kept": 1}]
+    own = Part()
+    gone = weakref.ref(own)
+    jobs.free_later({"own": (own, shared)})
+    del own
+    qtbot.waitUntil(lambda: gone() is None)
+    assert isinstance(shared[0], Part) and shared[1] == {"kept": 1}
+
+
+def test_a_long_table_is_filled_to_its_end(user):
+    grid = Grid("Long")
+    grid.setParent(user.window)
+    grid.show_rows(["a", "b"], [[i, "old"] for i in range(3000)])
+    rows = [[str(i), "new" if i % 2 else "old"] for i in range(2000)]
+    grid.show_rows(["a", "b"], rows)
+    user.settle()
+    assert cells(grid) == rows
 
 
 def test_a_wait_can_be_cancelled(user):

@@ -28,7 +28,7 @@ from sodesk.gui.shell.menus import Menus, WindowCommands
 from sodesk.gui.widgets.focus import rest, tab
 from sodesk.gui.widgets.layout import column, holding
 from sodesk.gui.workspace.document import Document
-from sodesk.gui.workspace.jobs import Worker
+from sodesk.gui.workspace.jobs import Worker, free_later
 from sodesk.gui.workspace.undo_note import UndoNote
 from sodesk.gui.workspace.waiting import ProgressLine
 from sodesk.words import counted
@@ -103,7 +103,7 @@ class Window(QMainWindow):
 
     def _forget_results(self) -> None:
         self.cache.use()
-        self.cache.clear()
+        free_later(self.cache.clear(), self.document.source, self.document.committed)
 
     def another(self) -> "Window":
         window = Window()
@@ -202,6 +202,6 @@ class Window(QMainWindow):
                 worker.cancel()
             self.watcher.timer.stop()
             self._recoverer.close()
-            self.cache.clear()
+            free_later(self.cache.clear())
             self.autosave.close()
             self.document.history.blockSignals(True)  # it signals as it is destroyed, after the window

@@ -1,8 +1,9 @@
 """A table of texts, some of which can be edited."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 
-from PySide6.QtCore import QEvent, QModelIndex, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -18,6 +19,8 @@ from sodesk.gui.widgets.layout import as_tip
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
 _ROW_HEIGHT = 24
+_CELLS_AT_ONCE = 1000
+"""They take about 10 ms to fill. Those of a longer table are filled in later turns of the event loop."""
 _LONGEST_WITHOUT_TIP = 10
 """Characters. A longer text may be cut short by its column."""
 
@@ -45,6 +48,10 @@ class Grid(QTableWidget):
         self._most_rows = most_rows
         self._shown_style: object = None
         self._shown_rows: Sequence[Sequence[object]] = ()
+        self._unfilled: dict[int, Callable[[], None]] = {}
+        """For each row that is out of date, what fills it."""
+        self._filler = QTimer(self, singleShot=True)
+        self._filler.timeout.connect(self._fill_some)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -80,16 +87,30 @@ class Grid(QTableWidget):
             if self._wide_first:
                 for j in range(1, len(headings)):
                     self.horizontalHeader().setSectionResizeMode(j, QHeaderView.ResizeMode.ResizeToContents)
-            theme = theme_of(self)
-            for i, cells in enumerate(rows):
-                # An edit changes few rows, and there may be a thousand.
-                if i >= len(kept) or cells != kept[i]:
-                    self._show_row(i, cells, editable, theme.colour(i) if coloured else None)
+        theme = theme_of(self)
+        self._unfilled = {i: fill for i, fill in self._unfilled.items() if i < len(rows)}
+        for i, cells in enumerate(rows):
+            if i >= len(kept) or cells != kept[i]:  # an edit changes few rows, and there may be a thousand
+                colour = theme.colour(i) if coloured else None
+                self._unfilled[i] = partial(self._show_row, i, cells, editable, colour)
+        self._fill_some()
         if self.horizontalHeader().length() < self.viewport().width() and self.isVisible():
             self.horizontalHeader().resizeSections()
         self.setFixedHeight(
             self.horizontalHeader().sizeHint().height() + _ROW_HEIGHT * min(len(rows), self._most_rows) + 2
         )
+
+    @property
+    def is_filling(self) -> bool:
+        return bool(self._unfilled)
+
+    def _fill_some(self) -> None:
+        rows_at_once = _CELLS_AT_ONCE // max(self.columnCount(), 1) + 1
+        with QSignalBlocker(self):
+            for row in sorted(self._unfilled)[:rows_at_once]:
+                self._unfilled.pop(row)()
+        if self._unfilled:
+            self._filler.start()
 
     def _show_row(
         self, row: int, cells: Sequence[object], editable: Collection[int], colour: str | None

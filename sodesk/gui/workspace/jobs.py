@@ -1,10 +1,13 @@
 """Work that may take long is done on other threads, so that the window's own thread only draws."""
 
 import contextvars
+import gc
+import sys
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from functools import partial
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -27,6 +30,7 @@ _GRACE = 0.05
 _MOST_ABANDONED = 3
 """Dropped jobs that one worker may leave running. A drag would otherwise start dozens, which all slow each other."""
 _POLL_MILLISECONDS = 4
+_FREEING_MILLISECONDS = 1000
 
 
 class _Job:
@@ -87,16 +91,34 @@ class _Threads:
 
     def _run(self, job: _Job, inbox: SimpleQueue[_Job]) -> None:
         progress.local.watch = job.watch
+        outcome: list[Any] = []
         try:
-            try:
-                answer = job.context.run(job.compute)
-            finally:
-                progress.local.watch = None
-                self._idle.append(inbox)  # before the outcome is known, so that the next job finds it
+            outcome.append(job.context.run(job.compute))
+            report = job.outcome.set_result
         except Exception as error:
-            job.outcome.set_exception(error)
+            outcome.append(error)
+            report = job.outcome.set_exception
+        progress.local.watch = None
+        is_wanted = not job.watch.dropped
+        if is_wanted:
+            self._idle.append(inbox)  # before the outcome is known, so that the next job finds this thread
+            report(outcome.pop())
         else:
-            job.outcome.set_result(answer)
+            job.outcome.set_result(None)
+            _take_apart(outcome)  # an error's traceback holds all the unfinished work
+            self._idle.append(inbox)
+
+
+def _take_apart(objects: list[Any]) -> None:
+    """Empty the list, freeing one object at a time.
+
+    Python frees a structure in one go, and no other thread runs meanwhile: 100 ms for a million objects.
+    Here the parts of an object that nothing else refers to are listed first, so that they outlive it.
+    """
+    while objects:
+        last = objects.pop()
+        if sys.getrefcount(last) <= 2:  # `last`, and the argument
+            objects += gc.get_referents(last)
 
 
 class _Patience:
@@ -116,6 +138,12 @@ class _Patience:
 
 _threads = _Threads()
 _patience = _Patience()
+
+
+def free_later(*objects: object) -> None:
+    """Let go of large things without a pause, once the window has had time to stop showing them."""
+    job = _Job(partial(_take_apart, list(objects)), lambda _: None)
+    QTimer.singleShot(_FREEING_MILLISECONDS, lambda: _threads.start(job))
 
 
 class Worker(QObject):
