@@ -183,7 +183,7 @@ def test_who_gambles_depends_on_neither_order_nor_unit(unit):
 def test_a_run_that_is_over_has_no_next_move(keys):
     options = [{"label": str(x), "belief": "b", "values": [x, -1]} for x in (1, 3)]
     with pytest.raises(NoFigure, match="before its first trial"):
-        bandit.verdict(
+        bandit.plays_of(
             analyse_run(scenario_of(beliefs=belief(), runs={"r": {**keys, "options": options}}), "r")
         )
 

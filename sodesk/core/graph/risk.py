@@ -6,85 +6,126 @@ import numpy as np
 
 from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.problem import Problem
-from sodesk.core.numbers import ROUNDOFF, TIE, Floats, rounding_error, shortest_decimal
+from sodesk.core.numbers import ROUNDOFF, TIE, TINY, Flags, Floats, rounding_error, shortest_decimal
+from sodesk.core.progress import checkpoint
 
 _MOST_ENDS = 4000
-_CHANCE_ERROR = 1e-11
+"""Of one profile. Beyond that, neighbouring ends are merged at their mean."""
+_PROBABILITY_ERROR = 1e-11
 """What a sum of path probabilities may be off by, as a share of it, after the 100,000 operations of a large tree."""
+_COMPLEMENT_ERROR = 1e-15
+"""What a rare probability may be off by if it is what is left of 1..."""
+_MOST_COMPLEMENT_SHARE = 1e-3
+"""...though never by more than this share of itself, or a rarer one could not count at all."""
 
 
 class Profile(NamedTuple):
+    """A risk profile: the distribution of the final total."""
+
     ends: Floats
-    """Rising."""
+    """The totals, in increasing order."""
     chances: Floats
+    """The probability of each."""
 
 
-def _joined(parts: list[Floats]) -> Floats:
-    """Rows of ends, their chances, and bounds on the rounding in the ends.
+class _Onward(NamedTuple):
+    """The distribution of what is still to be added from some state."""
 
-    Past a limit, neighbouring ends are merged at their mean.
-    """
-    table = np.hstack(parts)
-    ends, chances, errors = table[:, np.argsort(table[0])]
+    ends: Floats
+    probabilities: Floats
+    errors: Floats
+    """Bounds on the rounding in the ends."""
+
+    def as_profile(self) -> Profile:
+        distinct, which = np.unique(shortest_decimal(self.ends, self.errors), return_inverse=True)
+        return Profile(distinct, np.bincount(which, self.probabilities).astype(float))
+
+
+def _joined(branches: list[_Onward]) -> _Onward:
+    """The ends of all the branches in order, with those that only rounding keeps apart made one."""
+    table = np.hstack(branches)
+    ends, probabilities, errors = table[:, np.argsort(table[0])]
     apart = np.diff(ends) > 2 * np.minimum(errors[1:], errors[:-1])
-    if apart.sum() >= _MOST_ENDS:  # by rank too, or one far end would lump all the others
-        bins = np.floor(
-            np.array([(ends - ends[0]) / np.ptp(ends), np.linspace(0, 1, len(ends))]) * _MOST_ENDS / 3
-        )
-        apart &= np.diff(bins).any(axis=0) | (ends[:-1] == ends[0]) | (ends[1:] == ends[-1])
+    if apart.sum() >= _MOST_ENDS:
+        apart &= _coarse_cuts(ends)
     first = np.flatnonzero(np.append(True, apart))
-    total = np.add.reduceat(chances + 1e-300, first)
-    beyond = ends - ends[first][np.cumsum(np.append(0, apart))]
-    means = ends[first] + np.add.reduceat((chances + 1e-300) * beyond, first) / total
-    return np.array([means, total, np.maximum.reduceat(errors, first)])
+    weights = probabilities + TINY
+    totals = np.add.reduceat(weights, first)
+    # The mean of a group is taken from its first end, so that equal ends stay exactly as they are.
+    beyond_first = ends - ends[first][np.cumsum(np.append(0, apart))]
+    means = ends[first] + np.add.reduceat(weights * beyond_first, first) / totals
+    return _Onward(means, totals, np.maximum.reduceat(errors, first))
 
 
-def _tidy(table: Floats) -> Profile:
-    distinct, which = np.unique(shortest_decimal(table[0], table[2]), return_inverse=True)
-    return Profile(distinct, np.bincount(which, table[1]).astype(float))
+def _coarse_cuts(ends: Floats) -> Flags:
+    """By gap between sorted ends, whether it is kept. The lowest end and the highest stay exact.
+
+    The bins are even in value, and also in rank, or one far end would lump all the others.
+    """
+    by_value = (ends - ends[0]) / np.ptp(ends)
+    by_rank = np.linspace(0, 1, len(ends))
+    bins = np.floor(np.array([by_value, by_rank]) * _MOST_ENDS / 3)
+    return np.asarray(np.diff(bins).any(axis=0) | (ends[:-1] == ends[0]) | (ends[1:] == ends[-1]))
 
 
 def profiles(problem: Problem, position: Floats) -> list[Profile]:
-    """By root edge or, for a chance root, just one. `position` is what each edge adds."""
-    graph = problem.graph
-    shares = problem.shares(problem.policy)
-    root = graph.edges(graph.root)
-    shares[root] = 1 if graph.kind[graph.root] == Kind.DECIDE else shares[root]
-    with np.errstate(over="ignore"):
-        taken = (shares > 0) & (graph.reach((shares > 0) * 1.0) > 0)[graph.parent]
-    uses, found = np.bincount(graph.child[taken], minlength=graph.root), {0: np.array([[0.0], [1], [0]])}
+    """Under the best policy, one for each of the root's options or, for a chance root, just one.
 
-    def along(edge: int) -> Floats:
+    `position` is what each edge adds to the total. Distributions are folded back as values are: a state's is the
+    mixture of its children's, each shifted by its edge's position.
+    """
+    graph = problem.graph
+    decides = graph.kind[graph.root] == Kind.DECIDE
+    shares = problem.shares(problem.policy)
+    if decides:
+        shares[graph.edges(graph.root)] = 1
+    is_possible = shares > 0
+    with np.errstate(over="ignore"):  # of the number of paths
+        taken = is_possible & (graph.reach(is_possible.astype(float)) > 0)[graph.parent]
+    uses_left = np.bincount(graph.child[taken], minlength=graph.root)
+    onward = {0: _Onward(np.zeros(1), np.ones(1), np.zeros(1))}
+
+    def along(edge: int) -> _Onward:
         child = graph.child[edge]
-        uses[child] -= 1
-        later = found[child] if uses[child] or not child else found.pop(child)
-        ends = later[0] + position[edge]
-        errors = later[2] + rounding_error(abs(position[edge])) + ROUNDOFF * np.abs(ends)
-        return np.array([ends, later[1] * shares[edge], errors])
+        later = onward[child]
+        uses_left[child] -= 1
+        if not uses_left[child]:
+            del onward[child]
+        ends = later.ends + position[edge]
+        errors = later.errors + rounding_error(abs(position[edge])) + ROUNDOFF * np.abs(ends)
+        return _Onward(ends, later.probabilities * shares[edge], errors)
 
     for state in np.unique(graph.parent[taken]).tolist():
-        parts = [along(edge) for edge in range(graph.first[state], graph.first[state + 1]) if taken[edge]]
-        if state == graph.root and graph.kind[state] == Kind.DECIDE:
-            return [*map(_tidy, parts)]
-        found[state] = parts[0] if len(parts) == 1 else _joined(parts)
-    return [_tidy(found[graph.root])]
+        checkpoint()
+        branches = [along(edge) for edge in range(graph.first[state], graph.first[state + 1]) if taken[edge]]
+        if state == graph.root and decides:
+            return [branch.as_profile() for branch in branches]
+        onward[state] = branches[0] if len(branches) == 1 else _joined(branches)
+    return [onward[graph.root].as_profile()]
 
 
 def dominance(one: Profile, other: Profile) -> Literal["always", "first order", "second order"] | None:
-    """How the first is better than the second, if higher is better."""
+    """How the first stochastically dominates the second, if higher is better.
+
+    With their distribution functions F and G, it does so to the first order if G - F is never negative, and to the
+    second if the integral of G - F up to any total is never negative. Somewhere G must exceed F. "always" means that
+    its worst end is as good as the other's best.
+    """
     x = np.union1d(one.ends, other.ends)
     x = x[np.append(np.diff(x) > TIE * np.abs(x[1:]), True)]
     masses = np.array(
-        [np.bincount(np.searchsorted(x, ends), chances, len(x)) for ends, chances in (one, other)]
+        [np.bincount(np.searchsorted(x, each.ends), each.chances, len(x)) for each in (one, other)]
     )
     # Each tail is summed from its own side, so that a rare end is not lost in the rounding of 1.
-    below, above = np.cumsum(masses, axis=1)[:, :-1], np.cumsum(masses[:, ::-1], axis=1)[:, -2::-1]
-    own, others = np.where(below.sum(axis=0) < 1, below, -above)
+    below = np.cumsum(masses, axis=1)[:, :-1]
+    above = np.cumsum(masses[:, ::-1], axis=1)[:, -2::-1]
+    own, others = np.where(below.sum(axis=0) < 1, below, -above)  # F and G, or both less 1
     size = np.abs(own + others)
-    noise = _CHANCE_ERROR * size + np.minimum(1e-15, 1e-3 * size)  # a rare chance may be what is left of 1
+    noise = _PROBABILITY_ERROR * size + np.minimum(_COMPLEMENT_ERROR, _MOST_COMPLEMENT_SHARE * size)
     lead = np.where(np.abs(others - own) > noise, others - own, 0)
     if not (lead > 0).any():
         return None
     if lead.min() >= 0:
         return "always" if one.ends[0] >= other.ends[-1] else "first order"
-    return "second order" if np.cumsum((lead + noise) * np.diff(x)).min() >= 0 else None
+    integral = np.cumsum((lead + noise) * np.diff(x))
+    return "second order" if integral.min() >= 0 else None

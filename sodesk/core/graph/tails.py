@@ -18,18 +18,18 @@ import numpy as np
 
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.graph.graph import Graph, Kind
-from sodesk.core.numbers import Floats, Ints
+from sodesk.core.numbers import TINY, Floats, Ints
 
 _WELL_MET = np.log(20)
 """A posterior needs no aim of its own if its density is at most this log factor above the sampler's."""
 _PLAIN_SHARE = 0.5
 """Of the worlds, drawn from today's beliefs. No weight is then above 2."""
 _MOST_PATHS = 300
+"""That are considered. Each is compared with every other."""
 _MOST_AIMS = 16
+"""Each further one thins the sample that the others get."""
 _EXACT_AIMS = 6
 """So many paths get an aim of their own even if another's meets them, since only its own bounds a path's term."""
-_LEAST_PROBABILITY = 1e-300
-"""Stands in for 0 under a logarithm."""
 
 
 def _likeliest_ways(graph: Graph, log_shares: Floats) -> tuple[Floats, Ints]:
@@ -44,23 +44,27 @@ def _likeliest_ways(graph: Graph, log_shares: Floats) -> tuple[Floats, Ints]:
     return log_reach, last_edge
 
 
-def weighty_paths(graph: Graph, odds: Floats, deviation: Floats, least: float) -> dict[str, Floats]:
+def weighty_paths(graph: Graph, probabilities: Floats, deviation: Floats, least: float) -> dict[str, Floats]:
     """The counts on the rare paths that move the mean by `least` or more: by belief, [path, outcome], weightiest first.
 
     `deviation` is by edge: how far taking it moves the value. Every choice is followed, since any may come to be best.
     """
-    is_chance = graph.kind[graph.parent] == Kind.AVERAGE
+    is_chance = graph.leaves(Kind.AVERAGE)
     with np.errstate(divide="ignore"):
-        log_shares = np.where(is_chance, np.log(odds[graph.row]), 0.0)
+        log_shares = np.where(is_chance, np.log(probabilities[graph.row]), 0.0)
         log_deviation = np.log(deviation)
     log_reach, last_edge = _likeliest_ways(graph, log_shares)
-    log_chance = log_reach[graph.parent] + log_shares
-    log_contribution = log_chance + log_deviation
-    edges: Ints = np.flatnonzero((log_chance < -_WELL_MET) & (log_contribution > np.log(least)))
+    log_probability = log_reach[graph.parent] + log_shares
+    log_contribution = log_probability + log_deviation
+    edges: Ints = np.flatnonzero((log_probability < -_WELL_MET) & (log_contribution > np.log(least)))
     # Of paths that contribute alike, the one with the vaster payoff lies deeper in the tail.
     rank = log_contribution[edges] + log_deviation[edges] / 4
     edges = edges[np.argsort(-rank, kind="stable")[:_MOST_PATHS]]
+    return _counts_along(graph, edges, last_edge)
 
+
+def _counts_along(graph: Graph, edges: Ints, last_edge: Ints) -> dict[str, Floats]:
+    """By belief, the draws by [path, outcome] on the path that ends with each edge, traced back through `last_edge`."""
     counts: dict[str, Floats] = {
         name: np.zeros((len(edges), draws.seen.shape[1])) for name, draws in graph.draws.items()
     }
@@ -99,7 +103,7 @@ class Aims:
         distinct = np.sort(np.unique(table, axis=0, return_index=True)[1])
         candidates = cls(beliefs, {name: np.insert(paths[name][distinct], 0, 0, axis=0) for name in beliefs})
         centres = {name: each.predictive(candidates.counts[name]).T for name, each in beliefs.items()}
-        log_ratios = candidates.log_ratios(centres)
+        log_ratios = candidates.log_ratios(centres)  # by [component, the component at whose mean it is taken]
         chosen = [0]
         log_met = log_ratios[0]
         for path in np.flatnonzero(np.diag(log_ratios) > _WELL_MET).tolist():
@@ -113,17 +117,20 @@ class Aims:
 
     @cached_property
     def _log_evidence(self) -> Floats:
+        """By component, log P(c): today's probability of one sequence with its counts."""
         return np.asarray(
             sum(each.log_marginal_likelihood(self.counts[name]) for name, each in self.beliefs.items())
         )
 
     @cached_property
     def shares(self) -> Floats:
+        """By component, its share of the worlds."""
         aimed = len(self._log_evidence) - 1
         return np.append(_PLAIN_SHARE, np.full(aimed, (1 - _PLAIN_SHARE) / aimed))
 
     @cached_property
     def components(self) -> list[dict[str, Belief]]:
+        """Each as its posteriors, by belief."""
         return [
             {name: each.updated(self.counts[name][component]) for name, each in self.beliefs.items()}
             for component in range(len(self.shares))
@@ -131,9 +138,7 @@ class Aims:
 
     def log_ratios(self, worlds: Mapping[str, Floats]) -> Floats:
         """Each component's log density over that of today's beliefs, by [component, world]: Bayes' rule."""
-        log_likelihoods = sum(
-            self.counts[name] @ np.log(worlds[name].clip(_LEAST_PROBABILITY)) for name in self.beliefs
-        )
+        log_likelihoods = sum(self.counts[name] @ np.log(worlds[name].clip(TINY)) for name in self.beliefs)
         return np.asarray(log_likelihoods - self._log_evidence[:, None])
 
     def weights(self, worlds: Mapping[str, Floats]) -> Floats:

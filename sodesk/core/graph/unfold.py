@@ -1,277 +1,157 @@
-"""Unfold a decision tree into a graph of states.
+"""Unfold a tree's shape into the structure of a graph: list its states, and lay them out in layers."""
 
-A state is a node, the counts so far of the beliefs that can still be drawn, what has been seen since a
-hidden node and, under a utility, the position and surface. Paths that agree on all of these share a state.
-"""
-
-import math
-from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import chain
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from sodesk.core import limits
-from sodesk.core.graph.graph import Draws, Graph, InformationSets, Kind
-from sodesk.core.numbers import Flags, Floats, Ints, TooBigError, rounding_error, shortest_decimal
-from sodesk.core.utilities.utility import Standing, Utility
+from sodesk.core.collector import building
+from sodesk.core.graph.graph import Draws, InformationSets, Kind, Structure, blocks_of, parents_of
+from sodesk.core.graph.shape import END, Node, Shape
+from sodesk.core.graph.states import OverflowAt, States, Totalling, list_states
+from sodesk.core.numbers import Flags, Ints
+from sodesk.core.progress import checkpoint
 
-
-class Node(NamedTuple):
-    kind: Kind
-    children: Sequence[Hashable]
-    """By branch: the key of a later node, or None where the path ends."""
-    values: Sequence[float | None]
-    labels: Sequence[str] = ()
-    chances: Sequence[float] = ()
-    """By branch, where they are fixed."""
-    belief: str | None = None
-    outcomes: Sequence[int] = ()
-    """By branch, which of the belief's outcomes it is."""
-    hidden: bool = False
+__all__ = ["Node", "OverflowAt", "UnalikeError", "Unfolding", "unfold"]
 
 
 class UnalikeError(Exception):
-    """Two decisions, whose numbers are the arguments, cannot be told apart but offer different choices."""
+    """Two decisions, whose nodes' numbers are the arguments, cannot be told apart but offer different choices."""
 
 
-class OverflowAt(TooBigError):
-    def __init__(self, node: int) -> None:
-        super().__init__(f"it unfolds into more than {limits.STATES:,} different situations")
-        self.node = node
+class Merging(NamedTuple):
+    """How paths were merged by their running totals. Other payoffs can be bound only if they would merge them alike."""
+
+    entry: Ints
+    """By state, the edge that first reached it, whose total stands for all. The end and the root have none."""
+    family: Ints
+    """By state, equal for those that only their totals keep apart."""
+    goes_on: Flags
+    """By edge: its branch leads to a node, so only a fall that halts can make it end the path."""
 
 
 @dataclass(frozen=True, eq=False)
-class Unfolded:
-    graph: Graph
-    fixed: Floats
-    """The first rows of the odds."""
-    undefined: Flags
-    """By edge: it ends a path at a position where the utility is not finite. Its reward is 0."""
-    position: Floats
-    """By edge. Added up along a path, these give its final position."""
-    fallen: Flags
-    """By edge: it ends a path on the utility's lower surface."""
+class Unfolding:
+    structure: Structure
+    branch: Ints
+    """By edge, the branch of the shape that it came from."""
+    merging: Merging | None
+    """None if totals played no part."""
 
 
-_Seen = tuple[tuple[int, tuple[int, ...]], ...]
-"""For each belief that has been drawn and can be again: its bit, and its outcomes so far, sorted."""
-_DECIDES = 1
-"""Beside the beliefs' bits, the one that says that there is a decision."""
+@building()
+def unfold(shape: Shape, totalling: Totalling | None = None) -> Unfolding:
+    """Raises OverflowAt and UnalikeError. `totalling` is needed under a utility.
+
+    The listed states are sorted by layer, kind and number of edges, so that each block of them is valued at once.
+    """
+    states = list_states(shape, totalling)
+    checkpoint()
+    widths = np.array(shape.widths)[states.node]
+    kinds = np.array(shape.kinds)[states.node]
+    hides = bool(states.view.any())
+    group = _information_set_of(states, kinds) if hides else np.zeros_like(widths)
+    layers = _levelled(states, group, widths) if hides else states.layer
+    order = np.lexsort((group, widths, kinds, layers))
+
+    kind = np.append(Kind.END, kinds[order])
+    layer = np.append(0, layers[order])
+    first = np.append([0, 0], np.cumsum(widths[order]))
+    parent = parents_of(first)
+    listed_edge = _ranges((np.cumsum(widths) - widths)[order], widths[order])
+    sorted_state = np.append(0, np.argsort(order) + 1)
+    child = sorted_state[states.targets[listed_edge]]
+    branch = _ranges(shape.first_branch[states.node[order]], widths[order])
+
+    draws, rows = _draws_of(shape, states)
+    # A belief's rows go by [history, outcome].
+    row = _first_rows(shape, draws)[branch] + np.repeat((states.history * widths)[order], widths[order])
+    information_sets = None
+    if hides:
+        information_sets = InformationSets(
+            inside=np.append(False, states.view[order] > 0),
+            group=np.append(-1, group[order]),
+            aligned=np.lexsort((_shared_choices(shape, states)[listed_edge], parent)),
+        )
+    structure = Structure(
+        kind=kind,
+        layer=layer,
+        source=np.append(-1, states.node[order]),
+        first=first,
+        parent=parent,
+        child=child,
+        row=row,
+        draws=draws,
+        rows=rows,
+        blocks=blocks_of(kind, layer, first),
+        information_sets=information_sets,
+    )
+    if totalling is None:
+        return Unfolding(structure, branch, None)
+    as_listed = np.argsort(listed_edge)
+    reached, first_arrival = np.unique(child[as_listed], return_index=True)
+    entry = np.zeros_like(kind)
+    entry[reached] = as_listed[first_arrival]
+    goes_on = np.array(shape.children)[branch] != END
+    return Unfolding(structure, branch, Merging(entry, np.append(-1, states.family[order]), goes_on))
 
 
-@dataclass
-class _States:
-    """In the order of their nodes. Each has a number, by which edges name it; the end of all paths is 0."""
-
-    numbers: Sequence[int] | Ints
-    source: Sequence[int] | Ints
-    targets: Sequence[int] | Ints
-    """By edge."""
-    earlier: Sequence[int] | Ints
-    """The row, in its belief's table, of the draws before it."""
-    tables: Mapping[str, Mapping[tuple[int, ...], int]]
-    views: Sequence[int] = ()
-    """Equal for states that look alike; 0 where all is seen."""
-    ends: dict[int, Standing] = field(default_factory=dict)
+def _ranges(starts: Ints, sizes: Ints) -> Ints:
+    """So many consecutive numbers from each start, joined."""
+    return np.asarray(np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum()))
 
 
-def _identity(standing: Standing) -> tuple[float, bool]:
-    """What standings must share to be one state: the position, without the digits that rounding has spoilt."""
-    error = rounding_error(standing.size, standing.operations)
-    if not error:
-        return standing.position, standing.fallen
-    return round(standing.position, math.ceil(-math.log10(2 * error))), standing.fallen
+def _draws_of(shape: Shape, states: States) -> tuple[dict[str, Draws], int]:
+    """Each belief's rows, after the fixed ones; and the number of all the rows."""
+    rows = int(shape.first_fixed_row[-1])
+    draws = {}
+    for name, seen in states.seen.items():
+        draws[name] = Draws(rows, seen)
+        rows += seen.size
+    return draws, rows
 
 
-def _split(
-    nodes: Sequence[Node],
-    index: Mapping[Hashable, int],
-    ahead: list[int],
-    bits: Mapping[str, int],
-    learns: Mapping[str, bool],
-    utility: Utility | None,
-    start: float,
-) -> _States:
-    waiting: dict[int, dict[object, tuple[int, _Seen, Standing | None, int]]] = {
-        0: {None: (1, (), utility.cliff.arrive(start) if utility else None, 0)}
-    }
-    tables: dict[str, dict[tuple[int, ...], int]] = {name: {} for name in learns}
-    numbers, sources, rows, views, targets = (list[int]() for _ in range(5))
-    histories: dict[object, int] = {}
-    ends: dict[int, Standing] = {}
-    count = 2
-    for source, node in enumerate(nodes):
-        bit, children = bits.get(node.belief or "", 0), [index[key] for key in node.children]
-        for state, seen, standing, view in waiting.pop(source, {}).values():
-            earlier = dict(seen).get(bit, ()) if seen else ()
-            numbers.append(state)
-            sources.append(source)
-            views.append(view)
-            rows.append(
-                tables[node.belief].setdefault(earlier, len(tables[node.belief])) if node.belief else 0
-            )
-            if node.hidden and not view:
-                view = histories.setdefault(state, len(histories) + 1)
-            for branch, (child, value) in enumerate(zip(children, node.values, strict=True)):
-                after, key = standing, None
-                if utility and after:
-                    if value is not None and not utility.cliff.halted(after):
-                        after = utility.cliff.step(after, value)
-                    if child < 0 or utility.cliff.halted(after):
-                        ends[len(targets)], child = after, -1
-                    key = _identity(after)
-                if child < 0:
-                    targets.append(0)
-                    continue
-                known = tuple([entry for entry in seen if entry[0] & ahead[child] & ~bit]) if seen else ()
-                if node.belief and bit & ahead[child]:
-                    # Of a belief that cannot learn, only whether it has been drawn can matter.
-                    drawn = tuple(sorted((*earlier, node.outcomes[branch]))) if learns[node.belief] else (0,)
-                    known = tuple(sorted((*known, (bit, drawn))))
-                sight = view if ahead[child] & _DECIDES else 0
-                if sight and not node.hidden:
-                    sight = histories.setdefault((view, node.kind, node.labels[branch]), len(histories) + 1)
-                target = waiting.setdefault(child, {}).setdefault(
-                    (known, key, sight), (count, known, after, sight)
-                )[0]
-                count += target == count
-                targets.append(target)
-            if count > limits.STATES:
-                raise OverflowAt(source)
-    return _States(numbers, sources, targets, rows, tables, views if any(views) else (), ends)
+def _first_rows(shape: Shape, draws: dict[str, Draws]) -> Ints:
+    """By branch, the row of its probability on a path that has drawn nothing yet."""
+    fixed_widths = np.diff(shape.first_fixed_row)
+    starts = np.zeros(len(shape.widths), dtype=int)
+    starts[shape.draws] = [draws[name].start for name in shape.beliefs if name is not None]
+    rows = np.repeat(starts, shape.widths) + shape.outcome_of
+    rows[np.repeat(fixed_widths > 0, shape.widths)] = np.arange(1, shape.first_fixed_row[-1])
+    return np.asarray(rows)
 
 
-def _spans(first: Ints, sizes: Ints) -> Ints:
-    """So many consecutive numbers from each of `first`, joined."""
-    return np.asarray(np.repeat(first - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum()))
+def _information_set_of(states: States, kinds: Ints) -> Ints:
+    """By listed state. Decisions with one view share a number, and every other state has its own."""
+    is_blind = (states.view > 0) & (kinds == Kind.DECIDE)
+    alone = -np.arange(1, len(kinds) + 1)
+    return np.unique(np.where(is_blind, states.view, alone), return_inverse=True)[1]
 
 
-def _groups(nodes: Sequence[Node], source: Ints, views: Sequence[int]) -> tuple[Ints, Ints]:
-    """By state, its group; and by edge, its place among the choices of its group."""
-    first: dict[int, int] = {}
-    group, places = -np.arange(1, len(source) + 1), list[int]()
-    for state, (own, view) in enumerate(zip(source.tolist(), views, strict=True)):
-        labels = nodes[own].labels
-        if view and nodes[own].kind == Kind.DECIDE:
-            group[state], shared = view, nodes[first.setdefault(view, own)].labels
+def _shared_choices(shape: Shape, states: States) -> Ints:
+    """By listed edge, the place of its label among those of the first decision of its information set."""
+    first_node: dict[int, int] = {}
+    places: list[int] = []
+    for node, view in zip(states.node.tolist(), states.view.tolist(), strict=True):
+        labels = shape.labels[node]
+        if view and shape.kinds[node] == Kind.DECIDE:
+            shared = shape.labels[first_node.setdefault(view, node)]
             if set(shared) != set(labels):
-                raise UnalikeError(first[view], own)
+                raise UnalikeError(first_node[view], node)
             places += map(shared.index, labels)
         else:
             places += range(len(labels))
-    return np.unique(group, return_inverse=True)[1], np.array(places)
+    return np.array(places)
 
 
-def _level(layer: Ints, group: Ints, parent: Ints, child: Ints) -> Ints:
-    """Raise states until each group lies in one layer, still above all its children. The end comes first."""
+def _levelled(states: States, group: Ints, widths: Ints) -> Ints:
+    """By listed state, its layer, raised until each information set lies in one that is above all its children."""
+    group_by_edge = np.repeat(group, widths)
+    layer = states.layer
     while True:
-        tops = np.zeros(len(group), dtype=int)
-        np.maximum.at(tops, group[parent], np.append(0, layer)[child] + 1)
-        if (tops[group] == layer).all():
+        checkpoint()
+        needed = np.zeros(len(group), dtype=int)
+        np.maximum.at(needed, group_by_edge, np.append(0, layer)[states.targets] + 1)
+        if (needed[group] == layer).all():
             return layer
-        layer = tops[group]
-
-
-def unfold(
-    keyed: Mapping[Hashable, Node],
-    learns: Mapping[str, bool],
-    utility: Utility | None,
-    start: float,
-    sense: int,
-) -> Unfolded:
-    """Unfold from the first node. `learns` says, for each belief, whether its draws change its odds."""
-    nodes, index = list(keyed.values()), {None: -1, **dict(zip(keyed, range(len(keyed)), strict=True))}
-    bits = {name: 2 << i for i, name in enumerate(learns)}
-    ahead, layers, splits = [0] * (len(nodes) + 1), [0] * (len(nodes) + 1), utility is not None
-    for i in range(len(nodes) - 1, -1, -1):
-        node, mask, layer = nodes[i], 0, 0
-        for child in map(index.__getitem__, node.children):
-            mask |= ahead[child]
-            layer = layers[child] if layers[child] > layer else layer
-        bit = bits[node.belief] if node.belief else node.kind == Kind.DECIDE
-        splits = splits or node.hidden or bit & mask > _DECIDES
-        ahead[i], layers[i] = mask | bit, layer + 1
-
-    kinds, children, values, _, chances, beliefs, outcomes, _ = zip(*nodes, strict=True)
-    if splits:
-        states = _split(nodes, index, ahead, bits, learns, utility, start)
-    else:  # each node is one state
-        own, targets = (
-            np.arange(len(nodes)),
-            np.fromiter(map(index.__getitem__, chain.from_iterable(children)), int),
-        )
-        states = _States(own + 1, own, targets + 1, 0 * own, {name: {(): 0} for name in learns})
-    source, widths, fixed_widths = (
-        np.array(states.source),
-        np.array([*map(len, children)]),
-        np.array([*map(len, chances)]),
-    )
-    arity, kind, layer_of = widths[source], np.array(kinds)[source], np.array(layers)[source]
-    parent = np.repeat(np.arange(len(source)), arity)
-    branch = _spans((np.cumsum(widths) - widths)[source], arity)  # by edge, among all the nodes' branches
-
-    fixed, sizes = (
-        np.array([1.0, *chain.from_iterable(chances)]),
-        dict(zip(beliefs, widths.tolist(), strict=True)),
-    )
-    draws, height = {}, len(fixed)
-    for name, table in states.tables.items():
-        counts = [np.bincount(np.array(drawn, dtype=int), minlength=sizes[name]) for drawn in table]
-        draws[name] = Draws(height, np.array(counts, dtype=float).reshape(-1, sizes[name]))
-        height += draws[name].seen.size
-    rows, is_fixed = np.zeros(widths.sum(), dtype=int), np.repeat(fixed_widths > 0, widths)
-    rows[is_fixed] = np.arange(1, len(fixed))
-    rows[np.repeat([*map(bool, beliefs)], widths)] = [
-        draws[name].start + i for name, each in zip(beliefs, outcomes, strict=True) for i in each
-    ]
-    row = rows[branch] + (np.array(states.earlier) * arity)[parent]
-
-    reward = np.nan_to_num(np.array([*chain.from_iterable(values)], dtype=float))[branch]
-    reward[: arity[0]] += start
-    position = reward
-    reward_error = np.zeros(len(reward))
-    ends_fallen = np.zeros(len(reward), dtype=bool)
-    if utility:
-        at = list(states.ends)
-        positions, fallen, terms, operations = np.array(list(states.ends.values())).T
-        errors = rounding_error(terms, operations)
-        positions = shortest_decimal(positions, errors)  # so that log(0.1 + 0.2 - 0.3) is noticed
-        reward, position = np.zeros((2, len(reward)))
-        reward[at] = utility(positions, fallen > 0)
-        position[at] = positions
-        ends_fallen[at] = fallen > 0
-        if not utility.is_position:
-            errors = utility.error_at(positions, fallen > 0, errors)
-        reward_error[at] = errors
-    else:  # a first value may cancel the start
-        reward_error[: arity[0]] = rounding_error(np.maximum(abs(start) - np.abs(reward[: arity[0]]), 0))
-
-    place = np.zeros(len(source) + 1, dtype=int)
-    place[states.numbers] = np.arange(1, len(source) + 1)
-    child_of, group = place[states.targets], 0 * source
-    if states.views:
-        group, choice = _groups(nodes, source, states.views)
-        layer_of = _level(layer_of, group, parent, child_of)
-    order = np.lexsort((group, arity, kind, layer_of))
-    edges, information_sets = _spans((np.cumsum(arity) - arity)[order], arity[order]), None
-    if states.views:
-        aligned = np.lexsort((choice[edges], np.repeat(np.arange(len(order)), arity[order])))
-        information_sets = InformationSets(
-            np.append(False, np.array(states.views)[order] > 0), np.append(-1, group[order]), aligned
-        )
-    graph = Graph(
-        np.append(Kind.END, kind[order]),
-        np.append(0, layer_of[order]),
-        np.append(-1, source[order]),
-        np.append([0, 0], np.cumsum(arity[order])),
-        np.append(0, np.argsort(order) + 1)[child_of[edges]],
-        sense * np.nan_to_num(reward[edges]),
-        row[edges],
-        draws,
-        height,
-        information_sets,
-        reward_error[edges],
-    )
-    return Unfolded(graph, fixed, np.isnan(reward[edges]), position[edges], ends_fallen[edges])
+        layer = needed[group]

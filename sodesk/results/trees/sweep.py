@@ -1,28 +1,33 @@
-"""Fold a tree for many settings of its variables and probabilities at once."""
+"""A tree's inputs, and its worths for many settings of them at once. Each setting is one world of a batch."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from sodesk.core.beliefs.components import Dirichlet, PointMass
-from sodesk.core.graph.graph import Kind
+from sodesk.core.beliefs.belief import Belief
+from sodesk.core.graph.binding import Binding
+from sodesk.core.graph.graph import Draws
 from sodesk.core.numbers import Flags, Floats, Ints
+from sodesk.core.sensitivity.probabilities import predictive_with_mean, with_probabilities
 from sodesk.core.sensitivity.response import Response
-from sodesk.scenario.beliefs.compile import SUM_TOLERANCE
 from sodesk.scenario.cache import by_identity
 from sodesk.scenario.edits import apply, put
 from sodesk.scenario.faults import Fault
-from sodesk.scenario.models import Node, Scenario
+from sodesk.scenario.models import Model, Node, Scenario
+from sodesk.scenario.trees.batches import Batch, batch_of
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree
 from sodesk.scenario.trees.edits import Place
 from sodesk.scenario.trees.events.copies import copies_in, variables_behind, with_chances_of
 from sodesk.scenario.trees.events.joint import Event, events_of
-from sodesk.scenario.trees.nodes import is_rest
+from sodesk.scenario.trees.nodes import as_probabilities
 from sodesk.scenario.variables.edits import variables_in
 from sodesk.scenario.variables.formulas import names_used, variables_of
+
+_LARGEST_BATCH = 2000
+"""Of settings. The arrays of a small tree then stay in the processor's cache."""
 
 
 @dataclass(frozen=True)
@@ -43,22 +48,7 @@ class Input:
 
 
 Settings = Mapping[Input, Floats]
-
-
-def _with_shares(shares: Floats, given: Mapping[int, Floats]) -> Floats:
-    """Rows of probabilities, some replaced. The others keep their proportions. NaN where that cannot be."""
-    others = np.isin(np.arange(len(shares)), list(given), invert=True)
-    left = 1 - sum(given.values(), np.zeros(1))
-    result = (shares + 1e-300) * others[:, None]
-    result = result / np.maximum(result.sum(axis=0), 1e-305) * left
-    for i, values in given.items():
-        result[i] = values
-    return _valid(result)
-
-
-def _valid(chances: Floats) -> Floats:
-    fine = (chances.min(axis=0) > -1e-12) & (np.abs(chances.sum(axis=0) - 1) <= SUM_TOLERANCE)
-    return np.where(fine, chances.clip(0), np.nan)
+"""The values of some inputs, by setting."""
 
 
 def _following_variables(scenario: Scenario, name: str) -> Scenario:
@@ -105,35 +95,38 @@ def _offered(labels: Sequence[str]) -> Sequence[str]:
     return labels[:1] if len(labels) == 2 else labels
 
 
+@by_identity(64)
+def _predictive(belief: Belief, draws: Draws) -> Floats:
+    """By [history, outcome, setting], for a belief that does not move."""
+    return belief.predictive(draws.seen)[..., None]
+
+
 class Sweep:
     def __init__(self, scenario: Scenario, name: str) -> None:
-        self.scenario = scenario = _following_variables(scenario, name)
-        self.tree = compile_tree(scenario, name)
-        self._variables = variables_of(scenario.variables)
-        model = self.tree.model
-        outside = [
-            *(scenario.beliefs[key] for key in self.tree.beliefs),
-            *([scenario.utilities[model.utility], model] if model.utility else []),
-        ]
-        self._slow = self._variables.sources(name for part in outside for name in variables_in(part))
-        """The variables that change more than rewards and fixed odds."""
-        used = self._slow | self._variables.sources(variables_in(model))
-        self.inputs = [
-            Input("variable", key, self._variables[key]) for key in scenario.variables if key in used
-        ]
-        self.unmoved: list[str] = []
-        """The beliefs that have no one mean and confidence to move."""
-        for key, compiled in self.tree.beliefs.items():
-            belief = compiled.belief
-            if len(belief.parts) > 1 or not isinstance(belief.parts[0], Dirichlet | PointMass):
-                self.unmoved.append(key)
-                continue
-            for i, label in enumerate(_offered(compiled.outcomes)):
-                self.inputs.append(Input("belief", key, float(belief.mean[i]), label, i))
+        self.scenario = _following_variables(scenario, name)
+        self.tree = compile_tree(self.scenario, name)
         self.events = _movable_events(self.tree)
+        self.unmoved = [key for key, each in self.tree.beliefs.items() if each.belief.concentration is None]
+        """The beliefs that have no one mean and confidence to move."""
+        model = self.tree.model
+        variables = self.tree.variables
+        outside: list[Model] = [scenario.beliefs[key] for key in self.tree.beliefs]
+        if model.utility:
+            outside.append(scenario.utilities[model.utility])
+        self._recompiling = variables.sources(key for part in outside for key in variables_in(part))
+        """The variables that change a belief or the utility, which are compiled for one setting at a time."""
+        used = self._recompiling | variables.sources(variables_in(model))
+        self.inputs = [Input("variable", key, variables[key]) for key in scenario.variables if key in used]
+        self.inputs += self._probabilities()
+
+    def _probabilities(self) -> Iterator[Input]:
+        for key, compiled in self.tree.beliefs.items():
+            if key not in self.unmoved:
+                for i, label in enumerate(_offered(compiled.outcomes)):
+                    yield Input("belief", key, float(compiled.belief.mean[i]), label, i)
         for key, event in self.events.items():
             for i, label in enumerate(_offered(event.labels)):
-                self.inputs.append(Input("event", key, float(event.prior[i]), label, i))
+                yield Input("event", key, float(event.prior[i]), label, i)
 
     def response_to(self, each: Input) -> Response:
         return Response(lambda x: self.worths({each: x}), self.best, self.tree.decides, self.is_slow(each))
@@ -143,93 +136,94 @@ class Sweep:
         definitions = self.scenario.variables
         return each.is_variable and not names_used(definitions[each.name]).isdisjoint(definitions)
 
+    def is_slow(self, *inputs: Input) -> bool:
+        """Whether each setting may need a compilation of its own or, under a utility, an unfolding."""
+        names = {each.name for each in inputs if each.is_variable}
+        return bool(names if self.tree.layout.utility else names & self._recompiling)
+
     def best(self, worths: Floats) -> Flags:
         """Of the result of `worths`, by [option, setting]: it is best, or rounding can explain how far it falls short."""
         return self.tree.problem.best_among(worths[:-1])
-
-    def is_slow(self, *inputs: Input) -> bool:
-        """Whether each setting needs a compilation of its own."""
-        return any(each.is_variable and each.name in self._slow for each in inputs)
 
     def worths(self, settings: Settings) -> Floats:
         """By [root option, setting], with the root's own value last. Higher is better; NaN marks a fault."""
         size = len(next(iter(settings.values())))
         found = np.full((len(self.tree.labels) + 1, size), np.nan)
-        if not self.is_slow(*settings):
-            batch = max(16, min(2000, 2_000_000 // len(self.tree.problem.graph.child)))
-            for part in (slice(start, start + batch) for start in range(0, size, batch)):
-                found[:, part] = self._fold(
-                    self.tree, {each: values[part] for each, values in settings.items()}, len(found[0, part])
-                )
+        recompiled = [each for each in settings if each.is_variable and each.name in self._recompiling]
+        if not recompiled:
+            self._fill(found, self.tree, settings, np.arange(size))
             return found
-        variables = [each for each in settings if each.is_variable]
-        points, which = np.unique(
-            np.column_stack([settings[each] for each in variables]), axis=0, return_inverse=True
-        )
-        for i, point in enumerate(points.tolist()):
-            edits, here = (
-                [put(("variables", each.name), value) for each, value in zip(variables, point, strict=True)],
-                which == i,
-            )
+        others = {each: values for each, values in settings.items() if each not in recompiled}
+        table = np.column_stack([settings[each] for each in recompiled])
+        points, point_of = np.unique(table, axis=0, return_inverse=True)
+        for number, point in enumerate(points.tolist()):
+            edits = [
+                put(("variables", each.name), value) for each, value in zip(recompiled, point, strict=True)
+            ]
             with suppress(Fault):
                 tree = compile_tree(apply(self.scenario, edits), self.tree.name)
-                found[:, here] = self._fold(
-                    tree,
-                    {each: values[here] for each, values in settings.items() if not each.is_variable},
-                    here.sum(),
-                )
+                self._fill(found, tree, others, np.flatnonzero(point_of == number))
         return found
 
-    @np.errstate(all="ignore")  # a formula may not be finite at some settings
-    def _fold(self, tree: CompiledTree, settings: Settings, size: int) -> Floats:
-        graph, sense = tree.problem.graph, tree.layout.sense
-        odds, reward = (np.repeat(each[:, None], size, axis=1) for each in (tree.problem.odds, graph.reward))
-        given = {each.name: values for each, values in settings.items() if each.is_variable}
-        value, moves = self._variables.following(given), self._variables.moved_by(given)
-        groups: dict[tuple[str | None, str | None], dict[int, Floats]] = {}
-        for each in (each for each in settings if not each.is_variable):
-            groups.setdefault((each.name, None) if each.source == "event" else (None, each.name), {})[
-                each.index
-            ] = settings[each]
-
-        def edges_of(key: str) -> Ints:
-            """By [state, branch]."""
-            return np.asarray(
-                graph.first[tree.layout.states[key]][:, None] + np.arange(len(tree.model.nodes[key].branches))
+    @np.errstate(all="ignore")  # a setting that is a fault may give anything
+    def _fill(self, found: Floats, tree: CompiledTree, settings: Settings, columns: Ints) -> None:
+        """Write the worths at some of the settings into those columns of `found`."""
+        size = min(_LARGEST_BATCH, tree.problem.graph.batch_size)
+        for start in range(0, len(columns), size):
+            part = columns[start : start + size]
+            batch, means = self._batch(
+                tree, {each: values[part] for each, values in settings.items()}, len(part)
             )
+            for worlds, binding in _bindings(tree, batch):
+                predictive = {}
+                for name, draws in binding.structure.draws.items():
+                    belief = tree.beliefs[name].belief
+                    if name in means and belief.concentration is not None:
+                        predictive[name] = predictive_with_mean(
+                            means[name][:, worlds], belief.concentration, draws.seen
+                        )
+                    else:
+                        predictive[name] = _predictive(belief, draws)
+                worths = binding.worths(binding.structure.probabilities(batch.fixed[:, worlds], predictive))
+                is_valid = batch.is_valid[worlds] & np.isfinite(worths).all(axis=0)
+                found[:, part[worlds]] = np.where(is_valid, worths, np.nan)
 
-        for key in tree.layout.nodes if given else ():
-            branches = tree.model.nodes[key].branches
-            for i in (i for i, branch in enumerate(branches) if moves(branch.value)):
-                reward[edges_of(key)[:, i]] = sense * (
-                    value(branches[i].value or 0) + tree.layout.start * (key == tree.model.root)
-                )
-            if any(moves(branch.p) for branch in branches):
-                rest = np.array([is_rest(branch.p) for branch in branches])
-                chances = np.array(
-                    [np.zeros(size) + (0 if is_rest(b.p) else value(b.p or 0)) for b in branches]
-                )
-                chances[rest] = (1 - chances.sum(axis=0)) / max(rest.sum(), 1)
-                odds[graph.row[edges_of(key)[0]]] = _valid(chances)
-        if given and moves(tree.model.start):
-            reward[graph.edges(graph.root)] += sense * (value(tree.model.start) - tree.layout.start)
-        for (node, belief), shares in groups.items():
-            if node is not None:
-                event = self.events[node]
-                for key, chances in event.odds_under(_with_shares(event.prior[:, None], shares)):
-                    odds[graph.row[edges_of(key)[:1]]] = chances
-            elif belief is not None:  # the mean moves, and the confidence stays
-                now, draws = tree.beliefs[belief].belief, graph.draws[belief]
-                total = now.parts[0].weights.sum() if isinstance(now.parts[0], Dirichlet) else 1e200
-                weights = total * _with_shares(now.mean[:, None], shares) + draws.seen[..., None]
-                odds[draws.rows] = (weights / weights.sum(axis=1, keepdims=True)).reshape(-1, size)
-        values = graph.fold(odds, reward=reward)
-        found = np.vstack([graph.options(values, reward), values[-1]])
-        fine = np.isfinite(found).all(axis=0) & np.isfinite(odds).all(axis=0)
-        if (undefined := tree.layout.unfolded.undefined).any():  # no choice may lead there
-            every = replace(graph, kind=np.full_like(graph.kind, Kind.AVERAGE), information_sets=None)
-            fine &= every.fold(odds, reward=undefined[:, None] * 1.0)[-1] < 1e-250
-        return np.where(fine, found, np.nan)
+    def _batch(self, tree: CompiledTree, settings: Settings, size: int) -> tuple[Batch, dict[str, Floats]]:
+        """The tree's numbers at these settings; and the means of the beliefs that move, by [outcome, setting]."""
+        batch = batch_of(
+            tree, {each.name: values for each, values in settings.items() if each.is_variable}, size
+        )
+
+        def moved(today: Floats, outcomes: Mapping[int, Floats]) -> Floats:
+            probabilities = as_probabilities(with_probabilities(today, outcomes))
+            batch.is_valid[np.isnan(probabilities[0])] = False
+            return probabilities
+
+        for name, outcomes in _outcomes_moved(settings, "event").items():
+            event = self.events[name]
+            for key, probabilities in event.odds_under(moved(event.prior, outcomes)):
+                batch.fixed[tree.layout.shape.fixed_rows(tree.layout.numbers[key])] = probabilities
+        means = {
+            name: moved(tree.beliefs[name].belief.mean, outcomes)
+            for name, outcomes in _outcomes_moved(settings, "belief").items()
+        }
+        return batch, means
+
+
+def _outcomes_moved(settings: Settings, source: str) -> dict[str, dict[int, Floats]]:
+    """By event or by belief, the settings of each of its outcomes that moves."""
+    moved: dict[str, dict[int, Floats]] = {}
+    for each, values in settings.items():
+        if each.source == source:
+            moved.setdefault(each.name, {})[each.index] = values
+    return moved
+
+
+def _bindings(tree: CompiledTree, batch: Batch) -> Iterator[tuple[Ints | slice, Binding]]:
+    layout = tree.layout
+    if batch.payoffs is None:
+        return iter([(slice(None), layout.binding)])
+    return layout.binder.bind_batch(batch.payoffs, layout.sense, layout.utility)
 
 
 sweep_of = by_identity(2)(Sweep)

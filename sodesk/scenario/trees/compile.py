@@ -1,25 +1,30 @@
-"""Compile a tree: check it, order its nodes, unfold it, and give it today's beliefs."""
+"""Compile a tree: check it, order its nodes, and give it today's numbers and beliefs."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from sodesk.core.collector import building
-from sodesk.core.graph import unfold
+from sodesk.core.graph.binding import Unfolded
 from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.problem import Problem
-from sodesk.core.numbers import Ints
+from sodesk.core.graph.shape import Node
+from sodesk.core.graph.unfold import UnalikeError
+from sodesk.core.progress import checkpoint
 from sodesk.core.utilities.utility import Utility
 from sodesk.scenario import models
 from sodesk.scenario.beliefs.compile import CompiledBelief, compile_belief
 from sodesk.scenario.cache import by_identity
 from sodesk.scenario.faults import Fault, Path, quote, unknown
+from sodesk.scenario.trees.layout import Layout
 from sodesk.scenario.trees.nodes import compile_node
 from sodesk.scenario.utilities.compile import named_utility, not_finite
 from sodesk.scenario.variables.formulas import Variables, variables_of
+
+__all__ = ["RULES", "CompiledTree", "Costs", "Layout", "beliefs_drawn", "compile_tree", "node_faults"]
 
 RULES: dict[str, tuple[int, Kind]] = {
     "max-expected": (1, Kind.AVERAGE),
@@ -31,56 +36,10 @@ RULES: dict[str, tuple[int, Kind]] = {
 }
 """Whether the decider seeks the highest (1) or the lowest (-1), and what chance does for the decider."""
 
+_MOST_NAMED_IN_A_CYCLE = 12
 
-@dataclass(frozen=True, eq=False)
-class Layout:
-    """The nodes that the root leads to, each before those that follow it."""
-
-    nodes: Mapping[Any, unfold.Node]
-    start: float
-    sense: int
-    learns: Mapping[str, bool]
-    utility: Utility | None
-
-    @property
-    def root(self) -> unfold.Node:
-        return next(iter(self.nodes.values()))
-
-    @cached_property
-    def names(self) -> list[Any]:
-        return list(self.nodes)
-
-    @cached_property
-    def states(self) -> dict[str, Ints]:
-        """By node."""
-        source = self.unfolded.graph.source
-        order = np.argsort(source, kind="stable")
-        return dict(
-            zip(
-                self.nodes,
-                np.split(order, np.searchsorted(source[order], np.arange(len(self.nodes))))[1:],
-                strict=True,
-            )
-        )
-
-    @cached_property
-    def hides(self) -> bool:
-        return any(node.hidden for node in self.nodes.values())
-
-    @cached_property
-    @building()
-    def _unfolded(self) -> unfold.Unfolded | unfold.OverflowAt:
-        """A refusal is remembered too, since it takes seconds."""
-        try:
-            return unfold.unfold(self.nodes, self.learns, self.utility, self.start, self.sense)
-        except unfold.OverflowAt as error:
-            return unfold.OverflowAt(error.node)
-
-    @property
-    def unfolded(self) -> unfold.Unfolded:
-        if isinstance(self._unfolded, unfold.OverflowAt):
-            raise unfold.OverflowAt(self._unfolded.node)
-        return self._unfolded
+_BeliefShapes = tuple[tuple[str, tuple[str, ...], bool], ...]
+"""Of each belief: its name, its outcomes, and whether it can learn. They are plain tuples so that caches go by value."""
 
 
 @dataclass(frozen=True)
@@ -115,57 +74,62 @@ class CompiledTree:
 
     @cached_property
     def problem(self) -> Problem:
-        """Raises TooBigError if the tree unfolds into too many states."""
+        """Raises TooBigError if the tree unfolds into too many states, and Fault for what only unfolding shows."""
         try:
             unfolded = self.layout.unfolded
-        except unfold.UnalikeError as error:
-            first, second = (self.layout.names[i] for i in error.args)
+        except UnalikeError as error:
+            first, second = (self.layout.names[node] for node in error.args)
             cause = f"after a hidden node it cannot be told from {quote(first)}, so it needs the same branch labels"
             raise Fault(("trees", self.name, "nodes", second), cause) from None
-        graph = unfolded.graph
-        problem = Problem(graph, unfolded.fixed, {name: item.belief for name, item in self.beliefs.items()})
+        beliefs = {name: compiled.belief for name, compiled in self.beliefs.items()}
+        problem = Problem(unfolded.graph, unfolded.fixed, beliefs)
         if unfolded.undefined.any():
-            possible = (problem.odds[graph.row] > 0) | (not self.averages)
-            with np.errstate(all="ignore"):
-                reached = possible & (graph.reach(possible * 1.0)[graph.parent] != 0)
-            for position in unfolded.position[reached & unfolded.undefined]:
-                raise not_finite(self.model.utility or "", position, ("trees", self.name))
+            self._check_ends(problem, unfolded)
         return problem
+
+    def _check_ends(self, problem: Problem, unfolded: Unfolded) -> None:
+        """The utility must be finite wherever any choice may lead."""
+        graph = problem.graph
+        possible = (problem.odds[graph.row] > 0) | (not self.averages)
+        with np.errstate(all="ignore"):  # the number of paths may overflow
+            reached = possible & (graph.reach(possible.astype(float))[graph.parent] != 0)
+        positions = unfolded.position[reached & unfolded.undefined]
+        if len(positions):
+            raise not_finite(self.model.utility or "", positions[0], ("trees", self.name))
 
 
 def compile_tree(scenario: models.Scenario, name: str) -> CompiledTree:
-    model, path = scenario.trees[name], ("trees", name)
+    """Raises Fault. Nothing is unfolded until the tree's `problem` is asked for."""
+    model = scenario.trees[name]
+    path = ("trees", name)
     model.check_keys(path)
+    _check_beliefs(scenario, model, path)
+    utility = _utility_of(scenario, model, path)
+    drawn = beliefs_drawn(model)
+    beliefs = tuple(compile_belief(scenario, belief) for belief in scenario.beliefs if belief in drawn)
+    variables = variables_of(scenario.variables)
+    return _compile(name, model, variables, beliefs, utility)
+
+
+def _check_beliefs(scenario: models.Scenario, model: models.Tree, path: Path) -> None:
     for belief, node in beliefs_drawn(model).items():
         if belief not in scenario.beliefs:
             raise Fault((*path, "nodes", node, "belief"), unknown("belief", belief, scenario.beliefs))
     for study, members in model.studies.items():
         if study in scenario.beliefs:
             raise Fault((*path, "studies", study), "a study cannot have the name of a belief")
-        for belief in (member for member in members if member not in scenario.beliefs):
-            raise Fault((*path, "studies", study), unknown("belief", belief, scenario.beliefs))
-    if model.utility is not None and model.rule == "min-expected":
-        raise Fault(
-            (*path, "utility"),
-            "min-expected takes no utility: use max-expected, with costs as negative values",
-        )
-    utility = None if model.utility is None else named_utility(scenario, model.utility, (*path, "utility"))
-    drawn = beliefs_drawn(model)
-    beliefs = tuple(compile_belief(scenario, belief) for belief in scenario.beliefs if belief in drawn)
-    shapes = tuple(belief.shape for belief in beliefs)
-    variables = variables_of(scenario.variables)
-    return _with_beliefs(name, model, _layout(name, model, variables, shapes, utility), beliefs, variables)
+        for belief in members:
+            if belief not in scenario.beliefs:
+                raise Fault((*path, "studies", study), unknown("belief", belief, scenario.beliefs))
 
 
-@by_identity(16)
-def _with_beliefs(
-    name: str, model: models.Tree, layout: Layout, beliefs: tuple[CompiledBelief, ...], variables: Variables
-) -> CompiledTree:
-    costs = {key: variables.number(getattr(model, key), ("trees", name, key)) for key in vars(Costs())}
-    for key in (key for key, cost in costs.items() if cost < 0):
-        raise Fault(("trees", name, key), "it cannot be negative")
-    drawn = {belief.name: belief for belief in beliefs if belief.name in layout.learns}
-    return CompiledTree(name, model, layout, drawn, Costs(**costs), variables=variables)
+def _utility_of(scenario: models.Scenario, model: models.Tree, path: Path) -> Utility | None:
+    if model.utility is None:
+        return None
+    if model.rule == "min-expected":
+        cause = "min-expected takes no utility: use max-expected, with costs as negative values"
+        raise Fault((*path, "utility"), cause)
+    return named_utility(scenario, model.utility, (*path, "utility"))
 
 
 @by_identity(16)
@@ -174,35 +138,76 @@ def beliefs_drawn(model: models.Tree) -> dict[str, str]:
     return {node.belief: name for name, node in model.nodes.items() if node.belief is not None}
 
 
-_Shapes = tuple[tuple[str, tuple[str, ...], bool], ...]
-"""Of each belief: its name, its outcomes, and whether it can learn."""
+@by_identity(16)
+def _compile(
+    name: str,
+    model: models.Tree,
+    variables: Variables,
+    beliefs: tuple[CompiledBelief, ...],
+    utility: Utility | None,
+) -> CompiledTree:
+    path = ("trees", name)
+    shapes = tuple(belief.shape for belief in beliefs)
+    nodes = _reached(path, model.root, _compiler(name, model.rule, variables, shapes)(model.nodes))
+    start = variables.number(model.start, (*path, "start"))
+    layout = _layout(nodes, start, RULES[model.rule][0], shapes, utility)
+    costs = {
+        each.name: variables.number(getattr(model, each.name), (*path, each.name)) for each in fields(Costs)
+    }
+    for key, cost in costs.items():
+        if cost < 0:
+            raise Fault((*path, key), "it cannot be negative")
+    drawn = {belief.name: belief for belief in beliefs if belief.name in layout.learns}
+    return CompiledTree(name, model, layout, drawn, Costs(**costs), variables=variables)
+
+
+@by_identity(16)
+def _layout(
+    nodes: Mapping[str, Node], start: float, sense: int, shapes: _BeliefShapes, utility: Utility | None
+) -> Layout:
+    """An observation, a note or a study's cost changes none of the arguments, so the layout stays the same object."""
+    drawn = {node.belief for node in nodes.values()}
+    learns = {belief: can_learn for belief, _, can_learn in shapes if belief in drawn}
+    return Layout(nodes, start, sense, learns, utility)
 
 
 class _Compiler:
     """Remembers the nodes of a tree's last version, so that an edit compiles only the node that it changed."""
 
-    def __init__(self, name: str, rule: str, variables: Variables, shapes: _Shapes) -> None:
-        self._path, self._chance, self._variables = ("trees", name, "nodes"), RULES[rule][1], variables
+    def __init__(self, name: str, rule: str, variables: Variables, shapes: _BeliefShapes) -> None:
+        self._path = ("trees", name, "nodes")
+        self._chance = RULES[rule][1]
+        self._variables = variables
         self._outcomes = {
-            belief: {outcome: i for i, outcome in enumerate(names)} for belief, names, _ in shapes
+            belief: {outcome: i for i, outcome in enumerate(outcomes)} for belief, outcomes, _ in shapes
         }
-        self._last: tuple[dict[str, models.Node], dict[str, unfold.Node | Fault]] = {}, {}
+        self._last: tuple[dict[str, models.Node], dict[str, Node | Fault]] = ({}, {})
+        """The models, and what they compiled to. They are one attribute so that two threads cannot mix them."""
 
-    def __call__(self, nodes: dict[str, models.Node]) -> dict[str, unfold.Node | Fault]:
-        (old, done), compiled = self._last, {}
-        for key, node in nodes.items():
-            compiled[key] = done[key] if old.get(key) is node else self._compile(key, node)
-        self._last = nodes, compiled
+    @building()
+    def __call__(self, models_by_key: dict[str, models.Node]) -> dict[str, Node | Fault]:
+        """The very same dictionary as the last time, if the nodes mean the same."""
+        last_models, last_compiled = self._last
+        if models_by_key is last_models:
+            return last_compiled
+        compiled = {
+            key: last_compiled[key] if last_models.get(key) is node else self._compile(key, node)
+            for key, node in models_by_key.items()
+        }
+        if compiled == last_compiled:
+            compiled = last_compiled
+        self._last = (models_by_key, compiled)
         return compiled
 
-    def _compile(self, key: str, node: models.Node) -> unfold.Node | Fault:
+    def _compile(self, key: str, node: models.Node) -> Node | Fault:
+        checkpoint()
         try:
             return compile_node(node, self._chance, self._outcomes, self._variables, (*self._path, key))
         except Fault as fault:
-            return Fault(fault.path, fault.cause)
+            return Fault(fault.path, fault.cause)  # without the traceback, which would keep its frames alive
 
 
-_compiler = by_identity(8)(_Compiler)
+_compiler = by_identity(16)(_Compiler)
 
 
 def node_faults(scenario: models.Scenario, name: str) -> dict[str, Fault]:
@@ -215,51 +220,51 @@ def node_faults(scenario: models.Scenario, name: str) -> dict[str, Fault]:
 
 @by_identity(16)
 @building()
-def _layout(
-    name: str, model: models.Tree, variables: Variables, shapes: _Shapes, utility: Utility | None
-) -> Layout:
-    path, nodes = ("trees", name), dict[str, unfold.Node]()
-    for key, node in _compiler(name, model.rule, variables, shapes)(model.nodes).items():
+def _reached(path: Path, root: str, compiled: Mapping[str, Node | Fault]) -> dict[str, Node]:
+    """The nodes that the root leads to, each before its children. The rest are only checked."""
+    nodes: dict[str, Node] = {}
+    for key, node in compiled.items():
         if isinstance(node, Fault):
             raise Fault(node.path, node.cause)
         nodes[key] = node
-    if model.root not in nodes:
-        cause = (
-            unknown("node", model.root, nodes) if model.root else "a tree needs the name of its first node"
-        )
+    if root not in nodes:
+        cause = unknown("node", root, nodes) if root else "a tree needs the name of its first node"
         raise Fault((*path, "root"), cause)
-    reached = {key: nodes[key] for key in _ordered(model, nodes, path)}
-    drawn = {node.belief for node in reached.values()}
-    learns = {belief: learns for belief, _, learns in shapes if belief in drawn}
-    return Layout(
-        reached, variables.number(model.start, (*path, "start")), RULES[model.rule][0], learns, utility
-    )
+    finished: dict[Any, None] = {None: None}
+    _finish(root, nodes, finished, path)
+    reached = {key: nodes[key] for key in reversed(finished) if key is not None}
+    for key in nodes:
+        if key not in finished:
+            _finish(key, nodes, finished, path)
+    return reached
 
 
-def _ordered(tree: models.Tree, nodes: Mapping[str, unfold.Node], path: Path) -> list[str]:
-    """The nodes that the root leads to, each before its children. The rest are only checked."""
-    done: dict[Any, None] = {None: None}
-    reached = 0
-    for start in (tree.root, *nodes):
-        if start in done:
-            continue
-        trail: dict[Any, Iterator[Any]] = {start: iter(nodes[start].children)}
-        stack = [start]
-        while stack:
-            for child in trail[stack[-1]]:
-                if child in done:
-                    continue
-                if child in trail or child not in nodes:
-                    i, at = nodes[stack[-1]].children.index(child), (*path, "nodes", stack[-1])
-                    if child not in nodes:
-                        raise Fault((*at, tree.nodes[stack[-1]].key, i, "to"), unknown("node", child, nodes))
-                    cycle = " -> ".join([*stack[stack.index(child) :][:12], child])
-                    raise Fault(at, f"its branch {quote(nodes[stack[-1]].labels[i])} closes a cycle: {cycle}")
-                trail[child] = iter(nodes[child].children)
-                stack.append(child)
-                break
-            else:
-                del trail[stack[-1]]
-                done[stack.pop()] = None
-        reached = reached or len(done)
-    return list(done)[reached - 1 : 0 : -1]
+def _finish(start: str, nodes: Mapping[str, Node], finished: dict[Any, None], path: Path) -> None:
+    """Add to `finished` each node that `start` leads to, after its children: a depth-first search, without recursion."""
+    trail = [start]
+    untried: dict[Any, Iterator[Any]] = {start: iter(nodes[start].children)}
+    while trail:
+        for child in untried[trail[-1]]:
+            if child in finished:
+                continue
+            if child in untried or child not in nodes:
+                raise _bad_link(trail, child, nodes, path)
+            untried[child] = iter(nodes[child].children)
+            trail.append(child)
+            break
+        else:
+            key = trail.pop()
+            del untried[key]
+            finished[key] = None
+
+
+def _bad_link(trail: list[str], child: str, nodes: Mapping[str, Node], path: Path) -> Fault:
+    """The last node of the trail leads to one that does not exist, or back into the trail."""
+    node = nodes[trail[-1]]
+    node_path = (*path, "nodes", trail[-1])
+    branch = node.children.index(child)
+    if child not in nodes:
+        key = "decision" if node.kind == Kind.DECIDE else "chance"
+        return Fault((*node_path, key, branch, "to"), unknown("node", child, nodes))
+    cycle = " -> ".join([*trail[trail.index(child) :][:_MOST_NAMED_IN_A_CYCLE], child])
+    return Fault(node_path, f"its branch {quote(node.labels[branch])} closes a cycle: {cycle}")
