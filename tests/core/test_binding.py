@@ -170,7 +170,9 @@ def test_whatever_was_bound_before_the_figures_are_those_of_plain_recursion(seed
     ]
 
     def scenario():
-        return scenario_of(variables={"x": 0}, beliefs=beliefs, utilities={"u": utility}, trees={"t": tree})
+        return scenario_of(
+            variables={"offer": 0}, beliefs=beliefs, utilities={"u": utility}, trees={"t": tree}
+        )
 
     def wanted():
         start = tree.get("start", 0)
@@ -185,7 +187,7 @@ def test_whatever_was_bound_before_the_figures_are_those_of_plain_recursion(seed
         sizes.append((scenario(), problem.graph.root))
     assert all(afresh(edited).graph.root == size for edited, size in sizes)
 
-    branches[0]["value"] = "x"
+    branches[0]["value"] = "offer"
     sweep = Sweep(scenario(), "t")
     settings = np.arange(-9, 9, 0.5)
     for x, worth in zip(settings, sweep.worths({sweep.inputs[0]: settings})[-1], strict=True):
@@ -204,9 +206,11 @@ def test_unfolding_can_be_dropped_and_taken_up_again(unfoldings, monkeypatch):
 
 def test_a_swept_value_is_carried_exactly_past_branches_that_have_none():
     nodes = {
-        "a": {"decision": [{"label": "go", "value": "x", "to": "b"}]},
+        "a": {"decision": [{"label": "go", "value": "offer", "to": "b"}]},
         "b": {"decision": [{"label": "end"}]},
     }
-    tree = {"root": "a", "nodes": nodes, "utility": "u"}
-    sweep = Sweep(scenario_of(variables={"x": 1}, utilities={"u": UTILITIES["last"]}, trees={"t": tree}), "t")
+    tree = {"root": "a", "nodes": nodes, "utility": "u", "start": 2}
+    sweep = Sweep(
+        scenario_of(variables={"offer": 1}, utilities={"u": UTILITIES["last"]}, trees={"t": tree}), "t"
+    )
     assert sweep.worths({sweep.inputs[0]: np.array([0.5, 1.5])})[-1] == pytest.approx([0.125, 3.375])
