@@ -8,8 +8,8 @@ import numpy as np
 from scipy import integrate
 
 import sodesk
-from sodesk.core.information.testing import sample_curve
-from sodesk.core.information.value import evppi
+from sodesk.core.information.perfect import evppi
+from sodesk.core.information.samples.curve import sample_curve
 from sodesk.files import scenarios
 from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.trees.compile import compile_tree

@@ -77,7 +77,7 @@ def test_python_needs_no_qt_and_works_from_any_folder(tmp_path):
 
 
 def test_get_computes_only_what_is_asked(monkeypatch):
-    monkeypatch.setattr("sodesk.core.information.value.evppi", None)
+    monkeypatch.setattr("sodesk.core.information.perfect.evppi", None)
     assert sodesk.evaluate(sodesk.load("pilot")).get("trees", "launch", "evsi", "demand", 1)[
         "value"
     ] == pytest.approx(2)

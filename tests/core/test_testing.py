@@ -6,9 +6,12 @@ import numpy as np
 import pytest
 
 import sodesk
-from sodesk.core.information import sequential, stages, testing
-from sodesk.core.information import value as information
-from sodesk.core.information.sample_size import Study
+from sodesk.core.information.perfect import evppi
+from sodesk.core.information.samples.curve import sample_curve
+from sodesk.core.information.samples.evsi import evsi
+from sodesk.core.information.samples.study import Study
+from sodesk.core.information.stopping import stages
+from sodesk.core.information.stopping.induction import Induction
 from sodesk.core.searches.bounds import ceiling, in_order
 from sodesk.core.searches.optimal import optimal
 from sodesk.results.information import prices
@@ -29,8 +32,8 @@ def random_problem(seed):
 def test_more_information_is_never_worth_less(seed):
     *_, problem = random_problem(seed)
     for name in problem.beliefs:
-        chain = [information.evsi(problem, [name], n) for n in (0, 1, 2, 3, 9, 10)]
-        chain += [information.evppi(problem, names).gain for names in ([name], problem.beliefs)]
+        chain = [evsi(problem, [name], n) for n in (0, 1, 2, 3, 9, 10)]
+        chain += [evppi(problem, names).gain for names in ([name], problem.beliefs)]
         assert chain[0].value == 0
         assert all(a.value <= b.value + a.error + b.error + 1e-12 for a, b in pairwise(chain))
 
@@ -39,10 +42,10 @@ def test_the_curve_agrees_with_each_size_alone():
     compared = 0
     for problem in (random_problem(seed)[2] for seed in range(60)):
         for name in problem.beliefs:
-            if (curve := testing.sample_curve(problem, name, 30)) is not None:
+            if (curve := sample_curve(problem, name, 30)) is not None:
                 compared += curve.any()
                 assert curve[[0, 4, 29]] == pytest.approx(
-                    [information.evsi(problem, [name], n).value for n in (1, 5, 30)], abs=1e-11
+                    [evsi(problem, [name], n).value for n in (1, 5, 30)], abs=1e-11
                 )
     assert compared > 10
 
@@ -54,14 +57,14 @@ def test_error_bounds_hold_99_times_in_100(monkeypatch):
     real, misses, tried = qmc.Sobol, 0, 0
     for problem in (random_problem(seed)[2] for seed in range(14)):
         monkeypatch.setattr(qmc, "Sobol", real)
-        if not (truth := information.evppi(problem, problem.beliefs).gain).sampled or tried >= 300:
+        if not (truth := evppi(problem, problem.beliefs).gain).sampled or tried >= 300:
             continue
         for shift in range(100, 5100, 100):
             monkeypatch.setattr(
                 qmc, "Sobol", seeded := lambda size, rng, shift=shift: real(size, rng=rng + shift)
             )
             seeded.MAXDIM = real.MAXDIM
-            found = information.evppi(replace(problem, rough=True), problem.beliefs).gain
+            found = evppi(replace(problem, rough=True), problem.beliefs).gain
             misses, tried = misses + (abs(found.value - truth.value) > found.error), tried + 1
     assert tried == 300 and misses <= 3
 
@@ -84,7 +87,7 @@ def test_testing_on_agrees_with_recursion(seed):
                 - price
             )
 
-        induction = sequential.Induction(Study(problem, [name]), stages.every_count(problem.beliefs[name], 4))
+        induction = Induction(Study(problem, [name]), stages.every_count(problem.beliefs[name], 4))
         assert induction.at(0.03).net == pytest.approx(going_on(weights[name], 4, 0.03) - problem.value)
         assert going_on(weights[name], 4, induction.break_even(1)) == pytest.approx(problem.value)
 

@@ -7,9 +7,11 @@ import pytest
 from scipy import special, stats
 
 import sodesk
-from sodesk.core.information import sample_counts, sequential, stages
-from sodesk.core.information import value as information
-from sodesk.core.information.sample_size import Study
+from sodesk.core.information.samples.counts import binomial_quantile
+from sodesk.core.information.samples.evsi import evsi
+from sodesk.core.information.samples.study import Study
+from sodesk.core.information.stopping import stages
+from sodesk.core.information.stopping.induction import Induction
 from sodesk.pages.information.sample_size import purchase_verdict
 from sodesk.pages.information.stopping import StoppingSettings, stopping_verdict
 from sodesk.pages.trees.kind import STOPPING
@@ -242,7 +244,7 @@ def test_following_a_sum_of_values_stays_within_its_error(seed):
     problem = bet({"prior": weights.tolist()}, values.tolist(), sure).averaged
     belief = problem.beliefs["b"]
     chains = stages.every_count(belief, 60), stages.along_score(belief.parts[0], values, range(61), 512)
-    exact, followed = (sequential.Induction(Study(problem, ["b"]), chain).break_even(1) for chain in chains)
+    exact, followed = (Induction(Study(problem, ["b"]), chain).break_even(1) for chain in chains)
     assert exact == pytest.approx(followed, rel=stages.score_error(belief.parts[0], values))
 
 
@@ -323,7 +325,7 @@ def test_large_samples_of_several_beliefs_agree_with_simulation(outcomes):
         for prior in priors.values()
     ]
     regret = np.max(means, axis=0) - means[np.mean(means, axis=1).argmax()]
-    found = information.evsi(analyse_tree(scenario, "t").averaged, beliefs, trials)
+    found = evsi(analyse_tree(scenario, "t").averaged, beliefs, trials)
     assert found.error < 0.005 * found.value
     assert found.value == pytest.approx(regret.mean(), abs=found.error + 4 * stats.sem(regret))
 
@@ -333,6 +335,6 @@ def test_large_samples_of_several_beliefs_agree_with_simulation(outcomes):
 )
 def test_binomial_quantiles(trials, chance):
     levels = (np.arange(20_000) + 0.5) / 20_000
-    found = sample_counts.binomial_quantile(levels, np.full(20_000, float(trials)), np.full(20_000, chance))
+    found = binomial_quantile(levels, np.full(20_000, float(trials)), np.full(20_000, chance))
     misses = np.abs(found - stats.binom.ppf(levels, trials, chance))
     assert misses.max() <= 1 and misses.mean() < 0.005

@@ -5,7 +5,8 @@ import pytest
 
 from sodesk import evaluate
 from sodesk.core.graph import risk
-from sodesk.core.information import value as information
+from sodesk.core.information.clairvoyance import of_first_draw
+from sodesk.core.information.perfect import probability_wrong
 from sodesk.results.trees import sensitivity
 from sodesk.results.trees.sweep import Sweep
 from sodesk.scenario.trees.compile import compile_tree
@@ -82,8 +83,8 @@ def other_figures(scenario, shift, unit):
     tree = compile_tree(scenario, "t")
     problem = tree.problem
     drawn = problem.uncertain(problem.beliefs)
-    figures = [information.chance_wrong(problem, drawn).value]
-    figures += [information.clairvoyance(problem, name, constant=True).value for name in drawn]
+    figures = [probability_wrong(problem, drawn).value]
+    figures += [of_first_draw(problem, name, constant=True).value for name in drawn]
     for ends, chances in risk.profiles(problem, tree.layout.unfolded.position):
         figures += [*((ends - shift) / unit), *chances]
     sweep = Sweep(scenario, "t")

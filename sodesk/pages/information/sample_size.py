@@ -6,7 +6,7 @@ import numpy as np
 
 from sodesk import words
 from sodesk.core import limits
-from sodesk.core.information.sample_size import round_sizes
+from sodesk.core.information.samples.sizes import round_sizes
 from sodesk.pages.information.pictures.sample_size import purchase_scene
 from sodesk.pages.information.subjects import SubjectPage, require_subject
 from sodesk.pages.page import Figures, Picture, Table

@@ -6,7 +6,7 @@ from functools import partial
 
 from sodesk import words
 from sodesk.core import limits
-from sodesk.core.information.sample_size import rounded_size
+from sodesk.core.information.samples.sizes import rounded_size
 from sodesk.core.numbers import Estimate
 from sodesk.drawing.scene import Scene
 from sodesk.pages.information.pictures.stopping import history_scene

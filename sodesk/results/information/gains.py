@@ -9,8 +9,10 @@ from dataclasses import replace
 
 from sodesk.core.cache import by_identity
 from sodesk.core.graph.problem import Problem
-from sodesk.core.information import value as information
-from sodesk.core.information.value import PerfectInformation
+from sodesk.core.information import perfect
+from sodesk.core.information.clairvoyance import of_first_draw
+from sodesk.core.information.perfect import PerfectInformation
+from sodesk.core.information.samples.evsi import evsi
 from sodesk.core.numbers import Estimate
 from sodesk.results.figures import NoFigure
 from sodesk.scenario.trees.compile import CompiledTree
@@ -72,14 +74,14 @@ def _perfect_information(
 ) -> PerfectInformation:
     known = _by_roughness(problem, names, shares)
     if rough not in known:
-        known[rough] = information.evppi(_roughened(problem) if rough else problem, names, shares=shares)
+        known[rough] = perfect.evppi(_roughened(problem) if rough else problem, names, shares=shares)
         if not known[rough].gain.sampled:
             known[not rough] = known[rough]
     return known[rough]
 
 
-_evsi = by_identity(1024)(information.evsi)
-_probability_wrong = by_identity(256)(information.chance_wrong)
+_evsi = by_identity(1024)(evsi)
+_probability_wrong = by_identity(256)(perfect.probability_wrong)
 
 
 def gain(
@@ -100,7 +102,7 @@ def probability_best(tree: CompiledTree, beliefs: Iterable[str]) -> list[Estimat
     if not tree.decides:
         raise NoFigure("the root is a chance node, so no branch of it is best")
     problem = averaged(tree)
-    return _perfect_information(problem, problem.uncertain(beliefs), shares=True).chance_best()
+    return _perfect_information(problem, problem.uncertain(beliefs), shares=True).probability_best()
 
 
 def probability_wrong(tree: CompiledTree, beliefs: Iterable[str], *, rough: bool = False) -> Estimate:
@@ -111,4 +113,4 @@ def probability_wrong(tree: CompiledTree, beliefs: Iterable[str], *, rough: bool
 
 def clairvoyance(tree: CompiledTree, belief: str) -> Estimate:
     """The gain from foreseeing the belief's first draw."""
-    return information.clairvoyance(averaged(tree), belief)
+    return of_first_draw(averaged(tree), belief)

@@ -9,8 +9,10 @@ import numpy as np
 from sodesk.core.cache import by_identity
 from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.problem import Problem
-from sodesk.core.information import value as information
+from sodesk.core.information.clairvoyance import of_first_draw
+from sodesk.core.information.perfect import evppi
 from sodesk.core.information.prices import price_of_gain
+from sodesk.core.information.samples.evsi import evsi
 from sodesk.core.numbers import Estimate, gain_over, rounding_error, shortest_decimal, tied
 from sodesk.results.information import gains
 from sodesk.scenario.trees.compile import CompiledTree, Layout
@@ -102,8 +104,8 @@ def _belief_price(
 ) -> Estimate | None:
     def gain(problem: Problem) -> Estimate:
         if trials is None:
-            return information.evppi(problem, names).gain
-        return information.evsi(problem, names, trials)
+            return evppi(problem, names).gain
+        return evsi(problem, names, trials)
 
     return price_of(tree, gains.gain(tree, names, trials, rough=rough), gain, rough)
 
@@ -118,7 +120,7 @@ def price(
 @by_identity(256)
 def clairvoyance_price(tree: CompiledTree, belief: str) -> Estimate | None:
     """The most to pay for foreseeing the belief's first draw."""
-    return price_of(tree, gains.clairvoyance(tree, belief), partial(information.clairvoyance, name=belief))
+    return price_of(tree, gains.clairvoyance(tree, belief), partial(of_first_draw, name=belief))
 
 
 def offered_tests(tree: CompiledTree) -> list[int]:

@@ -12,7 +12,7 @@ import numpy as np
 from sodesk.core.cache import by_identity
 from sodesk.core.graph.graph import Graph
 from sodesk.core.graph.problem import Problem
-from sodesk.core.information import value as information
+from sodesk.core.information.clairvoyance import of_first_draw, of_fixed_event
 from sodesk.core.numbers import Estimate, Floats
 from sodesk.core.progress import report
 from sodesk.results.figures import NoFigure
@@ -90,13 +90,13 @@ def _foreseeing_event(
         return Estimate(0.0)
     rows = np.concatenate([graph.row[graph.edges(states[node])] for node in reached])
     probabilities = np.vstack([given[node] for node in reached])
-    return information.foreseeing_fixed(problem, rows, probabilities, prior, constant=constant)
+    return of_fixed_event(problem, rows, probabilities, prior, constant=constant)
 
 
 def _foresights(tree: CompiledTree, constant: bool, name_event: EventNamer) -> dict[str, prices.Gain]:
     """By name, the gain from knowing how each belief's first draw, and each fixed event, will come out."""
     foresights: dict[str, prices.Gain] = {
-        gains.subject_name(name): partial(information.clairvoyance, name=name, constant=constant)
+        gains.subject_name(name): partial(of_first_draw, name=name, constant=constant)
         for name in tree.beliefs
         if tree.problem.graph.draws[name].seen.size
     }
@@ -140,7 +140,7 @@ class _Ranker:
             return None
         gain = self._outcome_gains[name]
         if not self._priced:
-            return Worth(gain * (self._constant or 1.0))
+            return Worth(gain * self._constant if self._constant else gain)
         if name not in self._outcomes:
             self._outcomes[name] = _priced(prices.price_of(self._tree, gain, self._foresights[name]), gain)
         return self._outcomes[name]

@@ -8,8 +8,7 @@ from sodesk.core.beliefs.belief import Belief
 from sodesk.core.cache import by_identity
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.graph.problem import knowing_odds
-from sodesk.core.information import linear_forms
-from sodesk.core.information import value as information
+from sodesk.core.information import linear_forms, perfect
 from sodesk.core.numbers import TINY, Floats
 from sodesk.results.information.gains import averaged
 from sodesk.results.winners import Winners
@@ -34,7 +33,7 @@ class Revealed(NamedTuple):
 def revealed(tree: CompiledTree, names: tuple[str, ...]) -> Revealed:
     problem = averaged(tree)
     options = linear_forms.option_lines(problem, choose_again=True, revealed=names)
-    advantage = information.advantage(problem, names)
+    advantage = perfect.advantage(problem, names)
     share_ahead = 1 - float(advantage.cdf(np.array([_TIE * advantage.sd]))[0])
     return Revealed(options, advantage, share_ahead)
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from sodesk.core.cache import by_identity
 from sodesk.core.graph.problem import after_sample
-from sodesk.core.information.sample_size import BestSize, Study, Tariff, best_size, round_sizes, size_worth
+from sodesk.core.information.samples.sizes import BestSize, Tariff, best_size, round_sizes, size_worth
+from sodesk.core.information.samples.study import Study
 from sodesk.core.numbers import Estimate, Flags, Floats, gain_over
 from sodesk.core.progress import report
 from sodesk.results.information import gains, prices

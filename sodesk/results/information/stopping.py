@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sodesk.core.cache import by_identity
-from sodesk.core.information import sequential
+from sodesk.core.information.stopping.outlook import Outlook, break_even, outlook
 from sodesk.core.numbers import Estimate, Floats
 from sodesk.core.progress import report
 from sodesk.results.figures import NoFigure
@@ -87,45 +87,45 @@ def _span_of(tree: CompiledTree) -> float:
 
 
 @by_identity(8)
-def outlook_of(tree: CompiledTree, name: str) -> sequential.Outlook:
+def outlook_of(tree: CompiledTree, name: str) -> Outlook:
     """For one decision. A fixed sample is one way to test on, so the best of those counts too, and the pages agree."""
     costs = tree.costs
     price = costs.trial_cost / costs.decisions if costs.decisions else 0.0
-    outlook = sequential.outlook(study_of(tree, (name,)), price, _price(tree, name), _span_of(tree))
+    found = outlook(study_of(tree, (name,)), price, _price(tree, name), _span_of(tree))
     advice = advice_on(tree, (name,), 0.0)
     if advice is None or not advice.search.pays:
-        return outlook
+        return found
     fixed = advice.search
     worth_per_trial = advice.worth.value / costs.decisions / fixed.trials
-    outlook = replace(outlook, break_even=max(outlook.break_even, worth_per_trial))
-    if not outlook.pays or outlook.net.value - outlook.net.error < fixed.net.value - fixed.net.error:
-        return replace(outlook, net=fixed.net, trials=fixed.trials)
-    return outlook
+    found = replace(found, break_even=max(found.break_even, worth_per_trial))
+    if not found.pays or found.net.value - found.net.error < fixed.net.value - fixed.net.error:
+        return replace(found, net=fixed.net, trials=fixed.trials)
+    return found
 
 
-def _course(tree: CompiledTree, name: str, outlook: sequential.Outlook) -> Course:
+def _course(tree: CompiledTree, name: str, found: Outlook) -> Course:
     evppi = study_of(tree, (name,)).net(None)
-    if not tree.costs.decisions or not (evppi.value or evppi.sampled or outlook.break_even):
+    if not tree.costs.decisions or not (evppi.value or evppi.sampled or found.break_even):
         return Course.NOTHING_TO_LEARN
     if not tree.costs.trial_cost:
         return Course.NO_COST_GIVEN
-    if outlook.pays:
+    if found.pays:
         return Course.TEST_ON
-    return Course.STOP if outlook.cannot_pay else Course.TOO_CLOSE
+    return Course.STOP if found.cannot_pay else Course.TOO_CLOSE
 
 
 def stopping_advice(tree: CompiledTree, name: str) -> StoppingAdvice:
     """Whether to buy another trial of the belief, looking ahead without limit."""
-    outlook = outlook_of(tree, name)
+    found = outlook_of(tree, name)
     advice = StoppingAdvice(
-        course=_course(tree, name, outlook),
-        break_even=tree.costs.decisions * outlook.break_even,
+        course=_course(tree, name, found),
+        break_even=tree.costs.decisions * found.break_even,
         one_trial=tree.costs.decisions * _price(tree, name, 1),
-        trials=outlook.trials,
+        trials=found.trials,
     )
     if advice.course not in (Course.TEST_ON, Course.TOO_CLOSE):
         return advice
-    net = outlook.net if advice.course is Course.TEST_ON else Estimate(outlook.at_most)
+    net = found.net if advice.course is Course.TEST_ON else Estimate(found.at_most)
     return replace(advice, net=in_values(tree, net, _price(tree, name)))
 
 
@@ -136,7 +136,7 @@ def _known_prices(*_: object) -> dict[tuple[float, ...], _TrialPrices]:
 
 
 def _trial_prices(tree: CompiledTree, name: str, horizon: int | None) -> _TrialPrices:
-    going_on = sequential.break_even(study_of(tree, (name,)), _price(tree, name), horizon)
+    going_on = break_even(study_of(tree, (name,)), _price(tree, name), horizon)
     return _TrialPrices(going_on, _price(tree, name, 1))
 
 

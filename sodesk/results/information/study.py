@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 
 from sodesk.core.cache import by_identity
 from sodesk.core.information.prices import equivalent_gift
-from sodesk.core.information.sample_size import Study
+from sodesk.core.information.samples.study import Study
 from sodesk.core.numbers import Estimate
 from sodesk.results.information.prices import problem_after_paying
 from sodesk.scenario.trees.compile import CompiledTree

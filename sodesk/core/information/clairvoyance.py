@@ -1,0 +1,41 @@
+"""The value of foreseeing an outcome before the root: the textbook's EVPI.
+
+It is the sum over the outcomes o of P(o) regret(o). With `constant`, each regret is replaced by 1 if today's choice
+would then be wrong and by 0 otherwise, which gives the probability of that.
+"""
+
+import numpy as np
+
+from sodesk.core.graph.problem import Problem, foreseeing_first
+from sodesk.core.information.regret import advantage_in, regret, regret_between, root_decides
+from sodesk.core.numbers import Estimate, Floats, Ints
+
+
+def of_first_draw(problem: Problem, name: str, *, constant: bool = False) -> Estimate:
+    """The gain from foreseeing the belief's first draw, on whichever path it is made."""
+    size = problem.beliefs[name].size
+    probabilities = problem.odds[problem.graph.draws[name].rows][:size]
+    if not len(probabilities):  # no path draws it
+        return Estimate(0.0)
+    worlds = {name: np.eye(size)}
+    if constant:
+        return Estimate(float((advantage_in(problem, worlds, foreseeing_first) > 0) @ probabilities))
+    return Estimate(float(regret(problem, worlds, foreseeing_first) @ probabilities))
+
+
+def of_fixed_event(
+    problem: Problem, rows: Ints, given: Floats, prior: Floats, *, constant: bool = False
+) -> Estimate:
+    """The gain from foreseeing an event whose probabilities are fixed at `prior`, by outcome.
+
+    Being told it changes these `rows` of the problem's probabilities to `given`, by [row, outcome].
+    """
+    graph = problem.graph
+    probabilities = np.repeat(problem.odds[:, None], len(prior), axis=1)
+    probabilities[rows] = given
+    values = graph.fold(probabilities)
+    if constant and root_decides(problem):
+        is_wrong = ~problem.best_among(graph.options(values))[problem.leader]
+        return Estimate(float(is_wrong @ prior))
+    regrets = regret_between(problem, graph.fold(probabilities, problem.policy)[-1], values[-1])
+    return Estimate(float((regrets > 0 if constant else regrets) @ prior))
