@@ -15,7 +15,8 @@ from sodesk.core.information.prices import price_of_gain
 from sodesk.core.information.samples.evsi import evsi
 from sodesk.core.numbers import Estimate, gain_over, rounding_error, shortest_decimal, tied
 from sodesk.results.information import gains
-from sodesk.scenario.trees.compile import CompiledTree, Layout
+from sodesk.scenario.trees.compile import CompiledTree
+from sodesk.scenario.trees.layout import Layout
 
 Gain = Callable[[Problem], Estimate]
 """Computes what some information adds to the expected utility of any version of a problem."""

@@ -101,10 +101,9 @@ def _foresights(tree: CompiledTree, constant: bool, name_event: EventNamer) -> d
         if tree.problem.graph.draws[name].seen.size
     }
     events = events_of(tree)
-    numbers = {key: number for number, key in enumerate(tree.layout.nodes)}
     for event, by_node, prior in events.foresights():
         if any(len(tree.layout.states[key]) for key in event.nodes):
-            given = {numbers[key]: probabilities for key, probabilities in by_node.items()}
+            given = {tree.layout.numbers[key]: probabilities for key, probabilities in by_node.items()}
             foresights[name_event(events, event)] = partial(
                 _foreseeing_event, given=given, prior=prior, constant=constant
             )
