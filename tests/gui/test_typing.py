@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QTabBar, QWidget
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.gui.shell.keyboard import Keyboard
 from sodesk.gui.trees.canvas import TreeCanvas
-from sodesk.gui.trees.view import TreeView
 from sodesk.scenario.edits import put
 from tests.driver import NONE
 
@@ -102,16 +101,14 @@ def test_no_control_of_any_page_turns_a_digit_into_an_observation(user, example)
         for control in user.window.findChildren(QWidget):
             is_stop = control.focusPolicy() != Qt.FocusPolicy.NoFocus and control.focusProxy() is None
             is_meant = isinstance(control, Canvas | QAbstractButton | QTabBar)
-            if (
-                is_meant and not isinstance(control, TreeCanvas | TreeView)
-            ) or control is user.window.desk.outline:
+            if (is_meant and not isinstance(control, TreeCanvas)) or control is user.window.desk.outline:
                 continue
             if control in tried or not (is_stop and control.isVisible() and control.isEnabled()):
                 continue
             tried.add(control)
             for layout in LAYOUTS:
                 control.setFocus()
-                if isinstance(control, TreeCanvas | TreeView):
+                if isinstance(control, TreeCanvas):
                     control.go([0])
                 type_one(user, layout)
                 assert not observed, (title, control.accessibleName(), layout)

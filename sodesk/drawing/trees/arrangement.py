@@ -57,10 +57,6 @@ class Arrangement:
         self.links = self._links(parents)
         """Pairs of neighbouring decisions that cannot be told apart."""
 
-    @property
-    def spots(self) -> list[DrawnNode]:
-        return self.nodes
-
     def _columns(self, depths: list[int]) -> Floats:
         """By depth, where its nodes are."""
         columns = defaultdict(list)

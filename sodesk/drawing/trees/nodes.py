@@ -125,9 +125,6 @@ class TreeSource(Protocol):
     def children(self, parent: DrawnNode, /) -> list[DrawnNode]: ...
 
 
-Expand = Callable[[DrawnNode], list[DrawnNode]]
-
-
 def key_of(path: Sequence[int]) -> str:
     """A path as it is saved, such as "0/2/1"."""
     return "/".join(map(str, path))
@@ -163,7 +160,7 @@ def _folds(opened: Collection[str], closed: Collection[str]) -> _Fold:
 
 
 def grow(
-    source: Any,
+    source: TreeSource,
     opened: Collection[str] = (),
     closed: Collection[str] = (),
     most: int = OPEN_UP_TO,
@@ -173,7 +170,7 @@ def grow(
 
     The paths in `opened` and `closed` overrule that number, `wanted`, and the source's own `closed`.
     """
-    root, expand = source() if callable(source) else (source.root(), source.children)
+    root = source.root()
     repeat_up_to = _REPEAT_UP_TO if most == OPEN_UP_TO else most
     queue = [(root, _folds(opened, closed))]
     met = set()
@@ -188,6 +185,6 @@ def grow(
         met.add(node.state)
         if not node.closed:
             checkpoint()
-            node.children = expand(node)
+            node.children = source.children(node)
             queue += [(child, fold.below.get(child.index, _UNSAID)) for child in node.children]
     return root

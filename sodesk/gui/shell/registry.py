@@ -28,8 +28,7 @@ from sodesk.pages.beliefs.pictures.density import odds_scene
 from sodesk.pages.plans.kind import thumbnail as plan_thumbnail
 from sodesk.pages.runs import kind as runs
 from sodesk.pages.searches.pictures import alternatives_scene
-from sodesk.pages.trees.outline import outline_of
-from sodesk.pages.trees.pictures import tree_scene
+from sodesk.pages.trees.tree import thumbnail as tree_thumbnail
 from sodesk.results.beliefs.belief import analyse_belief
 from sodesk.results.searches.search import analyse_search
 from sodesk.scenario.lessons import steps as lessons
@@ -84,7 +83,7 @@ SECTIONS: dict[str, Entry] = {
         "What should I choose? Is it worth finding out first?",
         TreeWorkspace,
         TreePanel,
-        lambda scenario, name: tree_scene(name, outline_of(scenario, name).sprout),
+        tree_thumbnail,
         "tree",
         lambda _, document: document.create("trees", tree_edits.create),
     ),

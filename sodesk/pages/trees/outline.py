@@ -39,10 +39,6 @@ class Outline:
         self._warnings = {**self.hints, **dict(faults)}
         self._arrivals = Counter(branch.to for node in model.nodes.values() for branch in node.branches)
 
-    @property
-    def sprout(self) -> "Outline":
-        return self
-
     def root(self) -> DrawnNode:
         root = DrawnNode()
         if self.tree:

@@ -3,27 +3,18 @@
 from collections.abc import Sequence
 
 from sodesk import words
+from sodesk.core.cache import by_identity
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.graph.graph import Kind
 from sodesk.drawing.marks import DOTTED, Curve
 from sodesk.drawing.scene import Scene
-from sodesk.drawing.trees.arrangement import Arrangement
-from sodesk.drawing.trees.drawing import TreeDrawing, branches_scene
-from sodesk.drawing.trees.nodes import DrawnNode, grow
+from sodesk.drawing.trees.nodes import DrawnNode
 from sodesk.drawing.trees.texts import label_text
 from sodesk.pages.charts.curves import view_range
 from sodesk.pages.charts.rows import Row, rows_scene
 from sodesk.pages.trees.outline import Outline
 from sodesk.results.figures import NoFigure
 from sodesk.results.trees.tree import TreeAnalysis
-
-
-def tree_scene(subject: str, sprout: object) -> Scene:
-    return branches_scene(subject, TreeDrawing(Arrangement(grow(sprout))))
-
-
-def worth_title(analysis: TreeAnalysis) -> str:
-    return f"expected {'utility' if analysis.tree.model.utility else 'value'}"
 
 
 def worth_rows(
@@ -40,7 +31,8 @@ def worth_rows(
         for i, (node, note, distribution) in enumerate(zip(nodes, notes, distributions, strict=True))
     ]
     mark = Curve([lead] * 2, [-len(rows), 0], "soft", 1, DOTTED, key="lead")
-    return rows_scene(subject, rows, f"real {worth_title(analysis)}", view_range(distributions), [mark])
+    title = "real expected utility" if analysis.tree.model.utility else "real expected value"
+    return rows_scene(subject, rows, title, view_range(distributions), [mark])
 
 
 def curves_at(analysis: TreeAnalysis, node: DrawnNode) -> list[Distribution]:
@@ -52,6 +44,7 @@ def curves_at(analysis: TreeAnalysis, node: DrawnNode) -> list[Distribution]:
     return analysis.curves_at(node.state, node.upstream, drawn)
 
 
+@by_identity(4)
 def options_scene(subject: str, analysis: TreeAnalysis, outline: Outline, node: DrawnNode | None) -> Scene:
     """Of a node's options, or of the node itself if it is chance. None is the root. It is slow for some trees."""
     node = node or outline.root()
