@@ -92,6 +92,7 @@ class _Threads:
     def _run(self, job: _Job, inbox: SimpleQueue[_Job]) -> None:
         progress.local.watch = job.watch
         outcome: list[Any] = []
+        report: Callable[[Any], None]
         try:
             outcome.append(job.context.run(job.compute))
             report = job.outcome.set_result
