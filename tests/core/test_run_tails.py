@@ -9,9 +9,8 @@ import scipy
 
 import sodesk
 from sodesk.core import limits
-from sodesk.core.runs import many_starts
-from sodesk.core.runs.aimed import aimed_cells
-from sodesk.core.runs.distribution import RunDistribution
+from sodesk.core.runs.preference import expected_utilities
+from sodesk.core.runs.sampled.estimates import distribution_by_runs
 from sodesk.pages.runs.outcome import verdict
 from sodesk.results.runs.run import analyse_run
 from sodesk.scenario.runs.compile import compile_run
@@ -137,7 +136,7 @@ def test_sampling_covers_a_rare_fall(seed, monkeypatch):
     monkeypatch.setattr(limits, "FOLD_WORK", 10_000_000)
     option = _catastrophe(np.random.default_rng(seed))
     exact = option.distribution()
-    sampled = RunDistribution(aimed_cells(option.simple_rules, option.aim), True, is_played=True)
+    sampled = distribution_by_runs(option.merged_rules, option.proposal)
     assert not exact.sampled
     fallen = [distribution.average(distribution.cells.fallen * 1.0) for distribution in (sampled, exact)]
     assert covers(fallen[0], fallen[1].value, 0.6)
@@ -199,8 +198,8 @@ def test_a_simulated_map_meets_rare_falls():
     scenario = trading({"prior": [300, 300, 400]}, utility, [-7.11, 1.23, 9.83], trials=60)
     option = compile_run(scenario, "r").options[0]
     asked = option, np.arange(-60.0, 61, 20), (20, 40, 60), [option.belief]
-    found = many_starts.simulated(*asked)
-    exact = many_starts.utilities(*asked).value
+    found = expected_utilities(*asked, exactly=False)
+    exact = expected_utilities(*asked, exactly=True).value
     assert (np.abs(found.value - exact) <= 1.5 * found.error).all()
     assert np.median(found.error / np.abs(exact)) < 0.3 and exact.min() < -1e5
 

@@ -8,11 +8,11 @@ import sodesk
 from sodesk.core import limits
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.components import Dirichlet, PointMass
-from sodesk.core.runs import many_starts, moments
-from sodesk.core.runs.aimed import aimed_cells
-from sodesk.core.runs.distribution import RunDistribution
+from sodesk.core.runs.exact import moments
 from sodesk.core.runs.option import Option
+from sodesk.core.runs.preference import expected_utilities
 from sodesk.core.runs.rules import Rules
+from sodesk.core.runs.sampled.estimates import distribution_by_runs
 from sodesk.core.utilities.utility import Cliff, Threshold, Utility
 from sodesk.results.runs import over_time
 from sodesk.results.runs.preference import DOUBT, TRIALS, preference_map
@@ -220,8 +220,8 @@ def test_a_simulated_map_leaves_close_cases_open():
     ).run
     for each in compiled.options:
         asked = each, np.arange(-40.0, 40, 7), (5, 30, 60), [each.belief]
-        rough, error = many_starts.simulated(*asked)
-        assert (np.abs(rough - many_starts.utilities(*asked).value) <= 1.3 * error).all()
+        rough, error = expected_utilities(*asked, exactly=False)
+        assert (np.abs(rough - expected_utilities(*asked, exactly=True).value) <= 1.3 * error).all()
 
 
 def test_a_dreadful_option_does_not_blur_the_worth_of_knowing():
@@ -255,16 +255,14 @@ def test_simulation_meets_rare_disasters_and_long_tails(seed, monkeypatch):
     monkeypatch.setattr(limits, "FOLD_WORK", 20_000_000)
     option = _random_option(seed)
     exact = Ending(option, option.distribution())
-    found = Ending(
-        option, RunDistribution(aimed_cells(option.simple_rules, option.aim), True, is_played=True)
-    )
+    found = Ending(option, distribution_by_runs(option.merged_rules, option.proposal))
     for key in ("mean", "utility", "p_lower"):
         ours, true = getattr(found, key), getattr(exact, key).value
         assert abs(ours.value - true) <= ours.error + 1e-9 * abs(true) < 0.3 * max(abs(true), 1)
     if known := moments.mean_and_sd(option.rules, option.belief):
         assert known == pytest.approx((exact.mean.value, exact.sd.value))
-    if moments.ignores_position(option.rules):
-        mean = moments.mean_knowing(option.rules, option.belief.mean[:, None])
+    if option.rules.ignores_position:
+        mean = moments.conditional_mean(option.rules, option.belief.mean[:, None])
         plain = option.first_order()
         assert mean == pytest.approx(Ending(plain, plain.distribution()).mean.value)
 

@@ -1,1 +1,5 @@
-"""Many trials of one option, with a utility of the final position: Myers (1993)."""
+"""Runs: many trials under one choice, judged by where they end (Myers 1993).
+
+`rules` says how a run moves, and `distribution` what is found out about it. `option` picks one of the routes in
+`exact` and `sampled`. `information`, `switching`, `preference` and `over_time` ask further questions of options.
+"""

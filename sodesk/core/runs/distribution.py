@@ -1,94 +1,161 @@
 """The distribution of a run's states, and the figures that are read from it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from sodesk.core.beliefs import sampling
-from sodesk.core.numbers import Estimate, Floats, Ints, rounding_error
-from sodesk.core.runs.rules import Cells
+from sodesk.core.cache import cached_property
+from sodesk.core.numbers import Estimate, Flags, Floats, Ints, rounding_error
+
+LARGEST_TERMS = 3
+"""A sum that rests on a few runs has no normal error, so its bound also allows for this many of its largest term."""
+_UNMET_RUNS = 10
+"""What no simulated run met is allowed the probability of this many runs."""
+_LARGEST_WEIGHT = 1e4
+"""The size allowed for the log-gammas of a Dirichlet's weights."""
+_LIKELIEST_CELLS = 16
+_QUANTILE_SLACK = 1e-12
+"""So that a level which a cumulative probability meets exactly is not missed by rounding."""
+_LARGEST_DEVIATION = 1e140
+"""Its square is still finite."""
 
 
-def weight_error(trials: int) -> float:
+def probability_error(trials: int) -> float:
     """A bound on the relative rounding in an exact cell's probability.
 
-    Its logarithm is a sum of log-gammas, of the counts and of Dirichlet weights up to 10,000, which mostly cancel.
+    Its logarithm is a sum of log-gammas, of the counts and of the Dirichlet weights, which mostly cancel.
     """
-    return float(rounding_error(trials * math.log(trials + 1) + 1e4))
+    return float(rounding_error(trials * math.log(trials + 1) + _LARGEST_WEIGHT))
+
+
+class Cells(NamedTuple):
+    """States of a run: those in which it ends early, and those in which it is alive after some trials.
+
+    The first four arrays are by cell.
+    """
+
+    trials: Ints
+    """How many have been played."""
+    ended: Flags
+    """Whether the run has quit or been halted here."""
+    quit: Flags
+    fallen: Flags
+    position: Floats
+    """By [cell, start]."""
+    weight: Floats
+    """By [cell, column]. The columns are starts, sets of true probabilities, or independent estimates."""
+    counts: Floats | None = None
+    """By [cell, outcome]. Given where the weight is the share of all the orders of these counts that lead to the cell."""
+
+    @classmethod
+    def joined(cls, parts: Sequence["Cells"]) -> "Cells":
+        """One after another, without their counts."""
+        return cls(*(np.concatenate(column) for column in zip(*(part[:-1] for part in parts), strict=True)))
+
+    def at(self, trials: int) -> Flags:
+        """The cells that make up the whole state after so many trials."""
+        return np.where(self.ended, self.trials <= trials, self.trials == trials)
+
+    def taken(self, which: Flags) -> "Cells":
+        return Cells._make(None if column is None else np.asarray(column)[which] for column in self)
+
+    def scaled(self, factor: Floats | float) -> "Cells":
+        return self._replace(weight=self.weight * factor)
+
+
+class Moments(NamedTuple):
+    mean: float
+    sd: float
+
+
+class ExpectedUtilities(NamedTuple):
+    """Of one option from many starts. The last axis of both arrays is by start."""
+
+    value: Floats
+    """NaN where the utility is not finite at some possible end."""
+    error: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class RunDistribution:
-    """Cells whose weight is their probability, with a column for each independent estimate of it."""
+    """Cells from one start, whose weight is their probability, with a column for each independent estimate of it."""
 
     cells: Cells
     sampled: bool = False
-    known: tuple[float, float] | None = None
-    """The final position's exact mean and standard deviation, where the cells do not give them."""
-
-    is_played: bool = False
-    """Each cell is one simulated run."""
+    exact_moments: Moments | None = None
+    """Of the final position, where the cells do not give them."""
+    is_simulated: bool = False
+    """Each cell is one run, drawn by importance sampling."""
 
     @cached_property
     def probability(self) -> Floats:
+        """By cell."""
         return np.asarray(self.cells.weight.mean(axis=1))
 
     @property
     def position(self) -> Floats:
+        """By cell."""
         return self.cells.position[:, 0]
 
     @cached_property
-    def _likeliest(self) -> int:
+    def _mode(self) -> int:
         return int(self.probability.argmax())
 
     @cached_property
-    def typical(self) -> Ints:
-        """A few of the likeliest cells."""
-        return np.argsort(self.probability)[-16:]
+    def likeliest_cells(self) -> Ints:
+        return np.argsort(self.probability)[-_LIKELIEST_CELLS:]
 
     def quantiles(self, levels: Floats, trials: int) -> Floats:
-        """Of the position after so many trials, which must be one of the distribution's stages."""
+        """Of the position after so many trials, which must be one of the stages that the cells were listed at."""
         present = self.cells.at(trials)
-        order = np.argsort(position := self.position[present])
-        below = np.cumsum(self.probability[present][order])
-        return np.asarray(position[order][np.searchsorted(below, levels * below[-1] - 1e-12)])
+        position = self.position[present]
+        order = np.argsort(position)
+        cumulative = np.cumsum(self.probability[present][order])
+        ranks = np.searchsorted(cumulative, levels * cumulative[-1] - _QUANTILE_SLACK)
+        return np.asarray(position[order][ranks])
 
-    def rounding(self, of: Floats) -> float:
+    def rounding(self, figure: Floats) -> float:
         """A bound on the rounding in `average`."""
-        centre = of[self._likeliest]
-        spread = np.abs(of - centre) @ self.probability
-        return float(rounding_error(abs(centre)) + weight_error(int(self.cells.trials.max())) * spread)
+        centre = figure[self._mode]
+        mean_distance = np.abs(figure - centre) @ self.probability
+        relative_error = probability_error(int(self.cells.trials.max()))
+        return float(rounding_error(abs(centre)) + relative_error * mean_distance)
 
-    def average(self, of: Floats, reach: float = 0.0) -> Estimate:
-        """The mean of a figure that is given by cell. `reach` is how far it may lie from a sample that never varies."""
-        # Summing about a centre keeps the rounding in the probabilities from being multiplied by a large start.
-        centre = float(of[self._likeliest])
-        offsets = (of - centre) @ self.cells.weight
+    def average(self, figure: Floats, reach: float = 0.0) -> Estimate:
+        """The mean of a figure that is given by cell, as c + sum(P(cell) (f(cell) - c)), where c is f at the mode.
+
+        Summing about c keeps the rounding in the probabilities from being multiplied by a large start. If every
+        simulated run gives the same figure, `reach` is how far from that an unmet one may lie.
+        """
+        centre = float(figure[self._mode])
+        offsets = (figure - centre) @ self.cells.weight  # by independent estimate
         mean = centre + float(offsets.mean())
         if not self.sampled:
-            return Estimate(0.0 if abs(mean) <= self.rounding(of) else mean)
+            return Estimate(0.0 if abs(mean) <= self.rounding(figure) else mean)
         unit = float(np.abs(offsets).max()) or 1.0  # so that squares stay finite
-        error = unit * sampling.error_of(offsets / unit) + self.rounding(of)
-        if self.is_played:
-            # A mean that rests on a few runs has no normal error.
-            error += 3 * np.abs((of - mean) * self.probability).max()
-            if not np.ptp(of):
-                error += 10 * reach / len(of)
+        error = unit * sampling.error_of(offsets / unit) + self.rounding(figure)
+        if self.is_simulated:
+            error += LARGEST_TERMS * np.abs((figure - mean) * self.probability).max()
+            if not np.ptp(figure):
+                error += _UNMET_RUNS * reach / len(figure)
         return Estimate(mean, float(error), error > 0)
 
     @property
     def mean(self) -> Estimate:
         """Of the position."""
-        return Estimate(self.known[0]) if self.known else self.average(self.position)
+        return Estimate(self.exact_moments.mean) if self.exact_moments else self.average(self.position)
 
     @property
     def sd(self) -> Estimate:
-        if self.known:
-            return Estimate(self.known[1])
-        apart = self.position - self.mean.value
-        unit = max(1.0, float(np.abs(apart).max()) / 1e140)  # so that squares stay finite
-        variance = self.average((apart / unit) ** 2)
+        """The position's standard deviation. By the delta method, its error is that of the variance over 2 sd."""
+        if self.exact_moments:
+            return Estimate(self.exact_moments.sd)
+        deviations = self.position - self.mean.value
+        unit = max(1.0, float(np.abs(deviations).max()) / _LARGEST_DEVIATION)
+        variance = self.average((deviations / unit) ** 2)
         sd = math.sqrt(variance.value) if np.ptp(self.position) else 0.0
         return replace(variance, value=sd, error=variance.error / (2 * sd) if sd else 0.0) * unit

@@ -1,6 +1,6 @@
 """The expected value of perfect information about a run's true probabilities."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -8,124 +8,171 @@ from sodesk.core import limits
 from sodesk.core.beliefs import sampling
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.numbers import Estimate, Floats, gain_over, rounding_error
-from sodesk.core.runs.distribution import RunDistribution, weight_error
+from sodesk.core.runs.distribution import RunDistribution, probability_error
+from sodesk.core.runs.exact.conditional import conditional_utility
 from sodesk.core.runs.lattice import too_big
 from sodesk.core.runs.option import Option
-from sodesk.core.runs.tilts import Mixture
+from sodesk.core.runs.sampled.mixture import Mixture
 
-MODEST = 100.0
+_MODEST = 100.0
 """Utilities within so many scales of the best cannot hide more in an unmet tail than a sample's error allows for."""
-QUADRATURE_TAIL = 1e-12
+_QUADRATURE_TAIL = 1e-12
 """The probability at each end of a belief that quadrature over its quantiles does not resolve."""
-REPRODUCED = 1e-6
+_REPRODUCED = 1e-6
 """How nearly, as a share of the scale, quadrature must give each option's known mean to be trusted with its tails."""
+_MOST_UPSIDES = 10
+"""A best utility of more than so many times the upside is inflated by its start."""
+_LEAST_UPSIDE = 1e-3
+"""A best utility below this share of the upside is near 0 by chance."""
+_LEAST_ROUNDINGS = 1e6
+"""The scale is at least so many times the rounding, so that no accuracy is sought which cannot be had."""
+_FEWEST_WORLDS = 16 * sampling.SCRAMBLES
+_MOST_WORK = 4
+"""As a multiple of `limits.FOLD_WORK`, what even those few worlds may cost."""
+_DENSITY_COST = 20
+"""Of one tilt's density in one world."""
 
 
-def _aimed_mixture(options: Sequence[Option], belief: Belief) -> Mixture:
-    """Equal parts of the mixtures that the options with this belief are aimed by."""
-    mixtures = [option.unmerged_aim for option in options if option.belief is belief]
-    return Mixture(
-        belief,
-        [tilt for mixture in mixtures for tilt in mixture.tilts],
-        np.concatenate([mixture.shares for mixture in mixtures]) / len(mixtures),
-    )
-
-
-def _over_mixtures(
-    mixtures: dict[str, Mixture], regret: Callable[[sampling.Worlds], Floats], cost: int
-) -> Estimate:
-    """The mean of `regret`, whose scale is 1, with each belief's probabilities drawn from its mixture."""
-    dimensions = [mixture.dimensions for mixture in mixtures.values()]
-
-    def weighted(uniform: Floats) -> Floats:
-        worlds = {}
-        log_weights = np.zeros(uniform.shape[1])
-        for (key, mixture), rows in zip(
-            mixtures.items(), np.split(uniform, np.cumsum(dimensions)[:-1]), strict=True
-        ):
-            draws = mixture.draw(rows)
-            worlds[key] = draws.p
-            log_weights += mixture.log_weights(draws)
-        return np.asarray(np.exp(log_weights) * regret(worlds))
-
-    densities = sum(20 * len(mixture.tilts) for mixture in mixtures.values())
-    return sampling.average(weighted, sum(dimensions), cost + densities, np.ones(1))[0]
+def _key(belief: Belief) -> str:
+    """Its name among the worlds. Options that hold one belief share its true probabilities."""
+    return str(id(belief))
 
 
 def _scale(
     options: Sequence[Option], distributions: Sequence[RunDistribution], best: int, utility: float
 ) -> float:
-    """What an error in the EVPI should be small beside: the best `utility`, or less if a large start inflates that."""
+    """What an error in the EVPI should be small beside: as a rule, the size of the best expected `utility`.
+
+    The upside is the most by which any option's end is expected to exceed that utility: max E[(u - utility)+].
+    """
     upside = max(
         float((option.utilities(distribution.cells)[:, 0] - utility).clip(0) @ distribution.probability)
         for option, distribution in zip(options, distributions, strict=True)
     )
-    stake = min(abs(utility), 10 * upside) if abs(utility) > 1e-3 * upside else upside
-    return max(stake, 1e6 * options[best].rounding(distributions[best])) or 1.0
+    scale = min(abs(utility), _MOST_UPSIDES * upside) if abs(utility) > _LEAST_UPSIDE * upside else upside
+    return max(scale, _LEAST_ROUNDINGS * options[best].rounding(distributions[best])) or 1.0
+
+
+class _Regret:
+    """What keeping to today's best option loses in each world, in units of `scale`.
+
+    Everything is measured from today's best utility, so that a large start does not swamp the gains with its rounding.
+    """
+
+    def __init__(self, options: Sequence[Option], utilities: Floats, best: int, scale: float) -> None:
+        self._options = options
+        self._best = best
+        self._scale = scale
+        self._centre = float(utilities[best])
+        self._today = utilities - self._centre
+        self._uncertain = {
+            i: conditional_utility(option.rules, option.capped, self._centre)
+            for i, option in enumerate(options)
+            if not option.belief.is_known
+        }
+        """An option whose probabilities are known is worth the same in every world, and is not among these."""
+        self._beliefs = {_key(options[i].belief): options[i].belief for i in self._uncertain}
+        self._cost = sum(conditional.cost for conditional in self._uncertain.values())
+        self.is_discrete = all(belief.is_discrete for belief in self._beliefs.values())
+
+    def mean(self) -> Estimate:
+        if not self.is_discrete and self._cost * _FEWEST_WORLDS > _MOST_WORK * limits.FOLD_WORK:
+            raise too_big("the worth of knowing the odds")
+        if self._needs_tilts():
+            return self._mean_over_proposals()
+        return sampling.over_worlds(self._beliefs, self._regret, self._cost, np.ones(1))[0]
+
+    def _utilities(self, worlds: sampling.Worlds) -> Floats:
+        """By [option, world]."""
+        rows = [
+            self._uncertain[i].given(worlds[_key(option.belief)]) if i in self._uncertain else self._today[i]
+            for i, option in enumerate(self._options)
+        ]
+        return np.asarray(np.array(np.broadcast_arrays(*rows)) / self._scale)
+
+    def _regret(self, worlds: sampling.Worlds) -> Floats:
+        """By [1, world]."""
+        utilities = self._utilities(worlds)
+        kept = utilities[self._best]
+        slack = probability_error(self._options[0].rules.trials) * (1 + np.abs(kept))
+        return gain_over(kept, utilities.max(axis=0), slack)[None]
+
+    def _needs_tilts(self) -> bool:
+        """Whether a plain average over the worlds might miss a tail that matters."""
+        if self.is_discrete:
+            return False
+        distances = [np.abs(option.extreme_utilities - self._centre).max() for option in self._options]
+        farthest = max(distances) / self._scale
+        if farthest <= _MODEST or self._quadrature_meets_the_tails(farthest):
+            return False
+        return not all(self._options[i].unmerged_proposal.is_plain for i in self._uncertain)
+
+    def _quadrature_meets_the_tails(self, farthest: float) -> bool:
+        """Quadrature serves one belief of two outcomes. It is checked on the options' means, which are known."""
+        if [belief.size for belief in self._beliefs.values()] != [2]:
+            return False
+        if farthest * _QUADRATURE_TAIL <= _REPRODUCED:
+            return True
+        wanted = self._today / self._scale
+        sizes = np.maximum(np.abs(wanted), 1)
+        means = sampling.over_worlds(self._beliefs, self._utilities, self._cost, sizes)
+        # Only where an option is the best, or the one taken now, does it add to the regret.
+        missed = wanted - [mean.value for mean in means]
+        missed[self._best] = abs(missed[self._best])
+        return bool((missed <= _REPRODUCED * sizes).all())
+
+    def _proposal(self, belief: Belief) -> Mixture:
+        """Equal parts of the proposals of the options that hold this belief."""
+        mixtures = [option.unmerged_proposal for option in self._options if option.belief is belief]
+        tilts = [tilt for mixture in mixtures for tilt in mixture.tilts]
+        return Mixture(
+            belief, tilts, np.concatenate([mixture.shares for mixture in mixtures]) / len(mixtures)
+        )
+
+    def _mean_over_proposals(self) -> Estimate:
+        proposals = {key: self._proposal(belief) for key, belief in self._beliefs.items()}
+        dimensions = [proposal.dimensions for proposal in proposals.values()]
+
+        def weighted_regret(uniform: Floats) -> Floats:
+            worlds = {}
+            log_weights = np.zeros(uniform.shape[1])
+            for key, rows in zip(proposals, np.split(uniform, np.cumsum(dimensions)[:-1]), strict=True):
+                draws = proposals[key].draw(rows)
+                worlds[key] = draws.probabilities
+                log_weights += proposals[key].log_weights(draws)
+            return np.asarray(np.exp(log_weights) * self._regret(worlds))
+
+        cost = self._cost + _DENSITY_COST * sum(len(proposal.tilts) for proposal in proposals.values())
+        return sampling.average(weighted_regret, sum(dimensions), cost, np.ones(1))[0]
+
+
+def _inherited_error(options: Sequence[Option], utilities: Sequence[Estimate], best: int) -> float:
+    """A sampled utility may have put the wrong option first, and those of known options enter the regret as they are."""
+    floor = utilities[best].value - utilities[best].error
+    error = 0.0
+    for i, (option, utility) in enumerate(zip(options, utilities, strict=True)):
+        if i != best:
+            error = max(error, utility.value + utility.error - floor)
+        if option.belief.is_known:
+            error = max(error, utility.error)
+    return error
 
 
 def evpi(
     options: Sequence[Option], distributions: Sequence[RunDistribution], utilities: Sequence[Estimate]
 ) -> Estimate:
-    """EVPI = E[the highest utility given the true probabilities - that of the option taken now].
+    """EVPI = E[the highest expected utility given the true probabilities - that of the option taken now].
 
-    `utilities` are the options' expected utilities now. Options that hold one belief share its true probabilities.
+    `distributions` and `utilities` are those of the options' ends now. The mean over the true probabilities is a sum
+    for point masses, a quadrature for one belief of two outcomes, and otherwise sampled.
     """
-    beliefs = {str(id(option.belief)): option.belief for option in options if not option.belief.is_known}
-    if not beliefs or len(options) < 2:
+    if len(options) < 2 or all(option.belief.is_known for option in options):
         return Estimate(0.0)
-    best = int(np.argmax([utility.value for utility in utilities]))
-    # Everything is measured from today's best, so that a large start does not swamp the gains with its rounding.
-    centre = utilities[best].value
-    scale = _scale(options, distributions, best, centre)
-    today = np.array([utility.value - centre for utility in utilities])
-    # An option whose probabilities are known is worth the same in every world.
-    uncertain = {i: option.knowing(centre) for i, option in enumerate(options) if not option.belief.is_known}
-    cost = sum(cost for _, cost in uncertain.values())
-    discrete = all(belief.is_discrete for belief in beliefs.values())
-    if cost * 16 * sampling.SCRAMBLES > 4 * limits.FOLD_WORK and not discrete:
-        raise too_big("the worth of knowing the odds")
-
-    def worths(worlds: sampling.Worlds) -> Floats:
-        """By [option, world], in units of `scale`."""
-        found = [
-            uncertain[i][0](worlds[str(id(option.belief))]) if i in uncertain else today[i]
-            for i, option in enumerate(options)
-        ]
-        return np.asarray(np.array(np.broadcast_arrays(*found)) / scale)
-
-    def regret(worlds: sampling.Worlds) -> Floats:
-        found = worths(worlds)
-        slack = weight_error(options[0].rules.trials) * (1 + np.abs(found[best]))
-        return gain_over(found[best], found.max(axis=0), slack)[None]
-
-    farthest = max(np.abs(option.extreme_utilities - centre).max() for option in options) / scale
-
-    def quadrature_meets_the_tails() -> bool:
-        if [belief.size for belief in beliefs.values()] != [2]:
-            return False
-        if farthest * QUADRATURE_TAIL <= REPRODUCED:
-            return True
-        wanted = today / scale
-        sizes = np.maximum(np.abs(wanted), 1)
-        means = sampling.over_worlds(beliefs, worths, cost, sizes)
-        # Only where an option is the best, or the one taken now, does it add to the regret.
-        missed = wanted - [mean.value for mean in means]
-        missed[best] = abs(missed[best])
-        return bool((missed <= REPRODUCED * sizes).all())
-
-    needs_no_aim = discrete or farthest <= MODEST or quadrature_meets_the_tails()
-    if needs_no_aim or not any(options[i].lives_in_a_tail for i in uncertain):
-        found = sampling.over_worlds(beliefs, regret, cost, np.ones(1))[0]
-    else:
-        found = _over_mixtures(
-            {key: _aimed_mixture(options, belief) for key, belief in beliefs.items()}, regret, cost
-        )
-
-    # A sampled utility may have put the wrong option first, and those of known options enter the regret as they are.
-    floor = utilities[best].value - utilities[best].error
-    doubts = [utility.value + utility.error - floor for i, utility in enumerate(utilities) if i != best]
-    doubts += [utility.error for i, utility in enumerate(utilities) if i not in uncertain]
-    doubt = max(0.0, *doubts)
-    rounding = 0.0 if discrete else rounding_error(abs(centre))
-    return found * scale + Estimate(0.0, doubt + rounding, doubt > 0)
+    values = np.array([utility.value for utility in utilities])
+    best = int(values.argmax())
+    best_value = utilities[best].value
+    scale = _scale(options, distributions, best, best_value)
+    regret = _Regret(options, values, best, scale)
+    inherited = _inherited_error(options, utilities, best)
+    rounding = 0.0 if regret.is_discrete else rounding_error(abs(best_value))
+    return regret.mean() * scale + Estimate(0.0, inherited + rounding, sampled=inherited > 0)

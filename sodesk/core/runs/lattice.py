@@ -1,21 +1,30 @@
 """The states that repeated moves lead to, with those that cannot be told apart merged.
 
-States are counted relative to the first move, which therefore goes nowhere. Each layer is then the
-start of the next, and one list of children serves them all.
+Each move has a tag, a whole number. A state is known by the sum of the tags of the moves that led to it, modulo 2^64.
+Random tags keep every set of counts apart; tags in proportion to the moves' values merge the counts that give one sum.
+
+States are counted relative to the first move, which therefore goes nowhere. Each layer (the states after t moves) is
+then the start of the next, and one list of children serves them all.
 """
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
 
 import numpy as np
 
 from sodesk.core import limits
+from sodesk.core.cache import by_value, cached_property
 from sodesk.core.numbers import Floats, Ints, TooBigError
 
-_WRAP = 2**64
+_MODULUS = 2**64
+_LARGEST_DENOMINATOR = 100_000
+"""Of a value as a fraction of the largest."""
+_FRACTION_TOLERANCE = 1e-14
+"""A value is such a fraction if it is within this share of one: a few dozen roundings."""
+_LARGEST_MEASURE = 10**12
+"""Of the common denominator, so that the tags of the longest run add up to less than the modulus."""
 
 
 def tags(count: int, seed: int) -> list[int]:
@@ -23,20 +32,26 @@ def tags(count: int, seed: int) -> list[int]:
     return list(np.random.PCG64(seed).random_raw(count).tolist())
 
 
-def position_tags(values: Sequence[float], multiply: bool) -> list[int]:
-    """Tags that add up alike when the values do. Values with no common measure are kept apart."""
-    distinct = dict(zip(dict.fromkeys(values), tags(len(values), 0), strict=False))
+def _whole_multiples(values: Sequence[float]) -> dict[float, int]:
+    """Those of the values that have a common measure, each as a multiple of it."""
     unit = max(map(abs, values)) or 1
-    ratios = {value: Fraction(value / unit).limit_denominator(100_000) for value in distinct}
-    whole = {
-        value: ratio
-        for value, ratio in ratios.items()
-        if abs(ratio - value / unit) < 1e-14 * abs(value / unit) or not value
-    }
-    measure = math.lcm(*(ratio.denominator for ratio in whole.values()))
-    if multiply or measure > 10**12:
-        whole = {}
-    return [int(whole[value] * measure) if value in whole else distinct[value] for value in values]
+    fractions = {}
+    for value in values:
+        ratio = value / unit
+        fraction = Fraction(ratio).limit_denominator(_LARGEST_DENOMINATOR)
+        if not value or abs(fraction - ratio) < _FRACTION_TOLERANCE * abs(ratio):
+            fractions[value] = fraction
+    measure = math.lcm(*(fraction.denominator for fraction in fractions.values()))
+    if measure > _LARGEST_MEASURE:
+        return {}
+    return {value: int(fraction * measure) for value, fraction in fractions.items()}
+
+
+def position_tags(values: Sequence[float], multiply: bool) -> list[int]:
+    """Tags that add up alike when the values do. Factors, and values with no common measure, are kept apart."""
+    random_tags = dict(zip(dict.fromkeys(values), tags(len(values), 0), strict=False))
+    multiples = {} if multiply else _whole_multiples(values)
+    return [multiples.get(value, random_tags[value]) for value in values]
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,69 +59,100 @@ class Lattice:
     sizes: list[int]
     """How many states there are after each number of moves."""
     uses: Floats
-    """By [state, move], for one way to reach it. The first move's column is minus the sum of the others."""
+    """By [state, move], the counts of one way to reach it. The first move's column is minus the sum of the others."""
     children: Sequence[Ints] | None
-    """By move, and by state. None where the states lie in a line."""
+    """By move, and then by state, the state that follows. None if the states lie in a line, as for two moves."""
 
     def child(self, move: int, trials: int) -> Ints | slice:
         """Where the move takes each of the states of a layer."""
         size = self.sizes[trials]
-        return slice(move, move + size) if self.children is None or not move else self.children[move][:size]
+        if self.children is None or move == 0:
+            return slice(move, move + size)
+        return self.children[move][:size]
 
     def counts(self, trials: Ints | int, states: Ints | slice) -> Floats:
+        """By [state, move], the counts of one way to reach these states in so many trials."""
         counts = self.uses[states].copy()
         counts[:, :1] += np.reshape(trials, (-1, 1))
         return counts
 
     def sums(self, values: Floats) -> Callable[[int], Floats]:
         """By layer, each state's sum of the moves' values. A move that it has not made leaves no rounding in it."""
-        rest, first = self.uses[:, 1:] @ values[1:], self.uses[:, :1].sum(axis=1)
-        return lambda t: rest[: self.sizes[t]] + (first[: self.sizes[t]] + t) * values[:1].sum()
+        of_the_others = self.uses[:, 1:] @ values[1:]
+        # Summing a slice also serves a lattice with no moves.
+        first_uses = self.uses[:, :1].sum(axis=1)
+        first_value = values[:1].sum()
+
+        def in_layer(t: int) -> Floats:
+            size = self.sizes[t]
+            return np.asarray(of_the_others[:size] + (first_uses[:size] + t) * first_value)
+
+        return in_layer
 
     @cached_property
     def work(self) -> int:
-        """Of one pass over all the layers."""
+        """States times moves, in one pass over all the layers."""
         return sum(self.sizes) * int(self.uses.shape[1])
 
 
-@lru_cache(maxsize=6)
-def lattice_of(moves: tuple[int, ...], trials: int, most_work: int) -> Lattice | None:
-    """From a tag for each move. None if it would be too big."""
-    if len(moves) <= 2 and len(set(moves)) == len(moves):
-        sizes = [1 + t * (len(moves) == 2) for t in range(trials + 1)]
-        return Lattice(sizes, np.outer(np.arange(sizes[-1] * 1.0), [-1, 1][: len(moves)]) + 0.0, None)
-    steps = np.array([(move - moves[0]) % _WRAP for move in moves], dtype=np.uint64)
-    strides = np.eye(len(moves), dtype=np.int32)
-    strides[:, 0] -= 1
-    layers, uses, known = [np.zeros(1, dtype=np.uint64)], [strides[:1]], np.zeros(1, dtype=np.uint64)
-    sizes, work = [1], 0
-    for t in range(trials):
-        # Sums of two sets are at least |A| + |B| - 1, so each further t moves add at least as many states again.
-        rounds, rest = divmod(trials, max(t, 1))
-        to_come = (sizes[-1] - 1) * (t * rounds * (rounds - 1) // 2 + rest * rounds)
-        if (
-            work + (to_come + trials - t) * len(moves) > most_work
-            or (sizes[-1] + len(layers[-1])) * len(moves) > limits.RUN_CELLS
-        ):
-            return None
-        reached, first = np.unique(layers[-1][:, None] + steps, return_index=True)
-        places = np.searchsorted(known, reached)
-        new = known[places.clip(max=len(known) - 1)] != reached
-        if (sizes[-1] + new.sum()) * len(moves) > limits.RUN_CELLS:
-            return None
-        parent, move = np.divmod(first[new], len(moves))
-        known = np.insert(known, places[new], reached[new])
-        layers.append(reached[new])
-        uses.append(uses[-1][parent] + strides[move])
-        sizes.append(len(known))
-        work += sizes[-2] * len(moves)
-    keys = np.concatenate(layers)
+def _line(moves: int, trials: int) -> Lattice:
+    """For at most two distinct moves. State k is the one in which the second has been made k times."""
+    sizes = list(range(1, trials + 2)) if moves == 2 else [1] * (trials + 1)
+    uses = np.outer(np.arange(float(sizes[-1])), [-1, 1][:moves]) + 0.0  # which turns -0 into 0
+    return Lattice(sizes, uses, None)
+
+
+def _fewest_states_to_come(size: int, t: int, trials: int) -> int:
+    """A lower bound on the states in layers t to `trials` - 1 together, if layer t has `size`.
+
+    A sum of two sets has at least |A| + |B| - 1 members, so each further t moves add at least as many states again.
+    """
+    rounds, rest = divmod(trials, max(t, 1))
+    return (size - 1) * (t * rounds * (rounds - 1) // 2 + rest * rounds) + trials - t
+
+
+def _children(keys: Ints, steps: Ints) -> list[Ints]:
+    """By move, where each of the keys goes. For those that are new in the last layer, the answer means nothing."""
     order = np.argsort(keys)
     # Searching for keys that are themselves nearly in order is several times faster.
-    children = np.empty((len(moves), len(keys)), dtype=np.intp)
+    in_order = keys[order]
+    children = np.empty((len(steps), len(keys)), dtype=np.intp)
     for child, step in zip(children, steps, strict=True):
-        child[order] = order[np.searchsorted(known, known + step).clip(max=len(known) - 1)]
-    return Lattice(sizes, np.concatenate(uses) * 1.0, list(children))
+        child[order] = order[np.searchsorted(in_order, in_order + step).clip(max=len(keys) - 1)]
+    return list(children)
+
+
+@by_value(6)
+def lattice_of(moves: tuple[int, ...], trials: int, most_work: int) -> Lattice | None:
+    """From a tag for each move, by breadth-first search. None as soon as it is sure to be too big."""
+    width = len(moves)
+    if width <= 2 and len(set(moves)) == width:
+        return _line(width, trials)
+    steps = np.array([(move - moves[0]) % _MODULUS for move in moves], dtype=np.uint64)
+    strides = np.eye(width, dtype=np.int32)  # what each move adds to a row of `uses`
+    strides[:, 0] -= 1
+    known = np.zeros(1, dtype=np.uint64)  # the keys of all the states so far, sorted
+    new_keys = [known]  # by layer, those that first appear in it
+    new_uses = [strides[:1]]
+    sizes = [1]
+    work = 0
+    for t in range(trials):
+        if work + _fewest_states_to_come(sizes[-1], t, trials) * width > most_work:
+            return None
+        if (sizes[-1] + len(new_keys[-1])) * width > limits.RUN_CELLS:
+            return None
+        reached, first_way = np.unique(new_keys[-1][:, None] + steps, return_index=True)
+        places = np.searchsorted(known, reached)
+        is_new = known[places.clip(max=len(known) - 1)] != reached
+        if (sizes[-1] + is_new.sum()) * width > limits.RUN_CELLS:
+            return None
+        parent, move = np.divmod(first_way[is_new], width)
+        known = np.insert(known, places[is_new], reached[is_new])
+        new_keys.append(reached[is_new])
+        new_uses.append(new_uses[-1][parent] + strides[move])
+        work += sizes[-1] * width
+        sizes.append(len(known))
+    return Lattice(sizes, np.concatenate(new_uses) * 1.0, _children(np.concatenate(new_keys), steps))
 
 
 def too_big(what: str) -> TooBigError:

@@ -7,7 +7,7 @@ import numpy as np
 
 from sodesk.core.numbers import Estimate, Flags, Floats
 from sodesk.core.runs.option import Option
-from sodesk.core.runs.simulate import random_runs
+from sodesk.core.runs.sampled.simulate import random_runs
 
 FAN_LEVELS = np.array([0.025, 0.1, 0.25, 0.5, 0.75, 0.9, 0.975])
 """The median, and the ends of the central 50%, 80% and 95% intervals."""
@@ -37,7 +37,7 @@ class Fan(NamedTuple):
 
 def fan(option: Option) -> Fan:
     """The quantiles of the position as the run goes on. A run that has ended stays where it ended."""
-    has_few_outcomes = len(option.simple_rules.values) < 4
+    has_few_outcomes = len(option.merged_rules.values) < 4
     most_stages = _FAN_STAGES if has_few_outcomes else _FAN_STAGES_OF_MANY_OUTCOMES
     stages = evenly_spaced_stages(option.rules.trials, most_stages)
     distribution = option.distribution(stages)

@@ -1,18 +1,24 @@
 """The preference for uncertainty (Myers 1993, section 11): each option's expected utility over a grid of runs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.numbers import TIE, Floats, Ints, tied
-from sodesk.core.runs import many_starts
+from sodesk.core.runs.distribution import ExpectedUtilities
+from sodesk.core.runs.exact.counts import counts_work, utilities_by_counts
 from sodesk.core.runs.option import Option
 from sodesk.core.runs.over_time import evenly_spaced_stages
+from sodesk.core.runs.rules import Rules
+from sodesk.core.runs.sampled.many_starts import utilities_by_sampling
 
 MAP_SIZE = 100
 """About how many steps an exact map has along each axis."""
+_EXACT_WORK = 0.5
+"""The most that one option's exact map may take, as a share of what one run is allowed."""
 _SIMULATED_STARTS = 26
 _SIMULATED_DOUBTS = 11
 """A simulated map is coarser, since each of its starts and beliefs costs a whole sample."""
@@ -53,7 +59,23 @@ def map_by_doubt(options: Sequence[Option], believed: Sequence[Belief], starts: 
 
 
 def _fits(options: Sequence[Option], starts: Floats, stages: Sequence[int]) -> bool:
-    return all(many_starts.is_exact(option, len(starts), stages) for option in options)
+    work = max(counts_work(_map_rules(option, starts, stages), stages, len(starts)) for option in options)
+    return work <= _EXACT_WORK
+
+
+def _map_rules(option: Option, starts: Floats, stages: Sequence[int]) -> Rules:
+    """Their start serves only to say how large the rounding may be."""
+    return replace(option.merged_rules, trials=max(stages), start=float(np.abs(starts).max()))
+
+
+def expected_utilities(
+    option: Option, starts: Floats, stages: Sequence[int], beliefs: Sequence[Belief], *, exactly: bool
+) -> ExpectedUtilities:
+    """By [belief, stage, start], with each of the beliefs in place of the option's own."""
+    merged = {belief: option.merged_belief(belief) for belief in beliefs}
+    route = utilities_by_counts if exactly else utilities_by_sampling
+    rules = _map_rules(option, starts, stages)
+    return route(option.capped, rules, starts, stages, [merged[belief] for belief in beliefs])
 
 
 def _map(
@@ -67,8 +89,10 @@ def _map(
     """`beliefs` has a list for each option. Either those lists or `stages` have one entry, and the other one a row."""
     if not is_exact:
         starts = starts[:: 1 + len(starts) // _SIMULATED_STARTS]
-    route = many_starts.utilities if is_exact else many_starts.simulated
-    found = [route(option, starts, stages, own) for option, own in zip(options, beliefs, strict=True)]
+    found = [
+        expected_utilities(option, starts, stages, own, exactly=is_exact)
+        for option, own in zip(options, beliefs, strict=True)
+    ]
     shape = (len(options), len(rows), len(starts))
     utility = np.reshape([each.value for each in found], shape)
     error = np.reshape([each.error for each in found], shape)

@@ -8,7 +8,8 @@ leave the level stretch: the first by a few roundings at a time, the second at a
 import numpy as np
 
 from sodesk.core.numbers import TIE, Flags, Floats, rounding_error
-from sodesk.core.utilities.utility import Curve, Utility
+from sodesk.core.utilities.curves import Curve
+from sodesk.core.utilities.utility import Utility
 
 _RISES = np.array([1, 1e3, 1e6])
 """In units of rounding. The distances at which a curve has moved this far show how it leaves a level stretch."""
@@ -16,6 +17,11 @@ _MOST_SLOWING = 3
 """The second thousandfold rise takes as long as the first on an exponential, but 32 times as long on a parabola."""
 _DOUBLINGS = 2.0 ** np.arange(-8, 120)
 """Of the gap between two positions: the distances at which the end of a level stretch is looked for."""
+_NARROWING_POINTS = 64
+_NARROWINGS = 10
+"""The first tries the doublings. Each of the rest leaves one part in 63, and 63^9 is more than 2^53."""
+_LEVEL_SHARE = 1 / 16
+"""A curve that moves within this share of the gap is not level: the two heights are equal by coincidence."""
 _MOST_PAIRS = 6
 """That are examined, spread over all that look alike."""
 
@@ -26,17 +32,17 @@ def _resolution(heights: Floats) -> Floats:
 
 
 def _distances(curve: Curve, position: float, gap: float) -> Floats | None:
-    """How far one must go, in the direction of `gap`, for the curve to move by each of the `_RISES`."""
+    """How far one must go, in the direction of `gap`, for the curve to move by each of the `_RISES`. None if it never does."""
     height = curve(np.array([position]))
     wanted = _RISES[:, None] * _resolution(height)
-    tried = np.tile(np.append(0, gap * _DOUBLINGS), (len(_RISES), 1))
-    for _ in range(10):  # 63^9 is more than 2^53
+    tried = np.tile(np.append(0, gap * _DOUBLINGS), (len(_RISES), 1))  # [rise, distance]
+    for _ in range(_NARROWINGS):
         has_moved = np.abs(curve(position + tried) - height) > wanted
         if not has_moved.any(axis=1).all():
             return None
         first = has_moved.argmax(axis=1)
         rows = np.arange(len(_RISES))
-        tried = np.linspace(tried[rows, first - 1], tried[rows, first], 64, axis=1)
+        tried = np.linspace(tried[rows, first - 1], tried[rows, first], _NARROWING_POINTS, axis=1)
     return np.asarray(np.abs(tried[:, -1]))
 
 
@@ -46,7 +52,7 @@ def _fades(curve: Curve, position: float, gap: float) -> bool:
     if distances is None:
         return False
     near, middle, far = map(float, distances)
-    if near < abs(gap) / 16:  # it is not level here: the two heights are equal by coincidence
+    if near < _LEVEL_SHARE * abs(gap):
         return False
     if middle > 2 * near:  # the slope is steady, but small beside the height
         return True
@@ -55,7 +61,7 @@ def _fades(curve: Curve, position: float, gap: float) -> bool:
 
 def blurred_pair(utility: Utility, positions: Floats, fallen: Flags) -> tuple[float, float] | None:
     """Two of these positions, on one surface, whose utilities differ by less than floating point can show."""
-    for curve, own in ((utility.upper, ~fallen), (utility.lower or utility.upper, fallen)):
+    for curve, own in utility.curves(fallen):
         x = np.unique(positions[own])
         with np.errstate(all="ignore"):
             heights = curve(x)

@@ -1,39 +1,27 @@
 """Utility curves, and catastrophes: two curves with a memory of which one applies (Myers 1993)."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sodesk.core import limits
-from sodesk.core.numbers import TIE, Flags, Floats, rounding_error, shortest_decimal, tied
+from sodesk.core.numbers import Flags, Floats, rounding_error
+from sodesk.core.utilities.curves import Curve, invert
 
-Curve = Callable[[Floats], Floats]
 _UNCOUNTED = 250
 """The operations that are allowed for in a position whose own have not been counted."""
 _PROBE_STEP = 1e-7
 """As a share of the distance between positions: so short that a smooth curve's third differences are all noise."""
-_JUMP = 1e-3
-"""A curve that makes this share of a cell's rise between neighbouring floats has a jump there."""
-_VAGUEST_EQUIVALENT = 0.01
-"""As a share of the range of positions. If rounding leaves an equivalent vaguer than this, the curve is level."""
+_PROBES = 5
+"""Steps on each side of a position, which give three third differences."""
 _MOST_CANCELLATION = 1e-10
 """The most noise that a curve is credited with, as a share of its height. More than that is a singularity."""
 
 
-def through_points(x: Floats, y: Floats) -> Curve:
-    """Straight lines between the points, with the first and the last extended."""
-    slopes = np.diff(y) / np.diff(x)
-
-    def curve(at: Floats) -> Floats:
-        piece = np.searchsorted(x[1:-1], at, side="right")
-        return np.asarray(y[piece] + slopes[piece] * (at - x[piece]))
-
-    return curve
-
-
 class Standing(NamedTuple):
+    """A position, and whether it is on the lower surface."""
+
     position: float
     fallen: bool
     size: float = 0.0
@@ -57,6 +45,7 @@ class Threshold(NamedTuple):
         return self.at - self.side * rounding_error(abs(self.at) + size, operations)
 
     def reached(self, position: Floats | float, size: Any, operations: Any = _UNCOUNTED) -> Flags:
+        """Whether each position is at or beyond the `bound`."""
         bound = self.bound(size, operations)
         return np.asarray(position >= bound if self.side > 0 else position <= bound)
 
@@ -67,8 +56,11 @@ class Cliff:
 
     fall: Threshold | None = None
     recover: Threshold | None = None
+    """Without it, a fall is for good. Between the two thresholds one stays on the surface that one came by."""
     halts: bool = False
+    """A fall ends the run or the tree (ruin)."""
     follows_last: bool = False
+    """The position is the latest value, and not the total."""
 
     @property
     def thresholds(self) -> dict[str, Threshold]:
@@ -88,6 +80,7 @@ class Cliff:
     def arrive(
         self, position: float, fallen: bool = False, size: float = 0.0, operations: int = 0
     ) -> Standing:
+        """The standing at a position, for one who comes from the lower surface if `fallen`."""
         size = size or abs(position)
         fallen = self.fall is not None and bool(self.fallen_at(position, fallen, size, operations))
         return Standing(position, fallen, size, operations)
@@ -104,6 +97,8 @@ class Cliff:
 
 @dataclass(frozen=True, eq=False)
 class Utility:
+    """What a final position is worth. The default is the position itself, and only a catastrophe has a lower curve."""
+
     upper: Curve = np.asarray
     lower: Curve | None = None
     cliff: Cliff = Cliff()
@@ -112,14 +107,19 @@ class Utility:
     def is_position(self) -> bool:
         return self.upper is np.asarray and self.lower is None
 
+    def curves(self, fallen: Flags) -> list[tuple[Curve, Flags]]:
+        """The curve of each surface, with the flags of the positions that are on it."""
+        return [(self.upper, ~fallen), (self.lower or self.upper, fallen)]
+
+    def unchecked(self, positions: Floats, fallen: Flags) -> Floats:
+        """Whatever the curves give, which may be infinite. The arguments broadcast against each other."""
+        upper = self.upper(positions)
+        return upper if self.lower is None else np.where(fallen, self.lower(positions), upper)
+
     def __call__(self, positions: Floats, fallen: Flags) -> Floats:
-        """NaN where the curve is not finite."""
-        found = (
-            self.upper(positions)
-            if self.lower is None
-            else np.where(fallen, self.lower(positions), self.upper(positions))
-        )
-        return np.where(np.abs(found) < limits.MAGNITUDE, found, np.nan)
+        """The utility of each position on its surface. NaN where that is not finite, or is beyond the limit."""
+        utilities = self.unchecked(positions, fallen)
+        return np.where(np.abs(utilities) < limits.MAGNITUDE, utilities, np.nan)
 
     def at(self, standing: Standing) -> float:
         """Of one position, on its surface. NaN if the curve is not finite there."""
@@ -134,17 +134,16 @@ class Utility:
         """
         distinct, which = np.unique(positions, return_inverse=True)
         gaps = np.diff(distinct, prepend=-np.inf, append=np.inf)
-        room = np.minimum(np.minimum(gaps[:-1], gaps[1:])[which], np.abs(positions))
-        step = np.maximum(_PROBE_STEP * room, errors)
+        to_nearest = np.minimum(gaps[:-1], gaps[1:])[which]
+        step = np.maximum(_PROBE_STEP * np.minimum(to_nearest, np.abs(positions)), errors)
         with np.errstate(all="ignore"):
-            offsets = np.array([-1, 1])[:, None, None] * np.arange(6)[:, None] * step
+            offsets = np.array([-1, 1])[:, None, None] * np.arange(_PROBES + 1)[:, None] * step
             heights = self(positions + offsets, fallen)  # [side, probe, position]
-            size = np.abs(heights[0, 0])
-            from_position = np.fmin(*np.abs(heights[:, -1] - heights[:, 0])) * errors / (5 * step)
+            rise = np.fmin(*np.abs(heights[:, -1] - heights[:, 0]))
+            from_position = rise * errors / (_PROBES * step)
             noise = np.fmin(*np.abs(np.diff(heights, 3, axis=1)).max(axis=1))
-        return np.asarray(
-            np.nan_to_num(from_position) + np.nan_to_num(np.fmin(noise, _MOST_CANCELLATION * size))
-        )
+            noise = np.fmin(noise, _MOST_CANCELLATION * np.abs(heights[0, 0]))
+        return np.asarray(np.nan_to_num(from_position) + np.nan_to_num(noise))
 
     def equivalent(self, utility: float, start: Standing, low: float, high: float) -> float | None:
         """The certainty equivalent: the one position from `low` to `high` that is worth this, if reached in one step.
@@ -155,44 +154,7 @@ class Utility:
         def height(x: Floats) -> Floats:
             return self(x, self.cliff.fallen_at(x, start.fallen))
 
-        if low == high:
-            about = height(low * (1 + np.array([-TIE, 0, TIE])))
-            return low if about.min() <= utility <= about.max() or tied(about[1], utility) else None
-        x = np.linspace(low, high, 400)
-        heights = height(x)
-        signs = np.sign(heights - utility)
-        found = []
-        doubt = 0.0
-        for i in np.flatnonzero(signs[:-1] * signs[1:] <= 0)[:4]:
-            rise = abs(heights[i + 1] - heights[i])
-            if not rise:
-                return None
-            near = _crossing(height, utility, x[i], x[i + 1])
-            cell = (high - low) / (len(x) - 1)
-            # A logarithm is far steeper at a small crossing than over the whole cell.
-            step = min(cell, abs(near[0]) / 1000) or cell
-            slope = np.fmax(rise / cell, np.ptp(height(near[0] + np.array([0, step]))) / step)
-            if x[i] <= 0 <= x[i + 1] and tied(height(np.zeros(1))[0], utility, TIE * rise):
-                near = np.zeros(2)  # a fair bet
-            # How far the position may be off, from its own rounding and from that of the utility.
-            blur = rounding_error(abs(near[0]) + abs(utility) / slope, 10)
-            if np.ptp(height(near)) <= _JUMP * rise + slope * blur:  # or it is a jump
-                found.append(near.mean())
-                doubt = max(doubt, blur)
-        vaguest = _VAGUEST_EQUIVALENT * (high - low) + TIE * max(abs(low), abs(high))
-        if not found or np.ptp(found) > 2 * doubt or doubt > vaguest:
-            return None
-        return float(shortest_decimal(found[0], doubt))
-
-
-def _crossing(curve: Curve, level: float, low: float, high: float) -> Floats:
-    """Two positions within rounding of each other, between which the curve passes the level."""
-    near = np.array([low, high])
-    while near[1] - near[0] > rounding_error(np.abs(near).max()) + 1e-200:
-        fine = np.linspace(near[0], near[1], 200)
-        sides = np.sign(curve(fine) - level)
-        near = fine[np.argmax(sides[:-1] * sides[1:] <= 0) :][:2]
-    return near
+        return invert(height, utility, low, high)
 
 
 class NotFiniteError(Exception):
@@ -201,3 +163,8 @@ class NotFiniteError(Exception):
     def __init__(self, position: float) -> None:
         super().__init__(position)
         self.position = position
+
+    @classmethod
+    def nearest(cls, positions: Floats, start: float) -> "NotFiniteError":
+        """For the one of several such positions that is nearest to the start."""
+        return cls(float(positions[np.abs(positions - start).argmin()]))

@@ -1,15 +1,13 @@
 """How one option of a run unfolds, and simulations of it."""
 
-from functools import lru_cache
-
 from sodesk.core.beliefs.belief import Belief
-from sodesk.core.cache import by_identity
+from sodesk.core.cache import by_identity, by_value
 from sodesk.core.numbers import Estimate
 from sodesk.core.runs import over_time
 from sodesk.core.runs.distribution import RunDistribution
 from sodesk.core.runs.option import Option
 from sodesk.core.runs.rules import Rules
-from sodesk.core.runs.simulate import simulated_distribution
+from sodesk.core.runs.sampled.simulate import simulated_distribution
 
 SAMPLE_PATHS = 6
 SIMULATED_RUNS = 10_000
@@ -34,7 +32,7 @@ def sample_paths_of(option: Option, seed: int) -> list[over_time.SamplePath]:
     return over_time.sample_paths(option, SAMPLE_PATHS, seed)
 
 
-@lru_cache(maxsize=16)
+@by_value(16)
 def simulated_ends(rules: Rules, belief: Belief, seed: int) -> RunDistribution:
     """It is cached by the rules' value, so that dragging a utility's curve does not simulate again."""
     return simulated_distribution(rules, belief, SIMULATED_RUNS, seed)

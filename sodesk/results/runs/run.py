@@ -158,8 +158,8 @@ class RunAnalysis:
         """Two likely final positions that floating point cannot tell apart, since the utility is so flat there."""
         for utility in dict.fromkeys(option.utility for option in self.run.options):
             distributions = [ending.distribution for ending in self.udp if ending.option.utility is utility]
-            positions = np.concatenate([each.position[each.typical] for each in distributions])
-            fallen = np.concatenate([each.cells.fallen[each.typical] for each in distributions])
+            positions = np.concatenate([each.position[each.likeliest_cells] for each in distributions])
+            fallen = np.concatenate([each.cells.fallen[each.likeliest_cells] for each in distributions])
             if pair := blurred_pair(utility, positions, fallen):
                 return pair
         return None

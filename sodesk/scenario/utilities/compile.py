@@ -1,7 +1,8 @@
 """Compile a utility."""
 
 from sodesk.core.cache import by_identity
-from sodesk.core.utilities.utility import Cliff, Curve, Threshold, Utility, through_points
+from sodesk.core.utilities.curves import Curve, through_points
+from sodesk.core.utilities.utility import Cliff, Threshold, Utility
 from sodesk.scenario import models
 from sodesk.scenario.faults import Fault, Path, unknown
 from sodesk.scenario.variables.formulas import Variables, variables_of

@@ -1,0 +1,51 @@
+"""Where a run ends if every trial has the same outcome: a quick first look at its range, and for faults."""
+
+import numpy as np
+
+from sodesk.core.beliefs.belief import Belief
+from sodesk.core.numbers import Flags, Floats, Ints
+from sodesk.core.runs.distribution import Cells
+from sodesk.core.runs.rules import Rules
+from sodesk.core.utilities.utility import Threshold
+
+
+def _extreme_outcomes(rules: Rules, belief: Belief) -> Ints:
+    """The lowest and the highest in value of the possible outcomes, and then of those that do not end the run."""
+    twice_each = 2 * np.eye(belief.size)
+    possible = np.flatnonzero(belief.log_marginal_likelihood(twice_each) > -np.inf)
+    possible = possible[np.argsort(np.array(rules.values)[possible])]
+    continuing = possible[~np.array(rules.stops)[possible]]
+    return np.concatenate([possible[[0, -1]], continuing[:1], continuing[-1:]])
+
+
+def _repeated(rules: Rules, values: Floats, t: Ints) -> Floats:
+    """The position after t trials of each value, by [trial, value]."""
+    if rules.cliff.follows_last:
+        return np.where(t > 0, values, rules.start)
+    with np.errstate(all="ignore"):
+        return np.asarray(rules.start * values**t if rules.multiply else rules.start + t * values)
+
+
+def extreme_ends(rules: Rules, belief: Belief) -> Cells:
+    """A cell of weight 1 for each extreme outcome."""
+    outcomes = _extreme_outcomes(rules, belief)
+    t = np.arange(rules.trials + 1)[:, None]
+    position = _repeated(rules, np.array(rules.values)[outcomes], t)
+
+    def reached(threshold: Threshold | None) -> Flags:
+        return rules.reached(threshold, position) if threshold else np.zeros(position.shape, bool)
+
+    def latest(happens: Flags) -> Ints:
+        """By [trial, outcome], one more than the last trial so far at which it happened, or 0."""
+        return np.maximum.accumulate(happens * (t + 1))
+
+    falls = reached(rules.cliff.fall)
+    falls[0] = rules.standing.fallen
+    fallen = latest(falls) > latest(reached(rules.cliff.recover))
+    quit = reached(rules.quit)
+    stopped = (t > 0) & np.array(rules.stops)[outcomes]
+    over = quit | stopped | (fallen & rules.cliff.halts) | (t == rules.trials)
+    played = over.argmax(axis=0)
+    end = (played, np.arange(len(outcomes)))
+    weight = np.ones((len(outcomes), 1))
+    return Cells(played, over[end], quit[end], fallen[end], rules.tidy(position[end])[:, None], weight)

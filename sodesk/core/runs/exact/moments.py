@@ -1,0 +1,88 @@
+"""Closed forms for the final position, which hold however many states a run has."""
+
+import numpy as np
+
+from sodesk.core.beliefs.belief import Belief
+from sodesk.core.beliefs.components import Component
+from sodesk.core.numbers import Floats
+from sodesk.core.runs.distribution import Moments
+from sodesk.core.runs.rules import Rules
+
+
+def conditional_mean(rules: Rules, probabilities: Floats) -> Floats:
+    """The mean final position for true probabilities p by [outcome, column], if the run `ignores_position`.
+
+    Let q sum p_i over the outcomes that go on (p_i v_i for factors v), and let S = 1 + q + ... + q^(n - 1). Sums give
+    start + S p.v, by Wald's identity. Products give start (S r + q^n), where r sums p_i v_i over those that stop.
+    """
+    values = np.array(rules.values)
+    stops = np.array(rules.stops)
+    factors = values if rules.multiply else np.ones_like(values)
+    q = factors[~stops] @ probabilities[~stops]
+    series = np.zeros_like(q)
+    power = np.ones_like(q)
+    for _ in range(rules.trials):
+        series += power
+        power *= q
+    if rules.multiply:
+        return np.asarray(rules.start * (series * (values[stops] @ probabilities[stops]) + power))
+    return np.asarray(rules.start + series * (values @ probabilities))
+
+
+def _log_mean_product(component: Component, factors: Floats, trials: int) -> tuple[float, float]:
+    """The sign and the logarithm of the size of E[(p.factors)^trials].
+
+    A Dirichlet uses the recurrence of `Walk.with_dirichlet`, with the factors in place of z^v. It is rescaled at each
+    step, so that nothing overflows.
+    """
+    dirichlet = component.dirichlet
+    mean_factor = float(component.mean @ factors)
+    c = 1.0
+    h = np.zeros(len(factors))
+    log_scale = 0.0
+    for t in range(trials):
+        if dirichlet:
+            h = factors * (c + h) * (t + 1) / (dirichlet.weights.sum() + t)
+            c = float(dirichlet.weights @ h) / (t + 1)
+        else:
+            c *= mean_factor
+        scale = max(abs(c), float(np.abs(h).max())) or 1.0
+        c /= scale
+        h /= scale
+        log_scale += np.log(scale)
+    return float(np.sign(c)), log_scale + float(np.log(abs(c) or 1))
+
+
+def _moments_of_sum(rules: Rules, belief: Belief) -> Moments:
+    """Trials are exchangeable, so the variance is n Var(one value) + n (n - 1) Var(p.v)."""
+    values = np.array(rules.values)
+    n = rules.trials
+    mean = float(belief.mean @ values)
+    variance = float(belief.mean @ (values - mean) ** 2)
+    covariance = belief.expectation(values).variance
+    return Moments(rules.start + n * mean, float(np.sqrt(n * variance + n * (n - 1) * covariance)))
+
+
+def _moments_of_product(rules: Rules, belief: Belief) -> Moments:
+    """The k-th moment is start^k E[(p.v^k)^n]. One that is too large to hold is infinite, and the caller refuses it."""
+
+    def by_component(factors: Floats) -> Floats:
+        return np.transpose([_log_mean_product(each, factors, rules.trials) for each in belief.components])
+
+    values = np.array(rules.values)
+    first_signs, first_logs = by_component(values)
+    second_signs, second_logs = by_component(values**2)
+    log_unit = float(second_logs.max()) / 2
+    first = float(belief.weights @ (first_signs * np.exp(first_logs - log_unit)))
+    second = float(belief.weights @ (second_signs * np.exp(second_logs - 2 * log_unit)))
+    with np.errstate(over="ignore", invalid="ignore"):
+        mean = float(belief.weights @ (first_signs * np.exp(first_logs)))
+        sd = float(np.exp(log_unit) * np.sqrt(max(second - first**2, 0)))
+    return Moments(rules.start * mean, abs(rules.start) * sd)
+
+
+def mean_and_sd(rules: Rules, belief: Belief) -> Moments | None:
+    """None unless every trial is played, and each of the belief's components is a Dirichlet or a point mass."""
+    if not (rules.plays_every_trial and belief.has_closed_form):
+        return None
+    return _moments_of_product(rules, belief) if rules.multiply else _moments_of_sum(rules, belief)
