@@ -74,6 +74,11 @@ class Cache:
             self._shelves = {}
         return held
 
+    def forget(self, function: Callable[..., object]) -> None:
+        """Drop the results of one function that is remembered by identity or by value."""
+        with self._lock:
+            self._shelves.pop(function, None)
+
     def find(self, shelf: Hashable, key: Hashable) -> _Entry | None:
         with self._lock:
             entries = self._shelves.get(shelf)

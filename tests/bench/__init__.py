@@ -12,9 +12,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from sodesk.core.beliefs import components
+from sodesk.core.cache import current_cache
 from sodesk.core.distributions import calculus, dirichlet_mean
+from sodesk.core.runs.exact.counts import counts_table
 from sodesk.core.runs.lattice import lattice_of
-from sodesk.core.runs.option import counts_table
 from tests.driver import LEFT, NONE
 
 FRAME = 0.016
@@ -95,10 +96,14 @@ def forget():
         dirichlet_mean._shared,
         components._beta_table,
         calculus._combine,
-        lattice_of,
-        counts_table,
     ):
         cached.cache_clear()
+    forget_run_tables()
+
+
+def forget_run_tables():
+    current_cache().forget(lattice_of)
+    current_cache().forget(counts_table)
 
 
 def frame(user, gesture):

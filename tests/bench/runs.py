@@ -1,16 +1,14 @@
-"""Runs: exact laws against simulation, drags, the map and switching."""
+"""Runs: exact distributions against simulation, drags, the map and switching."""
 
 import tracemalloc
 
 import numpy as np
 
 import sodesk
-from sodesk.core.runs.lattice import lattice_of
-from sodesk.core.runs.option import counts_table
 from sodesk.results.runs.preference import DOUBT, TRIALS, preference_map
 from sodesk.scenario.edits import apply, put
 from sodesk.scenario.runs.compile import compile_run
-from tests.bench import FRAME, Row, drag, median_time
+from tests.bench import FRAME, Row, drag, forget_run_tables, median_time
 
 
 def simulate(seed):
@@ -28,8 +26,8 @@ def rows(user):
     one = apply(both, [put(("beliefs", "even", "known"), None), put((*path, "options", 1), None)])
 
     def utility(*edits, cold=True):
-        for cache in (counts_table, lattice_of) * cold:
-            cache.cache_clear()
+        if cold:
+            forget_run_tables()
         run = compile_run(apply(one, edits), path[1])
         return run.distribution(0).average(run.options[0].utilities(run.distribution(0).cells)[:, 0])
 
@@ -67,7 +65,7 @@ def rows(user):
     flat = [put(("beliefs", name, "known"), None) for name in ("even", "good")]
 
     def switching(repeat):
-        lattice_of.cache_clear()
+        forget_run_tables()
         compile_run(apply(both, [*flat, put(path, {"trials": 100, "options": arms})]), path[1]).switching()
 
     yield Row("Two flat arms with switching, 100 trials", median_time(switching, 3), 0.3)

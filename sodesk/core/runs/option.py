@@ -11,7 +11,7 @@ from sodesk.core.cache import cached_property
 from sodesk.core.numbers import Estimate, Flags, Floats, rounding_error
 from sodesk.core.runs.capped import CAP, CappedUtility
 from sodesk.core.runs.distribution import Cells, RunDistribution
-from sodesk.core.runs.exact.counts import counts_work, distribution_by_counts
+from sodesk.core.runs.exact.counts import counts_fit, distribution_by_counts
 from sodesk.core.runs.exact.extremes import extreme_ends
 from sodesk.core.runs.exact.moments import mean_and_sd
 from sodesk.core.runs.exact.positions import distribution_by_positions, positions_lattice
@@ -82,7 +82,7 @@ class Option:
         lattice = positions_lattice(rules)
         if lattice and (belief.is_discrete or rules.is_orderless):
             found = distribution_by_positions(rules, belief, lattice, stages)
-        elif counts_work(rules, stages) <= 1:
+        elif counts_fit(rules, stages):
             found = distribution_by_counts(rules, belief, stages)
         else:
             found = sampled_distribution(rules, self.proposal, lattice, stages)

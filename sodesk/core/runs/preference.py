@@ -9,7 +9,7 @@ import numpy as np
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.numbers import TIE, Floats, Ints, tied
 from sodesk.core.runs.distribution import ExpectedUtilities
-from sodesk.core.runs.exact.counts import counts_work, utilities_by_counts
+from sodesk.core.runs.exact.counts import counts_fit, utilities_by_counts
 from sodesk.core.runs.option import Option
 from sodesk.core.runs.over_time import evenly_spaced_stages
 from sodesk.core.runs.rules import Rules
@@ -59,8 +59,9 @@ def map_by_doubt(options: Sequence[Option], believed: Sequence[Belief], starts: 
 
 
 def _fits(options: Sequence[Option], starts: Floats, stages: Sequence[int]) -> bool:
-    work = max(counts_work(_map_rules(option, starts, stages), stages, len(starts)) for option in options)
-    return work <= _EXACT_WORK
+    return all(
+        counts_fit(_map_rules(option, starts, stages), stages, len(starts), _EXACT_WORK) for option in options
+    )
 
 
 def _map_rules(option: Option, starts: Floats, stages: Sequence[int]) -> Rules:

@@ -200,7 +200,7 @@ class _Bandit:
     def option_values(self, t: int, probabilities: list[Floats], later: Floats | None) -> list[Floats]:
         """Q_t for each option, from V_(t+1). That is None after the last trial."""
         arrivals = self.on_arrival(self._positions(t + 1), later) if self._has_positions else None
-        totals = []
+        totals: list[Floats] = []
         for option, own in enumerate(probabilities):
             total = np.zeros((self.rules.surfaces, self._lattice.sizes[t]))
             for outcome, probability in enumerate(own):

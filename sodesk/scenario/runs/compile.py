@@ -24,6 +24,8 @@ _POSITION = Utility()
 
 @dataclass(frozen=True, eq=False)
 class CompiledRun:
+    """A run's options, with the distributions and the plays that have been worked out for them."""
+
     name: str
     model: models.Run
     options: list[Option]
@@ -44,6 +46,7 @@ class CompiledRun:
 
     @contextmanager
     def naming_faults(self, option: int) -> Iterator[None]:
+        """Turn what the mathematics raises about an option into a Fault at the place that causes it."""
         try:
             yield
         except NotFiniteError as error:
@@ -68,7 +71,7 @@ class CompiledRun:
         return found.pop() if len(found) == 1 else Cliff()
 
     def distribution(self, option: int) -> RunDistribution:
-        """Of the option's ends, under UDP."""
+        """Of the option's ends, if the true probabilities stay the same all run."""
         if option not in self._distributions:
             distribution = self.options[option].distribution()
             with self.naming_faults(option):
@@ -82,28 +85,40 @@ class CompiledRun:
                 self._plays[policy] = switching(self.options, policy)
         return self._plays[policy]
 
+    def _check_option(self, index: int) -> None:
+        option = self.options[index]
+        if option.utility.is_position and not option.rules.may_leave_range:
+            return
+        self.distribution(index)
+        # Mixing the components afresh for each trial may reach new ends.
+        if option.belief.is_discrete and not option.belief.is_known:
+            with self.naming_faults(index):
+                option.utilities(option.first_order().distribution().cells)
+
     def check_ends(self) -> None:
-        for i, option in enumerate(self.options):
-            if not option.utility.is_position or option.rules.may_leave_range:
-                self.distribution(i)
-                # Mixing the components afresh for each trial may reach new ends.
-                if option.belief.is_discrete and not option.belief.is_known:
-                    with self.naming_faults(i):
-                        option.utilities(option.first_order().distribution().cells)
+        """Raise a Fault if the run can end where its utility is not finite. Being too big is no fault."""
+        for index in range(len(self.options)):
+            with suppress(TooBigError):
+                self._check_option(index)
         if self.model.switching and not self.options[0].utility.is_position:
             with suppress(TooBigError):
                 self.switching()
 
 
+def _utility(scenario: models.Scenario, name: str | None, default: Utility, owner: Path) -> Utility:
+    return default if name is None else named_utility(scenario, name, (*owner, "utility"))
+
+
 def compile_run(scenario: models.Scenario, name: str) -> CompiledRun:
-    model, path = scenario.runs[name], ("runs", name)
+    """Raises a Fault. It is quick, since it looks only at the extreme ends: see `CompiledRun.check_ends`."""
+    model = scenario.runs[name]
+    path = ("runs", name)
     model.check_keys(path)
     if not 1 <= len(model.options) <= limits.RUN_OPTIONS:
         raise Fault((*path, "options"), f"a run needs from 1 to {limits.RUN_OPTIONS} options")
-    shared = (
-        _POSITION if model.utility is None else named_utility(scenario, model.utility, (*path, "utility"))
-    )
-    beliefs, utilities = [], []
+    shared = _utility(scenario, model.utility, _POSITION, path)
+    beliefs = []
+    utilities = []
     for i, option in enumerate(model.options):
         at = (*path, "options", i)
         option.check_keys(at)
@@ -112,14 +127,33 @@ def compile_run(scenario: models.Scenario, name: str) -> CompiledRun:
         if option.belief not in scenario.beliefs:
             raise Fault((*at, "belief"), unknown("belief", option.belief, scenario.beliefs))
         beliefs.append(compile_belief(scenario, option.belief))
-        utilities.append(
-            shared if option.utility is None else named_utility(scenario, option.utility, (*at, "utility"))
-        )
-    if (repeated := first_repeat(option.label for option in model.options)) is not None:
+        utilities.append(_utility(scenario, option.utility, shared, at))
+    repeated = first_repeat(option.label for option in model.options)
+    if repeated is not None:
         raise Fault((*path, "options"), f"two options have the label {quote(repeated)}")
     if model.switching and len(set(utilities)) > 1:
         raise Fault((*path, "switching"), "switching needs all the options to have one utility")
     return _compile(name, model, variables_of(scenario.variables), tuple(beliefs), tuple(utilities))
+
+
+def _values(
+    option: models.Option, belief: CompiledBelief, variables: Variables, path: Path
+) -> tuple[float, ...]:
+    values = belief.values
+    if option.values is not None:
+        values = by_outcome(option.values, len(belief.outcomes), variables, (*path, "values"))
+    if values is None:
+        raise Fault(
+            path, f"{quote(option.label)} needs values, since the belief {quote(belief.name)} has none"
+        )
+    return tuple(values.tolist())
+
+
+def _stops(option: models.Option, belief: CompiledBelief, path: Path) -> tuple[bool, ...]:
+    for outcome in option.stop_on:
+        if outcome not in belief.outcomes:
+            raise Fault((*path, "stop_on"), unknown("outcome", outcome, belief.outcomes))
+    return tuple(outcome in option.stop_on for outcome in belief.outcomes)
 
 
 def _trials(model: models.Run, variables: Variables, path: Path) -> int:
@@ -143,42 +177,30 @@ def _compile(
     utilities: tuple[Utility, ...],
 ) -> CompiledRun:
     path = ("runs", name)
-    trials, start, doubt = (
-        _trials(model, variables, path),
-        variables.number(model.start, (*path, "start")),
-        variables.number(model.doubt, (*path, "doubt")),
-    )
+    trials = _trials(model, variables, path)
+    start = variables.number(model.start, (*path, "start"))
+    doubt = variables.number(model.doubt, (*path, "doubt"))
     if doubt < 0:
         raise Fault((*path, "doubt"), "it cannot be negative")
-    quit = (
-        None if model.quit_at is None else Threshold(variables.number(model.quit_at, (*path, "quit_at")), 1)
-    )
-    urns, options = {belief: belief.belief.spread(doubt) for belief in beliefs}, []
+    quit = None
+    if model.quit_at is not None:
+        quit = Threshold(variables.number(model.quit_at, (*path, "quit_at")), 1)
+    # One for each belief, since the options that hold the same one share its true probabilities.
+    doubted = {belief: belief.belief.spread(doubt) for belief in beliefs}
+    options = []
     for i, (option, belief, utility) in enumerate(zip(model.options, beliefs, utilities, strict=True)):
         at = (*path, "options", i)
-        values = (
-            belief.values
-            if option.values is None
-            else by_outcome(option.values, len(belief.outcomes), variables, (*at, "values"))
-        )
-        if values is None:
-            raise Fault(
-                at, f"{quote(option.label)} needs values, since the belief {quote(belief.name)} has none"
-            )
-        for outcome in (outcome for outcome in option.stop_on if outcome not in belief.outcomes):
-            raise Fault((*at, "stop_on"), unknown("outcome", outcome, belief.outcomes))
-        stops = tuple(outcome in option.stop_on for outcome in belief.outcomes)
         rules = Rules(
-            trials,
-            tuple(values.tolist()),
-            stops,
-            start,
-            model.starts_on == "lower",
-            model.steps == "multiply",
-            quit,
-            utility.cliff,
+            trials=trials,
+            values=_values(option, belief, variables, at),
+            stops=_stops(option, belief, at),
+            start=start,
+            starts_lower=model.starts_on == "lower",
+            multiply=model.steps == "multiply",
+            quit=quit,
+            cliff=utility.cliff,
         )
-        options.append(Option(rules, urns[belief], utility))
+        options.append(Option(rules, doubted[belief], utility))
     run = CompiledRun(name, model, options, [belief.belief for belief in beliefs], doubt)
     for i, each in enumerate(options):
         with run.naming_faults(i):

@@ -9,7 +9,7 @@ from sodesk.core.beliefs.belief import log_orders
 from sodesk.core.numbers import TINY, Floats
 from sodesk.core.runs.capped import CappedUtility
 from sodesk.core.runs.distribution import Cells
-from sodesk.core.runs.exact.counts import counts_table, counts_work
+from sodesk.core.runs.exact.counts import counts_fit, counts_table
 from sodesk.core.runs.exact.moments import conditional_mean
 from sodesk.core.runs.exact.positions import positions_lattice
 from sodesk.core.runs.exact.walk import Walk
@@ -82,7 +82,7 @@ def conditional_utility(rules: Rules, utility: CappedUtility, centre: float) -> 
     merged, members = rules.merged()
     lattice = positions_lattice(merged)
     stages = (rules.trials,)
-    if counts_work(merged, stages) <= (_SMALL_TABLE if lattice else 1):
+    if counts_fit(merged, stages, share=_SMALL_TABLE if lattice else 1):
         table = counts_table(merged, stages, (rules.start,))
         if lattice is None or lattice.work >= _MOVES_PER_TERM * len(table.trials):
             return _by_counts(utility, members, table, centre)

@@ -21,29 +21,29 @@ from sodesk.core.runs.rules import Rules
 
 _SCATTER_COST = 4
 """How much dearer a move is where the states do not lie in a line."""
-_HOPELESS = 10**30
-"""Counts of states are cut off here, so that they convert to floats."""
 _LATTICE_SLACK = 20
 """An orderless run lists only its stages, so its lattice may have this many times the work that a walk is allowed."""
 
 
-def counts_work(rules: Rules, stages: Collection[int], starts: int = 1) -> float:
-    """The size of the table over counts, in memory or in time, as a share of what is allowed.
+def counts_fit(rules: Rules, stages: Collection[int], starts: int = 1, share: float = 1.0) -> bool:
+    """Whether the table over counts can be made, within this share of the memory and the time that a run is allowed.
 
     With k outcomes that go on, t trials have C(t + k - 1, t) sets of counts, and trials 0 to n have C(n + k, k).
     """
     k = rules.continuing
+    n = rules.trials
     listed = sum(math.comb(t + k - 1, t) if k else 1 for t in stages)
-    memory = listed * max(k, 2 * starts)
-    time = 0
-    if not rules.is_orderless:
-        time = math.comb(rules.trials + k, k) * k * starts * (1 if k <= 2 else _SCATTER_COST)
-    return max(min(memory, _HOPELESS) / limits.RUN_CELLS, min(time, _HOPELESS) / limits.RUN_WORK)
+    if listed * max(k, 2 * starts) > share * limits.RUN_CELLS:
+        return False
+    if rules.is_orderless:  # nothing is walked, but the lattice must still be built through every layer
+        return k <= 2 or k * math.comb(n - 1 + k, k) <= _LATTICE_SLACK * limits.RUN_WORK
+    walking = math.comb(n + k, k) * k * starts * (1 if k <= 2 else _SCATTER_COST)
+    return walking <= share * limits.RUN_WORK
 
 
 @by_value(8)
 def counts_table(rules: Rules, stages: tuple[int, ...], starts: tuple[float, ...]) -> Cells:
-    """For merged rules. Its weights are the shares of orders, by [cell, start]."""
+    """For merged rules whose `counts_fit`. Its weights are the shares of orders, by [cell, start]."""
     lattice = lattice_of(tuple(tags(rules.continuing, 1)), rules.trials, _LATTICE_SLACK * limits.RUN_WORK)
     if lattice is None:
         raise too_big("the run")

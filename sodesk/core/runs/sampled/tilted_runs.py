@@ -73,7 +73,7 @@ def played_runs(rules: Rules, mixture: Mixture, draws: Draws, sets: int, rng: np
 
     starts_fallen = rules.standing.fallen
     for runs in play(rules, next_outcomes, size):
-        changed = np.flatnonzero(unchanged & (runs.fallen != starts_fallen)) if rules.cliff.fall else []
+        changed = np.flatnonzero(unchanged & (runs.fallen != starts_fallen))
         if len(changed):
             unchanged[changed] = False
             at_least_at_change[:, changed] = at_least[:, changed]
