@@ -4,6 +4,7 @@ import time
 import tracemalloc
 
 import sodesk
+from sodesk.core.cache import current_cache
 from sodesk.scenario.edits import apply, put
 from tests.bench import Row, median_time
 from tests.bench.information import cold
@@ -23,6 +24,7 @@ def rows(user):
         return scenario
 
     def afresh(_=0):
+        current_cache().clear()  # or the unfolding of the same shape would be reused
         return solve(scenario_of(beliefs=BELIEFS, plans={"p": plan}))
 
     yield Row(
