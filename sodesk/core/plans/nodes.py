@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sodesk.core import limits
 from sodesk.core.graph.graph import Kind
-from sodesk.core.graph.unfold import Node
+from sodesk.core.graph.shape import Node
 from sodesk.core.plans.domain import STOP, Action, Domain, Effect
 from sodesk.core.progress import checkpoint
 

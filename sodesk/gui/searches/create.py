@@ -1,6 +1,7 @@
 """Ask what a new search is among."""
 
 import re
+from collections.abc import Sequence
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
@@ -14,40 +15,46 @@ from sodesk.scenario.edits import free_name
 from sodesk.scenario.models import Number
 from sodesk.scenario.searches import edits as search_edits
 
-_HELP = "One on each line: its name and, if you like, its chance of success (0.5), how many trials that is as sure as (2), and the value of success (100). A table from a spreadsheet will do."
+_HELP = (
+    "One on each line: its name and, if you like, its chance of success (0.5), how many trials that is as sure as "
+    "(2), and the value of success (100). A table from a spreadsheet will do."
+)
+_SPACED_NUMBERS = re.compile(r"(?m) +(0?\.\d+|\d+%)( [\d. ]+)?$")
+"""A probability and any further numbers at the end of a line, with only spaces between."""
+_LONE_HEADING = re.compile(r"(?i)\A\s*(name|alternative|option)s?\s*\n")
 
 
 def _rows(text: str) -> list[list[Number]]:
     """A first line with no number, above lines that have some, is a heading."""
-    text = (
-        text
-        if re.search("[\t;,]", text)
-        else re.sub(r"(?m) +(0?\.\d+|\d+%)( [\d. ]+)?$", lambda m: ",".join(["", *m[0].split()]), text)
-    )
-    sheet = Sheet("", "", re.sub(r"(?i)\A\s*(name|alternative|option)s?\s*\n", "", text))
+    if not re.search("[\t;,]", text):
+        text = _SPACED_NUMBERS.sub(lambda found: ",".join(["", *found[0].split()]), text)
+    sheet = Sheet("", "", _LONE_HEADING.sub("", text))
     delimiter = Table(sheet).delimiter if "\t" in text or ";" in text else ","
-    lines = [
-        [cell.strip() for cell in cells[: max(i + 1 for i, cell in enumerate(cells) if cell.strip())]]
-        for cells in sheet.rows(delimiter)
-        if filled(cells)
-    ]
+    lines = [_trimmed(cells) for cells in sheet.rows(delimiter) if filled(cells)]
     if len(lines) > 1 and len(lines[0]) > 1 and not any(re.match(r"[-+.]?\d", cell) for cell in lines[0][1:]):
         del lines[0]
+    return [[name, *map(_number, cells)] for name, *cells in lines]
 
-    def number(cell: str) -> Number:
-        return (
-            f"{typed_number(cell[:-1])} / 100"
-            if cell.endswith("%") and is_number(cell[:-1].strip())
-            else typed_number(cell)
-        )
 
-    return [[name, *map(number, cells)] for name, *cells in lines]
+def _trimmed(cells: Sequence[str]) -> list[str]:
+    """Without spaces round the cells, or empty cells at the end."""
+    trimmed = [cell.strip() for cell in cells]
+    while not trimmed[-1]:
+        trimmed.pop()
+    return trimmed
+
+
+def _number(cell: str) -> Number:
+    if cell.endswith("%") and is_number(cell[:-1].strip()):
+        return f"{typed_number(cell[:-1])} / 100"
+    return typed_number(cell)
 
 
 class NewSearchDialog(Dialog):
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent, "New search")
-        self._document, self._trees = document, list(document.scenario.trees)
+        self._document = document
+        self._trees = list(document.scenario.trees)
         self.name = QLineEdit(free_name("search", document.scenario.searches))
         self.text = QPlainTextEdit(
             tabChangesFocus=True, placeholderText="north well, 0.6, 10\nsouth well, 0.4, 2, 150"
@@ -62,10 +69,11 @@ class NewSearchDialog(Dialog):
         self.text.setFocus()
 
     def finish(self) -> None:
-        scenario, name, among = self._document.scenario, self.name.text().strip(), self.among.currentIndex()
-        edits = (
-            search_edits.on_tree(scenario, name, self._trees[among - 1])
-            if among
-            else search_edits.of_list(scenario, name, _rows(self.text.toPlainText()))
-        )
+        scenario = self._document.scenario
+        name = self.name.text().strip()
+        among = self.among.currentIndex()
+        if among:
+            edits = search_edits.on_tree(scenario, name, self._trees[among - 1])
+        else:
+            edits = search_edits.of_list(scenario, name, _rows(self.text.toPlainText()))
         self._document.edit(f"add {name}", edits, f"searches.{name}")

@@ -4,7 +4,7 @@ import numpy as np
 
 from sodesk import words
 from sodesk.core.graph.graph import Kind
-from sodesk.core.graph.unfold import Node
+from sodesk.core.graph.shape import Node
 from sodesk.core.plans.nodes import Moment
 from sodesk.drawing.trees.nodes import DrawnNode
 from sodesk.results.plans.plan import PlanAnalysis

@@ -18,7 +18,7 @@ from sodesk.scenario.cache import by_identity
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.plans.compile import CompiledPlan, ReportedTree, compile_plan
 from sodesk.scenario.plans.world import World
-from sodesk.scenario.trees.compile import Layout
+from sodesk.scenario.trees.layout import Layout
 
 _LOOK_BEYOND_STATES = 15_000
 """Longer horizons are tried until they have this many states in all, which takes a few tenths of a second."""

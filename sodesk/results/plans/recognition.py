@@ -13,7 +13,7 @@ from sodesk.results.plans.plan import stopping_edges
 from sodesk.scenario.cache import by_identity
 from sodesk.scenario.plans.compile import CompiledPlan
 from sodesk.scenario.plans.world import World
-from sodesk.scenario.trees.compile import Layout
+from sodesk.scenario.trees.layout import Layout
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from sodesk.core.beliefs.belief import Belief
 from sodesk.core.cache import cached_property
 from sodesk.core.collector import building
 from sodesk.core.graph.problem import Problem
-from sodesk.core.graph.unfold import OverflowAt
+from sodesk.core.graph.states import OverflowAt
 from sodesk.core.numbers import Flags, TooBigError
 from sodesk.core.plans.domain import Effect
 from sodesk.core.plans.nodes import HorizonError, plan_nodes
@@ -23,7 +23,8 @@ from sodesk.scenario.beliefs.compile import CompiledBelief, compile_belief
 from sodesk.scenario.cache import by_identity
 from sodesk.scenario.faults import Fault, Path, quote, unknown
 from sodesk.scenario.plans.world import Done, World, compile_world
-from sodesk.scenario.trees.compile import CompiledTree, Costs, Layout
+from sodesk.scenario.trees.compile import CompiledTree, Costs
+from sodesk.scenario.trees.layout import Layout
 from sodesk.scenario.variables.formulas import Variables, variables_of
 
 

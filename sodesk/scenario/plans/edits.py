@@ -5,7 +5,7 @@ from typing import Any
 
 from sodesk.core import limits
 from sodesk.core.graph.graph import Kind
-from sodesk.core.graph.unfold import Node
+from sodesk.core.graph.shape import Node
 from sodesk.core.numbers import TooBigError
 from sodesk.scenario.beliefs import edits as belief_edits
 from sodesk.scenario.edits import Edit, check_new_name, find, free_name, put
