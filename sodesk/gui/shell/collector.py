@@ -14,8 +14,8 @@ from PySide6.QtWidgets import QApplication
 
 _TICK_MILLISECONDS = 50
 """What a worker can allocate in this time takes about 10 ms to scan."""
-_YOUNG_COLLECTIONS = 100
-"""Between two full ones, at least."""
+_BUSY_TICKS = 100
+"""Between two full collections, at least."""
 _QUICK_BLOCKS = 300_000
 """Of memory, beyond those at the start. A full collection of so few takes under 30 ms."""
 _SHORT_LULL = 1.0
@@ -33,16 +33,19 @@ class Collector(QObject):
         self._blocks_at_start = sys.getallocatedblocks()
         self._blocks_kept = self._blocks_at_start
         self._last_work = time.monotonic()
+        self._busy_ticks = 0
         timer = QTimer(self, interval=_TICK_MILLISECONDS)
         timer.timeout.connect(self._collect)
         timer.start()
 
     def _collect(self) -> None:
-        new_objects, _, young_collections = gc.get_count()
-        if new_objects > gc.get_threshold()[0] or QApplication.mouseButtons():
+        if gc.get_count()[0] > gc.get_threshold()[0] or QApplication.mouseButtons():
             self._last_work = time.monotonic()
-            gc.collect(1)
-        if young_collections > _YOUNG_COLLECTIONS and self._may_scan_all():
+            self._busy_ticks += 1
+        # Whatever the count says: it is net of what was freed, which may be other objects than the new ones.
+        gc.collect(1)
+        if self._busy_ticks > _BUSY_TICKS and self._may_scan_all():
+            self._busy_ticks = 0
             gc.collect()
             self._blocks_kept = sys.getallocatedblocks()
 

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from functools import partial
+from itertools import count
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -31,6 +32,7 @@ _MOST_ABANDONED = 3
 """Dropped jobs that one worker may leave running. A drag would otherwise start dozens, which all slow each other."""
 _POLL_MILLISECONDS = 4
 _FREEING_MILLISECONDS = 1000
+_FREED_AT_ONCE = 2000
 
 
 class _Job:
@@ -116,10 +118,14 @@ def _take_apart(objects: list[Any]) -> None:
     Python frees a structure in one go, and no other thread runs meanwhile: 100 ms for a million objects.
     Here the parts of an object that nothing else refers to are listed first, so that they outlive it.
     """
-    while objects:
+    for step in count(1):
+        if not objects:
+            return
         last = objects.pop()
         if sys.getrefcount(last) <= 2:  # `last`, and the argument
             objects += gc.get_referents(last)
+        if step % _FREED_AT_ONCE == 0:
+            time.sleep(0.001)  # work that somebody waits for goes first
 
 
 class _Patience:
