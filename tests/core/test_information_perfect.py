@@ -49,6 +49,16 @@ CASES = {
         },
         [0.3 * (110 * P - 10) + 0.7 * (30 * Q + 13), 33],
     ),
+    "two draws or none": (
+        {
+            "root": decision("c", "f", 20),
+            "f": fixed([0.5, 0.5], "a", 22),
+            "a": draw("p", "b", 5),
+            "b": draw("p", 100, 5),
+            "c": draw("p", 0, 35),
+        },
+        [35 * (1 - P), 47.5 * P**2 + 13.5, 20],
+    ),
     "two draws": (
         {"root": decision(25, "a"), "a": draw("p", "b", 5), "b": draw("p", 100, 5)},
         [25, 95 * P**2 + 5],
@@ -66,7 +76,7 @@ def test_knowing_true_probabilities_agrees_with_a_plain_integral(case):
     found = evppi(problem, "pq", shares=True)
     assert found.gain.value == pytest.approx(options.max(axis=0).mean() - problem.value, abs=0.02)
     assert evppi(problem, "pq").gain.value == pytest.approx(found.gain.value, abs=0.001)
-    shares = np.bincount(options.argmax(axis=0)) / options.shape[1]
+    shares = np.bincount(options.argmax(axis=0), minlength=len(options)) / options.shape[1]
     assert [each.value for each in found.probability_best()] == pytest.approx(shares, abs=0.003)
     assert probability_wrong(problem, "pq").value == pytest.approx((ahead > 0).mean(), abs=0.003)
     distribution = advantage(problem, "pq")
@@ -76,7 +86,7 @@ def test_knowing_true_probabilities_agrees_with_a_plain_integral(case):
     assert [each.sd for each in distributions] == pytest.approx(options.std(axis=1), abs=0.1)
 
 
-@pytest.mark.parametrize("case", [case for case in CASES if case != "two draws"])
+@pytest.mark.parametrize("case", [case for case in CASES if "two draws" not in case])
 def test_beliefs_that_are_drawn_once_need_no_sample(case):
     problem = problem_of({"p": [2, 3], "q": [4, 2]}, **CASES[case][0])
     assert None not in linear_forms.option_forms(problem, problem.uncertain("pq"), choose_again=True)
@@ -113,6 +123,17 @@ def test_foreseeing_a_fixed_event(root, share):
         share * (0.1 * 85 + 0.3 * 5)
     )
     assert of_fixed_event(problem, rows, np.eye(3), prior, constant=True).value == pytest.approx(0.4)
+
+
+def test_a_small_gain_survives_a_vast_constant():
+    problem = bet([1, 1], [2.0**40 + 1 / 32, 2.0**40 - 1 / 16], 2.0**40)
+    assert of_first_draw(problem, "b").value == 1 / 64
+
+
+def test_two_draws_or_many_policies_have_no_linear_policies():
+    assert linear_policies(problem_of({"p": [2, 3], "q": [4, 2]}, **CASES["two draws"][0]), "p") is None
+    bets = {f"bet {stake}": draw("b", stake, -stake) for stake in range(1, 40)}
+    assert linear_policies(problem_of({"b": [1, 1]}, root=decision(*bets), **bets), "b") is None
 
 
 def test_linear_policies_are_those_that_can_be_best():

@@ -15,7 +15,7 @@ from sodesk.core.information.samples.simulation import by_simulation, evsi_bound
 from sodesk.core.information.samples.sizes import Tariff, best_size, size_worth
 from sodesk.core.information.samples.study import Study
 from sodesk.core.numbers import Estimate
-from tests.core.information_problems import bet, decision, draw, problem_of
+from tests.core.information_problems import bet, decision, draw, fixed, problem_of
 
 
 def listed(trials, outcomes):
@@ -43,7 +43,9 @@ def test_all_counts_are_listed_once():
     assert counts.all_counts(4, 4).tolist() == listed(4, 4).tolist()
 
 
-@pytest.mark.parametrize("prior", [(2, 3), (0.3, 5), (5, 0.3), (300, 700), (3e6, 7e6), (30, 1e7), (1e7, 30)])
+@pytest.mark.parametrize(
+    "prior", [(2, 3), (0.3, 5), (5, 0.3), (300, 0.3), (300, 700), (3e6, 7e6), (30, 1e7), (1e7, 30)]
+)
 def test_likely_samples_are_a_quadrature_rule(prior):
     trials = 100_000
     samples = counts.likely_samples(bet(prior, [1, 0], 0.5), "b", trials, 400)
@@ -57,7 +59,9 @@ def test_likely_samples_are_a_quadrature_rule(prior):
     )
 
 
-@pytest.mark.parametrize(("trials", "p"), [(30, 0.2), (30, 0.9), (4000, 0.011), (4000, 0.989), (100, 0.45)])
+@pytest.mark.parametrize(
+    ("trials", "p"), [(30, 0.2), (30, 0.9), (4000, 0.0002), (4000, 0.011), (4000, 0.989), (100, 0.45)]
+)
 def test_binomial_quantiles_are_nearly_always_exact(trials, p):
     levels = (np.arange(20_000) + 0.5) / 20_000
     found = counts.binomial_quantile(levels, np.full(len(levels), float(trials)), np.full(len(levels), p))
@@ -82,6 +86,36 @@ def test_every_route_gives_the_evsi_of_a_bet(prior, values):
     simulated = by_simulation(replace(problem, rough=True), ["b"], 8)
     assert simulated.value == pytest.approx(wanted[-1], abs=simulated.error)
     assert simulated.error < 0.03 * simulated.value
+
+
+def test_a_simulation_meets_the_counts_at_either_end():
+    for prior, sure in product([(2, 3), (20, 30)], [28, 40]):
+        found = by_simulation(replace(bet(prior, [100, -10], sure), rough=True), ["b"], 40)
+        assert found.value == pytest.approx(evsi_of_bet(prior, [100, -10], sure, 40), abs=found.error)
+
+
+@pytest.mark.parametrize(("prior", "most"), [([3e5, 7e5], 100), ([300, 700], 500)])
+def test_the_curve_stays_within_the_range_of_floating_point(prior, most):
+    found = sample_curve(bet(prior, [100, 0], 30), "b", most)
+    assert found[[0, -1]] == pytest.approx([evsi_of_bet(prior, [100, 0], 30, n) for n in (1, most)], rel=1e-5)
+
+
+def test_a_study_of_one_trial_of_many_and_of_several_beliefs():
+    problem = bet([2, 3], [100, -10], 30)
+    assert evsi(problem, "b", 1).value == pytest.approx(evsi_of_bet([2, 3], [100, -10], 30, 1))
+    assert Study(problem, "b").net(200).value == pytest.approx(evsi_of_bet([2, 3], [100, -10], 30, 200))
+    nodes = {"a": draw("p", ("b", 100), ("b", -10)), "b": draw("q", 50, 5)}
+    both = problem_of({"p": [2, 3], "q": [4, 2]}, root=decision("a", 65), **nodes)
+    a, p = posterior_means([2, 3], [100, -10], 3)
+    b, q = posterior_means([4, 2], [50, 5], 3)
+    assert Study(both, "pq").net(3).value == pytest.approx(p @ np.add.outer(a, b).clip(65) @ q - 69)
+    assert by_quadrature(both, ["p", "q"], 3) is None
+
+
+@pytest.mark.parametrize("sure", [10, 30, 60, 90])
+def test_a_quadrature_that_skips_counts_is_within_its_error(sure):
+    found = by_quadrature(replace(bet([2, 3], [100, -10], sure), rough=True), ["b"], 30_000)
+    assert found.value == pytest.approx(evsi_of_bet([2, 3], [100, -10], sure, 30_000), abs=found.error)
 
 
 def test_a_quadrature_states_its_error():
@@ -125,6 +159,13 @@ def test_the_bound_on_evsi_is_a_fourth_moment():
     assert evsi(problem, "pq", 5).value < wanted
 
 
+def test_there_is_no_bound_for_two_draws_or_a_later_choice():
+    nodes = {"a": draw("p", 100, -10), "twice": draw("p", "a", 0), "luck": fixed([0.5, 0.5], "later", 0)}
+    for end in ("twice", "luck"):
+        problem = problem_of({"p": [20, 30]}, root=decision(50, end), later=decision("a", 35), **nodes)
+        assert evsi_bound(problem, ["p"], 5) == np.inf
+
+
 def test_a_sample_that_changes_no_choice_has_the_bound_as_its_error():
     problem = replace(bet([1000, 3000, 2000], [100, 40, -10], 20), rough=True)
     found = by_simulation(problem, ["b"], 10)
@@ -155,7 +196,7 @@ def test_the_best_size_is_the_best_of_all(tariff):
     assert (found.pays, found.cannot_pay) == (max(nets) > 0, max(nets) == 0)
 
 
-@pytest.mark.parametrize(("error", "per_trial"), [(0, 0.0001), (0.5, 0.05), (5, 1.9)])
+@pytest.mark.parametrize(("error", "per_trial"), [(0, 0.0001), (0.5, 0.05), (5, 1.9), (0.1, 1.5)])
 def test_a_size_that_is_not_proved_best_has_a_bound(error, per_trial):
     sizes = np.arange(30_000)
     best = (100 * sizes / (sizes + 50) - per_trial * sizes).max()

@@ -10,10 +10,10 @@ from sodesk.core.information.samples.study import Study
 from sodesk.core.information.stopping import stages
 from sodesk.core.information.stopping.induction import Induction
 from sodesk.core.information.stopping.outlook import break_even, outlook
-from tests.core.information_problems import bet
+from tests.core.information_problems import bet, decision, draw, problem_of
 
 VALUES = np.array([100, -10])
-SURE = 40
+SURE = 30
 PROBLEM = bet([2, 3], VALUES.tolist(), SURE)
 BELIEF = PROBLEM.beliefs["b"]
 
@@ -51,7 +51,7 @@ def by_recursion(schedule, paid, beyond=None):
             )
         if stage:
             later = stop if later is None else np.maximum(stop, later)
-    return later[0] - SURE
+    return later[0] - PROBLEM.value
 
 
 @cache
@@ -60,15 +60,17 @@ def best_net(price):
 
 
 def test_every_count_has_its_dirichlet_multinomial_probability():
-    counts, probabilities = last_stage(stages.every_count(belief_of([1, 3, 2, 0.5]), 4))
+    chain = stages.every_count(belief_of([1, 3, 2, 0.5]), 4)
+    assert list(chain.trials) == [0, 1, 2, 3, 4]
+    counts, probabilities = last_stage(chain)
     assert len(np.unique(counts, axis=1).T) == len(probabilities) == 35
     assert probabilities == pytest.approx(stats.dirichlet_multinomial.pmf(counts.T, [1, 3, 2, 0.5], 4))
 
 
 @pytest.mark.parametrize("prior", [(20, 30), (3000, 1000), (2, 1e5), (1e9, 0.5)])
-def test_a_grid_keeps_the_moments_of_the_count(prior):
+@pytest.mark.parametrize("schedule", [[0, 1, 10, 30, 100, 400, 1600, 3200], [0, 3200]])
+def test_a_grid_keeps_the_moments_of_the_count(prior, schedule):
     belief = belief_of(prior)
-    schedule = [0, 1, 10, 30, 100, 400, 1600, 3200]
     counts, probabilities = last_stage(stages.on_grid(belief, belief.components, schedule, 512))
     truth = stats.betabinom(3200, *prior)
     mean = counts[0] @ probabilities
@@ -119,7 +121,7 @@ def test_both_bounds_agree_with_recursion(make_study, unit):
         assert induction.at_most(cheap, 110) == pytest.approx(unit * wanted, abs=0.02)
 
 
-@pytest.mark.parametrize("price", [0.1, 2.5, 4])
+@pytest.mark.parametrize("price", [0.1, 1.5, 3])
 @pytest.mark.parametrize(("prior", "values"), [([2, 3], [100, -10]), ([2, 1, 2], [100, -10, -10])])
 def test_the_outlook_agrees_with_recursion(prior, values, price):
     """Two outcomes of equal value are one."""
@@ -136,3 +138,49 @@ def test_the_outlook_agrees_with_recursion(prior, values, price):
 def test_a_horizon_limits_the_break_even_price():
     even = break_even(Study(PROBLEM, "b"), 50, 3)
     assert by_recursion(range(4), even * np.arange(4)) == pytest.approx(0, abs=1e-6)
+
+
+@pytest.mark.parametrize("prior", [(2, 3), (5, 9), (40, 70), (3, 2)])
+def test_free_trials_are_bounded_by_no_less_than_the_true_probabilities(prior):
+    study = Study(bet(prior, [100, -10], SURE), "b")
+    belief = study.problem.beliefs["b"]
+    evppi = study.net(None).value
+    # What lies beyond the last stage is sampled, so the bound holds only to that sample's accuracy.
+    assert Induction(study, stages.every_count(belief, 1)).at_most(0, 110) > (1 - 5e-5) * evppi
+    far = stages.on_grid(belief, belief.components, [0, *(2**power for power in range(12))], 512)
+    assert Induction(study, far).at_most(0, 110) == pytest.approx(evppi, rel=0.02)
+
+
+def test_the_listing_shows_that_testing_cannot_pay_where_no_score_serves():
+    study = Study(bet([1, 3, 2], [100, 40, -10], SURE), "b")
+    even = break_even(study, 50, 30)
+    price = 1.2 * even
+    found = outlook(study, price, 50, 110)
+    assert study.net(None).value > price
+    assert found.cannot_pay
+    assert found.net.value <= found.at_most < found.net.value + 1e-4
+
+
+@cache
+def two_outcome_outlook(price):
+    return outlook(Study(bet([800, 1200], [100, -10], 35), "b"), price, 1, 220)
+
+
+@pytest.mark.parametrize(
+    ("others", "share"),
+    [([(90, -9, -9), (110, -19, -19)], 0.5), ([(-200, 101, -200)], 0.99), ([(-200, 101, -200)], 3)],
+)
+def test_scores_look_further_than_a_listing_can(others, share):
+    """Only the first outcome matters, but for bets that are hopeless or all but the same, and it takes 1,000s of trials."""
+    bets = {f"bet {values}": draw("b", *values) for values in [(100, -10, -10), *others]}
+    study = Study(problem_of({"b": [800, 500, 700]}, root=decision(35, *bets), **bets), "b")
+    even = two_outcome_outlook(0).break_even
+    wanted = two_outcome_outlook(share * even)
+    found = outlook(study, share * even, 1, 220)
+    assert found.break_even == pytest.approx(even, rel=0.01)
+    assert (found.pays, found.cannot_pay) == (share == 0.5, share == 3)
+    assert found.at_most >= wanted.net.value
+    if found.pays:
+        assert found.net.value == pytest.approx(wanted.net.value, rel=0.01)
+        gross = wanted.net.value + wanted.trials * share * even
+        assert 0.03 * gross < found.net.error < 0.15 * gross

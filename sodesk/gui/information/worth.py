@@ -72,6 +72,3 @@ class InformationView(PageView[InformationSettings, information.InformationPage]
 
 class PlanInformationView(InformationView):
     TYPE = information.PLAN_INFORMATION
-
-
-InformationPage = PlanInformationView

@@ -127,8 +127,6 @@ def on_grid(belief: Belief, cover: Sequence[Component], schedule: Sequence[int],
     counts = []
     for trials in schedule:
         first = likely_counts(cover, trials, nodes)
-        if len(first) == 1 and trials:  # the outcome is all but certain, and a step needs two states
-            first = np.unique(np.clip(first + np.array([-1, 0, 1]), 0, trials))
         counts.append(np.array([first, trials - first]))
     steps = []
     for now, later in pairwise(counts):
