@@ -166,7 +166,9 @@ class LookLimits:
 
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
-        self._all = _IntervalFold(problem, np.arange(len(problem.options)))
+        fold = _IntervalFold(problem, np.arange(len(problem.options)))
+        self._ranges = fold.ranges
+        self._repeats_a_belief = bool(fold.repeated)
         self._answers: dict[tuple[int, float], float | None] = {}
 
     def passed(self, option: int, value: float) -> float | None:
@@ -176,10 +178,10 @@ class LookLimits:
         return self._answers[option, value]
 
     def _passed(self, option: int, value: float) -> float | None:
-        low, high = self._all.ranges[option].tolist()
+        low, high = self._ranges[option].tolist()
         slack = _LOOK_SLACK * max(abs(low), abs(high))
         tolerance = _TOLERANCE * (high - low)
-        own = _IntervalFold(self._problem, np.array([option])) if self._all.repeated else None
+        own = _IntervalFold(self._problem, np.array([option])) if self._repeats_a_belief else None
         for side, end in ((1, high), (-1, low)):
             wanted = side * value - slack
             attained = bound = side * end

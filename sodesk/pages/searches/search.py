@@ -62,6 +62,7 @@ def make(scenario: Scenario, name: str, settings: SearchSettings) -> SearchPage:
     )
     if settings.held_axes:
         return by_rule_alone
+    analysis.compiled.prepare_for_looks()
     report(0.3, by_rule_alone)
     outlook = Table([OUTLOOK, "Chosen", "Looks", "Net of cost"], sentences.outlook_rows(analysis))
     return replace(

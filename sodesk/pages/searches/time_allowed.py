@@ -38,7 +38,8 @@ def make(scenario: Scenario, name: str, settings: MethodSettings) -> Page:
 def _page(name: str, analysis: SearchAnalysis, found: Sequence[UnderDeadline]) -> Page:
     seconds = analysis.compiled.seconds_per_look
     unit = "seconds" if seconds else "looks"
-    times = np.array([each.looks for each in found]) * (seconds or 1)
+    time_per_look = seconds or 1
+    times = time_per_look * np.array([each.looks for each in found])
     best = name_of_best(analysis.policies).lower()
     longest = found[-1]
     x = Axis(0, float(times[-1]) or 1, f"{unit} allowed")

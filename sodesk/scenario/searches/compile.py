@@ -27,6 +27,10 @@ class CompiledSearch:
     revealed: dict[int, float]
     """The looks taken so far, in order: what each alternative turned out to be worth."""
 
+    def prepare_for_looks(self) -> None:
+        """Work out what looks may show now, so that checking the first one is quick."""
+        _look_limits(self.tree.problem)
+
 
 class _SharedBelief(NamedTuple):
     """A belief, and the first two alternatives that draw from it."""
