@@ -12,7 +12,8 @@ from sodesk.gui.workspace.form import Form
 from sodesk.gui.workspace.workspace import Panel, Workspace
 from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.utilities import edits as utility_edits
-from sodesk.scenario.utilities.edits import KINDS, SHAPES, SURFACES, Editor
+from sodesk.scenario.utilities.edits import KINDS, SURFACES, Editor
+from sodesk.scenario.utilities.shapes import EXPONENTIAL, SHAPES, shape_of, tolerance_of
 
 
 def _editor(workspace: Workspace) -> Editor:
@@ -56,17 +57,17 @@ class CurveEditor(QWidget):
 
     def refresh(self) -> None:
         curve = getattr(self._document.scenario.utilities[self._document.name], self._surface)
-        shape = utility_edits.shape_of(curve)
+        shape = shape_of(curve)
         self.shape.show_text(SHAPES, shape)
         self._points_box.setVisible(isinstance(curve, tuple))
         self.formula.setVisible(not isinstance(curve, tuple))
-        self._tolerance_box.setVisible(shape == utility_edits.EXPONENTIAL)
+        self._tolerance_box.setVisible(shape == EXPONENTIAL)
         if isinstance(curve, tuple):
             self.points.show_rows(["Position", "Utility"], curve, [0, 1])
             self.remove.setEnabled(len(curve) > 2)
         else:
             self.formula.show_value(curve)
-            self.tolerance.show_value(utility_edits.tolerance_of(curve))
+            self.tolerance.show_value(tolerance_of(curve))
 
 
 class UtilityPanel(Panel):

@@ -23,8 +23,8 @@ from sodesk.results.winners import Winners
 from sodesk.scenario.models import Scenario
 
 MAP_PICTURE = "Which option wins"
-_GRID_DIGITS = 9
-"""Starts are rounded to so many digits beyond their step's first, which takes off the rounding of the products."""
+_GRID_DIGITS = 12
+"""Starts are rounded to so many digits of a thousand steps, which takes off the rounding of their products."""
 
 
 class PreferenceSettings(Settings):
@@ -66,7 +66,7 @@ def _round_starts(low: float, high: float) -> Floats:
     step = round_up((high - low) / (1.4 * MAP_SIZE), (1, 2, 2.5, 5, 10))
     first = 1 if low == 0 else np.floor(low / step)
     starts = np.arange(first, np.ceil(high / step) + 1) * step
-    return starts.round(_GRID_DIGITS + 3 - int(np.log10(step) + 3))
+    return starts.round(_GRID_DIGITS - int(np.log10(step) + 3))
 
 
 def _claims_sentence(analysis: RunAnalysis, found: Preference) -> tuple[str, Figures]:

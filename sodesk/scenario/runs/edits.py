@@ -14,16 +14,21 @@ def _values(scenario: Scenario, belief: str) -> list[int] | None:
 
 
 def _option(scenario: Scenario, label: str, belief: str) -> dict[str, object]:
-    return {"label": label, "belief": belief, **({"values": v} if (v := _values(scenario, belief)) else {})}
+    option: dict[str, object] = {"label": label, "belief": belief}
+    if values := _values(scenario, belief):
+        option["values"] = values
+    return option
 
 
 def create(scenario: Scenario) -> tuple[str, list[Edit]]:
     """Between the first two beliefs or, if there are none, between a fair coin and an untested one."""
-    name, edits = free_name("run", scenario.runs), []
+    name = free_name("run", scenario.runs)
+    edits = []
     options = [_option(scenario, belief, belief) for belief in list(scenario.beliefs)[:2]]
-    for belief, prior in () if options else _FIRST_BELIEFS.items():
-        edits.append(put(("beliefs", belief), {"outcomes": ["win", "lose"], "values": [1, -1], **prior}))
-        options.append({"label": belief, "belief": belief})
+    if not options:
+        for belief, prior in _FIRST_BELIEFS.items():
+            edits.append(put(("beliefs", belief), {"outcomes": ["win", "lose"], "values": [1, -1], **prior}))
+            options.append({"label": belief, "belief": belief})
     return name, [*edits, put(("runs", name), {"trials": 100, "options": options})]
 
 
@@ -32,11 +37,11 @@ def add_option(scenario: Scenario, name: str) -> list[Edit]:
     options = scenario.runs[name].options
     unused = [belief for belief in scenario.beliefs if all(belief != option.belief for option in options)]
     label = free_name(unused[0] if unused else "option", (option.label for option in options))
-    made = (
-        _option(scenario, label, unused[0])
-        if unused
-        else {**(options[-1].plain() if options else {}), "label": label}
-    )
+    if unused:
+        made = _option(scenario, label, unused[0])
+    else:
+        last = options[-1].plain() if options else {}
+        made = {**last, "label": label}
     return [Edit("insert", ("runs", name, "options", len(options)), made)]
 
 
@@ -47,8 +52,10 @@ def relabel(scenario: Scenario, name: str, index: int, label: str) -> list[Edit]
 
 def set_belief(scenario: Scenario, name: str, index: int, belief: str) -> list[Edit]:
     """Its values stay if they still fit."""
-    option, path = scenario.runs[name].options[index], ("runs", name, "options", index)
-    outcomes, values = scenario.beliefs[belief].outcomes, values_of(scenario, option)
+    option = scenario.runs[name].options[index]
+    path = ("runs", name, "options", index)
+    outcomes = scenario.beliefs[belief].outcomes
+    values = values_of(scenario, option)
     fits = len(values) == len(outcomes) and (option.values or not scenario.beliefs[belief].values)
     return [
         put((*path, "belief"), belief),
@@ -58,6 +65,7 @@ def set_belief(scenario: Scenario, name: str, index: int, belief: str) -> list[E
 
 
 def values_of(scenario: Scenario, option: Option) -> tuple[Number, ...]:
+    """Its own, or else its belief's."""
     belief = scenario.beliefs.get(option.belief)
     return option.values or (belief.values if belief else None) or ()
 
@@ -72,14 +80,13 @@ def set_value(scenario: Scenario, name: str, index: int, outcome: int, value: Nu
 
 def set_steps(scenario: Scenario, name: str, steps: str) -> list[Edit]:
     """Factors need something to multiply, and a new run's 1 and -1 become a tenth more or less."""
-    run, path = scenario.runs[name], ("runs", name)
+    run = scenario.runs[name]
+    path = ("runs", name)
     edits = [put((*path, "steps"), steps)]
     if steps == "multiply" and run.start == 0:
         edits.append(put((*path, "start"), 100))
-        for i, values in enumerate(values_of(scenario, option) for option in run.options):
-            edits += (
-                [put((*path, "options", i, "values"), [1 + int(v) / 10 for v in values])]
-                if {*values} - {0} == {1, -1}
-                else []
-            )
+        for i, option in enumerate(run.options):
+            values = values_of(scenario, option)
+            if set(values) - {0} == {1, -1}:
+                edits.append(put((*path, "options", i, "values"), [1 + int(value) / 10 for value in values]))
     return edits
