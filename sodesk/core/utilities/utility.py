@@ -24,10 +24,6 @@ class Standing(NamedTuple):
 
     position: float
     fallen: bool
-    size: float = 0.0
-    """The total of the absolute values that were added up to give the position."""
-    operations: int = 0
-    """The number of those additions."""
 
 
 class Threshold(NamedTuple):
@@ -77,19 +73,11 @@ class Cliff:
         stays = fallen if self.recover is None else fallen & ~self.recover.reached(position, size, operations)
         return np.asarray(stays | self.fall.reached(position, size, operations))
 
-    def arrive(
-        self, position: float, fallen: bool = False, size: float = 0.0, operations: int = 0
-    ) -> Standing:
-        """The standing at a position, for one who comes from the lower surface if `fallen`."""
-        size = size or abs(position)
-        fallen = self.fall is not None and bool(self.fallen_at(position, fallen, size, operations))
-        return Standing(position, fallen, size, operations)
-
-    def step(self, standing: Standing, value: float) -> Standing:
-        if self.follows_last:
-            return self.arrive(value, standing.fallen)
-        size = standing.size + abs(value)
-        return self.arrive(standing.position + value, standing.fallen, size, standing.operations + 1)
+    def arrive(self, position: float, fallen: bool = False) -> Standing:
+        """The standing at a position that was given and not computed, for one who comes from the lower surface if `fallen`."""
+        if self.fall is None:
+            return Standing(position, False)
+        return Standing(position, bool(self.fallen_at(position, fallen, abs(position), 0)))
 
     def halted(self, standing: Standing) -> bool:
         return self.halts and standing.fallen

@@ -9,7 +9,7 @@ from sodesk.core import limits
 from sodesk.core.numbers import Flags, Floats
 from sodesk.core.runs import preference
 from sodesk.results.figures import NoFigure
-from sodesk.results.winners import Winners as Winners
+from sodesk.results.winners import Winners
 from sodesk.scenario.runs.compile import CompiledRun
 
 MapAxis = Literal["number of trials", "degree of uncertainty"]
