@@ -129,6 +129,7 @@ def test_the_cadillac_changes_its_answer_with_more_data(user):
 def test_a_drag_stops_short_of_a_fault(user):
     user.open("rule-sets")
     user.document.select("runs.concave")
+    user.settle()
     user.drag(user.page.utility, "start", (20, 0), (-30, 0))  # log(x + 101), a hundred steps on
     assert user.verdict.startswith("From 20")
 
