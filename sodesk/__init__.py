@@ -10,9 +10,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from sodesk.api import Results, Scenario, ScenarioError, evaluate, from_dict, load
+    from sodesk.api import Page, Results, Scenario, ScenarioError, evaluate, from_dict, load
 
-__all__ = ["Results", "Scenario", "ScenarioError", "evaluate", "from_dict", "load"]
+__all__ = ["Page", "Results", "Scenario", "ScenarioError", "evaluate", "from_dict", "load"]
 
 
 def __getattr__(name: str) -> object:

@@ -65,9 +65,9 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
 
 
 def test_the_methods_name_real_functions_and_pages():
-    from sodesk.gui.shell.registry import SECTIONS
+    from sodesk.pages.catalogue import SECTIONS, kind_of
 
-    pages = {page for entry in SECTIONS.values() for page in getattr(entry.workspace, "PAGES", ())}
+    pages = {page.title for section in SECTIONS for page in kind_of(section).pages}
     table = PAGES[ROOT / "docs/methods.md"].split("\n## ")[0]
     names = re.findall(r"`([a-z_/]+)\.([\w.]+)`", table)
     assert len(names) > 20

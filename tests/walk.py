@@ -23,12 +23,12 @@ from PySide6.QtWidgets import (
 )
 
 from sodesk.drawing.qt.canvas import Canvas
-from sodesk.evaluation import ANALYSES
 from sodesk.files import scenarios
 from sodesk.gui.trees.canvas import TreeCanvas
 from sodesk.gui.trees.view import TreeView
+from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.stage import ItemView
-from sodesk.gui.workspace.tabs import Page
+from sodesk.results.json import SECTIONS
 from sodesk.scenario.check import all_faults
 from sodesk.scenario.edits import put
 from tests.driver import LEFT, NONE, Driver, start_application
@@ -74,7 +74,7 @@ EXAMPLES = [name for name in scenarios.examples() if name not in ("scheduler", "
 
 
 def pages_alive():
-    return Counter(type(each) for each in QApplication.allWidgets() if isinstance(each, Page | ItemView))
+    return Counter(type(each) for each in QApplication.allWidgets() if isinstance(each, PageView | ItemView))
 
 
 class Walk:
@@ -195,7 +195,7 @@ class Walk:
         printed = subprocess.run(
             [sys.executable, "-m", "sodesk", "eval", self.path], capture_output=True, text=True, check=True
         ).stdout
-        for section in ANALYSES:
+        for section in SECTIONS:
             for name in document.committed.section(section):
                 document.select(f"{section}.{name}")
                 assert user.verdict in printed or "too big" in user.workspace.fault.text().lower(), (

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from sodesk.cli import desktop, export, observe
+from sodesk.cli.choosing import add_page_options, chosen_page
 from sodesk.core import limits
 from sodesk.evaluation import DEFAULT_TRIALS, Results
 from sodesk.files import scenarios
@@ -42,6 +43,11 @@ def _evaluate(options: argparse.Namespace) -> None:
             )
     scenario = apply(source.scenario, [put(("variables", name), value) for name, value in options.set])
     source.check(scenario)
+    if options.view or options.page:
+        if options.json:
+            raise ScenarioError("--json prints the whole scenario, and so takes no --view or --page")
+        print(chosen_page(source, options).compute(scenario))
+        return
     results = Results(scenario, options.trials)
     print(json.dumps(results.to_dict(), indent=2) if options.json else results.verdicts())
 
@@ -117,6 +123,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     command.add_argument(
         "--set", type=_setting, action="append", default=[], metavar="NAME=VALUE", help="change a variable"
     )
+    add_page_options(command, "print one page of this item, with its tables")
     command.set_defaults(run=_evaluate)
     observe.add_command(
         commands.add_parser("observe", help="count the trials in a table, or add them to a scenario")

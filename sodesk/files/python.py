@@ -46,6 +46,11 @@ class Scenario(models.Scenario):
         """Where it came from does not count."""
         return isinstance(other, models.Scenario) and vars(self) == vars(other)
 
+    @property
+    def saved_view(self) -> ViewState:
+        """What the window was showing when the file was saved, and each page's settings."""
+        return self._source.view
+
     def with_variables(self, /, **values: object) -> "Scenario":
         """A new scenario, in which these variables have other numbers or formulas."""
         edits = [Edit("set", ("variables", name), _as_toml_reads(value)) for name, value in values.items()]

@@ -4,6 +4,8 @@ from importlib import import_module
 from typing import NamedTuple
 
 from sodesk.pages.types import ItemKind
+from sodesk.scenario.faults import unknown
+from sodesk.scenario.models import Scenario
 
 
 class Section(NamedTuple):
@@ -25,3 +27,21 @@ def kind_of(section: str) -> ItemKind:
     """`KIND` in pages/SECTION/kind.py. Only the kinds that are used are loaded, so that a command starts quickly."""
     kind: ItemKind = import_module(f"sodesk.pages.{section}.kind").KIND
     return kind
+
+
+class Item(NamedTuple):
+    kind: ItemKind
+    name: str
+
+
+def addresses(scenario: Scenario) -> list[str]:
+    """Of the items that have pages, such as "beliefs.coin"."""
+    return [f"{section}.{name}" for section in SECTIONS for name in scenario.section(section)]
+
+
+def find_item(scenario: Scenario, address: str) -> Item:
+    """Raises KeyError, naming the nearest, if there is none."""
+    section, _, name = address.partition(".")
+    if section not in SECTIONS or name not in scenario.section(section):
+        raise KeyError(unknown("item", address, addresses(scenario)))
+    return Item(kind_of(section), name)

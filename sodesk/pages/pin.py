@@ -6,7 +6,9 @@ from sodesk import words
 from sodesk.core.numbers import Estimate, tied
 from sodesk.pages.page import Blocked, Page
 
+ABSENT = "This was not there when you pinned."
 _MOST_CHANGES = 6
+_TRAILING_ZEROS = re.compile(r"(\.\d*[1-9])0+$|\.0+$")
 _NUMBER = re.compile(r"[-+<>≈]?\d[\d,./]*(e[-+]?\d+)?%?( ± [\d,.]+(e[-+]?\d+)?)?|s\b")
 """A figure in a sentence, or the plural that goes with one."""
 
@@ -19,6 +21,9 @@ def _wording(verdict: str) -> list[str]:
 
 def _change(name: str, old: Estimate, new: Estimate) -> str:
     before, after = words.numbers([old.value, new.value])
+    while re.search(r"\.\d+0$", before) and re.search(r"\.\d+0$", after):
+        before = before[:-1]
+        after = after[:-1]
     gap = new.value - old.value
     error = old.error + new.error
     if abs(gap) <= error:
@@ -26,8 +31,8 @@ def _change(name: str, old: Estimate, new: Estimate) -> str:
     if old.sampled or new.sampled:
         step = words.figure(Estimate(gap, error, sampled=True))
     else:
-        decimals = max(len(after.partition(".")[2]), words.decimals_at(gap, 2))
-        step = words.precise(gap, decimals - words.decimals_at(gap, 0))
+        shown = 0 if "e" in after else len(after.partition(".")[2])
+        step = _TRAILING_ZEROS.sub(r"\1", words.fixed(gap, max(shown, words.decimals_at(gap, 2))))
     return f"{name} {before} → {after} [{'+' if gap > 0 else ''}{step}]"
 
 

@@ -1,4 +1,4 @@
-"""Notices that floating point has run out of digits, so that a tie may be none."""
+"""Notices that trees and runs share: that floating point has run out of digits, or that the start is already a fall."""
 
 import numpy as np
 
@@ -42,3 +42,7 @@ def tree_notice(layout: Layout) -> str | None:
 def as_sentence(notice: str) -> str:
     """For a verdict."""
     return f"{notice[0].upper()}{notice[1:]}."
+
+
+def halted_notice(start: float) -> str:
+    return f"it starts at {start:g}, where it has already fallen and halted"

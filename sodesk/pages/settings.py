@@ -25,14 +25,15 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
-    @classmethod
-    def given(cls, values: Mapping[str, object]) -> Self:
-        """From a caller's keyword arguments. Raises ValueError for one that is unknown or makes no sense."""
+    def changed(self, values: Mapping[str, object]) -> Self:
+        """With a caller's keyword arguments. Raises ValueError for one that is unknown or makes no sense."""
+        fields = type(self).model_fields
         for name in values:
-            if name not in cls.model_fields:
-                raise ValueError(unknown("setting", name, cls.model_fields))
+            if name not in fields:
+                raise ValueError(unknown("setting", name, fields))
+        kept = {name: getattr(self, name) for name in self.model_fields_set}
         try:
-            return cls.model_validate(values)
+            return self.model_validate({**kept, **values})
         except ValidationError as error:
             first = error.errors()[0]
             raise ValueError(f"the setting {first['loc'][0]}: {first['msg']}") from None

@@ -1,6 +1,6 @@
 """The records that list a page, and a kind of item with its pages."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -72,6 +72,8 @@ class ItemKind:
     thumbnail: Callable[[Scenario, str], Scene] | None = None
     headline: Callable[[Scenario, str], str] | None = None
     """What stands for an item in print, if that is not always the first page's verdict."""
+    notices: Callable[[Scenario, str], list[str]] | None = None
+    """What a user should hear about an item besides its results, with no full stops."""
 
     def verdict(self, scenario: Scenario, name: str) -> str:
         """The sentence that stands for an item in print. It may raise one of `OBSTACLES`."""
@@ -91,6 +93,6 @@ class ItemKind:
             raise KeyError(unknown("page", wanted, [each.id for each in self.pages]))
         return page
 
-    def left_on(self, view: dict[str, Any]) -> AnyPageType:
+    def left_on(self, view: Mapping[str, object]) -> AnyPageType:
         """The page that an item's saved view shows."""
         return self.find(str(view.get("page", ""))) or self.pages[0]

@@ -273,7 +273,7 @@ def test_a_dropped_table_makes_a_belief_for_each_group(user, tmp_path):
     user.settle()
     user.choose(dialog.roles[0], "groups")
     user.type_into(dialog.outcomes, "1, 2, 3, 4, 5, 6")
-    assert "row 1" in dialog.notices.text()
+    assert "rows 1, 2" in dialog.notices.text()
     user.accept(dialog)
     user.select("A")
     assert "After 2 observations, the next is “3” with probability 0.375" in user.verdict

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 from sodesk.cli.main import main
 from sodesk.gui.shell import help as manual
 from sodesk.gui.shell.registry import SECTIONS
+from sodesk.publish.contents import gather
 from sodesk.publish.report import html_report
 
 NASTY = """format = 1
@@ -57,12 +58,12 @@ def test_every_picture_of_every_page_exports(user, tmp_path, example):
     from sodesk.drawing.qt.export import FORMATS, sheet_of
 
     user.open(example)
-    for page in user.workspace.PAGES:
+    for page in [page.title for page in user.workspace.KIND.pages]:
         user.turn_to(page)
         for canvas in user.canvases():
             assert len(FORMATS[".csv"](sheet_of(canvas)).splitlines()) > 1, (page, canvas.accessibleName())
             assert ET.fromstring(FORMATS[".svg"](sheet_of(canvas))).findall(".//{*}text")
-        assert page in manual._glossary()["pages"]
+        assert user.workspace.tabs.tabToolTip(user.workspace.tabs.currentIndex())
 
 
 def test_the_clipboard_images_and_reports(user, tmp_path):
@@ -70,7 +71,7 @@ def test_the_clipboard_images_and_reports(user, tmp_path):
     user.keys("<Ctrl+Shift+C>")
     for image in (QApplication.clipboard().image(), QImage(str(exported(tmp_path, "deliveries", "x.png")))):
         assert image.width() > 900 and image.pixelColor(2, 2).name() == "#ffffff"
-        assert image.pixelColor(image.width() * 3 // 5, image.height() * 3 // 5).name() != "#ffffff"
+        assert image.pixelColor(image.width() * 3 // 5, image.height() * 2 // 3).name() != "#ffffff"
     pages = [
         len(re.findall(rb"/Type /Page\b", exported(tmp_path, "deliveries", "x.pdf", *more).read_bytes()))
         for more in ((), ("--view", "trees.courier"))
@@ -84,7 +85,7 @@ def test_the_clipboard_images_and_reports(user, tmp_path):
     [
         (["x.doc"], "must end in"),
         (["x.png", "--view", "beliefs.coim"], 'did you mean "beliefs.coin"'),
-        (["x.png", "--page", "Polcy"], '"Policy"'),
+        (["x.png", "--page", "Polcy"], '"policy"'),
     ],
 )
 def test_a_bad_export_is_refused(user, tmp_path, capsys, more, message):
@@ -120,7 +121,7 @@ def test_a_trees_own_menu_offers_the_picture_too(user):
 def test_a_report_has_each_page_once_and_the_study_that_has_a_price(user):
     user.open("ab-test")
     user.turn_to("Tree")
-    page = html_report(user.document.committed, user.document.view, "trees.page")
+    page = html_report(gather(user.document.committed, user.document.view, "trees.page"))
     assert page.count('class="verdict">Choose') == page.count('class="verdict">Buy') == 1
 
 

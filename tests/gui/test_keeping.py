@@ -93,8 +93,8 @@ def test_a_pin_leaves_ghosts_and_is_saved(user, tmp_path):
     for _ in range(2):
         user.settle()
         assert (
-            "After 12 → 15 [+3] observations" in user.workspace.pinned.text()
-            and "0.53 → 0.61 [+0.08]" in user.workspace.pinned.text()
+            "observations 12 → 15 [+3]" in user.workspace.pinned.text()
+            and "0.533 → 0.611 [+0.078]" in user.workspace.pinned.text()
         )
         canvas = user.page.density.canvas
         assert any(

@@ -22,7 +22,7 @@ def glance_away():
 def test_turning_a_page_leaves_the_keys_on_a_picture(user, example):
     workspace = user.open(example)
     user.canvases()[0].setFocus()
-    for _ in workspace.PAGES:
+    for _ in [page.title for page in workspace.KIND.pages]:
         user.keys("<Ctrl+PgDown>")
         user.press("q")
         assert isinstance(QApplication.focusWidget(), Canvas) or not user.canvases()

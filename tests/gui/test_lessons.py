@@ -99,7 +99,7 @@ def test_a_slide_that_is_out_of_sight_takes_no_keys(user):
     user.open("two-flips")
     user.open("deliveries")
     user.keys("<Ctrl+PgDown>")
-    assert user.document.view.setting("page", "") == "Prior"
+    assert user.workspace.page_type.title == "Prior"
 
 
 def test_the_program_ends_cleanly_with_a_lesson_on_show():

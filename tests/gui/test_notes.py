@@ -3,8 +3,9 @@
 import pytest
 from PySide6.QtGui import QTextDocument
 
+from sodesk.drawing.qt.markdown import set_markdown
 from sodesk.files import scenarios
-from sodesk.gui.widgets.notes import set_markdown
+from sodesk.publish.contents import gather
 from sodesk.publish.report import html_report
 from sodesk.scenario.edits import find, put
 
@@ -65,5 +66,5 @@ def test_a_note_between_dashes_is_in_the_window_the_lesson_and_the_report(user, 
     user.document.edit("", [put(("beliefs", "two flips", "note"), text), put(("lessons", "talk"), lesson)])
     assert "Draft of 3 May" in user.window.desk.note.toPlainText()
     assert "Draft of 3 May" in user.select("talk").slide.text.toPlainText()
-    report = html_report(user.document.scenario, user.document.view)
+    report = html_report(gather(user.document.scenario, user.document.view))
     assert "Draft of 3 May" in report.partition("<h2>Inputs")[0]

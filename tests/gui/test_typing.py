@@ -96,7 +96,7 @@ def test_no_control_of_any_page_turns_a_digit_into_an_observation(user, example)
     observed = []
     document.observed.connect(observed.append)
     tried = set()
-    for title in workspace.PAGES:
+    for title in [page.title for page in workspace.KIND.pages]:
         user.turn_to(title)
         for control in user.window.findChildren(QWidget):
             is_stop = control.focusPolicy() != Qt.FocusPolicy.NoFocus and control.focusProxy() is None

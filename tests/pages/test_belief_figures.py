@@ -22,7 +22,7 @@ SCENARIO = Scenario.model_validate(
 
 def page_of(page, **settings):
     page_type = KIND.named(page)
-    return page_type.make(SCENARIO, "coin", page_type.settings.given(settings))
+    return page_type.make(SCENARIO, "coin", page_type.settings().changed(settings))
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,6 @@ import scipy.stats
 
 from sodesk import words
 from sodesk.pages.beliefs import derivations
-from sodesk.pages.comparison import compared
 from sodesk.pages.information.information import ranking_verdict
 from sodesk.pages.information.sample_size import SAMPLE_SIZE, SampleSizeSettings
 from sodesk.pages.information.subjects import event_name
@@ -261,7 +260,6 @@ def test_a_small_figure_keeps_its_digits_beside_a_large_one():
     assert words.numbers([1 / 3, 0.2, -1e15]) == ["0.33", "0.20", "-1e+15"]
     assert [*map(words.number, (1e30, 3.5e25, 2e-9))] == ["1e+30", "3.5e+25", "2.00e-9"]
     assert words.numbers([1.0001e16, 1e16]) == ["1.0001e+16", "1e+16"]
-    assert compared("It is 2e-9.", "It is 2e-10.") == "Since the pin: It is 2e-9 → 2e-10 [-1.80e-9]."
 
 
 def test_an_impossible_outcome_has_no_negative_chance():

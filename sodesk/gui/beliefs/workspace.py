@@ -17,18 +17,12 @@ from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.jobs import Worker
 from sodesk.gui.workspace.tabs import PagedWorkspace
 from sodesk.gui.workspace.workspace import tools
+from sodesk.pages.beliefs.kind import KIND
 
 
 class BeliefWorkspace(PagedWorkspace):
-    PAGES = {  # noqa: RUF012
-        "Odds": EstimateView,
-        "Prior": PriorView,
-        "Timeline": TimelineView,
-        "Hidden die": HiddenDieView,
-        "Next trials": PredictView,
-        "Calculus": CalculusView,
-        "Why not k/m?": EstimatorsView,
-    }
+    KIND = KIND
+    VIEWS = (EstimateView, PriorView, TimelineView, HiddenDieView, PredictView, CalculusView, EstimatorsView)
 
     def __init__(self, document: Document, worker: Worker) -> None:
         super().__init__(document, worker)

@@ -13,19 +13,14 @@ from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.form import Form
 from sodesk.gui.workspace.tabs import PagedWorkspace
 from sodesk.gui.workspace.workspace import Panel, Workspace
+from sodesk.pages.plans.kind import KIND
 from sodesk.scenario.check import fault_of
 from sodesk.scenario.plans import edits as plan_edits
 
 
 class PlanWorkspace(PagedWorkspace):
-    PAGES = {  # noqa: RUF012
-        "Plan": PlanView,
-        "Describe": DescribeView,
-        "First order": FirstOrderView,
-        "Facts": FactsView,
-        "Information": PlanInformationView,
-        "Another agent": OtherAgentView,
-    }
+    KIND = KIND
+    VIEWS = (PlanView, DescribeView, FirstOrderView, FactsView, PlanInformationView, OtherAgentView)
 
 
 class PlanPanel(Panel):
@@ -62,4 +57,4 @@ class PlanPanel(Panel):
 
 def new_plan(_: object, document: Document) -> None:
     document.create("plans", plan_edits.create)
-    document.adjust(page="Describe")
+    document.adjust(page="describe")

@@ -5,13 +5,9 @@ from sodesk.gui.runs.over_time import OverTimeView
 from sodesk.gui.runs.preference_map import PreferenceView
 from sodesk.gui.runs.switching import BanditView, SwitchingView
 from sodesk.gui.workspace.tabs import PagedWorkspace
+from sodesk.pages.runs.kind import KIND
 
 
 class RunWorkspace(PagedWorkspace):
-    PAGES = {  # noqa: RUF012
-        "Outcome": OutcomeView,
-        "Unfolding": OverTimeView,
-        "Preference map": PreferenceView,
-        "Living with it": SwitchingView,
-        "Bandit": BanditView,
-    }
+    KIND = KIND
+    VIEWS = (OutcomeView, OverTimeView, PreferenceView, SwitchingView, BanditView)

@@ -6,6 +6,7 @@ from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.tabs import PagedWorkspace
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.pages.page import Page
+from sodesk.pages.searches.kind import KIND
 from sodesk.pages.searches.method import MethodSettings
 from sodesk.pages.searches.time_allowed import PICTURES, TIME_ALLOWED
 
@@ -19,4 +20,5 @@ class TimeAllowedView(PageView[MethodSettings, Page]):
 
 
 class SearchWorkspace(PagedWorkspace):
-    PAGES = {"Search": SearchView, "Time allowed": TimeAllowedView}  # noqa: RUF012
+    KIND = KIND
+    VIEWS = (SearchView, TimeAllowedView)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtGui import QImage, QKeySequence, QShortcut, QTextDocument
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QHeaderView, QLabel, QTabBar, QTextBrowser, QWidget
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QHeaderView, QLabel, QTextBrowser, QWidget
 
 import sodesk
 from sodesk.drawing.qt.canvas import Canvas
@@ -34,8 +34,6 @@ def explanation(widget: QWidget | None, point: QPoint) -> str:
         text = widget.text()
     elif isinstance(widget, QComboBox):
         text = widget.currentText()
-    elif isinstance(widget, QTabBar):
-        return escape(_glossary()["pages"].get(widget.tabText(widget.tabAt(widget.mapFromGlobal(point))), ""))
     elif (
         isinstance(widget, Canvas)
         and widget.scene

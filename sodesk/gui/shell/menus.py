@@ -16,6 +16,7 @@ from sodesk.gui.shell.help import Manual
 from sodesk.gui.shell.registry import SECTIONS, Entry
 from sodesk.gui.widgets.actions import Action, Actions
 from sodesk.gui.widgets.layout import escaped
+from sodesk.gui.workspace.tabs import PagedWorkspace
 from sodesk.scenario.edits import Edit, users
 
 Key = QKeySequence.StandardKey
@@ -156,15 +157,11 @@ class Menus(Actions):
 
     def _help(self) -> None:
         self.manual = self.manual or Manual(self.window)
-        is_information = self.document.view.setting("page", "") in (
-            "Information",
-            "Regions",
-            "Trials to buy",
-            "Test or decide",
-            "Bandit",
-        )
+        workspace = self.desk.workspace
         page = {"": "window", "utilities": "runs"}.get(self.document.section, self.document.section)
-        self.manual.open("tour" if self._own.shows_gallery() else "information" if is_information else page)
+        if isinstance(workspace, PagedWorkspace):
+            page = workspace.page_type.manual or page
+        self.manual.open("tour" if self._own.shows_gallery() else page)
 
     def _list_recent(self) -> None:
         self.recent_menu.clear()

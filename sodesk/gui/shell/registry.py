@@ -24,13 +24,7 @@ from sodesk.gui.utilities.panel import UtilityPanel
 from sodesk.gui.utilities.workspace import UtilityWorkspace
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.workspace import Panel, Workspace
-from sodesk.pages.beliefs.pictures.density import odds_scene
-from sodesk.pages.plans.kind import thumbnail as plan_thumbnail
-from sodesk.pages.runs import kind as runs
-from sodesk.pages.searches.pictures import alternatives_scene
-from sodesk.pages.trees.tree import thumbnail as tree_thumbnail
-from sodesk.results.beliefs.belief import analyse_belief
-from sodesk.results.searches.search import analyse_search
+from sodesk.pages import catalogue
 from sodesk.scenario.lessons import steps as lessons
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.runs import edits as run_edits
@@ -70,53 +64,47 @@ SECTIONS: dict[str, Entry] = {
         lambda _, document: document.create("lessons", lessons.create),
     ),
     "beliefs": Entry(
-        "Beliefs",
-        "What are the odds, and how sure am I?",
+        *catalogue.SECTIONS["beliefs"],
         BeliefWorkspace,
         BeliefPanel,
-        lambda scenario, name: odds_scene(name, analyse_belief(scenario, name)),
+        catalogue.kind_of("beliefs").thumbnail,
         "belief",
         lambda parent, document: NewBeliefDialog(parent, document).open(),
     ),
     "trees": Entry(
-        "Trees",
-        "What should I choose? Is it worth finding out first?",
+        *catalogue.SECTIONS["trees"],
         TreeWorkspace,
         TreePanel,
-        tree_thumbnail,
+        catalogue.kind_of("trees").thumbnail,
         "tree",
         lambda _, document: document.create("trees", tree_edits.create),
     ),
     "searches": Entry(
-        "Searches",
-        "Look at one more, or stop?",
+        *catalogue.SECTIONS["searches"],
         SearchWorkspace,
         SearchPanel,
-        lambda scenario, name: alternatives_scene(name, analyse_search(scenario, name)),
+        catalogue.kind_of("searches").thumbnail,
         "search",
         lambda parent, document: NewSearchDialog(parent, document).open(),
     ),
     "runs": Entry(
-        "Runs",
-        "What if I must live with this choice?",
+        *catalogue.SECTIONS["runs"],
         RunWorkspace,
         RunPanel,
-        runs.thumbnail,
+        catalogue.kind_of("runs").thumbnail,
         "run",
         lambda _, document: document.create("runs", run_edits.create),
     ),
     "plans": Entry(
-        "Plans",
-        "What do I do next?",
+        *catalogue.SECTIONS["plans"],
         PlanWorkspace,
         PlanPanel,
-        plan_thumbnail,
+        catalogue.kind_of("plans").thumbnail,
         "plan",
         new_plan,
     ),
     "utilities": Entry(
-        "Utilities",
-        "What is a position worth?",
+        *catalogue.SECTIONS["utilities"],
         UtilityWorkspace,
         UtilityPanel,
         None,

@@ -8,16 +8,18 @@ from sodesk.gui.trees.policy import PolicyView
 from sodesk.gui.trees.sensitivity import SensitivityView
 from sodesk.gui.trees.tree import TreeView
 from sodesk.gui.workspace.tabs import PagedWorkspace
+from sodesk.pages.trees.kind import KIND
 
 
 class TreeWorkspace(PagedWorkspace):
-    PAGES = {  # noqa: RUF012
-        "Tree": TreeView,
-        "Fold back": FoldBackView,
-        "Policy": PolicyView,
-        "Sensitivity": SensitivityView,
-        "Information": InformationView,
-        "Regions": RegionsView,
-        "Trials to buy": SampleSizeView,
-        "Test or decide": StoppingView,
-    }
+    KIND = KIND
+    VIEWS = (
+        TreeView,
+        FoldBackView,
+        PolicyView,
+        SensitivityView,
+        InformationView,
+        RegionsView,
+        SampleSizeView,
+        StoppingView,
+    )

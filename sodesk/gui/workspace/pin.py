@@ -1,44 +1,61 @@
-"""Compare with a pinned scenario: an unseen stage draws it, and its curves and verdict are set beside the present ones."""
+"""Compare with a pinned scenario: the same page is computed for it, and is set beside the present one."""
+
+from concurrent.futures import Future
+from functools import partial
 
 from PySide6.QtCore import QObject
 
-from sodesk.drawing.qt.canvas import Canvas
+from sodesk.gui.workspace.jobs import Worker
 from sodesk.gui.workspace.stage import ItemView
-from sodesk.pages.comparison import compared
+from sodesk.gui.workspace.tabs import PagedWorkspace
+from sodesk.pages.page import Page
+from sodesk.pages.pin import ABSENT, compared
 
 
 class Pin(QObject):
-    def __init__(self, stage: ItemView) -> None:
-        super().__init__(stage)
-        self._stage = stage
-        self._twin: ItemView | None = None
-        self._shown: object = None
-        stage.drawn.connect(self._follow)
+    def __init__(self, view: ItemView) -> None:
+        super().__init__(view)
+        self._view = view
+        self._worker = Worker(self)
+        self._asked: object = None
+        """The view state for which the pinned page was last asked for."""
+        self._page: Page | None = None
+        view.drawn.connect(self._follow)
 
     def _follow(self) -> None:
-        document = self._stage.document
-        if document.view.pinned and document.view != self._shown:
-            if self._twin is None:
-                self._twin = ItemView()
-                self._twin.setParent(self._stage.window())
-                self._twin.hide()
-                self._twin.drawn.connect(self._show)
-            self._shown = document.view
-            self._twin.set(document.view.pinned, document.view)
+        document = self._view.document
+        workspace = self._view.workspace
+        state = document.view
+        asked = (id(state.pinned), state.selected, state.settings)
+        if asked != self._asked:
+            self._asked = asked
+            self._page = None
+            self._worker.cancel()
+            if (
+                state.pinned
+                and state.pinned.section_of(state.selected)
+                and isinstance(workspace, PagedWorkspace)
+            ):
+                page_type = workspace.page_type
+                settings = page_type.settings.saved(state.settings)
+                compute = partial(page_type.compute, state.pinned, document.name, settings, pictures=True)
+                self._worker.request(compute, self._receive)
+        self._show()
+
+    def _receive(self, outcome: Future[Page]) -> None:
+        self._page = outcome.result()
         self._show()
 
     def _show(self) -> None:
-        if (twin := self._twin) is None:
+        workspace = self._view.workspace
+        if not isinstance(workspace, PagedWorkspace):
             return
-        workspace, document = self._stage.workspace, self._stage.document
-        is_on = document.view.pinned is not None
-        is_there = is_on and twin.document.path == document.path
-        ghosts = {canvas.accessibleName(): canvas.scene for canvas in twin.canvases()} if is_there else {}
-        for canvas in workspace.findChildren(Canvas):
-            canvas.show_pinned(ghosts.get(canvas.accessibleName()))
-        workspace.pinned.setVisible(is_on and document.section != "lessons")
-        workspace.pinned.setText(
-            compared(twin.workspace.verdict.text(), workspace.verdict.text())
-            if is_there
-            else "This was not there when you pinned."
-        )
+        pictures = self._page.pictures if self._page else {}
+        for title, canvas in workspace.page.canvases.items():
+            canvas.show_pinned(pictures[title].scene if title in pictures else None)
+        state = self._view.document.view
+        workspace.pinned.setVisible(state.pinned is not None)
+        if state.pinned and not state.pinned.section_of(state.selected):
+            workspace.pinned.setText(ABSENT)
+        elif self._page and workspace.shown:
+            workspace.pinned.setText(compared(self._page, workspace.shown))

@@ -1,6 +1,6 @@
-"""The selected item's workspace alone. The desk, a lesson's slide, a pin and an export each have one."""
+"""The selected item's workspace alone. The main window and a lesson's slide each have one."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QStackedWidget
 
 from sodesk.drawing.qt.canvas import Canvas
@@ -57,14 +57,3 @@ class ItemView(QStackedWidget):
             for canvas in self.workspace.findChildren(Canvas)
             if canvas.isVisibleTo(self) and canvas.scene
         ]
-
-    def set_unseen(self, scenario: Scenario, view: ViewState) -> None:
-        """Lay it out as in a window, and wait for every figure."""
-        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        self.setFixedSize(880, 600)
-        self.show()
-        self.set(scenario, view)
-        while self.worker.busy:
-            self.worker.wait()
-            QApplication.processEvents()
-        QApplication.sendPostedEvents()

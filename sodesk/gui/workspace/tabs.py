@@ -1,78 +1,72 @@
-"""A workspace with tabs. Each page has its pictures in the middle and its controls in the panel."""
+"""A workspace with a tab for each page of a kind of item. A page's pictures go in the middle, and its controls in the panel."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QTabBar, QWidget
+from PySide6.QtWidgets import QTabBar
 
 from sodesk.gui.widgets.layout import column
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.jobs import Worker
-from sodesk.gui.workspace.page_view import PageView
+from sodesk.gui.workspace.page_view import PageView, PlainView
 from sodesk.gui.workspace.workspace import Workspace, tools
-
-
-class Page(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self.workspace, self.document = workspace, workspace.document
-        self.controls = QWidget()
-
-    def show_controls(self) -> None:
-        """Called even when the item has a fault, since the controls may be what mends it."""
-
-    def draw(self, glide: bool) -> None:
-        raise NotImplementedError
+from sodesk.pages.types import AnyPageType, ItemKind
 
 
 class PagedWorkspace(Workspace):
-    """Pages are made when they are first shown."""
+    """A page's view is made when the page is first shown."""
 
-    PAGES: ClassVar[Mapping[str, Callable[[Workspace], "Page | PageView[Any, Any]"]]]
+    KIND: ClassVar[ItemKind]
+    VIEWS: ClassVar[Sequence[type[PageView[Any, Any]]]]
+    """For the pages that have controls or a layout of their own. Any other gets a `PlainView`."""
 
     def __init__(self, document: Document, worker: Worker) -> None:
         super().__init__(document, worker)
         self.tabs = QTabBar(expanding=False, documentMode=True)
         self.tabs.setAccessibleName("Pages")
-        for title in self.PAGES:
-            self.tabs.addTab(title)
+        for page_type in self.KIND.pages:
+            self.tabs.setTabToolTip(self.tabs.addTab(page_type.title), page_type.about)
         self.tabs.currentChanged.connect(self._turn_to)
-        for key, step in (("Ctrl+PgDown", 1), ("Ctrl+PgUp", -1)):
-            QShortcut(
-                QKeySequence(key), self, lambda step=step: self._turn_to(self.tabs.currentIndex() + step)
-            )
+        QShortcut(QKeySequence("Ctrl+PgDown"), self, lambda: self._turn_to(self.tabs.currentIndex() + 1))
+        QShortcut(QKeySequence("Ctrl+PgUp"), self, lambda: self._turn_to(self.tabs.currentIndex() - 1))
         self.column.insertWidget(0, tools(self.tabs))
-        self._made: dict[str, Page | PageView[Any, Any]] = {}
-        self.pages, self._controls = column(), column()
+        self.tabs.setVisible(self.tabs.count() > 1)
+        self._views: dict[str, PageView[Any, Any]] = {}
+        self._middle = column()
+        self._controls = column()
         self.controls.setLayout(self._controls)
         self.below = column()
         """For what all the pages share."""
-        self.body.setLayout(column((self.pages, 1), self.below))
+        self.body.setLayout(column((self._middle, 1), self.below))
 
     @property
-    def _title(self) -> str:
-        title = self.document.view.setting("page", "")
-        return title if title in self.PAGES else next(iter(self.PAGES))
+    def page_type(self) -> AnyPageType:
+        return self.KIND.left_on(self.document.view.settings)
 
     @property
-    def page(self) -> Page | PageView[Any, Any]:
-        if self._title not in self._made:
-            page = self._made[self._title] = self.PAGES[self._title](self)
-            self.pages.addWidget(page)
-            self._controls.addWidget(page.controls)
-        return self._made[self._title]
+    def page(self) -> PageView[Any, Any]:
+        page_type = self.page_type
+        if page_type.id not in self._views:
+            own = next((view for view in self.VIEWS if view.TYPE is page_type), None)
+            view = own(self) if own else PlainView(self, page_type)
+            self._views[page_type.id] = view
+            self._middle.addWidget(view)
+            self._controls.addWidget(view.controls)
+        return self._views[page_type.id]
 
     def _turn_to(self, index: int) -> None:
-        if (title := self.tabs.tabText(index % self.tabs.count())) != self._title:
-            self.document.adjust(page=title)
+        wanted = self.KIND.pages[index % len(self.KIND.pages)]
+        if wanted is not self.page_type:
+            self.document.adjust(page=wanted.id)
 
     def refresh(self, glide: bool) -> None:
-        self.tabs.setCurrentIndex(list(self.PAGES).index(self._title))
+        self.tabs.setCurrentIndex(self.KIND.pages.index(self.page_type))
         shown = self.page
-        for page in sorted(self._made.values(), key=lambda page: page is shown):
-            page.setVisible(page is shown)
-            page.controls.setVisible(page is shown)
+        # The others are hidden first, so that two never share the room.
+        for view in sorted(self._views.values(), key=lambda view: view is shown):
+            view.setVisible(view is shown)
+            view.controls.setVisible(view is shown)
         self.setFocusProxy(shown)
         shown.show_controls()
         super().refresh(glide)

@@ -9,7 +9,6 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QLayout, QWidget
 
 from sodesk.drawing.qt.canvas import Canvas
-from sodesk.drawing.scene import Scene
 from sodesk.gui.widgets.inputs import Field
 from sodesk.gui.widgets.layout import button, column, holding, row, text_label
 from sodesk.gui.workspace.document import Document
@@ -121,15 +120,6 @@ class Workspace(QWidget):
         if not self.worker.request(compute, deliver):
             for canvas in stale:
                 canvas.dim()
-
-    def picture(self, canvas: Canvas, compute: Callable[[], tuple[Scene, str]], glide: bool) -> None:
-        """Compute one scene, and the verdict that goes with it."""
-
-        def show(found: tuple[Scene, str]) -> None:
-            canvas.show_scene(found[0], glide)
-            self.verdict.setText(found[1])
-
-        self.later(compute, show, canvas)
 
 
 class Panel(QWidget):

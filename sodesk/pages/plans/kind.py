@@ -10,10 +10,12 @@ from sodesk.pages.plans.facts import FACTS
 from sodesk.pages.plans.first_order import FIRST_ORDER, comparison_sentence
 from sodesk.pages.plans.other_agent import OTHER_AGENT, guess_lines, guess_sentence
 from sodesk.pages.plans.plan import PLAN, advice
+from sodesk.pages.plans.warnings import plan_warnings
 from sodesk.pages.types import ItemKind
 from sodesk.results.plans.plan import analyse_plan
 from sodesk.results.plans.recognition import guess, is_watching
 from sodesk.scenario.models import Scenario
+from sodesk.scenario.plans.compile import compile_plan
 
 
 def headline(scenario: Scenario, name: str) -> str:
@@ -39,9 +41,14 @@ def thumbnail(scenario: Scenario, name: str) -> Scene:
     return tree_thumbnail(name, contingencies(analyse_plan(scenario, name)))
 
 
+def notices(scenario: Scenario, name: str) -> list[str]:
+    return list(plan_warnings(compile_plan(scenario, name)))
+
+
 KIND = ItemKind(
     pages=[PLAN, DESCRIBE, FIRST_ORDER, FACTS, PLAN_INFORMATION, OTHER_AGENT],
     details=details,
     thumbnail=thumbnail,
     headline=headline,
+    notices=notices,
 )

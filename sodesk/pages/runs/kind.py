@@ -4,6 +4,7 @@ from sodesk.drawing.scene import Scene
 from sodesk.pages.runs.axes import position_axis
 from sodesk.pages.runs.bandit import BANDIT
 from sodesk.pages.runs.histograms import endings_scene
+from sodesk.pages.runs.notices import notices
 from sodesk.pages.runs.outcome import OUTCOME, options_table
 from sodesk.pages.runs.over_time import OVER_TIME
 from sodesk.pages.runs.preference_map import PREFERENCE_MAP
@@ -33,4 +34,4 @@ def thumbnail(scenario: Scenario, name: str) -> Scene:
     return endings_scene(name, analysis, position_axis(analysis))
 
 
-KIND = ItemKind([OUTCOME, OVER_TIME, PREFERENCE_MAP, SWITCHING, BANDIT], details, thumbnail)
+KIND = ItemKind([OUTCOME, OVER_TIME, PREFERENCE_MAP, SWITCHING, BANDIT], details, thumbnail, notices=notices)

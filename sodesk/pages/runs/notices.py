@@ -3,18 +3,18 @@
 from contextlib import suppress
 
 from sodesk.core.numbers import TooBigError
-from sodesk.pages.precision import flat_notice
+from sodesk.pages.precision import flat_notice, halted_notice
 from sodesk.results.runs.run import analyse_run
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario
 
 
-def halted_notice(scenario: Scenario, name: str) -> str | None:
+def _halted_notice(scenario: Scenario, name: str) -> str | None:
     """If some option is ruined before its first trial."""
     for option in analyse_run(scenario, name).run.options:
         rules = option.rules
         if rules.cliff.halted(rules.standing):
-            return f"it starts at {rules.start:g}, where it has already fallen and halted"
+            return halted_notice(rules.start)
     return None
 
 
@@ -23,3 +23,7 @@ def precision_notice(scenario: Scenario, name: str) -> str | None:
     with suppress(TooBigError, Fault):  # the run's figures say so
         return flat_notice(analyse_run(scenario, name).blurred_positions)
     return None
+
+
+def notices(scenario: Scenario, name: str) -> list[str]:
+    return list(filter(None, [_halted_notice(scenario, name), precision_notice(scenario, name)]))

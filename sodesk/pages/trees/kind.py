@@ -1,21 +1,46 @@
 """The pages of trees, in the order of their tabs."""
 
+from contextlib import suppress
+
+from sodesk.core.numbers import TooBigError
 from sodesk.pages.information.information import INFORMATION
 from sodesk.pages.information.regions import REGIONS
 from sodesk.pages.information.sample_size import SAMPLE_SIZE
 from sodesk.pages.information.stopping import stopping_type
+from sodesk.pages.precision import halted_notice, tree_notice
 from sodesk.pages.trees.fold_back import FOLD_BACK
 from sodesk.pages.trees.policy import POLICY
 from sodesk.pages.trees.sensitivity.page import SENSITIVITY
 from sodesk.pages.trees.tree import TREE, thumbnail
-from sodesk.pages.trees.verdict import choice, details
+from sodesk.pages.trees.verdict import choice, details, verdict
 from sodesk.pages.types import ItemKind
-from sodesk.results.trees.tree import analysis_of
+from sodesk.results.trees.tree import analyse_tree, analysis_of
+from sodesk.scenario.models import Scenario
+from sodesk.scenario.trees.compile import compile_tree
 
 STOPPING = stopping_type(lambda tree: choice(analysis_of(tree)))
+
+
+def headline(scenario: Scenario, name: str) -> str:
+    """The Tree page shows even a tree that cannot be folded. In print, the obstacle is raised instead."""
+    return verdict(analyse_tree(scenario, name))
+
+
+def notices(scenario: Scenario, name: str) -> list[str]:
+    layout = compile_tree(scenario, name).layout
+    found = []
+    if layout.utility and layout.utility.cliff.halted(layout.utility.cliff.arrive(layout.start)):
+        found.append(halted_notice(layout.start))
+    with suppress(TooBigError):  # its figures say so
+        if notice := tree_notice(layout):
+            found.append(notice)
+    return found
+
 
 KIND = ItemKind(
     pages=[TREE, FOLD_BACK, POLICY, SENSITIVITY, INFORMATION, REGIONS, SAMPLE_SIZE, STOPPING],
     details=details,
     thumbnail=thumbnail,
+    headline=headline,
+    notices=notices,
 )

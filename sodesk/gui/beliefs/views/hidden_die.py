@@ -80,7 +80,7 @@ class HiddenDieView(PageView[DensitySettings, BeliefPage]):
         if document.edit("hide a die", edits, f"beliefs.{home}"):
             self.typed.clear()
             self.throws[0].setFocus()
-            document.adjust(page=HIDDEN_DIE.title)
+            document.adjust(page=HIDDEN_DIE.id)
 
     def _throw(self, times: int) -> None:
         document = self.document

@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from sodesk.core.progress import DroppedError
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.drawing.qt.export import FORMATS, image_of, sheet_of
 from sodesk.files.disk import ScenarioError, write_atomically
 from sodesk.gui.workspace.stage import ItemView
+from sodesk.gui.workspace.waiting import wait_for
+from sodesk.publish.contents import gather
 from sodesk.publish.report import report
 
 _PICTURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF", ".csv": "Its numbers, as CSV"}
@@ -73,8 +77,13 @@ class Exporting(QObject):
 
     def report(self) -> None:
         document = self._document
-        if path := self._ask("Export a report", Path(document.source.name).stem or "report", _REPORTS):
-            self._write(
-                path,
-                lambda suffix: report(suffix, document.committed, document.view, name=document.source.name),
+        path = self._ask("Export a report", Path(document.source.name).stem or "report", _REPORTS)
+        if path is None:
+            return
+        try:
+            contents = wait_for(
+                partial(gather, document.committed, document.view), self._stage, "Making the report…"
             )
+        except DroppedError:
+            return
+        self._write(path, lambda suffix: report(suffix, contents, document.source.name))
