@@ -9,17 +9,18 @@ from sodesk.scenario.models import Scenario
 
 
 class Section(NamedTuple):
+    noun: str
     heading: str
     question: str
 
 
 SECTIONS = {
-    "beliefs": Section("Beliefs", "What are the odds, and how sure am I?"),
-    "trees": Section("Trees", "What should I choose? Is it worth finding out first?"),
-    "searches": Section("Searches", "Look at one more, or stop?"),
-    "runs": Section("Runs", "What if I must live with this choice?"),
-    "plans": Section("Plans", "What do I do next?"),
-    "utilities": Section("Utilities", "What is a position worth?"),
+    "beliefs": Section("belief", "Beliefs", "What are the odds, and how sure am I?"),
+    "trees": Section("tree", "Trees", "What should I choose? Is it worth finding out first?"),
+    "searches": Section("search", "Searches", "Look at one more, or stop?"),
+    "runs": Section("run", "Runs", "What if I must live with this choice?"),
+    "plans": Section("plan", "Plans", "What do I do next?"),
+    "utilities": Section("utility", "Utilities", "What is a position worth?"),
 }
 
 

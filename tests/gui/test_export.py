@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from sodesk.cli.main import main
 from sodesk.gui.shell import help as manual
-from sodesk.gui.shell.registry import SECTIONS
+from sodesk.gui.shell.sections import SECTIONS
 from sodesk.publish.contents import gather
 from sodesk.publish.report import html_report
 

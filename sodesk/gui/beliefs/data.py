@@ -29,7 +29,7 @@ from sodesk.files.tables.preview import (
     preview,
 )
 from sodesk.gui.beliefs.data_rows import DataRows
-from sodesk.gui.widgets.dialog import Dialog
+from sodesk.gui.widgets.dialog import DATA_FILES, Dialog
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Choice, Toggle
 from sodesk.gui.widgets.layout import button, escaped, row, text_label
@@ -40,7 +40,6 @@ from sodesk.scenario.edits import Edit, apply, free_name
 from sodesk.scenario.faults import Fault, quote
 from sodesk.scenario.models import Observation
 
-DATA_FILES = "*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.ods"
 _LONGEST_SHOWN = 20_000
 """Characters. A longer paste is counted without being shown in the box."""
 _MOST_GROUPS_SHOWN = 8

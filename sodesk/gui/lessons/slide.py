@@ -8,8 +8,11 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPalette, QResizeEvent
 from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QLineEdit, QWidget
 
 from sodesk.drawing.qt.fonts import font
+from sodesk.gui.kinds import widgets_of
 from sodesk.gui.widgets.layout import button, column, escaped, holding, row, text_label
 from sodesk.gui.widgets.notes import Notes
+from sodesk.gui.workspace.pin import Pin
+from sodesk.gui.workspace.stage import ItemView
 from sodesk.gui.workspace.undo_note import UndoNote
 from sodesk.gui.workspace.waiting import ProgressLine
 from sodesk.scenario.lessons.steps import compile_lesson, step_views
@@ -40,11 +43,8 @@ class Slide(QGraphicsView):
     moved = Signal(int)
 
     def __init__(self, parent: QWidget | None = None) -> None:
-        from sodesk.gui.workspace.pin import Pin
-        from sodesk.gui.workspace.stage import ItemView
-
         super().__init__(parent)
-        self.stage = ItemView()
+        self.stage = ItemView(widgets_of)
         self.text = Notes()
         self.count = text_label(soft=True)
         self.pin = Pin(self.stage)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtWidgets import QPushButton, QScrollArea, QSizePolicy, QSplitter
 
 from sodesk.gui.shell.outline import Outline
-from sodesk.gui.shell.registry import Entry
+from sodesk.gui.shell.sections import widgets_of
 from sodesk.gui.widgets.layout import column, holding
 from sodesk.gui.widgets.notes import Notes
 from sodesk.gui.workspace.document import Document
@@ -42,13 +42,13 @@ class ScenarioView(QSplitter):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
-        self.stage = ItemView(document)
+        self.stage = ItemView(widgets_of, document)
         self.outline = Outline(document)
         self.note = Notes()
         self.worker = self.stage.worker
         self.worker.finished.connect(self._find_faults)
         self.pin = Pin(self.stage)
-        self._settings: dict[Entry, _Settings] = {}
+        self._settings: dict[str, _Settings] = {}
         self.note.setMinimumHeight(130)
         self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.note.document().setDocumentMargin(10)
@@ -70,11 +70,11 @@ class ScenarioView(QSplitter):
 
     @property
     def panel(self) -> Panel:
-        entry = self.stage.entry
-        if entry not in self._settings:
-            self._settings[entry] = _Settings(entry.panel(self.workspace))
-            self._right.insertWidget(0, self._settings[entry])
-        return self._settings[entry].panel
+        section = self.document.section
+        if section not in self._settings:
+            self._settings[section] = _Settings(widgets_of(section).panel(self.workspace))
+            self._right.insertWidget(0, self._settings[section])
+        return self._settings[section].panel
 
     def refresh(self, glide: bool = False) -> None:
         panel = self.panel

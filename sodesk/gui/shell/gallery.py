@@ -14,7 +14,7 @@ from sodesk.drawing.scene import Scene
 from sodesk.drawing.theme import Theme
 from sodesk.files import scenarios
 from sodesk.files.scenarios import Source
-from sodesk.gui.shell.registry import SECTIONS
+from sodesk.gui.shell.sections import SECTIONS, thumbnail_of
 from sodesk.gui.widgets.layout import button, column, holding, row, text_label
 from sodesk.gui.workspace.jobs import Worker
 
@@ -25,13 +25,9 @@ _PICTURE = QSize(112, 84)
 
 
 def _scene_of(source: Source) -> Scene | None:
-    """The picture that stands for an example."""
-    section, _, name = source.view.selected.partition(".")
-    picture = SECTIONS[section].picture
-    if picture is None:
-        return None
-    scene = picture(source.scenario, name)
-    scene.prepare()
+    scene = thumbnail_of(source.scenario, source.view.selected)
+    if scene:
+        scene.prepare()
     return scene
 
 

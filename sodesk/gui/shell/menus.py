@@ -13,14 +13,14 @@ from sodesk.gui.shell.desk import ScenarioView
 from sodesk.gui.shell.files.exporting import Exporting
 from sodesk.gui.shell.files.filing import Filing, recent
 from sodesk.gui.shell.help import Manual
-from sodesk.gui.shell.registry import SECTIONS, Entry
+from sodesk.gui.shell.sections import SECTIONS, widgets_of
 from sodesk.gui.widgets.actions import Action, Actions
 from sodesk.gui.widgets.layout import escaped
 from sodesk.gui.workspace.tabs import PagedWorkspace
 from sodesk.scenario.edits import Edit, users
 
 Key = QKeySequence.StandardKey
-_KEYS_FOR_NEW = {"belief": ["Ctrl+B"], "tree": ["Ctrl+T"]}
+_KEYS_FOR_NEW = {"beliefs": ["Ctrl+B"], "trees": ["Ctrl+T"]}
 _HARMLESS = ("help", "window", "full screen", *appearance.CHOICES)
 """Commands that leave a half-typed text as it is."""
 
@@ -97,10 +97,10 @@ class Menus(Actions):
         )
         new_menu = menu.addMenu("&New")
         self.desk.new.setMenu(new_menu)
-        for entry in SECTIONS.values():
-            keys = _KEYS_FOR_NEW.get(entry.noun, [])
-            create = partial(self._create, entry)
-            self.fill(new_menu, Action(f"new {entry.noun}", f"&{entry.noun.title()}", create, keys))
+        for section, listed in SECTIONS.items():
+            keys = _KEYS_FOR_NEW.get(section, [])
+            create = partial(self._create, section)
+            self.fill(new_menu, Action(f"new {listed.noun}", f"&{listed.noun.title()}", create, keys))
         self.fill(
             menu,
             Action("copy picture", "&Copy Picture", self.exporting.copy_picture, ["Ctrl+Shift+C"], on_item),
@@ -174,11 +174,11 @@ class Menus(Actions):
         else:
             self.window.showFullScreen()
 
-    def _create(self, entry: Entry) -> None:
+    def _create(self, section: str) -> None:
         if not self._own.is_open():
             self._filing.new()
-        if entry.create:
-            entry.create(self.window, self.document)
+        if create := widgets_of(section).create:
+            create(self.window, self.document)
             self.desk.workspace.setFocus()
 
     def _rename(self) -> None:

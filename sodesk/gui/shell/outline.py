@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from sodesk.drawing.qt.canvas import theme_of
 from sodesk.drawing.qt.fonts import font
-from sodesk.gui.shell.registry import OVERVIEW, SECTIONS
+from sodesk.gui.shell.sections import SECTIONS
 from sodesk.gui.widgets.layout import as_tip
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.jobs import Worker
@@ -73,11 +73,11 @@ class Outline(QListWidget):
             self.refresh()
 
     def _rows(self) -> list[_Row]:
-        rows = [_Row(OVERVIEW.heading, "", self._faults.get("", ""))]
-        for section, entry in SECTIONS.items():
+        rows = [_Row("Scenario", "", self._faults.get("", ""))]
+        for section, listed in SECTIONS.items():
             names = self._document.committed.section(section)
             if names:
-                rows.append(_Row(entry.heading.upper(), None, ""))
+                rows.append(_Row(listed.heading.upper(), None, ""))
             for name in names:
                 address = f"{section}.{name}"
                 rows.append(_Row(f"  {name}", address, self._faults.get(address, "")))

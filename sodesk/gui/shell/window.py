@@ -16,7 +16,6 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QStackedWidget, 
 
 from sodesk.core.cache import Cache
 from sodesk.drawing.qt.canvas import Canvas
-from sodesk.gui.beliefs.data import DataDialog
 from sodesk.gui.shell.banner import Banner
 from sodesk.gui.shell.desk import ScenarioView
 from sodesk.gui.shell.files.autosave import Autosave, Recovery
@@ -184,6 +183,8 @@ class Window(QMainWindow):
         self._pages.setCurrentWidget(self.desk if self.shows_gallery() else self.gallery)
 
     def add_data(self, path: Path | None = None) -> None:
+        from sodesk.gui.beliefs.data import DataDialog  # loaded late, so that the first window opens sooner
+
         if not self.is_open:
             self.filing.new()
         DataDialog(self, self.document, path=path).open()

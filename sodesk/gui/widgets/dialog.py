@@ -9,6 +9,9 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QWidget
 from sodesk.gui.widgets.layout import column, text_label
 from sodesk.scenario.faults import Fault
 
+DATA_FILES = "*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.ods"
+"""For a file dialog: the tables that observations are read from."""
+
 
 class Dialog(QDialog):
     def __init__(self, parent: QWidget, title: str) -> None:

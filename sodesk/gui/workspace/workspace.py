@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
@@ -151,3 +151,12 @@ class Panel(QWidget):
                 lambda: edits.rename_item(document.scenario, section, old, new),
                 f"{section}.{new}",
             )
+
+
+class ItemWidgets(NamedTuple):
+    """What the window needs for one kind of item. Each kind's folder has one, as `WIDGETS` in its kind.py."""
+
+    workspace: type[Workspace]
+    panel: type[Panel]
+    create: Callable[[QWidget, Document], object] | None = None
+    """Adds a new item, perhaps after asking in a dialog."""

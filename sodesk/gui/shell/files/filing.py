@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError
 from sodesk.files.scenarios import Source
-from sodesk.gui.beliefs.data import DATA_FILES
 from sodesk.gui.shell.appearance import settings
+from sodesk.gui.shell.sections import load_code_for
+from sodesk.gui.widgets.dialog import DATA_FILES
 from sodesk.gui.widgets.focus import finish_typing
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.jobs import Worker
@@ -29,6 +30,12 @@ def recent() -> list[str]:
 
 def _is_data(path: Path) -> bool:
     return f"*{path.suffix.lower()}" in DATA_FILES.split() and not scenarios.is_scenario(path)
+
+
+def _read(where: str, example: bool) -> Source:
+    source = scenarios.read_example(where) if example else scenarios.read(where)
+    load_code_for(source.scenario)
+    return source
 
 
 class Filing(QObject):
@@ -105,7 +112,6 @@ class Filing(QObject):
             self.reader.cancel()
             self.data_offered.emit(Path(where))
             return
-        read = scenarios.read_example if example else scenarios.read
         source_before = self._document.source
 
         def take(outcome: Future[Source]) -> None:
@@ -121,7 +127,7 @@ class Filing(QObject):
             else:
                 self._start(source)
 
-        self.reader.request(partial(read, where), take)
+        self.reader.request(partial(_read, where, example), take)
 
     def _choose(self, title: str, mode: QFileDialog.AcceptMode) -> str | None:
         source = self._document.source

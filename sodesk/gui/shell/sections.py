@@ -1,0 +1,35 @@
+"""The sections that the window lists: lessons, and then the kinds of item that they show."""
+
+from importlib import import_module
+
+from sodesk.drawing.scene import Scene
+from sodesk.gui import kinds
+from sodesk.gui.lessons import kind as lessons
+from sodesk.gui.workspace.workspace import ItemWidgets
+from sodesk.pages import catalogue
+from sodesk.pages.catalogue import Section
+from sodesk.scenario.lessons.steps import compile_lesson
+from sodesk.scenario.models import Scenario
+
+SECTIONS = {"lessons": Section("lesson", "Lessons", "Lessons: a few minutes each"), **catalogue.SECTIONS}
+
+
+def widgets_of(section: str) -> ItemWidgets:
+    return lessons.WIDGETS if section == "lessons" else kinds.widgets_of(section)
+
+
+def load_code_for(scenario: Scenario) -> None:
+    """For a worker, so that the window does not pause to import what will show this scenario."""
+    import_module("sodesk.drawing.qt.axes")
+    for section in SECTIONS:
+        if scenario.section(section):
+            widgets_of(section)
+
+
+def thumbnail_of(scenario: Scenario, address: str) -> Scene | None:
+    """The picture that stands for an item. A lesson's is that of its last step."""
+    section, _, name = address.partition(".")
+    if section == "lessons":
+        return thumbnail_of(compile_lesson(scenario, name)[-1], scenario.lessons[name].steps[-1].show)
+    thumbnail = catalogue.kind_of(section).thumbnail
+    return thumbnail(scenario, name) if thumbnail else None
