@@ -165,11 +165,6 @@ class TreeCanvas(Canvas):
             self._reveal_selection()
             QTimer.singleShot(0, self, self._reveal_selection)  # again, once the canvas has its size
 
-    def dim(self) -> None:
-        """An interim page may have brought the tree already."""
-        if self.is_stale:
-            super().dim()
-
     def _reveal_selection(self) -> None:
         if self.drawing.selected:
             self.reveal(*self.arrangement.place_of(self.drawing.selected))

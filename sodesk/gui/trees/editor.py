@@ -257,8 +257,11 @@ class TreeEditor(TreeCanvas):
             return
         self._reveal_selection()
         key = key_of(self.node.path)
-        boxes = (self.box_of(f"{part} {key}") for part in (self._typing[1], "label", "node"))
-        self.field.cover(next(filter(None, boxes), QRectF()))
+        box = self.box_of(f"{self._typing[1]} {key}")
+        if box is None:  # nothing is typed there yet
+            painted = {target: each for each, target in self.targets()}
+            box = painted.get(f"label {key}") or painted.get(f"node {key}") or QRectF()
+        self.field.cover(box)
 
     def show_scene(self, scene: Scene, glide: bool = False) -> None:
         super().show_scene(scene, glide)

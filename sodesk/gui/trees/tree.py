@@ -94,7 +94,9 @@ class TreeView(PageView[TreeSettings, TreePage]):
         self.warning.setText(page.remarks["warning"])
         self.warning.setVisible(bool(page.remarks["warning"]))
         self.evpi.setText(page.remarks.get("EVPI", ""))
-        self.tree.show_scene(page.pictures[THE_TREE].scene)
+        scene = page.pictures[THE_TREE].scene
+        if scene is not self.tree.scene:  # an interim page may have brought it
+            self.tree.show_scene(scene)
         if OPTIONS in page.pictures:  # an interim page leaves the old picture there, dimmed
             self.options.show_scene(page.pictures[OPTIONS].scene, glide)
         self.tree.commands.refresh()
