@@ -137,13 +137,13 @@ def test_the_inspector_follows_the_selection_before_the_picture_does(user, tmp_p
 @pytest.mark.parametrize("title", ["Tree", "Fold back", "Policy"])
 def test_the_window_never_unfolds_a_tree(user, tmp_path, monkeypatch, title):
     threads = []
-    real = unfold.unfold
+    real = unfold.list_states
 
     def watched(*arguments, **keywords):
         threads.append(threading.current_thread())
         return real(*arguments, **keywords)
 
-    monkeypatch.setattr(unfold, "unfold", watched)
+    monkeypatch.setattr(unfold, "list_states", watched)
     tree = user.open(written(tmp_path, 3)).page.tree
     tree.setFocus()
     user.keys("<Right><Del>")

@@ -145,11 +145,8 @@ def _information_line(analysis: TreeAnalysis, subject: str, trials: tuple[int, .
 
 
 def details(scenario: Scenario, name: str, trials: tuple[int, ...]) -> list[str]:
-    return detail_lines(analyse_tree(scenario, name), trials)
-
-
-def detail_lines(analysis: TreeAnalysis, trials: tuple[int, ...]) -> list[str]:
     """A line for each option, and one for each belief or study that one could find out about."""
+    analysis = analyse_tree(scenario, name)
     lines = _option_lines(analysis)
     if analysis.tree.averages:
         lines += [_information_line(analysis, subject, trials) for subject in analysis.subjects]

@@ -5,7 +5,7 @@ from functools import partial
 
 from sodesk.core.numbers import Estimate, estimates
 from sodesk.results.figures import Figures, NoFigure
-from sodesk.results.trees.tree import TreeAnalysis, analyse_tree
+from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.models import Scenario
 
 
@@ -17,10 +17,7 @@ def _priced(price_of: Callable[..., Estimate | None], subject: object) -> Estima
 
 
 def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
-    return figures_of(analyse_tree(scenario, name), trials)
-
-
-def figures_of(analysis: TreeAnalysis, trials: tuple[int, ...]) -> Figures:
+    analysis = analyse_tree(scenario, name)
     beliefs = analysis.tree.beliefs
     return {
         "value": lambda: Estimate(analysis.value),

@@ -88,7 +88,9 @@ def _new_names(pasted: Collection[str], present: Collection[str]) -> dict[str, s
 
 def _renamed(node: Node, names: Mapping[str, str]) -> Node:
     branches = tuple(
-        branch.model_copy(update={"to": names[branch.to]}) if branch.to in names else branch
+        branch.model_copy(update={"to": names[branch.to]})
+        if branch.to is not None and branch.to in names
+        else branch
         for branch in node.branches
     )
     return node.model_copy(update={node.key: branches})
