@@ -15,7 +15,7 @@ from sodesk.gui.app import prepare
 from sodesk.gui.lessons.slide import Slide
 from sodesk.gui.shell.window import Window
 from sodesk.gui.widgets.grid import Grid
-from sodesk.gui.workspace.jobs import Worker
+from sodesk.gui.workspace.worker import Worker
 
 LEFT = Qt.MouseButton.LeftButton
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -38,7 +38,7 @@ def start_application():
 def workers_of(window):
     """A slide's widgets are in a scene, and so are no children of the window."""
     slides = window.findChildren(Slide)
-    inner = (worker for slide in slides for worker in slide.stage.findChildren(Worker))
+    inner = (worker for slide in slides for worker in slide.item_view.findChildren(Worker))
     return [*window.findChildren(Worker), *inner]
 
 
@@ -55,11 +55,11 @@ class Driver:
 
     @property
     def workspace(self):
-        return self.window.desk.workspace
+        return self.window.scenario_view.workspace
 
     @property
     def panel(self):
-        return self.window.desk.panel
+        return self.window.scenario_view.panel
 
     @property
     def verdict(self):
@@ -118,7 +118,7 @@ class Driver:
         return self.page
 
     def select(self, name):
-        outline = self.window.desk.outline
+        outline = self.window.scenario_view.outline
         item = [item for i in range(outline.count()) if (item := outline.item(i)).text().strip(" ⚠") == name][
             -1
         ]

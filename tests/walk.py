@@ -26,8 +26,8 @@ from sodesk.drawing.qt.canvas import Canvas
 from sodesk.files import scenarios
 from sodesk.gui.trees.canvas import TreeCanvas
 from sodesk.gui.trees.view import TreeView
+from sodesk.gui.workspace.item_view import ItemView
 from sodesk.gui.workspace.page_view import PageView
-from sodesk.gui.workspace.stage import ItemView
 from sodesk.results.json import SECTIONS
 from sodesk.scenario.check import all_faults
 from sodesk.scenario.edits import put
@@ -95,13 +95,13 @@ class Walk:
         elif roll < 0.03:
             self.reopen()
         elif roll < 0.09:
-            outline = user.window.desk.outline
+            outline = user.window.scenario_view.outline
             outline.setCurrentRow(rng.choice([i for i in range(outline.count()) if outline.item(i).flags()]))
         elif roll < 0.2:
             self.log.append(name := rng.choice(COMMANDS))
             user.window.commands[name].trigger()
         elif roll < 0.22:
-            self.use(user.window.desk.new)
+            self.use(user.window.scenario_view.new)
         elif roll < 0.3:
             self.log.append(keys := "".join(rng.choices(KEYS, k=3)))
             user.keys(keys)
@@ -189,7 +189,7 @@ class Walk:
             document.edit("", [put(fault.path[:2], None)], "")
         document.view = document.view.model_copy(update={"items": {}})
         self.reopen()
-        # The desk, a pin, a slide and an export each have a stage, on which trees and plans may share a kind of page.
+        # The window and a slide each have an item view, on which trees and plans may share a kind of page.
         pages = pages_alive() - self.before
         assert pages[ItemView] <= 3 and max(pages.values(), default=0) <= 8, pages
         printed = subprocess.run(

@@ -115,7 +115,7 @@ def frame(user, gesture):
         for canvas in canvases:
             canvas.settle()
         QApplication.processEvents()
-        if user.window.desk.worker.busy:
+        if user.window.scenario_view.worker.busy:
             user.settle()
 
     # The best of three medians, since a shared machine slows everything by half for seconds at a time.

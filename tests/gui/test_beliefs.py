@@ -133,7 +133,7 @@ def test_create_edit_rename_and_delete_from_nothing(user):
     assert "1.25" in user.page.expectation.texts()
     user.type_into(user.panel.name, "tack")
     assert list(user.document.scenario.beliefs) == ["tack"]
-    user.window.desk.outline.setFocus()
+    user.window.scenario_view.outline.setFocus()
     user.press(Qt.Key.Key_Delete)
     assert not user.document.scenario.beliefs and "Begin with a belief" in user.workspace.advice.text()
     user.undo()

@@ -62,7 +62,7 @@ def test_testing_on_can_pay_when_one_trial_is_worth_nothing(user):
 
 def test_long_work_reports_and_is_dropped(user, qtbot):
     user.open("coin")
-    worker, shown, ended = user.window.desk.worker, [], threading.Event()
+    worker, shown, ended = user.window.scenario_view.worker, [], threading.Event()
 
     def endless():
         try:
@@ -72,6 +72,6 @@ def test_long_work_reports_and_is_dropped(user, qtbot):
             ended.set()
 
     worker.request(endless, lambda outcome: shown.append(outcome.result()))
-    qtbot.waitUntil(lambda: bool(shown) and user.window.desk.progress.value() == 50)
+    qtbot.waitUntil(lambda: bool(shown) and user.window.scenario_view.progress.value() == 50)
     user.press("1")
-    assert ended.is_set() and set(shown) == {"so far"} and not user.window.desk.progress.isVisible()
+    assert ended.is_set() and set(shown) == {"so far"} and not user.window.scenario_view.progress.isVisible()

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from sodesk.gui.shell import window
-from sodesk.gui.workspace.stage import ItemView
+from sodesk.gui.workspace.item_view import ItemView
 from sodesk.scenario.edits import put
 
 TEXT = 'format = 1\n# mine\n[beliefs.coin]\noutcomes = ["heads", "tails"]\n'
@@ -139,7 +139,9 @@ def test_a_pinned_file_opens_before_the_window_shows_and_follows_a_rename(user, 
     (other := window.Window()).filing.open(str(tmp_path / "x.toml"))
     other.filing.reader.wait(60)
     other.show()
-    assert [stage for stage in other.findChildren(ItemView) if stage.isVisible()] == [other.desk.stage]
+    assert [view for view in other.findChildren(ItemView) if view.isVisible()] == [
+        other.scenario_view.item_view
+    ]
     other.close()
     user.activate()
     user.type_into(user.panel.name, "wager")

@@ -84,7 +84,7 @@ def test_a_refusal_outlasts_the_click_that_caused_it(user):
     user.panel.name.setFocus()
     user.panel.name.selectAll()
     user.press("a thousand flips")
-    outline = user.window.desk.outline
+    outline = user.window.scenario_view.outline
     place = outline.viewport().mapTo(user.window, outline.visualItemRect(outline.item(0)).center())
     QTest.mouseClick(user.window.windowHandle(), LEFT, NONE, place)
     assert not user.document.section and "a thousand flips" in user.window.message.text()

@@ -24,11 +24,11 @@ def presented(user):
 
 
 def figures_on(slide):
-    while slide.stage.worker.busy:
-        slide.stage.worker.wait()
+    while slide.item_view.worker.busy:
+        slide.item_view.worker.wait()
     texts = [
-        *(label.text() for label in slide.stage.findChildren(QLabel) if label.isVisible()),
-        *(text for canvas in slide.stage.canvases() for text in canvas.texts()),
+        *(label.text() for label in slide.item_view.findChildren(QLabel) if label.isVisible()),
+        *(text for canvas in slide.item_view.canvases() for text in canvas.texts()),
     ]
     return {float(each.rstrip("%")) for each in re.findall(NUMBER, " ".join(texts))}
 
@@ -81,10 +81,10 @@ def test_a_teacher_records_a_lesson_that_outlives_later_work(user, tmp_path):
     user.activate()
     slide = presented(user)
     QTest.keyClick(slide, Qt.Key.Key_Right)
-    assert slide.asks and slide.stage.workspace.verdict.text().startswith("Choose “pass”")
+    assert slide.asks and slide.item_view.workspace.verdict.text().startswith("Choose “pass”")
     QTest.keyClick(slide, Qt.Key.Key_Right)
     figures_on(slide)
-    assert slide.stage.workspace.verdict.text() == "The best policy: heads."
+    assert slide.item_view.workspace.verdict.text() == "The best policy: heads."
     slide.close()
 
 
@@ -124,6 +124,6 @@ def test_a_step_keeps_its_pin_and_a_choice_its_thousands(user, tmp_path):
     assert slide.choices[1].text() == "B   1,000 more"
     slide.go_on()
     user.settle()
-    assert "0.50" in pinned and slide.stage.workspace.pinned.text() == pinned
+    assert "0.50" in pinned and slide.item_view.workspace.pinned.text() == pinned
     slide.go_on()
-    assert slide.stage.workspace.pinned.isHidden()
+    assert slide.item_view.workspace.pinned.isHidden()

@@ -13,9 +13,9 @@ from sodesk.core.progress import DroppedError
 from sodesk.files import scenarios
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.workspace import document as document_module
-from sodesk.gui.workspace import jobs
-from sodesk.gui.workspace.jobs import Worker
+from sodesk.gui.workspace import worker as worker_module
 from sodesk.gui.workspace.waiting import wait_for
+from sodesk.gui.workspace.worker import Worker
 from sodesk.scenario.edits import put
 from tests.driver import cells
 
@@ -85,7 +85,7 @@ def test_a_dropped_job_that_does_not_stop_holds_up_nothing(user, qtbot):
 
 
 def test_a_drag_shows_the_frame_under_way_and_then_the_newest(user, qtbot, monkeypatch):
-    monkeypatch.setattr(jobs, "_LONGEST_FRAME", 60)
+    monkeypatch.setattr(worker_module, "_LONGEST_FRAME", 60)
     worker = Worker(user.window)
     gate = threading.Event()
     answers = []
@@ -110,7 +110,7 @@ def test_freeing_later_frees_only_what_nothing_else_holds(user, qtbot):
     shared = [Part(), {"kept": 1}]
     own = Part()
     gone = weakref.ref(own)
-    jobs.free_later({"own": (own, shared)})
+    worker_module.free_later({"own": (own, shared)})
     del own
     qtbot.waitUntil(lambda: gone() is None)
     assert isinstance(shared[0], Part) and shared[1] == {"kept": 1}

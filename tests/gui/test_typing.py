@@ -101,7 +101,9 @@ def test_no_control_of_any_page_turns_a_digit_into_an_observation(user, example)
         for control in user.window.findChildren(QWidget):
             is_stop = control.focusPolicy() != Qt.FocusPolicy.NoFocus and control.focusProxy() is None
             is_meant = isinstance(control, Canvas | QAbstractButton | QTabBar)
-            if (is_meant and not isinstance(control, TreeCanvas)) or control is user.window.desk.outline:
+            if (
+                is_meant and not isinstance(control, TreeCanvas)
+            ) or control is user.window.scenario_view.outline:
                 continue
             if control in tried or not (is_stop and control.isVisible() and control.isEnabled()):
                 continue
@@ -121,7 +123,12 @@ def test_no_control_of_any_page_turns_a_digit_into_an_observation(user, example)
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_number_keys_observe_where_they_are_meant(user, layout):
     workspace = user.open("coin")
-    for place in (user.window.desk.outline, workspace.tabs, user.canvases()[0], workspace.observe.buttons[1]):
+    for place in (
+        user.window.scenario_view.outline,
+        workspace.tabs,
+        user.canvases()[0],
+        workspace.observe.buttons[1],
+    ):
         before = user.document.scenario.beliefs[COIN].observations
         place.setFocus()
         type_one(user, layout)
@@ -142,7 +149,7 @@ def test_the_digits_of_a_stray_text_are_typing(user, no_pause):
     user.open("coin")
     user.canvases()[0].setFocus()
     user.keys("0.12")
-    user.window.desk.outline.setFocus()
+    user.window.scenario_view.outline.setFocus()
     user.keys("zone 21")
     assert user.document.history.isClean()
     user.keys("<Esc>1")
@@ -177,7 +184,10 @@ def test_backspace_deletes_an_item_but_never_from_a_field(user):
     user.panel.name.setFocus()
     user.keys("<Ctrl+Backspace><Esc>")
     assert "bet" in user.document.scenario.trees
-    for place, key in ((user.window.desk.outline, "<Backspace>"), (user.canvases()[0], "<Ctrl+Backspace>")):
+    for place, key in (
+        (user.window.scenario_view.outline, "<Backspace>"),
+        (user.canvases()[0], "<Ctrl+Backspace>"),
+    ):
         place.setFocus()
         user.keys(key)
         assert not user.document.scenario.trees
@@ -269,13 +279,13 @@ def test_a_lesson_has_the_note_too(user):
     slide = user.select("talk").slide
     slide.setFocus()
     note = slide.undo_note
-    throw = slide.stage.workspace.page.throws[0]
-    before = observations(slide.stage.document)
+    throw = slide.item_view.workspace.page.throws[0]
+    before = observations(slide.item_view.document)
     user.click(throw)
     assert note.isVisible() and note.text.text() == "Added “heads” to “two flips”."
     assert slide.text.rect().contains(note.geometry())
     user.click(note.undo)
-    assert observations(slide.stage.document) == before
+    assert observations(slide.item_view.document) == before
     user.click(throw)
     user.click(slide.next)
     assert not note.isVisible()

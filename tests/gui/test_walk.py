@@ -15,7 +15,7 @@ def test_a_short_random_walk(user, tmp_path):
 @pytest.mark.parametrize("example", ["deliveries", "modules", "telephone", "repair", "urns"])
 def test_every_button_in_view_says_what_it_does(user, example):
     user.open(example)
-    for row in range((outline := user.window.desk.outline).count()):
+    for row in range((outline := user.window.scenario_view.outline).count()):
         outline.setCurrentRow(row) if outline.item(row).flags() else None
         user.settle()
         assert all(each.text() for each in user.window.findChildren(QPushButton) if each.isVisible())

@@ -34,7 +34,7 @@ from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Choice, Toggle
 from sodesk.gui.widgets.layout import button, escaped, row, text_label
 from sodesk.gui.workspace.document import Document
-from sodesk.gui.workspace.jobs import Worker
+from sodesk.gui.workspace.worker import Worker
 from sodesk.scenario.beliefs.edits import add_data
 from sodesk.scenario.edits import Edit, apply, free_name
 from sodesk.scenario.faults import Fault, quote
@@ -62,7 +62,7 @@ class DataDialog(Dialog):
         self.resize(720, 660)
         self.worker = Worker(self)
         self._reading = Worker(self)
-        """Apart from `jobs`, so that a change of options does not drop a file that is being read."""
+        """Apart from `worker`, so that a change of options does not drop a file that is being read."""
         self._document = document
         self._belief = document.name if document.section == "beliefs" else None
         self._sheets: list[Sheet] = []

@@ -10,7 +10,7 @@ from sodesk.gui.beliefs.observe import ObserveBar
 from sodesk.gui.widgets.inputs import Choice
 from sodesk.gui.widgets.layout import button, column, row, text_label
 from sodesk.gui.workspace.document import Document
-from sodesk.gui.workspace.jobs import Worker
+from sodesk.gui.workspace.worker import Worker
 from sodesk.pages.beliefs.sentences import summary
 from sodesk.pages.settings import Settings
 from sodesk.pages.types import OBSTACLES

@@ -14,8 +14,8 @@ from sodesk.gui.beliefs.views.prior import PriorView
 from sodesk.gui.beliefs.views.timeline import TimelineView
 from sodesk.gui.widgets.layout import button, row
 from sodesk.gui.workspace.document import Document
-from sodesk.gui.workspace.jobs import Worker
 from sodesk.gui.workspace.tabs import PagedWorkspace
+from sodesk.gui.workspace.worker import Worker
 from sodesk.gui.workspace.workspace import tools
 from sodesk.pages.beliefs.kind import KIND
 

@@ -11,8 +11,8 @@ from sodesk.drawing.qt.fonts import font
 from sodesk.gui.kinds import widgets_of
 from sodesk.gui.widgets.layout import button, column, escaped, holding, row, text_label
 from sodesk.gui.widgets.notes import Notes
+from sodesk.gui.workspace.item_view import ItemView
 from sodesk.gui.workspace.pin import Pin
-from sodesk.gui.workspace.stage import ItemView
 from sodesk.gui.workspace.undo_note import UndoNote
 from sodesk.gui.workspace.waiting import ProgressLine
 from sodesk.scenario.lessons.steps import compile_lesson, step_views
@@ -44,10 +44,10 @@ class Slide(QGraphicsView):
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.stage = ItemView(widgets_of)
+        self.item_view = ItemView(widgets_of)
         self.text = Notes()
         self.count = text_label(soft=True)
-        self.pin = Pin(self.stage)
+        self.pin = Pin(self.item_view)
         self.text.setFont(font(19))
         self.text.setFixedHeight(98)
         self.choices = [button("", partial(self.answer, i)) for i in range(len(_LETTERS))]
@@ -58,9 +58,9 @@ class Slide(QGraphicsView):
         self.count.setFixedWidth(50)
         lower = column(self.text, row(*self.choices, None, self.count, self.back, self.next))
         lower.setContentsMargins(14, 0, 12, 6)
-        self._page = holding(column((self.stage, 1), lower))
-        self.progress = ProgressLine(self.stage, self.stage.worker)
-        self.undo_note = UndoNote(self.text, self.stage.document)
+        self._page = holding(column((self.item_view, 1), lower))
+        self.progress = ProgressLine(self.item_view, self.item_view.worker)
+        self.undo_note = UndoNote(self.text, self.item_view.document)
         self.setScene(QGraphicsScene(self))
         self._proxy = self.scene().addWidget(self._page)
         self.setFrameShape(self.Shape.NoFrame)
@@ -102,13 +102,13 @@ class Slide(QGraphicsView):
         self.index = index
         self.asks = asks and bool(step.question)
         if self.asks:
-            self.stage.set(states[index], views[max(index - 1, 0)])
+            self.item_view.set(states[index], views[max(index - 1, 0)])
             self.text.show_markdown(f"**{step.question.strip()}**")
         else:
-            self.stage.set(states[index + 1], views[index])
+            self.item_view.set(states[index + 1], views[index])
             self.text.show_markdown(remark + step.text)
-        self.stage.workspace.show_alone()
-        self.stage.workspace.setVisible(index > 0 or not self.asks)  # there is no step before the first
+        self.item_view.workspace.show_alone()
+        self.item_view.workspace.setVisible(index > 0 or not self.asks)  # there is no step before the first
         for i, each in enumerate(self.choices):
             each.setVisible(self.asks and i < len(step.choices))
             each.setText(f"{_LETTERS[i]}   {escaped(step.choices[i])}" if i < len(step.choices) else "")

@@ -14,8 +14,8 @@ from sodesk.gui.widgets.inputs import Choice, Paragraph
 from sodesk.gui.widgets.layout import button, column, holding, row
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.form import Form
-from sodesk.gui.workspace.jobs import Worker
 from sodesk.gui.workspace.waiting import wait_for
+from sodesk.gui.workspace.worker import Worker
 from sodesk.gui.workspace.workspace import Panel, Workspace
 from sodesk.scenario.edits import Edit, free_name, put, value_at
 from sodesk.scenario.faults import Fault, Path

@@ -7,7 +7,7 @@ from sodesk.gui.beliefs.create import NewBeliefDialog
 from sodesk.gui.widgets.layout import button, column, row, text_label
 from sodesk.gui.widgets.notes import Notes
 from sodesk.gui.workspace.document import Document
-from sodesk.gui.workspace.jobs import Worker
+from sodesk.gui.workspace.worker import Worker
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.scenario.check import faults
 from sodesk.scenario.faults import Fault

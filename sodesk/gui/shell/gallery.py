@@ -16,7 +16,7 @@ from sodesk.files import scenarios
 from sodesk.files.scenarios import Source
 from sodesk.gui.shell.sections import SECTIONS, thumbnail_of
 from sodesk.gui.widgets.layout import button, column, holding, row, text_label
-from sodesk.gui.workspace.jobs import Worker
+from sodesk.gui.workspace.worker import Worker
 
 _ACROSS = 3
 _FIRST_SEEN = 5 * _ACROSS

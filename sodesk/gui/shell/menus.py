@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from sodesk.gui.lessons.workspace import StepDialog, present_lesson
 from sodesk.gui.shell import appearance
-from sodesk.gui.shell.desk import ScenarioView
 from sodesk.gui.shell.files.exporting import Exporting
 from sodesk.gui.shell.files.filing import Filing, recent
 from sodesk.gui.shell.help import Manual
+from sodesk.gui.shell.scenario_view import ScenarioView
 from sodesk.gui.shell.sections import SECTIONS, widgets_of
 from sodesk.gui.widgets.actions import Action, Actions
 from sodesk.gui.widgets.layout import escaped
@@ -37,12 +37,14 @@ class WindowCommands(NamedTuple):
 
 
 class Menus(Actions):
-    def __init__(self, window: QMainWindow, filing: Filing, desk: ScenarioView, own: WindowCommands) -> None:
+    def __init__(
+        self, window: QMainWindow, filing: Filing, scenario_view: ScenarioView, own: WindowCommands
+    ) -> None:
         super().__init__()
         self.window = window
-        self.desk = desk
-        self.document = desk.document
-        self.exporting = Exporting(desk.stage)
+        self.scenario_view = scenario_view
+        self.document = scenario_view.document
+        self.exporting = Exporting(scenario_view.item_view)
         self.manual: Manual | None = None
         self._filing = filing
         self._own = own
@@ -96,7 +98,7 @@ class Menus(Actions):
             None,
         )
         new_menu = menu.addMenu("&New")
-        self.desk.new.setMenu(new_menu)
+        self.scenario_view.new.setMenu(new_menu)
         for section, listed in SECTIONS.items():
             keys = _KEYS_FOR_NEW.get(section, [])
             create = partial(self._create, section)
@@ -108,7 +110,7 @@ class Menus(Actions):
             Action("rename", "Re&name", self._rename, ["Ctrl+R"], on_item),
             Action("delete", "&Delete", self._delete, ["Ctrl+Delete", "Ctrl+Backspace"], on_item),
         )
-        self.desk.outline.offer(self["rename"], self["delete"])
+        self.scenario_view.outline.offer(self["rename"], self["delete"])
 
     def _fill_view(self, menu: QMenu) -> None:
         def is_pinned() -> bool:
@@ -157,7 +159,7 @@ class Menus(Actions):
 
     def _help(self) -> None:
         self.manual = self.manual or Manual(self.window)
-        workspace = self.desk.workspace
+        workspace = self.scenario_view.workspace
         page = {"": "window", "utilities": "runs"}.get(self.document.section, self.document.section)
         if isinstance(workspace, PagedWorkspace):
             page = workspace.page_type.manual or page
@@ -179,11 +181,11 @@ class Menus(Actions):
             self._filing.new()
         if create := widgets_of(section).create:
             create(self.window, self.document)
-            self.desk.workspace.setFocus()
+            self.scenario_view.workspace.setFocus()
 
     def _rename(self) -> None:
-        self.desk.panel.name.setFocus()
-        self.desk.panel.name.selectAll()
+        self.scenario_view.panel.name.setFocus()
+        self.scenario_view.panel.name.selectAll()
 
     def _delete(self) -> None:
         document = self.document

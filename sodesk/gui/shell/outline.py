@@ -13,7 +13,7 @@ from sodesk.drawing.qt.fonts import font
 from sodesk.gui.shell.sections import SECTIONS
 from sodesk.gui.widgets.layout import as_tip
 from sodesk.gui.workspace.document import Document
-from sodesk.gui.workspace.jobs import Worker
+from sodesk.gui.workspace.worker import Worker
 from sodesk.scenario.check import faults_by_address
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario

@@ -17,19 +17,19 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QStackedWidget, 
 from sodesk.core.cache import Cache
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.gui.shell.banner import Banner
-from sodesk.gui.shell.desk import ScenarioView
 from sodesk.gui.shell.files.autosave import Autosave, Recovery
 from sodesk.gui.shell.files.filing import Filing
 from sodesk.gui.shell.files.watcher import Watcher
 from sodesk.gui.shell.gallery import Gallery
 from sodesk.gui.shell.help import explanation
 from sodesk.gui.shell.menus import Menus, WindowCommands
+from sodesk.gui.shell.scenario_view import ScenarioView
 from sodesk.gui.widgets.focus import rest, tab
 from sodesk.gui.widgets.layout import column, holding
 from sodesk.gui.workspace.document import Document
-from sodesk.gui.workspace.jobs import Worker, free_later
 from sodesk.gui.workspace.undo_note import UndoNote
 from sodesk.gui.workspace.waiting import ProgressLine
+from sodesk.gui.workspace.worker import Worker, free_later
 from sodesk.words import counted
 
 _OTHERS: list["Window"] = []
@@ -45,11 +45,11 @@ class Window(QMainWindow):
         self.cache.use()
         self.document = Document(self)
         self.filing = Filing(self, self.document)
-        self.desk = ScenarioView(self.document)
+        self.scenario_view = ScenarioView(self.document)
         self.gallery = Gallery(partial(self.filing.open, example=True), self.filing.new, self.filing.browse)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.gallery)
-        self._pages.addWidget(self.desk)
+        self._pages.addWidget(self.scenario_view)
         self.is_open = False
         self._said_of: object = None
         """The scenario that a message was about, if it came during a click."""
@@ -70,7 +70,7 @@ class Window(QMainWindow):
         self.commands = Menus(
             self,
             self.filing,
-            self.desk,
+            self.scenario_view,
             WindowCommands(
                 is_open=lambda: self.is_open,
                 shows_gallery=self.shows_gallery,
@@ -151,15 +151,17 @@ class Window(QMainWindow):
         if self._said_of is not self.document.committed:
             self.say("")
         self.is_open = True
-        self._pages.setCurrentWidget(self.desk)
-        self.desk.refresh(glide)
+        self._pages.setCurrentWidget(self.scenario_view)
+        self.scenario_view.refresh(glide)
         if self.focusWidget() is self:
             rest(self)
         if not self.document.is_previewing:
             self._show_state()
 
     def _opened(self) -> None:
-        first = self.desk.workspace if self.document.section == "lessons" else self.desk.outline
+        first = (
+            self.scenario_view.workspace if self.document.section == "lessons" else self.scenario_view.outline
+        )
         first.setFocus()
         if notices := self.document.scenario.notices:
             self.say(
@@ -180,7 +182,7 @@ class Window(QMainWindow):
         return self._pages.currentWidget() is self.gallery
 
     def toggle_gallery(self) -> None:
-        self._pages.setCurrentWidget(self.desk if self.shows_gallery() else self.gallery)
+        self._pages.setCurrentWidget(self.scenario_view if self.shows_gallery() else self.gallery)
 
     def add_data(self, path: Path | None = None) -> None:
         from sodesk.gui.beliefs.data import DataDialog  # loaded late, so that the first window opens sooner

@@ -16,7 +16,7 @@ from sodesk.drawing.trees.nodes import DrawnNode, key_of, path_of
 from sodesk.gui.trees.waiting import computed_aside, hold_input
 from sodesk.gui.widgets.actions import Action, Actions
 from sodesk.gui.widgets.layout import button, row
-from sodesk.gui.workspace.jobs import Worker
+from sodesk.gui.workspace.worker import Worker
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.pages.charts.trees import DrawnTreeSettings, find_next
 

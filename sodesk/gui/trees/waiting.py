@@ -7,7 +7,7 @@ from typing import TypeVar
 from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
-from sodesk.gui.workspace.jobs import Worker
+from sodesk.gui.workspace.worker import Worker
 
 T = TypeVar("T")
 _GLANCE_SECONDS = 0.005

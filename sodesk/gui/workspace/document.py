@@ -12,7 +12,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from sodesk.files.scenarios import Source
 from sodesk.gui.widgets.inputs import typed_number
 from sodesk.gui.widgets.layout import escaped
-from sodesk.gui.workspace.jobs import Worker
+from sodesk.gui.workspace.worker import Worker
 from sodesk.pages.beliefs.observed import observed_sentence
 from sodesk.scenario.check import fault_of
 from sodesk.scenario.edits import Edit, apply

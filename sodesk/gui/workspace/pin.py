@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from sodesk.gui.workspace.jobs import Worker
-from sodesk.gui.workspace.stage import ItemView
+from sodesk.gui.workspace.item_view import ItemView
 from sodesk.gui.workspace.tabs import PagedWorkspace
+from sodesk.gui.workspace.worker import Worker
 from sodesk.pages.page import Page
 from sodesk.pages.pin import ABSENT, compared
 

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QTabBar
 
 from sodesk.gui.widgets.layout import column
 from sodesk.gui.workspace.document import Document
-from sodesk.gui.workspace.jobs import Worker
 from sodesk.gui.workspace.page_view import PageView, PlainView
+from sodesk.gui.workspace.worker import Worker
 from sodesk.gui.workspace.workspace import Workspace, tools
 from sodesk.pages.types import AnyPageType, ItemKind
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QProgressBar, QProgressDialog, QWidg
 
 from sodesk.core.progress import DroppedError
 from sodesk.gui.widgets.layout import text_label
-from sodesk.gui.workspace.jobs import Worker
+from sodesk.gui.workspace.worker import Worker
 
 T = TypeVar("T")
 

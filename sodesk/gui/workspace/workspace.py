@@ -12,7 +12,7 @@ from sodesk.drawing.qt.canvas import Canvas
 from sodesk.gui.widgets.inputs import Field
 from sodesk.gui.widgets.layout import button, column, holding, row, text_label
 from sodesk.gui.workspace.document import Document
-from sodesk.gui.workspace.jobs import Worker
+from sodesk.gui.workspace.worker import Worker
 from sodesk.pages.page import Blocked, Page
 from sodesk.pages.types import OBSTACLES, blocked_by
 from sodesk.scenario import edits

@@ -15,7 +15,7 @@ from sodesk.files.disk import ScenarioError
 from sodesk.files.recovery import Work
 from sodesk.gui.shell.banner import Banner
 from sodesk.gui.workspace.document import Document
-from sodesk.gui.workspace.jobs import Worker
+from sodesk.gui.workspace.worker import Worker
 
 _DELAY_MILLISECONDS = 1500
 """From a change until it is kept."""

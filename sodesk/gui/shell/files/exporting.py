@@ -12,7 +12,7 @@ from sodesk.core.progress import DroppedError
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.drawing.qt.export import FORMATS, image_of, sheet_of
 from sodesk.files.disk import ScenarioError, write_atomically
-from sodesk.gui.workspace.stage import ItemView
+from sodesk.gui.workspace.item_view import ItemView
 from sodesk.gui.workspace.waiting import wait_for
 from sodesk.publish.contents import gather
 from sodesk.publish.report import report
@@ -21,26 +21,26 @@ _PICTURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF", ".csv": 
 _REPORTS = {".html": "Web page", ".pdf": "PDF"}
 
 
-def main_picture(stage: ItemView) -> Canvas | None:
+def main_picture(item_view: ItemView) -> Canvas | None:
     """The one with the focus, or else the largest."""
     return max(
-        stage.canvases(),
+        item_view.canvases(),
         key=lambda canvas: (canvas.hasFocus(), canvas.width() * canvas.height()),
         default=None,
     )
 
 
 class Exporting(QObject):
-    def __init__(self, stage: ItemView) -> None:
-        super().__init__(stage)
-        self._stage = stage
-        self._document = stage.document
+    def __init__(self, item_view: ItemView) -> None:
+        super().__init__(item_view)
+        self._item_view = item_view
+        self._document = item_view.document
 
     def _ask(self, title: str, stem: str, kinds: dict[str, str]) -> Path | None:
         source = self._document.source
         filters = [f"{name} (*{suffix})" for suffix, name in kinds.items()]
         dialog = QFileDialog(
-            self._stage, title, str(source.path.parent) if source.path else "", ";;".join(filters)
+            self._item_view, title, str(source.path.parent) if source.path else "", ";;".join(filters)
         )
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(next(iter(kinds)))
@@ -65,11 +65,11 @@ class Exporting(QObject):
             QApplication.restoreOverrideCursor()
 
     def copy_picture(self) -> None:
-        if canvas := main_picture(self._stage):
+        if canvas := main_picture(self._item_view):
             QApplication.clipboard().setImage(image_of(sheet_of(canvas)))
 
     def picture(self) -> None:
-        canvas = main_picture(self._stage)
+        canvas = main_picture(self._item_view)
         if canvas is None:
             return
         if path := self._ask("Export the picture", self._document.name, _PICTURES):
@@ -82,7 +82,7 @@ class Exporting(QObject):
             return
         try:
             contents = wait_for(
-                partial(gather, document.committed, document.view), self._stage, "Making the report…"
+                partial(gather, document.committed, document.view), self._item_view, "Making the report…"
             )
         except DroppedError:
             return

@@ -15,8 +15,8 @@ from sodesk.gui.shell.sections import load_code_for
 from sodesk.gui.widgets.dialog import DATA_FILES
 from sodesk.gui.widgets.focus import finish_typing
 from sodesk.gui.workspace.document import Document
-from sodesk.gui.workspace.jobs import Worker
 from sodesk.gui.workspace.waiting import wait_until_idle
+from sodesk.gui.workspace.worker import Worker
 from sodesk.scenario.models import blank
 from sodesk.scenario.view import ViewState
 

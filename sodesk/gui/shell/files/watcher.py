@@ -13,7 +13,7 @@ from sodesk.files.scenarios import Source
 from sodesk.gui.shell.banner import Banner
 from sodesk.gui.widgets.focus import finish_typing
 from sodesk.gui.workspace.document import Document
-from sodesk.gui.workspace.jobs import Worker
+from sodesk.gui.workspace.worker import Worker
 from sodesk.scenario.models import Scenario
 
 _POLL_MILLISECONDS = 700

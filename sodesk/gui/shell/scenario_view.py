@@ -8,8 +8,8 @@ from sodesk.gui.shell.sections import widgets_of
 from sodesk.gui.widgets.layout import column, holding
 from sodesk.gui.widgets.notes import Notes
 from sodesk.gui.workspace.document import Document
+from sodesk.gui.workspace.item_view import ItemView
 from sodesk.gui.workspace.pin import Pin
-from sodesk.gui.workspace.stage import ItemView
 from sodesk.gui.workspace.waiting import ProgressLine
 from sodesk.gui.workspace.workspace import Panel, Workspace
 
@@ -42,23 +42,23 @@ class ScenarioView(QSplitter):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
-        self.stage = ItemView(widgets_of, document)
+        self.item_view = ItemView(widgets_of, document)
         self.outline = Outline(document)
         self.note = Notes()
-        self.worker = self.stage.worker
+        self.worker = self.item_view.worker
         self.worker.finished.connect(self._find_faults)
-        self.pin = Pin(self.stage)
+        self.pin = Pin(self.item_view)
         self._settings: dict[str, _Settings] = {}
         self.note.setMinimumHeight(130)
         self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.note.document().setDocumentMargin(10)
         self._right = column((self.note, 1), None)
         self._right.setStretch(1, 0)
-        self.progress = ProgressLine(self.stage, self.worker, document.checker, self.outline.worker)
+        self.progress = ProgressLine(self.item_view, self.worker, document.checker, self.outline.worker)
         self.new = QPushButton("New", autoDefault=False)
         left = column((self.outline, 1), self.new)
         left.setContentsMargins(6, 6, 4, 8)
-        for widget in (holding(left), self.stage, holding(self._right)):
+        for widget in (holding(left), self.item_view, holding(self._right)):
             self.addWidget(widget)
         self.setStretchFactor(1, 1)
         self.setCollapsible(1, False)
@@ -66,7 +66,7 @@ class ScenarioView(QSplitter):
 
     @property
     def workspace(self) -> Workspace:
-        return self.stage.workspace
+        return self.item_view.workspace
 
     @property
     def panel(self) -> Panel:
@@ -83,7 +83,7 @@ class ScenarioView(QSplitter):
             self.outline.refresh()
             self._show_note()
         panel.refresh()
-        self.stage.refresh(glide)
+        self.item_view.refresh(glide)
         self._find_faults()
 
     def _show_panel(self, panel: Panel) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QStackedWidget
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.files.scenarios import Source
 from sodesk.gui.workspace.document import Document
-from sodesk.gui.workspace.jobs import Worker
+from sodesk.gui.workspace.worker import Worker
 from sodesk.gui.workspace.workspace import ItemWidgets, Workspace
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.view import ViewState
