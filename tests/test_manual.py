@@ -89,3 +89,36 @@ def test_every_limit_is_stated():
         n = getattr(limits, name)
         spellings = f"{n:,}", f"{n:.0e}".replace("+", ""), f"{n / 1e6:g} million", f"{n / 1e6:g} MB"
         assert any(re.search(rf"(?<![\d,]){text}(?![\d]|,\d)", table) for text in spellings), name
+
+
+def test_every_page_and_setting_is_listed():
+    from sodesk.pages.catalogue import SECTIONS, kind_of
+
+    text = PAGES[ROOT / "docs/pages.md"]
+    for page in (page for section in SECTIONS for page in kind_of(section).pages):
+        assert f"| `{page.id}` | {page.title} |" in text
+        assert all(f"`{name}`" in text for name in page.settings.model_fields if not name.startswith("held_"))
+
+
+def test_the_architecture_names_real_files():
+    named = re.findall(r"`((?:\w+/)+(?:\w+\.py)?)`", PAGES[ROOT / "docs/architecture.md"])
+    missing = [name for name in named if not (ROOT / "sodesk" / name).exists() and not (ROOT / name).exists()]
+    assert len(named) > 20 and missing == ["sodesk/pages/beliefs/threshold.py"]
+
+
+def test_the_page_that_the_architecture_adds_reaches_the_window_and_python(user, monkeypatch):
+    from sodesk.gui.widgets.grid import Grid
+    from sodesk.pages.beliefs.kind import KIND
+    from tests.driver import cells
+
+    (code,) = blocks("py")
+    exec(code, module := {})
+    monkeypatch.setitem(vars(KIND), "pages", [*KIND.pages, module["THRESHOLD"]])
+    # The coin's posterior is Beta(2, 2), with the distribution function 3p^2 - 2p^3.
+    page = sodesk.evaluate(sodesk.load("bet")).page("beliefs.coin", "threshold", threshold=0.25)
+    assert list(page.figures.values()) == pytest.approx([27 / 32])
+    user.open("bet")
+    user.select("coin")
+    view = user.turn_to("Threshold")
+    assert user.verdict.startswith("It is 50% sure") and "threshold" in user.canvases()[0].texts()
+    assert cells(view.findChild(Grid))[0] == ["heads", "50%"]
