@@ -25,7 +25,6 @@ from PySide6.QtWidgets import (
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.files import scenarios
 from sodesk.gui.trees.canvas import TreeCanvas
-from sodesk.gui.trees.view import TreeView
 from sodesk.gui.workspace.item_view import ItemView
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.results.json import SECTIONS
@@ -169,7 +168,7 @@ class Walk:
             ]
             start = rng.choice([box.center().toPoint() for box, _ in widget.targets()] + anywhere[:1])
             self.user.pull(widget, start, *anywhere[1:]) if not isinstance(
-                widget, TreeCanvas | TreeView
+                widget, TreeCanvas
             ) else QTest.mouseClick(widget, LEFT, NONE, start)
 
     def reopen(self):
