@@ -81,6 +81,7 @@ def test_every_route_gives_the_evsi_of_a_bet(prior, values):
     problem = bet(prior, values, 30)
     wanted = [evsi_of_bet(prior, values, 30, trials) for trials in range(1, 9)]
     assert sample_curve(problem, "b", 8) == pytest.approx(wanted)
+    assert sample_curve(problem, "b", 1) == pytest.approx(wanted[:1])
     assert evsi(problem, "b", 8).value == pytest.approx(wanted[-1])
     assert Study(problem, "b").net(5, paid=2).value == pytest.approx(wanted[4] - 2)
     simulated = by_simulation(replace(problem, rough=True), ["b"], 8)
@@ -116,6 +117,15 @@ def test_a_study_of_one_trial_of_many_and_of_several_beliefs():
 def test_a_quadrature_that_skips_counts_is_within_its_error(sure):
     found = by_quadrature(replace(bet([2, 3], [100, -10], sure), rough=True), ["b"], 30_000)
     assert found.value == pytest.approx(evsi_of_bet([2, 3], [100, -10], sure, 30_000), abs=found.error)
+
+
+def test_a_vast_sample_is_worth_the_true_probabilities_of_a_belief_that_is_drawn_often():
+    nodes = {f"n{step}": draw("b", f"n{step + 1}" if step < 5 else 100, 0) for step in range(6)}
+    problem = problem_of({"b": [1, 1]}, root=decision("n0", 20), **nodes)
+    even = 0.2 ** (1 / 6)
+    assert evsi(problem, "b", 10**8).value == pytest.approx(
+        100 * (1 - even**7) / 7 - 20 * (1 - even), rel=1e-4
+    )
 
 
 def test_a_quadrature_states_its_error():
@@ -204,6 +214,11 @@ def test_a_size_that_is_not_proved_best_has_a_bound(error, per_trial):
     assert not found.is_exact
     assert best - 0.01 < found.net.value <= best
     assert best + error <= found.at_most < best + error + 1
+
+
+def test_a_trial_that_just_repays_its_cost_is_not_bought():
+    found = best_size(KnownStudy(), Tariff(0, 100 / 51))
+    assert (found.trials, found.cannot_pay, found.is_exact) == (0, True, True)
 
 
 def test_the_size_that_is_worth_nearly_all():

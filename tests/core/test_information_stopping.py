@@ -1,5 +1,6 @@
 """The stages of a sequential test and the inductions over them, against SciPy's distributions and recursion."""
 
+from dataclasses import replace
 from functools import cache, reduce
 
 import numpy as np
@@ -16,6 +17,13 @@ VALUES = np.array([100, -10])
 SURE = 30
 PROBLEM = bet([2, 3], VALUES.tolist(), SURE)
 BELIEF = PROBLEM.beliefs["b"]
+
+
+class VagueStudy(Study):
+    """Its EVPPI is known only to within 30%, as if from a very small sample."""
+
+    def net(self, trials, paid=0.0, rough=True):
+        return replace(super().net(trials, paid, rough), error=0.3 * super().net(trials).value)
 
 
 def last_stage(chain):
@@ -168,12 +176,17 @@ def two_outcome_outlook(price):
 
 @pytest.mark.parametrize(
     ("others", "share"),
-    [([(90, -9, -9), (110, -19, -19)], 0.5), ([(-200, 101, -200)], 0.99), ([(-200, 101, -200)], 3)],
+    [
+        ([(90, -9, -9), (110, -19, -19), (80, -8, -8), (120, -28, -28)], 0.5),
+        ([(-200, 101, -200)], 0.99),
+        ([(-200, 101, -200)], 3),
+        ([], 3),
+    ],
 )
 def test_scores_look_further_than_a_listing_can(others, share):
     """Only the first outcome matters, but for bets that are hopeless or all but the same, and it takes 1,000s of trials."""
     bets = {f"bet {values}": draw("b", *values) for values in [(100, -10, -10), *others]}
-    study = Study(problem_of({"b": [800, 500, 700]}, root=decision(35, *bets), **bets), "b")
+    study = VagueStudy(problem_of({"b": [800, 500, 700]}, root=decision(35, *bets), **bets), "b")
     even = two_outcome_outlook(0).break_even
     wanted = two_outcome_outlook(share * even)
     found = outlook(study, share * even, 1, 220)
@@ -184,3 +197,28 @@ def test_scores_look_further_than_a_listing_can(others, share):
         assert found.net.value == pytest.approx(wanted.net.value, rel=0.01)
         gross = wanted.net.value + wanted.trials * share * even
         assert 0.03 * gross < found.net.error < 0.15 * gross
+
+
+def test_a_vague_evppi_widens_the_bounds_and_leaves_the_net_gain():
+    study = VagueStudy(PROBLEM, "b")
+    highest = 1.3 * study.net(None).value
+    assert outlook(study, 0, 50, 110).at_most == pytest.approx(highest)
+    assert Induction(study, stages.every_count(BELIEF, 1)).at_most(0, 110) == pytest.approx(highest, rel=1e-3)
+    assert outlook(study, 0.1, 50, 110).net.value == pytest.approx(best_net(0.1), abs=1e-4)
+
+
+@pytest.mark.parametrize("outcomes", [3, 12])
+def test_a_listing_looks_as_far_as_it_can_and_is_preferred_to_a_score(outcomes):
+    values = np.linspace(100, -10, outcomes).tolist()
+    study = Study(bet([120 / outcomes] * outcomes, values, 44.5), "b")
+    exact = Induction(study, stages.every_count(study.problem.beliefs["b"], 3)).break_even(50)
+    assert break_even(study, 50, 3) == pytest.approx(exact)
+    assert break_even(study, 50) >= exact * (1 - 1e-9)
+
+
+def test_a_step_keeps_the_mean_count_even_near_the_edge_of_a_grid():
+    belief = belief_of((3000, 1000))
+    chain = stages.on_grid(belief, belief.components, [0, 1600, 3200], 512)
+    wins = chain.counts[1][0]
+    more = stats.betabinom(1600, 3000 + wins, 2600 - wins)
+    assert (np.abs(chain.steps[1] @ chain.counts[2][0] - wins - more.mean()) < 0.5 * more.std()).all()

@@ -19,6 +19,7 @@ from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.problem import Problem, knowing_odds
 from sodesk.core.information.regret import DIMENSION_COST
 from sodesk.core.numbers import Floats
+from sodesk.core.progress import checkpoint
 
 _MOST_BELIEFS = 4
 """In one option. Each adds a step of integration, and past this sampling is as good."""
@@ -162,6 +163,7 @@ class _SymbolicFold:
             edges = range(first[state], first[state + 1])
             drawn = self._belief_of_row[self._rows[edges[0]]]
             if drawn or any(children[edge] in self._forms for edge in edges):
+                checkpoint()
                 self._forms[state] = self._at(state, kind, edges, drawn)
         return [self._along(edge) for edge in range(first[-2], first[-1])]
 

@@ -13,7 +13,7 @@ from sodesk.core.information.clairvoyance import of_first_draw
 from sodesk.core.information.perfect import evppi
 from sodesk.core.information.prices import price_of_gain
 from sodesk.core.information.samples.evsi import evsi
-from sodesk.core.numbers import Estimate, gain_over, rounding_error, shortest_decimal, tied
+from sodesk.core.numbers import Estimate, gain_over
 from sodesk.results.information import gains
 from sodesk.scenario.trees.compile import CompiledTree
 from sodesk.scenario.trees.layout import Layout
@@ -21,39 +21,9 @@ from sodesk.scenario.trees.layout import Layout
 Gain = Callable[[Problem], Estimate]
 """Computes what some information adds to the expected utility of any version of a problem."""
 
-_INVERSE_ERROR = 1e-9
-"""What inverting a rather flat curve may be off by, as a share of the totals. A sure end within it is the answer."""
 _RUIN = 1e9
 """An end that a payment pushes out of the utility's domain is this many times worse than any other. So whoever can
 avoid it does, and a sum that includes it still keeps seven digits."""
-
-
-def certainty_equivalent(tree: CompiledTree, worth: float) -> float | None:
-    """The sure sum that, added to the start, is as good as this expected utility, or this expected total.
-
-    Returns None where no sum is, as in a catastrophe's jump, or where several are.
-    """
-    layout = tree.layout
-    utility = layout.utility
-    if utility is None:
-        return _beyond(worth, layout.start)
-    unfolded = layout.unfolded
-    is_end = (unfolded.graph.child == 0) & ~unfolded.undefined
-    totals = unfolded.position[is_end]
-    utilities = unfolded.graph.reward[is_end]
-    within = float(np.clip(worth, utilities.min(), utilities.max()))  # rounding may leave a mean just outside
-    total = utility.equivalent(within, utility.cliff.arrive(layout.start), totals.min(), totals.max())
-    if total is None:
-        return None
-    sure_ends = totals[tied(utilities, within)]
-    if len(sure_ends) and tied(sure_ends, total, _INVERSE_ERROR * np.abs(totals).max()).all():
-        total = float(sure_ends[0])
-    return total if utility.cliff.follows_last else _beyond(total, layout.start)
-
-
-def _beyond(total: float, start: float) -> float:
-    """Their difference, without the rounding that a large start leaves in it."""
-    return float(shortest_decimal(np.array(total - start), rounding_error(abs(start))))
 
 
 def _problem_of(tree: CompiledTree, layout: Layout) -> Problem:

@@ -13,6 +13,7 @@ from sodesk.core.information import linear_forms
 from sodesk.core.numbers import Estimate, Floats
 from sodesk.results.figures import Figures, NoFigure, once
 from sodesk.results.information import gains, prices
+from sodesk.results.trees.equivalents import certainty_equivalent
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree
 
@@ -78,7 +79,7 @@ class TreeAnalysis:
 
     @property
     def certainty_equivalent(self) -> Estimate:
-        equivalent = prices.certainty_equivalent(self.tree, self.value)
+        equivalent = certainty_equivalent(self.tree, self.value)
         if equivalent is None:
             raise NoFigure("under this utility no one sure sum is as good, so it has no certainty equivalent")
         return Estimate(equivalent)
@@ -87,7 +88,7 @@ class TreeAnalysis:
         """The certainty equivalents of some expected utilities, if there is a utility and each has one."""
         if self.tree.layout.utility is None:
             return None
-        found = [prices.certainty_equivalent(self.tree, worth) for worth in worths]
+        found = [certainty_equivalent(self.tree, worth) for worth in worths]
         return None if None in found else [each for each in found if each is not None]
 
     @once
