@@ -175,18 +175,18 @@ def two_outcome_outlook(price):
 
 
 @pytest.mark.parametrize(
-    ("others", "share"),
+    ("study_type", "others", "share"),
     [
-        ([(90, -9, -9), (110, -19, -19), (80, -8, -8), (120, -28, -28)], 0.5),
-        ([(-200, 101, -200)], 0.99),
-        ([(-200, 101, -200)], 3),
-        ([], 3),
+        (Study, [(90, -9, -9), (110, -19, -19), (80, -8, -8), (120, -28, -28)], 0.5),
+        (Study, [(-200, 101, -200)], 0.99),
+        (Study, [], 3),
+        (VagueStudy, [], 3),
     ],
 )
-def test_scores_look_further_than_a_listing_can(others, share):
+def test_scores_look_further_than_a_listing_can(study_type, others, share):
     """Only the first outcome matters, but for bets that are hopeless or all but the same, and it takes 1,000s of trials."""
     bets = {f"bet {values}": draw("b", *values) for values in [(100, -10, -10), *others]}
-    study = VagueStudy(problem_of({"b": [800, 500, 700]}, root=decision(35, *bets), **bets), "b")
+    study = study_type(problem_of({"b": [800, 500, 700]}, root=decision(35, *bets), **bets), "b")
     even = two_outcome_outlook(0).break_even
     wanted = two_outcome_outlook(share * even)
     found = outlook(study, share * even, 1, 220)

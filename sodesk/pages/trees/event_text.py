@@ -7,7 +7,6 @@ from sodesk import words
 from sodesk.scenario.trees.edits import CHANCE, Place
 from sodesk.scenario.trees.events.copies import copies_in, group_name
 from sodesk.scenario.trees.events.edits import link_again, linkable, same_event
-from sodesk.scenario.trees.events.joint import Event, Events
 from sodesk.scenario.variables.formulas import variables_of
 
 TURNED_ROUND = (
@@ -25,16 +24,6 @@ class Links(NamedTuple):
     can_link_again: bool = False
     offers: Mapping[str, str] = {}
     """The nodes that it could be linked to, each with its text."""
-
-
-def where(events: Events, event: Event) -> str:
-    """Tells an event from all others with its outcomes."""
-    first, *others = event.nodes
-    if not others:
-        return f"at {first}"
-    if len(event.nodes) == events.count_alike(event):
-        return f"at all {len(event.nodes)} nodes"
-    return f"at {first} and {len(others)} more"
 
 
 def _link_text(place: Place) -> str:

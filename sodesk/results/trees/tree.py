@@ -1,7 +1,6 @@
 """What should I choose? Is it worth finding out first?"""
 
 from collections.abc import Iterable, Mapping, Sequence
-from importlib import import_module
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.problem import Problem
 from sodesk.core.information import linear_forms
 from sodesk.core.numbers import Estimate, Floats
-from sodesk.results.figures import Figures, NoFigure, once
+from sodesk.results.figures import NoFigure, once
 from sodesk.results.information import gains, prices
 from sodesk.results.trees.equivalents import certainty_equivalent
 from sodesk.scenario.models import Scenario
@@ -127,16 +126,6 @@ class TreeAnalysis:
         else:
             onward = problem.onward(np.array([state]), np.array([upstream], dtype=float), seen)
         return [line.affine(self.sense, 0) for line in linear_forms.option_lines(onward, choose_again=False)]
-
-    # These three go as soon as their callers use pages.
-    def figures(self, trials: tuple[int, ...]) -> Figures:
-        return import_module("sodesk.results.trees.json").figures_of(self, trials)  # type: ignore[no-any-return]
-
-    def verdict(self) -> str:
-        return str(import_module("sodesk.pages.trees.verdict").verdict(self))
-
-    def details(self, trials: tuple[int, ...]) -> list[str]:
-        return list(import_module("sodesk.pages.trees.verdict").detail_lines(self, trials))
 
 
 @by_identity(16)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sodesk.core import limits
 from sodesk.core.sensitivity.response import Range
-from sodesk.pages.trees.event_text import where
+from sodesk.pages.information.subjects import where
 from sodesk.results.trees.sweep import Input, Sweep
 from sodesk.scenario.trees.events.joint import events_of
 
