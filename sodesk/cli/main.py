@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TextIO
 
+from sodesk.core.collector import building
+
 _OUTPUT_FAILED = 1
 _BAD_INPUT = 2
 
@@ -56,8 +58,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             # Unlike KeyboardInterrupt, this works inside an import, a long NumPy call or a call from Qt.
             signal.signal(signal.SIGINT, signal.SIG_DFL)
     _prepare_streams()
-    from sodesk.cli import commands
-    from sodesk.files.disk import ScenarioError
+    with building():  # the collector would take a tenth of the time that loading does
+        from sodesk.cli import commands
+        from sodesk.files.disk import ScenarioError
 
     try:
         try:

@@ -257,7 +257,7 @@ _MOST_QUADRATURE_COST = 100_000
 _QUADRATURE_TOLERANCE = 1e-8
 """As a share of a figure's scale."""
 _TAIL_LEVELS = 0.1 ** np.array([12, 9, 6, 4, 2])
-_LEVEL_EDGES = np.unique(np.r_[subdivide(np.array([0.0, 1.0]), 12), _TAIL_LEVELS, 1 - _TAIL_LEVELS])
+_LEVEL_EDGES = np.sort(np.r_[subdivide(np.array([0.0, 1.0]), 12), _TAIL_LEVELS, 1 - _TAIL_LEVELS])
 """The first panels of quantile levels: even ones, and narrow ones that notice a change of policy far out in a tail."""
 _DRAWING_COST = 10
 """For each dimension of each world."""

@@ -14,8 +14,6 @@ from sodesk.drawing.qt.export import FORMATS, image_of, sheet_of
 from sodesk.files.disk import ScenarioError, write_atomically
 from sodesk.gui.workspace.item_view import ItemView
 from sodesk.gui.workspace.waiting import wait_for
-from sodesk.publish.contents import gather
-from sodesk.publish.report import report
 
 _PICTURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF", ".csv": "Its numbers, as CSV"}
 _REPORTS = {".html": "Web page", ".pdf": "PDF"}
@@ -76,6 +74,9 @@ class Exporting(QObject):
             self._write(path, lambda suffix: FORMATS[suffix](sheet_of(canvas)))
 
     def report(self) -> None:
+        from sodesk.publish.contents import gather  # loaded late, so that the first window opens sooner
+        from sodesk.publish.report import report
+
         document = self._document
         path = self._ask("Export a report", Path(document.source.name).stem or "report", _REPORTS)
         if path is None:
