@@ -86,6 +86,21 @@ def test_two_beliefs_that_are_each_drawn_twice():
     assert_range(scenario, 0, 2500, 60)
 
 
+def test_the_beliefs_of_other_alternatives_blur_nothing():
+    nodes = {"root": {"decision": [{"label": name, "to": name} for name in "bac"]}}
+    for name in "bac":
+        nodes[name] = {"belief": name, "chance": [{"label": each, "to": name + each} for each in "xy"]}
+        for first in "xy":
+            branches = [{"label": each, "value": one_x(first + each)} for each in "xy"]
+            nodes[name + first] = {"belief": name, "chance": branches}
+    scenario = scenario_of(
+        beliefs=dict.fromkeys("bac", COIN),
+        trees={"t": {"root": "root", "nodes": nodes}},
+        searches={"s": {"tree": "t", "stop_value": [[0, 1]]}},
+    )
+    assert_range(scenario, 0, 50, 0.002)
+
+
 def test_a_rare_disaster_in_real_money():
     prior = {**COIN, "mixture": [{"known": [p, 1 - p]} for p in (1e-6, 3e-6)]}
     scenario = search_on_draws({"b": prior}, "bb", lambda word: 5000 - 2e9 * ("x" in word))

@@ -12,11 +12,13 @@ from sodesk.core.distributions.distribution import TabulatedDistribution, point
 from sodesk.core.numbers import TooBigError
 from sodesk.core.searches import bounds
 from sodesk.core.searches.advice import advise, deadlines
-from sodesk.core.searches.method1992 import guessed_distributions
+from sodesk.core.searches.method1992 import ending_problems, guessed_distributions
 from sodesk.core.searches.myopic import MyopicRule
 from sodesk.core.searches.optimal import most_useful_looks, optimal
 from sodesk.core.searches.search import Search
 from sodesk.core.searches.simulation import simulated_look
+from sodesk.scenario.trees.compile import compile_tree
+from tests.reference import alternatives, scenario_of
 
 SEEDS = range(16)
 
@@ -26,9 +28,9 @@ def box(values):
     return TabulatedDistribution.of_points(np.array(values, dtype=float), np.ones(len(values)))
 
 
-def uniform(low, high):
-    x = np.linspace(low, high, 401)
-    return TabulatedDistribution(x, np.linspace(0, 1, 401), x[[0, -1]])
+def uniform(low, high, points=401, rough=()):
+    x = np.linspace(low, high, points)
+    return TabulatedDistribution(x, np.linspace(0, 1, points), x[[0, -1]], lambda: rough)
 
 
 def search_of(distributions, costs, means=None):
@@ -102,6 +104,14 @@ def test_a_gain_that_ties_with_its_cost_stops_the_rule(start):
     assert MyopicRule(search).outlook().looks.value == 0
 
 
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("mean", [0, 5])
+def test_a_look_that_ties_with_the_leader_takes_the_lead_if_it_comes_earlier(mean, order):
+    contents = [[mean - 9, mean - 1, mean, mean + 4], [mean - 2, mean + 2]][::order]
+    found = MyopicRule(search_of([*map(box, contents)], [0.1])).outlook()
+    assert values_of(found) == pytest.approx(play_rule(contents, contents, [0.1] * 3, None))
+
+
 def test_a_turn_prices_a_look_at_a_rival_and_at_the_leader():
     search = search_of([box([0, 6, 8, 10]), box([1, 1, 1, 9]), box([0, 4])], [0.5, 0.7, 2])
     rule = MyopicRule(search)
@@ -163,6 +173,25 @@ def test_uniform_alternatives_have_a_closed_form():
     assert values_of(policy.outlook) == pytest.approx([best, 1.6, best - 0.02 * 1.6], abs=2e-3)
     assert policy.outlook.net.value == pytest.approx(best - 0.02 * 1.6, abs=2e-6)
     assert policy.first_looks == [0, 1]
+
+
+@pytest.mark.parametrize("index", [0.7069, 0.7431])
+def test_the_number_of_looks_is_sharp_on_a_coarse_table(index):
+    """Against a sure 0.5, the second box is opened if the first holds less than its index."""
+    coarse = uniform(0, 1, points=21)
+    policy = optimal(search_of([point(0.5), coarse, coarse], [(1 - index) ** 2 / 2]))
+    assert policy.outlook.looks.value == pytest.approx(1 + index, abs=2e-3)
+
+
+def test_first_looks_that_differ_by_less_than_their_error_tie():
+    wider = uniform(-0.01, 1.01, rough=[uniform(0.01, 0.99)])
+    assert optimal(search_of([uniform(0, 1), wider], [0.1])).first_looks == [0, 1]
+    assert optimal(search_of([uniform(0, 1), uniform(-0.01, 1.01)], [0.1])).first_looks == [1]
+
+
+@pytest.mark.parametrize(("cost", "looks"), [(0.125 - 1e-4, [1]), (0.125 - 1e-8, [])])
+def test_one_look_is_advised_only_if_it_gains_more_than_its_error(cost, looks):
+    assert bounds.one_look(search_of([point(0.5), uniform(0, 1)], [cost])).first_looks == looks
 
 
 def test_a_search_at_the_limit_is_solved_and_one_past_it_is_bounded(monkeypatch):
@@ -253,6 +282,13 @@ def test_the_ceiling_allows_for_looks_that_are_paid_for():
     assert bounds.ceiling(search_of([*map(box, contents)], [-1])) >= max(
         best_moves(contents, [-1] * 3).values()
     )
+
+
+def test_each_value_gets_a_problem_that_pays_on_it_alone():
+    tree = alternatives({"b": {"outcomes": ["x", "y"]}}, {"b": (30, 10)})
+    scenario = scenario_of(beliefs={"b": {"outcomes": ["x", "y"], "prior": [1, 3]}}, trees={"t": tree})
+    problems = ending_problems(compile_tree(scenario, "t").problem)
+    assert {value: each.options[0] for value, each in problems.items()} == {10: 0.75, 30: 0.25}
 
 
 def test_eq_10_puts_each_axis_between_its_value_and_the_mean_of_the_others():

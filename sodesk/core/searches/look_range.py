@@ -8,8 +8,8 @@ Branch and bound closes the gap. It halves the cells whose bound is above the be
 `side` is 1 for the most, and -1 for the least. Cells are by [cell, outcome, end].
 """
 
-import itertools
 import math
+import sys
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -180,7 +180,7 @@ class LookLimits:
     def _passed(self, option: int, value: float) -> float | None:
         low, high = self._ranges[option].tolist()
         slack = _LOOK_SLACK * max(abs(low), abs(high))
-        tolerance = _TOLERANCE * (high - low)
+        tolerance = _TOLERANCE * abs(high - low)
         own = _IntervalFold(self._problem, np.array([option])) if self._repeats_a_belief else None
         for side, end in ((1, high), (-1, low)):
             wanted = side * value - slack
@@ -276,5 +276,6 @@ def _narrowed(cells: Floats, boxes: Floats) -> _Narrowed:
 def _shortest_between(low: float, high: float) -> float:
     """A number with few digits from `low` to `high`, but for rounding."""
     size = max(abs(low), abs(high), TINY)
-    rounded = (round(high, decimals) for decimals in itertools.count(-math.ceil(math.log10(size))))
-    return next(each for each in rounded if low - TIE * size <= each <= high)
+    places = math.ceil(math.log10(size))
+    rounded = (round(high, digits - places) for digits in range(sys.float_info.dig))
+    return next((each for each in rounded if low - TIE * size <= each <= high), high)

@@ -137,8 +137,7 @@ class MyopicRule:
             self._threshold(each, cost) for each, cost in zip(judged, search.costs, strict=False)
         ]
         marks = [*own_thresholds, *first_thresholds, first_mean - margin, first_mean + margin]
-        size = calculus.grid_size([*queued, floor])
-        grid = calculus.common_grid([*queued, floor], size, [x for x in marks if np.isfinite(x)])
+        grid = _grid([*queued, floor], marks)
         centres = (grid[1:] + grid[:-1]) / 2
 
         unbeaten = float(is_best(search.means).argmax() == queue[0])
@@ -167,6 +166,11 @@ class MyopicRule:
             looks += looking
             spent += looking * cost
         return np.array([best, looks, best - spent])
+
+
+def _grid(tables: Sequence[TabulatedDistribution], marks: Sequence[float]) -> Floats:
+    """Points that resolve the tables, with those of the marks that are finite."""
+    return calculus.common_grid(tables, calculus.grid_size(tables), [x for x in marks if np.isfinite(x)])
 
 
 def _below(cumulative: Floats, threshold: float, grid: Floats) -> Floats:
