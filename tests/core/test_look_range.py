@@ -70,6 +70,10 @@ def test_one_success_in_two_draws(rule, prior, low, high):
             search_edits.look(scenario, "s", "a", value)
 
 
+def test_a_large_sure_sum_blurs_nothing():
+    assert_range(search_on_draws({"b": COIN}, "bb", one_x, fee=100_000), 100_000, 100_050, 0.002)
+
+
 def test_one_success_in_five_draws_peaks_at_a_fifth():
     assert_range(search_on_draws({"b": COIN}, "bbbbb", one_x), 0, 100 * 0.8**4, 0.05)
 

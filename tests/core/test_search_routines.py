@@ -175,12 +175,12 @@ def test_uniform_alternatives_have_a_closed_form():
     assert policy.first_looks == [0, 1]
 
 
-@pytest.mark.parametrize("index", [0.7069, 0.7431])
+@pytest.mark.parametrize("index", [0.7069, 0.7493])
 def test_the_number_of_looks_is_sharp_on_a_coarse_table(index):
     """Against a sure 0.5, the second box is opened if the first holds less than its index."""
-    coarse = uniform(0, 1, points=21)
+    coarse = uniform(0, 1, points=101)
     policy = optimal(search_of([point(0.5), coarse, coarse], [(1 - index) ** 2 / 2]))
-    assert policy.outlook.looks.value == pytest.approx(1 + index, abs=2e-3)
+    assert policy.outlook.looks.value == pytest.approx(1 + index, abs=2e-4)
 
 
 def test_first_looks_that_differ_by_less_than_their_error_tie():
