@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sodesk.core.numbers import Estimate, Floats, tied
+from sodesk.core.numbers import decimals_at as decimals_at
 
 _SAME_IN_PRINT = 1e-12
 """A figure this close to a short decimal or a fraction, as a share of it, is printed as that."""
@@ -36,11 +37,6 @@ _LEAST_PERCENT = 5e-4
 
 def _reads_as(short: ArrayLike, value: ArrayLike) -> bool:
     return bool(tied(short, value, _SAME_IN_PRINT * np.abs(value)).all())
-
-
-def decimals_at(size: float, digits: int = 3) -> int:
-    """The decimals that give a number of this size so many significant digits. It is negative for a large one."""
-    return digits - 1 - math.floor(math.log10(abs(size))) if size else 0
 
 
 def fixed(value: float, decimals: int) -> str:

@@ -116,6 +116,11 @@ def clean_sum(a: float, b: float) -> float:
     return float(shortest_decimal(np.array(total), error))
 
 
+def decimals_at(size: float, digits: int = 3) -> int:
+    """The decimal places that give a number of this size so many significant digits. They are negative for a large one."""
+    return digits - 1 - math.floor(math.log10(abs(size))) if size else 0
+
+
 def shortest_decimal(values: Floats, errors: Floats | float) -> Floats:
     """Each value as the short decimal that lies within its error, if there is one: 0.3 for 0.1 + 0.2."""
     decimals = np.floor(-np.log10(np.maximum(2 * errors, TINY)))

@@ -1,10 +1,9 @@
 """What looks reveal in a simulated world."""
 
-import math
-
 import numpy as np
 
 from sodesk.core.distributions.distribution import Distribution
+from sodesk.core.numbers import decimals_at
 
 _DIGITS = 12
 """A look is saved to this many significant digits, so that the same seed gives it again on any machine."""
@@ -18,9 +17,4 @@ def simulated_look(distribution: Distribution, seed: int, alternative: int) -> f
     value = float(distribution.quantile(level)[0])
     if value in distribution.atoms:
         return value  # with every digit, so that it still ties with its like
-    return round(value, max(_decimals(value, _DIGITS), _decimals(distribution.sd, _DEVIATION_DIGITS)))
-
-
-def _decimals(size: float, digits: int) -> int:
-    """The decimal places that give a number of this size so many significant digits."""
-    return digits - 1 - math.floor(math.log10(abs(size))) if size else 0
+    return round(value, max(decimals_at(value, _DIGITS), decimals_at(distribution.sd, _DEVIATION_DIGITS)))
