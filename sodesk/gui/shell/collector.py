@@ -12,9 +12,9 @@ import time
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
-_TICK_MILLISECONDS = 50
-"""What a worker can allocate in this time takes about 10 ms to scan."""
-_BUSY_TICKS = 100
+_TICK_MILLISECONDS = 25
+"""What a worker can allocate in this time takes under 10 ms to scan."""
+_BUSY_TICKS = 200
 """Between two full collections, at least."""
 _QUICK_BLOCKS = 300_000
 """Of memory, beyond those at the start. A full collection of so few takes under 30 ms."""
@@ -34,16 +34,19 @@ class Collector(QObject):
         self._blocks_kept = self._blocks_at_start
         self._last_work = time.monotonic()
         self._busy_ticks = 0
-        timer = QTimer(self, interval=_TICK_MILLISECONDS)
-        timer.timeout.connect(self._collect)
-        timer.start()
+        for interval, collect in ((_TICK_MILLISECONDS, self._collect_new), (1000, self._collect_all_if_due)):
+            timer = QTimer(self, interval=interval)
+            timer.timeout.connect(collect)
+            timer.start()
 
-    def _collect(self) -> None:
+    def _collect_new(self) -> None:
         if gc.get_count()[0] > gc.get_threshold()[0] or QApplication.mouseButtons():
             self._last_work = time.monotonic()
             self._busy_ticks += 1
         # Whatever the count says: it is net of what was freed, which may be other objects than the new ones.
         gc.collect(1)
+
+    def _collect_all_if_due(self) -> None:
         if self._busy_ticks > _BUSY_TICKS and self._may_scan_all():
             self._busy_ticks = 0
             gc.collect()
