@@ -1,4 +1,7 @@
-"""Find every fault of a scenario."""
+"""Find every fault of a scenario.
+
+The larger kinds' compilers are imported where they are used, since their mathematics is slow to load.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -9,28 +12,46 @@ from sodesk.scenario.beliefs.compile import compile_belief
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.lessons.steps import compile_lesson
 from sodesk.scenario.models import Scenario
-from sodesk.scenario.plans.compile import compile_plan
-from sodesk.scenario.runs.compile import compile_run
-from sodesk.scenario.searches.compile import compile_search
-from sodesk.scenario.trees.compile import compile_tree
 from sodesk.scenario.utilities.compile import compile_utility
 from sodesk.scenario.variables.formulas import variables_of
 
 
 def _check_tree(scenario: Scenario, name: str) -> None:
+    from sodesk.scenario.trees.compile import compile_tree
+
     tree = compile_tree(scenario, name)
     if tree.model.utility is not None or tree.layout.hides:
         with suppress(TooBigError):  # not a fault: its figures say so
             _ = tree.problem
 
 
+def _check_search(scenario: Scenario, name: str) -> None:
+    from sodesk.scenario.searches.compile import compile_search
+
+    compile_search(scenario, name)
+
+
+def _check_run(scenario: Scenario, name: str, *, every_end: bool = False) -> None:
+    from sodesk.scenario.runs.compile import compile_run
+
+    run = compile_run(scenario, name)
+    if every_end:
+        run.check_ends()
+
+
+def _check_plan(scenario: Scenario, name: str) -> None:
+    from sodesk.scenario.plans.compile import compile_plan
+
+    _ = compile_plan(scenario, name).watched
+
+
 _CHECKS: dict[str, Callable[[Scenario, str], object]] = {
     "beliefs": compile_belief,
     "utilities": compile_utility,
     "trees": _check_tree,
-    "searches": compile_search,
-    "runs": compile_run,
-    "plans": lambda scenario, name: compile_plan(scenario, name).watched,
+    "searches": _check_search,
+    "runs": _check_run,
+    "plans": _check_plan,
     "lessons": compile_lesson,
 }
 
@@ -78,6 +99,6 @@ def all_faults(scenario: Scenario) -> Iterator[Fault]:
     yield from faults(scenario)
     for name in scenario.runs:
         try:
-            compile_run(scenario, name).check_ends()
+            _check_run(scenario, name, every_end=True)
         except Fault as fault:
             yield fault
