@@ -50,7 +50,7 @@ def _curve(prior: Dirichlet, leads: Floats, most: int) -> Floats:
     slopes = leads[:, -1]
     offsets = (leads[:, :-1] - slopes[:, None]) @ heads.T + (leads @ prior.weights)[:, None]
 
-    gains = []
+    means = []
     for trials in range(1, most + 1):
         checkpoint()
         sums = slice(trials + 1)
@@ -61,8 +61,8 @@ def _curve(prior: Dirichlet, leads: Floats, most: int) -> Floats:
         regrets *= head_weights[:used]
         last_factors = factors[-1, trials::-1]  # by the sum of the head
         mean = np.add.reduceat(regrets, starts[sums]) @ last_factors / (weight_by_sum[sums] @ last_factors)
-        gains.append(mean / (prior.weights.sum() + trials))
-    return np.array(gains)
+        means.append(mean)
+    return np.asarray(np.array(means) / (prior.weights.sum() + np.arange(1, most + 1)))
 
 
 def sample_curve(problem: Problem, name: str, most: int) -> Floats | None:
