@@ -42,9 +42,12 @@ def _curve(prior: Dirichlet, leads: Floats, most: int) -> Floats:
     """
     outcomes = len(prior.weights)
     heads = all_counts(most, outcomes)[::-1, 1:].astype(int)  # by [head, outcome]
-    starts = np.searchsorted(heads.sum(axis=1), np.arange(most + 2))  # by sum, the first head that has it
+    # By sum, the first head that has it: C(sum + K - 2, K - 1) heads of K - 1 outcomes have a smaller one.
+    starts = np.array([math.comb(total + outcomes - 2, outcomes - 1) for total in range(most + 2)])
     factors = _factors(prior, most)
-    head_weights = factors[np.arange(outcomes - 1), heads].prod(axis=1)
+    head_weights = np.ones(len(heads))
+    for own_factors, counts in zip(factors[:-1], heads.T, strict=True):
+        head_weights *= own_factors[counts]
     weight_by_sum = np.add.reduceat(head_weights, starts[:-1])
     # leads @ (a + k) = offsets + n * slopes, by [policy, head], since the last count is n - sum(head).
     slopes = leads[:, -1]
