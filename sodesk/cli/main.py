@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TextIO
 
-from sodesk.core.collector import building
+from sodesk.core.collector import collector_paused
 
 _OUTPUT_FAILED = 1
 _BAD_INPUT = 2
@@ -58,7 +58,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             # Unlike KeyboardInterrupt, this works inside an import, a long NumPy call or a call from Qt.
             signal.signal(signal.SIGINT, signal.SIG_DFL)
     _prepare_streams()
-    with building():  # the collector would take a tenth of the time that loading does
+    with collector_paused():  # the collector would take a tenth of the time that loading does
         from sodesk.cli import commands
         from sodesk.files.disk import ScenarioError
 

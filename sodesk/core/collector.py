@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def building() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Pause the cycle collector, which would scan a large scenario again and again while it is built."""
     was_on = gc.isenabled()
     gc.disable()

@@ -14,7 +14,7 @@ POSITION = 1e300
 
 OUTCOMES = 1_000
 """Of one belief."""
-URNS = 200
+COMPONENTS = 200
 """Components in one belief's mixture."""
 COUNT = 10**12
 """Of observations in one belief, and of a prior weight."""

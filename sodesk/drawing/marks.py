@@ -5,11 +5,11 @@ Positions are in the scene's own coordinates, and sizes are in pixels. `drawing.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
+from sodesk.core.cache import cached_property
 from sodesk.core.numbers import Flags, Floats, Ints
 from sodesk.drawing.text import TEXT_PIXELS
 from sodesk.drawing.theme import Colour

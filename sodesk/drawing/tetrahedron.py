@@ -1,18 +1,17 @@
 """The density inside a tetrahedron, seen through it from one side."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.partition import Partition
+from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.numbers import Floats
 from sodesk.drawing.marks import Mark
 from sodesk.drawing.theme import Colour
 from sodesk.drawing.triangle import Shading, is_quick_to_draw
-from sodesk.scenario.cache import by_identity
 
 _POINTS = 20_000
 _BINS = 96
@@ -24,9 +23,9 @@ _BLUR_BINS = 1.6
 def _points(prior: Belief, seen: Floats, members: tuple[tuple[float, ...], ...]) -> tuple[Floats, float]:
     """A sample of the density, by [corner, point], and its share of the mass. Kept while the tetrahedron turns."""
     partition = Partition(prior.updated(seen).grouped(np.array(members)))
-    if not partition.hill_mass:
+    if not partition.continuous_mass:
         return np.empty((4, 0)), 0.0
-    return partition.points(_POINTS), partition.hill_mass
+    return partition.points(_POINTS), partition.continuous_mass
 
 
 @dataclass(frozen=True, eq=False)

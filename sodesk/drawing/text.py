@@ -5,6 +5,6 @@ TEXT_PIXELS = 13
 
 def text_width(text: str, pixels: int = TEXT_PIXELS, bold: bool = False) -> float:
     """Only Qt knows its fonts, so it is loaded here, when a picture first asks. Verdicts and tables never do."""
-    from sodesk.drawing.qt.fonts import metrics
+    from sodesk.drawing.fonts import metrics
 
     return metrics(pixels, bold).horizontalAdvance(text)

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.partition import Partition
+from sodesk.core.cache import cached_property
 from sodesk.core.numbers import Floats
 from sodesk.drawing.marks import Mark
 from sodesk.drawing.theme import Colour
@@ -90,7 +90,7 @@ class TriangleDensity(Mark):
         x = np.linspace(low[0], high[0], GRID)
         y = np.linspace(high[1], low[1], GRID)
         rows = self.size * _TO_SHARES + np.outer(self.floor, [0, 0, 1])
-        precision = np.float32 if self.partition.total_weight < _SINGLE_PRECISION_WEIGHT else np.float64
+        precision = np.float32 if self.partition.concentration < _SINGLE_PRECISION_WEIGHT else np.float64
         probabilities = [
             (a * x).astype(precision) + (b * y[:, None] + c).astype(precision) for a, b, c in rows
         ]
@@ -108,7 +108,7 @@ class TriangleDensity(Mark):
             shift = CORNERS @ (self.original.floor - self.floor) / self.size
             scale = self.original.size / self.size
             return [(mass, shift + scale * points) for mass, points in self.original.contours]
-        if not self.partition.hill_mass:
+        if not self.partition.continuous_mass:
             return []
         x, y, heights = self._grid
         generator = contourpy.contour_generator(x[::2], y[::2], heights[::2, ::2], line_type="Separate")
@@ -123,10 +123,10 @@ class TriangleDensity(Mark):
     def shading(self) -> Shading | None:
         """None for an outline, and for a flat density, which has one colour."""
         partition = self.partition
-        if not self.filled or not partition.hill_mass or partition.is_flat:
+        if not self.filled or not partition.continuous_mass or partition.is_flat:
             return None
         x, y, heights = self._grid
-        shades = 225 * self.opacity * partition.hill_mass**0.5 * _SHADES
+        shades = 225 * self.opacity * partition.continuous_mass**0.5 * _SHADES
         return Shading(np.interp(heights, partition.levels, shades), x[0], y[-1], x[-1], y[0])
 
     def prepare(self) -> None:

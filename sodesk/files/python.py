@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sodesk.core.collector import building
+from sodesk.core.collector import collector_paused
 from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError
 from sodesk.files.scenarios import Source
@@ -78,7 +78,7 @@ def load(path: str | Path) -> Scenario:
     return Scenario.checked(scenarios.read(path))
 
 
-@building()
+@collector_paused()
 def from_dict(data: Mapping[str, object]) -> Scenario:
     """From data as `tomllib` reads a file, with NumPy numbers and arrays too. Raises ScenarioError for any fault."""
     name = "from_dict"

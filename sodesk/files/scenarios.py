@@ -9,7 +9,7 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
 
-from sodesk.core.collector import building
+from sodesk.core.collector import collector_paused
 from sodesk.files import silverdecisions
 from sodesk.files.disk import ScenarioError, decode, opening_text, read_bytes, readable, write_atomically
 from sodesk.files.toml.statements import line_of
@@ -92,7 +92,7 @@ def parse(text: str, name: str, path: Path | None = None) -> Source:
         raise ScenarioError(f"{name}: this is not valid TOML: {cause}") from None
 
 
-@building()
+@collector_paused()
 def read(where: str | Path) -> Source:
     """A file or, if there is none of that name, an example."""
     path = Path(where)

@@ -6,7 +6,7 @@ from importlib import resources
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from sodesk.drawing.qt.fonts import font
+from sodesk.drawing.fonts import font
 from sodesk.gui.shell import appearance
 from sodesk.gui.shell.collector import Collector
 from sodesk.gui.shell.keyboard import Keyboard

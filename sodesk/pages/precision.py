@@ -6,7 +6,7 @@ from sodesk import words
 from sodesk.core.cache import by_identity
 from sodesk.core.numbers import rounding_error
 from sodesk.core.utilities.saturation import blurred_pair
-from sodesk.scenario.trees.compile import Layout
+from sodesk.scenario.trees.layout import Layout
 
 
 def flat_notice(pair: tuple[float, float] | None) -> str | None:
@@ -19,7 +19,7 @@ def flat_notice(pair: tuple[float, float] | None) -> str | None:
 
 def _lost_value_notice(layout: Layout) -> str | None:
     """For a start so large that adding some value to it changes no more than rounding does."""
-    if not layout.start or (layout.utility and layout.utility.cliff.follows_last):
+    if not layout.start or (layout.utility and layout.utility.catastrophe.follows_last):
         return None
     values = (abs(value) for node in layout.nodes.values() for value in node.values if value)
     smallest = min(values, default=np.inf)

@@ -10,8 +10,8 @@ from pathlib import Path
 from PySide6.QtCore import QSizeF, Qt
 from PySide6.QtGui import QTextDocument
 
+from sodesk.drawing.fonts import start_qt
 from sodesk.drawing.qt.export import Sheet, image_of, png_of
-from sodesk.drawing.qt.fonts import start_qt
 from sodesk.drawing.qt.markdown import parse_markdown, set_markdown
 from sodesk.files.toml.layout import table_text
 from sodesk.pages.catalogue import SECTIONS

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sodesk.core.cache import cached_property
 from sodesk.core.numbers import Flags, Floats, Ints, is_best
-from sodesk.results.figures import once
 
 TIED = -1
 """In `Winners.winner`, where several options may be the best."""
@@ -26,12 +26,12 @@ class Winners:
     rounding: Floats | None = None
     """Where they are exact, a bound on their rounding."""
 
-    @once
+    @cached_property
     def best(self) -> Flags:
         """By [option, y, x], whether the option wins or ties for the lead."""
         return is_best(self.worth, self.rounding if self.error is None else self.error)
 
-    @once
+    @cached_property
     def winner(self) -> Ints:
         """By [y, x], the index of the one best option, or else `TIED` or `UNDEFINED`."""
         leaders = self.best.sum(axis=0)

@@ -92,12 +92,8 @@ def command(*arguments):
 
 def forget():
     """Empty the caches of curves and tables, which alike beliefs share."""
-    for cached in (
-        dirichlet_mean._shared,
-        components._beta_table,
-        calculus._combine,
-    ):
-        cached.cache_clear()
+    for cached in (dirichlet_mean._shared, components._beta_table, calculus._combine):
+        current_cache().forget(cached)
     forget_run_tables()
 
 

@@ -40,12 +40,12 @@ def test_refinement_sum_difference_and_maximum_agree_with_sampling(first, second
     found = [calculus.multiply(x, y), calculus.add(x, y), calculus.subtract(x, y), calculus.Maximum([x, y])]
     for line, samples in zip(found, [xs * ys, xs + ys, xs - ys, np.maximum(xs, ys)], strict=True):
         assert far_from(line, samples) < 0.013
-    assert calculus.chance_at_least(x, y).value == pytest.approx((xs >= ys).mean(), abs=0.012)
+    assert calculus.probability_at_least(x, y).value == pytest.approx((xs >= ys).mean(), abs=0.012)
 
 
 def test_at_least_and_a_range_count_the_whole_of_an_atom():
     two = TabulatedDistribution.of_points(np.array([0.3, 0.7]), np.ones(2))
-    assert calculus.chance_at_least(point(0.1 + 0.2), two).value == pytest.approx(0.5)
+    assert calculus.probability_at_least(point(0.1 + 0.2), two).value == pytest.approx(0.5)
     assert two.probability_between(0.1 + 0.2, 0.7) == 1
 
 
@@ -59,7 +59,7 @@ def test_the_heuristic_is_exact_for_two_outcomes_and_has_the_form_of_equation_10
 
 
 def test_the_next_trials_are_beta_binomial():
-    assert Belief.of([Dirichlet(np.array([2, 3.5, 4]))], 3).count_of(1, 30) == pytest.approx(
+    assert Belief.of([Dirichlet(np.array([2, 3.5, 4]))], 3).count_distribution(1, 30) == pytest.approx(
         stats.betabinom(30, 3.5, 6).pmf(range(31))
     )
 

@@ -75,7 +75,7 @@ def test_hidden_nodes_agree_with_a_search_over_policies(seed):
     tree, weights, scenario = hidden_tree(seed)
     analysis = analyse_tree(scenario, "t")
     assert analysis.value == pytest.approx(best_policy(paths(tree, weights)))
-    means = [each.ends @ each.chances for each in Risks(analysis.tree).profiles]
+    means = [each.ends @ each.probabilities for each in Risks(analysis.tree).profiles]
     assert means == pytest.approx(analysis.options)
     for source in (flipped(analysis.tree), outline_of(scenario, "t")):
         root = grow(source, most=10_000)

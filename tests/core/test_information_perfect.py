@@ -81,7 +81,7 @@ def test_knowing_true_probabilities_agrees_with_a_plain_integral(case):
     assert probability_wrong(problem, "pq").value == pytest.approx((ahead > 0).mean(), abs=0.003)
     distribution = advantage(problem, "pq")
     assert (distribution.mean, distribution.sd) == pytest.approx((ahead.mean(), ahead.std()), abs=0.1)
-    distributions = linear_forms.option_lines(problem, choose_again=True)
+    distributions = linear_forms.option_distributions(problem, choose_again=True)
     assert [each.mean for each in distributions] == pytest.approx(options.mean(axis=1), abs=0.02)
     assert [each.sd for each in distributions] == pytest.approx(options.std(axis=1), abs=0.1)
 

@@ -115,7 +115,7 @@ def test_a_maximum_keeps_an_atom():
 
 
 def test_ties_are_shared_in_the_chance_of_being_best():
-    shares = calculus.chance_best([point(0.3), point(0.1 + 0.2), UNIFORM])
+    shares = calculus.probability_best([point(0.3), point(0.1 + 0.2), UNIFORM])
     assert [share.value for share in shares] == pytest.approx([0.15, 0.15, 0.7], abs=1e-6)
 
 
@@ -151,5 +151,5 @@ def test_the_smallest_weights_act_as_the_corners():
 
 def test_mass_piled_against_zero_is_still_ordered():
     # Near 0, P(X <= x) = x^a, so X beats Y with probability a / (a + b).
-    share = calculus.chance_best([mean_of([1, 0.02], [0, 1]), mean_of([1, 0.04], [0, 1])])[0]
+    share = calculus.probability_best([mean_of([1, 0.02], [0, 1]), mean_of([1, 0.04], [0, 1])])[0]
     assert abs(share.value - 1 / 3) <= share.error < 2e-3

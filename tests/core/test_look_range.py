@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pytest
 
-from sodesk.core.graph.problem import knowing_odds
+from sodesk.core.graph.problem import knowing_probabilities
 from sodesk.core.searches.look_range import LookLimits, look_ranges
 from sodesk.scenario.edits import apply
 from sodesk.scenario.faults import Fault
@@ -128,7 +128,7 @@ def test_the_range_of_a_plan_holds_every_sampled_world(seed):
     if not worlds:
         worlds_shown = problem.options[:, None]
     else:
-        worlds_shown = problem.options_in(worlds, knowing_odds, choose_again=True)[:-1]
+        worlds_shown = problem.options_in(worlds, knowing_probabilities, choose_again=True)[:-1]
     limits = LookLimits(problem)
     for option, (shown, (low, high)) in enumerate(zip(worlds_shown, look_ranges(problem), strict=True)):
         assert limits.passed(option, shown.min()) is None and limits.passed(option, shown.max()) is None

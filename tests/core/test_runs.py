@@ -13,7 +13,7 @@ from sodesk.core.runs.option import Option
 from sodesk.core.runs.preference import expected_utilities
 from sodesk.core.runs.rules import Rules
 from sodesk.core.runs.sampled.estimates import distribution_by_runs
-from sodesk.core.utilities.utility import Cliff, Threshold, Utility
+from sodesk.core.utilities.utility import Catastrophe, Threshold, Utility
 from sodesk.results.runs import over_time
 from sodesk.results.runs.preference import DOUBT, TRIALS, preference_map
 from sodesk.results.runs.run import Ending, analyse_run
@@ -242,12 +242,12 @@ def _random_option(seed):
     values = rng.uniform(0.3, 2, 3) if multiply else rng.normal(0, 3, 3) * [1, 1, 1e6 ** (kind % 2)]
     weights = rng.uniform(0.5, 9, 3) * [1, 1, 1e-7 ** (kind % 2)]
     part = Dirichlet(weights) if kind < 2 else PointMass(weights / weights.sum())
-    stops, cliff = (
+    stops, catastrophe = (
         (bool(seed % 3 == 1), False, False),
-        Cliff(Threshold(0.2 if multiply else -8, -1), halts=seed % 3 == 2),
+        Catastrophe(Threshold(0.2 if multiply else -8, -1), halts=seed % 3 == 2),
     )
-    rules = Rules(40, tuple(values), stops, 1.0, multiply=multiply, cliff=cliff)
-    return Option(rules, Belief.of([part], 3), Utility(np.asarray, lambda x: x - 5, cliff))
+    rules = Rules(40, tuple(values), stops, 1.0, multiply=multiply, catastrophe=catastrophe)
+    return Option(rules, Belief.of([part], 3), Utility(np.asarray, lambda x: x - 5, catastrophe))
 
 
 @pytest.mark.parametrize("seed", range(24))

@@ -8,7 +8,7 @@ import pytest
 
 import sodesk
 from sodesk.core import limits
-from sodesk.core.graph.problem import knowing_odds
+from sodesk.core.graph.problem import knowing_probabilities
 from sodesk.core.searches.look_range import look_ranges
 from sodesk.pages.searches import sentences
 from sodesk.results.searches.search import analyse_search
@@ -143,7 +143,7 @@ def test_no_possible_look_is_refused(seed):
     rng = np.random.default_rng(seed)
     worlds = {name: rng.dirichlet([0.2] * each.size, 200).T for name, each in problem.beliefs.items()}
     shown = (
-        problem.options_in(worlds, knowing_odds, choose_again=True)[:-1]
+        problem.options_in(worlds, knowing_probabilities, choose_again=True)[:-1]
         if worlds
         else problem.options[:, None]
     )

@@ -243,9 +243,9 @@ def test_following_a_sum_of_values_stays_within_its_error(seed):
     sure = float((weights + rng.uniform(0, 3, 3)) @ values / (weights.sum() + 4.5))
     problem = bet({"prior": weights.tolist()}, values.tolist(), sure).averaged
     belief = problem.beliefs["b"]
-    chains = stages.every_count(belief, 60), stages.along_score(belief.parts[0], values, range(61), 512)
+    chains = stages.every_count(belief, 60), stages.along_score(belief.components[0], values, range(61), 512)
     exact, followed = (Induction(Study(problem, ["b"]), chain).break_even(1) for chain in chains)
-    assert exact == pytest.approx(followed, rel=stages.score_error(belief.parts[0], values))
+    assert exact == pytest.approx(followed, rel=stages.score_error(belief.components[0], values))
 
 
 def test_a_net_gain_within_its_error_names_no_winner():

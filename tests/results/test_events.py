@@ -18,11 +18,11 @@ from sodesk.results.trees.sweep import Sweep
 from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.edits import apply, put
 from sodesk.scenario.faults import Fault
+from sodesk.scenario.trees.copies import copies_in
 from sodesk.scenario.trees.edits import Place
 from sodesk.scenario.trees.events import belief_edits as link_edits
 from sodesk.scenario.trees.events import edits as event_edits
 from sodesk.scenario.trees.events.added_tests import add_test
-from sodesk.scenario.trees.events.copies import copies_in
 from sodesk.scenario.variables.formulas import variables_of
 from tests.reference import scenario_of
 

@@ -96,7 +96,7 @@ def test_merged_ends_keep_their_shape_beside_a_far_one():
     ends = [-1e12, *range(1, 6000)]
     profile = risks({"A": [(1 / 6000, end) for end in ends]}).profiles[0]
     assert len(profile.ends) <= 4000 and profile.ends[[0, -1]].tolist() == [-1e12, 5999]
-    assert [profile.chances[profile.ends <= x].sum() for x in (600, 3000)] == pytest.approx(
+    assert [profile.probabilities[profile.ends <= x].sum() for x in (600, 3000)] == pytest.approx(
         [0.1, 0.5], abs=0.002
     )
 

@@ -5,12 +5,12 @@ Equation numbers are those of Myers (1992). Counts have the shape [*batch, outco
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import scipy
 
 from sodesk.core.beliefs.components import Component, Dirichlet, PointMass
+from sodesk.core.cache import cached_property
 from sodesk.core.distributions.beta import beta_quantile
 from sodesk.core.distributions.distribution import Distribution, mix
 from sodesk.core.numbers import ROUNDOFF, TIE, TINY, Floats
@@ -40,7 +40,7 @@ _MIXTURE_COST_FACTOR = 4
 """In a mixture each component's likelihood is needed too, which makes it up to so many times dearer."""
 
 
-def log_orders(counts: Floats) -> Floats:
+def log_multinomial_coefficient(counts: Floats) -> Floats:
     """The logarithm of the multinomial coefficient, by [*batch]: the number of sequences that have these counts."""
     gammaln = scipy.special.gammaln
     return np.asarray(gammaln(counts.sum(axis=-1) + 1) - gammaln(counts + 1).sum(axis=-1))
@@ -67,11 +67,6 @@ class Belief:
         """The weights need not add up to 1. Components of weight 0 are left out."""
         kept = [i for i, weight in enumerate(weights) if weight > 0]
         return cls(tuple(components[i] for i in kept), np.log(np.array(weights)[kept] / sum(weights)), size)
-
-    @property
-    def parts(self) -> tuple[Component, ...]:
-        """The former name of `components`."""
-        return self.components
 
     @cached_property
     def weights(self) -> Floats:
@@ -144,13 +139,13 @@ class Belief:
         return log_evidence
 
     def log_counts_probability(self, counts: Floats) -> Floats:
-        return np.asarray(self.log_marginal_likelihood(counts) + log_orders(counts))
+        return np.asarray(self.log_marginal_likelihood(counts) + log_multinomial_coefficient(counts))
 
     def counts_probability(self, counts: Floats) -> Floats:
         """The probability that so many trials will have these counts, in any order, by [*batch]."""
         return np.exp(self.log_counts_probability(counts))
 
-    def count_of(self, outcome: int, trials: int) -> Floats:
+    def count_distribution(self, outcome: int, trials: int) -> Floats:
         """The probability that the outcome comes 0, 1, ..., `trials` times in so many more trials."""
         is_outcome = np.eye(self.size)[outcome]
         binary = self.grouped(np.array([is_outcome, 1 - is_outcome]))

@@ -8,13 +8,13 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import ClassVar
 
 import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
+from sodesk.core.cache import by_value
 from sodesk.core.distributions.dirichlet_mean import dirichlet_mean
 from sodesk.core.distributions.distribution import Distribution, TabulatedDistribution, point
 from sodesk.core.distributions.truncated_beta import BetaKernel, TruncatedBeta
@@ -154,7 +154,7 @@ class Dirichlet(Component):
         return np.asarray(total)
 
 
-@lru_cache(maxsize=256)
+@by_value(256)
 def _beta_table(a: float, b: float, cells: int) -> TabulatedDistribution:
     return dirichlet_mean(np.array([b, a]), np.array([0.0, 1.0])).tabulate(cells)
 
@@ -242,6 +242,6 @@ class Interval(Component):
         return np.array([first, 1 - first])
 
 
-@lru_cache(maxsize=64)
+@by_value(64)
 def _interval_table(low: float, high: float, seen: tuple[float, float], cells: int) -> TabulatedDistribution:
     return Interval(low, high, seen).expectation(np.array([1.0, 0.0])).tabulate(cells)

@@ -27,8 +27,8 @@ def forecast(belief: Belief, outcome: int, trials: int) -> Forecast:
     certain = Belief.of([PointMass(belief.mean)], belief.size)
     return Forecast(
         expected=float(trials * belief.mean[outcome]),
-        second_order=belief.count_of(outcome, trials),
-        first_order=certain.count_of(outcome, trials),
+        second_order=belief.count_distribution(outcome, trials),
+        first_order=certain.count_distribution(outcome, trials),
     )
 
 

@@ -1,11 +1,12 @@
 """The density over the whole simplex: the partition distribution of section 7.1 of Myers (1992)."""
 
 from collections.abc import Iterable
-from functools import cached_property, reduce
+from functools import reduce
 
 import numpy as np
 
 from sodesk.core.beliefs.belief import Belief
+from sodesk.core.cache import cached_property
 from sodesk.core.numbers import TINY, Floats
 
 _NEGLIGIBLE_WEIGHT = 1e-9
@@ -37,7 +38,7 @@ class Partition:
 
     def __init__(self, belief: Belief) -> None:
         weighted = list(zip(belief.weights.tolist(), belief.components, strict=True))
-        self.spikes = [(weight, each.mean) for weight, each in weighted if each.is_point_mass]
+        self.point_masses = [(weight, each.mean) for weight, each in weighted if each.is_point_mass]
         """The point masses, each as its weight and its probabilities."""
         self.dirichlets = [
             (weight, each.dirichlet)
@@ -45,9 +46,9 @@ class Partition:
             if each.dirichlet and weight > _NEGLIGIBLE_WEIGHT
         ]
         """The continuous part: its components, each after its weight."""
-        self.hill_mass = sum(weight for weight, _ in self.dirichlets)
+        self.continuous_mass = sum(weight for weight, _ in self.dirichlets)
         """The probability of the continuous part."""
-        self.total_weight = max((each.concentration for _, each in self.dirichlets), default=0)
+        self.concentration = max((each.concentration for _, each in self.dirichlets), default=0)
         """The highest concentration, which says how narrow a peak can be."""
         self.is_flat = all(each.is_flat for _, each in self.dirichlets)
         self._size = belief.size
@@ -85,7 +86,7 @@ class Partition:
 
         None if the density is flat, or if the point masses alone hold that much.
         """
-        outside = (1 - mass) / self.hill_mass
+        outside = (1 - mass) / self.continuous_mass
         if self.is_flat or outside >= 1:
             return None
         return float(np.interp(outside * _LEVELS, np.arange(_LEVELS + 1), self.levels))

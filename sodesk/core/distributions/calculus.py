@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 
 import numpy as np
 
+from sodesk.core.cache import by_value
 from sodesk.core.distributions.distribution import (
     NEGLIGIBLE_MASS,
     Distribution,
@@ -82,7 +82,7 @@ _FEWEST_CELLS_AT_ONCE = 500
 """A grid is taken in stretches, to bound the memory: so many tables times cells, but no fewer cells than this."""
 
 
-def chance_best(distributions: Sequence[Distribution]) -> list[Estimate]:
+def probability_best(distributions: Sequence[Distribution]) -> list[Estimate]:
     """The probability that each is the highest, with ties shared: eq. 13 for any number of them.
 
     P(i is highest) = integral of prod(F_j for j != i) dF_i.
@@ -113,9 +113,9 @@ def _probability_best_within(tables: Sequence[TabulatedDistribution], grid: Floa
     return np.asarray(wins @ (holds_maximum / np.maximum(wins.sum(axis=0), TINY)))
 
 
-def chance_at_least(x: Distribution, y: Distribution) -> Estimate:
+def probability_at_least(x: Distribution, y: Distribution) -> Estimate:
     """P(X >= Y): eq. 13. Unlike the probability of being highest, it counts the whole of a tie."""
-    highest = chance_best([x, y])[0]
+    highest = probability_best([x, y])[0]
     tie = float(x.masses @ tied(x.atoms[:, None], y.atoms) @ y.masses)
     return Estimate(min(1.0, highest.value + tie / 2), highest.error)
 
@@ -284,7 +284,7 @@ class _Product(_Combination):
         return self._cell_masses @ np.where(self._centres < 0, 1 - below, below)
 
 
-@lru_cache(maxsize=256)
+@by_value(256)
 def _combine(x: Distribution, y: Distribution, is_product: bool) -> Distribution:
     """X + Y or X Y. A constant only moves or scales the other, and one with atoms is taken piece by piece."""
     for one, other in ((x, y), (y, x)):

@@ -1,11 +1,10 @@
 """The distribution of the expected value p.V when the probabilities p have a Dirichlet distribution."""
 
-from functools import lru_cache
-
 import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
+from sodesk.core.cache import by_value
 from sodesk.core.distributions.beta import beta_quantile
 from sodesk.core.distributions.contour import dirichlet_cdf
 from sodesk.core.distributions.distribution import Distribution, point
@@ -68,7 +67,7 @@ def dirichlet_mean(weights: Floats, values: Floats) -> Distribution:
     return _shared(tuple(np.bincount(which, weights).tolist()), tuple(distinct.tolist()))
 
 
-@lru_cache(maxsize=512)
+@by_value(512)
 def _shared(weights: tuple[float, ...], values: tuple[float, ...]) -> Distribution:
     """Equal arguments give the same object, so that equal options are tabulated once and are seen to be equal."""
     if len(values) == 1:

@@ -6,11 +6,11 @@ copy. The two classes refer to each other, so they share this file.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from sodesk.core.cache import cached_property
 from sodesk.core.distributions import tabulation
 from sodesk.core.distributions.quantiles import search_quantiles
 from sodesk.core.numbers import Floats, mean_of, subdivide, tied

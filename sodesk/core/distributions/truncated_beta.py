@@ -5,11 +5,11 @@ quadrature, relative to the density at the mode, over just the stretch where the
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import scipy
 
+from sodesk.core.cache import cached_property
 from sodesk.core.distributions.distribution import Distribution, point
 from sodesk.core.distributions.quadrature import gauss
 from sodesk.core.numbers import TINY, Floats, mean_of

@@ -19,7 +19,7 @@ from sodesk.core.graph.totals import Ledger, Tally
 from sodesk.core.graph.unfold import Unfolding, unfold
 from sodesk.core.numbers import Flags, Floats, Ints, rounding_error, shortest_decimal
 from sodesk.core.progress import checkpoint
-from sodesk.core.utilities.utility import Cliff, Utility
+from sodesk.core.utilities.utility import Catastrophe, Utility
 
 _PATTERNS_KEPT = 4
 """A search for a price or a switch point goes back and forth among a few."""
@@ -110,12 +110,12 @@ class Unfolded:
 class _Tallies:
     """The running totals of some payoffs on a structure that may have been unfolded for others."""
 
-    def __init__(self, unfolding: Unfolding, payoffs: Payoffs, cliff: Cliff) -> None:
+    def __init__(self, unfolding: Unfolding, payoffs: Payoffs, catastrophe: Catastrophe) -> None:
         assert unfolding.merging
         self.unfolding = unfolding
         self._merging = unfolding.merging
         self._payoffs = payoffs
-        self._ledger = Ledger(cliff, payoffs.start)
+        self._ledger = Ledger(catastrophe, payoffs.start)
         structure = unfolding.structure
         size = (len(structure.kind), len(payoffs.start))
         self._at_states = Tally(*(np.full(size, field) for field in self._ledger.opening))
@@ -197,7 +197,7 @@ class Binder:
         """For a batch of one world."""
         if utility is None:
             return self._bind_additive(payoffs, sense)
-        return self._tallies(payoffs, utility.cliff).binding(utility, sense)
+        return self._tallies(payoffs, utility.catastrophe).binding(utility, sense)
 
     def bind_batch(
         self, payoffs: Payoffs, sense: int, utility: Utility | None
@@ -208,11 +208,11 @@ class Binder:
             return
         left = np.arange(len(payoffs.start))
         while len(left):
-            tallies = self._tallies(payoffs.in_worlds(left[:1]), utility.cliff)
+            tallies = self._tallies(payoffs.in_worlds(left[:1]), utility.catastrophe)
             tried = left[: max(1, _TALLIED_CELLS // len(tallies.unfolding.branch))]
             fits = np.ones(len(tried), dtype=bool)
             if len(tried) > 1:
-                tallies = _Tallies(tallies.unfolding, payoffs.in_worlds(tried), utility.cliff)
+                tallies = _Tallies(tallies.unfolding, payoffs.in_worlds(tried), utility.catastrophe)
                 fits[1:] = tallies.fit()[1:]
             yield tried[fits], tallies.binding(utility, sense, fits)
             left = np.append(tried[~fits], left[len(tried) :])
@@ -233,17 +233,17 @@ class Binder:
             np.negative(rewards, out=rewards)
         return Binding(structure, rewards)
 
-    def _tallies(self, payoffs: Payoffs, cliff: Cliff) -> _Tallies:
+    def _tallies(self, payoffs: Payoffs, catastrophe: Catastrophe) -> _Tallies:
         """On the very structure that unfolding for this one world would give, so no result depends on earlier edits."""
         known = self._patterns
         for pattern in known:
-            tallies = _Tallies(pattern.unfolding, payoffs, cliff)
+            tallies = _Tallies(pattern.unfolding, payoffs, catastrophe)
             if tallies.fit()[0] and tallies.coincidences() == pattern.coincidences:
                 break
         else:
             values = np.where(payoffs.has_value, payoffs.values[:, 0], np.array(None)).tolist()
-            totalling = Totalling(Ledger(cliff, float(payoffs.start[0])), values)
-            tallies = _Tallies(unfold(self.shape, totalling), payoffs, cliff)
+            totalling = Totalling(Ledger(catastrophe, float(payoffs.start[0])), values)
+            tallies = _Tallies(unfold(self.shape, totalling), payoffs, catastrophe)
             pattern = _Pattern(tallies.unfolding, tallies.coincidences())
         others = [other for other in known if other is not pattern]
         self._patterns = [pattern, *others][:_PATTERNS_KEPT]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sodesk.core.collector import building
+from sodesk.core.collector import collector_paused
 from sodesk.core.numbers import TINY, Flags, Floats, Ints
 from sodesk.core.progress import checkpoint
 
@@ -79,7 +79,7 @@ def parents_of(first: Ints) -> Ints:
     return np.repeat(np.arange(len(first) - 1), np.diff(first))
 
 
-@building()
+@collector_paused()
 def blocks_of(kind: Ints, layer: Ints, first: Ints) -> list[Block]:
     """From the lowest layer up, without the end."""
     differs = (np.diff(layer) != 0) | (np.diff(kind) != 0) | (np.diff(first, 2) != 0)

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.sampling import Worlds
+from sodesk.core.cache import cached_property
 from sodesk.core.graph.graph import Graph, Kind
 from sodesk.core.graph.rounding import pooling_errors, worth_errors
 from sodesk.core.graph.tails import Aims, weighty_paths
@@ -22,7 +22,7 @@ _NEGLIGIBLE_PATH = 1e-8
 """As a share of the stake. A path that moves the mean by less is within the error of any figure, even with others like it."""
 
 
-def knowing_odds(belief: Belief, seen: Floats, probabilities: Floats) -> Floats:
+def knowing_probabilities(belief: Belief, seen: Floats, probabilities: Floats) -> Floats:
     """The news is the true probabilities, so earlier draws add nothing."""
     return probabilities[None]
 
@@ -55,7 +55,7 @@ class Problem:
     """Sampled figures are to come quickly, with larger errors."""
 
     @cached_property
-    def odds(self) -> Floats:
+    def probabilities(self) -> Floats:
         """Today's probabilities by row, with each path's earlier draws learned from."""
         if self.kept:
             return self.kept[0]
@@ -69,7 +69,7 @@ class Problem:
     def values(self) -> Floats:
         """By state, the value still to come."""
         policy = self.kept[1] if self.kept else None
-        return self.graph.fold(self.odds[:, None], policy)[:, 0]
+        return self.graph.fold(self.probabilities[:, None], policy)[:, 0]
 
     @cached_property
     def _raw_worth(self) -> Floats:
@@ -78,7 +78,7 @@ class Problem:
     @cached_property
     def worth_error(self) -> Floats:
         """By edge, a bound on the rounding in its worth."""
-        return worth_errors(self.graph, self.odds, self.beliefs, self.values)
+        return worth_errors(self.graph, self.probabilities, self.beliefs, self.values)
 
     def _may_be_rounding(self, gaps: Floats) -> bool:
         """Whether any of these differences is small enough that `worth_error`, which costs a fold, must judge it."""
@@ -117,7 +117,7 @@ class Problem:
         """A bound on the rounding in the root's value."""
         if self.graph.kind[self.graph.root] != Kind.AVERAGE:
             return float(self.option_errors[np.abs(self.options - self.value).argmin()])
-        probabilities = self.odds[self.graph.row[self.graph.edges(self.graph.root)]]
+        probabilities = self.probabilities[self.graph.row[self.graph.edges(self.graph.root)]]
         summing = rounding_error(np.abs(self.options), len(probabilities))
         return float(probabilities @ (self.option_errors + summing))
 
@@ -175,7 +175,7 @@ class Problem:
     @cached_property
     def _weighty_paths(self) -> dict[str, Floats]:
         least = _NEGLIGIBLE_PATH * self.stake or np.inf  # with nothing at stake, no path matters
-        return weighty_paths(self.graph, self.odds, self._deviation, least)
+        return weighty_paths(self.graph, self.probabilities, self._deviation, least)
 
     def aims(self, names: Iterable[str]) -> Aims | None:
         """Where a sample of these beliefs' true probabilities must be aimed, if a plain one would miss what matters."""
@@ -187,7 +187,7 @@ class Problem:
         if not graph.information_sets:
             return by_edge
         pooled = by_edge.copy()
-        weights = graph.weights(self.odds[:, None])
+        weights = graph.weights(self.probabilities[:, None])
         for kind, states, edges in graph.blocks:
             if kind == Kind.DECIDE:
                 aligned = graph.aligned(states, edges)
@@ -238,7 +238,7 @@ class Problem:
     def shares(self, policy: Ints) -> Floats:
         """By edge, the probability that it is taken from its state."""
         graph = self.graph
-        shares = np.where(graph.leaves(Kind.DECIDE), 0.0, self.odds[graph.row])
+        shares = np.where(graph.leaves(Kind.DECIDE), 0.0, self.probabilities[graph.row])
         shares[policy[graph.kind == Kind.DECIDE]] = 1
         return np.asarray(shares)
 
@@ -250,7 +250,7 @@ class Problem:
             for name, belief in self.beliefs.items()
         }
         policy = np.append(self.policy[: graph.root], graph.first[graph.root])
-        return Problem(graph, self.fixed, beliefs, kept=(self.odds, policy))
+        return Problem(graph, self.fixed, beliefs, kept=(self.probabilities, policy))
 
     def is_linear_in(self, name: str) -> bool:
         """Whether the belief's true probabilities enter the fold as they are, so that a value is linear in one draw of it."""
@@ -277,7 +277,7 @@ class Problem:
         policy = None if choose_again else self.policy
         batches = []
         for start in range(0, size, step):
-            probabilities = np.repeat(self.odds[:, None], min(step, size - start), axis=1)
+            probabilities = np.repeat(self.probabilities[:, None], min(step, size - start), axis=1)
             for name, news in worlds.items():
                 draws = graph.draws[name]
                 rows = probabilities[draws.rows].reshape(*draws.seen.shape, probabilities.shape[1])

@@ -24,7 +24,7 @@ class Profile(NamedTuple):
 
     ends: Floats
     """The totals, in increasing order."""
-    chances: Floats
+    probabilities: Floats
     """The probability of each."""
 
 
@@ -114,7 +114,7 @@ def dominance(one: Profile, other: Profile) -> Literal["always", "first order", 
     x = np.union1d(one.ends, other.ends)
     x = x[np.append(np.diff(x) > TIE * np.abs(x[1:]), True)]
     masses = np.array(
-        [np.bincount(np.searchsorted(x, each.ends), each.chances, len(x)) for each in (one, other)]
+        [np.bincount(np.searchsorted(x, each.ends), each.probabilities, len(x)) for each in (one, other)]
     )
     # Each tail is summed from its own side, so that a rare end is not lost in the rounding of 1.
     below = np.cumsum(masses, axis=1)[:, :-1]

@@ -5,12 +5,12 @@ Nodes are numbered in order, each before those that follow it, and branches are 
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from sodesk.core.cache import cached_property
 from sodesk.core.graph.graph import Kind
 from sodesk.core.numbers import Flags, Floats, Ints
 
@@ -25,7 +25,7 @@ class Node(NamedTuple):
     values: Sequence[float | None]
     """By branch, its payoff. Under a utility that follows the last value, having none is not the same as 0."""
     labels: Sequence[str] = ()
-    chances: Sequence[float] = ()
+    probabilities: Sequence[float] = ()
     """By branch, its probability, where those are fixed."""
     belief: str | None = None
     outcomes: Sequence[int] = ()
@@ -118,4 +118,4 @@ class Payoffs(NamedTuple):
 
 def fixed_probabilities(nodes: Mapping[Hashable, Node]) -> Floats:
     """The nodes' own, by row."""
-    return np.array([1.0, *chain.from_iterable(node.chances for node in nodes.values())])
+    return np.array([1.0, *chain.from_iterable(node.probabilities for node in nodes.values())])

@@ -12,11 +12,11 @@ which keeps every path's term bounded. This is defensive mixture sampling (Heste
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from sodesk.core.beliefs.belief import Belief
+from sodesk.core.cache import cached_property
 from sodesk.core.graph.graph import Graph, Kind
 from sodesk.core.numbers import TINY, Floats, Ints
 

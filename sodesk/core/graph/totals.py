@@ -4,7 +4,7 @@ import math
 from typing import Any, NamedTuple
 
 from sodesk.core.numbers import rounding_error
-from sodesk.core.utilities.utility import Cliff
+from sodesk.core.utilities.utility import Catastrophe
 
 
 class Tally(NamedTuple):
@@ -34,9 +34,9 @@ class Tally(NamedTuple):
 class Ledger:
     """The rules of a running total, from a start and under a catastrophe. `start` is a number, or an array by world."""
 
-    def __init__(self, cliff: Cliff, start: Any) -> None:
-        self.cliff = cliff
-        if cliff.follows_last:  # the start is only the value before the first
+    def __init__(self, catastrophe: Catastrophe, start: Any) -> None:
+        self.catastrophe = catastrophe
+        if catastrophe.follows_last:  # the start is only the value before the first
             self._base = 0.0
             self.opening = self._arrive(start, abs(start), 0, False)
         else:
@@ -44,18 +44,20 @@ class Ledger:
             self.opening = self._arrive(0.0, 0.0, 0, False)
 
     def add(self, tally: Tally, value: Any) -> Tally:
-        if self.cliff.follows_last:
+        if self.catastrophe.follows_last:
             return self._arrive(value, abs(value), 0, tally.fallen)
         return self._arrive(tally.total + value, tally.size + abs(value), tally.operations + 1, tally.fallen)
 
     def _arrive(self, total: Any, size: Any, operations: Any, fallen: Any) -> Tally:
-        if self.cliff.fall is not None:
-            fallen = self.cliff.fallen_at(self._base + total, fallen, abs(self._base) + size, operations)
+        if self.catastrophe.fall is not None:
+            fallen = self.catastrophe.fallen_at(
+                self._base + total, fallen, abs(self._base) + size, operations
+            )
         return Tally(total, size, operations, fallen)
 
     def has_halted(self, tally: Tally) -> Any:
         """Whether a fall has ended the path, whatever nodes lie ahead."""
-        return self.cliff.halts and tally.fallen
+        return self.catastrophe.halts and tally.fallen
 
     def position(self, tally: Tally) -> Any:
         """The argument of the utility."""

@@ -5,14 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sodesk.core.collector import building
+from sodesk.core.collector import collector_paused
 from sodesk.core.graph.graph import Draws, InformationSets, Kind, Structure, blocks_of, parents_of
-from sodesk.core.graph.shape import END, Node, Shape
-from sodesk.core.graph.states import OverflowAt, States, Totalling, list_states
+from sodesk.core.graph.shape import END, Shape
+from sodesk.core.graph.states import States, Totalling, list_states
 from sodesk.core.numbers import Flags, Ints
 from sodesk.core.progress import checkpoint
-
-__all__ = ["Node", "OverflowAt", "UnalikeError", "Unfolding", "unfold"]
 
 
 class UnalikeError(Exception):
@@ -39,7 +37,7 @@ class Unfolding:
     """None if totals played no part."""
 
 
-@building()
+@collector_paused()
 def unfold(shape: Shape, totalling: Totalling | None = None) -> Unfolding:
     """Raises OverflowAt and UnalikeError. `totalling` is needed under a utility.
 

@@ -14,7 +14,7 @@ from sodesk.core.numbers import Estimate, Floats, Ints
 def of_first_draw(problem: Problem, name: str, *, constant: bool = False) -> Estimate:
     """The gain from foreseeing the belief's first draw, on whichever path it is made."""
     size = problem.beliefs[name].size
-    probabilities = problem.odds[problem.graph.draws[name].rows][:size]
+    probabilities = problem.probabilities[problem.graph.draws[name].rows][:size]
     if not len(probabilities):  # no path draws it
         return Estimate(0.0)
     worlds = {name: np.eye(size)}
@@ -31,7 +31,7 @@ def of_fixed_event(
     Being told it changes these `rows` of the problem's probabilities to `given`, by [row, outcome].
     """
     graph = problem.graph
-    probabilities = np.repeat(problem.odds[:, None], len(prior), axis=1)
+    probabilities = np.repeat(problem.probabilities[:, None], len(prior), axis=1)
     probabilities[rows] = given
     values = graph.fold(probabilities)
     if constant and root_decides(problem):

@@ -16,7 +16,7 @@ from sodesk.core.beliefs.sampling import Worlds
 from sodesk.core.distributions import calculus
 from sodesk.core.distributions.distribution import Distribution, TabulatedDistribution, point
 from sodesk.core.graph.graph import Kind
-from sodesk.core.graph.problem import Problem, knowing_odds
+from sodesk.core.graph.problem import Problem, knowing_probabilities
 from sodesk.core.information.regret import DIMENSION_COST
 from sodesk.core.numbers import Floats
 from sodesk.core.progress import checkpoint
@@ -187,7 +187,7 @@ class _SymbolicFold:
             return _draw(problem, drawn, branches)
         if kind == Kind.DECIDE:
             return _maximum(problem, branches) if len(problem.graph.kind) < _MOST_STATES else None
-        return weighted_sum(branches, problem.odds[[self._rows[edge] for edge in edges]].tolist())
+        return weighted_sum(branches, problem.probabilities[[self._rows[edge] for edge in edges]].tolist())
 
 
 def option_forms(problem: Problem, revealed: Sequence[str], *, choose_again: bool) -> list[LinearForm | None]:
@@ -199,7 +199,7 @@ def option_forms(problem: Problem, revealed: Sequence[str], *, choose_again: boo
     return _SymbolicFold(problem, revealed, choose_again).options()
 
 
-def option_lines(
+def option_distributions(
     problem: Problem, *, choose_again: bool, revealed: Iterable[str] | None = None
 ) -> list[Distribution]:
     """The distribution of each root option's expected value, given the true probabilities of the `revealed` beliefs.
@@ -213,7 +213,7 @@ def option_lines(
     exact = [distribution_of(problem, form) if form and independent([form]) else None for form in forms]
 
     def options(worlds: Worlds) -> Floats:
-        return problem.options_in(worlds, knowing_odds, choose_again=choose_again)[:-1]
+        return problem.options_in(worlds, knowing_probabilities, choose_again=choose_again)[:-1]
 
     points = _REVEALED_POINTS if choose_again else _POINTS
     folded = by_folding(problem, names, options, points) if None in exact else []

@@ -58,7 +58,7 @@ def linear_policies(problem: Problem, name: str) -> Floats | None:
         elif math.prod(map(len, branches)) > _MOST_COMBINATIONS:
             return None
         else:
-            policies = _mixed(branches, problem.odds[rows])
+            policies = _mixed(branches, problem.probabilities[rows])
         by_state.append(_undominated(policies))
         if len(by_state[-1]) > _MOST_POLICIES:
             return None

@@ -14,7 +14,7 @@ from sodesk.core.beliefs import sampling
 from sodesk.core.beliefs.sampling import Worlds
 from sodesk.core.distributions import calculus
 from sodesk.core.distributions.distribution import Distribution, point
-from sodesk.core.graph.problem import Problem, knowing_odds
+from sodesk.core.graph.problem import Problem, knowing_probabilities
 from sodesk.core.information import linear_forms
 from sodesk.core.information.linear_forms import LinearForm
 from sodesk.core.information.regret import (
@@ -101,12 +101,14 @@ def evppi(problem: Problem, beliefs: Iterable[str], *, shares: bool = False) -> 
     if options := _independent_options(problem, names, merge_sure=not shares):
         gain = calculus.expected_gain(options, problem.value)
         value = gain.value if gain.value > problem.value_error else 0.0
-        return PerfectInformation(Estimate(value, gain.error), cache(partial(calculus.chance_best, options)))
+        return PerfectInformation(
+            Estimate(value, gain.error), cache(partial(calculus.probability_best, options))
+        )
 
     def figures(worlds: Worlds) -> Floats:
         if shares:
-            return regret_and_shares(problem, worlds, knowing_odds)
-        return regret(problem, worlds, knowing_odds)[None]
+            return regret_and_shares(problem, worlds, knowing_probabilities)
+        return regret(problem, worlds, knowing_probabilities)[None]
 
     scales = [gain_scale(problem)]
     if shares:
@@ -128,7 +130,7 @@ def advantage(problem: Problem, beliefs: Iterable[str]) -> Distribution:
         return point(0)
 
     def figures(worlds: Worlds) -> Floats:
-        return advantage_in(problem, worlds, knowing_odds)[None]
+        return advantage_in(problem, worlds, knowing_probabilities)[None]
 
     return linear_forms.by_folding(problem, names, figures, _ADVANTAGE_POINTS)[0]
 
@@ -139,10 +141,10 @@ def probability_wrong(problem: Problem, beliefs: Iterable[str]) -> Estimate:
     if not names:
         return Estimate(0.0)
     if rivals := _today_and_best_other(problem, names):
-        right = calculus.chance_at_least(*rivals)
+        right = calculus.probability_at_least(*rivals)
         return replace(right, value=1 - right.value)
 
     def is_wrong(worlds: Worlds) -> Floats:
-        return (advantage_in(problem, worlds, knowing_odds) > 0)[None].astype(float)
+        return (advantage_in(problem, worlds, knowing_probabilities) > 0)[None].astype(float)
 
     return _means(problem, names, is_wrong, [_PROBABILITY_SCALE])[0]

@@ -51,7 +51,7 @@ def indicator_problem(problem: Problem, edges: Flags) -> Problem:
     In any world its value is the true probability of ending on one of them.
     """
     graph = replace(problem.graph, reward=edges.astype(float))
-    whole = replace(problem, graph=graph, kept=(problem.odds, problem.policy))
+    whole = replace(problem, graph=graph, kept=(problem.probabilities, problem.policy))
     return whole.onward(np.array([graph.root]), np.zeros(1), {})
 
 
@@ -69,7 +69,7 @@ def endings(problem: Problem, moments: Sequence[Moment], domain: Domain, steps_d
             edges = graph.edges(state)
             children = graph.child[edges].tolist()
             effects = domain.actions[moment.action].effects
-            for i in reversed(np.flatnonzero(problem.odds[graph.row[edges]]).tolist()):
+            for i in reversed(np.flatnonzero(problem.probabilities[graph.row[edges]]).tolist()):
                 stack.append((children[i], (*assumed, Assumption(step, moment.action, effects[i].label))))
         elif child := int(graph.child[problem.policy[state]]):
             stack.append((child, assumed))

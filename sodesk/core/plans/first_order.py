@@ -27,6 +27,6 @@ def taken_as_known(beliefs: Mapping[str, Belief]) -> dict[str, Belief]:
 
 def compare(problem: Problem, first_order: Problem) -> Comparison:
     """The two problems share one graph, so the policy of one can be folded with the probabilities of the other."""
-    real = float(problem.graph.fold(problem.odds[:, None], first_order.policy)[-1, 0])
+    real = float(problem.graph.fold(problem.probabilities[:, None], first_order.policy)[-1, 0])
     is_as_good = tied(real, problem.value, 2 * problem.value_error)
     return Comparison(first_order.value, real, problem.value, 0.0 if is_as_good else problem.value - real)

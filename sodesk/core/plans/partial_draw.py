@@ -56,11 +56,13 @@ class PartialDrawProblem(Problem):
         return restricted
 
     @cached_property
-    def odds(self) -> Floats:
+    def probabilities(self) -> Floats:
         if self.kept:
             return self.kept[0]
         draws = self.graph.draws[self.drawn]
-        probabilities = Problem(self.graph, self.fixed, {**self.beliefs, self.drawn: self.prior}).odds
+        probabilities = Problem(
+            self.graph, self.fixed, {**self.beliefs, self.drawn: self.prior}
+        ).probabilities
         unrestricted = probabilities[draws.rows].reshape(*draws.seen.shape, 1)
         probabilities[draws.rows] = self._restricted(unrestricted).ravel()
         return probabilities

@@ -33,7 +33,7 @@ def goal_worths(problem: Problem, collected: Floats) -> Floats:
     """Q, by [edge, goal]. `collected`, by [edge, goal], is what each goal alone pays on each stopping edge."""
     graph = problem.graph
     rewards = np.where(graph.child[:, None] == 0, collected, graph.reward[:, None])
-    probabilities = np.repeat(problem.odds[:, None], rewards.shape[1], axis=1)
+    probabilities = np.repeat(problem.probabilities[:, None], rewards.shape[1], axis=1)
     return np.asarray(rewards + graph.fold(probabilities, reward=rewards)[graph.child])
 
 

@@ -64,8 +64,10 @@ class Option:
 
     def until_fallen(self) -> "Option":
         """The same option, but ending at its first fall."""
-        cliff = replace(self.rules.cliff, recover=None, halts=True)
-        return replace(self, rules=replace(self.rules, cliff=cliff, starts_lower=self.rules.standing.fallen))
+        catastrophe = replace(self.rules.catastrophe, recover=None, halts=True)
+        return replace(
+            self, rules=replace(self.rules, catastrophe=catastrophe, starts_lower=self.rules.standing.fallen)
+        )
 
     @property
     def uncertainty(self) -> tuple[float, float]:
@@ -172,7 +174,7 @@ class Option:
         high = distribution.position.max()
 
         def inverse(level: float) -> float | None:
-            return self.utility.equivalent(level, self.rules.standing, low, high)
+            return self.utility.certainty_equivalent(level, self.rules.standing, low, high)
 
         position = inverse(utility.value)
         if position is None:
@@ -210,4 +212,4 @@ class Option:
         """Whether the utility is the position everywhere that the run can end, and not only where a sample did."""
         ends = self.extremes.position
         between = np.linspace(ends.min(), ends.max(), _NEUTRALITY_PROBES)
-        return self.rules.cliff.fall is None and np.array_equal(self.utility.upper(between), between)
+        return self.rules.catastrophe.fall is None and np.array_equal(self.utility.upper(between), between)

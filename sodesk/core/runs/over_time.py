@@ -59,7 +59,7 @@ class Stopping(NamedTuple):
 
 def stopping(option: Option) -> Stopping:
     """The distribution of the time of the first fall or, with no catastrophe, of the time of quitting."""
-    if option.rules.cliff.fall:
+    if option.rules.catastrophe.fall:
         distribution = option.until_fallen().distribution()
         stopped = distribution.cells.fallen
     else:

@@ -110,7 +110,7 @@ def uncertainty_ranks(options: Sequence[Option]) -> Ints:
 def differ_only_in_uncertainty(options: Sequence[Option]) -> bool:
     """Whether the options are such as the paper compares: of one mean value, under one catastrophe, with no stops."""
     first = options[0]
-    if first.rules.cliff.fall is None:
+    if first.rules.catastrophe.fall is None:
         return False
     if any(option.utility is not first.utility or any(option.rules.stops) for option in options):
         return False

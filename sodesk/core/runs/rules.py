@@ -8,7 +8,7 @@ import numpy as np
 from sodesk.core import limits
 from sodesk.core.cache import cached_property
 from sodesk.core.numbers import Flags, Floats, rounding_error, shortest_decimal
-from sodesk.core.utilities.utility import Cliff, Standing, Threshold
+from sodesk.core.utilities.utility import Catastrophe, Standing, Threshold
 
 _LOG_RANGE = 340.0
 """A float holds the square of a number whose logarithm is smaller than this."""
@@ -60,17 +60,17 @@ class Rules:
     multiply: bool = False
     quit: Threshold | None = None
     """The run ends on reaching it."""
-    cliff: Cliff = Cliff()
+    catastrophe: Catastrophe = Catastrophe()
 
     @property
     def standing(self) -> Standing:
         """The start, and the surface that it is on."""
-        return self.cliff.arrive(self.start, self.starts_lower)
+        return self.catastrophe.arrive(self.start, self.starts_lower)
 
     @property
     def adds(self) -> bool:
         """Whether the position is the start plus the sum of the values."""
-        return not (self.multiply or self.cliff.follows_last)
+        return not (self.multiply or self.catastrophe.follows_last)
 
     @property
     def continuing(self) -> int:
@@ -79,12 +79,12 @@ class Rules:
 
     @property
     def surfaces(self) -> int:
-        return 1 if self.cliff.fall is None else 2
+        return 1 if self.catastrophe.fall is None else 2
 
     @property
     def is_over(self) -> bool:
         """Whether the run ends before its first trial."""
-        return bool(self.quits_at(self.start)) or not self.trials or self.cliff.halted(self.standing)
+        return bool(self.quits_at(self.start)) or not self.trials or self.catastrophe.halted(self.standing)
 
     @property
     def may_quit(self) -> bool:
@@ -94,12 +94,12 @@ class Rules:
     @property
     def is_orderless(self) -> bool:
         """Whether only the final counts matter, and not the order of the outcomes."""
-        return self.cliff.fall is None and not self.cliff.follows_last and not self.may_quit
+        return self.catastrophe.fall is None and not self.catastrophe.follows_last and not self.may_quit
 
     @property
     def ignores_position(self) -> bool:
         """Whether the position is a sum or a product, and nothing but an outcome can end the run early."""
-        return self.quit is None and not self.cliff.halts and not self.cliff.follows_last
+        return self.quit is None and not self.catastrophe.halts and not self.catastrophe.follows_last
 
     @property
     def plays_every_trial(self) -> bool:
@@ -109,7 +109,7 @@ class Rules:
     @cached_property
     def may_leave_range(self) -> bool:
         """Whether the position is a product that can grow, or shrink, until a float no longer holds its square."""
-        if not self.multiply or self.cliff.follows_last:
+        if not self.multiply or self.catastrophe.follows_last:
             return False
         largest = _largest_log(np.array(self.values)) * self.trials + _largest_log(np.array([self.start]))
         return largest > _LOG_RANGE
@@ -124,7 +124,7 @@ class Rules:
 
     def moved(self, position: Floats, value: Floats | float) -> Floats:
         """The position after one more trial."""
-        if self.cliff.follows_last:
+        if self.catastrophe.follows_last:
             return np.zeros_like(position) + value
         return position * value if self.multiply else position + value
 
@@ -137,12 +137,12 @@ class Rules:
 
     def reached(self, threshold: Threshold, positions: Floats | float) -> Flags:
         """Whether the positions have reached one of the run's thresholds, or miss it only by rounding."""
-        size = self._quit_size if threshold == self.quit else self._cliff_size
+        size = self._quit_size if threshold == self.quit else self._catastrophe_size
         return threshold.reached(positions, size, 0)
 
     def fallen_at(self, positions: Floats, fallen: Flags | bool) -> Flags:
         """Whether one is on the lower surface after arriving at the positions, given whether one was before."""
-        return self.cliff.fallen_at(positions, fallen, self._cliff_size, 0)
+        return self.catastrophe.fallen_at(positions, fallen, self._catastrophe_size, 0)
 
     def quits_at(self, positions: Floats | float) -> Flags:
         return self.reached(self.quit, positions) if self.quit else np.zeros(np.shape(positions), dtype=bool)
@@ -157,7 +157,7 @@ class Rules:
 
         Each is rounded once. The start is added only at the end, so it counts once.
         """
-        if self.cliff.follows_last:
+        if self.catastrophe.follows_last:
             return 0.0
         farthest = max((abs(threshold.at) for threshold in thresholds if threshold), default=0.0)
         if self.multiply:
@@ -166,8 +166,8 @@ class Rules:
         return abs(self.start) + self.trials * (self.trials * self._cancelling + travelled) / 2
 
     @cached_property
-    def _cliff_size(self) -> float:
-        return self._size_near(self.cliff.fall, self.cliff.recover)
+    def _catastrophe_size(self) -> float:
+        return self._size_near(self.catastrophe.fall, self.catastrophe.recover)
 
     @cached_property
     def _quit_size(self) -> float:

@@ -108,7 +108,7 @@ class _Bandit:
         ]
         self._moves = {move: number for number, move in enumerate(moves)}
         self._values = np.array([options[move.option].rules.values[move.outcome] for move in moves])
-        self._has_positions = bool(moves) and not self.rules.cliff.follows_last
+        self._has_positions = bool(moves) and not self.rules.catastrophe.follows_last
         """Whether a state gives the position. If not, that is the value of the trial that led to it."""
         beliefs = list(dict.fromkeys(option.belief for option in options))
         self._lattice = self._make_lattice(beliefs)
@@ -166,7 +166,7 @@ class _Bandit:
         `later` is the value of playing on, by [surface after, state], or None where the run ends in any case.
         """
         rules = self.rules
-        if later is not None and rules.cliff.fall is None and rules.quit is None:
+        if later is not None and rules.catastrophe.fall is None and rules.quit is None:
             return later
         fallen = np.broadcast_to(
             rules.fallen_at(position, self._fallen_before), (rules.surfaces, len(position))
@@ -175,7 +175,7 @@ class _Bandit:
             ends = np.ones(fallen.shape, dtype=bool)
             values = np.zeros(fallen.shape)
         else:
-            ends = (fallen & rules.cliff.halts) | rules.quits_at(position)
+            ends = (fallen & rules.catastrophe.halts) | rules.quits_at(position)
             values = np.where(fallen, later[-1], later[0])
         final = rules.tidy(np.broadcast_to(position, ends.shape)[ends])
         utilities = self._utility(final, fallen[ends])

@@ -31,7 +31,9 @@ def ending_problems(problem: Problem) -> dict[float, Problem]:
     problems = {}
     for value in values.tolist():
         indicator = replace(graph, reward=(is_last & (graph.reward == value)).astype(float))
-        problems[value] = Problem(indicator, problem.fixed, problem.beliefs, (problem.odds, problem.policy))
+        problems[value] = Problem(
+            indicator, problem.fixed, problem.beliefs, (problem.probabilities, problem.policy)
+        )
     return problems
 
 

@@ -104,6 +104,17 @@ def most_useful_looks(search: Search) -> int:
     return int(np.argmax(np.append(0, np.cumsum(surplus))))
 
 
+def _distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
+    """In order, and the place of each row among them. `np.unique` would hold the GIL, and so pause the window."""
+    order = np.lexsort(rows.T[::-1])
+    ordered = rows[order]
+    is_new = np.ones(len(rows), dtype=bool)
+    is_new[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
+    places = np.empty(len(rows), dtype=int)
+    places[order] = np.cumsum(is_new) - 1
+    return ordered[is_new], places
+
+
 def _levels(counts: Ints, most_looks: int) -> list[Level]:
     """The states after 0, 1, ... looks, from so many alternatives of each type. Raises TooBigError."""
     too_big = TooBigError(f"it has more than {limits.SEARCH_MOVES:,} possible looks to weigh")
@@ -124,7 +135,7 @@ def _levels(counts: Ints, most_looks: int) -> list[Level]:
             raise too_big
         after = unseen[state]
         after[np.arange(len(state)), looked_at] -= 1
-        following, numbers = np.unique(after, axis=0, return_inverse=True)
+        following, numbers = _distinct_rows(after)
         successor = np.full(unseen.shape, NO_LOOK)
         successor[state, looked_at] = numbers
         levels.append(Level(unseen, successor))

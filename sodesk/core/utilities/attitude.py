@@ -29,5 +29,5 @@ def toss_up_within(utility: Utility, standing: Standing, low: float, high: float
     first = 0.75 * low + 0.25 * high
     second = 0.25 * low + 0.75 * high
     expected = float(utility(np.array([first, second]), np.zeros(2, bool)).mean())
-    equivalent = utility.equivalent(expected, standing, first, second)
+    equivalent = utility.certainty_equivalent(expected, standing, first, second)
     return None if equivalent is None else TossUp(first, second, equivalent)

@@ -47,7 +47,7 @@ class Threshold(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Cliff:
+class Catastrophe:
     """All that decides which surface one is on. The default is no catastrophe."""
 
     fall: Threshold | None = None
@@ -89,7 +89,7 @@ class Utility:
 
     upper: Curve = np.asarray
     lower: Curve | None = None
-    cliff: Cliff = Cliff()
+    catastrophe: Catastrophe = Catastrophe()
 
     @property
     def is_position(self) -> bool:
@@ -133,14 +133,14 @@ class Utility:
             noise = np.fmin(noise, _MOST_CANCELLATION * np.abs(heights[0, 0]))
         return np.asarray(np.nan_to_num(from_position) + np.nan_to_num(noise))
 
-    def equivalent(self, utility: float, start: Standing, low: float, high: float) -> float | None:
+    def certainty_equivalent(self, utility: float, start: Standing, low: float, high: float) -> float | None:
         """The certainty equivalent: the one position from `low` to `high` that is worth this, if reached in one step.
 
         None if the curve jumps over this utility, or has it at several positions or along a level stretch.
         """
 
         def height(x: Floats) -> Floats:
-            return self(x, self.cliff.fallen_at(x, start.fallen))
+            return self(x, self.catastrophe.fallen_at(x, start.fallen))
 
         return invert(height, utility, low, high)
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from sodesk.drawing.qt.fonts import font
+from sodesk.drawing.fonts import font
 from sodesk.drawing.scene import Axis, round_up
 from sodesk.drawing.text import text_width
 from sodesk.drawing.theme import Theme

@@ -36,7 +36,7 @@ def paint_tetrahedron(mark: TetrahedronDensity, painter: Painter) -> None:
 
 
 def paint_triangle(mark: TriangleDensity, painter: Painter) -> None:
-    mass = mark.partition.hill_mass
+    mass = mark.partition.continuous_mass
     if not mass:
         return
     triangle = painter.path(*OUTLINE)

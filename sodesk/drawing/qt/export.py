@@ -12,8 +12,8 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QImage, QPageSize, QPainter, QPalette, QPdfWriter
 from PySide6.QtWidgets import QApplication
 
+from sodesk.drawing.fonts import font, start_qt
 from sodesk.drawing.qt.canvas import Canvas
-from sodesk.drawing.qt.fonts import font, start_qt
 from sodesk.drawing.scene import Axis, Scene
 from sodesk.drawing.theme import LIGHT
 

@@ -6,8 +6,8 @@ from statistics import fmean
 
 import numpy as np
 
+from sodesk.drawing.fonts import metrics
 from sodesk.drawing.marks import Label, Mark
-from sodesk.drawing.qt.fonts import metrics
 from sodesk.drawing.qt.painter import Painter
 
 

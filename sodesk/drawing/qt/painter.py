@@ -9,8 +9,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from sodesk.core.numbers import Floats, Ints
+from sodesk.drawing.fonts import elided, font, metrics
 from sodesk.drawing.marks import DASHED, DOTTED, SOLID, Crowding, LineStyle, Shape
-from sodesk.drawing.qt.fonts import elided, font, metrics
 from sodesk.drawing.text import TEXT_PIXELS
 from sodesk.drawing.theme import Colour, Theme
 

@@ -16,7 +16,7 @@ from sodesk.drawing.trees import texts
 from sodesk.drawing.trees.drawing import LEGIBLE_ZOOM, MOST_ZOOM, TreeDrawing
 from sodesk.drawing.trees.nodes import DrawnNode, key_of
 from sodesk.drawing.trees.texts import BEND, PIXELS, SPARK_WIDTH, WIDEST_FIGURE
-from sodesk.scenario.trees.events.copies import group_name
+from sodesk.scenario.trees.copies import group_name
 
 _FEW_BRANCHES = 300
 """With more in view, smooth or thick lines are too slow to paint, and the nodes' symbols run together."""

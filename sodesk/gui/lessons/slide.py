@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPalette, QResizeEvent
 from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QLineEdit, QWidget
 
-from sodesk.drawing.qt.fonts import font
+from sodesk.drawing.fonts import font
 from sodesk.gui.kinds import widgets_of
 from sodesk.gui.widgets.layout import button, column, escaped, holding, row, text_label
 from sodesk.gui.widgets.notes import Notes

@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QPalette
 
-from sodesk.drawing.qt.fonts import font
+from sodesk.drawing.fonts import font
 from sodesk.gui.beliefs.create import NewBeliefDialog
 from sodesk.gui.widgets.layout import button, column, row, text_label
 from sodesk.gui.widgets.notes import Notes

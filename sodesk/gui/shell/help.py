@@ -12,8 +12,8 @@ from PySide6.QtGui import QImage, QKeySequence, QShortcut, QTextDocument
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QHeaderView, QLabel, QTextBrowser, QWidget
 
 import sodesk
+from sodesk.drawing.fonts import font
 from sodesk.drawing.qt.canvas import Canvas
-from sodesk.drawing.qt.fonts import font
 from sodesk.gui.widgets.inputs import Choice
 from sodesk.gui.widgets.layout import button, column, row
 from sodesk.gui.widgets.notes import space_out

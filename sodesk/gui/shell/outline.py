@@ -8,8 +8,8 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QColor, QKeySequence, QShortcut
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
+from sodesk.drawing.fonts import font
 from sodesk.drawing.qt.canvas import theme_of
-from sodesk.drawing.qt.fonts import font
 from sodesk.gui.shell.sections import SECTIONS
 from sodesk.gui.widgets.layout import as_tip
 from sodesk.gui.workspace.document import Document

@@ -9,9 +9,9 @@ from sodesk.gui.widgets.inputs import typed_number
 from sodesk.gui.widgets.layout import text_label
 from sodesk.gui.workspace.document import Document
 from sodesk.scenario.faults import Fault
+from sodesk.scenario.trees.copies import labels_of
 from sodesk.scenario.trees.edits import as_probability
 from sodesk.scenario.trees.events.added_tests import add_test
-from sodesk.scenario.trees.events.copies import labels_of
 
 _MOST_FIELDS = 8
 """An event with more outcomes gets one accuracy for all."""

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from sodesk.drawing.qt.fonts import font
+from sodesk.drawing.fonts import font
 
 
 def escaped(text: str) -> str:

@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QColor, QEnterEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from sodesk.drawing.fonts import font
 from sodesk.drawing.qt.canvas import theme_of
-from sodesk.drawing.qt.fonts import font
 from sodesk.gui.widgets.layout import button, row, text_label
 from sodesk.gui.workspace.document import Document
 

@@ -5,7 +5,7 @@ from sodesk.pages.beliefs.calculus import CALCULUS
 from sodesk.pages.beliefs.estimate import ESTIMATE
 from sodesk.pages.beliefs.estimators import ESTIMATORS
 from sodesk.pages.beliefs.hidden_die import HIDDEN_DIE
-from sodesk.pages.beliefs.pictures.density import odds_scene
+from sodesk.pages.beliefs.pictures.density import belief_scene
 from sodesk.pages.beliefs.predict import PREDICT
 from sodesk.pages.beliefs.prior import PRIOR
 from sodesk.pages.beliefs.sentences import details
@@ -16,7 +16,7 @@ from sodesk.scenario.models import Scenario
 
 
 def thumbnail(scenario: Scenario, name: str) -> Scene:
-    return odds_scene(name, analyse_belief(scenario, name))
+    return belief_scene(name, analyse_belief(scenario, name))
 
 
 KIND = ItemKind([ESTIMATE, PRIOR, TIMELINE, HIDDEN_DIE, PREDICT, CALCULUS, ESTIMATORS], details, thumbnail)

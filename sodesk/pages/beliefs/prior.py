@@ -5,7 +5,7 @@ from functools import partial
 from sodesk.drawing.marks import Handle
 from sodesk.drawing.scene import Scene
 from sodesk.drawing.triangle import CORNERS
-from sodesk.pages.beliefs.pictures.density import events_scene, odds_scene
+from sodesk.pages.beliefs.pictures.density import belief_scene, events_scene
 from sodesk.pages.beliefs.sentences import belief_figures, belief_verdict
 from sodesk.pages.page import Page, Picture
 from sodesk.pages.settings import Settings, Whole
@@ -37,7 +37,7 @@ def _handle_places(component: ComponentEditor) -> dict[str, tuple[float, float]]
 
 def _scene(prior: BeliefAnalysis, component: ComponentEditor) -> Scene:
     """It never zooms, so that what is dragged stays under the pointer."""
-    draw = odds_scene if len(prior.outcomes) < 4 else events_scene
+    draw = belief_scene if len(prior.outcomes) < 4 else events_scene
     handles = [Handle(x, y, "accent", radius=7, key=key) for key, (x, y) in _handle_places(component).items()]
     return draw(component.name, prior, zoom=False).plus(*handles)
 

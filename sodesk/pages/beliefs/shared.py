@@ -6,7 +6,7 @@ from pydantic import Field
 
 from sodesk.core.numbers import Floats
 from sodesk.drawing.scene import Scene
-from sodesk.pages.beliefs.pictures.density import odds_scene
+from sodesk.pages.beliefs.pictures.density import belief_scene
 from sodesk.pages.beliefs.pictures.frame import Other
 from sodesk.pages.beliefs.pictures.tetrahedron import FIRST_VIEW
 from sodesk.pages.page import Page
@@ -42,8 +42,8 @@ def posterior_scene(
     other: Other | None = None,
     trail: Floats | None = None,
 ) -> Scene:
-    """`odds_scene` as the settings have it, with its legend."""
-    scene = odds_scene(name, analysis, settings.zoom, other, settings.turned, trail)
+    """`belief_scene` as the settings have it, with its legend."""
+    scene = belief_scene(name, analysis, settings.zoom, other, settings.turned, trail)
     return replace(scene, legend=_legend(analysis, scene))
 
 

@@ -19,7 +19,7 @@ _MOST_GLIDING_ROWS = 12
 class Row:
     name: str
     note: str
-    line: Distribution
+    distribution: Distribution
     colour: Colour
     shade: Numbers = ()
     """The range that is filled."""
@@ -36,7 +36,7 @@ def _row_marks(row: Row, base: float, rise: float, ends: tuple[float, float]) ->
     def place(x: Floats, height: Floats) -> tuple[Floats, Floats]:
         return x, base + rise * height
 
-    profile = Profile(row.line, *ends)
+    profile = Profile(row.distribution, *ends)
     marks: list[Mark] = [Curve(ends, [base, base], "rule", 1)]
     if row.ghost is None:
         marks += profile.marks(row.name, row.colour, place, profile.peak, row.shade)
@@ -47,7 +47,7 @@ def _row_marks(row: Row, base: float, rise: float, ends: tuple[float, float]) ->
         marks += profile.marks(row.name, row.colour, place, top, unshaded)
         marks += ghost.under_dashed(row.name, row.colour, place, top, row.shade)
         marks += ghost.dashed(row.name, "soft", place, top, row.shade)
-    mean = row.line.mean if row.mean is None else row.mean
+    mean = row.distribution.mean if row.mean is None else row.mean
     marks.append(Dot(mean, base, "ink", radius=4, key=f"{row.name} mean"))
     marks.append(RowTitle(base + rise, row.name, row.note, row.colour, row.bold))
     return marks
@@ -65,9 +65,9 @@ def rows_scene(
         marks += [Deferred(base, base + 1, draw)] if len(rows) > _MOST_GLIDING_ROWS else draw()
 
     def read_off(x: float, y: float) -> str:
-        return reading_at(rows[int(-y)].line, x, *ends) if 0 <= -y < len(rows) else ""
+        return reading_at(rows[int(-y)].distribution, x, *ends) if 0 <= -y < len(rows) else ""
 
-    named = [(row.name.removeprefix("✓ "), row.line) for row in rows]
+    named = [(row.name.removeprefix("✓ "), row.distribution) for row in rows]
     return Scene(
         subject,
         marks,

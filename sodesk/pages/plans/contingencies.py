@@ -3,12 +3,12 @@
 import numpy as np
 
 from sodesk import words
+from sodesk.core.cache import by_identity
 from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.shape import Node
 from sodesk.core.plans.nodes import Moment
 from sodesk.drawing.trees.nodes import DrawnNode
 from sodesk.results.plans.plan import PlanAnalysis
-from sodesk.scenario.cache import by_identity
 
 _END = 0
 """The graph's state at the end of every path."""
@@ -84,7 +84,7 @@ class Contingencies:
         graph = self._graph
         laid_out = self._node(state)
         first_edge = graph.first[state]
-        probabilities = self._problem.odds[graph.row[graph.edges(state)]]
+        probabilities = self._problem.probabilities[graph.row[graph.edges(state)]]
         decides = parent.kind == Kind.DECIDE
         shown = np.flatnonzero(probabilities).tolist()
         if decides and not self._shows_rivals(state):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sodesk import words
-from sodesk.scenario.cache import by_identity
+from sodesk.core.cache import by_identity
 from sodesk.scenario.faults import nearest
 from sodesk.scenario.plans.compile import CompiledPlan
 from sodesk.scenario.plans.world import World

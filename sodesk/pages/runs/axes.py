@@ -20,7 +20,7 @@ def position_axis(analysis: RunAnalysis, title: str = "final position", only: in
     levels = np.array([_HIDDEN_TAIL, 1 - _HIDDEN_TAIL])
     ends = [ending.distribution.quantiles(levels, rules.trials) for ending in endings]
     thresholds = [
-        each.at for option in analysis.run.options for each in option.rules.cliff.thresholds.values()
+        each.at for option in analysis.run.options for each in option.rules.catastrophe.thresholds.values()
     ]
     values = np.r_[np.ravel(ends), rules.start, thresholds]
     is_wide = bool(values.min() > 0 and values.max() > _LOGARITHMIC_RATIO * values.min())

@@ -78,7 +78,7 @@ class _Row:
         self.ending = analysis.udp[index]
         self.is_best = index in analysis.best and not analysis.is_too_close
         self.has_first_order = analysis.ndp[index] is not self.ending
-        self.may_fall = bool(self.ending.option.rules.cliff.fall)
+        self.may_fall = bool(self.ending.option.rules.catastrophe.fall)
         self.ends_early = bool(self.ending.distribution.cells.ended.any())
         self.bins = _Bins.of(self.ending.distribution, x)
         self.masses = self.bins.masses(self.ending.distribution)

@@ -13,7 +13,7 @@ def _halted_notice(scenario: Scenario, name: str) -> str | None:
     """If some option is ruined before its first trial."""
     for option in analyse_run(scenario, name).run.options:
         rules = option.rules
-        if rules.cliff.halted(rules.standing):
+        if rules.catastrophe.halted(rules.standing):
             return halted_notice(rules.start)
     return None
 

@@ -33,7 +33,7 @@ class OverTimeSettings(OptionSettings):
 
 
 def _threshold_marks(rules: Rules, x: Axis, y: Axis) -> list[Mark]:
-    thresholds = {"fall": rules.cliff.fall, "recover": rules.cliff.recover, "quit": rules.quit}
+    thresholds = {"fall": rules.catastrophe.fall, "recover": rules.catastrophe.recover, "quit": rules.quit}
     colours = {"fall": "fault", "recover": "accent", "quit": "soft"}
     marks: list[Mark] = []
     for name, threshold in thresholds.items():
@@ -98,13 +98,13 @@ def _fallen_scene(subject: str, analysis: RunAnalysis) -> Scene:
     marks: list[Mark] = []
     legend = ""
     for i, (label, option) in enumerate(zip(analysis.labels, analysis.run.options, strict=True)):
-        if analysis.has_catastrophe and not option.rules.cliff.fall:
+        if analysis.has_catastrophe and not option.rules.catastrophe.fall:
             stopped: Floats = np.zeros(option.rules.trials + 1)
         else:
             stopped = over_time.stopping_of(option).by_trial
         trials = np.arange(len(stopped))[:: 1 + len(stopped) // _MOST_POINTS]
         marks.append(Curve(trials * 1.0, stopped[trials], i, 2.5, key=label))
-        if option.rules.cliff.recover:
+        if option.rules.catastrophe.recover:
             fan = over_time.fan_of(option)
             marks.append(Curve(fan.trials, fan.lower, i, 1.6, DOTTED, key=f"{label} now"))
             legend = "Dotted: on the lower curve at that trial."
@@ -135,9 +135,9 @@ def _stopping_sentence(option: Option, name: str) -> tuple[str, dict[str, Estima
         upper = over_time.probability_of_ending_upper(option)
         sentence = f"They start on the lower curve, and {words.share(upper)} end on the upper."
         return sentence, {f"the probability that {name} ends on the upper curve": upper}
-    if not (rules.cliff.fall or rules.may_quit):
+    if not (rules.catastrophe.fall or rules.may_quit):
         return "", {}
-    verb = "fallen" if rules.cliff.fall else "quit"
+    verb = "fallen" if rules.catastrophe.fall else "quit"
     stopped = over_time.stopping_of(option).in_all
     first_order = over_time.first_order_stopping_of(option).in_all
     sentence = f"By then {words.share(stopped)} have {verb}"

@@ -56,7 +56,7 @@ def _map_range(analysis: RunAnalysis, given: tuple[float, ...]) -> MapRange:
         far_end = rules.quit.at if rules.quit else 4 * rules.start or 1.0
         return MapRange(min(0.0, far_end), max(0.0, far_end), trials)
     axis = position_axis(analysis)
-    landmarks = [rules.start, *(threshold.at for threshold in analysis.run.cliff.thresholds.values())]
+    landmarks = [rules.start, *(threshold.at for threshold in analysis.run.catastrophe.thresholds.values())]
     room = (axis.high - axis.low) / 3
     return MapRange(float(min(landmarks) - room), float(max(landmarks) + room), trials)
 
@@ -111,7 +111,7 @@ def _scene(subject: str, analysis: RunAnalysis, found: Preference, axis: MapAxis
     scene = regions_scene(subject, found.winners, analysis.labels, titles, found.fails)
     y = replace(scene.y, whole=by_trials)
     marks: list[Mark] = []
-    for name, (at, side) in analysis.run.cliff.thresholds.items():
+    for name, (at, side) in analysis.run.catastrophe.thresholds.items():
         marks.append(Curve([at, at], [y.low, y.high], "ink", 1.2, DASHED))
         marks.append(Label(at, y.high, name, "ink", (1.0 if side < 0 else 0.0, 1), (3 * side, -6), pixels=12))
     height = analysis.rules.trials if by_trials else analysis.run.doubt

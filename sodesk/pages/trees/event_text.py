@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from sodesk import words
+from sodesk.scenario.trees.copies import copies_in, group_name
 from sodesk.scenario.trees.edits import CHANCE, Place
-from sodesk.scenario.trees.events.copies import copies_in, group_name
 from sodesk.scenario.trees.events.edits import link_again, linkable, same_event
 from sodesk.scenario.variables.formulas import variables_of
 

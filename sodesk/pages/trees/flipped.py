@@ -104,7 +104,7 @@ class Flipped:
         for edge, (label, payoff) in enumerate(branches, graph.first[world.state]):
             after = _World(
                 int(graph.child[edge]),
-                world.weight * self._problem.odds[graph.row[edge]],
+                world.weight * self._problem.probabilities[graph.row[edge]],
                 world.upstream + graph.reward[edge],
                 (*world.unseen, label) if node.hidden else world.unseen,
             )

@@ -29,7 +29,7 @@ def headline(scenario: Scenario, name: str) -> str:
 def notices(scenario: Scenario, name: str) -> list[str]:
     layout = compile_tree(scenario, name).layout
     found = []
-    if layout.utility and layout.utility.cliff.halted(layout.utility.cliff.arrive(layout.start)):
+    if layout.utility and layout.utility.catastrophe.halted(layout.utility.catastrophe.arrive(layout.start)):
         found.append(halted_notice(layout.start))
     with suppress(TooBigError):  # its figures say so
         if notice := tree_notice(layout):

@@ -12,8 +12,8 @@ from sodesk.scenario import models
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree, node_faults
+from sodesk.scenario.trees.copies import Copies, copies_in
 from sodesk.scenario.trees.edits import above
-from sodesk.scenario.trees.events.copies import Copies, copies_in
 from sodesk.scenario.variables.formulas import variables_of
 
 CANCELLATION = 1e-13
@@ -86,7 +86,7 @@ class Outline:
         node = tree.layout.nodes[parent.name]
         decides = parent.kind == Kind.DECIDE
         edges = graph.edges(parent.state)
-        probabilities = problem.odds[graph.row[edges]]
+        probabilities = problem.probabilities[graph.row[edges]]
         columns = (each[edges].tolist() for each in (graph.child, graph.reward, problem.worth, problem.best))
         children = []
         for i, (state, reward, worth, best) in enumerate(zip(*columns, strict=True)):

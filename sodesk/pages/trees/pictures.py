@@ -56,6 +56,6 @@ def options_scene(subject: str, analysis: TreeAnalysis, outline: Outline, node: 
     if node.parent or node.kind != Kind.DECIDE:
         curves = curves_at(analysis, node)
         return worth_rows(f"{subject} {node.path}", analysis, rows, notes, curves, node.value)
-    shares = words.percents(analysis.chance_best)
+    shares = words.percents(analysis.probability_best)
     notes = [f"{value} · best {share}" for value, share in zip(notes, shares, strict=True)]
     return worth_rows(subject, analysis, rows, notes, analysis.curves, node.value)

@@ -60,7 +60,7 @@ def dominance_text(risks: Risks) -> str:
         return "These profiles use the probabilities. The rule ignores them, and counts even a branch that cannot happen."
     if len(risks.labels) < 2:
         return ""
-    if utility and utility.cliff.fall:
+    if utility and utility.catastrophe.fall:
         return "With a catastrophe the end alone does not decide, so dominance is not judged."
     return " ".join(dominance_sentences(risks)) or "No option dominates another."
 

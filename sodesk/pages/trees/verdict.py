@@ -27,7 +27,7 @@ def _worth_texts(analysis: TreeAnalysis, worths: Sequence[float]) -> tuple[list[
     if equivalents is None:
         return texts, " in utility"
     unit = "certainty equivalents" if len(worths) > 1 else "certainty equivalent"
-    if layout.start and not layout.utility.cliff.follows_last:
+    if layout.start and not layout.utility.catastrophe.follows_last:
         unit += f", on top of the start of {words.number(layout.start)}"
     return texts, f" ({unit})"
 
@@ -126,7 +126,7 @@ def _option_lines(analysis: TreeAnalysis) -> list[str]:
     elif analysis.tree.layout.utility:
         texts = [f"{text} in utility" for text in texts]
     if analysis.is_uncertain and analysis.tree.decides:
-        shares = words.percents(analysis.chance_best)
+        shares = words.percents(analysis.probability_best)
         texts = [f"{text}, really best {share}" for text, share in zip(texts, shares, strict=True)]
     return [f"{label}: {text}" for label, text in zip(analysis.labels, texts, strict=True)]
 

@@ -7,7 +7,7 @@ from pydantic import InstanceOf
 
 from sodesk import words
 from sodesk.core.utilities.attitude import TossUp, toss_up_within
-from sodesk.core.utilities.utility import Cliff, Standing, Threshold
+from sodesk.core.utilities.utility import Catastrophe, Standing, Threshold
 from sodesk.drawing.scene import Axis, Scene, rounded_range
 from sodesk.pages.page import Page, Picture
 from sodesk.pages.settings import Real, Settings
@@ -54,17 +54,17 @@ def standing_of(scenario: Scenario, name: str, settings: CurveSettings, shown: R
     position = settings.position
     if position is None:
         position = next(iter(starts_of(scenario, name).values()), sum(shown) / 2)
-    return compile_utility(scenario, name).cliff.arrive(float(position), settings.fallen)
+    return compile_utility(scenario, name).catastrophe.arrive(float(position), settings.fallen)
 
 
 def _when(threshold: Threshold) -> str:
     return f"at or {'above' if threshold.side > 0 else 'below'} {words.number(threshold.at)}"
 
 
-def _after_a_fall(cliff: Cliff) -> str:
-    if cliff.halts:
+def _after_a_fall(catastrophe: Catastrophe) -> str:
+    if catastrophe.halts:
         return "that ends it"
-    return f"recover {_when(cliff.recover)}" if cliff.recover else "never recover"
+    return f"recover {_when(catastrophe.recover)}" if catastrophe.recover else "never recover"
 
 
 def _attitude_sentence(toss_up: TossUp, span: float) -> str:
@@ -79,7 +79,7 @@ def _attitude_sentence(toss_up: TossUp, span: float) -> str:
 
 def make(scenario: Scenario, name: str, settings: CurveSettings) -> CurvePage:
     utility = compile_utility(scenario, name)
-    cliff = utility.cliff
+    catastrophe = utility.catastrophe
     low, high = shown_range(scenario, name, settings)
     standing = standing_of(scenario, name, settings, (low, high))
     starts = starts_of(scenario, name)
@@ -93,12 +93,14 @@ def make(scenario: Scenario, name: str, settings: CurveSettings) -> CurvePage:
     else:
         verdict += words.number(worth)
         figures["the utility"] = worth
-    if cliff.fall:
+    if catastrophe.fall:
         surface = "lower" if standing.fallen else "upper"
-        verdict += f", on the {surface} curve. You fall {_when(cliff.fall)}, and {_after_a_fall(cliff)}."
-        figures["the position of the fall"] = cliff.fall.at
-        if cliff.recover and not cliff.halts:
-            figures["the position of recovery"] = cliff.recover.at
+        verdict += (
+            f", on the {surface} curve. You fall {_when(catastrophe.fall)}, and {_after_a_fall(catastrophe)}."
+        )
+        figures["the position of the fall"] = catastrophe.fall.at
+        if catastrophe.recover and not catastrophe.halts:
+            figures["the position of recovery"] = catastrophe.recover.at
     elif toss_up := toss_up_within(utility, standing, low, high):
         verdict += f". {_attitude_sentence(toss_up, high - low)}"
         figures["the sure value of the toss-up"] = toss_up.certainty_equivalent
@@ -110,7 +112,7 @@ def make(scenario: Scenario, name: str, settings: CurveSettings) -> CurvePage:
         y = settings.held_height or height_axis(utility, x)
         scene = utility_scene(scenario, name, utility, x, y)
         if user:
-            start = cliff.arrive(starts[user], value_at(scenario, (*user, "starts_on")) == "lower")
+            start = catastrophe.arrive(starts[user], value_at(scenario, (*user, "starts_on")) == "lower")
             scene = scene.plus(*standing_marks(utility, start, x, y, "start", f"{user[1]} starts at"))
         if not user or standing.position != starts[user]:
             scene = scene.plus(*standing_marks(utility, standing, x, y, "position", "now at"))

@@ -51,12 +51,14 @@ def _surface(utility: Utility, name: str, end: Threshold | None, x: Axis) -> _Su
 
 
 def _surfaces(utility: Utility, x: Axis) -> list[_Surface]:
-    cliff = utility.cliff
-    if cliff.fall is None:
+    catastrophe = utility.catastrophe
+    if catastrophe.fall is None:
         return [_surface(utility, "curve", None, x)]
     # If a fall halts, nothing leads back along the lower curve.
-    lower_end = Threshold(cliff.fall.at, -cliff.fall.side) if cliff.halts else cliff.recover
-    return [_surface(utility, "upper", cliff.fall, x), _surface(utility, "lower", lower_end, x)]
+    lower_end = (
+        Threshold(catastrophe.fall.at, -catastrophe.fall.side) if catastrophe.halts else catastrophe.recover
+    )
+    return [_surface(utility, "upper", catastrophe.fall, x), _surface(utility, "lower", lower_end, x)]
 
 
 def height_axis(utility: Utility, x: Axis) -> Axis:
@@ -102,7 +104,7 @@ def _surface_marks(utility: Utility, surface: _Surface, points: Floats, x: Axis,
     corners = np.union1d(across, places[(places > across[0]) & (places < across[-1])])
     marks.append(Curve(corners, _heights(utility, name, x.value(corners)), colour, 2.5, key=name))
     # The grip and the name go on the side that is away from the fold.
-    fall = utility.cliff.fall
+    fall = utility.catastrophe.fall
     is_right = fall is None or (name == "upper") == (fall.side < 0)
     i = round((0.8 if is_right else 0.2) * (len(across) - 1))
     if movable:
@@ -143,16 +145,16 @@ def _read_off(utility: Utility, surfaces: list[_Surface], x: Axis, across: float
 
 def utility_scene(scenario: Scenario, name: str | None, utility: Utility, x: Axis, y: Axis) -> Scene:
     """With no name, the utility is the position itself, and has no handles."""
-    cliff = utility.cliff
+    catastrophe = utility.catastrophe
     surfaces = _surfaces(utility, x)
     marks: list[Mark] = []
-    if cliff.fall and cliff.recover:
-        ends = np.repeat(x.place(np.array([cliff.fall.at, cliff.recover.at])), 2)
+    if catastrophe.fall and catastrophe.recover:
+        ends = np.repeat(x.place(np.array([catastrophe.fall.at, catastrophe.recover.at])), 2)
         marks.append(Area(ends, [y.low, y.high, y.high, y.low], "soft", 0.08, key="memory"))
     for surface in surfaces:
         points = _given_points(scenario, name, surface.name)
         marks += _surface_marks(utility, surface, points, x, movable=bool(name))
-    for verb, threshold in cliff.thresholds.items():
+    for verb, threshold in catastrophe.thresholds.items():
         marks += _jump_marks(utility, verb, threshold, x, y)
     marks.sort(key=lambda mark: isinstance(mark, Handle))  # handles are painted last
     read_off = partial(_read_off, utility, surfaces, x)

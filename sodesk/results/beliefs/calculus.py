@@ -53,4 +53,4 @@ def combination(x: Distribution, y: Distribution, operation: Operation) -> Combi
         combined = calculus.subtract(x, y)
     else:
         combined = calculus.Maximum([x, y])
-    return Combination(combined, calculus.chance_at_least(x, y))
+    return Combination(combined, calculus.probability_at_least(x, y))

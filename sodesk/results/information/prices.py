@@ -49,7 +49,7 @@ def _price(tree: CompiledTree, free: Estimate, surplus: Callable[[float], float]
     utility = tree.layout.utility
     if utility is None:
         return free
-    if utility.cliff.follows_last and free.value:
+    if utility.catastrophe.follows_last and free.value:
         return None
     unfolded = tree.layout.unfolded
     is_end = (unfolded.graph.child == 0) & ~unfolded.undefined

@@ -7,7 +7,7 @@ import numpy as np
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.cache import by_identity
 from sodesk.core.distributions.distribution import Distribution
-from sodesk.core.graph.problem import knowing_odds
+from sodesk.core.graph.problem import knowing_probabilities
 from sodesk.core.information import linear_forms, perfect
 from sodesk.core.numbers import TINY, Floats
 from sodesk.results.information.gains import averaged
@@ -32,7 +32,7 @@ class Revealed(NamedTuple):
 @by_identity(8)
 def revealed(tree: CompiledTree, names: tuple[str, ...]) -> Revealed:
     problem = averaged(tree)
-    options = linear_forms.option_lines(problem, choose_again=True, revealed=names)
+    options = linear_forms.option_distributions(problem, choose_again=True, revealed=names)
     advantage = perfect.advantage(problem, names)
     share_ahead = 1 - float(advantage.cdf(np.array([_TIE * advantage.sd]))[0])
     return Revealed(options, advantage, share_ahead)
@@ -56,6 +56,6 @@ def winners_over(tree: CompiledTree, name: str, x: Floats, y: Floats, probabilit
     is_inside = probabilities.min(axis=0) >= 0
     worlds = {name: probabilities[:, is_inside]}
     worth = np.full((len(tree.labels), len(is_inside)), np.nan)
-    worth[:, is_inside] = problem.options_in(worlds, knowing_odds, choose_again=True)[:-1]
+    worth[:, is_inside] = problem.options_in(worlds, knowing_probabilities, choose_again=True)[:-1]
     shape = (-1, len(y), len(x))
     return Winners(x, y, worth.reshape(shape), rounding=problem.errors_of(worth).reshape(shape))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sodesk.core import limits
+from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.graph.problem import Problem
 from sodesk.core.information import linear_forms
@@ -12,9 +13,7 @@ from sodesk.core.numbers import Flags, Floats, TooBigError
 from sodesk.core.plans import atms, endings
 from sodesk.core.plans.domain import STOP
 from sodesk.core.plans.first_order import Comparison, compare, taken_as_known
-from sodesk.results.figures import once
 from sodesk.results.trees import tree as trees
-from sodesk.scenario.cache import by_identity
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.plans.compile import CompiledPlan, ReportedTree, compile_plan
 from sodesk.scenario.plans.world import World
@@ -44,7 +43,7 @@ class PlanAnalysis:
         self.plan = plan
         self.goal_labels = [goal.label for goal in plan.model.goals]
 
-    @once
+    @cached_property
     def tree(self) -> trees.TreeAnalysis:
         return trees.analysis_of(self.plan.tree)
 
@@ -59,13 +58,13 @@ class PlanAnalysis:
         """For each set of facts, the probability that all of them hold at the end."""
         return endings.end_probabilities(self.problem, map(self._stopping_edges, fact_sets))
 
-    @once
+    @cached_property
     def goal_probabilities(self) -> dict[str, float]:
         """By label."""
         found = self.end_probabilities(goal.wanted for goal in self.plan.world.domain.goals)
         return dict(zip(self.goal_labels, found.tolist(), strict=True))
 
-    @once
+    @cached_property
     def fact_probabilities(self) -> dict[str, float]:
         """By name, the probability that the fact holds at the end."""
         facts = self.plan.world.facts
@@ -75,9 +74,9 @@ class PlanAnalysis:
     def true_probability(self, fact: str) -> Distribution:
         """The distribution of the true probability that the fact holds at the end."""
         indicator = endings.indicator_problem(self.problem, self._stopping_edges(self.plan.world.facts[fact]))
-        return linear_forms.option_lines(indicator, choose_again=False)[0]
+        return linear_forms.option_distributions(indicator, choose_again=False)[0]
 
-    @once
+    @cached_property
     def _endings(self) -> list[endings.Ending]:
         plan = self.plan
         return endings.endings(self.problem, plan.tree.layout.names, plan.world.domain, len(plan.history))
@@ -91,7 +90,7 @@ class PlanAnalysis:
             [world.domain.holds(ending.situation, world.facts[fact]) for ending in self._endings],
         )
 
-    @once
+    @cached_property
     def first_order(self) -> Problem:
         """As a planner sees it who treats each estimate as certain."""
         tree = self.plan.tree
@@ -100,11 +99,11 @@ class PlanAnalysis:
             return tree.given_reports(known)
         return replace(self.problem, beliefs=known)
 
-    @once
+    @cached_property
     def against_first_order(self) -> Comparison:
         return compare(self.problem, self.first_order)
 
-    @once
+    @cached_property
     def longer_plan_that_acts(self) -> LongerPlan | None:
         """A longer horizon under which stopping now is not the best, with the plan under it, if one is found."""
         horizon = self.plan.world.horizon

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from sodesk.core.beliefs.belief import Belief
+from sodesk.core.cache import by_identity
 from sodesk.core.graph.problem import Problem
 from sodesk.core.numbers import Floats
 from sodesk.core.plans.recognition import goal_worths, most_likely, recognise
 from sodesk.results.figures import NoFigure
 from sodesk.results.plans.plan import stopping_edges
-from sodesk.scenario.cache import by_identity
 from sodesk.scenario.plans.compile import CompiledPlan
 from sodesk.scenario.plans.world import World
 from sodesk.scenario.trees.layout import Layout

@@ -65,7 +65,9 @@ def _claims(run: CompiledRun, starts: Floats) -> list[Claim]:
     rules = run.options[0].rules
     behind = rules.fallen_at(starts, rules.starts_lower)
     claims = [Claim(True, ranks == 0, ~behind)]
-    if run.cliff.recover and not run.cliff.halts:  # otherwise a gamble cannot bring the disadvantaged back
+    if (
+        run.catastrophe.recover and not run.catastrophe.halts
+    ):  # otherwise a gamble cannot bring the disadvantaged back
         claims.append(Claim(False, ranks == ranks.max(), behind))
     return [claim for claim in claims if claim.starts.any()]
 

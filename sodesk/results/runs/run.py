@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from sodesk.core.cache import by_identity
+from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.numbers import Estimate, Floats, TooBigError, is_best, rounding_error
 from sodesk.core.runs import information
 from sodesk.core.runs.distribution import RunDistribution
 from sodesk.core.runs.option import Option
 from sodesk.core.utilities.saturation import blurred_pair
-from sodesk.results.figures import NoFigure, once
+from sodesk.results.figures import NoFigure
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.runs.compile import CompiledRun, compile_run
 
@@ -26,17 +26,19 @@ class Ending:
         self.utility = option.expected_utility(distribution)
         cells = distribution.cells
         rules = option.rules
-        self.p_lower = _at_most_one(distribution.average(cells.fallen * 1.0, 1 if rules.cliff.fall else 0))
+        self.p_lower = _at_most_one(
+            distribution.average(cells.fallen * 1.0, 1 if rules.catastrophe.fall else 0)
+        )
         self.p_quit = _at_most_one(distribution.average(cells.quit * 1.0, 1 if rules.may_quit else 0))
-        may_end_early = rules.may_quit or rules.cliff.halts
+        may_end_early = rules.may_quit or rules.catastrophe.halts
         self.trials_played = distribution.average(cells.trials * 1.0, rules.trials if may_end_early else 0)
 
-    @once
+    @cached_property
     def rounding(self) -> float:
         """A bound on the rounding in the utility."""
         return self.option.rounding(self.distribution)
 
-    @once
+    @cached_property
     def certainty_equivalent(self) -> Estimate | None:
         return self.option.certainty_equivalent(self.distribution, self.utility)
 
@@ -61,12 +63,12 @@ class RunAnalysis:
         self.rules = run.options[0].rules
         """The first option's. All the options share its trials, start, kind of step and position to quit at."""
 
-    @once
+    @cached_property
     def udp(self) -> list[Ending]:
         """By option, if the true probabilities stay the same all run (the paper's UDP)."""
         return [Ending(option, self.run.distribution(i)) for i, option in enumerate(self.run.options)]
 
-    @once
+    @cached_property
     def ndp(self) -> list[Ending]:
         """By option, the first-order answer, which treats the estimate as certain (the paper's NDP)."""
         return [self._first_order_ending(i) for i in range(len(self.labels))]
@@ -84,11 +86,11 @@ class RunAnalysis:
         """By option, the expected utility."""
         return np.array([ending.utility.value for ending in self.udp])
 
-    @once
+    @cached_property
     def best(self) -> list[int]:
         return best_of(self.udp)
 
-    @once
+    @cached_property
     def first_order_best(self) -> list[int]:
         return best_of(self.ndp)
 
@@ -123,7 +125,7 @@ class RunAnalysis:
 
     @property
     def has_catastrophe(self) -> bool:
-        return any(option.rules.cliff.fall for option in self.run.options)
+        return any(option.rules.catastrophe.fall for option in self.run.options)
 
     def _require_harmless_cap(self) -> None:
         """The figures that are worked out from the capped utility need the cap to take nothing."""
@@ -132,7 +134,7 @@ class RunAnalysis:
             if abs(excess) > ending.rounding and (excess > 0 or i in self.best):
                 raise TooBigError("the mean utility rests on values too large to hold")
 
-    @once
+    @cached_property
     def evpi(self) -> Estimate:
         self._require_harmless_cap()
         distributions = [ending.distribution for ending in self.udp]
@@ -153,7 +155,7 @@ class RunAnalysis:
         slack = self.udp[self.best[0]].rounding + rounding_error(abs(committed.value), self.rules.trials)
         return cost if cost.value > slack else replace(cost, value=0.0)
 
-    @once
+    @cached_property
     def blurred_positions(self) -> tuple[float, float] | None:
         """Two likely final positions that floating point cannot tell apart, since the utility is so flat there."""
         for utility in dict.fromkeys(option.utility for option in self.run.options):

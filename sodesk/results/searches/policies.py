@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.information import linear_forms
 from sodesk.core.numbers import Floats
@@ -16,9 +17,7 @@ from sodesk.core.searches.myopic import MyopicRule
 from sodesk.core.searches.optimal import optimal
 from sodesk.core.searches.search import Outlook, Search
 from sodesk.core.utilities.utility import Utility
-from sodesk.results.figures import once
 from sodesk.results.trees.tree import TreeAnalysis
-from sodesk.scenario.cache import by_identity
 from sodesk.scenario.trees.compile import CompiledTree
 
 
@@ -47,7 +46,10 @@ def guesses_of(tree: CompiledTree) -> list[Distribution]:
     layout = replace(tree.layout, utility=tree.layout.utility or Utility())
     endings = ending_problems(replace(tree, layout=layout).problem)
     return guessed_distributions(
-        {value: linear_forms.option_lines(each, choose_again=False) for value, each in endings.items()}
+        {
+            value: linear_forms.option_distributions(each, choose_again=False)
+            for value, each in endings.items()
+        }
     )
 
 
@@ -66,10 +68,10 @@ class SearchPolicies:
         self._rules: dict[Method, MyopicRule] = {}
         self._rule_outlooks: dict[Method, Outlook] = {}
 
-    @once
+    @cached_property
     def search(self) -> Search:
         means = self.tree.tree.problem.options
-        return Search(means, self.tree.revealed_lines, self._seconds_per_look, self._stop_points)
+        return Search(means, self.tree.revealed_distributions, self._seconds_per_look, self._stop_points)
 
     def signed(self, outlook: Outlook) -> Outlook:
         return outlook._replace(best=outlook.best * self.tree.sense, net=outlook.net * self.tree.sense)
@@ -92,7 +94,7 @@ class SearchPolicies:
             return None
         return self.signed(replace(rule, leader_bias=0).outlook())
 
-    @once
+    @cached_property
     def advice(self) -> Advice:
         return advise(self.search)
 

@@ -4,15 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.numbers import Estimate, is_best, tied
 from sodesk.core.searches.advice import Advice, advise
 from sodesk.core.searches.myopic import Turn
 from sodesk.core.searches.search import Search
 from sodesk.core.searches.simulation import simulated_look
-from sodesk.results.figures import once
 from sodesk.results.searches.policies import Method, SearchPolicies
 from sodesk.results.trees import tree as trees
-from sodesk.scenario.cache import by_identity
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.searches.compile import CompiledSearch, compile_search
 
@@ -35,18 +34,18 @@ class SearchAnalysis:
         self.policies = _policies_of(self.tree, compiled.seconds_per_look, stop_points)
         self._looks = [(i, self.sense * value) for i, value in compiled.revealed.items()]
 
-    @once
+    @cached_property
     def turns(self) -> list[Turn]:
         """One before each look so far, with the worth of that look; and then the rule's, now."""
         rule = self.policies.rule(self.method)
         candidates = [*self.compiled.revealed, None]
         return [rule.turn(dict(self._looks[:i]), candidate) for i, candidate in enumerate(candidates)]
 
-    @once
+    @cached_property
     def remaining(self) -> Search:
         return self.policies.search.after(dict(self._looks))
 
-    @once
+    @cached_property
     def advice(self) -> Advice:
         return advise(self.remaining) if self._looks else self.policies.advice
 
@@ -93,7 +92,7 @@ class SearchAnalysis:
         distribution = self.policies.search.distributions[alternative]
         return self.sense * simulated_look(distribution, self.compiled.seed, alternative)
 
-    @once
+    @cached_property
     def is_simulated(self) -> bool:
         """Whether every look so far would come again from the seed, so that forgetting them loses nothing."""
         return all(value == self.simulated_look(i) for i, value in self.compiled.revealed.items())

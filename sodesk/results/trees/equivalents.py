@@ -23,13 +23,15 @@ def certainty_equivalent(tree: CompiledTree, worth: float) -> float | None:
     totals = unfolded.position[is_end]
     utilities = unfolded.graph.reward[is_end]
     within = float(np.clip(worth, utilities.min(), utilities.max()))  # rounding may leave a mean just outside
-    total = utility.equivalent(within, utility.cliff.arrive(layout.start), totals.min(), totals.max())
+    total = utility.certainty_equivalent(
+        within, utility.catastrophe.arrive(layout.start), totals.min(), totals.max()
+    )
     if total is None:
         return None
     sure_ends = totals[tied(utilities, within)]
     if len(sure_ends) and tied(sure_ends, total, _INVERSE_ERROR * np.abs(totals).max()).all():
         total = float(sure_ends[0])
-    return total if utility.cliff.follows_last else _beyond(total, layout.start)
+    return total if utility.catastrophe.follows_last else _beyond(total, layout.start)
 
 
 def _beyond(total: float, start: float) -> float:

@@ -23,7 +23,7 @@ def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
         "value": lambda: Estimate(analysis.value),
         "options": lambda: dict(zip(analysis.labels, estimates(analysis.options), strict=True)),
         "best": lambda: analysis.best,
-        "p_best": lambda: dict(zip(analysis.labels, analysis.chance_best, strict=True)),
+        "p_best": lambda: dict(zip(analysis.labels, analysis.probability_best, strict=True)),
         "evpi": lambda: analysis.evpi,
         "evppi": {subject: partial(analysis.gain, subject) for subject in analysis.subjects},
         "evsi": {

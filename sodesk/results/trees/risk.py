@@ -56,9 +56,9 @@ class Risks:
         """As final totals, for a tree with a utility. None where no one total is as good."""
         layout = self.tree.layout
         assert layout.utility
-        standing = layout.utility.cliff.arrive(layout.start)
+        standing = layout.utility.catastrophe.arrive(layout.start)
         return [
-            layout.utility.equivalent(worth, standing, ends[0], ends[-1])
+            layout.utility.certainty_equivalent(worth, standing, ends[0], ends[-1])
             for worth, (ends, _) in zip(self.expected_utilities, self.profiles, strict=True)
         ]
 

@@ -8,19 +8,19 @@ from typing import Literal
 import numpy as np
 
 from sodesk.core.beliefs.belief import Belief
+from sodesk.core.cache import by_identity
 from sodesk.core.graph.binding import Binding
 from sodesk.core.graph.graph import Draws
 from sodesk.core.numbers import Flags, Floats, Ints
 from sodesk.core.sensitivity.probabilities import predictive_with_mean, with_probabilities
 from sodesk.core.sensitivity.response import Response
-from sodesk.scenario.cache import by_identity
 from sodesk.scenario.edits import apply, put
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Model, Node, Scenario
 from sodesk.scenario.trees.batches import Batch, batch_of
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree
+from sodesk.scenario.trees.copies import copies_in, variables_behind, with_probabilities_of
 from sodesk.scenario.trees.edits import Place
-from sodesk.scenario.trees.events.copies import copies_in, variables_behind, with_chances_of
 from sodesk.scenario.trees.events.joint import Event, events_of
 from sodesk.scenario.trees.nodes import as_probabilities
 from sodesk.scenario.variables.edits import variables_in
@@ -60,7 +60,7 @@ def _following_variables(scenario: Scenario, name: str) -> Scenario:
         plain = [key for key in group if not variables_behind(tree.nodes[key], variables)]
         if len(plain) < len(group):
             model = next(tree.nodes[key] for key in group if variables_behind(tree.nodes[key], variables))
-            changed |= {key: with_chances_of(tree.nodes[key], model) for key in plain}
+            changed |= {key: with_probabilities_of(tree.nodes[key], model) for key in plain}
     return apply(scenario, [Place(scenario, name).replace_nodes(changed)]) if changed else scenario
 
 
@@ -201,7 +201,7 @@ class Sweep:
 
         for name, outcomes in _outcomes_moved(settings, "event").items():
             event = self.events[name]
-            for key, probabilities in event.odds_under(moved(event.prior, outcomes)):
+            for key, probabilities in event.probabilities_under(moved(event.prior, outcomes)):
                 batch.fixed[tree.layout.shape.fixed_rows(tree.layout.numbers[key])] = probabilities
         means = {
             name: moved(tree.beliefs[name].belief.mean, outcomes)

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from sodesk.core.cache import by_identity
+from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.problem import Problem
 from sodesk.core.information import linear_forms
 from sodesk.core.numbers import Estimate, Floats
-from sodesk.results.figures import NoFigure, once
+from sodesk.results.figures import NoFigure
 from sodesk.results.information import gains, prices
 from sodesk.results.trees.equivalents import certainty_equivalent
 from sodesk.scenario.models import Scenario
@@ -53,7 +53,7 @@ class TreeAnalysis:
         return gains.gain(self.tree, self.tree.beliefs)
 
     @property
-    def chance_best(self) -> list[Estimate]:
+    def probability_best(self) -> list[Estimate]:
         return gains.probability_best(self.tree, self.tree.beliefs)
 
     def gain(self, subject: str, trials: int | None = None) -> Estimate:
@@ -70,7 +70,7 @@ class TreeAnalysis:
     def clairvoyance_price(self, belief: str) -> Estimate | None:
         return prices.clairvoyance_price(self.tree, belief)
 
-    @once
+    @cached_property
     def test_prices(self) -> dict[str, Estimate]:
         """By label, the most to pay for each test that the root offers."""
         found = {self.labels[i]: prices.option_price(self.tree, i) for i in prices.offered_tests(self.tree)}
@@ -90,22 +90,22 @@ class TreeAnalysis:
         found = [certainty_equivalent(self.tree, worth) for worth in worths]
         return None if None in found else [each for each in found if each is not None]
 
-    @once
+    @cached_property
     def curves(self) -> list[Distribution]:
         """By option, the distribution of its true expected value under today's policy. Its mean is the value shown."""
         return [
             line.affine(self.sense, 0)
-            for line in linear_forms.option_lines(self.averaged, choose_again=False)
+            for line in linear_forms.option_distributions(self.averaged, choose_again=False)
         ]
 
-    @once
-    def revealed_lines(self) -> list[Distribution]:
+    @cached_property
+    def revealed_distributions(self) -> list[Distribution]:
         """By option, what a look may show, with later choices made again. A minimiser's are negated."""
-        return linear_forms.option_lines(self.averaged, choose_again=True)
+        return linear_forms.option_distributions(self.averaged, choose_again=True)
 
-    @once
+    @cached_property
     def revealed_curves(self) -> list[Distribution]:
-        return [line.affine(self.sense, 0) for line in self.revealed_lines]
+        return [line.affine(self.sense, 0) for line in self.revealed_distributions]
 
     def curves_at(
         self, state: int, upstream: float, drawn: Mapping[str, Sequence[int]]
@@ -125,7 +125,10 @@ class TreeAnalysis:
             onward = problem.onward(graph.child[edges], graph.reward[edges] + upstream, seen)
         else:
             onward = problem.onward(np.array([state]), np.array([upstream], dtype=float), seen)
-        return [line.affine(self.sense, 0) for line in linear_forms.option_lines(onward, choose_again=False)]
+        return [
+            line.affine(self.sense, 0)
+            for line in linear_forms.option_distributions(onward, choose_again=False)
+        ]
 
 
 @by_identity(16)

@@ -132,8 +132,8 @@ def _prior(path: Path, size: int, variables: Variables, *given: Any) -> Belief:
     model = models.Belief.model_construct(**dict(zip(PRIOR_KINDS, given, strict=True)))
     if model.mixture is None:
         return Belief.of([_component(model, size, variables, path)], size)
-    if len(model.mixture) > limits.URNS:
-        raise Fault((*path, "mixture"), f"a mixture may have at most {limits.URNS} urns")
+    if len(model.mixture) > limits.COMPONENTS:
+        raise Fault((*path, "mixture"), f"a mixture may have at most {limits.COMPONENTS} urns")
     components = []
     weights = []
     for i, each in enumerate(model.mixture):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from sodesk.core import progress
-from sodesk.scenario.cache import by_identity
+from sodesk.core.cache import by_identity
 from sodesk.scenario.edits import REFERENCES, Edit, find, free_name, put, value_at
 from sodesk.scenario.faults import Fault, Path, quote
 from sodesk.scenario.lessons.changes import changed, difference

@@ -10,8 +10,8 @@ import numpy as np
 
 from sodesk.core import limits
 from sodesk.core.beliefs.belief import Belief
-from sodesk.core.cache import cached_property
-from sodesk.core.collector import building
+from sodesk.core.cache import by_identity, cached_property
+from sodesk.core.collector import collector_paused
 from sodesk.core.graph.problem import Problem
 from sodesk.core.graph.states import OverflowAt
 from sodesk.core.numbers import Flags, TooBigError
@@ -20,7 +20,6 @@ from sodesk.core.plans.nodes import HorizonError, plan_nodes
 from sodesk.core.plans.partial_draw import given_partial_draw
 from sodesk.scenario import models
 from sodesk.scenario.beliefs.compile import CompiledBelief, compile_belief
-from sodesk.scenario.cache import by_identity
 from sodesk.scenario.faults import Fault, Path, quote, unknown
 from sodesk.scenario.plans.world import Done, World, compile_world
 from sodesk.scenario.trees.compile import CompiledTree, Costs
@@ -28,7 +27,7 @@ from sodesk.scenario.trees.layout import Layout
 from sodesk.scenario.variables.formulas import Variables, variables_of
 
 
-@building()
+@collector_paused()
 def _new_layout(world: World, situation: int, steps: int, started: str | None) -> Layout | int:
     """The layout or, if it is too big, the number of steps that would fit. Either is worth remembering."""
     try:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sodesk.core import limits
+from sodesk.core.cache import by_identity
 from sodesk.core.plans.domain import STOP, Action, Domain, Effect, Goal, Rule
 from sodesk.scenario import models
-from sodesk.scenario.cache import by_identity
 from sodesk.scenario.faults import Fault, Path, first_repeat, quote, unknown
 from sodesk.scenario.variables.formulas import Variables
 

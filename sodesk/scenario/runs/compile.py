@@ -12,7 +12,7 @@ from sodesk.core.runs.distribution import RunDistribution
 from sodesk.core.runs.option import Option, OutOfRangeError, VastMeanError
 from sodesk.core.runs.rules import Rules
 from sodesk.core.runs.switching import Play, Policy, switching
-from sodesk.core.utilities.utility import Cliff, NotFiniteError, Threshold, Utility
+from sodesk.core.utilities.utility import Catastrophe, NotFiniteError, Threshold, Utility
 from sodesk.scenario import models
 from sodesk.scenario.beliefs.compile import CompiledBelief, by_outcome, compile_belief
 from sodesk.scenario.faults import Fault, Path, first_repeat, quote, unknown
@@ -65,10 +65,10 @@ class CompiledRun:
             ) from None
 
     @property
-    def cliff(self) -> Cliff:
+    def catastrophe(self) -> Catastrophe:
         """The one catastrophe among the options' utilities. If they have several, none."""
-        found = {option.rules.cliff for option in self.options if option.rules.cliff.fall}
-        return found.pop() if len(found) == 1 else Cliff()
+        found = {option.rules.catastrophe for option in self.options if option.rules.catastrophe.fall}
+        return found.pop() if len(found) == 1 else Catastrophe()
 
     def distribution(self, option: int) -> RunDistribution:
         """Of the option's ends, if the true probabilities stay the same all run."""
@@ -198,7 +198,7 @@ def _compile(
             starts_lower=model.starts_on == "lower",
             multiply=model.steps == "multiply",
             quit=quit,
-            cliff=utility.cliff,
+            catastrophe=utility.catastrophe,
         )
         options.append(Option(rules, doubted[belief], utility))
     run = CompiledRun(name, model, options, [belief.belief for belief in beliefs], doubt)

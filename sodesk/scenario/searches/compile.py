@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from sodesk.core.cache import by_identity
 from sodesk.core.numbers import Floats, TooBigError
 from sodesk.core.searches.look_range import LookLimits
 from sodesk.scenario import models
-from sodesk.scenario.cache import by_identity
 from sodesk.scenario.faults import Fault, Path, quote, unknown
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree
 from sodesk.scenario.trees.layout import Layout

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sodesk.core import limits
+from sodesk.core.cache import by_identity
 from sodesk.core.graph.shape import Payoffs
 from sodesk.core.numbers import Flags, Floats
 from sodesk.scenario import models
-from sodesk.scenario.cache import by_identity
 from sodesk.scenario.trees.compile import CompiledTree
 from sodesk.scenario.trees.nodes import as_probabilities, is_rest, with_rest
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from sodesk.core.collector import building
+from sodesk.core.cache import by_identity, cached_property
+from sodesk.core.collector import collector_paused
 from sodesk.core.graph.binding import Unfolded
 from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.problem import Problem
@@ -17,14 +17,11 @@ from sodesk.core.progress import checkpoint
 from sodesk.core.utilities.utility import Utility
 from sodesk.scenario import models
 from sodesk.scenario.beliefs.compile import CompiledBelief, compile_belief
-from sodesk.scenario.cache import by_identity
 from sodesk.scenario.faults import Fault, Path, quote, unknown
 from sodesk.scenario.trees.layout import Layout
 from sodesk.scenario.trees.nodes import compile_node
 from sodesk.scenario.utilities.compile import named_utility, not_finite
 from sodesk.scenario.variables.formulas import Variables, variables_of
-
-__all__ = ["RULES", "CompiledTree", "Costs", "Layout", "beliefs_drawn", "compile_tree", "node_faults"]
 
 RULES: dict[str, tuple[int, Kind]] = {
     "max-expected": (1, Kind.AVERAGE),
@@ -90,7 +87,7 @@ class CompiledTree:
     def _check_ends(self, problem: Problem, unfolded: Unfolded) -> None:
         """The utility must be finite wherever any choice may lead."""
         graph = problem.graph
-        possible = (problem.odds[graph.row] > 0) | (not self.averages)
+        possible = (problem.probabilities[graph.row] > 0) | (not self.averages)
         with np.errstate(all="ignore"):  # the number of paths may overflow
             reached = possible & (graph.reach(possible.astype(float))[graph.parent] != 0)
         positions = unfolded.position[reached & unfolded.undefined]
@@ -184,7 +181,7 @@ class _Compiler:
         self._last: tuple[dict[str, models.Node], dict[str, Node | Fault]] = ({}, {})
         """The models, and what they compiled to. They are one attribute so that two threads cannot mix them."""
 
-    @building()
+    @collector_paused()
     def __call__(self, models_by_key: dict[str, models.Node]) -> dict[str, Node | Fault]:
         """The very same dictionary as the last time, if the nodes mean the same."""
         last_models, last_compiled = self._last
@@ -219,7 +216,7 @@ def node_faults(scenario: models.Scenario, name: str) -> dict[str, Fault]:
 
 
 @by_identity(16)
-@building()
+@collector_paused()
 def _reached(path: Path, root: str, compiled: Mapping[str, Node | Fault]) -> dict[str, Node]:
     """The nodes that the root leads to, each before its children. The rest are only checked."""
     nodes: dict[str, Node] = {}

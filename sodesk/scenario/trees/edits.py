@@ -10,7 +10,7 @@ from sodesk.scenario.beliefs import edits as belief_edits
 from sodesk.scenario.edits import Edit, apply, check_new_name, find, free_name, put
 from sodesk.scenario.faults import Fault, Path, quote
 from sodesk.scenario.models import Branch, Node, Number, Scenario, Tree
-from sodesk.scenario.trees.events.copies import copies_in, is_untyped, with_chances_of
+from sodesk.scenario.trees.copies import copies_in, is_untyped, with_probabilities_of
 from sodesk.scenario.variables.formulas import variables_of
 
 DECISION = "decision"
@@ -338,7 +338,9 @@ class Place:
             return [edit]
         typed = apply(self.scenario, [edit]).trees[self.name].nodes[self.up.key]
         return [
-            self.replace_nodes({key: with_chances_of(self.tree.nodes[key], typed) for key in self.followers})
+            self.replace_nodes(
+                {key: with_probabilities_of(self.tree.nodes[key], typed) for key in self.followers}
+            )
         ]
 
     def rename(self, new: str) -> list[Edit]:

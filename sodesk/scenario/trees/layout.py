@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from sodesk.core.cache import by_value
-from sodesk.core.collector import building
+from sodesk.core.cache import by_value, cached_property
+from sodesk.core.collector import collector_paused
 from sodesk.core.graph.binding import Binder, Binding, Unfolded
 from sodesk.core.graph.shape import Node, Payoffs, Shape, fixed_probabilities
 from sodesk.core.graph.states import OverflowAt
@@ -51,7 +50,7 @@ class Layout:
         return any(node.hidden for node in self.nodes.values())
 
     @cached_property
-    @building()
+    @collector_paused()
     def binder(self) -> Binder:
         return _binder_for(Shape.of(self.nodes, self.learns))
 

@@ -43,7 +43,7 @@ def compile_node(
     if node.hidden and chance != Kind.AVERAGE:
         raise Fault((*path, "hidden"), "a hidden node needs the rule max-expected or min-expected")
     if node.belief is None:
-        probabilities = chances_of(branches, variables, branches_path)
+        probabilities = probabilities_of(branches, variables, branches_path)
         return Node(chance, children, values, labels, probabilities, hidden=node.hidden)
     if node.belief not in outcomes:
         raise Fault((*path, "belief"), unknown("belief", node.belief, outcomes))
@@ -113,7 +113,7 @@ def as_probabilities(given: Floats) -> Floats:
     return np.asarray(given.clip(0) / np.where(is_valid, total, np.nan))
 
 
-def chances_of(branches: tuple[models.Branch, ...], variables: Variables, path: Path) -> list[float]:
+def probabilities_of(branches: tuple[models.Branch, ...], variables: Variables, path: Path) -> list[float]:
     """The fixed probabilities of a chance node's branches."""
     given: list[float | None] = []
     for i, branch in enumerate(branches):

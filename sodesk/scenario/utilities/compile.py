@@ -2,7 +2,7 @@
 
 from sodesk.core.cache import by_identity
 from sodesk.core.utilities.curves import Curve, through_points
-from sodesk.core.utilities.utility import Cliff, Threshold, Utility
+from sodesk.core.utilities.utility import Catastrophe, Threshold, Utility
 from sodesk.scenario import models
 from sodesk.scenario.faults import Fault, Path, unknown
 from sodesk.scenario.variables.formulas import Variables, variables_of
@@ -34,7 +34,7 @@ def compile_curve(given: models.Curve, variables: Variables, path: Path) -> Curv
     return variables.function(formula, path)
 
 
-def _cliff(model: models.Utility, fall_at: float, variables: Variables, path: Path) -> Cliff:
+def _catastrophe(model: models.Utility, fall_at: float, variables: Variables, path: Path) -> Catastrophe:
     safe_side = 1 if model.falls == "below" else -1
     recover = None
     if model.recover_at is not None:
@@ -45,7 +45,9 @@ def _cliff(model: models.Utility, fall_at: float, variables: Variables, path: Pa
                 (*path, "recover_at"), f"it must be {side} fall_at ({fall_at:g}), but is {recover_at:g}"
             )
         recover = Threshold(recover_at, safe_side)
-    return Cliff(Threshold(fall_at, -safe_side), recover, model.halts, follows_last=model.follows == "last")
+    return Catastrophe(
+        Threshold(fall_at, -safe_side), recover, model.halts, follows_last=model.follows == "last"
+    )
 
 
 @by_identity(64)
@@ -57,13 +59,13 @@ def _compile(name: str, model: models.Utility, variables: Variables) -> Utility:
             if getattr(model, key) is not None:
                 raise Fault((*path, key), "a utility has either one curve, or upper, lower and fall_at")
         curve = compile_curve(model.curve, variables, (*path, "curve"))
-        return Utility(curve, cliff=Cliff(follows_last=model.follows == "last"))
+        return Utility(curve, catastrophe=Catastrophe(follows_last=model.follows == "last"))
     if model.upper is None or model.lower is None or model.fall_at is None:
         missing = [key for key in ("upper", "lower", "fall_at") if getattr(model, key) is None]
         if len(missing) == 3:
             raise Fault(path, "it needs a curve")
         raise Fault(path, f"a catastrophe also needs {' and '.join(missing)}")
-    cliff = _cliff(model, variables.number(model.fall_at, (*path, "fall_at")), variables, path)
+    catastrophe = _catastrophe(model, variables.number(model.fall_at, (*path, "fall_at")), variables, path)
     upper = compile_curve(model.upper, variables, (*path, "upper"))
     lower = compile_curve(model.lower, variables, (*path, "lower"))
-    return Utility(upper, lower, cliff)
+    return Utility(upper, lower, catastrophe)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from sodesk.scenario.cache import by_identity
+from sodesk.core.cache import by_identity
 from sodesk.scenario.edits import Edit, check_new_name, put
 from sodesk.scenario.faults import Fault, Path, quote
 from sodesk.scenario.models import HoldsFormulas, Model, Scenario, marked_paths

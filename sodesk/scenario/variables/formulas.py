@@ -13,8 +13,8 @@ import scipy
 from simpleeval import InvalidExpression, SimpleEval
 
 from sodesk.core import limits
+from sodesk.core.cache import by_identity
 from sodesk.core.numbers import Floats, clean_sum
-from sodesk.scenario.cache import by_identity
 from sodesk.scenario.faults import Fault, Path, quote, unknown
 
 _SAME = 1e-14

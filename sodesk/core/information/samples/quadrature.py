@@ -40,7 +40,7 @@ def _separate_options(problem: Problem, names: Sequence[str]) -> dict[str, Flags
     graph = problem.graph
     if not root_decides(problem) or graph.information_sets:
         return None
-    probabilities = np.repeat(problem.odds[:, None], len(names), axis=1)
+    probabilities = np.repeat(problem.probabilities[:, None], len(names), axis=1)
     for column, name in enumerate(names):
         probabilities[graph.draws[name].rows, column] = (
             np.nan

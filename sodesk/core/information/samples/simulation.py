@@ -10,7 +10,7 @@ from sodesk.core.beliefs import sampling
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.components import Dirichlet
 from sodesk.core.graph.graph import Kind
-from sodesk.core.graph.problem import Problem, after_sample, knowing_odds
+from sodesk.core.graph.problem import Problem, after_sample, knowing_probabilities
 from sodesk.core.information import linear_forms
 from sodesk.core.information.linear_forms import LinearForm
 from sodesk.core.information.regret import DIMENSION_COST, gain_scale, regret, regret_cost, root_decides
@@ -103,7 +103,7 @@ def _regret_scale(problem: Problem, names: Sequence[str]) -> float:
     size = sampling.affordable(QUICK * len(problem.graph.child), _PILOT)
     uniform = next(sampling.uniforms(sampling.dimensions_of(beliefs), 1)(size))
     worlds, _ = sampling.draw_worlds(beliefs, uniform)
-    largest = float(regret(problem, worlds, knowing_odds).max())
+    largest = float(regret(problem, worlds, knowing_probabilities).max())
     return min(gain_scale(problem), largest or np.inf)
 
 

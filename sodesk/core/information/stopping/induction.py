@@ -8,7 +8,7 @@ import numpy as np
 
 from sodesk.core.beliefs import sampling
 from sodesk.core.cache import cached_property
-from sodesk.core.graph.problem import Update, after_sample, knowing_odds
+from sodesk.core.graph.problem import Update, after_sample, knowing_probabilities
 from sodesk.core.information.prices import buying_price
 from sodesk.core.information.samples.study import Study
 from sodesk.core.information.stopping.stages import Stages
@@ -134,8 +134,8 @@ class Induction:
         uniform = next(sampling.uniforms(sampling.dimensions_of(beliefs, aims), 1)(_WORLDS))
         worlds, weights = sampling.listed_worlds(beliefs, 1) or sampling.draw_worlds(beliefs, uniform, aims)
         probabilities = worlds[self._name]  # by [outcome, world]
-        kept = problem.options_in(worlds, knowing_odds, choose_again=False)[-1]
-        nets = self._best_after(paid, probabilities, knowing_odds) - kept
+        kept = problem.options_in(worlds, knowing_probabilities, choose_again=False)[-1]
+        nets = self._best_after(paid, probabilities, knowing_probabilities) - kept
         mean = self._study.net(None, paid)
         missed = max(mean.value + mean.error - np.average(nets, weights=weights), 0)
         log_probabilities = np.log(probabilities.clip(TINY))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sodesk.core.beliefs.belief import log_orders
+from sodesk.core.beliefs.belief import log_multinomial_coefficient
 from sodesk.core.numbers import TINY, Floats
 from sodesk.core.runs.capped import CappedUtility
 from sodesk.core.runs.distribution import Cells
@@ -60,7 +60,7 @@ def _by_counts(utility: CappedUtility, members: Floats, table: Cells, centre: fl
     counts = table.counts
     assert counts is not None
     terms = _offsets(utility, table, centre) * table.weight[:, 0]
-    log_coefficients = log_orders(counts)[:, None]
+    log_coefficients = log_multinomial_coefficient(counts)[:, None]
 
     def given(probabilities: Floats) -> Floats:
         log_probabilities = np.log((members @ probabilities).clip(TINY))

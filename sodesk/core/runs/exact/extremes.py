@@ -20,7 +20,7 @@ def _extreme_outcomes(rules: Rules, belief: Belief) -> Ints:
 
 def _repeated(rules: Rules, values: Floats, t: Ints) -> Floats:
     """The position after t trials of each value, by [trial, value]."""
-    if rules.cliff.follows_last:
+    if rules.catastrophe.follows_last:
         return np.where(t > 0, values, rules.start)
     with np.errstate(all="ignore"):
         return np.asarray(rules.start * values**t if rules.multiply else rules.start + t * values)
@@ -39,12 +39,12 @@ def extreme_ends(rules: Rules, belief: Belief) -> Cells:
         """By [trial, outcome], one more than the last trial so far at which it happened, or 0."""
         return np.maximum.accumulate(happens * (t + 1))
 
-    falls = reached(rules.cliff.fall)
+    falls = reached(rules.catastrophe.fall)
     falls[0] = rules.standing.fallen
-    fallen = latest(falls) > latest(reached(rules.cliff.recover))
+    fallen = latest(falls) > latest(reached(rules.catastrophe.recover))
     quit = reached(rules.quit)
     stopped = (t > 0) & np.array(rules.stops)[outcomes]
-    over = quit | stopped | (fallen & rules.cliff.halts) | (t == rules.trials)
+    over = quit | stopped | (fallen & rules.catastrophe.halts) | (t == rules.trials)
     played = over.argmax(axis=0)
     end = (played, np.arange(len(outcomes)))
     weight = np.ones((len(outcomes), 1))

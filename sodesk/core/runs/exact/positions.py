@@ -18,7 +18,7 @@ def positions_lattice(rules: Rules) -> Lattice | None:
     values = rules.values[: rules.continuing]
     if len(values) <= 2:
         return None
-    moves = [0] * len(values) if rules.cliff.follows_last else position_tags(values, rules.multiply)
+    moves = [0] * len(values) if rules.catastrophe.follows_last else position_tags(values, rules.multiply)
     return lattice_of(tuple(moves), rules.trials, limits.RUN_WORK)
 
 

@@ -63,7 +63,7 @@ class Walk:
         self._cuts: dict[Threshold, list[slice]] = {}
         """Where the states lie in a rising line: by layer, those that have reached each threshold."""
         if lattice.children is None and self._moves == 2 and len(starts) == 1 and not rules.multiply:
-            thresholds = filter(None, (rules.cliff.fall, rules.cliff.recover, rules.quit))
+            thresholds = filter(None, (rules.catastrophe.fall, rules.catastrophe.recover, rules.quit))
             self._cuts = {threshold: self._cuts_at(threshold) for threshold in thresholds}
         self._blocks: list[_Block] = []
         self._states: list[Ints] = []
@@ -110,7 +110,7 @@ class Walk:
         rules = self._rules
         lattice = self._lattice
         # The lattice gives no position for an outcome that ends the run, or that is itself the position.
-        placed = 0 if rules.cliff.follows_last else self._moves
+        placed = 0 if rules.catastrophe.follows_last else self._moves
         uses_plus_one = np.ascontiguousarray(lattice.uses.T[..., None] + 1)  # [move, state, 1]
         columns = len(self._starts) if probabilities is None else probabilities.shape[1]
         weight = np.zeros((rules.surfaces, 1, columns))
@@ -184,22 +184,22 @@ class Walk:
     def _settle(self, weight: Floats, positions: Floats | None, layer: int, last: int) -> None:
         """On arriving at these positions: change surfaces, take out what ends, and list what is alive at a stage."""
         rules = self._rules
-        cliff = rules.cliff
+        catastrophe = rules.catastrophe
         t = layer if last == _NO_OUTCOME else layer + 1
-        if cliff.fall:
-            _transfer(weight, self._reached(cliff.fall, positions, t), _UPPER, _LOWER)
-        if cliff.recover:
-            _transfer(weight, self._reached(cliff.recover, positions, t), _LOWER, _UPPER)
+        if catastrophe.fall:
+            _transfer(weight, self._reached(catastrophe.fall, positions, t), _UPPER, _LOWER)
+        if catastrophe.recover:
+            _transfer(weight, self._reached(catastrophe.recover, positions, t), _LOWER, _UPPER)
         quits: Flags | slice | None = None
         if last >= self._moves:
             quits = _EVERYWHERE
         elif rules.quit:
             quits = self._reached(rules.quit, positions, t)
-        if quits is None and not cliff.halts and t not in self._stages:
+        if quits is None and not catastrophe.halts and t not in self._stages:
             return
         for surface, own in enumerate(weight):
             fallen = surface == _LOWER
-            if fallen and cliff.halts:  # a fall and not a quit, even if it is both
+            if fallen and catastrophe.halts:  # a fall and not a quit, even if it is both
                 self._end(_Block(layer, last, fallen, ended=True), own, _EVERYWHERE)
             elif quits is not None:
                 self._end(_Block(layer, last, fallen, ended=True, quit=True), own, quits)
@@ -229,7 +229,7 @@ class Walk:
         has_last = last != _NO_OUTCOME
         counts = self._counts(layer, np.concatenate(self._states))
         counts[has_last, last[has_last]] += 1
-        if rules.cliff.follows_last:
+        if rules.catastrophe.follows_last:
             position = np.where(has_last[:, None], np.array(rules.values)[last, None], self._starts)
         else:
             position = rules.tidy(rules.after(self._starts, counts))

@@ -42,14 +42,14 @@ _SMALLEST_SHARE = 0.002
 def _candidates(rules: Rules, belief: Belief) -> list[Tilt]:
     """The ladders, and for a catastrophe the same again with the tilt eased or dropped once the surface has changed."""
     whole_run = ladders(rules, belief, rules.trials)
-    if rules.is_orderless or rules.cliff.follows_last:
+    if rules.is_orderless or rules.catastrophe.follows_last:
         return whole_run
     # The probabilities that bring an early fall or quit are more extreme than those that bring a late one.
     early = [] if belief.is_discrete else ladders(rules, belief, rules.trials // _EARLY)
-    if rules.cliff.fall is None or rules.cliff.halts:
+    if rules.catastrophe.fall is None or rules.catastrophe.halts:
         return whole_run + early
     until_change = [replace(tilt, later_factor=0.0) for tilt in whole_run + early]
-    eased = [replace(tilt, later_factor=0.5) for tilt in whole_run] if rules.cliff.recover else []
+    eased = [replace(tilt, later_factor=0.5) for tilt in whole_run] if rules.catastrophe.recover else []
     return whole_run + until_change + eased
 
 

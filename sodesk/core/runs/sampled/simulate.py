@@ -50,7 +50,7 @@ def play(
         fallen = rules.fallen_at(position, fallen)
         if rules.quit:
             stopped = stopped | rules.quits_at(position)
-        halted = fallen if rules.cliff.halts else never
+        halted = fallen if rules.catastrophe.halts else never
         over = stopped | halted
         # A step that halts is a fall, whatever else would have ended the run there.
         yield Runs(position, fallen, stopped & ~halted, over, played)

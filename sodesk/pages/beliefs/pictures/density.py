@@ -17,7 +17,7 @@ from sodesk.pages.charts.rows import Row, rows_scene
 from sodesk.results.beliefs.belief import BeliefAnalysis
 
 
-def odds_scene(
+def belief_scene(
     subject: str,
     analysis: BeliefAnalysis,
     zoom: bool = True,

@@ -92,7 +92,7 @@ def estimate_marks(
 ) -> list[Mark]:
     """Point masses, k/m, the mean and a revealed truth, wherever `place` puts a set of probabilities."""
     marks: list[Mark] = []
-    for i, (weight, probabilities) in enumerate(Partition(analysis.belief).spikes):
+    for i, (weight, probabilities) in enumerate(Partition(analysis.belief).point_masses):
         at = place(probabilities)
         marks.append(Dot(*at, "accent", "diamond", 4 + 6 * weight**0.5, key=f"point mass {i}"))
         marks.append(Label(*at, words.percent(weight), "accent", (0, 1), (8, -6), bold=True, backed=True))

@@ -1,9 +1,10 @@
 """Three outcomes: the density on the triangle, and each outcome's marginal on an edge (eq. 2 of Myers 1992)."""
 
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 
+from sodesk.core.cache import by_value
 from sodesk.core.numbers import Floats
 from sodesk.drawing.marks import DOTTED, Area, Backdrop, Curve, Label, Mark
 from sodesk.drawing.scene import Axis, Scene, round_up
@@ -36,7 +37,7 @@ def _on_edge(frame: Frame, outcome: int, probability: Floats, height: Floats) ->
     return x, y
 
 
-@lru_cache(maxsize=4)
+@by_value(4)
 def _axes(
     floor: tuple[float, ...], size: float, names: tuple[str, ...], colours: tuple[int, ...]
 ) -> Backdrop:

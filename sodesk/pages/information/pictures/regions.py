@@ -11,7 +11,7 @@ from sodesk.core.numbers import Flags, Floats
 from sodesk.drawing.marks import Label, Mark, Regions
 from sodesk.drawing.scene import Data, Scene
 from sodesk.drawing.triangle import CORNERS, TriangleDensity, shares_at
-from sodesk.pages.beliefs.pictures.density import odds_scene
+from sodesk.pages.beliefs.pictures.density import belief_scene
 from sodesk.pages.beliefs.pictures.frame import Frame
 from sodesk.pages.charts.regions import edges_of, heart_of
 from sodesk.results.beliefs.belief import BeliefAnalysis, analysis_of
@@ -72,7 +72,7 @@ def _label_place(cells: _Cells, region: Flags) -> tuple[float, float]:
 def regions_scene(subject: str, tree: CompiledTree, name: str, corners: Collection[str]) -> Scene:
     compiled = tree.beliefs[name]
     belief = _as_shown(analysis_of(compiled), corners)
-    density = odds_scene(subject, belief)
+    density = belief_scene(subject, belief)
     size = int(np.clip(np.sqrt(_WORK / len(tree.problem.graph.child)), _FEWEST_CELLS, _MOST_CELLS))
     cells = _strip(density, size) if len(belief.outcomes) == 2 else _triangle(belief, size)
     is_inside = cells.probabilities.min(axis=0) >= 0

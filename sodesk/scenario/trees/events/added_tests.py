@@ -7,9 +7,9 @@ from sodesk.scenario.edits import Edit, apply, free_name, put, users
 from sodesk.scenario.faults import Fault, quote
 from sodesk.scenario.models import Node, Number
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree
+from sodesk.scenario.trees.copies import copies_in, is_fixed_chance, labels_of
 from sodesk.scenario.trees.edits import CHANCE, DECISION, Place
 from sodesk.scenario.trees.events.conditioning import Conditioned, Plain, simplified
-from sodesk.scenario.trees.events.copies import copies_in, is_fixed_chance, labels_of
 from sodesk.scenario.trees.events.edits import keeping_together
 from sodesk.scenario.trees.events.joint import events_of
 

@@ -8,11 +8,11 @@ from sodesk.scenario.edits import Edit, free_name, put
 from sodesk.scenario.faults import Fault, quote
 from sodesk.scenario.models import Node, Number
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree
+from sodesk.scenario.trees.copies import branch_order, labels_of, variables_behind
 from sodesk.scenario.trees.edits import CHANCE, Place
 from sodesk.scenario.trees.events.conditioning import Conditioned, Plain, probability_formulas, simplified
-from sodesk.scenario.trees.events.copies import branch_order, labels_of, variables_behind
 from sodesk.scenario.trees.events.joint import Event, events_of
-from sodesk.scenario.trees.nodes import chances_of
+from sodesk.scenario.trees.nodes import probabilities_of
 from sodesk.scenario.variables.formulas import variables_of
 
 
@@ -96,7 +96,7 @@ def make_uncertain(place: Place, trials: Number) -> list[Edit]:
     path = place.node_path
     assert node
     variables = variables_of(place.scenario.variables)
-    probabilities = chances_of(node.branches, variables, (*path, CHANCE))
+    probabilities = probabilities_of(node.branches, variables, (*path, CHANCE))
     total = variables.number(trials, path)
     if total <= 0:
         raise Fault(path, "the number of trials must be above 0")

@@ -10,7 +10,7 @@ from sodesk.scenario.edits import free_name
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Node, Number
 from sodesk.scenario.trees.compile import CompiledTree
-from sodesk.scenario.trees.events.copies import branch_order, labels_of
+from sodesk.scenario.trees.copies import branch_order, labels_of
 from sodesk.scenario.trees.events.joint import events_of
 from sodesk.scenario.trees.nodes import is_rest
 from sodesk.scenario.variables.formulas import Variables, names_used

@@ -6,14 +6,14 @@ from sodesk.scenario.edits import Edit, apply, free_name, put
 from sodesk.scenario.faults import Fault, quote
 from sodesk.scenario.models import Node, Scenario
 from sodesk.scenario.trees.compile import compile_tree
-from sodesk.scenario.trees.edits import Place, above, below
-from sodesk.scenario.trees.events.copies import (
+from sodesk.scenario.trees.copies import (
     copies_in,
     is_fixed_chance,
     labels_of,
     outcomes_of,
-    with_chances_of,
+    with_probabilities_of,
 )
+from sodesk.scenario.trees.edits import Place, above, below
 from sodesk.scenario.trees.events.joint import events_of
 from sodesk.scenario.variables.formulas import variables_of
 
@@ -92,5 +92,5 @@ def link_to(place: Place, other: str) -> list[Edit]:
         raise Fault(place.node_path, f"it cannot be the same event as {quote(other)}")
     model = place.tree.nodes[other]
     group = [*copies_in(place.tree, variables_of(place.scenario.variables)).of(other), place.key]
-    edits = [put(place.node_path, {**with_chances_of(place.node, model).plain(), "event": model.event})]
+    edits = [put(place.node_path, {**with_probabilities_of(place.node, model).plain(), "event": model.event})]
     return [*edits, *keeping_together(apply(place.scenario, edits), place.name, [group])]

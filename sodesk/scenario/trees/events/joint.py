@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sodesk.core.beliefs import bayes
 from sodesk.core.cache import by_identity
 from sodesk.core.graph.graph import Kind
 from sodesk.core.numbers import Floats
 from sodesk.scenario.trees.compile import CompiledTree
-from sodesk.scenario.trees.events.copies import branch_order, copies_in, outcomes_of
+from sodesk.scenario.trees.copies import branch_order, copies_in, outcomes_of
 
 _BY_HAND = 0.005
 """By which probabilities that were worked out by hand may disagree: half of the second decimal."""
@@ -25,8 +26,6 @@ _BY_HAND_LIKELIHOOD = 4 * _BY_HAND
 """The same for a likelihood that Bayes' rule gives from several such probabilities."""
 _ROUNDING = 1e-9
 """Probabilities that differ by a smaller share than this are equal."""
-_TINY = 1e-300
-"""Added to a joint probability, so that one can condition on what cannot happen."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,17 +42,14 @@ class Event:
     tests: Sequence[str] = field(default_factory=list)
     """The nodes that tell of it."""
 
-    def odds_under(self, priors: Floats) -> Iterator[tuple[str, Floats]]:
+    def probabilities_under(self, priors: Floats) -> Iterator[tuple[str, Floats]]:
         """Each node's probabilities by [branch, column], if the prior were each column of `priors`.
 
         The tests stay as accurate as they are: P(outcome) at a node is scaled by new prior / old prior.
         """
         for key, given in self.given.items():
-            evidence = np.divide(
-                self.on_arrival[key], self.prior, np.ones(len(self.prior)), where=self.prior > 0
-            )
-            joint = given @ (evidence[:, None] * priors)
-            yield key, _normalised(joint) if self.tests else joint
+            joint = given @ bayes.under_other_priors(self.on_arrival[key], self.prior, priors)
+            yield key, bayes.conditional(joint) if self.tests else joint
 
 
 class Foresight(NamedTuple):
@@ -69,12 +65,6 @@ class Foresight(NamedTuple):
 def _differ(rows: Sequence[Floats] | Floats, share: float, most: float = 1.0) -> bool:
     """Whether some column's entries differ by more than this share of its largest, or by more than `most`."""
     return bool((np.ptp(rows, axis=0) > np.minimum(most, share * np.max(rows, axis=0))).any())
-
-
-def _normalised(joint: Floats) -> Floats:
-    """Each column divided by its sum."""
-    joint = joint + _TINY
-    return np.asarray(joint / joint.sum(axis=0))
 
 
 class Events:
@@ -96,7 +86,7 @@ class Events:
         for key, node in self._nodes.items():
             for child in node.children:
                 self._parents.setdefault(child, []).append(key)
-            if len(node.chances) > 1 and key in tree.model.nodes:
+            if len(node.probabilities) > 1 and key in tree.model.nodes:
                 outcomes = frozenset(outcomes_of(node.labels))
                 self._sizes[outcomes] += 1
                 self._family[key] = families.setdefault((outcomes, tree.model.nodes[key].event), [])
@@ -125,7 +115,7 @@ class Events:
         """Of a chance node, if they are the same on every path: they are fixed, or a belief's first draw."""
         node = self._nodes[key]
         if node.belief is None:
-            return None if node.kind == Kind.DECIDE else np.array(node.chances)
+            return None if node.kind == Kind.DECIDE else np.array(node.probabilities)
         if any(self._nodes[other].belief == node.belief for other in self.above([key])[1:]):
             return None
         return np.asarray(self._tree.beliefs[node.belief].belief.mean[list(node.outcomes)])
@@ -134,7 +124,7 @@ class Events:
         """Of one of an event's own nodes: its entries in `given` and in `on_arrival`."""
         node = self._nodes[key]
         order = branch_order(node.labels, labels)
-        return np.eye(len(order))[:, order], np.array(node.chances)[order]
+        return np.eye(len(order))[:, order], np.array(node.probabilities)[order]
 
     def of_copies(self, key: str) -> Event:
         """The node and its copies alone, whatever tells of them."""
@@ -174,7 +164,7 @@ class Events:
             branches = self._branch_probabilities(key) if len(later) == len(children) else None
             if branches is not None:
                 on_arrival[key] = branches @ later
-                given[key] = _normalised(branches[:, None] * later)
+                given[key] = bayes.likelihoods(branches, np.array(later))
                 tests.append(key)
                 worked_out.add(key)
             elif key not in worked_out or _differ(later, _BY_HAND_SHARE, _BY_HAND):
@@ -250,7 +240,7 @@ class Events:
                     continue
                 told = likelihood @ other.prior
                 for key in other.given.keys() - conditioned:
-                    changed[key] = _normalised((other.given[key] * other.on_arrival[key]) @ likelihood.T)
+                    changed[key] = bayes.given_report(other.given[key], other.on_arrival[key], likelihood)
             yield Foresight(event, {**changed, **event.given}, told)
 
 

@@ -55,7 +55,7 @@ def variables_behind(node: Node, variables: Variables) -> frozenset[str]:
     return frozenset(name for name in sources if variables.sources([name]) == {name})
 
 
-def with_chances_of(node: Node, model: Node) -> Node:
+def with_probabilities_of(node: Node, model: Node) -> Node:
     """The node with the model's probabilities, as they are written there."""
     order = branch_order(labels_of(model), labels_of(node))
     branches = tuple(
