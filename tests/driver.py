@@ -15,6 +15,7 @@ from sodesk.gui.app import prepare
 from sodesk.gui.lessons.slide import Slide
 from sodesk.gui.shell.window import Window
 from sodesk.gui.widgets.grid import Grid
+from sodesk.gui.widgets.section import unfold_to
 from sodesk.gui.workspace.worker import Worker
 
 LEFT = Qt.MouseButton.LeftButton
@@ -106,7 +107,9 @@ class Driver:
     def page(self):
         return self.workspace.page
 
-    def turn_to(self, title):
+    def turn_to(self, page):
+        """By its id or a title."""
+        title = self.workspace.KIND.named(page).title
         tabs = self.workspace.tabs
         QTest.mouseClick(
             tabs,
@@ -127,7 +130,13 @@ class Driver:
         self.settle()
         return self.workspace
 
+    def unfold(self, widget):
+        if not widget.isVisible():
+            unfold_to(widget)
+            self.settle()
+
     def click(self, widget):
+        self.unfold(widget)
         assert widget.isVisible() and widget.isEnabled()
         QTest.mouseClick(
             widget, LEFT, NONE, widget.rect().center() if not hasattr(widget, "checkState") else _box(widget)
@@ -163,6 +172,7 @@ class Driver:
         self.press("z", CONTROL)
 
     def type_into(self, field, text):
+        self.unfold(field)
         field.setFocus()
         field.selectAll()
         QTest.keyClick(field, Qt.Key.Key_Delete)
@@ -171,6 +181,7 @@ class Driver:
         self.settle()
 
     def type_cell(self, grid, row, column, text):
+        self.unfold(grid)
         grid.scrollToItem(grid.item(row, column))
         QTest.mouseClick(grid.viewport(), LEFT, NONE, grid.visualItemRect(grid.item(row, column)).center())
         QTest.keyClick(grid, Qt.Key.Key_F2)
@@ -182,12 +193,14 @@ class Driver:
 
     def pick(self, button, text):
         """From a button's menu."""
+        self.unfold(button)
         assert button.isVisible() and button.isEnabled()
         button.menu().aboutToShow.emit()
         next(action for action in button.menu().actions() if action.text() == text).trigger()
         self.settle()
 
     def choose(self, choice, text):
+        self.unfold(choice)
         assert choice.isVisible()
         choice.setCurrentIndex([choice.itemText(i) for i in range(choice.count())].index(text))
         choice.activated.emit(choice.currentIndex())
@@ -210,6 +223,7 @@ class Driver:
         self.settle()
 
     def slide(self, slider, pixels):
+        self.unfold(slider)
         slider.initStyleOption(option := QStyleOptionSlider())
         grip = (
             slider.style()

@@ -8,6 +8,7 @@ import numpy as np
 
 from sodesk.core.numbers import Floats
 from sodesk.drawing.marks import Backdrop, Bars, Curve, Dot, Dots, Mark, interpolate
+from sodesk.units import NO_UNIT, Unit
 
 Data = tuple[Sequence[str], Iterable[Sequence[object]]]
 """The numbers behind a picture: headings, and rows."""
@@ -30,6 +31,10 @@ class Axis:
     """Ticks fall on whole numbers."""
     log: bool = False
     """Its coordinates are logarithms, to base 10, of what the ticks say."""
+    unit: Unit = NO_UNIT
+    """Of the ticks."""
+    percent: bool = False
+    """Its coordinates are probabilities, and the ticks say them as percentages."""
 
     def place(self, values: Floats | float) -> Floats:
         return np.log10(np.maximum(values, 1e-300)) if self.log else np.asarray(values)

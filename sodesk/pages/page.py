@@ -58,6 +58,7 @@ class Page:
     """The answer to one question about one item. A subclass may add what the page's controls need."""
 
     verdict: str
+    """Its first line is the answer, and a second may carry the figures."""
     figures: Figures = field(default_factory=dict)
     """The numbers of the verdict, unrounded. A pin compares them."""
     remarks: Mapping[str, str] = field(default_factory=dict)
@@ -66,6 +67,14 @@ class Page:
     """By title."""
     pictures: Mapping[str, Picture] = field(default_factory=dict)
     """By title, the main one first."""
+
+    @property
+    def headline(self) -> str:
+        return self.verdict.partition("\n")[0]
+
+    @property
+    def detail(self) -> str:
+        return self.verdict.partition("\n")[2]
 
     def prepare(self) -> None:
         """Make every picture ready to paint."""

@@ -32,7 +32,7 @@ def scenario_text(scenario: Scenario, trials: tuple[int, ...] | None) -> str:
             continue
         lines = [place((section, name))]
         try:
-            lines.append(f"  {kind.verdict(scenario, name)}")
+            lines += [f"  {line}" for line in kind.verdict(scenario, name).splitlines()]
             if trials is not None:
                 lines += [f"    {line}" for line in kind.details(scenario, name, trials)]
         except (NoFigure, TooBigError) as error:

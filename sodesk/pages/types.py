@@ -46,6 +46,13 @@ class PageType(Generic[S, P]):
     """One sentence, for the tab's tooltip."""
     manual: str = ""
     """The page of the manual that F1 opens, if not that of the kind."""
+    method: str = ""
+    """For *How this is computed*: the route, with the papers' names and equation numbers."""
+    released_title: str = ""
+    """The title under which the first release saved it, if that was another."""
+    under_more: bool = False
+    applies: Callable[[Scenario, str], bool] | None = None
+    """Whether an item has its tab. It is asked on the window's thread, so it reads the models and compiles nothing."""
 
     def compute(self, scenario: Scenario, name: str, settings: S, *, pictures: bool = False) -> P | Blocked:
         """With `pictures`, those are made now too, and not when they are first asked for."""
@@ -83,8 +90,11 @@ class ItemKind:
         return str(first.make(scenario, name, first.settings()).verdict)
 
     def find(self, wanted: str) -> AnyPageType | None:
-        """By its id, or by its title, which is what the first release saved."""
-        return next((page for page in self.pages if wanted in (page.id, page.title)), None)
+        """By its id, its title, or the title that the first release saved."""
+        named = (
+            page for page in self.pages if wanted in (page.id, page.title, page.released_title or page.id)
+        )
+        return next(named, None)
 
     def named(self, wanted: str) -> AnyPageType:
         """Raises KeyError, naming the nearest, if there is none."""

@@ -46,6 +46,7 @@ class Started(Model):
 class Plan(Noted):
     start: tuple[Name, ...] = ()
     horizon: Number | None = None
+    unit: Name = ""
     goals: tuple[Goal, ...] = ()
     rules: tuple[Inference, ...] = ()
     history: tuple[Step, ...] = ()

@@ -18,6 +18,7 @@ class Option(Noted):
 
 class Run(Noted):
     trials: Number | None = None
+    unit: Name = ""
     start: Number = 0
     starts_on: Literal["upper", "lower"] = "upper"
     steps: Literal["add", "multiply"] = "add"

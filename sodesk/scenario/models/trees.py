@@ -39,6 +39,7 @@ Rule = Literal["max-expected", "min-expected", "maximin", "maximax", "minimax", 
 class Tree(Noted):
     root: Name = ""
     rule: Rule = "max-expected"
+    unit: Name = ""
     utility: UtilityName | None = None
     start: Number = 0
     studies: Table[tuple[BeliefName, ...]] = FrozenDict()

@@ -1,0 +1,120 @@
+"""Amounts in their unit: "$4.63 bn", "-€22.50", "12 days", "3.5%"."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sodesk import words
+from sodesk.core.numbers import Estimate, Floats
+
+_SCALES = ((1e12, "tn"), (1e9, "bn"), (1e6, "m"))
+_LARGEST_SCALED = 1e15
+"""From here on a number has an exponent."""
+_MOST_SCALED_DECIMALS = 4
+"""Amounts that need more to be told apart are written in full."""
+_ONE_DECIMAL = re.compile(r"-?[\d,]+\.\d")
+_ROUNDS_UP = 0.9995
+"""With three digits, this share of a million is written as one."""
+
+
+def _scale_of(size: float) -> tuple[float, str]:
+    """What to divide an amount of this size by, and the word for that."""
+    if size < _LARGEST_SCALED:
+        for scale, word in _SCALES:
+            if size >= _ROUNDS_UP * scale:
+                return scale, word
+    return 1.0, ""
+
+
+def _decimals(text: str) -> int:
+    return len(text.partition(".")[2])
+
+
+@dataclass(frozen=True)
+class Unit:
+    """A user's name for what values are counted in. With no name, amounts are still scaled."""
+
+    name: str = ""
+
+    @property
+    def is_money(self) -> bool:
+        """It ends in a currency sign, as "$" and "US$" do, and so stands before the number."""
+        return bool(self.name) and unicodedata.category(self.name[-1]) == "Sc"
+
+    def around(self, digits: str, scale_word: str = "") -> str:
+        """A number's text, with its sign, its scale and the unit each in its place."""
+        if digits == "–":
+            return digits
+        if scale_word == "m" and self.name and not self.is_money:
+            scale_word = "million"  # "2 m days" would read as metres
+        sign = digits[0] if digits[0] in "+-" else ""
+        amount = f"{digits.removeprefix(sign)} {scale_word}".rstrip()
+        if self.is_money:
+            return f"{sign}{self.name}{amount}"
+        return f"{sign}{amount}%" if self.name == "%" else f"{sign}{amount} {self.name}".rstrip()
+
+    def _with_cents(self, digits: str, value: float) -> str:
+        return words.fixed(value, 2) if self.is_money and _ONE_DECIMAL.fullmatch(digits) else digits
+
+    def number(self, value: float) -> str:
+        """With the digits of `words.number`."""
+        scale, word = _scale_of(abs(value))
+        digits = words.number(value / scale)
+        return self.around(digits if word else self._with_cents(digits, value), word)
+
+    def signed(self, value: float) -> str:
+        """A gain has its plus."""
+        return f"+{self.number(value)}" if value > 0 else self.number(value)
+
+    def numbers(self, values: Sequence[float] | Floats, *, exact: bool = False) -> list[str]:
+        """With the digits that tell them apart, as in `words.numbers`. One far below the largest keeps its own scale."""
+        amounts = np.asarray(values, dtype=float)
+        scales = [_scale_of(abs(amount)) for amount in amounts.tolist()]
+        texts = [
+            self.around(self._with_cents(digits, amount))
+            for digits, amount in zip(words.numbers(amounts, exact=exact), amounts.tolist(), strict=True)
+        ]
+        for scale, word in set(scales) - {(1.0, "")}:
+            members = [i for i, each in enumerate(scales) if each[0] == scale]
+            scaled = words.numbers(amounts[members] / scale, exact=exact)
+            if max(map(_decimals, scaled)) <= _MOST_SCALED_DECIMALS:
+                for i, digits in zip(members, scaled, strict=True):
+                    texts[i] = self.around(digits, word)
+        return texts
+
+    def figure(self, estimate: Estimate) -> str:
+        """With its ± where `words.figure` gives one."""
+        scale, word = _scale_of(max(abs(estimate.value), estimate.error))
+        text = words.figure(estimate * (1 / scale))
+        if text.startswith("about"):
+            return text
+        digits, has_error, error = text.partition(" ± ")
+        if not has_error:
+            return self.number(estimate.value)
+        if self.is_money and not word and _decimals(error) == 1:
+            digits = words.fixed(estimate.value, 2) if digits != "0" else digits
+            error += "0"
+        return self.around(f"{digits} ± {error}", word)
+
+    def span(self, ends: Floats) -> str:
+        """An interval, with two digits of its width."""
+        scale, word = _scale_of(float(np.abs(ends).max()))
+        low, high = words.span(ends / scale).split(" to ")
+        if _decimals(high) > _MOST_SCALED_DECIMALS and word:
+            word = ""
+            low, high = words.span(ends).split(" to ")
+        if not word:
+            low = self._with_cents(low, float(ends[0]))
+            high = self._with_cents(high, float(ends[1]))
+        is_said_once = self.name and not self.is_money and self.name != "%"
+        return f"{low if is_said_once else self.around(low, word)} to {self.around(high, word)}"
+
+    def titled(self, title: str) -> str:
+        """For an axis or a column."""
+        return f"{title} ({self.name})" if self.name else title
+
+
+NO_UNIT = Unit()
