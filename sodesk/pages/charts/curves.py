@@ -14,6 +14,7 @@ from sodesk.core.numbers import Floats
 from sodesk.drawing.marks import DASHED, DOTTED, Area, Curve, Dot, Label, Mark, Numbers
 from sodesk.drawing.scene import Axis, Data, Scene, round_up, rounded_range
 from sodesk.drawing.theme import Colour
+from sodesk.units import NO_UNIT, Unit
 
 Place = Callable[[Floats, Floats], tuple[Floats, Floats]]
 """From a value and a height between 0 and 1 to a place in the picture."""
@@ -181,11 +182,17 @@ def view_range(
     return max(low, np.floor(start / step) * step), min(high, np.ceil(end / step) * step)
 
 
-def reading_at(distribution: Distribution, x: float, low: float, high: float) -> str:
-    """What to say when the pointer is at `x`, on an axis from `low` to `high`."""
-    if not low <= x <= high:
+def reading_at(distribution: Distribution, x: float, axis: Axis) -> str:
+    """What to say when the pointer is at `x`."""
+    if not axis.low <= x <= axis.high:
         return ""
-    value = words.fixed(x, words.decimals_at((high - low) / 2, 3))
+    decimals = words.decimals_at((axis.high - axis.low) / 2, 3)
+    if axis.percent:
+        value = f"{words.fixed(100 * x, decimals - 2)}%"
+    elif decimals < 0:
+        value = axis.unit.number(round(x, decimals))
+    else:
+        value = axis.unit.around(words.fixed(x, decimals))
     below = float(distribution.cdf(np.array([x]))[0])
     return f"{value}\n{words.percent(below)} sure it is lower"
 
@@ -221,8 +228,12 @@ def density_scene(
     shade: Numbers,
     mean_text: str,
     overlays: Sequence[Overlay] = (),
+    *,
+    unit: Unit = NO_UNIT,
+    percent: bool = False,
 ) -> Scene:
-    """One distribution, with its mean marked."""
+    """One distribution, with its mean marked. `unit` and `percent` are those of its axis."""
+    axis = Axis(profile.low, profile.high, title, unit=unit, percent=percent)
     distribution = profile.distribution
     dashed = [replace(profile, distribution=each.distribution) for each in overlays]
     peak = max(each.peak for each in (profile, *dashed))
@@ -246,8 +257,8 @@ def density_scene(
     return Scene(
         subject,
         marks,
-        Axis(profile.low, profile.high, title),
-        Axis(0, top, "density of belief" if peak else ""),
-        read_off=lambda x, _: reading_at(distribution, x, profile.low, profile.high),
+        axis,
+        Axis(0, top, "probability density" if peak else ""),
+        read_off=lambda x, _: reading_at(distribution, x, axis),
         table=partial(distributions_table, title, named),
     )

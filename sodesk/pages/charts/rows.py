@@ -10,6 +10,7 @@ from sodesk.drawing.marks import Curve, Deferred, Dot, Mark, Numbers, RowTitle
 from sodesk.drawing.scene import Axis, Scene
 from sodesk.drawing.theme import Colour
 from sodesk.pages.charts.curves import Profile, distributions_table, reading_at
+from sodesk.units import NO_UNIT, Unit
 
 _MOST_GLIDING_ROWS = 12
 """More rows are made only as they scroll into view, and do not glide."""
@@ -54,9 +55,17 @@ def _row_marks(row: Row, base: float, rise: float, ends: tuple[float, float]) ->
 
 
 def rows_scene(
-    subject: str, rows: Sequence[Row], title: str, ends: tuple[float, float], extras: Sequence[Mark] = ()
+    subject: str,
+    rows: Sequence[Row],
+    title: str,
+    ends: tuple[float, float],
+    extras: Sequence[Mark] = (),
+    *,
+    unit: Unit = NO_UNIT,
+    percent: bool = False,
 ) -> Scene:
     """One distribution a row, each to its own height. Row i stands on y = -(i + 1). `extras` lie behind them."""
+    axis = Axis(*ends, title, unit=unit, percent=percent)
     rise = 0.56 if len(rows) > 4 else 0.66
     marks = list(extras)
     for i, row in enumerate(rows):
@@ -65,13 +74,13 @@ def rows_scene(
         marks += [Deferred(base, base + 1, draw)] if len(rows) > _MOST_GLIDING_ROWS else draw()
 
     def read_off(x: float, y: float) -> str:
-        return reading_at(rows[int(-y)].distribution, x, *ends) if 0 <= -y < len(rows) else ""
+        return reading_at(rows[int(-y)].distribution, x, axis) if 0 <= -y < len(rows) else ""
 
     named = [(row.name.removeprefix("✓ "), row.distribution) for row in rows]
     return Scene(
         subject,
         marks,
-        Axis(*ends, title),
+        axis,
         Axis(-len(rows), 0, least_pixels=52 if len(rows) > 6 else 34, most_pixels=170),
         margins=(16, 2, 18, 6),
         read_off=read_off,
