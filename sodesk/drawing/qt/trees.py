@@ -141,7 +141,8 @@ class _NodePainter:
         self.zoom = zoom
         self.key = key_of(node.path)
         self.pixels = int(PIXELS * zoom + 0.15)
-        self.value = texts.value_text(node, node not in drawing.unknown)
+        self.amounts = drawing.arrangement.amounts
+        self.value = texts.value_text(node, self.amounts, node not in drawing.unknown)
         is_done_with = node.past and math.isnan(node.value)
         self.tone: Colour = "ink" if (node.followed or drawing.unknown) and not is_done_with else "soft"
         is_end = node.kind == Kind.END
@@ -246,9 +247,9 @@ class _NodePainter:
 
     def _paint_figures(self) -> float:
         """The probability and the payoff: below the branch, or else after the label. Returns where the label must end."""
-        width = texts.node_width(self.node, self.drawing.arrangement.names)
+        width = texts.node_width(self.node, self.drawing.arrangement.names, self.amounts)
         right = min(self.box.left(), self.place.x() + 8 - (width + 12) * self.zoom) - 3
-        both = (("chance", self.node.probability_text), ("value", texts.payoff_text(self.node)))
+        both = (("chance", self.node.probability_text), ("value", texts.payoff_text(self.node, self.amounts)))
         figures = [(part, text) for part, text in both if text]
         if texts.has_spare_row(self.node):
             left = self.start

@@ -10,6 +10,7 @@ from sodesk.core.numbers import Floats
 from sodesk.drawing.scene import Data
 from sodesk.drawing.text import text_width
 from sodesk.drawing.trees import texts
+from sodesk.drawing.trees.amounts import PLAIN, Amounts
 from sodesk.drawing.trees.nodes import DrawnNode
 
 _ROW_PIXELS = 19
@@ -30,8 +31,9 @@ class Arrangement:
     Every array has an entry for each of `nodes`. `x` is in pixels at reading size, and `y` in rows, downwards from 0.
     """
 
-    def __init__(self, root: DrawnNode, names: bool = False) -> None:
+    def __init__(self, root: DrawnNode, names: bool = False, amounts: Amounts = PLAIN) -> None:
         self.root = root
+        self.amounts = amounts
         self.names = names
         """Whether nodes show their names."""
         self.nodes = root.in_order()
@@ -52,8 +54,10 @@ class Arrangement:
         self.row_pixels = _ROW_PIXELS
         if any(node.then for node in self.nodes):
             self.row_pixels += _ACTION_PIXELS
-        widest_end = max(text_width(texts.value_text(leaf), texts.PIXELS + 3) for leaf in _sample(leaves))
-        self.margins = (1.25 * texts.node_width(root, names) + 16, 18.0, widest_end + 14, 4.0)
+        widest_end = max(
+            text_width(texts.value_text(leaf, amounts), texts.PIXELS + 3) for leaf in _sample(leaves)
+        )
+        self.margins = (1.25 * texts.node_width(root, names, amounts) + 16, 18.0, widest_end + 14, 4.0)
         self.links = self._links(parents)
         """Pairs of neighbouring decisions that cannot be told apart."""
 
@@ -63,7 +67,7 @@ class Arrangement:
         for node, depth in zip(self.nodes[1:], depths[1:], strict=True):
             columns[depth].append(node)
         widths = [
-            max(texts.branch_width(node, self.names) for node in _sample(column))
+            max(texts.branch_width(node, self.names, self.amounts) for node in _sample(column))
             for column in columns.values()
         ]
         return np.append(0.0, np.cumsum(widths))
@@ -119,4 +123,4 @@ def _has_low_figures(fork: DrawnNode | None) -> bool:
     """The figures under a fork of two would seem to belong to the label below them."""
     if fork is None or len(fork.children) != 2 or not texts.has_spare_row(fork):
         return False
-    return bool(texts.payoff_text(fork) or fork.probability_text)
+    return fork.payoff is not None or fork.probabilities is not None

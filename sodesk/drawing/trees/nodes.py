@@ -9,13 +9,12 @@ from sodesk.core import limits
 from sodesk.core.graph.graph import Kind
 from sodesk.core.numbers import Floats
 from sodesk.core.progress import checkpoint
+from sodesk.scenario.trees.names import route_text
 
 OPEN_UP_TO = 600
 """Branches that are drawn without being asked for."""
 _REPEAT_UP_TO = 150
 """Branches among which a state is drawn out again wherever it is reached."""
-_WHOLE_ROUTE = 6
-"""Labels in the longest route that is written out in full."""
 
 
 @dataclass(eq=False, slots=True)
@@ -84,10 +83,7 @@ class DrawnNode:
     @property
     def route(self) -> str:
         """The labels from the root to here."""
-        labels = [node.label for node in self.lineage() if node.label][::-1]
-        if len(labels) > _WHOLE_ROUTE:
-            labels = ["…", *labels[1 - _WHOLE_ROUTE :]]
-        return " → ".join(labels) or "the root"
+        return route_text([node.label for node in self.lineage() if node.label][::-1])
 
     @property
     def probability_text(self) -> str:

@@ -1,12 +1,12 @@
 """The texts on a drawn branch and its node, and the pixels that they need at reading size."""
 
 import math
-import re
 
-from sodesk import words
 from sodesk.core.graph.graph import Kind
 from sodesk.drawing.text import text_width
+from sodesk.drawing.trees.amounts import Amounts
 from sodesk.drawing.trees.nodes import DrawnNode
+from sodesk.scenario.trees.names import is_made_up
 
 PIXELS = 12
 """The height of a label. Probabilities, payoffs and names are one pixel smaller."""
@@ -29,21 +29,20 @@ def label_text(node: DrawnNode, is_best: bool) -> str:
     return f"✓ {node.label}" if is_best else node.label
 
 
-def payoff_text(node: DrawnNode) -> str:
+def payoff_text(node: DrawnNode, amounts: Amounts) -> str:
     if node.payoff is None or isinstance(node.payoff, str):
         return node.payoff or ""
-    text = words.number(node.payoff)
-    return f"+{text}" if node.payoff > 0 else text
+    return amounts.unit.signed(node.payoff)
 
 
-def value_text(node: DrawnNode, is_known: bool = True) -> str:
+def value_text(node: DrawnNode, amounts: Amounts, is_known: bool = True) -> str:
     """What stands in a node's box, or after an end."""
     if not is_known:
         text = "?"
     elif math.isnan(node.value):
         text = "" if node.kind == Kind.END else "–"
     else:
-        text = words.number(node.value)
+        text = amounts.text(node.value)
     if node.warning:
         text = f"⚠ {text}"
     if node.closed:
@@ -57,7 +56,7 @@ def value_text(node: DrawnNode, is_known: bool = True) -> str:
 
 def name_text(node: DrawnNode) -> str:
     """The node's name, unless the editor made it up."""
-    return "" if re.fullmatch(r"(decision|chance)( \d+)?", node.name) else node.name
+    return "" if is_made_up(node.name) else node.name
 
 
 def has_spare_row(node: DrawnNode) -> bool:
@@ -65,7 +64,7 @@ def has_spare_row(node: DrawnNode) -> bool:
     return len(node.children) > 1 and not node.then
 
 
-def node_width(node: DrawnNode, names: bool) -> float:
+def node_width(node: DrawnNode, names: bool, amounts: Amounts) -> float:
     """The widest of its value and of what lies above it."""
     if node.kind == Kind.END:
         return 0
@@ -74,17 +73,17 @@ def node_width(node: DrawnNode, names: bool) -> float:
         above += _LINK_WIDTH
     if node.belief:
         above = max(above, SPARK_WIDTH)
-    return max(text_width(value_text(node), PIXELS, True), above - _BOX_PADDING)
+    return max(text_width(value_text(node, amounts), PIXELS, True), above - _BOX_PADDING)
 
 
-def branch_width(node: DrawnNode, names: bool) -> float:
+def branch_width(node: DrawnNode, names: bool, amounts: Amounts) -> float:
     """Of a branch and its node together."""
     label = min(_WIDEST_LABEL, text_width(label_text(node, node.best), PIXELS, node.best))
     figures = sum(
         min(WIDEST_FIGURE, text_width(text, PIXELS - 1)) + 6
-        for text in (node.probability_text, payoff_text(node))
+        for text in (node.probability_text, payoff_text(node, amounts))
         if text
     )
     texts = max(label, figures) if has_spare_row(node) else label + figures + 4
     action = min(_WIDEST_ACTION, text_width(f"→ {node.then}", PIXELS, True)) if node.then else 0
-    return BEND + 13 + node_width(node, names) + max(texts, action + 3)
+    return BEND + 13 + node_width(node, names, amounts) + max(texts, action + 3)

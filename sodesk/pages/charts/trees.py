@@ -7,10 +7,11 @@ import numpy as np
 
 from sodesk.core import limits
 from sodesk.core.beliefs.belief import Belief
-from sodesk.core.cache import by_identity
+from sodesk.core.cache import by_identity, by_value
 from sodesk.core.numbers import Floats
 from sodesk.drawing.scene import Scene
 from sodesk.drawing.theme import Colour
+from sodesk.drawing.trees.amounts import PLAIN, Amounts
 from sodesk.drawing.trees.arrangement import Arrangement
 from sodesk.drawing.trees.drawing import Sparks, TreeDrawing, branches_scene
 from sodesk.drawing.trees.nodes import OPEN_UP_TO, DrawnNode, TreeSource, grow, key_of, path_of
@@ -50,7 +51,7 @@ class DrawnTreeSettings(Settings):
 
 
 _grown = by_identity(4)(grow)
-_arranged = by_identity(4)(Arrangement)
+_arranged = by_value(4)(Arrangement)
 
 
 def _grown_to_selection(source: TreeSource, settings: DrawnTreeSettings) -> DrawnNode:
@@ -71,7 +72,8 @@ class DrawnTree:
     Pass the same source while only the settings change, and it is not grown or arranged again.
     """
 
-    def __init__(self, source: TreeSource, settings: DrawnTreeSettings) -> None:
+    def __init__(self, source: TreeSource, settings: DrawnTreeSettings, amounts: Amounts = PLAIN) -> None:
+        self._amounts = amounts
         self._source = source
         self._settings = settings
         self.root = _grown_to_selection(source, settings)
@@ -92,15 +94,15 @@ class DrawnTree:
         """Scenes of one `subject` keep their scroll position. The other arguments are as in `TreeDrawing`."""
 
         def draw() -> Scene:
-            arrangement = _arranged(self.root, self._settings.names)
+            arrangement = _arranged(self.root, self._settings.names, self._amounts)
             drawing = TreeDrawing(arrangement, highlighted, sparks, unknown, tints or {}, self._source)
             return branches_scene(subject, drawing, self._settings.zoom or None)
 
         return Picture(draw, size)
 
 
-def tree_thumbnail(subject: str, source: TreeSource) -> Scene:
-    return branches_scene(subject, TreeDrawing(Arrangement(grow(source))))
+def tree_thumbnail(subject: str, source: TreeSource, amounts: Amounts = PLAIN) -> Scene:
+    return branches_scene(subject, TreeDrawing(Arrangement(grow(source), amounts=amounts)))
 
 
 def find_next(source: TreeSource, text: str, after: list[int]) -> list[int] | None:

@@ -1,0 +1,33 @@
+"""How the payoffs and the values of a drawn tree are written."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from sodesk import words
+from sodesk.units import NO_UNIT, Unit
+
+UTILITY_MARK = "u = "
+"""Before an expected utility that stands where amounts do."""
+
+
+class Amounts(NamedTuple):
+    unit: Unit = NO_UNIT
+    equivalent: Callable[[float], float | None] | None = None
+    """Where the nodes' values are expected utilities: the certainty equivalent of one, if it has one."""
+
+    def amount_of(self, value: float) -> float | None:
+        """A node's value in the unit, if there is such an amount."""
+        if math.isnan(value):
+            return None
+        return self.equivalent(value) if self.equivalent else value
+
+    def text(self, value: float) -> str:
+        """Of a node's value."""
+        if math.isnan(value):
+            return "–"
+        amount = self.amount_of(value)
+        return UTILITY_MARK + words.number(value) if amount is None else self.unit.number(amount)
+
+
+PLAIN = Amounts()
