@@ -84,7 +84,7 @@ def test_a_utility_and_a_run_from_nothing(user):
     user.window.commands["new run"].trigger()
     panel = user.panel
     user.type_into(panel.form["trials"], "2")
-    user.choose(panel.form["utility"], "utility")
+    assert panel.form["utility"].currentText() == "utility"
     assert [row[1] for row in cells(user.page.table)] == ["-50", "-50"]  # half fall at once, and lose 100
     user.click(panel.add)
     user.type_cell(panel.values, 1, 1, "0")

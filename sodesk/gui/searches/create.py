@@ -14,6 +14,7 @@ from sodesk.gui.workspace.document import Document
 from sodesk.scenario.edits import free_name
 from sodesk.scenario.models import Number
 from sodesk.scenario.searches import edits as search_edits
+from sodesk.scenario.uses import just_made
 
 _HELP = (
     "One on each line: its name and, if you like, its chance of success (0.5), how many trials that is as sure as "
@@ -62,9 +63,12 @@ class NewSearchDialog(Dialog):
         self.text.setAccessibleName("Alternatives")
         self._listed = holding(column(text_label(_HELP, soft=True), self.text))
         self.among = Choice("Among", lambda i: self._listed.setEnabled(not i))
+        tree = just_made(document.scenario, "trees")
         self.among.show_options(
-            ["a list of alternatives", *(f"the first branches of {name}" for name in self._trees)], 0
+            ["a list of alternatives", *(f"the first branches of {name}" for name in self._trees)],
+            0 if tree is None else 1 + self._trees.index(tree),
         )
+        self._listed.setEnabled(tree is None)
         self.lay_out(row("Name", self.name), row("Among", (self.among, 1)), self._listed)
         self.text.setFocus()
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from sodesk.core import progress
 from sodesk.core.cache import by_identity
-from sodesk.scenario.edits import REFERENCES, Edit, find, free_name, put, value_at
+from sodesk.scenario.edits import Edit, free_name, put, value_at
 from sodesk.scenario.faults import Fault, Path, quote
 from sodesk.scenario.lessons.changes import changed, difference
 from sodesk.scenario.models import Change, LessonStep, Scenario
+from sodesk.scenario.uses import used_by
 from sodesk.scenario.variables.edits import variables_in
 from sodesk.scenario.variables.formulas import variables_of
 from sodesk.scenario.view import ViewState
@@ -55,13 +56,8 @@ def create(scenario: Scenario) -> tuple[str, list[Edit]]:
 def _needed(scenario: Scenario, item: Path) -> Iterator[Path]:
     """The item, and all that it uses."""
     yield item
-    for section, patterns in REFERENCES.items():
-        for pattern in patterns:
-            if pattern[0] != item[0]:
-                continue
-            for name in dict.fromkeys(name for _, name in find(scenario, (*item, *pattern[2:]))):
-                if name in scenario.section(section):
-                    yield from _needed(scenario, (section, name))
+    for used_item in used_by(scenario, str(item[0]), str(item[1])):
+        yield from _needed(scenario, used_item)
     used = variables_of(scenario.variables).sources(variables_in(value_at(scenario, item)))
     yield from (("variables", name) for name in scenario.variables if name in used)
 

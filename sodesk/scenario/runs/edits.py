@@ -1,9 +1,16 @@
 """The edits behind what a user does to a run."""
 
-from sodesk.scenario.beliefs.edits import set_number
-from sodesk.scenario.edits import Edit, check_new_name, free_name, put
-from sodesk.scenario.models import Number, Option, Scenario
+from contextlib import suppress
 
+from sodesk.scenario.beliefs.edits import set_number
+from sodesk.scenario.edits import Edit, apply, check_new_name, free_name, moved, put
+from sodesk.scenario.faults import Fault
+from sodesk.scenario.models import Number, Option, Scenario
+from sodesk.scenario.runs.compile import compile_run
+from sodesk.scenario.uses import newest, unit_in_use
+from sodesk.scenario.variables.formulas import variables_of
+
+_FIRST_TRIALS = 100
 _FIRST_BELIEFS = {"fair": {"known": [0.5, 0.5]}, "unsure": {}}
 
 
@@ -21,15 +28,44 @@ def _option(scenario: Scenario, label: str, belief: str) -> dict[str, object]:
 
 
 def create(scenario: Scenario) -> tuple[str, list[Edit]]:
-    """Between the first two beliefs or, if there are none, between a fair coin and an untested one."""
+    """Between the two newest beliefs or, if there are none, between a fair coin and an untested one.
+
+    It takes the newest utility, and the unit that is in use.
+    """
     name = free_name("run", scenario.runs)
+    path = ("runs", name)
     edits = []
-    options = [_option(scenario, belief, belief) for belief in list(scenario.beliefs)[:2]]
+    options = [_option(scenario, belief, belief) for belief in list(scenario.beliefs)[-2:]]
     if not options:
         for belief, prior in _FIRST_BELIEFS.items():
             edits.append(put(("beliefs", belief), {"outcomes": ["win", "lose"], "values": [1, -1], **prior}))
             options.append({"label": belief, "belief": belief})
-    return name, [*edits, put(("runs", name), {"trials": 100, "options": options})]
+    edits.append(put(path, {"trials": _FIRST_TRIALS, "options": options}))
+    if unit := unit_in_use(scenario):
+        edits.append(put((*path, "unit"), unit))
+    return name, edits + _with_newest_utility(apply(scenario, edits), name)
+
+
+def _with_newest_utility(scenario: Scenario, name: str) -> list[Edit]:
+    """A utility such as log(x) cannot start from 0. The run then starts with twice what it can lose.
+
+    If that does not suit the utility either, the run goes without it.
+    """
+    utility = newest(scenario, "utilities")
+    if utility is None:
+        return []
+    path = ("runs", name)
+    taken = [put((*path, "utility"), utility)]
+    with suppress(Fault):
+        compile_run(apply(scenario, taken), name)
+        return taken
+    with suppress(Fault):
+        payoffs = [value for option in scenario.runs[name].options for value in values_of(scenario, option)]
+        largest = float(abs(variables_of(scenario.variables).numbers(payoffs, path)).max())
+        taken.append(moved(scenario, (*path, "start"), 2 * _FIRST_TRIALS * largest))
+        compile_run(apply(scenario, taken), name)
+        return taken
+    return []
 
 
 def add_option(scenario: Scenario, name: str) -> list[Edit]:

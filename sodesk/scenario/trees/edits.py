@@ -11,6 +11,7 @@ from sodesk.scenario.edits import Edit, apply, check_new_name, find, free_name, 
 from sodesk.scenario.faults import Fault, Path, quote
 from sodesk.scenario.models import Branch, Node, Number, Scenario, Tree
 from sodesk.scenario.trees.copies import copies_in, is_untyped, with_probabilities_of
+from sodesk.scenario.uses import just_made, unit_in_use
 from sodesk.scenario.variables.formulas import variables_of
 
 DECISION = "decision"
@@ -32,8 +33,26 @@ def _new_node(key: str, **first: object) -> dict[str, object]:
 
 
 def create(scenario: Scenario) -> tuple[str, list[Edit]]:
+    """A decision between two options. It takes the unit in use, and a utility or a belief that was just made.
+
+    The first option then leads to a chance node that draws from the belief.
+    """
     name = free_name("tree", scenario.trees)
-    return name, [put(("trees", name), {"root": DECISION, "nodes": {DECISION: _new_node(DECISION)}})]
+    nodes = {DECISION: _new_node(DECISION)}
+    if belief := just_made(scenario, "beliefs"):
+        nodes = {DECISION: _new_node(DECISION, to=CHANCE), CHANCE: _node_drawing(scenario, belief)}
+    taken = {"unit": unit_in_use(scenario), "utility": just_made(scenario, "utilities")}
+    tree = {"root": DECISION, **{key: value for key, value in taken.items() if value}, "nodes": nodes}
+    return name, [put(("trees", name), tree)]
+
+
+def _node_drawing(scenario: Scenario, belief: str) -> dict[str, object]:
+    """It has a branch for each outcome, with the belief's own payoffs if it has any."""
+    model = scenario.beliefs[belief]
+    branches: list[dict[str, object]] = [{"label": outcome} for outcome in model.outcomes]
+    for branch, value in zip(branches, model.values or (), strict=False):
+        branch["value"] = value
+    return {"belief": belief, CHANCE: branches}
 
 
 def as_probability(p: Number, scenario: Scenario) -> Number:

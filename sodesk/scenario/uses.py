@@ -1,0 +1,35 @@
+"""Which items an item uses, and what a new item can take from those that are there."""
+
+from sodesk.scenario.edits import REFERENCES, find, users
+from sodesk.scenario.models import Scenario
+
+
+def used_by(scenario: Scenario, section: str, name: str) -> list[tuple[str, str]]:
+    """The section and the name of each item that this one names, once each."""
+    named = (
+        (used_section, used_name)
+        for used_section, patterns in REFERENCES.items()
+        for pattern in patterns
+        if pattern[0] == section
+        for _, used_name in find(scenario, (section, name, *pattern[2:]))
+        if used_name in scenario.section(used_section)
+    )
+    return list(dict.fromkeys(named))
+
+
+def newest(scenario: Scenario, section: str) -> str | None:
+    """New items go at the end of their section."""
+    return next(reversed(scenario.section(section)), None)
+
+
+def just_made(scenario: Scenario, section: str) -> str | None:
+    """The section's newest item, if nothing uses it yet."""
+    name = newest(scenario, section)
+    return None if name is None or users(scenario, section, name) else name
+
+
+def unit_in_use(scenario: Scenario) -> str | None:
+    """The unit of the trees, runs and plans, if those that name one agree."""
+    items = [*scenario.trees.values(), *scenario.runs.values(), *scenario.plans.values()]
+    units = {item.unit for item in items if item.unit}
+    return units.pop() if len(units) == 1 else None
