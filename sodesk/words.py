@@ -32,7 +32,11 @@ _CERTAIN_SHARE = 1e-9
 _CERTAIN_PROBABILITY = 1e-13
 """The same for one probability near 1, which carries only the rounding of a sum."""
 _LEAST_PERCENT = 5e-4
-"""A smaller probability would be printed as 0.0%."""
+"""A probability that is nearer than this to 1 would be printed as 100.0%."""
+_TWO_DIGITS_BELOW = 1e-3
+_RAREST_PERCENT = 1e-6
+"""A rarer probability is only said to be under this."""
+_MOST_PERCENT_DECIMALS = 10
 
 
 def _reads_as(short: ArrayLike, value: ArrayLike) -> bool:
@@ -154,8 +158,9 @@ def probabilities(values: Floats, decimals: int = 2) -> list[str]:
 
 
 def _with_error_in_points(text: str, error: float) -> str:
-    """The error of a percentage is rounded up to a tenth of a point."""
-    return f"{text} ± {max(0.1, math.ceil(error * 1000) / 10):g}"
+    """The error of a percentage is rounded up to the decimals of the percentage, and at least to one."""
+    scale = 10 ** max(1, len(text.removesuffix("%").partition(".")[2]))
+    return f"{text} ± {precise(max(1, math.ceil(error * 100 * scale)) / scale)}"
 
 
 def percents(shares: Sequence[Estimate]) -> list[str]:
@@ -217,8 +222,10 @@ def percent(probability: float) -> str:
     """Never 0% or 100%, unless it is certain. One below 10% or from 95% gets a decimal."""
     if probability <= 0:
         return "0%"
-    if probability < _LEAST_PERCENT:
-        return "under 0.1%"
+    if probability < _RAREST_PERCENT:
+        return "under 0.0001%"
+    if probability < _TWO_DIGITS_BELOW:
+        return f"{fixed(100 * probability, decimals_at(100 * probability, 2)).rstrip('0')}%"
     if probability >= 1 - _CERTAIN_PROBABILITY:
         return "100%"
     if probability > 1 - _LEAST_PERCENT:
@@ -227,13 +234,45 @@ def percent(probability: float) -> str:
 
 
 def share(probability: Estimate) -> str:
-    """A `percent`, with its error if it was sampled. "under 0.1%" needs none if it holds for the whole interval."""
+    """A `percent`, with its error if it was sampled. "over 99.9%" needs none if it holds for the whole interval."""
     text = percent(probability.value)
     least_extreme = probability.value - math.copysign(probability.error, probability.value - 0.5)
     is_bound = text[0].isalpha() and text == percent(least_extreme)
     if not probability.sampled or is_bound:
         return text
     return _with_error_in_points(text, probability.error)
+
+
+def _in_percent(probability: float, decimals: int) -> str:
+    """With at least these decimals. Near 0 or 1 it gets up to two more, and then is given as a bound."""
+    distance = 100 * min(probability, 1 - probability)
+    if distance <= 100 * _CERTAIN_PROBABILITY * probability:
+        return "0%" if probability < 0.5 else "100%"
+    decimals = min(max(decimals, 0), _MOST_PERCENT_DECIMALS)
+    finest = 10.0 ** -(decimals + 2)
+    if distance < finest:
+        return (
+            f"<{fixed(finest, decimals + 2)}%"
+            if probability < 0.5
+            else f">{fixed(100 - finest, decimals + 2)}%"
+        )
+    return f"{fixed(100 * probability, min(max(decimals, decimals_at(distance, 2)), decimals + 2))}%"
+
+
+def rate(probability: float, ends: Floats) -> str:
+    """A probability as a percentage, with two digits of the width of its interval: "3.06%", or "61%"."""
+    width = 100 * float(ends[1] - ends[0])
+    return _in_percent(probability, decimals_at(width, 2)) if width > 0 else rates([probability])[0]
+
+
+def rate_span(ends: Floats) -> str:
+    """As "2.84% to 3.28%"."""
+    return f"{rate(float(ends[0]), ends)} to {rate(float(ends[1]), ends)}"
+
+
+def rates(values: Sequence[float] | Floats) -> list[str]:
+    """Probabilities as percentages, with the digits that tell them apart."""
+    return [f"{text}%" for text in numbers(100 * np.asarray(values))]
 
 
 @lru_cache(maxsize=1024)

@@ -33,6 +33,17 @@ class Fault(Exception):
         return f"{place(self.path)}: {self.cause}" if self.path else self.cause
 
 
+class Unclear(str):
+    """A typed number that could be read in two ways. It is refused wherever a number is wanted."""
+
+    reason: str
+
+    def __new__(cls, text: str, reason: str) -> "Unclear":
+        unclear = super().__new__(cls, text)
+        unclear.reason = reason
+        return unclear
+
+
 def place(path: Path) -> str:
     """A path as it would be typed in the file, with a list's items counted from 1."""
     text = ""

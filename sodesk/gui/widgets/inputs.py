@@ -1,6 +1,5 @@
 """Inputs that show a value of the document, and report only what the user does to it."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Sequence
 
@@ -12,6 +11,7 @@ from PySide6.QtGui import (
     QKeySequence,
     QPainter,
     QPaintEvent,
+    QValidator,
     QWheelEvent,
 )
 from PySide6.QtWidgets import (
@@ -31,24 +31,11 @@ from PySide6.QtWidgets import (
 
 from sodesk.drawing.qt.canvas import theme_of
 from sodesk.gui.widgets.layout import escaped, row
+from sodesk.gui.widgets.numbers import shown_value, typed_count
+from sodesk.gui.widgets.numbers import typed_number as typed_number
 
 _TYPING_PAUSE_MILLISECONDS = 600
-_WHOLE = re.compile(r"[-+]?\d{1,15}")
-_DECIMAL = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,2})?")
-"""A comma may be the decimal mark."""
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
-"""1,000 could mean either, and is left for the formula's own message."""
 _NOTCHES_A_DECADE = 40
-
-
-def typed_number(text: str) -> int | float | str:
-    """What was typed, as a number if it plainly is one and otherwise as a formula."""
-    text = text.strip()
-    if _WHOLE.fullmatch(text):
-        return int(text)
-    if _DECIMAL.fullmatch(text) and not _THOUSANDS.fullmatch(text):
-        return float(text.replace(",", "."))
-    return text
 
 
 def offered_key(event: QEvent) -> str:
@@ -89,7 +76,7 @@ class Field(QLineEdit):
         self.editingFinished.connect(self._finish)
 
     def show_value(self, value: object) -> None:
-        self._shown = "" if value is None else str(value)
+        self._shown = shown_value(value)
         if not self.isModified() and self.text().strip() != self._shown:
             self.setText(self._shown)
             self.setCursorPosition(0)
@@ -232,6 +219,21 @@ def _round_numbers(low: int, high: int) -> list[int]:
     return sorted({low, high} | {number for number in rounded if low < number < high})
 
 
+class _CountField(QSpinBox):
+    """It reads a count as every field does, such as "15k" or "200,000", and refuses one that is out of range."""
+
+    def validate(self, text: str, position: int) -> QValidator.State:
+        count = typed_count(text)
+        is_allowed = count is not None and self.minimum() <= count <= self.maximum()
+        return QValidator.State.Acceptable if is_allowed else QValidator.State.Intermediate
+
+    def valueFromText(self, text: str) -> int:
+        return typed_count(text) or 0
+
+    def textFromValue(self, value: int) -> str:
+        return shown_value(value)
+
+
 class Count(QWidget):
     """A whole number, typed or on a logarithmic slider."""
 
@@ -239,7 +241,7 @@ class Count(QWidget):
         super().__init__()
         self._stops = _round_numbers(low, high)
         self.slider = Slider(name, lambda notch: changed(self._stops[notch]))
-        self.field = QSpinBox(minimum=low, maximum=high)
+        self.field = _CountField(minimum=low, maximum=high)
         self.field.setKeyboardTracking(False)
         self.field.setAccessibleName(name)
         self.field.valueChanged.connect(changed)

@@ -17,7 +17,7 @@ from sodesk.pages.beliefs.observed import observed_sentence
 from sodesk.scenario.check import fault_of
 from sodesk.scenario.edits import Edit, apply
 from sodesk.scenario.faults import Fault
-from sodesk.scenario.models import Scenario, blank
+from sodesk.scenario.models import Scenario, Search, blank
 from sodesk.scenario.variables.formulas import variables_of
 from sodesk.scenario.versions import KeptVersion, added_observations
 from sodesk.scenario.view import ViewState
@@ -186,10 +186,17 @@ class Document(QObject):
         self._push(text, after, select)
         return True
 
-    def number(self, text: str) -> float | None:
+    @property
+    def unit(self) -> str:
+        """Of the selected item's amounts. A search has its tree's."""
+        item = self.scenario.section(self.section).get(self.name) if self.section else None
+        item = self.scenario.trees.get(item.tree) if isinstance(item, Search) else item
+        return str(getattr(item, "unit", ""))
+
+    def number(self, text: str, unit: str = "") -> float | None:
         """What was typed for a view's setting, or None, with the reason shown."""
         try:
-            return variables_of(self.scenario.variables).number(typed_number(text), ())
+            return variables_of(self.scenario.variables).number(typed_number(text, unit), ())
         except Fault as fault:
             self._refuse(fault)
             return None

@@ -45,13 +45,27 @@ class Form(QWidget):
         )
 
     def field(
-        self, label: str, key: str, tip: str = "", hint: str = "", setter: Setter | None = None
+        self,
+        label: str,
+        key: str,
+        tip: str = "",
+        hint: str = "",
+        setter: Setter | None = None,
+        *,
+        is_amount: bool = False,
     ) -> None:
-        """A number or a formula. Nothing at all removes the key."""
-        control = Field(
-            label, lambda text: self._set(label, key, setter, typed_number(text) if text else None), hint
-        )
+        """A number or a formula. Nothing at all removes the key. An amount may be typed with the item's unit."""
+
+        def enter(text: str) -> None:
+            unit = self._document.unit if is_amount else ""
+            self._set(label, key, setter, typed_number(text, unit) if text else None)
+
+        control = Field(label, enter, hint)
         self._add(label, key, control, control.show_value, tip)
+
+    def unit(self) -> None:
+        self.text("Unit", "unit", "What the payoffs are counted in. A currency sign goes before each amount.")
+        self["unit"].setPlaceholderText("$, €, days, %")
 
     def text(self, label: str, key: str, tip: str = "", setter: Setter | None = None) -> None:
         control = Field(label, lambda text: self._set(label, key, setter, text if setter else text or None))

@@ -10,7 +10,7 @@ from pydantic import (
     ValidationError,
 )
 
-from sodesk.scenario.faults import Fault, Path, quote, unknown
+from sodesk.scenario.faults import Fault, Path, Unclear, quote, unknown
 from sodesk.scenario.frozen import refuse_change
 
 _SHAPES = {
@@ -40,7 +40,9 @@ class Model(BaseModel):
             first = error.errors()[0]
             message = first["msg"].removeprefix("Value error, ").removeprefix("Input ")
             cause = _SHAPES.get(first["type"], message)
-            if isinstance(first["input"], str | int | float):
+            if isinstance(first["input"], Unclear):
+                cause = first["input"].reason
+            elif isinstance(first["input"], str | int | float):
                 cause += f", not {quote(first['input'])}"
             raise Fault((*path, *first["loc"]), cause) from None
 

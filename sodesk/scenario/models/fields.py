@@ -9,11 +9,13 @@ from pydantic import (
     PlainValidator,
 )
 
-from sodesk.scenario.faults import quote
+from sodesk.scenario.faults import Unclear, quote
 from sodesk.scenario.frozen import FrozenDict, frozen
 
 
 def _number(value: object) -> int | float | str:
+    if isinstance(value, Unclear):
+        raise ValueError(value.reason)
     if isinstance(value, int | float | str) and not isinstance(value, bool):
         return value
     raise ValueError("should be a number, or a formula in quotes")

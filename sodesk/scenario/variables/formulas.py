@@ -15,7 +15,7 @@ from simpleeval import InvalidExpression, SimpleEval
 from sodesk.core import limits
 from sodesk.core.cache import by_identity
 from sodesk.core.numbers import Floats, clean_sum
-from sodesk.scenario.faults import Fault, Path, quote, unknown
+from sodesk.scenario.faults import Fault, Path, Unclear, quote, unknown
 
 _SAME = 1e-14
 """Numbers that differ by less than this share are one number, in comparing and in rounding to a whole one."""
@@ -187,6 +187,8 @@ class Variables:
 
     def number(self, given: float | str, path: Path) -> float:
         """The value of a number or a formula that stands at `path`. Raises Fault if it has none within the limits."""
+        if isinstance(given, Unclear):
+            raise Fault(path, given.reason)
         value = self._evaluated(given, path) if isinstance(given, str) else given
         if abs(value) <= limits.MAGNITUDE:
             return float(value)
