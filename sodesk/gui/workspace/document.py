@@ -85,6 +85,8 @@ class Document(QObject):
     """Another scenario is about to take this one's place."""
     leaving = Signal()
     """Another item is about to be selected."""
+    command_wanted = Signal(str)
+    """A workspace's button asks for the window's command of this name."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
