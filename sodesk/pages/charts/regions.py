@@ -1,6 +1,7 @@
 """A map of which option wins where."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,6 +11,11 @@ from sodesk.core.numbers import Flags, Floats
 from sodesk.drawing.marks import Backdrop, Label, Mark, Regions
 from sodesk.drawing.scene import Axis, Data, Scene
 from sodesk.results.winners import TIED, UNDEFINED, Winners
+from sodesk.units import NO_UNIT, Unit
+
+_MOST_READ_OFF = 4
+"""Options, under the pointer."""
+_PLAIN = Axis(0, 1)
 
 
 def edges_of(centres: Floats) -> Floats:
@@ -53,6 +59,10 @@ def _region_labels(winners: Winners, labels: Sequence[str]) -> list[Mark]:
     return marks
 
 
+def _coordinate(axis: Axis, value: float) -> str:
+    return f"{axis.title}: {words.rates([value])[0] if axis.percent else axis.unit.number(value)}"
+
+
 def regions_scene(
     subject: str,
     winners: Winners,
@@ -60,10 +70,19 @@ def regions_scene(
     titles: tuple[str, str],
     hatched: Flags | None = None,
     sense: int = 1,
+    *,
+    axes: tuple[Axis, Axis] = (_PLAIN, _PLAIN),
+    measure: str = "",
+    unit: Unit = NO_UNIT,
 ) -> Scene:
-    """`titles` are those of the axes. `sense` is -1 if the worths are costs with their signs changed."""
+    """`titles` are those of the axes, and `axes` say how their ticks are written.
+
+    `measure` names the worths, which are in `unit`. `sense` is -1 if they are costs with their signs changed.
+    """
     x = edges_of(winners.x)
     y = edges_of(winners.y)
+    x_axis = replace(axes[0], low=x[0], high=x[-1], title=titles[0])
+    y_axis = replace(axes[1], low=y[0], high=y[-1], title=titles[1])
     marks = [Regions(x, y, winners.winner, hatched), *_region_labels(winners, labels)]
 
     def read_off(across: float, up: float) -> str:
@@ -71,14 +90,22 @@ def regions_scene(
             return ""
         row, column = winners.nearest(across, up)
         worths = winners.worth[:, row, column]
-        lines = [f"{labels[i]}: {words.number(sense * worths[i])}" for i in np.argsort(-worths)[:4]]
-        return "\n".join([f"{words.number(winners.x[column])}, {words.number(winners.y[row])}", *lines])
+        leaders = np.argsort(-worths)[:_MOST_READ_OFF]
+        leaders = leaders[np.isfinite(worths[leaders])]
+        lines = [_coordinate(x_axis, winners.x[column]), _coordinate(y_axis, winners.y[row])]
+        if len(leaders):
+            amounts = unit.numbers(sense * worths[leaders])
+            lines += [
+                f"{labels[i]}: {measure} {text}" if measure else f"{labels[i]}: {text}"
+                for i, text in zip(leaders, amounts, strict=True)
+            ]
+        return "\n".join(lines)
 
     return Scene(
         subject,
         [Backdrop(marks)],
-        Axis(x[0], x[-1], titles[0]),
-        Axis(y[0], y[-1], titles[1]),
+        x_axis,
+        y_axis,
         (0, 24, 16, 0),
         read_off=read_off,
         table=partial(winners_table, winners, labels, titles, sense),
