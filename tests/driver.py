@@ -120,15 +120,29 @@ class Driver:
         self.settle()
         return self.page
 
-    def select(self, name):
+    def select(self, name, modifier=NONE):
+        """Click it in the list, unfolding the searches if need be. A lesson gives way to another item of its name."""
         outline = self.window.scenario_view.outline
-        item = [item for i in range(outline.count()) if (item := outline.item(i)).text().strip(" ⚠") == name][
-            -1
-        ]
-        outline.scrollToItem(item)
-        QTest.mouseClick(outline.viewport(), LEFT, NONE, outline.visualItemRect(item).center())
+        if not any(row.text == name and row.address is not None for row in outline.rows):
+            for holder in [row for row in outline.rows if row.holds and not row.is_unfolded]:
+                self.click_fold(holder.address)
+        named = [row.address for row in outline.rows if row.text == name and row.address is not None]
+        address = sorted(named, key=lambda address: not address.startswith("lessons."))[-1]
+        QTest.mouseClick(outline.viewport(), LEFT, modifier, self._box_in_list(address).center())
         self.settle()
         return self.workspace
+
+    def click_fold(self, address):
+        box = self._box_in_list(address)
+        arrow = QPoint(box.right() - 8, box.center().y())
+        QTest.mouseClick(self.window.scenario_view.outline.viewport(), LEFT, NONE, arrow)
+        self.settle()
+
+    def _box_in_list(self, address):
+        outline = self.window.scenario_view.outline
+        item = outline.item([row.address for row in outline.rows].index(address))
+        outline.scrollToItem(item)
+        return outline.visualItemRect(item)
 
     def unfold(self, widget):
         if not widget.isVisible():

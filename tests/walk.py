@@ -55,7 +55,7 @@ TEXTS = [
     "<b>&",
     "heads",
 ]
-COMMANDS = ["undo"] * 6 + ["redo", "redo", "pin", "delete", "add step", "copy picture"]
+COMMANDS = ["undo"] * 6 + ["redo", "redo", "pin", "delete", "duplicate", "add step", "copy picture"]
 KEYS = [
     "<Tab>",
     "<Tab>",
@@ -100,7 +100,7 @@ class Walk:
             self.log.append(name := rng.choice(COMMANDS))
             user.window.commands[name].trigger()
         elif roll < 0.22:
-            self.use(user.window.scenario_view.new)
+            self.use(user.window.toolbar.add)
         elif roll < 0.3:
             self.log.append(keys := "".join(rng.choices(KEYS, k=3)))
             user.keys(keys)

@@ -15,12 +15,12 @@ class Section(NamedTuple):
 
 
 SECTIONS = {
-    "beliefs": Section("belief", "Beliefs", "What are the odds, and how sure am I?"),
+    "beliefs": Section("belief", "Beliefs", "How likely is it, and how sure can I be?"),
     "trees": Section("tree", "Trees", "What should I choose? Is it worth finding out first?"),
-    "searches": Section("search", "Searches", "Look at one more, or stop?"),
-    "runs": Section("run", "Runs", "What if I must live with this choice?"),
+    "searches": Section("search", "Searches", "Should I look at one more, or stop?"),
+    "runs": Section("run", "Runs", "What if I make the same choice many times?"),
     "plans": Section("plan", "Plans", "What do I do next?"),
-    "utilities": Section("utility", "Utilities", "What is a position worth?"),
+    "utilities": Section("utility", "Utilities", "How much does risk matter to me?"),
 }
 
 

@@ -125,12 +125,12 @@ def rename_item(scenario: Scenario, section: str, name: str, new: str) -> list[E
     check_new_name(new, scenario.section(section), (section, name))
     return [
         *(put(path, new) for path in users(scenario, section, name)),
-        *_in_lessons(scenario, section, name, new),
+        *rename_in_lessons(scenario, section, name, new),
         Edit("rename", (section, name), new),
     ]
 
 
-def _in_lessons(scenario: Scenario, section: str, name: str, new: str) -> Iterator[Edit]:
+def rename_in_lessons(scenario: Scenario, section: str, name: str, new: str) -> Iterator[Edit]:
     """The edits that make lessons follow a renamed item. A lesson that sets or removes the whole item keeps the old name."""
     for key in scenario.lessons:
         steps = ("lessons", key, "steps", "*")

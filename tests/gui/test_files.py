@@ -88,7 +88,7 @@ def test_a_fault_is_shown_in_place_and_the_rest_works(user, tmp_path):
     assert "probability 0.67" in user.verdict
     user.select("t")
     assert "At the node “w”: the probabilities add up to 0.9, not 1" in user.verdict
-    assert "⚠" in user.window.scenario_view.outline.currentItem().text()
+    assert "add up to 0.9" in user.window.scenario_view.outline.fault_at("trees.t")
     user.press("s", CONTROL)
     assert "p = 0.3" in path.read_text() and not user.window.isWindowModified()
 
@@ -128,5 +128,5 @@ def test_tab_goes_round_the_whole_window_in_the_order_that_it_is_laid_out(user):
     while "The tree" not in names:
         user.keys("<Tab>")
         names.append(QApplication.focusWidget().accessibleName())
-    wanted = ["Name", "Rule", "Variables", "Outline", "Pages", "Find", "The tree"]
+    wanted = ["Name", "Rule", "Variables", "Items", "Pages", "Find", "The tree"]
     assert [name for name in names if name in wanted] == wanted

@@ -150,7 +150,7 @@ def test_a_pinned_file_opens_before_the_window_shows_and_follows_a_rename(user, 
 
 def test_notes_count_while_they_are_being_typed(user, qtbot):
     user.open("coin")
-    user.select("Scenario")
+    user.select("Overview")
     user.panel.notes.insertPlainText("Mine. ")
     qtbot.waitUntil(user.window.isWindowModified)
     assert user.document.scenario.notes.startswith("Mine. ")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QPushButton, QWidget
 
@@ -12,6 +13,8 @@ from sodesk.gui.widgets.layout import button, row, text_label
 class Banner(QWidget):
     def __init__(self) -> None:
         super().__init__()
+        self.setObjectName("banner")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.text = text_label(pixels=14)
         self.buttons: dict[str, QPushButton] = {}
         self.text.setForegroundRole(QPalette.ColorRole.BrightText)

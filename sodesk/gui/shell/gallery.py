@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 
-from PySide6.QtCore import QSize, QSizeF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QSize, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QPaintEvent, QPalette, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QScrollArea, QSizePolicy
 
@@ -15,12 +15,22 @@ from sodesk.drawing.theme import Theme
 from sodesk.files import scenarios
 from sodesk.files.scenarios import Source
 from sodesk.gui.shell.sections import SECTIONS, thumbnail_of
+from sodesk.gui.widgets.icons import icon
 from sodesk.gui.widgets.layout import button, column, holding, row, text_label
 from sodesk.gui.workspace.worker import Worker
 
 _ACROSS = 3
-_FIRST_SEEN = 5 * _ACROSS
-"""Cards that may be seen without scrolling."""
+_FIRST_SEEN = 11
+"""Cards that are seen without scrolling, in a window of the first size."""
+_WIDEST = 1320
+_STARTS = {
+    "beliefs": ("Coin, die or rate", "new belief"),
+    "data": ("Data from a file", "add data"),
+    "trees": ("Decision tree", "new tree"),
+    "runs": ("Repeated gamble", "new run"),
+    "plans": ("Plan", "new plan"),
+}
+"""By the name of its icon, the title and the command of each way to begin."""
 _PICTURE = QSize(112, 84)
 
 
@@ -38,20 +48,20 @@ class _Card(QPushButton):
 
     def __init__(self, source: Source, action: Callable[[], object]) -> None:
         super().__init__(autoDefault=True)  # so that Enter opens the card in focus
+        self.setObjectName("card")
         self.setAccessibleName(source.scenario.title)
         self.clicked.connect(lambda: action())
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setMinimumHeight(104)
+        self.setFixedHeight(108)
         self.source = source
         self.picture = QLabel()
         self._theme: Theme | None = None
         self.picture.setFixedSize(_PICTURE)
         heading = text_label(source.scenario.title, 14, bold=True)
-        heading.setForegroundRole(QPalette.ColorRole.Link)
         summary = " ".join(source.scenario.notes.strip().partition("\n\n")[0].split())
-        layout = row(self.picture, (column(heading, text_label(summary, 12), None), 1))
-        layout.setContentsMargins(8, 9, 8, 6)
+        layout = row(self.picture, (column(heading, text_label(summary, 12, soft=True), None), 1))
+        layout.setContentsMargins(10, 12, 12, 8)
         self.setLayout(layout)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -65,14 +75,24 @@ class _Card(QPushButton):
 
 
 class Gallery(QScrollArea):
+    """`new` starts a scenario, and says whether it did. `run` carries out one of the window's commands, by its name."""
+
     def __init__(
-        self, open_example: Callable[[str], object], new: Callable[[], object], browse: Callable[[], object]
+        self, open_example: Callable[[str], object], new: Callable[[], bool], run: Callable[[str], object]
     ) -> None:
         super().__init__(widgetResizable=True)
         self.setFrameShape(self.Shape.NoFrame)
         self.setBackgroundRole(QPalette.ColorRole.Base)
-        self.new = button("New scenario", new)
-        self.browse = button("Open a file…", browse)
+        self.new = button("New scenario", new, "Start from an empty page")
+        self.new.setObjectName("primary")
+        self.browse = button(
+            "Open a file…", partial(run, "open"), "A scenario, a SilverDecisions tree or a table of data"
+        )
+        self.starts = {
+            name: button(title, partial(self._begin, command)) for name, (title, command) in _STARTS.items()
+        }
+        self._new = new
+        self._run = run
         self.cards: dict[str, QPushButton] = {}
         self.worker = Worker(self)
         self._open = open_example
@@ -81,12 +101,36 @@ class Gallery(QScrollArea):
         """Cards that wait for their pictures, the one that is being computed first."""
         title = column(
             text_label("sodesk", 26, bold=True),
-            text_label("For deciding when you are not sure of the odds.", 15),
+            text_label(
+                "Estimate a probability from evidence, see how sure you can be, and decide.", 15, soft=True
+            ),
         )
         self._sections = column()
-        layout = column(row((title, 1), self.new, self.browse), self._sections, None)
-        layout.setContentsMargins(36, 20, 36, 20)
-        self.setWidget(holding(layout))
+        self._sections.setSpacing(10)
+        starts = row(self.new, *self.starts.values(), None, self.browse)
+        layout = column(title, starts, self._sections, None)
+        layout.setSpacing(14)
+        title.setSpacing(2)
+        starts.setSpacing(8)
+        page = holding(layout)
+        page.setMaximumWidth(_WIDEST)
+        centred = row(None, (page, 1000), None)
+        centred.setContentsMargins(36, 22, 36, 28)
+        self.setWidget(holding(centred))
+
+    def _begin(self, command: str) -> None:
+        """In a new scenario, unless the user chooses to keep the open one."""
+        if self._new():
+            self._run(command)
+
+    def _colour_icons(self) -> None:
+        for name, start in self.starts.items():
+            start.setIcon(icon(name, theme_of(self).accent))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
+            self._colour_icons()
+        super().changeEvent(event)
 
     def showEvent(self, event: QShowEvent) -> None:
         """Examples are read only if the gallery is seen, and those that need scrolling to come after the rest."""
@@ -94,6 +138,7 @@ class Gallery(QScrollArea):
             names = list(scenarios.examples())
             self._add(names[:_FIRST_SEEN])
             QTimer.singleShot(0, self, lambda: self._add(names[_FIRST_SEEN:]))
+        self._colour_icons()
         self._compute_next()
         super().showEvent(event)
 
@@ -112,7 +157,7 @@ class Gallery(QScrollArea):
             grid = self._grids[section] = QGridLayout()
             for index in range(_ACROSS):
                 grid.setColumnStretch(index, 1)
-            self._sections.addSpacing(10)
+            self._sections.addSpacing(8)
             self._sections.addWidget(text_label(SECTIONS[section].question, 15, bold=True))
             self._sections.addLayout(grid)
         return self._grids[section]

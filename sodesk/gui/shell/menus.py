@@ -12,15 +12,34 @@ from sodesk.gui.shell import appearance
 from sodesk.gui.shell.files.exporting import Exporting
 from sodesk.gui.shell.files.filing import Filing, recent
 from sodesk.gui.shell.help import Manual
+from sodesk.gui.shell.item_commands import ItemCommands
 from sodesk.gui.shell.scenario_view import ScenarioView
+from sodesk.gui.shell.search_box import SEARCH_KEYS, SearchBox
+from sodesk.gui.shell.search_entries import (
+    Entry,
+    command_entries,
+    example_entries,
+    item_entries,
+    page_entries,
+)
 from sodesk.gui.shell.sections import SECTIONS, widgets_of
 from sodesk.gui.widgets.actions import Action, Actions
 from sodesk.gui.widgets.layout import escaped
 from sodesk.gui.workspace.tabs import PagedWorkspace
-from sodesk.scenario.edits import Edit, users
 
 Key = QKeySequence.StandardKey
+_TITLES_FOR_NEW = {
+    "beliefs": "&Belief: a Coin, a Die or a Rate…",
+    "trees": "Decision &Tree",
+    "searches": "&Search: Look On or Stop…",
+    "runs": "&Run: a Repeated Gamble",
+    "plans": "&Plan: What to Try Next",
+    "utilities": "&Utility: an Attitude to Risk",
+    "lessons": "&Lesson",
+}
 _KEYS_FOR_NEW = {"beliefs": ["Ctrl+B"], "trees": ["Ctrl+T"]}
+_COLOURS = {"system": "Colours of the &System", "light": "&Light Colours", "dark": "&Dark Colours"}
+_NO_LESSON = "There is no lesson to present yet. To begin one, go to a page and choose Lesson > Add This Page as a Step."
 _HARMLESS = ("help", "window", "full screen", *appearance.CHOICES)
 """Commands that leave a half-typed text as it is."""
 
@@ -46,6 +65,9 @@ class Menus(Actions):
         self.document = scenario_view.document
         self.exporting = Exporting(scenario_view.item_view)
         self.manual: Manual | None = None
+        self.search = SearchBox(window, self._entries)
+        self.document.changed.connect(self.search.dismiss)
+        self._items = ItemCommands(self.document, scenario_view.outline, own.say)
         self._filing = filing
         self._own = own
         bar = window.menuBar()
@@ -53,7 +75,38 @@ class Menus(Actions):
         self._fill_edit(bar.addMenu("&Edit"))
         self._fill_view(bar.addMenu("&View"))
         self._fill_lesson(bar.addMenu("&Lesson"))
-        self.fill(bar.addMenu("&Help"), Action("help", "&Manual", self._help, ["F1"]))
+        self.fill(
+            bar.addMenu("&Help"),
+            Action("help", "&Manual", self._help, ["F1"]),
+            Action("search", "&Search Commands and Items", self.search.begin, [SEARCH_KEYS]),
+        )
+
+    def refresh(self) -> None:
+        super().refresh()
+        history = self.document.history
+        self["undo"].setText(f"&Undo {history.undoText()}")
+        self["redo"].setText(f"&Redo {history.redoText()}")
+
+    def _entries(self) -> list[Entry]:
+        """All that the search box can find just now."""
+        self.refresh()
+        found = []
+        if self._is_on_item():
+            found += page_entries(self.scenario_view.workspace)
+            for canvas in self.scenario_view.item_view.canvases():
+                found += command_entries(canvas.actions(), "In the picture", canvas)
+        adding = self.add_menu.actions()
+        found += command_entries(adding, "Add")
+        found += command_entries(
+            [each for each in self.all() if each not in (*adding, self["search"])], "Command"
+        )
+        if self._own.is_open():
+            found += item_entries(self.document)
+        return found + example_entries(partial(self._filing.open, example=True))
+
+    def _has_chosen(self) -> bool:
+        has_item = bool(self.document.section) or bool(self.scenario_view.outline.chosen())
+        return has_item and not self._own.shows_gallery()
 
     def _is_on_item(self) -> bool:
         return not self._own.shows_gallery() and bool(self.document.section)
@@ -63,7 +116,7 @@ class Menus(Actions):
         own = self._own
         self.fill(
             menu,
-            Action("new", "&New", filing.new, [Key.New]),
+            Action("new", "&New Scenario", filing.new, [Key.New]),
             Action("window", "New &Window", own.open_another, ["Ctrl+Shift+N"]),
             Action("open", "&Open…", filing.browse, [Key.Open]),
         )
@@ -97,20 +150,25 @@ class Menus(Actions):
             Action("redo", "&Redo", history.redo, [Key.Redo, "Ctrl+Y", "Ctrl+Shift+Z"], history.canRedo),
             None,
         )
-        new_menu = menu.addMenu("&New")
-        self.scenario_view.new.setMenu(new_menu)
+        self.add_menu = menu.addMenu("&Add")
         for section, listed in SECTIONS.items():
             keys = _KEYS_FOR_NEW.get(section, [])
             create = partial(self._create, section)
-            self.fill(new_menu, Action(f"new {listed.noun}", f"&{listed.noun.title()}", create, keys))
+            self.fill(self.add_menu, Action(f"new {listed.noun}", _TITLES_FOR_NEW[section], create, keys))
+        self.fill(
+            self.add_menu, None, Action("add data", "&Data from a File…", self._own.add_data, ["Ctrl+I"])
+        )
         self.fill(
             menu,
-            Action("copy picture", "&Copy Picture", self.exporting.copy_picture, ["Ctrl+Shift+C"], on_item),
-            Action("add data", "&Add Data…", self._own.add_data, ["Ctrl+I"]),
             Action("rename", "Re&name", self._rename, ["Ctrl+R"], on_item),
-            Action("delete", "&Delete", self._delete, ["Ctrl+Delete", "Ctrl+Backspace"], on_item),
+            Action("duplicate", "Du&plicate", self._items.duplicate, ["Ctrl+D"], self._has_chosen),
+            Action(
+                "delete", "&Delete", self._items.delete, ["Ctrl+Delete", "Ctrl+Backspace"], self._has_chosen
+            ),
+            None,
+            Action("copy picture", "&Copy Picture", self.exporting.copy_picture, ["Ctrl+Shift+C"], on_item),
         )
-        self.scenario_view.outline.offer(self["rename"], self["delete"])
+        self.scenario_view.outline.offer(self["rename"], self["duplicate"], self["delete"])
 
     def _fill_view(self, menu: QMenu) -> None:
         def is_pinned() -> bool:
@@ -125,14 +183,12 @@ class Menus(Actions):
                 ["F11"],
                 checked=self.window.isFullScreen,
             ),
-            Action("pin", "&Pin, to Compare", self.document.pin, ["Ctrl+K"], self._own.is_open, is_pinned),
+            Action("pin", "&Pin to Compare", self.document.pin, ["Ctrl+K"], self._own.is_open, is_pinned),
             None,
         )
         for name in appearance.CHOICES:
             choose = partial(appearance.choose, name)
-            self.fill(
-                menu, Action(name, f"&{name.title()} colours", choose, checked=partial(_is_chosen, name))
-            )
+            self.fill(menu, Action(name, _COLOURS[name], choose, checked=partial(_is_chosen, name)))
 
     def _fill_lesson(self, menu: QMenu) -> None:
         def can_be_a_step() -> bool:
@@ -140,10 +196,8 @@ class Menus(Actions):
 
         self.fill(
             menu,
-            Action("add step", "&Add This as a Step…", self._add_step, ["Ctrl+L"], can_be_a_step),
-            Action(
-                "present", "&Present", self._present, ["F5"], lambda: bool(self.document.committed.lessons)
-            ),
+            Action("add step", "&Add This Page as a Step…", self._add_step, ["Ctrl+L"], can_be_a_step),
+            Action("present", "&Present", self._present, ["F5"], self._own.is_open),
         )
 
     def _run(self, action: Action, checked: bool = False) -> None:
@@ -152,7 +206,10 @@ class Menus(Actions):
         super()._run(action)
 
     def _present(self) -> None:
-        present_lesson(self.window, self.document)
+        if self.document.committed.lessons:
+            present_lesson(self.window, self.document)
+        else:
+            self._own.say(_NO_LESSON)
 
     def _add_step(self) -> None:
         StepDialog(self.window, self.document).open()
@@ -186,15 +243,6 @@ class Menus(Actions):
     def _rename(self) -> None:
         self.scenario_view.panel.name.setFocus()
         self.scenario_view.panel.name.selectAll()
-
-    def _delete(self) -> None:
-        document = self.document
-        section, name = document.path
-        used = {str(path[1]) for path in users(document.scenario, section, name)}
-        rest = [f"{section}.{other}" for other in document.scenario.section(section) if other != name]
-        document.edit(f"delete {name}", [Edit("remove", (section, name))], rest[0] if rest else "")
-        if used:
-            self._own.say(f"“{name}” was in use by {', '.join(sorted(used))}. Undo brings it back.")
 
 
 def _is_chosen(name: str) -> bool:

@@ -1,7 +1,7 @@
 """The open scenario: its outline on the left, one workspace in the middle, its settings on the right."""
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
-from PySide6.QtWidgets import QPushButton, QScrollArea, QSizePolicy, QSplitter
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QSplitter
 
 from sodesk.gui.shell.outline import Outline
 from sodesk.gui.shell.sections import widgets_of
@@ -55,14 +55,13 @@ class ScenarioView(QSplitter):
         self._right = column((self.note, 1), None)
         self._right.setStretch(1, 0)
         self.progress = ProgressLine(self.item_view, self.worker, document.checker, self.outline.worker)
-        self.new = QPushButton("New", autoDefault=False)
-        left = column((self.outline, 1), self.new)
-        left.setContentsMargins(6, 6, 4, 8)
+        left = column(self.outline.filter, (self.outline, 1))
+        left.setContentsMargins(8, 8, 6, 8)
         for widget in (holding(left), self.item_view, holding(self._right)):
             self.addWidget(widget)
         self.setStretchFactor(1, 1)
         self.setCollapsible(1, False)
-        self.setSizes([150, 860, _SETTINGS_WIDTH])
+        self.setSizes([176, 834, _SETTINGS_WIDTH])
 
     @property
     def workspace(self) -> Workspace:

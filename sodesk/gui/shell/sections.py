@@ -1,4 +1,4 @@
-"""The sections that the window lists: lessons, and then the kinds of item that they show."""
+"""The sections that the window lists: the kinds of item, and the lessons that show them."""
 
 from importlib import import_module
 
@@ -11,7 +11,7 @@ from sodesk.pages.catalogue import Section
 from sodesk.scenario.lessons.steps import compile_lesson
 from sodesk.scenario.models import Scenario
 
-SECTIONS = {"lessons": Section("lesson", "Lessons", "Lessons: a few minutes each"), **catalogue.SECTIONS}
+SECTIONS = {**catalogue.SECTIONS, "lessons": Section("lesson", "Lessons", "Learn one idea in a few minutes")}
 
 
 def widgets_of(section: str) -> ItemWidgets:

@@ -24,6 +24,7 @@ from sodesk.gui.shell.gallery import Gallery
 from sodesk.gui.shell.help import explanation
 from sodesk.gui.shell.menus import Menus, WindowCommands
 from sodesk.gui.shell.scenario_view import ScenarioView
+from sodesk.gui.shell.toolbar import Toolbar
 from sodesk.gui.widgets.focus import rest, tab
 from sodesk.gui.widgets.layout import column, holding
 from sodesk.gui.workspace.document import Document
@@ -46,7 +47,7 @@ class Window(QMainWindow):
         self.document = Document(self)
         self.filing = Filing(self, self.document)
         self.scenario_view = ScenarioView(self.document)
-        self.gallery = Gallery(partial(self.filing.open, example=True), self.filing.new, self.filing.browse)
+        self.gallery = Gallery(partial(self.filing.open, example=True), self.filing.new, self._run)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.gallery)
         self._pages.addWidget(self.scenario_view)
@@ -80,6 +81,8 @@ class Window(QMainWindow):
                 say=self.say,
             ),
         )
+        self.toolbar = Toolbar(self.commands)
+        self.addToolBar(self.toolbar)
         self.picture_menu = QMenu(self)
         self.picture_menu.addActions(
             [self.commands[name] for name in ("copy picture", "export picture", "pin")]
@@ -93,12 +96,16 @@ class Window(QMainWindow):
         self.document.changed.connect(self._refresh)
         self.document.leaving.connect(self.filing.finish_gesture)
         self.document.refused.connect(self.say)
+        self.scenario_view.outline.itemSelectionChanged.connect(self.commands.refresh)
         self.document.history.indexChanged.connect(self._show_state)
         self.document.history.cleanChanged.connect(self._show_state)
         self.filing.failed.connect(self.say)
         self.filing.opened.connect(self._opened)
         self.filing.data_offered.connect(self.add_data)
         self.filing.saved.connect(self._show_state)
+
+    def _run(self, command: str) -> None:
+        self.commands[command].trigger()
 
     def _forget_results(self) -> None:
         self.cache.use()
@@ -174,8 +181,6 @@ class Window(QMainWindow):
         name = Path(self.document.source.name).name or "Untitled"
         self.setWindowTitle(f"{name}[*] – sodesk" if self.is_open else "sodesk[*]")
         self.setWindowModified(not history.isClean())
-        self.commands["undo"].setText(f"&Undo {history.undoText()}")
-        self.commands["redo"].setText(f"&Redo {history.redoText()}")
         self.commands.refresh()
 
     def shows_gallery(self) -> bool:

@@ -33,6 +33,9 @@ class Actions:
     def __getitem__(self, name: str) -> QAction:
         return self._made[name][1]
 
+    def all(self) -> list[QAction]:
+        return [item for _, item in self._made.values()]
+
     def fill(self, menu: QMenu, *actions: Action | None) -> None:
         """None is a separator."""
         for action in actions:
@@ -40,6 +43,7 @@ class Actions:
                 menu.addSeparator()
                 continue
             item = menu.addAction(action.title)
+            item.setObjectName(action.name)
             item.setShortcuts(_shortcuts(action))
             item.setCheckable(action.checked is not None)
             item.triggered.connect(partial(self._run, action))

@@ -101,10 +101,13 @@ class Filing(QObject):
         self._remember()
         self.opened.emit()
 
-    def new(self) -> None:
+    def new(self) -> bool:
+        """False if the user chose to keep the open scenario."""
         self.reader.cancel()
-        if self.may_discard():
-            self._start(Source(blank(), ViewState()))
+        if not self.may_discard():
+            return False
+        self._start(Source(blank(), ViewState()))
+        return True
 
     def open(self, where: str, example: bool = False) -> None:
         """The window keeps what it had until the file is read, and afterwards too if it cannot be."""
