@@ -120,3 +120,14 @@ def test_a_save_keeps_comments_and_reads_back(care, tmp_path):
     assert best(pickle.loads(pickle.dumps(care)).with_variables(wtp=5e4)) == ["treat"]
     with pytest.raises(sodesk.ScenarioError):
         care.save(tmp_path)
+
+
+def test_loading_and_evaluating_compile_a_tree_once(monkeypatch):
+    from sodesk.scenario.trees import compile as compiling
+
+    compiled = []
+    real = compiling.compile_node
+    monkeypatch.setattr(compiling, "compile_node", lambda *given: compiled.append(1) or real(*given))
+    nodes = {"r": {"decision": [{"label": "a", "value": 1}, {"label": "b", "value": 2}]}}
+    scenario = sodesk.from_dict({"format": 1, "trees": {"t": {"root": "r", "nodes": nodes}}})
+    assert sodesk.evaluate(scenario).get("trees", "t", "best") == ["b"] and len(compiled) == 1

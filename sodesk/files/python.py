@@ -38,7 +38,8 @@ class Scenario(models.Scenario):
         """The source's scenario, or a changed copy of it. Raises ScenarioError if that has any fault."""
         model = changed or source.scenario
         source.check(model)
-        scenario = cls.model_construct(**{key: getattr(model, key) for key in model.model_fields_set})
+        # Defaults are passed on too. A fresh empty table would miss all that the check has just compiled.
+        scenario = cls.model_construct(set(model.model_fields_set), **vars(model))
         object.__setattr__(scenario, "__pydantic_private__", {"_source": source})
         return scenario
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from sodesk.core.collector import collector_paused
-from sodesk.files import silverdecisions
 from sodesk.files.disk import ScenarioError, decode, opening_text, read_bytes, readable, write_atomically
 from sodesk.files.toml.statements import line_of
 from sodesk.scenario.check import all_faults
@@ -105,6 +104,8 @@ def read(where: str | Path) -> Source:
     name = readable(path)
     if not _is_json(path, text):
         return parse(text, name, path.absolute())
+    from sodesk.files import silverdecisions  # a tenth of the time that a command takes to start
+
     try:
         return Source(*silverdecisions.convert(text), name)
     except Fault as fault:

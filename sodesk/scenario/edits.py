@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Literal, TypeVar, cast
 
 from sodesk.scenario.faults import Fault, Path, quote
@@ -14,12 +15,12 @@ M = TypeVar("M", bound=Model)
 _LARGEST_WHOLE = 1e15
 """A dragged number below this is written without a point if it is whole. Every whole number up to it is a float."""
 
-REFERENCES: dict[str, list[Path]] = {
-    section: paths
-    for section in Scenario.model_fields
-    if (paths := marked_paths(Scenario, RefersTo(section)))
-}
-"""For each section, the patterns of the places that name its items."""
+
+@cache
+def references() -> dict[str, list[Path]]:
+    """For each section, the patterns of the places that name its items."""
+    patterns = {section: marked_paths(Scenario, RefersTo(section)) for section in Scenario.model_fields}
+    return {section: paths for section, paths in patterns.items() if paths}
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ def users(scenario: Scenario, section: str, name: str) -> list[Path]:
     """The places that name an item."""
     return [
         path
-        for pattern in REFERENCES.get(section, ())
+        for pattern in references().get(section, ())
         for path, value in find(scenario, pattern)
         if value == name
     ]

@@ -102,6 +102,12 @@ def forget_run_tables():
     current_cache().forget(counts_table)
 
 
+def page_ids(user):
+    """Of the selected item. A lesson has none."""
+    kind = getattr(user.workspace, "KIND", None)
+    return [page.id for page in kind.pages] if kind else []
+
+
 def frame(user, gesture):
     """From the gesture to the pixels of its final picture, with every widget that it changes."""
     canvases = user.canvases()

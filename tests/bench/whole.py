@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from sodesk.files import scenarios
 from sodesk.scenario.edits import put
-from tests.bench import Row, command, python
+from tests.bench import Row, command, page_ids, python
 from tests.driver import workers_of
 
 # Each prints the time at which its window has been painted, and ours also when the gallery has its pictures.
@@ -38,8 +38,11 @@ EVERY_PAGE = """
 import sys
 from tests.driver import Driver, start_application
 app, user = start_application(), Driver()
-for page in getattr(user.open(sys.argv[1]), "PAGES", ()):
-    user.turn_to(page)
+from tests.bench import page_ids
+user.open(sys.argv[1])
+for page in page_ids(user):
+    user.document.adjust(page=page)
+    user.settle()
 """
 
 
@@ -67,7 +70,7 @@ def gestures(user):
     for name in scenarios.examples():
         user.document.history.setClean()
         yield blocked(user, lambda name=name: user.window.filing.open(name)), f"opening {name}"
-        for page in getattr(user.workspace, "PAGES", ()):
+        for page in page_ids(user):
             yield blocked(user, lambda page=page: user.document.adjust(page=page)), f"{name}, {page}"
 
 
