@@ -104,7 +104,7 @@ def read(where: str | Path) -> Source:
     name = readable(path)
     if not _is_json(path, text):
         return parse(text, name, path.absolute())
-    from sodesk.files import silverdecisions  # a tenth of the time that a command takes to start
+    from sodesk.files import silverdecisions  # loaded late, so that commands start sooner
 
     try:
         return Source(*silverdecisions.convert(text), name)

@@ -17,7 +17,7 @@ _LARGEST_WHOLE = 1e15
 
 
 @cache
-def references() -> dict[str, list[Path]]:
+def reference_patterns() -> dict[str, list[Path]]:
     """For each section, the patterns of the places that name its items."""
     patterns = {section: marked_paths(Scenario, RefersTo(section)) for section in Scenario.model_fields}
     return {section: paths for section, paths in patterns.items() if paths}
@@ -108,7 +108,7 @@ def users(scenario: Scenario, section: str, name: str) -> list[Path]:
     """The places that name an item."""
     return [
         path
-        for pattern in references().get(section, ())
+        for pattern in reference_patterns().get(section, ())
         for path, value in find(scenario, pattern)
         if value == name
     ]

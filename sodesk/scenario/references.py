@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sodesk.scenario.edits import find, references
+from sodesk.scenario.edits import find, reference_patterns
 from sodesk.scenario.faults import Path
 from sodesk.scenario.models import Scenario
 
@@ -23,7 +23,7 @@ class Reference(NamedTuple):
 
 
 def references(scenario: Scenario) -> Iterator[Reference]:
-    for section, patterns in references().items():
+    for section, patterns in reference_patterns().items():
         for pattern in patterns:
             yield from (Reference(path, (section, name)) for path, name in find(scenario, pattern) if name)
 

@@ -1,6 +1,6 @@
 """Which items an item uses, and what a new item can take from those that are there."""
 
-from sodesk.scenario.edits import find, references, users
+from sodesk.scenario.edits import find, reference_patterns, users
 from sodesk.scenario.models import Scenario
 
 
@@ -8,7 +8,7 @@ def used_by(scenario: Scenario, section: str, name: str) -> list[tuple[str, str]
     """The section and the name of each item that this one names, once each."""
     named = (
         (used_section, used_name)
-        for used_section, patterns in references().items()
+        for used_section, patterns in reference_patterns().items()
         for pattern in patterns
         if pattern[0] == section
         for _, used_name in find(scenario, (section, name, *pattern[2:]))
