@@ -1,4 +1,4 @@
-"""sodesk: deciding when you are not sure of the odds.
+"""sodesk: deciding when you are not sure of the probabilities.
 
 >>> from sodesk import evaluate, load
 >>> results = evaluate(load("bet"))

@@ -107,7 +107,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     parser = argparse.ArgumentParser(
         prog="sodesk",
         usage="sodesk [FILE | EXAMPLE]\n       sodesk COMMAND ...",
-        description="Decide when you are not sure of the odds. With no command, open the window.",
+        description="Decide when you are not sure of the probabilities. With no command, open the window.",
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version and exit")
     commands = parser.add_subparsers(title="commands", prog="sodesk", metavar="")

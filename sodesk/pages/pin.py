@@ -6,7 +6,7 @@ from sodesk import words
 from sodesk.core.numbers import Estimate, tied
 from sodesk.pages.page import Blocked, Page
 
-ABSENT = "This was not there when you pinned."
+ABSENT = "This item was added after the pin, so there is nothing to compare it with."
 _MOST_CHANGES = 6
 _TRAILING_ZEROS = re.compile(r"(\.\d*[1-9])0+$|\.0+$")
 _NUMBER = re.compile(r"[-+<>≈]?\d[\d,./]*(e[-+]?\d+)?%?( ± [\d,.]+(e[-+]?\d+)?)?|s\b")
@@ -40,6 +40,14 @@ def _estimate(figure: float | Estimate) -> Estimate:
     return figure if isinstance(figure, Estimate) else Estimate(float(figure))
 
 
+def _what_was_said(pinned: Page, now: Page) -> str:
+    """One line of the old verdict: its headline, unless that still stands."""
+    if isinstance(pinned, Blocked):
+        return pinned.problem
+    line = pinned.detail if pinned.detail and pinned.headline == now.headline else pinned.headline
+    return line if line.endswith(".") else f"{line}."
+
+
 def compared(pinned: Page, now: Page) -> str:
     """Each figure that has moved, as "old → new [change]", and the old verdict if it said something else."""
     changes = []
@@ -54,7 +62,5 @@ def compared(pinned: Page, now: Page) -> str:
         sentences.append(f"Since the pin: {'; '.join(changes[:_MOST_CHANGES])}.")
     says_otherwise = _wording(pinned.verdict) != _wording(now.verdict)
     if says_otherwise or (not changes and pinned.verdict != now.verdict):
-        sentences.insert(
-            0, f"When pinned: {pinned.problem if isinstance(pinned, Blocked) else pinned.verdict}"
-        )
-    return " ".join(sentences) or "Pinned. Change something, and the pinned curves stay as grey ghosts."
+        sentences.insert(0, f"When pinned: {_what_was_said(pinned, now)}")
+    return " ".join(sentences) or "Pinned. Change something, and the pinned curves stay in grey, to compare."

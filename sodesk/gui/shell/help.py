@@ -75,9 +75,10 @@ class _Pages(QTextBrowser):
 class Manual(QWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
-        self.setWindowTitle("The manual – sodesk")
+        self.setWindowTitle("Manual – sodesk")
         self.resize(_PICTURE_WIDTH + 90, 700)
         self.text = _Pages(openExternalLinks=True)
+        self.text.setAccessibleName("Manual")
         self.text.setFont(font(14))
         self.text.document().setDocumentMargin(16)
         self._titles = {

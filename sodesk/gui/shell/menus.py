@@ -40,7 +40,7 @@ _TITLES_FOR_NEW = {
 _KEYS_FOR_NEW = {"beliefs": ["Ctrl+B"], "trees": ["Ctrl+T"]}
 _COLOURS = {"system": "Colours of the &System", "light": "&Light Colours", "dark": "&Dark Colours"}
 _NO_LESSON = "There is no lesson to present yet. To begin one, go to a page and choose Lesson > Add This Page as a Step."
-_HARMLESS = ("help", "window", "full screen", *appearance.CHOICES)
+_HARMLESS = ("help", "tour", "keys", "window", "full screen", *appearance.CHOICES)
 """Commands that leave a half-typed text as it is."""
 
 
@@ -78,6 +78,9 @@ class Menus(Actions):
         self.fill(
             bar.addMenu("&Help"),
             Action("help", "&Manual", self._help, ["F1"]),
+            Action("tour", "A &Tour", partial(self._show_manual, "tour")),
+            Action("keys", "The Window and Its &Keys", partial(self._show_manual, "window")),
+            None,
             Action("search", "&Search Commands and Items", self.search.begin, [SEARCH_KEYS]),
         )
 
@@ -214,13 +217,16 @@ class Menus(Actions):
     def _add_step(self) -> None:
         StepDialog(self.window, self.document).open()
 
-    def _help(self) -> None:
+    def _show_manual(self, page: str) -> None:
         self.manual = self.manual or Manual(self.window)
+        self.manual.open(page)
+
+    def _help(self) -> None:
         workspace = self.scenario_view.workspace
         page = {"": "window", "utilities": "runs"}.get(self.document.section, self.document.section)
         if isinstance(workspace, PagedWorkspace):
             page = workspace.page_type.manual or page
-        self.manual.open("tour" if self._own.shows_gallery() else page)
+        self._show_manual("tour" if self._own.shows_gallery() else page)
 
     def _list_recent(self) -> None:
         self.recent_menu.clear()
