@@ -133,3 +133,8 @@ def subdivide(edges: Floats, pieces: Ints | int) -> Floats:
     """Cut each cell between `edges` into so many equal pieces, which may differ by cell, and return all the edges."""
     ranks = np.append(0, np.cumsum(np.broadcast_to(pieces, len(edges) - 1)))
     return np.unique(np.interp(np.arange(ranks[-1] + 1), ranks, edges))
+
+
+def as_columns(column: Floats, count: int) -> Floats:
+    """So many copies side by side. `np.repeat` would hold the GIL, and so pause the window."""
+    return np.broadcast_to(column[:, None], (len(column), count)).copy()

@@ -18,7 +18,7 @@ from sodesk.core.cache import by_value
 from sodesk.core.distributions.dirichlet_mean import dirichlet_mean
 from sodesk.core.distributions.distribution import Distribution, TabulatedDistribution, point
 from sodesk.core.distributions.truncated_beta import BetaKernel, TruncatedBeta
-from sodesk.core.numbers import Floats, mean_of
+from sodesk.core.numbers import Floats, as_columns, mean_of
 
 _STIRLING_FROM = 1e4
 """Above this, the first term that `log_rising` leaves out of Stirling's series, 1 / (360 a^3), is below 3e-15."""
@@ -190,7 +190,7 @@ class PointMass(Component):
         return point(mean_of(values, self.probabilities))
 
     def draw(self, uniform: Floats, cells: int) -> Floats:
-        return np.repeat(self.probabilities[:, None], uniform.shape[1], axis=1)
+        return as_columns(self.probabilities, uniform.shape[1])
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sodesk.core.collector import collector_paused
-from sodesk.core.numbers import TINY, Flags, Floats, Ints
+from sodesk.core.numbers import TINY, Flags, Floats, Ints, as_columns
 from sodesk.core.progress import checkpoint
 
 _BATCH_CELLS = 2_000_000
@@ -225,7 +225,7 @@ class Structure:
         """
         assert self.information_sets
         inside = self.information_sets.inside
-        weights = np.repeat(np.where(inside, TINY, 1.0)[:, None], probabilities.shape[1], axis=1)
+        weights = as_columns(np.where(inside, TINY, 1.0), probabilities.shape[1])
         for block in reversed(self.blocks):
             edges = block.edges.start + np.flatnonzero(inside[self.child[block.edges]])
             passed_on = weights[self.parent[edges]] * probabilities[self.row[edges]]

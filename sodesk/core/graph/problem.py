@@ -11,7 +11,7 @@ from sodesk.core.cache import cached_property
 from sodesk.core.graph.graph import Graph, Kind
 from sodesk.core.graph.rounding import pooling_errors, worth_errors
 from sodesk.core.graph.tails import Aims, weighty_paths
-from sodesk.core.numbers import Flags, Floats, Ints, is_best, rounding_error
+from sodesk.core.numbers import Flags, Floats, Ints, as_columns, is_best, rounding_error
 
 Update = Callable[[Belief, Floats, Floats], Floats]
 """How news changes a belief's draws. It takes the belief, the counts of earlier draws by [history, outcome] and the news
@@ -277,7 +277,7 @@ class Problem:
         policy = None if choose_again else self.policy
         batches = []
         for start in range(0, size, step):
-            probabilities = np.repeat(self.probabilities[:, None], min(step, size - start), axis=1)
+            probabilities = as_columns(self.probabilities, min(step, size - start))
             for name, news in worlds.items():
                 draws = graph.draws[name]
                 rows = probabilities[draws.rows].reshape(*draws.seen.shape, probabilities.shape[1])

@@ -8,7 +8,7 @@ import numpy as np
 
 from sodesk.core.graph.problem import Problem, foreseeing_first
 from sodesk.core.information.regret import advantage_in, regret, regret_between, root_decides
-from sodesk.core.numbers import Estimate, Floats, Ints
+from sodesk.core.numbers import Estimate, Floats, Ints, as_columns
 
 
 def of_first_draw(problem: Problem, name: str, *, constant: bool = False) -> Estimate:
@@ -31,7 +31,7 @@ def of_fixed_event(
     Being told it changes these `rows` of the problem's probabilities to `given`, by [row, outcome].
     """
     graph = problem.graph
-    probabilities = np.repeat(problem.probabilities[:, None], len(prior), axis=1)
+    probabilities = as_columns(problem.probabilities, len(prior))
     probabilities[rows] = given
     values = graph.fold(probabilities)
     if constant and root_decides(problem):

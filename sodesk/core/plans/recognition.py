@@ -16,7 +16,7 @@ import scipy
 
 from sodesk.core.graph.graph import Graph
 from sodesk.core.graph.problem import Problem
-from sodesk.core.numbers import Floats, Ints, is_best
+from sodesk.core.numbers import Floats, Ints, as_columns, is_best
 
 _PROBABILITY_ROUNDING = 1e-10
 """As a share of a probability. The exponential magnifies the rounding in a worth by care * worth."""
@@ -33,7 +33,7 @@ def goal_worths(problem: Problem, collected: Floats) -> Floats:
     """Q, by [edge, goal]. `collected`, by [edge, goal], is what each goal alone pays on each stopping edge."""
     graph = problem.graph
     rewards = np.where(graph.child[:, None] == 0, collected, graph.reward[:, None])
-    probabilities = np.repeat(problem.probabilities[:, None], rewards.shape[1], axis=1)
+    probabilities = as_columns(problem.probabilities, rewards.shape[1])
     return np.asarray(rewards + graph.fold(probabilities, reward=rewards)[graph.child])
 
 

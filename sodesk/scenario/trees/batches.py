@@ -8,7 +8,7 @@ import numpy as np
 from sodesk.core import limits
 from sodesk.core.cache import by_identity
 from sodesk.core.graph.shape import Payoffs
-from sodesk.core.numbers import Flags, Floats
+from sodesk.core.numbers import Flags, Floats, as_columns
 from sodesk.scenario import models
 from sodesk.scenario.trees.compile import CompiledTree
 from sodesk.scenario.trees.nodes import as_probabilities, is_rest, with_rest
@@ -55,7 +55,7 @@ def batch_of(tree: CompiledTree, given: Mapping[str, Floats], worlds: int) -> Ba
     moving = _moving(tree, tuple(given))
     evaluate = tree.variables.following(given)
     is_valid = np.ones(worlds, dtype=bool)
-    fixed = np.repeat(tree.layout.fixed[:, None], worlds, axis=1)
+    fixed = as_columns(tree.layout.fixed, worlds)
     for formulas, first_rows in moving.probabilities.items():
         probabilities = _probabilities(formulas, evaluate)
         is_valid &= ~np.isnan(probabilities[0])

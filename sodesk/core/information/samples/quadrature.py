@@ -8,7 +8,7 @@ from sodesk.core import limits
 from sodesk.core.graph.problem import Problem, after_sample
 from sodesk.core.information.regret import regret, root_decides
 from sodesk.core.information.samples.counts import Samples, likely_samples
-from sodesk.core.numbers import Estimate, Flags, Floats, gain_over
+from sodesk.core.numbers import Estimate, Flags, Floats, as_columns, gain_over
 
 _NODES = 16_384
 ROUGH_NODES = 2_048
@@ -40,7 +40,7 @@ def _separate_options(problem: Problem, names: Sequence[str]) -> dict[str, Flags
     graph = problem.graph
     if not root_decides(problem) or graph.information_sets:
         return None
-    probabilities = np.repeat(problem.probabilities[:, None], len(names), axis=1)
+    probabilities = as_columns(problem.probabilities, len(names))
     for column, name in enumerate(names):
         probabilities[graph.draws[name].rows, column] = (
             np.nan
