@@ -20,7 +20,7 @@ _ROUNDS_UP = 0.9995
 """With three digits, this share of a million is written as one."""
 
 
-def _scale_of(size: float) -> tuple[float, str]:
+def scale_of(size: float) -> tuple[float, str]:
     """What to divide an amount of this size by, and the word for that."""
     if size < _LARGEST_SCALED:
         for scale, word in _SCALES:
@@ -61,7 +61,7 @@ class Unit:
 
     def number(self, value: float) -> str:
         """With the digits of `words.number`."""
-        scale, word = _scale_of(abs(value))
+        scale, word = scale_of(abs(value))
         digits = words.number(value / scale)
         return self.around(digits if word else self._with_cents(digits, value), word)
 
@@ -72,7 +72,7 @@ class Unit:
     def numbers(self, values: Sequence[float] | Floats, *, exact: bool = False) -> list[str]:
         """With the digits that tell them apart, as in `words.numbers`. One far below the largest keeps its own scale."""
         amounts = np.asarray(values, dtype=float)
-        scales = [_scale_of(abs(amount)) for amount in amounts.tolist()]
+        scales = [scale_of(abs(amount)) for amount in amounts.tolist()]
         texts = [
             self.around(self._with_cents(digits, amount))
             for digits, amount in zip(words.numbers(amounts, exact=exact), amounts.tolist(), strict=True)
@@ -87,7 +87,7 @@ class Unit:
 
     def figure(self, estimate: Estimate) -> str:
         """With its ± where `words.figure` gives one."""
-        scale, word = _scale_of(max(abs(estimate.value), estimate.error))
+        scale, word = scale_of(max(abs(estimate.value), estimate.error))
         text = words.figure(estimate * (1 / scale))
         if text.startswith("about"):
             return text
@@ -101,7 +101,7 @@ class Unit:
 
     def span(self, ends: Floats) -> str:
         """An interval, with two digits of its width."""
-        scale, word = _scale_of(float(np.abs(ends).max()))
+        scale, word = scale_of(float(np.abs(ends).max()))
         low, high = words.span(ends / scale).split(" to ")
         if _decimals(high) > _MOST_SCALED_DECIMALS and word:
             word = ""

@@ -108,15 +108,15 @@ class Driver:
         return self.workspace.page
 
     def turn_to(self, page):
-        """By its id or a title."""
-        title = self.workspace.KIND.named(page).title
+        """By its id or a title. One that is not offered is reached as a saved view reaches it."""
+        wanted = self.workspace.KIND.named(page)
         tabs = self.workspace.tabs
-        QTest.mouseClick(
-            tabs,
-            LEFT,
-            NONE,
-            tabs.tabRect([tabs.tabText(i) for i in range(tabs.count())].index(title)).center(),
-        )
+        if wanted in tabs.tabbed:
+            QTest.mouseClick(tabs, LEFT, NONE, tabs.tabRect(tabs.tabbed.index(wanted)).center())
+        elif wanted in tabs.under_more:
+            tabs.more.actions()[tabs.under_more.index(wanted)].trigger()
+        else:
+            self.document.adjust(page=wanted.id)
         self.settle()
         return self.page
 

@@ -1,6 +1,7 @@
 """How wide a text will be, for pictures that must leave room for it."""
 
 TEXT_PIXELS = 13
+SMALL_PIXELS = 12
 
 
 def text_width(text: str, pixels: int = TEXT_PIXELS, bold: bool = False) -> float:

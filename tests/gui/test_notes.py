@@ -64,7 +64,7 @@ def test_a_note_between_dashes_is_in_the_window_the_lesson_and_the_report(user, 
     user.open("coin")
     lesson = {"steps": [{"show": "beliefs.two flips", "text": text}]}
     user.document.edit("", [put(("beliefs", "two flips", "note"), text), put(("lessons", "talk"), lesson)])
-    assert "Draft of 3 May" in user.window.scenario_view.note.toPlainText()
+    assert "Draft of 3 May" in user.panel.note.text.toPlainText()
     assert "Draft of 3 May" in user.select("talk").slide.text.toPlainText()
     report = html_report(gather(user.document.scenario, user.document.view))
     assert "Draft of 3 May" in report.partition("<h2>Inputs")[0]

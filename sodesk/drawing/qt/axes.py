@@ -3,77 +3,47 @@
 import math
 from collections.abc import Callable
 
-import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from sodesk.drawing.fonts import font
-from sodesk.drawing.scene import Axis, round_up
-from sodesk.drawing.text import text_width
+from sodesk.drawing.fonts import font, metrics
+from sodesk.drawing.qt.painter import Painter, PlacedText
+from sodesk.drawing.scene import Axis
+from sodesk.drawing.text import SMALL_PIXELS, TEXT_PIXELS, text_width
 from sodesk.drawing.theme import Theme
+from sodesk.drawing.ticks import Tick, ticks_of, title_of
 
-_LEFT = 66
+_LEAST_LEFT = 66
 _BOTTOM = 44
 """Pixels that an axis takes, with its title."""
-_LABEL_GAP = 10
-"""The fewest pixels between two labels side by side."""
-
-
-class _Ticks(pg.AxisItem):  # type: ignore[misc]
-    """Ticks only within the scene's range. Its title is drawn by the canvas, as plain text."""
-
-    def __init__(self, side: str) -> None:
-        super().__init__(side, maxTickLength=4)
-        self.axis = Axis(0, 1)
-        self.setStyle(tickFont=font(12), maxTickLevel=0, tickAlpha=255, hideOverlappingLabels=False)
-        if side == "left":
-            self.setWidth(_LEFT)
-        else:
-            self.setHeight(_BOTTOM)
-
-    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        spacing = super().tickSpacing(low, high, size)[0][0]
-        if self.axis.whole:
-            spacing = max(spacing, 1)
-        if self.orientation == "bottom":  # wide labels need a wider spacing
-            first, last = np.round(np.divide([low, high], spacing)) * spacing
-            labels = self.tickStrings([first, last, last - spacing], 1, spacing)
-            widest = max(map(text_width, labels)) + _LABEL_GAP
-            spacing = max(spacing, round_up(widest * (high - low) / max(size, 1)))
-        return [(spacing, 0)]
-
-    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        slack = 1e-9 * (self.axis.high - self.axis.low)
-        levels = super().tickValues(low, high, size)
-
-        def shows(x: float, step: float) -> bool:
-            """A label that would run off the right edge is left out."""
-            room = size * (high - x) / (high - low) if self.orientation == "bottom" else math.inf
-            fits = text_width(self.tickStrings([x], 1, step)[0], 12) <= 2 * room + 2
-            return fits and self.axis.low - slack <= x <= self.axis.high + slack
-
-        return [(step, [x for x in ticks if shows(x, step)]) for step, ticks in levels]
-
-    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        if self.axis.log:
-            return [f"{float(f'{10 ** min(value, 300):.3g}'):,.7g}" for value in values]
-        digits = 14 if self.orientation == "bottom" else 5
-        decimals = 3 - math.floor(math.log10(spacing))
-        return [f"{round(value, decimals) + 0.0:,.{digits}g}" for value in values]
+_TITLE_ROOM = 24
+"""Of the left axis, what its title takes."""
+_LABEL_OFFSET = 7
+"""From an axis to the labels of its ticks."""
+_WIDENING = 8
+"""The left axis widens by this many pixels at a time, so that it holds still through small changes."""
+_TITLE_SIZES = (TEXT_PIXELS, SMALL_PIXELS, 11)
+"""A title has the first of these at which it fits."""
 
 
 class Plot(pg.GraphicsView):  # type: ignore[misc]
-    """A PlotWidget would bring eighty widgets of menus that are never shown."""
+    """A PlotWidget would bring eighty widgets of menus that are never shown.
+
+    The axes' texts are painted by a `Painter`, like all others, so that they are plain and keep inside and apart.
+    """
 
     def __init__(self, parent: QWidget, paint: Callable[[QPainter], None]) -> None:
         super().__init__(parent)
         self._paint = paint
-        self._ticks = _Ticks("bottom"), _Ticks("left")
-        for ticks in self._ticks:
-            self.addItem(ticks)
-            ticks.hide()
+        self._left = _LEAST_LEFT
+        self._lines = [pg.AxisItem(side, maxTickLength=4, showValues=False) for side in ("bottom", "left")]
+        self._ticks: list[tuple[Tick, ...]] = [(), ()]
+        for line in self._lines:
+            line.setStyle(tickAlpha=255)
+            self.addItem(line)
+            line.hide()
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -81,24 +51,81 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def area_for(self, x: Axis, y: Axis) -> QRectF:
         """Inside the axes. One without a title is not drawn."""
-        return QRectF(self.rect()).adjusted(_LEFT if y.title else 0, 0, 0, -_BOTTOM if x.title else 0)
+        return QRectF(self.rect()).adjusted(self._left if y.title else 0, 0, 0, -_BOTTOM if x.title else 0)
+
+    def make_room_for(self, y: Axis, pixels_a_unit: float) -> None:
+        """The left axis is as wide as its labels need."""
+        ticks = ticks_of(y, y.low, y.high, pixels_a_unit, False) if y.title else ()
+        widest = max((text_width(tick.text, SMALL_PIXELS) for tick in ticks), default=0)
+        lacking = _TITLE_ROOM + widest + _LABEL_OFFSET - _LEAST_LEFT
+        self._left = _LEAST_LEFT + _WIDENING * max(0, math.ceil(lacking / _WIDENING))
 
     def show_axes(self, x: Axis, y: Axis, ranges: tuple[tuple[float, float], ...]) -> None:
         area = self.area_for(x, y)
-        places = QRectF(area.left(), area.bottom(), area.width(), _BOTTOM), QRectF(0, 0, _LEFT, area.height())
-        for ticks, axis, place, (low, high) in zip(self._ticks, (x, y), places, ranges, strict=True):
-            if ticks.isVisible() != bool(axis.title):
-                ticks.setVisible(bool(axis.title))
-            if axis.title and (ticks.axis != axis or ticks.range != [low, high] or ticks.geometry() != place):
-                ticks.axis = axis
-                ticks.setGeometry(place)
-                ticks.setRange(low, high)
+        places = QRectF(area.left(), area.bottom(), area.width(), 0), QRectF(area.left(), 0, 0, area.height())
+        for i, (line, axis, place, (low, high)) in enumerate(
+            zip(self._lines, (x, y), places, ranges, strict=True)
+        ):
+            if line.isVisible() != bool(axis.title):
+                line.setVisible(bool(axis.title))
+            ticks: tuple[Tick, ...] = ()
+            if axis.title and high > low:
+                ticks = ticks_of(
+                    axis, low, high, max(place.width(), place.height(), 1) / (high - low), i == 0
+                )
+                if ticks != self._ticks[i] or line.range != [low, high] or line.geometry() != place:
+                    line.setGeometry(place)
+                    line.setRange(low, high)
+                    line.setTicks([ticks])
+            self._ticks[i] = ticks
+
+    def paint_texts(self, painter: Painter, x: Axis, y: Axis) -> list[PlacedText]:
+        """The axes' titles and the labels of their ticks. Only the titles count among the painter's `texts`."""
+        area = self.area_for(x, y)
+        ticks = Painter(painter.qt, painter.transform, painter.area, painter.theme)
+        for place, text in self._ticks[0]:
+            at = QPointF(painter.at(place, 0).x(), area.bottom() + _LABEL_OFFSET)
+            ticks.text(at, text, "soft", (0.5, 0), SMALL_PIXELS, crowding="drop")
+        for place, text in self._ticks[1]:
+            at = QPointF(area.left() - _LABEL_OFFSET, painter.at(0, place).y())
+            ticks.text(at, text, "soft", (1, 0.5), SMALL_PIXELS, crowding="drop")
+        if x.title:
+            at = QPointF(area.center().x(), area.bottom() + 33)
+            title = title_of(x)
+            painter.text(
+                at, title, "soft", pixels=_size_for(title, painter.area.width() - 4), crowding="drop"
+            )
+        if y.title:
+            _paint_upright(painter, title_of(y), area)
+        return [*ticks.placed, *painter.placed]
 
     def restyle(self, theme: Theme) -> None:
         self.setBackground(theme.paper)
-        for ticks in self._ticks:
-            ticks.setPen(theme.soft, cosmetic=False)
-            ticks.setTextPen(theme.soft)
+        for line in self._lines:
+            line.setPen(theme.edge, cosmetic=False)
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         self._paint(painter)
+
+
+def _size_for(title: str, room: float) -> int:
+    return next((size for size in _TITLE_SIZES if text_width(title, size) <= room), _TITLE_SIZES[-1])
+
+
+def _paint_upright(painter: Painter, title: str, area: QRectF) -> None:
+    """Beside the middle of the left axis, or lower if it is longer than that."""
+    room = painter.area.height() - 4
+    pixels = _size_for(title, room)
+    measure = metrics(pixels, False)
+    shown = measure.elidedText(title, Qt.TextElideMode.ElideRight, room + 1)
+    length = measure.horizontalAdvance(shown)
+    box = QRectF(2, max(area.center().y() - length / 2, 1), measure.height(), length)
+    qt = painter.qt
+    qt.save()
+    qt.translate(box.left() + measure.ascent(), box.bottom())
+    qt.rotate(-90)
+    qt.setFont(font(pixels))
+    qt.setPen(painter.colour("soft"))
+    qt.drawText(0, 0, shown)
+    qt.restore()
+    painter.placed.append(PlacedText(shown, box, shown != title))

@@ -27,7 +27,7 @@ from PySide6.QtWidgets import QGridLayout, QScrollBar, QWidget
 
 from sodesk.drawing.marks import Handle
 from sodesk.drawing.qt.marks import paint_all
-from sodesk.drawing.qt.painter import Painter
+from sodesk.drawing.qt.painter import Painter, PlacedText
 from sodesk.drawing.scene import Axis, Scene
 from sodesk.drawing.theme import DARK, LIGHT, Theme
 
@@ -52,7 +52,8 @@ Target = tuple[QRectF, str]
 
 
 def theme_of(widget: QWidget) -> Theme:
-    return DARK if widget.palette().color(QPalette.ColorRole.Window).lightness() < 128 else LIGHT
+    """By the colour of rules. A style sheet may have changed the widget's ground and its text."""
+    return DARK if widget.palette().color(QPalette.ColorRole.Mid).lightness() < 128 else LIGHT
 
 
 def _pixels_a_unit(axis: Axis, room: float) -> float:
@@ -103,6 +104,9 @@ class Canvas(QWidget):
         self._shown: Scene | None = None
         """The scene, or a frame of the glide to it."""
         self._painter: Painter | None = None
+        self.axis_texts: list[PlacedText] = []
+        """The axes' titles and the labels of their ticks, as they were last painted."""
+        self._texts: list[str] = []
         self.pinned: Scene | None = None
         self._held: str | None = None
         """The key of the handle that is being dragged."""
@@ -183,10 +187,15 @@ class Canvas(QWidget):
         self._step(1.0)
 
     def texts(self) -> list[str]:
-        """Every text that the picture shows, once it has settled."""
+        """Every text that the picture shows but for its ticks, once it has settled."""
         self.settle()
         self.grab()
-        return self._painter.texts if self._painter else []
+        return self._texts
+
+    @property
+    def mark_texts(self) -> list[PlacedText]:
+        """Those within the axes, as they were last painted."""
+        return self._painter.placed if self._painter else []
 
     @property
     def plot_area(self) -> QRectF:
@@ -230,10 +239,12 @@ class Canvas(QWidget):
         scene = self._shown
         if scene is None or self._held:  # axes hold still during a drag
             return
-        area = self.plot_area
         left, top, right, bottom = scene.margins
+        height = max(self.plot_area.height() - top - bottom, _LEAST_ROOM)
+        final = self.scene or scene  # or the picture would shake during a glide
+        self._plot.make_room_for(final.y, _pixels_a_unit(final.y, height))
+        area = self.plot_area
         width = max(area.width() - left - right, _LEAST_ROOM)
-        height = max(area.height() - top - bottom, _LEAST_ROOM)
         x_scale = _pixels_a_unit(scene.x, width)
         y_scale = _pixels_a_unit(scene.y, height)
         if scene.square:
@@ -270,26 +281,21 @@ class Canvas(QWidget):
         qt.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         qt.setClipRect(self._plot.rect())  # an SVG file would keep the last clip, even after a restore
         outer = Painter(qt, self._transform, QRectF(self._plot.rect()), theme_of(self))
-        outer.text(QPointF(area.center().x(), area.bottom() + 32), scene.x.title, "soft", width=area.width())
-        qt.save()
-        qt.translate(0, area.center().y())
-        qt.rotate(-90)
-        outer.text(QPointF(0, 10), scene.y.title, "soft", width=area.height())
-        qt.restore()
+        self.axis_texts = self._plot.paint_texts(outer, scene.x, scene.y)
         qt.setClipRect(
             area.adjusted(0, 0, 0, 7 if scene.x.title else 0)
         )  # a handle on the axis is drawn whole
         self._painter = painter = Painter(qt, self._transform, area, outer.theme)
-        painter.texts += filter(None, outer.texts)
         if self.pinned:
             paint_all(scene.ghosts(self.pinned), painter)
         paint_all(scene.marks, painter)
+        self._texts = [*outer.texts, *painter.texts]
         reading = scene.read_off(*self._data_at(self._pointer)) if self._pointer and scene.read_off else ""
         if self._pointer and reading:
             Painter(qt, self._transform, area, painter.theme).text(
                 self._pointer + QPointF(14, -8), reading, anchor=(0, 1), crowding="move", backed=True
             )
-            painter.texts.append(reading)
+            self._texts.append(reading)
         if self.dimmed:
             qt.fillRect(area, painter.colour("paper", 0.6))
 

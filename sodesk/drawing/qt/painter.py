@@ -30,11 +30,19 @@ _LINE_SHIFTS = {"move": (0, -1, 1, -2, 2, -3, 3, -4, 4), "drop": (0,)}
 """By how many lines a crowded text is moved, in turn, before it is left out."""
 
 
+class PlacedText(NamedTuple):
+    """A text as it was painted."""
+
+    text: str
+    box: QRectF
+    is_cut_short: bool
+
+
 class Snapshot(NamedTuple):
     """Some marks as they were painted, with their texts and the room that those took."""
 
     image: QImage
-    texts: list[str]
+    placed: list[PlacedText]
     taken: list[QRectF]
 
 
@@ -57,10 +65,14 @@ class Painter:
         self.area = area
         self.theme = theme
         self.wordless = wordless
-        self.texts: list[str] = []
+        self.placed: list[PlacedText] = []
         self.targets: list[tuple[QRectF, str]] = []
         """What can be clicked, and its key."""
         self._taken: list[QRectF] = []
+
+    @property
+    def texts(self) -> list[str]:
+        return [each.text for each in self.placed]
 
     @property
     def signature(self) -> object:
@@ -88,11 +100,11 @@ class Painter:
             qt.setRenderHints(self.qt.renderHints())
             painter = Painter(qt, self.transform, self.area, self.theme, self.wordless)
             paint(painter)
-        return Snapshot(image, painter.texts, painter._taken)
+        return Snapshot(image, painter.placed, painter._taken)
 
     def restore(self, snapshot: Snapshot) -> None:
         self.qt.drawImage(0, 0, snapshot.image)
-        self.texts += snapshot.texts
+        self.placed += snapshot.placed
         self._taken += snapshot.taken
 
     def at(self, x: float, y: float) -> QPointF:
@@ -167,7 +179,8 @@ class Painter:
         for row, (line, line_width) in enumerate(lines):
             baseline = QPointF((widest - line_width) * anchor[0], measure.ascent() + row * measure.height())
             self.qt.drawText(box.topLeft() + baseline, line)
-        self.texts.append(" ".join(line for line, _ in lines))
+        shown = " ".join(line for line, _ in lines)
+        self.placed.append(PlacedText(shown, box, shown != text.replace("\n", " ")))
         return box
 
     def _free_place(self, box: QRectF, shifts: tuple[int, ...], line_height: float) -> QRectF:

@@ -1,12 +1,17 @@
-"""Light and dark, for the widgets. Pictures take their theme from the palette."""
+"""Light and dark, for the widgets: a palette and one style sheet. Pictures take their theme from the palette."""
 
+from dataclasses import asdict
 from functools import cache
+from importlib import resources
+from pathlib import Path
+from string import Template
 
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-from sodesk.drawing.theme import DARK, LIGHT
+from sodesk.drawing.theme import DARK, LIGHT, Theme
+from sodesk.gui.widgets.scale import RADIUS
 
 CHOICES = ("system", "light", "dark")
 
@@ -29,6 +34,32 @@ def apply() -> None:
     chosen.cache_clear()
     system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     theme = DARK if chosen() == "dark" or (chosen() == "system" and system_is_dark) else LIGHT
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    sheet = _sheet(theme)
+    if sheet != application.styleSheet():
+        application.setStyleSheet("")  # a widget under a sheet would keep its old palette
+        application.setPalette(_palette(theme))
+        application.setStyleSheet(sheet)
+
+
+def _faint(theme: Theme) -> QColor:
+    """For the text of what is disabled."""
+    return QColor(theme.soft).lighter(140 if theme is LIGHT else 75)
+
+
+def _sheet(theme: Theme) -> str:
+    folder = Path(str(resources.files("sodesk_resources") / "style"))
+    return Template((folder / "window.qss").read_text(encoding="utf-8")).substitute(
+        asdict(theme),
+        faint=_faint(theme).name(),
+        shade="light" if theme is LIGHT else "dark",
+        radius=f"{RADIUS}px",
+        folder=folder.as_posix(),
+    )
+
+
+def _palette(theme: Theme) -> QPalette:
     palette = QPalette(QColor(theme.panel), QColor(theme.panel))
     role = QPalette.ColorRole
     colours = {
@@ -37,16 +68,13 @@ def apply() -> None:
         theme.panel: (role.AlternateBase,),
         theme.soft: (role.PlaceholderText,),
         theme.accent: (role.Highlight, role.Accent, role.Link),
+        theme.tint: (role.Midlight,),
+        theme.rule: (role.Mid,),
         theme.fault: (role.BrightText,),
     }
     for colour, roles in colours.items():
         for each in roles:
             palette.setColor(each, QColor(colour))
     for each in colours[theme.ink]:
-        palette.setColor(
-            QPalette.ColorGroup.Disabled, each, QColor(theme.soft).lighter(130 if theme is LIGHT else 80)
-        )
-    QApplication.setPalette(palette)
-    # The style draws a field's box in a darker shade of this, which could not be seen on a dark ground.
-    palette.setColor(role.Window, QColor(theme.soft if theme is DARK else theme.panel))
-    QApplication.setPalette(palette, "QLineEdit")  # type: ignore[arg-type]
+        palette.setColor(QPalette.ColorGroup.Disabled, each, _faint(theme))
+    return palette

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyledItemDelegate,
@@ -12,17 +12,37 @@ from PySide6.QtWidgets import (
     QTableWidgetItem,
 )
 
+from sodesk.drawing.fonts import font
 from sodesk.drawing.qt.canvas import theme_of
+from sodesk.gui.widgets.columns import Column, column_of, fitted
 from sodesk.gui.widgets.inputs import is_a_glance_away
 from sodesk.gui.widgets.layout import as_tip
+from sodesk.gui.widgets.numbers import shown_value
+from sodesk.gui.widgets.scale import SMALL_TEXT
 
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _ROW_HEIGHT = 24
+_TWO_LINES_HEIGHT = 36
+_SAMPLED_ROWS = 40
+"""From each end of a table. They decide its columns' widths and alignment."""
 _CELLS_AT_ONCE = 1000
 """They take about 10 ms to fill. Those of a longer table are filled in later turns of the event loop."""
 _LONGEST_WITHOUT_TIP = 10
 """Characters. A longer text may be cut short by its column."""
+
+
+def _columns_of(headings: Sequence[str], rows: Sequence[Sequence[object]], coloured: bool) -> list[Column]:
+    sample = [*rows[:_SAMPLED_ROWS], *rows[_SAMPLED_ROWS:][-_SAMPLED_ROWS:]]
+    columns = [
+        column_of(heading, [shown_value(cells[j]) for cells in sample if j < len(cells)])
+        for j, heading in enumerate(headings)
+    ]
+    if columns and (coloured or not rows):  # they are names, even if they are a die's faces
+        columns[0] = columns[0]._replace(is_numeric=False)
+    return columns
 
 
 class PatientDelegate(QStyledItemDelegate):
@@ -33,7 +53,7 @@ class PatientDelegate(QStyledItemDelegate):
 
 
 class Grid(QTableWidget):
-    """A table of texts that is as tall as its rows, up to a limit."""
+    """A table of texts that is as tall as its rows, up to a limit. Numbers stand to the right."""
 
     edited = Signal(int, int, str)
     chosen = Signal(int)
@@ -44,6 +64,9 @@ class Grid(QTableWidget):
         self.setAccessibleName(name)
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
+        self.setShowGrid(False)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self._measured: list[Column] = []
         self.setItemDelegate(PatientDelegate(self))
         self._most_rows = most_rows
         self._shown_style: object = None
@@ -54,7 +77,8 @@ class Grid(QTableWidget):
         self._filler.timeout.connect(self._fill_some)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setFont(font(SMALL_TEXT))
         self.horizontalHeader().setHighlightSections(False)
         self.setSelectionMode(self.SelectionMode.SingleSelection)
         self.itemChanged.connect(self._changed)
@@ -74,19 +98,21 @@ class Grid(QTableWidget):
         coloured: bool = False,
     ) -> None:
         """`coloured` gives the first column the outcomes' colours."""
-        style = (headings, editable, theme_of(self))
+        columns = _columns_of(headings, rows, coloured)
+        style = (headings, editable, theme_of(self), [column.is_numeric for column in columns])
         kept = self._shown_rows if style == self._shown_style else ()
         if style == self._shown_style and rows == kept:
             return
+        if kept and len(kept) == len(rows):  # columns hold still while their numbers change
+            columns = [max(new, old) for new, old in zip(columns, self._measured, strict=True)]
         self._shown_style = style
         self._shown_rows = rows
         with QSignalBlocker(self):
             self.setColumnCount(len(headings))
             self.setRowCount(len(rows))
-            self.setHorizontalHeaderLabels(list(headings))
-            if self._wide_first:
-                for j in range(1, len(headings)):
-                    self.horizontalHeader().setSectionResizeMode(j, QHeaderView.ResizeMode.ResizeToContents)
+        if columns != self._measured or len(kept) != len(rows):
+            self._measured = columns
+            self._fit_columns()
         theme = theme_of(self)
         self._unfilled = {i: fill for i, fill in self._unfilled.items() if i < len(rows)}
         for i, cells in enumerate(rows):
@@ -94,11 +120,27 @@ class Grid(QTableWidget):
                 colour = theme.colour(i) if coloured else None
                 self._unfilled[i] = partial(self._show_row, i, cells, editable, colour)
         self._fill_some()
-        if self.horizontalHeader().length() < self.viewport().width() and self.isVisible():
-            self.horizontalHeader().resizeSections()
-        self.setFixedHeight(
-            self.horizontalHeader().sizeHint().height() + _ROW_HEIGHT * min(len(rows), self._most_rows) + 2
-        )
+
+    def _fit_columns(self) -> None:
+        bar = self.verticalScrollBar().sizeHint().width()
+        room = self.width() - (bar if self.rowCount() > self._most_rows else 0)
+        columns = fitted(self._measured, room, self._wide_first)
+        header = self.horizontalHeader()
+        with QSignalBlocker(self):
+            self.setHorizontalHeaderLabels([column.heading for column in columns])
+        for j, column in enumerate(columns):
+            header.resizeSection(j, int(column.width))
+            if item := self.horizontalHeaderItem(j):
+                item.setTextAlignment(_RIGHT if column.is_numeric else _LEFT)
+        has_two_lines = any("\n" in column.heading for column in columns)
+        header.setFixedHeight(_TWO_LINES_HEIGHT if has_two_lines else _ROW_HEIGHT)
+        rows = _ROW_HEIGHT * min(self.rowCount(), self._most_rows)
+        self.setFixedHeight(header.height() + rows + (bar if header.length() > room else 0))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._fit_columns()
+        super().resizeEvent(event)
 
     @property
     def is_filling(self) -> bool:
@@ -120,8 +162,9 @@ class Grid(QTableWidget):
             if item is None:
                 item = QTableWidgetItem()
                 self.setItem(row, column, item)
-            text = "" if cell is None else str(cell)
+            text = shown_value(cell)
             item.setText(text)
+            item.setTextAlignment(_RIGHT if self._measured[column].is_numeric else _LEFT)
             item.setToolTip(as_tip(text) if len(text) > _LONGEST_WITHOUT_TIP else "")
             item.setFlags(_EDITABLE if column in editable else _READ_ONLY)
             if colour and column == 0:

@@ -5,12 +5,9 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import (
-    QColor,
     QFocusEvent,
     QKeyEvent,
     QKeySequence,
-    QPainter,
-    QPaintEvent,
     QValidator,
     QWheelEvent,
 )
@@ -24,12 +21,9 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSlider,
     QSpinBox,
-    QStyle,
-    QStyleOptionButton,
     QWidget,
 )
 
-from sodesk.drawing.qt.canvas import theme_of
 from sodesk.gui.widgets.layout import escaped, row
 from sodesk.gui.widgets.numbers import shown_value, typed_count
 from sodesk.gui.widgets.numbers import typed_number as typed_number
@@ -131,16 +125,6 @@ class Toggle(QCheckBox):
         super().__init__(text)
         self.setToolTip(tip)
         self.clicked.connect(lambda: toggled(self.isChecked()))
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        """The style's own box cannot be seen on a dark ground."""
-        super().paintEvent(event)
-        option = QStyleOptionButton()
-        self.initStyleOption(option)
-        box = self.style().subElementRect(QStyle.SubElement.SE_CheckBoxIndicator, option, self)
-        with QPainter(self) as painter:
-            painter.setPen(QColor(theme_of(self).soft))
-            painter.drawRect(box.adjusted(0, 0, -1, -1))
 
 
 class Choice(QComboBox):

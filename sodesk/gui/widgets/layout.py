@@ -2,11 +2,12 @@
 
 import html
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QBoxLayout,
     QLabel,
     QLayout,
@@ -15,6 +16,9 @@ from PySide6.QtWidgets import (
 )
 
 from sodesk.drawing.fonts import font
+from sodesk.gui.widgets.scale import TEXT
+
+B = TypeVar("B", bound=QAbstractButton)
 
 
 def escaped(text: str) -> str:
@@ -31,7 +35,7 @@ def text_label(text: str = "", pixels: int = 0, bold: bool = False, soft: bool =
     label = QLabel(text, wordWrap=True, textFormat=Qt.TextFormat.PlainText)
     label.setMinimumWidth(1)  # or one long word would widen the window
     if pixels or bold:
-        label.setFont(font(pixels or 13, bold))
+        label.setFont(font(pixels or TEXT, bold))
     if soft:
         label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
     return label
@@ -41,6 +45,20 @@ def button(text: str, action: Callable[[], object], tip: str = "") -> QPushButto
     result = QPushButton(text, autoDefault=False)
     result.setToolTip(tip)
     result.clicked.connect(lambda: action())
+    return result
+
+
+def primary(control: B) -> B:
+    """Fill the one button that is the likely next step."""
+    control.setProperty("look", "primary")
+    return control
+
+
+def link(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:
+    """A button that is only its coloured text."""
+    result = button(text, action, tip)
+    result.setProperty("look", "link")
+    result.setCursor(Qt.CursorShape.PointingHandCursor)
     return result
 
 

@@ -1,6 +1,6 @@
 """A view of a user's Markdown."""
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QSizeF, Qt, QUrl
 from PySide6.QtGui import (
     QTextBlockFormat,
     QTextCursor,
@@ -39,3 +39,17 @@ class Notes(QTextBrowser):
 
     def loadResource(self, kind: int, name: QUrl | str) -> None:
         return None
+
+
+class WholeNotes(Notes):
+    """As tall as its text, for a panel that scrolls as a whole."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.document().setDocumentMargin(0)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+
+    def _fit(self, size: QSizeF) -> None:
+        self.setFixedHeight(round(size.height()))

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QTabBar
 
 from sodesk.gui.widgets.layout import column
+from sodesk.gui.widgets.scale import GAP, TIGHT, WIDE
 from sodesk.gui.workspace.document import Document
+from sodesk.gui.workspace.page_tabs import PageTabs
 from sodesk.gui.workspace.page_view import PageView, PlainView
 from sodesk.gui.workspace.worker import Worker
 from sodesk.gui.workspace.workspace import Workspace, tools
@@ -23,15 +24,16 @@ class PagedWorkspace(Workspace):
 
     def __init__(self, document: Document, worker: Worker) -> None:
         super().__init__(document, worker)
-        self.tabs = QTabBar(expanding=False, documentMode=True)
-        self.tabs.setAccessibleName("Pages")
-        for page_type in self.KIND.pages:
-            self.tabs.setTabToolTip(self.tabs.addTab(page_type.title), page_type.about)
-        self.tabs.currentChanged.connect(self._turn_to)
-        QShortcut(QKeySequence("Ctrl+PgDown"), self, lambda: self._turn_to(self.tabs.currentIndex() + 1))
-        QShortcut(QKeySequence("Ctrl+PgUp"), self, lambda: self._turn_to(self.tabs.currentIndex() - 1))
+        self.tabs = PageTabs()
+        self.tabs.chosen.connect(self._turn_to)
+        QShortcut(QKeySequence("Ctrl+PgDown"), self, lambda: self.tabs.step(1))
+        QShortcut(QKeySequence("Ctrl+PgUp"), self, lambda: self.tabs.step(-1))
         self.column.insertWidget(0, tools(self.tabs))
-        self.tabs.setVisible(self.tabs.count() > 1)
+        if len(self.KIND.pages) > 1:
+            self.column.setContentsMargins(WIDE, TIGHT, WIDE, GAP)
+        else:
+            self.tabs.hide()
+        self._subject: object = None
         self._views: dict[str, PageView[Any, Any]] = {}
         self._middle = column()
         self._controls = column()
@@ -45,6 +47,21 @@ class PagedWorkspace(Workspace):
         return self.KIND.left_on(self.document.view.settings)
 
     @property
+    def offered(self) -> list[AnyPageType]:
+        """The pages that apply to the selected item, and the one that is shown even if it does not."""
+        document = self.document
+        shown = self.page_type
+        return [
+            page
+            for page in self.KIND.pages
+            if page is shown or page.applies is None or page.applies(document.scenario, document.name)
+        ]
+
+    @property
+    def method(self) -> str:
+        return self.page_type.method
+
+    @property
     def page(self) -> PageView[Any, Any]:
         page_type = self.page_type
         if page_type.id not in self._views:
@@ -55,13 +72,17 @@ class PagedWorkspace(Workspace):
             self._controls.addWidget(view.controls)
         return self._views[page_type.id]
 
-    def _turn_to(self, index: int) -> None:
-        wanted = self.KIND.pages[index % len(self.KIND.pages)]
-        if wanted is not self.page_type:
-            self.document.adjust(page=wanted.id)
+    def _turn_to(self, page_id: str) -> None:
+        if page_id != self.page_type.id:
+            self.document.adjust(page=page_id)
 
     def refresh(self, glide: bool) -> None:
-        self.tabs.setCurrentIndex(self.KIND.pages.index(self.page_type))
+        if not self.document.is_previewing:
+            self.tabs.show_pages(self.offered, self.page_type)
+        subject = (self.document.source.name, self.document.name, self.page_type.id)
+        if subject != self._subject:
+            self._subject = subject
+            self.verdict.start_afresh()
         shown = self.page
         # The others are hidden first, so that two never share the room.
         for view in sorted(self._views.values(), key=lambda view: view is shown):

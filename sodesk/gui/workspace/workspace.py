@@ -8,10 +8,14 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QLayout, QWidget
 
+from sodesk.drawing.fonts import font
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.gui.widgets.inputs import Field
 from sodesk.gui.widgets.layout import button, column, holding, row, text_label
+from sodesk.gui.widgets.scale import GAP, LARGE_TEXT, TIGHT, WIDE
+from sodesk.gui.widgets.verdict import Verdict
 from sodesk.gui.workspace.document import Document
+from sodesk.gui.workspace.panel_sections import MethodSection, NotesSection
 from sodesk.gui.workspace.worker import Worker
 from sodesk.pages.page import Blocked, Page
 from sodesk.pages.types import OBSTACLES, blocked_by
@@ -46,11 +50,8 @@ class Workspace(QWidget):
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.document = document
         self.worker = worker
-        self.verdict = text_label(pixels=17)
-        self.verdict.setMinimumHeight(44)
-        self.verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.fault = text_label(pixels=15)
+        self.verdict = Verdict()
+        self.fault = text_label(pixels=LARGE_TEXT)
         self.fault.setForegroundRole(QPalette.ColorRole.BrightText)
         self.fault.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._stale = Path()
@@ -59,13 +60,19 @@ class Workspace(QWidget):
         self.body = QWidget()
         self.controls = QWidget()
         """Shown in the panel."""
-        self.pinned = text_label(pixels=13, soft=True)
+        self.pinned = text_label(soft=True)
         self.pinned.hide()
         self.column = column(
             self.verdict, self.pinned, self.fault, row(self.forget, None), (self.body, 1000), None
         )
-        self.column.setContentsMargins(14, 6, 12, 8)
+        self.column.setContentsMargins(WIDE, WIDE, WIDE, GAP)
+        self.column.setSpacing(GAP)
         self.setLayout(self.column)
+
+    @property
+    def method(self) -> str:
+        """How what it shows is computed."""
+        return ""
 
     def _forget(self) -> None:
         """A look stands alone. The other records are sequences of steps, and go as a whole."""
@@ -100,6 +107,8 @@ class Workspace(QWidget):
     def show_verdict(self, page: Page) -> None:
         self.shown = page
         self.verdict.setText(page.verdict)
+        for canvas in self.body.findChildren(Canvas):
+            canvas.setAccessibleDescription(page.verdict)
         self._show_problem(page if isinstance(page, Blocked) else None)
 
     def _show_problem(self, blocked: Blocked | None) -> None:
@@ -123,24 +132,35 @@ class Workspace(QWidget):
 
 
 class Panel(QWidget):
-    """The selected item's name, its own settings, and its workspace's controls."""
+    """The selected item's name, its own settings, its workspace's controls, its notes and the page's method."""
+
+    manual_wanted = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.document = workspace.document
         self._controls = workspace.controls
+        self._workspace = workspace
         self.name = Field("Name", self._rename)
+        self.name.setObjectName("title")
+        self.name.setFont(font(LARGE_TEXT, bold=True))
+        self.name.setToolTip("Click to rename")
 
     def lay_out(self, *items: QWidget | QLayout) -> None:
         """The workspace's controls come last, unless they are among the items."""
         if self._controls not in items:
             items = (*items, self._controls)
-        layout = column(row("Name", self.name), *items, None)
-        layout.setContentsMargins(10, 10, 10, 6)
+        self.note = NotesSection(self.document)
+        self.method = MethodSection(self.manual_wanted.emit)
+        layout = column(self.name, *items, self.note, self.method, None)
+        layout.setContentsMargins(GAP + TIGHT, GAP, GAP + TIGHT, GAP)
         self.setLayout(layout)
 
     def refresh(self) -> None:
         self.name.show_value(self.document.name)
+        if not self.document.is_previewing:
+            self.note.refresh()
+            self.method.show_method(self._workspace.method)
 
     def _rename(self, new: str) -> None:
         document = self.document

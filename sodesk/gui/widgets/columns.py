@@ -1,0 +1,71 @@
+"""How a table's columns are aligned, and how they share its width."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sodesk.drawing.text import text_width
+from sodesk.gui.widgets.scale import SMALL_TEXT
+
+_NUMBER = re.compile(
+    r"((about|under|over|above|below|up to|at least|at most) |[<>≤≥≈±] ?)?[-+−]?(\w{0,3}[^\w\s])?[-−]?\.?\d"
+)
+"""How an amount begins: "12 days", "-$4.63 bn", "under 0.1%"."""
+_BLANKS = ("", "–")
+_PADDING = 16
+_NARROWEST_TEXT = 72
+"""A column of words is cut down to this before the table scrolls sideways."""
+_MEASURED = 3
+"""A column is as wide as the widest of this many of its longest texts."""
+
+
+class Column(NamedTuple):
+    heading: str
+    is_numeric: bool
+    width: float
+    """That its cells need."""
+
+
+def column_of(heading: str, texts: Sequence[str]) -> Column:
+    filled = [text for text in texts if text not in _BLANKS]
+    numbers = sum(bool(_NUMBER.match(text)) for text in filled)
+    longest = sorted(filled, key=len)[-_MEASURED:]
+    return Column(heading, 2 * numbers >= len(filled), max(map(text_width, longest), default=0) + _PADDING)
+
+
+def _heading_width(heading: str) -> float:
+    return max(text_width(line, SMALL_TEXT) for line in heading.split("\n")) + _PADDING
+
+
+def _in_two_lines(heading: str) -> str:
+    spaces = [i for i, character in enumerate(heading) if character == " "]
+    return min((f"{heading[:i]}\n{heading[i + 1 :]}" for i in spaces), key=_heading_width, default=heading)
+
+
+def fitted(columns: Sequence[Column], room: float, wide_first: bool) -> list[Column]:
+    """Spare room is shared, or goes to the first. For lack of it headings break in two, and then words are cut."""
+
+    def widths() -> list[float]:
+        return [
+            max(column.width, _heading_width(heading))
+            for column, heading in zip(columns, headings, strict=True)
+        ]
+
+    headings = [column.heading for column in columns]
+    for i in sorted(range(len(columns)), key=lambda i: columns[i].width - _heading_width(headings[i])):
+        if sum(widths()) > room and _heading_width(headings[i]) > columns[i].width:
+            headings[i] = _in_two_lines(headings[i])
+    needed = widths()
+    spare = room - sum(needed)
+    if spare >= 0:
+        shares = [float(i == 0 or not wide_first) for i in range(len(columns))]
+    else:
+        shares = [
+            0 if column.is_numeric else max(width - max(_NARROWEST_TEXT, _heading_width(heading)), 0)
+            for column, heading, width in zip(columns, headings, needed, strict=True)
+        ]
+        spare = max(spare, -sum(shares))
+    return [
+        Column(heading, column.is_numeric, width + spare * share / (sum(shares) or 1))
+        for column, heading, width, share in zip(columns, headings, needed, shares, strict=True)
+    ]
