@@ -60,6 +60,7 @@ class Offer(NamedTuple):
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class CalculusPage(Page):
     range: tuple[float, float]
+    is_percent: bool
     x: Offer
     y: Offer
 
@@ -71,7 +72,7 @@ def other_beliefs(scenario: Scenario, name: str) -> list[str]:
 def _second_belief(scenario: Scenario, name: str, wanted: str) -> str:
     others = other_beliefs(scenario, name)
     if not others:
-        raise NoFigure("this needs a second belief; make one with New belief")
+        raise NoFigure("this needs a second belief; add one first")
     return wanted if wanted in others else others[0]
 
 
@@ -89,15 +90,15 @@ def _derive(scenario: Scenario, name: str, settings: CalculusSettings) -> _Answe
     analysis = analyse_belief(scenario, name)
     chosen = sorted({i for i in settings.chosen if i < len(analysis.outcomes)})
     if settings.mode == EVENT:
-        return _Answer(derivations.union(analysis, chosen, settings.negated))
+        return _Answer(derivations.union(name, analysis, chosen, settings.negated))
     if settings.mode == EXPECTATION:
-        return _Answer(derivations.expectation(analysis, settings.heuristic))
+        return _Answer(derivations.expectation(name, analysis, settings.heuristic))
     other_name = _second_belief(scenario, name, settings.other)
     other = analyse_belief(scenario, other_name)
     if settings.mode == REFINEMENT:
         event = derivations.event_of(analysis, chosen, settings.negated)
         then = min(settings.then, len(other.outcomes) - 1)
-        return _Answer(derivations.refinement(analysis, event, other, then))
+        return _Answer(derivations.refinement((name, other_name), analysis, event, other, then))
     ours = derivations.quantities(analysis)
     theirs = derivations.quantities(other)
     x = derivations.choose_x(ours, theirs, settings.x)
@@ -131,9 +132,17 @@ def _default_range(derivation: Derivation) -> tuple[float, float]:
 def _scene(subject: str, derivation: Derivation, shaded: tuple[float, float], probability: float) -> Scene:
     distribution = derivation.distribution
     ends = _axis_ends(derivation)
-    mean = words.number(distribution.mean)
     profile = Profile(distribution, *ends)
-    scene = density_scene(subject, profile, "accent", derivation.title, shaded, mean, derivation.overlays)
+    scene = density_scene(
+        subject,
+        profile,
+        "accent",
+        derivation.title,
+        shaded,
+        derivation.mean_text,
+        derivation.overlays,
+        percent=derivation.is_percent,
+    )
     start, end = np.clip(shaded, *ends).tolist()
     y = 0.05 * scene.y.high
     text = words.percent(probability)
@@ -151,20 +160,36 @@ def make(scenario: Scenario, name: str, settings: CalculusSettings) -> CalculusP
     within = derivation.distribution.probability_between(low, high)
     up_to_high = float(derivation.distribution.cdf(np.array([high]))[0])
     below_low = max(0.0, up_to_high - within)
-    span = f"from {low:.14g} to {high:.14g}"
-    range_formula = f"Range (eq. 14):   P({low:.14g} ≤ x ≤ {high:.14g}) = {up_to_high:.4f} − {below_low:.4f} = {within:.4f}"
+    span = "from {} to {}".format(*derivations.amount_texts([low, high], derivation.is_percent))
+    sure = f"There is a probability of {words.percent(within)} that {derivation.subject} is {span}."
+    range_formula = (
+        f"Range:   P({low:.14g} ≤ x ≤ {high:.14g}) = {up_to_high:.4f} − {below_low:.4f} = {within:.4f}"
+    )
     scene = partial(_scene, f"{name} {settings.mode}", derivation, (low, high), within)
     return CalculusPage(
-        verdict=f"{derivation.sentence} {derivation.subject} is really {span} with probability {words.percent(within)}.",
+        verdict=f"{derivation.headline}\n{f'{derivation.aside} {sure}'.lstrip()}",
         figures={**derivation.figures, f"the probability of the range {span}": within},
         remarks={"formulas": "\n".join([*derivation.formulas, range_formula])},
         pictures={PICTURE: Picture(scene, (854, 390))},
         range=(low, high),
+        is_percent=derivation.is_percent,
         x=x,
         y=y,
     )
 
 
 CALCULUS = PageType(
-    "calculus", "Calculus", CalculusSettings, make, about="Unions, refinements, sums and maxima"
+    "calculus",
+    "Calculus",
+    CalculusSettings,
+    make,
+    about="Combine outcomes, compare two beliefs, or find the probability of a range",
+    method=(
+        "This is the calculus of section 7 of Myers (1992), where q is the density of a true probability p. "
+        "An event is a projection (eq. 2), a union (eq. 6) or a negation (eq. 4), and one event after another is a "
+        "refinement (eq. 8). The expected payoff has the expectation distribution (eq. 9), and its approximation is the "
+        "heuristic of eq. 10. Two beliefs are taken as independent, for their maximum (eq. 12), comparison (eq. 13), "
+        "sum (eq. 15) and difference (eq. 16). A range is eq. 14."
+    ),
+    under_more=True,
 )

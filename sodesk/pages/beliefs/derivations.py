@@ -18,6 +18,7 @@ from sodesk.pages.page import Figures
 from sodesk.results.beliefs import calculus
 from sodesk.results.beliefs.belief import BeliefAnalysis
 from sodesk.results.figures import NoFigure
+from sodesk.units import NO_UNIT, Unit
 
 _MOST_TERMS = 6
 """A longer sum is not written out."""
@@ -33,14 +34,19 @@ class Derivation:
     distribution: Distribution
     ends: tuple[float, float]
     """The range of all that is possible."""
-    sentence: str
+    headline: str
+    aside: str = ""
+    """A sentence for the second line."""
     figures: Figures
-    """The numbers in the sentence."""
+    """The numbers in those two."""
     formulas: list[str]
     overlays: Sequence[Overlay] = ()
     """What it was made from, or is compared with."""
-    subject: str = "It"
-    """How the next sentence refers to it."""
+    subject: str
+    """How a sentence refers to the uncertain number."""
+    is_percent: bool = False
+    """It is a probability, or is made of two."""
+    mean_text: str
 
 
 def _sum_text(numbers: Floats) -> str:
@@ -51,7 +57,7 @@ def _sum_text(numbers: Floats) -> str:
 
 def _component_text(component: Component, outcomes: list[int]) -> str:
     if component.is_point_mass:
-        return f"spike at {words.number(component.mean[outcomes].sum())}"
+        return f"known to be {words.number(component.mean[outcomes].sum())}"
     if component.dirichlet:
         weights = component.dirichlet.weights
         return f"Beta({_sum_text(weights[outcomes])}, {_sum_text(np.delete(weights, outcomes))})"
@@ -83,7 +89,7 @@ def event_of(analysis: BeliefAnalysis, chosen: Sequence[int], negated: bool) -> 
     """The union of the chosen outcomes, or its negation."""
     size = len(analysis.outcomes)
     if not 0 < len(chosen) < size:
-        raise NoFigure("tick some of the outcomes, but not all")
+        raise NoFigure("tick the outcomes that make up the event: at least one, but not all")
     name = words.listed((analysis.outcomes[i] for i in chosen), "or", 5)
     if not negated:
         return Event(name, tuple(chosen))
@@ -91,31 +97,45 @@ def event_of(analysis: BeliefAnalysis, chosen: Sequence[int], negated: bool) -> 
     return Event(f"not ({name})" if len(chosen) > 1 else f"not {name}", rest)
 
 
+def _rough_interval(distribution: Distribution) -> Floats:
+    """Good enough to choose the digits of the mean."""
+    return distribution.mean + np.array([-2, 2]) * distribution.sd
+
+
+def amount_texts(amounts: Sequence[float], is_percent: bool) -> list[str]:
+    """A sum or a difference of probabilities is said in percent too."""
+    return Unit("%").numbers([100 * each for each in amounts]) if is_percent else NO_UNIT.numbers(amounts)
+
+
 def _of_probability(
-    name: str, distribution: Distribution, formulas: list[str], overlays: list[Overlay]
+    belief: str, name: str, distribution: Distribution, formulas: list[str], overlays: list[Overlay]
 ) -> Derivation:
     quoted = words.named(name)
+    mean = words.rate(distribution.mean, _rough_interval(distribution))
     return Derivation(
-        title=f"real probability of {quoted}",
+        title=f"true probability of {quoted}",
         distribution=distribution,
         ends=(0, 1),
-        sentence=f"The chance of {quoted} is {words.number(distribution.mean)}.",
+        headline=f"For {belief}, the probability of {quoted} is about {mean}.",
+        subject="the true probability",
+        is_percent=True,
+        mean_text=mean,
         figures={f"the probability of {quoted}": distribution.mean},
         formulas=formulas,
         overlays=overlays,
     )
 
 
-def union(analysis: BeliefAnalysis, chosen: Sequence[int], negated: bool) -> Derivation:
+def union(name: str, analysis: BeliefAnalysis, chosen: Sequence[int], negated: bool) -> Derivation:
     """A union of outcomes, or its negation."""
     belief = analysis.belief
     event = event_of(analysis, chosen, negated)
     distribution = calculus.union(analysis, event.outcomes)
-    rule = "Union (eq. 6)" if len(chosen) > 1 else "Projection (eq. 2)"
+    rule = "Any of these" if len(chosen) > 1 else "One outcome"
     formulas = [f"{rule}:   q(p) = {_density_text(belief, chosen)}"]
     overlays = []
     if negated:
-        formulas.append(f"Negation (eq. 4):   q(1 − p) = {_density_text(belief, event.outcomes)}")
+        formulas.append(f"Its opposite:   q(1 − p) = {_density_text(belief, event.outcomes)}")
         opposite = event_of(analysis, chosen, negated=False)
         overlays = [Overlay(opposite.name, calculus.union(analysis, opposite.outcomes), chosen[0])]
     elif len(chosen) > 1:
@@ -123,57 +143,66 @@ def union(analysis: BeliefAnalysis, chosen: Sequence[int], negated: bool) -> Der
     mean = words.number(distribution.mean)
     if 1 < len(event.outcomes) <= _MOST_TERMS:
         mean = f"{_sum_text(belief.mean[list(event.outcomes)])} = {mean}"
-    formulas.append(f"Mean (eq. 3):   ∫ p q(p) dp = {mean}")
-    return _of_probability(event.name, distribution, formulas, overlays)
+    formulas.append(f"Mean:   ∫ p q(p) dp = {mean}")
+    return _of_probability(words.named(name), event.name, distribution, formulas, overlays)
 
 
-def refinement(analysis: BeliefAnalysis, event: Event, other: BeliefAnalysis, outcome: int) -> Derivation:
+def refinement(
+    names: tuple[str, str], analysis: BeliefAnalysis, event: Event, other: BeliefAnalysis, outcome: int
+) -> Derivation:
     """An event, and then one of another belief's outcomes."""
     first = calculus.union(analysis, event.outcomes)
     second = calculus.union(other, (outcome,))
     both = calculus.refinement(first, second)
     then = other.outcomes[outcome]
     formulas = [
-        "Refinement (eq. 8):   q(p) = ∫ qA(s) qB(p / s) / s ds, for s from p to 1",
+        "One, then the other:   q(p) = ∫ qA(s) qB(p / s) / s ds, for s from p to 1",
         f"qA = {_density_text(analysis.belief, event.outcomes)}      qB = {_density_text(other.belief, [outcome])}",
         f"Mean:   {words.number(first.mean)} × {words.number(second.mean)} = {words.number(both.mean)}",
     ]
     overlays = [Overlay(f"A: {event.name}", first, event.outcomes[0]), Overlay(f"B: {then}", second, "soft")]
-    return _of_probability(f"{event.name}, then {then}", both, formulas, overlays)
+    return _of_probability(
+        words.listed(map(words.named, names)), f"{event.name}, then {then}", both, formulas, overlays
+    )
 
 
-def expectation(analysis: BeliefAnalysis, with_heuristic: bool) -> Derivation:
+def expectation(name: str, analysis: BeliefAnalysis, with_heuristic: bool) -> Derivation:
     distribution = analysis.expectation
     values = analysis.values
     if distribution is None or values is None:
-        raise NoFigure("give each outcome a value first, in the table on the right")
-    mean = words.number(distribution.mean)
+        raise NoFigure("give each outcome a payoff first, under Payoffs in the panel")
+    mean = NO_UNIT.number(distribution.mean)
     if len(values) <= _MOST_TERMS:
         terms = (
-            f"{words.number(p)} × {value:g}" for p, value in zip(analysis.belief.mean, values, strict=True)
+            f"{words.number(p)} × {NO_UNIT.number(value)}"
+            for p, value in zip(analysis.belief.mean, values, strict=True)
         )
         mean = f"{' + '.join(terms)} = {mean}"
     formulas = [
-        f"Expectation (eq. 9):   the distribution of p·V; its spread (sd) is {words.number(distribution.sd)}",
+        f"Expected payoff:   the sum of probability × payoff; its standard deviation is {NO_UNIT.number(distribution.sd)}",
         f"Mean:   {mean}",
     ]
-    sentence = f"One trial is worth {expectation_text(analysis)} on average"
-    figures = {"the worth of one trial": distribution.mean}
+    aside = ""
+    figures = {"the expected payoff of one trial": distribution.mean}
     overlays = []
     if with_heuristic:
         heuristic = calculus.heuristic(analysis)
-        overlays.append(Overlay("heuristic (eq. 10)", heuristic, 4))
+        overlays.append(Overlay("approximation", heuristic, 4))
         formulas.append(
-            f"Heuristic (eq. 10):   (1/{len(values)}) Σ qi((E − bi) / (Vi − bi)) / |Vi − bi|, "
-            f"with bi the mean of the other values.   Mean {words.number(heuristic.mean)}, sd {words.number(heuristic.sd)}"
+            f"Approximation:   (1/{len(values)}) Σ qi((E − bi) / (Vi − bi)) / |Vi − bi|, "
+            f"with bi the mean of the other payoffs.   "
+            f"Mean {NO_UNIT.number(heuristic.mean)}, standard deviation {NO_UNIT.number(heuristic.sd)}"
         )
-        sentence += f"; the heuristic says {words.number(heuristic.mean)}"
-        figures["the heuristic's mean"] = heuristic.mean
+        aside = f"The approximation says {NO_UNIT.number(heuristic.mean)}."
+        figures["the approximation's mean"] = heuristic.mean
     return Derivation(
-        title="real average value",
+        title="true expected payoff",
         distribution=distribution,
         ends=(float(values.min()), float(values.max())),
-        sentence=f"{sentence}.",
+        headline=f"The expected payoff of one trial of {words.named(name)} is {expectation_text(analysis)}.",
+        aside=aside,
+        subject="the true expected payoff",
+        mean_text=expectation_text(analysis),
         figures=figures,
         formulas=formulas,
         overlays=overlays,
@@ -184,7 +213,7 @@ class Quantity(NamedTuple):
     """Something of a belief that can be set against something of another."""
 
     label: str
-    """As it is offered."""
+    """As it is saved."""
     phrase: str
     """As a sentence names it, before the belief's name."""
     values: tuple[float, ...] | None = None
@@ -201,7 +230,7 @@ def quantities(analysis: BeliefAnalysis) -> list[Quantity]:
     """Its average value, if it has values or its outcomes are numbers, and then each outcome's probability."""
     found = []
     if analysis.values is not None:
-        found.append(Quantity("average value", "the average value of", tuple(analysis.values.tolist())))
+        found.append(Quantity("average value", "the expected payoff of", tuple(analysis.values.tolist())))
     elif all(map(_NUMERAL.fullmatch, analysis.outcomes)):
         found.append(
             Quantity("average outcome", "the average outcome of", tuple(map(float, analysis.outcomes)))
@@ -246,39 +275,53 @@ class Operand(NamedTuple):
         return calculus.expectation(self.analysis, self.quantity.values)
 
 
-_SYMBOLS = {"sum": "X + Y", "difference": "X − Y", "maximum": "max(X, Y)"}
+_TITLES = {"sum": "{} plus {}", "difference": "{} minus {}", "maximum": "the greater of {} and {}"}
 _FORMULAS = {
-    "sum": "Sum (eq. 15):   q(z) = ∫ qX(z − s) qY(s) ds.   Mean: {} + {} = {}",
-    "difference": "Difference (eq. 16):   q(z) = ∫ qX(z + s) qY(s) ds.   Mean: {} − {} = {}",
-    "maximum": "Maximum (eq. 12):   P(max ≤ z) = P(X ≤ z) P(Y ≤ z).   Means {} and {} give {}",
+    "sum": "Sum:   q(z) = ∫ qX(z − s) qY(s) ds.   Mean: {} + {} = {}",
+    "difference": "Difference:   q(z) = ∫ qX(z + s) qY(s) ds.   Mean: {} − {} = {}",
+    "maximum": "Maximum:   P(max ≤ z) = P(X ≤ z) P(Y ≤ z).   Means {} and {} give {}",
 }
+
+
+def _comparison(first: Operand, second: Operand) -> str:
+    """That X is at least Y."""
+    ours = words.named(first.name)
+    theirs = words.named(second.name)
+    if first.quantity.label != second.quantity.label:
+        return f"{first.phrase} is at least {second.phrase}"
+    if first.quantity.is_average:
+        return f"{first.phrase} is at least that of {theirs}"
+    outcome = words.named(first.analysis.outcomes[first.quantity.outcome])
+    return f"{outcome} is at least as likely in {ours} as in {theirs}"
 
 
 def combination(first: Operand, second: Operand, operation: calculus.Operation) -> Derivation:
     x = first.distribution
     y = second.distribution
     combined, at_least = calculus.combination(x, y, operation)
-    comparison = f"{first.phrase} is at least {second.phrase}"
+    comparison = _comparison(first, second)
+    is_percent = not (first.quantity.is_average or second.quantity.is_average)
+    mean = Unit("%").number(100 * combined.mean) if is_percent else NO_UNIT.number(combined.mean)
     overlays = []
     if operation == "maximum":
         overlays = [Overlay(f"X: {first.name}", x, 0), Overlay(f"Y: {second.name}", y, 1)]
     return Derivation(
-        title=_SYMBOLS[operation],
+        title=_TITLES[operation].format(words.named(first.name), words.named(second.name)),
         distribution=combined,
         ends=(min([combined.low, *(each.distribution.low for each in overlays)]), combined.high),
-        sentence=(
-            f"With probability {words.percent(at_least.value)}, {comparison}. "
-            f"The {operation} averages {words.number(combined.mean)}."
-        ),
+        headline=f"With probability {words.percent(at_least.value)}, {comparison}.",
+        aside=f"The {operation} averages {mean}.",
         figures={
             f"the probability that {comparison}": at_least,
             f"the mean of the {operation}": combined.mean,
         },
         formulas=[
             f"X is {first.phrase}; Y is {second.phrase}.",
-            _FORMULAS[operation].format(*(words.number(each.mean) for each in (x, y, combined))),
-            f"At least (eq. 13):   P(X ≥ Y) = ∫ qX(s) P(Y ≤ s) ds = {words.figure(at_least)}",
+            _FORMULAS[operation].format(*(NO_UNIT.number(each.mean) for each in (x, y, combined))),
+            f"At least:   P(X ≥ Y) = ∫ qX(s) P(Y ≤ s) ds = {words.figure(at_least)}",
         ],
         overlays=overlays,
-        subject=f"The {operation}",
+        subject=f"the true {operation}",
+        is_percent=is_percent,
+        mean_text=mean,
     )

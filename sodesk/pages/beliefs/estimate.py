@@ -1,18 +1,20 @@
-"""The posterior: what the true probabilities may be, and what one trial is worth."""
+"""The posterior: what the true probabilities may be, and the expected payoff of a trial."""
 
 from functools import partial
 
 from sodesk.pages.beliefs.pictures.density import events_scene, expectation_scene
 from sodesk.pages.beliefs.pictures.frame import Other
+from sodesk.pages.beliefs.pictures.guides import guides_for
 from sodesk.pages.beliefs.sentences import belief_figures, belief_verdict, expectation_sentence
 from sodesk.pages.beliefs.shared import DENSITY, BeliefPage, DensitySettings, posterior_scene
 from sodesk.pages.page import Picture
 from sodesk.pages.types import PageType
 from sodesk.results.beliefs.belief import BeliefAnalysis, analyse_belief, analyse_groups
+from sodesk.scenario.beliefs.compile import compile_belief
 from sodesk.scenario.models import Scenario
 
-EVENTS = "The event curves"
-EXPECTATION = "The real average value"
+EVENTS = "Each outcome"
+EXPECTATION = "The expected payoff"
 ITS_PRIOR = "its prior"
 
 
@@ -38,22 +40,27 @@ def _other(scenario: Scenario, name: str, analysis: BeliefAnalysis, wanted: str)
 
 
 def make(scenario: Scenario, name: str, settings: EstimateSettings) -> BeliefPage:
+    compiled = compile_belief(scenario, name)
     analysis = analyse_groups(scenario, name, settings.groups)
     other = _other(scenario, name, analysis, settings.compare)
     figures = belief_figures(analysis)
     remarks = {}
     beside = {}
     if len(analysis.outcomes) == 4:
-        beside[EVENTS] = Picture(partial(events_scene, name, analysis, settings.zoom, other), (256, 260))
+        guides = guides_for(compiled, analysis)
+        events = partial(events_scene, name, analysis, settings.zoom, other, guides, is_narrow=True)
+        beside[EVENTS] = Picture(events, (256, 260))
     if analysis.expectation is not None:
-        figures["the worth of one trial"] = analysis.expectation.mean
+        figures["the expected payoff of one trial"] = analysis.expectation.mean
         remarks["worth"] = expectation_sentence(analysis)
         beside[EXPECTATION] = Picture(
             partial(expectation_scene, name, analysis, settings.zoom, other), (256, 220)
         )
-    main = Picture(partial(posterior_scene, name, analysis, settings, other), (592 if beside else 854, 460))
+    main = Picture(
+        partial(posterior_scene, compiled, analysis, settings, other), (592 if beside else 854, 460)
+    )
     return BeliefPage(
-        verdict=belief_verdict(analysis),
+        verdict=belief_verdict(name, analysis),
         figures=figures,
         remarks=remarks,
         pictures={DENSITY: main, **beside},
@@ -61,4 +68,18 @@ def make(scenario: Scenario, name: str, settings: EstimateSettings) -> BeliefPag
     )
 
 
-ESTIMATE = PageType("estimate", "Odds", EstimateSettings, make, about="What the real odds may be")
+ESTIMATE = PageType(
+    "estimate",
+    "Estimate",
+    EstimateSettings,
+    make,
+    about="What are the true probabilities, and how sure can you be?",
+    method=(
+        "Bayes' rule multiplies the prior by the likelihood of the observations, which gives the posterior: "
+        "Myers (1992) calls it a second-order probability. The estimate is its mean (eq. 3). With a flat prior that is "
+        "(k+1)/(m+n), for an outcome seen k times in m trials with n outcomes, where the share observed is k/m. "
+        "Each outcome's curve is its marginal, or event distribution (eq. 2), and the credible interval leaves 2.5% "
+        "of it on each side. The expected payoff has the expectation distribution of eq. 9."
+    ),
+    released_title="Odds",
+)

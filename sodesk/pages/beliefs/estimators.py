@@ -18,8 +18,8 @@ from sodesk.scenario.models import Scenario
 
 PICTURE = "The two estimators"
 EXPLANATION = (
-    "Draw a die with n faces at random, throw it m times, and estimate one face's probability from its count k. "
-    "The curves are each estimate's exact mean error. This is appendix B of Myers (1992), which takes k/m as 0 at m = 0."
+    "Pick a die with n faces at random, and throw it m times. One face comes up k times. "
+    "Which is nearer to its true probability, on average: the share observed, k/m, or the posterior mean, (k+1)/(m+n)?"
 )
 
 
@@ -38,9 +38,9 @@ def _scene(faces: int, seed: int) -> Scene:
     curves = [*exact, exact.gain]
     trials = np.arange(float(len(exact.gain)))
     labels = [
-        Label(4, exact.frequency[4], "k/m", 4, (0, 1), (6, -5), bold=True),
-        Label(40, exact.posterior_mean[40], "(k+1)/(m+n)", 0, (0.5, 0), (4, 12), bold=True),
-        Label(60, exact.gain[60], "how much nearer", "soft", (0, 1), (6, -5), bold=True),
+        Label(4, exact.frequency[4], "share observed, k/m", 4, (0, 1), (6, -5), bold=True),
+        Label(40, exact.posterior_mean[40], "posterior mean, (k+1)/(m+n)", 0, (0.5, 0), (4, 12), bold=True),
+        Label(60, exact.gain[60], "the difference", "soft", (0, 1), (6, -5), bold=True),
     ]
     marks: list[Mark] = []
     for i, label in enumerate(labels):
@@ -55,27 +55,30 @@ def _scene(faces: int, seed: int) -> Scene:
         if not 0 <= m < len(trials):
             return ""
         return (
-            f"m = {m}\nk/m is off by {exact.frequency[m]:.4f}\n(k+1)/(m+n) by {exact.posterior_mean[m]:.4f}"
+            f"after {words.counted(m, 'trial')}\nthe share observed is off by {100 * exact.frequency[m]:.3g} points\n"
+            f"the posterior mean by {100 * exact.posterior_mean[m]:.3g} points"
         )
 
-    y = Axis(
-        *rounded_range(min(0, np.min(curves)), np.max(curves)), "mean distance from the real probability"
-    )
+    y = Axis(*rounded_range(min(0, np.min(curves)), np.max(curves)), "average error", percent=True)
     return Scene("estimators", marks, Axis(0, trials[-1], "trials, m", whole=True), y, read_off=read_off)
 
 
 def _verdict(faces: int, exact: estimators.Distances) -> str:
-    gain = exact.gain
+    points = 100 * exact.gain
     early = (
-        f"With {faces:,} outcomes, (k+1)/(m+n) is nearer to the truth than k/m "
-        f"by {gain[0]:.4g}, {gain[1]:.4g} and {gain[2]:.3g} after 0, 1 and 2 trials."
+        f"Its average error is smaller by {points[0]:.4g}, {points[1]:.4g} and {points[2]:.3g} percentage points "
+        "after 0, 1 and 2 trials."
     )
     wins = exact.frequency_wins
     if len(wins):
         return (
-            f"{early} k/m is the nearer at {len(wins)} of the counts of trials, from {wins[0]} to {wins[-1]}."
+            f"With {faces:,} outcomes, the posterior mean beats the share observed at first, but not always.\n{early} "
+            f"The share observed is nearer at {words.counted(len(wins), 'sample size')}, from {wins[0]} to {wins[-1]}."
         )
-    return f"{early} Up to {len(gain) - 1} trials, k/m is never nearer."
+    return (
+        f"With {faces:,} outcomes, the posterior mean is a better estimate than the share observed.\n{early} "
+        f"Up to {len(points) - 1} trials, the share observed is never nearer on average."
+    )
 
 
 def make(scenario: Scenario, name: str, settings: EstimatorsSettings) -> Page:
@@ -91,8 +94,15 @@ def make(scenario: Scenario, name: str, settings: EstimatorsSettings) -> Page:
 
 ESTIMATORS = PageType(
     "estimators",
-    "Why not k/m?",
+    "Estimators",
     EstimatorsSettings,
     make,
-    about="Two estimates of a probability, and their errors",
+    about="Why is the estimate not simply the share that was observed?",
+    method=(
+        "This is the experiment of appendix B of Myers (1992), and its figure 4. The true probabilities are drawn from "
+        "the flat prior, and each curve is the exact mean absolute error of one estimate. As in the paper, k/m is "
+        "taken as 0 when there are no trials. The dots repeat the paper's 2,000 simulations."
+    ),
+    released_title="Why not k/m?",
+    under_more=True,
 )

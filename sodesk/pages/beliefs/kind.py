@@ -19,4 +19,4 @@ def thumbnail(scenario: Scenario, name: str) -> Scene:
     return belief_scene(name, analyse_belief(scenario, name))
 
 
-KIND = ItemKind([ESTIMATE, PRIOR, TIMELINE, HIDDEN_DIE, PREDICT, CALCULUS, ESTIMATORS], details, thumbnail)
+KIND = ItemKind([ESTIMATE, PRIOR, TIMELINE, PREDICT, HIDDEN_DIE, CALCULUS, ESTIMATORS], details, thumbnail)

@@ -11,7 +11,7 @@ from sodesk.core import limits
 from sodesk.core.beliefs.forecast import Forecast, central_counts, forecast
 from sodesk.drawing.marks import DASHED, Bars, Curve, Dots, Label, Mark
 from sodesk.drawing.scene import Axis, Scene, round_up
-from sodesk.pages.beliefs.pictures.labels import mean_texts
+from sodesk.pages.beliefs.pictures.labels import mean_text
 from sodesk.pages.beliefs.shared import BeliefPage, GroupSettings
 from sodesk.pages.charts.curves import HEIGHT_STEPS
 from sodesk.pages.page import Picture
@@ -48,14 +48,14 @@ def _labels(counts: Forecast, colour: int, low: int, high: int) -> list[Mark]:
     peak = int(counts.first_order.argmax())
     left, right = central_counts(counts.second_order, 0.05)
     tail = int(np.clip(right if peak < (low + high) / 2 else left, low, high))
-    certain = "if the odds were certain (first order)"
+    certain = "treating the estimate as certain"
     anchor = (1 if tail < peak else 0, 1)
     return [
         Label(peak, counts.first_order[peak], certain, "ink", (0.5, 1), (0, -7), backed=True),
         Label(
             tail,
             counts.second_order[tail],
-            "with your doubt",
+            "allowing for uncertainty",
             colour,
             anchor,
             (0, -7),
@@ -82,15 +82,20 @@ def _scene(name: str, counts: Forecast, outcome: str, colour: int, trials: int) 
             return ""
         return (
             f"{k:,} times: {words.percent(counts.second_order[k])}\n"
-            f"first order: {words.percent(counts.first_order[k])}"
+            f"treating the estimate as certain: {words.percent(counts.first_order[k])}"
         )
 
     top = round_up(1.12 * max(counts.second_order.max(), counts.first_order.max()), HEIGHT_STEPS)
     return Scene(
         f"{name} {trials}",
         [*marks, *_labels(counts, colour, low, high)],
-        Axis(low - 0.5, high + 0.5, f"times {outcome} in the next {trials:,}", whole=True),
-        Axis(0, top, "probability"),
+        Axis(
+            low - 0.5,
+            high + 0.5,
+            f"count of {outcome} in the next {words.counted(trials, 'trial')}",
+            whole=True,
+        ),
+        Axis(0, top, "probability", percent=True),
         read_off=read_off,
     )
 
@@ -102,18 +107,20 @@ def make(scenario: Scenario, name: str, settings: PredictSettings) -> BeliefPage
     counts = forecast(analysis.belief, counted, settings.trials)
     low, high = central_counts(counts.second_order, CENTRAL_95[0])
     certain_low, certain_high = central_counts(counts.first_order, CENTRAL_95[0])
+    expected = words.number(counts.expected)
     verdict = (
-        f"In the next {words.counted(settings.trials, 'trial')}, "
-        f"expect {outcome} {words.number(counts.expected)} times (95%: {low:,} to {high:,}). "
-        f"Taking {mean_texts(analysis)[counted]} as certain would say {certain_low:,} to {certain_high:,}."
+        f"Expect {outcome} about {'once' if expected == '1' else f'{expected} times'} "
+        f"in the next {words.counted(settings.trials, 'trial')} of {words.named(name)}.\n"
+        f"The 95% prediction interval is {low:,} to {high:,}. Treating the estimate of "
+        f"{mean_text(analysis, counted)} as certain would say {certain_low:,} to {certain_high:,}."
     )
     figures = {
         f"the expected count of {outcome}": counts.expected,
         f"the lower 95% limit for the count of {outcome}": low,
         f"the upper 95% limit for the count of {outcome}": high,
         f"the probability of {outcome}": float(analysis.belief.mean[counted]),
-        f"the first-order lower limit for the count of {outcome}": certain_low,
-        f"the first-order upper limit for the count of {outcome}": certain_high,
+        f"the lower limit for {outcome}, treating the estimate as certain": certain_low,
+        f"the upper limit for {outcome}, treating the estimate as certain": certain_high,
     }
     scene = partial(_scene, name, counts, outcome, analysis.colours[counted], settings.trials)
     return BeliefPage(
@@ -124,4 +131,17 @@ def make(scenario: Scenario, name: str, settings: PredictSettings) -> BeliefPage
     )
 
 
-PREDICT = PageType("predict", "Next trials", PredictSettings, make, about="What the next trials will show")
+PREDICT = PageType(
+    "predict",
+    "Predict",
+    PredictSettings,
+    make,
+    about="How often will an outcome come up in the next trials?",
+    method=(
+        "The bars are the posterior predictive distribution: the binomial, averaged over all that the true probability "
+        "may be. For a prior of weights that is the beta-binomial. The dashed line is the plain binomial at the "
+        "posterior mean, which Myers (1992) calls first order. Both are exact, and each interval leaves out at most "
+        "2.5% on each side."
+    ),
+    released_title="Next trials",
+)

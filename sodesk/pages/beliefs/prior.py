@@ -6,11 +6,13 @@ from sodesk.drawing.marks import Handle
 from sodesk.drawing.scene import Scene
 from sodesk.drawing.triangle import CORNERS
 from sodesk.pages.beliefs.pictures.density import belief_scene, events_scene
-from sodesk.pages.beliefs.sentences import belief_figures, belief_verdict
+from sodesk.pages.beliefs.pictures.guides import Guides, guides_for
+from sodesk.pages.beliefs.sentences import belief_figures, brief, prior_verdict
 from sodesk.pages.page import Page, Picture
 from sodesk.pages.settings import Settings, Whole
 from sodesk.pages.types import PageType
 from sodesk.results.beliefs.belief import BeliefAnalysis, analyse_belief
+from sodesk.scenario.beliefs.compile import compile_belief
 from sodesk.scenario.beliefs.prior_edits import ComponentEditor
 from sodesk.scenario.models import Scenario
 
@@ -35,27 +37,42 @@ def _handle_places(component: ComponentEditor) -> dict[str, tuple[float, float]]
     return {f"mean {i}": (probability, -(i + 1)) for i, probability in enumerate(mean)}
 
 
-def _scene(prior: BeliefAnalysis, component: ComponentEditor) -> Scene:
+def _scene(prior: BeliefAnalysis, component: ComponentEditor, guides: Guides) -> Scene:
     """It never zooms, so that what is dragged stays under the pointer."""
     draw = belief_scene if len(prior.outcomes) < 4 else events_scene
     handles = [Handle(x, y, "accent", radius=7, key=key) for key, (x, y) in _handle_places(component).items()]
-    return draw(component.name, prior, zoom=False).plus(*handles)
+    return draw(component.name, prior, zoom=False, guides=guides).plus(*handles)
 
 
 def make(scenario: Scenario, name: str, settings: PriorSettings) -> Page:
     posterior = analyse_belief(scenario, name)
     prior = posterior.unobserved()
     component = ComponentEditor(scenario, name, settings.urn)
+    guides = guides_for(compile_belief(scenario, name), prior)
     has_several_handles = len(prior.outcomes) > 3 or component.kind == "interval"
-    remark = "Drag the rings." if has_several_handles else "Drag the ring."
+    remark = (
+        "Drag the rings to change the prior." if has_several_handles else "Drag the ring to change the prior."
+    )
     if posterior.trials:
-        remark += f" {belief_verdict(posterior)}"
+        remark += f" {brief(posterior)}"
     return Page(
-        verdict=belief_verdict(prior, "Before any observation"),
+        verdict=prior_verdict(name, prior),
         figures=belief_figures(prior),
         remarks={"posterior": remark},
-        pictures={PICTURE: Picture(partial(_scene, prior, component), (854, 420))},
+        pictures={PICTURE: Picture(partial(_scene, prior, component, guides), (854, 420))},
     )
 
 
-PRIOR = PageType("prior", "Prior", PriorSettings, make, about="What you believed before any observation")
+PRIOR = PageType(
+    "prior",
+    "Prior",
+    PriorSettings,
+    make,
+    about="What did you believe before you saw any data?",
+    method=(
+        "Weights give a Dirichlet distribution, which for two outcomes is a beta distribution; the flat prior has "
+        "every weight 1. An interval is uniform between its ends, and a known probability is a point mass. "
+        "A mixture is a weighted sum of such components, the urns of Myers (1992), and each observation reweights "
+        "them by their likelihoods. No data can move a belief to where its prior has no mass (section 9)."
+    ),
+)

@@ -1,21 +1,103 @@
 """What several pages say about a belief."""
 
+import numpy as np
+
 from sodesk import words
-from sodesk.pages.beliefs.pictures.labels import expectation_text, interval_text, mean_texts
+from sodesk.core.numbers import is_best
+from sodesk.pages.beliefs.pictures.labels import (
+    expectation_text,
+    interval_text,
+    mean_text,
+    seen_text,
+    tick_text,
+)
 from sodesk.results.beliefs.belief import BeliefAnalysis, analyse_belief
 from sodesk.scenario.models import Scenario
+from sodesk.units import NO_UNIT
 
 
-def belief_verdict(analysis: BeliefAnalysis, opening: str = "") -> str:
-    """The probability of the next trial's outcome, its credible interval, and any limit to what can be learned."""
-    if not opening:
-        observed = words.counted(analysis.trials, "observation")
-        opening = f"After {observed}" if analysis.trials else "With nothing observed"
+def _leaders(analysis: BeliefAnalysis) -> list[int]:
+    """The outcomes that a headline speaks of: the first of two, or else all that tie for the most probable."""
+    if len(analysis.outcomes) == 2:
+        return [0]
+    return list(np.flatnonzero(is_best(analysis.belief.mean)).tolist())
+
+
+def _estimate_clause(analysis: BeliefAnalysis, is_prior: bool) -> str:
+    leaders = _leaders(analysis)
+    size = len(analysis.outcomes)
+    names = words.listed(words.named(analysis.outcomes[i]) for i in leaders)
+    probability = mean_text(analysis, analysis.focus)
+    if not (is_prior or analysis.belief.is_known):
+        probability = f"about {probability}"
+    if size == 2:
+        return f"the probability of {names} is {probability}"
+    if len(leaders) == size:
+        return f"all {size:,} outcomes are equally likely, at {probability} each"
+    if len(leaders) > 1:
+        return f"{names} are the most likely outcomes, at {probability} each"
+    return f"{names} is the most likely outcome, at {probability}"
+
+
+def _runner_up(analysis: BeliefAnalysis) -> str:
+    if len(analysis.outcomes) == 2 or len(_leaders(analysis)) > 1:
+        return ""
+    others = analysis.belief.mean.copy()
+    others[analysis.focus] = 0
+    seconds = np.flatnonzero(is_best(others)).tolist()
+    if not others.any():
+        return ""
+    names = words.listed((words.named(analysis.outcomes[i]) for i in seconds), most=2)
+    probability = mean_text(analysis, seconds[0])
+    return (
+        f"Next is {names}, at {probability}."
+        if len(seconds) == 1
+        else f"Next are {names}, at {probability} each."
+    )
+
+
+def _after(analysis: BeliefAnalysis) -> str:
+    return (
+        f"After {words.counted(analysis.trials, 'observation')}"
+        if analysis.trials
+        else "With nothing observed"
+    )
+
+
+def _verdict(opening: str, analysis: BeliefAnalysis, interval_opening: str) -> str:
     focus = analysis.focus
     outcome = words.named(analysis.outcomes[focus])
-    doubt = "" if analysis.belief.is_known else f" (95%: {interval_text(analysis, focus)})"
-    sentence = f"{opening}, the next is {outcome} with probability {mean_texts(analysis)[focus]}{doubt}."
-    return f"{sentence} {_limit_to_learning(analysis)}".rstrip()
+    sentences = []
+    if not analysis.belief.is_known:
+        whose = f" for {outcome}" if len(_leaders(analysis)) > 1 else ""
+        sentences.append(
+            f"{interval_opening} 95% credible interval{whose} is {interval_text(analysis, focus)}."
+        )
+    if analysis.trials:
+        among = f" in {words.counted(analysis.trials, 'observation')}" if analysis.belief.is_known else ""
+        sentences.append(f"{outcome} was seen {seen_text(analysis, focus)}{among}.")
+    sentences += [_runner_up(analysis), _limit_to_learning(analysis)]
+    headline = f"{opening}, {_estimate_clause(analysis, is_prior=not analysis.trials)}."
+    return f"{headline}\n{' '.join(filter(None, sentences))}"
+
+
+def prior_verdict(name: str, prior: BeliefAnalysis, interval_opening: str = "The") -> str:
+    return _verdict(f"In the prior of {words.named(name)}", prior, interval_opening)
+
+
+def belief_verdict(name: str, analysis: BeliefAnalysis) -> str:
+    """The probability of an outcome. Below it, its credible interval, its count, and any limit to learning."""
+    interval_opening = f"{_after(analysis)}, the"
+    if not analysis.trials:
+        return prior_verdict(name, analysis, interval_opening)
+    return _verdict(f"For {words.named(name)}", analysis, interval_opening)
+
+
+def verdict_so_far(name: str, analysis: BeliefAnalysis) -> str:
+    """`belief_verdict`, for a page where the number of observations is the news."""
+    if not analysis.trials:
+        return belief_verdict(name, analysis)
+    return _verdict(f"{_after(analysis)} of {words.named(name)}", analysis, "The")
 
 
 def belief_figures(analysis: BeliefAnalysis) -> dict[str, float]:
@@ -37,42 +119,56 @@ def _limit_to_learning(analysis: BeliefAnalysis) -> str:
     """Section 9 of Myers (1992): observations only sharpen a belief where it already has some mass."""
     belief = analysis.belief
     if belief.is_known:
-        return "It can no longer learn: its odds are taken as known."
+        return "The probabilities are taken as known, so no observation can change them."
     if belief.is_discrete:
-        return f"It can learn only which of its {len(belief.components)} urns is the real one."
+        return f"Observations can only show which of its {len(belief.components)} components is the true one."
     low, high = belief.support[0]
     if (low, high) == (0, 1):
         return ""
-    limit = f"It cannot learn beyond {low:g} to {high:g}"
+    limit = f"The prior rules out anything outside {tick_text(low)} to {tick_text(high)}"
     frequencies = analysis.frequencies
     if frequencies is None or low <= frequencies[0] <= high:
         return f"{limit}."
-    return f"{limit}, though the data say {words.number(frequencies[0])}."
+    return f"{limit}, though the data lie outside that."
 
 
 def expectation_sentence(analysis: BeliefAnalysis) -> str:
-    """Empty if the outcomes have no values."""
+    """Empty if the outcomes have no payoffs."""
     if analysis.expectation is None:
         return ""
-    worth = f"One trial is worth {expectation_text(analysis)} on average"
+    expected = f"The expected payoff of one trial is {expectation_text(analysis)}"
     if analysis.expectation.low == analysis.expectation.high:
-        return f"{worth}, and that is certain."
-    return f"{worth}; its real worth may be {words.span(analysis.expectation_interval)} (95%)."
+        return f"{expected}, and that is certain."
+    return f"{expected} (95% credible interval {NO_UNIT.span(analysis.expectation_interval)})."
+
+
+def _estimate_text(analysis: BeliefAnalysis, outcome: int) -> str:
+    if analysis.belief.is_known:
+        return f"{mean_text(analysis, outcome)} (known)"
+    return f"{mean_text(analysis, outcome)} (95% credible interval {interval_text(analysis, outcome)})"
+
+
+def brief(analysis: BeliefAnalysis) -> str:
+    """The belief in a sentence, for where its name is already in sight."""
+    outcome = words.named(analysis.outcomes[analysis.focus])
+    sentence = (
+        f"{_after(analysis)}, the probability of {outcome} is {_estimate_text(analysis, analysis.focus)}."
+    )
+    return f"{sentence} {_limit_to_learning(analysis)}".rstrip()
 
 
 def summary(scenario: Scenario, name: str) -> str:
-    """The belief in a sentence, for the panels of the items that use it."""
-    return belief_verdict(analyse_belief(scenario, name))
+    """For the panels of the items that use the belief."""
+    return brief(analyse_belief(scenario, name))
 
 
 def details(scenario: Scenario, name: str, trials: tuple[int, ...]) -> list[str]:
-    """A line for each outcome, and one for the expectation."""
+    """A line for each outcome, and one for the expected payoff."""
     analysis = analyse_belief(scenario, name)
-    means = mean_texts(analysis)
-    lines = []
-    for i, outcome in enumerate(analysis.outcomes):
-        seen = words.counted(analysis.counts[i], "time")
-        lines.append(f"{outcome}: {means[i]} (95%: {interval_text(analysis, i)}), seen {seen}")
+    lines = [
+        f"{outcome}: {_estimate_text(analysis, i)}, seen {seen_text(analysis, i)}"
+        for i, outcome in enumerate(analysis.outcomes)
+    ]
     if analysis.expectation is not None:
         lines.append(expectation_sentence(analysis))
     return lines

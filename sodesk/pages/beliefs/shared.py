@@ -8,12 +8,14 @@ from sodesk.core.numbers import Floats
 from sodesk.drawing.scene import Scene
 from sodesk.pages.beliefs.pictures.density import belief_scene
 from sodesk.pages.beliefs.pictures.frame import Other
+from sodesk.pages.beliefs.pictures.guides import Guides, guides_for
 from sodesk.pages.beliefs.pictures.tetrahedron import FIRST_VIEW
 from sodesk.pages.page import Page
 from sodesk.pages.settings import Real, Settings
 from sodesk.results.beliefs.belief import BeliefAnalysis
+from sodesk.scenario.beliefs.compile import CompiledBelief
 
-DENSITY = "The real odds"
+DENSITY = "The true probabilities"
 """The title of the picture of the posterior."""
 
 
@@ -24,7 +26,7 @@ class GroupSettings(Settings):
 
 class DensitySettings(GroupSettings):
     zoom: bool = True
-    """Show only the part of the simplex where a narrow posterior lies."""
+    """Fit the axes, or the part of the simplex that is shown, to the posterior."""
     turned: tuple[Real, Real] = FIRST_VIEW
     """The tetrahedron's yaw and pitch, in degrees."""
 
@@ -36,26 +38,37 @@ class BeliefPage(Page):
 
 
 def posterior_scene(
-    name: str,
+    compiled: CompiledBelief,
     analysis: BeliefAnalysis,
     settings: DensitySettings,
     other: Other | None = None,
     trail: Floats | None = None,
+    is_narrow: bool = False,
 ) -> Scene:
-    """`belief_scene` as the settings have it, with its legend."""
-    scene = belief_scene(name, analysis, settings.zoom, other, settings.turned, trail)
-    return replace(scene, legend=_legend(analysis, scene))
+    """`belief_scene` as the settings have it, with its guides and its legend."""
+    guides = guides_for(compiled, analysis)
+    scene = belief_scene(
+        compiled.name, analysis, settings.zoom, other, settings.turned, trail, guides, is_narrow
+    )
+    return replace(scene, legend=_legend(analysis, other, guides, scene))
 
 
-def _legend(analysis: BeliefAnalysis, scene: Scene) -> str:
-    is_grouped = len(analysis.outcomes) < len(analysis.seen)
-    entries = ["● (k+1)/(m+n)" if analysis.prior.is_flat and not is_grouped else "● mean"]
+def _legend(analysis: BeliefAnalysis, other: Other | None, guides: Guides, scene: Scene) -> str:
+    size = len(analysis.outcomes)
+    entries = ["● estimate"]
     if analysis.frequencies is not None:
-        entries.append("× k/m")
+        entries.append("× share observed")
     if analysis.truth is not None:
-        entries.append("★ real")
-    hints = {3: "Each edge's curve is the hill's shadow.", 4: "Drag, or press the arrows, to turn it."}
-    entries.append(hints.get(len(analysis.outcomes), "The shaded part holds 95%."))
+        entries.append("★ true probability")
+    if guides.fair is not None and size > 3:
+        entries.append("¦ fair")
+    if other and size > 2:
+        entries.append(f"Dashed curves: {other.name}")
+    entries.append("Shaded: 95% credible interval")
+    if size == 3:
+        entries.append("The nearer a corner, the likelier its outcome")
+    if size == 4:
+        entries.append("Drag to turn it")
     if scene.zoomed:
-        entries.append("Zoomed in.")
+        entries.append("Zoomed in")
     return "     ".join(entries)

@@ -8,7 +8,7 @@ from sodesk.core.cache import by_identity
 from sodesk.core.numbers import Floats
 from sodesk.drawing.marks import DASHED, Area, Backdrop, Curve, Handle, Label, Mark
 from sodesk.drawing.scene import Axis, Scene, rounded_range
-from sodesk.pages.beliefs.sentences import belief_figures, belief_verdict
+from sodesk.pages.beliefs.sentences import belief_figures, verdict_so_far
 from sodesk.pages.beliefs.shared import DENSITY, BeliefPage, DensitySettings, posterior_scene
 from sodesk.pages.page import Picture
 from sodesk.pages.settings import Whole
@@ -55,10 +55,10 @@ def _probability_axis(history: History, analysis: BeliefAnalysis, x: Floats) -> 
     if analysis.truth is not None:
         held = np.append(held, analysis.truth[history.shown])
     low, high = rounded_range(held.min(), held.max())
-    title = "probability, with its 95% band"
+    title = "estimate and 95% credible interval"
     if high - low > 0.5:
-        return Axis(0, 1, title)
-    return Axis(max(low, 0), min(high, 1), title)
+        return Axis(0, 1, title, percent=True)
+    return Axis(max(low, 0), min(high, 1), title, percent=True)
 
 
 @by_identity(4)
@@ -98,7 +98,7 @@ def make(scenario: Scenario, name: str, settings: TimelineSettings) -> TimelineP
     def density() -> Scene:
         history = history_of(compiled, whole)
         trail = np.vstack([history.means[history.entries < position], now.belief.mean])
-        return posterior_scene(name, now, settings, trail=trail)
+        return posterior_scene(compiled, now, settings, trail=trail, is_narrow=True)
 
     def bands() -> Scene:
         scene = _bands_scene(name, history_of(compiled, whole), whole, settings.log)
@@ -107,7 +107,7 @@ def make(scenario: Scenario, name: str, settings: TimelineSettings) -> TimelineP
         return scene.plus(cursor, Handle(x, scene.y.high, key="now"))
 
     return TimelinePage(
-        verdict=belief_verdict(now),
+        verdict=verdict_so_far(name, now),
         figures=belief_figures(now),
         pictures={DENSITY: Picture(density, (424, 420)), BANDS: Picture(bands, (424, 420))},
         outcomes=now.outcomes,
@@ -117,5 +117,15 @@ def make(scenario: Scenario, name: str, settings: TimelineSettings) -> TimelineP
 
 
 TIMELINE = PageType(
-    "timeline", "Timeline", TimelineSettings, make, about="How the belief changed, observation by observation"
+    "timeline",
+    "Over time",
+    TimelineSettings,
+    make,
+    about="How did the estimate change as the observations came in?",
+    method=(
+        "The prior is updated by Bayes' rule with the observations up to each entry of the list. "
+        "A line is the posterior mean of an outcome, and its band is the central 95% credible interval at that point. "
+        "At most the six likeliest outcomes are drawn. The order of the observations changes the path, but not its end."
+    ),
+    released_title="Timeline",
 )

@@ -1,19 +1,27 @@
 """Several distributions, one a row, on a shared axis."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.numbers import Floats
-from sodesk.drawing.marks import Curve, Deferred, Dot, Mark, Numbers, RowTitle
+from sodesk.drawing.marks import DASHED, Curve, Deferred, Dot, Label, Mark, Numbers, RowTitle
 from sodesk.drawing.scene import Axis, Scene
+from sodesk.drawing.text import TEXT_PIXELS, text_width
 from sodesk.drawing.theme import Colour
 from sodesk.pages.charts.curves import Profile, distributions_table, reading_at
 from sodesk.units import NO_UNIT, Unit
 
 _MOST_GLIDING_ROWS = 12
 """More rows are made only as they scroll into view, and do not glide."""
+_MOST_TALL_ROWS = 10
+"""Up to so many have the room for two lines of notes."""
+_MOST_MEASURED = 20
+"""Of the texts in a column, the longest."""
+_WIDEST_NAME = 170
+_GAP = 12
+_SMALL_PIXELS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,10 +36,16 @@ class Row:
     mean: float | None = None
     """Where to put the dot, if not at the distribution's mean."""
     ghost: Distribution | None = None
-    """A second distribution, drawn dashed. It takes the shading, since the figures may come from it."""
+    """A second distribution, drawn dashed."""
+    shades_ghost: bool = True
+    """The ghost takes the shading, since the figures come from it."""
+    small_note: str = ""
+    """It follows `note`, in smaller type where there is room for that."""
+    reference: float | None = None
+    """Where a dashed line crosses the row."""
 
 
-def _row_marks(row: Row, base: float, rise: float, ends: tuple[float, float]) -> list[Mark]:
+def _curve_marks(row: Row, base: float, rise: float, ends: tuple[float, float]) -> list[Mark]:
     """The row stands on y = `base`, and its peak is `rise` higher."""
 
     def place(x: Floats, height: Floats) -> tuple[Floats, Floats]:
@@ -44,14 +58,46 @@ def _row_marks(row: Row, base: float, rise: float, ends: tuple[float, float]) ->
     else:
         ghost = Profile(row.ghost, *ends)
         top = max(profile.peak, ghost.peak)
-        unshaded = (ends[0], ends[0])
-        marks += profile.marks(row.name, row.colour, place, top, unshaded)
-        marks += ghost.under_dashed(row.name, row.colour, place, top, row.shade)
+        if row.shades_ghost:
+            marks += profile.marks(row.name, row.colour, place, top, (ends[0], ends[0]))
+            marks += ghost.under_dashed(row.name, row.colour, place, top, row.shade)
+        else:
+            marks += profile.marks(row.name, row.colour, place, top, row.shade)
         marks += ghost.dashed(row.name, "soft", place, top, row.shade)
+    if row.reference is not None:
+        marks.append(Curve([row.reference] * 2, [base, base + rise], "ink", 1, DASHED))
     mean = row.distribution.mean if row.mean is None else row.mean
     marks.append(Dot(mean, base, "ink", radius=4, key=f"{row.name} mean"))
-    marks.append(RowTitle(base + rise, row.name, row.note, row.colour, row.bold))
     return marks
+
+
+def _scene(
+    subject: str,
+    rows: Sequence[Row],
+    axis: Axis,
+    draw: Callable[[Row, float], list[Mark]],
+    extras: Sequence[Mark],
+) -> Scene:
+    """`draw` gives the marks of a row that stands at a height."""
+    marks = list(extras)
+    for i, row in enumerate(rows):
+        base = -(i + 1)
+        own = partial(draw, row, base)
+        marks += [Deferred(base, base + 1, own)] if len(rows) > _MOST_GLIDING_ROWS else own()
+
+    def read_off(x: float, y: float) -> str:
+        return reading_at(rows[int(-y)].distribution, x, axis) if 0 <= -y < len(rows) else ""
+
+    named = [(row.name.removeprefix("✓ "), row.distribution) for row in rows]
+    return Scene(
+        subject,
+        marks,
+        axis,
+        Axis(-len(rows), 0, least_pixels=52 if len(rows) > 6 else 34, most_pixels=170),
+        margins=(16, 2, 18, 6),
+        read_off=read_off,
+        table=partial(distributions_table, axis.title, named),
+    )
 
 
 def rows_scene(
@@ -65,24 +111,43 @@ def rows_scene(
     percent: bool = False,
 ) -> Scene:
     """One distribution a row, each to its own height. Row i stands on y = -(i + 1). `extras` lie behind them."""
-    axis = Axis(*ends, title, unit=unit, percent=percent)
     rise = 0.56 if len(rows) > 4 else 0.66
-    marks = list(extras)
-    for i, row in enumerate(rows):
-        base = -(i + 1)
-        draw = partial(_row_marks, row, base, rise, ends)
-        marks += [Deferred(base, base + 1, draw)] if len(rows) > _MOST_GLIDING_ROWS else draw()
 
-    def read_off(x: float, y: float) -> str:
-        return reading_at(rows[int(-y)].distribution, x, axis) if 0 <= -y < len(rows) else ""
+    def draw(row: Row, base: float) -> list[Mark]:
+        note = f"{row.note}  ({row.small_note})" if row.small_note else row.note
+        heading = RowTitle(base + rise, row.name, note, row.colour, row.bold)
+        return [*_curve_marks(row, base, rise, ends), heading]
 
-    named = [(row.name.removeprefix("✓ "), row.distribution) for row in rows]
-    return Scene(
-        subject,
-        marks,
-        axis,
-        Axis(-len(rows), 0, least_pixels=52 if len(rows) > 6 else 34, most_pixels=170),
-        margins=(16, 2, 18, 6),
-        read_off=read_off,
-        table=partial(distributions_table, title, named),
-    )
+    return _scene(subject, rows, Axis(*ends, title, unit=unit, percent=percent), draw, extras)
+
+
+def _widest(texts: Iterable[str], pixels: int = TEXT_PIXELS, bold: bool = False) -> float:
+    longest = sorted(texts, key=len)[-_MOST_MEASURED:]
+    return max(text_width(text, pixels, bold) for text in longest) + 2
+
+
+def flanked_rows_scene(subject: str, rows: Sequence[Row], axis: Axis) -> Scene:
+    """As `rows_scene`, for a wide picture: names to the left of the curves, and notes to their right."""
+    is_stacked = len(rows) <= _MOST_TALL_ROWS
+    name_width = min(_widest((row.name for row in rows), bold=True), _WIDEST_NAME)
+    note_width = _widest((row.note for row in rows), bold=True)
+    small_width = _widest((row.small_note for row in rows), _SMALL_PIXELS)
+    if is_stacked:
+        right = _GAP + max(note_width, small_width)
+        note_offset = (right, -15)
+    else:
+        right = _GAP + note_width + _GAP + small_width
+        note_offset = (_GAP + note_width, 1)
+
+    def draw(row: Row, base: float) -> list[Mark]:
+        label = partial(Label, y=base, anchor=(1, 1), crowding="stay")
+        return [
+            *_curve_marks(row, base, 0.88, (axis.low, axis.high)),
+            label(axis.low, text=row.name, colour=row.colour, offset=(-_GAP, 1), bold=True, width=name_width),
+            label(axis.high, text=row.note, offset=note_offset, bold=True),
+            label(axis.high, text=row.small_note, colour="soft", offset=(right, 1), pixels=_SMALL_PIXELS),
+        ]
+
+    scene = _scene(subject, rows, axis, draw, ())
+    heights = replace(scene.y, least_pixels=34 if is_stacked else 18)
+    return replace(scene, y=heights, margins=(name_width + _GAP + 4, 20, right + 12, 6))

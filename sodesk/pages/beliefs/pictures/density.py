@@ -4,17 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sodesk import words
-from sodesk.core.distributions.distribution import point
+from sodesk.core.distributions.distribution import Distribution, point
 from sodesk.core.numbers import Floats
-from sodesk.drawing.marks import Dot, Label, Mark
-from sodesk.drawing.scene import Data, Scene
+from sodesk.drawing.marks import DASHED, Curve, Dot, Label
+from sodesk.drawing.scene import Axis, Data, Scene
 from sodesk.pages.beliefs.pictures.frame import Frame, Other
-from sodesk.pages.beliefs.pictures.labels import expectation_text, interval_text, mean_texts
+from sodesk.pages.beliefs.pictures.guides import NO_GUIDES, Guides, fair_text, fitted_range
+from sodesk.pages.beliefs.pictures.labels import expectation_text, interval_text, mean_text
 from sodesk.pages.beliefs.pictures.tetrahedron import FIRST_VIEW, tetrahedron_scene
 from sodesk.pages.beliefs.pictures.triangle import triangle_scene
 from sodesk.pages.charts.curves import Overlay, Profile, density_scene, distributions_table, view_range
-from sodesk.pages.charts.rows import Row, rows_scene
+from sodesk.pages.charts.rows import Row, flanked_rows_scene, rows_scene
 from sodesk.results.beliefs.belief import BeliefAnalysis
+
+_AXIS_TITLE = "true probability"
 
 
 def belief_scene(
@@ -24,17 +27,20 @@ def belief_scene(
     other: Other | None = None,
     view: tuple[float, float] = FIRST_VIEW,
     trail: Floats | None = None,
+    guides: Guides = NO_GUIDES,
+    is_narrow: bool = False,
 ) -> Scene:
     """The density on a line, a triangle or a tetrahedron. With more than four outcomes, a curve for each.
 
-    `view` turns the tetrahedron. `trail` has earlier means as its rows.
+    `view` turns the tetrahedron. `trail` has earlier means as its rows. `is_narrow` is for a picture
+    that has half of a page or less.
     """
     subject = f"{subject} {analysis.outcomes} {len(analysis.seen)} {other.name if other else None}"
     size = len(analysis.outcomes)
     if size == 2:
-        return _line_scene(subject, analysis, zoom, other)
+        return _line_scene(subject, analysis, zoom, other, guides)
     if size > 4:
-        return events_scene(subject, analysis, zoom, other)
+        return events_scene(subject, analysis, zoom, other, guides, is_narrow)
     frame = Frame.around(_drawn(analysis, other), zoom)
     if size == 3:
         scene = triangle_scene(subject, analysis, frame, other, trail)
@@ -42,7 +48,7 @@ def belief_scene(
         scene = tetrahedron_scene(subject, analysis, frame, other, view, trail)
 
     def table() -> Data:
-        return distributions_table("real probability", zip(analysis.outcomes, analysis.events, strict=True))
+        return distributions_table(_AXIS_TITLE, zip(analysis.outcomes, analysis.events, strict=True))
 
     return replace(scene, table=table)
 
@@ -51,18 +57,17 @@ def _drawn(analysis: BeliefAnalysis, other: Other | None) -> list[BeliefAnalysis
     return [analysis, other.analysis] if other else [analysis]
 
 
-def _axis_ends(
-    analysis: BeliefAnalysis, outcomes: Sequence[int], zoom: bool, other: Other | None
-) -> tuple[float, float]:
+def _held(analysis: BeliefAnalysis, outcomes: Sequence[int], other: Other | None) -> list[Distribution]:
+    """All that the axis must show of these outcomes."""
     held = [each.events[i] for each in _drawn(analysis, other) for i in outcomes]
     truth = analysis.truth
     if truth is not None:
         held += [point(truth[i]) for i in outcomes]
-    return view_range(held, zoom, (0.0, 1.0))
+    return held
 
 
-def _frequency_and_truth(analysis: BeliefAnalysis, outcome: int, y: float) -> list[Mark]:
-    marks: list[Mark] = []
+def _frequency_and_truth(analysis: BeliefAnalysis, outcome: int, y: float) -> list[Dot | Label]:
+    marks: list[Dot | Label] = []
     if analysis.frequencies is not None:
         marks.append(Dot(analysis.frequencies[outcome], y, "ink", "cross", 4, key=f"frequency {outcome}"))
     if analysis.truth is not None:
@@ -70,42 +75,74 @@ def _frequency_and_truth(analysis: BeliefAnalysis, outcome: int, y: float) -> li
     return marks
 
 
-def _line_scene(subject: str, analysis: BeliefAnalysis, zoom: bool, other: Other | None) -> Scene:
+def _line_scene(
+    subject: str, analysis: BeliefAnalysis, zoom: bool, other: Other | None, guides: Guides
+) -> Scene:
     first = analysis.events[0]
+    low, high = view_range(_held(analysis, [0], other), zoom, (0.0, 1.0))
     scene = density_scene(
         subject,
-        Profile(first, *_axis_ends(analysis, [0], zoom, other)),
+        Profile(first, low, high),
         analysis.colours[0],
-        title=f"real probability of {words.named(analysis.outcomes[0])}",
+        title=f"{_AXIS_TITLE} of {words.named(analysis.outcomes[0])}",
         shade=analysis.intervals[0],
-        mean_text=mean_texts(analysis)[0],
+        mean_text=mean_text(analysis, 0),
         overlays=[Overlay(other.name, other.analysis.events[0], "soft")] if other else [],
+        percent=True,
     )
+    if guides.fair is not None and low <= guides.fair[0] <= high:
+        fair = float(guides.fair[0])
+        top = scene.y.high
+        is_left = fair < first.mean
+        offset = (-5 if is_left else 5, 2)
+        scene = scene.plus(
+            Curve([fair, fair], [0, top], "soft", 1, DASHED),
+            Label(fair, top, fair_text(fair), "soft", (float(is_left), 0), offset, 12, backed=True),
+        )
     return scene.plus(Dot(first.mean, 0, key="estimate"), *_frequency_and_truth(analysis, 0, 0))
 
 
+def _event_row(analysis: BeliefAnalysis, outcome: int, other: Other | None, guides: Guides) -> Row:
+    return Row(
+        analysis.outcomes[outcome],
+        mean_text(analysis, outcome),
+        analysis.events[outcome],
+        analysis.colours[outcome],
+        analysis.intervals[outcome],
+        ghost=other.analysis.events[outcome] if other else None,
+        shades_ghost=False,
+        small_note="" if analysis.belief.is_known else interval_text(analysis, outcome),
+        reference=None if guides.fair is None else float(guides.fair[outcome]),
+    )
+
+
 def events_scene(
-    subject: str, analysis: BeliefAnalysis, zoom: bool = True, other: Other | None = None
+    subject: str,
+    analysis: BeliefAnalysis,
+    zoom: bool = True,
+    other: Other | None = None,
+    guides: Guides = NO_GUIDES,
+    is_narrow: bool = False,
 ) -> Scene:
     """A row for each outcome, with the distribution of its true probability."""
-    means = mean_texts(analysis)
-    rows = []
-    marks = []
-    for i, name in enumerate(analysis.outcomes):
-        note = f"{means[i]}  ({interval_text(analysis, i)})"
-        ghost = other.analysis.events[i] if other else None
-        rows.append(
-            Row(name, note, analysis.events[i], analysis.colours[i], analysis.intervals[i], ghost=ghost)
-        )
-        marks += _frequency_and_truth(analysis, i, -(i + 1))
-    ends = _axis_ends(analysis, range(len(rows)), zoom, other)
-    if other:
-        marks.append(Label(ends[1], -1, f"dashed: {other.name}", "soft", (1, 1), (0, -4), 12, backed=True))
-    return rows_scene(f"{subject} rows", rows, "real probability", ends).plus(*marks)
+    outcomes = range(len(analysis.outcomes))
+    ends = (0.0, 1.0)
+    if zoom:
+        ends = fitted_range((guides.fitted_to or analysis).events, _held(analysis, outcomes, other))
+    rows = [_event_row(analysis, i, other, guides) for i in outcomes]
+    if is_narrow:
+        scene = rows_scene(f"{subject} rows", rows, _AXIS_TITLE, ends, percent=True)
+    else:
+        scene = flanked_rows_scene(f"{subject} rows", rows, Axis(*ends, _AXIS_TITLE, percent=True))
+    marks = [mark for i in outcomes for mark in _frequency_and_truth(analysis, i, -(i + 1))]
+    if guides.fair is not None and not is_narrow:
+        fair = float(guides.fair[0])
+        marks.append(Label(fair, 0, fair_text(fair), "ink", (0.5, 1), pixels=12, crowding="stay"))
+    return scene.plus(*(mark for mark in marks if ends[0] <= mark.x <= ends[1]))
 
 
 def expectation_scene(subject: str, analysis: BeliefAnalysis, zoom: bool, other: Other | None) -> Scene:
-    """For a belief whose outcomes have values. The other belief is given the same ones."""
+    """For a belief whose outcomes have payoffs. The other belief is given the same ones."""
     expectation = analysis.expectation
     values = analysis.values
     assert expectation is not None and values is not None
@@ -115,7 +152,7 @@ def expectation_scene(subject: str, analysis: BeliefAnalysis, zoom: bool, other:
         subject,
         Profile(expectation, *view_range(held, zoom, (values.min(), values.max()))),
         "accent",
-        title="real average value",
+        title="true expected payoff",
         shade=analysis.expectation_interval,
         mean_text=expectation_text(analysis),
         overlays=overlays,

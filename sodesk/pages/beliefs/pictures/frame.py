@@ -11,6 +11,7 @@ from sodesk.core.beliefs.partition import Partition
 from sodesk.core.numbers import Floats
 from sodesk.drawing.marks import Dot, Label, Mark
 from sodesk.drawing.scene import round_up
+from sodesk.pages.beliefs.pictures.labels import tick_text
 from sodesk.pages.charts.curves import LEAST_RELATIVE_WIDTH, bulk
 from sodesk.results.beliefs.belief import BeliefAnalysis
 
@@ -65,14 +66,15 @@ class Frame:
         if not self.is_zoomed:
             return f"always\n{name}"
         top = round(self.floor[outcome] + self.size, words.decimals_at(self.size))
-        return f"{name}\n{top:.14g}"
+        return f"{name}\n{tick_text(top)}"
 
     def reading(self, names: Sequence[str], shares: Floats) -> str:
         """What to say when the pointer is at these shares."""
         if shares.min() < 0:
             return ""
-        texts = words.probabilities(self.probabilities(shares), words.decimals_for(self.size / 2))
-        return "\n".join(f"{name} {text}" for name, text in zip(names, texts, strict=True))
+        decimals = words.decimals_for(self.size / 2) - 2
+        texts = [words.fixed(100 * probability, decimals) for probability in self.probabilities(shares)]
+        return "\n".join(f"{name} {text}%" for name, text in zip(names, texts, strict=True))
 
 
 def _other_mean(name: str, at: tuple[float, float], own: tuple[float, float]) -> list[Mark]:

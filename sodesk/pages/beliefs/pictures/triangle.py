@@ -10,7 +10,7 @@ from sodesk.drawing.marks import DOTTED, Area, Backdrop, Curve, Label, Mark
 from sodesk.drawing.scene import Axis, Scene, round_up
 from sodesk.drawing.triangle import CORNERS, OUTLINE, TriangleDensity, shares_at
 from sodesk.pages.beliefs.pictures.frame import Frame, Other, estimate_marks
-from sodesk.pages.beliefs.pictures.labels import mean_texts
+from sodesk.pages.beliefs.pictures.labels import mean_text, tick_text
 from sodesk.pages.charts.curves import STEM_HEIGHT, Profile
 from sodesk.results.beliefs.belief import BeliefAnalysis
 
@@ -59,7 +59,7 @@ def _axes(
             depths = np.array([0, 1 - (tick - low) / size, _TICK_INSET])
             x, y = _on_edge(frame, i, np.full(3, tick), -depths / _REACH)
             lines.append(Curve(x[:2], y[:2], colour, 1, opacity=0.2))
-            ticks.append(Label(x[2], y[2], f"{tick:.12g}", colour, pixels=11, crowding="drop"))
+            ticks.append(Label(x[2], y[2], tick_text(tick), colour, pixels=11, crowding="drop"))
     return Backdrop([*lines, *corners, *ticks])
 
 
@@ -80,7 +80,6 @@ def _marginals(analysis: BeliefAnalysis, frame: Frame, other: Other | None) -> l
     own = _profiles(analysis, frame)
     dashed = _profiles(other.analysis, frame) if other else []
     top = round_up(max(3 / frame.size, *(profile.peak for profile in own + dashed)), _HEIGHT_STEPS)
-    means = mean_texts(analysis)
     mean_x, mean_y = _place(frame, analysis.belief.mean)
     marks: list[Mark] = []
     for i, (name, colour) in enumerate(zip(analysis.outcomes, analysis.colours, strict=True)):
@@ -91,7 +90,8 @@ def _marginals(analysis: BeliefAnalysis, frame: Frame, other: Other | None) -> l
         height = min(1.0, own[i].peak / top) if own[i].peak else STEM_HEIGHT
         (x,), (y,) = place(analysis.belief.mean[[i]], np.array([height + 0.1]))
         marks.append(Curve([mean_x, x], [mean_y, y], colour, 1, DOTTED, key=f"{name} mean"))
-        marks.append(Label(x, y, f"{name}\n{means[i]}", colour, _MEAN_ANCHORS[i], width=84, key=name))
+        text = f"{name}\n{mean_text(analysis, i)}"
+        marks.append(Label(x, y, text, colour, _MEAN_ANCHORS[i], width=84, key=name))
     return marks
 
 
