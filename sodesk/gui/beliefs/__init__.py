@@ -1,1 +1,1 @@
-"""What are the odds, and how sure am I?"""
+"""What are the true probabilities, and how sure am I?"""

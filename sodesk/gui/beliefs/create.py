@@ -11,6 +11,7 @@ from sodesk.scenario.edits import free_name
 
 _PRESETS = {
     "A coin": ("coin", "heads, tails"),
+    "A success rate": ("rate", "success, failure"),
     "Three outcomes": ("match", "win, draw, lose"),
     "A die": ("die", "1, 2, 3, 4, 5, 6"),
 }
@@ -28,7 +29,7 @@ class NewBeliefDialog(Dialog):
         self.lay_out(
             row("Start from", (self.preset, 1)),
             row("Name", self.name),
-            "Every possible outcome, with commas between",
+            "Every possible outcome, separated by commas",
             self.outcomes,
         )
         self.name.selectAll()

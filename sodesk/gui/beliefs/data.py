@@ -58,7 +58,7 @@ class _Target(Enum):
 
 class DataDialog(Dialog):
     def __init__(self, parent: QWidget, document: Document, text: str = "", path: Path | None = None) -> None:
-        super().__init__(parent, "Add data")
+        super().__init__(parent, "Import observations")
         self.resize(720, 660)
         self.worker = Worker(self)
         self._reading = Worker(self)
@@ -88,7 +88,7 @@ class DataDialog(Dialog):
         self.text = QPlainTextEdit(
             tabChangesFocus=True, placeholderText="HTTH     or     3 6 2     or a table from a spreadsheet"
         )
-        self.text.setAccessibleName("Trials")
+        self.text.setAccessibleName("Observations")
         self.text.setFixedHeight(56)
         self.text.textChanged.connect(lambda: self._take_text(self.text.toPlainText()))
         self.sheet = Choice("Sheet", lambda _: self._show_sheet())
@@ -102,7 +102,7 @@ class DataDialog(Dialog):
         self.cells.ticked.connect(self._tick)
         self.target = Choice("Add to", self._choose_target)
         self.target.setMinimumContentsLength(18)
-        self.outcomes = QLineEdit(placeholderText="as seen; or name them all: a, b, c")
+        self.outcomes = QLineEdit(placeholderText="those in the data, or list them: a, b, c")
         self.outcomes.textEdited.connect(self._count)
         self.skip = Toggle(
             "Skip others", lambda _: self._count(), "Leave out what is none of the named outcomes"
@@ -113,7 +113,7 @@ class DataDialog(Dialog):
         self.buttons.addButton(self.agree, self.buttons.ButtonRole.ResetRole)
         browse = button("Open a file…", self._browse)
         self.lay_out(
-            row("Type or paste the trials, or", browse, self.sheet, None, "Heading row", self.heading),
+            row("Type or paste the observations, or", browse, self.sheet, None, "Heading row", self.heading),
             self.text,
             (self.cells, 1),
             row("Add to", self.target, "Outcomes", (self.outcomes, 1), self.skip),
@@ -314,7 +314,7 @@ class DataDialog(Dialog):
             made = add_data(scenario, home, data.outcomes, observations)
             scenario = apply(scenario, made)
             edits += made
-        self._document.edit("add data", edits, f"beliefs.{home}")
+        self._document.edit("import observations", edits, f"beliefs.{home}")
 
 
 def _without_options(message: str) -> str:

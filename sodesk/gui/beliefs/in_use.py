@@ -36,7 +36,7 @@ class BeliefsInUse(QWidget):
         )
         self.verdict = text_label(soft=True)
         self.observe = ObserveBar(document, columns=2, pixels=256)
-        self.heading = text_label("Observe", bold=True)
+        self.heading = text_label("Add an observation", bold=True)
         self.setLayout(column(self.heading, row((self.choice, 1), self.open), self.observe, self.verdict))
 
     def show_tree(self, tree: str) -> None:

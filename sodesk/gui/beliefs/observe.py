@@ -1,28 +1,32 @@
 """Buttons that add observations, wherever a belief is in use."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtGui import QColor, QIcon, QPixmap
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
 from sodesk.drawing.qt.canvas import theme_of
 from sodesk.gui.widgets.dialog import Dialog
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import MenuButton
-from sodesk.gui.widgets.layout import button, escaped
+from sodesk.gui.widgets.layout import as_tip, button, escaped
+from sodesk.gui.widgets.numbers import typed_count
 from sodesk.gui.workspace.document import Document
 from sodesk.scenario.beliefs import edits as belief_edits
 from sodesk.scenario.edits import Edit
 from sodesk.scenario.faults import Fault
+from sodesk.scenario.models import Scenario
 
 _DIGITS = "1234567890"
 _MOST_BUTTONS = 12
 """With more outcomes, those that have a number key keep a button, and a menu lists them all."""
 _SPACING = 4
 _LONGEST_NAME = 16
-_MOST_COUNT_DIGITS = 15
+_SWATCH_PIXELS = 32
 
 
 def _number_keys(outcomes: Sequence[str]) -> list[str]:
@@ -32,29 +36,41 @@ def _number_keys(outcomes: Sequence[str]) -> list[str]:
     return list(_DIGITS[: len(outcomes)])
 
 
+def _initials(outcomes: Sequence[str]) -> list[str]:
+    """By outcome, its first letter in lower case. It is empty if that is no letter, or begins another outcome too."""
+    firsts = [outcome[:1].casefold() for outcome in outcomes]
+    counts = Counter(firsts)
+    return [first if first.isalpha() and counts[first] == 1 else "" for first in firsts]
+
+
 class ObserveBar(QWidget):
     """A button for each outcome, the first ten with a number key, and one for a batch."""
 
-    def __init__(self, document: Document, columns: int, pixels: int) -> None:
-        """The buttons stand in at most so many columns, which should fit in so many pixels."""
+    def __init__(self, document: Document, columns: int, pixels: int, by_initials: bool = False) -> None:
+        """The buttons stand in at most so many columns, which should fit in so many pixels.
+
+        `by_initials` makes letters observe too. That is for a belief's own pages: elsewhere they have other uses.
+        """
         super().__init__()
         self._document = document
         self._columns = columns
         self._pixels = pixels
+        self._by_initials = by_initials
         self._name = ""
         self.instead: Callable[[str], list[Edit]] | None = None
         """What an outcome does, where it means more than an observation."""
         self._shown: object = None
         self.buttons = [button("", partial(self._observe, i)) for i in range(_MOST_BUTTONS)]
-        self.others = MenuButton("Another", self._all)
-        self.batch = button("Batch…", self._add_batch, "Add many observations at once")
+        self.others = MenuButton("All outcomes", self._all)
+        self.batch = button("Add many…", self._add_batch, "Type how many times each outcome occurred")
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(_SPACING)
         for key in self.buttons:
             key.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             key.setMinimumHeight(30)
-        self._digits: list[str] = []
+        self._keys: dict[str, int] = {}
+        """From a digit or a lower-case letter to the position of the outcome that it observes."""
         self.batch.setMinimumHeight(30)
 
     def show_belief(self, name: str) -> None:
@@ -64,9 +80,11 @@ class ObserveBar(QWidget):
         if self._shown == (outcomes, theme):
             return
         self._shown = (outcomes, theme)
-        self._digits = _number_keys(outcomes)
+        digits = [*_number_keys(outcomes), *[""] * len(outcomes)][: len(outcomes)]
+        initials = _initials(outcomes) if self._by_initials else [""] * len(outcomes)
+        self._keys = {key: i for keys in (digits, initials) for i, key in enumerate(keys) if key}
         for i, (key, outcome) in enumerate(zip(self.buttons, outcomes, strict=False)):
-            _label(key, outcome, self._digits[i] if i < len(self._digits) else "", theme.colour(i))
+            _label(key, outcome, [each for each in (initials[i].upper(), digits[i]) if each], theme.colour(i))
         widest = max(key.sizeHint().width() for key in self.buttons[: len(outcomes) or 1])
         if len(outcomes) > _MOST_BUTTONS:
             self._arrange([*self.buttons[: len(_DIGITS)], self.others, self.batch], widest)
@@ -89,10 +107,24 @@ class ObserveBar(QWidget):
         for widget in widgets:
             widget.setVisible(widget in shown)
 
-    def press(self, digit: str) -> None:
-        """A number key. The window decides which digits are that, and which are typing."""
-        if digit in self._digits:
-            self.buttons[self._digits.index(digit)].click()
+    def has_key(self, character: str) -> bool:
+        return character.casefold() in self._keys
+
+    def press(self, character: str) -> Callable[[], None] | None:
+        """A key that the window has found not to be typing. Returns what takes back its observation, if it made one."""
+        if not self.has_key(character):
+            return None
+        history = self._document.history
+        before = history.index()
+        self._observe(self._keys[character.casefold()])
+        if history.index() == before:
+            return None
+        return partial(self._take_back, self._document.committed)
+
+    def _take_back(self, observed: Scenario) -> None:
+        """Unless something else has been done since."""
+        if self._document.committed == observed:
+            self._document.history.undo()
 
     def _all(self) -> list[tuple[str, Callable[[], object]]]:
         outcomes = self._document.scenario.beliefs[self._name].outcomes
@@ -111,19 +143,30 @@ class ObserveBar(QWidget):
         BatchDialog(self, self._document, self._name).open()
 
 
-def _label(key: QPushButton, outcome: str, digit: str, colour: str) -> None:
-    swatch = QPixmap(12, 12)
-    swatch.fill(QColor(colour))
-    key.setIcon(QIcon(swatch))
+def _swatch(colour: str) -> QIcon:
+    pixmap = QPixmap(_SWATCH_PIXELS, _SWATCH_PIXELS)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colour))
+        painter.drawEllipse(pixmap.rect().adjusted(2, 6, -10, -6))
+    return QIcon(pixmap)
+
+
+def _label(target: QPushButton, outcome: str, keys: Sequence[str], colour: str) -> None:
+    """It shows the first of its keys."""
+    target.setIcon(_swatch(colour))
     text = escaped(outcome if len(outcome) <= _LONGEST_NAME else f"{outcome[: _LONGEST_NAME - 1]}…")
-    key.setText(f"{text}  [{digit}]" if digit and digit != outcome else text)
-    key.setAccessibleName(f"Observe {outcome}")
-    key.setToolTip(f"Observe this outcome (key {digit})" if digit else "Observe this outcome")
+    target.setText(f"{text}  [{keys[0]}]" if keys and keys[0] != outcome else text)
+    target.setAccessibleName(f"Observe {outcome}")
+    tip = f"Add one observation of “{outcome}”"
+    target.setToolTip(as_tip(f"{tip} (key {' or '.join(keys)})" if keys else tip))
 
 
 class BatchDialog(Dialog):
     def __init__(self, parent: QWidget, document: Document, name: str) -> None:
-        super().__init__(parent, "Add a batch")
+        super().__init__(parent, "Add many observations")
         self._document = document
         self._name = name
         self._outcomes = document.scenario.beliefs[name].outcomes
@@ -141,10 +184,11 @@ class BatchDialog(Dialog):
         for i, outcome in enumerate(self._outcomes):
             item = self.counts.item(i, 1)
             text = item.text().strip() if item else ""
-            if text and not (text.isdecimal() and len(text) <= _MOST_COUNT_DIGITS):
-                raise Fault((), f"the count of “{outcome}” should be a whole number, in digits alone")
-            if text and int(text):
-                batch[outcome] = int(text)
+            count = typed_count(text) if text else 0
+            if count is None:
+                raise Fault((), f"the count of “{outcome}” should be a whole number, such as 12 or 24,310")
+            if count:
+                batch[outcome] = count
         if batch:
             edits = belief_edits.observe(self._document.scenario, self._name, [batch])
-            self._document.edit("add a batch", edits)
+            self._document.edit("add observations", edits)

@@ -1,57 +1,81 @@
-"""A belief's settings: its outcomes and their values."""
+"""A belief's settings: its outcomes and their payoffs."""
 
 from contextlib import suppress
 
+import numpy as np
+
+from sodesk import words
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import typed_number
-from sodesk.gui.widgets.layout import button, column, holding, row
+from sodesk.gui.widgets.layout import button, row, text_label
+from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.workspace import Panel, Workspace
+from sodesk.pages.beliefs.estimate import ESTIMATE
+from sodesk.pages.beliefs.hidden_die import HIDDEN_DIE
 from sodesk.pages.beliefs.kind import KIND
-from sodesk.pages.beliefs.prior import PRIOR
+from sodesk.pages.beliefs.predict import PREDICT
 from sodesk.pages.beliefs.shared import GroupSettings
-from sodesk.pages.beliefs.timeline import TIMELINE
 from sodesk.scenario.beliefs import edits as belief_edits
 from sodesk.scenario.beliefs.compile import compile_belief
 from sodesk.scenario.faults import Fault
+
+_FEW_OBSERVATIONS = 1000
+_PAGES_WITH_ROOM = (ESTIMATE, PREDICT, HIDDEN_DIE)
+"""On the others, the outcomes start folded, since the page's own controls matter more."""
+
+
+def _share_text(count: float, total: float) -> str:
+    """To a hundredth of a point, or a tenth where the observations are too few for that to mean anything."""
+    if not total:
+        return ""
+    interval = np.array([0, 0.005 if total > _FEW_OBSERVATIONS else 0.05])
+    return words.rate(count / total, interval)
 
 
 class BeliefPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.outcomes = Grid("Outcomes", 6)
-        self.outcomes.edited.connect(self._edit)
+        self.outcomes = Grid("Outcomes", 6, wide_first=True)
+        self.outcomes.edited.connect(self._rename_outcome)
         self.add = button("Add outcome", self._add)
         self.remove = button("Remove", self._remove, "Remove the selected outcome")
-        self._own = holding(column(self.outcomes, row(self.add, self.remove)))
-        self.lay_out(self._own)
+        self.payoffs = Grid("Payoffs", 6)
+        self.payoffs.edited.connect(self._set_payoff)
+        self._outcomes_section = Section("Outcomes", self.outcomes, row(self.add, self.remove))
+        self._page: object = None
+        advice = text_label("Give each outcome an amount, to see the expected payoff of a trial.", soft=True)
+        self.lay_out(self._outcomes_section, workspace.controls, Section("Payoffs", advice, self.payoffs))
 
     def refresh(self) -> None:
         super().refresh()
         document = self.document
         belief = document.scenario.beliefs[document.name]
-        needs_the_room = KIND.left_on(document.view.settings) in (PRIOR, TIMELINE)
-        self._own.setVisible(not needs_the_room)
+        page = KIND.left_on(document.view.settings)
+        if page is not self._page:
+            self._page = page
+            self._outcomes_section.set_open(page in _PAGES_WITH_ROOM)
         blanks = [""] * len(belief.outcomes)
-        counts = blanks
+        seen = [("", "")] * len(belief.outcomes)
         with suppress(Fault):
-            counts = [f"{count:,.0f}" for count in compile_belief(document.scenario, document.name).counts]
-        values = [*(belief.values or ()), *blanks]
-        rows = list(zip(belief.outcomes, counts, values, strict=False))
-        self.outcomes.show_rows(["Outcome", "Seen", "Value"], rows, editable=[0, 2], coloured=True)
+            counts = compile_belief(document.scenario, document.name).counts
+            total = float(counts.sum())
+            seen = [(f"{count:,.0f}", _share_text(count, total)) for count in counts.tolist()]
+        rows = [(outcome, *texts) for outcome, texts in zip(belief.outcomes, seen, strict=True)]
+        self.outcomes.show_rows(["Outcome", "Seen", "Share"], rows, editable=[0], coloured=True)
+        payoffs = list(zip(belief.outcomes, [*(belief.values or ()), *blanks], strict=False))
+        self.payoffs.show_rows(["Outcome", "Payoff"], payoffs, editable=[1], coloured=True)
 
-    def _edit(self, index: int, column: int, text: str) -> None:
+    def _set_payoff(self, index: int, column: int, text: str) -> None:
         document = self.document
-        if column == 0:
-            self._rename_outcome(index, text)
-        elif text:
+        if text:
             document.edit(
-                "set a value",
-                belief_edits.set_value(document.scenario, document.name, index, typed_number(text)),
+                "set a payoff",
+                lambda: belief_edits.set_value(document.scenario, document.name, index, typed_number(text)),
             )
         else:
-            document.edit("clear a value", belief_edits.clear_value(document.scenario, document.name, index))
+            document.edit("clear a payoff", belief_edits.clear_value(document.scenario, document.name, index))
 
-    def _rename_outcome(self, index: int, new: str) -> None:
+    def _rename_outcome(self, index: int, column: int, new: str) -> None:
         """It stays in its group."""
         document = self.document
         outcomes = document.scenario.beliefs[document.name].outcomes

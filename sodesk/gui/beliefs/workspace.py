@@ -22,12 +22,14 @@ from sodesk.pages.beliefs.kind import KIND
 
 class BeliefWorkspace(PagedWorkspace):
     KIND = KIND
-    VIEWS = (EstimateView, PriorView, TimelineView, HiddenDieView, PredictView, CalculusView, EstimatorsView)
+    VIEWS = (EstimateView, PriorView, TimelineView, PredictView, HiddenDieView, CalculusView, EstimatorsView)
 
     def __init__(self, document: Document, worker: Worker) -> None:
         super().__init__(document, worker)
-        self.observe = ObserveBar(document, columns=7, pixels=750)
-        self.data = button("Data…", self._add_data, "Type, paste or open many trials")
+        self.observe = ObserveBar(document, columns=7, pixels=750, by_initials=True)
+        self.data = button(
+            "Import…", self._add_data, "Paste observations, or read them from a spreadsheet or a text file"
+        )
         self.data.setMinimumHeight(30)
         QShortcut(
             QKeySequence.StandardKey.Paste, self, lambda: self._add_data(QApplication.clipboard().text())

@@ -50,9 +50,9 @@ def _runner_up(analysis: BeliefAnalysis) -> str:
     names = words.listed((words.named(analysis.outcomes[i]) for i in seconds), most=2)
     probability = mean_text(analysis, seconds[0])
     return (
-        f"Next is {names}, at {probability}."
+        f"The runner-up is {names}, at {probability}."
         if len(seconds) == 1
-        else f"Next are {names}, at {probability} each."
+        else f"The runners-up are {names}, at {probability} each."
     )
 
 

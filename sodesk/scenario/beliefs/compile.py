@@ -133,7 +133,7 @@ def _prior(path: Path, size: int, variables: Variables, *given: Any) -> Belief:
     if model.mixture is None:
         return Belief.of([_component(model, size, variables, path)], size)
     if len(model.mixture) > limits.COMPONENTS:
-        raise Fault((*path, "mixture"), f"a mixture may have at most {limits.COMPONENTS} urns")
+        raise Fault((*path, "mixture"), f"a mixture may have at most {limits.COMPONENTS} components")
     components = []
     weights = []
     for i, each in enumerate(model.mixture):
@@ -144,7 +144,7 @@ def _prior(path: Path, size: int, variables: Variables, *given: Any) -> Belief:
         if weights[-1] < 0:
             raise Fault((*at, "weight"), f"a weight cannot be negative, but this is {weights[-1]:g}")
     if not any(weights):
-        raise Fault((*path, "mixture"), "a mixture needs an urn whose weight is above 0")
+        raise Fault((*path, "mixture"), "a mixture needs a component whose weight is above 0")
     return Belief.of(components, size, weights)
 
 
@@ -215,7 +215,9 @@ def _check_possible(compiled: CompiledBelief, path: Path) -> None:
         outcome = compiled.outcome[row]
         seen[outcome] = 1
         if prior.log_marginal_likelihood(seen) == -np.inf:
-            cause = f"{quote(compiled.outcomes[outcome])} was observed, but this belief holds it impossible"
+            cause = (
+                f"{quote(compiled.outcomes[outcome])} was observed, but the prior says that it is impossible"
+            )
             raise Fault((*path, int(compiled.entry[row])), cause)
 
 

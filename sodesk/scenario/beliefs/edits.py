@@ -126,7 +126,7 @@ def remove_outcome(scenario: Scenario, name: str, index: int) -> list[Edit]:
     if _has_occurred(belief, outcome):
         raise Fault(
             path,
-            f"{quote(outcome)} has been observed, so it cannot be removed until its entries on the Timeline are deleted",
+            f"{quote(outcome)} has been observed, so it cannot be removed; first delete its entries on the page Over time",
         )
     edits = [
         Edit("remove", (*at, index)) for at, items in _lists_by_outcome(scenario, name) if index < len(items)

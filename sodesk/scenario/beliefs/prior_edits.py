@@ -123,7 +123,7 @@ class ComponentEditor:
         if self.kind == "known":
             share = variables_of(self.scenario.variables).number(given, self.path)
             if not 0 <= share <= 1:
-                raise Fault(self.path, "a probability must be from 0 to 1")
+                raise Fault(self.path, "a probability must be from 0 to 1, or a percentage such as 30%")
             numbers = [*_tidy(_with_share(self.mean, index, share), 12)]
         numbers[index] = given
         return self._set("prior" if self.kind == "flat" else self.kind, numbers)
@@ -149,7 +149,7 @@ class ComponentEditor:
         """Make the weights add up to this: the prior is then as sure as so many trials."""
         total = variables_of(self.scenario.variables).number(trials, self.path)
         if total <= 0:
-            raise Fault(self.path, "the confidence must be above 0")
+            raise Fault(self.path, "the prior must count as more than 0 trials")
         return self._set("prior", _tidy(self._open_mean * total, 7))
 
     def say(self, outcome: int, low: Number, high: Number, percent: Number) -> list[Edit]:
@@ -159,7 +159,8 @@ class ComponentEditor:
         )
         if not 0 <= start < end <= 1 or (start, end) == (0, 1):
             raise Fault(
-                self.path, "give a lower and a higher probability, from 0 to 1, that rule something out"
+                self.path,
+                "give a lower and a higher probability, such as 20% and 50%, that rule something out",
             )
         if not 1 <= sure < 100:
             raise Fault(self.path, "how sure you are must be a percentage, from 1 to below 100")

@@ -28,7 +28,7 @@ def hide(scenario: Scenario, name: str, seed: int, chosen: Sequence[Number] | No
     else:
         proportions = by_outcome(tuple(chosen), prior.size, variables_of(scenario.variables), path)
         if proportions.min() < 0 or not proportions.sum():
-            raise Fault(path, "the odds cannot be negative, or all 0")
+            raise Fault(path, "the proportions cannot be negative, or all 0")
     secret = {"odds": [float(f"{p:.9g}") for p in proportions / proportions.sum()], "seed": seed}
     return [
         put(path, scenario.beliefs[name]),
@@ -42,7 +42,7 @@ def throw(scenario: Scenario, name: str, times: int) -> list[Edit]:
     belief = scenario.beliefs[name]
     probabilities = compile_belief(scenario, name).secret
     if belief.secret is None or probabilities is None:
-        raise Fault(("beliefs", name), "hide a die first")
+        raise Fault(("beliefs", name), "hide a coin or a die first")
     faces = throw_die(probabilities, abs(belief.secret.seed), abs(belief.secret.throws), times)
     thrown = [belief.outcomes[face] for face in faces]
     return [

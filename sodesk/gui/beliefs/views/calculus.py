@@ -1,9 +1,11 @@
 """The view of the calculus: choose a question, and drag or type a range."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from sodesk.gui.widgets.inputs import Choice, Field, Ticks, Toggle
 from sodesk.gui.widgets.layout import column, holding, row, text_label
+from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.pages.beliefs.calculus import (
@@ -21,6 +23,17 @@ from sodesk.pages.beliefs.calculus import (
 )
 from sodesk.scenario.edits import dragged_to
 
+_SHOWN: dict[str, str] = {
+    EXPECTATION: "The expected payoff",
+    COMBINATION: "Two beliefs compared",
+    "average value": "expected payoff",
+}
+"""The words for the settings that are saved under others."""
+
+
+def _offer(choice: Choice, saved: Sequence[str], current: str) -> None:
+    choice.show_text([_SHOWN.get(each, each) for each in saved], _SHOWN.get(current, current))
+
 
 class CalculusView(PageView[CalculusSettings, CalculusPage]):
     TYPE = CALCULUS
@@ -36,16 +49,16 @@ class CalculusView(PageView[CalculusSettings, CalculusPage]):
         self.setLayout(column((self.canvas, 1), self.formulas))
 
         ask = self._ask
-        self.mode = Choice("The curve of", lambda i: ask(mode=MODES[i]))
+        self.mode = Choice("What to show", lambda i: ask(mode=MODES[i]))
         self.ticks = Ticks("Outcomes in the event", lambda chosen: ask(chosen=chosen))
-        self.negated = Toggle("Not these", lambda on: ask(negated=on or None))
+        self.negated = Toggle("None of these", lambda on: ask(negated=on or None))
         self.other = Choice("The other belief", lambda _: ask(other=self.other.currentText()))
         self.outcome = Choice("Its outcome", lambda i: ask(then=i))
-        self.ours = Choice("What of this belief", lambda _: ask(x=self.ours.currentText(), y=None))
-        self.theirs = Choice("What of the other", lambda _: ask(y=self.theirs.currentText()))
+        self.ours = Choice("What of this belief", self._choose_x)
+        self.theirs = Choice("What of the other", self._choose_y)
         self.operation = Choice("Operation", lambda i: ask(operation=OPERATIONS[i]))
         self.heuristic = Toggle(
-            "Lay eq. 10's heuristic over it", lambda on: self.document.adjust(heuristic=on or None)
+            "Show a quick approximation", lambda on: self.document.adjust(heuristic=on or None)
         )
         self.low = Field("From", partial(self._type, 0))
         self.high = Field("To", partial(self._type, 1))
@@ -59,14 +72,15 @@ class CalculusView(PageView[CalculusSettings, CalculusPage]):
             holding(row("Show the", (self.operation, 1))): (COMBINATION,),
             self.heuristic: (EXPECTATION,),
         }
+        ends = row("Range", self.low, "to", self.high)
         self.controls.setLayout(
-            column(row("Curve of", (self.mode, 1)), *self._modes_of, row("Range", self.low, "to", self.high))
+            column(Section("What to show", self.mode, *self._modes_of, ends, is_open=True))
         )
 
     def show_controls(self) -> None:
         settings = self.settings
         scenario = self.document.scenario
-        self.mode.show_text(MODES, settings.mode)
+        _offer(self.mode, MODES, settings.mode)
         for control, modes in self._modes_of.items():
             control.setVisible(settings.mode in modes)
         self.ticks.show_ticks(scenario.beliefs[self.document.name].outcomes, set(settings.chosen))
@@ -80,11 +94,18 @@ class CalculusView(PageView[CalculusSettings, CalculusPage]):
 
     def show_page(self, page: CalculusPage, glide: bool) -> None:
         super().show_page(page, glide)
-        self.ours.show_text(page.x.labels, page.x.chosen)
-        self.theirs.show_text(page.y.labels, page.y.chosen)
-        low, high = page.range
-        self.low.show_value(f"{low:.14g}")
-        self.high.show_value(f"{high:.14g}")
+        _offer(self.ours, page.x.labels, page.x.chosen)
+        _offer(self.theirs, page.y.labels, page.y.chosen)
+        for field, end in zip((self.low, self.high), page.range, strict=True):
+            field.show_value(f"{100 * end:.12g}%" if page.is_percent else f"{end:.14g}")
+
+    def _choose_x(self, index: int) -> None:
+        if self.shown:
+            self._ask(x=self.shown.x.labels[index], y=None)
+
+    def _choose_y(self, index: int) -> None:
+        if self.shown:
+            self._ask(y=self.shown.y.labels[index])
 
     def _ask(self, **settings: object) -> None:
         """Another question starts with a range of its own."""

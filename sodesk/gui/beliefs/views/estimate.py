@@ -4,6 +4,7 @@ from sodesk.gui.beliefs.views.density import DensityBox
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Choice, Toggle
 from sodesk.gui.widgets.layout import column, holding, row
+from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.pages.beliefs.estimate import (
@@ -33,15 +34,18 @@ class EstimateView(PageView[EstimateSettings, BeliefPage]):
 
         self.compare = Choice("Compare with", self._compare)
         self.zoom = Toggle(
-            "Zoom in on a narrow hill", lambda on: self.document.adjust(zoom=None if on else False)
+            "Fit the picture to the data", lambda on: self.document.adjust(zoom=None if on else False)
         )
         self.grouping = Toggle(
-            "Group the outcomes", self._group, "Two to four groups give a line, a triangle or a tetrahedron"
+            "Group the outcomes",
+            self._group,
+            "Join the outcomes that you give one name, such as even and odd",
         )
         self.groups = Grid("Groups", 6)
         self.groups.edited.connect(self._name_group)
+        compare = row("Compare with", (self.compare, 1))
         self.controls.setLayout(
-            column(row("Compare with", (self.compare, 1)), self.zoom, self.grouping, self.groups)
+            column(Section("Picture", compare, self.zoom, self.grouping, self.groups, is_open=True))
         )
 
     @property

@@ -3,6 +3,7 @@
 from sodesk.core import limits
 from sodesk.gui.widgets.inputs import Count, Toggle
 from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.pages.beliefs.estimators import ESTIMATORS, EXPLANATION, PICTURE, EstimatorsSettings
@@ -18,13 +19,17 @@ class EstimatorsView(PageView[EstimatorsSettings, Page]):
         self.canvas = self.add_canvas(PICTURE)
         self.faces = Count("Outcomes", 2, limits.OUTCOMES, lambda n: document.adjust(False, faces=n))
         self.simulate = Toggle(
-            "The paper's 2,000 simulations", lambda on: document.adjust(simulation=1 if on else None)
+            "Check by simulation", lambda on: document.adjust(simulation=1 if on else None)
         )
-        self.again = button("Again", lambda: document.adjust(simulation=self.settings.simulation + 1))
+        self.again = button(
+            "Simulate again", lambda: document.adjust(simulation=self.settings.simulation + 1)
+        )
         self.setLayout(
             column((self.canvas, 1), row("Outcomes, n", (self.faces, 1), self.simulate, self.again))
         )
-        self.controls.setLayout(column(text_label(EXPLANATION, soft=True)))
+        self.controls.setLayout(
+            column(Section("The experiment", text_label(EXPLANATION, soft=True), is_open=True))
+        )
 
     def show_controls(self) -> None:
         settings = self.settings

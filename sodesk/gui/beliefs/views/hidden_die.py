@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit
 from sodesk.gui.beliefs.views.density import DensityBox
 from sodesk.gui.widgets.inputs import typed_number
 from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.pages.beliefs.hidden_die import HIDDEN_DIE
@@ -35,20 +36,25 @@ class HiddenDieView(PageView[DensitySettings, BeliefPage]):
         super().__init__(workspace)
         self.density = DensityBox(self.document, self.add_canvas(DENSITY))
         self.throws = [button(f"Throw {times:,}", partial(self._throw, times)) for times in (1, 10, 1000)]
-        self.reveal = button("Reveal", self._reveal)
+        self.reveal = button("Reveal", self._reveal, "Show the true probabilities")
         self.reveal.setCheckable(True)
         self.setLayout(column((self.density, 1), row(*self.throws, self.reveal)))
 
-        self.drawn = button("Hide one drawn from the prior", lambda: self._hide(None))
-        self.typed = QLineEdit(placeholderText="odds, such as 7 3")
-        self.typed.setAccessibleName("The hidden odds")
+        self.drawn = button(
+            "Hide one at random", lambda: self._hide(None), "Its true probabilities are drawn from the prior"
+        )
+        self.typed = QLineEdit(placeholderText="such as 70 30")
+        self.typed.setAccessibleName("The hidden probabilities")
+        self.typed.setToolTip("A number for each outcome, in any proportion")
         self.typed.returnPressed.connect(self._hide_typed)
-        self.chosen = button("Hide these", self._hide_typed)
+        self.chosen = button("Hide it", self._hide_typed)
         self.seed = QLineEdit(placeholderText="any")
         self.advice = text_label(soft=True)
-        self.controls.setLayout(
-            column(self.drawn, row(self.typed, self.chosen), row("Seed", self.seed), self.advice)
+        own = column("Or choose its probabilities:", row(self.typed, self.chosen))
+        section = Section(
+            "Mystery coin or die", self.drawn, own, row("Seed", self.seed), self.advice, is_open=True
         )
+        self.controls.setLayout(column(section))
 
     def show_controls(self) -> None:
         document = self.document
@@ -77,7 +83,7 @@ class HiddenDieView(PageView[DensitySettings, BeliefPage]):
         )
         home = secret_edits.home_of(document.scenario, document.name)
         edits = partial(secret_edits.hide, document.scenario, document.name, seed, proportions)
-        if document.edit("hide a die", edits, f"beliefs.{home}"):
+        if document.edit("hide a coin or a die", edits, f"beliefs.{home}"):
             self.typed.clear()
             self.throws[0].setFocus()
             document.adjust(page=HIDDEN_DIE.id)

@@ -18,7 +18,9 @@ class PredictView(PageView[PredictSettings, BeliefPage]):
         self.canvas = self.add_canvas(PICTURE)
         self.outcome = Choice("Outcome", lambda i: document.adjust(counted=i))
         self.trials = Count("Trials", 1, limits.NEXT_TRIALS, lambda n: document.adjust(False, trials=n))
-        self.setLayout(column((self.canvas, 1), row("Count", self.outcome, "in the next", (self.trials, 1))))
+        self.setLayout(
+            column((self.canvas, 1), row("Count", self.outcome, "in this many trials", (self.trials, 1)))
+        )
 
     def show_controls(self) -> None:
         self.trials.show_value(self.settings.trials)

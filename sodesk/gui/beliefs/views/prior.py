@@ -10,6 +10,7 @@ from sodesk.drawing.triangle import shares_at
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Choice, Field, Slider, typed_number
 from sodesk.gui.widgets.layout import button, column, holding, row, text_label
+from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.pages.beliefs.prior import PICTURE, PRIOR, PriorSettings
@@ -18,7 +19,7 @@ from sodesk.scenario.beliefs.prior_edits import ComponentEditor, kind_of
 from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.faults import Fault
 
-_KINDS = {"flat": "Flat: no idea", "prior": "Weights", "known": "Known (a spike)", "interval": "Interval"}
+_KINDS = {"flat": "Flat: no idea", "prior": "Weights", "known": "Known probability", "interval": "Interval"}
 _NOTCHES = 40
 """Of the confidence slider, for each factor of ten."""
 
@@ -35,36 +36,57 @@ class PriorView(PageView[PriorSettings, Page]):
         self.after = self.add_remark("posterior", text_label(soft=True))
         self.setLayout(column((self.canvas, 1), self.after, self._range_sentence()))
 
-        self.components = Grid("Urns", 4)
+        self.components = Grid("Components", 4)
         self.components.edited.connect(self._set_weight)
         self.components.chosen.connect(lambda i: document.adjust(urn=i))
-        self.add = button("Mix in an urn", self._add_component, "The real odds come from one of several urns")
-        self.remove = button("Remove urn", lambda: self._edit(ComponentEditor.remove_component))
+        self.add = button(
+            "Add component",
+            self._add_component,
+            "Mix several priors: the coin is probably fair, say, but may be anything",
+        )
+        self.remove = button(
+            "Remove", lambda: self._edit(ComponentEditor.remove_component), "Remove the selected component"
+        )
         self.kind = Choice("Kind of prior", self._become)
         self.numbers = Grid("The prior's numbers", 6)
         self.numbers.edited.connect(self._set_number)
-        self.confidence = Field("Confidence", self._set_confidence)
-        self.slider = Slider("Confidence", self._slide, lambda: document.commit("set the confidence"))
+        self.confidence = Field("Strength of the prior, in trials", self._set_confidence)
+        self.slider = Slider(
+            "Strength of the prior", self._slide, lambda: document.commit("set the prior's strength")
+        )
         self.slider.setRange(-_NOTCHES, 4 * _NOTCHES)
-        self._confident = holding(column(row("As sure as", self.confidence, "trials"), self.slider))
-        heading = text_label("Before any observation", bold=True)
+        self._confident = holding(column(row("Counts as", self.confidence, "trials"), self.slider))
         self.controls.setLayout(
             column(
-                heading, self.components, self.kind, self.numbers, self._confident, row(self.add, self.remove)
+                Section(
+                    "Prior",
+                    self.components,
+                    self.kind,
+                    self.numbers,
+                    self._confident,
+                    row(self.add, self.remove),
+                    is_open=True,
+                )
             )
         )
 
     def _range_sentence(self) -> QLayout:
         self.outcome = Choice("Outcome", lambda _: None)
-        self.low = QLineEdit("0.2")
-        self.high = QLineEdit("0.5")
+        self.low = QLineEdit("20%")
+        self.high = QLineEdit("50%")
         self.sure = QLineEdit("90")
-        for field in (self.low, self.high, self.sure):
-            field.setFixedWidth(58)
+        names = {
+            self.low: "Lowest probability",
+            self.high: "Highest probability",
+            self.sure: "How sure, in percent",
+        }
+        for field, name in names.items():
+            field.setAccessibleName(name)
+            field.setFixedWidth(66)
             field.returnPressed.connect(self._say)
-        self.say = button("Set", self._say)
+        self.say = button("Set the prior", self._say)
         between = ("is between", self.low, "and", self.high)
-        return row("Or say:", self.outcome, *between, ",", self.sure, "% sure", self.say, None)
+        return row("Or say: I am", self.sure, "% sure that", self.outcome, *between, self.say, None)
 
     def show_controls(self) -> None:
         component = ComponentEditor(self.document.scenario, self.document.name, self.settings.urn)
@@ -88,7 +110,7 @@ class PriorView(PageView[PriorSettings, Page]):
         self.remove.setEnabled(mixture is not None)
         if mixture:
             rows = [(_KINDS[kind_of(each)], each.weight) for each in mixture]
-            self.components.show_rows(["Urn", "Its weight"], rows, editable=[1])
+            self.components.show_rows(["Component", "Weight"], rows, editable=[1])
             self.components.show_current(component.position)
 
     def _show_numbers(self, component: ComponentEditor) -> None:
@@ -140,7 +162,7 @@ class PriorView(PageView[PriorSettings, Page]):
         self.document.preview(edits)
 
     def _say(self) -> None:
-        low, high, sure = (
-            typed_number(each.text().removesuffix("%")) for each in (self.low, self.high, self.sure)
-        )
+        low = typed_number(self.low.text())
+        high = typed_number(self.high.text())
+        sure = typed_number(self.sure.text(), "%")
         self._edit(lambda component: component.say(self.outcome.currentIndex(), low, high, sure))

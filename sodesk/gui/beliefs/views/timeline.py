@@ -10,6 +10,8 @@ from sodesk.gui.beliefs.views.density import DensityBox
 from sodesk.gui.widgets.grid import PatientDelegate
 from sodesk.gui.widgets.inputs import Field, Slider, Toggle
 from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.widgets.numbers import typed_count
+from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
@@ -102,8 +104,9 @@ class TimelineView(PageView[TimelineSettings, TimelinePage]):
         self.entries.selectionModel().currentRowChanged.connect(self._picked)
         self.delete = button("Delete this entry", lambda: self.model.correct(self._position - 1, ""))
         self.delete.pressed.connect(self._pause)
+        advice = text_label("Double-click an entry to correct it.", soft=True)
         self.controls.setLayout(
-            column(text_label("Double-click an entry to correct it", soft=True), self.entries, self.delete)
+            column(Section("Observations", advice, self.entries, self.delete, is_open=True))
         )
 
     @property
@@ -120,7 +123,8 @@ class TimelineView(PageView[TimelineSettings, TimelinePage]):
         self.document.adjust(glide, entry=entry if entry < self._last else None)
 
     def _type(self, text: str) -> None:
-        self._go(int(text) if text.isdecimal() and len(text) < 10 else self._position)
+        entry = typed_count(text)
+        self._go(self._position if entry is None else entry)
 
     def _picked(self, index: QModelIndex) -> None:
         if index.isValid() and index.row() + 1 != self._position:
