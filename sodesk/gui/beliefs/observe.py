@@ -46,16 +46,16 @@ def _initials(outcomes: Sequence[str]) -> list[str]:
 class ObserveBar(QWidget):
     """A button for each outcome, the first ten with a number key, and one for a batch."""
 
-    def __init__(self, document: Document, columns: int, pixels: int, by_initials: bool = False) -> None:
+    def __init__(self, document: Document, columns: int, pixels: int, is_own_page: bool = False) -> None:
         """The buttons stand in at most so many columns, which should fit in so many pixels.
 
-        `by_initials` makes letters observe too. That is for a belief's own pages: elsewhere they have other uses.
+        On a belief's own pages, letters observe too, which elsewhere have other uses, and the page places `batch`.
         """
         super().__init__()
         self._document = document
         self._columns = columns
         self._pixels = pixels
-        self._by_initials = by_initials
+        self._is_own_page = is_own_page
         self._name = ""
         self.instead: Callable[[str], list[Edit]] | None = None
         """What an outcome does, where it means more than an observation."""
@@ -63,6 +63,7 @@ class ObserveBar(QWidget):
         self.buttons = [button("", partial(self._observe, i)) for i in range(_MOST_BUTTONS)]
         self.others = MenuButton("All outcomes", self._all)
         self.batch = button("Add many…", self._add_batch, "Type how many times each outcome occurred")
+        self._extras = [] if is_own_page else [self.batch]
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(_SPACING)
@@ -81,22 +82,22 @@ class ObserveBar(QWidget):
             return
         self._shown = (outcomes, theme)
         digits = [*_number_keys(outcomes), *[""] * len(outcomes)][: len(outcomes)]
-        initials = _initials(outcomes) if self._by_initials else [""] * len(outcomes)
+        initials = _initials(outcomes) if self._is_own_page else [""] * len(outcomes)
         self._keys = {key: i for keys in (digits, initials) for i, key in enumerate(keys) if key}
         for i, (key, outcome) in enumerate(zip(self.buttons, outcomes, strict=False)):
             _label(key, outcome, [each for each in (initials[i].upper(), digits[i]) if each], theme.colour(i))
         widest = max(key.sizeHint().width() for key in self.buttons[: len(outcomes) or 1])
         if len(outcomes) > _MOST_BUTTONS:
-            self._arrange([*self.buttons[: len(_DIGITS)], self.others, self.batch], widest)
+            self._arrange([*self.buttons[: len(_DIGITS)], self.others, *self._extras], widest)
         else:
-            self._arrange([*self.buttons[: len(outcomes)], self.batch], widest)
+            self._arrange([*self.buttons[: len(outcomes)], *self._extras], widest)
 
     def _arrange(self, shown: Sequence[QWidget], widest: int) -> None:
         """In as few rows as will do, and those as evenly filled as can be."""
         most_columns = max(1, min(self._columns, self._pixels // (widest + _SPACING)))
         rows = math.ceil(len(shown) / most_columns)
-        columns = math.ceil(len(shown) / rows)
-        widgets = (*self.buttons, self.others, self.batch)
+        columns = math.ceil(len(shown) / max(rows, 1))
+        widgets = (*self.buttons, self.others, *self._extras)
         for widget in widgets:
             self._grid.removeWidget(widget)
             widget.setParent(self)

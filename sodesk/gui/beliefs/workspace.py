@@ -26,7 +26,7 @@ class BeliefWorkspace(PagedWorkspace):
 
     def __init__(self, document: Document, worker: Worker) -> None:
         super().__init__(document, worker)
-        self.observe = ObserveBar(document, columns=7, pixels=750, by_initials=True)
+        self.observe = ObserveBar(document, columns=6, pixels=630, is_own_page=True)
         self.data = button(
             "Import…", self._add_data, "Paste observations, or read them from a spreadsheet or a text file"
         )
@@ -34,7 +34,7 @@ class BeliefWorkspace(PagedWorkspace):
         QShortcut(
             QKeySequence.StandardKey.Paste, self, lambda: self._add_data(QApplication.clipboard().text())
         )
-        self.below.addWidget(tools(row((self.observe, 1), self.data)))
+        self.below.addWidget(tools(row((self.observe, 1), self.observe.batch, self.data)))
 
     def draw(self, glide: bool) -> None:
         self.observe.show_belief(self.document.name)

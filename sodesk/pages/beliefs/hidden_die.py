@@ -4,7 +4,7 @@ from functools import partial
 
 from sodesk import words
 from sodesk.core.numbers import Floats
-from sodesk.pages.beliefs.pictures.labels import interval_text
+from sodesk.pages.beliefs.pictures.labels import interval_text, outcome_rate
 from sodesk.pages.beliefs.sentences import belief_figures, verdict_so_far
 from sodesk.pages.beliefs.shared import DENSITY, BeliefPage, DensitySettings, posterior_scene
 from sodesk.pages.page import Picture
@@ -27,7 +27,7 @@ def _revealed_verdict(name: str, analysis: BeliefAnalysis, truth: Floats) -> str
     inside = (lower <= truth) & (truth <= upper)
     focus = analysis.focus
     outcome = words.named(analysis.outcomes[focus])
-    probability = words.rate(float(truth[focus]), analysis.intervals[focus])
+    probability = outcome_rate(analysis, focus, truth[focus])
     verdict = (
         f"For {words.named(name)}, the true probability of {outcome} is {probability}.\n"
         f"That is {'inside' if inside[focus] else 'outside'} the 95% credible interval, "

@@ -11,7 +11,7 @@ from sodesk.core import limits
 from sodesk.core.beliefs.forecast import Forecast, central_counts, forecast
 from sodesk.drawing.marks import DASHED, Bars, Curve, Dots, Label, Mark
 from sodesk.drawing.scene import Axis, Scene, round_up
-from sodesk.pages.beliefs.pictures.labels import mean_text
+from sodesk.pages.beliefs.pictures.labels import mean_text, times_text
 from sodesk.pages.beliefs.shared import BeliefPage, GroupSettings
 from sodesk.pages.charts.curves import HEIGHT_STEPS
 from sodesk.pages.page import Picture
@@ -107,9 +107,8 @@ def make(scenario: Scenario, name: str, settings: PredictSettings) -> BeliefPage
     counts = forecast(analysis.belief, counted, settings.trials)
     low, high = central_counts(counts.second_order, CENTRAL_95[0])
     certain_low, certain_high = central_counts(counts.first_order, CENTRAL_95[0])
-    expected = words.number(counts.expected)
     verdict = (
-        f"Expect {outcome} about {'once' if expected == '1' else f'{expected} times'} "
+        f"Expect {outcome} about {times_text(words.number(counts.expected))} "
         f"in the next {words.counted(settings.trials, 'trial')} of {words.named(name)}.\n"
         f"The 95% prediction interval is {low:,} to {high:,}. Treating the estimate of "
         f"{mean_text(analysis, counted)} as certain would say {certain_low:,} to {certain_high:,}."

@@ -1,25 +1,53 @@
 """A belief's numbers as texts, which its pictures and its sentences share."""
 
+import numpy as np
+
 from sodesk import words
 from sodesk.results.beliefs.belief import BeliefAnalysis
 from sodesk.units import NO_UNIT
 
+_MUCH_NARROWER = 3
+"""An interval that is this many times narrower than the widest has digits of its own."""
+_WIDTH_FOR_TENTHS = 0.05
+"""An interval this wide is given to a tenth of a point."""
+
+
+def _width_for_digits(analysis: BeliefAnalysis, outcome: int) -> float:
+    """The outcomes of a die share their digits, and a rare one keeps its own."""
+    widths = np.diff(analysis.intervals).ravel()
+    widest = float(widths.max())
+    return widest if _MUCH_NARROWER * widths[outcome] > widest else float(widths[outcome])
+
+
+def _rate(probability: float, width: float) -> str:
+    return words.rate(float(probability), np.array([0, width]))
+
+
+def outcome_rate(analysis: BeliefAnalysis, outcome: int, probability: float) -> str:
+    """With the digits that the outcome's interval supports. One of many outcomes has at least a decimal: 16.7%."""
+    width = _width_for_digits(analysis, outcome)
+    return _rate(probability, width if len(analysis.outcomes) == 2 else min(width, _WIDTH_FOR_TENTHS))
+
 
 def mean_text(analysis: BeliefAnalysis, outcome: int) -> str:
-    """The outcome's probability, with as many digits as its interval supports."""
-    return words.rate(float(analysis.belief.mean[outcome]), analysis.intervals[outcome])
+    return outcome_rate(analysis, outcome, analysis.belief.mean[outcome])
 
 
 def interval_text(analysis: BeliefAnalysis, outcome: int) -> str:
-    return words.rate_span(analysis.intervals[outcome])
+    width = _width_for_digits(analysis, outcome)
+    return " to ".join(_rate(end, width) for end in analysis.intervals[outcome])
+
+
+def times_text(count: str) -> str:
+    return "once" if count == "1" else f"{count} times"
 
 
 def seen_text(analysis: BeliefAnalysis, outcome: int) -> str:
     """How often the outcome was seen, and in what share of the observations."""
-    times = words.counted(analysis.counts[outcome], "time")
+    times = times_text(f"{analysis.counts[outcome]:,.0f}")
     if analysis.frequencies is None or not analysis.counts[outcome]:
         return times
-    return f"{times} ({words.rate(float(analysis.frequencies[outcome]), analysis.intervals[outcome])})"
+    return f"{times} ({outcome_rate(analysis, outcome, analysis.frequencies[outcome])})"
 
 
 def tick_text(probability: float) -> str:
