@@ -17,7 +17,7 @@ def run(capsys, *words):
 def test_eval_prints_verdicts(capsys):
     status, out, _ = run(capsys, "eval", "deliveries")
     assert status == 0
-    assert "the next is “on time” with probability 0.53 (95%: 0.29 to 0.77)" in out
+    assert "on time: 53.3% (95% credible interval 29% to 77%)" in out
     assert "Choose “switch”: 5.33 against 4.00" in out
 
 

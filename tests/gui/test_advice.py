@@ -64,7 +64,7 @@ def test_two_expectations_name_what_they_compare(user, tmp_path):
     opened(user, tmp_path, dice)
     user.select("Blue")
     page = user.turn_to("Calculus")
-    user.choose(page.mode, "Two expectations")
+    user.choose(page.mode, "Two beliefs compared")
     rng = np.random.default_rng(0)
     blue, red = (rng.dirichlet(prior, 200_000) for prior in ([1, 1, 1, 1, 1, 6], [1] * 6))
 
@@ -72,21 +72,21 @@ def test_two_expectations_name_what_they_compare(user, tmp_path):
         chance, rest = user.verdict.removeprefix("With probability ").split("%, ", 1)
         return abs(float(chance) - 100 * ahead.mean()) < 0.8 and rest.startswith(comparison)
 
-    averages = "the average outcome of “Blue” is at least the average outcome of “Red”."
+    averages = "the average outcome of “Blue” is at least that of “Red”."
     assert says((blue - red) @ np.arange(1, 7) >= 0, averages)
     user.choose(page.ours, "P(6)")
-    sixes = "the probability of “6” in “Blue” is at least the probability of"
-    assert says(blue[:, 5] >= red[:, 5], f"{sixes} “6” in “Red”.")
+    assert says(blue[:, 5] >= red[:, 5], "“6” is at least as likely in “Blue” as in “Red”.")
     user.choose(page.ours, "P(2)")
     user.choose(page.theirs, "P(1)")
-    assert says(blue[:, 1] >= red[:, 0], f"{sixes.replace('6', '2')} “1” in “Red”.")
+    unlike = "the probability of “2” in “Blue” is at least the probability of “1” in “Red”."
+    assert says(blue[:, 1] >= red[:, 0], unlike)
 
 
 def test_outcomes_are_compared_by_name_and_never_with_a_value(user, tmp_path):
     text = '[beliefs.A]\noutcomes = ["buys", "leaves"]\nvalues = [30, 0]\n[beliefs.B]\noutcomes = ["leaves", "buys"]\n'
     opened(user, tmp_path, text)
     user.select("A")
-    user.choose(user.turn_to("Calculus").mode, "Two expectations")
+    user.choose(user.turn_to("Calculus").mode, "Two beliefs compared")
     assert "of “buys” in “A” is at least the probability of “buys” in “B”" in user.verdict
 
 

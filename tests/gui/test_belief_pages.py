@@ -29,10 +29,10 @@ def make(user, **belief):
 
 def test_hovering_reads_off_and_both_estimates_are_marked(user):
     canvas = user.open("deliveries").page.density.canvas
-    assert user.hover(canvas, *CORNERS @ [0.6, 0.1, 0.3]) == "on time 0.60\nearly 0.10\nlate 0.30"
+    assert user.hover(canvas, *CORNERS @ [0.6, 0.1, 0.3]) == "on time 60%\nearly 10%\nlate 30%"
     for key, p in (("mean", np.array([8, 4, 3]) / 15), ("frequency", np.array([7, 3, 2]) / 12)):
         assert [mark(canvas, Dot, key).x, mark(canvas, Dot, key).y] == pytest.approx(CORNERS @ p)
-    assert "(k+1)/(m+n)" in user.page.density.legend.text()
+    assert user.page.density.legend.text().split("     ")[:2] == ["● estimate", "× share observed"]
 
 
 def test_the_tetrahedron_turns_by_drag_and_by_key(user):
@@ -45,7 +45,7 @@ def test_the_tetrahedron_turns_by_drag_and_by_key(user):
     assert len(set(places)) == 3 and not user.window.isWindowModified()
     mean = mark(canvas, Dot, "mean")
     assert [
-        float(line.split()[1]) for line in user.hover(canvas, mean.x, mean.y).split("\n")
+        float(line.split()[1].rstrip("%")) / 100 for line in user.hover(canvas, mean.x, mean.y).split("\n")
     ] == pytest.approx(np.array([3, 5, 12, 7]) / 27, abs=0.011)
 
 
@@ -54,7 +54,7 @@ def test_a_die_is_grouped_into_even_one_and_other(user):
     user.click(page.grouping)
     for face, group in ((1, "one"), (2, "even"), (4, "even"), (6, "even")):
         user.type_cell(page.groups, face - 1, 1, group)
-    assert {"always even", "always one", "other 0.25"} <= set(page.density.canvas.texts())
+    assert {"always even", "always one", "other 25.0%"} <= set(page.density.canvas.texts())
     mean = mark(page.density.canvas, Dot, "mean")
     assert [mean.x, mean.y] == pytest.approx(CORNERS @ [1 / 8, 5 / 8, 2 / 8])
 
@@ -85,7 +85,7 @@ def test_pictures_stay_right_for_any_weights(user, size, weight):
         )
     if size == 3 and weight > 1:  # the zoom keeps the hill wide enough to see
         assert np.ptp(mark(canvas, TriangleDensity, "accent").contours[-1][1][:, 0]) > 0.15
-    for title in ("Prior", "Timeline", "Next trials", "Calculus"):
+    for title in ("Prior", "Over time", "Predict", "Calculus"):
         user.turn_to(title)
         assert user.canvases()[0].texts() and "nan" not in user.verdict
 
@@ -121,27 +121,25 @@ def test_spikes_intervals_and_mixtures_are_edited_and_say_what_they_cannot_learn
     user.choose(page.kind, "Interval")
     user.drag(page.canvas, "end 1", (0.6, 0))
     assert model(user).interval == pytest.approx((0.25, 0.6), abs=0.003)
-    assert "cannot learn beyond 0.25 to 0.6" in page.after.text() and "the data say 0.9" in page.after.text()
-    user.choose(page.kind, "Known (a spike)")
+    assert "outside 25% to 60" in page.after.text() and "the data lie outside" in page.after.text()
+    user.choose(page.kind, "Known probability")
     user.type_cell(page.numbers, 0, 1, "3/4")
-    assert model(user).known == ("3/4", 0.25) and "no longer learn" in user.verdict
+    assert model(user).known == ("3/4", 0.25) and "no observation can change" in user.verdict
     user.click(page.add)
-    user.choose(page.kind, "Known (a spike)")
+    user.choose(page.kind, "Known probability")
     user.type_cell(page.components, 1, 1, "2")
-    assert (
-        "probability 0.58" in user.verdict and "which of its 2 urns" in user.verdict
-    )  # (0.75 + 2 * 0.5) / 3
+    assert "is 58%" in user.verdict and "which of its 2 components" in user.verdict  # (0.75 + 2 * 0.5) / 3
     user.click(page.remove)
     assert model(user).known == ("3/4", 0.25) and model(user).mixture is None
 
 
 def test_the_timeline_is_scrubbed_played_and_corrected(user, qtbot):
     user.open("deliveries")
-    page = user.turn_to("Timeline")
+    page = user.turn_to("Over time")
     user.drag(page.bands, "now", (8, 1), (4, 1))
-    assert user.verdict.startswith("After 4 observations") and "on time 3/7" in page.density.canvas.texts()
+    assert user.verdict.startswith("After 4 observations") and "on time 42.9%" in page.density.canvas.texts()
     user.slide(page.slider, -500)
-    assert user.verdict.startswith("With nothing observed") and not user.window.isWindowModified()
+    assert user.verdict.startswith("In the prior of “deliveries”") and not user.window.isWindowModified()
     user.click(page.play)
     page.timer.setInterval(1)
     qtbot.waitUntil(lambda: not page.play.isChecked())
@@ -165,7 +163,7 @@ def test_the_band_is_the_95_percent_interval(user):
 
 def test_a_hidden_die_replays_alike_and_spares_real_observations(user):
     user.open("coin")
-    page = user.turn_to("Hidden die")
+    page = user.turn_to("Mystery coin or die")
     throws = []
     for presses in ([1], [0] * 10):
         user.type_into(page.seed, "7")
@@ -182,18 +180,20 @@ def test_a_hidden_die_replays_alike_and_spares_real_observations(user):
         and "★" not in page.density.legend.text()
     )
     user.click(page.reveal)
-    assert user.verdict.startswith("The real probability of “heads” is 0.7: inside")
+    assert "the true probability of “heads” is 70.0%.\nThat is inside" in user.verdict
     user.click(page.drawn)
     assert not model(user).observations and model(user).secret.odds != (0.7, 0.3)
 
 
 def test_the_next_trials_beside_the_first_order_answer(user):
     user.open("coin")
-    page = user.turn_to("Next trials")
+    page = user.turn_to("Predict")
     user.type_into(page.trials.field, "100")
     ours, theirs = stats.betabinom(100, 2, 2).interval(0.95), stats.binom(100, 0.5).interval(0.95)
     assert (
-        "(95%: {:.0f} to {:.0f}). Taking 0.50 as certain would say {:.0f} to {:.0f}.".format(*ours, *theirs)
+        "is {:.0f} to {:.0f}. Treating the estimate of 50% as certain would say {:.0f} to {:.0f}.".format(
+            *ours, *theirs
+        )
         in user.verdict
     )
     assert mark(page.canvas, Bars, "with doubt").y[50] == pytest.approx(stats.betabinom(100, 2, 2).pmf(50))
@@ -201,12 +201,14 @@ def test_the_next_trials_beside_the_first_order_answer(user):
 
 def test_the_estimator_experiment(user):
     user.open("coin")
-    page = user.turn_to("Why not k/m?")
-    assert "by 0.25, 0.1358 and 0.0612" in user.verdict
+    page = user.turn_to("Estimators")
+    assert "by 25, 13.58 and 6.12 percentage points" in user.verdict
     user.slide(page.faces.slider, 40)
     user.click(page.simulate)
     assert f"With {page.faces.field.value()} outcomes" in user.verdict and page.faces.field.value() > 2
-    assert mark(page.canvas, Dots, "k/m").y == pytest.approx(mark(page.canvas, Curve, "k/m").y, rel=0.15)
+    assert mark(page.canvas, Dots, "share observed, k/m").y == pytest.approx(
+        mark(page.canvas, Curve, "share observed, k/m").y, rel=0.15
+    )
 
 
 def test_a_union_its_negation_and_a_dragged_range(user):
@@ -216,12 +218,12 @@ def test_a_union_its_negation_and_a_dragged_range(user):
         QTest.mouseClick(
             page.ticks.viewport(), LEFT, NONE, page.ticks.visualItemRect(page.ticks.item(face)).center()
         )
-    assert user.verdict.startswith("The chance of “2, 4 or 6” is 0.625.")
+    assert user.verdict.startswith("For “two throws”, the probability of “2, 4 or 6” is about 62.5%.")
     assert "Beta(2 + 1 + 2, 1 + 1 + 1)" in page.formulas.text()
     user.click(page.negated)
     user.drag(page.canvas, "low", (0.1, 0))
     user.type_into(page.high, "0.5")
-    low = float(page.low.text())
+    low = float(page.low.text().rstrip("%")) / 100
     assert low == pytest.approx(0.1, abs=0.002)
     assert page.formulas.text().endswith(f"= {np.ptp(stats.beta(3, 5).cdf([low, 0.5])):.4f}")
 
@@ -232,18 +234,18 @@ def test_refinement_two_expectations_and_the_heuristic(user):
     page = user.turn_to("Calculus")
     user.choose(page.mode, "An event, then another")
     user.choose(page.outcome, "100")
-    assert user.verdict.startswith("The chance of “success, then 100” is 0.125.")
-    user.choose(page.mode, "Two expectations")
+    assert "the probability of “success, then 100” is about 12.5%." in user.verdict
+    user.choose(page.mode, "Two beliefs compared")
     user.choose(page.other, "works2")
-    for operation, mean in (("maximum", "0.667"), ("sum", "1"), ("difference", "0")):
+    for operation, mean in (("maximum", "66.7%"), ("sum", "100%"), ("difference", "0%")):
         user.choose(page.operation, operation)
         assert user.verdict.startswith("With probability 50%")
         assert f"The {operation} averages {mean}." in user.verdict
-    user.choose(page.mode, "The expectation")
-    assert "Give each outcome a value" in user.workspace.fault.text()
+    user.choose(page.mode, "The expected payoff")
+    assert "Give each outcome a payoff" in user.workspace.fault.text()
     user.open("scores")
     user.select("untried")
-    assert "heuristic (eq. 10)" in page.canvas.texts()
+    assert "approximation" in page.canvas.texts()
 
 
 def test_pasted_trials_are_previewed_and_added(user):
@@ -276,13 +278,13 @@ def test_a_dropped_table_makes_a_belief_for_each_group(user, tmp_path):
     assert "rows 1, 2" in dialog.notices.text()
     user.accept(dialog)
     user.select("A")
-    assert "After 2 observations, the next is “3” with probability 0.375" in user.verdict
+    assert "“3” is the most likely outcome, at about 37.5%.\nAfter 2 observations" in user.verdict
 
 
 def test_a_correction_lands_in_its_own_belief_when_another_is_picked(user):
     user.open("coin")
     name, others = user.document.name, dict(user.document.scenario.beliefs)
-    page = user.turn_to("Timeline")
+    page = user.turn_to("Over time")
     page.entries.setFocus()
     page.entries.edit(page.model.index(0, 0))
     editor = page.entries.focusWidget()
@@ -313,6 +315,6 @@ def test_groups_and_settings_follow_their_owners(user):
 def test_a_range_takes_a_formula_and_a_long_name_leaves_the_window_alone(user):
     user.open("coin")
     user.type_into(user.turn_to("Calculus").low, "1/4")
-    assert "from 0.25 to" in user.verdict
+    assert "from 25% to" in user.verdict
     user.type_cell(user.panel.outcomes, 0, 0, "x" * 300)
     assert user.window.width() == 1280

@@ -20,30 +20,31 @@ def hill(canvas):
 
 def test_the_gallery_opens_a_coin_with_its_density(user):
     user.click(user.window.gallery.cards["coin"])
-    assert (
-        user.verdict == "After 2 observations, the next is “heads” with probability 0.50 (95%: 0.09 to 0.91)."
+    assert user.verdict == (
+        "For “two flips”, the probability of “heads” is about 50%.\n"
+        "After 2 observations, the 95% credible interval is 9.4% to 90.6%. “heads” was seen once (50%)."
     )
     shown = curve(user.page.density.canvas, "main")
     assert shown.y == pytest.approx(stats.beta(2, 2).pdf(shown.x), abs=1e-3)
 
 
 def test_three_outcomes_show_contours_that_enclose_their_mass(user):
-    odds = user.open("deliveries").page.density.canvas
-    assert {"50%", "80%", "95%", "on time 0.53", "early 0.27", "late 0.20", "always late"} <= set(
-        odds.texts()
+    canvas = user.open("deliveries").page.density.canvas
+    assert {"50%", "80%", "95%", "on time 53.3%", "early 26.7%", "late 20.0%", "always late"} <= set(
+        canvas.texts()
     )
     places = np.random.default_rng(0).dirichlet([8, 4, 3], 40_000) @ CORNERS.T
-    assert [(mass, Path(line).contains_points(places).mean()) for mass, line in hill(odds).contours] == [
+    assert [(mass, Path(line).contains_points(places).mean()) for mass, line in hill(canvas).contours] == [
         (mass, pytest.approx(mass, abs=0.01)) for mass in (0.5, 0.8, 0.95)
     ]
     assert "5.33" in user.page.expectation.texts()
 
 
 def test_a_die_shows_six_event_curves(user):
-    odds = user.open("die").page.density.canvas
-    assert sum(text.startswith("0.125") for text in odds.texts()) == 4
+    canvas = user.open("die").page.density.canvas
+    assert sum(text.startswith("12.5%") for text in canvas.texts()) == 4
     for face, seen in zip("123456", (0, 1, 0, 0, 0, 1), strict=True):
-        shown = curve(odds, face)
+        shown = curve(canvas, face)
         assert shown.x[np.argmax(shown.y)] == pytest.approx(seen / 6, abs=0.01)
 
 
@@ -59,7 +60,7 @@ def test_a_die_shows_six_event_curves(user):
 )
 def test_every_kind_of_belief_is_shown(user, name, chance):
     user.open("priors")
-    assert f"{chance:.2f}" in user.select(name).page.density.canvas.texts()
+    assert f"{chance:.0%}" in user.select(name).page.density.canvas.texts()
 
 
 def test_buttons_and_number_keys_observe_and_the_hill_moves(user):
@@ -68,7 +69,7 @@ def test_buttons_and_number_keys_observe_and_the_hill_moves(user):
     user.click(workspace.observe.buttons[2])
     user.press("3333")
     assert [row[1] for row in cells(user.panel.outcomes)] == ["7", "3", "7"]
-    assert "late 0.40" in workspace.page.density.canvas.texts()
+    assert "late 40.0%" in workspace.page.density.canvas.texts()
     assert hill(workspace.page.density.canvas).contours[0][1].mean(axis=0)[0] < before[0] - 0.1
 
 
@@ -95,7 +96,7 @@ def test_a_batch_is_one_undo_step(user):
     assert "whole number" in dialog.problem.text()
     user.type_cell(dialog.counts, 0, 1, "96")
     user.accept(dialog)
-    assert "After 98 observations" in user.verdict and "0.980" in user.verdict
+    assert "After 98 observations" in user.verdict and "98.0%" in user.verdict
     user.undo()
     assert "After 2 observations" in user.verdict
 
@@ -124,12 +125,12 @@ def test_create_edit_rename_and_delete_from_nothing(user):
     user.type_into(dialog.outcomes, "up, A&B")
     user.accept(dialog)
     user.press("1")
-    assert "“up” with probability 0.67" in user.verdict
+    assert "“up” is about 67%" in user.verdict
     assert user.workspace.observe.buttons[1].text().startswith("A&&B")
     user.click(user.panel.add)
     user.type_cell(user.panel.outcomes, 2, 0, "edge")
-    user.type_cell(user.panel.outcomes, 0, 2, "2,5")
-    assert {"up 0.50", "edge 0.25"} <= set(user.page.density.canvas.texts())
+    user.type_cell(user.panel.payoffs, 0, 1, "2,5")
+    assert {"up 50.0%", "edge 25.0%"} <= set(user.page.density.canvas.texts())
     assert "1.25" in user.page.expectation.texts()
     user.type_into(user.panel.name, "tack")
     assert list(user.document.scenario.beliefs) == ["tack"]
@@ -141,8 +142,8 @@ def test_create_edit_rename_and_delete_from_nothing(user):
 
 
 def test_pictures_follow_the_dark_theme(user):
-    odds = user.open("deliveries").page.density.canvas
-    assert odds.grab().toImage().pixelColor(3, 3).lightness() > 200
+    canvas = user.open("deliveries").page.density.canvas
+    assert canvas.grab().toImage().pixelColor(3, 3).lightness() > 200
     appearance.choose("dark")
     user.settle()
-    assert odds.grab().toImage().pixelColor(3, 3).lightness() < 50
+    assert canvas.grab().toImage().pixelColor(3, 3).lightness() < 50

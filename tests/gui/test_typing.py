@@ -22,6 +22,17 @@ LAYOUTS = {
     "azerty, by its unshifted key": (Qt.Key.Key_Ampersand, SHIFT),
     "keypad": (Qt.Key.Key_1, Qt.KeyboardModifier.KeypadModifier),
 }
+LETTER_H = {
+    "qwerty": (Qt.Key.Key_H, "h", NONE),
+    "with shift": (Qt.Key.Key_H, "H", SHIFT),
+    "with caps lock": (Qt.Key.Key_H, "H", NONE),
+    "dvorak, by its place on the board": (Qt.Key.Key_J, "h", NONE),
+}
+
+
+def send(key, text, modifier=NONE):
+    event = QKeyEvent(QEvent.Type.KeyPress, key, modifier, text)
+    QApplication.sendEvent(QApplication.focusWidget(), event)
 
 
 def type_one(user, layout):
@@ -89,7 +100,7 @@ def test_a_tree_with_a_selection_never_observes_until_escape(user):
 
 
 @pytest.mark.parametrize("example", ["coin", "bet", "rule-sets", "delivery", "modules"])
-def test_no_control_of_any_page_turns_a_digit_into_an_observation(user, example):
+def test_no_control_of_any_page_turns_a_digit_or_a_letter_into_an_observation(user, example):
     """Pictures, buttons, tabs and the outline are where the number keys are meant; nothing is typed there."""
     workspace = user.open(example)
     document = user.document
@@ -114,6 +125,13 @@ def test_no_control_of_any_page_turns_a_digit_into_an_observation(user, example)
                     control.go([0])
                 type_one(user, layout)
                 assert not observed, (title, control.accessibleName(), layout)
+            for layout, stroke in LETTER_H.items():
+                QTest.keyClick(
+                    QApplication.focusWidget(), Qt.Key.Key_Escape
+                )  # or it would count as typing anyway
+                control.setFocus()
+                send(*stroke)
+                assert not observed, (title, control.accessibleName(), layout)
             QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Escape)
             user.window.filing.finish_gesture()
             document.history.setIndex(0)
@@ -133,6 +151,66 @@ def test_number_keys_observe_where_they_are_meant(user, layout):
         place.setFocus()
         type_one(user, layout)
         assert user.document.scenario.beliefs[COIN].observations == (*before, "heads")
+
+
+@pytest.mark.parametrize("layout", LETTER_H)
+def test_an_initial_observes_where_number_keys_do(user, layout):
+    workspace = user.open("coin")
+    assert [each.text() for each in workspace.observe.buttons[:2]] == ["heads  [H]", "tails  [T]"]
+    for place in (user.window.scenario_view.outline, user.canvases()[0], workspace.observe.buttons[1]):
+        before = user.document.scenario.beliefs[COIN].observations
+        place.setFocus()
+        send(*LETTER_H[layout])
+        user.keys("tt1")
+        assert user.document.scenario.beliefs[COIN].observations == (
+            *before,
+            "heads",
+            "tails",
+            "tails",
+            "heads",
+        )
+
+
+def test_only_an_initial_that_is_one_outcomes_observes(user):
+    user.open("coin")
+    outcomes = ["Win", "walkover", "draw", "Жара"]
+    user.document.edit("", [put(("beliefs", "b"), {"outcomes": outcomes})], "beliefs.b")
+    user.settle()
+    user.canvases()[0].setFocus()
+    user.keys("w<Esc>")
+    send(Qt.Key.Key_D, "в")  # the key that has D on it, on a Russian layout
+    assert user.document.scenario.beliefs["b"].observations == ()
+    user.keys("<Esc>d")
+    send(Qt.Key.Key_Semicolon, "ж")
+    assert user.document.scenario.beliefs["b"].observations == ("draw", "Жара")
+
+
+def test_a_word_that_begins_with_initials_leaves_no_observation(user, no_pause):
+    user.open("coin")
+    before = observations(user.document)
+    for place in (user.canvases()[0], user.window.scenario_view.outline):
+        place.setFocus()
+        user.keys("that hat<Esc>")
+        assert observations(user.document) == before and user.document.history.isClean()
+        assert note_of(user) is None
+
+
+def test_a_slip_takes_back_no_long_run_of_initials(user):
+    user.open("coin")
+    before = count(user.document)
+    user.canvases()[0].setFocus()
+    user.keys("htthhtg")
+    assert count(user.document) == before + 6
+
+
+def test_letters_observe_nothing_beside_a_tree(user):
+    user.open("bet")
+    before = observations(user.document)
+    bar = user.panel.beliefs.observe
+    user.unfold(bar)
+    bar.buttons[0].setFocus()
+    user.keys(bar.buttons[0].text()[0])
+    assert observations(user.document) == before
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

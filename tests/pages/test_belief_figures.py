@@ -43,7 +43,7 @@ def test_a_forecast_sets_the_beta_binomial_against_the_binomial():
 def test_a_range_may_be_given_either_way_round():
     figures = page_of("calculus", range=(0.7, 0.5)).figures
     expected = stats.beta.cdf(0.7, 8, 4) - stats.beta.cdf(0.5, 8, 4)
-    assert figures["the probability of the range from 0.5 to 0.7"] == pytest.approx(expected)
+    assert figures["the probability of the range from 50% to 70%"] == pytest.approx(expected)
 
 
 def density(components, seen, floor=0.0):

@@ -107,7 +107,8 @@ def coin(**belief):
 
 def test_settings_are_keyword_arguments():
     # Under a flat prior every count from 0 to 39 is equally likely.
-    assert "19.5 times (95%: 0 to 38)" in coin().page("beliefs.c", "predict", trials=np.int64(39)).verdict
+    predicted = coin().page("beliefs.c", "predict", trials=np.int64(39))
+    assert "19.5 times" in predicted.headline and "0 to 38" in predicted.detail
     with pytest.raises(ValueError, match='did you mean "trials"'):
         coin().page("beliefs.c", "predict", trails=3)
     with pytest.raises(ValueError, match="trials"):

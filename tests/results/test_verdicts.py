@@ -156,7 +156,7 @@ def test_the_best_size_is_found_among_the_teeth_of_a_saw(sure, cost):
 @pytest.mark.parametrize("prior", [{"known": [0.7, 0.3]}, {"prior": [0.7, 0.3]}, {"interval": [0.6, 0.8]}])
 def test_a_fair_bet_is_worth_nothing(prior):
     analysis = analyse_belief(scenario_of(beliefs=belief(values=[3, -7], **prior)), "b")
-    assert derivations.expectation(analysis, False).distribution.mean == 0
+    assert derivations.expectation("b", analysis, False).distribution.mean == 0
 
 
 @pytest.mark.parametrize("unit", [1, 1e-7, 1e9])

@@ -35,7 +35,7 @@ FLIP = 'nodes.f = { belief = "coin", chance = [{ label = "h" }, { label = "t" }]
         (COIN + "known = [0.6, 0.3]", "add up to 0.9, not 1"),
         (COIN + "known = [1.5, -0.5]", "from 0 to 1, not 1.5"),
         (COIN + "interval = [0.7, 0.2]", r"\[low, high\]"),
-        (COIN + "mixture = []", "needs an urn"),
+        (COIN + "mixture = []", "needs a component"),
         (
             COIN + 'mixture = [{ known = [1, 0] }, { known = [0, 1] }]\nobservations = ["h", "t"]',
             '"t" was observed.*impossible',

@@ -161,7 +161,7 @@ def make(scenario: Scenario, name: str, settings: CalculusSettings) -> CalculusP
     up_to_high = float(derivation.distribution.cdf(np.array([high]))[0])
     below_low = max(0.0, up_to_high - within)
     span = "from {} to {}".format(*derivations.amount_texts([low, high], derivation.is_percent))
-    sure = f"There is a probability of {words.percent(within)} that {derivation.subject} is {span}."
+    sure = f"You can be {words.percent(within)} sure that {derivation.subject} is {span}."
     range_formula = (
         f"Range:   P({low:.14g} ≤ x ≤ {high:.14g}) = {up_to_high:.4f} − {below_low:.4f} = {within:.4f}"
     )

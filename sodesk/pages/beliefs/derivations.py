@@ -111,7 +111,7 @@ def _of_probability(
     belief: str, name: str, distribution: Distribution, formulas: list[str], overlays: list[Overlay]
 ) -> Derivation:
     quoted = words.named(name)
-    mean = words.rate(distribution.mean, _rough_interval(distribution))
+    mean = f"{words.centre(100 * distribution.mean, 100 * _rough_interval(distribution))}%"
     return Derivation(
         title=f"true probability of {quoted}",
         distribution=distribution,

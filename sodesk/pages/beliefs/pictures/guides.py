@@ -12,7 +12,6 @@ from sodesk.core.numbers import Floats
 from sodesk.drawing.scene import round_up
 from sodesk.pages.charts.curves import LEAST_RELATIVE_WIDTH, bulk
 from sodesk.results.beliefs.belief import BeliefAnalysis
-from sodesk.results.beliefs.history import trials_by_entry
 from sodesk.scenario.beliefs.compile import CompiledBelief
 
 _FACES = [
@@ -50,7 +49,8 @@ def guides_for(compiled: CompiledBelief, analysis: BeliefAnalysis) -> Guides:
     if analysis.trials < _FIRST_REFIT:
         return Guides(fair, analysis.unobserved())
     last_refit = 2 ** math.floor(math.log2(analysis.trials))
-    entries = int(np.searchsorted(trials_by_entry(compiled), last_refit))
+    row = np.searchsorted(np.cumsum(compiled.count), last_refit)
+    entries = int(compiled.entry[row]) + 1
     return Guides(fair, analysis.after(compiled.after(entries).counts))
 
 
