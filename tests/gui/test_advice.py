@@ -87,7 +87,7 @@ def test_outcomes_are_compared_by_name_and_never_with_a_value(user, tmp_path):
     opened(user, tmp_path, text)
     user.select("A")
     user.choose(user.turn_to("Calculus").mode, "Two beliefs compared")
-    assert "of “buys” in “A” is at least the probability of “buys” in “B”" in user.verdict
+    assert "“buys” is at least as likely in “A” as in “B”" in user.verdict
 
 
 def test_an_impossible_look_is_shown_in_place_and_cannot_be_typed(user, tmp_path):
