@@ -202,8 +202,11 @@ def test_observe_reads_a_workbook_into_a_scenario(tmp_path, capsys):
 def test_summaries_are_not_trials():
     data = read("who,roll\nAnn,3\nBo,5\nCy,3\nDi,5\nAverage,4", columns=["roll"])
     assert totals(data) == {"roll": {"3": 2, "5": 2}} and "summary" in data.notices[0]
-    assert counts("grade,roll\naverage,3\ngood,5\naverage,5", columns=["roll"]) == {"3": 1, "5": 2}
-    with pytest.raises(ScenarioError, match='"6", under "Total"'):
+    graded = "grade,roll\naverage,3\ngood,5\naverage,5"
+    with pytest.raises(ScenarioError, match='row 2: "average" may be data or a summary'):
+        read(graded, columns=["roll"])
+    assert counts(graded, columns=["roll"], ticks={1: True, 3: True}) == {"3": 1, "5": 2}
+    with pytest.raises(ScenarioError, match="row 4 is a total, but row 5 below it"):
         read("1\n2\n3\nTotal\n6")
 
 

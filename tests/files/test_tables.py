@@ -100,7 +100,13 @@ CYCLE = {"columns": ["Cycle"]}
         (ROLLS + ",11", {"columns": ["roll"]}, {"3": 2, "5": 1}),
         ("x\n1\n2\n1", {}, {"1": 2, "2": 1}),
         ("face,n\nred,4\nblue,6\nTotal,10\nMean,5", TALLY, {"red": 4, "blue": 6}),
-        ("H\nT\nTotal\nH\nT", {}, {"H": 2, "T": 2}),
+        ("H\nT\nH\nTotal", {}, {"H": 2, "T": 1}),
+        ("H\nT\nT", {}, {"H": 1, "T": 2}),
+        ("Win\n1\n0\n1", {}, {"1": 2, "0": 1}),
+        ("x\nH\nT\nH", {"outcomes": ["H", "T"]}, {"H": 2, "T": 1}),
+        ("HTTH,HHTT", {}, {"H": 4, "T": 4}),
+        ("who,red,green\nAnn,1,2\nBo,3,4\nAverage,2,3\nCy,2,2\nDi,2,4", RED_GREEN, {"red": 8, "green": 12}),
+        ("who,roll\nAnn,3\nMax,5\nCy,3\nAverage,4", {"columns": ["roll"]}, {"3": 2, "5": 1}),
         ("face,n\n1,4\n2,6\nMean,5", TALLY, {"1": 4, "2": 6}),
         ("face,n\nred,4\nblue,5\nMean,4.5", TALLY, {"red": 4, "blue": 5}),
         ("face,n\nred,4\nblue,6\nMean,5", TALLY | {"outcomes": ["red", "blue"]}, {"red": 4, "blue": 6}),
@@ -111,7 +117,6 @@ CYCLE = {"columns": ["Cycle"]}
         ("id,loss\n1,partial\n2,total\n3,none", {"columns": ["loss"]}, {"partial": 1, "total": 1, "none": 1}),
         ("g,x\nA,1\nA,0\nA total,1\nB,1\nB,1\nB total,2\nGrand Total,3", {"columns": ["x"]}, {"1": 3, "0": 1}),
         ("id,x,note\n1,1,\n2,2,\n3,3,all good\n4,1,", {"columns": ["x"]}, {"1": 2, "2": 1, "3": 1}),
-        ("link,red,green\nshare,3,5\nlike,5,7", RED_GREEN, {"red": 8, "green": 12}),
         ("who,red,green\nAnn,8,0\nBo,0,12\nAll,8,12", RED_GREEN, {"red": 8, "green": 12}),
         ("H,T\nT,H", {}, {"H": 2, "T": 2}),
         # Forms
@@ -163,11 +168,19 @@ def test_tables_as_people_and_programs_write_them(text, asked, wanted):
             'row 3: there is no outcome "12"',
         ),
         ("who,x\na,H\nx,who\nT,c", {"columns": ["x"]}, "row 3 has the headings again, but in another order"),
-        ("roll\n3\n4\nMean\n3.5", {"columns": ["roll"]}, '"3.5", under "Mean"'),
+        ("roll\n3\n4\nMean\n3.5", {"columns": ["roll"]}, "row 4 is a total, but row 5 below it"),
         (BAGS + "Total,9,12\nPer hundred,43,57", RED_GREEN, "row 5 is a total, but row 6 below it .* untick"),
         (ROLLS + "Total,1\nDi,5", {"columns": ["roll"]}, "row 5 is a total, but row 6 below it"),
         ("id,x\n1,HTTH\n2,HTHH\n3,absent", {"columns": ["x"]}, 'row 2: "HTTH" may be one trial or several'),
-        ("face,n\nred,4\nblue,6\nMean,5", TALLY, 'row 4: "Mean" may be an outcome or a summary; name the'),
+        ("face,n\nred,4\nblue,6\nMean,5", TALLY, 'row 4: "Mean" may be data or a summary; .*name the'),
+        ("face,n\nred,4\nblue,6\nAverage,5\npink,1", TALLY, 'row 4: "Average" may be data or a summary'),
+        ("who,red,green\nAnn,1,2\nAverage,5,5\nBo,3,4", RED_GREEN, 'row 3: "Average" may be data .* untick'),
+        ("link,red,green\nshare,3,5\nlike,5,7", RED_GREEN, 'row 2: "share" may be data or a summary'),
+        ("H\nT\nTotal\nH\nT", {}, "row 3 is a total, but rows 4, 5 below it"),
+        ("id,x\n1,1\n2,2\n3,3\n,6\n5,1", {"columns": ["x"]}, "row 5 is a total, but row 6 below it"),
+        ("red,green\n9,16\n15,5\n24,21\n3,7", RED_GREEN, "row 4 is a total, but row 5 below it"),
+        ("x\nH\nT\nH", {}, 'row 1: "x" may be a heading or a trial; pick the heading'),
+        ("Our lesson\ny\nH\nH", {}, 'row 2: "y" may be a heading or a trial'),
         ("HTXXHTH\nHT", {"outcomes": ["H", "T"]}, "row 1: there is no outcome"),
         ("k,k,n\n1,2,5", {"counts": ["k"], "of": "n"}, "cannot be paired"),
         ("who,red,green\nAnn,#REF!,#REF!\nBo,1,2\nCy,2,2", RED_GREEN, 'row 2: .*not "#REF!"'),
@@ -186,7 +199,7 @@ def test_a_blank_group_is_left_out_with_a_notice():
 def test_a_blank_trial_deep_in_a_large_table_is_named():
     half = "a,1\nb,0\n" * 5_000
     data = read(f"id,roll\n{half}c,\n{half}", columns=["roll"])
-    assert data.notices == ["left out row 10002: nothing in the columns that are counted"]
+    assert data.notices == ["left out row 10002: what is to be counted is blank or marked as missing"]
 
 
 def test_the_rules_hold_in_a_large_table():
@@ -251,6 +264,8 @@ def test_a_misspelling_can_be_accepted():
         ("user,variant,converted\n1,A,0\n2,B,1\n3,A,0", "ignore groups trials"),
         ("party,ballots\nred,742\nblue,801", "trials counts"),
         ("face,frequency,percent\n1,4,40\n2,6,60", "trials counts ignore"),
+        ("Row Labels,Count of id\nred,4\nblue,5\nGrand Total,9", "trials counts"),
+        ("no,Outcome,no,Outcome\n1,3,1,6\n2,5,2,6", "ignore trials ignore trials"),
         ("town,yes,no\nN,4,6\nS,5,5", "ignore counts counts"),
         ("Bench,Side,Top\nA,15,4\nB,17,\nTotal,32,4\n,0.89,0.11", "ignore counts counts"),
     ],

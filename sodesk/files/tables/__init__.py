@@ -6,7 +6,8 @@
 | `layout` | What parts the cells, and which row has the headings? |
 | `columns` | Which columns are asked for? |
 | `rows` | Which rows are alike, and which have been left out? |
-| `asides` | Which rows are not data? |
+| `asides` | Which rows are further headings or remarks? |
+| `totals` | Which rows are totals or summaries, and where does the data end? |
 | `trials` | Is a cell one trial, several, or a heading over them? |
 | `counting` | What do the other rows add up to? (`timeline` puts them back in order.) |
 

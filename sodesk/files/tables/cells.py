@@ -20,33 +20,34 @@ HEADING_WORDS = re.compile(
     "(.* )?(result|outcome|toss|flip|roll|throw|face|value|trial|observation|colou?r|coin|die|dice|data|score"
     "|landed)(e?s)?:?"
 )
-_TOTALS = "total|totals|sum|grand total|subtotal|summe|gesamt|gesamtergebnis|totaal|totale|total général"
+TOTAL_WORDS = "total|totals|sum|grand total|subtotal|summe|gesamt|gesamtergebnis|totaal|totale|total général"
 _SHARES = "%|percent|percentage|share|proportion|fraction|probability|expected|relative frequency"
 _STATISTICS = "average|avg|mean|median|mode|count|min|max|range|sd|stdev|std dev|variance|mittelwert|moyenne"
 
 
 TOTALS = frozenset(
     case(word) + end
-    for word in _TOTALS.split("|")
+    for word in TOTAL_WORDS.split("|")
     for case in (str.lower, str.upper, str.title, str.capitalize)
     for end in ("", " ", ":")
 )
 """A set, since a pattern would be too slow for every cell of a million rows."""
 
-_LIKE_A_TOTAL = re.compile(rf"\b({_TOTALS}|all|whole|overall|everyone|combined|together|altogether)\b")
+_LIKE_A_TOTAL = re.compile(rf"\b({TOTAL_WORDS}|all|whole|overall|everyone|combined|together|altogether)\b")
 _LIKE_SHARES = re.compile(rf"%|\b({_SHARES})s?\b")
 _SUMMARY = re.compile(rf"(class |overall )?({_STATISTICS}|{_SHARES})s?( ?[(%].*| of .*| counts?)?:?")
-_STATED_TOTAL = re.compile(rf"({_TOTALS}|{_STATISTICS}) ?[ :=] ?\d[\d.,]*")
-_NOTE = re.compile(r"(#(?!\d+$)|sep=).*|.*\w: .*")
+_STATED_TOTAL = re.compile(rf"({TOTAL_WORDS}|{_STATISTICS}) ?[ :=] ?\d[\d.,]*")
+_NOTE = re.compile(rf"(#(?!\d+$)|sep=).*|.*\w: .*|{_STATED_TOTAL.pattern}")
+_ORDINARY_WORD = re.compile(rf"(?!({OUTCOME_WORDS.pattern})$)[^\W\d]+")
 _ERROR = re.compile(r"#n/a|#[a-z/0]+[!?]|err:\d+")
 _MISSING = re.compile(rf"|n/?a|<na>|nan|null|\(blank\)|-+|\?|{_ERROR.pattern}")
-_NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d{1,2})?")
+NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d{1,2})?")
+_SHORT_NUMBER = re.compile(r"(?=.{1,25}$)" + NUMBER.pattern)
+"""Decimal would round a longer one."""
 THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.' ’])\d{3}(\1\d{3})*")
 _KEPT_AS_WRITTEN = re.compile(r"\d{1,3},\d{3}|0\d\d+")
 """1,000 may not be 1, and 0110 may be four trials."""
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\u200b\ufeff]")
-_LONGEST_NUMBER = 25
-"""Characters. Decimal would round a longer one."""
 _LONGEST_LABEL = 300
 """Characters that are looked at. One cell may hold a million trials."""
 _LIKE_ENOUGH = 0.5
@@ -81,7 +82,7 @@ def clean(cell: str) -> str:
     """With its spaces tidied and, if it is a number, in its shortest spelling."""
     text = " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", cell)).split())
     digits = unicodedata.normalize("NFKC", text).replace("−", "-")
-    if len(text) > _LONGEST_NUMBER or not _NUMBER.fullmatch(digits) or _KEPT_AS_WRITTEN.fullmatch(digits):
+    if not _SHORT_NUMBER.fullmatch(digits) or _KEPT_AS_WRITTEN.fullmatch(digits):
         return text
     number = Decimal(digits.replace(",", ".")).normalize() + 0  # adding 0 takes the sign off -0
     return f"{number:f}"
@@ -100,7 +101,7 @@ def label_of(cell: str) -> str:
 
 
 def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(label_of(cell)) is not None
+    return NUMBER.fullmatch(label_of(cell)) is not None
 
 
 def words_in(row: Iterable[str]) -> list[str]:
@@ -115,10 +116,12 @@ def kind_of(cell: str) -> Kind:
 
 def figure_of(cell: str) -> float:
     """0 for what is not a number."""
-    text = cell.strip().removesuffix("%")
-    if THOUSANDS.fullmatch(text):
-        text = re.sub(r"\D", "", text)
-    return float(text.replace(",", ".")) if len(text) <= _LONGEST_NUMBER and _NUMBER.fullmatch(text) else 0
+    text = _without_thousands_marks(cell.strip().removesuffix("%"))
+    return float(text.replace(",", ".")) if _SHORT_NUMBER.fullmatch(text) else 0
+
+
+def _without_thousands_marks(text: str) -> str:
+    return re.sub(r"\D", "", text) if THOUSANDS.fullmatch(text) else text
 
 
 def is_error(cell: str) -> bool:
@@ -152,21 +155,17 @@ def is_remark(cell: str) -> bool:
     """A comment, "Name: Ann", a stated total, or a sentence: five different words, three of them ordinary ones."""
     text = label_of(cell)
     words = text.split()
-    ordinary = [
-        word for word in words if word.isalpha() and len(set(word)) > 2 and not OUTCOME_WORDS.fullmatch(word)
-    ]
+    ordinary = [word for word in words if _ORDINARY_WORD.fullmatch(word) and len(set(word)) > 2]
     is_sentence = len(set(words)) == len(words) >= 5 and len(ordinary) >= 3
-    return is_sentence or states_a_total(cell) or _NOTE.fullmatch(text) is not None
+    return is_sentence or _NOTE.fullmatch(text) is not None
 
 
 def whole_number(cell: str, decimal_commas: bool) -> int:
     """A count, which may have its thousands marked. A blank is 0."""
     text = " ".join(cell.split())
-    if THOUSANDS.fullmatch(text):
-        if re.fullmatch(r"\d+[.,]000" if decimal_commas else r"\d+\.000", text):
-            raise ValueError(f"{quote(text)} may be {text[:-4]} or {text[:-4]}000; write it in digits alone")
-        text = re.sub(r"\D", "", text)
-    text = clean(text).lstrip("0") or "0"
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]000" if decimal_commas else r"[1-9]\d{0,2}\.000", text):
+        raise ValueError(f"{quote(text)} may be {text[:-4]} or {text[:-4]}000; write it in digits alone")
+    text = clean(_without_thousands_marks(text)).lstrip("0") or "0"
     if not text.isdecimal() or len(text) > len(str(limits.COUNT)):
         raise ValueError(
             f"a count should be a whole number from 0 to {limits.COUNT:,}, not {quote(cell.strip())}"
@@ -219,6 +218,10 @@ class Names:
 
     def __contains__(self, cell: str) -> bool:
         return self.find(cell) is not None
+
+    def is_likely(self, cell: str) -> bool:
+        """Whether it is one of these names, or an everyday outcome."""
+        return cell in self or OUTCOME_WORDS.fullmatch(label_of(cell)) is not None
 
     def number(self, cell: str) -> int:
         text = clean(cell)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 from sodesk.files.tables.cells import key_of
@@ -29,6 +30,11 @@ class Request:
     """Whether a row, by its index from 0, is data, whatever the rules say."""
     spellings: Mapping[str, str] = field(default_factory=dict)
     """Misspellings, and the named outcome that each stands for."""
+
+    def check(self) -> None:
+        for names in (self.outcomes, map(key_of, self.names)):
+            if (repeated := first_repeat(names)) is not None:
+                raise ValueError(f"{quote(repeated)} is named twice")
 
     @property
     def used(self) -> list[Column]:
@@ -60,8 +66,6 @@ class Block(NamedTuple):
 
 def find_blocks(table: Table, request: Request) -> list[Block]:
     """The n-th column of each heading goes into the n-th block. A single column of names serves them all."""
-    if (repeated := first_repeat(map(key_of, request.names))) is not None:
-        raise ValueError(f"{quote(repeated)} is named twice")
     trials = _by_heading(table, request.columns)
     counts = _by_heading(table, request.counts)
     totals = _by_heading(table, [request.of])
@@ -70,14 +74,18 @@ def find_blocks(table: Table, request: Request) -> list[Block]:
         raise ValueError(
             "a column of totals (--of) goes with exactly one column of counts, and no column of trials"
         )
-    if trials and counts and len(trials) + len(counts) > 2:
+    if len(trials) * len(counts) > 1:
         raise ValueError("a tally is one column of outcomes with one column of counts")
-    if not counts and all(len(positions) == 1 for positions in groups):
-        return [Block([i for positions in trials for i in positions], by=[i for (i,) in groups])]
-    roles = [trials, counts, totals, groups]
-    size = max(len(positions) for role in roles for positions in role)
-    for positions in [*trials, *counts, *totals, *groups]:
-        if len(positions) == 1 and (positions in groups or (counts and positions in trials)):
+    names = [*groups, *trials] if counts else groups
+    return _pair_off(table, [trials, counts, totals, groups], names)
+
+
+def _pair_off(table: Table, roles: list[list[list[int]]], names: list[list[int]]) -> list[Block]:
+    """`roles` has the positions of each heading, for each field of a `Block`. Those in `names` may be shared."""
+    headings = list(chain.from_iterable(roles))
+    size = max(map(len, headings))
+    for positions in headings:
+        if len(positions) == 1 and positions in names:
             positions *= size
         if len(positions) != size:
             heading = quote(table.columns[positions[0]])

@@ -4,6 +4,7 @@ import csv
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -11,7 +12,6 @@ from sodesk.core import limits
 from sodesk.core.numbers import Ints
 from sodesk.files.disk import ScenarioError
 from sodesk.files.tables import cells, trials
-from sodesk.files.tables.asides import Asides
 from sodesk.files.tables.cells import Names, Suggestion, filled, listed
 from sodesk.files.tables.columns import Block, Request, find_blocks
 from sodesk.files.tables.layout import Table
@@ -19,10 +19,10 @@ from sodesk.files.tables.lists import TALLY_HEADINGS
 from sodesk.files.tables.rows import JOINT, Rows, rows_text
 from sodesk.files.tables.sheets import Sheet
 from sodesk.files.tables.timeline import Item, timelines
-from sodesk.scenario.faults import first_repeat, quote
+from sodesk.files.tables.totals import leave_out_asides
+from sodesk.scenario.faults import quote
 from sodesk.scenario.models import Observation
 
-_NOTHING_IN_USE = "nothing in the columns that are counted"
 _MOST_COLUMNS_LISTED = 30
 _SAMPLE = 5_000
 """Distinct rows, from which the way that trials are written is judged."""
@@ -65,8 +65,7 @@ def count_trials(sheet: Sheet, request: Request) -> Data:
 
 class _Counting:
     def __init__(self, sheet: Sheet, request: Request) -> None:
-        if (repeated := first_repeat(request.outcomes)) is not None:
-            raise ValueError(f"{quote(repeated)} is named twice")
+        request.check()
         self.request = request
         self.table = Table(sheet, request.names, request.heading_row)
         if not self.table.width:
@@ -77,10 +76,12 @@ class _Counting:
         self.skipped: dict[str, None] = {}
         self.is_bare = not request.used
         """The file is nothing but trials, so that no column need be named."""
+        self.is_list = self.is_bare and self.table.width == 1
+        """Those trials are in lines, and not in a grid of cells."""
         self.blocks = self._find_blocks()
         self.used = sorted({i for block in self.blocks for i in block.used if not self.is_bare})
         self.rows = Rows(self.table, self.used, request.ticks)
-        self.asides = Asides(self.rows, self.blocks, self.outcomes)
+        self.doubtful = leave_out_asides(self.rows, self.blocks, self.outcomes)
         self._check_widths()
         self.headed = self._outcomes_in_headings()
         self.split: trials.Splitter = trials.whole
@@ -104,7 +105,7 @@ class _Counting:
         """A row with too many cells may have its own in the wrong columns."""
         width = len(self.table.headings)
         for i, row in self.rows.examined().items():
-            if self.is_bare and self.table.width == 1 and len(filled(row)) > 1:
+            if self.is_list and len(filled(row)) > 1:
                 raise ValueError(f"row {i + 1}: it has several cells, where the other rows have one")
             if width and filled(row[width:]) and filled(row[j] for j in self.used):
                 raise ValueError(f"row {i + 1}: it has {len(row)} cells under {width} headings")
@@ -116,7 +117,7 @@ class _Counting:
         if block.of:
             first = self.outcomes.find(names[0])
             others = [name for i, name in enumerate(self.outcomes.names) if i != first]
-            names.append(others[0] if first is not None and len(others) == 1 else f"not {names[0]}")
+            names.append(others[0] if len(others) == 1 else f"not {names[0]}")
         return list(map(self.outcomes.number, names))
 
     def _belief_name(self) -> str:
@@ -129,20 +130,20 @@ class _Counting:
         return next(iter(names), self.table.sheet.title)
 
     def _splitter(self, repeats: Ints) -> trials.Splitter:
-        if self.request.counts or (self.is_bare and self.table.width > 1):
+        if self.request.counts:
             return trials.whole
         texts = Counter[str]()
         for code in np.flatnonzero(repeats)[:_SAMPLE].tolist():
             row = self.rows.cells(code)
             for block in self.blocks:
                 texts.update(dict.fromkeys(self._present(row, block), int(repeats[code])))
-        return trials.choose_splitter(texts, self.outcomes, self.is_bare)
+        return trials.choose_splitter(texts, self.outcomes, self.is_list)
 
     def data(self) -> Data:
         rows = self.rows
         codes = rows.codes[rows.is_data]
         repeats = np.bincount(codes, minlength=len(rows.distinct))
-        self.split = self._splitter(repeats)
+        self.split = cache(self._splitter(repeats))
         items: list[list[Item]] = [[] for _ in repeats]
         left_out = defaultdict[str, list[int]](list)
         for code in _in_order_of_appearance(codes, repeats):
@@ -188,9 +189,8 @@ class _Counting:
     def _block_items(self, row: dict[int, str], block: Block) -> list[Item]:
         tallies = [row[i] for i in block.tallies]
         texts = self._present(row, block)
-        if not texts and (block.trials or not filled(tallies)):
-            is_blank = not filled(row[i] for i in [*block.trials, *block.tallies])
-            raise _LeftOut(_NOTHING_IN_USE if is_blank else "the outcome is missing")
+        if not (texts if block.trials else filled(tallies)):
+            raise _LeftOut("what is to be counted is blank or marked as missing")
         for i in block.by:
             if not row[i].strip() or cells.is_error(row[i]):
                 raise _LeftOut(f"it has no {quote(self.table.columns[i])}, so its group is unknown")
@@ -217,15 +217,20 @@ class _Counting:
         present = [trial for trial in distinct if not self._is_missing(trial)]
         if len(texts) < len(block.trials) or len(present) < len(distinct):
             self.notices.append("cells that are blank or marked as missing were not counted")
+        numbers = self._numbers_of(present)
+        return [numbers[trial] for trial in found if trial in numbers]
+
+    def _numbers_of(self, names: list[str]) -> dict[str, int]:
+        """The outcome that each one is, unless it is to be skipped."""
         numbers = {}
-        for trial in present:
-            if self.request.skip_others and self.outcomes.are_given and trial not in self.outcomes:
-                self.skipped[cells.clean(trial)] = None
-            elif "\n" in trial.strip() and trial not in self.outcomes:
+        for name in names:
+            if self.request.skip_others and self.outcomes.are_given and name not in self.outcomes:
+                self.skipped[cells.clean(name)] = None
+            elif "\n" in name.strip():
                 raise ValueError("a cell runs over several lines; is a quotation mark missing?")
             else:
-                numbers[trial] = self.outcomes.number(trial)
-        return [numbers[trial] for trial in found if trial in numbers]
+                numbers[name] = self.outcomes.number(name)
+        return numbers
 
     def _counts(self, tallies: list[str], block: Block) -> list[int]:
         numbers = [cells.whole_number(cell, decimal_commas=self.table.delimiter == ";") for cell in tallies]
@@ -238,32 +243,35 @@ class _Counting:
             raise ValueError(f"the count, {successes}, is more than the total, {total}")
         return [successes, total - successes]
 
-    def _all_notices(self) -> list[str]:
-        table = self.table
+    def _strays(self) -> list[str]:
+        """Notices of a few words among numbers, or the reverse, where nobody has named the outcomes."""
+        if self.outcomes.are_given or self.headed:
+            return []
         words = cells.words_in(self.outcomes.names)
         numbers = [name for name in self.outcomes.names if name not in words]
-        are_free = not self.outcomes.are_given and not self.headed
         remedy = "to leave that out, name the outcomes and skip others (--skip-others)"
-        notices = [
+        return [
             f"counted {listed(few)} among outcomes that are {kind}; {remedy}"
             for few, many, kind in [(words, numbers, "numbers"), (numbers, words, "words")]
-            if are_free and 0 < len(few) <= len(many) > 1
+            if 0 < len(few) <= len(many) > 1
         ]
+
+    def _all_notices(self) -> list[str]:
+        table = self.table
+        notices = self._strays()
         notices += dict.fromkeys(self.notices)
-        above = [i for i, row in enumerate(table.top[: table.start]) if filled(row)]
-        if table.is_heading_known:
-            above = above[:-1]
-        if above:
-            notices.append(f"left out {rows_text(above)}: a title or a heading")
         headings = Counter(table.columns[i] for i in self.used)
         notices += [f"pooled the {n} columns headed {quote(name)}" for name, n in headings.items() if n > 1]
         for reason, rows in sorted(self.rows.left_out.items(), key=lambda item: item[1].min()):
             notices.append(f"left out {rows_text(rows)}: {reason}")
-        if self.skipped:
-            notices.append(f"left out as none of the outcomes: {listed(list(self.skipped))}")
-        if merged := [f"{quote(text)} as {quote(name)}" for text, name in self.outcomes.merged.items()]:
-            notices.append(f"counted {listed(merged, str)}; name the outcomes if they differ")
-        return notices + self.asides.notices()
+        merged = [f"{quote(text)} as {quote(name)}" for text, name in self.outcomes.merged.items()]
+        doubtful = self.rows.still_in_question(sorted(set(self.doubtful))).tolist()
+        lists = [
+            (self.skipped, f"left out as none of the outcomes: {listed(list(self.skipped))}"),
+            (merged, f"counted {listed(merged, str)}; name the outcomes if they differ"),
+            (doubtful, f"counted {rows_text(doubtful)}, which may be a total or a summary"),
+        ]
+        return notices + [notice for items, notice in lists if items]
 
 
 def _once_each(group: int, outcomes: list[int]) -> list[Item]:

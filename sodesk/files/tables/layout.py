@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import dropwhile, islice, product
+from itertools import chain, dropwhile, islice, product
 from statistics import median_low
 
 from sodesk.files.disk import ScenarioError
@@ -14,7 +14,8 @@ from sodesk.scenario.faults import unknown
 SAMPLE_ROWS = 100
 """From which the layout is judged."""
 _NO_DELIMITER = "\x1f"
-_DELIMITERS = ("\t", ";", ",", "|", _NO_DELIMITER)
+_DELIMITERS = (_NO_DELIMITER, "\t", ";", ",", "|")
+"""The first wins a tie."""
 _BY_POSITION = re.compile(r"column ([1-9]\d{0,5})")
 """The name of a column that has no heading."""
 
@@ -49,17 +50,20 @@ class Table:
         """The index of its row."""
         return self.start - 1 if self.headings else None
 
+    @property
+    def titles(self) -> list[int]:
+        """The rows above the data that have any text, and the headings too if they are a guess."""
+        above = [i for i, row in enumerate(self.top[: self.start]) if filled(row)]
+        return above[:-1] if self.is_heading_known else above
+
     def _find_names(self, names: Sequence[str], delimiters: list[str]) -> None:
         """The headings are in the row that holds the names, however deep it lies and whatever parts its cells."""
         wanted = set(map(key_of, names))
         written = {name for name in wanted if not _BY_POSITION.fullmatch(name)}
         searches = [(wanted, SAMPLE_ROWS), (written, SAMPLE_ROWS), (written, None)]
-        for (keys, depth), delimiter in product(searches, [*delimiters, " "]):
-            if keys and (
-                found := _row_holding(
-                    keys, self.sheet.top(delimiter, depth) if depth else self.sheet.rows(delimiter)
-                )
-            ):
+        for (keys, depth), delimiter in product([each for each in searches if each[0]], [*delimiters, " "]):
+            rows = self.sheet.top(delimiter, depth) if depth else self.sheet.rows(delimiter)
+            if found := _row_holding(keys, rows):
                 self.start = found
                 self.delimiter = delimiter
                 return
@@ -67,27 +71,19 @@ class Table:
     def _guess_heading_row(self) -> int:
         """From 1, the first full row, if it has words that do not come again right below it. Otherwise 0."""
         # A column of row names may have no heading.
-        at = next(i for i, row in enumerate(self.top) if row and 1 + len(filled(row[1:])) >= self.width)
-        cells = filled(self.top[at])
-        words = set(map(key_of, words_in(cells)))
-        below = [row for row in self.top[at + 1 :] if filled(row) and row != self.top[at]]
-        # The headings of a two-way table come again too, but down its side and beside figures.
-        in_own_column = any(
-            key_of(cell) in words and key_of(cell) == key_of(other)
-            for row in below
-            for cell, other in zip(self.top[at], row, strict=False)
-        )
-        among_words = {key_of(cell) for row in below if words_in(row) == filled(row) for cell in row}
-        comes_again = in_own_column or bool(words & among_words)
-        is_wordy = len(words_in(cells)) == len(cells) or len(cells) > 2
-        return at + 1 if below and words and is_wordy and not comes_again else 0
+        at = next(i for i, row in enumerate(self.top) if 1 + len(filled(row[1:])) >= self.width)
+        first = self.top[at]
+        below = [row for row in self.top[at + 1 :] if row != first]
+        words = words_in(first)
+        # Beside a word, several numbers may be the faces of a die, but one is a count.
+        is_wordy = bool(words) and (len(words), len(filled(first))) != (1, 2)
+        return at + 1 if is_wordy and any(map(filled, below)) and not _comes_again(first, below) else 0
 
     def _headings(self) -> Row:
-        headings = self.top[self.start - 1] if 0 < self.start <= len(self.top) else []
-        below = [filled(row) for row in self.top[self.start :] if filled(row)]
-        is_one_short = all(len(row) == len(filled(headings)) + 1 and row[0].isdecimal() for row in below)
-        if self.delimiter == " " and below and is_one_short:
-            return ["", *headings]  # R and pandas print no heading over the row numbers
+        headings = list(chain.from_iterable(self.top[self.start - 1 : self.start]))
+        lengths = {len(filled(row)) for row in self.top[self.start :]} - {0}
+        if self.delimiter == " " and lengths == {len(filled(headings)) + 1}:
+            return ["", *headings]  # R and pandas print no heading over the rows' names
         return headings
 
     def _column_names(self) -> list[str]:
@@ -95,6 +91,15 @@ class Table:
         size = max(map(_extent, rows))
         headings = [*self.headings, *[""] * size][:size]
         return [" ".join(heading.split()) or f"column {i + 1}" for i, heading in enumerate(headings)]
+
+
+def _comes_again(first: Row, below: list[Row]) -> bool:
+    """Whether a word of it does, in its own column or among words. Down the side of a two-way table is neither."""
+    words = set(map(key_of, words_in(first)))
+    own_column = (pair for row in below for pair in zip(map(key_of, first), map(key_of, row), strict=False))
+    again = {top for top, cell in own_column if top == cell}
+    again |= {key_of(cell) for row in below if words_in(row) == filled(row) for cell in row}
+    return not words.isdisjoint(again)
 
 
 def _width(rows: list[Row]) -> int:
@@ -116,9 +121,9 @@ def _row_holding(keys: set[str], rows: Iterable[Row]) -> int:
     numbered = dropwhile(lambda each: not holds(each[1]), enumerate(rows, 1))
     sample = {number: row for number, row in islice(numbered, SAMPLE_ROWS) if filled(row)}
     usual = median_low(list(map(_extent, sample.values())) or [0])
-    wide = [number for number, row in sample.items() if holds(row) and len(words_in(row)) >= usual]
-    first = min(sample, default=0)
-    return first if not wide or _extent(sample[first]) >= usual else wide[0]
+    holding = [number for number, row in sample.items() if holds(row)]
+    wide = (number for number in holding if _extent(sample[number]) >= usual)
+    return next(wide, min(holding, default=0))
 
 
 def _extent(row: Row) -> int:
@@ -131,9 +136,8 @@ def _without_preamble(rows: list[Row]) -> list[Row]:
     rows = [row for row in rows if filled(row)]
 
     def is_prose(row: Row) -> bool:
-        return (
-            len(filled(row)) == 1 and len(set(label_of(filled(row)[0]).split())) > 2 and rows.count(row) == 1
-        )
+        first, *others = filled(row)
+        return not others and len(set(label_of(first).split())) > 2 and rows.count(row) == 1
 
     rest = list(dropwhile(is_prose, rows))
     return rest if len(rest) > 1 and len(filled(rest[0])) > 1 else rows
@@ -143,8 +147,6 @@ def _delimiters(sheet: Sheet, first_row: int) -> list[str]:
     """The likeliest first: that which splits the most rows alike, if it splits at least half of them."""
 
     def agreement(delimiter: str) -> float:
-        if delimiter == _NO_DELIMITER:
-            return 0.5  # better than splitting no row, and worse than splitting one
         rows = _without_preamble(sheet.top(delimiter, first_row + SAMPLE_ROWS)[first_row:])
         split = [row for row in rows if len(row) > 1]
         are_decimals = delimiter == "," and all(re.fullmatch(r"\d+,0+", ",".join(row)) for row in split)
@@ -158,10 +160,10 @@ def _delimiters(sheet: Sheet, first_row: int) -> list[str]:
 def pick_sheet(sheets: dict[str, Sheet], name: str | None, headings: Sequence[str]) -> Sheet:
     """The one of this name, or else the first that has the headings and is not hidden."""
     first = next(iter(sheets.values()))
-    if name is not None and name not in sheets:
-        raise ScenarioError(f"{first.name}: {unknown('sheet', name, filter(None, sheets))}")
-    if name is not None:
+    if name in sheets:
         return sheets[name]
+    if name is not None:
+        raise ScenarioError(f"{first.name}: {unknown('sheet', name, filter(None, sheets))}")
     shown = [sheet for sheet in sheets.values() if not sheet.is_hidden and len(sheets) > 1]
     wanted = set(map(key_of, headings))
     return next(

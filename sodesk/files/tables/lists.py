@@ -1,15 +1,18 @@
 """Trials as people list them in running text: numbered, bulleted, under their names, or as a tally."""
 
 import re
-from itertools import islice
+from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
-from sodesk.files.tables.cells import is_missing, is_remark
+from sodesk.files.tables.cells import filled, is_missing, is_remark
 
 TALLY_HEADINGS = ["outcome", "count"]
 _LONGEST = 1_000_000
 """Characters. What is longer was written by a program, and is no such list."""
 _LONGEST_TALLY_LINE = 2_000
+_FEWEST_COUNTED = 4
+"""Lines. Fewer may count up by chance."""
 _TITLE_LINES = 2
 """At the top, which need not follow a list's pattern."""
 _TABLE_RULE = re.compile(r"^((?=.*[|+])(?=.*---)[-|+: ]+|```\w*)(?=\r?$)", re.MULTILINE)
@@ -36,36 +39,55 @@ def without_markup(text: str) -> Plain:
     if len(text) > _LONGEST:
         return Plain(text)
     lines = _TABLE_RULE.sub("", text).split("\n")
-    numbered = _items(lines, _NUMBERED)
-    if len(numbered) > 1:
-        return Plain(_rests(lines, numbered), _NUMBERS_DROPPED)
-    counted = _items(lines, _COUNTED)
-    numbers = [int(item["number"]) for item in counted.values()]
-    if len(numbers) > 3 and numbers == list(range(1, len(numbers) + 1)):
-        is_headed = any(len(line.split()) == 2 for line in lines[: min(counted)])
-        if is_headed or any(item["rest"].isdecimal() for item in counted.values()):
-            return Plain([line.split() for line in lines])  # two columns: the user must say which is what
-        return Plain(_rests(lines, counted), _NUMBERS_DROPPED)
-    lines = _rests(lines, _items(lines, _BULLET)).split("\n")
-    body = [line.strip() for line in lines if line.strip()]
+    unbulleted = _rests(lines, _items(lines, _BULLET)).split("\n")
+    readings = chain(_as_numbered(lines), _as_counted(lines), _as_tally(unbulleted), _as_signed(unbulleted))
+    return next(readings, Plain("\n".join(unbulleted)))
+
+
+def _as_numbered(lines: list[str]) -> Iterator[Plain]:
+    """Such as "1. H". Like the other readings, it yields nothing unless it fits."""
+    items = _items(lines, _NUMBERED)
+    if len(items) > 1:
+        yield Plain(_rests(lines, items), _NUMBERS_DROPPED)
+
+
+def _as_counted(lines: list[str]) -> Iterator[Plain]:
+    """Such as "1 H", counting up from 1. With headings or a second number, the user must say which column is what."""
+    items = _items(lines, _COUNTED)
+    numbers = [int(item["number"]) for item in items.values()]
+    if numbers != list(range(1, max(len(numbers), _FEWEST_COUNTED) + 1)):
+        return
+    is_headed = any(len(line.split()) == 2 for line in lines[: min(items)])
+    if is_headed or any(item["rest"].isdecimal() for item in items.values()):
+        yield Plain([line.split() for line in lines])
+    else:
+        yield Plain(_rests(lines, items), _NUMBERS_DROPPED)
+
+
+def _as_tally(lines: list[str]) -> Iterator[Plain]:
+    """Such as "heads: 4, tails: 6"."""
+    body = list(map(str.strip, filled(lines)))
     are_pairs = all(len(line) < _LONGEST_TALLY_LINE and not _PAIR.sub("", line) for line in body)
     if are_pairs and len(pairs := [list(pair) for line in body for pair in _PAIR.findall(line)]) > 1:
         notice = "this was read as a tally: each outcome, then its count"
-        return Plain([TALLY_HEADINGS, *pairs], notice, is_tally=True)
-    signed = _items(lines, _SIGNED)
-    if signed and len(signed) == len(body):
-        return Plain(_rests(lines, signed), "what stands before the colon on a line was not counted")
-    return Plain("\n".join(lines))
+        yield Plain([TALLY_HEADINGS, *pairs], notice, is_tally=True)
+
+
+def _as_signed(lines: list[str]) -> Iterator[Plain]:
+    """Such as "Ann: H T T H", on every line."""
+    items = _items(lines, _SIGNED)
+    if 0 < len(items) == len(filled(lines)):
+        yield Plain(_rests(lines, items), "what stands before the colon on a line was not counted")
 
 
 def _items(lines: list[str], pattern: re.Pattern[str]) -> _Items:
     """The lines that follow the pattern, if all do but titles and remarks."""
-    written = [i for i, line in enumerate(lines) if line.strip()]
-    items = {i: item for i in written if (item := pattern.fullmatch(lines[i].rstrip()))}
-    others = (i for i in written if i not in items and not is_missing(lines[i]) and not is_remark(lines[i]))
-    titles = list(islice(others, _TITLE_LINES + 1))
-    is_list = len(titles) <= _TITLE_LINES and max(titles, default=-1) < min(items, default=0)
-    return items if is_list else {}
+    items = {i: item for i, line in enumerate(lines) if (item := pattern.fullmatch(line.rstrip()))}
+    first = min(items, default=0)
+    titles = [line for line in filled(lines[:first]) if not is_remark(line)]
+    others = (lines[i] for i in range(first, len(lines)) if i not in items)
+    is_unbroken = all(is_missing(line) or is_remark(line) for line in others)
+    return items if len(titles) <= _TITLE_LINES and is_unbroken else {}
 
 
 def _rests(lines: list[str], items: _Items) -> str:

@@ -2,20 +2,27 @@
 
 import re
 from collections import deque
-from collections.abc import Sequence
-from itertools import islice, takewhile
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
+from sodesk.core import limits
 from sodesk.files.tables import cells
-from sodesk.files.tables.cells import filled
+from sodesk.files.tables.cells import Names, filled
 from sodesk.files.tables.layout import Table
 from sodesk.files.tables.sheets import Row, Sheet
 
-IGNORE, TRIALS, COUNTS, TOTALS, GROUPS = ROLES = ("ignore", "trials", "counts", "totals", "groups")
-_TALLY = re.compile(r"\b(counts?|tally|freq|frequency|how many|times|votes)\b|^n$")
+IGNORE = "ignore"
+TRIALS = "trials"
+COUNTS = "counts"
+TOTALS = "totals"
+GROUPS = "groups"
+ROLES = (IGNORE, TRIALS, COUNTS, TOTALS, GROUPS)
+_TALLY = re.compile(r".*\b(counts?|tally|freq|frequency|how many|times|votes)\b.*|n")
 _TRIES = re.compile(
     r"(total |number of |unique )?(n|of|total|tosses|throws|flips|rolls|trials|tries|attempts|shots|drops|spins"
     r"|visitors|visits|users|sessions|views|impressions|sent|recipients|patients|tested|inspected|sample size)"
+    f"|{cells.TOTAL_WORDS}"
 )
 _SERIAL = re.compile(r"(.* )?id|no|#|number|trial|row|bench|bag|group|team|class|table|student|day|week|year")
 _COMPARED = re.compile(r"variant|variation|version|arm|treatment|condition")
@@ -47,77 +54,130 @@ def preview(sheet: Sheet, heading_row: int | None) -> Preview:
 
 def likeliest_sheet(sheets: list[Sheet]) -> int:
     """The first that has headings over several columns, rather than a cover or a page of notes."""
-    return next((i for i, sheet in enumerate(sheets) if len(sheets) == 1 or Table(sheet).headings), 0)
+    return next((i for i, sheet in enumerate(sheets) if Table(sheet).headings), 0)
 
 
 def guess_roles(table: Table, outcomes: Sequence[str] = ()) -> list[str]:
-    if table.heading is None:
+    if not filled(table.headings):
         return [IGNORE] * len(table.columns)
-    roles = _Columns(table).guess(outcomes)
+    roles = _Columns(table, Names("outcome", limits.OUTCOMES, outcomes)).guess()
     return [roles.get(i, IGNORE) for i in range(len(table.columns))]
 
 
-class _Columns:
-    def __init__(self, table: Table) -> None:
-        self.names = list(map(cells.key_of, table.columns))
-        rows = [row for row in table.top[table.start :] if len(filled(row)) > 1]
-        body = list(takewhile(cells.TOTALS.isdisjoint, rows)) or rows[1:]
-        self.values = [
-            [cells.key_of(row[i]) for row in body if i < len(row) and not cells.is_missing(row[i])]
-            for i in range(len(self.names))
-        ]
-        serial = {i for i, name in enumerate(self.names) if _SERIAL.fullmatch(name)}
-        serial -= {i for i in serial if self.names[i] == "no" and "yes" in self.names}
-        serial |= {i for i, heading in enumerate(table.headings[:1]) if not heading.strip()}
-        self.numbers = {
-            i: numbers
-            for i, column in enumerate(self.values)
-            if i not in serial and (numbers := _counts(column))
-        }
-        """The columns of whole numbers, other than those that number the rows."""
-        self.texts = [i for i, column in enumerate(self.values) if column and not _counts(column)]
+_Roles = dict[int, str]
+"""By position."""
 
-    def guess(self, outcomes: Sequence[str]) -> dict[int, str]:
+
+class _Columns:
+    """Each shape of table is a method, which yields the roles if it fits."""
+
+    def __init__(self, table: Table, outcomes: Names) -> None:
+        self.outcomes = outcomes
+        self.names = list(map(cells.key_of, table.columns))
+        self.values = _values(table)
+        self.numbers = {i: numbers for i, column in enumerate(self.values) if (numbers := _counts(column))}
+        """The columns of whole numbers, other than those that number the rows."""
+        self.texts = [i for i in self._filled() if i not in self.numbers]
+        for i in self._serial(table):
+            self.numbers.pop(i, None)
+        self.tries = sorted(self.numbers.keys() & self._named(_TRIES))
+        others = [i for i in self.numbers if i not in self.tries]
+        self.figures = [i for i in others if not cells.speaks_of_shares(self.names[i])]
+        self.headed = [i for i in self.figures if outcomes.is_likely(self.names[i])]
+        """The columns of figures that have an outcome for a heading."""
+
+    def guess(self) -> _Roles:
         """The first shape that fits, from the most telling to the least."""
-        names = self.names
-        known = set(map(cells.key_of, outcomes))
-        tries = [i for i in self.numbers if _TRIES.fullmatch(names[i]) or names[i] in cells.TOTALS]
-        figures = [i for i in self.numbers if i not in tries and not cells.speaks_of_shares(names[i])]
-        headed = [i for i in figures if names[i] in known or cells.OUTCOME_WORDS.fullmatch(names[i])]
-        tallies = [i for i in self.numbers if _TALLY.search(names[i])]
-        stems = [re.sub(r"\s*#?\d+$", "", name) for name in names]
-        series = [
-            i
-            for i, stem in enumerate(stems)
-            if stems.count(stem) > 1 and stem not in ("", "column") and not _SERIAL.fullmatch(names[i])
-        ]
-        repeating = [i for i, column in enumerate(self.values) if len(set(column)) < len(column)]
-        groups = {i: GROUPS for i, name in enumerate(names) if _COMPARED.fullmatch(name)}
-        parts = [i for i in headed or figures if tries and self._is_part(i, tries[-1])]
-        if len(headed) > 1 and (known or len(headed) == len(figures)):
-            return groups | dict.fromkeys(headed, COUNTS)
-        if len(tallies) == 1 and tallies[0] > 0 and not headed and not set(figures) - {0, *tallies}:
-            return groups | {tallies[0] - 1: TRIALS, tallies[0]: COUNTS}
-        if series:
-            return groups | dict.fromkeys(series, TRIALS)
-        if parts and not self._add_up(figures, tries[-1]):
-            named = [i for i in self.texts[:1] if not headed and self.values[i][0][0].isalpha()]
-            groups = groups or {i: GROUPS for i in named if not _POOLED.fullmatch(names[i])}
-            return groups | {parts[0]: COUNTS, tries[-1]: TOTALS}
-        if len(figures) > 1 and not set(self.texts) - {0} and (groups or 0 not in repeating):
-            return groups | dict.fromkeys(figures, COUNTS)
-        if self.texts == [0] and figures == [1] and not repeating and max(self.numbers[1]) > _LARGEST_FACE:
-            return {0: TRIALS, 1: COUNTS}
-        candidates = [i for i, column in enumerate(self.values) if known and column and set(column) <= known]
-        everyday = [i for i in repeating if cells.OUTCOME_WORDS.fullmatch(self.values[i][-1])]
-        candidates = candidates or everyday or [i for i in repeating if i not in groups] or [len(names) - 1]
-        return groups | {candidates[-1]: TRIALS}
+        shapes = chain(
+            self._outcomes_as_headings(),
+            self._tally(),
+            self._series(),
+            self._successes(),
+            self._rows_of_counts(),
+        )
+        return dict.fromkeys(self._named(_COMPARED), GROUPS) | next(shapes, self._column_of_trials())
+
+    def _outcomes_as_headings(self) -> Iterator[_Roles]:
+        if len(self.headed) > 1:
+            named = [i for i in self.headed if self.names[i] in self.outcomes]
+            yield dict.fromkeys(named or self.figures, COUNTS)
+
+    def _tally(self) -> Iterator[_Roles]:
+        """The only figures are under a heading such as "count", and the outcomes are next to them."""
+        for i in self.numbers.keys() & self._named(_TALLY):
+            if not self.headed and set(self.figures) <= {0, i}:
+                yield {abs(i - 1): TRIALS, i: COUNTS}
+
+    def _series(self) -> Iterator[_Roles]:
+        """Such as "roll 1", "roll 2"."""
+        stems = [re.sub(r"\s*#?\d+$", "", name) for name in self.names]
+        repeated = {stem for stem in stems if stems.count(stem) > 1} - {"", "column"}
+        if series := {i for i, stem in enumerate(stems) if stem in repeated} - set(self._named(_SERIAL)):
+            yield dict.fromkeys(series, TRIALS)
+
+    def _successes(self) -> Iterator[_Roles]:
+        """A part of the tries, where the parts do not add up to them. Rows that have names are groups."""
+        for total in self.tries[-1:]:
+            parts = [i for i in self.headed or self.figures if self._is_part(i, total)]
+            if parts and not self._add_up(self.figures, total):
+                yield self._groups() | {parts[0]: COUNTS, total: TOTALS}
+
+    def _groups(self) -> _Roles:
+        if self.headed or self._named(_COMPARED):
+            return {}
+        named = [i for i in self.texts[:1] if cells.kind_of(self.values[i][0]) == cells.Kind.WORD]
+        return {i: GROUPS for i in named if i not in self._named(_POOLED)}
+
+    def _rows_of_counts(self) -> Iterator[_Roles]:
+        """Each row has its own name, and then several figures, or one that is too large to be an outcome."""
+        if set(self.texts) - {0} or (self._repeats(0) and not self._named(_COMPARED)):
+            return
+        if len(self.figures) > 1:
+            yield dict.fromkeys(self.figures, COUNTS)
+        elif (self.texts, self.figures) == ([0], [1]) and max(self.numbers[1]) > _LARGEST_FACE:
+            yield {0: TRIALS, 1: COUNTS}
+
+    def _column_of_trials(self) -> _Roles:
+        """The last that holds the named outcomes, or else everyday ones that repeat, or else any that do."""
+
+        def likelihood(i: int) -> tuple[bool, bool, bool, int]:
+            values = set(self.values[i])
+            are_named = all(value in self.outcomes for value in values)
+            return are_named, self._repeats(i), self.outcomes.is_likely(self.values[i][-1]), i
+
+        candidates = [i for i in self._filled() if i not in self._named(_COMPARED)]
+        return {max(candidates, key=likelihood, default=len(self.names) - 1): TRIALS}
+
+    def _named(self, pattern: re.Pattern[str]) -> list[int]:
+        return [i for i, name in enumerate(self.names) if pattern.fullmatch(name)]
+
+    def _filled(self) -> list[int]:
+        return [i for i, column in enumerate(self.values) if column]
+
+    def _serial(self, table: Table) -> set[int]:
+        """The columns that number the rows. "No" does, unless there is a "Yes", and "Count of id" does not."""
+        named = {i for i in self._named(_SERIAL) if self.names[i] != "no" or "yes" not in self.names}
+        unnamed = {i for i, heading in enumerate(table.headings[:1]) if not heading.strip()}
+        return (named | unnamed) - set(self._named(_TALLY))
+
+    def _repeats(self, i: int) -> bool:
+        return len(set(self.values[i])) < len(self.values[i])
 
     def _is_part(self, part: int, total: int) -> bool:
         return all(a <= b for a, b in zip(self.numbers[part], self.numbers[total], strict=False))
 
     def _add_up(self, parts: list[int], total: int) -> bool:
-        return len(parts) > 1 and sum(sum(self.numbers[i]) for i in parts) == sum(self.numbers[total])
+        return sum(sum(self.numbers[i]) for i in parts) == sum(self.numbers[total])
+
+
+def _values(table: Table) -> list[list[str]]:
+    """For each column, the keys of its cells down to the first total, less those that are missing."""
+    rows = [row for row in table.top[table.start :] if len(filled(row)) > 1]
+    body = list(takewhile(cells.TOTALS.isdisjoint, rows)) or rows[1:]
+    return [
+        [cells.key_of(cell) for row in body for cell in row[i : i + 1] if not cells.is_missing(cell)]
+        for i in range(len(table.columns))
+    ]
 
 
 def _counts(column: list[str]) -> list[int]:

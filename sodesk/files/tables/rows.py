@@ -48,12 +48,15 @@ class Rows:
         if getattr(source, "line_num", 0) > len(self.codes):
             # A cell runs over several lines. This raises csv.Error if that is for want of a quotation mark.
             deque(table.sheet.rows(table.delimiter, strict=True), maxlen=0)
+        self.is_in_use = np.array([bool("".join(row).strip()) for row in self.distinct], dtype=bool)
+        """For each distinct row, whether anything is written in its cells that are in use."""
         self._repeats = np.bincount(self.codes[table.start :], minlength=len(numbers))
         self.is_data = np.ones(len(self.codes), dtype=bool)
-        self.is_data[: table.start] = False
         self.left_out: dict[str, Ints] = {}
         """Rows, by the reason."""
         self._ticked = {row for row, is_ticked in ticks.items() if is_ticked}
+        self.leave_out(table.titles, "a title or a heading")
+        self.is_data[: table.start] = False
         self.leave_out([row for row in ticks if row not in self._ticked], "unticked")
 
     def _number_by_cells(self, source: Iterator[Row], numbers: dict[Any, int]) -> Ints:
@@ -112,11 +115,8 @@ class Rows:
 
     def examined(self) -> dict[int, Row]:
         """In order, the rows that are not blank and that a rule may still leave out."""
-        return {
-            i: row
-            for i, row in sorted(self.whole.items())
-            if self.is_data[i] and i not in self._ticked and "".join(row).strip()
-        }
+        written = [i for i in sorted(self.whole) if "".join(self.whole[i]).strip()]
+        return {i: self.whole[i] for i in self.still_in_question(written).tolist()}
 
     def still_in_question(self, rows: Sequence[int] | Ints) -> Ints:
         """Those of these rows that are still data, and that the user has not ticked."""
