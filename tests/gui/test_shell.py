@@ -210,3 +210,10 @@ def test_typing_in_the_search_box_never_observes_and_esc_goes_back(user, outline
     user.keys("<Return>1<Esc>")
     assert user.document.history.isClean()
     assert QApplication.focusWidget() is outline and not user.window.commands.search.text()
+
+
+def test_a_click_elsewhere_ends_a_search(user, outline):
+    search(user, "coin")
+    toolbar = user.window.toolbar
+    QTest.mouseClick(user.window.windowHandle(), LEFT, NONE, toolbar.geometry().center())
+    assert not user.window.commands.search.matches.isVisible() and QApplication.focusWidget() is outline

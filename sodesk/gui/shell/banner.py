@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from sodesk.gui.widgets.layout import button, row, text_label
+from sodesk.gui.widgets.scale import GAP, WIDE
 
 
 class Banner(QWidget):
@@ -15,11 +15,10 @@ class Banner(QWidget):
         super().__init__()
         self.setObjectName("banner")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.text = text_label(pixels=14)
+        self.text = text_label()
         self.buttons: dict[str, QPushButton] = {}
-        self.text.setForegroundRole(QPalette.ColorRole.BrightText)
         self._row = row((self.text, 1))
-        self._row.setContentsMargins(12, 6, 8, 6)
+        self._row.setContentsMargins(WIDE, GAP, GAP, GAP)
         self.setLayout(self._row)
         self.hide()
 

@@ -7,20 +7,17 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from sodesk.drawing.fonts import elided, font, metrics
+from sodesk.drawing.fonts import font, metrics
 from sodesk.drawing.qt.canvas import theme_of
 from sodesk.drawing.theme import Theme
 from sodesk.gui.shell.sections import SECTIONS
 from sodesk.gui.widgets.icons import ICON_PIXELS, icon
+from sodesk.gui.widgets.scale import GAP, RADIUS, SMALL_TEXT, TEXT, TIGHT
 from sodesk.scenario.models import Scenario
 
 OVERVIEW = "Overview"
 _HEIGHT = 28
-_GAP = 8
 _INDENT = 14
-_NAME_PIXELS = 13
-_SMALL_PIXELS = 11
-_SELECTION_OPACITY = 0.16
 _HOVER_OPACITY = 0.06
 
 
@@ -70,15 +67,14 @@ def matching_rows(scenario: Scenario, wanted: str) -> list[Row]:
 
 def fold_handle(row: Row, box: QRect) -> QRect:
     """Where a row that holds others has their count and its arrow."""
-    width = round(metrics(_SMALL_PIXELS, False).horizontalAdvance(f"{row.holds:,}")) + ICON_PIXELS + _GAP
+    width = round(metrics(SMALL_TEXT, False).horizontalAdvance(f"{row.holds:,}")) + ICON_PIXELS + GAP
     return QRect(box.right() - width, box.top(), width, box.height())
 
 
 def paint_ground(painter: QPainter, option: QStyleOptionViewItem, theme: Theme) -> None:
     """Behind a row that is selected, or is under the pointer."""
     if option.state & QStyle.StateFlag.State_Selected:
-        ground = QColor(theme.accent)
-        ground.setAlphaF(_SELECTION_OPACITY)
+        ground = QColor(theme.tint)
     elif option.state & QStyle.StateFlag.State_MouseOver:
         ground = QColor(theme.ink)
         ground.setAlphaF(_HOVER_OPACITY)
@@ -87,15 +83,16 @@ def paint_ground(painter: QPainter, option: QStyleOptionViewItem, theme: Theme) 
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(ground)
-    painter.drawRoundedRect(option.rect.adjusted(0, 1, 0, -1), 6, 6)
+    painter.drawRoundedRect(option.rect.adjusted(0, 1, 0, -1), RADIUS, RADIUS)
 
 
 def paint_line(
     painter: QPainter, box: QRect, text: str, colour: str, pixels: int, bold: bool = False
 ) -> None:
+    """A long text loses its middle, since names in a series differ at their ends."""
     painter.setFont(font(pixels, bold))
     painter.setPen(QColor(colour))
-    shown, _ = elided(text, pixels, bold, box.width())
+    shown = metrics(pixels, bold).elidedText(text, Qt.TextElideMode.ElideMiddle, box.width())
     painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)
 
 
@@ -121,9 +118,7 @@ class RowPainter(QStyledItemDelegate):
         theme = theme_of(self._view)
         painter.save()
         if row.address is None:
-            paint_line(
-                painter, option.rect.adjusted(_GAP, _GAP, 0, 0), row.text, theme.soft, _SMALL_PIXELS, True
-            )
+            paint_line(painter, option.rect.adjusted(GAP, GAP, 0, 0), row.text, theme.soft, SMALL_TEXT, True)
         else:
             paint_ground(painter, option, theme)
             self._paint_item(painter, option, row, row.address)
@@ -132,14 +127,12 @@ class RowPainter(QStyledItemDelegate):
     def _paint_item(self, painter: QPainter, option: QStyleOptionViewItem, row: Row, address: str) -> None:
         theme = theme_of(self._view)
         is_selected = bool(option.state & QStyle.StateFlag.State_Selected)
-        box = option.rect.adjusted(_GAP + _INDENT if row.is_nested else _GAP, 0, -_GAP // 2, 0)
+        box = option.rect.adjusted(GAP + _INDENT if row.is_nested else GAP, 0, -TIGHT, 0)
         paint_icon(painter, box.left(), box, address.partition(".")[0] or "overview", theme.accent)
-        box.setLeft(box.left() + ICON_PIXELS + _GAP)
+        box.setLeft(box.left() + ICON_PIXELS + GAP)
         if row.holds:
             handle = fold_handle(row, option.rect)
-            paint_line(
-                painter, handle.adjusted(_GAP // 2, 0, 0, 0), f"{row.holds:,}", theme.soft, _SMALL_PIXELS
-            )
+            paint_line(painter, handle.adjusted(TIGHT, 0, 0, 0), f"{row.holds:,}", theme.soft, SMALL_TEXT)
             arrow = "unfolded" if row.is_unfolded else "folded"
             paint_icon(painter, handle.right() - ICON_PIXELS, box, arrow, theme.soft)
             box.setRight(handle.left())
@@ -148,4 +141,4 @@ class RowPainter(QStyledItemDelegate):
             colour = theme.fault
             box.setRight(box.right() - ICON_PIXELS)
             paint_icon(painter, box.right(), box, "fault", colour)
-        paint_line(painter, box, row.text, colour, _NAME_PIXELS, is_selected)
+        paint_line(painter, box, row.text, colour, TEXT, is_selected)

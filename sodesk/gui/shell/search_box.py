@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 import shiboken6
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
     QLineEdit,
@@ -21,13 +21,11 @@ from sodesk.gui.shell.outline_rows import paint_ground, paint_icon, paint_line
 from sodesk.gui.shell.search_entries import Entry, best_matches
 from sodesk.gui.widgets.focus import rest
 from sodesk.gui.widgets.icons import ICON_PIXELS
+from sodesk.gui.widgets.scale import GAP, SMALL_TEXT, TEXT
 
 SEARCH_KEYS = "Ctrl+Shift+P"
 _MOST_SHOWN = 12
 _ROW = QSize(480, 30)
-_GAP = 10
-_TITLE_PIXELS = 13
-_SMALL_PIXELS = 11
 _STEPS = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
 
 
@@ -43,29 +41,29 @@ class _MatchPainter(QStyledItemDelegate):
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
         theme = theme_of(self._matches)
-        box = option.rect.adjusted(_GAP, 0, -_GAP, 0)
+        box = option.rect.adjusted(GAP, 0, -GAP, 0)
         if not self._matches.entries:
-            paint_line(painter, box, index.data(), theme.soft, _TITLE_PIXELS)
+            paint_line(painter, box, index.data(), theme.soft, TEXT)
             return
         entry = self._matches.entries[index.row()]
         remark = f"{entry.kind}  ·  {entry.keys}" if entry.keys else entry.kind
-        width = round(metrics(_SMALL_PIXELS, False).horizontalAdvance(remark)) + 2
+        width = round(metrics(SMALL_TEXT, False).horizontalAdvance(remark)) + 2
         painter.save()
         paint_ground(painter, option, theme)
         paint_icon(painter, box.left(), box, entry.icon, theme.accent)
         paint_line(
             painter,
-            box.adjusted(ICON_PIXELS + _GAP, 0, -width - _GAP, 0),
+            box.adjusted(ICON_PIXELS + GAP, 0, -width - GAP, 0),
             entry.title,
             theme.ink,
-            _TITLE_PIXELS,
+            TEXT,
         )
         paint_line(
             painter,
             QRect(box.right() - width, box.top(), width, box.height()),
             remark,
             theme.soft,
-            _SMALL_PIXELS,
+            SMALL_TEXT,
         )
         painter.restore()
 
@@ -112,6 +110,7 @@ class SearchBox(QLineEdit):
         self.textEdited.connect(self._show_matches)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
+        self._application = application
         application.focusChanged.connect(self._follow_focus)
 
     @cached_property
@@ -130,6 +129,15 @@ class SearchBox(QLineEdit):
             self._came_from = old or self._came_from
             self._entries = self._gather()
             self._show_matches()
+            self._application.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """During a search, a click anywhere else ends it, even on what takes no focus."""
+        if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
+            place = event.globalPosition().toPoint()
+            if not any(part.rect().contains(part.mapFromGlobal(place)) for part in (self, self.matches)):
+                self.dismiss()
+        return False
 
     def _show_matches(self) -> None:
         corner = self.mapTo(self._window, self.rect().bottomRight()) + QPoint(1, 5)
@@ -161,12 +169,12 @@ class SearchBox(QLineEdit):
             super().keyPressEvent(event)
 
     def dismiss(self) -> None:
-        """The matches are of a state that has gone."""
         if self.hasFocus():
             self._leave()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
+        self._application.removeEventFilter(self)
         if event.reason() != Qt.FocusReason.PopupFocusReason:
             self.clear()
             self.matches.hide()
@@ -177,7 +185,7 @@ class SearchBox(QLineEdit):
         if not self.text():
             keys = QKeySequence(SEARCH_KEYS).toString(QKeySequence.SequenceFormat.NativeText)
             with QPainter(self) as painter:
-                painter.setFont(font(_SMALL_PIXELS))
+                painter.setFont(font(SMALL_TEXT))
                 painter.setPen(QColor(theme_of(self).soft))
                 right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-                painter.drawText(self.rect().adjusted(0, 0, -_GAP, 0), right, keys)
+                painter.drawText(self.rect().adjusted(0, 0, -GAP, 0), right, keys)

@@ -65,8 +65,7 @@ def page_entries(workspace: Workspace) -> list[Entry]:
             partial(document.adjust, page=page.id),
             about=f"{page.about} {page.id}",
         )
-        for page in workspace.KIND.pages
-        if page.applies is None or page.applies(document.committed, document.name)
+        for page in workspace.offered
     ]
 
 

@@ -8,8 +8,10 @@ from sodesk.drawing.qt.canvas import theme_of
 from sodesk.gui.shell.menus import Menus
 from sodesk.gui.shell.sections import SECTIONS
 from sodesk.gui.widgets.icons import ICON_PIXELS, icon
+from sodesk.gui.widgets.layout import primary
+from sodesk.gui.widgets.scale import GAP, TIGHT
 
-_SEARCH_WIDTH = 300
+_SEARCH_WIDTH = 310
 _TIPS = {
     "open": "Open a scenario, a SilverDecisions tree or a table of data",
     "save": "Save the scenario",
@@ -27,13 +29,14 @@ class Toolbar(QToolBar):
         super().__init__(movable=False)
         self.setObjectName("toolbar")
         self.setAccessibleName("Toolbar")
-        self.setIconSize(QSize(ICON_PIXELS, ICON_PIXELS))
+        self.setIconSize(QSize(ICON_PIXELS + TIGHT, ICON_PIXELS))
+        self.setContentsMargins(GAP, 0, GAP, TIGHT)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self._commands = commands
         self.buttons: dict[str, QToolButton] = {}
         """By the name of the icon."""
         self.add = self._add_menu("add", commands.add_menu, "Add a belief, a decision tree or any other item")
-        self.add.setObjectName("primary")
+        primary(self.add)
         commands.add_menu.aboutToShow.connect(self._show_kinds)
         for group in (("open", "save"), ("undo", "redo"), ("pin",)):
             self.addSeparator()
