@@ -119,7 +119,7 @@ def test_an_impossible_observation_is_refused(user, tmp_path):
 
 def test_create_edit_rename_and_delete_from_nothing(user):
     user.click(user.window.gallery.new)
-    user.click(user.workspace.new_belief)
+    user.click(user.workspace.beginnings.tiles["Coin or die"])
     dialog = user.dialog()
     user.type_into(dialog.name, "p < 1 & <b>")
     user.type_into(dialog.outcomes, "up, A&B")
@@ -136,7 +136,7 @@ def test_create_edit_rename_and_delete_from_nothing(user):
     assert list(user.document.scenario.beliefs) == ["tack"]
     user.window.scenario_view.outline.setFocus()
     user.press(Qt.Key.Key_Delete)
-    assert not user.document.scenario.beliefs and "Begin with a belief" in user.workspace.advice.text()
+    assert not user.document.scenario.beliefs and user.workspace.beginnings.isVisible()
     user.undo()
     assert user.panel.name.text() == "tack"
 

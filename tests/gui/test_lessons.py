@@ -1,21 +1,17 @@
-import re
 import subprocess
 import sys
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel
 
 import sodesk
 from sodesk.files import scenarios
 from sodesk.gui.lessons.slide import Slide
+from sodesk.scenario.edits import put
 from sodesk.scenario.lessons.steps import compile_lesson
 
 LESSONS = [name for name in scenarios.examples() if scenarios.read_example(name).scenario.lessons]
-NUMBER = r"-?\d+(?:\.\d+)?%?"
-GIVEN = {"10", "19", "0.1", "4", "9", "1"}
-"""Inputs that a text states, and that no verdict repeats."""
 
 
 def presented(user):
@@ -23,32 +19,70 @@ def presented(user):
     return next(slide for slide in user.window.findChildren(Slide) if slide.isWindow())
 
 
-def figures_on(slide):
+def settled(slide):
     while slide.item_view.worker.busy:
         slide.item_view.worker.wait()
-    texts = [
-        *(label.text() for label in slide.item_view.findChildren(QLabel) if label.isVisible()),
-        *(text for canvas in slide.item_view.canvases() for text in canvas.texts()),
-    ]
-    return {float(each.rstrip("%")) for each in re.findall(NUMBER, " ".join(texts))}
+    return slide.item_view.workspace
 
 
 @pytest.mark.parametrize("name", LESSONS)
-def test_a_lesson_plays_to_its_end_and_quotes_the_figures_on_show(user, name):
+def test_a_lesson_plays_to_its_end_and_its_words_fit(user, name):
     user.open(name)
     slide, steps = presented(user), user.document.scenario.lessons["lesson"].steps
     assert len(LESSONS) == 8 and slide.isFullScreen()
     for i, step in enumerate(steps):
         assert (slide.index, slide.asks) == (i, bool(step.question))
         if step.question:
-            assert slide.text.toPlainText() == step.question
+            assert slide.text.toPlainText().split() == step.question.split()
             QTest.keyClick(slide, "abc"[step.choices.index(step.answer)])
-            assert slide.text.toPlainText().startswith("Right.")
-        quoted = {float(each.rstrip("%")) for each in re.findall(NUMBER, step.text) if each not in GIVEN}
-        assert quoted <= figures_on(slide), step.text
+            assert slide.story.response.verdict.text() == f"✓ Right: {step.answer}"
+            assert slide.story.response.why.text() == step.why != ""
+        user.settle()
+        assert settled(slide).fault.isHidden() and slide.text.verticalScrollBar().maximum() == 0
         QTest.keyClick(slide, Qt.Key.Key_Right)
     assert not slide.next.isEnabled() and not user.window.isWindowModified()
     QTest.keyClick(slide, Qt.Key.Key_Escape)
+
+
+def test_a_lesson_opens_ready_to_play_and_is_edited_with_one_click(user):
+    user.open("two-flips")
+    slide = user.workspace.slide
+    assert slide.index == 0 and not user.panel.isVisible()
+    user.keys("<Right>")
+    assert slide.asks and slide.story.response.isHidden()
+    user.click(user.workspace.edit)
+    assert user.panel.isVisible() and user.panel.why.toPlainText().startswith("A badly bent coin")
+    user.open("folding")
+    assert slide.index == 0 and not user.panel.isVisible()
+    user.select("well")
+    assert user.panel.isVisible()
+
+
+def test_a_wrong_answer_is_told_the_right_one_and_why(user):
+    slide = user.open("loaded-die").slide
+    response = slide.story.response
+    user.keys("<Right>")
+    user.click(slide.story.choices[2])
+    assert response.verdict.text() == "✗ Not quite. The answer: A little under a half"
+    assert "too few" in response.why.text()
+    user.keys("<Left><Right>")
+    assert response.verdict.text() == "The answer: A little under a half"
+    user.keys("<Right>")
+    assert response.isHidden()
+
+
+def test_a_step_that_shows_no_item_gives_away_no_answers(user):
+    user.open("bet")
+    user.document.edit("", [put(("lessons", "talk"), {"steps": [{"text": "Welcome."}]})])
+    slide = user.select("talk").slide
+    assert slide.text.toPlainText() == "Welcome." and slide.item_view.isHidden()
+
+
+def test_a_lesson_at_fault_has_its_panel(user):
+    user.open("bet")
+    user.document.edit("", [put(("lessons", "talk"), {"steps": [{"show": "trees.gone"}]})])
+    user.select("talk")
+    assert user.panel.delete.isVisible()
 
 
 def add_step(user, text, question=""):
@@ -67,7 +101,7 @@ def test_a_teacher_records_a_lesson_that_outlives_later_work(user, tmp_path):
     add_step(user, "Now bet.", "And after two heads?")
     user.press("22222")
     user.type_cell(user.panel.variables, 0, 1, "3")
-    user.select("lesson")
+    user.click(user.select("lesson").edit)
     user.click(user.panel.down)
     user.click(user.panel.up)
     user.save(tmp_path / "mine.toml")
@@ -83,7 +117,7 @@ def test_a_teacher_records_a_lesson_that_outlives_later_work(user, tmp_path):
     QTest.keyClick(slide, Qt.Key.Key_Right)
     assert slide.asks and slide.item_view.workspace.verdict.text().startswith("Choose “pass”")
     QTest.keyClick(slide, Qt.Key.Key_Right)
-    figures_on(slide)
+    settled(slide)
     assert slide.item_view.workspace.verdict.text() == "The best policy: heads."
     slide.close()
 
@@ -114,14 +148,14 @@ def test_a_step_keeps_its_pin_and_a_choice_its_thousands(user, tmp_path):
     add_step(user, "Three heads.", "How many more?")
     user.keys("2<Ctrl+K>")
     add_step(user, "And a tail.")
-    user.select("lesson")
+    user.click(user.select("lesson").edit)
     user.type_into(user.panel.form["choices"], "10 more, 1,000 more")
     user.click(user.panel.down)
     user.click(user.panel.up)
     user.save(tmp_path / "mine.toml")
     user.open(tmp_path / "mine.toml")
     slide = user.workspace.slide
-    assert slide.choices[1].text() == "B   1,000 more"
+    assert slide.story.choices[1].label.text() == "1,000 more"
     slide.go_on()
     user.settle()
     assert "0.50" in pinned and slide.item_view.workspace.pinned.text() == pinned

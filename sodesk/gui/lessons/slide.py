@@ -1,6 +1,5 @@
 """One step of a lesson, in type that grows with the screen. What is done on it changes no file."""
 
-from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, Qt, Signal
@@ -9,8 +8,9 @@ from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QLineEdit, QWidget
 
 from sodesk.drawing.fonts import font
 from sodesk.gui.kinds import widgets_of
-from sodesk.gui.widgets.layout import button, column, escaped, holding, row, text_label
-from sodesk.gui.widgets.notes import Notes
+from sodesk.gui.lessons.story import LETTERS, StepBar, Story
+from sodesk.gui.widgets.layout import button, column, holding, primary, row, text_label
+from sodesk.gui.widgets.scale import GAP, LARGE_TEXT, WIDE
 from sodesk.gui.workspace.item_view import ItemView
 from sodesk.gui.workspace.pin import Pin
 from sodesk.gui.workspace.undo_note import UndoNote
@@ -19,13 +19,16 @@ from sodesk.scenario.lessons.steps import compile_lesson, step_views
 from sodesk.scenario.models import LessonStep, Scenario
 from sodesk.scenario.view import ViewState
 
-_WIDTH = 1024
-_HEIGHT = 576
+_WIDTH = 1140
+_HEIGHT = 620
 """The least room in which a slide is laid out, before it is scaled to the screen."""
-_LETTERS = "ABCDEF"
+_STORY_WIDTH = 380
+_LONE_STORY_WIDTH = 720
+"""On a slide that has no picture."""
 
 
 class CompiledLesson(NamedTuple):
+    title: str
     steps: tuple[LessonStep, ...]
     states: list[Scenario]
     """The scenario before the first step, and after each."""
@@ -34,7 +37,8 @@ class CompiledLesson(NamedTuple):
     @classmethod
     def of(cls, scenario: Scenario, name: str) -> "CompiledLesson":
         """For a worker."""
-        return cls(scenario.lessons[name].steps, compile_lesson(scenario, name), step_views(scenario, name))
+        steps = scenario.lessons[name].steps
+        return cls(scenario.title or name, steps, compile_lesson(scenario, name), step_views(scenario, name))
 
 
 class Slide(QGraphicsView):
@@ -45,30 +49,37 @@ class Slide(QGraphicsView):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.item_view = ItemView(widgets_of)
-        self.text = Notes()
-        self.count = text_label(soft=True)
         self.pin = Pin(self.item_view)
-        self.text.setFont(font(19))
-        self.text.setFixedHeight(98)
-        self.choices = [button("", partial(self.answer, i)) for i in range(len(_LETTERS))]
-        self.back = button("◀", self.go_back)
-        self.next = button("▶", self.go_on)
-        for each in self.choices:
-            each.setFont(font(17))
-        self.count.setFixedWidth(50)
-        lower = column(self.text, row(*self.choices, None, self.count, self.back, self.next))
-        lower.setContentsMargins(14, 0, 12, 6)
-        self._page = holding(column((self.item_view, 1), lower))
+        self.story = Story(self.answer)
+        self.text = self.story.text
+        self.title = text_label(bold=True, soft=True)
+        self.count = text_label(soft=True)
+        self.count.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._bar = StepBar()
+        self.back = button("Back", self.go_back, "Left arrow")
+        self.next = primary(button("Next", self.go_on, "Right arrow, or Space"))
+        for each in (self.back, self.next):
+            each.setFont(font(LARGE_TEXT, bold=each is self.next))
+            each.setMinimumSize(84, 34)
+            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        words = column(self.title, self._bar, (self.story, 1), row(self.back, (self.count, 1), self.next))
+        words.setContentsMargins(WIDE + GAP, WIDE, GAP, WIDE)
+        words.setSpacing(WIDE)
+        self._words = holding(words)
+        self._page = holding(row(self._words, (self.item_view, 1)))
+        self._page.setBackgroundRole(QPalette.ColorRole.Base)
+        self._page.setAutoFillBackground(True)
         self.progress = ProgressLine(self.item_view, self.item_view.worker)
         self.undo_note = UndoNote(self.text, self.item_view.document)
         self.setScene(QGraphicsScene(self))
         self._proxy = self.scene().addWidget(self._page)
         self.setFrameShape(self.Shape.NoFrame)
-        self.setBackgroundRole(QPalette.ColorRole.Window)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setAccessibleName("Slide")
         self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._lesson = CompiledLesson((), [], [])
+        self._lesson = CompiledLesson("", (), [], [])
         self.index = 0
         self.asks = False
         """The step's question is on show, and its picture is not yet."""
@@ -96,37 +107,40 @@ class Slide(QGraphicsView):
         self._lesson = lesson
         self._show(index, asks)
 
-    def _show(self, index: int, asks: bool, remark: str = "") -> None:
-        steps, states, views = self._lesson
-        step = steps[index]
+    def _show(self, index: int, asks: bool, chosen: str | None = None) -> None:
+        lesson = self._lesson
+        step = lesson.steps[index]
         self.index = index
         self.asks = asks and bool(step.question)
+        self._show_picture(index - 1 if self.asks else index)
         if self.asks:
-            self.item_view.set(states[index], views[max(index - 1, 0)])
-            self.text.show_markdown(f"**{step.question.strip()}**")
+            self.story.ask(step)
         else:
-            self.item_view.set(states[index + 1], views[index])
-            self.text.show_markdown(remark + step.text)
-        self.item_view.workspace.show_alone()
-        self.item_view.workspace.setVisible(index > 0 or not self.asks)  # there is no step before the first
-        for i, each in enumerate(self.choices):
-            each.setVisible(self.asks and i < len(step.choices))
-            each.setText(f"{_LETTERS[i]}   {escaped(step.choices[i])}" if i < len(step.choices) else "")
-        self.count.setText(f"{index + 1} / {len(steps)}")
+            notes = "" if step.show else lesson.states[index + 1].notes
+            self.story.tell(step, step.text or notes, chosen)
+        self.title.setText(lesson.title)
+        self._bar.show_place(index, len(lesson.steps))
+        self.count.setText(f"{index + 1} of {len(lesson.steps)}")
         self.back.setEnabled(index > 0 or self._has_revealed())
-        self.next.setEnabled(self.asks or index + 1 < len(steps))
+        self.next.setEnabled(self.asks or index + 1 < len(lesson.steps))
+        self.next.setText("Reveal" if self.asks else "Next")
+
+    def _show_picture(self, index: int) -> None:
+        """That of a step. Before the first, and on a step that shows no item, the words stand alone."""
+        has_picture = index >= 0 and bool(self._lesson.steps[index].show)
+        self.item_view.setVisible(has_picture)
+        self._words.setFixedWidth(_STORY_WIDTH if has_picture else _LONE_STORY_WIDTH)
+        if has_picture:
+            self.item_view.set(self._lesson.states[index + 1], self._lesson.views[index])
+            self.item_view.workspace.show_alone()
 
     def _has_revealed(self) -> bool:
         return bool(self._lesson.steps[self.index].question) and not self.asks
 
     def answer(self, choice: int) -> None:
         step = self._lesson.steps[self.index]
-        if not self.asks or choice >= len(step.choices):
-            return
-        remark = ""
-        if step.answer is not None:
-            remark = "**Right.** " if step.choices[choice] == step.answer else "**Not so.** "
-        self._show(self.index, False, remark)
+        if self.asks and choice < len(step.choices):
+            self._show(self.index, asks=False, chosen=step.choices[choice])
 
     def go_on(self) -> None:
         if not self.next.isEnabled():
@@ -163,19 +177,19 @@ class Slide(QGraphicsView):
             self.go_on()
         elif event.key() in (key.Key_Left, key.Key_Up, key.Key_PageUp):
             self.go_back()
-        elif self.asks and event.text() and event.text().upper() in _LETTERS:
-            self.answer(_LETTERS.index(event.text().upper()))
+        elif self.asks and event.text() and event.text().upper() in LETTERS:
+            self.answer(LETTERS.index(event.text().upper()))
         elif event.key() == key.Key_Escape and self.isWindow():
             self.close()
         else:
             super().keyPressEvent(event)
 
 
-def present(parent: QWidget, title: str, lesson: CompiledLesson, index: int) -> Slide:
+def present(parent: QWidget, lesson: CompiledLesson, index: int) -> Slide:
     slide = Slide(parent)
     slide.setWindowFlag(Qt.WindowType.Window)
     slide.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    slide.setWindowTitle(title)
+    slide.setWindowTitle(lesson.title)
     slide.show_step(lesson, index)
     slide.showFullScreen()
     slide.activateWindow()

@@ -5,22 +5,36 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from sodesk import words
 from sodesk.core.progress import DroppedError
 from sodesk.gui.lessons.slide import CompiledLesson, Slide, present
 from sodesk.gui.widgets.dialog import Dialog
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Choice, Paragraph
-from sodesk.gui.widgets.layout import button, column, holding, row
+from sodesk.gui.widgets.layout import button, column, holding, link, row
+from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.form import Form
 from sodesk.gui.workspace.waiting import wait_for
 from sodesk.gui.workspace.worker import Worker
 from sodesk.gui.workspace.workspace import Panel, Workspace
+from sodesk.pages.cards import lesson_summary
 from sodesk.scenario.edits import Edit, free_name, put, value_at
 from sodesk.scenario.faults import Fault, Path
 from sodesk.scenario.lessons import steps as lessons
-from sodesk.scenario.models import Scenario
+from sodesk.scenario.models import LessonStep, Scenario
+
+_HOW_TO_BEGIN = (
+    "This lesson has no steps yet.\n"
+    "Go to any page, set it up as the class should see it, and choose Lesson → Add This as a Step (Ctrl+L)."
+)
+
+
+def _title(step: LessonStep) -> str:
+    """Its text's heading, or else its first words."""
+    text = step.text.strip()
+    if text.startswith("#"):
+        return text.partition("\n")[0].strip("# ")
+    return " ".join((step.question or text or step.show).split())
 
 
 def _index(document: Document) -> int:
@@ -43,7 +57,7 @@ def present_lesson(parent: QWidget, document: Document) -> None:
         return
     else:
         if lesson.steps:
-            present(parent, scenario.title or name, lesson, index)
+            present(parent, lesson, index)
 
 
 def _record(parent: QWidget, document: Document, text: str, make: Callable[[Scenario], list[Edit]]) -> bool:
@@ -57,20 +71,40 @@ def _record(parent: QWidget, document: Document, text: str, make: Callable[[Scen
 
 
 class LessonWorkspace(Workspace):
+    """A lesson is played until Edit is pressed. Only then is there a panel, since that shows the answers."""
+
     def __init__(self, document: Document, worker: Worker) -> None:
         super().__init__(document, worker)
         self.slide = Slide()
         self.slide.moved.connect(self._follow_slide)
-        self.present = button(
-            "Present (F5)",
+        self.present = link(
+            "Full screen",
             lambda: present_lesson(self, document),
-            "Full screen: arrows move, letters answer, Esc leaves",
+            "Present the lesson (F5): arrows move, letters answer, Esc leaves",
         )
-        self.body.setLayout(column((self.slide, 1), row(self.present, None)))
+        self.edit = link("", self._toggle_editing, "Show or hide the steps, with their texts and answers")
+        self._edited_token: str | None = None
+        """The document's token, while its lessons are being edited. That is not saved, so a class sees no answers."""
+        self._player = holding(column((self.slide, 1), row(None, self.edit, self.present)))
+        self.body.setLayout(column(self._player))
         self.setFocusProxy(self.slide)
         self._shown_lesson: tuple[str, str] | None = None
         """The document's token, and the lesson's name."""
         self._shown_scenario: Scenario | None = None
+
+    @property
+    def _is_editing(self) -> bool:
+        return self._edited_token == self.document.token
+
+    @property
+    def is_playing(self) -> bool:
+        """It is not being edited, and has steps and no fault."""
+        return not self._is_editing and self._player.isVisibleTo(self)
+
+    def _toggle_editing(self) -> None:
+        self._edited_token = None if self._is_editing else self.document.token
+        self.document.adjust(glide=False)
+        self.slide.setFocus()
 
     def _follow_slide(self, index: int) -> None:
         if self._shown_lesson == (self.document.token, self.document.name):  # or another is being compiled
@@ -80,15 +114,13 @@ class LessonWorkspace(Workspace):
         scenario = self.document.scenario
         name = self.document.name
         index = _index(self.document)
-        self.slide.setVisible(index >= 0)
-        self.present.setEnabled(index >= 0)
+        self._player.setVisible(index >= 0)
+        self.verdict.setVisible(index < 0)
+        self.edit.setText("Finish editing" if self._is_editing else "Edit the lesson")
         if index < 0:
-            self.verdict.setText(
-                "Go to any view, set it up as the class should see it, and choose Lesson → Add This as a Step."
-            )
+            self.verdict.setText(_HOW_TO_BEGIN)
             return
-        steps = words.counted(len(scenario.lessons[name].steps), "step")
-        self.verdict.setText(f"{steps}. Press the arrows here, or present it on the whole screen.")
+        self.verdict.setText(lesson_summary(scenario.lessons[name]))
         this_lesson = self.document.token, name
         is_same_step = self._shown_lesson == this_lesson and self.slide.index == index
         if is_same_step and self._shown_scenario is scenario:
@@ -106,11 +138,14 @@ class LessonPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         document = self.document
-        self.steps = Grid("Steps", 7)
-        self.text = Paragraph("Its text, in Markdown", self._set_text)
+        self.steps = Grid("Steps", 6)
+        self.text = Paragraph("What to say, in Markdown", partial(self._set, "text"))
+        self.question = Paragraph("A question to ask first", partial(self._set, "question"))
+        self.why = Paragraph("Why that is the answer", partial(self._set, "why"))
+        for each in (self.question, self.why):
+            each.setFixedHeight(64)
         self.steps.chosen.connect(lambda i: document.adjust(step=i or None))
         self.form = Form(document, self._path)
-        self.form.text("Question", "question", "Asked before this step is revealed")
         self.form.names(
             "Choices",
             "choices",
@@ -121,7 +156,8 @@ class LessonPanel(Panel):
         self.up = button("Up", partial(self._move, -1))
         self.down = button("Down", partial(self._move, 1))
         self.delete = button("Delete", self._delete)
-        self._own = holding(column(self.steps, row(self.up, self.down, self.delete), self.text, self.form))
+        question = Section("Question", self.question, self.form, self.why, is_open=True)
+        self._own = holding(column(self.steps, row(self.up, self.down, self.delete), self.text, question))
         self.lay_out(self._own)
 
     def _path(self) -> Path:
@@ -141,8 +177,8 @@ class LessonPanel(Panel):
             answer = rewordings.get(answer)
         return [put((*self._path(), "choices"), choices), put((*self._path(), "answer"), answer)]
 
-    def _set_text(self, text: str) -> None:
-        self.document.edit("change a step's text", [put((*self._path(), "text"), text or None)])
+    def _set(self, key: str, text: str) -> None:
+        self.document.edit("reword a step", [put((*self._path(), key), text or None)])
 
     def _other_steps(self) -> list[int]:
         count = len(self.document.scenario.lessons[self.document.name].steps)
@@ -179,10 +215,12 @@ class LessonPanel(Panel):
         if not steps:
             return
         index = _index(self.document)
-        titles = [" ".join((step.question or step.text or step.show).split()) for step in steps]
-        self.steps.show_rows(["Steps"], [[f"{number}. {title}"] for number, title in enumerate(titles, 1)])
+        rows = [[f"{number}. {_title(step)}"] for number, step in enumerate(steps, 1)]
+        self.steps.show_rows(["Steps"], rows)
         self.steps.show_current(index)
         self.text.show_text(steps[index].text)
+        self.question.show_text(steps[index].question)
+        self.why.show_text(steps[index].why)
         self.form.refresh()
         self.up.setEnabled(index > 0)
         self.down.setEnabled(index + 1 < len(steps))
@@ -194,9 +232,7 @@ class StepDialog(Dialog):
         self._document = document
         self._names = [*document.scenario.lessons, free_name("lesson", document.scenario.lessons)]
         self.lesson = Choice("Lesson", lambda _: None)
-        self.text = QPlainTextEdit(
-            placeholderText="It goes under the picture and its verdict.", tabChangesFocus=True
-        )
+        self.text = QPlainTextEdit(placeholderText="It goes beside the picture.", tabChangesFocus=True)
         self.question = QLineEdit(placeholderText="none")
         self.lesson.show_options([*self._names[:-1], "a new lesson"], max(len(self._names) - 2, 0))
         self.lay_out(

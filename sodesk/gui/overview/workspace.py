@@ -1,45 +1,57 @@
-"""The scenario's own page: its notes, its faults, and what to do if it is empty."""
+"""The Overview: the scenario's title and notes, a card for each item, and the ways to add one."""
 
+from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QPalette
 
-from sodesk.drawing.fonts import font
-from sodesk.gui.beliefs.create import NewBeliefDialog
-from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.overview.beginnings import AddRow, Beginnings
+from sodesk.gui.overview.cards import Cards
+from sodesk.gui.widgets.layout import column, text_label
 from sodesk.gui.widgets.notes import Notes
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.worker import Worker
 from sodesk.gui.workspace.workspace import Workspace
-from sodesk.scenario.check import faults
-from sodesk.scenario.faults import Fault
+from sodesk.pages.cards import card_addresses
+from sodesk.scenario.check import own_faults
 
-_MOST_FAULTS = 12
-_ADVICE = (
-    "Begin with a belief: something uncertain that has a few possible outcomes, such as a coin or a die."
-)
+_MOST_FAULTS = 4
+_MOST_NOTES_HEIGHT = 120
+"""Pixels. Longer notes scroll, so that the cards stay in sight."""
 
 
 class OverviewWorkspace(Workspace):
     def __init__(self, document: Document, worker: Worker) -> None:
         super().__init__(document, worker)
-        self.faults = text_label(pixels=14)
+        self.faults = text_label()
+        """Those that belong to no item, and so to no card."""
         self.faults.setForegroundRole(QPalette.ColorRole.BrightText)
-        self.advice = text_label(pixels=15)
         self.notes = Notes()
-        self.notes.setFont(font(15))
-        self.new_belief = button("New belief…", lambda: NewBeliefDialog(self, document).open())
-        self.body.setLayout(column(self.faults, self.advice, row(self.new_belief, None), (self.notes, 1)))
+        self.notes.document().setDocumentMargin(0)
+        self.notes.document().documentLayout().documentSizeChanged.connect(self._fit_notes)
+        self.cards = Cards(document, worker)
+        self.beginnings = Beginnings(document)
+        self.add = AddRow(document)
+        self.body.setLayout(
+            column(self.faults, self.notes, (self.cards, 1000), self.add, self.beginnings, None)
+        )
+
+    def _fit_notes(self, size: QSizeF) -> None:
+        self.notes.setFixedHeight(min(round(size.height()) + 2, _MOST_NOTES_HEIGHT))
 
     def draw(self, glide: bool) -> None:
         scenario = self.document.scenario
-        self.verdict.setText(scenario.title or "Untitled scenario")
-        self.advice.setText(
-            "Pick something on the left, or add to it." if scenario.beliefs or scenario.trees else _ADVICE
-        )
+        is_empty = not card_addresses(scenario)
+        if is_empty:
+            title = scenario.title or "What would you like to work out?"
+            self.verdict.setText(f"{title}\nChoose a way to begin. You can add any of the others later.")
+        else:
+            title = scenario.title or "Untitled scenario"
+            self.verdict.setText(f"{title}\nEach card has an item’s answer. Click one to see why.")
+        faults = list(dict.fromkeys(f"⚠ {fault}" for fault in own_faults(scenario)))
+        self.faults.setText("\n".join(faults[:_MOST_FAULTS]))
+        self.faults.setVisible(bool(faults))
         self.notes.show_markdown(scenario.notes)
-        self._show_faults([])
-        self.later(lambda: list(faults(scenario)), self._show_faults)
-
-    def _show_faults(self, found: list[Fault]) -> None:
-        lines = list(dict.fromkeys(f"⚠ {fault}" for fault in found))
-        self.faults.setText("\n".join(lines[:_MOST_FAULTS]))
-        self.faults.setVisible(bool(lines))
+        self.notes.setVisible(bool(scenario.notes))
+        self.beginnings.setVisible(is_empty)
+        self.add.setVisible(not is_empty)
+        self.cards.setVisible(not is_empty)
+        self.cards.refresh()

@@ -14,10 +14,11 @@ from sodesk.drawing.scene import Scene
 from sodesk.drawing.theme import Theme
 from sodesk.files import scenarios
 from sodesk.files.scenarios import Source
-from sodesk.gui.shell.sections import SECTIONS, thumbnail_of
+from sodesk.gui.shell.sections import SECTIONS
 from sodesk.gui.widgets.icons import icon
 from sodesk.gui.widgets.layout import button, column, holding, row, text_label
 from sodesk.gui.workspace.worker import Worker
+from sodesk.pages.cards import thumbnail_of
 
 _ACROSS = 3
 _FIRST_SEEN = 11

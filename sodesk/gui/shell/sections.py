@@ -2,13 +2,11 @@
 
 from importlib import import_module
 
-from sodesk.drawing.scene import Scene
 from sodesk.gui import kinds
 from sodesk.gui.lessons import kind as lessons
 from sodesk.gui.workspace.workspace import ItemWidgets
 from sodesk.pages import catalogue
 from sodesk.pages.catalogue import Section
-from sodesk.scenario.lessons.steps import compile_lesson
 from sodesk.scenario.models import Scenario
 
 SECTIONS = {**catalogue.SECTIONS, "lessons": Section("lesson", "Lessons", "Learn one idea in a few minutes")}
@@ -24,12 +22,3 @@ def load_code_for(scenario: Scenario) -> None:
     for section in SECTIONS:
         if scenario.section(section):
             widgets_of(section)
-
-
-def thumbnail_of(scenario: Scenario, address: str) -> Scene | None:
-    """The picture that stands for an item. A lesson's is that of its last step."""
-    section, _, name = address.partition(".")
-    if section == "lessons":
-        return thumbnail_of(compile_lesson(scenario, name)[-1], scenario.lessons[name].steps[-1].show)
-    thumbnail = catalogue.kind_of(section).thumbnail
-    return thumbnail(scenario, name) if thumbnail else None

@@ -99,6 +99,8 @@ class Window(QMainWindow):
         self.scenario_view.outline.itemSelectionChanged.connect(self.commands.refresh)
         self.document.history.indexChanged.connect(self._show_state)
         self.document.history.cleanChanged.connect(self._show_state)
+        self.document.command_wanted.connect(self._run)
+        self.scenario_view.manual_wanted.connect(self.commands["help"].trigger)
         self.filing.failed.connect(self.say)
         self.filing.opened.connect(self._opened)
         self.filing.data_offered.connect(self.add_data)

@@ -25,6 +25,8 @@ class LessonStep(Model):
     question: StrictStr = ""
     choices: tuple[Name, ...] = ()
     answer: Name | None = None
+    why: StrictStr = ""
+    """The reason for the answer. It is told whichever choice was made."""
 
 
 class Lesson(Noted):

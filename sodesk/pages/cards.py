@@ -1,0 +1,81 @@
+"""An item at a glance, for the Overview and the gallery: its kind, what it uses, its answer and its picture."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from sodesk import words
+from sodesk.drawing.scene import Scene
+from sodesk.pages.catalogue import SECTIONS, kind_of
+from sodesk.pages.types import OBSTACLES, blocked_by
+from sodesk.scenario.lessons.steps import compile_lesson
+from sodesk.scenario.models import Lesson, Scenario
+from sodesk.scenario.uses import used_by
+
+_MOST_NAMED = 3
+"""Of the items of one kind that a card lists by name. More are counted."""
+
+
+class Answer(NamedTuple):
+    verdict: str
+    """Or why there is none."""
+    scene: Scene | None = None
+    is_fault: bool = False
+
+    @property
+    def headline(self) -> str:
+        return self.verdict.partition("\n")[0]
+
+
+def card_addresses(scenario: Scenario) -> list[str]:
+    return [f"{section}.{name}" for section in (*SECTIONS, "lessons") for name in scenario.section(section)]
+
+
+def kind_and_uses(scenario: Scenario, address: str) -> str:
+    """Such as "RUN · uses coin, cautious". It compiles nothing."""
+    section, _, name = address.partition(".")
+    noun = "lesson" if section == "lessons" else SECTIONS[section].noun
+    used = used_by(scenario, section, name)
+    parts = []
+    for used_section, count in Counter(each for each, _ in used).items():
+        if count > _MOST_NAMED:
+            parts.append(f"{count:,} {SECTIONS[used_section].heading.lower()}")
+        else:
+            parts += [used_name for each, used_name in used if each == used_section]
+    return f"{noun.upper()} · uses {', '.join(parts)}" if parts else noun.upper()
+
+
+def thumbnail_of(scenario: Scenario, address: str) -> Scene | None:
+    """The picture that stands for an item. A lesson's is that of the last step that has one."""
+    section, _, name = address.partition(".")
+    if section == "lessons":
+        after_each = zip(scenario.lessons[name].steps, compile_lesson(scenario, name)[1:], strict=True)
+        shown = [(state, step.show) for step, state in after_each if step.show]
+        return thumbnail_of(*shown[-1]) if shown else None
+    thumbnail = kind_of(section).thumbnail
+    return thumbnail(scenario, name) if thumbnail else None
+
+
+def lesson_summary(lesson: Lesson) -> str:
+    """It gives no answer away."""
+    if not lesson.steps:
+        return "No steps yet."
+    steps = words.counted(len(lesson.steps), "step")
+    questions = sum(1 for step in lesson.steps if step.question)
+    return f"{steps}, with {words.counted(questions, 'question')}." if questions else f"{steps}."
+
+
+def answer_of(scenario: Scenario, address: str) -> Answer:
+    """With its picture ready to paint. It may take as long as the item's first page."""
+    section, _, name = address.partition(".")
+    try:
+        if section == "lessons":
+            verdict = lesson_summary(scenario.lessons[name])
+        else:
+            verdict = kind_of(section).verdict(scenario, name)
+        scene = thumbnail_of(scenario, address)
+    except OBSTACLES as error:
+        blocked = blocked_by(error)
+        return Answer(blocked.problem, is_fault=bool(blocked.fault_path))
+    if scene:
+        scene.prepare()
+    return Answer(verdict, scene)
