@@ -33,9 +33,9 @@ def test_a_lesson_plays_to_its_end_and_its_words_fit(user, name):
     for i, step in enumerate(steps):
         assert (slide.index, slide.asks) == (i, bool(step.question))
         if step.question:
-            assert slide.text.toPlainText().split() == step.question.split()
+            assert slide.text.toPlainText().replace("\N{WORD JOINER}", "").split() == step.question.split()
             QTest.keyClick(slide, "abc"[step.choices.index(step.answer)])
-            assert slide.story.response.verdict.text() == f"✓ Right: {step.answer}"
+            assert slide.story.response.verdict.text() == f"✓ Right: “{step.answer}”"
             assert slide.story.response.why.text() == step.why != ""
         user.settle()
         assert settled(slide).fault.isHidden() and slide.text.verticalScrollBar().maximum() == 0
@@ -63,10 +63,10 @@ def test_a_wrong_answer_is_told_the_right_one_and_why(user):
     response = slide.story.response
     user.keys("<Right>")
     user.click(slide.story.choices[2])
-    assert response.verdict.text() == "✗ Not quite. The answer: A little under a half"
+    assert response.verdict.text() == "✗ Not quite. The answer is “A little under a half”"
     assert "too few" in response.why.text()
     user.keys("<Left><Right>")
-    assert response.verdict.text() == "The answer: A little under a half"
+    assert response.verdict.text() == "The answer is “A little under a half”"
     user.keys("<Right>")
     assert response.isHidden()
 

@@ -10,7 +10,7 @@ from sodesk.drawing.fonts import font
 from sodesk.gui.kinds import widgets_of
 from sodesk.gui.lessons.story import LETTERS, StepBar, Story
 from sodesk.gui.widgets.layout import button, column, holding, primary, row, text_label
-from sodesk.gui.widgets.scale import GAP, LARGE_TEXT, WIDE
+from sodesk.gui.widgets.scale import GAP, LARGE_TEXT, TIGHT, WIDE
 from sodesk.gui.workspace.item_view import ItemView
 from sodesk.gui.workspace.pin import Pin
 from sodesk.gui.workspace.undo_note import UndoNote
@@ -66,6 +66,7 @@ class Slide(QGraphicsView):
         words.setContentsMargins(WIDE + GAP, WIDE, GAP, WIDE)
         words.setSpacing(WIDE)
         self._words = holding(words)
+        self.item_view.setContentsMargins(0, GAP + TIGHT, 0, GAP)
         self._page = holding(row(self._words, (self.item_view, 1)))
         self._page.setBackgroundRole(QPalette.ColorRole.Base)
         self._page.setAutoFillBackground(True)

@@ -1,10 +1,12 @@
 """The words on a slide: a step's text or its question, the choices, and what is said of an answer."""
 
+import math
+import re
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QResizeEvent, QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QWidget
 
 from sodesk.drawing.fonts import font
@@ -18,6 +20,9 @@ from sodesk.scenario.models import LessonStep
 LETTERS = "ABCDEF"
 _TEXT_PIXELS = (18, 17, 16, 15, 14)
 """A text takes the largest of these in which it fits. It scrolls if it fits in none."""
+_SPACING = GAP + TIGHT
+_LINE_PERCENT = 112
+_MINUS_BEFORE_CURRENCY = re.compile(r"[-−](?=[$€£¥])")
 _GREEN = 2
 """Its place among the theme's colours for outcomes."""
 
@@ -33,8 +38,9 @@ def response_to(step: LessonStep, chosen: str | None) -> str:
     if step.answer is None:
         return ""
     if chosen == step.answer:
-        return f"✓ Right: {step.answer}"
-    return f"The answer: {step.answer}" if chosen is None else f"✗ Not quite. The answer: {step.answer}"
+        return f"✓ Right: “{step.answer}”"
+    told = f"The answer is “{step.answer}”"
+    return told if chosen is None else f"✗ Not quite. {told}"
 
 
 class _Choice(Tile):
@@ -83,24 +89,40 @@ class _Response(QWidget):
             painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), RADIUS, RADIUS)
 
 
+def _kept_together(text: str) -> str:
+    """So that a line does not break inside a product, after "=", or between a minus and its currency sign."""
+    text = text.replace(" × ", "\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}").replace(" = ", " =\N{NO-BREAK SPACE}")
+    return _MINUS_BEFORE_CURRENCY.sub("\\g<0>\N{WORD JOINER}", text)
+
+
 class _FittedText(Notes):
+    """It is as tall as its text, in the largest type that fits in the room it is given."""
+
     def show_markdown(self, text: str) -> None:
-        super().show_markdown(text)
-        self._fit()
+        super().show_markdown(_kept_together(text))
+        airy = QTextBlockFormat()
+        airy.setBottomMargin(_SPACING)
+        airy.setLineHeight(_LINE_PERCENT, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+        cursor = QTextCursor(self.document())
+        cursor.select(QTextCursor.SelectionType.Document)
+        cursor.mergeBlockFormat(airy)
+        self.document().setIndentWidth(WIDE + GAP)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._fit()
-
-    def _fit(self) -> None:
+    def fit(self, width: int, room: int) -> None:
         """It is tried on a copy, since a scroll bar that came and went would change the width."""
         trial = self.document().clone()
-        trial.setTextWidth(self.width())
+        trial.setTextWidth(width)
         for pixels in _TEXT_PIXELS:
             trial.setDefaultFont(font(pixels))
-            if trial.size().height() <= self.height():
+            height = math.ceil(trial.size().height()) + GAP
+            if height <= room:
                 break
         self.document().setDefaultFont(trial.defaultFont())
+        self.setMaximumHeight(height)
+        policy = Qt.ScrollBarPolicy
+        self.setVerticalScrollBarPolicy(
+            policy.ScrollBarAlwaysOff if height <= room else policy.ScrollBarAsNeeded
+        )
 
 
 class Story(QWidget):
@@ -111,19 +133,29 @@ class Story(QWidget):
         self.text.setAccessibleName("The step’s text")
         self.text.document().setDocumentMargin(1)
         self.choices = [_Choice(letter, partial(answer, i)) for i, letter in enumerate(LETTERS)]
-        layout = column(self.response, (self.text, 1), *self.choices)
-        layout.setSpacing(GAP)
+        layout = column(self.response, (self.text, 1000), *self.choices, None)
+        layout.setSpacing(_SPACING)
         self.setLayout(layout)
 
     def ask(self, step: LessonStep) -> None:
         self.response.hide()
         self._offer(step.choices)
         self.text.show_markdown(_question_markdown(step.question))
+        self._fit()
 
     def tell(self, step: LessonStep, text: str, chosen: str | None) -> None:
         self.response.show_for(step, chosen)
         self._offer(())
         self.text.show_markdown(text)
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        others = [each for each in (self.response, *self.choices) if not each.isHidden()]
+        taken = sum(each.heightForWidth(self.width()) + _SPACING for each in others)
+        self.text.fit(self.width(), self.height() - taken)
 
     def _offer(self, choices: tuple[str, ...]) -> None:
         for i, each in enumerate(self.choices):

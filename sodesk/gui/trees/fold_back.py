@@ -9,7 +9,7 @@ from sodesk.gui.trees.canvas import TreeCanvas
 from sodesk.gui.widgets.inputs import Slider
 from sodesk.gui.widgets.layout import button, column, row, text_label
 from sodesk.gui.workspace.page_view import PageView
-from sodesk.gui.workspace.workspace import Workspace
+from sodesk.gui.workspace.workspace import Workspace, tools
 from sodesk.pages.trees.fold_back import FOLD_BACK, PART_FOLDED, FoldBackPage, FoldBackSettings
 
 
@@ -30,7 +30,10 @@ class FoldBackView(PageView[FoldBackSettings, FoldBackPage]):
         for key, target in (("B", self.back), ("N", self.next)):
             QShortcut(QKeySequence(key), self, target.click).setContext(Qt.ShortcutContext.WindowShortcut)
         self.setLayout(
-            column((self.tree, 1), row(self.back, self.next, (self.slider, 1), self.count, self.tree.tools))
+            column(
+                (self.tree, 1),
+                tools(row(self.back, self.next, (self.slider, 1), self.count, self.tree.tools)),
+            )
         )
 
     @property
