@@ -101,7 +101,7 @@ class Page:
 
     def _repr_html_(self) -> str:
         """For a notebook."""
-        parts = [f"<p><b>{escape(self.verdict)}</b></p>"]
+        parts = [f"<p><b>{escape(self.headline)}</b><br>{escape(self.detail)}</p>"]
         for title in self.pictures:
             drawing = self.svg(title)
             parts.append(f"<div>{drawing[drawing.index('<svg') :]}</div>")

@@ -5,9 +5,11 @@ import re
 from sodesk import words
 from sodesk.core.numbers import Estimate, tied
 from sodesk.pages.page import Blocked, Page
+from sodesk.units import NO_UNIT
 
 ABSENT = "This item was added after the pin, so there is nothing to compare it with."
 _MOST_CHANGES = 6
+_SCALED_FROM = 1e6
 _TRAILING_ZEROS = re.compile(r"(\.\d*[1-9])0+$|\.0+$")
 _NUMBER = re.compile(r"[-+<>≈]?\d[\d,./]*(e[-+]?\d+)?%?( ± [\d,.]+(e[-+]?\d+)?)?|s\b")
 """A figure in a sentence, or the plural that goes with one."""
@@ -20,7 +22,7 @@ def _wording(verdict: str) -> list[str]:
 
 
 def _change(name: str, old: Estimate, new: Estimate) -> str:
-    before, after = words.numbers([old.value, new.value])
+    before, after = NO_UNIT.numbers([old.value, new.value])
     while re.search(r"\.\d+0$", before) and re.search(r"\.\d+0$", after):
         before = before[:-1]
         after = after[:-1]
@@ -29,9 +31,11 @@ def _change(name: str, old: Estimate, new: Estimate) -> str:
     if abs(gap) <= error:
         return f"{name} {before} → {after} [within its error]"
     if old.sampled or new.sampled:
-        step = words.figure(Estimate(gap, error, sampled=True))
+        step = NO_UNIT.figure(Estimate(gap, error, sampled=True))
+    elif abs(gap) >= _SCALED_FROM:
+        step = NO_UNIT.number(gap)
     else:
-        shown = 0 if "e" in after else len(after.partition(".")[2])
+        shown = 0 if "e" in after else len(after.split()[0].partition(".")[2])
         step = _TRAILING_ZEROS.sub(r"\1", words.fixed(gap, max(shown, words.decimals_at(gap, 2))))
     return f"{name} {before} → {after} [{'+' if gap > 0 else ''}{step}]"
 

@@ -40,7 +40,9 @@ def _markdown(text: str, parse: Callable[[QTextDocument, str], None] = set_markd
 
 
 def _page_html(page: Page) -> Iterator[str]:
-    yield f'<p class="verdict">{escape(page.problem if isinstance(page, Blocked) else page.verdict)}</p>'
+    headline = page.problem if isinstance(page, Blocked) else page.headline
+    detail = f"<br><small>{escape(page.detail)}</small>" if page.detail else ""
+    yield f'<p class="verdict">{escape(headline)}{detail}</p>'
     for title, picture in page.pictures.items():
         image = image_of(Sheet(title, picture.scene, picture.size), sharpness=1.5, largest=1100)
         size = image.deviceIndependentSize()
