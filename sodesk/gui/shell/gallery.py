@@ -15,14 +15,16 @@ from sodesk.drawing.theme import Theme
 from sodesk.files import scenarios
 from sodesk.files.scenarios import Source
 from sodesk.gui.shell.sections import SECTIONS
-from sodesk.gui.widgets.icons import icon
-from sodesk.gui.widgets.layout import button, column, holding, row, text_label
+from sodesk.gui.widgets.icons import ICON_PIXELS, icon
+from sodesk.gui.widgets.layout import button, column, holding, primary, row, text_label
+from sodesk.gui.widgets.scale import GAP, LARGE_TEXT, SMALL_TEXT, TEXT, TIGHT, WIDE
 from sodesk.gui.workspace.worker import Worker
 from sodesk.pages.cards import thumbnail_of
 
 _ACROSS = 3
 _FIRST_SEEN = 11
 """Cards that are seen without scrolling, in a window of the first size."""
+_NAME_PIXELS = 26
 _WIDEST = 1320
 _STARTS = {
     "beliefs": ("Coin, die or rate", "new belief"),
@@ -59,9 +61,9 @@ class _Card(QPushButton):
         self.picture = QLabel()
         self._theme: Theme | None = None
         self.picture.setFixedSize(_PICTURE)
-        heading = text_label(source.scenario.title, 14, bold=True)
+        heading = text_label(source.scenario.title, TEXT, bold=True)
         summary = " ".join(source.scenario.notes.strip().partition("\n\n")[0].split())
-        layout = row(self.picture, (column(heading, text_label(summary, 12, soft=True), None), 1))
+        layout = row(self.picture, (column(heading, text_label(summary, SMALL_TEXT, soft=True), None), 1))
         layout.setContentsMargins(10, 12, 12, 8)
         self.setLayout(layout)
 
@@ -85,7 +87,7 @@ class Gallery(QScrollArea):
         self.setFrameShape(self.Shape.NoFrame)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.new = button("New scenario", new, "Start from an empty page")
-        self.new.setObjectName("primary")
+        primary(self.new)
         self.browse = button(
             "Open a file…", partial(run, "open"), "A scenario, a SilverDecisions tree or a table of data"
         )
@@ -98,21 +100,24 @@ class Gallery(QScrollArea):
         self.worker = Worker(self)
         self._open = open_example
         self._grids: dict[str, QGridLayout] = {}
+        self._unread: list[str] = []
         self._blank: list[_Card] = []
         """Cards that wait for their pictures, the one that is being computed first."""
         title = column(
-            text_label("sodesk", 26, bold=True),
+            text_label("sodesk", _NAME_PIXELS, bold=True),
             text_label(
-                "Estimate a probability from evidence, see how sure you can be, and decide.", 15, soft=True
+                "Estimate a probability from evidence, see how sure you can be, and decide.",
+                LARGE_TEXT,
+                soft=True,
             ),
         )
         self._sections = column()
-        self._sections.setSpacing(10)
+        self._sections.setSpacing(GAP)
         starts = row(self.new, *self.starts.values(), None, self.browse)
         layout = column(title, starts, self._sections, None)
-        layout.setSpacing(14)
-        title.setSpacing(2)
-        starts.setSpacing(8)
+        layout.setSpacing(WIDE)
+        title.setSpacing(TIGHT)
+        starts.setSpacing(GAP)
         page = holding(layout)
         page.setMaximumWidth(_WIDEST)
         centred = row(None, (page, 1000), None)
@@ -127,6 +132,7 @@ class Gallery(QScrollArea):
     def _colour_icons(self) -> None:
         for name, start in self.starts.items():
             start.setIcon(icon(name, theme_of(self).accent))
+            start.setIconSize(QSize(ICON_PIXELS + TIGHT, ICON_PIXELS))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.isVisible():
@@ -134,11 +140,11 @@ class Gallery(QScrollArea):
         super().changeEvent(event)
 
     def showEvent(self, event: QShowEvent) -> None:
-        """Examples are read only if the gallery is seen, and those that need scrolling to come after the rest."""
+        """Examples are read only if the gallery is seen, and those that need scrolling to wait for its first paint."""
         if not self.cards:
             names = list(scenarios.examples())
             self._add(names[:_FIRST_SEEN])
-            QTimer.singleShot(0, self, lambda: self._add(names[_FIRST_SEEN:]))
+            self._unread = names[_FIRST_SEEN:]
         self._colour_icons()
         self._compute_next()
         super().showEvent(event)
@@ -158,14 +164,19 @@ class Gallery(QScrollArea):
             grid = self._grids[section] = QGridLayout()
             for index in range(_ACROSS):
                 grid.setColumnStretch(index, 1)
-            self._sections.addSpacing(8)
-            self._sections.addWidget(text_label(SECTIONS[section].question, 15, bold=True))
+            self._sections.addSpacing(GAP)
+            self._sections.addWidget(text_label(SECTIONS[section].question, LARGE_TEXT, bold=True))
             self._sections.addLayout(grid)
         return self._grids[section]
 
     def _queue(self, card: _Card) -> None:
         self._blank.append(card)
-        QTimer.singleShot(0, self, self._compute_next)  # once the whole window has been painted
+        QTimer.singleShot(0, self, self._go_on)  # once the whole window has been painted
+
+    def _go_on(self) -> None:
+        self._add(self._unread)
+        self._unread = []
+        self._compute_next()
 
     def _compute_next(self) -> None:
         if self._blank and self.isVisible() and not self.worker.busy:

@@ -163,7 +163,7 @@ class Menus(Actions):
         )
         self.fill(
             menu,
-            Action("rename", "Re&name", self._rename, ["Ctrl+R"], on_item),
+            Action("rename", "Re&name", self.scenario_view.begin_renaming, ["Ctrl+R"], on_item),
             Action("duplicate", "Du&plicate", self._items.duplicate, ["Ctrl+D"], self._has_chosen),
             Action(
                 "delete", "&Delete", self._items.delete, ["Ctrl+Delete", "Ctrl+Backspace"], self._has_chosen
@@ -245,10 +245,6 @@ class Menus(Actions):
         if create := widgets_of(section).create:
             create(self.window, self.document)
             self.scenario_view.workspace.setFocus()
-
-    def _rename(self) -> None:
-        self.scenario_view.panel.name.setFocus()
-        self.scenario_view.panel.name.selectAll()
 
 
 def _is_chosen(name: str) -> bool:

@@ -174,7 +174,7 @@ class Window(QMainWindow):
         first.setFocus()
         if notices := self.document.scenario.notices:
             self.say(
-                f"This is a copy, with {counted(len(notices), 'change')} listed in its notes: {'; '.join(notices)[:240]}"
+                f"Imported with {counted(len(notices), 'change')}, listed in the notes: {'; '.join(notices)[:240]}"
             )
         self._show_state()
 
