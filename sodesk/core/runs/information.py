@@ -77,7 +77,7 @@ class _Regret:
 
     def mean(self) -> Estimate:
         if not self.is_discrete and self._cost * _FEWEST_WORLDS > _MOST_WORK * limits.FOLD_WORK:
-            raise too_big("the worth of knowing the odds")
+            raise too_big("the value of perfect information")
         if self._needs_tilts():
             return self._mean_over_proposals()
         return sampling.over_worlds(self._beliefs, self._regret, self._cost, np.ones(1))[0]

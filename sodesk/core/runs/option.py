@@ -165,13 +165,11 @@ class Option:
         of_sum = distribution.rounding(self.utilities(distribution.cells)[:, 0])
         return of_sum + float(np.average(of_curve, weights=distribution.probability[likeliest]))
 
-    def certainty_equivalent(self, distribution: RunDistribution, utility: Estimate) -> Estimate | None:
-        """The certain final position that is worth `utility`, with the error that a sampled one leaves in it.
+    def certainty_equivalent(self, utility: Estimate, low: float, high: float) -> Estimate | None:
+        """The certain final position from `low` to `high` that is worth `utility`, with the error that this leaves in it.
 
         None unless there is just one such position, for the estimate and for each end of its error.
         """
-        low = distribution.position.min()
-        high = distribution.position.max()
 
         def inverse(level: float) -> float | None:
             return self.utility.certainty_equivalent(level, self.rules.standing, low, high)

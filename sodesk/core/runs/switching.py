@@ -138,7 +138,7 @@ class _Bandit:
                 keys[number] += outcome_tags[belief][move.outcome]
         lattice = lattice_of(tuple(keys), rules.trials, limits.RUN_WORK // 2)
         if lattice is None or lattice.work > limits.RUN_WORK:
-            raise too_big("the agent who may switch")
+            raise too_big("switching between options")
         return lattice
 
     def _observed(self, belief: Belief) -> Floats:

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from sodesk import words
 from sodesk.drawing.scene import Axis, rounded_range
+from sodesk.pages.runs.measures import total_name, unit_of
 from sodesk.results.runs.run import RunAnalysis
 
 _HIDDEN_TAIL = 2e-4
@@ -13,7 +15,7 @@ _LOGARITHMIC_RATIO = 30
 """Products that span more than this ratio get a logarithmic axis."""
 
 
-def position_axis(analysis: RunAnalysis, title: str = "final position", only: int | None = None) -> Axis:
+def position_axis(analysis: RunAnalysis, only: int | None = None) -> Axis:
     """It holds nearly all the ends of every option, or of `only` one, with the start and the thresholds."""
     rules = analysis.rules
     endings = analysis.udp if only is None else [analysis.udp[only]]
@@ -24,7 +26,8 @@ def position_axis(analysis: RunAnalysis, title: str = "final position", only: in
     ]
     values = np.r_[np.ravel(ends), rules.start, thresholds]
     is_wide = bool(values.min() > 0 and values.max() > _LOGARITHMIC_RATIO * values.min())
-    axis = Axis(0, 1, title, log=rules.multiply and is_wide)
+    title = f"{total_name(analysis)} after {words.counted(rules.trials, 'trial')}"
+    axis = Axis(0, 1, title, log=rules.multiply and is_wide, unit=unit_of(analysis))
     places = axis.place(values)
     margin = 0.02 * np.ptp(places)
     low, high = rounded_range(places.min() - margin, places.max() + margin)
@@ -32,4 +35,4 @@ def position_axis(analysis: RunAnalysis, title: str = "final position", only: in
 
 
 def trials_axis(analysis: RunAnalysis) -> Axis:
-    return Axis(0, max(analysis.rules.trials, 1), "trials", whole=True)
+    return Axis(0, max(analysis.rules.trials, 1), "trials so far", whole=True)

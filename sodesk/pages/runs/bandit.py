@@ -1,24 +1,27 @@
-"""The page "Bandit": three ways to switch between options as one learns."""
+"""The page "Bandit rules": three ways to switch between options as one learns."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from sodesk import words
+from sodesk.core.numbers import Estimate
 from sodesk.core.runs.switching import Play
 from sodesk.drawing.scene import Scene
 from sodesk.pages.charts.bars import Bar, bars_scene
 from sodesk.pages.page import Page, Picture, Table
-from sodesk.pages.runs.options import named_options
+from sodesk.pages.runs.options import has_choice, named_options
+from sodesk.pages.runs.measures import Measured, gap_text, measured, unit_of
 from sodesk.pages.settings import Settings
 from sodesk.pages.types import PageType
 from sodesk.results.runs.bandit import Plays, plays_of
 from sodesk.results.runs.run import RunAnalysis, analyse_run
 from sodesk.scenario.models import Scenario
+from sodesk.units import NO_UNIT
 
 POLICIES_PICTURE = "Three ways to switch"
 NEXT_TRIAL_TABLE = "The next trial"
-_POLICY_NAMES = ("The best policy", "Eq. 24: one trial ahead", "Greedy: the best mean")
+_POLICY_NAMES = ("The best policy", "Look one trial ahead", "Greedy: the best average payoff")
 """In the order of `Plays`."""
 _FIRST_COLOUR = 2
 """Those before it are left to the two arms of the usual bandit."""
@@ -28,52 +31,80 @@ def _next_move(analysis: RunAnalysis, play: Play) -> str:
     return named_options(analysis, np.flatnonzero(play.first_moves).tolist())
 
 
+def _measured(analysis: RunAnalysis, utilities: list[float]) -> Measured:
+    return measured(analysis, [Estimate(utility) for utility in utilities])
+
+
 def _table(analysis: RunAnalysis, plays: Plays) -> Table:
-    headings = ["Next trial", "Then playing best", "Eq. 24's score", "Mean of one trial"]
-    scores = [words.numbers(play.scores) for play in plays]
-    return Table(headings, [list(row) for row in zip(analysis.labels, *scores, strict=True)], coloured=True)
+    then_best = _measured(analysis, plays.best.scores.tolist())
+    unit = NO_UNIT if analysis.rules.multiply else unit_of(analysis)
+    columns = {
+        "Next trial": analysis.labels,
+        f"{then_best.name.capitalize()}, best policy": then_best.texts,
+        "Score, looking one ahead": unit.numbers(plays.one_ahead.scores),
+        "Average payoff": unit.numbers(plays.greedy.scores),
+    }
+    return Table(list(columns), [list(row) for row in zip(*columns.values(), strict=True)], coloured=True)
 
 
 def _scene(subject: str, analysis: RunAnalysis, plays: Plays) -> Scene:
-    committed = analysis.best_utility.value
-    values = words.numbers([play.value for play in plays])
+    measure = _measured(analysis, [*(play.value for play in plays), analysis.best_utility.value])
+    texts = measure.texts
+    committed = measure.figures[-1].value
     bars = []
     for i, play in enumerate(plays):
-        note = f"{values[i]} · next: {_next_move(analysis, play)}"
-        bars.append(Bar(_POLICY_NAMES[i], note, committed, play.value, _FIRST_COLOUR + i))
-    bars.append(Bar("Never switching", words.number(committed), committed, committed, "ink"))
-    return bars_scene(subject, bars, "expected utility", committed)
+        note = f"{texts[i]} · plays {_next_move(analysis, play)} next"
+        bars.append(Bar(_POLICY_NAMES[i], note, committed, measure.figures[i].value, _FIRST_COLOUR + i))
+    bars.append(Bar("Never switch", texts[-1], committed, committed, "ink"))
+    scene = bars_scene(subject, bars, measure.name, committed)
+    return replace(scene, x=replace(scene.x, unit=measure.unit))
+
+
+def _shortfall(analysis: RunAnalysis, best: Play, other: Play) -> str:
+    lead = best.lead_over(other)
+    return f"loses {gap_text(analysis, other.value, Estimate(lead))}" if lead else "does as well"
 
 
 def make(scenario: Scenario, name: str, settings: Settings) -> Page:
     analysis = analyse_run(scenario, name)
     plays = plays_of(analysis)
     best = plays.best
-    one_ahead_shortfall = best.lead_over(plays.one_ahead)
-    greedy_shortfall = best.lead_over(plays.greedy)
-    unit = " in utility" if any(analysis.run.utility_names) else ""
+    measure = _measured(analysis, [best.value])
     verdict = (
-        f"Play {_next_move(analysis, best)} next. The best policy is worth {words.number(best.value)}{unit}; "
-        f"eq. 24's rule falls short by {words.number(one_ahead_shortfall)}, "
-        f"and greedy play by {words.number(greedy_shortfall)}."
+        f"If you may switch after every trial, play {_next_move(analysis, best)} next.\n"
+        f"The best policy has {measure.with_article} of {measure.texts[0]}. "
+        f"Looking only one trial ahead {_shortfall(analysis, best, plays.one_ahead)}, "
+        f"and greedy play {_shortfall(analysis, best, plays.greedy)}."
     )
     return Page(
         verdict=verdict,
         figures={
-            "the worth of the best policy": best.value,
-            "the shortfall of eq. 24's rule": one_ahead_shortfall,
-            "the shortfall of greedy play": greedy_shortfall,
+            "the expected utility of the best policy": best.value,
+            "the shortfall of looking one trial ahead": best.lead_over(plays.one_ahead),
+            "the shortfall of greedy play": best.lead_over(plays.greedy),
         },
         tables={NEXT_TRIAL_TABLE: _table(analysis, plays)},
         pictures={POLICIES_PICTURE: Picture(partial(_scene, name, analysis, plays), (854, 400))},
     )
 
 
+def _may_switch(scenario: Scenario, name: str) -> bool:
+    run = scenario.runs[name]
+    return has_choice(scenario, name) and len({option.utility or run.utility for option in run.options}) == 1
+
+
 BANDIT = PageType(
     "bandit",
-    "Bandit",
+    "Bandit rules",
     Settings,
     make,
-    about="Three ways to switch between options as you learn",
-    manual="information",
+    about="Which option next, and how good are the simple rules for switching?",
+    method=(
+        "Each rule is valued exactly, by backward induction over the total and the outcomes seen so far. Greedy play takes "
+        "the highest mean payoff. Looking one trial ahead adds the gain of eq. 24 of Myers (1992), once for each trial that "
+        "is left; footnote 16 there suggests that this solves the multi-armed bandit. A rule that finds a tie tosses a coin."
+    ),
+    released_title="Bandit",
+    under_more=True,
+    applies=_may_switch,
 )

@@ -11,6 +11,7 @@ from sodesk.core.numbers import Floats
 from sodesk.core.runs.distribution import RunDistribution
 from sodesk.drawing.marks import DASHED, DOTTED, Bars, Curve, Dots, Label, Mark, RowTitle
 from sodesk.drawing.scene import Axis, Data, Scene
+from sodesk.pages.runs.measures import catastrophe_name, measured_endings
 from sodesk.results.runs.over_time import simulated_ends
 from sodesk.results.runs.run import RunAnalysis
 
@@ -72,7 +73,9 @@ class _Bins:
 class _Row:
     """One option's histograms. What ends on the lower surface hangs below the line."""
 
-    def __init__(self, analysis: RunAnalysis, index: int, x: Axis) -> None:
+    def __init__(self, analysis: RunAnalysis, index: int, x: Axis, note: str) -> None:
+        self.note = note
+        self.catastrophe = catastrophe_name(analysis)
         self.index = index
         self.label = analysis.labels[index]
         self.ending = analysis.udp[index]
@@ -140,10 +143,10 @@ class _Row:
             Curve([x.low, x.high], [self.base, self.base], "rule", 1),
             *self._surface_marks(_UPPER, seed),
         ]
-        note = f"utility {words.figure(self.ending.utility)}"
+        note = self.note
         if self.may_fall:
             marks += self._surface_marks(_LOWER, seed)
-            note += f" · {words.share(self.ending.p_lower)} end lower"
+            note += f" · {words.share(self.ending.p_lower)} end in {self.catastrophe}"
         title = f"✓ {self.label}" if self.is_best else self.label
         return [*marks, RowTitle(-self.index - 0.22, title, note, self.index, self.is_best)]
 
@@ -151,25 +154,37 @@ class _Row:
         nearest = int(np.abs(self.bins.centres - across).argmin())
         position = float(self.bins.axis.value(self.bins.centres[nearest]))
         upper, lower = self.masses[:, nearest]
-        text = f"about {words.number(position)}: {words.percent(upper + lower)}"
-        return f"{text}, {words.percent(lower)} on the lower curve" if lower else text
+        text = f"ends near {self.bins.axis.unit.number(position)}: {words.percent(upper + lower)}"
+        return f"{text}\nin {self.catastrophe}: {words.percent(lower)}" if lower else text
 
 
 def _endings_table(analysis: RunAnalysis) -> Data:
     totals = defaultdict[tuple[object, ...], float](float)
-    for reading, endings in (("UDP", analysis.udp), ("NDP", analysis.ndp)):
+    for reading, endings in (("uncertain", analysis.udp), ("treated as certain", analysis.ndp)):
         for label, ending in zip(analysis.labels, endings, strict=True):
             distribution = ending.distribution
             columns = (distribution.position, distribution.cells.fallen, distribution.probability)
             for position, fallen, probability in zip(*(column.tolist() for column in columns), strict=True):
                 totals[label, reading, position, "lower" if fallen else "upper"] += probability
-    headings = ["option", "reading", "final position", "curve", "chance"]
+    headings = ["option", "estimate", "final total", "curve", "probability"]
     return headings, [(*key, probability) for key, probability in totals.items()]
+
+
+def _legend(analysis: RunAnalysis, is_simulated: bool) -> str:
+    parts = ["Bars: how likely each final total is."]
+    if analysis.is_uncertain:
+        parts = ["Bars: the true probabilities stay the same all run. Dashed: treating the estimate as certain."]
+    if analysis.has_catastrophe:
+        parts.append(f"Red, below the line: {catastrophe_name(analysis)}.")
+    if is_simulated:
+        parts.append("Dots: simulated runs.")
+    return " ".join(parts)
 
 
 def endings_scene(subject: str, analysis: RunAnalysis, x: Axis, seed: int | None = None) -> Scene:
     """With a seed, the ends of simulated runs are shown as dots."""
-    rows = [_Row(analysis, i, x) for i in range(len(analysis.labels))]
+    measure = measured_endings(analysis, analysis.udp)
+    rows = [_Row(analysis, i, x, f"{measure.name} {text}") for i, text in enumerate(measure.texts)]
     marks = [mark for row in rows for mark in row.marks(seed)]
     start = float(x.place(analysis.rules.start))
     marks.append(Curve([start, start], [-len(rows), 0], "ink", 1, DOTTED, key="start"))
@@ -178,11 +193,7 @@ def endings_scene(subject: str, analysis: RunAnalysis, x: Axis, seed: int | None
         is_inside = 0 <= -up < len(rows) and x.low <= across <= x.high
         return rows[int(-up)].read_off(across) if is_inside else ""
 
-    legend = "Bars: one urn a run (UDP). Dashed: first order (NDP)."
-    if analysis.has_catastrophe:
-        legend += " Ends on the lower curve hang below."
-    if seed is not None:
-        legend += " Dots: simulated."
+    legend = _legend(analysis, seed is not None)
     y = Axis(-len(rows), 0, least_pixels=72, most_pixels=220)
     table = partial(_endings_table, analysis)
     return Scene(

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from sodesk.core.numbers import TooBigError
 from sodesk.pages.precision import flat_notice, halted_notice
+from sodesk.pages.runs.measures import unit_of
 from sodesk.results.runs.run import analyse_run
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario
@@ -11,17 +12,19 @@ from sodesk.scenario.models import Scenario
 
 def _halted_notice(scenario: Scenario, name: str) -> str | None:
     """If some option is ruined before its first trial."""
-    for option in analyse_run(scenario, name).run.options:
+    analysis = analyse_run(scenario, name)
+    for option in analysis.run.options:
         rules = option.rules
         if rules.catastrophe.halted(rules.standing):
-            return halted_notice(rules.start)
+            return halted_notice(rules.start, unit_of(analysis))
     return None
 
 
 def precision_notice(scenario: Scenario, name: str) -> str | None:
     """If the utility is too flat for floating point to tell the likely ends apart."""
     with suppress(TooBigError, Fault):  # the run's figures say so
-        return flat_notice(analyse_run(scenario, name).blurred_positions)
+        analysis = analyse_run(scenario, name)
+        return flat_notice(analysis.blurred_positions, unit_of(analysis))
     return None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sodesk import words
 from sodesk.pages.settings import Settings
 from sodesk.results.runs.run import RunAnalysis
-from sodesk.scenario.models import Run
+from sodesk.scenario.models import Run, Scenario
 
 
 class OptionSettings(Settings):
@@ -14,6 +14,10 @@ class OptionSettings(Settings):
 
     def option_in(self, run: Run) -> int:
         return min(abs(self.option), len(run.options) - 1)
+
+
+def has_choice(scenario: Scenario, name: str) -> bool:
+    return len(scenario.runs[name].options) > 1
 
 
 def named_options(analysis: RunAnalysis, options: Iterable[int], joiner: str = "or") -> str:

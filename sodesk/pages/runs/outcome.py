@@ -3,21 +3,22 @@
 from dataclasses import dataclass, replace
 from functools import cache
 
-import numpy as np
 from pydantic import InstanceOf
 
 from sodesk import words
 from sodesk.core.numbers import Estimate
 from sodesk.drawing.scene import Axis, Scene
 from sodesk.pages.page import Figures, Page, Picture, Table
-from sodesk.pages.precision import as_sentence, flat_notice
+from sodesk.pages.runs.advice import ranking, verdict
 from sodesk.pages.runs.axes import position_axis
 from sodesk.pages.runs.histograms import endings_scene
-from sodesk.pages.runs.options import OptionSettings, named_options
+from sodesk.pages.runs.options import OptionSettings
+from sodesk.pages.runs.measures import catastrophe_name, texts_of, unit_of
 from sodesk.pages.types import PageType
 from sodesk.pages.utilities.pictures import UTILITY_PICTURE, height_axis, standing_marks, utility_scene
-from sodesk.results.runs.run import RunAnalysis, analyse_run, best_of
+from sodesk.results.runs.run import RunAnalysis, analyse_run
 from sodesk.scenario.models import Scenario
+from sodesk.units import NO_UNIT, Unit
 
 ENDINGS_PICTURE = "Where each option ends"
 OPTIONS_TABLE = "The options"
@@ -26,6 +27,8 @@ OPTIONS_TABLE = "The options"
 class OutcomeSettings(OptionSettings):
     simulation: int = 0
     """The seed of the simulated runs that are shown as dots, or 0 for none."""
+    as_certain: bool = False
+    """Whether the table treats the estimates as certain."""
     held_positions: InstanceOf[Axis] | None = None
     held_height: InstanceOf[Axis] | None = None
     """The axes of positions and of utilities, while a drag holds them still."""
@@ -36,95 +39,44 @@ class OutcomePage(Page):
     name: str
     utility_name: str | None
     """Of the utility that is drawn, which is that of the chosen option."""
-
-
-def _ranking(analysis: RunAnalysis) -> list[int]:
-    return list(np.argsort(-analysis.utilities, kind="stable").tolist())
-
-
-def _first_order_value_sentence(analysis: RunAnalysis) -> str:
-    """For a run with nothing to choose. It is empty if the first-order answer is the same."""
-    endings = [analysis.udp[0], analysis.ndp[0]]
-    ours, theirs = (words.figure(ending.utility) for ending in endings)
-    if ours == theirs or len(best_of(endings)) > 1:
-        return ""
-    return f"The first-order answer would say {theirs}."
-
-
-def _first_order_choice_sentence(analysis: RunAnalysis) -> str:
-    loss = analysis.first_order_loss
-    if loss is None:
-        return "The first-order answer chooses alike."
-    mistakes = analysis.first_order_mistakes
-    if len(mistakes) < len(analysis.first_order_best):
-        return f"The first-order answer cannot tell them apart, and may lose {words.figure(loss)}."
-    lose = "lose up to" if len(mistakes) > 1 else "lose"
-    return f"The first-order answer would take {named_options(analysis, mistakes)}, and {lose} {words.figure(loss)}."
-
-
-def _advice(analysis: RunAnalysis) -> list[str]:
-    best = analysis.best
-    utilities = [ending.utility for ending in analysis.udp]
-    opening = f"From {words.precise(analysis.rules.start, 15)}"
-    all_the_best = named_options(analysis, best, "and")
-    if analysis.is_too_close:
-        figures = words.listed(words.figure(utilities[i]) for i in best)
-        return [f"{opening}, {all_the_best} cannot be told apart within their errors: {figures}."]
-    others = [i for i in _ranking(analysis) if i not in best]
-    if not others:
-        verb = "tie, each" if len(best) > 1 else "is"
-        worth = f"{opening}, {all_the_best} {verb} worth {words.figure(utilities[0])}."
-        return [worth, _first_order_value_sentence(analysis)]
-    compared = [utilities[best[0]], utilities[others[0]]]
-    exact_texts = words.numbers([utility.value for utility in compared])
-    first, second = (
-        words.figure(utility) if utility.sampled else text
-        for utility, text in zip(compared, exact_texts, strict=True)
-    )
-    runner_up = words.named(analysis.labels[others[0]])
-    choice = f"{opening}, take {named_options(analysis, best)}: {first} against {second} for {runner_up}."
-    return [choice, _first_order_choice_sentence(analysis)]
-
-
-def verdict(analysis: RunAnalysis) -> str:
-    sentences = _advice(analysis)
-    if len(analysis.best) > 1 and (notice := flat_notice(analysis.blurred_positions)):
-        sentences.append(as_sentence(notice))
-    return " ".join(filter(None, sentences))
+    is_uncertain: bool
+    """Whether treating the estimates as certain can change anything."""
 
 
 def _figures(analysis: RunAnalysis) -> Figures:
+    measure = "expected utility" if analysis.has_utility else "expected value"
     figures: dict[str, float | Estimate] = {
-        f"the utility of {words.named(analysis.labels[i])}": analysis.udp[i].utility
-        for i in _ranking(analysis)
+        f"the {measure} of {words.named(analysis.labels[i])}": analysis.udp[i].utility
+        for i in ranking(analysis)
     }
     figures["the start"] = analysis.rules.start
     if not analysis.is_too_close:
         if len(analysis.best) == len(analysis.labels):
-            figures["the first-order answer"] = analysis.ndp[0].utility
+            figures[f"the {measure} if the estimate is treated as certain"] = analysis.ndp[0].utility
         else:
-            figures["the first-order answer's loss"] = analysis.first_order_loss or 0.0
+            figures["the loss from treating the estimate as certain"] = analysis.first_order_loss or 0.0
     return figures
 
 
-def _equivalent_text(equivalent: Estimate | None) -> str:
-    if equivalent is None:
-        return "–"
-    return words.figure(equivalent) if equivalent.sampled else words.number(equivalent.value)
+def _equivalent_texts(equivalents: list[Estimate | None], unit: Unit) -> list[str]:
+    texts = iter(texts_of([equivalent for equivalent in equivalents if equivalent is not None], unit))
+    return ["–" if equivalent is None else next(texts) for equivalent in equivalents]
 
 
-def options_table(analysis: RunAnalysis) -> Table:
-    endings = analysis.udp
-    columns = {
-        "Option": analysis.labels,
-        "Utility": [words.figure(ending.utility) for ending in endings],
-        "First order": [words.figure(ending.utility) for ending in analysis.ndp],
-        "Sure value": [_equivalent_text(ending.certainty_equivalent) for ending in endings],
-        "Mean end": [words.figure(ending.mean) for ending in endings],
-        "Spread": [words.figure(ending.sd) for ending in endings],
-    }
+def options_table(analysis: RunAnalysis, *, as_certain: bool = False) -> Table:
+    """`as_certain` gives the first-order answer."""
+    endings = analysis.ndp if as_certain else analysis.udp
+    unit = unit_of(analysis)
+    columns = {"Option": analysis.labels}
+    if analysis.has_utility:
+        equivalents = [ending.certainty_equivalent for ending in endings]
+        if any(equivalents):
+            columns["Certainty equivalent"] = _equivalent_texts(equivalents, unit)
+        columns["Expected utility"] = texts_of([ending.utility for ending in endings], NO_UNIT)
+    columns["Expected value"] = texts_of([ending.mean for ending in endings], unit)
+    columns["Standard deviation"] = texts_of([ending.sd for ending in endings], unit)
     if analysis.has_catastrophe:
-        columns["Ends lower"] = [words.share(ending.p_lower) for ending in endings]
+        columns[f"Ends in {catastrophe_name(analysis)}"] = [words.share(ending.p_lower) for ending in endings]
     if any(ending.p_quit.value for ending in endings):
         columns["Quits"] = [words.share(ending.p_quit) for ending in endings]
     return Table(list(columns), [list(row) for row in zip(*columns.values(), strict=True)], coloured=True)
@@ -149,17 +101,31 @@ def make(scenario: Scenario, name: str, settings: OutcomeSettings) -> OutcomePag
         start = standing_marks(option.utility, option.rules.standing, x, y, "start", "start")
         return utility_scene(scenario, utility_name, option.utility, replace(x, title=""), y).plus(*start)
 
+    pictures = {ENDINGS_PICTURE: Picture(draw_endings, (854, 240) if analysis.has_utility else (854, 400))}
+    if analysis.has_utility:
+        pictures[UTILITY_PICTURE] = Picture(draw_utility, (854, 160))
     return OutcomePage(
         verdict=verdict(analysis),
         figures=_figures(analysis),
-        tables={OPTIONS_TABLE: options_table(analysis)},
-        pictures={
-            ENDINGS_PICTURE: Picture(draw_endings, (854, 240)),
-            UTILITY_PICTURE: Picture(draw_utility, (854, 160)),
-        },
+        tables={OPTIONS_TABLE: options_table(analysis, as_certain=settings.as_certain)},
+        pictures=pictures,
         name=name,
         utility_name=utility_name,
+        is_uncertain=analysis.is_uncertain,
     )
 
 
-OUTCOME = PageType("outcome", "Outcome", OutcomeSettings, make, about="Where each option ends")
+OUTCOME = PageType(
+    "outcome",
+    "Outcome",
+    OutcomeSettings,
+    make,
+    about="Which option should I commit to, and where may it leave me?",
+    method=(
+        "Each option's true probabilities are drawn once from its belief, and stay the same all run: the UDP of "
+        "Myers (1993), sections 4 to 6. Treating the estimate as certain is that paper's NDP, or first-order answer. "
+        "The distribution of the final total is exact where its states can be listed, and is otherwise sampled, with a ±. "
+        "The best option has the highest expected utility. Its certainty equivalent is the one total with that utility; "
+        "the jump of a catastrophe may leave none."
+    ),
+)

@@ -1,26 +1,29 @@
-"""The page "Unfolding": the fan of a run's positions, and its probability of having fallen or quit."""
+"""The page "Over time": the fan of a run's totals, and its probability of having fallen or quit."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from sodesk import words
 from sodesk.core.numbers import Estimate, Floats
-from sodesk.core.runs.option import Option
 from sodesk.core.runs.over_time import FAN_LEVELS, SamplePath
 from sodesk.core.runs.rules import Rules
 from sodesk.drawing.marks import DASHED, DOTTED, Area, Curve, Dot, Label, Mark
-from sodesk.drawing.scene import Axis, Data, Scene
+from sodesk.drawing.scene import Axis, Data, Scene, round_up
 from sodesk.pages.page import Page, Picture
+from sodesk.pages.runs.advice import AS_CERTAIN
+from sodesk.pages.runs.measures import catastrophe_name, setting_of, total_name, unit_of
 from sodesk.pages.runs.axes import position_axis, trials_axis
 from sodesk.pages.runs.options import OptionSettings
 from sodesk.pages.types import PageType
+from sodesk.pages.utilities.pictures import threshold_names
 from sodesk.results.runs import over_time
 from sodesk.results.runs.run import RunAnalysis, analyse_run
 from sodesk.scenario.models import Scenario
 
-FAN_PICTURE = "Positions over the trials"
-FALLEN_PICTURE = "The chance of having fallen"
+FAN_PICTURE = "The total, trial by trial"
+FALLEN_PICTURE = "The risk so far"
 _MOST_JUMPS = 20
 """That are marked on one sample path."""
 _MOST_POINTS = 500
@@ -35,12 +38,14 @@ class OverTimeSettings(OptionSettings):
 def _threshold_marks(rules: Rules, x: Axis, y: Axis) -> list[Mark]:
     thresholds = {"fall": rules.catastrophe.fall, "recover": rules.catastrophe.recover, "quit": rules.quit}
     colours = {"fall": "fault", "recover": "accent", "quit": "soft"}
+    names = {**threshold_names(rules.catastrophe), "quit": "quit"}
     marks: list[Mark] = []
     for name, threshold in thresholds.items():
         if threshold:
             height = float(y.place(threshold.at))
             marks.append(Curve([0, x.high], [height, height], colours[name], 1.2, DASHED, key=name))
-            marks.append(Label(x.high, height, name, colours[name], (0, 0.5), (4, 0), pixels=12, key=name))
+            text = f"{names[name]} at {y.unit.given(threshold.at)}"
+            marks.append(Label(0, height, text, colours[name], (0, 1), (6, -2), pixels=12, backed=True, key=name))
     return marks
 
 
@@ -57,15 +62,15 @@ def _path_marks(path: SamplePath, y: Axis) -> list[Mark]:
 
 
 def _fan_legend(analysis: RunAnalysis) -> str:
-    legend = "Bands hold 50, 80 and 95%. Thin lines are sample runs."
-    return f"{legend} × falls." if analysis.has_catastrophe else legend
+    legend = "Thick line: the median. Bands: 50%, 80% and 95% of runs. Thin lines: sample runs."
+    return f"{legend} Crosses: {catastrophe_name(analysis)}." if analysis.has_catastrophe else legend
 
 
 def _fan_scene(subject: str, analysis: RunAnalysis, index: int, seed: int) -> Scene:
     option = analysis.run.options[index]
     fan = over_time.fan_of(option)
     x = trials_axis(analysis)
-    y = position_axis(analysis, "position", index)
+    y = replace(position_axis(analysis, index), title=total_name(analysis))
     heights = y.place(fan.positions)
     median = len(FAN_LEVELS) // 2
     out_and_back = np.append(fan.trials, fan.trials[::-1])
@@ -73,15 +78,15 @@ def _fan_scene(subject: str, analysis: RunAnalysis, index: int, seed: int) -> Sc
         Area(out_and_back, np.append(heights[:, i], heights[::-1, -1 - i]), index, 0.16, key=f"band {i}")
         for i in range(median)
     ]
-    marks += _threshold_marks(option.rules, x, y)
     for path in over_time.sample_paths_of(option, seed):
         marks += _path_marks(path, y)
     marks.append(Curve(fan.trials, heights[:, median], index, 2.5, key="median"))
+    marks += _threshold_marks(option.rules, x, y)
 
     def read_off(across: float, _: float) -> str:
         stage = int(np.abs(fan.trials - across).argmin())
-        low, high = map(words.number, fan.positions[stage, [0, -1]])
-        return f"after {fan.trials[stage]:,.0f}: 95% from {low} to {high}"
+        trials = words.counted(fan.trials[stage], "trial")
+        return f"after {trials}\n95% of runs: {y.unit.span(fan.positions[stage, [0, -1]])}"
 
     def table() -> Data:
         headings = ["trials", *(f"{level:.1%}" for level in FAN_LEVELS)]
@@ -89,7 +94,7 @@ def _fan_scene(subject: str, analysis: RunAnalysis, index: int, seed: int) -> Sc
 
     legend = _fan_legend(analysis)
     return Scene(
-        f"{subject} {y.log}", marks, x, y, (4, 10, 56, 0), read_off=read_off, table=table, legend=legend
+        f"{subject} {y.log}", marks, x, y, (4, 18, 18, 0), read_off=read_off, table=table, legend=legend
     )
 
 
@@ -97,18 +102,20 @@ def _fallen_scene(subject: str, analysis: RunAnalysis) -> Scene:
     """If no option can fall, it shows quitting instead."""
     marks: list[Mark] = []
     legend = ""
+    highest = 0.0
     for i, (label, option) in enumerate(zip(analysis.labels, analysis.run.options, strict=True)):
         if analysis.has_catastrophe and not option.rules.catastrophe.fall:
             stopped: Floats = np.zeros(option.rules.trials + 1)
         else:
             stopped = over_time.stopping_of(option).by_trial
+        highest = max(highest, stopped[-1])
         trials = np.arange(len(stopped))[:: 1 + len(stopped) // _MOST_POINTS]
         marks.append(Curve(trials * 1.0, stopped[trials], i, 2.5, key=label))
         if option.rules.catastrophe.recover:
             fan = over_time.fan_of(option)
             marks.append(Curve(fan.trials, fan.lower, i, 1.6, DOTTED, key=f"{label} now"))
-            legend = "Dotted: on the lower curve at that trial."
-        text = f"{label} {words.percent(stopped[-1])}"
+            legend = "Dotted: not yet recovered."
+        text = f"{words.percent(stopped[-1])} {label}"
         marks.append(
             Label(
                 trials[-1],
@@ -124,30 +131,33 @@ def _fallen_scene(subject: str, analysis: RunAnalysis) -> Scene:
                 key=label,
             )
         )
-    y = Axis(0, 1, f"chance of having {'fallen' if analysis.has_catastrophe else 'quit'}")
+    title = f"risk of {catastrophe_name(analysis)} so far" if analysis.has_catastrophe else "probability of having quit"
+    y = Axis(0, min(round_up(highest), 1), title, percent=True)
     return Scene(subject, marks, trials_axis(analysis), y, (4, 18, 14, 0), legend=legend)
 
 
-def _stopping_sentence(option: Option, name: str) -> tuple[str, dict[str, Estimate]]:
+def _stopping_sentence(analysis: RunAnalysis, index: int) -> tuple[str, dict[str, Estimate]]:
     """What to say of falling or quitting, with its figures. It is empty if the option can do neither."""
+    option = analysis.run.options[index]
+    name = words.named(analysis.labels[index])
     rules = option.rules
     if rules.standing.fallen:
         upper = over_time.probability_of_ending_upper(option)
-        sentence = f"They start on the lower curve, and {words.share(upper)} end on the upper."
-        return sentence, {f"the probability that {name} ends on the upper curve": upper}
+        sentence = f"They start in {catastrophe_name(analysis)}, and {words.share(upper)} end out of it."
+        return sentence, {f"the probability that {name} ends recovered": upper}
     if not (rules.catastrophe.fall or rules.may_quit):
         return "", {}
-    verb = "fallen" if rules.catastrophe.fall else "quit"
+    verb = f"met {catastrophe_name(analysis)}" if rules.catastrophe.fall else "quit"
     stopped = over_time.stopping_of(option).in_all
     first_order = over_time.first_order_stopping_of(option).in_all
-    sentence = f"By then {words.share(stopped)} have {verb}"
+    sentence = f"By then {words.share(stopped)} have {verb}."
     if words.share(first_order) != words.share(stopped):
-        sentence += f"; the first-order answer says {words.share(first_order)}"
+        sentence += f" {AS_CERTAIN} would put that at {words.share(first_order)}."
     figures = {
         f"the probability that {name} has {verb}": stopped,
-        f"the first-order answer for {name}": first_order,
+        f"that probability for {name} if the estimate is treated as certain": first_order,
     }
-    return f"{sentence}.", figures
+    return sentence, figures
 
 
 def make(scenario: Scenario, name: str, settings: OverTimeSettings) -> Page:
@@ -158,8 +168,13 @@ def make(scenario: Scenario, name: str, settings: OverTimeSettings) -> Page:
     fan = over_time.fan_of(option)
     low, high = fan.positions[-1, [0, -1]].tolist()
     share = "about 95%" if fan.sampled else "95%"
-    ends = f"With {label}, {share} of runs end from {words.number(low)} to {words.number(high)}."
-    stopping, stopping_figures = _stopping_sentence(option, label)
+    unit = unit_of(analysis)
+    low_text, high_text = unit.numbers([low, high])
+    where = f"at {low_text}" if low_text == high_text else f"between {low_text} and {high_text}"
+    least = "at least 95%" if low_text == high_text and not fan.sampled else share
+    median = unit.number(fan.positions[-1, len(FAN_LEVELS) // 2])
+    ends = f"With {label}, {least} of runs end {where}.\nThe median is {median} after {setting_of(analysis)}."
+    stopping, stopping_figures = _stopping_sentence(analysis, index)
     draw_fan = partial(_fan_scene, name, analysis, index, settings.samples)
     if analysis.has_catastrophe or any(each.rules.may_quit for each in analysis.run.options):
         pictures = {
@@ -175,4 +190,16 @@ def make(scenario: Scenario, name: str, settings: OverTimeSettings) -> Page:
     )
 
 
-OVER_TIME = PageType("over-time", "Unfolding", OverTimeSettings, make, about="The run, trial by trial")
+OVER_TIME = PageType(
+    "over-time",
+    "Over time",
+    OverTimeSettings,
+    make,
+    about="How may the total move, trial by trial?",
+    method=(
+        "The bands are central intervals of the total after each number of trials, with the true probabilities the same "
+        "all run: the UDP of Myers (1993). A run that has ended stays where it ended. The risk is the distribution "
+        "function of the time of the first fall or, with no catastrophe, of quitting. The six thin lines are seeded simulations."
+    ),
+    released_title="Unfolding",
+)

@@ -1,77 +1,98 @@
-"""The page "Living with it": the price of not being free to switch."""
+"""The page "Switching": what it is worth to be free to change options."""
 
+from dataclasses import replace
 from functools import partial
 
-from sodesk import words
 from sodesk.core.numbers import Estimate
 from sodesk.drawing.scene import Scene
 from sodesk.pages.charts.bars import Bar, bars_scene
 from sodesk.pages.page import Page, Picture
 from sodesk.pages.precision import as_sentence
-from sodesk.pages.runs.options import named_options
+from sodesk.pages.runs.options import has_choice, named_options
+from sodesk.pages.runs.measures import gap_is_nothing, gap_text, measured
 from sodesk.pages.settings import Settings
 from sodesk.pages.types import PageType
-from sodesk.results.runs.agents import Agents, agents_of
+from sodesk.results.runs.agents import agents_of
 from sodesk.results.runs.run import RunAnalysis, analyse_run
 from sodesk.scenario.models import Scenario
 
-AGENTS_PICTURE = "What each agent can expect"
-_COMMITS = "must commit"
+AGENTS_PICTURE = "What each way of playing is worth"
+_COMMIT = "Commit to the best option"
 
 
-def evpi_sentence(evpi: Estimate) -> str:
-    return f"Knowing the real odds first is worth {words.figure(evpi)}."
+def evpi_sentence(analysis: RunAnalysis, evpi: Estimate) -> str:
+    gain = "nothing" if gap_is_nothing(evpi) else gap_text(analysis, analysis.best_utility.value, evpi)
+    return f"Knowing the true probabilities before committing would add {gain}: the value of perfect information (EVPI)."
 
 
 def agents_verdict(analysis: RunAnalysis) -> str:
     agents = agents_of(analysis)
     best = named_options(analysis, analysis.best)
-    sentences = [f"Committing to {best} is worth {words.figure(agents.committed)}."]
-    if agents.cost_of_committing is None:
-        sentences.append(as_sentence(agents.why_no_switching))
+    measure = measured(analysis, [agents.committed])
+    details = [f"Committing to {best} has {measure.with_article} of {measure.unit.figure(measure.figures[0])}."]
+    cost = agents.cost_of_committing
+    if cost is None:
+        headline = "What it is worth to switch options cannot be computed for this run."
+        details.insert(0, as_sentence(agents.why_no_switching))
+    elif gap_is_nothing(cost):
+        headline = f"Being free to switch adds nothing: you may as well commit to {best}."
     else:
-        cost = words.figure(agents.cost_of_committing)
-        sentences.append(f"Living with that decision, and not being free to switch, costs {cost}.")
+        headline = f"Being free to switch after each trial adds {gap_text(analysis, agents.committed.value, cost)}."
     if agents.evpi is not None:
-        sentences.append(evpi_sentence(agents.evpi))
-    return " ".join(sentences)
+        details.append(evpi_sentence(analysis, agents.evpi))
+    return f"{headline}\n{' '.join(details)}"
 
 
-def _scene(subject: str, agents: Agents) -> Scene:
+def _scene(subject: str, analysis: RunAnalysis) -> Scene:
+    agents = agents_of(analysis)
     utilities: dict[str, Estimate | None] = {}
     if agents.first_order is not None:
-        utilities["commits on the first-order answer, at worst"] = agents.first_order
-    utilities[_COMMITS] = agents.committed
-    utilities["may switch after each trial"] = agents.switching
-    utilities["learns the real odds, then commits"] = agents.informed
-    base = agents.committed.value
+        utilities["Commit, treating the estimate as certain (at worst)"] = agents.first_order
+    utilities[_COMMIT] = agents.committed
+    utilities["Switch freely after each trial, learning as you go"] = agents.switching
+    utilities["Learn the true probabilities, then commit"] = agents.informed
+    computed = {name: utility for name, utility in utilities.items() if utility is not None}
+    measure = measured(analysis, list(computed.values()))
+    figures = dict(zip(computed, measure.figures, strict=True))
+    texts = dict(zip(computed, measure.texts, strict=True))
+    base = figures[_COMMIT].value
     bars = []
-    for i, (conduct, utility) in enumerate(utilities.items()):
-        name = f"An agent who {conduct}"
-        if utility is None:
-            bars.append(Bar(name, "not computed", base, None, "soft"))
+    for i, name in enumerate(utilities):
+        if name in computed:
+            bars.append(Bar(name, texts[name], base, figures[name].value, "ink" if name == _COMMIT else i))
         else:
-            bars.append(
-                Bar(name, words.figure(utility), base, utility.value, "ink" if conduct == _COMMITS else i)
-            )
-    return bars_scene(subject, bars, "expected utility", base)
+            bars.append(Bar(name, "not computed", base, None, "soft"))
+    scene = bars_scene(subject, bars, measure.name, base)
+    return replace(scene, x=replace(scene.x, unit=measure.unit))
 
 
 def make(scenario: Scenario, name: str, settings: Settings) -> Page:
     analysis = analyse_run(scenario, name)
     agents = agents_of(analysis)
     figures = {
-        "the worth of committing": agents.committed,
+        "the expected utility of committing": agents.committed,
         "the cost of not switching": agents.cost_of_committing,
         "EVPI": agents.evpi,
     }
     return Page(
         verdict=agents_verdict(analysis),
         figures={what: figure for what, figure in figures.items() if figure is not None},
-        pictures={AGENTS_PICTURE: Picture(partial(_scene, name, agents))},
+        pictures={AGENTS_PICTURE: Picture(partial(_scene, name, analysis))},
     )
 
 
 SWITCHING = PageType(
-    "switching", "Living with it", Settings, make, about="The price of not being free to switch"
+    "switching",
+    "Switching",
+    Settings,
+    make,
+    about="What would it be worth to change options along the way, or to know more first?",
+    method=(
+        "Section 6 of Myers (1993) asks what it costs to live with a decision. The best way to switch is found by backward "
+        "induction over the total and the outcomes seen so far, with the posterior at each step. The EVPI is the mean, over "
+        "the true probabilities, of the best option's expected utility, less that of committing now. Under a utility a "
+        "gain is the difference between two certainty equivalents, which need not be the most that you should pay."
+    ),
+    released_title="Living with it",
+    applies=has_choice,
 )

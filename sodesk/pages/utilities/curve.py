@@ -1,4 +1,4 @@
-"""The page "Utility": what is a position worth?"""
+"""The page "Utility": what is a total worth?"""
 
 import math
 from dataclasses import dataclass
@@ -7,17 +7,18 @@ from pydantic import InstanceOf
 
 from sodesk import words
 from sodesk.core.utilities.attitude import TossUp, toss_up_within
-from sodesk.core.utilities.utility import Catastrophe, Standing, Threshold
+from sodesk.core.utilities.utility import Catastrophe, Standing, Threshold, Utility
 from sodesk.drawing.scene import Axis, Scene, rounded_range
 from sodesk.pages.page import Page, Picture
 from sodesk.pages.settings import Real, Settings
 from sodesk.pages.types import PageType
-from sodesk.pages.utilities.pictures import UTILITY_PICTURE, height_axis, standing_marks, utility_scene
-from sodesk.results.utilities.utility import span_of, starts_of
+from sodesk.pages.utilities.pictures import UTILITY_PICTURE, height_axis, standing_marks, surface_names, utility_scene
+from sodesk.results.utilities.utility import span_of, starts_of, unit_name_of
 from sodesk.scenario.edits import value_at
 from sodesk.scenario.faults import Path
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.utilities.compile import compile_utility
+from sodesk.units import NO_UNIT, Unit
 
 Range = tuple[float, float]
 
@@ -57,65 +58,83 @@ def standing_of(scenario: Scenario, name: str, settings: CurveSettings, shown: R
     return compile_utility(scenario, name).catastrophe.arrive(float(position), settings.fallen)
 
 
-def _when(threshold: Threshold) -> str:
-    return f"at or {'above' if threshold.side > 0 else 'below'} {words.number(threshold.at)}"
+def _when(threshold: Threshold, unit: Unit) -> str:
+    return f"{unit.given(threshold.at)} or {'more' if threshold.side > 0 else 'less'}"
 
 
-def _after_a_fall(catastrophe: Catastrophe) -> str:
+def _catastrophe_headline(name: str, catastrophe: Catastrophe, fall: Threshold, unit: Unit) -> str:
+    opening = f"Under {words.named(name)}, {_when(fall, unit)} is"
     if catastrophe.halts:
-        return "that ends it"
-    return f"recover {_when(catastrophe.recover)}" if catastrophe.recover else "never recover"
+        return f"{opening} ruin, and nothing more is played."
+    if catastrophe.recover:
+        return f"{opening} a catastrophe, and recovery takes {_when(catastrophe.recover, unit)}."
+    return f"{opening} a catastrophe, with no recovery."
 
 
-def _attitude_sentence(toss_up: TossUp, span: float) -> str:
+def _attitude_headline(name: str, toss_up: TossUp, span: float, unit: Unit) -> str:
     if toss_up.risk_premium == 0:
         attitude = "is neutral to risk"
     else:
         attitude = "avoids risk" if toss_up.risk_premium > 0 else "seeks risk"
     decimals = words.decimals_at(span, 5)
-    low, high, certain = (words.number(round(position, decimals)) for position in toss_up)
-    return f"It {attitude}: a toss-up between {low} and {high} is as good as a sure {certain}."
+    low, high, certain = (unit.number(round(position, decimals)) for position in toss_up)
+    return f"{words.named(name)} {attitude}: a coin toss for {low} or {high} is as good as {certain} for certain."
+
+
+def _height_sentence(utility: Utility, standing: Standing, unit: Unit) -> str:
+    height = utility.at(standing)
+    sentence = f"At {unit.given(standing.position)} the utility is "
+    sentence += "not finite" if math.isnan(height) else NO_UNIT.number(height)
+    if not utility.catastrophe.fall:
+        return f"{sentence}."
+    state = surface_names(utility.catastrophe)["lower"]
+    return f"{sentence}, and you are {state if standing.fallen else f'not {state}'}."
+
+
+def _verdict(
+    name: str, utility: Utility, standing: Standing, shown: Range, unit: Unit
+) -> tuple[str, dict[str, float]]:
+    catastrophe = utility.catastrophe
+    figures = {"the total": standing.position}
+    height = utility.at(standing)
+    if not math.isnan(height):
+        figures["the utility"] = height
+    detail = _height_sentence(utility, standing, unit)
+    if catastrophe.fall:
+        headline = _catastrophe_headline(name, catastrophe, catastrophe.fall, unit)
+        figures["the threshold of the catastrophe"] = catastrophe.fall.at
+        if catastrophe.recover and not catastrophe.halts:
+            figures["the threshold of recovery"] = catastrophe.recover.at
+    elif toss_up := toss_up_within(utility, standing, *shown):
+        headline = _attitude_headline(name, toss_up, shown[1] - shown[0], unit)
+        mean = unit.number((toss_up.low + toss_up.high) / 2)
+        detail = f"That is the toss's certainty equivalent; its expected value is {mean}. {detail}"
+        figures["the certainty equivalent of the toss"] = toss_up.certainty_equivalent
+    else:
+        headline = f"{words.named(name)} shows no one attitude to risk over this range."
+        detail = f"A coin toss within it has no single certainty equivalent. {detail}"
+    return f"{headline}\n{detail}", figures
 
 
 def make(scenario: Scenario, name: str, settings: CurveSettings) -> CurvePage:
     utility = compile_utility(scenario, name)
     catastrophe = utility.catastrophe
+    unit = Unit(unit_name_of(scenario, name))
     low, high = shown_range(scenario, name, settings)
     standing = standing_of(scenario, name, settings, (low, high))
     starts = starts_of(scenario, name)
     user = next(iter(starts), ())
-
-    worth = utility.at(standing)
-    figures = {"the position": standing.position}
-    verdict = f"At {words.number(standing.position)} the utility is "
-    if math.isnan(worth):
-        verdict += "not finite"
-    else:
-        verdict += words.number(worth)
-        figures["the utility"] = worth
-    if catastrophe.fall:
-        surface = "lower" if standing.fallen else "upper"
-        verdict += (
-            f", on the {surface} curve. You fall {_when(catastrophe.fall)}, and {_after_a_fall(catastrophe)}."
-        )
-        figures["the position of the fall"] = catastrophe.fall.at
-        if catastrophe.recover and not catastrophe.halts:
-            figures["the position of recovery"] = catastrophe.recover.at
-    elif toss_up := toss_up_within(utility, standing, low, high):
-        verdict += f". {_attitude_sentence(toss_up, high - low)}"
-        figures["the sure value of the toss-up"] = toss_up.certainty_equivalent
-    else:
-        verdict += "."
+    verdict, figures = _verdict(name, utility, standing, (low, high), unit)
 
     def draw() -> Scene:
-        x = Axis(low, high, "position")
+        x = Axis(low, high, "latest payoff" if catastrophe.follows_last else "total", unit=unit)
         y = settings.held_height or height_axis(utility, x)
         scene = utility_scene(scenario, name, utility, x, y)
         if user:
             start = catastrophe.arrive(starts[user], value_at(scenario, (*user, "starts_on")) == "lower")
-            scene = scene.plus(*standing_marks(utility, start, x, y, "start", f"{user[1]} starts at"))
+            scene = scene.plus(*standing_marks(utility, start, x, y, "start", "start"))
         if not user or standing.position != starts[user]:
-            scene = scene.plus(*standing_marks(utility, standing, x, y, "position", "now at"))
+            scene = scene.plus(*standing_marks(utility, standing, x, y, "position", "trying"))
         return scene
 
     return CurvePage(
@@ -129,4 +148,16 @@ def make(scenario: Scenario, name: str, settings: CurveSettings) -> CurvePage:
     )
 
 
-CURVE = PageType("curve", "Utility", CurveSettings, make, about="What a position is worth")
+CURVE = PageType(
+    "curve",
+    "Utility",
+    CurveSettings,
+    make,
+    about="What is each total really worth to you?",
+    method=(
+        "The coin toss is between the totals a quarter and three quarters along the range on show. Its certainty equivalent "
+        "is the total whose utility is the mean of theirs. A catastrophe is the fold of Myers (1993): reaching one threshold "
+        "drops you from the upper curve to the lower, and only reaching the other puts you back. Between them, the curve "
+        "that applies depends on where you have been."
+    ),
+)

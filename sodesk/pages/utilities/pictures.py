@@ -5,20 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sodesk import words
 from sodesk.core.numbers import Floats
-from sodesk.core.utilities.utility import Standing, Threshold, Utility
+from sodesk.core.utilities.utility import Catastrophe, Standing, Threshold, Utility
 from sodesk.drawing.marks import DOTTED, Area, Arrow, Curve, Dot, Handle, Label, Mark
 from sodesk.drawing.scene import Axis, Scene, rounded_range
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.variables.formulas import variables_of
+from sodesk.units import NO_UNIT
 
 UTILITY_PICTURE = "The utility"
 _CURVE_POINTS = 120
 _MOST_HANDLES = 60
 """A curve of more points than this has no handles on them."""
-_ROOM_FOR_LABEL = 0.15
-"""The share of the picture's width that the label of a threshold needs."""
+_ROOM_FOR_LABEL = 0.25
+"""The share of the picture's width that the label of a threshold or of the start needs."""
 
 
 class _Surface(NamedTuple):
@@ -33,6 +33,16 @@ class _Surface(NamedTuple):
     @property
     def colour(self) -> str:
         return "fault" if self.name == "lower" else "accent"
+
+
+def threshold_names(catastrophe: Catastrophe) -> dict[str, str]:
+    """What to call each of `Catastrophe.thresholds`."""
+    return {"fall": "ruin" if catastrophe.halts else "catastrophe", "recover": "recovery"}
+
+
+def surface_names(catastrophe: Catastrophe) -> dict[str, str]:
+    """What to call each curve, by its key in a file."""
+    return {"curve": "utility", "upper": "normally", "lower": f"in {threshold_names(catastrophe)['fall']}"}
 
 
 def _heights(utility: Utility, surface: str, positions: Floats) -> Floats:
@@ -73,12 +83,14 @@ def standing_marks(utility: Utility, standing: Standing, x: Axis, y: Axis, key: 
     """A ring on the axis that can be dragged, and a dot on the curve above it."""
     across = float(np.clip(x.place(standing.position), x.low, x.high))
     up = float(np.nan_to_num(utility.at(standing), nan=y.low))
-    label = f"{text} {words.number(standing.position)}"
+    label = f"{text} {x.unit.given(standing.position)}"
+    side = 1 if (x.high - across) / (x.high - x.low) > _ROOM_FOR_LABEL else -1
+    anchor = (0 if side > 0 else 1, 1)
     return [
         Curve([across, across], [y.low, up], "ink", 1, DOTTED, key=key),
         Dot(across, up, key=key),
         Handle(across, y.low, "ink", key=key),
-        Label(across, y.low, label, anchor=(0, 1), offset=(7, -5), pixels=12, backed=True, key=key),
+        Label(across, y.low, label, anchor=anchor, offset=(7 * side, -5), pixels=12, backed=True, key=key),
     ]
 
 
@@ -110,7 +122,8 @@ def _surface_marks(utility: Utility, surface: _Surface, points: Floats, x: Axis,
     if movable:
         marks.append(Handle(across[i], up[i], colour, "square", 5, key=f"{name} all"))
     if fall:
-        marks.append(Label(across[i], up[i], name, colour, (0.5, 1), (0, -8), pixels=12, bold=True, key=name))
+        text = surface_names(utility.catastrophe)[name]
+        marks.append(Label(across[i], up[i], text, colour, (0.5, 1), (0, -8), pixels=12, bold=True, key=name))
     return marks
 
 
@@ -124,7 +137,7 @@ def _jump_marks(utility: Utility, verb: str, threshold: Threshold, x: Axis, y: A
     start, tip = heights if verb == "fall" else heights[::-1]
     room = x.high - at if threshold.side > 0 else at - x.low
     towards = threshold.side if room / (x.high - x.low) > _ROOM_FOR_LABEL else -threshold.side
-    text = f"{verb} at {words.number(threshold.at)}"
+    text = f"{threshold_names(utility.catastrophe)[verb]} at {x.unit.given(threshold.at)}"
     anchor = (1.0 if towards < 0 else 0.0, 0.5)
     return [
         Arrow(at, start, tip, colour, key=key),
@@ -136,11 +149,11 @@ def _jump_marks(utility: Utility, verb: str, threshold: Threshold, x: Axis, y: A
 def _read_off(utility: Utility, surfaces: list[_Surface], x: Axis, across: float, _: float) -> str:
     position = x.value(np.array([across]))
     lines = [
-        f"{surface.name} {words.number(_heights(utility, surface.name, position)[0])}"
+        f"{surface_names(utility.catastrophe)[surface.name]}: {NO_UNIT.number(_heights(utility, surface.name, position)[0])}"
         for surface in surfaces
         if len(surface.across) and surface.across[0] <= across <= surface.across[-1]
     ]
-    return "\n".join([f"at {words.number(position[0])}", *lines]) if lines else ""
+    return "\n".join([f"at {x.unit.number(position[0])}", *lines]) if lines else ""
 
 
 def utility_scene(scenario: Scenario, name: str | None, utility: Utility, x: Axis, y: Axis) -> Scene:

@@ -40,7 +40,8 @@ class Ending:
 
     @cached_property
     def certainty_equivalent(self) -> Estimate | None:
-        return self.option.certainty_equivalent(self.distribution, self.utility)
+        positions = self.distribution.position
+        return self.option.certainty_equivalent(self.utility, positions.min(), positions.max())
 
 
 def _at_most_one(probability: Estimate) -> Estimate:
@@ -126,6 +127,23 @@ class RunAnalysis:
     @property
     def has_catastrophe(self) -> bool:
         return any(option.rules.catastrophe.fall for option in self.run.options)
+
+    @property
+    def has_utility(self) -> bool:
+        return any(self.run.utility_names)
+
+    @property
+    def is_uncertain(self) -> bool:
+        """Whether the first-order answer can differ at all."""
+        return not all(option.belief.is_known for option in self.run.options)
+
+    def certainty_equivalent(self, utility: Estimate) -> Estimate | None:
+        """Of any way to play, among the positions where some option can end. None if their utilities differ."""
+        if len(set(self.run.utility_names)) > 1:
+            return None
+        low = min(ending.distribution.position.min() for ending in self.udp)
+        high = max(ending.distribution.position.max() for ending in self.udp)
+        return self.run.options[0].certainty_equivalent(utility, low, high)
 
     def _require_harmless_cap(self) -> None:
         """The figures that are worked out from the capped utility need the cap to take nothing."""

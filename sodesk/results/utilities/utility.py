@@ -1,7 +1,10 @@
 """Where a utility is used: the starts of its runs and trees, and the positions that they can reach."""
 
+import math
 from contextlib import suppress
 
+from sodesk.core.runs.option import Option
+from sodesk.scenario.trees.compile import compile_tree
 from sodesk.scenario.edits import users, value_at
 from sodesk.scenario.faults import Fault, Path
 from sodesk.scenario.models import Scenario
@@ -11,6 +14,8 @@ from sodesk.scenario.variables.formulas import variables_of
 
 _MOST_GROWTH = 10
 """A run of factors is followed up to this multiple of its start. Its luckiest end would dwarf all the rest."""
+_MOST_DEVIATIONS = 6
+"""A run of sums is followed to so many standard deviations from its mean."""
 _DEFAULT_REACH = 100
 """On each side of 0, for a utility that has nothing to go by."""
 
@@ -26,15 +31,51 @@ def starts_of(scenario: Scenario, name: str) -> dict[Path, float]:
     return starts
 
 
-def _extreme_ends(scenario: Scenario, run: str) -> list[float]:
-    ends: list[float] = []
+def unit_name_of(scenario: Scenario, name: str) -> str:
+    """The unit of the runs and trees that use the utility, if they name just one."""
+    units = {str(value_at(scenario, (*path[:2], "unit"))) for path in users(scenario, "utilities", name)} - {""}
+    return units.pop() if len(units) == 1 else ""
+
+
+def _options_of(scenario: Scenario, name: str) -> list[Option]:
+    """Of the runs that use the utility, and have no fault."""
+    options: list[Option] = []
+    for section, user in starts_of(scenario, name):
+        if section == "runs":
+            with suppress(Fault):
+                options += compile_run(scenario, str(user)).options
+    return options
+
+
+def _likely_ends(option: Option) -> list[float]:
+    """Its extreme ends, brought in so that a rare loss on every trial does not dwarf all the rest.
+
+    The sum of n trials has the variance n Var(a trial) + n (n - 1) Var(the true mean of a trial).
+    """
+    rules = option.rules
+    positions = option.extremes.position[:, 0]
+    if rules.multiply:
+        positions = positions.clip(max=_MOST_GROWTH * abs(rules.start))
+    elif rules.adds and not any(rules.stops):
+        of_mean, of_trial = option.uncertainty
+        reach = _MOST_DEVIATIONS * math.sqrt(rules.trials * (of_trial + (rules.trials - 1) * max(of_mean, 0)))
+        mean = rules.start + rules.trials * float(option.belief.mean @ rules.values)
+        positions = positions.clip(mean - reach, mean + reach)
+    return list(positions.tolist())
+
+
+def _one_payoff_ends(scenario: Scenario, tree: str) -> list[float]:
+    """Where its lowest and its highest payoff lead from the start."""
     with suppress(Fault):
-        for option in compile_run(scenario, run).options:
-            positions = option.extremes.position[:, 0]
-            if option.rules.multiply:
-                positions = positions.clip(max=_MOST_GROWTH * abs(option.rules.start))
-            ends += positions.tolist()
-    return ends
+        layout = compile_tree(scenario, tree).layout
+        payoffs = [payoff for node in layout.nodes.values() for payoff in node.values]
+        return [layout.start + min(payoffs, default=0), layout.start + max(payoffs, default=0)]
+    return []
+
+
+def lowest_end(scenario: Scenario, name: str) -> float:
+    """Of the runs that use the utility, however unlikely it is. Infinite if there is none."""
+    return min((float(option.extremes.position.min()) for option in _options_of(scenario, name)), default=math.inf)
 
 
 def span_of(scenario: Scenario, name: str) -> tuple[float, float]:
@@ -50,9 +91,11 @@ def span_of(scenario: Scenario, name: str) -> tuple[float, float]:
     with suppress(Fault):
         extents += variables.numbers(points, ()).tolist()
         landmarks += variables.numbers(thresholds, ()).tolist()
+    for option in _options_of(scenario, name):
+        extents += _likely_ends(option)
     for section, user in starts:
-        if section == "runs":
-            extents += _extreme_ends(scenario, str(user))
+        if section == "trees":
+            extents += _one_payoff_ends(scenario, str(user))
     low = min(landmarks + extents, default=0)
     high = max(landmarks + extents, default=0)
     if extents and low < high:

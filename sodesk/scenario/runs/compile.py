@@ -53,15 +53,15 @@ class CompiledRun:
             raise not_finite(self.utility_names[option] or "", error.position, ("runs", self.name)) from None
         except OutOfRangeError as error:
             cause = (
-                f"the position can grow beyond {limits.POSITION:g}; use fewer trials, or quit_at"
+                f"the total can grow beyond {limits.POSITION:g}; use fewer trials, or a total to quit at"
                 if error.grows
-                else "the position can shrink too near to 0 to be held; use fewer trials"
+                else "the total can shrink too near to 0 to be held; use fewer trials"
             )
             raise Fault(("runs", self.name, "trials"), cause) from None
         except VastMeanError:
             raise Fault(
                 ("runs", self.name, "options", option),
-                f"its mean utility is not finite, or is beyond {limits.POSITION:g} in size",
+                f"its expected utility is not finite, or is beyond {limits.POSITION:g} in size",
             ) from None
 
     @property
@@ -144,7 +144,7 @@ def _values(
         values = by_outcome(option.values, len(belief.outcomes), variables, (*path, "values"))
     if values is None:
         raise Fault(
-            path, f"{quote(option.label)} needs values, since the belief {quote(belief.name)} has none"
+            path, f"{quote(option.label)} needs payoffs (values), since the belief {quote(belief.name)} has none"
         )
     return tuple(values.tolist())
 
@@ -163,7 +163,7 @@ def _trials(model: models.Run, variables: Variables, path: Path) -> int:
     if not 0 <= trials <= limits.RUN_TRIALS or trials % 1:
         raise Fault(
             (*path, "trials"),
-            f"the trials must be a whole number from 0 to {limits.RUN_TRIALS:,}, not {trials:g}",
+            f"the trials must be a whole number from 0 to {limits.RUN_TRIALS:,}, not {trials:,.15g}",
         )
     return int(trials)
 
@@ -181,7 +181,7 @@ def _compile(
     start = variables.number(model.start, (*path, "start"))
     doubt = variables.number(model.doubt, (*path, "doubt"))
     if doubt < 0:
-        raise Fault((*path, "doubt"), "it cannot be negative")
+        raise Fault((*path, "doubt"), "the uncertainty cannot be negative")
     quit = None
     if model.quit_at is not None:
         quit = Threshold(variables.number(model.quit_at, (*path, "quit_at")), 1)

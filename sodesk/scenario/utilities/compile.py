@@ -20,7 +20,7 @@ def compile_utility(scenario: models.Scenario, name: str) -> Utility:
 
 
 def not_finite(name: str, position: float, user: Path) -> Fault:
-    cause = f"its curve is not finite at {position:g}, where {'.'.join(map(str, user))} can end"
+    cause = f"its curve is not finite at {position:,.12g}, where {'.'.join(map(str, user))} can end"
     return Fault(("utilities", name), cause)
 
 
@@ -42,7 +42,7 @@ def _catastrophe(model: models.Utility, fall_at: float, variables: Variables, pa
         if safe_side * (recover_at - fall_at) <= 0:
             side = "above" if safe_side == 1 else "below"
             raise Fault(
-                (*path, "recover_at"), f"it must be {side} fall_at ({fall_at:g}), but is {recover_at:g}"
+                (*path, "recover_at"), f"recovery must be {side} the catastrophe at {fall_at:,.15g}, but is at {recover_at:,.15g}"
             )
         recover = Threshold(recover_at, safe_side)
     return Catastrophe(

@@ -14,9 +14,10 @@ from sodesk.scenario.utilities.compile import compile_curve
 from sodesk.scenario.variables.formulas import variables_of
 
 ONE_CURVE = "One curve"
-ONE_WAY = "One-way catastrophe"
-TWO_WAY = "Two-way catastrophe"
-KINDS = (ONE_CURVE, ONE_WAY, TWO_WAY)
+RUIN = "Ruin, which ends play"
+ONE_WAY = "Catastrophe, no recovery"
+TWO_WAY = "Catastrophe with recovery"
+KINDS = (ONE_CURVE, RUIN, ONE_WAY, TWO_WAY)
 SURFACES = ("curve", "upper", "lower")
 """The keys that may hold a curve."""
 _NEW_POINTS = 5
@@ -31,6 +32,8 @@ def create(scenario: models.Scenario) -> tuple[str, list[Edit]]:
 def kind_of(model: models.Utility) -> str:
     if model.curve is not None:
         return ONE_CURVE
+    if model.halts:
+        return RUIN
     return ONE_WAY if model.recover_at is None else TWO_WAY
 
 
@@ -52,6 +55,8 @@ class Editor:
     name: str
     view: tuple[float, float]
     """The range of positions on show, to which new curves and thresholds are fitted."""
+    lowest_end: float = np.inf
+    """Of the runs that use it. A logarithm must be finite there too."""
 
     @property
     def model(self) -> models.Utility:
@@ -109,6 +114,7 @@ class Editor:
         step = (1 if model.falls == "below" else -1) * self._coarse(self._span / 8)
         fall = self._coarse(sum(self.view) / 2) - step if model.fall_at is None else self._number("fall_at")
         edits = self._put(recover_at=_rounded(fall + 2 * step, self._span) if kind == TWO_WAY else None)
+        edits += self._put(halts=True if kind == RUIN else None)
         if model.curve is not None:
             height = float(np.ptp(self._points("curve")[:, 1])) or 2
             lower = self._raised("curve", -height / 2, height)
@@ -135,7 +141,7 @@ class Editor:
         if shape == shapes.LINEAR:
             return "x"
         if shape == shapes.LOGARITHMIC:
-            low = self.view[0]
+            low = min(self.view[0], self.lowest_end)
             return "log(x)" if low > 0 else f"log(x + {np.floor(1 - low):.12g})"
         points = self._points(surface)
         if shape == shapes.POINTS:

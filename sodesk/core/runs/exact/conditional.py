@@ -87,5 +87,5 @@ def conditional_utility(rules: Rules, utility: CappedUtility, centre: float) -> 
         if lattice is None or lattice.work >= _MOVES_PER_TERM * len(table.trials):
             return _by_counts(utility, members, table, centre)
     if lattice is None:
-        raise too_big("the worth of knowing the odds")
+        raise too_big("the value of perfect information")
     return _by_walking(utility, members, lattice, centre)

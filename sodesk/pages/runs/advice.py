@@ -1,0 +1,144 @@
+"""Which option of a run to choose, in words."""
+
+import numpy as np
+
+from sodesk import words
+from sodesk.pages.precision import as_sentence, flat_notice
+from sodesk.pages.runs.measures import (
+    CERTAINTY_EQUIVALENT,
+    EXPECTED_UTILITY,
+    Measured,
+    gap_text,
+    measured_endings,
+    risk_name,
+    setting_of,
+    unit_of,
+)
+from sodesk.pages.runs.options import named_options
+from sodesk.results.runs.run import RunAnalysis, best_of
+
+AS_CERTAIN = "Treating the estimate as certain"
+
+
+def ranking(analysis: RunAnalysis) -> list[int]:
+    return list(np.argsort(-analysis.utilities, kind="stable").tolist())
+
+
+def _worth(measure: Measured, text: str) -> str:
+    """What follows an option's name."""
+    if measure.name == CERTAINTY_EQUIVALENT:
+        return f"is as good as {text} for certain"
+    if measure.name == EXPECTED_UTILITY:
+        return f"has an expected utility of {text}"
+    return f"ends at {text} on average"
+
+
+def _first_order_figures(analysis: RunAnalysis) -> str:
+    """For a run of one option. It is empty if the first-order answer is the same."""
+    endings = [analysis.udp[0], analysis.ndp[0]]
+    ours, theirs = (words.share(ending.p_lower) for ending in endings)
+    if ours != theirs:
+        return f"{AS_CERTAIN} would put the risk at {theirs}."
+    measure = measured_endings(analysis, endings)
+    ours, theirs = map(measure.unit.figure, measure.figures)
+    if ours != theirs and len(best_of(endings)) == 1:
+        return f"{AS_CERTAIN} would put the {measure.name} at {theirs}."
+    ours, theirs = (unit_of(analysis).figure(ending.sd) for ending in endings)
+    if ours != theirs:
+        return f"{AS_CERTAIN} would put the standard deviation at {theirs}, and not {ours}."
+    return ""
+
+
+def _first_order_choice(analysis: RunAnalysis) -> str:
+    if not analysis.is_uncertain:
+        return ""
+    loss = analysis.first_order_loss
+    if loss is None:
+        return f"{AS_CERTAIN} leads to the same choice."
+    lost = gap_text(analysis, analysis.best_utility.value - loss.value, loss)
+    mistakes = analysis.first_order_mistakes
+    if len(mistakes) < len(analysis.first_order_best):
+        return f"{AS_CERTAIN} cannot tell them apart, and may lose {lost}."
+    lose = "lose up to" if len(mistakes) > 1 else "lose"
+    return f"{AS_CERTAIN} would pick {named_options(analysis, mistakes)}, and {lose} {lost}."
+
+
+def _too_close(analysis: RunAnalysis) -> list[str]:
+    measure = measured_endings(analysis, [analysis.udp[i] for i in analysis.best])
+    return [
+        f"{named_options(analysis, analysis.best, 'and')} are too close to call.",
+        f"After {setting_of(analysis)}, they cannot be told apart within the errors of sampling: "
+        f"the {measure.name} is {words.listed(measure.texts, 'against')}.",
+    ]
+
+
+def _no_choice(analysis: RunAnalysis) -> list[str]:
+    """There is one option, or they all tie."""
+    measure = measured_endings(analysis, analysis.udp)
+    worth = _worth(measure, measure.unit.figure(measure.figures[0]))
+    names = named_options(analysis, analysis.best, "and")
+    after = f"after {setting_of(analysis)}"
+    if len(analysis.best) > 1:
+        return [f"{names} tie: each {worth}.", f"That is {after}.", _widest(analysis)]
+    first_order = _first_order_figures(analysis)
+    if analysis.has_catastrophe:
+        risk = words.share(analysis.udp[0].p_lower)
+        return [f"With {names}, the {risk_name(analysis)} is {risk}.", f"{names} {worth} {after}.", first_order]
+    return [f"{names} {worth}.", f"That is {after}.", first_order]
+
+
+def _widest(analysis: RunAnalysis) -> str:
+    """Options that tie may still differ in how much they vary."""
+    deviations = [unit_of(analysis).figure(ending.sd) for ending in analysis.udp]
+    if len(set(deviations)) == 1:
+        return ""
+    widest = int(np.argmax([ending.sd.value for ending in analysis.udp]))
+    narrowest = int(np.argmin([ending.sd.value for ending in analysis.udp]))
+    return (
+        f"{named_options(analysis, [widest])} varies the most: its standard deviation is {deviations[widest]}, "
+        f"against {deviations[narrowest]} for {named_options(analysis, [narrowest])}."
+    )
+
+
+def _choice(analysis: RunAnalysis, runner_up: int) -> list[str]:
+    """The headline gives amounts if there are any, or else the risks if they favour the choice."""
+    best = analysis.udp[analysis.best[0]]
+    next_best = analysis.udp[runner_up]
+    measure = measured_endings(analysis, [best, next_best])
+    rival = named_options(analysis, [runner_up])
+    choose = f"Choose {named_options(analysis, analysis.best)}"
+    subject = "it" if len(analysis.best) == 1 else "each"
+    first, second = measure.texts
+    after = f"After {setting_of(analysis)}"
+    headline = f"{choose}: {subject} {_worth(measure, first)}, against {second} for {rival}."
+    if not analysis.has_catastrophe:
+        return [headline, f"Those are the {_plural(measure)} after {setting_of(analysis)}."]
+    own_risk = words.share(best.p_lower)
+    rival_risk = words.share(next_best.p_lower)
+    owner = "" if len(analysis.best) == 1 else f" with {named_options(analysis, analysis.best[:1])}"
+    risks = f"the {risk_name(analysis)} is {own_risk}{owner}, against {rival_risk}"
+    if measure.name != EXPECTED_UTILITY:
+        return [headline, f"{after}, {risks}."]
+    utilities = f"{after}, the expected utility is {first}, against {second}"
+    if own_risk == rival_risk:
+        return [f"{choose}: {subject} has the highest expected utility.", f"{utilities} for {rival}, and {risks}."]
+    link = ":" if best.p_lower.value < next_best.p_lower.value else ", although"
+    return [f"{choose}{link} {risks} for {rival}.", f"{utilities}."]
+
+
+def _plural(measure: Measured) -> str:
+    return "expected utilities" if measure.name == EXPECTED_UTILITY else f"{measure.name}s"
+
+
+def verdict(analysis: RunAnalysis) -> str:
+    others = [i for i in ranking(analysis) if i not in analysis.best]
+    if analysis.is_too_close:
+        headline, *details = _too_close(analysis)
+    elif others:
+        headline, *details = _choice(analysis, others[0])
+        details.append(_first_order_choice(analysis))
+    else:
+        headline, *details = _no_choice(analysis)
+    if len(analysis.best) > 1 and (notice := flat_notice(analysis.blurred_positions, unit_of(analysis))):
+        details.append(as_sentence(notice))
+    return f"{headline}\n{' '.join(filter(None, details))}"
