@@ -7,6 +7,7 @@ from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace, tools
 from sodesk.pages.runs.outcome import ENDINGS_PICTURE, OPTIONS_TABLE, OUTCOME, OutcomePage, OutcomeSettings
 from sodesk.pages.utilities.pictures import UTILITY_PICTURE
+from sodesk.results.runs.over_time import SIMULATED_RUNS
 
 
 class OutcomeView(PageView[OutcomeSettings, OutcomePage]):
@@ -19,13 +20,15 @@ class OutcomeView(PageView[OutcomeSettings, OutcomePage]):
         self.add_canvas(UTILITY_PICTURE, self.utility)
         self.endings = self.add_canvas(ENDINGS_PICTURE)
         self.table = self.add_grid(OPTIONS_TABLE, 3)
-        self.table.setToolTip("Sure value: the certain position that is as good (the certainty equivalent)")
-        self.key = text_label(pixels=12, soft=True)
-        self.simulate = Toggle(
-            "Simulate 10,000 runs", lambda on: document.adjust(simulation=1 if on else None)
+        self.as_certain = Toggle(
+            "Table: estimate as certain", lambda on: document.adjust(as_certain=on or None)
         )
+        self.as_certain.setToolTip("Show in the table what treating the estimate as certain would say")
+        self.key = text_label(pixels=12, soft=True)
+        self.simulate = Toggle("Simulate", lambda on: document.adjust(simulation=1 if on else None))
+        self.simulate.setToolTip(f"Play {SIMULATED_RUNS:,} random runs, and show where they end as dots")
         self.again = button("Again", lambda: document.adjust(simulation=self.settings.simulation + 1))
-        below = row((self.key, 1), self.simulate, self.again)
+        below = row((self.key, 1), tools(row(self.again, self.simulate, self.as_certain)))
         self.setLayout(column((self.utility, 2), (self.endings, 3), below, tools(self.table)))
 
     @property
@@ -40,9 +43,11 @@ class OutcomeView(PageView[OutcomeSettings, OutcomePage]):
     def show_controls(self) -> None:
         is_simulating = self.settings.simulation != 0
         self.simulate.setChecked(is_simulating)
+        self.as_certain.setChecked(self.settings.as_certain)
         self.again.setVisible(is_simulating)
 
     def show_page(self, page: OutcomePage, glide: bool) -> None:
         self.utility.set_subject(page.utility_name, ("runs", page.name))
+        self.as_certain.setVisible(page.is_uncertain)
         self.key.setText(page.pictures[ENDINGS_PICTURE].scene.legend)
         super().show_page(page, glide)

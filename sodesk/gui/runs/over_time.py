@@ -17,10 +17,10 @@ class OverTimeView(PageView[OverTimeSettings, Page]):
         self.fan = self.add_canvas(FAN_PICTURE)
         self.fallen = self.add_canvas(FALLEN_PICTURE)
         self.option = Choice("Option", lambda i: document.adjust(option=i or None))
-        self.again = button("Other runs", lambda: document.adjust(samples=self.settings.samples + 1))
+        self.again = button("Other sample runs", lambda: document.adjust(samples=self.settings.samples + 1))
         self.key = text_label(pixels=12, soft=True)
         pictures = row((self.fan, 3), (self.fallen, 2))
-        self.setLayout(column((pictures, 1), row(self.option, self.again, (self.key, 1))))
+        self.setLayout(column((pictures, 1), row("Option", self.option, self.again, (self.key, 1))))
 
     def show_controls(self) -> None:
         run = self.document.scenario.runs[self.document.name]

@@ -4,7 +4,8 @@ from sodesk.gui.beliefs.in_use import BeliefsInUse
 from sodesk.gui.utilities.choice import add_utility_choice
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Choice, typed_number
-from sodesk.gui.widgets.layout import button, column, holding, row, text_label
+from sodesk.gui.widgets.layout import button, row
+from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.form import Form
 from sodesk.gui.workspace.workspace import Panel, Workspace
@@ -13,6 +14,7 @@ from sodesk.scenario.edits import put
 from sodesk.scenario.faults import Path
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.runs import edits as run_edits
+from sodesk.units import Unit
 
 
 def chosen_option(document: Document) -> int:
@@ -24,47 +26,74 @@ class RunPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         document = self.document
-        form = Form(document)
-        self.form = form
-        form.field("Trials", "trials")
-        form.field("Start", "start")
-        form.choice(
-            "On the",
-            "starts_on",
-            {"upper": "upper curve", "lower": "lower curve"},
-            "Matters only between the two thresholds",
+        self.form = self._essentials()
+        self.rules = self._rules()
+        self.own = self._option_form()
+        self.option = Choice("Option", lambda i: document.adjust(option=i or None))
+        self.values = Grid("Payoffs", 6)
+        self.values.edited.connect(self._set_value)
+        self.add = button("Add an option", self._add)
+        self.remove = button("Remove", lambda: document.edit("remove an option", [put(self._path(), None)]))
+        self.beliefs = BeliefsInUse(document)
+        self.lay_out(
+            Section("The run", self.form, is_open=True),
+            Section("Each option's payoffs", self.option, self.values, is_open=True),
+            Section("Edit or add options", self.own, row(self.add, self.remove)),
+            Section("More rules", self.rules),
+            self.beliefs,
         )
+
+    def _essentials(self) -> Form:
+        document = self.document
+        form = Form(document)
+        form.field("Trials", "trials", "How many times the chosen option is played, such as days or bets")
+        form.field("Start", "start", "The total before the first trial", is_amount=True)
+        form.unit()
+        add_utility_choice(form, document, lambda: document.path, "none (neutral to risk)")
+        return form
+
+    def _rules(self) -> Form:
+        document = self.document
+        form = Form(document)
         form.choice(
-            "Values",
+            "Payoffs",
             "steps",
-            {"add": "are added", "multiply": "are factors"},
+            {"add": "add to the total", "multiply": "multiply the total"},
             setter=lambda steps: run_edits.set_steps(document.scenario, document.name, steps),
         )
-        add_utility_choice(form, document, lambda: document.path, "the position")
-        form.field("Quit at", "quit_at", "The run ends on reaching this position", "never")
         form.field(
-            "Uncertainty", "doubt", "1 is as believed; 0 takes every mean as certain; 2 doubles each spread"
+            "Quit at", "quit_at", "The run ends as soon as the total is this high", "never", is_amount=True
         )
-        self.option = Choice("Option", lambda i: document.adjust(option=i or None))
-        self.add = button("Add", self._add)
-        self.remove = button("Remove", lambda: document.edit("remove an option", [put(self._path(), None)]))
-        own = Form(document, self._path)
-        self.own = own
-        own.text("Label", "label", setter=lambda text: run_edits.relabel(*self._chosen(), text))
-        own.choice(
+        form.choice(
+            "Begin",
+            "starts_on",
+            {"upper": "normally", "lower": "in catastrophe"},
+            "Matters only for a start that is between the catastrophe and recovery",
+        )
+        form.field(
+            "Uncertainty",
+            "doubt",
+            "1 is as believed, 0 treats each estimate as certain, and 2 doubles each standard deviation",
+        )
+        form.toggle(
+            "Report on switching too", "switching", "In reports and results. The Switching page always does."
+        )
+        return form
+
+    def _option_form(self) -> Form:
+        document = self.document
+        form = Form(document, self._path)
+        form.text("Label", "label", setter=lambda text: run_edits.relabel(*self._chosen(), text))
+        form.choice(
             "Belief",
             "belief",
             lambda: {name: name for name in document.scenario.beliefs},
+            "What gives this option's outcomes their probabilities",
             setter=lambda name: run_edits.set_belief(*self._chosen(), name),
         )
-        add_utility_choice(own, document, self._path, "the run's")
-        own.names("Ends on", "stop_on", "Outcomes that end the run, with commas between")
-        self.values = Grid("Values", 4)
-        self.values.edited.connect(self._set_value)
-        self._own = holding(column(own, self.values))
-        self.beliefs = BeliefsInUse(document)
-        heading = row((text_label("Options", bold=True), 1), self.add, self.remove)
-        self.lay_out(form, heading, self.option, self._own, self.beliefs)
+        add_utility_choice(form, document, self._path, "the same as the run's")
+        form.names("Ends on", "stop_on", "Outcomes that end the run, with commas between")
+        return form
 
     def _path(self) -> Path:
         return (*self.document.path, "options", chosen_option(self.document))
@@ -73,8 +102,8 @@ class RunPanel(Panel):
         return self.document.scenario, self.document.name, chosen_option(self.document)
 
     def _set_value(self, outcome: int, _: int, text: str) -> None:
-        value = typed_number(text or "0")
-        self.document.edit("set a value", run_edits.set_value(*self._chosen(), outcome, value))
+        value = typed_number(text or "0", self.document.unit)
+        self.document.edit("set a payoff", run_edits.set_value(*self._chosen(), outcome, value))
 
     def _add(self) -> None:
         document = self.document
@@ -86,18 +115,21 @@ class RunPanel(Panel):
         scenario, name, index = self._chosen()
         run = scenario.runs[name]
         used = {run.utility, *(option.utility for option in run.options)}
-        self.form.refresh(
+        self.form.refresh()
+        self.rules.refresh(
             starts_on=any(each.fall_at is not None for key, each in scenario.utilities.items() if key in used)
         )
         if self.document.is_previewing:
             return
         self.option.show_options([option.label for option in run.options], index)
         self.remove.setEnabled(len(run.options) > 1)
-        self._own.setVisible(bool(run.options))
+        self.own.setVisible(bool(run.options))
+        self.values.setVisible(bool(run.options))
         self.beliefs.show_beliefs({option.belief for option in run.options})
         if run.options:
             option = run.options[index]
             outcomes = scenario.beliefs[option.belief].outcomes if option.belief in scenario.beliefs else ()
             values = [*run_edits.values_of(scenario, option), *[""] * len(outcomes)]
             self.own.refresh()
-            self.values.show_rows(["Outcome", "Value"], list(zip(outcomes, values, strict=False)), [1], True)
+            heading = "Factor" if run.steps == "multiply" else Unit(run.unit).titled("Payoff")
+            self.values.show_rows(["Outcome", heading], list(zip(outcomes, values, strict=False)), [1], True)

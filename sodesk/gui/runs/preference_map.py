@@ -4,7 +4,13 @@ from sodesk.gui.widgets.inputs import Choice
 from sodesk.gui.widgets.layout import button, column, row, text_label
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
-from sodesk.pages.runs.preference_map import MAP_PICTURE, PREFERENCE_MAP, PreferencePage, PreferenceSettings
+from sodesk.pages.runs.preference_map import (
+    AXIS_TITLES,
+    MAP_PICTURE,
+    PREFERENCE_MAP,
+    PreferencePage,
+    PreferenceSettings,
+)
 from sodesk.results.runs.preference import AXES, TRIALS
 from sodesk.scenario.edits import moved
 
@@ -18,10 +24,12 @@ class PreferenceView(PageView[PreferenceSettings, PreferencePage]):
         self.map = self.add_canvas(MAP_PICTURE)
         self.map.pointed.connect(self._move_run)
         self.key = text_label(pixels=12, soft=True)
-        self.axis = Choice("By start and", lambda i: document.adjust(axis=AXES[i]))
-        self.axis.setMinimumContentsLength(16)
-        self.fit = button("Fit", lambda: document.adjust(map=None), "Centre the map on the run as it is now")
-        self.setLayout(column((self.map, 1), row("By start and", self.axis, self.fit, (self.key, 1))))
+        self.axis = Choice("Up the map", lambda i: document.adjust(axis=AXES[i]))
+        self.axis.setMinimumContentsLength(20)
+        self.fit = button(
+            "Recentre", lambda: document.adjust(map=None), "Centre the map on the run as it is now"
+        )
+        self.setLayout(column((self.map, 1), row("Up the map", self.axis, self.fit, (self.key, 1))))
 
     def _move_run(self, x: float, y: float) -> None:
         document = self.document
@@ -41,9 +49,9 @@ class PreferenceView(PageView[PreferenceSettings, PreferencePage]):
         document.edit("move on the map", edits)
 
     def show_controls(self) -> None:
-        self.axis.show_text(AXES, self.settings.axis)
+        self.axis.show_options([AXIS_TITLES[axis] for axis in AXES], AXES.index(self.settings.axis))
 
     def show_page(self, page: PreferencePage, glide: bool) -> None:
         legend = page.pictures[MAP_PICTURE].scene.legend
-        self.key.setText(f"{legend} Click to move the run there.".lstrip())
+        self.key.setText(f"{legend} Click to move the run.")
         super().show_page(page, glide)

@@ -1,7 +1,6 @@
 """The views of the two pages about switching between options."""
 
 from sodesk.gui.widgets.layout import column
-from sodesk.gui.workspace.form import Form
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.pages.page import Page
@@ -16,12 +15,7 @@ class SwitchingView(PageView[Settings, Page]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.canvas = self.add_canvas(AGENTS_PICTURE)
-        self.form = Form(self.document)
-        self.form.toggle("Have sodesk eval solve for switching too", "switching")
-        self.setLayout(column((self.canvas, 1), self.form))
-
-    def show_controls(self) -> None:
-        self.form.refresh()
+        self.setLayout(column((self.canvas, 1)))
 
 
 class BanditView(PageView[Settings, Page]):

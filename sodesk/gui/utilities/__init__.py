@@ -1,1 +1,1 @@
-"""What is a position worth?"""
+"""What is a total worth?"""

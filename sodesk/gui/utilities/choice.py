@@ -17,6 +17,12 @@ def add_utility_choice(form: Form, document: Document, path: Callable[[], Path],
         return [*edits, put((*path(), "utility"), name)]
 
     def options() -> dict[object, str]:
-        return {None: without, **{name: name for name in document.scenario.utilities}, _NEW: "a new one"}
+        return {None: without, **{name: name for name in document.scenario.utilities}, _NEW: "make a new one"}
 
-    form.choice("Utility", "utility", options, "What a final position is worth", choose)
+    form.choice(
+        "Utility",
+        "utility",
+        options,
+        "What each final total is really worth to you: your attitude to risk, or a point of ruin",
+        choose,
+    )

@@ -9,9 +9,12 @@ from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.pages.utilities.curve import CURVE, CurvePage, CurveSettings, Range, shown_range, standing_of
 from sodesk.pages.utilities.pictures import UTILITY_PICTURE
+from sodesk.results.utilities.utility import unit_name_of
 from sodesk.scenario.edits import dragged_to
 
 _NOTCHES = 200
+_FIELD_PIXELS = 104
+"""Room for an amount of millions."""
 _HINT = "Drag a ring to move a point or a threshold, and a square to raise or lower a whole curve."
 
 
@@ -32,17 +35,17 @@ class CurveView(PageView[CurveSettings, CurvePage]):
         self.curve = UtilityCanvas(document)
         self.add_canvas(UTILITY_PICTURE, self.curve)
         self.curve.dragged.connect(self._drag)
-        self.slider = Slider("Position", self._slide)
-        self.position = Field("Position", self._type_position)
-        self.low = Field("From", partial(self._type_end, 0))
-        self.high = Field("To", partial(self._type_end, 1))
+        self.slider = Slider("Total to try", self._slide)
+        self.position = Field("Total to try", self._type_position)
+        self.low = Field("Lowest total shown", partial(self._type_end, 0))
+        self.high = Field("Highest total shown", partial(self._type_end, 1))
         for field in (self.position, self.low, self.high):
-            field.setFixedWidth(70)
+            field.setFixedWidth(_FIELD_PIXELS)
         self.rewind = button(
-            "Forget", lambda: document.adjust(position=None, fallen=None), "Go back to the start"
+            "Reset", lambda: document.adjust(position=None, fallen=None), "Go back to the start"
         )
         walk = row(
-            "Slide the position",
+            "Try a total",
             (self.slider, 1),
             self.position,
             self.rewind,
@@ -62,6 +65,10 @@ class CurveView(PageView[CurveSettings, CurvePage]):
             return settings
         return settings.model_copy(update={"range": (scene.x.low, scene.x.high), "held_height": scene.y})
 
+    @property
+    def _unit(self) -> str:
+        return unit_name_of(self.document.scenario, self.document.name)
+
     def _drag(self, key: str, across: float, _: float) -> None:
         if key == "position":
             self._slide_to(across)
@@ -75,7 +82,7 @@ class CurveView(PageView[CurveSettings, CurvePage]):
         self._walk_to(dragged_to(position, low, high, high - low))
 
     def _type_position(self, text: str) -> None:
-        position = self.document.number(text)
+        position = self.document.number(text, self._unit)
         if position is not None:
             self._walk_to(position)
 
@@ -94,7 +101,7 @@ class CurveView(PageView[CurveSettings, CurvePage]):
             self.document.adjust(range=None)
             return
         ends = list(range_on_show(self.workspace))
-        number = self.document.number(text)
+        number = self.document.number(text, self._unit)
         if number is not None:
             ends[end] = number
             self.document.adjust(range=sorted(map(float, ends)))
@@ -106,4 +113,4 @@ class CurveView(PageView[CurveSettings, CurvePage]):
         share = min(max((page.position - low) / (high - low), 0), 1)
         self.slider.show_value(round(_NOTCHES * share), _NOTCHES)
         for field, value in ((self.position, page.position), (self.low, low), (self.high, high)):
-            field.show_value(f"{value:.10g}")
+            field.show_value(float(f"{value:.10g}"))

@@ -7,18 +7,28 @@ from PySide6.QtWidgets import QWidget
 from sodesk.gui.utilities.curve import range_on_show
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Choice, Field, typed_number
-from sodesk.gui.widgets.layout import button, column, holding, row, text_label
+from sodesk.gui.widgets.layout import button, column, holding, row
+from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.form import Form
 from sodesk.gui.workspace.workspace import Panel, Workspace
+from sodesk.results.utilities.utility import lowest_end
 from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.utilities import edits as utility_edits
 from sodesk.scenario.utilities.edits import KINDS, SURFACES, Editor
 from sodesk.scenario.utilities.shapes import EXPONENTIAL, SHAPES, shape_of, tolerance_of
 
+_CAPTIONS = {"curve": "Shape", "upper": "Normally", "lower": "After the fall"}
+"""By a curve's key."""
+
 
 def _editor(workspace: Workspace) -> Editor:
     document = workspace.document
-    return Editor(document.scenario, document.name, range_on_show(workspace))
+    return Editor(
+        document.scenario,
+        document.name,
+        range_on_show(workspace),
+        lowest_end(document.scenario, document.name),
+    )
 
 
 class CurveEditor(QWidget):
@@ -28,26 +38,29 @@ class CurveEditor(QWidget):
         self._document = workspace.document
         self._surface = surface
         self.shape = Choice(
-            f"Shape of the {surface}", lambda i: self._edit(lambda editor: editor.reshape(surface, SHAPES[i]))
+            f"Shape of the curve: {surface}",
+            lambda i: self._edit(lambda editor: editor.reshape(surface, SHAPES[i])),
         )
         self.formula = Field("Formula in x", lambda text: self._put(typed_number(text) if text else "x"))
+        self.formula.setToolTip("The utility of a total x")
         self.tolerance = Field(
             "Risk tolerance",
             lambda text: self._edit(lambda editor: editor.set_tolerance(surface, typed_number(text))),
         )
         self.tolerance.setToolTip(
-            "You would just accept a toss-up between winning this and losing half of it"
+            "You would just accept a coin toss between winning this and losing half of it"
         )
         self.points = Grid("Points", 5)
         self.points.edited.connect(lambda i, j, text: self._put(typed_number(text), i, j))
-        self.add = button("Add point", lambda: self._edit(lambda editor: editor.add_point(surface)))
+        self.add = button("Add a point", lambda: self._edit(lambda editor: editor.add_point(surface)))
         self.remove = button(
             "Remove", lambda: self._put(None, min(self.points.currentRow(), self.points.rowCount() - 1))
         )
         self._points_box = holding(column(self.points, row(self.add, self.remove)))
         self._tolerance_box = holding(row("Risk tolerance", self.tolerance))
-        heading = row(text_label(surface.title(), bold=True), (self.shape, 1))
-        self.setLayout(column(heading, self.formula, self._tolerance_box, self._points_box))
+        self._formula_box = holding(row("u(x) =", self.formula))
+        heading = row(_CAPTIONS[surface], (self.shape, 1))
+        self.setLayout(column(heading, self._tolerance_box, self._formula_box, self._points_box))
 
     def _edit(self, make: Callable[[Editor], list[Edit]]) -> None:
         self._document.edit("change the curve", lambda: make(_editor(self._workspace)))
@@ -60,10 +73,10 @@ class CurveEditor(QWidget):
         shape = shape_of(curve)
         self.shape.show_text(SHAPES, shape)
         self._points_box.setVisible(isinstance(curve, tuple))
-        self.formula.setVisible(not isinstance(curve, tuple))
+        self._formula_box.setVisible(not isinstance(curve, tuple))
         self._tolerance_box.setVisible(shape == EXPONENTIAL)
         if isinstance(curve, tuple):
-            self.points.show_rows(["Position", "Utility"], curve, [0, 1])
+            self.points.show_rows(["Total", "Utility"], curve, [0, 1])
             self.remove.setEnabled(len(curve) > 2)
         else:
             self.formula.show_value(curve)
@@ -80,13 +93,19 @@ class UtilityPanel(Panel):
         self.curves = {surface: CurveEditor(workspace, surface) for surface in SURFACES}
         form = Form(document)
         self.form = form
-        form.field("Fall at", "fall_at")
-        form.field("Recover at", "recover_at", hint="never")
+        form.field("Fall at", "fall_at", "The total at which ruin or the catastrophe strikes")
+        form.field("Recover at", "recover_at", "The total that undoes the catastrophe", "never")
+        self.rules = Form(document)
         sides = {"below": "by going too low", "above": "by going too high"}
-        form.choice("You fall", "falls", sides, setter=lambda side: _editor(workspace).set_side(side))
-        form.choice("Position is", "follows", {"total": "the total so far", "last": "the latest value"})
-        form.toggle("Falling ends it (ruin)", "halts")
-        self.lay_out(self.kind, *self.curves.values(), form)
+        self.rules.choice("You fall", "falls", sides, setter=lambda side: _editor(workspace).set_side(side))
+        self.rules.choice(
+            "What counts", "follows", {"total": "the total so far", "last": "the latest payoff"}
+        )
+        self.lay_out(
+            Section("Kind", self.kind, form, is_open=True),
+            Section("What a total is worth", *self.curves.values(), is_open=True),
+            Section("More rules", self.rules),
+        )
 
     def refresh(self) -> None:
         super().refresh()
@@ -96,6 +115,5 @@ class UtilityPanel(Panel):
         for surface, editor in self.curves.items():
             editor.setVisible(is_catastrophe == (surface != "curve"))
             editor.refresh()
-        self.form.refresh(
-            fall_at=is_catastrophe, recover_at=is_catastrophe, falls=is_catastrophe, halts=is_catastrophe
-        )
+        self.form.refresh(fall_at=is_catastrophe, recover_at=is_catastrophe and model.recover_at is not None)
+        self.rules.refresh(falls=is_catastrophe)

@@ -45,7 +45,7 @@ def _first_order_figures(analysis: RunAnalysis) -> str:
         return f"{AS_CERTAIN} would put the {measure.name} at {theirs}."
     ours, theirs = (unit_of(analysis).figure(ending.sd) for ending in endings)
     if ours != theirs:
-        return f"{AS_CERTAIN} would put the standard deviation at {theirs}, and not {ours}."
+        return f"{AS_CERTAIN} would put the standard deviation at {theirs}."
     return ""
 
 
@@ -77,14 +77,20 @@ def _no_choice(analysis: RunAnalysis) -> list[str]:
     measure = measured_endings(analysis, analysis.udp)
     worth = _worth(measure, measure.unit.figure(measure.figures[0]))
     names = named_options(analysis, analysis.best, "and")
-    after = f"after {setting_of(analysis)}"
     if len(analysis.best) > 1:
-        return [f"{names} tie: each {worth}.", f"That is {after}.", _widest(analysis)]
+        return [f"{names} tie: each {worth}.", f"The run is {setting_of(analysis)}.", _widest(analysis)]
+    ending = analysis.udp[0]
+    outcome = f"After {setting_of(analysis)}, {names} {worth}."
     first_order = _first_order_figures(analysis)
     if analysis.has_catastrophe:
-        risk = words.share(analysis.udp[0].p_lower)
-        return [f"With {names}, the {risk_name(analysis)} is {risk}.", f"{names} {worth} {after}.", first_order]
-    return [f"{names} {worth}.", f"That is {after}.", first_order]
+        return [
+            f"With {names}, the {risk_name(analysis)} is {words.share(ending.p_lower)}.",
+            outcome,
+            first_order,
+        ]
+    unit = unit_of(analysis)
+    moments = f"The expected value is {unit.figure(ending.mean)}, and the standard deviation {unit.figure(ending.sd)}."
+    return [outcome, moments, first_order]
 
 
 def _widest(analysis: RunAnalysis) -> str:
@@ -121,7 +127,10 @@ def _choice(analysis: RunAnalysis, runner_up: int) -> list[str]:
         return [headline, f"{after}, {risks}."]
     utilities = f"{after}, the expected utility is {first}, against {second}"
     if own_risk == rival_risk:
-        return [f"{choose}: {subject} has the highest expected utility.", f"{utilities} for {rival}, and {risks}."]
+        return [
+            f"{choose}: {subject} has the highest expected utility.",
+            f"{utilities} for {rival}, and {risks}.",
+        ]
     link = ":" if best.p_lower.value < next_best.p_lower.value else ", although"
     return [f"{choose}{link} {risks} for {rival}.", f"{utilities}."]
 

@@ -10,8 +10,8 @@ from sodesk.core.runs.switching import Play
 from sodesk.drawing.scene import Scene
 from sodesk.pages.charts.bars import Bar, bars_scene
 from sodesk.pages.page import Page, Picture, Table
-from sodesk.pages.runs.options import has_choice, named_options
 from sodesk.pages.runs.measures import Measured, gap_text, measured, unit_of
+from sodesk.pages.runs.options import has_choice, named_options
 from sodesk.pages.settings import Settings
 from sodesk.pages.types import PageType
 from sodesk.results.runs.bandit import Plays, plays_of
@@ -70,11 +70,17 @@ def make(scenario: Scenario, name: str, settings: Settings) -> Page:
     plays = plays_of(analysis)
     best = plays.best
     measure = _measured(analysis, [best.value])
+    one_ahead = _shortfall(analysis, best, plays.one_ahead)
+    greedy = _shortfall(analysis, best, plays.greedy)
+    rules = (
+        f"{one_ahead}, and so does greedy play"
+        if greedy == one_ahead
+        else f"{one_ahead}, and greedy play {greedy}"
+    )
     verdict = (
         f"If you may switch after every trial, play {_next_move(analysis, best)} next.\n"
         f"The best policy has {measure.with_article} of {measure.texts[0]}. "
-        f"Looking only one trial ahead {_shortfall(analysis, best, plays.one_ahead)}, "
-        f"and greedy play {_shortfall(analysis, best, plays.greedy)}."
+        f"Looking only one trial ahead {rules}."
     )
     return Page(
         verdict=verdict,

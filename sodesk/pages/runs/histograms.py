@@ -173,7 +173,9 @@ def _endings_table(analysis: RunAnalysis) -> Data:
 def _legend(analysis: RunAnalysis, is_simulated: bool) -> str:
     parts = ["Bars: how likely each final total is."]
     if analysis.is_uncertain:
-        parts = ["Bars: the true probabilities stay the same all run. Dashed: treating the estimate as certain."]
+        parts = [
+            "Bars: the true probabilities stay the same all run. Dashed: treating the estimate as certain."
+        ]
     if analysis.has_catastrophe:
         parts.append(f"Red, below the line: {catastrophe_name(analysis)}.")
     if is_simulated:

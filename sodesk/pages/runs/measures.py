@@ -35,7 +35,10 @@ def texts_of(figures: Sequence[Estimate], unit: Unit) -> list[str]:
         return []
     exact_texts = unit.numbers([figure.value for figure in figures])
     texts = [unit.figure(figure) for figure in figures]
-    return [text if "±" in text or figure.sampled else exact for figure, text, exact in zip(figures, texts, exact_texts, strict=True)]
+    return [
+        text if "±" in text or figure.sampled else exact
+        for figure, text, exact in zip(figures, texts, exact_texts, strict=True)
+    ]
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,9 @@ class Measured:
         return texts_of(self.figures, self.unit)
 
 
-def _measured(analysis: RunAnalysis, utilities: Sequence[Estimate], equivalents: Sequence[Estimate | None]) -> Measured:
+def _measured(
+    analysis: RunAnalysis, utilities: Sequence[Estimate], equivalents: Sequence[Estimate | None]
+) -> Measured:
     found = [equivalent for equivalent in equivalents if equivalent is not None]
     if len(found) < len(utilities):
         return Measured(EXPECTED_UTILITY, NO_UNIT, utilities)

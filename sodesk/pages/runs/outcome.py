@@ -12,8 +12,8 @@ from sodesk.pages.page import Figures, Page, Picture, Table
 from sodesk.pages.runs.advice import ranking, verdict
 from sodesk.pages.runs.axes import position_axis
 from sodesk.pages.runs.histograms import endings_scene
-from sodesk.pages.runs.options import OptionSettings
 from sodesk.pages.runs.measures import catastrophe_name, texts_of, unit_of
+from sodesk.pages.runs.options import OptionSettings
 from sodesk.pages.types import PageType
 from sodesk.pages.utilities.pictures import UTILITY_PICTURE, height_axis, standing_marks, utility_scene
 from sodesk.results.runs.run import RunAnalysis, analyse_run

@@ -13,8 +13,8 @@ from sodesk.drawing.marks import DASHED, DOTTED, Area, Curve, Dot, Label, Mark
 from sodesk.drawing.scene import Axis, Data, Scene, round_up
 from sodesk.pages.page import Page, Picture
 from sodesk.pages.runs.advice import AS_CERTAIN
-from sodesk.pages.runs.measures import catastrophe_name, setting_of, total_name, unit_of
 from sodesk.pages.runs.axes import position_axis, trials_axis
+from sodesk.pages.runs.measures import catastrophe_name, setting_of, total_name, unit_of
 from sodesk.pages.runs.options import OptionSettings
 from sodesk.pages.types import PageType
 from sodesk.pages.utilities.pictures import threshold_names
@@ -45,7 +45,9 @@ def _threshold_marks(rules: Rules, x: Axis, y: Axis) -> list[Mark]:
             height = float(y.place(threshold.at))
             marks.append(Curve([0, x.high], [height, height], colours[name], 1.2, DASHED, key=name))
             text = f"{names[name]} at {y.unit.given(threshold.at)}"
-            marks.append(Label(0, height, text, colours[name], (0, 1), (6, -2), pixels=12, backed=True, key=name))
+            marks.append(
+                Label(0, height, text, colours[name], (0, 1), (6, -2), pixels=12, backed=True, key=name)
+            )
     return marks
 
 
@@ -131,7 +133,11 @@ def _fallen_scene(subject: str, analysis: RunAnalysis) -> Scene:
                 key=label,
             )
         )
-    title = f"risk of {catastrophe_name(analysis)} so far" if analysis.has_catastrophe else "probability of having quit"
+    title = (
+        f"risk of {catastrophe_name(analysis)} so far"
+        if analysis.has_catastrophe
+        else "probability of having quit"
+    )
     y = Axis(0, min(round_up(highest), 1), title, percent=True)
     return Scene(subject, marks, trials_axis(analysis), y, (4, 18, 14, 0), legend=legend)
 

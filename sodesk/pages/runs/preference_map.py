@@ -14,11 +14,11 @@ from sodesk.drawing.scene import Axis, Scene, round_up
 from sodesk.pages.charts.regions import regions_scene
 from sodesk.pages.page import Figures, Page, Picture
 from sodesk.pages.runs.axes import position_axis
-from sodesk.pages.runs.options import has_choice, named_options
 from sodesk.pages.runs.measures import EXPECTED_UTILITY, unit_of
-from sodesk.pages.utilities.pictures import threshold_names
+from sodesk.pages.runs.options import has_choice, named_options
 from sodesk.pages.settings import Real, Settings
 from sodesk.pages.types import PageType
+from sodesk.pages.utilities.pictures import threshold_names
 from sodesk.results.runs.preference import DOUBT, TRIALS, MapAxis, Preference, preference_map
 from sodesk.results.runs.run import RunAnalysis, analyse_run
 from sodesk.results.winners import Winners
@@ -94,7 +94,7 @@ def _claims_sentence(analysis: RunAnalysis, found: Preference) -> tuple[str, Fig
 def _shares_sentence(analysis: RunAnalysis, shares: list[float]) -> str:
     leaders = [i for i in np.argsort(-np.array(shares), kind="stable").tolist() if shares[i]]
     parts = (f"{named_options(analysis, [i])} on {words.percent(shares[i])}" for i in leaders)
-    return f"Over the whole map, the best is {words.listed(parts)}." if leaders else ""
+    return f"Over the whole map, the best is {words.listed(parts)}." if leaders and max(shares) < 1 else ""
 
 
 def _flip_sentences(analysis: RunAnalysis, winners: Winners, axis: MapAxis) -> list[str]:
@@ -102,23 +102,28 @@ def _flip_sentences(analysis: RunAnalysis, winners: Winners, axis: MapAxis) -> l
     unit = unit_of(analysis)
     row, _ = winners.nearest(analysis.rules.start, _height(analysis, axis))
     level = winners.y[row]
-    when = f"Over {words.counted(level, 'trial')}" if axis == TRIALS else f"At uncertainty {words.number(level)}"
+    when = (
+        f"Over {words.counted(level, 'trial')}" if axis == TRIALS else f"At uncertainty {words.number(level)}"
+    )
     is_decided = winners.winner[row] >= 0
     starts = winners.x[is_decided]
     best = winners.winner[row, is_decided]
     if not len(best):
-        return [f"{when}, no option is clearly the best from any start on this map."]
+        return [f"{when}, no start on this map makes one option clearly the best."]
     flips = np.flatnonzero(np.diff(best))
     if not len(flips):
         name = named_options(analysis, best[:1])
         if is_decided.all():
             return [f"{when}, {name} is best from every start on this map."]
-        return [f"{when}, no option beats {name} from any start on this map.", "From some starts none is clearly the best."]
+        return [
+            f"{when}, no option beats {name} from any start on this map.",
+            "From some starts none is clearly the best.",
+        ]
     middles = (starts[flips] + starts[flips + 1]) / 2
     flip = flips[np.abs(middles - analysis.rules.start).argmin()]
     below, above = (named_options(analysis, [option]) for option in best[flip : flip + 2])
     low, high = unit.numbers(starts[flip : flip + 2])
-    headline = f"{below} is best from a start of {low}, but {above} from {high}."
+    headline = f"The best flips from {below} to {above} as the start rises from {low} to {high}."
     if len(flips) == 1:
         return [headline, f"{when}, that is the only flip on this map."]
     return [headline, f"{when}, that is the nearest of {len(flips)} flips."]

@@ -8,8 +8,8 @@ from sodesk.drawing.scene import Scene
 from sodesk.pages.charts.bars import Bar, bars_scene
 from sodesk.pages.page import Page, Picture
 from sodesk.pages.precision import as_sentence
-from sodesk.pages.runs.options import has_choice, named_options
 from sodesk.pages.runs.measures import gap_is_nothing, gap_text, measured
+from sodesk.pages.runs.options import has_choice, named_options
 from sodesk.pages.settings import Settings
 from sodesk.pages.types import PageType
 from sodesk.results.runs.agents import agents_of
@@ -22,22 +22,24 @@ _COMMIT = "Commit to the best option"
 
 def evpi_sentence(analysis: RunAnalysis, evpi: Estimate) -> str:
     gain = "nothing" if gap_is_nothing(evpi) else gap_text(analysis, analysis.best_utility.value, evpi)
-    return f"Knowing the true probabilities before committing would add {gain}: the value of perfect information (EVPI)."
+    return f"Learning the true probabilities first is worth {gain}: the value of perfect information (EVPI)."
 
 
 def agents_verdict(analysis: RunAnalysis) -> str:
     agents = agents_of(analysis)
     best = named_options(analysis, analysis.best)
     measure = measured(analysis, [agents.committed])
-    details = [f"Committing to {best} has {measure.with_article} of {measure.unit.figure(measure.figures[0])}."]
+    details = [
+        f"Committing to {best} has {measure.with_article} of {measure.unit.figure(measure.figures[0])}."
+    ]
     cost = agents.cost_of_committing
     if cost is None:
         headline = "What it is worth to switch options cannot be computed for this run."
         details.insert(0, as_sentence(agents.why_no_switching))
     elif gap_is_nothing(cost):
-        headline = f"Being free to switch adds nothing: you may as well commit to {best}."
+        headline = f"Being free to switch is worth nothing: you may as well commit to {best}."
     else:
-        headline = f"Being free to switch after each trial adds {gap_text(analysis, agents.committed.value, cost)}."
+        headline = f"Being free to switch after each trial is worth {gap_text(analysis, agents.committed.value, cost)}."
     if agents.evpi is not None:
         details.append(evpi_sentence(analysis, agents.evpi))
     return f"{headline}\n{' '.join(details)}"

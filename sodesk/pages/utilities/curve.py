@@ -12,7 +12,13 @@ from sodesk.drawing.scene import Axis, Scene, rounded_range
 from sodesk.pages.page import Page, Picture
 from sodesk.pages.settings import Real, Settings
 from sodesk.pages.types import PageType
-from sodesk.pages.utilities.pictures import UTILITY_PICTURE, height_axis, standing_marks, surface_names, utility_scene
+from sodesk.pages.utilities.pictures import (
+    UTILITY_PICTURE,
+    height_axis,
+    standing_marks,
+    surface_names,
+    utility_scene,
+)
 from sodesk.results.utilities.utility import span_of, starts_of, unit_name_of
 from sodesk.scenario.edits import value_at
 from sodesk.scenario.faults import Path
@@ -85,10 +91,9 @@ def _height_sentence(utility: Utility, standing: Standing, unit: Unit) -> str:
     height = utility.at(standing)
     sentence = f"At {unit.given(standing.position)} the utility is "
     sentence += "not finite" if math.isnan(height) else NO_UNIT.number(height)
-    if not utility.catastrophe.fall:
-        return f"{sentence}."
-    state = surface_names(utility.catastrophe)["lower"]
-    return f"{sentence}, and you are {state if standing.fallen else f'not {state}'}."
+    if standing.fallen:
+        sentence += f", since you are {surface_names(utility.catastrophe)['lower']}"
+    return f"{sentence}."
 
 
 def _verdict(

@@ -4,11 +4,11 @@ import math
 from contextlib import suppress
 
 from sodesk.core.runs.option import Option
-from sodesk.scenario.trees.compile import compile_tree
 from sodesk.scenario.edits import users, value_at
 from sodesk.scenario.faults import Fault, Path
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.runs.compile import compile_run
+from sodesk.scenario.trees.compile import compile_tree
 from sodesk.scenario.utilities.edits import SURFACES
 from sodesk.scenario.variables.formulas import variables_of
 
@@ -33,7 +33,9 @@ def starts_of(scenario: Scenario, name: str) -> dict[Path, float]:
 
 def unit_name_of(scenario: Scenario, name: str) -> str:
     """The unit of the runs and trees that use the utility, if they name just one."""
-    units = {str(value_at(scenario, (*path[:2], "unit"))) for path in users(scenario, "utilities", name)} - {""}
+    units = {str(value_at(scenario, (*path[:2], "unit"))) for path in users(scenario, "utilities", name)} - {
+        ""
+    }
     return units.pop() if len(units) == 1 else ""
 
 
@@ -68,14 +70,16 @@ def _one_payoff_ends(scenario: Scenario, tree: str) -> list[float]:
     """Where its lowest and its highest payoff lead from the start."""
     with suppress(Fault):
         layout = compile_tree(scenario, tree).layout
-        payoffs = [payoff for node in layout.nodes.values() for payoff in node.values]
+        payoffs = [payoff for node in layout.nodes.values() for payoff in node.values if payoff]
         return [layout.start + min(payoffs, default=0), layout.start + max(payoffs, default=0)]
     return []
 
 
 def lowest_end(scenario: Scenario, name: str) -> float:
     """Of the runs that use the utility, however unlikely it is. Infinite if there is none."""
-    return min((float(option.extremes.position.min()) for option in _options_of(scenario, name)), default=math.inf)
+    return min(
+        (float(option.extremes.position.min()) for option in _options_of(scenario, name)), default=math.inf
+    )
 
 
 def span_of(scenario: Scenario, name: str) -> tuple[float, float]:

@@ -144,7 +144,8 @@ def _values(
         values = by_outcome(option.values, len(belief.outcomes), variables, (*path, "values"))
     if values is None:
         raise Fault(
-            path, f"{quote(option.label)} needs payoffs (values), since the belief {quote(belief.name)} has none"
+            path,
+            f"{quote(option.label)} needs payoffs (values), since the belief {quote(belief.name)} has none",
         )
     return tuple(values.tolist())
 

@@ -42,7 +42,8 @@ def _catastrophe(model: models.Utility, fall_at: float, variables: Variables, pa
         if safe_side * (recover_at - fall_at) <= 0:
             side = "above" if safe_side == 1 else "below"
             raise Fault(
-                (*path, "recover_at"), f"recovery must be {side} the catastrophe at {fall_at:,.15g}, but is at {recover_at:,.15g}"
+                (*path, "recover_at"),
+                f"recovery must be {side} the catastrophe at {fall_at:,.15g}, but is at {recover_at:,.15g}",
             )
         recover = Threshold(recover_at, safe_side)
     return Catastrophe(
