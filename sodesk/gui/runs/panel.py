@@ -35,12 +35,13 @@ class RunPanel(Panel):
         self.add = button("Add an option", self._add)
         self.remove = button("Remove", lambda: document.edit("remove an option", [put(self._path(), None)]))
         self.beliefs = BeliefsInUse(document)
+        self.beliefs.heading.hide()
         self.lay_out(
             Section("The run", self.form, is_open=True),
             Section("Each option's payoffs", self.option, self.values, is_open=True),
             Section("Edit or add options", self.own, row(self.add, self.remove)),
             Section("More rules", self.rules),
-            self.beliefs,
+            Section("Add an observation", self.beliefs),
         )
 
     def _essentials(self) -> Form:
