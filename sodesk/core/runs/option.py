@@ -183,7 +183,7 @@ class Option:
         above = inverse(utility.value + utility.error)
         if below is None or above is None:
             return None
-        return Estimate(position, max(abs(below - position), abs(above - position)), sampled=True)
+        return Estimate(position, max(abs(below - position), abs(above - position)), utility.sampled)
 
     def _check_range(self, distribution: RunDistribution, utilities: Floats) -> None:
         """Raise OutOfRangeError if a figure rests on products that `Rules.tidy` has clipped."""

@@ -113,4 +113,5 @@ class CurveView(PageView[CurveSettings, CurvePage]):
         share = min(max((page.position - low) / (high - low), 0), 1)
         self.slider.show_value(round(_NOTCHES * share), _NOTCHES)
         for field, value in ((self.position, page.position), (self.low, low), (self.high, high)):
-            field.show_value(float(f"{value:.10g}"))
+            short = float(f"{value:.10g}")
+            field.show_value(int(short) if short.is_integer() else short)

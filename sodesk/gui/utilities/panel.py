@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from sodesk.gui.utilities.curve import range_on_show
 from sodesk.gui.widgets.grid import Grid
@@ -16,9 +16,6 @@ from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.utilities import edits as utility_edits
 from sodesk.scenario.utilities.edits import KINDS, SURFACES, Editor
 from sodesk.scenario.utilities.shapes import EXPONENTIAL, SHAPES, shape_of, tolerance_of
-
-_CAPTIONS = {"curve": "Shape", "upper": "Normally", "lower": "After the fall"}
-"""By a curve's key."""
 
 
 def _editor(workspace: Workspace) -> Editor:
@@ -59,7 +56,8 @@ class CurveEditor(QWidget):
         self._points_box = holding(column(self.points, row(self.add, self.remove)))
         self._tolerance_box = holding(row("Risk tolerance", self.tolerance))
         self._formula_box = holding(row("u(x) =", self.formula))
-        heading = row(_CAPTIONS[surface], (self.shape, 1))
+        self._caption = QLabel()
+        heading = row(self._caption, (self.shape, 1))
         self.setLayout(column(heading, self._tolerance_box, self._formula_box, self._points_box))
 
     def _edit(self, make: Callable[[Editor], list[Edit]]) -> None:
@@ -69,7 +67,14 @@ class CurveEditor(QWidget):
         self._edit(lambda _: [put((*self._document.path, self._surface, *steps), value)])
 
     def refresh(self) -> None:
-        curve = getattr(self._document.scenario.utilities[self._document.name], self._surface)
+        model = self._document.scenario.utilities[self._document.name]
+        captions = {
+            "curve": "Shape",
+            "upper": "Normally",
+            "lower": "In ruin" if model.halts else "In catastrophe",
+        }
+        self._caption.setText(captions[self._surface])
+        curve = getattr(model, self._surface)
         shape = shape_of(curve)
         self.shape.show_text(SHAPES, shape)
         self._points_box.setVisible(isinstance(curve, tuple))
@@ -93,11 +98,13 @@ class UtilityPanel(Panel):
         self.curves = {surface: CurveEditor(workspace, surface) for surface in SURFACES}
         form = Form(document)
         self.form = form
-        form.field("Fall at", "fall_at", "The total at which ruin or the catastrophe strikes")
-        form.field("Recover at", "recover_at", "The total that undoes the catastrophe", "never")
+        form.field("Strikes at", "fall_at", "The total at which ruin or the catastrophe strikes")
+        form.field("Recovery at", "recover_at", "The total that undoes the catastrophe", "never")
         self.rules = Form(document)
-        sides = {"below": "by going too low", "above": "by going too high"}
-        self.rules.choice("You fall", "falls", sides, setter=lambda side: _editor(workspace).set_side(side))
+        sides = {"below": "the total is too low", "above": "the total is too high"}
+        self.rules.choice(
+            "Strikes when", "falls", sides, setter=lambda side: _editor(workspace).set_side(side)
+        )
         self.rules.choice(
             "What counts", "follows", {"total": "the total so far", "last": "the latest payoff"}
         )

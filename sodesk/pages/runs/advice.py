@@ -121,11 +121,11 @@ def _choice(analysis: RunAnalysis, runner_up: int) -> list[str]:
         return [headline, f"Those are the {_plural(measure)} after {setting_of(analysis)}."]
     own_risk = words.share(best.p_lower)
     rival_risk = words.share(next_best.p_lower)
-    owner = "" if len(analysis.best) == 1 else f" with {named_options(analysis, analysis.best[:1])}"
-    risks = f"the {risk_name(analysis)} is {own_risk}{owner}, against {rival_risk}"
+    owner = "its" if len(analysis.best) == 1 else f"{named_options(analysis, analysis.best[:1])}'s"
+    risks = f"{owner} {risk_name(analysis)} is {own_risk}, against {rival_risk}"
     if measure.name != EXPECTED_UTILITY:
         return [headline, f"{after}, {risks}."]
-    utilities = f"{after}, the expected utility is {first}, against {second}"
+    utilities = f"{after}, its expected utility is {first}, against {second}"
     if own_risk == rival_risk:
         return [
             f"{choose}: {subject} has the highest expected utility.",

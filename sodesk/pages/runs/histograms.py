@@ -86,7 +86,7 @@ class _Row:
         self.bins = _Bins.of(self.ending.distribution, x)
         self.masses = self.bins.masses(self.ending.distribution)
         self.first_order_masses = self.bins.masses(analysis.ndp[index].distribution)
-        self.base = -index - (0.58 if self.may_fall else 0.96)
+        self.base = -index - (0.62 if self.may_fall else 0.96)
         self.top = self._top()
 
     def _top(self) -> float:
@@ -97,7 +97,7 @@ class _Row:
         return float(highest) or 1.0
 
     def _heights(self, surface: int, masses: Floats, most: float = 1.0) -> Floats:
-        rise = 0.38 if self.may_fall else 0.74
+        rise = 0.35 if self.may_fall else 0.69
         return np.asarray(
             self.base + (-rise if surface == _LOWER else rise) * (masses / self.top).clip(max=most)
         )

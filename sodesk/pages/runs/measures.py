@@ -96,10 +96,6 @@ def gap_text(analysis: RunAnalysis, base: float, gap: Estimate) -> str:
     return f"{ends.unit.figure(step)} in {CERTAINTY_EQUIVALENT}"
 
 
-def gap_is_nothing(gap: Estimate) -> bool:
-    return not (gap.value or gap.error)
-
-
 def catastrophe_name(analysis: RunAnalysis) -> str:
     """It is ruin if every fall ends the run."""
     catastrophes = [option.rules.catastrophe for option in analysis.run.options]

@@ -28,6 +28,8 @@ from sodesk.units import NO_UNIT
 MAP_PICTURE = "Which option is best"
 AXIS_TITLES = {TRIALS: "number of trials", DOUBT: "uncertainty (1 is as believed)"}
 """By the value that files save."""
+_ROOM_BEYOND_RUIN = 0.15
+"""As a share of the usual room. From a start that is already ruin, there is nothing to choose."""
 _GRID_DIGITS = 12
 """Starts are rounded to so many digits of a thousand steps, which takes off the rounding of their products."""
 
@@ -63,7 +65,11 @@ def _map_range(analysis: RunAnalysis, given: tuple[float, ...]) -> MapRange:
     axis = position_axis(analysis)
     landmarks = [rules.start, *(threshold.at for threshold in analysis.run.catastrophe.thresholds.values())]
     room = (axis.high - axis.low) / 3
-    return MapRange(float(min(landmarks) - room), float(max(landmarks) + room), trials)
+    rooms = {-1: room, 1: room}
+    catastrophe = analysis.run.catastrophe
+    if catastrophe.fall and catastrophe.halts:
+        rooms[catastrophe.fall.side] *= _ROOM_BEYOND_RUIN
+    return MapRange(float(min(landmarks) - rooms[-1]), float(max(landmarks) + rooms[1]), trials)
 
 
 def _round_starts(low: float, high: float) -> Floats:
@@ -116,7 +122,7 @@ def _flip_sentences(analysis: RunAnalysis, winners: Winners, axis: MapAxis) -> l
         if is_decided.all():
             return [f"{when}, {name} is best from every start on this map."]
         return [
-            f"{when}, no option beats {name} from any start on this map.",
+            f"{when}, no option clearly beats {name} from any start on this map.",
             "From some starts none is clearly the best.",
         ]
     middles = (starts[flips] + starts[flips + 1]) / 2

@@ -8,7 +8,7 @@ from sodesk.drawing.scene import Scene
 from sodesk.pages.charts.bars import Bar, bars_scene
 from sodesk.pages.page import Page, Picture
 from sodesk.pages.precision import as_sentence
-from sodesk.pages.runs.measures import gap_is_nothing, gap_text, measured
+from sodesk.pages.runs.measures import gap_text, measured
 from sodesk.pages.runs.options import has_choice, named_options
 from sodesk.pages.settings import Settings
 from sodesk.pages.types import PageType
@@ -20,29 +20,32 @@ AGENTS_PICTURE = "What each way of playing is worth"
 _COMMIT = "Commit to the best option"
 
 
+def _worth(analysis: RunAnalysis, gain: Estimate) -> str:
+    if not (gain.value or gain.error):
+        return "nothing"
+    return gap_text(analysis, analysis.best_utility.value, gain)
+
+
 def evpi_sentence(analysis: RunAnalysis, evpi: Estimate) -> str:
-    gain = "nothing" if gap_is_nothing(evpi) else gap_text(analysis, analysis.best_utility.value, evpi)
-    return f"Learning the true probabilities first is worth {gain}: the value of perfect information (EVPI)."
+    return f"Perfect information on the true probabilities (EVPI) is worth {_worth(analysis, evpi)}."
 
 
 def agents_verdict(analysis: RunAnalysis) -> str:
+    """Where switching cannot be computed, the EVPI takes the headline."""
     agents = agents_of(analysis)
     best = named_options(analysis, analysis.best)
     measure = measured(analysis, [agents.committed])
-    details = [
+    committing = (
         f"Committing to {best} has {measure.with_article} of {measure.unit.figure(measure.figures[0])}."
-    ]
-    cost = agents.cost_of_committing
-    if cost is None:
-        headline = "What it is worth to switch options cannot be computed for this run."
-        details.insert(0, as_sentence(agents.why_no_switching))
-    elif gap_is_nothing(cost):
-        headline = f"Being free to switch is worth nothing: you may as well commit to {best}."
-    else:
-        headline = f"Being free to switch after each trial is worth {gap_text(analysis, agents.committed.value, cost)}."
-    if agents.evpi is not None:
-        details.append(evpi_sentence(analysis, agents.evpi))
-    return f"{headline}\n{' '.join(details)}"
+    )
+    information = "" if agents.evpi is None else evpi_sentence(analysis, agents.evpi)
+    if agents.cost_of_committing is None:
+        headline = information or "The freedom to switch cannot be valued for this run."
+        return f"{headline}\n{committing} {as_sentence(agents.why_no_switching)}"
+    headline = (
+        f"Being free to switch after each trial is worth {_worth(analysis, agents.cost_of_committing)}."
+    )
+    return f"{headline}\n{committing} {information}".rstrip()
 
 
 def _scene(subject: str, analysis: RunAnalysis) -> Scene:
