@@ -15,6 +15,8 @@ _LARGEST_SCALED = 1e15
 """From here on a number has an exponent."""
 _MOST_SCALED_DECIMALS = 4
 """Amounts that need more to be told apart are written in full."""
+_GIVEN_DIGITS = 12
+"""More than anyone types, and fewer than would show the rounding of a formula."""
 _ONE_DECIMAL = re.compile(r"-?[\d,]+\.\d")
 _ROUNDS_UP = 0.9995
 """With three digits, this share of a million is written as one."""
@@ -64,6 +66,14 @@ class Unit:
         scale, word = scale_of(abs(value))
         digits = words.number(value / scale)
         return self.around(digits if word else self._with_cents(digits, value), word)
+
+    def given(self, value: float) -> str:
+        """An input, such as a start or a threshold, with all the digits that it was typed with."""
+        scale, word = scale_of(abs(value))
+        digits = words.precise(value / scale, _GIVEN_DIGITS)
+        if word and _decimals(digits) <= _MOST_SCALED_DECIMALS:
+            return self.around(digits, word)
+        return self.around(self._with_cents(words.precise(value, _GIVEN_DIGITS), value))
 
     def signed(self, value: float) -> str:
         """A gain has its plus."""

@@ -35,6 +35,8 @@ class Axis:
     """Of the ticks."""
     percent: bool = False
     """Its coordinates are probabilities, and the ticks say them as percentages."""
+    least_room: int = 0
+    """Pixels that a left axis takes at least, so that a picture above or below can line up with its own."""
 
     def place(self, values: Floats | float) -> Floats:
         return np.log10(np.maximum(values, 1e-300)) if self.log else np.asarray(values)

@@ -11,7 +11,7 @@ import sodesk
 from sodesk.core import limits
 from sodesk.core.runs.preference import expected_utilities
 from sodesk.core.runs.sampled.estimates import distribution_by_runs
-from sodesk.pages.runs.outcome import verdict
+from sodesk.pages.runs.advice import verdict
 from sodesk.results.runs.run import analyse_run
 from sodesk.scenario.runs.compile import compile_run
 from tests.reference import scenario_of
@@ -211,7 +211,7 @@ def test_options_within_each_others_errors_have_no_winner(monkeypatch):
     scenario = trading({"known": CHANCES.tolist()}, utility, CENTS, [nearly, CENTS - 1], trials=400)
     analysis = analyse_run(scenario, "r")
     assert sodesk.evaluate(scenario).get("runs", "r", "best", "udp") == ["trade", "other 1"]
-    assert "cannot be told apart" in verdict(analysis) and "take" not in verdict(analysis)
+    assert "cannot be told apart" in verdict(analysis) and "Choose" not in verdict(analysis)
 
 
 def test_a_tie_under_a_flat_utility_comes_with_a_notice():

@@ -193,7 +193,7 @@ def test_knowing_the_odds_is_worth_the_better_of_each_world():
     [
         ('trials = 5, start = 3, utility = "log"', "not finite at -2"),
         ("trials = 10001", "from 0 to 10,000"),
-        ('trials = 5, utility = "backwards"', "must be above fall_at"),
+        ('trials = 5, utility = "backwards"', "must be above the catastrophe"),
     ],
 )
 def test_a_bad_run_is_refused(run, message):

@@ -132,7 +132,7 @@ def test_ties_in_random_trees_are_those_of_exact_arithmetic(seed):
 def test_a_flat_utility_a_large_start_or_a_vast_penalty_makes_no_tie(options, utility, start):
     results = choice_of(options, utility=utility, start=start)
     assert results.get("trees", "t", "best") == ["b"]
-    assert "floating point" not in results.verdicts()
+    assert "the computer" not in results.verdicts()
     first, second = results.verdicts().split(": ")[1].split(" for ")[0].split(" against ")
     assert first != second
 
@@ -189,8 +189,8 @@ def test_a_run_with_a_large_start_cannot_fall_three_in_two_steps():
 )
 def test_a_notice_says_where_floating_point_cannot_tell_positions_apart(options, utility, start):
     results = choice_of(options, utility=utility, start=start)
-    assert any("floating point cannot tell" in notice for notice in results.get("notices"))
-    assert "floating point cannot tell" in results.verdicts().split("\n")[1]
+    assert any("the computer cannot tell" in notice for notice in results.get("notices"))
+    assert "the computer cannot tell" in results.verdicts().split("\n")[1]
 
 
 @pytest.mark.parametrize(
@@ -200,7 +200,7 @@ def test_a_notice_says_where_floating_point_cannot_tell_positions_apart(options,
 def test_a_utility_that_is_level_by_intent_ties_without_a_notice(utility):
     results = choice_of([400, 600], utility=utility)
     assert results.get("trees", "t", "best") == ["a", "b"]
-    assert "floating point" not in results.verdicts()
+    assert "the computer" not in results.verdicts()
 
 
 def test_a_figure_near_zero_shows_its_error():

@@ -18,4 +18,4 @@ def test_the_verdict_says_that_a_utility_is_too_flat(user, tmp_path):
     path = tmp_path / "flat.toml"
     path.write_text(FLAT)
     user.open(str(path))
-    assert "floating point cannot tell 3,000 from 5,000" in user.verdict
+    assert "the computer cannot tell 3,000 from 5,000" in user.verdict

@@ -7,7 +7,7 @@ import pytest
 
 import sodesk
 from sodesk.drawing.marks import Bars, Dot
-from sodesk.pages.runs import outcome, switching
+from sodesk.pages.runs import advice, switching
 from sodesk.pages.runs.axes import position_axis
 from sodesk.pages.runs.histograms import endings_scene
 from sodesk.pages.runs.preference_map import verdict
@@ -24,7 +24,7 @@ def mapped(scenario, run):
     """Where the claim fails, and the verdict."""
     analysis = analyse_run(scenario, run)
     found = preference_map(analysis.run, STARTS, TRIALS)
-    return found.fails, verdict(analysis, found)[0]
+    return found.fails, verdict(analysis, found, TRIALS)[0]
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ def mapped(scenario, run):
 )
 def test_nothing_is_hatched_where_the_paper_claims_nothing(source, run):
     fails, sentence = mapped(sodesk.load(source), run)
-    assert fails is None and "wins on" in sentence
+    assert fails is None and "play safe" not in sentence and "best" in sentence
 
 
 def test_the_claim_about_the_disadvantaged_needs_a_way_back():
@@ -54,7 +54,7 @@ def test_the_claim_about_the_disadvantaged_needs_a_way_back():
 def test_an_agent_who_was_not_computed_has_no_dot():
     page = switching.make(sodesk.load("telephone"), "call", Settings())
     dots = [mark.key for mark in page.pictures[switching.AGENTS_PICTURE].scene.marks if isinstance(mark, Dot)]
-    assert dots and "An agent who may switch after each trial" not in dots
+    assert dots and "Switch freely after each trial, learning as you go" not in dots
 
 
 @pytest.mark.parametrize("trials", [7, 30, 100, 101, 333, 1000, 5001])
@@ -75,5 +75,5 @@ def test_a_fair_coins_histogram_is_symmetric(trials, belief):
 
 def test_the_careful_gambler_stays_at_home():
     analysis = analyse_run(sodesk.load("casinos"), "afternoon")
-    assert "take “stay at home”" in outcome.verdict(analysis)
+    assert "Choose “stay at home”" in advice.verdict(analysis)
     assert analysis.run.switching().first_moves.tolist() == [False, True, False]

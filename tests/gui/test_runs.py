@@ -3,6 +3,7 @@ import math
 import pytest
 from PySide6.QtTest import QTest
 
+from sodesk.scenario.edits import put
 from tests.driver import LEFT, NONE, cells
 
 
@@ -13,11 +14,14 @@ def model(user, name="two-way"):
 def test_the_verdict_and_the_table(user):
     page = user.open("rule-sets").page
     assert user.verdict.startswith(
-        "From 10, take “A”: 50.8 against 2.1 for “E”. The first-order answer cannot"
+        "Choose “A”: its risk of ending in catastrophe is 1.2%, against 50% for “E”.\n"
+        "After 100 trials from 10, its expected utility is 50.8, against 2.1. Treating the estimate as certain cannot"
     )
-    assert cells(page.table)[1] == ["E", "2.09", "50.8", "–", "10", "50.7", "50%"]  # sd: sqrt(75 + 2500)
+    assert cells(page.table)[1] == ["E", "–", "2.1", "10", "50.7", "50%"]  # sd: sqrt(75 + 2500)
+    user.click(page.as_certain)
+    assert cells(page.table)[1][1:] == cells(page.table)[0][1:]  # E's estimate is A's probability
     user.open("solar-cells")
-    assert "The first-order answer would take “new pump”, and lose" in user.verdict
+    assert "as certain would pick “new pump”, and lose" in user.verdict
 
 
 def test_every_handle_drags_and_each_drag_is_one_step(user):
@@ -26,14 +30,14 @@ def test_every_handle_drags_and_each_drag_is_one_step(user):
     user.drag(canvas, "recover_at", (-40, 0))
     assert (model(user).fall_at, model(user).recover_at) == (0, 1)  # it cannot pass the other
     user.drag(canvas, "start", (30, 0))
-    assert user.verdict.startswith("From 30, take “A”")
+    assert user.verdict.startswith("Choose “A”") and "trials from 30" in user.verdict
     grip = next(mark for mark in canvas.scene.marks if mark.key == "lower all")
     user.drag(canvas, "lower all", (grip.x, grip.y + 30))
     assert float(model(user).lower.removesuffix(" + 0.2 * x")) == pytest.approx(-20, abs=2)
     user.drag(canvas, "upper all", (0, 20))
     assert float(model(user).upper.split()[0]) < 20 and user.document.history.count() == 5
     user.document.history.setIndex(0)
-    assert "50.8 against 2.1" in user.verdict
+    assert "50.8, against 2.1" in user.verdict
 
 
 def test_a_threshold_that_is_a_variable_moves_the_variable(user):
@@ -47,16 +51,16 @@ def test_sliding_back_and_forth_shows_the_memory(user):
     user.open("rule-sets")
     page = user.select("two-way").page
     for position, wanted in (
-        ("0", "50, on the upper"),
-        ("-15", "-53, on the lower"),
-        ("0", "-50, on the lower"),
+        ("0", "50."),
+        ("-15", "-53, since you are in catastrophe"),
+        ("0", "-50, since you are in catastrophe"),
     ):
         user.type_into(page.position, position)
         assert f"the utility is {wanted}" in user.verdict
     user.slide(page.slider, 60)
-    assert "on the upper" in user.verdict and not user.window.isWindowModified()
+    assert "in catastrophe" not in user.verdict and not user.window.isWindowModified()
     user.drag(page.curve, "position", (-40, 0), (0, 0))
-    assert "on the lower" in user.verdict
+    assert "in catastrophe" in user.verdict
 
 
 def test_a_utility_and_a_run_from_nothing(user):
@@ -65,7 +69,7 @@ def test_a_utility_and_a_run_from_nothing(user):
     panel, curve = user.panel, user.panel.curves["curve"]
     user.choose(curve.shape, "Exponential")
     user.type_into(curve.tolerance, "50")
-    assert user.verdict.endswith(f"is as good as a sure {-50 * math.log(math.cosh(1)):.2f}.")
+    assert f"is as good as {-50 * math.log(math.cosh(1)):.2f} for certain." in user.verdict
     user.choose(curve.shape, "Logarithmic")
     assert model(user, "utility").curve == "log(x + 101)"
     user.choose(curve.shape, "Linear")
@@ -74,22 +78,22 @@ def test_a_utility_and_a_run_from_nothing(user):
     assert model(user, "utility").curve[2] == pytest.approx((0, 40), abs=1)
     user.type_cell(curve.points, 2, 1, "0")
     user.type_cell(curve.points, 2, 0, "0")
-    user.choose(panel.kind, "Two-way catastrophe")
+    user.choose(panel.kind, "Catastrophe with recovery")
     user.type_into(panel.form["recover_at"], "-90")
-    assert "must be above fall_at" in user.workspace.fault.text()
+    assert "must be above the catastrophe" in user.workspace.fault.text()
     user.undo()
-    user.choose(panel.kind, "One-way catastrophe")
+    user.choose(panel.kind, "Catastrophe, no recovery")
     user.type_into(panel.form["fall_at"], "-1")
 
     user.window.commands["new run"].trigger()
     panel = user.panel
     user.type_into(panel.form["trials"], "2")
     assert panel.form["utility"].currentText() == "utility"
-    assert [row[1] for row in cells(user.page.table)] == ["-50", "-50"]  # half fall at once, and lose 100
+    assert [row[-4] for row in cells(user.page.table)] == ["-50", "-50"]  # half fall at once, and lose 100
     user.click(panel.add)
     user.type_cell(panel.values, 1, 1, "0")
     user.type_into(panel.own["label"], "safe")
-    assert user.verdict.startswith("From 0, take “safe”: 1 against -50")
+    assert user.verdict.startswith("Choose “safe”") and "is 1, against -50" in user.verdict
 
 
 def test_the_simulation_lies_on_the_exact_bars(user):
@@ -102,28 +106,29 @@ def test_the_simulation_lies_on_the_exact_bars(user):
     assert dots.y.max() == pytest.approx(bars.y.max(), abs=0.06)
 
 
-def test_the_unfolding_the_map_and_the_agents(user):
+def test_over_time_the_map_and_switching(user):
     user.open("rule-sets")
-    page = user.turn_to("Unfolding")
-    assert user.verdict.startswith("With “A”, 95% of runs end from -10 to 30.")
-    assert {"E 50%", "A 1.2%"} <= set(page.fallen.texts())
-    page = user.turn_to("Preference map")
+    page = user.turn_to("Over time")
+    assert user.verdict.startswith("With “A”, 95% of runs end between -10 and 30.")
+    assert {"50% E", "1.2% A"} <= set(page.fallen.texts())
+    page = user.turn_to("Where it flips")
     assert {"A", "E"} <= set(page.map.texts()) and "gamble on “E” in 100% of cases" in user.verdict
     QTest.mouseClick(page.map, LEFT, NONE, page.map.point_of(-30, 80))
     user.settle()
     assert page.map.scene.y.high > 100
-    user.choose(page.axis, "degree of uncertainty")
+    user.choose(page.axis, "uncertainty (1 is as believed)")
     user.turn_to("Outcome")
-    assert user.verdict.startswith("From -30, take “E”") and user.panel.form["trials"].text() == "80"
+    assert user.verdict.startswith("Choose “E”") and "80 trials from -30" in user.verdict
     user.open("casinos")
-    assert "An agent who may switch after each trial" in user.turn_to("Living with it").canvas.texts()
+    assert "Switch freely after each trial, learning as you go" in user.turn_to("Switching").canvas.texts()
 
 
 def test_the_cadillac_changes_its_answer_with_more_data(user):
     user.open("cadillac")
-    assert "take “windows open”" in user.verdict
+    assert "Choose “windows open”" in user.verdict
+    user.unfold(user.panel.beliefs)
     user.press("222")
-    assert "take “air conditioner”" in user.verdict
+    assert "Choose “air conditioner”" in user.verdict
 
 
 def test_a_drag_stops_short_of_a_fault(user):
@@ -131,11 +136,35 @@ def test_a_drag_stops_short_of_a_fault(user):
     user.document.select("runs.concave")
     user.settle()
     user.drag(user.page.utility, "start", (20, 0), (-30, 0))  # log(x + 101), a hundred steps on
-    assert user.verdict.startswith("From 20")
+    assert "trials from 20" in user.verdict
 
 
 def test_rounding_picks_no_winner_on_the_map(user):
     user.window.commands["new run"].trigger()
     assert "tie" in user.verdict
-    user.turn_to("Preference map")
-    assert user.verdict == "No option wins outright anywhere on this map."
+    user.turn_to("Where it flips")
+    assert user.verdict == "Over 100 trials, no start on this map makes one option clearly the best."
+
+
+def test_an_insurer_is_set_up_in_dollars(user):
+    user.window.commands["new run"].trigger()
+    panel = user.panel
+    assert panel.form.isVisible() and not (panel.rules.isVisible() or panel.own.isVisible())
+    user.document.edit("make claims rare", [put(("beliefs", "fair", "known"), [0.9995, 0.0005])])
+    user.choose(panel.option, "unsure")
+    user.click(panel.remove)
+    user.type_into(panel.form["trials"], "3,000")
+    user.type_into(panel.form["unit"], "$")
+    user.type_cell(panel.values, 0, 1, "$100")
+    user.type_cell(panel.values, 1, 1, "-$1m")
+    assert user.verdict.startswith("After 3,000 trials, “fair” ends at -$1.20 m on average.")
+    user.choose(panel.form["utility"], "make a new one")
+    user.select("utility")
+    user.choose(user.panel.kind, "Ruin, which ends play")
+    user.type_into(user.panel.form["fall_at"], "-$350,000")
+    assert user.verdict.startswith("Under “utility”, -$350,000 or less is ruin")
+    user.select("run")
+    assert user.verdict.startswith(
+        f"With “fair”, the risk of ruin is {1 - 0.9995**3000:.0%}."
+    )  # any claim ruins
+    assert [page.title for page in user.workspace.offered] == ["Outcome", "Over time"]

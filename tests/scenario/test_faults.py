@@ -68,7 +68,10 @@ FLIP = 'nodes.f = { belief = "coin", chance = [{ label = "h" }, { label = "t" }]
             + SEARCH,
             "share no belief",
         ),
-        ('[utilities.u]\nupper = "x"\nlower = 0\nfall_at = 1\nrecover_at = 0', "must be above fall_at"),
+        (
+            '[utilities.u]\nupper = "x"\nlower = 0\nfall_at = 1\nrecover_at = 0',
+            "must be above the catastrophe",
+        ),
         ("[utilities.u]\ncurve = [[1, 0], [0, 1]]", "left to right"),
     ],
 )

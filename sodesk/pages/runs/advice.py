@@ -12,12 +12,15 @@ from sodesk.pages.runs.measures import (
     measured_endings,
     risk_name,
     setting_of,
+    texts_of,
     unit_of,
 )
 from sodesk.pages.runs.options import named_options
 from sodesk.results.runs.run import RunAnalysis, best_of
 
 AS_CERTAIN = "Treating the estimate as certain"
+_EVERY_DIGIT = 17
+"""Of a float. The best option is ahead by more than rounding, however little that is."""
 
 
 def ranking(analysis: RunAnalysis) -> list[int]:
@@ -114,7 +117,7 @@ def _choice(analysis: RunAnalysis, runner_up: int) -> list[str]:
     rival = named_options(analysis, [runner_up])
     choose = f"Choose {named_options(analysis, analysis.best)}"
     subject = "it" if len(analysis.best) == 1 else "each"
-    first, second = measure.texts
+    first, second = texts_of(measure.figures, measure.unit, _EVERY_DIGIT)
     after = f"After {setting_of(analysis)}"
     headline = f"{choose}: {subject} {_worth(measure, first)}, against {second} for {rival}."
     if not analysis.has_catastrophe:

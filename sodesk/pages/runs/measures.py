@@ -10,6 +10,8 @@ from sodesk.units import NO_UNIT, Unit
 
 CERTAINTY_EQUIVALENT = "certainty equivalent"
 EXPECTED_UTILITY = "expected utility"
+_SURE_DIGITS = 10
+"""Beyond these, two sums over a long run may differ by rounding alone."""
 
 
 def unit_of(analysis: RunAnalysis) -> Unit:
@@ -29,11 +31,11 @@ def setting_of(analysis: RunAnalysis) -> str:
     return f"{trials} from {unit_of(analysis).given(rules.start)}" if rules.start else trials
 
 
-def texts_of(figures: Sequence[Estimate], unit: Unit) -> list[str]:
-    """With the digits that tell them apart, or with their errors."""
+def texts_of(figures: Sequence[Estimate], unit: Unit, digits: int = _SURE_DIGITS) -> list[str]:
+    """With their errors, or with up to so many `digits` to tell them apart."""
     if not figures:
         return []
-    exact_texts = unit.numbers([figure.value for figure in figures])
+    exact_texts = unit.numbers([float(f"{figure.value:.{digits}g}") for figure in figures])
     texts = [unit.figure(figure) for figure in figures]
     return [
         text if "±" in text or figure.sampled else exact
