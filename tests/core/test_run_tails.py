@@ -72,7 +72,7 @@ def test_a_utility_may_overflow_where_its_mean_does_not(win):
 
 
 def test_a_mean_that_overflows_is_refused_though_its_cells_underflow():
-    with pytest.raises(sodesk.ScenarioError, match="mean utility is not finite"):
+    with pytest.raises(sodesk.ScenarioError, match="expected utility is not finite"):
         scenario = trading({"known": [0.9, 0.1]}, {"curve": "1 - exp(-x / 10)"}, [30, -30], trials=10_000)
         sodesk.evaluate(scenario).to_dict()
 

@@ -3,6 +3,7 @@
 from sodesk.gui.utilities.canvas import UtilityCanvas
 from sodesk.gui.widgets.inputs import Toggle
 from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.widgets.scale import SMALL_TEXT
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace, tools
 from sodesk.pages.runs.outcome import ENDINGS_PICTURE, OPTIONS_TABLE, OUTCOME, OutcomePage, OutcomeSettings
@@ -21,10 +22,10 @@ class OutcomeView(PageView[OutcomeSettings, OutcomePage]):
         self.endings = self.add_canvas(ENDINGS_PICTURE)
         self.table = self.add_grid(OPTIONS_TABLE, 3)
         self.as_certain = Toggle(
-            "Table: estimate as certain", lambda on: document.adjust(as_certain=on or None)
+            "Table: estimate as certain", lambda on: document.adjust(certain=on or None)
         )
         self.as_certain.setToolTip("Show in the table what treating the estimate as certain would say")
-        self.key = text_label(pixels=12, soft=True)
+        self.key = text_label(pixels=SMALL_TEXT, soft=True)
         self.simulate = Toggle("Simulate", lambda on: document.adjust(simulation=1 if on else None))
         self.simulate.setToolTip(f"Play {SIMULATED_RUNS:,} random runs, and show where they end as dots")
         self.again = button("Again", lambda: document.adjust(simulation=self.settings.simulation + 1))
@@ -43,7 +44,7 @@ class OutcomeView(PageView[OutcomeSettings, OutcomePage]):
     def show_controls(self) -> None:
         is_simulating = self.settings.simulation != 0
         self.simulate.setChecked(is_simulating)
-        self.as_certain.setChecked(self.settings.as_certain)
+        self.as_certain.setChecked(self.settings.certain)
         self.again.setVisible(is_simulating)
 
     def show_page(self, page: OutcomePage, glide: bool) -> None:

@@ -2,6 +2,7 @@
 
 from sodesk.gui.widgets.inputs import Choice
 from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.widgets.scale import SMALL_TEXT
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.pages.page import Page
@@ -18,7 +19,7 @@ class OverTimeView(PageView[OverTimeSettings, Page]):
         self.fallen = self.add_canvas(FALLEN_PICTURE)
         self.option = Choice("Option", lambda i: document.adjust(option=i or None))
         self.again = button("Other sample runs", lambda: document.adjust(samples=self.settings.samples + 1))
-        self.key = text_label(pixels=12, soft=True)
+        self.key = text_label(pixels=SMALL_TEXT, soft=True)
         pictures = row((self.fan, 3), (self.fallen, 2))
         self.setLayout(column((pictures, 1), row("Option", self.option, self.again, (self.key, 1))))
 

@@ -2,6 +2,7 @@
 
 from sodesk.gui.widgets.inputs import Choice
 from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.widgets.scale import SMALL_TEXT
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.pages.runs.preference_map import (
@@ -23,7 +24,7 @@ class PreferenceView(PageView[PreferenceSettings, PreferencePage]):
         document = self.document
         self.map = self.add_canvas(MAP_PICTURE)
         self.map.pointed.connect(self._move_run)
-        self.key = text_label(pixels=12, soft=True)
+        self.key = text_label(pixels=SMALL_TEXT, soft=True)
         self.axis = Choice("Up the map", lambda i: document.adjust(axis=AXES[i]))
         self.axis.setMinimumContentsLength(20)
         self.fit = button(

@@ -5,6 +5,7 @@ from functools import partial
 from sodesk.gui.utilities.canvas import UtilityCanvas
 from sodesk.gui.widgets.inputs import Field, Slider
 from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.widgets.scale import SMALL_TEXT
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.pages.utilities.curve import CURVE, CurvePage, CurveSettings, Range, shown_range, standing_of
@@ -54,7 +55,7 @@ class CurveView(PageView[CurveSettings, CurvePage]):
             "to",
             self.high,
         )
-        self.setLayout(column((self.curve, 1), text_label(_HINT, 12, soft=True), walk))
+        self.setLayout(column((self.curve, 1), text_label(_HINT, SMALL_TEXT, soft=True), walk))
 
     @property
     def settings(self) -> CurveSettings:

@@ -27,7 +27,7 @@ OPTIONS_TABLE = "The options"
 class OutcomeSettings(OptionSettings):
     simulation: int = 0
     """The seed of the simulated runs that are shown as dots, or 0 for none."""
-    as_certain: bool = False
+    certain: bool = False
     """Whether the table treats the estimates as certain."""
     held_positions: InstanceOf[Axis] | None = None
     held_height: InstanceOf[Axis] | None = None
@@ -107,7 +107,7 @@ def make(scenario: Scenario, name: str, settings: OutcomeSettings) -> OutcomePag
     return OutcomePage(
         verdict=verdict(analysis),
         figures=_figures(analysis),
-        tables={OPTIONS_TABLE: options_table(analysis, as_certain=settings.as_certain)},
+        tables={OPTIONS_TABLE: options_table(analysis, as_certain=settings.certain)},
         pictures=pictures,
         name=name,
         utility_name=utility_name,
