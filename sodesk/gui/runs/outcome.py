@@ -21,9 +21,7 @@ class OutcomeView(PageView[OutcomeSettings, OutcomePage]):
         self.add_canvas(UTILITY_PICTURE, self.utility)
         self.endings = self.add_canvas(ENDINGS_PICTURE)
         self.table = self.add_grid(OPTIONS_TABLE, 3)
-        self.as_certain = Toggle(
-            "Table: estimate as certain", lambda on: document.adjust(certain=on or None)
-        )
+        self.as_certain = Toggle("Table: estimate as certain", lambda on: document.adjust(certain=on or None))
         self.as_certain.setToolTip("Show in the table what treating the estimate as certain would say")
         self.key = text_label(pixels=SMALL_TEXT, soft=True)
         self.simulate = Toggle("Simulate", lambda on: document.adjust(simulation=1 if on else None))
