@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from sodesk.files import scenarios
 from sodesk.gui.shell import appearance
@@ -75,7 +75,7 @@ def test_present_says_how_to_make_a_lesson_if_there_is_none(user, outline):
 
 def test_icons_follow_the_colours(user):
     def lightness():
-        image = user.window.toolbar.buttons["open"].icon().pixmap(16).toImage()
+        image = user.window.toolbar.buttons["open"].icon().pixmap(20, 16).toImage()
         return max((image.pixelColor(8, y) for y in range(16)), key=lambda colour: colour.alpha()).lightness()
 
     assert lightness() < 100
@@ -217,3 +217,13 @@ def test_a_click_elsewhere_ends_a_search(user, outline):
     toolbar = user.window.toolbar
     QTest.mouseClick(user.window.windowHandle(), LEFT, NONE, toolbar.geometry().center())
     assert not user.window.commands.search.matches.isVisible() and QApplication.focusWidget() is outline
+
+
+def test_every_card_of_the_gallery_has_room_for_its_words(user):
+    user.settle()
+    cards = user.window.gallery.cards
+    assert list(cards) == list(scenarios.examples())
+    for name, card in cards.items():
+        for label in card.findChildren(QLabel):
+            assert label.heightForWidth(label.width()) <= label.height(), name
+            assert "*" not in label.text(), name

@@ -62,7 +62,7 @@ class _Card(QPushButton):
         self._theme: Theme | None = None
         self.picture.setFixedSize(_PICTURE)
         heading = text_label(source.scenario.title, TEXT, bold=True)
-        summary = " ".join(source.scenario.notes.strip().partition("\n\n")[0].split())
+        summary = " ".join(source.scenario.notes.strip().partition("\n\n")[0].replace("*", "").split())
         layout = row(self.picture, (column(heading, text_label(summary, SMALL_TEXT, soft=True), None), 1))
         layout.setContentsMargins(10, 12, 12, 8)
         self.setLayout(layout)
@@ -131,7 +131,7 @@ class Gallery(QScrollArea):
 
     def _colour_icons(self) -> None:
         for name, start in self.starts.items():
-            start.setIcon(icon(name, theme_of(self).accent))
+            start.setIcon(icon(name, theme_of(self).accent, TIGHT))
             start.setIconSize(QSize(ICON_PIXELS + TIGHT, ICON_PIXELS))
 
     def changeEvent(self, event: QEvent) -> None:

@@ -9,7 +9,7 @@ from sodesk.gui.shell.menus import Menus
 from sodesk.gui.shell.sections import SECTIONS
 from sodesk.gui.widgets.icons import ICON_PIXELS, icon
 from sodesk.gui.widgets.layout import primary
-from sodesk.gui.widgets.scale import GAP, TIGHT
+from sodesk.gui.widgets.scale import TIGHT
 
 _SEARCH_WIDTH = 310
 _TIPS = {
@@ -30,11 +30,13 @@ class Toolbar(QToolBar):
         self.setObjectName("toolbar")
         self.setAccessibleName("Toolbar")
         self.setIconSize(QSize(ICON_PIXELS + TIGHT, ICON_PIXELS))
-        self.setContentsMargins(GAP, 0, GAP, TIGHT)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self._commands = commands
         self.buttons: dict[str, QToolButton] = {}
         """By the name of the icon."""
+        margin = QWidget()
+        margin.setFixedWidth(TIGHT)
+        self.addWidget(margin)
         self.add = self._add_menu("add", commands.add_menu, "Add a belief, a decision tree or any other item")
         primary(self.add)
         commands.add_menu.aboutToShow.connect(self._show_kinds)
@@ -84,7 +86,7 @@ class Toolbar(QToolBar):
     def _colour_icons(self) -> None:
         theme = theme_of(self.window())
         for name, button in self.buttons.items():
-            button.setIcon(icon(name, theme.paper if button is self.add else theme.ink))
+            button.setIcon(icon(name, theme.paper if button is self.add else theme.ink, TIGHT))
 
     def _show_kinds(self) -> None:
         colour = theme_of(self.window()).accent

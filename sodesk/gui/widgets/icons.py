@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
@@ -36,16 +36,17 @@ _PATHS = {
 
 
 @cache
-def icon(name: str, colour: str) -> QIcon:
+def icon(name: str, colour: str, gap: int = 0) -> QIcon:
+    """`gap` is empty width on its right, since a button sets its text hard against its icon."""
     drawing = QSvgRenderer(
         f'<svg viewBox="0 0 {ICON_PIXELS} {ICON_PIXELS}"><path d="{_PATHS[name]}" fill="none" stroke="{colour}" '
         'stroke-width="1.3" stroke-linecap="round" stroke-linejoin="round"/></svg>'.encode()
     )
     result = QIcon()
     for scale in (1, 2):
-        pixmap = QPixmap(ICON_PIXELS * scale, ICON_PIXELS * scale)
+        pixmap = QPixmap((ICON_PIXELS + gap) * scale, ICON_PIXELS * scale)
         pixmap.fill(Qt.GlobalColor.transparent)
         with QPainter(pixmap) as painter:
-            drawing.render(painter)
+            drawing.render(painter, QRectF(0, 0, pixmap.height(), pixmap.height()))
         result.addPixmap(pixmap)
     return result
