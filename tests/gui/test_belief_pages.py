@@ -157,7 +157,7 @@ def test_the_timeline_is_scrubbed_played_and_corrected(user, qtbot):
 
 def test_the_band_is_the_95_percent_interval(user):
     bands = user.open("kerrich").page.bands
-    low = next(each for each in bands.scene.marks[0].marks if isinstance(each, Curve))
+    low = next(each for each in bands.scene.marks[0].marks if each.key == "heads, 2.5%")
     assert (low.x[10], low.y[10]) == pytest.approx((2, stats.beta(45, 57).ppf(0.025)))
 
 

@@ -22,7 +22,7 @@ def test_the_gallery_opens_a_coin_with_its_density(user):
     user.click(user.window.gallery.cards["coin"])
     assert user.verdict == (
         "For “two flips”, the probability of “heads” is about 50%.\n"
-        "After 2 observations, the 95% credible interval is 9.4% to 90.6%. “heads” was seen once (50%)."
+        "After 2 observations, the 95% credible interval is 9.4% to 90.6%. Seen once (50%)."
     )
     shown = curve(user.page.density.canvas, "main")
     assert shown.y == pytest.approx(stats.beta(2, 2).pdf(shown.x), abs=1e-3)

@@ -11,7 +11,6 @@ from sodesk.gui.widgets.layout import button, row, text_label
 from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.workspace import Panel, Workspace
 from sodesk.pages.beliefs.estimate import ESTIMATE
-from sodesk.pages.beliefs.hidden_die import HIDDEN_DIE
 from sodesk.pages.beliefs.kind import KIND
 from sodesk.pages.beliefs.predict import PREDICT
 from sodesk.pages.beliefs.shared import GroupSettings
@@ -20,7 +19,7 @@ from sodesk.scenario.beliefs.compile import compile_belief
 from sodesk.scenario.faults import Fault
 
 _FEW_OBSERVATIONS = 1000
-_PAGES_WITH_ROOM = (ESTIMATE, PREDICT, HIDDEN_DIE)
+_PAGES_WITH_ROOM = (ESTIMATE, PREDICT)
 """On the others, the outcomes start folded, since the page's own controls matter more."""
 
 

@@ -49,7 +49,7 @@ def make(scenario: Scenario, name: str, settings: EstimateSettings) -> BeliefPag
     if len(analysis.outcomes) == 4:
         guides = guides_for(compiled, analysis)
         events = partial(events_scene, name, analysis, settings.zoom, other, guides, is_narrow=True)
-        beside[EVENTS] = Picture(events, (256, 260))
+        beside[EVENTS] = Picture(events, (340, 260))
     if analysis.expectation is not None:
         figures["the expected payoff of one trial"] = analysis.expectation.mean
         remarks["worth"] = expectation_sentence(analysis)

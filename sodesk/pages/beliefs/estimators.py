@@ -76,7 +76,7 @@ def _verdict(faces: int, exact: estimators.Distances) -> str:
             f"The share observed is nearer at {words.counted(len(wins), 'sample size')}, from {wins[0]} to {wins[-1]}."
         )
     return (
-        f"With {faces:,} outcomes, the posterior mean is a better estimate than the share observed.\n{early} "
+        f"With {faces:,} outcomes, the posterior mean beats the share observed.\n{early} "
         f"Up to {len(points) - 1} trials, the share observed is never nearer on average."
     )
 

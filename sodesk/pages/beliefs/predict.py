@@ -107,9 +107,9 @@ def make(scenario: Scenario, name: str, settings: PredictSettings) -> BeliefPage
     counts = forecast(analysis.belief, counted, settings.trials)
     low, high = central_counts(counts.second_order, CENTRAL_95[0])
     certain_low, certain_high = central_counts(counts.first_order, CENTRAL_95[0])
-    verdict = (
-        f"Expect {outcome} about {times_text(words.number(counts.expected))} "
-        f"in the next {words.counted(settings.trials, 'trial')} of {words.named(name)}.\n"
+    ahead = f"in the next {words.counted(settings.trials, 'trial')} of {words.named(name)}"
+    expected = words.number(counts.expected)
+    interval = (
         f"The 95% prediction interval is {low:,} to {high:,}. Treating the estimate of "
         f"{mean_text(analysis, counted)} as certain would say {certain_low:,} to {certain_high:,}."
     )
@@ -121,6 +121,15 @@ def make(scenario: Scenario, name: str, settings: PredictSettings) -> BeliefPage
         f"the lower limit for {outcome}, treating the estimate as certain": certain_low,
         f"the upper limit for {outcome}, treating the estimate as certain": certain_high,
     }
+    if counts.expected >= 1:
+        verdict = f"Expect {outcome} about {times_text(expected)} {ahead}.\n{interval}"
+    else:
+        at_least_once = float(counts.second_order[1:].sum())
+        figures[f"the probability of {outcome} at least once"] = at_least_once
+        verdict = (
+            f"The probability of any {outcome} {ahead} is {words.percent(at_least_once)}.\n"
+            f"The expected count is {expected}. {interval}"
+        )
     scene = partial(_scene, name, counts, outcome, analysis.colours[counted], settings.trials)
     return BeliefPage(
         verdict=verdict,

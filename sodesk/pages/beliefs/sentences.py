@@ -50,9 +50,9 @@ def _runner_up(analysis: BeliefAnalysis) -> str:
     names = words.listed((words.named(analysis.outcomes[i]) for i in seconds), most=2)
     probability = mean_text(analysis, seconds[0])
     return (
-        f"The runner-up is {names}, at {probability}."
+        f"Runner-up: {names}, {probability}."
         if len(seconds) == 1
-        else f"The runners-up are {names}, at {probability} each."
+        else f"Runners-up: {names}, {probability} each."
     )
 
 
@@ -75,7 +75,8 @@ def _verdict(opening: str, analysis: BeliefAnalysis, interval_opening: str) -> s
         )
     if analysis.trials:
         among = f" in {words.counted(analysis.trials, 'observation')}" if analysis.belief.is_known else ""
-        sentences.append(f"{outcome} was seen {seen_text(analysis, focus)}{among}.")
+        subject = f"{outcome} was seen" if len(_leaders(analysis)) > 1 else "Seen"
+        sentences.append(f"{subject} {seen_text(analysis, focus)}{among}.")
     sentences += [_runner_up(analysis), _limit_to_learning(analysis)]
     headline = f"{opening}, {_estimate_clause(analysis, is_prior=not analysis.trials)}."
     return f"{headline}\n{' '.join(filter(None, sentences))}"

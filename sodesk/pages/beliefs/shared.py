@@ -66,7 +66,7 @@ def _legend(analysis: BeliefAnalysis, other: Other | None, guides: Guides, scene
         entries.append(f"Dashed curves: {other.name}")
     entries.append("Shaded: 95% credible interval")
     if size == 3:
-        entries.append("The nearer a corner, the likelier its outcome")
+        entries.append("Darker: more credible")
     if size == 4:
         entries.append("Drag to turn it")
     if scene.zoomed:

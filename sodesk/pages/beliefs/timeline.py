@@ -8,6 +8,7 @@ from sodesk.core.cache import by_identity
 from sodesk.core.numbers import Floats
 from sodesk.drawing.marks import DASHED, Area, Backdrop, Curve, Handle, Label, Mark
 from sodesk.drawing.scene import Axis, Scene, rounded_range
+from sodesk.pages.beliefs.pictures.guides import is_coin_or_die
 from sodesk.pages.beliefs.sentences import belief_figures, verdict_so_far
 from sodesk.pages.beliefs.shared import DENSITY, BeliefPage, DensitySettings, posterior_scene
 from sodesk.pages.page import Picture
@@ -21,6 +22,7 @@ from sodesk.scenario.models import Scenario
 BANDS = "The belief over time"
 _EARLY_SHARE = 0.1
 """Of the timeline. The wide bands in this first part need not fit, where they would flatten all the rest."""
+_LARGE_BATCH = 50
 
 
 class TimelineSettings(DensitySettings):
@@ -61,20 +63,34 @@ def _probability_axis(history: History, analysis: BeliefAnalysis, x: Floats) -> 
     return Axis(max(low, 0), min(high, 1), title, percent=True)
 
 
+def _first_with_band(history: History, x: Floats) -> int:
+    """A checkpoint. After a large first batch, the prior's bands would cover the picture and say nothing."""
+    has_large_start = len(x) > 1 and history.trials[1] > _LARGE_BATCH and x[1] - x[0] > (x[-1] - x[0]) / 2
+    return 1 if has_large_start else 0
+
+
 @by_identity(4)
-def _bands_scene(subject: str, history: History, analysis: BeliefAnalysis, log: bool) -> Scene:
+def _bands_scene(
+    subject: str, history: History, analysis: BeliefAnalysis, log: bool, has_fair: bool
+) -> Scene:
     """All that holds still while the timeline is scrubbed."""
     x = _along(history.trials, log)
+    first = _first_with_band(history, x)
+    banded = x[first:]
     marks: list[Mark] = []
+    if has_fair:
+        for fair in np.unique(analysis.members[history.shown].mean(axis=1)):
+            marks.append(Curve([x[0], x[-1]], [fair, fair], "soft", 1, DASHED))
     for column, outcome in enumerate(history.shown):
         name = analysis.outcomes[outcome]
         colour = analysis.colours[outcome]
         means = history.means[:, outcome]
-        lower, upper = history.bands[:, column].T
+        lower, upper = history.bands[first:, column].T
         marks += [
-            Area(np.append(x, x[::-1]), np.append(lower, upper[::-1]), colour, 0.1),
-            Curve(x, lower, colour, 1, opacity=0.45, key=f"{name}, 2.5%"),
-            Curve(x, upper, colour, 1, opacity=0.45, key=f"{name}, 97.5%"),
+            Area(np.append(banded, banded[::-1]), np.append(lower, upper[::-1]), colour, 0.1),
+            Curve(banded, lower, colour, 1, opacity=0.45, key=f"{name}, 2.5%"),
+            Curve(banded, upper, colour, 1, opacity=0.45, key=f"{name}, 97.5%"),
+            Curve([x[-1]] * 2, [lower[-1], upper[-1]], colour, 5, opacity=0.35),
             Curve(x, means, colour, key=name),
             Label(x[-1], means[-1], name, colour, (0, 0.5), (5, 0), bold=True, width=62),
         ]
@@ -101,7 +117,7 @@ def make(scenario: Scenario, name: str, settings: TimelineSettings) -> TimelineP
         return posterior_scene(compiled, now, settings, trail=trail, is_narrow=True)
 
     def bands() -> Scene:
-        scene = _bands_scene(name, history_of(compiled, whole), whole, settings.log)
+        scene = _bands_scene(name, history_of(compiled, whole), whole, settings.log, is_coin_or_die(compiled))
         x = float(_along(now.trials, settings.log))
         cursor = Curve([x, x], [scene.y.low, scene.y.high], "ink", 1, key="now")
         return scene.plus(cursor, Handle(x, scene.y.high, key="now"))

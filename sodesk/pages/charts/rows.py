@@ -19,7 +19,8 @@ _MOST_TALL_ROWS = 10
 """Up to so many have the room for two lines of notes."""
 _MOST_MEASURED = 20
 """Of the texts in a column, the longest."""
-_WIDEST_NAME = 170
+_USUAL_SMALL_NOTE = "88.8% to 88.8%"
+"""There is always room for this, so that the curves stay put while the notes change."""
 _GAP = 12
 _SMALL_PIXELS = 12
 
@@ -40,7 +41,7 @@ class Row:
     shades_ghost: bool = True
     """The ghost takes the shading, since the figures come from it."""
     small_note: str = ""
-    """It follows `note`, in smaller type where there is room for that."""
+    """It follows `note` in smaller type, in `flanked_rows_scene`."""
     reference: float | None = None
     """Where a dashed line crosses the row."""
 
@@ -114,8 +115,7 @@ def rows_scene(
     rise = 0.56 if len(rows) > 4 else 0.66
 
     def draw(row: Row, base: float) -> list[Mark]:
-        note = f"{row.note}  ({row.small_note})" if row.small_note else row.note
-        heading = RowTitle(base + rise, row.name, note, row.colour, row.bold)
+        heading = RowTitle(base + rise, row.name, row.note, row.colour, row.bold)
         return [*_curve_marks(row, base, rise, ends), heading]
 
     return _scene(subject, rows, Axis(*ends, title, unit=unit, percent=percent), draw, extras)
@@ -126,12 +126,12 @@ def _widest(texts: Iterable[str], pixels: int = TEXT_PIXELS, bold: bool = False)
     return max(text_width(text, pixels, bold) for text in longest) + 2
 
 
-def flanked_rows_scene(subject: str, rows: Sequence[Row], axis: Axis) -> Scene:
-    """As `rows_scene`, for a wide picture: names to the left of the curves, and notes to their right."""
+def flanked_rows_scene(subject: str, rows: Sequence[Row], axis: Axis, widest_name: float) -> Scene:
+    """As `rows_scene`, but with names to the left of the curves, and short notes to their right."""
     is_stacked = len(rows) <= _MOST_TALL_ROWS
-    name_width = min(_widest((row.name for row in rows), bold=True), _WIDEST_NAME)
+    name_width = min(_widest((row.name for row in rows), bold=True), widest_name)
     note_width = _widest((row.note for row in rows), bold=True)
-    small_width = _widest((row.small_note for row in rows), _SMALL_PIXELS)
+    small_width = _widest([_USUAL_SMALL_NOTE, *(row.small_note for row in rows)], _SMALL_PIXELS)
     if is_stacked:
         right = _GAP + max(note_width, small_width)
         note_offset = (right, -15)

@@ -30,7 +30,8 @@ class EstimateView(PageView[EstimateSettings, BeliefPage]):
         self.expectation.setMaximumHeight(340)
         self.worth = self.add_remark("worth")
         self._side = holding(column((self.events, 30), None, self.worth, (self.expectation, 20), None))
-        self.setLayout(row((self.density, 7), (self._side, 3)))
+        self._parts = row((self.density, 7), (self._side, 3))
+        self.setLayout(self._parts)
 
         self.compare = Choice("Compare with", self._compare)
         self.zoom = Toggle(
@@ -71,6 +72,7 @@ class EstimateView(PageView[EstimateSettings, BeliefPage]):
     def show_page(self, page: BeliefPage, glide: bool) -> None:
         super().show_page(page, glide)
         self.density.show_page(page)
+        self._parts.setStretchFactor(self._side, 5 if EVENTS in page.pictures else 3)
         self._side.setVisible(len(page.pictures) > 1)
 
     def _compare(self, index: int) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from sodesk.gui.beliefs.views.density import DensityBox
 from sodesk.gui.widgets.inputs import typed_number
-from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.widgets.layout import button, column, primary, row, text_label
 from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
@@ -43,6 +43,7 @@ class HiddenDieView(PageView[DensitySettings, BeliefPage]):
         self.drawn = button(
             "Hide one at random", lambda: self._hide(None), "Its true probabilities are drawn from the prior"
         )
+        primary(self.drawn)
         self.typed = QLineEdit(placeholderText="such as 70 30")
         self.typed.setAccessibleName("The hidden probabilities")
         self.typed.setToolTip("A number for each outcome, in any proportion")

@@ -34,6 +34,9 @@ class PriorView(PageView[PriorSettings, Page]):
         self.canvas.dragged.connect(self._drag)
         self.canvas.dropped.connect(lambda _: document.commit("drag the prior"))
         self.after = self.add_remark("posterior", text_label(soft=True))
+        self.after.setMinimumHeight(
+            2 * self.after.fontMetrics().lineSpacing()
+        )  # or the picture jumps in a drag
         self.setLayout(column((self.canvas, 1), self.after, self._range_sentence()))
 
         self.components = Grid("Components", 4)

@@ -14,10 +14,13 @@ from sodesk.pages.beliefs.pictures.labels import expectation_text, interval_text
 from sodesk.pages.beliefs.pictures.tetrahedron import FIRST_VIEW, tetrahedron_scene
 from sodesk.pages.beliefs.pictures.triangle import triangle_scene
 from sodesk.pages.charts.curves import Overlay, Profile, density_scene, distributions_table, view_range
-from sodesk.pages.charts.rows import Row, flanked_rows_scene, rows_scene
+from sodesk.pages.charts.rows import Row, flanked_rows_scene
 from sodesk.results.beliefs.belief import BeliefAnalysis
 
 _AXIS_TITLE = "true probability"
+_WIDE_NAME = 170
+_NARROW_NAME = 90
+"""Pixels for an outcome's name, beside its curve."""
 
 
 def belief_scene(
@@ -130,12 +133,10 @@ def events_scene(
     if zoom:
         ends = fitted_range((guides.fitted_to or analysis).events, _held(analysis, outcomes, other))
     rows = [_event_row(analysis, i, other, guides) for i in outcomes]
-    if is_narrow:
-        scene = rows_scene(f"{subject} rows", rows, _AXIS_TITLE, ends, percent=True)
-    else:
-        scene = flanked_rows_scene(f"{subject} rows", rows, Axis(*ends, _AXIS_TITLE, percent=True))
+    axis = Axis(*ends, _AXIS_TITLE, percent=True)
+    scene = flanked_rows_scene(f"{subject} rows", rows, axis, _NARROW_NAME if is_narrow else _WIDE_NAME)
     marks = [mark for i in outcomes for mark in _frequency_and_truth(analysis, i, -(i + 1))]
-    if guides.fair is not None and not is_narrow:
+    if guides.fair is not None:
         fair = float(guides.fair[0])
         marks.append(Label(fair, 0, fair_text(fair), "ink", (0.5, 1), pixels=12, crowding="stay"))
     return scene.plus(*(mark for mark in marks if ends[0] <= mark.x <= ends[1]))

@@ -39,13 +39,16 @@ class Guides(NamedTuple):
 NO_GUIDES = Guides()
 
 
+def is_coin_or_die(compiled: CompiledBelief) -> bool:
+    return {outcome.casefold() for outcome in compiled.outcomes} in _FACES
+
+
 def guides_for(compiled: CompiledBelief, analysis: BeliefAnalysis) -> Guides:
     """`analysis` may be grouped, and may hold only the first of the observations.
 
     The axis is fitted anew each time that the number of observations passes a power of two.
     """
-    is_coin_or_die = {outcome.casefold() for outcome in compiled.outcomes} in _FACES
-    fair = analysis.members.mean(axis=1) if is_coin_or_die else None
+    fair = analysis.members.mean(axis=1) if is_coin_or_die(compiled) else None
     if analysis.trials < _FIRST_REFIT:
         return Guides(fair, analysis.unobserved())
     last_refit = 2 ** math.floor(math.log2(analysis.trials))

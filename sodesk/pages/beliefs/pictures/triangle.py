@@ -18,6 +18,7 @@ _REACH = 0.2
 """How far the tallest marginal stands from its edge, in sides of the triangle."""
 _TICK_INSET = 0.055
 """How far inside its edge a tick's label stands, likewise."""
+_NAME_WIDTH = 110
 _HEIGHT_STEPS = (1, 1.5, 2, 3, 4, 5, 7, 10)
 _CORNER_ANCHORS = ((0, 0), (0.5, 1), (1, 0.5))
 _CORNER_OFFSETS = ((6, 4), (14, -8), (-8, -6))
@@ -44,7 +45,7 @@ def _axes(
     """The outline, the grid and their labels. While it is the same object, its pixels are reused."""
     frame = Frame(np.array(floor), size)
     step = round_up(size / 6)
-    width = 84 if size > 1e-5 else 140
+    width = _NAME_WIDTH if size > 1e-5 else 140
     lines: list[Mark] = [Area(*OUTLINE, "accent", 0.04), Curve(*OUTLINE, "ink", 1.2)]
     corners: list[Mark] = []
     ticks: list[Mark] = []
@@ -91,7 +92,7 @@ def _marginals(analysis: BeliefAnalysis, frame: Frame, other: Other | None) -> l
         (x,), (y,) = place(analysis.belief.mean[[i]], np.array([height + 0.1]))
         marks.append(Curve([mean_x, x], [mean_y, y], colour, 1, DOTTED, key=f"{name} mean"))
         text = f"{name}\n{mean_text(analysis, i)}"
-        marks.append(Label(x, y, text, colour, _MEAN_ANCHORS[i], width=84, key=name))
+        marks.append(Label(x, y, text, colour, _MEAN_ANCHORS[i], width=_NAME_WIDTH, key=name))
     return marks
 
 
