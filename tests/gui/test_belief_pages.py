@@ -32,7 +32,7 @@ def test_hovering_reads_off_and_both_estimates_are_marked(user):
     assert user.hover(canvas, *CORNERS @ [0.6, 0.1, 0.3]) == "on time 60%\nearly 10%\nlate 30%"
     for key, p in (("mean", np.array([8, 4, 3]) / 15), ("frequency", np.array([7, 3, 2]) / 12)):
         assert [mark(canvas, Dot, key).x, mark(canvas, Dot, key).y] == pytest.approx(CORNERS @ p)
-    assert user.page.density.legend.text().split("     ")[:2] == ["● estimate", "× share observed"]
+    assert user.page.density.legend.text().split()[:5] == ["●", "estimate", "×", "share", "observed"]
 
 
 def test_the_tetrahedron_turns_by_drag_and_by_key(user):

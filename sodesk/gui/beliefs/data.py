@@ -44,6 +44,12 @@ _LONGEST_SHOWN = 20_000
 """Characters. A longer paste is counted without being shown in the box."""
 _MOST_GROUPS_SHOWN = 8
 _MOST_NOTICES = 6
+_WHEN_EMPTY = (
+    "A table may have a row for each trial, or counts such as visitors and conversions. "
+    "You will see what was understood before anything is added."
+)
+_WHEN_READ = "Untick a row to leave it out."
+_WHEN_ROLES = f"Check what each column holds. {_WHEN_READ}"
 
 T = TypeVar("T")
 
@@ -102,7 +108,7 @@ class DataDialog(Dialog):
         self.cells.ticked.connect(self._tick)
         self.target = Choice("Add to", self._choose_target)
         self.target.setMinimumContentsLength(18)
-        self.outcomes = QLineEdit(placeholderText="those in the data, or list them: a, b, c")
+        self.outcomes = QLineEdit(placeholderText="as found, or list them")
         self.outcomes.textEdited.connect(self._count)
         self.skip = Toggle(
             "Skip others", lambda _: self._count(), "Leave out what is none of the named outcomes"
@@ -111,10 +117,13 @@ class DataDialog(Dialog):
         self.notices = text_label(soft=True)
         self.agree = button("", self._take_suggestion)
         self.buttons.addButton(self.agree, self.buttons.ButtonRole.ResetRole)
+        self._advice = text_label(_WHEN_EMPTY, soft=True)
+        self.buttons.button(self.buttons.StandardButton.Ok).setText("Import")
         browse = button("Open a file…", self._browse)
         self.lay_out(
             row("Type or paste the observations, or", browse, self.sheet, None, "Heading row", self.heading),
             self.text,
+            self._advice,
             (self.cells, 1),
             row("Add to", self.target, "Outcomes", (self.outcomes, 1), self.skip),
             self.counts,
@@ -182,6 +191,7 @@ class DataDialog(Dialog):
         self._show_heading_row(table.start)
         roles = guess_roles(table, names_in(self.outcomes.text())) if table.width > 1 else []
         self.cells.show_preview(found, roles)
+        self._advice.setText(_WHEN_ROLES if roles else _WHEN_READ if table.width else _WHEN_EMPTY)
         if GROUPS in roles and not self._is_target_chosen:
             self._aim(_Target.NEW)
         self._count()

@@ -14,6 +14,10 @@ _LONGEST_CELL = 200
 _ROW_HEIGHT = 24
 _TICK_WIDTH = 84
 _NARROWEST = 110
+_ROLES_TIP = (
+    "What this column holds. Trials: an outcome in each cell. Counts: how often an outcome occurred.\n"
+    "Totals: out of how many. Groups: the name of the coin, the die or the variant."
+)
 
 
 class DataRows(QTableWidget):
@@ -35,6 +39,9 @@ class DataRows(QTableWidget):
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setDefaultAlignment(
+            Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+        )
         self.roles: list[Choice] = []
         self.ticks: dict[int, QTableWidgetItem] = {}
         """By the index of the row in the file, for those below the headings."""
@@ -60,7 +67,9 @@ class DataRows(QTableWidget):
                 if roles:
                     role = Choice(f"Use of {name}", lambda _: self.roles_changed.emit())
                     role.show_text(ROLES, roles[j - 1])
+                    role.setToolTip(_ROLES_TIP)
                     self.setCellWidget(0, j, role)
+                    self.setRowHeight(0, role.sizeHint().height() + 2)
                     self.roles.append(role)
             for place, (i, cells) in enumerate(rows.items(), 1):
                 self._show_row(place, i, cells[: len(columns)], is_title=i < table.start)

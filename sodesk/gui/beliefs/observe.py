@@ -15,6 +15,7 @@ from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import MenuButton
 from sodesk.gui.widgets.layout import as_tip, button, escaped
 from sodesk.gui.widgets.numbers import typed_count
+from sodesk.gui.widgets.scale import TIGHT
 from sodesk.gui.workspace.document import Document
 from sodesk.scenario.beliefs import edits as belief_edits
 from sodesk.scenario.edits import Edit
@@ -24,7 +25,6 @@ from sodesk.scenario.models import Scenario
 _DIGITS = "1234567890"
 _MOST_BUTTONS = 12
 """With more outcomes, those that have a number key keep a button, and a menu lists them all."""
-_SPACING = 4
 _LONGEST_NAME = 16
 _SWATCH_PIXELS = 32
 
@@ -66,7 +66,7 @@ class ObserveBar(QWidget):
         self._extras = [] if is_own_page else [self.batch]
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setSpacing(_SPACING)
+        self._grid.setSpacing(TIGHT)
         for key in self.buttons:
             key.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             key.setMinimumHeight(30)
@@ -94,7 +94,7 @@ class ObserveBar(QWidget):
 
     def _arrange(self, shown: Sequence[QWidget], widest: int) -> None:
         """In as few rows as will do, and those as evenly filled as can be."""
-        most_columns = max(1, min(self._columns, self._pixels // (widest + _SPACING)))
+        most_columns = max(1, min(self._columns, self._pixels // (widest + TIGHT)))
         rows = math.ceil(len(shown) / most_columns)
         columns = math.ceil(len(shown) / max(rows, 1))
         widgets = (*self.buttons, self.others, *self._extras)
@@ -178,6 +178,7 @@ class BatchDialog(Dialog):
         self.counts.setCurrentCell(0, 1)
         self.counts.setTabKeyNavigation(True)
         self.lay_out("How many times did each outcome occur?", self.counts)
+        self.buttons.button(self.buttons.StandardButton.Ok).setText("Add")
 
     def finish(self) -> None:
         self.counts.setCurrentCell(-1, -1)  # takes in a cell that is still being typed

@@ -17,6 +17,7 @@ from sodesk.scenario.beliefs.compile import CompiledBelief
 
 DENSITY = "The true probabilities"
 """The title of the picture of the posterior."""
+LEGEND_GAP = "     "
 
 
 class GroupSettings(Settings):
@@ -71,4 +72,4 @@ def _legend(analysis: BeliefAnalysis, other: Other | None, guides: Guides, scene
         entries.append("Drag to turn it")
     if scene.zoomed:
         entries.append("Zoomed in")
-    return "     ".join(entries)
+    return LEGEND_GAP.join(entries)

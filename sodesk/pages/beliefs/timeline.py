@@ -8,6 +8,7 @@ from sodesk.core.cache import by_identity
 from sodesk.core.numbers import Floats
 from sodesk.drawing.marks import DASHED, Area, Backdrop, Curve, Handle, Label, Mark
 from sodesk.drawing.scene import Axis, Scene, rounded_range
+from sodesk.drawing.text import text_width
 from sodesk.pages.beliefs.pictures.guides import is_coin_or_die
 from sodesk.pages.beliefs.sentences import belief_figures, verdict_so_far
 from sodesk.pages.beliefs.shared import DENSITY, BeliefPage, DensitySettings, posterior_scene
@@ -23,6 +24,7 @@ BANDS = "The belief over time"
 _EARLY_SHARE = 0.1
 """Of the timeline. The wide bands in this first part need not fit, where they would flatten all the rest."""
 _LARGE_BATCH = 50
+_WIDEST_NAME = 110
 
 
 class TimelineSettings(DensitySettings):
@@ -77,6 +79,9 @@ def _bands_scene(
     x = _along(history.trials, log)
     first = _first_with_band(history, x)
     banded = x[first:]
+    name_width = min(
+        max(text_width(analysis.outcomes[i], bold=True) for i in history.shown) + 2, _WIDEST_NAME
+    )
     marks: list[Mark] = []
     if has_fair:
         for fair in np.unique(analysis.members[history.shown].mean(axis=1)):
@@ -92,7 +97,7 @@ def _bands_scene(
             Curve(banded, upper, colour, 1, opacity=0.45, key=f"{name}, 97.5%"),
             Curve([x[-1]] * 2, [lower[-1], upper[-1]], colour, 5, opacity=0.35),
             Curve(x, means, colour, key=name),
-            Label(x[-1], means[-1], name, colour, (0, 0.5), (5, 0), bold=True, width=62),
+            Label(x[-1], means[-1], name, colour, (0, 0.5), (5, 0), bold=True, width=name_width),
         ]
         if analysis.truth is not None:
             marks.append(Curve([x[0], x[-1]], [analysis.truth[outcome]] * 2, colour, 1.2, DASHED))
@@ -101,7 +106,7 @@ def _bands_scene(
         [Backdrop(marks)],
         Axis(x[0], max(x[-1], x[0] + 1), "observations", whole=True, log=log),
         _probability_axis(history, analysis, x),
-        margins=(10, 14, 70, 0),
+        margins=(10, 14, name_width + 10, 0),
     )
 
 

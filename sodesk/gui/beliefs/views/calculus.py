@@ -42,7 +42,7 @@ class CalculusView(PageView[CalculusSettings, CalculusPage]):
         super().__init__(workspace)
         self.canvas = self.add_canvas(PICTURE)
         self.canvas.dragged.connect(self._drag)
-        self.formulas = self.add_remark("formulas", text_label(pixels=13))
+        self.formulas = self.add_remark("formulas", text_label())
         self.formulas.setMinimumHeight(76)
         self.formulas.setFrameShape(self.formulas.Shape.StyledPanel)
         self.formulas.setMargin(6)

@@ -4,8 +4,9 @@ from PySide6.QtWidgets import QWidget
 
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.gui.widgets.layout import column, text_label
+from sodesk.gui.widgets.scale import SMALL_TEXT
 from sodesk.gui.workspace.document import Document
-from sodesk.pages.beliefs.shared import DENSITY, BeliefPage, DensitySettings
+from sodesk.pages.beliefs.shared import DENSITY, LEGEND_GAP, BeliefPage, DensitySettings
 
 _DEGREES_PER_PIXEL = 0.5
 
@@ -19,12 +20,13 @@ class DensityBox(QWidget):
         self._is_tetrahedron = False
         self.canvas = canvas
         self.canvas.pulled.connect(self._turn)
-        self.legend = text_label(pixels=12, soft=True)
+        self.legend = text_label(pixels=SMALL_TEXT, soft=True)
         self.setLayout(column((self.canvas, 1), self.legend))
 
     def show_page(self, page: BeliefPage) -> None:
         self._is_tetrahedron = len(page.outcomes) == 4
-        self.legend.setText(page.pictures[DENSITY].scene.legend)
+        entries = page.pictures[DENSITY].scene.legend.split(LEGEND_GAP)
+        self.legend.setText(LEGEND_GAP.join(entry.replace(" ", "\N{NO-BREAK SPACE}") for entry in entries))
 
     def _turn(self, across: float, down: float) -> None:
         if not self._is_tetrahedron:

@@ -19,7 +19,7 @@ from sodesk.results.beliefs.belief import BeliefAnalysis
 
 _AXIS_TITLE = "true probability"
 _WIDE_NAME = 170
-_NARROW_NAME = 90
+_NARROW_NAME = 110
 """Pixels for an outcome's name, beside its curve."""
 
 
