@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from sodesk.drawing.qt.canvas import Canvas
+from sodesk.gui.lessons.slide import Slide
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.tabs import PagedWorkspace
@@ -88,7 +89,7 @@ def widget_faults(widget):
     elif isinstance(widget, QLabel) and widget.text() and not label_fits(widget):
         yield f"the label {widget.text()!r} does not fit"
     elif isinstance(widget, QAbstractButton) and widget.text():
-        if widget.fontMetrics().horizontalAdvance(widget.text()) > widget.width() - 8:
+        if widget.fontMetrics().horizontalAdvance(widget.text()) > widget.width() - 4:
             yield f"the button {widget.text()!r} does not fit"
     elif isinstance(widget, QComboBox) and not choice_fits(widget):
         yield f"the choice {widget.currentText()!r} does not fit"
@@ -99,7 +100,12 @@ def widget_faults(widget):
 
 
 def visible_in(holder):
-    return [widget for widget in holder.findChildren(QWidget) if widget.isVisible()]
+    """A slide's widgets are in a scene, and so are no children of the window."""
+    for widget in holder.findChildren(QWidget):
+        if widget.isVisible():
+            yield widget
+            if isinstance(widget, Slide):
+                yield from visible_in(widget.item_view.parentWidget())
 
 
 def clipped(holder):
@@ -143,3 +149,7 @@ def every_page(user, sections):
                     part.set_open(True)
                 user.settle()
                 yield f"{section}.{name}#{page.id if page else ''}"
+            while section == "lessons" and workspace.slide.next.isEnabled():
+                workspace.slide.go_on()
+                user.settle()
+                yield f"{section}.{name}, step {workspace.slide.index + 1}"

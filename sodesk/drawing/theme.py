@@ -1,4 +1,4 @@
-"""Colours. The first five of the outcomes follow Okabe and Ito's set, which colour-blind readers can tell apart."""
+"""Colours. Those of the outcomes start from Okabe and Ito's set, and stay apart for red-green colour-blind readers."""
 
 from dataclasses import dataclass
 
@@ -37,8 +37,8 @@ LIGHT = Theme(
     tint="#e9e2f8",
     fault="#b3261e",
     series=(
-        "#0072b2", "#c27c00", "#00875f", "#b8558d", "#cc3d00",
-        "#5c1f8a", "#0a9fb5", "#5f6b00", "#5e3413", "#80808c",
+        "#0072b2", "#c27c00", "#00875a", "#aa408d", "#d1261c",
+        "#5c1f8a", "#1fa39a", "#636b05", "#5e3413", "#a582d6",
     ),
 )  # fmt: skip
 DARK = Theme(
@@ -52,7 +52,7 @@ DARK = Theme(
     tint="#3a3157",
     fault="#ff9a90",
     series=(
-        "#56b4e9", "#e69f00", "#2fc79c", "#e394c0", "#ff6e40",
-        "#9d6bf5", "#a8f0f0", "#f0e442", "#b08a63", "#d9d9e0",
+        "#56b4e9", "#e69f00", "#3ed485", "#ea81bd", "#f46234",
+        "#9d6bf5", "#a1ffd8", "#f0e442", "#96887b", "#d6d1f9",
     ),
 )  # fmt: skip

@@ -37,7 +37,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def __init__(self, parent: QWidget, paint: Callable[[QPainter], None]) -> None:
         super().__init__(parent)
         self._paint = paint
-        self._left = _LEAST_LEFT
+        self._left: float = _LEAST_LEFT
         self._lines = [pg.AxisItem(side, maxTickLength=4, showValues=False) for side in ("bottom", "left")]
         self._ticks: list[tuple[Tick, ...]] = [(), ()]
         for line in self._lines:
@@ -58,7 +58,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         ticks = ticks_of(y, y.low, y.high, pixels_a_unit, False) if y.title else ()
         widest = max((text_width(tick.text, SMALL_PIXELS) for tick in ticks), default=0)
         lacking = _TITLE_ROOM + widest + _LABEL_OFFSET - _LEAST_LEFT
-        self._left = _LEAST_LEFT + _WIDENING * max(0, math.ceil(lacking / _WIDENING))
+        self._left = max(_LEAST_LEFT + _WIDENING * math.ceil(lacking / _WIDENING), _LEAST_LEFT, y.least_room)
 
     def show_axes(self, x: Axis, y: Axis, ranges: tuple[tuple[float, float], ...]) -> None:
         area = self.area_for(x, y)

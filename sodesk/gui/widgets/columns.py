@@ -8,7 +8,7 @@ from sodesk.drawing.text import text_width
 from sodesk.gui.widgets.scale import SMALL_TEXT
 
 _NUMBER = re.compile(
-    r"((about|under|over|above|below|up to|at least|at most) |[<>≤≥≈±] ?)?[-+−]?(\w{0,3}[^\w\s])?[-−]?\.?\d"
+    r"((about|under|over|above|below|up to|at least|at most) |[<>≤≥≈±] ?)?[-+−]?(\w{0,3}[$¢-¥₠-₿])?[-−]?\.?\d"
 )
 """How an amount begins: "12 days", "-$4.63 bn", "under 0.1%"."""
 _BLANKS = ("", "–")
@@ -30,7 +30,8 @@ def column_of(heading: str, texts: Sequence[str]) -> Column:
     filled = [text for text in texts if text not in _BLANKS]
     numbers = sum(bool(_NUMBER.match(text)) for text in filled)
     longest = sorted(filled, key=len)[-_MEASURED:]
-    return Column(heading, 2 * numbers >= len(filled), max(map(text_width, longest), default=0) + _PADDING)
+    is_numeric = any(texts) and 2 * numbers >= len(filled)
+    return Column(heading, is_numeric, max(map(text_width, longest), default=0) + _PADDING)
 
 
 def _heading_width(heading: str) -> float:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QWidget
 
 from sodesk.gui.widgets.layout import column, text_label
+from sodesk.gui.widgets.scale import GAP, WIDE
 from sodesk.scenario.faults import Fault
 
 DATA_FILES = "*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.ods"
@@ -29,7 +30,8 @@ class Dialog(QDialog):
 
     def lay_out(self, *items: Any) -> None:
         layout = column(*items, self.problem, self.buttons)
-        layout.setContentsMargins(14, 14, 14, 14)
+        layout.setContentsMargins(WIDE, WIDE, WIDE, WIDE)
+        layout.setSpacing(GAP)
         self.setLayout(layout)
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(True)  # so that Enter presses the one in focus

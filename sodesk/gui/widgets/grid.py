@@ -40,7 +40,7 @@ def _columns_of(headings: Sequence[str], rows: Sequence[Sequence[object]], colou
         column_of(heading, [shown_value(cells[j]) for cells in sample if j < len(cells)])
         for j, heading in enumerate(headings)
     ]
-    if columns and (coloured or not rows):  # they are names, even if they are a die's faces
+    if columns and coloured:  # they are names, even if they are a die's faces
         columns[0] = columns[0]._replace(is_numeric=False)
     return columns
 

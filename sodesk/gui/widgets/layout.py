@@ -44,6 +44,8 @@ def text_label(text: str = "", pixels: int = 0, bold: bool = False, soft: bool =
 def button(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:
     result = QPushButton(text, autoDefault=False)
     result.setToolTip(tip)
+    if text and not any(map(str.isalnum, text)):  # a symbol tells a screen reader nothing
+        result.setAccessibleName(tip)
     result.clicked.connect(lambda: action())
     return result
 

@@ -9,8 +9,8 @@ from sodesk.drawing.text import text_width
 from sodesk.gui.widgets.layout import text_label
 from sodesk.gui.widgets.scale import HEADLINE, LONG_HEADLINE, TEXT, TIGHT
 
-_USUAL_HEIGHT = 62
-"""Three lines: two of the headline and one below it, or one and two."""
+_USUAL_HEIGHT = 76
+"""Two lines of the headline, and two below it."""
 
 
 class Verdict(QWidget):
@@ -26,6 +26,11 @@ class Verdict(QWidget):
             label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._text = ""
         self._is_fresh = True
+        self._least_height = 0
+
+    def keep_room(self) -> None:
+        """For four lines, whether or not they are used."""
+        self._least_height = _USUAL_HEIGHT
         self.setFixedHeight(_USUAL_HEIGHT)
 
     def text(self) -> str:
@@ -53,7 +58,7 @@ class Verdict(QWidget):
         below = self.detail.heightForWidth(width) if self.detail.text() else 0
         self.headline.setGeometry(0, 0, width, top)
         self.detail.setGeometry(0, top + TIGHT, width, below)
-        self.setFixedHeight(max(top + TIGHT + below, _USUAL_HEIGHT if self._is_fresh else self.height()))
+        self.setFixedHeight(max(top + TIGHT + below, self._least_height if self._is_fresh else self.height()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():

@@ -24,6 +24,7 @@ class PagedWorkspace(Workspace):
 
     def __init__(self, document: Document, worker: Worker) -> None:
         super().__init__(document, worker)
+        self.verdict.keep_room()
         self.tabs = PageTabs()
         self.tabs.chosen.connect(self._turn_to)
         QShortcut(QKeySequence("Ctrl+PgDown"), self, lambda: self.tabs.step(1))
