@@ -13,21 +13,26 @@ from sodesk.scenario.uses import used_by
 
 _MOST_NAMED = 3
 """Of the items of one kind that a card lists by name. More are counted."""
+_LONG_SECTION = 9
+_LONGEST_NAME = 24
+"""Characters of an item's own name in its card's headline. The card's title has it already."""
 
 
 class Answer(NamedTuple):
     verdict: str
     """Or why there is none."""
+    headline: str
+    """Its first line, for where there is little room."""
     scene: Scene | None = None
     is_fault: bool = False
 
-    @property
-    def headline(self) -> str:
-        return self.verdict.partition("\n")[0]
-
 
 def card_addresses(scenario: Scenario) -> list[str]:
-    return [f"{section}.{name}" for section in (*SECTIONS, "lessons") for name in scenario.section(section)]
+    """In the sidebar's order, but that a long section goes last: a search's 200 beliefs would bury the search."""
+    sections = sorted(
+        (*SECTIONS, "lessons"), key=lambda section: len(scenario.section(section)) > _LONG_SECTION
+    )
+    return [f"{section}.{name}" for section in sections for name in scenario.section(section)]
 
 
 def kind_and_uses(scenario: Scenario, address: str) -> str:
@@ -75,7 +80,10 @@ def answer_of(scenario: Scenario, address: str) -> Answer:
         scene = thumbnail_of(scenario, address)
     except OBSTACLES as error:
         blocked = blocked_by(error)
-        return Answer(blocked.problem, is_fault=bool(blocked.fault_path))
+        return Answer(blocked.problem, blocked.problem, is_fault=bool(blocked.fault_path))
     if scene:
         scene.prepare()
-    return Answer(verdict, scene)
+    headline = verdict.partition("\n")[0]
+    if len(name) > _LONGEST_NAME:
+        headline = headline.replace(name, f"{name[: _LONGEST_NAME - 1].rstrip()}…")
+    return Answer(verdict, headline, scene)

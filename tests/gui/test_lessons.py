@@ -161,3 +161,9 @@ def test_a_step_keeps_its_pin_and_a_choice_its_thousands(user, tmp_path):
     assert "0.50" in pinned and slide.item_view.workspace.pinned.text() == pinned
     slide.go_on()
     assert slide.item_view.workspace.pinned.isHidden()
+
+
+def test_renaming_a_lesson_that_is_being_played_shows_its_name(user):
+    user.open("two-flips")
+    user.keys("<Ctrl+R>Monday<Return>")
+    assert list(user.document.scenario.lessons) == ["Monday"] and user.panel.name.isVisible()

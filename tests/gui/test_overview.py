@@ -92,3 +92,7 @@ def test_a_new_search_is_among_the_branches_of_the_tree_just_made(user):
     dialog = user.dialog()
     assert dialog.among.currentText().endswith("bet")
     dialog.reject()
+
+
+def test_a_search_comes_before_its_many_beliefs(user):
+    assert list(described(overview(user, "scheduler")))[:3] == ["list", "scheduler", "rank 1"]

@@ -11,6 +11,7 @@ from sodesk.gui.widgets.dialog import Dialog
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Choice, Paragraph
 from sodesk.gui.widgets.layout import button, column, holding, link, row
+from sodesk.gui.widgets.scale import WIDE
 from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.form import Form
@@ -85,7 +86,9 @@ class LessonWorkspace(Workspace):
         self.edit = link("", self._toggle_editing, "Show or hide the steps, with their texts and answers")
         self._edited_token: str | None = None
         """The document's token, while its lessons are being edited. That is not saved, so a class sees no answers."""
-        self._player = holding(column((self.slide, 1), row(None, self.edit, self.present)))
+        buttons = row(None, self.edit, self.present)
+        buttons.setSpacing(WIDE)
+        self._player = holding(column((self.slide, 1), buttons))
         self.body.setLayout(column(self._player))
         self.setFocusProxy(self.slide)
         self._shown_lesson: tuple[str, str] | None = None
@@ -215,7 +218,7 @@ class LessonPanel(Panel):
         if not steps:
             return
         index = _index(self.document)
-        rows = [[f"{number}. {_title(step)}"] for number, step in enumerate(steps, 1)]
+        rows = [[f"Step {number}: {_title(step)}"] for number, step in enumerate(steps, 1)]
         self.steps.show_rows(["Steps"], rows)
         self.steps.show_current(index)
         self.text.show_text(steps[index].text)

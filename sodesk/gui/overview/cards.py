@@ -1,5 +1,6 @@
 """The scenario's items as cards. Only those in or near the view are computed and painted, so hundreds cost no more."""
 
+import math
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
@@ -31,7 +32,7 @@ from sodesk.scenario.models import Scenario
 Index = QModelIndex | QPersistentModelIndex
 
 _LEAST_WIDTH = 240
-_HEIGHT = 218
+_HEIGHT = 226
 """Pixels of a card, with the gap to its neighbours."""
 _GAP = 12
 _PADDING = 14
@@ -82,7 +83,7 @@ class _Items(QAbstractListModel):
 def _wrapped(text: str, area: QRect) -> list[str]:
     """As many lines as the area holds. The last ends in "…" if there is more."""
     measure = metrics(TEXT, False)
-    most = area.height() // round(measure.lineSpacing())
+    most = area.height() // math.ceil(measure.lineSpacing())
     lines = [""]
     for word in text.split():
         longer = f"{lines[-1]} {word}".lstrip()

@@ -7,6 +7,7 @@ from sodesk.gui.overview.beginnings import AddRow, Beginnings
 from sodesk.gui.overview.cards import Cards
 from sodesk.gui.widgets.layout import column, text_label
 from sodesk.gui.widgets.notes import Notes
+from sodesk.gui.widgets.scale import GAP, TIGHT
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.worker import Worker
 from sodesk.gui.workspace.workspace import Workspace
@@ -30,9 +31,9 @@ class OverviewWorkspace(Workspace):
         self.cards = Cards(document, worker)
         self.beginnings = Beginnings(document)
         self.add = AddRow(document)
-        self.body.setLayout(
-            column(self.faults, self.notes, (self.cards, 1000), self.add, self.beginnings, None)
-        )
+        layout = column(self.faults, self.notes, (self.cards, 1000), self.add, self.beginnings, None)
+        layout.setSpacing(GAP + TIGHT)
+        self.body.setLayout(layout)
 
     def _fit_notes(self, size: QSizeF) -> None:
         self.notes.setFixedHeight(min(round(size.height()) + 2, _MOST_NOTES_HEIGHT))
