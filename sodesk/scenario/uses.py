@@ -1,7 +1,7 @@
 """Which items an item uses, and what a new item can take from those that are there."""
 
 from sodesk.scenario.edits import find, reference_patterns, users
-from sodesk.scenario.models import Scenario
+from sodesk.scenario.models import Plan, Run, Scenario, Tree
 
 
 def used_by(scenario: Scenario, section: str, name: str) -> list[tuple[str, str]]:
@@ -30,6 +30,10 @@ def just_made(scenario: Scenario, section: str) -> str | None:
 
 def unit_in_use(scenario: Scenario) -> str | None:
     """The unit of the trees, runs and plans, if those that name one agree."""
-    items = [*scenario.trees.values(), *scenario.runs.values(), *scenario.plans.values()]
+    items: list[Tree | Run | Plan] = [
+        *scenario.trees.values(),
+        *scenario.runs.values(),
+        *scenario.plans.values(),
+    ]
     units = {item.unit for item in items if item.unit}
     return units.pop() if len(units) == 1 else None

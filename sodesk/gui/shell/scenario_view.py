@@ -41,10 +41,11 @@ class ScenarioView(QSplitter):
         self.pin = Pin(self.item_view)
         self._settings: dict[str, _Settings] = {}
         self._right = column()
+        self._panels = holding(self._right)
         self.progress = ProgressLine(self.item_view, self.worker, document.checker, self.outline.worker)
         left = column(self.outline.filter, (self.outline, 1))
         left.setContentsMargins(8, 8, 6, 8)
-        for widget in (holding(left), self.item_view, holding(self._right)):
+        for widget in (holding(left), self.item_view, self._panels):
             self.addWidget(widget)
         self.item_view.drawn.connect(self._make_room_for_a_lesson)
         self.setStretchFactor(1, 1)
@@ -87,7 +88,7 @@ class ScenarioView(QSplitter):
         """One that is being played has no panel, which would show its answers."""
         workspace = self.workspace
         is_playing = isinstance(workspace, LessonWorkspace) and workspace.is_playing
-        self._right.parentWidget().setVisible(not is_playing)
+        self._panels.setVisible(not is_playing)
 
     def begin_renaming(self) -> None:
         if isinstance(self.workspace, LessonWorkspace) and self.workspace.is_playing:
