@@ -46,6 +46,16 @@ class Unit:
         """It ends in a currency sign, as "$" and "US$" do, and so stands before the number."""
         return bool(self.name) and unicodedata.category(self.name[-1]) == "Sc"
 
+    @property
+    def is_word(self) -> bool:
+        """As "days" is. It is too long to repeat where a title or a heading can say it once."""
+        return bool(self.name) and not self.is_money and self.name != "%"
+
+    @property
+    def brief(self) -> "Unit":
+        """For amounts under a title that names a unit which is a word."""
+        return Unit() if self.is_word else self
+
     def around(self, digits: str, scale_word: str = "") -> str:
         """A number's text, with its sign, its scale and the unit each in its place."""
         if digits == "–":
@@ -119,8 +129,7 @@ class Unit:
         if not word:
             low = self._with_cents(low, float(ends[0]))
             high = self._with_cents(high, float(ends[1]))
-        is_said_once = self.name and not self.is_money and self.name != "%"
-        return f"{low if is_said_once else self.around(low, word)} to {self.around(high, word)}"
+        return f"{low if self.is_word else self.around(low, word)} to {self.around(high, word)}"
 
     def titled(self, title: str) -> str:
         """For an axis or a column."""

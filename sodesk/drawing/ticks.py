@@ -35,12 +35,8 @@ class Tick(NamedTuple):
 
 def title_of(axis: Axis) -> str:
     """A unit that is a word is said once, here, and not at each tick."""
-    is_said = not _is_word(axis.unit) or axis.unit.name in axis.title
+    is_said = not axis.unit.is_word or axis.unit.name in axis.title
     return axis.title if is_said or not axis.title else axis.unit.titled(axis.title)
-
-
-def _is_word(unit: Unit) -> bool:
-    return bool(unit.name) and not unit.is_money and unit.name != "%"
 
 
 @lru_cache(maxsize=64)

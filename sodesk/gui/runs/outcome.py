@@ -28,7 +28,8 @@ class OutcomeView(PageView[OutcomeSettings, OutcomePage]):
         self.simulate.setToolTip(f"Play {SIMULATED_RUNS:,} random runs, and show where they end as dots")
         self.again = button("Again", lambda: document.adjust(simulation=self.settings.simulation + 1))
         below = row((self.key, 1), tools(row(self.again, self.simulate, self.as_certain)))
-        self.setLayout(column((self.utility, 2), (self.endings, 3), below, tools(self.table)))
+        self._column = column((self.utility, 2), self.endings, below, tools(self.table))
+        self.setLayout(self._column)
 
     @property
     def settings(self) -> OutcomeSettings:
@@ -44,6 +45,8 @@ class OutcomeView(PageView[OutcomeSettings, OutcomePage]):
         self.simulate.setChecked(is_simulating)
         self.as_certain.setChecked(self.settings.certain)
         self.again.setVisible(is_simulating)
+        rows = len(self.document.scenario.runs[self.document.name].options)
+        self._column.setStretchFactor(self.endings, 1 + max(rows, 2))
 
     def show_page(self, page: OutcomePage, glide: bool) -> None:
         self.utility.set_subject(page.utility_name, ("runs", page.name))

@@ -18,6 +18,7 @@ class OverTimeView(PageView[OverTimeSettings, Page]):
         self.fan = self.add_canvas(FAN_PICTURE)
         self.fallen = self.add_canvas(FALLEN_PICTURE)
         self.option = Choice("Option", lambda i: document.adjust(option=i or None))
+        self.option.setMinimumContentsLength(16)
         self.again = button("Other sample runs", lambda: document.adjust(samples=self.settings.samples + 1))
         self.key = text_label(pixels=SMALL_TEXT, soft=True)
         pictures = row((self.fan, 3), (self.fallen, 2))

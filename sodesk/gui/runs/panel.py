@@ -132,5 +132,5 @@ class RunPanel(Panel):
             outcomes = scenario.beliefs[option.belief].outcomes if option.belief in scenario.beliefs else ()
             values = [*run_edits.values_of(scenario, option), *[""] * len(outcomes)]
             self.own.refresh()
-            heading = "Factor" if run.steps == "multiply" else Unit(run.unit).titled("Payoff")
+            heading = "Factor" if run.steps == "multiply" else Unit(run.unit).brief.titled("Payoff")
             self.values.show_rows(["Outcome", heading], list(zip(outcomes, values, strict=False)), [1], True)

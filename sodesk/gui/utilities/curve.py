@@ -14,8 +14,8 @@ from sodesk.results.utilities.utility import unit_name_of
 from sodesk.scenario.edits import dragged_to
 
 _NOTCHES = 200
-_FIELD_PIXELS = 104
-"""Room for an amount of millions."""
+_FIELD_PIXELS = 120
+"""Room for an amount of billions."""
 _HINT = "Drag a ring to move a point or a threshold, and a square to raise or lower a whole curve."
 
 

@@ -55,7 +55,7 @@ def _region_labels(winners: Winners, labels: Sequence[str]) -> list[Mark]:
         x = winners.x[column]
         y = winners.y[row]
         colour = "soft" if winner in (TIED, UNDEFINED) else winner
-        marks.append(Label(x, y, names[winner], colour, pixels=15, bold=True, width=220, backed=True))
+        marks.append(Label(x, y, names[winner], colour, pixels=15, bold=True, width=300, backed=True))
     return marks
 
 

@@ -11,10 +11,12 @@ from sodesk.core.numbers import Floats
 from sodesk.core.runs.distribution import RunDistribution
 from sodesk.drawing.marks import DASHED, DOTTED, Bars, Curve, Dots, Label, Mark, RowTitle
 from sodesk.drawing.scene import Axis, Data, Scene
-from sodesk.pages.runs.measures import catastrophe_name, measured_endings
+from sodesk.pages.runs.measures import catastrophe_name, measured_endings, texts_of
 from sodesk.results.runs.over_time import simulated_ends
 from sodesk.results.runs.run import RunAnalysis
 
+UTILITY_AXIS_ROOM = 90
+"""Pixels that are left free, so that the totals line up with those of a utility's picture above."""
 _MOST_BINS = 130
 _FEWEST_BINS = 20
 _NEGLIGIBLE = 1e-9
@@ -146,7 +148,7 @@ class _Row:
         note = self.note
         if self.may_fall:
             marks += self._surface_marks(_LOWER, seed)
-            note += f" · {words.share(self.ending.p_lower)} end in {self.catastrophe}"
+            note += f" · {self.catastrophe} {words.share(self.ending.p_lower)}"
         title = f"✓ {self.label}" if self.is_best else self.label
         return [*marks, RowTitle(-self.index - 0.22, title, note, self.index, self.is_best)]
 
@@ -186,7 +188,8 @@ def _legend(analysis: RunAnalysis, is_simulated: bool) -> str:
 def endings_scene(subject: str, analysis: RunAnalysis, x: Axis, seed: int | None = None) -> Scene:
     """With a seed, the ends of simulated runs are shown as dots."""
     measure = measured_endings(analysis, analysis.udp)
-    rows = [_Row(analysis, i, x, f"{measure.name} {text}") for i, text in enumerate(measure.texts)]
+    texts = texts_of(measure.figures, measure.unit.brief)
+    rows = [_Row(analysis, i, x, f"{measure.name} {text}") for i, text in enumerate(texts)]
     marks = [mark for row in rows for mark in row.marks(seed)]
     start = float(x.place(analysis.rules.start))
     marks.append(Curve([start, start], [-len(rows), 0], "ink", 1, DOTTED, key="start"))
@@ -196,8 +199,7 @@ def endings_scene(subject: str, analysis: RunAnalysis, x: Axis, seed: int | None
         return rows[int(-up)].read_off(across) if is_inside else ""
 
     legend = _legend(analysis, seed is not None)
-    y = Axis(-len(rows), 0, least_pixels=72, most_pixels=220)
+    y = Axis(-len(rows), 0, least_pixels=56, most_pixels=220)
     table = partial(_endings_table, analysis)
-    return Scene(
-        f"{subject} {x.log}", marks, x, y, (76, 2, 18, 2), read_off=read_off, table=table, legend=legend
-    )
+    margins = (UTILITY_AXIS_ROOM + 10 if analysis.has_utility else 18, 2, 18, 2)
+    return Scene(f"{subject} {x.log}", marks, x, y, margins, read_off=read_off, table=table, legend=legend)

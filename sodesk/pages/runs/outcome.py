@@ -11,7 +11,7 @@ from sodesk.drawing.scene import Axis, Scene
 from sodesk.pages.page import Figures, Page, Picture, Table
 from sodesk.pages.runs.advice import ranking, verdict
 from sodesk.pages.runs.axes import position_axis
-from sodesk.pages.runs.histograms import endings_scene
+from sodesk.pages.runs.histograms import UTILITY_AXIS_ROOM, endings_scene
 from sodesk.pages.runs.measures import catastrophe_name, texts_of, unit_of
 from sodesk.pages.runs.options import OptionSettings
 from sodesk.pages.types import PageType
@@ -66,15 +66,16 @@ def _equivalent_texts(equivalents: list[Estimate | None], unit: Unit) -> list[st
 def options_table(analysis: RunAnalysis, *, as_certain: bool = False) -> Table:
     """`as_certain` gives the first-order answer."""
     endings = analysis.ndp if as_certain else analysis.udp
-    unit = unit_of(analysis)
+    unit = unit_of(analysis).brief
+    suffix = f" ({analysis.run.model.unit})" if unit_of(analysis).is_word else ""
     columns = {"Option": analysis.labels}
     if analysis.has_utility:
         equivalents = [ending.certainty_equivalent for ending in endings]
         if any(equivalents):
-            columns["Certainty equivalent"] = _equivalent_texts(equivalents, unit)
+            columns[f"Certainty equivalent{suffix}"] = _equivalent_texts(equivalents, unit)
         columns["Expected utility"] = texts_of([ending.utility for ending in endings], NO_UNIT)
-    columns["Expected value"] = texts_of([ending.mean for ending in endings], unit)
-    columns["Standard deviation"] = texts_of([ending.sd for ending in endings], unit)
+    columns[f"Expected value{suffix}"] = texts_of([ending.mean for ending in endings], unit)
+    columns[f"Standard deviation{suffix}"] = texts_of([ending.sd for ending in endings], unit)
     if analysis.has_catastrophe:
         columns[f"Ends in {catastrophe_name(analysis)}"] = [words.share(ending.p_lower) for ending in endings]
     if any(ending.p_quit.value for ending in endings):
@@ -97,7 +98,7 @@ def make(scenario: Scenario, name: str, settings: OutcomeSettings) -> OutcomePag
 
     def draw_utility() -> Scene:
         x = positions()
-        y = settings.held_height or height_axis(option.utility, x)
+        y = settings.held_height or replace(height_axis(option.utility, x), least_room=UTILITY_AXIS_ROOM)
         start = standing_marks(option.utility, option.rules.standing, x, y, "start", "start")
         return utility_scene(scenario, utility_name, option.utility, replace(x, title=""), y).plus(*start)
 

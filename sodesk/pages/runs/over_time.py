@@ -44,7 +44,7 @@ def _threshold_marks(rules: Rules, x: Axis, y: Axis) -> list[Mark]:
         if threshold:
             height = float(y.place(threshold.at))
             marks.append(Curve([0, x.high], [height, height], colours[name], 1.2, DASHED, key=name))
-            text = f"{names[name]} at {y.unit.given(threshold.at)}"
+            text = f"{names[name]} at {y.unit.brief.given(threshold.at)}"
             marks.append(
                 Label(0, height, text, colours[name], (0, 1), (6, -2), pixels=12, backed=True, key=name)
             )
@@ -176,10 +176,13 @@ def make(scenario: Scenario, name: str, settings: OverTimeSettings) -> Page:
     share = "about 95%" if fan.sampled else "95%"
     unit = unit_of(analysis)
     low_text, high_text = unit.numbers([low, high])
-    where = f"at {low_text}" if low_text == high_text else f"between {low_text} and {high_text}"
-    least = "at least 95%" if low_text == high_text and not fan.sampled else share
+    if low_text == high_text:
+        share = "about 95% or more" if fan.sampled else "at least 95%"
+        where = f"at {low_text}"
+    else:
+        where = f"between {low_text.removesuffix(f' {unit.name}')} and {high_text}"
     median = unit.number(fan.positions[-1, len(FAN_LEVELS) // 2])
-    ends = f"With {label}, {least} of runs end {where}.\nThe median is {median} after {setting_of(analysis)}."
+    ends = f"With {label}, {share} of runs end {where}.\nThe median is {median} after {setting_of(analysis)}."
     stopping, stopping_figures = _stopping_sentence(analysis, index)
     draw_fan = partial(_fan_scene, name, analysis, index, settings.samples)
     if analysis.has_catastrophe or any(each.rules.may_quit for each in analysis.run.options):

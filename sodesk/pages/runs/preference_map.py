@@ -170,7 +170,7 @@ def _scene(subject: str, analysis: RunAnalysis, found: Preference, axis: MapAxis
     catastrophe = analysis.run.catastrophe
     marks: list[Mark] = []
     for key, (at, side) in catastrophe.thresholds.items():
-        text = f"{threshold_names(catastrophe)[key]} at {unit.given(at)}"
+        text = f"{threshold_names(catastrophe)[key]} at {unit.brief.given(at)}"
         marks.append(Curve([at, at], [y.low, y.high], "ink", 1.2, DASHED))
         marks.append(Label(at, y.high, text, "ink", (1.0 if side < 0 else 0.0, 1), (3 * side, -6), pixels=12))
     marks.append(Dot(analysis.rules.start, _height(analysis, axis), "ink", "ring", 7, key="here"))

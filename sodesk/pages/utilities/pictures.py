@@ -83,7 +83,7 @@ def standing_marks(utility: Utility, standing: Standing, x: Axis, y: Axis, key: 
     """A ring on the axis that can be dragged, and a dot on the curve above it."""
     across = float(np.clip(x.place(standing.position), x.low, x.high))
     up = float(np.nan_to_num(utility.at(standing), nan=y.low))
-    label = f"{text} {x.unit.given(standing.position)}"
+    label = f"{text} {x.unit.brief.given(standing.position)}"
     side = 1 if (x.high - across) / (x.high - x.low) > _ROOM_FOR_LABEL else -1
     anchor = (0 if side > 0 else 1, 1)
     return [
@@ -122,8 +122,25 @@ def _surface_marks(utility: Utility, surface: _Surface, points: Floats, x: Axis,
     if movable:
         marks.append(Handle(across[i], up[i], colour, "square", 5, key=f"{name} all"))
     if fall:
+        # The name runs from the grip towards the fold, on the side that the curve leaves free.
+        towards_fold = up[0 if is_right else -1]
+        is_above = towards_fold <= up[i] or utility.catastrophe.halts
+        across_anchor = 0.5 if utility.catastrophe.halts and name == "lower" else float(is_right)
+        anchor = (across_anchor, 1 if is_above else 0)
         text = surface_names(utility.catastrophe)[name]
-        marks.append(Label(across[i], up[i], text, colour, (0.5, 1), (0, -8), pixels=12, bold=True, key=name))
+        marks.append(
+            Label(
+                across[i],
+                up[i],
+                text,
+                colour,
+                anchor,
+                (0, -7 if is_above else 7),
+                pixels=12,
+                bold=True,
+                key=name,
+            )
+        )
     return marks
 
 
@@ -137,7 +154,7 @@ def _jump_marks(utility: Utility, verb: str, threshold: Threshold, x: Axis, y: A
     start, tip = heights if verb == "fall" else heights[::-1]
     room = x.high - at if threshold.side > 0 else at - x.low
     towards = threshold.side if room / (x.high - x.low) > _ROOM_FOR_LABEL else -threshold.side
-    text = f"{threshold_names(utility.catastrophe)[verb]} at {x.unit.given(threshold.at)}"
+    text = f"{threshold_names(utility.catastrophe)[verb]} at {x.unit.brief.given(threshold.at)}"
     anchor = (1.0 if towards < 0 else 0.0, 0.5)
     return [
         Arrow(at, start, tip, colour, key=key),
