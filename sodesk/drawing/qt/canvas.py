@@ -233,6 +233,13 @@ class Canvas(QWidget):
             self._shown = self.scene
         self._fit()
 
+    def keep_room_for_scroll_bar(self) -> None:
+        """So that stacked pictures line up, whichever of them scrolls."""
+        down = self._bars[1]
+        policy = down.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        down.setSizePolicy(policy)
+
     def _fit(self, *_: Any) -> None:
         """Scale the scene to the widget, as far as its axes allow. The scroll bars make up the rest."""
         self._plot.viewport().update()

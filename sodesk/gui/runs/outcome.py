@@ -20,6 +20,8 @@ class OutcomeView(PageView[OutcomeSettings, OutcomePage]):
         self.utility = UtilityCanvas(document)
         self.add_canvas(UTILITY_PICTURE, self.utility)
         self.endings = self.add_canvas(ENDINGS_PICTURE)
+        self.utility.keep_room_for_scroll_bar()
+        self.endings.keep_room_for_scroll_bar()
         self.table = self.add_grid(OPTIONS_TABLE, 3)
         self.as_certain = Toggle("Table: estimate as certain", lambda on: document.adjust(certain=on or None))
         self.as_certain.setToolTip("Show in the table what treating the estimate as certain would say")

@@ -22,7 +22,7 @@ class OverTimeView(PageView[OverTimeSettings, Page]):
         self.again = button("Other sample runs", lambda: document.adjust(samples=self.settings.samples + 1))
         self.key = text_label(pixels=SMALL_TEXT, soft=True)
         pictures = row((self.fan, 3), (self.fallen, 2))
-        self.setLayout(column((pictures, 1), row("Option", self.option, self.again, (self.key, 1))))
+        self.setLayout(column((pictures, 1), self.key, row("Option", self.option, self.again, None)))
 
     def show_controls(self) -> None:
         run = self.document.scenario.runs[self.document.name]

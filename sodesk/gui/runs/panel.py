@@ -50,8 +50,12 @@ class RunPanel(Panel):
         form.field("Trials", "trials", "How many times the chosen option is played, such as days or bets")
         form.field("Start", "start", "The total before the first trial", is_amount=True)
         form.unit()
-        add_utility_choice(form, document, lambda: document.path, "none (neutral to risk)")
+        add_utility_choice(form, document, lambda: document.path, self._without_utility)
         return form
+
+    def _without_utility(self) -> str:
+        options = self.document.scenario.runs[self.document.name].options
+        return "each option's own" if any(option.utility for option in options) else "none (neutral to risk)"
 
     def _rules(self) -> Form:
         document = self.document

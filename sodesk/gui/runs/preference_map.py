@@ -27,10 +27,11 @@ class PreferenceView(PageView[PreferenceSettings, PreferencePage]):
         self.key = text_label(pixels=SMALL_TEXT, soft=True)
         self.axis = Choice("Up the map", lambda i: document.adjust(axis=AXES[i]))
         self.axis.setMinimumContentsLength(20)
+        hint = text_label("Click the map to move the run there.", SMALL_TEXT, soft=True)
         self.fit = button(
             "Recentre", lambda: document.adjust(map=None), "Centre the map on the run as it is now"
         )
-        self.setLayout(column((self.map, 1), row("Up the map", self.axis, self.fit, (self.key, 1))))
+        self.setLayout(column((self.map, 1), self.key, row("Up the map", self.axis, self.fit, (hint, 1))))
 
     def _move_run(self, x: float, y: float) -> None:
         document = self.document
@@ -53,6 +54,5 @@ class PreferenceView(PageView[PreferenceSettings, PreferencePage]):
         self.axis.show_options([AXIS_TITLES[axis] for axis in AXES], AXES.index(self.settings.axis))
 
     def show_page(self, page: PreferencePage, glide: bool) -> None:
-        legend = page.pictures[MAP_PICTURE].scene.legend
-        self.key.setText(f"{legend} Click to move the run.")
+        self.key.setText(page.pictures[MAP_PICTURE].scene.legend)
         super().show_page(page, glide)

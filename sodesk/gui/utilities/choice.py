@@ -11,13 +11,18 @@ from sodesk.scenario.utilities import edits as utility_edits
 _NEW = object()
 
 
-def add_utility_choice(form: Form, document: Document, path: Callable[[], Path], without: str) -> None:
+def add_utility_choice(
+    form: Form, document: Document, path: Callable[[], Path], without: str | Callable[[], str]
+) -> None:
+    """`without` is what choosing none means."""
+
     def choose(value: object) -> list[Edit]:
         name, edits = utility_edits.create(document.scenario) if value is _NEW else (value, [])
         return [*edits, put((*path(), "utility"), name)]
 
     def options() -> dict[object, str]:
-        return {None: without, **{name: name for name in document.scenario.utilities}, _NEW: "make a new one"}
+        none = without() if callable(without) else without
+        return {None: none, **{name: name for name in document.scenario.utilities}, _NEW: "make a new one"}
 
     form.choice(
         "Utility",

@@ -101,7 +101,7 @@ class UtilityPanel(Panel):
         form.field("Strikes at", "fall_at", "The total at which ruin or the catastrophe strikes")
         form.field("Recovery at", "recover_at", "The total that undoes the catastrophe", "never")
         self.rules = Form(document)
-        sides = {"below": "the total is too low", "above": "the total is too high"}
+        sides = {"below": "too low", "above": "too high"}
         self.rules.choice(
             "Strikes when", "falls", sides, setter=lambda side: _editor(workspace).set_side(side)
         )

@@ -201,5 +201,5 @@ def endings_scene(subject: str, analysis: RunAnalysis, x: Axis, seed: int | None
     legend = _legend(analysis, seed is not None)
     y = Axis(-len(rows), 0, least_pixels=56, most_pixels=220)
     table = partial(_endings_table, analysis)
-    margins = (UTILITY_AXIS_ROOM + 10 if analysis.has_utility else 18, 2, 18, 2)
+    margins = (UTILITY_AXIS_ROOM + 10 if analysis.has_utility else 18, 8, 18, 2)
     return Scene(f"{subject} {x.log}", marks, x, y, margins, read_off=read_off, table=table, legend=legend)
