@@ -18,7 +18,7 @@ _ACTION_PIXELS = 15
 """What each row gains where actions are written under the branches."""
 _MEASURED = 40
 """Measuring text is slow, so only about this many nodes of a column decide its width."""
-_HEADINGS = ("path", "node", "probability", "value of the branch", "best", "worth of the path")
+_HEADINGS = ("path", "node", "probability", "payoff", "best", "value of the path")
 
 
 def _sample(nodes: Sequence[DrawnNode]) -> Sequence[DrawnNode]:

@@ -86,6 +86,11 @@ class DrawnNode:
         return route_text([node.label for node in self.lineage() if node.label][::-1])
 
     @property
+    def where(self) -> str:
+        """For a sentence: "after test → open", or "at the start"."""
+        return f"after {self.route}" if self.parent else f"at {self.route}"
+
+    @property
     def probability_text(self) -> str:
         if self.probabilities is None:
             return ""

@@ -7,10 +7,11 @@ from sodesk import words
 from sodesk.scenario.trees.copies import copies_in, group_name
 from sodesk.scenario.trees.edits import CHANCE, Place
 from sodesk.scenario.trees.events.edits import link_again, linkable, same_event
+from sodesk.scenario.trees.names import node_name
 from sodesk.scenario.variables.formulas import variables_of
 
 TURNED_ROUND = (
-    "A test hints at this event, so it is now drawn first, hidden, with the test's odds given each outcome."
+    "A test hints at this event, so it is now drawn first, hidden, with the test's probabilities given each outcome."
     " “As the decider sees it” shows the tree as it was."
 )
 _MOST_OFFERS = 40
@@ -35,7 +36,7 @@ def _link_text(place: Place) -> str:
     if others:
         mark = group_name(copies.numbers[place.key])
         sentences.append(
-            f"One event with {words.counted(others, 'other node')}, marked {mark}. They share their probabilities."
+            f"The same event as {words.counted(others, 'other node')}, marked {mark}. They share their probabilities."
         )
     if tested > 0:
         sentences.append(
@@ -48,7 +49,7 @@ def _link_text(place: Place) -> str:
 def _offer_text(place: Place, key: str) -> str:
     """Another node, with the probabilities that a link to it would bring."""
     probabilities = words.listed(f"{branch.label} {branch.p}" for branch in place.tree.nodes[key].branches)
-    return f"{key}: {probabilities}"
+    return f"{node_name(place.tree, key)}: {probabilities}"
 
 
 def links_of(place: Place) -> Links:

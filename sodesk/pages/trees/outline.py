@@ -7,7 +7,9 @@ from contextlib import suppress
 from sodesk.core.cache import by_identity
 from sodesk.core.graph.graph import Kind
 from sodesk.core.numbers import TooBigError
+from sodesk.drawing.trees.amounts import Amounts
 from sodesk.drawing.trees.nodes import DrawnNode
+from sodesk.pages.trees.measure import amounts_of
 from sodesk.scenario import models
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario
@@ -15,6 +17,7 @@ from sodesk.scenario.trees.compile import CompiledTree, compile_tree, node_fault
 from sodesk.scenario.trees.copies import Copies, copies_in
 from sodesk.scenario.trees.edits import above
 from sodesk.scenario.variables.formulas import variables_of
+from sodesk.units import Unit
 
 CANCELLATION = 1e-13
 """A total this small, relative to its terms, is what rounding has left of 0."""
@@ -38,6 +41,10 @@ class Outline:
         self._copies = copies
         self._warnings = {**self.hints, **dict(faults)}
         self._arrivals = Counter(branch.to for node in model.nodes.values() for branch in node.branches)
+
+    @property
+    def amounts(self) -> Amounts:
+        return amounts_of(self.tree) if self.tree else Amounts(Unit(self.model.unit))
 
     def root(self) -> DrawnNode:
         root = DrawnNode()
@@ -155,7 +162,7 @@ def _seen_causes(tree: models.Tree) -> Iterator[tuple[str, str]]:
             sees = f"The next decision sees {_some_outcomes(node)} itself"
             yield (
                 name,
-                f"{sees}, so {_some_outcomes(tests[0])} tells it nothing. If it should not, tick Hidden.",
+                f"{sees}, so {_some_outcomes(tests[0])} tells it nothing. If it should not, tick “Hidden”.",
             )
 
 

@@ -1,4 +1,4 @@
-"""The picture of what options may really be worth: the distribution of each one's expected value."""
+"""The picture of each option's true expected value, as a distribution."""
 
 from collections.abc import Sequence
 
@@ -12,9 +12,16 @@ from sodesk.drawing.trees.nodes import DrawnNode
 from sodesk.drawing.trees.texts import label_text
 from sodesk.pages.charts.curves import view_range
 from sodesk.pages.charts.rows import Row, rows_scene
+from sodesk.pages.trees.measure import measure_of
 from sodesk.pages.trees.outline import Outline
 from sodesk.results.figures import NoFigure
 from sodesk.results.trees.tree import TreeAnalysis
+from sodesk.units import NO_UNIT, Unit
+
+
+def _unit_of_values(analysis: TreeAnalysis) -> Unit:
+    """Expected utilities have none."""
+    return NO_UNIT if analysis.tree.layout.utility else Unit(analysis.tree.model.unit)
 
 
 def worth_rows(
@@ -25,14 +32,14 @@ def worth_rows(
     distributions: Sequence[Distribution],
     lead: float,
 ) -> Scene:
-    """A row for each node, and a dotted line at the worth `lead`."""
+    """A row for each node, and a dotted line at the value `lead`."""
     rows = [
         Row(label_text(node, node.best), note, distribution, i, bold=node.best, mean=node.value)
         for i, (node, note, distribution) in enumerate(zip(nodes, notes, distributions, strict=True))
     ]
     mark = Curve([lead] * 2, [-len(rows), 0], "soft", 1, DOTTED, key="lead")
-    title = "real expected utility" if analysis.tree.model.utility else "real expected value"
-    return rows_scene(subject, rows, title, view_range(distributions), [mark])
+    title = f"true {measure_of(analysis.tree, in_utility=True)}"
+    return rows_scene(subject, rows, title, view_range(distributions), [mark], unit=_unit_of_values(analysis))
 
 
 def curves_at(analysis: TreeAnalysis, node: DrawnNode) -> list[Distribution]:
@@ -52,10 +59,10 @@ def options_scene(subject: str, analysis: TreeAnalysis, outline: Outline, node: 
         rows = outline.children(node)
     else:
         rows = [node if node.parent else DrawnNode(label=analysis.tree.name, value=node.value)]
-    notes = words.numbers([each.value for each in rows])
+    notes = _unit_of_values(analysis).numbers([each.value for each in rows])
     if node.parent or node.kind != Kind.DECIDE:
         curves = curves_at(analysis, node)
         return worth_rows(f"{subject} {node.path}", analysis, rows, notes, curves, node.value)
     shares = words.percents(analysis.probability_best)
-    notes = [f"{value} · best {share}" for value, share in zip(notes, shares, strict=True)]
+    notes = [f"{value} · {share} to be best" for value, share in zip(notes, shares, strict=True)]
     return worth_rows(subject, analysis, rows, notes, analysis.curves, node.value)

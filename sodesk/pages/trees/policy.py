@@ -1,4 +1,4 @@
-"""The Policy page: what to do, and how each option may turn out."""
+"""The page Policy and risk: what to do, and how each option may turn out."""
 
 from functools import partial
 from itertools import islice
@@ -12,19 +12,27 @@ from sodesk.pages.trees.policy_text import PolicyLine, policy_lines, policy_sent
 from sodesk.pages.trees.risk_pictures import cumulative_scene, risk_scene
 from sodesk.pages.types import PageType
 from sodesk.results.trees.risk import Dominance, Risks, risks_of
+from sodesk.results.trees.tree import analysis_of
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import compile_tree
+from sodesk.units import Unit
 
 STEPS = "The best policy"
 OPTIONS = "The options"
 PROFILES = "The risk profiles"
 _BEATS = {
     "always": "always does at least as well as",
-    "first order": "is better, under any rising utility, than",
+    "first order": "is better, whatever your attitude to risk, than",
     "second order": "is better, for anyone who avoids risk, than",
 }
 _MOST_SENTENCES = 3
 _DEEPEST_INDENT = 6
+_METHOD = (
+    "The policy is the best branch of each decision that it can reach, from folding the tree back."
+    " An option's risk profile is the probability of each final total, if later choices follow that policy;"
+    " more than 4,000 different totals are merged with their neighbours."
+    " Options are compared by deterministic dominance, and by stochastic dominance of the first and the second order."
+)
 
 
 class PolicySettings(Settings):
@@ -32,14 +40,30 @@ class PolicySettings(Settings):
     """Draw each option's probability of a total or less, in one picture."""
 
 
-def _verdict(risks: Risks, lines: list[PolicyLine]) -> str:
+def _headline(risks: Risks, lines: list[PolicyLine]) -> str:
     if lines:
         return f"The best policy: {policy_sentence(lines)}."
     if risks.reaches_a_decision:
-        return (
-            "The first decisions come after too many draws to list. The tree ticks the best branch of each."
-        )
-    return "There is nothing to decide."
+        return "The first decisions come too late to list. The tree ticks the best branch of each."
+    return f"There is nothing to decide in {words.named(risks.tree.name)}."
+
+
+def _outlook(risks: Risks) -> str:
+    """How the best policy may end. Of options that tie, it follows the first."""
+    tree = risks.tree
+    unit = Unit(tree.model.unit)
+    best = risks.labels.index(analysis_of(tree).best[0]) if tree.decides else 0
+    mean, deviation, lowest, highest = risks.summaries[best]
+    total = f"With {words.named(risks.labels[best])}, the final total" if tree.decides else "The final total"
+    if lowest == highest:
+        return f"{total} is {unit.number(mean)} for certain."
+    texts = [unit.number(each) for each in (mean, lowest, highest)]
+    if len(set(texts)) < len(texts):
+        texts = unit.numbers([mean, lowest, highest])
+    return (
+        f"{total} is {texts[0]} on average, and can be from {texts[1]} to {texts[2]}"
+        f" (standard deviation {unit.number(deviation)})."
+    )
 
 
 def _dominance_sentence(risks: Risks, found: Dominance) -> str:
@@ -57,33 +81,45 @@ def dominance_sentences(risks: Risks) -> list[str]:
 def dominance_text(risks: Risks) -> str:
     utility = risks.tree.layout.utility
     if not risks.tree.averages:
-        return "These profiles use the probabilities. The rule ignores them, and counts even a branch that cannot happen."
+        return "These pictures use the probabilities. The tree's goal ignores them, and counts even a branch that cannot happen."
     if len(risks.labels) < 2:
         return ""
     if utility and utility.catastrophe.fall:
-        return "With a catastrophe the end alone does not decide, so dominance is not judged."
-    return " ".join(dominance_sentences(risks)) or "No option dominates another."
+        return "With a catastrophe the final total alone does not decide, so dominance is not judged."
+    return " ".join(dominance_sentences(risks)) or "No option dominates another, so your attitude to risk may matter."
+
+
+def _equivalent_texts(risks: Risks, unit: Unit) -> list[str]:
+    equivalents = risks.certainty_equivalents
+    found = [each for each in equivalents if each is not None]
+    texts = iter(unit.numbers(found) if found else ())
+    return ["–" if each is None else next(texts) for each in equivalents]
 
 
 def options_table(risks: Risks) -> Table:
-    headings = ["Option", "Mean", "Spread", "Lowest", "Highest"]
-    rows = [
-        [label, *map(words.number, summary)]
-        for label, summary in zip(risks.labels, risks.summaries, strict=True)
-    ]
+    """Its amounts are final totals, and so include the start."""
+    unit = Unit(risks.tree.model.unit)
+    headings = ["Option", "Expected value", "Standard deviation", "Lowest", "Highest"]
+    columns = [risks.labels, *(unit.numbers(column) for column in zip(*risks.summaries, strict=True))]
     if risks.tree.layout.utility:
-        headings += ["Utility", "Sure value"]
-        in_utility = zip(rows, risks.expected_utilities, risks.certainty_equivalents, strict=True)
-        for row, worth, equivalent in in_utility:
-            row += [words.number(worth), "–" if equivalent is None else words.number(equivalent)]
-    return Table(headings, rows, coloured=True)
+        headings += ["Expected utility" if risks.tree.averages else "Utility", "Certainty equivalent"]
+        columns += [words.numbers(risks.expected_utilities), _equivalent_texts(risks, unit)]
+    return Table(headings, [list(row) for row in zip(*columns, strict=True)], coloured=True)
 
 
 def _figures(risks: Risks) -> dict[str, float]:
-    summaries = dict(zip(map(words.named, risks.labels), risks.summaries, strict=True))
-    means = {f"the mean of {label}": summary.mean for label, summary in summaries.items()}
-    deviations = {f"the spread of {label}": each.standard_deviation for label, each in summaries.items()}
-    return means | deviations
+    figures = {}
+    for label, summary in zip(map(words.named, risks.labels), risks.summaries, strict=True):
+        figures[f"the mean of {label}"] = summary.mean
+        figures[f"the standard deviation of {label}"] = summary.standard_deviation
+    return figures
+
+
+def _start_remark(risks: Risks) -> str:
+    start = risks.tree.layout.start
+    if not start:
+        return ""
+    return f"The amounts here are final totals, from a start of {Unit(risks.tree.model.unit).number(start)}."
 
 
 def make(scenario: Scenario, name: str, settings: PolicySettings) -> Page:
@@ -93,12 +129,20 @@ def make(scenario: Scenario, name: str, settings: PolicySettings) -> Page:
     steps = [["    " * min(line.depth, _DEEPEST_INDENT) + line.text] for line in lines]
     draw = cumulative_scene if settings.cumulative else risk_scene
     return Page(
-        verdict=_verdict(risks, lines),
+        verdict=f"{_headline(risks, lines)}\n{_outlook(risks)}",
         figures=_figures(risks),
-        remarks={"dominance": dominance_text(risks)},
+        remarks={"dominance": dominance_text(risks), "start": _start_remark(risks)},
         tables={STEPS: Table(["Step"], steps), OPTIONS: options_table(risks)},
         pictures={PROFILES: Picture(partial(draw, f"{name} {settings.cumulative}", risks), (608, 360))},
     )
 
 
-POLICY = PageType("policy", "Policy", PolicySettings, make, about="What to do, and how it may end")
+POLICY = PageType(
+    "policy",
+    "Policy and risk",
+    PolicySettings,
+    make,
+    about="What to do at each step, and how each option may turn out",
+    method=_METHOD,
+    released_title="Policy",
+)

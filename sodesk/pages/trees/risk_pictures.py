@@ -10,6 +10,7 @@ from sodesk.core.graph.risk import Profile
 from sodesk.drawing.marks import DASHED, SOLID, Bars, Curve, Label, Mark, RowTitle
 from sodesk.drawing.scene import Axis, Data, Scene, rounded_range
 from sodesk.results.trees.risk import Risks
+from sodesk.units import Unit
 
 _MOST_ROWS = 40
 _MOST_CURVES = 12
@@ -22,7 +23,7 @@ def _ends_axis(risks: Risks) -> Axis:
     low = min(profile.ends[0] for profile in risks.profiles)
     high = max(profile.ends[-1] for profile in risks.profiles)
     room = 0.02 * (high - low)
-    return Axis(*rounded_range(low - room, high + room), "final position")
+    return Axis(*rounded_range(low - room, high + room), "final total", unit=Unit(risks.tree.model.unit))
 
 
 def _profile_row(row: int, label: str, profile: Profile, x: Axis) -> list[Mark]:
@@ -54,7 +55,8 @@ def _read_off(risks: Risks, across: float, up: float) -> str:
         return ""
     ends, probabilities = risks.profiles[int(-up)]
     nearest = np.abs(ends - across).argmin()
-    return f"{words.number(ends[nearest])} with probability {words.number(probabilities[nearest])}"
+    (percent,) = words.rates([probabilities[nearest]])
+    return f"{Unit(risks.tree.model.unit).number(ends[nearest])} with probability {percent}"
 
 
 def _numbers(risks: Risks, title: str) -> Data:
@@ -63,7 +65,7 @@ def _numbers(risks: Risks, title: str) -> Data:
         for label, profile in zip(risks.labels, risks.profiles, strict=True)
         for end, probability in zip(*profile, strict=True)
     ]
-    return ["option", title, "chance"], rows
+    return ["option", title, "probability"], rows
 
 
 def risk_scene(subject: str, risks: Risks) -> Scene:
@@ -91,4 +93,4 @@ def cumulative_scene(subject: str, risks: Risks) -> Scene:
         level = 0.25 + 0.6 * (i + 0.5) / len(labels)
         quantile = float(TabulatedDistribution.of_points(ends, probabilities).draw(np.array(level)))
         marks.append(Label(quantile, level, label, i, (0, 0.5), (5, 0), 12, True, 160, backed=True))
-    return Scene(subject, marks, x, Axis(0, 1, "chance of this or less"), (8, 10, 18, 0))
+    return Scene(subject, marks, x, Axis(0, 1, "probability of this total or less", percent=True), (8, 10, 18, 0))

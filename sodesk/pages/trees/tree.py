@@ -12,6 +12,7 @@ from sodesk.core.graph.graph import Kind
 from sodesk.core.numbers import TooBigError
 from sodesk.core.progress import report
 from sodesk.drawing.scene import Scene
+from sodesk.drawing.trees.amounts import UTILITY_MARK, Amounts
 from sodesk.drawing.trees.nodes import DrawnNode
 from sodesk.pages.charts.trees import DrawnTree, DrawnTreeSettings, sparks_of, tree_thumbnail
 from sodesk.pages.page import Page, Picture, Table
@@ -19,7 +20,8 @@ from sodesk.pages.settings import Prefixed
 from sodesk.pages.trees import verdict
 from sodesk.pages.trees.event_text import Links, links_of
 from sodesk.pages.trees.flipped import flipped
-from sodesk.pages.trees.outline import outline_of, routes_to
+from sodesk.pages.trees.measure import measure_of
+from sodesk.pages.trees.outline import Outline, outline_of, routes_to
 from sodesk.pages.trees.pictures import options_scene
 from sodesk.pages.types import PageType, why_not
 from sodesk.results.trees.tree import TreeAnalysis, analyse_tree
@@ -29,14 +31,22 @@ from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import beliefs_drawn
 from sodesk.scenario.trees.edits import Place
+from sodesk.scenario.trees.names import at_node
 
 THE_TREE = "The tree"
-OPTIONS = "What each option is really worth"
+OPTIONS = "The true value of each option"
 ROUTES = "The paths to this shared node"
 FLIPPED = "flipped "
 """The prefix of the settings of the tree as the decider sees it."""
-_EVPI = "Worth of knowing the real odds (EVPI): {}"
-_KEY = "A node shows its whole path's {}. Click a text and type to change it. Double-click a node to fold it."
+_EVPI = "Value of perfect information (EVPI): {}"
+_HOW_TO_EDIT = "Click a text to type over it. Drag a branch to move it."
+_METHOD = (
+    "The tree is folded back from its ends (backward induction): a chance node takes the mean of its branches,"
+    " weighted by their probabilities, and a decision takes its best branch. A node that draws from a belief uses the"
+    " posterior mean, given the outcomes earlier on its path. With a utility the fold is in expected utility, and each"
+    " node shows the certain amount that has that utility. The curves on the right are the expectation distributions"
+    " of Myers (1992): how each option's expected value varies with the true probabilities, under today's policy."
+)
 
 
 class TreeSettings(DrawnTreeSettings):
@@ -69,11 +79,22 @@ def _fault_text(scenario: Scenario, fault: Fault) -> str:
     path = fault.path
     if path[:1] != ("trees",) or path[2:3] != ("nodes",):
         return str(fault)
-    where = f"At the node “{path[3]}”"
+    where = f"the node {at_node(scenario.trees[str(path[1])], str(path[3]))}"
     label = value_at(scenario, (*path[:6], "label")) if len(path) > 5 else None
     if label:
-        where += f", branch “{label}”"
-    return f"{where}: {fault.cause}" if fault.cause.endswith("?") else f"{where}: {fault.cause}."
+        where = f"the branch “{label}” of {where}"
+    return f"Something needs fixing in {where}.\n{fault.sentence}"
+
+
+def _key(outline: Outline) -> str:
+    """How to read the tree."""
+    tree = outline.tree
+    sentences = ["Probabilities are grey, and payoffs are shaded."]
+    if tree:
+        sentences.append(f"A node shows the {measure_of(tree)} of its whole path.")
+    if tree and tree.layout.utility:
+        sentences.append(f"Where there is none, “{UTILITY_MARK.strip()}” marks its expected utility.")
+    return " ".join([*sentences, _HOW_TO_EDIT])
 
 
 def _sound_beliefs(scenario: Scenario, name: str) -> dict[str, Belief]:
@@ -85,9 +106,9 @@ def _sound_beliefs(scenario: Scenario, name: str) -> dict[str, Belief]:
     return beliefs
 
 
-def _routes_table(routes: Sequence[DrawnNode]) -> Table:
-    headings = ["Reached by", "Worth"]
-    rows = [[each.route, words.number(each.value)] for each in routes]
+def _routes_table(routes: Sequence[DrawnNode], amounts: Amounts) -> Table:
+    headings = ["Reached by", "Value"]
+    rows = [[each.route, amounts.text(each.value)] for each in routes]
     if routes[0].kind == Kind.DECIDE:
         headings.append("Choose")
         for row, each in zip(rows, routes, strict=True):
@@ -101,9 +122,10 @@ def _nearest_with_options(node: DrawnNode) -> DrawnNode | None:
 
 
 def _caption(analysis: TreeAnalysis, node: DrawnNode | None) -> str:
+    measure = measure_of(analysis.tree, in_utility=True)
     if node is None and analysis.tree.decides:
-        return "What each option may really be worth, and its chance of being the best"
-    return f"What it may really be worth at {node.route if node else 'the root'}"
+        return f"Each option's true {measure} is uncertain. So is which is best:"
+    return f"The true {measure} {node.where if node else 'of the tree'} is uncertain:"
 
 
 def _with_information(page: TreePage, analysis: TreeAnalysis) -> TreePage:
@@ -121,10 +143,10 @@ def make(scenario: Scenario, name: str, settings: TreeSettings) -> TreePage:
     can_flip = outline.tree is not None and outline.tree.layout.hides
     is_flipped = can_flip and settings.flipped
     if is_flipped and outline.tree:
-        drawn = DrawnTree(flipped(outline.tree), settings.flipped_tree)
+        drawn = DrawnTree(flipped(outline.tree), settings.flipped_tree, outline.amounts)
         subject = f"trees.{name} {FLIPPED}"
     else:
-        drawn = DrawnTree(outline, settings)
+        drawn = DrawnTree(outline, settings, outline.amounts)
         subject = f"trees.{name}"
     node = drawn.current
     place = Place(scenario, name, settings.path)
@@ -133,11 +155,11 @@ def make(scenario: Scenario, name: str, settings: TreeSettings) -> TreePage:
     page = TreePage(
         verdict="",
         remarks={"warning": node.warning or next(iter(outline.hints.values()), "")},
-        tables={ROUTES: _routes_table(routes)} if routes else {},
+        tables={ROUTES: _routes_table(routes, outline.amounts)} if routes else {},
         pictures={THE_TREE: drawn.picture(subject, node, sparks=sparks, size=(854, 440))},
         place=place,
         can_flip=can_flip,
-        key=_KEY.format("expected utility" if outline.model.utility else "worth"),
+        key=_key(outline),
         links=cache(partial(links_of, place)),
         routes=routes,
     )
@@ -160,7 +182,8 @@ def make(scenario: Scenario, name: str, settings: TreeSettings) -> TreePage:
 
 
 def thumbnail(scenario: Scenario, name: str) -> Scene:
-    return tree_thumbnail(name, outline_of(scenario, name))
+    outline = outline_of(scenario, name)
+    return tree_thumbnail(name, outline, outline.amounts)
 
 
-TREE = PageType("tree", "Tree", TreeSettings, make, about="Build the tree, and see the best choice")
+TREE = PageType("tree", "Tree", TreeSettings, make, about="Build the tree, and see the best choice", method=_METHOD)

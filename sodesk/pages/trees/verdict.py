@@ -1,6 +1,6 @@
 """A tree's verdict and the lines that follow it in print: what to choose, and what information is worth."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,35 +8,32 @@ from sodesk import words
 from sodesk.core.numbers import Estimate
 from sodesk.pages import precision
 from sodesk.pages.trees.flipped import flipped
+from sodesk.pages.trees.measure import measure_of, measured, start_text
 from sodesk.pages.trees.policy_text import policy_lines, policy_sentence
 from sodesk.results.trees.tree import TreeAnalysis, analyse_tree
 from sodesk.scenario.models import Scenario
+from sodesk.units import Unit
 
 _POLICY_STEPS = 20
 """More than a sentence can show, so that it knows when to end with "…"."""
 
 
-def _worth_texts(analysis: TreeAnalysis, worths: Sequence[float]) -> tuple[list[str], str]:
-    """Some worths as texts, in the units of the values where that can be; and the words that say what they are."""
-    layout = analysis.tree.layout
-    equivalents = analysis.equivalents(worths)
-    shown = equivalents or worths
-    texts = words.numbers(shown, exact=True) if len(shown) > 1 else [words.number(shown[0])]
-    if layout.utility is None:
-        return texts, " (lower is better)" if analysis.sense < 0 and len(worths) > 1 else ""
-    if equivalents is None:
-        return texts, " in utility"
-    unit = "certainty equivalents" if len(worths) > 1 else "certainty equivalent"
-    if layout.start and not layout.utility.catastrophe.follows_last:
-        unit += f", on top of the start of {words.number(layout.start)}"
-    return texts, f" ({unit})"
+class _Choice(NamedTuple):
+    headline: str
+    sentences: list[str]
+    """For the second line. Some may be empty."""
 
 
-def _chance_first(analysis: TreeAnalysis) -> str:
-    (worth,), unit = _worth_texts(analysis, [analysis.value])
-    lines = policy_lines(flipped(analysis.tree), _POLICY_STEPS) if analysis.tree.layout.hides else []
-    policy = f": {policy_sentence(lines)}" if lines else ""
-    return f"Chance moves first. The tree is worth {worth}{unit}{policy}."
+def _chance_first(analysis: TreeAnalysis) -> _Choice:
+    tree = analysis.tree
+    measure, (value,), is_equivalent = measured(analysis, [analysis.value])
+    lines = policy_lines(flipped(tree), _POLICY_STEPS) if tree.layout.hides else []
+    sentences = [
+        "Chance moves first.",
+        f"The best policy: {policy_sentence(lines)}." if lines else "",
+        start_text(tree) if is_equivalent else "",
+    ]
+    return _Choice(f"The {measure} of {words.named(tree.name)} is {value}.", sentences)
 
 
 def _ranking(analysis: TreeAnalysis) -> list[int]:
@@ -44,32 +41,40 @@ def _ranking(analysis: TreeAnalysis) -> list[int]:
     return [int(i) for i in np.argsort(-analysis.sense * analysis.options, kind="stable")]
 
 
-def _decision_first(analysis: TreeAnalysis) -> str:
+def _decision_first(analysis: TreeAnalysis) -> _Choice:
     best = analysis.best
+    others = [i for i in _ranking(analysis) if analysis.labels[i] not in best][:1]
+    measure, texts, are_equivalents = measured(analysis, [analysis.value, *analysis.options[others]])
     choose = f"Choose {words.listed(map(words.named, best), 'or')}"
-    runner_up = next((i for i in _ranking(analysis) if analysis.labels[i] not in best), None)
-    if runner_up is None:
-        (worth,), unit = _worth_texts(analysis, [analysis.value])
-        opening = f"All {len(best)} options tie" if len(best) > 1 else choose
-        return f"{opening}: worth {worth}{unit}."
-    (first, second), unit = _worth_texts(analysis, [analysis.value, analysis.options[runner_up]])
-    return f"{choose}: {first} against {second} for {words.named(analysis.labels[runner_up])}{unit}."
+    if len(best) == 1:
+        headline = f"{choose}: its {measure} is {texts[0]}."
+    else:
+        opening = choose if others else f"All {len(best)} options tie"
+        headline = f"{opening}: the {measure} of each is {texts[0]}."
+    sentences = [f"Next best is {words.named(analysis.labels[i])}, at {texts[1]}." for i in others]
+    return _Choice(headline, [*sentences, start_text(analysis.tree) if are_equivalents else ""])
 
 
-def choice(analysis: TreeAnalysis) -> str:
-    """The verdict's opening, which needs only the fold. It says so if floating point has run out of digits."""
-    notice = precision.tree_notice(analysis.tree.layout)
-    sentence = _decision_first(analysis) if analysis.tree.decides else _chance_first(analysis)
-    return f"{sentence} {precision.as_sentence(notice)}" if notice else sentence
+def choice(analysis: TreeAnalysis, *more: str) -> str:
+    """The part of the verdict that needs only the fold. It says so if floating point has run out of digits.
+
+    `more` are sentences to end the second line with.
+    """
+    headline, sentences = _decision_first(analysis) if analysis.tree.decides else _chance_first(analysis)
+    if notice := precision.tree_notice(analysis.tree.layout):
+        sentences.append(precision.as_sentence(notice))
+    detail = " ".join(filter(None, [*sentences, *more]))
+    return f"{headline}\n{detail}" if detail else headline
 
 
 def _price_text(analysis: TreeAnalysis, gain: Estimate, price: Estimate | None) -> str:
     """A price, followed by the gain in utility where that is another figure."""
+    unit = Unit(analysis.tree.model.unit)
     if analysis.tree.layout.utility is None or not gain.value:
-        return words.figure(price or gain)
+        return unit.figure(price or gain)
     if price is None:
         return f"{words.figure(gain)} in utility"
-    return f"{words.figure(price)} ({words.figure(gain)} in utility)"
+    return f"{unit.figure(price)} ({words.figure(gain)} in utility)"
 
 
 def evpi_text(analysis: TreeAnalysis) -> str:
@@ -77,31 +82,29 @@ def evpi_text(analysis: TreeAnalysis) -> str:
 
 
 def verdict(analysis: TreeAnalysis) -> str:
-    sentences = [choice(analysis)]
+    unit = Unit(analysis.tree.model.unit)
+    sentences = []
     for label, price in analysis.test_prices.items():
         if price.value:
-            sentences.append(f"Pay at most {words.figure(price)} for {words.named(label)}.")
+            sentences.append(f"Pay at most {unit.figure(price)} for {words.named(label)}.")
         else:
             sentences.append(f"Pay nothing for {words.named(label)}.")
     if analysis.is_uncertain:
-        sentences.append(f"Knowing the real odds is worth {evpi_text(analysis)}.")
-    return " ".join(sentences)
+        sentences.append(f"Knowing the true probabilities is worth {evpi_text(analysis)}.")
+    return choice(analysis, *sentences)
 
 
 def choice_figures(analysis: TreeAnalysis) -> dict[str, float | Estimate]:
     """The numbers behind `choice`, for every option."""
     if analysis.tree.decides:
         options = analysis.options
-        worths = {words.named(analysis.labels[i]): float(options[i]) for i in _ranking(analysis)}
+        values = {words.named(analysis.labels[i]): float(options[i]) for i in _ranking(analysis)}
     else:
-        worths = {"the tree": analysis.value}
-    equivalents = analysis.equivalents(list(worths.values()))
-    if equivalents:
-        what = "certainty equivalent"
-    else:
-        what = "expected utility" if analysis.tree.layout.utility else "worth"
-    numbers = equivalents or worths.values()
-    return {f"the {what} of {subject}": number for subject, number in zip(worths, numbers, strict=True)}
+        values = {"the tree": analysis.value}
+    equivalents = analysis.equivalents(list(values.values()))
+    what = measure_of(analysis.tree, in_utility=equivalents is None)
+    numbers = equivalents or values.values()
+    return {f"the {what} of {subject}": number for subject, number in zip(values, numbers, strict=True)}
 
 
 def information_figures(analysis: TreeAnalysis) -> dict[str, float | Estimate]:
@@ -119,15 +122,14 @@ def information_figures(analysis: TreeAnalysis) -> dict[str, float | Estimate]:
 
 
 def _option_lines(analysis: TreeAnalysis) -> list[str]:
-    texts = words.numbers(analysis.options, exact=True)
-    if equivalents := analysis.equivalents(analysis.options.tolist()):
-        pairs = zip(words.numbers(equivalents), texts, strict=True)
-        texts = [f"{equivalent} for certain ({utility} in utility)" for equivalent, utility in pairs]
-    elif analysis.tree.layout.utility:
-        texts = [f"{text} in utility" for text in texts]
+    measure, texts, are_equivalents = measured(analysis, analysis.options.tolist())
+    texts = [f"{measure} {text}" for text in texts]
+    if are_equivalents:
+        pairs = zip(texts, words.numbers(analysis.options, exact=True), strict=True)
+        texts = [f"{text} ({utility} in utility)" for text, utility in pairs]
     if analysis.is_uncertain and analysis.tree.decides:
         shares = words.percents(analysis.probability_best)
-        texts = [f"{text}, really best {share}" for text, share in zip(texts, shares, strict=True)]
+        texts = [f"{text}, chance of being best {share}" for text, share in zip(texts, shares, strict=True)]
     return [f"{label}: {text}" for label, text in zip(analysis.labels, texts, strict=True)]
 
 
@@ -136,12 +138,12 @@ def _information_line(analysis: TreeAnalysis, subject: str, trials: tuple[int, .
         price = analysis.price(analysis.subjects[subject], size)
         return _price_text(analysis, analysis.gain(subject, size), price)
 
-    parts = [f"its real odds {worth(None)}"]
+    parts = [f"its true probabilities {worth(None)}"]
     parts += [f"{words.counted(size, 'more trial')} {worth(size)}" for size in trials]
     if subject in analysis.tree.beliefs:
         text = _price_text(analysis, analysis.clairvoyance(subject), analysis.clairvoyance_price(subject))
-        parts.append(f"its first draw {text}")
-    return f"Worth of finding out about {subject}: {'; '.join(parts)}"
+        parts.append(f"its next outcome {text}")
+    return f"Value of finding out about {subject}: {'; '.join(parts)}"
 
 
 def details(scenario: Scenario, name: str, trials: tuple[int, ...]) -> list[str]:

@@ -19,6 +19,7 @@ from sodesk.scenario import models
 from sodesk.scenario.beliefs.compile import CompiledBelief, compile_belief
 from sodesk.scenario.faults import Fault, Path, quote, unknown
 from sodesk.scenario.trees.layout import Layout
+from sodesk.scenario.trees.names import at_node
 from sodesk.scenario.trees.nodes import compile_node
 from sodesk.scenario.utilities.compile import named_utility, not_finite
 from sodesk.scenario.variables.formulas import Variables, variables_of
@@ -76,7 +77,7 @@ class CompiledTree:
             unfolded = self.layout.unfolded
         except UnalikeError as error:
             first, second = (self.layout.names[node] for node in error.args)
-            cause = f"after a hidden node it cannot be told from {quote(first)}, so it needs the same branch labels"
+            cause = f"after a hidden node it cannot be told from the node {at_node(self.model, first)}, so it needs the same branch labels"
             raise Fault(("trees", self.name, "nodes", second), cause) from None
         beliefs = {name: compiled.belief for name, compiled in self.beliefs.items()}
         problem = Problem(unfolded.graph, unfolded.fixed, beliefs)
@@ -124,7 +125,7 @@ def _utility_of(scenario: models.Scenario, model: models.Tree, path: Path) -> Ut
     if model.utility is None:
         return None
     if model.rule == "min-expected":
-        cause = "min-expected takes no utility: use max-expected, with costs as negative values"
+        cause = "the lowest expected cost (min-expected) takes no utility: seek the highest expected value, with costs as negative payoffs"
         raise Fault((*path, "utility"), cause)
     return named_utility(scenario, model.utility, (*path, "utility"))
 

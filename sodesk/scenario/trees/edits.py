@@ -12,6 +12,7 @@ from sodesk.scenario.faults import Fault, Path, quote
 from sodesk.scenario.models import Branch, Node, Number, Scenario, Tree
 from sodesk.scenario.trees.copies import copies_in, is_untyped, with_probabilities_of
 from sodesk.scenario.uses import just_made, unit_in_use
+from sodesk.scenario.trees.names import at_node
 from sodesk.scenario.variables.formulas import variables_of
 
 DECISION = "decision"
@@ -251,9 +252,9 @@ class Place:
     def lead_to(self, target: str | None) -> list[Edit]:
         """Share a node that is there already, or end the path."""
         if not self.steps and target is None:
-            raise self._refuse("the root cannot be an end")
+            raise self._refuse("the tree needs a first node, so it cannot be an end")
         if self.steps and target is not None and self.trail[-2] in below(self.tree.nodes, [target]):
-            raise self._refuse(f"{quote(target)} leads back here, which would make a cycle")
+            raise self._refuse(f"the node {at_node(self.tree, target)} leads back here, which would make a cycle")
         return [*self._remove_orphans(target), self.point_at(target)]
 
     def become(self, key: str) -> list[Edit]:
@@ -315,13 +316,13 @@ class Place:
     def delete(self) -> list[Edit]:
         """Remove the branch, and its outcome if it stands for a belief's. A node goes with its last branch."""
         if self.parent is None:
-            raise self._refuse("the root has no branch to delete")
+            raise self._refuse("select a branch to delete first")
         if len(self.parent.branches) == 1:
             return self.up.lead_to(None)
         outcome = self._outcome()
         if outcome and len(self._nodes_drawing(outcome[0])) > 1:
             raise self._refuse(
-                f"the belief {quote(outcome[0])} is drawn elsewhere too; give this node fixed odds first"
+                f"the belief {quote(outcome[0])} is drawn elsewhere too; give this node fixed probabilities first"
             )
         edits = belief_edits.remove_outcome(self.scenario, *outcome) if outcome else []
         return [*self._remove_orphans(), *edits, Edit("remove", self.branch_path)]

@@ -44,7 +44,7 @@ def _read(text: str, origin: str) -> _Clip:
         (tree,) = scenario.trees.values()
         _ = tree.nodes[tree.root]
     except (ValueError, KeyError, TypeError, RecursionError, Fault):
-        raise Fault((), "there is no subtree on the clipboard; copy a node first") from None
+        raise Fault((), "there is no subtree on the clipboard; select a node and copy it first") from None
     return _Clip(scenario, data.get("origin") == origin)
 
 

@@ -13,6 +13,7 @@ from sodesk.scenario.trees.edits import CHANCE, Place
 from sodesk.scenario.trees.events.conditioning import Conditioned, Plain, probability_formulas, simplified
 from sodesk.scenario.trees.events.joint import Event, events_of
 from sodesk.scenario.trees.nodes import probabilities_of
+from sodesk.scenario.trees.names import is_made_up
 from sodesk.scenario.variables.formulas import variables_of
 
 
@@ -87,6 +88,12 @@ def _posterior_event(place: Place) -> tuple[CompiledTree, Event] | None:
     return None
 
 
+def _belief_name(node: Node, key: str) -> str:
+    """That of the event or the node, unless it was made up: then its first outcomes."""
+    name = node.event or key
+    return " or ".join(labels_of(node)[:3]) if is_made_up(name) else name
+
+
 def make_uncertain(place: Place, trials: Number) -> list[Edit]:
     """A new belief with the event's probabilities as its mean, as sure as so many trials.
 
@@ -100,7 +107,7 @@ def make_uncertain(place: Place, trials: Number) -> list[Edit]:
     total = variables.number(trials, path)
     if total <= 0:
         raise Fault(path, "the number of trials must be above 0")
-    name = free_name(node.event or place.key, [*place.scenario.beliefs, *place.tree.studies])
+    name = free_name(_belief_name(node, place.key), [*place.scenario.beliefs, *place.tree.studies])
     posterior = _posterior_event(place)
     if posterior:
         probabilities = posterior[1].prior.tolist()

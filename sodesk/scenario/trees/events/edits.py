@@ -15,6 +15,7 @@ from sodesk.scenario.trees.copies import (
 )
 from sodesk.scenario.trees.edits import Place, above, below
 from sodesk.scenario.trees.events.joint import events_of
+from sodesk.scenario.trees.names import at_node
 from sodesk.scenario.variables.formulas import variables_of
 
 
@@ -89,7 +90,7 @@ def linkable(place: Place) -> list[str]:
 def link_to(place: Place, other: str) -> list[Edit]:
     """The node becomes a copy of one that `linkable` offers, and takes its probabilities."""
     if place.node is None or other not in linkable(place):
-        raise Fault(place.node_path, f"it cannot be the same event as {quote(other)}")
+        raise Fault(place.node_path, f"it cannot be the same event as the node {at_node(place.tree, other)}")
     model = place.tree.nodes[other]
     group = [*copies_in(place.tree, variables_of(place.scenario.variables)).of(other), place.key]
     edits = [put(place.node_path, {**with_probabilities_of(place.node, model).plain(), "event": model.event})]
