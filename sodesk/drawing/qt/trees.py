@@ -15,7 +15,7 @@ from sodesk.drawing.theme import Colour
 from sodesk.drawing.trees import texts
 from sodesk.drawing.trees.drawing import LEGIBLE_ZOOM, MOST_ZOOM, TreeDrawing
 from sodesk.drawing.trees.nodes import DrawnNode, key_of
-from sodesk.drawing.trees.texts import BEND, PIXELS, SPARK_WIDTH, WIDEST_FIGURE
+from sodesk.drawing.trees.texts import BEND, FIGURE_GAP, PIXELS, SPARK_WIDTH, WIDEST_FIGURE
 from sodesk.scenario.trees.copies import group_name
 
 _FEW_BRANCHES = 300
@@ -249,21 +249,43 @@ class _NodePainter:
         """The probability and the payoff: below the branch, or else after the label. Returns where the label must end."""
         width = texts.node_width(self.node, self.drawing.arrangement.names, self.amounts)
         right = min(self.box.left(), self.place.x() + 8 - (width + 12) * self.zoom) - 3
-        both = (("chance", self.node.probability_text), ("value", texts.payoff_text(self.node, self.amounts)))
-        figures = [(part, text) for part, text in both if text]
+        probability = self.node.probability_text
+        payoff = texts.payoff_width(self.node, self.amounts) * self.zoom
+        gap = FIGURE_GAP * self.zoom
         if texts.has_spare_row(self.node):
-            left = self.start
-            for part, text in figures:
-                left = self._paint_figure(part, text, QPointF(left, self.place.y() + 2), (0, 0)).right() + 6
-        else:
-            for part, text in reversed(figures):
-                right = self._paint_figure(part, text, QPointF(right, self.place.y() - 1), (1, 1)).left() - 6
+            at = QPointF(self.start, self.place.y() + 3)
+            if probability:
+                at.setX(self._paint_probability(probability, at, (0, 0)).right() + gap)
+            if payoff:
+                self._paint_payoff(QRectF(at.x(), at.y(), payoff, self.pixels + 2))
+            return right
+        if payoff:
+            top = self.place.y() - self.pixels - 4
+            self._paint_payoff(QRectF(right - payoff, top, payoff, self.pixels + 2))
+        if probability:
+            arrangement = self.drawing.arrangement
+            payoff = max(payoff, arrangement.payoff_room[arrangement.number_of(self.node)] * self.zoom)
+        if payoff:
+            right -= payoff + gap
+        if probability:
+            right = (
+                self._paint_probability(probability, QPointF(right, self.place.y() - 1), (1, 1)).left() - gap
+            )
         return right
 
-    def _paint_figure(self, part: str, text: str, at: QPointF, anchor: tuple[float, float]) -> QRectF:
+    def _paint_probability(self, text: str, at: QPointF, anchor: tuple[float, float]) -> QRectF:
         box = self.painter.text(at, text, "soft", anchor, self.pixels - 1, width=WIDEST_FIGURE * self.zoom)
-        self._make_clickable(box, part)
+        self._make_clickable(box, "chance")
         return box
+
+    def _paint_payoff(self, box: QRectF) -> None:
+        """It is shaded, so that it is never read as part of the probability."""
+        self.painter.qt.fillRect(box, self.painter.colour("soft", 0.14))
+        text = texts.payoff_text(self.node, self.amounts)
+        self.painter.text(
+            box.center(), text, self.tone, pixels=self.pixels - 1, width=WIDEST_FIGURE * self.zoom
+        )
+        self._make_clickable(box, "value")
 
     def _paint_label(self, right: float) -> None:
         node = self.node

@@ -46,7 +46,11 @@ class Arrangement:
 
         self.parent = np.array(parents)
         """The root is its own parent."""
-        self.x = self._columns(depths)[depths]
+        columns = self._sampled_columns(depths)
+        rooms = [self._payoff_room(column) for column in columns]
+        self.payoff_room = np.array([0.0, *rooms])[depths]
+        """The pixels that the payoffs of its column take."""
+        self.x = np.cumsum([0.0, *map(self._width, columns, rooms)])[depths]
         self.y = self._rows(leaves, depths)
         self.best = np.array([node.best for node in self.nodes])
         self.followed = np.array([node.followed and not node.past for node in self.nodes])
@@ -61,16 +65,19 @@ class Arrangement:
         self.links = self._links(parents)
         """Pairs of neighbouring decisions that cannot be told apart."""
 
-    def _columns(self, depths: list[int]) -> Floats:
-        """By depth, where its nodes are."""
+    def _sampled_columns(self, depths: list[int]) -> list[Sequence[DrawnNode]]:
+        """Some nodes of each depth after the root's."""
         columns = defaultdict(list)
         for node, depth in zip(self.nodes[1:], depths[1:], strict=True):
             columns[depth].append(node)
-        widths = [
-            max(texts.branch_width(node, self.names, self.amounts) for node in _sample(column))
-            for column in columns.values()
-        ]
-        return np.append(0.0, np.cumsum(widths))
+        return [_sample(column) for column in columns.values()]
+
+    def _payoff_room(self, column: Sequence[DrawnNode]) -> float:
+        beside_labels = (node for node in column if not texts.has_spare_row(node))
+        return max((texts.payoff_width(node, self.amounts) for node in beside_labels), default=0)
+
+    def _width(self, column: Sequence[DrawnNode], payoff_room: float) -> float:
+        return max(texts.branch_width(node, self.names, self.amounts, payoff_room) for node in column)
 
     def _rows(self, leaves: list[DrawnNode], depths: list[int]) -> Floats:
         numbers = self._numbers

@@ -49,10 +49,11 @@ class TreeDrawing(Mark):
         return None
 
     def prepare(self) -> None:
-        """`sparks` remembers its curves. Those far from the selection can wait until they are scrolled to."""
+        """Curves and certainty equivalents are remembered. Those far from the selection can wait until they are scrolled to."""
         middle = self.arrangement.number_of(self.selected) if self.selected else 0
         for node in self.arrangement.nodes[max(middle - _NEARBY, 0) : middle + _NEARBY]:
             self.sparks_of(node)
+            self.arrangement.amounts.amount_of(node.value)
 
 
 def branches_scene(subject: str, drawing: TreeDrawing, zoom: float | None = None) -> Scene:

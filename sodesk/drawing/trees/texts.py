@@ -16,6 +16,10 @@ SPARK_WIDTH = 34
 """Of the small curve of a node's belief."""
 WIDEST_FIGURE = 110
 """A longer probability, payoff or name is cut short."""
+FIGURE_GAP = 8
+"""Between a label, a probability and a payoff."""
+PAYOFF_PADDING = 4
+"""On each side of a payoff, within its shading."""
 _WIDEST_LABEL = 190
 _WIDEST_ACTION = 200
 _LINK_WIDTH = 34
@@ -76,14 +80,24 @@ def node_width(node: DrawnNode, names: bool, amounts: Amounts) -> float:
     return max(text_width(value_text(node, amounts), PIXELS, True), above - _BOX_PADDING)
 
 
-def branch_width(node: DrawnNode, names: bool, amounts: Amounts) -> float:
-    """Of a branch and its node together."""
+def _figure_width(text: str) -> float:
+    return min(WIDEST_FIGURE, text_width(text, PIXELS - 1))
+
+
+def payoff_width(node: DrawnNode, amounts: Amounts) -> float:
+    """With its shading. It is 0 if there is none."""
+    text = payoff_text(node, amounts)
+    return _figure_width(text) + 2 * PAYOFF_PADDING if text else 0
+
+
+def branch_width(node: DrawnNode, names: bool, amounts: Amounts, payoff_room: float) -> float:
+    """Of a branch and its node together. Beside a label, `payoff_room` is kept, so that probabilities line up."""
     label = min(_WIDEST_LABEL, text_width(label_text(node, node.best), PIXELS, node.best))
-    figures = sum(
-        min(WIDEST_FIGURE, text_width(text, PIXELS - 1)) + 6
-        for text in (node.probability_text, payoff_text(node, amounts))
-        if text
-    )
+    payoff = payoff_width(node, amounts)
+    probability = _figure_width(node.probability_text)
+    if probability and not has_spare_row(node):
+        payoff = max(payoff, payoff_room)
+    figures = sum(width + FIGURE_GAP for width in (probability, payoff) if width)
     texts = max(label, figures) if has_spare_row(node) else label + figures + 4
     action = min(_WIDEST_ACTION, text_width(f"→ {node.then}", PIXELS, True)) if node.then else 0
     return BEND + 13 + node_width(node, names, amounts) + max(texts, action + 3)

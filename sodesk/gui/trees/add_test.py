@@ -39,7 +39,7 @@ class AddTestDialog(Dialog):
         self.accuracies[0].setPlaceholderText("such as 80%")
         self.cost = QLineEdit(placeholderText="nothing")
         rows = QFormLayout()
-        for caption, field in zip([*captions, "It costs"], [*self.accuracies, self.cost], strict=True):
+        for caption, field in zip([*captions, "The test costs"], [*self.accuracies, self.cost], strict=True):
             field.setAccessibleName(caption)
             label = text_label(caption)
             label.setMinimumWidth(210)
@@ -56,7 +56,7 @@ class AddTestDialog(Dialog):
             raise Fault((), "give the test's accuracy")
         texts += [""] * (len(self._labels) - len(texts))
         accuracies = [as_probability(typed_number(text or texts[0]), place.scenario) for text in texts]
-        cost = typed_number(self.cost.text().strip() or "0")
+        cost = typed_number(self.cost.text().strip() or "0", place.tree.unit)
         edits = self._editor.edits_aside(place, lambda place: add_test(place, accuracies, cost))
         if self._document.edit("add a test", edits):
             self._editor.go([0])

@@ -83,8 +83,8 @@ class TreeCanvas(Canvas):
 
     def _make_tools(self) -> QLayout:
         finder = self.finder
-        finder.setAccessibleName("Find")
-        finder.setMaximumWidth(130)
+        finder.setAccessibleName("Find in the tree")
+        finder.setMaximumWidth(120)
         finder.returnPressed.connect(self._find)
         focus_finder = partial(finder.setFocus, Qt.FocusReason.ShortcutFocusReason)
         QShortcut(QKeySequence.StandardKey.Find, self, focus_finder)
@@ -92,7 +92,8 @@ class TreeCanvas(Canvas):
         zooms = []
         for text, name in (("−", "out"), ("+", "in"), ("Fit", "fit")):
             zooms.append(button(text, self.commands[name].trigger, self.commands[name].text()))
-            zooms[-1].setFixedWidth(32)
+            zooms[-1].setAccessibleName(self.commands[name].text())
+            zooms[-1].setFixedWidth(40 if name == "fit" else 32)
         return row(finder, *zooms)
 
     def offer(self, *actions: Action | None) -> None:
@@ -168,6 +169,14 @@ class TreeCanvas(Canvas):
     def _reveal_selection(self) -> None:
         if self.drawing.selected:
             self.reveal(*self.arrangement.place_of(self.drawing.selected))
+
+    def place_at(self, pixel: QPointF) -> tuple[float, float]:
+        """In the scene's coordinates."""
+        return self._data_at(pixel)
+
+    def pan(self, across: float, down: float) -> None:
+        """Move the picture by these pixels."""
+        self._pull(across, down)
 
     def go(self, path: Sequence[int]) -> None:
         """Select a branch."""

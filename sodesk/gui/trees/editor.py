@@ -6,14 +6,16 @@ Every edit acts on a `Place` of the document's own scenario, never on the pictur
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QRectF, QTimer
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
+from sodesk.drawing.qt.canvas import Canvas
 from sodesk.drawing.scene import Scene
 from sodesk.drawing.trees.nodes import DrawnNode, key_of, path_of
 from sodesk.gui.trees.canvas import TreeCanvas
-from sodesk.gui.trees.in_place import InPlaceField, text_after, texts_of
+from sodesk.gui.trees.dragging import BranchDrag
+from sodesk.gui.trees.in_place import PART_NAMES, InPlaceField, text_after, texts_of
 from sodesk.gui.trees.waiting import computed_aside
 from sodesk.gui.widgets.actions import Action
 from sodesk.gui.widgets.inputs import offered_key, typed_character, typed_number
@@ -25,6 +27,7 @@ from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Number
 from sodesk.scenario.trees import subtrees
 from sodesk.scenario.trees.edits import CHANCE, DECISION, Place, Step
+from sodesk.scenario.trees.moves import Move
 
 MakeEdits = Callable[[Place], list[Edit]]
 _NOT_TYPED = "This probability is worked out from others or from a belief, so it cannot be typed."
@@ -43,7 +46,12 @@ class TreeEditor(TreeCanvas):
         self.field = InPlaceField(self, self._end_typing)
         self._typing: tuple[Place, str] | None = None
         """The branch and the text that the field stands for."""
-        self._document.changed.connect(self._cancel_typing_if_outdated)
+        self._grip: QPointF | None = None
+        """Where a branch was pressed, until it is let go or its drag begins."""
+        self._drag: BranchDrag | None = None
+        self._unmarked: Scene | None = None
+        """The scene without the marks of a drag."""
+        self._document.changed.connect(self._cancel_gestures_if_outdated)
         self.entered.connect(self.begin_typing)
         viewing = self.menu.actions()
         self._offer_edits()
@@ -70,16 +78,16 @@ class TreeEditor(TreeCanvas):
             action("End", partial(self.change, "end a path", _end_path), "E", when=on_subtree),
             action("Add branch", self._add, "A", "Ins"),
             action("Delete branch", self._delete, "Del", "Backspace", when=on_branch),
-            action("Move up", partial(self._move, -1), "Ctrl+Up", when=on_branch),
-            action("Move down", partial(self._move, 1), "Ctrl+Down", when=on_branch),
+            action("Move up", partial(self._move_by, -1), "Ctrl+Up", when=on_branch),
+            action("Move down", partial(self._move_by, 1), "Ctrl+Down", when=on_branch),
             action("Insert a decision before", partial(self._insert, DECISION), "Shift+D"),
-            action("Insert chance before", partial(self._insert, CHANCE), "Shift+C"),
+            action("Insert a chance node before", partial(self._insert, CHANCE), "Shift+C"),
             None,
             action(
                 "Type the label", partial(self.begin_typing, "label"), "Return", "F2", "Enter", when=on_branch
             ),
             action("Type the probability", partial(self.begin_typing, "chance"), "P", when=has_probability),
-            action("Type the value", partial(self.begin_typing, "value"), "V", when=on_branch),
+            action("Type the payoff", partial(self.begin_typing, "value"), "V", when=on_branch),
             None,
             action("Copy subtree", self._copy, "Ctrl+C", when=lambda: self.place.node),
             action("Cut subtree", self._cut, "Ctrl+X", when=on_subtree),
@@ -165,40 +173,37 @@ class TreeEditor(TreeCanvas):
 
     def _delete(self) -> None:
         *above, last = self.place.steps
+        depth = len(above)
 
-        def new_index(index: int) -> int | None:
-            if index == last:
-                return None
-            return index - 1 if index > last else index
+        def path_after(path: list[int]) -> list[int] | None:
+            if len(path) <= depth or path[:depth] != above or path[depth] < last:
+                return path
+            return None if path[depth] == last else [*above, path[depth] - 1, *path[depth + 1 :]]
 
         if self.change("delete a branch", Place.delete):
-            self._renumber(above, new_index, max(last - 1, 0))
+            self._renumber(path_after, [*above, max(last - 1, 0)])
 
-    def _move(self, by: int) -> None:
-        *above, last = self.place.steps
-        swapped = {last: last + by, last + by: last}
-        if self.place.sibling(by) and self.change("move a branch", lambda place: place.move(by)):
-            self._renumber(above, lambda index: swapped.get(index, index), last + by)
+    def _move_by(self, by: int) -> None:
+        place = self.place
+        if place.sibling(by):
+            self._move(Move(place, place.up, place.steps[-1] + by))
 
-    def _renumber(self, above: list[int], new_index: Callable[[int], int | None], selected: int) -> None:
-        """The folds follow a node's branches to their new places, and one of those branches is selected."""
+    def _move(self, move: Move) -> None:
+        if self._document.edit(
+            "move a branch", partial(self.edits_aside, move.source, lambda _: move.edits())
+        ):
+            self._renumber(move.path_after, move.path_after(move.source.steps))
+
+    def _renumber(self, path_after: Callable[[list[int]], list[int] | None], selected: list[int]) -> None:
+        """The folds follow their branches to their new places."""
 
         def moved(keys: Sequence[str]) -> list[str] | None:
-            depth = len(above)
-            paths = [path_of(key) for key in keys]
-            kept = []
-            for path in paths:
-                if len(path) > depth and path[:depth] == above:
-                    index = new_index(path[depth])
-                    if index is None:
-                        continue
-                    path[depth] = index
-                kept.append(key_of(path))
-            return kept or None
+            paths = (path_after(path_of(key)) for key in keys)
+            return [key_of(path) for path in paths if path is not None] or None
 
         settings = self.settings
         self._clicked = None
-        self._set(opened=moved(settings.opened), closed=moved(settings.closed), at=key_of([*above, selected]))
+        self._set(opened=moved(settings.opened), closed=moved(settings.closed), at=key_of(selected))
 
     def _copy(self) -> None:
         text = computed_aside(self._own_worker, partial(subtrees.copied, self.place, self._document.token))
@@ -213,6 +218,62 @@ class TreeEditor(TreeCanvas):
         origin = self._document.token
         self.change("paste a subtree", lambda place: paste(place, text, origin))
 
+    # Dragging a branch. The background pans, as in any canvas.
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._end_drag()
+        super().mousePressEvent(event)
+        part = (self.key_at(event.position()) or "").partition(" ")[0]
+        is_on_branch = bool(part and part == self.clicked_part and self.path)
+        if event.button() == Qt.MouseButton.LeftButton and is_on_branch and self._is_editable:
+            self._pressed = None  # which would pan
+            self._grip = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not event.buttons():  # a dialog may have taken the release
+            self._end_drag()
+        if self._grip is not None:
+            if (event.position() - self._grip).manhattanLength() < QApplication.startDragDistance():
+                return
+            self._begin_drag()
+        if self._drag:
+            self._drag.follow(event.position())
+        else:
+            super().mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if move := self._end_drag():
+            self._move(move)
+
+    def _begin_drag(self) -> None:
+        """Places are read off the picture, so it must be of the document's tree."""
+        self._grip = None
+        if self._drawn_scenario is not self._document.scenario:
+            self.catch_up()
+        if self._drawn_scenario is self._document.scenario and self.place.steps:
+            self._drag = BranchDrag(self, self.place, self._show_drag)
+
+    def _show_drag(self) -> None:
+        if self._unmarked:
+            Canvas.show_scene(self, self._drag.marked(self._unmarked) if self._drag else self._unmarked)
+
+    def _end_drag(self) -> Move | None:
+        self._grip = None
+        drag = self._drag
+        if drag is None:
+            return None
+        self._drag = None
+        self.unsetCursor()
+        self._show_drag()
+        return drag.end()
+
+    def _let_go(self) -> None:
+        if self._drag:
+            self._end_drag()
+        else:
+            super()._let_go()
+
     # Typing over a text.
 
     def _text_typed_by(self, event: QKeyEvent) -> str:
@@ -223,7 +284,7 @@ class TreeEditor(TreeCanvas):
         if self.clicked_part in texts_of(self.place):
             return self.clicked_part
         is_at_an_end = self.clicked_part == "node" and self.place.node is None
-        return "value" if is_at_an_end and (character.isdecimal() or character in "-.,") else ""
+        return "value" if is_at_an_end and (character.isdecimal() or character in "-+.,$€£¥") else ""
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and offered_key(event) and self._text_typed_by(event):
@@ -265,10 +326,16 @@ class TreeEditor(TreeCanvas):
 
     def show_scene(self, scene: Scene, glide: bool = False) -> None:
         super().show_scene(scene, glide)
+        self._unmarked = self.scene
+        if self._drag:
+            self._show_drag()
         self._place_field()
 
-    def _cancel_typing_if_outdated(self) -> None:
+    def _cancel_gestures_if_outdated(self) -> None:
         """After a reload, another branch may be in its place."""
+        drag = self._drag
+        if drag and (drag.source.scenario is not self._document.scenario or drag.source.steps != self.path):
+            self._end_drag()
         if self._typing and self._typing[0].scenario is not self._document.scenario:
             self._end_typing(None)
 
@@ -276,10 +343,9 @@ class TreeEditor(TreeCanvas):
         text = self.field.text().strip()
         if part == "label":
             return place.relabel(text)
-        number = typed_number(text) if text else None
         if part == "chance":
-            return self.set_probability(number, place)
-        return [put((*place.branch_path, "value"), number)]
+            return self.set_probability(typed_number(text) if text else None, place)
+        return [put((*place.branch_path, "value"), typed_number(text, place.tree.unit) if text else None)]
 
     def _end_typing(self, step: int | None) -> None:
         """Accept the text, and go on by `step` texts. None cancels."""
@@ -293,7 +359,7 @@ class TreeEditor(TreeCanvas):
         if step is None:
             return
         edits = partial(self._typed_edits, place, part)
-        if self.field.isModified() and not self._document.edit(f"change a {part}", edits):
+        if self.field.isModified() and not self._document.edit(f"change a {PART_NAMES[part]}", edits):
             return
         following = text_after(place, part, step) if step else None
         if following:

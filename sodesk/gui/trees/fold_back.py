@@ -25,8 +25,8 @@ class FoldBackView(PageView[FoldBackSettings, FoldBackPage]):
         self.count = text_label(soft=True)
         self.count.setWordWrap(False)
         self.count.setMinimumWidth(110)
-        self.back = button("◀ Back", partial(self._go_by, -1), "Key B")
-        self.next = button("Next ▶", partial(self._go_by, 1), "Key N")
+        self.back = button("◀ Back", partial(self._go_by, -1), "The step before (key B)")
+        self.next = button("Next ▶", partial(self._go_by, 1), "Fold the next node (key N)")
         for key, target in (("B", self.back), ("N", self.next)):
             QShortcut(QKeySequence(key), self, target.click).setContext(Qt.ShortcutContext.WindowShortcut)
         self.setLayout(

@@ -7,6 +7,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from sodesk.gui.widgets.inputs import is_a_glance_away
+from sodesk.gui.widgets.numbers import shown_value
 from sodesk.scenario.trees.edits import CHANCE, Place
 
 _STEPS = {
@@ -17,6 +18,8 @@ _STEPS = {
     Qt.Key.Key_Escape: None,
 }
 """The keys that end the typing, and how many texts on it then goes. None cancels."""
+PART_NAMES = {"label": "label", "chance": "probability", "value": "payoff"}
+"""What the user calls each text of a branch."""
 _WIDTH = 150
 _HEIGHT = 24
 
@@ -50,12 +53,13 @@ class InPlaceField(QLineEdit):
         super().__init__(canvas)
         self._canvas = canvas
         self._ended = ended
+        self.setAccessibleName("label")
         self.hide()
 
     def begin(self, part: str, typed: object) -> None:
-        self.setPlaceholderText("probability, or #" if part == "chance" else part)
-        self.setAccessibleName(part)
-        self.setText("" if typed is None else str(typed))
+        self.setPlaceholderText("probability, or #" if part == "chance" else PART_NAMES[part])
+        self.setAccessibleName(PART_NAMES[part])
+        self.setText(shown_value(typed))
         self.selectAll()
         self.show()
         self.setFocus()

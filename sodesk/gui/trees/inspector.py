@@ -11,6 +11,7 @@ from sodesk.gui.trees.in_place import texts_of
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Field, MenuButton, typed_number
 from sodesk.gui.widgets.layout import button, column, holding, row, text_label
+from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.form import Form
 from sodesk.pages.trees.event_text import TURNED_ROUND, Links
@@ -19,6 +20,7 @@ from sodesk.scenario.edits import Edit
 from sodesk.scenario.trees.edits import CHANCE
 from sodesk.scenario.trees.events import belief_edits
 from sodesk.scenario.trees.events import edits as event_edits
+from sodesk.scenario.trees.names import is_made_up
 
 
 class Inspector(QWidget):
@@ -29,22 +31,32 @@ class Inspector(QWidget):
         self._document = document
         self._editor = editor
         self._page: TreePage | None = None
-        self.heading = text_label("Selected", bold=True)
 
         self.branch = Form(document, lambda: editor.place.branch_path)
-        self.branch.text("Branch", "label", setter=lambda text: editor.place.relabel(text))
+        self.branch.text("Label", "label", setter=lambda text: editor.place.relabel(text))
         self.branch.field(
-            "Probability", "p", "A number, a formula, or # for the rest", setter=editor.set_probability
+            "Probability",
+            "p",
+            "Such as 0.3, 30% or a formula. # takes whatever is left.",
+            setter=editor.set_probability,
         )
-        self.branch.field("Value", "value", "Added to the path's total", "none")
+        self.branch.field(
+            "Payoff", "value", "Added to the path's total. A cost is negative.", "none", is_amount=True
+        )
 
-        self.name = Field("Node", self._rename)
-        self._named = holding(row("Node", self.name))
+        self.name = Field("Node's name", self._rename, "none")
+        self.name.setToolTip("Results call a node by this name, or else by the path that leads to it")
         self.node = Form(document, lambda: editor.place.node_path)
         self.node.choice(
-            "Odds", "belief", self._beliefs, "Fixed probabilities, or a belief's", self._draw_from
+            "Probabilities",
+            "belief",
+            self._beliefs,
+            "Typed on the branches, or learned by a belief",
+            self._draw_from,
         )
-        self.node.toggle("Hidden: drawn, but not seen", "hidden")
+        self.node.toggle(
+            "Hidden from later decisions", "hidden", "It happens here, but the decider does not see how"
+        )
 
         self.link_note = text_label(soft=True)
         unlink = partial(self._relink, "unlink a node", event_edits.unlink)
@@ -63,23 +75,28 @@ class Inspector(QWidget):
         )
 
         self.trials = QLineEdit("10")
+        self.trials.setAccessibleName("As sure as this many trials")
         self.trials.returnPressed.connect(self._make_belief)
         self.doubt = button(
-            "Turn into a belief", self._make_belief, "Make a belief with these probabilities as its mean"
+            "Turn into a belief",
+            self._make_belief,
+            "Treat these probabilities as estimates, which observations can change",
         )
-        self._to_belief = holding(column(self.doubt, row("as sure as", self.trials, "trials")))
+        self._to_belief = Section(
+            "Unsure of the probabilities?", row("As sure as", self.trials, "trials"), self.doubt
+        )
 
         self.routes = Grid(ROUTES, 4, True)
         self.routes.chosen.connect(self._go_by_route)
-        self.setLayout(
-            column(
-                self.heading, self.branch, self._named, self.node, self._event, self._to_belief, self.routes
-            )
+        self._branch_section = Section("Selected branch", self.branch, is_open=True)
+        self._node_section = Section(
+            "Node", row("Name", self.name), self.node, self._event, self.routes, is_open=True
         )
+        self.setLayout(column(self._branch_section, self._node_section, self._to_belief))
         self._show_computed(None)
 
     def _rename(self, name: str) -> None:
-        self._editor.change("rename a node", lambda place: place.rename(name))
+        self._editor.change("rename a node", lambda place: place.rename(name or place.made_up_name))
 
     def _beliefs(self) -> dict[str | None, str]:
         return {None: "fixed", **{name: name for name in self._document.scenario.beliefs}}
@@ -122,14 +139,15 @@ class Inspector(QWidget):
         node = place.node
         texts = texts_of(place)
         is_chance = node is not None and node.key == CHANCE
-        self.branch.setVisible(bool(texts))
-        self._named.setVisible(node is not None)
+        self._branch_section.setVisible(bool(texts))
+        self._node_section.setVisible(node is not None)
+        self._node_section.set_title("Chance node" if is_chance else "Decision node")
         self.node.setVisible(is_chance)
         self._event.setVisible(is_chance)
         self._to_belief.setVisible(is_chance and node is not None and not node.belief)
         self.branch.refresh(p="chance" in texts)
         self.node.refresh()
-        self.name.show_value(place.trail[-1])
+        self.name.show_value("" if is_made_up(place.key) else place.key)
         if self._page and (self._page.place.name, self._page.place.key) != (place.name, place.key):
             self._show_computed(None)  # it is about another node
 

@@ -2,18 +2,18 @@
 
 from sodesk.gui.beliefs.in_use import BeliefsInUse
 from sodesk.gui.utilities.choice import add_utility_choice
-from sodesk.gui.widgets.layout import text_label
+from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.form import Form
 from sodesk.gui.workspace.variables import VariablesGrid
 from sodesk.gui.workspace.workspace import Panel, Workspace
 
 _RULES = {
-    "max-expected": "highest mean",
-    "min-expected": "lowest mean (costs)",
-    "maximin": "maximin: best worst case",
-    "maximax": "maximax: best best case",
-    "minimax": "minimax: least worst cost",
-    "minimin": "minimin: least best cost",
+    "max-expected": "highest expected value",
+    "min-expected": "lowest expected cost",
+    "maximin": "best worst case (maximin)",
+    "maximax": "highest possible (maximax)",
+    "minimax": "least worst cost (minimax)",
+    "minimin": "lowest possible (minimin)",
 }
 
 
@@ -22,13 +22,22 @@ class TreePanel(Panel):
         super().__init__(workspace)
         document = self.document
         self.form = form = Form(document)
-        form.choice("Rule", "rule", _RULES)
-        add_utility_choice(form, document, lambda: document.path, "the total")
-        form.field("Start", "start", "The position before the root")
+        form.unit()
+        form.choice("Goal", "rule", _RULES, "What a decision seeks. The last four ignore the probabilities.")
+        add_utility_choice(form, document, lambda: document.path, "none (risk neutral)")
+        form.field(
+            "Starting total",
+            "start",
+            "What you have before the first payoff. A utility needs it.",
+            is_amount=True,
+        )
         self.variables = VariablesGrid(document, 5)
         self.beliefs = BeliefsInUse(document)
         self.lay_out(
-            self._controls, self.beliefs, text_label("The whole tree", bold=True), form, self.variables
+            self._controls,
+            self.beliefs,
+            Section("The whole tree", form, is_open=True),
+            Section("Variables", self.variables),
         )
 
     def refresh(self) -> None:

@@ -22,12 +22,20 @@ class PolicyView(PageView[PolicySettings, Page]):
         self.risk = self.add_canvas(PROFILES)
         self.table = self.add_grid(OPTIONS, 4)
         self.dominance = self.add_remark("dominance")
-        self.cumulative = Toggle("Cumulative", lambda on: self.document.adjust(cumulative=on or None))
+        self.cumulative = Toggle(
+            "Cumulative",
+            lambda on: self.document.adjust(cumulative=on or None),
+            "The probability of each total or less",
+        )
         left = column(text_label(STEPS, bold=True), self.steps)
         right = column(
-            row((text_label("How each option may end", bold=True), 1), self.cumulative),
+            row(
+                (text_label("Risk profiles: the probability of each final total", bold=True), 1),
+                self.cumulative,
+            ),
             (self.risk, 1),
             self.dominance,
+            self.add_remark("start"),
         )
         self.setLayout(column((row(left, (right, 1)), 1), self.table))
 

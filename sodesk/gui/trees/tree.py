@@ -20,6 +20,13 @@ _BUTTONS = {
     "Delete branch": "Delete",
 }
 """By the editor's command."""
+_TIPS = {
+    "Decision": "The selected branch leads to a choice of yours",
+    "Chance": "The selected branch leads to an uncertain event",
+    "End": "The selected branch ends the path",
+    "Add branch": "Add an option or an outcome to the selected node",
+    "Delete branch": "Delete the selected branch, and all that follows it",
+}
 
 
 class TreeView(PageView[TreeSettings, TreePage]):
@@ -32,11 +39,11 @@ class TreeView(PageView[TreeSettings, TreePage]):
         self.options = self.add_canvas(OPTIONS)
         self.buttons = {}
         for command, text in _BUTTONS.items():
-            tip = f"{command} (key {self.tree.commands[command].shortcut().toString()})"
+            tip = f"{_TIPS[command]} (key {self.tree.commands[command].shortcut().toString()})"
             self.buttons[command] = button(text, partial(self._run, command), tip)
-        self.more = button("More", lambda: None)
+        self.more = button("Edit", lambda: None, "Every command for the selected branch")
         self.more.setMenu(self.tree.menu)
-        self.flip = Toggle("As the decider sees it", self._flip, "Turned round by Bayes' rule")
+        self.flip = Toggle("As the decider sees it", self._flip, "Hidden nodes come last, by Bayes' rule")
         self.flip.clicked.connect(lambda: self.tree.setFocus())
         self.warning = text_label()
         self.warning.setForegroundRole(QPalette.ColorRole.BrightText)

@@ -15,11 +15,11 @@ class TreeWorkspace(PagedWorkspace):
     KIND = KIND
     VIEWS = (
         TreeView,
-        FoldBackView,
         PolicyView,
         SensitivityView,
         InformationView,
-        RegionsView,
         SampleSizeView,
         StoppingView,
+        FoldBackView,
+        RegionsView,
     )

@@ -132,7 +132,7 @@ def _extreme(node: DrawnNode, is_highest: bool, amounts: Amounts) -> str:
     texts = [unit.number(value) for value in shown]
     if len(set(texts)) != len(set(shown)):
         texts = unit.numbers(shown)
-    equation = f"{'max' if is_highest else 'min'}({_joined('; ', texts[:-1], node)}) = {texts[-1]}"
+    equation = f"{'max' if is_highest else 'min'}({_joined(', ', texts[:-1], node)}) = {texts[-1]}"
     return f"in utility, {equation}" if in_utility else equation
 
 

@@ -18,7 +18,7 @@ from sodesk.results.trees.tree import analyse_tree, analysis_of
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import compile_tree
 
-STOPPING = stopping_type(lambda tree: choice(analysis_of(tree)))
+STOPPING = stopping_type(lambda tree: choice(analysis_of(tree)).replace("\n", " "))
 
 
 def headline(scenario: Scenario, name: str) -> str:
@@ -38,7 +38,7 @@ def notices(scenario: Scenario, name: str) -> list[str]:
 
 
 KIND = ItemKind(
-    pages=[TREE, FOLD_BACK, POLICY, SENSITIVITY, INFORMATION, REGIONS, SAMPLE_SIZE, STOPPING],
+    pages=[TREE, POLICY, SENSITIVITY, INFORMATION, SAMPLE_SIZE, STOPPING, FOLD_BACK, REGIONS],
     details=details,
     thumbnail=thumbnail,
     headline=headline,

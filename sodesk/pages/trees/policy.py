@@ -86,7 +86,10 @@ def dominance_text(risks: Risks) -> str:
         return ""
     if utility and utility.catastrophe.fall:
         return "With a catastrophe the final total alone does not decide, so dominance is not judged."
-    return " ".join(dominance_sentences(risks)) or "No option dominates another, so your attitude to risk may matter."
+    return (
+        " ".join(dominance_sentences(risks))
+        or "No option dominates another, so your attitude to risk may matter."
+    )
 
 
 def _equivalent_texts(risks: Risks, unit: Unit) -> list[str]:

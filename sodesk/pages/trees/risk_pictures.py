@@ -93,4 +93,6 @@ def cumulative_scene(subject: str, risks: Risks) -> Scene:
         level = 0.25 + 0.6 * (i + 0.5) / len(labels)
         quantile = float(TabulatedDistribution.of_points(ends, probabilities).draw(np.array(level)))
         marks.append(Label(quantile, level, label, i, (0, 0.5), (5, 0), 12, True, 160, backed=True))
-    return Scene(subject, marks, x, Axis(0, 1, "probability of this total or less", percent=True), (8, 10, 18, 0))
+    return Scene(
+        subject, marks, x, Axis(0, 1, "probability of this total or less", percent=True), (8, 10, 18, 0)
+    )

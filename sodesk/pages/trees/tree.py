@@ -186,4 +186,6 @@ def thumbnail(scenario: Scenario, name: str) -> Scene:
     return tree_thumbnail(name, outline, outline.amounts)
 
 
-TREE = PageType("tree", "Tree", TreeSettings, make, about="Build the tree, and see the best choice", method=_METHOD)
+TREE = PageType(
+    "tree", "Tree", TreeSettings, make, about="Build the tree, and see the best choice", method=_METHOD
+)

@@ -1,6 +1,6 @@
 """The edits that build a tree. They act on a place: a branch, and the node or the end that it leads to."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
@@ -11,8 +11,8 @@ from sodesk.scenario.edits import Edit, apply, check_new_name, find, free_name, 
 from sodesk.scenario.faults import Fault, Path, quote
 from sodesk.scenario.models import Branch, Node, Number, Scenario, Tree
 from sodesk.scenario.trees.copies import copies_in, is_untyped, with_probabilities_of
+from sodesk.scenario.trees.names import at_node, is_made_up
 from sodesk.scenario.uses import just_made, unit_in_use
-from sodesk.scenario.trees.names import at_node
 from sodesk.scenario.variables.formulas import variables_of
 
 DECISION = "decision"
@@ -155,6 +155,11 @@ class Place:
     def branch(self) -> Branch | None:
         return self.parent.branches[self.steps[-1]] if self.parent else None
 
+    @cached_property
+    def subtree(self) -> Collection[str]:
+        """The node, and all that it leads to."""
+        return below(self.tree.nodes, [self.trail[-1]])
+
     def sibling(self, by: int) -> list[int] | None:
         """The path of the branch that is so many further down at the same node, if there is one."""
         if self.parent is None or not 0 <= self.steps[-1] + by < len(self.parent.branches):
@@ -229,7 +234,7 @@ class Place:
     def nodes_after_cut(self, kept: str | None = None) -> Mapping[str, Node]:
         """The tree's nodes, without those that only this branch leads to. `kept`, and all below it, stays."""
         nodes = self.tree.nodes
-        cut_off = below(nodes, [self.trail[-1]])
+        cut_off = self.subtree
         if not cut_off:
             return nodes
         this_branch = (self.up.key, self.steps[-1]) if self.steps else None
@@ -242,7 +247,7 @@ class Place:
         ]
         if self.steps and self.tree.root in cut_off:  # by a cycle
             other_ways_in.append(self.tree.root)
-        lost = cut_off.keys() - below(nodes, [*other_ways_in, kept]).keys()
+        lost = set(cut_off) - below(nodes, [*other_ways_in, kept]).keys()
         return {key: node for key, node in nodes.items() if key not in lost}
 
     def _remove_orphans(self, kept: str | None = None) -> list[Edit]:
@@ -254,7 +259,9 @@ class Place:
         if not self.steps and target is None:
             raise self._refuse("the tree needs a first node, so it cannot be an end")
         if self.steps and target is not None and self.trail[-2] in below(self.tree.nodes, [target]):
-            raise self._refuse(f"the node {at_node(self.tree, target)} leads back here, which would make a cycle")
+            raise self._refuse(
+                f"the node {at_node(self.tree, target)} leads back here, which would make a cycle"
+            )
         return [*self._remove_orphans(target), self.point_at(target)]
 
     def become(self, key: str) -> list[Edit]:
@@ -327,14 +334,6 @@ class Place:
         edits = belief_edits.remove_outcome(self.scenario, *outcome) if outcome else []
         return [*self._remove_orphans(), *edits, Edit("remove", self.branch_path)]
 
-    def move(self, by: int) -> list[Edit]:
-        if self.sibling(by) is None:
-            return []
-        return [
-            Edit("remove", self.branch_path),
-            Edit("insert", (*self.branch_path[:-1], self.steps[-1] + by), self.branch),
-        ]
-
     def relabel(self, label: str) -> list[Edit]:
         """A belief's outcome is renamed everywhere, and a search's looks follow."""
         assert self.parent and self.branch
@@ -362,6 +361,12 @@ class Place:
                 {key: with_probabilities_of(self.tree.nodes[key], typed) for key in self.followers}
             )
         ]
+
+    @property
+    def made_up_name(self) -> str:
+        """For a node that is to have no name of the user's."""
+        assert self.node
+        return self.key if is_made_up(self.key) else free_name(self.node.key, self.tree.nodes)
 
     def rename(self, new: str) -> list[Edit]:
         """Give the node another name, here and wherever a branch leads to it."""

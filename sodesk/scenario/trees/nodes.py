@@ -41,7 +41,10 @@ def compile_node(
     if node.decision:
         return Node(Kind.DECIDE, children, values, labels)
     if node.hidden and chance != Kind.AVERAGE:
-        raise Fault((*path, "hidden"), "a hidden node needs a rule that uses probabilities: max-expected or min-expected")
+        raise Fault(
+            (*path, "hidden"),
+            "a hidden node needs a rule that uses probabilities: max-expected or min-expected",
+        )
     if node.belief is None:
         probabilities = probabilities_of(branches, variables, branches_path)
         return Node(chance, children, values, labels, probabilities, hidden=node.hidden)
@@ -68,7 +71,9 @@ def _check_branches(node: models.Node, labels: list[str], path: Path) -> None:
         if not branch.label:
             raise Fault((*path, node.key, i), "a branch needs a label")
         if branch.p is not None and node.decision:
-            raise Fault((*path, node.key, i, "p"), "a decision's branch is chosen, so it takes no probability p")
+            raise Fault(
+                (*path, node.key, i, "p"), "a decision's branch is chosen, so it takes no probability p"
+            )
         if branch.p is not None and node.belief is not None:
             cause = "the node's belief gives the probabilities, so the branch takes no p"
             raise Fault((*path, node.key, i, "p"), cause)

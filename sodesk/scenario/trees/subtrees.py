@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sodesk.scenario.edits import Edit, apply, free_name, put, rename_item
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Node, Scenario, Tree
-from sodesk.scenario.trees.edits import Place, below
+from sodesk.scenario.trees.edits import Place
 from sodesk.scenario.variables.edits import formulas_in, rename_variable, variables_in
 from sodesk.scenario.variables.formulas import CONSTANTS, variables_of, with_name
 
@@ -25,7 +25,7 @@ class _Clip(NamedTuple):
 def copied(place: Place, origin: str) -> str:
     """The subtree, with the beliefs and variables that it needs. `origin` tells this open scenario from all others."""
     scenario = place.scenario
-    nodes = {key: place.tree.nodes[key] for key in below(place.tree.nodes, [place.trail[-1]])}
+    nodes = {key: place.tree.nodes[key] for key in place.subtree}
     drawn = {node.belief for node in nodes.values()}
     part = Scenario.model_construct(
         beliefs={key: belief for key, belief in scenario.beliefs.items() if key in drawn},

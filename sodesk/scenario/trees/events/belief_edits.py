@@ -12,8 +12,8 @@ from sodesk.scenario.trees.copies import branch_order, labels_of, variables_behi
 from sodesk.scenario.trees.edits import CHANCE, Place
 from sodesk.scenario.trees.events.conditioning import Conditioned, Plain, probability_formulas, simplified
 from sodesk.scenario.trees.events.joint import Event, events_of
-from sodesk.scenario.trees.nodes import probabilities_of
 from sodesk.scenario.trees.names import is_made_up
+from sodesk.scenario.trees.nodes import probabilities_of
 from sodesk.scenario.variables.formulas import variables_of
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from sodesk.scenario.edits import Edit, apply, free_name, put
-from sodesk.scenario.faults import Fault, quote
+from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Node, Scenario
 from sodesk.scenario.trees.compile import compile_tree
 from sodesk.scenario.trees.copies import (
