@@ -24,7 +24,7 @@ class TreePanel(Panel):
         self.form = form = Form(document)
         form.unit()
         form.choice("Goal", "rule", _RULES, "What a decision seeks. The last four ignore the probabilities.")
-        add_utility_choice(form, document, lambda: document.path, "none (risk neutral)")
+        add_utility_choice(form, document, lambda: document.path, "none (neutral to risk)")
         form.field(
             "Starting total",
             "start",

@@ -108,7 +108,10 @@ def _average(node: DrawnNode, amounts: Amounts) -> str:
     unit = NO_UNIT if amounts.equivalent else amounts.unit
 
     def written(value: float) -> str:
-        return unit.number(value) if digits == _USUAL_DIGITS else unit.around(words.precise(value, digits))
+        if digits == _USUAL_DIGITS:
+            return unit.number(value)
+        whole_digits = -decimals_at(value, 0)
+        return unit.around(words.precise(value, max(digits, whole_digits)))
 
     def as_utility(value: float) -> str:
         return written(value) if amounts.amount_of(value) is None else f"u({amounts.text(value)})"
