@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sodesk.drawing.marks import Curve, Dot, Mark
+from sodesk.drawing.marks import DASHED, Curve, Dot, Mark
 from sodesk.drawing.theme import Colour
 from sodesk.drawing.trees.arrangement import Arrangement
 from sodesk.drawing.trees.nodes import DrawnNode
@@ -44,6 +44,6 @@ def drop_marks(arrangement: Arrangement, drop: Drop, colour: Colour) -> list[Mar
     end, _ = arrangement.place_of(drop.node)
     height = arrangement.place_of(outermost)[1] - 0.5 * drop.side
     return [
-        Curve([start + 8, start + BEND + 8, end], [fork, height, height], colour, 2.5),
+        Curve([start, start + BEND, end], [fork, height, height], colour, 2.5, DASHED),
         Dot(end, height, colour, radius=4),
     ]

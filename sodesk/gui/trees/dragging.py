@@ -21,6 +21,7 @@ _EDGE = QMarginsF(16, 16, 16, 16)
 _FASTEST_SCROLL = 24
 """Pixels in one tick."""
 _TICK_MILLISECONDS = 30
+_BELOW_POINTER = (16, 24)
 _NOWHERE = "Drop it beside a branch, or on a node or an end. Esc cancels."
 
 
@@ -112,7 +113,7 @@ class BranchDrag(QObject):
         landing = self._landing
         x, y = canvas.place_at(self._pointer)
         if landing is None:
-            return scene.plus(Label(x, y, _NOWHERE, "soft", (0, 0), (14, 14), backed=True))
+            return scene.plus(Label(x, y, _NOWHERE, "soft", (0, 0), _BELOW_POINTER, backed=True))
         colour = "fault" if landing.move.refusal else "accent"
         drop = landing.drop
         lit = drop.node.parent if drop.side else drop.node
@@ -120,6 +121,6 @@ class BranchDrag(QObject):
         marks = [
             replace(canvas.drawing, tints=tints),
             *drop_marks(canvas.arrangement, drop, colour),
-            Label(x, y, _promise(landing), colour, (0, 0), (14, 14), bold=True, backed=True),
+            Label(x, y, _promise(landing), colour, (0, 0), _BELOW_POINTER, bold=True, backed=True),
         ]
         return replace(scene, marks=marks)

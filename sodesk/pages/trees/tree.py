@@ -39,7 +39,7 @@ ROUTES = "The paths to this shared node"
 FLIPPED = "flipped "
 """The prefix of the settings of the tree as the decider sees it."""
 _EVPI = "Value of perfect information (EVPI): {}"
-_HOW_TO_EDIT = "Click a text to type over it. Drag a branch to move it."
+_HOW_TO_EDIT = "Click to edit, and drag to move."
 _METHOD = (
     "The tree is folded back from its ends (backward induction): a chance node takes the mean of its branches,"
     " weighted by their probabilities, and a decision takes its best branch. A node that draws from a belief uses the"
@@ -89,7 +89,7 @@ def _fault_text(scenario: Scenario, fault: Fault) -> str:
 def _key(outline: Outline) -> str:
     """How to read the tree."""
     tree = outline.tree
-    sentences = ["Probabilities are grey, and payoffs are shaded."]
+    sentences = ["Probabilities are grey; payoffs are shaded."]
     if tree:
         sentences.append(f"A node shows the {measure_of(tree)} of its whole path.")
     if tree and tree.layout.utility:
