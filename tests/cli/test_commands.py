@@ -18,7 +18,7 @@ def test_eval_prints_verdicts(capsys):
     status, out, _ = run(capsys, "eval", "deliveries")
     assert status == 0
     assert "on time: 53.3% (95% credible interval 29% to 77%)" in out
-    assert "Choose “switch”: 5.33 against 4.00" in out
+    assert "Choose “switch”: its expected value is 5.33." in out and "“keep”, at 4.00." in out
 
 
 def test_json_is_what_python_gives(capsys):
@@ -65,7 +65,7 @@ def test_without_a_display_the_verdicts_are_printed(capsys, monkeypatch):
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
         monkeypatch.delenv(name, raising=False)
     status, out, _ = run(capsys, "wildcatter")
-    assert status == 0 and "no display" in out.splitlines()[0] and "22.5 against 20" in out
+    assert status == 0 and "no display" in out.splitlines()[0] and "its expected value is 22.5." in out
 
 
 def test_python_needs_no_qt_and_works_from_any_folder(tmp_path):

@@ -95,7 +95,7 @@ def test_a_dead_display_is_as_no_display(tmp_path):
     done = sodesk("wildcatter", QT_QPA_PLATFORM="", XDG_RUNTIME_DIR=str(tmp_path), **displays)
     assert done.returncode == 0
     assert "no display" in done.stdout
-    assert "22.5 against 20" in done.stdout
+    assert "its expected value is 22.5." in done.stdout
 
 
 def commands_on(stem):

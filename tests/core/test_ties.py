@@ -1,6 +1,7 @@
 """Figures tie, and thresholds are reached, only where rounding can explain it."""
 
 import itertools
+import re
 from fractions import Fraction
 
 import numpy as np
@@ -133,7 +134,7 @@ def test_a_flat_utility_a_large_start_or_a_vast_penalty_makes_no_tie(options, ut
     results = choice_of(options, utility=utility, start=start)
     assert results.get("trees", "t", "best") == ["b"]
     assert "the computer" not in results.verdicts()
-    first, second = results.verdicts().split(": ")[1].split(" for ")[0].split(" against ")
+    first, second = re.findall(r"(?: is|, at) (\S*\d)\.\s", results.verdicts())
     assert first != second
 
 
@@ -190,7 +191,7 @@ def test_a_run_with_a_large_start_cannot_fall_three_in_two_steps():
 def test_a_notice_says_where_floating_point_cannot_tell_positions_apart(options, utility, start):
     results = choice_of(options, utility=utility, start=start)
     assert any("the computer cannot tell" in notice for notice in results.get("notices"))
-    assert "the computer cannot tell" in results.verdicts().split("\n")[1]
+    assert "the computer cannot tell" in results.verdicts().split("\n")[2]
 
 
 @pytest.mark.parametrize(

@@ -15,11 +15,11 @@ def build_the_party(user):
 def test_the_party_from_nothing(user, tmp_path):
     page = build_the_party(user)
     inspector = page.inspector
-    assert user.verdict == "Choose “Porch”: 48 against 46 for “Indoors”."
+    assert user.verdict == "Choose “Porch”: its expected value is 48.\nNext best is “Indoors”, at 46."
     assert page.tree.texts().count("A") == 3 and "2 other nodes" in inspector.link_note.text()
 
     user.keys("<Right>p0.8<Return>")
-    assert user.verdict == "Choose “Outdoors”: 80 against 76 for “Porch”."
+    assert user.verdict == "Choose “Outdoors”: its expected value is 80.\nNext best is “Porch”, at 76."
     assert "2 linked nodes" in user.window.message.text()
     user.undo()
 
@@ -35,9 +35,12 @@ def test_the_party_from_nothing(user, tmp_path):
     assert page.tree.texts().count("A") == 3
     user.undo()
     user.keys("<Right>p0.8<Return><Left>")
-    assert user.verdict == "Choose “Outdoors”: 80 against 48 for “Porch”."
-    user.pick(inspector.link_to, "chance 2: rain 0.6 and sun #")
-    assert user.verdict.startswith("Choose “Porch”: 48") and page.tree.texts().count("A") == 3
+    assert user.verdict == "Choose “Outdoors”: its expected value is 80.\nNext best is “Porch”, at 48."
+    user.pick(inspector.link_to, "Porch: rain 0.6 and sun #")
+    assert (
+        user.verdict.startswith("Choose “Porch”: its expected value is 48.")
+        and page.tree.texts().count("A") == 3
+    )
 
     user.click(inspector.add_test)
     dialog = user.dialog()
@@ -47,7 +50,10 @@ def test_the_party_from_nothing(user, tmp_path):
     user.type_into(dialog.cost, "5")
     user.accept(dialog)
     # Outdoors if it says sun, 0.32 * 100, and indoors if not, 0.08 * 40 + 0.48 * 50: 59.2, against 48.
-    assert user.verdict == "Choose “test”: 54.2 against 48 for “no test”. Pay at most 11.2 for “test”."
+    assert (
+        user.verdict
+        == "Choose “test”: its expected value is 54.2.\nNext best is “no test”, at 48. Pay at most 11.2 for “test”."
+    )
     assert page.tree.texts().count("A") == 4
     user.turn_to("Information")
     assert user.verdict.endswith("at all 4 nodes”, knowing how it will come out is worth 15.8.")
@@ -58,7 +64,9 @@ def test_the_party_from_nothing(user, tmp_path):
 
 def test_under_a_utility_the_figures_are_in_the_units_of_the_values(user):
     user.open(PARTY)
-    assert user.verdict == "Choose “Indoors”: 45.8 against 40.6 for “Porch” (certainty equivalents)."
+    assert (
+        user.verdict == "Choose “Indoors”: its certainty equivalent is 45.8.\nNext best is “Porch”, at 40.6."
+    )
     user.select("tree 2")
     assert user.verdict.endswith("Pay at most 8.82 for “Detector”.")
     page = user.turn_to("Information")

@@ -77,7 +77,9 @@ def test_the_clipboard_images_and_reports(user, tmp_path):
         for more in ((), ("--view", "trees.courier"))
     ]
     assert pages[0] > 1 and pages[1] == 1
-    assert "Choose “switch”: 5.33" in exported(tmp_path, "deliveries", "x.html").read_text("utf-8")
+    assert "Choose “switch”: its expected value is 5.33" in exported(
+        tmp_path, "deliveries", "x.html"
+    ).read_text("utf-8")
 
 
 @pytest.mark.parametrize(

@@ -87,7 +87,7 @@ def test_a_fault_is_shown_in_place_and_the_rest_works(user, tmp_path):
     user.press("1")
     assert "probability 0.67" in user.verdict
     user.select("t")
-    assert "At the node “w”: the probabilities add up to 0.9, not 1" in user.verdict
+    assert "the node at “w”.\nThe probabilities add up to 0.9, not 1" in user.verdict
     assert "add up to 0.9" in user.window.scenario_view.outline.fault_at("trees.t")
     user.press("s", CONTROL)
     assert "p = 0.3" in path.read_text() and not user.window.isWindowModified()

@@ -118,7 +118,7 @@ def test_a_teacher_records_a_lesson_that_outlives_later_work(user, tmp_path):
     assert slide.asks and slide.item_view.workspace.verdict.text().startswith("Choose “pass”")
     QTest.keyClick(slide, Qt.Key.Key_Right)
     settled(slide)
-    assert slide.item_view.workspace.verdict.text() == "The best policy: heads."
+    assert slide.item_view.workspace.verdict.text().startswith("The best policy: heads.")
     slide.close()
 
 

@@ -21,16 +21,20 @@ def test_the_oil_wildcatter_from_nothing_by_keyboard(user):
     user.keys(drill(0.5, 0.3))
     user.keys("<Up>cnone<Tab>0.41<Tab><Tab>open<Tab>35%<Return>aclosed<Return>")
     user.keys(f"{drill('5/24', '9/24')}<Up>{drill('15/35', '12/35')}<Up>{drill('30/41', '9/41')}")
-    assert user.verdict == "Choose “test”: 22.5 against 20 for “no test”."
-    user.keys("<Ctrl+PgDown><Ctrl+PgDown>")
-    assert user.verdict == "The best policy: test; if none, leave; if open, drill; if closed, drill."
+    assert user.verdict == "Choose “test”: its expected value is 22.5.\nNext best is “no test”, at 20."
+    user.keys("<Ctrl+PgDown>")
+    assert user.verdict.startswith(
+        "The best policy: test; if none, leave; if open, drill; if closed, drill.\n"
+    )
 
 
 def test_editing_by_mouse(user):
     page = user.open("wildcatter").page
     user.double_click(page.tree, "value 0")
     user.keys("-test_cost - 5<Return>")
-    assert user.verdict.startswith("Choose “no test”: 20 against 17.5")
+    assert user.verdict.startswith(
+        "Choose “no test”: its expected value is 20.\nNext best is “test”, at 17.5."
+    )
     user.double_click(page.tree, "label 1")
     user.keys("nonsense<Esc>")
     user.click(page.buttons["Delete branch"])
@@ -38,7 +42,7 @@ def test_editing_by_mouse(user):
     user.undo()
     user.type_cell(user.panel.variables, 0, 0, "price")
     user.type_cell(user.panel.variables, 0, 1, "0")
-    assert user.verdict.startswith("Choose “test”: 27.5")
+    assert user.verdict.startswith("Choose “test”: its expected value is 27.5")
     user.type_cell(user.panel.variables, 1, 0, "2 words")
     assert "letters" in user.window.message.text()
 
@@ -56,7 +60,7 @@ def test_reorder_retype_copy_and_share(user):
     assert nodes["blind"].branches[1].to == "g" and "g 2" not in nodes
     assert [row[0] for row in cells(user.page.inspector.routes)] == ["no test → drill", "no test → leave"]
     user.keys("d")  # the ground becomes a choice
-    assert user.verdict.startswith("Choose “no test”: 200")
+    assert user.verdict.startswith("Choose “no test”: its expected value is 200")
     user.keys("<Home><Ctrl+C><Right><Ctrl+Shift+V>")
     assert "cycle" in user.window.message.text()
 
@@ -64,7 +68,7 @@ def test_reorder_retype_copy_and_share(user):
 def test_a_subtree_takes_its_beliefs_and_variables_to_another_scenario(user):
     user.open("bet").page.tree.setFocus()
     user.keys("<Ctrl+C><Ctrl+N><Ctrl+T><Ctrl+V>")
-    assert user.verdict.startswith("Choose “pass”: 0 against -0.5")
+    assert user.verdict.startswith("Choose “pass”: its expected value is 0.\nNext best is “heads”, at -0.5.")
     assert list(user.document.scenario.trees["tree"].nodes) == ["choose", "on_heads", "on_tails"]
 
 
@@ -88,7 +92,7 @@ def test_a_probability_becomes_a_belief_and_back(user):
     user.click(page.inspector.doubt)
     assert user.document.scenario.beliefs["g"].prior == (5, 3, 2)
     assert user.verdict.startswith(
-        "Choose “test”: 22.5 against 20 for “no test”. Knowing the real odds is worth"
+        "Choose “test”: its expected value is 22.5.\nNext best is “no test”, at 20. Knowing the true probabilities is worth"
     )
     assert "20" in page.options.texts()
     user.click_on(page.tree, "belief g")
@@ -119,17 +123,20 @@ def test_folding_back_step_by_step(user):
     user.press("n")
     assert user.verdict.endswith("0.7317 × (-80) + 0.2195 × 40 + 0.04878 × 190 = -40.5.")
     user.press("n" * 10 + "b")
-    assert user.verdict == "At no test, choose “drill”: max(20, 0) = 20."
+    assert user.verdict == (
+        "After no test, choose “drill”: the expected value is 20.\n"
+        "A decision takes its best branch: max(20, 0) = 20."
+    )
 
 
 @pytest.mark.parametrize(
     ("rule", "verdict"),
     [
-        ("lowest mean (costs)", "“leave”: 0 against 20"),
-        ("maximin: best worst case", "“leave”: 0 against -70"),
-        ("maximax: best best case", "“drill”: 200 against 0"),
-        ("minimax: least worst cost", "“leave”: 0 against 200"),
-        ("minimin: least best cost", "“drill”: -70 against 0"),
+        ("lowest expected cost", "“leave”: its expected cost is 0.\nNext best is “drill”, at 20."),
+        ("best worst case (maximin)", "“leave”: its worst case is 0.\nNext best is “drill”, at -70."),
+        ("highest possible (maximax)", "“drill”: its best case is 200.\nNext best is “leave”, at 0."),
+        ("least worst cost (minimax)", "“leave”: its highest cost is 0.\nNext best is “drill”, at 200."),
+        ("lowest possible (minimin)", "“drill”: its lowest cost is -70.\nNext best is “leave”, at 0."),
     ],
 )
 def test_the_rules(user, rule, verdict):
@@ -146,8 +153,8 @@ def test_risk_profiles_and_the_certainty_equivalent(user):
     assert {"50%", "30%", "41%"} <= set(page.risk.texts())
     user.choose(user.panel.form["utility"], "root")
     sure = (0.5 * 30**0.5 + 0.3 * 150**0.5 + 0.2 * 300**0.5) ** 2 - 100
-    assert sure < 0 and cells(page.table)[1][-2:] == ["10", "0"]  # so one leaves, for a sure 0
-    user.choose(user.panel.form["utility"], "the total")
+    assert sure < 0 and cells(page.table)[1][-2:] == ["10.0", "0"]  # so one leaves, for a sure 0
+    user.choose(user.panel.form["utility"], "none (neutral to risk)")
     user.type_cell(user.panel.variables, 0, 1, "400")
     assert (
         page.dominance.text()
@@ -189,7 +196,7 @@ def test_a_silverdecisions_file_opens_as_a_copy(user, tmp_path):
     )
     user.open(path)
     assert (
-        user.verdict == "Choose “branch 1”: worth 8."
+        user.verdict == "Choose “branch 1”: its expected value is 8."
         and "labels that were empty" in user.window.message.text()
     )
     assert user.document.source.path is None
@@ -215,7 +222,9 @@ def test_an_event_that_a_test_has_turned_round_becomes_one_belief(user):
     user.click_on(page.tree, "node 0/1/0")
     user.click(page.inspector.doubt)
     assert user.document.scenario.beliefs["g open"].prior == pytest.approx((5, 3, 2))
-    assert user.verdict.startswith("Choose “test”: 22.5 against 20")
+    assert user.verdict.startswith(
+        "Choose “test”: its expected value is 22.5.\nNext best is “no test”, at 20."
+    )
     user.turn_to("Information")
     assert user.verdict.endswith("knowing how it will come out is worth 32.5.")  # 0.3 * 50 + 0.2 * 200 - 22.5
     user.undo()

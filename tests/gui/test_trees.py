@@ -1,11 +1,14 @@
 def test_the_tree_follows_every_observation(user):
     workspace = user.open("bet").page
-    assert user.verdict == "Choose “pass”: 0 against -0.5 for “heads”. Knowing the real odds is worth 3.08."
-    assert {"✓ pass", "-0.5", "9", "-10"} <= set(workspace.tree.texts())
-    assert {"-0.5 · best 46%", "0 · best 8%"} <= set(workspace.options.texts())
+    assert user.verdict == (
+        "Choose “pass”: its expected value is $0.\n"
+        "Next best is “heads”, at -$0.50. Knowing the true probabilities is worth $3.08."
+    )
+    assert {"✓ pass", "-$0.50", "$9", "-$10"} <= set(workspace.tree.texts())
+    assert {"-$0.50 · 46% to be best", "$0 · 8% to be best"} <= set(workspace.options.texts())
     user.press("1")
-    assert user.verdict.startswith("Choose “heads”: 1.4 against 0")  # 0.6 * 19 - 10
-    assert {"✓ heads", "1.4", "-2.4"} <= set(workspace.tree.texts())
+    assert user.verdict.startswith("Choose “heads”: its expected value is $1.40.")  # 0.6 * 19 - 10
+    assert {"✓ heads", "$1.40", "-$2.40"} <= set(workspace.tree.texts())
     user.undo()
     assert workspace.evpi.text().endswith("3.08")
 
@@ -20,7 +23,7 @@ def test_a_path_learns_from_its_earlier_draws(user):
 def test_every_tie_is_marked(user):
     user.open("modules")
     user.document.select("trees.modules")
-    assert user.verdict.startswith("All 6 options tie: worth 31.25.")
+    assert user.verdict.startswith("All 6 options tie: the expected value of each is 31.25.")
     assert sum(text.startswith("✓") for text in user.page.tree.texts()) == 6
 
 

@@ -235,7 +235,7 @@ def test_the_wildcatters_seismic_test_is_worth_raiffas_figure():
             scenario, Place.set_probability, [0, ground, result], SEISMIC[ground, result], name="untested"
         )
     assert verdict(analyse_tree(scenario, "untested")) == (
-        "Choose “test”: 22.5 against 20 for “no test”. Pay at most 12.5 for “test”."
+        "Choose “test”: its expected value is 22.5.\nNext best is “no test”, at 20. Pay at most 12.5 for “test”."
     )
 
 
@@ -306,7 +306,7 @@ def test_the_json_has_the_certainty_equivalent_and_the_prices():
     blind = equivalent((utility(PAYOFFS) @ WEATHER).max())
     assert found["certainty_equivalent"]["value"] == pytest.approx(blind)
     foreseen = equivalent(utility(PAYOFFS).max(axis=0) @ WEATHER)
-    assert found["price"]["clairvoyance"]["chance"]["value"] == pytest.approx(foreseen - blind)
+    assert found["price"]["clairvoyance"]["sun or rain"]["value"] == pytest.approx(foreseen - blind)
     price = equivalent(informed(utility(PAYOFFS))) - blind
     assert found["price"]["evpi"]["value"] == pytest.approx(price, rel=1e-4)
 

@@ -255,7 +255,7 @@ def test_an_option_that_nobody_takes_changes_no_price():
 def test_a_small_figure_keeps_its_digits_beside_a_large_one():
     assert (
         tree_verdict.choice(analyse_tree(choice({"a": "1/3", "b": -1000}), "t"))
-        == "Choose “a”: 0.33 against -1,000 for “b”."
+        == "Choose “a”: its expected value is 0.33.\nNext best is “b”, at -1,000."
     )
     assert words.numbers([1 / 3, 0.2, -1e15]) == ["0.33", "0.20", "-1e+15"]
     assert [*map(words.number, (1e30, 3.5e25, 2e-9))] == ["1e+30", "3.5e+25", "2.00e-9"]
@@ -302,4 +302,4 @@ def test_a_sure_option_is_its_own_sure_value():
     rows = options_table(
         risks({"A": "1/3", "B": 0}, {"utility": "u", "start": 10000}, utilities=utilities)
     ).rows
-    assert [row[-1] for row in rows] == ["10,000", "10,000"]
+    assert [row[-1] for row in rows] == ["10,000.3", "10,000.0"]

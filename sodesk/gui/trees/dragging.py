@@ -1,5 +1,6 @@
 """Dragging a branch of the tree editor to another place."""
 
+import textwrap
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
@@ -21,6 +22,7 @@ _EDGE = QMarginsF(16, 16, 16, 16)
 _FASTEST_SCROLL = 24
 """Pixels in one tick."""
 _TICK_MILLISECONDS = 30
+_LINE_LETTERS = 56
 _BELOW_POINTER = (16, 24)
 _NOWHERE = "Drop it beside a branch, or on a node or an end. Esc cancels."
 
@@ -36,7 +38,7 @@ def _promise(landing: _Landing) -> str:
     assert move.source.branch
     branch = words.named(move.source.branch.label)
     if move.refusal:
-        return Fault((), move.refusal).sentence
+        return textwrap.fill(Fault((), move.refusal).sentence, _LINE_LETTERS)
     if drop.side:
         return f"Move {branch} {'above' if drop.side < 0 else 'below'} {words.named(drop.node.label)}"
     if move.subtree_only:

@@ -17,6 +17,7 @@ from sodesk.pages.types import ItemKind
 from sodesk.results.trees.tree import analyse_tree, analysis_of
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import compile_tree
+from sodesk.units import Unit
 
 STOPPING = stopping_type(lambda tree: choice(analysis_of(tree)).replace("\n", " "))
 
@@ -28,11 +29,12 @@ def headline(scenario: Scenario, name: str) -> str:
 
 def notices(scenario: Scenario, name: str) -> list[str]:
     layout = compile_tree(scenario, name).layout
+    unit = Unit(scenario.trees[name].unit)
     found = []
     if layout.utility and layout.utility.catastrophe.halted(layout.utility.catastrophe.arrive(layout.start)):
-        found.append(halted_notice(layout.start))
+        found.append(halted_notice(layout.start, unit))
     with suppress(TooBigError):  # its figures say so
-        if notice := tree_notice(layout):
+        if notice := tree_notice(layout, unit):
             found.append(notice)
     return found
 

@@ -61,7 +61,7 @@ def choice(analysis: TreeAnalysis, *more: str) -> str:
     `more` are sentences to end the second line with.
     """
     headline, sentences = _decision_first(analysis) if analysis.tree.decides else _chance_first(analysis)
-    if notice := precision.tree_notice(analysis.tree.layout):
+    if notice := precision.tree_notice(analysis.tree.layout, Unit(analysis.tree.model.unit)):
         sentences.append(precision.as_sentence(notice))
     detail = " ".join(filter(None, [*sentences, *more]))
     return f"{headline}\n{detail}" if detail else headline
