@@ -38,7 +38,8 @@ def test_a_plan_is_given_what_was_reported(user):
 @pytest.mark.parametrize("example", ["courier", "repair", "modules", "wildcatter", "medical-test"])
 def test_the_command_prints_the_verdict_that_the_window_opens_on(user, example):
     user.open(example)
-    assert user.verdict in sodesk.evaluate(sodesk.load(example), trials=[]).verdicts()
+    printed = sodesk.evaluate(sodesk.load(example), trials=[]).verdicts()
+    assert user.verdict.replace("\n", "\n  ") in printed
 
 
 @pytest.mark.parametrize("as_tree", [False, True])

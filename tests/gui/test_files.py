@@ -128,5 +128,5 @@ def test_tab_goes_round_the_whole_window_in_the_order_that_it_is_laid_out(user):
     while "The tree" not in names:
         user.keys("<Tab>")
         names.append(QApplication.focusWidget().accessibleName())
-    wanted = ["Name", "Rule", "Variables", "Items", "Pages", "Find", "The tree"]
+    wanted = ["Name", "Goal", "Variables", "Items", "Pages", "Find in the tree", "The tree"]
     assert [name for name in names if name in wanted] == wanted

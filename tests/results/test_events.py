@@ -306,7 +306,7 @@ def test_the_json_has_the_certainty_equivalent_and_the_prices():
     blind = equivalent((utility(PAYOFFS) @ WEATHER).max())
     assert found["certainty_equivalent"]["value"] == pytest.approx(blind)
     foreseen = equivalent(utility(PAYOFFS).max(axis=0) @ WEATHER)
-    assert found["price"]["clairvoyance"]["sun or rain"]["value"] == pytest.approx(foreseen - blind)
+    assert found["price"]["clairvoyance"]["Sun or Rain"]["value"] == pytest.approx(foreseen - blind)
     price = equivalent(informed(utility(PAYOFFS))) - blind
     assert found["price"]["evpi"]["value"] == pytest.approx(price, rel=1e-4)
 
