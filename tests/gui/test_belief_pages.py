@@ -237,7 +237,7 @@ def test_refinement_two_expectations_and_the_heuristic(user):
     assert "the probability of “success, then 100” is about 12.5%." in user.verdict
     user.choose(page.mode, "Two beliefs compared")
     user.choose(page.other, "works2")
-    for operation, mean in (("maximum", "66.7%"), ("sum", "100%"), ("difference", "0%")):
+    for operation, mean in (("maximum", "66.7%"), ("sum", "100%"), ("difference", "0 percentage points")):
         user.choose(page.operation, operation)
         assert user.verdict.startswith("With probability 50%")
         assert f"The {operation} averages {mean}." in user.verdict

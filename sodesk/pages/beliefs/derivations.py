@@ -99,7 +99,7 @@ def event_of(analysis: BeliefAnalysis, chosen: Sequence[int], negated: bool) -> 
 
 def _rough_interval(distribution: Distribution) -> Floats:
     """Good enough to choose the digits of the mean."""
-    return distribution.mean + np.array([-2, 2]) * distribution.sd
+    return np.array([distribution.mean - 2 * distribution.sd, distribution.mean + 2 * distribution.sd])
 
 
 def amount_texts(amounts: Sequence[float], is_percent: bool) -> list[str]:
@@ -302,6 +302,7 @@ def combination(first: Operand, second: Operand, operation: calculus.Operation) 
     comparison = _comparison(first, second)
     is_percent = not (first.quantity.is_average or second.quantity.is_average)
     mean = Unit("%").number(100 * combined.mean) if is_percent else NO_UNIT.number(combined.mean)
+    spoken_mean = mean.replace("%", " percentage points") if operation == "difference" else mean
     overlays = []
     if operation == "maximum":
         overlays = [Overlay(f"X: {first.name}", x, 0), Overlay(f"Y: {second.name}", y, 1)]
@@ -310,7 +311,7 @@ def combination(first: Operand, second: Operand, operation: calculus.Operation) 
         distribution=combined,
         ends=(min([combined.low, *(each.distribution.low for each in overlays)]), combined.high),
         headline=f"With probability {words.percent(at_least.value)}, {comparison}.",
-        aside=f"The {operation} averages {mean}.",
+        aside=f"The {operation} averages {spoken_mean}.",
         figures={
             f"the probability that {comparison}": at_least,
             f"the mean of the {operation}": combined.mean,

@@ -67,7 +67,7 @@ def _legend(analysis: BeliefAnalysis, other: Other | None, guides: Guides, scene
         entries.append(f"Dashed curves: {other.name}")
     entries.append("Shaded: 95% credible interval")
     if size == 3:
-        entries.append("Darker: more credible")
+        entries.append("Stronger colour: more credible")
     if size == 4:
         entries.append("Drag to turn it")
     if scene.zoomed:

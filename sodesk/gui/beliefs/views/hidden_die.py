@@ -44,7 +44,7 @@ class HiddenDieView(PageView[DensitySettings, BeliefPage]):
             "Hide one at random", lambda: self._hide(None), "Its true probabilities are drawn from the prior"
         )
         primary(self.drawn)
-        self.typed = QLineEdit(placeholderText="such as 70 30")
+        self.typed = QLineEdit()
         self.typed.setAccessibleName("The hidden probabilities")
         self.typed.setToolTip("A number for each outcome, in any proportion")
         self.typed.returnPressed.connect(self._hide_typed)
@@ -59,7 +59,12 @@ class HiddenDieView(PageView[DensitySettings, BeliefPage]):
 
     def show_controls(self) -> None:
         document = self.document
-        secret = document.scenario.beliefs[document.name].secret
+        belief = document.scenario.beliefs[document.name]
+        secret = belief.secret
+        example = (
+            "70 30" if len(belief.outcomes) == 2 else " ".join(["2", *["1" for _ in belief.outcomes[1:]]])
+        )
+        self.typed.setPlaceholderText(f"such as {example}")
         for control in (*self.throws, self.reveal):
             control.setEnabled(secret is not None)
         self.reveal.setChecked(bool(secret and secret.revealed))
