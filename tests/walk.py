@@ -197,7 +197,8 @@ class Walk:
         for section in SECTIONS:
             for name in document.committed.section(section):
                 document.select(f"{section}.{name}")
-                assert user.verdict in printed or "too big" in user.workspace.fault.text().lower(), (
+                is_printed = user.verdict.replace("\n", "\n  ") in printed
+                assert is_printed or "too big" in user.workspace.fault.text().lower(), (
                     user.verdict,
                     printed,
                 )

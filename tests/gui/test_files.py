@@ -39,7 +39,7 @@ def test_open_observe_save_and_reopen(user, tmp_path):
     user.press("n", CONTROL)
     user.window.commands.recent_menu.aboutToShow.emit()
     user.window.commands.recent_menu.actions()[0].trigger()
-    assert "probability 0.75" in user.verdict and user.window.windowTitle().startswith("mine.toml")
+    assert "75%." in user.verdict and user.window.windowTitle().startswith("mine.toml")
 
 
 def test_an_example_is_saved_as_a_copy(user, tmp_path):
@@ -85,7 +85,7 @@ def test_a_fault_is_shown_in_place_and_the_rest_works(user, tmp_path):
     )
     user.open(path)
     user.press("1")
-    assert "probability 0.67" in user.verdict
+    assert "67%." in user.verdict
     user.select("t")
     assert "the node at “w”.\nThe probabilities add up to 0.9, not 1" in user.verdict
     assert "add up to 0.9" in user.window.scenario_view.outline.fault_at("trees.t")

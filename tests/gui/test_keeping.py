@@ -65,15 +65,15 @@ def test_a_file_that_changes_on_disk(user, tmp_path):
     banner = user.window.disk
     path.write_text(TEXT + "prior = [3, 1]\n")
     look()
-    assert "probability 0.75" in user.verdict and not user.window.isWindowModified()
+    assert "75%." in user.verdict and not user.window.isWindowModified()
     path.write_text(TEXT + "prior = [3,")
     look()
-    assert "cannot be read" in banner.text.text() and "probability 0.75" in user.verdict
+    assert "cannot be read" in banner.text.text() and "75%." in user.verdict
     user.press("2")
     path.write_text(TEXT + "prior = [9, 1] # new\n")
     look()
     user.click(banner.buttons["Load the file"])
-    assert "probability 0.90" in user.verdict
+    assert "90%." in user.verdict
     user.undo()
     path.write_text(TEXT + "prior = [1, 99] # newer\n")
     look()
