@@ -73,7 +73,7 @@ def test_a_file_that_changes_on_disk(user, tmp_path):
     path.write_text(TEXT + "prior = [9, 1] # new\n")
     look()
     user.click(banner.buttons["Load the file"])
-    assert "90%." in user.verdict
+    assert "is 90.0%." in user.verdict
     user.undo()
     path.write_text(TEXT + "prior = [1, 99] # newer\n")
     look()
