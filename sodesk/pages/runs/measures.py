@@ -1,6 +1,6 @@
 """Expected utilities as a reader can take them in: as amounts wherever there are such, and as risks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from sodesk import words
@@ -61,11 +61,14 @@ class Measured:
 
 
 def _measured(
-    analysis: RunAnalysis, utilities: Sequence[Estimate], equivalents: Sequence[Estimate | None]
+    analysis: RunAnalysis, utilities: Sequence[Estimate], equivalents: Iterable[Estimate | None]
 ) -> Measured:
-    found = [equivalent for equivalent in equivalents if equivalent is not None]
-    if len(found) < len(utilities):
-        return Measured(EXPECTED_UTILITY, NO_UNIT, utilities)
+    """`equivalents` are computed only until one is missing."""
+    found = []
+    for equivalent in equivalents:
+        if equivalent is None:
+            return Measured(EXPECTED_UTILITY, NO_UNIT, utilities)
+        found.append(equivalent)
     return Measured(CERTAINTY_EQUIVALENT, unit_of(analysis), found)
 
 
@@ -73,7 +76,7 @@ def measured(analysis: RunAnalysis, utilities: Sequence[Estimate]) -> Measured:
     """With no utility they are expected values. Under one they are certainty equivalents, if each has one."""
     if not analysis.has_utility:
         return Measured("expected value", unit_of(analysis), utilities)
-    return _measured(analysis, utilities, [analysis.certainty_equivalent(utility) for utility in utilities])
+    return _measured(analysis, utilities, map(analysis.certainty_equivalent, utilities))
 
 
 def measured_endings(analysis: RunAnalysis, endings: Sequence[Ending]) -> Measured:
