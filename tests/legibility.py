@@ -7,6 +7,7 @@ from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSpinBox,
+    QApplication,
     QComboBox,
     QLabel,
     QScrollArea,
@@ -148,6 +149,7 @@ def every_page(user, sections):
                 for part in user.panel.findChildren(Section):
                     part.set_open(True)
                 user.settle()
+                QApplication.processEvents()  # a scroll bar that has just appeared makes the panel wrap again
                 yield f"{section}.{name}#{page.id if page else ''}"
             while section == "lessons" and workspace.slide.next.isEnabled():
                 workspace.slide.go_on()

@@ -9,3 +9,12 @@ def text_width(text: str, pixels: int = TEXT_PIXELS, bold: bool = False) -> floa
     from sodesk.drawing.fonts import metrics
 
     return metrics(pixels, bold).horizontalAdvance(text)
+
+
+def in_two_lines(text: str) -> str:
+    """Broken at the space that is nearest to its middle, if it has one."""
+    spaces = [i for i, character in enumerate(text) if character == " "]
+    if not spaces or "\n" in text:
+        return text
+    cut = min(spaces, key=lambda i: abs(2 * i + 1 - len(text)))
+    return f"{text[:cut]}\n{text[cut + 1 :]}"

@@ -5,7 +5,9 @@ import math
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PySide6.QtTest import QTest
 
+from sodesk.drawing.marks import Label
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.drawing.scene import Axis, Scene
 from sodesk.drawing.ticks import ticks_of, title_of
@@ -63,3 +65,16 @@ def test_labels_keep_inside_and_apart(prepared, qtbot, axis, size):
     left = [each.box for each in canvas.axis_texts if each.box.bottom() < canvas.plot_area.bottom() + 12]
     assert len(left) > 2
     assert max(box.right() for box in left) < canvas.plot_area.left()
+
+
+def test_a_long_label_takes_two_lines_and_one_that_is_still_cut_has_a_tip(prepared, qtbot):
+    canvas = Canvas("Labels")
+    qtbot.addWidget(canvas)
+    canvas.show()
+    names = {0.2: "hotel registration", 0.8: "<b>Unbreakably_long_name"}
+    marks = [Label(0.1, y, name, anchor=(0, 0.5), width=90) for y, name in names.items()]
+    canvas.show_scene(Scene("", marks, Axis(0, 1), Axis(0, 1)))
+    whole, cut = canvas.texts()
+    assert whole == "hotel registration" and cut.endswith("…")
+    QTest.mouseMove(canvas, canvas.mark_texts[1].box.center().toPoint())
+    assert canvas.toolTip() == "<p>&lt;b&gt;Unbreakably_long_name</p>"

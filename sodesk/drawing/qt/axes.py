@@ -128,4 +128,4 @@ def _paint_upright(painter: Painter, title: str, area: QRectF) -> None:
     qt.setPen(painter.colour("soft"))
     qt.drawText(0, 0, shown)
     qt.restore()
-    painter.placed.append(PlacedText(shown, box, shown != title))
+    painter.placed.append(PlacedText(shown, box, title))

@@ -1,5 +1,6 @@
 """The widget that shows a scene. pyqtgraph gives the axes and the mapping; the marks paint themselves."""
 
+import html
 from typing import Any
 
 from PySide6.QtCore import (
@@ -358,8 +359,15 @@ class Canvas(QWidget):
             self._pointer = position
             live = self.key_at(position) is not None
             self.setCursor(Qt.CursorShape.PointingHandCursor if live else Qt.CursorShape.ArrowCursor)
+            self._offer_whole_text(position)
             if self._shown and self._shown.read_off:
                 self._plot.viewport().update()
+
+    def _offer_whole_text(self, position: QPointF) -> None:
+        """As a tooltip, of a text that was cut short."""
+        texts = (*self.axis_texts, *self.mark_texts)
+        whole = next((each.whole for each in texts if each.is_cut_short and each.box.contains(position)), "")
+        self.setToolTip(f"<p>{html.escape(whole)}</p>" if whole else "")
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         held = self._held

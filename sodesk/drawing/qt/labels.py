@@ -3,16 +3,35 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean
+from typing import TypeGuard
 
 import numpy as np
 
 from sodesk.drawing.fonts import metrics
 from sodesk.drawing.marks import Label, Mark
 from sodesk.drawing.qt.painter import Painter
+from sodesk.drawing.text import in_two_lines, text_width
 
 
 def _height(label: Label) -> float:
     return metrics(label.pixels, label.bold).height() * len(label.text.split("\n"))
+
+
+def _stands_in_a_column(mark: Mark) -> TypeGuard[Label]:
+    return isinstance(mark, Label) and mark.anchor == (0, 0.5) and mark.crowding == "move"
+
+
+def _wrapped(marks: Sequence[Mark], painter: Painter) -> Sequence[Mark]:
+    """The marks, with labels at the ends of curves in two lines where one would be cut short and two have room."""
+    labels = list(filter(_stands_in_a_column, marks))
+    if 2 * sum(map(_height, labels)) > painter.area.height():
+        return marks
+    broken: dict[Mark, Mark] = {
+        label: replace(label, text=in_two_lines(label.text))
+        for label in labels
+        if text_width(label.text, label.pixels, label.bold) > label.width
+    }
+    return [broken.get(mark, mark) for mark in marks] if broken else marks
 
 
 def spaced(marks: Sequence[Mark], painter: Painter) -> list[Mark]:
@@ -20,9 +39,10 @@ def spaced(marks: Sequence[Mark], painter: Painter) -> list[Mark]:
 
     Where there is no room for them all, the lowest are left out.
     """
+    marks = _wrapped(marks, painter)
     columns: dict[float, list[Label]] = {}
     for mark in marks:
-        if isinstance(mark, Label) and mark.anchor == (0, 0.5) and mark.crowding == "move":
+        if _stands_in_a_column(mark):
             columns.setdefault(mark.x, []).append(mark)
     moved: dict[Mark, Mark | None] = {}
     for labels in columns.values():

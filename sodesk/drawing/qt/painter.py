@@ -35,7 +35,12 @@ class PlacedText(NamedTuple):
 
     text: str
     box: QRectF
-    is_cut_short: bool
+    whole: str
+    """What it would have been with room enough."""
+
+    @property
+    def is_cut_short(self) -> bool:
+        return self.text != self.whole
 
 
 class Snapshot(NamedTuple):
@@ -180,7 +185,7 @@ class Painter:
             baseline = QPointF((widest - line_width) * anchor[0], measure.ascent() + row * measure.height())
             self.qt.drawText(box.topLeft() + baseline, line)
         shown = " ".join(line for line, _ in lines)
-        self.placed.append(PlacedText(shown, box, shown != text.replace("\n", " ")))
+        self.placed.append(PlacedText(shown, box, text.replace("\n", " ")))
         return box
 
     def _free_place(self, box: QRectF, shifts: tuple[int, ...], line_height: float) -> QRectF:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sodesk.drawing.text import text_width
+from sodesk.drawing.text import in_two_lines, text_width
 from sodesk.gui.widgets.scale import SMALL_TEXT
 
 _NUMBER = re.compile(
@@ -38,11 +38,6 @@ def _heading_width(heading: str) -> float:
     return max(text_width(line, SMALL_TEXT) for line in heading.split("\n")) + _PADDING
 
 
-def _in_two_lines(heading: str) -> str:
-    spaces = [i for i, character in enumerate(heading) if character == " "]
-    return min((f"{heading[:i]}\n{heading[i + 1 :]}" for i in spaces), key=_heading_width, default=heading)
-
-
 def fitted(columns: Sequence[Column], room: float, wide_first: bool) -> list[Column]:
     """Spare room is shared, or goes to the first. For lack of it headings break in two, and then words are cut."""
 
@@ -55,7 +50,7 @@ def fitted(columns: Sequence[Column], room: float, wide_first: bool) -> list[Col
     headings = [column.heading for column in columns]
     for i in sorted(range(len(columns)), key=lambda i: columns[i].width - _heading_width(headings[i])):
         if sum(widths()) > room and _heading_width(headings[i]) > columns[i].width:
-            headings[i] = _in_two_lines(headings[i])
+            headings[i] = in_two_lines(headings[i])
     needed = widths()
     spare = room - sum(needed)
     if spare >= 0:

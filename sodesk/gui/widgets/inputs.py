@@ -8,6 +8,7 @@ from PySide6.QtGui import (
     QFocusEvent,
     QKeyEvent,
     QKeySequence,
+    QPaintEvent,
     QValidator,
     QWheelEvent,
 )
@@ -21,14 +22,20 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSlider,
     QSpinBox,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionComboBox,
+    QStylePainter,
     QWidget,
 )
 
 from sodesk.gui.widgets.layout import escaped, row
 from sodesk.gui.widgets.numbers import shown_value, typed_count
 from sodesk.gui.widgets.numbers import typed_number as typed_number
+from sodesk.gui.widgets.scale import WIDE
 
 _TYPING_PAUSE_MILLISECONDS = 600
+_WIDEST_LIST = 600
 _NOTCHES_A_DECADE = 40
 
 
@@ -133,7 +140,26 @@ class Choice(QComboBox):
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setItemDelegate(QStyledItemDelegate(self))  # its own would ignore the style sheet
         self.activated.connect(chosen)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """A text that is too long ends in "…", where Qt would cut through a letter."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        combo_box = QStyle.ComplexControl.CC_ComboBox
+        room = self.style().subControlRect(combo_box, option, QStyle.SubControl.SC_ComboBoxEditField, self)
+        option.currentText = self.fontMetrics().elidedText(
+            self.currentText(), Qt.TextElideMode.ElideRight, room.width() + 1
+        )
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(combo_box, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
+    def showPopup(self) -> None:
+        """The list is as wide as its texts."""
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + WIDE, _WIDEST_LIST))
+        super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """The wheel scrolls the panel, and never edits."""
