@@ -157,7 +157,7 @@ nodes.d.decision = [{{ label = "no step" }}]
 def test_catastrophes_along_a_path(settings, value):
     found = results_of(CLIFF.format(settings)).to_dict()
     assert found["trees"]["t"]["value"]["value"] == pytest.approx(value)
-    assert ("halted" in str(found["notices"])) == (value == -100)
+    assert ("already ruin" in str(found["notices"])) == (value == -100)
 
 
 def test_a_utility_must_be_finite_only_where_a_path_can_end():
