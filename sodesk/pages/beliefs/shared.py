@@ -61,12 +61,13 @@ def _legend(analysis: BeliefAnalysis, other: Other | None, guides: Guides, scene
         entries.append("× share observed")
     if analysis.truth is not None:
         entries.append("★ true probability")
-    if guides.fair is not None and size > 3:
+    if guides.fair is not None and size > 4:
         entries.append("¦ fair")
     if other and size > 2:
         entries.append(f"Dashed curves: {other.name}")
-    entries.append("Shaded: 95% credible interval")
-    if size == 3:
+    if size != 4:
+        entries.append("Shaded: 95% credible interval")
+    if size in (3, 4):
         entries.append("Stronger colour: more credible")
     if size == 4:
         entries.append("Drag to turn it")

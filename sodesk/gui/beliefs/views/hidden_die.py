@@ -71,7 +71,7 @@ class HiddenDieView(PageView[DensitySettings, BeliefPage]):
         if secret_edits.home_of(document.scenario, document.name) == document.name:
             advice = "A new one starts with no throws."
         else:
-            advice = "A new one goes into a copy of this belief, so your observations are kept."
+            advice = "A new one goes into a copy of this belief, to keep your observations."
         self.advice.setText(f"This one has the seed {secret.seed}. {advice}" if secret else advice)
 
     def show_page(self, page: BeliefPage, glide: bool) -> None:
