@@ -83,6 +83,13 @@ def test_the_pictures_hold_still_as_the_verdict_changes(user):
     assert workspace.body.y() == usual
 
 
+def test_a_headline_never_breaks_inside_an_amount(user):
+    verdict = user.open("coin").verdict
+    verdict.setText("-$4.63 bn")
+    assert verdict.text() == "-$4.63 bn"
+    assert verdict.headline.heightForWidth(20) == verdict.headline.heightForWidth(500)
+
+
 def test_the_panel_edits_the_note_and_gives_the_pages_method(user):
     workspace = user.open("coin")
     note = user.panel.note

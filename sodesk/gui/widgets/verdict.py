@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from sodesk.drawing.fonts import font
 from sodesk.drawing.text import text_width
-from sodesk.gui.widgets.layout import text_label
+from sodesk.gui.widgets.layout import amounts_unbroken, text_label
 from sodesk.gui.widgets.scale import HEADLINE, LONG_HEADLINE, TEXT, TIGHT
 
 _USUAL_HEIGHT = 76
@@ -39,7 +39,7 @@ class Verdict(QWidget):
     def setText(self, text: str) -> None:
         """The first line is the headline."""
         self._text = text
-        headline, _, detail = text.partition("\n")
+        headline, _, detail = amounts_unbroken(text).partition("\n")
         self.headline.setText(headline)
         self.detail.setText(detail)
         self._fit()
