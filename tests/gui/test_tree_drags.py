@@ -12,7 +12,7 @@ COURT = "cfull award<Tab>20%<Tab>$10.3 bn<Tab>reduced<Tab>0.5<Tab>5 bn<Return>an
 
 
 def build_the_lawsuit(user):
-    """Texaco against Pennzoil, as in Clemen's Making Hard Decisions."""
+    """Texaco against Pennzoil, with the figures of the classroom case."""
     user.keys("<Ctrl+N><Ctrl+T>")
     user.type_into(user.panel.form["unit"], "$")
     user.page.tree.setFocus()
@@ -59,7 +59,7 @@ def test_the_lawsuit_is_in_billions_of_dollars(user):
     assert cells(page.table)[1][-2:] == ["$0", "$10.3 bn"]
     user.turn_to("fold-back")
     user.press("n")
-    assert user.verdict.startswith("After ask for $5 bn → Texaco refuses, the expected value is $4.56 bn.")
+    assert user.verdict.startswith("After “ask for $5 bn → Texaco refuses”, the expected value is $4.56 bn.")
     assert user.verdict.endswith("0.2 × $10.3 bn + 0.5 × $5 bn + 0.3 × $0 = $4.56 bn.")
 
 

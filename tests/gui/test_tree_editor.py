@@ -124,7 +124,7 @@ def test_folding_back_step_by_step(user):
     assert user.verdict.endswith("0.7317 × (-80) + 0.2195 × 40 + 0.04878 × 190 = -40.5.")
     user.press("n" * 10 + "b")
     assert user.verdict == (
-        "After no test, choose “drill”: the expected value is 20.\n"
+        "After “no test”, choose “drill”: the expected value is 20.\n"
         "A decision takes its best branch: max(20, 0) = 20."
     )
 

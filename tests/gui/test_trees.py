@@ -5,7 +5,7 @@ def test_the_tree_follows_every_observation(user):
         "Next best is “heads”, at -$0.50. Knowing the true probabilities is worth $3.08."
     )
     assert {"✓ pass", "-$0.50", "$9", "-$10"} <= set(workspace.tree.texts())
-    assert {"-$0.50 · 46% to be best", "$0 · 8% to be best"} <= set(workspace.options.texts())
+    assert {"46%", "8%"} <= set(workspace.options.texts())
     user.press("1")
     assert user.verdict.startswith("Choose “heads”: its expected value is $1.40.")  # 0.6 * 19 - 10
     assert {"✓ heads", "$1.40", "-$2.40"} <= set(workspace.tree.texts())

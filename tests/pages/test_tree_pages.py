@@ -1,11 +1,16 @@
-"""The pages Tree, Fold back and Policy, as functions."""
+"""The pages Tree, Folding step by step, and Policy and risk, as functions."""
+
+import math
+import re
 
 import pytest
 
 import sodesk
 from sodesk.core import progress
+from sodesk.drawing.trees.nodes import grow
 from sodesk.pages.page import Blocked
 from sodesk.pages.trees.fold_back import FOLD_BACK, FoldBackSettings
+from sodesk.pages.trees.outline import outline_of
 from sodesk.pages.trees.policy import POLICY, PolicySettings
 from sodesk.pages.trees.tree import OPTIONS, THE_TREE, TREE, TreeSettings
 from sodesk.scenario.edits import apply, put
@@ -50,3 +55,45 @@ def test_the_flipped_tree_has_its_own_settings_but_for_names():
     assert (settings.path, settings.flipped_tree.path) == ([0], [1, 0])
     assert settings.flipped_tree.names
     assert not settings.flipped_tree.zoom
+
+
+def gamble(*outcomes, **tree):
+    branches = [{"label": f"o{i}", "p": p, "value": value} for i, (p, value) in enumerate(outcomes)]
+    model = {"root": "chance", "nodes": {"chance": {"chance": branches}}, **tree}
+    return apply(sodesk.load("lawsuit"), [put(("trees", "t"), model)])
+
+
+@pytest.mark.parametrize(
+    "scenario",
+    [
+        gamble((0.5, 1234.567), (0.5, -1234.001)),
+        gamble(("1/3", 1_234_567), ("#", -617_000)),
+        gamble((0.00003, -90_000), ("#", 3)),
+        gamble((0.3, 8.1e9), (0.7, 9.3e9), utility="cautious"),
+    ],
+)
+def test_the_written_arithmetic_adds_up(scenario):
+    page = FOLD_BACK.compute(scenario, "t", FoldBackSettings(step=1))
+    sides = page.detail.partition(": ")[2].removesuffix(".").split(" = ")
+    terms, result = (re.sub("[(),]", "", side) for side in sides if "u(" not in side)
+    factors = [[float(each) for each in term.split(" × ")] for term in terms.split(" + ")]
+    assert sum(p for p, _ in factors) == pytest.approx(1, abs=1e-4)
+    assert sum(p * value for p, value in factors) == pytest.approx(float(result), rel=0.01)
+    assert len({value for _, value in factors}) == 2
+
+
+def test_a_node_with_no_certainty_equivalent_shows_its_utility():
+    scenario = gamble((0.5, 300), (0.5, -10), utility="cautious", unit="days")
+    scenario = apply(scenario, [put(("utilities", "cautious", "curve"), "min(x, 100)")])
+    outline = outline_of(scenario, "t")
+    nodes = grow(outline).in_order()
+    assert [outline.amounts.text(node.value) for node in nodes] == ["45 days", "u = 100", "-10 days"]
+
+
+def test_a_cautious_pennzoil_settles():
+    scenario = apply(sodesk.load("lawsuit"), [put(("trees", "lawsuit", "utility"), "cautious")])
+    page = TREE.compute(scenario, "lawsuit", TreeSettings())
+    court = 0.2 * math.exp(-10.3) + 0.5 * math.exp(-5) + 0.3
+    asking = -math.log(0.17 * math.exp(-5) + 0.5 * court + 0.33 * math.exp(-3))
+    assert page.headline == "Choose “settle”: its certainty equivalent is $2.00 bn."
+    assert page.detail == f"Next best is “ask for more”, at ${asking:.2f} bn."

@@ -61,7 +61,7 @@ class Arrangement:
         widest_end = max(
             text_width(texts.value_text(leaf, amounts), texts.PIXELS + 3) for leaf in _sample(leaves)
         )
-        self.margins = (1.25 * texts.node_width(root, names, amounts) + 16, 18.0, widest_end + 14, 4.0)
+        self.margins = (1.25 * texts.node_width(root, names, amounts) + 10, 18.0, widest_end + 14, 4.0)
         self.links = self._links(parents)
         """Pairs of neighbouring decisions that cannot be told apart."""
 

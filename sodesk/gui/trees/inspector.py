@@ -89,10 +89,11 @@ class Inspector(QWidget):
         self.routes = Grid(ROUTES, 4, True)
         self.routes.chosen.connect(self._go_by_route)
         self._branch_section = Section("Selected branch", self.branch, is_open=True)
-        self._node_section = Section(
-            "Node", row("Name", self.name), self.node, self._event, self.routes, is_open=True
+        self._chance_section = Section("Chance node", self.node, self._event, is_open=True)
+        self._named = Section("The node's name", self.name)
+        self.setLayout(
+            column(self._branch_section, self._chance_section, self._to_belief, self._named, self.routes)
         )
-        self.setLayout(column(self._branch_section, self._node_section, self._to_belief))
         self._show_computed(None)
 
     def _rename(self, name: str) -> None:
@@ -140,10 +141,8 @@ class Inspector(QWidget):
         texts = texts_of(place)
         is_chance = node is not None and node.key == CHANCE
         self._branch_section.setVisible(bool(texts))
-        self._node_section.setVisible(node is not None)
-        self._node_section.set_title("Chance node" if is_chance else "Decision node")
-        self.node.setVisible(is_chance)
-        self._event.setVisible(is_chance)
+        self._chance_section.setVisible(is_chance)
+        self._named.setVisible(node is not None)
         self._to_belief.setVisible(is_chance and node is not None and not node.belief)
         self.branch.refresh(p="chance" in texts)
         self.node.refresh()

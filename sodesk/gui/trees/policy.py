@@ -17,7 +17,7 @@ class PolicyView(PageView[PolicySettings, Page]):
         super().__init__(workspace)
         self.steps = QListWidget()
         self.steps.setAccessibleName(STEPS)
-        self.steps.setFixedWidth(240)
+        self.steps.setFixedWidth(220)
         self.steps.setWordWrap(True)
         self.risk = self.add_canvas(PROFILES)
         self.table = self.add_grid(OPTIONS, 4)

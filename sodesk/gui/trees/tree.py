@@ -10,7 +10,7 @@ from sodesk.gui.widgets.inputs import Toggle
 from sodesk.gui.widgets.layout import button, column, holding, row, text_label
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace, tools
-from sodesk.pages.trees.tree import FLIPPED, OPTIONS, THE_TREE, TREE, TreePage, TreeSettings
+from sodesk.pages.trees.tree import FLIPPED, OPTIONS, OPTIONS_WIDTH, THE_TREE, TREE, TreePage, TreeSettings
 
 _BUTTONS = {
     "Decision": "□ Decision",
@@ -51,7 +51,7 @@ class TreeView(PageView[TreeSettings, TreePage]):
         self.caption = text_label(soft=True)
         self._key = text_label(pixels=11, soft=True)
         self._side = holding(column(self.caption, (self.options, 1), self.evpi))
-        self._side.setFixedWidth(250)
+        self._side.setFixedWidth(OPTIONS_WIDTH)
         self.setLayout(
             column(
                 tools(row(*self.buttons.values(), self.more, None, self.tree.tools)),

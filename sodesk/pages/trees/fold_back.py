@@ -14,7 +14,7 @@ from sodesk.drawing.trees.nodes import DrawnNode
 from sodesk.pages.charts.trees import DrawnTree, DrawnTreeSettings
 from sodesk.pages.page import Page
 from sodesk.pages.trees.measure import amounts_of, measure_of, start_text
-from sodesk.pages.trees.outline import outline_of
+from sodesk.pages.trees.outline import CANCELLATION, outline_of
 from sodesk.pages.types import PageType
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import RULES, CompiledTree, compile_tree
@@ -91,10 +91,19 @@ def _digits_that_add_up(probabilities: Floats, values: Floats, mean: float) -> i
     return _MOST_DIGITS
 
 
+def _weight(probability: float, digits: int) -> str:
+    """Only a certain one reads as 1."""
+    decimals = decimals_at(probability, digits)
+    if 1 - probability > CANCELLATION:
+        decimals = max(decimals, decimals_at(1 - probability, 1))
+    text = words.fixed(probability, decimals)
+    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+
+
 def _weighted_sum(probabilities: list[str], values: list[str], node: DrawnNode) -> str:
     terms = [
         f"{probability} × ({value})" if value.startswith("-") else f"{probability} × {value}"
-        for probability, value in zip(probabilities[:_MOST_TERMS], values, strict=False)
+        for probability, value in zip(probabilities, values, strict=True)
     ]
     return _joined(" + ", terms, node)
 
@@ -116,7 +125,7 @@ def _average(node: DrawnNode, amounts: Amounts) -> str:
     def as_utility(value: float) -> str:
         return written(value) if amounts.amount_of(value) is None else f"u({amounts.text(value)})"
 
-    weights = [f"{probability:.{digits + 1}g}" for probability in probabilities]
+    weights = [_weight(probability, digits + 1) for probability in probabilities[:_MOST_TERMS].tolist()]
     shown = values[:_MOST_TERMS].tolist()
     sides = [_weighted_sum(weights, list(map(written, shown)), node), written(node.value)]
     if amounts.equivalent:
@@ -167,7 +176,7 @@ def _working(node: DrawnNode, tree: CompiledTree) -> str:
 
 def arithmetic(node: DrawnNode, tree: CompiledTree) -> str:
     """The node's value and, on a second line, how it comes from those of its branches."""
-    where = node.where[0].upper() + node.where[1:]
+    where = f"After {words.named(node.route)}" if node.parent else "At the start"
     if math.isnan(node.value):
         return f"{where} there is nothing to fold, since this path cannot happen."
     amounts = amounts_of(tree)

@@ -59,10 +59,9 @@ def options_scene(subject: str, analysis: TreeAnalysis, outline: Outline, node: 
         rows = outline.children(node)
     else:
         rows = [node if node.parent else DrawnNode(label=analysis.tree.name, value=node.value)]
-    notes = _unit_of_values(analysis).numbers([each.value for each in rows])
     if node.parent or node.kind != Kind.DECIDE:
+        notes = _unit_of_values(analysis).numbers([each.value for each in rows])
         curves = curves_at(analysis, node)
         return worth_rows(f"{subject} {node.path}", analysis, rows, notes, curves, node.value)
     shares = words.percents(analysis.probability_best)
-    notes = [f"{value} · {share} to be best" for value, share in zip(notes, shares, strict=True)]
-    return worth_rows(subject, analysis, rows, notes, analysis.curves, node.value)
+    return worth_rows(subject, analysis, rows, shares, analysis.curves, node.value)

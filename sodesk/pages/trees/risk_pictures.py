@@ -7,6 +7,7 @@ import numpy as np
 from sodesk import words
 from sodesk.core.distributions.distribution import TabulatedDistribution
 from sodesk.core.graph.risk import Profile
+from sodesk.core.numbers import rounding_error
 from sodesk.drawing.marks import DASHED, SOLID, Bars, Curve, Label, Mark, RowTitle
 from sodesk.drawing.scene import Axis, Data, Scene, rounded_range
 from sodesk.results.trees.risk import Risks
@@ -22,8 +23,16 @@ _BINS = 60
 def _ends_axis(risks: Risks) -> Axis:
     low = min(profile.ends[0] for profile in risks.profiles)
     high = max(profile.ends[-1] for profile in risks.profiles)
-    room = 0.02 * (high - low)
-    return Axis(*rounded_range(low - room, high + room), "final total", unit=Unit(risks.tree.model.unit))
+    room = 0.06 * (high - low)
+    ends = (low - room, high + room) if room > rounding_error(abs(high)) else rounded_range(low, high)
+    return Axis(*ends, "final total", unit=Unit(risks.tree.model.unit))
+
+
+def _apart(profile: Profile, width: float) -> Profile:
+    """Ends within one cell of this width become one, so that no stem hides the probability of another."""
+    ends, probabilities = profile
+    _, cell = np.unique((ends - ends[0]) // width, return_inverse=True)
+    return Profile(np.bincount(cell, ends) / np.bincount(cell), np.bincount(cell, probabilities))
 
 
 def _profile_row(row: int, label: str, profile: Profile, x: Axis) -> list[Mark]:
@@ -32,7 +41,9 @@ def _profile_row(row: int, label: str, profile: Profile, x: Axis) -> list[Mark]:
     has_stems = len(ends) <= _MOST_STEMS
     base = -row - 0.95
     width = (x.high - x.low) / 90
-    if not has_stems:
+    if has_stems:
+        ends, probabilities = _apart(profile, 1.5 * width)
+    else:
         probabilities, edges = np.histogram(ends, _BINS, (x.low, x.high), weights=probabilities)
         ends = (edges[1:] + edges[:-1]) / 2
         width = edges[1] - edges[0]

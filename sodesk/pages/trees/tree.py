@@ -34,7 +34,8 @@ from sodesk.scenario.trees.edits import Place
 from sodesk.scenario.trees.names import at_node
 
 THE_TREE = "The tree"
-OPTIONS = "The true value of each option"
+OPTIONS = "The true expected value of each option"
+OPTIONS_WIDTH = 276
 ROUTES = "The paths to this shared node"
 FLIPPED = "flipped "
 """The prefix of the settings of the tree as the decider sees it."""
@@ -124,8 +125,8 @@ def _nearest_with_options(node: DrawnNode) -> DrawnNode | None:
 def _caption(analysis: TreeAnalysis, node: DrawnNode | None) -> str:
     measure = measure_of(analysis.tree, in_utility=True)
     if node is None and analysis.tree.decides:
-        return f"Each option's true {measure} is uncertain. So is which is best:"
-    return f"The true {measure} {node.where if node else 'of the tree'} is uncertain:"
+        return f"Each option's true {measure}, and its chance of being the best"
+    return f"What the true {measure} may be {node.where if node else 'at the start'}"
 
 
 def _with_information(page: TreePage, analysis: TreeAnalysis) -> TreePage:
@@ -174,10 +175,10 @@ def make(scenario: Scenario, name: str, settings: TreeSettings) -> TreePage:
         return _with_information(page, analysis)
 
     studied = None if is_flipped else _nearest_with_options(node)
-    page.pictures[THE_TREE].size = (598, 440)  # beside the options
+    page.pictures[THE_TREE].size = (848 - OPTIONS_WIDTH, 440)  # beside the options
     remarks = {**page.remarks, "EVPI": _EVPI.format("…")}
     page = _with_information(replace(page, remarks=remarks, caption=_caption(analysis, studied)), analysis)
-    options = Picture(partial(options_scene, name, analysis, outline, studied), (250, 360))
+    options = Picture(partial(options_scene, name, analysis, outline, studied), (OPTIONS_WIDTH, 360))
     return replace(page, pictures={**page.pictures, OPTIONS: options})
 
 
