@@ -111,28 +111,28 @@ class Move:
             return None
         return branch.p if branch.p is not None and node.branches else "#"
 
-    def _without_source(self, path: Sequence[int]) -> list[int]:
-        *above, last = self.source.steps
-        depth = len(above)
-        moved = list(path)
-        if moved[:depth] == above and len(moved) > depth and moved[depth] > last:
-            moved[depth] -= 1
-        return moved
+    def _renumbered(self, path: Sequence[int]) -> list[int]:
+        """A path that does not take the moved branch. A shared node's branches shift on every path to it."""
+        place = Place(self.source.scenario, self.source.name, path)
+        steps = []
+        for key, index in zip(place.trail, place.steps, strict=False):
+            step = index
+            if key == self.source.up.key and step > self.source.steps[-1]:
+                step -= 1
+            if key == self.target.key and step >= self.position:
+                step += 1
+            steps.append(step)
+        return steps
 
     def path_after(self, path: Sequence[int]) -> list[int]:
         """Where the branch that is now at this path will be."""
         source = self.source.steps
-        is_moved = list(path[: len(source)]) == source
-        if self.subtree_only:
-            return [*self.target.steps, *path[len(source) :]] if is_moved else list(path)
-        joined = self._without_source(self.target.steps)
-        if is_moved:
-            return [*joined, self.position, *path[len(source) :]]
-        moved = self._without_source(path)
-        depth = len(joined)
-        if moved[:depth] == joined and len(moved) > depth and moved[depth] >= self.position:
-            moved[depth] += 1
-        return moved
+        if list(path[: len(source)]) != source:
+            return list(path) if self.subtree_only else self._renumbered(path)
+        arrival = (
+            self.target.steps if self.subtree_only else [*self._renumbered(self.target.steps), self.position]
+        )
+        return [*arrival, *path[len(source) :]]
 
 
 def _remove(nodes: dict[str, Node], removed: str) -> None:
