@@ -83,7 +83,7 @@ def _digits_that_add_up(probabilities: Floats, values: Floats, mean: float) -> i
     Values that lie close together, as utilities near 1 do, must also give it to a hundredth of their range.
     """
     allowed = 10.0 ** -decimals_at(mean) if mean else np.inf
-    allowed = min(allowed, np.ptp(values) / 100 or np.inf)
+    allowed = min(allowed, float(np.ptp(values)) / 100 or np.inf)
     for digits in range(_USUAL_DIGITS, _MOST_DIGITS):
         written = _rounded(probabilities, digits + 1) @ _rounded(values, digits)
         if abs(written - mean) <= allowed:

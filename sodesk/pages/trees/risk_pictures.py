@@ -24,15 +24,15 @@ def _ends_axis(risks: Risks) -> Axis:
     low = min(profile.ends[0] for profile in risks.profiles)
     high = max(profile.ends[-1] for profile in risks.profiles)
     room = 0.06 * (high - low)
-    ends = (low - room, high + room) if room > rounding_error(abs(high)) else rounded_range(low, high)
-    return Axis(*ends, "final total", unit=Unit(risks.tree.model.unit))
+    left, right = (low - room, high + room) if room > rounding_error(abs(high)) else rounded_range(low, high)
+    return Axis(left, right, "final total", unit=Unit(risks.tree.model.unit))
 
 
 def _apart(profile: Profile, width: float) -> Profile:
     """Ends within one cell of this width become one, so that no stem hides the probability of another."""
     ends, probabilities = profile
     _, cell = np.unique((ends - ends[0]) // width, return_inverse=True)
-    return Profile(np.bincount(cell, ends) / np.bincount(cell), np.bincount(cell, probabilities))
+    return Profile(np.bincount(cell, ends) / np.bincount(cell), np.bincount(cell, probabilities).astype(float))
 
 
 def _profile_row(row: int, label: str, profile: Profile, x: Axis) -> list[Mark]:
