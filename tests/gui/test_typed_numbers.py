@@ -113,3 +113,12 @@ def test_rates_have_the_digits_that_their_intervals_support():
     assert words.rate(3.1e-5, np.array([1.2e-5, 6e-5])) == "0.0031%"
     assert words.rates([742 / 24310, 801 / 24188, 779 / 24402]) == ["3.05%", "3.31%", "3.19%"]
     assert [*map(words.percent, (3e-5, 5e-4, 1e-9))] == ["0.003%", "0.05%", "under 0.0001%"]
+
+
+def test_a_count_takes_thousands_and_keeps_its_value_when_out_of_range(user):
+    user.open("coin")
+    field = user.turn_to("predict").trials.field
+    user.type_into(field, "2k")
+    assert user.page.settings.trials == 2000
+    user.type_into(field, "200,000")
+    assert user.page.settings.trials == 2000

@@ -232,10 +232,11 @@ def _round_numbers(low: int, high: int) -> list[int]:
 class _CountField(QSpinBox):
     """It reads a count as every field does, such as "15k" or "200,000", and refuses one that is out of range."""
 
-    def validate(self, text: str, position: int) -> QValidator.State:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         count = typed_count(text)
         is_allowed = count is not None and self.minimum() <= count <= self.maximum()
-        return QValidator.State.Acceptable if is_allowed else QValidator.State.Intermediate
+        state = QValidator.State.Acceptable if is_allowed else QValidator.State.Intermediate
+        return state, text, position
 
     def valueFromText(self, text: str) -> int:
         return typed_count(text) or 0

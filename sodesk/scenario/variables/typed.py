@@ -77,17 +77,21 @@ def _unclear(text: str, digits: str) -> Unclear:
     )
 
 
+def _respelt(text: str, unit: str) -> str:
+    """With plain signs and spaces, ¤ for any currency, and no other unit at its end."""
+    spelt = text.translate(_SPELLINGS)
+    if unit and unicodedata.category(unit[-1]) != "Sc":
+        spelt = spelt.removesuffix(unit).rstrip()
+    return "".join("¤" if unicodedata.category(each) == "Sc" else each for each in spelt)
+
+
 def read_typed(text: str, marks: Marks, unit: str = "") -> int | float | str:
     """A number, if it plainly is one. Any other text is a formula, or is `Unclear`.
 
     The amount may end in its `unit`. So "3.5%" is 0.035, but 3.5 where the unit is "%".
     """
     text = text.strip()
-    spelt = text.translate(_SPELLINGS)
-    if unit and unicodedata.category(unit[-1]) != "Sc":
-        spelt = spelt.removesuffix(unit).rstrip()
-    spelt = "".join("¤" if unicodedata.category(each) == "Sc" else each for each in spelt)
-    match = _AMOUNT.fullmatch(spelt)
+    match = _AMOUNT.fullmatch(_respelt(text, unit))
     if not match or match["scale"].lower() not in _POWERS or (match["sign"] and match["inner_sign"]):
         return text
     decimal_mark = _decimal_mark(match["digits"], marks, is_money=bool(match["before"] or match["after"]))
