@@ -6,7 +6,7 @@ FAULTS = Path(__file__).parents[1] / "faults"
 def test_a_range_sets_the_picture_and_never_the_advice(user):
     user.open(str(FAULTS / "three-variants.toml"))
     user.select("tree")
-    page = user.turn_to("Trials to buy")
+    page = user.turn_to("Plan a study")
     advice = user.verdict
     assert advice.startswith("Buy about 3") and "of every belief" in advice
     assert page.canvas.scene.x.high == 100_000
@@ -19,7 +19,7 @@ def test_a_range_sets_the_picture_and_never_the_advice(user):
     page = user.turn_to("Test or decide")
     user.choose(page.subject, "B")
     advice = user.verdict
-    assert advice.startswith("Test on.")
+    assert advice.startswith("Keep testing")
     user.type_into(page.most.field, "100")
     assert user.verdict == advice
-    assert any(text.startswith("looking 100 ahead") for text in page.canvas.texts())
+    assert any(text.startswith("if up to 100 may follow") for text in page.canvas.texts())

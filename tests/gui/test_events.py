@@ -55,11 +55,11 @@ def test_the_party_from_nothing(user, tmp_path):
         == "Choose “test”: its expected value is 54.2.\nNext best is “no test”, at 48. Pay at most 11.2 for “test”."
     )
     assert page.tree.texts().count("A") == 4
-    user.turn_to("Information")
-    assert user.verdict.endswith("at all 4 nodes”, knowing how it will come out is worth 15.8.")
+    user.turn_to("Worth finding out")
+    assert "“Sun or Rain” before you choose is worth 15.8." in user.verdict
     user.undo()
     user.turn_to("Sensitivity")
-    assert "= 0.375, choose “Indoors”; from 0.375, “Porch”; from 0.666667, “Outdoors”" in user.verdict
+    assert "Below 37.5%, choose “Indoors”; from 37.5%, “Porch”; from 66.7%, “Outdoors”" in user.verdict
 
 
 def test_under_a_utility_the_figures_are_in_the_units_of_the_values(user):
@@ -69,13 +69,13 @@ def test_under_a_utility_the_figures_are_in_the_units_of_the_values(user):
     )
     user.select("tree 2")
     assert user.verdict.endswith("Pay at most 8.82 for “Detector”.")
-    page = user.turn_to("Information")
-    assert user.verdict.endswith("is worth 11.4 (4.96 in utility).")
-    assert "outcome 11.4" in page.ranking.texts()
+    page = user.turn_to("Worth finding out")
+    assert "before you choose is worth 11.4." in user.verdict
+    assert "◆ 11.4" in page.ranking.texts()
 
 
 def test_a_view_saved_for_one_copy_finds_the_event(user):
     user.open(PARTY)
     user.document.adjust(ranges={"P(Sun) at chance 3": [0.1, 0.2]})
     user.turn_to("Sensitivity")
-    assert user.verdict == "As P(Sun) at all 3 nodes goes from 0.1 to 0.2, “Indoors” stays best."
+    assert user.verdict.startswith("“Indoors” stays best as the probability of “Sun” goes from 10% to 20%.")

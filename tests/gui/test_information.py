@@ -6,23 +6,21 @@ from tests.driver import cells
 
 def test_the_ranking_and_the_constant_gain(user):
     user.open("bet")
-    page = user.turn_to("Information")
-    assert (
-        user.verdict
-        == "Knowing the real odds of “coin” is worth 3.08; knowing how it will come out is worth 9."
-    )
+    page = user.turn_to("Worth finding out")
+    assert user.verdict.startswith("Knowing the true probabilities of “coin” is worth $3.08.")
+    assert user.verdict.endswith("Knowing its next outcome is worth $9.")
     assert "is better 92% of the time" in page.gain.texts()  # Beta(2, 2) beyond 9/19 and 10/19
     user.click(page.constant.on)
-    assert user.verdict.endswith("is worth 92.1; knowing how it will come out is worth 100.")
+    assert "is worth $92.11." in user.verdict and user.verdict.endswith("outcome is worth $100.")
 
 
 def test_fixed_nodes_that_are_one_event_are_foreseen_together(user):
     user.keys(
         "<Ctrl+N><Ctrl+T><Right>cup<Tab><Tab>10<Tab>down<Return><Left><Down>cdown<Tab><Tab>8<Tab>up<Return>"
     )
-    user.turn_to("Information")
-    assert user.verdict.endswith("at all 2 nodes”, knowing how it will come out is worth 4.")
-    assert [text for text in user.page.ranking.texts() if text.startswith("outcome")] == ["outcome 4"]
+    user.turn_to("Worth finding out")
+    assert "“up or down” before you choose is worth 4." in user.verdict
+    assert [text for text in user.page.ranking.texts() if text.startswith("◆")] == ["◆ 4"]
 
 
 def test_regions_follow_the_observations(user):
@@ -31,21 +29,23 @@ def test_regions_follow_the_observations(user):
     page = user.turn_to("Regions")
     assert {"switch 79%", "keep 21%"} <= set(page.canvas.texts())
     user.press("333")
-    assert user.verdict.startswith("Choose “keep”")
+    assert user.verdict.startswith("Today's choice, “keep”,")
     user.open("suppliers")
     assert any(text.startswith("b ") for text in user.turn_to("Regions").canvas.texts())
 
 
 def test_how_many_trials_to_buy(user):
     user.open("bet")
-    page = user.turn_to("Trials to buy")
-    assert cells(page.one)[0] == ["heads", "0.50", "heads", "1.4", "1.4"]
+    page = user.turn_to("Plan a study")
+    assert cells(page.one)[0] == ["heads", "50%", "heads", "$1.40", "$1.40"]
     user.type_into(page.costs["trial_cost"], "1")
-    assert user.verdict == "Buy 1 trial of “coin”: worth 1.4 for a cost of 1, a net gain of 0.4."
+    assert user.verdict == (
+        "Buy 1 trial of “coin”, for a net gain of $0.40.\nThe value of that sample (EVSI) is $1.40, and it costs $1."
+    )
     user.type_into(page.costs["fixed_cost"], "1")
     assert user.verdict.startswith("Buy no trials")
     user.type_into(page.costs["decisions"], "100")
-    assert user.verdict.startswith("Buy 22 trials") and "for a cost of 23" in user.verdict
+    assert user.verdict.startswith("Buy 22 trials") and "it costs $23" in user.verdict
     user.open("ab-test")
     assert "of each in “both pages”" in user.verdict
     user.type_cell(page.studies, 1, 0, "again")
@@ -54,9 +54,9 @@ def test_how_many_trials_to_buy(user):
 
 def test_testing_on_can_pay_when_one_trial_is_worth_nothing(user):
     page = user.open("friends-coin").page
-    assert user.verdict.startswith("Test on.") and user.verdict.endswith("One alone is worth 0.")
+    assert user.verdict.startswith("Keep testing") and user.verdict.endswith("One trial alone is worth $0.")
     user.press("2222")
-    assert user.verdict.startswith("Stop testing. Choose “pass”")
+    assert user.verdict.startswith("Stop testing") and "Choose “pass”" in user.verdict
     assert len(next(mark for mark in page.canvas.scene.marks if type(mark).__name__ == "Dots").x) == 6
 
 

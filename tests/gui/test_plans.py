@@ -67,7 +67,7 @@ def test_the_first_order_plan_and_a_copy_as_a_tree(user):
     assert "promises 86.2" in user.verdict and "ignoring that costs 15.6" in user.verdict
     assert [any("fetch cables" in text for text in tree.texts()) for tree in page.trees] == [True, False]
     user.turn_to("Information")
-    assert user.verdict.startswith("Knowing all the real odds is worth 6.2")
+    assert user.verdict.startswith("Knowing all the true probabilities is worth 6.2")
     user.click(user.turn_to("Plan").copy)
     assert user.verdict.startswith("Choose “turn the key”: 79.5")
 

@@ -165,13 +165,15 @@ def test_risk_profiles_and_the_certainty_equivalent(user):
 def test_sensitivity(user):
     user.open("wildcatter")
     page = user.turn_to("Sensitivity")
-    assert user.verdict == "Below test_cost = 12.5, choose “test”; from 12.5, “no test”. It is now 10."
-    user.type_cell(page.ranges, 0, 2, "12")
-    assert user.verdict == "As test_cost goes from 0 to 12, “test” stays best."
-    user.choose(page.mode, "Two inputs: a map")
+    assert user.verdict == "“no test” overtakes “test” if test_cost rises above 12.5.\nToday test_cost is 10."
+    user.type_cell(page.ranges, 0, 3, "12")
+    assert user.verdict.startswith("“test” stays best as test_cost goes from 0 to 12.")
+    user.choose(page.mode, "Two inputs (map)")
     assert {"test", "no test"} <= set(page.canvas.texts())
-    user.choose(page.mode, "Tornado: each in turn")
-    assert "32.5 at 0  to  20.5 at 12" in page.canvas.texts()
+    user.choose(page.mode, "Each input in turn (tornado)")
+    assert {"low: 0", "high: 12", "20.5 to 32.5"} <= {
+        getattr(mark, "text", None) or getattr(mark, "note", None) for mark in page.canvas.scene.marks
+    }
 
 
 def test_hidden_nodes(user):
@@ -225,19 +227,19 @@ def test_an_event_that_a_test_has_turned_round_becomes_one_belief(user):
     assert user.verdict.startswith(
         "Choose “test”: its expected value is 22.5.\nNext best is “no test”, at 20."
     )
-    user.turn_to("Information")
-    assert user.verdict.endswith("knowing how it will come out is worth 32.5.")  # 0.3 * 50 + 0.2 * 200 - 22.5
+    user.turn_to("Worth finding out")
+    assert user.verdict.endswith("Knowing its next outcome is worth 32.5.")  # 0.3 * 50 + 0.2 * 200 - 22.5
     user.undo()
-    user.turn_to("Information")
-    assert user.verdict.endswith(
-        "“dry / wet / soaking, at all 4 nodes”, knowing how it will come out is worth 32.5."
+    user.turn_to("Worth finding out")
+    assert user.verdict.startswith(
+        "Knowing the outcome of “dry, wet or soaking” before you choose is worth 32.5."
     )
 
 
 def test_a_tests_result_tells_of_the_event_on_every_path(user):
     user.open("wildcatter")
     user.document.edit("", [put(("variables", "test_cost"), 100)])
-    user.turn_to("Information")
+    user.turn_to("Worth finding out")
     rows = user.page.shown.ranking.rows
     (result,) = (row for row in rows if "closed" in row.name)
     # Told the result for nothing, one has what the test gives, 32.5, without paying for it; and 20 otherwise.

@@ -94,7 +94,7 @@ def test_three_variants_are_worth_testing_on():
     for ahead in (0, 100):
         assert STOPPING.make(
             scenario, "tree", StoppingSettings(observed="B", ahead=ahead)
-        ).verdict.startswith("Test on.")
+        ).verdict.startswith("Keep testing")
     assert 2e6 * stopping.outlook_of(analysis.tree, "B").net.value > fixed
 
 
@@ -135,7 +135,7 @@ def test_to_stop_testing_one_belief_is_not_to_decide():
 
 def test_a_cost_that_brings_a_fall_is_not_worth_paying():
     analysis = fault("test-near-a-cliff")
-    assert going_on(analysis).startswith("Stop testing.")
+    assert going_on(analysis).startswith("Stop testing “b”, and decide now.")
     assert break_even(analysis) == pytest.approx(1, abs=0.001)
     assert purchase_verdict(bought(analysis), "b", False).startswith("Buy no trials")
 
@@ -173,7 +173,9 @@ def test_small_tests_agree_with_brute_force(kind, seed):
     def sequential(price):
         return best_stopping(a, b, lambda n, p: deciding(price * n, p), min(400, int(300 / price)))
 
-    assert going_on(analysis).startswith("Test on." if sequential(cost) > 0 else "Stop testing.")
+    assert going_on(analysis).startswith(
+        "Keep testing" if sequential(cost) > 0 else "Stop testing “b”, and decide now."
+    )
     assert stopping.outlook_of(analysis.tree, "b").net.value == pytest.approx(sequential(cost), rel=0.005)
     even = break_even(analysis) / decisions
     assert sequential(0.99 * even) > 0 > sequential(1.01 * even)
@@ -185,7 +187,7 @@ def test_the_bounds_hold_the_best_policy_over_thousands_of_trials(a, b, sure):
         return best_stopping(a, b, lambda n, p: np.maximum(p, sure) - price * n, 5000)
 
     even = break_even(bet({"prior": [a, b]}, [1, 0], sure))
-    for share, verdict in ((0.6, "Test on."), (1.2, "Stop testing.")):
+    for share, verdict in ((0.6, "Keep testing"), (1.2, "Stop testing “b”, and decide now.")):
         analysis = bet({"prior": [a, b]}, [1, 0], sure, trial_cost=share * even)
         assert going_on(analysis).startswith(verdict)
         outlook = stopping.outlook_of(analysis.tree, "b")
@@ -255,7 +257,7 @@ def test_a_net_gain_within_its_error_names_no_winner():
 
     net = bought(analysis(0)).advice.net
     assert net.sampled
-    assert purchase_verdict(bought(analysis(net.value)), "b", False).startswith("Too close to call.")
+    assert purchase_verdict(bought(analysis(net.value)), "b", False).startswith("Too close to call")
 
 
 def test_a_rare_disaster_is_worth_testing_for():

@@ -9,7 +9,7 @@ import scipy.optimize
 import sodesk
 from sodesk.pages.information.information import ranking_verdict
 from sodesk.pages.information.subjects import event_name
-from sodesk.pages.trees.sensitivity.inputs import title_of
+from sodesk.pages.trees.sensitivity.inputs import names_of
 from sodesk.pages.trees.sensitivity.page import SENSITIVITY, TORNADO, SensitivitySettings
 from sodesk.pages.trees.verdict import verdict
 from sodesk.results.information.ranking import ranking
@@ -85,7 +85,7 @@ def test_no_information_is_worth_more_than_the_weather():
     rows = worths(sodesk.load(PARTY), "tree 2")
     foreseen = utility(PAYOFFS).max(axis=0) @ WEATHER
     today = with_a_test(utility(PAYOFFS), WEATHER, np.array([[0.8, 0.2], [0.2, 0.8]]))
-    weather = rows.pop("Sun / Rain, at all 4 nodes")
+    weather = rows.pop("Sun or Rain")
     assert (
         weather.outcome.in_utility.value == pytest.approx(foreseen - today) == pytest.approx(4.96, abs=0.005)
     )
@@ -241,7 +241,7 @@ def test_the_wildcatters_seismic_test_is_worth_raiffas_figure():
 
 def test_a_prior_moves_what_a_test_leaves_of_it():
     sweep = Sweep(sodesk.load("wildcatter"), "tested")
-    assert [title_of(sweep, each) for each in sweep.inputs[1:]] == [
+    assert [names_of(sweep)[each].title for each in sweep.inputs[1:]] == [
         f"P({x}) at all 4 nodes" for x in ("dry", "wet", "soaking")
     ]
     prior = np.array([0.8, 0.12, 0.08])
@@ -328,9 +328,9 @@ def test_the_event_that_matters_is_found_among_many():
     }
     scenario = choice_of(nodes)
     verdict = ranking_verdict(ranking(analyse_tree(scenario, "tree").tree, event_name))
-    assert "at n230”, knowing how it will come out is worth 50.2" in verdict and "210 more" in verdict
+    assert "“up 230 or down” before you choose is worth 50.2" in verdict and "210 more" in verdict
     verdict = SENSITIVITY.make(scenario, "tree", SensitivitySettings(sweep=TORNADO)).verdict
-    assert verdict.startswith("The worth depends most on P(up 230)")
+    assert verdict.startswith("The expected value depends most on the probability of “up 230”")
 
 
 def random_tree_of_events(rng):

@@ -26,25 +26,30 @@ def test_a_window_narrower_than_the_grid_is_found(tree):
     sections = {"variables": {"x": 100}, "utilities": {"u": {"curve": "x"}}}
     options = {"A": "abs(x - 107.123)", "B": 0.001}
     assert one_way(options, tree, **sections).switches == [(107.122, 0, 1), (107.124, 1, 0)]
-    assert "The choice turns on x" in tornado(choice(options, tree, **sections))[1]
+    assert "The best choice can change with x" in tornado(choice(options, tree, **sections))[1]
 
 
 def test_a_rare_disaster_has_its_switch():
     options = {"risk it": [(1e-9, -3e10), ("#", 0)], "insure": -600}
     assert one_way(options).switches == [(pytest.approx(2e-8), 0, 1)]
-    assert verdict(options).startswith("Below P(0) at risk it = 2e-08, choose “risk it”")
+    assert verdict(options).startswith(
+        "“insure” overtakes “risk it” if the probability of “0” rises above 0.000002%."
+    )
 
 
 def test_a_switch_outside_the_default_range_is_named():
     assert verdict({"build": "5000 - cost", "leave": 0}, variables={"cost": 10}) == (
-        "As cost goes from 0 to 20, “build” stays best. Outside this range, “leave” takes over above 5,000."
+        "“build” stays best as cost goes from 0 to 20.\n"
+        "Today cost is 10. Outside the range shown, “leave” takes over above 5,000."
     )
     assert verdict({"build": "40 + gain", "leave": 0}, variables={"gain": 10}).endswith("below -40.")
 
 
 def test_a_tie_is_no_switch():
-    assert verdict({"A": "min(x, 5)", "B": 5}, variables={"x": 4}) == "As x goes from 0 to 8, “B” stays best."
-    assert verdict({"A": 0, "B": [(0.5, 1), ("#", 0)]}).endswith("“B” stays best.")
+    assert verdict({"A": "min(x, 5)", "B": 5}, variables={"x": 4}).startswith(
+        "“B” stays best as x goes from 0 to 8."
+    )
+    assert verdict({"A": 0, "B": [(0.5, 1), ("#", 0)]}).startswith("“B” stays best")
 
 
 def test_dominance_looks_at_every_option():

@@ -219,16 +219,16 @@ def result(labels, p, *targets):
 
 def test_a_free_result_of_an_80_percent_test_is_worth_30_wherever_it_is_offered():
     twice = {"root": offer(a=40, b=45, even=0), **{key: result("+-", 0.5, "good", "bad") for key in "ab"}}
-    assert drilling(twice, good=0.8, bad=0.2, even=0.5)["+ / -, at all 2 nodes"] == pytest.approx(30)
+    assert drilling(twice, good=0.8, bad=0.2, even=0.5)["+ or -"] == pytest.approx(30)
     again = {
         "root": offer(a=70, even=0),
         "a": result("+-", 0.5, "again", "bad"),
         "again": offer(b=70, good=0),
         "b": result("YN", 0.68, "best", "mixed"),
     }
-    assert drilling(again, best=16 / 17, mixed=0.5, good=0.8, bad=0.2, even=0.5)[
-        "Y / N, at b"
-    ] == pytest.approx(30)
+    assert drilling(again, best=16 / 17, mixed=0.5, good=0.8, bad=0.2, even=0.5)["Y or N"] == pytest.approx(
+        30
+    )
 
 
 def test_the_ranking_names_all_that_tie_even_one_called_everything():
@@ -294,7 +294,7 @@ def test_a_tornado_keeps_to_a_typed_range():
     found = sensitivity.tornado(sweep, {sweep.inputs[0]: (20, 30)})
     (swing,) = found.swings.values()
     verdict = tornado_verdict(sweep, found)
-    assert swing.ends == (20, 30) and verdict.startswith("The worth depends most on x")
+    assert swing.ends == (20, 30) and verdict.startswith("The expected value depends most on x")
 
 
 def test_a_sure_option_is_its_own_sure_value():

@@ -40,6 +40,11 @@ class Ends(NamedTuple):
     undefined: Flags
     """The utility is not finite there. The reward is 0 instead."""
 
+    @property
+    def defined(self) -> Floats:
+        """The positions, with NaN where the utility is not finite."""
+        return np.where(self.undefined, np.nan, self.positions)
+
 
 @dataclass(frozen=True, eq=False)
 class Binding:

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sodesk.core.sensitivity.response import Range, Response, scan
+from sodesk.core.numbers import Floats
+from sodesk.core.sensitivity.response import Range, Response, Scan, scan
 
 _STEPS = np.array([1, 0.75, 0.5, 0.25, 0.1])
 """The shares of the way from today's setting to each end that are tried. The inner ones stand in for a faulty end."""
+SETTINGS_TRIED = 2 * len(_STEPS) + 1
 
 
 class Swing(NamedTuple):
@@ -20,24 +22,19 @@ class Swing(NamedTuple):
     """Today's option is not best somewhere in the range."""
 
 
-def swing_over(
-    response: Response, ends: Range, now: float, today: int, alike: Callable[[float, float], bool]
-) -> Swing | None:
-    """None if the tree has a fault throughout the range.
-
-    `now` is today's setting and `today` is today's option. `alike` tells whether two worths differ only by rounding.
-    """
+def scan_range(response: Response, ends: Range, now: float) -> Scan:
+    """Outwards from `now`, which is today's setting. Settings at which the tree has a fault are left out."""
     low, high = ends
     centre = min(max(now, low), high)
     offsets = np.concatenate([(low - centre) * _STEPS, [0], (high - centre) * _STEPS])
     scanned = scan(response, np.unique(centre + offsets))
-    x, worths = scanned.at(scanned.is_defined)
-    if not len(x):
-        return None
-    root = worths[-1]
+    return scanned.at(scanned.is_defined)
+
+
+def swing_of(x: Floats, root: Floats, changes_choice: bool, alike: Callable[[float, float], bool]) -> Swing:
+    """From the root's worth at each of the settings `x`. `alike` tells whether two differ only by rounding."""
     ends_first = [0, len(x) - 1, *range(len(x))]
     lowest = next(i for i in ends_first if alike(root[i], root.min()))
     highest = next((i for i in ends_first if i != lowest and alike(root[i], root.max())), lowest)
     left, right = sorted([lowest, highest])
-    changes_choice = response.decides and not response.best(worths)[today].all()
     return Swing((x[left], x[right]), (root[left], root[right]), changes_choice)

@@ -2,7 +2,8 @@
 
 from sodesk.gui.information.subject import SubjectChoice
 from sodesk.gui.widgets.inputs import Choice
-from sodesk.gui.widgets.layout import column, holding, row
+from sodesk.gui.widgets.layout import column, holding, row, text_label
+from sodesk.gui.widgets.scale import SMALL_TEXT
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.pages.information.pictures.regions import MOST_OUTCOMES
@@ -15,11 +16,18 @@ class RegionsView(PageView[RegionsSettings, RegionsPage]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.canvas = self.add_canvas(MAP)
-        self.subject = SubjectChoice(self.document)
+        self.subject = SubjectChoice(self.document, "Belief")
         self.corners = [Choice(name, self._choose) for name in ("First outcome", "Second outcome")]
         self._slice = holding(row("Show", self.corners[0], "and", self.corners[1], "against the rest"))
         self._slice.hide()
-        self.setLayout(column((self.canvas, 1), row("The real odds of", self.subject, self._slice, None)))
+        self.legend = text_label(pixels=SMALL_TEXT, soft=True)
+        self.setLayout(
+            column(
+                row("The true probabilities of", self.subject, self._slice, None),
+                (self.canvas, 1),
+                self.legend,
+            )
+        )
 
     def _choose(self, _: int) -> None:
         self.document.adjust(corners=[choice.currentText() for choice in self.corners])
@@ -29,4 +37,5 @@ class RegionsView(PageView[RegionsSettings, RegionsPage]):
         for choice, outcome in zip(self.corners, page.corners, strict=True):
             choice.show_text(page.outcomes, outcome)
         self._slice.setVisible(len(page.outcomes) > MOST_OUTCOMES)
+        self.legend.setText(page.pictures[MAP].scene.legend)
         super().show_page(page, glide)

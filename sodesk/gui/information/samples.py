@@ -1,4 +1,4 @@
-"""The controls of the pages Trials to buy and Test or decide."""
+"""The controls of the pages Plan a study and Test or decide."""
 
 from sodesk.core import limits
 from sodesk.files.labels import names_in, names_text
@@ -6,6 +6,8 @@ from sodesk.gui.information.subject import SubjectChoice
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Count
 from sodesk.gui.widgets.layout import column, row, text_label
+from sodesk.gui.widgets.scale import SMALL_TEXT
+from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.form import Form
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
@@ -25,9 +27,9 @@ class _BuyingView(PageView[S, SubjectPage]):
     def __init__(self, workspace: Workspace, setting: str) -> None:
         super().__init__(workspace)
         self.canvas = self.add_canvas(CURVES)
-        self.subject = SubjectChoice(self.document)
+        self.subject = SubjectChoice(self.document, "What to test")
         self.most = Count(
-            "Most trials",
+            "Most trials drawn",
             0,
             limits.SAMPLE_TRIALS,
             lambda trials: self.document.adjust(False, **{setting: trials or None}),
@@ -35,13 +37,20 @@ class _BuyingView(PageView[S, SubjectPage]):
         self.most.field.setSpecialValueText("automatic")
         self.most.field.setGroupSeparatorShown(True)
         self.most.setToolTip(
-            "How far the picture goes; 0 for automatic. The advice covers every number of trials."
+            "How far the picture goes, or 0 for automatic. The advice always covers every number of trials."
         )
         self.costs = Form(self.document)
-        self.costs.field("Fixed cost", "fixed_cost", "Paid once, for a study of any size")
-        self.costs.field("Cost a trial", "trial_cost", "In a study of several beliefs, for each of them")
         self.costs.field(
-            "Decisions", "decisions", "How many decisions like this one will benefit, and share the costs"
+            "Cost per trial",
+            "trial_cost",
+            "What one trial costs. A study of several beliefs pays this for each of them.",
+            is_amount=True,
+        )
+        self.costs.field("Fixed cost", "fixed_cost", "Paid once, for a study of any size", is_amount=True)
+        self.costs.field(
+            "Decisions",
+            "decisions",
+            "How many decisions like this one will use the result, and share its cost",
         )
 
     def show_page(self, page: SubjectPage, glide: bool) -> None:
@@ -62,10 +71,14 @@ class SampleSizeView(_BuyingView[SampleSizeSettings]):
         self.studies.edited.connect(
             lambda *cell: self.document.edit("change a study", lambda: [self._study_edit(*cell)])
         )
-        self.setLayout(
-            column(row("Trials of", self.subject, "drawn up to", (self.most, 1)), (self.canvas, 1), self.one)
+        self.setLayout(column((self.canvas, 1), self.one))
+        self.controls.setLayout(
+            column(
+                Section("The study", row("Trials of", (self.subject, 1)), self.costs, is_open=True),
+                Section("Range of the picture", column("Most trials", self.most)),
+                Section("Beliefs tested together", self.studies),
+            )
         )
-        self.controls.setLayout(column(text_label("The study", bold=True), self.costs, self.studies))
 
     def _study_edit(self, index: int, column: int, text: str) -> Edit:
         """The grid has a row for each study and an empty one. Its columns are the name and the beliefs."""
@@ -103,10 +116,19 @@ class StoppingView(_BuyingView[StoppingSettings]):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "ahead")
-        self.setLayout(
-            column(row("Testing", self.subject, "drawn looking ahead", (self.most, 1)), (self.canvas, 1))
+        self.legend = text_label(pixels=SMALL_TEXT, soft=True)
+        self.setLayout(column((self.canvas, 1), self.legend))
+        self.controls.setLayout(
+            column(
+                Section("The test", row("Trials of", (self.subject, 1)), self.costs, is_open=True),
+                Section("How far the picture looks ahead", column("Most trials", self.most)),
+            )
         )
-        self.controls.setLayout(column(self.costs))
+
+    def show_page(self, page: SubjectPage, glide: bool) -> None:
+        super().show_page(page, glide)
+        if CURVES in page.pictures:
+            self.legend.setText(page.pictures[CURVES].scene.legend)
 
     def show_controls(self) -> None:
         self.most.show_value(self.settings.ahead)

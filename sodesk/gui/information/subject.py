@@ -2,14 +2,15 @@
 
 from sodesk.gui.widgets.inputs import Choice
 from sodesk.gui.workspace.document import Document
-from sodesk.pages.information.subjects import Subject
+from sodesk.pages.information.subjects import Subject, subject_text
 
 
 class SubjectChoice(Choice):
     """Picks a belief or a study. The panel's buttons then observe the same belief."""
 
-    def __init__(self, document: Document) -> None:
-        super().__init__("About", lambda _: self.pick(self.currentText()))
+    def __init__(self, document: Document, name: str) -> None:
+        super().__init__(name, lambda index: self.pick(self._choices[index]))
+        self._choices: list[str] = []
         self._document = document
         self.setMinimumContentsLength(14)
 
@@ -20,4 +21,5 @@ class SubjectChoice(Choice):
             self._document.adjust(True, subject=name)
 
     def show_subject(self, subject: Subject) -> None:
-        self.show_text(subject.choices, subject.name)
+        self._choices = subject.choices
+        self.show_text([subject_text(name) for name in subject.choices], subject_text(subject.name))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sodesk.drawing.marks import DOTTED, Area, Curve, Dot, Mark, RowTitle
 from sodesk.drawing.scene import Axis, Data, Scene, rounded_range
 from sodesk.drawing.theme import Colour
+from sodesk.units import NO_UNIT, Unit
 
 SELECTED = "▸ "
 """Goes before the name of a bar that is selected. The picture's table leaves it out."""
@@ -40,13 +41,21 @@ def _bar_marks(bar: Bar, row: int) -> list[Mark]:
     return marks
 
 
-def bars_scene(subject: str, bars: Sequence[Bar], title: str, base: float = 0.0) -> Scene:
-    """Bar i lies in the row from y = -i down. A dotted line marks `base`."""
+def bars_scene(
+    subject: str,
+    bars: Sequence[Bar],
+    title: str,
+    base: float = 0.0,
+    *,
+    unit: Unit = NO_UNIT,
+    percent: bool = False,
+) -> Scene:
+    """Bar i lies in the row from y = -i down. A dotted line marks `base`. The keywords are those of the axis."""
     marks: list[Mark] = [Curve([base] * 2, [-len(bars), 0], "soft", 1, DOTTED, key="base")]
     for row, bar in enumerate(bars):
         marks += _bar_marks(bar, row)
     ends = [base, *(end for bar in bars for end in (bar.start, bar.end, bar.ring) if end is not None)]
-    x = Axis(*rounded_range(min(ends), max(ends)), title)
+    x = Axis(*rounded_range(min(ends), max(ends)), title, unit=unit, percent=percent)
     y = Axis(-max(len(bars), 1), 0, least_pixels=42, most_pixels=120)
 
     def table() -> Data:

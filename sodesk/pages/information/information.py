@@ -1,28 +1,29 @@
-"""The page Information: what is it worth to find out first?"""
+"""The page Worth finding out: what is it worth to find out first?"""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from sodesk import words
 from sodesk.core.numbers import Estimate
 from sodesk.pages.information.pictures.information import advantage_scene, options_scene, ranking_scene
-from sodesk.pages.information.subjects import SubjectPage, event_name, find_subject
+from sodesk.pages.information.subjects import Subject, SubjectPage, event_name, find_subject, has_chance
 from sodesk.pages.page import Figures, Picture
 from sodesk.pages.settings import Real, Settings
 from sodesk.pages.types import PageType
 from sodesk.results.information.gains import EVERYTHING
 from sodesk.results.information.ranking import RankedSubject, Ranking, Worth, ranking
+from sodesk.results.information.revealed import revealed
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.plans.compile import compile_plan
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree
+from sodesk.units import NO_UNIT, Unit
 
 RANKING = "What each is worth"
 OPTIONS = "The options"
 GAIN = "The gain"
 """The titles of the pictures."""
 PRICE = "price"
-"""The name of the remark that goes under pictures that are in utility."""
+"""The name of the remark that stands in for the picture of the gain under a utility."""
 _SAME_WORTH = 1e-9
 """Gains that differ by a smaller share are equal: each is an integral, and holds fewer digits than a sum."""
 
@@ -39,22 +40,18 @@ class InformationPage(SubjectPage):
     ranking: Ranking
 
 
-def _worth_text(worth: Worth | None) -> str:
-    if worth is None:
-        return "…"
-    if worth.in_utility is None or not worth.in_utility.value:
-        return words.figure(worth.amount)
-    return f"{words.figure(worth.amount)} ({words.figure(worth.in_utility)} in utility)"
+def _worth_text(worth: Worth | None, unit: Unit) -> str:
+    return "…" if worth is None else unit.figure(worth.amount)
 
 
-def _leader_sentence(whole: Estimate, parts: dict[str, Estimate]) -> str:
+def _leader_sentence(whole: Estimate, parts: dict[str, Estimate], unit: Unit) -> str:
     """Says which of the `parts`, which are ranked, is worth the most alone. It is empty if nothing is worth anything."""
     top = next(iter(parts.values()))
     if top.value <= top.error:
         if whole.value <= whole.error:
             return ""
         most = max(part.value + part.error for part in parts.values())
-        bound = f"more than {words.number(most)}" if most else "anything"
+        bound = f"more than {unit.number(most)}" if most else "anything"
         return f"No one belief is worth {bound} alone."
     leaders = {
         words.named(name): part
@@ -63,37 +60,55 @@ def _leader_sentence(whole: Estimate, parts: dict[str, Estimate]) -> str:
     }
     if len(leaders) > 1 and any(part.sampled for part in list(parts.values())[: len(leaders)]):
         return (
-            f"Alone, {words.listed(leaders)} lead at {words.figure(top)}, "
+            f"Alone, {words.listed(leaders)} lead at {unit.figure(top)}, "
             "and cannot be told apart within their errors."
         )
-    return f"{words.listed(leaders, 'or')} alone is worth the most: {words.figure(top)}."
+    return f"{words.listed(leaders, 'or')} alone is worth the most: {unit.figure(top)}."
 
 
-def _several_verdict(whole: RankedSubject, others: list[RankedSubject]) -> str:
-    opening = f"Knowing all the real odds is worth {_worth_text(whole.probabilities)}."
+def _several_sentences(whole: RankedSubject, others: list[RankedSubject], unit: Unit) -> tuple[str, str]:
+    opening = f"Knowing all the true probabilities is worth {_worth_text(whole.probabilities, unit)}."
     parts = {row.name: row.probabilities.amount for row in others if row.probabilities}
     is_unfinished = any(row.probabilities is None and not row.is_fixed for row in others)
     if not whole.probabilities or not parts or is_unfinished:
-        return opening
-    return f"{opening} {_leader_sentence(whole.probabilities.amount, parts)}".rstrip()
+        return opening, ""
+    return opening, _leader_sentence(whole.probabilities.amount, parts, unit)
 
 
-def _single_verdict(row: RankedSubject) -> str:
-    outcome = f"how it will come out is worth {_worth_text(row.outcome)}"
+def _single_sentences(row: RankedSubject, unit: Unit) -> tuple[str, str]:
+    name = words.named(row.name)
+    outcome = _worth_text(row.outcome, unit)
     if row.is_fixed:
-        return f"The odds are taken as known. For {words.named(row.name)}, knowing {outcome}."
-    opening = f"Knowing the real odds of {words.named(row.name)} is worth {_worth_text(row.probabilities)}"
-    return f"{opening}; knowing {outcome}." if row.outcome else f"{opening}."
+        return f"Knowing the outcome of {name} before you choose is worth {outcome}.", ""
+    opening = f"Knowing the true probabilities of {name} is worth {_worth_text(row.probabilities, unit)}."
+    return opening, f"Knowing its next outcome is worth {outcome}." if row.outcome else ""
 
 
-def ranking_verdict(found: Ranking) -> str:
-    first, *others = found.rows
-    sentences = [_several_verdict(first, others) if first.name == EVERYTHING else _single_verdict(first)]
-    if found.left_out:
-        sentences.append(f"{found.left_out:,} more, worth no more than those shown, are left out.")
+def _meaning(found: Ranking, unit: Unit, constant: float) -> str:
+    if constant:
+        return f"This counts {unit.number(constant)} whenever today's choice would turn out wrong."
     if found.in_utility:
-        sentences.append("Gains are in utility: under this one, paying does no harm.")
-    return " ".join(sentences)
+        return (
+            "The figures are gains in utility: under this utility paying does no harm, so there is no price."
+        )
+    return "That is the value of perfect information (EVPI): the most to pay for finding out."
+
+
+def ranking_verdict(found: Ranking, unit: Unit = NO_UNIT, constant: float = 0.0, decisions: float = 1) -> str:
+    """`unit` is that of the figures."""
+    first, *others = found.rows
+    is_several = first.name == EVERYTHING
+    headline, comparison = (
+        _several_sentences(first, others, unit) if is_several else _single_sentences(first, unit)
+    )
+    details = [_meaning(found, unit, constant), comparison]
+    if decisions != 1:
+        details.append(
+            f"Each figure is for one decision; “Plan a study” counts all {words.number(decisions)}."
+        )
+    if found.left_out:
+        details.append(f"{found.left_out:,} more, worth no more than those shown, are left out.")
+    return f"{headline}\n{' '.join(filter(None, details))}"
 
 
 def _figures(found: Ranking) -> Figures:
@@ -107,52 +122,66 @@ def _figures(found: Ranking) -> Figures:
     return figures
 
 
-def _remarks(found: Ranking, subject: str) -> dict[str, str]:
-    worth = next((row.probabilities for row in found.rows if row.name == subject), None)
+def _remarks(found: Ranking, tree: CompiledTree, subject: Subject, unit: Unit) -> dict[str, str]:
+    worth = next((row.probabilities for row in found.rows if row.name == subject.name), None)
     if worth is None or worth.in_utility is None:
         return {}
-    return {PRICE: f"These curves are in utility. Pay at most {words.figure(worth.amount)} to know."}
+    price = f"Pay at most {unit.figure(worth.amount)} to know."
+    if not tree.decides:
+        return {PRICE: price}
+    share = words.percent(revealed(tree, subject.beliefs).share_ahead)
+    return {PRICE: f"Another option would turn out better {share} of the time. {price}"}
 
 
-def _make(
-    tree_of: Callable[[Scenario, str], CompiledTree],
-    scenario: Scenario,
-    name: str,
-    settings: InformationSettings,
-) -> InformationPage:
-    tree = tree_of(scenario, name)
+def _page(name: str, tree: CompiledTree, unit: Unit, settings: InformationSettings) -> InformationPage:
     subject = find_subject(tree, settings.subject)
     beside = {}
     if subject.beliefs:
-        beside[OPTIONS] = Picture(partial(options_scene, name, tree, subject.beliefs), (424, 270))
-        beside[GAIN] = Picture(partial(advantage_scene, name, tree, subject.beliefs), (424, 160))
+        beside[OPTIONS] = Picture(partial(options_scene, name, tree, subject.beliefs, unit), (424, 270))
+    if subject.beliefs and tree.layout.utility is None:
+        beside[GAIN] = Picture(partial(advantage_scene, name, tree, subject.beliefs, unit), (424, 160))
 
     def page_of(found: Ranking) -> InformationPage:
-        bars = Picture(partial(ranking_scene, name, found, subject.name), (424 if beside else 854, 410))
+        shown = NO_UNIT if found.in_utility else unit
+        bars = Picture(
+            partial(ranking_scene, name, found, subject.name, shown), (424 if beside else 854, 410)
+        )
         return InformationPage(
-            verdict=ranking_verdict(found),
+            verdict=ranking_verdict(found, shown, settings.constant, tree.costs.decisions),
             figures=_figures(found),
-            remarks=_remarks(found, subject.name),
             pictures={RANKING: bars, **beside},
             subject=subject,
             ranking=found,
         )
 
-    return page_of(ranking(tree, event_name, settings.constant, interim=page_of))
+    final = ranking(tree, event_name, settings.constant, interim=page_of)
+    return replace(page_of(final), remarks=_remarks(final, tree, subject, unit))
 
 
-def _page_type(
-    tree_of: Callable[[Scenario, str], CompiledTree],
-) -> PageType[InformationSettings, InformationPage]:
-    return PageType(
-        "information",
-        "Information",
-        InformationSettings,
-        partial(_make, tree_of),
-        about="What it is worth to find out first",
-        manual="information",
-    )
+def _of_tree(scenario: Scenario, name: str, settings: InformationSettings) -> InformationPage:
+    return _page(name, compile_tree(scenario, name), Unit(scenario.trees[name].unit), settings)
 
 
-INFORMATION = _page_type(compile_tree)
-PLAN_INFORMATION = _page_type(lambda scenario, name: compile_plan(scenario, name).tree)
+def _of_plan(scenario: Scenario, name: str, settings: InformationSettings) -> InformationPage:
+    return _page(name, compile_plan(scenario, name).tree, Unit(scenario.plans[name].unit), settings)
+
+
+INFORMATION = PageType(
+    "information",
+    "Worth finding out",
+    InformationSettings,
+    _of_tree,
+    about="What is it worth to find out before you choose?",
+    manual="information",
+    method=(
+        "The value of perfect information is the mean gain from choosing again once something is known: eq. 23 of "
+        "Myers (1992). It is given for a belief's true probabilities (EVPPI, or EVPI for all beliefs together), and "
+        "for the outcome of an event, which is what textbooks call EVPI. It is an exact integral where the tree allows, "
+        "and is otherwise sampled and shown with its ±. Under a utility each figure is a buying price: the sum that, "
+        "taken from the start, leaves you as well off as you are now. The fixed gain for being right is the other "
+        "form of eq. 23: that amount times the probability that today's choice is wrong."
+    ),
+    released_title="Information",
+    applies=has_chance,
+)
+PLAN_INFORMATION = replace(INFORMATION, make=_of_plan, applies=None)

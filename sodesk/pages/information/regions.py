@@ -6,7 +6,7 @@ from functools import partial
 
 from sodesk import words
 from sodesk.pages.information.pictures.regions import regions_scene
-from sodesk.pages.information.subjects import SubjectPage, require_subject
+from sodesk.pages.information.subjects import SubjectPage, has_beliefs, require_subject
 from sodesk.pages.page import Picture
 from sodesk.pages.settings import Settings
 from sodesk.pages.types import PageType
@@ -36,7 +36,7 @@ def _make(scenario: Scenario, name: str, settings: RegionsSettings) -> RegionsPa
     tree = compile_tree(scenario, name)
     subject = require_subject(tree, settings.observed, single=True)
     if not tree.decides:
-        raise NoFigure("regions need a decision at the root")
+        raise NoFigure("this page needs a tree that starts with a decision")
     outcomes = tree.beliefs[subject.name].outcomes
     corners = [outcome for outcome in settings.corners if outcome in outcomes]
     if len(corners) != 2:
@@ -47,8 +47,8 @@ def _make(scenario: Scenario, name: str, settings: RegionsSettings) -> RegionsPa
     choice = words.named(tree.labels[tree.problem.leader])
     return RegionsPage(
         verdict=(
-            f"Choose {choice}. If the real odds of {words.named(subject.name)} were known, "
-            f"it would be right {words.share(right)} of the time."
+            f"Today's choice, {choice}, is the right one with probability {words.share(right)}.\n"
+            f"That is how likely it is to stay best once the true probabilities of {words.named(subject.name)} are known."
         ),
         figures={f"the probability that {choice} is right": right},
         pictures={
@@ -60,11 +60,25 @@ def _make(scenario: Scenario, name: str, settings: RegionsSettings) -> RegionsPa
     )
 
 
+def _applies(scenario: Scenario, name: str) -> bool:
+    tree = scenario.trees[name]
+    root = tree.nodes.get(tree.root)
+    return root is not None and root.decision is not None and has_beliefs(scenario, name)
+
+
 REGIONS = PageType(
     "regions",
     "Regions",
     RegionsSettings,
     _make,
-    about="The real odds under which each option is right",
+    about="For which true probabilities is each option the right one?",
     manual="information",
+    method=(
+        "The tree is folded back as if the belief's true probabilities were known to lie at each point of a grid, "
+        "with later decisions made afresh, and the point is coloured by the best option. The percentages are the "
+        "posterior's mass in each region, as in section 9 of Myers (1992); options that tie share it. With more "
+        "than three outcomes, two are set against the rest, which keep their mean proportions."
+    ),
+    under_more=True,
+    applies=_applies,
 )

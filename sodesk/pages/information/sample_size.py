@@ -1,4 +1,4 @@
-"""The page Trials to buy: what is the best size of a study?"""
+"""The page Plan a study: what is the best size of a study?"""
 
 from functools import partial
 
@@ -8,14 +8,16 @@ from sodesk import words
 from sodesk.core import limits
 from sodesk.core.information.samples.sizes import round_sizes
 from sodesk.pages.information.pictures.sample_size import purchase_scene
-from sodesk.pages.information.subjects import SubjectPage, require_subject
+from sodesk.pages.information.subjects import SubjectPage, has_beliefs, require_subject
 from sodesk.pages.page import Figures, Picture, Table
 from sodesk.pages.settings import Settings, Whole
 from sodesk.pages.types import PageType
 from sodesk.results.information.gains import EVERYTHING
-from sodesk.results.information.sample_size import Advice, Purchase, after_one_trial, purchase
+from sodesk.results.information.revealed import equivalents_of
+from sodesk.results.information.sample_size import Advice, AfterOneTrial, Purchase, after_one_trial, purchase
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree
+from sodesk.units import NO_UNIT, Unit
 
 CURVES = "Worth against cost"
 ONE_TRIAL = "One trial"
@@ -31,32 +33,33 @@ class SampleSizeSettings(Settings):
     """The most trials that are drawn, or 0 for a range that suits the advice. The advice covers every size."""
 
 
-def _advice_text(advice: Advice, of: str) -> str:
+def _advice_text(advice: Advice, of: str, unit: Unit) -> str:
     search = advice.search
     largest = round_sizes()[-1]
     if search.cannot_pay:
-        return f"Buy no trials {of}: no sample of any size repays its cost."
+        return f"Buy no trials {of}.\nNo study of any size would repay its cost."
     if not search.pays and search.tried[-1] == largest:
         return (
-            f"No sample {of} of up to {largest:,} clearly repays its cost. "
-            f"Larger ones cannot be computed, and may net up to {words.number(advice.at_most)}."
+            f"No study {of} with up to {largest:,} trials clearly repays its cost.\n"
+            f"Larger ones cannot be computed, and may net up to {unit.number(advice.at_most)}."
         )
     if not search.pays:
         return (
-            f"Too close to call. No sample {of} clearly repays its cost, "
-            f"and none can net more than {words.number(advice.at_most)}."
+            f"Too close to call: no study {of} clearly repays its cost.\n"
+            f"None can net more than {unit.number(advice.at_most)}."
         )
     about = "" if search.is_exact else "about "
     text = (
-        f"Buy {about}{words.counted(advice.trials, 'trial')} {of}: worth {words.figure(advice.worth)} "
-        f"for a cost of {words.number(advice.cost)}, a net gain of {words.figure(advice.net)}."
+        f"Buy {about}{words.counted(advice.trials, 'trial')} {of}, for a net gain of {unit.figure(advice.net)}.\n"
+        f"The value of that sample (EVSI) is {unit.figure(advice.worth)}, and it costs {unit.number(advice.cost)}."
     )
     if advice.trials == largest:
-        return f"{text} More might be better still."
+        return f"{text} More trials might be better still."
     return text
 
 
-def purchase_verdict(found: Purchase, subject: str, is_several: bool) -> str:
+def purchase_verdict(found: Purchase, subject: str, is_several: bool, unit: Unit = NO_UNIT) -> str:
+    """`unit` is that of the figures."""
     if subject == EVERYTHING:
         of = "of every belief"
     elif is_several:
@@ -64,20 +67,25 @@ def purchase_verdict(found: Purchase, subject: str, is_several: bool) -> str:
     else:
         of = f"of {words.named(subject)}"
     if found.advice:
-        return _advice_text(found.advice, of)
+        return _advice_text(found.advice, of, unit)
     ceiling = found.ceiling
     if found.fixed_cost and ceiling.value + ceiling.error <= found.fixed_cost:
         return (
-            f"Buy no trials {of}: even knowing the true probabilities, worth {words.figure(ceiling)}, "
-            "would not repay the fixed cost."
+            f"Buy no trials {of}.\nEven knowing the true probabilities, which is worth {unit.figure(ceiling)}, "
+            f"would not repay the fixed cost of {unit.number(found.fixed_cost)}."
         )
-    text = f"{words.counted(found.sizes[-1], 'trial')} {of} would be worth {words.figure(found.gains[-1])}"
+    worth = unit.figure(found.gains[-1]) + (" in utility" if found.in_utility else "")
+    headline = f"{words.counted(found.sizes[-1], 'trial')} {of} would be worth {worth}."
     if ceiling.value:
-        share = min(1, found.gains[-1].value / ceiling.value)
-        text += f", {words.percent(share)} of knowing the true probabilities"
+        share = words.percent(min(1, found.gains[-1].value / ceiling.value))
+        detail = f"That value of a sample (EVSI) is {share} of the value of knowing the true probabilities."
+    else:
+        detail = "Even knowing the true probabilities is worth nothing here."
     if found.in_utility:
-        return f"{text}. In utility: no price can be put on it."
-    return f"{text}. Give the cost of a trial, to find the best size."
+        return f"{headline}\n{detail} Under this utility no price can be put on it."
+    if ceiling.value:
+        detail += " Enter a cost per trial to find the best size."
+    return f"{headline}\n{detail}"
 
 
 def _figures(found: Purchase) -> Figures:
@@ -96,45 +104,72 @@ def _figures(found: Purchase) -> Figures:
     }
 
 
+def _as_equivalents(tree: CompiledTree, after: AfterOneTrial) -> AfterOneTrial | None:
+    """With certainty equivalents for its values, and their differences for its gains, if each has one."""
+    values = equivalents_of(tree, after.values)
+    gains = values - equivalents_of(tree, after.values - after.gains)
+    return None if np.isnan(gains).any() else after._replace(values=values, gains=gains)
+
+
 def _one_trial_table(tree: CompiledTree, beliefs: tuple[str, ...]) -> Table:
+    afters = {name: after_one_trial(tree, name) for name in beliefs[:_MOST_LISTED]}
+    unit = Unit(tree.model.unit)
+    measure = "Expected value"
+    if tree.layout.utility:
+        sure = {name: found for name, after in afters.items() if (found := _as_equivalents(tree, after))}
+        if len(sure) == len(afters):
+            measure = "Certainty equivalent"
+            afters = sure
+        else:
+            measure = "Expected utility"
+            unit = NO_UNIT
+    values = iter(unit.numbers(np.concatenate([after.values for after in afters.values()])))
+    rates = iter(words.rates(np.concatenate([tree.beliefs[name].belief.mean for name in afters])))
     rows = []
-    for name in beliefs[:_MOST_LISTED]:
-        belief = tree.beliefs[name]
-        after = after_one_trial(tree, name)
-        probabilities = words.probabilities(belief.belief.mean)
-        for i, outcome in enumerate(belief.outcomes):
+    for name, after in afters.items():
+        for i, outcome in enumerate(tree.beliefs[name].outcomes):
             best = [tree.labels[option] for option in np.flatnonzero(after.is_best[:, i])]
             rows.append(
                 [
                     f"{name}: {outcome}" if len(beliefs) > 1 else outcome,
-                    probabilities[i],
+                    next(rates),
                     words.listed(best, "or") if tree.decides else "–",
-                    words.number(after.values[i]),
-                    words.number(after.gains[i]),
+                    next(values),
+                    unit.number(after.gains[i]),
                 ]
             )
-    figures = ["Utility then", "Gain in utility"] if tree.layout.utility else ["Worth then", "Gain"]
-    return Table(["If one trial shows", "Chance", "Then choose", *figures], rows)
+    return Table(["If one trial shows", "Probability", "Then choose", measure, "Gain from switching"], rows)
 
 
 def _make(scenario: Scenario, name: str, settings: SampleSizeSettings) -> SubjectPage:
     tree = compile_tree(scenario, name)
     subject = require_subject(tree, settings.subject)
     found = purchase(tree, subject.beliefs, min(settings.sample, limits.SAMPLE_TRIALS) or None)
+    unit = NO_UNIT if found.in_utility else Unit(tree.model.unit)
     return SubjectPage(
-        verdict=purchase_verdict(found, subject.name, len(subject.beliefs) > 1),
+        verdict=purchase_verdict(found, subject.name, len(subject.beliefs) > 1, unit),
         figures=_figures(found),
         tables={ONE_TRIAL: _one_trial_table(tree, subject.beliefs)},
-        pictures={CURVES: Picture(partial(purchase_scene, name, found), (854, 360))},
+        pictures={CURVES: Picture(partial(purchase_scene, name, found, unit), (854, 360))},
         subject=subject,
     )
 
 
 SAMPLE_SIZE = PageType(
     "sample-size",
-    "Trials to buy",
+    "Plan a study",
     SampleSizeSettings,
     _make,
-    about="The best size of a study",
+    about="How many trials are worth buying before you choose?",
     manual="information",
+    method=(
+        "The value of a sample (EVSI) is the mean gain from choosing again after seeing it: eq. 24 of Myers (1992), "
+        "for any number of trials, times the number of decisions that benefit. It is a sum over the sample's counts "
+        "where those can be listed, and is otherwise integrated, or sampled and shown with its ±. The best size is "
+        "found by branch and bound over all sizes up to a billion, whatever range is drawn. The table gives eq. 24 "
+        "term by term, for one trial and one decision. Under a utility the costs are taken from the start, and the "
+        "tree is valued again."
+    ),
+    released_title="Trials to buy",
+    applies=has_beliefs,
 )

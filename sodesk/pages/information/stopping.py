@@ -9,15 +9,17 @@ from sodesk.core import limits
 from sodesk.core.information.samples.sizes import rounded_size
 from sodesk.core.numbers import Estimate
 from sodesk.drawing.scene import Scene
+from sodesk.pages.information.amounts import amount_texts
 from sodesk.pages.information.pictures.stopping import history_scene
 from sodesk.pages.information.sample_size import CURVES
-from sodesk.pages.information.subjects import SubjectPage, require_subject
+from sodesk.pages.information.subjects import SubjectPage, has_beliefs, require_subject
 from sodesk.pages.page import Figures, Picture
 from sodesk.pages.settings import Settings, Whole
 from sodesk.pages.types import PageType
 from sodesk.results.information.stopping import Course, History, StoppingAdvice, history, stopping_advice
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree
+from sodesk.units import Unit
 
 ChoiceText = Callable[[CompiledTree], str]
 """Gives the sentence that says what to choose now."""
@@ -35,45 +37,52 @@ class StoppingSettings(Settings):
     """The most trials that the picture looks ahead, or 0 for no limit. The verdict never has one."""
 
 
-def _gain_text(gain: Estimate) -> str:
+def _gain_text(gain: Estimate, unit: Unit) -> str:
     """A gain with an error is that of a policy that stops only between blocks of trials. The best one may net more."""
     if gain.error <= _SHOWN_ERROR * gain.value:
-        return words.number(gain.value)
-    return f"at least {words.number(gain.value - gain.error)}"
+        return unit.number(gain.value)
+    return f"at least {unit.number(gain.value - gain.error)}"
 
 
 def _stop_text(tree: CompiledTree, name: str, reason: str, choice_text: ChoiceText) -> str:
     """That one belief is not worth testing settles the choice only if there is no other to test."""
     if len(tree.problem.uncertain(tree.beliefs)) == 1:
-        return f"Stop testing. {choice_text(tree)} {reason}"
+        return f"Stop testing {words.named(name)}, and decide now.\n{reason} {choice_text(tree)}"
     return (
-        f"Stop testing {words.named(name)} alone. {reason} "
-        "Another belief, or several together, may still be worth testing: see Trials to buy."
+        f"Stop testing {words.named(name)} alone.\n{reason} "
+        "Another belief, or several together, may still be worth testing: see “Plan a study”."
     )
 
 
 def _advice_text(tree: CompiledTree, name: str, advice: StoppingAdvice, choice_text: ChoiceText) -> str:
-    even = words.number(advice.break_even)
-    cost = words.number(tree.costs.trial_cost)
-    one_alone = f"One alone is worth {words.number(advice.one_trial)}."
-    terms = f"Looking ahead, a trial breaks even at {even} and costs {cost}"
+    unit = Unit(tree.model.unit)
+    subject = words.named(name)
+    even, cost = amount_texts(unit, [advice.break_even, tree.costs.trial_cost])
+    one_alone = f"One trial alone is worth {unit.number(advice.one_trial)}."
+    terms = f"A trial costs {cost}, and testing on pays at up to {even} a trial."
     match advice.course:
         case Course.NOTHING_TO_LEARN:
-            return _stop_text(tree, name, "Even knowing the true probabilities is worth 0.", choice_text)
+            return _stop_text(
+                tree, name, "Even knowing the true probabilities is worth nothing.", choice_text
+            )
         case Course.NO_COST_GIVEN:
-            return f"Looking ahead, testing pays if a trial costs less than {even}. {one_alone}"
+            return (
+                f"Testing {subject} pays if a trial costs less than {even}.\n"
+                f"That allows for testing on as long as it pays. {one_alone} Enter a cost per trial for advice."
+            )
         case Course.TEST_ON:
             trials = advice.trials if advice.trials < _ROUNDED_FROM else rounded_size(advice.trials, 2)
             return (
-                f"Test on. {terms}: expect about {words.number(trials)} more, "
-                f"for a net gain of {_gain_text(advice.net)}. {one_alone}"
+                f"Keep testing {subject}: expect a net gain of {_gain_text(advice.net, unit)}.\n"
+                f"{terms} Expect about {words.counted(max(round(trials), 1), 'more trial')}. {one_alone}"
             )
         case Course.STOP:
-            return _stop_text(tree, name, f"{terms}.", choice_text)
+            return _stop_text(tree, name, terms, choice_text)
         case Course.TOO_CLOSE:
             return (
-                f"Too close to call. A trial costs {cost}, and breaks even at about {even}: "
-                f"testing on may lose, and nets at most {words.number(advice.net.value)}."
+                f"Too close to call: more trials of {subject} would about break even.\n"
+                f"A trial costs {cost}, and breaks even at about {even}. "
+                f"Testing on may lose, and nets at most {unit.number(advice.net.value)}."
             )
 
 
@@ -93,7 +102,7 @@ def _make(choice_text: ChoiceText, scenario: Scenario, name: str, settings: Stop
     tree = compile_tree(scenario, name)
     subject = require_subject(tree, settings.observed, single=True)
     advice = stopping_advice(tree, subject.name)
-    scene_of = partial(history_scene, f"{name} {subject.name}")
+    scene_of = partial(history_scene, f"{name} {subject.name}", Unit(tree.model.unit))
     page = SubjectPage(
         verdict=stopping_verdict(tree, subject.name, advice, choice_text),
         figures=_figures(advice),
@@ -117,6 +126,14 @@ def stopping_type(choice_text: ChoiceText) -> PageType[StoppingSettings, Subject
         "Test or decide",
         StoppingSettings,
         partial(_make, choice_text),
-        about="Whether one more trial is worth its cost",
+        about="Is another trial worth its cost, or is it time to decide?",
         manual="information",
+        method=(
+            "One trial alone is valued by eq. 24 of Myers (1992), and is often worth nothing when several are worth "
+            "much. So the advice looks ahead without limit, by backward induction over the counts, stopping "
+            "wherever that is best. The first 100 trials are followed one by one and later ones in blocks, which "
+            "gives a lower and an upper bound on the net gain. The advice is to test on if the lower bound is "
+            "above 0, and to stop if the upper bound is below it."
+        ),
+        applies=has_beliefs,
     )

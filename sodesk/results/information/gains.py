@@ -100,7 +100,7 @@ def gain(
 def probability_best(tree: CompiledTree, beliefs: Iterable[str]) -> list[Estimate]:
     """By option, the probability that it is best once the beliefs' true probabilities are known. Ties are shared."""
     if not tree.decides:
-        raise NoFigure("the root is a chance node, so no branch of it is best")
+        raise NoFigure("the tree starts with a chance node, so no option is best")
     problem = averaged(tree)
     return _perfect_information(problem, problem.uncertain(beliefs), shares=True).probability_best()
 

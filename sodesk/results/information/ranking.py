@@ -1,6 +1,7 @@
 """Every belief, study and fixed event of a tree, ranked by what it is worth to find out about it."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,11 +19,12 @@ from sodesk.core.progress import report
 from sodesk.results.figures import NoFigure
 from sodesk.results.information import gains, prices
 from sodesk.results.information.gains import EVERYTHING
+from sodesk.scenario.models import Tree
 from sodesk.scenario.trees.compile import CompiledTree
 from sodesk.scenario.trees.events.joint import Event, Events, events_of
 
-EventNamer = Callable[[Events, Event], str]
-"""Gives a fixed event a name that tells it from the others."""
+EventNamer = Callable[[Tree, Events, Event], str]
+"""Gives a fixed event its name. Any that read alike are then numbered."""
 
 _MOST_ROWS = 40
 """Of beliefs, and of fixed events, that a ranking shows. All are valued."""
@@ -101,10 +103,13 @@ def _foresights(tree: CompiledTree, constant: bool, name_event: EventNamer) -> d
         if tree.problem.graph.draws[name].seen.size
     }
     events = events_of(tree)
+    seen = Counter([*gains.beliefs_and_studies(tree), EVERYTHING])
     for event, by_node, prior in events.foresights():
         if any(len(tree.layout.states[key]) for key in event.nodes):
             given = {tree.layout.numbers[key]: probabilities for key, probabilities in by_node.items()}
-            foresights[name_event(events, event)] = partial(
+            name = name_event(tree.model, events, event)
+            seen[name] += 1
+            foresights[f"{name} ({seen[name]})" if seen[name] > 1 else name] = partial(
                 _foreseeing_event, given=given, prior=prior, constant=constant
             )
     return foresights
@@ -128,7 +133,7 @@ class _Ranker:
         self._subjects = gains.subjects_of(tree)
         self._foresights = _foresights(tree, bool(constant), name_event)
         if not self._subjects and not self._foresights:
-            raise NoFigure("nothing here is left to chance")
+            raise NoFigure("nothing here is left to chance, so there is nothing to find out")
         self._outcome_gains: dict[str, Estimate] = {}
         self._outcomes: dict[str, Worth] = {}
         self._probabilities: dict[str, Worth] = {}

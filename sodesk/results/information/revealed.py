@@ -10,6 +10,7 @@ from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.graph.problem import knowing_probabilities
 from sodesk.core.information import linear_forms, perfect
 from sodesk.core.numbers import TINY, Floats
+from sodesk.core.utilities.equivalents import certainty_equivalents
 from sodesk.results.information.gains import averaged
 from sodesk.results.winners import Winners
 from sodesk.scenario.trees.compile import CompiledTree
@@ -36,6 +37,14 @@ def revealed(tree: CompiledTree, names: tuple[str, ...]) -> Revealed:
     advantage = perfect.advantage(problem, names)
     share_ahead = 1 - float(advantage.cdf(np.array([_TIE * advantage.sd]))[0])
     return Revealed(options, advantage, share_ahead)
+
+
+def equivalents_of(tree: CompiledTree, utilities: Floats) -> Floats:
+    """The certainty equivalents of some expected utilities of the tree's ends. NaN marks one that has none."""
+    layout = tree.layout
+    ends = layout.binding.ends
+    assert layout.utility and ends
+    return certainty_equivalents(layout.utility, utilities[:, None], layout.payoffs.start, ends.defined)[:, 0]
 
 
 def ungrouped(belief: Belief, members: Floats, probabilities: Floats) -> Floats:

@@ -75,7 +75,7 @@ def _price(tree: CompiledTree, name: str, trials: int | None = None) -> float:
     price = prices.price(tree, [name], trials, rough=True)
     if price is None:
         raise NoFigure(
-            "under this utility no price can be put on a trial; Trials to buy gives its worth in utility"
+            "under this utility no price can be put on a trial; “Plan a study” gives its worth in utility"
         )
     return price.value
 

@@ -8,10 +8,12 @@ import numpy as np
 
 from sodesk.core.numbers import TIE, Floats, tied
 from sodesk.core.progress import report
-from sodesk.core.sensitivity.response import Range, grid_over, scan
-from sodesk.core.sensitivity.swings import Swing, swing_over
+from sodesk.core.sensitivity.response import Range, Scan, grid_over, scan
+from sodesk.core.sensitivity.swings import SETTINGS_TRIED, Swing, scan_range, swing_of
 from sodesk.core.sensitivity.switches import Switch, nearest_beyond, switches_in
 from sodesk.results.figures import NoFigure
+from sodesk.results.trees.equivalents import certainty_equivalent
+from sodesk.results.trees.stakes import Omitted, least_at_stake
 from sodesk.results.trees.sweep import Input, Sweep
 from sodesk.results.winners import Winners
 
@@ -22,11 +24,19 @@ _SLOW_WORK = 3e5
 _SLOW_OVERHEAD = 150
 """What such a setting costs however small the tree, in edges."""
 _FEWEST_SETTINGS = 11
+_OVERHEAD = 10_000
+"""What one input of a tornado costs however small the tree, in edges for each setting."""
+_FEWEST_PAYOFFS = 40
+"""That a tornado moves, however large the tree."""
+_EQUIVALENT_ERROR = 1e-9
+"""The share of a certainty equivalent that inverting the utility may be off by."""
 
 
 def usual_range(each: Input, narrow: bool = False) -> Range:
     """Wide for a curve or a map, and a fifth to each side for a tornado. What may be a probability stays one."""
-    is_probability = not each.is_variable or 0 < each.now < 1
+    if each.is_payoff and narrow and not each.now:
+        return 0.0, 0.0
+    is_probability = each.is_probability or (each.is_variable and 0 < each.now < 1)
     if is_probability and not narrow:
         return 0.0, 1.0
     room = abs(each.now) * (0.2 if narrow else 1)
@@ -42,15 +52,20 @@ def usual_range(each: Input, narrow: bool = False) -> Range:
 def _check_defined(worths: Floats, least: int) -> None:
     if np.isfinite(worths[-1]).sum() < least:
         raise NoFigure(
-            "wherever this moves, a figure is not finite or probabilities stop adding up to 1 (make one of them #)"
+            "the tree cannot be worked out over this range: a figure is not finite, or a node's probabilities "
+            "stop adding up to 1 (type # for one of them, and it takes the rest)"
         )
+
+
+def _affordable(sweep: Sweep, *inputs: Input) -> float:
+    """How many settings of these inputs take about a second."""
+    edges = len(sweep.tree.problem.graph.child)
+    return _SLOW_WORK / (edges + _SLOW_OVERHEAD) if sweep.is_slow(*inputs) else _WORK / edges
 
 
 def _grid_size(sweep: Sweep, most: int, *inputs: Input) -> int:
     """The number of settings of each input."""
-    edges = len(sweep.tree.problem.graph.child)
-    settings = _SLOW_WORK / (edges + _SLOW_OVERHEAD) if sweep.is_slow(*inputs) else _WORK / edges
-    return int(np.clip(settings ** (1 / len(inputs)), _FEWEST_SETTINGS, most))
+    return int(np.clip(_affordable(sweep, *inputs) ** (1 / len(inputs)), _FEWEST_SETTINGS, most))
 
 
 class Takeover(NamedTuple):
@@ -66,6 +81,8 @@ class OneWay:
     x: Floats
     worths: Floats
     """By [option, setting], with the root's own last, in the tree's own sign. NaN marks a fault."""
+    are_equivalents: bool
+    """The worths are certainty equivalents. Under a utility they are, unless some setting has none."""
     span: Range
     """The part of the range in which the tree has no fault."""
     first: int
@@ -79,6 +96,14 @@ class OneWay:
         return low, high
 
 
+def _equivalents(sweep: Sweep, each: Input, scanned: Scan) -> Floats | None:
+    """The certainty equivalents of a scan's worths, if there is a utility and each worth has one."""
+    if sweep.tree.layout.utility is None:
+        return None
+    equivalents = sweep.equivalents({each: scanned.x})
+    return None if np.isnan(equivalents[:, scanned.is_defined]).any() else equivalents
+
+
 def one_way(sweep: Sweep, each: Input, ends: Range) -> OneWay:
     response = sweep.response_to(each)
     size = _grid_size(sweep, 41 if response.is_slow else 401, each)
@@ -88,13 +113,16 @@ def one_way(sweep: Sweep, each: Input, ends: Range) -> OneWay:
     _check_defined(on_grid.worths, least=2)
     span = (on_grid.x[0], on_grid.x[-1])
     worths = sweep.tree.layout.sense * scanned.worths
+    equivalents = _equivalents(sweep, each, scanned)
+    if equivalents is not None:
+        worths = equivalents
     if not response.decides:
-        return OneWay(scanned.x, worths, span, 0, [], [])
+        return OneWay(scanned.x, worths, equivalents is not None, span, 0, [], [])
     first, switches = switches_in(response, scanned)
     outside = []
-    if each.is_variable and ends == usual_range(each):  # a range that nobody chose must hide no switch
+    if not each.is_probability and ends == usual_range(each):  # a range that nobody chose must hide no switch
         outside = _takeovers(sweep, each, ends, bool(switches))
-    return OneWay(scanned.x, worths, span, first, switches, outside)
+    return OneWay(scanned.x, worths, equivalents is not None, span, first, switches, outside)
 
 
 def _takeovers(sweep: Sweep, each: Input, ends: Range, switches_inside: bool) -> list[Takeover]:
@@ -123,7 +151,7 @@ class TwoWay(NamedTuple):
 
 def two_way(sweep: Sweep, ranges: Mapping[Input, Range]) -> TwoWay:
     if len(ranges) < 2 or not sweep.tree.decides:
-        raise NoFigure("a map needs two different inputs, and a decision at the root")
+        raise NoFigure("a map needs two different inputs, and a tree that starts with a decision")
     across, up = ranges
     size = _grid_size(sweep, 100, across, up)
     x = np.linspace(*ranges[across], size)
@@ -141,32 +169,101 @@ def two_way(sweep: Sweep, ranges: Mapping[Input, Range]) -> TwoWay:
 class Tornado(NamedTuple):
     swings: dict[Input, Swing]
     """Widest first, with worths in the tree's own sign."""
-    is_level: bool
-    """No input moves the worth by more than rounding can."""
+    widest: list[Input]
+    """The first, and any that tie with it."""
+    level: list[Input]
+    """Those that move the worth by no more than rounding can."""
+    today: float
+    """The root's worth as things stand."""
+    are_equivalents: bool
+    """The worths are certainty equivalents. Under a utility they are, unless some setting has none."""
+    omitted: Omitted
+    is_complete: bool
+    """No omitted payoff can have the widest swing, or change the choice."""
+
+
+def _omitted(sweep: Sweep, ranges: Mapping[Input, Range]) -> Omitted:
+    payoffs = {each: ends for each, ends in ranges.items() if each.is_payoff}
+    settings = min(_affordable(sweep, *payoffs), _WORK / _OVERHEAD)
+    return least_at_stake(sweep.tree, payoffs, max(int(settings / SETTINGS_TRIED), _FEWEST_PAYOFFS))
+
+
+def _scans(sweep: Sweep, ranges: Mapping[Input, Range]) -> dict[Input, Scan]:
+    scans = {}
+    for done, (each, ends) in enumerate(ranges.items()):
+        report(done / len(ranges))
+        scanned = scan_range(sweep.response_to(each), ends, each.now)
+        if len(scanned.x):
+            scans[each] = scanned
+    if not scans:
+        raise NoFigure("the tree cannot be worked out anywhere in these ranges")
+    return scans
+
+
+class _Roots(NamedTuple):
+    """The root's worths, as they are shown."""
+
+    today: float
+    moved: dict[Input, Floats]
+    """By setting."""
+    error: float
+    are_equivalents: bool
+
+    def alike(self, first: float, second: float) -> bool:
+        return bool(tied(first, second, self.error + TIE * abs(first - self.today)))
+
+
+def _roots(sweep: Sweep, scans: Mapping[Input, Scan]) -> _Roots:
+    """Certainty equivalents, if there is a utility and each worth has one."""
+    sense = sweep.tree.layout.sense
+    problem = sweep.tree.problem
+    worths = {each: sense * scanned.worths[-1] for each, scanned in scans.items()}
+    plain = _Roots(sense * problem.value + 0.0, worths, 2 * problem.value_error, are_equivalents=False)
+    today = certainty_equivalent(sweep.tree, plain.today) if sweep.tree.layout.utility else None
+    if today is None:
+        return plain
+    moved = {}
+    for done, (each, scanned) in enumerate(scans.items()):
+        report(done / len(scans))
+        equivalents = _equivalents(sweep, each, scanned)
+        if equivalents is None:
+            return plain
+        moved[each] = equivalents[-1]
+    largest = float(np.abs(np.concatenate(list(moved.values()))).max())
+    return _Roots(today, moved, _EQUIVALENT_ERROR * largest, are_equivalents=True)
+
+
+def _lead(sweep: Sweep) -> float:
+    """How far today's option is ahead of the next best."""
+    options = np.sort(sweep.tree.problem.options)
+    return float(options[-1] - options[-2]) if sweep.tree.decides and len(options) > 1 else np.inf
 
 
 def tornado(sweep: Sweep, ranges: Mapping[Input, Range]) -> Tornado:
     """A derived variable is not moved by itself, and a range is narrowed until it has no fault."""
-    problem = sweep.tree.problem
-    sense = sweep.tree.layout.sense
-    today = int(problem.options.argmax())
-
-    def alike(first: float, second: float) -> bool:
-        return bool(tied(first, second, 2 * problem.value_error + TIE * abs(first - problem.value)))
-
-    swings: dict[Input, Swing] = {}
-    for done, (each, ends) in enumerate(ranges.items()):
-        report(done / len(ranges))
-        if sweep.is_derived(each):
-            continue
-        swing = swing_over(sweep.response_to(each), ends, each.now, today, alike)
-        if swing:
-            swings[each] = swing
-    if not swings:
-        raise NoFigure("the tree has a fault throughout these ranges")
-    widest_first = sorted(swings, key=lambda each: -np.ptp(swings[each].worths))
-    signed = {}
-    for each in widest_first:
-        left, right = swings[each].worths
-        signed[each] = swings[each]._replace(worths=(sense * left, sense * right))
-    return Tornado(signed, is_level=alike(*swings[widest_first[0]].worths))
+    tree = sweep.tree
+    leader = int(tree.problem.options.argmax())
+    movable = {
+        each: ends for each, ends in ranges.items() if ends[0] < ends[1] and not sweep.is_derived(each)
+    }
+    omitted = _omitted(sweep, movable)
+    for each in omitted.payoffs:
+        del movable[each]
+    scans = _scans(sweep, movable)
+    roots = _roots(sweep, scans)
+    swings = {}
+    for each, scanned in scans.items():
+        changes_choice = tree.decides and not sweep.best(scanned.worths)[leader].all()
+        swings[each] = swing_of(scanned.x, roots.moved[each], changes_choice, roots.alike)
+    widths = {each: abs(swing.worths[1] - swing.worths[0]) for each, swing in swings.items()}
+    order = sorted(swings, key=lambda each: -widths[each])
+    most = widths[order[0]]
+    return Tornado(
+        swings={each: swings[each] for each in order},
+        widest=[each for each in order if tied(widths[each], most, 2 * roots.error + TIE * most)],
+        level=[each for each, swing in swings.items() if roots.alike(*swing.worths)],
+        today=roots.today,
+        are_equivalents=roots.are_equivalents,
+        omitted=omitted,
+        is_complete=not omitted.payoffs or omitted.at_most < min(_lead(sweep), most),
+    )

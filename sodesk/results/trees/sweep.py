@@ -7,13 +7,15 @@ from typing import Literal
 
 import numpy as np
 
+from sodesk.core import limits
 from sodesk.core.beliefs.belief import Belief
-from sodesk.core.cache import by_identity
+from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.graph.binding import Binding
 from sodesk.core.graph.graph import Draws
 from sodesk.core.numbers import Flags, Floats, Ints
 from sodesk.core.sensitivity.probabilities import predictive_with_mean, with_probabilities
 from sodesk.core.sensitivity.response import Response
+from sodesk.core.utilities.equivalents import certainty_equivalents
 from sodesk.scenario.edits import apply, put
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Model, Node, Scenario
@@ -32,23 +34,37 @@ _LARGEST_BATCH = 2000
 
 @dataclass(frozen=True)
 class Input:
-    """A number that can be moved: a variable, or the probability of one outcome of a belief or of an event."""
+    """A number that can be moved: a variable, a payoff, or the probability of one outcome of a belief or of an event."""
 
-    source: Literal["variable", "belief", "event"]
+    source: Literal["variable", "belief", "event", "payoff"]
     name: str
-    """Of the variable, of the belief, or of the event's first node."""
+    """Of the variable, of the belief, of the event's first node, or of the payoff's node."""
     now: float
     outcome: str = ""
+    """The label of the outcome, or of the payoff's branch."""
     index: int = 0
-    """The outcome's number."""
+    """Its number."""
 
     @property
     def is_variable(self) -> bool:
         return self.source == "variable"
 
+    @property
+    def is_payoff(self) -> bool:
+        return self.source == "payoff"
+
+    @property
+    def is_probability(self) -> bool:
+        return self.source in ("belief", "event")
+
 
 Settings = Mapping[Input, Floats]
 """The values of some inputs, by setting."""
+
+
+def branch_of(tree: CompiledTree, payoff: Input) -> int:
+    """The number of its branch among all the tree's."""
+    return int(tree.layout.shape.first_branch[tree.layout.numbers[payoff.name]]) + payoff.index
 
 
 def _following_variables(scenario: Scenario, name: str) -> Scenario:
@@ -118,6 +134,18 @@ class Sweep:
         used = self._recompiling | variables.sources(variables_in(model))
         self.inputs = [Input("variable", key, variables[key]) for key in scenario.variables if key in used]
         self.inputs += self._probabilities()
+        """The variables and the probabilities."""
+
+    @cached_property
+    def payoffs(self) -> list[Input]:
+        """Those that use no variable, each by itself even where another is equal. The others move with their variables."""
+        found = []
+        for key, node in self.tree.layout.nodes.items():
+            for index, branch in enumerate(self.tree.model.nodes[key].branches):
+                value = node.values[index]
+                if value is not None and names_used(branch.value or 0).isdisjoint(self.scenario.variables):
+                    found.append(Input("payoff", key, value, node.labels[index], index))
+        return found
 
     def _probabilities(self) -> Iterator[Input]:
         for key, compiled in self.tree.beliefs.items():
@@ -138,8 +166,9 @@ class Sweep:
 
     def is_slow(self, *inputs: Input) -> bool:
         """Whether each setting may need a compilation of its own or, under a utility, an unfolding."""
-        names = {each.name for each in inputs if each.is_variable}
-        return bool(names if self.tree.layout.utility else names & self._recompiling)
+        if self.tree.layout.utility:
+            return not all(each.is_probability for each in inputs)
+        return any(each.is_variable and each.name in self._recompiling for each in inputs)
 
     def best(self, worths: Floats) -> Flags:
         """Of the result of `worths`, by [option, setting]: it is best, or rounding can explain how far it falls short."""
@@ -147,11 +176,18 @@ class Sweep:
 
     def worths(self, settings: Settings) -> Floats:
         """By [root option, setting], with the root's own value last. Higher is better; NaN marks a fault."""
+        return self._evaluate(settings, as_equivalents=False)
+
+    def equivalents(self, settings: Settings) -> Floats:
+        """Under a utility, the certainty equivalents of the `worths`. NaN also marks one that has none."""
+        return self._evaluate(settings, as_equivalents=True)
+
+    def _evaluate(self, settings: Settings, as_equivalents: bool) -> Floats:
         size = len(next(iter(settings.values())))
         found = np.full((len(self.tree.labels) + 1, size), np.nan)
         recompiled = [each for each in settings if each.is_variable and each.name in self._recompiling]
         if not recompiled:
-            self._fill(found, self.tree, settings, np.arange(size))
+            self._fill(found, self.tree, settings, np.arange(size), as_equivalents)
             return found
         others = {each: values for each, values in settings.items() if each not in recompiled}
         table = np.column_stack([settings[each] for each in recompiled])
@@ -162,11 +198,13 @@ class Sweep:
             ]
             with suppress(Fault):
                 tree = compile_tree(apply(self.scenario, edits), self.tree.name)
-                self._fill(found, tree, others, np.flatnonzero(point_of == number))
+                self._fill(found, tree, others, np.flatnonzero(point_of == number), as_equivalents)
         return found
 
     @np.errstate(all="ignore")  # a setting that is a fault may give anything
-    def _fill(self, found: Floats, tree: CompiledTree, settings: Settings, columns: Ints) -> None:
+    def _fill(
+        self, found: Floats, tree: CompiledTree, settings: Settings, columns: Ints, as_equivalents: bool
+    ) -> None:
         """Write the worths at some of the settings into those columns of `found`."""
         size = min(_LARGEST_BATCH, tree.problem.graph.batch_size)
         for start in range(0, len(columns), size):
@@ -186,6 +224,9 @@ class Sweep:
                         predictive[name] = _predictive(belief, draws)
                 worths = binding.worths(binding.structure.probabilities(batch.fixed[:, worlds], predictive))
                 is_valid = batch.is_valid[worlds] & np.isfinite(worths).all(axis=0)
+                if as_equivalents:
+                    starts = batch.payoffs.start[worlds] if batch.payoffs else tree.layout.payoffs.start
+                    worths = _equivalents(tree, binding, worths, starts)
                 found[:, part[worlds]] = np.where(is_valid, worths, np.nan)
 
     def _batch(self, tree: CompiledTree, settings: Settings, size: int) -> tuple[Batch, dict[str, Floats]]:
@@ -207,7 +248,26 @@ class Sweep:
             name: moved(tree.beliefs[name].belief.mean, outcomes)
             for name, outcomes in _outcomes_moved(settings, "belief").items()
         }
-        return batch, means
+        return _with_payoffs(tree, batch, settings), means
+
+
+def _with_payoffs(tree: CompiledTree, batch: Batch, settings: Settings) -> Batch:
+    moved = {branch_of(tree, each): values for each, values in settings.items() if each.is_payoff}
+    if not moved:
+        return batch
+    payoffs = batch.payoffs or tree.layout.payoffs.in_worlds(np.zeros(len(batch.is_valid), dtype=int))
+    for branch, values in moved.items():
+        is_allowed = np.abs(values) <= limits.MAGNITUDE
+        batch.is_valid[~is_allowed] = False
+        payoffs.values[branch] = np.where(is_allowed, values, 0)
+    return batch._replace(payoffs=payoffs)
+
+
+def _equivalents(tree: CompiledTree, binding: Binding, worths: Floats, starts: Floats) -> Floats:
+    assert tree.layout.utility and binding.ends
+    return certainty_equivalents(
+        tree.layout.utility, tree.layout.sense * worths, starts, binding.ends.defined
+    )
 
 
 def _outcomes_moved(settings: Settings, source: str) -> dict[str, dict[int, Floats]]:

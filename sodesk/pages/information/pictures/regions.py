@@ -89,10 +89,11 @@ def regions_scene(subject: str, tree: CompiledTree, name: str, corners: Collecti
     for option in np.unique(winner[winner >= 0]).tolist():
         x, y = _label_place(cells, winner == option)
         text = f"{tree.labels[option]}\n{percents[option]}"
-        marks.append(Label(x, y, text, option, pixels=14, bold=True, width=150, backed=True))
+        marks.append(Label(x, y, text, option, pixels=14, bold=True, width=260, backed=True))
 
     def table() -> Data:
         worths = tree.layout.sense * winners.worth.reshape(len(tree.labels), -1)
         return [*compiled.outcomes, *tree.labels], np.vstack([probabilities, worths]).T[is_inside].tolist()
 
-    return replace(density, table=table, marks=marks)
+    legend = "Each region names the option that is best there, and how likely the truth is to lie in it."
+    return replace(density, table=table, marks=marks, legend=legend)

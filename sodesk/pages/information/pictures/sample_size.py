@@ -10,6 +10,7 @@ from sodesk.drawing.marks import DASHED, Area, Curve, Dot, Dots, Label, Mark
 from sodesk.drawing.scene import Axis, Scene, rounded_range
 from sodesk.drawing.theme import Colour
 from sodesk.results.information.sample_size import Advice, Purchase
+from sodesk.units import Unit
 
 _MOST_DOTS = 60
 _NET_COLOUR = 2
@@ -21,8 +22,8 @@ class _Series(NamedTuple):
     colour: Colour
 
 
-def _ceiling_marks(ceiling: Estimate, most: float) -> list[Mark]:
-    text = f"knowing the true probabilities: {words.figure(ceiling)}"
+def _ceiling_marks(ceiling: Estimate, most: float, unit: Unit) -> list[Mark]:
+    text = f"knowing the true probabilities: {unit.figure(ceiling)}"
     return [
         Curve([0, most], [ceiling.value] * 2, "soft", 1.2, DASHED, key="ceiling"),
         Label(0, ceiling.value, text, "soft", (0, 1), (4, -2), backed=True, key="ceiling"),
@@ -41,30 +42,34 @@ def _series_marks(series: _Series, sizes: Floats, y: Axis) -> list[Mark]:
 
 def _best_marks(advice: Advice) -> list[Mark]:
     net = advice.net.value
-    text = f"best: {advice.trials:,}"
+    text = f"best: {words.counted(advice.trials, 'trial')}"
     return [
         Dot(advice.trials, net, _NET_COLOUR, key="best"),
         Label(advice.trials, net, text, _NET_COLOUR, (0.5, 1), (0, -7), bold=True, backed=True, key="best"),
     ]
 
 
-def purchase_scene(subject: str, found: Purchase) -> Scene:
+def purchase_scene(subject: str, found: Purchase, unit: Unit) -> Scene:
     sizes = found.sizes
     most = sizes[-1]
     gains = np.array([gain.value for gain in found.gains])
     errors = np.array([gain.error for gain in found.gains])
     top = max(gains.max(), found.ceiling.value) or 1
     bottom = max(min(found.net.min(), 0), -top / 3)
-    x = Axis(0, most, "trials", whole=True)
-    y = Axis(*rounded_range(bottom, 1.04 * top), "gain in utility" if found.in_utility else "gain in value")
-    curves = [_Series("worth (EVSI)", gains, "accent")]
+    x = Axis(0, most, "trials in the study", whole=True)
+    y = Axis(
+        *rounded_range(bottom, 1.04 * top),
+        "gain in utility" if found.in_utility else "gain or cost",
+        unit=unit,
+    )
+    curves = [_Series("value of sample", gains, "accent")]
     if found.costs.any():
         curves += [_Series("cost", found.costs, "fault"), _Series("net gain", found.net, _NET_COLOUR)]
 
     marks: list[Mark] = [
         Curve([0, most], [0, 0], "rule", 1),
         Area(np.r_[sizes, sizes[::-1]], np.r_[gains + errors, (gains - errors)[::-1]], "accent"),
-        *_ceiling_marks(found.ceiling, most),
+        *_ceiling_marks(found.ceiling, most, unit),
     ]
     for series in curves:
         marks += _series_marks(series, sizes, y)
@@ -75,7 +80,7 @@ def purchase_scene(subject: str, found: Purchase) -> Scene:
 
     def read_off(across: float, _: float) -> str:
         nearest = int(np.abs(sizes - across).argmin())
-        lines = [f"{series.name} {words.number(series.heights[nearest])}" for series in curves]
+        lines = [f"{series.name}: {unit.number(series.heights[nearest])}" for series in curves]
         return "\n".join([words.counted(sizes[nearest], "trial"), *lines])
 
-    return Scene(f"{subject} {most}", marks, x, y, (8, 18, 112, 0), read_off=read_off)
+    return Scene(f"{subject} {most}", marks, x, y, (8, 18, 136, 0), read_off=read_off)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from sodesk import words
 from sodesk.core.numbers import Floats
 from sodesk.drawing.marks import DASHED, SOLID, Area, Curve, Dot, Dots, Label, LineStyle, Mark
 from sodesk.drawing.scene import Axis, Scene, rounded_range
 from sodesk.drawing.theme import Colour
 from sodesk.results.information.stopping import History
+from sodesk.units import Unit
 
 _LABEL_ROOM = 0.05
 """The share of the vertical axis that one label takes."""
@@ -37,22 +37,31 @@ def _highest_shown(found: History) -> float:
     return float(max(found.break_even[is_near].max(), today if is_near.all() else 2 * today))
 
 
-def history_scene(subject: str, found: History) -> Scene:
+def history_scene(subject: str, unit: Unit, found: History) -> Scene:
     trials = found.trials
     first = trials[0] if len(trials) > 1 else 0
     last = max(trials[-1] + _ROOM_AHEAD * (trials[-1] - first), first + 10)
     x = Axis(*rounded_range(first, last), "observations so far", whole=True)
-    y = Axis(*rounded_range(0, 1.1 * _highest_shown(found)), "worth of each trial")
+    y = Axis(*rounded_range(0, 1.1 * _highest_shown(found)), "the most to pay for a trial", unit=unit)
     marks: list[Mark] = [
         Area([x.low, x.high, x.high, x.low], [0, 0, found.cost, found.cost], "fault", 0.08, key="cost"),
         Curve([x.low, x.high], [found.cost] * 2, "fault", 2.5, key="cost"),
-        Label(x.low, found.cost, "its cost", "fault", (0, 1), (10, -5), bold=True, key="cost"),
+        Label(
+            x.low,
+            found.cost,
+            f"a trial costs {unit.number(found.cost)}",
+            "fault",
+            (0, 1),
+            (10, -5),
+            bold=True,
+            key="cost",
+        ),
     ]
-    ahead = f"looking {found.horizon:,} ahead" if found.horizon else "looking ahead"
+    ahead = f"if up to {found.horizon:,} may follow" if found.horizon else "if you may test on"
     alone_at, ahead_at = _apart([found.one_trial[-1], found.break_even[-1]], y)
 
     def curve(name: str, heights: Floats, colour: Colour, style: LineStyle, label_at: float) -> list[Mark]:
-        text = f"{name}: {words.number(heights[-1])}"
+        text = f"{name}: {unit.number(heights[-1])}"
         return [
             Curve(trials, heights, colour, 2, style, key=name),
             Dots(trials, heights, colour, 3),
@@ -60,6 +69,7 @@ def history_scene(subject: str, found: History) -> Scene:
             Label(trials[-1], label_at, text, colour, (0, 1), (9, -3), bold=True, backed=True, key=name),
         ]
 
-    marks += curve("one trial alone (eq. 24)", found.one_trial, 0, DASHED, alone_at)
+    marks += curve("if it is the last", found.one_trial, 0, DASHED, alone_at)
     marks += curve(ahead, found.break_even, "accent", SOLID, ahead_at)
-    return Scene(subject, marks, x, y, (12, 16, 18, 8))
+    legend = "Testing pays while the solid line is above the cost of a trial."
+    return Scene(subject, marks, x, y, (12, 16, 18, 8), legend=legend)

@@ -1,27 +1,69 @@
 """What a tree's inputs are called, and the range of each."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from sodesk import words
 from sodesk.core import limits
+from sodesk.core.cache import by_identity
 from sodesk.core.sensitivity.response import Range
-from sodesk.pages.information.subjects import where
+from sodesk.drawing.scene import Axis
+from sodesk.pages.information.amounts import amount_texts
+from sodesk.pages.information.subjects import placed
 from sodesk.results.trees.sweep import Input, Sweep
-from sodesk.scenario.trees.events.joint import events_of
+from sodesk.scenario.trees.events.joint import Event, Events, events_of
+from sodesk.scenario.trees.names import at_node
+from sodesk.units import NO_UNIT, Unit
+
+_DIGITS_TRIED = range(3, 13)
+
+
+def _percentages(probabilities: Sequence[float]) -> list[str]:
+    """With three digits, or as many as tell them apart. However rare, none gets an exponent."""
+    for digits in _DIGITS_TRIED:
+        texts = [
+            np.format_float_positional(100 * p, digits, fractional=False, trim="-") for p in probabilities
+        ]
+        if len(set(texts)) == len(set(probabilities)):
+            break
+    return [f"{text}%" for text in texts]
 
 
 class NamedInput(NamedTuple):
     input: Input
     titles: list[str]
-    """Its own, and then those that it had at each of its nodes. So a saved view finds it after a link or an unlink."""
+    """What a view saves, and then what it had at each of its nodes. So a saved view finds it after a link or an unlink."""
+    name: str
+    """What is shown, as "probability of “Sun”"."""
+    unit: Unit
 
     @property
     def title(self) -> str:
         return self.titles[0]
 
+    @property
+    def phrase(self) -> str:
+        """For a sentence."""
+        return self.name if self.input.is_variable else f"the {self.name}"
+
+    def is_called(self, title: str) -> bool:
+        return title == self.name or title in self.titles
+
+    def axis(self, low: float, high: float) -> Axis:
+        return Axis(low, high, self.name, unit=self.unit, percent=self.input.is_probability)
+
+    def texts(self, settings: Sequence[float]) -> list[str]:
+        """Some of its settings, with the digits that tell them apart."""
+        if self.input.is_probability:
+            return _percentages(settings)
+        return amount_texts(self.unit, settings)
+
     def typed_range(self, ranges: Mapping[str, object]) -> Range | None:
         """The one that a view has saved for it, if that makes sense."""
-        for title in self.titles:
+        for title in [*self.titles, self.name]:
             match ranges.get(title):
                 case [float(low) | int(low), float(high) | int(high)]:
                     if -limits.MAGNITUDE < low < high < limits.MAGNITUDE:
@@ -29,16 +71,60 @@ class NamedInput(NamedTuple):
         return None
 
 
-def named(sweep: Sweep, each: Input) -> NamedInput:
-    if each.source == "variable":
-        return NamedInput(each, [each.name])
-    probability = f"P({each.outcome})"
-    if each.source == "belief":
-        return NamedInput(each, [f"{probability} in {each.name}"])
-    event = sweep.events[each.name]
-    places = [where(events_of(sweep.tree), event), *(f"at {node}" for node in event.nodes)]
-    return NamedInput(each, [f"{probability} {place}" for place in places])
+Names = Mapping[Input, NamedInput]
 
 
-def title_of(sweep: Sweep, each: Input) -> str:
-    return named(sweep, each).title
+def _saved_places(events: Events, event: Event) -> list[str]:
+    """Released views hold these words, with the nodes' keys."""
+    first, *others = event.nodes
+    each_node = [f"at {node}" for node in event.nodes]
+    if not others:
+        return each_node
+    if len(event.nodes) == events.count_alike(event):
+        return [f"at all {len(event.nodes)} nodes", *each_node]
+    return [f"at {first} and {len(others)} more", *each_node]
+
+
+@by_identity(2)
+def _outcome_counts(sweep: Sweep) -> Counter[str]:
+    """By label, how many beliefs and events have such an outcome."""
+    labels: list[Sequence[str]] = [compiled.outcomes for compiled in sweep.tree.beliefs.values()]
+    labels += [event.labels for event in sweep.events.values()]
+    return Counter(label for each in labels for label in each)
+
+
+def _named(sweep: Sweep, each: Input) -> NamedInput:
+    model = sweep.tree.model
+    outcome = words.named(each.outcome)
+    match each.source:
+        case "variable":
+            return NamedInput(each, [each.name], each.name, NO_UNIT)
+        case "payoff":
+            place = "" if each.name == model.root else f" {at_node(model, each.name)}"
+            title = f"payoff of {each.outcome} at {each.name}"
+            return NamedInput(each, [title], f"payoff of {outcome}{place}", Unit(model.unit))
+        case "belief":
+            name = f"probability of {outcome}"
+            if _outcome_counts(sweep)[each.outcome] > 1:
+                name += f" in {words.named(each.name)}"
+            return NamedInput(each, [f"P({each.outcome}) in {each.name}"], name, NO_UNIT)
+        case "event":
+            events = events_of(sweep.tree)
+            event = sweep.events[each.name]
+            titles = [f"P({each.outcome}) {place}" for place in _saved_places(events, event)]
+            return NamedInput(
+                each, titles, placed(f"probability of {outcome}", model, events, event), NO_UNIT
+            )
+
+
+@by_identity(2)
+def names_of(sweep: Sweep) -> Names:
+    """Of every input: variables, probabilities, and then payoffs. Those that would read alike are numbered."""
+    names = {}
+    seen: Counter[str] = Counter()
+    for each in [*sweep.inputs, *sweep.payoffs]:
+        named = _named(sweep, each)
+        seen[named.name] += 1
+        count = seen[named.name]
+        names[each] = named._replace(name=f"{named.name} ({count})") if count > 1 else named
+    return names

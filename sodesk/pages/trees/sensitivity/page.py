@@ -10,10 +10,12 @@ from pydantic import Field
 from sodesk import words
 from sodesk.core.sensitivity.response import Range
 from sodesk.drawing.scene import Scene
+from sodesk.pages.information.amounts import amount_texts
 from sodesk.pages.page import Blocked, Figures, Page, Picture, Table
 from sodesk.pages.settings import Settings
 from sodesk.pages.trees.sensitivity import pictures, sentences
-from sodesk.pages.trees.sensitivity.inputs import NamedInput, named, title_of
+from sodesk.pages.trees.sensitivity.inputs import NamedInput, names_of
+from sodesk.pages.trees.sensitivity.tornado import tornado_scene
 from sodesk.pages.types import OBSTACLES, PageType, blocked_by
 from sodesk.results.figures import NoFigure
 from sodesk.results.trees import sensitivity
@@ -24,6 +26,10 @@ Mode = Literal["One input", "Two inputs: a map", "Tornado: each in turn"]
 MODES: tuple[Mode, ...] = get_args(Mode)
 ONE_WAY, TWO_WAY, TORNADO = MODES
 INPUTS_CHOSEN = {ONE_WAY: 1, TWO_WAY: 2, TORNADO: 0}
+PICTURE = "Sensitivity"
+RANGES = "Ranges"
+"""The title of the table."""
+HEADINGS = ("Input", "Today", "Low", "High")
 
 
 class SensitivitySettings(Settings):
@@ -34,6 +40,8 @@ class SensitivitySettings(Settings):
     """The title of the one that goes up a map."""
     ranges: dict[str, Any] = Field(default_factory=dict)
     """By an input's title, [low, high] in place of its usual range."""
+    difference: bool = False
+    """Over one input, each option is drawn less the one that is best today."""
 
 
 class Moved(NamedTuple):
@@ -43,9 +51,9 @@ class Moved(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class SensitivityPage(Page):
-    offered: Sequence[str]
-    """The titles of all the tree's inputs."""
-    chosen: Sequence[str]
+    offered: Sequence[NamedInput]
+    """All the tree's inputs."""
+    chosen: Sequence[NamedInput]
     """Those that go across and up."""
     moved: Sequence[Moved]
     """The rows of the table of ranges."""
@@ -62,10 +70,10 @@ class _Answer(NamedTuple):
     draw: Callable[[], Scene]
 
 
-def _one_way(sweep: Sweep, ranges: Mapping[Input, Range]) -> _Answer:
+def _one_way(sweep: Sweep, ranges: Mapping[Input, Range], difference: bool) -> _Answer:
     ((each, ends),) = ranges.items()
     found = sensitivity.one_way(sweep, each, ends)
-    title = title_of(sweep, each)
+    title = names_of(sweep)[each].name
     names = [words.named(label) for label in sweep.tree.labels]
     figures: dict[str, float] = {}
     for switch in found.switches:
@@ -73,9 +81,10 @@ def _one_way(sweep: Sweep, ranges: Mapping[Input, Range]) -> _Answer:
     for option, at, is_above in found.outside:
         figures.setdefault(f"the {title} {'from' if is_above else 'below'} which {names[option]} is best", at)
     if not sweep.tree.decides:
+        measure = sentences.shown_measure(sweep.tree, found.are_equivalents)
         for end, worth in zip(found.span, found.worths_at_span, strict=True):
-            figures[f"the worth at {title} = {words.precise(end)}"] = float(worth)
-    draw = partial(pictures.one_way_scene, sweep, each, found)
+            figures[f"the {measure.name} at {title} = {words.precise(end)}"] = float(worth)
+    draw = partial(pictures.one_way_scene, sweep, each, found, difference)
     return _Answer(sentences.one_way_verdict(sweep, each, found), figures, draw)
 
 
@@ -84,58 +93,73 @@ def _two_way(sweep: Sweep, ranges: Mapping[Input, Range]) -> _Answer:
     across, up = ranges
     figures = {f"the share of the map for {words.named(sweep.tree.labels[found.today])}": found.share}
     draw = partial(pictures.two_way_scene, sweep, across, up, found)
-    return _Answer(sentences.two_way_verdict(sweep, found), figures, draw)
+    return _Answer(sentences.two_way_verdict(sweep, ranges, found), figures, draw)
 
 
 def _tornado(sweep: Sweep, ranges: Mapping[Input, Range]) -> _Answer:
     found = sensitivity.tornado(sweep, ranges)
+    names = names_of(sweep)
     figures = {
-        f"the swing from {title_of(sweep, each)}": float(abs(swing.worths[1] - swing.worths[0]))
+        f"the swing from {names[each].phrase}": float(abs(swing.worths[1] - swing.worths[0]))
         for each, swing in found.swings.items()
     }
-    draw = partial(pictures.tornado_scene, sweep, found)
+    draw = partial(tornado_scene, sweep, found)
     return _Answer(sentences.tornado_verdict(sweep, found), figures, draw)
 
 
-_ANSWERS = {ONE_WAY: _one_way, TWO_WAY: _two_way, TORNADO: _tornado}
+def _answer(sweep: Sweep, ranges: Mapping[Input, Range], settings: SensitivitySettings) -> _Answer:
+    if not ranges:
+        raise NoFigure("this tree has no payoff, probability or variable to vary yet")
+    if settings.sweep == ONE_WAY:
+        return _one_way(sweep, ranges, settings.difference)
+    return _two_way(sweep, ranges) if settings.sweep == TWO_WAY else _tornado(sweep, ranges)
 
 
 def _chosen(inputs: Sequence[NamedInput], settings: SensitivitySettings) -> list[NamedInput]:
     """The inputs that go across and up. Where none is saved, the second differs from the first if it can."""
     if not inputs:
         return []
-    across = next((each for each in inputs if settings.input_1 in each.titles), inputs[0])
+    across = next((each for each in inputs if each.is_called(settings.input_1)), inputs[0])
     another = next((each for each in inputs if each is not across), across)
-    up = next((each for each in inputs if settings.input_2 in each.titles), another)
+    up = next((each for each in inputs if each.is_called(settings.input_2)), another)
     return [across, up]
+
+
+def _row_of(moved: Moved) -> tuple[str, ...]:
+    """Probabilities are decimals, as they are typed in the tree."""
+    named = moved.named
+    return named.name, *amount_texts(named.unit, [named.input.now, *moved.ends])
+
+
+def _has_inputs(scenario: Scenario, name: str) -> bool:
+    nodes = scenario.trees[name].nodes.values()
+    return any(node.chance or any(branch.value is not None for branch in node.branches) for node in nodes)
 
 
 def make(scenario: Scenario, name: str, settings: SensitivitySettings) -> SensitivityPage:
     sweep = sweep_of(scenario, name)
-    inputs = [named(sweep, each) for each in sweep.inputs]
+    inputs = list(names_of(sweep).values())
     chosen = _chosen(inputs, settings)
     is_tornado = settings.sweep == TORNADO
     moved: dict[Input, Moved] = {}
     for each in inputs if is_tornado else chosen[: INPUTS_CHOSEN[settings.sweep]]:
         ends = each.typed_range(settings.ranges) or sensitivity.usual_range(each.input, narrow=is_tornado)
         moved[each.input] = Moved(each, ends)
-    rows = [(each.title, f"{low:.12g}", f"{high:.12g}") for each, (low, high) in moved.values()]
+    rows = [_row_of(each) for each in moved.values()]
     controls: dict[str, Any] = {
-        "offered": [each.title for each in inputs],
-        "chosen": [each.title for each in chosen],
+        "offered": inputs,
+        "chosen": chosen,
         "moved": list(moved.values()),
-        "tables": {"Ranges": Table(["Input", "From", "To"], rows)},
+        "tables": {RANGES: Table(HEADINGS, rows)},
     }
     try:
-        if not moved:
-            raise NoFigure("this tree has no variable or probability to move")
-        answer = _ANSWERS[settings.sweep](sweep, {each: row.ends for each, row in moved.items()})
+        answer = _answer(sweep, {each: row.ends for each, row in moved.items()}, settings)
     except OBSTACLES as error:
         return BlockedSensitivityPage(**vars(blocked_by(error)) | controls)
     return SensitivityPage(
         verdict=answer.verdict,
         figures=answer.figures,
-        pictures={"Sensitivity": Picture(answer.draw)},
+        pictures={PICTURE: Picture(answer.draw)},
         **controls,
     )
 
@@ -145,5 +169,14 @@ SENSITIVITY = PageType(
     "Sensitivity",
     SensitivitySettings,
     make,
-    about="How far an input may move before the choice changes",
+    about="How far can an input move before the best choice changes?",
+    method=(
+        "The tree is folded back again (eq. 11 of Myers, 1992) at each setting of the input, with every later "
+        "decision made afresh. When one probability moves, the others at its node keep their proportions, and a "
+        "belief keeps its weight. Switch points are bracketed on a grid that is refined wherever two options come "
+        "close, and then narrowed to seven digits. The tornado moves one input at a time, by a fifth of its value "
+        "unless you type a range, so it does not show what inputs do together. Under a utility each expected "
+        "utility is shown as its certainty equivalent, if all have one."
+    ),
+    applies=_has_inputs,
 )

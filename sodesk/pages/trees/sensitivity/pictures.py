@@ -1,6 +1,6 @@
-"""The pictures of Sensitivity: curves over one input, a map over two, and the tornado."""
+"""The pictures of Sensitivity: curves over one input, and a map over two."""
 
-from itertools import islice
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,19 +8,18 @@ from sodesk import words
 from sodesk.core.numbers import Floats
 from sodesk.drawing.marks import DOTTED, Curve, Dot, Label, Mark
 from sodesk.drawing.scene import Axis, Scene, rounded_range
-from sodesk.pages.charts.bars import Bar, bars_scene
 from sodesk.pages.charts.regions import regions_scene
-from sodesk.pages.trees.sensitivity.inputs import title_of
-from sodesk.results.trees.sensitivity import OneWay, Tornado, TwoWay
+from sodesk.pages.information.amounts import amount_texts
+from sodesk.pages.trees.sensitivity.inputs import names_of
+from sodesk.pages.trees.sensitivity.sentences import shown_measure
+from sodesk.results.trees.sensitivity import OneWay, TwoWay
 from sodesk.results.trees.sweep import Input, Sweep
 from sodesk.scenario.trees.compile import CompiledTree
 
 _MOST_CURVES = 12
-_MOST_BARS = 40
-
-
-def _worth_title(tree: CompiledTree) -> str:
-    return "expected utility" if tree.model.utility else "expected value"
+_LABEL_PIXELS = 220
+_LETTER_PIXELS = 8
+"""The room for the name of a curve: at most, and for each letter."""
 
 
 def _curves(tree: CompiledTree, worths: Floats) -> dict[str, Floats]:
@@ -32,61 +31,68 @@ def _curves(tree: CompiledTree, worths: Floats) -> dict[str, Floats]:
     return {tree.labels[option]: worths[option] for option in nearest}
 
 
-def one_way_scene(sweep: Sweep, each: Input, found: OneWay) -> Scene:
+def one_way_scene(sweep: Sweep, each: Input, found: OneWay, difference: bool) -> Scene:
+    """With `difference`, each option is drawn less the one that is best today."""
     tree = sweep.tree
-    title = title_of(sweep, each)
+    named = names_of(sweep)[each]
+    title, unit = shown_measure(tree, found.are_equivalents)
     is_defined = ~np.isnan(found.worths[-1])
     x = found.x[is_defined]
-    best = found.worths[-1, is_defined]
-    curves = _curves(tree, found.worths[:, is_defined])
+    worths = found.worths[:, is_defined]
+    legend = "The shaded band follows the best option. Dots mark where that changes." if tree.decides else ""
+    if difference and tree.decides:
+        today = tree.problem.leader
+        worths = worths - worths[today]
+        title = f"difference in {title}"
+        side = "above" if tree.layout.sense > 0 else "below"
+        legend = f"An option is better than {words.named(tree.labels[today])} where its line is {side} zero."
+    best = worths[-1]
+    curves = _curves(tree, worths)
     heights = np.array(list(curves.values()))
-    y = Axis(*rounded_range(float(heights.min()), float(heights.max())), _worth_title(tree))
+    y = Axis(*rounded_range(float(heights.min()), float(heights.max())), title, unit=unit)
+    room = min(_LETTER_PIXELS * (max(map(len, curves)) + 2), _LABEL_PIXELS)
 
     marks: list[Mark] = []
     if tree.decides:
         marks.append(Curve(x, best, "accent", 9, opacity=0.18, key="best"))
-    marks.append(Curve([each.now, each.now], [y.low, y.high], "ink", 1, DOTTED, key="now"))
-    marks.append(Label(each.now, y.high, "now", "ink", (0.5, 1), key="now"))
-    for colour, (label, worths) in enumerate(curves.items()):
-        marks.append(Curve(x, worths, colour, key=label))
+    if found.x[0] <= each.now <= found.x[-1]:
+        marks.append(Curve([each.now, each.now], [y.low, y.high], "ink", 1, DOTTED, key="now"))
+        marks.append(Label(each.now, y.high, "today", "ink", (0.5, 1), key="now"))
+    for colour, (label, curve) in enumerate(curves.items()):
+        marks.append(Curve(x, curve, colour, key=label))
         marks.append(
-            Label(x[-1], worths[-1], label, colour, (0, 0.5), (6, 0), bold=True, width=104, key=label)
+            Label(x[-1], curve[-1], label, colour, (0, 0.5), (6, 0), bold=True, width=room, key=label)
         )
-    for switch in found.switches:
+    texts = named.texts([*(switch.at for switch in found.switches), *found.span])
+    for switch, text in zip(found.switches, texts, strict=False):
         height = float(np.interp(switch.at, x, best))
-        text = words.precise(switch.at)
         marks.append(Dot(switch.at, height))
         marks.append(Label(switch.at, height, text, "ink", (0.5, 1), (0, -8), bold=True, backed=True))
 
     def read_off(across: float, _: float) -> str:
         nearest = np.abs(x - across).argmin()
-        lines = [f"{label}: {words.number(worths[nearest])}" for label, worths in curves.items()]
-        return "\n".join([f"{title} = {words.precise(x[nearest], 4)}", *lines])
+        amounts = amount_texts(unit, heights[:, nearest].tolist())
+        lines = [f"{label}: {amount}" for label, amount in zip(curves, amounts, strict=True)]
+        return "\n".join([f"at {named.texts([x[nearest]])[0]}", *lines])
 
-    across = Axis(found.x[0], found.x[-1], title)
-    return Scene(f"{tree.name} {title}", marks, across, y, (8, 20, 112, 0), read_off=read_off)
+    across = named.axis(found.x[0], found.x[-1])
+    margins = (8, 20, room + 8, 0)
+    return Scene(f"{tree.name} {named.title}", marks, across, y, margins, read_off=read_off, legend=legend)
 
 
 def two_way_scene(sweep: Sweep, across: Input, up: Input, found: TwoWay) -> Scene:
     tree = sweep.tree
-    titles = (title_of(sweep, across), title_of(sweep, up))
-    scene = regions_scene(f"{tree.name} map", found.winners, tree.labels, titles, sense=tree.layout.sense)
-    return scene.plus(Dot(across.now, up.now, "ink", "ring", 7, key="now"))
-
-
-def tornado_scene(sweep: Sweep, found: Tornado) -> Scene:
-    """The dot marks the end where the input is higher."""
-    tree = sweep.tree
-    bars = []
-    for each, swing in islice(found.swings.items(), _MOST_BARS):
-        title = title_of(sweep, each)
-        note = "  to  ".join(
-            f"{words.number(worth)} at {words.precise(end, 4)}"
-            for worth, end in zip(swing.worths, swing.ends, strict=True)
-        )
-        if swing.changes_choice:
-            bars.append(Bar(f"{title} (changes the choice)", note, *swing.worths, "fault"))
-        else:
-            bars.append(Bar(title, note, *swing.worths, 0))
-    today = tree.layout.sense * tree.problem.value + 0.0
-    return bars_scene(f"{tree.name} tornado", bars, _worth_title(tree), today)
+    names = names_of(sweep)
+    measure = shown_measure(tree, are_equivalents=False)
+    scene = regions_scene(
+        f"{tree.name} map",
+        found.winners,
+        tree.labels,
+        (names[across].name, names[up].name),
+        sense=tree.layout.sense,
+        axes=(names[across].axis(0, 1), names[up].axis(0, 1)),
+        measure=measure.name,
+        unit=measure.unit,
+    )
+    legend = "Each region is named after the option that is best there. The ring marks today."
+    return replace(scene.plus(Dot(across.now, up.now, "ink", "ring", 7, key="now")), legend=legend)

@@ -1,70 +1,134 @@
 """The verdicts of Sensitivity."""
 
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
 from sodesk import words
-from sodesk.pages.trees.sensitivity.inputs import title_of
+from sodesk.core.sensitivity.response import Range
+from sodesk.core.sensitivity.switches import Switch
+from sodesk.pages.information.amounts import amount_texts
+from sodesk.pages.trees.measure import measure_of
+from sodesk.pages.trees.sensitivity.inputs import NamedInput, names_of
 from sodesk.results.trees.sensitivity import OneWay, Tornado, TwoWay
 from sodesk.results.trees.sweep import Input, Sweep
+from sodesk.scenario.trees.compile import CompiledTree
+from sodesk.units import NO_UNIT, Unit
 
 _SWITCHES_NAMED = 3
 
 
-def one_way_verdict(sweep: Sweep, each: Input, found: OneWay) -> str:
-    title = title_of(sweep, each)
-    low, high = found.span
-    span = f"{title} goes from {words.precise(low)} to {words.precise(high)}"
-    if not sweep.tree.decides:
-        start, finish = map(words.number, found.worths_at_span)
-        unit = " in utility" if sweep.tree.layout.utility else ""
-        return f"As {span}, the tree's worth goes from {start} to {finish}{unit}."
-    names = [words.named(label) for label in sweep.tree.labels]
-    if found.switches:
-        inside = f"{_switches_text(title, names, found)}. It is now {words.precise(each.now)}."
-    else:
-        inside = f"As {span}, {names[found.first]} stays best."
-    if not found.outside:
-        return inside
-    takeovers = [
-        f"{names[option]} takes over {'above' if is_above else 'below'} {words.precise(at)}"
-        for option, at, is_above in found.outside
-    ]
-    return f"{inside} Outside this range, {' and '.join(takeovers)}."
+class Measure(NamedTuple):
+    """What the worths are."""
+
+    name: str
+    unit: Unit
 
 
-def _switches_text(title: str, names: list[str], found: OneWay) -> str:
-    ends = [words.precise(found.x[0]), words.precise(found.x[-1])]
+def shown_measure(tree: CompiledTree, are_equivalents: bool) -> Measure:
+    in_utility = tree.layout.utility is not None and not are_equivalents
+    return Measure(measure_of(tree, in_utility=in_utility), NO_UNIT if in_utility else Unit(tree.model.unit))
 
-    def setting(at: float) -> str:
-        """With more digits, if it would read as an end of the range."""
-        short = words.precise(at)
-        return words.precise(at, 11) if short in ends else short
 
-    clauses = [f"Below {title} = {setting(found.switches[0].at)}, choose {names[found.first]}"]
+def _overtaking(named: NamedInput, options: list[str], switch: Switch, at: str) -> str:
+    """As it is met on the way from today's setting."""
+    before = options[switch.before]
+    after = options[switch.after]
+    if switch.at >= named.input.now:
+        return f"{after} overtakes {before} if {named.phrase} rises above {at}."
+    return f"{before} overtakes {after} if {named.phrase} falls below {at}."
+
+
+def _stretches(options: list[str], found: OneWay, text_of: Mapping[float, str]) -> str:
+    clauses = [f"Below {text_of[found.switches[0].at]}, choose {options[found.first]}"]
     for switch in found.switches[:_SWITCHES_NAMED]:
-        clauses.append(f"from {setting(switch.at)}, {names[switch.after]}")
+        clauses.append(f"from {text_of[switch.at]}, {options[switch.after]}")
     if len(found.switches) > _SWITCHES_NAMED:
-        clauses.append("…")
-    return "; ".join(clauses)
+        clauses.append("and so on")
+    return f"{'; '.join(clauses)}."
 
 
-def two_way_verdict(sweep: Sweep, found: TwoWay) -> str:
-    name = words.named(sweep.tree.labels[found.today])
+def one_way_verdict(sweep: Sweep, each: Input, found: OneWay) -> str:
+    named = names_of(sweep)[each]
+    settings = [each.now, *found.span, *(switch.at for switch in found.switches)]
+    settings += [takeover.at for takeover in found.outside]
+    text_of = dict(zip(settings, named.texts(settings), strict=True))
+    low, high = (text_of[end] for end in found.span)
+    span = f"{named.phrase} goes from {low} to {high}"
+    details = [f"Today {named.phrase} is {text_of[each.now]}."]
+    if not sweep.tree.decides:
+        measure = shown_measure(sweep.tree, found.are_equivalents)
+        start, finish = amount_texts(measure.unit, found.worths_at_span)
+        return f"The {measure.name} goes from {start} to {finish} as {span}.\n{details[0]}"
+    options = [words.named(label) for label in sweep.tree.labels]
+    if found.switches:
+        nearest = min(found.switches, key=lambda switch: abs(switch.at - each.now))
+        headline = _overtaking(named, options, nearest, text_of[nearest.at])
+    else:
+        headline = f"{options[found.first]} stays best as {span}."
+    if len(found.switches) > 1:
+        details.append(_stretches(options, found, text_of))
+    if found.outside:
+        takeovers = [
+            f"{options[option]} takes over {'above' if is_above else 'below'} {text_of[at]}"
+            for option, at, is_above in found.outside
+        ]
+        details.append(f"Outside the range shown, {' and '.join(takeovers)}.")
+    return f"{headline}\n{' '.join(details)}"
+
+
+def two_way_verdict(sweep: Sweep, ranges: Mapping[Input, Range], found: TwoWay) -> str:
+    option = words.named(sweep.tree.labels[found.today])
+    names = names_of(sweep)
+    across, up = (
+        f"{names[each].phrase} from {' to '.join(names[each].texts(ends))}" for each, ends in ranges.items()
+    )
+    detail = f"The map takes {across}, and {up}."
     if found.share == 1:  # a region that is narrower than a cell may have been missed
         size = len(found.winners.x)
-        return f"Today's choice, {name}, is best at each of this map's {size} by {size} settings."
-    return f"Today's choice, {name}, is best on {words.percent(found.share)} of this map."
+        return f"{option} stays best at each of this map's {size} by {size} points.\n{detail}"
+    return f"Today's choice, {option}, is best on {words.percent(found.share)} of this map.\n{detail}"
+
+
+def _choice_sentence(sweep: Sweep, found: Tornado) -> str:
+    names = names_of(sweep)
+    deciding = [names[each].phrase for each, swing in found.swings.items() if swing.changes_choice]
+    if deciding:
+        return f"The best choice can change with {words.listed(deciding, 'or', most=2)}."
+    option = words.named(sweep.tree.labels[int(sweep.tree.problem.options.argmax())])
+    inputs = "each input" if found.is_complete else "each input that was moved"
+    return f"{option} stays best over the range of {inputs}."
+
+
+def _omission_sentence(found: Tornado, measure: Measure) -> str:
+    omitted = f"The tree is large, so {words.counted(len(found.omitted.payoffs), 'lesser payoff')} stayed put"
+    if math.isinf(found.omitted.at_most):
+        return f"{omitted}."
+    return f"{omitted}: none could shift it by over {measure.unit.number(found.omitted.at_most)}."
 
 
 def tornado_verdict(sweep: Sweep, found: Tornado) -> str:
-    if found.is_level:
-        sentences = ["No one input moves the worth within its range."]
+    names = names_of(sweep)
+    measure = shown_measure(sweep.tree, found.are_equivalents)
+    details = []
+    if len(found.level) == len(found.swings):
+        headline = f"no one input moves the {measure.name} within its range."
     else:
-        sentences = [f"The worth depends most on {title_of(sweep, next(iter(found.swings)))}."]
-    deciding = [title_of(sweep, each) for each, swing in found.swings.items() if swing.changes_choice]
-    if deciding:
-        sentences.append(f"The choice turns on {words.listed(deciding)}.")
-    elif sweep.tree.decides:
-        sentences.append("No one input changes the choice within its range.")
+        widest, swing = next(iter(found.swings.items()))
+        leaders = words.listed((names[each].phrase for each in found.widest), most=1)
+        headline = f"the {measure.name} depends most on {leaders}."
+        ends = zip(amount_texts(measure.unit, swing.worths), names[widest].texts(swing.ends), strict=True)
+        (start, low), (finish, high) = ends
+        which = "that" if len(found.widest) == 1 else "the first"
+        details.append(
+            f"As {which} goes from {low} to {high}, the {measure.name} goes from {start} to {finish}."
+        )
+    if sweep.tree.decides:
+        details.append(_choice_sentence(sweep, found))
+    if found.omitted.payoffs:
+        details.append(_omission_sentence(found, measure))
     if sweep.unmoved:
         beliefs = words.listed(map(words.named, sweep.unmoved))
-        sentences.append(f"Not moved, having no single mean and confidence: {beliefs}.")
-    return " ".join(sentences)
+        details.append(f"Not moved, having no single mean to move: {beliefs}.")
+    headline = headline[0].upper() + headline[1:] if found.is_complete else f"Of those moved, {headline}"
+    return f"{headline}\n{' '.join(details)}".rstrip()
