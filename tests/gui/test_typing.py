@@ -361,7 +361,7 @@ def test_a_lesson_has_the_note_too(user):
     before = observations(slide.item_view.document)
     user.click(throw)
     assert note.isVisible() and note.text.text() == "Added “heads” to “two flips”."
-    assert slide.text.rect().contains(note.geometry())
+    assert slide.story.rect().contains(note.geometry())
     user.click(note.undo)
     assert observations(slide.item_view.document) == before
     user.click(throw)

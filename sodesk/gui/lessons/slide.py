@@ -71,7 +71,7 @@ class Slide(QGraphicsView):
         self._page.setBackgroundRole(QPalette.ColorRole.Base)
         self._page.setAutoFillBackground(True)
         self.progress = ProgressLine(self.item_view, self.item_view.worker)
-        self.undo_note = UndoNote(self.text, self.item_view.document)
+        self.undo_note = UndoNote(self.story, self.item_view.document)
         self.setScene(QGraphicsScene(self))
         self._proxy = self.scene().addWidget(self._page)
         self.setFrameShape(self.Shape.NoFrame)

@@ -1,7 +1,6 @@
 """The words on a slide: a step's text or its question, the choices, and what is said of an answer."""
 
 import math
-import re
 from collections.abc import Callable
 from functools import partial
 
@@ -11,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from sodesk.drawing.fonts import font
 from sodesk.drawing.qt.canvas import theme_of
-from sodesk.gui.widgets.layout import column, row, text_label
+from sodesk.gui.widgets.layout import amounts_unbroken, column, row, text_label
 from sodesk.gui.widgets.notes import Notes
 from sodesk.gui.widgets.scale import GAP, LARGE_TEXT, RADIUS, TIGHT, WIDE
 from sodesk.gui.widgets.tile import Tile
@@ -22,7 +21,6 @@ _TEXT_PIXELS = (18, 17, 16, 15, 14)
 """A text takes the largest of these in which it fits. It scrolls if it fits in none."""
 _SPACING = GAP + TIGHT
 _LINE_PERCENT = 112
-_MINUS_BEFORE_CURRENCY = re.compile(r"[-−](?=[$€£¥])")
 _GREEN = 2
 """Its place among the theme's colours for outcomes."""
 
@@ -90,9 +88,9 @@ class _Response(QWidget):
 
 
 def _kept_together(text: str) -> str:
-    """So that a line does not break inside a product, after "=", or between a minus and its currency sign."""
+    """So that a line does not break inside a product, after "=", or inside an amount."""
     text = text.replace(" × ", "\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}").replace(" = ", " =\N{NO-BREAK SPACE}")
-    return _MINUS_BEFORE_CURRENCY.sub("\\g<0>\N{WORD JOINER}", text)
+    return amounts_unbroken(text)
 
 
 class _FittedText(Notes):

@@ -32,7 +32,9 @@ def _apart(profile: Profile, width: float) -> Profile:
     """Ends within one cell of this width become one, so that no stem hides the probability of another."""
     ends, probabilities = profile
     _, cell = np.unique((ends - ends[0]) // width, return_inverse=True)
-    return Profile(np.bincount(cell, ends) / np.bincount(cell), np.bincount(cell, probabilities).astype(float))
+    return Profile(
+        np.bincount(cell, ends) / np.bincount(cell), np.bincount(cell, probabilities).astype(float)
+    )
 
 
 def _profile_row(row: int, label: str, profile: Profile, x: Axis) -> list[Mark]:
