@@ -79,7 +79,7 @@ def answer_of(scenario: Scenario, address: str) -> Answer:
             verdict = kind_of(section).verdict(scenario, name)
         scene = thumbnail_of(scenario, address)
     except OBSTACLES as error:
-        blocked = blocked_by(error)
+        blocked = blocked_by(error, scenario)
         return Answer(blocked.problem, blocked.problem, is_fault=bool(blocked.fault_path))
     if scene:
         scene.prepare()

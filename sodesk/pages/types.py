@@ -12,6 +12,7 @@ from sodesk.pages.settings import Settings
 from sodesk.results.figures import NoFigure, OnlyBounded
 from sodesk.scenario.faults import Fault, unknown
 from sodesk.scenario.models import Scenario
+from sodesk.scenario.trees.names import fault_text
 
 S = TypeVar("S", bound=Settings)
 P = TypeVar("P", bound=Page)
@@ -25,10 +26,12 @@ def why_not(error: Exception) -> str:
     return f"too big to compute: {error}" if isinstance(error, TooBigError) else str(error)
 
 
-def blocked_by(error: Exception) -> Blocked:
+def blocked_by(error: Exception, scenario: Scenario | None = None) -> Blocked:
+    """Given the scenario, a fault names a tree's node by its path."""
     verdict = "There is nothing to show yet."
     if isinstance(error, Fault):
-        return Blocked(verdict=verdict, problem=f"⚠ {error}", fault_path=error.path)
+        text = str(error) if scenario is None else fault_text(scenario, error)
+        return Blocked(verdict=verdict, problem=f"⚠ {text}", fault_path=error.path)
     return Blocked(verdict=verdict, problem=Fault((), why_not(error)).sentence)
 
 
@@ -61,7 +64,7 @@ class PageType(Generic[S, P]):
             if pictures:
                 page.prepare()
         except OBSTACLES as error:
-            return blocked_by(error)
+            return blocked_by(error, scenario)
         return page
 
 

@@ -68,6 +68,8 @@ def test_a_fault_names_its_node_by_the_path(user):
     user.keys("p0.9<Return>")
     assert "the node after ask for $5 bn." in user.verdict
     assert "chance" not in user.verdict
+    user.turn_to("policy")
+    assert "the node after ask for $5 bn: the probabilities add up" in user.workspace.fault.text()
 
 
 def test_branches_are_reordered_and_moved_in_one_step_each(user):

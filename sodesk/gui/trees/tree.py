@@ -8,6 +8,7 @@ from sodesk.gui.trees.editor import TreeEditor
 from sodesk.gui.trees.inspector import Inspector
 from sodesk.gui.widgets.inputs import Toggle
 from sodesk.gui.widgets.layout import button, column, holding, row, text_label
+from sodesk.gui.widgets.scale import SMALL_TEXT
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace, tools
 from sodesk.pages.trees.tree import FLIPPED, OPTIONS, OPTIONS_WIDTH, THE_TREE, TREE, TreePage, TreeSettings
@@ -49,7 +50,7 @@ class TreeView(PageView[TreeSettings, TreePage]):
         self.warning.setForegroundRole(QPalette.ColorRole.BrightText)
         self.evpi = text_label(bold=True)
         self.caption = text_label(soft=True)
-        self._key = text_label(pixels=11, soft=True)
+        self._key = text_label(pixels=SMALL_TEXT, soft=True)
         self._side = holding(column(self.caption, (self.options, 1), self.evpi))
         self._side.setFixedWidth(OPTIONS_WIDTH)
         self.setLayout(

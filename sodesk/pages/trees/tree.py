@@ -26,12 +26,11 @@ from sodesk.pages.trees.pictures import options_scene
 from sodesk.pages.types import PageType, why_not
 from sodesk.results.trees.tree import TreeAnalysis, analyse_tree
 from sodesk.scenario.beliefs.compile import compile_belief
-from sodesk.scenario.edits import value_at
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import beliefs_drawn
 from sodesk.scenario.trees.edits import Place
-from sodesk.scenario.trees.names import at_node
+from sodesk.scenario.trees.names import fault_place
 
 THE_TREE = "The tree"
 OPTIONS = "The true expected value of each option"
@@ -77,14 +76,8 @@ class TreePage(Page):
 
 def _fault_text(scenario: Scenario, fault: Fault) -> str:
     """A fault in a node is placed as the canvas shows it, and not as the file does."""
-    path = fault.path
-    if path[:1] != ("trees",) or path[2:3] != ("nodes",):
-        return str(fault)
-    where = f"the node {at_node(scenario.trees[str(path[1])], str(path[3]))}"
-    label = value_at(scenario, (*path[:6], "label")) if len(path) > 5 else None
-    if label:
-        where = f"the branch “{label}” of {where}"
-    return f"Something needs fixing in {where}.\n{fault.sentence}"
+    where = fault_place(scenario, fault)
+    return f"Something needs fixing in {where}.\n{fault.sentence}" if where else str(fault)
 
 
 def _key(outline: Outline) -> str:

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sodesk.core.cache import by_identity
-from sodesk.scenario.models import Tree
+from sodesk.scenario.edits import value_at
+from sodesk.scenario.faults import Fault
+from sodesk.scenario.models import Scenario, Tree
 
 START = "the start"
 _WHOLE_ROUTE = 6
@@ -77,3 +79,21 @@ def at_node(tree: Tree, *keys: str) -> str:
     if not _goes_by_path(tree, key):
         return f"at “{key}”"
     return f"at {START}" if key == tree.root else f"after {node_name(tree, key)}"
+
+
+def fault_place(scenario: Scenario, fault: Fault) -> str:
+    """As "the branch “dry” of the node after drill". It is empty for a fault that is not in a tree's node."""
+    match fault.path:
+        case ("trees", str(name), "nodes", str(key), *rest) if name in scenario.trees:
+            where = f"the node {at_node(scenario.trees[name], key)}"
+            label = value_at(scenario, (*fault.path[:6], "label")) if len(rest) > 1 else None
+            return f"the branch “{label}” of {where}" if label else where
+    return ""
+
+
+def fault_text(scenario: Scenario, fault: Fault) -> str:
+    """With its place as the file has it, unless that has a name that the user has never seen."""
+    where = fault_place(scenario, fault)
+    if not where or not is_made_up(str(fault.path[3])):
+        return str(fault)
+    return f"In the tree “{fault.path[1]}”, {where}: {fault.cause}"
