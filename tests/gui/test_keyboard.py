@@ -75,7 +75,7 @@ def test_the_wheel_edits_nothing(user):
         Qt.ScrollPhase.NoScrollPhase,
         False,
     )
-    QApplication.sendEvent(user.panel.form["steps"], turn)
+    QApplication.sendEvent(user.panel.form["utility"], turn)
     assert user.document.history.isClean() and not turn.isAccepted()
 
 
