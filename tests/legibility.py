@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -26,6 +26,7 @@ from sodesk.gui.workspace.tabs import PagedWorkspace
 
 CELL_PADDING = 12
 ROWS_CHECKED = 12
+DEEPEST_NESTING = 10
 MOST_ITEMS = 4
 """Of one kind in one scenario. A search brings hundreds of beliefs that look alike."""
 
@@ -137,6 +138,13 @@ def nameless(holder):
     ]
 
 
+def lay_out(user):
+    """A change of size climbs one level of nested widgets at each turn of the event loop."""
+    user.settle()
+    for _ in range(DEEPEST_NESTING):
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+
+
 def every_page(user, sections):
     """Shows each page of each item of the open scenario, with its panel unfolded, and yields its address."""
     for section in sections:
@@ -148,10 +156,9 @@ def every_page(user, sections):
                     user.document.adjust(page=page.id)
                 for part in user.panel.findChildren(Section):
                     part.set_open(True)
-                user.settle()
-                QApplication.processEvents()  # a scroll bar that has just appeared makes the panel wrap again
+                lay_out(user)
                 yield f"{section}.{name}#{page.id if page else ''}"
             while section == "lessons" and workspace.slide.next.isEnabled():
                 workspace.slide.go_on()
-                user.settle()
+                lay_out(user)
                 yield f"{section}.{name}, step {workspace.slide.index + 1}"

@@ -17,13 +17,17 @@ _SETTINGS_WIDTH = 270
 
 
 class _Settings(QScrollArea):
-    """A panel that scrolls where there is no room for it."""
+    """A panel that scrolls where there is no room for it. Its bar keeps its place even when unseen, so nothing shifts."""
 
     def __init__(self, panel: Panel) -> None:
         super().__init__(widgetResizable=True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setFrameShape(self.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        bar = self.verticalScrollBar()
+        bar.setEnabled(False)
+        bar.rangeChanged.connect(lambda low, high: bar.setEnabled(high > low))
         self.setWidget(panel)
         self.panel = panel
 

@@ -153,7 +153,7 @@ class Panel(QWidget):
         self.note = NotesSection(self.document)
         self.method = MethodSection(self.manual_wanted.emit)
         layout = column(self.name, *items, self.note, self.method, None)
-        layout.setContentsMargins(GAP + TIGHT, GAP, GAP + TIGHT, GAP)
+        layout.setContentsMargins(GAP + TIGHT, GAP, TIGHT, GAP)  # the scroll bar lies to the right
         self.setLayout(layout)
 
     def refresh(self) -> None:
