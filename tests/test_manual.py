@@ -3,8 +3,10 @@
 import importlib
 import re
 import shlex
+import sys
 from functools import reduce
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
@@ -94,26 +96,47 @@ def test_every_limit_is_stated():
 def test_every_page_and_setting_is_listed():
     from sodesk.pages.catalogue import SECTIONS, kind_of
 
-    text = PAGES[ROOT / "docs/pages.md"]
+    wanted = []
     for page in (page for section in SECTIONS for page in kind_of(section).pages):
-        assert f"| `{page.id}` | {page.title} |" in text
-        assert all(f"`{name}`" in text for name in page.settings.model_fields if not name.startswith("held_"))
+        wanted.append(f"| `{page.id}` | {page.title} |")
+        wanted += [f"`{name}`" for name in page.settings.model_fields if not name.startswith("held_")]
+    missing = [each for each in wanted if each not in PAGES[ROOT / "docs/pages.md"]]
+    assert not missing, "docs/pages.md does not list these"
+
+
+def test_every_key_is_named():
+    from sodesk.scenario.models import Scenario
+
+    text = PAGES[ROOT / "docs/format.md"]
+    code = [*blocks("toml", text), *re.findall(r"`([^`\n]+)`", text)]
+    named = set(re.findall(r"\w+", " ".join(code)))
+    schema = Scenario.model_json_schema()
+    keys = {key for model in [schema, *schema["$defs"].values()] for key in model.get("properties", ())}
+    assert len(keys) > 50
+    assert not keys - named, "docs/format.md does not name these"
 
 
 def test_the_architecture_names_real_files():
     named = re.findall(r"`((?:\w+/)+(?:\w+\.py)?)`", PAGES[ROOT / "docs/architecture.md"])
     missing = [name for name in named if not (ROOT / "sodesk" / name).exists() and not (ROOT / name).exists()]
-    assert len(named) > 20 and missing == ["sodesk/pages/beliefs/threshold.py"]
+    assert len(named) > 20
+    assert missing == ["sodesk/pages/beliefs/threshold.py", "sodesk/gui/beliefs/views/threshold.py"]
+
+
+def add_the_architectures_page(monkeypatch):
+    from sodesk.pages.beliefs.kind import KIND
+
+    module = ModuleType("sodesk.pages.beliefs.threshold")
+    monkeypatch.setitem(sys.modules, module.__name__, module)
+    exec(blocks("py")[0], vars(module))
+    monkeypatch.setitem(vars(KIND), "pages", [*KIND.pages, module.THRESHOLD])
 
 
 def test_the_page_that_the_architecture_adds_reaches_the_window_and_python(user, monkeypatch):
     from sodesk.gui.widgets.grid import Grid
-    from sodesk.pages.beliefs.kind import KIND
     from tests.driver import cells
 
-    (code,) = blocks("py")
-    exec(code, module := {})
-    monkeypatch.setitem(vars(KIND), "pages", [*KIND.pages, module["THRESHOLD"]])
+    add_the_architectures_page(monkeypatch)
     # The coin's posterior is Beta(2, 2), with the distribution function 3p^2 - 2p^3.
     page = sodesk.evaluate(sodesk.load("bet")).page("beliefs.coin", "threshold", threshold=0.25)
     assert list(page.figures.values()) == pytest.approx([27 / 32])
@@ -122,3 +145,20 @@ def test_the_page_that_the_architecture_adds_reaches_the_window_and_python(user,
     view = user.turn_to("Threshold")
     assert user.verdict.startswith("It is 50% sure") and "threshold" in user.canvases()[0].texts()
     assert cells(view.findChild(Grid))[0] == ["heads", "50%"]
+
+
+def test_the_control_that_the_architecture_adds_changes_the_page(user, monkeypatch):
+    from sodesk.gui.beliefs.workspace import BeliefWorkspace
+
+    add_the_architectures_page(monkeypatch)
+    module = {}
+    exec(blocks("py")[1], module)
+    monkeypatch.setattr(BeliefWorkspace, "VIEWS", (*BeliefWorkspace.VIEWS, module["ThresholdView"]))
+    user.open("bet")
+    user.select("coin")
+    view = user.turn_to("Threshold")
+    user.type_into(view.threshold, "1/4")
+    assert user.verdict.startswith("It is 84% sure")  # 27/32
+    user.type_into(view.threshold, "a quarter")
+    assert user.verdict.startswith("It is 84% sure")
+    assert view.threshold.text() == "0.25"
