@@ -6,9 +6,10 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QScrollArea
 
 from sodesk.gui.widgets.layout import column, holding, row, text_label
+from sodesk.gui.widgets.scale import WIDE
 from sodesk.gui.workspace.form import Form
 from sodesk.gui.workspace.page_view import PageView
-from sodesk.gui.workspace.records import NAMES, NUMBER, Records
+from sodesk.gui.workspace.records import Column, Records
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.pages.page import Page
 from sodesk.pages.plans.describe import DESCRIBE, WARNINGS, DescribeSettings
@@ -19,13 +20,18 @@ from sodesk.scenario.models import Plan
 from sodesk.scenario.plans import edits as plan_edits
 
 _HELP = (
-    "Facts are any short phrases, with commas between. "
-    "Type in a table's last row to add to it; clear a name to delete its row."
+    "A fact is any short phrase, such as “permit granted”; put commas between facts. "
+    "Type in a table's last row to add to it, and clear a name to delete its row."
 )
-_ACTION_COLUMNS = {"Needs": ("needs", NAMES), "Unless": ("unless", NAMES), "Cost": ("cost", NUMBER)}
-_OUTCOME_COLUMNS = {"Adds": ("add", NAMES), "Removes": ("remove", NAMES), "Value": ("value", NUMBER)}
-_GOAL_COLUMNS = {"When": ("when", NAMES), "Value": ("value", NUMBER)}
-_RULE_COLUMNS = {"When": ("when", NAMES)}
+_PAYOFF = Column("value", is_amount=True)
+_ACTION_COLUMNS = {
+    "Needs these facts": Column("needs"),
+    "Is blocked by": Column("unless"),
+    "Cost": Column("cost", is_amount=True),
+}
+_OUTCOME_COLUMNS = {"Makes true": Column("add"), "Makes false": Column("remove"), "Payoff": _PAYOFF}
+_GOAL_COLUMNS = {"Is reached when": Column("when"), "Payoff": _PAYOFF}
+_RULE_COLUMNS = {"Whenever": Column("when")}
 
 
 class DescribeView(PageView[DescribeSettings, Page]):
@@ -37,25 +43,27 @@ class DescribeView(PageView[DescribeSettings, Page]):
         self.warnings = self.add_remark(WARNINGS)
         self.warnings.setForegroundRole(QPalette.ColorRole.BrightText)
         self.form = Form(document)
-        self.form.names("True at the start", "start")
+        self.form.names("Facts at the start", "start", "What is true before any action, with commas between")
         self.actions_grid = Records(document, "Action", _ACTION_COLUMNS, self._name_action, 5)
         self.actions_grid.chosen.connect(self._choose_action)
         self.heading = text_label(bold=True)
         self.own = Form(document, self._action_path)
-        self.own.choice("Its outcome is", "belief", self._beliefs, setter=self._set_belief)
+        self.own.choice("The outcome is", "belief", self._beliefs, setter=self._set_belief)
         self.effects = Records(document, "Outcome", _OUTCOME_COLUMNS, self._name_outcome, 4)
         self.goals = Records(document, "Goal", _GOAL_COLUMNS, partial(self._name_item, "goals", "label"), 4)
         self.rules = Records(
-            document, "Rule: this holds", _RULE_COLUMNS, partial(self._name_item, "rules", "then"), 4
+            document, "Rule: this is true", _RULE_COLUMNS, partial(self._name_item, "rules", "then"), 4
         )
         self._selected = holding(column(row((self.heading, 1), (self.own, 1)), self.effects))
         lower = row((column(self.goals, None), 3), (column(self.rules, None), 2))
-        hint = text_label(_HELP, 12, soft=True)
-        content = column(self.warnings, self.form, self.actions_grid, self._selected, lower, hint, None)
+        lower.setSpacing(WIDE)
+        hint = text_label(_HELP, soft=True)
+        content = column(self.warnings, hint, self.form, self.actions_grid, self._selected, lower, None)
+        content.setSpacing(WIDE)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setFrameShape(scroller.Shape.NoFrame)
         scroller.setWidget(holding(content))
-        scroller.setBackgroundRole(QPalette.ColorRole.Window)  # against which fields show in dark colours too
+        scroller.setBackgroundRole(QPalette.ColorRole.Base)
         self.setLayout(column(scroller))
         self.setFocusProxy(self.form["start"])
 
@@ -108,7 +116,7 @@ class DescribeView(PageView[DescribeSettings, Page]):
     def _beliefs(self) -> dict[object, str]:
         return {
             None: "certain",
-            **{name: f"drawn from {name}" for name in self.document.scenario.beliefs},
+            **{name: f"uncertain: the belief “{name}”" for name in self.document.scenario.beliefs},
             plan_edits.NEW: "uncertain: a new belief",
         }
 
@@ -133,7 +141,7 @@ class DescribeView(PageView[DescribeSettings, Page]):
         scenario = self.document.scenario
         belief = self._plan.actions[self._action].belief
         if belief not in scenario.beliefs:
-            raise Fault((), "a certain action has just one outcome; give it a belief for more")
+            raise Fault((), "a certain action has just one outcome; make its outcome uncertain for more")
         outcomes = scenario.beliefs[belief].outcomes
         if index == len(outcomes):
             check_new_name(text, outcomes, ())

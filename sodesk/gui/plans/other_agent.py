@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import QSignalBlocker
+
 from sodesk.gui.widgets.inputs import MenuButton, Slider
 from sodesk.gui.widgets.layout import button, column, row, text_label
 from sodesk.gui.workspace.form import Form
@@ -18,11 +20,13 @@ from sodesk.scenario.plans.compile import compile_plan
 _NOTCHES = 30
 """Of the slider, for each factor of ten."""
 _LEAST_CARE = 0.001
+_CARELESS = 0.1
+"""Care times payoff at which an agent acts almost at random. With large payoffs, the slider reaches down to it."""
 _MOST_CARE = 10
 
 
 def _notch(care: float) -> int:
-    return round(_NOTCHES * math.log10(max(care, _LEAST_CARE)))
+    return round(_NOTCHES * math.log10(care))
 
 
 class OtherAgentView(PageView[Settings, OtherAgentPage]):
@@ -34,13 +38,17 @@ class OtherAgentView(PageView[Settings, OtherAgentPage]):
         self.goals = self.add_canvas(GOAL)
         self.next = self.add_canvas(NEXT_ACTION)
         self.seen = self.add_remark(WATCHED, text_label(soft=True))
-        self.did = MenuButton("It did", self._moves)
-        self.back = button("Take back", self._take_back)
-        self.care = Slider("How careful it is", self._slide, lambda: document.commit("change its care"))
+        self.did = MenuButton("Record their action", self._moves)
+        self.back = button("Take back", self._take_back, "Forget the last action watched")
+        self.care = Slider("How careful they are", self._slide, lambda: document.commit("change their care"))
         self.care.setRange(_notch(_LEAST_CARE), _notch(_MOST_CARE))
         self.form = Form(document)
-        self.form.field("Care", "care", "An action that is worth 1 more is e^care times as likely")
-        self.form.setFixedWidth(120)
+        self.form.field(
+            "Care",
+            "care",
+            "At 0 they act at random. The higher it is, the more surely they take their best action.",
+        )
+        self.form.setFixedWidth(130)
         controls = row(self.did, self.back, "   Careless", (self.care, 1), "careful   ", self.form)
         self.setLayout(column((row((self.goals, 3), (self.next, 2)), 1), self.seen, controls))
 
@@ -51,7 +59,10 @@ class OtherAgentView(PageView[Settings, OtherAgentPage]):
     def show_page(self, page: OtherAgentPage, glide: bool) -> None:
         super().show_page(page, glide)
         self.did.setEnabled(page.may_act)
-        self.care.show_value(_notch(page.care))
+        least = min(_LEAST_CARE, _CARELESS / (page.largest_payoff or 1))
+        with QSignalBlocker(self.care):
+            self.care.setMinimum(_notch(least))
+        self.care.show_value(_notch(max(page.care, least)))
 
     def _slide(self, notch: int) -> None:
         document = self.document

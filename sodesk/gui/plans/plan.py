@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLayout
 
 from sodesk.gui.trees.canvas import TreeCanvas
 from sodesk.gui.widgets.inputs import Choice, MenuButton
-from sodesk.gui.widgets.layout import button, column, holding, row, text_label
+from sodesk.gui.widgets.layout import button, column, holding, primary, row, text_label
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.pages.charts.trees import DrawnTreeSettings
@@ -32,29 +32,37 @@ class PlanView(PageView[DrawnTreeSettings, PlanPage]):
         self.moves = self.add_canvas(MOVES)
         self.goals = self.add_grid(GOALS, most_rows=4, wide_first=True)
         self.status = self.add_remark(STATUS, text_label(soft=True))
-        caption = text_label("What each first move may really be worth", soft=True)
+        caption = text_label("What each first move may truly be worth", soft=True)
         side = holding(column(caption, (self.moves, 1), self.goals))
         side.setFixedWidth(220)
         self.setLayout(column((row((self.tree, 1), side), 1), self.status, self._buttons()))
         self.setFocusProxy(self.tree)
 
     def _buttons(self) -> QLayout:
-        self.action = Choice("Action", lambda _: None)
+        self.action = Choice("The action to start", lambda _: None)
         self.start = button(
-            "Start it", lambda: self._edit("start an action", plan_edits.start, self.action.currentText())
+            "Start",
+            lambda: self._edit("start an action", plan_edits.start, self.action.currentText()),
+            "Carry the plan out: start this action, and then record its outcome",
         )
-        self.outcome = MenuButton("It ended", self._outcomes)
-        self.seen = MenuButton("I see that", self._facts)
-        self.cancel = button("Not started", lambda: self._edit("take back the start", plan_edits.start, None))
+        self.outcome = MenuButton("Record the outcome", self._outcomes)
+        self.seen = MenuButton("Report a fact", self._facts)
+        self.seen.setToolTip("Say what you can see. Once only one outcome fits the facts, it is recorded.")
+        self.cancel = button(
+            "Cancel",
+            lambda: self._edit("take back the start", plan_edits.start, None),
+            "The action was not started after all",
+        )
         self.again = button(
             "Start over",
             lambda: self._edit("start over", plan_edits.start_over),
-            "Forget the history; what it taught is kept",
+            "Go back to the start. The beliefs keep the outcomes that were recorded.",
         )
-        self.copy = button("Copy as tree", self._copy)
-        self._before = holding(row("Do", self.action, self.start))
-        self._during = holding(row(self.outcome, self.seen, self.cancel))
-        return row(self._before, self._during, self.again, self.copy, None, self.tree.tools)
+        self.copy = button("Copy as a tree", self._copy, "Add a decision tree with every choice from here on")
+        self.controls.setLayout(row(self.copy))
+        self._before = holding(row("Action", self.action, primary(self.start)))
+        self._during = holding(row(primary(self.outcome), self.seen, self.cancel))
+        return row(self._before, self._during, self.again, None, self.tree.tools)
 
     def show_controls(self) -> None:
         plan = self.document.scenario.plans[self.document.name]

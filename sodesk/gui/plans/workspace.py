@@ -9,6 +9,8 @@ from sodesk.gui.plans.facts import FactsView
 from sodesk.gui.plans.first_order import FirstOrderView
 from sodesk.gui.plans.other_agent import OtherAgentView
 from sodesk.gui.plans.plan import PlanView
+from sodesk.gui.widgets.layout import text_label
+from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.form import Form
 from sodesk.gui.workspace.tabs import PagedWorkspace
@@ -17,19 +19,27 @@ from sodesk.pages.plans.kind import KIND
 from sodesk.scenario.check import fault_of
 from sodesk.scenario.plans import edits as plan_edits
 
+_OBSERVE = "Add an observation"
+
 
 class PlanWorkspace(PagedWorkspace):
     KIND = KIND
-    VIEWS = (PlanView, DescribeView, FirstOrderView, FactsView, PlanInformationView, OtherAgentView)
+    VIEWS = (PlanView, DescribeView, PlanInformationView, FirstOrderView, FactsView, OtherAgentView)
 
 
 class PlanPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.form = Form(self.document)
-        self.form.field("Horizon", "horizon", "The most actions, with those that are done")
+        self.form.unit()
+        self.form.field("Horizon", "horizon", "Actions that are already done count too")
         self.beliefs = BeliefsInUse(self.document)
-        self.lay_out(self.form, self._controls, self.beliefs)
+        self.beliefs.heading.hide()
+        self.observing = Section(_OBSERVE, self.beliefs, is_open=True)
+        about_horizon = text_label("The horizon is the most actions that you may take.", soft=True)
+        self.lay_out(
+            Section("The plan", self.form, about_horizon, is_open=True), self._controls, self.observing
+        )
 
     def refresh(self) -> None:
         super().refresh()
@@ -37,6 +47,8 @@ class PlanPanel(Panel):
         scenario = self.document.scenario
         name = self.document.name
         plan = scenario.plans[name]
+        used = {action.belief for action in plan.actions.values()}
+        self.observing.setVisible(not used.isdisjoint(scenario.beliefs))
         started = plan.started
         awaited = None
         if started and not fault_of(scenario, "plans", name):
@@ -44,15 +56,15 @@ class PlanPanel(Panel):
         if started and awaited:
             # While an action is under way, the buttons end it, so that its outcome cannot be counted twice.
             self.beliefs.observe.instead = partial(plan_edits.record, scenario, name)
-            self.beliefs.heading.setText("How it ended")
+            self.observing.set_title("Record the outcome")
             self.beliefs.show_beliefs({awaited})
             if started.seen or started.absent:
                 # The belief's own forecast knows nothing of the reports. The drawn plan's probabilities do.
                 self.beliefs.verdict.clear()
         else:
             self.beliefs.observe.instead = None
-            self.beliefs.heading.setText("Observe")
-            self.beliefs.show_beliefs({action.belief for action in plan.actions.values()})
+            self.observing.set_title(_OBSERVE)
+            self.beliefs.show_beliefs(used)
 
 
 def new_plan(_: object, document: Document) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from sodesk.files.tables import Sheet, Table
-from sodesk.files.tables.cells import filled, is_number
+from sodesk.files.tables.cells import filled
 from sodesk.gui.widgets.dialog import Dialog
 from sodesk.gui.widgets.inputs import Choice, typed_number
 from sodesk.gui.widgets.layout import column, holding, row, text_label
@@ -17,24 +17,31 @@ from sodesk.scenario.searches import edits as search_edits
 from sodesk.scenario.uses import just_made
 
 _HELP = (
-    "One on each line: its name and, if you like, its chance of success (0.5), how many trials that is as sure as "
-    "(2), and the value of success (100). A table from a spreadsheet will do."
+    "One alternative on each line: its name, its probability of success, how many trials that estimate is worth, "
+    "and the payoff of a success. Those left out are 50%, 2 and 100. You can paste a table from a spreadsheet."
 )
+_EXAMPLE = "north well, 60%, 10, $100,000\nsouth well, 40%, 2, $150,000"
+_PAYOFF = 2
+"""Its place among the cells after the name."""
+_CURRENCY = re.compile(r"[$€£¥](?=\d)")
+_GROUPED_MONEY = re.compile(_CURRENCY.pattern + r"\d{1,3}(,\d{3})+\b")
+"""Its commas do not part cells."""
 _SPACED_NUMBERS = re.compile(r"(?m) +(0?\.\d+|\d+%)( [\d. ]+)?$")
 """A probability and any further numbers at the end of a line, with only spaces between."""
 _LONE_HEADING = re.compile(r"(?i)\A\s*(name|alternative|option)s?\s*\n")
 
 
-def _rows(text: str) -> list[list[Number]]:
+def _rows(text: str, unit: str) -> list[list[Number]]:
     """A first line with no number, above lines that have some, is a heading."""
+    text = _GROUPED_MONEY.sub(lambda found: found[0].replace(",", ""), text)
     if not re.search("[\t;,]", text):
         text = _SPACED_NUMBERS.sub(lambda found: ",".join(["", *found[0].split()]), text)
     sheet = Sheet("", "", _LONE_HEADING.sub("", text))
     delimiter = Table(sheet).delimiter if "\t" in text or ";" in text else ","
     lines = [_trimmed(cells) for cells in sheet.rows(delimiter) if filled(cells)]
-    if len(lines) > 1 and len(lines[0]) > 1 and not any(re.match(r"[-+.]?\d", cell) for cell in lines[0][1:]):
+    if len(lines) > 1 and len(lines[0]) > 1 and not any(re.match(r"\W?\d", cell) for cell in lines[0][1:]):
         del lines[0]
-    return [[name, *map(_number, cells)] for name, *cells in lines]
+    return [[name, *_numbers(cells, unit)] for name, *cells in lines]
 
 
 def _trimmed(cells: Sequence[str]) -> list[str]:
@@ -45,10 +52,8 @@ def _trimmed(cells: Sequence[str]) -> list[str]:
     return trimmed
 
 
-def _number(cell: str) -> Number:
-    if cell.endswith("%") and is_number(cell[:-1].strip()):
-        return f"{typed_number(cell[:-1])} / 100"
-    return typed_number(cell)
+def _numbers(cells: Sequence[str], unit: str) -> list[Number]:
+    return [typed_number(cell, unit if i == _PAYOFF else "") for i, cell in enumerate(cells)]
 
 
 class NewSearchDialog(Dialog):
@@ -57,15 +62,16 @@ class NewSearchDialog(Dialog):
         self._document = document
         self._trees = list(document.scenario.trees)
         self.name = QLineEdit(free_name("search", document.scenario.searches))
-        self.text = QPlainTextEdit(
-            tabChangesFocus=True, placeholderText="north well, 0.6, 10\nsouth well, 0.4, 2, 150"
-        )
+        self.text = QPlainTextEdit(tabChangesFocus=True, placeholderText=_EXAMPLE)
         self.text.setAccessibleName("Alternatives")
-        self._listed = holding(column(text_label(_HELP, soft=True), self.text))
+        self.unit = QLineEdit(placeholderText="$, €, days, %")
+        self._listed = holding(
+            column(text_label(_HELP, soft=True), self.text, row("Unit of the payoffs", self.unit))
+        )
         self.among = Choice("Among", lambda i: self._listed.setEnabled(not i))
         tree = just_made(document.scenario, "trees")
         self.among.show_options(
-            ["a list of alternatives", *(f"the first branches of {name}" for name in self._trees)],
+            ["a list of alternatives", *(f"the options of the tree “{name}”" for name in self._trees)],
             0 if tree is None else 1 + self._trees.index(tree),
         )
         self._listed.setEnabled(tree is None)
@@ -79,5 +85,7 @@ class NewSearchDialog(Dialog):
         if among:
             edits = search_edits.on_tree(scenario, name, self._trees[among - 1])
         else:
-            edits = search_edits.of_list(scenario, name, _rows(self.text.toPlainText()))
+            text = self.text.toPlainText()
+            unit = self.unit.text().strip() or next(iter(_CURRENCY.findall(text)), "")
+            edits = search_edits.of_list(scenario, name, _rows(text, unit), unit)
         self._document.edit(f"add {name}", edits, f"searches.{name}")

@@ -1,15 +1,17 @@
-"""A search's settings: the time that a look takes, and the stop curve as numbers."""
+"""A search's settings: the time that a look takes, and its cost as numbers."""
 
 from sodesk.gui.beliefs.in_use import BeliefsInUse
 from sodesk.gui.information.worth import ConstantGain
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Toggle, typed_number
-from sodesk.gui.widgets.layout import button, row
+from sodesk.gui.widgets.layout import button, row, text_label
+from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.form import Form
 from sodesk.gui.workspace.workspace import Panel, Workspace
 from sodesk.pages.searches.method import MethodSettings
 from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.searches import edits as search_edits
+from sodesk.units import NO_UNIT, Unit
 
 
 class SearchPanel(Panel):
@@ -21,40 +23,54 @@ class SearchPanel(Panel):
             "Tree",
             "tree",
             lambda: {name: name for name in document.scenario.trees},
-            "Its first branches are the alternatives",
+            "The branches of this tree's first decision are the alternatives",
         )
-        self.form.field("Seconds a look", "seconds_per_look")
+        self.form.field("Time per look", "seconds_per_look", "In seconds, days or any other unit of time")
+        self.of_tree = Form(document, lambda: ("trees", document.scenario.searches[document.name].tree))
+        self.of_tree.unit()
         self.approximate = Toggle(
-            "1992 method",
+            "Judge by rough curves",
             lambda on: document.adjust(approximate=on or None),
-            "The rule judges by event curves at steps of 0.05, and eq. 10",
+            "The rule sees each alternative as the dashed curve, as the program of 1992 did",
         )
-        self.constant = ConstantGain(document, "Constant gain of")
-        self.points = Grid("Stop curve", 5)
-        self.points.edited.connect(lambda index, column, text: self._set(text, "stop_value", index, column))
+        self.constant = ConstantGain(document, "A better choice gains")
+        self.points = Grid("The cost of a look", 5)
+        self.points.edited.connect(self._set_point)
         self.add = button(
-            "Add point",
+            "Add a point",
             lambda: document.edit("add a point", search_edits.add_point(document.scenario, document.name)),
         )
         self.remove = button("Remove", self._remove, "Remove the selected point")
         self.beliefs = BeliefsInUse(document)
+        self.beliefs.heading.hide()
+        about_rule = text_label("It weighs only the next look, and only at the top rival.", soft=True)
         self.lay_out(
-            self.form, self.points, row(self.add, self.remove), self.approximate, self.constant, self.beliefs
+            Section("The search", self.form, self.of_tree, is_open=True),
+            Section("What a look costs", self.points, row(self.add, self.remove), is_open=True),
+            Section("The one-step rule", about_rule, self.approximate, self.constant),
+            Section("Add an observation", self.beliefs),
         )
 
     def refresh(self) -> None:
         super().refresh()
         search = self.document.scenario.searches[self.document.name]
         self.form.refresh()
+        tree = self.document.scenario.trees.get(search.tree)
+        self.of_tree.setVisible(tree is not None)
+        if tree:
+            self.of_tree.refresh()
+        unit = Unit(tree.unit) if tree and not tree.utility else NO_UNIT
         self.constant.refresh()
         self.approximate.setChecked(MethodSettings.saved(self.document.view.settings).approximate)
-        self.points.show_rows(["Time", "Stop value"], search.stop_value, [0, 1])
+        self.points.show_rows(["At time", unit.titled("Cost")], search.stop_value, [0, 1])
         self.remove.setEnabled(len(search.stop_value) > 1)
         self.beliefs.show_tree(search.tree)
 
-    def _set(self, text: str, *path: str | int) -> None:
-        self.document.edit(
-            "change the search", [put(("searches", self.document.name, *path), typed_number(text))]
+    def _set_point(self, index: int, column: int, text: str) -> None:
+        document = self.document
+        value = typed_number(text, document.unit if column else "")
+        document.edit(
+            "change the cost of a look", [put((*document.path, "stop_value", index, column), value)]
         )
 
     def _remove(self) -> None:

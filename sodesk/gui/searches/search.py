@@ -1,4 +1,4 @@
-"""The view on which a search is played: by the best policy, by the 1992 rule, or by hand."""
+"""The view on which a search is played: by the best policy, by the one-step rule, or by hand."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLayout
 
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Choice, Field, Toggle, typed_number
-from sodesk.gui.widgets.layout import button, column, row
+from sodesk.gui.widgets.layout import button, column, primary, row, text_label
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace, tools
 from sodesk.pages.searches.search import (
@@ -22,7 +22,7 @@ from sodesk.scenario.models import Number
 from sodesk.scenario.searches import edits as search_edits
 
 _MILLISECONDS_A_STEP = 1100
-_STEPPERS = ("by the best policy", "by the 1992 rule")
+_STEPPERS = ("by the best policy", "by the one-step rule")
 
 
 class SearchView(PageView[SearchSettings, SearchPage]):
@@ -36,8 +36,8 @@ class SearchView(PageView[SearchSettings, SearchPage]):
         self.alternatives.pointed.connect(self._point_at)
         self.stopping = self.add_canvas(STOPPING)
         self.stopping.dragged.connect(self._drag)
-        self.stopping.dropped.connect(lambda _: self.document.commit("move a point of the stop curve"))
-        self.rule = self.add_remark(RULE_REMARK)
+        self.stopping.dropped.connect(lambda _: self.document.commit("change the cost of a look"))
+        self.rule = self.add_remark(RULE_REMARK, text_label(soft=True))
         # It keeps its old rows, greyed, while the best policy is worked out, so that the pictures hold still.
         self.outlook = Grid(OUTLOOK, wide_first=True)
         self.timer = QTimer(self, interval=_MILLISECONDS_A_STEP)
@@ -48,25 +48,37 @@ class SearchView(PageView[SearchSettings, SearchPage]):
 
     def _playing_row(self) -> QLayout:
         document = self.document
-        self.step = button("Step", self._step, "Take the next look (key S)")
-        self.play = button("Play", self._play, "Look until it is time to stop (key P)")
+        self.step = primary(button("Step", self._step, "Simulate the next look (key S)"))
+        self.play = button("Play", self._play, "Simulate looks until it is time to stop (key P)")
         self.play.setCheckable(True)
         for key, target in (("S", self.step), ("P", self.play)):
             QShortcut(QKeySequence(key), target, target.click)
-        self.by = Choice("Step", lambda i: document.adjust(by_rule=bool(i) or None))
-        self.by.setMinimumContentsLength(14)
-        self.again = button("Start again", lambda: self._restart(new_world=False), "Forget the looks")
-        self.new = button(
-            "New world", lambda: self._restart(new_world=True), "Start again with other real odds"
+        self.by = Choice("How the next look is chosen", lambda i: document.adjust(by_rule=bool(i) or None))
+        self.by.setMinimumContentsLength(15)
+        self.again = button(
+            "Start again",
+            lambda: self._restart(new_world=False),
+            "Forget the looks. The same true values will be revealed.",
         )
-        self.whole = Toggle("Whole stop curve", lambda on: document.adjust(whole=on or None))
+        self.new = button(
+            "New simulation",
+            lambda: self._restart(new_world=True),
+            "Start again, with other true values to reveal",
+        )
+        self.whole = Toggle(
+            "Show all costs",
+            lambda on: document.adjust(whole=on or None),
+            "Make the picture high enough for the highest cost of a look",
+        )
         return row(self.step, self.play, self.by, self.again, self.new, None, self.whole)
 
     def _by_hand_row(self) -> QLayout:
         self.at = Choice("Look at", lambda _: None)
-        self.found = Field("What was found", lambda _: None, "a random value")
+        self.found = Field("What was found", lambda _: None, "a simulated value")
         self.found.returnPressed.connect(self._look)
-        self.look = button("Look", self._look, "Type what a real look revealed, or leave it to chance")
+        self.look = button(
+            "Look", self._look, "Type what a real look revealed, or leave it blank to simulate one"
+        )
         return row("Or look at", (self.at, 1), "and find", (self.found, 1), self.look, None)
 
     @property
@@ -107,7 +119,7 @@ class SearchView(PageView[SearchSettings, SearchPage]):
         """False if the look is refused."""
         document = self.document
         return document.edit(
-            "look", lambda: search_edits.look(document.scenario, document.name, label, value)
+            f"look at {label}", lambda: search_edits.look(document.scenario, document.name, label, value)
         )
 
     def _simulate(self, page: SearchPage, alternative: int) -> None:
@@ -125,7 +137,8 @@ class SearchView(PageView[SearchSettings, SearchPage]):
         label = self.at.currentText()
         text = self.found.text().strip()
         if text:
-            if self.document.number(text) is not None and self._record(label, typed_number(text)):
+            unit = self.document.unit
+            if self.document.number(text, unit) is not None and self._record(label, typed_number(text, unit)):
                 self.found.setText("")
         elif self._current:
             self._simulate(self._current, self._current.analysis.labels.index(label))

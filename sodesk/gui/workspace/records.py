@@ -1,19 +1,22 @@
 """A table whose rows are some of the scenario's tables. Its last row is empty, for a new one."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from sodesk.files.labels import names_in, names_text
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import typed_number
+from sodesk.gui.widgets.numbers import shown_value
 from sodesk.gui.workspace.document import Document
 from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.faults import Fault, Path
+from sodesk.units import Unit
 
-Column = tuple[str, Callable[[str], object]]
-"""A key, and how its text is read."""
-NAMES = names_in
-NUMBER = typed_number
+
+class Column(NamedTuple):
+    key: str
+    is_amount: bool = False
+    """Otherwise it is a list of names."""
 
 
 class Records(Grid):
@@ -28,8 +31,9 @@ class Records(Grid):
         most_rows: int = 6,
     ) -> None:
         super().__init__(heading, most_rows)
-        self._headings = [heading, *columns]
-        self._columns = list(columns.values())
+        self._document = document
+        self._heading = heading
+        self._columns = columns
         self._name = name
         self.setAlternatingRowColors(True)
         self._rows: list[tuple[Path, Any]] = []
@@ -41,8 +45,10 @@ class Records(Grid):
         if index == len(self._rows):
             raise Fault((), "fill in the first column first")
         path, model = self._rows[index]
-        key, read = self._columns[column - 1]
-        value = read(text) if text else None
+        key, is_amount = list(self._columns.values())[column - 1]
+        value: object = None
+        if text:
+            value = typed_number(text, self._document.unit) if is_amount else names_in(text)
         if model is None:
             return [put(path, {key: value} if text else {})]
         return [put((*path, key), value)]
@@ -50,13 +56,17 @@ class Records(Grid):
     def show_records(self, rows: list[tuple[str, Path, Any]], can_add: bool = True) -> None:
         """Each row's name, its path, and its model if there is one yet."""
         self._rows = [(path, model) for _, path, model in rows]
+        unit = Unit(self._document.unit)
+        titles = (unit.titled(title) if each.is_amount else title for title, each in self._columns.items())
+        headings = [self._heading, *titles]
         texts = [
-            [name, *(_text(getattr(model, key, "")) for key, _ in self._columns)] for name, _, model in rows
+            [name, *(_text(getattr(model, key, "")) for key, _ in self._columns.values())]
+            for name, _, model in rows
         ]
         if can_add:
-            texts.append([""] * len(self._headings))
-        self.show_rows(self._headings, texts, range(len(self._headings)))
+            texts.append([""] * len(headings))
+        self.show_rows(headings, texts, range(len(headings)))
 
 
 def _text(value: object) -> str:
-    return names_text(value) if isinstance(value, tuple) else str(value or "")
+    return names_text(value) if isinstance(value, tuple) else shown_value(value or None)

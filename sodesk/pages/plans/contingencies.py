@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from sodesk import words
 from sodesk.core.cache import by_identity
 from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.shape import Node
 from sodesk.core.plans.nodes import Moment
+from sodesk.drawing.trees.amounts import Amounts
 from sodesk.drawing.trees.nodes import DrawnNode
+from sodesk.pages.charts.trees import DrawnTree, DrawnTreeSettings
 from sodesk.results.plans.plan import PlanAnalysis
+from sodesk.units import Unit
 
 _END = 0
 """The graph's state at the end of every path."""
@@ -22,6 +24,7 @@ class Contingencies:
     """
 
     def __init__(self, analysis: PlanAnalysis, *, first_order: bool = False, rivals: bool = False) -> None:
+        self.amounts = Amounts(Unit(analysis.plan.model.unit))
         self._plan = analysis.plan
         self._goal_labels = analysis.goal_labels
         self._problem = analysis.first_order if first_order else analysis.problem
@@ -29,6 +32,9 @@ class Contingencies:
         self._graph = self._problem.graph
         self._layout = analysis.plan.tree.layout
         self._rivals = rivals
+
+    def drawn(self, settings: DrawnTreeSettings) -> DrawnTree:
+        return DrawnTree(self, settings, self.amounts)
 
     def _moment(self, state: int) -> Moment:
         moment: Moment = self._layout.names[self._graph.source[state]]
@@ -137,7 +143,7 @@ class Contingencies:
         choice = self._choice(node.state)
         payoff = decision.values[choice]
         node.name = decision.labels[choice]
-        node.then = f"{node.name}  {words.number(payoff)}" if payoff else node.name
+        node.then = f"{node.name}  {self.amounts.unit.number(payoff)}" if payoff else node.name
         node.belief = self._plan.world.domain.actions[node.name].belief
         node.kind = Kind.AVERAGE if node.belief else Kind.DECIDE
 

@@ -1,5 +1,6 @@
 """The page Describe: is the description of a problem in order? The description itself is the view's controls."""
 
+from sodesk import words
 from sodesk.pages.page import Page
 from sodesk.pages.plans.warnings import plan_warnings
 from sodesk.pages.settings import Settings
@@ -23,16 +24,32 @@ def make(scenario: Scenario, name: str, settings: DescribeSettings) -> Page:
         warnings = plan_warnings(compile_plan(scenario, name))
     except Fault as fault:
         warnings = []
-        verdict = f"⚠ {fault}"
+        verdict = f"⚠ {words.named(name)} cannot be planned yet.\n{fault}"
     else:
-        verdict = (
-            "Some of this may be a slip." if warnings else "All is in order: the page Plan has what to do."
-        )
+        verdict = _check_sentence(name, len(warnings))
     model = scenario.plans[name]
     if not model.actions or not model.goals:
-        verdict = "Say what is true at the start, what can be done, and what you want."
+        verdict = "Say what is true at the start, what can be done, and what you want.\nA plan needs at least one action and one goal."
     lines = [f"⚠ {Fault((), warning).sentence}" for warning in warnings[:_MOST_WARNINGS]]
     return Page(verdict=verdict, remarks={WARNINGS: "\n".join(lines)})
 
 
-DESCRIBE = PageType("describe", "Describe", DescribeSettings, make, about="Facts, actions, goals and rules")
+def _check_sentence(name: str, warnings: int) -> str:
+    if warnings:
+        return f"{words.named(name)} can be planned, but has {words.counted(warnings, 'possible slip')}."
+    return f"{words.named(name)} is ready to plan.\nNo slips were found. The Plan tab says what to do next."
+
+
+DESCRIBE = PageType(
+    "describe",
+    "Describe",
+    DescribeSettings,
+    make,
+    about="What is true, what can be done, and what do I want?",
+    method=(
+        "A situation is a set of facts. An action's outcome first makes some facts false, and then makes some true. "
+        "A rule makes a fact true for as long as all its conditions are. "
+        "The situations within the horizon are explored, to find actions that can never run and goals that are never reached. "
+        "The description follows Myers (1992), section 4."
+    ),
+)

@@ -1,4 +1,4 @@
-"""The page Facts: reasoning over all the ways that a plan can go, one fact at a time."""
+"""The page Trace a fact: reasoning over all the ways that a plan can go, one fact at a time."""
 
 from dataclasses import dataclass, replace
 from typing import Annotated
@@ -10,7 +10,7 @@ from sodesk.core.numbers import Floats, TooBigError
 from sodesk.drawing.scene import Scene
 from sodesk.drawing.trees.nodes import DrawnNode
 from sodesk.pages.charts.curves import Profile, density_scene
-from sodesk.pages.charts.trees import DrawnTree, DrawnTreeSettings
+from sodesk.pages.charts.trees import DrawnTreeSettings
 from sodesk.pages.page import Page, Picture, Table
 from sodesk.pages.plans.contingencies import contingencies
 from sodesk.pages.plans.reasons import why
@@ -21,12 +21,12 @@ from sodesk.results.plans.plan import PlanAnalysis, analyse_plan
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.plans.compile import CompiledPlan
 
-TREE = "The worlds"
+TREE = "Where the fact is true"
 TREE_PREFIX = "worlds "
-CURVE = "The fact's real probability"
+CURVE = "The fact's true probability"
 ALL_FACTS = "Facts"
-LABEL = "The fact's label"
-LABEL_HEADING = "Its label: it is sure to hold at the end if"
+LABEL = "What makes the fact sure"
+LABEL_HEADING = "The fact is sure to be true at the end if"
 REASON = "why"
 _COLOUR = 2
 """Of the fact, in both pictures."""
@@ -54,11 +54,12 @@ def make(scenario: Scenario, name: str, settings: FactsSettings) -> FactsPage:
     probabilities = analysis.fact_probabilities
     distribution = analysis.true_probability(fact)
     interval = distribution.quantile([0.025, 0.975])
-    mean = words.number(probabilities[fact])
-    doubt = f" (95%: {words.span(interval, 2)})" if distribution.sd > _NO_DOUBT else ""
+    is_in_doubt = distribution.sd > _NO_DOUBT
+    mean = words.rate(probabilities[fact], interval) if is_in_doubt else words.percent(probabilities[fact])
+    doubt = f"The 95% credible interval is {words.rate_span(interval)}. " if is_in_doubt else ""
 
     source = contingencies(analysis)
-    drawn = DrawnTree(source, settings.worlds)
+    drawn = source.drawn(settings.worlds)
 
     def holds_at(node: DrawnNode) -> bool:
         situation = source.situation(node)
@@ -70,14 +71,14 @@ def make(scenario: Scenario, name: str, settings: FactsSettings) -> FactsPage:
     tints = dict.fromkeys(lit, _COLOUR)
     return FactsPage(
         verdict=(
-            f"{words.named(fact)} holds at the end with probability {mean}{doubt}. "
-            "It holds wherever the plan is lit."
+            f"If you follow the plan, {words.named(fact)} ends up true {mean} of the time.\n"
+            f"{doubt}The fact is true wherever the plan is shaded; click a branch to see why."
         ),
         figures={f"the probability of {words.named(fact)} at the end": probabilities[fact]},
         remarks={REASON: f"At {explained.route}: {why(world, source, fact, explained)}"},
         tables={
             ALL_FACTS: Table(
-                ["Fact", "At the end"], [(each, words.percent(p)) for each, p in probabilities.items()]
+                ["Fact", "Ends up true"], [(each, words.percent(p)) for each, p in probabilities.items()]
             ),
             LABEL: Table([LABEL_HEADING], [(line,) for line in _label_lines(analysis, fact)]),
         },
@@ -118,8 +119,25 @@ def _label_lines(analysis: PlanAnalysis, fact: str) -> list[str]:
 
 def _curve_scene(subject: str, distribution: Distribution, interval: Floats, mean: str) -> Scene:
     profile = Profile(distribution, 0, 1)
-    scene = density_scene(subject, profile, _COLOUR, "real chance at the end", interval, mean)
+    scene = density_scene(
+        subject, profile, _COLOUR, "true probability at the end", interval, mean, percent=True
+    )
     return replace(scene, y=replace(scene.y, title=""))
 
 
-FACTS = PageType("facts", "Facts", FactsSettings, make, about="Where a fact holds, and why")
+FACTS = PageType(
+    "facts",
+    "Trace a fact",
+    FactsSettings,
+    make,
+    about="How likely is a fact to end up true, and what makes it so?",
+    method=(
+        "The probability adds up the ways through the best plan that end with the fact true. "
+        "The curve shows how that sum varies with the actions' true probabilities. "
+        "The list has every smallest set of outcomes that makes the fact sure: its label, in the "
+        "assumption-based truth maintenance system (ATMS) of Myers (1992), section 4. "
+        "What has already happened is taken as given, and is in no set."
+    ),
+    released_title="Facts",
+    under_more=True,
+)

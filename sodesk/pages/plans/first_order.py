@@ -1,20 +1,20 @@
-"""The page First order: the best plan, beside that of one who treats each estimate as certain."""
+"""The page Value of learning: the best plan, beside that of one who treats each estimate as certain."""
 
 from typing import Annotated
 
-from sodesk import words
 from sodesk.core.plans.first_order import Comparison
-from sodesk.pages.charts.trees import DrawnTree, DrawnTreeSettings
+from sodesk.pages.charts.trees import DrawnTreeSettings
 from sodesk.pages.page import Page
 from sodesk.pages.plans.contingencies import contingencies
 from sodesk.pages.settings import Prefixed, Settings
 from sodesk.pages.types import PageType
 from sodesk.results.plans.plan import analyse_plan
 from sodesk.scenario.models import Scenario
+from sodesk.units import Unit
 
-LEARNING_TREE = "Learning as it goes"
+LEARNING_TREE = "The best plan, which learns from each outcome"
 LEARNING_PREFIX = "order 2 "
-FIRST_ORDER_TREE = "First order: the odds taken as known"
+FIRST_ORDER_TREE = "The plan that treats each estimate as certain"
 FIRST_ORDER_PREFIX = "order 1 "
 _SIZE = (854, 215)
 
@@ -27,15 +27,15 @@ class FirstOrderSettings(Settings):
 def make(scenario: Scenario, name: str, settings: FirstOrderSettings) -> Page:
     analysis = analyse_plan(scenario, name)
     comparison = analysis.against_first_order
-    learning = DrawnTree(contingencies(analysis), settings.learning)
-    first_order = DrawnTree(contingencies(analysis, first_order=True), settings.first_order)
+    learning = contingencies(analysis).drawn(settings.learning)
+    first_order = contingencies(analysis, first_order=True).drawn(settings.first_order)
     return Page(
-        verdict=comparison_sentence(comparison),
+        verdict=comparison_sentence(comparison, Unit(analysis.plan.model.unit)),
         figures={
             "the cost of not learning": comparison.loss,
-            "what the first-order plan promises": comparison.promised,
-            "the real worth of the first-order plan": comparison.real,
-            "the worth of learning as you go": comparison.learning,
+            "what the plan that does not learn promises": comparison.promised,
+            "the expected value of the plan that does not learn": comparison.real,
+            "the expected value of learning as you go": comparison.learning,
         },
         pictures={
             LEARNING_TREE: learning.picture(f"plans.{name} {LEARNING_PREFIX}", learning.selected, size=_SIZE),
@@ -46,23 +46,30 @@ def make(scenario: Scenario, name: str, settings: FirstOrderSettings) -> Page:
     )
 
 
-def comparison_sentence(comparison: Comparison) -> str:
-    promised, real, learning = words.numbers([comparison.promised, comparison.real, comparison.learning])
+def comparison_sentence(comparison: Comparison, unit: Unit) -> str:
+    promised, real, learning = unit.numbers([comparison.promised, comparison.real, comparison.learning])
+    without_learning = (
+        f"The plan that treats each estimate as certain promises {promised}, and is really worth {real}."
+    )
     if not comparison.loss:
-        return (
-            "Taking the odds as known leads to as good a plan here. "
-            f"It promises {promised}, and is really worth {real}."
-        )
+        return f"Learning as you go leads to no better plan here.\n{without_learning}"
     return (
-        f"The first-order plan promises {promised} and is really worth {real}. "
-        f"Learning as you go is worth {learning}, so ignoring that costs {words.number(comparison.loss)}."
+        f"Learning as you go gains {unit.number(comparison.loss)} on average.\n"
+        f"{without_learning} The plan that learns is worth {learning}."
     )
 
 
 FIRST_ORDER = PageType(
     "first-order",
-    "First order",
+    "Value of learning",
     FirstOrderSettings,
     make,
-    about="The plan of someone who takes the odds as known",
+    about="What would I lose by treating each estimate as certain?",
+    method=(
+        "The lower plan is that of a first-order planner, who fixes each probability at its estimate and never "
+        "revises it. Its tree shows the values that such a planner expects. "
+        "The same choices are then valued with the beliefs updated along each path, which gives what they are really "
+        "worth. The gain is the best plan's expected value less that."
+    ),
+    released_title="First order",
 )

@@ -1,6 +1,5 @@
 """The pages of plans, in the order of their tabs, and what is printed of a plan."""
 
-from sodesk import words
 from sodesk.drawing.scene import Scene
 from sodesk.pages.charts.trees import tree_thumbnail
 from sodesk.pages.information.information import PLAN_INFORMATION
@@ -16,6 +15,7 @@ from sodesk.results.plans.plan import analyse_plan
 from sodesk.results.plans.recognition import guess, is_watching
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.plans.compile import compile_plan
+from sodesk.units import Unit
 
 
 def headline(scenario: Scenario, name: str) -> str:
@@ -26,19 +26,25 @@ def headline(scenario: Scenario, name: str) -> str:
 
 def details(scenario: Scenario, name: str, trials: tuple[int, ...]) -> list[str]:
     analysis = analyse_plan(scenario, name)
+    unit = Unit(analysis.plan.model.unit)
     lines = []
     if is_watching(analysis.plan):
         lines += guess_lines(guess(analysis.plan))
-        lines.append(f"If you act yourself, with all the goals as your own: {advice(analysis)}")
-    worths = words.numbers(analysis.tree.options)
-    lines += [f"{label}: {worth}" for label, worth in zip(analysis.tree.labels, worths, strict=True)]
+        lines.append("If you act yourself, with all the goals as your own:")
+        lines += advice(analysis).splitlines()
+    worths = unit.numbers(analysis.tree.options)
+    lines += [
+        f"Expected value of {label}: {worth}"
+        for label, worth in zip(analysis.tree.labels, worths, strict=True)
+    ]
     if analysis.tree.is_uncertain:
-        lines.append(comparison_sentence(analysis.against_first_order))
+        lines += comparison_sentence(analysis.against_first_order, unit).splitlines()
     return lines
 
 
 def thumbnail(scenario: Scenario, name: str) -> Scene:
-    return tree_thumbnail(name, contingencies(analyse_plan(scenario, name)))
+    source = contingencies(analyse_plan(scenario, name))
+    return tree_thumbnail(name, source, source.amounts)
 
 
 def notices(scenario: Scenario, name: str) -> list[str]:
@@ -46,7 +52,7 @@ def notices(scenario: Scenario, name: str) -> list[str]:
 
 
 KIND = ItemKind(
-    pages=[PLAN, DESCRIBE, FIRST_ORDER, FACTS, PLAN_INFORMATION, OTHER_AGENT],
+    pages=[PLAN, DESCRIBE, PLAN_INFORMATION, FIRST_ORDER, FACTS, OTHER_AGENT],
     details=details,
     thumbnail=thumbnail,
     headline=headline,

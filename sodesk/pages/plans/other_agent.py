@@ -1,4 +1,4 @@
-"""The page Another agent: guess its goal from its actions."""
+"""The page Guess someone's goal: infer another agent's goal from its actions."""
 
 from dataclasses import dataclass, replace
 
@@ -15,14 +15,16 @@ from sodesk.results.plans.recognition import Guess, guess
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.plans.compile import CompiledPlan, compile_plan
 
-GOAL = "Its goal"
-NEXT_ACTION = "Its next action"
+GOAL = "Their goal"
+NEXT_ACTION = "Their next action"
 WATCHED = "what was watched"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class OtherAgentPage(Page):
     care: float
+    largest_payoff: float
+    """Of the goals, in size."""
     may_act: bool
     """The horizon allows the agent another action."""
 
@@ -40,26 +42,32 @@ def make(scenario: Scenario, name: str, settings: Settings) -> OtherAgentPage:
             NEXT_ACTION: Picture(lambda: _next_action_scene(name, found), (339, 430)),
         },
         care=plan.care,
+        largest_payoff=max(abs(goal.value) for goal in plan.world.domain.goals),
         may_act=len(plan.watched) < plan.world.horizon,
     )
 
 
 def guess_sentence(found: Guess) -> str:
     moves = words.listed(map(words.named, found.likeliest_moves), "or")
-    forecast = f"Expect {moves} next ({words.percent(found.next_move.max())})."
+    forecast = f"Their likeliest next action is {moves} ({words.percent(found.next_move.max())})."
     watched = len(found.posteriors) - 1
     if not watched:
-        return f"Before any action, all goals are equally likely. {forecast}"
+        return f"Until you have watched someone act, each goal is as likely to be theirs.\n{forecast}"
     goals = words.listed(map(words.named, found.likeliest_goals), "or")
     share = words.percent(found.posteriors[-1].max())
-    return f"After {words.counted(watched, 'action')}, the goal is most likely {goals} ({share}). {forecast}"
+    return (
+        f"After {words.counted(watched, 'action')}, their goal is most likely {goals} ({share}).\n{forecast}"
+    )
 
 
 def guess_lines(found: Guess) -> list[str]:
     """The numbers of the two pictures, for print."""
     return [
-        *(f"Its goal is {label}: {words.percent(p)}" for label, p in found.goal_probabilities.items()),
-        *(f"Its next action is {label}: {words.percent(p)}" for label, p in found.move_probabilities.items()),
+        *(f"Their goal is {label}: {words.percent(p)}" for label, p in found.goal_probabilities.items()),
+        *(
+            f"Their next action is {label}: {words.percent(p)}"
+            for label, p in found.move_probabilities.items()
+        ),
     ]
 
 
@@ -67,14 +75,14 @@ def _figures(found: Guess) -> Figures:
     goals = found.goal_probabilities.items()
     moves = found.move_probabilities.items()
     return {
-        **{f"the probability that its goal is {words.named(label)}": p for label, p in goals},
+        **{f"the probability that their goal is {words.named(label)}": p for label, p in goals},
         **{f"the probability of {words.named(label)} next": p for label, p in moves},
     }
 
 
 def _watched(plan: CompiledPlan) -> str:
     if not plan.watched:
-        return "Another agent begins at the start, with one of the goals. Say what it does."
+        return "Someone else begins at the start, and wants just one of the goals. Record what they do."
     return "Watched: " + " → ".join(step.action.ending(step.effect) for step in plan.watched)
 
 
@@ -90,14 +98,30 @@ def _goal_scene(subject: str, found: Guess) -> Scene:
             Label(steps[-1], heights[-1], text, colour, (0, 0.5), (9, 0), bold=True, width=240, key=goal),
         ]
     x = Axis(0, max(steps[-1], 3), "actions watched", whole=True)
-    return Scene(subject, marks, x, Axis(0, 1, "chance that it is the goal"), (12, 14, 150, 8))
+    return Scene(
+        subject, marks, x, Axis(0, 1, "probability of being their goal", percent=True), (12, 14, 150, 8)
+    )
 
 
 def _next_action_scene(subject: str, found: Guess) -> Scene:
     bars = [Bar(move, words.percent(p), 0, p, "accent") for move, p in found.move_probabilities.items()]
-    return replace(bars_scene(subject, bars, ""), x=Axis(0, 1, "chance of being done next"))
+    return replace(
+        bars_scene(subject, bars, ""), x=Axis(0, 1, "probability of being done next", percent=True)
+    )
 
 
 OTHER_AGENT = PageType(
-    "other-agent", "Another agent", Settings, make, about="Guess its goal from its actions"
+    "other-agent",
+    "Guess someone's goal",
+    Settings,
+    make,
+    about="Which goal is someone else after, to judge by their actions?",
+    method=(
+        "The other agent has one of the goals, each as likely at first. "
+        "They take an action, or stop, with a probability in proportion to e^(care × value), where the value is the "
+        "expected value for their own goal if they act at their best from then on. "
+        "Bayes' rule then gives each goal's posterior probability after each action watched."
+    ),
+    released_title="Another agent",
+    under_more=True,
 )

@@ -47,10 +47,10 @@ def _reason(world: World, fact: str, trail: list[_Stage], depth: int) -> str:
         return with_reasons(f"{name} follows from {grounds}.", premises[:_MOST_PREMISES])
     for stage, before in pairwise(trail):
         if stage.situation & bit != before.situation & bit:
-            change = "added" if stage.situation & bit else "removed"
+            change = "made true" if stage.situation & bit else "made false"
             return f"{name} was {change} by {words.named(stage.cause)}."
     if now & bit:
-        return f"{name} has held from the start."
+        return f"{name} has been true from the start."
     if lacking := world.names(world.domain.lacking(now, bit)):
         return with_reasons(f"{name} would need {words.named(lacking[0])}.", lacking[:1])
-    return f"Nothing has added {name}."
+    return f"Nothing has made {name} true."

@@ -49,4 +49,4 @@ def _unreachable(world: World, goal_labels: tuple[str, ...]) -> Iterator[str]:
             yield f"the action {words.named(name)} can never run within the horizon"
     for label, goal in zip(goal_labels, domain.goals, strict=True):
         if not any(domain.holds(situation, goal.wanted) for situation in explored.situations):
-            yield f"the goal {words.named(label)} can never hold within the horizon"
+            yield f"the goal {words.named(label)} can never be reached within the horizon"

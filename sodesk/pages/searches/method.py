@@ -1,16 +1,18 @@
-"""What the pages of a search share: the settings of the 1992 rule, and the names of the ways of searching."""
+"""What the pages of a search share: the settings of the one-step rule, the names of the ways of searching, and the unit."""
 
 from sodesk.pages.settings import Real, Settings
 from sodesk.results.searches.policies import Method, SearchPolicies
+from sodesk.results.searches.search import SearchAnalysis
+from sodesk.units import NO_UNIT, Unit
 
-NO_LOOK = "No look"
-RULE = "The 1992 rule"
+NO_LOOK = "Without looking"
+RULE = "The one-step rule"
 BEST = "The best policy"
 
 
 class MethodSettings(Settings):
     approximate: bool = False
-    """The 1992 rule judges by event curves at steps of 0.05, and eq. 10."""
+    """The rule judges as the program of 1992 did: by event curves at steps of 0.05, and eq. 10."""
     constant: Real = 0.0
     """Unless it is 0, the rule counts this gain whenever a look would change the choice."""
 
@@ -22,3 +24,13 @@ class MethodSettings(Settings):
 def name_of_best(policies: SearchPolicies) -> str:
     """Of the best way of searching that could be computed."""
     return "The best in a fixed order" if policies.is_too_big else BEST
+
+
+def unit_of(analysis: SearchAnalysis) -> Unit:
+    """The tree's. Under a utility, the values and the costs of looks are utilities, which have none."""
+    tree = analysis.compiled.tree
+    return NO_UNIT if tree.layout.utility else Unit(tree.model.unit)
+
+
+def measure_of(analysis: SearchAnalysis) -> str:
+    return "expected utility" if analysis.compiled.tree.layout.utility else "expected value"

@@ -1,10 +1,9 @@
-"""The pictures of the page Search: the alternatives, and the worth of looking against that of stopping."""
+"""The pictures of the page Search: the alternatives, and what a look is worth against what it costs."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from sodesk import words
 from sodesk.core.distributions.distribution import Distribution, point
 from sodesk.core.numbers import Floats
 from sodesk.core.searches.myopic import Turn
@@ -12,6 +11,7 @@ from sodesk.drawing.marks import DOTTED, Area, Curve, Dot, Handle, Label, Mark
 from sodesk.drawing.scene import Axis, Scene, round_up
 from sodesk.pages.charts.curves import view_range
 from sodesk.pages.charts.rows import Row, rows_scene
+from sodesk.pages.searches.method import measure_of, unit_of
 from sodesk.results.searches.search import SearchAnalysis
 
 _ROUND_ENDS = (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
@@ -27,10 +27,11 @@ def alternatives_scene(subject: str, analysis: SearchAnalysis) -> Scene:
     guesses = [row.ghost for row in rows if row.ghost]
     revealed = map(point, analysis.compiled.revealed.values())
     ends = view_range([*analysis.tree.revealed_curves, *guesses, *revealed])
-    return rows_scene(subject, rows, "real expected value", ends, [marker])
+    return rows_scene(subject, rows, f"true {measure_of(analysis)}", ends, [marker], unit=unit_of(analysis))
 
 
 def _row(analysis: SearchAnalysis, alternative: int, mean: float) -> Row:
+    unit = unit_of(analysis)
     turn = analysis.turns[-1]
     revealed = analysis.compiled.revealed
     guesses = analysis.policies.rule(analysis.method).guesses
@@ -38,13 +39,13 @@ def _row(analysis: SearchAnalysis, alternative: int, mean: float) -> Row:
     guess = None
     if alternative in revealed:
         distribution: Distribution = point(value)
-        note = f"look {list(revealed).index(alternative) + 1}: {words.number(value)}"
+        note = f"look {list(revealed).index(alternative) + 1}: {unit.number(value)}"
     else:
         distribution = analysis.tree.revealed_curves[alternative]
-        note = f"mean {words.number(value)}"
+        note = unit.number(value)
         if guesses:
             guess = guesses[alternative].affine(analysis.sense, 0)
-    role = {turn.candidate: "candidate", turn.leader: "leader"}.get(alternative)
+    role = {turn.candidate: "top rival", turn.leader: "best so far"}.get(alternative)
     if role:
         note = f"{role} · {note}"
     shade = [] if guess else [value, value]
@@ -55,7 +56,7 @@ def _row(analysis: SearchAnalysis, alternative: int, mean: float) -> Row:
 
 
 def stopping_axes(analysis: SearchAnalysis, whole: bool) -> tuple[Axis, Axis]:
-    """Unless the whole stop curve is wanted, the height is that which shows where the two curves cross."""
+    """Unless the whole curve of costs is wanted, the height is that which shows where the two curves cross."""
     times, values = analysis.compiled.stop_points.T
     turns = analysis.turns
     gain = max(turn.gain.value for turn in turns)
@@ -63,13 +64,18 @@ def stopping_axes(analysis: SearchAnalysis, whole: bool) -> tuple[Axis, Axis]:
     top = max(curve_top, 1.5 * gain, turns[0].cost)
     looks = min(len(analysis.labels), max(_LEAST_LOOKS_SHOWN, len(turns)))
     end = max(times.max(), analysis.compiled.seconds_per_look * looks) or 1
-    x = Axis(min(0, times.min()), round_up(_HEADROOM * end, _ROUND_ENDS), "time (seconds)")
-    y = Axis(min(0, values.min()), round_up(_HEADROOM * top, _ROUND_ENDS), "worth")
+    x = Axis(min(0, times.min()), round_up(_HEADROOM * end, _ROUND_ENDS), "time spent searching")
+    y = Axis(
+        min(0, values.min()),
+        round_up(_HEADROOM * top, _ROUND_ENDS),
+        "value and cost of a look",
+        unit=unit_of(analysis),
+    )
     return x, y
 
 
 def stopping_scene(subject: str, analysis: SearchAnalysis, x: Axis, y: Axis) -> Scene:
-    """The stop curve, with a handle on each point, and what each look so far and the next were worth."""
+    """The cost of a look, with a handle on each point, and what each look so far and the next were worth."""
     points = analysis.compiled.stop_points
     now = analysis.turns[-1]
     looks = [turn for turn in analysis.turns if turn.candidate is not None]
@@ -78,7 +84,7 @@ def stopping_scene(subject: str, analysis: SearchAnalysis, x: Axis, y: Axis) -> 
     marks: list[Mark] = [
         Curve([now.time] * 2, [y.low, y.high], "soft", 1, DOTTED, key="now"),
         Area(np.r_[x.low, times, x.high], np.r_[y.low, values, y.low], "fault", 0.08),
-        Curve(times, values, "fault", 2.5, key="value of stopping"),
+        Curve(times, values, "fault", 2.5, key="cost of a look"),
     ]
     gains = [turn.gain.value for turn in looks]
     if looks:
@@ -89,8 +95,8 @@ def stopping_scene(subject: str, analysis: SearchAnalysis, x: Axis, y: Axis) -> 
     first_gain = gains[0] if gains else y.high
     marks += [
         Label(now.time, y.high, state, "ink", (0.5, 1), (0, -7), bold=True, backed=True, key="now"),
-        _stop_curve_name(values[-1], x, y),
-        Label(x.low, first_gain, "worth of a\nlook (EVPI)", "accent", (0, 1), (0, -44), bold=True),
+        _cost_curve_name(values[-1], x, y),
+        Label(x.low, first_gain, "value of\na look", "accent", (0, 1), (0, -44), bold=True),
     ]
     return Scene(subject, marks, x, y, (12, 28, 16, 8))
 
@@ -101,7 +107,7 @@ def _handles(points: Floats, y: Axis) -> list[Mark]:
     for i, (time, value) in enumerate(points):
         marks.append(Handle(time, min(value, y.high), "fault", key=f"stop {i}"))
         if value > y.high:
-            marks.append(Label(time, y.high, f"↑ {words.number(value)}", "fault", (0.5, 1), (0, -7), 12))
+            marks.append(Label(time, y.high, f"↑ {y.unit.number(value)}", "fault", (0.5, 1), (0, -7), 12))
     return marks
 
 
@@ -116,7 +122,7 @@ def _look_marks(analysis: SearchAnalysis, looks: Sequence[Turn]) -> list[Mark]:
         label = Label(
             turn.time,
             turn.gain.value,
-            f"{name}\n{words.figure(turn.gain)}",
+            f"{name}\n{unit_of(analysis).figure(turn.gain)}",
             turn.candidate,
             anchor=(0, 1) if to_the_right else (0.5, 1),
             offset=(7, -8) if to_the_right else (0, -8),
@@ -129,9 +135,9 @@ def _look_marks(analysis: SearchAnalysis, looks: Sequence[Turn]) -> list[Mark]:
     return marks
 
 
-def _stop_curve_name(last_value: float, x: Axis, y: Axis) -> Label:
+def _cost_curve_name(last_value: float, x: Axis, y: Axis) -> Label:
     """Inside the shaded area if that is deep enough, and otherwise above it."""
     height = min(last_value, y.high)
     if height - y.low > 0.4 * (y.high - y.low):
         height = (height + y.low) / 2
-    return Label(x.high, height, "value of\nstopping", "fault", (1, 1), (-4, -6), bold=True)
+    return Label(x.high, height, "cost of\na look", "fault", (1, 1), (-4, -6), bold=True)

@@ -18,14 +18,14 @@ from sodesk.results.searches.search import SearchAnalysis, analyse_search
 from sodesk.scenario.models import Scenario
 
 ALTERNATIVES = "The alternatives"
-STOPPING = "Looking against stopping"
+STOPPING = "The value and the cost of a look"
 OUTLOOK = "On average"
-RULE_REMARK = "the 1992 rule"
+RULE_REMARK = "the one-step rule"
 
 
 class SearchSettings(MethodSettings):
     by_rule: bool = False
-    """The next step is the 1992 rule's, and not the best policy's."""
+    """The next step is the one-step rule's, and not the best policy's."""
     whole: bool = False
     """The picture is high enough for the whole stop curve."""
     held_axes: tuple[InstanceOf[Axis], InstanceOf[Axis]] | None = None
@@ -64,7 +64,7 @@ def make(scenario: Scenario, name: str, settings: SearchSettings) -> SearchPage:
         return by_rule_alone
     analysis.compiled.prepare_for_looks()
     report(0.3, by_rule_alone)
-    outlook = Table([OUTLOOK, "Chosen", "Looks", "Net of cost"], sentences.outlook_rows(analysis))
+    outlook = Table([OUTLOOK, "Value chosen", "Looks", "Net of cost"], sentences.outlook_rows(analysis))
     return replace(
         by_rule_alone,
         verdict=sentences.verdict(analysis),
@@ -82,8 +82,22 @@ def _figures(analysis: SearchAnalysis) -> Figures:
     else:
         figures["the least gain from searching on"] = analysis.gain
         figures["the most gain from searching on"] = max(analysis.most_gain, analysis.gain.value)
-    figures["the worth of the leader"] = analysis.lead
+    figures["the expected value of the best so far"] = analysis.lead
     return figures
 
 
-SEARCH = PageType("search", "Search", SearchSettings, make, about="Look at one more alternative, or stop")
+SEARCH = PageType(
+    "search",
+    "Search",
+    SearchSettings,
+    make,
+    about="Should I look into one more alternative, or stop and choose?",
+    method=(
+        "A look reveals one alternative's true expected value; each curve shows what that may turn out to be. "
+        "The headline follows the best policy, which weighs all later looks by backward induction. "
+        "The one-step rule, of Myers (1992), section 10, weighs only the next look: it looks at the top rival while "
+        "the value of perfect information about it (EVPI, eq. 23, from the shaded tail) is above the cost. "
+        "The paper calls that cost the value of stopping; adding it up over the looks is our reading. "
+        "The table averages over all that the looks could reveal, from the start."
+    ),
+)

@@ -13,15 +13,17 @@ from sodesk.drawing.marks import DASHED, DOTTED, SOLID, Curve, Dots, Label, Line
 from sodesk.drawing.scene import Axis, Scene, rounded_range
 from sodesk.drawing.theme import Colour
 from sodesk.pages.page import Page, Picture
-from sodesk.pages.searches.method import NO_LOOK, RULE, MethodSettings, name_of_best
+from sodesk.pages.searches.method import NO_LOOK, RULE, MethodSettings, name_of_best, unit_of
 from sodesk.pages.types import PageType
 from sodesk.results.searches.policies import UnderDeadline
 from sodesk.results.searches.search import SearchAnalysis, analyse_search
 from sodesk.scenario.models import Scenario
+from sodesk.units import NO_UNIT
 
 PICTURES = ("The value chosen", "The looks taken", "The value net of cost")
-_HEIGHTS = ("value chosen", "looks taken", "net of their cost")
+_HEIGHTS = ("value of the alternative chosen", "looks taken", "value, net of the cost of the looks")
 """Both are in the order of an `Outlook`'s fields."""
+_LOOKS = Outlook._fields.index("looks")
 
 
 def make(scenario: Scenario, name: str, settings: MethodSettings) -> Page:
@@ -37,26 +39,32 @@ def make(scenario: Scenario, name: str, settings: MethodSettings) -> Page:
 
 def _page(name: str, analysis: SearchAnalysis, found: Sequence[UnderDeadline]) -> Page:
     seconds = analysis.compiled.seconds_per_look
-    unit = "seconds" if seconds else "looks"
     time_per_look = seconds or 1
     times = time_per_look * np.array([each.looks for each in found])
     best = name_of_best(analysis.policies).lower()
     longest = found[-1]
-    x = Axis(0, float(times[-1]) or 1, f"{unit} allowed")
+    x = Axis(0, float(times[-1]) or 1, "time allowed" if seconds else "looks allowed")
     return Page(
-        verdict=(
-            f"With no time, {words.number(analysis.tree.value)}. With {times[-1]:g} {unit}, {best} nets "
-            f"{words.number(longest.by_best.net.value)}, and the 1992 rule {words.number(longest.by_rule.net.value)}."
-        ),
+        verdict=_verdict(analysis, longest),
         figures={
             f"the net of {best}": longest.by_best.net,
-            "the net of the 1992 rule": longest.by_rule.net,
+            "the net of the one-step rule": longest.by_rule.net,
             "the value with no time": analysis.tree.value,
         },
         pictures={
             title: Picture(partial(_scene, name, analysis, found, times, x, field), (280, 490))
             for field, title in enumerate(PICTURES)
         },
+    )
+
+
+def _verdict(analysis: SearchAnalysis, longest: UnderDeadline) -> str:
+    by_best, by_rule, blind = unit_of(analysis).numbers(
+        [longest.by_best.net.value, longest.by_rule.net.value, analysis.tree.value]
+    )
+    return (
+        f"With time for {words.counted(longest.looks, 'look')}, the search nets {by_best} on average; with none, {blind}.\n"
+        f"That is by {name_of_best(analysis.policies).lower()}, after the cost of the looks. {RULE} nets {by_rule}."
     )
 
 
@@ -68,7 +76,8 @@ def _scene(
     by_best = np.array([each.by_best[field].value for each in found])
     blind = np.full(len(times), Outlook.without_looking(analysis.tree.value)[field].value)
     heights = np.concatenate([by_rule, by_best, blind])
-    y = Axis(*rounded_range(float(heights.min()), float(heights.max())), _HEIGHTS[field])
+    unit = NO_UNIT if field == _LOOKS else unit_of(analysis)
+    y = Axis(*rounded_range(float(heights.min()), float(heights.max())), _HEIGHTS[field], unit=unit)
     # The two policies' curves are often too close for names beside them, so those stand together in the open.
     in_the_open = 0.3 * blind[0] + 0.35 * (y.low + y.high)
 
@@ -91,5 +100,15 @@ def _scene(
 
 
 TIME_ALLOWED = PageType(
-    "time-allowed", "Time allowed", MethodSettings, make, about="What a search gives under a deadline"
+    "time-allowed",
+    "Time allowed",
+    MethodSettings,
+    make,
+    about="How much does the search give if it must end by a deadline?",
+    method=(
+        "The search is solved afresh for each deadline, by which all its looks must have ended. "
+        "The best policy weighs every look that there is still time for, by backward induction. "
+        "The one-step rule, of Myers (1992), section 10, weighs only the next. "
+        "Each point is an average over all that the looks could reveal."
+    ),
 )

@@ -111,7 +111,11 @@ class CompiledPlan:
 
     def _tree_of(self, layout: Layout) -> CompiledTree:
         return CompiledTree(
-            self.name, models.Tree(), layout, {name: self.beliefs[name] for name in layout.learns}, Costs()
+            self.name,
+            models.Tree(unit=self.model.unit),
+            layout,
+            {name: self.beliefs[name] for name in layout.learns},
+            Costs(),
         )
 
     @cached_property
@@ -163,7 +167,7 @@ def _compile(
     history = world.replay(model.history, (*path, "history"))
     care = variables.number(model.care, (*path, "care"))
     if care < 0:
-        raise Fault((*path, "care"), "it cannot be negative")
+        raise Fault((*path, "care"), "care cannot be negative")
     plan = CompiledPlan(name, model, world, {belief.name: belief for belief in beliefs}, history, care)
     if model.started:
         _check_started(plan, model.started, (*path, "started"))

@@ -125,7 +125,7 @@ def as_tree(scenario: Scenario, name: str) -> tuple[str, list[Edit]]:
     except TooBigError as error:
         raise Fault(path, str(error)) from None
     if isinstance(compiled, ReportedTree):
-        raise Fault(path, "a tree cannot hold a partly seen outcome; first say how the action ended")
+        raise Fault(path, "a tree cannot hold a partly seen outcome; first record the action's outcome")
     nodes = compiled.layout.nodes
     if len(nodes) > limits.COPIED_NODES:
         raise Fault(
@@ -134,7 +134,8 @@ def as_tree(scenario: Scenario, name: str) -> tuple[str, list[Edit]]:
     names = {moment: f"{moment.action or 'choose'} {i + 1}" for i, moment in enumerate(nodes)}
     written = {names[moment]: _written(node, names) for moment, node in nodes.items()}
     tree = free_name(name, scenario.trees)
-    return tree, [put(("trees", tree), {"root": next(iter(written)), "nodes": written})]
+    unit = {"unit": compiled.model.unit} if compiled.model.unit else {}
+    return tree, [put(("trees", tree), {"root": next(iter(written)), **unit, "nodes": written})]
 
 
 def _written(node: Node, names: Mapping[Any, str]) -> dict[str, object]:

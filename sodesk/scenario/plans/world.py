@@ -43,7 +43,7 @@ class World:
     def replay(self, steps: Sequence[models.Step], path: Path) -> list[Done]:
         """From the start. Raises Fault at the first step that could not have happened."""
         if len(steps) > self.horizon:
-            raise Fault(path, f"it has {len(steps)} actions, but the horizon allows {self.horizon}")
+            raise Fault(path, f"{len(steps)} actions have been taken, but the horizon allows {self.horizon}")
         done: list[Done] = []
         for i, step in enumerate(steps):
             step.check_keys((*path, i))
@@ -59,9 +59,9 @@ class World:
         action = self.domain.actions[name]
         facts = self.domain.facts(situation)
         if missing := action.needs & ~facts:
-            reason = f"{quote(self.names(missing)[0])} does not hold"
+            reason = f"{quote(self.names(missing)[0])} is not true"
         elif forbidding := action.unless & facts:
-            reason = f"{quote(self.names(forbidding)[0])} holds"
+            reason = f"{quote(self.names(forbidding)[0])} is true"
         else:
             return action
         raise Fault(path, f"{quote(name)} could not be done then, since {reason}")
@@ -100,7 +100,7 @@ def compile_world(
     _check_named(rules, "then", (*path, "rules"))
     repeated = first_repeat(goal.label for goal in goals)
     if repeated is not None:
-        raise Fault((*path, "goals"), f"two goals have the label {quote(repeated)}")
+        raise Fault((*path, "goals"), f"two goals are named {quote(repeated)}")
     reader = _Reader(variables, {name: outcomes for name, outcomes, _ in shapes})
     situation = reader.bits(start)
     domain = Domain(
@@ -117,7 +117,8 @@ def _horizon(variables: Variables, horizon: models.Number | None, path: Path) ->
     steps = variables.number(horizon, (*path, "horizon"))
     if not 0 <= steps <= limits.HORIZON or steps % 1:
         raise Fault(
-            (*path, "horizon"), f"it must be a whole number from 0 to {limits.HORIZON:,}, not {steps:g}"
+            (*path, "horizon"),
+            f"the horizon must be a whole number from 0 to {limits.HORIZON:,}, not {steps:g}",
         )
     return int(steps)
 

@@ -51,9 +51,9 @@ def compile_search(scenario: models.Scenario, name: str) -> CompiledSearch:
     _check_tree(tree, (*path, "tree"))
     seconds = variables.number(model.seconds_per_look, (*path, "seconds_per_look"))
     if seconds < 0:
-        raise Fault((*path, "seconds_per_look"), f"a look cannot take {seconds:g} seconds")
+        raise Fault((*path, "seconds_per_look"), f"a look cannot take a negative time, such as {seconds:g}")
     if not model.stop_value:
-        raise Fault((*path, "stop_value"), "it needs at least one point, [time, value of stopping]")
+        raise Fault((*path, "stop_value"), "the cost of a look needs at least one point, [time, cost]")
     revealed = _revealed(model, tree, variables, (*path, "looks"))
     points = variables.points(model.stop_value, (*path, "stop_value"))
     return CompiledSearch(name, tree, seconds, points, model.seed, revealed)
@@ -91,7 +91,8 @@ def _check_look(tree: CompiledTree, alternative: int, value: float, path: Path) 
 def _check_tree(tree: CompiledTree, path: Path) -> None:
     if not tree.decides:
         raise Fault(
-            path, f"the root of {quote(tree.name)} must be a decision, whose branches are the alternatives"
+            path,
+            f"the tree {quote(tree.name)} must begin with a decision, whose branches are the alternatives",
         )
     if not tree.averages:
         raise Fault(path, f"a search needs the rule max-expected or min-expected, not {tree.model.rule}")

@@ -61,7 +61,7 @@ def move_point(
 
 
 def add_point(scenario: Scenario, name: str) -> list[Edit]:
-    """A second after the last, and level with it."""
+    """One unit of time after the last, and level with it."""
     points = scenario.searches[name].stop_value
     time, value = points[-1] if points else (-1, 0)
     later = f"{time} + 1" if isinstance(time, str) else time + 1
@@ -83,7 +83,7 @@ def on_tree(scenario: Scenario, name: str, tree: str) -> list[Edit]:
     return edits
 
 
-def of_list(scenario: Scenario, name: str, rows: Sequence[Sequence[Number]]) -> list[Edit]:
+def of_list(scenario: Scenario, name: str, rows: Sequence[Sequence[Number]], unit: str = "") -> list[Edit]:
     """A new search, with its tree and beliefs. Each row is a name and, optionally, the numbers of `_DEFAULTS`."""
     path = ("searches", name)
     if len(rows) < 2 or len(rows) > limits.OUTCOMES:
@@ -104,6 +104,8 @@ def of_list(scenario: Scenario, name: str, rows: Sequence[Sequence[Number]]) -> 
     nodes = {root: {"decision": [{"label": label, "to": label} for label in nodes]}, **nodes}
     tree = free_name(name, scenario.trees)
     edits = [put(("beliefs",), beliefs), put(("trees", tree), {"root": root, "nodes": nodes})]
+    if unit:
+        edits.append(put(("trees", tree, "unit"), unit))
     return edits + on_tree(apply(scenario, edits), name, tree)
 
 
@@ -118,6 +120,6 @@ def _prior_and_value(
     except Fault as fault:
         raise Fault(path, f"on the line of {quote(label)}, {fault.cause}") from None
     if len(given) > len(_DEFAULTS) or not 0 < probability < 1 or trials <= 0:
-        wanted = "a chance between 0 and 1, a number of trials above 0, and a value"
+        wanted = "a probability between 0% and 100%, a number of trials above 0, and a payoff"
         raise Fault(path, f"after {quote(label)}, give at most {wanted}")
     return [float(f"{trials * p:.10g}") for p in (probability, 1 - probability)], numbers[2]
