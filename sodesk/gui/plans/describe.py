@@ -116,7 +116,7 @@ class DescribeView(PageView[DescribeSettings, Page]):
     def _beliefs(self) -> dict[object, str]:
         return {
             None: "certain",
-            **{name: f"uncertain: the belief “{name}”" for name in self.document.scenario.beliefs},
+            **{name: f"uncertain: {name}" for name in self.document.scenario.beliefs},
             plan_edits.NEW: "uncertain: a new belief",
         }
 

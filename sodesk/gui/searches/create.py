@@ -75,17 +75,29 @@ class NewSearchDialog(Dialog):
             0 if tree is None else 1 + self._trees.index(tree),
         )
         self._listed.setEnabled(tree is None)
-        self.lay_out(row("Name", self.name), row("Among", (self.among, 1)), self._listed)
+        self.cost = QLineEdit(placeholderText="leave it blank for a rough guess")
+        self.cost.setToolTip("A look reveals what one alternative is truly worth on average")
+        self.lay_out(
+            row("Name", self.name),
+            row("Among", (self.among, 1)),
+            self._listed,
+            row("Cost of looking into one", self.cost),
+        )
         self.text.setFocus()
+
+    def _cost(self, unit: str) -> Number | None:
+        text = self.cost.text().strip()
+        return typed_number(text, unit) if text else None
 
     def finish(self) -> None:
         scenario = self._document.scenario
         name = self.name.text().strip()
         among = self.among.currentIndex()
         if among:
-            edits = search_edits.on_tree(scenario, name, self._trees[among - 1])
+            tree = self._trees[among - 1]
+            edits = search_edits.on_tree(scenario, name, tree, self._cost(scenario.trees[tree].unit))
         else:
             text = self.text.toPlainText()
             unit = self.unit.text().strip() or next(iter(_CURRENCY.findall(text)), "")
-            edits = search_edits.of_list(scenario, name, _rows(text, unit), unit)
+            edits = search_edits.of_list(scenario, name, _rows(text, unit), unit, self._cost(unit))
         self._document.edit(f"add {name}", edits, f"searches.{name}")

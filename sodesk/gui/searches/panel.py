@@ -33,7 +33,10 @@ class SearchPanel(Panel):
             lambda on: document.adjust(approximate=on or None),
             "The rule sees each alternative as the dashed curve, as the program of 1992 did",
         )
-        self.constant = ConstantGain(document, "A better choice gains")
+        self.constant = ConstantGain(document, "Fixed gain of")
+        self.constant.setToolTip(
+            "The rule counts this gain whenever a look would change the choice, by however little"
+        )
         self.points = Grid("The cost of a look", 5)
         self.points.edited.connect(self._set_point)
         self.add = button(
@@ -45,8 +48,8 @@ class SearchPanel(Panel):
         self.beliefs.heading.hide()
         about_rule = text_label("It weighs only the next look, and only at the top rival.", soft=True)
         self.lay_out(
-            Section("The search", self.form, self.of_tree, is_open=True),
-            Section("What a look costs", self.points, row(self.add, self.remove), is_open=True),
+            Section("The search", self.form, is_open=True),
+            Section("What a look costs", self.of_tree, self.points, row(self.add, self.remove), is_open=True),
             Section("The one-step rule", about_rule, self.approximate, self.constant),
             Section("Add an observation", self.beliefs),
         )

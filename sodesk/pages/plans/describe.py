@@ -6,7 +6,7 @@ from sodesk.pages.plans.warnings import plan_warnings
 from sodesk.pages.settings import Settings
 from sodesk.pages.types import PageType
 from sodesk.scenario.faults import Fault
-from sodesk.scenario.models import Scenario
+from sodesk.scenario.models import Plan, Scenario
 from sodesk.scenario.plans.compile import compile_plan
 
 WARNINGS = "slips"
@@ -20,24 +20,25 @@ class DescribeSettings(Settings):
 
 def make(scenario: Scenario, name: str, settings: DescribeSettings) -> Page:
     """A fault does not block this page, since it is where the fault is mended."""
+    model = scenario.plans[name]
     try:
         warnings = plan_warnings(compile_plan(scenario, name))
     except Fault as fault:
         warnings = []
         verdict = f"⚠ {words.named(name)} cannot be planned yet.\n{fault}"
     else:
-        verdict = _check_sentence(name, len(warnings))
-    model = scenario.plans[name]
+        verdict = _check_sentence(name, model, len(warnings))
     if not model.actions or not model.goals:
         verdict = "Say what is true at the start, what can be done, and what you want.\nA plan needs at least one action and one goal."
     lines = [f"⚠ {Fault((), warning).sentence}" for warning in warnings[:_MOST_WARNINGS]]
     return Page(verdict=verdict, remarks={WARNINGS: "\n".join(lines)})
 
 
-def _check_sentence(name: str, warnings: int) -> str:
+def _check_sentence(name: str, model: Plan, warnings: int) -> str:
+    parts = f"{words.counted(len(model.actions), 'action')} and {words.counted(len(model.goals), 'goal')}"
     if warnings:
-        return f"{words.named(name)} can be planned, but has {words.counted(warnings, 'possible slip')}."
-    return f"{words.named(name)} is ready to plan.\nNo slips were found. The Plan tab says what to do next."
+        return f"{words.named(name)} has {parts}, with {words.counted(warnings, 'possible slip')}."
+    return f"{words.named(name)} has {parts}, and is ready.\nNo slips were found. The Plan tab says what to do next."
 
 
 DESCRIBE = PageType(

@@ -18,7 +18,6 @@ from sodesk.pages.types import PageType
 from sodesk.results.searches.policies import UnderDeadline
 from sodesk.results.searches.search import SearchAnalysis, analyse_search
 from sodesk.scenario.models import Scenario
-from sodesk.units import NO_UNIT
 
 PICTURES = ("The value chosen", "The looks taken", "The value net of cost")
 _HEIGHTS = ("value of the alternative chosen", "looks taken", "value, net of the cost of the looks")
@@ -76,8 +75,11 @@ def _scene(
     by_best = np.array([each.by_best[field].value for each in found])
     blind = np.full(len(times), Outlook.without_looking(analysis.tree.value)[field].value)
     heights = np.concatenate([by_rule, by_best, blind])
-    unit = NO_UNIT if field == _LOOKS else unit_of(analysis)
-    y = Axis(*rounded_range(float(heights.min()), float(heights.max())), _HEIGHTS[field], unit=unit)
+    if field == _LOOKS:
+        y = Axis(*rounded_range(0, max(float(heights.max()), 1)), _HEIGHTS[field])
+    else:
+        ends = rounded_range(float(heights.min()), float(heights.max()))
+        y = Axis(*ends, _HEIGHTS[field], unit=unit_of(analysis))
     # The two policies' curves are often too close for names beside them, so those stand together in the open.
     in_the_open = 0.3 * blind[0] + 0.35 * (y.low + y.high)
 
@@ -85,10 +87,11 @@ def _scene(
         is_blind = name == NO_LOOK
         height = values[-1] if is_blind else in_the_open
         anchor = (1, 0) if name == RULE else (1, 1)
+        offset = (0, 3) if name == RULE else (0, -3)
         return [
             Curve(times, values, colour, 2, style, key=name),
             Dots(times, values, colour, 0 if is_blind else 3, key=name),
-            Label(times[-1], height, name, colour, anchor, (0, -3), pixels=12, bold=True, key=name),
+            Label(times[-1], height, name, colour, anchor, offset, pixels=12, bold=True, key=name),
         ]
 
     marks = [

@@ -68,14 +68,18 @@ def add_point(scenario: Scenario, name: str) -> list[Edit]:
     return [put(("searches", name, "stop_value"), (*points, (later, value)))]
 
 
-def on_tree(scenario: Scenario, name: str, tree: str) -> list[Edit]:
-    """A new search among the tree's first branches."""
+def on_tree(scenario: Scenario, name: str, tree: str, cost: Number | None = None) -> list[Edit]:
+    """A new search among the tree's first branches. Without the `cost` of each look, a rising one is guessed."""
     check_new_name(name, scenario.searches, ("searches", name))
-    edits = [put(("searches", name), {"tree": tree, "stop_value": _STOP_CURVE})]
+    points = _STOP_CURVE if cost is None else [[0, cost]]
+    edits = [put(("searches", name), {"tree": tree, "stop_value": points})]
     compiled = compile_search(apply(scenario, edits), name)
+    if cost is not None:
+        return edits
     # A curve in the wrong units would advise stopping at once, or looking at everything.
     with suppress(TooBigError):
-        span = np.ptp(look_ranges(compiled.tree.problem), axis=1).max()
+        spans = np.ptp(look_ranges(compiled.tree.problem), axis=1)
+        span = np.median(spans[spans > 0]) if spans.any() else 0  # one long shot must not set the scale
         power = round(math.log10(span / _USUAL_SPAN)) if span else 0
         if power:
             curve = [[time, float(f"{value}e{power}")] for time, value in _STOP_CURVE]
@@ -83,7 +87,13 @@ def on_tree(scenario: Scenario, name: str, tree: str) -> list[Edit]:
     return edits
 
 
-def of_list(scenario: Scenario, name: str, rows: Sequence[Sequence[Number]], unit: str = "") -> list[Edit]:
+def of_list(
+    scenario: Scenario,
+    name: str,
+    rows: Sequence[Sequence[Number]],
+    unit: str = "",
+    cost: Number | None = None,
+) -> list[Edit]:
     """A new search, with its tree and beliefs. Each row is a name and, optionally, the numbers of `_DEFAULTS`."""
     path = ("searches", name)
     if len(rows) < 2 or len(rows) > limits.OUTCOMES:
@@ -106,7 +116,7 @@ def of_list(scenario: Scenario, name: str, rows: Sequence[Sequence[Number]], uni
     edits = [put(("beliefs",), beliefs), put(("trees", tree), {"root": root, "nodes": nodes})]
     if unit:
         edits.append(put(("trees", tree, "unit"), unit))
-    return edits + on_tree(apply(scenario, edits), name, tree)
+    return edits + on_tree(apply(scenario, edits), name, tree, cost)
 
 
 def _prior_and_value(
