@@ -91,7 +91,7 @@ def test_information_and_curves_agree_with_rejection_sampling():
 
 
 def test_a_partly_seen_outcome_is_not_copied_as_if_unseen():
-    with pytest.raises(Fault, match="first say how the action ended"):
+    with pytest.raises(Fault, match="first record the action's outcome"):
         plan_edits.as_tree(bet_after_a_report(), "p")
 
 
@@ -106,8 +106,8 @@ def test_a_goal_beyond_the_horizon_is_pointed_out():
     goal = {"label": "there", "when": ["at 6"], "value": 100}
     plan = {"horizon": 4, "start": ["at 0"], "actions": steps, "goals": [goal]}
     assert advice(analyse_plan(scenario_of(plans={"p": plan}), "p")) == (
-        "Stop only if the horizon of 4 actions is a real limit: that collects 0. "
-        "With a horizon of 6, “step 0” is worth 94."
+        "Stop only if the horizon of 4 actions is a real limit.\nStopping collects 0. "
+        "With a horizon of 6, “step 0” is worth 94 on average."
     )
 
 
@@ -125,6 +125,6 @@ def test_a_plain_stop_stands_under_a_longer_horizon(seed):
 def test_the_command_infers_the_couriers_goal():
     results = sodesk.evaluate(sodesk.load("courier"))
     assert (
-        "plans.courier\n  After 1 action, the goal is most likely “the school” (49%)." in results.verdicts()
+        "plans.courier\n  After 1 action, their goal is most likely “the school” (49%)." in results.verdicts()
     )
     assert round(results.get("plans", "courier", "watched", "goals", "the school")["value"], 2) == 0.49

@@ -199,7 +199,7 @@ def test_a_plan_that_is_too_big_is_told_a_horizon_that_fits(monkeypatch):
         ("horizon = 1\nactions.stop = {}", 'other than "stop"'),
         ('horizon = 1\nactions.go = { belief = "b", add = ["x"] }', "under its outcomes"),
         ('horizon = 1\nactions.go = { belief = "b", outcomes.yse = {} }', 'did you mean "yes"'),
-        ('horizon = 1\nactions.go.needs = ["key"]\nhistory = [{ action = "go" }]', '"key" does not hold'),
+        ('horizon = 1\nactions.go.needs = ["key"]\nhistory = [{ action = "go" }]', '"key" is not true'),
         ('horizon = 1\nactions.go.belief = "b"\nhistory = [{ action = "go" }]', "needs its outcome"),
         ('horizon = 0\nactions.go = {}\nhistory = [{ action = "go" }]', "the horizon allows 0"),
     ],

@@ -70,7 +70,7 @@ def test_stop_and_look_are_said_only_when_true(seed, too_big, monkeypatch):
     elif verdict.startswith("Search on"):
         assert moves["stop"] < outlook.net.value <= moves[f"b{firsts[0]}"] + 1e-9
     else:
-        assert too_big and "too many to tell" in verdict
+        assert too_big and "too many alternatives to tell" in verdict
     assert ceiling is None or best <= ceiling + 1e-9
 
 
@@ -85,7 +85,10 @@ def test_past_the_limit_a_look_at_the_leader_is_not_missed(monkeypatch):
 
 def test_stopping_names_all_that_tie():
     verdict = sentences.verdict(analyse_search(search_among(boxes_of([[2, 6], [3, 5]]), [9]), "s"))
-    assert verdict == "Stop and take “b0” or “b1”, worth 4: no further look repays its cost."
+    assert (
+        verdict
+        == "Stop and take “b0” or “b1”.\nIts expected value is 4, and no further look repays its cost."
+    )
 
 
 def test_a_look_that_just_breaks_even_is_no_advice():

@@ -24,15 +24,15 @@ def test_a_plan_is_given_what_was_reported(user):
     user.pick(page.seen, "far bank")
     # Four knocks at a flat belief fail 1 time in 5, and take 1 + 1/2 + 1/3 + 1/4 knocks. Across to soaked is 2 to 1.
     worth = -1 - 2 / 3 + 0.8 * (60 + 25 * 2 / 3) - 25 / 12
-    assert user.verdict.startswith(f"“wade” is under way: worth {worth:.1f}.")
+    assert user.verdict.startswith(f"“wade” is under way: the plan is worth {worth:.1f} on average.")
     assert cells(page.goals) == [["delivered", "80%"], ["tipped", "53%"]]
     assert not any("turned back" in text for text in page.tree.texts())
-    assert "0.40" not in user.panel.beliefs.verdict.text()
-    assert user.verdict in sodesk.evaluate(user.document.scenario).verdicts()
+    assert "40%" not in user.panel.beliefs.verdict.text()
+    assert user.verdict.replace("\n", "\n  ") in sodesk.evaluate(user.document.scenario).verdicts()
     assert ["presentable", "67%"] in cells(user.turn_to("Facts").facts)
     for title in ("First order", "Information"):
         user.turn_to(title)
-        assert "worth" in user.verdict and not user.workspace.fault.isVisible()
+        assert user.workspace.shown.figures and not user.workspace.fault.isVisible()
 
 
 @pytest.mark.parametrize("example", ["courier", "repair", "modules", "wildcatter", "medical-test"])
@@ -99,7 +99,8 @@ def test_an_impossible_look_is_shown_in_place_and_cannot_be_typed(user, tmp_path
     assert user.document.scenario == scenarios.read(path).scenario
     assert 'no look at "a" can show more than 100' in workspace.fault.text()
     user.click(workspace.forget)
-    assert user.verdict.startswith("Look at “a”: searching on gains 1,")  # 50 + 20^2 / 200, less 50 and 1
+    assert user.verdict.startswith("Look at “a”")
+    assert "Searching on gains 1 on average" in user.verdict  # 50 + 20^2 / 200, less 50 and 1
     page = workspace.page
     user.type_into(page.found, "450")
     user.click(page.look)
@@ -119,7 +120,7 @@ def test_the_tail_of_the_dashed_curve_is_shaded(user):
     share = scipy.integrate.trapezoid(shaded.y - base, shaded.x) / scipy.integrate.trapezoid(
         outline.y - base, outline.x
     )
-    worth = float(page.rule.text().split("is worth ")[1].split(",")[0])
+    worth = float(page.rule.text().split("is worth ")[1].split()[0])
     assert min(shaded.x) == lead and 100 * share == pytest.approx(worth, abs=0.1)
 
 

@@ -6,16 +6,13 @@ from tests.driver import cells
 
 def test_stepping_collapses_curves_and_stops_where_the_two_cross(user):
     workspace = user.open("modules").page
-    assert workspace.rule.text().endswith(
-        "“hotel registration”: its information is worth 8.16, and stopping now is worth 0."
-    )
-    assert (
-        user.verdict
-        == "Look at “conference registration” or 5 more: searching on gains 18.2, net of its cost."
+    assert workspace.rule.text().endswith("“hotel registration”: that look is worth 8.16 and costs 0.")
+    assert user.verdict.startswith(
+        "Look at “conference registration” (or 5 others as good) before you choose.\nSearching on gains 18.2 on average"
     )
     assert cells(workspace.outlook)[:2] == [
-        ["No look", "31.25", "0", "31.25"],
-        ["The 1992 rule", "49.4", "3", "49.4"],
+        ["Without looking", "31.25", "0", "31.25"],
+        ["The one-step rule", "49.4", "3", "49.4"],
     ]
     user.click(workspace.step)
     look = user.document.scenario.searches["modules"].looks[0]
@@ -23,9 +20,7 @@ def test_stepping_collapses_curves_and_stops_where_the_two_cross(user):
     assert stem.x == pytest.approx(look.value)
     assert any(text.endswith(f"look 1: {look.value:.3g}") for text in workspace.alternatives.texts())
     user.press("ssss")
-    assert user.verdict.startswith("Stop after 3 looks") and workspace.rule.text().endswith(
-        "stopping now is worth 25."
-    )
+    assert user.verdict.startswith("Stop after 3 looks") and workspace.rule.text().endswith("costs 25.")
     assert "the rule stops" in workspace.stopping.texts() and not workspace.step.isEnabled()
     user.undo()
     assert user.verdict.startswith("Look at")
@@ -48,7 +43,7 @@ def test_play_runs_to_the_stop_and_a_seed_replays_alike(user, qtbot):
 def test_dragging_the_stop_curve_is_one_undo_step(user):
     workspace = user.open("modules").page
     user.drag(workspace.stopping, "stop 0", (0, 4), (0, 8), (0, 12))
-    assert workspace.rule.text().startswith("The 1992 rule stops")
+    assert workspace.rule.text().startswith("The one-step rule stops")
     assert float(cells(user.panel.points)[0][1]) == pytest.approx(12, abs=0.15)
     assert cells(workspace.outlook)[1][1:3] == ["31.25", "0"]
     assert user.document.history.count() == 1
@@ -63,12 +58,14 @@ def test_a_point_stays_between_its_neighbours_and_keeps_a_height_out_of_view(use
 def test_the_stop_curve_can_be_typed(user):
     user.open("modules")
     user.type_cell(user.panel.points, 0, 1, "9")
-    assert user.page.rule.text().endswith("is worth 8.16, and stopping now is worth 9.")
+    assert user.page.rule.text().endswith("is worth 8.16 and costs 9.")
 
 
 def test_the_verdict_rests_on_the_best_policy(user):
     page = user.open("long-shot").page
-    assert user.verdict.startswith("Look at “untried”") and page.rule.text().startswith("The 1992 rule stops")
+    assert user.verdict.startswith("Look at “untried”") and page.rule.text().startswith(
+        "The one-step rule stops"
+    )
     user.click(page.step)
     assert user.document.scenario.searches["pick"].looks[0].label == "untried"
 
@@ -81,12 +78,43 @@ def test_a_search_from_a_pasted_list_played_by_hand(user):
     assert "south" in dialog.problem.text()
     dialog.text.setPlainText("well\tchance\ttrials\nnorth\t60%\t1000000\nsouth\t0,5\t2\n")
     user.accept(dialog)
-    assert user.verdict.startswith("Look at “south”: searching on gains 7.5")  # 100 * 0.4^2 / 2 - 0.5
+    assert user.verdict.startswith("Look at “south”")
+    assert "Searching on gains 7.5 on average" in user.verdict  # 100 * 0.4^2 / 2 - 0.5
     page = user.page
     user.choose(page.at, "south")
     page.found.setText("82")
     user.click(page.look)
-    assert user.verdict == "Stop after 1 look and take “south”, worth 82: no further look repays its cost."
+    assert (
+        user.verdict
+        == "Stop after 1 look and take “south”.\nIts expected value is 82, and no further look repays its cost."
+    )
+
+
+def test_a_search_in_dollars(user):
+    user.window.commands["new search"].trigger()
+    dialog = user.dialog()
+    dialog.text.setPlainText("north, 60%, 1000000, $1,000,000\nsouth, 50%, 2, $1m")
+    dialog.cost.setText("$5,000")
+    user.accept(dialog)
+    assert "Searching on gains $75,000 on average" in user.verdict  # 1 m * 0.4^2 / 2 - 5,000
+    user.type_cell(user.panel.points, 0, 1, "$10k")
+    page = user.page
+    assert page.rule.text().endswith("is worth $80,000 and costs $10,000.")
+    user.choose(page.at, "south")
+    page.found.setText("$820k")
+    user.click(page.look)
+    assert "Its expected value is $820,000" in user.verdict
+    user.type_into(user.panel.of_tree["unit"], "days")
+    assert cells(page.outlook)[0] == ["Without looking", "600,000 days", "0", "600,000 days"]
+
+
+def test_one_long_shot_does_not_set_the_guessed_cost_of_a_look(user):
+    user.window.commands["new search"].trigger()
+    dialog = user.dialog()
+    dialog.text.setPlainText("a, 60%, 10, 100\nb, 40%, 2, 150\nc, 0.5%, 20, 4000")
+    user.accept(dialog)
+    assert user.document.scenario.searches["search"].stop_value == ((0, 0.5), (10, 5))
+    assert user.verdict.startswith("Look at")
 
 
 def test_the_1992_method_and_the_time_allowed(user):
@@ -97,8 +125,12 @@ def test_the_1992_method_and_the_time_allowed(user):
     user.click(user.panel.approximate)
     user.click(user.panel.constant.on)
     page = user.turn_to("Time allowed")
-    assert user.verdict.startswith("With no time, 31.25.")
-    looks = next(mark for mark in page.canvases["The looks taken"].scene.marks if mark.key == "The 1992 rule")
+    assert user.verdict.startswith(
+        "With time for 6 looks, the search nets 49.4 on average; with none, 31.25."
+    )
+    looks = next(
+        mark for mark in page.canvases["The looks taken"].scene.marks if mark.key == "The one-step rule"
+    )
     assert looks.y[:5] == pytest.approx([0, 1, 2, 3, 3], abs=1e-3)
 
 

@@ -29,7 +29,7 @@ def make(scenario: Scenario, name: str, settings: DescribeSettings) -> Page:
     else:
         verdict = _check_sentence(name, model, len(warnings))
     if not model.actions or not model.goals:
-        verdict = "Say what is true at the start, what can be done, and what you want.\nA plan needs at least one action and one goal."
+        verdict = "Say what is true at the start, what can be done, and what you want.\nBegin with one action and one goal."
     lines = [f"⚠ {Fault((), warning).sentence}" for warning in warnings[:_MOST_WARNINGS]]
     return Page(verdict=verdict, remarks={WARNINGS: "\n".join(lines)})
 

@@ -58,9 +58,10 @@ def _page(name: str, analysis: SearchAnalysis, found: Sequence[UnderDeadline]) -
 
 
 def _verdict(analysis: SearchAnalysis, longest: UnderDeadline) -> str:
-    by_best, by_rule, blind = unit_of(analysis).numbers(
-        [longest.by_best.net.value, longest.by_rule.net.value, analysis.tree.value]
-    )
+    unit = unit_of(analysis)
+    by_best = unit.figure(longest.by_best.net)
+    by_rule = unit.figure(longest.by_rule.net)
+    blind = unit.number(analysis.tree.value)
     return (
         f"With time for {words.counted(longest.looks, 'look')}, the search nets {by_best} on average; with none, {blind}.\n"
         f"That is by {name_of_best(analysis.policies).lower()}, after the cost of the looks. {RULE} nets {by_rule}."
