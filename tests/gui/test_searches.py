@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from sodesk.gui.widgets.section import unfold_to
 from tests.driver import cells
 
 
@@ -19,7 +20,8 @@ def test_stepping_collapses_curves_and_stops_where_the_two_cross(user):
     stem = next(mark for mark in workspace.alternatives.scene.marks if mark.key == look.label)
     assert stem.x == pytest.approx(look.value)
     assert any(text.endswith(f"look 1: {look.value:.3g}") for text in workspace.alternatives.texts())
-    user.press("ssss")
+    for _ in range(4):  # a look is taken only from a page that is up to date
+        user.press("s")
     assert user.verdict.startswith("Stop after 3 looks") and workspace.rule.text().endswith("costs 25.")
     assert "the rule stops" in workspace.stopping.texts() and not workspace.step.isEnabled()
     user.undo()
@@ -141,9 +143,10 @@ def test_a_search_that_is_too_big_gets_bounds(user):
 
 def test_the_bandit(user):
     user.open("bandit")
-    assert user.verdict.startswith("Play “left” or “right” next. The best policy is worth 38.6; eq. 24")
+    assert "play “left” or “right” next" in user.verdict and "expected value of 38.6" in user.verdict
+    unfold_to(user.panel.beliefs)
     user.press("1")
-    assert user.verdict.startswith("Play “left” next.")
+    assert "play “left” next." in user.verdict
 
 
 def test_a_real_look_is_plotted_as_itself_and_play_cannot_wipe_it(user):
