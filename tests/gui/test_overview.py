@@ -90,7 +90,7 @@ def test_a_new_search_is_among_the_branches_of_the_tree_just_made(user):
     overview(user, "bet")
     user.click(user.workspace.add.buttons["Search"])
     dialog = user.dialog()
-    assert dialog.among.currentText().endswith("bet")
+    assert dialog.among.currentText().endswith("“bet”")
     dialog.reject()
 
 
