@@ -61,7 +61,7 @@ def test_a_node_goes_by_its_path_unless_it_was_named():
     for path, key in (([], "decision"), ([1, 1], "chance 4"), ([1, 2], "decision 2")):
         scenario = apply(scenario, Place(scenario, "lawsuit", path).rename(key))
     tree = scenario.trees["lawsuit"]
-    assert node_name(tree, "chance 4") == "ask for more → it refuses"
+    assert node_name(tree, "chance 4") == "ask for more → refused"
     assert node_name(tree, "decision 2", "chance 4") == node_name(tree, "chance 4")
     assert node_name(tree, "chance 4", "reply") == "reply"
     assert at_node(tree, "decision") == "at the start"

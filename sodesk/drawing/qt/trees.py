@@ -181,7 +181,7 @@ class _NodePainter:
         else:
             return
         left = self.start if node.parent else self.box.left()
-        below = 8 if node.then else 5 if texts.has_spare_row(node) else 0
+        below = 10 * self.zoom if node.then or texts.has_spare_row(node) else 0
         top_left = QPointF(left - 3, self.place.y() - self.pixels - 5)
         qt.drawRoundedRect(QRectF(top_left, self.box.bottomRight() + QPointF(6, below)), 4, 4)
 

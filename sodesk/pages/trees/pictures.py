@@ -1,6 +1,7 @@
 """The picture of each option's true expected value, as a distribution."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sodesk import words
 from sodesk.core.cache import by_identity
@@ -17,6 +18,9 @@ from sodesk.pages.trees.outline import Outline
 from sodesk.results.figures import NoFigure
 from sodesk.results.trees.tree import TreeAnalysis
 from sodesk.units import NO_UNIT, Unit
+
+_TALLEST_ROW = 400
+"""Two rows fill the side of a large window, and so stay beside their axis."""
 
 
 def _unit_of_values(analysis: TreeAnalysis) -> Unit:
@@ -39,7 +43,10 @@ def worth_rows(
     ]
     mark = Curve([lead] * 2, [-len(rows), 0], "soft", 1, DOTTED, key="lead")
     title = f"true {measure_of(analysis.tree, in_utility=True)}"
-    return rows_scene(subject, rows, title, view_range(distributions), [mark], unit=_unit_of_values(analysis))
+    scene = rows_scene(
+        subject, rows, title, view_range(distributions), [mark], unit=_unit_of_values(analysis)
+    )
+    return replace(scene, y=replace(scene.y, most_pixels=_TALLEST_ROW))
 
 
 def curves_at(analysis: TreeAnalysis, node: DrawnNode) -> list[Distribution]:

@@ -18,6 +18,8 @@ _MOST_CURVES = 12
 _MOST_STEMS = 40
 """A profile with more ends is drawn as a histogram."""
 _BINS = 60
+_LABEL_STEMS = 2.5
+"""A taller stem within so many widths of one would run through its label."""
 
 
 def _ends_axis(risks: Risks) -> Axis:
@@ -58,6 +60,8 @@ def _profile_row(row: int, label: str, profile: Profile, x: Axis) -> list[Mark]:
     ]
     if has_stems:
         for i in np.argsort(-probabilities):
+            if (heights[np.abs(ends - ends[i]) < _LABEL_STEMS * width] > heights[i]).any():
+                continue
             percent = words.percent(probabilities[i])
             marks.append(Label(ends[i], heights[i], percent, row, (0.5, 1), (0, -1), 11, crowding="drop"))
     return marks
@@ -88,7 +92,7 @@ def risk_scene(subject: str, risks: Risks) -> Scene:
     marks = []
     for row, label in enumerate(labels):
         marks += _profile_row(row, label, risks.profiles[row], x)
-    y = Axis(-len(labels), 0, least_pixels=70, most_pixels=190)
+    y = Axis(-len(labels), 0, least_pixels=70, most_pixels=380)
     table = partial(_numbers, risks, x.title)
     return Scene(subject, marks, x, y, (16, 2, 18, 2), read_off=partial(_read_off, risks), table=table)
 
