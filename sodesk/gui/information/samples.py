@@ -121,7 +121,7 @@ class StoppingView(_BuyingView[StoppingSettings]):
         self.controls.setLayout(
             column(
                 Section("The test", row("Trials of", (self.subject, 1)), self.costs, is_open=True),
-                Section("How far the picture looks ahead", column("Most trials", self.most)),
+                Section("Picture's look-ahead", column("Most trials", self.most)),
             )
         )
 

@@ -26,6 +26,8 @@ _SLOW_OVERHEAD = 150
 _FEWEST_SETTINGS = 11
 _OVERHEAD = 10_000
 """What one input of a tornado costs however small the tree, in edges for each setting."""
+_SETTINGS_AN_UNFOLDING = 8
+"""Under a utility, the settings of a payoff mostly keep the same paths' totals equal, and so share an unfolding."""
 _FEWEST_PAYOFFS = 40
 """That a tornado moves, however large the tree."""
 _EQUIVALENT_ERROR = 1e-9
@@ -184,7 +186,10 @@ class Tornado(NamedTuple):
 
 def _omitted(sweep: Sweep, ranges: Mapping[Input, Range]) -> Omitted:
     payoffs = {each: ends for each, ends in ranges.items() if each.is_payoff}
-    settings = min(_affordable(sweep, *payoffs), _WORK / _OVERHEAD)
+    settings = _affordable(sweep, *payoffs)
+    if sweep.is_slow(*payoffs):
+        settings *= _SETTINGS_AN_UNFOLDING
+    settings = min(settings, _WORK / _OVERHEAD)
     return least_at_stake(sweep.tree, payoffs, max(int(settings / SETTINGS_TRIED), _FEWEST_PAYOFFS))
 
 

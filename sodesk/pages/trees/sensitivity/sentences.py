@@ -104,7 +104,7 @@ def _omission_sentence(found: Tornado, measure: Measure) -> str:
     omitted = f"The tree is large, so {words.counted(len(found.omitted.payoffs), 'lesser payoff')} stayed put"
     if math.isinf(found.omitted.at_most):
         return f"{omitted}."
-    return f"{omitted}: none could shift it by over {measure.unit.number(found.omitted.at_most)}."
+    return f"{omitted}: none could shift the {measure.name} by over {measure.unit.number(found.omitted.at_most)}."
 
 
 def tornado_verdict(sweep: Sweep, found: Tornado) -> str:
