@@ -70,4 +70,4 @@ def test_a_decision_after_many_draws_is_not_nothing_to_decide():
     nodes = {str(i): {"chance": [{"label": x, "p": "#", "to": str(i + 1)} for x in "HT"]} for i in range(20)}
     nodes["20"] = {"decision": [{"label": "take", "value": 1}, {"label": "leave"}]}
     scenario = scenario_of(trees={"t": {"root": "0", "nodes": nodes}})
-    assert "too many draws" in policy.make(scenario, "t", policy.PolicySettings()).verdict
+    assert "too late to list" in policy.make(scenario, "t", policy.PolicySettings()).verdict

@@ -65,6 +65,7 @@ class SampleSizeView(_BuyingView[SampleSizeSettings]):
         super().__init__(workspace, "sample")
         self.one = self.add_grid(ONE_TRIAL, 3)
         self.studies = Grid("Studies", 3)
+        self.studies.setWordWrap(True)
         self.studies.setToolTip(
             "Beliefs that are sampled together. Type a name in the last row to add a study."
         )

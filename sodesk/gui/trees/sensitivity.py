@@ -5,7 +5,7 @@ from functools import partial
 
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Choice, Toggle
-from sodesk.gui.widgets.layout import column, holding, text_label
+from sodesk.gui.widgets.layout import column, holding, row, text_label
 from sodesk.gui.widgets.scale import SMALL_TEXT
 from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.page_view import PageView
@@ -44,7 +44,7 @@ class SensitivityView(PageView[SensitivitySettings, SensitivityPage]):
         self.inputs = [
             Choice(name, partial(self._choose, axis)) for axis, name in enumerate(("Input", "Second input"))
         ]
-        self._input_rows = [holding(column(choice.accessibleName(), choice)) for choice in self.inputs]
+        self._input_rows = [holding(row(choice.accessibleName(), (choice, 1))) for choice in self.inputs]
         self.difference = Toggle(
             "Show the difference",
             lambda is_on: self.document.adjust(difference=is_on or None),
@@ -56,12 +56,11 @@ class SensitivityView(PageView[SensitivitySettings, SensitivityPage]):
         self.ranges.edited.connect(self._set_range)
         self._offered: Sequence[NamedInput] = []
         self._moved: Sequence[Moved] = []
-        self._under_picture = column(self.ranges)
+        self._chosen = holding(column(*self._input_rows))
+        self._page_layout = column(self._chosen, (self.canvas, 1), self.legend, self.ranges)
         self._in_panel = column()
-        self.setLayout(column((self.canvas, 1), self.legend, self._under_picture))
-        section = Section(
-            "What to vary", self.mode, *self._input_rows, self.difference, self._in_panel, is_open=True
-        )
+        self.setLayout(self._page_layout)
+        section = Section("What to vary", self.mode, self.difference, self._in_panel, is_open=True)
         self.controls.setLayout(column(section))
 
     def _choose(self, axis: int, index: int) -> None:
@@ -90,13 +89,15 @@ class SensitivityView(PageView[SensitivitySettings, SensitivityPage]):
 
     def show_page(self, page: SensitivityPage, glide: bool) -> None:
         super().show_page(page, glide)
-        if self._under_picture.indexOf(self.ranges) < 0:
-            self._under_picture.addWidget(self.ranges)
+        if self._page_layout.indexOf(self.ranges) < 0:
+            self._page_layout.insertWidget(0, self._chosen)
+            self._page_layout.addWidget(self.ranges)
         self.legend.setText(page.pictures[PICTURE].scene.legend)
         self._show_inputs(page)
 
     def show_blocked(self, page: Blocked) -> None:
-        """The picture's place is hidden now, so the ranges, which may be what mends it, move to the panel."""
+        """The picture's place is hidden now, so the inputs and ranges, which may be what mends it, move to the panel."""
+        self._in_panel.addWidget(self._chosen)
         self._in_panel.addWidget(self.ranges)
         if isinstance(page, SensitivityPage):
             self._show_inputs(page)

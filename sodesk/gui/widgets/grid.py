@@ -134,7 +134,9 @@ class Grid(QTableWidget):
                 item.setTextAlignment(_RIGHT if column.is_numeric else _LEFT)
         has_two_lines = any("\n" in column.heading for column in columns)
         header.setFixedHeight(_TWO_LINES_HEIGHT if has_two_lines else _ROW_HEIGHT)
-        wraps = self.wordWrap() and bool(columns) and columns[0].width < self._measured[0].width
+        wraps = self.wordWrap() and any(
+            given.width < wanted.width for given, wanted in zip(columns, self._measured, strict=True)
+        )
         row_height = _TWO_LINES_HEIGHT if wraps else _ROW_HEIGHT
         self.verticalHeader().setDefaultSectionSize(row_height)
         rows = row_height * min(self.rowCount(), self._most_rows)

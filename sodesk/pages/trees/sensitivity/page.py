@@ -155,7 +155,7 @@ def make(scenario: Scenario, name: str, settings: SensitivitySettings) -> Sensit
     try:
         answer = _answer(sweep, {each: row.ends for each, row in moved.items()}, settings)
     except OBSTACLES as error:
-        return BlockedSensitivityPage(**vars(blocked_by(error)) | controls)
+        return BlockedSensitivityPage(**vars(blocked_by(error, scenario)) | controls)
     return SensitivityPage(
         verdict=answer.verdict,
         figures=answer.figures,
