@@ -17,7 +17,7 @@ _MOST_SCALED_DECIMALS = 4
 """Amounts that need more to be told apart are written in full."""
 _GIVEN_DIGITS = 12
 """More than anyone types, and fewer than would show the rounding of a formula."""
-_ONE_DECIMAL = re.compile(r"-?[\d,]+\.\d")
+_NEARLY_CENTS = re.compile(r"-?[\d,]+\.\d(\d0)?")
 _ROUNDS_UP = 0.9995
 """With three digits, this share of a million is written as one."""
 
@@ -69,7 +69,8 @@ class Unit:
         return f"{sign}{amount}%" if self.name == "%" else f"{sign}{amount} {self.name}".rstrip()
 
     def _with_cents(self, digits: str, value: float) -> str:
-        return words.fixed(value, 2) if self.is_money and _ONE_DECIMAL.fullmatch(digits) else digits
+        """Money has two decimals where it would have one, or a third that is 0."""
+        return words.fixed(value, 2) if self.is_money and _NEARLY_CENTS.fullmatch(digits) else digits
 
     def number(self, value: float) -> str:
         """With the digits of `words.number`."""

@@ -28,10 +28,13 @@ def why_not(error: Exception) -> str:
 
 def blocked_by(error: Exception, scenario: Scenario | None = None) -> Blocked:
     """Given the scenario, a fault names a tree's node by its path."""
-    verdict = "There is nothing to show yet."
     if isinstance(error, Fault):
         text = str(error) if scenario is None else fault_text(scenario, error)
-        return Blocked(verdict=verdict, problem=f"⚠ {text}", fault_path=error.path)
+        return Blocked(
+            verdict="Mend the fault below to see this page.", problem=f"⚠ {text}", fault_path=error.path
+        )
+    is_too_big = isinstance(error, TooBigError)
+    verdict = "This page is too big to compute." if is_too_big else "This page has nothing to show yet."
     return Blocked(verdict=verdict, problem=Fault((), why_not(error)).sentence)
 
 
