@@ -97,7 +97,8 @@ def options_scene(subject: str, tree: CompiledTree, beliefs: tuple[str, ...], un
         measure = "expected utility"
         unit = NO_UNIT
     means = unit.numbers([row.distribution.mean if row.mean is None else row.mean for row in rows])
-    rows = [replace(row, note=f"today {mean}") for row, mean in zip(rows, means, strict=True)]
+    centre = "mean" if rows[0].mean is None else "overall"
+    rows = [replace(row, note=f"{centre} {mean}") for row, mean in zip(rows, means, strict=True)]
     line = Curve([today] * 2, [-len(rows), 0], "soft", 1, DOTTED, key="lead")
     ends = view_range([row.distribution for row in rows])
     return rows_scene(subject, rows, f"what its {measure} may turn out to be", ends, [line], unit=unit)
