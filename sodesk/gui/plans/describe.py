@@ -44,12 +44,12 @@ class DescribeView(PageView[DescribeSettings, Page]):
         self.warnings.setForegroundRole(QPalette.ColorRole.BrightText)
         self.form = Form(document)
         self.form.names("Facts at the start", "start", "What is true before any action, with commas between")
-        self.actions_grid = Records(document, "Action", _ACTION_COLUMNS, self._name_action, 5)
+        self.actions_grid = Records(document, "Action", _ACTION_COLUMNS, self._name_action, 8)
         self.actions_grid.chosen.connect(self._choose_action)
         self.heading = text_label(bold=True)
         self.own = Form(document, self._action_path)
         self.own.choice("The outcome is", "belief", self._beliefs, setter=self._set_belief)
-        self.effects = Records(document, "Outcome", _OUTCOME_COLUMNS, self._name_outcome, 4)
+        self.effects = Records(document, "Outcome", _OUTCOME_COLUMNS, self._name_outcome, 7)
         self.goals = Records(document, "Goal", _GOAL_COLUMNS, partial(self._name_item, "goals", "label"), 4)
         self.rules = Records(
             document, "Rule: this is true", _RULE_COLUMNS, partial(self._name_item, "rules", "then"), 4

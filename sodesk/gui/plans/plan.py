@@ -34,8 +34,8 @@ class PlanView(PageView[DrawnTreeSettings, PlanPage]):
         self.status = self.add_remark(STATUS, text_label(soft=True))
         caption = text_label("What each first move may truly be worth", soft=True)
         side = holding(column(caption, (self.moves, 1), self.goals))
-        side.setFixedWidth(220)
-        self.setLayout(column((row((self.tree, 1), side), 1), self.status, self._buttons()))
+        side.setMinimumWidth(220)
+        self.setLayout(column((row((self.tree, 3), (side, 1)), 1), self.status, self._buttons()))
         self.setFocusProxy(self.tree)
 
     def _buttons(self) -> QLayout:

@@ -21,6 +21,7 @@ _HELP = (
     "and the payoff of a success. Those left out are 50%, 2 and 100. You can paste a table from a spreadsheet."
 )
 _EXAMPLE = "north well, 60%, 10, $100,000\nsouth well, 40%, 2, $150,000"
+_LIST_WIDTH = 460
 _PAYOFF = 2
 """Its place among the cells after the name."""
 _CURRENCY = re.compile(r"[$€£¥](?=\d)")
@@ -63,6 +64,7 @@ class NewSearchDialog(Dialog):
         self._trees = list(document.scenario.trees)
         self.name = QLineEdit(free_name("search", document.scenario.searches))
         self.text = QPlainTextEdit(tabChangesFocus=True, placeholderText=_EXAMPLE)
+        self.text.setMinimumWidth(_LIST_WIDTH)
         self.text.setAccessibleName("Alternatives")
         self.unit = QLineEdit(placeholderText="$, €, days, %")
         self._listed = holding(
@@ -75,7 +77,7 @@ class NewSearchDialog(Dialog):
             0 if tree is None else 1 + self._trees.index(tree),
         )
         self._listed.setEnabled(tree is None)
-        self.cost = QLineEdit(placeholderText="leave it blank for a rough guess")
+        self.cost = QLineEdit(placeholderText="guessed if left blank")
         self.cost.setToolTip("A look reveals what one alternative is truly worth on average")
         self.lay_out(
             row("Name", self.name),

@@ -79,7 +79,7 @@ class SearchView(PageView[SearchSettings, SearchPage]):
         self.look = button(
             "Look", self._look, "Type what a real look revealed, or leave it blank to simulate one"
         )
-        return row("Or look at", (self.at, 1), "and find", (self.found, 1), self.look, None)
+        return row("Or look at", (self.at, 3), "and find", (self.found, 2), self.look, None)
 
     @property
     def settings(self) -> SearchSettings:

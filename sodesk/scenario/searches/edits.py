@@ -24,6 +24,7 @@ _TOP_EDGE = 0.97
 _STOP_CURVE: list[list[float]] = [[0, 0.5], [10, 5]]
 _USUAL_SPAN = 100
 """That curve is for a new search whose alternatives span about this much."""
+_EXACT_WHOLES = 2**53
 _DEFAULTS = (0.5, 2, 100)
 """Of a listed alternative: its probability of success, the trials that this is as sure as, and its value."""
 
@@ -82,9 +83,15 @@ def on_tree(scenario: Scenario, name: str, tree: str, cost: Number | None = None
         span = np.median(spans[spans > 0]) if spans.any() else 0  # one long shot must not set the scale
         power = round(math.log10(span / _USUAL_SPAN)) if span else 0
         if power:
-            curve = [[time, float(f"{value}e{power}")] for time, value in _STOP_CURVE]
+            curve = [[time, _scaled(value, power)] for time, value in _STOP_CURVE]
             edits.append(put(("searches", name, "stop_value"), curve))
     return edits
+
+
+def _scaled(value: float, power: int) -> float:
+    """Times a power of ten, as one would type it: with no rounding error, and no point if it is whole."""
+    scaled = float(f"{value}e{power}")
+    return int(scaled) if scaled.is_integer() and scaled < _EXACT_WHOLES else scaled
 
 
 def of_list(
