@@ -146,7 +146,13 @@ def lay_out(user):
 
 
 def every_page(user, sections):
-    """Shows each page of each item of the open scenario, with its panel unfolded, and yields its address."""
+    """Shows each page of each item of the open scenario, with its panel unfolded, and yields its address.
+
+    The window is laid out but not painted, which would take most of the time.
+    """
+    user.window.hide()
+    user.window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    user.window.show()
     for section in sections:
         for name in list(user.document.scenario.section(section))[:MOST_ITEMS]:
             user.document.select(f"{section}.{name}")
