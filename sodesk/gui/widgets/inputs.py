@@ -152,7 +152,8 @@ class Choice(QComboBox):
         option.currentText = self.fontMetrics().elidedText(
             self.currentText(), Qt.TextElideMode.ElideRight, room.width() + 1
         )
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawComplexControl(combo_box, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
