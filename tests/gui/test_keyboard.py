@@ -149,6 +149,7 @@ def test_playing_the_timeline_stops_for_a_correction(user, qtbot):
 
 def test_the_manual_takes_the_keys_and_leaves_a_cell_open(user):
     user.open("bet")
+    user.unfold(user.panel.variables)
     user.panel.variables.setFocus()
     user.panel.variables.setCurrentCell(0, 1)
     user.keys("2<F1>")

@@ -31,7 +31,11 @@ def choose_in_the_dialog(user, path):
 
 @pytest.mark.parametrize("gesture", [drop, choose_in_the_dialog])
 @pytest.mark.parametrize(
-    ("name", "best"), [("tree-saved-as.txt", "“z”: 5"), ("random-in-field.json", "“x”: 4")]
+    ("name", "best"),
+    [
+        ("tree-saved-as.txt", "“z”: its expected value is 5."),
+        ("random-in-field.json", "“x”: its expected value is 4.00."),
+    ],
 )
 def test_a_silverdecisions_tree_opens(user, tmp_path, gesture, name, best):
     gesture(user, shutil.copy(FAULTS / name, tmp_path))

@@ -5,6 +5,7 @@ import gc
 import sys
 import threading
 import time
+import weakref
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from functools import partial
@@ -78,8 +79,12 @@ class _Threads:
 
     def __init__(self) -> None:
         self._idle: list[SimpleQueue[_Job]] = []
+        self._callbacks: list[tuple[weakref.ref[_Job], object]] = []
+        """A job's `deliver` holds widgets. It outlives the job here, so that no other thread can be the one to free them."""
 
     def start(self, job: _Job) -> None:
+        self._callbacks = [(other, deliver) for other, deliver in self._callbacks if other() is not None]
+        self._callbacks.append((weakref.ref(job), job.deliver))
         if self._idle:
             inbox = self._idle.pop()
         else:
