@@ -18,6 +18,8 @@ _MOST_SCALED_DECIMALS = 4
 _GIVEN_DIGITS = 12
 """More than anyone types, and fewer than would show the rounding of a formula."""
 _NEARLY_CENTS = re.compile(r"-?[\d,]+\.\d(\d0)?")
+_SIGN_BEFORE_CURRENCY = re.compile(r"[-−+](?=[A-Z]{0,3}[$¢-¥₠-₿])")
+_SPACE_BEFORE_SCALE = re.compile(r"(?<=\d) (?=(m|bn|tn)\b)")
 _ROUNDS_UP = 0.9995
 """With three digits, this share of a million is written as one."""
 
@@ -29,6 +31,12 @@ def scale_of(size: float) -> tuple[float, str]:
             if size >= _ROUNDS_UP * scale:
                 return scale, word
     return 1.0, ""
+
+
+def amounts_unbroken(text: str) -> str:
+    """For a text that wraps. Broken after its minus or before its scale, "-$4 bn" would read as another amount."""
+    text = _SPACE_BEFORE_SCALE.sub("\N{NO-BREAK SPACE}", text)
+    return _SIGN_BEFORE_CURRENCY.sub("\\g<0>\N{WORD JOINER}", text)
 
 
 def _decimals(text: str) -> int:

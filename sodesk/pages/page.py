@@ -7,6 +7,7 @@ from html import escape
 from sodesk.core.numbers import Estimate
 from sodesk.drawing.scene import Scene
 from sodesk.scenario.faults import Path, unknown
+from sodesk.units import NO_UNIT, Unit
 
 Figures = Mapping[str, float | Estimate]
 """Numbers under names that can stand in a sentence, such as "the worth of “bet”"."""
@@ -61,6 +62,8 @@ class Page:
     """Its first line is the answer, and a second may carry the figures."""
     figures: Figures = field(default_factory=dict)
     """The numbers of the verdict, unrounded. A pin compares them."""
+    unit: Unit = NO_UNIT
+    """Of the figures, if every one is an amount."""
     remarks: Mapping[str, str] = field(default_factory=dict)
     """Further sentences, by what they are about."""
     tables: Mapping[str, Table] = field(default_factory=dict)

@@ -5,13 +5,15 @@ import re
 from sodesk import words
 from sodesk.core.numbers import Estimate, tied
 from sodesk.pages.page import Blocked, Page
-from sodesk.units import NO_UNIT
+from sodesk.units import Unit
 
 ABSENT = "This item was added after the pin, so there is nothing to compare it with."
 _MOST_CHANGES = 6
 _SCALED_FROM = 1e6
 _TRAILING_ZEROS = re.compile(r"(\.\d*[1-9])0+$|\.0+$")
-_NUMBER = re.compile(r"[-+<>≈]?\d[\d,./]*(e[-+]?\d+)?%?( ± [\d,.]+(e[-+]?\d+)?)?|s\b")
+_NUMBER = re.compile(
+    r"[-+<>≈]?[A-Z]{0,3}[$¢-¥₠-₿]?\d([\d,./]*\d)?(e[-+]?\d+)?%?( ± [\d,.]*\d(e[-+]?\d+)?)?( (m|million|bn|tn)\b)?|s\b"
+)
 """A figure in a sentence, or the plural that goes with one."""
 
 
@@ -21,9 +23,9 @@ def _wording(verdict: str) -> list[str]:
     return [part if part.startswith("“") else _NUMBER.sub("", part) for part in parts]
 
 
-def _change(name: str, old: Estimate, new: Estimate) -> str:
-    before, after = NO_UNIT.numbers([old.value, new.value])
-    while re.search(r"\.\d+0$", before) and re.search(r"\.\d+0$", after):
+def _change(name: str, old: Estimate, new: Estimate, unit: Unit) -> str:
+    before, after = unit.numbers([old.value, new.value])
+    while not unit.name and re.search(r"\.\d+0$", before) and re.search(r"\.\d+0$", after):
         before = before[:-1]
         after = after[:-1]
     gap = new.value - old.value
@@ -31,9 +33,9 @@ def _change(name: str, old: Estimate, new: Estimate) -> str:
     if abs(gap) <= error:
         return f"{name} {before} → {after} [within its error]"
     if old.sampled or new.sampled:
-        step = NO_UNIT.figure(Estimate(gap, error, sampled=True))
-    elif abs(gap) >= _SCALED_FROM:
-        step = NO_UNIT.number(gap)
+        step = unit.figure(Estimate(gap, error, sampled=True))
+    elif unit.name or abs(gap) >= _SCALED_FROM:
+        step = unit.number(gap)
     else:
         shown = 0 if "e" in after else len(after.split()[0].partition(".")[2])
         step = _TRAILING_ZEROS.sub(r"\1", words.fixed(gap, max(shown, words.decimals_at(gap, 2))))
@@ -60,7 +62,7 @@ def compared(pinned: Page, now: Page) -> str:
             old = _estimate(pinned.figures[name])
             new = _estimate(figure)
             if not tied(old.value, new.value):
-                changes.append(_change(name, old, new))
+                changes.append(_change(name, old, new, now.unit))
     sentences = []
     if changes:
         sentences.append(f"Since the pin: {'; '.join(changes[:_MOST_CHANGES])}.")

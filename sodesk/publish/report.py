@@ -18,6 +18,7 @@ from sodesk.pages.catalogue import SECTIONS
 from sodesk.pages.page import Blocked, Page
 from sodesk.publish.contents import Contents, ReportedItem
 from sodesk.publish.pdf import pdf_of
+from sodesk.units import amounts_unbroken
 
 _LARGEST_PICTURE = QSizeF(640, 860)
 _HEAD = """<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">
@@ -39,10 +40,14 @@ def _markdown(text: str, parse: Callable[[QTextDocument, str], None] = set_markd
     return re.sub(r'</?a\b[^>]*>|<img[^>]*>|(?<=<p) style="[^"]*"|(?<=<li) style="[^"]*"', "", body)
 
 
+def _sentence_html(text: str) -> str:
+    return escape(amounts_unbroken(text))
+
+
 def _page_html(page: Page) -> Iterator[str]:
     headline = page.problem if isinstance(page, Blocked) else page.headline
-    detail = f"<br><small>{escape(page.detail)}</small>" if page.detail else ""
-    yield f'<p class="verdict">{escape(headline)}{detail}</p>'
+    detail = f"<br><small>{_sentence_html(page.detail)}</small>" if page.detail else ""
+    yield f'<p class="verdict">{_sentence_html(headline)}{detail}</p>'
     for title, picture in page.pictures.items():
         image = image_of(Sheet(title, picture.scene, picture.size), sharpness=1.5, largest=1100)
         size = image.deviceIndependentSize()
@@ -57,7 +62,7 @@ def _item_html(item: ReportedItem) -> Iterator[str]:
     for page in item.pages:
         yield from _page_html(page)
     if item.lines:
-        yield "<ul>" + "".join(f"<li>{escape(line)}</li>" for line in item.lines) + "</ul>"
+        yield "<ul>" + "".join(f"<li>{_sentence_html(line)}</li>" for line in item.lines) + "</ul>"
 
 
 def html_report(contents: Contents, file_name: str = "") -> str:

@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QWidget
 
 from sodesk.drawing.fonts import font
 from sodesk.drawing.qt.canvas import theme_of
-from sodesk.gui.widgets.layout import amounts_unbroken, column, row, text_label
+from sodesk.gui.widgets.layout import column, row, text_label
 from sodesk.gui.widgets.notes import Notes
 from sodesk.gui.widgets.scale import GAP, LARGE_TEXT, RADIUS, TIGHT, WIDE
 from sodesk.gui.widgets.tile import Tile
 from sodesk.scenario.models import LessonStep
+from sodesk.units import amounts_unbroken
 
 LETTERS = "ABCDEF"
 _TEXT_PIXELS = (18, 17, 16, 15, 14)

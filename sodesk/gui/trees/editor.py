@@ -28,6 +28,7 @@ from sodesk.scenario.models import Number
 from sodesk.scenario.trees import subtrees
 from sodesk.scenario.trees.edits import CHANCE, DECISION, Place, Step
 from sodesk.scenario.trees.moves import Move
+from sodesk.scenario.variables.typed import currency_of
 
 MakeEdits = Callable[[Place], list[Edit]]
 _NOT_TYPED = "This probability is worked out from others or from a belief, so it cannot be typed."
@@ -345,7 +346,10 @@ class TreeEditor(TreeCanvas):
             return place.relabel(text)
         if part == "chance":
             return self.set_probability(typed_number(text) if text else None, place)
-        return [put((*place.branch_path, "value"), typed_number(text, place.tree.unit) if text else None)]
+        edits = [put((*place.branch_path, "value"), typed_number(text, place.tree.unit) if text else None)]
+        if not place.tree.unit and (currency := currency_of(text)):
+            edits.append(put((*self._document.path, "unit"), currency))
+        return edits
 
     def _end_typing(self, step: int | None) -> None:
         """Accept the text, and go on by `step` texts. None cancels."""

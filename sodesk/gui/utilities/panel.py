@@ -85,7 +85,8 @@ class CurveEditor(QWidget):
             self.remove.setEnabled(len(curve) > 2)
         else:
             self.formula.show_value(curve)
-            self.tolerance.show_value(tolerance_of(curve))
+            tolerance = tolerance_of(curve)
+            self.tolerance.show_value(int(tolerance) if tolerance.isdecimal() else tolerance)
 
 
 class UtilityPanel(Panel):

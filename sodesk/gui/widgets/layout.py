@@ -1,7 +1,6 @@
 """Rows, columns, labels and buttons. None of them reads a user's text as markup."""
 
 import html
-import re
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
@@ -20,14 +19,6 @@ from sodesk.drawing.fonts import font
 from sodesk.gui.widgets.scale import TEXT
 
 B = TypeVar("B", bound=QAbstractButton)
-_SIGN_BEFORE_CURRENCY = re.compile(r"[-−+](?=[A-Z]{0,3}[$¢-¥₠-₿])")
-_SPACE_BEFORE_SCALE = re.compile(r"(?<=\d) (?=(m|bn|tn)\b)")
-
-
-def amounts_unbroken(text: str) -> str:
-    """For a text that wraps. Broken after its minus or before its scale, "-$4 bn" would read as another amount."""
-    text = _SPACE_BEFORE_SCALE.sub("\N{NO-BREAK SPACE}", text)
-    return _SIGN_BEFORE_CURRENCY.sub("\\g<0>\N{WORD JOINER}", text)
 
 
 def escaped(text: str) -> str:

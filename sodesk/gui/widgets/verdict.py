@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from sodesk.drawing.fonts import font
 from sodesk.drawing.text import text_width
-from sodesk.gui.widgets.layout import amounts_unbroken, text_label
+from sodesk.gui.widgets.layout import text_label
 from sodesk.gui.widgets.scale import HEADLINE, LONG_HEADLINE, TEXT, TIGHT
+from sodesk.units import amounts_unbroken
 
 _USUAL_HEIGHT = 76
 """Two lines of the headline, and two below it."""

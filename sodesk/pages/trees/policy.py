@@ -134,6 +134,7 @@ def make(scenario: Scenario, name: str, settings: PolicySettings) -> Page:
     return Page(
         verdict=f"{_headline(risks, lines)}\n{_outlook(risks)}",
         figures=_figures(risks),
+        unit=Unit(tree.model.unit),
         remarks={"dominance": dominance_text(risks), "start": _start_remark(risks)},
         tables={STEPS: Table(["Step"], steps), OPTIONS: options_table(risks)},
         pictures={PROFILES: Picture(partial(draw, f"{name} {settings.cumulative}", risks), (608, 360))},

@@ -30,6 +30,11 @@ def _is_taken(node: DrawnNode) -> bool:
     return node is next((each for each in node.parent.children if each.best), node)
 
 
+def _as_condition(label: str) -> str:
+    """The result of an added test, such as "says high", lacks its subject."""
+    return f"it {label}" if label.startswith("says ") else label
+
+
 def policy_lines(source: TreeSource, most: int = 200) -> list[PolicyLine]:
     """What to do, and when. Of choices that tie, the first is followed further."""
     lines: list[PolicyLine] = []
@@ -40,7 +45,7 @@ def policy_lines(source: TreeSource, most: int = 200) -> list[PolicyLine]:
             best = [child for child in node.children if child.best]
             text = words.listed((child.label for child in best), "or")
             if seen:
-                text = f"if {' and '.join(seen)}, {text}"
+                text = f"if {' and '.join(map(_as_condition, seen))}, {text}"
             elif depth:
                 text = f"then {text}"
             lines.append(PolicyLine(depth, text))

@@ -39,7 +39,7 @@ def _apart(profile: Profile, width: float) -> Profile:
     )
 
 
-def _profile_row(row: int, label: str, profile: Profile, x: Axis) -> list[Mark]:
+def _profile_row(row: int, label: str, profile: Profile, x: Axis, unit: Unit) -> list[Mark]:
     """Row i lies between the heights -i and -i - 1."""
     ends, probabilities = profile
     has_stems = len(ends) <= _MOST_STEMS
@@ -53,8 +53,10 @@ def _profile_row(row: int, label: str, profile: Profile, x: Axis) -> list[Mark]:
         width = edges[1] - edges[0]
     visible = (0.5 * probabilities / probabilities.max()).clip(0.012)  # however unlikely an end is
     heights = base + np.where(probabilities > 0, visible, 0)
+    looks_certain = len(ends) == 1 and len(profile.ends) > 1
+    spread = " to ".join(unit.numbers(profile.ends[[0, -1]])) if looks_certain else ""
     marks: list[Mark] = [
-        RowTitle(-row - 0.24, label, "", row, False),
+        RowTitle(-row - 0.24, label, spread, row, False),
         Curve([x.low, x.high], [base, base], "rule", 1),
         Bars(ends, heights, width, row, 0.8, base, key=label),
     ]
@@ -91,7 +93,7 @@ def risk_scene(subject: str, risks: Risks) -> Scene:
     labels = risks.labels[:_MOST_ROWS]
     marks = []
     for row, label in enumerate(labels):
-        marks += _profile_row(row, label, risks.profiles[row], x)
+        marks += _profile_row(row, label, risks.profiles[row], x, Unit(risks.tree.model.unit))
     y = Axis(-len(labels), 0, least_pixels=70, most_pixels=380)
     table = partial(_numbers, risks, x.title)
     return Scene(subject, marks, x, y, (16, 2, 18, 2), read_off=partial(_read_off, risks), table=table)

@@ -31,6 +31,7 @@ from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import beliefs_drawn
 from sodesk.scenario.trees.edits import Place
 from sodesk.scenario.trees.names import fault_place
+from sodesk.units import NO_UNIT, Unit
 
 THE_TREE = "The tree"
 OPTIONS = "The true expected value of each option"
@@ -40,6 +41,8 @@ FLIPPED = "flipped "
 """The prefix of the settings of the tree as the decider sees it."""
 _EVPI = "Value of perfect information (EVPI): {}"
 _HOW_TO_EDIT = "Click to edit, and drag to move."
+_HOW_TO_FLIP = "A dashed node is hidden from you: tick the box to see events as you learn of them."
+_HOW_TO_FLIP_BACK = "Untick the box to edit."
 _METHOD = (
     "The tree is folded back from its ends (backward induction): a chance node takes the mean of its branches,"
     " weighted by their probabilities, and a decision takes its best branch. A node that draws from a belief uses the"
@@ -80,7 +83,7 @@ def _fault_text(scenario: Scenario, fault: Fault) -> str:
     return f"Something needs fixing in {where}.\n{fault.sentence}" if where else str(fault)
 
 
-def _key(outline: Outline) -> str:
+def _key(outline: Outline, is_flipped: bool) -> str:
     """How to read the tree."""
     tree = outline.tree
     sentences = ["Probabilities are grey; payoffs are shaded."]
@@ -88,6 +91,8 @@ def _key(outline: Outline) -> str:
         sentences.append(f"A node shows the {measure_of(tree)} of its whole path.")
     if tree and tree.layout.utility:
         sentences.append(f"Where there is none, “{UTILITY_MARK.strip()}” marks its expected utility.")
+    if tree and tree.layout.hides:
+        return " ".join([*sentences, _HOW_TO_FLIP_BACK if is_flipped else _HOW_TO_FLIP])
     return " ".join([*sentences, _HOW_TO_EDIT])
 
 
@@ -129,7 +134,9 @@ def _with_information(page: TreePage, analysis: TreeAnalysis) -> TreePage:
     if analysis.is_uncertain:
         remarks["EVPI"] = _EVPI.format(verdict.evpi_text(analysis))
     figures = verdict.choice_figures(analysis) | verdict.information_figures(analysis)
-    return replace(page, verdict=verdict.verdict(analysis), figures=figures, remarks=remarks)
+    has_utilities = any("utility" in name for name in figures)
+    unit = NO_UNIT if has_utilities else Unit(analysis.tree.model.unit)
+    return replace(page, verdict=verdict.verdict(analysis), figures=figures, unit=unit, remarks=remarks)
 
 
 def make(scenario: Scenario, name: str, settings: TreeSettings) -> TreePage:
@@ -153,7 +160,7 @@ def make(scenario: Scenario, name: str, settings: TreeSettings) -> TreePage:
         pictures={THE_TREE: drawn.picture(subject, node, sparks=sparks, size=(854, 440))},
         place=place,
         can_flip=can_flip,
-        key=_key(outline),
+        key=_key(outline, is_flipped),
         links=cache(partial(links_of, place)),
         routes=routes,
     )

@@ -49,7 +49,8 @@ def _decision_first(analysis: TreeAnalysis) -> _Choice:
     if len(best) == 1:
         headline = f"{choose}: its {measure} is {texts[0]}."
     else:
-        opening = choose if others else f"All {len(best)} options tie"
+        everyone = "Both" if len(best) == 2 else f"All {len(best)}"
+        opening = choose if others else f"{everyone} options tie"
         headline = f"{opening}: the {measure} of each is {texts[0]}."
     sentences = [f"Next best is {words.named(analysis.labels[i])}, at {texts[1]}." for i in others]
     return _Choice(headline, [*sentences, start_text(analysis.tree) if are_equivalents else ""])

@@ -134,7 +134,7 @@ class Editor:
         if shape == shapes.shape_of(curve) or (shape == shapes.FORMULA and not isinstance(curve, tuple)):
             return []
         if shape == shapes.EXPONENTIAL:
-            return self.set_tolerance(surface, f"{self._coarse(self._span / 2):g}")
+            return self.set_tolerance(surface, f"{self._coarse(self._span / 2):.12g}")
         return [put(self._path(surface), self._curve_of_shape(surface, shape))]
 
     def _curve_of_shape(self, surface: str, shape: str) -> object:

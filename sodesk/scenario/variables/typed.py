@@ -85,6 +85,12 @@ def _respelt(text: str, unit: str) -> str:
     return "".join("¤" if unicodedata.category(each) == "Sc" else each for each in spelt)
 
 
+def currency_of(text: str) -> str:
+    """The currency sign that an amount begins with, as "$" or "US$". Empty if there is none."""
+    match = _AMOUNT.fullmatch(_respelt(text, ""))
+    return text[slice(*match.span("before"))] if match and match["before"] else ""
+
+
 def read_typed(text: str, marks: Marks, unit: str = "") -> int | float | str:
     """A number, if it plainly is one. Any other text is a formula, or is `Unclear`.
 

@@ -1,8 +1,12 @@
 """The view of the posterior: compare it with another, zoom in on it, or group its outcomes."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from sodesk import words
 from sodesk.gui.beliefs.views.density import DensityBox
 from sodesk.gui.widgets.grid import Grid
-from sodesk.gui.widgets.inputs import Choice, Toggle
+from sodesk.gui.widgets.inputs import Choice, MenuButton, Toggle
 from sodesk.gui.widgets.layout import column, holding, row
 from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.page_view import PageView
@@ -17,6 +21,7 @@ from sodesk.pages.beliefs.estimate import (
 )
 from sodesk.pages.beliefs.shared import DENSITY, BeliefPage
 from sodesk.results.beliefs.belief import UNNAMED_GROUP
+from sodesk.scenario.trees.rivals import choose_between, rivals_of
 
 
 class EstimateView(PageView[EstimateSettings, BeliefPage]):
@@ -45,9 +50,10 @@ class EstimateView(PageView[EstimateSettings, BeliefPage]):
         self.groups = Grid("Groups", 6)
         self.groups.edited.connect(self._name_group)
         compare = row("Compare with", (self.compare, 1))
-        self.controls.setLayout(
-            column(Section("Picture", compare, self.zoom, self.grouping, self.groups, is_open=True))
-        )
+        self.best = MenuButton("Which is best?", self._contests)
+        self.best.setToolTip("Make a tree that chooses among all the beliefs with these outcomes")
+        picture = Section("Picture", compare, self.zoom, self.grouping, self.groups, is_open=True)
+        self.controls.setLayout(column(self.best, picture))
 
     @property
     def _outcomes(self) -> tuple[str, ...]:
@@ -59,6 +65,7 @@ class EstimateView(PageView[EstimateSettings, BeliefPage]):
         current = 1 + others.index(settings.compare) if settings.compare in others else 0
         self.compare.show_options(["nothing", *others], current)
         self.zoom.setChecked(settings.zoom)
+        self.best.setVisible(len(rivals_of(self.document.scenario, self.document.name)) > 1)
 
         outcomes = self._outcomes
         is_grouped = any(map(settings.groups.get, outcomes))
@@ -74,6 +81,14 @@ class EstimateView(PageView[EstimateSettings, BeliefPage]):
         self.density.show_page(page)
         self._parts.setStretchFactor(self._side, 5 if EVENTS in page.pictures else 3)
         self._side.setVisible(len(page.pictures) > 1)
+
+    def _contests(self) -> Iterator[tuple[str, Callable[[], object]]]:
+        for outcome in self._outcomes:
+            for seeks_most, word in ((True, "Highest"), (False, "Lowest")):
+                make = partial(
+                    choose_between, belief=self.document.name, outcome=outcome, seeks_most=seeks_most
+                )
+                yield f"{word} rate of {words.named(outcome)}", partial(self.document.create, "trees", make)
 
     def _compare(self, index: int) -> None:
         self.document.adjust(compare=self.compare.itemText(index) if index else None)
