@@ -75,7 +75,7 @@ def test_the_best_option_does_flip_between_the_starts_that_are_named():
     headline = (
         results_of(options, utilities, utility="u", start=3000).page("runs.r", "preference-map").headline
     )
-    assert headline.startswith("The best flips from “safe” to “risky”")
+    assert "“safe” is best; with" in headline and headline.endswith("“risky” is.")
     for start, best in zip(dollars(headline), ("safe", "risky"), strict=True):
         assert results_of(options, utilities, utility="u", start=start).get("runs", "r", "best", "udp") == [
             best

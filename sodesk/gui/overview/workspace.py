@@ -30,6 +30,7 @@ class OverviewWorkspace(Workspace):
         self.notes.document().documentLayout().documentSizeChanged.connect(self._fit_notes)
         self.cards = Cards(document, worker)
         self.beginnings = Beginnings(document)
+        self.beginnings.hide()  # together with the cards, it would make the window taller
         self.add = AddRow(document)
         layout = column(self.faults, self.notes, (self.cards, 1000), self.add, self.beginnings, None)
         layout.setSpacing(GAP + TIGHT)
@@ -52,7 +53,7 @@ class OverviewWorkspace(Workspace):
         self.faults.setVisible(bool(faults))
         self.notes.show_markdown(scenario.notes)
         self.notes.setVisible(bool(scenario.notes))
-        self.beginnings.setVisible(is_empty)
-        self.add.setVisible(not is_empty)
-        self.cards.setVisible(not is_empty)
+        shown = {self.beginnings: is_empty, self.add: not is_empty, self.cards: not is_empty}
+        for part in sorted(shown, key=shown.__getitem__):  # hide first, so that the window need not grow
+            part.setVisible(shown[part])
         self.cards.refresh()

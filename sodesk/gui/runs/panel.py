@@ -76,7 +76,7 @@ class RunPanel(Panel):
             "Matters only for a start that is between the catastrophe and recovery",
         )
         form.field(
-            "Uncertainty",
+            "Uncertainty ×",
             "doubt",
             "1 is as believed, 0 treats each estimate as certain, and 2 doubles each standard deviation",
         )
@@ -97,7 +97,7 @@ class RunPanel(Panel):
             setter=lambda name: run_edits.set_belief(*self._chosen(), name),
         )
         add_utility_choice(form, document, self._path, "the same as the run's")
-        form.names("Ends on", "stop_on", "Outcomes that end the run, with commas between")
+        form.names("Ends on", "stop_on", "Outcomes that end the run, with commas between", hint="no outcome")
         return form
 
     def _path(self) -> Path:

@@ -25,13 +25,13 @@ class PreferenceView(PageView[PreferenceSettings, PreferencePage]):
         self.map = self.add_canvas(MAP_PICTURE)
         self.map.pointed.connect(self._move_run)
         self.key = text_label(pixels=SMALL_TEXT, soft=True)
-        self.axis = Choice("Up the map", lambda i: document.adjust(axis=AXES[i]))
+        self.axis = Choice("Vertical axis", lambda i: document.adjust(axis=AXES[i]))
         self.axis.setMinimumContentsLength(20)
         hint = text_label("Click the map to move the run there.", SMALL_TEXT, soft=True)
         self.fit = button(
             "Recentre", lambda: document.adjust(map=None), "Centre the map on the run as it is now"
         )
-        self.setLayout(column((self.map, 1), self.key, row("Up the map", self.axis, self.fit, (hint, 1))))
+        self.setLayout(column((self.map, 1), self.key, row("Vertical axis", self.axis, self.fit, (hint, 1))))
 
     def _move_run(self, x: float, y: float) -> None:
         document = self.document

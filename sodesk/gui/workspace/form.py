@@ -71,9 +71,11 @@ class Form(QWidget):
         control = Field(label, lambda text: self._set(label, key, setter, text if setter else text or None))
         self._add(label, key, control, control.show_value, tip)
 
-    def names(self, label: str, key: str, tip: str = "", setter: Setter | None = None) -> None:
+    def names(
+        self, label: str, key: str, tip: str = "", setter: Setter | None = None, hint: str = ""
+    ) -> None:
         """A list, with commas between."""
-        control = Field(label, lambda text: self._set(label, key, setter, names_in(text) or None))
+        control = Field(label, lambda text: self._set(label, key, setter, names_in(text) or None), hint)
         self._add(label, key, control, lambda names: control.show_value(names_text(names or ())), tip)
 
     def toggle(self, label: str, key: str, tip: str = "") -> None:

@@ -163,7 +163,7 @@ def make(scenario: Scenario, name: str, settings: CalculusSettings) -> CalculusP
     span = "from {} to {}".format(*derivations.amount_texts([low, high], derivation.is_percent))
     sure = f"You can be {words.percent(within)} sure that {derivation.subject} is {span}."
     range_formula = (
-        f"Range:   P({low:.14g} ≤ x ≤ {high:.14g}) = {up_to_high:.4f} − {below_low:.4f} = {within:.4f}"
+        f"Range:   P({low:.14g} to {high:.14g}) = {up_to_high:.4f} − {below_low:.4f} = {within:.4f}"
     )
     scene = partial(_scene, f"{name} {settings.mode}", derivation, (low, high), within)
     return CalculusPage(

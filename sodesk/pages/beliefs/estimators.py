@@ -66,17 +66,17 @@ def _scene(faces: int, seed: int) -> Scene:
 def _verdict(faces: int, exact: estimators.Distances) -> str:
     points = 100 * exact.gain
     early = (
-        f"Its average error is smaller by {points[0]:.4g}, {points[1]:.4g} and {points[2]:.3g} percentage points "
-        "after 0, 1 and 2 trials."
+        "The estimate is the posterior mean. Its average error is smaller "
+        f"by {points[0]:.4g}, {points[1]:.4g} and {points[2]:.3g} percentage points after 0, 1 and 2 trials."
     )
     wins = exact.frequency_wins
     if len(wins):
         return (
-            f"With {faces:,} outcomes, the posterior mean beats the share observed at first, but not always.\n{early} "
+            f"With {faces:,} outcomes, the estimate errs less than the share observed at first, but not always.\n{early} "
             f"The share observed is nearer at {words.counted(len(wins), 'sample size')}, from {wins[0]} to {wins[-1]}."
         )
     return (
-        f"With {faces:,} outcomes, the posterior mean beats the share observed.\n{early} "
+        f"With {faces:,} outcomes, the estimate errs less than the share observed.\n{early} "
         f"Up to {len(points) - 1} trials, the share observed is never nearer on average."
     )
 

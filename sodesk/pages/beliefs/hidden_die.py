@@ -17,7 +17,7 @@ from sodesk.scenario.models import Scenario
 def _invitation(name: str, faces: int) -> str:
     thing = "coin" if faces == 2 else "die"
     return (
-        f"No mystery {thing} is hidden in {words.named(name)} yet.\n"
+        f"Can you work out a mystery {thing} from its throws?\n"
         "Hide one, throw it, and watch the estimate close in. Then reveal its true probabilities."
     )
 

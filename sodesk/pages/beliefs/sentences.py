@@ -30,6 +30,8 @@ def _estimate_clause(analysis: BeliefAnalysis, is_prior: bool) -> str:
     probability = mean_text(analysis, analysis.focus)
     if not (is_prior or analysis.belief.is_known):
         probability = f"about {probability}"
+    if size == 2 and is_prior and not analysis.belief.is_known:
+        return f"the estimate for {names} is {probability}"
     if size == 2:
         return f"the probability of {names} is {probability}"
     if len(leaders) == size:
@@ -82,16 +84,15 @@ def _verdict(opening: str, analysis: BeliefAnalysis, interval_opening: str) -> s
     return f"{headline}\n{' '.join(filter(None, sentences))}"
 
 
-def prior_verdict(name: str, prior: BeliefAnalysis, interval_opening: str = "The") -> str:
-    return _verdict(f"In the prior of {words.named(name)}", prior, interval_opening)
+def prior_verdict(name: str, prior: BeliefAnalysis) -> str:
+    return _verdict(f"In the prior of {words.named(name)}", prior, "The")
 
 
 def belief_verdict(name: str, analysis: BeliefAnalysis) -> str:
     """The probability of an outcome. Below it, its credible interval, its count, and any limit to learning."""
-    interval_opening = f"{_after(analysis)}, the"
-    if not analysis.trials:
-        return prior_verdict(name, analysis, interval_opening)
-    return _verdict(f"For {words.named(name)}", analysis, interval_opening)
+    if not (analysis.trials or analysis.belief.is_known):
+        return _verdict(f"With no data on {words.named(name)}", analysis, "The prior's")
+    return _verdict(f"For {words.named(name)}", analysis, f"{_after(analysis)}, the")
 
 
 def verdict_so_far(name: str, analysis: BeliefAnalysis) -> str:
@@ -122,7 +123,9 @@ def _limit_to_learning(analysis: BeliefAnalysis) -> str:
     if belief.is_known:
         return "The probabilities are taken as known, so no observation can change them."
     if belief.is_discrete:
-        return f"Observations can only show which of its {len(belief.components)} components is the true one."
+        return (
+            f"Observations can only show which of its {len(belief.components)} possibilities is the true one."
+        )
     low, high = belief.support[0]
     if (low, high) == (0, 1):
         return ""

@@ -65,9 +65,11 @@ def _legend(analysis: BeliefAnalysis, other: Other | None, guides: Guides, scene
         entries.append("¦ fair")
     if other and size > 2:
         entries.append(f"Dashed curves: {other.name}")
-    if size != 4:
+    if size != 4 and not analysis.belief.is_discrete:
         entries.append("Shaded: 95% credible interval")
-    if size in (3, 4):
+    if size == 2 and analysis.belief.is_discrete and not analysis.belief.is_known:
+        entries.append("Stems: how credible each value is")
+    if size in (3, 4) and not analysis.belief.is_discrete:
         entries.append("Stronger colour: more credible")
     if size == 4:
         entries.append("Drag to turn it")

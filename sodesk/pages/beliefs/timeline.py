@@ -25,6 +25,8 @@ _EARLY_SHARE = 0.1
 """Of the timeline. The wide bands in this first part need not fit, where they would flatten all the rest."""
 _LARGE_BATCH = 50
 _WIDEST_NAME = 110
+_ALL_BANDS_OPACITY = 0.24
+"""Where the bands of a die lie on one another, the lines must still show through."""
 
 
 class TimelineSettings(DensitySettings):
@@ -82,6 +84,7 @@ def _bands_scene(
     name_width = min(
         max(text_width(analysis.outcomes[i], bold=True) for i in history.shown) + 2, _WIDEST_NAME
     )
+    band_opacity = min(0.1, _ALL_BANDS_OPACITY / len(history.shown))
     marks: list[Mark] = []
     if has_fair:
         for fair in np.unique(analysis.members[history.shown].mean(axis=1)):
@@ -92,7 +95,7 @@ def _bands_scene(
         means = history.means[:, outcome]
         lower, upper = history.bands[first:, column].T
         marks += [
-            Area(np.append(banded, banded[::-1]), np.append(lower, upper[::-1]), colour, 0.1),
+            Area(np.append(banded, banded[::-1]), np.append(lower, upper[::-1]), colour, band_opacity),
             Curve(banded, lower, colour, 1, opacity=0.45, key=f"{name}, 2.5%"),
             Curve(banded, upper, colour, 1, opacity=0.45, key=f"{name}, 97.5%"),
             Curve([x[-1]] * 2, [lower[-1], upper[-1]], colour, 5, opacity=0.35),

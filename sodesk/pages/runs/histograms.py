@@ -81,14 +81,14 @@ class _Row:
         self.index = index
         self.label = analysis.labels[index]
         self.ending = analysis.udp[index]
-        self.is_best = index in analysis.best and not analysis.is_too_close
+        self.is_best = index in analysis.best and len(analysis.labels) > 1 and not analysis.is_too_close
         self.has_first_order = analysis.ndp[index] is not self.ending
         self.may_fall = bool(self.ending.option.rules.catastrophe.fall)
         self.ends_early = bool(self.ending.distribution.cells.ended.any())
         self.bins = _Bins.of(self.ending.distribution, x)
         self.masses = self.bins.masses(self.ending.distribution)
         self.first_order_masses = self.bins.masses(analysis.ndp[index].distribution)
-        self.base = -index - (0.62 if self.may_fall else 0.96)
+        self.base = -index - (0.64 if self.may_fall else 0.94)
         self.top = self._top()
 
     def _top(self) -> float:
@@ -99,7 +99,7 @@ class _Row:
         return float(highest) or 1.0
 
     def _heights(self, surface: int, masses: Floats, most: float = 1.0) -> Floats:
-        rise = 0.35 if self.may_fall else 0.69
+        rise = 0.32 if self.may_fall else 0.62
         return np.asarray(
             self.base + (-rise if surface == _LOWER else rise) * (masses / self.top).clip(max=most)
         )
@@ -150,7 +150,7 @@ class _Row:
             marks += self._surface_marks(_LOWER, seed)
             note += f" · {self.catastrophe} {words.share(self.ending.p_lower)}"
         title = f"✓ {self.label}" if self.is_best else self.label
-        return [*marks, RowTitle(-self.index - 0.22, title, note, self.index, self.is_best)]
+        return [*marks, RowTitle(-self.index - 0.3, title, note, self.index, self.is_best)]
 
     def read_off(self, across: float) -> str:
         nearest = int(np.abs(self.bins.centres - across).argmin())
@@ -175,9 +175,7 @@ def _endings_table(analysis: RunAnalysis) -> Data:
 def _legend(analysis: RunAnalysis, is_simulated: bool) -> str:
     parts = ["Bars: how likely each final total is."]
     if analysis.is_uncertain:
-        parts = [
-            "Bars: the true probabilities stay the same all run. Dashed: treating the estimate as certain."
-        ]
+        parts.append("Dashed: treating the estimate as certain.")
     if analysis.has_catastrophe:
         parts.append(f"Red, below the line: {catastrophe_name(analysis)}.")
     if is_simulated:

@@ -100,7 +100,7 @@ def _claims_sentence(analysis: RunAnalysis, found: Preference) -> tuple[str, Fig
 def _shares_sentence(analysis: RunAnalysis, shares: list[float]) -> str:
     leaders = [i for i in np.argsort(-np.array(shares), kind="stable").tolist() if shares[i]]
     parts = (f"{named_options(analysis, [i])} on {words.percent(shares[i])}" for i in leaders)
-    return f"Over the whole map, the best is {words.listed(parts)}." if leaders and max(shares) < 1 else ""
+    return f"The best is {words.listed(parts)} of the map." if leaders and max(shares) < 1 else ""
 
 
 def _flip_sentences(analysis: RunAnalysis, winners: Winners, axis: MapAxis) -> list[str]:
@@ -129,10 +129,13 @@ def _flip_sentences(analysis: RunAnalysis, winners: Winners, axis: MapAxis) -> l
     flip = flips[np.abs(middles - analysis.rules.start).argmin()]
     below, above = (named_options(analysis, [option]) for option in best[flip : flip + 2])
     low, high = unit.numbers(starts[flip : flip + 2])
-    headline = f"The best flips from {below} to {above} as the start rises from {low} to {high}."
+    headline = f"With a start of {low}, {below} is best; with {high}, {above} is."
     if len(flips) == 1:
-        return [headline, f"{when}, that is the only flip on this map."]
-    return [headline, f"{when}, that is the nearest of {len(flips)} flips."]
+        return [headline, f"{when}, the best option changes nowhere else on this map."]
+    return [
+        headline,
+        f"{when}, the best option changes at {len(flips)} starts, and this is the nearest to yours.",
+    ]
 
 
 def verdict(analysis: RunAnalysis, found: Preference, axis: MapAxis) -> tuple[str, Figures]:

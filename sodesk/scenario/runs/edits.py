@@ -72,7 +72,8 @@ def add_option(scenario: Scenario, name: str) -> list[Edit]:
     """On a belief that is not yet in use, or else a copy of the last."""
     options = scenario.runs[name].options
     unused = [belief for belief in scenario.beliefs if all(belief != option.belief for option in options)]
-    label = free_name(unused[0] if unused else "option", (option.label for option in options))
+    stem = unused[0] if unused else f"option {len(options) + 1}"
+    label = free_name(stem, (option.label for option in options))
     if unused:
         made = _option(scenario, label, unused[0])
     else:
