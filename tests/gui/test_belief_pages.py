@@ -128,7 +128,7 @@ def test_spikes_intervals_and_mixtures_are_edited_and_say_what_they_cannot_learn
     user.click(page.add)
     user.choose(page.kind, "Known probability")
     user.type_cell(page.components, 1, 1, "2")
-    assert "is 58%" in user.verdict and "which of its 2 components" in user.verdict  # (0.75 + 2 * 0.5) / 3
+    assert "is 58%" in user.verdict and "which of its 2 possibilities" in user.verdict  # (0.75 + 2 * 0.5) / 3
     user.click(page.remove)
     assert model(user).known == ("3/4", 0.25) and model(user).mixture is None
 
@@ -139,7 +139,7 @@ def test_the_timeline_is_scrubbed_played_and_corrected(user, qtbot):
     user.drag(page.bands, "now", (8, 1), (4, 1))
     assert user.verdict.startswith("After 4 observations") and "on time 42.9%" in page.density.canvas.texts()
     user.slide(page.slider, -500)
-    assert user.verdict.startswith("In the prior of “deliveries”") and not user.window.isWindowModified()
+    assert user.verdict.startswith("With no data on “deliveries”") and not user.window.isWindowModified()
     user.click(page.play)
     page.timer.setInterval(1)
     qtbot.waitUntil(lambda: not page.play.isChecked())
