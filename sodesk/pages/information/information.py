@@ -63,7 +63,7 @@ def _leader_sentence(whole: Estimate, parts: dict[str, Estimate], unit: Unit) ->
             f"Alone, {words.listed(leaders)} lead at {unit.figure(top)}, "
             "and cannot be told apart within their errors."
         )
-    return f"{words.listed(leaders, 'or')} alone is worth the most: {unit.figure(top)}."
+    return f"Knowing {words.listed(leaders, 'or')} alone is worth the most: {unit.figure(top)}."
 
 
 def _several_sentences(whole: RankedSubject, others: list[RankedSubject], unit: Unit) -> tuple[str, str]:

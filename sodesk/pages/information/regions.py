@@ -47,8 +47,8 @@ def _make(scenario: Scenario, name: str, settings: RegionsSettings) -> RegionsPa
     choice = words.named(tree.labels[tree.problem.leader])
     return RegionsPage(
         verdict=(
-            f"Today's choice, {choice}, is the right one with probability {words.share(right)}.\n"
-            f"That is how likely it is to stay best once the true probabilities of {words.named(subject.name)} are known."
+            f"If you knew {words.named(subject.name)}, {choice} would stay best with probability {words.share(right)}.\n"
+            f"{choice} is today's choice. This counts learning that belief's true probabilities, and nothing else."
         ),
         figures={f"the probability that {choice} is right": right},
         pictures={

@@ -59,7 +59,7 @@ def _advice_text(tree: CompiledTree, name: str, advice: StoppingAdvice, choice_t
     subject = words.named(name)
     even, cost = amount_texts(unit, [advice.break_even, tree.costs.trial_cost])
     one_alone = f"One trial alone is worth {unit.number(advice.one_trial)}."
-    terms = f"A trial costs {cost}, and testing on pays at up to {even} a trial."
+    terms = f"A trial costs {cost}, and more testing pays at up to {even} a trial."
     match advice.course:
         case Course.NOTHING_TO_LEARN:
             return _stop_text(
@@ -68,7 +68,7 @@ def _advice_text(tree: CompiledTree, name: str, advice: StoppingAdvice, choice_t
         case Course.NO_COST_GIVEN:
             return (
                 f"Testing {subject} pays if a trial costs less than {even}.\n"
-                f"That allows for testing on as long as it pays. {one_alone} Enter a cost per trial for advice."
+                f"That assumes that you keep testing for as long as it pays. {one_alone} Enter a cost per trial for advice."
             )
         case Course.TEST_ON:
             trials = advice.trials if advice.trials < _ROUNDED_FROM else rounded_size(advice.trials, 2)
@@ -82,7 +82,7 @@ def _advice_text(tree: CompiledTree, name: str, advice: StoppingAdvice, choice_t
             return (
                 f"Too close to call: more trials of {subject} would about break even.\n"
                 f"A trial costs {cost}, and breaks even at about {even}. "
-                f"Testing on may lose, and nets at most {unit.number(advice.net.value)}."
+                f"More testing may lose, and nets at most {unit.number(advice.net.value)}."
             )
 
 

@@ -57,7 +57,7 @@ def history_scene(subject: str, unit: Unit, found: History) -> Scene:
             key="cost",
         ),
     ]
-    ahead = f"if up to {found.horizon:,} may follow" if found.horizon else "if you may test on"
+    ahead = f"if up to {found.horizon:,} may follow" if found.horizon else "if more trials may follow"
     alone_at, ahead_at = _apart([found.one_trial[-1], found.break_even[-1]], y)
 
     def curve(name: str, heights: Floats, colour: Colour, style: LineStyle, label_at: float) -> list[Mark]:
@@ -69,7 +69,8 @@ def history_scene(subject: str, unit: Unit, found: History) -> Scene:
             Label(trials[-1], label_at, text, colour, (0, 1), (9, -3), bold=True, backed=True, key=name),
         ]
 
-    marks += curve("if it is the last", found.one_trial, 0, DASHED, alone_at)
+    marks += curve("if no more may follow", found.one_trial, 0, DASHED, alone_at)
     marks += curve(ahead, found.break_even, "accent", SOLID, ahead_at)
-    legend = "Testing pays while the solid line is above the cost of a trial."
+    price = "the solid line" if len(trials) > 1 else f"the price “{ahead}”"
+    legend = f"Testing pays while {price} is above the cost of a trial."
     return Scene(subject, marks, x, y, (12, 16, 18, 8), legend=legend)
