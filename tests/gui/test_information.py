@@ -29,7 +29,7 @@ def test_regions_follow_the_observations(user):
     page = user.turn_to("Regions")
     assert {"switch 79%", "keep 21%"} <= set(page.canvas.texts())
     user.press("333")
-    assert user.verdict.startswith("If you knew “deliveries”, “keep” would stay best")
+    assert user.verdict.startswith("“keep” is 67% likely to stay best once")
     user.open("suppliers")
     assert any(text.startswith("b ") for text in user.turn_to("Regions").canvas.texts())
 

@@ -47,8 +47,8 @@ def _make(scenario: Scenario, name: str, settings: RegionsSettings) -> RegionsPa
     choice = words.named(tree.labels[tree.problem.leader])
     return RegionsPage(
         verdict=(
-            f"If you knew {words.named(subject.name)}, {choice} would stay best with probability {words.share(right)}.\n"
-            f"{choice} is today's choice. This counts learning that belief's true probabilities, and nothing else."
+            f"{choice} is {words.share(right)} likely to stay best once the true probabilities of {words.named(subject.name)} are known.\n"
+            "That is today's choice. This counts learning about that one belief, and nothing else."
         ),
         figures={f"the probability that {choice} is right": right},
         pictures={
