@@ -7,6 +7,7 @@ from sodesk.gui.lessons import kind as lessons
 from sodesk.gui.workspace.workspace import ItemWidgets
 from sodesk.pages import catalogue
 from sodesk.pages.catalogue import Section
+from sodesk.scenario.edits import reference_patterns
 from sodesk.scenario.models import Scenario
 
 SECTIONS = {**catalogue.SECTIONS, "lessons": Section("lesson", "Lessons", "Learn one idea in a few minutes")}
@@ -19,6 +20,7 @@ def widgets_of(section: str) -> ItemWidgets:
 def load_code_for(scenario: Scenario) -> None:
     """For a worker, so that the window does not pause to import what will show this scenario."""
     import_module("sodesk.drawing.qt.axes")
+    reference_patterns()
     for section in SECTIONS:
         if scenario.section(section):
             widgets_of(section)

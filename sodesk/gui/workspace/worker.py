@@ -134,18 +134,27 @@ def _take_apart(objects: list[Any]) -> None:
 
 
 class _Patience:
-    """What is left of `_PATIENCE` in this turn of the event loop. One gesture may ask several workers."""
+    """What is left of `_PATIENCE` in this turn of the event loop.
+
+    One gesture may ask several workers, and build widgets in between. All the time since its first request counts.
+    """
 
     def __init__(self) -> None:
-        self.left = _PATIENCE
+        self._deadline: float | None = None
 
-    def spend(self, seconds: float) -> None:
-        if self.left == _PATIENCE:
+    @property
+    def left(self) -> float:
+        if self._deadline is None:
+            self._deadline = time.monotonic() + _PATIENCE
             QTimer.singleShot(0, self._renew)
-        self.left = max(self.left - seconds, 0)
+        return max(self._deadline - time.monotonic(), 0)
+
+    def use_up(self) -> None:
+        if self.left:
+            self._deadline = 0
 
     def _renew(self) -> None:
-        self.left = _PATIENCE
+        self._deadline = None
 
 
 _threads = _Threads()
@@ -198,9 +207,7 @@ class Worker(QObject):
         while self._running and job in (self._waiting, self._running) and left > 0:
             began = time.monotonic()
             wait([self._running.outcome], left)
-            waited = time.monotonic() - began
-            left -= waited
-            _patience.spend(waited)
+            left -= time.monotonic() - began
             self._advance()
         return not self.busy
 
@@ -270,5 +277,5 @@ class Worker(QObject):
             self.progressed.emit(job.watch.share)
             job.deliver_interim()
         elif self._may_deliver():
-            _patience.spend(_PATIENCE)  # this frame is late already, so nothing that follows is waited for
+            _patience.use_up()  # this frame is late already, so nothing that follows is waited for
             self._advance()
