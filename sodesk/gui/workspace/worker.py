@@ -46,6 +46,8 @@ class _Job:
         self.watch = progress.Watch(prepare=_prepare)
         self.started_at = 0.0
         self.dropped_at = 0.0
+        self.work_seconds = 0.0
+        """Of its thread's own time. Its age also counts the window's painting, which holds it up."""
         self.is_spared = False
         """A drag has moved on from it, and it may still finish if it is quick."""
 
@@ -100,12 +102,14 @@ class _Threads:
         progress.local.watch = job.watch
         outcome: list[Any] = []
         report: Callable[[Any], None]
+        began = time.thread_time()
         try:
             outcome.append(job.context.run(job.compute))
             report = job.outcome.set_result
         except Exception as error:
             outcome.append(error)
             report = job.outcome.set_exception
+        job.work_seconds = time.thread_time() - began
         progress.local.watch = None
         is_wanted = not job.watch.dropped
         if is_wanted:
@@ -259,7 +263,7 @@ class Worker(QObject):
         self._make_way()
         job = self._running
         if job and job.outcome.done() and not job.watch.dropped:
-            self._was_slow = job.age > _SLOW
+            self._was_slow = job.work_seconds > _PATIENCE
             self._start_next()
             job.deliver(job.outcome)
             self.finished.emit()
