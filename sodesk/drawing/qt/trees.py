@@ -242,8 +242,11 @@ class _NodePainter:
         if self.node.then:
             at = QPointF(self.start, self.place.y() + 2)
             colour = "accent" if self.node.followed else "soft"
-            room = self.box.left() - self.start
-            self.painter.text(at, f"→ {self.node.then}", colour, (0, 0), self.pixels, True, room)
+            payoff = texts.action_payoff_text(self.node, self.amounts)
+            room = self.box.left() - self.start - text_width(payoff, self.pixels, True)
+            name = self.painter.text(at, f"→ {self.node.then}", colour, (0, 0), self.pixels, True, room)
+            if payoff and not name.isNull():
+                self.painter.text(name.topRight(), payoff, colour, (0, 0), self.pixels, True)
 
     def _paint_figures(self) -> float:
         """The probability and the payoff: below the branch, or else after the label. Returns where the label must end."""

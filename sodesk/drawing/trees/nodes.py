@@ -59,6 +59,8 @@ class DrawnNode:
     """A step of a plan that has been taken already."""
     then: str = ""
     """The action that follows at once, drawn under the branch to save a column."""
+    then_payoff: float = 0.0
+    """That action's own value."""
     closed: bool = False
     """It has branches that are not drawn."""
     children: list["DrawnNode"] = field(default_factory=list)

@@ -21,7 +21,7 @@ FIGURE_GAP = 8
 PAYOFF_PADDING = 4
 """On each side of a payoff, within its shading."""
 _WIDEST_LABEL = 190
-_WIDEST_ACTION = 200
+_WIDEST_ACTION = 170
 _LINK_WIDTH = 34
 """Of the mark on a linked node."""
 _BOX_PADDING = 10
@@ -37,6 +37,11 @@ def payoff_text(node: DrawnNode, amounts: Amounts) -> str:
     if node.payoff is None or isinstance(node.payoff, str):
         return node.payoff or ""
     return amounts.unit.signed(node.payoff)
+
+
+def action_payoff_text(node: DrawnNode, amounts: Amounts) -> str:
+    """With the gap that parts it from the action's name. It is never cut short."""
+    return f"  {amounts.unit.number(node.then_payoff)}" if node.then_payoff else ""
 
 
 def value_text(node: DrawnNode, amounts: Amounts, is_known: bool = True) -> str:
@@ -100,4 +105,6 @@ def branch_width(node: DrawnNode, names: bool, amounts: Amounts, payoff_room: fl
     figures = sum(width + FIGURE_GAP for width in (probability, payoff) if width)
     texts = max(label, figures) if has_spare_row(node) else label + figures + 4
     action = min(_WIDEST_ACTION, text_width(f"→ {node.then}", PIXELS, True)) if node.then else 0
+    if node.then_payoff:
+        action += text_width(action_payoff_text(node, amounts), PIXELS, True)
     return BEND + 13 + node_width(node, names, amounts) + max(texts, action + 3)

@@ -157,14 +157,22 @@ class TreeCanvas(Canvas):
         self._drawn_view = self._document.view
         if self.clicked_part in _TEXTS:
             scene = scene.plus(ClickedFrame(f"{self.clicked_part} {key_of(self.path)}"))
+        is_new = self.scene is None or self.scene.subject != scene.subject
         super().show_scene(scene)
         if drawing.selected is None:
+            if is_new:
+                self._reveal_root()
+                QTimer.singleShot(0, self, self._reveal_root)  # again, once the canvas has its size
             return
         situation = (scene.subject, drawing.selected.path, self.arrangement.rows)
         if situation != self._revealed:
             self._revealed = situation
             self._reveal_selection()
             QTimer.singleShot(0, self, self._reveal_selection)  # again, once the canvas has its size
+
+    def _reveal_root(self) -> None:
+        if self.drawing.selected is None:
+            self.reveal(*self.arrangement.place_of(self.arrangement.root))
 
     def _reveal_selection(self) -> None:
         if self.drawing.selected:

@@ -141,9 +141,9 @@ class Contingencies:
         """Write the policy's action under the branch, so that the node is that of the action's outcomes."""
         decision = self._node(node.state)
         choice = self._choice(node.state)
-        payoff = decision.values[choice]
         node.name = decision.labels[choice]
-        node.then = f"{node.name}  {self.amounts.unit.number(payoff)}" if payoff else node.name
+        node.then = node.name
+        node.then_payoff = decision.values[choice] or 0.0
         node.belief = self._plan.world.domain.actions[node.name].belief
         node.kind = Kind.AVERAGE if node.belief else Kind.DECIDE
 
