@@ -13,6 +13,7 @@ from sodesk.gui.workspace.worker import Worker
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.pages.cards import card_addresses
 from sodesk.scenario.check import own_faults
+from sodesk.scenario.trees.names import fault_text
 
 _MOST_FAULTS = 4
 _MOST_NOTES_HEIGHT = 120
@@ -48,7 +49,7 @@ class OverviewWorkspace(Workspace):
         else:
             title = scenario.title or "Untitled scenario"
             self.verdict.setText(f"{title}\nEach card has an item’s answer. Click one to see why.")
-        faults = list(dict.fromkeys(f"⚠ {fault}" for fault in own_faults(scenario)))
+        faults = list(dict.fromkeys(f"⚠ {fault_text(scenario, fault)}" for fault in own_faults(scenario)))
         self.faults.setText("\n".join(faults[:_MOST_FAULTS]))
         self.faults.setVisible(bool(faults))
         self.notes.show_markdown(scenario.notes)

@@ -17,6 +17,7 @@ from sodesk.scenario.check import faults_by_address
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.references import ItemPath, beliefs_of_searches
+from sodesk.scenario.trees.names import fault_text
 from sodesk.words import counted
 
 _MOST_UNFILTERED = 15
@@ -209,8 +210,10 @@ class Outline(QListWidget):
         self.worker.start(partial(faults_by_address, scenario, leave_out), self._take_faults)
 
     def _take_faults(self, outcome: Future[dict[str, Fault | None]]) -> None:
-        if self._checked is self._document.committed:
-            self._painter.faults |= {address: str(fault or "") for address, fault in outcome.result().items()}
+        scenario = self._document.committed
+        if self._checked is scenario:
+            for address, fault in outcome.result().items():
+                self._painter.faults[address] = fault_text(scenario, fault) if fault else ""
             self._describe_faults()
             self.viewport().update()
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ from sodesk.scenario import models
 from sodesk.scenario.beliefs.compile import CompiledBelief, compile_belief
 from sodesk.scenario.faults import Fault, Path, quote, unknown
 from sodesk.scenario.trees.layout import Layout
-from sodesk.scenario.trees.names import at_node
+from sodesk.scenario.trees.names import at_node, is_made_up, route_text
 from sodesk.scenario.trees.nodes import compile_node
 from sodesk.scenario.utilities.compile import named_utility, not_finite
 from sodesk.scenario.variables.formulas import Variables, variables_of
@@ -256,6 +257,14 @@ def _finish(start: str, nodes: Mapping[str, Node], finished: dict[Any, None], pa
             finished[key] = None
 
 
+def _cycle_text(keys: list[str], nodes: Mapping[str, Node]) -> str:
+    """By its nodes, or by its branches if the user did not name every node."""
+    if not any(map(is_made_up, keys)):
+        return " -> ".join([*keys[:_MOST_NAMED_IN_A_CYCLE], keys[0]])
+    links = pairwise([*keys, keys[0]])
+    return route_text([nodes[key].labels[nodes[key].children.index(child)] for key, child in links])
+
+
 def _bad_link(trail: list[str], child: str, nodes: Mapping[str, Node], path: Path) -> Fault:
     """The last node of the trail leads to one that does not exist, or back into the trail."""
     node = nodes[trail[-1]]
@@ -264,5 +273,5 @@ def _bad_link(trail: list[str], child: str, nodes: Mapping[str, Node], path: Pat
     if child not in nodes:
         key = "decision" if node.kind == Kind.DECIDE else "chance"
         return Fault((*node_path, key, branch, "to"), unknown("node", child, nodes))
-    cycle = " -> ".join([*trail[trail.index(child) :][:_MOST_NAMED_IN_A_CYCLE], child])
+    cycle = _cycle_text(trail[trail.index(child) :], nodes)
     return Fault(node_path, f"its branch {quote(node.labels[branch])} closes a cycle: {cycle}")

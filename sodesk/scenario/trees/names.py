@@ -6,13 +6,23 @@ from typing import NamedTuple
 
 from sodesk.core.cache import by_identity
 from sodesk.scenario.edits import value_at
-from sodesk.scenario.faults import Fault
+from sodesk.scenario.faults import Fault, place
 from sodesk.scenario.models import Scenario, Tree
 
 START = "the start"
 _WHOLE_ROUTE = 6
 """Labels in the longest route that is written out in full."""
 _MADE_UP = re.compile(r"(decision|chance)( \d+)?")
+_NOUNS = {
+    "variables": "variable",
+    "beliefs": "belief",
+    "utilities": "utility",
+    "trees": "tree",
+    "searches": "search",
+    "runs": "run",
+    "plans": "plan",
+    "lessons": "lesson",
+}
 
 
 def is_made_up(key: str) -> bool:
@@ -92,8 +102,11 @@ def fault_place(scenario: Scenario, fault: Fault) -> str:
 
 
 def fault_text(scenario: Scenario, fault: Fault) -> str:
-    """With its place as the file has it, unless that has a name that the user has never seen."""
-    where = fault_place(scenario, fault)
-    if not where or not is_made_up(str(fault.path[3])):
-        return str(fault)
-    return f"In the tree “{fault.path[1]}”, {where}: {fault.cause}"
+    """With the item that it lies in, and then a node by its path, or any other place by its keys."""
+    match fault.path:
+        case (str(section), str(name), *keys) if section in _NOUNS:
+            item = f"In the {_NOUNS[section]} “{name}”"
+            if where := fault_place(scenario, fault):
+                return f"{item}, {where}: {fault.cause}"
+            return f"{item}, under {place(tuple(keys))}: {fault.cause}" if keys else f"{item}: {fault.cause}"
+    return str(fault)
