@@ -43,6 +43,11 @@ _EVPI = "Value of perfect information (EVPI): {}"
 _HOW_TO_EDIT = "Click to edit, and drag to move."
 _HOW_TO_FLIP = "A dashed node is hidden from you: tick the box to see events as you learn of them."
 _HOW_TO_FLIP_BACK = "Untick the box to edit."
+_SELDOM = 0.05
+"""A chance of being the best that is low enough to puzzle, in the option that is recommended."""
+_WHY_SELDOM_BEST = (
+    "Today's choice can have little or none: testing or hedging pays only while you are unsure."
+)
 _METHOD = (
     "The tree is folded back from its ends (backward induction): a chance node takes the mean of its branches,"
     " weighted by their probabilities, and a decision takes its best branch. A node that draws from a belief uses the"
@@ -120,10 +125,15 @@ def _nearest_with_options(node: DrawnNode) -> DrawnNode | None:
     return next((each for each in node.lineage() if each.kind != Kind.END and each.possible), None)
 
 
+def _is_seldom_best(analysis: TreeAnalysis) -> bool:
+    """Whether today's choice has next to no chance of being the best."""
+    return analysis.probability_best[analysis.tree.problem.leader].value < _SELDOM
+
+
 def _caption(analysis: TreeAnalysis, node: DrawnNode | None) -> str:
     measure = measure_of(analysis.tree, in_utility=True)
     if node is None and analysis.tree.decides:
-        return f"Each option's true {measure}, and its chance of being the best"
+        return f"Each option's true {measure}. The percentage is its chance of being the best, if you knew the true probabilities."
     return f"What the true {measure} may be {node.where if node else 'at the start'}"
 
 
@@ -178,6 +188,8 @@ def make(scenario: Scenario, name: str, settings: TreeSettings) -> TreePage:
     page.pictures[THE_TREE].size = (848 - OPTIONS_WIDTH, 440)  # beside the options
     remarks = {**page.remarks, "EVPI": _EVPI.format("…")}
     page = _with_information(replace(page, remarks=remarks, caption=_caption(analysis, studied)), analysis)
+    if studied is None and analysis.tree.decides and _is_seldom_best(analysis):
+        page = replace(page, caption=f"{page.caption} {_WHY_SELDOM_BEST}")
     options = Picture(partial(options_scene, name, analysis, outline, studied), (OPTIONS_WIDTH, 360))
     return replace(page, pictures={**page.pictures, OPTIONS: options})
 
