@@ -36,11 +36,9 @@ def heart_of(region: Flags) -> tuple[int, int]:
         region = inner
 
 
-def winners_table(winners: Winners, labels: Sequence[str], titles: Sequence[str], sense: int) -> Data:
+def winners_table(winners: Winners, labels: Sequence[str], titles: Sequence[str], shown: Floats) -> Data:
     cells = zip(*np.nonzero(winners.winner != UNDEFINED), strict=True)
-    return [*titles, *labels], (
-        (winners.x[j], winners.y[i], *sense * winners.worth[:, i, j]) for i, j in cells
-    )
+    return [*titles, *labels], ((winners.x[j], winners.y[i], *shown[:, i, j]) for i, j in cells)
 
 
 def _region_labels(winners: Winners, labels: Sequence[str]) -> list[Mark]:
@@ -74,11 +72,14 @@ def regions_scene(
     axes: tuple[Axis, Axis] = (_PLAIN, _PLAIN),
     measure: str = "",
     unit: Unit = NO_UNIT,
+    equivalents: Floats | None = None,
 ) -> Scene:
     """`titles` are those of the axes, and `axes` say how their ticks are written.
 
     `measure` names the worths, which are in `unit`. `sense` is -1 if they are costs with their signs changed.
+    `equivalents`, by [option, y, x], are read off and exported in their place.
     """
+    shown = sense * winners.worth if equivalents is None else equivalents
     x = edges_of(winners.x)
     y = edges_of(winners.y)
     x_axis = replace(axes[0], low=x[0], high=x[-1], title=titles[0])
@@ -94,7 +95,7 @@ def regions_scene(
         leaders = leaders[np.isfinite(worths[leaders])]
         lines = [_coordinate(x_axis, winners.x[column]), _coordinate(y_axis, winners.y[row])]
         if len(leaders):
-            amounts = unit.numbers(sense * worths[leaders])
+            amounts = unit.numbers(shown[leaders, row, column])
             lines += [
                 f"{labels[i]}: {measure} {text}" if measure else f"{labels[i]}: {text}"
                 for i, text in zip(leaders, amounts, strict=True)
@@ -108,5 +109,5 @@ def regions_scene(
         y_axis,
         (0, 24, 16, 0),
         read_off=read_off,
-        table=partial(winners_table, winners, labels, titles, sense),
+        table=partial(winners_table, winners, labels, titles, shown),
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sodesk.core.numbers import TIE, Floats, tied
+from sodesk.core.numbers import TIE, Flags, Floats, tied
 from sodesk.core.progress import report
 from sodesk.core.sensitivity.response import Range, Scan, grid_over, scan
 from sodesk.core.sensitivity.swings import SETTINGS_TRIED, Swing, scan_range, swing_of
@@ -98,12 +98,12 @@ class OneWay:
         return low, high
 
 
-def _equivalents(sweep: Sweep, each: Input, scanned: Scan) -> Floats | None:
-    """The certainty equivalents of a scan's worths, if there is a utility and each worth has one."""
+def _equivalents(sweep: Sweep, settings: Mapping[Input, Floats], is_defined: Flags) -> Floats | None:
+    """The certainty equivalents of the worths at these settings, if there is a utility and each worth has one."""
     if sweep.tree.layout.utility is None:
         return None
-    equivalents = sweep.equivalents({each: scanned.x})
-    return None if np.isnan(equivalents[:, scanned.is_defined]).any() else equivalents
+    equivalents = sweep.equivalents(settings)
+    return None if np.isnan(equivalents[:, is_defined]).any() else equivalents
 
 
 def one_way(sweep: Sweep, each: Input, ends: Range) -> OneWay:
@@ -115,7 +115,7 @@ def one_way(sweep: Sweep, each: Input, ends: Range) -> OneWay:
     _check_defined(on_grid.worths, least=2)
     span = (on_grid.x[0], on_grid.x[-1])
     worths = sweep.tree.layout.sense * scanned.worths
-    equivalents = _equivalents(sweep, each, scanned)
+    equivalents = _equivalents(sweep, {each: scanned.x}, scanned.is_defined)
     if equivalents is not None:
         worths = equivalents
     if not response.decides:
@@ -149,6 +149,8 @@ class TwoWay(NamedTuple):
     """The option that is best now."""
     share: float
     """Of the settings that have no fault, those at which it is best."""
+    equivalents: Floats | None
+    """By [option, y, x]. Under a utility the worths have these certainty equivalents, unless some setting has none."""
 
 
 def two_way(sweep: Sweep, ranges: Mapping[Input, Range]) -> TwoWay:
@@ -158,14 +160,18 @@ def two_way(sweep: Sweep, ranges: Mapping[Input, Range]) -> TwoWay:
     size = _grid_size(sweep, 100, across, up)
     x = np.linspace(*ranges[across], size)
     y = np.linspace(*ranges[up], size)
-    worths = sweep.worths({across: np.tile(x, size), up: np.repeat(y, size)})
+    settings = {across: np.tile(x, size), up: np.repeat(y, size)}
+    worths = sweep.worths(settings)
     _check_defined(worths, least=2 * size)
     problem = sweep.tree.problem
     errors = problem.errors_of(worths[:-1])
     winners = Winners(x, y, worths[:-1].reshape(-1, size, size), rounding=errors.reshape(-1, size, size))
     today = int(problem.options.argmax())
     share = winners.best[today].sum() / max(1, winners.best.any(axis=0).sum())
-    return TwoWay(winners, today, float(share))
+    equivalents = _equivalents(sweep, settings, np.isfinite(worths[-1]))
+    if equivalents is not None:
+        equivalents = equivalents[:-1].reshape(-1, size, size)
+    return TwoWay(winners, today, float(share), equivalents)
 
 
 class Tornado(NamedTuple):
@@ -230,7 +236,7 @@ def _roots(sweep: Sweep, scans: Mapping[Input, Scan]) -> _Roots:
     moved = {}
     for done, (each, scanned) in enumerate(scans.items()):
         report(done / len(scans))
-        equivalents = _equivalents(sweep, each, scanned)
+        equivalents = _equivalents(sweep, {each: scanned.x}, scanned.is_defined)
         if equivalents is None:
             return plain
         moved[each] = equivalents[-1]

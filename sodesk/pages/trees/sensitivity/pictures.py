@@ -83,7 +83,7 @@ def one_way_scene(sweep: Sweep, each: Input, found: OneWay, difference: bool) ->
 def two_way_scene(sweep: Sweep, across: Input, up: Input, found: TwoWay) -> Scene:
     tree = sweep.tree
     names = names_of(sweep)
-    measure = shown_measure(tree, are_equivalents=False)
+    measure = shown_measure(tree, are_equivalents=found.equivalents is not None)
     scene = regions_scene(
         f"{tree.name} map",
         found.winners,
@@ -93,6 +93,7 @@ def two_way_scene(sweep: Sweep, across: Input, up: Input, found: TwoWay) -> Scen
         axes=(names[across].axis(0, 1), names[up].axis(0, 1)),
         measure=measure.name,
         unit=measure.unit,
+        equivalents=found.equivalents,
     )
     legend = "Each region is named after the option that is best there. The ring marks today."
     return replace(scene.plus(Dot(across.now, up.now, "ink", "ring", 7, key="now")), legend=legend)
