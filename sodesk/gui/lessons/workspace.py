@@ -26,7 +26,7 @@ from sodesk.scenario.models import LessonStep, Scenario
 
 _HOW_TO_BEGIN = (
     "This lesson has no steps yet.\n"
-    "Go to any page, set it up as the class should see it, and choose Lesson → Add This as a Step (Ctrl+L)."
+    "Go to any page, set it up as the class should see it, and choose Lesson → Add This Page as a Step (Ctrl+L)."
 )
 
 
