@@ -47,4 +47,5 @@ def test_a_scenario_that_an_editor_saved_as_txt_opens(user, tmp_path):
     path = tmp_path / "mine.toml.txt"
     path.write_text('# My coin\nformat = 1\n[beliefs.penny]\noutcomes = ["h", "t"]\n')
     drop(user, path)
+    user.settle()
     assert list(user.document.committed.beliefs) == ["penny"]
