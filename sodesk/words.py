@@ -25,6 +25,8 @@ _SMALL = 1e-6
 _MOST_DECIMALS = 300
 """Ten to this power is still a float."""
 _MOST_PROBABILITY_DECIMALS = 6
+_SMALL_PROBABILITY = 0.1
+"""Below this, two decimals leave only one digit, which does not tell rates apart."""
 _UNIT_ROUNDING = 1e-9
 """In a probability that has been scaled to units of its last decimal."""
 _CERTAIN_SHARE = 1e-9
@@ -137,10 +139,21 @@ def _as_fractions(values: Floats) -> list[str] | None:
     return [f"{fraction * common}/{common}" for fraction in fractions]
 
 
+def _decimals_for_rates(values: Floats, least: int) -> int:
+    """For three digits of each small probability, such as 0.0306, or fewer if that is all that there are."""
+    small = values[(values > 0) & (values < _SMALL_PROBABILITY)]
+    if not len(small):
+        return least
+    most = min(decimals_at(float(small.min()), 3), _MOST_PROBABILITY_DECIMALS)
+    in_full = (decimals for decimals in range(least, most) if _reads_as(small.round(decimals), small))
+    return next(in_full, max(least, most))
+
+
 def probabilities(values: Floats, decimals: int = 2) -> list[str]:
     """They add up to 1, equal ones read alike (as fractions if need be), and a rare one is never 0."""
     for_rarest = decimals_at(float(values[values > 0].min()), 1)
     decimals = max(decimals, min(for_rarest, _MOST_PROBABILITY_DECIMALS))
+    decimals = _decimals_for_rates(values, decimals)
     if not _rounds_fairly(values, decimals):
         decimals += 1
         fractions = None if _rounds_fairly(values, decimals) else _as_fractions(values)
