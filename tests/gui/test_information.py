@@ -40,12 +40,13 @@ def test_how_many_trials_to_buy(user):
     assert cells(page.one)[0] == ["heads", "50%", "heads", "$1.40", "$1.40"]
     user.type_into(page.costs["trial_cost"], "1")
     assert user.verdict == (
-        "Buy 1 trial of “coin”, for a net gain of $0.40.\nThe value of that sample (EVSI) is $1.40, and it costs $1."
+        "Buy 1 observation of “coin”, for a net gain of $0.40.\nThe value of that sample (EVSI) is $1.40, and it costs $1. "
+        "One observation, or trial, is one more case seen to be “heads” or “tails”."
     )
     user.type_into(page.costs["fixed_cost"], "1")
-    assert user.verdict.startswith("Buy no trials")
+    assert user.verdict.startswith("Buy no observations")
     user.type_into(page.costs["decisions"], "100")
-    assert user.verdict.startswith("Buy 22 trials") and "it costs $23" in user.verdict
+    assert user.verdict.startswith("Buy 22 observations") and "it costs $23" in user.verdict
     user.open("ab-test")
     assert "of each in “both pages”" in user.verdict
     user.type_cell(page.studies, 1, 0, "again")

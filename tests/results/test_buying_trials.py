@@ -137,7 +137,7 @@ def test_a_cost_that_brings_a_fall_is_not_worth_paying():
     analysis = fault("test-near-a-cliff")
     assert going_on(analysis).startswith("Stop testing “b”, and decide now.")
     assert break_even(analysis) == pytest.approx(1, abs=0.001)
-    assert purchase_verdict(bought(analysis), "b", False).startswith("Buy no trials")
+    assert purchase_verdict(bought(analysis), "b", False).startswith("Buy no observations")
 
 
 @pytest.mark.parametrize("kind", UTILITIES)
@@ -165,7 +165,7 @@ def test_small_tests_agree_with_brute_force(kind, seed):
     purchase = bought(analysis)
     best = max(range(90), key=sample)
     assert purchase.advice.trials == best
-    assert purchase_verdict(purchase, "b", False).startswith(f"Buy {best or 'no'} trial")
+    assert purchase_verdict(purchase, "b", False).startswith(f"Buy {best or 'no'} observation")
     if best and kind != "cliff":  # a sure sum as large as the net gain is as good as the sample
         gift = purchase.advice.net.value / decisions
         assert deciding(-gift, a / (a + b)) == pytest.approx(sample(best), rel=1e-5)

@@ -150,7 +150,7 @@ def test_the_best_size_is_found_among_the_teeth_of_a_saw(sure, cost):
 
     scenario = choice({"go": ("b", 100, 0), "no": sure}, {"trial_cost": cost}, beliefs=belief(prior=[2, 3]))
     verdict = SAMPLE_SIZE.make(scenario, "t", SampleSizeSettings(sample=1000)).verdict
-    assert verdict.startswith(f"Buy {max(range(400), key=net)} trials")
+    assert verdict.startswith(f"Buy {max(range(400), key=net)} observations")
 
 
 @pytest.mark.parametrize("prior", [{"known": [0.7, 0.3]}, {"prior": [0.7, 0.3]}, {"interval": [0.6, 0.8]}])

@@ -37,10 +37,10 @@ def _advice_text(advice: Advice, of: str, unit: Unit) -> str:
     search = advice.search
     largest = round_sizes()[-1]
     if search.cannot_pay:
-        return f"Buy no trials {of}.\nNo study of any size would repay its cost."
+        return f"Buy no observations {of}.\nNo study of any size would repay its cost."
     if not search.pays and search.tried[-1] == largest:
         return (
-            f"No study {of} with up to {largest:,} trials clearly repays its cost.\n"
+            f"No study {of} with up to {largest:,} observations clearly repays its cost.\n"
             f"Larger ones cannot be computed, and may net up to {unit.number(advice.at_most)}."
         )
     if not search.pays:
@@ -50,11 +50,11 @@ def _advice_text(advice: Advice, of: str, unit: Unit) -> str:
         )
     about = "" if search.is_exact else "about "
     text = (
-        f"Buy {about}{words.counted(advice.trials, 'trial')} {of}, for a net gain of {unit.figure(advice.net)}.\n"
+        f"Buy {about}{words.counted(advice.trials, 'observation')} {of}, for a net gain of {unit.figure(advice.net)}.\n"
         f"The value of that sample (EVSI) is {unit.figure(advice.worth)}, and it costs {unit.number(advice.cost)}."
     )
     if advice.trials == largest:
-        return f"{text} More trials might be better still."
+        return f"{text} More might be better still."
     return text
 
 
@@ -71,11 +71,11 @@ def purchase_verdict(found: Purchase, subject: str, is_several: bool, unit: Unit
     ceiling = found.ceiling
     if found.fixed_cost and ceiling.value + ceiling.error <= found.fixed_cost:
         return (
-            f"Buy no trials {of}.\nEven knowing the true probabilities, which is worth {unit.figure(ceiling)}, "
+            f"Buy no observations {of}.\nEven knowing the true probabilities, which is worth {unit.figure(ceiling)}, "
             f"would not repay the fixed cost of {unit.number(found.fixed_cost)}."
         )
     worth = unit.figure(found.gains[-1]) + (" in utility" if found.in_utility else "")
-    headline = f"{words.counted(found.sizes[-1], 'trial')} {of} would be worth {worth}."
+    headline = f"{words.counted(found.sizes[-1], 'observation')} {of} would be worth {worth}."
     if ceiling.value:
         share = words.percent(min(1, found.gains[-1].value / ceiling.value))
         detail = f"That value of a sample (EVSI) is {share} of the value of knowing the true probabilities."
@@ -86,6 +86,13 @@ def purchase_verdict(found: Purchase, subject: str, is_several: bool, unit: Unit
     if ceiling.value:
         detail += " Enter a cost per trial to find the best size."
     return f"{headline}\n{detail}"
+
+
+def _observation_sentence(tree: CompiledTree, beliefs: tuple[str, ...]) -> str:
+    if len(beliefs) > 1:
+        return "One observation, or trial, is one more case whose outcome you see."
+    outcomes = words.listed(map(words.named, tree.beliefs[beliefs[0]].outcomes), "or")
+    return f"One observation, or trial, is one more case seen to be {outcomes}."
 
 
 def _figures(found: Purchase) -> Figures:
@@ -146,8 +153,9 @@ def _make(scenario: Scenario, name: str, settings: SampleSizeSettings) -> Subjec
     subject = require_subject(tree, settings.subject)
     found = purchase(tree, subject.beliefs, min(settings.sample, limits.SAMPLE_TRIALS) or None)
     unit = NO_UNIT if found.in_utility else Unit(tree.model.unit)
+    verdict = purchase_verdict(found, subject.name, len(subject.beliefs) > 1, unit)
     return SubjectPage(
-        verdict=purchase_verdict(found, subject.name, len(subject.beliefs) > 1, unit),
+        verdict=f"{verdict} {_observation_sentence(tree, subject.beliefs)}",
         figures=_figures(found),
         tables={ONE_TRIAL: _one_trial_table(tree, subject.beliefs)},
         pictures={CURVES: Picture(partial(purchase_scene, name, found, unit), (854, 360))},
@@ -160,7 +168,7 @@ SAMPLE_SIZE = PageType(
     "Plan a study",
     SampleSizeSettings,
     _make,
-    about="How many trials are worth buying before you choose?",
+    about="How many observations are worth buying before you choose?",
     manual="information",
     method=(
         "The value of a sample (EVSI) is the mean gain from choosing again after seeing it: eq. 24 of Myers (1992), "

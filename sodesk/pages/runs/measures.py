@@ -90,7 +90,10 @@ def measured_endings(analysis: RunAnalysis, endings: Sequence[Ending]) -> Measur
 
 
 def gap_text(analysis: RunAnalysis, base: float, gap: Estimate) -> str:
-    """How far the expected utility `base + gap` is from `base`: "$12", or "$12 in certainty equivalent"."""
+    """How far the expected utility `base + gap` is from `base`: "$12", or "$12 after allowing for risk".
+
+    The second is a difference of certainty equivalents.
+    """
     if not analysis.has_utility:
         return unit_of(analysis).figure(gap)
     ends = measured(analysis, [Estimate(base), Estimate(base) + gap])
@@ -98,7 +101,7 @@ def gap_text(analysis: RunAnalysis, base: float, gap: Estimate) -> str:
         return f"{NO_UNIT.figure(gap)} in {EXPECTED_UTILITY}"
     before, after = ends.figures
     step = Estimate(abs(after.value - before.value), after.error, gap.sampled)
-    return f"{ends.unit.figure(step)} in {CERTAINTY_EQUIVALENT}"
+    return f"{ends.unit.figure(step)} after allowing for risk"
 
 
 def catastrophe_name(analysis: RunAnalysis) -> str:

@@ -77,14 +77,22 @@ def _catastrophe_headline(name: str, catastrophe: Catastrophe, fall: Threshold, 
     return f"{opening} a catastrophe, with no recovery."
 
 
-def _attitude_headline(name: str, toss_up: TossUp, span: float, unit: Unit) -> str:
+def _attitude_headline(name: str, toss_up: TossUp) -> str:
     if toss_up.risk_premium == 0:
-        attitude = "is neutral to risk"
-    else:
-        attitude = "avoids risk" if toss_up.risk_premium > 0 else "seeks risk"
+        return f"{words.named(name)} is neutral to risk: a gamble is worth just its average."
+    if toss_up.risk_premium > 0:
+        return f"{words.named(name)} is cautious: a gamble is worth less than its average."
+    return f"{words.named(name)} is bold: a gamble is worth more than its average."
+
+
+def _toss_sentence(toss_up: TossUp, span: float, unit: Unit) -> str:
     decimals = words.decimals_at(span, 5)
     low, high, certain = (unit.number(round(position, decimals)) for position in toss_up)
-    return f"{words.named(name)} {attitude}: a coin toss for {low} or {high} is as good as {certain} for certain."
+    mean = unit.number(round((toss_up.low + toss_up.high) / 2, decimals))
+    return (
+        f"For example, an even chance of ending at {low} or {high} averages {mean}, "
+        f"and is as good as a sure {certain} (its certainty equivalent)."
+    )
 
 
 def _height_sentence(utility: Utility, standing: Standing, unit: Unit) -> str:
@@ -111,9 +119,8 @@ def _verdict(
         if catastrophe.recover and not catastrophe.halts:
             figures["the threshold of recovery"] = catastrophe.recover.at
     elif toss_up := toss_up_within(utility, standing, *shown):
-        headline = _attitude_headline(name, toss_up, shown[1] - shown[0], unit)
-        mean = unit.number((toss_up.low + toss_up.high) / 2)
-        detail = f"That is the toss's certainty equivalent; its expected value is {mean}. {detail}"
+        headline = _attitude_headline(name, toss_up)
+        detail = f"{_toss_sentence(toss_up, shown[1] - shown[0], unit)} {detail}"
         figures["the certainty equivalent of the toss"] = toss_up.certainty_equivalent
     else:
         headline = f"{words.named(name)} shows no one attitude to risk over this range."
@@ -160,7 +167,7 @@ CURVE = PageType(
     make,
     about="What is each total really worth to you?",
     method=(
-        "The coin toss is between the totals a quarter and three quarters along the range on show. Its certainty equivalent "
+        "The even chance is between the totals a quarter and three quarters along the range on show. Its certainty equivalent "
         "is the total whose utility is the mean of theirs. A catastrophe is the fold of Myers (1993): reaching one threshold "
         "drops you from the upper curve to the lower, and only reaching the other puts you back. Between them, the curve "
         "that applies depends on where you have been."
