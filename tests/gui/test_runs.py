@@ -69,7 +69,7 @@ def test_a_utility_and_a_run_from_nothing(user):
     panel, curve = user.panel, user.panel.curves["curve"]
     user.choose(curve.shape, "Exponential")
     user.type_into(curve.tolerance, "50")
-    assert f"is as good as {-50 * math.log(math.cosh(1)):.2f} for certain." in user.verdict
+    assert f"is as good as a sure {-50 * math.log(math.cosh(1)):.2f} " in user.verdict
     user.choose(curve.shape, "Logarithmic")
     assert model(user, "utility").curve == "log(x + 101)"
     user.choose(curve.shape, "Linear")
@@ -158,9 +158,8 @@ def test_an_insurer_is_set_up_in_dollars(user):
     user.type_cell(panel.values, 0, 1, "$100")
     user.type_cell(panel.values, 1, 1, "-$1m")
     assert user.verdict.startswith("After 3,000 trials, “fair” ends at -$1.20 m on average.")
-    user.choose(panel.form["utility"], "make a new one")
+    user.choose(panel.form["utility"], "new: ruin at a threshold")
     user.select("utility")
-    user.choose(user.panel.kind, "Ruin, which ends play")
     user.type_into(user.panel.form["fall_at"], "-$350,000")
     assert user.verdict.startswith("Under “utility”, -$350,000 or less is ruin")
     user.select("run")

@@ -48,9 +48,9 @@ class _BuyingView(PageView[S, SubjectPage]):
         )
         self.costs.field("Fixed cost", "fixed_cost", "Paid once, for a study of any size", is_amount=True)
         self.costs.field(
-            "Decisions",
+            "Times used",
             "decisions",
-            "How many decisions like this one will use the result, and share its cost",
+            "How many decisions like this one, such as one for each customer, will use the result and share its cost",
         )
 
     def show_page(self, page: SubjectPage, glide: bool) -> None:

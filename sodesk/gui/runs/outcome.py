@@ -23,8 +23,12 @@ class OutcomeView(PageView[OutcomeSettings, OutcomePage]):
         self.utility.keep_room_for_scroll_bar()
         self.endings.keep_room_for_scroll_bar()
         self.table = self.add_grid(OPTIONS_TABLE, 3)
-        self.as_certain = Toggle("Table: estimate as certain", lambda on: document.adjust(certain=on or None))
-        self.as_certain.setToolTip("Show in the table what treating the estimate as certain would say")
+        self.as_certain = Toggle(
+            "Table: if the probabilities were exact", lambda on: document.adjust(certain=on or None)
+        )
+        self.as_certain.setToolTip(
+            "Treat each estimated probability as certain in the table, to see what ignoring your doubt would say"
+        )
         self.key = text_label(pixels=SMALL_TEXT, soft=True)
         self.simulate = Toggle("Simulate", lambda on: document.adjust(simulation=1 if on else None))
         self.simulate.setToolTip(f"Play {SIMULATED_RUNS:,} random runs, and show where they end as dots")

@@ -57,7 +57,7 @@ class InPlaceField(QLineEdit):
         self.hide()
 
     def begin(self, part: str, typed: object) -> None:
-        self.setPlaceholderText("probability, or #" if part == "chance" else PART_NAMES[part])
+        self.setPlaceholderText("0.3, or # for the rest" if part == "chance" else PART_NAMES[part])
         self.setAccessibleName(PART_NAMES[part])
         self.setText(shown_value(typed))
         self.selectAll()

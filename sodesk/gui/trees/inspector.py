@@ -88,7 +88,9 @@ class Inspector(QWidget):
 
         self.routes = Grid(ROUTES, 4, True)
         self.routes.chosen.connect(self._go_by_route)
-        self._branch_section = Section("Selected branch", self.branch, is_open=True)
+        self._rest_note = text_label(soft=True)
+        self._rest_note.setText("# stands for the rest of 100%.")
+        self._branch_section = Section("Selected branch", self.branch, self._rest_note, is_open=True)
         self._chance_section = Section("Chance node", self.node, self._event, is_open=True)
         self._named = Section("The node's name", self.name)
         self.setLayout(
@@ -145,6 +147,7 @@ class Inspector(QWidget):
         self._named.setVisible(node is not None)
         self._to_belief.setVisible(is_chance and node is not None and not node.belief)
         self.branch.refresh(p="chance" in texts)
+        self._rest_note.setVisible(texts.get("chance") == "#")
         self.node.refresh()
         self.name.show_value("" if is_made_up(place.key) else place.key)
         if self._page and (self._page.place.name, self._page.place.key) != (place.name, place.key):

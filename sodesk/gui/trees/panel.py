@@ -26,9 +26,9 @@ class TreePanel(Panel):
         form.choice("Goal", "rule", _RULES, "What a decision seeks. The last four ignore the probabilities.")
         add_utility_choice(form, document, lambda: document.path, "none (neutral to risk)")
         form.field(
-            "Start",
+            "Starting total",
             "start",
-            "Your total before the first payoff, which matters to a utility",
+            "What you have before the first payoff, such as your cash. It matters to a utility.",
             is_amount=True,
         )
         self.variables = VariablesGrid(document, 5)

@@ -1,14 +1,29 @@
 """Choose the utility of a run, an option or a tree."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.form import Form
+from sodesk.results.utilities.presets import new_utility
 from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.faults import Path
 from sodesk.scenario.utilities import edits as utility_edits
+from sodesk.scenario.utilities import shapes
 
-_NEW = object()
+
+class _New(NamedTuple):
+    """Unlike a string, it cannot be taken for the name of a utility."""
+
+    preset: str
+
+
+_NEW: dict[object, str] = {
+    _New(shapes.EXPONENTIAL): "new: cautious (risk tolerance)",
+    _New(utility_edits.RUIN): "new: ruin at a threshold",
+    _New(utility_edits.TWO_WAY): "new: catastrophe with recovery",
+    _New(shapes.LINEAR): "new: neutral, to shape yourself",
+}
 
 
 def add_utility_choice(
@@ -17,17 +32,18 @@ def add_utility_choice(
     """`without` is what choosing none means."""
 
     def choose(value: object) -> list[Edit]:
-        name, edits = utility_edits.create(document.scenario) if value is _NEW else (value, [])
-        return [*edits, put((*path(), "utility"), name)]
+        if isinstance(value, _New):
+            return new_utility(document.scenario, path(), value.preset)
+        return [put((*path(), "utility"), value)]
 
     def options() -> dict[object, str]:
         none = without() if callable(without) else without
-        return {None: none, **{name: name for name in document.scenario.utilities}, _NEW: "make a new one"}
+        return {None: none, **{name: name for name in document.scenario.utilities}, **_NEW}
 
     form.choice(
         "Utility",
         "utility",
         options,
-        "What each final total is really worth to you: your attitude to risk, or a point of ruin",
+        "What each final total is really worth to you: your attitude to risk, or a point of ruin or catastrophe",
         choose,
     )

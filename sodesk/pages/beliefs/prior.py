@@ -53,6 +53,8 @@ def make(scenario: Scenario, name: str, settings: PriorSettings) -> Page:
     remark = (
         "Drag the rings to change the prior." if has_several_handles else "Drag the ring to change the prior."
     )
+    if component.kind == "flat" and len(prior.outcomes) > 3:
+        remark += " A flat prior's curves slope because the outcomes share 100%, so most must be small."
     if posterior.trials:
         remark += f" {brief(posterior)}"
     return Page(

@@ -1,5 +1,6 @@
 """Where each option of a run ends: a row of histograms for each."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import partial
@@ -197,7 +198,7 @@ def endings_scene(subject: str, analysis: RunAnalysis, x: Axis, seed: int | None
         return rows[int(-up)].read_off(across) if is_inside else ""
 
     legend = _legend(analysis, seed is not None)
-    y = Axis(-len(rows), 0, least_pixels=56, most_pixels=220)
+    y = Axis(-len(rows), 0, least_pixels=56, most_pixels=220 if len(rows) > 1 else math.inf)
     table = partial(_endings_table, analysis)
     margins = (UTILITY_AXIS_ROOM + 10 if analysis.has_utility else 18, 8, 18, 2)
     return Scene(f"{subject} {x.log}", marks, x, y, margins, read_off=read_off, table=table, legend=legend)
