@@ -33,4 +33,4 @@ def shown_value(value: object) -> str:
     if isinstance(value, int | float) and _GROUPED_FROM <= abs(value) < _GROUPED_UP_TO:
         grouped = f"{value:,}".removesuffix(".0")
         return grouped if _marks().group == "," else grouped.replace(",", "\u202f")
-    return str(value)
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
