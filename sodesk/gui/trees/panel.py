@@ -26,7 +26,7 @@ class TreePanel(Panel):
         form.choice("Goal", "rule", _RULES, "What a decision seeks. The last four ignore the probabilities.")
         add_utility_choice(form, document, lambda: document.path, "none (neutral to risk)")
         form.field(
-            "Starting total",
+            "Start",
             "start",
             "What you have before the first payoff, such as your cash. It matters to a utility.",
             is_amount=True,
