@@ -115,7 +115,7 @@ def test_decisions_that_look_alike_need_the_same_labels():
     """
     with pytest.raises(sodesk.ScenarioError, match="needs the same branch labels"):
         results_of(text)
-    with pytest.raises(sodesk.ScenarioError, match="needs the rule max-expected"):
+    with pytest.raises(sodesk.ScenarioError, match="needs a rule that uses probabilities"):
         results_of(f'{text}\ntrees.t.rule = "maximin"')
 
 
