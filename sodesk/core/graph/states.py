@@ -9,6 +9,7 @@ A state is a node, together with all of the past that can matter from there on:
 Paths that agree on all of these share a state. So n draws of a coin make n^2 / 2 states, and not 2^n.
 """
 
+from array import array
 from collections import Counter
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
@@ -30,6 +31,8 @@ _FIELD_BITS = 24
 
 _Past = tuple[int, int]
 """The number of each belief's history, packed into its field; and the number of the view, or 0 if all is seen."""
+_Arrival = tuple[int, _Past, Tally | None]
+"""A state that has been reached and not yet left: its number, its past and its running total."""
 
 
 class OverflowAt(TooBigError):
@@ -110,7 +113,11 @@ def list_states(shape: Shape, totalling: Totalling | None = None) -> States:
 
 
 class _Walk:
-    """States are numbered from 1 as they are first reached, and are left when the turn of their node comes."""
+    """States are numbered from 1 as they are first reached, and are left when the turn of their node comes.
+
+    Only the waiting states are Python objects, and the rest are packed in arrays. Converting or freeing a million
+    objects is one step for the interpreter, and no other thread can run meanwhile.
+    """
 
     def __init__(self, shape: Shape, totalling: Totalling | None) -> None:
         self._shape = shape
@@ -121,13 +128,11 @@ class _Walk:
         self._outcomes: list[int] = shape.outcome_of.tolist()
 
         opening = totalling.ledger.opening if totalling else None
-        self._pasts: list[_Past] = [(0, 0), (0, 0)]
-        self._tallies: list[Tally | None] = [None, opening]
-        """Both by a state's number."""
-        self._waiting: dict[int, dict[Hashable, int]] = {0: {None: 1}}
-        """By node, the numbers of its states, under what tells them apart."""
+        self._waiting: dict[int, dict[Hashable, _Arrival]] = {0: {None: (1, (0, 0), opening)}}
+        """By node, its states, under what tells them apart."""
+        self._next_number = 2
         self._views: dict[Hashable, int] = {}
-        self._targets: list[int] = []
+        self._targets = array("q")
 
     def _look_ahead(self) -> tuple[list[int], list[int], bool]:
         """By node, a mask of what lies there or after it, and its layer; and whether a path draws one belief twice.
@@ -164,26 +169,19 @@ class _Walk:
             nodes = np.arange(len(shape.kinds))
             zeros = np.zeros_like(nodes)
             return self._listed(nodes, np.array(shape.children) + 1, zeros, zeros, nodes)
-        numbers: list[int] = []
-        node_of: list[int] = []
-        history_of: list[int] = []
+        listed = array("q")
         for node in range(len(shape.kinds)):
-            for number in self._waiting.pop(node, {}).values():
+            families: dict[_Past, int] = {}
+            for number, past, tally in self._waiting.pop(node, {}).values():
                 checkpoint()
-                numbers.append(number)
-                node_of.append(node)
-                history_of.append(self._leave(node, number))
-                if len(self._pasts) > limits.STATES:
+                history = self._leave(node, number, past, tally)
+                listed.extend((number, node, history, past[1], families.setdefault(past, number)))
+                if self._next_number > limits.STATES:
                     raise OverflowAt(node)
+        numbers, node_of, history_of, view_of, family_of = np.reshape(listed, (-1, 5)).T
         place = np.zeros(len(numbers) + 1, dtype=int)
         place[numbers] = np.arange(1, len(numbers) + 1)
-        pasts = [self._pasts[number] for number in numbers]
-        family = np.arange(len(numbers))
-        if self._totalling:
-            families: dict[Hashable, int] = {}
-            family[:] = [families.setdefault(key, len(families)) for key in zip(node_of, pasts, strict=True)]
-        views = np.array([view for _, view in pasts])
-        return self._listed(np.array(node_of), place[self._targets], np.array(history_of), views, family)
+        return self._listed(node_of, place[np.asarray(self._targets)], history_of, view_of, family_of)
 
     def _listed(self, node: Ints, targets: Ints, history: Ints, view: Ints, family: Ints) -> States:
         shape = self._shape
@@ -192,26 +190,25 @@ class _Walk:
         seen = {name: each.table(outcomes[name], name in reached) for name, each in self._histories.items()}
         return States(node, np.array(self._layers)[node], targets, history, seen, view, family)
 
-    def _leave(self, node: int, number: int) -> int:
+    def _leave(self, node: int, number: int, past: _Past, tally: Tally | None) -> int:
         """Follow each branch of a state. Returns the history of the belief that it draws, or 0."""
         shape = self._shape
-        packed, view = self._pasts[number]
+        packed, view = past
         belief = shape.beliefs[node]
         histories = None if belief is None else self._histories[belief]
         history = 0
         if histories:
             history = (packed & histories.field) >> histories.shift
             packed &= ~histories.field
-        if (
-            shape.hidden[node] and not view
-        ):  # all that came before is known, so the view starts from this very state
+        if shape.hidden[node] and not view:
+            # All that came before is known, so the view starts from this very state.
             view = self._view_of(number)
         for branch in range(self._first_branch[node], self._first_branch[node + 1]):
             child = shape.children[branch]
-            tally = None
+            tally_there = None
             if self._totalling and child != END:
-                tally = self._tally_after(number, branch)
-                if self._totalling.ledger.has_halted(tally):
+                tally_there = self._tally_after(tally, branch)
+                if self._totalling.ledger.has_halted(tally_there):
                     child = END
             if child == END:
                 self._targets.append(0)
@@ -221,19 +218,17 @@ class _Walk:
             if histories and histories.field & ahead:
                 remembered |= histories.after(history, self._outcomes[branch]) << histories.shift
             view_there = self._view_after(view, node, branch) if view and ahead & _DECISION else 0
-            self._arrive(child, (remembered, view_there), tally)
+            self._arrive(child, (remembered, view_there), tally_there)
         return history
 
     def _arrive(self, node: int, past: _Past, tally: Tally | None) -> None:
         key = past if tally is None else (past, tally.key())
-        number = self._waiting.setdefault(node, {}).setdefault(key, len(self._pasts))
-        if number == len(self._pasts):
-            self._pasts.append(past)
-            self._tallies.append(tally)
+        number = self._waiting.setdefault(node, {}).setdefault(key, (self._next_number, past, tally))[0]
+        if number == self._next_number:
+            self._next_number += 1
         self._targets.append(number)
 
-    def _tally_after(self, number: int, branch: int) -> Tally:
-        tally = self._tallies[number]
+    def _tally_after(self, tally: Tally | None, branch: int) -> Tally:
         assert self._totalling and tally
         ledger, values = self._totalling
         value = values[branch]

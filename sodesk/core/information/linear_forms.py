@@ -139,16 +139,16 @@ def _draw(problem: Problem, name: str, forms: list[LinearForm]) -> LinearForm | 
 class _SymbolicFold:
     """Folds the graph back, from the ends to just below the root, with a form for each state.
 
-    The arrays are read as lists, since each entry is visited alone.
+    Each entry of an array is visited alone, so they are read through memory views, which give plain numbers.
     """
 
     def __init__(self, problem: Problem, revealed: Sequence[str], choose_again: bool) -> None:
         graph = problem.graph
         self._problem = problem
         self._choose_again = choose_again
-        self._children: list[int] = graph.child.tolist()
-        self._rewards: list[float] = graph.reward.tolist()
-        self._rows: list[int] = graph.row.tolist()
+        self._children = graph.child.data
+        self._rewards = graph.reward.data
+        self._rows = graph.row.data
         self._belief_of_row: list[str | None] = [None] * graph.rows
         for name in revealed:
             self._belief_of_row[graph.draws[name].rows] = [name] * graph.draws[name].seen.size
@@ -157,9 +157,9 @@ class _SymbolicFold:
 
     def options(self) -> list[LinearForm | None]:
         graph = self._problem.graph
-        first = graph.first.tolist()
+        first = graph.first.data
         children = self._children
-        for state, kind in enumerate(graph.kind[1:-1].tolist(), start=1):
+        for state, kind in enumerate(graph.kind[1:-1].data, start=1):
             edges = range(first[state], first[state + 1])
             drawn = self._belief_of_row[self._rows[edges[0]]]
             if drawn or any(children[edge] in self._forms for edge in edges):
