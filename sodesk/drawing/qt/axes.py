@@ -1,10 +1,10 @@
-"""The view under a canvas: pyqtgraph's two axes, and a place for the marks to paint themselves."""
+"""The view under a canvas: its two axes, and a place for the marks to paint themselves."""
 
 import math
 from collections.abc import Callable
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -20,6 +20,7 @@ _BOTTOM = 44
 """Pixels that an axis takes, with its title."""
 _TITLE_ROOM = 24
 """Of the left axis, what its title takes."""
+_TICK_LENGTH = 3
 _LABEL_OFFSET = 7
 """From an axis to the labels of its ticks."""
 _WIDENING = 8
@@ -38,12 +39,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         super().__init__(parent)
         self._paint = paint
         self._left: float = _LEAST_LEFT
-        self._lines = [pg.AxisItem(side, maxTickLength=4, showValues=False) for side in ("bottom", "left")]
         self._ticks: list[tuple[Tick, ...]] = [(), ()]
-        for line in self._lines:
-            line.setStyle(tickAlpha=255)
-            self.addItem(line)
-            line.hide()
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -62,22 +58,33 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def show_axes(self, x: Axis, y: Axis, ranges: tuple[tuple[float, float], ...]) -> None:
         area = self.area_for(x, y)
-        places = QRectF(area.left(), area.bottom(), area.width(), 0), QRectF(area.left(), 0, 0, area.height())
-        for i, (line, axis, place, (low, high)) in enumerate(
-            zip(self._lines, (x, y), places, ranges, strict=True)
-        ):
-            if line.isVisible() != bool(axis.title):
-                line.setVisible(bool(axis.title))
-            ticks: tuple[Tick, ...] = ()
-            if axis.title and high > low:
-                ticks = ticks_of(
-                    axis, low, high, max(place.width(), place.height(), 1) / (high - low), i == 0
-                )
-                if ticks != self._ticks[i] or line.range != [low, high] or line.geometry() != place:
-                    line.setGeometry(place)
-                    line.setRange(low, high)
-                    line.setTicks([ticks])
-            self._ticks[i] = ticks
+        (left, right), (bottom, top) = ranges
+        self._ticks = [(), ()]
+        if x.title and right > left:
+            self._ticks[0] = ticks_of(x, left, right, max(area.width(), 1) / (right - left), True)
+        if y.title and top > bottom:
+            self._ticks[1] = ticks_of(y, bottom, top, max(area.height(), 1) / (top - bottom), False)
+
+    def paint_lines(self, painter: Painter, x: Axis, y: Axis) -> None:
+        """The axes and their ticks, in one call, and on whole pixels so that they are sharp."""
+        area = self.area_for(x, y)
+        left = area.left()
+        bottom = area.bottom()
+        lines = []
+        if x.title:
+            lines.append(QLineF(left, bottom, area.right(), bottom))
+        if y.title:
+            lines.append(QLineF(left, area.top(), left, bottom))
+        for place, _ in self._ticks[0]:
+            across = painter.at(place, 0).x()
+            lines.append(QLineF(across, bottom, across, bottom + _TICK_LENGTH))
+        for place, _ in self._ticks[1]:
+            down = painter.at(0, place).y()
+            lines.append(QLineF(left - _TICK_LENGTH, down, left, down))
+        painter.qt.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.qt.setPen(painter.colour("edge"))
+        painter.qt.drawLines(lines)
+        painter.qt.setRenderHint(QPainter.RenderHint.Antialiasing, True)
 
     def paint_texts(self, painter: Painter, x: Axis, y: Axis) -> list[PlacedText]:
         """The axes' titles and the labels of their ticks. Only the titles count among the painter's `texts`."""
@@ -101,8 +108,6 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def restyle(self, theme: Theme) -> None:
         self.setBackground(theme.paper)
-        for line in self._lines:
-            line.setPen(theme.edge, cosmetic=False)
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         self._paint(painter)

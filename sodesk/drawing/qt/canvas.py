@@ -289,6 +289,7 @@ class Canvas(QWidget):
         qt.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         qt.setClipRect(self._plot.rect())  # an SVG file would keep the last clip, even after a restore
         outer = Painter(qt, self._transform, QRectF(self._plot.rect()), theme_of(self))
+        self._plot.paint_lines(outer, scene.x, scene.y)
         self.axis_texts = self._plot.paint_texts(outer, scene.x, scene.y)
         qt.setClipRect(
             area.adjusted(0, 0, 0, 7 if scene.x.title else 0)

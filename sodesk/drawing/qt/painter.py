@@ -1,6 +1,7 @@
 """Painting in a picture's own coordinates, with sizes in pixels. Text is always plain text."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -59,6 +60,13 @@ def polyline(x: Floats, y: Floats, joined: Ints | str = "all") -> QPainterPath:
     return path
 
 
+@lru_cache(maxsize=256)
+def _parsed(code: str, opacity: float) -> QColor:
+    colour = QColor(code)
+    colour.setAlphaF(opacity)
+    return colour
+
+
 class Painter:
     """`transform` takes the scene's coordinates to pixels, and `area` is the part of the device to fill."""
 
@@ -74,6 +82,8 @@ class Painter:
         self.targets: list[tuple[QRectF, str]] = []
         """What can be clicked, and its key."""
         self._taken: list[QRectF] = []
+        self._within_reach = area.adjusted(-300, -20, 300, 20)
+        """A text that is anchored outside this cannot show."""
 
     @property
     def texts(self) -> list[str]:
@@ -116,9 +126,8 @@ class Painter:
         return self.transform.map(QPointF(x, y))
 
     def colour(self, name: Colour, opacity: float = 1.0) -> QColor:
-        colour = QColor(self.theme.colour(name))
-        colour.setAlphaF(opacity)
-        return colour
+        """It is shared, and so is not to be changed."""
+        return _parsed(self.theme.colour(name), opacity)
 
     def path(self, x: ArrayLike, y: ArrayLike) -> QPainterPath:
         scale = self.transform
@@ -164,7 +173,7 @@ class Painter:
         backed: bool = False,
     ) -> QRectF:
         """Paint a text as a `Label` describes one. Returns its box, which is null if it was left out."""
-        if self.wordless or not self.area.adjusted(-300, -20, 300, 20).contains(at):
+        if self.wordless or not self._within_reach.contains(at):
             return QRectF()
         measure = metrics(pixels, bold)
         room = round(min(width, self.area.width() - 4))
