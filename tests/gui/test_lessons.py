@@ -44,6 +44,17 @@ def test_a_lesson_plays_to_its_end_and_its_words_fit(user, name):
     QTest.keyClick(slide, Qt.Key.Key_Escape)
 
 
+def test_a_slide_does_not_move_before_its_lesson_is_ready(user):
+    slide = Slide(user.window)
+    moves = []
+    slide.moved.connect(moves.append)
+    slide.go_on()
+    slide.go_back()
+    slide.answer(0)
+    assert moves == []
+    assert slide.index == 0
+
+
 def test_a_lesson_opens_ready_to_play_and_is_edited_with_one_click(user):
     user.open("two-flips")
     slide = user.workspace.slide

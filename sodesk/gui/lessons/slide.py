@@ -62,6 +62,7 @@ class Slide(QGraphicsView):
             each.setFont(font(LARGE_TEXT, bold=each is self.next))
             each.setMinimumSize(84, 34)
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            each.setEnabled(False)  # until the worker has made a step to show
         words = column(self.title, self._bar, (self.story, 1), row(self.back, (self.count, 1), self.next))
         words.setContentsMargins(WIDE + GAP, WIDE, GAP, WIDE)
         words.setSpacing(WIDE)
@@ -139,9 +140,9 @@ class Slide(QGraphicsView):
         return bool(self._lesson.steps[self.index].question) and not self.asks
 
     def answer(self, choice: int) -> None:
-        step = self._lesson.steps[self.index]
-        if self.asks and choice < len(step.choices):
-            self._show(self.index, asks=False, chosen=step.choices[choice])
+        choices = self._lesson.steps[self.index].choices if self.asks else ()
+        if choice < len(choices):
+            self._show(self.index, asks=False, chosen=choices[choice])
 
     def go_on(self) -> None:
         if not self.next.isEnabled():
