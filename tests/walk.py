@@ -95,7 +95,9 @@ class Walk:
             self.reopen()
         elif roll < 0.09:
             outline = user.window.scenario_view.outline
-            outline.setCurrentRow(rng.choice([i for i in range(outline.count()) if outline.item(i).flags()]))
+            rows = [i for i in range(outline.count()) if outline.item(i).flags()]
+            if rows:  # a filter may leave none
+                outline.setCurrentRow(rng.choice(rows))
         elif roll < 0.2:
             self.log.append(name := rng.choice(COMMANDS))
             user.window.commands[name].trigger()
