@@ -8,7 +8,7 @@ from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.numbers import Floats
 from sodesk.drawing.marks import DASHED, Curve, Deferred, Dot, Label, Mark, Numbers, RowTitle
 from sodesk.drawing.scene import Axis, Scene
-from sodesk.drawing.text import TEXT_PIXELS, text_width
+from sodesk.drawing.text import SMALL_PIXELS, TEXT_PIXELS, text_width
 from sodesk.drawing.theme import Colour
 from sodesk.pages.charts.curves import Profile, distributions_table, reading_at
 from sodesk.units import NO_UNIT, Unit
@@ -22,7 +22,6 @@ _MOST_MEASURED = 20
 _USUAL_SMALL_NOTE = "88.8% to 88.8%"
 """There is always room for this, so that the curves stay put while the notes change."""
 _GAP = 12
-_SMALL_PIXELS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +130,7 @@ def flanked_rows_scene(subject: str, rows: Sequence[Row], axis: Axis, widest_nam
     is_stacked = len(rows) <= _MOST_TALL_ROWS
     name_width = min(_widest((row.name for row in rows), bold=True), widest_name)
     note_width = _widest((row.note for row in rows), bold=True)
-    small_width = _widest([_USUAL_SMALL_NOTE, *(row.small_note for row in rows)], _SMALL_PIXELS)
+    small_width = _widest([_USUAL_SMALL_NOTE, *(row.small_note for row in rows)], SMALL_PIXELS)
     if is_stacked:
         right = _GAP + max(note_width, small_width)
         note_offset = (right, -15)
@@ -145,7 +144,7 @@ def flanked_rows_scene(subject: str, rows: Sequence[Row], axis: Axis, widest_nam
             *_curve_marks(row, base, 0.88, (axis.low, axis.high)),
             label(axis.low, text=row.name, colour=row.colour, offset=(-_GAP, 1), bold=True, width=name_width),
             label(axis.high, text=row.note, offset=note_offset, bold=True),
-            label(axis.high, text=row.small_note, colour="soft", offset=(right, 1), pixels=_SMALL_PIXELS),
+            label(axis.high, text=row.small_note, colour="soft", offset=(right, 1), pixels=SMALL_PIXELS),
         ]
 
     scene = _scene(subject, rows, axis, draw, ())

@@ -9,7 +9,7 @@ import numpy as np
 from sodesk import words
 from sodesk.core.beliefs.partition import Partition
 from sodesk.core.numbers import Floats
-from sodesk.drawing.marks import Dot, Label, Mark
+from sodesk.drawing.marks import Curve, Dot, Label, Mark
 from sodesk.drawing.scene import round_up
 from sodesk.pages.beliefs.pictures.labels import tick_text
 from sodesk.pages.charts.curves import LEAST_RELATIVE_WIDTH, bulk
@@ -87,6 +87,11 @@ def _other_mean(name: str, at: tuple[float, float], own: tuple[float, float]) ->
         Dot(*at, "soft", "square", 4.5, key="other"),
         Label(*at, name, "soft", anchor, offset, pixels=12, bold=True, width=130, backed=True, key="other"),
     ]
+
+
+def trail_curve(x: Floats, y: Floats) -> Curve:
+    """The path that the mean has taken."""
+    return Curve(x, y, "ink", 1, opacity=0.7)
 
 
 def estimate_marks(

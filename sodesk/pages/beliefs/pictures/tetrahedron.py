@@ -8,7 +8,7 @@ from sodesk.core.numbers import Floats
 from sodesk.drawing.marks import DASHED, DOTTED, Curve, Dot, Label, Mark
 from sodesk.drawing.scene import Axis, Scene
 from sodesk.drawing.tetrahedron import TetrahedronDensity
-from sodesk.pages.beliefs.pictures.frame import Frame, Other, estimate_marks
+from sodesk.pages.beliefs.pictures.frame import Frame, Other, estimate_marks, trail_curve
 from sodesk.results.beliefs.belief import BeliefAnalysis
 
 FIRST_VIEW = (25.0, 15.0)
@@ -86,7 +86,7 @@ def tetrahedron_scene(
         ]
     if trail is not None:
         x, y, _ = corners @ frame.shares(trail).T
-        marks.append(Curve(x, y, "ink", 1, opacity=0.7))
+        marks.append(trail_curve(x, y))
     marks += estimate_marks(analysis, other, place)
     return Scene(
         subject,

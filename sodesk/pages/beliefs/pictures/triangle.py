@@ -9,7 +9,7 @@ from sodesk.core.numbers import Floats
 from sodesk.drawing.marks import DOTTED, Area, Backdrop, Curve, Label, Mark
 from sodesk.drawing.scene import Axis, Scene, round_up
 from sodesk.drawing.triangle import CORNERS, OUTLINE, TriangleDensity, shares_at
-from sodesk.pages.beliefs.pictures.frame import Frame, Other, estimate_marks
+from sodesk.pages.beliefs.pictures.frame import Frame, Other, estimate_marks, trail_curve
 from sodesk.pages.beliefs.pictures.labels import mean_text, tick_text
 from sodesk.pages.charts.curves import STEM_HEIGHT, Profile
 from sodesk.results.beliefs.belief import BeliefAnalysis
@@ -108,7 +108,7 @@ def triangle_scene(
     marks += _marginals(analysis, frame, other)
     if trail is not None:
         x, y = CORNERS @ frame.shares(trail).T
-        marks.append(Curve(x, y, "ink", 1, opacity=0.7))
+        marks.append(trail_curve(x, y))
     marks += estimate_marks(analysis, other, partial(_place, frame))
     return Scene(
         subject,
