@@ -15,6 +15,7 @@ from sodesk.core.runs.exact.counts import counts_fit, distribution_by_counts
 from sodesk.core.runs.exact.extremes import extreme_ends
 from sodesk.core.runs.exact.moments import mean_and_sd
 from sodesk.core.runs.exact.positions import distribution_by_positions, positions_lattice
+from sodesk.core.runs.length import Length
 from sodesk.core.runs.rules import Merged, Rules
 from sodesk.core.runs.sampled.estimates import beyond_the_cap, sampled_distribution
 from sodesk.core.runs.sampled.mixture import Mixture
@@ -43,6 +44,18 @@ class Option:
     rules: Rules
     belief: Belief
     utility: Utility
+    uncertain_length: Length | None = None
+    """None if the run always has `rules.trials`, which is otherwise the most that it can have."""
+    scores_each: bool = False
+    """The utilities after every trial played are added up, in place of that at the end."""
+    reward: float = 0.0
+    """Utility for each trial played."""
+    switch_cost: float = 0.0
+    """Utility that is paid for a trial whose option is not that of the trial before."""
+
+    @cached_property
+    def length(self) -> Length:
+        return self.uncertain_length or Length.fixed(self.rules.trials)
 
     @cached_property
     def _merged(self) -> Merged:

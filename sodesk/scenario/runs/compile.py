@@ -1,6 +1,6 @@
 """Compile a run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
@@ -9,6 +9,7 @@ from sodesk.core.beliefs.belief import Belief
 from sodesk.core.cache import by_identity
 from sodesk.core.numbers import TooBigError
 from sodesk.core.runs.distribution import RunDistribution
+from sodesk.core.runs.length import Length
 from sodesk.core.runs.option import Option, OutOfRangeError, VastMeanError
 from sodesk.core.runs.rules import Rules
 from sodesk.core.runs.switching import Play, Policy, switching
@@ -157,16 +158,44 @@ def _stops(option: models.Option, belief: CompiledBelief, path: Path) -> tuple[b
     return tuple(outcome in option.stop_on for outcome in belief.outcomes)
 
 
-def _trials(model: models.Run, variables: Variables, path: Path) -> int:
-    if model.trials is None:
-        raise Fault(path, "a run needs its number of trials")
-    trials = variables.number(model.trials, (*path, "trials"))
+def _trials(given: float | str, variables: Variables, path: Path) -> int:
+    trials = variables.number(given, path)
     if not 0 <= trials <= limits.RUN_TRIALS or trials % 1:
         raise Fault(
-            (*path, "trials"),
-            f"the trials must be a whole number from 0 to {limits.RUN_TRIALS:,}, not {trials:,.15g}",
+            path, f"the trials must be a whole number from 0 to {limits.RUN_TRIALS:,}, not {trials:,.15g}"
         )
     return int(trials)
+
+
+def _weighted_lengths(
+    given: Mapping[str, float | str], variables: Variables, path: Path
+) -> tuple[tuple[int, float], ...]:
+    """Those that have any weight."""
+    lengths = []
+    for key, given_weight in given.items():
+        at = (*path, key)
+        if not key.isdecimal():
+            raise Fault(at, f"a length must be a whole number of trials, not {quote(key)}")
+        trials = _trials(float(key), variables, at)
+        weight = variables.number(given_weight, at)
+        if weight < 0:
+            raise Fault(at, f"the weight of a length cannot be negative, but is {weight:g}")
+        if weight:
+            lengths.append((trials, weight))
+    if not lengths:
+        raise Fault(path, "no length has any weight; give at least one a weight above 0")
+    return tuple(lengths)
+
+
+def _length(model: models.Run, variables: Variables, path: Path) -> Length:
+    if model.trials is None:
+        raise Fault(path, "a run needs its number of trials")
+    goes_on = variables.number(model.goes_on, (*path, "goes_on"))
+    if not 0 <= goes_on <= 1:
+        raise Fault((*path, "goes_on"), f"the probability of going on must be from 0 to 1, not {goes_on:g}")
+    if isinstance(model.trials, dict):
+        return Length(_weighted_lengths(model.trials, variables, (*path, "trials")), goes_on)
+    return Length(((_trials(model.trials, variables, (*path, "trials")), 1.0),), goes_on)
 
 
 @by_identity(16)
@@ -178,7 +207,10 @@ def _compile(
     utilities: tuple[Utility, ...],
 ) -> CompiledRun:
     path = ("runs", name)
-    trials = _trials(model, variables, path)
+    length = _length(model, variables, path)
+    switch_cost = variables.number(model.switch_cost, (*path, "switch_cost"))
+    if switch_cost < 0:
+        raise Fault((*path, "switch_cost"), "the cost of switching cannot be negative")
     start = variables.number(model.start, (*path, "start"))
     doubt = variables.number(model.doubt, (*path, "doubt"))
     if doubt < 0:
@@ -192,7 +224,7 @@ def _compile(
     for i, (option, belief, utility) in enumerate(zip(model.options, beliefs, utilities, strict=True)):
         at = (*path, "options", i)
         rules = Rules(
-            trials=trials,
+            trials=length.longest,
             values=_values(option, belief, variables, at),
             stops=_stops(option, belief, at),
             start=start,
@@ -201,7 +233,17 @@ def _compile(
             quit=quit,
             catastrophe=utility.catastrophe,
         )
-        options.append(Option(rules, doubted[belief], utility))
+        options.append(
+            Option(
+                rules,
+                doubted[belief],
+                utility,
+                uncertain_length=None if length.is_fixed else length,
+                scores_each=model.score == "each",
+                reward=variables.number(option.reward, (*at, "reward")),
+                switch_cost=switch_cost,
+            )
+        )
     run = CompiledRun(name, model, options, [belief.belief for belief in beliefs], doubt)
     for i, each in enumerate(options):
         with run.naming_faults(i):
