@@ -10,6 +10,7 @@ from sodesk.core import progress
 from sodesk.core.numbers import TooBigError
 from sodesk.scenario.beliefs.compile import compile_belief
 from sodesk.scenario.faults import Fault
+from sodesk.scenario.groups.compile import compile_group
 from sodesk.scenario.lessons.steps import compile_lesson
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.utilities.compile import compile_utility
@@ -47,6 +48,7 @@ def _check_plan(scenario: Scenario, name: str) -> None:
 
 _CHECKS: dict[str, Callable[[Scenario, str], object]] = {
     "beliefs": compile_belief,
+    "groups": compile_group,
     "utilities": compile_utility,
     "trees": _check_tree,
     "searches": _check_search,

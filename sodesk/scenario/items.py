@@ -53,17 +53,21 @@ def duplicate(scenario: Scenario, items: Sequence[ItemPath]) -> Copies:
 
 
 def delete(scenario: Scenario, items: Sequence[ItemPath]) -> list[Edit]:
+    """A belief leaves its groups too."""
     gone = set(items)
     edits = []
     for section in _by_section(items):
         kept = {name: item for name, item in scenario.section(section).items() if (section, name) not in gone}
         edits.append(put((section,), kept))
+    for name, group in scenario.groups.items():
+        members = [member for member in group.members if ("beliefs", member) not in gone]
+        if len(members) < len(group.members) and ("groups", name) not in gone:
+            edits.append(put(("groups", name, "members"), members))
     return edits
 
 
 def left_wanting(scenario: Scenario, deleted: Sequence[ItemPath]) -> list[str]:
-    """The names of the other items that use any of these."""
+    """The names of the other items that use any of these. A group does without a member."""
     gone = set(deleted)
-    return sorted(
-        {each.user[1] for each in references(scenario) if each.used in gone and each.user not in gone}
-    )
+    users = {each.user for each in references(scenario) if each.used in gone} - gone
+    return sorted({name for section, name in users if section != "groups"})

@@ -28,7 +28,7 @@ def references(scenario: Scenario) -> Iterator[Reference]:
             yield from (Reference(path, (section, name)) for path, name in find(scenario, pattern) if name)
 
 
-def beliefs_of_searches(scenario: Scenario) -> dict[str, str]:
+def _beliefs_of_searches(scenario: Scenario) -> dict[str, str]:
     """For each belief that nothing uses but one searched tree, the first search on that tree."""
     if not scenario.searches:
         return {}
@@ -40,3 +40,11 @@ def beliefs_of_searches(scenario: Scenario) -> dict[str, str]:
             users.setdefault(name, set()).add(reference.user)
     sole_users = {belief: user for belief, (user, *others) in users.items() if not others}
     return {belief: search_on[user] for belief, user in sole_users.items() if user in search_on}
+
+
+def holders_of_beliefs(scenario: Scenario) -> dict[str, str]:
+    """By belief, the address of the item that it is listed under: its first group, or else its search."""
+    holders = {belief: f"searches.{search}" for belief, search in _beliefs_of_searches(scenario).items()}
+    for name, group in reversed(scenario.groups.items()):
+        holders.update(dict.fromkeys(group.members, f"groups.{name}"))
+    return holders

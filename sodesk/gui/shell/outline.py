@@ -16,7 +16,7 @@ from sodesk.gui.workspace.worker import Worker
 from sodesk.scenario.check import faults_by_address
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario
-from sodesk.scenario.references import ItemPath, beliefs_of_searches
+from sodesk.scenario.references import ItemPath, holders_of_beliefs
 from sodesk.scenario.trees.names import fault_text
 from sodesk.words import counted
 
@@ -47,9 +47,9 @@ class Outline(QListWidget):
         self._row_of: dict[str | None, int] = {}
         self._unfolded: set[str] = set()
         self._described: set[str] = set()
-        self._search_of: dict[str, str] = {}
+        self._holders: dict[str, str] = {}
         self._users: list[object] = []
-        """The sections from which `_search_of` was worked out."""
+        """The sections from which `_holders` was worked out."""
         self._listed: object = None
         """All that the rows depend on."""
         self._followed: str | None = None
@@ -125,9 +125,7 @@ class Outline(QListWidget):
 
     def _holder_of(self, address: str) -> str | None:
         section, _, name = address.partition(".")
-        return (
-            f"searches.{self._search_of[name]}" if section == "beliefs" and name in self._search_of else None
-        )
+        return self._holders.get(name) if section == "beliefs" else None
 
     def _fold(self, address: str, is_unfolded: bool) -> None:
         if is_unfolded:
@@ -234,15 +232,21 @@ class Outline(QListWidget):
             self.filter.clear()
 
     def _find_nesting(self, scenario: Scenario) -> None:
-        users: list[object] = [scenario.trees, scenario.searches, scenario.runs, scenario.plans]
+        users: list[object] = [
+            scenario.groups,
+            scenario.trees,
+            scenario.searches,
+            scenario.runs,
+            scenario.plans,
+        ]
         if not self._users or not all(map(is_, users, self._users)):
             self._users = users
-            self._search_of = beliefs_of_searches(scenario)
+            self._holders = holders_of_beliefs(scenario)
 
     def _list(self, scenario: Scenario) -> None:
         wanted = self.filter.text().strip()
         names = [list(scenario.section(section)) for section in SECTIONS]
-        listed = (names, wanted, self._search_of, set(self._unfolded))
+        listed = (names, wanted, self._holders, set(self._unfolded))
         if listed == self._listed:
             return
         self._listed = listed
@@ -250,7 +254,7 @@ class Outline(QListWidget):
         rows = (
             matching_rows(scenario, wanted)
             if wanted
-            else nested_rows(scenario, self._search_of, self._unfolded)
+            else nested_rows(scenario, self._holders, self._unfolded)
         )
         scrolled = self.verticalScrollBar().value()
         self.clear()

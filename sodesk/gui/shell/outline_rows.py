@@ -31,17 +31,15 @@ class Row(NamedTuple):
     is_unfolded: bool = False
 
 
-def nested_rows(scenario: Scenario, search_of: Mapping[str, str], unfolded: Collection[str]) -> list[Row]:
-    """`search_of` gives the search that a belief is listed under, and `unfolded` the addresses of those that show theirs."""
+def nested_rows(scenario: Scenario, holders: Mapping[str, str], unfolded: Collection[str]) -> list[Row]:
+    """`holders` gives the address that a belief is listed under, and `unfolded` the addresses of those that show theirs."""
     under: dict[str, list[Row]] = {}
     for belief in scenario.beliefs:
-        if belief in search_of:
-            under.setdefault(f"searches.{search_of[belief]}", []).append(
-                Row(belief, f"beliefs.{belief}", True)
-            )
+        if belief in holders:
+            under.setdefault(holders[belief], []).append(Row(belief, f"beliefs.{belief}", True))
     rows = [Row(OVERVIEW, "")]
     for section, listed in SECTIONS.items():
-        names = [name for name in scenario.section(section) if section != "beliefs" or name not in search_of]
+        names = [name for name in scenario.section(section) if section != "beliefs" or name not in holders]
         if names:
             rows.append(Row(listed.heading, None))
         for name in names:

@@ -9,6 +9,7 @@ from sodesk.scenario.frozen import FrozenDict
 from sodesk.scenario.models.base import Model
 from sodesk.scenario.models.beliefs import Belief
 from sodesk.scenario.models.fields import Number, Table
+from sodesk.scenario.models.groups import Group
 from sodesk.scenario.models.lessons import Lesson
 from sodesk.scenario.models.plans import Plan
 from sodesk.scenario.models.runs import Run
@@ -25,6 +26,7 @@ class Scenario(Model):
     notes: StrictStr = ""
     variables: Table[Number] = FrozenDict()
     beliefs: Table[Belief] = FrozenDict()
+    groups: Table[Group] = FrozenDict()
     utilities: Table[Utility] = FrozenDict()
     trees: Table[Tree] = FrozenDict()
     searches: Table[Search] = FrozenDict()

@@ -16,6 +16,7 @@ _MADE_UP = re.compile(r"(decision|chance)( \d+)?")
 _NOUNS = {
     "variables": "variable",
     "beliefs": "belief",
+    "groups": "group",
     "utilities": "utility",
     "trees": "tree",
     "searches": "search",

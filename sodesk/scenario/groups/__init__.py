@@ -1,0 +1,1 @@
+"""Groups of beliefs: compiling and editing them."""
