@@ -27,6 +27,8 @@ SAMPLE_TRIALS = 1_000_000_000
 """In a sample whose worth is asked."""
 STATES = 600_000
 """In one unfolded tree or plan."""
+CRITERIA = 50
+"""Of one tree."""
 HORIZON = 1_000
 """Actions that a plan looks ahead."""
 WORLDS = 5_000

@@ -25,6 +25,7 @@ from sodesk.scenario.trees.copies import copies_in, variables_behind, with_proba
 from sodesk.scenario.trees.edits import Place
 from sodesk.scenario.trees.events.joint import Event, events_of
 from sodesk.scenario.trees.nodes import as_probabilities
+from sodesk.scenario.trees.payoffs import formulas_of, terms_of
 from sodesk.scenario.variables.edits import variables_in
 from sodesk.scenario.variables.formulas import names_used, variables_of
 
@@ -143,7 +144,10 @@ class Sweep:
         for key, node in self.tree.layout.nodes.items():
             for index, branch in enumerate(self.tree.model.nodes[key].branches):
                 value = node.values[index]
-                if value is not None and names_used(branch.value or 0).isdisjoint(self.scenario.variables):
+                formulas = formulas_of(terms_of(branch.value, self.tree.model.criteria))
+                if value is not None and all(
+                    names_used(each).isdisjoint(self.scenario.variables) for each in formulas
+                ):
                     found.append(Input("payoff", key, value, node.labels[index], index))
         return found
 

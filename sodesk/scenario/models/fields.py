@@ -21,6 +21,12 @@ def _number(value: object) -> int | float | str:
     raise ValueError("should be a number, or a formula in quotes")
 
 
+def _payoff(value: object) -> "int | float | str | dict[str, int | float | str]":
+    if isinstance(value, dict):
+        return FrozenDict({_name(criterion): _number(each) for criterion, each in value.items()})
+    return _number(value)
+
+
 def _name(value: object) -> str:
     if isinstance(value, str | int | float):
         return str(value).lower() if isinstance(value, bool) else str(value)
@@ -69,6 +75,12 @@ Number = Annotated[
     int | float | str, PlainValidator(_number, json_schema_input_type=float | str), HoldsFormulas()
 ]
 """A number, or a formula."""
+Payoff = Annotated[
+    int | float | str | dict[str, int | float | str],
+    PlainValidator(_payoff, json_schema_input_type=float | str | dict[str, float | str]),
+    HoldsFormulas(),
+]
+"""A number or a formula or, in a tree with criteria, one for each of some of them."""
 Name = Annotated[str, PlainValidator(_name, json_schema_input_type=float | str)]
 BeliefName = Annotated[Name, RefersTo("beliefs")]
 UtilityName = Annotated[Name, RefersTo("utilities")]

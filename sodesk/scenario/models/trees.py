@@ -6,12 +6,12 @@ from pydantic import StrictBool
 
 from sodesk.scenario.frozen import FrozenDict
 from sodesk.scenario.models.base import Noted
-from sodesk.scenario.models.fields import BeliefName, Name, Number, Table, UtilityName
+from sodesk.scenario.models.fields import BeliefName, Name, Number, Payoff, Table, UtilityName
 
 
 class Branch(Noted):
     label: Name = ""
-    value: Number | None = None
+    value: Payoff | None = None
     p: Number | None = None
     to: Name | None = None
 
@@ -42,6 +42,8 @@ class Tree(Noted):
     unit: Name = ""
     utility: UtilityName | None = None
     start: Number = 0
+    criteria: Table[Number] = FrozenDict()
+    """The weight of each."""
     studies: Table[tuple[BeliefName, ...]] = FrozenDict()
     fixed_cost: Number = 0
     trial_cost: Number = 0

@@ -12,6 +12,7 @@ from sodesk.core.numbers import Flags, Floats, as_columns
 from sodesk.scenario import models
 from sodesk.scenario.trees.compile import CompiledTree
 from sodesk.scenario.trees.nodes import as_probabilities, is_rest, with_rest
+from sodesk.scenario.trees.payoffs import Terms, formulas_of, terms_of, weighted_sum
 
 
 class Batch(NamedTuple):
@@ -26,8 +27,8 @@ class Batch(NamedTuple):
 class _Moving(NamedTuple):
     """The formulas that depend on some names."""
 
-    values: dict[float | str, list[int]]
-    """Each with the numbers of the branches that have it as their value."""
+    values: dict[Terms, list[int]]
+    """Each payoff, with the numbers of the branches that have it."""
     probabilities: dict[tuple[models.Number | None, ...], list[int]]
     """All those of a chance node, with the first row of each node that has them."""
     start: bool
@@ -41,8 +42,9 @@ def _moving(tree: CompiledTree, names: tuple[str, ...]) -> _Moving:
     for node, key in enumerate(tree.layout.nodes if names else ()):
         branches = tree.model.nodes[key].branches
         for number, branch in enumerate(branches, shape.first_branch[node]):
-            if branch.value is not None and moves(branch.value):
-                found.values.setdefault(branch.value, []).append(number)
+            terms = terms_of(branch.value, tree.model.criteria)
+            if any(map(moves, formulas_of(terms))):
+                found.values.setdefault(terms, []).append(number)
         formulas = tuple(branch.p for branch in branches)
         if any(map(moves, formulas)):
             found.probabilities.setdefault(formulas, []).append(shape.first_fixed_row[node])
@@ -63,18 +65,37 @@ def batch_of(tree: CompiledTree, given: Mapping[str, Floats], worlds: int) -> Ba
     if not (moving.values or moving.start):
         return Batch(None, fixed, is_valid)
 
-    def payoff(formula: float | str) -> Floats:
-        value = evaluate(formula)
+    def checked(value: Any) -> Floats:
         is_finite = np.abs(value) <= limits.MAGNITUDE
         is_valid[:] &= is_finite
         return np.where(is_finite, value, 0)
 
     today = tree.layout.payoffs
     values = np.repeat(today.values, worlds, axis=1)
-    for formula, branches in moving.values.items():
-        values[branches] = payoff(formula)
-    start = np.full(worlds, payoff(tree.model.start), dtype=float)
+    for terms, branches in moving.values.items():
+        values[branches] = checked(weighted_sum(terms, evaluate))
+    start = np.full(worlds, checked(evaluate(tree.model.start)), dtype=float)
     return Batch(Payoffs(values, today.has_value, start), fixed, is_valid)
+
+
+@by_identity(16)
+def criterion_terms(tree: CompiledTree, criterion: str) -> dict[Terms, list[int]]:
+    """Each payoff that the criterion has, unweighted, with the numbers of the branches that have it."""
+    found: dict[Terms, list[int]] = {}
+    branches = (branch for key in tree.layout.nodes for branch in tree.model.nodes[key].branches)
+    for number, branch in enumerate(branches):
+        if terms := terms_of(branch.value, {criterion: 1}):
+            found.setdefault(terms, []).append(number)
+    return found
+
+
+def criterion_values(tree: CompiledTree, criterion: str, given: Mapping[str, Floats], worlds: int) -> Floats:
+    """One criterion's own payoffs, unweighted, by [branch, world]. `given` is as for `batch_of`."""
+    evaluate = tree.variables.following(given)
+    values = np.zeros((len(tree.layout.shape.children), worlds))
+    for terms, branches in criterion_terms(tree, criterion).items():
+        values[branches] = weighted_sum(terms, evaluate)
+    return values
 
 
 def _probabilities(

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from sodesk.core import limits
 from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.collector import collector_paused
 from sodesk.core.graph.binding import Unfolded
@@ -39,6 +40,8 @@ _MOST_NAMED_IN_A_CYCLE = 12
 
 _BeliefShapes = tuple[tuple[str, tuple[str, ...], bool], ...]
 """Of each belief: its name, its outcomes, and whether it can learn. They are plain tuples so that caches go by value."""
+_Weights = tuple[tuple[str, float], ...]
+"""Each criterion with today's weight, as tuples for the same reason."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,8 @@ class CompiledTree:
     beliefs: Mapping[str, CompiledBelief]
     costs: Costs
     variables: Variables = field(default_factory=lambda: Variables({}), kw_only=True)
+    weights: Mapping[str, float] = field(default_factory=dict, kw_only=True)
+    """Today's, by criterion. The layout's payoffs are the weighted sums."""
 
     @property
     def labels(self) -> list[str]:
@@ -147,7 +152,8 @@ def _compile(
 ) -> CompiledTree:
     path = ("trees", name)
     shapes = tuple(belief.shape for belief in beliefs)
-    nodes = _reached(path, model.root, _compiler(name, model.rule, variables, shapes)(model.nodes))
+    weights = _weights(name, model, variables)
+    nodes = _reached(path, model.root, _compiler(name, model.rule, weights, variables, shapes)(model.nodes))
     start = variables.number(model.start, (*path, "start"))
     layout = _layout(nodes, start, RULES[model.rule][0], shapes, utility)
     costs = {
@@ -157,7 +163,16 @@ def _compile(
         if cost < 0:
             raise Fault((*path, key), "it cannot be negative")
     drawn = {belief.name: belief for belief in beliefs if belief.name in layout.learns}
-    return CompiledTree(name, model, layout, drawn, Costs(**costs), variables=variables)
+    return CompiledTree(
+        name, model, layout, drawn, Costs(**costs), variables=variables, weights=dict(weights)
+    )
+
+
+def _weights(name: str, model: models.Tree, variables: Variables) -> _Weights:
+    path = ("trees", name, "criteria")
+    if len(model.criteria) > limits.CRITERIA:
+        raise Fault(path, f"a tree may have at most {limits.CRITERIA} criteria")
+    return tuple((key, variables.number(weight, (*path, key))) for key, weight in model.criteria.items())
 
 
 @by_identity(16)
@@ -173,9 +188,12 @@ def _layout(
 class _Compiler:
     """Remembers the nodes of a tree's last version, so that an edit compiles only the node that it changed."""
 
-    def __init__(self, name: str, rule: str, variables: Variables, shapes: _BeliefShapes) -> None:
+    def __init__(
+        self, name: str, rule: str, weights: _Weights, variables: Variables, shapes: _BeliefShapes
+    ) -> None:
         self._path = ("trees", name, "nodes")
         self._chance = RULES[rule][1]
+        self._weights = dict(weights)
         self._variables = variables
         self._outcomes = {
             belief: {outcome: i for i, outcome in enumerate(outcomes)} for belief, outcomes, _ in shapes
@@ -201,7 +219,9 @@ class _Compiler:
     def _compile(self, key: str, node: models.Node) -> Node | Fault:
         checkpoint()
         try:
-            return compile_node(node, self._chance, self._outcomes, self._variables, (*self._path, key))
+            return compile_node(
+                node, self._chance, self._outcomes, self._weights, self._variables, (*self._path, key)
+            )
         except Fault as fault:
             return Fault(fault.path, fault.cause)  # without the traceback, which would keep its frames alive
 
@@ -213,7 +233,12 @@ def node_faults(scenario: models.Scenario, name: str) -> dict[str, Fault]:
     """Those that show in a node taken alone."""
     model = scenario.trees[name]
     shapes = tuple((key, belief.outcomes, True) for key, belief in scenario.beliefs.items())
-    compiled = _compiler(name, model.rule, variables_of(scenario.variables), shapes)(model.nodes)
+    variables = variables_of(scenario.variables)
+    try:
+        weights = _weights(name, model, variables)
+    except Fault:  # which is no node's
+        weights = tuple((key, 1.0) for key in model.criteria)
+    compiled = _compiler(name, model.rule, weights, variables, shapes)(model.nodes)
     return {key: node for key, node in compiled.items() if isinstance(node, Fault)}
 
 

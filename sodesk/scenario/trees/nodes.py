@@ -11,6 +11,7 @@ from sodesk.core.numbers import Floats
 from sodesk.scenario import models
 from sodesk.scenario.beliefs.compile import _NEGATIVE_TOLERANCE, SUM_TOLERANCE, check_probabilities
 from sodesk.scenario.faults import Fault, Path, first_repeat, quote, unknown
+from sodesk.scenario.trees.payoffs import payoff_of
 from sodesk.scenario.variables.formulas import Variables
 
 Outcomes = Mapping[str, Mapping[str, int]]
@@ -25,9 +26,14 @@ def is_rest(p: models.Number | None) -> bool:
 
 
 def compile_node(
-    node: models.Node, chance: Kind, outcomes: Outcomes, variables: Variables, path: Path
+    node: models.Node,
+    chance: Kind,
+    outcomes: Outcomes,
+    weights: Mapping[str, float],
+    variables: Variables,
+    path: Path,
 ) -> Node:
-    """`chance` is what a chance node does under the tree's rule."""
+    """`chance` is what a chance node does under the tree's rule, and `weights` are those of its criteria."""
     branches = node.branches
     branches_path = (*path, node.key)
     children = [branch.to for branch in branches]
@@ -35,7 +41,9 @@ def compile_node(
     _check_node(node, path)
     _check_branches(node, labels, path)
     values = [
-        None if branch.value is None else variables.number(branch.value, (*branches_path, i, "value"))
+        None
+        if branch.value is None
+        else payoff_of(branch.value, weights, variables, (*branches_path, i, "value"))
         for i, branch in enumerate(branches)
     ]
     if node.decision:

@@ -39,7 +39,7 @@ def _if(test: Any, then: Any, otherwise: Any) -> Any:
     return np.where(test, then, otherwise)
 
 
-def _add(x: Any, y: Any) -> Any:
+def add(x: Any, y: Any) -> Any:
     if isinstance(x, float) and isinstance(y, float):
         return np.float64(clean_sum(x, y))
     return np.add(x, y)
@@ -70,7 +70,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 }
 CONSTANTS = {"pi": np.pi, "e": np.e}
 _ARITHMETIC: dict[type, Any] = {
-    ast.Add: _add, ast.Sub: lambda x, y: _add(x, -y), ast.Mult: np.multiply, ast.Div: np.divide, ast.Pow: np.power,
+    ast.Add: add, ast.Sub: lambda x, y: add(x, -y), ast.Mult: np.multiply, ast.Div: np.divide, ast.Pow: np.power,
     ast.USub: np.negative, ast.UAdd: np.positive,
     ast.Lt: _comparing(np.less), ast.LtE: _comparing(np.less_equal), ast.Gt: _comparing(np.greater),
     ast.GtE: _comparing(np.greater_equal), ast.Eq: _comparing(np.equal), ast.NotEq: _comparing(np.not_equal),
