@@ -94,6 +94,11 @@ class Unit:
             return self.around(digits, word)
         return self.around(self._with_cents(words.precise(value, _GIVEN_DIGITS), value))
 
+    def threshold(self, value: float) -> str:
+        """As it is `given`, unless it has more digits than anyone types, as those of a cusp have."""
+        is_typed = float(f"{value:.{_GIVEN_DIGITS}g}") == value
+        return self.given(value) if is_typed else self.number(value)
+
     def signed(self, value: float) -> str:
         """A gain has its plus."""
         return f"+{self.number(value)}" if value > 0 else self.number(value)

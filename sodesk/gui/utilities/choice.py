@@ -22,6 +22,7 @@ _NEW: dict[object, str] = {
     _New(shapes.EXPONENTIAL): "new: cautious (risk tolerance)",
     _New(utility_edits.RUIN): "new: ruin at a threshold",
     _New(utility_edits.TWO_WAY): "new: catastrophe with recovery",
+    _New(utility_edits.CUSP): "new: cusp, a curve that folds",
     _New(shapes.LINEAR): "new: neutral, to shape yourself",
 }
 

@@ -101,6 +101,11 @@ class UtilityPanel(Panel):
         self.form = form
         form.field("Strikes at", "fall_at", "The total at which ruin or the catastrophe strikes")
         form.field("Recovery at", "recover_at", "The total that undoes the catastrophe", "never")
+        self.cusp = Form(document, lambda: (*document.path, "cusp"))
+        self.cusp.field("Split", "split", "Above 0 the curve folds over itself, and the more so the wider")
+        self.cusp.field("Centre", "centre", "The total at the middle of the fold")
+        self.cusp.field("Width", "width", "At a split of 3, each threshold is two widths from the centre")
+        self.cusp.field("Height", "height", "At a split of 3, a fall costs three times this much utility")
         self.rules = Form(document)
         sides = {"below": "too low", "above": "too high"}
         self.rules.choice(
@@ -109,19 +114,23 @@ class UtilityPanel(Panel):
         self.rules.choice(
             "What counts", "follows", {"total": "the total so far", "last": "the latest payoff"}
         )
+        self.rules.toggle("A fall ends play", "halts")
         self.lay_out(
             Section("Kind", self.kind, form, is_open=True),
-            Section("What a total is worth", *self.curves.values(), is_open=True),
+            Section("What a total is worth", *self.curves.values(), self.cusp, is_open=True),
             Section("More rules", self.rules),
         )
 
     def refresh(self) -> None:
         super().refresh()
         model = self.document.scenario.utilities[self.document.name]
-        is_catastrophe = model.curve is None
+        is_cusp = model.cusp is not None
+        is_catastrophe = model.curve is None and not is_cusp
         self.kind.show_text(KINDS, utility_edits.kind_of(model))
         for surface, editor in self.curves.items():
-            editor.setVisible(is_catastrophe == (surface != "curve"))
+            editor.setVisible(not is_cusp and is_catastrophe == (surface != "curve"))
             editor.refresh()
         self.form.refresh(fall_at=is_catastrophe, recover_at=is_catastrophe and model.recover_at is not None)
-        self.rules.refresh(falls=is_catastrophe)
+        self.cusp.setVisible(is_cusp)
+        self.cusp.refresh()
+        self.rules.refresh(falls=is_catastrophe or is_cusp, halts=is_cusp)

@@ -65,7 +65,7 @@ def standing_of(scenario: Scenario, name: str, settings: CurveSettings, shown: R
 
 
 def _when(threshold: Threshold, unit: Unit) -> str:
-    return f"{unit.given(threshold.at)} or {'more' if threshold.side > 0 else 'less'}"
+    return f"{unit.threshold(threshold.at)} or {'more' if threshold.side > 0 else 'less'}"
 
 
 def _catastrophe_headline(name: str, catastrophe: Catastrophe, fall: Threshold, unit: Unit) -> str:

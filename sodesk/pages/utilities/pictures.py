@@ -154,7 +154,7 @@ def _jump_marks(utility: Utility, verb: str, threshold: Threshold, x: Axis, y: A
     start, tip = heights if verb == "fall" else heights[::-1]
     room = x.high - at if threshold.side > 0 else at - x.low
     towards = threshold.side if room / (x.high - x.low) > _ROOM_FOR_LABEL else -threshold.side
-    text = f"{threshold_names(utility.catastrophe)[verb]} at {x.unit.brief.given(threshold.at)}"
+    text = f"{threshold_names(utility.catastrophe)[verb]} at {x.unit.brief.threshold(threshold.at)}"
     anchor = (1.0 if towards < 0 else 0.0, 0.5)
     return [
         Arrow(at, start, tip, colour, key=key),

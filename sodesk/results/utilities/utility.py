@@ -4,11 +4,13 @@ import math
 from contextlib import suppress
 
 from sodesk.core.runs.option import Option
+from sodesk.core.utilities.cusp import Cusp, fold_reach
 from sodesk.scenario.edits import users, value_at
 from sodesk.scenario.faults import Fault, Path
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.runs.compile import compile_run
 from sodesk.scenario.trees.compile import compile_tree
+from sodesk.scenario.utilities.compile import cusp_of
 from sodesk.scenario.utilities.edits import SURFACES
 from sodesk.scenario.variables.formulas import variables_of
 
@@ -18,6 +20,10 @@ _MOST_DEVIATIONS = 6
 """A run of sums is followed to so many standard deviations from its mean."""
 _DEFAULT_REACH = 100
 """On each side of 0, for a utility that has nothing to go by."""
+_USUAL_SPLITS = (-2.0, 4.0)
+"""Of a cusp: from a gentle slope to a fold that is six widths across."""
+_ROOM_FOR_FOLD = 1.3
+"""The positions on show reach so many times as far as the thresholds of the most open fold."""
 
 
 def starts_of(scenario: Scenario, name: str) -> dict[Path, float]:
@@ -82,6 +88,18 @@ def lowest_end(scenario: Scenario, name: str) -> float:
     )
 
 
+def splits_of(cusp: Cusp) -> tuple[float, float]:
+    """The splits worth showing. They hold still while the cusp's own moves among them."""
+    low, high = _USUAL_SPLITS
+    return min(low, cusp.split), max(high, cusp.split)
+
+
+def cusp_span(cusp: Cusp) -> tuple[float, float]:
+    """The positions that show its fold at any of those splits."""
+    reach = _ROOM_FOR_FOLD * cusp.width * fold_reach(splits_of(cusp)[1])
+    return cusp.centre - reach, cusp.centre + reach
+
+
 def span_of(scenario: Scenario, name: str) -> tuple[float, float]:
     """The positions worth showing: its points and thresholds, and where its users start and may end."""
     model = scenario.utilities[name]
@@ -95,6 +113,8 @@ def span_of(scenario: Scenario, name: str) -> tuple[float, float]:
     with suppress(Fault):
         extents += variables.numbers(points, ()).tolist()
         landmarks += variables.numbers(thresholds, ()).tolist()
+        if cusp := cusp_of(scenario, name):
+            extents += cusp_span(cusp)
     for option in _options_of(scenario, name):
         extents += _likely_ends(option)
     for section, user in starts:

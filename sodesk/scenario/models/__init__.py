@@ -25,7 +25,7 @@ from sodesk.scenario.models.runs import Option, Run
 from sodesk.scenario.models.scenario import FORMAT, Scenario, blank
 from sodesk.scenario.models.searches import Look, Search
 from sodesk.scenario.models.trees import Branch, Node, Rule, Tree
-from sodesk.scenario.models.utilities import Utility
+from sodesk.scenario.models.utilities import Cusp, Utility
 
 __all__ = [
     "FORMAT",
@@ -34,6 +34,7 @@ __all__ = [
     "Branch",
     "Change",
     "Curve",
+    "Cusp",
     "Effect",
     "FreeForm",
     "Goal",

@@ -2,6 +2,7 @@
 
 from sodesk.core.cache import by_identity
 from sodesk.core.utilities.curves import Curve, through_points
+from sodesk.core.utilities.cusp import Cusp
 from sodesk.core.utilities.utility import Catastrophe, Threshold, Utility
 from sodesk.scenario import models
 from sodesk.scenario.faults import Fault, Path, unknown
@@ -19,6 +20,11 @@ def compile_utility(scenario: models.Scenario, name: str) -> Utility:
     return _compile(name, scenario.utilities[name], variables_of(scenario.variables))
 
 
+def cusp_of(scenario: models.Scenario, name: str) -> Cusp | None:
+    """If the utility is one."""
+    return _cusp(scenario.utilities[name], variables_of(scenario.variables), ("utilities", name, "cusp"))
+
+
 def not_finite(name: str, position: float, user: Path) -> Fault:
     cause = f"its curve is not finite at {position:,.12g}, where {'.'.join(map(str, user))} can end"
     return Fault(("utilities", name), cause)
@@ -34,8 +40,31 @@ def compile_curve(given: models.Curve, variables: Variables, path: Path) -> Curv
     return variables.function(formula, path)
 
 
+def _safe_side(model: models.Utility) -> int:
+    return 1 if model.falls == "below" else -1
+
+
+def _cusp(model: models.Utility, variables: Variables, path: Path) -> Cusp | None:
+    given = model.cusp
+    if given is None:
+        return None
+    given.check_keys(path)
+    if given.width is None:
+        raise Fault((*path, "width"), "a cusp needs a width above 0")
+    width = variables.number(given.width, (*path, "width"))
+    if width <= 0:
+        raise Fault((*path, "width"), f"a cusp needs a width above 0, not {width:,.15g}")
+    return Cusp(
+        split=variables.number(given.split, (*path, "split")),
+        centre=variables.number(given.centre, (*path, "centre")),
+        width=width,
+        height=variables.number(given.height, (*path, "height")),
+        safe_side=_safe_side(model),
+    )
+
+
 def _catastrophe(model: models.Utility, fall_at: float, variables: Variables, path: Path) -> Catastrophe:
-    safe_side = 1 if model.falls == "below" else -1
+    safe_side = _safe_side(model)
     recover = None
     if model.recover_at is not None:
         recover_at = variables.number(model.recover_at, (*path, "recover_at"))
@@ -55,6 +84,11 @@ def _catastrophe(model: models.Utility, fall_at: float, variables: Variables, pa
 def _compile(name: str, model: models.Utility, variables: Variables) -> Utility:
     path = ("utilities", name)
     model.check_keys(path)
+    if cusp := _cusp(model, variables, (*path, "cusp")):
+        for key in ("curve", "upper", "lower", "fall_at", "recover_at"):
+            if getattr(model, key) is not None:
+                raise Fault((*path, key), "a cusp makes its own curves and thresholds")
+        return cusp.utility(model.halts, follows_last=model.follows == "last")
     if model.curve is not None:
         for key in ("upper", "lower", "fall_at", "recover_at"):
             if getattr(model, key) is not None:

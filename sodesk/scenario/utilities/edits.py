@@ -1,23 +1,25 @@
 """The edits behind what a user does to a utility."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sodesk.core import limits
 from sodesk.core.numbers import Floats
+from sodesk.core.utilities.cusp import Cusp
 from sodesk.scenario import models
-from sodesk.scenario.edits import Edit, dragged_to, free_name, moved, put
+from sodesk.scenario.edits import Edit, apply, dragged_to, free_name, moved, put
 from sodesk.scenario.faults import Fault, Path
-from sodesk.scenario.utilities import shapes
-from sodesk.scenario.utilities.compile import compile_curve
+from sodesk.scenario.utilities import cusp_edits, shapes
+from sodesk.scenario.utilities.compile import compile_curve, cusp_of
 from sodesk.scenario.variables.formulas import variables_of
 
 ONE_CURVE = "One curve"
 RUIN = "Ruin, which ends play"
 ONE_WAY = "Catastrophe, no recovery"
 TWO_WAY = "Catastrophe with recovery"
-KINDS = (ONE_CURVE, RUIN, ONE_WAY, TWO_WAY)
+CUSP = "Cusp, a curve that folds"
+KINDS = (ONE_CURVE, RUIN, ONE_WAY, TWO_WAY, CUSP)
 SURFACES = ("curve", "upper", "lower")
 """The keys that may hold a curve."""
 _NEW_POINTS = 5
@@ -30,6 +32,8 @@ def create(scenario: models.Scenario) -> tuple[str, list[Edit]]:
 
 
 def kind_of(model: models.Utility) -> str:
+    if model.cusp is not None:
+        return CUSP
     if model.curve is not None:
         return ONE_CURVE
     if model.halts:
@@ -72,7 +76,16 @@ class Editor:
     def _put(self, **values: object) -> list[Edit]:
         return [put(self._path(key), value) for key, value in values.items()]
 
+    @property
+    def _cusp(self) -> Cusp | None:
+        return cusp_of(self.scenario, self.name)
+
+    def _after(self, edits: list[Edit]) -> "Editor":
+        return replace(self, scenario=apply(self.scenario, edits))
+
     def _number(self, key: str) -> float:
+        if cusp := self._cusp:
+            return float(getattr(cusp, key))
         return variables_of(self.scenario.variables).number(getattr(self.model, key), self._path(key))
 
     def _coarse(self, position: float) -> float:
@@ -108,6 +121,12 @@ class Editor:
         model = self.model
         if kind == kind_of(model):
             return []
+        if kind == CUSP:
+            edits = self.become(TWO_WAY)
+            return edits + self._after(edits)._fit_cusp()
+        if cusp := self._cusp:
+            edits = self._put(cusp=None, **cusp_edits.as_points(cusp, *self.view))
+            return edits + self._after(edits).become(kind)
         if kind == ONE_CURVE:
             gone = dict.fromkeys(("upper", "lower", "fall_at", "recover_at", "falls", "halts"))
             return self._put(curve=model.upper or "x", **gone)
@@ -120,6 +139,13 @@ class Editor:
             lower = self._raised("curve", -height / 2, height)
             edits += self._put(upper=model.curve, lower=lower, fall_at=fall, curve=None)
         return edits
+
+    def _fit_cusp(self) -> list[Edit]:
+        """In place of a catastrophe with recovery."""
+        heights = np.r_[self._points("upper")[:, 1], self._points("lower")[:, 1]]
+        rise = float(np.ptp(heights)) or 1
+        cusp = cusp_edits.fitted(self._number("fall_at"), self._number("recover_at"), rise)
+        return self._put(cusp=cusp, upper=None, lower=None, fall_at=None, recover_at=None)
 
     def set_side(self, falls: str) -> list[Edit]:
         """The two thresholds change places, so that they stay in order."""
@@ -163,22 +189,37 @@ class Editor:
         return [Edit("insert", self._path(surface, i + 1), middle)]
 
     def drag(self, key: str, x: float, y: float, grip: float, height: float) -> list[Edit]:
-        """Move a handle to (x, y). Its `key` is a threshold, or a surface and then a point's index or "all".
+        """Move a handle to (x, y). Its `key` is a key of the file, or a surface and then a point's index or "all".
 
         `grip` is the utility at which the handle was taken, and `height` the range of utilities on show.
         """
         what, _, which = key.partition(" ")
+        cusp = self._cusp
         if which == "all":
+            if cusp:
+                return cusp_edits.stretched(self.scenario, self._path("cusp"), cusp, grip, y)
             return [put(self._path(what), self._raised(what, y - grip, height))]
         low, high = self.view
         # A view over many powers of ten has a logarithmic axis, on which small positions need more digits.
         span = min(self._span, 10 * abs(x)) if low > 0 and high > 100 * low else self._span
         gap = 10.0 ** (np.floor(np.log10(span)) - 2)  # the least that is left between neighbours
+        if cusp:
+            return self._drag_cusp(cusp, what, x, span, gap)
         if which:
             position = self._point_position(what, int(which), x, span, gap)
             return [put(self._path(what, int(which)), [_short(position), _rounded(y, height)])]
         low, high = self._threshold_range(what, gap)
         return [moved(self.scenario, self._path(what), _short(dragged_to(x, low, high, span)))]
+
+    def _drag_cusp(self, cusp: Cusp, key: str, x: float, span: float, gap: float) -> list[Edit]:
+        path = self._path("cusp")
+        if key == "centre":
+            return [moved(self.scenario, (*path, key), _short(dragged_to(x, *self.view, span)))]
+        if key == "width":
+            distance = max(cusp.safe_side * (cusp.centre - x), gap)
+            return cusp_edits.width_moved(self.scenario, path, cusp, distance)
+        position = dragged_to(x, *self._threshold_range(key, gap), span)
+        return cusp_edits.threshold_moved(self.scenario, path, cusp, key, position)
 
     def _point_position(self, surface: str, index: int, wanted: float, span: float, gap: float) -> float:
         """A point cannot pass its neighbours."""
@@ -190,7 +231,7 @@ class Editor:
     def _threshold_range(self, key: str, gap: float) -> tuple[float, float]:
         """A threshold stays in view, and cannot pass the other."""
         low, high = self.view
-        if self.model.recover_at is None:
+        if self.model.recover_at is None and self.model.cusp is None:
             return low, high
         other = self._number("recover_at" if key == "fall_at" else "fall_at")
         is_left = (key == "fall_at") == (self.model.falls == "below")
