@@ -21,6 +21,11 @@ COUNT = 10**12
 SMALLEST_WEIGHT = 1e-12
 """Of a Dirichlet prior."""
 
+# Amounts
+
+CORRELATED = 200
+"""Amounts that correlations link together."""
+
 # Trees, plans, searches and information
 
 SAMPLE_TRIALS = 1_000_000_000

@@ -8,13 +8,16 @@ from contextlib import suppress
 
 from sodesk.core import progress
 from sodesk.core.numbers import TooBigError
+from sodesk.scenario.amounts.compile import compile_amount, compile_correlation
+from sodesk.scenario.amounts.means import check_chance
 from sodesk.scenario.beliefs.compile import compile_belief
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.groups.compile import compile_group
 from sodesk.scenario.lessons.steps import compile_lesson
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.utilities.compile import compile_utility
-from sodesk.scenario.variables.formulas import variables_of
+from sodesk.scenario.variables.chances import Chance
+from sodesk.scenario.variables.formulas import names_used, variables_of
 
 
 def _check_tree(scenario: Scenario, name: str) -> None:
@@ -49,6 +52,8 @@ def _check_plan(scenario: Scenario, name: str) -> None:
 _CHECKS: dict[str, Callable[[Scenario, str], object]] = {
     "beliefs": compile_belief,
     "groups": compile_group,
+    "amounts": compile_amount,
+    "correlations": compile_correlation,
     "utilities": compile_utility,
     "trees": _check_tree,
     "searches": _check_search,
@@ -74,7 +79,14 @@ def own_faults(scenario: Scenario) -> Iterator[Fault]:
         scenario.check_keys(())
     except Fault as fault:
         yield fault
-    yield from variables_of(scenario.variables).faults
+    yield from variables_of(scenario).faults
+    for name, given in scenario.variables.items():
+        try:
+            for used in sorted(names_used(given)):
+                if isinstance(used, Chance):
+                    check_chance(scenario, used, ("variables", name))
+        except Fault as fault:
+            yield fault
 
 
 def faults(scenario: Scenario) -> Iterator[Fault]:

@@ -64,7 +64,7 @@ def choice_of(nodes, options=None, tree=(), **sections):
 
 
 def groups(scenario):
-    return sorted(map(sorted, copies_in(scenario.trees["tree"], variables_of(scenario.variables)).groups))
+    return sorted(map(sorted, copies_in(scenario.trees["tree"], variables_of(scenario)).groups))
 
 
 def edited(scenario, edit, steps, *arguments, name="tree"):

@@ -198,7 +198,7 @@ class Document(QObject):
     def number(self, text: str, unit: str = "") -> float | None:
         """What was typed for a view's setting, or None, with the reason shown."""
         try:
-            return variables_of(self.scenario.variables).number(typed_number(text, unit), ())
+            return variables_of(self.scenario).number(typed_number(text, unit), ())
         except Fault as fault:
             self._refuse(fault)
             return None

@@ -27,7 +27,7 @@ class VariablesGrid(Grid):
 
     def _value(self, name: str) -> str:
         try:
-            return words.number(variables_of(self._document.scenario.variables)[name])
+            return words.number(variables_of(self._document.scenario)[name])
         except Fault:
             return "⚠"
 

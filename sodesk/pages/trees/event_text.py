@@ -29,7 +29,7 @@ class Links(NamedTuple):
 
 def _link_text(place: Place) -> str:
     """How the selected node is linked to others. It is empty if it is not."""
-    copies = copies_in(place.tree, variables_of(place.scenario.variables))
+    copies = copies_in(place.tree, variables_of(place.scenario))
     others = len(place.copies) - 1
     tested = len(same_event(place)) - len(place.copies)
     sentences = []

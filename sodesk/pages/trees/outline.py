@@ -172,7 +172,7 @@ _outline = by_identity(4)(Outline)
 def outline_of(scenario: Scenario, name: str) -> Outline:
     """It never raises a fault, and is the same object for the same tree."""
     faults: Mapping[str, Fault] = {}
-    copies = copies_in(scenario.trees[name], variables_of(scenario.variables))
+    copies = copies_in(scenario.trees[name], variables_of(scenario))
     with suppress(TooBigError):
         try:
             tree = compile_tree(scenario, name)

@@ -99,7 +99,7 @@ def _given_points(scenario: Scenario, name: str | None, surface: str) -> Floats:
     given = getattr(scenario.utilities[name], surface) if name else None
     if not isinstance(given, tuple):
         return np.empty((0, 2))
-    return variables_of(scenario.variables).points(given, ())
+    return variables_of(scenario).points(given, ())
 
 
 def _surface_marks(utility: Utility, surface: _Surface, points: Floats, x: Axis, movable: bool) -> list[Mark]:

@@ -71,7 +71,7 @@ def branch_of(tree: CompiledTree, payoff: Input) -> int:
 def _following_variables(scenario: Scenario, name: str) -> Scenario:
     """Copies in plain numbers take the formulas of the copy that has variables, so that they move with it."""
     tree = scenario.trees[name]
-    variables = variables_of(scenario.variables)
+    variables = variables_of(scenario)
     changed: dict[str, Node] = {}
     for group in copies_in(tree, variables).groups:
         plain = [key for key in group if not variables_behind(tree.nodes[key], variables)]

@@ -28,7 +28,7 @@ _ROOM_FOR_FOLD = 1.3
 
 def starts_of(scenario: Scenario, name: str) -> dict[Path, float]:
     """The runs and trees that use the utility, and where each starts."""
-    variables = variables_of(scenario.variables)
+    variables = variables_of(scenario)
     starts = {}
     for path in users(scenario, "utilities", name):
         user = path[:2]
@@ -103,7 +103,7 @@ def cusp_span(cusp: Cusp) -> tuple[float, float]:
 def span_of(scenario: Scenario, name: str) -> tuple[float, float]:
     """The positions worth showing: its points and thresholds, and where its users start and may end."""
     model = scenario.utilities[name]
-    variables = variables_of(scenario.variables)
+    variables = variables_of(scenario)
     starts = starts_of(scenario, name)
     curves = [getattr(model, surface) for surface in SURFACES]
     points = [x for curve in curves if isinstance(curve, tuple) for x, _ in curve]

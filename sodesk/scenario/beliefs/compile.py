@@ -63,7 +63,7 @@ class CompiledBelief:
 
 
 def compile_belief(scenario: models.Scenario, name: str) -> CompiledBelief:
-    return _compile(name, scenario.beliefs[name], variables_of(scenario.variables))
+    return _compile(name, scenario.beliefs[name], variables_of(scenario))
 
 
 def check_probabilities(probabilities: Floats, path: Path) -> Floats:

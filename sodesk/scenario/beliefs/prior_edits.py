@@ -77,7 +77,7 @@ class ComponentEditor:
 
     @cached_property
     def numbers(self) -> Floats:
-        return by_outcome(self.given, len(self.given), variables_of(self.scenario.variables), self.path)
+        return by_outcome(self.given, len(self.given), variables_of(self.scenario), self.path)
 
     @property
     def mean(self) -> Floats:
@@ -121,7 +121,7 @@ class ComponentEditor:
         """A known probability takes its share from the others."""
         numbers: list[Number] = list(self.given)
         if self.kind == "known":
-            share = variables_of(self.scenario.variables).number(given, self.path)
+            share = variables_of(self.scenario).number(given, self.path)
             if not 0 <= share <= 1:
                 raise Fault(self.path, "a probability must be from 0 to 1, or a percentage such as 30%")
             numbers = [*_tidy(_with_share(self.mean, index, share), 12)]
@@ -147,16 +147,14 @@ class ComponentEditor:
 
     def set_confidence(self, trials: Number) -> list[Edit]:
         """Make the weights add up to this: the prior is then as sure as so many trials."""
-        total = variables_of(self.scenario.variables).number(trials, self.path)
+        total = variables_of(self.scenario).number(trials, self.path)
         if total <= 0:
             raise Fault(self.path, "the prior must count as more than 0 trials")
         return self._set("prior", _tidy(self._open_mean * total, 7))
 
     def say(self, outcome: int, low: Number, high: Number, percent: Number) -> list[Edit]:
         """The outcome's probability is between `low` and `high`, so many percent sure."""
-        start, end, sure = (
-            variables_of(self.scenario.variables).numbers([low, high, percent], self.path).tolist()
-        )
+        start, end, sure = variables_of(self.scenario).numbers([low, high, percent], self.path).tolist()
         if not 0 <= start < end <= 1 or (start, end) == (0, 1):
             raise Fault(
                 self.path,

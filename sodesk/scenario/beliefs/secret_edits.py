@@ -26,7 +26,7 @@ def hide(scenario: Scenario, name: str, seed: int, chosen: Sequence[Number] | No
     if chosen is None:
         proportions = draw_die(prior, abs(seed))
     else:
-        proportions = by_outcome(tuple(chosen), prior.size, variables_of(scenario.variables), path)
+        proportions = by_outcome(tuple(chosen), prior.size, variables_of(scenario), path)
         if proportions.min() < 0 or not proportions.sum():
             raise Fault(path, "the proportions cannot be negative, or all 0")
     secret = {"odds": [float(f"{p:.9g}") for p in proportions / proportions.sum()], "seed": seed}

@@ -58,7 +58,7 @@ def _needed(scenario: Scenario, item: Path) -> Iterator[Path]:
     yield item
     for used_item in used_by(scenario, str(item[0]), str(item[1])):
         yield from _needed(scenario, used_item)
-    used = variables_of(scenario.variables).sources(variables_in(value_at(scenario, item)))
+    used = variables_of(scenario).sources(variables_in(value_at(scenario, item)))
     yield from (("variables", name) for name in scenario.variables if name in used)
 
 

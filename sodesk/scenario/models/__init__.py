@@ -5,6 +5,7 @@ To add a key, add a field with one of the types in `fields`. Reading, saving, th
 A model's docstring is its description in the schema.
 """
 
+from sodesk.scenario.models.amounts import Amount, Correlation
 from sodesk.scenario.models.base import Model, Noted, marked_paths
 from sodesk.scenario.models.beliefs import Belief, Prior, Secret, Urn
 from sodesk.scenario.models.fields import (
@@ -30,9 +31,11 @@ from sodesk.scenario.models.utilities import Cusp, Utility
 __all__ = [
     "FORMAT",
     "Action",
+    "Amount",
     "Belief",
     "Branch",
     "Change",
+    "Correlation",
     "Curve",
     "Cusp",
     "Effect",

@@ -6,6 +6,7 @@ from pydantic import Field, StrictInt, StrictStr
 from pydantic.json_schema import SkipJsonSchema
 
 from sodesk.scenario.frozen import FrozenDict
+from sodesk.scenario.models.amounts import Amount, Correlation
 from sodesk.scenario.models.base import Model
 from sodesk.scenario.models.beliefs import Belief
 from sodesk.scenario.models.fields import Number, Table
@@ -27,6 +28,8 @@ class Scenario(Model):
     variables: Table[Number] = FrozenDict()
     beliefs: Table[Belief] = FrozenDict()
     groups: Table[Group] = FrozenDict()
+    amounts: Table[Amount] = FrozenDict()
+    correlations: Table[Correlation] = FrozenDict()
     utilities: Table[Utility] = FrozenDict()
     trees: Table[Tree] = FrozenDict()
     searches: Table[Search] = FrozenDict()

@@ -151,7 +151,7 @@ def compile_plan(scenario: models.Scenario, name: str) -> CompiledPlan:
             raise Fault((*path, "actions", key, "belief"), unknown("belief", action.belief, scenario.beliefs))
     drawn = {action.belief for action in model.actions.values()}
     beliefs = tuple(compile_belief(scenario, key) for key in scenario.beliefs if key in drawn)
-    return _compile(name, model, variables_of(scenario.variables), beliefs)
+    return _compile(name, model, variables_of(scenario), beliefs)
 
 
 @by_identity(8)

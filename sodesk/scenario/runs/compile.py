@@ -134,7 +134,7 @@ def compile_run(scenario: models.Scenario, name: str) -> CompiledRun:
         raise Fault((*path, "options"), f"two options have the label {quote(repeated)}")
     if model.switching and len(set(utilities)) > 1:
         raise Fault((*path, "switching"), "switching needs all the options to have one utility")
-    return _compile(name, model, variables_of(scenario.variables), tuple(beliefs), tuple(utilities))
+    return _compile(name, model, variables_of(scenario), tuple(beliefs), tuple(utilities))
 
 
 def _values(

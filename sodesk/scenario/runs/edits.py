@@ -61,7 +61,7 @@ def _with_newest_utility(scenario: Scenario, name: str) -> list[Edit]:
         return taken
     with suppress(Fault):
         payoffs = [value for option in scenario.runs[name].options for value in values_of(scenario, option)]
-        largest = float(abs(variables_of(scenario.variables).numbers(payoffs, path)).max())
+        largest = float(abs(variables_of(scenario).numbers(payoffs, path)).max())
         taken.append(moved(scenario, (*path, "start"), 2 * _FIRST_TRIALS * largest))
         compile_run(apply(scenario, taken), name)
         return taken

@@ -47,7 +47,7 @@ def compile_search(scenario: models.Scenario, name: str) -> CompiledSearch:
     if model.tree not in scenario.trees:
         raise Fault((*path, "tree"), unknown("tree", model.tree, scenario.trees))
     tree = compile_tree(scenario, model.tree)
-    variables = variables_of(scenario.variables)
+    variables = variables_of(scenario)
     _check_tree(tree, (*path, "tree"))
     seconds = variables.number(model.seconds_per_look, (*path, "seconds_per_look"))
     if seconds < 0:

@@ -108,7 +108,7 @@ def of_list(
     repeated = first_repeat(str(row[0]) for row in rows)
     if repeated is not None:
         raise Fault(path, f"{quote(repeated)} is there twice")
-    variables = variables_of(scenario.variables)
+    variables = variables_of(scenario)
     beliefs: dict[str, object] = {**scenario.beliefs}
     nodes: dict[str, object] = {}
     for label, *given in rows:

@@ -111,7 +111,7 @@ def compile_tree(scenario: models.Scenario, name: str) -> CompiledTree:
     utility = _utility_of(scenario, model, path)
     drawn = beliefs_drawn(model)
     beliefs = tuple(compile_belief(scenario, belief) for belief in scenario.beliefs if belief in drawn)
-    variables = variables_of(scenario.variables)
+    variables = variables_of(scenario)
     return _compile(name, model, variables, beliefs, utility)
 
 
@@ -233,7 +233,7 @@ def node_faults(scenario: models.Scenario, name: str) -> dict[str, Fault]:
     """Those that show in a node taken alone."""
     model = scenario.trees[name]
     shapes = tuple((key, belief.outcomes, True) for key, belief in scenario.beliefs.items())
-    variables = variables_of(scenario.variables)
+    variables = variables_of(scenario)
     try:
         weights = _weights(name, model, variables)
     except Fault:  # which is no node's

@@ -59,7 +59,7 @@ def _node_drawing(scenario: Scenario, belief: str) -> dict[str, object]:
 def as_probability(p: Number, scenario: Scenario) -> Number:
     """A percentage is a probability too."""
     if isinstance(p, str) and p.endswith("%"):
-        return float(f"{variables_of(scenario.variables).number(p[:-1], ()) / 100:.12g}")
+        return float(f"{variables_of(scenario).number(p[:-1], ()) / 100:.12g}")
     return p
 
 
@@ -197,7 +197,7 @@ class Place:
     @property
     def copies(self) -> Sequence[str]:
         """The node, and those that are linked to it as one event."""
-        return copies_in(self.tree, variables_of(self.scenario.variables)).of(self.key)
+        return copies_in(self.tree, variables_of(self.scenario)).of(self.key)
 
     @property
     def followers(self) -> Sequence[str]:

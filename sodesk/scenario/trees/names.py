@@ -17,6 +17,8 @@ _NOUNS = {
     "variables": "variable",
     "beliefs": "belief",
     "groups": "group",
+    "amounts": "amount",
+    "correlations": "correlation",
     "utilities": "utility",
     "trees": "tree",
     "searches": "search",

@@ -31,7 +31,7 @@ def copied(place: Place, origin: str) -> str:
         beliefs={key: belief for key, belief in scenario.beliefs.items() if key in drawn},
         trees={place.name: Tree.model_construct(root=place.key, nodes=nodes)},
     )
-    used = variables_of(scenario.variables).sources(variables_in(part))
+    used = variables_of(scenario).sources(variables_in(part))
     variables = {key: value for key, value in scenario.variables.items() if key in used}
     data = {_KEY: {**part.plain(), "variables": variables}, "origin": origin}
     return json.dumps(data, ensure_ascii=False, default=str)

@@ -17,12 +17,12 @@ def named_utility(scenario: models.Scenario, name: str, path: Path) -> Utility:
 
 
 def compile_utility(scenario: models.Scenario, name: str) -> Utility:
-    return _compile(name, scenario.utilities[name], variables_of(scenario.variables))
+    return _compile(name, scenario.utilities[name], variables_of(scenario))
 
 
 def cusp_of(scenario: models.Scenario, name: str) -> Cusp | None:
     """If the utility is one."""
-    return _cusp(scenario.utilities[name], variables_of(scenario.variables), ("utilities", name, "cusp"))
+    return _cusp(scenario.utilities[name], variables_of(scenario), ("utilities", name, "cusp"))
 
 
 def not_finite(name: str, position: float, user: Path) -> Fault:

@@ -86,7 +86,7 @@ class Editor:
     def _number(self, key: str) -> float:
         if cusp := self._cusp:
             return float(getattr(cusp, key))
-        return variables_of(self.scenario.variables).number(getattr(self.model, key), self._path(key))
+        return variables_of(self.scenario).number(getattr(self.model, key), self._path(key))
 
     def _coarse(self, position: float) -> float:
         """Rounder than a drag would leave it, for a number that the program chooses."""
@@ -95,7 +95,7 @@ class Editor:
     def _points(self, surface: str) -> Floats:
         """By [point, position or utility]: the curve's own, or some along it."""
         curve = getattr(self.model, surface)
-        variables = variables_of(self.scenario.variables)
+        variables = variables_of(self.scenario)
         if isinstance(curve, tuple):
             return variables.points(curve, self._path(surface))
         x = np.array([_rounded(each, self._span) for each in np.linspace(*self.view, _NEW_POINTS)])
@@ -177,7 +177,7 @@ class Editor:
 
     def set_tolerance(self, surface: str, tolerance: models.Number) -> list[Edit]:
         path = self._path(surface)
-        if not variables_of(self.scenario.variables).number(tolerance, path):
+        if not variables_of(self.scenario).number(tolerance, path):
             raise Fault(path, "a risk tolerance cannot be 0")
         return [put(path, shapes.exponential(tolerance))]
 

@@ -5,6 +5,7 @@ import graphlib
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache, lru_cache, partial, reduce
 from typing import Any
 
@@ -16,6 +17,8 @@ from sodesk.core import limits
 from sodesk.core.cache import by_identity
 from sodesk.core.numbers import Floats, clean_sum
 from sodesk.scenario.faults import Fault, Path, Unclear, quote, unknown
+from sodesk.scenario.models import Scenario
+from sodesk.scenario.variables.chances import Chance, rewritten
 
 _SAME = 1e-14
 """Numbers that differ by less than this share are one number, in comparing and in rounding to a whole one."""
@@ -61,6 +64,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "mod": lambda x, y: np.mod(x, y),
     "factorial": lambda x: scipy.special.gamma(x + 1),
     "log": _log,
+    "logit": lambda p: scipy.special.logit(p),
+    "expit": lambda x: scipy.special.expit(x),
     "ln": _single(np.log),
     **{name: _rounding(getattr(np, name)) for name in ("floor", "ceil", "trunc")},
     "round": lambda x: _rounding(np.floor)(x + 0.5),
@@ -98,30 +103,39 @@ class Formula:
             )
         self.text = text
         self.names: dict[str, str] = {}
-        """The variables that it uses, each with its stand-in."""
+        """The variables, amounts and `Chance`s that it uses, each with its stand-in."""
         self._numbers: dict[str, np.float64] = {}
         # Stand-ins let a variable be called "yield" or "lambda", and make every number a float.
-        source = _TOKEN.sub(self._stand_in, text.translate(_SPELLINGS)).strip()
+        source = rewritten(
+            text, self._name, lambda rest: _TOKEN.sub(self._stand_in, rest.translate(_SPELLINGS))
+        )
         problem = f"{quote(text)} is not a number or a formula"
         if re.search(r"\d,\d", text) and "(" not in text:
             problem += "; write decimals with a point, and thousands with no comma"
         try:
             if "#" in source:
                 raise SyntaxError
-            self._tree = ast.parse(source, mode="eval")
+            self._tree = ast.parse(source.strip(), mode="eval")
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             raise ValueError(problem) from None
         for node in ast.walk(self._tree):
             if not isinstance(node, _SYNTAX) or (isinstance(node, ast.Compare) and len(node.ops) > 1):
                 raise ValueError(problem)
 
+    def _name(self, name: str) -> str:
+        return f" {self.names.setdefault(name, f'v{len(self.names)}')} "
+
     def _stand_in(self, match: re.Match[str]) -> str:
         if match["call"]:
+            if match["name"] == "chance":
+                raise ValueError(
+                    "chance takes a belief and an outcome in quotes, as in chance('coin', 'heads')"
+                )
             if match["name"] not in FUNCTIONS:
                 raise ValueError(unknown("function", match["name"], FUNCTIONS))
             return f" f_{match['name']}("
         if match["name"]:
-            return f" {self.names.setdefault(match['name'], f'v{len(self.names)}')} "
+            return self._name(match["name"])
         key = f"n{len(self._numbers)}"
         self._numbers[key] = np.float64(match["number"].replace("_", ""))
         return f" {key} "
@@ -143,10 +157,30 @@ class Formula:
 parse = lru_cache(maxsize=4096)(Formula)
 
 
-class Variables:
-    """The variables' values. A faulty one is a fault only for what uses it."""
+def _uncertain(name: str, source: str) -> str:
+    """Why a name has no value: it is the unknown `source`, or depends on it."""
+    subject = quote(name) if name == source else f"{quote(name)} depends on {quote(source)}, which"
+    return f"{subject} is uncertain, and so may stand only in a variable, or in the payoff or probability of a tree's branch; type a number here"
 
-    def __init__(self, definitions: Mapping[str, float | str]) -> None:
+
+class Variables:
+    """The variables' values. A faulty one is a fault only for what uses it.
+
+    An *unknown* is one of the `amounts`, or a `Chance`. It has a value only if it is `held` at one, and so has
+    a variable that depends on it.
+    """
+
+    def __init__(
+        self,
+        definitions: Mapping[str, float | str],
+        amounts: Iterable[str] = (),
+        held: Mapping[str, float] | None = None,
+    ) -> None:
+        self._definitions = definitions
+        self._amounts = frozenset(amounts)
+        self._held = held or {}
+        self._unknowns: dict[str, frozenset[str]] = {}
+        """Those behind each variable that has any."""
         self._values: dict[str, float | Fault] = {}
         self._names = list(definitions)
         self._known: dict[str, float] = {}
@@ -156,9 +190,39 @@ class Variables:
         """Those of the derived variables, each after all that it uses."""
         for name in order:
             try:
-                self._values.setdefault(name, self.number(definitions[name], ("variables", name)))
+                self._define(name, definitions[name])
             except Fault as fault:
                 self._values.setdefault(name, fault)
+
+    def _define(self, name: str, given: float | str) -> None:
+        path = ("variables", name)
+        if unknowns := self.unknowns_in(given):
+            self._unknowns[name] = unknowns
+        if unknowns <= self._held.keys():
+            self._values.setdefault(name, self.number(given, path))
+            return
+        try:  # it has no value, but may have a fault
+            parse(str(given))(self._value_or_nan)
+        except ValueError as error:
+            raise Fault(path, str(error)) from None
+        self._values.setdefault(name, math.nan)
+
+    def _value_or_nan(self, name: str) -> float:
+        return math.nan if self._is_unknown(name) else self._stored(name)
+
+    def _is_unknown(self, name: str) -> bool:
+        return name in self._amounts or isinstance(name, Chance)
+
+    def _behind(self, name: str) -> frozenset[str]:
+        return frozenset([name]) if self._is_unknown(name) else self._unknowns.get(name, frozenset())
+
+    def unknowns_in(self, given: float | str) -> frozenset[str]:
+        """The amounts and `Chance`s on which a formula depends, through any variables."""
+        return frozenset().union(*map(self._behind, names_used(given)))
+
+    def holding(self, held: Mapping[str, float]) -> "Variables":
+        """The same variables, with these unknowns held at these values."""
+        return Variables(self._definitions, self._amounts, held)
 
     def _in_order_of_need(self, definitions: Mapping[str, float | str]) -> list[str]:
         """Each name after those that it uses. Any in a cycle are given a fault for their value."""
@@ -178,9 +242,18 @@ class Variables:
         return [value for name in self._names if isinstance(value := self._values[name], Fault)]
 
     def __getitem__(self, name: str) -> float:
+        if name in self._held:
+            return self._held[name]
+        value = self._value_or_nan(name)
+        if math.isnan(value):
+            raise ValueError(_uncertain(name, min(self._behind(name) - self._held.keys())))
+        return value
+
+    def _stored(self, name: str) -> float:
         value = self._values.get(name, CONSTANTS.get(name))
         if value is None:
-            raise ValueError(unknown("variable", name, self._names))
+            what = "variable or amount" if self._amounts else "variable"
+            raise ValueError(unknown(what, name, [*self._names, *sorted(self._amounts)]))
         if isinstance(value, Fault):
             raise Fault(value.path, value.cause)
         return value
@@ -221,7 +294,7 @@ class Variables:
         return lambda text: isinstance(text, str) and not moved.isdisjoint(names_used(text))
 
     def following(self, given: Mapping[str, Floats]) -> Callable[[float | str], Any]:
-        """Evaluates formulas when some variables take many values at once. Derived variables follow."""
+        """Evaluates formulas when some variables or unknowns take many values at once. Derived variables follow."""
         moved = dict(given)
 
         @cache
@@ -232,7 +305,8 @@ class Variables:
 
         for name, text in self._formulas.items():
             if name not in moved and names_used(text) & moved.keys():
-                moved[name] = value(text)
+                with suppress(ValueError, Fault):  # raised again if a formula asks for it
+                    moved[name] = value(text)
         return value
 
     def numbers(self, given: Sequence[float | str], path: Path) -> Floats:
@@ -269,11 +343,24 @@ def names_used(given: float | str) -> set[str]:
         return set()  # evaluating it gives the fault
 
 
-@by_identity(8)
-def variables_of(definitions: Mapping[str, float | str]) -> Variables:
-    return Variables(definitions)
+_variables = by_identity(8)(Variables)
+
+
+def variables_of(scenario: Scenario | Mapping[str, float | str]) -> Variables:
+    """The same object until a variable is edited, or an amount comes or goes."""
+    if not isinstance(scenario, Scenario):
+        return _variables(scenario, ())
+    return _variables(scenario.variables, tuple(scenario.amounts))
+
+
+def is_formula_name(name: str) -> bool:
+    return bool(re.fullmatch(r"[^\W\d]\w*", name))
 
 
 def with_name(text: str, old: str, new: str) -> str:
-    """The formula, with a variable renamed."""
-    return _TOKEN.sub(lambda match: new if match["name"] == old and not match["call"] else match[0], text)
+    """The formula, with a variable or an amount renamed."""
+
+    def renamed(match: re.Match[str]) -> str:
+        return new if match["name"] == old and not match["call"] else match[0]
+
+    return rewritten(text, rest=lambda rest: _TOKEN.sub(renamed, rest))

@@ -102,7 +102,7 @@ def make_uncertain(place: Place, trials: Number) -> list[Edit]:
     node = place.node
     path = place.node_path
     assert node
-    variables = variables_of(place.scenario.variables)
+    variables = variables_of(place.scenario)
     probabilities = probabilities_of(node.branches, variables, (*path, CHANCE))
     total = variables.number(trials, path)
     if total <= 0:

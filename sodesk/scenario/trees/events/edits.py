@@ -35,7 +35,7 @@ def _free_event_name(stem: str, nodes: Iterable[Node]) -> str:
 def keeping_together(scenario: Scenario, name: str, groups: Iterable[Sequence[str]]) -> list[Edit]:
     """Name the event of each of these groups of alike nodes that would otherwise not be exactly one event."""
     tree = scenario.trees[name]
-    variables = variables_of(scenario.variables)
+    variables = variables_of(scenario)
     unnamed = {group[0]: set(group) for group in groups}
     edits: list[Edit] = []
     while True:
@@ -77,7 +77,7 @@ def linkable(place: Place) -> list[str]:
         return []
     reached = {key: nodes[key] for key in below(nodes, [place.tree.root])}
     on_the_path = above(reached, place.key).union(below(nodes, [place.key]))
-    copies = copies_in(place.tree, variables_of(place.scenario.variables))
+    copies = copies_in(place.tree, variables_of(place.scenario))
     alike = (
         key
         for key in reached
@@ -92,6 +92,6 @@ def link_to(place: Place, other: str) -> list[Edit]:
     if place.node is None or other not in linkable(place):
         raise Fault(place.node_path, f"it cannot be the same event as the node {at_node(place.tree, other)}")
     model = place.tree.nodes[other]
-    group = [*copies_in(place.tree, variables_of(place.scenario.variables)).of(other), place.key]
+    group = [*copies_in(place.tree, variables_of(place.scenario)).of(other), place.key]
     edits = [put(place.node_path, {**with_probabilities_of(place.node, model).plain(), "event": model.event})]
     return [*edits, *keeping_together(apply(place.scenario, edits), place.name, [group])]

@@ -1,0 +1,1 @@
+"""Uncertain amounts and their correlations: compiling, and edits."""
