@@ -4,8 +4,9 @@ import os
 import sys
 import threading
 from functools import lru_cache
+from typing import NamedTuple
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF
 from PySide6.QtWidgets import QApplication
 
@@ -54,3 +55,30 @@ def elided(line: str, pixels: int, bold: bool, room: int) -> tuple[str, float]:
     measure = metrics(pixels, bold)
     shown = measure.elidedText(line, Qt.TextElideMode.ElideRight, room)
     return shown, measure.horizontalAdvance(shown)
+
+
+class TextBlock(NamedTuple):
+    """A text's lines, set about an anchor at the origin. It is shared, and so is not to be changed."""
+
+    box: QRectF
+    lines: list[tuple[str, QPointF]]
+    """Each with the start of its baseline, from the box's top left."""
+    line_height: float
+    shown: str
+    """The lines as one."""
+
+
+@lru_cache(maxsize=4096)
+def text_block(text: str, pixels: int, bold: bool, room: int, anchor: tuple[float, float]) -> TextBlock:
+    """`anchor` is the point of the box that lies at the origin, in shares of its width and height."""
+    measure = metrics(pixels, bold)
+    across, down = anchor
+    fitted = [elided(line, pixels, bold, room) for line in text.split("\n")]
+    widest = max(width for _, width in fitted)
+    height = measure.height() * len(fitted)
+    lines = [
+        (line, QPointF((widest - width) * across, measure.ascent() + row * measure.height()))
+        for row, (line, width) in enumerate(fitted)
+    ]
+    box = QRectF(-across * widest, -down * height, widest, height)
+    return TextBlock(box, lines, measure.height(), " ".join(line for line, _ in fitted))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from sodesk.drawing.fonts import font, metrics
-from sodesk.drawing.qt.painter import Painter, PlacedText
+from sodesk.drawing.qt.painter import Painter, PlacedText, Snapshot
 from sodesk.drawing.scene import Axis
 from sodesk.drawing.text import SMALL_PIXELS, TEXT_PIXELS, text_width
 from sodesk.drawing.theme import Theme
@@ -40,6 +40,9 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._paint = paint
         self._left: float = _LEAST_LEFT
         self._ticks: list[tuple[Tick, ...]] = [(), ()]
+        self._tick_labels: list[PlacedText] = []
+        self._last_looks: object = None
+        self._snapshot: Snapshot | None = None
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -65,7 +68,30 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if y.title and top > bottom:
             self._ticks[1] = ticks_of(y, bottom, top, max(area.height(), 1) / (top - bottom), False)
 
-    def paint_lines(self, painter: Painter, x: Axis, y: Axis) -> None:
+    def paint_axes(self, painter: Painter, x: Axis, y: Axis) -> list[PlacedText]:
+        """Returns their titles and the labels of their ticks. Axes that hold still are copied from their pixels."""
+        if not (x.title or y.title):
+            return []
+        area = self.area_for(x, y)
+        looks = (painter.signature, area, title_of(x), title_of(y), self._ticks)
+        if looks != self._last_looks or not painter.can_copy_pixels:
+            self._last_looks = looks
+            self._snapshot = None
+            self._paint_afresh(painter, x, y)
+            return [*self._tick_labels, *painter.placed]
+        if self._snapshot is None:
+            self._snapshot = painter.snapshot(lambda own: self._paint_afresh(own, x, y))
+        whole = painter.area
+        left = QRectF(0, 0, area.left() + 1, area.bottom() - 1)  # with the axes' own lines
+        below = QRectF(QPointF(0, left.bottom()), whole.bottomRight())
+        painter.restore(self._snapshot, left, below)
+        return [*self._tick_labels, *painter.placed]
+
+    def _paint_afresh(self, painter: Painter, x: Axis, y: Axis) -> None:
+        self._paint_lines(painter, x, y)
+        self._paint_texts(painter, x, y)
+
+    def _paint_lines(self, painter: Painter, x: Axis, y: Axis) -> None:
         """The axes and their ticks, in one call, and on whole pixels so that they are sharp."""
         area = self.area_for(x, y)
         left = area.left()
@@ -86,7 +112,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         painter.qt.drawLines(lines)
         painter.qt.setRenderHint(QPainter.RenderHint.Antialiasing, True)
 
-    def paint_texts(self, painter: Painter, x: Axis, y: Axis) -> list[PlacedText]:
+    def _paint_texts(self, painter: Painter, x: Axis, y: Axis) -> None:
         """The axes' titles and the labels of their ticks. Only the titles count among the painter's `texts`."""
         area = self.area_for(x, y)
         ticks = Painter(painter.qt, painter.transform, painter.area, painter.theme)
@@ -104,7 +130,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             )
         if y.title:
             _paint_upright(painter, title_of(y), area)
-        return [*ticks.placed, *painter.placed]
+        self._tick_labels = ticks.placed
 
     def restyle(self, theme: Theme) -> None:
         self.setBackground(theme.paper)

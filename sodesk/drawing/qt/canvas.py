@@ -184,8 +184,9 @@ class Canvas(QWidget):
 
     def settle(self) -> None:
         """End any glide."""
-        self._glide.stop()
-        self._step(1.0)
+        if self._glide.state() != QVariantAnimation.State.Stopped:
+            self._glide.stop()
+            self._step(1.0)
 
     def texts(self) -> list[str]:
         """Every text that the picture shows but for its ticks, once it has settled."""
@@ -289,8 +290,7 @@ class Canvas(QWidget):
         qt.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         qt.setClipRect(self._plot.rect())  # an SVG file would keep the last clip, even after a restore
         outer = Painter(qt, self._transform, QRectF(self._plot.rect()), theme_of(self))
-        self._plot.paint_lines(outer, scene.x, scene.y)
-        self.axis_texts = self._plot.paint_texts(outer, scene.x, scene.y)
+        self.axis_texts = self._plot.paint_axes(outer, scene.x, scene.y)
         qt.setClipRect(
             area.adjusted(0, 0, 0, 7 if scene.x.title else 0)
         )  # a handle on the axis is drawn whole

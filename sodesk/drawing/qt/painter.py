@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from sodesk.core.numbers import Floats, Ints
-from sodesk.drawing.fonts import elided, font, metrics
+from sodesk.drawing.fonts import font, text_block
 from sodesk.drawing.marks import DASHED, DOTTED, SOLID, Crowding, LineStyle, Shape
 from sodesk.drawing.text import TEXT_PIXELS
 from sodesk.drawing.theme import Colour, Theme
@@ -60,9 +60,14 @@ def polyline(x: Floats, y: Floats, joined: Ints | str = "all") -> QPainterPath:
     return path
 
 
-@lru_cache(maxsize=256)
-def _parsed(code: str, opacity: float) -> QColor:
-    colour = QColor(code)
+def _pixels(places: ArrayLike, scale: float, shift: float) -> Floats:
+    pixels: Floats = np.multiply(places, scale) + shift
+    return np.minimum(np.maximum(pixels, -_FARTHEST_PIXEL), _FARTHEST_PIXEL)  # a third of np.clip's time
+
+
+@lru_cache(maxsize=512)
+def _colour(theme: Theme, name: Colour, opacity: float) -> QColor:
+    colour = QColor(theme.colour(name))
     colour.setAlphaF(opacity)
     return colour
 
@@ -82,6 +87,7 @@ class Painter:
         self.targets: list[tuple[QRectF, str]] = []
         """What can be clicked, and its key."""
         self._taken: list[QRectF] = []
+        self._well_inside = area.adjusted(2, 0, -2, 0)
         self._within_reach = area.adjusted(-300, -20, 300, 20)
         """A text that is anchored outside this cannot show."""
 
@@ -117,8 +123,13 @@ class Painter:
             paint(painter)
         return Snapshot(image, painter.placed, painter._taken)
 
-    def restore(self, snapshot: Snapshot) -> None:
-        self.qt.drawImage(0, 0, snapshot.image)
+    def restore(self, snapshot: Snapshot, *parts: QRectF) -> None:
+        """Only these parts of it, if the rest is known to be blank."""
+        for part in parts or [QRectF(QPointF(), snapshot.image.deviceIndependentSize())]:
+            self.qt.save()
+            self.qt.setClipRect(part, Qt.ClipOperation.IntersectClip)
+            self.qt.drawImage(0, 0, snapshot.image)
+            self.qt.restore()
         self.placed += snapshot.placed
         self._taken += snapshot.taken
 
@@ -127,14 +138,11 @@ class Painter:
 
     def colour(self, name: Colour, opacity: float = 1.0) -> QColor:
         """It is shared, and so is not to be changed."""
-        return _parsed(self.theme.colour(name), opacity)
+        return _colour(self.theme, name, opacity)
 
     def path(self, x: ArrayLike, y: ArrayLike) -> QPainterPath:
         scale = self.transform
-        return polyline(
-            np.clip(np.multiply(x, scale.m11()) + scale.dx(), -_FARTHEST_PIXEL, _FARTHEST_PIXEL),
-            np.clip(np.multiply(y, scale.m22()) + scale.dy(), -_FARTHEST_PIXEL, _FARTHEST_PIXEL),
-        )
+        return polyline(_pixels(x, scale.m11(), scale.dx()), _pixels(y, scale.m22(), scale.dy()))
 
     def stroke(self, path: QPainterPath, colour: QColor, width: float, style: LineStyle = SOLID) -> None:
         pen = QPen(colour, width, PEN_STYLES[style], Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.BevelJoin)
@@ -175,14 +183,10 @@ class Painter:
         """Paint a text as a `Label` describes one. Returns its box, which is null if it was left out."""
         if self.wordless or not self._within_reach.contains(at):
             return QRectF()
-        measure = metrics(pixels, bold)
-        room = round(min(width, self.area.width() - 4))
-        lines = [elided(line, pixels, bold, room) for line in text.split("\n")]
-        widest = max(line_width for _, line_width in lines)
-        height = measure.height() * len(lines)
-        box = QRectF(at.x() - anchor[0] * widest, at.y() - anchor[1] * height, widest, height)
+        block = text_block(text, pixels, bold, round(min(width, self.area.width() - 4)), anchor)
+        box = block.box.translated(at)
         if crowding != "stay":
-            box = self._free_place(box, _LINE_SHIFTS[crowding], measure.height())
+            box = self._free_place(box, _LINE_SHIFTS[crowding], block.line_height)
             if box.isNull():
                 return box
             self._taken.append(box.adjusted(-2, 1, 2, -1))
@@ -190,17 +194,16 @@ class Painter:
             self.qt.fillRect(box.adjusted(-2, 0, 2, 0), self.colour("paper", 0.8))
         self.qt.setFont(font(pixels, bold))
         self.qt.setPen(self.colour(colour))
-        for row, (line, line_width) in enumerate(lines):
-            baseline = QPointF((widest - line_width) * anchor[0], measure.ascent() + row * measure.height())
+        for line, baseline in block.lines:
             self.qt.drawText(box.topLeft() + baseline, line)
-        shown = " ".join(line for line, _ in lines)
-        self.placed.append(PlacedText(shown, box, text.replace("\n", " ")))
+        self.placed.append(PlacedText(block.shown, box, text.replace("\n", " ")))
         return box
 
     def _free_place(self, box: QRectF, shifts: tuple[int, ...], line_height: float) -> QRectF:
         area = self.area
-        box.moveLeft(min(max(box.left(), area.left() + 2), area.right() - box.width() - 2))
-        box.moveTop(min(max(box.top(), area.top()), area.bottom() - box.height()))
+        if not self._well_inside.contains(box):
+            box.moveLeft(min(max(box.left(), area.left() + 2), area.right() - box.width() - 2))
+            box.moveTop(min(max(box.top(), area.top()), area.bottom() - box.height()))
         for shift in shifts:
             tried = box.translated(0, shift * line_height)
             if area.contains(tried) and not any(map(tried.intersects, self._taken)):

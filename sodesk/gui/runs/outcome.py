@@ -2,7 +2,7 @@
 
 from sodesk.gui.utilities.canvas import UtilityCanvas
 from sodesk.gui.widgets.inputs import Toggle
-from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.widgets.layout import button, column, row, set_stretch, text_label
 from sodesk.gui.widgets.scale import SMALL_TEXT
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace, tools
@@ -52,7 +52,7 @@ class OutcomeView(PageView[OutcomeSettings, OutcomePage]):
         self.as_certain.setChecked(self.settings.certain)
         self.again.setVisible(is_simulating)
         rows = len(self.document.scenario.runs[self.document.name].options)
-        self._column.setStretchFactor(self.endings, 1 + max(rows, 2))
+        set_stretch(self._column, self.endings, 1 + max(rows, 2))
 
     def show_page(self, page: OutcomePage, glide: bool) -> None:
         self.utility.set_subject(page.utility_name, ("runs", page.name))

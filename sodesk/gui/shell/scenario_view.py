@@ -3,9 +3,10 @@
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtWidgets import QScrollArea, QSplitter
 
+from sodesk.files.scenarios import Source
 from sodesk.gui.lessons.workspace import LessonWorkspace
 from sodesk.gui.shell.outline import Outline
-from sodesk.gui.shell.sections import widgets_of
+from sodesk.gui.shell.sections import SECTIONS, widgets_of
 from sodesk.gui.widgets.layout import column, holding
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.item_view import ItemView
@@ -62,12 +63,30 @@ class ScenarioView(QSplitter):
 
     @property
     def panel(self) -> Panel:
-        section = self.document.section
+        return self._panel_of(self.document.section)
+
+    def _panel_of(self, section: str) -> Panel:
         if section not in self._settings:
-            self._settings[section] = _Settings(widgets_of(section).panel(self.workspace))
-            self._settings[section].panel.manual_wanted.connect(self.manual_wanted)
+            panel = widgets_of(section).panel(self.item_view.workspace_of(section))
+            panel.manual_wanted.connect(self.manual_wanted)
+            self._settings[section] = _Settings(panel)
+            self._settings[section].hide()
             self._right.insertWidget(0, self._settings[section])
         return self._settings[section].panel
+
+    def build_ahead(self, source: Source) -> bool:
+        """Make the widgets for one more of a scenario's kinds of item, if any lacks them. False if none does.
+
+        Each kind takes up to 30 ms, which would make a pause if its first page were computed and painted in the same turn.
+        """
+        for section in SECTIONS:
+            items = source.scenario.section(section)
+            if items and section not in self._settings:
+                self._panel_of(section)
+                is_selected = source.scenario.section_of(source.view.selected) == section
+                self.item_view.workspace_of(section).build_ahead(source.view.settings if is_selected else {})
+                return True
+        return False
 
     def refresh(self, glide: bool = False) -> None:
         panel = self.panel

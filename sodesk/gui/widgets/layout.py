@@ -95,3 +95,10 @@ def holding(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
+
+
+def set_stretch(layout: QBoxLayout, widget: QWidget, stretch: int) -> None:
+    """Qt's own would lay the whole window out again, even for the stretch that the widget has."""
+    index = layout.indexOf(widget)
+    if layout.stretch(index) != stretch:
+        layout.setStretch(index, stretch)

@@ -39,6 +39,8 @@ class Verdict(QWidget):
 
     def setText(self, text: str) -> None:
         """The first line is the headline."""
+        if text == self._text and not self._is_fresh:
+            return
         self._text = text
         headline, _, detail = amounts_unbroken(text).partition("\n")
         self.headline.setText(headline)

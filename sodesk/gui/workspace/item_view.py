@@ -33,7 +33,9 @@ class ItemView(QStackedWidget):
 
     @property
     def workspace(self) -> Workspace:
-        section = self.document.section
+        return self.workspace_of(self.document.section)
+
+    def workspace_of(self, section: str) -> Workspace:
         if section not in self._made:
             made = self._widgets_of(section).workspace(self.document, self.worker)
             made.drawn.connect(self.drawn)

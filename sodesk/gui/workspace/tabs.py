@@ -1,6 +1,6 @@
 """A workspace with a tab for each page of a kind of item. A page's pictures go in the middle, and its controls in the panel."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -64,7 +64,12 @@ class PagedWorkspace(Workspace):
 
     @property
     def page(self) -> PageView[Any, Any]:
-        page_type = self.page_type
+        return self._view_of(self.page_type)
+
+    def build_ahead(self, view: Mapping[str, object]) -> None:
+        self._view_of(self.KIND.left_on(view))
+
+    def _view_of(self, page_type: AnyPageType) -> PageView[Any, Any]:
         if page_type.id not in self._views:
             own = next((view for view in self.VIEWS if view.TYPE is page_type), None)
             view = own(self) if own else PlainView(self, page_type)

@@ -1,6 +1,6 @@
 """What every workspace and every settings panel has in common."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from typing import NamedTuple, TypeVar
 
@@ -85,6 +85,9 @@ class Workspace(QWidget):
     def draw(self, glide: bool) -> None:
         """Show the selected item. A fault that is raised here is shown in its place."""
         raise NotImplementedError
+
+    def build_ahead(self, view: Mapping[str, object]) -> None:
+        """Make any widgets that an item with this saved view will need."""
 
     def show_alone(self) -> None:
         """On a slide, the pictures need the room."""

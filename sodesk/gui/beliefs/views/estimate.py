@@ -7,7 +7,7 @@ from sodesk import words
 from sodesk.gui.beliefs.views.density import DensityBox
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Choice, MenuButton, Toggle
-from sodesk.gui.widgets.layout import column, holding, row
+from sodesk.gui.widgets.layout import column, holding, row, set_stretch
 from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
@@ -79,7 +79,7 @@ class EstimateView(PageView[EstimateSettings, BeliefPage]):
     def show_page(self, page: BeliefPage, glide: bool) -> None:
         super().show_page(page, glide)
         self.density.show_page(page)
-        self._parts.setStretchFactor(self._side, 5 if EVENTS in page.pictures else 3)
+        set_stretch(self._parts, self._side, 5 if EVENTS in page.pictures else 3)
         self._side.setVisible(len(page.pictures) > 1)
 
     def _contests(self) -> Iterator[tuple[str, Callable[[], object]]]:

@@ -1,5 +1,6 @@
 """Opening and saving, with the questions that keep work from being lost."""
 
+from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
@@ -46,8 +47,10 @@ class Filing(QObject):
     failed = Signal(str)
     data_offered = Signal(object)
 
-    def __init__(self, window: QWidget, document: Document) -> None:
+    def __init__(self, window: QWidget, document: Document, build_ahead: Callable[[Source], bool]) -> None:
+        """Before a file is shown, `build_ahead` gets turns of the event loop for as long as it returns True."""
         super().__init__(window)
+        self._build_ahead = build_ahead
         self._window = window
         self._document = document
         self.reader = Worker(self, self._is_between_gestures)
@@ -122,6 +125,9 @@ class Filing(QObject):
                 source = outcome.result()
             except ScenarioError as error:
                 self.failed.emit(str(error))
+                return
+            if self._build_ahead(source):
+                self.reader.start(lambda: source, take)
                 return
             if not self.may_discard():
                 return
