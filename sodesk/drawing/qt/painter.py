@@ -18,6 +18,12 @@ from sodesk.drawing.theme import Colour, Theme
 PEN_STYLES = {SOLID: Qt.PenStyle.SolidLine, DASHED: Qt.PenStyle.DashLine, DOTTED: Qt.PenStyle.DotLine}
 _FARTHEST_PIXEL = 3e4
 """Qt's rasteriser works in 16 bits, so points are kept within this."""
+_UNSEEN_PIXELS = 0.15
+"""A line may be painted this far from its place."""
+_STRETCH = 4
+"""The segments that are replaced by one, where they are straight."""
+_FEWEST_THINNED = 60
+"""A line of fewer points is painted sooner than it is thinned."""
 _STAR_RADII = np.tile([1, 0.42], 5)
 _STAR_ANGLES = np.arange(10) * np.pi / 5
 _POLYGONS: dict[str, list[tuple[float, float]]] = {
@@ -58,6 +64,22 @@ def polyline(x: Floats, y: Floats, joined: Ints | str = "all") -> QPainterPath:
 
     path: QPainterPath = pg.arrayToQPath(x, y, joined, False)
     return path
+
+
+def thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """A line's pixels, less those inside stretches that are as good as straight. Stroking costs by the point.
+
+    A stretch of length l whose ends are c apart lies in an ellipse with those foci, of half-width sqrt(l² − c²) / 2.
+    """
+    if len(x) < _FEWEST_THINNED:
+        return x, y
+    points = x + 1j * y
+    count = (len(points) - 1) // _STRETCH * _STRETCH
+    lengths = np.abs(points[1 : count + 1] - points[:count]).reshape(-1, _STRETCH).sum(axis=1)
+    chords = np.abs(points[_STRETCH : count + 1 : _STRETCH] - points[:count:_STRETCH])
+    is_kept = np.ones(len(points), bool)
+    is_kept[:count].reshape(-1, _STRETCH)[lengths**2 - chords**2 < (2 * _UNSEEN_PIXELS) ** 2, 1:] = False
+    return x[is_kept], y[is_kept]
 
 
 def _pixels(places: ArrayLike, scale: float, shift: float) -> Floats:
@@ -142,7 +164,9 @@ class Painter:
 
     def path(self, x: ArrayLike, y: ArrayLike) -> QPainterPath:
         scale = self.transform
-        return polyline(_pixels(x, scale.m11(), scale.dx()), _pixels(y, scale.m22(), scale.dy()))
+        across = _pixels(x, scale.m11(), scale.dx())
+        down = _pixels(y, scale.m22(), scale.dy())
+        return polyline(*thinned(across, down))
 
     def stroke(self, path: QPainterPath, colour: QColor, width: float, style: LineStyle = SOLID) -> None:
         pen = QPen(colour, width, PEN_STYLES[style], Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.BevelJoin)

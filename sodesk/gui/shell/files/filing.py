@@ -126,7 +126,7 @@ class Filing(QObject):
             except ScenarioError as error:
                 self.failed.emit(str(error))
                 return
-            if self._build_ahead(source):
+            if self._window.isVisible() and self._build_ahead(source):
                 self.reader.start(lambda: source, take)
                 return
             if not self.may_discard():
