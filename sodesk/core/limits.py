@@ -62,6 +62,10 @@ RUN_WORK = 300_000_000
 """States times outcomes, over all the trials of an exact run."""
 RUN_CELLS = 20_000_000
 """The same, for what is held at one time."""
+SWITCHING_WORK = 150_000_000
+"""States times outcomes, over all the trials of a run with switching, or of the map of its policy."""
+POLICY_VALUES = 50_000_000
+"""States times options and curves, in a policy that is kept whole to be played against."""
 
 # The window
 

@@ -18,7 +18,7 @@ from sodesk.core import limits
 from sodesk.core.cache import by_value, cached_property
 from sodesk.core.numbers import Floats, Ints, TooBigError
 
-_MODULUS = 2**64
+MODULUS = 2**64
 _LARGEST_DENOMINATOR = 100_000
 """Of a value as a fraction of the largest."""
 _FRACTION_TOLERANCE = 1e-14
@@ -62,6 +62,8 @@ class Lattice:
     """By [state, move], the counts of one way to reach it. The first move's column is minus the sum of the others."""
     children: Sequence[Ints] | None
     """By move, and then by state, the state that follows. None if the states lie in a line, as for two moves."""
+    origins: Ints
+    """By state, which state of the first layer that way begins at."""
 
     def child(self, move: int, trials: int) -> Ints | slice:
         """Where the move takes each of the states of a layer."""
@@ -99,7 +101,7 @@ def _line(moves: int, trials: int) -> Lattice:
     """For at most two distinct moves. State k is the one in which the second has been made k times."""
     sizes = list(range(1, trials + 2)) if moves == 2 else [1] * (trials + 1)
     uses = np.outer(np.arange(float(sizes[-1])), [-1, 1][:moves]) + 0.0  # which turns -0 into 0
-    return Lattice(sizes, uses, None)
+    return Lattice(sizes, uses, None, np.zeros(len(uses), dtype=int))
 
 
 def _fewest_states_to_come(size: int, t: int, trials: int) -> int:
@@ -123,21 +125,27 @@ def _children(keys: Ints, steps: Ints) -> list[Ints]:
 
 
 @by_value(6)
-def lattice_of(moves: tuple[int, ...], trials: int, most_work: int) -> Lattice | None:
-    """From a tag for each move, by breadth-first search. None as soon as it is sure to be too big."""
+def lattice_of(
+    moves: tuple[int, ...], trials: int, most_work: int, origins: tuple[int, ...] = (0,)
+) -> Lattice | None:
+    """From a tag for each move, by breadth-first search. None as soon as it is sure to be too big.
+
+    `origins` are the tags of the first layer's states, in rising order.
+    """
     width = len(moves)
-    if width <= 2 and len(set(moves)) == width:
+    if width <= 2 and len(set(moves)) == width and len(origins) == 1:
         return _line(width, trials)
-    steps = np.array([(move - moves[0]) % _MODULUS for move in moves], dtype=np.uint64)
+    steps = np.array([(move - moves[0]) % MODULUS for move in moves], dtype=np.uint64)
     strides = np.eye(width, dtype=np.int32)  # what each move adds to a row of `uses`
     strides[:, 0] -= 1
-    known = np.zeros(1, dtype=np.uint64)  # the keys of all the states so far, sorted
+    known = np.array(origins, dtype=np.uint64)  # the keys of all the states so far, sorted
     new_keys = [known]  # by layer, those that first appear in it
-    new_uses = [strides[:1]]
-    sizes = [1]
+    new_uses = [np.zeros((len(origins), width), dtype=np.int32)]
+    new_origins = [np.arange(len(origins))]
+    sizes = [len(origins)]
     work = 0
     for t in range(trials):
-        if work + _fewest_states_to_come(sizes[-1], t, trials) * width > most_work:
+        if work + _fewest_states_to_come(sizes[-1] // len(origins), t, trials) * width > most_work:
             return None
         if (sizes[-1] + len(new_keys[-1])) * width > limits.RUN_CELLS:
             return None
@@ -150,9 +158,11 @@ def lattice_of(moves: tuple[int, ...], trials: int, most_work: int) -> Lattice |
         known = np.insert(known, places[is_new], reached[is_new])
         new_keys.append(reached[is_new])
         new_uses.append(new_uses[-1][parent] + strides[move])
+        new_origins.append(new_origins[-1][parent])
         work += sizes[-1] * width
         sizes.append(len(known))
-    return Lattice(sizes, np.concatenate(new_uses) * 1.0, _children(np.concatenate(new_keys), steps))
+    children = _children(np.concatenate(new_keys), steps)
+    return Lattice(sizes, np.concatenate(new_uses) * 1.0, children, np.concatenate(new_origins))
 
 
 def too_big(what: str) -> TooBigError:

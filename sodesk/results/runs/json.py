@@ -1,6 +1,7 @@
 """A run's part of the JSON."""
 
 from functools import partial
+from itertools import compress
 
 from sodesk.core.numbers import Estimate
 from sodesk.results.figures import Figures, NoFigure
@@ -35,6 +36,12 @@ def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
             raise NoFigure("switching is not asked for")
         return analysis.switching()
 
+    def next_options() -> list[str]:
+        switching()
+        if analysis.rules.is_over:
+            return []
+        return list(compress(labels, analysis.run.switching().first_moves))
+
     return {
         "options": {
             label: {"udp": partial(udp, i), "ndp": partial(ndp, i)} for i, label in enumerate(labels)
@@ -45,4 +52,5 @@ def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
         },
         "evpi": lambda: analysis.evpi,
         "switching": switching,
+        "next": next_options,
     }

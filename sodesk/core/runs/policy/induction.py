@@ -1,0 +1,153 @@
+"""Backward induction for the agent who may take another option after every trial, and learns as it goes: a bandit.
+
+With the predictive probabilities P, the option's reward r, and the cost of switching c,
+
+    Q_t(state, option) = r + sum over outcomes i of P(i | state, option) A_(t+1)(the state after i, option),
+    V_t(state, last) = max over options of Q_t(state, option) - c [option is not last].
+
+A_t is the value of arriving. If the run then ends with probability s, it is s u + (1 - s) V_t, or u + (1 - s) V_t where every
+trial is scored. Ruin and quitting make s 1. Footnote 16 of Myers (1992) asks about this problem.
+
+Q is by [option, surface, state]. V and A are by [last option, surface, state], with one row for all if switching is free.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from sodesk.core.numbers import Flags, Floats, rounding_error
+from sodesk.core.progress import checkpoint
+from sodesk.core.runs.policy.states import Move, Positions, States, taken
+from sodesk.core.utilities.utility import NotFiniteError
+
+_OPERATIONS_A_TRIAL = 4
+"""What is allowed for the rounding of one step of the induction."""
+
+
+class Induction:
+    """One pass over some states. `start` is the first of their problem's starts."""
+
+    def __init__(self, states: States, start: float) -> None:
+        problem = states.problem
+        first = problem.options[0]
+        self._states = states
+        self._options = problem.options
+        self._start = start
+        farthest = max(start, start + (problem.starts - 1) * problem.spacing, key=abs)
+        self._rules = replace(problem.rules, start=farthest)  # for the bounds on rounding
+        self._utility = first.capped
+        self._scores_each = first.scores_each
+        self._switch_cost = first.switch_cost
+        self._stops = first.length.stops[-1 - states.trials :]
+        self._fallen_before = np.array([False, True][: self._rules.surfaces])[:, None]
+        self._undefined: list[float] = []
+        """Positions at which the utility is not finite. They matter only if they can be reached."""
+        self.errors = np.zeros((len(self._options), self._rules.surfaces, problem.starts))
+        """Bounds on the rounding in Q at the starts, in the latest layer where play may begin."""
+
+    def _utilities(self, positions: Floats, fallen: Flags, wanted: Flags) -> Floats:
+        """By [surface before, position], and 0 where they are not `wanted`."""
+        utilities = np.zeros(fallen.shape)
+        scored = self._rules.tidy(np.broadcast_to(positions, fallen.shape)[wanted])
+        utilities[wanted] = self._utility(scored, fallen[wanted])
+        undefined = scored[np.isnan(utilities[wanted])]
+        if len(undefined):
+            self._undefined.append(NotFiniteError.nearest(undefined, self._start).position)
+        return utilities
+
+    def _on_arrival(self, t: int, positions: Positions, later: Floats | None) -> Floats:
+        """A_t, by [last option, surface before, state]. `later` is V_t, or None where the run ends in any case."""
+        rules = self._rules
+        stop = 1.0 if later is None else self._stops[t]
+        # The share of the utility that is counted where the run may go on.
+        share = float(t > 0) if self._scores_each else stop
+        if later is not None and not (share or stop or rules.catastrophe.fall or rules.quit):
+            return later
+        distinct, of_state = positions
+        fallen = np.broadcast_to(
+            rules.fallen_at(distinct, self._fallen_before), (rules.surfaces, len(distinct))
+        )
+        ends = (fallen & rules.catastrophe.halts) | rules.quits_at(distinct) | (later is None)
+        weights = np.where(ends, share if self._scores_each else 1.0, share)
+        if later is None:
+            return taken(self._utilities(distinct, fallen, weights > 0), of_state)[None]
+        values = np.where(taken(fallen, of_state), later[:, -1:], later[:, :1])
+        if ends.any():
+            np.copyto(values, 0, where=taken(ends, of_state))
+        if stop:
+            values *= 1 - stop
+        if weights.any():
+            values += taken(weights * self._utilities(distinct, fallen, weights > 0), of_state)
+        return values
+
+    def _after(self, move: Move, t: int, later: Floats | None, arrivals: Floats | None) -> Floats:
+        """By [surface, state], the value of the states of layer t, given that this is their next trial."""
+        states = self._states
+        if move in states.problem.moves:
+            child = states.child(move, t)
+            if arrivals is not None:
+                return taken(arrivals[move.option % len(arrivals)], child)
+            if later is not None:
+                later = taken(later[move.option % len(later)], child)[None]
+        else:
+            later = None
+        before = states.positions(t, self._start)
+        value = self._options[move.option].rules.values[move.outcome]
+        after = before._replace(distinct=self._rules.moved(before.distinct, value))
+        return self._on_arrival(t + 1, after, later)[0]
+
+    @np.errstate(all="ignore")  # in states that are never reached
+    def option_values(self, t: int, probabilities: list[Floats], later: Floats | None) -> Floats:
+        """Q_t, from V_(t+1). That is None after the last trial."""
+        checkpoint()
+        states = self._states
+        problem = states.problem
+        arrivals = None
+        if problem.has_positions:
+            arrivals = self._on_arrival(t + 1, states.positions(t + 1, self._start), later)
+        totals = np.empty((len(self._options), self._rules.surfaces, states.lattice.sizes[t]))
+        scratch = np.empty(totals.shape[1:])
+        sizes = np.zeros(self.errors.shape)
+        for index, (option, total) in enumerate(zip(self._options, totals, strict=True)):
+            for outcome, probability in enumerate(probabilities[index]):
+                term = scratch if outcome else total
+                np.multiply(self._after(Move(index, outcome), t, later, arrivals), probability, out=term)
+                if self._undefined:
+                    np.copyto(term, 0, where=probability == 0)
+                if outcome:
+                    total += term
+                if problem.starts_late or t == 0:
+                    sizes[index] += np.abs(term[:, : problem.starts])
+            if option.reward:
+                total += option.reward
+        left = states.trials - t
+        sizes += left * max(abs(option.reward) for option in self._options)
+        self.errors = rounding_error(sizes, _OPERATIONS_A_TRIAL * left)
+        return totals
+
+    def best_values(self, option_values: Floats) -> Floats:
+        """V_t of the best policy."""
+        best = option_values.max(axis=0, keepdims=True)
+        if not self._switch_cost:
+            return np.asarray(best)
+        best -= self._switch_cost
+        return np.asarray(np.maximum(option_values, best))
+
+    def best_layers(self) -> Iterator[Floats]:
+        """Q_t of the best policy, from the last trial back to the first."""
+        later = None
+        for t in reversed(range(self._states.trials)):
+            option_values = self.option_values(t, self._states.probabilities(t), later)
+            yield option_values
+            later = self.best_values(option_values)
+
+    @np.errstate(all="ignore")
+    def value(self, first: Floats | None) -> float:
+        """Of the run, from the value of its first trial by [surface, state]. Raises NotFiniteError."""
+        start = Positions(np.array([self._start]), slice(1))
+        values = self._on_arrival(0, start, None if first is None else first[None])
+        value = float(values[0, -1 if self._rules.starts_lower else 0, 0])
+        if np.isnan(value):
+            raise NotFiniteError.nearest(np.array(self._undefined), self._start)
+        return value

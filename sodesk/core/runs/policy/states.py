@@ -1,0 +1,213 @@
+"""The states of an agent who may switch: the position, and the counts seen under each uncertain belief."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sodesk.core import limits
+from sodesk.core.beliefs.belief import Belief
+from sodesk.core.cache import cached_property
+from sodesk.core.numbers import Floats, Ints, TooBigError
+from sodesk.core.runs.lattice import MODULUS, Lattice, lattice_of, position_tags, tags
+from sodesk.core.runs.option import Option
+from sodesk.core.runs.policy import size
+from sodesk.core.runs.rules import Rules, products
+
+_FIRST_BELIEF_SEED = 10
+"""Each belief's tags have a seed of their own, which no other tags use."""
+T = TypeVar("T", bound=np.generic)
+
+
+class Move(NamedTuple):
+    option: int
+    outcome: int
+
+
+def taken(values: NDArray[T], states: Ints | slice) -> NDArray[T]:
+    """Along the last axis."""
+    return values[..., states] if isinstance(states, slice) else values.take(states, axis=-1)
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """The options must have the same rules, but for their values and their stops, and the same utility."""
+
+    options: Sequence[Option]
+    starts_late: bool = False
+    """Whether play may begin at any trial, with nothing yet observed. Waiting is then a move: the first."""
+    starts: int = 1
+    """How many positions play may begin at. More than one need payoffs that add."""
+    spacing: float = 0.0
+    """Between those."""
+
+    @cached_property
+    def rules(self) -> Rules:
+        """With every option's values, so that their bounds on rounding hold for any mixture of the options."""
+        every_value = tuple(value for option in self.options for value in option.rules.values)
+        return replace(self.options[0].rules, values=every_value)
+
+    @cached_property
+    def beliefs(self) -> list[Belief]:
+        return list(dict.fromkeys(option.belief for option in self.options))
+
+    @cached_property
+    def moves(self) -> dict[Move, int]:
+        """Those after which the run goes on, each with its number in the lattice."""
+        moves = [
+            Move(index, outcome)
+            for index, option in enumerate(self.options)
+            for outcome, stops in enumerate(option.rules.stops)
+            if not stops
+        ]
+        return {move: number for number, move in enumerate(moves, start=int(self.starts_late))}
+
+    @property
+    def has_positions(self) -> bool:
+        """Whether a state gives the position. If not, that is the value of the trial that led to it."""
+        return bool(self.moves) and not self.rules.catastrophe.follows_last
+
+    @cached_property
+    def values(self) -> Floats:
+        """By the number of the move."""
+        values = [self.options[move.option].rules.values[move.outcome] for move in self.moves]
+        if self.starts_late:
+            values.insert(0, 1.0 if self.rules.multiply else 0.0)
+        return np.array(values)
+
+    @cached_property
+    def _position_tags(self) -> list[int]:
+        """By move, and then that of the spacing."""
+        if not self.has_positions:
+            return [0] * (len(self.values) + 1)
+        return position_tags([*self.values.tolist(), self.spacing], self.rules.multiply)
+
+    @cached_property
+    def origins(self) -> tuple[int, ...]:
+        """The tags of the starts."""
+        return tuple(i * self._position_tags[-1] for i in range(self.starts))
+
+    @cached_property
+    def effects(self) -> list[size.Effect]:
+        """By move. Each outcome of each uncertain belief has a random tag."""
+        outcome_tags = {each: tags(each.size, _FIRST_BELIEF_SEED + i) for i, each in enumerate(self.beliefs)}
+        observations: list[int | None] = [None] * len(self.values)
+        for move, number in self.moves.items():
+            belief = self.options[move.option].belief
+            if not belief.is_known:
+                observations[number] = outcome_tags[belief][move.outcome]
+        return list(map(size.Effect, self._position_tags, observations))
+
+    def observed(self, belief: Belief) -> Floats:
+        """By [move, outcome], 1 where the move observes that outcome of this belief."""
+        observed = np.zeros((len(self.values), belief.size))
+        for move, number in self.moves.items():
+            if self.options[move.option].belief is belief:
+                observed[number, move.outcome] = 1
+        return observed
+
+    def trials_that_fit(self, most_work: int) -> int:
+        """A number that is sure to, up to the run's own."""
+        states = size.most_states(self.effects, self.origins, self.rules.trials)
+        return size.trials_that_fit(states, len(self.effects), most_work)
+
+    def lattice(self, trials: int, most_work: int) -> Lattice:
+        """`most_work` is in states times moves. Raises TooBigError, with the number of trials that would fit."""
+        moves = len(self.effects)
+        if size.trials_that_fit(size.fewest_states(self.effects, trials), moves, most_work) == trials:
+            keys = tuple(effect.position + (effect.observation or 0) for effect in self.effects)
+            if lattice := lattice_of(keys, trials, most_work, self.origins):
+                return lattice
+        raise TooBigError(
+            f"switching over {trials:,} trials has too many states; "
+            f"{self.trials_that_fit(most_work):,} would fit, or more with fewer options or outcomes"
+        )
+
+
+class _Groups:
+    """The states of a lattice, grouped by something that many share, so that it is worked out once for each group.
+
+    Groups are listed in the order of their first states. So a layer needs only the first few, and they are a lattice too.
+    """
+
+    def __init__(self, lattice: Lattice, move_tags: Sequence[int], origin_tags: Sequence[int]) -> None:
+        def wrapped(numbers: Sequence[int]) -> Ints:
+            return np.array([number % MODULUS for number in numbers], dtype=np.uint64)
+
+        keys = lattice.uses.astype(np.int64).view(np.uint64) @ wrapped(move_tags)
+        keys += wrapped(origin_tags)[lattice.origins]
+        _, firsts, key_of_state = np.unique(keys, return_index=True, return_inverse=True)
+        self._group_of_state = np.argsort(np.argsort(firsts))[key_of_state]
+        self._state_sizes = lattice.sizes
+        firsts = np.sort(firsts)
+        sizes = np.searchsorted(firsts, lattice.sizes).tolist()
+        self.lattice = Lattice(sizes, lattice.uses[firsts], None, lattice.origins[firsts])
+
+    def counts(self, t: int) -> Floats:
+        """By [group, move], those of one way to reach each group of a layer."""
+        return self.lattice.counts(t, slice(self.lattice.sizes[t]))
+
+    def of_layer(self, t: int) -> Ints | slice:
+        """The group of each state."""
+        size = self._state_sizes[t]
+        return slice(size) if size == self.lattice.sizes[t] else self._group_of_state[:size]
+
+
+class Positions(NamedTuple):
+    """Of the states of one layer."""
+
+    distinct: Floats
+    of_state: Ints | slice
+    """Which of those each state has."""
+
+
+class States:
+    """A problem's last so many trials, with a layer of states before each and one after the last."""
+
+    def __init__(self, problem: Problem, trials: int, most_work: int = limits.SWITCHING_WORK) -> None:
+        self.problem = problem
+        self.trials = trials
+        self.lattice = problem.lattice(trials, most_work)
+        position_tags = [effect.position for effect in problem.effects]
+        self._by_position = _Groups(self.lattice, position_tags, problem.origins)
+        self._sums = self._by_position.lattice.sums(problem.values)
+        self._observed = {each: problem.observed(each) for each in problem.beliefs if not each.is_known}
+        self._by_counts = {belief: self._grouped(observed) for belief, observed in self._observed.items()}
+
+    def _grouped(self, observed: Floats) -> _Groups:
+        move_tags = [
+            (effect.observation or 0) if row.any() else 0
+            for effect, row in zip(self.problem.effects, observed, strict=True)
+        ]
+        return _Groups(self.lattice, move_tags, [0] * self.problem.starts)
+
+    def positions(self, t: int, start: float) -> Positions:
+        """`start` is the first of the problem's starts."""
+        problem = self.problem
+        groups = self._by_position
+        if problem.rules.multiply:
+            distinct = start * products(problem.values, groups.counts(t), problem.rules.trials)
+        elif problem.starts > 1:
+            origins = groups.lattice.origins[: groups.lattice.sizes[t]]
+            distinct = start + problem.spacing * origins + self._sums(t)
+        else:
+            distinct = start + self._sums(t)
+        return Positions(distinct, groups.of_layer(t))
+
+    def _predictive(self, belief: Belief, t: int) -> Floats:
+        if belief.is_known:
+            return belief.mean[:, None]
+        groups = self._by_counts[belief]
+        by_group = belief.predictive(groups.counts(t) @ self._observed[belief])
+        return taken(np.ascontiguousarray(by_group.T), groups.of_layer(t))
+
+    def probabilities(self, t: int) -> list[Floats]:
+        """For each option, its predictive probabilities by [outcome, state]. A known belief has one column for all."""
+        by_belief = {belief: self._predictive(belief, t) for belief in self.problem.beliefs}
+        return [by_belief[option.belief] for option in self.problem.options]
+
+    def child(self, move: Move, t: int) -> Ints | slice:
+        """Where a move that does not end the run takes each state of a layer."""
+        return self.lattice.child(self.problem.moves[move], t)

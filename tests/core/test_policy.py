@@ -1,0 +1,112 @@
+"""The best policy under every rule of a run, against plain recursion."""
+
+import re
+
+import numpy as np
+import pytest
+
+from sodesk import Scenario, evaluate
+from sodesk.core import limits
+from sodesk.core.numbers import TooBigError
+from sodesk.core.runs.policy import size
+from sodesk.core.runs.policy.states import Problem
+from sodesk.scenario.runs.compile import compile_run
+from tests.plain_switching import PlainRun
+
+
+def random_case(seed):
+    """A scenario with the run "r", and the same as a `PlainRun`."""
+    rng = np.random.default_rng(seed)
+
+    def pick(*choices):
+        return choices[rng.integers(len(choices))]
+
+    def some(**keys):
+        return {key: value for key, value in keys.items() if rng.random() < 0.4}
+
+    beliefs = {
+        "a": {"outcomes": ["p", "q"], "prior": [1, pick(0.5, 2)]},
+        "b": {"outcomes": ["p", "q", "r"], "prior": [1, 2, 1]},
+        "c": {"outcomes": ["p", "q"], "known": [0.55, 0.45]},
+    }
+    multiplies = rng.random() < 0.2
+    payoffs = [0.5, 1, 1.25, 2] if multiplies else pick([-2, -1, 0, 1, 3], [-1, 1, 0.5, -(2**0.5) / 1.1])
+    options = []
+    for i in range(rng.integers(2, 4)):
+        name = pick("a", "b", "c", "c")
+        values = rng.choice(payoffs, len(beliefs[name]["outcomes"]), replace=False).tolist()
+        extras = some(reward=pick(-1, 0.5), stop_on=pick([], ["q"]))
+        options.append({"label": f"o{i}", "belief": name, "values": values, **extras})
+    curves = {"upper": "9 + x - x * x / 20", "lower": "x / 3 - 4", "fall_at": 0.75 if multiplies else -2.25}
+    utility = pick({"curve": "x"}, {"curve": "-exp(-x / 3)"}, curves, {**curves, "recover_at": 2.25})
+    utility = {**utility, **some(follows=pick("last", "total"))}
+    if "upper" in utility:
+        utility.update(some(halts=True))
+    run = {
+        "trials": pick(4, 5, {"1": 2, "5": 1}, {"0": 1, "2": 1, "4": 3}),
+        "start": pick(1, 2) if multiplies else pick(-3, 0, 1),
+        "steps": "multiply" if multiplies else "add",
+        "utility": "u",
+        "switching": True,
+        "options": options,
+        **some(goes_on=0.8, score="each", switch_cost=pick(0.1, 2), quit_at=4.25, starts_on="lower"),
+    }
+    tables = {"format": 1, "beliefs": beliefs, "utilities": {"u": utility}, "runs": {"r": run}}
+    return Scenario.of(tables), PlainRun(run, beliefs, utility)
+
+
+def coins(trials, *beliefs, **keys):
+    """A run with one option for each belief, each of which wins or loses 1."""
+    named = {f"b{i}": {"outcomes": ["w", "l"], "values": [1, -1], **each} for i, each in enumerate(beliefs)}
+    run = {"trials": trials, "options": [{"label": name, "belief": name} for name in named], **keys}
+    return Scenario.of({"format": 1, "beliefs": named, "runs": {"r": run}})
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_the_value_and_the_first_move_are_those_of_recursion(seed):
+    scenario, plain = random_case(seed)
+    run = compile_run(scenario, "r")
+    play = run.switching()
+    assert play.value == pytest.approx(plain.value(), abs=1e-9)
+    if not plain.is_over(*plain.start):
+        wanted = np.array(plain.option_values(0, *plain.start, plain.no_counts))
+        assert play.scores == pytest.approx(wanted, abs=1e-9)
+        assert play.first_moves.tolist() == (wanted > wanted.max() - 1e-10).tolist()
+        assert max(run.switching(rule).value for rule in ("greedy", "one ahead")) <= play.value + 1e-9
+
+
+def test_a_simple_rule_pays_for_its_switches():
+    """Greedy tosses a coin between equal options, so it switches on half of the 4 trials after the first."""
+    fair = {"known": [0.5, 0.5]}
+    run = compile_run(coins(5, fair, fair, switch_cost=3), "r")
+    assert run.switching("greedy").value == pytest.approx(-6)
+    assert run.switching().value == 0
+
+
+def test_next_names_the_first_options_only_with_switching():
+    def next_of(trials, **keys):
+        return evaluate(coins(trials, {"known": [0.52, 0.48]}, {}, **keys)).to_dict()["runs"]["r"]["next"]
+
+    assert next_of(1, switching=True) == ["b0"]
+    assert next_of(20, switching=True) == ["b1"]
+    assert next_of(0, switching=True) == []
+    assert next_of(20) is None
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_bounds_on_the_states_hold(seed):
+    problem = Problem(compile_run(random_case(seed)[0], "r").options)
+    sizes = problem.lattice(7, limits.SWITCHING_WORK).sizes
+    assert (size.fewest_states(problem.effects, 7) <= sizes).all()
+    assert (size.most_states(problem.effects, problem.origins, 7) >= sizes).all()
+
+
+@pytest.mark.parametrize("other", [{}, {"known": [0.5, 0.5]}])
+def test_a_policy_that_is_too_big_names_the_most_trials_that_fit(other):
+    problem = Problem(compile_run(coins(10_000, {}, other), "r").options)
+    with pytest.raises(TooBigError) as error:
+        problem.lattice(10_000, 100_000)
+    fits = int(re.search(r"(\d+) would fit", str(error.value))[1])
+    assert len(problem.lattice(fits, 100_000).sizes) == fits + 1
+    with pytest.raises(TooBigError):
+        problem.lattice(fits + 1, 100_000)
