@@ -62,6 +62,8 @@ class Page:
     """Its first line is the answer, and a second may carry the figures."""
     figures: Figures = field(default_factory=dict)
     """The numbers of the verdict, unrounded. A pin compares them."""
+    more_figures: Callable[[], Figures] = dict
+    """Further numbers that a lesson may quote, such as those of the outcomes that the verdict leaves out."""
     unit: Unit = NO_UNIT
     """Of the figures, if every one is an amount."""
     remarks: Mapping[str, str] = field(default_factory=dict)
@@ -78,6 +80,10 @@ class Page:
     @property
     def detail(self) -> str:
         return self.verdict.partition("\n")[2]
+
+    @property
+    def all_figures(self) -> Figures:
+        return {**self.figures, **self.more_figures()}
 
     def prepare(self) -> None:
         """Make every picture ready to paint."""

@@ -132,7 +132,10 @@ def rename_item(scenario: Scenario, section: str, name: str, new: str) -> list[E
 
 
 def rename_in_lessons(scenario: Scenario, section: str, name: str, new: str) -> Iterator[Edit]:
-    """The edits that make lessons follow a renamed item. A lesson that sets or removes the whole item keeps the old name."""
+    """The edits that make lessons follow a renamed item.
+
+    A lesson that sets or removes the whole item keeps the old name, but on its live steps.
+    """
     for key in scenario.lessons:
         steps = ("lessons", key, "steps", "*")
         paths = [
@@ -141,13 +144,12 @@ def rename_in_lessons(scenario: Scenario, section: str, name: str, new: str) -> 
             for path, at in find(scenario, (*steps, changes, "*", "at"))
             if at[:2] == (section, name)
         ]
-        if all(len(at) > 2 for _, at in paths):
-            yield from (put((*path, 1), new) for path, _ in paths)
-            yield from (
-                put(path, f"{section}.{new}")
-                for path, shown in find(scenario, (*steps, "show"))
-                if shown == f"{section}.{name}"
-            )
+        has_copy = any(len(at) == 2 for _, at in paths)
+        for path, step in find(scenario, steps):
+            if step.live or not has_copy:
+                yield from (put((*at, 1), new) for at, _ in paths if at[: len(path)] == path)
+                if step.show == f"{section}.{name}":
+                    yield put((*path, "show"), f"{section}.{new}")
 
 
 def free_name(stem: str, taken: Iterable[str]) -> str:

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -29,14 +30,19 @@ def settled(slide):
 def test_a_lesson_plays_to_its_end_and_its_words_fit(user, name):
     user.open(name)
     slide, steps = presented(user), user.document.scenario.lessons["lesson"].steps
-    assert len(LESSONS) == 8 and slide.isFullScreen()
+    assert len(LESSONS) >= 8 and slide.isFullScreen()
     for i, step in enumerate(steps):
         assert (slide.index, slide.asks) == (i, bool(step.question))
         if step.question:
-            assert slide.text.toPlainText().replace("\N{WORD JOINER}", "").split() == step.question.split()
-            QTest.keyClick(slide, "abc"[step.choices.index(step.answer)])
+            is_plain = not re.search(
+                r"\{\{|\$[\\a-zA-Z$]|\*", step.question
+            )  # no figure, formula or emphasis
+            shown = slide.text.toPlainText().replace("\N{WORD JOINER}", "")
+            assert shown.split() == step.question.split() if is_plain else "{{" not in shown
+            QTest.keyClick(slide, "abcdef"[step.choices.index(step.answer)])
             assert slide.story.response.verdict.text() == f"✓ Right: “{step.answer}”"
-            assert slide.story.response.why.text() == step.why != ""
+            assert slide.story.response.why.text().startswith(re.split(r"\{\{|\$", step.why)[0])
+            assert step.why
         user.settle()
         assert settled(slide).fault.isHidden() and slide.text.verticalScrollBar().maximum() == 0
         QTest.keyClick(slide, Qt.Key.Key_Right)
@@ -45,7 +51,7 @@ def test_a_lesson_plays_to_its_end_and_its_words_fit(user, name):
 
 
 def test_a_slide_does_not_move_before_its_lesson_is_ready(user):
-    slide = Slide(user.window)
+    slide = Slide(user.document, user.window)
     moves = []
     slide.moved.connect(moves.append)
     slide.go_on()
@@ -86,7 +92,7 @@ def test_a_step_that_shows_no_item_gives_away_no_answers(user):
     user.open("bet")
     user.document.edit("", [put(("lessons", "talk"), {"steps": [{"text": "Welcome."}]})])
     slide = user.select("talk").slide
-    assert slide.text.toPlainText() == "Welcome." and slide.item_view.isHidden()
+    assert slide.text.toPlainText() == "Welcome." and not slide.item_view.isVisibleTo(slide.contents)
 
 
 def test_a_lesson_at_fault_has_its_panel(user):
@@ -126,10 +132,11 @@ def test_a_teacher_records_a_lesson_that_outlives_later_work(user, tmp_path):
     user.activate()
     slide = presented(user)
     QTest.keyClick(slide, Qt.Key.Key_Right)
-    assert slide.asks and slide.item_view.workspace.verdict.text().startswith("Choose “pass”")
+    assert slide.asks and settled(slide).page_type.id == "policy" and settled(slide).verdict.isHidden()
     QTest.keyClick(slide, Qt.Key.Key_Right)
     settled(slide)
     assert slide.item_view.workspace.verdict.text().startswith("The best policy: heads.")
+    assert settled(slide).verdict.isVisible()
     slide.close()
 
 

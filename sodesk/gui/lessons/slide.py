@@ -1,23 +1,26 @@
-"""One step of a lesson, in type that grows with the screen. What is done on it changes no file."""
+"""One step of a lesson, in type that grows with the screen."""
 
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPalette, QResizeEvent
-from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QLineEdit, QWidget
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPalette, QResizeEvent, QShortcut
+from PySide6.QtWidgets import QAbstractButton, QApplication, QGraphicsScene, QGraphicsView, QLineEdit, QWidget
 
 from sodesk.drawing.fonts import font
 from sodesk.gui.kinds import widgets_of
-from sodesk.gui.lessons.story import LETTERS, StepBar, Story
+from sodesk.gui.lessons.document import SlideDocument
+from sodesk.gui.lessons.story import StepBar, Story
+from sodesk.gui.lessons.throws import Throws
 from sodesk.gui.widgets.layout import button, column, holding, primary, row, text_label
 from sodesk.gui.widgets.scale import GAP, LARGE_TEXT, TIGHT, WIDE
+from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.item_view import ItemView
 from sodesk.gui.workspace.pin import Pin
+from sodesk.gui.workspace.tabs import PagedWorkspace
 from sodesk.gui.workspace.undo_note import UndoNote
 from sodesk.gui.workspace.waiting import ProgressLine
-from sodesk.scenario.lessons.steps import compile_lesson, step_views
-from sodesk.scenario.models import LessonStep, Scenario
-from sodesk.scenario.view import ViewState
+from sodesk.pages.lessons.slides import LETTERS, Step, Subject, slide_from, steps_of
+from sodesk.scenario.models import Scenario
 
 _WIDTH = 1140
 _HEIGHT = 620
@@ -29,26 +32,31 @@ _LONE_STORY_WIDTH = 720
 
 class CompiledLesson(NamedTuple):
     title: str
-    steps: tuple[LessonStep, ...]
-    states: list[Scenario]
-    """The scenario before the first step, and after each."""
-    views: list[ViewState]
+    steps: list[Step]
 
     @classmethod
     def of(cls, scenario: Scenario, name: str) -> "CompiledLesson":
         """For a worker."""
-        steps = scenario.lessons[name].steps
-        return cls(scenario.title or name, steps, compile_lesson(scenario, name), step_views(scenario, name))
+        steps = steps_of(scenario, name)
+        for step in steps:
+            slide_from(step, None, None)  # so that its formulas are typeset here, and remembered
+        return cls(scenario.title or name, steps)
 
 
 class Slide(QGraphicsView):
-    """A step with a question takes two moves: it asks, over the picture of the step before, and then reveals."""
+    """A step with a question takes two moves: it asks, and then reveals.
+
+    What is done on a live step is done in `home`. On any other it changes a copy.
+    """
 
     moved = Signal(int)
 
-    def __init__(self, parent: QWidget | None = None) -> None:
+    def __init__(self, home: Document, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.item_view = ItemView(widgets_of)
+        self.document = SlideDocument(self, home)
+        self.item_view = ItemView(widgets_of, self.document)
+        self.document.changed.connect(self.item_view.refresh)
+        self.throws = Throws(home)
         self.pin = Pin(self.item_view)
         self.story = Story(self.answer)
         self.text = self.story.text
@@ -67,34 +75,38 @@ class Slide(QGraphicsView):
         words.setContentsMargins(WIDE + GAP, WIDE, GAP, WIDE)
         words.setSpacing(WIDE)
         self._words = holding(words)
-        self.item_view.setContentsMargins(0, GAP + TIGHT, 0, GAP)
-        self._page = holding(row(self._words, (self.item_view, 1)))
-        self._page.setBackgroundRole(QPalette.ColorRole.Base)
-        self._page.setAutoFillBackground(True)
+        self._picture = holding(column((self.item_view, 1), self.throws))
+        self._picture.setContentsMargins(0, GAP + TIGHT, 0, GAP)
+        self.contents = holding(row(self._words, (self._picture, 1)))
+        self.contents.setBackgroundRole(QPalette.ColorRole.Base)
+        self.contents.setAutoFillBackground(True)
         self.progress = ProgressLine(self.item_view, self.item_view.worker)
         self.undo_note = UndoNote(self.story, self.item_view.document)
         self.setScene(QGraphicsScene(self))
-        self._proxy = self.scene().addWidget(self._page)
+        self._proxy = self.scene().addWidget(self.contents)
         self.setFrameShape(self.Shape.NoFrame)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAccessibleName("Slide")
         self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._lesson = CompiledLesson("", (), [], [])
+        self._lesson = CompiledLesson("", [])
+        self._subject: Subject | None = None
+        self._chosen: int | None = None
+        self.item_view.drawn.connect(self._follow_page)
         self.index = 0
         self.asks = False
-        """The step's question is on show, and its picture is not yet."""
+        """The step's question is on show, and its text is not yet."""
 
     @property
     def control(self) -> QWidget:
         """What has the focus within the slide, or else the slide itself."""
-        inner = self._page.focusWidget()
+        inner = self.contents.focusWidget()
         return inner if self._proxy.hasFocus() and inner is not None and inner.isVisible() else self
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         scale = min(self.width() / _WIDTH, self.height() / _HEIGHT)
-        self._page.setFixedSize(round(self.width() / scale), round(self.height() / scale))
+        self.contents.setFixedSize(round(self.width() / scale), round(self.height() / scale))
         self.setSceneRect(self._proxy.geometry())
         self.resetTransform()
         self.scale(scale, scale)
@@ -102,24 +114,38 @@ class Slide(QGraphicsView):
     def changeEvent(self, event: QEvent) -> None:
         """Qt would keep the shortcuts of an unseen scene alive, and they would clash with the window's own."""
         if event.type() == QEvent.Type.EnabledChange:
-            self._page.setEnabled(self.isEnabled())
+            self.contents.setEnabled(self.isEnabled())
         super().changeEvent(event)
 
-    def show_step(self, lesson: CompiledLesson, index: int, asks: bool = True) -> None:
+    def show_step(self, lesson: CompiledLesson, index: int) -> None:
         self._lesson = lesson
-        self._show(index, asks)
+        self._subject = None
+        self._show(index, asks=True)
 
-    def _show(self, index: int, asks: bool, chosen: str | None = None) -> None:
-        lesson = self._lesson
-        step = lesson.steps[index]
-        self.index = index
-        self.asks = asks and bool(step.question)
-        self._show_picture(index - 1 if self.asks else index)
-        if self.asks:
-            self.story.ask(step)
+    def update_lesson(self, lesson: CompiledLesson) -> None:
+        """Stay on the step. If it has been edited, show the part of it that has changed."""
+        old = self._step.model
+        new = lesson.steps[self.index].model
+        self._lesson = lesson
+        if old == new:
+            self._show(self.index, self.asks, self._chosen)
         else:
-            notes = "" if step.show else lesson.states[index + 1].notes
-            self.story.tell(step, step.text or notes, chosen)
+            asks = (old.question, old.choices, old.predict) != (new.question, new.choices, new.predict)
+            self._show(self.index, asks)
+
+    @property
+    def _step(self) -> Step:
+        return self._lesson.steps[self.index]
+
+    def _show(self, index: int, asks: bool, chosen: int | None = None) -> None:
+        lesson = self._lesson
+        self.index = index
+        self.asks = asks and bool(self._step.model.question)
+        self._chosen = chosen
+        is_ahead = self.asks and not self._step.covers_verdict
+        is_live = lesson.steps[index - 1 if is_ahead else index].model.live
+        self._show_picture(self._step.asked_over if self.asks else self._step.subject, is_live)
+        self._show_words()
         self.title.setText(lesson.title)
         self._bar.show_place(index, len(lesson.steps))
         self.count.setText(f"{index + 1} of {len(lesson.steps)}")
@@ -127,22 +153,55 @@ class Slide(QGraphicsView):
         self.next.setEnabled(self.asks or index + 1 < len(lesson.steps))
         self.next.setText("Reveal" if self.asks else "Next")
 
-    def _show_picture(self, index: int) -> None:
-        """That of a step. Before the first, and on a step that shows no item, the words stand alone."""
-        has_picture = index >= 0 and bool(self._lesson.steps[index].show)
-        self.item_view.setVisible(has_picture)
-        self._words.setFixedWidth(_STORY_WIDTH if has_picture else _LONE_STORY_WIDTH)
-        if has_picture:
-            self.item_view.set(self._lesson.states[index + 1], self._lesson.views[index])
-            self.item_view.workspace.show_alone()
+    def _show_picture(self, subject: Subject | None, is_live: bool) -> None:
+        """With no subject, the words stand alone. One that is on show already keeps what was done to it."""
+        old = self._subject
+        self._subject = subject
+        self._picture.setVisible(subject is not None)
+        self._words.setFixedWidth(_STORY_WIDTH if subject else _LONE_STORY_WIDTH)
+        self.throws.show_item(subject.view.selected if subject and is_live else "")
+        if subject is None:
+            return
+        if subject is old:
+            self.item_view.refresh()
+        elif not (is_live and self.document.is_live and old and old.view == subject.view):
+            self.document.look_at(subject.scenario, subject.view, is_live)
+        self.item_view.workspace.show_alone()
+        self._cover_verdict()
+
+    def _cover_verdict(self) -> None:
+        """It keeps its room, so that the picture holds still when the answer is revealed."""
+        workspace = self.item_view.workspace
+        is_covered = self.asks and self._step.covers_verdict
+        policy = workspace.verdict.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        workspace.verdict.setSizePolicy(policy)
+        workspace.verdict.setVisible(not is_covered)
+        if is_covered and isinstance(workspace, PagedWorkspace):
+            workspace.pinned.hide()
+            workspace.page.hide_words()
+
+    def _show_words(self) -> None:
+        """Their figures are those of the page on show, whatever has been done to it."""
+        page = self.item_view.workspace.shown if self._subject else None
+        content = slide_from(self._step, page, page)
+        if self.asks and content.question:
+            self.story.ask(content.question)
+        else:
+            self.story.tell(content, self._chosen)
+
+    def _follow_page(self) -> None:
+        if self._subject:
+            self._cover_verdict()
+            if self.item_view.workspace.shown:
+                self._show_words()
 
     def _has_revealed(self) -> bool:
-        return bool(self._lesson.steps[self.index].question) and not self.asks
+        return bool(self._step.model.question) and not self.asks
 
     def answer(self, choice: int) -> None:
-        choices = self._lesson.steps[self.index].choices if self.asks else ()
-        if choice < len(choices):
-            self._show(self.index, asks=False, chosen=choices[choice])
+        if self.asks and choice < len(self._step.model.choices):
+            self._show(self.index, asks=False, chosen=choice)
 
     def go_on(self) -> None:
         if not self.next.isEnabled():
@@ -162,37 +221,56 @@ class Slide(QGraphicsView):
             self._show(self.index - 1, asks=False)
         self.moved.emit(self.index)
 
+    def _choice_for(self, event: QKeyEvent) -> int | None:
+        letters = list(LETTERS[: len(self._step.model.choices)]) if self.asks else []
+        return letters.index(event.text().upper()) if event.text().upper() in letters else None
+
     def event(self, event: QEvent) -> bool:
         """A letter that answers must not be taken by a shortcut on the slide."""
         is_offered = event.type() == QEvent.Type.ShortcutOverride
-        if is_offered and isinstance(event, QKeyEvent) and self.asks and event.text().isalpha():
+        if is_offered and isinstance(event, QKeyEvent) and self._choice_for(event) is not None:
             event.accept()
             return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A key that the slide has no use for goes to the page."""
         key = Qt.Key
-        is_typing = isinstance(self.control, QLineEdit)
-        if is_typing and event.key() in (key.Key_Space, key.Key_Left, key.Key_Right):
+        control = self.control
+        is_typing = isinstance(control, QLineEdit) and event.key() in (
+            key.Key_Space,
+            key.Key_Left,
+            key.Key_Right,
+        )
+        if is_typing or (isinstance(control, QAbstractButton) and event.key() == key.Key_Space):
             super().keyPressEvent(event)
         elif event.key() in (key.Key_Right, key.Key_Down, key.Key_Space, key.Key_PageDown):
             self.go_on()
         elif event.key() in (key.Key_Left, key.Key_Up, key.Key_PageUp):
             self.go_back()
-        elif self.asks and event.text() and event.text().upper() in LETTERS:
-            self.answer(LETTERS.index(event.text().upper()))
+        elif (choice := self._choice_for(event)) is not None:
+            self.answer(choice)
         elif event.key() == key.Key_Escape and self.isWindow():
             self.close()
+        elif control is self and self._subject and isinstance(self.item_view.workspace, PagedWorkspace):
+            QApplication.sendEvent(self.item_view.workspace.page, event)
         else:
             super().keyPressEvent(event)
 
 
-def present(parent: QWidget, lesson: CompiledLesson, index: int) -> Slide:
-    slide = Slide(parent)
+def present(parent: QWidget, home: Document, lesson: CompiledLesson, index: int) -> Slide:
+    slide = Slide(home, parent)
     slide.setWindowFlag(Qt.WindowType.Window)
     slide.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     slide.setWindowTitle(lesson.title)
+    UndoNote(slide.story, home)
+    QShortcut(QKeySequence.StandardKey.Undo, slide, slide.document.undo)
+    QShortcut(QKeySequence.StandardKey.Redo, slide, slide.document.redo)
+    QShortcut(QKeySequence.StandardKey.Save, slide, lambda: home.command_wanted.emit("save"))
+    slide.throws.offer_keys(slide)
+    home.opening.connect(slide.close)
     slide.show_step(lesson, index)
     slide.showFullScreen()
     slide.activateWindow()
+    slide.setFocus()
     return slide

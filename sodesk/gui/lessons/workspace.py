@@ -1,16 +1,19 @@
 """The Lesson workspace and its settings, and the dialog that adds a step."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import partial
 
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from sodesk.core.progress import DroppedError
 from sodesk.gui.lessons.slide import CompiledLesson, Slide, present
 from sodesk.gui.widgets.dialog import Dialog
 from sodesk.gui.widgets.grid import Grid
-from sodesk.gui.widgets.inputs import Choice, Paragraph
-from sodesk.gui.widgets.layout import button, column, holding, link, row
+from sodesk.gui.widgets.inputs import Choice, MenuButton, Paragraph, Toggle
+from sodesk.gui.widgets.layout import button, column, holding, link, row, text_label
 from sodesk.gui.widgets.scale import WIDE
 from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.document import Document
@@ -19,6 +22,9 @@ from sodesk.gui.workspace.waiting import wait_for
 from sodesk.gui.workspace.worker import Worker
 from sodesk.gui.workspace.workspace import Panel, Workspace
 from sodesk.pages.cards import lesson_summary
+from sodesk.pages.lessons.slides import SlideContent, Step, mistakes_on, slide_of, steps_of
+from sodesk.pages.lessons.texts import quotable
+from sodesk.pages.page import Page
 from sodesk.scenario.edits import Edit, free_name, put, value_at
 from sodesk.scenario.faults import Fault, Path
 from sodesk.scenario.lessons import steps as lessons
@@ -28,6 +34,11 @@ _HOW_TO_BEGIN = (
     "This lesson has no steps yet.\n"
     "Go to any page, set it up as the class should see it, and choose Lesson → Add This Page as a Step (Ctrl+L)."
 )
+
+_LIVE_TIP = "Show the item as it is on the day, in place of a copy, and keep the throws that the class adds"
+_PREDICT_TIP = "For a prediction: this step’s own picture appears only with the answer"
+_MOST_OFFERED = 200
+"""Figures in a menu. Any other can be typed."""
 
 
 def _title(step: LessonStep) -> str:
@@ -58,7 +69,7 @@ def present_lesson(parent: QWidget, document: Document) -> None:
         return
     else:
         if lesson.steps:
-            present(parent, lesson, index)
+            present(parent, document, lesson, index)
 
 
 def _record(parent: QWidget, document: Document, text: str, make: Callable[[Scenario], list[Edit]]) -> bool:
@@ -76,7 +87,7 @@ class LessonWorkspace(Workspace):
 
     def __init__(self, document: Document, worker: Worker) -> None:
         super().__init__(document, worker)
-        self.slide = Slide()
+        self.slide = Slide(document)
         self.slide.moved.connect(self._follow_slide)
         self.present = link(
             "Full screen",
@@ -130,11 +141,30 @@ class LessonWorkspace(Workspace):
             return
 
         def show(lesson: CompiledLesson) -> None:
-            self.slide.show_step(lesson, index, asks=not is_same_step)
+            if is_same_step:
+                self.slide.update_lesson(lesson)
+            else:
+                self.slide.show_step(lesson, index)
             self._shown_lesson = this_lesson
             self._shown_scenario = scenario
 
         self.later(partial(CompiledLesson.of, scenario, name), show)
+
+
+def _made(scenario: Scenario, name: str, index: int) -> tuple[Step, SlideContent]:
+    step = steps_of(scenario, name)[index]
+    return step, slide_of(step)
+
+
+def quote_offers(page: Page | None, text: QPlainTextEdit) -> list[tuple[str, Callable[[], object]]]:
+    """For a menu: the page's figures, each of which goes into the text at its cursor."""
+
+    def insert(quote: str) -> None:
+        text.setFocus()
+        text.insertPlainText(quote)
+
+    quotes = quotable(page)[:_MOST_OFFERED] if page else []
+    return [(f"{each.figure}: {each.text}", partial(insert, each.quote)) for each in quotes]
 
 
 class LessonPanel(Panel):
@@ -142,11 +172,25 @@ class LessonPanel(Panel):
         super().__init__(workspace)
         document = self.document
         self.steps = Grid("Steps", 6)
-        self.text = Paragraph("What to say, in Markdown", partial(self._set, "text"))
+        self.text = Paragraph("What to say, in Markdown, with $formulas$", partial(self._set, "text"))
         self.question = Paragraph("A question to ask first", partial(self._set, "question"))
         self.why = Paragraph("Why that is the answer", partial(self._set, "why"))
         for each in (self.question, self.why):
             each.setFixedHeight(64)
+        self.live = Toggle("Live: follow today’s data", self._set_live, _LIVE_TIP)
+        self.predict = Toggle("Ask over the step before", partial(self._put, "predict"), _PREDICT_TIP)
+        self.quote = MenuButton("Quote a figure", self._quotes)
+        self.quote.setToolTip(
+            "Put one of the page’s figures in the text that you are writing. It stays up to date."
+        )
+        self.mistakes = text_label()
+        self.mistakes.setForegroundRole(QPalette.ColorRole.BrightText)
+        self._written = self.text
+        """The one that a figure goes into."""
+        self._worker = Worker(self)
+        self._page: Page | None = None
+        for each in (self.text, self.question, self.why):
+            each.installEventFilter(self)
         self.steps.chosen.connect(lambda i: document.adjust(step=i or None))
         self.form = Form(document, self._path)
         self.form.names(
@@ -159,8 +203,11 @@ class LessonPanel(Panel):
         self.up = button("Up", partial(self._move, -1))
         self.down = button("Down", partial(self._move, 1))
         self.delete = button("Delete", self._delete)
-        question = Section("Question", self.question, self.form, self.why, is_open=True)
-        self._own = holding(column(self.steps, row(self.up, self.down, self.delete), self.text, question))
+        question = Section("Question", self.question, self.form, self.why, self.predict, is_open=True)
+        moves = row(self.up, self.down, self.delete)
+        self._own = holding(
+            column(self.steps, moves, self.live, self.text, self.quote, self.mistakes, question)
+        )
         self.lay_out(self._own)
 
     def _path(self) -> Path:
@@ -182,6 +229,39 @@ class LessonPanel(Panel):
 
     def _set(self, key: str, text: str) -> None:
         self.document.edit("reword a step", [put((*self._path(), key), text or None)])
+
+    def _put(self, key: str, value: bool) -> None:
+        self.document.edit("change a step", [put((*self._path(), key), value)])
+
+    def _set_live(self, is_live: bool) -> None:
+        index = _index(self.document)
+        make = partial(lessons.set_live, name=self.document.name, index=index, is_live=is_live)
+        try:
+            _record(self, self.document, "make a step live" if is_live else "freeze a step", make)
+        except Fault as fault:
+            self.document.refused.emit(fault.sentence)
+        self.refresh()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(watched, Paragraph) and event.type() == QEvent.Type.FocusIn:
+            self._written = watched
+        return False
+
+    def _quotes(self) -> list[tuple[str, Callable[[], object]]]:
+        return quote_offers(self._page, self._written)
+
+    def _show_slide(self, outcome: Future[tuple[Step, SlideContent]]) -> None:
+        try:
+            step, slide = outcome.result()
+        except Fault:  # the workspace says what is wrong
+            self.mistakes.hide()
+            self.quote.setEnabled(False)
+            return
+        self._page = slide.page
+        self.quote.setEnabled(slide.page is not None)
+        self.predict.setChecked(not step.covers_verdict)
+        self.mistakes.setText("\n".join(mistakes_on(step, slide)))
+        self.mistakes.setVisible(bool(self.mistakes.text()))
 
     def _other_steps(self) -> list[int]:
         count = len(self.document.scenario.lessons[self.document.name].steps)
@@ -225,23 +305,32 @@ class LessonPanel(Panel):
         self.question.show_text(steps[index].question)
         self.why.show_text(steps[index].why)
         self.form.refresh()
+        self.live.setChecked(steps[index].live)
+        self.live.setVisible(bool(steps[index].show))
+        self.predict.setVisible(bool(steps[index].question))
+        self._worker.request(
+            partial(_made, self.document.scenario, self.document.name, index), self._show_slide
+        )
         self.up.setEnabled(index > 0)
         self.down.setEnabled(index + 1 < len(steps))
 
 
 class StepDialog(Dialog):
-    def __init__(self, parent: QWidget, document: Document) -> None:
+    def __init__(self, parent: QWidget, document: Document, page: Page | None = None) -> None:
         super().__init__(parent, "Add this as a step")
         self._document = document
         self._names = [*document.scenario.lessons, free_name("lesson", document.scenario.lessons)]
         self.lesson = Choice("Lesson", lambda _: None)
         self.text = QPlainTextEdit(placeholderText="It goes beside the picture.", tabChangesFocus=True)
         self.question = QLineEdit(placeholderText="none")
+        self.live = Toggle("Live: follow today’s data", lambda _: None, _LIVE_TIP)
+        self.quote = MenuButton("Quote a figure", lambda: quote_offers(page, self.text))
         self.lesson.show_options([*self._names[:-1], "a new lesson"], max(len(self._names) - 2, 0))
         self.lay_out(
             row("Lesson", (self.lesson, 1)),
             "What to say",
             self.text,
+            row(self.live, None, self.quote),
             row("A question to ask first", self.question),
         )
         self.text.setFocus()
@@ -253,6 +342,7 @@ class StepDialog(Dialog):
             view=self._document.view,
             text=self.text.toPlainText().strip(),
             question=self.question.text().strip(),
+            is_live=self.live.isChecked(),
         )
         if not _record(self, self._document, "add a step", add_step):
             raise Fault((), "the step has not been added")

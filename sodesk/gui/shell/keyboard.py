@@ -46,11 +46,15 @@ def _keys_observe(control: QWidget) -> bool:
     """The places are listed, so that a new kind of control is safe until it is added here."""
     if isinstance(control, Canvas):
         return not control.has_selection
-    return isinstance(control, QAbstractButton | QTabBar | Outline | QMainWindow)
+    return isinstance(control, QAbstractButton | QTabBar | Outline | QMainWindow | Slide)
 
 
 def _bar_in_sight(control: QWidget) -> ObserveBar | None:
-    bars = control.window().findChildren(ObserveBar)
+    """A slide's widgets are in a scene, and so are no children of its window."""
+    window = control.window()
+    slides = [window] if isinstance(window, Slide) else window.findChildren(Slide)
+    holders = [window, *(each.contents for each in slides if each.isVisible() and each.window() is window)]
+    bars = (bar for holder in holders for bar in holder.findChildren(ObserveBar))
     return next((bar for bar in bars if bar.isVisible() and bar.isEnabled()), None)
 
 
@@ -121,7 +125,7 @@ class Keyboard(QObject):
     def _press(self, event: QKeyEvent, control: QWidget, is_asked: bool) -> bool:
         """True if the key was one that observes, and has been dealt with. While a lesson asks, letters answer it."""
         character = typed_character(event)
-        if not character:
+        if not character or (is_asked and character.isalpha() and _keys_observe(control)):
             return False
         if _keys_observe(control) and not self.typing.isActive():
             bar = _bar_in_sight(control)
@@ -130,7 +134,7 @@ class Keyboard(QObject):
                 if bar:
                     bar.press(str(int(character)))
                 return bar is not None
-            if bar and not is_asked and bar.has_key(character):
+            if bar and bar.has_key(character):
                 if take_back := bar.press(character):
                     self._initials.append(take_back)
                     self._initials_timer.start()

@@ -215,7 +215,7 @@ class Menus(Actions):
             self._own.say(_NO_LESSON)
 
     def _add_step(self) -> None:
-        StepDialog(self.window, self.document).open()
+        StepDialog(self.window, self.document, self.scenario_view.workspace.shown).open()
 
     def _show_manual(self, page: str) -> None:
         self.manual = self.manual or Manual(self.window)

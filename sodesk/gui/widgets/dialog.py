@@ -16,7 +16,8 @@ DATA_FILES = "*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.ods"
 
 class Dialog(QDialog):
     def __init__(self, parent: QWidget, title: str) -> None:
-        super().__init__(parent)
+        on_slide = parent.window().graphicsProxyWidget()  # where it would become part of the picture
+        super().__init__(on_slide.scene().views()[0] if on_slide else parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(380)

@@ -17,6 +17,7 @@ from sodesk.pages.beliefs.observed import observed_sentence
 from sodesk.scenario.check import fault_of
 from sodesk.scenario.edits import Edit, apply
 from sodesk.scenario.faults import Fault
+from sodesk.scenario.lessons.renames import with_renames_followed
 from sodesk.scenario.models import Scenario, Search, blank
 from sodesk.scenario.variables.formulas import variables_of
 from sodesk.scenario.versions import KeptVersion, added_observations
@@ -185,7 +186,7 @@ class Document(QObject):
         except Fault as fault:
             self._refuse(fault)
             return False
-        self._push(text, after, select)
+        self._push(text, with_renames_followed(self.committed, after), select)
         return True
 
     @property

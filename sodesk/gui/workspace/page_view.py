@@ -64,6 +64,11 @@ class PageView(QWidget, Generic[S, P]):
             label.setText(page.remarks.get(name, ""))
             label.setVisible(bool(label.text()))
 
+    def hide_words(self) -> None:
+        """Leave the pictures alone, until the page is next drawn."""
+        for each in (*self._grids.values(), *self._remarks.values()):
+            each.hide()
+
     def show_blocked(self, page: Blocked) -> None:
         """Called in place of `show_page`. The controls stay in sight, since they may be what mends it."""
 

@@ -5,7 +5,12 @@ from functools import partial
 from sodesk.pages.beliefs.pictures.density import events_scene, expectation_scene
 from sodesk.pages.beliefs.pictures.frame import Other
 from sodesk.pages.beliefs.pictures.guides import guides_for
-from sodesk.pages.beliefs.sentences import belief_figures, belief_verdict, expectation_sentence
+from sodesk.pages.beliefs.sentences import (
+    belief_figures,
+    belief_verdict,
+    every_outcomes_figures,
+    expectation_sentence,
+)
 from sodesk.pages.beliefs.shared import DENSITY, BeliefPage, DensitySettings, posterior_scene
 from sodesk.pages.page import Picture
 from sodesk.pages.types import PageType
@@ -62,6 +67,7 @@ def make(scenario: Scenario, name: str, settings: EstimateSettings) -> BeliefPag
     return BeliefPage(
         verdict=belief_verdict(name, analysis),
         figures=figures,
+        more_figures=partial(every_outcomes_figures, analysis),
         remarks=remarks,
         pictures={DENSITY: main, **beside},
         outcomes=analysis.outcomes,

@@ -5,7 +5,7 @@ from functools import partial
 from sodesk import words
 from sodesk.core.numbers import Floats
 from sodesk.pages.beliefs.pictures.labels import interval_text, outcome_rate
-from sodesk.pages.beliefs.sentences import belief_figures, verdict_so_far
+from sodesk.pages.beliefs.sentences import belief_figures, every_outcomes_figures, verdict_so_far
 from sodesk.pages.beliefs.shared import DENSITY, BeliefPage, DensitySettings, posterior_scene
 from sodesk.pages.page import Picture
 from sodesk.pages.types import PageType
@@ -53,6 +53,7 @@ def make(scenario: Scenario, name: str, settings: DensitySettings) -> BeliefPage
     return BeliefPage(
         verdict=verdict,
         figures=figures,
+        more_figures=partial(every_outcomes_figures, analysis),
         pictures={DENSITY: Picture(partial(posterior_scene, compiled, analysis, settings), (854, 420))},
         outcomes=analysis.outcomes,
     )

@@ -7,7 +7,7 @@ from sodesk.drawing.scene import Scene
 from sodesk.drawing.triangle import CORNERS
 from sodesk.pages.beliefs.pictures.density import belief_scene, events_scene
 from sodesk.pages.beliefs.pictures.guides import Guides, guides_for
-from sodesk.pages.beliefs.sentences import belief_figures, brief, prior_verdict
+from sodesk.pages.beliefs.sentences import belief_figures, brief, every_outcomes_figures, prior_verdict
 from sodesk.pages.page import Page, Picture
 from sodesk.pages.settings import Settings, Whole
 from sodesk.pages.types import PageType
@@ -60,6 +60,7 @@ def make(scenario: Scenario, name: str, settings: PriorSettings) -> Page:
     return Page(
         verdict=prior_verdict(name, prior),
         figures=belief_figures(prior),
+        more_figures=partial(every_outcomes_figures, prior),
         remarks={"posterior": remark},
         pictures={PICTURE: Picture(partial(_scene, prior, component, guides), (854, 420))},
     )

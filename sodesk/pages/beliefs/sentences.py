@@ -102,18 +102,27 @@ def verdict_so_far(name: str, analysis: BeliefAnalysis) -> str:
     return _verdict(f"{_after(analysis)} of {words.named(name)}", analysis, "The")
 
 
-def belief_figures(analysis: BeliefAnalysis) -> dict[str, float]:
-    """The numbers in `belief_verdict`."""
-    focus = analysis.focus
-    outcome = words.named(analysis.outcomes[focus])
-    figures = {
-        "observations": analysis.trials,
-        f"the probability of {outcome}": float(analysis.belief.mean[focus]),
-    }
+def _outcome_figures(analysis: BeliefAnalysis, index: int) -> dict[str, float]:
+    outcome = words.named(analysis.outcomes[index])
+    figures = {f"the probability of {outcome}": float(analysis.belief.mean[index])}
     if not analysis.belief.is_known:
-        low, high = analysis.intervals[focus].tolist()
+        low, high = analysis.intervals[index].tolist()
         figures[f"the lower 95% limit for {outcome}"] = low
         figures[f"the upper 95% limit for {outcome}"] = high
+    return figures
+
+
+def belief_figures(analysis: BeliefAnalysis) -> dict[str, float]:
+    """The numbers in `belief_verdict`."""
+    return {"observations": analysis.trials, **_outcome_figures(analysis, analysis.focus)}
+
+
+def every_outcomes_figures(analysis: BeliefAnalysis) -> dict[str, float]:
+    """With the counts, for a lesson to quote whichever outcome is ahead."""
+    figures = {"observations": float(analysis.trials)}
+    for index, outcome in enumerate(analysis.outcomes):
+        figures[f"the count of {words.named(outcome)}"] = float(analysis.counts[index])
+        figures.update(_outcome_figures(analysis, index))
     return figures
 
 

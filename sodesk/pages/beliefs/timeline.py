@@ -1,6 +1,7 @@
 """The belief after some of its observations, beside its whole history."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from sodesk.drawing.marks import DASHED, Area, Backdrop, Curve, Handle, Label, M
 from sodesk.drawing.scene import Axis, Scene, rounded_range
 from sodesk.drawing.text import text_width
 from sodesk.pages.beliefs.pictures.guides import is_coin_or_die
-from sodesk.pages.beliefs.sentences import belief_figures, verdict_so_far
+from sodesk.pages.beliefs.sentences import belief_figures, every_outcomes_figures, verdict_so_far
 from sodesk.pages.beliefs.shared import DENSITY, BeliefPage, DensitySettings, posterior_scene
 from sodesk.pages.page import Picture
 from sodesk.pages.settings import Whole
@@ -133,6 +134,7 @@ def make(scenario: Scenario, name: str, settings: TimelineSettings) -> TimelineP
     return TimelinePage(
         verdict=verdict_so_far(name, now),
         figures=belief_figures(now),
+        more_figures=partial(every_outcomes_figures, now),
         pictures={DENSITY: Picture(density, (424, 420)), BANDS: Picture(bands, (424, 420))},
         outcomes=now.outcomes,
         trials=trials_by_entry(compiled),

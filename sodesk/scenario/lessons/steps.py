@@ -16,15 +16,19 @@ from sodesk.scenario.view import ViewState
 
 @by_identity(4)
 def compile_lesson(scenario: Scenario, name: str) -> list[Scenario]:
-    """The scenario before the first step, and after each. Edits add up."""
+    """The scenario before the first step, and after each. Edits add up, and a live step has the scenario itself."""
     lesson = scenario.lessons[name]
     states = [scenario]
+    edited = scenario
     lesson.check_keys(("lessons", name))
     for i, step in enumerate(lesson.steps):
         progress.checkpoint()
         path = ("lessons", name, "steps", i)
         step.check_keys(path)
-        states.append(changed(states[-1], step.edits, (*path, "edits")))
+        if step.live and step.edits:
+            raise Fault((*path, "edits"), "a live step shows the scenario as it is, and so can have no edits")
+        edited = changed(edited, step.edits, (*path, "edits"))
+        states.append(scenario if step.live else edited)
         changed(states[-1], step.pinned, (*path, "pinned"))
         if step.show and states[-1].section_of(step.show) in ("", "lessons"):
             raise Fault((*path, "show"), f"there is nothing to show at {quote(step.show)}")
@@ -53,16 +57,16 @@ def create(scenario: Scenario) -> tuple[str, list[Edit]]:
     return name, [put(("lessons", name), {})]
 
 
-def _needed(scenario: Scenario, item: Path) -> Iterator[Path]:
+def needed_by(scenario: Scenario, item: Path) -> Iterator[Path]:
     """The item, and all that it uses."""
     yield item
     for used_item in used_by(scenario, str(item[0]), str(item[1])):
-        yield from _needed(scenario, used_item)
+        yield from needed_by(scenario, used_item)
     used = variables_of(scenario).sources(variables_in(value_at(scenario, item)))
     yield from (("variables", name) for name in scenario.variables if name in used)
 
 
-def _shown_items(step: LessonStep, state: Scenario) -> list[Path]:
+def shown_items(step: LessonStep, state: Scenario) -> list[Path]:
     """The step's item, any belief that it is compared with, and all that these use."""
     section, _, name = step.show.partition(".")
     shown: list[Path] = [(section, name)] if section else []
@@ -70,7 +74,7 @@ def _shown_items(step: LessonStep, state: Scenario) -> list[Path]:
         other = step.view.get(key)
         if isinstance(other, str) and other in state.beliefs:
             shown.append(("beliefs", other))
-    return list(dict.fromkeys(item for first in shown for item in _needed(state, first)))
+    return list(dict.fromkeys(item for first in shown for item in needed_by(state, first)))
 
 
 def _recorded(
@@ -84,7 +88,7 @@ def _recorded(
     before = changed(scenario, edits)
     written_out = {edit.at for edit in edits}
     changes: list[Change] = []
-    for item in _shown_items(step, state):
+    for item in [] if step.live else shown_items(step, state):
         old = value_at(before, item) if item in written_out else None
         changes += difference(old, value_at(state, item), item)
     given = step.model_dump(exclude_unset=True, exclude={"edits"})
@@ -99,23 +103,26 @@ def _pinned_changes(scenario: Scenario, view: ViewState) -> list[Change]:
     if pinned is None or not pinned.section_of(view.selected):
         return []
     section, _, name = view.selected.partition(".")
-    items = dict.fromkeys(_needed(pinned, (section, name)))
+    items = dict.fromkeys(needed_by(pinned, (section, name)))
     if all(value_at(pinned, item) == value_at(scenario, item) for item in items):
         return []
     return [change for item in items for change in difference(None, value_at(pinned, item), item)]
 
 
-def add_step(scenario: Scenario, name: str, view: ViewState, text: str, question: str = "") -> list[Edit]:
+def add_step(
+    scenario: Scenario, name: str, view: ViewState, text: str, question: str = "", is_live: bool = False
+) -> list[Edit]:
     """What is on show now, as the lesson's last step. The lesson is made if need be."""
     steps = scenario.lessons[name].steps if name in scenario.lessons else ()
     given: dict[str, object] = {
         "text": text,
         "show": view.selected,
         "view": view.items.get(view.selected),
+        "live": is_live,
         "question": question,
         "pinned": _pinned_changes(scenario, view),
     }
-    step = LessonStep.of({key: value for key, value in given.items() if value})
+    step = LessonStep.of({key: value for key, value in given.items() if value} | {"predict": False})
     edits = [] if name in scenario.lessons else [put(("lessons", name), {})]
     return [*edits, put(("lessons", name, "steps"), (*steps, _recorded(scenario, steps, step, scenario)))]
 
@@ -127,3 +134,19 @@ def rearrange(scenario: Scenario, name: str, order: Sequence[int]) -> list[Edit]
     for i in order:
         steps.append(_recorded(scenario, steps, scenario.lessons[name].steps[i], states[i + 1]))
     return [put(("lessons", name, "steps"), steps or None)]
+
+
+def set_live(scenario: Scenario, name: str, index: int, is_live: bool) -> list[Edit]:
+    """A step that stops being live keeps a copy of what it now shows. The others go on showing what they showed."""
+    states = compile_lesson(scenario, name)[1:]
+    steps: list[LessonStep] = []
+    for i, (step, state) in enumerate(zip(scenario.lessons[name].steps, states, strict=True)):
+        if i == index:
+            if not scenario.section_of(step.show):
+                raise Fault(
+                    (), f"the scenario no longer has {quote(step.show)}, so this step cannot follow it"
+                )
+            given = step.model_dump(exclude_unset=True, exclude={"live"})
+            step = LessonStep.of({**given, "live": True} if is_live else given)
+        steps.append(_recorded(scenario, steps, step, state))
+    return [put(("lessons", name, "steps"), steps)]

@@ -1,6 +1,6 @@
 """Lessons, whose steps each change the scenario and show a page."""
 
-from pydantic import StrictInt, StrictStr
+from pydantic import StrictBool, StrictInt, StrictStr
 
 from sodesk.scenario.frozen import FrozenDict
 from sodesk.scenario.models.base import Model, Noted
@@ -19,10 +19,14 @@ class LessonStep(Model):
     text: StrictStr = ""
     show: StrictStr = ""
     view: Table[FreeForm] = FrozenDict()
+    live: StrictBool = False
+    """It shows the scenario as it now is, and what is done on it is kept."""
     edits: tuple[Change, ...] = ()
     pinned: tuple[Change, ...] = ()
     """From this step's scenario to the one that it is compared with."""
     question: StrictStr = ""
+    predict: StrictBool | None = None
+    """The question is asked over the picture of the step before. By default, if that shows the same page of the same item."""
     choices: tuple[Name, ...] = ()
     answer: Name | None = None
     why: StrictStr = ""

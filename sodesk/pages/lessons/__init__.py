@@ -1,0 +1,1 @@
+"""What a lesson's steps show and say."""

@@ -1,0 +1,138 @@
+"""What a slide is: a step's page, and its words with the figures filled in. It needs no Qt.
+
+The window and every export of a lesson show these.
+"""
+
+from typing import NamedTuple
+
+from sodesk.drawing.prose import Prose
+from sodesk.pages.catalogue import find_item
+from sodesk.pages.lessons.texts import mistakes_in, prose_of
+from sodesk.pages.page import Page
+from sodesk.scenario.lessons.steps import compile_lesson, step_views
+from sodesk.scenario.models import LessonStep, Scenario
+from sodesk.scenario.view import ViewState
+
+LETTERS = "ABCDEF"
+"""Of a question's choices."""
+
+
+class Subject(NamedTuple):
+    """An item of a scenario, on one of its pages."""
+
+    scenario: Scenario
+    view: ViewState
+
+    def page(self) -> Page:
+        kind, name = find_item(self.scenario, self.view.selected)
+        page_type = kind.left_on(self.view.settings)
+        page: Page = page_type.compute(self.scenario, name, page_type.settings.saved(self.view.settings))
+        return page
+
+    @property
+    def pinned(self) -> "Subject | None":
+        """The same in the scenario that it is compared with."""
+        pinned = self.view.pinned
+        return Subject(pinned, self.view) if pinned and pinned.section_of(self.view.selected) else None
+
+
+class Step(NamedTuple):
+    """A step with what it looks at. None of its pages has been computed."""
+
+    model: LessonStep
+    subject: Subject | None
+    asked_over: Subject | None
+    """That of the step before if the question is a prediction, and otherwise `subject` itself."""
+    text: str
+    """The scenario's notes stand in on a step that has neither a text nor a page."""
+
+    @property
+    def covers_verdict(self) -> bool:
+        """While its question is asked, the page shows its pictures alone, since its words would answer."""
+        return self.asked_over is self.subject
+
+
+class Question(NamedTuple):
+    text: Prose
+    choices: tuple[Prose, ...]
+    answer: int | None
+    """A position among the choices."""
+    why: Prose
+
+    def response(self, chosen: int | None) -> Prose:
+        """`chosen` is None if the question was passed over."""
+        if self.answer is None:
+            return Prose()
+        opening = "The answer is" if chosen is None else "✗ Not quite. The answer is"
+        if chosen == self.answer:
+            opening = "✓ Right:"
+        return self.choices[self.answer].between(f"{opening} “", "”")
+
+
+class SlideContent(NamedTuple):
+    text: Prose
+    question: Question | None
+    page: Page | None
+    question_page: Page | None
+    """The page that the question is asked over."""
+
+
+def _is_prediction(step: LessonStep, subject: Subject | None, before: Subject | None) -> bool:
+    if step.predict is not None:
+        return step.predict
+    if subject is None or before is None or step.live or before.view.selected != step.show:
+        return subject is None
+    kind = find_item(subject.scenario, step.show).kind
+    return kind.left_on(before.view.settings) is kind.left_on(subject.view.settings)
+
+
+def steps_of(scenario: Scenario, lesson: str) -> list[Step]:
+    """Raises Fault if the lesson has one."""
+    states = compile_lesson(scenario, lesson)[1:]
+    steps = []
+    before = None
+    for step, state, view in zip(
+        scenario.lessons[lesson].steps, states, step_views(scenario, lesson), strict=True
+    ):
+        subject = Subject(state, view) if step.show else None
+        asked_over = before if _is_prediction(step, subject, before) else subject
+        steps.append(Step(step, subject, asked_over, step.text or ("" if step.show else state.notes)))
+        before = subject
+    return steps
+
+
+def _question_markdown(question: str) -> str:
+    """Its last paragraph is the question proper, and is made bold. Any before it set the scene."""
+    scene, _, asked = question.strip().rpartition("\n\n")
+    return f"{scene}\n\n{asked}" if "**" in asked or "$$" in asked else f"{scene}\n\n**{asked.strip()}**"
+
+
+def slide_from(step: Step, page: Page | None, question_page: Page | None) -> SlideContent:
+    """With the figures of these pages, which a drag or a control may have taken away from the step's own."""
+    model = step.model
+    question = None
+    if model.question:
+        question = Question(
+            prose_of(_question_markdown(model.question), question_page, is_markdown=True),
+            tuple(prose_of(choice) for choice in model.choices),
+            None if model.answer is None else model.choices.index(model.answer),
+            prose_of(model.why, page),
+        )
+    return SlideContent(prose_of(step.text, page, is_markdown=True), question, page, question_page)
+
+
+def slide_of(step: Step) -> SlideContent:
+    """For one of `steps_of`. It takes as long as the step's page."""
+    page = step.subject.page() if step.subject else None
+    question_page = page
+    if step.model.question and not step.covers_verdict:
+        question_page = step.asked_over.page() if step.asked_over else None
+    return slide_from(step, page, question_page)
+
+
+def mistakes_on(step: Step, slide: SlideContent) -> list[str]:
+    """For the author: the figures that are missing, and the formulas that cannot be set."""
+    model = step.model
+    texts = [(step.text, slide.page), (model.why, slide.page), (model.question, slide.question_page)]
+    texts += [(choice, None) for choice in model.choices]
+    return list(dict.fromkeys(mistake for text, page in texts for mistake in mistakes_in(text, page)))
