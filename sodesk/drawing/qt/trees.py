@@ -260,11 +260,11 @@ class _NodePainter:
             if probability:
                 at.setX(self._paint_probability(probability, at, (0, 0)).right() + gap)
             if payoff:
-                self._paint_payoff(QRectF(at.x(), at.y(), payoff, self.pixels + 2))
+                self._paint_payoffs(at.x(), at.y())
             return right
         if payoff:
             top = self.place.y() - self.pixels - 4
-            self._paint_payoff(QRectF(right - payoff, top, payoff, self.pixels + 2))
+            self._paint_payoffs(right - payoff, top)
         if probability:
             arrangement = self.drawing.arrangement
             payoff = max(payoff, arrangement.payoff_room[arrangement.number_of(self.node)] * self.zoom)
@@ -281,14 +281,15 @@ class _NodePainter:
         self._make_clickable(box, "chance")
         return box
 
-    def _paint_payoff(self, box: QRectF) -> None:
-        """It is shaded, so that it is never read as part of the probability."""
-        self.painter.qt.fillRect(box, self.painter.colour("soft", 0.14))
-        text = texts.payoff_text(self.node, self.amounts)
-        self.painter.text(
-            box.center(), text, self.tone, pixels=self.pixels - 1, width=WIDEST_FIGURE * self.zoom
-        )
-        self._make_clickable(box, "value")
+    def _paint_payoffs(self, left: float, top: float) -> None:
+        """Each is shaded, so that it is never read as part of the probability."""
+        widest = texts.WIDEST_PAYOFF * self.zoom
+        for part, text in texts.payoff_texts(self.node, self.amounts):
+            box = QRectF(left, top, texts.shaded_width(text) * self.zoom, self.pixels + 2)
+            self.painter.qt.fillRect(box, self.painter.colour("soft", 0.14))
+            self.painter.text(box.center(), text, self.tone, pixels=self.pixels - 1, width=widest)
+            self._make_clickable(box, part)
+            left = box.right() + texts.PAYOFF_GAP * self.zoom
 
     def _paint_label(self, right: float) -> None:
         node = self.node

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from sodesk import words
 from sodesk.core import limits
@@ -15,6 +15,16 @@ OPEN_UP_TO = 600
 """Branches that are drawn without being asked for."""
 _REPEAT_UP_TO = 150
 """Branches among which a state is drawn out again wherever it is reached."""
+
+
+def payoff_part(criterion: int) -> str:
+    """What the text of a criterion's payoff is called when it is clicked. A plain payoff counts as the first."""
+    return f"value{criterion or ''}"
+
+
+class PayoffText(NamedTuple):
+    part: str
+    text: str
 
 
 @dataclass(eq=False, slots=True)
@@ -31,6 +41,8 @@ class DrawnNode:
     """Of all the branches of the parent, since they are rounded together."""
     outcome: int | None = None
     """Which of a belief's outcomes the branch stands for."""
+    payoff_texts: Sequence[PayoffText] = ()
+    """What is written in place of `payoff`, if anything: one for each criterion."""
     best: bool = False
     followed: bool = True
     """No decision on the way here turns away from it."""

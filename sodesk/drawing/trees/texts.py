@@ -1,11 +1,12 @@
 """The texts on a drawn branch and its node, and the pixels that they need at reading size."""
 
 import math
+from collections.abc import Sequence
 
 from sodesk.core.graph.graph import Kind
 from sodesk.drawing.text import text_width
 from sodesk.drawing.trees.amounts import Amounts
-from sodesk.drawing.trees.nodes import DrawnNode
+from sodesk.drawing.trees.nodes import DrawnNode, PayoffText, payoff_part
 from sodesk.scenario.trees.names import is_made_up
 
 PIXELS = 12
@@ -15,7 +16,11 @@ BEND = 14
 SPARK_WIDTH = 34
 """Of the small curve of a node's belief."""
 WIDEST_FIGURE = 110
-"""A longer probability, payoff or name is cut short."""
+"""A longer probability or name is cut short."""
+WIDEST_PAYOFF = 140
+"""It has room for a criterion's name."""
+PAYOFF_GAP = 3
+"""Between the payoffs of two criteria."""
 FIGURE_GAP = 8
 """Between a label, a probability and a payoff."""
 PAYOFF_PADDING = 4
@@ -33,10 +38,11 @@ def label_text(node: DrawnNode, is_best: bool) -> str:
     return f"✓ {node.label}" if is_best else node.label
 
 
-def payoff_text(node: DrawnNode, amounts: Amounts) -> str:
-    if node.payoff is None or isinstance(node.payoff, str):
-        return node.payoff or ""
-    return amounts.unit.signed(node.payoff)
+def payoff_texts(node: DrawnNode, amounts: Amounts) -> Sequence[PayoffText]:
+    if node.payoff_texts or node.payoff is None:
+        return node.payoff_texts
+    text = node.payoff if isinstance(node.payoff, str) else amounts.unit.signed(node.payoff)
+    return [PayoffText(payoff_part(0), text)]
 
 
 def action_payoff_text(node: DrawnNode, amounts: Amounts) -> str:
@@ -89,10 +95,15 @@ def _figure_width(text: str) -> float:
     return min(WIDEST_FIGURE, text_width(text, PIXELS - 1))
 
 
+def shaded_width(text: str) -> float:
+    """Of one payoff, with its shading."""
+    return min(WIDEST_PAYOFF, text_width(text, PIXELS - 1)) + 2 * PAYOFF_PADDING
+
+
 def payoff_width(node: DrawnNode, amounts: Amounts) -> float:
-    """With its shading. It is 0 if there is none."""
-    text = payoff_text(node, amounts)
-    return _figure_width(text) + 2 * PAYOFF_PADDING if text else 0
+    """Of all its payoffs side by side. It is 0 if there is none."""
+    widths = [shaded_width(each.text) for each in payoff_texts(node, amounts)]
+    return sum(widths) + PAYOFF_GAP * (len(widths) - 1) if widths else 0
 
 
 def branch_width(node: DrawnNode, names: bool, amounts: Amounts, payoff_room: float) -> float:

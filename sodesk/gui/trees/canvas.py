@@ -23,7 +23,6 @@ from sodesk.pages.charts.trees import DrawnTreeSettings, find_next
 _ZOOM_STEP = 1.25
 _OVERVIEW_ZOOM = 0.4
 """Any tree can be zoomed out this far, and a large one until it is all in view."""
-_TEXTS = ("label", "chance", "value")
 
 
 class TreeCanvas(Canvas):
@@ -134,6 +133,10 @@ class TreeCanvas(Canvas):
         return part if address == self._document.view.selected and path_of(key) == self.path else ""
 
     @property
+    def _has_clicked_text(self) -> bool:
+        return self.clicked_part.startswith(("label", "chance", "value"))
+
+    @property
     def has_selection(self) -> bool:
         """Then digits are meant for it, and are never number keys."""
         return bool(self.path or self.clicked_part)
@@ -155,7 +158,7 @@ class TreeCanvas(Canvas):
         self.drawing = drawing
         self._drawn_scenario = self._document.scenario
         self._drawn_view = self._document.view
-        if self.clicked_part in _TEXTS:
+        if self._has_clicked_text:
             scene = scene.plus(ClickedFrame(f"{self.clicked_part} {key_of(self.path)}"))
         is_new = self.scene is None or self.scene.subject != scene.subject
         super().show_scene(scene)
@@ -208,7 +211,7 @@ class TreeCanvas(Canvas):
 
     def _let_go(self) -> None:
         """Go from a clicked text to its branch, and from a branch to no selection."""
-        self.go(self.path if self.clicked_part in _TEXTS else [])
+        self.go(self.path if self._has_clicked_text else [])
 
     def _fold(self) -> None:
         self.catch_up()

@@ -15,7 +15,7 @@ from sodesk.drawing.scene import Scene
 from sodesk.drawing.trees.nodes import DrawnNode, key_of, path_of
 from sodesk.gui.trees.canvas import TreeCanvas
 from sodesk.gui.trees.dragging import BranchDrag
-from sodesk.gui.trees.in_place import PART_NAMES, InPlaceField, text_after, texts_of
+from sodesk.gui.trees.in_place import InPlaceField, criteria_by_part, name_of, text_after, texts_of
 from sodesk.gui.trees.waiting import computed_aside
 from sodesk.gui.widgets.actions import Action
 from sodesk.gui.widgets.inputs import offered_key, typed_character, typed_number
@@ -26,6 +26,7 @@ from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Number
 from sodesk.scenario.trees import subtrees
+from sodesk.scenario.trees.criteria import set_payoff
 from sodesk.scenario.trees.edits import CHANCE, DECISION, Place, Step
 from sodesk.scenario.trees.moves import Move
 from sodesk.scenario.variables.typed import currency_of
@@ -37,6 +38,14 @@ _NO_TEXT = "To type a number, click a payoff or a probability first. To observe 
 
 def _end_path(place: Place) -> list[Edit]:
     return place.lead_to(None)
+
+
+def typed_payoff(place: Place, criterion: str | None, text: str) -> list[Edit]:
+    """The edits for what was typed as a branch's payoff. A currency sign becomes the unit of a tree that has none."""
+    edits = set_payoff(place, criterion, typed_number(text, place.tree.unit) if text else None)
+    if not place.tree.unit and (currency := currency_of(text)):
+        edits.append(put(("trees", place.name, "unit"), currency))
+    return edits
 
 
 class TreeEditor(TreeCanvas):
@@ -311,7 +320,7 @@ class TreeEditor(TreeCanvas):
         self._typing = place, part
         self._clicked = None  # once it is typed, letters are commands again
         self._place_field()
-        self.field.begin(part, texts[part])
+        self.field.begin(part, name_of(place, part), texts[part])
 
     def _place_field(self) -> None:
         """A branch that is not drawn yet borrows the place of the nearest that is."""
@@ -346,10 +355,7 @@ class TreeEditor(TreeCanvas):
             return place.relabel(text)
         if part == "chance":
             return self.set_probability(typed_number(text) if text else None, place)
-        edits = [put((*place.branch_path, "value"), typed_number(text, place.tree.unit) if text else None)]
-        if not place.tree.unit and (currency := currency_of(text)):
-            edits.append(put((*self._document.path, "unit"), currency))
-        return edits
+        return typed_payoff(place, criteria_by_part(place).get(part), text)
 
     def _end_typing(self, step: int | None) -> None:
         """Accept the text, and go on by `step` texts. None cancels."""
@@ -363,7 +369,7 @@ class TreeEditor(TreeCanvas):
         if step is None:
             return
         edits = partial(self._typed_edits, place, part)
-        if self.field.isModified() and not self._document.edit(f"change a {PART_NAMES[part]}", edits):
+        if self.field.isModified() and not self._document.edit(f"change a {name_of(place, part)}", edits):
             return
         following = text_after(place, part, step) if step else None
         if following:

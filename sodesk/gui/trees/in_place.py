@@ -6,8 +6,11 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from sodesk.drawing.trees.nodes import payoff_part
 from sodesk.gui.widgets.inputs import is_a_glance_away
 from sodesk.gui.widgets.numbers import shown_value
+from sodesk.scenario.models import Branch
+from sodesk.scenario.trees.criteria import as_table
 from sodesk.scenario.trees.edits import CHANCE, Place
 
 _STEPS = {
@@ -18,10 +21,25 @@ _STEPS = {
     Qt.Key.Key_Escape: None,
 }
 """The keys that end the typing, and how many texts on it then goes. None cancels."""
-PART_NAMES = {"label": "label", "chance": "probability", "value": "payoff"}
-"""What the user calls each text of a branch."""
 _WIDTH = 150
 _HEIGHT = 24
+
+
+def criteria_by_part(place: Place) -> dict[str, str]:
+    return {payoff_part(index): criterion for index, criterion in enumerate(place.tree.criteria)}
+
+
+def name_of(place: Place, part: str) -> str:
+    """What the user calls a text of a branch."""
+    return {"label": "label", "chance": "probability", "value": "payoff", **criteria_by_part(place)}[part]
+
+
+def _payoffs_of(place: Place, branch: Branch) -> dict[str, object]:
+    criteria = criteria_by_part(place)
+    if not criteria:
+        return {"value": branch.value}
+    table = as_table(branch.value, criteria["value"])
+    return {part: table.get(criterion) for part, criterion in criteria.items()}
 
 
 def texts_of(place: Place) -> dict[str, object]:
@@ -32,8 +50,8 @@ def texts_of(place: Place) -> dict[str, object]:
         return {}
     is_fixed = parent.key == CHANCE and parent.belief is None
     if is_fixed or branch.p is not None:
-        return {"label": branch.label, "chance": branch.p, "value": branch.value}
-    return {"label": branch.label, "value": branch.value}
+        return {"label": branch.label, "chance": branch.p, **_payoffs_of(place, branch)}
+    return {"label": branch.label, **_payoffs_of(place, branch)}
 
 
 def text_after(place: Place, part: str, step: int) -> tuple[list[int], str] | None:
@@ -56,9 +74,9 @@ class InPlaceField(QLineEdit):
         self.setAccessibleName("label")
         self.hide()
 
-    def begin(self, part: str, typed: object) -> None:
-        self.setPlaceholderText("0.3, or # for the rest" if part == "chance" else PART_NAMES[part])
-        self.setAccessibleName(PART_NAMES[part])
+    def begin(self, part: str, name: str, typed: object) -> None:
+        self.setPlaceholderText("0.3, or # for the rest" if part == "chance" else name)
+        self.setAccessibleName(name)
         self.setText(shown_value(typed))
         self.selectAll()
         self.show()

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from sodesk.gui.trees.add_test import AddTestDialog
-from sodesk.gui.trees.editor import MakeEdits, TreeEditor
-from sodesk.gui.trees.in_place import texts_of
+from sodesk.gui.trees.editor import MakeEdits, TreeEditor, typed_payoff
+from sodesk.gui.trees.in_place import criteria_by_part, texts_of
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Field, MenuButton, typed_number
 from sodesk.gui.widgets.layout import button, column, holding, row, text_label
@@ -43,6 +43,9 @@ class Inspector(QWidget):
         self.branch.field(
             "Payoff", "value", "Added to the path's total. A cost is negative.", "none", is_amount=True
         )
+        self.payoffs = Grid("Payoffs", 6)
+        self.payoffs.setToolTip("What the branch adds to each criterion")
+        self.payoffs.edited.connect(self._set_payoff)
 
         self.name = Field("Node's name", self._rename, "none")
         self.name.setToolTip("Results call a node by this name, or else by the path that leads to it")
@@ -90,13 +93,20 @@ class Inspector(QWidget):
         self.routes.chosen.connect(self._go_by_route)
         self._rest_note = text_label(soft=True)
         self._rest_note.setText("# stands for the rest of 100%.")
-        self._branch_section = Section("Selected branch", self.branch, self._rest_note, is_open=True)
+        self._branch_section = Section(
+            "Selected branch", self.branch, self._rest_note, self.payoffs, is_open=True
+        )
         self._chance_section = Section("Chance node", self.node, self._event, is_open=True)
         self._named = Section("The node's name", self.name)
         self.setLayout(
             column(self._branch_section, self._chance_section, self._to_belief, self._named, self.routes)
         )
         self._show_computed(None)
+
+    def _set_payoff(self, index: int, _: int, text: str) -> None:
+        place = self._editor.place
+        criterion = list(place.tree.criteria)[index]
+        self._document.edit(f"change a {criterion}", partial(typed_payoff, place, criterion, text))
 
     def _rename(self, name: str) -> None:
         self._editor.change("rename a node", lambda place: place.rename(name or place.made_up_name))
@@ -146,7 +156,11 @@ class Inspector(QWidget):
         self._chance_section.setVisible(is_chance)
         self._named.setVisible(node is not None)
         self._to_belief.setVisible(is_chance and node is not None and not node.belief)
-        self.branch.refresh(p="chance" in texts)
+        criteria = criteria_by_part(place)
+        self.branch.refresh(p="chance" in texts, value=not criteria)
+        self.payoffs.setVisible(bool(criteria))
+        payoffs = [(criterion, texts.get(part)) for part, criterion in criteria.items()]
+        self.payoffs.show_rows(["Criterion", "Payoff"], payoffs, [1])
         self._rest_note.setVisible(texts.get("chance") == "#")
         self.node.refresh()
         self.name.show_value("" if is_made_up(place.key) else place.key)

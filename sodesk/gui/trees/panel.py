@@ -1,6 +1,7 @@
 """A tree's settings: its rule and utility, the variables, and the beliefs that it draws from."""
 
 from sodesk.gui.beliefs.in_use import BeliefsInUse
+from sodesk.gui.trees.criteria import CriteriaEditor
 from sodesk.gui.utilities.choice import add_utility_choice
 from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.form import Form
@@ -32,16 +33,19 @@ class TreePanel(Panel):
             is_amount=True,
         )
         self.variables = VariablesGrid(document, 5)
+        self.criteria = CriteriaEditor(document)
         self.beliefs = BeliefsInUse(document)
         self.lay_out(
             self._controls,
             self.beliefs,
             Section("The whole tree", form, is_open=True),
+            Section("Criteria", self.criteria),
             Section("Variables", self.variables),
         )
 
     def refresh(self) -> None:
         super().refresh()
         self.form.refresh()
+        self.criteria.refresh()
         self.variables.refresh()
         self.beliefs.show_tree(self.document.name)

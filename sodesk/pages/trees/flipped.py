@@ -8,8 +8,10 @@ import numpy as np
 
 from sodesk.core.cache import by_identity
 from sodesk.core.graph.graph import Kind
-from sodesk.drawing.trees.nodes import DrawnNode
+from sodesk.core.numbers import Flags
+from sodesk.drawing.trees.nodes import DrawnNode, PayoffText
 from sodesk.pages.trees.outline import CANCELLATION
+from sodesk.pages.trees.payoff_text import folded_payoffs
 from sodesk.scenario.trees.compile import CompiledTree
 
 _MOST_WORLDS = 5000
@@ -27,9 +29,14 @@ class _World(NamedTuple):
     """The hidden outcomes on the way there."""
 
 
+class _Payoff(NamedTuple):
+    value: float | None = None
+    texts: tuple[PayoffText, ...] = ()
+
+
 class _Step(NamedTuple):
     label: str
-    payoff: float | None
+    payoff: _Payoff
     is_best: bool
     world: _World
 
@@ -42,14 +49,17 @@ class _Branch:
     reveals: bool
     """The tree is over, and the branch shows what was hidden."""
     worlds: list[_World] = field(default_factory=list)
-    payoffs: set[float | None] = field(default_factory=set)
+    payoffs: set[_Payoff] = field(default_factory=set)
     is_best: bool = False
 
 
 class Flipped:
     """A `TreeSource`. A node's state is the worlds that look alike there, with weights that add up to 1."""
 
-    def __init__(self, tree: CompiledTree) -> None:
+    def __init__(self, tree: CompiledTree, taken: Flags | None = None) -> None:
+        """`taken` marks, by edge, the choices to show as best, in place of those that are."""
+        self._tree = tree
+        self._best = tree.problem.best if taken is None else taken
         self._problem = tree.problem
         self._graph = tree.problem.graph
         self._sense = tree.layout.sense
@@ -64,11 +74,13 @@ class Flipped:
         weights = np.array([sum(world.weight for world in branch.worlds) for branch in branches])
         children = []
         for index, branch in enumerate(branches):
+            payoff = next(iter(branch.payoffs)) if len(branch.payoffs) == 1 else _Payoff()
             child = DrawnNode(
                 parent,
                 index,
                 branch.label,
-                payoff=next(iter(branch.payoffs)) if len(branch.payoffs) == 1 else None,
+                payoff=payoff.value,
+                payoff_texts=payoff.texts,
                 probabilities=None if decides else weights,
                 best=branch.is_best,
                 followed=parent.followed and (branch.is_best or not decides),
@@ -108,7 +120,9 @@ class Flipped:
                 world.upstream + graph.reward[edge],
                 (*world.unseen, label) if node.hidden else world.unseen,
             )
-            yield _Step(label, payoff, bool(self._problem.best[edge]), after)
+            yield _Step(
+                label, _Payoff(payoff, folded_payoffs(self._tree, edge)), bool(self._best[edge]), after
+            )
 
     def _past_hidden_nodes(self, worlds: list[_World]) -> tuple[_World, ...]:
         """The worlds at whatever is seen or chosen next. On a path that cannot happen they weigh the same."""

@@ -10,6 +10,7 @@ from sodesk.core.numbers import TooBigError
 from sodesk.drawing.trees.amounts import Amounts
 from sodesk.drawing.trees.nodes import DrawnNode
 from sodesk.pages.trees.measure import amounts_of
+from sodesk.pages.trees.payoff_text import folded_payoffs, typed_payoffs
 from sodesk.scenario import models
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario
@@ -82,10 +83,13 @@ class Outline:
         typed = None
         if parent.kind != Kind.DECIDE and not parent.belief:
             typed = ["?" if branch.p is None else str(branch.p) for branch in branches]
-        return [
-            self._lead_to(DrawnNode(parent, i, branch.label, branch.value, typed), branch.to)
-            for i, branch in enumerate(branches)
-        ]
+        children = []
+        for i, branch in enumerate(branches):
+            payoff = None if isinstance(branch.value, dict) else branch.value
+            texts = typed_payoffs(self.model, branch)
+            child = DrawnNode(parent, i, branch.label, payoff, typed, payoff_texts=texts)
+            children.append(self._lead_to(child, branch.to))
+        return children
 
     def _as_folded(self, parent: DrawnNode, tree: CompiledTree) -> list[DrawnNode]:
         problem = tree.problem
@@ -102,6 +106,7 @@ class Outline:
                 i,
                 node.labels[i],
                 payoff=node.values[i],
+                payoff_texts=folded_payoffs(tree, edges.start + i),
                 probabilities=None if decides else probabilities,
                 outcome=node.outcomes[i] if node.belief else None,
                 best=best,

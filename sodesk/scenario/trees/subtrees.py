@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sodesk.scenario.edits import Edit, apply, free_name, put, rename_item
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Node, Scenario, Tree
+from sodesk.scenario.trees.criteria import made_alike
 from sodesk.scenario.trees.edits import Place
 from sodesk.scenario.variables.edits import formulas_in, rename_variable, variables_in
 from sodesk.scenario.variables.formulas import CONSTANTS, variables_of, with_name
@@ -29,7 +30,7 @@ def copied(place: Place, origin: str) -> str:
     drawn = {node.belief for node in nodes.values()}
     part = Scenario.model_construct(
         beliefs={key: belief for key, belief in scenario.beliefs.items() if key in drawn},
-        trees={place.name: Tree.model_construct(root=place.key, nodes=nodes)},
+        trees={place.name: Tree.model_construct(root=place.key, criteria=place.tree.criteria, nodes=nodes)},
     )
     used = variables_of(scenario).sources(variables_in(part))
     variables = {key: value for key, value in scenario.variables.items() if key in used}
@@ -111,7 +112,9 @@ def paste(place: Place, text: str, origin: str) -> list[Edit]:
     if not is_own:
         clip = _with_own_beliefs(_with_own_variables(clip, place.scenario), place)
     (subtree,) = clip.trees.values()
-    kept = place.nodes_after_cut()
+    rest = place.tree.model_copy(update={"nodes": place.nodes_after_cut()})
+    rest, subtree = made_alike(rest, subtree)
+    kept = rest.nodes
     names = _new_names(subtree.nodes, kept)
     pasted = {names[key]: _renamed(node, names) for key, node in subtree.nodes.items()}
     needed = [
@@ -121,6 +124,8 @@ def paste(place: Place, text: str, origin: str) -> list[Edit]:
         if key not in place.scenario.section(section)
     ]
     nodes = put(("trees", place.name, "nodes"), {**kept, **pasted})
+    if rest.criteria != place.tree.criteria:
+        needed.append(put(("trees", place.name, "criteria"), rest.criteria))
     return [*needed, nodes, place.point_at(names[subtree.root])]
 
 

@@ -46,9 +46,17 @@ def _check(place: Place, tree: CompiledTree, accuracies: Sequence[Number], cost:
         raise Fault(path, "a test's cost cannot be negative")
 
 
+def _cost_criterion(tree: CompiledTree) -> str:
+    """The first that counts against an option, or else a name for a new one."""
+    costs = (name for name, weight in tree.weights.items() if tree.layout.sense * weight < 0)
+    return next(costs, free_name("cost", tree.weights))
+
+
 def _payment(cost: Number, tree: CompiledTree) -> Plain:
     if not cost:
         return {}
+    if tree.weights:
+        return {"value": {_cost_criterion(tree): cost}}
     if tree.layout.sense < 0:
         return {"value": cost}
     return {"value": simplified(f"-({cost})", tree.variables) if isinstance(cost, str) else -cost}
@@ -109,6 +117,8 @@ def add_test(place: Place, accuracies: Sequence[Number], cost: Number = 0) -> li
 
     path = ("trees", place.name)
     edits = [put((*path, "nodes"), {root: nodes[root], **nodes}), put((*path, "root"), root)]
+    if cost and tree.weights and _cost_criterion(tree) not in tree.weights:
+        edits.append(put((*path, "criteria", _cost_criterion(tree)), -tree.layout.sense))
     groups = _events_afterwards(tree, conditioned, {*members, *tests})
     if node.belief is None and not tests:
         groups.append([*members, hidden])

@@ -1,0 +1,50 @@
+"""How a criterion's amounts are written, and the texts that stand for a branch's payoff in the drawn tree."""
+
+from collections.abc import Mapping
+
+from sodesk.drawing.trees.nodes import PayoffText, payoff_part
+from sodesk.scenario import models
+from sodesk.scenario.trees.compile import CompiledTree
+from sodesk.units import NO_UNIT, Unit
+
+_LONGEST_NAME = 8
+"""Of a criterion, in a payoff's text. A longer one is cut short, so that its number never is."""
+
+
+def unit_of(model: models.Tree, criterion: str) -> Unit:
+    """A criterion is in the tree's unit if its weight is a plain 1 or -1. Any other weight converts it to that unit."""
+    return Unit(model.unit) if model.criteria.get(criterion) in (1, -1) else NO_UNIT
+
+
+def _texts(model: models.Tree, payoffs: Mapping[str, str]) -> tuple[PayoffText, ...]:
+    found = []
+    for index, criterion in enumerate(model.criteria):
+        if criterion in payoffs:
+            name = criterion if len(criterion) <= _LONGEST_NAME else f"{criterion[: _LONGEST_NAME - 1]}…"
+            found.append(PayoffText(payoff_part(index), f"{name} {payoffs[criterion]}"))
+    return tuple(found)
+
+
+def typed_payoffs(model: models.Tree, branch: models.Branch) -> tuple[PayoffText, ...]:
+    """For a tree that cannot be folded: each criterion's payoff, as it was typed."""
+    if not isinstance(branch.value, dict):
+        return ()
+    if not branch.value.keys() <= model.criteria.keys():
+        return (PayoffText(payoff_part(0), ", ".join(f"{key} {each}" for key, each in branch.value.items())),)
+    return _texts(model, {key: str(each) for key, each in branch.value.items()})
+
+
+def folded_payoffs(tree: CompiledTree, edge: int) -> tuple[PayoffText, ...]:
+    """Each criterion's payoff on an edge of the tree's graph."""
+    if not tree.weights:
+        return ()
+    graph = tree.problem.graph
+    state = graph.parent[edge]
+    node = tree.model.nodes[tree.layout.names[graph.source[state]]]
+    payoff = node.branches[edge - graph.first[state]].value
+    if not isinstance(payoff, dict):
+        return ()
+    numbers = {key: tree.variables.number(each, ()) for key, each in payoff.items()}
+    return _texts(
+        tree.model, {key: unit_of(tree.model, key).brief.number(each) for key, each in numbers.items()}
+    )
