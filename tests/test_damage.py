@@ -48,7 +48,17 @@ JUNK = [
 SMALL = [
     name
     for name in scenarios.examples()
-    if name not in ("scheduler", "kerrich", "famous-dice", "famous-coins", "modules", "medical-test", "pilot")
+    if name
+    not in (
+        "scheduler",
+        "tacks",
+        "kerrich",
+        "famous-dice",
+        "famous-coins",
+        "modules",
+        "medical-test",
+        "pilot",
+    )
 ]
 
 

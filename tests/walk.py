@@ -55,7 +55,7 @@ TEXTS = [
     "<b>&",
     "heads",
 ]
-COMMANDS = ["undo"] * 6 + ["redo", "redo", "pin", "delete", "duplicate", "add step", "copy picture"]
+COMMANDS = ["undo"] * 6 + ["redo", "redo", "pin", "delete", "duplicate", "add step", "copy picture", "group"]
 KEYS = [
     "<Tab>",
     "<Tab>",

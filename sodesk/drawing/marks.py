@@ -23,6 +23,8 @@ SOLID: LineStyle = "solid"
 DASHED: LineStyle = "dashed"
 DOTTED: LineStyle = "dotted"
 _GHOST_OPACITY = 0.55
+_GHOST_DROP = 0.3
+"""Of a row, so that a pinned span shows under the present one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +113,21 @@ class Dots(Mark):
     y: Floats
     colour: Colour = "ink"
     radius: float = 2.5
+
+
+@dataclass(frozen=True, eq=False)
+class Spans(Mark):
+    """Level lines, each from x to `end` at its height y."""
+
+    x: Floats
+    end: Floats
+    y: Floats
+    colour: Colour = "ink"
+    width: float = 2.0
+    moving = ("x", "end", "y")
+
+    def ghost(self, among: Sequence[Mark]) -> Mark | None:
+        return replace(self, y=self.y - _GHOST_DROP, colour="soft", width=1)
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from sodesk.results.figures import Figures, NoFigure, plain
 from sodesk.scenario.faults import Path
 from sodesk.scenario.models import Scenario
 
-SECTIONS = ("beliefs", "amounts", "trees", "searches", "runs", "plans")
+SECTIONS = ("beliefs", "groups", "amounts", "trees", "searches", "runs", "plans")
 """Those whose items have figures, which `figures` in results/SECTION/json.py gives."""
 
 

@@ -10,6 +10,7 @@ from sodesk.files.scenarios import examples
 from sodesk.gui.beliefs.create import NewBeliefDialog
 from sodesk.gui.beliefs.data import DataDialog
 from sodesk.gui.beliefs.observe import BatchDialog
+from sodesk.gui.groups.create import NewGroupDialog
 from sodesk.gui.lessons.workspace import StepDialog
 from sodesk.gui.searches.create import NewSearchDialog
 from sodesk.gui.trees.add_test import AddTestDialog
@@ -18,9 +19,10 @@ from sodesk.gui.widgets.layout import column, holding, text_label
 from sodesk.gui.workspace.tabs import PagedWorkspace
 from tests.legibility import clipped, every_page, nameless
 
-SECTIONS = ("beliefs", "trees", "searches", "runs", "utilities", "plans", "lessons")
+SECTIONS = ("beliefs", "groups", "trees", "searches", "runs", "utilities", "plans", "lessons")
 DIALOGS = {
     NewBeliefDialog: lambda user: (),
+    NewGroupDialog: lambda user: (),
     DataDialog: lambda user: (),
     BatchDialog: lambda user: ("coin",),
     StepDialog: lambda user: (),

@@ -59,7 +59,8 @@ from sodesk.pages.catalogue import addresses
 
 for example in scenarios.examples():
     results = sodesk.evaluate(sodesk.load(example))
-    for item in addresses(results.scenario):
+    distinct = {repr(results.scenario.section(a.partition(".")[0])[a.partition(".")[2]]): a for a in addresses(results.scenario)}
+    for item in distinct.values():
         for name in results.pages(item):
             page = results.page(item, name)
             assert page.verdict and "⚠" not in repr(page).split("\\n")[0], (example, item, name)
@@ -121,7 +122,13 @@ def test_settings_are_keyword_arguments():
 
 @pytest.mark.parametrize("junk", ["text", -3, 1e300, float("nan"), True, [], ["a", 1], [[1]], {"a": [None]}])
 def test_a_saved_setting_that_makes_no_sense_gives_way(junk):
-    examples = {"beliefs": "deliveries", "trees": "bet", "searches": "long-shot", "plans": "delivery"}
+    examples = {
+        "beliefs": "deliveries",
+        "trees": "bet",
+        "searches": "long-shot",
+        "plans": "delivery",
+        "groups": "tacks",
+    }
     for section in SECTIONS:
         scenario = sodesk.load(examples.get(section, "ruin" if section == "runs" else "casinos"))
         for page_type in kind_of(section).pages:

@@ -5,7 +5,7 @@ from functools import partial, singledispatch
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from sodesk.drawing import marks
@@ -58,6 +58,13 @@ def _dot(mark: marks.Dot, painter: Painter) -> None:
 def _dots(mark: marks.Dots, painter: Painter) -> None:
     painter.qt.setPen(QPen(painter.colour(mark.colour), 2 * mark.radius, c=Qt.PenCapStyle.RoundCap))
     painter.qt.drawPoints([painter.at(x, y) for x, y in zip(mark.x.tolist(), mark.y.tolist(), strict=True)])
+
+
+@paint.register
+def _spans(mark: marks.Spans, painter: Painter) -> None:
+    painter.qt.setPen(QPen(painter.colour(mark.colour), mark.width, c=Qt.PenCapStyle.FlatCap))
+    spans = zip(mark.x.tolist(), mark.end.tolist(), mark.y.tolist(), strict=True)
+    painter.qt.drawLines([QLineF(painter.at(x, y), painter.at(end, y)) for x, end, y in spans])
 
 
 @paint.register

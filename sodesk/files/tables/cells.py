@@ -48,7 +48,7 @@ THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.' ’])\d{3}(\1\d{3})*")
 _KEPT_AS_WRITTEN = re.compile(r"\d{1,3},\d{3}|0\d\d+")
 """1,000 may not be 1, and 0110 may be four trials."""
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\u200b\ufeff]")
-_LONGEST_LABEL = 300
+LONGEST_LABEL = 300
 """Characters that are looked at. One cell may hold a million trials."""
 _LIKE_ENOUGH = 0.5
 """To be suggested, as in every other "did you mean"."""
@@ -97,7 +97,7 @@ def key_of(cell: str) -> str:
 
 def label_of(cell: str) -> str:
     """The key of its beginning."""
-    return key_of(cell[:_LONGEST_LABEL])
+    return key_of(cell[:LONGEST_LABEL])
 
 
 def is_number(cell: str) -> bool:

@@ -30,6 +30,10 @@ class Request:
     """Whether a row, by its index from 0, is data, whatever the rules say."""
     spellings: Mapping[str, str] = field(default_factory=dict)
     """Misspellings, and the named outcome that each stands for."""
+    by_row: bool = False
+    """Each row is a group of its own, named by its number among them."""
+    reads_questions: bool = False
+    """A heading such as "How many heads in 20 flips?" names the outcome "heads", and gives the total."""
 
     def check(self) -> None:
         for names in (self.outcomes, map(key_of, self.names)):

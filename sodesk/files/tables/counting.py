@@ -11,7 +11,7 @@ import numpy as np
 from sodesk.core import limits
 from sodesk.core.numbers import Ints
 from sodesk.files.disk import ScenarioError
-from sodesk.files.tables import cells, trials
+from sodesk.files.tables import cells, forms, trials
 from sodesk.files.tables.cells import Names, Suggestion, filled, listed
 from sodesk.files.tables.columns import Block, Request, find_blocks
 from sodesk.files.tables.layout import Table
@@ -83,6 +83,7 @@ class _Counting:
         self.rows = Rows(self.table, self.used, request.ticks)
         self.doubtful = leave_out_asides(self.rows, self.blocks, self.outcomes)
         self._check_widths()
+        self.stated_total = self._stated_total()
         self.headed = self._outcomes_in_headings()
         self.split: trials.Splitter = trials.whole
 
@@ -110,11 +111,20 @@ class _Counting:
             if width and filled(row[width:]) and filled(row[j] for j in self.used):
                 raise ValueError(f"row {i + 1}: it has {len(row)} cells under {width} headings")
 
+    def _stated_total(self) -> int | None:
+        """In the heading of a lone column of counts."""
+        block = self.blocks[0]
+        if not self.request.reads_questions or block.trials or len(block.tallies) != 1:
+            return None
+        return forms.stated_tries(self.table.columns[block.counts[0]])
+
     def _outcomes_in_headings(self) -> list[int]:
         """In a table that has a column of counts for each. The rest of a total is the other outcome."""
         block = self.blocks[0]
         names = [self.table.columns[i] for i in block.counts if not block.trials]
-        if block.of:
+        if self.request.reads_questions and not any(name in self.outcomes for name in names):
+            names = forms.subjects_of(names)
+        if block.of or self.stated_total is not None:
             first = self.outcomes.find(names[0])
             others = [name for i, name in enumerate(self.outcomes.names) if i != first]
             names.append(others[0] if len(others) == 1 else f"not {names[0]}")
@@ -164,6 +174,9 @@ class _Counting:
             raise ValueError("; ".join(["no trial was found", *notices]))
         if len(names) < 2:
             raise ValueError(f"only {quote(names[0])} was seen; name every possible outcome (--outcomes)")
+        if self.request.by_row:
+            items = self._by_row([items[code] for code in codes.tolist() if items[code]])
+            codes = np.arange(len(items))
         # A row of counts is one batch, and so is a whole tally that has a row for each outcome.
         batches = None
         if self.request.counts:
@@ -171,6 +184,14 @@ class _Counting:
         beliefs = self.groups.names or [self._belief_name()]
         observations = dict(zip(beliefs, timelines(items, codes, names, len(beliefs), batches), strict=True))
         return Data(names, observations, notices, rows.left_out, self.table.start)
+
+    def _by_row(self, rows: list[list[Item]]) -> list[list[Item]]:
+        if len(rows) > limits.GROUPS:
+            raise ValueError(
+                f"it has {len(rows):,} rows, but a group may have at most {limits.GROUPS:,} members"
+            )
+        groups = [self.groups.number(str(i + 1)) for i in range(len(rows))]
+        return [[item._replace(group=group) for item in row] for group, row in zip(groups, rows, strict=True)]
 
     def _row_items(self, row: dict[int, str]) -> list[Item]:
         """A row is left out if all its blocks are."""
@@ -236,7 +257,9 @@ class _Counting:
         numbers = [cells.whole_number(cell, decimal_commas=self.table.delimiter == ";") for cell in tallies]
         if len(filled(tallies)) < len(tallies):
             self.notices.append("a blank count was taken as 0")
-        if not block.of:
+        if self.stated_total is not None:
+            numbers.append(self.stated_total)
+        elif not block.of:
             return numbers
         successes, total = numbers
         if successes > total:

@@ -7,7 +7,7 @@ from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from sodesk.core import limits
-from sodesk.files.tables import cells
+from sodesk.files.tables import cells, forms
 from sodesk.files.tables.cells import Names, filled
 from sodesk.files.tables.layout import Table
 from sodesk.files.tables.sheets import Row, Sheet
@@ -30,6 +30,11 @@ _POOLED = re.compile(r"name|who|student|pupil|bench|table|date|day|week|month")
 """Rows with such names repeat one experiment."""
 _LARGEST_FACE = 20
 """Larger numbers that never repeat are counts, and not outcomes."""
+_FEWEST_MEMBERS = 3
+_MANY_GROUPS = 6
+"""So many people, or named rows of another kind, are taken to be one group."""
+_SHORTEST_RUN = 5
+"""Characters."""
 _TITLE_ROWS = 3
 """Above the headings."""
 _FIRST_ROWS = 200
@@ -64,6 +69,47 @@ def guess_roles(table: Table, outcomes: Sequence[str] = ()) -> list[str]:
     return [roles.get(i, IGNORE) for i in range(len(table.columns))]
 
 
+class Members(NamedTuple):
+    """How a table would be split into the members of a group."""
+
+    column: int | None
+    """The one that names them. With none, each row is one."""
+    is_likely: bool
+    """Whether a group is what the user most likely wants."""
+
+
+def guess_members(table: Table, roles: Sequence[str]) -> Members | None:
+    """For a table whose columns have these roles. It is None if the rows cannot be told apart."""
+    if not filled(table.headings) or not {TRIALS, COUNTS} & set(roles):
+        return Members(roles.index(GROUPS), False) if GROUPS in roles else None
+    names = [cells.key_of(heading).rstrip("?:") for heading in table.columns]
+    values = _values(table)
+    used = [i for i, role in enumerate(roles) if role in (TRIALS, COUNTS)]
+    rows = max(len(values[i]) for i in used)
+    rows_hold_several = TRIALS not in roles or roles.count(TRIALS) > 1 or _holds_runs(values[used[0]])
+    if GROUPS in roles:
+        column = roles.index(GROUPS)
+        return Members(
+            column, len(set(values[column])) >= _MANY_GROUPS and not _COMPARED.fullmatch(names[column])
+        )
+    unused = [i for i, role in enumerate(roles) if role == IGNORE and len(set(values[i])) > 1]
+    people = [i for pattern in forms.PEOPLE for i in unused if pattern.fullmatch(names[i])]
+    if people:
+        column = max(people, key=lambda i: len(values[i]))
+        members = len(set(values[column]))
+        return Members(column, members >= _FEWEST_MEMBERS and (rows_hold_several or rows >= 2 * members))
+    if not rows_hold_several:
+        return None
+    if any(map(forms.STAMP.fullmatch, names)):
+        return Members(None, rows >= _FEWEST_MEMBERS)
+    return Members(0 if 0 in unused and len(values[0]) == rows else None, False)
+
+
+def _holds_runs(column: list[str]) -> bool:
+    """Whether its cells are long and nearly all different, as runs such as "HTTHT" are and outcomes are not."""
+    return bool(column) and min(map(len, column)) >= _SHORTEST_RUN and 2 * len(set(column)) > len(column)
+
+
 _Roles = dict[int, str]
 """By position."""
 
@@ -73,11 +119,14 @@ class _Columns:
 
     def __init__(self, table: Table, outcomes: Names) -> None:
         self.outcomes = outcomes
-        self.names = list(map(cells.key_of, table.columns))
+        self.headings = table.columns
+        self.names = list(map(cells.key_of, forms.subjects_of(table.columns)))
         self.values = _values(table)
         self.numbers = {i: numbers for i, column in enumerate(self.values) if (numbers := _counts(column))}
         """The columns of whole numbers, other than those that number the rows."""
         self.texts = [i for i in self._filled() if i not in self.numbers]
+        self.labels = {i for pattern in (forms.STAMP, *forms.PEOPLE) for i in self._named(pattern)}
+        """The columns that say whose a row is, or when it came."""
         for i in self._serial(table):
             self.numbers.pop(i, None)
         self.tries = sorted(self.numbers.keys() & self._named(_TRIES))
@@ -90,6 +139,7 @@ class _Columns:
         """The first shape that fits, from the most telling to the least."""
         shapes = chain(
             self._outcomes_as_headings(),
+            self._count_of_stated_tries(),
             self._tally(),
             self._series(),
             self._successes(),
@@ -101,6 +151,12 @@ class _Columns:
         if len(self.headed) > 1:
             named = [i for i in self.headed if self.names[i] in self.outcomes]
             yield dict.fromkeys(named or self.figures, COUNTS)
+
+    def _count_of_stated_tries(self) -> Iterator[_Roles]:
+        """Such as "How many heads in 20 flips?"."""
+        stated = [i for i in self.figures if forms.stated_tries(self.headings[i]) is not None]
+        if len(stated) == 1:
+            yield {stated[0]: COUNTS}
 
     def _tally(self) -> Iterator[_Roles]:
         """The only figures are under a heading such as "count", and the outcomes are next to them."""
@@ -130,7 +186,10 @@ class _Columns:
 
     def _rows_of_counts(self) -> Iterator[_Roles]:
         """Each row has its own name, and then several figures, or one that is too large to be an outcome."""
-        if set(self.texts) - {0} or (self._repeats(0) and not self._named(_COMPARED)):
+        is_form = bool(self._named(forms.STAMP))
+        if set(self.texts) - {0} - self.labels or (
+            self._repeats(0) and not (is_form or self._named(_COMPARED))
+        ):
             return
         if len(self.figures) > 1:
             yield dict.fromkeys(self.figures, COUNTS)

@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import replace
 from enum import Enum, auto
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,6 +15,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
+from sodesk import words
 from sodesk.files.disk import ScenarioError
 from sodesk.files.labels import names_in, names_text
 from sodesk.files.tables import Data, Request, Sheet, TableError, count_trials, read_sheets
@@ -23,7 +25,9 @@ from sodesk.files.tables.preview import (
     GROUPS,
     TOTALS,
     TRIALS,
+    Members,
     Preview,
+    guess_members,
     guess_roles,
     likeliest_sheet,
     preview,
@@ -36,8 +40,10 @@ from sodesk.gui.widgets.layout import button, escaped, row, text_label
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.worker import Worker
 from sodesk.scenario.beliefs.edits import add_data
+from sodesk.scenario.check import fault_of
 from sodesk.scenario.edits import Edit, apply, free_name
 from sodesk.scenario.faults import Fault, quote
+from sodesk.scenario.groups import edits as group_edits
 from sodesk.scenario.models import Observation
 
 _LONGEST_SHOWN = 20_000
@@ -50,6 +56,7 @@ _WHEN_EMPTY = (
 )
 _WHEN_READ = "Untick a row to leave it out."
 _WHEN_ROLES = f"Check what each column holds. {_WHEN_READ}"
+_WHOSE = "A group needs to know whose each trial is. Set a column of names to “groups”, or open one member and import there."
 
 T = TypeVar("T")
 
@@ -60,6 +67,13 @@ class _Target(Enum):
     NEW = auto()
     BY_NAME = auto()
     """Each group goes to the belief of its name, which is made if need be."""
+    NEW_GROUP = auto()
+    """An item of the kind `groups`, with a new belief for each person or each row."""
+    SELECTED_GROUP = auto()
+    """Its members take the rows that have their names, and other rows become new members."""
+
+
+_INTO_A_GROUP = (_Target.NEW_GROUP, _Target.SELECTED_GROUP)
 
 
 class DataDialog(Dialog):
@@ -71,6 +85,11 @@ class DataDialog(Dialog):
         """Apart from `worker`, so that a change of options does not drop a file that is being read."""
         self._document = document
         self._belief = document.name if document.section == "beliefs" else None
+        self._group = document.name if document.section == "groups" else None
+        if self._group and fault_of(document.scenario, "groups", self._group):
+            self._group = None
+        self._members: Members | None = None
+        """How the table would be split, for a group."""
         self._sheets: list[Sheet] = []
         self._preview: Preview | None = None
         self._heading_row: int | None = None
@@ -80,6 +99,8 @@ class DataDialog(Dialog):
         self._spellings: dict[str, str] = {}
         self._suggestion: Suggestion | None = None
         self._target = _Target.SELECTED if self._belief else _Target.NEW
+        if self._group:
+            self._target = _Target.SELECTED_GROUP
         self._targets: list[_Target] = []
         self._is_target_chosen = False
         self._make_controls()
@@ -192,9 +213,21 @@ class DataDialog(Dialog):
         roles = guess_roles(table, names_in(self.outcomes.text())) if table.width > 1 else []
         self.cells.show_preview(found, roles)
         self._advice.setText(_WHEN_ROLES if roles else _WHEN_READ if table.width else _WHEN_EMPTY)
-        if GROUPS in roles and not self._is_target_chosen:
-            self._aim(_Target.NEW)
+        if not self._is_target_chosen:
+            self._aim(self._likeliest_target(roles))
         self._count()
+
+    def _likeliest_target(self, roles: list[str]) -> _Target:
+        if self._group:
+            return _Target.SELECTED_GROUP
+        if self._belief and GROUPS not in roles:
+            return _Target.SELECTED
+        members = self._guess_members()
+        return _Target.NEW_GROUP if members and members.is_likely else _Target.NEW
+
+    def _guess_members(self) -> Members | None:
+        roles = [choice.currentText() for choice in self.roles]
+        return guess_members(self._preview.table, roles) if self._preview else None
 
     def _show_heading_row(self, number: int) -> None:
         with QSignalBlocker(self.heading):
@@ -219,15 +252,26 @@ class DataDialog(Dialog):
 
     def _aim(self, target: _Target) -> None:
         """The belief that is added to supplies the outcomes."""
-        if target is _Target.SELECTED and self._belief:
-            self.outcomes.setText(names_text(self._document.scenario.beliefs[self._belief].outcomes))
-        elif self._target is _Target.SELECTED:
+        model = self._belief_behind(target)
+        if model is not None and (target is not self._target or not self.outcomes.text()):
+            self.outcomes.setText(names_text(self._document.scenario.beliefs[model].outcomes))
+        elif model is None and self._belief_behind(self._target) is not None:
             self.outcomes.clear()
         self._target = target
         self._offer_targets()
 
+    def _belief_behind(self, target: _Target) -> str | None:
+        if target is _Target.SELECTED_GROUP and self._group:
+            return self._document.scenario.groups[self._group].members[0]
+        return self._belief if target is _Target.SELECTED else None
+
     def _offer_targets(self) -> None:
+        self._members = self._guess_members()
         offered = {_Target.SELECTED: self._belief} if self._belief else {}
+        if self._group:
+            offered[_Target.SELECTED_GROUP] = f"the group {self._group}"
+        if self._members:
+            offered[_Target.NEW_GROUP] = "a new group"
         if self._columns(GROUPS):
             offered[_Target.NEW] = "a new belief for each group"
             offered[_Target.BY_NAME] = "the belief of each group's name"
@@ -253,16 +297,24 @@ class DataDialog(Dialog):
             role = TOTALS if len(totals) > 1 else GROUPS
             self._show_problem(f"Only one column can hold the {role}." if table.width else "")
             return
+        by = groups[0] if groups and self._target is not _Target.SELECTED else None
+        members = self._members if self._target in _INTO_A_GROUP else None
+        if self._target is _Target.SELECTED_GROUP and members is None:
+            self.worker.cancel()
+            self._show_problem(_WHOSE)
+            return
         request = Request(
             columns=self._columns(TRIALS),
             counts=self._columns(COUNTS),
             of=totals[0] if totals else None,
-            by=groups[0] if groups and self._target is not _Target.SELECTED else None,
+            by=members.column if members else by,
             outcomes=names_in(self.outcomes.text()),
             skip_others=self.skip.isChecked(),
             heading_row=self._heading_row,
             ticks=dict(self._ticks),
             spellings=dict(self._spellings),
+            by_row=members is not None and members.column is None,
+            reads_questions=True,
         )
         self._later(self.worker, lambda: count_trials(table.sheet, request), self._show_data, "Counting…")
 
@@ -293,9 +345,16 @@ class DataDialog(Dialog):
         notices = data.notices[:_MOST_NOTICES]
         if self._target is _Target.SELECTED and self._columns(GROUPS):
             notices.insert(0, f"the groups are added together to {quote(self._belief)}")
+        if self._target in _INTO_A_GROUP:
+            names = words.listed(map(words.named, self._by_member(data)), most=2)
+            notices.insert(
+                0, f"these are the trials of {words.counted(len(data.beliefs), 'member')}: {names}"
+            )
         self.notices.setText("\n".join(Fault((), _without_options(notice)).sentence for notice in notices))
         names = list(data.beliefs)[:_MOST_GROUPS_SHOWN]
         totals = [_totals(data.beliefs[name]) for name in names]
+        if not self._is_by_group:
+            totals = [_totals(chain.from_iterable(data.beliefs.values()))]
         self.counts.show_rows(
             ["Outcome", *(names if self._is_by_group else ["Times seen"])],
             [(outcome, *(f"{total[outcome]:,}" for total in totals)) for outcome in data.outcomes],
@@ -305,12 +364,35 @@ class DataDialog(Dialog):
 
     @property
     def _is_by_group(self) -> bool:
-        return self._target is not _Target.SELECTED and bool(self._columns(GROUPS))
+        return self._target in (_Target.NEW, _Target.BY_NAME) and bool(self._columns(GROUPS))
+
+    def _by_member(self, data: Data) -> dict[str, list[Observation]]:
+        """A number alone makes a poor name, so its column's heading goes before it."""
+        column = self._members.column if self._members else None
+        stem = "member"
+        if self._preview and column is not None:
+            stem = self._preview.table.columns[column].strip("?: ")
+        return {f"{stem} {name}" if is_number(name) else name: seen for name, seen in data.beliefs.items()}
+
+    def _finish_group(self, data: Data) -> None:
+        scenario = self._document.scenario
+        by_member = self._by_member(data)
+        if self._target is _Target.SELECTED_GROUP and self._group:
+            name = self._group
+            are_named = self._members is not None and self._members.column is not None
+            edits = group_edits.add_data(scenario, name, data.outcomes, by_member, are_named=are_named)
+        else:
+            name = free_name(self._sheets[self.sheet.currentIndex()].title, scenario.groups)
+            edits = group_edits.create_from_data(scenario, name, data.outcomes, by_member)
+        self._document.edit("import observations", edits, f"groups.{name}")
 
     def finish(self) -> None:
         data = self._data
         if data is None:
             raise Fault((), "there is nothing to add yet")
+        if self._target in _INTO_A_GROUP:
+            self._finish_group(data)
+            return
         scenario = self._document.scenario
         edits: list[Edit] = []
         for name, observations in data.beliefs.items():
@@ -332,7 +414,7 @@ def _without_options(message: str) -> str:
     return re.sub(r" \(--.*?\)", "", message)
 
 
-def _totals(observations: list[Observation]) -> Counter[str]:
+def _totals(observations: Iterable[Observation]) -> Counter[str]:
     totals = Counter[str]()
     for seen in observations:
         totals.update([seen] if isinstance(seen, str) else seen)

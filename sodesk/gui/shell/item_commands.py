@@ -1,10 +1,12 @@
-"""Duplicate or delete the items that are selected in the list, as one undo step."""
+"""Duplicate, group or delete the items that are selected in the list, as one undo step."""
 
 from collections.abc import Callable, Sequence
 
 from sodesk.gui.shell.outline import Outline
 from sodesk.gui.workspace.document import Document
 from sodesk.scenario import items
+from sodesk.scenario.edits import free_name
+from sodesk.scenario.groups import edits as group_edits
 from sodesk.scenario.references import ItemPath
 from sodesk.words import counted
 
@@ -42,6 +44,20 @@ class ItemCommands:
             document.view = document.view.with_settings(**settings)
             document.changed.emit(False)
             self._outline.highlight(list(addresses.values()))
+
+    def _chosen_beliefs(self) -> list[str]:
+        return [name for section, name in self._outline.chosen() if section == "beliefs"]
+
+    def can_group(self) -> bool:
+        return len(self._chosen_beliefs()) > 1
+
+    def group(self) -> None:
+        scenario = self._document.committed
+        name = free_name("group", scenario.groups)
+        members = self._chosen_beliefs()
+        self._document.edit(
+            f"add {name}", lambda: group_edits.create(scenario, name, members), f"groups.{name}"
+        )
 
     def delete(self) -> None:
         document = self._document

@@ -30,6 +30,7 @@ from sodesk.gui.workspace.tabs import PagedWorkspace
 Key = QKeySequence.StandardKey
 _TITLES_FOR_NEW = {
     "beliefs": "&Belief: a Coin, a Die or a Rate…",
+    "groups": "&Group: Are They All Alike?…",
     "trees": "Decision &Tree",
     "searches": "&Search: Look On or Stop…",
     "runs": "&Run: a Repeated Gamble",
@@ -168,10 +169,14 @@ class Menus(Actions):
             Action(
                 "delete", "&Delete", self._items.delete, ["Ctrl+Delete", "Ctrl+Backspace"], self._has_chosen
             ),
+            Action(
+                "group", "&Group the Selected Beliefs", self._items.group, ["Ctrl+G"], self._items.can_group
+            ),
             None,
             Action("copy picture", "&Copy Picture", self.exporting.copy_picture, ["Ctrl+Shift+C"], on_item),
         )
         self.scenario_view.outline.offer(self["rename"], self["duplicate"], self["delete"])
+        self.scenario_view.outline.addAction(self["group"])
 
     def _fill_view(self, menu: QMenu) -> None:
         def is_pinned() -> bool:
@@ -242,7 +247,9 @@ class Menus(Actions):
     def _create(self, section: str) -> None:
         if not self._own.is_open():
             self._filing.new()
-        if create := widgets_of(section).create:
+        if section == "groups" and self._items.can_group():
+            self._items.group()
+        elif create := widgets_of(section).create:
             create(self.window, self.document)
             self.scenario_view.workspace.setFocus()
 

@@ -120,7 +120,7 @@ def rows_scene(
     return _scene(subject, rows, Axis(*ends, title, unit=unit, percent=percent), draw, extras)
 
 
-def _widest(texts: Iterable[str], pixels: int = TEXT_PIXELS, bold: bool = False) -> float:
+def widest_text(texts: Iterable[str], pixels: int = TEXT_PIXELS, bold: bool = False) -> float:
     longest = sorted(texts, key=len)[-_MOST_MEASURED:]
     return max(text_width(text, pixels, bold) for text in longest) + 2
 
@@ -128,9 +128,9 @@ def _widest(texts: Iterable[str], pixels: int = TEXT_PIXELS, bold: bool = False)
 def flanked_rows_scene(subject: str, rows: Sequence[Row], axis: Axis, widest_name: float) -> Scene:
     """As `rows_scene`, but with names to the left of the curves, and short notes to their right."""
     is_stacked = len(rows) <= _MOST_TALL_ROWS
-    name_width = min(_widest((row.name for row in rows), bold=True), widest_name)
-    note_width = _widest((row.note for row in rows), bold=True)
-    small_width = _widest([_USUAL_SMALL_NOTE, *(row.small_note for row in rows)], SMALL_PIXELS)
+    name_width = min(widest_text((row.name for row in rows), bold=True), widest_name)
+    note_width = widest_text((row.note for row in rows), bold=True)
+    small_width = widest_text([_USUAL_SMALL_NOTE, *(row.small_note for row in rows)], SMALL_PIXELS)
     if is_stacked:
         right = _GAP + max(note_width, small_width)
         note_offset = (right, -15)

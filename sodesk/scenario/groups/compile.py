@@ -58,4 +58,8 @@ def _counts_like(member: CompiledBelief, first: CompiledBelief, path: Path) -> F
 def _gathered(name: str, members: tuple[CompiledBelief, ...]) -> CompiledGroup:
     first = members[0]
     counts = [_counts_like(each, first, ("groups", name, "members", i)) for i, each in enumerate(members)]
+    if np.sum(counts) > limits.COUNT:
+        raise Fault(
+            ("groups", name, "members"), f"a group holds at most {limits.COUNT:,} observations in all"
+        )
     return CompiledGroup(name, tuple(each.name for each in members), first.outcomes, np.array(counts))

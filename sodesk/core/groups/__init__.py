@@ -1,0 +1,1 @@
+"""A group whose members draw their true probabilities from one unknown Dirichlet distribution."""

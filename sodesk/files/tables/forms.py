@@ -1,0 +1,46 @@
+"""Tables with a row for each person or each answer, such as a form's export: whose rows they are, and what a question counts."""
+
+import re
+from collections.abc import Sequence
+
+from sodesk.files.tables import cells
+
+STAMP = re.compile(r"time ?stamp|(start|completion|submission|last modified) (time|date)|submitted( at| on)?")
+"""The headings that a form gives to the time of an answer."""
+PEOPLE = (
+    re.compile(r"(.* )?name|who( .*)?|(.* )?(student|pupil|member|participant|respondent|player)( .*)?"),
+    re.compile(r"(.* )?(bench|table|team|pair|group)( .*)?"),
+    re.compile(r"(.* )?(e-?mail( address)?|username)"),
+)
+"""The headings of columns that say whose a row is, the best first."""
+_BRACKETED = re.compile(r".+\[(.+)\]")
+_HOW_MANY = re.compile(
+    r"(?:how many|how often|number of) (?:times )?(?:did (?:you|it) (?:get|see|roll|throw|land)(?: an?| on)? (?=\w))?"
+    r"(.+?)(?: (?:did|do|were|was|came|have|you|in|out of|from) .*| \(.*)?",
+    re.IGNORECASE,
+)
+_TIMES_TRIED = re.compile(r"did you (flip|toss|throw|roll|drop|spin|flick|try)\b.*", re.IGNORECASE)
+_NUMBERED_PLURAL = re.compile(r"(?<=\d)['’]?s$")
+_STATED_TRIES = re.compile(r"\b(?:out of|in|of|from) (?:your |the )?(\d{1,9})\b", re.IGNORECASE)
+
+
+def subject_of(heading: str) -> str:
+    """What a question counts: "heads" for "How many heads did you get?". Any other heading is its own subject."""
+    text = cells.clean(heading[: cells.LONGEST_LABEL])
+    if found := _BRACKETED.fullmatch(text):
+        return found[1]
+    if found := _HOW_MANY.fullmatch(text.rstrip("?:. ")):
+        return "trials" if _TIMES_TRIED.fullmatch(found[1]) else _NUMBERED_PLURAL.sub("", found[1])
+    return heading
+
+
+def subjects_of(headings: Sequence[str]) -> list[str]:
+    """The headings stay as they are if different ones would become the same."""
+    subjects = [subject_of(heading) for heading in headings]
+    return subjects if len(set(map(cells.key_of, subjects))) == len(set(headings)) else list(headings)
+
+
+def stated_tries(heading: str) -> int | None:
+    """20, for "How many heads in 20 flips?"."""
+    found = _STATED_TRIES.search(heading[: cells.LONGEST_LABEL])
+    return int(found[1]) if found and subject_of(heading) != heading else None

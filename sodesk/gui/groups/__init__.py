@@ -1,0 +1,1 @@
+"""Are they all alike?"""

@@ -1,0 +1,117 @@
+"""A group's settings: its members, and the outcomes that they share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+
+from sodesk.gui.groups.workspace import marked_member
+from sodesk.gui.widgets.grid import Grid
+from sodesk.gui.widgets.inputs import MenuButton
+from sodesk.gui.widgets.layout import button, row
+from sodesk.gui.widgets.section import Section
+from sodesk.gui.workspace.workspace import Panel, Workspace
+from sodesk.scenario import edits
+from sodesk.scenario.faults import Fault
+from sodesk.scenario.groups import edits as group_edits
+from sodesk.scenario.groups.compile import compile_group
+
+_MOST_OFFERED = 30
+"""Beliefs that the menu lists one by one."""
+
+
+class GroupPanel(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.members = Grid("Members", 7, wide_first=True)
+        self.members.chosen.connect(lambda index: self.document.adjust(member=self._members[index]))
+        self.members.edited.connect(self._rename_member)
+        self.add = MenuButton("Add", self._offers)
+        self.add.setAccessibleName("Add a member")
+        self.remove = button(
+            "Remove", self._remove, "Take the selected member out of the group. Its belief stays"
+        )
+        self.visit = button("Open", self._visit, "Go to the selected member's own pages")
+        self.outcomes = Grid("Outcomes", 6, wide_first=True)
+        self.outcomes.edited.connect(self._rename_outcome)
+        self.add_outcome = button("Add outcome", self._add_outcome, "Give every member one more outcome")
+        self._members_section = Section(
+            "Members", self.members, row(self.add, self.remove, self.visit), is_open=True
+        )
+        self._outcomes_section = Section("Outcomes", self.outcomes, row(self.add_outcome, None))
+        self.lay_out(workspace.controls, self._members_section, self._outcomes_section)
+
+    @property
+    def _members(self) -> tuple[str, ...]:
+        return self.document.scenario.groups[self.document.name].members
+
+    def refresh(self) -> None:
+        super().refresh()
+        document = self.document
+        members = self._members
+        seen = [""] * len(members)
+        outcomes: list[tuple[str, str]] = []
+        with suppress(Fault):
+            group = compile_group(document.scenario, document.name)
+            seen = [f"{trials:,.0f}" for trials in group.counts.sum(axis=1).tolist()]
+            totals = group.counts.sum(axis=0).tolist()
+            outcomes = [
+                (outcome, f"{total:,.0f}") for outcome, total in zip(group.outcomes, totals, strict=True)
+            ]
+        self._members_section.set_title(f"Members ({len(members):,})")
+        self.members.show_rows(["Member", "Trials"], list(zip(members, seen, strict=True)), editable=[0])
+        marked = marked_member(document)
+        if marked is not None and self.members.currentRow() != members.index(marked):
+            self.members.show_current(members.index(marked))
+        self.remove.setEnabled(marked is not None)
+        self.visit.setEnabled(marked in document.scenario.beliefs)
+        self._outcomes_section.setVisible(bool(outcomes))
+        self.outcomes.show_rows(["Outcome", "Seen"], outcomes, editable=[0], coloured=True)
+
+    def _offers(self) -> Iterator[tuple[str, Callable[[], object]]]:
+        others = group_edits.candidates(self.document.scenario, self.document.name)
+        yield "A new member", self._add_new
+        if len(others) > 1:
+            yield f"All {len(others):,} beliefs with these outcomes", partial(self._add, others)
+        for other in others[-_MOST_OFFERED:]:
+            yield other, partial(self._add, [other])
+
+    def _add(self, members: list[str]) -> None:
+        if self.document.edit("add to the group", group_edits.add_members(self.document.name, members)):
+            self.document.adjust(member=members[-1])
+
+    def _add_new(self) -> None:
+        document = self.document
+        if document.edit(
+            "add a member", lambda: group_edits.add_new_member(document.scenario, document.name)
+        ):
+            document.adjust(member=self._members[-1])
+
+    def _remove(self) -> None:
+        index = self.members.currentRow()
+        self.document.edit(
+            f"remove {self._members[index]}", group_edits.remove_member(self.document.name, index)
+        )
+
+    def _visit(self) -> None:
+        self.document.select(f"beliefs.{marked_member(self.document)}")
+
+    def _rename_member(self, index: int, column: int, new: str) -> None:
+        """One that names no belief is pointed at another."""
+        document = self.document
+        old = self._members[index]
+        if old in document.scenario.beliefs:
+            document.edit(f"rename {old}", lambda: edits.rename_item(document.scenario, "beliefs", old, new))
+        else:
+            document.edit("change a member", [edits.put((*document.path, "members", index), new)])
+        document.adjust(member=self._members[index])
+
+    def _rename_outcome(self, index: int, column: int, new: str) -> None:
+        document = self.document
+        document.edit(
+            "rename an outcome",
+            lambda: group_edits.rename_outcome(document.scenario, document.name, index, new),
+        )
+
+    def _add_outcome(self) -> None:
+        document = self.document
+        document.edit("add an outcome", lambda: group_edits.add_outcome(document.scenario, document.name))

@@ -1,0 +1,68 @@
+"""What to expect of one more member, before it has been tried."""
+
+from sodesk import words
+from sodesk.drawing.scene import Scene
+from sodesk.pages.charts.rows import Row
+from sodesk.pages.groups.pictures import outcome_rows_scene
+from sodesk.pages.groups.shared import MODEL, GroupPage, OutcomeSettings
+from sodesk.pages.page import Picture
+from sodesk.pages.types import PageType
+from sodesk.results.groups.group import GroupAnalysis, analyse_group
+from sodesk.scenario.models import Scenario
+
+PICTURE = "The true probabilities of a new one"
+_LEGEND = ("● estimate", "Shaded: 95% credible interval")
+
+
+def _scene(name: str, analysis: GroupAnalysis) -> Scene:
+    events = analysis.posterior.new_events
+    rows = [
+        Row(
+            outcome,
+            words.rate(events.mean[i], ends),
+            events.distribution(i),
+            i,
+            ends,
+            small_note=words.rate_span(ends),
+        )
+        for i, (outcome, ends) in enumerate(zip(analysis.outcomes, analysis.new_intervals, strict=True))
+    ]
+    return outcome_rows_scene(f"{name} new", rows, _LEGEND)
+
+
+def make(scenario: Scenario, name: str, settings: OutcomeSettings) -> GroupPage:
+    analysis = analyse_group(scenario, name)
+    outcome = analysis.focus(settings.outcome)
+    named = words.named(analysis.outcomes[outcome])
+    mean = float(analysis.posterior.mean[outcome])
+    ends = analysis.new_intervals[outcome]
+    verdict = (
+        f"For a new one like those of {words.named(name)}, the probability of {named} is about {words.rate(mean, ends)}.\n"
+        f"Before it is tried, its 95% credible interval is {words.rate_span(ends)}. "
+        "That allows for the doubt about the group's mean, and for how much its members differ."
+    )
+    return GroupPage(
+        verdict=verdict,
+        figures={
+            f"the probability of {named}": mean,
+            f"the lower 95% limit for {named}": float(ends[0]),
+            f"the upper 95% limit for {named}": float(ends[1]),
+        },
+        pictures={PICTURE: Picture(lambda: _scene(name, analysis))},
+        analysis=analysis,
+        outcome=outcome,
+    )
+
+
+NEW_MEMBER = PageType(
+    "new-one",
+    "A new one",
+    OutcomeSettings,
+    make,
+    about="What should you expect of one more like these, before you try it?",
+    method=(
+        f"{MODEL} A new member is one more draw, averaged over the posterior of k and m. That answers the question "
+        "of a new situation type, which Myers (1992, section 11) leaves open. The belief that is made from it has a short "
+        "mixture of Dirichlet distributions for its prior, one for each band of k, with that band's mean and total variance."
+    ),
+)
