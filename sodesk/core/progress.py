@@ -1,8 +1,11 @@
 """How long work tells a waiting window how far it is, and learns that its answer is no longer wanted."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 class DroppedError(Exception):
@@ -17,6 +20,8 @@ class Watch:
     """Set by the window. The job then ends at its next `checkpoint`."""
     share: float = 0.0
     """Of the work that is done, from 0 to 1."""
+    span: tuple[float, float] | None = None
+    """Where the present part of the work begins, and how much of the whole it is."""
     interim: object = None
     """An answer that will do until the last one comes."""
     prepare: Callable[[object], None] = lambda interim: None
@@ -41,7 +46,22 @@ def report(share: float, interim: object = None) -> None:
     """A `checkpoint` that also tells what share of the work is done, and may offer an answer for the meantime."""
     checkpoint()
     if local.watch:
-        local.watch.share = share
-        if interim is not None:
+        start, width = local.watch.span or (0, 1)
+        local.watch.share = start + width * share
+        if interim is not None and local.watch.span is None:
             local.watch.prepare(interim)
             local.watch.interim = interim
+
+
+def in_turn(parts: Sequence[T]) -> Iterator[T]:
+    """Each of some equal parts of the work. What is reported meanwhile is a share of that part, and no answer to the whole."""
+    watch = local.watch or Watch()
+    outer = watch.span
+    start, width = outer or (0, 1)
+    try:
+        for done, part in enumerate(parts):
+            watch.span = (start + width * done / len(parts), width / len(parts))
+            report(0)
+            yield part
+    finally:
+        watch.span = outer

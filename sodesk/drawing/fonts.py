@@ -24,8 +24,13 @@ def start_qt() -> None:
     application.setFont(font())
 
 
-@lru_cache(maxsize=32)
 def font(pixels: int = _DEFAULT_PIXELS, bold: bool = False) -> QFont:
+    """Qt's font objects must not be shared between threads, so each thread has its own."""
+    return _font(pixels, bold, threading.get_ident())
+
+
+@lru_cache(maxsize=128)
+def _font(pixels: int, bold: bool, thread: int) -> QFont:
     result = QFont()
     result.setPixelSize(pixels)
     result.setBold(bold)
@@ -33,7 +38,7 @@ def font(pixels: int = _DEFAULT_PIXELS, bold: bool = False) -> QFont:
 
 
 class _Metrics(threading.local):
-    """Qt's font objects must not be shared between threads, so each thread measures with its own."""
+    """Each thread measures with its own."""
 
     def __init__(self) -> None:
         self.by_font: dict[tuple[int, bool], QFontMetricsF] = {}
@@ -45,7 +50,7 @@ _metrics = _Metrics()
 def metrics(pixels: int, bold: bool) -> QFontMetricsF:
     if (pixels, bold) not in _metrics.by_font:
         start_qt()
-        _metrics.by_font[pixels, bold] = QFontMetricsF(font.__wrapped__(pixels, bold))
+        _metrics.by_font[pixels, bold] = QFontMetricsF(font(pixels, bold))
     return _metrics.by_font[pixels, bold]
 
 

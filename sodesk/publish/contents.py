@@ -1,10 +1,11 @@
-"""What goes into a report. Nothing is painted here, so a worker can gather it."""
+"""What goes into a report. Nothing is painted here."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from sodesk.pages.catalogue import SECTIONS, kind_of
+from sodesk.core import progress
+from sodesk.pages.catalogue import addresses, kind_of
 from sodesk.pages.page import Page
 from sodesk.pages.types import OBSTACLES
 from sodesk.scenario.models import Scenario
@@ -66,11 +67,9 @@ def _item(scenario: Scenario, view: ViewState, section: str, name: str, is_pictu
 def gather(scenario: Scenario, view: ViewState, only: str = "") -> Contents:
     """`only` is the address of the one item to report."""
     sections: dict[str, list[ReportedItem]] = {}
-    for section in SECTIONS:
-        for name in scenario.section(section):
-            address = f"{section}.{name}"
-            if only in ("", address):
-                items = sections.setdefault(section, [])
-                is_pictured = len(items) < _MOST_PICTURED or view.selected == address
-                items.append(_item(scenario, view, section, name, is_pictured))
+    for address in progress.in_turn([each for each in addresses(scenario) if only in ("", each)]):
+        section, _, name = address.partition(".")
+        items = sections.setdefault(section, [])
+        is_pictured = len(items) < _MOST_PICTURED or view.selected == address
+        items.append(_item(scenario, view, section, name, is_pictured))
     return Contents(scenario, sections)

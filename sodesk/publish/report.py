@@ -10,6 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QSizeF, Qt
 from PySide6.QtGui import QTextDocument
 
+from sodesk.core import progress
 from sodesk.drawing.fonts import start_qt
 from sodesk.drawing.qt.export import Sheet, image_of, png_of
 from sodesk.drawing.qt.markdown import parse_markdown, set_markdown
@@ -49,6 +50,7 @@ def _page_html(page: Page) -> Iterator[str]:
     detail = f"<br><small>{_sentence_html(page.detail)}</small>" if page.detail else ""
     yield f'<p class="verdict">{_sentence_html(headline)}{detail}</p>'
     for title, picture in page.pictures.items():
+        progress.checkpoint()
         image = image_of(Sheet(title, picture.scene, picture.size), sharpness=1.5, largest=1100)
         size = image.deviceIndependentSize()
         size = size.scaled(size.boundedTo(_LARGEST_PICTURE), Qt.AspectRatioMode.KeepAspectRatio)

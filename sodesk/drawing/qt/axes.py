@@ -1,16 +1,16 @@
-"""The view under a canvas: its two axes, and a place for the marks to paint themselves."""
+"""A scene in a rectangle: its scale, its two axes and its marks. It needs no widget, so any thread can paint one."""
 
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
-import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QPainter, QTransform
 
 from sodesk.drawing.fonts import font, metrics
+from sodesk.drawing.qt.marks import paint_all
 from sodesk.drawing.qt.painter import Painter, PlacedText, Snapshot
-from sodesk.drawing.scene import Axis
+from sodesk.drawing.scene import Axis, Scene
 from sodesk.drawing.text import SMALL_PIXELS, TEXT_PIXELS, text_width
 from sodesk.drawing.theme import Theme
 from sodesk.drawing.ticks import Tick, ticks_of, title_of
@@ -25,41 +25,107 @@ _LABEL_OFFSET = 7
 """From an axis to the labels of its ticks."""
 _WIDENING = 8
 """The left axis widens by this many pixels at a time, so that it holds still through small changes."""
+_LEAST_ROOM = 9
+"""Pixels for a scene along an axis, however small the rectangle, so that scales stay positive."""
+_HANDLE_ROOM = 7
+"""Below the area, so that a handle on the axis is drawn whole."""
 _TITLE_SIZES = (TEXT_PIXELS, SMALL_PIXELS, 11)
 """A title has the first of these at which it fits."""
 
 
-class Plot(pg.GraphicsView):  # type: ignore[misc]
-    """A PlotWidget would bring eighty widgets of menus that are never shown.
+def _pixels_a_unit(axis: Axis, room: float) -> float:
+    return min(max(room / (axis.high - axis.low), axis.least_pixels), axis.most_pixels)
 
-    The axes' texts are painted by a `Painter`, like all others, so that they are plain and keep inside and apart.
+
+class Fit(NamedTuple):
+    """How a scene lies along one axis, in pixels."""
+
+    room: float
+    scale: float
+    """For one unit."""
+    spare: float
+    """Negative if the scene must scroll."""
+
+
+class Axes:
+    """Their texts are painted by a `Painter`, like all others, so that they are plain and keep inside and apart.
+
+    `rect` gives the pixels that they have to fill.
     """
 
-    def __init__(self, parent: QWidget, paint: Callable[[QPainter], None]) -> None:
-        super().__init__(parent)
-        self._paint = paint
+    def __init__(self, rect: Callable[[], QRect]) -> None:
+        self._rect = rect
+        self.transform = QTransform()
+        """From the scene's coordinates to pixels."""
+        self.placed: list[PlacedText] = []
+        """The titles and the labels of the ticks, as they were last painted."""
+        self.titles: list[str] = []
         self._left: float = _LEAST_LEFT
         self._ticks: list[tuple[Tick, ...]] = [(), ()]
         self._tick_labels: list[PlacedText] = []
         self._last_looks: object = None
         self._snapshot: Snapshot | None = None
-        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setAcceptDrops(False)
 
     def area_for(self, x: Axis, y: Axis) -> QRectF:
         """Inside the axes. One without a title is not drawn."""
-        return QRectF(self.rect()).adjusted(self._left if y.title else 0, 0, 0, -_BOTTOM if x.title else 0)
+        return QRectF(self._rect()).adjusted(self._left if y.title else 0, 0, 0, -_BOTTOM if x.title else 0)
 
-    def make_room_for(self, y: Axis, pixels_a_unit: float) -> None:
+    def fit(self, scene: Scene, final: Scene) -> tuple[Fit, Fit]:
+        """Across and down, as far as the scene's axes allow. The left axis is as wide as `final` needs."""
+        left, top, right, bottom = scene.margins
+        height = max(self.area_for(scene.x, scene.y).height() - top - bottom, _LEAST_ROOM)
+        self._make_room_for(final.y, _pixels_a_unit(final.y, height))
+        width = max(self.area_for(scene.x, scene.y).width() - left - right, _LEAST_ROOM)
+        x_scale = _pixels_a_unit(scene.x, width)
+        y_scale = _pixels_a_unit(scene.y, height)
+        if scene.square:
+            x_scale = y_scale = min(x_scale, y_scale)
+        across = Fit(width, x_scale, width - (scene.x.high - scene.x.low) * x_scale)
+        down = Fit(height, y_scale, height - (scene.y.high - scene.y.low) * y_scale)
+        return across, down
+
+    def place(self, scene: Scene, across: Fit, down: Fit, scrolled: tuple[int, int] = (0, 0)) -> None:
+        """In the middle of any spare room, or scrolled by so many pixels."""
+        area = self.area_for(scene.x, scene.y)
+        left = scene.margins[0] + max(across.spare, 0) / 2 - scrolled[0]
+        top = scene.margins[1] + max(down.spare, 0) / 2 - scrolled[1]
+        x_low = scene.x.low - left / across.scale
+        y_high = scene.y.high + top / down.scale
+        self.transform = QTransform(
+            across.scale,
+            0,
+            0,
+            -down.scale,
+            area.left() - x_low * across.scale,
+            area.top() + y_high * down.scale,
+        )
+        x_range = x_low, x_low + area.width() / across.scale
+        y_range = y_high - area.height() / down.scale, y_high
+        self._place_ticks(scene.x, scene.y, (x_range, y_range))
+
+    def paint(self, qt: QPainter, scene: Scene, pinned: Scene | None, theme: Theme) -> Painter:
+        """Returns the painter of the marks, which knows where their texts and targets fell."""
+        area = self.area_for(scene.x, scene.y)
+        qt.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        qt.setClipRect(self._rect())  # an SVG file would keep the last clip, even after a restore
+        outer = Painter(qt, self.transform, QRectF(self._rect()), theme)
+        self.placed = self._paint_axes(outer, scene.x, scene.y)
+        self.titles = outer.texts
+        qt.setClipRect(area.adjusted(0, 0, 0, _HANDLE_ROOM if scene.x.title else 0))
+        painter = Painter(qt, self.transform, area, theme)
+        if pinned:
+            paint_all(scene.ghosts(pinned), painter)
+        paint_all(scene.marks, painter)
+        return painter
+
+    def _make_room_for(self, y: Axis, pixels_a_unit: float) -> None:
         """The left axis is as wide as its labels need."""
         ticks = ticks_of(y, y.low, y.high, pixels_a_unit, False) if y.title else ()
         widest = max((text_width(tick.text, SMALL_PIXELS) for tick in ticks), default=0)
         lacking = _TITLE_ROOM + widest + _LABEL_OFFSET - _LEAST_LEFT
         self._left = max(_LEAST_LEFT + _WIDENING * math.ceil(lacking / _WIDENING), _LEAST_LEFT, y.least_room)
 
-    def show_axes(self, x: Axis, y: Axis, ranges: tuple[tuple[float, float], ...]) -> None:
+    def _place_ticks(self, x: Axis, y: Axis, ranges: tuple[tuple[float, float], ...]) -> None:
         area = self.area_for(x, y)
         (left, right), (bottom, top) = ranges
         self._ticks = [(), ()]
@@ -68,7 +134,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if y.title and top > bottom:
             self._ticks[1] = ticks_of(y, bottom, top, max(area.height(), 1) / (top - bottom), False)
 
-    def paint_axes(self, painter: Painter, x: Axis, y: Axis) -> list[PlacedText]:
+    def _paint_axes(self, painter: Painter, x: Axis, y: Axis) -> list[PlacedText]:
         """Returns their titles and the labels of their ticks. Axes that hold still are copied from their pixels."""
         if not (x.title or y.title):
             return []
@@ -131,12 +197,6 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if y.title:
             _paint_upright(painter, title_of(y), area)
         self._tick_labels = ticks.placed
-
-    def restyle(self, theme: Theme) -> None:
-        self.setBackground(theme.paper)
-
-    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        self._paint(painter)
 
 
 def _size_for(title: str, room: float) -> int:

@@ -1,4 +1,4 @@
-"""The widget that shows a scene. pyqtgraph gives the axes and the mapping; the marks paint themselves."""
+"""The widget that shows a scene. Its axes and its marks paint themselves."""
 
 import html
 from typing import Any
@@ -21,15 +21,14 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPalette,
-    QTransform,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QGridLayout, QScrollBar, QWidget
 
 from sodesk.drawing.marks import Handle
-from sodesk.drawing.qt.marks import paint_all
+from sodesk.drawing.qt.axes import Axes, Fit
 from sodesk.drawing.qt.painter import Painter, PlacedText
-from sodesk.drawing.scene import Axis, Scene
+from sodesk.drawing.scene import Scene
 from sodesk.drawing.theme import DARK, LIGHT, Theme
 
 GLIDE_MILLISECONDS = 200
@@ -38,8 +37,6 @@ _DIMMING_MILLISECONDS = 80
 _HANDLE_BOX = QRectF(-11, -11, 22, 22)
 """In pixels, about a handle: where the pointer can take it."""
 _SCROLL_STEP = 30
-_LEAST_ROOM = 9
-"""Pixels for a scene along an axis, however small the widget, so that scales stay positive."""
 _READING_MARGINS = QMarginsF(150, 30, 70, 30)
 """A place is well inside the view if it is this far from the edges. A node's label lies to its left."""
 _SHORT_SCROLL = 100
@@ -55,10 +52,6 @@ Target = tuple[QRectF, str]
 def theme_of(widget: QWidget) -> Theme:
     """By the colour of rules. A style sheet may have changed the widget's ground and its text."""
     return DARK if widget.palette().color(QPalette.ColorRole.Mid).lightness() < 128 else LIGHT
-
-
-def _pixels_a_unit(axis: Axis, room: float) -> float:
-    return min(max(room / (axis.high - axis.low), axis.least_pixels), axis.most_pixels)
 
 
 def _scroll_between(bar: QScrollBar, pixel: float, low: float, high: float) -> None:
@@ -89,7 +82,7 @@ class Canvas(QWidget):
     """The picture itself was dragged, or nudged with an arrow key, by these pixels."""
 
     def __init__(self, name: str) -> None:
-        from sodesk.drawing.qt.axes import Plot  # pyqtgraph is slow to load, and the gallery needs none
+        from sodesk.drawing.qt.plot import Plot  # pyqtgraph is slow to load, and the gallery needs none
 
         super().__init__()
         self.setAccessibleName(name)
@@ -105,18 +98,15 @@ class Canvas(QWidget):
         self._shown: Scene | None = None
         """The scene, or a frame of the glide to it."""
         self._painter: Painter | None = None
-        self.axis_texts: list[PlacedText] = []
-        """The axes' titles and the labels of their ticks, as they were last painted."""
         self._texts: list[str] = []
         self.pinned: Scene | None = None
         self._held: str | None = None
         """The key of the handle that is being dragged."""
         self._pressed: QPointF | None = None
         self._pointer: QPointF | None = None
-        self._transform = QTransform()
-        """From the scene's coordinates to pixels."""
         self._zooms = False
         self._plot = Plot(self, self._paint_marks)
+        self._axes = Axes(self._plot.rect)
         self._bars = QScrollBar(Qt.Orientation.Horizontal), QScrollBar(Qt.Orientation.Vertical)
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -165,9 +155,6 @@ class Canvas(QWidget):
             self.pinned = pinned
             self._plot.viewport().update()
 
-    def paint_on(self, qt: QPainter) -> None:
-        self._plot.render(qt, QRectF(self._plot.rect()), self._plot.rect())
-
     def dim(self) -> None:
         """Show that the scene is out of date, unless a new one comes in a moment."""
         if not self.dimmed and not self._dimmer.isActive():
@@ -195,6 +182,11 @@ class Canvas(QWidget):
         return self._texts
 
     @property
+    def axis_texts(self) -> list[PlacedText]:
+        """The axes' titles and the labels of their ticks, as they were last painted."""
+        return self._axes.placed
+
+    @property
     def mark_texts(self) -> list[PlacedText]:
         """Those within the axes, as they were last painted."""
         return self._painter.placed if self._painter else []
@@ -202,10 +194,10 @@ class Canvas(QWidget):
     @property
     def plot_area(self) -> QRectF:
         """Without the axes."""
-        return self._plot.area_for(self._shown.x, self._shown.y) if self._shown else QRectF()
+        return self._axes.area_for(self._shown.x, self._shown.y) if self._shown else QRectF()
 
     def point_of(self, x: float, y: float) -> QPoint:
-        return self._transform.map(QPointF(x, y)).toPoint()
+        return self._axes.transform.map(QPointF(x, y)).toPoint()
 
     def box_of(self, key: str) -> QRectF | None:
         """Of a handle, or of something clickable that is in view."""
@@ -223,7 +215,7 @@ class Canvas(QWidget):
     def reveal(self, x: float, y: float) -> None:
         """Scroll, if need be, until a place is well inside the view."""
         inside = self.plot_area.marginsRemoved(_READING_MARGINS)
-        at = self._transform.map(QPointF(x, y))
+        at = self._axes.transform.map(QPointF(x, y))
         across, down = self._bars
         _scroll_between(across, at.x(), inside.left(), inside.right())
         _scroll_between(down, at.y(), inside.top(), inside.bottom())
@@ -248,60 +240,32 @@ class Canvas(QWidget):
         scene = self._shown
         if scene is None or self._held:  # axes hold still during a drag
             return
-        left, top, right, bottom = scene.margins
-        height = max(self.plot_area.height() - top - bottom, _LEAST_ROOM)
-        final = self.scene or scene  # or the picture would shake during a glide
-        self._plot.make_room_for(final.y, _pixels_a_unit(final.y, height))
-        area = self.plot_area
-        width = max(area.width() - left - right, _LEAST_ROOM)
-        x_scale = _pixels_a_unit(scene.x, width)
-        y_scale = _pixels_a_unit(scene.y, height)
-        if scene.square:
-            x_scale = y_scale = min(x_scale, y_scale)
-        across, down = self._bars
-        left += self._fit_bar(across, scene.x, width, x_scale, self._transform.m11())
-        top += self._fit_bar(down, scene.y, height, y_scale, -self._transform.m22())
-        x_low = scene.x.low - left / x_scale
-        y_high = scene.y.high + top / y_scale
-        self._transform = QTransform(
-            x_scale, 0, 0, -y_scale, area.left() - x_low * x_scale, area.top() + y_high * y_scale
-        )
-        x_range = x_low, x_low + area.width() / x_scale
-        y_range = y_high - area.height() / y_scale, y_high
-        self._plot.show_axes(scene.x, scene.y, (x_range, y_range))
+        across, down = self._axes.fit(scene, self.scene or scene)  # or the picture would shake during a glide
+        left = self._fit_bar(self._bars[0], across, self._axes.transform.m11())
+        top = self._fit_bar(self._bars[1], down, -self._axes.transform.m22())
+        self._axes.place(scene, across, down, (left, top))
 
-    def _fit_bar(self, bar: QScrollBar, axis: Axis, room: float, scale: float, old_scale: float) -> float:
-        """Returns the pixels by which the scene is shifted along this axis, by centring or by scrolling."""
-        spare = room - (axis.high - axis.low) * scale
+    def _fit_bar(self, bar: QScrollBar, fit: Fit, old_scale: float) -> int:
+        """Returns the pixels by which it is scrolled."""
         with QSignalBlocker(bar):
-            middle = bar.value() + room / 2
-            bar.setRange(0, max(0, round(-spare)))
-            bar.setPageStep(round(room))
+            middle = bar.value() + fit.room / 2
+            bar.setRange(0, max(0, round(-fit.spare)))
+            bar.setPageStep(round(fit.room))
             if self._zooms and old_scale:  # about the middle of the view
-                bar.setValue(round(middle * scale / abs(old_scale) - room / 2))
+                bar.setValue(round(middle * fit.scale / abs(old_scale) - fit.room / 2))
         bar.setVisible(bar.maximum() > 1)
-        return max(spare, 0) / 2 - bar.value()
+        return bar.value()
 
     def _paint_marks(self, qt: QPainter) -> None:
         scene = self._shown
         if scene is None:
             return
-        area = self.plot_area
-        qt.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        qt.setClipRect(self._plot.rect())  # an SVG file would keep the last clip, even after a restore
-        outer = Painter(qt, self._transform, QRectF(self._plot.rect()), theme_of(self))
-        self.axis_texts = self._plot.paint_axes(outer, scene.x, scene.y)
-        qt.setClipRect(
-            area.adjusted(0, 0, 0, 7 if scene.x.title else 0)
-        )  # a handle on the axis is drawn whole
-        self._painter = painter = Painter(qt, self._transform, area, outer.theme)
-        if self.pinned:
-            paint_all(scene.ghosts(self.pinned), painter)
-        paint_all(scene.marks, painter)
-        self._texts = [*outer.texts, *painter.texts]
+        self._painter = painter = self._axes.paint(qt, scene, self.pinned, theme_of(self))
+        area = painter.area
+        self._texts = [*self._axes.titles, *painter.texts]
         reading = scene.read_off(*self._data_at(self._pointer)) if self._pointer and scene.read_off else ""
         if self._pointer and reading:
-            Painter(qt, self._transform, area, painter.theme).text(
+            Painter(qt, self._axes.transform, area, painter.theme).text(
                 self._pointer + QPointF(14, -8), reading, anchor=(0, 1), crowding="move", backed=True
             )
             self._texts.append(reading)
@@ -309,7 +273,7 @@ class Canvas(QWidget):
             qt.fillRect(area, painter.colour("paper", 0.6))
 
     def _data_at(self, position: QPointF) -> tuple[float, float]:
-        scale = self._transform
+        scale = self._axes.transform
         return (position.x() - scale.dx()) / scale.m11(), (position.y() - scale.dy()) / scale.m22()
 
     def targets(self) -> list[Target]:
@@ -319,7 +283,7 @@ class Canvas(QWidget):
     def _handles(self) -> list[Target]:
         marks = self._shown.marks if self._shown else ()
         return [
-            (_HANDLE_BOX.translated(self._transform.map(QPointF(mark.x, mark.y))), mark.key)
+            (_HANDLE_BOX.translated(self._axes.transform.map(QPointF(mark.x, mark.y))), mark.key)
             for mark in marks
             if isinstance(mark, Handle)
         ]

@@ -1,18 +1,17 @@
-"""Pictures as PNG, SVG or PDF, and their numbers as CSV. None needs a display."""
+"""Pictures as PNG, SVG or PDF, and their numbers as CSV. None needs a display, or the window's thread."""
 
 import csv
 import io
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from numbers import Real
 from typing import NamedTuple
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QImage, QPageSize, QPainter, QPalette, QPdfWriter
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSize, QSizeF, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QImage, QPageSize, QPainter, QPdfWriter
 
 from sodesk.drawing.fonts import font, start_qt
+from sodesk.drawing.qt.axes import Axes
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.drawing.scene import Axis, Scene
 from sodesk.drawing.theme import LIGHT
@@ -23,6 +22,7 @@ _SMALLEST = 320
 _HEADING_PIXELS = 17
 _HEADING_MARGIN = 12
 _POINTS_AN_INCH = 72
+_PIXELS_AN_INCH = 96
 
 
 class Sheet(NamedTuple):
@@ -45,33 +45,32 @@ def _side(axis: Axis, wanted: int, margins: float, largest: int) -> int:
     return min(max(wanted, _SMALLEST, needed), largest)
 
 
-@contextmanager
-def _laid_out(sheet: Sheet, largest: int = _LARGEST) -> Iterator[Canvas]:
-    """An unseen canvas, in light colours and large enough for the whole scene. Past `largest`, a tree shrinks and rows are cut."""
-    start_qt()
+def size_of(sheet: Sheet, largest: int = _LARGEST) -> QSize:
+    """Large enough for the whole scene. Past `largest`, a tree shrinks and rows are cut."""
     scene = sheet.scene
     left, top, right, bottom = scene.margins
-    canvas = Canvas(sheet.title)
-    canvas.setPalette(QPalette(QColor(LIGHT.paper)))
-    canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    canvas.resize(
+    return QSize(
         _side(scene.x, sheet.size[0], left + right + 70, largest),
         _side(scene.y, sheet.size[1], top + bottom + 48, largest),
     )
-    canvas.show()
-    canvas.show_pinned(sheet.pinned)
+
+
+def paint_sheet(qt: QPainter, sheet: Sheet, size: QSize) -> None:
+    """In light colours, with its top left at the painter's origin."""
+    scene = sheet.scene
     if not scene.x.title:
         marks = [mark.unselected() for mark in scene.marks]
         scene = replace(
             scene, marks=marks, x=replace(scene.x, least_pixels=0), y=replace(scene.y, least_pixels=0)
         )
-    canvas.show_scene(scene)
-    QApplication.sendPostedEvents()
-    try:
-        yield canvas
-    finally:
-        canvas.hide()
-        canvas.deleteLater()
+    rect = QRect(QPoint(), size)
+    axes = Axes(lambda: rect)
+    axes.place(scene, *axes.fit(scene, scene))
+    qt.save()
+    qt.setClipRect(rect)
+    qt.fillRect(rect, QColor(LIGHT.paper))
+    axes.paint(qt, scene, sheet.pinned, LIGHT)
+    qt.restore()
 
 
 def written(write: Callable[[QBuffer], object]) -> bytes:
@@ -82,12 +81,14 @@ def written(write: Callable[[QBuffer], object]) -> bytes:
 
 
 def image_of(sheet: Sheet, sharpness: float = 2.0, largest: int = _LARGEST) -> QImage:
-    with _laid_out(sheet, largest) as canvas:
-        image = QImage(canvas.size() * sharpness, QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(sharpness)
-        image.fill(0xFFFFFF)
-        with QPainter(image) as painter:
-            canvas.paint_on(painter)
+    start_qt()
+    size = size_of(sheet, largest)
+    image = QImage(size * sharpness, QImage.Format.Format_RGB32)
+    image.fill(0xFFFFFF)
+    with QPainter(image) as painter:
+        painter.scale(sharpness, sharpness)  # so that it shares no snapshot with the window's thread
+        paint_sheet(painter, sheet, size)
+    image.setDevicePixelRatio(sharpness)
     return image
 
 
@@ -101,15 +102,16 @@ def svg_of(sheets: Sequence[Sheet], heading: str = "") -> bytes:
 
     start_qt()
 
-    def write(canvases: list[Canvas], buffer: QBuffer) -> None:
-        width = max((canvas.width() for canvas in canvases), default=2 * _SMALLEST)
+    def write(buffer: QBuffer) -> None:
+        sizes = [size_of(sheet) for sheet in sheets]
+        width = max((each.width() for each in sizes), default=2 * _SMALLEST)
         room = QRect(_HEADING_MARGIN, _HEADING_MARGIN, width - 2 * _HEADING_MARGIN, _LARGEST)
         box = QFontMetrics(font(_HEADING_PIXELS)).boundingRect(room, Qt.TextFlag.TextWordWrap, heading)
         top = box.height() + 2 * _HEADING_MARGIN if heading else 0
-        size = QSize(width, top + sum(canvas.height() for canvas in canvases))
+        size = QSize(width, top + sum(each.height() for each in sizes))
         generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
         generator.setOutputDevice(buffer)
-        generator.setResolution(round(QApplication.primaryScreen().logicalDotsPerInchX()))
+        generator.setResolution(_PIXELS_AN_INCH)
         generator.setSize(size)
         generator.setViewBox(QRect(0, 0, size.width(), size.height()))
         generator.setTitle(heading or sheets[0].title)
@@ -120,24 +122,23 @@ def svg_of(sheets: Sequence[Sheet], heading: str = "") -> bytes:
                 painter.setPen(QColor(LIGHT.ink))
                 painter.drawText(room, Qt.TextFlag.TextWordWrap, heading)
             painter.translate(0, top)
-            for canvas in canvases:
-                canvas.paint_on(painter)
-                painter.translate(0, canvas.height())
+            for sheet, each in zip(sheets, sizes, strict=True):
+                paint_sheet(painter, sheet, each)
+                painter.translate(0, each.height())
 
-    with ExitStack() as stack:
-        canvases = [stack.enter_context(_laid_out(sheet)) for sheet in sheets]
-        return written(lambda buffer: write(canvases, buffer))
+    return written(write)
 
 
 def _write_pdf(sheet: Sheet, buffer: QBuffer) -> None:
-    with _laid_out(sheet) as canvas:
-        points = QSizeF(canvas.size()) * _POINTS_AN_INCH / canvas.logicalDpiX()
-        writer = QPdfWriter(buffer)
-        writer.setResolution(canvas.logicalDpiX())
-        writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
-        writer.setPageMargins(QMarginsF())
-        with QPainter(writer) as painter:
-            canvas.paint_on(painter)
+    start_qt()
+    size = size_of(sheet)
+    points = QSizeF(size) * _POINTS_AN_INCH / _PIXELS_AN_INCH
+    writer = QPdfWriter(buffer)
+    writer.setResolution(_PIXELS_AN_INCH)
+    writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    writer.setPageMargins(QMarginsF())
+    with QPainter(writer) as painter:
+        paint_sheet(painter, sheet, size)
 
 
 def _cell(value: object) -> str:

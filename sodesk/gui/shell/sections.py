@@ -19,7 +19,7 @@ def widgets_of(section: str) -> ItemWidgets:
 
 def load_code_for(scenario: Scenario) -> None:
     """For a worker, so that the window does not pause to import what will show this scenario."""
-    import_module("sodesk.drawing.qt.axes")
+    import_module("sodesk.drawing.qt.plot")
     reference_patterns()
     for section in SECTIONS:
         if scenario.section(section):

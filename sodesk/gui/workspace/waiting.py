@@ -17,6 +17,8 @@ T = TypeVar("T")
 _HEIGHT = 6
 _NOTICED_MILLISECONDS = 100
 """A shorter wait passes for none, and a sign of it would only flicker."""
+_LONG_MILLISECONDS = 400
+"""Work in the background that takes longer gets a window of its own."""
 
 
 class ProgressLine(QProgressBar):
@@ -51,6 +53,39 @@ class ProgressLine(QProgressBar):
             self.show()
 
 
+def _progress_dialog(parent: QWidget, doing: str) -> QProgressDialog:
+    dialog = QProgressDialog(parent, maximum=0)
+    dialog.setWindowTitle("sodesk")
+    dialog.setLabel(text_label(doing))
+    return dialog
+
+
+def in_background(
+    compute: Callable[[], T], deliver: Callable[[Future[T]], None], parent: QWidget, doing: str
+) -> None:
+    """The user works on meanwhile. If it takes long, a small window shows how far it is, and can cancel it."""
+    dialog = _progress_dialog(parent, doing)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+    dialog.setMinimumDuration(_LONG_MILLISECONDS)
+    dialog.setMaximum(100)
+    dialog.setValue(0)
+    worker = Worker(dialog)
+
+    def show_share(share: float) -> None:
+        if share < 0:
+            dialog.reset()
+            dialog.deleteLater()
+        elif not dialog.wasCanceled():
+            dialog.setValue(min(round(100 * share), 99))  # it would close itself at 100
+
+    outcomes: list[Future[T]] = []
+    worker.progressed.connect(show_share)
+    worker.finished.connect(lambda: deliver(outcomes[-1]))
+    dialog.canceled.connect(worker.cancel)
+    dialog.rejected.connect(worker.cancel)
+    worker.start(compute, outcomes.append)
+
+
 def wait_until_idle(worker: Worker, parent: QWidget, doing: str, *, may_cancel: bool) -> None:
     """For work that the user's next step must not overtake. A long wait is spent behind a dialog."""
     waited = QElapsedTimer()
@@ -60,10 +95,8 @@ def wait_until_idle(worker: Worker, parent: QWidget, doing: str, *, may_cancel: 
         worker.wait(0.005)
     if not worker.busy:
         return
-    dialog = QProgressDialog(parent, maximum=0)
-    dialog.setWindowTitle("sodesk")
+    dialog = _progress_dialog(parent, doing)
     dialog.setWindowModality(Qt.WindowModality.WindowModal)
-    dialog.setLabel(text_label(doing))
     if may_cancel:
         dialog.canceled.connect(worker.cancel)
     else:

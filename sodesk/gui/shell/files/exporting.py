@@ -1,19 +1,24 @@
-"""Copy or export a picture, and export a report."""
+"""Copy or export a picture, and export a report or a web page. All of it is made on a worker."""
 
 import re
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from sodesk.core.progress import DroppedError
+from sodesk.core import progress
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.drawing.qt.export import FORMATS, image_of, sheet_of
-from sodesk.files.disk import ScenarioError, write_atomically
+from sodesk.files.disk import ScenarioError, readable, write_atomically
 from sodesk.gui.workspace.item_view import ItemView
-from sodesk.gui.workspace.waiting import wait_for
+from sodesk.gui.workspace.waiting import in_background
+from sodesk.scenario.faults import Fault
+
+T = TypeVar("T")
 
 _PICTURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF", ".csv": "Its numbers, as CSV"}
 _REPORTS = {".html": "Web page", ".pdf": "PDF"}
@@ -53,38 +58,43 @@ class Exporting(QObject):
             return None
         return chosen
 
-    def _write(self, path: Path, make: Callable[[str], bytes]) -> None:
-        QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
-        try:
-            write_atomically(path, make(path.suffix.lower()))
-        except ScenarioError as error:
-            self._document.refused.emit(str(error))
-        finally:
-            QApplication.restoreOverrideCursor()
+    def _in_background(self, doing: str, compute: Callable[[], T], deliver: Callable[[T], object]) -> None:
+        def finish(outcome: Future[T]) -> None:
+            try:
+                deliver(outcome.result())
+            except (ScenarioError, Fault) as error:
+                self._document.refused.emit(f"Nothing was exported. {error}")
+
+        in_background(compute, finish, self._item_view, doing)
+
+    def _write(self, path: Path, make: Callable[[], bytes]) -> None:
+        """The file is touched only once all of it is made."""
+
+        def write() -> None:
+            data = make()
+            progress.checkpoint()
+            write_atomically(path, data)
+
+        self._in_background(f"Exporting {readable(path.name)}…", write, lambda _: None)
 
     def copy_picture(self) -> None:
         if canvas := main_picture(self._item_view):
-            QApplication.clipboard().setImage(image_of(sheet_of(canvas)))
+            paint = partial(image_of, sheet_of(canvas))
+            self._in_background("Copying the picture…", paint, QApplication.clipboard().setImage)
 
     def picture(self) -> None:
         canvas = main_picture(self._item_view)
         if canvas is None:
             return
         if path := self._ask("Export the picture", self._document.name, _PICTURES):
-            self._write(path, lambda suffix: FORMATS[suffix](sheet_of(canvas)))
+            self._write(path, partial(FORMATS[path.suffix.lower()], sheet_of(canvas)))
 
     def report(self) -> None:
         from sodesk.publish.contents import gather  # loaded late, so that the first window opens sooner
         from sodesk.publish.report import report
 
-        document = self._document
-        path = self._ask("Export a report", Path(document.source.name).stem or "report", _REPORTS)
-        if path is None:
-            return
-        try:
-            contents = wait_for(
-                partial(gather, document.committed, document.view), self._item_view, "Making the report…"
-            )
-        except DroppedError:
-            return
-        self._write(path, lambda suffix: report(suffix, contents, document.source.name))
+        name = self._document.source.name
+        contents = partial(gather, self._document.committed, self._document.view)
+        if path := self._ask("Export a report", Path(name).stem or "report", _REPORTS):
+            suffix = path.suffix.lower()
+            self._write(path, lambda: report(suffix, contents(), name))
