@@ -1,5 +1,6 @@
 """The best policy under every rule of a run, against plain recursion."""
 
+import itertools
 import re
 
 import numpy as np
@@ -9,9 +10,12 @@ from sodesk import Scenario, evaluate
 from sodesk.core import limits
 from sodesk.core.numbers import TooBigError
 from sodesk.core.runs.policy import size
+from sodesk.core.runs.policy.game import BestPolicy, draw_luck
+from sodesk.core.runs.policy.policy_map import MapPlan
 from sodesk.core.runs.policy.states import Problem
 from sodesk.scenario.runs.compile import compile_run
 from tests.plain_switching import PlainRun
+from tests.reference import standard_error
 
 
 def random_case(seed):
@@ -110,3 +114,70 @@ def test_a_policy_that_is_too_big_names_the_most_trials_that_fit(other):
     assert len(problem.lattice(fits, 100_000).sizes) == fits + 1
     with pytest.raises(TooBigError):
         problem.lattice(fits + 1, 100_000)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_each_cell_of_the_map_is_a_run_of_its_own(seed):
+    scenario, plain = random_case(seed)
+    run = compile_run(scenario, "r")
+    longest = run.options[0].rules.trials
+    found = MapPlan(run.options).solved(3)
+    for column in range(seed % 5, len(found.positions), 5):
+        for surface, left in itertools.product(range(found.values.shape[1]), (1, 3)):
+            x = float(found.positions[column])
+            wanted = plain.option_values(longest - left, x, bool(surface), plain.no_counts)
+            assert found.values[:, surface, left - 1, column] == pytest.approx(wanted, rel=1e-9, abs=1e-9)
+
+
+def plain_game(plain, luck, moves):
+    """The score of these moves and what each gave up, by the manual's rules."""
+    x, fallen = plain.start
+    counts = [list(each) for each in plain.no_counts]
+    score = 0
+    losses = []
+    for t, move in enumerate(moves):
+        option = plain.options[move]
+        costs = [plain.cost * (t > 0 and i != moves[t - 1]) for i in range(len(plain.options))]
+        values = np.subtract(plain.option_values(t, x, fallen, tuple(map(tuple, counts))), costs)
+        losses.append(values.max() - values[move])
+        belief = plain.beliefs[option["belief"]]
+        outcome = luck.outcomes[move][t]
+        counts[list(plain.beliefs).index(option["belief"])][outcome] += "prior" in belief
+        x = plain.moved(x, option["values"][outcome])
+        fallen = plain.fallen_at(x, fallen)
+        stops = belief["outcomes"][outcome] in option.get("stop_on", ())
+        is_over = stops or plain.is_over(x, fallen) or t + 1 == luck.trials
+        score += option.get("reward", 0) - costs[move]
+        if is_over or plain.scores_each:
+            score += plain.curves[fallen](x)
+        if is_over:
+            break
+    return score, losses
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_a_game_is_scored_and_judged_by_the_rules(seed):
+    scenario, plain = random_case(seed)
+    options = compile_run(scenario, "r").options
+    if plain.is_over(*plain.start):
+        assert options[0].rules.is_over
+        return
+    policy = BestPolicy(options)
+    luck = draw_luck(options, seed)
+    moves = np.random.default_rng(seed).integers(len(options), size=6).tolist()
+    own = policy.follow(luck, moves)
+    score, losses = plain_game(plain, luck, moves)
+    assert own.score == pytest.approx(score)
+    assert own.losses == pytest.approx(losses, abs=1e-9)
+    best = policy.play(luck)
+    score, losses = plain_game(plain, luck, [turn.option for turn in best.turns])
+    assert best.score == pytest.approx(score)
+    assert max(losses) < 1e-9
+
+
+def test_over_much_luck_the_best_policy_scores_its_value():
+    """So the hidden probabilities of two beliefs are independent, and the length has its distribution."""
+    run = compile_run(coins({"2": 1, "8": 3}, {}, {}, switch_cost=0.2), "r")
+    policy = BestPolicy(run.options)
+    scores = [policy.play(draw_luck(run.options, seed)).score for seed in range(1500)]
+    assert abs(np.mean(scores) - run.switching().value) < 3 * standard_error(scores) < 0.35

@@ -47,6 +47,15 @@ def _whole_multiples(values: Sequence[float]) -> dict[float, int]:
     return {value: int(fraction * measure) for value, fraction in fractions.items()}
 
 
+def common_measure(values: Sequence[float]) -> float | None:
+    """The largest amount of which every value is a whole multiple. None if there is none, or it is minute."""
+    multiples = _whole_multiples(values)
+    largest = max(map(abs, multiples.values()), default=0)
+    if len(multiples) < len(set(values)) or not 0 < largest <= _LARGEST_DENOMINATOR:
+        return None
+    return max(map(abs, values)) * math.gcd(*multiples.values()) / largest
+
+
 def position_tags(values: Sequence[float], multiply: bool) -> list[int]:
     """Tags that add up alike when the values do. Factors, and values with no common measure, are kept apart."""
     random_tags = dict(zip(dict.fromkeys(values), tags(len(values), 0), strict=False))

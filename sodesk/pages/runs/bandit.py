@@ -11,7 +11,8 @@ from sodesk.drawing.scene import Scene
 from sodesk.pages.charts.bars import Bar, bars_scene
 from sodesk.pages.page import Page, Picture, Table
 from sodesk.pages.runs.measures import Measured, gap_text, measured, unit_of
-from sodesk.pages.runs.options import has_choice, named_options
+from sodesk.pages.runs.options import named_options
+from sodesk.pages.runs.switching import may_switch
 from sodesk.pages.settings import Settings
 from sodesk.pages.types import PageType
 from sodesk.results.runs.bandit import Plays, plays_of
@@ -94,11 +95,6 @@ def make(scenario: Scenario, name: str, settings: Settings) -> Page:
     )
 
 
-def _may_switch(scenario: Scenario, name: str) -> bool:
-    run = scenario.runs[name]
-    return has_choice(scenario, name) and len({option.utility or run.utility for option in run.options}) == 1
-
-
 BANDIT = PageType(
     "bandit",
     "Bandit rules",
@@ -112,5 +108,5 @@ BANDIT = PageType(
     ),
     released_title="Bandit",
     under_more=True,
-    applies=_may_switch,
+    applies=may_switch,
 )

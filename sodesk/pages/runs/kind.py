@@ -9,6 +9,8 @@ from sodesk.pages.runs.histograms import endings_scene
 from sodesk.pages.runs.notices import notices
 from sodesk.pages.runs.outcome import OUTCOME, options_table
 from sodesk.pages.runs.over_time import OVER_TIME
+from sodesk.pages.runs.play import PLAY
+from sodesk.pages.runs.policy import POLICY
 from sodesk.pages.runs.preference_map import PREFERENCE_MAP
 from sodesk.pages.runs.switching import SWITCHING, agents_verdict, evpi_sentence
 from sodesk.pages.types import ItemKind
@@ -43,4 +45,6 @@ def thumbnail(scenario: Scenario, name: str) -> Scene:
     return endings_scene(name, analysis, position_axis(analysis))
 
 
-KIND = ItemKind([OUTCOME, OVER_TIME, PREFERENCE_MAP, SWITCHING, BANDIT], details, thumbnail, notices=notices)
+KIND = ItemKind(
+    [OUTCOME, OVER_TIME, PREFERENCE_MAP, SWITCHING, POLICY, PLAY, BANDIT], details, thumbnail, notices=notices
+)

@@ -35,7 +35,7 @@ class OverTimeSettings(OptionSettings):
     """The seed of the sample runs."""
 
 
-def _threshold_marks(rules: Rules, x: Axis, y: Axis) -> list[Mark]:
+def threshold_marks(rules: Rules, x: Axis, y: Axis) -> list[Mark]:
     thresholds = {"fall": rules.catastrophe.fall, "recover": rules.catastrophe.recover, "quit": rules.quit}
     colours = {"fall": "fault", "recover": "accent", "quit": "soft"}
     names = {**threshold_names(rules.catastrophe), "quit": "quit"}
@@ -44,7 +44,7 @@ def _threshold_marks(rules: Rules, x: Axis, y: Axis) -> list[Mark]:
         if threshold:
             height = float(y.place(threshold.at))
             marks.append(Curve([0, x.high], [height, height], colours[name], 1.2, DASHED, key=name))
-            text = f"{names[name]} at {y.unit.brief.given(threshold.at)}"
+            text = f"{names[name]} at {y.unit.brief.threshold(threshold.at)}"
             marks.append(
                 Label(0, height, text, colours[name], (0, 1), (6, -2), pixels=12, backed=True, key=name)
             )
@@ -83,7 +83,7 @@ def _fan_scene(subject: str, analysis: RunAnalysis, index: int, seed: int) -> Sc
     for path in over_time.sample_paths_of(option, seed):
         marks += _path_marks(path, y)
     marks.append(Curve(fan.trials, heights[:, median], index, 2.5, key="median"))
-    marks += _threshold_marks(option.rules, x, y)
+    marks += threshold_marks(option.rules, x, y)
 
     def read_off(across: float, _: float) -> str:
         stage = int(np.abs(fan.trials - across).argmin())

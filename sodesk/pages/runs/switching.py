@@ -20,6 +20,11 @@ AGENTS_PICTURE = "What each way of playing is worth"
 _COMMIT = "Commit to the best option"
 
 
+def may_switch(scenario: Scenario, name: str) -> bool:
+    run = scenario.runs[name]
+    return has_choice(scenario, name) and len({option.utility or run.utility for option in run.options}) == 1
+
+
 def _worth(analysis: RunAnalysis, gain: Estimate) -> str:
     if not (gain.value or gain.error):
         return "nothing"

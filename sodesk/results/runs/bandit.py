@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from sodesk.core.runs.switching import Play
-from sodesk.results.figures import NoFigure
+from sodesk.results.runs.policy import require_play
 from sodesk.results.runs.run import RunAnalysis
 
 
@@ -15,8 +15,6 @@ class Plays(NamedTuple):
 
 def plays_of(analysis: RunAnalysis) -> Plays:
     """Raises NoFigure or TooBigError if the run cannot be played so."""
-    analysis.switching()
-    if analysis.rules.is_over:
-        raise NoFigure("this run ends before its first trial, so there is nothing to play")
+    require_play(analysis)
     run = analysis.run
     return Plays(run.switching("best"), run.switching("one ahead"), run.switching("greedy"))

@@ -1,0 +1,111 @@
+"""What the best policy would do from other positions, with other numbers of trials left, knowing what is known today.
+
+Each cell is a whole problem of its own, in which the agent goes on learning. One induction solves a column of them,
+since waiting is made a move that changes nothing: the state that has only waited has today's counts in every layer.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sodesk.core.numbers import Floats, rounding_error, shortest_decimal
+from sodesk.core.progress import report
+from sodesk.core.runs.lattice import common_measure
+from sodesk.core.runs.option import Option
+from sodesk.core.runs.policy.induction import Induction
+from sodesk.core.runs.policy.states import Problem, States
+
+_MOST_SHARED_POSITIONS = 100
+_MOST_SEPARATE_POSITIONS = 40
+"""Across the map, if one induction serves them all, and if each needs its own."""
+_DEVIATIONS = 1.5
+"""The map reaches beyond the start and the thresholds by so many times the usual drift of a fair run."""
+_GROWTH = 3
+"""A map of products reaches this multiple of the start and the thresholds."""
+
+
+def positions_of_interest(options: Sequence[Option]) -> tuple[float, float]:
+    """A range about the start and the thresholds."""
+    rules = options[0].rules
+    thresholds = [*rules.catastrophe.thresholds.values(), rules.quit]
+    landmarks = [rules.start, *(threshold.at for threshold in thresholds if threshold)]
+    if rules.multiply:
+        return _GROWTH * min(0, *landmarks), _GROWTH * max(0, *landmarks) or 1
+    step = max(math.sqrt(option.belief.mean @ np.square(option.rules.values)) for option in options) or 1
+    reach = _DEVIATIONS * step * math.sqrt(rules.trials if rules.adds else 1)
+    return min(landmarks) - reach, max(landmarks) + reach
+
+
+@dataclass(frozen=True, eq=False)
+class PolicyMap:
+    positions: Floats
+    values: Floats
+    """Q by [option, surface, trials left - 1, position], before any cost of switching to the option."""
+    errors: Floats
+    """Bounds on its rounding."""
+
+    @property
+    def trials(self) -> int:
+        """The most that are left on the map, which may be fewer than the run has."""
+        return int(self.values.shape[2])
+
+
+class MapPlan:
+    """The positions of a run's map, and the inductions that it takes.
+
+    A known option changes the position and not the counts, so evenly spaced starts lead to the same states, and
+    one induction serves them all. Without one, each start has states of its own. Where the position changes no
+    choice, the run's own start stands for all.
+    """
+
+    def __init__(self, options: Sequence[Option]) -> None:
+        problem = Problem(options, starts_late=True)
+        rules = problem.rules
+        first = options[0]
+        self._is_linear = first.utility.is_position and rules.adds and not (rules.quit or first.scores_each)
+        is_alike = self._is_linear or rules.catastrophe.follows_last
+        measure = common_measure(rules.values) if rules.adds else None
+        has_known = any(options[move.option].belief.is_known for move in problem.moves)
+        is_shared = has_known and measure is not None and not is_alike
+        low, high = positions_of_interest(options)
+        spacing = (high - low) / (_MOST_SHARED_POSITIONS if is_shared else _MOST_SEPARATE_POSITIONS)
+        measure = measure or 10.0 ** math.floor(math.log10(spacing))
+        spacing = measure * math.ceil(spacing / measure)
+        below = math.ceil((rules.start - low) / spacing) - 1  # a product's range ends at 0, which is left out
+        above = math.floor((high - rules.start) / spacing)
+        offsets = spacing * np.arange(-max(below, 0), max(above, 1) + 1)
+        errors = rounding_error(abs(rules.start) + np.abs(offsets))
+        self.positions = shortest_decimal(rules.start + offsets, errors)
+        self._problem = replace(problem, starts=len(offsets), spacing=spacing) if is_shared else problem
+        self._starts = [rules.start] if is_alike else self.positions[:: self._problem.starts].tolist()
+        self._solved: dict[int, PolicyMap] = {}
+
+    def trials_that_fit(self, most_work: int) -> int:
+        return self._problem.trials_that_fit(most_work // len(self._starts))
+
+    def is_solved(self, trials: int) -> bool:
+        return trials in self._solved
+
+    def solved(self, trials: int) -> PolicyMap:
+        """For the run's last so many trials."""
+        if trials not in self._solved:
+            self._solved[trials] = self._solve(trials)
+        return self._solved[trials]
+
+    def _solve(self, trials: int) -> PolicyMap:
+        problem = self._problem
+        states = States(problem, trials)
+        shape = (len(problem.options), problem.rules.surfaces, trials, len(self._starts) * problem.starts)
+        values = np.empty(shape)
+        errors = np.empty(shape)
+        for i, start in enumerate(self._starts):
+            induction = Induction(states, start)
+            columns = slice(i, i + problem.starts)
+            for row, option_values in enumerate(induction.best_layers()):
+                values[:, :, row, columns] = option_values[..., : problem.starts]
+                errors[:, :, row, columns] = induction.errors
+                report((i + row / trials) / len(self._starts))
+        shifts = self.positions - problem.rules.start if self._is_linear else np.zeros_like(self.positions)
+        return PolicyMap(self.positions, values + shifts, errors + rounding_error(np.abs(shifts)))
