@@ -5,11 +5,13 @@ Equation numbers are those of Myers (1992). Counts have the shape [*batch, outco
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 import scipy
 
 from sodesk.core.beliefs.components import Component, Dirichlet, PointMass
+from sodesk.core.beliefs.record import Record
 from sodesk.core.cache import cached_property
 from sodesk.core.distributions.beta import beta_quantile
 from sodesk.core.distributions.distribution import Distribution, mix
@@ -138,6 +140,24 @@ class Belief:
         _, log_evidence = self._posterior_log_weights(counts)
         return log_evidence
 
+    def weights_after(self, counts: Floats) -> Floats:
+        """P(component | counts), by [*batch, component]."""
+        if not self.is_mixture:
+            return np.ones((*counts.shape[:-1], 1))
+        log_weights, _ = self._posterior_log_weights(counts)
+        return np.exp(log_weights)
+
+    def log_running_likelihoods(self, record: Record, seen: Floats) -> Floats:
+        """As a component's: log P(the record's first entries | seen), by [entry, row of `seen`]."""
+        if not self.is_mixture:
+            return self.components[0].log_running_likelihoods(record, seen)
+        log_weights, _ = self._posterior_log_weights(seen.clip(0))
+        terms = (
+            own + component.log_running_likelihoods(record, seen)
+            for own, component in zip(log_weights.T, self.components, strict=True)
+        )
+        return np.asarray(reduce(np.logaddexp, terms))
+
     def log_counts_probability(self, counts: Floats) -> Floats:
         return np.asarray(self.log_marginal_likelihood(counts) + log_multinomial_coefficient(counts))
 
@@ -157,8 +177,7 @@ class Belief:
         """E[p | counts], by [*batch, outcome]: each outcome's probability on the next trial (eq. 3)."""
         if not self.is_mixture:
             return self.components[0].predictive(counts)
-        log_weights, _ = self._posterior_log_weights(counts)
-        weights = np.exp(log_weights)
+        weights = self.weights_after(counts)
         terms = (weights[..., i, None] * each.predictive(counts) for i, each in enumerate(self.components))
         return np.asarray(sum(terms))
 

@@ -14,6 +14,7 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
+from sodesk.core.beliefs.record import Record
 from sodesk.core.cache import by_value
 from sodesk.core.distributions.dirichlet_mean import dirichlet_mean
 from sodesk.core.distributions.distribution import Distribution, TabulatedDistribution, point
@@ -32,8 +33,10 @@ def log_rising(a: ArrayLike, k: ArrayLike) -> Floats:
     a = np.asarray(a, dtype=float)
     k = np.asarray(k, dtype=float)
     end = a + k
-    stirling = (a - 0.5) * np.log1p(k / a) + k * (np.log(end) - 1) - k / (12 * a * end)
     direct = scipy.special.gammaln(end) - scipy.special.gammaln(a)
+    if not (a > _STIRLING_FROM).any():
+        return np.asarray(direct)
+    stirling = (a - 0.5) * np.log1p(k / a) + k * (np.log(end) - 1) - k / (12 * a * end)
     return np.asarray(np.where(a > _STIRLING_FROM, stirling, direct))
 
 
@@ -62,6 +65,15 @@ class Component(ABC):
     @abstractmethod
     def log_marginal_likelihood(self, counts: Floats) -> Floats:
         """log E[prod p^counts], by [*batch]: the log probability of one particular sequence with these counts."""
+
+    def log_running_likelihoods(self, record: Record, seen: Floats) -> Floats:
+        """log P(the record's first entries | seen), by [entry, row of `seen`], for one entry, two, and so on.
+
+        A row of `seen` that is minus the counts of the first few entries leaves those out.
+        """
+        running = record.counts_after(np.arange(record.entries + 1))
+        logs = self.log_marginal_likelihood((running[:, None] + seen).clip(0))
+        return np.asarray(logs[1:] - logs[0])
 
     @abstractmethod
     def predictive(self, counts: Floats) -> Floats:
@@ -113,6 +125,19 @@ class Dirichlet(Component):
         """Pólya's urn: the product of the rising factorials a_i^(k_i), over sum(a)^(sum k)."""
         numerator = log_rising(self.weights, counts).sum(axis=-1)
         return np.asarray(numerator - log_rising(self.weights.sum(), counts.sum(axis=-1)))
+
+    def log_running_likelihoods(self, record: Record, seen: Floats) -> Floats:
+        """Pólya's urn again, one row of the record at a time, which costs the same for any number of outcomes."""
+        total = (np.cumsum(record.count) - record.count)[:, None] + seen.sum(axis=1)
+        is_left_out = total < 0
+        total += self.concentration
+        own = seen.T[record.outcome] + record.earlier[:, None]
+        own += self.weights[record.outcome, None]
+        own[is_left_out] = total[is_left_out] = 1
+        if (record.count == 1).all():
+            return record.summed_by_entry(np.log(own / total))
+        counts = record.count[:, None]
+        return record.summed_by_entry(log_rising(own, counts) - log_rising(total, counts))
 
     def predictive(self, counts: Floats) -> Floats:
         """(a + k) / sum(a + k), which is (k + 1) / (m + n) under the flat prior: eq. 22."""
@@ -176,6 +201,11 @@ class PointMass(Component):
 
     def log_marginal_likelihood(self, counts: Floats) -> Floats:
         return np.asarray(scipy.special.xlogy(counts, self.probabilities).sum(axis=-1))
+
+    def log_running_likelihoods(self, record: Record, seen: Floats) -> Floats:
+        is_left_out = (np.cumsum(record.count) - record.count)[:, None] + seen.sum(axis=1) < 0
+        terms = scipy.special.xlogy(record.count, self.probabilities[record.outcome])
+        return record.summed_by_entry(np.where(is_left_out, 0, terms[:, None]))
 
     def predictive(self, counts: Floats) -> Floats:
         return np.broadcast_to(self.probabilities, counts.shape)

@@ -5,6 +5,7 @@ from contextlib import suppress
 import numpy as np
 
 from sodesk import words
+from sodesk.gui.beliefs.change import ChangeSection
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import typed_number
 from sodesk.gui.widgets.layout import button, row, text_label
@@ -42,8 +43,11 @@ class BeliefPanel(Panel):
         self.payoffs.edited.connect(self._set_payoff)
         self._outcomes_section = Section("Outcomes", self.outcomes, row(self.add, self.remove))
         self._page: object = None
+        self._change: object = None
         advice = text_label("Give each outcome an amount, to see the expected payoff of a trial.", soft=True)
-        self.lay_out(self._outcomes_section, workspace.controls, Section("Payoffs", advice, self.payoffs))
+        self.change = ChangeSection(self.document)
+        payoffs = Section("Payoffs", advice, self.payoffs)
+        self.lay_out(self._outcomes_section, workspace.controls, payoffs, self.change)
 
     def refresh(self) -> None:
         super().refresh()
@@ -53,6 +57,10 @@ class BeliefPanel(Panel):
         if page is not self._page:
             self._page = page
             self._outcomes_section.set_open(page in _PAGES_WITH_ROOM)
+        if belief.change != self._change:
+            self._change = belief.change
+            self.change.set_open(belief.change is not None or self.change.header.isChecked())
+        self.change.form.refresh()
         blanks = [""] * len(belief.outcomes)
         seen = [("", "")] * len(belief.outcomes)
         with suppress(Fault):

@@ -8,9 +8,12 @@ from sodesk.gui.beliefs.observe import ObserveBar
 from sodesk.gui.beliefs.views.calculus import CalculusView
 from sodesk.gui.beliefs.views.estimate import EstimateView
 from sodesk.gui.beliefs.views.estimators import EstimatorsView
+from sodesk.gui.beliefs.views.fair import FairView
 from sodesk.gui.beliefs.views.hidden_die import HiddenDieView
+from sodesk.gui.beliefs.views.how_many import HowManyView
 from sodesk.gui.beliefs.views.predict import PredictView
 from sodesk.gui.beliefs.views.prior import PriorView
+from sodesk.gui.beliefs.views.priors import PriorsView
 from sodesk.gui.beliefs.views.timeline import TimelineView
 from sodesk.gui.widgets.layout import button, row
 from sodesk.gui.workspace.document import Document
@@ -22,7 +25,18 @@ from sodesk.pages.beliefs.kind import KIND
 
 class BeliefWorkspace(PagedWorkspace):
     KIND = KIND
-    VIEWS = (EstimateView, PriorView, TimelineView, PredictView, HiddenDieView, CalculusView, EstimatorsView)
+    VIEWS = (
+        EstimateView,
+        PriorView,
+        FairView,
+        PriorsView,
+        HowManyView,
+        TimelineView,
+        PredictView,
+        HiddenDieView,
+        CalculusView,
+        EstimatorsView,
+    )
 
     def __init__(self, document: Document, worker: Worker) -> None:
         super().__init__(document, worker)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from sodesk.pages.beliefs.components import component_tables
 from sodesk.pages.beliefs.pictures.density import events_scene, expectation_scene
 from sodesk.pages.beliefs.pictures.frame import Other
 from sodesk.pages.beliefs.pictures.guides import guides_for
@@ -12,6 +13,7 @@ from sodesk.pages.beliefs.sentences import (
     expectation_sentence,
 )
 from sodesk.pages.beliefs.shared import DENSITY, BeliefPage, DensitySettings, posterior_scene
+from sodesk.pages.beliefs.shift import POOLED, change_remark, shift_sentence
 from sodesk.pages.page import Picture
 from sodesk.pages.types import PageType
 from sodesk.results.beliefs.belief import BeliefAnalysis, analyse_belief, analyse_groups
@@ -49,7 +51,13 @@ def make(scenario: Scenario, name: str, settings: EstimateSettings) -> BeliefPag
     analysis = analyse_groups(scenario, name, settings.groups)
     other = _other(scenario, name, analysis, settings.compare)
     figures = belief_figures(analysis)
+    verdict = belief_verdict(name, analysis)
     remarks = {}
+    if compiled.change:
+        remarks["change"] = change_remark(compiled)
+    elif shift := shift_sentence(compiled):
+        verdict += f" {shift}"
+        remarks["change"] = POOLED
     beside = {}
     if len(analysis.outcomes) == 4:
         guides = guides_for(compiled, analysis)
@@ -65,10 +73,11 @@ def make(scenario: Scenario, name: str, settings: EstimateSettings) -> BeliefPag
         partial(posterior_scene, compiled, analysis, settings, other), (592 if beside else 854, 460)
     )
     return BeliefPage(
-        verdict=belief_verdict(name, analysis),
+        verdict=verdict,
         figures=figures,
         more_figures=partial(every_outcomes_figures, analysis),
         remarks=remarks,
+        tables=component_tables(scenario, name),
         pictures={DENSITY: main, **beside},
         outcomes=analysis.outcomes,
     )

@@ -7,21 +7,24 @@ import numpy as np
 
 from sodesk.core.cache import by_identity
 from sodesk.core.numbers import Floats
-from sodesk.drawing.marks import DASHED, Area, Backdrop, Curve, Handle, Label, Mark
+from sodesk.drawing.marks import DASHED, DOTTED, Area, Backdrop, Curve, Handle, Label, Mark
 from sodesk.drawing.scene import Axis, Scene, rounded_range
-from sodesk.drawing.text import text_width
-from sodesk.pages.beliefs.pictures.guides import is_coin_or_die
+from sodesk.drawing.text import SMALL_PIXELS, text_width
+from sodesk.pages.beliefs.pictures.changes import changes_scene
+from sodesk.pages.beliefs.pictures.guides import fair_of
 from sodesk.pages.beliefs.sentences import belief_figures, every_outcomes_figures, verdict_so_far
 from sodesk.pages.beliefs.shared import DENSITY, BeliefPage, DensitySettings, posterior_scene
+from sodesk.pages.beliefs.shift import change_remark, evident_shift
 from sodesk.pages.page import Picture
 from sodesk.pages.settings import Whole
 from sodesk.pages.types import PageType
 from sodesk.results.beliefs.belief import BeliefAnalysis, analyse_groups
-from sodesk.results.beliefs.history import History, history_of, trials_by_entry
-from sodesk.scenario.beliefs.compile import compile_belief
+from sodesk.results.beliefs.history import History, history_of
+from sodesk.scenario.beliefs.compile import CompiledBelief, compile_belief
 from sodesk.scenario.models import Scenario
 
 BANDS = "The belief over time"
+CHANGES = "The chance of a change at each point"
 _EARLY_SHARE = 0.1
 """Of the timeline. The wide bands in this first part need not fit, where they would flatten all the rest."""
 _LARGE_BATCH = 50
@@ -49,10 +52,10 @@ class TimelinePage(BeliefPage):
 
     def entry_at(self, x: float) -> int:
         """The entry that ends nearest to a place on the timeline."""
-        return int(np.abs(_along(self.trials, self.log) - x).argmin())
+        return int(np.abs(along(self.trials, self.log) - x).argmin())
 
 
-def _along(trials: Floats | float, log: bool) -> Floats:
+def along(trials: Floats | float, log: bool) -> Floats:
     """Where a number of trials lies on the timeline. On a logarithmic one, 0 stands a little before 1."""
     return np.log10(np.maximum(trials, 0.5)) if log else np.asarray(trials)
 
@@ -75,11 +78,10 @@ def _first_with_band(history: History, x: Floats) -> int:
 
 
 @by_identity(4)
-def _bands_scene(
-    subject: str, history: History, analysis: BeliefAnalysis, log: bool, has_fair: bool
-) -> Scene:
+def _bands_scene(compiled: CompiledBelief, analysis: BeliefAnalysis, log: bool) -> Scene:
     """All that holds still while the timeline is scrubbed."""
-    x = _along(history.trials, log)
+    history = history_of(compiled, analysis)
+    x = along(history.trials, log)
     first = _first_with_band(history, x)
     banded = x[first:]
     name_width = min(
@@ -87,9 +89,9 @@ def _bands_scene(
     )
     band_opacity = min(0.1, _ALL_BANDS_OPACITY / len(history.shown))
     marks: list[Mark] = []
-    if has_fair:
-        for fair in np.unique(analysis.members[history.shown].mean(axis=1)):
-            marks.append(Curve([x[0], x[-1]], [fair, fair], "soft", 1, DASHED))
+    if (fair := fair_of(compiled, analysis)) is not None:
+        for level in np.unique(fair[history.shown]):
+            marks.append(Curve([x[0], x[-1]], [level, level], "soft", 1, DASHED))
     for column, outcome in enumerate(history.shown):
         name = analysis.outcomes[outcome]
         colour = analysis.colours[outcome]
@@ -105,12 +107,28 @@ def _bands_scene(
         ]
         if analysis.truth is not None:
             marks.append(Curve([x[0], x[-1]], [analysis.truth[outcome]] * 2, colour, 1.2, DASHED))
+    y = _probability_axis(history, analysis, x)
+    if shift := evident_shift(compiled):
+        place = float(along(shift.before.sum(), log))
+        marks += [
+            Curve([place, place], [y.low, y.high], "ink", 1.5, DOTTED),
+            Label(place, y.high, "looks changed", "ink", (1, 0), (-5, 2), SMALL_PIXELS, backed=True),
+        ]
     return Scene(
-        f"{subject} {log}",
+        f"{compiled.name} {log}",
         [Backdrop(marks)],
         Axis(x[0], max(x[-1], x[0] + 1), "observations", whole=True, log=log),
-        _probability_axis(history, analysis, x),
+        y,
         margins=(10, 14, name_width + 10, 0),
+    )
+
+
+@by_identity(4)
+def _changes_scene(compiled: CompiledBelief, analysis: BeliefAnalysis, log: bool) -> Scene:
+    assert compiled.changes is not None
+    trials = compiled.record.trials[1:]
+    return changes_scene(
+        _bands_scene(compiled, analysis, log), along(trials, log), trials, compiled.changes.changed
     )
 
 
@@ -118,7 +136,7 @@ def make(scenario: Scenario, name: str, settings: TimelineSettings) -> TimelineP
     compiled = compile_belief(scenario, name)
     whole = analyse_groups(scenario, name, settings.groups)
     position = settings.position(compiled.entries)
-    now = whole.after(compiled.after(position).counts)
+    now = whole.after(compiled, position)
 
     def density() -> Scene:
         history = history_of(compiled, whole)
@@ -126,18 +144,22 @@ def make(scenario: Scenario, name: str, settings: TimelineSettings) -> TimelineP
         return posterior_scene(compiled, now, settings, trail=trail, is_narrow=True)
 
     def bands() -> Scene:
-        scene = _bands_scene(name, history_of(compiled, whole), whole, settings.log, is_coin_or_die(compiled))
-        x = float(_along(now.trials, settings.log))
+        scene = _bands_scene(compiled, whole, settings.log)
+        x = float(along(now.trials, settings.log))
         cursor = Curve([x, x], [scene.y.low, scene.y.high], "ink", 1, key="now")
         return scene.plus(cursor, Handle(x, scene.y.high, key="now"))
 
+    pictures = {DENSITY: Picture(density, (424, 420)), BANDS: Picture(bands, (424, 420))}
+    if compiled.changes and compiled.entries:
+        pictures[CHANGES] = Picture(partial(_changes_scene, compiled, whole, settings.log), (424, 200))
     return TimelinePage(
         verdict=verdict_so_far(name, now),
         figures=belief_figures(now),
         more_figures=partial(every_outcomes_figures, now),
-        pictures={DENSITY: Picture(density, (424, 420)), BANDS: Picture(bands, (424, 420))},
+        remarks={"change": remark} if (remark := change_remark(compiled)) else {},
+        pictures=pictures,
         outcomes=now.outcomes,
-        trials=trials_by_entry(compiled),
+        trials=compiled.record.trials,
         log=settings.log,
     )
 
@@ -151,7 +173,10 @@ TIMELINE = PageType(
     method=(
         "The prior is updated by Bayes' rule with the observations up to each entry of the list. "
         "A line is the posterior mean of an outcome, and its band is the central 95% credible interval at that point. "
-        "At most the six likeliest outcomes are drawn. The order of the observations changes the path, but not its end."
+        "At most the six likeliest outcomes are drawn. The order of the observations changes the path, but not its end, "
+        "unless the belief has a chance of change. Then it is a mixture over the time of the last change, and the "
+        "chance of a change at each point is given all the observations, later ones too. The data are said to look "
+        "changed when the Bayes factor of exactly one change against none is at least 10."
     ),
     released_title="Timeline",
 )

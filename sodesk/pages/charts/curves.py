@@ -11,7 +11,7 @@ from sodesk import words
 from sodesk.core.cache import cached_property
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.numbers import Floats
-from sodesk.drawing.marks import DASHED, DOTTED, Area, Curve, Dot, Label, Mark, Numbers
+from sodesk.drawing.marks import DASHED, DOTTED, Area, Curve, Dot, Label, LineStyle, Mark, Numbers
 from sodesk.drawing.scene import Axis, Data, Scene, round_up, rounded_range
 from sodesk.drawing.theme import Colour
 from sodesk.units import NO_UNIT, Unit
@@ -44,6 +44,7 @@ class Overlay(NamedTuple):
     name: str
     distribution: Distribution
     colour: Colour
+    style: LineStyle = DASHED
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,12 +128,20 @@ class Profile:
         heights = np.diff(below) / np.diff(edges)
         return edges.repeat(2), np.r_[0, heights.repeat(2), 0] / heights.max() * 0.9
 
-    def dashed(self, key: str, colour: Colour, place: Place, top: float, shade: Numbers = ()) -> list[Mark]:
+    def dashed(
+        self,
+        key: str,
+        colour: Colour,
+        place: Place,
+        top: float,
+        shade: Numbers = (),
+        style: LineStyle = DASHED,
+    ) -> list[Mark]:
         """The outline alone, for a curve that is there to compare with."""
         if len(self.distribution.atoms) > _MOST_DASHED_STEMS:
-            return [Curve(*place(*self._histogram(shade)), colour, 1.4, DASHED)]
+            return [Curve(*place(*self._histogram(shade)), colour, 1.4, style)]
         curves = [mark for mark in self.marks(f"{key} dashed", colour, place, top) if isinstance(mark, Curve)]
-        return [replace(curve, width=1.6, style=DASHED) for curve in curves]
+        return [replace(curve, width=1.6, style=style) for curve in curves]
 
     def under_dashed(self, key: str, colour: Colour, place: Place, top: float, shade: Numbers) -> list[Mark]:
         """The fill of `dashed` over `shade`. Atoms that stand as stems are drawn solid there."""
@@ -247,8 +256,8 @@ def density_scene(
         Label(distribution.mean, top, mean_text, "ink", (0.5, 1), (0, -2), bold=True, key="mean"),
         *profile.marks("main", colour, place, top, shade),
     ]
-    for (name, _, tint), outline in zip(overlays, dashed, strict=True):
-        marks += outline.dashed(name, tint, place, top)
+    for (name, _, tint, style), outline in zip(overlays, dashed, strict=True):
+        marks += outline.dashed(name, tint, place, top, style=style)
         marks.append(
             Label(*_name_place(outline, top), name, tint, (0.5, 1), (0, -3), 12, key=name, backed=True)
         )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sodesk.core.beliefs.belief import Belief
+from sodesk.core.beliefs.stretches import Stretches
 from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.numbers import Floats, is_best
@@ -15,6 +16,8 @@ from sodesk.scenario.models import Scenario
 
 CENTRAL_95 = (0.025, 0.975)
 UNNAMED_GROUP = "other"
+_DRAWN_COMPONENTS = 6
+"""Of a belief that may have changed, in the picture of a simplex. Each takes a millisecond or two."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,14 +36,19 @@ class BeliefAnalysis:
     """The hidden die's true probabilities they are revealed."""
     groups: Floats | None = None
     """`members`, if the outcomes have been grouped or reordered."""
+    stretches: Stretches | None = None
+    """The belief, if its true probabilities may have changed. It is about its own outcomes."""
 
-    def after(self, seen: Floats) -> "BeliefAnalysis":
-        """With these counts in place of its own."""
-        return replace(self, seen=seen)
+    def after(self, compiled: CompiledBelief, entries: int) -> "BeliefAnalysis":
+        """As it was after so many entries of the belief that it is about."""
+        if entries == compiled.entries:
+            return self
+        stretches = compiled.changes.after(entries) if compiled.changes else None
+        return replace(self, seen=compiled.after(entries).counts, stretches=stretches)
 
     def unobserved(self) -> "BeliefAnalysis":
         """The same figures for the prior."""
-        return self.after(np.zeros_like(self.seen))
+        return replace(self, seen=np.zeros_like(self.seen), stretches=None)
 
     def grouped(self, names: Sequence[str]) -> "BeliefAnalysis":
         """Outcomes that are given one name become one outcome, and so do all those that are given none."""
@@ -86,8 +94,15 @@ class BeliefAnalysis:
     @cached_property
     def belief(self) -> Belief:
         """The posterior."""
-        belief = self.prior.updated(self.seen)
+        belief = self.stretches.belief if self.stretches else self.prior.updated(self.seen)
         return belief if self.groups is None else belief.grouped(self.groups)
+
+    @cached_property
+    def drawn(self) -> tuple[Belief, Floats]:
+        """A prior and counts that give the posterior, for the picture of a simplex, which glides through counts."""
+        if self.stretches:
+            return self.stretches.mixture(_DRAWN_COMPONENTS), np.zeros_like(self.seen)
+        return self.prior, self.seen
 
     @cached_property
     def frequencies(self) -> Floats | None:
@@ -102,6 +117,8 @@ class BeliefAnalysis:
     @cached_property
     def events(self) -> list[Distribution]:
         """By outcome, the distribution of its true probability."""
+        if self.stretches:
+            return [self.stretches.event(members) for members in self.members]
         return [self.belief.event(i) for i in range(len(self.outcomes))]
 
     @cached_property
@@ -130,7 +147,10 @@ _shared_analysis = by_identity(256)(BeliefAnalysis)
 def analysis_of(compiled: CompiledBelief) -> BeliefAnalysis:
     """Cached by its small parts, so that the cache keeps no long list of observations alive."""
     revealed = compiled.secret if compiled.revealed else None
-    return _shared_analysis(compiled.outcomes, compiled.prior, compiled.counts, compiled.values, revealed)
+    stretches = compiled.changes.now if compiled.changes else None
+    return _shared_analysis(
+        compiled.outcomes, compiled.prior, compiled.counts, compiled.values, revealed, stretches=stretches
+    )
 
 
 def analyse_belief(scenario: Scenario, name: str) -> BeliefAnalysis:

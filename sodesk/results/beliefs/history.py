@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sodesk.core.beliefs.history import checkpoints, running_counts
+from sodesk.core.beliefs.change import ChangeFilter
+from sodesk.core.beliefs.record import checkpoints
 from sodesk.core.cache import by_identity
+from sodesk.core.distributions.beta_mixture import beta_mixture_quantiles
 from sodesk.core.numbers import Floats, Ints
 from sodesk.results.beliefs.belief import CENTRAL_95, BeliefAnalysis
 from sodesk.scenario.beliefs.compile import CompiledBelief
@@ -14,6 +16,9 @@ _MOST_BANDS = 6
 _POINTS = 130
 _MIXTURE_POINTS = 40
 """Fewer, since each of a mixture's quantiles is found by a search."""
+_BAND_COMPONENTS = 8
+_BAND_TOLERANCE = 0.05
+"""With these two, the band of a belief that may have changed is right to about a pixel."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,24 +37,43 @@ class History:
     """The 95% credible intervals, by [checkpoint, shown outcome, end]."""
 
 
+def _changing(
+    changes: ChangeFilter, entries: Ints, members: Floats, shown: list[int]
+) -> tuple[Floats, Floats]:
+    """`History`'s means and bands, each from the entries up to its checkpoint, where there may have been changes."""
+    dirichlet = changes.prior.dirichlet
+    unions = members[shown]
+    stretches = [changes.after(entry) for entry in entries.tolist()]
+    if dirichlet is None:
+        beliefs = [each.mixture(_BAND_COMPONENTS) for each in stretches]
+        bands = [[belief.expectation(union).quantile(CENTRAL_95) for union in unions] for belief in beliefs]
+        return np.array([members @ belief.mean for belief in beliefs]), np.array(bands)
+    shares = np.zeros((len(entries), _BAND_COMPONENTS))
+    weights = np.tile(dirichlet.weights, (len(entries), _BAND_COMPONENTS, 1))
+    for row, each in enumerate(stretches):
+        few = each.fewer(_BAND_COMPONENTS)
+        shares[row, : len(few.weights)] = few.weights
+        weights[row, : len(few.weights)] += few.counts
+    means = np.einsum("ck,cko->co", shares / weights.sum(axis=2), weights) @ members.T
+    by_union = [
+        beta_mixture_quantiles(shares, weights @ union, weights @ (1 - union), CENTRAL_95, _BAND_TOLERANCE)
+        for union in unions
+    ]
+    return means, np.stack(by_union, axis=1)
+
+
 @by_identity(8)
 def history_of(compiled: CompiledBelief, analysis: BeliefAnalysis) -> History:
     """`analysis` says how the outcomes are grouped."""
     prior = compiled.prior
-    entries = checkpoints(compiled.entries, _MIXTURE_POINTS if prior.is_mixture else _POINTS)
-    counts = running_counts(entries, compiled.entry, compiled.outcome, compiled.count, prior.size)
+    changes = compiled.changes
+    entries = checkpoints(compiled.entries, _MIXTURE_POINTS if prior.is_mixture or changes else _POINTS)
     most_probable = np.argsort(-analysis.belief.mean, kind="stable")[:_MOST_BANDS]
     shown = [0] if len(analysis.outcomes) == 2 else sorted(most_probable.tolist())
-    return History(
-        entries=entries,
-        trials=counts.sum(axis=1),
-        means=prior.predictive(counts) @ analysis.members.T,
-        shown=shown,
-        bands=prior.intervals_after(counts, analysis.members[shown], CENTRAL_95),
-    )
-
-
-@by_identity(2)
-def trials_by_entry(compiled: CompiledBelief) -> Floats:
-    """Shape (entries + 1,): the number of trials in the first 0, 1, 2, ... entries."""
-    return np.append(0.0, np.cumsum(np.bincount(compiled.entry, compiled.count)))
+    if changes:
+        means, bands = _changing(changes, entries, analysis.members, shown)
+    else:
+        counts = compiled.record.counts_after(entries)
+        means = prior.predictive(counts) @ analysis.members.T
+        bands = prior.intervals_after(counts, analysis.members[shown], CENTRAL_95)
+    return History(entries, compiled.record.trials[entries], means, shown, bands)

@@ -2,20 +2,46 @@
 
 import numpy as np
 
-from sodesk.results.beliefs.belief import analyse_belief
+from sodesk.core.beliefs.change import one_change
+from sodesk.results.beliefs.belief import analysis_of
+from sodesk.results.beliefs.evidence import component_weights, fairness_of
 from sodesk.results.figures import Figures
+from sodesk.scenario.beliefs.compile import CompiledBelief, compile_belief
 from sodesk.scenario.models import Scenario
 
 
+def _finite(figure: float) -> float | None:
+    return figure if np.isfinite(figure) else None
+
+
+def _evidence(compiled: CompiledBelief) -> Figures:
+    fairness = fairness_of(compiled)
+    change = one_change(compiled.prior, compiled.record)
+    return {
+        "log_bayes_factor": _finite(fairness.log_factor),
+        "p_value": lambda: fairness.p_value(is_live=False),
+        "one_change": _finite(change.log_bayes_factor) if change else None,
+        "change_after": change.after if change else None,
+    }
+
+
 def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
-    analysis = analyse_belief(scenario, name)
+    compiled = compile_belief(scenario, name)
+    analysis = analysis_of(compiled)
     found: Figures = {
         "outcomes": list(analysis.outcomes),
         "counts": analysis.counts.astype(np.int64),
         "mean": lambda: analysis.belief.mean,
         "variance": lambda: [event.variance for event in analysis.events],
         "interval95": lambda: analysis.intervals,
+        "evidence": lambda: _evidence(compiled),
     }
+    if (weights := component_weights(scenario, name)) is not None:
+        found["components"] = weights.now
+    if compiled.change is not None:
+        found["changed"] = lambda: (
+            compiled.changes.changed if compiled.changes else np.zeros(compiled.entries)
+        )
     if analysis.expectation is not None:
         found["expectation"] = {
             "mean": analysis.expectation.mean,

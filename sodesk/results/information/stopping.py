@@ -152,7 +152,8 @@ def history(
     """
     today = tree.beliefs[name]
     others = (belief for key, belief in tree.problem.beliefs.items() if key != name)
-    known = _known_prices(tree.layout, name, horizon or 0, today.prior, *others)
+    # Where the probabilities may change, the order of the observations matters too.
+    known = _known_prices(tree.layout, name, horizon or 0, today.changes or today.prior, *others)
     if horizon is None:
         known[tuple(today.counts)] = _TrialPrices(outlook_of(tree, name).break_even, _price(tree, name, 1))
     earliest = max(today.entries - (_SLOW_HISTORY if tree.layout.utility else _HISTORY), 0)

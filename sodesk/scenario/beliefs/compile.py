@@ -3,15 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 import numpy as np
 
 from sodesk.core import limits
 from sodesk.core.beliefs.belief import Belief
+from sodesk.core.beliefs.change import ChangeFilter
 from sodesk.core.beliefs.components import Component, Dirichlet, Interval, PointMass
+from sodesk.core.beliefs.record import Record
 from sodesk.core.cache import by_name, cached_property
-from sodesk.core.numbers import Floats, Ints
+from sodesk.core.numbers import Floats
 from sodesk.scenario import models
 from sodesk.scenario.faults import Fault, Path, first_repeat, quote, unknown
 from sodesk.scenario.variables.formulas import Variables, variables_of
@@ -31,17 +33,23 @@ class CompiledBelief:
     outcomes: tuple[str, ...]
     values: Floats | None
     prior: Belief
-    entry: Ints
-    """With `outcome` and `count`, one row for each outcome named in each observation."""
-    outcome: Ints
-    count: Floats
+    record: Record
     secret: Floats | None
     """The hidden die's true probabilities."""
     revealed: bool
+    null: Floats | None
+    """What "fair" means, if that is stated."""
+    change: float | None
+    """The probability that the true probabilities are drawn afresh after an entry."""
 
     @property
     def entries(self) -> int:
-        return int(self.entry[-1]) + 1 if len(self.entry) else 0
+        return self.record.entries
+
+    @cached_property
+    def fair(self) -> Floats:
+        """`null`, or else equal probabilities."""
+        return np.full(self.prior.size, 1 / self.prior.size) if self.null is None else self.null
 
     @property
     def shape(self) -> tuple[str, tuple[str, ...], bool]:
@@ -50,16 +58,20 @@ class CompiledBelief:
 
     def after(self, entries: int) -> "CompiledBelief":
         """With its first observations alone."""
-        rows = slice(np.searchsorted(self.entry, entries))
-        return replace(self, entry=self.entry[rows], outcome=self.outcome[rows], count=self.count[rows])
+        return replace(self, record=self.record.between(0, entries))
+
+    @property
+    def counts(self) -> Floats:
+        return self.record.counts
 
     @cached_property
-    def counts(self) -> Floats:
-        return np.bincount(self.outcome, self.count, len(self.outcomes)).astype(float)
+    def changes(self) -> ChangeFilter | None:
+        """None where the true probabilities hold still."""
+        return ChangeFilter(self.prior, self.record, self.change) if self.change else None
 
     @cached_property
     def belief(self) -> Belief:
-        return self.prior.updated(self.counts)
+        return self.changes.now.belief if self.changes else self.prior.updated(self.counts)
 
 
 def compile_belief(scenario: models.Scenario, name: str) -> CompiledBelief:
@@ -148,17 +160,7 @@ def _prior(path: Path, size: int, variables: Variables, *given: Any) -> Belief:
     return Belief.of(components, size, weights)
 
 
-class _Rows(NamedTuple):
-    """One row for each outcome that is named in each entry of the observations."""
-
-    entries: Ints
-    outcomes: Ints
-    counts: Ints
-
-
-def _observation_rows(
-    observations: tuple[models.Observation, ...], outcomes: tuple[str, ...], path: Path
-) -> _Rows:
+def _record(observations: tuple[models.Observation, ...], outcomes: tuple[str, ...], path: Path) -> Record:
     """An empty batch gets one row, of count 0.
 
     A long list is mostly single trials, so each stretch of them is looked up at once, with no Python loop.
@@ -190,7 +192,7 @@ def _observation_rows(
     too_many = entries[np.cumsum(counts) > limits.COUNT]
     if len(too_many):
         raise Fault((*path, int(too_many[0])), f"a belief holds at most {limits.COUNT:,} observations")
-    return _Rows(entries, positions, counts)
+    return Record(entries, positions, counts.astype(float), len(outcomes))
 
 
 def _check_outcomes(outcomes: tuple[str, ...], path: Path) -> None:
@@ -203,22 +205,42 @@ def _check_outcomes(outcomes: tuple[str, ...], path: Path) -> None:
         raise Fault(path, f"{quote(repeated)} is there twice")
 
 
+def _change(model: models.Belief, variables: Variables, path: Path) -> float | None:
+    if model.change is None:
+        return None
+    chance = variables.number(model.change, path)
+    if not 0 <= chance <= 1:
+        raise Fault(
+            path, f"the chance of a change must be from 0 to 1, or a percentage such as 2%, not {chance:g}"
+        )
+    return chance
+
+
 def _check_possible(compiled: CompiledBelief, path: Path) -> None:
-    """Blame the first observation that the prior rules out. Only a prior made of point masses can rule out any."""
+    """Blame the first observation that the prior rules out. Only a prior made of point masses can rule out any.
+
+    Where the probabilities may change, each entry need only be possible by itself.
+    """
     prior = compiled.prior
-    if not prior.is_discrete or prior.log_marginal_likelihood(compiled.counts) > -np.inf:
+    record = compiled.record
+    if not prior.is_discrete or prior.log_marginal_likelihood(record.counts) > -np.inf:
         return
-    occurred = np.flatnonzero(compiled.count)
-    _, firsts = np.unique(compiled.outcome[occurred], return_index=True)
-    seen = np.zeros(prior.size)
-    for row in occurred[np.sort(firsts)]:
-        outcome = compiled.outcome[row]
-        seen[outcome] = 1
-        if prior.log_marginal_likelihood(seen) == -np.inf:
+    rows = np.flatnonzero(record.count)
+    if not compiled.change:
+        _, firsts = np.unique(record.outcome[rows], return_index=True)
+        rows = rows[np.sort(firsts)]
+    allows = np.array([component.mean > 0 for component in prior.components]).T
+    possible = np.ones(len(prior.components), dtype=bool)
+    last_entry = 0
+    for entry, outcome in zip(record.entry[rows].tolist(), record.outcome[rows].tolist(), strict=True):
+        is_afresh = compiled.change and entry != last_entry
+        possible = allows[outcome] if is_afresh else possible & allows[outcome]
+        last_entry = entry
+        if not possible.any():
             cause = (
                 f"{quote(compiled.outcomes[outcome])} was observed, but the prior says that it is impossible"
             )
-            raise Fault((*path, int(compiled.entry[row])), cause)
+            raise Fault((*path, entry), cause)
 
 
 @by_name
@@ -233,15 +255,15 @@ def _compile(name: str, model: models.Belief, variables: Variables) -> CompiledB
     if model.secret:
         model.secret.check_keys((*path, "secret"))
         secret = _probabilities(model.secret.odds, size, variables, (*path, "secret", "odds"))
-    rows = _observation_rows(model.observations, model.outcomes, (*path, "observations"))
+    null = None if model.null is None else _probabilities(model.null, size, variables, (*path, "null"))
     compiled = CompiledBelief(
         name=name,
         outcomes=model.outcomes,
         values=values,
         prior=prior,
-        entry=rows.entries,
-        outcome=rows.outcomes,
-        count=rows.counts.astype(float),
+        record=_record(model.observations, model.outcomes, (*path, "observations")),
+        null=null,
+        change=_change(model, variables, (*path, "change")),
         secret=secret,
         revealed=bool(model.secret and model.secret.revealed),
     )

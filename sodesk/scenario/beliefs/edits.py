@@ -80,6 +80,8 @@ def _lists_by_outcome(scenario: Scenario, name: str) -> Iterator[tuple[Path, tup
             yield (*at, "values"), option.values
     if belief.values is not None:
         yield (*path, "values"), belief.values
+    if belief.null is not None:
+        yield (*path, "null"), belief.null
     if belief.secret is not None:
         yield (*path, "secret", "odds"), belief.secret.odds
     for at, prior in _priors(belief, path):
@@ -93,7 +95,7 @@ def _lists_by_outcome(scenario: Scenario, name: str) -> Iterator[tuple[Path, tup
 
 
 def add_outcome(scenario: Scenario, name: str, outcome: str = "") -> list[Edit]:
-    """Its prior weight is 1. Its value, and any known probability of it, is 0."""
+    """Its prior weight is 1. Its value, and any known or fair probability of it, is 0."""
     outcomes = scenario.beliefs[name].outcomes
     edits = [
         put(at, (*items, 1 if at[-1] == "prior" else 0)) for at, items in _lists_by_outcome(scenario, name)

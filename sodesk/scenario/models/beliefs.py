@@ -1,6 +1,6 @@
 """Beliefs, with their priors and observations."""
 
-from pydantic import StrictBool, StrictInt
+from pydantic import StrictBool, StrictInt, StrictStr
 
 from sodesk.scenario.models.base import Model, Noted
 from sodesk.scenario.models.fields import Name, Number, Observation
@@ -14,6 +14,7 @@ class Prior(Noted):
 
 class Urn(Prior):
     weight: Number = 1
+    name: StrictStr = ""
 
 
 class Secret(Model):
@@ -31,3 +32,5 @@ class Belief(Prior):
     mixture: tuple[Urn, ...] | None = None
     observations: tuple[Observation, ...] = ()
     secret: Secret | None = None
+    null: tuple[Number, ...] | None = None
+    change: Number | None = None

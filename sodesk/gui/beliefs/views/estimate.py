@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from sodesk import words
+from sodesk.gui.beliefs.change import ChangeNotice
 from sodesk.gui.beliefs.views.density import DensityBox
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Choice, MenuButton, Toggle
@@ -11,6 +12,7 @@ from sodesk.gui.widgets.layout import column, holding, row, set_stretch
 from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.beliefs.components import COMPONENTS
 from sodesk.pages.beliefs.estimate import (
     ESTIMATE,
     EVENTS,
@@ -36,7 +38,9 @@ class EstimateView(PageView[EstimateSettings, BeliefPage]):
         self.worth = self.add_remark("worth")
         self._side = holding(column((self.events, 30), None, self.worth, (self.expectation, 20), None))
         self._parts = row((self.density, 7), (self._side, 3))
-        self.setLayout(self._parts)
+        self.components = self.add_grid(COMPONENTS, 3, wide_first=True)
+        self.notice = ChangeNotice(self.document, self.add_remark("change"))
+        self.setLayout(column((self._parts, 1), self.components, self.notice))
 
         self.compare = Choice("Compare with", self._compare)
         self.zoom = Toggle(
@@ -79,6 +83,7 @@ class EstimateView(PageView[EstimateSettings, BeliefPage]):
     def show_page(self, page: BeliefPage, glide: bool) -> None:
         super().show_page(page, glide)
         self.density.show_page(page)
+        self.notice.refresh()
         set_stretch(self._parts, self._side, 5 if EVENTS in page.pictures else 3)
         self._side.setVisible(len(page.pictures) > 1)
 

@@ -13,9 +13,10 @@ from sodesk.gui.widgets.layout import button, column, holding, row, text_label
 from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
+from sodesk.pages.beliefs.components import component_name
 from sodesk.pages.beliefs.prior import PICTURE, PRIOR, PriorSettings
 from sodesk.pages.page import Page
-from sodesk.scenario.beliefs.prior_edits import ComponentEditor, kind_of
+from sodesk.scenario.beliefs.prior_edits import ComponentEditor
 from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.faults import Fault
 
@@ -39,8 +40,8 @@ class PriorView(PageView[PriorSettings, Page]):
         )  # or the picture jumps in a drag
         self.setLayout(column((self.canvas, 1), self.after, self._range_sentence()))
 
-        self.components = Grid("Components", 4)
-        self.components.edited.connect(self._set_weight)
+        self.components = Grid("Components", 4, wide_first=True)
+        self.components.edited.connect(self._edit_component)
         self.components.chosen.connect(lambda i: document.adjust(urn=i))
         self.add = button(
             "Add component",
@@ -112,8 +113,8 @@ class PriorView(PageView[PriorSettings, Page]):
         self.components.setVisible(bool(mixture))
         self.remove.setEnabled(mixture is not None)
         if mixture:
-            rows = [(_KINDS[kind_of(each)], each.weight) for each in mixture]
-            self.components.show_rows(["Component", "Weight"], rows, editable=[1])
+            rows = [(component_name(each), each.weight) for each in mixture]
+            self.components.show_rows(["Component", "Weight"], rows, editable=[0, 1])
             self.components.show_current(component.position)
 
     def _show_numbers(self, component: ComponentEditor) -> None:
@@ -136,8 +137,13 @@ class PriorView(PageView[PriorSettings, Page]):
     def _become(self, index: int) -> None:
         self._edit(lambda component: component.become(list(_KINDS)[index]))
 
-    def _set_weight(self, index: int, column: int, text: str) -> None:
-        self._edit(lambda _: [put((*self.document.path, "mixture", index, "weight"), typed_number(text))])
+    def _edit_component(self, index: int, column: int, text: str) -> None:
+        """Its name, or its weight."""
+        path = (*self.document.path, "mixture", index)
+        if column:
+            self._edit(lambda _: [put((*path, "weight"), typed_number(text))])
+        else:
+            self._edit(lambda _: [put((*path, "name"), text or None)])
 
     def _set_number(self, index: int, column: int, text: str) -> None:
         self._edit(lambda component: component.set_number(index, typed_number(text)))

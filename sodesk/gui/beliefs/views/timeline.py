@@ -6,6 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from sodesk.gui.beliefs.change import ChangeNotice
 from sodesk.gui.beliefs.views.density import DensityBox
 from sodesk.gui.widgets.grid import PatientDelegate
 from sodesk.gui.widgets.inputs import Field, Slider, Toggle
@@ -16,7 +17,7 @@ from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.pages.beliefs.shared import DENSITY
-from sodesk.pages.beliefs.timeline import BANDS, TIMELINE, TimelinePage, TimelineSettings
+from sodesk.pages.beliefs.timeline import BANDS, CHANGES, TIMELINE, TimelinePage, TimelineSettings
 from sodesk.scenario.beliefs import edits as belief_edits
 from sodesk.scenario.models import Observation
 
@@ -89,7 +90,11 @@ class TimelineView(PageView[TimelineSettings, TimelinePage]):
         self.entry.setFixedWidth(64)
         self.log = Toggle("Log scale", lambda on: document.adjust(log=on or None))
         scrubber = row(self.play, (self.slider, 1), "Entry", self.entry, self.log)
-        self.setLayout(column((row((self.density, 1), (self.bands, 1)), 1), scrubber))
+        self.changes = self.add_canvas(CHANGES)
+        self.remark = text_label()
+        self.notice = ChangeNotice(document, self.remark)
+        pictures = row((self.density, 1), (column((self.bands, 5), (self.changes, 3)), 1))
+        self.setLayout(column((pictures, 1), self.notice, scrubber))
 
         self.model = _Entries(document)
         self.entries = QTableView()
@@ -174,3 +179,6 @@ class TimelineView(PageView[TimelineSettings, TimelinePage]):
         self.density.canvas.show_scene(page.pictures[DENSITY].scene, glide)
         self.density.show_page(page)
         self.bands.show_scene(page.pictures[BANDS].scene)  # its cursor follows the slider at once
+        self.changes.show_if_any(page.pictures[CHANGES].scene if CHANGES in page.pictures else None, False)
+        self.remark.setText(page.remarks.get("change", ""))
+        self.notice.refresh()

@@ -60,12 +60,16 @@ def _drawn(analysis: BeliefAnalysis, other: Other | None) -> list[BeliefAnalysis
     return [analysis, other.analysis] if other else [analysis]
 
 
-def _held(analysis: BeliefAnalysis, outcomes: Sequence[int], other: Other | None) -> list[Distribution]:
+def _held(
+    analysis: BeliefAnalysis, outcomes: Sequence[int], other: Other | None, guides: Guides
+) -> list[Distribution]:
     """All that the axis must show of these outcomes."""
     held = [each.events[i] for each in _drawn(analysis, other) for i in outcomes]
     truth = analysis.truth
     if truth is not None:
         held += [point(truth[i]) for i in outcomes]
+    if guides.holds_fair and guides.fair is not None:
+        held += [point(guides.fair[i]) for i in outcomes]
     return held
 
 
@@ -82,7 +86,7 @@ def _line_scene(
     subject: str, analysis: BeliefAnalysis, zoom: bool, other: Other | None, guides: Guides
 ) -> Scene:
     first = analysis.events[0]
-    low, high = view_range(_held(analysis, [0], other), zoom, (0.0, 1.0))
+    low, high = view_range(_held(analysis, [0], other, guides), zoom, (0.0, 1.0))
     scene = density_scene(
         subject,
         Profile(first, low, high),
@@ -131,7 +135,7 @@ def events_scene(
     outcomes = range(len(analysis.outcomes))
     ends = (0.0, 1.0)
     if zoom:
-        ends = fitted_range((guides.fitted_to or analysis).events, _held(analysis, outcomes, other))
+        ends = fitted_range((guides.fitted_to or analysis).events, _held(analysis, outcomes, other, guides))
     rows = [_event_row(analysis, i, other, guides) for i in outcomes]
     axis = Axis(*ends, _AXIS_TITLE, percent=True)
     scene = flanked_rows_scene(f"{subject} rows", rows, axis, _NARROW_NAME if is_narrow else _WIDE_NAME)

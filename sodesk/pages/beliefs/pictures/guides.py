@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sodesk import words
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.numbers import Floats
 from sodesk.drawing.scene import round_up
 from sodesk.pages.charts.curves import LEAST_RELATIVE_WIDTH, bulk
 from sodesk.results.beliefs.belief import BeliefAnalysis
-from sodesk.scenario.beliefs.compile import CompiledBelief
+from sodesk.scenario.beliefs.compile import SUM_TOLERANCE, CompiledBelief
 
 _FACES = [
     {"heads", "tails"},
@@ -27,6 +28,8 @@ _FIRST_REFIT = 16
 _ROOMY_DEVIATIONS = 4.5
 """An axis is fitted with room for the curves to wander."""
 _NEEDED_DEVIATIONS = 2.5
+_LARGEST_DENOMINATOR = 40
+"""Enough for a roulette wheel."""
 
 
 class Guides(NamedTuple):
@@ -34,13 +37,17 @@ class Guides(NamedTuple):
     """Each outcome's probability if the coin or the die is fair."""
     fitted_to: BeliefAnalysis | None = None
     """An earlier state of the belief, whose axis is kept."""
+    holds_fair: bool = False
+    """The axis reaches to what is fair, however far off that is."""
 
 
 NO_GUIDES = Guides()
 
 
-def is_coin_or_die(compiled: CompiledBelief) -> bool:
-    return {outcome.casefold() for outcome in compiled.outcomes} in _FACES
+def fair_of(compiled: CompiledBelief, analysis: BeliefAnalysis) -> Floats | None:
+    """The fair probabilities of `analysis.outcomes`, if the belief states them or is about a coin or a die."""
+    is_coin_or_die = {outcome.casefold() for outcome in compiled.outcomes} in _FACES
+    return analysis.members @ compiled.fair if is_coin_or_die or compiled.null is not None else None
 
 
 def guides_for(compiled: CompiledBelief, analysis: BeliefAnalysis) -> Guides:
@@ -48,17 +55,23 @@ def guides_for(compiled: CompiledBelief, analysis: BeliefAnalysis) -> Guides:
 
     The axis is fitted anew each time that the number of observations passes a power of two.
     """
-    fair = analysis.members.mean(axis=1) if is_coin_or_die(compiled) else None
+    fair = fair_of(compiled, analysis)
     if analysis.trials < _FIRST_REFIT:
         return Guides(fair, analysis.unobserved())
     last_refit = 2 ** math.floor(math.log2(analysis.trials))
-    row = np.searchsorted(np.cumsum(compiled.count), last_refit)
-    entries = int(compiled.entry[row]) + 1
-    return Guides(fair, analysis.after(compiled.after(entries).counts))
+    entries = int(np.searchsorted(compiled.record.trials, last_refit))
+    return Guides(fair, analysis.after(compiled, entries))
+
+
+def fraction_text(probability: float) -> str:
+    """As "1/6", or as a percentage if it is no simple fraction."""
+    fraction = Fraction(probability).limit_denominator(_LARGEST_DENOMINATOR)
+    is_simple = math.isclose(fraction, probability, rel_tol=SUM_TOLERANCE)
+    return str(fraction) if is_simple else f"{words.precise(100 * probability, 4)}%"
 
 
 def fair_text(probability: float) -> str:
-    return f"fair: {Fraction(probability).limit_denominator(100)}"
+    return f"fair: {fraction_text(probability)}"
 
 
 def _extent(distributions: Iterable[Distribution], deviations: float) -> tuple[float, float]:

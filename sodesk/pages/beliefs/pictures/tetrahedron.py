@@ -65,9 +65,7 @@ def tetrahedron_scene(
         return x, y
 
     def density(of: BeliefAnalysis, colour: str) -> TetrahedronDensity:
-        return TetrahedronDensity(
-            of.prior, of.seen, of.members, frame.floor, frame.size, corners, colour, key=colour
-        )
+        return TetrahedronDensity(*of.drawn, of.members, frame.floor, frame.size, corners, colour, key=colour)
 
     def read_off(x: float, y: float) -> str:
         shares = np.linalg.solve(np.vstack([corners, np.ones(4)]), [x, y, mean_depth, 1])

@@ -66,7 +66,7 @@ def _axes(
 
 def _density(analysis: BeliefAnalysis, frame: Frame, colour: str, filled: bool) -> TriangleDensity:
     return TriangleDensity(
-        analysis.prior, analysis.seen, analysis.members, frame.floor, frame.size, colour, filled, key=colour
+        *analysis.drawn, analysis.members, frame.floor, frame.size, colour, filled, key=colour
     )
 
 

@@ -1,0 +1,141 @@
+"""The chance that more trials will narrow an interval, or strengthen the evidence, as far as is wanted."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from sodesk.core.beliefs.belief import Belief
+from sodesk.core.cache import by_identity
+from sodesk.core.distributions.beta import beta_quantile
+from sodesk.core.distributions.distribution import Distribution
+from sodesk.core.numbers import TINY, Estimate, Flags, Floats
+from sodesk.core.progress import checkpoint
+
+_CENTRAL_95 = (0.025, 0.975)
+_MOST_LISTED = 20_000
+"""Trials of two outcomes whose every count is listed, where each likelihood has a closed form."""
+_DRAWS = 2_000
+_SLOW_DRAWS = 500
+"""Futures that are drawn otherwise, or listed if they are fewer: for a closed form, and for a quadrature or many outcomes."""
+_MANY_OUTCOMES = 20
+_DRAW_CELLS = 60
+_NEGLIGIBLE = 1e-12
+"""A listed future that is less probable is left out."""
+_Z_99 = 2.576
+_Z_95 = 1.959963984540054
+_NORMAL_MISS = 1.0
+"""2 z sd is the width of a beta's interval to within this over its smaller weight, as a share."""
+_CELLS = 120
+_WINDOW_DEVIATIONS = 6
+"""A posterior with no closed form is taken on so many cells, across so many of the likelihood's deviations."""
+_PRIOR_TAIL = 1e-7
+
+
+class Futures(NamedTuple):
+    """The counts that some more trials may give."""
+
+    counts: Floats
+    """By [future, outcome]."""
+    probabilities: Floats
+    sampled: bool
+
+    def chance(self, succeeds: Flags) -> Estimate:
+        share = float(np.clip(self.probabilities @ succeeds, 0, 1))
+        if not self.sampled:
+            return Estimate(share)
+        draws = len(succeeds)
+        return Estimate(
+            share, _Z_99 * float(np.sqrt(share * (1 - share) / draws)) + _Z_99**2 / (2 * draws), True
+        )
+
+
+@by_identity(4)
+def _true_probabilities(belief: Belief, draws: int) -> Floats:
+    """By [draw, outcome]. Every number of trials shares them, so that the chance moves smoothly."""
+    rng = np.random.default_rng(0)
+    if belief.dirichlet and belief.dirichlet.weights.min() >= 1:
+        return rng.dirichlet(belief.dirichlet.weights, draws)
+    drawn = belief.draw(rng.random((belief.dimensions, draws)), _DRAW_CELLS).T.clip(0)
+    return np.asarray(drawn / drawn.sum(axis=1, keepdims=True))
+
+
+def futures(belief: Belief, trials: int, is_cheap: bool) -> Futures:
+    """From the belief's predictive distribution. `is_cheap` says that each can be judged by a formula."""
+    checkpoint()
+    draws = _DRAWS if is_cheap and belief.size <= _MANY_OUTCOMES else _SLOW_DRAWS
+    if belief.size == 2 and trials <= (_MOST_LISTED if is_cheap and not belief.is_mixture else draws):
+        probabilities = belief.count_distribution(0, trials)
+        first = np.flatnonzero(probabilities > _NEGLIGIBLE)
+        kept = probabilities[first]
+        return Futures(np.column_stack([first, trials - first]).astype(float), kept / kept.sum(), False)
+    counts = np.random.default_rng(trials).multinomial(trials, _true_probabilities(belief, draws))
+    return Futures(counts.astype(float), np.full(draws, 1 / draws), True)
+
+
+def _beta_is_within(a: Floats, b: Floats, width: float) -> Flags:
+    """Whether the 95% interval of Beta(a, b) is no wider. Quantiles are found only where the normal width is close."""
+    widths = 2 * _Z_95 * np.sqrt(a * b / (a + b + 1)) / (a + b)
+    lighter = np.minimum(a, b)
+    is_close = (lighter < 1) | (lighter * np.abs(np.log(widths / width)) < _NORMAL_MISS)
+    distinct, which = np.unique(a[is_close] + 1j * b[is_close], return_inverse=True)
+    ends = beta_quantile(distinct.real[:, None], distinct.imag[:, None], _CENTRAL_95)
+    widths[is_close] = (ends[:, 1] - ends[:, 0])[which]
+    return widths <= width
+
+
+def _gridded_widths(event: Distribution, counts: Floats) -> Floats:
+    """By future, the width of the 95% interval of `event` times the likelihood, to about one part in a hundred."""
+    successes, failures = counts.T[..., None]
+    trials = successes + failures
+    centre = (successes + 1) / (trials + 2)
+    reach = _WINDOW_DEVIATIONS * np.sqrt(centre * (1 - centre) / (trials + 3))
+    table = event.table
+    lowest, highest = table.draw(np.array([_PRIOR_TAIL, 1 - _PRIOR_TAIL]))
+    low = np.nextafter((centre - reach).clip(lowest, highest), -1)
+    high = (centre + reach).clip(lowest, highest)
+    edges = low + (high - low) * np.linspace(0, 1, _CELLS + 1)
+    p = ((edges[:, 1:] + edges[:, :-1]) / 2).clip(TINY, 1 - _NEGLIGIBLE)
+    logs = successes * np.log(p) + failures * np.log1p(-p) + np.log(np.diff(table.cdf(edges)).clip(TINY))
+    masses = np.exp(logs - logs.max(axis=1, keepdims=True))
+    masses /= masses.sum(axis=1, keepdims=True)
+    before = np.cumsum(masses, axis=1) - masses
+    low_cells, high_cells = (
+        ((level - before) / masses.clip(TINY)).clip(0, 1).sum(axis=1) for level in _CENTRAL_95
+    )
+    return np.asarray((high_cells - low_cells) * (high - low)[:, 0] / _CELLS)
+
+
+def chance_of_width(belief: Belief, width: float, trials: int) -> Estimate:
+    """That after so many more trials the 95% credible interval is no wider. The belief has two outcomes."""
+    dirichlet = belief.dirichlet
+    ahead = futures(belief, trials, is_cheap=dirichlet is not None)
+    if dirichlet:
+        a, b = (dirichlet.weights + ahead.counts).T
+        return ahead.chance(_beta_is_within(a, b, width))
+    return ahead.chance(_gridded_widths(_first_event(belief), ahead.counts) <= width)
+
+
+@by_identity(2)
+def _first_event(belief: Belief) -> Distribution:
+    return belief.event(0)
+
+
+def fewest_trials(chance_at: Callable[[int], Estimate], wanted: float, most: int) -> int | None:
+    """A number of trials, of two significant digits, whose chance is enough while the one before it falls short.
+
+    The number is tripled until it is enough, and the last step is then halved. None if `most` is not enough.
+    """
+    rounded = np.unique(np.outer(10 ** np.arange(len(str(most))), np.arange(1, 100)))
+    sizes = rounded[rounded <= most].tolist()
+    low = 0
+    for high in [
+        *np.searchsorted(sizes, np.outer(10 ** np.arange(len(str(most)) - 1), [1, 3]).ravel()),
+        len(sizes) - 1,
+    ]:
+        if chance_at(sizes[high]).value >= wanted:
+            found = bisect_left(sizes, True, low, high, key=lambda size: chance_at(size).value >= wanted)
+            return int(sizes[found])
+        low = high + 1
+    return None

@@ -1,0 +1,47 @@
+"""What is said when the observations look as if the true probabilities changed."""
+
+import math
+
+import numpy as np
+
+from sodesk import words
+from sodesk.pages.beliefs.factors import STRONG, factor_text
+from sodesk.results.beliefs.evidence import Shift, shift_of
+from sodesk.scenario.beliefs.compile import CompiledBelief
+
+POOLED = "The estimate pools the observations before and after, so it may fit neither."
+
+
+def evident_shift(compiled: CompiledBelief) -> Shift | None:
+    """The likeliest single change, if the evidence for one is strong."""
+    shift = shift_of(compiled.prior, compiled.record)
+    return shift if shift and shift.log_bayes_factor >= STRONG else None
+
+
+def shift_sentence(compiled: CompiledBelief) -> str:
+    """Where the data look changed, and in which outcome most. Empty if they do not."""
+    shift = evident_shift(compiled)
+    if shift is None:
+        return ""
+    shares = np.array([shift.before / shift.before.sum(), shift.after / shift.after.sum()])
+    moves = np.abs(shares[1] - shares[0])
+    moved = 0 if len(moves) == 2 else int(moves.argmax())
+    before, after = (words.rate(share, np.array([0, moves[moved]])) for share in shares[:, moved].tolist())
+    is_finite = math.isfinite(shift.log_bayes_factor)
+    weight = f" (Bayes factor {factor_text(shift.log_bayes_factor)})" if is_finite else ""
+    return (
+        f"The data look changed after about {words.counted(shift.before.sum(), 'observation')}: "
+        f"the share of {words.named(compiled.outcomes[moved])} goes from {before} to {after}{weight}."
+    )
+
+
+def change_remark(compiled: CompiledBelief) -> str:
+    """`shift_sentence`, and what the estimate makes of a change. Empty if there is nothing to say."""
+    shift = shift_sentence(compiled)
+    if compiled.change:
+        chance = f"{words.precise(100 * compiled.change, 3)}%"
+        allowance = (
+            f"The estimate allows a {chance} chance of a change after each entry, so recent ones count most."
+        )
+        return f"{shift} {allowance}".lstrip()
+    return f"{shift} {POOLED}" if shift else ""

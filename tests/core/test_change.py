@@ -1,0 +1,151 @@
+"""Beliefs whose true probabilities may change, against every way of cutting the record, and against simulation."""
+
+from itertools import pairwise, product
+
+import numpy as np
+import pytest
+import scipy
+
+from sodesk.core.beliefs.belief import Belief
+from sodesk.core.beliefs.change import ChangeFilter, one_change
+from sodesk.core.beliefs.components import Dirichlet, Interval, PointMass
+from sodesk.core.beliefs.record import Record
+from sodesk.core.distributions.beta_mixture import BetaMixture
+
+FLAT = Belief.of([Dirichlet(np.ones(2))], 2)
+PRIORS = {
+    "flat": FLAT,
+    "sparse": Belief.of([Dirichlet(np.array([0.01, 3.0]))], 2),
+    "interval": Belief.of([Interval(0.2, 0.9)], 2),
+    "mixture": Belief.of([PointMass(np.array([0.5, 0.5])), Dirichlet(np.ones(2))], 2, [9, 1]),
+    "two-headed": Belief.of([PointMass(np.array([1.0, 0])), PointMass(np.array([0.3, 0.7]))], 2, [1, 1]),
+}
+BATCHES = np.array([[1, 0], [3, 0], [0, 0], [0, 1], [2, 7], [1, 0], [6, 0], [1, 0]], dtype=float)
+
+
+def batches(counts):
+    entry, outcome = np.indices(counts.shape)
+    return Record(entry.ravel(), outcome.ravel(), counts.ravel(), counts.shape[1])
+
+
+def singles(outcomes, size):
+    return Record(np.arange(len(outcomes)), np.asarray(outcomes, dtype=int), np.ones(len(outcomes)), size)
+
+
+def simulate(rng, entries, chance, size):
+    """The outcomes, whether a change followed each, and the true probabilities at the end."""
+    changes = rng.random(entries) < chance
+    stretch = np.append(0, np.cumsum(changes))
+    truths = rng.dirichlet(np.ones(size), stretch[-1] + 1)[stretch]
+    return rng.multinomial(1, truths[:-1]).argmax(axis=1), changes, truths[-1]
+
+
+def plain_filter(outcomes, size, chance):
+    """The textbook recursion under a flat prior, with nothing merged: each stretch's probability and Dirichlet weights."""
+    shares = np.zeros(len(outcomes) + 1)
+    shares[0] = 1
+    weights = np.ones((size, len(shares)))
+    for t, outcome in enumerate(outcomes, start=1):
+        shares[:t] *= weights[outcome, :t] / np.arange(size + t - 1, size - 1, -1)
+        shares[:t] *= (1 - chance) / shares[:t].sum()
+        shares[t] = chance
+        weights[outcome, :t] += 1
+    return shares, weights.T
+
+
+@pytest.mark.parametrize("scale", [1, 400])
+@pytest.mark.parametrize("chance", [0.15, 1.0])
+@pytest.mark.parametrize("kind", PRIORS)
+def test_it_agrees_with_listing_every_set_of_changes(kind, chance, scale):
+    prior = PRIORS[kind]
+    counts = BATCHES * scale
+    running = np.vstack([np.zeros(2), counts.cumsum(axis=0)])
+    stretch_logs = prior.log_marginal_likelihood((running - running[:, None]).clip(0))
+    stretch_means = prior.predictive(running[-1] - running)
+    cuts = np.array(list(product([0, 1], repeat=len(counts))))
+    logs = scipy.special.xlogy(cuts, chance).sum(axis=1) + scipy.special.xlogy(1 - cuts, 1 - chance).sum(
+        axis=1
+    )
+    means = []
+    for row, cut in enumerate(cuts):
+        edges = [0, *(np.flatnonzero(cut) + 1), len(counts)]
+        logs[row] += sum(stretch_logs[start, end] for start, end in pairwise(edges))
+        means.append(stretch_means[edges[-2]])
+    posterior = scipy.special.softmax(logs)
+
+    changes = ChangeFilter(prior, batches(counts), chance)
+    assert changes.changed == pytest.approx(posterior @ cuts, abs=1e-9)
+    assert changes.now.belief.mean == pytest.approx(posterior @ np.array(means), abs=1e-9)
+
+
+@pytest.mark.parametrize("kind", PRIORS)
+def test_one_change_is_the_mean_over_the_gaps(kind):
+    likelihood = PRIORS[kind].log_marginal_likelihood
+    before = BATCHES.cumsum(axis=0)
+    factors = np.exp(likelihood(before[:-1]) + likelihood(before[-1] - before[:-1]) - likelihood(before[-1]))
+    found = one_change(PRIORS[kind], batches(BATCHES))
+    assert np.exp(found.log_bayes_factor) == pytest.approx(factors.mean())
+    assert found.after == 1 + np.flatnonzero(np.isclose(factors, factors.max()))[0]
+
+
+def test_the_earliest_of_tied_gaps_is_named():
+    assert one_change(FLAT, singles([0] * 30 + [1] * 40 + [0] * 30, 2)).after == 30
+
+
+@pytest.mark.parametrize(
+    ("entries", "size", "chance", "actual", "tolerance"),
+    [
+        (900, 2, 0.01, 0.01, 1e-10),
+        (900, 6, 0.001, 0, 1e-10),
+        (6000, 2, 0.001, 0, 2e-4),
+        (6000, 6, 0.02, 0.002, 2e-4),
+    ],
+)
+def test_a_long_record_agrees_with_the_plain_recursion(entries, size, chance, actual, tolerance):
+    outcomes, _, _ = simulate(np.random.default_rng(entries + size), entries, actual, size)
+    shares, weights = plain_filter(outcomes, size, chance)
+    now = ChangeFilter(Belief.of([Dirichlet(np.ones(size))], size), singles(outcomes, size), chance).now
+    ends = now.event(np.eye(size)[0]).quantile([0.025, 0.975])
+    levels = scipy.special.betainc(weights[:, 0], weights[:, 1:].sum(axis=1), ends[:, None]) @ shares
+    assert levels == pytest.approx([0.025, 0.975], abs=tolerance)
+    assert now.belief.mean == pytest.approx(shares @ (weights / weights.sum(axis=1)[:, None]), abs=tolerance)
+    assert len(now.belief.components) <= (128 if size == 2 else 24)
+    assert now.belief.event(0).quantile([0.025, 0.975]) == pytest.approx(ends, abs=2e-3)
+
+
+def test_the_chances_of_change_read_the_same_backwards():
+    outcomes, _, _ = simulate(np.random.default_rng(3), 3000, 0.003, 2)
+    forwards = ChangeFilter(FLAT, singles(outcomes, 2), 0.003).changed
+    backwards = ChangeFilter(FLAT, singles(outcomes[::-1], 2), 0.003).changed
+    assert forwards[:-1] == pytest.approx(backwards[-2::-1], abs=1e-4)
+
+
+@pytest.mark.parametrize("size", [2, 4])
+def test_intervals_and_chances_of_change_are_calibrated(size):
+    rng = np.random.default_rng(size)
+    prior = Belief.of([Dirichlet(np.ones(size))], size)
+    ranks = []
+    said = []
+    happened = []
+    for _ in range(500):
+        outcomes, changes, truth = simulate(rng, 100, 0.04, size)
+        found = ChangeFilter(prior, singles(outcomes, size), 0.04)
+        ranks.append(found.now.event(np.eye(size)[0]).cdf(truth[:1])[0])
+        said.extend(found.changed)
+        happened.extend(changes)
+    assert np.mean(np.abs(np.array(ranks) - 0.5) < 0.475) == pytest.approx(0.95, abs=0.03)
+    assert scipy.stats.kstest(ranks, "uniform").pvalue > 0.01
+    bins = np.digitize(said, [0.02, 0.05, 0.15, 0.4])
+    expected = np.bincount(bins, said)
+    assert (np.abs(np.bincount(bins, happened) - expected) < 3.5 * np.sqrt(expected)).all()
+
+
+@pytest.mark.parametrize(
+    ("a", "b"), [([1, 40], [1, 9]), ([0.01, 3], [2, 0.5]), ([1e6, 9e6], [9e6, 1e6]), ([1, 5e4], [1, 1e9])]
+)
+def test_a_mixture_of_betas_gives_its_levels_back(a, b):
+    weights = np.array([0.03, 0.97])
+    ends = BetaMixture(weights, np.array(a, dtype=float), np.array(b, dtype=float)).quantile(
+        [0.025, 0.5, 0.975]
+    )
+    assert scipy.stats.beta.cdf(ends[:, None], a, b) @ weights == pytest.approx([0.025, 0.5, 0.975], abs=1e-8)
