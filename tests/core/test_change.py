@@ -11,6 +11,7 @@ from sodesk.core.beliefs.change import ChangeFilter, one_change
 from sodesk.core.beliefs.components import Dirichlet, Interval, PointMass
 from sodesk.core.beliefs.record import Record
 from sodesk.core.distributions.beta_mixture import BetaMixture
+from tests.reference_change import plain_filter, simulate
 
 FLAT = Belief.of([Dirichlet(np.ones(2))], 2)
 PRIORS = {
@@ -30,27 +31,6 @@ def batches(counts):
 
 def singles(outcomes, size):
     return Record(np.arange(len(outcomes)), np.asarray(outcomes, dtype=int), np.ones(len(outcomes)), size)
-
-
-def simulate(rng, entries, chance, size):
-    """The outcomes, whether a change followed each, and the true probabilities at the end."""
-    changes = rng.random(entries) < chance
-    stretch = np.append(0, np.cumsum(changes))
-    truths = rng.dirichlet(np.ones(size), stretch[-1] + 1)[stretch]
-    return rng.multinomial(1, truths[:-1]).argmax(axis=1), changes, truths[-1]
-
-
-def plain_filter(outcomes, size, chance):
-    """The textbook recursion under a flat prior, with nothing merged: each stretch's probability and Dirichlet weights."""
-    shares = np.zeros(len(outcomes) + 1)
-    shares[0] = 1
-    weights = np.ones((size, len(shares)))
-    for t, outcome in enumerate(outcomes, start=1):
-        shares[:t] *= weights[outcome, :t] / np.arange(size + t - 1, size - 1, -1)
-        shares[:t] *= (1 - chance) / shares[:t].sum()
-        shares[t] = chance
-        weights[outcome, :t] += 1
-    return shares, weights.T
 
 
 @pytest.mark.parametrize("scale", [1, 400])
@@ -103,7 +83,7 @@ def test_the_earliest_of_tied_gaps_is_named():
 )
 def test_a_long_record_agrees_with_the_plain_recursion(entries, size, chance, actual, tolerance):
     outcomes, _, _ = simulate(np.random.default_rng(entries + size), entries, actual, size)
-    shares, weights = plain_filter(outcomes, size, chance)
+    shares, weights, _ = plain_filter(outcomes, size, chance)
     now = ChangeFilter(Belief.of([Dirichlet(np.ones(size))], size), singles(outcomes, size), chance).now
     ends = now.event(np.eye(size)[0]).quantile([0.025, 0.975])
     levels = scipy.special.betainc(weights[:, 0], weights[:, 1:].sum(axis=1), ends[:, None]) @ shares
@@ -113,11 +93,13 @@ def test_a_long_record_agrees_with_the_plain_recursion(entries, size, chance, ac
     assert now.belief.event(0).quantile([0.025, 0.975]) == pytest.approx(ends, abs=2e-3)
 
 
-def test_the_chances_of_change_read_the_same_backwards():
-    outcomes, _, _ = simulate(np.random.default_rng(3), 3000, 0.003, 2)
-    forwards = ChangeFilter(FLAT, singles(outcomes, 2), 0.003).changed
-    backwards = ChangeFilter(FLAT, singles(outcomes[::-1], 2), 0.003).changed
-    assert forwards[:-1] == pytest.approx(backwards[-2::-1], abs=1e-4)
+@pytest.mark.parametrize(("entries", "tolerance"), [(500, 1e-9), (3000, 1e-4)])
+def test_the_chances_of_change_in_a_long_record(entries, tolerance):
+    outcomes, _, _ = simulate(np.random.default_rng(3), entries, 0.003, 2)
+    before = plain_filter(outcomes, 2, 0.003).log_evidence
+    after = plain_filter(outcomes[::-1], 2, 0.003).log_evidence
+    expected = 0.003 * np.exp(before + after[::-1] - before[-1])[1:]
+    assert ChangeFilter(FLAT, singles(outcomes, 2), 0.003).changed == pytest.approx(expected, abs=tolerance)
 
 
 @pytest.mark.parametrize("size", [2, 4])
@@ -127,13 +109,13 @@ def test_intervals_and_chances_of_change_are_calibrated(size):
     ranks = []
     said = []
     happened = []
-    for _ in range(500):
-        outcomes, changes, truth = simulate(rng, 100, 0.04, size)
+    for _ in range(1500):
+        outcomes, changes, truth = simulate(rng, 60, 0.04, size)
         found = ChangeFilter(prior, singles(outcomes, size), 0.04)
         ranks.append(found.now.event(np.eye(size)[0]).cdf(truth[:1])[0])
         said.extend(found.changed)
         happened.extend(changes)
-    assert np.mean(np.abs(np.array(ranks) - 0.5) < 0.475) == pytest.approx(0.95, abs=0.03)
+    assert np.mean(np.abs(np.array(ranks) - 0.5) < 0.475) == pytest.approx(0.95, abs=0.02)
     assert scipy.stats.kstest(ranks, "uniform").pvalue > 0.01
     bins = np.digitize(said, [0.02, 0.05, 0.15, 0.4])
     expected = np.bincount(bins, said)

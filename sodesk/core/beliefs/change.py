@@ -1,7 +1,7 @@
 """Have the true probabilities changed? At a change they are drawn afresh from the prior."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.record import Record
 from sodesk.core.beliefs.stretches import Stretches
 from sodesk.core.cache import cached_property
-from sodesk.core.numbers import TINY, Floats, Ints, is_best, rounding_error
+from sodesk.core.numbers import TINY, Floats, is_best, rounding_error
 from sodesk.core.progress import checkpoint
 
 _BLOCK = 80
@@ -61,18 +61,17 @@ class _Block(NamedTuple):
 
     first: int
     """The number of entries before it."""
-    record: Record
+    running: Floats
+    """By [entry, outcome], the block's own counts so far."""
     older: Floats
     """By [older stretch, outcome], the counts before the block."""
     posterior: Floats
     """By [entry, stretch], the probability that the entry belongs to the stretch, given the entries up to it."""
-    heirs: Ints
-    """For each stretch, and the one that starts after the block, which of the next block's older ones it is merged into."""
-    shares: Floats
-    """Its share of that one's weight."""
+    log_evidence: Floats
+    """By entry, the log probability of all the entries up to it."""
 
 
-def _log_evidence(from_older: Floats, from_newer: Floats) -> Floats:
+def _solve_evidence(from_older: Floats, from_newer: Floats) -> Floats:
     """Solve f_t = older_t + sum over s < t of newer_ts f_s, where all are logarithms.
 
     It is a triangular system. Only large batches that differ sharply overflow it, and are added up one at a time.
@@ -113,33 +112,30 @@ class ChangeFilter:
 
     @cached_property
     def _blocks(self) -> list[_Block]:
-        """The forward pass."""
         entries = self.record.entries
         length = _BLOCK if self.prior.has_closed_form else _SLOW_BLOCK
         terms = _TERMS if self.prior.dirichlet else min(_WORK // self.prior.cost, _TERMS)
         most = max(terms // max(entries, 1), _FEWEST_STRETCHES)
         older = self._unobserved
-        blocks = []
+        blocks: list[_Block] = []
         for first in range(0, entries, length):
             checkpoint()
             record = self.record.between(first, first + length)
             running = record.counts_after(np.arange(1, record.entries + 1))
-            posterior = self._posterior(older, record, running)
+            posterior, log_evidence = self._posterior(older, record, running)
+            if blocks:
+                log_evidence += blocks[-1].log_evidence[-1]
+            blocks.append(_Block(first, running, older.counts, posterior, log_evidence))
             after = self._stretches(older.counts, running, posterior[-1])
-            firsts = after.groups(most)
-            merged = after.merged(firsts)
-            heirs = np.repeat(np.arange(len(firsts)), np.diff(firsts, append=len(after.weights)))
-            shares = after.weights / merged.weights[heirs].clip(TINY)
-            blocks.append(_Block(first, record, older.counts, posterior, heirs, shares))
-            older = merged
+            older = after.merged(after.groups(most))
         return blocks
 
     @property
     def _unobserved(self) -> Stretches:
         return Stretches(self.prior, np.ones(1), np.zeros((1, self.prior.size)))
 
-    def _posterior(self, older: Stretches, record: Record, running: Floats) -> Floats:
-        """As in `_Block`. `running` has the block's counts after each of its entries."""
+    def _posterior(self, older: Stretches, record: Record, running: Floats) -> tuple[Floats, Floats]:
+        """A block's `posterior`, and its `log_evidence` given the blocks before it."""
         count = len(older.weights)
         logs = self.prior.log_running_likelihoods(record, np.vstack([older.counts, -running[:-1]]))
         from_older = logs[:, :count]
@@ -151,10 +147,10 @@ class ChangeFilter:
         with np.errstate(divide="ignore"):
             from_older += np.log(older.weights)
             from_older += log_unchanged[:, None]
-            log_evidence = _log_evidence(_log_row_sums(from_older), from_newer)
+            log_evidence = _solve_evidence(_log_row_sums(from_older), from_newer)
         from_newer += log_evidence[:-1]
         logs -= log_evidence[:, None]
-        return np.exp(logs, out=logs)
+        return np.exp(logs, out=logs), log_evidence
 
     def _stretches(self, older: Floats, running: Floats, posterior: Floats) -> Stretches:
         """After the last entry in `running` and the change that may follow it."""
@@ -170,8 +166,7 @@ class ChangeFilter:
             return self._unobserved
         block = self._blocks[bisect_left(self._blocks, entries, key=lambda each: each.first) - 1]
         own = entries - block.first
-        running = block.record.counts_after(np.arange(1, block.record.entries + 1))
-        return self._stretches(block.older, running[:own], block.posterior[own - 1])
+        return self._stretches(block.older, block.running[:own], block.posterior[own - 1])
 
     @cached_property
     def now(self) -> Stretches:
@@ -179,26 +174,16 @@ class ChangeFilter:
 
     @cached_property
     def changed(self) -> Floats:
-        """By entry, the probability of a change just after it, given all the entries: the backward pass.
+        """By entry, the probability of a change just after it, given all n entries: h f_t g_(n - t) / f_n.
 
-        A stretch starts after s if one that ends at some later t does, so c_s = sum over t of c_t P(s | entries up to t).
+        The model reads the same backwards, so g, the probability of the last entries, is f of the reversed record.
         """
-        changed = np.empty(self.record.entries)
-        carried = None  # by older stretch of the next block, the probability that it is the true one
-        for block in reversed(self._blocks):
-            count = len(block.older)
-            if carried is None:
-                last = np.append(block.posterior[-1] * (1 - self.chance), self.chance)
-            else:
-                last = carried[block.heirs] * block.shares
-            # By stretch, the probability that it is one of the true ones and lasts to the block's last entry.
-            lasting = last[:-1] + last[-1] * block.posterior[-1]
-            inner = block.posterior[:-1]
-            own = lasting[count:]
-            if len(own):
-                own = scipy.linalg.solve_triangular(
-                    -inner[:, count:].T, own, unit_diagonal=True, check_finite=False
-                )
-            carried = lasting[:count] + own @ inner[:, :count]
-            changed[block.first : block.first + len(block.posterior)] = np.append(own, last[-1])
-        return changed.clip(0, 1)
+        if not self.record.entries:
+            return np.empty(0)
+        before = self._log_evidence
+        after = replace(self, record=self.record.backwards())._log_evidence
+        return np.asarray(self.chance * np.exp(before + np.append(after[-2::-1], 0) - before[-1])).clip(max=1)
+
+    @property
+    def _log_evidence(self) -> Floats:
+        return np.concatenate([block.log_evidence for block in self._blocks])
