@@ -66,6 +66,8 @@ SWITCHING_WORK = 150_000_000
 """States times outcomes, over all the trials of a run with switching, or of the map of its policy."""
 POLICY_VALUES = 50_000_000
 """States times options and curves, in a policy that is kept whole to be played against."""
+RUN_STAGE_STATES = 3_000_000
+"""Over all the trials of an exact run that may end after any of them, or that scores each."""
 
 # The window
 

@@ -9,7 +9,8 @@ import scipy
 
 import sodesk
 from sodesk.core import limits
-from sodesk.core.runs.preference import expected_utilities
+from sodesk.core.runs.length import Length
+from sodesk.core.runs.preference import Batch
 from sodesk.core.runs.sampled.estimates import distribution_by_runs
 from sodesk.pages.runs.advice import verdict
 from sodesk.results.runs.run import analyse_run
@@ -136,7 +137,7 @@ def test_sampling_covers_a_rare_fall(seed, monkeypatch):
     monkeypatch.setattr(limits, "FOLD_WORK", 10_000_000)
     option = _catastrophe(np.random.default_rng(seed))
     exact = option.distribution()
-    sampled = distribution_by_runs(option.merged_rules, option.proposal)
+    sampled = distribution_by_runs(option.capped, option.proposal, option.scoring)
     assert not exact.sampled
     fallen = [distribution.average(distribution.cells.fallen * 1.0) for distribution in (sampled, exact)]
     assert covers(fallen[0], fallen[1].value, 0.6)
@@ -197,9 +198,9 @@ def test_a_simulated_map_meets_rare_falls():
     utility = {"upper": "x", "lower": "-1e8", "fall_at": -120}
     scenario = trading({"prior": [300, 300, 400]}, utility, [-7.11, 1.23, 9.83], trials=60)
     option = compile_run(scenario, "r").options[0]
-    asked = option, np.arange(-60.0, 61, 20), (20, 40, 60), [option.belief]
-    found = expected_utilities(*asked, exactly=False)
-    exact = expected_utilities(*asked, exactly=True).value
+    batch = Batch(option, [option.belief], [*map(Length.fixed, (20, 40, 60))], np.arange(-60.0, 61, 20))
+    found = batch.expected_utilities(exactly=False)
+    exact = batch.expected_utilities(exactly=True).value
     assert (np.abs(found.value - exact) <= 1.5 * found.error).all()
     assert np.median(found.error / np.abs(exact)) < 0.3 and exact.min() < -1e5
 

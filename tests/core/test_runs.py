@@ -9,16 +9,18 @@ from sodesk.core import limits
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.components import Dirichlet, PointMass
 from sodesk.core.runs.exact import moments
+from sodesk.core.runs.length import Length
 from sodesk.core.runs.option import Option
-from sodesk.core.runs.preference import expected_utilities
+from sodesk.core.runs.preference import Batch
 from sodesk.core.runs.rules import Rules
 from sodesk.core.runs.sampled.estimates import distribution_by_runs
 from sodesk.core.utilities.utility import Catastrophe, Threshold, Utility
 from sodesk.results.runs import over_time
-from sodesk.results.runs.preference import DOUBT, TRIALS, preference_map
 from sodesk.results.runs.run import Ending, analyse_run
 from sodesk.scenario.edits import apply, put
+from sodesk.scenario.runs.inputs import DOUBT, TRIALS
 from tests.reference import agrees, results_of, scenario_of
+from tests.run_maps import map_of
 
 CURVES = {"upper": lambda x: 5 + x - x * x / 40, "lower": lambda x: x / 2 - 7}
 
@@ -107,13 +109,14 @@ def test_switching_agrees_with_enumeration(seed):
 def test_the_map_and_the_fan_agree_with_enumeration(seed):
     run, utility, weights, scenario = random_run(np.random.default_rng(seed), 2)
     run["trials"] = 4
-    compiled = analyse_run(apply(scenario, [put(("runs", "r", "trials"), 4)]), "r").run
+    scenario = apply(scenario, [put(("runs", "r", "trials"), 4)])
+    compiled = analyse_run(scenario, "r").run
     starts = np.array([-3.0, 0.5, 2])
-    worth = preference_map(compiled, starts, TRIALS).winners.worth
+    worth = map_of(scenario, "r", starts, TRIALS).winners.worth
     for o, t, s in itertools.product(range(2), range(4), range(3)):
         moved = {**run, "trials": t + 1, "start": starts[s]}
         assert worth[o, t, s] == pytest.approx(recurse(moved, utility, weights, FIGURES["utility"], [o]))
-    certain = preference_map(compiled, starts, DOUBT).winners.worth[0, 0, 1]
+    certain = map_of(scenario, "r", starts, DOUBT).winners.worth[0, 0, 1]
     assert certain == pytest.approx(
         recurse({**run, "start": 0.5}, utility, weights, FIGURES["utility"], [0], False)
     )
@@ -219,9 +222,9 @@ def test_a_simulated_map_leaves_close_cases_open():
         apply(sodesk.load("rule-sets"), [put(("runs", "advantaged", "trials"), 60)]), "advantaged"
     ).run
     for each in compiled.options:
-        asked = each, np.arange(-40.0, 40, 7), (5, 30, 60), [each.belief]
-        rough, error = expected_utilities(*asked, exactly=False)
-        assert (np.abs(rough - expected_utilities(*asked, exactly=True).value) <= 1.3 * error).all()
+        batch = Batch(each, [each.belief], [*map(Length.fixed, (5, 30, 60))], np.arange(-40.0, 40, 7))
+        rough, error = batch.expected_utilities(exactly=False)
+        assert (np.abs(rough - batch.expected_utilities(exactly=True).value) <= 1.3 * error).all()
 
 
 def test_a_dreadful_option_does_not_blur_the_worth_of_knowing():
@@ -255,14 +258,14 @@ def test_simulation_meets_rare_disasters_and_long_tails(seed, monkeypatch):
     monkeypatch.setattr(limits, "FOLD_WORK", 20_000_000)
     option = _random_option(seed)
     exact = Ending(option, option.distribution())
-    found = Ending(option, distribution_by_runs(option.merged_rules, option.proposal))
+    found = Ending(option, distribution_by_runs(option.capped, option.proposal, option.scoring))
     for key in ("mean", "utility", "p_lower"):
         ours, true = getattr(found, key), getattr(exact, key).value
         assert abs(ours.value - true) <= ours.error + 1e-9 * abs(true) < 0.3 * max(abs(true), 1)
-    if known := moments.mean_and_sd(option.rules, option.belief):
+    if known := moments.mean_and_sd(option.rules, option.belief, option.length):
         assert known == pytest.approx((exact.mean.value, exact.sd.value))
     if option.rules.ignores_position:
-        mean = moments.conditional_mean(option.rules, option.belief.mean[:, None])
+        mean = moments.conditional_mean(option.rules, option.length, option.belief.mean[:, None])
         plain = option.first_order()
         assert mean == pytest.approx(Ending(plain, plain.distribution()).mean.value)
 

@@ -112,11 +112,11 @@ def test_over_time_the_map_and_switching(user):
     assert user.verdict.startswith("With “A”, 95% of runs end between -10 and 30.")
     assert {"50% E", "1.2% A"} <= set(page.fallen.texts())
     page = user.turn_to("Where it flips")
-    assert {"A", "E"} <= set(page.map.texts()) and "gamble on “E” in 100% of cases" in user.verdict
+    assert {"A", "E"} <= set(page.map.texts()) and "gamble on “E” in 100% of cases" in repr(page.shown)
     QTest.mouseClick(page.map, LEFT, NONE, page.map.point_of(-30, 80))
     user.settle()
     assert page.map.scene.y.high > 100
-    user.choose(page.axis, "uncertainty (1 is as believed)")
+    user.choose(page.up.choice, "uncertainty (1 is as believed)")
     user.turn_to("Outcome")
     assert user.verdict.startswith("Choose “E”") and "80 trials from -30" in user.verdict
     user.open("casinos")
@@ -143,7 +143,7 @@ def test_rounding_picks_no_winner_on_the_map(user):
     user.window.commands["new run"].trigger()
     assert "tie" in user.verdict
     user.turn_to("Where it flips")
-    assert user.verdict == "Over 100 trials, no start on this map makes one option clearly the best."
+    assert user.verdict.startswith("No start tried, from") and "makes one option the best" in user.verdict
 
 
 def test_an_insurer_is_set_up_in_dollars(user):

@@ -75,8 +75,11 @@ def test_the_best_option_does_flip_between_the_starts_that_are_named():
     headline = (
         results_of(options, utilities, utility="u", start=3000).page("runs.r", "preference-map").headline
     )
-    assert "“safe” is best; with" in headline and headline.endswith("“risky” is.")
-    for start, best in zip(dollars(headline), ("safe", "risky"), strict=True):
+    assert headline.startswith("If the start falls just below ") and headline.endswith(
+        "choose “safe” instead of “risky”."
+    )
+    (flip,) = dollars(headline)
+    for start, best in ((flip - 20, "safe"), (flip + 20, "risky")):
         assert results_of(options, utilities, utility="u", start=start).get("runs", "r", "best", "udp") == [
             best
         ]

@@ -17,7 +17,6 @@ from sodesk.results.figures import NoFigure
 from sodesk.results.information import prices, stopping
 from sodesk.results.information.ranking import ranking
 from sodesk.results.runs import bandit
-from sodesk.results.runs.preference import TRIALS, preference_map
 from sodesk.results.runs.run import analyse_run
 from sodesk.results.trees import sensitivity
 from sodesk.results.trees.risk import Risks
@@ -26,12 +25,12 @@ from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.beliefs.compile import compile_belief
 from sodesk.scenario.edits import apply, put
 from sodesk.scenario.faults import Fault
-from sodesk.scenario.runs.compile import compile_run
 from sodesk.scenario.trees.compile import compile_tree
 from sodesk.scenario.trees.edits import Place
 from sodesk.scenario.trees.subtrees import copied, paste
 from sodesk.scenario.variables.edits import rename_variable
 from tests.reference import scenario_of
+from tests.run_maps import map_of
 
 
 def choice(options, tree=(), **sections):
@@ -173,7 +172,7 @@ def test_who_gambles_depends_on_neither_order_nor_unit(unit):
             },
             runs={"r": {"trials": 4, "utility": "u", "options": options[::order]}},
         )
-        return preference_map(compile_run(scenario, "r"), np.arange(-4.0, 8) * unit, TRIALS).fails
+        return map_of(scenario, "r", np.arange(-4.0, 8) * unit).fails
 
     assert (fails(-1, unit) == fails(1, 1)).all() and not fails(1, 1)[:, :3].any()
 

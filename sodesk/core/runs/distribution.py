@@ -1,18 +1,21 @@
 """The distribution of a run's states, and the figures that are read from it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
+from sodesk.core import limits
 from sodesk.core.beliefs import sampling
 from sodesk.core.cache import cached_property
 from sodesk.core.numbers import Estimate, Flags, Floats, Ints, rounding_error
 
 LARGEST_TERMS = 3
 """A sum that rests on a few runs has no normal error, so its bound also allows for this many of its largest term."""
+FEW_STAGES = 142
+"""As many numbers of trials as a picture lists a run at."""
 _UNMET_RUNS = 10
 """What no simulated run met is allowed the probability of this many runs."""
 _LARGEST_WEIGHT = 1e4
@@ -30,6 +33,11 @@ def probability_error(trials: int) -> float:
     Its logarithm is a sum of log-gammas, of the counts and of the Dirichlet weights, which mostly cancel.
     """
     return float(rounding_error(trials * math.log(trials + 1) + _LARGEST_WEIGHT))
+
+
+def can_list(states: int, stages: Collection[int], share: float = 1.0) -> bool:
+    """Whether so many states may be held, if they are those of more than a few stages."""
+    return len(stages) <= FEW_STAGES or states <= share * limits.RUN_STAGE_STATES
 
 
 class Cells(NamedTuple):
@@ -72,6 +80,13 @@ class Moments(NamedTuple):
     sd: float
 
 
+class Score(NamedTuple):
+    """An expected utility, without any rewards."""
+
+    mean: Estimate
+    rounding: float
+
+
 class ExpectedUtilities(NamedTuple):
     """Of one option from many starts. The last axis of both arrays is by start."""
 
@@ -90,11 +105,14 @@ class RunDistribution:
     """Of the final position, where the cells do not give them."""
     is_simulated: bool = False
     """Each cell is one run, drawn by importance sampling."""
+    score: Score | None = None
+    """Where it is not to be had from these cells, as when every trial is scored."""
 
     @cached_property
     def probability(self) -> Floats:
         """By cell."""
-        return np.asarray(self.cells.weight.mean(axis=1))
+        weight = self.cells.weight
+        return weight[:, 0] if weight.shape[1] == 1 else np.asarray(weight.mean(axis=1))
 
     @property
     def position(self) -> Floats:
@@ -107,11 +125,17 @@ class RunDistribution:
 
     @cached_property
     def likeliest_cells(self) -> Ints:
-        return np.argsort(self.probability)[-_LIKELIEST_CELLS:]
+        first = max(len(self.probability) - _LIKELIEST_CELLS, 0)
+        return np.argpartition(self.probability, first)[first:]
 
-    def quantiles(self, levels: Floats, trials: int) -> Floats:
-        """Of the position after so many trials, which must be one of the stages that the cells were listed at."""
-        present = self.cells.at(trials)
+    def weighted(self, factors: Floats) -> "RunDistribution":
+        """With each cell's probability times its factor. Cells whose factor is 0 are left out."""
+        cells = self.cells.scaled(factors[:, None])
+        return replace(self, cells=cells if factors.all() else cells.taken(factors > 0))
+
+    def quantiles(self, levels: Floats, trials: int | None = None) -> Floats:
+        """Of the final position or, if the cells were listed at several stages, of that after so many trials."""
+        present = slice(None) if trials is None else self.cells.at(trials)
         position = self.position[present]
         order = np.argsort(position)
         cumulative = np.cumsum(self.probability[present][order])

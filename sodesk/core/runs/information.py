@@ -46,7 +46,7 @@ def _scale(
     The upside is the most by which any option's end is expected to exceed that utility: max E[(u - utility)+].
     """
     upside = max(
-        float((option.utilities(distribution.cells)[:, 0] - utility).clip(0) @ distribution.probability)
+        float((option.steady_scores(distribution.cells) - utility).clip(0) @ distribution.probability)
         for option, distribution in zip(options, distributions, strict=True)
     )
     scale = min(abs(utility), _MOST_UPSIDES * upside) if abs(utility) > _LEAST_UPSIDE * upside else upside
@@ -66,7 +66,7 @@ class _Regret:
         self._centre = float(utilities[best])
         self._today = utilities - self._centre
         self._uncertain = {
-            i: conditional_utility(option.rules, option.capped, self._centre)
+            i: conditional_utility(option.rules, option.capped, option.scoring, self._centre)
             for i, option in enumerate(options)
             if not option.belief.is_known
         }
@@ -101,7 +101,9 @@ class _Regret:
         """Whether a plain average over the worlds might miss a tail that matters."""
         if self.is_discrete:
             return False
-        distances = [np.abs(option.extreme_utilities - self._centre).max() for option in self._options]
+        distances = [
+            np.abs(option.steady_scores(option.extremes) - self._centre).max() for option in self._options
+        ]
         farthest = max(distances) / self._scale
         if farthest <= _MODEST or self._quadrature_meets_the_tails(farthest):
             return False

@@ -71,6 +71,13 @@ class Length:
         """P(L = t)."""
         return np.asarray(self.at_least * self.stops)
 
-    @property
+    @cached_property
     def mean(self) -> float:
         return float(self.at_least[1:].sum())
+
+    def until(self, probability: float) -> "Length":
+        """Cut off at the first trial that `goes_on` leaves less likely than this."""
+        if self.goes_on == 1:
+            return self
+        most = int((self.goes_on ** np.arange(self.longest) >= probability).sum()) + 1
+        return Length(tuple((min(trials, most), weight) for trials, weight in self.weights), self.goes_on)

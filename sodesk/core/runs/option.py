@@ -1,5 +1,6 @@
 """One option of a run: the distribution of where it leads, by the cheapest route that fits, and its expected utility."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,23 +9,31 @@ from sodesk.core import limits
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.components import PointMass
 from sodesk.core.cache import cached_property
-from sodesk.core.numbers import Estimate, Flags, Floats, rounding_error
+from sodesk.core.numbers import TINY, Estimate, Flags, Floats, rounding_error
 from sodesk.core.runs.capped import CAP, CappedUtility
-from sodesk.core.runs.distribution import Cells, RunDistribution
+from sodesk.core.runs.distribution import Cells, RunDistribution, Score
 from sodesk.core.runs.exact.counts import counts_fit, distribution_by_counts
 from sodesk.core.runs.exact.extremes import extreme_ends
 from sodesk.core.runs.exact.moments import mean_and_sd
 from sodesk.core.runs.exact.positions import distribution_by_positions, positions_lattice
 from sodesk.core.runs.length import Length
 from sodesk.core.runs.rules import Merged, Rules
-from sodesk.core.runs.sampled.estimates import beyond_the_cap, sampled_distribution
+from sodesk.core.runs.sampled.estimates import (
+    beyond_the_cap,
+    distribution_by_runs,
+    distribution_by_walks,
+    simulated_stages,
+)
 from sodesk.core.runs.sampled.mixture import Mixture
 from sodesk.core.runs.sampled.pilot import choose_proposal
+from sodesk.core.runs.scoring import Scoring
 from sodesk.core.utilities.utility import NotFiniteError, Utility
 
 _INWARDS = 1e10
 """How far inside the range of floats a utility is probed, as a factor, to see whether it still changes at the edge."""
 _NEUTRALITY_PROBES = 1000
+_NEGLIGIBLE_TAIL = 1e-20
+"""Lengths that are less likely than this in all change no digit of a mean, unless the utility grows with them."""
 
 
 class OutOfRangeError(Exception):
@@ -58,6 +67,10 @@ class Option:
         return self.uncertain_length or Length.fixed(self.rules.trials)
 
     @cached_property
+    def scoring(self) -> Scoring:
+        return Scoring(self.length, self.scores_each, self.reward)
+
+    @cached_property
     def _merged(self) -> Merged:
         return self.rules.merged()
 
@@ -78,9 +91,13 @@ class Option:
     def until_fallen(self) -> "Option":
         """The same option, but ending at its first fall."""
         catastrophe = replace(self.rules.catastrophe, recover=None, halts=True)
-        return replace(
-            self, rules=replace(self.rules, catastrophe=catastrophe, starts_lower=self.rules.standing.fallen)
-        )
+        rules = replace(self.rules, catastrophe=catastrophe, starts_lower=self.rules.standing.fallen)
+        return replace(self, rules=rules, scores_each=False)
+
+    def lasting(self, length: Length) -> "Option":
+        """The same option, in a run of another length."""
+        rules = replace(self.rules, trials=length.longest)
+        return replace(self, rules=rules, uncertain_length=None if length.is_fixed else length)
 
     @property
     def uncertainty(self) -> tuple[float, float]:
@@ -89,22 +106,61 @@ class Option:
         mean = self.belief.mean
         return self.belief.expectation(values).variance, float(mean @ (values - mean @ values) ** 2)
 
-    def distribution(self, stages: tuple[int, ...] = ()) -> RunDistribution:
-        """Of the run's state at its end or, if `stages` are given, after each of those numbers of trials."""
+    @cached_property
+    def _belief(self) -> Belief:
+        """About the outcomes of `merged_rules`."""
+        return self.merged_belief(self.belief)
+
+    def _listed(self, stages: tuple[int, ...]) -> RunDistribution | None:
+        """The states at these stages, if the run lasts so long. None if whole runs must be simulated instead."""
         rules = self.merged_rules
-        belief = self.merged_belief(self.belief)
-        stages = stages or (rules.trials,)
-        lattice = positions_lattice(rules)
-        if lattice and (belief.is_discrete or rules.is_orderless):
-            found = distribution_by_positions(rules, belief, lattice, stages)
-        elif counts_fit(rules, stages):
-            found = distribution_by_counts(rules, belief, stages)
-        else:
-            found = sampled_distribution(rules, self.proposal, lattice, stages)
+        lattice = positions_lattice(rules, stages)
+        if lattice and (self._belief.is_discrete or rules.is_orderless):
+            return distribution_by_positions(rules, self._belief, lattice, stages)
+        if counts_fit(rules, stages):
+            return distribution_by_counts(rules, self._belief, stages)
+        return distribution_by_walks(rules, self.proposal, lattice, stages) if lattice else None
+
+    def over_time(self, stages: tuple[int, ...]) -> RunDistribution:
+        """The distribution of the run's state after each of these numbers of trials, if its length allows so many."""
+        return self._listed(stages) or simulated_stages(self.merged_rules, self._belief, stages)
+
+    def distribution(self) -> RunDistribution:
+        """Of the run's state at its end. Raises NotFiniteError if a trial that is scored has no utility."""
+        found = self._listed(self.scoring.stages)
+        if found is None:
+            found = distribution_by_runs(self.capped, self.proposal, self.scoring)
+        elif self.scoring.needs_path:
+            ends = found.weighted(self.scoring.ending(found.cells.trials, found.cells.ended))
+            found = replace(ends, score=self._score_of_each(found, ends)) if self.scores_each else ends
         # Even an exact mean of vast products may rest on cells whose probability underflows.
         if found.sampled or self.rules.may_leave_range:
-            return replace(found, exact_moments=mean_and_sd(rules, belief))
+            return replace(found, exact_moments=mean_and_sd(self.merged_rules, self._belief, self.length))
         return found
+
+    def _score_of_each(self, every_stage: RunDistribution, ends: RunDistribution) -> Score:
+        """The expected number of trials, times the mean utility after a trial that is picked from all that are played."""
+        played = self.trials_played(ends)
+        if not played.value:
+            return Score(Estimate(0.0), 0.0)
+        cells = every_stage.cells
+        visits = every_stage.weighted(self.scoring.counting(cells.trials, cells.ended))
+        visits = replace(visits, cells=visits.cells.scaled(1 / visits.cells.weight.sum(axis=0)))
+        mean = visits.average(self.utilities(visits.cells)[:, 0])
+        total = mean * played.value + Estimate(0.0, played.error, played.sampled) * mean.value
+        rounding = self._rounding_of_mean(visits) * played.value + self._rounding_of_played(ends) * abs(
+            mean.value
+        )
+        return Score(total, rounding)
+
+    def trials_played(self, distribution: RunDistribution) -> Estimate:
+        """Their mean number, from the distribution of the ends."""
+        if not self.rules.may_end_early:
+            return Estimate(self.length.mean)
+        return distribution.average(distribution.cells.trials * 1.0, self.rules.trials)
+
+    def _rounding_of_played(self, distribution: RunDistribution) -> float:
+        return distribution.rounding(distribution.cells.trials * 1.0) if self.rules.may_end_early else 0.0
 
     @cached_property
     def capped(self) -> CappedUtility:
@@ -113,12 +169,12 @@ class Option:
     @cached_property
     def proposal(self) -> Mixture:
         """What to sample from, over the outcomes of `merged_rules`."""
-        return choose_proposal(self.capped, self.merged_belief(self.belief))
+        return choose_proposal(self.capped, self._belief, self.scoring)
 
     @cached_property
     def unmerged_proposal(self) -> Mixture:
         """The same over the belief's own outcomes, for true probabilities that are shared with other options."""
-        return choose_proposal(CappedUtility(self.utility, self.rules), self.belief)
+        return choose_proposal(CappedUtility(self.utility, self.rules), self.belief, self.scoring)
 
     @cached_property
     def extremes(self) -> Cells:
@@ -138,11 +194,18 @@ class Option:
             raise NotFiniteError.nearest(undefined, self.rules.start)
         return utilities
 
+    def steady_scores(self, ends: Cells) -> Floats:
+        """By cell: see `Scoring.if_steady`."""
+        return self.scoring.if_steady(ends.trials, self.utilities(ends)[:, 0])
+
     @cached_property
     def beyond_the_cap(self) -> Estimate:
         """What the cap on `utilities` takes from their mean: nearly always nothing. Raises VastMeanError."""
         if np.abs(self.extreme_utilities).max() < CAP:
             return Estimate(0.0)
+        if self.scoring.needs_path:  # no earlier trial loses more to the cap than the last
+            last = replace(self, uncertain_length=None, scores_each=False).beyond_the_cap
+            return Estimate(0.0, abs(last.value) + last.error, last.sampled) * self.rules.trials
         excess = beyond_the_cap(self.capped, self.proposal)
         if not abs(excess.value) + excess.error < limits.POSITION:
             raise VastMeanError
@@ -156,21 +219,37 @@ class Option:
         return utilities, self.beyond_the_cap
 
     def expected_utility(self, distribution: RunDistribution) -> Estimate:
-        """The mean capped utility over this option's own distribution, plus what the cap takes if that shows."""
+        """With the rewards, from this option's own distribution."""
+        mean = self._without_rewards(distribution)
+        return mean + self.trials_played(distribution) * self.reward if self.reward else mean
+
+    def _without_rewards(self, distribution: RunDistribution) -> Estimate:
+        """The mean capped utility, plus what the cap takes if that shows."""
         utilities, excess = self.checked_utilities(distribution)
         if (
             distribution.exact_moments
+            and not self.scores_each
             and np.array_equal(utilities, distribution.position)
             and self._is_risk_neutral()
         ):
             return distribution.mean
-        mean = distribution.average(utilities)
+        mean = distribution.score.mean if distribution.score else distribution.average(utilities)
         if excess.error and abs(excess.value) + excess.error > distribution.rounding(utilities):
             return mean + excess
         return mean
 
     def rounding(self, distribution: RunDistribution) -> float:
-        """A bound on the rounding in `expected_utility`: that of the sum, and that of the curve at the likeliest ends."""
+        """A bound on the rounding in `expected_utility`."""
+        rounding = distribution.score.rounding if distribution.score else self._rounding_of_mean(distribution)
+        if self.reward:
+            of_played = self._rounding_of_played(distribution) + rounding_error(
+                self.length.mean, self.rules.trials
+            )
+            rounding += abs(self.reward) * of_played
+        return rounding
+
+    def _rounding_of_mean(self, distribution: RunDistribution) -> float:
+        """In the mean utility of a distribution's cells: that of the sum, and that of the curve at the likeliest ones."""
         likeliest = distribution.likeliest_cells
         position = distribution.position[likeliest]
         fallen = distribution.cells.fallen[likeliest]
@@ -181,8 +260,11 @@ class Option:
     def certainty_equivalent(self, utility: Estimate, low: float, high: float) -> Estimate | None:
         """The certain final position from `low` to `high` that is worth `utility`, with the error that this leaves in it.
 
-        None unless there is just one such position, for the estimate and for each end of its error.
+        None unless there is just one such position, for the estimate and for each end of its error. A sum of
+        utilities over the trials has none.
         """
+        if self.scores_each:
+            return None
 
         def inverse(level: float) -> float | None:
             return self.utility.certainty_equivalent(level, self.rules.standing, low, high)
@@ -224,3 +306,19 @@ class Option:
         ends = self.extremes.position
         between = np.linspace(ends.min(), ends.max(), _NEUTRALITY_PROBES)
         return self.rules.catastrophe.fall is None and np.array_equal(self.utility.upper(between), between)
+
+
+def useful_length(options: Sequence[Option]) -> Length:
+    """Their length, without a geometric tail that no figure can show. So `goes_on` needs no tight cap on the trials.
+
+    The tail must be negligible even after allowing for how much larger the utilities can become during it.
+    """
+    length = options[0].length
+    shorter = length.until(_NEGLIGIBLE_TAIL)
+    if shorter.longest == length.longest or options[0].rules.multiply:
+        return length
+    growth = 1.0
+    for option in options:
+        near, far = (np.abs(each.extreme_utilities).max() for each in (option.lasting(shorter), option))
+        growth = max(growth, float(far) / max(float(near), TINY))
+    return length.until(_NEGLIGIBLE_TAIL / growth)

@@ -1,6 +1,7 @@
 """How a run unfolds, trial by trial: quantiles of its position, the probability of having stopped, and sample paths."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -36,11 +37,11 @@ class Fan(NamedTuple):
 
 
 def fan(option: Option) -> Fan:
-    """The quantiles of the position as the run goes on. A run that has ended stays where it ended."""
+    """The quantiles of the position as the run goes on, if its length allows. One that ends early stays where it ended."""
     has_few_outcomes = len(option.merged_rules.values) < 4
     most_stages = _FAN_STAGES if has_few_outcomes else _FAN_STAGES_OF_MANY_OUTCOMES
     stages = evenly_spaced_stages(option.rules.trials, most_stages)
-    distribution = option.distribution(stages)
+    distribution = option.over_time(stages)
     cells = distribution.cells
     return Fan(
         trials=np.array(stages, dtype=float),
@@ -63,7 +64,7 @@ def stopping(option: Option) -> Stopping:
         distribution = option.until_fallen().distribution()
         stopped = distribution.cells.fallen
     else:
-        distribution = option.distribution()
+        distribution = replace(option, scores_each=False).distribution()
         stopped = distribution.cells.quit
     masses = np.bincount(
         distribution.cells.trials, distribution.probability * stopped, option.rules.trials + 1
@@ -79,7 +80,7 @@ class SamplePath(NamedTuple):
 
 
 def sample_paths(option: Option, count: int, seed: int) -> list[SamplePath]:
-    history = list(random_runs(option.rules, option.belief, count, seed))
+    history = list(random_runs(option.rules, option.belief, count, seed, option.uncertain_length))
     positions = np.array([runs.position for runs in history])  # [trial, run]
     fallen = np.array([runs.fallen for runs in history])
     return [

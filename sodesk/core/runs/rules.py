@@ -92,6 +92,10 @@ class Rules:
         return self.quit is not None or any(self.stops)
 
     @property
+    def may_end_early(self) -> bool:
+        return self.may_quit or self.catastrophe.halts
+
+    @property
     def is_orderless(self) -> bool:
         """Whether only the final counts matter, and not the order of the outcomes."""
         return self.catastrophe.fall is None and not self.catastrophe.follows_last and not self.may_quit

@@ -1,6 +1,8 @@
 """A run's settings, and those of one of its options."""
 
+from sodesk import words
 from sodesk.gui.beliefs.in_use import BeliefsInUse
+from sodesk.gui.runs.lengths import Lengths
 from sodesk.gui.utilities.choice import add_utility_choice
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Choice, typed_number
@@ -29,6 +31,12 @@ class RunPanel(Panel):
         self.form = self._essentials()
         self.rules = self._rules()
         self.own = self._option_form()
+        self.lengths = Lengths(document)
+        self.scoring = self._scoring()
+        self.reward = Form(document, self._path)
+        self.reward.field(
+            "Reward", "reward", "Utility that this option earns for each trial played. A cost is negative."
+        )
         self.option = Choice("Option", lambda i: document.adjust(option=i or None))
         self.values = Grid("Payoffs", 6)
         self.values.edited.connect(self._set_value)
@@ -38,8 +46,10 @@ class RunPanel(Panel):
         self.beliefs.heading.hide()
         self.lay_out(
             Section("The run", self.form, is_open=True),
-            Section("Each option's payoffs", self.option, self.values, is_open=True),
+            Section("Each option's payoffs", self.option, self.values, self.reward, is_open=True),
             Section("Edit or add options", self.own, row(self.add, self.remove)),
+            Section("Unknown length", self.lengths),
+            Section("Scoring and switching", self.scoring),
             Section("More rules", self.rules),
             Section("Add an observation", self.beliefs),
         )
@@ -79,6 +89,19 @@ class RunPanel(Panel):
             "Uncertainty ×",
             "doubt",
             "1 is as believed, 0 treats each estimate as certain, and 2 doubles each standard deviation",
+        )
+        return form
+
+    def _scoring(self) -> Form:
+        form = Form(self.document)
+        form.choice(
+            "Score",
+            "score",
+            {"end": "at the end", "each": "after each trial"},
+            "Whether the final total is judged, or the utilities after every trial are added up",
+        )
+        form.field(
+            "Switching costs", "switch_cost", "Utility that is paid for taking another option than last time"
         )
         form.toggle(
             "Report on switching too", "switching", "In reports and results. The Switching page always does."
@@ -121,8 +144,12 @@ class RunPanel(Panel):
         run = scenario.runs[name]
         used = {run.utility, *(option.utility for option in run.options)}
         self.form.refresh()
+        if isinstance(run.trials, dict):
+            self.form["trials"].show_value(words.listed(run.trials, "or"))
+        self.lengths.refresh()
+        self.scoring.refresh()
         self.rules.refresh(
-            starts_on=any(each.fall_at is not None for key, each in scenario.utilities.items() if key in used)
+            starts_on=any(each.may_fall for key, each in scenario.utilities.items() if key in used)
         )
         if self.document.is_previewing:
             return
@@ -130,11 +157,13 @@ class RunPanel(Panel):
         self.remove.setEnabled(len(run.options) > 1)
         self.own.setVisible(bool(run.options))
         self.values.setVisible(bool(run.options))
+        self.reward.setVisible(bool(run.options))
         self.beliefs.show_beliefs({option.belief for option in run.options})
         if run.options:
             option = run.options[index]
             outcomes = scenario.beliefs[option.belief].outcomes if option.belief in scenario.beliefs else ()
             values = [*run_edits.values_of(scenario, option), *[""] * len(outcomes)]
             self.own.refresh()
+            self.reward.refresh()
             heading = "Factor" if run.steps == "multiply" else Unit(run.unit).brief.titled("Payoff")
             self.values.show_rows(["Outcome", heading], list(zip(outcomes, values, strict=False)), [1], True)

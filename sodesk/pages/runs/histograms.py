@@ -85,7 +85,9 @@ class _Row:
         self.is_best = index in analysis.best and len(analysis.labels) > 1 and not analysis.is_too_close
         self.has_first_order = analysis.ndp[index] is not self.ending
         self.may_fall = bool(self.ending.option.rules.catastrophe.fall)
-        self.ends_early = bool(self.ending.distribution.cells.ended.any())
+        self.ends_early = bool(
+            self.ending.option.uncertain_length or self.ending.distribution.cells.ended.any()
+        )
         self.bins = _Bins.of(self.ending.distribution, x)
         self.masses = self.bins.masses(self.ending.distribution)
         self.first_order_masses = self.bins.masses(analysis.ndp[index].distribution)
@@ -133,7 +135,9 @@ class _Row:
             marks.append(Label(centres[cut_off], halfway, text, pixels=12, backed=True))
         if seed is not None:
             option = self.ending.option
-            simulated = self.bins.masses(simulated_ends(option.rules, option.belief, seed))[surface]
+            simulated = self.bins.masses(
+                simulated_ends(option.rules, option.belief, option.uncertain_length, seed)
+            )[surface]
             met = simulated > 0
             marks.append(
                 Dots(centres[met], self._heights(surface, simulated[met], 1.05), "ink", 1.8, key=key)

@@ -24,10 +24,20 @@ def total_name(analysis: RunAnalysis) -> str:
     return "latest payoff" if follows_last else "total"
 
 
+def length_text(analysis: RunAnalysis) -> str:
+    """As "100 trials", "1 or 40 trials" or "an average of 9.2 trials"."""
+    length = analysis.run.length
+    if length.is_fixed:
+        return words.counted(length.longest, "trial")
+    if len(length.possible) == 2:
+        return f"{length.possible[0]:,} or {words.counted(length.longest, 'trial')}"
+    return f"an average of {words.number(length.mean)} trials"
+
+
 def setting_of(analysis: RunAnalysis) -> str:
     """As "100 trials from $500". A start of 0 goes without saying."""
     rules = analysis.rules
-    trials = words.counted(rules.trials, "trial")
+    trials = length_text(analysis)
     return f"{trials} from {unit_of(analysis).given(rules.start)}" if rules.start else trials
 
 

@@ -65,6 +65,8 @@ def _path_marks(path: SamplePath, y: Axis) -> list[Mark]:
 
 def _fan_legend(analysis: RunAnalysis) -> str:
     legend = "Thick line: the median. Bands: 50%, 80% and 95% of runs. Thin lines: sample runs."
+    if not analysis.run.length.is_fixed:
+        legend = legend.replace("of runs.", "of the runs that last so long.")
     return f"{legend} Crosses: {catastrophe_name(analysis)}." if analysis.has_catastrophe else legend
 
 
@@ -72,7 +74,7 @@ def _fan_scene(subject: str, analysis: RunAnalysis, index: int, seed: int) -> Sc
     option = analysis.run.options[index]
     fan = over_time.fan_of(option)
     x = trials_axis(analysis)
-    y = replace(position_axis(analysis, index), title=total_name(analysis))
+    y = replace(position_axis(analysis, index, fan.positions), title=total_name(analysis))
     heights = y.place(fan.positions)
     median = len(FAN_LEVELS) // 2
     out_and_back = np.append(fan.trials, fan.trials[::-1])
@@ -110,10 +112,11 @@ def _fallen_scene(subject: str, analysis: RunAnalysis) -> Scene:
             stopped: Floats = np.zeros(option.rules.trials + 1)
         else:
             stopped = over_time.stopping_of(option).by_trial
+        stopped = stopped[: int(trials_axis(analysis).high) + 1]
         highest = max(highest, stopped[-1])
         trials = np.arange(len(stopped))[:: 1 + len(stopped) // _MOST_POINTS]
         marks.append(Curve(trials * 1.0, stopped[trials], i, 2.5, key=label))
-        if option.rules.catastrophe.recover:
+        if option.rules.catastrophe.recover and not option.uncertain_length:
             fan = over_time.fan_of(option)
             marks.append(Curve(fan.trials, fan.lower, i, 1.6, DOTTED, key=f"{label} now"))
             legend = "Dotted: not yet recovered."
@@ -169,19 +172,19 @@ def _stopping_sentence(analysis: RunAnalysis, index: int) -> tuple[str, dict[str
 def make(scenario: Scenario, name: str, settings: OverTimeSettings) -> Page:
     analysis = analyse_run(scenario, name)
     index = settings.option_in(analysis.run.model)
-    option = analysis.run.options[index]
     label = words.named(analysis.labels[index])
-    fan = over_time.fan_of(option)
-    low, high = fan.positions[-1, [0, -1]].tolist()
-    share = "about 95%" if fan.sampled else "95%"
+    distribution = analysis.udp[index].distribution
+    positions = distribution.quantiles(FAN_LEVELS)
+    low, high = positions[[0, -1]].tolist()
+    share = "about 95%" if distribution.sampled else "95%"
     unit = unit_of(analysis)
     low_text, high_text = unit.numbers([low, high])
     if low_text == high_text:
-        share = "about 95% or more" if fan.sampled else "at least 95%"
+        share = "about 95% or more" if distribution.sampled else "at least 95%"
         where = f"at {low_text}"
     else:
         where = f"between {low_text.removesuffix(f' {unit.name}')} and {high_text}"
-    median = unit.number(fan.positions[-1, len(FAN_LEVELS) // 2])
+    median = unit.number(positions[len(FAN_LEVELS) // 2])
     ends = f"With {label}, {share} of runs end {where}.\nThe median is {median} after {setting_of(analysis)}."
     stopping, stopping_figures = _stopping_sentence(analysis, index)
     draw_fan = partial(_fan_scene, name, analysis, index, settings.samples)

@@ -1,83 +1,164 @@
-"""The page "Where it flips": which option wins, by where one starts."""
+"""The page "Where it flips": the value of an input at which another option wins, why, and a map of two inputs."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
+from pydantic import Field
 
 from sodesk import words
-from sodesk.core.numbers import Floats
-from sodesk.core.runs.preference import MAP_SIZE
+from sodesk.core.numbers import Estimate
+from sodesk.core.progress import report
 from sodesk.drawing.marks import DASHED, Curve, Dot, Label, Mark
-from sodesk.drawing.scene import Axis, Scene, round_up
+from sodesk.drawing.scene import Scene
 from sodesk.pages.charts.regions import regions_scene
 from sodesk.pages.page import Figures, Page, Picture
-from sodesk.pages.runs.axes import position_axis
+from sodesk.pages.runs.inputs import input_axis, input_name, input_title, usual_span, value_text
 from sodesk.pages.runs.measures import EXPECTED_UTILITY, unit_of
 from sodesk.pages.runs.options import has_choice, named_options
+from sodesk.pages.runs.why import named_parts, why_scene, why_sentence
 from sodesk.pages.settings import Real, Settings
 from sodesk.pages.types import PageType
 from sodesk.pages.utilities.pictures import threshold_names
-from sodesk.results.runs.preference import DOUBT, TRIALS, MapAxis, Preference, preference_map
-from sodesk.results.runs.run import RunAnalysis, analyse_run
+from sodesk.results.figures import NoFigure
+from sodesk.results.runs.flips import Flip, Flips, flips_in
+from sodesk.results.runs.preference import Preference, preference_map
+from sodesk.results.runs.run import RunAnalysis
+from sodesk.results.runs.spans import Span
+from sodesk.results.runs.sweep import Sweep
+from sodesk.results.runs.why import gap_of
 from sodesk.results.winners import Winners
 from sodesk.scenario.models import Scenario
+from sodesk.scenario.runs.inputs import GOES_ON, LONGEST, START, TRIALS, RunInput
 from sodesk.units import NO_UNIT
 
 MAP_PICTURE = "Which option is best"
-AXIS_TITLES = {TRIALS: "number of trials", DOUBT: "uncertainty (1 is as believed)"}
-"""By the value that files save."""
-_ROOM_BEYOND_RUIN = 0.15
-"""As a share of the usual room. From a start that is already ruin, there is nothing to choose."""
-_GRID_DIGITS = 12
-"""Starts are rounded to so many digits of a thousand steps, which takes off the rounding of their products."""
+WHY_PICTURE = "Why"
+RULE_OF_THUMB = "the rule of thumb"
+_HEADLINE = 75
+"""The most characters in one that also names today's choice."""
+_QUICK = 3e6
+"""A run whose `Sweep.cost` is below this is searched further if its usual span holds no flip."""
+_FURTHER = 2
+"""That search goes so many spans further on each side."""
+_MARGIN = 0.15
+"""Of the span, shown beyond a flip that lay outside it."""
 
 
 class PreferenceSettings(Settings):
-    axis: MapAxis = TRIALS
-    """What varies up the map."""
+    across: str = ""
+    """The id of the input whose flip the headline gives, and which varies across the map."""
+    axis: str = ""
+    """Of the one that varies up the map. Where the run has no such input, a usual one stands in for either."""
+    spans: Mapping[str, tuple[Real, Real]] = Field(default_factory=dict)
+    """By id, the lowest and the highest value to try. Without them, an input is moved about its present value."""
     map: tuple[Real, ...] = ()
-    """The three numbers of a `MapRange`. Without them, the map is centred on the run."""
+    """The lowest start, the highest start and the most trials, for what `spans` leaves out."""
 
-
-class MapRange(NamedTuple):
-    lowest_start: float
-    highest_start: float
-    most_trials: float
+    def span_given(self, each: RunInput) -> tuple[float, float] | None:
+        spans = dict(self.spans)
+        if len(self.map) == 3:
+            spans.setdefault(START, (self.map[0], self.map[1]))
+            spans.setdefault(TRIALS, (1, max(self.map[2], each.now)))
+        low, high = np.clip(spans.get(each.id, (0, 0)), each.least, each.most).tolist()
+        return (low, high) if low < high else None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class PreferencePage(Page):
-    axis: MapAxis
-    range: MapRange
-    winners: Winners
+    titles: Mapping[str, str]
+    """Of every input, by id."""
+    across: Span
+    up: Span
+    winners: Winners | None = None
+    """None in an interim page."""
 
 
-def _map_range(analysis: RunAnalysis, given: tuple[float, ...]) -> MapRange:
-    if len(given) == 3 and given[0] < given[1]:
-        return MapRange(*given)
-    rules = analysis.rules
-    trials = float(rules.trials)
-    if rules.multiply:
-        far_end = rules.quit.at if rules.quit else 4 * rules.start or 1.0
-        return MapRange(min(0.0, far_end), max(0.0, far_end), trials)
-    axis = position_axis(analysis)
-    landmarks = [rules.start, *(threshold.at for threshold in analysis.run.catastrophe.thresholds.values())]
-    room = (axis.high - axis.low) / 3
-    rooms = {-1: room, 1: room}
-    catastrophe = analysis.run.catastrophe
-    if catastrophe.fall and catastrophe.halts:
-        rooms[catastrophe.fall.side] *= _ROOM_BEYOND_RUIN
-    return MapRange(float(min(landmarks) - rooms[-1]), float(max(landmarks) + rooms[1]), trials)
+def _chosen_inputs(sweep: Sweep, settings: PreferenceSettings) -> tuple[RunInput, RunInput]:
+    """Of a run of unknown length, one asks first how likely it must be to go on."""
+    usual = [START, TRIALS]
+    if not sweep.analysis.run.length.is_fixed:
+        usual.insert(0, LONGEST if LONGEST in sweep.inputs else GOES_ON)
+    across = next(each for each in (settings.across, *usual) if each in sweep.inputs)
+    up = next(each for each in (settings.axis, *usual) if each in sweep.inputs and each != across)
+    return sweep.inputs[across], sweep.inputs[up]
 
 
-def _round_starts(low: float, high: float) -> Floats:
-    """Evenly spaced round numbers that cover a range. One that begins at 0, as those of products do, leaves 0 out."""
-    step = round_up((high - low) / (1.4 * MAP_SIZE), (1, 2, 2.5, 5, 10))
-    first = 1 if low == 0 else np.floor(low / step)
-    starts = np.arange(first, np.ceil(high / step) + 1) * step
-    return starts.round(_GRID_DIGITS - int(np.log10(step) + 3))
+def _flips(sweep: Sweep, each: RunInput, settings: PreferenceSettings) -> Flips:
+    """Their span is the one to draw."""
+    span = usual_span(sweep.analysis, each)
+    if given := settings.span_given(each):
+        return flips_in(sweep, replace(span, low=given[0], high=given[1]))
+    flips = flips_in(sweep, span)
+    room = _FURTHER * (span.high - span.low)
+    wider = span.reaching(span.low - room if span.low < 0 or each.is_position else 0, span.high + room)
+    if flips.nearest or wider == span or sweep.cost > _QUICK:
+        return flips
+    further = flips_in(sweep, wider)
+    if not further.nearest:
+        return replace(further, span=span)
+    at = further.nearest[0].at
+    margin = _MARGIN * max(span.high - at, at - span.low)
+    return replace(further, span=span.reaching(at - margin, at + margin))
+
+
+def _condition(analysis: RunAnalysis, span: Span, flip: Flip) -> tuple[str, Estimate]:
+    """As "is below -13" or "is 12 or more", by the rounder of the flip's two values. With it comes that number.
+
+    Where the choice changes again further on, it claims only the first step.
+    """
+    before, at = (value_text(analysis, span.input, value) for value in (flip.before, flip.at))
+    moves = "rises" if flip.is_above else "falls"
+    beyond = "above" if flip.is_above else "below"
+    if not flip.is_sharp:
+        return f"{moves} to {at}", Estimate(
+            (flip.before + flip.at) / 2, abs(flip.at - flip.before) / 2, sampled=True
+        )
+    goes_on = flip.ends_by is None and span.input.least < flip.at < span.input.most
+    digits = [len(f"{abs(value):.12g}".replace(".", "").strip("0")) for value in (flip.before, flip.at)]
+    if digits[0] <= digits[1] and not span.is_whole:
+        return f"{'is' if goes_on else f'{moves} just'} {beyond} {before}", Estimate(flip.before)
+    if goes_on:
+        return f"is {at} or {'more' if flip.is_above else 'less'}", Estimate(flip.at)
+    return f"{moves} to {at}", Estimate(flip.at)
+
+
+def _no_flip(analysis: RunAnalysis, flips: Flips) -> str:
+    each = flips.span.input
+    name = input_name(analysis, each)
+    if flips.tried is None:
+        return f"No other {name} in this range could be worked out."
+    low, high = (value_text(analysis, each, value) for value in flips.tried)
+    clearly = "clearly " if flips.sampled else ""
+    if len(analysis.best) == len(analysis.labels):
+        return f"No {name} tried, from {low} to {high}, makes one option {clearly}the best."
+    return f"Nothing {clearly}beats {named_options(analysis, analysis.best)} at any {name} tried, from {low} to {high}."
+
+
+def _flip_sentences(analysis: RunAnalysis, flips: Flips, *, is_headline: bool) -> tuple[list[str], Figures]:
+    """The first gives the nearest flip, and any others say more of it."""
+    if not flips.nearest:
+        return [_no_flip(analysis, flips)], {}
+    each = flips.span.input
+    name = input_name(analysis, each)
+    flip = flips.nearest[0]
+    condition, number = _condition(analysis, flips.span, flip)
+    advice = f"If the {name} {condition}, choose {named_options(analysis, flip.options)}"
+    in_full = f"{advice} instead of {named_options(analysis, analysis.best)}."
+    sentences = [
+        in_full if is_headline and len(in_full) <= _HEADLINE and len(analysis.best) == 1 else f"{advice}."
+    ]
+    if not flip.is_sharp:
+        sentences.append(
+            f"The choice flips somewhere between that and {value_text(analysis, each, flip.before)}."
+        )
+    if flip.ends_by is not None:
+        sentences.append(f"By {value_text(analysis, each, flip.ends_by)} it has changed again.")
+    for other in flips.nearest[1:]:
+        other_condition, _ = _condition(analysis, flips.span, other)
+        sentences.append(f"If it {other_condition}, choose {named_options(analysis, other.options)}.")
+    return sentences, {f"the {name} at which the choice flips": number}
 
 
 def _claims_sentence(analysis: RunAnalysis, found: Preference) -> tuple[str, Figures]:
@@ -97,105 +178,90 @@ def _claims_sentence(analysis: RunAnalysis, found: Preference) -> tuple[str, Fig
     return (f"Where it matters, {'; '.join(clauses)}." if clauses else ""), figures
 
 
-def _shares_sentence(analysis: RunAnalysis, shares: list[float]) -> str:
-    leaders = [i for i in np.argsort(-np.array(shares), kind="stable").tolist() if shares[i]]
-    parts = (f"{named_options(analysis, [i])} on {words.percent(shares[i])}" for i in leaders)
-    return f"The best is {words.listed(parts)} of the map." if leaders and max(shares) < 1 else ""
-
-
-def _flip_sentences(analysis: RunAnalysis, winners: Winners, axis: MapAxis) -> list[str]:
-    """Along the map's row that is nearest to the run: the flip that is nearest to its start."""
-    unit = unit_of(analysis)
-    row, _ = winners.nearest(analysis.rules.start, _height(analysis, axis))
-    level = winners.y[row]
-    when = (
-        f"Over {words.counted(level, 'trial')}" if axis == TRIALS else f"At uncertainty {words.number(level)}"
-    )
-    is_decided = winners.winner[row] >= 0
-    starts = winners.x[is_decided]
-    best = winners.winner[row, is_decided]
-    if not len(best):
-        return [f"{when}, no start on this map makes one option clearly the best."]
-    flips = np.flatnonzero(np.diff(best))
-    if not len(flips):
-        name = named_options(analysis, best[:1])
-        if is_decided.all():
-            return [f"{when}, {name} is best from every start on this map."]
-        return [
-            f"{when}, no option clearly beats {name} from any start on this map.",
-            "From some starts none is clearly the best.",
-        ]
-    middles = (starts[flips] + starts[flips + 1]) / 2
-    flip = flips[np.abs(middles - analysis.rules.start).argmin()]
-    below, above = (named_options(analysis, [option]) for option in best[flip : flip + 2])
-    low, high = unit.numbers(starts[flip : flip + 2])
-    headline = f"With a start of {low}, {below} is best; with {high}, {above} is."
-    if len(flips) == 1:
-        return [headline, f"{when}, the best option changes nowhere else on this map."]
-    return [
-        headline,
-        f"{when}, the best option changes at {len(flips)} starts, and this is the nearest to yours.",
-    ]
-
-
-def verdict(analysis: RunAnalysis, found: Preference, axis: MapAxis) -> tuple[str, Figures]:
-    shares = found.shares
-    claims, claim_figures = _claims_sentence(analysis, found)
-    headline, *details = _flip_sentences(analysis, found.winners, axis)
-    details.append(claims or _shares_sentence(analysis, shares))
-    if found.winners.error is not None:
-        details.append("This map is simulated, and leaves close cases open.")
-    wins = {
-        f"the share of the map that {words.named(label)} wins": share
-        for label, share in zip(analysis.labels, shares, strict=True)
-    }
-    return f"{headline}\n{' '.join(filter(None, details))}".rstrip(), {**claim_figures, **wins}
-
-
-def _height(analysis: RunAnalysis, axis: MapAxis) -> float:
-    """Of the run itself on the map."""
-    return analysis.rules.trials if axis == TRIALS else analysis.run.doubt
-
-
-def _scene(subject: str, analysis: RunAnalysis, found: Preference, axis: MapAxis) -> Scene:
-    unit = unit_of(analysis)
-    scene = regions_scene(
-        subject,
-        found.winners,
-        analysis.labels,
-        ("start", AXIS_TITLES[axis]),
-        found.fails,
-        axes=(Axis(0, 1, unit=unit), Axis(0, 1, whole=axis == TRIALS)),
-        measure=EXPECTED_UTILITY if analysis.has_utility else "expected value",
-        unit=NO_UNIT if analysis.has_utility else unit,
-    )
-    y = scene.y
+def _threshold_marks(analysis: RunAnalysis, scene: Scene) -> list[Mark]:
+    """For a map with the start across it."""
     catastrophe = analysis.run.catastrophe
+    y = scene.y
     marks: list[Mark] = []
     for key, (at, side) in catastrophe.thresholds.items():
-        text = f"{threshold_names(catastrophe)[key]} at {unit.brief.given(at)}"
-        marks.append(Curve([at, at], [y.low, y.high], "ink", 1.2, DASHED))
-        marks.append(Label(at, y.high, text, "ink", (1.0 if side < 0 else 0.0, 1), (3 * side, -6), pixels=12))
-    marks.append(Dot(analysis.rules.start, _height(analysis, axis), "ink", "ring", 7, key="here"))
+        if scene.x.low <= at <= scene.x.high:
+            text = f"{threshold_names(catastrophe)[key]} at {unit_of(analysis).brief.threshold(at)}"
+            anchor = (1.0 if side < 0 else 0.0, 1)
+            marks.append(Curve([at, at], [y.low, y.high], "ink", 1.2, DASHED))
+            marks.append(Label(at, y.high, text, "ink", anchor, (3 * side, -6), pixels=12))
+    return marks
+
+
+def _scene(subject: str, analysis: RunAnalysis, found: Preference, across: Flips, up: Flips) -> Scene:
+    x = across.span.input
+    y = up.span.input
+    scene = regions_scene(
+        f"{subject} {x.id} {y.id}",
+        found.winners,
+        analysis.labels,
+        (input_title(analysis, x), input_title(analysis, y)),
+        found.fails,
+        axes=(input_axis(analysis, across.span), input_axis(analysis, up.span)),
+        measure=EXPECTED_UTILITY if analysis.has_utility else "expected value",
+        unit=NO_UNIT if analysis.has_utility else unit_of(analysis),
+    )
+    marks = _threshold_marks(analysis, scene) if x.id == START and not y.owner else []
+    places = [(flip.at, y.now) for flip in across.nearest] + [(x.now, flip.at) for flip in up.nearest]
+    marks += [Dot(*place, "ink", "diamond", 5) for place in places]
+    marks.append(Dot(x.now, y.now, "ink", "ring", 7, key="here"))
     legend = "Colour: the best option. Ring: this run."
+    if places:
+        legend += " Diamond: a flip."
     if found.fails is not None and found.fails.any():
         legend += " Hatched: exceptions to “play safe when ahead, gamble when behind”."
+    if found.winners.error is not None:
+        legend += " This map is simulated, and leaves close cases open."
     return replace(scene, legend=legend).plus(*marks)
 
 
+def _why(name: str, analysis: RunAnalysis) -> tuple[list[str], Figures, dict[str, Picture]]:
+    """Nothing, unless one option leads and its lead has several parts."""
+    if len(analysis.best) > 1:
+        return [], {}, {}
+    gap = gap_of(analysis)
+    parts = named_parts(analysis, gap)
+    if len(parts) < 2:
+        return [], {}, {}
+    figures = {f"the lead that is due to {part}": size for part, size in parts.items()}
+    picture = Picture(partial(why_scene, name, analysis, gap), (270, 420))
+    return [why_sentence(analysis, gap)], figures, {WHY_PICTURE: picture}
+
+
 def make(scenario: Scenario, name: str, settings: PreferenceSettings) -> PreferencePage:
-    analysis = analyse_run(scenario, name)
-    shown = _map_range(analysis, settings.map)
-    starts = _round_starts(shown.lowest_start, shown.highest_start)
-    found = preference_map(analysis.run, starts, settings.axis, int(shown.most_trials))
-    sentence, figures = verdict(analysis, found, settings.axis)
-    draw = partial(_scene, f"{name} {settings.axis}", analysis, found, settings.axis)
-    return PreferencePage(
-        verdict=sentence,
-        figures=figures,
-        pictures={MAP_PICTURE: Picture(draw)},
-        axis=settings.axis,
-        range=shown,
+    sweep = Sweep(scenario, name)
+    analysis = sweep.analysis
+    if len(analysis.labels) < 2:
+        raise NoFigure("a choice needs at least two options")
+    across, up = (_flips(sweep, each, settings) for each in _chosen_inputs(sweep, settings))
+    (headline, *details), figures = _flip_sentences(analysis, across, is_headline=True)
+    up_sentences, up_figures = _flip_sentences(analysis, up, is_headline=False)
+    why, why_figures, why_picture = _why(name, analysis)
+    page = PreferencePage(
+        verdict=f"{headline}\n{' '.join([*details, up_sentences[0], *why])}",
+        figures={**figures, **up_figures, **why_figures},
+        pictures=why_picture,
+        titles={each.id: input_title(analysis, each) for each in sweep.inputs.values()},
+        across=across.span,
+        up=up.span,
+    )
+    report(0, page)
+    found = preference_map(sweep, across.span, up.span)
+    claims, claim_figures = _claims_sentence(analysis, found)
+    wins = {
+        f"the share of the map that {words.named(label)} wins": share
+        for label, share in zip(analysis.labels, found.shares, strict=True)
+    }
+    picture = Picture(partial(_scene, name, analysis, found, across, up), (580 if why else 854, 420))
+    return replace(
+        page,
+        figures={**page.figures, **claim_figures, **wins},
+        remarks={RULE_OF_THUMB: claims},
+        pictures={MAP_PICTURE: picture, **why_picture},
         winners=found.winners,
     )
 
@@ -205,9 +271,12 @@ PREFERENCE_MAP = PageType(
     "Where it flips",
     PreferenceSettings,
     make,
-    about="Would another start, length or degree of uncertainty change the best option?",
+    about="At what start, length, uncertainty, threshold or variable does another option become the best?",
     method=(
         "Each cell compares the options' expected utilities, exactly where the tables fit and otherwise by simulation. "
+        "A flip is found by a scan and then by bisection, so one that is narrower than a step of the scan may be missed. "
+        "The lead is split by the jump between the curves at the first threshold: the jump times the probability of ever "
+        "falling, and times that of then ending recovered. The rest is the slope. "
         "Uncertainty multiplies the distance of the true probabilities from their mean, so 0 treats the estimate as certain. "
         "Section 11 of Myers (1993) claims that, among options of equal mean, those on the upper curve (ahead) prefer the "
         "least uncertain, and those on the lower curve (behind) the most uncertain. Cells where that fails are hatched."

@@ -1,22 +1,31 @@
-"""Which option wins, by where one starts and by how long or how uncertain the run is."""
+"""Which option of a run wins, over a grid of two of its inputs."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from sodesk.core import limits
 from sodesk.core.numbers import Flags, Floats
 from sodesk.core.runs import preference
-from sodesk.results.figures import NoFigure
+from sodesk.results.runs.spans import Span
+from sodesk.results.runs.sweep import Line, Sweep, Worths, is_batched
 from sodesk.results.winners import Winners
 from sodesk.scenario.runs.compile import CompiledRun
 
-MapAxis = Literal["number of trials", "degree of uncertainty"]
-"""What varies up the map. Files save these values."""
-TRIALS: MapAxis = "number of trials"
-DOUBT: MapAxis = "degree of uncertainty"
-AXES = (TRIALS, DOUBT)
+_EXACT_SIZES = (100, 50, 25)
+"""About how many values each input takes, where one table serves them all. The largest that fits is used."""
+_LENGTHS_SIZE = 30
+"""The same where both set the length, and each pair of them has its own."""
+_SIMULATED_SIZE = 18
+_SIMULATED_DOUBTS = 8
+"""A simulated map is coarser, since each of its starts and beliefs costs a whole sample."""
+_BATCH_SIZE = 40
+_BATCH_COST = 8
+"""The values in a row that has a table to itself, and about how many single runs that costs."""
+_WORK = 2e8
+"""For the parts of a map that are worked out one by one, in the units of `Sweep.cost`: about a second."""
+_FEWEST_ALONE = 5
+_MOST_ALONE = 25
 
 
 class Claim(NamedTuple):
@@ -27,7 +36,7 @@ class Claim(NamedTuple):
     options: Flags
     """By option, whether it is one that they are said to take."""
     starts: Flags
-    """By start, whether the claim is about it."""
+    """Whether the claim is about each start. It broadcasts against the map."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +56,7 @@ class Preference:
 
     @property
     def fails(self) -> Flags | None:
-        """By [row, start], where a claim fails. None if there is no claim."""
+        """By [y, x], where a claim fails. None if there is no claim."""
         if not self.claims:
             return None
         return np.asarray(np.any([self._failures(claim) for claim in self.claims], axis=0))
@@ -72,19 +81,54 @@ def _claims(run: CompiledRun, starts: Floats) -> list[Claim]:
     return [claim for claim in claims if claim.starts.any()]
 
 
-def preference_map(run: CompiledRun, starts: Floats, axis: MapAxis, most_trials: int = 0) -> Preference:
-    """A map by trials goes up to the run's own number of them, or to `most_trials` if that is more."""
-    trials = run.options[0].rules.trials
-    if axis == TRIALS:
-        trials = max(trials, min(most_trials, limits.RUN_TRIALS))
-    if len(run.options) < 2 or not trials:
-        raise NoFigure("a map needs at least two options and one trial")
-    if axis == TRIALS:
-        grid = preference.map_by_trials(run.options, starts, trials)
+def preference_of(run: CompiledRun, across: Line, up: Line, worths: Worths) -> Preference:
+    """`worths` are by [option, up, across]. The paper's claims are about a map of starts under fixed thresholds."""
+    if worths.sampled:
+        winners = Winners(across.values, up.values, worths.value, error=worths.error)
     else:
-        grid = preference.map_by_doubt(run.options, run.believed, starts)
-    if grid.is_exact:
-        winners = Winners(grid.starts, grid.rows, grid.utility, rounding=grid.error)
-    else:
-        winners = Winners(grid.starts, grid.rows, grid.utility, error=grid.error)
-    return Preference(winners, _claims(run, grid.starts))
+        winners = Winners(across.values, up.values, worths.value, rounding=worths.error)
+    starts = {across.input.role: across.values, up.input.role: up.values[:, None]}.get("start")
+    if starts is None or not (across.is_batched and up.is_batched):
+        return Preference(winners, [])
+    return Preference(winners, _claims(run, starts))
+
+
+def _in_one_batch(sweep: Sweep, spans: list[Span]) -> tuple[list[Line], Worths] | None:
+    for size in [_LENGTHS_SIZE] if all(span.input.sets_length for span in spans) else _EXACT_SIZES:
+        lines = [span.line(size) for span in spans]
+        if sweep.fits_exactly(lines):
+            return lines, sweep.in_batch(lines, sweep.scenario, exactly=True)
+    lines = [
+        span.line(_SIMULATED_DOUBTS if span.input.role == "doubt" else _SIMULATED_SIZE) for span in spans
+    ]
+    if sweep.can_be_sampled(lines):
+        return lines, sweep.in_batch(lines, sweep.scenario, exactly=False)
+    return None
+
+
+def _row_by_row(sweep: Sweep, spans: list[Span]) -> tuple[list[Line], Worths] | None:
+    """Where one of the inputs can be batched exactly."""
+    rows = int(np.clip(_WORK / (_BATCH_COST * sweep.cost), _FEWEST_ALONE, _MOST_ALONE))
+    for batched in (1, 0):
+        row = spans[batched].line(_BATCH_SIZE)
+        if sweep.fits_exactly([row]):
+            other = spans[1 - batched].line(rows)
+            worths = sweep.one_by_one([other], [row])
+            if batched:
+                return [other, row], worths
+            return [row, other], worths._replace(value=worths.value.mT, error=worths.error.mT)
+    return None
+
+
+def _point_by_point(sweep: Sweep, spans: list[Span]) -> tuple[list[Line], Worths]:
+    size = int(np.clip(np.sqrt(_WORK / sweep.cost), _FEWEST_ALONE, _MOST_ALONE))
+    lines = [span.line(size) for span in spans]
+    return lines, sweep.one_by_one(lines)
+
+
+def preference_map(sweep: Sweep, across: Span, up: Span) -> Preference:
+    """On as fine a grid as can be had in about a second."""
+    spans = [up, across]
+    found = _in_one_batch(sweep, spans) if all(is_batched(span.input) for span in spans) else None
+    (rows, columns), worths = found or _row_by_row(sweep, spans) or _point_by_point(sweep, spans)
+    return preference_of(sweep.analysis.run, columns, rows, worths)

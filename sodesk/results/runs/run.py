@@ -30,8 +30,7 @@ class Ending:
             distribution.average(cells.fallen * 1.0, 1 if rules.catastrophe.fall else 0)
         )
         self.p_quit = _at_most_one(distribution.average(cells.quit * 1.0, 1 if rules.may_quit else 0))
-        may_end_early = rules.may_quit or rules.catastrophe.halts
-        self.trials_played = distribution.average(cells.trials * 1.0, rules.trials if may_end_early else 0)
+        self.trials_played = option.trials_played(distribution)
 
     @cached_property
     def rounding(self) -> float:
@@ -130,7 +129,10 @@ class RunAnalysis:
 
     @property
     def has_utility(self) -> bool:
-        return any(self.run.utility_names)
+        """Whether the options are judged by more than their mean final total."""
+        return any(self.run.utility_names) or any(
+            option.scores_each or option.reward for option in self.run.options
+        )
 
     @property
     def is_uncertain(self) -> bool:

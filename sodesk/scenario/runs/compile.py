@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sodesk.core import limits
 from sodesk.core.beliefs.belief import Belief
@@ -10,7 +10,7 @@ from sodesk.core.cache import by_identity
 from sodesk.core.numbers import TooBigError
 from sodesk.core.runs.distribution import RunDistribution
 from sodesk.core.runs.length import Length
-from sodesk.core.runs.option import Option, OutOfRangeError, VastMeanError
+from sodesk.core.runs.option import Option, OutOfRangeError, VastMeanError, useful_length
 from sodesk.core.runs.rules import Rules
 from sodesk.core.runs.switching import Play, Policy, switching
 from sodesk.core.utilities.utility import Catastrophe, NotFiniteError, Threshold, Utility
@@ -34,6 +34,8 @@ class CompiledRun:
     """By option, before `doubt` is applied."""
     doubt: float
     """The factor on the beliefs' standard deviations."""
+    length: Length
+    """As it is given. The options' own may lack a negligible tail."""
     _distributions: dict[int, RunDistribution] = field(default_factory=dict)
     _plays: dict[Policy, Play] = field(default_factory=dict)
 
@@ -74,8 +76,8 @@ class CompiledRun:
     def distribution(self, option: int) -> RunDistribution:
         """Of the option's ends, if the true probabilities stay the same all run."""
         if option not in self._distributions:
-            distribution = self.options[option].distribution()
             with self.naming_faults(option):
+                distribution = self.options[option].distribution()
                 self.options[option].checked_utilities(distribution)
             self._distributions[option] = distribution
         return self._distributions[option]
@@ -158,7 +160,7 @@ def _stops(option: models.Option, belief: CompiledBelief, path: Path) -> tuple[b
     return tuple(outcome in option.stop_on for outcome in belief.outcomes)
 
 
-def _trials(given: float | str, variables: Variables, path: Path) -> int:
+def count_of_trials(given: float | str, variables: Variables, path: Path) -> int:
     trials = variables.number(given, path)
     if not 0 <= trials <= limits.RUN_TRIALS or trials % 1:
         raise Fault(
@@ -176,7 +178,7 @@ def _weighted_lengths(
         at = (*path, key)
         if not key.isdecimal():
             raise Fault(at, f"a length must be a whole number of trials, not {quote(key)}")
-        trials = _trials(float(key), variables, at)
+        trials = count_of_trials(float(key), variables, at)
         weight = variables.number(given_weight, at)
         if weight < 0:
             raise Fault(at, f"the weight of a length cannot be negative, but is {weight:g}")
@@ -187,7 +189,7 @@ def _weighted_lengths(
     return tuple(lengths)
 
 
-def _length(model: models.Run, variables: Variables, path: Path) -> Length:
+def run_length(model: models.Run, variables: Variables, path: Path) -> Length:
     if model.trials is None:
         raise Fault(path, "a run needs its number of trials")
     goes_on = variables.number(model.goes_on, (*path, "goes_on"))
@@ -195,7 +197,7 @@ def _length(model: models.Run, variables: Variables, path: Path) -> Length:
         raise Fault((*path, "goes_on"), f"the probability of going on must be from 0 to 1, not {goes_on:g}")
     if isinstance(model.trials, dict):
         return Length(_weighted_lengths(model.trials, variables, (*path, "trials")), goes_on)
-    return Length(((_trials(model.trials, variables, (*path, "trials")), 1.0),), goes_on)
+    return Length(((count_of_trials(model.trials, variables, (*path, "trials")), 1.0),), goes_on)
 
 
 @by_identity(16)
@@ -207,7 +209,7 @@ def _compile(
     utilities: tuple[Utility, ...],
 ) -> CompiledRun:
     path = ("runs", name)
-    length = _length(model, variables, path)
+    length = run_length(model, variables, path)
     switch_cost = variables.number(model.switch_cost, (*path, "switch_cost"))
     if switch_cost < 0:
         raise Fault((*path, "switch_cost"), "the cost of switching cannot be negative")
@@ -244,8 +246,12 @@ def _compile(
                 switch_cost=switch_cost,
             )
         )
-    run = CompiledRun(name, model, options, [belief.belief for belief in beliefs], doubt)
+    run = CompiledRun(name, model, options, [belief.belief for belief in beliefs], doubt, length)
     for i, each in enumerate(options):
         with run.naming_faults(i):
             _ = each.extreme_utilities  # a quick first look for a curve that is not finite
+    with suppress(NotFiniteError):  # at an earlier end, which `check_ends` will name
+        useful = useful_length(options)
+        if useful.longest < length.longest:
+            return replace(run, options=[option.lasting(useful) for option in options])
     return run

@@ -1,12 +1,13 @@
 """The edits behind what a user does to a run."""
 
 from contextlib import suppress
+from operator import itemgetter
 
 from sodesk.scenario.beliefs.edits import set_number
 from sodesk.scenario.edits import Edit, apply, check_new_name, free_name, moved, put
-from sodesk.scenario.faults import Fault
-from sodesk.scenario.models import Number, Option, Scenario
-from sodesk.scenario.runs.compile import compile_run
+from sodesk.scenario.faults import Fault, first_repeat
+from sodesk.scenario.models import Number, Option, Run, Scenario
+from sodesk.scenario.runs.compile import compile_run, count_of_trials
 from sodesk.scenario.uses import newest, unit_in_use
 from sodesk.scenario.variables.formulas import variables_of
 
@@ -127,3 +128,44 @@ def set_steps(scenario: Scenario, name: str, steps: str) -> list[Edit]:
             if set(values) - {0} == {1, -1}:
                 edits.append(put((*path, "options", i, "values"), [1 + int(value) / 10 for value in values]))
     return edits
+
+
+def lengths_of(run: Run) -> list[tuple[Number, Number]]:
+    """Each number of trials with its weight. A single number has weight 1."""
+    if isinstance(run.trials, dict):
+        return [(int(key) if key.isdecimal() else key, weight) for key, weight in run.trials.items()]
+    return [] if run.trials is None else [(run.trials, 1)]
+
+
+def _with_lengths(scenario: Scenario, name: str, lengths: list[tuple[Number, Number]]) -> list[Edit]:
+    """One length is written as a plain number. Among several, a formula gives way to its value."""
+    path = ("runs", name, "trials")
+    if not lengths:
+        raise Fault(path, "a run needs its number of trials")
+    if len(lengths) == 1:
+        return [put(path, lengths[0][0])]
+    variables = variables_of(scenario)
+    counted = [(count_of_trials(trials, variables, path), weight) for trials, weight in lengths]
+    repeated = first_repeat(str(trials) for trials, _ in counted)
+    if repeated is not None:
+        raise Fault(path, f"the length {repeated} is listed already")
+    return [put(path, {str(trials): weight for trials, weight in sorted(counted, key=itemgetter(0))})]
+
+
+def set_length(scenario: Scenario, name: str, row: int, trials: Number | None) -> list[Edit]:
+    """The row after the last adds a length, and None removes one."""
+    lengths = lengths_of(scenario.runs[name])
+    weight = lengths[row][1] if row < len(lengths) else 1
+    lengths[row : row + 1] = [] if trials is None else [(trials, weight)]
+    return _with_lengths(scenario, name, lengths)
+
+
+def set_length_weight(scenario: Scenario, name: str, row: int, weight: Number | None) -> list[Edit]:
+    """None removes the length."""
+    lengths = lengths_of(scenario.runs[name])
+    if weight is None:
+        return set_length(scenario, name, row, None)
+    if row == len(lengths) or len(lengths) == 1:
+        raise Fault(("runs", name, "trials"), "type another number of trials first, and then the weights")
+    lengths[row] = (lengths[row][0], weight)
+    return _with_lengths(scenario, name, lengths)

@@ -14,10 +14,19 @@ from sodesk.core.beliefs.belief import Belief
 from sodesk.core.cache import by_value
 from sodesk.core.numbers import TIE, Floats
 from sodesk.core.runs.capped import CappedUtility
-from sodesk.core.runs.distribution import Cells, ExpectedUtilities, RunDistribution, probability_error
+from sodesk.core.runs.distribution import (
+    Cells,
+    ExpectedUtilities,
+    RunDistribution,
+    can_list,
+    probability_error,
+)
+from sodesk.core.runs.exact.counts_probability import log_counts_probability
+from sodesk.core.runs.exact.pascal import pascal_table, suits_pascal
 from sodesk.core.runs.exact.walk import Walk
 from sodesk.core.runs.lattice import lattice_of, tags, too_big
 from sodesk.core.runs.rules import Rules
+from sodesk.core.runs.scoring import Scoring, stages_of
 
 _SCATTER_COST = 4
 """How much dearer a move is where the states do not lie in a line."""
@@ -35,6 +44,8 @@ def counts_fit(rules: Rules, stages: Collection[int], starts: int = 1, share: fl
     listed = sum(math.comb(t + k - 1, t) if k else 1 for t in stages)
     if listed * max(k, 2 * starts) > share * limits.RUN_CELLS:
         return False
+    if not can_list(listed * starts, stages, share):
+        return False
     if rules.is_orderless:  # nothing is walked, but the lattice must still be built through every layer
         return k <= 2 or k * math.comb(n - 1 + k, k) <= _LATTICE_SLACK * limits.RUN_WORK
     walking = math.comb(n + k, k) * k * starts * (1 if k <= 2 else _SCATTER_COST)
@@ -44,6 +55,8 @@ def counts_fit(rules: Rules, stages: Collection[int], starts: int = 1, share: fl
 @by_value(8)
 def counts_table(rules: Rules, stages: tuple[int, ...], starts: tuple[float, ...]) -> Cells:
     """For merged rules whose `counts_fit`. Its weights are the shares of orders, by [cell, start]."""
+    if starts == (rules.start,) and suits_pascal(rules):
+        return pascal_table(rules, stages)
     lattice = lattice_of(tuple(tags(rules.continuing, 1)), rules.trials, _LATTICE_SLACK * limits.RUN_WORK)
     if lattice is None:
         raise too_big("the run")
@@ -54,56 +67,66 @@ def distribution_by_counts(rules: Rules, belief: Belief, stages: tuple[int, ...]
     """Cells that are possible stay in, even if their probability underflows."""
     table = counts_table(rules, stages, (rules.start,))
     assert table.counts is not None
-    log_probability = belief.log_counts_probability(table.counts)
+    log_probability = log_counts_probability(belief, table.counts, table.trials)
+    cells = table._replace(counts=None).scaled(np.exp(log_probability)[:, None])
     possible = log_probability > -np.inf
-    return RunDistribution(table.taken(possible).scaled(np.exp(log_probability[possible, None])))
+    return RunDistribution(cells if possible.all() else cells.taken(possible))
 
 
-def _sums_by_stage(cells: Cells, terms: Floats, stages: Sequence[int]) -> Floats:
-    """From terms by [cell, start], sums by [stage, start]. A cell that has ended counts at every later stage."""
-    group = np.searchsorted(stages, cells.trials) * 2 + cells.ended
-    order = np.argsort(group, kind="stable")
-    present, first = np.unique(group[order], return_index=True)
-    sums = np.zeros((2 * len(stages), terms.shape[1]))
-    sums[present] = np.add.reduceat(terms[order], first, axis=0)
-    alive = sums[::2]
-    ended = sums[1::2]
-    return np.asarray(alive + np.cumsum(ended, axis=0))
+class _Groups:
+    """A table's cells, gathered by their number of trials and by whether they have ended. A scoring sees nothing else."""
 
+    def __init__(self, table: Cells) -> None:
+        keys = 2 * table.trials + table.ended
+        order = np.argsort(keys, kind="stable")
+        present, firsts = np.unique(keys[order], return_index=True)
+        self._members = np.split(order, firsts[1:])
+        self.trials = present // 2
+        self.ended = present % 2 > 0
 
-def _expectations(table: Cells, probabilities: Floats, terms: Floats, stages: Sequence[int]) -> Floats:
-    """By [belief, stage, start], for probabilities by [belief, cell] and terms by [cell, start].
-
-    A term that is NaN spoils only the sums in which its cell is possible.
-    """
-    if len(stages) == 1:
-        undefined = (probabilities > 0) @ np.isnan(terms) if np.isnan(terms).any() else False
-        return np.where(undefined, np.nan, probabilities @ np.nan_to_num(terms))[:, None]
-    sums = []
-    for probability in probabilities:
-        weighted = terms * probability[:, None]
-        weighted[probability == 0] = 0
-        sums.append(_sums_by_stage(table, weighted, stages))
-    return np.array(sums)
+    def sums(self, probabilities: Floats, terms: Floats) -> Floats:
+        """By [belief, group, start], for probabilities by [belief, cell] and terms by [cell, start]."""
+        return np.stack([probabilities[:, cells] @ terms[cells] for cells in self._members], axis=1)
 
 
 def utilities_by_counts(
-    utility: CappedUtility, rules: Rules, starts: Floats, stages: Sequence[int], beliefs: Sequence[Belief]
+    utility: CappedUtility,
+    rules: Rules,
+    starts: Floats,
+    scorings: Sequence[Scoring],
+    beliefs: Sequence[Belief],
 ) -> ExpectedUtilities:
-    """By [belief, stage, start], from one table. The errors are those of rounding."""
+    """By [belief, scoring, start], from one table. The scorings differ only in length. The errors are those of rounding."""
     with np.errstate(all="ignore"):
-        table = counts_table(rules, tuple(stages), tuple(starts.tolist()))
+        table = counts_table(rules, stages_of(scorings), tuple(starts.tolist()))
     assert table.counts is not None
-    probabilities = np.array([belief.counts_probability(table.counts) for belief in beliefs])
+    probabilities = np.exp([log_counts_probability(belief, table.counts, table.trials) for belief in beliefs])
     utilities = utility(table.position, table.fallen[:, None])
     # As in `RunDistribution.average`, the sum is taken about the utility at each start's mode.
-    final = np.flatnonzero(table.at(max(stages)))
+    final = np.flatnonzero(table.at(rules.trials))
     modes = final[(probabilities[-1, final, None] * table.weight[final]).argmax(axis=0)]
     centre = np.nan_to_num(utilities[modes, np.arange(len(starts))])
     offsets = utilities - centre
     offsets *= table.weight
-    offsets[table.weight == 0] = 0  # the utility need not be finite where the run cannot be
-    means = centre + _expectations(table, probabilities, offsets, stages)
-    mean_distances = _expectations(table, probabilities, np.abs(offsets), stages)
-    errors = TIE * np.abs(centre) + probability_error(rules.trials) * mean_distances
-    return ExpectedUtilities(np.where(np.abs(means) <= errors, 0, means), errors)
+    is_undefined = np.isnan(offsets)
+    offsets[is_undefined] = 0
+
+    groups = _Groups(table)
+    counting = np.array([scoring.counting(groups.trials, groups.ended) for scoring in scorings])
+    means = counting @ groups.sums(probabilities, offsets)
+    sizes = counting @ groups.sums(probabilities, np.abs(offsets))
+    each = scorings[0].each
+    fixed = 0 if each else centre
+    per_trial = scorings[0].reward + (centre if each else 0)
+    played = np.array([[scoring.length.mean] for scoring in scorings])
+    if rules.may_end_early and np.any(per_trial):
+        ending = np.array([scoring.ending(groups.trials, groups.ended) for scoring in scorings])
+        played = (ending * groups.trials) @ groups.sums(probabilities, table.weight)
+        sizes += np.abs(per_trial) * played
+    means += fixed + per_trial * played
+    errors = TIE * (np.abs(fixed) + np.abs(per_trial) * played) + probability_error(rules.trials) * sizes
+    means[np.abs(means) <= errors] = 0
+    if is_undefined.any():  # the utility need not be finite where the run cannot be
+        met = groups.sums(np.sign(probabilities), is_undefined * np.sign(table.weight))
+        means[np.sign(counting) @ met > 0] = np.nan
+    return ExpectedUtilities(means, errors)

@@ -7,19 +7,20 @@ import numpy as np
 
 from sodesk.core import limits
 from sodesk.core.beliefs.belief import Belief
-from sodesk.core.runs.distribution import Cells, RunDistribution
+from sodesk.core.runs.distribution import Cells, RunDistribution, can_list
 from sodesk.core.runs.exact.walk import Walk
 from sodesk.core.runs.lattice import Lattice, lattice_of, position_tags
 from sodesk.core.runs.rules import Rules
 
 
-def positions_lattice(rules: Rules) -> Lattice | None:
+def positions_lattice(rules: Rules, stages: tuple[int, ...]) -> Lattice | None:
     """For merged rules. None if it is too big or, as with two outcomes, no smaller than the lattice of counts."""
     values = rules.values[: rules.continuing]
     if len(values) <= 2:
         return None
     moves = [0] * len(values) if rules.catastrophe.follows_last else position_tags(values, rules.multiply)
-    return lattice_of(tuple(moves), rules.trials, limits.RUN_WORK)
+    lattice = lattice_of(tuple(moves), rules.trials, limits.RUN_WORK)
+    return lattice if lattice and can_list(sum(lattice.sizes[t] for t in stages), stages) else None
 
 
 def distribution_by_positions(

@@ -18,6 +18,7 @@ import numpy as np
 from sodesk.core.numbers import Flags, Floats, Ints
 from sodesk.core.progress import checkpoint
 from sodesk.core.runs.distribution import Cells
+from sodesk.core.runs.exact.cuts import cuts_at
 from sodesk.core.runs.lattice import Lattice
 from sodesk.core.runs.rules import Rules
 from sodesk.core.utilities.utility import Threshold
@@ -147,18 +148,7 @@ class Walk:
         return count * (1 / (t + 1))
 
     def _cuts_at(self, threshold: Threshold) -> list[slice]:
-        """State k of layer t is at start + (t - k) low + k high.
-
-        Division finds each layer's cut to within one state, and the four states about it are then tested.
-        """
-        rules = self._rules
-        t = np.arange(rules.trials + 1)[:, None]
-        low, high = rules.values[:2]
-        crossing = ((threshold.at - self._starts - t * low) / (high - low)).clip(-2, len(t) + 2)
-        near = np.floor(crossing) + np.arange(-1, 3)
-        reached = rules.reached(threshold, self._starts + ((t - near) * low + near * high))
-        is_before_cut = reached if threshold.side < 0 else ~reached
-        cuts = (near[:, 0] + is_before_cut.sum(axis=1)).clip(0).astype(int).tolist()
+        cuts = cuts_at(self._rules, float(self._starts[0]), threshold).tolist()
         return [slice(cut, None) if threshold.side > 0 else slice(0, cut) for cut in cuts]
 
     def _positions(self, t: int) -> Floats:

@@ -18,6 +18,7 @@ from sodesk.core.runs.rules import Rules
 from sodesk.core.runs.sampled.mixture import Mixture, log_mixed
 from sodesk.core.runs.sampled.simulate import draw_outcomes, outcome_edges, play
 from sodesk.core.runs.sampled.tilts import ladders, tilted
+from sodesk.core.runs.scoring import Scoring
 
 _WORK = 1e8
 """Trials times starts, for one option's map."""
@@ -113,9 +114,17 @@ def _error(deviations: Floats) -> Floats:
 
 
 def _for_one_belief(
-    utility: CappedUtility, rules: Rules, starts: Floats, stages: Sequence[int], belief: Belief, size: int
+    utility: CappedUtility,
+    rules: Rules,
+    starts: Floats,
+    scorings: Sequence[Scoring],
+    belief: Belief,
+    size: int,
 ) -> ExpectedUtilities:
-    """By [stage, start], from `size` runs."""
+    """By [scoring, start], from `size` runs. An unknown length mixes the figures of the fixed ones that it can be."""
+    stages = sorted({trials for scoring in scorings for trials in scoring.length.possible})
+    scoring = scorings[0]
+    summed = np.zeros((len(starts), size))
     mixture, horizons = _proposal(rules, belief, _useful_depth(utility, rules, starts))
     outcomes = _TiltedOutcomes(mixture, horizons, size)
     weigh_at = {*stages, *horizons.tolist(), *range(0, rules.trials, 1 + rules.trials // _WEIGHINGS)}
@@ -125,10 +134,13 @@ def _for_one_belief(
     means = []
     errors = []
     for t, runs in enumerate(play(rules, outcomes.draw, size, starts)):
+        if scoring.each and t:
+            summed += np.where(runs.played == t, utility(rules.tidy(runs.position), runs.fallen), 0)
         if t not in weigh_at:
             continue
         weights = outcomes.weigh(t)
-        utilities = utility(rules.tidy(runs.position), runs.fallen)
+        utilities = summed if scoring.each else utility(rules.tidy(runs.position), runs.fallen)
+        utilities = utilities + scoring.reward * runs.played
         changes = utilities - earlier
         mean_change = changes @ weights
         stepwise_mean += mean_change
@@ -141,17 +153,26 @@ def _for_one_belief(
             is_stepwise = stepwise_error < direct_error
             means.append(np.where(is_stepwise, stepwise_mean, direct_mean))
             errors.append(np.where(is_stepwise, stepwise_error, direct_error) + TIE * np.abs(means[-1]))
-    return ExpectedUtilities(np.array(means), np.array(errors))
+    rows = [np.searchsorted(stages, each.length.possible) for each in scorings]
+    shares = [each.length.exactly[list(each.length.possible)] for each in scorings]
+    return ExpectedUtilities._make(
+        np.array([share @ by_stage[row] for share, row in zip(shares, rows, strict=True)])
+        for by_stage in (np.array(means), np.array(errors))
+    )
 
 
 def utilities_by_sampling(
-    utility: CappedUtility, rules: Rules, starts: Floats, stages: Sequence[int], beliefs: Sequence[Belief]
+    utility: CappedUtility,
+    rules: Rules,
+    starts: Floats,
+    scorings: Sequence[Scoring],
+    beliefs: Sequence[Belief],
 ) -> ExpectedUtilities:
-    """By [belief, stage, start]. A belief that is given twice is simulated once."""
+    """By [belief, scoring, start]. The scorings differ only in length. A belief that is given twice is simulated once."""
     distinct = list(dict.fromkeys(beliefs))
-    affordable = _WORK / (len(starts) * len(distinct) * max(stages))
+    affordable = _WORK / (len(starts) * len(distinct) * max(rules.trials, 1))
     size = int(np.clip(affordable, _FEWEST_RUNS, _MOST_RUNS))
-    found = {belief: _for_one_belief(utility, rules, starts, stages, belief, size) for belief in distinct}
+    found = {belief: _for_one_belief(utility, rules, starts, scorings, belief, size) for belief in distinct}
     return ExpectedUtilities(
         np.array([found[belief].value for belief in beliefs]),
         np.array([found[belief].error for belief in beliefs]),

@@ -15,8 +15,10 @@ from sodesk.core.runs.capped import CAP, CappedUtility
 from sodesk.core.runs.distribution import Cells
 from sodesk.core.runs.rules import Rules
 from sodesk.core.runs.sampled.mixture import Densities, Mixture
+from sodesk.core.runs.sampled.tally import Tally
 from sodesk.core.runs.sampled.tilted_runs import counted_runs, played_runs
 from sodesk.core.runs.sampled.tilts import Tilt, ladders, plain_tilts
+from sodesk.core.runs.scoring import Scoring
 
 _PLAIN_ENOUGH = 16.0
 """A figure f needs no tilts if E[f^2] / E[f]^2 is below this: if, say, one plain run in 16 meets it."""
@@ -53,9 +55,9 @@ def _candidates(rules: Rules, belief: Belief) -> list[Tilt]:
     return whole_run + until_change + eased
 
 
-def _repeats(rules: Rules, belief: Belief, candidates: int) -> Floats:
+def _repeats(rules: Rules, belief: Belief, candidates: int, by_counts: bool) -> Floats:
     """How often the pilot plays each plain tilt, and then each of so many candidates."""
-    cost = belief.size if rules.is_orderless else max(rules.trials, belief.size)
+    cost = belief.size if by_counts else max(rules.trials, belief.size)
     runs = min(_PILOT_TRIALS // cost, _PILOT_RUNS)
     each = int(np.clip(runs // (len(belief.components) + candidates), _FEWEST_REPEATS, _MOST_REPEATS))
     plain = np.maximum(each, (_PLAIN_RUNS * belief.weights).astype(int))
@@ -132,23 +134,28 @@ def _best_shares(
     return shares
 
 
-def choose_proposal(utility: CappedUtility, belief: Belief) -> Mixture:
+def choose_proposal(utility: CappedUtility, belief: Belief, scoring: Scoring) -> Mixture:
     """The mixture to draw runs from, under the utility's rules. It is plain if a plain sample misses nothing."""
     rules = utility.rules
     rng = np.random.default_rng(1)
     candidates = _candidates(rules, belief)
-    repeats = _repeats(rules, belief, len(candidates))
+    by_counts = rules.is_orderless and not scoring.needs_path
+    repeats = _repeats(rules, belief, len(candidates), by_counts)
     size = int(repeats.sum())
     pilot = Mixture(belief, plain_tilts(belief) + candidates, repeats / size)
     uniform = rng.random((pilot.dimensions, size))
     uniform[0] = (np.arange(size) + 0.5) / size  # so that each tilt gets exactly its repeats
     draws = pilot.draw(uniform)
-    if rules.is_orderless:
+    tally = Tally(utility, scoring, size, rng) if scoring.needs_path else None
+    if by_counts:
         sample = counted_runs(rules, pilot, draws, rng)
     else:
-        sample = played_runs(rules, pilot, draws, 1, rng)
+        sample = played_runs(rules, pilot, draws, 1, rng, tally)
     log_weights = pilot.log_weights(draws, sample.counts)
-    importance = _importance(_log_figures(utility, sample.ends, np.exp(log_weights)), log_weights)
+    log_figures = _log_figures(utility, sample.ends, np.exp(log_weights))
+    if tally:
+        log_figures[0] = _log_distance(tally.utilities, np.exp(log_weights))
+    importance = _importance(log_figures, log_weights)
     if not importance.any():
         return Mixture.half_plain(belief, [], np.zeros(0))
     densities = list(pilot.densities(draws, sample.counts))

@@ -9,6 +9,7 @@ from sodesk.core.beliefs.belief import Belief
 from sodesk.core.numbers import Flags, Floats, Ints
 from sodesk.core.progress import checkpoint
 from sodesk.core.runs.distribution import Cells, RunDistribution
+from sodesk.core.runs.length import Length
 from sodesk.core.runs.rules import Rules
 
 
@@ -30,9 +31,16 @@ class Runs(NamedTuple):
 
 
 def play(
-    rules: Rules, next_outcomes: Callable[[], Ints], size: int, starts: Floats | None = None
+    rules: Rules,
+    next_outcomes: Callable[[], Ints],
+    size: int,
+    starts: Floats | None = None,
+    lengths: Ints | None = None,
 ) -> Iterator[Runs]:
-    """`size` runs, at the start and after each trial. With `starts`, each run's outcomes are played from all of them."""
+    """`size` runs, at the start and after each trial.
+
+    With `starts`, each run's outcomes are played from all of them. With `lengths`, each is over after its own.
+    """
     values = np.array(rules.values)
     stops = np.array(rules.stops)
     start = np.array(rules.start) if starts is None else starts[:, None]
@@ -52,6 +60,8 @@ def play(
             stopped = stopped | rules.quits_at(position)
         halted = fallen if rules.catastrophe.halts else never
         over = stopped | halted
+        if lengths is not None:
+            over |= lengths <= t
         # A step that halts is a fall, whatever else would have ended the run there.
         yield Runs(position, fallen, stopped & ~halted, over, played)
         if t == rules.trials:
@@ -75,21 +85,30 @@ def draw_outcomes(edges: Floats, rng: np.random.Generator) -> Ints:
     return np.asarray((rng.random(edges.shape[1]) >= edges).sum(axis=0))
 
 
-def random_runs(rules: Rules, belief: Belief, size: int, seed: int) -> Iterator[Runs]:
-    """Each run draws its true probabilities from the belief, and keeps them."""
+def random_runs(
+    rules: Rules, belief: Belief, size: int, seed: int, length: Length | None = None
+) -> Iterator[Runs]:
+    """Each run draws its true probabilities from the belief, and keeps them. It draws an unknown `length` too."""
     rng = np.random.default_rng(abs(seed))
     edges = outcome_edges(belief.draw(rng.random((belief.dimensions, size))))
-    return play(rules, lambda: draw_outcomes(edges, rng), size)
+    lengths = rng.choice(length.longest + 1, size, p=length.exactly) if length else None
+    return play(rules, lambda: draw_outcomes(edges, rng), size, lengths=lengths)
 
 
 def simulated_distribution(
-    rules: Rules, belief: Belief, size: int, seed: int, stages: Collection[int] = (), sets: int = 1
+    rules: Rules,
+    belief: Belief,
+    size: int,
+    seed: int,
+    stages: Collection[int] = (),
+    sets: int = 1,
+    length: Length | None = None,
 ) -> RunDistribution:
     """Of `size` plain runs, dealt into independent `sets`: at their end or, if given, at each of the `stages`."""
     stages = stages or [rules.trials]
     weight = np.eye(sets)[np.arange(size) % sets] * sets / size
     parts = []
-    for t, runs in enumerate(random_runs(rules, belief, size, seed)):
+    for t, runs in enumerate(random_runs(rules, belief, size, seed, length)):
         if t in stages:
             # A run that is over is listed once, at the last stage.
             parts.append(runs.as_cells(rules, weight).taken(~runs.over | (t == max(stages))))

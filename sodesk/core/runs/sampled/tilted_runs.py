@@ -9,6 +9,7 @@ from sodesk.core.runs.distribution import Cells
 from sodesk.core.runs.rules import Rules
 from sodesk.core.runs.sampled.mixture import Counts, Draws, Mixture
 from sodesk.core.runs.sampled.simulate import Runs, outcome_edges, play
+from sodesk.core.runs.sampled.tally import Tally
 from sodesk.core.runs.sampled.tilts import tilted
 
 _LEVELS = 2**32
@@ -51,8 +52,18 @@ def _edges_in_levels(probabilities: Floats) -> Ints:
     return np.ascontiguousarray(edges, dtype=np.uint32)
 
 
-def played_runs(rules: Rules, mixture: Mixture, draws: Draws, sets: int, rng: np.random.Generator) -> Sample:
-    """A run for each draw, trial by trial. The outcomes are stratified within each of `sets` consecutive sets of runs."""
+def played_runs(
+    rules: Rules,
+    mixture: Mixture,
+    draws: Draws,
+    sets: int,
+    rng: np.random.Generator,
+    tally: Tally | None = None,
+) -> Sample:
+    """A run for each draw, trial by trial. The outcomes are stratified within each of `sets` consecutive sets of runs.
+
+    A `tally` watches them, and says where they end.
+    """
     size = len(draws.tilt)
     scores = mixture.scores[draws.tilt].T
     later_factors = np.array([tilt.later_factor for tilt in mixture.tilts])[draws.tilt]
@@ -72,7 +83,9 @@ def played_runs(rules: Rules, mixture: Mixture, draws: Draws, sets: int, rng: np
         return np.asarray(above.sum(axis=0, dtype=np.int16))
 
     starts_fallen = rules.standing.fallen
-    for runs in play(rules, next_outcomes, size):
+    for t, runs in enumerate(play(rules, next_outcomes, size)):
+        if tally:
+            tally.watch(t, runs)
         changed = np.flatnonzero(unchanged & (runs.fallen != starts_fallen))
         if len(changed):
             unchanged[changed] = False
@@ -84,7 +97,8 @@ def played_runs(rules: Rules, mixture: Mixture, draws: Draws, sets: int, rng: np
     at_least[0] = runs.played
     counts = -np.diff(at_least, axis=0) * 1.0
     before = np.where(unchanged, counts, -np.diff(at_least_at_change, axis=0))
-    return Sample(runs.as_cells(rules, np.ones((size, 1))), Counts(before, counts - before))
+    ends = tally.ends if tally else runs
+    return Sample(ends.as_cells(rules, np.ones((size, 1))), Counts(before, counts - before))
 
 
 def counted_runs(rules: Rules, mixture: Mixture, draws: Draws, rng: np.random.Generator) -> Sample:
