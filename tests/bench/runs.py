@@ -1,13 +1,19 @@
 """Runs: exact distributions against simulation, drags, the map and switching."""
 
 import tracemalloc
+from functools import partial
 
 import numpy as np
 
 import sodesk
-from sodesk.results.runs.preference import DOUBT, TRIALS, preference_map
+from sodesk.pages.runs.inputs import usual_span
+from sodesk.results.runs.flips import flips_in
+from sodesk.results.runs.preference import preference_map
+from sodesk.results.runs.spans import Span
+from sodesk.results.runs.sweep import Sweep
 from sodesk.scenario.edits import apply, put
 from sodesk.scenario.runs.compile import compile_run
+from sodesk.scenario.runs.inputs import DOUBT, GOES_ON, START, TRIALS
 from tests.bench import FRAME, Row, drag, forget_run_tables, median_time
 
 
@@ -32,7 +38,22 @@ def rows(user):
         return run.distribution(0).average(run.options[0].utilities(run.distribution(0).cells)[:, 0])
 
     ours = median_time(lambda repeat: utility(put((*path, "start"), 10 + repeat / 100)))
-    yield Row("100 trials, two-way catastrophe", ours, None, "10,000 NumPy runs", median_time(simulate), 2)
+    yield Row("100 trials, two-way catastrophe", ours, None, "10,000 NumPy runs", median_time(simulate), 5)
+    fixed = ours
+    for what, key, value in (
+        ("1 or 100 trials", "trials", {"1": 9, "100": 1}),
+        ("any of 1 to 100", "goes_on", 0.95),
+    ):
+        length = put((*path, key), value)
+        ours = median_time(
+            lambda repeat, length=length: utility(put((*path, "start"), 10 + repeat / 100), length)
+        )
+        yield Row(
+            f"The same of unknown length: {what}",
+            ours,
+            1.5 * fixed,
+            note=f"{ours / fixed:.2f}× the fixed length",
+        )
     ours = median_time(
         lambda repeat: utility(put(("beliefs", "even", "prior"), [1 + repeat, 2]), cold=False), 51
     )
@@ -52,14 +73,24 @@ def rows(user):
     )
     tracemalloc.stop()
 
-    for axis in (TRIALS, DOUBT):
-        ours = median_time(
-            lambda repeat, axis=axis: preference_map(
-                compile_run(both, path[1]), np.arange(-50.0, 50) + repeat, axis
-            ),
-            5,
+    def fresh_sweep(repeat):
+        forget_run_tables()
+        return Sweep(apply(both, [put((*path, "start"), 10 + repeat / 100)]), path[1])
+
+    def whole_map(repeat, axis):
+        sweep = fresh_sweep(repeat)
+        preference_map(
+            sweep, Span(sweep.inputs[START], -50, 49), usual_span(sweep.analysis, sweep.inputs[axis])
         )
-        yield Row(f"A 100×100 preference map, by {axis}", ours, 0.3)
+
+    def flip(repeat, name):
+        sweep = fresh_sweep(repeat)
+        flips_in(sweep, usual_span(sweep.analysis, sweep.inputs[name]))
+
+    for axis in (TRIALS, DOUBT):
+        yield Row(f"A 100×100 preference map, by {axis}", median_time(partial(whole_map, axis=axis), 5), 0.3)
+    for name in (START, TRIALS, DOUBT, GOES_ON, "fall_at of two-way"):
+        yield Row(f"Where 100 trials flip: {name}", median_time(partial(flip, name=name), 5), 0.05)
 
     arms = [{"label": name, "belief": name, "values": [1, 0]} for name in ("even", "good")]
     flat = [put(("beliefs", name, "known"), None) for name in ("even", "good")]

@@ -1,7 +1,7 @@
 """One option of a run: the distribution of where it leads, by the cheapest route that fits, and its expected utility."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -61,6 +61,8 @@ class Option:
     """Utility for each trial played."""
     switch_cost: float = 0.0
     """Utility that is paid for a trial whose option is not that of the trial before."""
+    _latest: list[tuple[Cells, Floats]] = field(default_factory=list, init=False, repr=False)
+    """The last cells whose utilities were asked for, with those. Several figures in a row need the same ones."""
 
     @cached_property
     def length(self) -> Length:
@@ -188,10 +190,14 @@ class Option:
 
     def utilities(self, cells: Cells) -> Floats:
         """By [cell, start], capped at `CAP`. Raises NotFiniteError."""
+        for known, utilities in self._latest:
+            if known is cells:
+                return utilities
         utilities = self.capped(cells.position, cells.fallen[:, None])
         undefined = cells.position[np.isnan(utilities)]
         if len(undefined):
             raise NotFiniteError.nearest(undefined, self.rules.start)
+        self._latest[:] = [(cells, utilities)]
         return utilities
 
     def steady_scores(self, ends: Cells) -> Floats:

@@ -62,7 +62,7 @@ class Rules:
     """The run ends on reaching it."""
     catastrophe: Catastrophe = Catastrophe()
 
-    @property
+    @cached_property
     def standing(self) -> Standing:
         """The start, and the surface that it is on."""
         return self.catastrophe.arrive(self.start, self.starts_lower)

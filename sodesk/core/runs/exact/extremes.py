@@ -6,7 +6,6 @@ from sodesk.core.beliefs.belief import Belief
 from sodesk.core.numbers import Flags, Floats, Ints
 from sodesk.core.runs.distribution import Cells
 from sodesk.core.runs.rules import Rules
-from sodesk.core.utilities.utility import Threshold
 
 
 def _extreme_outcomes(rules: Rules, belief: Belief) -> Ints:
@@ -26,26 +25,31 @@ def _repeated(rules: Rules, values: Floats, t: Ints) -> Floats:
         return np.asarray(rules.start * values**t if rules.multiply else rules.start + t * values)
 
 
+def _latest(happens: Flags) -> Ints:
+    """By [trial, outcome], one more than the last trial so far at which it happened, or 0."""
+    return np.maximum.accumulate(happens * np.arange(1, len(happens) + 1)[:, None])
+
+
 def extreme_ends(rules: Rules, belief: Belief) -> Cells:
     """A cell of weight 1 for each extreme outcome."""
     outcomes = _extreme_outcomes(rules, belief)
     t = np.arange(rules.trials + 1)[:, None]
     position = _repeated(rules, np.array(rules.values)[outcomes], t)
 
-    def reached(threshold: Threshold | None) -> Flags:
-        return rules.reached(threshold, position) if threshold else np.zeros(position.shape, bool)
-
-    def latest(happens: Flags) -> Ints:
-        """By [trial, outcome], one more than the last trial so far at which it happened, or 0."""
-        return np.maximum.accumulate(happens * (t + 1))
-
-    falls = reached(rules.catastrophe.fall)
-    falls[0] = rules.standing.fallen
-    fallen = latest(falls) > latest(reached(rules.catastrophe.recover))
-    quit = reached(rules.quit)
-    stopped = (t > 0) & np.array(rules.stops)[outcomes]
-    over = quit | stopped | (fallen & rules.catastrophe.halts) | (t == rules.trials)
-    played = over.argmax(axis=0)
+    catastrophe = rules.catastrophe
+    fallen = np.zeros(position.shape, bool)
+    if catastrophe.fall:
+        falls = rules.reached(catastrophe.fall, position)
+        falls[0] = rules.standing.fallen
+        fallen = _latest(falls) > (
+            _latest(rules.reached(catastrophe.recover, position)) if catastrophe.recover else 0
+        )
+    quit = rules.quits_at(position)
+    played = np.full(len(outcomes), rules.trials)
+    if rules.may_end_early:
+        over = quit | ((t > 0) & np.array(rules.stops)[outcomes]) | (fallen & catastrophe.halts)
+        over[-1] = True
+        played = over.argmax(axis=0)
     end = (played, np.arange(len(outcomes)))
     weight = np.ones((len(outcomes), 1))
-    return Cells(played, over[end], quit[end], fallen[end], rules.tidy(position[end])[:, None], weight)
+    return Cells(played, weight[:, 0] > 0, quit[end], fallen[end], rules.tidy(position[end])[:, None], weight)

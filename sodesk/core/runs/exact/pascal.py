@@ -5,6 +5,7 @@ addition of arrays for each trial, after which only the few states that have jus
 `Walk` gives the same table for any run, at several times the cost.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,13 +37,16 @@ def suits_pascal(rules: Rules) -> bool:
     return has_two_steps and rules.trials <= _MOST_TRIALS and not (rules.is_orderless or rules.is_over)
 
 
-def _crossings(rules: Rules, threshold: Threshold | None) -> list[range]:
+def _crossings(rules: Rules, threshold: Threshold | None) -> list[Sequence[int]]:
     """By trial, the states that have reached the threshold from a state that had not, each as twice its k."""
     if threshold is None:
-        return [range(0)] * rules.trials
+        return [()] * rules.trials
     cuts = 2 * cuts_at(rules, rules.start, threshold)
     firsts, ends = (cuts[:-1], cuts[1:]) if threshold.side < 0 else (cuts[1:], cuts[:-1] + 2)
-    return list(map(range, firsts.tolist(), ends.tolist(), [2] * rules.trials))
+    return [
+        range(first, end, 2) if first < end else ()
+        for first, end in zip(firsts.tolist(), ends.tolist(), strict=True)
+    ]
 
 
 def _orders(rules: Rules, stages: tuple[int, ...]) -> tuple[Floats, list[tuple[int, int, bool, float]]]:
