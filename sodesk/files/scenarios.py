@@ -28,6 +28,8 @@ class Source:
     text: str = ""
     path: Path | None = None
     """None for an example or another program's file, which open as copies."""
+    with_amounts: Scenario | None = None
+    """For another program's file that makes random draws: the same work, with those as amounts."""
 
     def changed_on_disk(self) -> bool:
         try:
@@ -107,7 +109,7 @@ def read(where: str | Path) -> Source:
     from sodesk.files import silverdecisions  # loaded late, so that commands start sooner
 
     try:
-        return Source(*silverdecisions.convert(text), name)
+        return Source(*silverdecisions.convert(text), name, with_amounts=silverdecisions.with_amounts(text))
     except Fault as fault:
         raise _error(name, "", fault) from None
 

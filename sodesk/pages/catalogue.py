@@ -17,6 +17,7 @@ class Section(NamedTuple):
 SECTIONS = {
     "beliefs": Section("belief", "Beliefs", "How likely is it, and how sure can I be?"),
     "groups": Section("group", "Groups", "Are they all alike?"),
+    "amounts": Section("amount", "Amounts", "How much is it, and how sure can I be?"),
     "trees": Section("tree", "Trees", "What should I choose? Is it worth finding out first?"),
     "searches": Section("search", "Searches", "Should I look at one more, or stop?"),
     "runs": Section("run", "Runs", "What if I make the same choice many times?"),

@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterable
+from typing import Self
 
 Path = tuple[str | int, ...]
 
@@ -38,7 +39,7 @@ class Unclear(str):
 
     reason: str
 
-    def __new__(cls, text: str, reason: str) -> "Unclear":
+    def __new__(cls, text: str, reason: str) -> Self:
         unclear = super().__new__(cls, text)
         unclear.reason = reason
         return unclear

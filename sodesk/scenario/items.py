@@ -1,11 +1,33 @@
-"""Duplicating and deleting whole items, any number at once."""
+"""Renaming an item, and duplicating and deleting any number at once."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sodesk.scenario.edits import Edit, apply, free_name, put, rename_in_lessons
+from sodesk.scenario.amounts.correlation_edits import without_amounts
+from sodesk.scenario.amounts.edits import free_amount_name
+from sodesk.scenario.edits import Edit, apply, check_new_name, free_name, put, rename_in_lessons, rename_item
 from sodesk.scenario.models import Scenario, blank
 from sodesk.scenario.references import ItemPath, references
+from sodesk.scenario.uses import unknowns_used
+from sodesk.scenario.variables.chances import Chance
+from sodesk.scenario.variables.edits import check_formula_name, rename_in_chances, rename_in_formulas
+
+
+def _formulas_following(scenario: Scenario, section: str, old: str, new: str) -> list[Edit]:
+    if section == "amounts":
+        return rename_in_formulas(scenario, old, new)
+    if section == "beliefs":
+        return rename_in_chances(scenario, old, lambda chance: Chance(new, chance.outcome))
+    return []
+
+
+def rename(scenario: Scenario, section: str, old: str, new: str) -> list[Edit]:
+    """As `rename_item`, with the formulas that use an amount or a belief following too. Raises Fault."""
+    if section == "amounts":
+        check_formula_name(scenario, new, section)
+    elif section == "beliefs":
+        check_new_name(new, scenario.amounts, (section, old))
+    return [*_formulas_following(scenario, section, old, new), *rename_item(scenario, section, old, new)]
 
 
 class Copies(NamedTuple):
@@ -27,7 +49,10 @@ def _names_for_copies(scenario: Scenario, items: Sequence[ItemPath]) -> dict[Ite
         taken = set(scenario.section(section))
         for name in names:
             stem = f"{name} copy"
-            copies[section, name] = free_name(stem, taken) if stem in taken else stem
+            if section == "amounts":
+                copies[section, name] = free_amount_name(scenario, stem, taken)
+            else:
+                copies[section, name] = free_name(stem, taken) if stem in taken else stem
             taken.add(copies[section, name])
     return copies
 
@@ -45,6 +70,8 @@ def duplicate(scenario: Scenario, items: Sequence[ItemPath]) -> Copies:
     for (section, name), new in new_names.items():
         relinked += rename_in_lessons(alone, section, name, new)
     alone = apply(alone, relinked)
+    for (section, name), new in new_names.items() if "trees" in sections else ():
+        alone = apply(alone, _formulas_following(alone, section, name, new))
     edits = []
     for section in sections:
         copies = {new_names[section, name]: item for name, item in alone.section(section).items()}
@@ -53,7 +80,7 @@ def duplicate(scenario: Scenario, items: Sequence[ItemPath]) -> Copies:
 
 
 def delete(scenario: Scenario, items: Sequence[ItemPath]) -> list[Edit]:
-    """A belief leaves its groups too."""
+    """A belief leaves its groups too, and an amount its correlations."""
     gone = set(items)
     edits = []
     for section in _by_section(items):
@@ -63,11 +90,16 @@ def delete(scenario: Scenario, items: Sequence[ItemPath]) -> list[Edit]:
         members = [member for member in group.members if ("beliefs", member) not in gone]
         if len(members) < len(group.members) and ("groups", name) not in gone:
             edits.append(put(("groups", name, "members"), members))
-    return edits
+    return [*edits, *without_amounts(scenario, {name for section, name in gone if section == "amounts"})]
 
 
 def left_wanting(scenario: Scenario, deleted: Sequence[ItemPath]) -> list[str]:
-    """The names of the other items that use any of these. A group does without a member."""
+    """The names of the other items that use any of these. A group or a correlation does without a member."""
     gone = set(deleted)
-    users = {each.user for each in references(scenario) if each.used in gone} - gone
-    return sorted({name for section, name in users if section != "groups"})
+    users = {each.user for each in references(scenario) if each.used in gone}
+    users |= {
+        ("trees", name)
+        for name in scenario.trees
+        if gone.intersection(unknowns_used(scenario, "trees", name))
+    }
+    return sorted({name for section, name in users - gone if section not in ("groups", "correlations")})

@@ -2,6 +2,18 @@
 
 from sodesk.scenario.edits import find, reference_patterns, users
 from sodesk.scenario.models import Plan, Run, Scenario, Tree
+from sodesk.scenario.variables.chances import Chance
+from sodesk.scenario.variables.edits import variables_in
+from sodesk.scenario.variables.formulas import variables_of
+
+
+def unknowns_used(scenario: Scenario, section: str, name: str) -> list[tuple[str, str]]:
+    """The amounts and the beliefs that a tree's formulas depend on, through any variables. No other item may have any."""
+    if section != "trees":
+        return []
+    unknowns = sorted(variables_of(scenario).unknowns_behind(variables_in(scenario.trees[name])))
+    used = (("beliefs", each.belief) if isinstance(each, Chance) else ("amounts", each) for each in unknowns)
+    return [(kind, key) for kind, key in dict.fromkeys(used) if key in scenario.section(kind)]
 
 
 def used_by(scenario: Scenario, section: str, name: str) -> list[tuple[str, str]]:
@@ -14,7 +26,7 @@ def used_by(scenario: Scenario, section: str, name: str) -> list[tuple[str, str]
         for _, used_name in find(scenario, (section, name, *pattern[2:]))
         if used_name in scenario.section(used_section)
     )
-    return list(dict.fromkeys(named))
+    return list(dict.fromkeys([*named, *unknowns_used(scenario, section, name)]))
 
 
 def newest(scenario: Scenario, section: str) -> str | None:

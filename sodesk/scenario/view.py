@@ -1,10 +1,13 @@
 """What is being looked at, as opposed to what is being decided."""
 
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from pydantic import Field, StrictStr
 
-from sodesk.scenario.edits import apply, rename_item
+from sodesk.scenario.edits import apply
+from sodesk.scenario.faults import Fault
+from sodesk.scenario.items import rename
 from sodesk.scenario.models import Model, Scenario
 
 T = TypeVar("T")
@@ -57,7 +60,8 @@ class ViewState(Model):
         items = {new if at == old else at: followed(each) for at, each in self.items.items() if at != new}
         pinned = self.pinned
         if pinned and pinned.section_of(old) and not pinned.section_of(new):
-            pinned = apply(pinned, rename_item(pinned, section, was, now))
+            with suppress(Fault):  # something else had that name then
+                pinned = apply(pinned, rename(pinned, section, was, now))
         return self.model_copy(update={"items": items, "pinned": pinned})
 
     def only(self, scenario: Scenario) -> "ViewState":

@@ -4,7 +4,7 @@ The score of x is z = ndtri(P(X <= x)). Unlike a probability near 1, it keeps it
 """
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 import scipy
@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike
 from sodesk.core.numbers import Floats
 
 
-class Measurements(NamedTuple):
+@dataclass(frozen=True)
+class Measurements:
     """The mean of some measurements. Each is the amount plus a normal error, whose standard deviation is `noise`."""
 
     mean: float

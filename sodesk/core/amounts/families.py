@@ -114,7 +114,7 @@ class Lognormal(_Bounded):
         return cls(logarithm.mean, logarithm.sd)
 
     def log_density(self, t: Floats) -> Floats:
-        return -0.5 * ((t - self.mu) / self.sigma) ** 2
+        return np.asarray(-0.5 * ((t - self.mu) / self.sigma) ** 2)
 
     @property
     def landmarks(self) -> Floats:

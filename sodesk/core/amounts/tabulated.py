@@ -50,7 +50,7 @@ class Support:
         """Along t. They are infinite at the bounds and beyond them."""
         inside = np.clip(amounts, self.low, self.high)
         if np.isinf(self.high):
-            return np.log(inside - self.low)
+            return np.asarray(np.log(inside - self.low))
         return np.asarray(np.log(inside - self.low) - np.log(self.high - inside))
 
 

@@ -5,6 +5,7 @@ Its files are JSON. Their payoffs, probabilities and code are written in the lan
     reader       the file, its trees and its rule
     variables    blocks of code and fields, with the saved values that stand in where we cannot follow
     translation  an expression's value in math.js, and our formula for it
+    draws        random functions, as amounts
     library      math.js's operators, functions and constants
     syntax       math.js's grammar
     saved        the parts of the JSON, and the numbers in it
@@ -13,6 +14,6 @@ Its files are JSON. Their payoffs, probabilities and code are written in the lan
 A number comes over only if it is the one that SilverDecisions computes or has saved. Otherwise it is a fault.
 """
 
-from sodesk.files.silverdecisions.reader import convert
+from sodesk.files.silverdecisions.reader import convert, with_amounts
 
-__all__ = ["convert"]
+__all__ = ["convert", "with_amounts"]

@@ -4,10 +4,11 @@ import re
 from collections import deque
 from typing import Any, NamedTuple
 
+from sodesk.files.silverdecisions.library import RANDOM_FUNCTIONS
 from sodesk.files.silverdecisions.names import UniqueNames
 from sodesk.files.silverdecisions.saved import load, one_line, part
-from sodesk.files.silverdecisions.translation import Scope, Term, apply, number
-from sodesk.files.silverdecisions.variables import Variables, as_number, is_fault
+from sodesk.files.silverdecisions.translation import Scope
+from sodesk.files.silverdecisions.variables import Variables, as_number
 from sodesk.scenario.faults import Fault, quote
 from sodesk.scenario.models import FORMAT, Number, Scenario
 from sodesk.scenario.view import ViewState
@@ -26,12 +27,10 @@ _Json = dict[str, Any]
 
 
 class _Criterion(NamedTuple):
-    """A payoff that counts in a branch's value."""
-
     position: int
     """In the pair of payoffs."""
-    sign: str = "+"
-    weight: Term | None = None
+    name: str
+    weight: Number
 
 
 class _Visit(NamedTuple):
@@ -56,72 +55,60 @@ def _pair(payoff: object) -> list[object]:
     return [*payoffs, 0, 0][:2]
 
 
-def _score(criteria: list[_Criterion], payoffs: list[Term]) -> Term:
-    """The signed and weighted sum of the payoffs that count."""
-    score = None
-    for criterion in criteria:
-        term = payoffs[criterion.position]
-        if term.formula == "0":
-            continue
-        if criterion.weight is not None:
-            term = apply("*", criterion.weight, term)
-        if score is not None:
-            score = apply(criterion.sign, score, term)
-        else:
-            score = term if criterion.sign == "+" else apply("-", term)
-    return score or number(0.0)
-
-
 class _Reader:
-    def __init__(self, file: _Json, data: _Json) -> None:
+    def __init__(self, file: _Json, data: _Json, makes_amounts: bool) -> None:
         self.notices: dict[str, None] = {}
-        self.variables = Variables(self.notify)
+        self.variables = Variables(self.notify, makes_amounts)
         self._scope = self.variables.run(data, {})
         rule = str(file.get("rule"))
         self._rule = _RULES.get(rule)
-        if re.fullmatch("(max|min)-(max|min)", rule):
-            self._criteria = self._two_criteria(rule, data)
-        else:
-            self._criteria = [_Criterion(1 if file.get("viewMode") == "criterion2" else 0)]
+        self._weighs_both = bool(re.fullmatch("(max|min)-(max|min)", rule))
+        self._shown = 1 if file.get("viewMode") == "criterion2" else 0
+        """The payoff that any other rule uses."""
+        weights = self._weights(rule, data) if self._weighs_both else [1 - self._shown, self._shown]
+        given = [*part(data, "payoffNames", list), None, None]
+        names = UniqueNames(" ")
+        self._criteria = [
+            _Criterion(i, names.take(one_line(given[i]) or f"payoff {i + 1}"), weights[i]) for i in range(2)
+        ]
 
     def notify(self, notice: str) -> None:
         self.notices[notice] = None
 
-    def _two_criteria(self, rule: str, data: _Json) -> list[_Criterion]:
+    def _weights(self, rule: str, data: _Json) -> list[Number]:
         """The score is ± weight * payoff 1 ± payoff 2. An infinite weight leaves the first payoff alone."""
-        first, second = ("+" if word == "max" else "-" for word in rule.split("-"))
+        first, second = (1 if word == "max" else -1 for word in rule.split("-"))
         given = one_line(data.get("defaultCriterion1Weight")) or "1"
         if given.startswith("Inf"):
-            criteria = [_Criterion(0, first)]
-        else:
-            weight = self.variables.field(given, {}, "the weight")
-            if weight.value < 0:
-                raise Fault((), f"the weight of the first criterion cannot be negative, but it is {given}")
-            criteria = [_Criterion(0, first, self.variables.define("weight", weight)), _Criterion(1, second)]
-        names = [*part(data, "payoffNames", list), None, None]
-        labels = [Term(f"[{one_line(names[i]) or f'payoff {i + 1}'}]", 0.0) for i in range(2)]
-        score = _score(criteria, labels).formula
-        self.notify(
-            f"its two criteria are joined into one score, {score}; the table of weights is not carried over"
-        )
-        return criteria
+            return [first, 0]
+        weight = self.variables.field(given, {}, "the weight")
+        if weight.value < 0:
+            raise Fault((), f"the weight of the first criterion cannot be negative, but it is {given}")
+        name = self.variables.define("weight", weight).formula
+        return [name if first > 0 else f"-{name}", second]
 
-    def _value(self, edge: _Json, label: str, scope: Scope) -> Number:
+    def _payoffs(self, edge: _Json, label: str, scope: Scope) -> dict[str, Number]:
+        """By criterion, those that are not 0."""
         where = f"the payoff of {quote(label)}"
         saved = part(edge, "computed", dict).get("payoff")
         saved_pair = [*saved, None, None] if isinstance(saved, list) else [saved, None]
-        payoffs = [
-            self.variables.field(given, scope, where, saved_pair[position])
-            for position, given in enumerate(_pair(edge.get("payoff", 0)))
-        ]
-        used = {criterion.position for criterion in self._criteria}
-        if any(term.formula != "0" for position, term in enumerate(payoffs) if position not in used):
-            self.notify("only the criterion that its rule uses is carried over, and not the other payoff")
-        for term in payoffs:
-            # Either payoff, used or not, makes a tree invalid in SilverDecisions.
-            if is_fault(term):
-                return term.formula
-        return as_number(_score(self._criteria, payoffs).formula)
+        given = _pair(edge.get("payoff", 0))
+        terms = {
+            criterion.name: self.variables.field(
+                given[criterion.position], scope, where, saved_pair[criterion.position]
+            )
+            for criterion in self._criteria
+        }
+        return {name: payoff for name, term in terms.items() if (payoff := as_number(term.formula))}
+
+    def _weigh(self, model: _Json, branches: list[_Json]) -> None:
+        """Keep two criteria apart, unless the rule uses one and the other is 0 throughout."""
+        shown = self._criteria[self._shown].name
+        if self._weighs_both or any(branch["value"].keys() != {shown} for branch in branches):
+            model["criteria"] = {criterion.name: criterion.weight for criterion in self._criteria}
+        else:
+            for branch in branches:
+                branch["value"] = branch["value"][shown]
 
     def _probability(self, edge: _Json, label: str, scope: Scope) -> Number:
         given = edge.get("probability")
@@ -142,7 +129,7 @@ class _Reader:
             if label != given:
                 self.notify("labels that were empty or repeated are numbered")
             branch: _Json = {"label": label}
-            if value := self._value(edge, label, scope):
+            if value := self._payoffs(edge, label, scope):
                 branch["value"] = value
             if node["type"] == "chance":
                 branch["p"] = self._probability(edge, label, scope)
@@ -177,11 +164,19 @@ class _Reader:
             for position, branch in enumerate(branches):
                 child = part(visit.node["childEdges"][position], "childNode", dict)
                 waiting.append(_Visit(child, branch, scope, (*visit.path, position)))
+        paying = [
+            branch
+            for node in nodes.values()
+            for each in node.values()
+            for branch in each
+            if "value" in branch
+        ]
         if not nodes:
             nodes["end"] = {"chance": [{"label": "end", "p": 1}]}
         model: _Json = {"root": next(iter(nodes))}
         if self._rule:
             model["rule"] = self._rule
+        self._weigh(model, paying)
         model["nodes"] = nodes
         return _Tree(model, view)
 
@@ -213,11 +208,14 @@ def _list_item(notice: str) -> str:
     return f"- `{code}`"
 
 
-def convert(text: str) -> tuple[Scenario, ViewState]:
-    """Raises Fault if it is no such file. An invalid tree is kept, with its faults."""
+def convert(text: str, *, makes_amounts: bool = False) -> tuple[Scenario, ViewState]:
+    """Raises Fault if it is no such file. An invalid tree is kept, with its faults.
+
+    A random draw takes the value that was saved, as it does there, or with `makes_amounts` becomes an amount.
+    """
     file = load(text)
     data = _data(file)
-    reader = _Reader(file, data)
+    reader = _Reader(file, data, makes_amounts)
     trees = {str(i): reader.tree(root) for i, root in enumerate(part(data, "trees", list), 1)}
     if file.get("sensitivityAnalysis"):
         reader.notify("the settings of its sensitivity analysis are not carried over")
@@ -228,6 +226,7 @@ def convert(text: str) -> tuple[Scenario, ViewState]:
         "title": one_line(file.get("title")),
         "notes": _notes(file, data, notices),
         "variables": reader.variables.definitions,
+        "amounts": reader.variables.amounts,
         "notices": notices,
     }
     scenario = Scenario.of(
@@ -242,3 +241,11 @@ def convert(text: str) -> tuple[Scenario, ViewState]:
         items={f"trees.{name}": tree.view for name, tree in trees.items() if tree.view},
     )
     return scenario, view
+
+
+def with_amounts(text: str) -> Scenario | None:
+    """The scenario with its random draws as amounts, if it has any that can be."""
+    if not any(name in text for name in RANDOM_FUNCTIONS):
+        return None
+    scenario, _ = convert(text, makes_amounts=True)
+    return scenario if scenario.amounts else None

@@ -4,7 +4,7 @@ The value is what counts. The formula is kept only where it gives that value (`v
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import reduce
@@ -85,6 +85,8 @@ class Unknown:
 
 Value = Term | list[Term]
 Scope = Mapping[str, Value | Function | Unknown]
+Draw = Callable[[str, list[Value]], Term]
+"""Gives what stands for a call of a random function, from its name and its arguments."""
 
 
 def number(value: float) -> Term:
@@ -93,11 +95,11 @@ def number(value: float) -> Term:
     return Term(repr(value).removesuffix(".0"), value, Binding.SIGN if value < 0 else Binding.ATOM)
 
 
-def translate(node: Node, scope: Scope) -> Value:
+def translate(node: Node, scope: Scope, draw: Draw) -> Value:
     """Raises InvalidError, UnsupportedError or RandomError, with the cause."""
     try:
         with np.errstate(all="ignore"):
-            found = _Translator().value(node, scope)
+            found = _Translator(draw).value(node, scope)
     except RecursionError:
         raise UnsupportedError("it is nested too deeply") from None
     if any(math.isnan(term.value) for term in (found if isinstance(found, list) else [found])):
@@ -186,7 +188,8 @@ def _single(found: Value) -> Term:
 class _Translator:
     """Walks one expression, and the bodies of the functions that it calls."""
 
-    def __init__(self) -> None:
+    def __init__(self, draw: Draw) -> None:
+        self._draw = draw
         self._steps = 0
 
     def value(self, node: Node, scope: Scope) -> Value:
@@ -265,7 +268,7 @@ class _Translator:
         if own is not None:
             raise UnsupportedError(f"{name} is not a function of {len(given)} arguments")
         if name in library.RANDOM_FUNCTIONS:
-            raise RandomError("it is a random draw")
+            return self._draw(name, given)
         if name not in library.known_names():
             raise InvalidError(f"there is no function {quote(name)}")
         if name in ("sum", "prod", "mean", *library.SUMMARIES):

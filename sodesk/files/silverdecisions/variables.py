@@ -6,21 +6,25 @@ Each expression comes over as the first of these that can be had:
 2. that number;
 3. the value saved in the file, where the number is random or we cannot tell it;
 4. a fault, wherever it is used.
+
+On request, a random draw becomes an amount instead. Its value here is then its mean.
 """
 
 import math
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from contextlib import suppress
+from functools import lru_cache, partial
 from typing import Any
 
 from sodesk.core import limits
-from sodesk.files.silverdecisions import library, syntax
+from sodesk.files.silverdecisions import draws, library, syntax
 from sodesk.files.silverdecisions.names import UniqueNames
 from sodesk.files.silverdecisions.saved import fraction, one_line, part, saved_number
 from sodesk.files.silverdecisions.syntax import (
     Assignment,
+    Call,
     InvalidError,
     Literal,
     Name,
@@ -30,6 +34,7 @@ from sodesk.files.silverdecisions.syntax import (
     UnsupportedError,
 )
 from sodesk.files.silverdecisions.translation import (
+    Binding,
     Function,
     RandomError,
     Scope,
@@ -40,9 +45,11 @@ from sodesk.files.silverdecisions.translation import (
     number,
     translate,
 )
-from sodesk.scenario.faults import quote
-from sodesk.scenario.models import Number
-from sodesk.scenario.variables.formulas import parse
+from sodesk.scenario.amounts.priors import prior_of
+from sodesk.scenario.faults import Fault, quote
+from sodesk.scenario.models import Amount, Number
+from sodesk.scenario.variables import formulas
+from sodesk.scenario.variables.formulas import names_used, parse
 
 _AGREEMENT = 1e-9
 """The relative difference that rounding explains, between two ways to compute one expression."""
@@ -82,11 +89,22 @@ def _cannot_fail(node: Node) -> bool:
     return isinstance(node, Literal | Name)
 
 
+def _is_one_draw(node: Node) -> bool:
+    """Whether it is a call of a random function, with none among its arguments."""
+    if not isinstance(node, Call) or node.function not in library.RANDOM_FUNCTIONS:
+        return False
+    return not any(isinstance(each, Call) for each in node.arguments)
+
+
 class Variables:
     """The scenario's variables, as they are gathered. Each assignment in the code makes one of its own."""
 
-    def __init__(self, notify: Callable[[str], None]) -> None:
+    def __init__(self, notify: Callable[[str], None], makes_amounts: bool) -> None:
         self.definitions: dict[str, Number] = {}
+        self.amounts: dict[str, Mapping[str, object]] = {}
+        self._makes_amounts = makes_amounts
+        self._uncertain = set[str]()
+        """The amounts, and the variables that depend on any."""
         self._values: dict[str, float] = {}
         self._names = UniqueNames("_")
         self._notify = notify
@@ -116,7 +134,41 @@ class Variables:
             self._notify(f"{name} is set more than once, so it becomes several numbered variables")
         self.definitions[own] = as_number(term.formula)
         self._values[own] = self._our_value(term.formula)
+        if not self._is_certain(term):
+            self._uncertain.add(own)
         return Term(own, term.value)
+
+    def _is_certain(self, found: Value) -> bool:
+        if isinstance(found, list):
+            return all(map(self._is_certain, found))
+        return not self._uncertain or self._uncertain.isdisjoint(names_used(found.formula))
+
+    def _amount(self, stem: str, model: Mapping[str, object]) -> Term:
+        """Raises Fault if its numbers are impossible."""
+        used = {name for each in model.values() for name in names_used(str(each)) & self._values.keys()}
+        known = formulas.Variables({name: self._values[name] for name in used})
+        mean = prior_of(Amount.of(model), known, ()).mean
+        own = self._names.take(re.sub(r"\W", "_", stem))
+        self.amounts[own] = model
+        self._uncertain.add(own)
+        self._values[own] = mean
+        return Term(own, mean)
+
+    def _draw(self, own_name: str, stem: str, function: str, given: list[Value]) -> Term:
+        """An amount called `own_name` if it can be the draw itself, and otherwise a formula of one called `stem`."""
+        if not self._makes_amounts:
+            raise RandomError("it is a random draw")
+        law, arguments = draws.law_of(function, given, all(map(self._is_certain, given)))
+        if law.family:
+            with suppress(Fault):  # as when both ends are the same
+                return self._amount(
+                    own_name,
+                    {key: as_number(draws.filled(each, arguments)) for key, each in law.family.items()},
+                )
+        if not law.inverse:
+            raise UnsupportedError(f"no amount can stand for {function} with these arguments")
+        formula = draws.filled(law.inverse, arguments, self._amount(stem, law.standard).formula)
+        return Term(formula, self._our_value(formula), Binding.COMPARISON)
 
     def _bound(self, name: str, found: Value) -> Value:
         """What the name stands for from now on."""
@@ -140,7 +192,7 @@ class Variables:
         if ratio is not None and not re.fullmatch(r"-?\d+/\d+", text):  # 30/100 stays as it was typed
             return apply("/", number(float(ratio.numerator)), number(float(ratio.denominator)))
         try:
-            found = translate(_field_node(text), scope)
+            found = translate(_field_node(text), scope, partial(self._draw, "draw", "draw"))
             if isinstance(found, list):
                 raise InvalidError("it is a list")
             return self._verified(found, where)
@@ -202,16 +254,19 @@ class Variables:
                     in_doubt.update(name for name, times in still_to_set.items() if times)
         return in_doubt
 
-    def _execute(self, node: Node, scope: _Bindings) -> Value | Function:
+    def _execute(self, node: Node, scope: _Bindings, name: str = "unused") -> Value | Function:
+        """`name` is what its value is assigned to."""
         if not isinstance(node, Assignment):
-            return translate(node, scope)
+            stem = f"{name}_draw"
+            return translate(node, scope, partial(self._draw, name if _is_one_draw(node) else stem, stem))
         found: Value | Function
         if node.parameters is not None:
             found = Function(node.parameters, node.body, scope)
             self._notify(f"the function {node.name} is written out wherever it is used")
         else:
-            found = self._execute(node.body, scope)
-            if not isinstance(found, Function):
+            found = self._execute(node.body, scope, node.name)
+            is_named = _is_one_draw(node.body) and isinstance(found, Term) and found.formula in self.amounts
+            if not isinstance(found, Function) and not is_named:
                 found = self._bound(node.name, found)
         scope[node.name] = found
         return found

@@ -34,6 +34,7 @@ _ITEMS = (
 )
 _EXAMPLE = Beginning("examples", "Example", "Play a short lesson, or open a finished scenario and change it.")
 _UTILITY = Beginning("new utility", "Utility", "Say how much risk you will take, for a decision or a gamble.")
+_AMOUNT = Beginning("new amount", "Amount", "Give a cost, a size or an effect that you know only as a range.")
 _ACROSS = 2
 
 
@@ -61,7 +62,7 @@ class AddRow(QWidget):
         super().__init__()
         self.buttons = {
             way.title: button(way.title, partial(document.command_wanted.emit, way.command), way.purpose)
-            for way in (*_ITEMS, _UTILITY)
+            for way in (*_ITEMS, _AMOUNT, _UTILITY)
         }
         for each in self.buttons.values():
             each.setMinimumWidth(1)  # so that the row never widens the window

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from sodesk.gui.lessons.workspace import StepDialog, present_lesson
 from sodesk.gui.shell import appearance
+from sodesk.gui.shell.files.draws import has_draws, turn_draws_into_amounts
 from sodesk.gui.shell.files.exporting import Exporting
 from sodesk.gui.shell.files.filing import Filing, recent
 from sodesk.gui.shell.help import Manual
@@ -31,6 +32,7 @@ Key = QKeySequence.StandardKey
 _TITLES_FOR_NEW = {
     "beliefs": "&Belief: a Coin, a Die or a Rate…",
     "groups": "&Group: Are They All Alike?…",
+    "amounts": "A&mount: a Cost, a Size or an Effect…",
     "trees": "Decision &Tree",
     "searches": "&Search: Look On or Stop…",
     "runs": "&Run: a Repeated Gamble",
@@ -161,6 +163,16 @@ class Menus(Actions):
             self.fill(self.add_menu, Action(f"new {listed.noun}", _TITLES_FOR_NEW[section], create, keys))
         self.fill(
             self.add_menu, None, Action("add data", "&Data from a File…", self._own.add_data, ["Ctrl+I"])
+        )
+        turn_draws = partial(turn_draws_into_amounts, self.document)
+        self.fill(
+            menu,
+            Action(
+                "draws",
+                "Turn Random Dra&ws into Amounts",
+                turn_draws,
+                enabled=partial(has_draws, self.document),
+            ),
         )
         self.fill(
             menu,

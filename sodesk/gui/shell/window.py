@@ -18,6 +18,7 @@ from sodesk.core.cache import Cache
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.gui.shell.banner import Banner
 from sodesk.gui.shell.files.autosave import Autosave, Recovery
+from sodesk.gui.shell.files.draws import has_draws
 from sodesk.gui.shell.files.filing import Filing
 from sodesk.gui.shell.files.watcher import Watcher
 from sodesk.gui.shell.gallery import Gallery
@@ -173,9 +174,12 @@ class Window(QMainWindow):
         )
         first.setFocus()
         if notices := self.document.scenario.notices:
-            self.say(
-                f"Imported with {counted(len(notices), 'change')}, listed in the notes: {'; '.join(notices)[:240]}"
-            )
+            text = f"Imported with {counted(len(notices), 'change')}, listed in the notes: {'; '.join(notices)[:240]}"
+            self.say(text)
+            if has_draws(self.document):
+                self.banner.say(
+                    text, {"Turn draws into amounts": self.commands["draws"].trigger, "Dismiss": lambda: None}
+                )
         self._show_state()
 
     def _show_state(self) -> None:

@@ -1,20 +1,31 @@
-"""The table of variables. Its last row is empty, for a new one."""
+"""The table of variables, and of the amounts that formulas can use like them. Its last row is empty, for a new one."""
 
 from sodesk import words
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import typed_number
 from sodesk.gui.workspace.document import Document
+from sodesk.pages.amounts.sentences import as_typed
+from sodesk.scenario import items
+from sodesk.scenario.amounts.typed_ranges import set_variable
 from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.faults import Fault
+from sodesk.scenario.models import Number
 from sodesk.scenario.variables import edits as variable_edits
 from sodesk.scenario.variables.formulas import variables_of
+from sodesk.units import Unit
+
+_UNCERTAIN = "uncertain"
+_TIP = (
+    "Type a name in the last row to add a variable; clear a name to delete it. "
+    "A range, such as 400 to 900 or 400, 520, 900, makes it an uncertain amount."
+)
 
 
 class VariablesGrid(Grid):
     def __init__(self, document: Document, most_rows: int) -> None:
         super().__init__("Variables", most_rows)
         self._document = document
-        self.setToolTip("Type a name in the last row to add a variable; clear a name to delete it")
+        self.setToolTip(_TIP)
         self.edited.connect(
             lambda index, column, text: document.edit(
                 "change a variable", lambda: self._edits(index, column, text)
@@ -22,7 +33,12 @@ class VariablesGrid(Grid):
         )
 
     def refresh(self) -> None:
-        rows = [(name, given, self._value(name)) for name, given in self._document.scenario.variables.items()]
+        """The amounts come first, so that a new variable stays where it was typed."""
+        scenario = self._document.scenario
+        rows: list[tuple[str, Number, str]] = [
+            (name, as_typed(scenario, name), _UNCERTAIN) for name in scenario.amounts
+        ]
+        rows += [(name, given, self._value(name)) for name, given in scenario.variables.items()]
         self.show_rows(["Variable", "Formula", "Value"], [*rows, ("", "", "")], [0, 1])
 
     def _value(self, name: str) -> str:
@@ -30,17 +46,35 @@ class VariablesGrid(Grid):
             return words.number(variables_of(self._document.scenario)[name])
         except Fault:
             return "⚠"
+        except ValueError:
+            return _UNCERTAIN
+
+    def _typed(self, name: str, text: str) -> Number:
+        """A variable has no unit, but may be typed with the word for the selected item's. An amount has its own."""
+        amount = self._document.scenario.amounts.get(name)
+        if amount:
+            return typed_number(text, amount.unit)
+        plain = typed_number(text)
+        unit = Unit(self._document.unit)
+        return typed_number(text, unit.name) if type(plain) is str and unit.is_word else plain
 
     def _edits(self, index: int, column: int, text: str) -> list[Edit]:
         scenario = self._document.scenario
-        if index == len(scenario.variables):
+        names = [*scenario.amounts, *scenario.variables]
+        if index == len(names):
             if column:
                 raise Fault((), "give the variable a name first")
-            variable_edits.check_variable_name(scenario, text)
+            variable_edits.check_formula_name(scenario, text, "variables")
             return [put(("variables", text), 0)]
-        name = list(scenario.variables)[index]
+        name = names[index]
         if column:
-            return [put(("variables", name), typed_number(text or "0"))]
-        if not text:
-            return [put(("variables", name), None)]
-        return variable_edits.rename_variable(scenario, name, text)
+            return set_variable(scenario, name, self._typed(name, text or "0"))
+        if index < len(scenario.amounts):
+            return (
+                items.rename(scenario, "amounts", name, text)
+                if text
+                else items.delete(scenario, [("amounts", name)])
+            )
+        return (
+            variable_edits.rename_variable(scenario, name, text) if text else [put(("variables", name), None)]
+        )

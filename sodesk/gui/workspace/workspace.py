@@ -21,6 +21,7 @@ from sodesk.pages.page import Blocked, Page
 from sodesk.pages.types import OBSTACLES, blocked_by
 from sodesk.scenario import edits
 from sodesk.scenario.faults import Path
+from sodesk.scenario.items import rename
 
 T = TypeVar("T")
 TOOLS = "tools"
@@ -171,7 +172,7 @@ class Panel(QWidget):
         if new != old:
             document.edit(
                 f"rename {old}",
-                lambda: edits.rename_item(document.scenario, section, old, new),
+                lambda: rename(document.scenario, section, old, new),
                 f"{section}.{new}",
             )
 

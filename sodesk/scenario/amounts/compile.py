@@ -30,11 +30,19 @@ class CompiledAmount:
     name: str
     model: models.Amount
     prior: Family
+    ends: tuple[float, ...]
+    """Of the range by which it was given, if it was."""
+    sure: float
+    """The probability of that range, or the default."""
     noise: float | None
     """The standard deviation of one measurement's error."""
     measurements: Measurements | None
     posterior: Amount
     """After its own measurements, and those of the amounts that are correlated with it."""
+
+    @property
+    def has_learned(self) -> bool:
+        return (self.posterior.mean, self.posterior.sd) != (self.prior.mean, self.prior.sd)
 
 
 class _Own(NamedTuple):
@@ -43,8 +51,10 @@ class _Own(NamedTuple):
     name: str
     model: models.Amount
     prior: Family
+    ends: tuple[float, ...]
+    sure: float
     noise: float | None
-    measurements: Measurements | None
+    measurements: Measurements | None = None
 
 
 class Link(NamedTuple):
@@ -125,8 +135,10 @@ def _own(name: str, model: models.Amount, variables: Variables) -> _Own:
     noise = None if model.noise is None else variables.number(model.noise, (*path, "noise"))
     if noise is not None and noise < 1 / limits.MAGNITUDE:
         raise Fault((*path, "noise"), f"a measurement's standard deviation must be above 0, not {noise:g}")
+    ends = tuple(variables.numbers(model.between or (), path).tolist())
+    own = _Own(name, model, prior, ends, variables.number(model.sure, path), noise)
     if not model.observations:
-        return _Own(name, model, prior, noise, None)
+        return own
     if noise is None:
         raise Fault((*path, "observations"), "measurements need noise: the standard deviation of one's error")
     means, counts = np.transpose(
@@ -142,7 +154,7 @@ def _own(name: str, model: models.Amount, variables: Variables) -> _Own:
             "measurements this precise leave no doubt about the amount; raise the noise, or use a variable"
         )
         raise Fault((*path, "noise"), cause)
-    return _Own(name, model, prior, noise, measurements)
+    return own._replace(measurements=measurements)
 
 
 def _mean_and_count(given: Measurement, variables: Variables, path: Path) -> tuple[float, float]:

@@ -8,6 +8,8 @@ from sodesk.scenario.beliefs.compile import compile_belief
 from sodesk.scenario.edits import Edit, apply, check_new_name, find, free_name, put, users
 from sodesk.scenario.faults import Fault, Path, first_repeat, quote, unknown
 from sodesk.scenario.models import Belief, Number, Observation, Option, Prior, Scenario
+from sodesk.scenario.variables.chances import Chance
+from sodesk.scenario.variables.edits import rename_in_chances
 
 _COUNT = re.compile(r"\s*(.+?)\s*[:=]\s*(\d{1,13})\s*(?:,|$)")
 """One part of a typed batch, such as "heads: 3,"."""
@@ -15,7 +17,7 @@ _COUNT = re.compile(r"\s*(.+?)\s*[:=]\s*(\d{1,13})\s*(?:,|$)")
 
 def create(scenario: Scenario, name: str, outcomes: Sequence[str]) -> list[Edit]:
     path = ("beliefs", name)
-    check_new_name(name, scenario.beliefs, path)
+    check_new_name(name, [*scenario.beliefs, *scenario.amounts], path)
     if len(outcomes) < 2:
         raise Fault(path, "a belief needs at least two outcomes")
     repeated = first_repeat(outcomes)
@@ -178,6 +180,9 @@ def rename_outcome(scenario: Scenario, name: str, index: int, new: str) -> list[
         edits += [put((*at, "stop_on", i), new) for i, outcome in enumerate(option.stop_on) if outcome == old]
     edits += _rename_in_plans(scenario, name, old, new)
     edits += _rename_in_trees(scenario, name, old, new)
+    edits += rename_in_chances(
+        scenario, name, lambda each: Chance(name, new) if each.outcome == old else each
+    )
     return edits
 
 

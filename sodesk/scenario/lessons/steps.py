@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from sodesk.core import progress
 from sodesk.core.cache import by_identity
+from sodesk.scenario.amounts.compile import linked
 from sodesk.scenario.edits import Edit, free_name, put, value_at
 from sodesk.scenario.faults import Fault, Path, quote
 from sodesk.scenario.lessons.changes import changed, difference
@@ -58,11 +59,16 @@ def create(scenario: Scenario) -> tuple[str, list[Edit]]:
 
 
 def needed_by(scenario: Scenario, item: Path) -> Iterator[Path]:
-    """The item, and all that it uses."""
+    """The item, and all that it uses. An amount needs its correlations, and so the others in them."""
+    correlations = linked(scenario, str(item[1]))[1] if item[0] == "amounts" else []
+    amounts = [name for key in correlations for name in scenario.correlations[key].amounts]
+    together = [*(("correlations", key) for key in correlations), *(("amounts", name) for name in amounts)]
     yield item
+    yield from together
     for used_item in used_by(scenario, str(item[0]), str(item[1])):
         yield from needed_by(scenario, used_item)
-    used = variables_of(scenario).sources(variables_in(value_at(scenario, item)))
+    models = filter(None, (value_at(scenario, each) for each in (item, *together)))
+    used = variables_of(scenario).sources(name for model in models for name in variables_in(model))
     yield from (("variables", name) for name in scenario.variables if name in used)
 
 

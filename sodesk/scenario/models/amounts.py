@@ -5,6 +5,9 @@ from typing import Annotated, Literal
 from sodesk.scenario.models.base import Noted
 from sodesk.scenario.models.fields import Name, Number, Payoff, RefersTo
 
+SURE = 0.9
+"""The probability of a range, unless another is given."""
+
 Measurement = Payoff
 """One measurement, or a table of the `mean` and the `count` of several."""
 AmountName = Annotated[Name, RefersTo("amounts")]
@@ -16,7 +19,7 @@ class Amount(Noted):
 
     family: Family = "normal"
     between: tuple[Number, ...] | None = None
-    sure: Number = 0.9
+    sure: Number = SURE
     mean: Number | None = None
     sd: Number | None = None
     low: Number | None = None

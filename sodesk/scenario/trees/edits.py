@@ -6,14 +6,16 @@ from itertools import count
 from typing import NamedTuple
 
 from sodesk.core.cache import cached_property
+from sodesk.scenario.amounts.typed_ranges import on_branch
 from sodesk.scenario.beliefs import edits as belief_edits
 from sodesk.scenario.edits import Edit, apply, check_new_name, find, free_name, put
-from sodesk.scenario.faults import Fault, Path, quote
+from sodesk.scenario.faults import Fault, Path, Unclear, quote
 from sodesk.scenario.models import Branch, Node, Number, Scenario, Tree
 from sodesk.scenario.trees.copies import copies_in, is_untyped, with_probabilities_of
 from sodesk.scenario.trees.names import at_node, is_made_up
 from sodesk.scenario.uses import just_made, unit_in_use
 from sodesk.scenario.variables.formulas import variables_of
+from sodesk.scenario.variables.typed import TypedRange
 
 DECISION = "decision"
 CHANCE = "chance"
@@ -58,7 +60,7 @@ def _node_drawing(scenario: Scenario, belief: str) -> dict[str, object]:
 
 def as_probability(p: Number, scenario: Scenario) -> Number:
     """A percentage is a probability too."""
-    if isinstance(p, str) and p.endswith("%"):
+    if isinstance(p, str) and p.endswith("%") and not isinstance(p, Unclear):
         return float(f"{variables_of(scenario).number(p[:-1], ()) / 100:.12g}")
     return p
 
@@ -351,7 +353,10 @@ class Place:
         return [put(path, label) for path in ((*self.branch_path, "label"), *own)]
 
     def set_probability(self, p: Number | None) -> list[Edit]:
-        """Set the branch's probability, at its node's copies too. None is "#", the rest."""
+        """Set the branch's probability, at its node's copies too. None is "#", the rest, and a range makes an amount."""
+        if isinstance(p, TypedRange):
+            made = on_branch(self.scenario, (*self.branch_path, "p"), p, self.followers)
+            return [made.edit, *self.set_probability(made.formula)]
         edit = put((*self.branch_path, "p"), "#" if p is None else as_probability(p, self.scenario))
         if len(self.followers) == 1:
             return [edit]

@@ -5,12 +5,15 @@ from collections.abc import Collection, Mapping
 from itertools import count
 from typing import NamedTuple
 
-from sodesk.scenario.edits import Edit, apply, free_name, put, rename_item
+from sodesk.scenario.amounts.compile import linked
+from sodesk.scenario.edits import Edit, apply, free_name, put
 from sodesk.scenario.faults import Fault
+from sodesk.scenario.items import rename
 from sodesk.scenario.models import Node, Scenario, Tree
 from sodesk.scenario.trees.criteria import made_alike
 from sodesk.scenario.trees.edits import Place
-from sodesk.scenario.variables.edits import formulas_in, rename_variable, variables_in
+from sodesk.scenario.uses import unknowns_used
+from sodesk.scenario.variables.edits import formulas_in, names_taken, rename_variable, variables_in
 from sodesk.scenario.variables.formulas import CONSTANTS, variables_of, with_name
 
 _KEY = "sodesk subtree"
@@ -24,13 +27,18 @@ class _Clip(NamedTuple):
 
 
 def copied(place: Place, origin: str) -> str:
-    """The subtree, with the beliefs and variables that it needs. `origin` tells this open scenario from all others."""
+    """The subtree, with the beliefs, amounts and variables that it needs. `origin` tells this open scenario from all others."""
     scenario = place.scenario
     nodes = {key: place.tree.nodes[key] for key in place.subtree}
-    drawn = {node.belief for node in nodes.values()}
+    trees = {place.name: Tree.model_construct(root=place.key, criteria=place.tree.criteria, nodes=nodes)}
+    unknowns = unknowns_used(scenario.model_copy(update={"trees": trees}), "trees", place.name)
+    drawn = {node.belief for node in nodes.values()} | {name for kind, name in unknowns if kind == "beliefs"}
+    blocks = [linked(scenario, name) for kind, name in unknowns if kind == "amounts"]
     part = Scenario.model_construct(
         beliefs={key: belief for key, belief in scenario.beliefs.items() if key in drawn},
-        trees={place.name: Tree.model_construct(root=place.key, criteria=place.tree.criteria, nodes=nodes)},
+        amounts={key: scenario.amounts[key] for amounts, _ in blocks for key in amounts},
+        correlations={key: scenario.correlations[key] for _, links in blocks for key in links},
+        trees=trees,
     )
     used = variables_of(scenario).sources(variables_in(part))
     variables = {key: value for key, value in scenario.variables.items() if key in used}
@@ -49,19 +57,30 @@ def _read(text: str, origin: str) -> _Clip:
     return _Clip(scenario, data.get("origin") == origin)
 
 
+def _meanings(scenario: Scenario) -> dict[str, object]:
+    """What each name stands for in a formula."""
+    return {**{key: amount.plain() for key, amount in scenario.amounts.items()}, **scenario.variables}
+
+
 def _with_own_variables(clip: Scenario, here: Scenario) -> Scenario:
-    """Rename the clip's variables that mean something else here, and write out constants that do."""
-    for name in (CONSTANTS.keys() & here.variables.keys()) - clip.variables.keys():
+    """Rename the clip's variables and amounts that mean something else here, and write out constants that do."""
+    for name in (CONSTANTS.keys() & _meanings(here).keys()) - _meanings(clip).keys():
         number = repr(CONSTANTS[name])
         clip = apply(clip, [put(path, with_name(text, name, number)) for path, text in formulas_in(clip)])
-    meanings = {**CONSTANTS, **here.variables}
+    meanings = {**CONSTANTS, **_meanings(here)}
+    taken = names_taken(here)
     while True:  # each renaming changes formulas, and so may make other variables differ
-        clashes = [key for key, value in clip.variables.items() if meanings.get(key, value) != value]
+        clashes = [key for key, value in _meanings(clip).items() if meanings.get(key, value) != value]
+        clashes += sorted(clip.amounts.keys() & (taken - meanings.keys()))
         if not clashes:
             return clip
         numbered = (f"{clashes[0]}_{number}" for number in count(2))
-        new = next(name for name in numbered if name not in here.variables and name not in clip.variables)
-        clip = apply(clip, rename_variable(clip, clashes[0], new))
+        new = next(name for name in numbered if name not in taken | names_taken(clip))
+        is_amount = clashes[0] in clip.amounts
+        clip = apply(
+            clip,
+            rename(clip, "amounts", clashes[0], new) if is_amount else rename_variable(clip, clashes[0], new),
+        )
 
 
 def _with_own_beliefs(clip: Scenario, place: Place) -> Scenario:
@@ -71,7 +90,7 @@ def _with_own_beliefs(clip: Scenario, place: Place) -> Scenario:
     for key, belief in list(clip.beliefs.items()):
         if key in studies or here.get(key, belief).plain() != belief.plain():
             new = free_name(key, [*here, *clip.beliefs, *studies])
-            clip = apply(clip, rename_item(clip, "beliefs", key, new))
+            clip = apply(clip, rename(clip, "beliefs", key, new))
     return clip
 
 
@@ -119,10 +138,13 @@ def paste(place: Place, text: str, origin: str) -> list[Edit]:
     pasted = {names[key]: _renamed(node, names) for key, node in subtree.nodes.items()}
     needed = [
         put((section, key), item)
-        for section in ("variables", "beliefs")
+        for section in ("variables", "beliefs", "amounts")
         for key, item in clip.section(section).items()
         if key not in place.scenario.section(section)
     ]
+    for key, correlation in clip.correlations.items():
+        if not place.scenario.amounts.keys() >= set(correlation.amounts):
+            needed.append(put(("correlations", free_name(key, place.scenario.correlations)), correlation))
     nodes = put(("trees", place.name, "nodes"), {**kept, **pasted})
     if rest.criteria != place.tree.criteria:
         needed.append(put(("trees", place.name, "criteria"), rest.criteria))

@@ -1,14 +1,14 @@
 """Where formulas stand in a scenario, and the edits of its variables."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from sodesk.core.cache import by_identity
-from sodesk.scenario.edits import Edit, check_new_name, put
+from sodesk.scenario.edits import Edit, check_new_name, find, put
 from sodesk.scenario.faults import Fault, Path, quote
 from sodesk.scenario.models import HoldsFormulas, Model, Scenario, marked_paths
-from sodesk.scenario.variables.formulas import CONSTANTS, names_used, with_name
+from sodesk.scenario.variables.chances import Chance, rewritten
+from sodesk.scenario.variables.formulas import CONSTANTS, is_formula_name, names_used, with_name
 
 
 @cache
@@ -37,25 +37,52 @@ def variables_in(model: Model) -> frozenset[str]:
     return frozenset(name for text in texts for name in names_used(text))
 
 
-def check_variable_name(scenario: Scenario, name: str) -> None:
-    check_new_name(name, scenario.variables, ("variables",))
-    if not re.fullmatch(r"[^\W\d]\w*", name):
-        raise Fault(
-            ("variables",),
-            f"a variable's name is letters, digits and _, and begins with a letter, unlike {quote(name)}",
-        )
+def names_taken(scenario: Scenario) -> set[str]:
+    """Those that a new amount may not have."""
+    studies = (study for tree in scenario.trees.values() for study in tree.studies)
+    return {*scenario.variables, *scenario.amounts, *scenario.beliefs, *studies}
 
 
-def rename_variable(scenario: Scenario, old: str, new: str) -> list[Edit]:
-    """The formulas that use it follow. In a curve, x is the position."""
-    check_variable_name(scenario, new)
+def check_formula_name(scenario: Scenario, name: str, section: str) -> None:
+    """For a new item of "variables" or "amounts"."""
+    is_amount = section == "amounts"
+    check_new_name(
+        name, names_taken(scenario) if is_amount else [*scenario.variables, *scenario.amounts], (section,)
+    )
+    if not is_formula_name(name):
+        whose = "an amount's" if is_amount else "a variable's"
+        cause = f"{whose} name is letters, digits and _, and begins with a letter, unlike {quote(name)}"
+        raise Fault((section,), cause)
+
+
+def rename_in_formulas(scenario: Scenario, old: str, new: str) -> list[Edit]:
+    """Formulas and studies follow a variable or an amount. In a curve, x is the position."""
     if new in CONSTANTS and new in variables_in(scenario):
-        raise Fault(
-            ("variables",), f"a formula uses the constant {new}, which a variable of that name would replace"
-        )
+        raise Fault(("variables",), f"a formula uses the constant {new}, which that name would replace")
     uses = [(path, text) for path, text in formulas_in(scenario) if old in names_used(text)]
     curves = [path for path, _ in uses if path[0] == "utilities" and path[-1] in ("curve", "upper", "lower")]
     if new == "x" and curves:
         raise Fault(curves[0], "in a utility's curve, x is the position")
     edits = [put(path, with_name(text, old, new)) for path, text in uses if old != "x" or path not in curves]
-    return [*edits, Edit("rename", ("variables", old), new)]
+    if old not in scenario.beliefs:
+        members = find(scenario, ("trees", "*", "studies", "*", "*"))
+        edits += [put(path, new) for path, member in members if member == old]
+    return edits
+
+
+def rename_variable(scenario: Scenario, old: str, new: str) -> list[Edit]:
+    check_formula_name(scenario, new, "variables")
+    return [*rename_in_formulas(scenario, old, new), Edit("rename", ("variables", old), new)]
+
+
+def rename_in_chances(scenario: Scenario, belief: str, renamed: Callable[[Chance], Chance]) -> list[Edit]:
+    """Formulas follow a belief, or one of its outcomes."""
+
+    def followed(chance: Chance) -> Chance:
+        return renamed(chance) if chance.belief == belief else chance
+
+    return [
+        put(path, rewritten(text, followed))
+        for path, text in formulas_in(scenario)
+        if any(isinstance(name, Chance) and followed(name) != name for name in names_used(text))
+    ]

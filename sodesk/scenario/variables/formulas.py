@@ -110,7 +110,9 @@ class Formula:
             text, self._name, lambda rest: _TOKEN.sub(self._stand_in, rest.translate(_SPELLINGS))
         )
         problem = f"{quote(text)} is not a number or a formula"
-        if re.search(r"\d,\d", text) and "(" not in text:
+        if re.search(r"\d\S* to \S*\d", text):
+            problem += "; in a file, give a range under [amounts], and its name here"
+        elif re.search(r"\d,\d", text) and "(" not in text:
             problem += "; write decimals with a point, and thousands with no comma"
         try:
             if "#" in source:
@@ -218,7 +220,10 @@ class Variables:
 
     def unknowns_in(self, given: float | str) -> frozenset[str]:
         """The amounts and `Chance`s on which a formula depends, through any variables."""
-        return frozenset().union(*map(self._behind, names_used(given)))
+        return self.unknowns_behind(names_used(given))
+
+    def unknowns_behind(self, names: Iterable[str]) -> frozenset[str]:
+        return frozenset().union(*map(self._behind, names))
 
     def holding(self, held: Mapping[str, float]) -> "Variables":
         """The same variables, with these unknowns held at these values."""

@@ -1,0 +1,1 @@
+"""The controls and gestures of an uncertain amount."""
