@@ -79,6 +79,8 @@ def _adds_no_fault(before: Scenario, after: Scenario, section: str, name: str) -
 class Document(QObject):
     changed = Signal(bool)
     """The scenario or the view is new. True if pictures should glide to it."""
+    slid = Signal()
+    """A setting of the page is new, and nothing else."""
     refused = Signal(str)
     observed = Signal(str)
     """The step just taken added observations, which this sentence names."""
@@ -178,6 +180,11 @@ class Document(QObject):
         """Change how the selected item is viewed."""
         self.view = self.view.with_settings(**settings)
         self.changed.emit(glide)
+
+    def slide(self, **settings: object) -> None:
+        """One frame of a gesture on settings that only the page and its own controls show. It redraws nothing else."""
+        self.view = self.view.with_settings(**settings)
+        self.slid.emit()
 
     def edit(self, text: str, edits: Edits, select: str | None = None) -> bool:
         """Make one undoable change, or say why it is refused."""

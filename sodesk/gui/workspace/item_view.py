@@ -28,6 +28,7 @@ class ItemView(QStackedWidget):
         self.worker = Worker(self)
         self._widgets_of = widgets_of
         self._made: dict[str, Workspace] = {}
+        self.document.slid.connect(self.refresh)
         if document is None:
             self.document.changed.connect(self.refresh)
 

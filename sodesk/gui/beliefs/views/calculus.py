@@ -117,7 +117,8 @@ class CalculusView(PageView[CalculusSettings, CalculusPage]):
 
     def _move(self, end: int, to: float, glide: bool) -> None:
         """`end` is 0 for the lower end of the range, and 1 for the upper."""
-        self.document.adjust(glide, range=sorted([to, self._range[1 - end]]))
+        change = self.document.adjust if glide else self.document.slide
+        change(range=sorted([to, self._range[1 - end]]))
 
     def _type(self, end: int, text: str) -> None:
         number = self.document.number(text)

@@ -17,7 +17,7 @@ class EstimatorsView(PageView[EstimatorsSettings, Page]):
         super().__init__(workspace)
         document = self.document
         self.canvas = self.add_canvas(PICTURE)
-        self.faces = Count("Outcomes", 2, limits.OUTCOMES, lambda n: document.adjust(False, faces=n))
+        self.faces = Count("Outcomes", 2, limits.OUTCOMES, lambda n: document.slide(faces=n))
         self.simulate = Toggle(
             "Check by simulation", lambda on: document.adjust(simulation=1 if on else None)
         )

@@ -17,7 +17,7 @@ class PredictView(PageView[PredictSettings, BeliefPage]):
         document = self.document
         self.canvas = self.add_canvas(PICTURE)
         self.outcome = Choice("Outcome", lambda i: document.adjust(counted=i))
-        self.trials = Count("Trials", 1, limits.NEXT_TRIALS, lambda n: document.adjust(False, trials=n))
+        self.trials = Count("Trials", 1, limits.NEXT_TRIALS, lambda n: document.slide(trials=n))
         self.setLayout(
             column((self.canvas, 1), row("Count", self.outcome, "in this many trials", (self.trials, 1)))
         )

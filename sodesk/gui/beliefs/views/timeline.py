@@ -125,7 +125,8 @@ class TimelineView(PageView[TimelineSettings, TimelinePage]):
 
     def _go(self, entry: int, glide: bool = True) -> None:
         """At the end it stays at the end, so that it follows new observations."""
-        self.document.adjust(glide, entry=entry if entry < self._last else None)
+        change = self.document.adjust if glide else self.document.slide
+        change(entry=entry if entry < self._last else None)
 
     def _type(self, text: str) -> None:
         entry = typed_count(text)
