@@ -50,7 +50,10 @@ def test_the_claim_about_the_disadvantaged_needs_a_way_back():
 
 
 def test_an_agent_who_was_not_computed_has_no_dot():
-    page = switching.make(sodesk.load("telephone"), "call", Settings())
+    unlike = apply(
+        sodesk.load("rule-sets"), [put(("runs", "advantaged", "options", 0, "utility"), "concave")]
+    )
+    page = switching.make(unlike, "advantaged", Settings())
     dots = [mark.key for mark in page.pictures[switching.AGENTS_PICTURE].scene.marks if isinstance(mark, Dot)]
     assert dots and "Switch freely after each trial, learning as you go" not in dots
 

@@ -21,6 +21,7 @@ def test_the_verdict_and_the_table(user):
     user.click(page.as_certain)
     assert cells(page.table)[1][1:] == cells(page.table)[0][1:]  # E's estimate is A's probability
     user.open("solar-cells")
+    user.select("orbit")
     assert "as certain would pick “new pump”, and lose" in user.verdict
 
 

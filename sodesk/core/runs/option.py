@@ -271,6 +271,8 @@ class Option:
         """
         if self.scores_each:
             return None
+        if self.utility.is_position:  # rewards may take it beyond every end
+            return utility
 
         def inverse(level: float) -> float | None:
             return self.utility.certainty_equivalent(level, self.rules.standing, low, high)

@@ -121,14 +121,18 @@ def _choice(analysis: RunAnalysis, runner_up: int) -> list[str]:
     after = f"After {setting_of(analysis)}"
     headline = f"{choose}: {subject} {_worth(measure, first)}, against {second} for {rival}."
     if not analysis.has_catastrophe:
-        return [headline, f"Those are the {_plural(measure)} after {setting_of(analysis)}."]
+        return [
+            headline,
+            f"Those are the {_plural(measure)}{_summed(analysis)} after {setting_of(analysis)}.",
+        ]
     own_risk = words.share(best.p_lower)
     rival_risk = words.share(next_best.p_lower)
     owner = "its" if len(analysis.best) == 1 else f"{named_options(analysis, analysis.best[:1])}'s"
     risks = f"{owner} {risk_name(analysis)} is {own_risk}, against {rival_risk}"
     if measure.name != EXPECTED_UTILITY:
-        return [headline, f"{after}, {risks}."]
-    utilities = f"{after}, its expected utility is {first}, against {second}"
+        counted = "Those figures count the rewards." if _summed(analysis) else ""
+        return [headline, counted, f"{after}, {risks}."]
+    utilities = f"{after}, its expected utility{_summed(analysis)} is {first}, against {second}"
     if own_risk == rival_risk:
         return [
             f"{choose}: {subject} has the highest expected utility.",
@@ -136,6 +140,14 @@ def _choice(analysis: RunAnalysis, runner_up: int) -> list[str]:
         ]
     link = ":" if best.p_lower.value < next_best.p_lower.value else ", although"
     return [f"{choose}{link} {risks} for {rival}.", f"{utilities}."]
+
+
+def _summed(analysis: RunAnalysis) -> str:
+    """What goes into an expected utility, if more than the end does."""
+    options = analysis.run.options
+    if options[0].scores_each:
+        return ", added up trial by trial,"
+    return ", with the rewards," if any(option.reward for option in options) else ""
 
 
 def _plural(measure: Measured) -> str:

@@ -102,8 +102,9 @@ def make(scenario: Scenario, name: str, settings: OutcomeSettings) -> OutcomePag
         start = standing_marks(option.utility, option.rules.standing, x, y, "start", "start")
         return utility_scene(scenario, utility_name, option.utility, replace(x, title=""), y).plus(*start)
 
-    pictures = {ENDINGS_PICTURE: Picture(draw_endings, (854, 240) if analysis.has_utility else (854, 400))}
-    if analysis.has_utility:
+    has_curve = any(analysis.run.utility_names)
+    pictures = {ENDINGS_PICTURE: Picture(draw_endings, (854, 240) if has_curve else (854, 400))}
+    if has_curve:
         pictures[UTILITY_PICTURE] = Picture(draw_utility, (854, 160))
     return OutcomePage(
         verdict=verdict(analysis),
