@@ -12,7 +12,9 @@ from sodesk.drawing import marks
 from sodesk.drawing.qt.densities import paint_tetrahedron, paint_triangle
 from sodesk.drawing.qt.labels import spaced
 from sodesk.drawing.qt.painter import Painter, Snapshot
+from sodesk.drawing.qt.solid import paint_mesh
 from sodesk.drawing.qt.trees import paint_tree
+from sodesk.drawing.solid import Mesh
 from sodesk.drawing.tetrahedron import TetrahedronDensity
 from sodesk.drawing.trees.drawing import TreeDrawing
 from sodesk.drawing.triangle import TriangleDensity
@@ -30,6 +32,7 @@ def paint(mark: marks.Mark, painter: Painter) -> None:
 
 paint.register(TriangleDensity, paint_triangle)
 paint.register(TetrahedronDensity, paint_tetrahedron)
+paint.register(Mesh, paint_mesh)
 paint.register(TreeDrawing, paint_tree)
 
 

@@ -22,7 +22,7 @@ from sodesk.gui.workspace.worker import Worker
 from sodesk.pages.cards import thumbnail_of
 
 _ACROSS = 3
-_FIRST_SEEN = 11
+_FIRST_SEEN = 12
 """Cards that are seen without scrolling, in a window of the first size."""
 _NAME_PIXELS = 26
 _WIDEST = 1320

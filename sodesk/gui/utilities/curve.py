@@ -2,7 +2,9 @@
 
 from functools import partial
 
+from sodesk.drawing.solid import pulled
 from sodesk.gui.utilities.canvas import UtilityCanvas
+from sodesk.gui.utilities.cusp import CuspControls
 from sodesk.gui.widgets.inputs import Field, Slider
 from sodesk.gui.widgets.layout import button, column, row, text_label
 from sodesk.gui.widgets.scale import SMALL_TEXT
@@ -10,6 +12,7 @@ from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.pages.utilities.curve import CURVE, CurvePage, CurveSettings, Range, shown_range, standing_of
 from sodesk.pages.utilities.pictures import UTILITY_PICTURE
+from sodesk.pages.utilities.surface import SURFACE_PICTURE
 from sodesk.results.utilities.utility import unit_name_of
 from sodesk.scenario.edits import dragged_to
 
@@ -17,6 +20,7 @@ _NOTCHES = 200
 _FIELD_PIXELS = 120
 """Room for an amount of billions."""
 _HINT = "Drag a ring to move a point or a threshold, and a square to raise or lower a whole curve."
+_CUSP_HINT = "Drag the surface to turn it, and a ring or a square to reshape it."
 
 
 def range_on_show(workspace: Workspace) -> Range:
@@ -33,6 +37,12 @@ class CurveView(PageView[CurveSettings, CurvePage]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         document = self.document
+        self.surface = self.add_canvas(SURFACE_PICTURE)
+        self.surface.pulled.connect(self._turn)
+        self.surface.hide()
+        self.cusp = CuspControls(document)
+        self.cusp.hide()
+        self.hint = text_label(_HINT, SMALL_TEXT, soft=True)
         self.curve = UtilityCanvas(document)
         self.add_canvas(UTILITY_PICTURE, self.curve)
         self.curve.dragged.connect(self._drag)
@@ -55,7 +65,7 @@ class CurveView(PageView[CurveSettings, CurvePage]):
             "to",
             self.high,
         )
-        self.setLayout(column((self.curve, 1), text_label(_HINT, SMALL_TEXT, soft=True), walk))
+        self.setLayout(column((row((self.surface, 5), (self.curve, 4)), 1), self.hint, self.cusp, walk))
 
     @property
     def settings(self) -> CurveSettings:
@@ -73,6 +83,9 @@ class CurveView(PageView[CurveSettings, CurvePage]):
     def _drag(self, key: str, across: float, _: float) -> None:
         if key == "position":
             self._slide_to(across)
+
+    def _turn(self, across: float, down: float) -> None:
+        self.document.adjust(False, turned=pulled(self.settings.turned, across, down))
 
     def _slide(self, notch: int) -> None:
         low, high = range_on_show(self.workspace)
@@ -110,6 +123,11 @@ class CurveView(PageView[CurveSettings, CurvePage]):
     def show_page(self, page: CurvePage, glide: bool) -> None:
         self.curve.set_subject(page.name, page.user)
         super().show_page(page, glide)
+        self.cusp.show_page(page, self.settings)
+        if page.cusp:
+            self.hint.setText(f"{_CUSP_HINT} {page.pictures[SURFACE_PICTURE].scene.legend}")
+        else:
+            self.hint.setText(_HINT)
         low, high = page.range
         share = min(max((page.position - low) / (high - low), 0), 1)
         self.slider.show_value(round(_NOTCHES * share), _NOTCHES)

@@ -2,15 +2,19 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 from pydantic import InstanceOf
 
 from sodesk import words
+from sodesk.core.cache import by_value
+from sodesk.core.runs.option import Option
 from sodesk.core.utilities.attitude import TossUp, toss_up_within
+from sodesk.core.utilities.cusp import Cusp
 from sodesk.core.utilities.utility import Catastrophe, Standing, Threshold, Utility
 from sodesk.drawing.scene import Axis, Scene, rounded_range
 from sodesk.pages.page import Page, Picture
-from sodesk.pages.settings import Real, Settings
+from sodesk.pages.settings import Real, Settings, Whole
 from sodesk.pages.types import PageType
 from sodesk.pages.utilities.pictures import (
     UTILITY_PICTURE,
@@ -19,11 +23,12 @@ from sodesk.pages.utilities.pictures import (
     surface_names,
     utility_scene,
 )
-from sodesk.results.utilities.utility import span_of, starts_of, unit_name_of
+from sodesk.pages.utilities.surface import FIRST_VIEW, SURFACE_PICTURE, CuspSurface
+from sodesk.results.utilities.utility import options_of, span_of, starts_of, unit_name_of
 from sodesk.scenario.edits import value_at
 from sodesk.scenario.faults import Path
 from sodesk.scenario.models import Scenario
-from sodesk.scenario.utilities.compile import compile_utility
+from sodesk.scenario.utilities.compile import compile_utility, cusp_of
 from sodesk.units import NO_UNIT, Unit
 
 Range = tuple[float, float]
@@ -38,6 +43,12 @@ class CurveSettings(Settings):
     """Whether one got there along the lower curve."""
     held_height: InstanceOf[Axis] | None = None
     """The axis of utilities, while a drag holds it still."""
+    turned: tuple[Real, Real] = FIRST_VIEW
+    """The yaw and the pitch of a cusp's surface, in degrees."""
+    paths: Whole = 0
+    """Whose sample runs are drawn on it: a position among the options that use the cusp. Past the last, nobody's."""
+    samples: int = 0
+    """The seed of those runs."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -47,6 +58,9 @@ class CurvePage(Page):
     position: float
     user: Path
     """The run or the tree whose start is shown. Empty if nothing uses the utility."""
+    cusp: Cusp | None
+    options: list[str]
+    """Of a cusp, the names of those whose sample runs can be drawn."""
 
 
 def shown_range(scenario: Scenario, name: str, settings: CurveSettings) -> Range:
@@ -105,7 +119,7 @@ def _height_sentence(utility: Utility, standing: Standing, unit: Unit) -> str:
 
 
 def _verdict(
-    name: str, utility: Utility, standing: Standing, shown: Range, unit: Unit
+    name: str, utility: Utility, standing: Standing, shown: Range, unit: Unit, is_cusp: bool
 ) -> tuple[str, dict[str, float]]:
     catastrophe = utility.catastrophe
     figures = {"the total": standing.position}
@@ -118,6 +132,8 @@ def _verdict(
         figures["the threshold of the catastrophe"] = catastrophe.fall.at
         if catastrophe.recover and not catastrophe.halts:
             figures["the threshold of recovery"] = catastrophe.recover.at
+    elif is_cusp:
+        headline = f"{words.named(name)} is one smooth curve, which folds once its split is above 0."
     elif toss_up := toss_up_within(utility, standing, *shown):
         headline = _attitude_headline(name, toss_up)
         detail = f"{_toss_sentence(toss_up, shown[1] - shown[0], unit)} {detail}"
@@ -128,6 +144,16 @@ def _verdict(
     return f"{headline}\n{detail}", figures
 
 
+def _options_on(scenario: Scenario, name: str) -> dict[str, Option]:
+    """Those that are scored by this utility, under names for a list."""
+    utility = compile_utility(scenario, name)
+    options = options_of(scenario, name).items()
+    return {f"{label}, in {run}": option for (run, label), option in options if option.utility is utility}
+
+
+_surface_of = by_value(2)(CuspSurface)
+
+
 def make(scenario: Scenario, name: str, settings: CurveSettings) -> CurvePage:
     utility = compile_utility(scenario, name)
     catastrophe = utility.catastrophe
@@ -136,10 +162,16 @@ def make(scenario: Scenario, name: str, settings: CurveSettings) -> CurvePage:
     standing = standing_of(scenario, name, settings, (low, high))
     starts = starts_of(scenario, name)
     user = next(iter(starts), ())
-    verdict, figures = _verdict(name, utility, standing, (low, high), unit)
+    cusp = cusp_of(scenario, name)
+    options = _options_on(scenario, name) if cusp else {}
+    verdict, figures = _verdict(name, utility, standing, (low, high), unit, cusp is not None)
+    x = Axis(low, high, "latest payoff" if catastrophe.follows_last else "total", unit=unit)
+
+    def draw_surface(cusp: Cusp) -> Scene:
+        option = next(iter(list(options.values())[settings.paths :]), None)
+        return _surface_of(cusp, x, option, settings.samples).scene(name, settings.turned, standing)
 
     def draw() -> Scene:
-        x = Axis(low, high, "latest payoff" if catastrophe.follows_last else "total", unit=unit)
         y = settings.held_height or height_axis(utility, x)
         scene = utility_scene(scenario, name, utility, x, y)
         if user:
@@ -149,14 +181,20 @@ def make(scenario: Scenario, name: str, settings: CurveSettings) -> CurvePage:
             scene = scene.plus(*standing_marks(utility, standing, x, y, "position", "trying"))
         return scene
 
+    pictures = {UTILITY_PICTURE: Picture(draw)}
+    if cusp:
+        surface = Picture(partial(draw_surface, cusp), (480, 460))
+        pictures = {SURFACE_PICTURE: surface, UTILITY_PICTURE: Picture(draw, (374, 460))}
     return CurvePage(
         verdict=verdict,
         figures=figures,
-        pictures={UTILITY_PICTURE: Picture(draw)},
+        pictures=pictures,
         name=name,
         range=(low, high),
         position=standing.position,
         user=user,
+        cusp=cusp,
+        options=list(options),
     )
 
 
@@ -170,6 +208,7 @@ CURVE = PageType(
         "The even chance is between the totals a quarter and three quarters along the range on show. Its certainty equivalent "
         "is the total whose utility is the mean of theirs. A catastrophe is the fold of Myers (1993): reaching one threshold "
         "drops you from the upper curve to the lower, and only reaching the other puts you back. Between them, the curve "
-        "that applies depends on where you have been."
+        "that applies depends on where you have been. A cusp is the surface y³ − split y = (x − centre) / width, of which "
+        "section 8 of that paper takes cross-sections. Its curves are the largest and the smallest root, in closed form."
     ),
 )

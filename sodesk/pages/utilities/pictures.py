@@ -6,15 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from sodesk.core.numbers import Floats
+from sodesk.core.utilities.cusp import Cusp, fold_height
 from sodesk.core.utilities.utility import Catastrophe, Standing, Threshold, Utility
-from sodesk.drawing.marks import DOTTED, Area, Arrow, Curve, Dot, Handle, Label, Mark
+from sodesk.drawing.marks import DASHED, DOTTED, Area, Arrow, Curve, Dot, Handle, Label, Mark
 from sodesk.drawing.scene import Axis, Scene, rounded_range
 from sodesk.scenario.models import Scenario
+from sodesk.scenario.utilities.compile import cusp_of
 from sodesk.scenario.variables.formulas import variables_of
 from sodesk.units import NO_UNIT
 
 UTILITY_PICTURE = "The utility"
 _CURVE_POINTS = 120
+_MIDDLE_POINTS = 20
 _MOST_HANDLES = 60
 """A curve of more points than this has no handles on them."""
 _ROOM_FOR_LABEL = 0.25
@@ -163,6 +166,18 @@ def _jump_marks(utility: Utility, verb: str, threshold: Threshold, x: Axis, y: A
     ]
 
 
+def _cusp_marks(cusp: Cusp, x: Axis) -> list[Mark]:
+    """A handle at its centre. Through that runs the middle of the fold; a smooth cusp has a handle for its width instead."""
+    marks: list[Mark] = [Handle(float(x.place(cusp.centre)), 0, "ink", radius=5, key="centre")]
+    if cusp.is_folded:
+        y = fold_height(cusp.split) * np.linspace(-1, 1, _MIDDLE_POINTS)
+        marks.append(Curve(x.place(cusp.position_of(y)), cusp.height * y, "soft", 1.2, DASHED, key="middle"))
+    else:
+        across = float(x.place(cusp.position_of(np.array(-1.0))))
+        marks.append(Handle(across, -cusp.height, "accent", radius=5, key="width"))
+    return marks
+
+
 def _read_off(utility: Utility, surfaces: list[_Surface], x: Axis, across: float, _: float) -> str:
     position = x.value(np.array([across]))
     lines = [
@@ -186,6 +201,8 @@ def utility_scene(scenario: Scenario, name: str | None, utility: Utility, x: Axi
         marks += _surface_marks(utility, surface, points, x, movable=bool(name))
     for verb, threshold in catastrophe.thresholds.items():
         marks += _jump_marks(utility, verb, threshold, x, y)
+    if name and (cusp := cusp_of(scenario, name)):
+        marks += _cusp_marks(cusp, x)
     marks.sort(key=lambda mark: isinstance(mark, Handle))  # handles are painted last
     read_off = partial(_read_off, utility, surfaces, x)
     return Scene(f"utility {name} {x.log}", marks, x, y, (10, 10, 18, 8), read_off=read_off)

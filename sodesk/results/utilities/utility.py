@@ -45,13 +45,15 @@ def unit_name_of(scenario: Scenario, name: str) -> str:
     return units.pop() if len(units) == 1 else ""
 
 
-def _options_of(scenario: Scenario, name: str) -> list[Option]:
-    """Of the runs that use the utility, and have no fault."""
-    options: list[Option] = []
+def options_of(scenario: Scenario, name: str) -> dict[tuple[str, str], Option]:
+    """Of the runs that use the utility and have no fault, by the run's name and the option's label."""
+    options = {}
     for section, user in starts_of(scenario, name):
         if section == "runs":
             with suppress(Fault):
-                options += compile_run(scenario, str(user)).options
+                run = compile_run(scenario, str(user))
+                for label, option in zip(run.labels, run.options, strict=True):
+                    options[run.name, label] = option
     return options
 
 
@@ -84,7 +86,8 @@ def _one_payoff_ends(scenario: Scenario, tree: str) -> list[float]:
 def lowest_end(scenario: Scenario, name: str) -> float:
     """Of the runs that use the utility, however unlikely it is. Infinite if there is none."""
     return min(
-        (float(option.extremes.position.min()) for option in _options_of(scenario, name)), default=math.inf
+        (float(option.extremes.position.min()) for option in options_of(scenario, name).values()),
+        default=math.inf,
     )
 
 
@@ -115,7 +118,7 @@ def span_of(scenario: Scenario, name: str) -> tuple[float, float]:
         landmarks += variables.numbers(thresholds, ()).tolist()
         if cusp := cusp_of(scenario, name):
             extents += cusp_span(cusp)
-    for option in _options_of(scenario, name):
+    for option in options_of(scenario, name).values():
         extents += _likely_ends(option)
     for section, user in starts:
         if section == "trees":

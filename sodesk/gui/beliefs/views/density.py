@@ -3,12 +3,11 @@
 from PySide6.QtWidgets import QWidget
 
 from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.solid import pulled
 from sodesk.gui.widgets.layout import column, text_label
 from sodesk.gui.widgets.scale import SMALL_TEXT
 from sodesk.gui.workspace.document import Document
 from sodesk.pages.beliefs.shared import DENSITY, LEGEND_GAP, BeliefPage, DensitySettings
-
-_DEGREES_PER_PIXEL = 0.5
 
 
 class DensityBox(QWidget):
@@ -31,7 +30,5 @@ class DensityBox(QWidget):
     def _turn(self, across: float, down: float) -> None:
         if not self._is_tetrahedron:
             return
-        yaw, pitch = DensitySettings.saved(self._document.view.settings).turned
-        yaw = (yaw + across * _DEGREES_PER_PIXEL) % 360
-        pitch = min(max(pitch + down * _DEGREES_PER_PIXEL, -90.0), 90.0)
-        self._document.adjust(False, turned=[yaw, pitch])
+        turned = DensitySettings.saved(self._document.view.settings).turned
+        self._document.adjust(False, turned=pulled(turned, across, down))
