@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy
 
 from sodesk.core import limits
@@ -97,6 +97,10 @@ class PlayView(PageView[PlaySettings, PlayPage]):
         added.setSizePolicy(
             QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed
         )  # a long label widens nothing
+        if (
+            index < _NUMBER_KEYS
+        ):  # a button's own shortcut clicks late, and would lose keys that are pressed fast
+            QShortcut(QKeySequence(str(index + 1)), added, added.click)
         self.options.append(added)
         self._option_grid.addWidget(added, *divmod(index, _BUTTONS_A_ROW))
 
@@ -107,11 +111,10 @@ class PlayView(PageView[PlaySettings, PlayPage]):
         for index, control in enumerate(self.options):
             control.setVisible(index < len(options))
         for index, (control, option) in enumerate(zip(self.options, options, strict=False)):
-            key = str(index + 1) if index < _NUMBER_KEYS else ""
+            key = f" (key {index + 1})" if index < _NUMBER_KEYS else ""
             control.setText(f"{option_symbol(index)}  {escaped(option.label)}")
             control.setAccessibleName(f"Play {option.label}")
-            control.setToolTip(as_tip(f"Play {option.label}" + (f" (key {key})" if key else "")))
-            control.setShortcut(QKeySequence(key))
+            control.setToolTip(as_tip(f"Play {option.label}{key}"))
         settings = self.settings
         self.hints.setChecked(settings.hints)
         self.again.setEnabled(bool(settings.moves))

@@ -79,7 +79,10 @@ class _Narrator:
             sentence += ", and you fell" if turn.after.fallen else ", and you recovered"
         sentence += "."
         if game.score:
-            sentence += f" Your score so far is {self.score_unit.number(game.score)}."
+            what = (
+                "your score is" if self._analysis.run.options[0].scores_each else "rewards and costs come to"
+            )
+            sentence += f" So far {what} {self.score_unit.number(game.score)}."
         return sentence
 
     def during(self, advice: Advice, hints: bool) -> str:
@@ -92,7 +95,7 @@ class _Narrator:
         detail = self._last_trial()
         if hints:
             detail += f" The best policy would take {self._best_of(advice)}."
-        return f"You are at {where} with {left}. Which option do you take?\n{detail}"
+        return f"You are at {where} with {left}. What next?\n{detail}"
 
     def _fall(self) -> str:
         falls = np.flatnonzero(np.diff([int(each.fallen) for each in self._game.standings]) > 0)

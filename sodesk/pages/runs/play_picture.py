@@ -1,6 +1,7 @@
 """One game of a run as a picture: the total after each trial, and the option that led to it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
@@ -22,6 +23,8 @@ _MOST_DOTS = 120
 _MOST_KEYED = 4
 """Options that are named above the picture."""
 _KEY_WIDTH = 150
+_DEVIATIONS = 0.5
+"""The room that a new game has, as for `positions_of_interest`. It grows if the game needs more."""
 
 
 def _shape_of(option: int) -> Shape:
@@ -35,7 +38,7 @@ def option_symbol(option: int) -> str:
 def game_axes(analysis: RunAnalysis, games: Sequence[Game]) -> tuple[Axis, Axis]:
     """They hold still while a game stays near its start and its thresholds, and tell nothing of its luck."""
     positions = [standing.position for game in games for standing in game.standings]
-    extents = [*positions_of_interest(analysis.run.options), *positions]
+    extents = [*positions_of_interest(analysis.run.options, _DEVIATIONS), *positions]
     y = Axis(*rounded_range(min(extents), max(extents)), total_name(analysis), unit=unit_of(analysis))
     return trials_axis(analysis), y
 
@@ -77,13 +80,23 @@ def _key_marks(analysis: RunAnalysis, game: Game, x: Axis, y: Axis) -> list[Mark
     return marks
 
 
+def _threshold_marks(analysis: RunAnalysis, x: Axis, y: Axis) -> list[Mark]:
+    """Their names stand at the far end, on the side away from the start, where a game is least in their way."""
+    marks = threshold_marks(analysis.rules, x, y)
+    for i, mark in enumerate(marks):
+        if isinstance(mark, Label):
+            is_above = mark.y > analysis.rules.start
+            marks[i] = replace(mark, x=x.high, anchor=(1, float(is_above)), offset=(0, -2 if is_above else 2))
+    return marks
+
+
 def game_scene(analysis: RunAnalysis, axes: tuple[Axis, Axis], title: str, game: Game) -> Scene:
     x, y = axes
     positions = np.array([standing.position for standing in game.standings])
     marks: list[Mark] = [
         Label(0, y.high, title, "ink", (0, 1), (0, -22), bold=True),
         *_key_marks(analysis, game, x, y),
-        *threshold_marks(analysis.rules, x, y),
+        *_threshold_marks(analysis, x, y),
         Dot(0, positions[0], "ink", "dot", 3.5),
         *_path_marks(game, positions, x.high <= _MOST_DOTS),
         *_fallen_marks(game, y),

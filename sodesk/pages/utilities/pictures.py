@@ -147,7 +147,9 @@ def _surface_marks(utility: Utility, surface: _Surface, points: Floats, x: Axis,
     return marks
 
 
-def _jump_marks(utility: Utility, verb: str, threshold: Threshold, x: Axis, y: Axis) -> list[Mark]:
+def _jump_marks(
+    utility: Utility, verb: str, threshold: Threshold, x: Axis, y: Axis, is_narrow: bool
+) -> list[Mark]:
     """An arrow from one surface to the other, with its handle. `verb` is "fall" or "recover"."""
     key = f"{verb}_at"
     colour = "fault" if verb == "fall" else "accent"
@@ -157,7 +159,8 @@ def _jump_marks(utility: Utility, verb: str, threshold: Threshold, x: Axis, y: A
     start, tip = heights if verb == "fall" else heights[::-1]
     room = x.high - at if threshold.side > 0 else at - x.low
     towards = threshold.side if room / (x.high - x.low) > _ROOM_FOR_LABEL else -threshold.side
-    text = f"{threshold_names(utility.catastrophe)[verb]} at {x.unit.brief.threshold(threshold.at)}"
+    gap = "\n" if is_narrow else " "
+    text = f"{threshold_names(utility.catastrophe)[verb]}{gap}at {x.unit.brief.threshold(threshold.at)}"
     anchor = (1.0 if towards < 0 else 0.0, 0.5)
     return [
         Arrow(at, start, tip, colour, key=key),
@@ -191,6 +194,7 @@ def _read_off(utility: Utility, surfaces: list[_Surface], x: Axis, across: float
 def utility_scene(scenario: Scenario, name: str | None, utility: Utility, x: Axis, y: Axis) -> Scene:
     """With no name, the utility is the position itself, and has no handles."""
     catastrophe = utility.catastrophe
+    cusp = cusp_of(scenario, name) if name else None
     surfaces = _surfaces(utility, x)
     marks: list[Mark] = []
     if catastrophe.fall and catastrophe.recover:
@@ -200,8 +204,8 @@ def utility_scene(scenario: Scenario, name: str | None, utility: Utility, x: Axi
         points = _given_points(scenario, name, surface.name)
         marks += _surface_marks(utility, surface, points, x, movable=bool(name))
     for verb, threshold in catastrophe.thresholds.items():
-        marks += _jump_marks(utility, verb, threshold, x, y)
-    if name and (cusp := cusp_of(scenario, name)):
+        marks += _jump_marks(utility, verb, threshold, x, y, is_narrow=cusp is not None)
+    if cusp:
         marks += _cusp_marks(cusp, x)
     marks.sort(key=lambda mark: isinstance(mark, Handle))  # handles are painted last
     read_off = partial(_read_off, utility, surfaces, x)

@@ -21,21 +21,19 @@ from sodesk.results.runs.over_time import sample_paths_of
 from sodesk.results.utilities.utility import cusp_span, splits_of
 
 SURFACE_PICTURE = "The surface"
-FIRST_VIEW = (-24.0, 26.0)
+FIRST_VIEW = (-18.0, 30.0)
 """Yaw and pitch, in degrees."""
-_TOP = 0.5
-_FLOOR = -0.85
+_TOP = 0.7
+_FLOOR = -1.05
 _FRONT = 0.9
 """The surface lies within 1 across, `_TOP` up and `_FRONT` in depth of the origin, above a floor."""
-_REACH = (1.42, 1.25)
+_REACH = (1.42, 1.3)
 """Of the picture, across and up, which holds the surface from its usual sides."""
 _BAND = 0.45
 """The share of the depth that the trials take."""
 _ROWS = 14
 _SHEET_POINTS = 14
 _MIDDLE_POINTS = 8
-_WIDEST = 1.6
-"""The surface shows positions up to so many times as far from the centre as the fold needs."""
 _PATH_POINTS = 100
 _MOST_JUMPS = 5
 """That are marked on one path."""
@@ -54,11 +52,8 @@ class CuspSurface:
         paths = sample_paths_of(option, seed) if option else []
         self._cusp = cusp
         self._utility = cusp.utility()
-        needed = np.array(cusp_span(cusp))
-        widest = cusp.centre + _WIDEST * (needed - cusp.centre)
-        low = float(np.clip(x.low, widest[0], needed[0]))
-        high = float(np.clip(x.high, needed[1], widest[1]))
-        self._x = replace(x, low=low, high=high)
+        low, high = cusp_span(cusp)
+        self._x = replace(x, low=min(x.low, low), high=max(x.high, high))
         self._splits = splits_of(cusp)
         self._trials = option.rules.trials if option else 0
         self._band = _BAND if paths else 0.0
@@ -192,6 +187,8 @@ class CuspSurface:
         blend = (0.5 + self._grid[1] / _TOP).clip(0, 1)
         marks = self._floor_marks(turn)
         marks.insert(len(marks) if turn[2, 1] > 0 else 0, Mesh.of(grid, blend, ("fault", "accent")))
+        for edge in (grid[:2, 0], grid[:2, -1], grid[:2, :, 0], grid[:2, :, -1]):
+            marks.append(Curve(*edge, "soft", 1, opacity=0.6))
         for row in (self._own_row, self._own_row + 1):
             marks.append(Curve(*grid[:2, row], "ink", 1 if row == self._own_row else 2.2))
         for stretches in self._paths:

@@ -24,6 +24,8 @@ _USUAL_SPLITS = (-2.0, 4.0)
 """Of a cusp: from a gentle slope to a fold that is six widths across."""
 _ROOM_FOR_FOLD = 1.3
 """The positions on show reach so many times as far as the thresholds of the most open fold."""
+_MOST_FOLDS = 1.4
+"""Runs and trees widen that by at most this factor, so that the fold stays in plain sight."""
 
 
 def starts_of(scenario: Scenario, name: str) -> dict[Path, float]:
@@ -116,13 +118,16 @@ def span_of(scenario: Scenario, name: str) -> tuple[float, float]:
     with suppress(Fault):
         extents += variables.numbers(points, ()).tolist()
         landmarks += variables.numbers(thresholds, ()).tolist()
-        if cusp := cusp_of(scenario, name):
-            extents += cusp_span(cusp)
     for option in options_of(scenario, name).values():
         extents += _likely_ends(option)
     for section, user in starts:
         if section == "trees":
             extents += _one_payoff_ends(scenario, str(user))
+    with suppress(Fault):
+        if cusp := cusp_of(scenario, name):
+            reach = _MOST_FOLDS * (cusp_span(cusp)[1] - cusp.centre)
+            extents = [min(max(x, cusp.centre - reach), cusp.centre + reach) for x in extents]
+            extents += cusp_span(cusp)
     low = min(landmarks + extents, default=0)
     high = max(landmarks + extents, default=0)
     if extents and low < high:

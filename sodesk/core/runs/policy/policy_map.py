@@ -20,21 +20,19 @@ from sodesk.core.runs.policy.states import Problem, States
 _MOST_SHARED_POSITIONS = 100
 _MOST_SEPARATE_POSITIONS = 40
 """Across the map, if one induction serves them all, and if each needs its own."""
-_DEVIATIONS = 1.5
-"""The map reaches beyond the start and the thresholds by so many times the usual drift of a fair run."""
 _GROWTH = 3
 """A map of products reaches this multiple of the start and the thresholds."""
 
 
-def positions_of_interest(options: Sequence[Option]) -> tuple[float, float]:
-    """A range about the start and the thresholds."""
+def positions_of_interest(options: Sequence[Option], deviations: float = 1.0) -> tuple[float, float]:
+    """A range that reaches past the start and the thresholds, by so many times the usual drift of a fair run."""
     rules = options[0].rules
     thresholds = [*rules.catastrophe.thresholds.values(), rules.quit]
     landmarks = [rules.start, *(threshold.at for threshold in thresholds if threshold)]
     if rules.multiply:
         return _GROWTH * min(0, *landmarks), _GROWTH * max(0, *landmarks) or 1
     step = max(math.sqrt(option.belief.mean @ np.square(option.rules.values)) for option in options) or 1
-    reach = _DEVIATIONS * step * math.sqrt(rules.trials if rules.adds else 1)
+    reach = deviations * step * math.sqrt(rules.trials if rules.adds else 1)
     return min(landmarks) - reach, max(landmarks) + reach
 
 

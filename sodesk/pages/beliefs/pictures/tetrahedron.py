@@ -7,6 +7,7 @@ import numpy as np
 from sodesk.core.numbers import Floats
 from sodesk.drawing.marks import DASHED, DOTTED, Curve, Dot, Label, Mark
 from sodesk.drawing.scene import Axis, Scene
+from sodesk.drawing.solid import rotation
 from sodesk.drawing.tetrahedron import TetrahedronDensity
 from sodesk.pages.beliefs.pictures.frame import Frame, Other, estimate_marks, trail_curve
 from sodesk.results.beliefs.belief import BeliefAnalysis
@@ -17,15 +18,6 @@ _BASE_ANGLES = np.array([0, 2, 4]) * np.pi / 3
 _BASE = np.array([np.sin(_BASE_ANGLES), np.full(3, -(8**-0.5)), np.cos(_BASE_ANGLES)]) * np.sqrt(8 / 9)
 _CORNERS = np.column_stack([[0, 1, 0], _BASE])
 """Shape (3, 4): a regular tetrahedron in the unit sphere. The rows are across, up, and towards the viewer."""
-
-
-def _turned(yaw: float, pitch: float) -> Floats:
-    """`_CORNERS`, turned about the upright axis and then tipped towards the viewer."""
-    cos_yaw, cos_pitch = np.cos(np.radians([yaw, pitch]))
-    sin_yaw, sin_pitch = np.sin(np.radians([yaw, pitch]))
-    turn = np.array([[cos_yaw, 0, sin_yaw], [0, 1, 0], [-sin_yaw, 0, cos_yaw]])
-    tip = np.array([[1, 0, 0], [0, cos_pitch, -sin_pitch], [0, sin_pitch, cos_pitch]])
-    return np.asarray(tip @ turn @ _CORNERS)
 
 
 def _edges(corners: Floats) -> tuple[list[Mark], list[Mark]]:
@@ -57,7 +49,7 @@ def tetrahedron_scene(
     view: tuple[float, float],
     trail: Floats | None,
 ) -> Scene:
-    corners = _turned(*view)
+    corners = rotation(*view) @ _CORNERS
     mean_x, mean_y, mean_depth = corners @ frame.shares(analysis.belief.mean)
 
     def place(probabilities: Floats) -> tuple[float, float]:
