@@ -7,6 +7,8 @@ from sodesk.drawing.marks import Label
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.drawing.scene import Axis, Scene
 from sodesk.files.scenarios import examples
+from sodesk.gui.amounts.create import NewAmountDialog
+from sodesk.gui.amounts.importing import ImportDialog
 from sodesk.gui.beliefs.create import NewBeliefDialog
 from sodesk.gui.beliefs.data import DataDialog
 from sodesk.gui.beliefs.observe import BatchDialog
@@ -17,12 +19,15 @@ from sodesk.gui.trees.add_test import AddTestDialog
 from sodesk.gui.widgets.dialog import Dialog
 from sodesk.gui.widgets.layout import column, holding, text_label
 from sodesk.gui.workspace.tabs import PagedWorkspace
+from sodesk.scenario.edits import put
 from tests.legibility import clipped, every_page, nameless
 
-SECTIONS = ("beliefs", "groups", "trees", "searches", "runs", "utilities", "plans", "lessons")
+SECTIONS = ("beliefs", "groups", "amounts", "trees", "searches", "runs", "utilities", "plans", "lessons")
 DIALOGS = {
     NewBeliefDialog: lambda user: (),
     NewGroupDialog: lambda user: (),
+    NewAmountDialog: lambda user: (),
+    ImportDialog: lambda user: ("cost",),
     DataDialog: lambda user: (),
     BatchDialog: lambda user: ("coin",),
     StepDialog: lambda user: (),
@@ -65,7 +70,7 @@ def test_the_gallery_the_manual_and_an_empty_scenario(user):
 def test_every_dialog(user):
     assert set(Dialog.__subclasses__()) == set(DIALOGS)
     user.open("bet")
-    user.document.select("trees.bet")
+    user.document.edit("", [put(("amounts", "cost"), {"between": [1, 2]})], "trees.bet")
     user.settle()
     for kind, arguments in DIALOGS.items():
         dialog = kind(user.window, user.document, *arguments(user))

@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import unicodedata
 from collections.abc import Collection
 from itertools import islice
 from typing import NamedTuple
@@ -22,8 +23,8 @@ _PLAIN = re.compile(r"-?\d{1,15}(\.\d{1,17})?", re.ASCII)
 _DECIMAL_COMMA = re.compile(r"\d,(?!\d{3}(?!\d))\d+\D*$|\.\d{3},\d|(?<![\d,])0,\d")
 """A comma that cannot group thousands."""
 _POINT_BETWEEN_THOUSANDS = re.compile(r"(?<=\d)\.(?=\d{3}(?!\d))")
-_IN_BRACKETS = re.compile(r"\((.*)\)")
-"""As accounts show a negative number."""
+_NEGATIVE = re.compile(r"\((.*)\)|(.*\d)-")
+"""As accounts show one: in brackets, or with its minus last."""
 _FEWEST_ABOVE_TOTAL = 4
 _SAME_SUM = 1e-9
 _ROWS_PER_CHECKPOINT = 10_000
@@ -43,13 +44,13 @@ class Measured(NamedTuple):
 
 
 def _number(cell: str, decimal_commas: bool, unit: str) -> float | None:
-    text = cell.strip()
+    text = unicodedata.normalize("NFKC", cell).strip()
     if decimal_commas:
         text = _POINT_BETWEEN_THOUSANDS.sub("", text).replace(",", ".")
     if _PLAIN.fullmatch(text):
         return float(text)
-    if bracketed := _IN_BRACKETS.fullmatch(text):
-        text = f"-{bracketed[1]}"
+    if negative := _NEGATIVE.fullmatch(text):
+        text = f"-{negative[1] or negative[2]}"
     # A currency sign settles that 400,520,900 is one number.
     readings = (read_typed(each, Marks(), unit) for each in (text, f"¤{text}"))
     number = next((each for each in readings if not isinstance(each, str)), None)

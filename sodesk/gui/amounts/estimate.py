@@ -87,7 +87,7 @@ class EstimateView(PageView[AmountSettings, Page]):
             self.measure.setModified(True)
 
     def _import(self) -> None:
-        ImportDialog(self, self.document).open()
+        ImportDialog(self, self.document, self.document.name).open()
 
     def _go_to_user(self, index: int) -> None:
         self.document.select(f"trees.{self._users[index]}")

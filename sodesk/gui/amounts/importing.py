@@ -53,10 +53,12 @@ def add_measurements(document: Document, changes: Edits) -> bool:
 
 
 class ImportDialog(Dialog):
-    def __init__(self, parent: QWidget, document: Document) -> None:
-        super().__init__(parent, f"Measurements of {document.name}")
+    def __init__(self, parent: QWidget, document: Document, name: str) -> None:
+        super().__init__(parent, f"Measurements of {name}")
         self.setMinimumWidth(480)
         self._document = document
+        self._name = name
+        self._unit = document.scenario.amounts[name].unit
         self._worker = Worker(self)
         self._offers: list[_Offer] = []
         self._values: list[float] = []
@@ -67,7 +69,7 @@ class ImportDialog(Dialog):
         self.summary = text_label()
         self.noise = QLineEdit()
         self.noise.setToolTip(NOISE_TIP)
-        self._own_noise = document.scenario.amounts[document.name].noise
+        self._own_noise = document.scenario.amounts[name].noise
         self.noise.setText(shown_value(self._own_noise))
         self.lay_out(
             self.text,
@@ -97,20 +99,19 @@ class ImportDialog(Dialog):
             self.read(Path(chosen))
 
     def read(self, path: Path) -> None:
-        unit = self._document.unit
         self.text.clear()
         self.text.setPlaceholderText(f"From {path.name}")
-        self._later(lambda: _offers(read_sheets(path), unit), self._show_offers)
+        self._later(lambda: _offers(read_sheets(path), self._unit), self._show_offers)
 
     def _take_text(self) -> None:
         sheets = {"": Sheet("The text", "data", self.text.toPlainText())}
-        self._later(partial(_offers, sheets, self._document.unit), self._show_offers)
+        self._later(partial(_offers, sheets, self._unit), self._show_offers)
 
     def _show_offers(self, offers: list[_Offer]) -> None:
         """A column that has the amount's name is chosen."""
         self._offers = offers
         headings = ["_".join(column.heading.casefold().split()) for _, _, column in offers]
-        name = self._document.name.casefold()
+        name = self._name.casefold()
         chosen = next((i for i, heading in enumerate(headings) if heading.startswith(name)), 0)
         self.column.show_options([title for title, _, _ in offers], chosen)
         if offers:
@@ -120,14 +121,14 @@ class ImportDialog(Dialog):
 
     def _read_column(self, index: int) -> None:
         _, sheet, column = self._offers[index]
-        self._later(partial(read_column, sheet, column, self._document.unit), self._show_column)
+        self._later(partial(read_column, sheet, column, self._unit), self._show_column)
 
     def _show_column(self, measured: Measured) -> None:
         values = measured.values
         self._values = values
         lines = [Fault((), notice).sentence for notice in measured.notices]
         if values:
-            unit = Unit(self._document.unit)
+            unit = Unit(self._unit)
             ends = f"from {unit.number(min(values))} to {unit.number(max(values))}"
             mean = unit.number(fmean(values))
             lines.insert(0, f"{words.counted(len(values), 'measurement')} {ends}, with a mean of {mean}.")
@@ -140,7 +141,7 @@ class ImportDialog(Dialog):
             raise Fault((), "paste a column of numbers, or open a file that has one")
         document = self._document
         text = self.noise.text().strip()
-        noise = typed_number(text, document.unit) if text else None
-        changes = edits.measure(document.scenario, document.name, self._values, noise)
-        compile_amount(apply(document.scenario, changes), document.name)
+        noise = typed_number(text, self._unit) if text else None
+        changes = edits.measure(document.scenario, self._name, self._values, noise)
+        compile_amount(apply(document.scenario, changes), self._name)
         add_measurements(document, changes)

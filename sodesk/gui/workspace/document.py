@@ -13,7 +13,9 @@ from sodesk.files.scenarios import Source
 from sodesk.gui.widgets.inputs import typed_number
 from sodesk.gui.widgets.layout import escaped
 from sodesk.gui.workspace.worker import Worker
+from sodesk.pages.amounts.sentences import made_sentence
 from sodesk.pages.beliefs.observed import observed_sentence
+from sodesk.scenario.amounts.typed_ranges import with_amounts
 from sodesk.scenario.check import fault_of
 from sodesk.scenario.edits import Edit, apply
 from sodesk.scenario.faults import Fault
@@ -83,7 +85,7 @@ class Document(QObject):
     """A setting of the page is new, and nothing else."""
     refused = Signal(str)
     observed = Signal(str)
-    """The step just taken added observations, which this sentence names."""
+    """The step just taken added observations or an amount, which this sentence names."""
     opening = Signal()
     """Another scenario is about to take this one's place."""
     leaving = Signal()
@@ -187,13 +189,16 @@ class Document(QObject):
         self.slid.emit()
 
     def edit(self, text: str, edits: Edits, select: str | None = None) -> bool:
-        """Make one undoable change, or say why it is refused."""
+        """Make one undoable change, or say why it is refused. A range that is set as a payoff makes an amount."""
         try:
-            after = apply(self.committed, edits() if callable(edits) else edits)
+            after = with_amounts(self.committed, edits() if callable(edits) else edits)
         except Fault as fault:
             self._refuse(fault)
             return False
-        self._push(text, with_renames_followed(self.committed, after), select)
+        before = self.committed
+        self._push(text, with_renames_followed(before, after), select)
+        if select is None and len(after.amounts) == len(before.amounts) + 1:
+            self.observed.emit(made_sentence(after, next(reversed(after.amounts))))
         return True
 
     @property
