@@ -34,6 +34,8 @@ STATES = 600_000
 """In one unfolded tree or plan."""
 CRITERIA = 50
 """Of one tree."""
+POLICIES = 200
+"""Whole policies that are listed by their cost and effect."""
 HORIZON = 1_000
 """Actions that a plan looks ahead."""
 WORLDS = 5_000

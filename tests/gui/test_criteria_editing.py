@@ -90,3 +90,28 @@ def test_a_pasted_subtree_brings_its_criteria(user):
     user.keys("<Left><Ctrl+C><Ctrl+N><Ctrl+T><Right><Return>a<Tab>7<Return><Ctrl+V>")
     assert tree_of(user).criteria == {"cost": -1, "qaly": "wtp", "payoff": 1}
     assert value(user) == pytest.approx(561_500 + 7)
+
+
+def test_the_willingness_to_pay_is_dragged_and_typed(user):
+    build_care(user)
+    user.keys("<Left>")
+    user.click(user.page.inspector.doubt)
+    page = user.turn_to("Cost and effect")
+    assert user.verdict.startswith(
+        "At $50,000 per qaly, choose “treat”.\nIt is best at any price above its ICER of $16,800."
+    )
+    axis = page.evpi.scene.x
+    user.drag(page.evpi, "price", (30_000, 0), (10_000, 0))
+    assert user.document.scenario.variables["wtp"] == pytest.approx(10_000, abs=500)
+    assert "choose “wait”" in user.verdict and page.evpi.scene.x == axis
+    user.drag(page.plane, "price", (1, 20_000))
+    assert user.document.scenario.variables["wtp"] == pytest.approx(20_000, abs=500)
+    user.type_into(page.price, "$16,800")
+    assert user.verdict.startswith("At $16,800 per qaly, “wait” and “treat” tie.")
+    user.type_into(page.price, "-5")
+    assert "negative" in user.window.message.text()
+    user.choose(page.against, "treat")
+    assert page.plane.scene.x.title == "extra qaly over “treat”"
+    for _ in range(3):
+        user.undo()
+    assert user.document.scenario.variables["wtp"] == 50_000

@@ -151,6 +151,13 @@ def average(
         wanted *= 2
 
 
+def average_of(figures: Floats, scales: Floats) -> list[Estimate]:
+    """As `average`, for figures that are at hand, by [scramble, figure, point]."""
+    tally = _Tally()
+    tally.add(iter(figures), figures.shape[2])
+    return estimates(tally.means(), tally.errors(scales), sampled=True)
+
+
 # Drawing worlds
 
 _DECADES = np.r_[0, 0.1 ** np.arange(13, 0, -1), 1 - 0.1 ** np.arange(1, 14), 1]

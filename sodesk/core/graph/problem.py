@@ -266,6 +266,16 @@ class Problem:
             if name in wanted and draws.seen.size and not self.beliefs[name].is_known
         )
 
+    def probabilities_in(self, worlds: Worlds, learn: Update) -> Floats:
+        """By [row, world], given news of some beliefs, which is by [outcome, world]."""
+        size = next(iter(worlds.values())).shape[1]
+        probabilities = as_columns(self.probabilities, size)
+        for name, news in worlds.items():
+            draws = self.graph.draws[name]
+            rows = probabilities[draws.rows].reshape(*draws.seen.shape, size)
+            rows[:] = learn(self.beliefs[name], draws.seen, news)
+        return probabilities
+
     def options_in(self, worlds: Worlds, learn: Update, *, choose_again: bool) -> Floats:
         """The root's options by [option, world], and its own value in a last row, given news of some beliefs.
 
@@ -277,12 +287,8 @@ class Problem:
         policy = None if choose_again else self.policy
         batches = []
         for start in range(0, size, step):
-            probabilities = as_columns(self.probabilities, min(step, size - start))
-            for name, news in worlds.items():
-                draws = graph.draws[name]
-                rows = probabilities[draws.rows].reshape(*draws.seen.shape, probabilities.shape[1])
-                rows[:] = learn(self.beliefs[name], draws.seen, news[:, start : start + step])
-            values = graph.fold(probabilities, policy)
+            batch = {name: news[:, start : start + step] for name, news in worlds.items()}
+            values = graph.fold(self.probabilities_in(batch, learn), policy)
             batches.append(np.vstack([graph.options(values), values[graph.root]]))
         worths = np.hstack(batches)
         options = worths[:-1]

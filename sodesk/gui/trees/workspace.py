@@ -3,6 +3,7 @@
 from sodesk.gui.information.regions import RegionsView
 from sodesk.gui.information.samples import SampleSizeView, StoppingView
 from sodesk.gui.information.worth import InformationView
+from sodesk.gui.trees.cost_effect import CostEffectView
 from sodesk.gui.trees.fold_back import FoldBackView
 from sodesk.gui.trees.policy import PolicyView
 from sodesk.gui.trees.sensitivity import SensitivityView
@@ -19,6 +20,7 @@ class TreeWorkspace(PagedWorkspace):
         SensitivityView,
         InformationView,
         SampleSizeView,
+        CostEffectView,
         StoppingView,
         FoldBackView,
         RegionsView,

@@ -128,6 +128,7 @@ def stopping_type(choice_text: ChoiceText) -> PageType[StoppingSettings, Subject
         partial(_make, choice_text),
         about="Is another trial worth its cost, or is it time to decide?",
         manual="information",
+        under_more=True,
         method=(
             "One trial alone is valued by eq. 24 of Myers (1992), and is often worth nothing when several are worth "
             "much. So the advice looks ahead without limit, by backward induction over the counts, stopping "

@@ -8,6 +8,7 @@ from sodesk.pages.information.regions import REGIONS
 from sodesk.pages.information.sample_size import SAMPLE_SIZE
 from sodesk.pages.information.stopping import stopping_type
 from sodesk.pages.precision import halted_notice, tree_notice
+from sodesk.pages.trees.cost_effect.page import COST_EFFECT
 from sodesk.pages.trees.fold_back import FOLD_BACK
 from sodesk.pages.trees.policy import POLICY
 from sodesk.pages.trees.sensitivity.page import SENSITIVITY
@@ -40,7 +41,7 @@ def notices(scenario: Scenario, name: str) -> list[str]:
 
 
 KIND = ItemKind(
-    pages=[TREE, POLICY, SENSITIVITY, INFORMATION, SAMPLE_SIZE, STOPPING, FOLD_BACK, REGIONS],
+    pages=[TREE, POLICY, SENSITIVITY, INFORMATION, SAMPLE_SIZE, COST_EFFECT, STOPPING, FOLD_BACK, REGIONS],
     details=details,
     thumbnail=thumbnail,
     headline=headline,

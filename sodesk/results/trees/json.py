@@ -5,6 +5,7 @@ from functools import partial
 
 from sodesk.core.numbers import Estimate, estimates
 from sodesk.results.figures import Figures, NoFigure
+from sodesk.results.trees.criteria import criteria_of
 from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.models import Scenario
 
@@ -31,6 +32,7 @@ def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
             for subject in analysis.subjects
         },
         "clairvoyance": {belief: partial(analysis.clairvoyance, belief) for belief in beliefs},
+        **criteria_of(analysis.tree).figures(),
         "certainty_equivalent": lambda: analysis.certainty_equivalent,
         "price": {
             "evpi": partial(_priced, analysis.price, beliefs),

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 
 from sodesk.core import limits
-from sodesk.scenario.edits import Edit, check_new_name, free_name, put
+from sodesk.scenario.edits import Edit, check_new_name, free_name, moved, put
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Branch, Node, Number, Payoff, Scenario, Tree
-from sodesk.scenario.trees.compile import RULES
+from sodesk.scenario.trees.compile import RULES, CompiledTree
 from sodesk.scenario.trees.edits import Place
 
 _PLAIN = "payoff"
@@ -14,6 +14,11 @@ _PLAIN = "payoff"
 _PRICE_VARIABLE = "wtp"
 _FIRST_PRICE = 50_000
 """The willingness to pay that a new effect starts with: a customary one for a year of life."""
+
+
+def costs_in(tree: CompiledTree) -> list[str]:
+    """The criteria that count against an option."""
+    return [name for name, weight in tree.weights.items() if tree.layout.sense * weight < 0]
 
 
 def _with_payoff(branch: Branch, payoff: Payoff | None) -> dict[str, object]:
@@ -110,6 +115,15 @@ def remove_criterion(scenario: Scenario, name: str, old: str) -> list[Edit]:
         return {key: each for key, each in payoff.items() if key != old}
 
     return _replace(name, kept, _changed(tree.nodes, without))
+
+
+def set_price(scenario: Scenario, name: str, effect: str, weight: float) -> list[Edit]:
+    """Set the effect's weight. If it is given as a variable or as minus one, which holds a number, set the variable."""
+    given = scenario.trees[name].criteria[effect]
+    variable = str(given).removeprefix("-")
+    if variable != given and isinstance(scenario.variables.get(variable), int | float):
+        return [moved(scenario, ("variables", variable), -weight)]
+    return [moved(scenario, ("trees", name, "criteria", effect), weight)]
 
 
 def _has_plain_payoffs(tree: Tree) -> bool:

@@ -8,6 +8,7 @@ from sodesk.scenario.faults import Fault, quote
 from sodesk.scenario.models import Node, Number
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree
 from sodesk.scenario.trees.copies import copies_in, is_fixed_chance, labels_of
+from sodesk.scenario.trees.criteria import costs_in
 from sodesk.scenario.trees.edits import CHANCE, DECISION, Place
 from sodesk.scenario.trees.events.conditioning import Conditioned, Plain, simplified
 from sodesk.scenario.trees.events.edits import keeping_together
@@ -48,8 +49,7 @@ def _check(place: Place, tree: CompiledTree, accuracies: Sequence[Number], cost:
 
 def _cost_criterion(tree: CompiledTree) -> str:
     """The first that counts against an option, or else a name for a new one."""
-    costs = (name for name, weight in tree.weights.items() if tree.layout.sense * weight < 0)
-    return next(costs, free_name("cost", tree.weights))
+    return next(iter(costs_in(tree)), free_name("cost", tree.weights))
 
 
 def _payment(cost: Number, tree: CompiledTree) -> Plain:

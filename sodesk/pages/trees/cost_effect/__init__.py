@@ -1,0 +1,1 @@
+"""The page Cost and effect: whole policies, compared by two criteria."""

@@ -1,0 +1,103 @@
+"""What whole policies are called, and their table."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sodesk import words
+from sodesk.core.cache import by_identity
+from sodesk.core.numbers import Estimate
+from sodesk.pages.page import Table
+from sodesk.pages.trees.flipped import Flipped
+from sodesk.pages.trees.policy_text import PolicyLine, policy_lines
+from sodesk.results.trees.cost_effect import CostEffect
+from sodesk.units import Unit
+
+_MOST_STEPS = 30
+
+
+class Named(NamedTuple):
+    name: str
+    """Its first option, numbered if other policies begin with that too."""
+    steps: str
+    """The choices that its name does not say."""
+
+
+def _in_words(lines: Sequence[PolicyLine]) -> str:
+    """Steps that depend on an earlier one follow it in brackets."""
+    text = ""
+    depth = first = lines[0].depth if lines else 0
+    for line in lines:
+        if line.depth > depth:
+            text += " ("
+        elif text:
+            text += ")" * (depth - line.depth) + "; "
+        text += line.text
+        depth = line.depth
+    return text + ")" * (depth - first)
+
+
+@by_identity(4)
+def names_of(analysis: CostEffect) -> list[Named]:
+    tree = analysis.tree
+    stems = [
+        tree.labels[analysis.option_of(each)] if tree.decides else "policy" for each in analysis.policies
+    ]
+    totals = Counter(stems)
+    met: Counter[str] = Counter()
+    names = []
+    for stem, policy in zip(stems, analysis.policies, strict=True):
+        met[stem] += 1
+        lines = policy_lines(Flipped(tree, analysis.space.chosen(policy)), _MOST_STEPS)
+        steps = _in_words(lines[1:] if tree.decides else lines)
+        if len(lines) == _MOST_STEPS:
+            steps += "; …"
+        names.append(Named(f"{stem} #{met[stem]}" if totals[stem] > 1 else stem, steps))
+    return names
+
+
+def _standing(analysis: CostEffect, policy: int, unit: Unit) -> str:
+    status, others = analysis.comparison.ranking.standings[policy]
+    names = [names_of(analysis)[other].name for other in others]
+    if status == "dominated":
+        return f"dominated by {names[0]}"
+    if status == "extended":
+        return f"beaten by a mix of {names[0]} and {names[1]}"
+    return unit.figure(analysis.comparison.icers[policy]) if others else "cheapest"
+
+
+def _extras(analysis: CostEffect, units: Sequence[Unit]) -> list[list[str]]:
+    """The columns of extra cost and extra effect, over the policy before on the frontier."""
+    comparison = analysis.comparison
+    extras = {
+        each: comparison.extra(each, comparison.ranking.standings[each].others[0])
+        for each in comparison.icers
+    }
+    return [
+        [
+            unit.number(extras[each][side].value) if each in extras else ""
+            for each in range(len(analysis.policies))
+        ]
+        for side, unit in enumerate(units)
+    ]
+
+
+def policies_table(
+    analysis: CostEffect, units: Sequence[Unit], best: Sequence[int], shares: Sequence[Estimate] | None
+) -> Table:
+    """`units` are those of the cost and of the effect."""
+    names = names_of(analysis)
+    cost, effect = analysis.pair
+    columns = [("Policy", [f"✓ {each.name}" if i in best else each.name for i, each in enumerate(names)])]
+    if any(each.steps for each in names):
+        columns.append(("Then", [each.steps for each in names]))
+    totals = [unit.numbers(points) for unit, points in zip(units, analysis.comparison.points, strict=True)]
+    columns += zip([f"Mean {cost}", f"Mean {effect}"], totals, strict=True)
+    columns += zip([f"Extra {cost}", f"Extra {effect}"], _extras(analysis, units), strict=True)
+    columns.append(
+        (f"ICER ({cost} per {effect})", [_standing(analysis, i, units[0]) for i in range(len(names))])
+    )
+    if shares:
+        columns.append(("Chance of being best", [words.percent(each.value) for each in shares]))
+    rows = zip(*(cells for _, cells in columns), strict=True)
+    return Table([heading for heading, _ in columns], [list(row) for row in rows], coloured=True)
