@@ -233,8 +233,21 @@ class Maximum(Distribution):
 
 _TOWARDS_ZERO = 0.8 ** np.arange(40)
 """Shares of a factor's ends at which its cells are cut, since dividing by it magnifies the cells near 0."""
+_CELLS_A_RULE = 12
+"""Two points with the mean and the variance of so many cells average a smooth function as well as the cells do."""
 _LEAST_DIVISOR = 1e-200
 """Stands in for a factor of 0. Any number within the limits can be divided by it."""
+
+
+def _two_point_rules(points: Floats, masses: Floats) -> tuple[Floats, Floats]:
+    """Fewer points, as a column, and their masses. Each run of them gives way to its mean ± its standard deviation."""
+    starts = np.arange(0, len(points), _CELLS_A_RULE)
+    totals = np.add.reduceat(masses, starts)
+    shares = masses / totals.repeat(_CELLS_A_RULE)[: len(points)]
+    means = np.add.reduceat(shares * points, starts)
+    offsets = points - means.repeat(_CELLS_A_RULE)[: len(points)]
+    deviations = np.sqrt(np.add.reduceat(shares * offsets**2, starts))
+    return np.column_stack([means - deviations, means + deviations]).reshape(-1, 1), totals.repeat(2) / 2
 
 
 class _Combination(Distribution):
@@ -263,6 +276,7 @@ class _Sum(_Combination):
         self.mean = x.mean + y.mean
         self.variance = x.variance + y.variance
         super().__init__(x, y, y.table.x, np.add.outer([x.low, x.high], [y.low, y.high]))
+        self._centres, self._cell_masses = _two_point_rules(self._centres[:, 0], self._cell_masses)
 
     def cdf(self, x: Floats) -> Floats:
         return self._cell_masses @ self._wider.cdf(x - self._centres)

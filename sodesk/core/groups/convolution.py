@@ -6,6 +6,7 @@ Every function is kept as log(a f(a)) against x = log a, where it is smooth enou
 however sharp f is. The work grows about as the number of factors, and hardly at all with their sharpness.
 """
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ import numpy as np
 import scipy
 
 from sodesk.core import progress
+from sodesk.core.cache import by_value
 from sodesk.core.numbers import Floats
 
 _DEGREE = 9
@@ -27,11 +29,24 @@ _STRETCH = 4.0
 where even an exponential tail has fallen below 1e-8."""
 
 
+@by_value(4)
+def _taylor_operator(points: int) -> Floats:
+    """By [power, cell, point], highest power first: a spline's coefficients in each cell, from its values at 0, 1, 2..."""
+    nodes = np.arange(points)
+    cardinal = scipy.interpolate.make_interp_spline(nodes, np.eye(points), _DEGREE)
+    return np.array([cardinal(nodes[:-1], power) / math.factorial(power) for power in range(_DEGREE, -1, -1)])
+
+
 def spline(grid: Floats, values: Floats) -> Callable[..., Floats]:
-    """Through values by [point, ...]. A second argument to the result asks for that derivative."""
-    curve: Callable[..., Floats] = scipy.interpolate.make_interp_spline(
-        grid, values, _DEGREE, check_finite=False
-    )
+    """Through values by [point, ...] on an even grid. A second argument to the result asks for that derivative.
+
+    As a polynomial in each cell it is several times quicker to make and to evaluate than as a B-spline.
+    """
+    operator = _taylor_operator(len(grid))
+    scales = (grid[1] - grid[0]) ** -np.arange(_DEGREE, -1.0, -1)
+    coefficients = (operator @ values.reshape(len(grid), -1)) * scales[:, None, None]
+    shape = (*operator.shape[:2], *values.shape[1:])
+    curve: Callable[..., Floats] = scipy.interpolate.PPoly.construct_fast(coefficients.reshape(shape), grid)
     return curve
 
 

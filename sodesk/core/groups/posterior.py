@@ -34,8 +34,7 @@ _NEGLIGIBLE_LOG = 22.0
 _NODES = 256
 """Across the rest."""
 _BAND = 0.7
-_PRIOR_BAND = 1.4
-"""Widths, in log k, of the bands that each become one component: for intervals, and for a prior that users will read."""
+"""The width, in log k, of a band that becomes one component of a mixture."""
 _BAND_TAIL = 0.005
 """So much of the posterior at each end joins the last band."""
 
@@ -99,19 +98,20 @@ class GroupPosterior:
         borrowed = (by_node * self.concentrations) @ self.given.mean
         return np.asarray(borrowed + self.counts * by_node.sum(axis=1, keepdims=True))
 
-    def _bands(self, width: float) -> _Bands:
+    @cached_property
+    def _bands(self) -> _Bands:
         """A k far above all the trials together is as good as infinite, so those share a band."""
         position = np.log(1 / self.concentrations + 1 / (self.counts.sum() + 1))
         levels = [_BAND_TAIL, 0.5, 1 - _BAND_TAIL]
         highest, median, lowest = position[np.searchsorted(np.cumsum(self.weights), levels)]
-        band = np.round((position.clip(lowest, highest) - median) / width)
+        band = np.round((position.clip(lowest, highest) - median) / _BAND)
         masses = (np.unique(band)[:, None] == band) * self.weights
         weights = masses.sum(axis=1)
         return _Bands(weights, masses / weights[:, None])
 
-    def _banded(self, means: Floats, variances: Floats, width: float) -> BetaMixtures:
+    def _banded(self, means: Floats, variances: Floats) -> BetaMixtures:
         """From moments by [row, node]. In each band, the beta distribution with the exact mean and variance."""
-        bands = self._bands(width)
+        bands = self._bands
         band_means = means @ bands.within.T
         own_band = bands.within.argmax(axis=0)
         band_variances = (variances + (means - band_means[:, own_band]) ** 2) @ bands.within.T
@@ -130,26 +130,23 @@ class GroupPosterior:
     def member_events(self, outcome: int, seen: Floats, trials: Floats) -> BetaMixtures:
         """The true probability of an outcome, for members with these counts. A new member has 0 of 0."""
         given = Shares(self.given.mean[:, outcome], self.given.variance[:, outcome])
-        return self._banded(*self._moments_after(seen, trials, given), _BAND)
+        return self._banded(*self._moments_after(seen, trials, given))
 
     @cached_property
     def mean_events(self) -> BetaMixtures:
         """m, with a row for each outcome."""
-        return self._banded(self.given.mean.T, self.given.variance.T, _BAND)
-
-    def _new_member(self, width: float) -> BetaMixtures:
-        nothing = np.zeros(self.counts.shape[1])
-        given = Shares(self.given.mean.T, self.given.variance.T)
-        return self._banded(*self._moments_after(nothing, nothing, given), width)
+        return self._banded(self.given.mean.T, self.given.variance.T)
 
     @cached_property
     def new_events(self) -> BetaMixtures:
         """The true probabilities of one more member, with a row for each outcome."""
-        return self._new_member(_BAND)
+        nothing = np.zeros(self.counts.shape[1])
+        given = Shares(self.given.mean.T, self.given.variance.T)
+        return self._banded(*self._moments_after(nothing, nothing, given))
 
     def new_prior(self) -> tuple[Floats, list[Dirichlet]]:
         """The same, as the weights and the components of a short mixture. Each has its band's mean and total variance."""
-        events = self._new_member(_PRIOR_BAND)
+        events = self.new_events
         totals = matched_concentration(
             (events.means * (1 - events.means)).sum(axis=0), events.variances.sum(axis=0)
         )

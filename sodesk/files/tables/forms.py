@@ -1,6 +1,7 @@
 """Tables with a row for each person or each answer, such as a form's export: whose rows they are, and what a question counts."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from sodesk.files.tables import cells
@@ -13,13 +14,18 @@ PEOPLE = (
     re.compile(r"(.* )?(e-?mail( address)?|username)"),
 )
 """The headings of columns that say whose a row is, the best first."""
-_BRACKETED = re.compile(r".+\[(.+)\]")
+_PART = re.compile(r"(.+)\[(.+)\]")
 _HOW_MANY = re.compile(
     r"(?:how many|how often|number of) (?:times )?(?:did (?:you|it) (?:get|see|roll|throw|land)(?: an?| on)? (?=\w))?"
     r"(.+?)(?: (?:did|do|were|was|came|have|you|in|out of|from) .*| \(.*)?",
     re.IGNORECASE,
 )
-_TIMES_TRIED = re.compile(r"did you (flip|toss|throw|roll|drop|spin|flick|try)\b.*", re.IGNORECASE)
+_HOW_MANY_OF = re.compile(r"how many of .*? (?:were|came up|landed(?: on)?|showed) (.+)", re.IGNORECASE)
+_OUT_OF = re.compile(r"(.+?),? \(?out of \d+.*", re.IGNORECASE)
+_TIMES_TRIED = re.compile(
+    r"how many times did you (flip|toss|throw|roll|drop|spin|flick|try)( it| (the|your) \w+)?( in (all|total))?",
+    re.IGNORECASE,
+)
 _NUMBERED_PLURAL = re.compile(r"(?<=\d)['’]?s$")
 _STATED_TRIES = re.compile(r"\b(?:out of|in|of|from) (?:your |the )?(\d{1,9})\b", re.IGNORECASE)
 
@@ -27,16 +33,22 @@ _STATED_TRIES = re.compile(r"\b(?:out of|in|of|from) (?:your |the )?(\d{1,9})\b"
 def subject_of(heading: str) -> str:
     """What a question counts: "heads" for "How many heads did you get?". Any other heading is its own subject."""
     text = cells.clean(heading[: cells.LONGEST_LABEL])
-    if found := _BRACKETED.fullmatch(text):
-        return found[1]
-    if found := _HOW_MANY.fullmatch(text.rstrip("?:. ")):
-        return "trials" if _TIMES_TRIED.fullmatch(found[1]) else _NUMBERED_PLURAL.sub("", found[1])
+    text = text.rstrip("?:. ")
+    if _TIMES_TRIED.fullmatch(text):
+        return "trials"
+    if found := _HOW_MANY_OF.fullmatch(text) or _HOW_MANY.fullmatch(text) or _OUT_OF.fullmatch(text):
+        return _NUMBERED_PLURAL.sub("", found[1])
     return heading
 
 
 def subjects_of(headings: Sequence[str]) -> list[str]:
-    """The headings stay as they are if different ones would become the same."""
+    """A question in several parts has each in brackets. The headings stay as they are if two would become the same."""
     subjects = [subject_of(heading) for heading in headings]
+    parts = [_PART.fullmatch(heading[: cells.LONGEST_LABEL].strip()) for heading in headings]
+    questions = Counter(part[1] for part in parts if part)
+    for i, part in enumerate(parts):
+        if part and questions[part[1]] > 1:
+            subjects[i] = part[2]
     return subjects if len(set(map(cells.key_of, subjects))) == len(set(headings)) else list(headings)
 
 

@@ -106,8 +106,10 @@ def guess_members(table: Table, roles: Sequence[str]) -> Members | None:
 
 
 def _holds_runs(column: list[str]) -> bool:
-    """Whether its cells are long and nearly all different, as runs such as "HTTHT" are and outcomes are not."""
-    return bool(column) and min(map(len, column)) >= _SHORTEST_RUN and 2 * len(set(column)) > len(column)
+    """Whether its cells are long, and are nearly all different or repeat a few letters, as "HTTHT" does."""
+    shortest = min(map(len, column), default=0)
+    has_few_letters = 2 * len(set("".join(column))) <= shortest
+    return shortest >= _SHORTEST_RUN and (has_few_letters or 2 * len(set(column)) > len(column))
 
 
 _Roles = dict[int, str]

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 from sodesk.gui.beliefs.data import DataDialog
 from sodesk.gui.beliefs.observe import ObserveBar
 from sodesk.gui.beliefs.views.calculus import CalculusView
+from sodesk.gui.beliefs.views.compare import CompareView
 from sodesk.gui.beliefs.views.estimate import EstimateView
 from sodesk.gui.beliefs.views.estimators import EstimatorsView
 from sodesk.gui.beliefs.views.fair import FairView
@@ -29,6 +30,7 @@ class BeliefWorkspace(PagedWorkspace):
         EstimateView,
         PriorView,
         FairView,
+        CompareView,
         PriorsView,
         HowManyView,
         TimelineView,

@@ -73,6 +73,7 @@ class NewGroupDialog(Dialog):
         if self.source.currentIndex() == 0:
             edits = group_edits.create(scenario, name, [self._beliefs[i] for i in self.members.chosen])
         else:
+            self.size_of.field.interpretText()  # it may still be being typed
             stem = self.stem.text().strip()
             blank = {f"{stem} {i + 1}".strip(): () for i in range(self.size_of.field.value())}
             edits = group_edits.create_from_data(scenario, name, names_in(self.outcomes.text()), blank)

@@ -2,6 +2,7 @@
 
 from sodesk.drawing.scene import Scene
 from sodesk.pages.beliefs.calculus import CALCULUS
+from sodesk.pages.beliefs.compare.page import COMPARE
 from sodesk.pages.beliefs.estimate import ESTIMATE
 from sodesk.pages.beliefs.estimators import ESTIMATORS
 from sodesk.pages.beliefs.fair import FAIR
@@ -23,7 +24,7 @@ def thumbnail(scenario: Scenario, name: str) -> Scene:
 
 
 KIND = ItemKind(
-    [ESTIMATE, PRIOR, FAIR, TIMELINE, PREDICT, PRIORS, HOW_MANY, HIDDEN_DIE, CALCULUS, ESTIMATORS],
+    [ESTIMATE, PRIOR, FAIR, COMPARE, TIMELINE, PREDICT, PRIORS, HOW_MANY, HIDDEN_DIE, CALCULUS, ESTIMATORS],
     details,
     thumbnail,
 )

@@ -2,14 +2,13 @@
 
 from sodesk import words
 from sodesk.drawing.scene import Scene
+from sodesk.pages.beliefs.factors import grade, times_text
 from sodesk.pages.groups.pictures import forest_of
 from sodesk.pages.groups.shared import (
     MODEL,
     GroupPage,
     MemberSettings,
-    factor_text,
     rate_within,
-    strength_text,
 )
 from sodesk.pages.page import Picture
 from sodesk.pages.types import PageType
@@ -43,7 +42,7 @@ def _headline(name: str, analysis: GroupAnalysis, outcome: int) -> str:
 
 def _evidence_sentence(analysis: GroupAnalysis) -> str:
     log_factor = analysis.posterior.log_bayes_factor
-    factor = f"Bayes factor {factor_text(abs(log_factor))}"
+    factor = f"Bayes factor {times_text(log_factor)}"
     side = "a difference" if log_factor > 0 else "their being alike"
     match analysis.likeness:
         case Likeness.UNTESTED:
@@ -55,7 +54,7 @@ def _evidence_sentence(analysis: GroupAnalysis) -> str:
                 f"Chance explains their counts; the {factor} for a difference comes from that rarity alone."
             )
         case _:
-            return f"The evidence for {side} is {strength_text(log_factor)} ({factor})."
+            return f"The evidence for {side} is {grade(log_factor)} ({factor})."
 
 
 def _estimate_sentence(analysis: GroupAnalysis, outcome: int) -> str:

@@ -1,6 +1,5 @@
 """The settings, the page and the phrases that a group's pages share."""
 
-import math
 from dataclasses import dataclass
 
 from sodesk import words
@@ -39,12 +38,3 @@ class GroupPage(Page):
 def rate_within(probability: float, ends: Floats) -> str:
     """As "52.1% (48.0% to 56.2%)"."""
     return f"{words.rate(float(probability), ends)} ({words.rate_span(ends)})"
-
-
-def strength_text(log_factor: float) -> str:
-    size = abs(log_factor) / math.log(10)
-    return "extreme" if size > 2 else "strong" if size > 1 else "moderate"
-
-
-def factor_text(log_factor: float) -> str:
-    return words.number(math.exp(log_factor)) if log_factor < 20 else f"10^{log_factor / math.log(10):,.0f}"
