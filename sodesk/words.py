@@ -109,19 +109,19 @@ def figure(estimate: Estimate) -> str:
     return f"{fixed(value, decimals) if value else 0} ± {bound}"
 
 
-def _rounded_shares(values: Floats, decimals: int) -> Floats:
-    """Whole numbers in these proportions that add up to 10^decimals, by the method of largest remainders."""
-    scaled = values / values.sum() * 10**decimals
+def apportioned(values: Floats, total: int) -> Floats:
+    """Whole numbers in these proportions that add up to the total, by the method of largest remainders."""
+    scaled = values / values.sum() * total
     units = np.floor(scaled + _UNIT_ROUNDING)
     largest_remainder_first = np.argsort((units - scaled).round(9), kind="stable")
-    missing = round(10**decimals - units.sum())
+    missing = round(total - units.sum())
     units[largest_remainder_first[:missing]] += 1
     return np.asarray(units)
 
 
 def _rounds_fairly(values: Floats, decimals: int) -> bool:
     """Whether making them add up to 1 leaves each rounded to the nearest, and equal ones equal."""
-    units = _rounded_shares(values, decimals)
+    units = apportioned(values, 10**decimals)
     if np.abs(units - values * 10**decimals).max() > 0.5 + _UNIT_ROUNDING:
         return False
     order = np.argsort(values)
@@ -160,7 +160,7 @@ def probabilities(values: Floats, decimals: int = 2) -> list[str]:
         if fractions:
             return fractions
     texts = []
-    for value, units in zip(values.tolist(), _rounded_shares(values, decimals).tolist(), strict=True):
+    for value, units in zip(values.tolist(), apportioned(values, 10**decimals).tolist(), strict=True):
         if value and not units:
             texts.append(f"{value:.1e}".replace("e-0", "e-"))
         elif units == 10**decimals and for_rarest > decimals:
@@ -179,7 +179,7 @@ def _with_error_in_points(text: str, error: float) -> str:
 def percents(shares: Sequence[Estimate]) -> list[str]:
     """Shares of a whole. Equal ones read alike, with a decimal if that is what it takes."""
     values = np.array([share.value for share in shares]).clip(0).round(6)
-    points = _rounded_shares(values, 2)
+    points = apportioned(values, 100)
     decimals = 0
     if len(set(zip(points, values, strict=True))) > len(set(values)):
         points = values * 100

@@ -1,6 +1,7 @@
-"""`sodesk export`: a report or a picture, with no display."""
+"""`sodesk export`: a report, a web page or a picture, with no display."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 
 from sodesk.cli.choosing import add_page_options, chosen_page
@@ -8,8 +9,12 @@ from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError, write_atomically
 from sodesk.files.scenarios import Source
 from sodesk.pages.page import Blocked
+from sodesk.scenario.faults import Fault, unknown
+from sodesk.scenario.models import Control
+from sodesk.scenario.view import ViewState
 
 _KINDS = (".html", ".pdf", ".png", ".svg", ".csv")
+_LESSON = "lessons."
 
 
 def add_command(command: argparse.ArgumentParser) -> None:
@@ -18,9 +23,15 @@ def add_command(command: argparse.ArgumentParser) -> None:
         "out",
         type=Path,
         metavar="OUT",
-        help="a report (.html, .pdf), a picture (.png, .svg) or its numbers (.csv)",
+        help="a report (.html, .pdf), a lesson or a page (.html), a picture (.png, .svg) or its numbers (.csv)",
     )
-    add_page_options(command, "the item; with it, a .pdf is its picture alone")
+    add_page_options(command, "the item or the lesson; with an item, a .pdf is its picture alone")
+    command.add_argument(
+        "--control",
+        metavar="WHAT",
+        help="for a page as .html: what its slider moves, such as variables.price",
+    )
+    command.add_argument("--range", nargs=2, type=float, metavar=("LOW", "HIGH"), help="of that slider")
     command.set_defaults(run=_export)
 
 
@@ -36,15 +47,47 @@ def _picture(source: Source, options: argparse.Namespace, suffix: str) -> bytes:
     return FORMATS[suffix](Sheet(title, picture.scene, picture.size))
 
 
+def _chosen_view(source: Source, options: argparse.Namespace) -> ViewState:
+    chosen = chosen_page(source, options)
+    return source.view.model_copy(update={"selected": chosen.address}).with_settings(page=chosen.type.id)
+
+
 def _report(source: Source, options: argparse.Namespace, suffix: str) -> bytes:
     from sodesk.publish.contents import gather
     from sodesk.publish.report import report
 
-    view = source.view
-    if options.view or options.page:
-        chosen = chosen_page(source, options)
-        view = view.model_copy(update={"selected": chosen.address}).with_settings(page=chosen.type.id)
+    view = _chosen_view(source, options) if options.view or options.page else source.view
     return report(suffix, gather(source.scenario, view, options.view), source.name)
+
+
+def _lesson(source: Source, options: argparse.Namespace, suffix: str) -> bytes:
+    from sodesk.publish.web.document import lesson_web_page
+
+    name = options.view.removeprefix(_LESSON)
+    if name not in source.scenario.lessons:
+        raise Fault((), f"--view: {unknown('lesson', name, source.scenario.lessons)}")
+    if suffix != ".html" or options.page or options.control:
+        raise Fault((), "a lesson exports as .html, with the pages and the controls that its steps have")
+    return lesson_web_page(source.scenario, name)
+
+
+def _web_page(source: Source, options: argparse.Namespace, suffix: str) -> bytes:
+    from sodesk.pages.lessons.subject import Subject
+    from sodesk.publish.web.document import page_web_page
+
+    if suffix != ".html":
+        raise Fault((), "--control is for a web page, whose name ends in .html")
+    ends = dict(zip(("low", "high"), options.range or (), strict=False))
+    control = Control.of({"moves": options.control, **ends}) if options.control else None
+    return page_web_page(Subject(source.scenario, _chosen_view(source, options)), control)
+
+
+def _maker(options: argparse.Namespace, suffix: str) -> Callable[[Source, argparse.Namespace, str], bytes]:
+    if options.view.startswith(_LESSON):
+        return _lesson
+    if options.control or (suffix == ".html" and options.page):
+        return _web_page
+    return _report if suffix == ".html" or (suffix == ".pdf" and not options.view) else _picture
 
 
 def _export(options: argparse.Namespace) -> None:
@@ -53,6 +96,10 @@ def _export(options: argparse.Namespace) -> None:
     if suffix not in _KINDS:
         raise ScenarioError(f"{options.out}: the name must end in one of {', '.join(_KINDS)}")
     source.check()
-    is_report = suffix == ".html" or (suffix == ".pdf" and not options.view)
-    make = _report if is_report else _picture
-    write_atomically(options.out, make(source, options, suffix))
+    if options.range and not options.control:
+        raise ScenarioError("--range needs --control, which says what the slider moves")
+    try:
+        data = _maker(options, suffix)(source, options, suffix)
+    except Fault as fault:
+        raise ScenarioError(f"{source.name}: {fault}") from None
+    write_atomically(options.out, data)

@@ -15,7 +15,8 @@ _LONGEST_SIDE = 200 * EM
 _GEOMETRY = ("d", "x", "y", "width", "height", "cx", "cy", "rx", "ry", "stroke-width")
 _MACRO = re.compile(r"\\(def|newcommand|newenvironment)\b")
 """Macros that call each other can take any time to expand."""
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_THOUSANDS = re.compile(r"(\\text\{[^}]*\})|(?<=\d),(?=\d{3}\b)")
+"""A comma after which TeX would leave a gap, unless it is in a text."""
 _LIBRARY = threading.Lock()
 """ziamath reads its one font through one file position."""
 
@@ -50,15 +51,17 @@ def _shape(drawn: ElementTree.Element) -> str:
 @lru_cache(maxsize=256)
 def typeset(tex: str, is_display: bool) -> Formula | None:
     """None if it is not TeX that can be set."""
-    import ziamath
+    from ziamath.config import config
+    from ziamath.zmath import Latex
 
     if len(tex) > limits.EXPRESSION_LENGTH or _MACRO.search(tex):
         return None
+    closed_up = _THOUSANDS.sub(lambda found: found[1] or "{,}", tex)
     with _LIBRARY:
-        ziamath.config.svg2 = False  # outlines in place, where symbols' ids would clash within a page
-        ziamath.config.precision = 1
+        config.svg2 = False  # outlines in place, where symbols' ids would clash within a page
+        config.precision = 1
         try:
-            drawing = ziamath.Latex(_THOUSANDS.sub("{,}", tex), EM, inline=not is_display).svgxml()
+            drawing = Latex(closed_up, EM, inline=not is_display).svgxml()
         except Exception:  # its parsers have no common class of error
             return None
     left, top, width, height = map(float, drawing.attrib["viewBox"].split())

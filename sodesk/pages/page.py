@@ -40,12 +40,16 @@ class Picture:
     """A scene that is made when it is first asked for, so that a verdict alone costs no drawing.
 
     `size` is its width and height in pixels when it is exported from outside the window.
+    One that `is_spare` is left off a slide, since the page's settings have chosen another in its place.
     """
 
-    def __init__(self, draw: Callable[[], Scene], size: tuple[int, int] = (854, 460)) -> None:
+    def __init__(
+        self, draw: Callable[[], Scene], size: tuple[int, int] = (854, 460), *, is_spare: bool = False
+    ) -> None:
         self._draw = draw
         self._scene: Scene | None = None
         self.size = size
+        self.is_spare = is_spare
 
     @property
     def scene(self) -> Scene:

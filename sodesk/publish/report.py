@@ -1,7 +1,6 @@
 """A whole scenario as one document: verdicts, pictures, inputs and methods."""
 
 import base64
-import re
 from collections.abc import Callable, Iterator
 from html import escape
 from importlib import resources
@@ -18,6 +17,7 @@ from sodesk.files.toml.layout import table_text
 from sodesk.pages.catalogue import SECTIONS
 from sodesk.pages.page import Blocked, Page
 from sodesk.publish.contents import Contents, ReportedItem
+from sodesk.publish.markup import document_html
 from sodesk.publish.pdf import pdf_of
 from sodesk.units import amounts_unbroken
 
@@ -32,13 +32,11 @@ pre {{ white-space: pre-wrap; font-size: small; background: #f3f3f6; }}
 
 
 def _markdown(text: str, parse: Callable[[QTextDocument, str], None] = set_markdown) -> str:
-    """Only its structure is kept: no link, and no style of Qt's."""
     if not text.strip():
         return ""
     document = QTextDocument()
     parse(document, text)
-    body = re.split(r"</?body[^>]*>", document.toHtml())[1]
-    return re.sub(r'</?a\b[^>]*>|<img[^>]*>|(?<=<p) style="[^"]*"|(?<=<li) style="[^"]*"', "", body)
+    return document_html(document)
 
 
 def _sentence_html(text: str) -> str:

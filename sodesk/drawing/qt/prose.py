@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtCore import QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QFontMetricsF,
     QPainter,
@@ -48,7 +48,12 @@ class _FormulaObject(QPyTextObject):
         return QSizeF(formula.width * scale, 2 * half)
 
     def drawObject(
-        self, painter: QPainter, box: QRectF, document: QTextDocument, position: int, style: QTextFormat
+        self,
+        painter: QPainter,
+        box: QRectF | QRect,
+        document: QTextDocument,
+        position: int,
+        style: QTextFormat,
     ) -> None:
         formula, scale, middle = _placed(document, style)
         top = box.center().y() + middle - formula.ascent * scale

@@ -19,7 +19,8 @@ from sodesk.gui.workspace.pin import Pin
 from sodesk.gui.workspace.tabs import PagedWorkspace
 from sodesk.gui.workspace.undo_note import UndoNote
 from sodesk.gui.workspace.waiting import ProgressLine
-from sodesk.pages.lessons.slides import LETTERS, Step, Subject, slide_from, steps_of
+from sodesk.pages.lessons.slides import LETTERS, Step, slide_from, steps_of
+from sodesk.pages.lessons.subject import Subject
 from sodesk.scenario.models import Scenario
 
 _WIDTH = 1140

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QPalette
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from sodesk.core.progress import DroppedError
 from sodesk.gui.lessons.slide import CompiledLesson, Slide, present
+from sodesk.gui.lessons.web import ControlPicker
 from sodesk.gui.widgets.dialog import Dialog
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Choice, MenuButton, Paragraph, Toggle
@@ -22,6 +24,7 @@ from sodesk.gui.workspace.waiting import wait_for
 from sodesk.gui.workspace.worker import Worker
 from sodesk.gui.workspace.workspace import Panel, Workspace
 from sodesk.pages.cards import lesson_summary
+from sodesk.pages.lessons.controls import Knob, knobs_of
 from sodesk.pages.lessons.slides import SlideContent, Step, mistakes_on, slide_of, steps_of
 from sodesk.pages.lessons.texts import quotable
 from sodesk.pages.page import Page
@@ -95,9 +98,14 @@ class LessonWorkspace(Workspace):
             "Present the lesson (F5): arrows move, letters answer, Esc leaves",
         )
         self.edit = link("", self._toggle_editing, "Show or hide the steps, with their texts and answers")
+        self.export = link(
+            "Web page…",
+            self._export,
+            "Save the lesson as one file that works offline, on any phone",
+        )
         self._edited_token: str | None = None
         """The document's token, while its lessons are being edited. That is not saved, so a class sees no answers."""
-        buttons = row(None, self.edit, self.present)
+        buttons = row(None, self.edit, self.export, self.present)
         buttons.setSpacing(WIDE)
         self._player = holding(column((self.slide, 1), buttons))
         self.body.setLayout(column(self._player))
@@ -119,6 +127,10 @@ class LessonWorkspace(Workspace):
         self._edited_token = None if self._is_editing else self.document.token
         self.document.adjust(glide=False)
         self.slide.setFocus()
+
+    def _export(self) -> None:
+        self.slide.setFocus()
+        self.document.command_wanted.emit("export web page")
 
     def _follow_slide(self, index: int) -> None:
         if self._shown_lesson == (self.document.token, self.document.name):  # or another is being compiled
@@ -151,9 +163,16 @@ class LessonWorkspace(Workspace):
         self.later(partial(CompiledLesson.of, scenario, name), show)
 
 
-def _made(scenario: Scenario, name: str, index: int) -> tuple[Step, SlideContent]:
+class _MadeStep(NamedTuple):
+    step: Step
+    slide: SlideContent
+    knobs: list[Knob]
+
+
+def _made(scenario: Scenario, name: str, index: int) -> _MadeStep:
     step = steps_of(scenario, name)[index]
-    return step, slide_of(step)
+    slide = slide_of(step)
+    return _MadeStep(step, slide, knobs_of(step.subject, slide.page) if step.subject and slide.page else [])
 
 
 def quote_offers(page: Page | None, text: QPlainTextEdit) -> list[tuple[str, Callable[[], object]]]:
@@ -204,9 +223,11 @@ class LessonPanel(Panel):
         self.down = button("Down", partial(self._move, 1))
         self.delete = button("Delete", self._delete)
         question = Section("Question", self.question, self.form, self.why, self.predict, is_open=True)
+        self.picker = ControlPicker(lambda: document.scenario, partial(self._put, "control"))
+        self._slider = Section("Slider on the web page", self.picker)
         moves = row(self.up, self.down, self.delete)
         self._own = holding(
-            column(self.steps, moves, self.live, self.text, self.quote, self.mistakes, question)
+            column(self.steps, moves, self.live, self.text, self.quote, self.mistakes, question, self._slider)
         )
         self.lay_out(self._own)
 
@@ -230,7 +251,7 @@ class LessonPanel(Panel):
     def _set(self, key: str, text: str) -> None:
         self.document.edit("reword a step", [put((*self._path(), key), text or None)])
 
-    def _put(self, key: str, value: bool) -> None:
+    def _put(self, key: str, value: object) -> None:
         self.document.edit("change a step", [put((*self._path(), key), value)])
 
     def _set_live(self, is_live: bool) -> None:
@@ -250,14 +271,15 @@ class LessonPanel(Panel):
     def _quotes(self) -> list[tuple[str, Callable[[], object]]]:
         return quote_offers(self._page, self._written)
 
-    def _show_slide(self, outcome: Future[tuple[Step, SlideContent]]) -> None:
+    def _show_slide(self, outcome: Future[_MadeStep]) -> None:
         try:
-            step, slide = outcome.result()
+            step, slide, knobs = outcome.result()
         except Fault:  # the workspace says what is wrong
             self.mistakes.hide()
             self.quote.setEnabled(False)
             return
         self._page = slide.page
+        self.picker.show_control(step.model.control, knobs)
         self.quote.setEnabled(slide.page is not None)
         self.predict.setChecked(not step.covers_verdict)
         self.mistakes.setText("\n".join(mistakes_on(step, slide)))
@@ -307,6 +329,7 @@ class LessonPanel(Panel):
         self.form.refresh()
         self.live.setChecked(steps[index].live)
         self.live.setVisible(bool(steps[index].show))
+        self._slider.setVisible(bool(steps[index].show))
         self.predict.setVisible(bool(steps[index].question))
         self._worker.request(
             partial(_made, self.document.scenario, self.document.name, index), self._show_slide

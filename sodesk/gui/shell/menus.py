@@ -142,6 +142,7 @@ class Menus(Actions):
                 ["Ctrl+Shift+E"],
                 self._is_on_item,
             ),
+            Action("export web page", "Export We&b Page…", self.exporting.web_page, [], self._is_on_item),
             Action("export report", "Export Repor&t…", self.exporting.report, ["Ctrl+P"], own.is_open),
             None,
             Action("quit", "&Quit", QApplication.closeAllWindows, [Key.Quit, "Ctrl+Q"]),

@@ -50,8 +50,13 @@ class Toolbar(QToolBar):
         commands.search.setFixedWidth(_SEARCH_WIDTH)
         self.addWidget(commands.search)
         exports = QMenu(self)
-        exports.addActions([commands[name] for name in ("copy picture", "export picture", "export report")])
-        export = self._add_menu("export", exports, "Copy or save the picture, or make a report")
+        exports.addActions(
+            [
+                commands[name]
+                for name in ("copy picture", "export picture", "export web page", "export report")
+            ]
+        )
+        export = self._add_menu("export", exports, "Copy or save the picture, or make a web page or a report")
         commands["export report"].enabledChanged.connect(export.setEnabled)
         self._add_command("present")
 

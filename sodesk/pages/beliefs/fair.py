@@ -181,8 +181,12 @@ def make(scenario: Scenario, name: str, settings: FairSettings) -> Page:
         tables={OUTCOMES: _outcomes_table(analysis, fairness), **component_tables(scenario, name)},
         pictures={
             OUTCOMES: Picture(partial(_outcomes_scene, compiled, analysis), (424, 380)),
-            RUNNING: Picture(partial(running_scene, name, fairness), (360, 380)),
-            BY_PRIOR: Picture(partial(strength_scene, name, fairness), (360, 380)),
+            RUNNING: Picture(
+                partial(running_scene, name, fairness), (360, 380), is_spare=settings.evidence != "running"
+            ),
+            BY_PRIOR: Picture(
+                partial(strength_scene, name, fairness), (360, 380), is_spare=settings.evidence != "prior"
+            ),
         },
     )
 

@@ -7,33 +7,14 @@ from typing import NamedTuple
 
 from sodesk.drawing.prose import Prose
 from sodesk.pages.catalogue import find_item
+from sodesk.pages.lessons.subject import Subject
 from sodesk.pages.lessons.texts import mistakes_in, prose_of
 from sodesk.pages.page import Page
 from sodesk.scenario.lessons.steps import compile_lesson, step_views
 from sodesk.scenario.models import LessonStep, Scenario
-from sodesk.scenario.view import ViewState
 
 LETTERS = "ABCDEF"
 """Of a question's choices."""
-
-
-class Subject(NamedTuple):
-    """An item of a scenario, on one of its pages."""
-
-    scenario: Scenario
-    view: ViewState
-
-    def page(self) -> Page:
-        kind, name = find_item(self.scenario, self.view.selected)
-        page_type = kind.left_on(self.view.settings)
-        page: Page = page_type.compute(self.scenario, name, page_type.settings.saved(self.view.settings))
-        return page
-
-    @property
-    def pinned(self) -> "Subject | None":
-        """The same in the scenario that it is compared with."""
-        pinned = self.view.pinned
-        return Subject(pinned, self.view) if pinned and pinned.section_of(self.view.selected) else None
 
 
 class Step(NamedTuple):

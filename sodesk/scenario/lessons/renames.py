@@ -63,6 +63,8 @@ def _following(step: LessonStep, path: Path, rename: _Rename) -> Iterator[Edit]:
         followed = QUOTE.sub(lambda quote: quote[0].replace(old, new), text)
         if followed != text:
             yield put((*path, key), followed)
+    if step.control and step.control.moves == f"variables.{rename.old}" and rename.item[0] == "variables":
+        yield put((*path, "control", "moves"), f"variables.{rename.new}")
     for key, setting in step.view.items():
         if key != "page" and setting == rename.old:
             yield put((*path, "view", key), rename.new)

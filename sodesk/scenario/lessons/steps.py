@@ -26,6 +26,8 @@ def compile_lesson(scenario: Scenario, name: str) -> list[Scenario]:
         progress.checkpoint()
         path = ("lessons", name, "steps", i)
         step.check_keys(path)
+        if step.control:
+            step.control.check_keys((*path, "control"))
         if step.live and step.edits:
             raise Fault((*path, "edits"), "a live step shows the scenario as it is, and so can have no edits")
         edited = changed(edited, step.edits, (*path, "edits"))

@@ -20,7 +20,7 @@ from sodesk.scenario.models.fields import (
     RefersTo,
     Table,
 )
-from sodesk.scenario.models.lessons import Change, Lesson, LessonStep
+from sodesk.scenario.models.lessons import Change, Control, Lesson, LessonStep
 from sodesk.scenario.models.plans import Action, Effect, Goal, Inference, Plan, Started, Step
 from sodesk.scenario.models.runs import Option, Run
 from sodesk.scenario.models.scenario import FORMAT, Scenario, blank
@@ -35,6 +35,7 @@ __all__ = [
     "Belief",
     "Branch",
     "Change",
+    "Control",
     "Correlation",
     "Curve",
     "Cusp",

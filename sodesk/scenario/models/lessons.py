@@ -1,10 +1,15 @@
 """Lessons, whose steps each change the scenario and show a page."""
 
-from pydantic import StrictBool, StrictInt, StrictStr
+from typing import Annotated
 
+from pydantic import Field, StrictBool, StrictInt, StrictStr
+
+from sodesk.core import limits
 from sodesk.scenario.frozen import FrozenDict
 from sodesk.scenario.models.base import Model, Noted
 from sodesk.scenario.models.fields import FreeForm, Name, Table
+
+_End = Annotated[float, Field(strict=True, gt=-limits.MAGNITUDE, lt=limits.MAGNITUDE)]
 
 
 class Change(Model):
@@ -13,6 +18,14 @@ class Change(Model):
     at: tuple[StrictStr | StrictInt, ...] = ()
     value: FreeForm = None
     add: tuple[FreeForm, ...] | None = None
+
+
+class Control(Model):
+    """A slider on the step's web page."""
+
+    moves: StrictStr = ""
+    low: _End | None = None
+    high: _End | None = None
 
 
 class LessonStep(Model):
@@ -24,6 +37,7 @@ class LessonStep(Model):
     edits: tuple[Change, ...] = ()
     pinned: tuple[Change, ...] = ()
     """From this step's scenario to the one that it is compared with."""
+    control: Control | None = None
     question: StrictStr = ""
     predict: StrictBool | None = None
     """The question is asked over the picture of the step before. By default, if that shows the same page of the same item."""

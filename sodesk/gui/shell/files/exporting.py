@@ -14,14 +14,19 @@ from sodesk.core import progress
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.drawing.qt.export import FORMATS, image_of, sheet_of
 from sodesk.files.disk import ScenarioError, readable, write_atomically
+from sodesk.gui.lessons.web import WebPageDialog
 from sodesk.gui.workspace.item_view import ItemView
 from sodesk.gui.workspace.waiting import in_background
+from sodesk.pages.lessons.controls import Knob, knobs_of
+from sodesk.pages.lessons.subject import Subject
 from sodesk.scenario.faults import Fault
+from sodesk.scenario.models import Control
 
 T = TypeVar("T")
 
 _PICTURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF", ".csv": "Its numbers, as CSV"}
-_REPORTS = {".html": "Web page", ".pdf": "PDF"}
+_WEB_PAGES = {".html": "Web page"}
+_REPORTS = {**_WEB_PAGES, ".pdf": "PDF"}
 
 
 def main_picture(item_view: ItemView) -> Canvas | None:
@@ -98,3 +103,29 @@ class Exporting(QObject):
         if path := self._ask("Export a report", Path(name).stem or "report", _REPORTS):
             suffix = path.suffix.lower()
             self._write(path, lambda: report(suffix, contents(), name))
+
+    def web_page(self) -> None:
+        """Of the selected lesson, or else of the page on show, which may first be given a slider."""
+        from sodesk.publish.web.document import lesson_web_page, page_web_page
+
+        document = self._document
+        subject = Subject(document.committed, document.view)
+        stem = f"{Path(document.source.name).stem} {document.name}".strip()
+
+        def export(make: Callable[[], bytes]) -> None:
+            if path := self._ask("Export a web page", stem, _WEB_PAGES):
+                self._write(path, make)
+
+        def export_page(control: Control | None) -> None:
+            export(partial(page_web_page, subject, control))
+
+        def offer(knobs: list[Knob]) -> None:
+            if knobs:
+                WebPageDialog(self._item_view, subject.scenario, knobs, export_page).open()
+            else:
+                export_page(None)
+
+        if document.section == "lessons":
+            export(partial(lesson_web_page, document.committed, document.name))
+        else:
+            self._in_background("Preparing the page…", lambda: knobs_of(subject, subject.page()), offer)

@@ -1,0 +1,33 @@
+"""What a step, or a page that is exported, looks at."""
+
+from typing import NamedTuple
+
+from sodesk.pages.catalogue import find_item
+from sodesk.pages.page import Page
+from sodesk.scenario.faults import Path
+from sodesk.scenario.models import Scenario
+from sodesk.scenario.view import ViewState
+
+
+class Subject(NamedTuple):
+    """An item of a scenario, on one of its pages."""
+
+    scenario: Scenario
+    view: ViewState
+
+    @property
+    def path(self) -> Path:
+        section, _, name = self.view.selected.partition(".")
+        return section, name
+
+    def page(self) -> Page:
+        kind, name = find_item(self.scenario, self.view.selected)
+        page_type = kind.left_on(self.view.settings)
+        page: Page = page_type.compute(self.scenario, name, page_type.settings.saved(self.view.settings))
+        return page
+
+    @property
+    def pinned(self) -> "Subject | None":
+        """The same in the scenario that it is compared with."""
+        pinned = self.view.pinned
+        return Subject(pinned, self.view) if pinned and pinned.section_of(self.view.selected) else None
