@@ -65,8 +65,8 @@ class _Block(NamedTuple):
     """By [entry, outcome], the block's own counts so far."""
     older: Floats
     """By [older stretch, outcome], the counts before the block."""
-    posterior: Floats
-    """By [entry, stretch], the probability that the entry belongs to the stretch, given the entries up to it."""
+    log_posterior: Floats
+    """By [entry, stretch], the log probability that the entry belongs to the stretch, given the entries up to it."""
     log_evidence: Floats
     """By entry, the log probability of all the entries up to it."""
 
@@ -122,11 +122,11 @@ class ChangeFilter:
             checkpoint()
             record = self.record.between(first, first + length)
             running = record.counts_after(np.arange(1, record.entries + 1))
-            posterior, log_evidence = self._posterior(older, record, running)
+            log_posterior, log_evidence = self._take_in(older, record, running)
             if blocks:
                 log_evidence += blocks[-1].log_evidence[-1]
-            blocks.append(_Block(first, running, older.counts, posterior, log_evidence))
-            after = self._stretches(older.counts, running, posterior[-1])
+            blocks.append(_Block(first, running, older.counts, log_posterior, log_evidence))
+            after = self._stretches(older.counts, running, log_posterior[-1])
             older = after.merged(after.groups(most))
         return blocks
 
@@ -134,8 +134,8 @@ class ChangeFilter:
     def _unobserved(self) -> Stretches:
         return Stretches(self.prior, np.ones(1), np.zeros((1, self.prior.size)))
 
-    def _posterior(self, older: Stretches, record: Record, running: Floats) -> tuple[Floats, Floats]:
-        """A block's `posterior`, and its `log_evidence` given the blocks before it."""
+    def _take_in(self, older: Stretches, record: Record, running: Floats) -> tuple[Floats, Floats]:
+        """A block's `log_posterior`, and its `log_evidence` given the blocks before it."""
         count = len(older.weights)
         logs = self.prior.log_running_likelihoods(record, np.vstack([older.counts, -running[:-1]]))
         from_older = logs[:, :count]
@@ -150,12 +150,12 @@ class ChangeFilter:
             log_evidence = _solve_evidence(_log_row_sums(from_older), from_newer)
         from_newer += log_evidence[:-1]
         logs -= log_evidence[:, None]
-        return np.exp(logs, out=logs), log_evidence
+        return logs, log_evidence
 
-    def _stretches(self, older: Floats, running: Floats, posterior: Floats) -> Stretches:
+    def _stretches(self, older: Floats, running: Floats, log_posterior: Floats) -> Stretches:
         """After the last entry in `running` and the change that may follow it."""
         counts = np.vstack([older + running[-1], running[-1] - running])
-        weights = posterior[: len(counts) - 1]
+        weights = np.exp(log_posterior[: len(counts) - 1])
         return Stretches(
             self.prior, np.append(weights * ((1 - self.chance) / weights.sum()), self.chance), counts
         )
@@ -166,7 +166,7 @@ class ChangeFilter:
             return self._unobserved
         block = self._blocks[bisect_left(self._blocks, entries, key=lambda each: each.first) - 1]
         own = entries - block.first
-        return self._stretches(block.older, block.running[:own], block.posterior[own - 1])
+        return self._stretches(block.older, block.running[:own], block.log_posterior[own - 1])
 
     @cached_property
     def now(self) -> Stretches:

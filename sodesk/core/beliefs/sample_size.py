@@ -14,9 +14,9 @@ from sodesk.core.numbers import TINY, Estimate, Flags, Floats
 from sodesk.core.progress import checkpoint
 
 _CENTRAL_95 = (0.025, 0.975)
-_MOST_LISTED = 20_000
-"""Trials of two outcomes whose every count is listed, where each likelihood has a closed form."""
-_DRAWS = 2_000
+_MOST_LISTED = 10_000
+"""Likely counts of two outcomes that are listed, where each likelihood has a closed form."""
+_DRAWS = 1_000
 _SLOW_DRAWS = 500
 """Futures that are drawn otherwise, or listed if they are fewer: for a closed form, and for a quadrature or many outcomes."""
 _MANY_OUTCOMES = 20
@@ -30,14 +30,15 @@ _NORMAL_MISS = 1.0
 _CELLS = 120
 _WINDOW_DEVIATIONS = 6
 """A posterior with no closed form is taken on so many cells, across so many of the likelihood's deviations."""
-_PRIOR_TAIL = 1e-7
+_PRIOR_TAIL = 1e-10
+"""What is left out at each end of the true probability's range."""
 
 
 class Futures(NamedTuple):
     """The counts that some more trials may give."""
 
     counts: Floats
-    """By [future, outcome]."""
+    """By [future, outcome], stored by column, since sums over the outcomes are then several times quicker."""
     probabilities: Floats
     sampled: bool
 
@@ -61,17 +62,42 @@ def _true_probabilities(belief: Belief, draws: int) -> Floats:
     return np.asarray(drawn / drawn.sum(axis=1, keepdims=True))
 
 
+@by_identity(4)
+def _first_event(belief: Belief) -> Distribution:
+    return belief.event(0)
+
+
+@by_identity(4)
+def _likely_range(belief: Belief) -> Floats:
+    """Of the first outcome's true probability."""
+    return _first_event(belief).quantile([_PRIOR_TAIL, 1 - _PRIOR_TAIL])
+
+
+def _likely_counts(belief: Belief, trials: int) -> range:
+    """Of the first outcome. A binomial's tail is longer than a normal one by a few counts at most."""
+    ends = _likely_range(belief)
+    reach = _WINDOW_DEVIATIONS * (np.sqrt(trials * ends * (1 - ends)) + 1)
+    low, high = (trials * ends + reach * [-1, 1]).clip(0, trials)
+    return range(int(low), int(high) + 1)
+
+
+@by_identity(64)
 def futures(belief: Belief, trials: int, is_cheap: bool) -> Futures:
     """From the belief's predictive distribution. `is_cheap` says that each can be judged by a formula."""
     checkpoint()
     draws = _DRAWS if is_cheap and belief.size <= _MANY_OUTCOMES else _SLOW_DRAWS
-    if belief.size == 2 and trials <= (_MOST_LISTED if is_cheap and not belief.is_mixture else draws):
-        probabilities = belief.count_distribution(0, trials)
-        first = np.flatnonzero(probabilities > _NEGLIGIBLE)
-        kept = probabilities[first]
-        return Futures(np.column_stack([first, trials - first]).astype(float), kept / kept.sum(), False)
+    if belief.size == 2:
+        likely = _likely_counts(belief, trials)
+        if len(likely) <= (_MOST_LISTED if is_cheap and not belief.is_mixture else draws):
+            first = np.arange(likely.start, likely.stop, dtype=float)
+            listed = np.array([first, trials - first]).T
+            probabilities = belief.counts_probability(listed)
+            kept = probabilities > _NEGLIGIBLE
+            return Futures(
+                np.asfortranarray(listed[kept]), probabilities[kept] / probabilities[kept].sum(), False
+            )
     counts = np.random.default_rng(trials).multinomial(trials, _true_probabilities(belief, draws))
-    return Futures(counts.astype(float), np.full(draws, 1 / draws), True)
+    return Futures(counts.astype(float, order="F"), np.full(draws, 1 / draws), True)
 
 
 def _beta_is_within(a: Floats, b: Floats, width: float) -> Flags:
@@ -85,14 +111,14 @@ def _beta_is_within(a: Floats, b: Floats, width: float) -> Flags:
     return widths <= width
 
 
-def _gridded_widths(event: Distribution, counts: Floats) -> Floats:
-    """By future, the width of the 95% interval of `event` times the likelihood, to about one part in a hundred."""
+def _gridded_widths(belief: Belief, counts: Floats) -> Floats:
+    """By future, the width of the 95% interval of the first outcome, to about one part in a hundred."""
     successes, failures = counts.T[..., None]
     trials = successes + failures
     centre = (successes + 1) / (trials + 2)
     reach = _WINDOW_DEVIATIONS * np.sqrt(centre * (1 - centre) / (trials + 3))
-    table = event.table
-    lowest, highest = table.draw(np.array([_PRIOR_TAIL, 1 - _PRIOR_TAIL]))
+    table = _first_event(belief).table
+    lowest, highest = _likely_range(belief)
     low = np.nextafter((centre - reach).clip(lowest, highest), -1)
     high = (centre + reach).clip(lowest, highest)
     edges = low + (high - low) * np.linspace(0, 1, _CELLS + 1)
@@ -114,28 +140,24 @@ def chance_of_width(belief: Belief, width: float, trials: int) -> Estimate:
     if dirichlet:
         a, b = (dirichlet.weights + ahead.counts).T
         return ahead.chance(_beta_is_within(a, b, width))
-    return ahead.chance(_gridded_widths(_first_event(belief), ahead.counts) <= width)
-
-
-@by_identity(2)
-def _first_event(belief: Belief) -> Distribution:
-    return belief.event(0)
+    return ahead.chance(_gridded_widths(belief, ahead.counts) <= width)
 
 
 def fewest_trials(chance_at: Callable[[int], Estimate], wanted: float, most: int) -> int | None:
     """A number of trials, of two significant digits, whose chance is enough while the one before it falls short.
 
-    The number is tripled until it is enough, and the last step is then halved. None if `most` is not enough.
+    It tries 1, 3, 10, 30, ... and then halves the last step. None if `most`, a power of ten, is not enough.
     """
-    rounded = np.unique(np.outer(10 ** np.arange(len(str(most))), np.arange(1, 100)))
-    sizes = rounded[rounded <= most].tolist()
-    low = 0
-    for high in [
-        *np.searchsorted(sizes, np.outer(10 ** np.arange(len(str(most)) - 1), [1, 3]).ravel()),
-        len(sizes) - 1,
-    ]:
-        if chance_at(sizes[high]).value >= wanted:
-            found = bisect_left(sizes, True, low, high, key=lambda size: chance_at(size).value >= wanted)
-            return int(sizes[found])
-        low = high + 1
+
+    def is_enough(trials: int) -> bool:
+        return chance_at(trials).value >= wanted
+
+    powers = [10**power for power in range(len(str(most)))]
+    too_few = 0
+    for trials in sorted(powers + [3 * power for power in powers[:-1]]):
+        if is_enough(trials):
+            step = max(powers[len(str(too_few)) - 1] // 10, 1)
+            between = range(too_few + step, trials, step)
+            return between.start + step * bisect_left(between, True, key=is_enough)
+        too_few = trials
     return None

@@ -57,9 +57,9 @@ def _exact_tail(expected: Floats, trials: float, reached: float, most_states: in
     """
     expected = np.sort(expected)
     still_expected = np.cumsum(expected[::-1])[::-1][1:]
-    used = np.zeros(1)
-    statistic = np.zeros(1)
-    mass = np.ones(1)
+    used: Floats = np.zeros(1)
+    statistic: Floats = np.zeros(1)
+    mass: Floats = np.ones(1)
     for mean, rest in zip(expected[:-1].tolist(), still_expected.tolist(), strict=True):
         reach = np.sqrt(reached * mean)
         low = max(np.ceil(mean - reach), 0)
@@ -74,7 +74,7 @@ def _exact_tail(expected: Floats, trials: float, reached: float, most_states: in
         kept = (used <= trials) & (statistic + (trials - used - rest) ** 2 / rest < reached)
         keys = used[kept] + 1j * np.round(statistic[kept] / (reached * _SAME_SHARE / len(expected)))
         _, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
-        mass = np.bincount(which, mass[kept])
+        mass = np.bincount(which, mass[kept]).astype(float)
         used = used[kept][firsts]
         statistic = statistic[kept][firsts]
     below = mass @ np.exp(_log_poisson(trials - used, expected[-1]) - _log_poisson(trials, trials))

@@ -78,7 +78,7 @@ class BetaMixture(Distribution):
 
     def quantile(self, levels: ArrayLike) -> Floats:
         wanted = np.atleast_1d(np.asarray(levels, dtype=float))
-        return beta_mixture_quantiles(self._weights[None], self._a[None], self._b[None], wanted)[0]
+        return beta_mixture_quantiles(self._weights[None], self._a[None], self._b[None], wanted).ravel()
 
     @cached_property
     def density(self) -> tuple[Floats, Floats]:

@@ -67,10 +67,12 @@ def _detail(fairness: Fairness, p: Estimate) -> str:
     log_factor = fairness.log_factor
     if log_factor == math.inf:
         return "The Bayes factor is infinite, and the p-value is 0."
+    times = times_text(log_factor)
+    likely = "just as likely" if times == "1" else f"{times} times as likely"
     sides = "under the prior as if it is fair" if log_factor >= 0 else "if it is fair as under the prior"
     return (
         f"Bayes factor {factor_text(log_factor)}: after {words.counted(fairness.trials, 'observation')} the data are "
-        f"{times_text(log_factor)} times as likely {sides}, which is {grade(log_factor)} evidence. "
+        f"{likely} {sides}, which is {grade(log_factor)} evidence. "
         f"The p-value is {p_text(p)}."
     )
 
@@ -197,6 +199,7 @@ FAIR = PageType(
     FairSettings,
     make,
     about="Do the observations favour the fair probabilities, or your prior?",
+    manual="evidence",
     method=(
         "The Bayes factor is the probability of the observations under the prior, over their probability if it is "
         "exactly fair. From 3, 10 and 100, or their reciprocals, it is called moderate, strong and very strong. "

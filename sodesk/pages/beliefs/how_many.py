@@ -31,8 +31,8 @@ CHANCE = "The chance of getting there"
 NARROWEST = 1e-6
 LEAST_FACTOR = 1.1
 LEAST_CHANCE = 0.01
-_DECADES_BELOW = 2
-"""The picture reaches so many powers of ten below the answer."""
+_DECADES = 2
+"""Powers of ten that the picture spans, up to the first above the answer."""
 
 
 class HowManySettings(Settings):
@@ -58,16 +58,11 @@ def _points(width: float) -> str:
 def _scene(subject: str, size: SampleSize) -> Scene:
     """Its points are mostly those that the search has already tried."""
     found = size.trials
-    last = limits.SAMPLE_TRIALS if found is None else max(10 * found, 100)
-    top = round(math.log10(min(last, limits.SAMPLE_TRIALS)))
-    bottom = max(top - _DECADES_BELOW - 1, 0) if found else 0
-    sizes = {step * 10**power for power in range(bottom, top) for step in (1, 3)} | {10**top}
-    if found:
-        sizes |= {
-            found,
-            *(min(max(round(found * ratio), 1), 10**top) for ratio in (0.5, 0.7, 0.9, 1.15, 1.6)),
-        }
-    trials = sorted(sizes)
+    last = limits.SAMPLE_TRIALS if found is None else max(found + 1, 100)
+    top = min(math.ceil(math.log10(last)), round(math.log10(limits.SAMPLE_TRIALS)))
+    bottom = max(top - _DECADES, 0) if found else 0
+    steps = {step * 10**power for power in range(bottom, top) for step in (1, 3)}
+    trials = sorted(steps | {10**top} | {each for each in size.tried if each > 10**bottom})
     x = np.log10(trials)
     chances = [size.chance(each) for each in trials]
     marks: list[Mark] = [Curve([bottom, top], [size.wanted] * 2, "soft", 1, DOTTED, key="wanted")]
@@ -110,7 +105,7 @@ def _verdict(size: SampleSize, subject: str, aim: str, now: str) -> str:
         )
     cases = words.listed(f"{words.share(case(size.trials))} {name}" for name, case in size.cases.items())
     return (
-        f"{subject} needs about {words.counted(size.trials, 'more observation')} for {aim}.\n"
+        f"{subject} needs {words.counted(size.trials, 'more observation')} for {aim}.\n"
         f"The chance of getting there is then {words.share(size.chance(size.trials))}{cases and f': {cases}'}. {now}"
     )
 
@@ -135,9 +130,11 @@ def make(scenario: Scenario, name: str, settings: HowManySettings) -> HowManyPag
     if settings.aim == "evidence":
         size, now = _for_evidence(compiled, settings)
         aim = f"evidence of {words.precise(settings.factor)} to 1, either way"
+    elif analysis.belief.is_known:
+        raise NoFigure("the probabilities are taken as known, so there is no interval to narrow")
     else:
         size = for_width(analysis.belief, followed, width, settings.chance)
-        aim = f"an interval within {_points(width)}"
+        aim = f"an interval at most {_points(width)} wide"
         now = (
             f"The 95% credible interval for {words.named(analysis.outcomes[followed])} is now "
             f"{interval_text(analysis, followed)}, which is {_points(float(f'{present:.2g}'))} wide."

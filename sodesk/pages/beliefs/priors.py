@@ -54,7 +54,7 @@ class PriorsSettings(Settings):
     """The means of the other priors."""
     strength: Annotated[int, Field(ge=1, le=limits.NEXT_TRIALS)] = 20
     """The trials that each of them counts as."""
-    so_far: Whole | None = None
+    first: Whole | None = None
     """How many observations are taken in. None is all of them."""
 
 
@@ -145,7 +145,7 @@ def make(scenario: Scenario, name: str, settings: PriorsSettings) -> PriorsPage:
     usual = fairness_of(compiled).suspect if size > 2 else 0
     followed = usual if settings.followed is None else min(settings.followed, size - 1)
     total = int(compiled.counts.sum())
-    trials = total if settings.so_far is None else min(settings.so_far, total)
+    trials = total if settings.first is None else min(settings.first, total)
     counts = compiled.record.counts_at(np.array([trials]))[0]
 
     learners = {OWN: Learner.own(compiled.prior, followed)}

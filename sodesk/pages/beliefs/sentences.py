@@ -4,6 +4,7 @@ import numpy as np
 
 from sodesk import words
 from sodesk.core.numbers import is_best
+from sodesk.pages.beliefs.components import component_tables
 from sodesk.pages.beliefs.pictures.labels import (
     expectation_text,
     interval_text,
@@ -176,7 +177,7 @@ def summary(scenario: Scenario, name: str) -> str:
 
 
 def details(scenario: Scenario, name: str, trials: tuple[int, ...]) -> list[str]:
-    """A line for each outcome, and one for the expected payoff."""
+    """A line for each outcome, one for the expected payoff, and one for each component of a mixture."""
     analysis = analyse_belief(scenario, name)
     lines = [
         f"{outcome}: {_estimate_text(analysis, i)}, seen {seen_text(analysis, i)}"
@@ -184,4 +185,9 @@ def details(scenario: Scenario, name: str, trials: tuple[int, ...]) -> list[str]
     ]
     if analysis.expectation is not None:
         lines.append(expectation_sentence(analysis))
+    for table in component_tables(scenario, name).values():
+        lines += [
+            f"Component {words.named(label)}: {now}, from {before} in the prior"
+            for label, before, now in table.rows
+        ]
     return lines

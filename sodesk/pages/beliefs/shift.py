@@ -38,7 +38,7 @@ def shift_sentence(compiled: CompiledBelief) -> str:
 def change_remark(compiled: CompiledBelief) -> str:
     """`shift_sentence`, and what the estimate makes of a change. Empty if there is nothing to say."""
     shift = shift_sentence(compiled)
-    if compiled.change:
+    if compiled.change and not compiled.prior.is_known:
         chance = f"{words.precise(100 * compiled.change, 3)}%"
         allowance = (
             f"The estimate allows a {chance} chance of a change after each entry, so recent ones count most."

@@ -16,9 +16,11 @@ _MOST_BANDS = 6
 _POINTS = 130
 _MIXTURE_POINTS = 40
 """Fewer, since each of a mixture's quantiles is found by a search."""
-_BAND_COMPONENTS = 8
+_CHANGING_POINTS = 26
+"""Fewer still where the probabilities may change, since each is a mixture of its own."""
+_BAND_COMPONENTS = 6
 _BAND_TOLERANCE = 0.05
-"""With these two, the band of a belief that may have changed is right to about a pixel."""
+"""With these two, the band of a belief that may have changed is right to a few pixels."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +69,8 @@ def history_of(compiled: CompiledBelief, analysis: BeliefAnalysis) -> History:
     """`analysis` says how the outcomes are grouped."""
     prior = compiled.prior
     changes = compiled.changes
-    entries = checkpoints(compiled.entries, _MIXTURE_POINTS if prior.is_mixture or changes else _POINTS)
+    still_points = _MIXTURE_POINTS if prior.is_mixture else _POINTS
+    entries = checkpoints(compiled.entries, _CHANGING_POINTS if changes else still_points)
     most_probable = np.argsort(-analysis.belief.mean, kind="stable")[:_MOST_BANDS]
     shown = [0] if len(analysis.outcomes) == 2 else sorted(most_probable.tolist())
     if changes:

@@ -11,7 +11,7 @@ from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.numbers import Floats
 from sodesk.results.beliefs.belief import CENTRAL_95
 
-_POINTS = 48
+_POINTS = 32
 _SLOW_POINTS = 12
 """For a prior each of whose quantiles is found by a search."""
 _FIRST_TRIAL = 0.5

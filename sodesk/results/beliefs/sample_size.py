@@ -1,7 +1,7 @@
 """How many more trials a belief needs, for an interval of some width or for evidence of some strength."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 
 import numpy as np
@@ -11,8 +11,9 @@ from sodesk.core import limits
 from sodesk.core.beliefs import sample_size
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.components import PointMass
-from sodesk.core.cache import by_identity, cached_property
+from sodesk.core.cache import by_identity, by_value, cached_property
 from sodesk.core.numbers import Estimate
+from sodesk.results.beliefs.belief import CENTRAL_95
 from sodesk.results.beliefs.evidence import Fairness
 
 Chance = Callable[[int], Estimate]
@@ -32,14 +33,18 @@ class SampleSize:
     """Already."""
     wanted: float
     """The chance that is enough."""
+    tried: set[int] = field(default_factory=set)
+    """The numbers of trials whose chances the search has found."""
+
+    def _try(self, trials: int) -> Estimate:
+        self.tried.add(trials)
+        return self.chance(trials)
 
     @cached_property
     def trials(self) -> int | None:
         """The further trials that give the chance that is wanted, if any number within the limit does."""
         return (
-            0
-            if self.is_reached
-            else sample_size.fewest_trials(self.chance, self.wanted, limits.SAMPLE_TRIALS)
+            0 if self.is_reached else sample_size.fewest_trials(self._try, self.wanted, limits.SAMPLE_TRIALS)
         )
 
 
@@ -48,10 +53,16 @@ def for_width(belief: Belief, outcome: int, width: float, wanted: float) -> Samp
     """Future trials are taken to tell only the outcome from all the others."""
     is_outcome = np.eye(belief.size)[outcome]
     binary = belief.grouped(np.array([is_outcome, 1 - is_outcome]))
-    low, high = binary.event(0).quantile([0.025, 0.975])
+    low, high = binary.event(0).quantile(CENTRAL_95)
     return SampleSize(
         cache(partial(sample_size.chance_of_width, binary, width)), {}, high - low <= width, wanted
     )
+
+
+@by_value(4)
+def _known(probabilities: tuple[float, ...]) -> Belief:
+    """The same object after each observation, so that its futures are remembered."""
+    return Belief.of([PointMass(np.array(probabilities))], len(probabilities))
 
 
 @by_identity(4)
@@ -64,7 +75,7 @@ def for_evidence(fairness: Fairness, factor: float, wanted: float) -> SampleSize
         ahead = sample_size.futures(belief, trials, prior.has_closed_form)
         return ahead.chance(np.abs(fairness.log_factors(fairness.counts + ahead.counts)) >= aim)
 
-    if_fair = cache(partial(chance_under, Belief.of([PointMass(fairness.null)], prior.size)))
+    if_fair = cache(partial(chance_under, _known(tuple(fairness.null.tolist()))))
     if_not = cache(partial(chance_under, prior.updated(fairness.counts)))
     not_fair = float(scipy.special.expit(fairness.log_factor))
 

@@ -64,7 +64,7 @@ class PriorsView(PageView[PriorsSettings, PriorsPage]):
 
     def show_controls(self) -> None:
         settings = self.settings
-        self.so_far.show_value(settings.so_far)
+        self.so_far.show_value(settings.first)
         self.strength.show_value(settings.strength)
 
     def show_page(self, page: PriorsPage, glide: bool) -> None:
@@ -101,7 +101,7 @@ class PriorsView(PageView[PriorsSettings, PriorsPage]):
     def _take_in(self, trials: int | None, glide: bool = True) -> None:
         """At the end it stays at the end, so that it follows new observations."""
         is_all = trials is None or (self.shown is not None and trials >= self.shown.trials)
-        self.document.adjust(glide, so_far=None if is_all else trials)
+        self.document.adjust(glide, first=None if is_all else trials)
 
     def _drag(self, key: str, x: float, y: float) -> None:
         if key == "now":

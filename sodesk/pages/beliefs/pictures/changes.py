@@ -19,7 +19,7 @@ def changes_scene(above: Scene, places: Floats, trials: Floats, changed: Floats)
     if len(places) <= _MOST_STEMS:
         firsts = np.arange(len(places))
     heights = np.maximum.reduceat(changed, firsts)
-    width = 4 if len(firsts) <= _THICK_STEMS else 1.5
+    width = 4 if len(firsts) <= _THICK_STEMS else 1
     stems = Curve(places[firsts].repeat(3), np.outer(heights, [0, 1, 0]).ravel(), "accent", width)
 
     def read_off(x: float, _: float) -> str:
