@@ -104,6 +104,21 @@ def test_a_damaged_scenario(tmp_path, name, seed=0, rounds=12):
         answer(tmp_path / "x.toml")
 
 
+def test_a_damaged_belief_that_may_change(tmp_path, seed=0, rounds=150):
+    belief = {
+        "outcomes": ["a", "b"],
+        "null": [0.25, 0.75],
+        "change": 0.1,
+        "mixture": [{"name": "fair", "known": [0.25, 0.75]}, {"prior": [1, 2]}],
+        "observations": ["a", {"a": 2, "b": 9}, "b"],
+    }
+    rng = random.Random(seed)
+    for _ in range(rounds):
+        broken = damaged({"format": 1, "beliefs": {"x": belief}}, rng)
+        (tmp_path / "x.toml").write_text(tomli_w.dumps(broken), "utf-8")
+        answer(tmp_path / "x.toml")
+
+
 def test_a_damaged_silverdecisions_file(tmp_path, seed=0, rounds=400):
     rng = random.Random(seed)
     inner = node(

@@ -11,6 +11,7 @@ from sodesk.core.beliefs.change import ChangeFilter, one_change
 from sodesk.core.beliefs.components import Dirichlet, Interval, PointMass
 from sodesk.core.beliefs.record import Record
 from sodesk.core.distributions.beta_mixture import BetaMixture
+from sodesk.core.distributions.distribution import Mixture
 from tests.reference_change import plain_filter, simulate
 
 FLAT = Belief.of([Dirichlet(np.ones(2))], 2)
@@ -131,3 +132,23 @@ def test_a_mixture_of_betas_gives_its_levels_back(a, b):
         [0.025, 0.5, 0.975]
     )
     assert scipy.stats.beta.cdf(ends[:, None], a, b) @ weights == pytest.approx([0.025, 0.5, 0.975], abs=1e-8)
+
+
+def test_many_components_as_one_array_agree_with_them_one_by_one():
+    rng = np.random.default_rng(0)
+    parts = [Dirichlet(each) for each in rng.uniform(1, 300, (12, 2))]
+    belief = Belief.of(parts, 2, rng.random(12).tolist())
+    counts = np.array([[0.0, 0], [5, 9]])
+    joint = belief.weights * np.exp([[each.log_marginal_likelihood(row) for each in parts] for row in counts])
+    means = np.array([[each.predictive(row) for each in parts] for row in counts])
+    expected = (joint[..., None] * means).sum(axis=1) / joint.sum(axis=1)[:, None]
+    assert belief.predictive(counts) == pytest.approx(expected)
+
+    values = np.array([-4.0, 6])
+    whole = belief.expectation(values).affine(-2, 1)
+    apart = Mixture(belief.weights, [each.expectation(1 - 2 * values) for each in parts])
+    x = np.linspace(-12, 10, 50)
+    assert whole.cdf(x) == pytest.approx(apart.cdf(x))
+    assert (whole.mean, whole.sd) == pytest.approx((apart.mean, apart.sd))
+    uniform = (np.arange(10_000)[None] + 0.5) / 10_000
+    assert belief.draw(uniform).mean(axis=1) == pytest.approx(belief.mean, abs=1e-4)

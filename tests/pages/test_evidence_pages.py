@@ -5,6 +5,7 @@ import pytest
 from scipy import special, stats
 
 import sodesk
+from tests.reference_change import plain_filter
 
 COIN = ["heads", "tails"]
 DIE = list("123456")
@@ -121,3 +122,26 @@ def test_with_change_each_entry_need_only_be_possible_by_itself():
 def test_a_bad_key_is_a_fault_at_that_key(key, value, said):
     with pytest.raises(Exception, match=f"beliefs.b.{key}.*{said}"):
         results(outcomes=COIN, **{key: value}).to_dict()
+
+
+@pytest.mark.parametrize("values", [[10, -12], [10, -3, -8]])
+def test_the_worth_of_information_after_a_change_agrees_with_the_plain_recursion(values):
+    size = len(values)
+    rng = np.random.default_rng(size)
+    flips = np.append(rng.choice(size, 200), rng.choice(size, 30, p=[0.6, 0.4, 0][:size]))
+    bet = {"belief": "b", "chance": [{"label": DIE[i], "value": value} for i, value in enumerate(values)]}
+    root = {"decision": [{"label": "bet", "to": "bet"}, {"label": "pass"}]}
+    scenario = {
+        "format": 1,
+        "beliefs": {"b": {"outcomes": DIE[:size], "change": 0.02, "observations": [DIE[i] for i in flips]}},
+        "trees": {"t": {"root": "root", "nodes": {"root": root, "bet": bet}}},
+    }
+    found = sodesk.evaluate(sodesk.from_dict(scenario), trials=[1]).get("trees", "t")
+    shares, weights, _ = plain_filter(flips, size, 0.02)
+    gammas = rng.gamma(weights[rng.choice(len(shares), 400_000, p=shares)])
+    truths = gammas / gammas.sum(axis=1, keepdims=True)
+    gains = truths @ values
+    today = max(gains.mean(), 0)
+    assert found["evpi"]["value"] == pytest.approx(gains.clip(0).mean() - today, abs=0.005)
+    after_one = (gains @ truths / len(gains)).clip(0).sum()
+    assert found["evsi"]["b"]["1"]["value"] == pytest.approx(after_one - today, abs=0.005)

@@ -12,9 +12,10 @@ import scipy
 
 from sodesk.core.beliefs.components import Component, Dirichlet, PointMass
 from sodesk.core.beliefs.record import Record
-from sodesk.core.cache import cached_property
+from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.distributions.beta import beta_quantile
-from sodesk.core.distributions.distribution import Distribution, mix
+from sodesk.core.distributions.beta_mixture import BetaMixture
+from sodesk.core.distributions.distribution import Distribution, TabulatedDistribution, mix
 from sodesk.core.numbers import ROUNDOFF, TIE, TINY, Floats
 
 _LOG_LIKELIHOOD_ROUNDING = 8 * ROUNDOFF
@@ -34,6 +35,11 @@ _RARE_COMPONENT = 0.02
 """A component that is less probable gets too few points of a plain sample."""
 _SPARSE_WEIGHT = 0.05
 """With a smaller Dirichlet weight, an outcome's mean probability rests on rare draws."""
+
+_MANY_COMPONENTS = 8
+"""From so many Dirichlet distributions on, as a belief that may have changed has, they are worked on as one array."""
+_MOST_STACKED_TERMS = 100_000
+"""Past this, a loop over the components costs nothing by comparison, and needs less memory."""
 
 _QUADRATURE_COST = 2000
 _OUTCOME_COST = 4
@@ -121,12 +127,32 @@ class Belief:
             return np.tile([0.0, 1.0], (self.size, 1))
         return np.array([[event.low, event.high] for event in map(self.event, range(self.size))])
 
+    @cached_property
+    def _stacked(self) -> Dirichlet | None:
+        """Its components as one whose weights are by [component, outcome], if they are many and all Dirichlet.
+
+        None too if a weight is below a half: mass that is piled against an end needs each component's own care.
+        """
+        rows = [each.dirichlet.weights for each in self.components if each.dirichlet]
+        if len(rows) < max(len(self.components), _MANY_COMPONENTS):
+            return None
+        weights = np.array(rows)
+        return Dirichlet(weights) if weights.min() >= 0.5 else None
+
+    def _stacked_for(self, counts: Floats) -> Dirichlet | None:
+        return self._stacked if counts.size * len(self.components) <= _MOST_STACKED_TERMS else None
+
     # Prediction and learning
 
     def _posterior_log_weights(self, counts: Floats) -> tuple[Floats, Floats]:
         """Bayes' rule: log P(component | counts), by [*batch, component], and log P(sequence), by [*batch]."""
-        log_likelihoods = [component.log_marginal_likelihood(counts) for component in self.components]
-        log_joint = np.stack(log_likelihoods, axis=-1) + self.log_weights
+        if stacked := self._stacked_for(counts):
+            log_likelihoods = stacked.log_marginal_likelihood(counts[..., None, :])
+        else:
+            log_likelihoods = np.stack(
+                [each.log_marginal_likelihood(counts) for each in self.components], axis=-1
+            )
+        log_joint = log_likelihoods + self.log_weights
         top = log_joint.max(axis=-1, keepdims=True)
         # After an impossible sequence any weights will do, provided that they are numbers.
         relative = np.where(top > -np.inf, log_joint - top.clip(-1 / TINY), self.log_weights)
@@ -178,6 +204,8 @@ class Belief:
         if not self.is_mixture:
             return self.components[0].predictive(counts)
         weights = self.weights_after(counts)
+        if stacked := self._stacked_for(counts):
+            return np.asarray((weights[..., None, :] @ stacked.predictive(counts[..., None, :]))[..., 0, :])
         terms = (weights[..., i, None] * each.predictive(counts) for i, each in enumerate(self.components))
         return np.asarray(sum(terms))
 
@@ -225,6 +253,10 @@ class Belief:
 
     def expectation(self, values: Floats) -> Distribution:
         """The distribution of the true expected value p.V: eq. 9."""
+        if self._stacked and len(levels := np.unique(values)) == 2:
+            is_high = values == levels[1]
+            weights = self._stacked.weights
+            return BetaMixture(self.weights, weights @ is_high, weights @ ~is_high, *levels.tolist())
         return mix(self.weights, [component.expectation(values) for component in self.components])
 
     def event(self, *outcomes: int) -> Distribution:
@@ -308,9 +340,14 @@ class Belief:
     # Sampling
 
     @property
+    def _is_drawn_whole(self) -> bool:
+        """Whether one table stands for all its components, so that none is picked."""
+        return self.size == 2 and self._stacked is not None
+
+    @property
     def dimensions(self) -> int:
         """How many uniform numbers a draw takes: one to pick a mixture's component, and then those within it."""
-        to_pick = 1 if self.is_mixture else 0
+        to_pick = 1 if self.is_mixture and not self._is_drawn_whole else 0
         within = 0 if self.is_discrete else self.size - 1
         return to_pick + within
 
@@ -320,7 +357,7 @@ class Belief:
         flags = []
         if self.is_mixture:
             flags.append(bool(self.weights.min() < _RARE_COMPONENT))
-        if not self.is_discrete:
+        if not (self.is_discrete or self._is_drawn_whole):
             dirichlets = [each.dirichlet for each in self.components if each.dirichlet]
             is_sparse = any(each.weights.min() < _SPARSE_WEIGHT for each in dirichlets)
             flags += [is_sparse] * (self.size - 1)
@@ -333,6 +370,9 @@ class Belief:
         """
         if not self.is_mixture:
             return self.components[0].draw(uniform, cells)
+        if self._is_drawn_whole:
+            first = _first_table(self, cells).draw(uniform[0])
+            return np.array([first, 1 - first])
         rarest_first = np.argsort(self.weights)
         thresholds = np.cumsum(self.weights[rarest_first])[:-1]
         picked = rarest_first[np.searchsorted(thresholds, uniform[0], side="right")]
@@ -341,3 +381,8 @@ class Belief:
             own = picked == i
             result[:, own] = self.components[i].draw(uniform[1:, own], cells)
         return result
+
+
+@by_identity(256)
+def _first_table(belief: Belief, cells: int) -> TabulatedDistribution:
+    return belief.event(0).tabulate(cells)

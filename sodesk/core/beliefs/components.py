@@ -101,7 +101,10 @@ class Component(ABC):
 
 @dataclass(frozen=True, eq=False)
 class Dirichlet(Component):
-    """The density proportional to prod p^(weights - 1)."""
+    """The density proportional to prod p^(weights - 1).
+
+    For `log_marginal_likelihood` and `predictive`, the weights may be a batch that broadcasts against the counts.
+    """
 
     weights: Floats
 
@@ -124,7 +127,7 @@ class Dirichlet(Component):
     def log_marginal_likelihood(self, counts: Floats) -> Floats:
         """Pólya's urn: the product of the rising factorials a_i^(k_i), over sum(a)^(sum k)."""
         numerator = log_rising(self.weights, counts).sum(axis=-1)
-        return np.asarray(numerator - log_rising(self.weights.sum(), counts.sum(axis=-1)))
+        return np.asarray(numerator - log_rising(self.weights.sum(axis=-1), counts.sum(axis=-1)))
 
     def log_running_likelihoods(self, record: Record, seen: Floats) -> Floats:
         """Pólya's urn again, one row of the record at a time, which costs the same for any number of outcomes."""

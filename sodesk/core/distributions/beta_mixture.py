@@ -7,8 +7,8 @@ import scipy
 from numpy.typing import ArrayLike
 
 from sodesk.core.cache import cached_property
-from sodesk.core.distributions.distribution import Distribution
-from sodesk.core.numbers import TINY, Floats
+from sodesk.core.distributions.distribution import Distribution, point
+from sodesk.core.numbers import TINY, Floats, mean_of
 
 _MOST_STEPS = 80
 """Newton's method takes about five. Where it fails, so many halvings close any bracket."""
@@ -61,34 +61,53 @@ def beta_mixture_quantiles(
 
 
 class BetaMixture(Distribution):
-    """sum_k weights_k Beta(a_k, b_k). The weights add up to 1."""
+    """sum_k weights_k Beta(a_k, b_k), stretched to lie from `low` to `high`. The weights add up to 1."""
 
-    def __init__(self, weights: Floats, a: Floats, b: Floats) -> None:
+    def __init__(self, weights: Floats, a: Floats, b: Floats, low: float = 0.0, high: float = 1.0) -> None:
         self._weights = weights
         self._a = a
         self._b = b
-        self._means = a / (a + b)
-        self._variances = self._means * b / (a + b) / (a + b + 1)
-        self.breakpoints = np.array([0.0, 1.0])
-        self.mean = float(weights @ self._means)
-        self.variance = float(weights @ (self._variances + (self._means - self.mean) ** 2))
+        self._span = high - low
+        means = a / (a + b)
+        variances = means * b / (a + b) / (a + b + 1)
+        mean = weights @ means
+        self.breakpoints = np.array([low, high])
+        self.mean = mean_of(self.breakpoints, np.array([weights @ (b / (a + b)), mean]))
+        self.variance = self._span**2 * float(weights @ (variances + (means - mean) ** 2))
+        heaviest = weights.argmax()
+        across = np.linspace(-_PEAK_DEVIATIONS, _PEAK_DEVIATIONS, _PICTURE_POINTS)
+        self._peak = (means[heaviest] + across * np.sqrt(variances[heaviest])).clip(0, 1)
+
+    @cached_property
+    def landmarks(self) -> Floats:
+        """With the heaviest component's peak, which may be far narrower than the whole."""
+        peak = self.low + self._span * self._peak[[0, _PICTURE_POINTS // 2, -1]]
+        return np.union1d(super().landmarks, peak.clip(self.low, self.high))
 
     def cdf(self, x: Floats) -> Floats:
-        return np.asarray(scipy.special.betainc(self._a, self._b, x.clip(0, 1)[:, None]) @ self._weights)
+        shares = ((x - self.low) / self._span).clip(0, 1)
+        below = scipy.special.betainc(self._a, self._b, shares[:, None]) @ self._weights
+        return np.where(x >= self.high, 1.0, below)
 
     def quantile(self, levels: ArrayLike) -> Floats:
         wanted = np.atleast_1d(np.asarray(levels, dtype=float))
-        return beta_mixture_quantiles(self._weights[None], self._a[None], self._b[None], wanted).ravel()
+        shares = beta_mixture_quantiles(self._weights[None], self._a[None], self._b[None], wanted)
+        return np.asarray(self.low + self._span * shares[0])
+
+    def affine(self, scale: float, shift: float) -> Distribution:
+        if scale == 0:
+            return point(shift)
+        low, high = sorted((scale * self.breakpoints + shift).tolist())
+        if scale < 0:
+            return BetaMixture(self._weights, self._b, self._a, low, high)
+        return self if (scale, shift) == (1, 0) else BetaMixture(self._weights, self._a, self._b, low, high)
 
     @cached_property
     def density(self) -> tuple[Floats, Floats]:
         """The density itself, which is far quicker than differences of `cdf`, at the centres of cells."""
-        heaviest = self._weights.argmax()
-        across = np.linspace(-_PEAK_DEVIATIONS, _PEAK_DEVIATIONS, _PICTURE_POINTS)
-        peak = self._means[heaviest] + across * np.sqrt(self._variances[heaviest])
-        edges = np.union1d(np.linspace(0, 1, _PICTURE_POINTS), peak.clip(0, 1))
+        edges = np.union1d(np.linspace(0, 1, _PICTURE_POINTS), self._peak)
         x = (edges[1:] + edges[:-1]) / 2
         logs = np.column_stack([np.log(x.clip(TINY)), np.log((1 - x).clip(TINY)), np.ones(len(x))])
         powers = np.array([self._a - 1, self._b - 1, -scipy.special.betaln(self._a, self._b)])
-        heights = np.exp(logs @ powers) @ self._weights
-        return np.r_[0.0, x, 1.0], np.r_[heights[0], heights, heights[-1]]
+        heights = np.exp(logs @ powers) @ self._weights / self._span
+        return self.low + self._span * np.r_[0.0, x, 1.0], np.r_[heights[0], heights, heights[-1]]
