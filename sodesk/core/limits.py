@@ -36,6 +36,8 @@ CRITERIA = 50
 """Of one tree."""
 POLICIES = 200
 """Whole policies that are listed by their cost and effect."""
+AMOUNT_BRANCHES = 100_000
+"""In one unfolded tree with amounts."""
 HORIZON = 1_000
 """Actions that a plan looks ahead."""
 WORLDS = 5_000

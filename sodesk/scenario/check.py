@@ -24,8 +24,10 @@ def _check_tree(scenario: Scenario, name: str) -> None:
     from sodesk.scenario.trees.compile import compile_tree
 
     tree = compile_tree(scenario, name)
-    if tree.model.utility is not None or tree.layout.hides:
-        with suppress(TooBigError):  # not a fault: its figures say so
+    with suppress(TooBigError):  # not a fault: its figures say so
+        if tree.uncertainty:
+            _ = tree.amount_unfolding
+        elif tree.model.utility is not None or tree.layout.hides:
             _ = tree.problem
 
 

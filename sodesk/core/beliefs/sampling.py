@@ -45,11 +45,11 @@ class Proposal(Protocol):
 SCRAMBLES = 16
 _STUDENT = 3.8
 """Student's t for 15 degrees of freedom at 99.8%: room for means that are not quite normal."""
-_ACCURACY = 0.0015
+ACCURACY = 0.0015
 """The error that sampling aims for, as a share of a figure or of a tenth of its scale."""
-_FEW_HITS = 200
+FEW_HITS = 200
 """A region that fewer points met leaves too little spread to judge an error by."""
-_UNMET = 5
+UNMET = 5
 """A region that none of n points met has a probability below this over n, 99 times in 100."""
 _UNMET_SIZE = 0.2
 """What a figure is taken to be in such a region, as a share of its scale. Vaster regions need a `Proposal`."""
@@ -66,12 +66,14 @@ _ROUGH_SAVING = 64
 """A rough figure gets one part in this many of the work."""
 
 
-def uniforms(dimensions: int, scrambles: int = SCRAMBLES) -> Callable[[int], Iterator[Floats]]:
+def uniforms(
+    dimensions: int, scrambles: int = SCRAMBLES, first_seed: int = 0
+) -> Callable[[int], Iterator[Floats]]:
     """A source that gives the next so many points of each scramble in turn, by [dimension, point]."""
     if dimensions > scipy.stats.qmc.Sobol.MAXDIM:
-        rng = np.random.default_rng(0)
+        rng = np.random.default_rng(first_seed)
         return lambda size: (rng.random((dimensions, size)) for _ in range(scrambles))
-    engines = [scipy.stats.qmc.Sobol(dimensions, rng=seed) for seed in range(scrambles)]
+    engines = [scipy.stats.qmc.Sobol(dimensions, rng=first_seed + seed) for seed in range(scrambles)]
     return lambda size: (np.ascontiguousarray(engine.random(size).T) for engine in engines)
 
 
@@ -118,11 +120,11 @@ class _Tally:
 
     def errors(self, scales: Floats) -> Floats:
         """From the scrambles' disagreement, with an allowance for a region that few points met, or none."""
-        unmet_probability = _UNMET / (self.points * SCRAMBLES)
+        unmet_probability = UNMET / (self.points * SCRAMBLES)
         unmet_size = _UNMET_SIZE * scales
         errors = error_of(self._sums / self.points)
         errors += np.where(
-            self._hits < _FEW_HITS, unmet_probability * np.maximum(self._largest, unmet_size), 0
+            self._hits < FEW_HITS, unmet_probability * np.maximum(self._largest, unmet_size), 0
         )
         # Evenly spread points can all count a step alike, and then the scrambles do not disagree at all.
         return np.asarray(np.maximum(errors, unmet_probability * np.minimum(self._largest, unmet_size)))
@@ -145,7 +147,7 @@ def average(
             tally.add(map(figures, source(at_once)), at_once)
         means = tally.means()
         errors = tally.errors(scales)
-        is_accurate = errors <= _ACCURACY * np.maximum(np.abs(means), scales / 10)
+        is_accurate = errors <= ACCURACY * np.maximum(np.abs(means), scales / 10)
         if is_accurate.all() or tally.points >= most:
             return estimates(means, errors, sampled=True)
         wanted *= 2

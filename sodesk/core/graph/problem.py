@@ -11,7 +11,7 @@ from sodesk.core.cache import cached_property
 from sodesk.core.graph.graph import Graph, Kind
 from sodesk.core.graph.rounding import pooling_errors, worth_errors
 from sodesk.core.graph.tails import Aims, weighty_paths
-from sodesk.core.numbers import Flags, Floats, Ints, as_columns, is_best, rounding_error
+from sodesk.core.numbers import Estimate, Flags, Floats, Ints, as_columns, estimates, is_best, rounding_error
 
 Update = Callable[[Belief, Floats, Floats], Floats]
 """How news changes a belief's draws. It takes the belief, the counts of earlier draws by [history, outcome] and the news
@@ -106,6 +106,15 @@ class Problem:
                 else:
                     head = edge
         return worth
+
+    @property
+    def option_estimates(self) -> list[Estimate]:
+        """The root's options, with any error of sampling."""
+        return estimates(self.options)
+
+    @property
+    def value_estimate(self) -> Estimate:
+        return Estimate(self.value)
 
     @property
     def option_errors(self) -> Floats:
@@ -255,6 +264,11 @@ class Problem:
     def is_linear_in(self, name: str) -> bool:
         """Whether the belief's true probabilities enter the fold as they are, so that a value is linear in one draw of it."""
         return True
+
+    @property
+    def unknowns(self) -> tuple[str, ...]:
+        """All that is used here and has something left to learn."""
+        return self.uncertain(self.beliefs)
 
     def uncertain(self, names: Iterable[str]) -> tuple[str, ...]:
         """Those of the beliefs that are drawn here and have something left to learn."""

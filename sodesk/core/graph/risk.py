@@ -57,6 +57,11 @@ def _joined(branches: list[_Onward]) -> _Onward:
     return _Onward(means, totals, np.maximum.reduceat(errors, first))
 
 
+def merged_profile(parts: list[Profile]) -> Profile:
+    """All their ends as one profile, of no more ends than a picture needs. They need not be in order."""
+    return _joined([_Onward(ends, weights, np.zeros(len(ends))) for ends, weights in parts]).as_profile()
+
+
 def _coarse_cuts(ends: Floats) -> Flags:
     """By gap between sorted ends, whether it is kept. The lowest end and the highest stay exact.
 

@@ -4,7 +4,8 @@ A state is a node, together with all of the past that can matter from there on:
 
 - the counts so far of each belief that can still be drawn, since those give its next probabilities;
 - after a hidden node, and while a decision lies ahead, what has been seen since;
-- under a utility, the running total, and whether the path has fallen.
+- under a utility, the running total, and whether the path has fallen;
+- in a tree with amounts, the evidence about them.
 
 Paths that agree on all of these share a state. So n draws of a coin make n^2 / 2 states, and not 2^n.
 """
@@ -13,7 +14,7 @@ from array import array
 from collections import Counter
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -43,12 +44,39 @@ class OverflowAt(TooBigError):
         self.node = node
 
 
+class Memory(Protocol):
+    """Follows what a path gathers beyond its counts and its view. Paths merge only where the `key()` of that agrees."""
+
+    @property
+    def opening(self) -> Any:
+        """What there is at the root."""
+
+    def after(self, gathered: Any, branch: int, /) -> Any:
+        """What there is on taking a branch that leads to a node."""
+
+    def has_halted(self, gathered: Any, /) -> bool:
+        """Whether the path ends here, whatever nodes lie ahead."""
+
+
 class Totalling(NamedTuple):
-    """The numbers that tell which paths have equal totals."""
+    """The `Memory` of running totals, which a utility needs."""
 
     ledger: Ledger
     values: list[float | None]
     """By branch."""
+
+    @property
+    def opening(self) -> Tally:
+        return self.ledger.opening
+
+    def after(self, tally: Tally, branch: int) -> Tally:
+        value = self.values[branch]
+        if value is None or self.ledger.has_halted(tally):  # the start itself may be a fall
+            return tally
+        return self.ledger.add(tally, value)
+
+    def has_halted(self, tally: Tally) -> bool:
+        return bool(self.ledger.has_halted(tally))
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,9 +135,9 @@ class _Histories:
         return table if reached else table[:0]
 
 
-def list_states(shape: Shape, totalling: Totalling | None = None) -> States:
-    """Raises OverflowAt. Without `totalling`, paths are merged whatever their totals."""
-    return _Walk(shape, totalling).states()
+def list_states(shape: Shape, memory: Memory | None = None) -> States:
+    """Raises OverflowAt. Without `memory`, paths are merged whatever their totals."""
+    return _Walk(shape, memory).states()
 
 
 class _Walk:
@@ -119,15 +147,15 @@ class _Walk:
     objects is one step for the interpreter, and no other thread can run meanwhile.
     """
 
-    def __init__(self, shape: Shape, totalling: Totalling | None) -> None:
+    def __init__(self, shape: Shape, memory: Memory | None) -> None:
         self._shape = shape
-        self._totalling = totalling
+        self._memory = memory
         self._first_branch: list[int] = shape.first_branch.tolist()
         self._histories = _histories_of(shape)
         self._ahead, self._layers, self._draws_again = self._look_ahead()
         self._outcomes: list[int] = shape.outcome_of.tolist()
 
-        opening = totalling.ledger.opening if totalling else None
+        opening = memory.opening if memory else None
         self._waiting: dict[int, dict[Hashable, _Arrival]] = {0: {None: (1, (0, 0), opening)}}
         """By node, its states, under what tells them apart."""
         self._next_number = 2
@@ -165,7 +193,7 @@ class _Walk:
 
     def states(self) -> States:
         shape = self._shape
-        if not (self._totalling or self._draws_again or any(shape.hidden)):  # each node is one state
+        if not (self._memory or self._draws_again or any(shape.hidden)):  # each node is one state
             nodes = np.arange(len(shape.kinds))
             zeros = np.zeros_like(nodes)
             return self._listed(nodes, np.array(shape.children) + 1, zeros, zeros, nodes)
@@ -206,9 +234,9 @@ class _Walk:
         for branch in range(self._first_branch[node], self._first_branch[node + 1]):
             child = shape.children[branch]
             tally_there = None
-            if self._totalling and child != END:
-                tally_there = self._tally_after(tally, branch)
-                if self._totalling.ledger.has_halted(tally_there):
+            if self._memory and child != END:
+                tally_there = self._memory.after(tally, branch)
+                if self._memory.has_halted(tally_there):
                     child = END
             if child == END:
                 self._targets.append(0)
@@ -227,14 +255,6 @@ class _Walk:
         if number == self._next_number:
             self._next_number += 1
         self._targets.append(number)
-
-    def _tally_after(self, tally: Tally | None, branch: int) -> Tally:
-        assert self._totalling and tally
-        ledger, values = self._totalling
-        value = values[branch]
-        if value is None or ledger.has_halted(tally):  # the start itself may be a fall
-            return tally
-        return ledger.add(tally, value)
 
     def _view_after(self, view: int, node: int, branch: int) -> int:
         shape = self._shape

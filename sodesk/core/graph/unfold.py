@@ -8,7 +8,7 @@ import numpy as np
 from sodesk.core.collector import collector_paused
 from sodesk.core.graph.graph import Draws, InformationSets, Kind, Structure, blocks_of, parents_of
 from sodesk.core.graph.shape import END, Shape
-from sodesk.core.graph.states import States, Totalling, list_states
+from sodesk.core.graph.states import Memory, States, list_states
 from sodesk.core.numbers import Flags, Ints
 from sodesk.core.progress import checkpoint
 
@@ -38,12 +38,12 @@ class Unfolding:
 
 
 @collector_paused()
-def unfold(shape: Shape, totalling: Totalling | None = None) -> Unfolding:
-    """Raises OverflowAt and UnalikeError. `totalling` is needed under a utility.
+def unfold(shape: Shape, memory: Memory | None = None) -> Unfolding:
+    """Raises OverflowAt and UnalikeError. `memory` is needed under a utility, and with amounts.
 
     The listed states are sorted by layer, kind and number of edges, so that each block of them is valued at once.
     """
-    states = list_states(shape, totalling)
+    states = list_states(shape, memory)
     checkpoint()
     widths = np.array(shape.widths)[states.node]
     kinds = np.array(shape.kinds)[states.node]
@@ -84,7 +84,7 @@ def unfold(shape: Shape, totalling: Totalling | None = None) -> Unfolding:
         blocks=blocks_of(kind, layer, first),
         information_sets=information_sets,
     )
-    if totalling is None:
+    if memory is None:
         return Unfolding(structure, branch, None)
     as_listed = np.argsort(listed_edge)
     reached, first_arrival = np.unique(child[as_listed], return_index=True)

@@ -7,8 +7,10 @@ would then be wrong and by 0 otherwise, which gives the probability of that.
 import numpy as np
 
 from sodesk.core.graph.problem import Problem, foreseeing_first
+from sodesk.core.information.amounts import samples as with_amounts
 from sodesk.core.information.regret import advantage_in, regret, regret_between, root_decides
 from sodesk.core.numbers import Estimate, Floats, Ints, as_columns
+from sodesk.core.worlds.problem import AmountProblem
 
 
 def of_first_draw(problem: Problem, name: str, *, constant: bool = False) -> Estimate:
@@ -17,6 +19,8 @@ def of_first_draw(problem: Problem, name: str, *, constant: bool = False) -> Est
     probabilities = problem.probabilities[problem.graph.draws[name].rows][:size]
     if not len(probabilities):  # no path draws it
         return Estimate(0.0)
+    if isinstance(problem, AmountProblem) and problem.uncertain([name]):
+        return with_amounts.of_first_draw(problem, name, constant)
     worlds = {name: np.eye(size)}
     if constant:
         return Estimate(float((advantage_in(problem, worlds, foreseeing_first) > 0) @ probabilities))

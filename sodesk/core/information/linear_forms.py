@@ -17,9 +17,11 @@ from sodesk.core.distributions import calculus
 from sodesk.core.distributions.distribution import Distribution, TabulatedDistribution, point
 from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.problem import Problem, knowing_probabilities
+from sodesk.core.information.amounts import perfect as with_amounts
 from sodesk.core.information.regret import DIMENSION_COST
 from sodesk.core.numbers import Floats
 from sodesk.core.progress import checkpoint
+from sodesk.core.worlds.problem import AmountProblem
 
 _MOST_BELIEFS = 4
 """In one option. Each adds a step of integration, and past this sampling is as good."""
@@ -206,9 +208,11 @@ def option_distributions(
 
     By default those are all the beliefs. Later decisions keep today's policy, unless they `choose_again`.
     """
-    names = problem.uncertain(problem.beliefs if revealed is None else revealed)
+    names = problem.uncertain(problem.unknowns if revealed is None else revealed)
     if not names:
         return [point(worth) for worth in problem.options.tolist()]
+    if isinstance(problem, AmountProblem):
+        return with_amounts.option_distributions(problem, names, choose_again)
     forms = option_forms(problem, names, choose_again=choose_again)
     exact = [distribution_of(problem, form) if form and independent([form]) else None for form in forms]
 

@@ -16,6 +16,7 @@ from sodesk.core.distributions import calculus
 from sodesk.core.distributions.distribution import Distribution, point
 from sodesk.core.graph.problem import Problem, knowing_probabilities
 from sodesk.core.information import linear_forms
+from sodesk.core.information.amounts import perfect as with_amounts
 from sodesk.core.information.linear_forms import LinearForm
 from sodesk.core.information.regret import (
     advantage_in,
@@ -27,6 +28,7 @@ from sodesk.core.information.regret import (
     root_decides,
 )
 from sodesk.core.numbers import Estimate, Floats, estimates, is_best
+from sodesk.core.worlds.problem import AmountProblem
 
 _PROBABILITY_SCALE = 5.0
 """The scale of a sampled probability, in the sense of `gain_scale`. It is shown only to a whole percent."""
@@ -98,6 +100,9 @@ def evppi(problem: Problem, beliefs: Iterable[str], *, shares: bool = False) -> 
     if not names or not ever_decides(problem):
         winners = is_best(problem.options)
         return PerfectInformation(Estimate(0.0), lambda: estimates(winners / winners.sum()))
+    if isinstance(problem, AmountProblem):
+        found = with_amounts.evppi(problem, names, shares)
+        return PerfectInformation(found.gain, lambda: found.shares)
     if options := _independent_options(problem, names, merge_sure=not shares):
         gain = calculus.expected_gain(options, problem.value)
         value = gain.value if gain.value > problem.value_error else 0.0
@@ -123,6 +128,8 @@ def evppi(problem: Problem, beliefs: Iterable[str], *, shares: bool = False) -> 
 def advantage(problem: Problem, beliefs: Iterable[str]) -> Distribution:
     """The distribution of max(the other options) - today's option, once these beliefs' true probabilities are known."""
     names = problem.uncertain(beliefs)
+    if isinstance(problem, AmountProblem):
+        return with_amounts.advantage(problem, names)
     if rivals := _today_and_best_other(problem, names):
         today, best_other = rivals
         return calculus.subtract(best_other, today)
@@ -140,6 +147,8 @@ def probability_wrong(problem: Problem, beliefs: Iterable[str]) -> Estimate:
     names = problem.uncertain(beliefs)
     if not names:
         return Estimate(0.0)
+    if isinstance(problem, AmountProblem):
+        return with_amounts.probability_wrong(problem, names)
     if rivals := _today_and_best_other(problem, names):
         right = calculus.probability_at_least(*rivals)
         return replace(right, value=1 - right.value)

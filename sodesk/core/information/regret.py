@@ -55,7 +55,11 @@ def advantage_in(problem: Problem, worlds: Worlds, learn: Update) -> Floats:
     """
     if not root_decides(problem) or len(problem.options) < 2:
         return regret(problem, worlds, learn)
-    options = problem.options_in(worlds, learn, choose_again=True)[:-1]
+    return lead_of_others(problem, problem.options_in(worlds, learn, choose_again=True)[:-1])
+
+
+def lead_of_others(problem: Problem, options: Floats) -> Floats:
+    """The same from the root's options, by [option, world]."""
     errors = problem.errors_of(options)
     today = problem.leader
 

@@ -29,9 +29,10 @@ def headline(scenario: Scenario, name: str) -> str:
 
 
 def notices(scenario: Scenario, name: str) -> list[str]:
-    layout = compile_tree(scenario, name).layout
+    tree = compile_tree(scenario, name)
+    layout = tree.layout
     unit = Unit(scenario.trees[name].unit)
-    found = []
+    found = list(tree.uncertainty.notices) if tree.uncertainty else []
     if layout.utility and layout.utility.catastrophe.halted(layout.utility.catastrophe.arrive(layout.start)):
         found.append(halted_notice(layout.start, unit))
     with suppress(TooBigError):  # its figures say so

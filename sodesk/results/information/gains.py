@@ -15,6 +15,7 @@ from sodesk.core.information.perfect import PerfectInformation
 from sodesk.core.information.samples.evsi import evsi
 from sodesk.core.numbers import Estimate
 from sodesk.results.figures import NoFigure
+from sodesk.scenario.faults import quote
 from sodesk.scenario.trees.compile import CompiledTree
 
 EVERYTHING = "everything"
@@ -31,8 +32,19 @@ def averaged(tree: CompiledTree) -> Problem:
 
 
 def beliefs_and_studies(tree: CompiledTree) -> dict[str, Sequence[str]]:
-    """The beliefs in each thing that one could find out about, by its name."""
-    return {**{name: [name] for name in tree.beliefs}, **tree.model.studies}
+    """The members of each thing that one could find out about, by its name: a belief, an amount or a study."""
+    singles = [*tree.uncertainty.beliefs, *tree.uncertainty.amounts] if tree.uncertainty else tree.beliefs
+    return {**{name: [name] for name in singles}, **tree.model.studies}
+
+
+def unmeasurable(tree: CompiledTree, members: Iterable[str]) -> list[str]:
+    """The amounts among them that have no `noise`."""
+    amounts = tree.uncertainty.amounts if tree.uncertainty else {}
+    return [name for name in members if name in amounts and amounts[name].noise is None]
+
+
+def variables_among(tree: CompiledTree, members: Iterable[str]) -> list[str]:
+    return [name for name in members if tree.uncertainty and name in tree.uncertainty.sources.variables]
 
 
 def subject_name(name: str) -> str:
@@ -50,7 +62,7 @@ def subjects_of(tree: CompiledTree) -> dict[str, tuple[str, ...]]:
     for name, members in beliefs_and_studies(tree).items():
         if uncertain := problem.uncertain(members):
             subjects[subject_name(name)] = uncertain
-    whole = problem.uncertain(problem.beliefs)
+    whole = problem.unknowns
     if len(whole) < 2:
         return subjects
     if len(whole) <= _FEW_BELIEFS:
@@ -91,10 +103,25 @@ def gain(
     problem = averaged(tree)
     names = problem.uncertain(beliefs)
     if trials is not None:
-        return _evsi(_roughened(problem) if rough else problem, names, trials)
+        if lacking := unmeasurable(tree, names):
+            raise NoFigure(
+                f"{quote(lacking[0])} has no noise, the error of one measurement, so it cannot be measured"
+            )
+        found = _evsi(_roughened(problem) if rough else problem, names, trials)
+        return _at_most(found, gain(tree, names, rough=rough)) if tree.uncertainty else found
     # The EVPI is always shown with `probability_best`, so one set of worlds serves both.
-    shares = tree.decides and names == problem.uncertain(problem.beliefs)
-    return _perfect_information(problem, names, shares, rough).gain
+    is_whole = names == problem.unknowns
+    found = _perfect_information(problem, names, tree.decides and is_whole, rough).gain
+    if tree.uncertainty and not is_whole:
+        return _at_most(found, gain(tree, problem.unknowns, rough=rough))
+    return found
+
+
+def _at_most(gain: Estimate, ceiling: Estimate) -> Estimate:
+    """Knowing less is never worth more, whatever the luck of sampling. The larger of the two errors still covers."""
+    if gain.value <= ceiling.value:
+        return gain
+    return replace(ceiling, error=max(gain.error, ceiling.error))
 
 
 def probability_best(tree: CompiledTree, beliefs: Iterable[str]) -> list[Estimate]:

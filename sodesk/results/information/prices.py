@@ -14,7 +14,9 @@ from sodesk.core.information.perfect import evppi
 from sodesk.core.information.prices import price_of_gain
 from sodesk.core.information.samples.evsi import evsi
 from sodesk.core.numbers import Estimate, gain_over
+from sodesk.core.worlds.problem import AmountProblem
 from sodesk.results.information import gains
+from sodesk.results.trees.equivalents import ends_of
 from sodesk.scenario.trees.compile import CompiledTree
 from sodesk.scenario.trees.layout import Layout
 
@@ -36,9 +38,17 @@ def _problem_of(tree: CompiledTree, layout: Layout) -> Problem:
     return Problem(graph, unfolded.fixed, tree.problem.beliefs)
 
 
+def _varied(problem: AmountProblem, **changes: object) -> Problem:
+    """The same for a tree with amounts."""
+    return problem.varied(ruin=-_RUIN * np.abs(problem.graph.reward).max(), **changes)
+
+
 def problem_after_paying(tree: CompiledTree, price: float) -> Problem:
     """The same choices, with the price taken from the start."""
-    return _problem_of(tree, replace(tree.layout, start=tree.layout.start - price))
+    start = tree.layout.start - price
+    if isinstance(tree.problem, AmountProblem):
+        return _varied(tree.problem, start=start)
+    return _problem_of(tree, replace(tree.layout, start=start))
 
 
 def _price(tree: CompiledTree, free: Estimate, surplus: Callable[[float], float]) -> Estimate | None:
@@ -51,9 +61,7 @@ def _price(tree: CompiledTree, free: Estimate, surplus: Callable[[float], float]
         return free
     if utility.catastrophe.follows_last and free.value:
         return None
-    unfolded = tree.layout.unfolded
-    is_end = (unfolded.graph.child == 0) & ~unfolded.undefined
-    return price_of_gain(free, surplus, unfolded.position[is_end], unfolded.graph.reward[is_end])
+    return price_of_gain(free, surplus, *ends_of(tree))
 
 
 def price_of(tree: CompiledTree, free: Estimate, gain: Gain, rough: bool = False) -> Estimate | None:
@@ -123,11 +131,16 @@ def option_price(tree: CompiledTree, option: int) -> Estimate | None:
     rival = tree.problem.options[best_other]
 
     def worth_at(price: float) -> float:
+        if isinstance(tree.problem, AmountProblem):
+            payoffs = list(tree.amount_unfolding.tree.payoffs)
+            payoffs[option] = -layout.sense * price
+            return float(_varied(tree.problem, payoffs=payoffs).options[option])
         values = list(layout.root.values)
         values[option] = -layout.sense * price
         nodes = {**layout.nodes, layout.names[0]: layout.root._replace(values=values)}
         return float(_problem_of(tree, replace(layout, nodes=nodes)).options[option])
 
     slack = 2 * tree.problem.option_errors[[option, best_other]].sum()
-    free = Estimate(float(gain_over(np.array(rival), np.array(worth_at(0.0)), slack)))
+    error = sum(tree.problem.option_estimates[each].error for each in (option, best_other))
+    free = Estimate(float(gain_over(np.array(rival), np.array(worth_at(0.0)), slack)), error, error > 0)
     return _price(tree, free, lambda price: worth_at(price) - rival)

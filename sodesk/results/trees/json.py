@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from sodesk.core.numbers import Estimate, estimates
+from sodesk.core.numbers import Estimate
 from sodesk.results.figures import Figures, NoFigure
 from sodesk.results.trees.criteria import criteria_of
 from sodesk.results.trees.tree import analyse_tree
@@ -21,8 +21,8 @@ def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
     analysis = analyse_tree(scenario, name)
     beliefs = analysis.tree.beliefs
     return {
-        "value": lambda: Estimate(analysis.value),
-        "options": lambda: dict(zip(analysis.labels, estimates(analysis.options), strict=True)),
+        "value": lambda: analysis.value_estimate,
+        "options": lambda: dict(zip(analysis.labels, analysis.option_estimates, strict=True)),
         "best": lambda: analysis.best,
         "p_best": lambda: dict(zip(analysis.labels, analysis.probability_best, strict=True)),
         "evpi": lambda: analysis.evpi,
@@ -35,7 +35,7 @@ def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
         **criteria_of(analysis.tree).figures(),
         "certainty_equivalent": lambda: analysis.certainty_equivalent,
         "price": {
-            "evpi": partial(_priced, analysis.price, beliefs),
+            "evpi": lambda: _priced(analysis.price, analysis.averaged.unknowns),
             "clairvoyance": {
                 belief: partial(_priced, analysis.clairvoyance_price, belief) for belief in beliefs
             },

@@ -11,6 +11,8 @@ from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.risk import Profile
 from sodesk.core.numbers import mean_of
 from sodesk.core.progress import report
+from sodesk.core.worlds import risk as with_amounts
+from sodesk.core.worlds.problem import AmountProblem
 from sodesk.scenario.trees.compile import CompiledTree
 from sodesk.scenario.trees.edits import below
 
@@ -40,7 +42,10 @@ class Risks:
     def __init__(self, tree: CompiledTree) -> None:
         self.tree = tree
         self.labels = tree.labels if tree.decides else [tree.name]
-        self.profiles = risk.profiles(tree.problem, tree.layout.unfolded.position)
+        if isinstance(tree.problem, AmountProblem):
+            self.profiles = with_amounts.profiles(tree.problem)
+        else:
+            self.profiles = risk.profiles(tree.problem, tree.layout.unfolded.position)
 
     @property
     def summaries(self) -> list[Summary]:

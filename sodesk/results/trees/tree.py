@@ -10,6 +10,8 @@ from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.problem import Problem
 from sodesk.core.information import linear_forms
 from sodesk.core.numbers import Estimate, Floats
+from sodesk.core.worlds.problem import AmountProblem
+from sodesk.core.worlds.risk import distributions_at
 from sodesk.results.figures import NoFigure
 from sodesk.results.information import gains, prices
 from sodesk.results.trees.equivalents import certainty_equivalent
@@ -36,6 +38,14 @@ class TreeAnalysis:
         return self.sense * self.tree.problem.options + 0.0
 
     @property
+    def value_estimate(self) -> Estimate:
+        return self.tree.problem.value_estimate * self.sense
+
+    @property
+    def option_estimates(self) -> list[Estimate]:
+        return [each * self.sense for each in self.tree.problem.option_estimates]
+
+    @property
     def best(self) -> list[str]:
         graph = self.tree.problem.graph
         return [self.labels[i] for i in np.flatnonzero(self.tree.problem.best[graph.edges(graph.root)])]
@@ -46,19 +56,24 @@ class TreeAnalysis:
 
     @property
     def is_uncertain(self) -> bool:
-        return self.tree.averages and bool(self.tree.problem.uncertain(self.tree.beliefs))
+        return self.tree.averages and bool(self.tree.problem.unknowns)
 
     @property
     def evpi(self) -> Estimate:
-        return gains.gain(self.tree, self.tree.beliefs)
+        return gains.gain(self.tree, self.averaged.unknowns)
 
     @property
     def probability_best(self) -> list[Estimate]:
-        return gains.probability_best(self.tree, self.tree.beliefs)
+        return gains.probability_best(self.tree, self.tree.problem.unknowns)
 
     def gain(self, subject: str, trials: int | None = None) -> Estimate:
         """The gain from so many more trials of a belief or a study (EVSI), or from its true probabilities (EVPPI)."""
-        return gains.gain(self.tree, self.subjects[subject], trials)
+        members = self.subjects[subject]
+        if trials is None and gains.variables_among(self.tree, members):
+            raise NoFigure(
+                "a study that lists a variable has no EVPPI, since trials may not reveal all behind it"
+            )
+        return gains.gain(self.tree, members, trials)
 
     def clairvoyance(self, belief: str) -> Estimate:
         return gains.clairvoyance(self.tree, belief)
@@ -81,7 +96,13 @@ class TreeAnalysis:
         equivalent = certainty_equivalent(self.tree, self.value)
         if equivalent is None:
             raise NoFigure("under this utility no one sure sum is as good, so it has no certainty equivalent")
-        return Estimate(equivalent)
+        value = self.value_estimate
+        if not value.error:
+            return Estimate(equivalent)
+        ends = [certainty_equivalent(self.tree, value.value + each) for each in (-value.error, value.error)]
+        return Estimate(
+            equivalent, max((abs(end - equivalent) for end in ends if end is not None), default=0), True
+        )
 
     def equivalents(self, worths: Sequence[float]) -> list[float] | None:
         """The certainty equivalents of some expected utilities, if there is a utility and each has one."""
@@ -115,6 +136,8 @@ class TreeAnalysis:
         `upstream` is the rewards on a path to it, and `drawn` has, by belief, the outcomes on that path.
         """
         problem = self.averaged
+        if isinstance(problem, AmountProblem):
+            return [line.affine(self.sense, 0) for line in distributions_at(problem, state, upstream)]
         graph = problem.graph
         seen = {
             name: np.bincount(outcomes, minlength=problem.beliefs[name].size).astype(float)

@@ -96,6 +96,9 @@ def _check_tree(tree: CompiledTree, path: Path) -> None:
         )
     if not tree.averages:
         raise Fault(path, f"a search needs the rule max-expected or min-expected, not {tree.model.rule}")
+    if tree.uncertainty:
+        cause = f"the tree {quote(tree.name)} uses uncertain amounts or chance(), which a search cannot look at; type numbers in their place"
+        raise Fault(path, cause)
     if shared := _shared_belief(tree.layout):
         users = f"{quote(tree.labels[shared.first])} and {quote(tree.labels[shared.second])}"
         raise Fault(path, f"alternatives must share no belief, but {users} both use {quote(shared.name)}")

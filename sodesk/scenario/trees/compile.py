@@ -1,7 +1,8 @@
 """Compile a tree: check it, order its nodes, and give it today's numbers and beliefs."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, fields
+from contextlib import contextmanager
+from dataclasses import dataclass, field, fields, replace
 from itertools import pairwise
 from typing import Any
 
@@ -17,12 +18,15 @@ from sodesk.core.graph.shape import Node
 from sodesk.core.graph.unfold import UnalikeError
 from sodesk.core.progress import checkpoint
 from sodesk.core.utilities.utility import Utility
+from sodesk.core.worlds.problem import AmountProblem
+from sodesk.core.worlds.unfolding import AmountUnfolding
 from sodesk.scenario import models
 from sodesk.scenario.beliefs.compile import CompiledBelief, compile_belief
 from sodesk.scenario.faults import Fault, Path, quote, unknown
 from sodesk.scenario.trees.layout import Layout
 from sodesk.scenario.trees.names import at_node, is_made_up, route_text
 from sodesk.scenario.trees.nodes import compile_node
+from sodesk.scenario.trees.uncertainty import Uncertainty, uncertainty_of, variables_at_means
 from sodesk.scenario.utilities.compile import named_utility, not_finite
 from sodesk.scenario.variables.formulas import Variables, variables_of
 
@@ -63,6 +67,19 @@ class CompiledTree:
     variables: Variables = field(default_factory=lambda: Variables({}), kw_only=True)
     weights: Mapping[str, float] = field(default_factory=dict, kw_only=True)
     """Today's, by criterion. The layout's payoffs are the weighted sums."""
+    uncertainty: Uncertainty | None = field(default=None, kw_only=True)
+    """If its formulas use amounts or true probabilities. The layout and the variables then have those at their means."""
+    is_rough: bool = field(default=False, kw_only=True)
+
+    @cached_property
+    def at_means(self) -> "CompiledTree":
+        """With every amount, and every true probability in a formula, taken to be its mean."""
+        return replace(self, uncertainty=None) if self.uncertainty else self
+
+    @cached_property
+    def rough(self) -> "CompiledTree":
+        """For a first answer: what amounts make it sample comes quickly, with larger errors."""
+        return replace(self, is_rough=True) if self.uncertainty else self
 
     @property
     def labels(self) -> list[str]:
@@ -79,17 +96,33 @@ class CompiledTree:
     @cached_property
     def problem(self) -> Problem:
         """Raises TooBigError if the tree unfolds into too many states, and Fault for what only unfolding shows."""
-        try:
+        if self.uncertainty:
+            return _amount_problem(self.amount_unfolding, self.is_rough)
+        with self._telling_unalike():
             unfolded = self.layout.unfolded
-        except UnalikeError as error:
-            first, second = (self.layout.names[node] for node in error.args)
-            cause = f"after a hidden node it cannot be told from the node {at_node(self.model, first)}, so it needs the same branch labels"
-            raise Fault(("trees", self.name, "nodes", second), cause) from None
         beliefs = {name: compiled.belief for name, compiled in self.beliefs.items()}
         problem = Problem(unfolded.graph, unfolded.fixed, beliefs)
         if unfolded.undefined.any():
             self._check_ends(problem, unfolded)
         return problem
+
+    @cached_property
+    def amount_unfolding(self) -> AmountUnfolding:
+        """Of a tree with `uncertainty`. It raises all that `problem` would, without working out any value."""
+        assert self.uncertainty
+        with self._telling_unalike():
+            return _amount_unfolding(
+                self.uncertainty, self.layout, tuple(self.weights.items()), self.model.utility
+            )
+
+    @contextmanager
+    def _telling_unalike(self) -> Iterator[None]:
+        try:
+            yield
+        except UnalikeError as error:
+            first, second = (self.layout.names[node] for node in error.args)
+            cause = f"after a hidden node it cannot be told from the node {at_node(self.model, first)}, so it needs the same branch labels"
+            raise Fault(("trees", self.name, "nodes", second), cause) from None
 
     def _check_ends(self, problem: Problem, unfolded: Unfolded) -> None:
         """The utility must be finite wherever any choice may lead."""
@@ -102,6 +135,21 @@ class CompiledTree:
             raise not_finite(self.model.utility or "", positions[0], ("trees", self.name))
 
 
+@by_identity(16)
+def _amount_unfolding(
+    uncertainty: Uncertainty, layout: Layout, weights: _Weights, utility: str | None
+) -> AmountUnfolding:
+    unfolding = uncertainty.unfolded(layout, dict(weights))
+    if utility is not None:
+        uncertainty.check_utility(unfolding, utility)
+    return unfolding
+
+
+@by_identity(16)
+def _amount_problem(unfolding: AmountUnfolding, rough: bool) -> AmountProblem:
+    return AmountProblem.of(unfolding, rough)
+
+
 def compile_tree(scenario: models.Scenario, name: str) -> CompiledTree:
     """Raises Fault. Nothing is unfolded until the tree's `problem` is asked for."""
     model = scenario.trees[name]
@@ -111,8 +159,15 @@ def compile_tree(scenario: models.Scenario, name: str) -> CompiledTree:
     utility = _utility_of(scenario, model, path)
     drawn = beliefs_drawn(model)
     beliefs = tuple(compile_belief(scenario, belief) for belief in scenario.beliefs if belief in drawn)
-    variables = variables_of(scenario)
-    return _compile(name, model, variables, beliefs, utility)
+    variables = variables_at_means(scenario, name)
+    uncertainty = uncertainty_of(scenario, name, variables, drawn)
+    if uncertainty and RULES[model.rule][1] != Kind.AVERAGE:
+        cause = f"{model.rule} needs a worst or a best case, which uncertain amounts do not give; seek the highest or the lowest expected value"
+        raise Fault((*path, "rule"), cause)
+    try:
+        return _compile(name, model, variables_of(scenario), variables, beliefs, utility, uncertainty)
+    except Fault as fault:
+        raise uncertainty.explain(fault) if uncertainty else fault from None
 
 
 def _check_beliefs(scenario: models.Scenario, model: models.Tree, path: Path) -> None:
@@ -122,9 +177,24 @@ def _check_beliefs(scenario: models.Scenario, model: models.Tree, path: Path) ->
     for study, members in model.studies.items():
         if study in scenario.beliefs:
             raise Fault((*path, "studies", study), "a study cannot have the name of a belief")
-        for belief in members:
-            if belief not in scenario.beliefs:
-                raise Fault((*path, "studies", study), unknown("belief", belief, scenario.beliefs))
+        for member in members:
+            check_member(scenario, member, (*path, "studies", study))
+
+
+def check_member(scenario: models.Scenario, member: str, path: Path) -> None:
+    """Of a study: a belief, an amount, or a variable whose value is a probability."""
+    if member in scenario.beliefs or member in scenario.amounts:
+        return
+    variables = variables_of(scenario)
+    uncertain = [name for name in scenario.variables if variables.unknowns_in(name)]
+    if member not in scenario.variables:
+        what = "belief, amount or variable" if scenario.amounts or uncertain else "belief"
+        raise Fault(path, unknown(what, member, [*scenario.beliefs, *scenario.amounts, *uncertain]))
+    if member not in uncertain and not 0 <= variables.number(member, path) <= 1:
+        raise Fault(
+            path,
+            f"a study can make trials of a variable only if it is a probability, and {quote(member)} is not",
+        )
 
 
 def _utility_of(scenario: models.Scenario, model: models.Tree, path: Path) -> Utility | None:
@@ -147,13 +217,16 @@ def _compile(
     name: str,
     model: models.Tree,
     variables: Variables,
+    at_means: Variables,
     beliefs: tuple[CompiledBelief, ...],
     utility: Utility | None,
+    uncertainty: Uncertainty | None,
 ) -> CompiledTree:
+    """Only the branches may use what is uncertain, so only they are given the variables `at_means`."""
     path = ("trees", name)
     shapes = tuple(belief.shape for belief in beliefs)
     weights = _weights(name, model, variables)
-    nodes = _reached(path, model.root, _compiler(name, model.rule, weights, variables, shapes)(model.nodes))
+    nodes = _reached(path, model.root, _compiler(name, model.rule, weights, at_means, shapes)(model.nodes))
     start = variables.number(model.start, (*path, "start"))
     layout = _layout(nodes, start, RULES[model.rule][0], shapes, utility)
     costs = {
@@ -164,7 +237,14 @@ def _compile(
             raise Fault((*path, key), "it cannot be negative")
     drawn = {belief.name: belief for belief in beliefs if belief.name in layout.learns}
     return CompiledTree(
-        name, model, layout, drawn, Costs(**costs), variables=variables, weights=dict(weights)
+        name,
+        model,
+        layout,
+        drawn,
+        Costs(**costs),
+        variables=at_means,
+        weights=dict(weights),
+        uncertainty=uncertainty,
     )
 
 
@@ -238,8 +318,17 @@ def node_faults(scenario: models.Scenario, name: str) -> dict[str, Fault]:
         weights = _weights(name, model, variables)
     except Fault:  # which is no node's
         weights = tuple((key, 1.0) for key in model.criteria)
-    compiled = _compiler(name, model.rule, weights, variables, shapes)(model.nodes)
-    return {key: node for key, node in compiled.items() if isinstance(node, Fault)}
+    found: dict[str, Fault] = {}
+    try:
+        at_means = variables_at_means(scenario, name)
+        compiled = _compiler(name, model.rule, weights, at_means, shapes)(model.nodes)
+        found = {key: node for key, node in compiled.items() if isinstance(node, Fault)}
+        if uncertainty := uncertainty_of(scenario, name, at_means, beliefs_drawn(model)):
+            uncertainty.check()
+    except Fault as fault:
+        if fault.path[:3] == ("trees", name, "nodes"):
+            found[str(fault.path[3])] = fault
+    return found
 
 
 @by_identity(16)

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Sequence
 
 from sodesk.core.beliefs import sampling
 from sodesk.core.graph.problem import Problem, after_sample
+from sodesk.core.information.amounts import samples as with_amounts
 from sodesk.core.information.regret import ever_decides, regret
 from sodesk.core.information.samples.counts import all_samples
 from sodesk.core.information.samples.quadrature import by_quadrature, prediction_cost
 from sodesk.core.information.samples.simulation import QUICK, by_simulation
 from sodesk.core.numbers import Estimate
+from sodesk.core.worlds.problem import AmountProblem
 
 _BATCH = 2**15
 """Possible samples that are in memory at one time."""
@@ -36,6 +38,8 @@ def evsi(problem: Problem, beliefs: Iterable[str], trials: int) -> Estimate:
     names = problem.uncertain(beliefs)
     if not names or not ever_decides(problem):
         return Estimate(0.0)
+    if isinstance(problem, AmountProblem):
+        return with_amounts.evsi(problem, names, trials)
     ways = [math.comb(trials + problem.beliefs[name].size - 1, trials) for name in names]
     cost = len(problem.graph.child) + prediction_cost(problem, names)
     if sampling.can_list(ways, cost * QUICK**2):

@@ -10,6 +10,7 @@ from sodesk.core.information.samples.curve import sample_curve
 from sodesk.core.information.samples.evsi import evsi
 from sodesk.core.numbers import Estimate
 from sodesk.core.progress import checkpoint
+from sodesk.core.worlds.problem import AmountProblem
 
 _CURVE_SIZES = 100
 """So many of the smallest sizes are computed in one go, where `sample_curve` can."""
@@ -35,11 +36,13 @@ class Study:
 
     @property
     def is_slow(self) -> bool:
+        if isinstance(self.problem, AmountProblem):
+            return True
         return any(self.problem.beliefs[name].cost > _SLOW_COST for name in self.names)
 
     @cached_property
     def _curve(self) -> list[float]:
-        if len(self.names) > 1:
+        if len(self.names) > 1 or isinstance(self.problem, AmountProblem):
             return []
         curve = sample_curve(self.problem, self.names[0], _CURVE_SIZES)
         return [] if curve is None else curve.tolist()

@@ -1,0 +1,1 @@
+"""What information is worth to a tree with amounts."""

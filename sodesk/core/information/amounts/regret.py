@@ -1,0 +1,103 @@
+"""The mean regret of today's policy over the ways that some knowledge could turn out, refined until it is accurate."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from sodesk.core.beliefs.sampling import ACCURACY, FEW_HITS, UNMET, error_of
+from sodesk.core.information.regret import lead_of_others, regret_between, root_decides
+from sodesk.core.numbers import Estimate, Floats, estimates
+from sodesk.core.worlds.outlook import Knowledge, Outlook, levels_for
+from sodesk.core.worlds.problem import AmountProblem
+
+_LEAST_GAIN = 0.01
+"""A gain's error is judged against at least this share of the problem's spread."""
+_PROBABILITY_ERROR = 0.003
+"""What a sampled probability aims for. It is shown only to a whole percent."""
+_WELL_COVERED = 2
+"""In so few dimensions the points reach every tail, so a region that none of them met holds nothing."""
+
+Shares = Callable[[AmountProblem, Outlook], Floats]
+"""Gives some figures from 0 to 1 in each world, by [figure, world]."""
+
+
+class Regret(NamedTuple):
+    gain: Estimate
+    shares: list[Estimate]
+
+
+def best_shares(problem: AmountProblem, outlook: Outlook) -> Floats:
+    """Each root option's share of being best. Those that tie share."""
+    is_best = problem.best_among(outlook.best_worths[:-1])
+    return np.asarray(is_best / is_best.sum(axis=0))
+
+
+def advantage_in(problem: AmountProblem, outlook: Outlook) -> Floats:
+    """By world, how far the best other root option is ahead of today's. Where the root offers no choice, the regret."""
+    if root_decides(problem) and len(problem.options) > 1:
+        return lead_of_others(problem, outlook.best_worths[:-1])
+    return regret_between(problem, outlook.worths(problem.policy)[-1], outlook.best_worths[-1])
+
+
+def wrong_share(problem: AmountProblem, outlook: Outlook) -> Floats:
+    return (advantage_in(problem, outlook) > 0)[None].astype(float)
+
+
+def regret_at(
+    problem: AmountProblem, knowledge: Knowledge, level: int, shares: Shares | None = None
+) -> Regret:
+    """At one level of effort.
+
+    Under today's policy, the mean of each option's lead is known. If the worlds' own mean of one departs from it by
+    more than chance explains, they have missed a tail. That could hold as much regret, so it is added to the error.
+    """
+    options = len(problem.options)
+    leader = problem.leader if root_decides(problem) else -1
+    sums = []
+    total = []
+    worlds = 0
+    hits = 0
+    largest = 0.0
+    for outlook in knowledge.outlooks(level):
+        kept = outlook.worths(problem.policy)
+        regrets = regret_between(problem, kept[-1], outlook.best_worths[-1])
+        figures = [regrets, kept[:-1] - kept[leader], *([shares(problem, outlook)] if shares else [])]
+        sums.append(outlook.sums(np.vstack(figures)))
+        total.append(outlook.weights.sum(axis=1))
+        worlds += len(regrets)
+        hits += np.count_nonzero(regrets)
+        largest = max(largest, float((regrets * outlook.weights.ravel()).max()))
+    totals = np.sum(total, axis=0)
+    means = np.sum(sums, axis=0) / totals[:, None]
+    values = means.mean(axis=0)
+    errors = error_of(means - means[0])
+    if root_decides(problem):
+        known = problem.today.worths(problem.policy)
+        misses = means[:, 1 : 1 + options] - (known[:-1] - known[leader]).T
+        unexplained = np.abs(misses.mean(axis=0)) - error_of(misses) - 2 * problem.option_errors.max()
+        errors[0] += max(unexplained.max(), 0)
+    if knowledge.dimensions and hits < FEW_HITS:
+        errors[0] += largest / totals.sum()
+    if knowledge.dimensions > _WELL_COVERED:
+        errors[1 + options :] += UNMET / worlds
+        errors[0] += UNMET / worlds * problem.spread if hits < FEW_HITS else 0
+    is_sampled = bool(knowledge.dimensions) or not problem.is_exact or bool(errors[0])
+    found = estimates(values, errors, is_sampled)
+    return Regret(found[0], found[1 + options :])
+
+
+def is_accurate(problem: AmountProblem, found: Regret, scale: float) -> bool:
+    """`scale` is the size of the figures beside which the gain is shown."""
+    wanted = ACCURACY * max(found.gain.value, scale, _LEAST_GAIN * problem.spread)
+    return found.gain.error <= wanted and all(each.error <= _PROBABILITY_ERROR for each in found.shares)
+
+
+def mean_regret(
+    problem: AmountProblem, knowledge: Knowledge, scale: float = 0.0, shares: Shares | None = None
+) -> Regret:
+    for level in levels_for(knowledge.work, problem.rough):
+        found = regret_at(problem, knowledge, level, shares)
+        if is_accurate(problem, found, scale):
+            break
+    return found

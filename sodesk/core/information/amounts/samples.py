@@ -1,0 +1,319 @@
+"""What a study is worth that measures amounts, or makes trials of beliefs and of variables.
+
+A moment m is tabulated once, as E[m | t] at quadrature nodes t over the sources that the study's members depend on.
+Given the study's data, its mean is then sum_t w_t P(data | t) E[m | t] / sum_t w_t P(data | t). The log likelihood is
+a product of the data's statistics with the nodes' natural parameters, so every size of study takes two matrix products.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+
+from sodesk.core.beliefs.sampling import all_pairings
+from sodesk.core.cache import by_identity
+from sodesk.core.information.amounts.perfect import evppi, gain_scale
+from sodesk.core.information.amounts.regret import is_accurate, regret_at
+from sodesk.core.information.regret import regret_between, root_decides
+from sodesk.core.information.samples.counts import all_samples, multinomial_counts
+from sodesk.core.numbers import TINY, Estimate, Floats
+from sodesk.core.progress import checkpoint
+from sodesk.core.worlds.checks import clipped
+from sodesk.core.worlds.expressions import evaluate, steps_of
+from sodesk.core.worlds.moments import Bundle, Product, affected, at_once, bundles_of, counts_in, sources_in
+from sodesk.core.worlds.outlook import Outlook, changed, levels_for, outer_points
+from sodesk.core.worlds.problem import AmountProblem
+from sodesk.core.worlds.rules import FEW_DIMENSIONS, REPLICATES, points_at, rule_in_parts, whole_rule
+from sodesk.core.worlds.sources import Draw, Sources
+
+_NODES = (128, 512, 1024)
+"""In each replicate, by the dimensions that they cover. The last is for any more."""
+_NODE_SEED = 2
+_LIKELIHOOD_COST = 3
+"""Of one node in one world, in steps of the fold."""
+_TRIAL_COST = 60
+"""Of drawing one member's data in one world."""
+_MOST_LISTED = 1024
+"""Different data of a study of beliefs alone that are all listed, and not sampled."""
+_NEGLIGIBLE_LOG = -200.0
+"""Relative log weights are held above this, since arithmetic on nearly vanished numbers is slow."""
+_MOST_CROWDING = 0.25
+"""A posterior whose squared weights add up to more rests on fewer than four nodes, and is not resolved."""
+_SMALLER_STUDY = 4
+"""Such a study's worth is inferred from one that is this many times smaller."""
+
+
+def _truth(sources: Sources, member: str, draw: Draw) -> Floats:
+    """What trials of the member tell of: probabilities by [outcome, ...], or an amount in units of its noise."""
+    if member in sources.beliefs:
+        return draw.values[member]
+    if member in sources.variables:
+        variable = sources.variables[member]
+        success = clipped(evaluate(steps_of([variable]), draw.values)[variable])
+        return np.array([success, 1 - success])
+    return (draw.values[member] - sources.amounts[member].median)[None] / sources.noises[member]
+
+
+def _noise_dimensions(sources: Sources, member: str) -> int:
+    return sources.beliefs[member].size - 1 if member in sources.beliefs else 1
+
+
+def _statistics(truth: Floats, trials: int, scores: Floats) -> Floats:
+    """The counts of so many trials, or the sum of so many measurements, from normal scores for their luck."""
+    if len(truth) == 1:
+        return np.asarray(trials * truth + np.sqrt(trials) * scores)
+    uniform = scipy.special.ndtr(scores).reshape(len(scores), -1)
+    return multinomial_counts(truth.reshape(len(truth), -1), trials, uniform).reshape(truth.shape)
+
+
+class _Table(NamedTuple):
+    """Some moments at the nodes."""
+
+    natural: Floats
+    """By [replicate, statistic, node]: log p for a count, and x for the sum of measurements of x."""
+    log_weights: Floats
+    per_trial: Floats
+    """The log likelihood that each trial adds whatever it shows: -x^2 / 2 for each amount. Both by [replicate, node]."""
+    means: Floats
+    """By [replicate, node, moment], with a last column of 1."""
+
+
+class _Group:
+    """The moments that the same members of a study tell of."""
+
+    def __init__(self, sources: Sources, members: tuple[str, ...], products: Mapping[int, Product]) -> None:
+        self._sources = sources
+        self.members = members
+        self._names = sources.behind(members)
+        self.dimensions = sources.dimensions(self._names)
+        self._bundles: list[Bundle] = bundles_of(sources, products)
+        self.numbers = [number for bundle in self._bundles for number in bundle.products]
+        self._tables: dict[int, _Table] = {}
+
+    def nodes(self, level: int) -> int:
+        return points_at(_NODES[min(self.dimensions, len(_NODES)) - 1], level)
+
+    def node_cost(self, level: int) -> int:
+        return sum(bundle.cost_given(self._names, level - 1) for bundle in self._bundles)
+
+    def _table(self, level: int) -> _Table:
+        """Each node's own mean takes a level less, since a posterior averages over many nodes."""
+        rule = whole_rule(self.dimensions, self.nodes(level), _NODE_SEED)
+        step = max(int(at_once(self.node_cost(level))), 1)
+        means = []
+        for start in range(0, self.nodes(level), step):
+            draw = self._sources.draw(self._names, rule.scores[..., start : start + step])
+            given = [bundle.given(draw, level - 1) for bundle in self._bundles]
+            means.append(np.concatenate([*given, np.ones_like(given[0][:1])]))
+        draw = self._sources.draw(self._names, rule.scores)
+        truths = [_truth(self._sources, member, draw) for member in self.members]
+        natural = np.concatenate([each if len(each) == 1 else np.log(each.clip(TINY)) for each in truths])
+        per_trial = sum(
+            (-(each[0] ** 2) / 2 for each in truths if len(each) == 1), np.zeros_like(rule.weights)
+        )
+        return _Table(
+            natural=np.ascontiguousarray(natural.transpose(1, 0, 2)),
+            log_weights=np.log(rule.weights.clip(TINY)),
+            per_trial=per_trial,
+            means=np.ascontiguousarray(np.concatenate(means, axis=2).transpose(1, 2, 0)),
+        )
+
+    def posterior(self, data: Mapping[str, Floats], trials: int, level: int) -> tuple[Floats, Floats]:
+        """The means by [moment, replicate, point], and the sum of the nodes' squared weights by [replicate, point]."""
+        checkpoint()
+        if level not in self._tables:
+            self._tables[level] = self._table(level)
+        table = self._tables[level]
+        statistics = np.concatenate([data[member] for member in self.members]).transpose(1, 2, 0)
+        weights = np.ascontiguousarray(statistics) @ table.natural
+        weights += (table.log_weights + trials * table.per_trial)[:, None]
+        weights -= weights.max(axis=2, keepdims=True)
+        np.exp(np.maximum(weights, _NEGLIGIBLE_LOG, out=weights), out=weights)
+        sums = (weights @ table.means).transpose(2, 0, 1)
+        return sums[:-1] / sums[-1], np.einsum("rpn,rpn->rp", weights, weights) / sums[-1] ** 2
+
+
+class _Design(NamedTuple):
+    """How a study of any size bears on the moments."""
+
+    groups: list[_Group]
+    conjugate: dict[int, tuple[str, Floats]]
+    """The `counts_in` each moment that is of one belief, which only its own trials tell of."""
+
+
+@by_identity(8)
+def _design(today: Outlook, members: tuple[str, ...]) -> _Design:
+    sources = today.unfolding.tree.sources
+    grouped: dict[tuple[str, ...], dict[int, Product]] = defaultdict(dict)
+    conjugate = {}
+    for number, product in affected(sources, today.unfolding.products, sources.behind(members)).items():
+        tied = sources.tied_to(sources_in(product))
+        telling = tuple(member for member in members if not tied.isdisjoint(sources.behind([member])))
+        counts = counts_in(product, sources)
+        if counts and telling == (counts[0],):
+            conjugate[number] = counts
+        else:
+            grouped[telling][number] = product
+    return _Design([_Group(sources, *each) for each in grouped.items()], conjugate)
+
+
+class _Study:
+    """The `Knowledge` of the data from so many trials of each member."""
+
+    def __init__(self, today: Outlook, members: Sequence[str], trials: int, is_listed: bool = False) -> None:
+        self._today = today
+        self._sources = sources = today.unfolding.tree.sources
+        self._members = members
+        self._trials = trials
+        self._design = _design(today, tuple(members))
+        self._ways = math.inf
+        if all(member in sources.beliefs for member in members):
+            sizes = (sources.beliefs[member].size for member in members)
+            self._ways = math.prod(math.comb(trials + size - 1, trials) for size in sizes)
+        self._noise = [_noise_dimensions(sources, member) for member in members]
+        self.dimensions = sources.dimensions(sources.behind(members)) + sum(self._noise)
+        if is_listed or self._ways <= _MOST_LISTED:
+            self.dimensions = 0
+        self.crowding = 0.0
+        """In the last `outlooks`, the mean sum of the nodes' squared weights, in the worst group of several dimensions."""
+
+    def _points(self, level: int) -> int:
+        if not self.dimensions:
+            return int(self._ways)
+        return outer_points(self.dimensions, level, is_nested=bool(self._design.groups))
+
+    def _cost(self, level: int) -> int:
+        nodes = sum(group.nodes(level) for group in self._design.groups)
+        predictions = sum(self._sources.beliefs[name].cost for name, _ in self._design.conjugate.values())
+        return (
+            self._today.unfolding.cost
+            + _LIKELIHOOD_COST * nodes
+            + predictions
+            + _TRIAL_COST * self.dimensions
+        )
+
+    def work(self, level: int) -> float:
+        tables = sum(group.nodes(level) * group.node_cost(level) for group in self._design.groups)
+        return REPLICATES * (self._points(level) * self._cost(level) + tables)
+
+    @property
+    def is_coarse(self) -> bool:
+        """Whether some nodes are Sobol points, whose error falls no faster than that of random ones can be relied on to."""
+        return any(group.dimensions > FEW_DIMENSIONS for group in self._design.groups)
+
+    def data(self, level: int) -> Iterator[tuple[dict[str, Floats], Floats]]:
+        """By member, its statistics by [statistic, replicate, point]; and their weights. Listed data have one replicate."""
+        sources = self._sources
+        step = max(int(at_once(self._cost(level))), 1)
+        if not self.dimensions:
+            samples = {member: all_samples(sources.beliefs[member], self._trials) for member in self._members}
+            for start in range(0, int(self._ways), step):
+                counts, probabilities = all_pairings(samples, slice(start, start + step))
+                yield (
+                    {name: each[:, None] for name, each in counts.items()},
+                    np.tile(probabilities, (REPLICATES, 1)),
+                )
+            return
+        names = sources.behind(self._members)
+        cuts = sources.dimensions(names) + np.cumsum([0, *self._noise[:-1]])
+        for rule in rule_in_parts(self.dimensions, self._points(level), step):
+            own, *luck = np.split(rule.scores, cuts)
+            draw = sources.draw(names, own)
+            truths = (_truth(sources, member, draw) for member in self._members)
+            data = (_statistics(truth, self._trials, each) for truth, each in zip(truths, luck, strict=True))
+            yield dict(zip(self._members, data, strict=True)), rule.weights
+
+    def _conjugate_means(self, data: Mapping[str, Floats]) -> Iterator[tuple[list[int], Floats]]:
+        """E[p^c | counts] = P(c and the counts) / P(the counts), which for one draw is the predictive probability."""
+        for number, (name, powers) in self._design.conjugate.items():
+            belief = self._sources.beliefs[name]
+            counts = data[name].transpose(1, 2, 0)
+            if powers.sum() == 1:
+                yield [number], belief.predictive(counts) @ powers
+            else:
+                before = belief.log_marginal_likelihood(counts).clip(-1 / TINY)
+                yield [number], np.exp(belief.log_marginal_likelihood(counts + powers) - before)
+
+    def outlooks(self, level: int) -> Iterator[Outlook]:
+        groups = self._design.groups
+        crowding = np.zeros(len(groups))
+        total = 0.0
+        for data, weights in self.data(level):
+            means = list(self._conjugate_means(data))
+            for i, group in enumerate(groups):
+                posterior, squares = group.posterior(data, self._trials, level)
+                means.append((group.numbers, posterior))
+                if group.dimensions > 1:  # along one, neighbouring nodes differ too little to matter
+                    crowding[i] += np.vdot(squares, weights)
+            total += weights.sum()
+            yield changed(self._today, weights, means)
+        self.crowding = float(crowding.max(initial=0) / total)
+
+
+@by_identity(64)
+def _ceiling(problem: AmountProblem, members: tuple[str, ...]) -> Estimate:
+    return evppi(problem, members).gain
+
+
+@by_identity(256)
+def evsi(problem: AmountProblem, members: tuple[str, ...], trials: int) -> Estimate:
+    """E[max over policies of the value given so many trials of each member] - today's value.
+
+    A posterior that rests on few nodes is noisy, and choosing on noise looks like a gain. That is at most a share
+    of what the study leaves of the EVPPI, which is added to the error. Where nodes cannot resolve the posterior at all,
+    what is left is taken from a smaller study, since it falls as 1 / trials.
+    """
+    study = _Study(problem.today, members, trials)
+    scale = 0.0 if problem.rough else gain_scale(problem)
+    for level in levels_for(study.work, problem.rough):
+        found = regret_at(problem, study, level)
+        gain = found.gain
+        if study.crowding:
+            noise = study.crowding if study.is_coarse else study.crowding**2
+            left = abs(_ceiling(problem, members).value - gain.value)
+            gain = replace(gain, error=gain.error + left * noise / max(1 - noise, _MOST_CROWDING))
+        if study.crowding > _MOST_CROWDING * 2 or (
+            study.crowding <= _MOST_CROWDING and is_accurate(problem, found._replace(gain=gain), scale)
+        ):
+            break
+    if study.crowding <= _MOST_CROWDING:
+        return gain
+    ceiling = _ceiling(problem, members)
+    smaller = _SMALLER_STUDY ** math.ceil(math.log(trials, _SMALLER_STUDY) - 1) if trials > 1 else 0
+    below = evsi(problem, members, smaller) if 0 < smaller < trials else Estimate(0.0)
+    left = max(ceiling.value - below.value, 0.0)
+    share = max(smaller, 1) / trials
+    error = ceiling.error + share * below.error + min(share, 1 - share if smaller else 1) * left
+    return Estimate(ceiling.value - share * left, error, sampled=True)
+
+
+def of_first_draw(problem: AmountProblem, belief: str, constant: bool) -> Estimate:
+    """The gain from foreseeing the belief's first draw or, with `constant`, the probability that it changes the choice.
+
+    Before that draw, its outcome is like a trial's. After it, a path knows no more than it does today.
+    """
+    first, bearing = problem.unfolding.draws_of(belief)
+    outcomes = problem.unfolding.tree.shape.outcome_of[problem.unfolding.branch[first]]
+    by_edge = replace(problem.graph, row=np.arange(len(problem.graph.child)))
+    study = _Study(problem.today, [belief], 1, is_listed=True)
+    today = problem.today
+    gains = np.zeros(REPLICATES)
+    for (data, weights), outlook in zip(study.data(1), study.outlooks(1), strict=True):
+        points = weights.shape[1]
+        probabilities = outlook.probabilities[problem.graph.row]
+        rewards = outlook.rewards()
+        probabilities[bearing] = today.probabilities[problem.graph.row[bearing]].repeat(points, axis=1)
+        rewards[bearing] = today.rewards()[bearing].repeat(points, axis=1)
+        probabilities[first] = np.tile(data[belief][outcomes, 0], REPLICATES)
+        best = by_edge.fold_back(probabilities, rewards)
+        regrets = regret_between(
+            problem, by_edge.fold_back(probabilities, rewards, problem.policy)[-1], best[-1]
+        )
+        if constant and root_decides(problem):
+            regrets = ~problem.best_among(by_edge.root_worths(best, rewards))[problem.leader]
+        gains += outlook.sums((regrets > 0 if constant else regrets)[None].astype(float))[:, 0]
+    return today.mean(gains[None])[0]

@@ -1,0 +1,212 @@
+"""Today's problem of a tree with amounts: each edge has its probability and its mean reward, given the path to it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from sodesk.core import limits
+from sodesk.core.beliefs.sampling import error_of
+from sodesk.core.cache import cached_property
+from sodesk.core.graph.problem import Problem
+from sodesk.core.numbers import Estimate, Floats, estimates, rounding_error
+from sodesk.core.worlds.checks import survey
+from sodesk.core.worlds.expressions import Expression
+from sodesk.core.worlds.moments import Bundle, bundles_of, exact_mean
+from sodesk.core.worlds.outlook import Outlook, Revelation, levels_for
+from sodesk.core.worlds.rules import REPLICATES, points_at
+from sodesk.core.worlds.unfolding import AmountUnfolding
+
+_FIRST_POINTS = 512
+"""In each replicate of a moment."""
+_ACCURACY = 0.001
+"""The error that an option's value aims for, as a share of it or of the range of the options, whichever is less..."""
+_LEAST_SIZE = 0.02
+"""...though that counts as at least this share of the `spread`."""
+_CONVERGED = 1e-9
+"""A moment whose error is a smaller share of it gains nothing from more points. So small an error can make a tie."""
+_TABLE_ERROR = 2e-6
+"""What the tables of quantiles may move a mean by, as a share of the `spread`."""
+_OPERATIONS = 20
+"""Behind one term of a reward."""
+_SPREAD_WORK = 300_000
+_SPREAD_POINTS = 64
+_SAMPLE_WORK = 20_000_000
+_SAMPLE_POINTS = 1024
+"""The most work, in steps of the fold, and the most points in each replicate: to judge the spread, and for a picture."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class AmountProblem(Problem):
+    """Values, worths and the policy are read as in any `Problem`. What depends on the worlds needs an `Outlook`."""
+
+    today: Outlook
+    """With one point in each replicate."""
+    is_exact: bool
+    """Every moment has a closed form."""
+
+    @classmethod
+    def of(cls, unfolding: AmountUnfolding, rough: bool = False) -> "AmountProblem":
+        """Points are added to the moments that need them, until the options are accurate or the work is at its limit."""
+        sources = unfolding.tree.sources
+        moments = np.ones((len(unfolding.products), REPLICATES))
+        sampled = {}
+        for number, product in enumerate(unfolding.products[1:], start=1):
+            mean = exact_mean(product, sources)
+            if mean is None:
+                sampled[number] = product
+            else:
+                moments[number] = mean
+        bundles = bundles_of(sources, sampled)
+
+        def work(level: int) -> float:
+            return REPLICATES * points_at(_FIRST_POINTS, 2 * level) * sum(each.cost for each in bundles)
+
+        for level in levels_for(work, rough):
+            for bundle in bundles:
+                moments[list(bundle.products)] = bundle.means(points_at(_FIRST_POINTS, 2 * level))
+            problem = cls._from_moments(unfolding, moments.copy(), not sampled, rough)
+            bundles = [bundle for bundle in bundles if not _has_converged(bundle, moments)]
+            if rough or not bundles or problem._is_accurate:
+                break
+        return problem
+
+    @classmethod
+    def _from_moments(
+        cls, unfolding: AmountUnfolding, moments: Floats, is_exact: bool, rough: bool
+    ) -> "AmountProblem":
+        today = Outlook(unfolding, moments[..., None], np.ones((REPLICATES, 1)))
+        pooled = _pooled(today)
+        sizes = abs(unfolding.coefficients[None]) @ np.abs(pooled.ratios[:, 0])
+        converged = np.minimum(error_of(today.rewards().T), _CONVERGED * sizes)
+        errors = rounding_error(sizes, _OPERATIONS) + converged
+        graph = unfolding.structure.with_rewards(pooled.rewards()[:, 0], errors)
+        tree = unfolding.tree
+        return cls(graph, tree.fixed, tree.drawn, rough=rough, today=today, is_exact=is_exact)
+
+    @property
+    def unfolding(self) -> AmountUnfolding:
+        return self.today.unfolding
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        return _pooled(self.today).probabilities[:, 0]
+
+    def varied(self, **changes: Any) -> "AmountProblem":
+        """The problem of the same `AmountTree` with these fields changed."""
+        return self.of(AmountUnfolding(replace(self.unfolding.tree, **changes)), self.rough)
+
+    @cached_property
+    def final_totals(self) -> Floats:
+        """Under a utility: the lowest and the highest that a sample meets at each end."""
+        positions = [self.unfolding.positions[edge] for edge in self.unfolding.possible_ends]
+        uncertain = [each for each in positions if isinstance(each, Expression)]
+        ranges = [
+            (each.lowest, each.highest) for each in survey(self.unfolding.tree.sources, uncertain).values()
+        ]
+        return np.append(ranges, [each for each in positions if not isinstance(each, Expression)])
+
+    @property
+    def unknowns(self) -> tuple[str, ...]:
+        return self.unfolding.used
+
+    def uncertain(self, names: Iterable[str]) -> tuple[str, ...]:
+        """Those of these amounts, beliefs and studies' variables that tell of anything that the tree uses."""
+        sources = self.unfolding.tree.sources
+        telling = sources.tied_to(self.unfolding.used)
+        wanted = set(names)
+        members = (name for name in (*sources.names, *sources.variables) if name in wanted)
+        return tuple(name for name in members if not telling.isdisjoint(sources.behind([name])))
+
+    # Errors
+
+    @cached_property
+    def spread(self) -> float:
+        """How far the sources typically move the value: a scale that no constant added to every total changes.
+
+        It is the mean absolute deviation, over the worlds, of the best of the root's options that has any.
+        """
+        revelation = Revelation(self.today, self.unfolding.used)
+        sample = self._joined(revelation, revelation.points_within(_SPREAD_WORK, _SPREAD_POINTS))
+        deviations = np.abs(sample.worths()[:-1] - self.options[:, None])
+        by_option = np.array([each.value for each in sample.mean(deviations)])
+        by_option = np.where(by_option > self.option_errors, by_option, 0)[np.argsort(-self.options)]
+        return float(next((each for each in by_option if each), 0.0))
+
+    def _errors(self, replicates: Floats) -> Floats:
+        """From figures by [figure, replicate]. One that is the same in every replicate is exact."""
+        errors = error_of((replicates - replicates[:, :1]).T)
+        return np.where(errors > 0, errors + _TABLE_ERROR * self.spread, 0) if errors.any() else errors
+
+    @cached_property
+    def worth_sampling_error(self) -> Floats:
+        """By edge, a bound on the error of sampling in its worth."""
+        rewards = self.today.rewards()
+        values = self.graph.fold_back(self.today.probabilities, rewards)
+        return self._errors(rewards + values[self.graph.child])
+
+    @cached_property
+    def _root_estimates(self) -> list[Estimate]:
+        values = np.append(self.options, self.value)
+        errors = self._errors(self.today.best_worths)
+        return [replace(each, sampled=each.error > 0) for each in estimates(values, errors)]
+
+    @property
+    def option_estimates(self) -> list[Estimate]:
+        return self._root_estimates[:-1]
+
+    @property
+    def value_estimate(self) -> Estimate:
+        return self._root_estimates[-1]
+
+    @cached_property
+    def close_rivals(self) -> list[int]:
+        """The root's options that do not tie with today's, yet that sampling cannot tell from it."""
+        options = self.today.best_worths[:-1]
+        errors = self._errors(options - options[self.leader])
+        behind = self.options[self.leader] - self.options
+        return [int(option) for option in np.flatnonzero((behind > 0) & (behind <= errors))]
+
+    @property
+    def _is_accurate(self) -> bool:
+        sizes = np.minimum(np.abs(self.options), np.ptp(self.options) or np.inf)
+        wanted = _ACCURACY * np.maximum(sizes, _LEAST_SIZE * self.spread)
+        return bool((np.array([each.error for each in self.option_estimates]) <= wanted).all())
+
+    # Other worlds
+
+    def _joined(self, revelation: Revelation, points: int) -> Outlook:
+        parts = [outlook for _, outlook in revelation.draws(points, 0)]
+        moments = np.concatenate([part.moments for part in parts], axis=2)
+        return Outlook(self.unfolding, moments, np.hstack([part.weights for part in parts]))
+
+    def sample(self, names: Iterable[str] | None = None) -> Outlook:
+        """Enough worlds for a picture, in each of which these sources are known. By default all are."""
+        revelation = Revelation(self.today, self.unfolding.used if names is None else names)
+        work = _SAMPLE_WORK / (REPLICATES if self.rough else 1)
+        return self._joined(revelation, revelation.points_within(work, _SAMPLE_POINTS))
+
+    def held(self, values: Mapping[str, Floats]) -> Outlook:
+        """With some amounts known to have these values, which are by point. The other sources are averaged over."""
+        revelation = Revelation(self.today, values)
+        sources = self.unfolding.tree.sources
+        count = len(next(iter(values.values())))
+        step = revelation.points_within(limits.FOLD_WORK / REPLICATES, count)
+        parts = []
+        for start in range(0, count, step):
+            known = sources.holding({name: each[start : start + step] for name, each in values.items()})
+            parts.append(revelation.given(known, np.ones((REPLICATES, min(step, count - start))), 0).moments)
+        return Outlook(self.unfolding, np.concatenate(parts, axis=2), np.ones((REPLICATES, count)))
+
+
+def _pooled(today: Outlook) -> Outlook:
+    """With the replicates' mean as its only world. It is taken from the first, so that an exact moment stays exact."""
+    first = today.moments[:, :1]
+    moments = first + (today.moments - first).mean(axis=1, keepdims=True)
+    return Outlook(today.unfolding, moments, np.ones((1, 1)))
+
+
+def _has_converged(bundle: Bundle, moments: Floats) -> bool:
+    own = moments[list(bundle.products)]
+    return bool((error_of(own.T) <= _CONVERGED * np.abs(own[:, 0])).all())

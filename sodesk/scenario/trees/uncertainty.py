@@ -1,0 +1,333 @@
+"""Compile what is uncertain in a tree's formulas: amounts, and the true probabilities of beliefs."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sodesk.core.amounts.joint import JointAmounts
+from sodesk.core.cache import by_identity, cached_property
+from sodesk.core.worlds.checks import NEGLIGIBLE_SHARE, Survey, clipped, departure, survey
+from sodesk.core.worlds.expressions import Algebra, Expression, Operand, Traced, operand_of
+from sodesk.core.worlds.sources import Sources
+from sodesk.core.worlds.unfolding import AmountTree, AmountUnfolding
+from sodesk.scenario import models
+from sodesk.scenario.amounts.compile import CompiledAmount, compile_amount, joint_of, linked
+from sodesk.scenario.amounts.means import at_means, check_chance
+from sodesk.scenario.beliefs.compile import SUM_TOLERANCE, CompiledBelief, compile_belief
+from sodesk.scenario.faults import Fault, Path, place, quote
+from sodesk.scenario.trees.layout import Layout
+from sodesk.scenario.trees.nodes import is_rest
+from sodesk.scenario.trees.payoffs import terms_of, weighted_sum
+from sodesk.scenario.utilities.compile import not_finite
+from sodesk.scenario.variables.chances import Chance
+from sodesk.scenario.variables.formulas import Variables, variables_of
+
+_MOST_IMPOSSIBLE = 1e-4
+"""The share of the worlds in which a node's probabilities may be impossible, and be clipped."""
+_ROUNDING = 1e-12
+"""Probabilities that are never further from a distribution are used as they are."""
+_MOST_NAMED = 4
+
+
+def _formulas_at(node: models.Node) -> Iterator[tuple[Path, str]]:
+    """Each with its path within the node."""
+    for i, branch in enumerate(node.branches):
+        given: dict[Path, Any] = {("p",): branch.p, ("value",): branch.value}
+        if isinstance(branch.value, dict):
+            given.update({("value", criterion): each for criterion, each in branch.value.items()})
+        yield from (((node.key, i, *key), each) for key, each in given.items() if isinstance(each, str))
+
+
+@by_identity(16)
+def _texts(nodes: Mapping[str, models.Node]) -> set[str]:
+    """The same for all the nodes, without their paths, which a large tree would wait for."""
+    given = [each for node in nodes.values() for branch in node.branches for each in (branch.p, branch.value)]
+    given += [each for table in given if isinstance(table, dict) for each in table.values()]
+    return {each for each in given if isinstance(each, str)}
+
+
+@by_identity(16)
+def _unknowns_of(nodes: Mapping[str, models.Node], variables: Variables) -> frozenset[str]:
+    return frozenset().union(*map(variables.unknowns_in, _texts(nodes)))
+
+
+def _studied(model: models.Tree, scenario: models.Scenario) -> list[str]:
+    """The members of its studies that are not beliefs."""
+    members = (member for members in model.studies.values() for member in members)
+    return [member for member in dict.fromkeys(members) if member not in scenario.beliefs]
+
+
+def unknowns_of(scenario: models.Scenario, name: str) -> frozenset[str]:
+    """The amounts and `Chance`s in a tree's branches and in its studies. It compiles nothing."""
+    model = scenario.trees[name]
+    variables = variables_of(scenario)
+    studied = map(variables.unknowns_in, _studied(model, scenario))
+    return _unknowns_of(model.nodes, variables).union(*studied)
+
+
+def variables_at_means(scenario: models.Scenario, name: str) -> Variables:
+    """With the tree's unknowns held at their means. Raises Fault."""
+    unknowns = unknowns_of(scenario, name)
+    variables = variables_of(scenario)
+    try:
+        return at_means(scenario, unknowns, ("trees", name, "studies"))
+    except Fault:  # a wrong `Chance` is better reported at the branch that has it
+        for key, node in scenario.trees[name].nodes.items():
+            for path, formula in _formulas_at(node):
+                for each in sorted(variables.unknowns_in(formula)):
+                    if isinstance(each, Chance):
+                        check_chance(scenario, each, ("trees", name, "nodes", key, *path))
+        raise
+
+
+def _how_often(share: float) -> str:
+    if share >= 0.001:
+        return (
+            f"in {100 * share:.2g}% of the possible cases"
+            if share < 0.995
+            else "in nearly 100% of the possible cases"
+        )
+    return f"in about 1 case in {float(f'{1 / share:.2g}'):,.0f} ({np.format_float_positional(100 * share, 2, fractional=False)}%)"
+
+
+def _named(expression: Expression) -> str:
+    return " and ".join(map(quote, sorted(expression.sources)[:_MOST_NAMED]))
+
+
+class _Checked(NamedTuple):
+    probabilities: dict[str, list[Expression | None]]
+    """By chance node whose probabilities are uncertain, and then by branch."""
+    notices: list[str]
+
+
+class Uncertainty:
+    """A tree's formulas as expressions in their sources. Its properties raise Fault for what the worlds show."""
+
+    def __init__(
+        self,
+        name: str,
+        nodes: Mapping[str, models.Node],
+        studied: tuple[str, ...],
+        variables: Variables,
+        beliefs: tuple[CompiledBelief, ...],
+        amounts: tuple[CompiledAmount, ...],
+        joint: JointAmounts,
+    ) -> None:
+        """`studied` are the variables that studies list, and `variables` has the unknowns at their means."""
+        self._path = ("trees", name)
+        self._nodes = nodes
+        self._variables = variables
+        self.beliefs = {each.name: each for each in beliefs}
+        """Those that are drawn, or that a formula or a study names."""
+        self.amounts = {each.name: each for each in amounts}
+        """Those that a formula or a study names, and those that are correlated with them."""
+        self._algebra = algebra = Algebra()
+        uncertain = {each.name: each.belief for each in beliefs if not each.belief.is_known}
+        given: dict[str, Any] = {amount: Traced(algebra, algebra.source(amount)) for amount in self.amounts}
+        for belief in uncertain:
+            for i, outcome in enumerate(self.beliefs[belief].outcomes):
+                given[Chance(belief, outcome)] = Traced(algebra, algebra.source(belief, i))
+        self._evaluate = variables.following(given)
+        trials = {member: self._operand(member, (*self._path, "studies")) for member in studied}
+        self.sources = Sources(
+            amount_names=tuple(self.amounts),
+            joint=joint,
+            noises={each.name: each.noise for each in amounts if each.noise is not None},
+            beliefs=uncertain,
+            variables={member: each for member, each in trials.items() if isinstance(each, Expression)},
+        )
+
+    def _operand(self, formula: float | str, path: Path) -> Operand:
+        try:
+            return operand_of(self._evaluate(formula))
+        except ValueError as error:
+            raise Fault(path, str(error)) from None
+
+    def _given_probabilities(self, key: str) -> list[Operand]:
+        """As they were typed, with what the others leave of 1 for "#"."""
+        algebra = self._algebra
+        path = (*self._path, "nodes", key, "chance")
+        typed = {
+            i: self._operand(branch.p, (*path, i, "p"))
+            for i, branch in enumerate(self._nodes[key].branches)
+            if branch.p is not None and not is_rest(branch.p)
+        }
+        width = len(self._nodes[key].branches)
+        rest: Operand = 1.0
+        for each in typed.values():
+            rest = algebra.subtract(rest, each)
+        share = algebra.divide(rest, float(max(width - len(typed), 1)))
+        return [typed.get(i, share) for i in range(width)]
+
+    def _rescaled(self, given: list[Operand]) -> list[Operand]:
+        algebra = self._algebra
+        within = [algebra.apply(clipped, each) for each in given]
+        total: Operand = 0.0
+        for each in within:
+            total = algebra.add(total, each)
+        return [algebra.apply(np.divide, each, total) for each in within]
+
+    def _check_finite(self, formula: str, expression: Expression, found: Survey, path: Path) -> str | None:
+        """Returns a notice if it fails in a negligible share of the worlds."""
+        if found.not_finite > NEGLIGIBLE_SHARE:
+            advice = f"give {_named(expression)} a range that rules those out, such as one that cannot be negative, or guard the formula with max() or if()"
+            raise Fault(
+                path, f"{quote(formula)} is not a finite number {_how_often(found.not_finite)}; {advice}"
+            )
+        if found.is_mean_lost:
+            advice = f"cap it with min() or max(), or give {_named(expression)} a range with a limit, as low, likely and high"
+            raise Fault(
+                path,
+                f"the mean of {quote(formula)} is infinite, or rests on cases rarer than 1 in a billion; {advice}",
+            )
+        if found.not_finite:
+            return f"at {place(path[2:])}, {quote(formula)} is not finite in under 1 case in a billion, and counts as 0 there"
+        return None
+
+    def _check_possible(self, what: str, expression: Expression, found: Survey, path: Path) -> str | None:
+        """Returns a notice if it fails in so few worlds that it is clipped."""
+        if found.not_finite > _MOST_IMPOSSIBLE:
+            advice = (
+                f"make {_named(expression)} a share (the family beta), put the formula inside expit() or "
+                'min(max(..., 0), 1), or type "#" for the last branch'
+            )
+            raise Fault(path, f"{what} {_how_often(found.not_finite)}; {advice}")
+        if found.not_finite:
+            return f"at {place(path[2:])}, {what} {_how_often(found.not_finite)}; those are clipped to 0 and 1, and rescaled"
+        return None
+
+    @cached_property
+    def _checked(self) -> _Checked:
+        algebra = self._algebra
+        payoffs: dict[Path, tuple[str, Expression]] = {}
+        given: dict[Path, list[Operand]] = {}
+        for key, node in self._nodes.items():
+            for within, formula in _formulas_at(node):
+                path = (*self._path, "nodes", key, *within)
+                operand = self._operand(formula, path) if self._variables.unknowns_in(formula) else 0.0
+                if not isinstance(operand, Expression):
+                    continue
+                if within[2] == "p":
+                    if path[:4] not in given:
+                        given[path[:4]] = self._given_probabilities(key)
+                elif not operand.is_multilinear:
+                    payoffs[path] = (formula, operand)
+        for member, variable in self.sources.variables.items():
+            given["variables", member] = [variable, algebra.subtract(1.0, variable)]
+        departures: dict[Path, Any] = {
+            path: algebra.apply(departure, SUM_TOLERANCE, *each) for path, each in given.items()
+        }
+        surveys = survey(self.sources, [*(each for _, each in payoffs.values()), *departures.values()])
+        notices = [
+            self._check_finite(text, each, surveys[each], path) for path, (text, each) in payoffs.items()
+        ]
+        probabilities = {}
+        for path, each in departures.items():
+            found = surveys[each]
+            if path[0] == "variables":
+                what = f"the probability {quote(path[1])}, which a study makes trials of, is outside 0 to 1"
+                notices.append(self._check_possible(what, each, found, (*self._path, "studies")))
+                continue
+            what = "its probabilities leave 0 to 1, or do not add up to 1,"
+            notices.append(self._check_possible(what, each, found, path))
+            is_clean = not found.not_finite and found.highest <= _ROUNDING
+            operands = given[path] if is_clean else self._rescaled(given[path])
+            probabilities[str(path[3])] = [one if isinstance(one, Expression) else None for one in operands]
+        return _Checked(probabilities, [notice for notice in notices if notice])
+
+    def check(self) -> None:
+        """Raises Fault for a formula that is not finite, or a probability that is impossible, in too many worlds."""
+        _ = self._checked
+
+    @property
+    def notices(self) -> list[str]:
+        """What was repaired, in the rarest worlds."""
+        return self._checked.notices
+
+    def is_uncertain_event(self, key: str) -> bool:
+        """Whether the node's probabilities are formulas in the sources."""
+        return key in self._checked.probabilities
+
+    def _probabilities(self, layout: Layout) -> Iterator[Expression | None]:
+        for key, node in layout.nodes.items():
+            if node.belief in self.sources.beliefs:
+                yield from (self._algebra.source(node.belief, each, is_draw=True) for each in node.outcomes)
+            else:
+                yield from self._checked.probabilities.get(key, [None] * len(node.children))
+
+    def _payoffs(self, layout: Layout, weights: Mapping[str, float]) -> list[Operand | None]:
+        by_branch = (
+            terms_of(branch.value, weights) for key in layout.nodes for branch in self._nodes[key].branches
+        )
+        return [operand_of(weighted_sum(terms, self._evaluate)) if terms else None for terms in by_branch]
+
+    def unfolded(self, layout: Layout, weights: Mapping[str, float]) -> AmountUnfolding:
+        """`layout` is the tree at the means, and `weights` are those of its criteria. Raises as AmountUnfolding does."""
+        self.check()
+        tree = AmountTree(
+            shape=layout.shape,
+            fixed=layout.fixed,
+            drawn={name: self.beliefs[name].belief for name in layout.learns},
+            sources=self.sources,
+            algebra=self._algebra,
+            probabilities=list(self._probabilities(layout)),
+            payoffs=self._payoffs(layout, weights),
+            criteria={name: self._payoffs(layout, {name: 1}) for name in weights},
+            start=layout.start,
+            sense=layout.sense,
+            utility=layout.utility,
+        )
+        return AmountUnfolding(tree)
+
+    def check_utility(self, unfolding: AmountUnfolding, utility: str) -> None:
+        """It must be finite, and have a finite mean, wherever any choice may lead."""
+        rewards = [unfolding.rewards[edge] for edge in unfolding.possible_ends]
+        user = ".".join(self._path)
+        for edge, reward in zip(unfolding.possible_ends, rewards, strict=True):
+            if not isinstance(reward, Expression) and np.isnan(reward):
+                raise not_finite(utility, unfolding.positions[edge], self._path)  # type: ignore[arg-type]
+        for reward, found in survey(
+            self.sources, [each for each in rewards if isinstance(each, Expression)]
+        ).items():
+            advice = f"give {_named(reward)} a range with a limit, as low, likely and high"
+            if found.not_finite > NEGLIGIBLE_SHARE:
+                cause = f"its curve is not finite where a path of {user} ends, {_how_often(found.not_finite)}"
+                raise Fault(("utilities", utility), f"{cause}; raise the tree's start, or {advice}")
+            if found.is_mean_lost:
+                cause = f"its mean where a path of {user} ends is infinite, or rests on cases rarer than 1 in a billion"
+                raise Fault(("utilities", utility), f"{cause}; {advice}")
+
+    def explain(self, fault: Fault) -> Fault:
+        """A fault of the tree at the means is better told with its share of the worlds, if it has one."""
+        try:
+            self.check()
+        except Fault as better:
+            if better.path[:4] == fault.path[:4]:
+                return better
+        return fault
+
+
+_uncertainty = by_identity(16)(Uncertainty)
+
+
+def uncertainty_of(
+    scenario: models.Scenario, name: str, variables: Variables, drawn: Iterable[str]
+) -> Uncertainty | None:
+    """None if no formula or study of the tree depends on anything uncertain. `variables` are at their means."""
+    unknowns = unknowns_of(scenario, name)
+    if not unknowns:
+        return None
+    model = scenario.trees[name]
+    named = {each.belief for each in unknowns if isinstance(each, Chance)}
+    names = {
+        other for each in unknowns if not isinstance(each, Chance) for other in linked(scenario, each)[0]
+    }
+    if not names and all(compile_belief(scenario, each).belief.is_known for each in named):
+        return None
+    named.update(drawn, *model.studies.values())
+    beliefs = tuple(compile_belief(scenario, each) for each in scenario.beliefs if each in named)
+    amounts = tuple(compile_amount(scenario, each) for each in scenario.amounts if each in names)
+    studied = tuple(member for member in _studied(model, scenario) if member in scenario.variables)
+    joint = joint_of(scenario, [each.name for each in amounts])
+    return _uncertainty(name, model.nodes, studied, variables, beliefs, amounts, joint)
