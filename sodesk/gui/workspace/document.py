@@ -60,7 +60,7 @@ def _first_address(source: Source) -> str:
     """Of the item that a file opens on."""
     if "selected" in source.view.model_fields_set:
         return source.view.selected
-    for section in ("beliefs", "trees", "plans", "utilities"):
+    for section in ("groups", "beliefs", "trees", "plans", "utilities"):
         for name in source.scenario.section(section):
             return f"{section}.{name}"
     return ""

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from os.path import commonprefix
 
 import numpy as np
 
 from sodesk import words
 from sodesk.core.numbers import Floats, Ints
-from sodesk.drawing.marks import DASHED, Area, Curve, Dots, Label, Mark, Spans
+from sodesk.drawing.marks import DASHED, Area, Curve, Dot, Dots, Label, Mark, Spans
 from sodesk.drawing.scene import Axis, Data, Scene, rounded_range
 from sodesk.drawing.text import SMALL_PIXELS
 from sodesk.pages.beliefs.pictures.guides import fitted_range
 from sodesk.pages.beliefs.shared import LEGEND_GAP
+from sodesk.pages.charts.curves import Overlay, Profile, density_scene
 from sodesk.pages.charts.rows import Row, flanked_rows_scene, widest_text
 from sodesk.pages.groups.shared import MemberSettings, rate_within
 from sodesk.results.groups.group import GroupAnalysis, Intervals
@@ -23,6 +25,17 @@ _MOST_DOTTED = 70
 _NAMED_ROW_PIXELS = 13
 _WIDEST_NAME = 170
 _GAP = 8
+_LONGEST_NAME = 22
+"""Characters that fit. Longer names lose the words that they all begin with."""
+_NARROWEST_CURVE = 1 / 250
+"""A standard deviation, as a share of the axis."""
+
+
+def _without_shared_start(names: Sequence[str]) -> Sequence[str]:
+    shared = commonprefix(names).rpartition(" ")[0]
+    if len(names) == 1 or not shared or max(map(len, names)) <= _LONGEST_NAME:
+        return names
+    return [f"…{name.removeprefix(shared)}" for name in names]
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,15 +65,16 @@ class Forest:
         if len(rows) > MOST_NAMED:
             named = sorted({0, len(rows) - 1, *(i for i in named if rows[i] == self.marked)})
             named.sort(key=lambda i: rows[i] != self.marked)
+        names = _without_shared_start(rows)
         counts = [self.seen_text(self.order[i]) for i in named]
-        name_width = min(widest_text((rows[i] for i in named), SMALL_PIXELS, bold=True), _WIDEST_NAME)
+        name_width = min(widest_text((names[i] for i in named), SMALL_PIXELS, bold=True), _WIDEST_NAME)
         count_width = widest_text(counts, SMALL_PIXELS)
         marks: list[Mark] = []
         for i, count in zip(named, counts, strict=True):
             label = Label(
                 axis.low,
                 -i - 0.5,
-                rows[i],
+                names[i],
                 anchor=(1, 0.5),
                 offset=(-_GAP, 0),
                 pixels=SMALL_PIXELS,
@@ -155,8 +169,29 @@ def forest_of(
     return Forest(analysis, analysis.focus(settings.outcome), main, order, settings.member, behind)
 
 
-def outcome_rows_scene(subject: str, rows: Sequence[Row], legend: Sequence[str]) -> Scene:
-    """Each row has an outcome's distribution, and another to compare it with."""
+def outcome_rows_scene(subject: str, rows: Sequence[Row], chosen: int, legend: Sequence[str]) -> Scene:
+    """A row for each outcome. The chosen one stands alone if there are two, or if it would be a mere spike among them."""
+    low, high = _range_of(rows)
+    if len(rows) == 2 or rows[chosen].distribution.sd < _NARROWEST_CURVE * (high - low):
+        row = rows[chosen]
+        scene = density_scene(
+            subject,
+            Profile(row.distribution, *_range_of([row])),
+            row.colour,
+            f"true probability of {words.named(row.name)}",
+            row.shade,
+            row.note,
+            [Overlay("the group's mean", row.ghost, "soft")] if row.ghost else [],
+            percent=True,
+        )
+        scene = scene.plus(Dot(row.distribution.mean, 0, key="estimate"))
+    else:
+        scene = flanked_rows_scene(
+            f"{subject} rows", rows, Axis(low, high, "true probability", percent=True), _WIDEST_NAME
+        )
+    return replace(scene, legend=LEGEND_GAP.join(legend))
+
+
+def _range_of(rows: Sequence[Row]) -> tuple[float, float]:
     held = [each for row in rows for each in (row.distribution, row.ghost) if each]
-    axis = Axis(*fitted_range(held, held), "true probability", percent=True)
-    return replace(flanked_rows_scene(subject, rows, axis, _WIDEST_NAME), legend=LEGEND_GAP.join(legend))
+    return fitted_range(held, held)

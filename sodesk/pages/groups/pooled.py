@@ -25,7 +25,7 @@ def _scene(name: str, analysis: GroupAnalysis) -> Scene:
         Row(
             outcome,
             words.rate(pooled.belief.mean[i], pooled.intervals[i]),
-            pooled.events[i],
+            analysis.pooled_event(i),
             i,
             pooled.intervals[i],
             ghost=analysis.posterior.mean_events.distribution(i),

@@ -12,6 +12,8 @@ from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.components import Dirichlet
 from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.distributions.beta import beta_quantile
+from sodesk.core.distributions.beta_mixture import BetaMixture
+from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.groups.posterior import GroupPosterior, group_posterior
 from sodesk.core.numbers import TINY, Floats, is_best
 from sodesk.results.beliefs.belief import CENTRAL_95, BeliefAnalysis
@@ -68,6 +70,11 @@ class GroupAnalysis:
         return BeliefAnalysis(
             self.outcomes, Belief.of([Dirichlet(np.ones(size))], size), self.counts.sum(axis=0)
         )
+
+    def pooled_event(self, outcome: int) -> Distribution:
+        """As `pooled.events` has it, in a form whose curve is quicker to draw."""
+        own = self.pooled.counts[[outcome]] + 1
+        return BetaMixture(np.ones(1), own, self.pooled.trials + len(self.outcomes) - own)
 
     @cached_property
     def _scatter(self) -> Floats:

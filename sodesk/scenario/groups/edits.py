@@ -49,19 +49,17 @@ def remove_member(name: str, index: int) -> list[Edit]:
 
 def _new_beliefs(
     scenario: Scenario, outcomes: Sequence[str], data: Mapping[str, Sequence[Observation]]
-) -> tuple[list[str], list[Edit]]:
-    """A belief for each entry, under its own name if that is free: the names, and the edits."""
-    taken = set(scenario.beliefs)
+) -> tuple[list[str], Edit]:
+    """A belief for each entry, under its own name if that is free: the names, and the one edit."""
+    beliefs: dict[str, object] = dict(scenario.beliefs)
     names = []
-    edits = []
     for wanted, observations in data.items():
-        name = _free_member_name(wanted, taken, data) if wanted in taken else wanted
-        taken.add(name)
+        name = _free_member_name(wanted, beliefs, data) if wanted in beliefs else wanted
         names.append(name)
-        edits += belief_edits.create(scenario, name, outcomes)
-        if observations:
-            edits.append(put(("beliefs", name, "observations"), observations))
-    return names, edits
+        beliefs[name] = (
+            {"outcomes": outcomes, "observations": observations} if observations else {"outcomes": outcomes}
+        )
+    return names, put(("beliefs",), beliefs)
 
 
 def _free_member_name(wanted: str, taken: Collection[str], others: Collection[str]) -> str:
@@ -74,8 +72,8 @@ def create_from_data(
     scenario: Scenario, name: str, outcomes: Sequence[str], data: Mapping[str, Sequence[Observation]]
 ) -> list[Edit]:
     """A group of new beliefs, from each one's name and observations."""
-    members, edits = _new_beliefs(scenario, outcomes, data)
-    return edits + create(apply(scenario, edits), name, members)
+    members, made = _new_beliefs(scenario, outcomes, data)
+    return [made, *create(apply(scenario, [made]), name, members)]
 
 
 def _next_names(scenario: Scenario, name: str) -> Iterator[str]:
@@ -112,8 +110,8 @@ def add_data(
             edits.append(Edit("extend", ("beliefs", member, "observations"), tuple(observations)))
         else:
             newcomers[whose] = observations
-    members, made = _new_beliefs(scenario, [*group.outcomes, *added], newcomers)
-    return _checked(scenario, name, [*edits, *made, *add_members(name, members)])
+    members, made = _new_beliefs(apply(scenario, edits), [*group.outcomes, *added], newcomers)
+    return _checked(scenario, name, [*edits, made, *add_members(name, members)])
 
 
 def add_new_member(scenario: Scenario, name: str) -> list[Edit]:

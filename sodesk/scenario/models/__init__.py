@@ -20,6 +20,7 @@ from sodesk.scenario.models.fields import (
     RefersTo,
     Table,
 )
+from sodesk.scenario.models.groups import Group
 from sodesk.scenario.models.lessons import Change, Control, Lesson, LessonStep
 from sodesk.scenario.models.plans import Action, Effect, Goal, Inference, Plan, Started, Step
 from sodesk.scenario.models.runs import Option, Run
@@ -42,6 +43,7 @@ __all__ = [
     "Effect",
     "FreeForm",
     "Goal",
+    "Group",
     "HoldsFormulas",
     "Inference",
     "Lesson",
