@@ -121,9 +121,10 @@ def test_each_cell_of_the_map_is_a_run_of_its_own(seed):
     scenario, plain = random_case(seed)
     run = compile_run(scenario, "r")
     longest = run.options[0].rules.trials
-    found = MapPlan(run.options).solved(3)
+    plan = MapPlan(run.options)
+    found = plan.rows(2).followed_by(plan.row(3))
     for column in range(seed % 5, len(found.positions), 5):
-        for surface, left in itertools.product(range(found.values.shape[1]), (1, 3)):
+        for surface, left in itertools.product(range(found.values.shape[1]), (1, 2, 3)):
             x = float(found.positions[column])
             wanted = plain.option_values(longest - left, x, bool(surface), plain.no_counts)
             assert found.values[:, surface, left - 1, column] == pytest.approx(wanted, rel=1e-9, abs=1e-9)

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
+from sodesk.core import limits
 from sodesk.drawing.marks import Curve, Regions
 from sodesk.drawing.solid import Mesh
 from sodesk.scenario.edits import put
@@ -97,7 +98,7 @@ def test_the_map_and_its_band_are_those_of_recursion(user, last):
     credit = {"upper": "x", "lower": "x - 40", "fall_at": 0, "recover_at": 15}
     plain = PlainRun({"trials": 6, "switch_cost": 1, "options": options}, beliefs, credit)
     hatched = 0
-    for fallen, canvas in enumerate((page.upper, page.lower)):
+    for fallen, canvas in enumerate((page.upper_map, page.lower_map)):
         (regions,) = (mark for mark in canvas.scene.marks[0].marks if isinstance(mark, Regions))
         for (row, column), winner in np.ndenumerate(regions.winner):
             x = float(regions.x[column : column + 2].mean())
@@ -111,6 +112,16 @@ def test_the_map_and_its_band_are_those_of_recursion(user, last):
                 assert regions.hatched[row, column] == (is_behind and abs(lead) < 1)
         hatched += regions.hatched.sum()
     assert hatched
+
+
+def test_an_abridged_map_can_reach_the_whole_run(user, monkeypatch):
+    monkeypatch.setattr(limits, "SWITCHING_WORK", 30_000)
+    page = open_item(user, "market", "policy")
+    assert user.verdict.startswith("Play “oysters” now, at $5.")
+    assert f"covers the last {page.upper_map.scene.y.high - 0.5:.0f} trials" in user.verdict
+    user.click(page.whole)
+    assert user.verdict.startswith("Play “oysters” now, at $5; at $3 it would be “bread”.")
+    assert user.verdict.endswith(" and 20.")
 
 
 def test_a_run_is_played_by_hand_and_compared(user):

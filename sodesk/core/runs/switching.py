@@ -35,12 +35,6 @@ class Play(NamedTuple):
         return float(gain_over(np.array(other.value), np.array(self.value), 2 * self.errors.max()))
 
 
-def best_play(induction: Induction, first: Floats, fallen: bool) -> Play:
-    """From the best policy's Q on the first trial, which pays no cost of switching."""
-    surface = int(fallen)
-    return Play(induction.value(first.max(axis=0)), first[:, surface, 0], induction.errors[:, surface, 0])
-
-
 def _mean_values(states: States, t: int, probabilities: list[Floats]) -> Floats:
     """Of one trial, by [option, state]."""
     options = states.problem.options
@@ -99,5 +93,7 @@ def switching(options: Sequence[Option], policy: Policy = "best") -> Play:
         return Play(induction.value(None), np.zeros(len(options)), np.zeros(len(options)))
     if policy == "best":
         first = deque(induction.best_layers(), maxlen=1).pop()
-        return best_play(induction, first, rules.standing.fallen)
+        surface = int(rules.standing.fallen)
+        value = induction.value(first.max(axis=0))  # the first trial pays no cost of switching
+        return Play(value, first[:, surface, 0], induction.errors[:, surface, 0])
     return _myopic_play(states, induction, looks_ahead=policy == "one ahead")

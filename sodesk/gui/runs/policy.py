@@ -12,28 +12,35 @@ from sodesk.gui.widgets.scale import SMALL_TEXT
 from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
-from sodesk.pages.page import Page
 from sodesk.pages.runs.play import BEST_PICTURE, OPTIONS_TABLE, OWN_PICTURE, PLAY, PlayPage, PlaySettings
 from sodesk.pages.runs.play_picture import option_symbol
-from sodesk.pages.runs.policy import KEY, LOWER_PICTURE, POLICY, UPPER_PICTURE, PolicySettings
+from sodesk.pages.runs.policy import KEY, LOWER_PICTURE, POLICY, UPPER_PICTURE, PolicyPage, PolicySettings
 
 _BUTTONS_A_ROW = 4
 _NUMBER_KEYS = 9
 _BUTTON_PIXELS = 34
 
 
-class PolicyView(PageView[PolicySettings, Page]):
+class PolicyView(PageView[PolicySettings, PolicyPage]):
     TYPE = POLICY
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.upper = self.add_canvas(UPPER_PICTURE)
-        self.lower = self.add_canvas(LOWER_PICTURE)
+        self.upper_map = self.add_canvas(UPPER_PICTURE)
+        self.lower_map = self.add_canvas(LOWER_PICTURE)
         self.key = self.add_remark(KEY, text_label(pixels=SMALL_TEXT, soft=True))
         self.last = Choice("Played last", lambda i: self.document.adjust(last=i - 1 if i else None))
         self.last.setMinimumContentsLength(16)
-        self._last_row = holding(row("Played last", self.last, None))
-        self.setLayout(column((row((self.upper, 1), (self.lower, 1)), 1), self.key, self._last_row))
+        self._last_row = holding(row("Played last", self.last))
+        self.whole = Toggle("Map the whole run (slow)", lambda on: self.document.adjust(whole=on or None))
+        self.whole.hide()
+        self.setLayout(
+            column(
+                (row((self.upper_map, 1), (self.lower_map, 1)), 1),
+                self.key,
+                row(self._last_row, None, self.whole),
+            )
+        )
 
     def show_controls(self) -> None:
         run = self.document.scenario.runs[self.document.name]
@@ -41,6 +48,11 @@ class PolicyView(PageView[PolicySettings, Page]):
         labels = ["nothing yet", *(option.label for option in run.options)]
         self.last.show_options(labels, 0 if last is None else last + 1)
         self._last_row.setVisible(bool(run.switch_cost))
+        self.whole.setChecked(self.settings.whole)
+
+    def show_page(self, page: PolicyPage, glide: bool) -> None:
+        super().show_page(page, glide)
+        self.whole.setVisible(page.is_abridged)
 
 
 class PlayView(PageView[PlaySettings, PlayPage]):

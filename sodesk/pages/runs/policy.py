@@ -1,6 +1,6 @@
 """The page "Best policy": which option to take, by the total and the trials left."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -30,16 +30,27 @@ LOWER_PICTURE = "What to play in catastrophe"
 KEY = "key"
 _INTERIM_SHARE = 20
 """A large map is first shown for as many trials as take one part in so many of the most work."""
+_FURTHER_ROWS = 5
+"""For the trials that are beyond the limit of the map."""
+_UNDER_WAY = "More trials are being added to the map."
 
 
 class PolicySettings(Settings):
     last: Whole | None = None
     """The index of the option that was played on the trial before, which matters if switching has a cost."""
+    whole: bool = False
+    """Where the map cannot have a row for each number of trials left, add a few that reach the run's own."""
 
     def last_in(self, run: Run) -> int | None:
         return (
             self.last if self.last is not None and self.last < len(run.options) and run.switch_cost else None
         )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class PolicyPage(Page):
+    is_abridged: bool
+    """The map lacks a row for some number of trials left."""
 
 
 def trials_left(analysis: RunAnalysis, trials: int) -> str:
@@ -85,7 +96,7 @@ def _scene(subject: str, analysis: RunAnalysis, curve: CurvePolicy, fallen: bool
 def _nearest_change(analysis: RunAnalysis, curve: CurvePolicy | None, now: Flags) -> str:
     """Among the totals on the map, the nearest at which an option that is not best now would be. Empty if none."""
     rules = analysis.rules
-    if curve is None or len(curve.winners.y) < rules.trials:
+    if curve is None or curve.winners.y[-1] < rules.trials:
         return ""
     winners = curve.winners.winner[-1]
     others = np.flatnonzero((winners >= 0) & ~now[winners.clip(0)])
@@ -121,7 +132,7 @@ def _key(analysis: RunAnalysis, found: PolicyMap, last: int | None) -> str:
     return " ".join(parts)
 
 
-def _page(name: str, analysis: RunAnalysis, found: PolicyMap, last: int | None, limit: str) -> Page:
+def _page(name: str, analysis: RunAnalysis, last: int | None, found: PolicyMap, limit: str) -> PolicyPage:
     rules = analysis.rules
     curves = {fallen: curve_policy(analysis.run, found, fallen, last) for fallen in (False, True)}
     utilities = [Estimate(analysis.run.switching().value), analysis.best_utility]
@@ -138,7 +149,8 @@ def _page(name: str, analysis: RunAnalysis, found: PolicyMap, last: int | None, 
         return replace(_scene(name, analysis, shown[fallen], fallen), legend=key)
 
     size = (854 // max(len(shown), 1), 460)
-    return Page(
+    return PolicyPage(
+        is_abridged=bool(limit),
         verdict=f"{_headline(analysis, curves[rules.standing.fallen], last)}\n{detail.rstrip()}",
         figures={
             "the expected utility of the best policy": utilities[0],
@@ -152,19 +164,27 @@ def _page(name: str, analysis: RunAnalysis, found: PolicyMap, last: int | None, 
     )
 
 
-def make(scenario: Scenario, name: str, settings: PolicySettings) -> Page:
+def make(scenario: Scenario, name: str, settings: PolicySettings) -> PolicyPage:
     analysis = analyse_run(scenario, name)
     require_play(analysis)
-    last = settings.last_in(analysis.run.model)
+    page = partial(_page, name, analysis, settings.last_in(analysis.run.model))
     plan = map_plan_of(analysis.run)
     trials = max(plan.trials_that_fit(limits.SWITCHING_WORK), 1)
     few = plan.trials_that_fit(limits.SWITCHING_WORK // _INTERIM_SHARE)
-    if 0 < few < trials and not plan.is_solved(trials):
-        report(0, _page(name, analysis, plan.solved(few), last, "More trials are being added to the map."))
-    limit = ""
-    if trials < analysis.rules.trials:
-        limit = f"The map covers the last {words.counted(trials, 'trial')}: more would have too many states."
-    return _page(name, analysis, plan.solved(trials), last, limit)
+    if 0 < few < trials and not plan.has_rows(trials):
+        report(0, page(plan.rows(few), _UNDER_WAY))
+    found = plan.rows(trials)
+    longest = analysis.rules.trials
+    if trials == longest:
+        return page(found, "")
+    last_trials = words.counted(trials, "trial")
+    if not settings.whole:
+        return page(found, f"The map covers the last {last_trials}: more take much longer.")
+    for more in np.unique(np.linspace(trials, longest, _FURTHER_ROWS + 1)[1:].round().clip(trials + 1)):
+        report(0, page(found, _UNDER_WAY))
+        found = found.followed_by(plan.row(int(more)))
+    further = words.listed((f"{each:,.0f}" for each in found.trials_left[trials:]), most=_FURTHER_ROWS)
+    return page(found, f"Beyond {last_trials} left, the map is solved only for {further}.")
 
 
 POLICY = PageType(

@@ -59,7 +59,8 @@ def _scene(subject: str, analysis: RunAnalysis) -> Scene:
     if agents.first_order is not None:
         utilities["Commit, treating the estimate as certain (at worst)"] = agents.first_order
     utilities[_COMMIT] = agents.committed
-    utilities["Switch freely after each trial, learning as you go"] = agents.switching
+    how = "at a cost" if analysis.run.options[0].switch_cost else "freely"
+    utilities[f"Switch {how} after each trial, learning as you go"] = agents.switching
     utilities["Learn the true probabilities, then commit"] = agents.informed
     computed = {name: utility for name, utility in utilities.items() if utility is not None}
     measure = measured(analysis, list(computed.values()))

@@ -9,12 +9,12 @@ from dataclasses import replace
 import numpy as np
 
 from sodesk import words
-from sodesk.core.numbers import Floats
+from sodesk.core.numbers import Flags, Floats
 from sodesk.core.runs.option import Option
 from sodesk.core.runs.over_time import SamplePath
 from sodesk.core.utilities.cusp import Cusp, fold_height
 from sodesk.core.utilities.utility import Standing
-from sodesk.drawing.marks import DASHED, DOTTED, Curve, Dot, Label, Mark
+from sodesk.drawing.marks import DASHED, DOTTED, SOLID, Curve, Dot, Label, LineStyle, Mark
 from sodesk.drawing.scene import Axis, Data, Scene
 from sodesk.drawing.solid import Mesh, rotation
 from sodesk.results.runs.over_time import sample_paths_of
@@ -40,6 +40,10 @@ _MOST_JUMPS = 5
 
 Points = Floats
 """By [coordinate, ...]: across, up, and towards the viewer."""
+
+
+def _line(points: Points, colour: str, width: float, style: LineStyle = SOLID, opacity: float = 1) -> Curve:
+    return Curve(points[0], points[1], colour, width, style, opacity)
 
 
 class CuspSurface:
@@ -88,14 +92,14 @@ class CuspSurface:
         edge = fold_height(cusp.split)
         lower = np.linspace(cusp.root(ends, -1).min(), -edge, _SHEET_POINTS)
         upper = np.linspace(edge, cusp.root(ends, 1).max(), _SHEET_POINTS)
-        return np.r_[lower, np.linspace(-edge, edge, _MIDDLE_POINTS)[1:-1], upper]
+        return np.concatenate([lower, np.linspace(-edge, edge, _MIDDLE_POINTS)[1:-1], upper])
 
     def _section(self, split: float, time: float) -> Points:
         cusp = replace(self._cusp, split=split)
         y = self._roots(cusp)
         return self._place(cusp.position_of(y), y, self._depth(split, time))
 
-    def _on_band(self, position: Floats, fallen: Floats, trial: Floats) -> Points:
+    def _on_band(self, position: Floats, fallen: Flags, trial: Floats) -> Points:
         cusp = self._cusp
         y = np.where(fallen, cusp.root(position, -1), cusp.root(position, 1))
         return self._place(position, y, self._depth(cusp.split, trial / max(self._trials, 1)))
@@ -125,7 +129,7 @@ class CuspSurface:
     def _floor_marks(self, turn: Floats) -> list[Mark]:
         """Its outline, and the shadow of the fold's two edges, which meet in the point that gives the cusp its name."""
         outline = np.array([[-1, 1, 1, -1, -1], np.full(5, _FLOOR), _FRONT * np.array([-1, -1, 1, 1, -1])])
-        marks: list[Mark] = [Curve(*(turn @ outline)[:2], "soft", 1)]
+        marks: list[Mark] = [_line(turn @ outline, "soft", 1)]
         is_folded = np.array(self._row_splits) > 0
         tip = self._place(
             np.array(self._cusp.centre), np.zeros(()), self._depth(0, float(self._cusp.split <= 0))
@@ -133,10 +137,10 @@ class CuspSurface:
         for column, colour in ((-_SHEET_POINTS, "fault"), (_SHEET_POINTS - 1, "accent")):
             shadow = np.column_stack([tip, self._grid[:, is_folded, column]])
             shadow[1] = _FLOOR
-            marks.append(Curve(*(turn @ shadow)[:2], colour, 1.2, DASHED))
+            marks.append(_line(turn @ shadow, colour, 1.2, DASHED))
         for corner in self._grid[:, [0, 0, -1, -1], [0, -1, 0, -1]].T:
             post = np.column_stack([corner, [corner[0], _FLOOR, corner[2]]])
-            marks.append(Curve(*(turn @ post)[:2], "soft", 1, DOTTED))
+            marks.append(_line(turn @ post, "soft", 1, DOTTED))
         return marks
 
     def _labels(self, turn: Floats) -> list[Mark]:
@@ -187,12 +191,12 @@ class CuspSurface:
         blend = (0.5 + self._grid[1] / _TOP).clip(0, 1)
         marks = self._floor_marks(turn)
         marks.insert(len(marks) if turn[2, 1] > 0 else 0, Mesh.of(grid, blend, ("fault", "accent")))
-        for edge in (grid[:2, 0], grid[:2, -1], grid[:2, :, 0], grid[:2, :, -1]):
-            marks.append(Curve(*edge, "soft", 1, opacity=0.6))
+        for edge in (grid[:, 0], grid[:, -1], grid[:, :, 0], grid[:, :, -1]):
+            marks.append(_line(edge, "soft", 1, opacity=0.6))
         for row in (self._own_row, self._own_row + 1):
-            marks.append(Curve(*grid[:2, row], "ink", 1 if row == self._own_row else 2.2))
+            marks.append(_line(grid[:, row], "ink", 1 if row == self._own_row else 2.2))
         for stretches in self._paths:
-            marks += [Curve(*(turn @ stretch)[:2], "ink", 1, opacity=0.75) for stretch in stretches]
+            marks += [_line(turn @ stretch, "ink", 1, opacity=0.75) for stretch in stretches]
         for point, falls in self._jumps:
             across, up, _ = turn @ point
             marks.append(

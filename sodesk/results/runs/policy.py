@@ -14,6 +14,7 @@ from sodesk.results.winners import Winners
 from sodesk.scenario.runs.compile import CompiledRun
 
 map_plan_of = by_identity(4)(lambda run: MapPlan(run.options))
+_best_policy = by_identity(1)(lambda run: BestPolicy(run.options))
 
 
 def require_play(analysis: RunAnalysis) -> None:
@@ -51,16 +52,8 @@ def curve_policy(run: CompiledRun, found: PolicyMap, fallen: bool, last: int | N
     errors = found.errors[:, int(fallen)][..., is_played]
     is_kept = ~is_best(values, errors) & (values + run.options[0].switch_cost > values.max(axis=0))
     net_values = values - switch_costs(run, last)[:, None, None]
-    winners = Winners(
-        found.positions[is_played], np.arange(1.0, found.trials + 1), net_values, rounding=errors
-    )
+    winners = Winners(found.positions[is_played], found.trials_left, net_values, rounding=errors)
     return CurvePolicy(winners, is_kept.any(axis=0) if last is None else is_kept[last])
-
-
-@by_identity(1)
-def _best_policy(run: CompiledRun) -> BestPolicy:
-    with run.naming_faults(0):
-        return BestPolicy(run.options)
 
 
 class Match(NamedTuple):

@@ -33,7 +33,8 @@ def as_points(cusp: Cusp, low: float, high: float) -> dict[str, object]:
     ends = np.array([min(low, cusp.centre - reach), max(high, cusp.centre + reach)])[:: cusp.safe_side]
 
     def points(first: float, last: float, sheet: int) -> list[list[float]]:
-        y = np.linspace(*cusp.root(np.array([first, last]), sheet), _POINTS)
+        first_root, last_root = cusp.root(np.array([first, last]), sheet)
+        y = np.linspace(first_root, last_root, _POINTS)
         offsets = cusp.position_of(y) - cusp.centre
         x = [_significant(cusp.centre + _significant(offset), 15) for offset in offsets]
         return sorted([each, _significant(cusp.height * root)] for each, root in zip(x, y, strict=True))

@@ -11,7 +11,6 @@ from sodesk.core.numbers import Flags, Floats, Ints, is_best
 from sodesk.core.runs.option import Option
 from sodesk.core.runs.policy.induction import Induction
 from sodesk.core.runs.policy.states import Move, Problem, States
-from sodesk.core.runs.switching import best_play
 from sodesk.core.utilities.utility import Standing
 
 
@@ -79,7 +78,10 @@ class Game(NamedTuple):
 
 
 class BestPolicy:
-    """With its Q kept for every state, so that any way of playing can be followed. The run must not be over."""
+    """With its Q kept for every state, so that any way of playing can be followed.
+
+    The run must not be over, and its utility must be finite wherever it can end.
+    """
 
     def __init__(self, options: Sequence[Option]) -> None:
         problem = Problem(options)
@@ -90,7 +92,7 @@ class BestPolicy:
         self._states = States(problem, rules.trials, most_work)
         induction = Induction(self._states, rules.start)
         self._layers = list(induction.best_layers())[::-1]
-        self._error = float(best_play(induction, self._layers[0], rules.standing.fallen).errors.max())
+        self._error = float(induction.errors[:, int(rules.standing.fallen)].max())
 
     def _advice(self, t: int, state: int, fallen: bool, last: int | None) -> Advice:
         values = self._layers[t][:, int(fallen), state].copy()

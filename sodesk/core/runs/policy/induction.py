@@ -95,7 +95,7 @@ class Induction:
         before = states.positions(t, self._start)
         value = self._options[move.option].rules.values[move.outcome]
         after = before._replace(distinct=self._rules.moved(before.distinct, value))
-        return self._on_arrival(t + 1, after, later)[0]
+        return np.asarray(self._on_arrival(t + 1, after, later)[0])
 
     @np.errstate(all="ignore")  # in states that are never reached
     def option_values(self, t: int, probabilities: list[Floats], later: Floats | None) -> Floats:

@@ -1,6 +1,6 @@
 """What the best policy would do from other positions, with other numbers of trials left, knowing what is known today.
 
-Each cell is a whole problem of its own, in which the agent goes on learning. One induction solves a column of them,
+Each cell is a whole problem of its own, in which the agent goes on learning. One induction solves a whole column of them,
 since waiting is made a move that changes nothing: the state that has only waited has today's counts in every layer.
 """
 
@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from sodesk.core import limits
 from sodesk.core.numbers import Floats, rounding_error, shortest_decimal
 from sodesk.core.progress import report
 from sodesk.core.runs.lattice import common_measure
@@ -39,15 +40,25 @@ def positions_of_interest(options: Sequence[Option], deviations: float = 1.0) ->
 @dataclass(frozen=True, eq=False)
 class PolicyMap:
     positions: Floats
+    trials_left: Floats
     values: Floats
-    """Q by [option, surface, trials left - 1, position], before any cost of switching to the option."""
+    """Q by [option, surface, trials left, position], before any cost of switching to the option."""
     errors: Floats
     """Bounds on its rounding."""
 
     @property
     def trials(self) -> int:
         """The most that are left on the map, which may be fewer than the run has."""
-        return int(self.values.shape[2])
+        return int(self.trials_left[-1])
+
+    def followed_by(self, more: "PolicyMap") -> "PolicyMap":
+        """With rows for more trials left."""
+        return PolicyMap(
+            self.positions,
+            np.append(self.trials_left, more.trials_left),
+            np.concatenate([self.values, more.values], axis=2),
+            np.concatenate([self.errors, more.errors], axis=2),
+        )
 
 
 class MapPlan:
@@ -77,33 +88,50 @@ class MapPlan:
         errors = rounding_error(abs(rules.start) + np.abs(offsets))
         self.positions = shortest_decimal(rules.start + offsets, errors)
         self._problem = replace(problem, starts=len(offsets), spacing=spacing) if is_shared else problem
-        self._starts = [rules.start] if is_alike else self.positions[:: self._problem.starts].tolist()
-        self._solved: dict[int, PolicyMap] = {}
+        self._is_alike = is_alike
+        self._solved: dict[tuple[int, bool], PolicyMap] = {}
+
+    def _starts(self, problem: Problem) -> list[float]:
+        """The first position of each induction."""
+        return [problem.rules.start] if self._is_alike else self.positions[:: problem.starts].tolist()
 
     def trials_that_fit(self, most_work: int) -> int:
-        return self._problem.trials_that_fit(most_work // len(self._starts))
+        return self._problem.trials_that_fit(most_work // len(self._starts(self._problem)))
 
-    def is_solved(self, trials: int) -> bool:
-        return trials in self._solved
+    def has_rows(self, trials: int) -> bool:
+        """Whether `rows` is ready."""
+        return (trials, True) in self._solved
 
-    def solved(self, trials: int) -> PolicyMap:
-        """For the run's last so many trials."""
-        if trials not in self._solved:
-            self._solved[trials] = self._solve(trials)
-        return self._solved[trials]
+    def rows(self, trials: int) -> PolicyMap:
+        """One for each number of trials left, up to this."""
+        return self._solve(self._problem, trials)
 
-    def _solve(self, trials: int) -> PolicyMap:
-        problem = self._problem
+    def row(self, trials: int) -> PolicyMap:
+        """For just this number of trials left. It fits wherever the run itself does, but may take many times as long."""
+        problem = replace(self._problem, starts_late=False)
+        if problem.trials_that_fit(limits.SWITCHING_WORK) < trials:
+            problem = Problem(problem.options)
+        return self._solve(problem, trials)
+
+    def _solve(self, problem: Problem, trials: int) -> PolicyMap:
+        key = (trials, problem.starts_late)
+        if key in self._solved:
+            return self._solved[key]
         states = States(problem, trials)
-        shape = (len(problem.options), problem.rules.surfaces, trials, len(self._starts) * problem.starts)
+        starts = self._starts(problem)
+        trials_left = np.arange(1 if problem.starts_late else trials, trials + 1.0)
+        shape = (len(problem.options), problem.rules.surfaces, len(trials_left), len(starts) * problem.starts)
         values = np.empty(shape)
         errors = np.empty(shape)
-        for i, start in enumerate(self._starts):
+        for i, start in enumerate(starts):
             induction = Induction(states, start)
             columns = slice(i, i + problem.starts)
-            for row, option_values in enumerate(induction.best_layers()):
-                values[:, :, row, columns] = option_values[..., : problem.starts]
-                errors[:, :, row, columns] = induction.errors
-                report((i + row / trials) / len(self._starts))
+            for row, option_values in enumerate(induction.best_layers(), start=len(trials_left) - trials):
+                if row >= 0:
+                    values[:, :, row, columns] = option_values[..., : problem.starts]
+                    errors[:, :, row, columns] = induction.errors
+                    report((i + row / len(trials_left)) / len(starts))
         shifts = self.positions - problem.rules.start if self._is_linear else np.zeros_like(self.positions)
-        return PolicyMap(self.positions, values + shifts, errors + rounding_error(np.abs(shifts)))
+        errors = errors + rounding_error(np.abs(shifts))
+        self._solved[key] = PolicyMap(self.positions, trials_left, values + shifts, errors)
+        return self._solved[key]

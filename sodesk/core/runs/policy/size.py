@@ -37,7 +37,8 @@ def _positions(effects: Sequence[Effect], origins: Sequence[int], trials: int) -
         return by_counts
     measure = math.gcd(*(step - steps[0] for step in steps), *origins) or 1
     growth = (steps[-1] - steps[0]) / measure
-    return np.minimum(by_counts, growth * np.arange(trials + 1) + max(origins) / measure + 1)
+    by_measure = growth * np.arange(trials + 1) + max(origins) / measure + 1
+    return np.asarray(np.minimum(by_counts, by_measure))
 
 
 def fewest_states(effects: Sequence[Effect], trials: int) -> Floats:
