@@ -23,7 +23,7 @@ _SIGNS = {
 _ADVICE: dict[Way, str] = {
     "range": "Give a range that you are 90% sure of. One time in twenty it should prove lower, and one in twenty higher.",
     "likely": "It can never be below the lowest or above the highest.",
-    "moments": "As a study reports them. For an estimate, its standard error is the standard deviation.",
+    "moments": "The sd is the standard deviation. For a study's estimate, that is its standard error.",
     "bounds": "Every value between the two is as likely as any other.",
 }
 

@@ -38,6 +38,7 @@ class EstimateView(PageView[AmountSettings, Page]):
         self.users.setWordWrap(True)
         self.users.hide()
         self._users: list[str] = []
+        self._subject: object = None
         self._users_worker = Worker(self)
         self.measure = Field("Add measurements", self._measure, "one, or several with spaces between")
         self.import_column = button(
@@ -103,6 +104,9 @@ class EstimateView(PageView[AmountSettings, Page]):
         self.zoom.setChecked(self.settings.zoom)
         self.zoom.setVisible(len(page.tables[FIGURES].rows) > 1)
         document = self.document
+        if self._subject != (document.token, document.name):
+            self._subject = (document.token, document.name)
+            self.users.hide()
         self._users_worker.start(
             partial(verdicts_of_users, document.scenario, document.name), self._show_users
         )

@@ -14,8 +14,8 @@ FAMILY_NAMES = {
 WAY_NAMES: dict[Way, str] = {
     "range": "a range",
     "likely": "low, likely and high",
-    "moments": "a mean and a standard deviation",
-    "bounds": "bounds, and nothing more",
+    "moments": "a mean and an sd",
+    "bounds": "two bounds",
 }
 NUMBER_NAMES = {
     "from": "From",

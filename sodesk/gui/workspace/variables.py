@@ -36,7 +36,7 @@ class VariablesGrid(Grid):
         """The amounts come first, so that a new variable stays where it was typed."""
         scenario = self._document.scenario
         rows: list[tuple[str, Number, str]] = [
-            (name, as_typed(scenario, name), _UNCERTAIN) for name in scenario.amounts
+            (name, as_typed(amount), "") for name, amount in scenario.amounts.items()
         ]
         rows += [(name, given, self._value(name)) for name, given in scenario.variables.items()]
         self.show_rows(["Variable", "Formula", "Value"], [*rows, ("", "", "")], [0, 1])

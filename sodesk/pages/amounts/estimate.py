@@ -43,7 +43,9 @@ def _table(amount: CompiledAmount) -> Table:
     rows = [_row("Prior", amount.prior, scale)]
     if amount.has_learned:
         rows.append(_row("Posterior", amount.posterior, scale))
-    return Table(["Belief", "Mean", "Median", "Standard deviation", "50% interval", "95% interval"], rows)
+    return Table(
+        ["Distribution", "Mean", "Median", "Standard deviation", "50% interval", "95% interval"], rows
+    )
 
 
 def make(scenario: Scenario, name: str, settings: AmountSettings) -> Page:

@@ -156,14 +156,17 @@ def amount_scene(amount: CompiledAmount, grips: dict[str, Grip], zoom: bool, hel
     prior_x, prior_height = _outline(amount.prior, axis, amount.prior.interval(_DRAWN))
     peak = max(_peak(height), _peak(prior_height))
     top = held.y.high if held else round_up(_HEADROOM * peak, HEIGHT_STEPS)
-    shaded_x, shaded_height = _outline(amount.posterior, axis, stated_interval(amount, amount.posterior))
+    shaded_x, shaded_height = _outline(amount.posterior, axis, stated_interval(amount))
     marks: list[Mark] = [
         Area(shaded_x, shaded_height.clip(max=top), 0, key="posterior"),
         Curve(x, height.clip(max=top), 0, key="posterior"),
     ]
     legend = [f"Shaded: {sureness(amount)} of the probability"]
     if amount.has_learned:
-        marks.append(Curve(prior_x, prior_height.clip(max=top), "soft", 1.6, DASHED, key="prior"))
+        in_view = (prior_x > axis.low) & (prior_x < axis.high)
+        marks.append(
+            Curve(prior_x[in_view], prior_height[in_view].clip(max=top), "soft", 1.6, DASHED, key="prior")
+        )
         peak_at = prior_height.argmax()
         marks.append(
             Label(

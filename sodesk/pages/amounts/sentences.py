@@ -1,15 +1,16 @@
 """What is said of an amount: its verdict, the remarks on it, and how it was given."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from sodesk import words
-from sodesk.core.amounts.amount import Amount
+from sodesk.core import limits
 from sodesk.core.amounts.diagnostics import chance_of_lower_mean, share_of_mean_above
 from sodesk.core.numbers import Floats
 from sodesk.scenario import models
-from sodesk.scenario.amounts.compile import CompiledAmount, compile_amount, linked
-from sodesk.scenario.amounts.priors import way_of
-from sodesk.scenario.faults import Fault
+from sodesk.scenario.amounts.compile import CompiledAmount, linked
+from sodesk.scenario.amounts.priors import KEYS, way_of
 from sodesk.units import Unit
 
 _TOP = 0.05
@@ -22,6 +23,8 @@ _SELDOM_NEGATIVE = 0.2
 """Between these two, a normal amount looks like one that was never meant to be negative."""
 _LEAST_CENTRE = 1e-5
 """In standard deviations. A median that is nearer to 0 is what a table leaves of 0."""
+_TYPED_DIGITS = 14
+"""Few enough to hide what turning a share into a percentage has rounded."""
 _ROUNDED_FROM = 10_000
 _RULES = {
     "normal": "any number",
@@ -60,6 +63,16 @@ class Scale:
             return self.number(value)
         return self.given(round(value, words.decimals_at(sd, 2)))
 
+    def listed(self, numbers: Sequence[models.Number]) -> list[str]:
+        """As they were given. A unit that is a word stands only after the last."""
+        units = [*[self.unit.brief] * (len(numbers) - 1), self.unit]
+        return [
+            str(each)
+            if isinstance(each, str) or not abs(each) <= limits.MAGNITUDE
+            else unit.threshold(float(f"{self._factor * each:.{_TYPED_DIGITS}g}"))
+            for each, unit in zip(numbers, units, strict=False)
+        ]
+
     def span(self, ends: Floats) -> str:
         """Each end keeps digits of its own where they are far apart."""
         low, high = ends.tolist()
@@ -72,15 +85,21 @@ def sureness(amount: CompiledAmount) -> str:
     return f"{words.precise(100 * amount.sure)}%"
 
 
-def stated_interval(amount: CompiledAmount, of: Amount) -> Floats:
+def stated_interval(amount: CompiledAmount) -> Floats:
     """The range itself for a prior that was given by one, which may have a single tail, and otherwise one as sure."""
-    return np.array(amount.ends) if amount.ends and of is amount.prior else of.interval(amount.sure)
+    return (
+        np.array(amount.ends)
+        if amount.ends and not amount.has_learned
+        else amount.posterior.interval(amount.sure)
+    )
 
 
 def verdict(amount: CompiledAmount) -> str:
     scale = Scale(amount.model)
     posterior = amount.posterior
-    ends = scale.span(stated_interval(amount, posterior))
+    ends = scale.span(stated_interval(amount))
+    if amount.ends and not amount.has_learned:
+        ends = " to ".join(scale.listed(amount.ends))
     headline = f"{words.named(amount.name)} is {sureness(amount)} sure to be from {ends}."
     mean = scale.centre(posterior.mean, posterior.sd)
     median = scale.centre(posterior.median, posterior.sd)
@@ -134,26 +153,21 @@ def correlation_remark(scenario: models.Scenario, name: str) -> str:
     return f"Correlations link it with {words.listed(map(words.named, others))}, so measuring one tells of the rest."
 
 
-def as_typed(scenario: models.Scenario, name: str) -> str:
-    """The range that would make it, such as "$400 to $900". One that was given otherwise has its 90% interval."""
-    try:
-        amount = compile_amount(scenario, name)
-    except Fault:
-        return "⚠"
-    scale = Scale(amount.model)
-    if amount.ends:
-        return " to ".join(map(scale.given, amount.ends))
-    if way_of(amount.model) == "likely":
-        numbers = (amount.model.low, amount.model.likely, amount.model.high)
-        return ", ".join(each if isinstance(each, str) else scale.given(each or 0) for each in numbers)
-    return scale.span(amount.prior.interval(amount.sure))
+def as_typed(model: models.Amount) -> str:
+    """Its own numbers, such as "$400 to $900". It compiles nothing."""
+    way = way_of(model)
+    numbers = model.between if way == "range" else [getattr(model, key) for key in KEYS[way]]
+    texts = Scale(model).listed([each for each in numbers or () if each is not None])
+    if way == "moments":
+        return ", ".join(map(" ".join, zip(KEYS[way], texts, strict=False)))
+    return (", " if way == "likely" else " to ").join(texts)
 
 
 def made_sentence(scenario: models.Scenario, name: str) -> str:
     """How a typed range was read."""
     model = scenario.amounts[name]
     how = "90% sure to be " if model.between and "sure" not in model.model_fields_set else ""
-    return f"New amount {words.named(name)}: {how}{as_typed(scenario, name)} ({_RULES[model.family]})."
+    return f"New amount {words.named(name)}: {how}{as_typed(model)} ({_RULES[model.family]})."
 
 
 def measured_sentence(name: str, before: models.Amount, after: models.Amount) -> str:

@@ -37,10 +37,15 @@ def _given(numbers: list[float], is_share: bool, must_be_normal: bool) -> Given:
 
 
 def _setting(scenario: Scenario, name: str, numbers: list[float], is_share: bool, unit: str) -> Edit:
-    """An amount that is there already keeps all but its numbers, and stays normal if it is correlated."""
+    """An amount that is there already keeps all but its numbers. A uniform one stays so, as does a correlated normal one."""
     old = scenario.amounts.get(name)
     is_correlated = bool(partners(scenario, name))
     model = _given(numbers, is_share and not is_correlated, is_correlated)
+    if old and "between" in model:
+        if old.family == "uniform":
+            model = given_as("uniform", "bounds", numbers)
+        elif "sure" in old.model_fields_set:
+            model["sure"] = old.sure
     if old:
         model = regiven(old, model)
     if unit and not is_share:
@@ -100,6 +105,11 @@ def set_variable(scenario: Scenario, name: str, value: Number) -> list[Edit]:
     path = ("variables", name)
     if not isinstance(value, TypedRange):
         if name in scenario.amounts and name not in scenario.variables:
+            if isinstance(value, str) and not names_used(value):
+                raise Fault(
+                    path,
+                    "type a range, such as 400 to 900, or one number; its own page has the other ways to give it",
+                )
             return [put(("amounts", name), None), *without_amounts(scenario, {name}), put(path, value)]
         return [put(path, value)]
     is_share = _is_within_one(value) and not value.unit
