@@ -54,6 +54,9 @@ TEXTS = [
     "b, c",
     "<b>&",
     "heads",
+    "400 to 900",
+    "10% to 30%",
+    "-1, 2, 9",
 ]
 COMMANDS = ["undo"] * 6 + ["redo", "redo", "pin", "delete", "duplicate", "add step", "copy picture", "group"]
 KEYS = [

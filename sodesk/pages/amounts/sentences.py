@@ -78,7 +78,9 @@ class Scale:
         low, high = ends.tolist()
         if 0 < 20 * low < high:
             return f"{self.number(low)} to {self.number(high)}"
-        return self.unit.span(self._factor * ends)
+        return self.unit.span(
+            (self._factor * ends).round(words.decimals_at(self._factor * (high - low) or 1))
+        )
 
 
 def sureness(amount: CompiledAmount) -> str:

@@ -351,10 +351,8 @@ def names_used(given: float | str) -> set[str]:
 _variables = by_identity(8)(Variables)
 
 
-def variables_of(scenario: Scenario | Mapping[str, float | str]) -> Variables:
+def variables_of(scenario: Scenario) -> Variables:
     """The same object until a variable is edited, or an amount comes or goes."""
-    if not isinstance(scenario, Scenario):
-        return _variables(scenario, ())
     return _variables(scenario.variables, tuple(scenario.amounts))
 
 
