@@ -103,11 +103,18 @@ def make_uncertain(place: Place, trials: Number) -> list[Edit]:
     path = place.node_path
     assert node
     variables = variables_of(place.scenario)
+    if any(variables.unknowns_in(branch.p or 0) for branch in node.branches):
+        raise Fault(
+            path,
+            "its probabilities are uncertain already; type plain numbers first, to make a belief of those",
+        )
     probabilities = probabilities_of(node.branches, variables, (*path, CHANCE))
     total = variables.number(trials, path)
     if total <= 0:
         raise Fault(path, "the number of trials must be above 0")
-    name = free_name(_belief_name(node, place.key), [*place.scenario.beliefs, *place.tree.studies])
+    name = free_name(
+        _belief_name(node, place.key), [*place.scenario.beliefs, *place.scenario.amounts, *place.tree.studies]
+    )
     posterior = _posterior_event(place)
     if posterior:
         probabilities = posterior[1].prior.tolist()
