@@ -105,7 +105,7 @@ class GroupPosterior:
         levels = [_BAND_TAIL, 0.5, 1 - _BAND_TAIL]
         highest, median, lowest = position[np.searchsorted(np.cumsum(self.weights), levels)]
         band = np.round((position.clip(lowest, highest) - median) / _BAND)
-        masses = (np.unique(band)[:, None] == band) * self.weights
+        masses = np.where(np.unique(band)[:, None] == band, self.weights, 0)
         weights = masses.sum(axis=1)
         return _Bands(weights, masses / weights[:, None])
 

@@ -19,10 +19,11 @@ _ADVICE = "To make a group from a table with a row for each member, choose Add >
 
 
 def _first_ticked(document: Document) -> list[str]:
-    """The beliefs that are like the one on show, or else like the newest."""
+    """The beliefs that are like the one on show, or else like the newest, and that are in no group yet."""
     scenario = document.scenario
     model = document.name if document.section == "beliefs" else newest(scenario, "beliefs")
-    return [] if model is None else rivals_of(scenario, model)
+    grouped = {member for group in scenario.groups.values() for member in group.members}
+    return [] if model is None else [name for name in rivals_of(scenario, model) if name not in grouped]
 
 
 class NewGroupDialog(Dialog):

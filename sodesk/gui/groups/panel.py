@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
+from PySide6.QtCore import Qt
+
 from sodesk.gui.groups.workspace import marked_member
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import MenuButton
@@ -23,6 +25,7 @@ class GroupPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.members = Grid("Members", 7, wide_first=True)
+        self.members.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a series differs at its ends
         self.members.chosen.connect(lambda index: self.document.adjust(member=self._members[index]))
         self.members.edited.connect(self._rename_member)
         self.add = MenuButton("Add", self._offers)

@@ -59,6 +59,8 @@ def _evidence_sentence(analysis: GroupAnalysis) -> str:
 
 def _estimate_sentence(analysis: GroupAnalysis, outcome: int) -> str:
     pooled = analysis.pooled
+    if not pooled.trials:
+        return "Nothing has been observed yet."
     observations = words.counted(pooled.trials, "observation")
     if analysis.likeness is Likeness.DIFFERENT:
         mean = rate_within(analysis.posterior.mean[outcome], analysis.mean_intervals[outcome])

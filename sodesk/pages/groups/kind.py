@@ -1,5 +1,7 @@
 """The pages of groups, in the order of their tabs."""
 
+from dataclasses import replace
+
 from sodesk import words
 from sodesk.drawing.scene import Scene
 from sodesk.pages.groups.alike import ALIKE, PICTURE
@@ -26,7 +28,9 @@ def details(scenario: Scenario, name: str, trials: tuple[int, ...]) -> list[str]
 
 
 def thumbnail(scenario: Scenario, name: str) -> Scene:
-    return ALIKE.make(scenario, name, MemberSettings(ranked=True)).pictures[PICTURE].scene
+    """With every row in sight."""
+    scene = ALIKE.make(scenario, name, MemberSettings(ranked=True)).pictures[PICTURE].scene
+    return replace(scene, y=replace(scene.y, least_pixels=0))
 
 
 KIND = ItemKind([ALIKE, POOLED, HELPED, NEW_MEMBER], details, thumbnail)

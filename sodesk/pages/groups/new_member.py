@@ -14,7 +14,7 @@ PICTURE = "The true probabilities of a new one"
 _LEGEND = ("● estimate", "Shaded: 95% credible interval")
 
 
-def _scene(name: str, analysis: GroupAnalysis) -> Scene:
+def _scene(name: str, analysis: GroupAnalysis, chosen: int) -> Scene:
     events = analysis.posterior.new_events
     rows = [
         Row(
@@ -27,7 +27,7 @@ def _scene(name: str, analysis: GroupAnalysis) -> Scene:
         )
         for i, (outcome, ends) in enumerate(zip(analysis.outcomes, analysis.new_intervals, strict=True))
     ]
-    return outcome_rows_scene(f"{name} new", rows, _LEGEND)
+    return outcome_rows_scene(f"{name} new", rows, chosen, _LEGEND)
 
 
 def make(scenario: Scenario, name: str, settings: OutcomeSettings) -> GroupPage:
@@ -48,7 +48,7 @@ def make(scenario: Scenario, name: str, settings: OutcomeSettings) -> GroupPage:
             f"the lower 95% limit for {named}": float(ends[0]),
             f"the upper 95% limit for {named}": float(ends[1]),
         },
-        pictures={PICTURE: Picture(lambda: _scene(name, analysis))},
+        pictures={PICTURE: Picture(lambda: _scene(name, analysis, outcome))},
         analysis=analysis,
         outcome=outcome,
     )

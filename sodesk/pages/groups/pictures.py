@@ -32,7 +32,7 @@ _NARROWEST_CURVE = 1 / 250
 
 
 def _without_shared_start(names: Sequence[str]) -> Sequence[str]:
-    shared = commonprefix(names).rpartition(" ")[0]
+    shared = commonprefix(names).rpartition(" ")[0]  # noqa: RUF071 (they are not paths)
     if len(names) == 1 or not shared or max(map(len, names)) <= _LONGEST_NAME:
         return names
     return [f"…{name.removeprefix(shared)}" for name in names]
@@ -136,7 +136,14 @@ class Forest:
         marks: list[Mark] = [
             Area(band[[0, 1, 1, 0]], across, "accent", 0.14, key="band"),
             Label(
-                centre, 0, f"{title} {words.rate(centre, band)}", "accent", (0.5, 1), bold=True, key="centre"
+                centre,
+                0,
+                f"{title} {words.rate(centre, band)}",
+                "accent",
+                (0.5, 1),
+                (0, -_GAP),
+                bold=True,
+                key="centre",
             ),
         ]
         line = Curve([centre, centre], [0, -size], "accent", 1.4, DASHED, key="centre")
@@ -149,7 +156,7 @@ class Forest:
             [*marks, *self._interval_marks(), line, *labels],
             axis,
             Axis(-size, 0, least_pixels=_NAMED_ROW_PIXELS if size <= MOST_NAMED else 0, most_pixels=60),
-            margins=(name_width + 2 * _GAP, 22, count_width + 2 * _GAP, 8),
+            margins=(name_width + 2 * _GAP, 28, count_width + 2 * _GAP, 8),
             read_off=self._read_off,
             table=self._table,
             legend=LEGEND_GAP.join(legend),

@@ -19,7 +19,7 @@ _LEGEND = (
 )
 
 
-def _scene(name: str, analysis: GroupAnalysis) -> Scene:
+def _scene(name: str, analysis: GroupAnalysis, chosen: int) -> Scene:
     pooled = analysis.pooled
     rows = [
         Row(
@@ -34,7 +34,7 @@ def _scene(name: str, analysis: GroupAnalysis) -> Scene:
         )
         for i, outcome in enumerate(analysis.outcomes)
     ]
-    return outcome_rows_scene(f"{name} pooled", rows, _LEGEND)
+    return outcome_rows_scene(f"{name} pooled", rows, chosen, _LEGEND)
 
 
 def outcomes_table(analysis: GroupAnalysis) -> Table:
@@ -79,7 +79,7 @@ def make(scenario: Scenario, name: str, settings: OutcomeSettings) -> GroupPage:
             f"the group's mean probability of {named}": float(analysis.posterior.mean[outcome]),
         },
         tables={TABLE: outcomes_table(analysis)},
-        pictures={PICTURE: Picture(lambda: _scene(name, analysis))},
+        pictures={PICTURE: Picture(lambda: _scene(name, analysis, outcome))},
         analysis=analysis,
         outcome=outcome,
     )
