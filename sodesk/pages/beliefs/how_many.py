@@ -31,6 +31,8 @@ CHANCE = "The chance of getting there"
 NARROWEST = 1e-6
 LEAST_FACTOR = 1.1
 LEAST_CHANCE = 0.01
+_NEAR = (0.55, 0.75)
+"""Of the answer: further points, where the curve is often steep and the search has tried none."""
 _DECADES = 2
 """Powers of ten that the picture spans, up to the first above the answer."""
 
@@ -62,7 +64,8 @@ def _scene(subject: str, size: SampleSize) -> Scene:
     top = min(math.ceil(math.log10(last)), round(math.log10(limits.SAMPLE_TRIALS)))
     bottom = max(top - _DECADES, 0) if found else 0
     steps = {step * 10**power for power in range(bottom, top) for step in (1, 3)}
-    trials = sorted(steps | {10**top} | {each for each in size.tried if each > 10**bottom})
+    near = size.tried | {round(ratio * (found or 0)) for ratio in _NEAR}
+    trials = sorted(steps | {10**top} | {each for each in near if 10**bottom < each < 10**top})
     x = np.log10(trials)
     chances = [size.chance(each) for each in trials]
     marks: list[Mark] = [Curve([bottom, top], [size.wanted] * 2, "soft", 1, DOTTED, key="wanted")]

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from sodesk import words
+from sodesk.core.numbers import TINY
 from sodesk.pages.beliefs.factors import STRONG, factor_text
 from sodesk.results.beliefs.evidence import Shift, shift_of
 from sodesk.scenario.beliefs.compile import CompiledBelief
@@ -25,12 +26,17 @@ def shift_sentence(compiled: CompiledBelief) -> str:
         return ""
     shares = np.array([shift.before / shift.before.sum(), shift.after / shift.after.sum()])
     moves = np.abs(shares[1] - shares[0])
-    moved = 0 if len(moves) == 2 else int(moves.argmax())
+    pooled = compiled.counts / compiled.counts.sum()
+    surprises = moves**2 / (pooled * (1 - pooled)).clip(TINY)
+    moved = 0 if len(moves) == 2 else int(surprises.argmax())
     before, after = (words.rate(share, np.array([0, moves[moved]])) for share in shares[:, moved].tolist())
     is_finite = math.isfinite(shift.log_bayes_factor)
     weight = f" (Bayes factor {factor_text(shift.log_bayes_factor)})" if is_finite else ""
+    place = f"about {words.counted(shift.before.sum(), 'observation')}"
+    if shift.entries != shift.before.sum():
+        place += f" (entry {shift.entries:,})"
     return (
-        f"The data look changed after about {words.counted(shift.before.sum(), 'observation')}: "
+        f"The data look changed after {place}: "
         f"the share of {words.named(compiled.outcomes[moved])} goes from {before} to {after}{weight}."
     )
 

@@ -22,6 +22,8 @@ _EVIDENCE = {
     "table": "Outcome by outcome",
 }
 
+_MOST_ROWS_UNDER_PICTURE = 3
+
 
 class FairView(PageView[FairSettings, Page]):
     TYPE = FAIR
@@ -32,14 +34,14 @@ class FairView(PageView[FairSettings, Page]):
         self.outcomes = self.add_canvas(OUTCOMES)
         self.running = self.add_canvas(RUNNING)
         self.by_prior = self.add_canvas(BY_PRIOR)
-        self.table = self.add_grid(OUTCOMES, 6)
+        self.table = self.add_grid(OUTCOMES, 8)
         self.components = self.add_grid(COMPONENTS, 3, wide_first=True)
         self.suspect = self.add_remark("outcome")
         self.why = self.add_remark("why", text_label(soft=True))
         self.other_priors = self.add_remark("prior", text_label(soft=True))
         pictures = row((self.outcomes, 1), (self.running, 1), (self.by_prior, 1))
         remarks = (self.add_remark("change"), self.suspect, self.why, self.other_priors)
-        self.setLayout(column((pictures, 1), self.table, self.components, *remarks))
+        self.setLayout(column((pictures, 100), self.table, self.components, *remarks, None))
 
         self.evidence = Choice("Show the evidence", lambda i: document.adjust(evidence=list(_EVIDENCE)[i]))
         self.null = Grid("What fair means", 6, wide_first=True)
@@ -73,7 +75,8 @@ class FairView(PageView[FairSettings, Page]):
     def show_page(self, page: Page, glide: bool) -> None:
         """Only the chosen evidence is drawn, with the remarks that go with it."""
         shown = self.settings.evidence
-        hidden = {RUNNING: shown != "running", BY_PRIOR: shown != "prior"}
+        is_crowded = shown == "table" and len(page.tables[OUTCOMES].rows) > _MOST_ROWS_UNDER_PICTURE
+        hidden = {RUNNING: shown != "running", BY_PRIOR: shown != "prior", OUTCOMES: is_crowded}
         remark = "why" if shown == "prior" else "prior"
         chosen = replace(
             page,

@@ -64,9 +64,10 @@ def guides_for(compiled: CompiledBelief, analysis: BeliefAnalysis) -> Guides:
 
 
 def fraction_text(probability: float) -> str:
-    """As "1/6", or as a percentage if it is no simple fraction."""
+    """As "1/6", or as a percentage if that is simpler."""
     fraction = Fraction(probability).limit_denominator(_LARGEST_DENOMINATOR)
-    is_simple = math.isclose(fraction, probability, rel_tol=SUM_TOLERANCE)
+    is_handier = 100 % fraction.denominator or fraction.numerator == 1
+    is_simple = is_handier and math.isclose(fraction, probability, rel_tol=SUM_TOLERANCE)
     return str(fraction) if is_simple else f"{words.precise(100 * probability, 4)}%"
 
 
