@@ -64,7 +64,7 @@ def _scene(subject: str, size: SampleSize) -> Scene:
     top = min(math.ceil(math.log10(last)), round(math.log10(limits.SAMPLE_TRIALS)))
     bottom = max(top - _DECADES, 0) if found else 0
     steps = {step * 10**power for power in range(bottom, top) for step in (1, 3)}
-    near = size.tried | {round(ratio * (found or 0)) for ratio in _NEAR}
+    near = size.tried | {round(ratio * found) for ratio in _NEAR if found}
     trials = sorted(steps | {10**top} | {each for each in near if 10**bottom < each < 10**top})
     x = np.log10(trials)
     chances = [size.chance(each) for each in trials]
