@@ -259,3 +259,24 @@ def test_a_scored_trial_needs_a_finite_utility():
     scenario = coin_run({}, {"curve": "1 / (x - 1)"}, trials=4, score="each")
     with pytest.raises(Fault, match="not finite at 1,"):
         compile_run(scenario, "r").check_ends()
+
+
+@pytest.mark.parametrize("values", [[900, -750_000], [-5, 9000]])
+def test_years_of_a_rare_event_stay_exact(values):
+    """Given the probability p of the event, the run is a Markov chain over how often it has come."""
+    utility = {"upper": "x", "lower": "x - 3e6", "fall_at": 0, "halts": True}
+    belief = {"values": values, "mixture": [{"weight": 1, "known": [1 - p, p]} for p in (2e-4, 1e-3)]}
+    start = 400_000 if values[0] > 0 else 4000
+    analysis = analyse_run(coin_run(belief, utility, trials=3650, goes_on=0.9995, start=start), "r")
+    events = np.arange(60)
+    wanted = 0
+    for p in (2e-4, 1e-3):
+        alive = 1.0 * (events == 0)
+        for t in range(1, 3651):
+            alive = (1 - p) * alive + p * np.append(0, alive[:-1])
+            x = start + (t - events) * values[0] + events * values[1]
+            ends = np.where(x <= 0, 1, 0.0005 if t < 3650 else 1)
+            wanted += alive * ends @ (x - 3e6 * (x <= 0)) / 2
+            alive *= 1 - ends
+    assert analysis.udp[0].utility.error == 0
+    assert analysis.udp[0].utility.value == pytest.approx(wanted, rel=1e-9)

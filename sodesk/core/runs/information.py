@@ -66,7 +66,7 @@ class _Regret:
         self._centre = float(utilities[best])
         self._today = utilities - self._centre
         self._uncertain = {
-            i: conditional_utility(option.rules, option.capped, option.scoring, self._centre)
+            i: conditional_utility(option.rules, option.capped, option.scoring, self._centre, option.band)
             for i, option in enumerate(options)
             if not option.belief.is_known
         }

@@ -12,6 +12,7 @@ from sodesk.core.cache import cached_property
 from sodesk.core.numbers import TINY, Estimate, Flags, Floats, rounding_error
 from sodesk.core.runs.capped import CAP, CappedUtility
 from sodesk.core.runs.distribution import Cells, RunDistribution, Score
+from sodesk.core.runs.exact.band import Band, likely_band
 from sodesk.core.runs.exact.counts import counts_fit, distribution_by_counts
 from sodesk.core.runs.exact.extremes import extreme_ends
 from sodesk.core.runs.exact.moments import mean_and_sd
@@ -113,14 +114,21 @@ class Option:
         """About the outcomes of `merged_rules`."""
         return self.merged_belief(self.belief)
 
-    def _listed(self, stages: tuple[int, ...]) -> RunDistribution | None:
+    @cached_property
+    def band(self) -> Band | None:
+        """Of the states that its scoring needs, those that are listed. None is all of them."""
+        if not self.scoring.needs_path:
+            return None
+        return likely_band(self.merged_rules, [self._belief], self.scoring.stages, self.extreme_utilities)
+
+    def _listed(self, stages: tuple[int, ...], band: Band | None = None) -> RunDistribution | None:
         """The states at these stages, if the run lasts so long. None if whole runs must be simulated instead."""
         rules = self.merged_rules
         lattice = positions_lattice(rules, stages)
         if lattice and (self._belief.is_discrete or rules.is_orderless):
             return distribution_by_positions(rules, self._belief, lattice, stages)
-        if counts_fit(rules, stages):
-            return distribution_by_counts(rules, self._belief, stages)
+        if counts_fit(rules, stages, band=band):
+            return distribution_by_counts(rules, self._belief, stages, band)
         return distribution_by_walks(rules, self.proposal, lattice, stages) if lattice else None
 
     def over_time(self, stages: tuple[int, ...]) -> RunDistribution:
@@ -129,7 +137,7 @@ class Option:
 
     def distribution(self) -> RunDistribution:
         """Of the run's state at its end. Raises NotFiniteError if a trial that is scored has no utility."""
-        found = self._listed(self.scoring.stages)
+        found = self._listed(self.scoring.stages, self.band)
         if found is None:
             found = distribution_by_runs(self.capped, self.proposal, self.scoring)
         elif self.scoring.needs_path:

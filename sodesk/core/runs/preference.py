@@ -1,15 +1,17 @@
 """The preference for uncertainty (Myers 1993, section 11): an option's expected utility in many like runs at once."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sodesk.core.beliefs.belief import Belief
+from sodesk.core.cache import cached_property
 from sodesk.core.numbers import TIE, Floats, Ints, tied
 from sodesk.core.runs.distribution import FEW_STAGES, ExpectedUtilities
+from sodesk.core.runs.exact.band import Band, likely_band
 from sodesk.core.runs.exact.counts import counts_fit, utilities_by_counts
+from sodesk.core.runs.exact.extremes import extreme_ends
 from sodesk.core.runs.length import Length
 from sodesk.core.runs.option import Option
 from sodesk.core.runs.rules import Rules
@@ -22,7 +24,8 @@ _RANK_DECIMALS = 12
 """Variances that agree to so many decimals of the largest differ only by rounding."""
 
 
-class Batch(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Batch:
     """An option with every combination of some beliefs, lengths and starts in place of its own."""
 
     option: Option
@@ -30,20 +33,31 @@ class Batch(NamedTuple):
     lengths: Sequence[Length]
     starts: Floats
 
-    @property
+    @cached_property
     def _rules(self) -> Rules:
         """Their start is the largest, which says how large the rounding may be."""
         trials = max(length.longest for length in self.lengths)
         start = float(self.starts[np.abs(self.starts).argmax()])
         return replace(self.option.merged_rules, trials=trials, start=start)
 
-    @property
+    @cached_property
     def _scorings(self) -> list[Scoring]:
         return [replace(self.option.scoring, length=length) for length in self.lengths]
 
+    @cached_property
+    def _merged_beliefs(self) -> list[Belief]:
+        merged = {belief: self.option.merged_belief(belief) for belief in self.beliefs}
+        return [merged[belief] for belief in self.beliefs]
+
+    @cached_property
+    def _band(self) -> Band | None:
+        farthest = extreme_ends(self._rules, self._merged_beliefs[-1])
+        utilities = self.option.capped(farthest.position[:, 0], farthest.fallen)
+        return likely_band(self._rules, self._merged_beliefs, stages_of(self._scorings), utilities)
+
     @property
     def fits_exactly(self) -> bool:
-        return counts_fit(self._rules, stages_of(self._scorings), len(self.starts), _EXACT_WORK)
+        return counts_fit(self._rules, stages_of(self._scorings), len(self.starts), _EXACT_WORK, self._band)
 
     @property
     def can_be_sampled(self) -> bool:
@@ -52,10 +66,8 @@ class Batch(NamedTuple):
 
     def expected_utilities(self, *, exactly: bool) -> ExpectedUtilities:
         """By [belief, length, start]."""
-        merged = {belief: self.option.merged_belief(belief) for belief in self.beliefs}
-        beliefs = [merged[belief] for belief in self.beliefs]
-        route = utilities_by_counts if exactly else utilities_by_sampling
-        return route(self.option.capped, self._rules, self.starts, self._scorings, beliefs)
+        asked = (self.option.capped, self._rules, self.starts, self._scorings, self._merged_beliefs)
+        return utilities_by_counts(*asked, self._band) if exactly else utilities_by_sampling(*asked)
 
 
 def uncertainty_ranks(options: Sequence[Option]) -> Ints:

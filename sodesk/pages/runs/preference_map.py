@@ -85,15 +85,19 @@ def _chosen_inputs(sweep: Sweep, settings: PreferenceSettings) -> tuple[RunInput
     return sweep.inputs[across], sweep.inputs[up]
 
 
+def _first_span(analysis: RunAnalysis, each: RunInput, settings: PreferenceSettings) -> Span:
+    span = usual_span(analysis, each)
+    given = settings.span_given(each)
+    return replace(span, low=given[0], high=given[1]) if given else span
+
+
 def _flips(sweep: Sweep, each: RunInput, settings: PreferenceSettings) -> Flips:
     """Their span is the one to draw."""
-    span = usual_span(sweep.analysis, each)
-    if given := settings.span_given(each):
-        return flips_in(sweep, replace(span, low=given[0], high=given[1]))
+    span = _first_span(sweep.analysis, each, settings)
     flips = flips_in(sweep, span)
     room = _FURTHER * (span.high - span.low)
     wider = span.reaching(span.low - room if span.low < 0 or each.is_position else 0, span.high + room)
-    if flips.nearest or wider == span or sweep.cost > _QUICK:
+    if flips.nearest or settings.span_given(each) or wider == span or sweep.cost > _QUICK:
         return flips
     further = flips_in(sweep, wider)
     if not further.nearest:
@@ -237,18 +241,20 @@ def make(scenario: Scenario, name: str, settings: PreferenceSettings) -> Prefere
     analysis = sweep.analysis
     if len(analysis.labels) < 2:
         raise NoFigure("a choice needs at least two options")
-    across, up = (_flips(sweep, each, settings) for each in _chosen_inputs(sweep, settings))
+    x, y = _chosen_inputs(sweep, settings)
+    across = _flips(sweep, x, settings)
     (headline, *details), figures = _flip_sentences(analysis, across, is_headline=True)
-    up_sentences, up_figures = _flip_sentences(analysis, up, is_headline=False)
-    why, why_figures, why_picture = _why(name, analysis)
     page = PreferencePage(
-        verdict=f"{headline}\n{' '.join([*details, up_sentences[0], *why])}",
-        figures={**figures, **up_figures, **why_figures},
-        pictures=why_picture,
+        verdict=f"{headline}\n{' '.join(details)}",
         titles={each.id: input_title(analysis, each) for each in sweep.inputs.values()},
         across=across.span,
-        up=up.span,
+        up=_first_span(analysis, y, settings),
     )
+    report(0, page)
+    up = _flips(sweep, y, settings)
+    up_sentences, up_figures = _flip_sentences(analysis, up, is_headline=False)
+    why, why_figures, why_picture = _why(name, analysis)
+    page = replace(page, verdict=f"{headline}\n{' '.join([*details, up_sentences[0], *why])}", up=up.span)
     report(0, page)
     found = preference_map(sweep, across.span, up.span)
     claims, claim_figures = _claims_sentence(analysis, found)
@@ -259,7 +265,7 @@ def make(scenario: Scenario, name: str, settings: PreferenceSettings) -> Prefere
     picture = Picture(partial(_scene, name, analysis, found, across, up), (580 if why else 854, 420))
     return replace(
         page,
-        figures={**page.figures, **claim_figures, **wins},
+        figures={**figures, **up_figures, **why_figures, **claim_figures, **wins},
         remarks={RULE_OF_THUMB: claims},
         pictures={MAP_PICTURE: picture, **why_picture},
         winners=found.winners,

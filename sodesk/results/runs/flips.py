@@ -4,7 +4,7 @@ The input is scanned over its span, and the nearest change on each side of its p
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -119,10 +119,23 @@ def _nearest_on(side: int, sweep: Sweep, span: Span, line: Line, worths: Worths)
     # A sample that cannot tell the options apart does not show that the choice stands.
     stands = best[:, :first].sum(axis=0) == 1 if worths.sampled else best[:, :first].any(axis=0)
     before = np.append(now, values[:first][stands])[-1]
-    flip = Flip(
+    return Flip(
         options, float(before), float(values[first]), False, float(beaten[0]) if len(beaten) else None
     )
-    return flip if sweep.is_sampled else _bisected(sweep, span, flip)
+
+
+def _narrowed(sweep: Sweep, span: Span, flip: Flip) -> Flip:
+    """Bisection would cost a sample for each step, so a sampled run scans once more, between the flip's two values."""
+    if not sweep.is_sampled:
+        return _bisected(sweep, span, flip)
+    between = replace(span, low=min(flip.before, flip.at), high=max(flip.before, flip.at))
+    if not sweep.can_be_sampled([between.line(_SIMULATED_VALUES)]):
+        return flip
+    closer = _nearest_on(1 if flip.is_above else -1, sweep, between, *_scan(sweep, between))
+    if closer is None or closer.options != flip.options:
+        return flip
+    nearer = max if flip.is_above else min
+    return flip._replace(before=nearer(flip.before, closer.before), at=closer.at)
 
 
 def flips_in(sweep: Sweep, span: Span) -> Flips:
@@ -131,7 +144,9 @@ def flips_in(sweep: Sweep, span: Span) -> Flips:
     defined = line.values[_best(worths).any(axis=0)].tolist()
     return Flips(
         span,
-        sorted(found, key=lambda flip: abs(flip.at - span.input.now)),
+        sorted(
+            (_narrowed(sweep, span, flip) for flip in found), key=lambda flip: abs(flip.at - span.input.now)
+        ),
         (defined[0], defined[-1]) if len(defined) > 1 else None,
         worths.sampled,
     )

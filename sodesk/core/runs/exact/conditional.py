@@ -14,6 +14,7 @@ from sodesk.core.numbers import TINY, Floats
 from sodesk.core.runs.capped import CappedUtility
 from sodesk.core.runs.distribution import Cells
 from sodesk.core.runs.exact import bernstein
+from sodesk.core.runs.exact.band import Band
 from sodesk.core.runs.exact.counts import counts_fit, counts_table
 from sodesk.core.runs.exact.moments import conditional_mean
 from sodesk.core.runs.exact.positions import positions_lattice
@@ -108,7 +109,7 @@ def _in_closed_form(rules: Rules, scoring: Scoring, centre: float) -> Conditiona
 
 
 def conditional_utility(
-    rules: Rules, utility: CappedUtility, scoring: Scoring, centre: float
+    rules: Rules, utility: CappedUtility, scoring: Scoring, centre: float, band: Band | None = None
 ) -> ConditionalUtility:
     """By the cheapest of a closed form, a table of counts and a walk. `utility` holds the merged form of `rules`."""
     if utility.utility.is_position and rules.ignores_position and not scoring.each:
@@ -116,8 +117,8 @@ def conditional_utility(
     merged, members = rules.merged()
     offset = _Offset(utility, members, scoring, centre)
     lattice = positions_lattice(merged, scoring.stages)
-    if counts_fit(merged, scoring.stages, share=_SMALL_TABLE if lattice else 1):
-        table = counts_table(merged, scoring.stages, (rules.start,))
+    if counts_fit(merged, scoring.stages, share=_SMALL_TABLE if lattice else 1, band=band):
+        table = counts_table(merged, scoring.stages, (rules.start,), band)
         if lattice is None or lattice.work >= _MOVES_PER_TERM * len(table.trials):
             return offset.by_counts(table)
     if lattice is None:

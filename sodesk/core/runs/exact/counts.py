@@ -5,7 +5,7 @@ a `Walk`, and does not depend on the belief.
 """
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from sodesk.core.runs.distribution import (
     can_list,
     probability_error,
 )
+from sodesk.core.runs.exact.band import Band
 from sodesk.core.runs.exact.counts_probability import log_counts_probability
 from sodesk.core.runs.exact.pascal import pascal_table, suits_pascal
 from sodesk.core.runs.exact.walk import Walk
@@ -34,14 +35,16 @@ _LATTICE_SLACK = 20
 """An orderless run lists only its stages, so its lattice may have this many times the work that a walk is allowed."""
 
 
-def counts_fit(rules: Rules, stages: Collection[int], starts: int = 1, share: float = 1.0) -> bool:
+def counts_fit(
+    rules: Rules, stages: Sequence[int], starts: int = 1, share: float = 1.0, band: Band | None = None
+) -> bool:
     """Whether the table over counts can be made, within this share of the memory and the time that a run is allowed.
 
     With k outcomes that go on, t trials have C(t + k - 1, t) sets of counts, and trials 0 to n have C(n + k, k).
     """
     k = rules.continuing
     n = rules.trials
-    listed = sum(math.comb(t + k - 1, t) if k else 1 for t in stages)
+    listed = band.states(stages) if band else sum(math.comb(t + k - 1, t) if k else 1 for t in stages)
     if listed * max(k, 2 * starts) > share * limits.RUN_CELLS:
         return False
     if not can_list(listed * starts, stages, share):
@@ -53,19 +56,23 @@ def counts_fit(rules: Rules, stages: Collection[int], starts: int = 1, share: fl
 
 
 @by_value(8)
-def counts_table(rules: Rules, stages: tuple[int, ...], starts: tuple[float, ...]) -> Cells:
+def counts_table(
+    rules: Rules, stages: tuple[int, ...], starts: tuple[float, ...], band: Band | None = None
+) -> Cells:
     """For merged rules whose `counts_fit`. Its weights are the shares of orders, by [cell, start]."""
     if starts == (rules.start,) and suits_pascal(rules):
         return pascal_table(rules, stages)
     lattice = lattice_of(tuple(tags(rules.continuing, 1)), rules.trials, _LATTICE_SLACK * limits.RUN_WORK)
     if lattice is None:
         raise too_big("the run")
-    return Walk(rules, lattice, np.array(starts), stages).over_counts()
+    return Walk(rules, lattice, np.array(starts), stages, band=band).over_counts()
 
 
-def distribution_by_counts(rules: Rules, belief: Belief, stages: tuple[int, ...]) -> RunDistribution:
+def distribution_by_counts(
+    rules: Rules, belief: Belief, stages: tuple[int, ...], band: Band | None
+) -> RunDistribution:
     """Cells that are possible stay in, even if their probability underflows."""
-    table = counts_table(rules, stages, (rules.start,))
+    table = counts_table(rules, stages, (rules.start,), band)
     assert table.counts is not None
     log_probability = log_counts_probability(belief, table.counts, table.trials)
     cells = table._replace(counts=None).scaled(np.exp(log_probability)[:, None])
@@ -95,10 +102,11 @@ def utilities_by_counts(
     starts: Floats,
     scorings: Sequence[Scoring],
     beliefs: Sequence[Belief],
+    band: Band | None,
 ) -> ExpectedUtilities:
     """By [belief, scoring, start], from one table. The scorings differ only in length. The errors are those of rounding."""
     with np.errstate(all="ignore"):
-        table = counts_table(rules, stages_of(scorings), tuple(starts.tolist()))
+        table = counts_table(rules, stages_of(scorings), tuple(starts.tolist()), band)
     assert table.counts is not None
     probabilities = np.exp([log_counts_probability(belief, table.counts, table.trials) for belief in beliefs])
     utilities = utility(table.position, table.fallen[:, None])

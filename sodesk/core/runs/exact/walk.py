@@ -18,6 +18,7 @@ import numpy as np
 from sodesk.core.numbers import Flags, Floats, Ints
 from sodesk.core.progress import checkpoint
 from sodesk.core.runs.distribution import Cells
+from sodesk.core.runs.exact.band import Band
 from sodesk.core.runs.exact.cuts import cuts_at
 from sodesk.core.runs.lattice import Lattice
 from sodesk.core.runs.rules import Rules
@@ -44,6 +45,7 @@ class Walk:
 
     The rules must be `merged`, and the lattice must have a move for each outcome that does not end the run. Either
     `starts` or the probabilities may be a batch. `pool`, by [column, estimate], sums a batch up as it goes.
+    States outside a `band` are not listed.
     """
 
     def __init__(
@@ -53,12 +55,14 @@ class Walk:
         starts: Floats,
         stages: Collection[int],
         pool: Floats | None = None,
+        band: Band | None = None,
     ) -> None:
         self._rules = rules
         self._lattice = lattice
         self._starts = starts
         self._stages = set(stages)
         self._pool = pool
+        self._band = band
         self._moves = rules.continuing
         self._sums = lattice.sums(np.array(rules.values[: self._moves]))
         self._cuts: dict[Threshold, list[slice]] = {}
@@ -206,6 +210,10 @@ class Walk:
 
     def _keep(self, block: _Block, weight: Floats, first_state: int = 0) -> None:
         """List a cell for each state that has weight, which is by [state, column]."""
+        if self._band:
+            skipped = max(self._band.firsts[block.layer] - first_state, 0)
+            weight = weight[skipped : max(self._band.ends[block.layer] - first_state, 0)]
+            first_state += skipped
         states = np.flatnonzero(weight[:, 0] != 0 if weight.shape[1] == 1 else weight.any(axis=1))
         if len(states):
             self._blocks.append(block)
