@@ -59,6 +59,13 @@ def rows(user):
     )
     yield Row("The same after a change of belief", ours, 0.001)
 
+    def thousand(repeat, *edits):
+        return utility(put((*path, "trials"), 1000), put((*path, "start"), repeat), *edits)
+
+    fixed = median_time(thousand, 5)
+    ours = median_time(lambda repeat: thousand(repeat, put((*path, "goes_on"), 0.995)), 5)
+    yield Row("Any of 1 to 1,000 trials", ours, 1.5 * fixed, note=f"{ours / fixed:.1f}× the fixed length")
+
     def long(repeat):
         return utility(put((*path, "trials"), 10_000), put((*path, "start"), repeat))
 

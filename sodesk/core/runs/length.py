@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sodesk.core.cache import cached_property
-from sodesk.core.numbers import Floats
+from sodesk.core.numbers import TINY, Floats
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Length:
     def _planned(self) -> Floats:
         """P(N = t)."""
         trials, weights = np.transpose(self.weights)
-        return np.bincount(trials.astype(int).clip(max=self.longest), weights / weights.sum())
+        return np.bincount(trials.astype(int).clip(max=self.longest), (weights / weights.sum()).clip(TINY))
 
     @cached_property
     def _planned_at_least(self) -> Floats:

@@ -58,7 +58,7 @@ def input_unit(analysis: RunAnalysis, each: RunInput) -> Unit:
 def value_text(analysis: RunAnalysis, each: RunInput, value: float) -> str:
     if each.is_probability:
         return f"{words.precise(100 * value, _PERCENT_DIGITS)}%"
-    return input_unit(analysis, each).threshold(value)
+    return input_unit(analysis, each).given(value)
 
 
 def input_axis(analysis: RunAnalysis, span: Span) -> Axis:

@@ -34,8 +34,9 @@ def named_parts(analysis: RunAnalysis, gap: Gap) -> dict[str, Estimate]:
 def why_sentence(analysis: RunAnalysis, gap: Gap) -> str:
     parts = named_parts(analysis, gap)
     largest = max(parts, key=lambda name: parts[name].value)
+    leads = f"leads {named_options(analysis, [gap.rival])}" if len(analysis.labels) > 2 else "leads"
     return (
-        f"Now {named_options(analysis, [gap.best])} leads by {words.figure(gap.total)} in {EXPECTED_UTILITY}, "
+        f"Now {named_options(analysis, [gap.best])} {leads} by {words.figure(gap.total)} in {EXPECTED_UTILITY}, "
         f"above all through {largest}."
     )
 

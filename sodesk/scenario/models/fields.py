@@ -13,7 +13,7 @@ from sodesk.scenario.faults import Unclear, quote
 from sodesk.scenario.frozen import FrozenDict, frozen
 
 
-def _number(value: object) -> int | float | str:
+def as_number(value: object) -> int | float | str:
     if isinstance(value, Unclear):
         raise ValueError(value.reason)
     if isinstance(value, int | float | str) and not isinstance(value, bool):
@@ -23,8 +23,8 @@ def _number(value: object) -> int | float | str:
 
 def _payoff(value: object) -> "int | float | str | dict[str, int | float | str]":
     if isinstance(value, dict):
-        return FrozenDict({_name(criterion): _number(each) for criterion, each in value.items()})
-    return _number(value)
+        return FrozenDict({_name(criterion): as_number(each) for criterion, each in value.items()})
+    return as_number(value)
 
 
 def _name(value: object) -> str:
@@ -49,9 +49,9 @@ def _observation(value: object) -> str | dict[str, int]:
 
 def _curve(value: object) -> "int | float | str | Points":
     if not isinstance(value, list | tuple):
-        return _number(value)
+        return as_number(value)
     if all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in value):
-        return tuple((_number(x), _number(y)) for x, y in value)
+        return tuple((as_number(x), as_number(y)) for x, y in value)
     raise ValueError("should be a formula in x, or points such as [[0, 0], [10, 1]]")
 
 
@@ -72,7 +72,7 @@ Table = Annotated[dict[str, T], FrozenDict]
 """Every field that holds a dict is one of these, with `FrozenDict()` for its default."""
 FreeForm = Annotated[Any, AfterValidator(frozen)]
 Number = Annotated[
-    int | float | str, PlainValidator(_number, json_schema_input_type=float | str), HoldsFormulas()
+    int | float | str, PlainValidator(as_number, json_schema_input_type=float | str), HoldsFormulas()
 ]
 """A number, or a formula."""
 Payoff = Annotated[

@@ -6,13 +6,13 @@ from pydantic import PlainValidator, StrictBool
 
 from sodesk.scenario.frozen import FrozenDict
 from sodesk.scenario.models.base import Noted
-from sodesk.scenario.models.fields import BeliefName, HoldsFormulas, Name, Number, UtilityName, _number
+from sodesk.scenario.models.fields import BeliefName, HoldsFormulas, Name, Number, UtilityName, as_number
 
 
 def _trials(value: object) -> int | float | str | dict[str, int | float | str]:
     if isinstance(value, dict):
-        return FrozenDict({str(length): _number(weight) for length, weight in value.items()})
-    return _number(value)
+        return FrozenDict({str(length): as_number(weight) for length, weight in value.items()})
+    return as_number(value)
 
 
 Trials = Annotated[
