@@ -18,6 +18,7 @@ from sodesk.files.tables import Data, Request, Sheet, count_trials, pick_sheet, 
 from sodesk.scenario.beliefs.edits import add_data
 from sodesk.scenario.edits import apply
 from sodesk.scenario.faults import Fault
+from sodesk.scenario.groups.edits import gather
 from sodesk.scenario.models import Scenario, blank
 from sodesk.scenario.view import ViewState
 
@@ -25,6 +26,8 @@ from sodesk.scenario.view import ViewState
 def observe(options: argparse.Namespace) -> None:
     if options.belief and options.by:
         raise ScenarioError("--by makes several beliefs, so it cannot go with --belief")
+    if options.group and not options.by:
+        raise ScenarioError("--group needs --by, to say whose each row is")
     request = Request(
         options.column, options.count, options.of, options.by, options.outcomes, options.skip_others
     )
@@ -33,7 +36,8 @@ def observe(options: argparse.Namespace) -> None:
         added, notices = _add_observations(options, sheet, request)
     results = Results(added)
     if options.json:
-        print(json.dumps({"beliefs": results.get("beliefs"), "notices": notices}, indent=2))
+        sections = ("beliefs", "groups") if options.group else ("beliefs",)
+        print(json.dumps({**{each: results.get(each) for each in sections}, "notices": notices}, indent=2))
     else:
         print(results.verdicts())
         for notice in notices:
@@ -43,7 +47,7 @@ def observe(options: argparse.Namespace) -> None:
 def _add_observations(
     options: argparse.Namespace, sheet: Sheet, request: Request
 ) -> tuple[Scenario, Sequence[str]]:
-    """Count the trials, and save them if asked to. Returns a scenario of just the beliefs that got any, and the notices."""
+    """Count the trials, and save them if asked to. Returns a scenario of just what got any, and the notices."""
     if options.into and os.path.exists(options.into):
         source = scenarios.read(options.into)
     else:
@@ -55,14 +59,18 @@ def _add_observations(
     try:
         for name, observations in beliefs.items():
             scenario = apply(scenario, add_data(scenario, name, data.outcomes, observations))
+        if options.group:
+            scenario = apply(scenario, gather(scenario, options.group, list(beliefs)))
     except Fault as fault:
         raise ScenarioError(f"{options.into or options.data}: {fault}") from None
     if options.into:
         if source.changed_on_disk():
             raise ScenarioError(f"{options.into}: another program has just changed it, so nothing was added")
         scenarios.save(source, scenario, source.view, options.into)
-    added = {name: scenario.beliefs[name] for name in beliefs}
-    return blank().model_copy(update={"variables": scenario.variables, "beliefs": added}), data.notices
+    groups = {options.group: scenario.groups[options.group]} if options.group else {}
+    added = {name: scenario.beliefs[name] for name in (groups[options.group].members if groups else beliefs)}
+    shown = {"variables": scenario.variables, "beliefs": added, "groups": groups}
+    return blank().model_copy(update=shown), data.notices
 
 
 def _turn_to_write() -> AbstractContextManager[object]:

@@ -25,6 +25,7 @@ def add_command(command: argparse.ArgumentParser) -> None:
     )
     add("--of", metavar="NAME", help="with one --count, the column of totals")
     add("--by", metavar="NAME", help="make one belief for each value of this column")
+    add("--group", metavar="G", help="with --by, make those beliefs the members of this group")
     add("--outcomes", type=names_in, default=[], metavar="A,B,C", help="every possible outcome, seen or not")
     add("--skip-others", action="store_true", help="leave out what is none of the outcomes, with a notice")
     add("--sheet", metavar="NAME", help="which sheet of a workbook")

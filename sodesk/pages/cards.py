@@ -28,11 +28,16 @@ class Answer(NamedTuple):
 
 
 def card_addresses(scenario: Scenario) -> list[str]:
-    """In the sidebar's order, but that a long section goes last: a search's 200 beliefs would bury the search."""
+    """In the sidebar's order, but that a long section goes last: a search's 200 beliefs would bury the search.
+
+    A group's card stands for its members.
+    """
+    members = {f"beliefs.{member}" for group in scenario.groups.values() for member in group.members}
     sections = sorted(
         (*SECTIONS, "lessons"), key=lambda section: len(scenario.section(section)) > _LONG_SECTION
     )
-    return [f"{section}.{name}" for section in sections for name in scenario.section(section)]
+    addresses = (f"{section}.{name}" for section in sections for name in scenario.section(section))
+    return [address for address in addresses if address not in members]
 
 
 def kind_and_uses(scenario: Scenario, address: str) -> str:

@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 import sodesk
+from sodesk.cli.main import main
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.groups.posterior import group_posterior
 from sodesk.results.groups.group import GroupAnalysis, Likeness
@@ -159,3 +160,13 @@ def test_further_data_go_to_members_and_never_to_a_stranger_of_that_name():
     assert after.beliefs["x"] is scenario.beliefs["x"]
     assert sodesk.evaluate(after).get("groups", "g", "counts") == [4, 9, 1]
     assert apply(after, items.delete(after, [("beliefs", "m1")])).groups["g"].members == ("x (2)",)
+
+
+def test_the_command_makes_a_group_and_adds_to_it(tmp_path, capsys):
+    into = tmp_path / "class.toml"
+    for rows in ("a,3,1\nb,2,2", "b,1,0\nc,0,4"):
+        (tmp_path / "t.csv").write_text(f"who,up,down\n{rows}")
+        options = ["--count", "up", "--count", "down", "--by", "who", "--group", "class", "--into", str(into)]
+        assert main(["observe", str(tmp_path / "t.csv"), *options]) == 0
+    assert "3 members of “class”" in capsys.readouterr().out
+    assert sodesk.evaluate(sodesk.load(into)).get("groups", "class", "counts") == [6, 7]

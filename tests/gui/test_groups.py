@@ -92,8 +92,23 @@ def test_a_forms_export_of_28_students_gives_the_pooled_verdict(user, tmp_path):
             ),
             "b1",
         ),
+        (
+            table(
+                "Timestamp,Name,Heads,Tails",
+                lambda i, h: f"{stamp(i)},{f's{i}' if i > 1 else ''},{h},{20 - h}",
+            ),
+            "no name",
+        ),
     ],
-    ids=["numbered", "total in the question", "grid", "no names", "runs", "a row a flip"],
+    ids=[
+        "numbered",
+        "total in the question",
+        "grid",
+        "no names",
+        "runs",
+        "a row a flip",
+        "one name left blank",
+    ],
 )
 def test_each_shape_of_a_class_table_becomes_one_group(user, text, first):
     user.window.filing.new()

@@ -32,6 +32,8 @@ class Request:
     """Misspellings, and the named outcome that each stands for."""
     by_row: bool = False
     """Each row is a group of its own, named by its number among them."""
+    unnamed: str = ""
+    """The group of the rows that name none. Without it, they are left out."""
     reads_questions: bool = False
     """A heading such as "How many heads in 20 flips?" names the outcome "heads", and gives the total."""
 

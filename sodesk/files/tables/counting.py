@@ -213,10 +213,12 @@ class _Counting:
         if not (texts if block.trials else filled(tallies)):
             raise _LeftOut("what is to be counted is blank or marked as missing")
         for i in block.by:
-            if not row[i].strip() or cells.is_error(row[i]):
+            if not (row[i].strip() or self.request.unnamed) or cells.is_error(row[i]):
                 raise _LeftOut(f"it has no {quote(self.table.columns[i])}, so its group is unknown")
         outcomes = self.headed or self._trials(texts, block)
-        group = next((self.groups.number(row[i]) for i in block.by if outcomes), 0)
+        group = next(
+            (self.groups.number(row[i].strip() or self.request.unnamed) for i in block.by if outcomes), 0
+        )
         if tallies and outcomes:
             return [Item(group, *pair) for pair in zip(outcomes, self._counts(tallies, block), strict=True)]
         return _once_each(group, outcomes)

@@ -25,16 +25,11 @@ _TRIES = re.compile(
     f"|{cells.TOTAL_WORDS}"
 )
 _SERIAL = re.compile(r"(.* )?id|no|#|number|trial|row|bench|bag|group|team|class|table|student|day|week|year")
-_COMPARED = re.compile(r"variant|variation|version|arm|treatment|condition")
+COMPARED = re.compile(r"variant|variation|version|arm|treatment|condition")
 _POOLED = re.compile(r"name|who|student|pupil|bench|table|date|day|week|month")
 """Rows with such names repeat one experiment."""
 _LARGEST_FACE = 20
 """Larger numbers that never repeat are counts, and not outcomes."""
-_FEWEST_MEMBERS = 3
-_MANY_GROUPS = 6
-"""So many people, or named rows of another kind, are taken to be one group."""
-_SHORTEST_RUN = 5
-"""Characters."""
 _TITLE_ROWS = 3
 """Above the headings."""
 _FIRST_ROWS = 200
@@ -69,49 +64,6 @@ def guess_roles(table: Table, outcomes: Sequence[str] = ()) -> list[str]:
     return [roles.get(i, IGNORE) for i in range(len(table.columns))]
 
 
-class Members(NamedTuple):
-    """How a table would be split into the members of a group."""
-
-    column: int | None
-    """The one that names them. With none, each row is one."""
-    is_likely: bool
-    """Whether a group is what the user most likely wants."""
-
-
-def guess_members(table: Table, roles: Sequence[str]) -> Members | None:
-    """For a table whose columns have these roles. It is None if the rows cannot be told apart."""
-    if not filled(table.headings) or not {TRIALS, COUNTS} & set(roles):
-        return Members(roles.index(GROUPS), False) if GROUPS in roles else None
-    names = [cells.key_of(heading).rstrip("?:") for heading in table.columns]
-    values = _values(table)
-    used = [i for i, role in enumerate(roles) if role in (TRIALS, COUNTS)]
-    rows = max(len(values[i]) for i in used)
-    rows_hold_several = TRIALS not in roles or roles.count(TRIALS) > 1 or _holds_runs(values[used[0]])
-    if GROUPS in roles:
-        column = roles.index(GROUPS)
-        return Members(
-            column, len(set(values[column])) >= _MANY_GROUPS and not _COMPARED.fullmatch(names[column])
-        )
-    unused = [i for i, role in enumerate(roles) if role == IGNORE and len(set(values[i])) > 1]
-    people = [i for pattern in forms.PEOPLE for i in unused if pattern.fullmatch(names[i])]
-    if people:
-        column = max(people, key=lambda i: len(values[i]))
-        members = len(set(values[column]))
-        return Members(column, members >= _FEWEST_MEMBERS and (rows_hold_several or rows >= 2 * members))
-    if not rows_hold_several:
-        return None
-    if any(map(forms.STAMP.fullmatch, names)):
-        return Members(None, rows >= _FEWEST_MEMBERS)
-    return Members(0 if 0 in unused and len(values[0]) == rows else None, False)
-
-
-def _holds_runs(column: list[str]) -> bool:
-    """Whether its cells are long, and are nearly all different or repeat a few letters, as "HTTHT" does."""
-    shortest = min(map(len, column), default=0)
-    has_few_letters = 2 * len(set("".join(column))) <= shortest
-    return shortest >= _SHORTEST_RUN and (has_few_letters or 2 * len(set(column)) > len(column))
-
-
 _Roles = dict[int, str]
 """By position."""
 
@@ -123,7 +75,7 @@ class _Columns:
         self.outcomes = outcomes
         self.headings = table.columns
         self.names = list(map(cells.key_of, forms.subjects_of(table.columns)))
-        self.values = _values(table)
+        self.values = column_values(table)
         self.numbers = {i: numbers for i, column in enumerate(self.values) if (numbers := _counts(column))}
         """The columns of whole numbers, other than those that number the rows."""
         self.texts = [i for i in self._filled() if i not in self.numbers]
@@ -147,7 +99,7 @@ class _Columns:
             self._successes(),
             self._rows_of_counts(),
         )
-        return dict.fromkeys(self._named(_COMPARED), GROUPS) | next(shapes, self._column_of_trials())
+        return dict.fromkeys(self._named(COMPARED), GROUPS) | next(shapes, self._column_of_trials())
 
     def _outcomes_as_headings(self) -> Iterator[_Roles]:
         if len(self.headed) > 1:
@@ -181,7 +133,7 @@ class _Columns:
                 yield self._groups() | {parts[0]: COUNTS, total: TOTALS}
 
     def _groups(self) -> _Roles:
-        if self.headed or self._named(_COMPARED):
+        if self.headed or self._named(COMPARED):
             return {}
         named = [i for i in self.texts[:1] if cells.kind_of(self.values[i][0]) == cells.Kind.WORD]
         return {i: GROUPS for i in named if i not in self._named(_POOLED)}
@@ -190,7 +142,7 @@ class _Columns:
         """Each row has its own name, and then several figures, or one that is too large to be an outcome."""
         is_form = bool(self._named(forms.STAMP))
         if set(self.texts) - {0} - self.labels or (
-            self._repeats(0) and not (is_form or self._named(_COMPARED))
+            self._repeats(0) and not (is_form or self._named(COMPARED))
         ):
             return
         if len(self.figures) > 1:
@@ -206,7 +158,7 @@ class _Columns:
             are_named = all(value in self.outcomes for value in values)
             return are_named, self._repeats(i), self.outcomes.is_likely(self.values[i][-1]), i
 
-        candidates = [i for i in self._filled() if i not in self._named(_COMPARED)]
+        candidates = [i for i in self._filled() if i not in self._named(COMPARED)]
         return {max(candidates, key=likelihood, default=len(self.names) - 1): TRIALS}
 
     def _named(self, pattern: re.Pattern[str]) -> list[int]:
@@ -231,7 +183,7 @@ class _Columns:
         return sum(sum(self.numbers[i]) for i in parts) == sum(self.numbers[total])
 
 
-def _values(table: Table) -> list[list[str]]:
+def column_values(table: Table) -> list[list[str]]:
     """For each column, the keys of its cells down to the first total, less those that are missing."""
     rows = [row for row in table.top[table.start :] if len(filled(row)) > 1]
     body = list(takewhile(cells.TOTALS.isdisjoint, rows)) or rows[1:]

@@ -20,14 +20,13 @@ from sodesk.files.disk import ScenarioError
 from sodesk.files.labels import names_in, names_text
 from sodesk.files.tables import Data, Request, Sheet, TableError, count_trials, read_sheets
 from sodesk.files.tables.cells import Suggestion, is_number, key_of
+from sodesk.files.tables.members import Members, guess_members
 from sodesk.files.tables.preview import (
     COUNTS,
     GROUPS,
     TOTALS,
     TRIALS,
-    Members,
     Preview,
-    guess_members,
     guess_roles,
     likeliest_sheet,
     preview,
@@ -50,6 +49,8 @@ _LONGEST_SHOWN = 20_000
 """Characters. A longer paste is counted without being shown in the box."""
 _MOST_GROUPS_SHOWN = 8
 _MOST_NOTICES = 6
+_PASTED = "data"
+"""The title of a text that came from no file."""
 _WHEN_EMPTY = (
     "A table may have a row for each trial, or counts such as visitors and conversions. "
     "You will see what was understood before anything is added."
@@ -189,7 +190,7 @@ class DataDialog(Dialog):
         self._later(self._reading, lambda: read_sheets(path), self._take, "Reading…")
 
     def _take_text(self, text: str) -> None:
-        self._take({"": Sheet.of_text("The text", "data", text)})
+        self._take({"": Sheet.of_text("The text", _PASTED, text)})
 
     def _take(self, sheets: dict[str, Sheet]) -> None:
         shown = {name: sheet for name, sheet in sheets.items() if not sheet.is_hidden} or sheets
@@ -314,6 +315,7 @@ class DataDialog(Dialog):
             ticks=dict(self._ticks),
             spellings=dict(self._spellings),
             by_row=members is not None and members.column is None,
+            unnamed="no name" if members and members.is_form else "",
             reads_questions=True,
         )
         self._later(self.worker, lambda: count_trials(table.sheet, request), self._show_data, "Counting…")
@@ -346,9 +348,9 @@ class DataDialog(Dialog):
         if self._target is _Target.SELECTED and self._columns(GROUPS):
             notices.insert(0, f"the groups are added together to {quote(self._belief)}")
         if self._target in _INTO_A_GROUP:
-            names = words.listed(map(words.named, self._by_member(data)), most=2)
+            members = words.listed(map(words.named, self._by_member(data)), most=2)
             notices.insert(
-                0, f"these are the trials of {words.counted(len(data.beliefs), 'member')}: {names}"
+                0, f"these are the trials of {words.counted(len(data.beliefs), 'member')}: {members}"
             )
         self.notices.setText("\n".join(Fault((), _without_options(notice)).sentence for notice in notices))
         names = list(data.beliefs)[:_MOST_GROUPS_SHOWN]
@@ -382,7 +384,8 @@ class DataDialog(Dialog):
             are_named = self._members is not None and self._members.column is not None
             edits = group_edits.add_data(scenario, name, data.outcomes, by_member, are_named=are_named)
         else:
-            name = free_name(self._sheets[self.sheet.currentIndex()].title, scenario.groups)
+            title = self._sheets[self.sheet.currentIndex()].title
+            name = free_name("group" if title == _PASTED else title, scenario.groups)
             edits = group_edits.create_from_data(scenario, name, data.outcomes, by_member)
         self._document.edit("import observations", edits, f"groups.{name}")
 

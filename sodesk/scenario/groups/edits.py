@@ -42,6 +42,14 @@ def add_members(name: str, members: Sequence[str]) -> list[Edit]:
     return [Edit("extend", ("groups", name, "members"), tuple(members))]
 
 
+def gather(scenario: Scenario, name: str, members: Sequence[str]) -> list[Edit]:
+    """Into the group of this name, which is made if need be."""
+    if name not in scenario.groups:
+        return create(scenario, name, members)
+    present = set(scenario.groups[name].members)
+    return _checked(scenario, name, add_members(name, [each for each in members if each not in present]))
+
+
 def remove_member(name: str, index: int) -> list[Edit]:
     """Its belief stays."""
     return [Edit("remove", ("groups", name, "members", index))]
