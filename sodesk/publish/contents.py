@@ -10,12 +10,13 @@ from sodesk.pages.page import Page
 from sodesk.pages.types import OBSTACLES
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import beliefs_drawn
+from sodesk.scenario.trees.uncertainty import unknowns_of
 from sodesk.scenario.view import ViewState
 
 _MOST_PICTURED = 8
 """Items of one section. The rest get their verdicts alone."""
 _MOST_SUBJECTS = 8
-"""Beliefs and studies of a tree. With more, the worth of each would take long to find and to read."""
+"""Beliefs, amounts and studies of a tree. With more, the worth of each would take long to find and to read."""
 
 
 class ReportedItem(NamedTuple):
@@ -51,7 +52,7 @@ def _lines(scenario: Scenario, section: str, name: str, is_pictured: bool) -> li
         return [kind_of(section).verdict(scenario, name)]
     if section == "trees":
         tree = scenario.trees[name]
-        if len(beliefs_drawn(tree)) + len(tree.studies) > _MOST_SUBJECTS:
+        if len(beliefs_drawn(tree)) + len(unknowns_of(scenario, name)) + len(tree.studies) > _MOST_SUBJECTS:
             return []
     return details(scenario, name, ())
 

@@ -6,7 +6,7 @@ from sodesk.pages.information.subjects import Subject, subject_text
 
 
 class SubjectChoice(Choice):
-    """Picks a belief or a study. The panel's buttons then observe the same belief."""
+    """Picks a belief, an amount or a study. The panel's buttons then observe the same belief."""
 
     def __init__(self, document: Document, name: str) -> None:
         super().__init__(name, lambda index: self.pick(self._choices[index]))
@@ -22,4 +22,5 @@ class SubjectChoice(Choice):
 
     def show_subject(self, subject: Subject) -> None:
         self._choices = subject.choices
-        self.show_text([subject_text(name) for name in subject.choices], subject_text(subject.name))
+        texts = {name: subject_text(name, subject.has_amounts) for name in subject.choices}
+        self.show_text(list(texts.values()), texts.get(subject.name, ""))

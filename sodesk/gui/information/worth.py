@@ -51,7 +51,7 @@ class InformationView(PageView[InformationSettings, information.InformationPage]
         self.options = self.add_canvas(information.OPTIONS)
         self.gain = self.add_canvas(information.GAIN)
         self.price = self.add_remark(information.PRICE, text_label(bold=True))
-        self.subject = SubjectChoice(self.document, "Belief or study to find out about")
+        self.subject = SubjectChoice(self.document, "Belief, amount or study to find out about")
         self.constant = ConstantGain(self.document, "A fixed gain for being right")
         self.legend = text_label(pixels=SMALL_TEXT, soft=True)
         self.controls.setLayout(column(Section("What counts as a gain", self.constant)))

@@ -10,7 +10,7 @@ from sodesk.pages.information.subjects import Subject, SubjectPage, event_name, 
 from sodesk.pages.page import Figures, Picture
 from sodesk.pages.settings import Real, Settings
 from sodesk.pages.types import PageType
-from sodesk.results.information.gains import EVERYTHING
+from sodesk.results.information.gains import EVERYTHING, knowable_subjects
 from sodesk.results.information.ranking import RankedSubject, Ranking, Worth, ranking
 from sodesk.results.information.revealed import revealed
 from sodesk.scenario.models import Scenario
@@ -30,7 +30,7 @@ _SAME_WORTH = 1e-9
 
 class InformationSettings(Settings):
     subject: str = ""
-    """The belief or study, or "everything", whose options are drawn."""
+    """The belief, amount or study, or "everything", whose options are drawn."""
     constant: Real = 0.0
     """If it is not 0, only being right counts: this is the gain whenever today's choice would turn out wrong."""
 
@@ -44,7 +44,7 @@ def _worth_text(worth: Worth | None, unit: Unit) -> str:
     return "…" if worth is None else unit.figure(worth.amount)
 
 
-def _leader_sentence(whole: Estimate, parts: dict[str, Estimate], unit: Unit) -> str:
+def _leader_sentence(whole: Estimate, parts: dict[str, Estimate], noun: str, unit: Unit) -> str:
     """Says which of the `parts`, which are ranked, is worth the most alone. It is empty if nothing is worth anything."""
     top = next(iter(parts.values()))
     if top.value <= top.error:
@@ -52,7 +52,7 @@ def _leader_sentence(whole: Estimate, parts: dict[str, Estimate], unit: Unit) ->
             return ""
         most = max(part.value + part.error for part in parts.values())
         bound = f"more than {unit.number(most)}" if most else "anything"
-        return f"No one belief is worth {bound} alone."
+        return f"No one {noun} is worth {bound} alone."
     leaders = {
         words.named(name): part
         for name, part in parts.items()
@@ -67,12 +67,17 @@ def _leader_sentence(whole: Estimate, parts: dict[str, Estimate], unit: Unit) ->
 
 
 def _several_sentences(whole: RankedSubject, others: list[RankedSubject], unit: Unit) -> tuple[str, str]:
-    opening = f"Knowing all the true probabilities is worth {_worth_text(whole.probabilities, unit)}."
+    everything = "everything that is uncertain" if whole.has_amounts else "all the true probabilities"
+    opening = f"Knowing {everything} is worth {_worth_text(whole.probabilities, unit)}."
+    if whole.has_amounts:  # a group is worth more than its members as a matter of course
+        others = [row for row in others if row.members == 1]
     parts = {row.name: row.probabilities.amount for row in others if row.probabilities}
     is_unfinished = any(row.probabilities is None and not row.is_fixed for row in others)
     if not whole.probabilities or not parts or is_unfinished:
         return opening, ""
-    return opening, _leader_sentence(whole.probabilities.amount, parts, unit)
+    return opening, _leader_sentence(
+        whole.probabilities.amount, parts, "of them" if whole.has_amounts else "belief", unit
+    )
 
 
 def _single_sentences(row: RankedSubject, unit: Unit) -> tuple[str, str]:
@@ -80,6 +85,8 @@ def _single_sentences(row: RankedSubject, unit: Unit) -> tuple[str, str]:
     outcome = _worth_text(row.outcome, unit)
     if row.is_fixed:
         return f"Knowing the outcome of {name} before you choose is worth {outcome}.", ""
+    if row.has_amounts:
+        return f"Knowing {name} before you choose is worth {_worth_text(row.probabilities, unit)}.", ""
     opening = f"Knowing the true probabilities of {name} is worth {_worth_text(row.probabilities, unit)}."
     return opening, f"Knowing its next outcome is worth {outcome}." if row.outcome else ""
 
@@ -134,7 +141,7 @@ def _remarks(found: Ranking, tree: CompiledTree, subject: Subject, unit: Unit) -
 
 
 def _page(name: str, tree: CompiledTree, unit: Unit, settings: InformationSettings) -> InformationPage:
-    subject = find_subject(tree, settings.subject)
+    subject = find_subject(tree, settings.subject, knowable_subjects(tree))
     beside = {}
     if subject.beliefs:
         beside[OPTIONS] = Picture(partial(options_scene, name, tree, subject.beliefs, unit), (424, 270))
@@ -179,7 +186,9 @@ INFORMATION = PageType(
         "for the outcome of an event, which is what textbooks call EVPI. It is an exact integral where the tree allows, "
         "and is otherwise sampled and shown with its ±. Under a utility each figure is a buying price: the sum that, "
         "taken from the start, leaves you as well off as you are now. The fixed gain for being right is the other "
-        "form of eq. 23: that amount times the probability that today's choice is wrong."
+        "form of eq. 23: that amount times the probability that today's choice is wrong. With uncertain amounts, "
+        "every probability and payoff is averaged over all that would still be unknown, and the tree is then folded. "
+        "Knowing an amount also tells of those that are correlated with it."
     ),
     released_title="Information",
     applies=has_chance,

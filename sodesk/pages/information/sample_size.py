@@ -1,5 +1,6 @@
 """The page Plan a study: what is the best size of a study?"""
 
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -7,12 +8,19 @@ import numpy as np
 from sodesk import words
 from sodesk.core import limits
 from sodesk.core.information.samples.sizes import round_sizes
-from sodesk.pages.information.pictures.sample_size import purchase_scene
-from sodesk.pages.information.subjects import SubjectPage, has_beliefs, require_subject
+from sodesk.pages.information.pictures.sample_size import Terms, purchase_scene
+from sodesk.pages.information.subjects import Subject, SubjectPage, has_unknowns, require_subject
 from sodesk.pages.page import Figures, Picture, Table
 from sodesk.pages.settings import Settings, Whole
 from sodesk.pages.types import PageType
-from sodesk.results.information.gains import EVERYTHING
+from sodesk.results.information.gains import (
+    EVERYTHING,
+    amounts_among,
+    possible_members,
+    unmeasurable,
+    variables_among,
+)
+from sodesk.results.information.prices import price
 from sodesk.results.information.revealed import equivalents_of
 from sodesk.results.information.sample_size import Advice, AfterOneTrial, Purchase, after_one_trial, purchase
 from sodesk.scenario.models import Scenario
@@ -21,9 +29,15 @@ from sodesk.units import NO_UNIT, Unit
 
 CURVES = "Worth against cost"
 ONE_TRIAL = "One trial"
-"""The titles of the picture and of the table."""
+SIZES = "Some sizes"
+"""The titles of the picture and of the tables. A tree with amounts has the second table."""
 _MOST_LISTED = 12
 """Beliefs in the table of one trial."""
+_TABLED_SIZES = 5
+_OF_BELIEFS = Terms()
+_OF_AMOUNT = Terms("measurement", "measurement", "its true value")
+_OF_AMOUNTS = Terms("measurement", "measurement", "their true values")
+_OF_MIXED = Terms(truth="all that it tells of")
 
 
 class SampleSizeSettings(Settings):
@@ -33,14 +47,29 @@ class SampleSizeSettings(Settings):
     """The most trials that are drawn, or 0 for a range that suits the advice. The advice covers every size."""
 
 
-def _advice_text(advice: Advice, of: str, unit: Unit) -> str:
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class SampleSizePage(SubjectPage):
+    amounts: list[str]
+    """Those that the study measures."""
+    members: list[str]
+    """All that a study of this tree could list."""
+
+
+def _terms_of(tree: CompiledTree, members: tuple[str, ...]) -> Terms:
+    amounts = amounts_among(tree, members)
+    if len(amounts) == len(members):
+        return _OF_AMOUNTS if len(members) > 1 else _OF_AMOUNT
+    return _OF_MIXED if amounts or variables_among(tree, members) else _OF_BELIEFS
+
+
+def _advice_text(advice: Advice, of: str, unit: Unit, noun: str) -> str:
     search = advice.search
     largest = round_sizes()[-1]
     if search.cannot_pay:
-        return f"Buy no observations {of}.\nNo study of any size would repay its cost."
+        return f"Buy no {noun}s {of}.\nNo study of any size would repay its cost."
     if not search.pays and search.tried[-1] == largest:
         return (
-            f"No study {of} with up to {largest:,} observations clearly repays its cost.\n"
+            f"No study {of} with up to {largest:,} {noun}s clearly repays its cost.\n"
             f"Larger ones cannot be computed, and may net up to {unit.number(advice.at_most)}."
         )
     if not search.pays:
@@ -50,7 +79,7 @@ def _advice_text(advice: Advice, of: str, unit: Unit) -> str:
         )
     about = "" if search.is_exact else "about "
     text = (
-        f"Buy {about}{words.counted(advice.trials, 'observation')} {of}, for a net gain of {unit.figure(advice.net)}.\n"
+        f"Buy {about}{words.counted(advice.trials, noun)} {of}, for a net gain of {unit.figure(advice.net)}.\n"
         f"The value of that sample (EVSI) is {unit.figure(advice.worth)}, and it costs {unit.number(advice.cost)}."
     )
     if advice.trials == largest:
@@ -58,7 +87,9 @@ def _advice_text(advice: Advice, of: str, unit: Unit) -> str:
     return text
 
 
-def purchase_verdict(found: Purchase, subject: str, is_several: bool, unit: Unit = NO_UNIT) -> str:
+def purchase_verdict(
+    found: Purchase, subject: str, is_several: bool, unit: Unit = NO_UNIT, terms: Terms = _OF_BELIEFS
+) -> str:
     """`unit` is that of the figures."""
     if subject == EVERYTHING:
         of = "of every belief"
@@ -67,20 +98,20 @@ def purchase_verdict(found: Purchase, subject: str, is_several: bool, unit: Unit
     else:
         of = f"of {words.named(subject)}"
     if found.advice:
-        return _advice_text(found.advice, of, unit)
+        return _advice_text(found.advice, of, unit, terms.observation)
     ceiling = found.ceiling
     if found.fixed_cost and ceiling.value + ceiling.error <= found.fixed_cost:
         return (
-            f"Buy no observations {of}.\nEven knowing the true probabilities, which is worth {unit.figure(ceiling)}, "
+            f"Buy no {terms.observation}s {of}.\nEven knowing {terms.truth}, which is worth {unit.figure(ceiling)}, "
             f"would not repay the fixed cost of {unit.number(found.fixed_cost)}."
         )
     worth = unit.figure(found.gains[-1]) + (" in utility" if found.in_utility else "")
-    headline = f"{words.counted(found.sizes[-1], 'observation')} {of} would be worth {worth}."
-    if ceiling.value:
+    headline = f"{words.counted(found.sizes[-1], terms.observation)} {of} would be worth {worth}."
+    if ceiling.value > ceiling.error:
         share = words.percent(min(1, found.gains[-1].value / ceiling.value))
-        detail = f"That value of a sample (EVSI) is {share} of the value of knowing the true probabilities."
+        detail = f"That value of a sample (EVSI) is {share} of the value of knowing {terms.truth}."
     else:
-        detail = "Even knowing the true probabilities is worth nothing here."
+        detail = f"Even knowing {terms.truth} is worth {unit.figure(ceiling) if ceiling.error else 'nothing'} here."
     if found.in_utility:
         return f"{headline}\n{detail} Under this utility no price can be put on it."
     if ceiling.value:
@@ -89,9 +120,15 @@ def purchase_verdict(found: Purchase, subject: str, is_several: bool, unit: Unit
 
 
 def _observation_sentence(tree: CompiledTree, beliefs: tuple[str, ...]) -> str:
-    if len(beliefs) > 1:
+    if amounts := amounts_among(tree, beliefs):
+        errors = [
+            f"{Unit(each.model.unit).given(each.noise or 0)} for {words.named(each.name)}" for each in amounts
+        ]
+        return f"One measurement's error has a standard deviation of {words.listed(errors)}."
+    if len(beliefs) > 1 or variables_among(tree, beliefs):
         return "One observation, or trial, is one more case whose outcome you see."
-    outcomes = words.listed(map(words.named, tree.beliefs[beliefs[0]].outcomes), "or")
+    belief = (tree.uncertainty.beliefs if tree.uncertainty else tree.beliefs)[beliefs[0]]
+    outcomes = words.listed(map(words.named, belief.outcomes), "or")
     return f"One observation, or trial, is one more case seen to be {outcomes}."
 
 
@@ -148,18 +185,59 @@ def _one_trial_table(tree: CompiledTree, beliefs: tuple[str, ...]) -> Table:
     return Table(["If one trial shows", "Probability", "Then choose", measure, "Gain from switching"], rows)
 
 
-def _make(scenario: Scenario, name: str, settings: SampleSizeSettings) -> SubjectPage:
+def _sizes_table(found: Purchase, unit: Unit, terms: Terms) -> Table:
+    """A few of the sizes that are drawn, with the best among them."""
+    best = found.advice.trials if found.advice and found.advice.search.pays else None
+    wanted = [*found.sizes[-1] / 3.0 ** np.arange(_TABLED_SIZES - bool(best)), *([best] if best else [])]
+    shown = np.unique([1 + np.abs(found.sizes[1:] - size).argmin() for size in wanted])
+    columns = {
+        f"{terms.trial.capitalize()}s": [f"{found.sizes[i]:,.0f}" for i in shown],
+        "Value of the sample": [unit.figure(found.gains[i]) for i in shown],
+    }
+    if found.ceiling.value > found.ceiling.error:
+        shares = (min(1, found.gains[i].value / found.ceiling.value) for i in shown)
+        columns["Share of knowing"] = list(map(words.percent, shares))
+    if found.costs.any():
+        columns["Cost"] = [unit.number(found.costs[i]) for i in shown]
+        columns["Net gain"] = [unit.figure(replace(found.gains[i], value=found.net[i])) for i in shown]
+    return Table(list(columns), [list(row) for row in zip(*columns.values(), strict=True)])
+
+
+def _unmeasured_verdict(tree: CompiledTree, subject: Subject, lacking: list[str]) -> str:
+    worth = price(tree, subject.beliefs)
+    headline = f"To plan a study, enter how far one measurement of {words.listed(map(words.named, lacking))} may be off."
+    detail = "That is the standard deviation of its error, such as the spread between customers or samples."
+    if worth is None:
+        return f"{headline}\n{detail}"
+    most = Unit(tree.model.unit).figure(worth * tree.costs.decisions)
+    return f"{headline}\n{detail} No study of {words.named(subject.name)} can be worth more than {most}."
+
+
+def _make(scenario: Scenario, name: str, settings: SampleSizeSettings) -> SampleSizePage:
     tree = compile_tree(scenario, name)
     subject = require_subject(tree, settings.subject)
-    found = purchase(tree, subject.beliefs, min(settings.sample, limits.SAMPLE_TRIALS) or None)
-    unit = NO_UNIT if found.in_utility else Unit(tree.model.unit)
-    verdict = purchase_verdict(found, subject.name, len(subject.beliefs) > 1, unit)
-    return SubjectPage(
-        verdict=f"{verdict} {_observation_sentence(tree, subject.beliefs)}",
-        figures=_figures(found),
-        tables={ONE_TRIAL: _one_trial_table(tree, subject.beliefs)},
-        pictures={CURVES: Picture(partial(purchase_scene, name, found, unit), (854, 360))},
+    members = subject.beliefs
+    page = partial(
+        SampleSizePage,
         subject=subject,
+        amounts=[amount.name for amount in amounts_among(tree, members)],
+        members=possible_members(scenario, tree),
+    )
+    if lacking := unmeasurable(tree, members):
+        return page(verdict=_unmeasured_verdict(tree, subject, lacking))
+    terms = _terms_of(tree, members)
+    found = purchase(tree, members, min(settings.sample, limits.SAMPLE_TRIALS) or None)
+    unit = NO_UNIT if found.in_utility else Unit(tree.model.unit)
+    verdict = purchase_verdict(found, subject.name, len(members) > 1, unit, terms)
+    if tree.uncertainty:
+        tables = {SIZES: _sizes_table(found, unit, terms)}
+    else:
+        tables = {ONE_TRIAL: _one_trial_table(tree, members)}
+    return page(
+        verdict=f"{verdict} {_observation_sentence(tree, members)}",
+        figures=_figures(found),
+        tables=tables,
+        pictures={CURVES: Picture(partial(purchase_scene, name, found, unit, terms), (854, 360))},
     )
 
 
@@ -176,8 +254,10 @@ SAMPLE_SIZE = PageType(
         "where those can be listed, and is otherwise integrated, or sampled and shown with its ±. The best size is "
         "found by branch and bound over all sizes up to a billion, whatever range is drawn. The table gives eq. 24 "
         "term by term, for one trial and one decision. Under a utility the costs are taken from the start, and the "
-        "tree is valued again."
+        "tree is valued again. With uncertain amounts, a measurement is the amount plus a normal error, and a trial "
+        "of a variable succeeds with that probability. The study's data update everything that they bear on by Bayes' "
+        "rule, on a grid of the true values, before the tree is folded."
     ),
     released_title="Trials to buy",
-    applies=has_beliefs,
+    applies=has_unknowns,
 )

@@ -12,10 +12,11 @@ from sodesk.drawing.scene import Scene
 from sodesk.pages.information.amounts import amount_texts
 from sodesk.pages.information.pictures.stopping import history_scene
 from sodesk.pages.information.sample_size import CURVES
-from sodesk.pages.information.subjects import SubjectPage, has_beliefs, require_subject
+from sodesk.pages.information.subjects import SubjectPage, has_only_beliefs, require_subject
 from sodesk.pages.page import Figures, Picture
 from sodesk.pages.settings import Settings, Whole
 from sodesk.pages.types import PageType
+from sodesk.results.figures import NoFigure
 from sodesk.results.information.stopping import Course, History, StoppingAdvice, history, stopping_advice
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree
@@ -100,6 +101,10 @@ def _figures(advice: StoppingAdvice) -> Figures:
 
 def _make(choice_text: ChoiceText, scenario: Scenario, name: str, settings: StoppingSettings) -> SubjectPage:
     tree = compile_tree(scenario, name)
+    if tree.uncertainty:
+        raise NoFigure(
+            "testing one trial at a time is not worked out for a tree with amounts: see “Plan a study”"
+        )
     subject = require_subject(tree, settings.observed, single=True)
     advice = stopping_advice(tree, subject.name)
     scene_of = partial(history_scene, f"{name} {subject.name}", Unit(tree.model.unit))
@@ -136,5 +141,5 @@ def stopping_type(choice_text: ChoiceText) -> PageType[StoppingSettings, Subject
             "gives a lower and an upper bound on the net gain. The advice is to test on if the lower bound is "
             "above 0, and to stop if the upper bound is below it."
         ),
-        applies=has_beliefs,
+        applies=has_only_beliefs,
     )

@@ -1,5 +1,6 @@
 """Which belief, study or event a page is about."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -7,19 +8,22 @@ from sodesk import words
 from sodesk.core.graph.graph import Kind
 from sodesk.pages.page import Page
 from sodesk.results.figures import NoFigure
-from sodesk.results.information.gains import EVERYTHING, subjects_of
+from sodesk.results.information.gains import EVERYTHING, amounts_among, testable_subjects
 from sodesk.scenario.models import Scenario, Tree
 from sodesk.scenario.trees.compile import RULES, CompiledTree, beliefs_drawn
 from sodesk.scenario.trees.events.joint import Event, Events
 from sodesk.scenario.trees.names import at_node
+from sodesk.scenario.trees.uncertainty import unknowns_of
 
 
 class Subject(NamedTuple):
     name: str
     beliefs: tuple[str, ...]
-    """Those of its beliefs that have something left to learn."""
+    """Those of its beliefs, amounts and variables that have something left to learn."""
     choices: list[str]
     """The names of all the subjects that the page could be about."""
+    has_amounts: bool = False
+    """Whether the tree uses any."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -27,23 +31,28 @@ class SubjectPage(Page):
     subject: Subject
 
 
-def subject_text(name: str) -> str:
+def subject_text(name: str, has_amounts: bool = False) -> str:
     """What is shown for a subject."""
-    return "all beliefs together" if name == EVERYTHING else name
+    if name != EVERYTHING:
+        return name
+    return "everything together" if has_amounts else "all beliefs together"
 
 
-def find_subject(tree: CompiledTree, wanted: str, *, single: bool = False) -> Subject:
-    """The wanted one, or else the first. With `single`, only beliefs count. If there is none, it has no beliefs."""
-    subjects = {
-        name: beliefs for name, beliefs in subjects_of(tree).items() if not single or beliefs == (name,)
-    }
+def find_subject(tree: CompiledTree, wanted: str, subjects: Mapping[str, tuple[str, ...]]) -> Subject:
+    """The wanted one of these, or else the first. If there is none, it has no beliefs."""
     name = wanted if wanted in subjects else next(iter(subjects), "")
-    return Subject(name, subjects.get(name, ()), list(subjects))
+    has_amounts = bool(tree.uncertainty and tree.uncertainty.amounts)
+    return Subject(name, subjects.get(name, ()), list(subjects), has_amounts)
 
 
 def require_subject(tree: CompiledTree, wanted: str, *, single: bool = False) -> Subject:
-    """Like `find_subject`, but raises NoFigure if there is none."""
-    subject = find_subject(tree, wanted, single=single)
+    """Of those that trials can be made of; with `single`, of the beliefs alone. Raises NoFigure if there is none."""
+    subjects = testable_subjects(tree)
+    if single:
+        subjects = {
+            name: each for name, each in subjects.items() if each == (name,) and not amounts_among(tree, each)
+        }
+    subject = find_subject(tree, wanted, subjects)
     if not subject.beliefs:
         raise NoFigure(
             "every probability here is taken as known, so trials would teach nothing: "
@@ -66,7 +75,18 @@ def event_name(model: Tree, events: Events, event: Event) -> str:
 def has_chance(scenario: Scenario, name: str) -> bool:
     """Whether the tree leaves anything to chance, and its rule heeds probabilities."""
     tree = scenario.trees[name]
-    return RULES[tree.rule][1] == Kind.AVERAGE and any(node.chance for node in tree.nodes.values())
+    if RULES[tree.rule][1] != Kind.AVERAGE:
+        return False
+    return any(node.chance for node in tree.nodes.values()) or bool(unknowns_of(scenario, name))
+
+
+def has_unknowns(scenario: Scenario, name: str) -> bool:
+    """Whether the tree has probabilities or amounts that a study could tell about."""
+    return has_beliefs(scenario, name) or (has_chance(scenario, name) and bool(unknowns_of(scenario, name)))
+
+
+def has_only_beliefs(scenario: Scenario, name: str) -> bool:
+    return has_beliefs(scenario, name) and not unknowns_of(scenario, name)
 
 
 def has_beliefs(scenario: Scenario, name: str) -> bool:

@@ -5,6 +5,7 @@ A `rough` figure is the full one unless it is sampled, and then comes from fewer
 """
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from sodesk.core.cache import by_identity
@@ -15,7 +16,9 @@ from sodesk.core.information.perfect import PerfectInformation
 from sodesk.core.information.samples.evsi import evsi
 from sodesk.core.numbers import Estimate
 from sodesk.results.figures import NoFigure
-from sodesk.scenario.faults import quote
+from sodesk.scenario.amounts.compile import CompiledAmount
+from sodesk.scenario.faults import Fault, quote
+from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import CompiledTree
 
 EVERYTHING = "everything"
@@ -37,14 +40,30 @@ def beliefs_and_studies(tree: CompiledTree) -> dict[str, Sequence[str]]:
     return {**{name: [name] for name in singles}, **tree.model.studies}
 
 
+def amounts_among(tree: CompiledTree, members: Iterable[str]) -> list[CompiledAmount]:
+    amounts = tree.uncertainty.amounts if tree.uncertainty else {}
+    return [amounts[name] for name in members if name in amounts]
+
+
 def unmeasurable(tree: CompiledTree, members: Iterable[str]) -> list[str]:
     """The amounts among them that have no `noise`."""
-    amounts = tree.uncertainty.amounts if tree.uncertainty else {}
-    return [name for name in members if name in amounts and amounts[name].noise is None]
+    return [amount.name for amount in amounts_among(tree, members) if amount.noise is None]
 
 
 def variables_among(tree: CompiledTree, members: Iterable[str]) -> list[str]:
     return [name for name in members if tree.uncertainty and name in tree.uncertainty.sources.variables]
+
+
+def possible_members(scenario: Scenario, tree: CompiledTree) -> list[str]:
+    """What a study of the tree could list: its beliefs and amounts, and the variables of those that look like probabilities."""
+    if not tree.uncertainty:
+        return list(tree.beliefs)
+    variables = []
+    for name in scenario.variables:
+        with suppress(Fault):  # it depends on something that the tree does not use
+            if tree.variables.unknowns_in(name) and 0 <= tree.variables.number(name, ()) <= 1:
+                variables.append(name)
+    return [*tree.uncertainty.beliefs, *tree.uncertainty.amounts, *variables]
 
 
 def subject_name(name: str) -> str:
@@ -53,7 +72,7 @@ def subject_name(name: str) -> str:
 
 
 def subjects_of(tree: CompiledTree) -> dict[str, tuple[str, ...]]:
-    """The uncertain beliefs of each belief and study that has any and, if there are several, of `EVERYTHING`.
+    """The uncertain members of each belief, amount and study that has any and, if there are several, of `EVERYTHING`.
 
     The first is the default subject of a page.
     """
@@ -65,9 +84,28 @@ def subjects_of(tree: CompiledTree) -> dict[str, tuple[str, ...]]:
     whole = problem.unknowns
     if len(whole) < 2:
         return subjects
-    if len(whole) <= _FEW_BELIEFS:
+    if len(whole) <= _FEW_BELIEFS or tree.uncertainty:
         return {EVERYTHING: whole, **subjects}
     return {**subjects, EVERYTHING: whole}
+
+
+def knowable_subjects(tree: CompiledTree) -> dict[str, tuple[str, ...]]:
+    """Those that have an EVPPI: all but the studies that list a variable."""
+    return {
+        name: members for name, members in subjects_of(tree).items() if not variables_among(tree, members)
+    }
+
+
+def testable_subjects(tree: CompiledTree) -> dict[str, tuple[str, ...]]:
+    """Those that a study could be of. With amounts, the user's own studies come first, and what has no noise last."""
+    subjects = subjects_of(tree)
+    if not tree.uncertainty:
+        return subjects
+    subjects.pop(EVERYTHING, None)
+    order = sorted(
+        subjects, key=lambda name: (bool(unmeasurable(tree, subjects[name])), name not in tree.model.studies)
+    )
+    return {name: subjects[name] for name in order}
 
 
 @by_identity(8)

@@ -1,4 +1,4 @@
-"""Every belief, study and fixed event of a tree, ranked by what it is worth to find out about it."""
+"""Every belief, amount, study and fixed event of a tree, ranked by what it is worth to find out about it."""
 
 import time
 from collections import Counter
@@ -47,10 +47,13 @@ class Worth(NamedTuple):
 class RankedSubject:
     name: str
     probabilities: Worth | None
-    """Of knowing its true probabilities. None while that is being found, and for a fixed event."""
+    """Of knowing its true probabilities, or an amount's true value. None while that is being found, and for a fixed event."""
     outcome: Worth | None
-    """Of knowing its outcome. None for several beliefs together."""
+    """Of knowing its outcome. None for an amount, and for several together."""
     is_fixed: bool = False
+    has_amounts: bool = False
+    """It is an amount, or has any among its members."""
+    members: int = 1
 
 
 class Ranking(NamedTuple):
@@ -59,6 +62,10 @@ class Ranking(NamedTuple):
     """How many more were valued, and found to be worth no more than the last of their kind."""
     in_utility: bool
     """No price can be put on information, so the figures are gains in utility."""
+
+    @property
+    def has_amounts(self) -> bool:
+        return any(row.has_amounts for row in self.rows)
 
 
 class _NoPriceError(Exception):
@@ -103,9 +110,12 @@ def _foresights(tree: CompiledTree, constant: bool, name_event: EventNamer) -> d
         if tree.problem.graph.draws[name].seen.size
     }
     events = events_of(tree)
+    reached = _first_states(tree.problem.graph)
     seen = Counter([*gains.beliefs_and_studies(tree), EVERYTHING])
     for event, by_node, prior in events.foresights():
-        if any(len(tree.layout.states[key]) for key in event.nodes):
+        if tree.uncertainty and any(map(tree.uncertainty.is_uncertain_event, by_node)):
+            continue
+        if any(tree.layout.numbers[key] in reached for key in event.nodes):
             given = {tree.layout.numbers[key]: probabilities for key, probabilities in by_node.items()}
             name = name_event(tree.model, events, event)
             seen[name] += 1
@@ -130,7 +140,7 @@ class _Ranker:
         self._tree = tree
         self._constant = constant
         self._priced = priced
-        self._subjects = gains.subjects_of(tree)
+        self._subjects = gains.knowable_subjects(tree)
         self._foresights = _foresights(tree, bool(constant), name_event)
         if not self._subjects and not self._foresights:
             raise NoFigure("nothing here is left to chance, so there is nothing to find out")
@@ -159,8 +169,14 @@ class _Ranker:
 
     def _so_far(self) -> Ranking:
         uncertain = [
-            RankedSubject(name, self._probabilities.get(name), self._worth_of_outcome(name))
-            for name in self._subjects
+            RankedSubject(
+                name,
+                self._probabilities.get(name),
+                self._worth_of_outcome(name),
+                has_amounts=bool(gains.amounts_among(self._tree, members)),
+                members=len(members),
+            )
+            for name, members in self._subjects.items()
         ]
         events = [name for name in self._foresights if name not in self._subjects]
         events.sort(key=lambda name: -self._outcome_gains[name].value)

@@ -12,6 +12,7 @@ from sodesk.core.information import linear_forms, perfect
 from sodesk.core.numbers import TINY, Floats
 from sodesk.core.utilities.equivalents import certainty_equivalents
 from sodesk.results.information.gains import averaged
+from sodesk.results.trees.equivalents import ends_of
 from sodesk.results.winners import Winners
 from sodesk.scenario.trees.compile import CompiledTree
 
@@ -42,9 +43,13 @@ def revealed(tree: CompiledTree, names: tuple[str, ...]) -> Revealed:
 def equivalents_of(tree: CompiledTree, utilities: Floats) -> Floats:
     """The certainty equivalents of some expected utilities of the tree's ends. NaN marks one that has none."""
     layout = tree.layout
-    ends = layout.binding.ends
-    assert layout.utility and ends
-    return certainty_equivalents(layout.utility, utilities[:, None], layout.payoffs.start, ends.defined)[:, 0]
+    assert layout.utility
+    totals, at_ends = ends_of(tree)
+    if tree.uncertainty:  # another sample may reach a little further into a tail
+        utilities = utilities.clip(at_ends.min(), at_ends.max())
+    return certainty_equivalents(layout.utility, utilities[:, None], layout.payoffs.start, totals[:, None])[
+        :, 0
+    ]
 
 
 def ungrouped(belief: Belief, members: Floats, probabilities: Floats) -> Floats:

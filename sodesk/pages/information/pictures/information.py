@@ -36,7 +36,9 @@ def _bar_of(row: RankedSubject, is_selected: bool, unit: Unit) -> Bar:
         end = 0
     if row.outcome:
         notes.append(f"◆ {unit.figure(row.outcome.amount)}")
-    name = SELECTED + subject_text(row.name) if is_selected else subject_text(row.name)
+    name = subject_text(row.name, row.has_amounts)
+    if is_selected:
+        name = SELECTED + name
     return Bar(name, "   ".join(notes), 0, end, colour, ring=outcome, bold=is_selected)
 
 
@@ -45,6 +47,10 @@ def ranking_scene(subject: str, found: Ranking, selected: str, unit: Unit) -> Sc
     title = "gain in utility" if found.in_utility else "the most to pay for finding out"
     if all(row.is_fixed for row in found.rows):
         legend = "◆ Knowing how the event will come out."
+    elif found.has_amounts:
+        legend = "Bar: knowing its true value."
+        if any(row.outcome for row in found.rows):
+            legend += "  ◆ The next outcome."
     else:
         legend = "Bar: knowing the true probabilities.  ◆ The next outcome."
     return replace(bars_scene(subject, bars, title, unit=unit), legend=legend)

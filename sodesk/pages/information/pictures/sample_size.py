@@ -16,14 +16,23 @@ _MOST_DOTS = 60
 _NET_COLOUR = 2
 
 
+class Terms(NamedTuple):
+    """The words for a study, which depend on what it is of."""
+
+    observation: str = "observation"
+    trial: str = "trial"
+    truth: str = "the true probabilities"
+    """What an endless study would reveal, or more."""
+
+
 class _Series(NamedTuple):
     name: str
     heights: Floats
     colour: Colour
 
 
-def _ceiling_marks(ceiling: Estimate, most: float, unit: Unit) -> list[Mark]:
-    text = f"knowing the true probabilities: {unit.figure(ceiling)}"
+def _ceiling_marks(ceiling: Estimate, most: float, unit: Unit, terms: Terms) -> list[Mark]:
+    text = f"knowing {terms.truth}: {unit.figure(ceiling)}"
     return [
         Curve([0, most], [ceiling.value] * 2, "soft", 1.2, DASHED, key="ceiling"),
         Label(0, ceiling.value, text, "soft", (0, 1), (4, -2), backed=True, key="ceiling"),
@@ -40,23 +49,23 @@ def _series_marks(series: _Series, sizes: Floats, y: Axis) -> list[Mark]:
     ]
 
 
-def _best_marks(advice: Advice) -> list[Mark]:
+def _best_marks(advice: Advice, terms: Terms) -> list[Mark]:
     net = advice.net.value
-    text = f"best: {words.counted(advice.trials, 'trial')}"
+    text = f"best: {words.counted(advice.trials, terms.trial)}"
     return [
         Dot(advice.trials, net, _NET_COLOUR, key="best"),
         Label(advice.trials, net, text, _NET_COLOUR, (0.5, 1), (0, -7), bold=True, backed=True, key="best"),
     ]
 
 
-def purchase_scene(subject: str, found: Purchase, unit: Unit) -> Scene:
+def purchase_scene(subject: str, found: Purchase, unit: Unit, terms: Terms) -> Scene:
     sizes = found.sizes
     most = sizes[-1]
     gains = np.array([gain.value for gain in found.gains])
     errors = np.array([gain.error for gain in found.gains])
     top = max(gains.max(), found.ceiling.value) or 1
     bottom = max(min(found.net.min(), 0), -top / 3)
-    x = Axis(0, most, "trials in the study", whole=True)
+    x = Axis(0, most, f"{terms.trial}s in the study", whole=True)
     y = Axis(
         *rounded_range(bottom, 1.04 * top),
         "gain in utility" if found.in_utility else "gain or cost",
@@ -69,18 +78,18 @@ def purchase_scene(subject: str, found: Purchase, unit: Unit) -> Scene:
     marks: list[Mark] = [
         Curve([0, most], [0, 0], "rule", 1),
         Area(np.r_[sizes, sizes[::-1]], np.r_[gains + errors, (gains - errors)[::-1]], "accent"),
-        *_ceiling_marks(found.ceiling, most, unit),
+        *_ceiling_marks(found.ceiling, most, unit, terms),
     ]
     for series in curves:
         marks += _series_marks(series, sizes, y)
     if len(sizes) < _MOST_DOTS:
         marks.append(Dots(sizes, gains, "accent"))
     if found.advice and found.advice.search.pays and found.advice.trials <= most:
-        marks += _best_marks(found.advice)
+        marks += _best_marks(found.advice, terms)
 
     def read_off(across: float, _: float) -> str:
         nearest = int(np.abs(sizes - across).argmin())
         lines = [f"{series.name}: {unit.number(series.heights[nearest])}" for series in curves]
-        return "\n".join([words.counted(sizes[nearest], "trial"), *lines])
+        return "\n".join([words.counted(sizes[nearest], terms.trial), *lines])
 
     return Scene(f"{subject} {most}", marks, x, y, (8, 18, 136, 0), read_off=read_off)
