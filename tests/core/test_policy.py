@@ -12,7 +12,7 @@ from sodesk.core.numbers import TooBigError
 from sodesk.core.runs.policy import size
 from sodesk.core.runs.policy.game import BestPolicy, draw_luck
 from sodesk.core.runs.policy.policy_map import MapPlan
-from sodesk.core.runs.policy.states import Problem
+from sodesk.core.runs.policy.states import Problem, states_of_run
 from sodesk.scenario.runs.compile import compile_run
 from tests.plain_switching import PlainRun
 from tests.reference import standard_error
@@ -99,10 +99,35 @@ def test_next_names_the_first_options_only_with_switching():
 
 @pytest.mark.parametrize("seed", range(30))
 def test_the_bounds_on_the_states_hold(seed):
-    problem = Problem(compile_run(random_case(seed)[0], "r").options)
-    sizes = problem.lattice(7, limits.SWITCHING_WORK).sizes
-    assert (size.fewest_states(problem.effects, 7) <= sizes).all()
-    assert (size.most_states(problem.effects, problem.origins, 7) >= sizes).all()
+    options = compile_run(random_case(seed)[0], "r").options
+    for problem in (Problem(options), Problem(options, True, first_start=options[0].rules.start)):
+        sizes = problem.lattice(problem.rules.trials, limits.SWITCHING_WORK).sizes
+        assert problem.fence or (size.fewest_states(problem.effects, problem.rules.trials) <= sizes).all()
+        assert (problem.most_states >= sizes).all()
+
+
+@pytest.mark.parametrize("falls", ["below", "above"])
+def test_leaving_out_the_states_beyond_ruin_changes_nothing(falls):
+    beliefs = {name: {"outcomes": ["p", "q"], "known": [0.9, 0.1]} for name in "ab"}
+    options = [
+        {"label": "a", "belief": "a", "values": [0.5, -3.5]},
+        {"label": "b", "belief": "b", "values": [0.25, -1.5]},
+    ]
+    utility = {"upper": "x", "lower": "x - 9", "fall_at": -4, "halts": True}
+    run = {"trials": 24, "start": 1, "quit_at": 5, "switch_cost": 0.1, "utility": "u", "options": options}
+    plain = PlainRun(run, beliefs, utility)
+    if falls == "above":  # its mirror image, but for quitting, which is always at a high total
+        del run["quit_at"]
+        mirrored = [{**each, "values": [-value for value in each["values"]]} for each in options]
+        run = {**run, "start": -1, "options": mirrored}
+        utility = {**utility, "upper": "-x", "lower": "-x - 9", "fall_at": 4, "falls": falls}
+    tables = {"format": 1, "beliefs": beliefs, "utilities": {"u": utility}, "runs": {"r": run}}
+    compiled = compile_run(Scenario.of(tables), "r")
+    assert states_of_run(compiled.options, limits.SWITCHING_WORK).problem.fence
+    assert compiled.switching().value == pytest.approx(plain.value())
+    luck = draw_luck(compiled.options, 1)
+    game = BestPolicy(compiled.options).follow(luck, [0, 1] * 12)
+    assert game.losses == pytest.approx(plain_game(plain, luck, [0, 1] * 12)[1], abs=1e-9)
 
 
 @pytest.mark.parametrize("other", [{}, {"known": [0.5, 0.5]}])
@@ -122,10 +147,12 @@ def test_each_cell_of_the_map_is_a_run_of_its_own(seed):
     run = compile_run(scenario, "r")
     longest = run.options[0].rules.trials
     plan = MapPlan(run.options)
-    found = plan.rows(2).followed_by(plan.row(3))
+    found = next(plan.further(plan.rows(2)))
     for column in range(seed % 5, len(found.positions), 5):
         for surface, left in itertools.product(range(found.values.shape[1]), (1, 2, 3)):
             x = float(found.positions[column])
+            if plain.is_over(x, plain.fallen_at(x, bool(surface))):
+                continue
             wanted = plain.option_values(longest - left, x, bool(surface), plain.no_counts)
             assert found.values[:, surface, left - 1, column] == pytest.approx(wanted, rel=1e-9, abs=1e-9)
 

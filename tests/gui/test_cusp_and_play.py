@@ -115,13 +115,13 @@ def test_the_map_and_its_band_are_those_of_recursion(user, last):
 
 
 def test_an_abridged_map_can_reach_the_whole_run(user, monkeypatch):
-    monkeypatch.setattr(limits, "SWITCHING_WORK", 30_000)
+    monkeypatch.setattr(limits, "POLICY_MAP_WORK", 30_000)
     page = open_item(user, "market", "policy")
     assert user.verdict.startswith("Play “oysters” now, at $5.")
     assert f"covers the last {page.upper_map.scene.y.high - 0.5:.0f} trials" in user.verdict
     user.click(page.whole)
     assert user.verdict.startswith("Play “oysters” now, at $5; at $3 it would be “bread”.")
-    assert user.verdict.endswith(" and 20.")
+    assert "covers" not in user.verdict
 
 
 def test_a_run_is_played_by_hand_and_compared(user):

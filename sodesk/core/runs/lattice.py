@@ -11,12 +11,13 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
 from sodesk.core import limits
 from sodesk.core.cache import by_value, cached_property
-from sodesk.core.numbers import Floats, Ints, TooBigError
+from sodesk.core.numbers import Flags, Floats, Ints, TooBigError
 
 MODULUS = 2**64
 _LARGEST_DENOMINATOR = 100_000
@@ -106,6 +107,19 @@ class Lattice:
         return sum(self.sizes) * int(self.uses.shape[1])
 
 
+class Fence(NamedTuple):
+    """States whose position lies outside it lead nowhere. The first move must leave the position as it is."""
+
+    steps: tuple[int, ...]
+    """By move, what it adds to the position. An origin's position is its tag."""
+    low: float
+    high: float
+
+    def holds(self, uses: Ints, origins: Ints) -> Flags:
+        positions = uses @ np.array(self.steps) + origins
+        return np.asarray((self.low <= positions) & (positions <= self.high))
+
+
 def _line(moves: int, trials: int) -> Lattice:
     """For at most two distinct moves. State k is the one in which the second has been made k times."""
     sizes = list(range(1, trials + 2)) if moves == 2 else [1] * (trials + 1)
@@ -135,11 +149,15 @@ def _children(keys: Ints, steps: Ints) -> list[Ints]:
 
 @by_value(6)
 def lattice_of(
-    moves: tuple[int, ...], trials: int, most_work: int, origins: tuple[int, ...] = (0,)
+    moves: tuple[int, ...],
+    trials: int,
+    most_work: int,
+    origins: tuple[int, ...] = (0,),
+    fence: Fence | None = None,
 ) -> Lattice | None:
     """From a tag for each move, by breadth-first search. None as soon as it is sure to be too big.
 
-    `origins` are the tags of the first layer's states, in rising order.
+    `origins` are the tags of the first layer's states, in rising order. The children of a state outside the `fence` mean nothing.
     """
     width = len(moves)
     if width <= 2 and len(set(moves)) == width and len(origins) == 1:
@@ -151,14 +169,19 @@ def lattice_of(
     new_keys = [known]  # by layer, those that first appear in it
     new_uses = [np.zeros((len(origins), width), dtype=np.int32)]
     new_origins = [np.arange(len(origins))]
+    origin_tags = np.array(origins)
     sizes = [len(origins)]
     work = 0
     for t in range(trials):
-        if work + _fewest_states_to_come(sizes[-1] // len(origins), t, trials) * width > most_work:
+        to_come = sizes[-1] * (trials - t)
+        if fence is None:
+            to_come = _fewest_states_to_come(sizes[-1] // len(origins), t, trials)
+        if work + to_come * width > most_work:
             return None
         if (sizes[-1] + len(new_keys[-1])) * width > limits.RUN_CELLS:
             return None
-        reached, first_way = np.unique(new_keys[-1][:, None] + steps, return_index=True)
+        live = fence.holds(new_uses[-1], origin_tags[new_origins[-1]]) if fence else slice(None)
+        reached, first_way = np.unique(new_keys[-1][live, None] + steps, return_index=True)
         places = np.searchsorted(known, reached)
         is_new = known[places.clip(max=len(known) - 1)] != reached
         if (sizes[-1] + is_new.sum()) * width > limits.RUN_CELLS:
@@ -166,12 +189,17 @@ def lattice_of(
         parent, move = np.divmod(first_way[is_new], width)
         known = np.insert(known, places[is_new], reached[is_new])
         new_keys.append(reached[is_new])
-        new_uses.append(new_uses[-1][parent] + strides[move])
-        new_origins.append(new_origins[-1][parent])
+        new_uses.append(new_uses[-1][live][parent] + strides[move])
+        new_origins.append(new_origins[-1][live][parent])
         work += sizes[-1] * width
         sizes.append(len(known))
     children = _children(np.concatenate(new_keys), steps)
-    return Lattice(sizes, np.concatenate(new_uses) * 1.0, children, np.concatenate(new_origins))
+    uses = np.concatenate(new_uses)
+    origin_of_state = np.concatenate(new_origins)
+    if fence:
+        is_live = fence.holds(uses, origin_tags[origin_of_state])
+        children = [child * is_live for child in children]
+    return Lattice(sizes, uses * 1.0, children, origin_of_state)
 
 
 def too_big(what: str) -> TooBigError:

@@ -6,10 +6,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from sodesk.core import limits
 from sodesk.core.numbers import Flags, Floats, gain_over, is_best, rounding_error
 from sodesk.core.runs.option import Option
 from sodesk.core.runs.policy.induction import Induction
-from sodesk.core.runs.policy.states import Problem, States
+from sodesk.core.runs.policy.states import States, states_of_run
 
 Policy = Literal["best", "one ahead", "greedy"]
 """Greedy takes the highest mean value. One ahead adds eq. 24's gain, once for each trial that is expected to be left."""
@@ -85,9 +86,8 @@ def switching(options: Sequence[Option], policy: Policy = "best") -> Play:
 
     Raises NotFiniteError if the policy can end where the utility is not finite.
     """
-    problem = Problem(options)
-    rules = problem.rules
-    states = States(problem, 0 if rules.is_over else rules.trials)
+    states = states_of_run(options, limits.SWITCHING_WORK)
+    rules = states.problem.rules
     induction = Induction(states, rules.start)
     if rules.is_over:
         return Play(induction.value(None), np.zeros(len(options)), np.zeros(len(options)))

@@ -52,7 +52,7 @@ class PolicyView(PageView[PolicySettings, PolicyPage]):
 
     def show_page(self, page: PolicyPage, glide: bool) -> None:
         super().show_page(page, glide)
-        self.whole.setVisible(page.is_abridged)
+        self.whole.setVisible(page.is_abridged or self.settings.whole)
 
 
 class PlayView(PageView[PlaySettings, PlayPage]):

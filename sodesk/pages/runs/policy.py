@@ -30,8 +30,6 @@ LOWER_PICTURE = "What to play in catastrophe"
 KEY = "key"
 _INTERIM_SHARE = 20
 """A large map is first shown for as many trials as take one part in so many of the most work."""
-_FURTHER_ROWS = 5
-"""For the trials that are beyond the limit of the map."""
 _UNDER_WAY = "More trials are being added to the map."
 
 
@@ -164,27 +162,33 @@ def _page(name: str, analysis: RunAnalysis, last: int | None, found: PolicyMap, 
     )
 
 
+def _coverage(analysis: RunAnalysis, found: PolicyMap) -> str:
+    """What to say of a map that lacks a row for some number of trials left."""
+    unbroken = int((found.trials_left == np.arange(1, len(found.trials_left) + 1)).sum())
+    if unbroken == analysis.rules.trials:
+        return ""
+    if unbroken == found.trials:
+        return f"The map covers the last {words.counted(unbroken, 'trial')}: more take much longer."
+    further = [f"{each:,.0f}" for each in found.trials_left[unbroken:]]
+    rows = words.listed(further, most=len(further))
+    return f"Beyond {words.counted(unbroken, 'trial')} left, the map is solved only for {rows}."
+
+
 def make(scenario: Scenario, name: str, settings: PolicySettings) -> PolicyPage:
     analysis = analyse_run(scenario, name)
     require_play(analysis)
     page = partial(_page, name, analysis, settings.last_in(analysis.run.model))
     plan = map_plan_of(analysis.run)
-    trials = max(plan.trials_that_fit(limits.SWITCHING_WORK), 1)
-    few = plan.trials_that_fit(limits.SWITCHING_WORK // _INTERIM_SHARE)
+    trials = max(plan.trials_that_fit(limits.POLICY_MAP_WORK), 1)
+    few = plan.trials_that_fit(limits.POLICY_MAP_WORK // _INTERIM_SHARE)
     if 0 < few < trials and not plan.has_rows(trials):
         report(0, page(plan.rows(few), _UNDER_WAY))
     found = plan.rows(trials)
-    longest = analysis.rules.trials
-    if trials == longest:
-        return page(found, "")
-    last_trials = words.counted(trials, "trial")
-    if not settings.whole:
-        return page(found, f"The map covers the last {last_trials}: more take much longer.")
-    for more in np.unique(np.linspace(trials, longest, _FURTHER_ROWS + 1)[1:].round().clip(trials + 1)):
+    if settings.whole and trials < analysis.rules.trials:
         report(0, page(found, _UNDER_WAY))
-        found = found.followed_by(plan.row(int(more)))
-    further = words.listed((f"{each:,.0f}" for each in found.trials_left[trials:]), most=_FURTHER_ROWS)
-    return page(found, f"Beyond {last_trials} left, the map is solved only for {further}.")
+        for found in plan.further(plan.rows(trials)):
+            report(0, page(found, _UNDER_WAY))
+    return page(found, _coverage(analysis, found))
 
 
 POLICY = PageType(

@@ -10,7 +10,7 @@ from sodesk.core.beliefs.dice import draw_die, throw_die
 from sodesk.core.numbers import Flags, Floats, Ints, is_best
 from sodesk.core.runs.option import Option
 from sodesk.core.runs.policy.induction import Induction
-from sodesk.core.runs.policy.states import Move, Problem, States
+from sodesk.core.runs.policy.states import Move, Problem, states_of_run
 from sodesk.core.utilities.utility import Standing
 
 
@@ -86,10 +86,10 @@ class BestPolicy:
     def __init__(self, options: Sequence[Option]) -> None:
         problem = Problem(options)
         rules = problem.rules
-        most_states = limits.POLICY_VALUES // (len(options) * rules.surfaces)
+        most_states = limits.POLICY_VALUES // (len(options) * problem.surfaces)
         most_work = min(most_states * len(problem.moves), limits.SWITCHING_WORK)
         self._problem = problem
-        self._states = States(problem, rules.trials, most_work)
+        self._states = states_of_run(options, most_work)
         induction = Induction(self._states, rules.start)
         self._layers = list(induction.best_layers())[::-1]
         self._error = float(induction.errors[:, int(rules.standing.fallen)].max())

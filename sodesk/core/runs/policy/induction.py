@@ -40,10 +40,10 @@ class Induction:
         self._scores_each = first.scores_each
         self._switch_cost = first.switch_cost
         self._stops = first.length.stops[-1 - states.trials :]
-        self._fallen_before = np.array([False, True][: self._rules.surfaces])[:, None]
+        self._fallen_before = np.array([False, True][: problem.surfaces])[:, None]
         self._undefined: list[float] = []
         """Positions at which the utility is not finite. They matter only if they can be reached."""
-        self.errors = np.zeros((len(self._options), self._rules.surfaces, problem.starts))
+        self.errors = np.zeros((len(self._options), problem.surfaces, problem.starts))
         """Bounds on the rounding in Q at the starts, in the latest layer where play may begin."""
 
     def _utilities(self, positions: Floats, fallen: Flags, wanted: Flags) -> Floats:
@@ -66,7 +66,7 @@ class Induction:
             return later
         distinct, of_state = positions
         fallen = np.broadcast_to(
-            rules.fallen_at(distinct, self._fallen_before), (rules.surfaces, len(distinct))
+            rules.fallen_at(distinct, self._fallen_before), (len(self._fallen_before), len(distinct))
         )
         ends = (fallen & rules.catastrophe.halts) | rules.quits_at(distinct) | (later is None)
         weights = np.where(ends, share if self._scores_each else 1.0, share)
@@ -106,7 +106,7 @@ class Induction:
         arrivals = None
         if problem.has_positions:
             arrivals = self._on_arrival(t + 1, states.positions(t + 1, self._start), later)
-        totals = np.empty((len(self._options), self._rules.surfaces, states.lattice.sizes[t]))
+        totals = np.empty((len(self._options), problem.surfaces, states.lattice.sizes[t]))
         scratch = np.empty(totals.shape[1:])
         sizes = np.zeros(self.errors.shape)
         for index, (option, total) in enumerate(zip(self._options, totals, strict=True)):

@@ -5,7 +5,7 @@ since waiting is made a move that changes nothing: the state that has only waite
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -21,6 +21,9 @@ from sodesk.core.runs.policy.states import Problem, States
 _MOST_SHARED_POSITIONS = 100
 _MOST_SEPARATE_POSITIONS = 40
 """Across the map, if one induction serves them all, and if each needs its own."""
+_FURTHER_ROWS = 5
+_MOST_FURTHER_WORK = 10 * limits.POLICY_MAP_WORK
+"""For a user who asks for more than the limit allows, and is ready to wait."""
 _GROWTH = 3
 """A map of products reaches this multiple of the start and the thresholds."""
 
@@ -87,7 +90,11 @@ class MapPlan:
         offsets = spacing * np.arange(-max(below, 0), max(above, 1) + 1)
         errors = rounding_error(abs(rules.start) + np.abs(offsets))
         self.positions = shortest_decimal(rules.start + offsets, errors)
-        self._problem = replace(problem, starts=len(offsets), spacing=spacing) if is_shared else problem
+        self._problem = problem
+        if is_shared:
+            self._problem = replace(
+                problem, starts=len(offsets), spacing=spacing, first_start=self.positions[0]
+            )
         self._is_alike = is_alike
         self._solved: dict[tuple[int, bool], PolicyMap] = {}
 
@@ -106,21 +113,31 @@ class MapPlan:
         """One for each number of trials left, up to this."""
         return self._solve(self._problem, trials)
 
-    def row(self, trials: int) -> PolicyMap:
-        """For just this number of trials left. It fits wherever the run itself does, but may take many times as long."""
-        problem = replace(self._problem, starts_late=False)
-        if problem.trials_that_fit(limits.SWITCHING_WORK) < trials:
-            problem = Problem(problem.options)
-        return self._solve(problem, trials)
+    def further(self, found: PolicyMap) -> Iterator[PolicyMap]:
+        """Maps that reach ever nearer to the run's own number of trials. They take many times as long as `found` did.
+
+        Where each start needs its own induction, only a few more rows are solved, each by itself.
+        """
+        if self._problem.starts > 1:
+            most = self.trials_that_fit(_MOST_FURTHER_WORK)
+            if most > found.trials:
+                yield self.rows(most)
+            return
+        problem = Problem(self._problem.options)
+        most = problem.trials_that_fit(limits.SWITCHING_WORK)
+        for trials in np.linspace(found.trials, most, _FURTHER_ROWS + 1).round():
+            if trials > found.trials:
+                found = found.followed_by(self._solve(problem, int(trials)))
+                yield found
 
     def _solve(self, problem: Problem, trials: int) -> PolicyMap:
         key = (trials, problem.starts_late)
         if key in self._solved:
             return self._solved[key]
-        states = States(problem, trials)
+        states = States(problem, trials, _MOST_FURTHER_WORK)
         starts = self._starts(problem)
         trials_left = np.arange(1 if problem.starts_late else trials, trials + 1.0)
-        shape = (len(problem.options), problem.rules.surfaces, len(trials_left), len(starts) * problem.starts)
+        shape = (len(problem.options), problem.surfaces, len(trials_left), len(starts) * problem.starts)
         values = np.empty(shape)
         errors = np.empty(shape)
         for i, start in enumerate(starts):

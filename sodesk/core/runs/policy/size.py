@@ -8,6 +8,7 @@ import numpy as np
 
 from sodesk.core import limits
 from sodesk.core.numbers import Floats
+from sodesk.core.runs.lattice import Fence
 
 _VAST = 1e30
 """Counts of states are cut off here, far beyond any limit, so that their products stay finite."""
@@ -29,24 +30,32 @@ def _multisets(kinds: int, trials: int) -> Floats:
         return np.append(1, np.cumprod((t + kinds - 1) / t)).clip(max=_VAST).round()
 
 
-def _positions(effects: Sequence[Effect], origins: Sequence[int], trials: int) -> Floats:
+def _positions(
+    effects: Sequence[Effect], origins: Sequence[int], trials: int, fence: Fence | None = None
+) -> Floats:
     """By t, a bound on the positions after t moves: those with different counts, or the multiples of a common measure."""
     steps = sorted({effect.position for effect in effects})
     by_counts = len(origins) * _multisets(len(steps), trials)
     if not steps:
         return by_counts
     measure = math.gcd(*(step - steps[0] for step in steps), *origins) or 1
-    growth = (steps[-1] - steps[0]) / measure
-    by_measure = growth * np.arange(trials + 1) + max(origins) / measure + 1
-    return np.asarray(np.minimum(by_counts, by_measure))
+    t = np.arange(trials + 1.0)
+    lowest = t * steps[0]
+    highest = t * steps[-1] + max(origins)
+    if fence:
+        lowest = lowest.clip(min=min(fence.low + steps[0], 0))
+        highest = highest.clip(max=max(fence.high + steps[-1], *origins))
+    return np.asarray(np.minimum(by_counts, (highest - lowest) / measure + 1))
 
 
 def fewest_states(effects: Sequence[Effect], trials: int) -> Floats:
-    """By layer, a lower bound: the sets of counts that can have been observed."""
+    """By layer, a lower bound if there is no fence: the sets of counts that can have been observed."""
     return _multisets(len({effect.observation for effect in effects}), trials)
 
 
-def most_states(effects: Sequence[Effect], origins: Sequence[int], trials: int) -> Floats:
+def most_states(
+    effects: Sequence[Effect], origins: Sequence[int], trials: int, fence: Fence | None
+) -> Floats:
     """By layer, an upper bound, which is exact for options whose beliefs are all uncertain and all different.
 
     k moves that teach and t - k that do not give at most (sets of counts of the first) (positions of the second)
@@ -55,7 +64,7 @@ def most_states(effects: Sequence[Effect], origins: Sequence[int], trials: int) 
     teaching = {effect for effect in effects if effect.observation is not None}
     others = [effect for effect in effects if effect.observation is None]
     by_kind = np.convolve(_multisets(len(teaching), trials), _positions(others, origins, trials))
-    by_observations = fewest_states(effects, trials) * _positions(effects, origins, trials)
+    by_observations = fewest_states(effects, trials) * _positions(effects, origins, trials, fence)
     return np.minimum(by_kind[: trials + 1], by_observations)
 
 

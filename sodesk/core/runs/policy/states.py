@@ -1,17 +1,18 @@
 """The states of an agent who may switch: the position, and the counts seen under each uncertain belief."""
 
+import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sodesk.core import limits
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.cache import cached_property
 from sodesk.core.numbers import Floats, Ints, TooBigError
-from sodesk.core.runs.lattice import MODULUS, Lattice, lattice_of, position_tags, tags
+from sodesk.core.runs.lattice import MODULUS, Fence, Lattice, common_measure, lattice_of, position_tags, tags
 from sodesk.core.runs.option import Option
 from sodesk.core.runs.policy import size
 from sodesk.core.runs.rules import Rules, products
@@ -42,12 +43,20 @@ class Problem:
     """How many positions play may begin at. More than one need payoffs that add."""
     spacing: float = 0.0
     """Between those."""
+    first_start: float | None = None
+    """If it is given and play may begin late, states in which ruin or quitting has ended the run are not followed."""
 
     @cached_property
     def rules(self) -> Rules:
         """With every option's values, so that their bounds on rounding hold for any mixture of the options."""
         every_value = tuple(value for option in self.options for value in option.rules.values)
         return replace(self.options[0].rules, values=every_value)
+
+    @property
+    def surfaces(self) -> int:
+        """On which trials may be played. Nothing is played in ruin, unless the run begins there and so is over."""
+        rules = self.rules
+        return 1 if rules.catastrophe.halts and not rules.standing.fallen else rules.surfaces
 
     @cached_property
     def beliefs(self) -> list[Belief]:
@@ -100,6 +109,31 @@ class Problem:
                 observations[number] = outcome_tags[belief][move.outcome]
         return list(map(size.Effect, self._position_tags, observations))
 
+    @cached_property
+    def fence(self) -> Fence | None:
+        """In position tags from the first start. It stands one whole tag beyond each threshold, clear of any rounding."""
+        rules = self.rules
+        ends = [
+            each for each in (rules.catastrophe.fall if rules.catastrophe.halts else None, rules.quit) if each
+        ]
+        if self.first_start is None or not (ends and self.starts_late and rules.adds):
+            return None
+        if common_measure([*self.values.tolist(), self.spacing]) is None:
+            return None
+        steps = self._position_tags[:-1]
+        if not any(steps):
+            return None
+        tags_a_unit = max(map(abs, steps)) / np.abs(self.values).max()
+        places = [((each.at - self.first_start) * tags_a_unit, each.side) for each in ends]
+        low = max((place - 1 for place, side in places if side < 0), default=-math.inf)
+        high = min((place + 1 for place, side in places if side > 0), default=math.inf)
+        return Fence(tuple(steps), low, high)
+
+    @cached_property
+    def most_states(self) -> Floats:
+        """By layer, an upper bound."""
+        return size.most_states(self.effects, self.origins, self.rules.trials, self.fence)
+
     def observed(self, belief: Belief) -> Floats:
         """By [move, outcome], 1 where the move observes that outcome of this belief."""
         observed = np.zeros((len(self.values), belief.size))
@@ -110,15 +144,17 @@ class Problem:
 
     def trials_that_fit(self, most_work: int) -> int:
         """A number that is sure to, up to the run's own."""
-        states = size.most_states(self.effects, self.origins, self.rules.trials)
-        return size.trials_that_fit(states, len(self.effects), most_work)
+        return size.trials_that_fit(self.most_states, len(self.effects), most_work)
 
     def lattice(self, trials: int, most_work: int) -> Lattice:
         """`most_work` is in states times moves. Raises TooBigError, with the number of trials that would fit."""
         moves = len(self.effects)
-        if size.trials_that_fit(size.fewest_states(self.effects, trials), moves, most_work) == trials:
+        if (
+            self.fence
+            or size.trials_that_fit(size.fewest_states(self.effects, trials), moves, most_work) == trials
+        ):
             keys = tuple(effect.position + (effect.observation or 0) for effect in self.effects)
-            if lattice := lattice_of(keys, trials, most_work, self.origins):
+            if lattice := lattice_of(keys, trials, most_work, self.origins, self.fence):
                 return lattice
         raise TooBigError(
             f"switching over {trials:,} trials has too many states; "
@@ -166,7 +202,7 @@ class Positions(NamedTuple):
 class States:
     """A problem's last so many trials, with a layer of states before each and one after the last."""
 
-    def __init__(self, problem: Problem, trials: int, most_work: int = limits.SWITCHING_WORK) -> None:
+    def __init__(self, problem: Problem, trials: int, most_work: int) -> None:
         self.problem = problem
         self.trials = trials
         self.lattice = problem.lattice(trials, most_work)
@@ -211,3 +247,25 @@ class States:
     def child(self, move: Move, t: int) -> Ints | slice:
         """Where a move that does not end the run takes each state of a layer."""
         return self.lattice.child(self.problem.moves[move], t)
+
+
+def states_of_run(options: Sequence[Option], most_work: int) -> States:
+    """From the run's own start, by the way that promises fewer. Raises TooBigError.
+
+    Waiting adds states, but it lets those beyond ruin be left out, which may be many more.
+    """
+    plain = Problem(options)
+    rules = plain.rules
+    trials = 0 if rules.is_over else rules.trials
+    fenced = Problem(options, starts_late=True, first_start=rules.start)
+    if fenced.fence is None:
+        return States(plain, trials, most_work)
+    first, second = sorted(
+        [plain, fenced], key=lambda each: (-each.trials_that_fit(most_work), each.most_states.sum())
+    )
+    try:
+        return States(first, trials, most_work)
+    except TooBigError:
+        with suppress(TooBigError):
+            return States(second, trials, most_work)
+        raise
