@@ -66,9 +66,9 @@ RUN_WORK = 300_000_000
 """States times outcomes, over all the trials of an exact run."""
 RUN_CELLS = 20_000_000
 """The same, for what is held at one time."""
-SWITCHING_WORK = 200_000_000
+SWITCHING_WORK = 150_000_000
 """States times outcomes, over all the trials of a run with switching."""
-POLICY_MAP_WORK = 150_000_000
+POLICY_MAP_WORK = 120_000_000
 """The same for the map of its policy, over all its positions."""
 POLICY_VALUES = 75_000_000
 """States times options and curves, in a policy that is kept whole to be played against."""

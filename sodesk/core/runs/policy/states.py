@@ -142,19 +142,24 @@ class Problem:
                 observed[number, move.outcome] = 1
         return observed
 
+    def _with_waiting(self, most_work: int) -> int:
+        """A lattice counts waiting as work too, though the induction does nothing for it."""
+        return most_work * max(len(self.effects), 1) // max(len(self.moves), 1)
+
     def trials_that_fit(self, most_work: int) -> int:
         """A number that is sure to, up to the run's own."""
-        return size.trials_that_fit(self.most_states, len(self.effects), most_work)
+        return size.trials_that_fit(self.most_states, len(self.effects), self._with_waiting(most_work))
 
     def lattice(self, trials: int, most_work: int) -> Lattice:
         """`most_work` is in states times moves. Raises TooBigError, with the number of trials that would fit."""
         moves = len(self.effects)
+        work = self._with_waiting(most_work)
         if (
             self.fence
-            or size.trials_that_fit(size.fewest_states(self.effects, trials), moves, most_work) == trials
+            or size.trials_that_fit(size.fewest_states(self.effects, trials), moves, work) == trials
         ):
             keys = tuple(effect.position + (effect.observation or 0) for effect in self.effects)
-            if lattice := lattice_of(keys, trials, most_work, self.origins, self.fence):
+            if lattice := lattice_of(keys, trials, work, self.origins, self.fence):
                 return lattice
         raise TooBigError(
             f"switching over {trials:,} trials has too many states; "
