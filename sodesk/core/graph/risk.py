@@ -11,6 +11,8 @@ from sodesk.core.progress import checkpoint
 
 _MOST_ENDS = 4000
 """Of one profile. Beyond that, neighbouring ends are merged at their mean."""
+_LIKELY_END = 0.01
+"""An end with more than this share of the probability is never merged."""
 _PROBABILITY_ERROR = 1e-11
 """What a sum of path probabilities may be off by, as a share of it, after the 100,000 operations of a large tree."""
 _COMPLEMENT_ERROR = 1e-15
@@ -47,7 +49,9 @@ def _joined(branches: list[_Onward]) -> _Onward:
     ends, probabilities, errors = table[:, np.argsort(table[0])]
     apart = np.diff(ends) > 2 * np.minimum(errors[1:], errors[:-1])
     if apart.sum() >= _MOST_ENDS:
-        apart &= _coarse_cuts(ends)
+        group = np.cumsum(np.append(0, apart))
+        is_likely = np.bincount(group, probabilities)[group] > _LIKELY_END * probabilities.sum()
+        apart &= _coarse_cuts(ends) | is_likely[1:] | is_likely[:-1]
     first = np.flatnonzero(np.append(True, apart))
     weights = probabilities + TINY
     totals = np.add.reduceat(weights, first)

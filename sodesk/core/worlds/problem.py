@@ -181,21 +181,21 @@ class AmountProblem(Problem):
         moments = np.concatenate([part.moments for part in parts], axis=2)
         return Outlook(self.unfolding, moments, np.hstack([part.weights for part in parts]))
 
-    def sample(self, names: Iterable[str] | None = None) -> Outlook:
-        """Enough worlds for a picture, in each of which these sources are known. By default all are."""
+    def sample(self, names: Iterable[str] | None = None, most: int = _SAMPLE_POINTS) -> Outlook:
+        """Enough worlds for a picture, at `most` so many a replicate, in each of which these sources are known, or all."""
         revelation = Revelation(self.today, self.unfolding.used if names is None else names)
         work = _SAMPLE_WORK / (REPLICATES if self.rough else 1)
-        return self._joined(revelation, revelation.points_within(work, _SAMPLE_POINTS))
+        return self._joined(revelation, revelation.points_within(work, most))
 
     def held(self, values: Mapping[str, Floats]) -> Outlook:
-        """With some amounts known to have these values, which are by point. The other sources are averaged over."""
+        """With some sources known to have these values, whose last axis is by point. The others are averaged over."""
         revelation = Revelation(self.today, values)
         sources = self.unfolding.tree.sources
-        count = len(next(iter(values.values())))
+        count = next(iter(values.values())).shape[-1]
         step = revelation.points_within(limits.FOLD_WORK / REPLICATES, count)
         parts = []
         for start in range(0, count, step):
-            known = sources.holding({name: each[start : start + step] for name, each in values.items()})
+            known = sources.holding({name: each[..., start : start + step] for name, each in values.items()})
             parts.append(revelation.given(known, np.ones((REPLICATES, min(step, count - start))), 0).moments)
         return Outlook(self.unfolding, np.concatenate(parts, axis=2), np.ones((REPLICATES, count)))
 

@@ -117,7 +117,12 @@ class Sources:
         )
 
     def holding(self, values: Mapping[str, Floats]) -> Draw:
-        """The draw in which some amounts have these values, by world."""
+        """The draw in which some amounts have these values by world, or some beliefs these by [outcome, world]."""
+        if values.keys() <= self.beliefs.keys():
+            scores = {
+                name: np.zeros((self.dimensions([name]), 1, each.shape[1])) for name, each in values.items()
+            }
+            return Draw(scores, {name: each[:, None] for name, each in values.items()})
         own = np.array([self.amounts[name].scores_of(each) for name, each in values.items()])
         independent = np.linalg.pinv(self._factor(list(values))) @ own.clip(-LAST_SCORE, LAST_SCORE)
         return Draw(

@@ -10,6 +10,7 @@ from sodesk.gui.widgets.inputs import Slider
 from sodesk.gui.widgets.layout import button, column, row, text_label
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace, tools
+from sodesk.pages.trees.at_means import MEANS
 from sodesk.pages.trees.fold_back import FOLD_BACK, PART_FOLDED, FoldBackPage, FoldBackSettings
 
 
@@ -32,6 +33,7 @@ class FoldBackView(PageView[FoldBackSettings, FoldBackPage]):
         self.setLayout(
             column(
                 (self.tree, 1),
+                self.add_remark(MEANS),
                 tools(row(self.back, self.next, (self.slider, 1), self.count, self.tree.tools)),
             )
         )

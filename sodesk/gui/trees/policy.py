@@ -7,7 +7,7 @@ from sodesk.gui.widgets.layout import column, row, text_label
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.pages.page import Page
-from sodesk.pages.trees.policy import OPTIONS, POLICY, PROFILES, STEPS, PolicySettings
+from sodesk.pages.trees.policy import CRITERIA, OPTIONS, POLICY, PROFILES, STEPS, PolicySettings
 
 
 class PolicyView(PageView[PolicySettings, Page]):
@@ -21,6 +21,7 @@ class PolicyView(PageView[PolicySettings, Page]):
         self.steps.setWordWrap(True)
         self.risk = self.add_canvas(PROFILES)
         self.table = self.add_grid(OPTIONS, 4)
+        self.criteria = self.add_grid(CRITERIA, 4)
         self.dominance = self.add_remark("dominance")
         self.cumulative = Toggle(
             "Cumulative",
@@ -37,7 +38,7 @@ class PolicyView(PageView[PolicySettings, Page]):
             self.dominance,
             self.add_remark("start"),
         )
-        self.setLayout(column((row(left, (right, 1)), 1), self.table))
+        self.setLayout(column((row(left, (right, 1)), 1), self.table, self.criteria))
 
     def show_controls(self) -> None:
         self.cumulative.setChecked(self.settings.cumulative)

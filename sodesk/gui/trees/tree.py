@@ -11,6 +11,7 @@ from sodesk.gui.widgets.layout import button, column, holding, row, text_label
 from sodesk.gui.widgets.scale import SMALL_TEXT
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace, tools
+from sodesk.pages.trees.at_means import MEANS
 from sodesk.pages.trees.tree import FLIPPED, OPTIONS, OPTIONS_WIDTH, THE_TREE, TREE, TreePage, TreeSettings
 
 _BUTTONS = {
@@ -46,6 +47,11 @@ class TreeView(PageView[TreeSettings, TreePage]):
         self.more.setMenu(self.tree.menu)
         self.flip = Toggle("As the decider sees it", self._flip, "Hidden nodes come last, by Bayes' rule")
         self.flip.clicked.connect(lambda: self.tree.setFocus())
+        self.at_means = Toggle(
+            "Fold at the means", self._fold_at_means, "Treat every amount as sure to be its mean"
+        )
+        self.means = text_label()
+        self._means = holding(row((self.means, 1), tools(self.at_means)))
         self.warning = text_label()
         self.warning.setForegroundRole(QPalette.ColorRole.BrightText)
         self.evpi = text_label(bold=True)
@@ -58,10 +64,11 @@ class TreeView(PageView[TreeSettings, TreePage]):
                 tools(row(*self.buttons.values(), self.more, None, self.tree.tools)),
                 (row((self.tree, 1), self._side), 1),
                 self.warning,
+                self._means,
                 row((tools(self._key), 1), self.flip),
             )
         )
-        for part in (self._side, self.warning, self.flip):
+        for part in (self._side, self.warning, self._means, self.flip):
             part.hide()
         self.inspector = Inspector(self.document, self.tree)
         self.controls.setLayout(column(self.inspector))
@@ -73,6 +80,9 @@ class TreeView(PageView[TreeSettings, TreePage]):
 
     def _flip(self, is_on: bool) -> None:
         self.document.adjust(flipped=is_on or None)
+
+    def _fold_at_means(self, is_on: bool) -> None:
+        self.document.adjust(True, **{"at means": is_on or None})
 
     def _is_flipped(self) -> bool:
         """Only a computed page knows whether the tree can be flipped. Until there is one, the setting is believed."""
@@ -101,6 +111,9 @@ class TreeView(PageView[TreeSettings, TreePage]):
         self._side.setVisible(bool(page.caption))
         self.warning.setText(page.remarks["warning"])
         self.warning.setVisible(bool(page.remarks["warning"]))
+        self.means.setText(page.remarks.get(MEANS, ""))
+        self.at_means.setChecked(page.is_at_means)
+        self._means.setVisible(page.is_at_means or bool(self.means.text()))
         self.evpi.setText(page.remarks.get("EVPI", ""))
         scene = page.pictures[THE_TREE].scene
         if scene is not self.tree.scene:  # an interim page may have brought it

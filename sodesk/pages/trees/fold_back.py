@@ -13,9 +13,11 @@ from sodesk.drawing.trees.amounts import UTILITY_MARK, Amounts
 from sodesk.drawing.trees.nodes import DrawnNode
 from sodesk.pages.charts.trees import DrawnTree, DrawnTreeSettings
 from sodesk.pages.page import Page
+from sodesk.pages.trees.at_means import MEANS, at_means_sentence
 from sodesk.pages.trees.measure import amounts_of, measure_of, start_text
 from sodesk.pages.trees.outline import CANCELLATION, outline_of
 from sodesk.pages.types import PageType
+from sodesk.results.trees.tree import analysis_of
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import RULES, CompiledTree, compile_tree
 from sodesk.units import NO_UNIT, Unit
@@ -59,10 +61,18 @@ def _folding_order(root: DrawnNode) -> list[DrawnNode]:
 
 def _at_the_ends(tree: CompiledTree) -> str:
     headline = "Begin at the ends: each shows the total of the payoffs along its path."
+    if tree.uncertainty and tree.layout.utility is None:
+        return (
+            "Begin at the ends: each shows the mean total of its path.\n"
+            "A branch whose probability depends on an amount is evidence about it, so each mean is given the path."
+        )
     if tree.layout.utility is None:
         return f"{headline}\nThen work back to the start, one node at a time."
+    utility = (
+        "mean utility of its total, given its path" if tree.uncertainty else "utility of its final total"
+    )
     return (
-        "Begin at the ends: each has the utility of its final total.\n"
+        f"Begin at the ends: each has the {utility}.\n"
         "Nodes show certainty equivalents, but chance averages their utilities, written u(…)."
         f" {start_text(tree)}"
     ).rstrip()
@@ -205,6 +215,7 @@ def make(scenario: Scenario, name: str, settings: FoldBackSettings) -> FoldBackP
     return FoldBackPage(
         verdict=arithmetic(node, tree) if node else _at_the_ends(tree),
         figures=_figures(node, tree),
+        remarks={MEANS: at_means_sentence(analysis_of(tree)) if order and step == len(order) else ""},
         pictures={PART_FOLDED: picture},
         order=order,
     )

@@ -46,14 +46,14 @@ class Measured(NamedTuple):
     are_equivalents: bool
 
 
-def measured(analysis: TreeAnalysis, values: Sequence[float]) -> Measured:
+def measured(analysis: TreeAnalysis, values: Sequence[float], *, exact: bool = True) -> Measured:
     """Some of the fold's values: as amounts, unless a utility leaves one of them without a certainty equivalent."""
     tree = analysis.tree
     equivalents = analysis.equivalents(values)
     in_utility = tree.layout.utility is not None and equivalents is None
     style = words if in_utility else Unit(tree.model.unit)
     shown = equivalents or values
-    texts = style.numbers(shown, exact=True) if len(shown) > 1 else [style.number(shown[0])]
+    texts = style.numbers(shown, exact=exact) if len(shown) > 1 else [style.number(shown[0])]
     return Measured(measure_of(tree, in_utility=in_utility), texts, equivalents is not None)
 
 

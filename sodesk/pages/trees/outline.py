@@ -1,7 +1,7 @@
 """The nodes of a tree as it was entered. One with faults is drawn too, without its figures."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 
 from sodesk.core.cache import by_identity
@@ -174,13 +174,15 @@ def _seen_causes(tree: models.Tree) -> Iterator[tuple[str, str]]:
 _outline = by_identity(4)(Outline)
 
 
-def outline_of(scenario: Scenario, name: str) -> Outline:
-    """It never raises a fault, and is the same object for the same tree."""
+def outline_of(
+    scenario: Scenario, name: str, version: Callable[[CompiledTree], CompiledTree] = lambda tree: tree
+) -> Outline:
+    """It never raises a fault, and is the same object for the same tree. `version` may pick the rough one, say."""
     faults: Mapping[str, Fault] = {}
     copies = copies_in(scenario.trees[name], variables_of(scenario))
     with suppress(TooBigError):
         try:
-            tree = compile_tree(scenario, name)
+            tree = version(compile_tree(scenario, name))
             _ = tree.problem
             return _outline(tree.model, tree, (), copies)
         except Fault as fault:

@@ -35,16 +35,22 @@ def typed_payoffs(model: models.Tree, branch: models.Branch) -> tuple[PayoffText
 
 
 def folded_payoffs(tree: CompiledTree, edge: int) -> tuple[PayoffText, ...]:
-    """Each criterion's payoff on an edge of the tree's graph."""
-    if not tree.weights:
+    """On an edge of the tree's graph: each criterion's payoff. One that is uncertain is written as its formula."""
+    if not tree.weights and tree.uncertainty is None:
         return ()
     graph = tree.problem.graph
     state = graph.parent[edge]
     node = tree.model.nodes[tree.layout.names[graph.source[state]]]
     payoff = node.branches[edge - graph.first[state]].value
-    if not isinstance(payoff, dict):
-        return ()
-    numbers = {key: tree.variables.number(each, ()) for key, each in payoff.items()}
-    return _texts(
-        tree.model, {key: unit_of(tree.model, key).brief.number(each) for key, each in numbers.items()}
-    )
+
+    def is_uncertain(formula: models.Number) -> bool:
+        return tree.uncertainty is not None and bool(tree.variables.unknowns_in(formula))
+
+    def text(criterion: str, formula: models.Number) -> str:
+        if is_uncertain(formula):
+            return str(formula)
+        return unit_of(tree.model, criterion).brief.number(tree.variables.number(formula, ()))
+
+    if isinstance(payoff, dict):
+        return _texts(tree.model, {key: text(key, each) for key, each in payoff.items()})
+    return (PayoffText(payoff_part(0), str(payoff)),) if payoff and is_uncertain(payoff) else ()

@@ -1,5 +1,6 @@
 """The page Policy and risk: what to do, and how each option may turn out."""
 
+from collections.abc import Sequence
 from functools import partial
 from itertools import islice
 
@@ -8,9 +9,11 @@ from sodesk.pages.page import Page, Picture, Table
 from sodesk.pages.settings import Settings
 from sodesk.pages.trees.flipped import flipped
 from sodesk.pages.trees.outline import outline_of
+from sodesk.pages.trees.payoff_text import unit_of
 from sodesk.pages.trees.policy_text import PolicyLine, policy_lines, policy_sentence
 from sodesk.pages.trees.risk_pictures import cumulative_scene, risk_scene
 from sodesk.pages.types import PageType
+from sodesk.results.trees.criteria import criteria_of
 from sodesk.results.trees.risk import Dominance, Risks, risks_of
 from sodesk.results.trees.tree import analysis_of
 from sodesk.scenario.models import Scenario
@@ -19,6 +22,7 @@ from sodesk.units import Unit
 
 STEPS = "The best policy"
 OPTIONS = "The options"
+CRITERIA = "The criteria"
 PROFILES = "The risk profiles"
 _BEATS = {
     "always": "always does at least as well as",
@@ -31,6 +35,7 @@ _METHOD = (
     "The policy is the best branch of each decision that it can reach, from folding the tree back."
     " An option's risk profile is the probability of each final total, if later choices follow that policy;"
     " more than 4,000 different totals are merged with their neighbours."
+    " With amounts, their values are sampled, and every path is followed with its exact probability in each sample."
     " Options are compared by deterministic dominance, and by stochastic dominance of the first and the second order."
 )
 
@@ -55,13 +60,14 @@ def _outlook(risks: Risks) -> str:
     best = risks.labels.index(analysis_of(tree).best[0]) if tree.decides else 0
     mean, deviation, lowest, highest = risks.summaries[best]
     total = f"With {words.named(risks.labels[best])}, the final total" if tree.decides else "The final total"
-    if lowest == highest:
+    if len(risks.profiles[best].ends) == 1:
         return f"{total} is {unit.number(mean)} for certain."
     texts = [unit.number(each) for each in (mean, lowest, highest)]
     if len(set(texts)) < len(texts):
         texts = unit.numbers([mean, lowest, highest])
+    spread = "with 95% probability" if risks.is_sampled else "can be"
     return (
-        f"{total} is {texts[0]} on average, and can be from {texts[1]} to {texts[2]}"
+        f"{total} is {texts[0]} on average, and {spread} from {texts[1]} to {texts[2]}"
         f" (standard deviation {unit.number(deviation)})."
     )
 
@@ -86,10 +92,9 @@ def dominance_text(risks: Risks) -> str:
         return ""
     if utility and utility.catastrophe.fall:
         return "With a catastrophe the final total alone does not decide, so dominance is not judged."
-    return (
-        " ".join(dominance_sentences(risks))
-        or "No option dominates another, so your attitude to risk may matter."
-    )
+    found = " ".join(dominance_sentences(risks))
+    found = found or "No option dominates another, so your attitude to risk may matter."
+    return f"Judged from the sampled profiles: {found}" if risks.is_sampled else found
 
 
 def _equivalent_texts(risks: Risks, unit: Unit) -> list[str]:
@@ -99,11 +104,30 @@ def _equivalent_texts(risks: Risks, unit: Unit) -> list[str]:
     return ["–" if each is None else next(texts) for each in equivalents]
 
 
+def _texts(risks: Risks, unit: Unit, amounts: Sequence[float]) -> list[str]:
+    """Sampled ones get no digits beyond the usual, since those would tell apart only the luck of sampling."""
+    return list(map(unit.number, amounts)) if risks.is_sampled else unit.numbers(amounts)
+
+
+def criteria_table(risks: Risks) -> Table:
+    """Each option's mean total of each criterion."""
+    tree = risks.tree
+    columns = [risks.labels]
+    for name, means in criteria_of(tree).means.items():
+        shown = means[:-1] if tree.decides else means[-1:]
+        columns.append(unit_of(tree.model, name).numbers([each.value for each in shown]))
+    headings = ["Option", *(f"Mean {name}" for name in tree.weights)]
+    return Table(headings, [list(row) for row in zip(*columns, strict=True)], coloured=True)
+
+
 def options_table(risks: Risks) -> Table:
     """Its amounts are final totals, and so include the start."""
     unit = Unit(risks.tree.model.unit)
     headings = ["Option", "Expected value", "Standard deviation", "Lowest", "Highest"]
-    columns = [risks.labels, *(unit.numbers(column) for column in zip(*risks.summaries, strict=True))]
+    means, *others = zip(*risks.summaries, strict=True)
+    columns = [risks.labels, unit.numbers(means), *(_texts(risks, unit, column) for column in others)]
+    if risks.is_sampled:
+        headings[3:] = ["1 in 40 below", "1 in 40 above"]
     if risks.tree.layout.utility:
         headings += ["Expected utility" if risks.tree.averages else "Utility", "Certainty equivalent"]
         columns += [words.numbers(risks.expected_utilities), _equivalent_texts(risks, unit)]
@@ -131,12 +155,15 @@ def make(scenario: Scenario, name: str, settings: PolicySettings) -> Page:
     lines = policy_lines(flipped(tree) if tree.layout.hides else outline_of(scenario, name))
     steps = [["    " * min(line.depth, _DEEPEST_INDENT) + line.text] for line in lines]
     draw = cumulative_scene if settings.cumulative else risk_scene
+    tables = {STEPS: Table(["Step"], steps), OPTIONS: options_table(risks)}
+    if tree.weights:
+        tables[CRITERIA] = criteria_table(risks)
     return Page(
         verdict=f"{_headline(risks, lines)}\n{_outlook(risks)}",
         figures=_figures(risks),
         unit=Unit(tree.model.unit),
         remarks={"dominance": dominance_text(risks), "start": _start_remark(risks)},
-        tables={STEPS: Table(["Step"], steps), OPTIONS: options_table(risks)},
+        tables=tables,
         pictures={PROFILES: Picture(partial(draw, f"{name} {settings.cumulative}", risks), (608, 360))},
     )
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from operator import attrgetter
 from typing import Annotated
 
 from sodesk import words
@@ -18,19 +19,21 @@ from sodesk.pages.charts.trees import DrawnTree, DrawnTreeSettings, sparks_of, t
 from sodesk.pages.page import Page, Picture, Table
 from sodesk.pages.settings import Prefixed
 from sodesk.pages.trees import verdict
+from sodesk.pages.trees.at_means import MEANS, at_means_sentence
 from sodesk.pages.trees.event_text import Links, links_of
 from sodesk.pages.trees.flipped import flipped
 from sodesk.pages.trees.measure import measure_of
 from sodesk.pages.trees.outline import Outline, outline_of, routes_to
 from sodesk.pages.trees.pictures import options_scene
 from sodesk.pages.types import PageType, why_not
-from sodesk.results.trees.tree import TreeAnalysis, analyse_tree
+from sodesk.results.trees.tree import TreeAnalysis, analyse_tree, analysis_of
 from sodesk.scenario.beliefs.compile import compile_belief
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import beliefs_drawn
 from sodesk.scenario.trees.edits import Place
 from sodesk.scenario.trees.names import fault_place
+from sodesk.scenario.trees.uncertainty import unknowns_of
 from sodesk.units import NO_UNIT, Unit
 
 THE_TREE = "The tree"
@@ -54,6 +57,7 @@ _METHOD = (
     " posterior mean, given the outcomes earlier on its path. With a utility the fold is in expected utility, and each"
     " node shows the certain amount that has that utility. The curves on the right are the expectation distributions"
     " of Myers (1992): how each option's expected value varies with the true probabilities, under today's policy."
+    " With amounts, each probability and payoff is its mean over them, weighted by how likely they make the path so far."
 )
 
 
@@ -61,6 +65,8 @@ class TreeSettings(DrawnTreeSettings):
     flipped: bool = False
     """Show a tree that has hidden nodes as the decider sees it."""
     flipped_tree: Annotated[DrawnTreeSettings, Prefixed(FLIPPED)] = DrawnTreeSettings()
+    at_means: bool = False
+    """Fold a tree that has amounts as if each were sure to be its mean."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -76,6 +82,7 @@ class TreePage(Page):
     """The rows of the table `ROUTES`."""
     caption: str = ""
     """Of the picture `OPTIONS`. It is empty if the tree has no such picture."""
+    is_at_means: bool = False
 
     def prepare(self) -> None:
         super().prepare()
@@ -94,6 +101,8 @@ def _key(outline: Outline, is_flipped: bool) -> str:
     sentences = ["Probabilities are grey; payoffs are shaded."]
     if tree:
         sentences.append(f"A node shows the {measure_of(tree)} of its whole path.")
+    if tree and tree.uncertainty:
+        sentences.append("Figures are means, given what the path tells of the amounts.")
     if tree and tree.layout.utility:
         sentences.append(f"Where there is none, “{UTILITY_MARK.strip()}” marks its expected utility.")
     if tree and tree.layout.hides:
@@ -133,7 +142,7 @@ def _is_seldom_best(analysis: TreeAnalysis) -> bool:
 def _caption(analysis: TreeAnalysis, node: DrawnNode | None) -> str:
     measure = measure_of(analysis.tree, in_utility=True)
     if node is None and analysis.tree.decides:
-        return f"Each option's true {measure}. The percentage is its chance of being the best, if you knew the true probabilities."
+        return f"Each option's true {measure}. The percentage is its chance of being the best, if you knew {verdict.unknowns_text(analysis.tree)}."
     return f"What the true {measure} may be {node.where if node else 'at the start'}"
 
 
@@ -146,11 +155,21 @@ def _with_information(page: TreePage, analysis: TreeAnalysis) -> TreePage:
     figures = verdict.choice_figures(analysis) | verdict.information_figures(analysis)
     has_utilities = any("utility" in name for name in figures)
     unit = NO_UNIT if has_utilities else Unit(analysis.tree.model.unit)
-    return replace(page, verdict=verdict.verdict(analysis), figures=figures, unit=unit, remarks=remarks)
+    more = partial(verdict.criteria_figures, analysis)
+    return replace(
+        page,
+        verdict=verdict.verdict(analysis),
+        figures=figures,
+        more_figures=more,
+        unit=unit,
+        remarks=remarks,
+    )
 
 
-def make(scenario: Scenario, name: str, settings: TreeSettings) -> TreePage:
-    outline = outline_of(scenario, name)
+def _drawn_page(
+    scenario: Scenario, name: str, settings: TreeSettings, outline: Outline
+) -> tuple[TreePage, DrawnNode | None]:
+    """The page without its verdict, and the node whose options are to be shown beside the tree."""
     can_flip = outline.tree is not None and outline.tree.layout.hides
     is_flipped = can_flip and settings.flipped
     if is_flipped and outline.tree:
@@ -174,20 +193,57 @@ def make(scenario: Scenario, name: str, settings: TreeSettings) -> TreePage:
         links=cache(partial(links_of, place)),
         routes=routes,
     )
+    return page, None if is_flipped else _nearest_with_options(node)
+
+
+def _with_choice(page: TreePage, analysis: TreeAnalysis, studied: DrawnNode | None) -> TreePage:
+    """Add all that needs only the fold."""
+    remarks = {**page.remarks, MEANS: at_means_sentence(analysis)}
+    page = replace(page, verdict=verdict.choice(analysis), remarks=remarks)
+    if not analysis.is_uncertain:
+        return page
+    page.pictures[THE_TREE].size = (848 - OPTIONS_WIDTH, 440)  # beside the options
+    return replace(page, remarks={**remarks, "EVPI": _EVPI.format("…")}, caption=_caption(analysis, studied))
+
+
+def _at_means(scenario: Scenario, name: str, settings: TreeSettings, analysis: TreeAnalysis) -> TreePage:
+    """The tree as folding at the means sees it, with the right answer on the second line."""
+    page, _ = _drawn_page(scenario, name, settings, outline_of(scenario, name, attrgetter("at_means")))
+    plain = analysis_of(analysis.tree.at_means)
+    mistaken, right = (verdict.choice(each).partition("\n")[0] for each in (plain, analysis))
+    return replace(
+        page,
+        verdict=f"Folded at the means. {mistaken}\nThat ignores the doubt in the amounts. Allowing for it: {right}",
+        figures=verdict.choice_figures(plain),
+        is_at_means=True,
+    )
+
+
+def _report_rough(scenario: Scenario, name: str, settings: TreeSettings) -> None:
+    """Offer a first answer, for the time that amounts take to be sampled fully."""
+    outline = outline_of(scenario, name, attrgetter("rough"))
+    if outline.tree and outline.tree.is_rough:
+        page, studied = _drawn_page(scenario, name, settings, outline)
+        report(0.0, _with_choice(page, analysis_of(outline.tree), studied))
+
+
+def make(scenario: Scenario, name: str, settings: TreeSettings) -> TreePage:
+    if unknowns_of(scenario, name) and not settings.at_means:
+        _report_rough(scenario, name, settings)
+    outline = outline_of(scenario, name)
+    page, studied = _drawn_page(scenario, name, settings, outline)
     try:
         analysis = analyse_tree(scenario, name)
-        page = replace(page, verdict=verdict.choice(analysis))
+        if settings.at_means and analysis.tree.uncertainty:
+            return _at_means(scenario, name, settings, analysis)
+        page = _with_choice(page, analysis, studied)
     except Fault as fault:
         return replace(page, verdict=f"⚠ {_fault_text(scenario, fault)}")
     except TooBigError as error:
         return replace(page, verdict=f"⚠ {why_not(error)}")
+    page = _with_information(page, analysis)
     if not analysis.is_uncertain:
-        return _with_information(page, analysis)
-
-    studied = None if is_flipped else _nearest_with_options(node)
-    page.pictures[THE_TREE].size = (848 - OPTIONS_WIDTH, 440)  # beside the options
-    remarks = {**page.remarks, "EVPI": _EVPI.format("…")}
-    page = _with_information(replace(page, remarks=remarks, caption=_caption(analysis, studied)), analysis)
+        return page
     if studied is None and analysis.tree.decides and _is_seldom_best(analysis):
         page = replace(page, caption=f"{page.caption} {_WHY_SELDOM_BEST}")
     options = Picture(partial(options_scene, name, analysis, outline, studied), (OPTIONS_WIDTH, 360))

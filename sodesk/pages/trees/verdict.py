@@ -1,17 +1,21 @@
 """A tree's verdict and the lines that follow it in print: what to choose, and what information is worth."""
 
+from dataclasses import replace
 from typing import NamedTuple
-
-import numpy as np
 
 from sodesk import words
 from sodesk.core.numbers import Estimate
 from sodesk.pages import precision
+from sodesk.pages.trees.at_means import at_means_sentence
 from sodesk.pages.trees.flipped import flipped
 from sodesk.pages.trees.measure import measure_of, measured, start_text
+from sodesk.pages.trees.payoff_text import unit_of
 from sodesk.pages.trees.policy_text import policy_lines, policy_sentence
+from sodesk.results.information import gains
+from sodesk.results.trees.criteria import criteria_of
 from sodesk.results.trees.tree import TreeAnalysis, analyse_tree
 from sodesk.scenario.models import Scenario
+from sodesk.scenario.trees.compile import CompiledTree
 from sodesk.units import Unit
 
 _POLICY_STEPS = 20
@@ -24,6 +28,16 @@ class _Choice(NamedTuple):
     """For the second line. Some may be empty."""
 
 
+def _with_error(analysis: TreeAnalysis, text: str, is_equivalent: bool) -> str:
+    """The text of the tree's value, or another with its ± if sampling leaves its last digit in doubt."""
+    if not analysis.value_estimate.error:
+        return text
+    estimate = analysis.certainty_equivalent if is_equivalent else analysis.value_estimate
+    style = words if analysis.tree.layout.utility and not is_equivalent else Unit(analysis.tree.model.unit)
+    figure = style.figure(replace(estimate, sampled=False))
+    return figure if "±" in figure else text
+
+
 def _chance_first(analysis: TreeAnalysis) -> _Choice:
     tree = analysis.tree
     measure, (value,), is_equivalent = measured(analysis, [analysis.value])
@@ -33,19 +47,22 @@ def _chance_first(analysis: TreeAnalysis) -> _Choice:
         f"The best policy: {policy_sentence(lines)}." if lines else "",
         start_text(tree) if is_equivalent else "",
     ]
-    return _Choice(f"The {measure} of {words.named(tree.name)} is {value}.", sentences)
-
-
-def _ranking(analysis: TreeAnalysis) -> list[int]:
-    """The root's options, the best first."""
-    return [int(i) for i in np.argsort(-analysis.sense * analysis.options, kind="stable")]
+    return _Choice(
+        f"The {measure} of {words.named(tree.name)} is {_with_error(analysis, value, is_equivalent)}.",
+        sentences,
+    )
 
 
 def _decision_first(analysis: TreeAnalysis) -> _Choice:
     best = analysis.best
-    others = [i for i in _ranking(analysis) if analysis.labels[i] not in best][:1]
+    others = [i for i in analysis.ranking if analysis.labels[i] not in best][:1]
     measure, texts, are_equivalents = measured(analysis, [analysis.value, *analysis.options[others]])
     choose = f"Choose {words.listed(map(words.named, best), 'or')}"
+    texts[0] = _with_error(analysis, texts[0], are_equivalents)
+    if analysis.close_rivals:
+        close = [*best, *(analysis.labels[i] for i in analysis.close_rivals)]
+        headline = f"{words.listed(map(words.named, close))} are too close to call, at about {texts[0]}."
+        return _Choice(headline, [f"They differ in {measure} by less than the error of sampling."])
     if len(best) == 1:
         headline = f"{choose}: its {measure} is {texts[0]}."
     else:
@@ -79,7 +96,14 @@ def _price_text(analysis: TreeAnalysis, gain: Estimate, price: Estimate | None) 
 
 
 def evpi_text(analysis: TreeAnalysis) -> str:
-    return _price_text(analysis, analysis.evpi, analysis.price(analysis.tree.beliefs))
+    return _price_text(analysis, analysis.evpi, analysis.price(analysis.tree.problem.unknowns))
+
+
+def unknowns_text(tree: CompiledTree) -> str:
+    """All that perfect information would tell."""
+    if tree.uncertainty is None or not tree.uncertainty.amounts:
+        return "the true probabilities"
+    return "the amounts and true probabilities" if tree.uncertainty.sources.beliefs else "the amounts"
 
 
 def verdict(analysis: TreeAnalysis) -> str:
@@ -91,7 +115,7 @@ def verdict(analysis: TreeAnalysis) -> str:
         else:
             sentences.append(f"Pay nothing for {words.named(label)}.")
     if analysis.is_uncertain:
-        sentences.append(f"Knowing the true probabilities is worth {evpi_text(analysis)}.")
+        sentences.append(f"Knowing {unknowns_text(analysis.tree)} is worth {evpi_text(analysis)}.")
     return choice(analysis, *sentences)
 
 
@@ -99,7 +123,7 @@ def choice_figures(analysis: TreeAnalysis) -> dict[str, float | Estimate]:
     """The numbers behind `choice`, for every option."""
     if analysis.tree.decides:
         options = analysis.options
-        values = {words.named(analysis.labels[i]): float(options[i]) for i in _ranking(analysis)}
+        values = {words.named(analysis.labels[i]): float(options[i]) for i in analysis.ranking}
     else:
         values = {"the tree": analysis.value}
     equivalents = analysis.equivalents(list(values.values()))
@@ -108,13 +132,22 @@ def choice_figures(analysis: TreeAnalysis) -> dict[str, float | Estimate]:
     return {f"the {what} of {subject}": number for subject, number in zip(values, numbers, strict=True)}
 
 
+def criteria_figures(analysis: TreeAnalysis) -> dict[str, Estimate]:
+    """Each criterion's mean total after each of the root's branches."""
+    return {
+        f"the mean {criterion} of {words.named(label)}": mean
+        for label, means in criteria_of(analysis.tree).by_label.items()
+        for criterion, mean in means.items()
+    }
+
+
 def information_figures(analysis: TreeAnalysis) -> dict[str, float | Estimate]:
     """The numbers that `verdict` adds to `choice`."""
     figures: dict[str, float | Estimate] = {
         f"the most to pay for {words.named(label)}": price for label, price in analysis.test_prices.items()
     }
     if analysis.is_uncertain:
-        price = analysis.price(analysis.tree.beliefs)
+        price = analysis.price(analysis.tree.problem.unknowns)
         if price is not None:
             figures["EVPI"] = price
         if analysis.tree.layout.utility:
@@ -131,6 +164,11 @@ def _option_lines(analysis: TreeAnalysis) -> list[str]:
     if analysis.is_uncertain and analysis.tree.decides:
         shares = words.percents(analysis.probability_best)
         texts = [f"{text}, chance of being best {share}" for text, share in zip(texts, shares, strict=True)]
+    for name, means in criteria_of(analysis.tree).means.items():
+        unit = unit_of(analysis.tree.model, name)
+        texts = [
+            f"{text}, {name} {unit.number(mean.value)}" for text, mean in zip(texts, means, strict=False)
+        ]
     return [f"{label}: {text}" for label, text in zip(analysis.labels, texts, strict=True)]
 
 
@@ -139,18 +177,26 @@ def _information_line(analysis: TreeAnalysis, subject: str, trials: tuple[int, .
         price = analysis.price(analysis.subjects[subject], size)
         return _price_text(analysis, analysis.gain(subject, size), price)
 
-    parts = [f"its true probabilities {worth(None)}"]
-    parts += [f"{words.counted(size, 'more trial')} {worth(size)}" for size in trials]
+    tree = analysis.tree
+    members = analysis.subjects[subject]
+    amounts = set(members).intersection(tree.uncertainty.amounts if tree.uncertainty else ())
+    parts = []
+    if not gains.variables_among(tree, members):
+        truth = "its true value" if subject in amounts else "its true values"
+        parts.append(f"{truth if amounts else 'its true probabilities'} {worth(None)}")
+    if not gains.unmeasurable(tree, members):
+        trial = "more measurement" if subject in amounts else "more trial"
+        parts += [f"{words.counted(size, trial)} {worth(size)}" for size in trials]
     if subject in analysis.tree.beliefs:
         text = _price_text(analysis, analysis.clairvoyance(subject), analysis.clairvoyance_price(subject))
         parts.append(f"its next outcome {text}")
-    return f"Value of finding out about {subject}: {'; '.join(parts)}"
+    return f"Value of finding out about {subject}: {'; '.join(parts) or 'none of it can be measured'}"
 
 
 def details(scenario: Scenario, name: str, trials: tuple[int, ...]) -> list[str]:
     """A line for each option, and one for each belief or study that one could find out about."""
     analysis = analyse_tree(scenario, name)
-    lines = _option_lines(analysis)
+    lines = [*_option_lines(analysis), *filter(None, [at_means_sentence(analysis)])]
     if analysis.tree.averages:
         lines += [_information_line(analysis, subject, trials) for subject in analysis.subjects]
     return lines

@@ -12,6 +12,7 @@ from sodesk.core.criteria.acceptability import Acceptability, AtPrice, Sample
 from sodesk.core.graph.problem import knowing_probabilities
 from sodesk.core.information.regret import DIMENSION_COST, ever_decides
 from sodesk.core.numbers import Floats, Ints
+from sodesk.core.worlds.problem import AmountProblem
 from sodesk.results.figures import NoFigure
 from sodesk.results.trees.criteria import Comparison, edge_payoffs, pair_of, policies_of, price_of, taking
 from sodesk.scenario.models import Scenario, Tree
@@ -72,9 +73,12 @@ class CostEffect:
     def _sample(self, cost: int) -> Sample | None:
         """`cost` is the time that one world will take, in steps of the fold."""
         problem = self.tree.problem
-        names = problem.uncertain(problem.beliefs)
+        names = problem.unknowns
         if not names:
             return None
+        if isinstance(problem, AmountProblem):
+            outlook = problem.sample(most=sampling.affordable(cost, _MOST_POINTS))
+            return Sample(outlook.weights, outlook.probabilities, *map(outlook.rewards, self.pair))
         beliefs = {name: problem.beliefs[name] for name in names}
         if listed := sampling.listed_worlds(beliefs, cost):
             worlds, weights = listed

@@ -9,6 +9,7 @@ from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.criteria.frontier import rank
 from sodesk.core.criteria.policies import Policies
 from sodesk.core.numbers import Estimate, Floats, Ints, estimates, is_best
+from sodesk.core.worlds.problem import AmountProblem
 from sodesk.results.figures import Figures, NoFigure
 from sodesk.scenario.trees.batches import criterion_values
 from sodesk.scenario.trees.compile import CompiledTree
@@ -42,7 +43,9 @@ def price_of(tree: CompiledTree) -> float:
 
 @by_identity(64)
 def edge_payoffs(tree: CompiledTree, criterion: str) -> Floats:
-    """By edge of the tree's graph, the criterion's own payoff."""
+    """By edge of the tree's graph, the criterion's own payoff: with amounts, its mean given the path."""
+    if isinstance(tree.problem, AmountProblem):
+        return np.asarray(tree.problem.today.rewards(criterion).mean(axis=1))
     graph = tree.problem.graph
     place = np.arange(len(graph.child)) - graph.first[graph.parent]
     branches = tree.layout.shape.first_branch[graph.source[graph.parent]] + place
@@ -55,14 +58,22 @@ def policies_of(tree: CompiledTree) -> Policies:
 
 def totals_after(tree: CompiledTree, criterion: str, policy: Ints) -> Floats:
     """By [root branch, replicate], the criterion's mean total under a policy. The last row is the whole tree's."""
-    graph = tree.problem.graph
-    rewards = edge_payoffs(tree, criterion)[:, None]
-    values = graph.fold_back(tree.problem.probabilities[:, None], rewards, policy)
+    problem = tree.problem
+    graph = problem.graph
+    if isinstance(problem, AmountProblem):
+        probabilities = problem.today.probabilities
+        rewards = problem.today.rewards(criterion)
+    else:
+        probabilities = problem.probabilities[:, None]
+        rewards = edge_payoffs(tree, criterion)[:, None]
+    values = graph.fold_back(probabilities, rewards, policy)
     return np.vstack([graph.root_worths(values, rewards), values[graph.root]])
 
 
 def means_of(tree: CompiledTree, totals: Floats) -> list[Estimate]:
     """Of figures that are by [figure, replicate]."""
+    if isinstance(tree.problem, AmountProblem):
+        return tree.problem.today.mean(totals)
     return estimates(totals[:, 0])
 
 

@@ -18,6 +18,7 @@ from sodesk.scenario.trees.edits import below
 
 _ORDERS = ("always", "first order", "second order")
 """The kinds of dominance, the strongest first."""
+_TAIL = 0.025
 
 
 class Dominance(NamedTuple):
@@ -34,6 +35,7 @@ class Summary(NamedTuple):
     standard_deviation: float
     lowest: float
     highest: float
+    """Of a sampled profile, whose tails have no end, these two are the ends of its central 95%."""
 
 
 class Risks:
@@ -42,6 +44,7 @@ class Risks:
     def __init__(self, tree: CompiledTree) -> None:
         self.tree = tree
         self.labels = tree.labels if tree.decides else [tree.name]
+        self.is_sampled = tree.uncertainty is not None
         if isinstance(tree.problem, AmountProblem):
             self.profiles = with_amounts.profiles(tree.problem)
         else:
@@ -49,7 +52,16 @@ class Risks:
 
     @property
     def summaries(self) -> list[Summary]:
-        return [_summary(profile) for profile in self.profiles]
+        if not self.is_sampled:
+            return [_summary(profile) for profile in self.profiles]
+        summaries = [
+            _summary(profile)._replace(lowest=quantile(profile, _TAIL), highest=quantile(profile, 1 - _TAIL))
+            for profile in self.profiles
+        ]
+        if self.tree.layout.utility:
+            return summaries
+        means = self.tree.layout.sense * np.array(self.expected_utilities) + 0.0  # the fold's are more exact
+        return [each._replace(mean=mean) for each, mean in zip(summaries, means.tolist(), strict=True)]
 
     @property
     def expected_utilities(self) -> list[float]:
@@ -96,6 +108,11 @@ class Risks:
         problem = self.tree.problem
         reached = problem.graph.reach(problem.shares(problem.policy)) > 0
         return bool((problem.graph.kind[reached] == Kind.DECIDE).any())
+
+
+def quantile(profile: Profile, level: float) -> float:
+    """The lowest end that has at least this probability at or below it."""
+    return float(profile.ends[np.searchsorted(np.cumsum(profile.probabilities)[:-1], level)])
 
 
 def _summary(profile: Profile) -> Summary:

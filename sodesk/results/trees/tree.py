@@ -51,6 +51,17 @@ class TreeAnalysis:
         return [self.labels[i] for i in np.flatnonzero(self.tree.problem.best[graph.edges(graph.root)])]
 
     @property
+    def ranking(self) -> list[int]:
+        """The root's options, the best first."""
+        return [int(i) for i in np.argsort(-self.tree.problem.options, kind="stable")]
+
+    @property
+    def close_rivals(self) -> list[int]:
+        """The options that sampling cannot tell from the best."""
+        problem = self.tree.problem
+        return problem.close_rivals if isinstance(problem, AmountProblem) and self.tree.decides else []
+
+    @property
     def averaged(self) -> Problem:
         return gains.averaged(self.tree)
 
