@@ -88,6 +88,7 @@ class Walk:
             deque(maxlen=12),
         )
         self.compared, self.before = 0, pages_alive()
+        user.window.commands.exporting._ask = lambda *_: Path(folder, "walk.html")  # or its dialog would wait
 
     def step(self):
         user, rng, roll = self.user, self.rng, self.rng.random()

@@ -1,6 +1,6 @@
 """A report's HTML, laid out on A4 pages."""
 
-from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
+from PySide6.QtCore import QBuffer, QEventLoop, QMarginsF, QSizeF
 from PySide6.QtGui import (
     QPageLayout,
     QPageSize,
@@ -57,6 +57,7 @@ def pdf_of(html: str) -> bytes:
         writer = QPdfWriter(buffer)
         writer.setResolution(96)
         writer.setPageLayout(QPageLayout(a4, QPageLayout.Orientation.Portrait, QMarginsF(40, 36, 40, 36)))
+        QEventLoop()  # which gives a worker's thread the timers that a document's layout asks for
         document = QTextDocument()
         document.setHtml(html)
         document.setPageSize(QSizeF(writer.width(), writer.height()))

@@ -184,3 +184,36 @@ def test_a_slide_needs_no_qt():
         "assert 'PySide6' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_undo_on_the_full_screen_stops_where_the_presenting_began(user):
+    with_steps(user, {"show": "beliefs.die", "live": True})
+    slide = presented(user)
+    press(user, slide, "12")
+    press(user, slide, "zzzz", CONTROL)
+    press(user, slide, "3")
+    assert user.document.scenario.beliefs["die"].observations == ("3",)
+    slide.close()
+
+
+def test_a_pages_own_button_on_a_live_step_keeps_what_was_done_elsewhere(user):
+    slide = with_steps(user, {"show": "beliefs.die", "live": True, "view": {"page": "hidden-die"}})
+    user.select("die")
+    user.press("66")
+    user.document.edit("", [put(("beliefs", "die", "secret"), {"odds": [1, 0, 0, 0, 0, 0]})])
+    user.select("talk")
+    user.click(slide.item_view.workspace.page.throws[0])
+    assert user.document.scenario.beliefs["die"].observations == ("6", "6", "1")
+
+
+def test_a_frozen_step_on_compare_keeps_its_rivals_too(user):
+    user.open("ab-test")
+    first, rival = list(user.document.scenario.beliefs)[:2]
+    user.select(first)
+    user.turn_to("compare")
+    verdict = user.verdict
+    user.keys("<Ctrl+L>")
+    user.accept(user.dialog())
+    user.document.edit("", [put(("beliefs", rival, "observations"), None)])
+    assert user.verdict != verdict
+    assert slide_of(steps_of(user.document.scenario, "lesson")[0]).page.verdict == verdict

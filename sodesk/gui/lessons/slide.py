@@ -95,6 +95,7 @@ class Slide(QGraphicsView):
         self._subject: Subject | None = None
         self._chosen: int | None = None
         self.item_view.drawn.connect(self._follow_page)
+        home.changed.connect(self._follow_home)
         self.index = 0
         self.asks = False
         """The step's question is on show, and its text is not yet."""
@@ -165,7 +166,9 @@ class Slide(QGraphicsView):
             return
         if subject is old:
             self.item_view.refresh()
-        elif not (is_live and self.document.is_live and old and old.view == subject.view):
+        elif is_live and self.document.is_live and old and old.view == subject.view:
+            self.document.follow()
+        else:
             self.document.look_at(subject.scenario, subject.view, is_live)
         self.item_view.workspace.show_alone()
         self._cover_verdict()
@@ -190,6 +193,11 @@ class Slide(QGraphicsView):
             self.story.ask(content.question)
         else:
             self.story.tell(content, self._chosen)
+
+    def _follow_home(self) -> None:
+        if self.document.is_live and self.isVisible():
+            self.document.follow()
+            self.throws.show_item(self.document.view.selected)
 
     def _follow_page(self) -> None:
         if self._subject:

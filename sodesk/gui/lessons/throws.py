@@ -57,6 +57,7 @@ class Throws(QWidget):
         target = ViewState(selected=self._address if is_own else f"beliefs.{self.belief.currentText()}")
         document = SlideDocument(self, self._home)  # so that the window stays on the lesson
         document.look_at(self._home.committed, target, is_live=True)
+        self._home.changed.connect(document.follow)
         dialog = DataDialog(self, document)
         dialog.finished.connect(document.deleteLater)
         dialog.open()

@@ -271,13 +271,16 @@ class LessonPanel(Panel):
     def _quotes(self) -> list[tuple[str, Callable[[], object]]]:
         return quote_offers(self._page, self._written)
 
-    def _show_slide(self, outcome: Future[_MadeStep]) -> None:
+    def _show_slide(self, outcome: Future[_MadeStep | Page]) -> None:
         try:
-            step, slide, knobs = outcome.result()
+            made = outcome.result()
         except Fault:  # the workspace says what is wrong
             self.mistakes.hide()
             self.quote.setEnabled(False)
             return
+        if isinstance(made, Page):  # a page for the meantime
+            return
+        step, slide, knobs = made
         self._page = slide.page
         self.picker.show_control(step.model.control, knobs)
         self.quote.setEnabled(slide.page is not None)

@@ -6,31 +6,26 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QStackedWidget
 
 from sodesk.drawing.qt.canvas import Canvas
-from sodesk.files.scenarios import Source
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.worker import Worker
 from sodesk.gui.workspace.workspace import ItemWidgets, Workspace
-from sodesk.scenario.models import Scenario
-from sodesk.scenario.view import ViewState
 
 
 class ItemView(QStackedWidget):
     """Workspaces are made when first needed, and only the one in view is refreshed.
 
-    `widgets_of` gives those of a section. With no `document`, it has one of its own.
+    `widgets_of` gives those of a section.
     """
 
     drawn = Signal()
 
-    def __init__(self, widgets_of: Callable[[str], ItemWidgets], document: Document | None = None) -> None:
+    def __init__(self, widgets_of: Callable[[str], ItemWidgets], document: Document) -> None:
         super().__init__()
-        self.document = document or Document(self)
+        self.document = document
         self.worker = Worker(self)
         self._widgets_of = widgets_of
         self._made: dict[str, Workspace] = {}
         self.document.slid.connect(self.refresh)
-        if document is None:
-            self.document.changed.connect(self.refresh)
 
     @property
     def workspace(self) -> Workspace:
@@ -53,10 +48,6 @@ class ItemView(QStackedWidget):
         for each in self._made.values():
             each.setEnabled(each is self.workspace)
         self.workspace.refresh(glide)
-
-    def set(self, scenario: Scenario, view: ViewState) -> None:
-        """For one with a document of its own."""
-        self.document.open(Source(scenario, view))
 
     def canvases(self) -> list[Canvas]:
         return [

@@ -1,7 +1,6 @@
 """What a slider on a web page can move, and the positions at which its frames are computed."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,11 +13,10 @@ from sodesk.drawing.scene import round_up
 from sodesk.pages.catalogue import find_item
 from sodesk.pages.lessons.subject import Subject
 from sodesk.pages.page import Blocked, Page
-from sodesk.scenario.beliefs.compile import compile_belief
+from sodesk.scenario.beliefs.compile import CompiledBelief, compile_belief
 from sodesk.scenario.edits import apply, put, value_at
 from sodesk.scenario.faults import Fault, Path, unknown
-from sodesk.scenario.lessons.steps import needed_by
-from sodesk.scenario.models import Control, Observation
+from sodesk.scenario.models import Control
 from sodesk.scenario.variables.formulas import variables_of
 from sodesk.units import NO_UNIT, Unit
 
@@ -31,6 +29,8 @@ _ROUND_STEPS = (1, 2, 2.5, 5, 10)
 _ROUND_FACTORS = ((1, 2, 3, 5, 7), (1, 2, 5), (1, 3), (1,))
 _DIGITS = 12
 """Fewer than would show the rounding of a multiple of 0.1."""
+_THROWS_REACH = 10
+"""By default the number of throws can be divided or multiplied by this."""
 _AMOUNTS = {
     "start": "The start",
     "quit_at": "Quit at",
@@ -102,7 +102,7 @@ def _adjuster(subject: Subject, setting: str) -> Callable[[float], Subject]:
 
 
 def _variable_knobs(subject: Subject) -> Iterator[Knob]:
-    for section, name in dict.fromkeys(needed_by(subject.scenario, subject.path)):
+    for section, name in subject.items():
         if section == "variables":
             label = str(name).replace("_", " ")
             now = float(variables_of(subject.scenario)[str(name)])
@@ -125,63 +125,74 @@ def _input_knobs(subject: Subject) -> Iterator[Knob]:
         yield knob
 
 
-def _in_proportion(entries: tuple[Observation, ...], total: float) -> dict[str, int]:
-    """So many throws in the same shares, by the method of largest remainders."""
-    counts = Counter[str]()
-    for entry in entries:
-        counts.update([entry] if isinstance(entry, str) else entry)
-    shares = words.apportioned(np.array(list(counts.values()), dtype=float), round(total))
-    return dict(zip(counts, map(int, shares), strict=True))
+def _cusp_knobs(subject: Subject) -> Iterator[Knob]:
+    path = (*subject.path, "cusp", "split")
+    if (given := value_at(subject.scenario, path)) is not None:
+        now = variables_of(subject.scenario).number(given, path)
+        yield Knob("cusp.split", "Open the fold", now, *_about(now), _setter(subject, path))
+
+
+def _beliefs_with_data(subject: Subject) -> list[CompiledBelief]:
+    names = [str(name) for section, name in subject.items() if section == "beliefs"]
+    compiled = (compile_belief(subject.scenario, name) for name in names)
+    return [belief for belief in compiled if belief.counts.any()]
+
+
+def _timeline_knob(subject: Subject, belief: CompiledBelief, settings: dict[str, object]) -> Knob:
+    entries = subject.scenario.beliefs[belief.name].observations
+    last = len(entries)
+
+    def first(count: float) -> Subject:
+        return _with_input(subject, ("beliefs", belief.name, "observations"), entries[: int(count)])
+
+    def text(count: float) -> str:
+        return f"{belief.after(int(count)).counts.sum():,.0f}"
+
+    knob = Knob(
+        "observations", "Observations so far", last, 0, last, first, text, is_whole=True, bounds=(0, last)
+    )
+    if "entry" not in settings:
+        return knob
+    entry = settings["entry"]  # so that the page keeps the whole timeline in view
+    return replace(
+        knob, now=min(entry, last) if isinstance(entry, int) else last, change=_adjuster(subject, "entry")
+    )
+
+
+def _throws_knob(subject: Subject, beliefs: list[CompiledBelief]) -> Knob:
+    """Each belief keeps its share of the throws, and each outcome its share of the belief's."""
+    totals = np.array([belief.counts.sum() for belief in beliefs], dtype=float)
+
+    def scaled(throws: float) -> Subject:
+        edits = []
+        for belief, total in zip(beliefs, words.apportioned(totals, round(throws)), strict=True):
+            counts = words.apportioned(belief.counts, int(total))
+            batch = dict(zip(belief.outcomes, map(int, counts), strict=True))
+            edits.append(put(("beliefs", belief.name, "observations"), [batch]))
+        return Subject(apply(subject.scenario, edits), subject.view)
+
+    now = float(totals.sum())
+    label = "Throws, in the same proportions"
+    low = max(now // _THROWS_REACH, len(beliefs))
+    return Knob(
+        "throws", label, now, low, _THROWS_REACH * now, scaled, is_whole=True, bounds=(0, limits.COUNT)
+    )
 
 
 def _data_knobs(subject: Subject, settings: dict[str, object]) -> Iterator[Knob]:
-    """Of the belief that is shown, or of the only one that the item draws on."""
-    beliefs = {str(name) for kind, name in needed_by(subject.scenario, subject.path) if kind == "beliefs"}
-    if len(beliefs) != 1:
-        return
-    name = beliefs.pop()
-    path = ("beliefs", name, "observations")
-    entries = subject.scenario.beliefs[name].observations
-    compiled = compile_belief(subject.scenario, name)
-
-    def trials_in(count: float) -> float:
-        return float(compiled.after(int(count)).counts.sum())
-
-    def first(count: float) -> Subject:
-        return _with_input(subject, path, entries[: int(count)])
-
-    def scaled(total: float) -> Subject:
-        return _with_input(subject, path, [_in_proportion(entries, total)])
-
-    last = len(entries)
-    total = trials_in(last)
-    if not total:
-        return
-    timeline = Knob(
-        "observations", "Observations so far", last, 0, last, first, is_whole=True, bounds=(0, last)
-    )
-    timeline = replace(timeline, text=lambda count: f"{trials_in(count):,.0f}")
-    if "entry" in settings:  # the page keeps the whole timeline in view
-        entry = settings["entry"]
-        now = min(entry, last) if isinstance(entry, int) else last
-        timeline = replace(timeline, now=now, change=_adjuster(subject, "entry"))
-    yield timeline
-    label = "Throws, in the same proportions"
-    low = max(total // 100, 1)
-    yield Knob(
-        "throws",
-        label,
-        total,
-        low,
-        100 * low if low > 1 else 1000,
-        scaled,
-        is_whole=True,
-        bounds=(0, limits.COUNT),
-    )
+    beliefs = _beliefs_with_data(subject)
+    if len(beliefs) == 1:
+        yield _timeline_knob(subject, beliefs[0], settings)
+    if beliefs:
+        yield _throws_knob(subject, beliefs)
 
 
 def _with_threshold(subject: Subject, upper: float, lower: float) -> Subject:
     return Subject(subject.scenario, subject.view.with_settings(range=[lower, upper]))
+
+
+def _with_first_moves(subject: Subject, moves: tuple[int, ...], count: float) -> Subject:
+    return Subject(subject.scenario, subject.view.with_settings(moves=moves[: int(count)]))
 
 
 def _setting_knobs(subject: Subject, page: Page, settings: dict[str, object]) -> Iterator[Knob]:
@@ -197,6 +208,12 @@ def _setting_knobs(subject: Subject, page: Page, settings: dict[str, object]) ->
     if isinstance(trials := settings.get("trials"), int):
         ahead = knob("trials", "Trials ahead", trials, (1, min(max(10 * trials, 100), limits.NEXT_TRIALS)))
         yield replace(ahead, is_whole=True, bounds=(1, limits.NEXT_TRIALS))
+    if isinstance(moves := settings.get("moves"), tuple):
+        played = len(moves)
+        replay = partial(_with_first_moves, subject, moves)
+        yield Knob(
+            "view.moves", "Trials played", played, 0, played, replay, is_whole=True, bounds=(0, played)
+        )
     match page:
         case FoldBackPage(order=order):
             ends = (0, len(order))
@@ -221,6 +238,7 @@ def knobs_of(subject: Subject, page: Page) -> list[Knob]:
         *_setting_knobs(subject, page, settings),
         *_variable_knobs(subject),
         *_input_knobs(subject),
+        *_cusp_knobs(subject),
         *_data_knobs(subject, settings),
     ]
     return [knob for knob in found if knob.low < knob.high]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sodesk.pages.catalogue import find_item
 from sodesk.pages.page import Page
 from sodesk.scenario.faults import Path
+from sodesk.scenario.lessons.steps import shown_items
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.view import ViewState
 
@@ -19,6 +20,10 @@ class Subject(NamedTuple):
     def path(self) -> Path:
         section, _, name = self.view.selected.partition(".")
         return section, name
+
+    def items(self) -> list[Path]:
+        """All that its page depends on."""
+        return shown_items(self.scenario, self.view.selected, self.view.settings)
 
     def page(self) -> Page:
         kind, name = find_item(self.scenario, self.view.selected)

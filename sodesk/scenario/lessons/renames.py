@@ -55,6 +55,10 @@ def _renames(before: Scenario, after: Scenario) -> Iterator[_Rename]:
                     yield _Rename((section, name), old, new)
 
 
+def _names(setting: object, name: str) -> bool:
+    return name in setting if isinstance(setting, list | tuple) else setting == name
+
+
 def _following(step: LessonStep, path: Path, rename: _Rename) -> Iterator[Edit]:
     old = f"“{rename.old}”"
     new = f"“{rename.new}”"
@@ -68,6 +72,8 @@ def _following(step: LessonStep, path: Path, rename: _Rename) -> Iterator[Edit]:
     for key, setting in step.view.items():
         if key != "page" and setting == rename.old:
             yield put((*path, "view", key), rename.new)
+        elif key != "page" and _names(setting, rename.old):
+            yield put((*path, "view", key), [rename.new if each == rename.old else each for each in setting])
 
 
 def with_renames_followed(before: Scenario, after: Scenario) -> Scenario:
@@ -82,7 +88,9 @@ def with_renames_followed(before: Scenario, after: Scenario) -> Scenario:
             copied = {at for _, at in find(value_at(after, path[:3]), ("*", "edits", "*", "at"))}
             if not after.section_of(step.show) or (rename.item in copied and not step.live):
                 continue
-            is_setting = rename.item[1] == rename.new and rename.old in step.view.values()
-            if is_setting or rename.item in shown_items(step, after):
+            is_setting = rename.item[1] == rename.new and any(
+                _names(each, rename.old) for each in step.view.values()
+            )
+            if is_setting or rename.item in shown_items(after, step.show, step.view):
                 after = apply(after, _following(step, path, rename))
     return after

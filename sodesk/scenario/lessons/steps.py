@@ -1,6 +1,6 @@
 """Lessons: the scenario at each step, and the edits that make steps."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from sodesk.core import progress
 from sodesk.core.cache import by_identity
@@ -74,14 +74,25 @@ def needed_by(scenario: Scenario, item: Path) -> Iterator[Path]:
     yield from (("variables", name) for name in scenario.variables if name in used)
 
 
-def shown_items(step: LessonStep, state: Scenario) -> list[Path]:
-    """The step's item, any belief that it is compared with, and all that these use."""
-    section, _, name = step.show.partition(".")
+def _compared(state: Scenario, name: str, settings: Mapping[str, object]) -> list[object]:
+    """What a belief's page sets beside it. On Compare that is, unless it says otherwise, all with the same outcomes."""
+    named = [settings.get("compare"), settings.get("other")]
+    if settings.get("page") != "compare":
+        return named
+    rivals = settings.get("rivals")
+    if isinstance(rivals, list | tuple):
+        return [*named, *rivals]
+    outcomes = set(state.beliefs[name].outcomes)
+    return [*named, *(other for other, belief in state.beliefs.items() if set(belief.outcomes) == outcomes)]
+
+
+def shown_items(state: Scenario, address: str, settings: Mapping[str, object]) -> list[Path]:
+    """An item, any beliefs that its page compares it with, and all that these use."""
+    section, _, name = address.partition(".")
     shown: list[Path] = [(section, name)] if section else []
-    for key in ("compare", "other"):
-        other = step.view.get(key)
-        if isinstance(other, str) and other in state.beliefs:
-            shown.append(("beliefs", other))
+    if section == "beliefs":
+        others = _compared(state, name, settings)
+        shown += [("beliefs", other) for other in others if isinstance(other, str) and other in state.beliefs]
     return list(dict.fromkeys(item for first in shown for item in needed_by(state, first)))
 
 
@@ -96,7 +107,7 @@ def _recorded(
     before = changed(scenario, edits)
     written_out = {edit.at for edit in edits}
     changes: list[Change] = []
-    for item in [] if step.live else shown_items(step, state):
+    for item in [] if step.live else shown_items(state, step.show, step.view):
         old = value_at(before, item) if item in written_out else None
         changes += difference(old, value_at(state, item), item)
     given = step.model_dump(exclude_unset=True, exclude={"edits"})

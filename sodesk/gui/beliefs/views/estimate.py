@@ -80,6 +80,10 @@ class EstimateView(PageView[EstimateSettings, BeliefPage]):
             rows = [(outcome, settings.groups.get(outcome) or UNNAMED_GROUP) for outcome in outcomes]
             self.groups.show_rows(["Outcome", "Group"], rows, editable=[1], coloured=True)
 
+    def hide_words(self) -> None:
+        super().hide_words()
+        self.notice.hide()
+
     def show_page(self, page: BeliefPage, glide: bool) -> None:
         super().show_page(page, glide)
         self.density.show_page(page)

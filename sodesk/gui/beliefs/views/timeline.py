@@ -176,6 +176,10 @@ class TimelineView(PageView[TimelineSettings, TimelinePage]):
         self.entry.show_value(position)
         self.log.setChecked(self.settings.log)
 
+    def hide_words(self) -> None:
+        super().hide_words()
+        self.notice.hide()
+
     def show_page(self, page: TimelinePage, glide: bool) -> None:
         self.density.canvas.show_scene(page.pictures[DENSITY].scene, glide)
         self.density.show_page(page)
