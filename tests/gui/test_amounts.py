@@ -2,7 +2,9 @@
 
 import json
 
+import numpy as np
 import pytest
+from scipy import special, stats
 
 from sodesk.scenario.edits import put
 from tests.driver import cells
@@ -151,3 +153,27 @@ def test_one_click_turns_random_draws_into_amounts(user, tmp_path):
     assert not user.window.commands["draws"].isEnabled()
     user.undo()
     assert user.document.scenario.variables == {"x": 1} and user.window.commands["draws"].isEnabled()
+
+
+def test_the_launch_is_built_from_nothing(user):
+    """A pilot is evidence about the market. The wanted values come from one-dimensional quadrature."""
+    user.window.commands["new"].trigger()
+    user.window.commands["new tree"].trigger()
+    user.settle()
+    grid = user.panel.variables
+    given = {"market": "40 to 260", "margin": "2, 5, 11", "plant": "400, 520, 900", "profit": "market * margin - plant"}
+    for name, text in given.items():
+        user.type_cell(grid, grid.rowCount() - 1, 0, name)
+        user.type_cell(grid, grid.rowCount() - 2, 1, text)
+    user.page.tree.setFocus()
+    user.keys("<Right><F2>pilot<Tab>-5<Return>c")
+    user.keys("sells<Tab>expit((market - 110) / 20)<Return>d")
+    user.keys("launch<Tab>profit<Tab>drop<Return>")
+    user.keys("<Left><Left><Down><F2>launch<Tab>profit<Return>")
+
+    market = stats.lognorm(np.log(260 / 40) / 2 / stats.norm.ppf(0.95), scale=np.sqrt(40 * 260))
+    plant = (400 + 4 * 520 + 900) / 6
+    at_once = market.mean() * 5.5 - plant
+    after_pilot = market.expect(lambda x: special.expit((x - 110) / 20) * (x * 5.5 - plant)) - 5
+    assert user.verdict.startswith(f"Choose “pilot”: its expected value is {after_pilot:.0f}")
+    assert f"“launch”, at {at_once:.0f}" in user.verdict
