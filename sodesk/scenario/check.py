@@ -8,16 +8,26 @@ from contextlib import suppress
 
 from sodesk.core import progress
 from sodesk.core.numbers import TooBigError
-from sodesk.scenario.amounts.compile import compile_amount, compile_correlation
-from sodesk.scenario.amounts.means import check_chance
 from sodesk.scenario.beliefs.compile import compile_belief
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.groups.compile import compile_group
 from sodesk.scenario.lessons.steps import compile_lesson
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.utilities.compile import compile_utility
-from sodesk.scenario.variables.chances import Chance
+from sodesk.scenario.variables.chances import Chance, check_chance
 from sodesk.scenario.variables.formulas import names_used, variables_of
+
+
+def _check_amount(scenario: Scenario, name: str) -> None:
+    from sodesk.scenario.amounts.compile import compile_amount
+
+    compile_amount(scenario, name)
+
+
+def _check_correlation(scenario: Scenario, name: str) -> None:
+    from sodesk.scenario.amounts.compile import compile_correlation
+
+    compile_correlation(scenario, name)
 
 
 def _check_tree(scenario: Scenario, name: str) -> None:
@@ -54,8 +64,8 @@ def _check_plan(scenario: Scenario, name: str) -> None:
 _CHECKS: dict[str, Callable[[Scenario, str], object]] = {
     "beliefs": compile_belief,
     "groups": compile_group,
-    "amounts": compile_amount,
-    "correlations": compile_correlation,
+    "amounts": _check_amount,
+    "correlations": _check_correlation,
     "utilities": compile_utility,
     "trees": _check_tree,
     "searches": _check_search,

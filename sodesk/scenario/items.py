@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sodesk.scenario.amounts.correlation_edits import without_amounts
-from sodesk.scenario.amounts.edits import free_amount_name
 from sodesk.scenario.edits import Edit, apply, check_new_name, free_name, put, rename_in_lessons, rename_item
 from sodesk.scenario.models import Scenario, blank
 from sodesk.scenario.references import ItemPath, references
 from sodesk.scenario.uses import unknowns_used
 from sodesk.scenario.variables.chances import Chance
-from sodesk.scenario.variables.edits import check_formula_name, rename_in_chances, rename_in_formulas
+from sodesk.scenario.variables.edits import (
+    check_formula_name,
+    free_amount_name,
+    rename_in_chances,
+    rename_in_formulas,
+)
 
 
 def _formulas_following(scenario: Scenario, section: str, old: str, new: str) -> list[Edit]:

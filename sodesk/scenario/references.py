@@ -48,3 +48,15 @@ def holders_of_beliefs(scenario: Scenario) -> dict[str, str]:
     for name, group in reversed(scenario.groups.items()):
         holders.update(dict.fromkeys(group.members, f"groups.{name}"))
     return holders
+
+
+def linked(scenario: Scenario, name: str) -> tuple[list[str], list[str]]:
+    """The amounts that correlations link with this one, itself included, and those correlations, in the file's order."""
+    amounts = {name}
+    correlations: list[str] = []
+    while True:
+        touching = [key for key, each in scenario.correlations.items() if amounts.intersection(each.amounts)]
+        if touching == correlations:
+            return [key for key in scenario.amounts if key in amounts], correlations
+        correlations = touching
+        amounts.update(*(scenario.correlations[key].amounts for key in touching))

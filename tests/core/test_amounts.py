@@ -7,7 +7,7 @@ import pytest
 from scipy import integrate, special, stats
 
 import sodesk
-from sodesk.core.amounts.amount import Measurements, log_likelihood
+from sodesk.core.amounts.amount import Measurements
 from sodesk.core.amounts.diagnostics import chance_of_lower_mean, share_of_mean_above
 from sodesk.core.amounts.families import Beta, Gamma, Lognormal, Normal, Triangular, Uniform
 from sodesk.core.amounts.joint import JointAmounts
@@ -100,8 +100,7 @@ def test_a_correlation_of_one_makes_one_amount_of_two():
     assert second == pytest.approx(10 + 2 * first)
 
 
-def test_the_likelihood_and_the_diagnostics_match_closed_forms():
-    assert log_likelihood(3.0, np.array([1.0]), 4, 9) == pytest.approx(stats.norm.logpdf(3, 1, 4 / 3))
+def test_the_diagnostics_match_closed_forms():
     assert share_of_mean_above(Lognormal(2, 1.7), 0.95) == pytest.approx(
         special.ndtr(1.7 - special.ndtri(0.95))
     )

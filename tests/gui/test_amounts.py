@@ -161,7 +161,12 @@ def test_the_launch_is_built_from_nothing(user):
     user.window.commands["new tree"].trigger()
     user.settle()
     grid = user.panel.variables
-    given = {"market": "40 to 260", "margin": "2, 5, 11", "plant": "400, 520, 900", "profit": "market * margin - plant"}
+    given = {
+        "market": "40 to 260",
+        "margin": "2, 5, 11",
+        "plant": "400, 520, 900",
+        "profit": "market * margin - plant",
+    }
     for name, text in given.items():
         user.type_cell(grid, grid.rowCount() - 1, 0, name)
         user.type_cell(grid, grid.rowCount() - 2, 1, text)

@@ -26,15 +26,6 @@ class Measurements:
         return float(self.noise / np.sqrt(self.count))
 
 
-def log_likelihood(means: Floats | float, values: Floats, noise: float, count: float) -> Floats:
-    """The log density of the mean of `count` measurements at `means`, if the amount is at `values`. The two broadcast.
-
-    That mean is normal about the amount, with the variance noise^2 / count.
-    """
-    variance = noise**2 / count
-    return np.asarray(-0.5 * ((means - values) ** 2 / variance + np.log(2 * np.pi * variance)))
-
-
 class Amount(ABC):
     """A continuous distribution, which need not be bounded."""
 

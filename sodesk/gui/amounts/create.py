@@ -12,6 +12,7 @@ from sodesk.scenario.amounts.priors import KEYS, Way
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Number
 from sodesk.scenario.uses import unit_in_use
+from sodesk.scenario.variables.edits import free_amount_name
 from sodesk.scenario.variables.formulas import variables_of
 from sodesk.scenario.variables.typed import currency_of
 
@@ -33,7 +34,7 @@ class NewAmountDialog(Dialog):
         super().__init__(parent, "New amount")
         self.setMinimumWidth(460)
         self._document = document
-        self.name = QLineEdit(edits.free_amount_name(document.scenario, "cost"))
+        self.name = QLineEdit(free_amount_name(document.scenario, "cost"))
         self.sign = Choice("It is", lambda _: self._show_way())
         self.sign.show_options(list(_SIGNS.values()), 0)
         self.way = Choice("I can give", lambda _: self._show_way())

@@ -7,14 +7,14 @@ from pathlib import Path
 from statistics import fmean
 from typing import TypeVar
 
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from sodesk import words
 from sodesk.files.disk import ScenarioError
 from sodesk.files.tables import Sheet, read_sheets
 from sodesk.files.tables.measurements import Column, Measured, columns_of, read_column
 from sodesk.gui.amounts.labels import NOISE, NOISE_TIP
-from sodesk.gui.widgets.dialog import DATA_FILES, Dialog
+from sodesk.gui.widgets.dialog import Dialog
 from sodesk.gui.widgets.inputs import Choice, typed_number
 from sodesk.gui.widgets.layout import button, row, text_label
 from sodesk.gui.widgets.numbers import shown_value
@@ -73,7 +73,7 @@ class ImportDialog(Dialog):
         self.noise.setText(shown_value(self._own_noise))
         self.lay_out(
             self.text,
-            row(button("Open a file…", self._browse), "Column", (self.column, 1)),
+            row(button("Open a file…", lambda: self.browse(self.read)), "Column", (self.column, 1)),
             self.summary,
             row(NOISE, self.noise),
         )
@@ -90,13 +90,6 @@ class ImportDialog(Dialog):
         self.problem.clear()
         self.summary.setText("Reading…")
         self._worker.request(compute, deliver)
-
-    def _browse(self) -> None:
-        chosen, _ = QFileDialog.getOpenFileName(
-            self, "Open data", filter=f"Tables ({DATA_FILES});;All files (*)"
-        )
-        if chosen:
-            self.read(Path(chosen))
 
     def read(self, path: Path) -> None:
         self.text.clear()

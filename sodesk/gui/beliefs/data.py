@@ -13,7 +13,7 @@ from typing import TypeVar
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
 from sodesk import words
 from sodesk.files.disk import ScenarioError
@@ -32,7 +32,7 @@ from sodesk.files.tables.preview import (
     preview,
 )
 from sodesk.gui.beliefs.data_rows import DataRows
-from sodesk.gui.widgets.dialog import DATA_FILES, Dialog
+from sodesk.gui.widgets.dialog import Dialog
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Choice, Toggle
 from sodesk.gui.widgets.layout import button, escaped, row, text_label
@@ -141,7 +141,7 @@ class DataDialog(Dialog):
         self.buttons.addButton(self.agree, self.buttons.ButtonRole.ResetRole)
         self._advice = text_label(_WHEN_EMPTY, soft=True)
         self.buttons.button(self.buttons.StandardButton.Ok).setText("Import")
-        browse = button("Open a file…", self._browse)
+        browse = button("Open a file…", lambda: self.browse(self.read))
         self.lay_out(
             row("Type or paste the observations, or", browse, self.sheet, None, "Heading row", self.heading),
             self.text,
@@ -175,13 +175,6 @@ class DataDialog(Dialog):
             self.text.setPlainText(text)
             self.text.moveCursor(QTextCursor.MoveOperation.End)
         self._take_text(text)
-
-    def _browse(self) -> None:
-        chosen, _ = QFileDialog.getOpenFileName(
-            self, "Open data", filter=f"Tables ({DATA_FILES});;All files (*)"
-        )
-        if chosen:
-            self.read(Path(chosen))
 
     def read(self, path: Path) -> None:
         self.text.clear()

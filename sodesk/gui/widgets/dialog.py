@@ -1,10 +1,12 @@
 """A dialog that stays open, and says why, until what was entered makes sense."""
 
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QPushButton, QWidget
 
 from sodesk.gui.widgets.layout import column, text_label
 from sodesk.gui.widgets.scale import GAP, WIDE
@@ -36,6 +38,14 @@ class Dialog(QDialog):
         self.setLayout(layout)
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(True)  # so that Enter presses the one in focus
+
+    def browse(self, read: Callable[[Path], None]) -> None:
+        """Ask for a table of data."""
+        chosen, _ = QFileDialog.getOpenFileName(
+            self, "Open data", filter=f"Tables ({DATA_FILES});;All files (*)"
+        )
+        if chosen:
+            read(Path(chosen))
 
     def finish(self) -> None:
         """Carry out what was entered, or raise a Fault."""

@@ -9,8 +9,9 @@ from sodesk.core import limits
 from sodesk.core.amounts.diagnostics import chance_of_lower_mean, share_of_mean_above
 from sodesk.core.numbers import Floats
 from sodesk.scenario import models
-from sodesk.scenario.amounts.compile import CompiledAmount, linked
+from sodesk.scenario.amounts.compile import CompiledAmount
 from sodesk.scenario.amounts.priors import KEYS, way_of
+from sodesk.scenario.references import linked
 from sodesk.units import Unit
 
 _TOP = 0.05

@@ -4,8 +4,8 @@ from sodesk.core.progress import report
 from sodesk.pages.trees.verdict import choice
 from sodesk.pages.types import OBSTACLES, blocked_by
 from sodesk.results.trees.tree import analysis_of
-from sodesk.scenario.amounts.compile import linked
 from sodesk.scenario.models import Scenario
+from sodesk.scenario.references import linked
 from sodesk.scenario.trees.compile import compile_tree
 from sodesk.scenario.uses import unknowns_used
 

@@ -17,6 +17,7 @@ from sodesk.scenario import models
 from sodesk.scenario.amounts.priors import prior_of
 from sodesk.scenario.faults import Fault, Path, first_repeat, quote, unknown
 from sodesk.scenario.models.amounts import Measurement
+from sodesk.scenario.references import linked
 from sodesk.scenario.variables.formulas import Variables, is_formula_name, variables_of
 
 _MOST_BLAMED = 5
@@ -88,18 +89,6 @@ def compile_correlation(scenario: models.Scenario, name: str) -> Link:
     link = _link(scenario, name)
     _block_of(scenario, link.amounts[0])
     return link
-
-
-def linked(scenario: models.Scenario, name: str) -> tuple[list[str], list[str]]:
-    """The amounts that correlations link with this one, itself included, and those correlations, in the file's order."""
-    amounts = {name}
-    correlations: list[str] = []
-    while True:
-        touching = [key for key, each in scenario.correlations.items() if amounts.intersection(each.amounts)]
-        if touching == correlations:
-            return [key for key in scenario.amounts if key in amounts], correlations
-        correlations = touching
-        amounts.update(*(scenario.correlations[key].amounts for key in touching))
 
 
 def _block_of(scenario: models.Scenario, name: str) -> _Block:

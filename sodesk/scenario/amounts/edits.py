@@ -1,8 +1,6 @@
 """Make an amount, change the way it is given, and record its measurements."""
 
-import re
-from collections.abc import Callable, Collection, Sequence
-from itertools import count
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,8 +12,8 @@ from sodesk.scenario.edits import Edit, moved, put
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Amount, Number, Scenario
 from sodesk.scenario.models.amounts import SURE, Measurement
-from sodesk.scenario.variables.edits import check_formula_name, names_taken
-from sodesk.scenario.variables.formulas import CONSTANTS, variables_of
+from sodesk.scenario.variables.edits import check_formula_name
+from sodesk.scenario.variables.formulas import variables_of
 
 FAMILIES: dict[Way, tuple[str, ...]] = {
     "range": ("normal", "lognormal", "gamma", "beta"),
@@ -26,7 +24,6 @@ FAMILIES: dict[Way, tuple[str, ...]] = {
 """Those that can be given in each way."""
 
 _ENDS = ("from", "to")
-_LONGEST_STEM = 32
 _AS_GOOD_AS_BOUNDS = 0.99
 """The interval whose ends become bounds, where an amount had none."""
 _MOST_LISTED = 50
@@ -36,16 +33,6 @@ _FEWEST_FOR_NOISE = 5
 
 Given = dict[str, Any]
 """An amount's family, and the numbers that fix it."""
-
-
-def free_amount_name(scenario: Scenario, words: str, also_taken: Collection[str] = ()) -> str:
-    """A name for formulas that is made from these words, and is numbered if need be."""
-    stem = re.sub(r"\W+", "_", words)[-_LONGEST_STEM:].strip("_")
-    if not stem or stem[0].isdigit():
-        stem = f"amount_{stem}".rstrip("_")
-    taken = {*names_taken(scenario), *CONSTANTS, *also_taken}
-    numbered = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
-    return next(name for name in numbered if name not in taken)
 
 
 def given_as(family: str, way: Way, numbers: Sequence[Number]) -> Given:

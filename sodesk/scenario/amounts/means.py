@@ -5,20 +5,10 @@ from collections.abc import Iterable
 from sodesk.core.cache import by_identity
 from sodesk.scenario.amounts.compile import compile_amount
 from sodesk.scenario.beliefs.compile import compile_belief
-from sodesk.scenario.faults import Fault, Path, quote, unknown
+from sodesk.scenario.faults import Path
 from sodesk.scenario.models import Scenario
-from sodesk.scenario.variables.chances import Chance
+from sodesk.scenario.variables.chances import Chance, check_chance
 from sodesk.scenario.variables.formulas import Variables, variables_of
-
-
-def check_chance(scenario: Scenario, chance: Chance, path: Path) -> None:
-    if chance.belief not in scenario.beliefs:
-        raise Fault(path, unknown("belief", chance.belief, scenario.beliefs))
-    outcomes = scenario.beliefs[chance.belief].outcomes
-    if chance.outcome not in outcomes:
-        raise Fault(
-            path, f"in the belief {quote(chance.belief)}, {unknown('outcome', chance.outcome, outcomes)}"
-        )
 
 
 def _mean(scenario: Scenario, name: str, path: Path) -> float:

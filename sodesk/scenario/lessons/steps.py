@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from sodesk.core import progress
 from sodesk.core.cache import by_identity
-from sodesk.scenario.amounts.compile import linked
 from sodesk.scenario.edits import Edit, free_name, put, value_at
 from sodesk.scenario.faults import Fault, Path, quote
 from sodesk.scenario.lessons.changes import changed, difference
 from sodesk.scenario.models import Change, LessonStep, Scenario
+from sodesk.scenario.references import linked
 from sodesk.scenario.uses import used_by
 from sodesk.scenario.variables.edits import variables_in
 from sodesk.scenario.variables.formulas import variables_of

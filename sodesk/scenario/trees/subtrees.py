@@ -5,11 +5,11 @@ from collections.abc import Collection, Mapping
 from itertools import count
 from typing import NamedTuple
 
-from sodesk.scenario.amounts.compile import linked
 from sodesk.scenario.edits import Edit, apply, free_name, put
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.items import rename
 from sodesk.scenario.models import Node, Scenario, Tree
+from sodesk.scenario.references import linked
 from sodesk.scenario.trees.criteria import made_alike
 from sodesk.scenario.trees.edits import Place
 from sodesk.scenario.uses import unknowns_used

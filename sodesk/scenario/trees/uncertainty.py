@@ -12,15 +12,16 @@ from sodesk.core.worlds.expressions import Algebra, Expression, Operand, Traced,
 from sodesk.core.worlds.sources import Sources
 from sodesk.core.worlds.unfolding import AmountTree, AmountUnfolding
 from sodesk.scenario import models
-from sodesk.scenario.amounts.compile import CompiledAmount, compile_amount, joint_of, linked
-from sodesk.scenario.amounts.means import at_means, check_chance
+from sodesk.scenario.amounts.compile import CompiledAmount, compile_amount, joint_of
+from sodesk.scenario.amounts.means import at_means
 from sodesk.scenario.beliefs.compile import SUM_TOLERANCE, CompiledBelief, compile_belief
 from sodesk.scenario.faults import Fault, Path, place, quote
+from sodesk.scenario.references import linked
 from sodesk.scenario.trees.layout import Layout
 from sodesk.scenario.trees.nodes import is_rest
 from sodesk.scenario.trees.payoffs import terms_of, weighted_sum
 from sodesk.scenario.utilities.compile import not_finite
-from sodesk.scenario.variables.chances import Chance
+from sodesk.scenario.variables.chances import Chance, check_chance
 from sodesk.scenario.variables.formulas import Variables, variables_of
 
 _MOST_IMPOSSIBLE = 1e-4

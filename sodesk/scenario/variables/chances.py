@@ -3,6 +3,9 @@
 import re
 from collections.abc import Callable
 
+from sodesk.scenario.faults import Fault, Path, quote, unknown
+from sodesk.scenario.models import Scenario
+
 _QUOTED = r"""(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 _CALL = re.compile(rf"(\bchance\s*\(\s*{_QUOTED}\s*,\s*{_QUOTED}\s*\))")
 
@@ -34,3 +37,13 @@ def rewritten(text: str, chance: Callable[[Chance], str] = str, rest: Callable[[
         else:
             pieces[i] = rest(piece)
     return "".join(pieces)
+
+
+def check_chance(scenario: Scenario, chance: Chance, path: Path) -> None:
+    if chance.belief not in scenario.beliefs:
+        raise Fault(path, unknown("belief", chance.belief, scenario.beliefs))
+    outcomes = scenario.beliefs[chance.belief].outcomes
+    if chance.outcome not in outcomes:
+        raise Fault(
+            path, f"in the belief {quote(chance.belief)}, {unknown('outcome', chance.outcome, outcomes)}"
+        )

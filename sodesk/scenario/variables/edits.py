@@ -1,7 +1,9 @@
 """Where formulas stand in a scenario, and the edits of its variables."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Collection, Iterator
 from functools import cache
+from itertools import count
 
 from sodesk.core.cache import by_identity
 from sodesk.scenario.edits import Edit, check_new_name, find, put
@@ -9,6 +11,9 @@ from sodesk.scenario.faults import Fault, Path, quote
 from sodesk.scenario.models import HoldsFormulas, Model, Scenario, marked_paths
 from sodesk.scenario.variables.chances import Chance, rewritten
 from sodesk.scenario.variables.formulas import CONSTANTS, is_formula_name, names_used, with_name
+
+_LONGEST_STEM = 48
+"""Characters of a name that is made up."""
 
 
 @cache
@@ -86,3 +91,13 @@ def rename_in_chances(scenario: Scenario, belief: str, renamed: Callable[[Chance
         for path, text in formulas_in(scenario)
         if any(isinstance(name, Chance) and followed(name) != name for name in names_used(text))
     ]
+
+
+def free_amount_name(scenario: Scenario, words: str, also_taken: Collection[str] = ()) -> str:
+    """A name for formulas that is made from these words, and is numbered if need be."""
+    stem = re.sub(r"\W+", "_", words)[:_LONGEST_STEM].strip("_")
+    if not stem or stem[0].isdigit():
+        stem = f"amount_{stem}".rstrip("_")
+    taken = {*names_taken(scenario), *CONSTANTS, *also_taken}
+    numbered = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
+    return next(name for name in numbered if name not in taken)
