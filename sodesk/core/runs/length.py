@@ -45,7 +45,8 @@ class Length:
     def _planned(self) -> Floats:
         """P(N = t)."""
         trials, weights = np.transpose(self.weights)
-        return np.bincount(trials.astype(int).clip(max=self.longest), (weights / weights.sum()).clip(TINY))
+        shares = (weights / weights.sum()).clip(TINY)
+        return np.asarray(np.bincount(trials.astype(int).clip(max=self.longest), shares), dtype=float)
 
     @cached_property
     def _planned_at_least(self) -> Floats:

@@ -60,5 +60,4 @@ def why_scene(subject: str, analysis: RunAnalysis, gap: Gap) -> Scene:
         for name, part in named_parts(analysis, gap).items()
     ]
     bars.append(Bar("in all", _signed(gap.total, gap), 0, gap.total.value, "ink", bold=True))
-    title = f"lead of {named_options(analysis, [gap.best])} over {named_options(analysis, [gap.rival])}"
-    return bars_scene(f"{subject} why", bars, title)
+    return bars_scene(f"{subject} why", bars, f"lead in {EXPECTED_UTILITY}")
