@@ -13,6 +13,7 @@ from sodesk.gui.beliefs.create import NewBeliefDialog
 from sodesk.gui.beliefs.data import DataDialog
 from sodesk.gui.beliefs.observe import BatchDialog
 from sodesk.gui.groups.create import NewGroupDialog
+from sodesk.gui.lessons.web import WebPageDialog
 from sodesk.gui.lessons.workspace import StepDialog
 from sodesk.gui.searches.create import NewSearchDialog
 from sodesk.gui.trees.add_test import AddTestDialog
@@ -24,6 +25,7 @@ from tests.legibility import clipped, every_page, nameless
 
 SECTIONS = ("beliefs", "groups", "amounts", "trees", "searches", "runs", "utilities", "plans", "lessons")
 DIALOGS = {
+    WebPageDialog: lambda user: ([], print),
     NewBeliefDialog: lambda user: (),
     NewGroupDialog: lambda user: (),
     NewAmountDialog: lambda user: (),

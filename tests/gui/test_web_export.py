@@ -97,7 +97,7 @@ def test_a_lesson_plays_from_the_keyboard_and_its_text_follows_the_slider(prepar
     assert seen(page, ".told").startswith("✓ Right") and seen(page, ".headline")
     for key in ("ArrowRight", "Tab", "Enter"):
         page.keyboard.press(key)
-    assert seen(page, ".told") == "✗ Not quite. The answer is “After about 30”"
+    assert seen(page, ".told") == "✗ Not quite. The answer is “Far more often than that”"
     for key in ("PageDown", "PageDown", "Tab", "Home"):
         page.keyboard.press(key)
     assert page.locator(".formula.display:visible").get_attribute("aria-label").endswith(r"= \text{50%}")

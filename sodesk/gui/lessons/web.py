@@ -9,9 +9,10 @@ from sodesk.gui.widgets.dialog import Dialog
 from sodesk.gui.widgets.inputs import Choice, Field
 from sodesk.gui.widgets.layout import column, holding, row, text_label
 from sodesk.gui.widgets.numbers import typed_number
+from sodesk.gui.workspace.document import Document
 from sodesk.pages.lessons.controls import Knob, knob_for
 from sodesk.scenario.faults import Fault
-from sodesk.scenario.models import Control, Scenario
+from sodesk.scenario.models import Control
 from sodesk.scenario.variables.formulas import variables_of
 
 _NONE = "no slider"
@@ -20,9 +21,9 @@ _NONE = "no slider"
 class ControlPicker(QWidget):
     """It reports a control, or None, only if that can be exported. Otherwise it says why not."""
 
-    def __init__(self, scenario: Callable[[], Scenario], picked: Callable[[Control | None], object]) -> None:
+    def __init__(self, document: Document, picked: Callable[[Control | None], object]) -> None:
         super().__init__()
-        self._scenario = scenario
+        self._document = document
         self._picked = picked
         self._knobs: list[Knob] = []
         self.control: Control | None = None
@@ -66,7 +67,7 @@ class ControlPicker(QWidget):
         given = self.control.model_dump(exclude_unset=True, exclude={key})
         try:
             if text:
-                given[key] = variables_of(self._scenario()).number(typed_number(text), ())
+                given[key] = variables_of(self._document.scenario).number(typed_number(text), ())
             control = Control.of(given)
             knob_for(control, self._knobs)
         except Fault as fault:
@@ -80,12 +81,12 @@ class WebPageDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
-        scenario: Scenario,
+        document: Document,
         knobs: list[Knob],
         export: Callable[[Control | None], object],
     ) -> None:
         super().__init__(parent, "Export this page for the web")
-        self.picker = ControlPicker(lambda: scenario, lambda _: None)
+        self.picker = ControlPicker(document, lambda _: None)
         self.picker.show_control(None, knobs)
         self.lay_out("Readers can have one slider, which moves the picture and the verdict:", self.picker)
         self.accepted.connect(lambda: export(self.picker.control))

@@ -223,7 +223,7 @@ class LessonPanel(Panel):
         self.down = button("Down", partial(self._move, 1))
         self.delete = button("Delete", self._delete)
         question = Section("Question", self.question, self.form, self.why, self.predict, is_open=True)
-        self.picker = ControlPicker(lambda: document.scenario, partial(self._put, "control"))
+        self.picker = ControlPicker(document, partial(self._put, "control"))
         self._slider = Section("Slider on the web page", self.picker)
         moves = row(self.up, self.down, self.delete)
         self._own = holding(

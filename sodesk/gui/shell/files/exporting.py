@@ -121,7 +121,7 @@ class Exporting(QObject):
 
         def offer(knobs: list[Knob]) -> None:
             if knobs:
-                WebPageDialog(self._item_view, subject.scenario, knobs, export_page).open()
+                WebPageDialog(self._item_view, document, knobs, export_page).open()
             else:
                 export_page(None)
 
