@@ -204,3 +204,13 @@ def test_a_comparison_follows_its_controls(user):
     assert user.verdict.startswith("It is not yet clear whether “m1” or “m2”")
     user.choose(view.measure, "average outcome")
     assert user.verdict.startswith("“m1” has a lower average outcome than “m2”")
+
+
+def test_a_word_among_a_forms_counts_is_reported(user):
+    user.window.filing.new()
+    heading = "Timestamp,How many heads?,How many tails?"
+    dialog = open_data(
+        user, text=table(heading, lambda i, h: f"{stamp(i)},{'about 7' if i == 3 else h},{20 - h}")
+    )
+    assert "row 4" in dialog.problem.text() and "about 7" in dialog.problem.text()
+    dialog.reject()

@@ -109,6 +109,14 @@ def test_every_kind_of_belief_gets_its_words_and_pictures(a, b, said):
     assert "nan" not in repr(page)
 
 
+def test_a_ratio_of_payoffs_that_reach_zero_agrees_with_simulation():
+    die = {"outcomes": [1, 2, 3], "values": [0, 1, 1e7]}
+    page = results_of(a=die, b={**die, "observations": [3, 3, 1]}).page("beliefs.a", "compare")
+    rng = np.random.default_rng(0)
+    a, b = (rng.dirichlet(weights, 100_000) @ die["values"] for weights in ([1, 1, 1], [2, 1, 3]))
+    assert limits(page, "ratio") == pytest.approx(np.quantile(b / a, [0.025, 0.975]), rel=0.05)
+
+
 def test_a_belief_with_nothing_in_common_is_told_so():
     results = results_of(a=rate(1, 1), b={"outcomes": ["x", "y"]})
     assert "no other belief" in results.page("beliefs.a", "compare").problem

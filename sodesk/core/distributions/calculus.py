@@ -261,8 +261,8 @@ class _Combination(Distribution):
     def __init__(self, wider: Distribution, steadier: Distribution, edges: Floats, corners: Floats) -> None:
         self._wider = wider.table
         masses = np.diff(steadier.table.cdf(edges))
-        self._centres = ((edges[1:] + edges[:-1]) / 2)[masses > 0, None]
-        self._cell_masses = masses[masses > 0]
+        self._centres: Floats = ((edges[1:] + edges[:-1]) / 2)[masses > 0, None]
+        self._cell_masses: Floats = masses[masses > 0]
         self.breakpoints = np.array([corners.min(), corners.max()])
         self.landmarks = np.union1d(self.landmarks, subdivide(self.breakpoints, 8))
 

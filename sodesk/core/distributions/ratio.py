@@ -45,6 +45,6 @@ _logarithm = by_value(64)(_Logarithm)
 
 def ratio_quantiles(x: Distribution, y: Distribution, levels: Sequence[float]) -> Floats | None:
     """Of X / Y, as exp(log X - log Y), which keeps its digits however rare either is. None if either may be 0 or less."""
-    if any(each.low < 0 or each.cdf(np.array([_SMALLEST]))[0] > _MOST_CUT_OFF for each in (x, y)):
+    if any(each.low < 0 or each.table.cdf(np.array([_SMALLEST]))[0] > _MOST_CUT_OFF for each in (x, y)):
         return None
     return np.asarray(np.exp(subtract(_logarithm(x), _logarithm(y)).quantile(levels)))

@@ -72,7 +72,7 @@ class Factor:
 
     def at(self, x: Floats) -> Floats:
         bottom = self.grid[0]
-        return self._curve(np.maximum(x, bottom)) + self.order * np.minimum(x - bottom, 0)
+        return np.asarray(self._curve(np.maximum(x, bottom)) + self.order * np.minimum(x - bottom, 0))
 
     def derivative(self, x: Floats, order: int) -> Floats:
         return self._curve(np.maximum(x, self.grid[0]), order)
@@ -94,7 +94,7 @@ def _guess_peaks(first: Factor, second: Factor) -> Floats:
     falls = [x - np.log(each.derivative(x, 1)) for each in (first, second)]
     levels = np.sort(np.concatenate(falls))
     in_first, in_second = (np.interp(levels, each, x) for each in falls)
-    return np.interp(first.grid, np.logaddexp(in_first, in_second), in_first - in_second)
+    return np.asarray(np.interp(first.grid, np.logaddexp(in_first, in_second), in_first - in_second))
 
 
 def _peaks(first: Factor, second: Factor) -> tuple[Floats, Floats]:

@@ -170,7 +170,7 @@ def group_posterior(counts: Floats, fineness: float = 1.0) -> GroupPosterior:
 
     def factor(outcome: int) -> Factor:
         column = counts[:, outcome]
-        return Factor(grid, grid - _log_beta_sum(k, column), 1 + np.count_nonzero(column))
+        return Factor(grid, grid - _log_beta_sum(k, column), 1 + int(np.count_nonzero(column)))
 
     whole = convolve(factor, outcomes, _WIDEST_STEP / fineness)
     log_prior = (1 - outcomes) * grid - 2 * np.log1p(k)

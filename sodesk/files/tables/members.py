@@ -45,6 +45,12 @@ def guess_members(table: Table, roles: Sequence[str]) -> Members | None:
         named = roles.index(GROUPS)
         are_many = len(set(values[named])) >= _FEWEST_OTHERS
         return Members(named, are_many and not COMPARED.fullmatch(names[named]), is_form)
+    return _without_a_column_of_groups(names, values, roles, is_form)
+
+
+def _without_a_column_of_groups(
+    names: list[str], values: list[list[str]], roles: Sequence[str], is_form: bool
+) -> Members | None:
     used = [values[i] for i, role in enumerate(roles) if role in (TRIALS, COUNTS)]
     if not used:
         return None

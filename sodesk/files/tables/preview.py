@@ -76,6 +76,9 @@ class _Columns:
         self.headings = table.columns
         self.names = list(map(cells.key_of, forms.subjects_of(table.columns)))
         self.values = column_values(table)
+        for i, heading in enumerate(table.columns):
+            if forms.subject_of(heading) != heading:  # it asks how many, so a stray word is a slip to report
+                self.values[i] = list(filter(str.isdecimal, self.values[i])) or self.values[i]
         self.numbers = {i: numbers for i, column in enumerate(self.values) if (numbers := _counts(column))}
         """The columns of whole numbers, other than those that number the rows."""
         self.texts = [i for i in self._filled() if i not in self.numbers]

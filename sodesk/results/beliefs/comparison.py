@@ -10,7 +10,7 @@ from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.distributions import calculus
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.distributions.ratio import ratio_quantiles
-from sodesk.core.numbers import Estimate, Floats, is_best
+from sodesk.core.numbers import TIE, Estimate, Floats, is_best
 from sodesk.results.beliefs.belief import CENTRAL_95, BeliefAnalysis, analyse_belief
 from sodesk.scenario.models import Belief, Scenario
 
@@ -115,7 +115,7 @@ class Comparison:
 
     @cached_property
     def _means(self) -> Floats:
-        return np.array([each.mean for each in self.distributions]) * (-1 if self.seeks_lowest else 1)
+        return np.array([-each.mean if self.seeks_lowest else each.mean for each in self.distributions])
 
     @cached_property
     def chances(self) -> list[Estimate]:
@@ -137,7 +137,8 @@ class Comparison:
         """E[best - own]: by how much each falls short of the one that is truly best, on average."""
         top = float(self._means.max())
         least = calculus.expected_gain(self._scores, top)
-        return [Estimate(max(least.value, 0) + top - mean, least.error) for mean in self._means.tolist()]
+        error = least.error + TIE * abs(top) if least.value else least.error
+        return [Estimate(max(least.value, 0) + (top - mean), error) for mean in self._means.tolist()]
 
 
 compare = by_identity(8)(Comparison)

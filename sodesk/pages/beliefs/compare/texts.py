@@ -26,6 +26,8 @@ def _amount(mean: float, ends: Floats) -> str:
 
 
 def _two_digits(value: float) -> str:
+    if value < 1:
+        return words.precise(value, 2).replace("e-0", "e-")
     return NO_UNIT.number(float(f"{value:.2g}"))
 
 
@@ -81,7 +83,7 @@ class MeasureTexts(NamedTuple):
     def loss(self, loss: Estimate) -> str:
         scaled = loss * self.scale
         if scaled.value < _LEAST_ERRORS * scaled.error:
-            return f"under {words.number(10.0 ** math.ceil(math.log10(scaled.value + scaled.error)))}"
+            return f"under {_two_digits(10.0 ** math.ceil(math.log10(scaled.value + scaled.error)))}"
         return _two_digits(scaled.value)
 
 
