@@ -52,7 +52,7 @@ def test_the_map_takes_a_variable_and_a_click_sets_it(user):
     assert (
         user.verdict.startswith("If the value of “comfort” is") and "choose “air conditioner”" in user.verdict
     )
-    assert {"chance of falling", "rewards"} <= set(page.why.texts())
+    assert {"falling", "rewards"} <= set(page.why.texts())
     user.type_into(page.across.high, "3")
     assert page.map.scene.x.high > 3
     QTest.mouseClick(

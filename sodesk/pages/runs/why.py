@@ -23,7 +23,7 @@ def named_parts(analysis: RunAnalysis, gap: Gap) -> dict[str, Estimate]:
     if any(each.recover and not each.halts for each in catastrophes):
         parts["the chance of recovering"] = gap.parts.recovering
     if options[0].utility is not options[1].utility:
-        parts["the curves themselves"] = gap.parts.slope
+        parts["the two utilities"] = gap.parts.slope
     else:
         parts["the slope of the curve" if analysis.has_utility else "the payoffs"] = gap.parts.slope
     if any(option.reward for option in options):
@@ -51,7 +51,7 @@ def why_scene(subject: str, analysis: RunAnalysis, gap: Gap) -> Scene:
     """Each bar has the colour of the option that its part favours."""
     bars = [
         Bar(
-            name.removeprefix("the "),
+            name.removeprefix("the ").removeprefix("chance of ").removesuffix(" of the curve"),
             _signed(part, gap),
             0,
             part.value,
