@@ -62,6 +62,7 @@ def test_a_typed_range_becomes_an_amount_that_keeps_its_sign(text, formula, amou
 
 
 def test_three_numbers_are_never_taken_for_one_nor_one_for_three():
+    assert all(type(typed(text)) is Unclear for text in ("50,100,200", "100,100,200", "40,52,90"))
     assert (
         isinstance(typed("400,520,900"), Unclear)
         and "400520900, or 400, 520, 900" in typed("400,520,900").reason
@@ -85,6 +86,7 @@ def test_a_range_typed_again_changes_the_branchs_own_amount_and_no_shared_one():
     assert list(second.amounts) == ["open_shop_payoff"] and second.amounts[
         "open_shop_payoff"
     ].observations == (500,)
+    assert payoff(with_amounts(first, [put(PAYOFF, typed("-9 to -4"))])) == "-open_shop_cost"
     shared = apply(first, [put(("variables", "twice"), "2 * open_shop_payoff")])
     third = with_amounts(shared, [put(PAYOFF, typed("1 to 2"))])
     assert payoff(third) == "open_shop_payoff_2" and third.amounts["open_shop_payoff"].between == (400, 900)

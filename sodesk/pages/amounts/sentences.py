@@ -157,7 +157,8 @@ def correlation_remark(scenario: models.Scenario, name: str) -> str:
 
 
 def as_typed(model: models.Amount) -> str:
-    """Its own numbers, such as "$400 to $900". It compiles nothing."""
+    """Its own numbers, such as "$400 to $900", without a unit that is a word. It compiles nothing."""
+    model = model.model_copy(update={"unit": Unit(model.unit).brief.name})
     way = way_of(model)
     numbers = model.between if way == "range" else [getattr(model, key) for key in KEYS[way]]
     texts = Scale(model).listed([each for each in numbers or () if each is not None])

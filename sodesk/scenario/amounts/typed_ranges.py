@@ -63,11 +63,19 @@ def _is_within_one(typed: TypedRange) -> bool:
     return max(map(abs, typed.numbers)) <= 1 and (min(typed.numbers) >= 0 or _is_negative(typed))
 
 
-def _own_amount(scenario: Scenario, path: Path, copies: Collection[str] = ()) -> str | None:
-    """The amount whose name alone stands at this path, if it is used nowhere else but at these copies of the node."""
+def _own_amount(
+    scenario: Scenario, path: Path, typed: TypedRange, copies: Collection[str] = ()
+) -> str | None:
+    """The amount whose name alone stands at this path, if it is used nowhere else but at these copies of the node.
+
+    One with measurements or correlations is not taken over with its sign turned, which would turn their meaning.
+    """
     text = value_at(scenario, path)
     name = text.removeprefix("-") if isinstance(text, str) else ""
     if name not in scenario.amounts:
+        return None
+    turns_sign = _is_negative(typed) == (text == name)
+    if turns_sign and (scenario.amounts[name].observations or partners(scenario, name)):
         return None
     own = {path, *((*path[:3], node, *path[4:]) for node in copies)}
     uses = {at for at, formula in formulas_in(scenario) if name in names_used(formula)}
@@ -96,7 +104,7 @@ def on_branch(scenario: Scenario, path: Path, typed: TypedRange, copies: Collect
         words = f"{label} {'cost' if _is_negative(typed) else 'payoff'}"
         unit = unit or scenario.trees[str(path[1])].unit
     is_share = key == "p" or (typed.is_percent and _is_within_one(typed))
-    name = _own_amount(scenario, path, copies) or free_amount_name(scenario, words.lower())
+    name = _own_amount(scenario, path, typed, copies) or free_amount_name(scenario, words.lower())
     return _made(scenario, name, typed, is_share, unit)
 
 
@@ -114,7 +122,7 @@ def set_variable(scenario: Scenario, name: str, value: Number) -> list[Edit]:
         return [put(path, value)]
     is_share = _is_within_one(value) and not value.unit
     if _is_negative(value) and name in scenario.variables:
-        size = _own_amount(scenario, path) or free_amount_name(scenario, f"{name} size")
+        size = _own_amount(scenario, path, value) or free_amount_name(scenario, f"{name} size")
         made = _made(scenario, size, value, is_share, value.unit)
         return [made.edit, put(path, made.formula)]
     if name in scenario.beliefs:

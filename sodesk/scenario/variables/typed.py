@@ -40,7 +40,8 @@ _FROM_TO = re.compile(
 )
 _BETWEEN_THREE = re.compile(r" ?; ?|, ")
 """A comma with no space after it belongs to a number."""
-_THREE_GROUPS = re.compile(r"([1-9]\d\d),(\d{3}),(\d{3})", re.ASCII)
+_THREE_GROUPS = re.compile(r"([1-9]\d\d?),([1-9]\d\d),([1-9]\d\d)", re.ASCII)
+"""If they rise, they may be low, likely and high."""
 _ENDS_IN_WORD = re.compile(r".*[\dkmn] ([^\W\d_]+)")
 _LONGEST_RANGE = 200
 _WHERE_RANGES_GO = (
@@ -121,7 +122,7 @@ def read_typed(text: str, marks: Marks, unit: str = "") -> int | float | str:
     """
     text = text.strip()
     groups = _THREE_GROUPS.fullmatch(text)
-    if groups and groups[1] < groups[2] < groups[3]:
+    if groups and int(groups[1]) <= int(groups[2]) <= int(groups[3]):
         one = text.replace(",", "")
         return Unclear(
             text, f"“{text}” may be one number or three; type {one}, or {', '.join(groups.groups())}"
