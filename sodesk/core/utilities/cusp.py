@@ -76,10 +76,10 @@ class Cusp:
         """The largest root if `sheet` is 1, and the smallest if it is -1, which is the same turned about the centre."""
         drive = sheet * self.safe_side * (np.asarray(position) - self.centre) / self.width
         roots = _only_root(self.split, drive)
-        if self.is_folded:
-            # By the thresholds themselves, so that rounding cannot end a curve before its threshold.
-            low, high = sorted((self.fall_at, self.recover_at))
-            is_inside = (low <= position) & (position <= high)
+        # By the thresholds themselves, so that rounding cannot end a curve before its threshold.
+        low, high = sorted((self.fall_at, self.recover_at))
+        is_inside = (low <= position) & (position <= high)
+        if low < high and is_inside.any():
             roots = np.where(is_inside, _largest_of_three_roots(self.split, drive), roots)
         return sheet * roots + 0.0
 
