@@ -97,6 +97,13 @@ def test_next_names_the_first_options_only_with_switching():
     assert next_of(20) is None
 
 
+def test_a_large_start_makes_no_tie_among_first_moves():
+    options = ({"known": [0.5, 0.5]}, {"known": [0.505, 0.495]})
+    play = compile_run(coins(200, *options, start=1e12), "r").switching()
+    assert play.first_moves.tolist() == [False, True]
+    assert play.value - 1e12 == pytest.approx(2, abs=1e-3)
+
+
 @pytest.mark.parametrize("seed", range(30))
 def test_the_bounds_on_the_states_hold(seed):
     options = compile_run(random_case(seed)[0], "r").options
@@ -209,3 +216,17 @@ def test_over_much_luck_the_best_policy_scores_its_value():
     policy = BestPolicy(run.options)
     scores = [policy.play(draw_luck(run.options, seed)).score for seed in range(1500)]
     assert abs(np.mean(scores) - run.switching().value) < 3 * standard_error(scores) < 0.35
+
+
+def test_the_headline_names_the_choice_on_the_other_curve():
+    """Only the last wait counts, so the total cannot change the choice. The rough answer alone can win the user back."""
+    wait = {"outcomes": ["short", "long"], "known": [0.9, 0.1]}
+    mood = {"upper": "1", "lower": "-9", "fall_at": 7, "recover_at": 2, "falls": "above", "follows": "last"}
+    options = [
+        {"label": "polished", "belief": "wait", "values": [4, 9], "reward": 3},
+        {"label": "rough", "belief": "wait", "values": [1, 4]},
+    ]
+    run = {"trials": 8, "start": 4, "score": "each", "utility": "mood", "options": options}
+    tables = {"format": 1, "beliefs": {"wait": wait}, "utilities": {"mood": mood}, "runs": {"r": run}}
+    page = evaluate(Scenario.of(tables)).page("runs.r", "policy")
+    assert page.headline == "Play “polished” now, at 4; in catastrophe it would be “rough”."

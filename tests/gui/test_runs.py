@@ -121,7 +121,7 @@ def test_over_time_the_map_and_switching(user):
     user.turn_to("Outcome")
     assert user.verdict.startswith("Choose “E”") and "80 trials from -30" in user.verdict
     user.open("casinos")
-    assert "Switch freely after each trial, learning as you go" in user.turn_to("Switching").canvas.texts()
+    assert "Switch at a cost after each trial, learning as you go" in user.turn_to("Switching").canvas.texts()
 
 
 def test_the_cadillac_changes_its_answer_with_more_data(user):

@@ -95,5 +95,5 @@ def switching(options: Sequence[Option], policy: Policy = "best") -> Play:
         first = deque(induction.best_layers(), maxlen=1).pop()
         surface = int(rules.standing.fallen)
         value = induction.value(first.max(axis=0))  # the first trial pays no cost of switching
-        return Play(value, first[:, surface, 0], induction.errors[:, surface, 0])
+        return Play(value, first[:, surface, 0] + induction.offset, induction.errors[:, surface, 0])
     return _myopic_play(states, induction, looks_ahead=policy == "one ahead")

@@ -22,7 +22,7 @@ class CuspControls(QWidget):
         self.split = Slider("Open the fold", self._slide, lambda: document.commit("change the split"))
         self.split.setSingleStep(5)
         self.paths = Choice("Sample runs", lambda i: document.adjust(paths=i or None))
-        self.paths.setMinimumContentsLength(14)
+        self.paths.setMinimumContentsLength(18)
         self.again = button("Others", lambda: document.adjust(samples=self._samples + 1), "Other sample runs")
         self._runs = holding(row("   Sample runs", self.paths, self.again))
         self.setLayout(row("Open the fold", (self.split, 1), self._runs))

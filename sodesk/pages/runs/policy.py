@@ -7,7 +7,7 @@ import numpy as np
 
 from sodesk import words
 from sodesk.core import limits
-from sodesk.core.numbers import Estimate, Flags, is_best
+from sodesk.core.numbers import Estimate, Flags, is_best, tied
 from sodesk.core.progress import report
 from sodesk.core.runs.policy.policy_map import PolicyMap
 from sodesk.drawing.marks import DASHED, Curve, Dot, Label, Mark
@@ -105,7 +105,19 @@ def _nearest_change(analysis: RunAnalysis, curve: CurvePolicy | None, now: Flags
     return f"; at {where} it would be {named_options(analysis, [winners[column]])}"
 
 
-def _headline(analysis: RunAnalysis, curve: CurvePolicy | None, last: int | None) -> str:
+def _change_of_curve(analysis: RunAnalysis, other: CurvePolicy | None, now: Flags) -> str:
+    """What would be best at the same total on the other curve. Empty if that is no different, or cannot be."""
+    rules = analysis.rules
+    if other is None or other.winners.y[-1] < rules.trials:
+        return ""
+    winners = other.winners.winner[-1, tied(other.winners.x, rules.start)]
+    if not len(winners) or winners[0] < 0 or now[winners[0]]:
+        return ""
+    where = "out of" if rules.standing.fallen else "in"
+    return f"; {where} catastrophe it would be {named_options(analysis, winners[:1])}"
+
+
+def _headline(analysis: RunAnalysis, curves: dict[bool, CurvePolicy | None], last: int | None) -> str:
     play = analysis.run.switching()
     now = is_best(play.scores - switch_costs(analysis.run, last), play.errors)
     best = named_options(analysis, np.flatnonzero(now).tolist())
@@ -114,7 +126,11 @@ def _headline(analysis: RunAnalysis, curve: CurvePolicy | None, last: int | None
     else:
         advice = f"Stay with {best}" if now[last] else f"Switch to {best}"
     position = unit_of(analysis).given(analysis.rules.start)
-    return f"{advice}, at {position}{_nearest_change(analysis, curve, now)}."
+    fallen = analysis.rules.standing.fallen
+    change = _nearest_change(analysis, curves[fallen], now) or _change_of_curve(
+        analysis, curves[not fallen], now
+    )
+    return f"{advice}, at {position}{change}."
 
 
 def _key(analysis: RunAnalysis, found: PolicyMap, last: int | None) -> str:
@@ -136,9 +152,12 @@ def _page(name: str, analysis: RunAnalysis, last: int | None, found: PolicyMap, 
     utilities = [Estimate(analysis.run.switching().value), analysis.best_utility]
     measure = measured(analysis, utilities)
     switching, committing = measure.texts
+    comparison = f"against {committing} for never switching"
+    if analysis.cost_of_committing() == Estimate(0.0):
+        comparison = "and never switching does as well"
     detail = (
         f"With {trials_left(analysis, rules.trials)}, the best policy has {measure.with_article} of {switching}, "
-        f"against {committing} for never switching. {limit}"
+        f"{comparison}. {limit}"
     )
     key = _key(analysis, found, last)
     shown = {fallen: curve for fallen, curve in curves.items() if curve}
@@ -149,7 +168,7 @@ def _page(name: str, analysis: RunAnalysis, last: int | None, found: PolicyMap, 
     size = (854 // max(len(shown), 1), 460)
     return PolicyPage(
         is_abridged=bool(limit),
-        verdict=f"{_headline(analysis, curves[rules.standing.fallen], last)}\n{detail.rstrip()}",
+        verdict=f"{_headline(analysis, curves, last)}\n{detail.rstrip()}",
         figures={
             "the expected utility of the best policy": utilities[0],
             "the expected utility of never switching": utilities[1],

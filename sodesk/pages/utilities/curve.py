@@ -147,8 +147,9 @@ def _verdict(
 def _options_on(scenario: Scenario, name: str) -> dict[str, Option]:
     """Those that are scored by this utility, under names for a list."""
     utility = compile_utility(scenario, name)
-    options = options_of(scenario, name).items()
-    return {f"{label}, in {run}": option for (run, label), option in options if option.utility is utility}
+    options = {key: option for key, option in options_of(scenario, name).items() if option.utility is utility}
+    has_one_run = len({run for run, _ in options}) == 1
+    return {label if has_one_run else f"{run}: {label}": option for (run, label), option in options.items()}
 
 
 _surface_of = by_value(2)(CuspSurface)

@@ -29,6 +29,8 @@ _FRONT = 0.9
 """The surface lies within 1 across, `_TOP` up and `_FRONT` in depth of the origin, above a floor."""
 _REACH = (1.42, 1.3)
 """Of the picture, across and up, which holds the surface from its usual sides."""
+_LOWERED = 0.25
+"""The picture's centre lies this far below the surface's, to make room for the floor."""
 _BAND = 0.45
 """The share of the depth that the trials take."""
 _ROWS = 14
@@ -212,5 +214,5 @@ class CuspSurface:
         legend = "Thick line: this utility's cross-section. Dashes on the floor: the two thresholds, at each split."
         if self._band:
             legend += " Thin lines: sample runs. Crosses: falls."
-        axes = Axis(-across, across), Axis(-up - 0.15, up - 0.15)
+        axes = Axis(-across, across), Axis(-up - _LOWERED, up - _LOWERED)
         return Scene(subject, marks, *axes, (4, 4, 4, 4), square=True, table=self._table, legend=legend)

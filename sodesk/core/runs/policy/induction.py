@@ -38,6 +38,10 @@ class Induction:
         self._rules = replace(problem.rules, start=farthest)  # for the bounds on rounding
         self._utility = first.capped
         self._scores_each = first.scores_each
+        self.offset = (
+            start if first.utility.is_position and self._rules.adds and not first.scores_each else 0.0
+        )
+        """It is left out of Q, V and A, so that a large start is not rounded again on every trial."""
         self._switch_cost = first.switch_cost
         self._stops = first.length.stops[-1 - states.trials :]
         self._fallen_before = np.array([False, True][: problem.surfaces])[:, None]
@@ -50,7 +54,7 @@ class Induction:
         """By [surface before, position], and 0 where they are not `wanted`."""
         utilities = np.zeros(fallen.shape)
         scored = self._rules.tidy(np.broadcast_to(positions, fallen.shape)[wanted])
-        utilities[wanted] = self._utility(scored, fallen[wanted])
+        utilities[wanted] = self._utility(scored, fallen[wanted]) - self.offset
         undefined = scored[np.isnan(utilities[wanted])]
         if len(undefined):
             self._undefined.append(NotFiniteError.nearest(undefined, self._start).position)
@@ -123,7 +127,7 @@ class Induction:
                 total += option.reward
         left = states.trials - t
         sizes += left * max(abs(option.reward) for option in self._options)
-        self.errors = rounding_error(sizes, _OPERATIONS_A_TRIAL * left)
+        self.errors = rounding_error(sizes, _OPERATIONS_A_TRIAL * left) + rounding_error(abs(self.offset))
         return totals
 
     def best_values(self, option_values: Floats) -> Floats:
@@ -150,4 +154,4 @@ class Induction:
         value = float(values[0, -1 if self._rules.starts_lower else 0, 0])
         if np.isnan(value):
             raise NotFiniteError.nearest(np.array(self._undefined), self._start)
-        return value
+        return value + self.offset

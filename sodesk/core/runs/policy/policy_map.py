@@ -33,8 +33,13 @@ def positions_of_interest(options: Sequence[Option], deviations: float = 1.0) ->
     rules = options[0].rules
     thresholds = [*rules.catastrophe.thresholds.values(), rules.quit]
     landmarks = [rules.start, *(threshold.at for threshold in thresholds if threshold)]
+    if rules.catastrophe.follows_last:
+        landmarks += [value for option in options for value in option.rules.values]
+        if min(landmarks) < max(landmarks):
+            return min(landmarks), max(landmarks)
     if rules.multiply:
-        return _GROWTH * min(0, *landmarks), _GROWTH * max(0, *landmarks) or 1
+        reaches = [0, *(_GROWTH * each for each in landmarks)] if any(landmarks) else [0, 1]
+        return min(reaches), max(reaches)
     step = max(math.sqrt(option.belief.mean @ np.square(option.rules.values)) for option in options) or 1
     reach = deviations * step * math.sqrt(rules.trials if rules.adds else 1)
     return min(landmarks) - reach, max(landmarks) + reach
@@ -145,7 +150,7 @@ class MapPlan:
             columns = slice(i, i + problem.starts)
             for row, option_values in enumerate(induction.best_layers(), start=len(trials_left) - trials):
                 if row >= 0:
-                    values[:, :, row, columns] = option_values[..., : problem.starts]
+                    values[:, :, row, columns] = option_values[..., : problem.starts] + induction.offset
                     errors[:, :, row, columns] = induction.errors
                     report((i + row / len(trials_left)) / len(starts))
         shifts = self.positions - problem.rules.start if self._is_linear else np.zeros_like(self.positions)
