@@ -78,7 +78,7 @@ class Length:
 
     def until(self, probability: float) -> "Length":
         """Cut off at the first trial that `goes_on` leaves less likely than this."""
-        if self.goes_on == 1:
+        if self.goes_on**self.longest >= probability:
             return self
         most = int((self.goes_on ** np.arange(self.longest) >= probability).sum()) + 1
         return Length(tuple((min(trials, most), weight) for trials, weight in self.weights), self.goes_on)

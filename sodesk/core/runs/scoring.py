@@ -42,7 +42,8 @@ class Scoring:
 
     def ending(self, trials: Ints | int, ended: Flags) -> Floats:
         """The probability that the length makes a cell the run's end."""
-        return np.where(ended, _at(self.length.at_least, trials), _at(self.length.exactly, trials))
+        if_alive = _at(self.length.exactly, trials)
+        return np.where(ended, _at(self.length.at_least, trials), if_alive) if ended.any() else if_alive
 
     def counting(self, trials: Ints | int, ended: Flags) -> Floats:
         """The probability that the length lets a cell's utility count. The start is no trial, and is never scored as one."""

@@ -35,6 +35,12 @@ _LATTICE_SLACK = 20
 """An orderless run lists only its stages, so its lattice may have this many times the work that a walk is allowed."""
 
 
+def _sets_of_counts(outcomes: int, stages: Sequence[int]) -> int:
+    if outcomes == 2:
+        return sum(stages) + len(stages)
+    return sum(math.comb(t + outcomes - 1, t) if outcomes else 1 for t in stages)
+
+
 def counts_fit(
     rules: Rules, stages: Sequence[int], starts: int = 1, share: float = 1.0, band: Band | None = None
 ) -> bool:
@@ -44,7 +50,7 @@ def counts_fit(
     """
     k = rules.continuing
     n = rules.trials
-    listed = band.states(stages) if band else sum(math.comb(t + k - 1, t) if k else 1 for t in stages)
+    listed = band.states(stages) if band else _sets_of_counts(k, stages)
     if listed * max(k, 2 * starts) > share * limits.RUN_CELLS:
         return False
     if not can_list(listed * starts, stages, share):

@@ -91,7 +91,8 @@ def pascal_table(rules: Rules, stages: tuple[int, ...]) -> Cells:
     """As `Walk.over_counts`, for rules that suit and for rising stages."""
     alive, early = _orders(rules, stages)
     places = np.flatnonzero(alive != 0)
-    row, slot = np.divmod(places, alive.shape[1])
+    row = places // alive.shape[1]
+    slot = places - row * alive.shape[1]
     trials: Ints = np.array(stages)[row]
     orders = alive.take(places)
     quit = np.zeros(len(places), dtype=bool)
