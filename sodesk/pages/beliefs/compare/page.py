@@ -134,8 +134,8 @@ class _Compared:
         texts = self.texts
         rows = []
         for i, (name, each) in enumerate(zip(self.names, self.comparison.distributions, strict=True)):
-            drawn = texts.drawn(each)
-            rows.append(Row(name, texts.estimate(each), drawn, i, interval_of(drawn)))
+            drawn = texts.drawn(each.table)  # it is there already, and quicker to draw
+            rows.append(Row(name, texts.estimate(each), drawn, i, texts.axis_scale * interval_of(each)))
         ends = np.array([bulk(row.distribution, _DEVIATIONS) for row in rows])
         low, high = rounded_range(ends.min(), ends.max())
         if texts.is_percent:
@@ -155,7 +155,7 @@ class _Compared:
             Profile(drawn, *rounded_range(min(low, 0), max(high, 0))),
             rival,
             self._axis_title(f"{words.named(self.names[rival])} less {words.named(self.names[0])}"),
-            pair.difference_interval * (1 if texts.is_percent else texts.scale),
+            texts.axis_scale * pair.difference_interval,
             texts.with_unit(texts.mean_difference(pair)),
             percent=texts.is_percent,
         )

@@ -26,8 +26,8 @@ def _amount(mean: float, ends: Floats) -> str:
 
 
 def _two_digits(value: float) -> str:
-    if value < 1:
-        return words.precise(value, 2).replace("e-0", "e-")
+    if 0 < value < 1:
+        return words.fixed(value, words.decimals_at(value, 2))
     return NO_UNIT.number(float(f"{value:.2g}"))
 
 
@@ -61,9 +61,13 @@ class MeasureTexts(NamedTuple):
     def titled(self, title: str) -> str:
         return f"{title} ({self.unit})" if self.unit else title
 
+    @property
+    def axis_scale(self) -> float:
+        """An axis says percentages by itself."""
+        return 1 if self.is_percent else self.scale
+
     def drawn(self, distribution: Distribution) -> Distribution:
-        """In the coordinates of an axis, which says percentages by itself."""
-        return distribution if self.is_percent else distribution.affine(self.scale, 0)
+        return distribution if self.axis_scale == 1 else distribution.affine(self.axis_scale, 0)
 
     def estimate(self, distribution: Distribution) -> str:
         ends = interval_of(distribution)
@@ -83,7 +87,8 @@ class MeasureTexts(NamedTuple):
     def loss(self, loss: Estimate) -> str:
         scaled = loss * self.scale
         if scaled.value < _LEAST_ERRORS * scaled.error:
-            return f"under {_two_digits(10.0 ** math.ceil(math.log10(scaled.value + scaled.error)))}"
+            power = math.ceil(math.log10(scaled.value + scaled.error))
+            return f"under {words.fixed(10.0**power, -power)}"
         return _two_digits(scaled.value)
 
 
