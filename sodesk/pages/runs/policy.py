@@ -198,14 +198,14 @@ def make(scenario: Scenario, name: str, settings: PolicySettings) -> PolicyPage:
     require_play(analysis)
     page = partial(_page, name, analysis, settings.last_in(analysis.run.model))
     plan = map_plan_of(analysis.run)
-    trials = max(plan.trials_that_fit(limits.POLICY_MAP_WORK), 1)
+    longest = analysis.rules.trials
     few = plan.trials_that_fit(limits.POLICY_MAP_WORK // _INTERIM_SHARE)
-    if 0 < few < trials and not plan.has_rows(trials):
+    if 0 < few < longest and not plan.has_rows(few):
         report(0, page(plan.rows(few), _UNDER_WAY))
-    found = plan.rows(trials)
-    if settings.whole and trials < analysis.rules.trials:
+    found = plan.rows(plan.most_rows)
+    if settings.whole and found.trials < longest:
         report(0, page(found, _UNDER_WAY))
-        for found in plan.further(plan.rows(trials)):
+        for found in plan.further(plan.rows(plan.most_rows)):
             report(0, page(found, _UNDER_WAY))
     return page(found, _coverage(analysis, found))
 

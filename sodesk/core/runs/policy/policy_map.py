@@ -6,12 +6,14 @@ since waiting is made a move that changes nothing: the state that has only waite
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sodesk.core import limits
-from sodesk.core.numbers import Floats, rounding_error, shortest_decimal
+from sodesk.core.cache import cached_property
+from sodesk.core.numbers import Floats, TooBigError, rounding_error, shortest_decimal
 from sodesk.core.progress import report
 from sodesk.core.runs.lattice import common_measure
 from sodesk.core.runs.option import Option
@@ -21,6 +23,8 @@ from sodesk.core.runs.policy.states import Problem, States
 _MOST_SHARED_POSITIONS = 100
 _MOST_SEPARATE_POSITIONS = 40
 """Across the map, if one induction serves them all, and if each needs its own."""
+_NEAR_MISS = 0.5
+"""As a share of the run's trials."""
 _FURTHER_ROWS = 5
 _MOST_FURTHER_WORK = 10 * limits.POLICY_MAP_WORK
 """For a user who asks for more than the limit allows, and is ready to wait."""
@@ -109,6 +113,18 @@ class MapPlan:
 
     def trials_that_fit(self, most_work: int) -> int:
         return self._problem.trials_that_fit(most_work // len(self._starts(self._problem)))
+
+    @cached_property
+    def most_rows(self) -> int:
+        """Within the limit. The count of states that promises a fit may be too high, so a near miss is tried out."""
+        problem = self._problem
+        longest = problem.rules.trials
+        sure = max(self.trials_that_fit(limits.POLICY_MAP_WORK), 1)
+        if _NEAR_MISS * longest <= sure < longest:
+            with suppress(TooBigError):
+                problem.lattice(longest, limits.POLICY_MAP_WORK // len(self._starts(problem)))
+                return longest
+        return sure
 
     def has_rows(self, trials: int) -> bool:
         """Whether `rows` is ready."""
