@@ -64,7 +64,8 @@ def exact_mean(product: Product, sources: Sources) -> float | None:
         return float(sources.beliefs[factor.source].mean[factor.outcome])
 
     if any(
-        len({sources.ties[each.source] for each in factors}) < len(factors) for factors in expression.terms
+        len({sources.correlated[each.source] for each in factors}) < len(factors)
+        for factors in expression.terms
     ):
         return None
     return sum(coefficient * prod(map(mean, factors)) for factors, coefficient in expression.terms.items())
@@ -142,7 +143,9 @@ class Bundle:
         rule = whole_rule(self.sources.dimensions(unknown), points, _INNER_SEED)
         draw = self.sources.draw(unknown, rule.scores[:, :, None], known.with_last_axis())
         weights = (rule.weights / rule.weights.sum(axis=1, keepdims=True))[..., None]
-        return np.array(np.broadcast_arrays(*((value @ weights)[..., 0] for value in self.values(draw))))
+        points = next(iter(known.scores.values())).shape[-1]
+        means = ((value @ weights)[..., 0] for value in self.values(draw))
+        return np.array([np.broadcast_to(mean, (REPLICATES, points)) for mean in means])
 
 
 def bundles_of(sources: Sources, products: Mapping[int, Product]) -> list[Bundle]:
@@ -156,5 +159,5 @@ def bundles_of(sources: Sources, products: Mapping[int, Product]) -> list[Bundle
 
 def affected(sources: Sources, products: Sequence[Product], names: Iterable[str]) -> dict[int, Product]:
     """By number, the products whose means would change if these sources were known."""
-    tied = sources.tied_to(names)
-    return {number: each for number, each in enumerate(products) if not tied.isdisjoint(sources_in(each))}
+    told = frozenset().union(*(sources.correlated[name] for name in names))
+    return {number: each for number, each in enumerate(products) if not told.isdisjoint(sources_in(each))}

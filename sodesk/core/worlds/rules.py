@@ -27,7 +27,7 @@ _FULLY_STRETCHED = 16
 """With more dimensions than this, b falls in proportion."""
 LAST_SCORE = 8.0
 """Scores are held within this: a tail of 6e-16, the smallest that a probability near 1 can show."""
-_MULTIPLIERS_TRIED = 24
+_MULTIPLIERS_TRIED = 48
 _FEWEST_POINTS = 8
 _MOST_KEPT = 2**14
 """Points times dimensions of a rule that is remembered: 2 MB."""

@@ -68,13 +68,18 @@ class Sources:
         return (*self.beliefs, *self.amount_names)
 
     @cached_property
-    def ties(self) -> dict[str, frozenset[str]]:
-        """For each source, itself and those that are correlated with it, or will be after one of the studies."""
+    def correlated(self) -> dict[str, frozenset[str]]:
+        """For each source, itself and those that correlations connect it with."""
         correlated = (
             frozenset(self.amount_names[i] for i in np.flatnonzero(row)) for row in self.joint.correlation
         )
         alone = (frozenset([name]) for name in self.beliefs)
-        return joined([*alone, *correlated, *(each.sources for each in self.variables.values())])
+        return joined([*alone, *correlated])
+
+    @cached_property
+    def ties(self) -> dict[str, frozenset[str]]:
+        """The same, with those that one of the studies would make correlated."""
+        return joined([*self.correlated.values(), *(each.sources for each in self.variables.values())])
 
     def tied_to(self, names: Iterable[str]) -> frozenset[str]:
         return frozenset().union(*(self.ties[name] for name in names))
@@ -108,7 +113,7 @@ class Sources:
 
     def _own_scores(self, name: str, independent: Mapping[str, Floats]) -> Floats:
         """An amount's row of Cholesky's factor, times the scores of those drawn before it and its own."""
-        tied = [other for other in independent if other in self.ties[name] and other in self.amounts]
+        tied = [other for other in independent if other in self.correlated[name]]
         if len(tied) == 1:
             return np.asarray(independent[name][0])
         row = self._factor(tied)[tied.index(name)]

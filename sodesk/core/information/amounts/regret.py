@@ -7,7 +7,7 @@ import numpy as np
 
 from sodesk.core.beliefs.sampling import ACCURACY, FEW_HITS, UNMET, error_of
 from sodesk.core.information.regret import lead_of_others, regret_between, root_decides
-from sodesk.core.numbers import Estimate, Floats, estimates
+from sodesk.core.numbers import TINY, Estimate, Floats, estimates
 from sodesk.core.worlds.outlook import Knowledge, Outlook, levels_for
 from sodesk.core.worlds.problem import AmountProblem
 
@@ -15,6 +15,9 @@ _LEAST_GAIN = 0.01
 """A gain's error is judged against at least this share of the problem's spread."""
 _PROBABILITY_ERROR = 0.003
 """What a sampled probability aims for. It is shown only to a whole percent."""
+_LEAST_CONTROL = 4
+_FITTING_ALLOWANCE = 1.5
+"""A control variate is used if it cuts the error by the first factor. The second allows for its being fitted."""
 _WELL_COVERED = 2
 """In so few dimensions the points reach every tail, so a region that none of them met holds nothing."""
 
@@ -44,14 +47,31 @@ def wrong_share(problem: AmountProblem, outlook: Outlook) -> Floats:
     return (advantage_in(problem, outlook) > 0)[None].astype(float)
 
 
+def _controlled(regrets: Floats, misses: Floats, rounding: float) -> tuple[float, float]:
+    """The mean of the replicates' regrets, and its error, given how far each misses what is known.
+
+    That is the mean of each option's lead under today's policy, and `misses` is by [replicate, option]. A miss that
+    chance cannot explain means that a tail was not met. It could hold as much regret, so it is added to the error.
+    Where a rare disaster carries the regret, one option's misses explain nearly all the noise, and are subtracted:
+    a control variate.
+    """
+    unexplained = float(np.max(np.abs(misses.mean(axis=0)) - error_of(misses) - rounding))
+    error = float(error_of(regrets - regrets[0]))
+    if unexplained > 0:
+        return float(regrets.mean()), error + unexplained
+    centred = misses - misses.mean(axis=0)
+    slopes = ((regrets - regrets.mean()) @ centred / (centred**2).sum(axis=0).clip(TINY)).clip(-1, 1)
+    corrected = regrets[:, None] - slopes * misses
+    best = corrected[:, error_of(corrected).argmin()]
+    if _LEAST_CONTROL * error_of(best) < error and best.mean() > 0:
+        return float(best.mean()), _FITTING_ALLOWANCE * float(error_of(best))
+    return float(regrets.mean()), error
+
+
 def regret_at(
     problem: AmountProblem, knowledge: Knowledge, level: int, shares: Shares | None = None
 ) -> Regret:
-    """At one level of effort.
-
-    Under today's policy, the mean of each option's lead is known. If the worlds' own mean of one departs from it by
-    more than chance explains, they have missed a tail. That could hold as much regret, so it is added to the error.
-    """
+    """At one level of effort."""
     options = len(problem.options)
     leader = problem.leader if root_decides(problem) else -1
     sums = []
@@ -75,8 +95,7 @@ def regret_at(
     if root_decides(problem):
         known = problem.today.worths(problem.policy)
         misses = means[:, 1 : 1 + options] - (known[:-1] - known[leader]).T
-        unexplained = np.abs(misses.mean(axis=0)) - error_of(misses) - 2 * problem.option_errors.max()
-        errors[0] += max(unexplained.max(), 0)
+        values[0], errors[0] = _controlled(means[:, 0], misses, 2 * problem.option_errors.max())
     if knowledge.dimensions and hits < FEW_HITS:
         errors[0] += largest / totals.sum()
     if knowledge.dimensions > _WELL_COVERED:

@@ -14,10 +14,11 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
+from sodesk.core import limits
 from sodesk.core.beliefs.sampling import all_pairings
 from sodesk.core.cache import by_identity
 from sodesk.core.information.amounts.perfect import evppi, gain_scale
-from sodesk.core.information.amounts.regret import is_accurate, regret_at
+from sodesk.core.information.amounts.regret import mean_regret
 from sodesk.core.information.regret import regret_between, root_decides
 from sodesk.core.information.samples.counts import all_samples, multinomial_counts
 from sodesk.core.numbers import TINY, Estimate, Floats
@@ -25,15 +26,15 @@ from sodesk.core.progress import checkpoint
 from sodesk.core.worlds.checks import clipped
 from sodesk.core.worlds.expressions import evaluate, steps_of
 from sodesk.core.worlds.moments import Bundle, Product, affected, at_once, bundles_of, counts_in, sources_in
-from sodesk.core.worlds.outlook import Outlook, changed, levels_for, outer_points
+from sodesk.core.worlds.outlook import Outlook, changed, outer_points
 from sodesk.core.worlds.problem import AmountProblem
 from sodesk.core.worlds.rules import FEW_DIMENSIONS, REPLICATES, points_at, rule_in_parts, whole_rule
 from sodesk.core.worlds.sources import Draw, Sources
 
-_NODES = (128, 512, 1024)
+_NODES = (128, 256, 512)
 """In each replicate, by the dimensions that they cover. The last is for any more."""
 _NODE_SEED = 2
-_LIKELIHOOD_COST = 3
+_LIKELIHOOD_COST = 2
 """Of one node in one world, in steps of the fold."""
 _TRIAL_COST = 60
 """Of drawing one member's data in one world."""
@@ -41,8 +42,12 @@ _MOST_LISTED = 1024
 """Different data of a study of beliefs alone that are all listed, and not sampled."""
 _NEGLIGIBLE_LOG = -200.0
 """Relative log weights are held above this, since arithmetic on nearly vanished numbers is slow."""
+_GOOD_CROWDING = 0.07
 _MOST_CROWDING = 0.25
-"""A posterior whose squared weights add up to more rests on fewer than four nodes, and is not resolved."""
+"""A posterior that rests on 14 nodes is well resolved, and one that rests on fewer than four is not resolved at all."""
+_MOST_SHARPENING = 4
+_MOST_ROUGH_SHARPENING = 2
+_PILOT_LEVEL = -2
 _SMALLER_STUDY = 4
 """Such a study's worth is inferred from one that is this many times smaller."""
 
@@ -82,6 +87,22 @@ class _Table(NamedTuple):
     """By [replicate, node, moment], with a last column of 1."""
 
 
+class _Posterior(NamedTuple):
+    weights: Floats
+    """By [replicate, point, node], in proportion to its probability."""
+    sums: Floats
+    """By [moment, replicate, point], weighted so. The last is the sum of the weights."""
+
+    @property
+    def means(self) -> Floats:
+        return np.asarray(self.sums[:-1] / self.sums[-1])
+
+    @property
+    def crowding(self) -> Floats:
+        """By [replicate, point], the sum of the nodes' squared probabilities: 1 over the number that it rests on."""
+        return np.asarray(np.einsum("rpn,rpn->rp", self.weights, self.weights) / self.sums[-1] ** 2)
+
+
 class _Group:
     """The moments that the same members of a study tell of."""
 
@@ -97,17 +118,23 @@ class _Group:
     def nodes(self, level: int) -> int:
         return points_at(_NODES[min(self.dimensions, len(_NODES)) - 1], level)
 
-    def node_cost(self, level: int) -> int:
-        return sum(bundle.cost_given(self._names, level - 1) for bundle in self._bundles)
+    def table_cost(self, level: int) -> int:
+        """In each replicate."""
+        return self.nodes(level) * sum(
+            each.cost_given(self._names, self._inner(level)) for each in self._bundles
+        )
+
+    def _inner(self, level: int) -> int:
+        """The level of each node's own mean. It rises slowly where the nodes are doubled for their own sake."""
+        return level if self.dimensions == 1 else level // 2
 
     def _table(self, level: int) -> _Table:
-        """Each node's own mean takes a level less, since a posterior averages over many nodes."""
         rule = whole_rule(self.dimensions, self.nodes(level), _NODE_SEED)
-        step = max(int(at_once(self.node_cost(level))), 1)
+        step = max(int(at_once(self.table_cost(level) / self.nodes(level))), 1)
         means = []
         for start in range(0, self.nodes(level), step):
             draw = self._sources.draw(self._names, rule.scores[..., start : start + step])
-            given = [bundle.given(draw, level - 1) for bundle in self._bundles]
+            given = [bundle.given(draw, self._inner(level)) for bundle in self._bundles]
             means.append(np.concatenate([*given, np.ones_like(given[0][:1])]))
         draw = self._sources.draw(self._names, rule.scores)
         truths = [_truth(self._sources, member, draw) for member in self.members]
@@ -122,8 +149,7 @@ class _Group:
             means=np.ascontiguousarray(np.concatenate(means, axis=2).transpose(1, 2, 0)),
         )
 
-    def posterior(self, data: Mapping[str, Floats], trials: int, level: int) -> tuple[Floats, Floats]:
-        """The means by [moment, replicate, point], and the sum of the nodes' squared weights by [replicate, point]."""
+    def posterior(self, data: Mapping[str, Floats], trials: int, level: int) -> _Posterior:
         checkpoint()
         if level not in self._tables:
             self._tables[level] = self._table(level)
@@ -133,8 +159,7 @@ class _Group:
         weights += (table.log_weights + trials * table.per_trial)[:, None]
         weights -= weights.max(axis=2, keepdims=True)
         np.exp(np.maximum(weights, _NEGLIGIBLE_LOG, out=weights), out=weights)
-        sums = (weights @ table.means).transpose(2, 0, 1)
-        return sums[:-1] / sums[-1], np.einsum("rpn,rpn->rp", weights, weights) / sums[-1] ** 2
+        return _Posterior(weights, (weights @ table.means).transpose(2, 0, 1))
 
 
 class _Design(NamedTuple):
@@ -178,16 +203,21 @@ class _Study:
         self.dimensions = sources.dimensions(sources.behind(members)) + sum(self._noise)
         if is_listed or self._ways <= _MOST_LISTED:
             self.dimensions = 0
-        self.crowding = 0.0
-        """In the last `outlooks`, the mean sum of the nodes' squared weights, in the worst group of several dimensions."""
+        self._sharpening = 0
+
+    def _level_of(self, group: _Group, level: int) -> int:
+        """Of its nodes. Where the data have many dimensions, their own points matter more."""
+        if group.dimensions > 1:
+            return self._sharpening + max(level, 0) // 2
+        return level if self.dimensions <= 2 else level // 2
 
     def _points(self, level: int) -> int:
         if not self.dimensions:
             return int(self._ways)
-        return outer_points(self.dimensions, level, is_nested=bool(self._design.groups))
+        return outer_points(self.dimensions, level, is_nested=False)
 
     def _cost(self, level: int) -> int:
-        nodes = sum(group.nodes(level) for group in self._design.groups)
+        nodes = sum(group.nodes(self._level_of(group, level)) for group in self._design.groups)
         predictions = sum(self._sources.beliefs[name].cost for name, _ in self._design.conjugate.values())
         return (
             self._today.unfolding.cost
@@ -197,7 +227,7 @@ class _Study:
         )
 
     def work(self, level: int) -> float:
-        tables = sum(group.nodes(level) * group.node_cost(level) for group in self._design.groups)
+        tables = sum(group.table_cost(self._level_of(group, level)) for group in self._design.groups)
         return REPLICATES * (self._points(level) * self._cost(level) + tables)
 
     @property
@@ -239,19 +269,33 @@ class _Study:
                 yield [number], np.exp(belief.log_marginal_likelihood(counts + powers) - before)
 
     def outlooks(self, level: int) -> Iterator[Outlook]:
-        groups = self._design.groups
-        crowding = np.zeros(len(groups))
-        total = 0.0
         for data, weights in self.data(level):
             means = list(self._conjugate_means(data))
-            for i, group in enumerate(groups):
-                posterior, squares = group.posterior(data, self._trials, level)
-                means.append((group.numbers, posterior))
-                if group.dimensions > 1:  # along one, neighbouring nodes differ too little to matter
-                    crowding[i] += np.vdot(squares, weights)
-            total += weights.sum()
+            for group in self._design.groups:
+                posterior = group.posterior(data, self._trials, self._level_of(group, level))
+                means.append((group.numbers, posterior.means))
             yield changed(self._today, weights, means)
-        self.crowding = float(crowding.max(initial=0) / total)
+
+    def sharpen(self, most: int) -> float:
+        """Double the nodes in several dimensions, up to `most` times, until the posteriors rest on enough of them.
+
+        Returns the mean sum of their squared weights, in the worst group. In one dimension it does not count,
+        since neighbouring nodes differ too little to matter.
+        """
+        groups = [group for group in self._design.groups if group.dimensions > 1]
+        while groups:
+            squares = np.zeros(len(groups))
+            total = 0.0
+            for data, weights in self.data(_PILOT_LEVEL):
+                for i, group in enumerate(groups):
+                    posterior = group.posterior(data, self._trials, self._sharpening)
+                    squares[i] += np.vdot(posterior.crowding, weights)
+                total += weights.sum()
+            crowding = float(squares.max() / total)
+            if crowding <= _GOOD_CROWDING or self._sharpening == most or self.work(-1) > limits.FOLD_WORK / 4:
+                return crowding
+            self._sharpening += 1
+        return 0.0
 
 
 @by_identity(64)
@@ -264,30 +308,32 @@ def evsi(problem: AmountProblem, members: tuple[str, ...], trials: int) -> Estim
     """E[max over policies of the value given so many trials of each member] - today's value.
 
     A posterior that rests on few nodes is noisy, and choosing on noise looks like a gain. That is at most a share
-    of what the study leaves of the EVPPI, which is added to the error. Where nodes cannot resolve the posterior at all,
-    what is left is taken from a smaller study, since it falls as 1 / trials.
+    of what the study leaves of the EVPPI, which is added to the error.
     """
     study = _Study(problem.today, members, trials)
-    scale = 0.0 if problem.rough else gain_scale(problem)
-    for level in levels_for(study.work, problem.rough):
-        found = regret_at(problem, study, level)
-        gain = found.gain
-        if study.crowding:
-            noise = study.crowding if study.is_coarse else study.crowding**2
-            left = abs(_ceiling(problem, members).value - gain.value)
-            gain = replace(gain, error=gain.error + left * noise / max(1 - noise, _MOST_CROWDING))
-        if study.crowding > _MOST_CROWDING * 2 or (
-            study.crowding <= _MOST_CROWDING and is_accurate(problem, found._replace(gain=gain), scale)
-        ):
-            break
-    if study.crowding <= _MOST_CROWDING:
+    crowding = study.sharpen(_MOST_ROUGH_SHARPENING if problem.rough else _MOST_SHARPENING)
+    if crowding > _MOST_CROWDING:
+        return _from_smaller_study(problem, members, trials)
+    gain = mean_regret(problem, study, 0.0 if problem.rough else gain_scale(problem)).gain
+    if not crowding:
         return gain
+    noise = crowding if study.is_coarse else crowding**2
+    left = abs(_ceiling(problem, members).value - gain.value)
+    return replace(gain, error=gain.error + left * noise / (1 - noise))
+
+
+def _from_smaller_study(problem: AmountProblem, members: tuple[str, ...], trials: int) -> Estimate:
+    """What a large study leaves of the EVPPI falls as 1 / trials. The error allows for none or for twice as much."""
     ceiling = _ceiling(problem, members)
-    smaller = _SMALLER_STUDY ** math.ceil(math.log(trials, _SMALLER_STUDY) - 1) if trials > 1 else 0
-    below = evsi(problem, members, smaller) if 0 < smaller < trials else Estimate(0.0)
+    if trials == 1:
+        return Estimate(ceiling.value / 2, ceiling.value / 2 + ceiling.error, sampled=True)
+    smaller = 1
+    while smaller * _SMALLER_STUDY < trials:
+        smaller *= _SMALLER_STUDY
+    below = evsi(problem, members, smaller)
+    share = smaller / trials
     left = max(ceiling.value - below.value, 0.0)
-    share = max(smaller, 1) / trials
-    error = ceiling.error + share * below.error + min(share, 1 - share if smaller else 1) * left
+    error = ceiling.error + share * below.error + min(share, 1 - share) * left
     return Estimate(ceiling.value - share * left, error, sampled=True)
 
 
