@@ -1,7 +1,7 @@
 """Moments: the means, over the worlds, of products of expressions whose sources hang together."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
 
@@ -22,7 +22,10 @@ STEP_COST = 4
 _DIMENSION_COST = 12
 """The time to evaluate one expression, and to draw one dimension, in one world, in steps of the fold."""
 _WORK_AT_ONCE = 4_000_000
-"""Worlds times their cost, which bounds the memory."""
+_MOST_AT_ONCE = 40_000_000
+_ENOUGH_POINTS = 128
+"""Worlds times their cost: what suits the processor's cache, and what bounds the memory. The first is passed to have
+enough points that NumPy's overhead does not outweigh its work."""
 _INNER_POINTS = (1, 32, 128, 256, 256, 128)
 """In each replicate of a mean over what is still unknown, by its dimensions. The last is for any more."""
 _INNER_SEED = 1
@@ -30,7 +33,8 @@ _INNER_SEED = 1
 
 def at_once(cost: float) -> float:
     """How many points of each replicate to take at a time, if each has this cost."""
-    return _WORK_AT_ONCE / (REPLICATES * cost)
+    work = REPLICATES * cost
+    return max(_WORK_AT_ONCE / work, min(_ENOUGH_POINTS, _MOST_AT_ONCE / work))
 
 
 def sources_in(product: Product) -> frozenset[str]:
@@ -123,6 +127,10 @@ class Bundle:
             total += rule.weights.sum(axis=1)
         return sums / total
 
+    def is_noisy(self, known: Iterable[str]) -> bool:
+        """Whether `given` averages over too many dimensions for a lattice."""
+        return self.sources.dimensions(self._inner(known, 0)[0]) > FEW_DIMENSIONS
+
     def _inner(self, known: Iterable[str], level: int) -> tuple[list[str], int]:
         """The sources that are left to average over, and the points for that."""
         settled = set(known)
@@ -143,16 +151,20 @@ class Bundle:
         rule = whole_rule(self.sources.dimensions(unknown), points, _INNER_SEED)
         draw = self.sources.draw(unknown, rule.scores[:, :, None], known.with_last_axis())
         weights = (rule.weights / rule.weights.sum(axis=1, keepdims=True))[..., None]
-        points = next(iter(known.scores.values())).shape[-1]
+        shape = (REPLICATES, next(iter(known.scores.values())).shape[-1])
         means = ((value @ weights)[..., 0] for value in self.values(draw))
-        return np.array([np.broadcast_to(mean, (REPLICATES, points)) for mean in means])
+        return np.array([np.broadcast_to(mean, shape) for mean in means])
 
 
-def bundles_of(sources: Sources, products: Mapping[int, Product]) -> list[Bundle]:
-    """One for each small set of sources. Products of many share one bundle, and so their draws."""
+def bundles_of(
+    sources: Sources, products: Mapping[int, Product], known: Collection[str] = ()
+) -> list[Bundle]:
+    """One for each small set of sources. Products of many share one, and so their draws; so do those of the `known`."""
     groups: dict[frozenset[str] | None, dict[int, Product]] = defaultdict(dict)
     for number, product in products.items():
         names = sources_in(product)
+        if names.issubset(known):
+            names = frozenset()
         groups[names if sources.dimensions(names) <= FEW_DIMENSIONS else None][number] = product
     return [Bundle(sources, group) for group in groups.values()]
 

@@ -1,6 +1,6 @@
 """A tree with amounts as it would look to one who knew more, in a batch of the ways that could turn out."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -17,6 +17,8 @@ from sodesk.core.worlds.unfolding import AmountUnfolding
 
 _OUTER_POINTS = (1, 64, 256, 512)
 """In each replicate of a mean over what may be learned, by its dimensions. The last is for any more."""
+MOST_RECENTRED = 2
+"""Dimensions of a rule whose own error is small beside that of a mean over many."""
 _LOWEST_LEVEL = -6
 _ROUGH_SAVING = 16
 """A first figure gets at most one part in this many of the work."""
@@ -114,6 +116,24 @@ def changed(today: Outlook, weights: Floats, means: Iterable[tuple[Iterable[int]
     return Outlook(today.unfolding, moments, weights)
 
 
+def joined_outlooks(parts: Sequence[Outlook]) -> Outlook:
+    moments = np.concatenate([part.moments for part in parts], axis=2)
+    return Outlook(parts[0].unfolding, moments, np.hstack([part.weights for part in parts]))
+
+
+def recentred(today: Outlook, numbers: Sequence[int], means: Floats, weights: Floats) -> Floats:
+    """Some moments' means given each point of a rule, by [moment, replicate, point], made to average to today's.
+
+    All the points share one inner rule, and so most of its error, which this takes away. A likelihood is scaled, so
+    that it stays above 0, and any other moment is shifted.
+    """
+    average = (means * weights).sum(axis=2, keepdims=True) / weights.sum(axis=1, keepdims=True)
+    wanted = today.moments[numbers]
+    is_likelihood = today.unfolding.is_likelihood[numbers, None, None]
+    scales = np.divide(wanted, average, out=np.ones_like(wanted), where=is_likelihood & (average > 0))
+    return np.asarray(means * scales + np.where(is_likelihood, 0, wanted - average))
+
+
 class Revelation:
     """The `Knowledge` of some sources' true values."""
 
@@ -126,7 +146,7 @@ class Revelation:
         self.names = self._sources.in_order(known & telling)
         self.dimensions = self._sources.dimensions(self.names)
         self._bundles: list[Bundle] = bundles_of(
-            self._sources, affected(self._sources, unfolding.products, self.names)
+            self._sources, affected(self._sources, unfolding.products, self.names), known
         )
         self._is_nested = any(not known.issuperset(bundle.names) for bundle in self._bundles)
 
@@ -148,7 +168,13 @@ class Revelation:
 
     def outlooks(self, level: int) -> Iterator[Outlook]:
         points = outer_points(self.dimensions, level, self._is_nested)
-        return (outlook for _, outlook in self.draws(points, level))
+        outlooks = (outlook for _, outlook in self.draws(points, level))
+        noisy = [number for each in self._bundles if each.is_noisy(self.names) for number in each.products]
+        if not noisy or self.dimensions > MOST_RECENTRED:
+            return outlooks
+        whole = joined_outlooks(list(outlooks))
+        whole.moments[noisy] = recentred(self._today, noisy, whole.moments[noisy], whole.weights)
+        return iter([whole])
 
     def points_within(self, work: float, most: int) -> int:
         """The points in each replicate, a power of two up to `most`, that take no more work than this at level 0."""

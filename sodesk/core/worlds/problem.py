@@ -14,7 +14,7 @@ from sodesk.core.numbers import Estimate, Floats, estimates, rounding_error
 from sodesk.core.worlds.checks import survey
 from sodesk.core.worlds.expressions import Expression
 from sodesk.core.worlds.moments import Bundle, bundles_of, exact_mean
-from sodesk.core.worlds.outlook import Outlook, Revelation, levels_for
+from sodesk.core.worlds.outlook import Outlook, Revelation, joined_outlooks, levels_for
 from sodesk.core.worlds.rules import REPLICATES, points_at
 from sodesk.core.worlds.unfolding import AmountUnfolding
 
@@ -177,9 +177,7 @@ class AmountProblem(Problem):
     # Other worlds
 
     def _joined(self, revelation: Revelation, points: int) -> Outlook:
-        parts = [outlook for _, outlook in revelation.draws(points, 0)]
-        moments = np.concatenate([part.moments for part in parts], axis=2)
-        return Outlook(self.unfolding, moments, np.hstack([part.weights for part in parts]))
+        return joined_outlooks([outlook for _, outlook in revelation.draws(points, 0)])
 
     def sample(self, names: Iterable[str] | None = None, most: int = _SAMPLE_POINTS) -> Outlook:
         """Enough worlds for a picture, at `most` so many a replicate, in each of which these sources are known, or all."""

@@ -22,7 +22,7 @@ from sodesk.core.collector import collector_paused
 from sodesk.core.graph.shape import END, Shape
 from sodesk.core.graph.totals import Ledger, Tally
 from sodesk.core.graph.unfold import unfold
-from sodesk.core.numbers import TINY, Floats, Ints, TooBigError, clean_sum
+from sodesk.core.numbers import TINY, Flags, Floats, Ints, TooBigError, clean_sum
 from sodesk.core.progress import checkpoint
 from sodesk.core.utilities.utility import Catastrophe, Utility
 from sodesk.core.worlds.expressions import Algebra, Expression, Operand, sources_of, terms_of
@@ -294,6 +294,12 @@ class AmountUnfolding:
         with np.errstate(over="ignore", invalid="ignore"):  # of the number of paths
             is_reached = structure.reach(possible)[structure.parent] != 0
         return [int(edge) for edge in np.flatnonzero(is_reached & (possible > 0) & (structure.child == 0))]
+
+    @cached_property
+    def is_likelihood(self) -> Flags:
+        """By moment: it is a product of probabilities alone, and so is never negative."""
+        probabilities = set(self.tree.probabilities)
+        return np.array([all(factor in probabilities for factor, _ in each) for each in self.products])
 
     @cached_property
     def cost(self) -> int:

@@ -150,9 +150,12 @@ def gain(
     # The EVPI is always shown with `probability_best`, so one set of worlds serves both.
     is_whole = names == problem.unknowns
     found = _perfect_information(problem, names, tree.decides and is_whole, rough).gain
-    if tree.uncertainty and not is_whole:
-        return _at_most(found, gain(tree, problem.unknowns, rough=rough))
-    return found
+    if not tree.uncertainty or is_whole:
+        return found
+    evpi = gain(tree, problem.unknowns, rough=True)
+    if found.value < evpi.value - evpi.error:  # so the full EVPI need not be waited for
+        return found
+    return _at_most(found, gain(tree, problem.unknowns, rough=rough))
 
 
 def _at_most(gain: Estimate, ceiling: Estimate) -> Estimate:

@@ -26,7 +26,7 @@ from sodesk.core.progress import checkpoint
 from sodesk.core.worlds.checks import clipped
 from sodesk.core.worlds.expressions import evaluate, steps_of
 from sodesk.core.worlds.moments import Bundle, Product, affected, at_once, bundles_of, counts_in, sources_in
-from sodesk.core.worlds.outlook import Outlook, changed, outer_points
+from sodesk.core.worlds.outlook import MOST_RECENTRED, Outlook, changed, outer_points, recentred
 from sodesk.core.worlds.problem import AmountProblem
 from sodesk.core.worlds.rules import FEW_DIMENSIONS, REPLICATES, points_at, rule_in_parts, whole_rule
 from sodesk.core.worlds.sources import Draw, Sources
@@ -106,12 +106,13 @@ class _Posterior(NamedTuple):
 class _Group:
     """The moments that the same members of a study tell of."""
 
-    def __init__(self, sources: Sources, members: tuple[str, ...], products: Mapping[int, Product]) -> None:
-        self._sources = sources
+    def __init__(self, today: Outlook, members: tuple[str, ...], products: Mapping[int, Product]) -> None:
+        self._today = today
+        self._sources = sources = today.unfolding.tree.sources
         self.members = members
         self._names = sources.behind(members)
         self.dimensions = sources.dimensions(self._names)
-        self._bundles: list[Bundle] = bundles_of(sources, products)
+        self._bundles: list[Bundle] = bundles_of(sources, products, self._names)
         self.numbers = [number for bundle in self._bundles for number in bundle.products]
         self._tables: dict[int, _Table] = {}
 
@@ -131,11 +132,15 @@ class _Group:
     def _table(self, level: int) -> _Table:
         rule = whole_rule(self.dimensions, self.nodes(level), _NODE_SEED)
         step = max(int(at_once(self.table_cost(level) / self.nodes(level))), 1)
+        starts = range(0, self.nodes(level), step)
+        draws = [self._sources.draw(self._names, rule.scores[..., start : start + step]) for start in starts]
         means = []
-        for start in range(0, self.nodes(level), step):
-            draw = self._sources.draw(self._names, rule.scores[..., start : start + step])
-            given = [bundle.given(draw, self._inner(level)) for bundle in self._bundles]
-            means.append(np.concatenate([*given, np.ones_like(given[0][:1])]))
+        for bundle in self._bundles:
+            own: Floats = np.concatenate([bundle.given(draw, self._inner(level)) for draw in draws], axis=2)
+            if bundle.is_noisy(self._names) and self.dimensions <= MOST_RECENTRED:
+                own = recentred(self._today, list(bundle.products), own, rule.weights)
+            means.append(own)
+        means.append(np.ones((1, *rule.weights.shape)))
         draw = self._sources.draw(self._names, rule.scores)
         truths = [_truth(self._sources, member, draw) for member in self.members]
         natural = np.concatenate([each if len(each) == 1 else np.log(each.clip(TINY)) for each in truths])
@@ -146,7 +151,7 @@ class _Group:
             natural=np.ascontiguousarray(natural.transpose(1, 0, 2)),
             log_weights=np.log(rule.weights.clip(TINY)),
             per_trial=per_trial,
-            means=np.ascontiguousarray(np.concatenate(means, axis=2).transpose(1, 2, 0)),
+            means=np.ascontiguousarray(np.concatenate(means).transpose(1, 2, 0)),
         )
 
     def posterior(self, data: Mapping[str, Floats], trials: int, level: int) -> _Posterior:
@@ -183,7 +188,7 @@ def _design(today: Outlook, members: tuple[str, ...]) -> _Design:
             conjugate[number] = counts
         else:
             grouped[telling][number] = product
-    return _Design([_Group(sources, *each) for each in grouped.items()], conjugate)
+    return _Design([_Group(today, *each) for each in grouped.items()], conjugate)
 
 
 class _Study:
