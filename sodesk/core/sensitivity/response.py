@@ -26,6 +26,8 @@ class Response:
     """The root is a decision. If it is not, no option is ever best."""
     is_slow: bool
     """Settings may have to be worked out one by one, so few should be asked for."""
+    precision: float = 1e-12
+    """The bracket of a switch is narrowed to this share of the setting."""
 
 
 class Scan(NamedTuple):

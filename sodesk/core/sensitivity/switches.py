@@ -12,8 +12,6 @@ import numpy as np
 from sodesk.core.numbers import Flags, Floats
 from sodesk.core.sensitivity.response import Range, Response, Scan, scan
 
-_PRECISION = 1e-12
-"""A bracket is narrowed to this share of the setting."""
 _FINEST = 1e-15
 """The share of a cell at which the search for a switch at 0 ends, since that has no twelve digits to find."""
 _DIGITS = 7
@@ -83,7 +81,7 @@ def _overtaken(response: Response, option: int, low: float, high: float) -> tupl
     pieces = 2 if response.is_slow else 32
     finest = _FINEST * (high - low)
     worths_at_high = response.worths(np.array([high]))[:, 0]
-    while high - low > max(finest, _PRECISION * abs(high)):
+    while high - low > max(finest, response.precision * abs(high)):
         inner = np.linspace(low, high, pieces + 1)
         worths = np.column_stack([response.worths(inner[1:-1]), worths_at_high])
         first = int(np.argmax(~response.best(worths)[option] & ~np.isnan(worths[-1])))

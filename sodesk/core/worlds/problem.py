@@ -186,7 +186,12 @@ class AmountProblem(Problem):
         return self._joined(revelation, revelation.points_within(work, most))
 
     def held(self, values: Mapping[str, Floats]) -> Outlook:
-        """With some sources known to have these values, whose last axis is by point. The others are averaged over."""
+        """With some sources known to have these values, whose last axis is by point. The others are averaged over.
+
+        It has one world for each point, in which the replicates are pooled. With nothing known, that is today's.
+        """
+        if not values:
+            return _pooled(self.today)
         revelation = Revelation(self.today, values)
         sources = self.unfolding.tree.sources
         count = next(iter(values.values())).shape[-1]
@@ -195,14 +200,14 @@ class AmountProblem(Problem):
         for start in range(0, count, step):
             known = sources.holding({name: each[..., start : start + step] for name, each in values.items()})
             parts.append(revelation.given(known, np.ones((REPLICATES, min(step, count - start))), 0).moments)
-        return Outlook(self.unfolding, np.concatenate(parts, axis=2), np.ones((REPLICATES, count)))
+        return _pooled(Outlook(self.unfolding, np.concatenate(parts, axis=2), np.ones((REPLICATES, count))))
 
 
 def _pooled(today: Outlook) -> Outlook:
-    """With the replicates' mean as its only world. It is taken from the first, so that an exact moment stays exact."""
+    """With the replicates' mean as its only one. It is taken from the first, so that an exact moment stays exact."""
     first = today.moments[:, :1]
     moments = first + (today.moments - first).mean(axis=1, keepdims=True)
-    return Outlook(today.unfolding, moments, np.ones((1, 1)))
+    return Outlook(today.unfolding, moments, np.ones(moments.shape[1:]))
 
 
 def _has_converged(bundle: Bundle, moments: Floats) -> bool:

@@ -123,17 +123,16 @@ class Sources:
 
     def holding(self, values: Mapping[str, Floats]) -> Draw:
         """The draw in which some amounts have these values by world, or some beliefs these by [outcome, world]."""
-        if values.keys() <= self.beliefs.keys():
-            scores = {
-                name: np.zeros((self.dimensions([name]), 1, each.shape[1])) for name, each in values.items()
-            }
-            return Draw(scores, {name: each[:, None] for name, each in values.items()})
-        own = np.array([self.amounts[name].scores_of(each) for name, each in values.items()])
-        independent = np.linalg.pinv(self._factor(list(values))) @ own.clip(-LAST_SCORE, LAST_SCORE)
-        return Draw(
-            dict(zip(values, independent[:, None, None], strict=True)),
-            {name: each[None] for name, each in values.items()},
-        )
+        scores = {
+            name: np.zeros((self.dimensions([name]), 1, each.shape[-1]))
+            for name, each in values.items()
+            if name in self.beliefs
+        }
+        if amounts := [name for name in values if name in self.amounts]:
+            own = np.array([self.amounts[name].scores_of(values[name]) for name in amounts])
+            independent = np.linalg.pinv(self._factor(amounts)) @ own.clip(-LAST_SCORE, LAST_SCORE)
+            scores.update(zip(amounts, independent[:, None, None], strict=True))
+        return Draw(scores, {name: each[..., None, :] for name, each in values.items()})
 
 
 def _probabilities(belief: Belief, scores: Floats) -> Floats:

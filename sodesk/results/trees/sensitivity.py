@@ -6,23 +6,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sodesk.core.numbers import TIE, Flags, Floats, tied
+from sodesk.core.amounts.amount import Amount
+from sodesk.core.distributions.distribution import Distribution
+from sodesk.core.numbers import TIE, Flags, Floats, decimals_at, tied
 from sodesk.core.progress import report
-from sodesk.core.sensitivity.response import Range, Scan, grid_over, scan
+from sodesk.core.sensitivity.response import Range, Response, Scan, grid_over, scan
 from sodesk.core.sensitivity.swings import SETTINGS_TRIED, Swing, scan_range, swing_of
 from sodesk.core.sensitivity.switches import Switch, nearest_beyond, switches_in
 from sodesk.results.figures import NoFigure
 from sodesk.results.trees.equivalents import certainty_equivalent
 from sodesk.results.trees.stakes import Omitted, least_at_stake
-from sodesk.results.trees.sweep import Input, Sweep
+from sodesk.results.trees.sweep import WORK, Input, Sweep
 from sodesk.results.winners import Winners
 
-_WORK = 1e8
-"""The edges times the settings of one grid: about a second."""
-_SLOW_WORK = 3e5
-"""The same, where each setting may be worked out on its own."""
-_SLOW_OVERHEAD = 150
-"""What such a setting costs however small the tree, in edges."""
+_TAIL = 0.025
+_TAIL_SETTINGS = 33
+_FAR_TAIL = 1e-4
+"""How far out in an amount's tails a switch is looked for."""
 _FEWEST_SETTINGS = 11
 _OVERHEAD = 10_000
 """What one input of a tornado costs however small the tree, in edges for each setting."""
@@ -35,7 +35,15 @@ _EQUIVALENT_ERROR = 1e-9
 
 
 def usual_range(each: Input, narrow: bool = False) -> Range:
-    """Wide for a curve or a map, and a fifth to each side for a tornado. What may be a probability stays one."""
+    """Wide for a curve or a map, and a fifth to each side for a tornado. What may be a probability stays one.
+
+    An amount or a true probability has its own 95% credible interval for both.
+    """
+    if each.distribution:
+        ends = each.distribution.quantile(np.array([_TAIL, 1 - _TAIL]))
+        decimals = decimals_at(float(np.ptp(ends)))
+        low, high = (round(end, max(decimals, decimals_at(end, 2))) for end in ends.tolist())
+        return max(low, each.distribution.low), min(high, each.distribution.high)
     if each.is_payoff and narrow and not each.now:
         return 0.0, 0.0
     is_probability = each.is_probability or (each.is_variable and 0 < each.now < 1)
@@ -59,15 +67,9 @@ def _check_defined(worths: Floats, least: int) -> None:
         )
 
 
-def _affordable(sweep: Sweep, *inputs: Input) -> float:
-    """How many settings of these inputs take about a second."""
-    edges = len(sweep.tree.problem.graph.child)
-    return _SLOW_WORK / (edges + _SLOW_OVERHEAD) if sweep.is_slow(*inputs) else _WORK / edges
-
-
 def _grid_size(sweep: Sweep, most: int, *inputs: Input) -> int:
     """The number of settings of each input."""
-    return int(np.clip(_affordable(sweep, *inputs) ** (1 / len(inputs)), _FEWEST_SETTINGS, most))
+    return int(np.clip(sweep.affordable(*inputs) ** (1 / len(inputs)), _FEWEST_SETTINGS, most))
 
 
 class Takeover(NamedTuple):
@@ -122,9 +124,26 @@ def one_way(sweep: Sweep, each: Input, ends: Range) -> OneWay:
         return OneWay(scanned.x, worths, equivalents is not None, span, 0, [], [])
     first, switches = switches_in(response, scanned)
     outside = []
-    if not each.is_probability and ends == usual_range(each):  # a range that nobody chose must hide no switch
-        outside = _takeovers(sweep, each, ends, bool(switches))
+    if ends == usual_range(each):  # a range that nobody chose must hide no switch
+        if each.distribution:
+            outside = _in_the_tails(response, each.distribution, ends)
+        elif not each.is_probability:
+            outside = _takeovers(sweep, each, ends, bool(switches))
     return OneWay(scanned.x, worths, equivalents is not None, span, first, switches, outside)
+
+
+def _in_the_tails(response: Response, distribution: Amount | Distribution, ends: Range) -> list[Takeover]:
+    """The nearest switch above the range and the nearest below it, where it is still possible."""
+    lowest, highest = distribution.quantile(np.array([_FAR_TAIL, 1 - _FAR_TAIL])).tolist()
+    found = []
+    for start, end, is_above in ((ends[1], highest, True), (lowest, ends[0], False)):
+        scanned = scan(response, np.linspace(start, end, _TAIL_SETTINGS))
+        switches = switches_in(response, scanned)[1] if start < end and scanned.is_defined.any() else []
+        if switches and is_above:
+            found.append(Takeover(switches[0].after, switches[0].at, is_above))
+        elif switches:
+            found.append(Takeover(switches[-1].before, switches[-1].at, is_above))
+    return found
 
 
 def _takeovers(sweep: Sweep, each: Input, ends: Range, switches_inside: bool) -> list[Takeover]:
@@ -192,10 +211,10 @@ class Tornado(NamedTuple):
 
 def _omitted(sweep: Sweep, ranges: Mapping[Input, Range]) -> Omitted:
     payoffs = {each: ends for each, ends in ranges.items() if each.is_payoff}
-    settings = _affordable(sweep, *payoffs)
-    if sweep.is_slow(*payoffs):
+    settings = sweep.affordable(*payoffs)
+    if sweep.is_slow(*payoffs) and sweep.tree.uncertainty is None:
         settings *= _SETTINGS_AN_UNFOLDING
-    settings = min(settings, _WORK / _OVERHEAD)
+    settings = min(settings, WORK / _OVERHEAD)
     return least_at_stake(sweep.tree, payoffs, max(int(settings / SETTINGS_TRIED), _FEWEST_PAYOFFS))
 
 

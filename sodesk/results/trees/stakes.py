@@ -44,6 +44,7 @@ def least_at_stake(tree: CompiledTree, ranges: Mapping[Input, Range], kept: int)
     problem = tree.problem
     branches = [branch_of(tree, each) for each in payoffs]
     widths = np.array([np.ptp([each.now, *ends]) for each, ends in ranges.items()])
+    widths *= [abs(tree.weights.get(each.criterion, 1)) for each in payoffs]
     chances = problem.probabilities[problem.graph.row] if tree.averages else np.ones(len(problem.graph.row))
     bounds = widths * _by_branch(tree, chances)[branches]
     today = widths * _by_branch(tree, problem.shares(problem.policy))[branches]

@@ -2,33 +2,42 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
 from sodesk.core import limits
+from sodesk.core.amounts.amount import Amount
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.cache import by_identity, cached_property
+from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.graph.binding import Binding
 from sodesk.core.graph.graph import Draws
 from sodesk.core.numbers import Flags, Floats, Ints
+from sodesk.core.progress import checkpoint
 from sodesk.core.sensitivity.probabilities import predictive_with_mean, with_probabilities
 from sodesk.core.sensitivity.response import Response
 from sodesk.core.utilities.equivalents import certainty_equivalents
-from sodesk.scenario.edits import apply, put
+from sodesk.scenario.edits import Edit, apply, put
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Model, Node, Scenario
 from sodesk.scenario.trees.batches import Batch, batch_of
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree
 from sodesk.scenario.trees.copies import copies_in, variables_behind, with_probabilities_of
+from sodesk.scenario.trees.criteria import as_table
 from sodesk.scenario.trees.edits import Place
 from sodesk.scenario.trees.events.joint import Event, events_of
 from sodesk.scenario.trees.nodes import as_probabilities
-from sodesk.scenario.trees.payoffs import formulas_of, terms_of
 from sodesk.scenario.variables.edits import variables_in
 from sodesk.scenario.variables.formulas import names_used, variables_of
 
+WORK = 1e8
+"""The edges times the settings of one grid: about a second."""
+_SLOW_WORK = 3e5
+"""The same, where each setting may be worked out on its own."""
+_SLOW_OVERHEAD = 150
+"""What such a setting costs however small the tree, in edges."""
 _LARGEST_BATCH = 2000
 """Of settings. The arrays of a small tree then stay in the processor's cache."""
 
@@ -37,14 +46,19 @@ _LARGEST_BATCH = 2000
 class Input:
     """A number that can be moved: a variable, a payoff, or the probability of one outcome of a belief or of an event."""
 
-    source: Literal["variable", "belief", "event", "payoff"]
+    source: Literal["variable", "belief", "event", "payoff", "amount", "truth"]
+    """A tree with amounts has the last two: an amount, or a belief's true probability, taken as known."""
     name: str
-    """Of the variable, of the belief, of the event's first node, or of the payoff's node."""
+    """Of the variable or amount, of the belief, of the event's first node, or of the payoff's node."""
     now: float
     outcome: str = ""
     """The label of the outcome, or of the payoff's branch."""
     index: int = 0
     """Its number."""
+    criterion: str = ""
+    """Of a payoff, if the tree has criteria."""
+    distribution: Amount | Distribution | None = field(default=None, compare=False)
+    """What an amount or a true probability may be. `now` is then its mean."""
 
     @property
     def is_variable(self) -> bool:
@@ -56,7 +70,7 @@ class Input:
 
     @property
     def is_probability(self) -> bool:
-        return self.source in ("belief", "event")
+        return self.source in ("belief", "event", "truth")
 
 
 Settings = Mapping[Input, Floats]
@@ -90,6 +104,8 @@ def _movable_events(tree: CompiledTree) -> dict[str, Event]:
     events = events_of(tree)
 
     def is_plain(event: Event) -> bool:
+        if tree.uncertainty and any(map(tree.uncertainty.is_uncertain_event, event.given)):
+            return False
         return not any(variables_behind(tree.model.nodes[key], tree.variables) for key in event.given)
 
     movable: dict[str, Event] = {}
@@ -107,7 +123,7 @@ def _movable_events(tree: CompiledTree) -> dict[str, Event]:
     return movable
 
 
-def _offered(labels: Sequence[str]) -> Sequence[str]:
+def offered_outcomes(labels: Sequence[str]) -> Sequence[str]:
     """Of two outcomes, the first says it all."""
     return labels[:1] if len(labels) == 2 else labels
 
@@ -125,39 +141,57 @@ class Sweep:
         self.events = _movable_events(self.tree)
         self.unmoved = [key for key, each in self.tree.beliefs.items() if each.belief.concentration is None]
         """The beliefs that have no one mean and confidence to move."""
-        model = self.tree.model
         variables = self.tree.variables
-        outside: list[Model] = [scenario.beliefs[key] for key in self.tree.beliefs]
-        if model.utility:
-            outside.append(scenario.utilities[model.utility])
-        self._recompiling = variables.sources(key for part in outside for key in variables_in(part))
-        """The variables that change a belief or the utility, which are compiled for one setting at a time."""
-        used = self._recompiling | variables.sources(variables_in(model))
-        self.inputs = [Input("variable", key, variables[key]) for key in scenario.variables if key in used]
-        self.inputs += self._probabilities()
+        self._recompiling = variables.sources(self._compiled_names())
+        """The variables that change a belief or the utility, say, which are compiled for one setting at a time."""
+        used = self._recompiling | variables.sources(variables_in(self.tree.model))
+        sure = [key for key in scenario.variables if key in used and not variables.unknowns_in(key)]
+        self.inputs = [Input("variable", key, variables[key]) for key in sure]
+        self.inputs += [*self._belief_inputs(), *self._event_inputs()]
         """The variables and the probabilities."""
+
+    def _compiled_parts(self) -> list[Model]:
+        """Those outside the tree, whose formulas no batch can follow."""
+        parts: list[Model] = [self.scenario.beliefs[key] for key in self.tree.beliefs]
+        if self.tree.model.utility:
+            parts.append(self.scenario.utilities[self.tree.model.utility])
+        return parts
+
+    def _compiled_names(self) -> Iterator[str]:
+        for part in self._compiled_parts():
+            yield from variables_in(part)
+
+    def _is_compiled(self, each: Input) -> bool:
+        return each.is_variable and each.name in self._recompiling
+
+    def _edits(self, values: Mapping[Input, float]) -> list[Edit]:
+        """That give the inputs which are compiled these values."""
+        return [put(("variables", each.name), value) for each, value in values.items()]
 
     @cached_property
     def payoffs(self) -> list[Input]:
-        """Those that use no variable, each by itself even where another is equal. The others move with their variables."""
+        """Those that use no variable or amount, each by itself even where another is equal. The others follow theirs."""
+        variables = self.tree.variables
         found = []
-        for key, node in self.tree.layout.nodes.items():
+        for key in self.tree.layout.nodes:
             for index, branch in enumerate(self.tree.model.nodes[key].branches):
-                value = node.values[index]
-                formulas = formulas_of(terms_of(branch.value, self.tree.model.criteria))
-                if value is not None and all(
-                    names_used(each).isdisjoint(self.scenario.variables) for each in formulas
-                ):
-                    found.append(Input("payoff", key, value, node.labels[index], index))
+                for criterion, formula in as_table(branch.value, "").items():
+                    if names_used(formula).isdisjoint(self.scenario.variables) and not variables.unknowns_in(
+                        formula
+                    ):
+                        now = variables.number(formula, ())
+                        found.append(Input("payoff", key, now, branch.label, index, criterion))
         return found
 
-    def _probabilities(self) -> Iterator[Input]:
+    def _belief_inputs(self) -> Iterator[Input]:
         for key, compiled in self.tree.beliefs.items():
             if key not in self.unmoved:
-                for i, label in enumerate(_offered(compiled.outcomes)):
+                for i, label in enumerate(offered_outcomes(compiled.outcomes)):
                     yield Input("belief", key, float(compiled.belief.mean[i]), label, i)
+
+    def _event_inputs(self) -> Iterator[Input]:
         for key, event in self.events.items():
-            for i, label in enumerate(_offered(event.labels)):
+            for i, label in enumerate(offered_outcomes(event.labels)):
                 yield Input("event", key, float(event.prior[i]), label, i)
 
     def response_to(self, each: Input) -> Response:
@@ -172,7 +206,12 @@ class Sweep:
         """Whether each setting may need a compilation of its own or, under a utility, an unfolding."""
         if self.tree.layout.utility:
             return not all(each.is_probability for each in inputs)
-        return any(each.is_variable and each.name in self._recompiling for each in inputs)
+        return any(map(self._is_compiled, inputs))
+
+    def affordable(self, *inputs: Input) -> float:
+        """How many settings of these inputs take about a second."""
+        edges = len(self.tree.problem.graph.child)
+        return _SLOW_WORK / (edges + _SLOW_OVERHEAD) if self.is_slow(*inputs) else WORK / edges
 
     def best(self, worths: Floats) -> Flags:
         """Of the result of `worths`, by [option, setting]: it is best, or rounding can explain how far it falls short."""
@@ -189,7 +228,7 @@ class Sweep:
     def _evaluate(self, settings: Settings, as_equivalents: bool) -> Floats:
         size = len(next(iter(settings.values())))
         found = np.full((len(self.tree.labels) + 1, size), np.nan)
-        recompiled = [each for each in settings if each.is_variable and each.name in self._recompiling]
+        recompiled = list(filter(self._is_compiled, settings))
         if not recompiled:
             self._fill(found, self.tree, settings, np.arange(size), as_equivalents)
             return found
@@ -197,9 +236,8 @@ class Sweep:
         table = np.column_stack([settings[each] for each in recompiled])
         points, point_of = np.unique(table, axis=0, return_inverse=True)
         for number, point in enumerate(points.tolist()):
-            edits = [
-                put(("variables", each.name), value) for each, value in zip(recompiled, point, strict=True)
-            ]
+            checkpoint()
+            edits = self._edits(dict(zip(recompiled, point, strict=True)))
             with suppress(Fault):
                 tree = compile_tree(apply(self.scenario, edits), self.tree.name)
                 self._fill(found, tree, others, np.flatnonzero(point_of == number), as_equivalents)
@@ -244,23 +282,28 @@ class Sweep:
             batch.is_valid[np.isnan(probabilities[0])] = False
             return probabilities
 
-        for name, outcomes in _outcomes_moved(settings, "event").items():
+        for name, outcomes in outcomes_moved(settings, "event").items():
             event = self.events[name]
             for key, probabilities in event.probabilities_under(moved(event.prior, outcomes)):
                 batch.fixed[tree.layout.shape.fixed_rows(tree.layout.numbers[key])] = probabilities
         means = {
             name: moved(tree.beliefs[name].belief.mean, outcomes)
-            for name, outcomes in _outcomes_moved(settings, "belief").items()
+            for name, outcomes in outcomes_moved(settings, "belief").items()
         }
         return _with_payoffs(tree, batch, settings), means
 
 
 def _with_payoffs(tree: CompiledTree, batch: Batch, settings: Settings) -> Batch:
-    moved = {branch_of(tree, each): values for each, values in settings.items() if each.is_payoff}
+    moved = {each: values for each, values in settings.items() if each.is_payoff}
     if not moved:
         return batch
     payoffs = batch.payoffs or tree.layout.payoffs.in_worlds(np.zeros(len(batch.is_valid), dtype=int))
-    for branch, values in moved.items():
+    evaluate = tree.variables.following({each.name: x for each, x in settings.items() if each.is_variable})
+    for each, own in moved.items():
+        branch = branch_of(tree, each)
+        values = own
+        if each.criterion:
+            values = payoffs.values[branch] + evaluate(tree.model.criteria[each.criterion]) * (own - each.now)
         is_allowed = np.abs(values) <= limits.MAGNITUDE
         batch.is_valid[~is_allowed] = False
         payoffs.values[branch] = np.where(is_allowed, values, 0)
@@ -274,7 +317,7 @@ def _equivalents(tree: CompiledTree, binding: Binding, worths: Floats, starts: F
     )
 
 
-def _outcomes_moved(settings: Settings, source: str) -> dict[str, dict[int, Floats]]:
+def outcomes_moved(settings: Settings, source: str) -> dict[str, dict[int, Floats]]:
     """By event or by belief, the settings of each of its outcomes that moves."""
     moved: dict[str, dict[int, Floats]] = {}
     for each, values in settings.items():
@@ -288,6 +331,3 @@ def _bindings(tree: CompiledTree, batch: Batch) -> Iterator[tuple[Ints | slice, 
     if batch.payoffs is None:
         return iter([(slice(None), layout.binding)])
     return layout.binder.bind_batch(batch.payoffs, layout.sense, layout.utility)
-
-
-sweep_of = by_identity(2)(Sweep)

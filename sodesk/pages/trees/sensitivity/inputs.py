@@ -13,6 +13,7 @@ from sodesk.core.sensitivity.response import Range
 from sodesk.drawing.scene import Axis
 from sodesk.pages.information.amounts import amount_texts
 from sodesk.pages.information.subjects import placed
+from sodesk.pages.trees.payoff_text import unit_of
 from sodesk.results.trees.sweep import Input, Sweep
 from sodesk.scenario.trees.events.joint import Event, Events, events_of
 from sodesk.scenario.trees.names import at_node
@@ -47,7 +48,7 @@ class NamedInput(NamedTuple):
     @property
     def phrase(self) -> str:
         """For a sentence."""
-        return self.name if self.input.is_variable else f"the {self.name}"
+        return self.name if self.input.source in ("variable", "amount") else f"the {self.name}"
 
     def is_called(self, title: str) -> bool:
         return title == self.name or title in self.titles
@@ -88,7 +89,9 @@ def _saved_places(events: Events, event: Event) -> list[str]:
 @by_identity(2)
 def _outcome_counts(sweep: Sweep) -> Counter[str]:
     """By label, how many beliefs and events have such an outcome."""
-    labels: list[Sequence[str]] = [compiled.outcomes for compiled in sweep.tree.beliefs.values()]
+    tree = sweep.tree
+    beliefs = tree.uncertainty.beliefs if tree.uncertainty else tree.beliefs
+    labels: list[Sequence[str]] = [compiled.outcomes for compiled in beliefs.values()]
     labels += [event.labels for event in sweep.events.values()]
     return Counter(label for each in labels for label in each)
 
@@ -101,10 +104,16 @@ def _named(sweep: Sweep, each: Input) -> NamedInput:
             return NamedInput(each, [each.name], each.name, NO_UNIT)
         case "payoff":
             place = "" if each.name == model.root else f" {at_node(model, each.name)}"
-            title = f"payoff of {each.outcome} at {each.name}"
-            return NamedInput(each, [title], f"payoff of {outcome}{place}", Unit(model.unit))
-        case "belief":
-            name = f"probability of {outcome}"
+            noun = each.criterion or "payoff"
+            unit = unit_of(model, each.criterion) if each.criterion else Unit(model.unit)
+            return NamedInput(
+                each, [f"{noun} of {each.outcome} at {each.name}"], f"{noun} of {outcome}{place}", unit
+            )
+        case "amount":
+            amount = sweep.scenario.amounts[each.name]
+            return NamedInput(each, [each.name], each.name, Unit(amount.unit))
+        case "belief" | "truth":
+            name = f"{'true ' if each.distribution else ''}probability of {outcome}"
             if _outcome_counts(sweep)[each.outcome] > 1:
                 name += f" in {words.named(each.name)}"
             return NamedInput(each, [f"P({each.outcome}) in {each.name}"], name, NO_UNIT)

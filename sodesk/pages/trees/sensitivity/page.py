@@ -19,7 +19,8 @@ from sodesk.pages.trees.sensitivity.tornado import tornado_scene
 from sodesk.pages.types import OBSTACLES, PageType, blocked_by
 from sodesk.results.figures import NoFigure
 from sodesk.results.trees import sensitivity
-from sodesk.results.trees.sweep import Input, Sweep, sweep_of
+from sodesk.results.trees.amount_sweep import sweep_of
+from sodesk.results.trees.sweep import Input, Sweep
 from sodesk.scenario.models import Scenario
 
 Mode = Literal["One input", "Two inputs: a map", "Tornado: each in turn"]
@@ -176,7 +177,9 @@ SENSITIVITY = PageType(
         "belief keeps its weight. Switch points are bracketed on a grid that is refined wherever two options come "
         "close, and then narrowed to seven digits. The tornado moves one input at a time, by a fifth of its value "
         "unless you type a range, so it does not show what inputs do together. Under a utility each expected "
-        "utility is shown as its certainty equivalent, if all have one."
+        "utility is shown as its certainty equivalent, if all have one. In a tree with amounts, each amount and "
+        "each true probability moves over its own 95% credible interval. It is taken as known at each setting, "
+        "and the others are averaged over, given it."
     ),
     applies=_has_inputs,
 )

@@ -46,6 +46,8 @@ def one_way_scene(sweep: Sweep, each: Input, found: OneWay, difference: bool) ->
         title = f"difference in {title}"
         side = "above" if tree.layout.sense > 0 else "below"
         legend = f"An option is better than {words.named(tree.labels[today])} where its line is {side} zero."
+    if each.distribution:
+        legend = f"{legend} At each point, {named.phrase} is taken as known.".strip()
     best = worths[-1]
     curves = _curves(tree, worths)
     heights = np.array(list(curves.values()))
@@ -57,7 +59,9 @@ def one_way_scene(sweep: Sweep, each: Input, found: OneWay, difference: bool) ->
         marks.append(Curve(x, best, "accent", 9, opacity=0.18, key="best"))
     if found.x[0] <= each.now <= found.x[-1]:
         marks.append(Curve([each.now, each.now], [y.low, y.high], "ink", 1, DOTTED, key="now"))
-        marks.append(Label(each.now, y.high, "today", "ink", (0.5, 1), key="now"))
+        marks.append(
+            Label(each.now, y.high, "mean" if each.distribution else "today", "ink", (0.5, 1), key="now")
+        )
     for colour, (label, curve) in enumerate(curves.items()):
         marks.append(Curve(x, curve, colour, key=label))
         marks.append(

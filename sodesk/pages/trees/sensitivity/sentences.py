@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from sodesk import words
 from sodesk.core.sensitivity.response import Range
 from sodesk.core.sensitivity.switches import Switch
@@ -56,6 +58,8 @@ def one_way_verdict(sweep: Sweep, each: Input, found: OneWay) -> str:
     low, high = (text_of[end] for end in found.span)
     span = f"{named.phrase} goes from {low} to {high}"
     details = [f"Today {named.phrase} is {text_of[each.now]}."]
+    if each.distribution:
+        details = [f"The mean is {text_of[each.now]}."]
     if not sweep.tree.decides:
         measure = shown_measure(sweep.tree, found.are_equivalents)
         start, finish = amount_texts(measure.unit, found.worths_at_span)
@@ -64,10 +68,17 @@ def one_way_verdict(sweep: Sweep, each: Input, found: OneWay) -> str:
     if found.switches:
         nearest = min(found.switches, key=lambda switch: abs(switch.at - each.now))
         headline = _overtaking(named, options, nearest, text_of[nearest.at])
+        if each.distribution:
+            below = float(each.distribution.cdf(np.array([nearest.at]))[0])
+            beyond = 1 - below if nearest.at >= each.now else below
+            details.insert(0, f"The probability of that is {words.percent(beyond)}.")
     else:
         headline = f"{options[found.first]} stays best as {span}."
     if len(found.switches) > 1:
         details.append(_stretches(options, found, text_of))
+    today = sweep.tree.problem.leader
+    if each.distribution and today not in (found.first, *(switch.after for switch in found.switches)):
+        details.append(f"Today's choice, {options[today]}, is best only while {named.phrase} is not known.")
     if found.outside:
         takeovers = [
             f"{options[option]} takes over {'above' if is_above else 'below'} {text_of[at]}"

@@ -64,6 +64,8 @@ def tornado_scene(sweep: Sweep, found: Tornado) -> Scene:
         marks += _row_marks(names[each], found.swings[each], row, found.today, unit)
     worths = [found.today, *(worth for each in drawn for worth in found.swings[each].worths)]
     legend = f"○ the input is low   ■ it is high.   The dotted line is today's {unit.number(found.today)}."
+    if any(each.distribution for each in drawn):
+        legend += " What is uncertain moves over its 95% credible interval, and is taken as known."
     if len(drawn) < len(found.swings):
         undrawn = words.counted(len(found.swings) - len(drawn), "more input")
         is_all_level = set(found.swings) - set(drawn) <= set(found.level)
