@@ -16,14 +16,14 @@ class RegionsView(PageView[RegionsSettings, RegionsPage]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.canvas = self.add_canvas(MAP)
-        self.subject = SubjectChoice(self.document, "Belief")
+        self.subject = SubjectChoice(self.document, "Belief or amount")
         self.corners = [Choice(name, self._choose) for name in ("First outcome", "Second outcome")]
         self._slice = holding(row("Show", self.corners[0], "and", self.corners[1], "against the rest"))
         self._slice.hide()
         self.legend = text_label(pixels=SMALL_TEXT, soft=True)
         self.setLayout(
             column(
-                row("The true probabilities of", self.subject, self._slice, None),
+                row("The truth about", self.subject, self._slice, None),
                 (self.canvas, 1),
                 self.legend,
             )
@@ -34,7 +34,7 @@ class RegionsView(PageView[RegionsSettings, RegionsPage]):
 
     def show_page(self, page: RegionsPage, glide: bool) -> None:
         self.subject.show_subject(page.subject)
-        for choice, outcome in zip(self.corners, page.corners, strict=True):
+        for choice, outcome in zip(self.corners, page.corners, strict=False):
             choice.show_text(page.outcomes, outcome)
         self._slice.setVisible(len(page.outcomes) > MOST_OUTCOMES)
         self.legend.setText(page.pictures[MAP].scene.legend)

@@ -16,10 +16,10 @@ from sodesk.pages.trees.sensitivity.page import (
     HEADINGS,
     INPUTS_CHOSEN,
     MODES,
-    ONE_WAY,
     PICTURE,
     RANGES,
     SENSITIVITY,
+    TWO_WAY,
     Moved,
     SensitivityPage,
     SensitivitySettings,
@@ -48,7 +48,7 @@ class SensitivityView(PageView[SensitivitySettings, SensitivityPage]):
         self.difference = Toggle(
             "Show the difference",
             lambda is_on: self.document.adjust(difference=is_on or None),
-            "Draw each option less the one that is best today, so that close lines come apart",
+            "Draw how far today's choice is from the others, so that close lines come apart",
         )
         self.ranges = Grid(RANGES, 3, True)
         self.ranges.setToolTip("Type over Low or High to change a range. Empty the cell for the usual range.")
@@ -83,7 +83,7 @@ class SensitivityView(PageView[SensitivitySettings, SensitivityPage]):
         mode = self.settings.sweep
         self.mode.show_options(_MODE_TEXTS, MODES.index(mode))
         self.difference.setChecked(self.settings.difference)
-        self.difference.setVisible(mode == ONE_WAY)
+        self.difference.setVisible(mode != TWO_WAY)
         for axis, input_row in enumerate(self._input_rows):
             input_row.setVisible(axis < INPUTS_CHOSEN[mode])
 

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from sodesk import words
 from sodesk.core.numbers import Estimate
 from sodesk.pages import precision
@@ -34,7 +36,9 @@ def _with_error(analysis: TreeAnalysis, text: str, is_equivalent: bool) -> str:
         return text
     estimate = analysis.certainty_equivalent if is_equivalent else analysis.value_estimate
     style = words if analysis.tree.layout.utility and not is_equivalent else Unit(analysis.tree.model.unit)
-    figure = style.figure(replace(estimate, sampled=False))
+    # A lead that is less than the error gives the text more digits than sampling supports.
+    lead = np.diff(np.unique(analysis.tree.problem.options))[-1:]
+    figure = style.figure(replace(estimate, sampled=bool((lead < analysis.value_estimate.error).any())))
     return figure if "±" in figure else text
 
 

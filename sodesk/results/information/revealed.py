@@ -11,11 +11,18 @@ from sodesk.core.graph.problem import knowing_probabilities
 from sodesk.core.information import linear_forms, perfect
 from sodesk.core.numbers import TINY, Floats
 from sodesk.core.utilities.equivalents import certainty_equivalents
+from sodesk.core.worlds.outlook import Revelation
+from sodesk.core.worlds.problem import AmountProblem
 from sodesk.results.information.gains import averaged
 from sodesk.results.trees.equivalents import ends_of
 from sodesk.results.winners import Winners
 from sodesk.scenario.trees.compile import CompiledTree
 
+_WORK = 2e6
+"""Cells times edges of the graph."""
+_HOLDING_WORK = 5e7
+_MOST_HELD = 2**15
+"""With amounts: the steps of the fold, and the cells."""
 _TIE = 1e-9
 """An advantage within this share of its standard deviation is a tie, and leaves today's choice right."""
 
@@ -61,15 +68,26 @@ def ungrouped(belief: Belief, members: Floats, probabilities: Floats) -> Floats:
     return np.asarray(shares / shares.sum(axis=0) @ probabilities)
 
 
-def winners_over(tree: CompiledTree, name: str, x: Floats, y: Floats, probabilities: Floats) -> Winners:
-    """The best option in each cell of a grid of the belief's true probabilities.
+def affordable_cells(tree: CompiledTree, name: str) -> float:
+    """How many values of a belief or an amount the tree can be folded at, in about the time of one key press."""
+    problem = averaged(tree)
+    if isinstance(problem, AmountProblem):
+        return Revelation(problem.today, [name]).points_within(_HOLDING_WORK, _MOST_HELD)
+    return _WORK / len(problem.graph.child)
 
-    `probabilities` is by [outcome, cell], and the cells run along x first. A cell with a negative one has no answer.
+
+def winners_over(tree: CompiledTree, name: str, x: Floats, y: Floats, truths: Floats) -> Winners:
+    """The best option in each cell of a grid of an amount's values, or of a belief's true probabilities.
+
+    `truths` is by cell or by [outcome, cell], and the cells run along x first. A negative probability has no answer.
     """
     problem = averaged(tree)
-    is_inside = probabilities.min(axis=0) >= 0
-    worlds = {name: probabilities[:, is_inside]}
+    is_inside = truths.min(axis=0) >= 0 if truths.ndim > 1 else np.isfinite(truths)
+    worlds = {name: truths[..., is_inside]}
     worth = np.full((len(tree.labels), len(is_inside)), np.nan)
-    worth[:, is_inside] = problem.options_in(worlds, knowing_probabilities, choose_again=True)[:-1]
+    if isinstance(problem, AmountProblem):
+        worth[:, is_inside] = problem.held(worlds).worths()[:-1]
+    else:
+        worth[:, is_inside] = problem.options_in(worlds, knowing_probabilities, choose_again=True)[:-1]
     shape = (-1, len(y), len(x))
     return Winners(x, y, worth.reshape(shape), rounding=problem.errors_of(worth).reshape(shape))

@@ -204,6 +204,8 @@ class Tornado(NamedTuple):
     """The root's worth as things stand."""
     are_equivalents: bool
     """The worths are certainty equivalents. Under a utility they are, unless some setting has none."""
+    is_lead: bool
+    """The worths are the lead of today's option over the best other one."""
     omitted: Omitted
     is_complete: bool
     """No omitted payoff can have the widest swing, or change the choice."""
@@ -243,24 +245,36 @@ class _Roots(NamedTuple):
         return bool(tied(first, second, self.error + TIE * abs(first - self.today)))
 
 
-def _roots(sweep: Sweep, scans: Mapping[Input, Scan]) -> _Roots:
+def _roots(sweep: Sweep, scans: Mapping[Input, Scan], as_lead: bool) -> _Roots:
     """Certainty equivalents, if there is a utility and each worth has one."""
-    sense = sweep.tree.layout.sense
-    problem = sweep.tree.problem
-    worths = {each: sense * scanned.worths[-1] for each, scanned in scans.items()}
-    plain = _Roots(sense * problem.value + 0.0, worths, 2 * problem.value_error, are_equivalents=False)
-    today = certainty_equivalent(sweep.tree, plain.today) if sweep.tree.layout.utility else None
-    if today is None:
+    tree = sweep.tree
+    problem = tree.problem
+
+    def shown(worths: Floats) -> Floats:
+        """Of worths by [option, setting] with the root's own last, where higher is better."""
+        if not as_lead:
+            return np.asarray(tree.layout.sense * worths[-1] + 0.0)
+        return np.asarray(worths[problem.leader] - np.delete(worths[:-1], problem.leader, axis=0).max(axis=0))
+
+    now = np.append(problem.options if as_lead else [], problem.value)
+    worths = {each: shown(scanned.worths) for each, scanned in scans.items()}
+    plain = _Roots(float(shown(now)), worths, 2 * problem.value_error, are_equivalents=False)
+    if tree.layout.utility is None:
+        return plain
+    today = [certainty_equivalent(tree, tree.layout.sense * worth) for worth in now.tolist()]
+    if None in today:
         return plain
     moved = {}
+    largest = 0.0
     for done, (each, scanned) in enumerate(scans.items()):
         report(done / len(scans))
         equivalents = _equivalents(sweep, {each: scanned.x}, scanned.is_defined)
         if equivalents is None:
             return plain
-        moved[each] = equivalents[-1]
-    largest = float(np.abs(np.concatenate(list(moved.values()))).max())
-    return _Roots(today, moved, _EQUIVALENT_ERROR * largest, are_equivalents=True)
+        moved[each] = shown(tree.layout.sense * equivalents)
+        largest = max(largest, float(np.abs(equivalents[-1]).max()))
+    at_present = float(shown(tree.layout.sense * np.array(today)))
+    return _Roots(at_present, moved, _EQUIVALENT_ERROR * largest, are_equivalents=True)
 
 
 def _lead(sweep: Sweep) -> float:
@@ -269,9 +283,13 @@ def _lead(sweep: Sweep) -> float:
     return float(options[-1] - options[-2]) if sweep.tree.decides and len(options) > 1 else np.inf
 
 
-def tornado(sweep: Sweep, ranges: Mapping[Input, Range]) -> Tornado:
-    """A derived variable is not moved by itself, and a range is narrowed until it has no fault."""
+def tornado(sweep: Sweep, ranges: Mapping[Input, Range], *, as_lead: bool = False) -> Tornado:
+    """A derived variable is not moved by itself, and a range is narrowed until it has no fault.
+
+    With `as_lead`, what swings is how far today's option is ahead of the best other one, if there is another.
+    """
     tree = sweep.tree
+    as_lead = as_lead and tree.decides and len(tree.labels) > 1
     leader = int(tree.problem.options.argmax())
     movable = {
         each: ends for each, ends in ranges.items() if ends[0] < ends[1] and not sweep.is_derived(each)
@@ -280,7 +298,7 @@ def tornado(sweep: Sweep, ranges: Mapping[Input, Range]) -> Tornado:
     for each in omitted.payoffs:
         del movable[each]
     scans = _scans(sweep, movable)
-    roots = _roots(sweep, scans)
+    roots = _roots(sweep, scans, as_lead)
     swings = {}
     for each, scanned in scans.items():
         changes_choice = tree.decides and not sweep.best(scanned.worths)[leader].all()
@@ -294,6 +312,7 @@ def tornado(sweep: Sweep, ranges: Mapping[Input, Range]) -> Tornado:
         level=[each for each, swing in swings.items() if roots.alike(*swing.worths)],
         today=roots.today,
         are_equivalents=roots.are_equivalents,
+        is_lead=as_lead,
         omitted=omitted,
         is_complete=not omitted.payoffs or omitted.at_most < min(_lead(sweep), most),
     )

@@ -42,7 +42,7 @@ class SensitivitySettings(Settings):
     ranges: dict[str, Any] = Field(default_factory=dict)
     """By an input's title, [low, high] in place of its usual range."""
     difference: bool = False
-    """Over one input, each option is drawn less the one that is best today."""
+    """Over one input, each option is drawn less the one that is best today. A tornado shows that one's lead."""
 
 
 class Moved(NamedTuple):
@@ -97,8 +97,8 @@ def _two_way(sweep: Sweep, ranges: Mapping[Input, Range]) -> _Answer:
     return _Answer(sentences.two_way_verdict(sweep, ranges, found), figures, draw)
 
 
-def _tornado(sweep: Sweep, ranges: Mapping[Input, Range]) -> _Answer:
-    found = sensitivity.tornado(sweep, ranges)
+def _tornado(sweep: Sweep, ranges: Mapping[Input, Range], difference: bool) -> _Answer:
+    found = sensitivity.tornado(sweep, ranges, as_lead=difference)
     names = names_of(sweep)
     figures = {
         f"the swing from {names[each].phrase}": float(abs(swing.worths[1] - swing.worths[0]))
@@ -113,7 +113,9 @@ def _answer(sweep: Sweep, ranges: Mapping[Input, Range], settings: SensitivitySe
         raise NoFigure("this tree has no payoff, probability or variable to vary yet")
     if settings.sweep == ONE_WAY:
         return _one_way(sweep, ranges, settings.difference)
-    return _two_way(sweep, ranges) if settings.sweep == TWO_WAY else _tornado(sweep, ranges)
+    return (
+        _two_way(sweep, ranges) if settings.sweep == TWO_WAY else _tornado(sweep, ranges, settings.difference)
+    )
 
 
 def _chosen(inputs: Sequence[NamedInput], settings: SensitivitySettings) -> list[NamedInput]:

@@ -32,6 +32,13 @@ def shown_measure(tree: CompiledTree, are_equivalents: bool) -> Measure:
     return Measure(measure_of(tree, in_utility=in_utility), NO_UNIT if in_utility else Unit(tree.model.unit))
 
 
+def tornado_measure(tree: CompiledTree, found: Tornado) -> Measure:
+    measure = shown_measure(tree, found.are_equivalents)
+    if not found.is_lead:
+        return measure
+    return measure._replace(name=f"lead of {words.named(tree.labels[tree.problem.leader])}")
+
+
 def _overtaking(named: NamedInput, options: list[str], switch: Switch, at: str) -> str:
     """As it is met on the way from today's setting."""
     before = options[switch.before]
@@ -95,6 +102,8 @@ def two_way_verdict(sweep: Sweep, ranges: Mapping[Input, Range], found: TwoWay) 
         f"{names[each].phrase} from {' to '.join(names[each].texts(ends))}" for each, ends in ranges.items()
     )
     detail = f"The map takes {across}, and {up}."
+    if any(each.distribution for each in ranges):
+        detail += " What is uncertain is taken as known at each point, so a test of it gains nothing there."
     if found.share == 1:  # a region that is narrower than a cell may have been missed
         size = len(found.winners.x)
         return f"{option} stays best at each of this map's {size} by {size} points.\n{detail}"
@@ -120,7 +129,7 @@ def _omission_sentence(found: Tornado, measure: Measure) -> str:
 
 def tornado_verdict(sweep: Sweep, found: Tornado) -> str:
     names = names_of(sweep)
-    measure = shown_measure(sweep.tree, found.are_equivalents)
+    measure = tornado_measure(sweep.tree, found)
     details = []
     if len(found.level) == len(found.swings):
         headline = f"no one input moves the {measure.name} within its range."

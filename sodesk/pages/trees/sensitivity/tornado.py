@@ -8,7 +8,7 @@ from sodesk.drawing.marks import DOTTED, Area, Curve, Dot, Label, Mark, RowTitle
 from sodesk.drawing.scene import Axis, Data, Scene, rounded_range
 from sodesk.pages.information.amounts import amount_texts
 from sodesk.pages.trees.sensitivity.inputs import NamedInput, names_of
-from sodesk.pages.trees.sensitivity.sentences import shown_measure
+from sodesk.pages.trees.sensitivity.sentences import tornado_measure
 from sodesk.results.trees.sensitivity import Tornado
 from sodesk.results.trees.sweep import Input, Sweep
 from sodesk.units import Unit
@@ -57,13 +57,21 @@ def _row_marks(named: NamedInput, swing: Swing, row: int, today: float, unit: Un
 
 def tornado_scene(sweep: Sweep, found: Tornado) -> Scene:
     names = names_of(sweep)
-    title, unit = shown_measure(sweep.tree, found.are_equivalents)
+    title, unit = tornado_measure(sweep.tree, found)
     drawn = _drawn(found)
     marks: list[Mark] = [Curve([found.today] * 2, [-len(drawn), 0], "soft", 1, DOTTED, key="base")]
+    if found.is_lead:
+        marks.append(Curve([0, 0], [-len(drawn), 0], "ink", 1, key="no lead"))
     for row, each in enumerate(drawn):
         marks += _row_marks(names[each], found.swings[each], row, found.today, unit)
-    worths = [found.today, *(worth for each in drawn for worth in found.swings[each].worths)]
+    worths = [
+        found.today,
+        0 if found.is_lead else found.today,
+        *(worth for each in drawn for worth in found.swings[each].worths),
+    ]
     legend = f"○ the input is low   ■ it is high.   The dotted line is today's {unit.number(found.today)}."
+    if found.is_lead:
+        legend += " Left of the solid line, another option is better."
     if any(each.distribution for each in drawn):
         legend += " What is uncertain moves over its 95% credible interval, and is taken as known."
     if len(drawn) < len(found.swings):
