@@ -9,6 +9,7 @@ import numpy as np
 
 from sodesk import words
 from sodesk.core.numbers import Estimate, Floats
+from sodesk.numerals import Numeral
 
 _SCALES = ((1e12, "tn"), (1e9, "bn"), (1e6, "m"))
 _LARGEST_SCALED = 1e15
@@ -80,19 +81,22 @@ class Unit:
         """Money has two decimals where it would have one, or a third that is 0."""
         return words.fixed(value, 2) if self.is_money and _NEARLY_CENTS.fullmatch(digits) else digits
 
+    def numeral(self, text: str, value: float) -> str:
+        return Numeral(text, value, unit=self.name)
+
     def number(self, value: float) -> str:
         """With the digits of `words.number`."""
         scale, word = scale_of(abs(value))
         digits = words.number(value / scale)
-        return self.around(digits if word else self._with_cents(digits, value), word)
+        return self.numeral(self.around(digits if word else self._with_cents(digits, value), word), value)
 
     def given(self, value: float) -> str:
         """An input, such as a start or a threshold, with all the digits that it was typed with."""
         scale, word = scale_of(abs(value))
         digits = words.precise(value / scale, _GIVEN_DIGITS)
         if word and _decimals(digits) <= _MOST_SCALED_DECIMALS:
-            return self.around(digits, word)
-        return self.around(self._with_cents(words.precise(value, _GIVEN_DIGITS), value))
+            return self.numeral(self.around(digits, word), value)
+        return self.numeral(self.around(self._with_cents(words.precise(value, _GIVEN_DIGITS), value)), value)
 
     def threshold(self, value: float) -> str:
         """As it is `given`, unless it has more digits than anyone types, as those of a cusp have."""
@@ -101,7 +105,7 @@ class Unit:
 
     def signed(self, value: float) -> str:
         """A gain has its plus."""
-        return f"+{self.number(value)}" if value > 0 else self.number(value)
+        return self.numeral(f"+{self.number(value)}", value) if value > 0 else self.number(value)
 
     def numbers(self, values: Sequence[float] | Floats, *, exact: bool = False) -> list[str]:
         """With the digits that tell them apart, as in `words.numbers`. One far below the largest keeps its own scale."""
@@ -117,10 +121,13 @@ class Unit:
             if max(map(_decimals, scaled)) <= _MOST_SCALED_DECIMALS:
                 for i, digits in zip(members, scaled, strict=True):
                     texts[i] = self.around(digits, word)
-        return texts
+        return list(map(self.numeral, texts, amounts))
 
     def figure(self, estimate: Estimate) -> str:
         """With its ± where `words.figure` gives one."""
+        return Numeral.of_estimate(self._figure_text(estimate), estimate, unit=self.name)
+
+    def _figure_text(self, estimate: Estimate) -> str:
         scale, word = scale_of(max(abs(estimate.value), estimate.error))
         text = words.figure(estimate * (1 / scale))
         if text.startswith("about"):
@@ -143,7 +150,8 @@ class Unit:
         if not word:
             low = self._with_cents(low, float(ends[0]))
             high = self._with_cents(high, float(ends[1]))
-        return f"{low if self.is_word else self.around(low, word)} to {self.around(high, word)}"
+        text = f"{low if self.is_word else self.around(low, word)} to {self.around(high, word)}"
+        return Numeral.of_interval(text, ends, unit=self.name)
 
     def titled(self, title: str) -> str:
         """For an axis or a column."""

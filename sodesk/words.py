@@ -1,4 +1,7 @@
-"""Numbers as people should read them: no more digits than help, and none that the error does not support."""
+"""Numbers as people should read them: no more digits than help, and none that the error does not support.
+
+A text that is one figure or one interval is a `Numeral`, which also has it unrounded.
+"""
 
 import math
 import re
@@ -11,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from sodesk.core.numbers import Estimate, Floats, tied
 from sodesk.core.numbers import decimals_at as decimals_at
+from sodesk.numerals import Numeral
 
 _SAME_IN_PRINT = 1e-12
 """A figure this close to a short decimal or a fraction, as a share of it, is printed as that."""
@@ -47,6 +51,10 @@ def _reads_as(short: ArrayLike, value: ArrayLike) -> bool:
 
 def fixed(value: float, decimals: int) -> str:
     """With so many decimals and commas for thousands, or with an exponent if it is vast or tiny."""
+    return Numeral(_fixed_text(value, decimals), value)
+
+
+def _fixed_text(value: float, decimals: int) -> str:
     if not math.isfinite(value):
         return "–"
     is_tiny = decimals > _MOST_PLAIN_DECIMALS and 0 < abs(value) < _SMALL
@@ -63,8 +71,8 @@ def number(value: float) -> str:
         return "–"
     decimals = decimals_at(value, 4)
     if decimals <= _MOST_PLAIN_DECIMALS and _reads_as(round(value, decimals), value):
-        text = fixed(value, decimals)
-        return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+        text = _fixed_text(value, decimals)
+        return Numeral(text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text, value)
     return fixed(value, decimals - 1)
 
 
@@ -95,6 +103,10 @@ def _is_in_full(text: str, value: float) -> bool:
 
 def figure(estimate: Estimate) -> str:
     """A sampled or rough figure carries its ±, however small the figure is beside it."""
+    return Numeral.of_estimate(_figure_text(estimate), estimate)
+
+
+def _figure_text(estimate: Estimate) -> str:
     value = estimate.value
     error = estimate.error
     if not estimate.sampled and error < 10.0 ** -decimals_at(value or 1) / 2:
@@ -151,6 +163,10 @@ def _decimals_for_rates(values: Floats, least: int) -> int:
 
 def probabilities(values: Floats, decimals: int = 2) -> list[str]:
     """They add up to 1, equal ones read alike (as fractions if need be), and a rare one is never 0."""
+    return list(map(Numeral, _probability_texts(values, decimals), values))
+
+
+def _probability_texts(values: Floats, decimals: int) -> list[str]:
     for_rarest = decimals_at(float(values[values > 0].min()), 1)
     decimals = max(decimals, min(for_rarest, _MOST_PROBABILITY_DECIMALS))
     decimals = _decimals_for_rates(values, decimals)
@@ -159,7 +175,7 @@ def probabilities(values: Floats, decimals: int = 2) -> list[str]:
         fractions = None if _rounds_fairly(values, decimals) else _as_fractions(values)
         if fractions:
             return fractions
-    texts = []
+    texts: list[str] = []
     for value, units in zip(values.tolist(), apportioned(values, 10**decimals).tolist(), strict=True):
         if value and not units:
             texts.append(f"{value:.1e}".replace("e-0", "e-"))
@@ -184,7 +200,7 @@ def percents(shares: Sequence[Estimate]) -> list[str]:
     if len(set(zip(points, values, strict=True))) > len(set(values)):
         points = values * 100
         decimals = 1
-    texts = []
+    texts: list[str] = []
     for own, share in zip(points.tolist(), shares, strict=True):
         is_uncertain = _CERTAIN_SHARE < share.value < 1 - _CERTAIN_SHARE
         if is_uncertain and own < 0.05:
@@ -193,7 +209,9 @@ def percents(shares: Sequence[Estimate]) -> list[str]:
             text = ">99%"
         else:
             text = f"{fixed(own, decimals)}%"
-        texts.append(_with_error_in_points(text, share.error) if share.sampled else text)
+        if share.sampled:
+            text = _with_error_in_points(text, share.error)
+        texts.append(Numeral.of_estimate(text, share, is_percent=True))
     return texts
 
 
@@ -201,7 +219,7 @@ def span(ends: Floats, decimals: int = 0) -> str:
     """An interval, with two digits of its width."""
     low, high = ends.tolist()
     decimals = max(decimals, decimals_at(high - low or high, 2))
-    return f"{fixed(low, decimals)} to {fixed(high, decimals)}"
+    return Numeral.of_interval(f"{fixed(low, decimals)} to {fixed(high, decimals)}", ends)
 
 
 def decimals_for(width: float) -> int:
@@ -233,6 +251,10 @@ def centre(mean: float, ends: Floats) -> str:
 
 def percent(probability: float) -> str:
     """Never 0% or 100%, unless it is certain. One below 10% or from 95% gets a decimal."""
+    return Numeral(_percent_text(probability), probability, is_percent=True)
+
+
+def _percent_text(probability: float) -> str:
     if probability <= 0:
         return "0%"
     if probability < _RAREST_PERCENT:
@@ -251,9 +273,9 @@ def share(probability: Estimate) -> str:
     text = percent(probability.value)
     least_extreme = probability.value - math.copysign(probability.error, probability.value - 0.5)
     is_bound = text[0].isalpha() and text == percent(least_extreme)
-    if not probability.sampled or is_bound:
-        return text
-    return _with_error_in_points(text, probability.error)
+    if probability.sampled and not is_bound:
+        text = _with_error_in_points(text, probability.error)
+    return Numeral.of_estimate(text, probability, is_percent=True)
 
 
 def _in_percent(probability: float, decimals: int) -> str:
@@ -275,17 +297,20 @@ def _in_percent(probability: float, decimals: int) -> str:
 def rate(probability: float, ends: Floats) -> str:
     """A probability as a percentage, with two digits of the width of its interval: "3.06%", or "61%"."""
     width = 100 * float(ends[1] - ends[0])
-    return _in_percent(probability, decimals_at(width, 2)) if width > 0 else rates([probability])[0]
+    text = _in_percent(probability, decimals_at(width, 2)) if width > 0 else rates([probability])[0]
+    return Numeral(text, probability, is_percent=True)
 
 
 def rate_span(ends: Floats) -> str:
     """As "2.84% to 3.28%"."""
-    return f"{rate(float(ends[0]), ends)} to {rate(float(ends[1]), ends)}"
+    text = f"{rate(float(ends[0]), ends)} to {rate(float(ends[1]), ends)}"
+    return Numeral.of_interval(text, ends, is_percent=True)
 
 
 def rates(values: Sequence[float] | Floats) -> list[str]:
     """Probabilities as percentages, with the digits that tell them apart."""
-    return [f"{text}%" for text in numbers(100 * np.asarray(values))]
+    texts = numbers(100 * np.asarray(values))
+    return [Numeral(f"{text}%", value, is_percent=True) for text, value in zip(texts, values, strict=True)]
 
 
 @lru_cache(maxsize=1024)
@@ -296,4 +321,4 @@ def shares(values: tuple[float, ...]) -> list[str]:
 
 def precise(value: float, digits: int = 6) -> str:
     """So many significant digits, without trailing zeros."""
-    return f"{float(f'{value:.{digits}g}'):,.15g}"
+    return Numeral(f"{float(f'{value:.{digits}g}'):,.15g}", value)

@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 
-from sodesk.core.numbers import Estimate
+from sodesk.core.numbers import Estimate, Floats
 from sodesk.drawing.scene import Scene
+from sodesk.pages.columns import Column, columns_of
 from sodesk.scenario.faults import Path, unknown
 from sodesk.units import NO_UNIT, Unit
 
@@ -15,12 +16,21 @@ Figures = Mapping[str, float | Estimate]
 
 @dataclass(frozen=True)
 class Table:
-    """Texts, as they are shown."""
+    """Texts, as they are shown. A cell that shows a number is a `Numeral`, which has it unrounded."""
 
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
     coloured: bool = False
     """Row i is about the outcome or the option that has colour i."""
+
+    @property
+    def columns(self) -> list[Column]:
+        """With unrounded numbers. An error and each end of an interval have a column of their own."""
+        return columns_of(self.headings, self.rows)
+
+    def to_dict(self) -> dict[str, Floats | list[str]]:
+        """The columns by heading, as `pandas.DataFrame` takes them. A percentage is a share of 1."""
+        return {column.heading: column.values for column in self.columns}
 
     def __str__(self) -> str:
         lines = [self.headings, *self.rows]

@@ -56,6 +56,7 @@ import sys
 import sodesk
 from sodesk.files import scenarios
 from sodesk.pages.catalogue import addresses
+from tests.cells import assert_numbers_are_kept
 
 for example in scenarios.examples():
     results = sodesk.evaluate(sodesk.load(example))
@@ -65,6 +66,7 @@ for example in scenarios.examples():
             page = results.page(item, name)
             assert page.verdict and "⚠" not in repr(page).split("\\n")[0], (example, item, name)
             assert all(len(row) == len(table.headings) for table in page.tables.values() for row in table.rows)
+            assert_numbers_are_kept(page)
             print(item.partition(".")[0], name, type(page).__name__ == "Blocked")
 assert not [module for module in sys.modules if module.startswith(("PySide6", "pyqtgraph"))]
 """

@@ -8,6 +8,7 @@ from sodesk import words
 from sodesk.core import limits
 from sodesk.core.amounts.diagnostics import chance_of_lower_mean, share_of_mean_above
 from sodesk.core.numbers import Floats
+from sodesk.numerals import Numeral
 from sodesk.scenario import models
 from sodesk.scenario.amounts.compile import CompiledAmount
 from sodesk.scenario.amounts.priors import KEYS, way_of
@@ -49,20 +50,22 @@ class Scale:
 
     def number(self, value: float) -> str:
         """A large one is rounded to three digits too."""
-        return self.unit.number(
-            float(f"{self._factor * value:.3g}") if abs(value) >= _ROUNDED_FROM else self._factor * value
-        )
+        shown = float(f"{self._factor * value:.3g}") if abs(value) >= _ROUNDED_FROM else self._factor * value
+        return self._numeral(self.unit.number(shown), value)
 
     def given(self, value: float) -> str:
-        return self.unit.given(self._factor * value)
+        return self._numeral(self.unit.given(self._factor * value), value)
+
+    def _numeral(self, text: str, value: float) -> Numeral:
+        return Numeral(text, value, unit="" if self.is_share else self.unit.name, is_percent=self.is_share)
 
     def centre(self, value: float, sd: float) -> str:
         """A mean or a median, with digits enough to show a step of a tenth of the standard deviation."""
         if abs(value) < sd * _LEAST_CENTRE and self._may_be_negative:
-            return self.number(0)
+            return self._numeral(self.number(0), value)
         if sd > abs(value) / 20:
             return self.number(value)
-        return self.given(round(value, words.decimals_at(sd, 2)))
+        return self._numeral(self.given(round(value, words.decimals_at(sd, 2))), value)
 
     def listed(self, numbers: Sequence[models.Number]) -> list[str]:
         """As they were given. A unit that is a word stands only after the last."""
@@ -78,10 +81,12 @@ class Scale:
         """Each end keeps digits of its own where they are far apart."""
         low, high = ends.tolist()
         if 0 < 20 * low < high:
-            return f"{self.number(low)} to {self.number(high)}"
-        return self.unit.span(
-            (self._factor * ends).round(words.decimals_at(self._factor * (high - low) or 1))
-        )
+            text = f"{self.number(low)} to {self.number(high)}"
+        else:
+            decimals = words.decimals_at(self._factor * (high - low) or 1)
+            text = self.unit.span((self._factor * ends).round(decimals))
+        unit = "" if self.is_share else self.unit.name
+        return Numeral.of_interval(text, ends, unit=unit, is_percent=self.is_share)
 
 
 def sureness(amount: CompiledAmount) -> str:

@@ -1,9 +1,11 @@
 """Bayes factors and p-values as texts."""
 
 import math
+import sys
 
 from sodesk import words
 from sodesk.core.numbers import Estimate
+from sodesk.numerals import Numeral
 
 MODERATE = math.log(3)
 STRONG = math.log(10)
@@ -12,6 +14,7 @@ _OVERWHELMING = math.log(100)
 _ROUNDING = 1e-9
 """In the logarithm of a factor that is exactly on a grade."""
 _LARGEST_PLAIN = math.log(1e6)
+_LARGEST_FLOAT = math.log(sys.float_info.max)
 _SMALLEST_P = 1e-4
 
 
@@ -33,10 +36,11 @@ def times_text(log_factor: float) -> str:
 
 def factor_text(log_factor: float) -> str:
     """As "1,550" or "1/6.26"."""
+    factor = math.exp(log_factor) if log_factor < _LARGEST_FLOAT else math.inf
     if log_factor < -_LARGEST_PLAIN:
-        return "under 1/1,000,000"
+        return Numeral("under 1/1,000,000", factor)
     times = times_text(log_factor)
-    return times if log_factor >= 0 or times == "1" else f"1/{times}"
+    return Numeral(times if log_factor >= 0 or times == "1" else f"1/{times}", factor)
 
 
 def p_text(p: Estimate) -> str:

@@ -125,7 +125,7 @@ def _outcomes_table(analysis: BeliefAnalysis, fairness: Fairness) -> Table:
     rows = [
         [
             outcome,
-            f"{fairness.counts[i]:,.0f}",
+            words.fixed(fairness.counts[i], 0),
             words.fixed(fairness.trials * fairness.null[i], 1),
             words.rate_span(fairness.confidence_intervals[i]),
             interval_text(analysis, i),

@@ -11,6 +11,7 @@ from sodesk.core.numbers import Floats, Ints
 from sodesk.drawing.marks import DASHED, Area, Curve, Dot, Dots, Label, Mark, Spans
 from sodesk.drawing.scene import Axis, Data, Scene, rounded_range
 from sodesk.drawing.text import SMALL_PIXELS
+from sodesk.numerals import Numeral
 from sodesk.pages.beliefs.pictures.guides import fitted_range
 from sodesk.pages.beliefs.shared import LEGEND_GAP
 from sodesk.pages.charts.curves import Overlay, Profile, density_scene
@@ -56,7 +57,9 @@ class Forest:
         return tuple(self.analysis.members[i] for i in self.order)
 
     def seen_text(self, member: int) -> str:
-        return f"{self.analysis.counts[member, self.outcome]:,.0f} of {self.analysis.trials[member]:,.0f}"
+        count = self.analysis.counts[member, self.outcome]
+        trials = self.analysis.trials[member]
+        return Numeral(f"{count:,.0f} of {trials:,.0f}", count, {"out of": trials})
 
     def _labels(self, axis: Axis) -> tuple[list[Mark], float, float]:
         """The names and the counts, and the pixels that each column takes."""

@@ -42,7 +42,7 @@ def outcomes_table(analysis: GroupAnalysis) -> Table:
     rows = [
         [
             outcome,
-            f"{pooled.counts[i]:,.0f}",
+            words.fixed(pooled.counts[i], 0),
             rate_within(pooled.belief.mean[i], pooled.intervals[i]),
             rate_within(analysis.posterior.mean[i], analysis.mean_intervals[i]),
         ]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sodesk import words
 from sodesk.core.numbers import Floats
+from sodesk.numerals import Numeral
 from sodesk.pages.page import Page
 from sodesk.pages.settings import Settings
 from sodesk.results.groups.group import GroupAnalysis
@@ -37,4 +38,5 @@ class GroupPage(Page):
 
 def rate_within(probability: float, ends: Floats) -> str:
     """As "52.1% (48.0% to 56.2%)"."""
-    return f"{words.rate(float(probability), ends)} ({words.rate_span(ends)})"
+    text = f"{words.rate(float(probability), ends)} ({words.rate_span(ends)})"
+    return Numeral.of_interval(text, ends, probability, is_percent=True)

@@ -191,7 +191,7 @@ def _sizes_table(found: Purchase, unit: Unit, terms: Terms) -> Table:
     wanted = [*found.sizes[-1] / 3.0 ** np.arange(_TABLED_SIZES - bool(best)), *([best] if best else [])]
     shown = np.unique([1 + np.abs(found.sizes[1:] - size).argmin() for size in wanted])
     columns = {
-        f"{terms.trial.capitalize()}s": [f"{found.sizes[i]:,.0f}" for i in shown],
+        f"{terms.trial.capitalize()}s": [words.fixed(found.sizes[i], 0) for i in shown],
         "Value of the sample": [unit.figure(found.gains[i]) for i in shown],
     }
     if found.ceiling.value > found.ceiling.error:

@@ -48,7 +48,7 @@ def texts_of(figures: Sequence[Estimate], unit: Unit, digits: int = _SURE_DIGITS
     exact_texts = unit.numbers([float(f"{figure.value:.{digits}g}") for figure in figures])
     texts = [unit.figure(figure) for figure in figures]
     return [
-        text if "±" in text or figure.sampled else exact
+        text if "±" in text or figure.sampled else unit.numeral(exact, figure.value)
         for figure, text, exact in zip(figures, texts, exact_texts, strict=True)
     ]
 

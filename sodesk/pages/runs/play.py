@@ -12,6 +12,7 @@ from sodesk import words
 from sodesk.core import limits
 from sodesk.core.numbers import Floats
 from sodesk.core.runs.policy.game import Advice, Game
+from sodesk.numerals import Numeral
 from sodesk.pages.page import Page, Picture, Table
 from sodesk.pages.runs.measures import EXPECTED_UTILITY, catastrophe_name, unit_of
 from sodesk.pages.runs.options import named_options
@@ -133,7 +134,8 @@ class _Narrator:
         likeliest = np.argsort(-self._analysis.run.options[option].belief.mean, kind="stable")
         shown = np.sort(likeliest[:_MOST_OUTCOMES])
         text = ", ".join(f"{self._outcomes[option][i]} {words.percent(probabilities[i])}" for i in shown)
-        return text if len(shown) == len(likeliest) else f"{text}, …"
+        parts = dict(zip(self._outcomes[option], probabilities.tolist(), strict=True))
+        return Numeral(text if len(shown) == len(likeliest) else f"{text}, …", parts=parts, is_percent=True)
 
     def table(self) -> Table:
         options = self._analysis.run.options
@@ -147,7 +149,7 @@ class _Narrator:
             is_revealed = self._match.best is not None or option.belief.is_known
             truth = self._by_outcome(i, self._match.luck.probabilities[i]) if is_revealed else "hidden"
             estimate = self._by_outcome(i, option.belief.predictive(counts[option.belief]))
-            rows.append([label, f"{played[i]:,}", estimate, truth])
+            rows.append([label, words.fixed(played[i], 0), estimate, truth])
         return Table(["Option", "Played", "Your estimate now", "True probabilities"], rows, coloured=True)
 
 

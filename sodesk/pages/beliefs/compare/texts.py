@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sodesk import words
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.numbers import Estimate, Floats
+from sodesk.numerals import Numeral
 from sodesk.results.beliefs.comparison import Comparison, Contrast, Measure, interval_of
 from sodesk.units import NO_UNIT
 
@@ -41,8 +42,10 @@ def ratio_text(pair: Contrast) -> str:
         return ""
     median, low, high = pair.ratio.tolist()
     if high > _WIDE_RATIO * low:
-        return f"{_two_digits(median)} ({_two_digits(low)} to {_two_digits(high)})"
-    return _bracketed(_amount(median, pair.ratio[1:]), pair.ratio[1:])
+        text = f"{_two_digits(median)} ({_two_digits(low)} to {_two_digits(high)})"
+    else:
+        text = _bracketed(_amount(median, pair.ratio[1:]), pair.ratio[1:])
+    return Numeral.of_interval(text, pair.ratio[1:], median)
 
 
 class MeasureTexts(NamedTuple):
@@ -82,14 +85,17 @@ class MeasureTexts(NamedTuple):
 
     def difference(self, pair: Contrast, *, with_unit: bool = False) -> str:
         mean = self.mean_difference(pair)
-        return _bracketed(self.with_unit(mean) if with_unit else mean, self.scale * pair.difference_interval)
+        ends = self.scale * pair.difference_interval
+        text = _bracketed(self.with_unit(mean) if with_unit else mean, ends)
+        return Numeral.of_interval(text, ends, self.scale * pair.mean_difference)
 
     def loss(self, loss: Estimate) -> str:
         scaled = loss * self.scale
+        text = _two_digits(scaled.value)
         if scaled.value < _LEAST_ERRORS * scaled.error:
             power = math.ceil(math.log10(scaled.value + scaled.error))
-            return f"under {words.fixed(10.0**power, -power)}"
-        return _two_digits(scaled.value)
+            text = f"under {words.fixed(10.0**power, -power)}"
+        return Numeral.of_estimate(text, scaled)
 
 
 def texts_for(measure: Measure, comparison: Comparison) -> MeasureTexts:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from sodesk import words
+from sodesk.numerals import Numeral
 from sodesk.results.beliefs.belief import BeliefAnalysis
 from sodesk.units import NO_UNIT
 
@@ -35,7 +36,8 @@ def mean_text(analysis: BeliefAnalysis, outcome: int) -> str:
 
 def interval_text(analysis: BeliefAnalysis, outcome: int) -> str:
     width = _width_for_digits(analysis, outcome)
-    return " to ".join(_rate(end, width) for end in analysis.intervals[outcome])
+    ends = analysis.intervals[outcome]
+    return Numeral.of_interval(" to ".join(_rate(end, width) for end in ends), ends, is_percent=True)
 
 
 def times_text(count: str) -> str:
