@@ -13,6 +13,12 @@ from sodesk.core.numbers import Estimate, Floats, Ints, as_columns
 from sodesk.core.worlds.problem import AmountProblem
 
 
+def _mean_regret(problem: Problem, regrets: Floats, probabilities: Floats) -> Estimate:
+    """With amounts, it is the difference of two values that may each have an error."""
+    error = 2 * max(option.error for option in problem.option_estimates) if regrets.any() else 0.0
+    return Estimate(float(regrets @ probabilities), error, sampled=error > 0)
+
+
 def of_first_draw(problem: Problem, name: str, *, constant: bool = False) -> Estimate:
     """The gain from foreseeing the belief's first draw, on whichever path it is made."""
     size = problem.beliefs[name].size
@@ -24,7 +30,7 @@ def of_first_draw(problem: Problem, name: str, *, constant: bool = False) -> Est
     worlds = {name: np.eye(size)}
     if constant:
         return Estimate(float((advantage_in(problem, worlds, foreseeing_first) > 0) @ probabilities))
-    return Estimate(float(regret(problem, worlds, foreseeing_first) @ probabilities))
+    return _mean_regret(problem, regret(problem, worlds, foreseeing_first), probabilities)
 
 
 def of_fixed_event(
@@ -42,4 +48,4 @@ def of_fixed_event(
         is_wrong = ~problem.best_among(graph.options(values))[problem.leader]
         return Estimate(float(is_wrong @ prior))
     regrets = regret_between(problem, graph.fold(probabilities, problem.policy)[-1], values[-1])
-    return Estimate(float((regrets > 0 if constant else regrets) @ prior))
+    return Estimate(float((regrets > 0) @ prior)) if constant else _mean_regret(problem, regrets, prior)

@@ -9,7 +9,7 @@ import numpy as np
 from sodesk.core import limits
 from sodesk.core.beliefs.sampling import error_of
 from sodesk.core.cache import cached_property
-from sodesk.core.numbers import Estimate, Floats, Ints, estimates
+from sodesk.core.numbers import Estimate, Floats, Ints
 from sodesk.core.worlds.moments import Bundle, affected, at_once, bundles_of
 from sodesk.core.worlds.rules import REPLICATES, points_at, rule_in_parts
 from sodesk.core.worlds.sources import Draw
@@ -22,6 +22,12 @@ MOST_RECENTRED = 2
 _LOWEST_LEVEL = -6
 _ROUGH_SAVING = 16
 """A first figure gets at most one part in this many of the work."""
+
+
+def sampled_estimates(values: Floats, errors: Floats) -> list[Estimate]:
+    """A figure on which all the replicates agree, with nothing to allow for, counts as exact."""
+    pairs = zip(values.tolist(), errors.tolist(), strict=True)
+    return [Estimate(value + 0.0, error, sampled=error > 0) for value, error in pairs]
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +79,7 @@ class Outlook:
         """Of each of some figures, which are by [figure, world]."""
         means = self.sums(figures) / self.weights.sum(axis=1, keepdims=True)
         errors = error_of(means - means[0])
-        return estimates(means[0] + (means - means[0]).mean(axis=0), errors, sampled=bool(errors.any()))
+        return sampled_estimates(means[0] + (means - means[0]).mean(axis=0), errors)
 
 
 class Knowledge(Protocol):
@@ -90,13 +96,13 @@ class Knowledge(Protocol):
         """Which together cover how it could turn out."""
 
 
-def levels_for(work: Callable[[int], float], rough: bool) -> Iterator[int]:
+def levels_for(work: Callable[[int], float], rough: bool, most: float = limits.FOLD_WORK) -> Iterator[int]:
     """The levels of effort to try in turn: the first is quick, and the last is the highest that can be afforded."""
     level = 0
     while level > _LOWEST_LEVEL and work(level) > limits.FOLD_WORK / _ROUGH_SAVING:
         level -= 1
     yield level
-    while not rough and work(level) < work(level + 2) and work(level + 1) <= limits.FOLD_WORK:
+    while not rough and work(level) < work(level + 2) and work(level + 1) <= most:
         level += 1
         yield level
 

@@ -81,6 +81,7 @@ class _Trails:
         self._links = joined(
             [*tree.sources.ties.values(), *(each.sources for each in tree.probabilities if each)]
         )
+        self._followed = 0
         shape = tree.shape
         self._ahead: list[frozenset[str]] = [frozenset()] * (len(shape.kinds) + 1)
         """By node, the sources linked with any formula there or after it. The last entry is for `END`."""
@@ -113,6 +114,15 @@ class _Trails:
         return _Trail(evidence, payoffs)
 
     def after(self, trail: _Trail, branch: int) -> _Trail:
+        self._followed += 1
+        if self._followed > limits.AMOUNT_BRANCHES:
+            raise TooBigError(
+                f"with its amounts it unfolds into more than {limits.AMOUNT_BRANCHES:,} branches"
+            )
+        return self.kept(trail, branch)
+
+    def kept(self, trail: _Trail, branch: int) -> _Trail:
+        """Without the evidence that tells of nothing ahead."""
         evidence, payoffs = self.taking(trail, branch)
         needed = self._ahead[self._tree.shape.children[branch]] | self.linked(payoffs)
         return _Trail(self.bearing_on(evidence, needed), payoffs)
@@ -199,10 +209,6 @@ class AmountUnfolding:
         unfolding = unfold(tree.shape, trails)
         assert unfolding.merging
         structure = unfolding.structure
-        if len(structure.child) > limits.AMOUNT_BRANCHES:
-            raise TooBigError(
-                f"with its amounts it unfolds into more than {limits.AMOUNT_BRANCHES:,} branches"
-            )
         self.branch = unfolding.branch
         """By edge, the branch of the shape that it came from."""
         branches = self.branch.tolist()
@@ -210,7 +216,7 @@ class AmountUnfolding:
         """By state."""
         for state in reversed(range(1, structure.root)):
             entry = unfolding.merging.entry[state]
-            self._trails[state] = trails.after(self._trails[structure.parent[entry]], branches[entry])
+            self._trails[state] = trails.kept(self._trails[structure.parent[entry]], branches[entry])
         before = [self._trails[state] for state in structure.parent.tolist()]
         self._taken = list(map(trails.taking, before, branches))
         """By edge, the trail with its own branch."""

@@ -35,8 +35,8 @@ _MOST_LISTED = 12
 """Beliefs in the table of one trial."""
 _TABLED_SIZES = 5
 _OF_BELIEFS = Terms()
-_OF_AMOUNT = Terms("measurement", "measurement", "its true value")
-_OF_AMOUNTS = Terms("measurement", "measurement", "their true values")
+_OF_AMOUNT = Terms("measurement", "measurement", "it exactly")
+_OF_AMOUNTS = Terms("measurement", "measurement", "them exactly")
 _OF_MIXED = Terms(truth="all that it tells of")
 
 

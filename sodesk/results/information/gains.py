@@ -4,7 +4,7 @@ These functions are the one route to each figure: the JSON and every page call t
 A `rough` figure is the full one unless it is sampled, and then comes from fewer points.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -135,13 +135,13 @@ _probability_wrong = by_identity(256)(perfect.probability_wrong)
 
 
 def gain(
-    tree: CompiledTree, beliefs: Iterable[str], trials: int | None = None, *, rough: bool = False
+    tree: CompiledTree, beliefs: Collection[str], trials: int | None = None, *, rough: bool = False
 ) -> Estimate:
     """The EVSI of so many more trials of each of the beliefs or, without `trials`, their EVPPI."""
     problem = averaged(tree)
     names = problem.uncertain(beliefs)
     if trials is not None:
-        if lacking := unmeasurable(tree, names):
+        if lacking := unmeasurable(tree, beliefs):
             raise NoFigure(
                 f"{quote(lacking[0])} has no noise, the error of one measurement, so it cannot be measured"
             )

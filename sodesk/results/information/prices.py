@@ -70,11 +70,19 @@ def price_of(tree: CompiledTree, free: Estimate, gain: Gain, rough: bool = False
     `free` is the gain before any payment. Returns None if paying does no harm.
     """
 
+    errors = [free.error]
+
     def surplus(price: float) -> float:
         problem = replace(problem_after_paying(tree, price), rough=rough)
-        return problem.value + gain(problem).value - tree.problem.value
+        informed = problem.value_estimate + gain(problem)
+        errors.append(informed.error + tree.problem.value_estimate.error)
+        return informed.value - tree.problem.value
 
-    return _price(tree, free, surplus)
+    found = _price(tree, free, surplus)
+    if found and tree.uncertainty and free.value > 0:  # the values themselves are sampled too
+        error = max(found.error, found.value * errors[-1] / free.value)
+        return replace(found, error=error, sampled=error > 0)
+    return found
 
 
 @by_identity(1024)

@@ -16,6 +16,7 @@ from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.problem import Problem
 from sodesk.core.graph.shape import Node
 from sodesk.core.graph.unfold import UnalikeError
+from sodesk.core.numbers import TooBigError
 from sodesk.core.progress import checkpoint
 from sodesk.core.utilities.utility import Utility
 from sodesk.core.worlds.problem import AmountProblem
@@ -111,9 +112,12 @@ class CompiledTree:
         """Of a tree with `uncertainty`. It raises all that `problem` would, without working out any value."""
         assert self.uncertainty
         with self._telling_unalike():
-            return _amount_unfolding(
+            found = _amount_unfolding(
                 self.uncertainty, self.layout, tuple(self.weights.items()), self.model.utility
             )
+        if isinstance(found, str):
+            raise TooBigError(found)
+        return found
 
     @contextmanager
     def _telling_unalike(self) -> Iterator[None]:
@@ -138,8 +142,12 @@ class CompiledTree:
 @by_identity(16)
 def _amount_unfolding(
     uncertainty: Uncertainty, layout: Layout, weights: _Weights, utility: str | None
-) -> AmountUnfolding:
-    unfolding = uncertainty.unfolded(layout, dict(weights))
+) -> AmountUnfolding | str:
+    """Or why it is too big. A refusal is remembered too, since it takes a second or two."""
+    try:
+        unfolding = uncertainty.unfolded(layout, dict(weights))
+    except TooBigError as error:
+        return str(error)
     if utility is not None:
         uncertainty.check_utility(unfolding, utility)
     return unfolding

@@ -5,16 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sodesk.core import limits
 from sodesk.core.beliefs.sampling import ACCURACY, FEW_HITS, UNMET, error_of
 from sodesk.core.information.regret import lead_of_others, regret_between, root_decides
-from sodesk.core.numbers import TINY, Estimate, Floats, estimates
-from sodesk.core.worlds.outlook import Knowledge, Outlook, levels_for
+from sodesk.core.numbers import TINY, Estimate, Floats
+from sodesk.core.worlds.outlook import Knowledge, Outlook, levels_for, sampled_estimates
 from sodesk.core.worlds.problem import AmountProblem
 
 _LEAST_GAIN = 0.01
 """A gain's error is judged against at least this share of the problem's spread."""
 _PROBABILITY_ERROR = 0.003
 """What a sampled probability aims for. It is shown only to a whole percent."""
+_WORK_WITH_SHARES = 4 * limits.FOLD_WORK
+"""One set of worlds then serves several figures, and the most quoted: the EVPI and each option's chance of being best."""
 _LEAST_CONTROL = 4
 _FITTING_ALLOWANCE = 1.5
 """A control variate is used if it cuts the error by the first factor. The second allows for its being fitted."""
@@ -101,8 +104,7 @@ def regret_at(
     if knowledge.dimensions > _WELL_COVERED:
         errors[1 + options :] += UNMET / worlds
         errors[0] += UNMET / worlds * problem.spread if hits < FEW_HITS else 0
-    is_sampled = bool(knowledge.dimensions) or not problem.is_exact or bool(errors[0])
-    found = estimates(values, errors, is_sampled)
+    found = sampled_estimates(values, errors)
     return Regret(found[0], found[1 + options :])
 
 
@@ -115,7 +117,7 @@ def is_accurate(problem: AmountProblem, found: Regret, scale: float) -> bool:
 def mean_regret(
     problem: AmountProblem, knowledge: Knowledge, scale: float = 0.0, shares: Shares | None = None
 ) -> Regret:
-    for level in levels_for(knowledge.work, problem.rough):
+    for level in levels_for(knowledge.work, problem.rough, _WORK_WITH_SHARES if shares else limits.FOLD_WORK):
         found = regret_at(problem, knowledge, level, shares)
         if is_accurate(problem, found, scale):
             break
