@@ -37,7 +37,7 @@ CRITERIA = 50
 POLICIES = 200
 """Whole policies that are listed by their cost and effect."""
 AMOUNT_BRANCHES = 100_000
-"""In one unfolded tree with amounts."""
+"""That lead to a node, in one unfolded tree with amounts."""
 HORIZON = 1_000
 """Actions that a plan looks ahead."""
 WORLDS = 5_000

@@ -43,7 +43,7 @@ def tick(user, ticks, name):
 
 
 def test_the_best_number_of_homes_to_meter_agrees_with_the_closed_form(user, tmp_path):
-    opened(user, tmp_path, RETROFIT, "trees.retrofit")
+    opened(user, tmp_path, RETROFIT, "retrofit")
     user.turn_to("information")
     assert user.verdict.startswith("Knowing everything that is uncertain is worth $")
     assert "Knowing “saving” alone is worth the most" in user.verdict
@@ -67,7 +67,7 @@ def test_the_best_number_of_homes_to_meter_agrees_with_the_closed_form(user, tmp
 
 
 def test_a_two_arm_trial_is_made_edited_and_removed(user, tmp_path):
-    opened(user, tmp_path, CAMPAIGN, "trees.page")
+    opened(user, tmp_path, CAMPAIGN, "page")
     page = user.turn_to("sample-size")
     assert "observations of “old”" in user.verdict
     user.type_cell(page.studies, 0, 0, "A/B test")
