@@ -36,7 +36,7 @@ def rows(user):
     for amount, key in (("margin", "likely"), ("market", "to")):
         user.open("launch")
         page = user.select(amount).page
-        seconds = until_changed(user, page.curve, key, lambda page=page: cells(page.users), 6)
+        seconds = until_changed(user, page.curve, key, lambda page=page: cells(page.users), 10)
         yield Row(f"Drag the launch's {amount}, to two trees' new verdicts", seconds, 0.05)
     page = user.open("side-effect").page
     seconds = until_changed(user, page.evpi, "price", lambda: page.shown.price, 4)

@@ -108,5 +108,6 @@ class EstimateView(PageView[AmountSettings, Page]):
             self._subject = (document.token, document.name)
             self.users.hide()
         self._users_worker.start(
-            partial(verdicts_of_users, document.scenario, document.name), self._show_users
+            partial(verdicts_of_users, document.scenario, document.name, refine=not document.is_previewing),
+            self._show_users,
         )

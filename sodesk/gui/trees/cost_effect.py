@@ -50,6 +50,10 @@ class CostEffectView(PageView[CostEffectSettings, CostEffectPage]):
         settings = (column(each.accessibleName(), each) for each in (self.price, self.against, self.highest))
         self.controls.setLayout(column(Section("The comparison", *settings, is_open=True)))
 
+    @property
+    def settings(self) -> CostEffectSettings:
+        return super().settings.model_copy(update={"held_rough": self.document.is_previewing})
+
     def _edits(self, page: CostEffectPage, price: float) -> list[Edit]:
         weight = -page.cost_weight * price
         return set_price(self.document.committed, self.document.name, page.pair.effect, weight)

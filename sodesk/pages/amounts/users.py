@@ -20,13 +20,16 @@ def _headline(scenario: Scenario, name: str, *, rough: bool) -> str:
         return blocked_by(error, scenario).problem
 
 
-def verdicts_of_users(scenario: Scenario, name: str) -> dict[str, str]:
+def verdicts_of_users(scenario: Scenario, name: str, *, refine: bool) -> dict[str, str]:
     """By tree, its headline. A tree that uses an amount correlated with this one counts too.
 
-    Rough ones are reported first, so that a drag is answered at once.
+    They are rough, so that a drag is answered at once. With `refine`, those are only reported, and full ones follow.
     """
     amounts = {("amounts", each) for each in linked(scenario, name)[0]}
     trees = [tree for tree in scenario.trees if amounts.intersection(unknowns_used(scenario, "trees", tree))]
     del trees[_MOST_TREES:]
-    report(0.0, {tree: _headline(scenario, tree, rough=True) for tree in trees})
+    first = {tree: _headline(scenario, tree, rough=True) for tree in trees}
+    if not refine:
+        return first
+    report(0.0, first)
     return {tree: _headline(scenario, tree, rough=False) for tree in trees}

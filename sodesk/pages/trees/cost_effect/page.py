@@ -43,6 +43,8 @@ class CostEffectSettings(Settings):
     """Where the axis of the willingness to pay ends, or 0 for automatic. It always reaches today's."""
     against: str = ""
     """The policy at the plane's origin. By default it is the cheapest."""
+    held_rough: bool = False
+    """During a drag the EVPI is that of the curves' own sample, which takes no time."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -149,9 +151,7 @@ def make(scenario: Scenario, name: str, settings: CostEffectSettings) -> CostEff
     if now is None:
         return page
     evpi = now.evpi
-    if (
-        tree.layout.utility is None
-    ):  # then it is the Tree page's own figure, which is more exact but may be slow
+    if tree.layout.utility is None and not settings.held_rough:  # the Tree page's own figure is more exact
         report(0.0, _with_evpi(page, evpi))
         evpi = analysis_of(tree).evpi * (1 / abs(page.cost_weight))
     return _with_evpi(page, evpi)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from sodesk import words
@@ -25,16 +26,12 @@ class Named(NamedTuple):
 
 def _in_words(lines: Sequence[PolicyLine]) -> str:
     """Steps that depend on an earlier one follow it in brackets."""
-    text = ""
-    depth = first = lines[0].depth if lines else 0
-    for line in lines:
-        if line.depth > depth:
-            text += " ("
-        elif text:
-            text += ")" * (depth - line.depth) + "; "
-        text += line.text
-        depth = line.depth
-    return text + ")" * (depth - first)
+    starts = [i for i, line in enumerate(lines) if line.depth == lines[0].depth]
+    steps = []
+    for start, end in pairwise([*starts, len(lines)]):
+        later = _in_words(lines[start + 1 : end])
+        steps.append(f"{lines[start].text} ({later})" if later else lines[start].text)
+    return "; ".join(steps)
 
 
 @by_identity(4)

@@ -52,6 +52,13 @@ def _cost_criterion(tree: CompiledTree) -> str:
     return next(iter(costs_in(tree)), free_name("cost", tree.weights))
 
 
+def _criterion_for(cost: Number, tree: CompiledTree) -> list[Edit]:
+    """A tree whose criteria are all gains needs one more, to pay from."""
+    if not cost or not tree.weights or costs_in(tree):
+        return []
+    return [put(("trees", tree.name, "criteria", _cost_criterion(tree)), -tree.layout.sense)]
+
+
 def _payment(cost: Number, tree: CompiledTree) -> Plain:
     if not cost:
         return {}
@@ -117,8 +124,7 @@ def add_test(place: Place, accuracies: Sequence[Number], cost: Number = 0) -> li
 
     path = ("trees", place.name)
     edits = [put((*path, "nodes"), {root: nodes[root], **nodes}), put((*path, "root"), root)]
-    if cost and tree.weights and _cost_criterion(tree) not in tree.weights:
-        edits.append(put((*path, "criteria", _cost_criterion(tree)), -tree.layout.sense))
+    edits += _criterion_for(cost, tree)
     groups = _events_afterwards(tree, conditioned, {*members, *tests})
     if node.belief is None and not tests:
         groups.append([*members, hidden])
