@@ -84,9 +84,11 @@ def every_policy(nodes):
 def test_policies_and_their_frontier_are_those_of_brute_force(seed, monkeypatch):
     nodes = random_nodes(random.Random(seed))
     scenario = scenario_of(nodes, beliefs={"coin": {"outcomes": ["a", "b"], "prior": PRIOR}})
-    points = np.array(sorted(map(tuple, every_policy(nodes))))
     found = analyse_cost_effect(scenario, "t")
-    assert found.comparison.points == pytest.approx(points.T)
+    points = found.comparison.points.T
+    assert points[found.comparison.ranking.order] == pytest.approx(
+        np.array(sorted(map(tuple, every_policy(nodes))))
+    )
     prices = np.r_[0, np.geomspace(1e-3, 1e5, 20_001)]
     winners = (np.outer(prices, points[:, 1]) - points[:, 0]).argmax(axis=1)
     frontier = found.comparison.ranking.frontier

@@ -36,7 +36,7 @@ def test_the_lessons_sums_are_the_pages_figures():
         "Folding at the means would choose “cook 1,000” instead, and promise $4,000 where it is worth $2,000."
     )
     assert (
-        "Choose “cook 1,000”: its expected value is $4,000"
+        "At the means only: choose “cook 1,000”: its expected value is $4,000"
         in page(scenario, "tree", "stall", at_means=True).headline
     )
     brisk = 10 * (1200 - 1600 * 0.625**3 / 3) - 7200

@@ -17,8 +17,8 @@ SPARK_WIDTH = 34
 """Of the small curve of a node's belief."""
 WIDEST_FIGURE = 110
 """A longer probability or name is cut short."""
-WIDEST_PAYOFF = 140
-"""It has room for a criterion's name."""
+WIDEST_PAYOFF = 170
+"""It has room for a criterion's name and a range."""
 PAYOFF_GAP = 3
 """Between the payoffs of two criteria."""
 FIGURE_GAP = 8

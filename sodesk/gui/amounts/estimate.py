@@ -13,8 +13,8 @@ from sodesk.gui.workspace.worker import Worker
 from sodesk.gui.workspace.workspace import Workspace, tools
 from sodesk.pages.amounts.estimate import ESTIMATE, FIGURES, REMARKS, AmountSettings
 from sodesk.pages.amounts.picture import AMOUNT_PICTURE, Axes
-from sodesk.pages.amounts.users import verdicts_of_users
 from sodesk.pages.page import Page
+from sodesk.pages.trees.amount_users import verdicts_of_users
 from sodesk.scenario.amounts import edits
 from sodesk.scenario.edits import dragged_to
 

@@ -17,6 +17,7 @@ from sodesk.pages.trees.cost_effect.page import (
     CostEffectPage,
     CostEffectSettings,
 )
+from sodesk.results.trees.cost_effect import FEW_POLICIES
 from sodesk.scenario.edits import Edit, dragged_to
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.trees.criteria import set_price
@@ -35,7 +36,7 @@ class CostEffectView(PageView[CostEffectSettings, CostEffectPage]):
             canvas.dragged.connect(lambda _, price, __: self._drag_to(price))
         for canvas in self.canvases.values():
             canvas.dropped.connect(lambda _: self.document.commit("drag the willingness to pay"))
-        self.table = self.add_grid(POLICIES, 5)
+        self.table = self.add_grid(POLICIES, FEW_POLICIES, wide_first=True)
         self.table.setWordWrap(True)
         self.legend = text_label(pixels=SMALL_TEXT, soft=True)
         self._curves = holding(column((self.acceptability, 5), (self.evpi, 4)))

@@ -2,7 +2,11 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from sodesk.drawing.trees.nodes import PayoffText, payoff_part
+from sodesk.pages.amounts.sentences import stated_interval
+from sodesk.pages.information.amounts import amount_texts
 from sodesk.scenario import models
 from sodesk.scenario.trees.compile import CompiledTree
 from sodesk.units import NO_UNIT, Unit
@@ -34,8 +38,22 @@ def typed_payoffs(model: models.Tree, branch: models.Branch) -> tuple[PayoffText
     return _texts(model, {key: str(each) for key, each in branch.value.items()})
 
 
+def _uncertain_text(tree: CompiledTree, formula: str) -> str:
+    """One amount, or minus one, is written as its range. Anything else is written as its formula."""
+    assert tree.uncertainty
+    amount = tree.uncertainty.amounts.get(formula.removeprefix("-"))
+    if amount is None:
+        return formula
+    ends = stated_interval(amount)
+    if amount.model.low is not None and not amount.has_learned:
+        ends = np.array([amount.prior.low, amount.prior.high])
+    if formula.startswith("-"):
+        ends = -ends[::-1]
+    return " to ".join(amount_texts(Unit(amount.model.unit).brief, ends.tolist()))
+
+
 def folded_payoffs(tree: CompiledTree, edge: int) -> tuple[PayoffText, ...]:
-    """On an edge of the tree's graph: each criterion's payoff. One that is uncertain is written as its formula."""
+    """On an edge of the tree's graph: each criterion's payoff. A plain one only if it is uncertain."""
     if not tree.weights and tree.uncertainty is None:
         return ()
     graph = tree.problem.graph
@@ -48,9 +66,9 @@ def folded_payoffs(tree: CompiledTree, edge: int) -> tuple[PayoffText, ...]:
 
     def text(criterion: str, formula: models.Number) -> str:
         if is_uncertain(formula):
-            return str(formula)
+            return _uncertain_text(tree, str(formula))
         return unit_of(tree.model, criterion).brief.number(tree.variables.number(formula, ()))
 
     if isinstance(payoff, dict):
         return _texts(tree.model, {key: text(key, each) for key, each in payoff.items()})
-    return (PayoffText(payoff_part(0), str(payoff)),) if payoff and is_uncertain(payoff) else ()
+    return (PayoffText(payoff_part(0), text("", payoff)),) if payoff and is_uncertain(payoff) else ()

@@ -94,7 +94,7 @@ def dominance_text(risks: Risks) -> str:
         return "With a catastrophe the final total alone does not decide, so dominance is not judged."
     found = " ".join(dominance_sentences(risks))
     found = found or "No option dominates another, so your attitude to risk may matter."
-    return f"Judged from the sampled profiles: {found}" if risks.is_sampled else found
+    return f"{found} That is judged from a sample." if risks.is_sampled else found
 
 
 def _equivalent_texts(risks: Risks, unit: Unit) -> list[str]:

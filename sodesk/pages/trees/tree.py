@@ -46,6 +46,9 @@ _EVPI = "Value of perfect information (EVPI): {}"
 _HOW_TO_EDIT = "Click to edit, and drag to move."
 _HOW_TO_FLIP = "A dashed node is hidden from you: tick the box to see events as you learn of them."
 _HOW_TO_FLIP_BACK = "Untick the box to edit."
+_AT_MEANS = (
+    "This treats every amount as sure to be its mean, so both the figures and the choice can be wrong."
+)
 _SELDOM = 0.05
 """A chance of being the best that is low enough to puzzle, in the option that is recommended."""
 _WHY_SELDOM_BEST = (
@@ -207,13 +210,13 @@ def _with_choice(page: TreePage, analysis: TreeAnalysis, studied: DrawnNode | No
 
 
 def _at_means(scenario: Scenario, name: str, settings: TreeSettings, analysis: TreeAnalysis) -> TreePage:
-    """The tree as folding at the means sees it, with the right answer on the second line."""
+    """The tree as folding at the means sees it."""
     page, _ = _drawn_page(scenario, name, settings, outline_of(scenario, name, attrgetter("at_means")))
     plain = analysis_of(analysis.tree.at_means)
-    mistaken, right = (verdict.choice(each).partition("\n")[0] for each in (plain, analysis))
+    headline = verdict.choice(plain).partition("\n")[0]
     return replace(
         page,
-        verdict=f"Folded at the means. {mistaken}\nThat ignores the doubt in the amounts. Allowing for it: {right}",
+        verdict=f"At the means only: {headline[0].lower()}{headline[1:]}\n{_AT_MEANS}",
         figures=verdict.choice_figures(plain),
         is_at_means=True,
     )

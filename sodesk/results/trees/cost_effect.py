@@ -19,6 +19,8 @@ from sodesk.scenario.models import Scenario, Tree
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree
 from sodesk.scenario.variables.edits import variables_in
 
+FEW_POLICIES = 5
+"""So many can all be seen at once."""
 _PRICES = 61
 """Evenly spaced along a curve. The ICERs, where the EVPI has its peaks, are added."""
 _MOST_POINTS = 1024
@@ -33,7 +35,7 @@ class Curves(NamedTuple):
 
 
 class CostEffect:
-    """The policies are in the order of their mean cost."""
+    """The policies are in the order of their mean cost. If they are many, those of the frontier come first."""
 
     def __init__(self, tree: CompiledTree) -> None:
         self.tree = tree
@@ -43,7 +45,13 @@ class CostEffect:
         self.are_all = every is not None
         """If not, the policies are those of the frontier, and one for each option that has none there."""
         found = every or self._efficient()
-        self.policies = [found[each] for each in Comparison(tree, found).ranking.order]
+        ranking = Comparison(tree, found).ranking
+        order = (
+            ranking.order
+            if len(found) <= FEW_POLICIES
+            else dict.fromkeys([*ranking.frontier, *ranking.order])
+        )
+        self.policies = [found[each] for each in order]
         self.comparison = Comparison(tree, self.policies)
 
     def _efficient(self) -> list[Ints]:

@@ -71,10 +71,12 @@ def _headline(shown: Shown, best: Sequence[int]) -> str:
     opening = f"At {shown.cost_unit.given(shown.price)} per {shown.analysis.pair.effect}"
     if len(best) > 1:
         return f"{opening}, {words.listed(words.named(names[each].name) for each in best)} tie."
-    name, steps = names[best[0]]
-    choice = f"{opening}, choose {words.named(name)}"
-    whole = f"{choice}: {steps}."
-    return whole if steps and len(whole) <= _LONGEST_HEADLINE else f"{choice}."
+    option, steps, number = names[best[0]]
+    choice = f"choose {words.named(option)}" if option else f"follow policy {number}"
+    whole = f"{opening}, {choice}; {steps}." if steps else f"{opening}, {choice}."
+    if len(whole) <= _LONGEST_HEADLINE or not steps:
+        return whole
+    return f"{opening}, {choice} (policy {number})." if option and number else f"{opening}, {choice}."
 
 
 def _range_sentence(shown: Shown, policy: int) -> str:

@@ -12,7 +12,7 @@ from sodesk.drawing.marks import DASHED, DOTTED, Area, Curve, Dot, Dots, Handle,
 from sodesk.drawing.scene import Axis, Data, Scene, round_up, rounded_range
 from sodesk.pages.charts.curves import HEIGHT_STEPS
 from sodesk.pages.trees.cost_effect.policies import names_of
-from sodesk.results.trees.cost_effect import CostEffect, curves_of
+from sodesk.results.trees.cost_effect import FEW_POLICIES, CostEffect, curves_of
 from sodesk.units import Unit
 
 PRICE = "price"
@@ -21,7 +21,7 @@ _SHAPES: dict[str, Shape] = {"frontier": "dot", "extended": "diamond", "dominate
 _MOST_CLOUDS = 6
 _CLOUD_POINTS = 200
 _CLOUD_IN_VIEW = (0.01, 0.99)
-_MOST_LABELS = 12
+_MOST_LABELS = 30
 """With more policies, only those on the frontier are named in the plane."""
 _VISIBLE_SHARE = 0.01
 """A policy that is never this likely to be best gets no curve."""
@@ -54,13 +54,14 @@ class Shown:
 
 @by_identity(4)
 def _clouds(analysis: CostEffect, against: int) -> dict[int, Floats]:
-    """For some policies, the frontier's first: their extra effect and extra cost in typical worlds."""
+    """For each policy or, of many, for those of the frontier: their extra effect and extra cost in typical worlds."""
     found = analysis.acceptability
     if found is None:
         return {}
     worlds = found.typical_worlds(_CLOUD_POINTS)
     ranking = analysis.comparison.ranking
-    shown = [each for each in dict.fromkeys([*ranking.frontier, *ranking.order]) if each != against]
+    are_few = len(analysis.policies) <= FEW_POLICIES
+    shown = [each for each in (ranking.order if are_few else ranking.frontier) if each != against]
     return {
         each: np.array([side[each, worlds] - side[against, worlds] for side in (found.effects, found.costs)])
         for each in shown[:_MOST_CLOUDS]
@@ -79,7 +80,7 @@ def _price_line(shown: Shown, x: Axis, y: Axis) -> list[Mark]:
     left = max(x.low, y.low / price) if price else x.low
     right = min(x.high, y.high / price) if price else x.high
     grip = _HANDLE_REACH * (right if x.high >= -x.low else left)
-    text = f"{shown.cost_unit.number(price)} per {shown.analysis.pair.effect}"
+    text = f"willing to pay {shown.cost_unit.number(price)}"
     return [
         Curve([left, right], [price * left, price * right], "accent", 1.5, DASHED, key=PRICE),
         Label(grip, price * grip, text, "accent", (1, 1), (-8, -4), bold=True, backed=True, key=PRICE),
@@ -94,7 +95,7 @@ def plane_scene(subject: str, shown: Shown) -> Scene:
     points = analysis.comparison.points
     costs, effects = points - points[:, [shown.against]]
     clouds = _clouds(analysis, shown.against)
-    over = f"over {words.named(names[shown.against])}"
+    over = f"over {words.named(names_of(analysis)[shown.against].short)}"
     x_range = _span(effects, [cloud[0] for cloud in clouds.values()])
     y_range = _span(costs, [cloud[1] for cloud in clouds.values()])
     x = Axis(*x_range, f"extra {analysis.pair.effect} {over}", unit=shown.effect_unit)
@@ -105,6 +106,7 @@ def plane_scene(subject: str, shown: Shown) -> Scene:
         inside = (across >= x.low) & (across <= x.high) & (up >= y.low) & (up <= y.high)
         marks.append(Dots(across[inside], up[inside], policy, 1.1))
     marks.append(Curve(effects[ranking.frontier], costs[ranking.frontier], "ink", 1.5, key="frontier"))
+    are_few = len(names) <= FEW_POLICIES
     dots: list[Mark] = []
     labels: list[Mark] = []
     for policy in dict.fromkeys([*ranking.frontier, *ranking.order]):
@@ -116,13 +118,13 @@ def plane_scene(subject: str, shown: Shown) -> Scene:
             labels.append(
                 Label(
                     *place,
-                    names[policy],
+                    names[policy] if are_few or is_efficient else names_of(analysis)[policy].short,
                     policy,
                     anchor=(0, 0) if is_efficient else (1, 1),
                     offset=(6, 4) if is_efficient else (-6, -4),
                     bold=is_efficient,
                     width=_LABEL_WIDTH,
-                    crowding="move" if len(names) <= _MOST_LABELS else "drop",
+                    crowding="move" if are_few else "drop",
                     backed=True,
                     key=names[policy],
                 )
@@ -147,7 +149,8 @@ def _price_marks(price: float, top: float) -> list[Mark]:
 def acceptability_scene(subject: str, shown: Shown) -> Scene:
     curves = curves_of(shown.analysis, shown.highest)
     prices = curves.prices
-    names = [each.name for each in names_of(shown.analysis)]
+    are_few = len(shown.analysis.policies) <= FEW_POLICIES
+    names = [each.name if are_few else each.short for each in names_of(shown.analysis)]
     series = [
         (names[i], shares, i) for i, shares in enumerate(curves.shares) if shares.max() >= _VISIBLE_SHARE
     ]

@@ -1,6 +1,5 @@
 """What whole policies are called, and their table."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,13 +14,28 @@ from sodesk.results.trees.cost_effect import CostEffect
 from sodesk.units import Unit
 
 _MOST_STEPS = 30
+_LONGEST_NAME = 14
 
 
 class Named(NamedTuple):
-    name: str
-    """Its first option, numbered if other policies begin with that too."""
+    option: str
+    """The root's option that it takes. It is empty if the root is chance."""
     steps: str
-    """The choices that its name does not say."""
+    """Its later choices."""
+    number: str
+    """As "#2". Policies are numbered only where their options would not do for short names."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.number} {self.option}".strip()
+
+    @property
+    def short(self) -> str:
+        return self.number or self.option
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.name}{'; ' if self.option else ' '}{self.steps}" if self.steps else self.name
 
 
 def _in_words(lines: Sequence[PolicyLine]) -> str:
@@ -37,29 +51,27 @@ def _in_words(lines: Sequence[PolicyLine]) -> str:
 @by_identity(4)
 def names_of(analysis: CostEffect) -> list[Named]:
     tree = analysis.tree
-    stems = [
-        tree.labels[analysis.option_of(each)] if tree.decides else "policy" for each in analysis.policies
-    ]
-    totals = Counter(stems)
-    met: Counter[str] = Counter()
+    options = [tree.labels[analysis.option_of(each)] if tree.decides else "" for each in analysis.policies]
+    are_short_names = len(set(options)) == len(options) and all(
+        0 < len(each) <= _LONGEST_NAME for each in options
+    )
     names = []
-    for stem, policy in zip(stems, analysis.policies, strict=True):
-        met[stem] += 1
+    for number, (option, policy) in enumerate(zip(options, analysis.policies, strict=True), start=1):
         lines = policy_lines(Flipped(tree, analysis.space.chosen(policy)), _MOST_STEPS)
         steps = _in_words(lines[1:] if tree.decides else lines)
         if len(lines) == _MOST_STEPS:
             steps += "; …"
-        names.append(Named(f"{stem} #{met[stem]}" if totals[stem] > 1 else stem, steps))
+        names.append(Named(option, steps, "" if are_short_names else f"#{number}"))
     return names
 
 
 def _standing(analysis: CostEffect, policy: int, unit: Unit) -> str:
     status, others = analysis.comparison.ranking.standings[policy]
-    names = [names_of(analysis)[other].name for other in others]
+    names = [names_of(analysis)[other].short for other in others]
     if status == "dominated":
         return f"dominated by {names[0]}"
     if status == "extended":
-        return f"beaten by a mix of {names[0]} and {names[1]}"
+        return f"beaten by a mix: {names[0]}, {names[1]}"
     return unit.figure(analysis.comparison.icers[policy]) if others else "cheapest"
 
 
@@ -85,15 +97,13 @@ def policies_table(
     """`units` are those of the cost and of the effect."""
     names = names_of(analysis)
     cost, effect = analysis.pair
-    columns = [("Policy", [f"✓ {each.name}" if i in best else each.name for i, each in enumerate(names)])]
-    if any(each.steps for each in names):
-        columns.append(("Then", [each.steps for each in names]))
+    columns = [
+        ("Policy", [f"✓ {each.in_full}" if i in best else each.in_full for i, each in enumerate(names)])
+    ]
     totals = [unit.numbers(points) for unit, points in zip(units, analysis.comparison.points, strict=True)]
     columns += zip([f"Mean {cost}", f"Mean {effect}"], totals, strict=True)
-    columns += zip([f"Extra {cost}", f"Extra {effect}"], _extras(analysis, units), strict=True)
-    columns.append(
-        (f"ICER ({cost} per {effect})", [_standing(analysis, i, units[0]) for i in range(len(names))])
-    )
+    columns += zip(["Extra cost", "Extra effect"], _extras(analysis, units), strict=True)
+    columns.append(("ICER", [_standing(analysis, i, units[0]) for i in range(len(names))]))
     if shares:
         columns.append(("Chance of being best", [words.percent(each.value) for each in shares]))
     rows = zip(*(cells for _, cells in columns), strict=True)
