@@ -5,9 +5,10 @@ import time
 import tracemalloc
 
 import numpy as np
-from scipy import integrate
+from scipy import integrate, special, stats
 
 import sodesk
+from sodesk.core.cache import current_cache
 from sodesk.core.information.perfect import evppi
 from sodesk.core.information.samples.curve import sample_curve
 from sodesk.files import scenarios
@@ -17,6 +18,8 @@ from tests.bench import Row, forget, median_time
 from tests.reference import alternatives, scenario_of
 
 VALUES = [25, 50, 75, 100]
+PILOT_VALUE = -2 + (40 - 15) / 2
+"""Pay for the pilot, and launch after the half of them that are strong."""
 PRIORS = {
     "whole weights": [[1, 1, 1, 1], [2, 3, 4, 5], [6, 2, 2, 7]],
     "weights 0.01 to 0.9": [[0.01, 0.3, 0.2, 0.05], [0.5, 0.5, 0.5, 0.5], [0.9, 0.04, 0.1, 0.7]],
@@ -67,31 +70,49 @@ def exact_figures():
                         )
 
 
-def plain_pilot(rng, size=10**6):
-    """The pilot example's value in random worlds."""
-    p, cost = rng.random(size), rng.dirichlet([1, 3, 2], size) @ [0, -10, -30]
-    return np.maximum(180 * p - 80 + cost, 0)
+def sobol_pilot(power):
+    """The pilot example's EVPI and its error, as a skilled user would script them: 16 scrambles of 2^power points."""
+    scores = np.linspace(-6, 6, 257)
+    tables = [special.betaincinv(a, b, special.ndtr(scores)) for a, b in [(1, 5), (3, 2)]]
+    means = []
+    for seed in range(16):
+        strong, *sticks = stats.qmc.Sobol(3, rng=seed).random_base2(power).T
+        low, usual = (
+            np.interp(special.ndtri(u), scores, table) for u, table in zip(sticks, tables, strict=True)
+        )
+        means.append(np.maximum(180 * strong - 80 - (1 - low) * (30 - 20 * usual), 0).mean())
+    return np.mean(means) - PILOT_VALUE, 3.8 * np.std(means, ddof=1) / 4
+
+
+def general_tree():
+    """With a uniform p, E[max(180 p - 80 + cost, 0)] = E[(100 + cost)^2] / 360, which the Dirichlet's moments give."""
+    weights = np.array([1, 3, 2])
+    margins = np.array([100, 90, 70])
+    exact = ((weights @ margins) ** 2 + weights @ margins**2) / (6 * 7) / 360 - PILOT_VALUE
+
+    def ours(_):
+        current_cache().clear()
+        return analyse_tree(scenario, "launch").evpi
+
+    scenario = sodesk.load("pilot")
+    found = ours(0)
+    power = next((power for power in range(8, 20) if sobol_pilot(power + 1)[1] < found.error), 20)
+    return Row(
+        "Sampled EVPI of a general tree",
+        median_time(ours, 5),
+        None,
+        f"a SciPy script, with the most Sobol points that leave a larger error (16 × 2^{power})",
+        median_time(lambda _: sobol_pilot(power), 3),
+        2,
+        f"±{found.error:.0e}, off by {abs(found.value - exact):.0e}",
+    )
 
 
 def rows(user):
     yield from three_alternatives()
     slowest, path = max((cold(*path)[0], path) for path in exact_figures())
     yield Row("The slowest exact figure of an example's tree", slowest, 0.02, note=f"{path[0]}, {path[3]}")
-    ours, found = cold("pilot", "trees", "launch", "evpi")
-    rng = np.random.default_rng(0)
-    theirs = (
-        median_time(lambda _: plain_pilot(rng), 3)
-        * (2.58 * plain_pilot(rng).std() / 1000 / found["error"]) ** 2
-    )
-    yield Row(
-        "Sampled EVPI of a general tree",
-        ours,
-        None,
-        "NumPy draws, scaled to equal error",
-        theirs,
-        10,
-        f"±{found['error']:.1g}",
-    )
+    yield general_tree()
     problem = compile_tree(sodesk.load("deliveries"), "courier").problem
     yield Row(
         "EVSI of 1 to 200 trials, three outcomes",

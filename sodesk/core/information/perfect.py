@@ -1,7 +1,7 @@
 """Perfect information about true probabilities: eq. 23 of Myers (1992).
 
 Each figure takes the first route that applies: the calculus of distributions, if the root's options can be made
-independent (`_independent_options`), and otherwise a mean over worlds (`sampling.over_worlds`).
+independent (`_independent_options`), and otherwise a mean over worlds (`ExactDirection`, or else `sampling.over_worlds`).
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -17,6 +17,7 @@ from sodesk.core.distributions.distribution import Distribution, point
 from sodesk.core.graph.problem import Problem, knowing_probabilities
 from sodesk.core.information import linear_forms
 from sodesk.core.information.amounts import perfect as with_amounts
+from sodesk.core.information.exact_direction import ExactDirection
 from sodesk.core.information.linear_forms import LinearForm
 from sodesk.core.information.regret import (
     advantage_in,
@@ -52,7 +53,8 @@ def _independent_options(
 
     There is one for each option. With `merge_sure`, the options that nothing moves count as one: their best.
     """
-    if not root_decides(problem):
+    is_drawn_again = any(len(problem.graph.draws[name].seen) > 1 for name in names)
+    if is_drawn_again or not root_decides(problem):
         return None
     forms = [form for form in linear_forms.option_forms(problem, names, choose_again=True) if form]
     if len(forms) < len(problem.options):
@@ -118,7 +120,10 @@ def evppi(problem: Problem, beliefs: Iterable[str], *, shares: bool = False) -> 
     scales = [gain_scale(problem)]
     if shares:
         scales += [_PROBABILITY_SCALE for _ in problem.options]
-    gain, *probabilities = _means(problem, names, figures, scales)
+    if direction := ExactDirection.of(problem, names):
+        gain, *probabilities = direction.means(figures, np.array(scales))
+    else:
+        gain, *probabilities = _means(problem, names, figures, scales)
     # Importance weights may take a mean of shares a little past 1.
     return PerfectInformation(
         gain, lambda: [replace(each, value=min(each.value, 1.0)) for each in probabilities]
