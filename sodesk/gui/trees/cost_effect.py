@@ -22,6 +22,9 @@ from sodesk.scenario.edits import Edit, dragged_to
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.trees.criteria import set_price
 
+_LOWEST_PICTURE = 110
+"""Pixels, so that two of them and a full table fit a small window."""
+
 
 class CostEffectView(PageView[CostEffectSettings, CostEffectPage]):
     TYPE = COST_EFFECT
@@ -33,6 +36,7 @@ class CostEffectView(PageView[CostEffectSettings, CostEffectPage]):
         self.evpi = self.add_canvas(EVPI)
         self.plane.dragged.connect(self._turn_line)
         for canvas in (self.acceptability, self.evpi):
+            canvas.setMinimumHeight(_LOWEST_PICTURE)
             canvas.dragged.connect(lambda _, price, __: self._drag_to(price))
         for canvas in self.canvases.values():
             canvas.dropped.connect(lambda _: self.document.commit("drag the willingness to pay"))

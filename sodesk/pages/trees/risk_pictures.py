@@ -86,7 +86,8 @@ def _sampled_row(row: int, label: str, profile: Profile, x: Axis, unit: Unit) ->
         return _profile_row(row, label, profile, x, unit)
     base = -row - 0.95
     masses, edges = np.histogram(ends[~is_sure], _BINS, (x.low, x.high), weights=probabilities[~is_sure])
-    heights = base + 0.5 * masses.sum() * masses / (masses.max() or 1)
+    tallest = masses.sum() * (0.25 if is_sure.any() else 0.5)
+    heights = base + tallest * masses / (masses.max() or 1)
     marks: list[Mark] = [
         RowTitle(-row - 0.24, label, _beyond_view(profile, x, unit), row, False),
         Curve([x.low, x.high], [base, base], "rule", 1),

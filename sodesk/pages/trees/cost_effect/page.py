@@ -73,7 +73,7 @@ def _headline(shown: Shown, best: Sequence[int]) -> str:
         return f"{opening}, {words.listed(words.named(names[each].name) for each in best)} tie."
     option, steps, number = names[best[0]]
     choice = f"choose {words.named(option)}" if option else f"follow policy {number}"
-    whole = f"{opening}, {choice}; {steps}." if steps else f"{opening}, {choice}."
+    whole = f"{opening}, {choice}{';' if option else ':'} {steps}." if steps else f"{opening}, {choice}."
     if len(whole) <= _LONGEST_HEADLINE or not steps:
         return whole
     return f"{opening}, {choice} (policy {number})." if option and number else f"{opening}, {choice}."

@@ -26,7 +26,7 @@ _MOST_LABELS = 30
 _VISIBLE_SHARE = 0.01
 """A policy that is never this likely to be best gets no curve."""
 _LABEL_WIDTH = 120
-_LEFT_ROOM = 72
+_LEFT_ROOM = 88
 """Pixels, so that the two pictures against the price line up."""
 _HANDLE_REACH = 0.85
 """Of the way from the origin to the plane's edge."""
@@ -181,7 +181,7 @@ def acceptability_scene(subject: str, shown: Shown) -> Scene:
         lines = [f"{name}: {words.percent(shares[nearest])}" for name, shares, _ in likeliest]
         return "\n".join([shown.cost_unit.number(prices[nearest]), *lines])
 
-    y = Axis(0, 1, "chance of being best", percent=True, least_room=_LEFT_ROOM)
+    y = Axis(0, 1, "acceptability", percent=True, least_room=_LEFT_ROOM)
     marks += _price_marks(shown.price, 1)
     return Scene(subject, marks, shown.price_axis, y, (8, 22, 24, 0), read_off=read_off)
 
