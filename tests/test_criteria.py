@@ -144,6 +144,9 @@ def test_the_figures_of_any_number_of_criteria():
         "noise": 0.25,
     }
     assert figures["value"]["value"] == 14 and "frontier" not in figures
+    cautious = scenario_of(nodes, {"cost": -1, "days": 10, "noise": -4}).to_dict()
+    cautious["trees"]["t"]["rule"] = "maximin"
+    assert figures_of(sodesk.from_dict(cautious))["criteria"] == figures["criteria"]
 
 
 @pytest.mark.parametrize(

@@ -91,9 +91,12 @@ class Policies:
         graph = replace(self.graph, reward=rewards, reward_error=0.0, draws={})
         return Problem(graph, self.probabilities, {}).policy
 
+    def totals(self, policy: Ints, rewards: Floats) -> Floats:
+        """By state, the mean total of the rewards still to come, even under a rule that ignores the probabilities."""
+        return self.graph.accumulate(self._shares(policy, self.graph.kind == Kind.DECIDE), rewards)
+
     def total(self, policy: Ints, rewards: Floats) -> float:
-        graph = self.graph
-        return float(graph.fold_back(self.probabilities[:, None], rewards[:, None], policy)[graph.root, 0])
+        return float(self.totals(policy, rewards)[self.graph.root])
 
     def rounding(self, policy: Ints, rewards: Floats) -> float:
         """A bound on the rounding in `total`: four operations for each layer, and one for each branch of a state."""

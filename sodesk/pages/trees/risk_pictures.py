@@ -106,7 +106,7 @@ def _beyond_view(profile: Profile, x: Axis, unit: Unit) -> str:
     notes = []
     for edge, is_beyond in ((x.low, ends < x.low), (x.high, ends > x.high)):
         if abs(ends[is_beyond] - edge) @ probabilities[is_beyond] > _LEAST_PULL * (x.high - x.low):
-            mean = np.average(ends[is_beyond], weights=probabilities[is_beyond])
+            mean = float(np.average(ends[is_beyond], weights=probabilities[is_beyond]))
             notes.append(f"{words.percent(probabilities[is_beyond].sum())} at about {unit.number(mean)}")
     return f"not drawn: {'; '.join(notes)}" if notes else ""
 

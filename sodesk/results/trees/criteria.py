@@ -61,12 +61,11 @@ def totals_after(tree: CompiledTree, criterion: str, policy: Ints) -> Floats:
     problem = tree.problem
     graph = problem.graph
     if isinstance(problem, AmountProblem):
-        probabilities = problem.today.probabilities
         rewards = problem.today.rewards(criterion)
+        values = graph.fold_back(problem.today.probabilities, rewards, policy)
     else:
-        probabilities = problem.probabilities[:, None]
         rewards = edge_payoffs(tree, criterion)[:, None]
-    values = graph.fold_back(probabilities, rewards, policy)
+        values = policies_of(tree).totals(policy, rewards[:, 0])[:, None]
     return np.vstack([graph.root_worths(values, rewards), values[graph.root]])
 
 

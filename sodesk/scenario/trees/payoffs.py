@@ -59,7 +59,9 @@ def payoff_of(
             raise Fault((*path, name), unknown("criterion", name, weights))
     if not payoff:
         return None
-    numbers = {name: variables.number(formula, (*path, name)) for name, formula in payoff.items()}
+    numbers: dict[str, Number] = {
+        name: variables.number(formula, (*path, name)) for name, formula in payoff.items()
+    }
     total = float(weighted_sum(terms_of(numbers, weights), float))
     if abs(total) > limits.MAGNITUDE:
         raise Fault(path, f"its weighted sum is beyond {limits.MAGNITUDE:g}")

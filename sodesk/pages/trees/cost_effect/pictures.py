@@ -132,7 +132,7 @@ def plane_scene(subject: str, shown: Shown) -> Scene:
 
     def table() -> Data:
         rows = [(name, "mean", effects[i], costs[i]) for i, name in enumerate(names)]
-        rows += [(names[i], "sampled", *point) for i, cloud in clouds.items() for point in cloud.T]
+        rows += [(names[i], "sampled", across, up) for i, cloud in clouds.items() for across, up in cloud.T]
         return ["policy", "kind", x.title, y.title], rows
 
     legend = "● on the frontier   ◆ beaten by a mix of two (extended dominance)   ✕ dominated"
