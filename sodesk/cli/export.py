@@ -1,4 +1,4 @@
-"""`sodesk export`: a report, a web page or a picture, with no display."""
+"""`sodesk export`: a report, a web page, a picture or a workbook, with no display."""
 
 import argparse
 from collections.abc import Callable
@@ -9,11 +9,12 @@ from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError, write_atomically
 from sodesk.files.scenarios import Source
 from sodesk.pages.page import Blocked
+from sodesk.publish.report.contents import PARTS, Contents
 from sodesk.scenario.faults import Fault, unknown
 from sodesk.scenario.models import Control
 from sodesk.scenario.view import ViewState
 
-_KINDS = (".html", ".pdf", ".png", ".svg", ".csv")
+_KINDS = (".html", ".pdf", ".png", ".svg", ".csv", ".xlsx")
 _LESSON = "lessons."
 
 
@@ -23,7 +24,8 @@ def add_command(command: argparse.ArgumentParser) -> None:
         "out",
         type=Path,
         metavar="OUT",
-        help="a report (.html, .pdf), a lesson or a page (.html), a picture (.png, .svg) or its numbers (.csv)",
+        help="a report (.html, .pdf), a lesson or a page (.html), a picture (.png, .svg), its numbers (.csv) "
+        "or a page's tables (.xlsx)",
     )
     add_page_options(command, "the item or the lesson; with an item, a .pdf is its picture alone")
     command.add_argument(
@@ -32,19 +34,43 @@ def add_command(command: argparse.ArgumentParser) -> None:
         help="for a page as .html: what its slider moves, such as variables.price",
     )
     command.add_argument("--range", nargs=2, type=float, metavar=("LOW", "HIGH"), help="of that slider")
+    command.add_argument(
+        "--picture", metavar="TITLE", help="which of the page's pictures; otherwise the first"
+    )
+    command.add_argument(
+        "--contents",
+        metavar="PART,...",
+        help=f"of a report: some of {', '.join(PARTS)}. With it, a .pdf of one item is a report too",
+    )
+    command.add_argument("--title", help="of a report; otherwise the scenario's")
     command.set_defaults(run=_export)
 
 
 def _picture(source: Source, options: argparse.Namespace, suffix: str) -> bytes:
     from sodesk.drawing.qt.export import FORMATS, Sheet
+    from sodesk.publish.page_export import caption_of
 
     chosen = chosen_page(source, options)
     page = chosen.compute(source.scenario)
     if not page.pictures:
         why = page.problem if isinstance(page, Blocked) else ""
         raise ScenarioError(f"{source.name}: {chosen.address} has no picture. {why}".strip())
-    title, picture = next(iter(page.pictures.items()))
-    return FORMATS[suffix](Sheet(title, picture.scene, picture.size))
+    title = options.picture or next(iter(page.pictures))
+    if title not in page.pictures:
+        raise Fault((), f"--picture: {unknown('picture', title, page.pictures)}")
+    picture = page.pictures[title]
+    return FORMATS[suffix](Sheet(title, picture.scene, picture.size), caption_of(page, chosen.name, title))
+
+
+def _workbook(source: Source, options: argparse.Namespace, suffix: str) -> bytes:
+    from sodesk.publish.page_export import worksheets_of
+    from sodesk.publish.workbook import workbook_of
+
+    chosen = chosen_page(source, options)
+    page = chosen.compute(source.scenario)
+    if isinstance(page, Blocked):
+        raise Fault((), f"{chosen.address} has no tables. {page.problem}")
+    return workbook_of(worksheets_of(page, chosen.name))
 
 
 def _chosen_view(source: Source, options: argparse.Namespace) -> ViewState:
@@ -53,11 +79,19 @@ def _chosen_view(source: Source, options: argparse.Namespace) -> ViewState:
 
 
 def _report(source: Source, options: argparse.Namespace, suffix: str) -> bytes:
-    from sodesk.publish.contents import gather
-    from sodesk.publish.report import report
+    from sodesk.publish.report.formats import report_file
+    from sodesk.publish.report.writing import Reporter
 
+    if suffix not in (".pdf", ".html"):
+        raise Fault((), "--contents and --title are for a report, whose name ends in .pdf or .html")
+    whole = Contents.whole(source.scenario, source.name)
+    parts = [part.strip() for part in options.contents.split(",")] if options.contents else list(PARTS)
+    for part in parts:
+        if part not in PARTS:
+            raise Fault((), f"--contents: {unknown('part', part, PARTS)}")
     view = _chosen_view(source, options) if options.view or options.page else source.view
-    return report(suffix, gather(source.scenario, view, options.view), source.name)
+    contents = Contents(options.title or whole.title, [options.view] if options.view else whole.items, parts)
+    return report_file(suffix, Reporter(source.scenario, view), contents)
 
 
 def _lesson(source: Source, options: argparse.Namespace, suffix: str) -> bytes:
@@ -85,6 +119,10 @@ def _web_page(source: Source, options: argparse.Namespace, suffix: str) -> bytes
 def _maker(options: argparse.Namespace, suffix: str) -> Callable[[Source, argparse.Namespace, str], bytes]:
     if options.view.startswith(_LESSON):
         return _lesson
+    if options.contents or options.title:
+        return _report
+    if suffix == ".xlsx" and not options.control:
+        return _workbook
     if options.control or (suffix == ".html" and options.page):
         return _web_page
     return _report if suffix == ".html" or (suffix == ".pdf" and not options.view) else _picture

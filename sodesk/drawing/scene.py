@@ -1,6 +1,7 @@
 """A scene is one picture as plain data: its marks and its two axes."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -16,6 +17,8 @@ _STEP_SLACK = 1e-9
 """Of a step, so that a number which is round but for rounding counts as round."""
 _NO_WIDTH = 1e-12
 """A range this narrow, relative to its ends, is one point."""
+_INSTRUCTION = re.compile(r"(?:^|(?<=\. )|(?<=\s\s))(Drag|Click) [^.]*?(\.|\s{2,}|$)")
+"""In a legend, a sentence about the pointer."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,11 @@ class Scene:
     """Its numbers, if they are not just those of its curves."""
     legend: str = ""
     """What its marks mean, in one line."""
+
+    @property
+    def printed_legend(self) -> str:
+        """Without what holds only in the window."""
+        return _INSTRUCTION.sub("", self.legend).strip()
 
     def _flat_marks(self) -> Iterator[Mark]:
         for mark in self.marks:

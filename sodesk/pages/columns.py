@@ -8,6 +8,7 @@ import numpy as np
 
 from sodesk.core.numbers import Floats
 from sodesk.numerals import Numeral
+from sodesk.units import Unit
 
 _BLANKS = ("", "–")
 
@@ -20,6 +21,11 @@ class Column(NamedTuple):
     """That all its numbers share."""
     is_percent: bool = False
     """Its numbers are shares of 1 that the page shows as percentages."""
+
+    @property
+    def titled(self) -> str:
+        """The heading, with the unit unless it has that already."""
+        return self.heading if f"({self.unit})" in self.heading else Unit(self.unit).titled(self.heading)
 
 
 def _split(heading: str, cells: Sequence[str]) -> Iterator[Column]:
@@ -42,6 +48,12 @@ def _split(heading: str, cells: Sequence[str]) -> Iterator[Column]:
     notes = ["" if isinstance(cell, Numeral) or cell in _BLANKS else cell for cell in cells]
     if any(notes):
         yield Column(f"{heading}, note", notes)
+
+
+def is_numeric(cells: Sequence[str]) -> bool:
+    """Whether at least half of those that are filled show numbers."""
+    filled = [isinstance(cell, Numeral) for cell in cells if cell not in _BLANKS]
+    return any(filled) and 2 * sum(filled) >= len(filled)
 
 
 def columns_of(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Column]:

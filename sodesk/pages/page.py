@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from html import escape
 
 from sodesk.core.numbers import Estimate, Floats
+from sodesk.drawing.caption import Caption
 from sodesk.drawing.scene import Scene
-from sodesk.pages.columns import Column, columns_of
+from sodesk.pages.columns import Column, columns_of, is_numeric
 from sodesk.scenario.faults import Path, unknown
 from sodesk.units import NO_UNIT, Unit
 
@@ -27,6 +28,11 @@ class Table:
     def columns(self) -> list[Column]:
         """With unrounded numbers. An error and each end of an interval have a column of their own."""
         return columns_of(self.headings, self.rows)
+
+    @property
+    def numeric(self) -> list[bool]:
+        """For each heading, whether its cells are numbers, which stand to the right."""
+        return [is_numeric([row[j] for row in self.rows]) for j in range(len(self.headings))]
 
     def to_dict(self) -> dict[str, Floats | list[str]]:
         """The columns by heading, as `pandas.DataFrame` takes them. A percentage is a share of 1."""
@@ -51,15 +57,27 @@ class Picture:
 
     `size` is its width and height in pixels when it is exported from outside the window.
     One that `is_spare` is left off a slide, since the page's settings have chosen another in its place.
+    `key` says what its marks mean, if the scene's own legend does not.
     """
 
     def __init__(
-        self, draw: Callable[[], Scene], size: tuple[int, int] = (854, 460), *, is_spare: bool = False
+        self,
+        draw: Callable[[], Scene],
+        size: tuple[int, int] = (854, 460),
+        *,
+        is_spare: bool = False,
+        key: str = "",
     ) -> None:
         self._draw = draw
         self._scene: Scene | None = None
         self.size = size
         self.is_spare = is_spare
+        self._key = key
+
+    @property
+    def key(self) -> str:
+        """For wherever the picture is shown outside the window."""
+        return self._key or self.scene.printed_legend
 
     @property
     def scene(self) -> Scene:
@@ -115,7 +133,7 @@ class Page:
             for title, each in self.pictures.items()
             if picture in (None, title)
         ]
-        return export.svg_of(sheets, self.verdict if picture is None else "").decode()
+        return export.svg_of(sheets, Caption(verdict=self.verdict if picture is None else "")).decode()
 
     def __repr__(self) -> str:
         """As `sodesk eval --page` prints it."""

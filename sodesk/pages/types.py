@@ -18,6 +18,7 @@ S = TypeVar("S", bound=Settings)
 P = TypeVar("P", bound=Page)
 OBSTACLES = (Fault, NoFigure, TooBigError)
 """What may stand in the way of a page, and is then shown in its place."""
+NOTHING_YET = "This page has nothing to show yet."
 
 
 def why_not(error: Exception) -> str:
@@ -34,7 +35,7 @@ def blocked_by(error: Exception, scenario: Scenario | None = None) -> Blocked:
             verdict="Mend the fault below to see this page.", problem=f"⚠ {text}", fault_path=error.path
         )
     is_too_big = isinstance(error, TooBigError)
-    verdict = "This page is too big to compute." if is_too_big else "This page has nothing to show yet."
+    verdict = "This page is too big to compute." if is_too_big else NOTHING_YET
     return Blocked(verdict=verdict, problem=Fault((), why_not(error)).sentence)
 
 

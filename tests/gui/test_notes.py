@@ -5,9 +5,8 @@ from PySide6.QtGui import QTextDocument
 
 from sodesk.drawing.qt.markdown import set_markdown
 from sodesk.files import scenarios
-from sodesk.publish.contents import gather
-from sodesk.publish.report import html_report
 from sodesk.scenario.edits import find, put
+from tests.reports import html_report
 
 KEPT = [
     ("---\nDraft of 3 May\n---\nAsk Ann.", ["Draft of 3 May", "Ask Ann."]),
@@ -66,5 +65,5 @@ def test_a_note_between_dashes_is_in_the_window_the_lesson_and_the_report(user, 
     user.document.edit("", [put(("beliefs", "two flips", "note"), text), put(("lessons", "talk"), lesson)])
     assert "Draft of 3 May" in user.panel.note.text.toPlainText()
     assert "Draft of 3 May" in user.select("talk").slide.text.toPlainText()
-    report = html_report(gather(user.document.scenario, user.document.view))
+    report = html_report(user.document.scenario, user.document.view)
     assert "Draft of 3 May" in report.partition("<h2>Inputs")[0]

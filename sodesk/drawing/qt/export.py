@@ -2,27 +2,32 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from numbers import Real
 from typing import NamedTuple
 
-from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSize, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSize, QSizeF
+from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
 
-from sodesk.drawing.fonts import font, start_qt
+from sodesk.drawing.caption import NO_CAPTION, Caption
+from sodesk.drawing.fonts import start_qt
 from sodesk.drawing.qt.axes import Axes
 from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.qt.caption import SetCaption
 from sodesk.drawing.scene import Axis, Scene
 from sodesk.drawing.theme import LIGHT
 
 _LARGEST = 4000
 """Pixels along a side."""
 _SMALLEST = 320
-_HEADING_PIXELS = 17
-_HEADING_MARGIN = 12
+_NARROWEST_CAPTION = 640
+_SHARPNESS = 2.0
+"""An image's pixels for each of the picture's."""
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _POINTS_AN_INCH = 72
-_PIXELS_AN_INCH = 96
+PIXELS_AN_INCH = 96
 
 
 class Sheet(NamedTuple):
@@ -33,6 +38,8 @@ class Sheet(NamedTuple):
     size: tuple[int, int]
     """In pixels. It grows for a scene that would have to scroll."""
     pinned: Scene | None = None
+    is_fixed: bool = False
+    """It has been made to fit its size, and does not grow."""
 
 
 def sheet_of(canvas: Canvas) -> Sheet:
@@ -40,18 +47,20 @@ def sheet_of(canvas: Canvas) -> Sheet:
     return Sheet(canvas.accessibleName(), canvas.scene, (canvas.width(), canvas.height()), canvas.pinned)
 
 
-def _side(axis: Axis, wanted: int, margins: float, largest: int) -> int:
+def _side(axis: Axis, wanted: int, margins: float) -> int:
     needed = round((axis.high - axis.low) * axis.least_pixels * 1.2 + margins)
-    return min(max(wanted, _SMALLEST, needed), largest)
+    return min(max(wanted, _SMALLEST, needed), _LARGEST)
 
 
-def size_of(sheet: Sheet, largest: int = _LARGEST) -> QSize:
-    """Large enough for the whole scene. Past `largest`, a tree shrinks and rows are cut."""
+def size_of(sheet: Sheet) -> QSize:
+    """Large enough for the whole scene. Past the largest size, a tree shrinks and rows are cut."""
+    if sheet.is_fixed:
+        return QSize(*sheet.size)
     scene = sheet.scene
     left, top, right, bottom = scene.margins
     return QSize(
-        _side(scene.x, sheet.size[0], left + right + 70, largest),
-        _side(scene.y, sheet.size[1], top + bottom + 48, largest),
+        _side(scene.x, sheet.size[0], left + right + 70),
+        _side(scene.y, sheet.size[1], top + bottom + 48),
     )
 
 
@@ -80,73 +89,87 @@ def written(write: Callable[[QBuffer], object]) -> bytes:
     return bytes(buffer.data().data())
 
 
-def image_of(sheet: Sheet, sharpness: float = 2.0, largest: int = _LARGEST) -> QImage:
-    start_qt()
-    size = size_of(sheet, largest)
-    image = QImage(size * sharpness, QImage.Format.Format_RGB32)
-    image.fill(0xFFFFFF)
+class _Framed:
+    """Pictures one below another, within a caption."""
+
+    def __init__(self, sheets: Sequence[Sheet], caption: Caption) -> None:
+        start_qt()
+        self._sheets = [(sheet, size_of(sheet)) for sheet in sheets]
+        width = max((size.width() for _, size in self._sheets), default=0)
+        if any(caption):
+            width = max(width, _NARROWEST_CAPTION)
+        self._caption = SetCaption(caption, width)
+        pictures = sum(size.height() for _, size in self._sheets)
+        self.size = QSize(width, self._caption.above.height + pictures + self._caption.below.height)
+
+    def paint(self, painter: QPainter) -> None:
+        painter.fillRect(QRect(QPoint(), self.size), QColor(LIGHT.paper))
+        self._caption.above.paint(painter, 0)
+        self._caption.below.paint(painter, self.size.height() - self._caption.below.height)
+        painter.translate(0, self._caption.above.height)
+        for sheet, size in self._sheets:
+            paint_sheet(painter, sheet, QSize(self.size.width(), size.height()))
+            painter.translate(0, size.height())
+
+
+def image_of(sheet: Sheet, caption: Caption = NO_CAPTION) -> QImage:
+    framed = _Framed([sheet], caption)
+    image = QImage(framed.size * _SHARPNESS, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
-        painter.scale(sharpness, sharpness)  # so that it shares no snapshot with the window's thread
-        paint_sheet(painter, sheet, size)
-    image.setDevicePixelRatio(sharpness)
+        painter.scale(_SHARPNESS, _SHARPNESS)  # so that it shares no snapshot with the window's thread
+        framed.paint(painter)
+    image.setDevicePixelRatio(_SHARPNESS)
     return image
 
 
-def png_of(image: QImage) -> bytes:
+def _png(sheet: Sheet, caption: Caption) -> bytes:
+    image = image_of(sheet, caption)
     return written(lambda buffer: image.save(buffer, "PNG", 80))  # type: ignore[call-overload]
 
 
-def svg_of(sheets: Sequence[Sheet], heading: str = "") -> bytes:
-    """The pictures one below another, under a heading."""
+def svg_of(sheets: Sequence[Sheet], caption: Caption = NO_CAPTION) -> bytes:
+    """The pictures one below another."""
     from PySide6.QtSvg import QSvgGenerator
 
-    start_qt()
+    framed = _Framed(sheets, caption)
 
     def write(buffer: QBuffer) -> None:
-        sizes = [size_of(sheet) for sheet in sheets]
-        width = max((each.width() for each in sizes), default=2 * _SMALLEST)
-        room = QRect(_HEADING_MARGIN, _HEADING_MARGIN, width - 2 * _HEADING_MARGIN, _LARGEST)
-        box = QFontMetrics(font(_HEADING_PIXELS)).boundingRect(room, Qt.TextFlag.TextWordWrap, heading)
-        top = box.height() + 2 * _HEADING_MARGIN if heading else 0
-        size = QSize(width, top + sum(each.height() for each in sizes))
         generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
         generator.setOutputDevice(buffer)
-        generator.setResolution(_PIXELS_AN_INCH)
-        generator.setSize(size)
-        generator.setViewBox(QRect(0, 0, size.width(), size.height()))
-        generator.setTitle(heading or sheets[0].title)
+        generator.setResolution(PIXELS_AN_INCH)
+        generator.setSize(framed.size)
+        generator.setViewBox(QRect(QPoint(), framed.size))
+        generator.setTitle(caption.verdict or sheets[0].title)
         with QPainter(generator) as painter:
-            if heading:
-                painter.fillRect(generator.viewBox(), QColor(LIGHT.paper))
-                painter.setFont(font(_HEADING_PIXELS))
-                painter.setPen(QColor(LIGHT.ink))
-                painter.drawText(room, Qt.TextFlag.TextWordWrap, heading)
-            painter.translate(0, top)
-            for sheet, each in zip(sheets, sizes, strict=True):
-                paint_sheet(painter, sheet, each)
-                painter.translate(0, each.height())
+            framed.paint(painter)
+
+    return _NOT_IN_XML.sub("", written(write).decode()).encode()
+
+
+def _pdf(sheet: Sheet, caption: Caption) -> bytes:
+    framed = _Framed([sheet], caption)
+    points = QSizeF(framed.size) * _POINTS_AN_INCH / PIXELS_AN_INCH
+
+    def write(buffer: QBuffer) -> None:
+        writer = QPdfWriter(buffer)
+        writer.setResolution(PIXELS_AN_INCH)
+        writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+        writer.setPageMargins(QMarginsF())
+        with QPainter(writer) as painter:
+            framed.paint(painter)
 
     return written(write)
 
 
-def _write_pdf(sheet: Sheet, buffer: QBuffer) -> None:
-    start_qt()
-    size = size_of(sheet)
-    points = QSizeF(size) * _POINTS_AN_INCH / _PIXELS_AN_INCH
-    writer = QPdfWriter(buffer)
-    writer.setResolution(_PIXELS_AN_INCH)
-    writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
-    writer.setPageMargins(QMarginsF())
-    with QPainter(writer) as painter:
-        paint_sheet(painter, sheet, size)
+def inert(text: str) -> str:
+    """A spreadsheet would run a text that begins like a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def _cell(value: object) -> str:
-    """A spreadsheet would run a text that begins like a formula."""
     if isinstance(value, Real):
         return f"{float(value):.12g}" if value == value else ""
-    text = "" if value is None else str(value)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return "" if value is None else inert(str(value))
 
 
 def _csv(sheet: Sheet) -> bytes:
@@ -156,9 +179,9 @@ def _csv(sheet: Sheet) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-FORMATS: dict[str, Callable[[Sheet], bytes]] = {
-    ".png": lambda sheet: png_of(image_of(sheet)),
-    ".svg": lambda sheet: svg_of([sheet]),
-    ".pdf": lambda sheet: written(lambda buffer: _write_pdf(sheet, buffer)),
-    ".csv": _csv,
+FORMATS: dict[str, Callable[[Sheet, Caption], bytes]] = {
+    ".png": _png,
+    ".svg": lambda sheet, caption: svg_of([sheet], caption),
+    ".pdf": _pdf,
+    ".csv": lambda sheet, _: _csv(sheet),
 }

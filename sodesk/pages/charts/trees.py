@@ -22,6 +22,7 @@ _MOST_SPARKS = 4
 """Outcomes whose curves fit above one node."""
 _SPARK_EDGES = np.linspace(-1e-9, 1, 25)
 """They begin below 0, so that the first bin holds a point mass there."""
+_KEY = "Square boxes are decisions, and round ones are chance. ✓ and a heavy line mark the best choice."
 
 
 class DrawnTreeSettings(Settings):
@@ -90,15 +91,19 @@ class DrawnTree:
         unknown: Collection[DrawnNode] = (),
         tints: Mapping[DrawnNode, Colour] | None = None,
         size: tuple[int, int] = (854, 460),
+        key: str = "Probabilities are grey; payoffs are shaded.",
     ) -> Picture:
-        """Scenes of one `subject` keep their scroll position. The other arguments are as in `TreeDrawing`."""
+        """Scenes of one `subject` keep their scroll position. `key` says how to read its figures.
+
+        The other arguments are as in `TreeDrawing`.
+        """
 
         def draw() -> Scene:
             arrangement = _arranged(self.root, self._settings.names, self._amounts)
             drawing = TreeDrawing(arrangement, highlighted, sparks, unknown, tints or {}, self._source)
             return branches_scene(subject, drawing, self._settings.zoom or None)
 
-        return Picture(draw, size)
+        return Picture(draw, size, key=f"{_KEY} {key}")
 
 
 def tree_thumbnail(subject: str, source: TreeSource, amounts: Amounts = PLAIN) -> Scene:

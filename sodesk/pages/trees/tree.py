@@ -98,8 +98,8 @@ def _fault_text(scenario: Scenario, fault: Fault) -> str:
     return f"Something needs fixing in {where}.\n{fault.sentence}" if where else str(fault)
 
 
-def _key(outline: Outline, is_flipped: bool) -> str:
-    """How to read the tree."""
+def _reading(outline: Outline) -> str:
+    """How to read the tree's figures."""
     tree = outline.tree
     sentences = ["Probabilities are grey; payoffs are shaded."]
     if tree:
@@ -108,9 +108,14 @@ def _key(outline: Outline, is_flipped: bool) -> str:
         sentences.append("Figures are means, given what the path tells of the amounts.")
     if tree and tree.layout.utility:
         sentences.append(f"Where there is none, “{UTILITY_MARK.strip()}” marks its expected utility.")
-    if tree and tree.layout.hides:
-        return " ".join([*sentences, _HOW_TO_FLIP_BACK if is_flipped else _HOW_TO_FLIP])
-    return " ".join([*sentences, _HOW_TO_EDIT])
+    return " ".join(sentences)
+
+
+def _key(outline: Outline, is_flipped: bool) -> str:
+    """How to read and edit the tree."""
+    if outline.tree and outline.tree.layout.hides:
+        return f"{_reading(outline)} {_HOW_TO_FLIP_BACK if is_flipped else _HOW_TO_FLIP}"
+    return f"{_reading(outline)} {_HOW_TO_EDIT}"
 
 
 def _sound_beliefs(scenario: Scenario, name: str) -> dict[str, Belief]:
@@ -189,7 +194,9 @@ def _drawn_page(
         verdict="",
         remarks={"warning": node.warning or next(iter(outline.hints.values()), "")},
         tables={ROUTES: _routes_table(routes, outline.amounts)} if routes else {},
-        pictures={THE_TREE: drawn.picture(subject, node, sparks=sparks, size=(854, 440))},
+        pictures={
+            THE_TREE: drawn.picture(subject, node, sparks=sparks, size=(854, 440), key=_reading(outline))
+        },
         place=place,
         can_flip=can_flip,
         key=_key(outline, is_flipped),
@@ -249,7 +256,9 @@ def make(scenario: Scenario, name: str, settings: TreeSettings) -> TreePage:
         return page
     if studied is None and analysis.tree.decides and _is_seldom_best(analysis):
         page = replace(page, caption=f"{page.caption} {_WHY_SELDOM_BEST}")
-    options = Picture(partial(options_scene, name, analysis, outline, studied), (OPTIONS_WIDTH, 360))
+    options = Picture(
+        partial(options_scene, name, analysis, outline, studied), (OPTIONS_WIDTH, 360), key=page.caption
+    )
     return replace(page, pictures={**page.pictures, OPTIONS: options})
 
 

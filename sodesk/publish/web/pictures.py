@@ -33,9 +33,6 @@ _INHERITED = {
 """What goes without saying, since it is SVG's default or the style sheet's."""
 _COORDINATES = ("d", "points", "x", "y", "cx", "cy", "width", "height", "r", "rx", "ry")
 _FINER_THAN_A_TENTH = re.compile(r"(?<=\.\d)\d+")
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_INSTRUCTION = re.compile(r"\b(Drag|Click) [^.]*?(\.|\s{2,}|$)")
-"""In a legend, for the window."""
 
 
 def _local(name: str) -> str:
@@ -85,9 +82,9 @@ class Pictures:
         self.has_spares = has_spares
         self._numbers = count()
 
-    def _svg(self, sheet: Sheet, kind: str) -> str:
-        text = _NOT_IN_XML.sub("", svg_of([sheet]).decode())
-        drawn = ElementTree.fromstring(text)
+    def svg(self, sheet: Sheet, kind: str) -> str:
+        """`kind` is its class, for the style sheet."""
+        drawn = ElementTree.fromstring(svg_of([sheet]))
         prefix = f"p{next(self._numbers)}"
         size = size_of(sheet)
         style = f"max-width:{size.width() / _LEAST_SCALE:.0f}px"
@@ -116,11 +113,11 @@ class Pictures:
         """With its key, and with its title if it is one of several."""
         narrow = sheet._replace(size=(_PHONE_WIDTH, min(sheet.size[1], _PHONE_HEIGHT)))
         if size_of(narrow).width() < size_of(sheet).width():
-            drawings = self._svg(sheet, "wide") + self._svg(narrow, "narrow")
+            drawings = self.svg(sheet, "wide") + self.svg(narrow, "narrow")
         else:
-            drawings = self._svg(sheet, "any")
+            drawings = self.svg(sheet, "any")
         title = "" if is_alone else f"<figcaption>{escape(sheet.title)}</figcaption>"
-        entries = re.split(r"\s{2,}", _INSTRUCTION.sub("", sheet.scene.legend).strip())
+        entries = re.split(r"\s{2,}", sheet.scene.printed_legend)
         key = "".join(f"<span>{escape(entry)}</span>" for entry in entries)
         focus = ' tabindex="0"' if _scrolls(narrow) else ""
         return (

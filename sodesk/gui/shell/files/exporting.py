@@ -1,24 +1,27 @@
-"""Copy or export a picture, and export a report or a web page. All of it is made on a worker."""
+"""Copy or export a picture or tables, and export a report or a web page. All of it is made on a worker."""
 
-import re
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtCore import QLocale, QMimeData, QObject
+from PySide6.QtWidgets import QApplication
 
 from sodesk.core import progress
+from sodesk.drawing.caption import NO_CAPTION, Caption
 from sodesk.drawing.qt.canvas import Canvas
-from sodesk.drawing.qt.export import FORMATS, image_of, sheet_of
+from sodesk.drawing.qt.export import FORMATS, Sheet, image_of, sheet_of
 from sodesk.files.disk import ScenarioError, readable, write_atomically
 from sodesk.gui.lessons.web import WebPageDialog
+from sodesk.gui.shell.files.choosing import ask_to_save
+from sodesk.gui.shell.files.filing import folder_of
 from sodesk.gui.workspace.item_view import ItemView
-from sodesk.gui.workspace.waiting import in_background
+from sodesk.gui.workspace.waiting import in_background, wait_until_idle
 from sodesk.pages.lessons.controls import Knob, knobs_of
 from sodesk.pages.lessons.subject import Subject
+from sodesk.pages.page import Blocked, Page
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Control
 
@@ -26,7 +29,8 @@ T = TypeVar("T")
 
 _PICTURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF", ".csv": "Its numbers, as CSV"}
 _WEB_PAGES = {".html": "Web page"}
-_REPORTS = {**_WEB_PAGES, ".pdf": "PDF"}
+_REPORTS = {".pdf": "PDF", **_WEB_PAGES}
+_WORKBOOKS = {".xlsx": "Excel workbook"}
 
 
 def main_picture(item_view: ItemView) -> Canvas | None:
@@ -45,19 +49,7 @@ class Exporting(QObject):
         self._document = item_view.document
 
     def _ask(self, title: str, stem: str, kinds: dict[str, str]) -> Path | None:
-        source = self._document.source
-        filters = [f"{name} (*{suffix})" for suffix, name in kinds.items()]
-        dialog = QFileDialog(
-            self._item_view, title, str(source.path.parent) if source.path else "", ";;".join(filters)
-        )
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(next(iter(kinds)))
-        dialog.filterSelected.connect(
-            lambda chosen: dialog.setDefaultSuffix(list(kinds)[filters.index(chosen)])
-        )
-        dialog.selectFile(re.sub(r"[^\w -]", "", stem))
-        chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-        dialog.deleteLater()
+        chosen = ask_to_save(self._item_view, title, folder_of(self._document.source), stem, kinds)
         if chosen and chosen.suffix.lower() not in kinds:
             self._document.refused.emit(f"The name must end in {' or '.join(kinds)}.")
             return None
@@ -82,27 +74,88 @@ class Exporting(QObject):
 
         self._in_background(f"Exporting {readable(path.name)}…", write, lambda _: None)
 
+    def _caption(self, canvas: Canvas) -> Caption:
+        from sodesk.publish.page_export import caption_of
+
+        page = self._item_view.workspace.shown
+        if page is None:
+            return NO_CAPTION
+        titles = (title for title, picture in page.pictures.items() if picture.scene is canvas.scene)
+        return caption_of(page, self._document.name, next(titles, canvas.accessibleName()))
+
+    def _settled_picture(self) -> tuple[Sheet, Caption] | None:
+        """Once the page has caught up with the last edit, so that its picture and its verdict are final."""
+        self._wait_for_page()
+        canvas = main_picture(self._item_view)
+        return (sheet_of(canvas), self._caption(canvas)) if canvas else None
+
+    def _wait_for_page(self) -> None:
+        wait_until_idle(self._item_view.worker, self._item_view, "Finishing the page…", may_cancel=False)
+
     def copy_picture(self) -> None:
-        if canvas := main_picture(self._item_view):
-            paint = partial(image_of, sheet_of(canvas))
+        if picture := self._settled_picture():
+            paint = partial(image_of, *picture)
             self._in_background("Copying the picture…", paint, QApplication.clipboard().setImage)
 
     def picture(self) -> None:
-        canvas = main_picture(self._item_view)
-        if canvas is None:
-            return
-        if path := self._ask("Export the picture", self._document.name, _PICTURES):
-            self._write(path, partial(FORMATS[path.suffix.lower()], sheet_of(canvas)))
+        picture = self._settled_picture()
+        if picture and (path := self._ask("Export the picture", self._document.name, _PICTURES)):
+            self._write(path, partial(FORMATS[path.suffix.lower()], *picture))
+
+    def _page(self) -> Callable[[], Page]:
+        """What makes the page on show, as of the last edit. It raises a Fault if that is blocked."""
+        subject = Subject(self._document.committed, self._document.view)
+
+        def make() -> Page:
+            page = subject.page()
+            if isinstance(page, Blocked):
+                raise Fault((), page.problem)
+            return page
+
+        return make
+
+    def copy_tables(self) -> None:
+        from sodesk.publish.clipboard import Clipping, clipping_of
+        from sodesk.publish.page_export import tables_to_copy
+
+        def put(clipping: Clipping) -> None:
+            data = QMimeData()
+            data.setText(clipping.text)
+            data.setHtml(clipping.html)
+            QApplication.clipboard().setMimeData(data)
+
+        page = self._page()
+        point = QLocale().decimalPoint()
+        self._in_background("Copying the tables…", lambda: clipping_of(tables_to_copy(page()), point), put)
+
+    def workbook(self) -> None:
+        from sodesk.publish.page_export import worksheets_of
+        from sodesk.publish.workbook import workbook_of
+
+        name = self._document.name
+        page = self._page()
+        if path := self._ask("Export the tables", name, _WORKBOOKS):
+            self._write(path, lambda: workbook_of(worksheets_of(page(), name)))
 
     def report(self) -> None:
-        from sodesk.publish.contents import gather  # loaded late, so that the first window opens sooner
-        from sodesk.publish.report import report
+        from sodesk.gui.shell.files.report_dialog import (
+            ReportDialog,  # late, so that the first window opens sooner
+        )
+        from sodesk.publish.report.contents import Contents
+        from sodesk.publish.report.formats import report_file
+        from sodesk.publish.report.writing import Reporter
 
-        name = self._document.source.name
-        contents = partial(gather, self._document.committed, self._document.view)
-        if path := self._ask("Export a report", Path(name).stem or "report", _REPORTS):
-            suffix = path.suffix.lower()
-            self._write(path, lambda: report(suffix, contents(), name))
+        document = self._document
+        reporter = Reporter(document.committed, document.view)
+        name = document.source.name
+
+        def export(contents: Contents) -> bool:
+            path = self._ask("Export a report", Path(name).stem or "report", _REPORTS)
+            if path:
+                self._write(path, partial(report_file, path.suffix.lower(), reporter, contents))
+            return path is not None
+
+        ReportDialog(self._item_view, reporter, Contents.whole(reporter.scenario, name), export).open()
 
     def web_page(self) -> None:
         """Of the selected lesson, or else of the page on show, which may first be given a slider."""

@@ -6,12 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError
 from sodesk.files.scenarios import Source
 from sodesk.gui.shell.appearance import settings
+from sodesk.gui.shell.files.choosing import ask_to_open, ask_to_save
 from sodesk.gui.shell.sections import load_code_for
 from sodesk.gui.widgets.dialog import DATA_FILES
 from sodesk.gui.widgets.focus import finish_typing
@@ -27,6 +28,13 @@ _MOST_RECENT = 10
 
 def recent() -> list[str]:
     return [line for line in str(settings().value("recent", "")).split("\n") if line]
+
+
+def folder_of(source: Source) -> Path:
+    """Where a dialog for files begins."""
+    if source.path:
+        return source.path.parent
+    return Path(recent()[0]).absolute().parent if recent() else Path.cwd()
 
 
 def _is_data(path: Path) -> bool:
@@ -138,29 +146,10 @@ class Filing(QObject):
 
         self.reader.request(partial(_read, where, example), take)
 
-    def _choose(self, title: str, mode: QFileDialog.AcceptMode) -> str | None:
-        source = self._document.source
-        if source.path:
-            folder = source.path.parent
-        else:
-            folder = Path(recent()[0]).absolute().parent if recent() else Path.cwd()
-        dialog = QFileDialog(self._window, title, str(folder), "Scenarios (*.toml)")
-        dialog.setAcceptMode(mode)
-        if mode == QFileDialog.AcceptMode.AcceptSave:
-            dialog.setDefaultSuffix("toml")
-            dialog.selectFile(f"{Path(source.path or source.name).stem or 'scenario'}.toml")
-        else:
-            dialog.setNameFilter(
-                f"Scenarios, SilverDecisions and data (*.toml *.json {DATA_FILES});;All files (*)"
-            )
-            dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        chosen = dialog.selectedFiles()[0] if dialog.exec() else None
-        dialog.deleteLater()
-        return chosen
-
     def browse(self) -> None:
-        if chosen := self._choose("Open", QFileDialog.AcceptMode.AcceptOpen):
-            self.open(chosen)
+        filters = f"Scenarios, SilverDecisions and data (*.toml *.json {DATA_FILES});;All files (*)"
+        if chosen := ask_to_open(self._window, folder_of(self._document.source), filters):
+            self.open(str(chosen))
 
     def save(self) -> None:
         if self.writer.busy:
@@ -171,8 +160,10 @@ class Filing(QObject):
             self.save_as()
 
     def save_as(self) -> None:
-        if chosen := self._choose("Save as", QFileDialog.AcceptMode.AcceptSave):
-            self.save_to(Path(chosen))
+        source = self._document.source
+        stem = Path(source.path or source.name).stem or "scenario"
+        if chosen := ask_to_save(self._window, "Save as", folder_of(source), stem, {".toml": "Scenarios"}):
+            self.save_to(chosen)
 
     def save_to(self, path: Path) -> None:
         self._finish_saving()

@@ -1,0 +1,1 @@
+"""A publication on numbered A4 pages, with vector pictures."""

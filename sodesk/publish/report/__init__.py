@@ -1,0 +1,1 @@
+"""A report that leads with the decision."""

@@ -1,0 +1,254 @@
+"""A report's blocks, taken from pages."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from sodesk import words
+from sodesk.core import progress
+from sodesk.drawing.prose import Prose
+from sodesk.pages.cards import card_addresses
+from sodesk.pages.catalogue import SECTIONS, find_item
+from sodesk.pages.inputs.tables import input_tables
+from sodesk.pages.page import Blocked, Page, Table
+from sodesk.pages.settings import Settings
+from sodesk.pages.types import NOTHING_YET, OBSTACLES, AnyPageType, blocked_by
+from sodesk.publish.blocks import Block, Figure, Heading, Paragraph, Publication, Recommendation, TitledTable
+from sodesk.publish.report.contents import DECISIONS, PARTS, Contents, Excerpt, saved_settings
+from sodesk.scenario.edits import users
+from sodesk.scenario.models import Scenario
+from sodesk.scenario.view import ViewState
+
+_MOST_PICTURED = 8
+"""Items of one section. The rest get their verdicts alone."""
+_MOST_ROWS = 60
+_MOST_INPUT_ROWS = 2500
+_TALLEST_PICTURE = 340
+_NARROW_PICTURE = 430
+"""One that the window shows this narrow is a side picture, and is printed lower."""
+_TALLEST_SIDE_PICTURE = 260
+
+
+def _table_blocks(title: str, table: Table, most: int) -> Iterator[Block]:
+    if table.rows:
+        yield TitledTable(title, replace(table, rows=table.rows[:most]))
+    if len(table.rows) > most:
+        yield Paragraph(f"These are the first {most:,} of {len(table.rows):,} rows.", "aside")
+
+
+def _under(heading: Heading, blocks: Sequence[Block]) -> list[Block]:
+    """A heading with nothing under it is left out."""
+    return [heading, *blocks] if blocks else []
+
+
+def _is_idle_utility(scenario: Scenario, address: str) -> bool:
+    """One that nothing uses has no bearing on a decision, and no range of totals to be drawn over."""
+    section, _, name = address.partition(".")
+    return section == "utilities" and not users(scenario, section, name)
+
+
+class Reporter:
+    """It keeps the pages that it has made, so that another choice of contents computes none again."""
+
+    def __init__(self, scenario: Scenario, view: ViewState) -> None:
+        self.scenario = scenario
+        self.view = view
+        self._pages: dict[tuple[str, str, str], Page] = {}
+
+    def page(self, address: str, page_type: AnyPageType, settings: Settings) -> Page:
+        key = (address, page_type.id, repr(settings))
+        if key not in self._pages:
+            self._pages[key] = page_type.compute(self.scenario, address.partition(".")[2], settings)
+        return self._pages[key]
+
+    def report(self, contents: Contents) -> Publication:
+        day = f"{contents.day.day} {contents.day:%B %Y}"
+        return Publication(contents.title, day, _Draft(self, contents).blocks())
+
+
+class _Item:
+    """One item's share of a report. `used` gathers the pages that it draws on, each with its section's heading."""
+
+    def __init__(self, reporter: Reporter, address: str, used: dict[AnyPageType, str]) -> None:
+        self._reporter = reporter
+        self._scenario = reporter.scenario
+        self._address = address
+        self._used = used
+        self.section = address.partition(".")[0]
+        self._kind, self.name = find_item(self._scenario, address)
+        self._model = self._scenario.section(self.section)[self.name]
+        self._saved = saved_settings(reporter.view, address)
+        self.is_decision = self.section in DECISIONS
+        self.title = f"{SECTIONS[self.section].noun.capitalize()} {words.named(self.name)}"
+        self.note = [Prose(self._model.note, is_markdown=True)] if self._model.note.strip() else []
+        first = Excerpt(self._kind.pages[0].id)
+        self.excerpts = DECISIONS[self.section]() if self.is_decision else {"evidence": [first]}
+
+    def _settings(self, excerpt: Excerpt) -> Settings:
+        settings: Settings = self._kind.named(excerpt.page).settings.saved(
+            {**self._saved, **excerpt.settings}
+        )
+        return settings
+
+    def _use(self, page_type: AnyPageType) -> None:
+        self._used.setdefault(page_type, SECTIONS[self.section].heading)
+
+    def verdict(self) -> str:
+        first = self._kind.pages[0]
+        self._use(first)
+        if self._kind.headline is None:
+            page = self._reporter.page(self._address, first, self._settings(Excerpt(first.id)))
+            return page.problem if isinstance(page, Blocked) else page.verdict
+        try:
+            return self._kind.headline(self._scenario, self.name)
+        except OBSTACLES as error:
+            return blocked_by(error, self._scenario).problem
+
+    def notices(self) -> list[Block]:
+        try:
+            notices = self._kind.notices(self._scenario, self.name) if self._kind.notices else []
+        except OBSTACLES:  # its verdict says so
+            return []
+        return [Paragraph(f"⚠ In {words.named(self.name)}, {notice}.") for notice in notices]
+
+    def left_open(self) -> list[Block]:
+        """The page that it was left on, unless some part is made of that."""
+        left = Excerpt(self._kind.left_on(self._saved).id)
+        taken = (each for part in self.excerpts.values() for each in part if each.applies(self._model))
+        if any(each.page == left.page and self._settings(each) == self._settings(left) for each in taken):
+            return []
+        return self.blocks([left])
+
+    def blocks(self, excerpts: Sequence[Excerpt], told: str = "") -> list[Block]:
+        """A verdict that has been `told` already is not repeated."""
+        blocks: list[Block] = []
+        for excerpt in progress.in_turn(excerpts):
+            page_type = self._kind.named(excerpt.page)
+            is_offered = page_type.applies is None or page_type.applies(self._scenario, self.name)
+            if not (is_offered and excerpt.applies(self._model)):
+                continue
+            page = self._reporter.page(self._address, page_type, self._settings(excerpt))
+            if not isinstance(page, Blocked):
+                self._use(page_type)
+                blocks += self._page_blocks(page, excerpt, told)
+            elif page.verdict != NOTHING_YET and page.problem != told:
+                blocks.append(Paragraph(page.problem))
+        return blocks
+
+    def _page_blocks(self, page: Page, excerpt: Excerpt, told: str) -> Iterator[Block]:
+        if page.verdict != told:
+            for number, line in enumerate(page.verdict.splitlines()[excerpt.lines]):
+                yield Paragraph(line, "body" if number else "answer")
+        if excerpt.has_remarks:
+            yield from map(Paragraph, filter(None, page.remarks.values()))
+        for title, picture in page.pictures.items():
+            if excerpt.pictures(title) and not picture.is_spare:
+                width, height = picture.size
+                tallest = _TALLEST_PICTURE if width > _NARROW_PICTURE else _TALLEST_SIDE_PICTURE
+                try:
+                    yield Figure(title, picture.scene, min(height, tallest), picture.key)
+                except OBSTACLES as error:
+                    yield Paragraph(f"{title}: {blocked_by(error, self._scenario).problem}", "aside")
+        for title, table in page.tables.items():
+            if excerpt.tables(title):
+                yield from _table_blocks(title, table, _MOST_ROWS)
+
+
+class _Draft:
+    def __init__(self, reporter: Reporter, contents: Contents) -> None:
+        self._scenario = scenario = reporter.scenario
+        self._contents = contents
+        self._used: dict[AnyPageType, str] = {}
+        wanted = set(contents.items)
+        listed = [each for each in card_addresses(scenario) if each in wanted] or list(contents.items)
+        if any(each.partition(".")[0] in DECISIONS for each in listed):
+            listed = [each for each in listed if not _is_idle_utility(scenario, each)]
+        listed.sort(key=lambda address: address != reporter.view.selected)
+        self._items = [_Item(reporter, address, self._used) for address in listed]
+        self._decisions = [item for item in self._items if item.is_decision]
+        self._told: dict[_Item, str] = {}
+
+    def _has(self, part: str) -> bool:
+        return part in self._contents.parts
+
+    def _recommendation(self) -> Iterator[Block]:
+        for item in progress.in_turn(self._decisions):
+            self._told[item] = item.verdict()
+            yield Recommendation(item.title if len(self._decisions) > 1 else "", self._told[item])
+            yield from item.notices()
+
+    def _background(self) -> list[Block]:
+        notes: list[Block] = (
+            [Prose(self._scenario.notes, is_markdown=True)] if self._scenario.notes.strip() else []
+        )
+        return [*notes, *self._decisions[0].note] if len(self._decisions) == 1 else notes
+
+    def _decision(self, item: _Item) -> list[Block]:
+        """One of several has a chapter, with the parts as its sections."""
+        is_alone = len(self._decisions) == 1
+        told = self._told.get(item, "") if is_alone else ""
+        blocks: list[Block] = []
+        for part in progress.in_turn(list(filter(self._has, item.excerpts))):
+            blocks += _under(
+                Heading(PARTS[part], 1 if is_alone else 2), item.blocks(item.excerpts[part], told)
+            )
+        if is_alone:
+            return blocks
+        return _under(Heading(item.title), [*item.note, *blocks] if self._has("notes") else blocks)
+
+    def _evidence(self, item: _Item) -> list[Block]:
+        note = item.note if self._has("notes") else []
+        return [Heading(item.title, 2), *item.blocks(item.excerpts["evidence"]), *note]
+
+    def _methods(self) -> Iterator[Block]:
+        """Each once, though several pages share it."""
+        titles: dict[str, str] = {}
+        for page_type, heading in self._used.items():
+            titles.setdefault(page_type.method, f"{heading}: {page_type.title}")
+        for method, title in titles.items():
+            if method:
+                yield Heading(title, 3)
+                yield Paragraph(method)
+
+    def _inputs(self) -> Iterator[Block]:
+        for title, table in input_tables(self._scenario, self._contents.items):
+            yield from _table_blocks(title, table, _MOST_INPUT_ROWS)
+
+    def _pictured(self) -> list[_Item]:
+        met: Counter[str] = Counter()
+        pictured = []
+        for item in self._items:
+            met[item.section] += 1
+            if met[item.section] <= _MOST_PICTURED:
+                pictured.append(item)
+        return pictured
+
+    def blocks(self) -> list[Block]:
+        pictured = self._pictured()
+        found: dict[str, list[Block]] = {part: [] for part in PARTS}
+        decisions: list[Block] = []
+        if self._has("recommendation"):
+            found["recommendation"] += self._recommendation()
+        for item in progress.in_turn(pictured):
+            if item.is_decision:
+                decisions += self._decision(item)
+            elif self._has("evidence"):
+                found["evidence"] += self._evidence(item)
+            if self._has("open"):
+                found["open"] += _under(Heading(item.title, 2), item.left_open())
+        rest = [item for item in self._items if item not in pictured and not item.is_decision]
+        if self._has("evidence"):
+            rows = [(item.title, item.verdict()) for item in progress.in_turn(rest[:_MOST_ROWS])]
+            found["evidence"] += _table_blocks("The others", Table(("Item", "Verdict"), rows), _MOST_ROWS)
+            if len(rest) > _MOST_ROWS:
+                found["evidence"].append(Paragraph(f"There are {len(rest) - _MOST_ROWS:,} more.", "aside"))
+        for part, write in (
+            ("notes", self._background),
+            ("inputs", self._inputs),
+            ("methods", self._methods),
+        ):
+            if self._has(part):
+                found[part] += write()
+        chapters = {part: _under(Heading(PARTS[part]), blocks) for part, blocks in found.items()}
+        chapters["policy"] = decisions
+        return [block for chapter in chapters.values() for block in chapter]
