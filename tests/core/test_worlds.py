@@ -314,9 +314,27 @@ def test_faults_give_the_place_the_share_and_what_to_type(tree, amount, words):
 
 def test_rarely_impossible_probabilities_are_clipped_with_a_notice():
     analysis = analysed(luck_with("x"), amounts={"x": normal(0.4, 0.1)})
-    (notice,) = analysis.tree.uncertainty.notices
+    (notice,) = analysis.tree.repairs
     assert "luck" in notice and "1 case in 32,000" in notice and "clipped" in notice
     assert covers(analysis.value_estimate, 0.4 + loss(0.4, 0.1) - loss(0.6, 0.1))
+
+
+@pytest.mark.parametrize("threshold", [5.5, 6.1, 7, 9])
+def test_a_payoff_that_only_a_far_tail_reaches_is_no_fault(threshold):
+    analysis = analysed(
+        choice(f"-max(x - {threshold}, 0)", f"1 - if(x > {threshold}, 1e10, 0)"), amounts={"x": normal(0, 1)}
+    )
+    assert covers(analysis.option_estimates[1], 1 - 1e10 * stats.norm.sf(threshold), slack=1e-8)
+
+
+def test_a_utility_that_fails_in_the_rarest_worlds_gets_a_notice():
+    analysis = analysed(
+        choice("x", 6, utility="log"), amounts={"x": normal(7, 1)}, utilities={"log": {"curve": "log(x)"}}
+    )
+    assert analysis.best == ["option 0"]
+    assert analysis.tree.repairs == [
+        'the utility "log" is not finite in under 1 case in a billion, and counts as 0 there'
+    ]
 
 
 def test_the_json_leaves_out_what_has_no_meaning():

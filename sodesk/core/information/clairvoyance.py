@@ -7,8 +7,8 @@ would then be wrong and by 0 otherwise, which gives the probability of that.
 import numpy as np
 
 from sodesk.core.graph.problem import Problem, foreseeing_first
-from sodesk.core.information.amounts import samples as with_amounts
 from sodesk.core.information.regret import advantage_in, regret, regret_between, root_decides
+from sodesk.core.information.samples import with_amounts
 from sodesk.core.numbers import Estimate, Floats, Ints, as_columns
 from sodesk.core.worlds.problem import AmountProblem
 

@@ -67,7 +67,7 @@ def _corners(best: Callable[[Ints, Floats], Floats], count: int, tolerance: floa
     left = tangents(worlds, np.zeros(count))
     right = tangents(worlds, np.ones(count))
     found_worlds = [worlds[:0]]
-    found = [np.empty(0)]
+    found: list[Floats] = [np.empty(0)]
     for _ in range(_MOST_ROUNDS):
         bends = (right.slope - left.slope) * (right.at - left.at) > tolerance
         if not bends.any():

@@ -46,6 +46,11 @@ class PerfectInformation:
     """By root option, if `shares` was asked for. It is a function since it may take another integral."""
 
 
+def _may_have_forms(problem: Problem, names: Sequence[str]) -> bool:
+    """An option that draws one of the beliefs twice on a path has none, and then the others' need not be made."""
+    return root_decides(problem) and all(len(problem.graph.draws[name].seen) == 1 for name in names)
+
+
 def _independent_options(
     problem: Problem, names: Sequence[str], merge_sure: bool = False
 ) -> list[Distribution] | None:
@@ -53,8 +58,7 @@ def _independent_options(
 
     There is one for each option. With `merge_sure`, the options that nothing moves count as one: their best.
     """
-    is_drawn_again = any(len(problem.graph.draws[name].seen) > 1 for name in names)
-    if is_drawn_again or not root_decides(problem):
+    if not _may_have_forms(problem, names):
         return None
     forms = [form for form in linear_forms.option_forms(problem, names, choose_again=True) if form]
     if len(forms) < len(problem.options):

@@ -14,9 +14,12 @@ from sodesk.core.worlds.sources import Sources
 
 NEGLIGIBLE_SHARE = 1e-9
 """Of the worlds: about one tail beyond a normal score of 6."""
+_NEAR_SCORE = 3.0
 _FAR_SCORE = 6.0
 _MOST_FAR_SHARE = 0.1
-"""A mean that owes more than this to worlds beyond that score is infinite, or might as well be."""
+_MOST_GROWTH = 100
+"""A mean is infinite, or might as well be, if it owes more than this share to the worlds beyond the far score, and the
+largest value there is so many times their mean. Neither a step nor a payoff that is 0 within the near score does that."""
 _POINTS = 256
 _CLOSER_POINTS = 8192
 """In each replicate: to look for trouble, and to measure how much there is."""
@@ -37,39 +40,38 @@ class Survey(NamedTuple):
 
 
 def _surveyed(bundle: Bundle, expressions: Sequence[Expression], points: int) -> list[Survey]:
-    total = 0.0
-    sums = np.zeros(
-        (len(expressions), 3)
-    )  # the weight that is not finite; the absolute mean; and its far part
-    ranges = np.tile([np.inf, -np.inf], (len(expressions), 1))
+    count = len(expressions)
+    # The weights, and the weighted absolute values, in three regions: all the worlds, the near and the far.
+    region_weights = np.zeros(3)
+    sizes = np.zeros((count, 3))
+    not_finite = np.zeros(count)
+    lowest = np.full(count, np.inf)
+    highest = np.full(count, -np.inf)
     for rule, draw in bundle.worlds(points):
         values = evaluate(bundle.steps, draw.values)
-        far_weights = np.where(np.abs(rule.scores).max(axis=0) > _FAR_SCORE, rule.weights, 0)
-        total += rule.weights.sum()
+        reach = np.abs(rule.scores).max(axis=0).ravel()
+        weights = rule.weights.ravel() * np.array([reach >= 0, reach < _NEAR_SCORE, reach > _FAR_SCORE])
+        region_weights += weights.sum(axis=1)
         for row, expression in enumerate(expressions):
-            value = values[expression]
+            value = values[expression].ravel()
             is_finite = np.abs(value) <= limits.MAGNITUDE
-            size = np.where(is_finite, np.abs(value), 0)
-            sums[row] += (
-                rule.weights[~is_finite].sum(),
-                np.vdot(size, rule.weights),
-                np.vdot(size, far_weights),
-            )
-            ranges[row] = (
-                value.min(where=is_finite, initial=ranges[row, 0]),
-                value.max(where=is_finite, initial=ranges[row, 1]),
-            )
-    return [
-        Survey(wrong / total, far > _MOST_FAR_SHARE * size, *ends)
-        for (wrong, size, far), ends in zip(sums.tolist(), ranges.tolist(), strict=True)
-    ]
+            not_finite[row] += weights[0, ~is_finite].sum()
+            sizes[row] += weights @ np.where(is_finite, np.abs(value), 0)
+            lowest[row] = value.min(where=is_finite, initial=lowest[row])
+            highest[row] = value.max(where=is_finite, initial=highest[row])
+    whole, near, far = sizes.T
+    is_growing = np.maximum(-lowest, highest).clip(0) * region_weights[2] > _MOST_GROWTH * far
+    is_lost = (near > 0) & (far > _MOST_FAR_SHARE * whole) & is_growing
+    return list(
+        map(Survey, *(each.tolist() for each in (not_finite / region_weights[0], is_lost, lowest, highest)))
+    )
 
 
 def survey(sources: Sources, expressions: Sequence[Expression]) -> dict[Expression, Survey]:
     distinct = list(dict.fromkeys(expressions))
     bundles = bundles_of(sources, {i: frozenset([(each, 1)]) for i, each in enumerate(distinct)})
     affordable = points_at(1, int(np.log2(_WORK / (REPLICATES * sum(each.cost for each in bundles) or 1))))
-    found = {}
+    found: dict[Expression, Survey] = {}
     for bundle in bundles:
         own = [distinct[i] for i in bundle.products]
         surveys = _surveyed(bundle, own, min(_POINTS, affordable))

@@ -296,7 +296,7 @@ class AmountUnfolding:
     def possible_ends(self) -> list[int]:
         """The edges that end a path which some choice may lead to."""
         structure = self.structure
-        possible = np.append(self.plain_rows > 0, np.ones(len(self.probability_ratios)))[structure.row]
+        possible = np.append(np.sign(self.plain_rows), np.ones(len(self.probability_ratios)))[structure.row]
         with np.errstate(over="ignore", invalid="ignore"):  # of the number of paths
             is_reached = structure.reach(possible)[structure.parent] != 0
         return [int(edge) for edge in np.flatnonzero(is_reached & (possible > 0) & (structure.child == 0))]

@@ -32,7 +32,7 @@ def notices(scenario: Scenario, name: str) -> list[str]:
     tree = compile_tree(scenario, name)
     layout = tree.layout
     unit = Unit(scenario.trees[name].unit)
-    found = list(tree.uncertainty.notices) if tree.uncertainty else []
+    found = tree.repairs
     if layout.utility and layout.utility.catastrophe.halted(layout.utility.catastrophe.arrive(layout.start)):
         found.append(halted_notice(layout.start, unit))
     with suppress(TooBigError):  # its figures say so

@@ -15,8 +15,8 @@ from sodesk.core.information.prices import price_of_gain
 from sodesk.core.information.samples.evsi import evsi
 from sodesk.core.numbers import Estimate, gain_over
 from sodesk.core.worlds.problem import AmountProblem
+from sodesk.results.final_totals import ends_of
 from sodesk.results.information import gains
-from sodesk.results.trees.equivalents import ends_of
 from sodesk.scenario.trees.compile import CompiledTree
 from sodesk.scenario.trees.layout import Layout
 

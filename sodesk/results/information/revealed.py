@@ -13,8 +13,8 @@ from sodesk.core.numbers import TINY, Floats
 from sodesk.core.utilities.equivalents import certainty_equivalents
 from sodesk.core.worlds.outlook import Revelation
 from sodesk.core.worlds.problem import AmountProblem
+from sodesk.results.final_totals import ends_of
 from sodesk.results.information.gains import averaged
-from sodesk.results.trees.equivalents import ends_of
 from sodesk.results.winners import Winners
 from sodesk.scenario.trees.compile import CompiledTree
 

@@ -17,7 +17,7 @@ from sodesk.core.sensitivity.response import Response
 from sodesk.core.utilities.equivalents import certainty_equivalents
 from sodesk.core.worlds.outlook import Outlook, Revelation
 from sodesk.core.worlds.problem import AmountProblem
-from sodesk.results.trees.equivalents import ends_of
+from sodesk.results.final_totals import ends_of
 from sodesk.results.trees.sweep import Input, Settings, Sweep, offered_outcomes, outcomes_moved
 from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.models import Model, Scenario

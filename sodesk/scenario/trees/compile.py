@@ -1,7 +1,7 @@
 """Compile a tree: check it, order its nodes, and give it today's numbers and beliefs."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, fields, replace
 from itertools import pairwise
 from typing import Any
@@ -119,6 +119,17 @@ class CompiledTree:
             raise TooBigError(found)
         return found
 
+    @property
+    def repairs(self) -> list[str]:
+        """A notice for each formula that fails in so few worlds that it is repaired."""
+        if self.uncertainty is None:
+            return []
+        notices = list(self.uncertainty.notices)
+        if self.model.utility is not None:
+            with suppress(TooBigError):  # its figures say so
+                notices += _utility_notices(self.uncertainty, self.amount_unfolding, self.model.utility)
+        return notices
+
     @contextmanager
     def _telling_unalike(self) -> Iterator[None]:
         try:
@@ -149,8 +160,11 @@ def _amount_unfolding(
     except TooBigError as error:
         return str(error)
     if utility is not None:
-        uncertainty.check_utility(unfolding, utility)
+        _utility_notices(uncertainty, unfolding, utility)
     return unfolding
+
+
+_utility_notices = by_identity(16)(Uncertainty.check_utility)
 
 
 @by_identity(16)

@@ -1,13 +1,13 @@
 """Compile what is uncertain in a tree's formulas: amounts, and the true probabilities of beliefs."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from sodesk.core.amounts.joint import JointAmounts
 from sodesk.core.cache import by_identity, cached_property
-from sodesk.core.worlds.checks import NEGLIGIBLE_SHARE, Survey, clipped, departure, survey
+from sodesk.core.worlds.checks import clipped, departure, survey
 from sodesk.core.worlds.expressions import Algebra, Expression, Operand, Traced, operand_of
 from sodesk.core.worlds.sources import Sources
 from sodesk.core.worlds.unfolding import AmountTree, AmountUnfolding
@@ -15,8 +15,9 @@ from sodesk.scenario import models
 from sodesk.scenario.amounts.compile import CompiledAmount, compile_amount, joint_of
 from sodesk.scenario.amounts.means import at_means
 from sodesk.scenario.beliefs.compile import SUM_TOLERANCE, CompiledBelief, compile_belief
-from sodesk.scenario.faults import Fault, Path, place, quote
+from sodesk.scenario.faults import Fault, Path, quote
 from sodesk.scenario.references import linked
+from sodesk.scenario.trees import failures
 from sodesk.scenario.trees.layout import Layout
 from sodesk.scenario.trees.nodes import is_rest
 from sodesk.scenario.trees.payoffs import terms_of, weighted_sum
@@ -24,11 +25,8 @@ from sodesk.scenario.utilities.compile import not_finite
 from sodesk.scenario.variables.chances import Chance, check_chance
 from sodesk.scenario.variables.formulas import Variables, variables_of
 
-_MOST_IMPOSSIBLE = 1e-4
-"""The share of the worlds in which a node's probabilities may be impossible, and be clipped."""
 _ROUNDING = 1e-12
 """Probabilities that are never further from a distribution are used as they are."""
-_MOST_NAMED = 4
 
 
 def _formulas_at(node: models.Node) -> Iterator[tuple[Path, str]]:
@@ -82,22 +80,8 @@ def variables_at_means(scenario: models.Scenario, name: str) -> Variables:
         raise
 
 
-def _how_often(share: float) -> str:
-    if share >= 0.001:
-        return (
-            f"in {100 * share:.2g}% of the possible cases"
-            if share < 0.995
-            else "in nearly 100% of the possible cases"
-        )
-    return f"in about 1 case in {float(f'{1 / share:.2g}'):,.0f} ({np.format_float_positional(100 * share, 2, fractional=False)}%)"
-
-
-def _named(expression: Expression) -> str:
-    return " and ".join(map(quote, sorted(expression.sources)[:_MOST_NAMED]))
-
-
 class _Checked(NamedTuple):
-    probabilities: dict[str, list[Expression | None]]
+    probabilities: dict[str, list[Operand]]
     """By chance node whose probabilities are uncertain, and then by branch."""
     notices: list[str]
 
@@ -169,73 +153,51 @@ class Uncertainty:
             total = algebra.add(total, each)
         return [algebra.apply(np.divide, each, total) for each in within]
 
-    def _check_finite(self, formula: str, expression: Expression, found: Survey, path: Path) -> str | None:
-        """Returns a notice if it fails in a negligible share of the worlds."""
-        if found.not_finite > NEGLIGIBLE_SHARE:
-            advice = f"give {_named(expression)} a range that rules those out, such as one that cannot be negative, or guard the formula with max() or if()"
-            raise Fault(
-                path, f"{quote(formula)} is not a finite number {_how_often(found.not_finite)}; {advice}"
-            )
-        if found.is_mean_lost:
-            advice = f"cap it with min() or max(), or give {_named(expression)} a range with a limit, as low, likely and high"
-            raise Fault(
-                path,
-                f"the mean of {quote(formula)} is infinite, or rests on cases rarer than 1 in a billion; {advice}",
-            )
-        if found.not_finite:
-            return f"at {place(path[2:])}, {quote(formula)} is not finite in under 1 case in a billion, and counts as 0 there"
-        return None
-
-    def _check_possible(self, what: str, expression: Expression, found: Survey, path: Path) -> str | None:
-        """Returns a notice if it fails in so few worlds that it is clipped."""
-        if found.not_finite > _MOST_IMPOSSIBLE:
-            advice = (
-                f"make {_named(expression)} a share (the family beta), put the formula inside expit() or "
-                'min(max(..., 0), 1), or type "#" for the last branch'
-            )
-            raise Fault(path, f"{what} {_how_often(found.not_finite)}; {advice}")
-        if found.not_finite:
-            return f"at {place(path[2:])}, {what} {_how_often(found.not_finite)}; those are clipped to 0 and 1, and rescaled"
-        return None
-
-    @cached_property
-    def _checked(self) -> _Checked:
-        algebra = self._algebra
-        payoffs: dict[Path, tuple[str, Expression]] = {}
-        given: dict[Path, list[Operand]] = {}
+    def _uncertain_formulas(self) -> Iterator[tuple[Path, str, Expression]]:
         for key, node in self._nodes.items():
             for within, formula in _formulas_at(node):
                 path = (*self._path, "nodes", key, *within)
-                operand = self._operand(formula, path) if self._variables.unknowns_in(formula) else 0.0
-                if not isinstance(operand, Expression):
-                    continue
-                if within[2] == "p":
-                    if path[:4] not in given:
-                        given[path[:4]] = self._given_probabilities(key)
-                elif not operand.is_multilinear:
-                    payoffs[path] = (formula, operand)
-        for member, variable in self.sources.variables.items():
-            given["variables", member] = [variable, algebra.subtract(1.0, variable)]
-        departures: dict[Path, Any] = {
-            path: algebra.apply(departure, SUM_TOLERANCE, *each) for path, each in given.items()
+                if self._variables.unknowns_in(formula) and isinstance(
+                    found := self._operand(formula, path), Expression
+                ):
+                    yield path, formula, found
+
+    def _departure(self, probabilities: list[Operand]) -> Expression:
+        """Of some that are not all numbers."""
+        return cast(Expression, self._algebra.apply(departure, SUM_TOLERANCE, *probabilities))
+
+    @cached_property
+    def _checked(self) -> _Checked:
+        """One survey of the worlds serves the payoffs, the nodes' probabilities and the studies' variables."""
+        payoffs = []
+        given: dict[str, list[Operand]] = {}
+        for path, formula, expression in self._uncertain_formulas():
+            _, _, _, key, _, _, field, *_ = map(str, path)
+            if field == "p" and key not in given:
+                given[key] = self._given_probabilities(key)
+            elif field == "value" and not expression.is_multilinear:
+                payoffs.append((path, formula, expression))
+        nodes = {key: self._departure(each) for key, each in given.items()}
+        trials = {
+            member: self._departure([each, self._algebra.subtract(1.0, each)])
+            for member, each in self.sources.variables.items()
         }
-        surveys = survey(self.sources, [*(each for _, each in payoffs.values()), *departures.values()])
+        surveys = survey(self.sources, [*(each for _, _, each in payoffs), *nodes.values(), *trials.values()])
+
         notices = [
-            self._check_finite(text, each, surveys[each], path) for path, (text, each) in payoffs.items()
+            failures.check_payoff(formula, each, surveys[each], path) for path, formula, each in payoffs
         ]
-        probabilities = {}
-        for path, each in departures.items():
-            found = surveys[each]
-            if path[0] == "variables":
-                what = f"the probability {quote(path[1])}, which a study makes trials of, is outside 0 to 1"
-                notices.append(self._check_possible(what, each, found, (*self._path, "studies")))
-                continue
-            what = "its probabilities leave 0 to 1, or do not add up to 1,"
-            notices.append(self._check_possible(what, each, found, path))
-            is_clean = not found.not_finite and found.highest <= _ROUNDING
-            operands = given[path] if is_clean else self._rescaled(given[path])
-            probabilities[str(path[3])] = [one if isinstance(one, Expression) else None for one in operands]
-        return _Checked(probabilities, [notice for notice in notices if notice])
+        for key, each in nodes.items():
+            failure = "its probabilities leave 0 to 1, or do not add up to 1,"
+            notices.append(
+                failures.check_probability(failure, each, surveys[each], (*self._path, "nodes", key))
+            )
+            if surveys[each].not_finite or surveys[each].highest > _ROUNDING:
+                given[key] = self._rescaled(given[key])
+        for member, each in trials.items():
+            failure = f"the probability {quote(member)}, which a study makes trials of, is outside 0 to 1"
+            notices.append(failures.check_probability(failure, each, surveys[each], (*self._path, "studies")))
+        return _Checked(given, list(filter(None, notices)))
 
     def check(self) -> None:
         """Raises Fault for a formula that is not finite, or a probability that is impossible, in too many worlds."""
@@ -252,10 +214,11 @@ class Uncertainty:
 
     def _probabilities(self, layout: Layout) -> Iterator[Expression | None]:
         for key, node in layout.nodes.items():
-            if node.belief in self.sources.beliefs:
+            if node.belief is not None and node.belief in self.sources.beliefs:
                 yield from (self._algebra.source(node.belief, each, is_draw=True) for each in node.outcomes)
             else:
-                yield from self._checked.probabilities.get(key, [None] * len(node.children))
+                operands = self._checked.probabilities.get(key, [1.0] * len(node.children))
+                yield from (each if isinstance(each, Expression) else None for each in operands)
 
     def _payoffs(self, layout: Layout, weights: Mapping[str, float]) -> list[Operand | None]:
         by_branch = (
@@ -281,23 +244,18 @@ class Uncertainty:
         )
         return AmountUnfolding(tree)
 
-    def check_utility(self, unfolding: AmountUnfolding, utility: str) -> None:
-        """It must be finite, and have a finite mean, wherever any choice may lead."""
-        rewards = [unfolding.rewards[edge] for edge in unfolding.possible_ends]
-        user = ".".join(self._path)
-        for edge, reward in zip(unfolding.possible_ends, rewards, strict=True):
-            if not isinstance(reward, Expression) and np.isnan(reward):
-                raise not_finite(utility, unfolding.positions[edge], self._path)  # type: ignore[arg-type]
-        for reward, found in survey(
-            self.sources, [each for each in rewards if isinstance(each, Expression)]
-        ).items():
-            advice = f"give {_named(reward)} a range with a limit, as low, likely and high"
-            if found.not_finite > NEGLIGIBLE_SHARE:
-                cause = f"its curve is not finite where a path of {user} ends, {_how_often(found.not_finite)}"
-                raise Fault(("utilities", utility), f"{cause}; raise the tree's start, or {advice}")
-            if found.is_mean_lost:
-                cause = f"its mean where a path of {user} ends is infinite, or rests on cases rarer than 1 in a billion"
-                raise Fault(("utilities", utility), f"{cause}; {advice}")
+    def check_utility(self, unfolding: AmountUnfolding, name: str) -> list[str]:
+        """It must be finite, and have a finite mean, wherever any choice may lead. Returns any notices."""
+        uncertain = []
+        for edge in unfolding.possible_ends:
+            utility = unfolding.rewards[edge]
+            if isinstance(utility, Expression):
+                uncertain.append(utility)
+            elif np.isnan(utility):
+                raise not_finite(name, cast(float, unfolding.positions[edge]), self._path)
+        surveys = survey(self.sources, uncertain)
+        notices = (failures.check_utility(name, each, found, self._path) for each, found in surveys.items())
+        return list(set(filter(None, notices)))
 
     def explain(self, fault: Fault) -> Fault:
         """A fault of the tree at the means is better told with its share of the worlds, if it has one."""

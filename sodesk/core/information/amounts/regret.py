@@ -89,7 +89,7 @@ def regret_at(
         sums.append(outlook.sums(np.vstack(figures)))
         total.append(outlook.weights.sum(axis=1))
         worlds += len(regrets)
-        hits += np.count_nonzero(regrets)
+        hits += int(np.count_nonzero(regrets))
         largest = max(largest, float((regrets * outlook.weights.ravel()).max()))
     totals = np.sum(total, axis=0)
     means = np.sum(sums, axis=0) / totals[:, None]

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from sodesk.core.beliefs import sampling
 from sodesk.core.graph.problem import Problem, after_sample
-from sodesk.core.information.amounts import samples as with_amounts
 from sodesk.core.information.regret import ever_decides, regret
+from sodesk.core.information.samples import with_amounts
 from sodesk.core.information.samples.counts import all_samples
 from sodesk.core.information.samples.quadrature import by_quadrature, prediction_cost
 from sodesk.core.information.samples.simulation import QUICK, by_simulation
