@@ -40,6 +40,18 @@ AMOUNT_BRANCHES = 100_000
 """That lead to a node, in one unfolded tree with amounts."""
 HORIZON = 1_000
 """Actions that a plan looks ahead."""
+ACTIONS = 2_000
+"""Of one plan, with one for each object of an action type."""
+CANDIDATES = 50
+"""For what another agent believes."""
+WATCHED_WORTHS = 50_000_000
+"""A plan's branches times its goals times those candidates."""
+STARTS = 4_096
+"""The ways that a plan's hidden draws can come out together."""
+HIDDEN_WORK = 200_000_000
+"""Numbers that the search holds, in a plan with a hidden start: a few for each start and move in each state of knowledge."""
+PLANNED_POSSIBILITIES = 300_000
+"""Starts that are still possible, over all the branches of the best such plan."""
 WORLDS = 5_000
 """Ways that a plan can go, for its facts to be given labels."""
 COPIED_NODES = 20_000

@@ -58,7 +58,8 @@ def _check_run(scenario: Scenario, name: str, *, every_end: bool = False) -> Non
 def _check_plan(scenario: Scenario, name: str) -> None:
     from sodesk.scenario.plans.compile import compile_plan
 
-    _ = compile_plan(scenario, name).watched
+    plan = compile_plan(scenario, name)
+    _ = plan.watched, plan.candidates
 
 
 _CHECKS: dict[str, Callable[[Scenario, str], object]] = {

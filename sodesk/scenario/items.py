@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from sodesk.scenario.action_types import following_belief
 from sodesk.scenario.amounts.correlation_edits import without_amounts
 from sodesk.scenario.edits import Edit, apply, check_new_name, free_name, put, rename_in_lessons, rename_item
 from sodesk.scenario.models import Scenario, blank
@@ -21,7 +22,8 @@ def _formulas_following(scenario: Scenario, section: str, old: str, new: str) ->
     if section == "amounts":
         return rename_in_formulas(scenario, old, new)
     if section == "beliefs":
-        return rename_in_chances(scenario, old, lambda chance: Chance(new, chance.outcome))
+        in_chances = rename_in_chances(scenario, old, lambda chance: Chance(new, chance.outcome))
+        return [*in_chances, *following_belief(scenario, old, new)]
     return []
 
 
@@ -74,7 +76,7 @@ def duplicate(scenario: Scenario, items: Sequence[ItemPath]) -> Copies:
     for (section, name), new in new_names.items():
         relinked += rename_in_lessons(alone, section, name, new)
     alone = apply(alone, relinked)
-    for (section, name), new in new_names.items() if "trees" in sections else ():
+    for (section, name), new in new_names.items() if {"trees", "plans"} & set(sections) else ():
         alone = apply(alone, _formulas_following(alone, section, name, new))
     edits = []
     for section in sections:
@@ -102,8 +104,9 @@ def left_wanting(scenario: Scenario, deleted: Sequence[ItemPath]) -> list[str]:
     gone = set(deleted)
     users = {each.user for each in references(scenario) if each.used in gone}
     users |= {
-        ("trees", name)
-        for name in scenario.trees
-        if gone.intersection(unknowns_used(scenario, "trees", name))
+        (section, name)
+        for section in ("trees", "plans")
+        for name in scenario.section(section)
+        if gone.intersection(unknowns_used(scenario, section, name))
     }
     return sorted({name for section, name in users - gone if section not in ("groups", "correlations")})

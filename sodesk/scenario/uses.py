@@ -1,5 +1,6 @@
 """Which items an item uses, and what a new item can take from those that are there."""
 
+from sodesk.scenario.action_types import beliefs_used
 from sodesk.scenario.edits import find, reference_patterns, users
 from sodesk.scenario.models import Plan, Run, Scenario, Tree
 from sodesk.scenario.variables.chances import Chance
@@ -8,7 +9,14 @@ from sodesk.scenario.variables.formulas import variables_of
 
 
 def unknowns_used(scenario: Scenario, section: str, name: str) -> list[tuple[str, str]]:
-    """The amounts and the beliefs that a tree's formulas depend on, through any variables. No other item may have any."""
+    """The amounts and the beliefs that a tree's formulas depend on, through any variables.
+
+    For a plan they are its beliefs, whose names its objects may put together. No other item may have any.
+    """
+    if section == "plans":
+        return [
+            ("beliefs", each) for _, each in beliefs_used(scenario.plans[name]) if each in scenario.beliefs
+        ]
     if section != "trees":
         return []
     unknowns = sorted(variables_of(scenario).unknowns_behind(variables_in(scenario.trees[name])))

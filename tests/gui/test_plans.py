@@ -12,9 +12,9 @@ def test_a_plan_is_made_carried_through_a_failure_and_changes(user, tmp_path):
     for row, (name, cost) in enumerate((("tow", "$55"), ("crank", "5"))):
         for column, text in ((0, name), (1, "stalled"), (3, cost)):
             user.type_cell(page.actions_grid, row, column, text)
-        user.type_cell(page.effects, 0, 1, "running")
-        user.type_cell(page.effects, 0, 2, "stalled")
-    user.choose(page.own["belief"], "uncertain: a new belief")
+        user.type_cell(page.action.effects, 0, 2, "running")
+        user.type_cell(page.action.effects, 0, 3, "stalled")
+    user.choose(page.action.own["belief"], "uncertain: a new belief")
     for column, text in enumerate(("away", "runing", "100")):
         user.type_cell(page.goals, 0, column, text)
     assert (

@@ -12,6 +12,8 @@ from sodesk.core.progress import checkpoint
 
 STOP = "stop"
 """The label of the move that ends a plan and collects the goals that hold."""
+DONE = "done"
+"""The name of a certain outcome that has been given none."""
 _MOST_EXPLORED = 20_000
 """Situations that `Domain.explore` lists. It serves only warnings, which are not worth a long wait."""
 
@@ -26,6 +28,15 @@ class Effect(NamedTuple):
         return situation & ~self.remove | self.add
 
 
+class Case(NamedTuple):
+    """What an action does where all of `when` hold, and none of `unless`."""
+
+    when: int
+    unless: int
+    belief: str | None
+    effects: Sequence[Effect]
+
+
 class Action(NamedTuple):
     name: str
     needs: int
@@ -35,6 +46,32 @@ class Action(NamedTuple):
     belief: str | None
     effects: Sequence[Effect]
     """One for each of the belief's outcomes, or else just one."""
+    cases: Sequence[Case] = ()
+    """The first that fits takes the place of `belief` and `effects`."""
+
+    @property
+    def all_cases(self) -> list[Case]:
+        """With its own behaviour last, as a case that always fits."""
+        return [*self.cases, Case(0, 0, self.belief, self.effects)]
+
+    @property
+    def all_effects(self) -> list[Effect]:
+        return [effect for case in self.all_cases for effect in case.effects]
+
+    @property
+    def labels(self) -> list[str]:
+        """The names that its outcome can have."""
+        return list(dict.fromkeys(effect.label for effect in self.all_effects))
+
+    def is_allowed(self, facts: int) -> bool:
+        return facts & self.needs == self.needs and not facts & self.unless
+
+    def given(self, facts: int) -> "Action":
+        """What it is where these facts hold: an action without cases."""
+        for when, unless, belief, effects in self.cases:
+            if facts & when == when and not facts & unless:
+                return self._replace(belief=belief, effects=effects, cases=())
+        return self._replace(cases=()) if self.cases else self
 
     def ending(self, effect: Effect) -> str:
         return f"{self.name}: {effect.label}" if effect.label else self.name
@@ -85,21 +122,25 @@ class Domain:
         return self.facts(situation) & wanted == wanted
 
     def possible(self, situation: int) -> list[Action]:
+        """Each as it is in this situation."""
         facts = self.facts(situation)
-        return [
-            action
-            for action in self.actions.values()
-            if facts & action.needs == action.needs and not facts & action.unless
-        ]
+        return [action.given(facts) for action in self.actions.values() if action.is_allowed(facts)]
+
+    def action_in(self, situation: int, name: str) -> Action:
+        return self.actions[name].given(self.facts(situation))
 
     def collected(self, situation: int) -> float:
         """What stopping here gives."""
         facts = self.facts(situation)
         return sum(value for wanted, value in self.goals if facts & wanted == wanted)
 
+    @property
+    def has_paying_action(self) -> bool:
+        return any(effect.value > each.cost for each in self.actions.values() for effect in each.all_effects)
+
     def can_gain(self, situation: int) -> bool:
         """False if no sequence of actions, however long, could do better than stopping here."""
-        if any(effect.value > action.cost for action in self.actions.values() for effect in action.effects):
+        if self.has_paying_action:
             return True
         return any(value < 0 if self.holds(situation, wanted) else value > 0 for wanted, value in self.goals)
 
@@ -117,11 +158,19 @@ class Domain:
         """Those that some action or rule makes true."""
         made = 0
         for action in self.actions.values():
-            for effect in action.effects:
+            for effect in action.all_effects:
                 made |= effect.add
         for rule in self.rules:
             made |= rule.gives
         return made
+
+    @property
+    def facts_removed(self) -> int:
+        removed = 0
+        for action in self.actions.values():
+            for effect in action.all_effects:
+                removed |= effect.remove
+        return removed
 
     @property
     def facts_used(self) -> int:
@@ -129,16 +178,18 @@ class Domain:
         used = 0
         for action in self.actions.values():
             used |= action.needs | action.unless
+            for case in action.cases:
+                used |= case.when | case.unless
         for rule in self.rules:
             used |= rule.needs
         for goal in self.goals:
             used |= goal.wanted
         return used
 
-    def explore(self, start: int, horizon: int) -> Explored | None:
-        """Breadth first, whatever the probabilities. None if there are very many situations."""
-        found = Explored({start}, set())
-        newest = {start}
+    def explore(self, starts: set[int], horizon: int) -> Explored | None:
+        """Breadth first, as if each start were seen, and whatever the probabilities. None if there are very many situations."""
+        found = Explored(set(starts), set())
+        newest = starts
         for _ in range(horizon):
             checkpoint()
             reached: set[int] = set()

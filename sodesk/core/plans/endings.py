@@ -1,6 +1,6 @@
 """How a plan ends, if today's policy is followed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,10 +9,14 @@ import numpy as np
 from sodesk.core import limits
 from sodesk.core.graph.graph import Graph
 from sodesk.core.graph.problem import Problem
-from sodesk.core.numbers import Flags, Floats, TooBigError
+from sodesk.core.graph.shape import Node
+from sodesk.core.numbers import Floats, TooBigError
 from sodesk.core.plans.domain import Domain
+from sodesk.core.plans.hidden.policy import HiddenMoment
 from sodesk.core.plans.nodes import Moment
 from sodesk.core.progress import checkpoint
+
+AnyMoment = Moment | HiddenMoment
 
 
 class Assumption(NamedTuple):
@@ -24,40 +28,41 @@ class Assumption(NamedTuple):
 
 
 class Ending(NamedTuple):
-    """One way that a plan can go: the outcomes that lead there, and the situation in which it stops."""
+    """One way that a plan can go: the outcomes that lead there, and where it stops."""
 
     assumptions: tuple[Assumption, ...]
-    situation: int
+    moment: AnyMoment
 
 
-def stopping_edges(graph: Graph, moments: Sequence[Moment], domain: Domain, wanted: int) -> Flags:
-    """By edge: it stops where all of these facts hold. `moments` is by node."""
+def stopping_edges(graph: Graph, moments: Sequence[AnyMoment], domain: Domain, wanted: int) -> Floats:
+    """By edge: if it stops, the probability that all of these facts hold there, and otherwise 0. `moments` is by node."""
     checkpoint()
-    holds = np.array([domain.holds(moment.situation, wanted) for moment in moments])
-    return np.asarray((graph.child == 0) & holds[graph.source[graph.parent]])
+    holds = np.array([moment.probability(domain, wanted) for moment in moments])
+    return np.where(graph.child == 0, holds[graph.source[graph.parent]], 0.0)
 
 
-def end_probabilities(problem: Problem, edge_sets: Iterable[Flags]) -> Floats:
-    """For each set of stopping edges, the probability that the plan ends on one of them."""
+def end_probabilities(problem: Problem, edge_sets: Iterable[Floats]) -> Floats:
+    """For each result of `stopping_edges`, the probability that the plan ends with its facts."""
     graph = problem.graph
     shares = problem.shares(problem.policy)
     taken = graph.reach(shares)[graph.parent] * shares
-    return np.array([min(1, taken[edges].sum()) for edges in edge_sets], dtype=float)
+    return np.array([min(1, (taken * edges).sum()) for edges in edge_sets], dtype=float)
 
 
-def indicator_problem(problem: Problem, edges: Flags) -> Problem:
+def indicator_problem(problem: Problem, edges: Floats) -> Problem:
     """A problem whose one option follows today's policy, and pays 1 on these edges alone.
 
     In any world its value is the true probability of ending on one of them.
     """
-    graph = replace(problem.graph, reward=edges.astype(float))
+    graph = replace(problem.graph, reward=edges)
     whole = replace(problem, graph=graph, kept=(problem.probabilities, problem.policy))
     return whole.onward(np.array([graph.root]), np.zeros(1), {})
 
 
-def endings(problem: Problem, moments: Sequence[Moment], domain: Domain, steps_done: int) -> list[Ending]:
+def endings(problem: Problem, nodes: Mapping[AnyMoment, Node], steps_done: int) -> list[Ending]:
     """All that have a probability above 0, depth first. Raises TooBigError."""
     graph = problem.graph
+    moments = list(nodes)
     found = []
     stack: list[tuple[int, tuple[Assumption, ...]]] = [(graph.root, ())]
     while stack:
@@ -68,13 +73,13 @@ def endings(problem: Problem, moments: Sequence[Moment], domain: Domain, steps_d
             step = steps_done + moment.step + 1
             edges = graph.edges(state)
             children = graph.child[edges].tolist()
-            effects = domain.actions[moment.action].effects
+            labels = nodes[moment].labels
             for i in reversed(np.flatnonzero(problem.probabilities[graph.row[edges]]).tolist()):
-                stack.append((children[i], (*assumed, Assumption(step, moment.action, effects[i].label))))
+                stack.append((children[i], (*assumed, Assumption(step, moment.action, labels[i]))))
         elif child := int(graph.child[problem.policy[state]]):
             stack.append((child, assumed))
         else:
-            found.append(Ending(assumed, moment.situation))
+            found.append(Ending(assumed, moment))
         if len(found) > limits.WORLDS:
             raise TooBigError(f"the plan can go more than {limits.WORLDS:,} ways")
     return found

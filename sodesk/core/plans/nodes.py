@@ -21,6 +21,10 @@ class Moment(NamedTuple):
     situation: int
     action: str | None = None
 
+    def probability(self, domain: Domain, wanted: int) -> float:
+        """That all of these facts hold: 0 or 1."""
+        return float(domain.holds(self.situation, wanted))
+
 
 class HorizonError(Exception):
     """There are too many situations."""
@@ -39,7 +43,7 @@ def plan_nodes(domain: Domain, start: int, horizon: int, started: str | None = N
         for situation in situations:
             checkpoint()
             if started and step == 0:
-                layer.add(situation, [domain.actions[started]], collected=None)
+                layer.add(situation, [domain.action_in(situation, started)], collected=None)
             else:
                 actions = domain.possible(situation) if step < horizon else []
                 layer.add(situation, actions, domain.collected(situation))

@@ -1,11 +1,11 @@
-"""Which goal is another agent pursuing? Section 1.1.4 of Myers (1992).
+"""Which goal is another agent pursuing, and what does it believe? Sections 1.1.4 and 1.10 of Myers (1992).
 
-The agent has one of the goals, all as likely at first. It takes an action a with the probability
+A hypothesis is a goal together with a candidate for the agent's beliefs. It takes an action a with the probability
 
-    P(a | goal) = exp(care Q(a, goal)) / the sum of that over its possible moves,
+    P(a | hypothesis) = exp(care Q(a, hypothesis)) / the sum of that over its possible moves,
 
-where Q is the action's worth to one who has that goal alone, and will act at its best from then on. Bayes' rule
-gives P(goal | the actions watched). Their outcomes do not depend on the goal, so they say nothing about it.
+where Q is the action's worth to one who has that goal alone and those beliefs, and will act at its best from then on.
+Bayes' rule gives P(hypothesis | the actions watched). Their outcomes do not depend on it, so they say nothing about it.
 """
 
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ _PROBABILITY_ROUNDING = 1e-10
 
 class Recognition(NamedTuple):
     posteriors: Floats
-    """By [actions watched, goal], from none watched."""
+    """By [actions watched, hypothesis], from none watched."""
     next_move: Floats
     """By move that is possible now, the probability that it comes next."""
 
@@ -37,9 +37,14 @@ def goal_worths(problem: Problem, collected: Floats) -> Floats:
     return np.asarray(rewards + graph.fold(probabilities, reward=rewards)[graph.child])
 
 
-def recognise(graph: Graph, worths: Floats, care: float, taken: Sequence[int], state: int) -> Recognition:
-    """`taken` has the edge of each action that was watched, and `state` is where they have led."""
-    log_likelihoods = [np.zeros(worths.shape[1])]
+def recognise(
+    graph: Graph, worths: Floats, weights: Floats, care: float, taken: Sequence[int], state: int
+) -> Recognition:
+    """`worths` is by [edge, hypothesis], and `weights` is the prior, up to a factor.
+
+    `taken` has the edge of each action that was watched, and `state` is where they have led.
+    """
+    log_likelihoods = [np.log(weights)]
     for edge in taken:
         moves = graph.edges(graph.parent[edge])
         log_choices = scipy.special.log_softmax(care * worths[moves], axis=0)

@@ -74,7 +74,3 @@ class InformationView(PageView[InformationSettings, information.InformationPage]
         self._side.setVisible(bool(page.subject.beliefs))
         self.legend.setText(page.pictures[information.RANKING].scene.legend)
         super().show_page(page, glide)
-
-
-class PlanInformationView(InformationView):
-    TYPE = information.PLAN_INFORMATION

@@ -6,13 +6,23 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
 
+from sodesk.gui.plans.candidates import Candidates
 from sodesk.gui.widgets.inputs import MenuButton, Slider
 from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.form import Form
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
-from sodesk.pages.plans.other_agent import GOAL, NEXT_ACTION, OTHER_AGENT, WATCHED, OtherAgentPage
-from sodesk.pages.settings import Settings
+from sodesk.pages.plans.other_agent import (
+    GOAL,
+    JOINT,
+    NEXT_ACTION,
+    OTHER_AGENT,
+    THINKS,
+    WATCHED,
+    OtherAgentPage,
+    OtherAgentSettings,
+)
 from sodesk.scenario.edits import moved, put
 from sodesk.scenario.plans import edits as plan_edits
 from sodesk.scenario.plans.compile import compile_plan
@@ -29,7 +39,7 @@ def _notch(care: float) -> int:
     return round(_NOTCHES * math.log10(care))
 
 
-class OtherAgentView(PageView[Settings, OtherAgentPage]):
+class OtherAgentView(PageView[OtherAgentSettings, OtherAgentPage]):
     TYPE = OTHER_AGENT
 
     def __init__(self, workspace: Workspace) -> None:
@@ -50,10 +60,18 @@ class OtherAgentView(PageView[Settings, OtherAgentPage]):
         )
         self.form.setFixedWidth(130)
         controls = row(self.did, self.back, "   Careless", (self.care, 1), "careful   ", self.form)
-        self.setLayout(column((row((self.goals, 3), (self.next, 2)), 1), self.seen, controls))
+        self.thinks = self.add_canvas(THINKS)
+        self.joint = self.add_grid(JOINT, most_rows=5, wide_first=True)
+        self.candidates = Candidates(document)
+        pictures = row(
+            (column((self.thinks, 1), (self.goals, 1)), 3), (column((self.next, 1), self.joint), 2)
+        )
+        self.setLayout(column((pictures, 1), self.seen, controls))
+        self.controls.setLayout(column(Section("What they may think", self.candidates, is_open=True)))
 
     def show_controls(self) -> None:
         self.form.refresh()
+        self.candidates.refresh()
         self.back.setEnabled(bool(self.document.scenario.plans[self.document.name].watched))
 
     def show_page(self, page: OtherAgentPage, glide: bool) -> None:

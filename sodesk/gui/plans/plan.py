@@ -4,6 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QLayout
 
 from sodesk.gui.trees.canvas import TreeCanvas
@@ -11,16 +12,16 @@ from sodesk.gui.widgets.inputs import Choice, MenuButton
 from sodesk.gui.widgets.layout import button, column, holding, primary, row, text_label
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
-from sodesk.pages.charts.trees import DrawnTreeSettings
-from sodesk.pages.plans.plan import GOALS, MOVES, PLAN, STATUS, TREE, PlanPage
+from sodesk.pages.plans.plan import GOALS, HIDDEN, MOVES, PLAN, STATUS, TREE, PlanPage, PlanSettings
 from sodesk.scenario.edits import Edit
 from sodesk.scenario.plans import edits as plan_edits
 from sodesk.scenario.plans.compile import compile_plan
 
 _Offers = list[tuple[str, Callable[[], object]]]
+_ROOM_STEP = 20
 
 
-class PlanView(PageView[DrawnTreeSettings, PlanPage]):
+class PlanView(PageView[PlanSettings, PlanPage]):
     """The menus do not wait for the page, so that an action can be ended while a large plan is worked out again."""
 
     TYPE = PLAN
@@ -32,11 +33,20 @@ class PlanView(PageView[DrawnTreeSettings, PlanPage]):
         self.moves = self.add_canvas(MOVES)
         self.goals = self.add_grid(GOALS, most_rows=4, wide_first=True)
         self.status = self.add_remark(STATUS, text_label(soft=True))
-        caption = text_label("What each first move may truly be worth", soft=True)
-        side = holding(column(caption, (self.moves, 1), self.goals))
+        self.hidden = self.add_canvas(HIDDEN)
+        self.beside = Choice(
+            "The picture beside the plan", lambda i: self.document.adjust(moves=bool(i) or None)
+        )
+        self._caption = text_label("What each first move may truly be worth", soft=True)
+        side = holding(column(self._caption, self.beside, (self.hidden, 1), (self.moves, 1), self.goals))
         side.setMinimumWidth(220)
         self.setLayout(column((row((self.tree, 3), (side, 1)), 1), self.status, self._buttons()))
         self.setFocusProxy(self.tree)
+        self._drawn_settings: PlanSettings | None = None
+        self._revealed: object = None
+        self._refit = QTimer(self, singleShot=True)
+        self._refit.timeout.connect(self._fit_again)
+        self.tree.installEventFilter(self)
 
     def _buttons(self) -> QLayout:
         self.action = Choice("The action to start", lambda _: None)
@@ -56,25 +66,59 @@ class PlanView(PageView[DrawnTreeSettings, PlanPage]):
         self.again = button(
             "Start over",
             lambda: self._edit("start over", plan_edits.start_over),
-            "Go back to the start. The beliefs keep the outcomes that were recorded.",
+            "Go back to the start. The beliefs keep any observations that were added to them.",
         )
         self.copy = button("Copy as a tree", self._copy, "Add a decision tree with every choice from here on")
         self.controls.setLayout(row(self.copy))
         self._before = holding(row("Action", self.action, primary(self.start)))
-        self._during = holding(row(primary(self.outcome), self.seen, self.cancel))
-        return row(self._before, self._during, self.again, None, self.tree.tools)
+        self._during = holding(row(primary(self.outcome), self.cancel))
+        return row(self._before, self._during, self.seen, self.again, None, self.tree.tools)
+
+    @property
+    def settings(self) -> PlanSettings:
+        """With the room that the plan has, rounded down so that most resizing draws nothing anew."""
+        width, height = (side // _ROOM_STEP * _ROOM_STEP for side in (self.tree.width(), self.tree.height()))
+        return super().settings.model_copy(update={"width": width, "height": height})
+
+    def draw(self, glide: bool) -> None:
+        self._drawn_settings = self.settings
+        super().draw(glide)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._refit.start()
+        return False
+
+    def _fit_again(self) -> None:
+        if self.isVisible() and self.settings != self._drawn_settings:
+            self.draw(False)
 
     def show_controls(self) -> None:
         plan = self.document.scenario.plans[self.document.name]
         self._before.setVisible(not plan.started)
         self._during.setVisible(bool(plan.started))
-        self.again.setEnabled(bool(plan.history))
+        self.seen.setVisible(bool(plan.started or plan.hidden))
+        self.again.setEnabled(bool(plan.history or plan.seen or plan.absent))
+        self.copy.setVisible(not plan.hidden)
+        self._caption.setVisible(not plan.hidden)
+        self.beside.setVisible(bool(plan.hidden))
+        self.beside.show_options(["Hidden facts", "First moves"], int(self.settings.moves))
 
     def show_page(self, page: PlanPage, glide: bool) -> None:
         super().show_page(page, glide)
-        self.moves.show()  # an interim page lacks its picture, and the old one keeps the place
+        # An interim page lacks the picture of the moves, and the old one keeps the place.
+        self.moves.setVisible(HIDDEN not in page.pictures)
         self.action.show_text(page.actions, page.best_move)
         self.start.setEnabled(bool(page.actions))
+        done = len(self.document.scenario.plans[self.document.name].history)
+        if done and not self.tree.path and self._revealed != (self.document.name, done):
+            QTimer.singleShot(0, self, self._reveal_future)  # after the canvas has turned to the root
+        self._revealed = self.document.name, done
+
+    def _reveal_future(self) -> None:
+        """A long past scrolls away to the left."""
+        arrangement = self.tree.arrangement
+        self.tree.reveal(arrangement.x.max() + arrangement.margins[2], arrangement.y[0])
 
     def _edit(self, text: str, make: Callable[..., list[Edit]], *arguments: object) -> None:
         self.document.edit(text, lambda: make(self.document.scenario, self.document.name, *arguments))
@@ -90,9 +134,9 @@ class PlanView(PageView[DrawnTreeSettings, PlanPage]):
 
     def _outcomes(self) -> _Offers:
         plan = compile_plan(self.document.scenario, self.document.name)
-        effects = plan.still_possible(plan.model.started) if plan.model.started else []
+        labels = plan.still_possible(plan.model.started) if plan.model.started else []
         record = partial(self._edit, "record an outcome", plan_edits.record)
-        return [(effect.label or "as expected", partial(record, effect.label)) for effect in effects]
+        return [(label or "as expected", partial(record, label)) for label in labels]
 
     def _facts(self) -> _Offers:
         facts = compile_plan(self.document.scenario, self.document.name).world.facts

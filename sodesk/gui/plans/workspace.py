@@ -3,10 +3,10 @@
 from functools import partial
 
 from sodesk.gui.beliefs.in_use import BeliefsInUse
-from sodesk.gui.information.worth import PlanInformationView
 from sodesk.gui.plans.describe import DescribeView
 from sodesk.gui.plans.facts import FactsView
 from sodesk.gui.plans.first_order import FirstOrderView
+from sodesk.gui.plans.information import PlanInformationView
 from sodesk.gui.plans.other_agent import OtherAgentView
 from sodesk.gui.plans.plan import PlanView
 from sodesk.gui.widgets.layout import text_label
@@ -16,8 +16,10 @@ from sodesk.gui.workspace.form import Form
 from sodesk.gui.workspace.tabs import PagedWorkspace
 from sodesk.gui.workspace.workspace import Panel, Workspace
 from sodesk.pages.plans.kind import KIND
+from sodesk.scenario.action_types import beliefs_used
 from sodesk.scenario.check import fault_of
 from sodesk.scenario.plans import edits as plan_edits
+from sodesk.scenario.plans.compile import compile_plan
 
 _OBSERVE = "Add an observation"
 
@@ -47,12 +49,14 @@ class PlanPanel(Panel):
         scenario = self.document.scenario
         name = self.document.name
         plan = scenario.plans[name]
-        used = {action.belief for action in plan.actions.values()}
+        used = {belief for _, belief in beliefs_used(plan)}
+        if plan.hidden and plan.started:
+            used = set()  # its outcome is evidence, and no observation of any one belief
         self.observing.setVisible(not used.isdisjoint(scenario.beliefs))
         started = plan.started
         awaited = None
         if started and not fault_of(scenario, "plans", name):
-            awaited = plan.actions[started.action].belief
+            awaited = compile_plan(scenario, name).awaited_belief
         if started and awaited:
             # While an action is under way, the buttons end it, so that its outcome cannot be counted twice.
             self.beliefs.observe.instead = partial(plan_edits.record, scenario, name)

@@ -163,7 +163,10 @@ class Menus(Actions):
             create = partial(self._create, section)
             self.fill(self.add_menu, Action(f"new {listed.noun}", _TITLES_FOR_NEW[section], create, keys))
         self.fill(
-            self.add_menu, None, Action("add data", "&Data from a File…", self._own.add_data, ["Ctrl+I"])
+            self.add_menu,
+            Action("new diagnosis", "&Find a Fault: a Plan to Test and Repair…", self._new_diagnosis),
+            None,
+            Action("add data", "&Data from a File…", self._own.add_data, ["Ctrl+I"]),
         )
         turn_draws = partial(turn_draws_into_amounts, self.document)
         self.fill(
@@ -256,6 +259,13 @@ class Menus(Actions):
             self.window.showNormal()
         else:
             self.window.showFullScreen()
+
+    def _new_diagnosis(self) -> None:
+        from sodesk.gui.plans.diagnosis import DiagnosisDialog  # its mathematics is slow to load
+
+        if not self._own.is_open():
+            self._filing.new()
+        DiagnosisDialog(self.window, self.document).open()
 
     def _create(self, section: str) -> None:
         if not self._own.is_open():

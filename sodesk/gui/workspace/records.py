@@ -19,6 +19,13 @@ class Column(NamedTuple):
     """Otherwise it is a list of names."""
 
 
+class Derived(NamedTuple):
+    """A column that is no one key of the rows' tables. Both functions take the row's index."""
+
+    text: Callable[[int], str]
+    edits: Callable[[int, str], list[Edit]]
+
+
 class Records(Grid):
     """The first column names a row. `name` makes the edits for a change to it, given the row and the text."""
 
@@ -26,14 +33,14 @@ class Records(Grid):
         self,
         document: Document,
         heading: str,
-        columns: Mapping[str, Column],
+        columns: Mapping[str, Column | Derived],
         name: Callable[[int, str], list[Edit]],
         most_rows: int = 6,
     ) -> None:
         super().__init__(heading, most_rows)
         self._document = document
-        self._heading = heading
-        self._columns = columns
+        self.heading = heading
+        self.columns = columns
         self._name = name
         self.setAlternatingRowColors(True)
         self._rows: list[tuple[Path, Any]] = []
@@ -45,7 +52,10 @@ class Records(Grid):
         if index == len(self._rows):
             raise Fault((), "fill in the first column first")
         path, model = self._rows[index]
-        key, is_amount = list(self._columns.values())[column - 1]
+        edited = list(self.columns.values())[column - 1]
+        if isinstance(edited, Derived):
+            return edited.edits(index, text)
+        key, is_amount = edited
         value: object = None
         if text:
             value = typed_number(text, self._document.unit) if is_amount else names_in(text)
@@ -57,16 +67,22 @@ class Records(Grid):
         """Each row's name, its path, and its model if there is one yet."""
         self._rows = [(path, model) for _, path, model in rows]
         unit = Unit(self._document.unit)
-        titles = (unit.titled(title) if each.is_amount else title for title, each in self._columns.items())
-        headings = [self._heading, *titles]
+        titles = (
+            unit.titled(title) if isinstance(each, Column) and each.is_amount else title
+            for title, each in self.columns.items()
+        )
+        headings = [self.heading, *titles]
         texts = [
-            [name, *(_text(getattr(model, key, "")) for key, _ in self._columns.values())]
-            for name, _, model in rows
+            [name, *(_text(each, index, model) for each in self.columns.values())]
+            for index, (name, _, model) in enumerate(rows)
         ]
         if can_add:
             texts.append([""] * len(headings))
         self.show_rows(headings, texts, range(len(headings)))
 
 
-def _text(value: object) -> str:
+def _text(column: Column | Derived, index: int, model: object) -> str:
+    if isinstance(column, Derived):
+        return column.text(index)
+    value = getattr(model, column.key, "")
     return names_text(value) if isinstance(value, tuple) else shown_value(value or None)

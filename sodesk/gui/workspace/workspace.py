@@ -27,6 +27,8 @@ T = TypeVar("T")
 TOOLS = "tools"
 _PAST: dict[object, str] = {
     "history": "Start over",
+    "seen": "Forget the facts reported",
+    "absent": "Forget the facts reported",
     "started": "Take back the start",
     "watched": "Forget what was watched",
     "looks": "Forget that look",

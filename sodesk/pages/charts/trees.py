@@ -13,7 +13,7 @@ from sodesk.drawing.scene import Scene
 from sodesk.drawing.theme import Colour
 from sodesk.drawing.trees.amounts import PLAIN, Amounts
 from sodesk.drawing.trees.arrangement import Arrangement
-from sodesk.drawing.trees.drawing import Sparks, TreeDrawing, branches_scene
+from sodesk.drawing.trees.drawing import LEAST_HEIGHT, LEAST_WIDTH, Sparks, TreeDrawing, branches_scene
 from sodesk.drawing.trees.nodes import OPEN_UP_TO, DrawnNode, TreeSource, grow, key_of, path_of
 from sodesk.pages.page import Picture
 from sodesk.pages.settings import Real, Settings
@@ -51,20 +51,28 @@ class DrawnTreeSettings(Settings):
         return path_of(self.at)
 
 
-_grown = by_identity(4)(grow)
+@by_identity(16)
+def _grown(
+    source: TreeSource, opened: tuple[str, ...], closed: tuple[str, ...], most: int, depth: int | None
+) -> DrawnNode:
+    if depth is None:
+        return grow(source, opened, closed, most)
+    return grow(source, opened, closed, most, lambda node: len(node.path) < depth)
+
+
 _arranged = by_value(4)(Arrangement)
 
 
-def _grown_to_selection(source: TreeSource, settings: DrawnTreeSettings) -> DrawnNode:
+def _grown_to_selection(source: TreeSource, settings: DrawnTreeSettings, depth: int | None) -> DrawnNode:
     """The way to the selection is always open."""
     most = limits.DRAWN if settings.all else OPEN_UP_TO
-    root = _grown(source, settings.opened, settings.closed, most)
+    root = _grown(source, settings.opened, settings.closed, most, depth)
     path = settings.path
     reached = root.at(path)
     if not reached.closed or reached.path == path:
         return root
     closed = tuple(key for key in settings.closed if path[: len(path_of(key))] != path_of(key))
-    return _grown(source, (*settings.opened, key_of(path[:-1])), closed, most)
+    return _grown(source, (*settings.opened, key_of(path[:-1])), closed, most, depth)
 
 
 class DrawnTree:
@@ -73,11 +81,18 @@ class DrawnTree:
     Pass the same source while only the settings change, and it is not grown or arranged again.
     """
 
-    def __init__(self, source: TreeSource, settings: DrawnTreeSettings, amounts: Amounts = PLAIN) -> None:
+    def __init__(
+        self,
+        source: TreeSource,
+        settings: DrawnTreeSettings,
+        amounts: Amounts = PLAIN,
+        depth: int | None = None,
+    ) -> None:
+        """Past `depth` branches from the root, nodes are folded unless the user has opened them."""
         self._amounts = amounts
         self._source = source
         self._settings = settings
-        self.root = _grown_to_selection(source, settings)
+        self.root = _grown_to_selection(source, settings, depth)
         self.current = self.root.at(settings.path)
         """The selected node, or the root if there is none."""
         self.selected = self.current if settings.path else None
@@ -104,6 +119,20 @@ class DrawnTree:
             return branches_scene(subject, drawing, self._settings.zoom or None)
 
         return Picture(draw, size, key=f"{_KEY} {key}")
+
+
+@by_identity(8)
+def fitting_depth(source: TreeSource, amounts: Amounts, least: int, width: float, height: float) -> int:
+    """The most branches from the root, from `least` up, that can be read in so many pixels. Measuring text needs Qt."""
+    depth = least
+    while True:
+        arrangement = Arrangement(_grown(source, (), (), OPEN_UP_TO, depth + 1), amounts=amounts)
+        left, top, right, bottom = arrangement.margins
+        is_too_wide = arrangement.x.max() * LEAST_WIDTH + left + right > width
+        is_too_tall = arrangement.rows * arrangement.row_pixels * LEAST_HEIGHT + top + bottom > height
+        if is_too_wide or is_too_tall or all(len(node.path) <= depth for node in arrangement.nodes):
+            return depth
+        depth += 1
 
 
 def tree_thumbnail(subject: str, source: TreeSource, amounts: Amounts = PLAIN) -> Scene:

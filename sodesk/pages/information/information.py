@@ -14,7 +14,6 @@ from sodesk.results.information.gains import EVERYTHING, knowable_subjects
 from sodesk.results.information.ranking import RankedSubject, Ranking, Worth, ranking
 from sodesk.results.information.revealed import revealed
 from sodesk.scenario.models import Scenario
-from sodesk.scenario.plans.compile import compile_plan
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree
 from sodesk.units import NO_UNIT, Unit
 
@@ -118,7 +117,7 @@ def ranking_verdict(found: Ranking, unit: Unit = NO_UNIT, constant: float = 0.0,
     return f"{headline}\n{' '.join(filter(None, details))}"
 
 
-def _figures(found: Ranking) -> Figures:
+def worth_figures(found: Ranking) -> Figures:
     figures = {}
     for row in found.rows:
         name = EVERYTHING if row.name == EVERYTHING else words.named(row.name)
@@ -140,7 +139,9 @@ def _remarks(found: Ranking, tree: CompiledTree, subject: Subject, unit: Unit) -
     return {PRICE: f"Another option would turn out better {share} of the time. {price}"}
 
 
-def _page(name: str, tree: CompiledTree, unit: Unit, settings: InformationSettings) -> InformationPage:
+def information_page(
+    name: str, tree: CompiledTree, unit: Unit, settings: InformationSettings
+) -> InformationPage:
     subject = find_subject(tree, settings.subject, knowable_subjects(tree))
     beside = {}
     if subject.beliefs:
@@ -155,7 +156,7 @@ def _page(name: str, tree: CompiledTree, unit: Unit, settings: InformationSettin
         )
         return InformationPage(
             verdict=ranking_verdict(found, shown, settings.constant, tree.costs.decisions),
-            figures=_figures(found),
+            figures=worth_figures(found),
             pictures={RANKING: bars, **beside},
             subject=subject,
             ranking=found,
@@ -166,11 +167,7 @@ def _page(name: str, tree: CompiledTree, unit: Unit, settings: InformationSettin
 
 
 def _of_tree(scenario: Scenario, name: str, settings: InformationSettings) -> InformationPage:
-    return _page(name, compile_tree(scenario, name), Unit(scenario.trees[name].unit), settings)
-
-
-def _of_plan(scenario: Scenario, name: str, settings: InformationSettings) -> InformationPage:
-    return _page(name, compile_plan(scenario, name).tree, Unit(scenario.plans[name].unit), settings)
+    return information_page(name, compile_tree(scenario, name), Unit(scenario.trees[name].unit), settings)
 
 
 INFORMATION = PageType(
@@ -193,4 +190,3 @@ INFORMATION = PageType(
     released_title="Information",
     applies=has_chance,
 )
-PLAN_INFORMATION = replace(INFORMATION, make=_of_plan, applies=None)

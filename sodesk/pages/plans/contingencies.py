@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from sodesk import words
 from sodesk.core.cache import by_identity
 from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.shape import Node
-from sodesk.core.plans.nodes import Moment
+from sodesk.core.plans.endings import AnyMoment
 from sodesk.drawing.trees.amounts import Amounts
 from sodesk.drawing.trees.nodes import DrawnNode
 from sodesk.pages.charts.trees import DrawnTree, DrawnTreeSettings
@@ -30,14 +31,14 @@ class Contingencies:
         self._problem = analysis.first_order if first_order else analysis.problem
         self._policy = self._problem.policy
         self._graph = self._problem.graph
-        self._layout = analysis.plan.tree.layout
+        self._layout = (analysis.first_order_tree if first_order else analysis.plan.tree).layout
         self._rivals = rivals
 
     def drawn(self, settings: DrawnTreeSettings) -> DrawnTree:
         return DrawnTree(self, settings, self.amounts)
 
-    def _moment(self, state: int) -> Moment:
-        moment: Moment = self._layout.names[self._graph.source[state]]
+    def _moment(self, state: int) -> AnyMoment:
+        moment: AnyMoment = self._layout.names[self._graph.source[state]]
         return moment
 
     def _node(self, state: int) -> Node:
@@ -50,13 +51,13 @@ class Contingencies:
     def _shows_rivals(self, state: int) -> bool:
         return self._rivals and state == self._graph.root
 
-    def situation(self, node: DrawnNode) -> int | None:
+    def moment(self, node: DrawnNode) -> AnyMoment | None:
         """None while an action is under way."""
         if node.state < 0:
-            return self._plan.world.after(self._plan.history[: node.state])
+            return self._plan.moment_after(len(self._plan.history) + node.state)
         state = node.parent.state if node.state == _END and node.parent else node.state
         moment = self._moment(state)
-        return None if moment.action else moment.situation
+        return None if moment.action else moment
 
     def root(self) -> DrawnNode:
         return self._past(None, 0)
@@ -69,7 +70,7 @@ class Contingencies:
         edge = self._policy[parent.state]
         state = int(self._graph.child[edge])
         upstream = parent.upstream + self._graph.reward[edge]
-        if parent.belief:
+        if parent.kind == Kind.AVERAGE:
             return self._branches(parent, state, upstream)
         return [self._completed(DrawnNode(parent, followed=parent.followed, state=state, upstream=upstream))]
 
@@ -144,15 +145,20 @@ class Contingencies:
         node.name = decision.labels[choice]
         node.then = node.name
         node.then_payoff = decision.values[choice] or 0.0
-        node.belief = self._plan.world.domain.actions[node.name].belief
-        node.kind = Kind.AVERAGE if node.belief else Kind.DECIDE
+        following = self._node(self._graph.child[self._policy[node.state]])
+        node.belief = following.belief
+        node.kind = following.kind
 
     def _goals_reached(self, end: DrawnNode) -> str:
-        situation = self.situation(end)
-        assert situation is not None
+        """With the probability of each that is not sure."""
+        moment = self.moment(end)
+        assert moment is not None
         domain = self._plan.world.domain
-        goals = zip(self._goal_labels, domain.goals, strict=True)
-        return ", ".join(label for label, goal in goals if domain.holds(situation, goal.wanted))
+        reached = []
+        for label, goal in zip(self._goal_labels, domain.goals, strict=True):
+            if probability := moment.probability(domain, goal.wanted):
+                reached.append(label if probability == 1 else f"{label} {words.percent(probability)}")
+        return ", ".join(reached)
 
 
 contingencies = by_identity(8)(Contingencies)

@@ -62,8 +62,8 @@ def make(scenario: Scenario, name: str, settings: FactsSettings) -> FactsPage:
     drawn = source.drawn(settings.worlds)
 
     def holds_at(node: DrawnNode) -> bool:
-        situation = source.situation(node)
-        return situation is not None and world.domain.holds(situation, world.facts[fact])
+        moment = source.moment(node)
+        return moment is not None and moment.probability(world.domain, world.facts[fact]) == 1
 
     nodes = drawn.root.in_order()
     lit = list(filter(holds_at, nodes))

@@ -1,12 +1,13 @@
 """The pages of plans, in the order of their tabs, and what is printed of a plan."""
 
+from sodesk import words
 from sodesk.drawing.scene import Scene
 from sodesk.pages.charts.trees import tree_thumbnail
-from sodesk.pages.information.information import PLAN_INFORMATION
 from sodesk.pages.plans.contingencies import contingencies
 from sodesk.pages.plans.describe import DESCRIBE
 from sodesk.pages.plans.facts import FACTS
 from sodesk.pages.plans.first_order import FIRST_ORDER, comparison_sentence
+from sodesk.pages.plans.information import PLAN_INFORMATION
 from sodesk.pages.plans.other_agent import OTHER_AGENT, guess_lines, guess_sentence
 from sodesk.pages.plans.plan import PLAN, advice
 from sodesk.pages.plans.warnings import plan_warnings
@@ -37,7 +38,8 @@ def details(scenario: Scenario, name: str, trials: tuple[int, ...]) -> list[str]
         f"Expected value of {label}: {worth}"
         for label, worth in zip(analysis.tree.labels, worths, strict=True)
     ]
-    if analysis.tree.is_uncertain:
+    lines += [f"Probability of {fact} now: {words.percent(p)}" for fact, p in analysis.hidden_facts.items()]
+    if analysis.is_uncertain:
         lines += comparison_sentence(analysis.against_first_order, unit).splitlines()
     return lines
 

@@ -3,13 +3,15 @@
 from dataclasses import dataclass, replace
 
 from sodesk import words
+from sodesk.core.numbers import tied
 from sodesk.core.plans.domain import STOP
 from sodesk.core.progress import report
 from sodesk.drawing.scene import Scene
 from sodesk.drawing.trees.nodes import DrawnNode
-from sodesk.pages.charts.trees import DrawnTreeSettings, sparks_of
+from sodesk.pages.charts.trees import DrawnTree, DrawnTreeSettings, fitting_depth, sparks_of
 from sodesk.pages.page import Figures, Page, Picture, Table
 from sodesk.pages.plans.contingencies import contingencies
+from sodesk.pages.plans.hidden_facts import hidden_scene, suspects_sentence
 from sodesk.pages.plans.warnings import plan_warnings
 from sodesk.pages.trees.pictures import worth_rows
 from sodesk.pages.types import PageType
@@ -20,8 +22,18 @@ from sodesk.units import Unit
 
 TREE = "The plan"
 MOVES = "What each first move is worth"
+HIDDEN = "How likely each hidden fact is"
 GOALS = "Goals"
 STATUS = "the situation"
+_TREE_SIZE = (628, 430)
+
+
+class PlanSettings(DrawnTreeSettings):
+    moves: bool = False
+    """Under a hidden start, the first moves are drawn beside the plan, in place of the hidden facts."""
+    width: int = _TREE_SIZE[0]
+    height: int = _TREE_SIZE[1]
+    """In pixels, the room that the plan is folded to fit. The window gives its own."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -31,26 +43,40 @@ class PlanPage(Page):
     best_move: str
 
 
-def make(scenario: Scenario, name: str, settings: DrawnTreeSettings) -> PlanPage:
+def make(scenario: Scenario, name: str, settings: PlanSettings) -> PlanPage:
     analysis = analyse_plan(scenario, name)
     plan = analysis.plan
-    drawn = contingencies(analysis, rivals=True).drawn(settings)
-    beliefs = {key: each.belief for key, each in plan.beliefs.items()}
-    sparks = sparks_of(beliefs, analysis.problem.beliefs)
-    tree = drawn.picture(f"plans.{name} ", drawn.selected, sparks=sparks, size=(628, 430))
+    source = contingencies(analysis, rivals=True)
+
+    def drawn() -> DrawnTree:
+        """Folded to fit its room, but never before the outcomes of the next action."""
+        depth = fitting_depth(source, source.amounts, len(plan.history) + 2, settings.width, settings.height)
+        return DrawnTree(source, settings, source.amounts, None if settings.all else depth)
+
+    def tree_scene() -> Scene:
+        beliefs = {key: each.belief for key, each in plan.beliefs.items()}
+        sparks = sparks_of(beliefs, analysis.problem.beliefs)
+        tree = drawn()
+        return tree.picture(f"plans.{name} ", tree.selected, sparks=sparks).scene
+
+    pictures = {TREE: Picture(tree_scene, _TREE_SIZE)}
+    if analysis.hidden_facts and not settings.moves:
+        pictures[HIDDEN] = Picture(lambda: hidden_scene(name, analysis, source, drawn().selected), (220, 320))
     goals = [(label, words.percent(p)) for label, p in analysis.goal_probabilities.items()]
     page = PlanPage(
         verdict=advice(analysis),
         figures=_figures(analysis),
         remarks={STATUS: _status(plan)},
         tables={GOALS: Table(["Goal", "Reached"], goals)},
-        pictures={TREE: tree},
+        pictures=pictures,
         actions=[label for label in analysis.tree.labels if label != STOP],
         best_move=analysis.tree.best[0],
     )
+    if HIDDEN in pictures:
+        return page
     report(0.5, page)  # the distributions of the moves may take much longer
     moves = Picture(lambda: _moves_scene(name, analysis), (220, 320))
-    return replace(page, pictures={TREE: tree, MOVES: moves})
+    return replace(page, pictures={**pictures, MOVES: moves})
 
 
 def advice(analysis: PlanAnalysis) -> str:
@@ -65,7 +91,7 @@ def advice(analysis: PlanAnalysis) -> str:
     runner_up = sorted(rivals, key=rivals.__getitem__, reverse=True)[:1]
     value, *behind = Unit(analysis.plan.model.unit).numbers([tree.value, *map(rivals.__getitem__, runner_up)])
     opening = f"{best[0]} is under way" if is_started else f"Next, {words.listed(best, 'or', 2)}"
-    detail = []
+    detail = [suspect] if (suspect := suspects_sentence(analysis.hidden_facts)) else []
     if analysis.goal_probabilities:
         reached = (
             f"{words.named(label)} {words.percent(p)}" for label, p in analysis.goal_probabilities.items()
@@ -84,13 +110,17 @@ def _advice_to_stop(analysis: PlanAnalysis) -> str:
     world = plan.world
     unit = Unit(plan.model.unit)
     collected = unit.number(analysis.tree.value)
-    held = [words.named(label) for label, p in analysis.goal_probabilities.items() if p]
+    held = [
+        words.named(label) if tied(p, 1) else f"{words.named(label)} ({words.percent(p)} likely)"
+        for label, p in analysis.goal_probabilities.items()
+        if p
+    ]
     if held:
         collected += f" for {words.listed(held)}"
     stop = f"Stop, and collect {collected}."
-    if not world.domain.possible(plan.situation):
+    if not plan.allowed:
         return f"{stop}\nNo action can be taken."
-    if not world.domain.can_gain(plan.situation):
+    if not any(map(world.domain.can_gain, plan.situations)):
         return f"{stop}\nNo action is worth more than it costs."
     limit = f"the horizon of {words.counted(world.horizon, 'action')}"
     if longer := analysis.longer_plan_that_acts:
@@ -111,6 +141,8 @@ def _figures(analysis: PlanAnalysis) -> Figures:
         figures[f"the probability of reaching {words.named(label)}"] = probability
     for label, worth in zip(tree.labels, tree.options.tolist(), strict=True):
         figures[f"the expected value of {words.named(label)}"] = worth
+    for fact, probability in analysis.hidden_facts.items():
+        figures[f"the probability of {words.named(fact)} now"] = probability
     return figures
 
 
@@ -118,11 +150,14 @@ def _status(plan: CompiledPlan) -> str:
     """The facts that hold, the outcomes that reports have left, and the first warning."""
     world = plan.world
     started = plan.model.started
-    facts = ", ".join(world.names(world.domain.facts(plan.situation))) or "no fact"
-    status = f"True before {words.named(started.action)}: {facts}." if started else f"True now: {facts}."
+    sure = (name for name, bit in world.facts.items() if plan.now.probability(world.domain, bit) == 1)
+    facts = ", ".join(sure)
+    when = f"before {words.named(started.action)}" if started else "now"
+    status = f"True {when}: {facts or 'no fact'}."
+    if plan.course:
+        status = f"Known to be true {when}: {facts}." if facts else "No fact is known to be true."
     if started and (started.seen or started.absent):
-        outcomes = [effect.label for effect in plan.still_possible(started)]
-        status += f" Still possible: {words.listed(outcomes, 'or', 8)}."
+        status += f" Still possible: {words.listed(plan.still_possible(started), 'or', 8)}."
     if warnings := plan_warnings(plan):
         status += f"  ⚠ {warnings[0][0].upper()}{warnings[0][1:]}"
     return status
@@ -137,19 +172,20 @@ def _moves_scene(subject: str, analysis: PlanAnalysis) -> Scene:
         for label, value in zip(tree.labels, tree.options.tolist(), strict=True)
     ]
     notes = Unit(analysis.plan.model.unit).numbers(tree.options)
-    return worth_rows(subject, tree, moves, notes, tree.curves, tree.value)
+    return worth_rows(subject, tree, moves, notes, analysis.curves, tree.value)
 
 
 PLAN = PageType(
     "plan",
     "Plan",
-    DrawnTreeSettings,
+    PlanSettings,
     make,
     about="What should I do next, and what then?",
     method=(
         "Every sequence of actions up to the horizon is laid out as a decision tree, and folded back from its ends. "
         "Each outcome on a path updates its belief, so a failure makes the next try look less promising. "
         "Amounts count from now on: the payoffs of outcomes and of the goals reached, less the costs of actions. "
-        "This follows the planner B-SURE of Myers (1992), section 4."
+        "This follows the planner B-SURE of Myers (1992), section 4. With a hidden start (section 11), each choice "
+        "depends only on the outcomes seen so far, and Bayes' rule gives each hidden fact's probability after them."
     ),
 )

@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from sodesk import words
+from sodesk.core.plans.hidden.policy import HiddenMoment
 from sodesk.drawing.trees.nodes import DrawnNode
 from sodesk.pages.plans.contingencies import Contingencies
 from sodesk.scenario.plans.world import World
@@ -23,12 +24,21 @@ def why(world: World, source: Contingencies, fact: str, node: DrawnNode) -> str:
     trail = []
     above: DrawnNode | None = node
     while above:
-        situation = source.situation(above)
-        if situation is not None:
+        moment = source.moment(above)
+        if isinstance(moment, HiddenMoment):
+            return _from_evidence(fact, moment.probability(world.domain, world.facts[fact]))
+        if moment is not None:
             action = above.parent.name if above.parent else ""
-            trail.append(_Stage(situation, ": ".join(filter(None, (action, above.label)))))
+            trail.append(_Stage(moment.situation, ": ".join(filter(None, (action, above.label)))))
         above = above.parent
     return _reason(world, fact, trail, 0)
+
+
+def _from_evidence(fact: str, probability: float) -> str:
+    """Under a hidden start there is no one situation to explain."""
+    if probability in (0, 1):
+        return f"{words.named(fact)} is {'true' if probability else 'false'} in every situation that is still possible."
+    return f"Given what has been seen, {words.named(fact)} is true with probability {words.percent(probability)}."
 
 
 def _reason(world: World, fact: str, trail: list[_Stage], depth: int) -> str:

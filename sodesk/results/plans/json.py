@@ -17,13 +17,18 @@ def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
         "best": lambda: analysis.tree.best,
         "options": lambda: dict(zip(analysis.tree.labels, estimates(analysis.tree.options), strict=True)),
     }
+    if analysis.plan.course:
+        parts["facts"] = lambda: _exact(analysis.hidden_facts)
     if is_watching(analysis.plan):
         parts["watched"] = lambda: _watched(guess(analysis.plan))
     return parts
 
 
 def _watched(found: Guess) -> Figures:
-    return {"goals": _exact(found.goal_probabilities), "next": _exact(found.move_probabilities)}
+    parts = {"goals": _exact(found.goal_probabilities), "next": _exact(found.move_probabilities)}
+    if found.candidates:
+        parts["thinks"] = _exact(found.candidate_probabilities)
+    return parts
 
 
 def _exact(probabilities: Mapping[str, float]) -> Figures:

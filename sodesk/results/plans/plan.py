@@ -1,6 +1,6 @@
 """The figures of a plan, from where it now stands."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,18 +9,24 @@ from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.graph.problem import Problem
 from sodesk.core.information import linear_forms
-from sodesk.core.numbers import Flags, Floats, TooBigError
+from sodesk.core.information.regret import gain_scale
+from sodesk.core.numbers import Estimate, Floats, TooBigError, tied
 from sodesk.core.plans import atms, endings
 from sodesk.core.plans.domain import STOP
 from sodesk.core.plans.first_order import Comparison, compare, taken_as_known
+from sodesk.core.plans.hidden.doubt import ROUNDING, Doubt
 from sodesk.results.trees import tree as trees
 from sodesk.scenario.models import Scenario
-from sodesk.scenario.plans.compile import CompiledPlan, ReportedTree, compile_plan
+from sodesk.scenario.plans.compile import CompiledPlan, HiddenTree, ReportedTree, compile_plan
+from sodesk.scenario.plans.course import Course
 from sodesk.scenario.plans.world import World
+from sodesk.scenario.trees.compile import CompiledTree
 from sodesk.scenario.trees.layout import Layout
 
 _LOOK_BEYOND_STATES = 15_000
 """Longer horizons are tried until they have this many states in all, which takes a few tenths of a second."""
+_SIZE_OF_A_STATE = 2_000
+"""So much of a search under a hidden start takes as long as one of those states."""
 _HORIZON_GROWTH = 6
 """Each horizon that is tried has one more action, and another for every so many that were left."""
 
@@ -31,8 +37,8 @@ class LongerPlan(NamedTuple):
 
 
 @by_identity(64)
-def stopping_edges(world: World, layout: Layout, wanted: int) -> Flags:
-    """By edge: it stops where all of these facts hold. An observation leaves the layout, and so this, as it was."""
+def stopping_edges(world: World, layout: Layout, wanted: int) -> Floats:
+    """As `endings.stopping_edges`. An observation leaves the layout, and so this, as it was."""
     return endings.stopping_edges(layout.unfolded.graph, layout.names, world.domain, wanted)
 
 
@@ -51,7 +57,29 @@ class PlanAnalysis:
     def problem(self) -> Problem:
         return self.plan.tree.problem
 
-    def _stopping_edges(self, wanted: int) -> Flags:
+    @property
+    def is_uncertain(self) -> bool:
+        """Whether some true probabilities that it uses are unknown."""
+        return self.tree.is_uncertain
+
+    @property
+    def curves(self) -> list[Distribution]:
+        """By first move, the distribution of its true expected value under today's policy."""
+        return self.tree.curves
+
+    def hidden_facts_at(self, moment: endings.AnyMoment) -> dict[str, float]:
+        """For each fact that a hidden draw can add to the start, the probability that it holds there."""
+        world = self.plan.world
+        names = dict.fromkeys(
+            name for each in world.hidden for facts in each.facts for name in world.names(facts)
+        )
+        return {name: moment.probability(world.domain, world.facts[name]) for name in names}
+
+    @property
+    def hidden_facts(self) -> dict[str, float]:
+        return self.hidden_facts_at(self.plan.now)
+
+    def _stopping_edges(self, wanted: int) -> Floats:
         return stopping_edges(self.plan.world, self.plan.tree.layout, wanted)
 
     def end_probabilities(self, fact_sets: Iterable[int]) -> Floats:
@@ -79,7 +107,7 @@ class PlanAnalysis:
     @cached_property
     def _endings(self) -> list[endings.Ending]:
         plan = self.plan
-        return endings.endings(self.problem, plan.tree.layout.names, plan.world.domain, len(plan.history))
+        return endings.endings(self.problem, plan.tree.layout.nodes, len(plan.history))
 
     @by_identity(8)
     def label(self, fact: str) -> list[tuple[endings.Assumption, ...]]:
@@ -87,7 +115,7 @@ class PlanAnalysis:
         world = self.plan.world
         return atms.label(
             [ending.assumptions for ending in self._endings],
-            [world.domain.holds(ending.situation, world.facts[fact]) for ending in self._endings],
+            [ending.moment.probability(world.domain, world.facts[fact]) == 1 for ending in self._endings],
         )
 
     @cached_property
@@ -99,6 +127,11 @@ class PlanAnalysis:
             return tree.given_reports(known)
         return replace(self.problem, beliefs=known)
 
+    @property
+    def first_order_tree(self) -> CompiledTree:
+        """That whose nodes `first_order` has."""
+        return self.plan.tree
+
     @cached_property
     def against_first_order(self) -> Comparison:
         return compare(self.problem, self.first_order)
@@ -107,7 +140,7 @@ class PlanAnalysis:
     def longer_plan_that_acts(self) -> LongerPlan | None:
         """A longer horizon under which stopping now is not the best, with the plan under it, if one is found."""
         horizon = self.plan.world.horizon
-        states = len(self.problem.graph.kind)
+        states = _states_searched(self.plan.tree)
         while states < _LOOK_BEYOND_STATES and horizon < limits.HORIZON:
             actions_left = horizon - len(self.plan.history)
             horizon = min(limits.HORIZON, horizon + 1 + actions_left // _HORIZON_GROWTH)
@@ -117,11 +150,76 @@ class PlanAnalysis:
                     return LongerPlan(horizon, longer)
             except TooBigError:
                 break
-            states += len(longer.tree.problem.graph.kind)
+            states += _states_searched(longer.tree)
         return None
 
 
-analysis_of = by_identity(8)(PlanAnalysis)
+def _states_searched(tree: CompiledTree) -> int:
+    searched = tree.policy.size // _SIZE_OF_A_STATE if isinstance(tree, HiddenTree) else 0
+    return searched + len(tree.problem.graph.kind)
+
+
+class HiddenAnalysis(PlanAnalysis):
+    """Under a hidden start. The tree's probabilities are fixed, so doubt about them takes another route."""
+
+    def _doubt_of(self, tree: CompiledTree) -> Doubt:
+        assert isinstance(tree, HiddenTree)
+        return Doubt(tree.policy, {name: each.belief for name, each in self.plan.beliefs.items()})
+
+    @cached_property
+    def doubt(self) -> Doubt:
+        return self._doubt_of(self.plan.tree)
+
+    @property
+    def is_uncertain(self) -> bool:
+        return bool(self.doubt.unknowns)
+
+    @cached_property
+    def curves(self) -> list[Distribution]:
+        return self.doubt.distributions([self.doubt.value(option) for option in range(len(self.tree.labels))])
+
+    @by_identity(8)
+    def true_probability(self, fact: str) -> Distribution:
+        ending = self.doubt.ending_with(self.problem.leader, self.plan.world.facts[fact])
+        return self.doubt.distributions([ending])[0]
+
+    @cached_property
+    def first_order_tree(self) -> CompiledTree:
+        """The first-order planner still weighs the evidence about the start, but takes each estimate as certain."""
+        plan = self.plan
+        if not self.is_uncertain:
+            return plan.tree
+        known = taken_as_known({name: each.belief for name, each in plan.beliefs.items()})
+        course = Course.of(plan.world, known, plan.model, ("plans", plan.name))
+        return plan.hidden_tree(course, plan.world.horizon, plan.model.started)
+
+    @cached_property
+    def first_order(self) -> Problem:
+        return self.first_order_tree.problem
+
+    @cached_property
+    def against_first_order(self) -> Comparison:
+        doubt = self._doubt_of(self.first_order_tree)
+        real = doubt.mean(doubt.value(self.first_order.leader))
+        best = self.problem.value
+        is_as_good = tied(real, best, ROUNDING * (abs(best) + self.problem.stake))
+        return Comparison(self.first_order.value, real, best, 0.0 if is_as_good else best - real)
+
+    @by_identity(64)
+    def clairvoyance(self, beliefs: Sequence[str]) -> Estimate:
+        """The gain from being told how the hidden draws of these beliefs came out. Raises TooBigError."""
+        draws = [i for i, each in enumerate(self.plan.world.hidden) if each.belief in beliefs]
+        return self.doubt.clairvoyance(self.problem.leader, draws)
+
+    @by_identity(64)
+    def evppi(self, beliefs: Sequence[str]) -> Estimate:
+        """The gain from knowing their true probabilities, with the start still hidden. Raises TooBigError."""
+        return self.doubt.evppi(self.problem.leader, beliefs, gain_scale(self.problem))
+
+
+@by_identity(8)
+def analysis_of(plan: CompiledPlan) -> PlanAnalysis:
+    return HiddenAnalysis(plan) if plan.course else PlanAnalysis(plan)
 
 
 def analyse_plan(scenario: Scenario, name: str) -> PlanAnalysis:

@@ -1,17 +1,19 @@
-"""What another agent's actions say of its goal, and of its next move."""
+"""What another agent's actions say of its goal, of its beliefs, and of its next move."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from sodesk.core import limits
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.cache import by_identity
 from sodesk.core.graph.problem import Problem
-from sodesk.core.numbers import Floats
+from sodesk.core.numbers import Floats, TooBigError
 from sodesk.core.plans.recognition import goal_worths, most_likely, recognise
 from sodesk.results.figures import NoFigure
 from sodesk.results.plans.plan import stopping_edges
 from sodesk.scenario.plans.compile import CompiledPlan
+from sodesk.scenario.plans.opinions import Candidate
 from sodesk.scenario.plans.world import World
 from sodesk.scenario.trees.layout import Layout
 
@@ -21,6 +23,12 @@ class Guess:
     goals: list[str]
     posteriors: Floats
     """By [actions watched, goal], from none watched."""
+    candidates: list[str]
+    """For what the agent believes. There are none if it is taken to believe as one does oneself."""
+    candidate_posteriors: Floats
+    """By [actions watched, candidate]."""
+    joint: Floats
+    """Now, by [candidate, goal]."""
     moves: list[str]
     """Those that the agent can make now."""
     next_move: Floats
@@ -29,6 +37,14 @@ class Guess:
     @property
     def goal_probabilities(self) -> dict[str, float]:
         return dict(zip(self.goals, self.posteriors[-1].tolist(), strict=True))
+
+    @property
+    def candidate_probabilities(self) -> dict[str, float]:
+        return dict(zip(self.candidates, self.candidate_posteriors[-1].tolist(), strict=False))
+
+    @property
+    def likeliest_candidates(self) -> list[str]:
+        return [self.candidates[i] for i in most_likely(self.candidate_posteriors[-1])]
 
     @property
     def move_probabilities(self) -> dict[str, float]:
@@ -48,7 +64,7 @@ def is_watching(plan: CompiledPlan) -> bool:
     return bool(plan.model.watched and plan.model.goals)
 
 
-@by_identity(2)
+@by_identity(limits.CANDIDATES)
 def _worths(world: World, layout: Layout, *beliefs: Belief) -> Floats:
     """By [edge, goal]. They stay as they are while actions are watched, or the agent's care changes."""
     unfolded = layout.unfolded
@@ -62,6 +78,10 @@ def guess(plan: CompiledPlan) -> Guess:
     """The other agent begins at the start, whatever one has done oneself."""
     if not plan.model.goals:
         raise NoFigure("describe some goals first")
+    if plan.course:
+        raise NoFigure(
+            "another agent cannot be watched in a plan with a hidden start, since what it has seen is unknown"
+        )
     tree = plan.tree_from(plan.world.start, 0)
     layout = tree.layout
     graph = layout.unfolded.graph
@@ -79,7 +99,25 @@ def guess(plan: CompiledPlan) -> Guess:
         state = graph.child[taken[-1]]
         if step.action.belief:
             state = graph.child[edge_named(state, step.effect.label)]
-    worths = _worths(plan.world, layout, *(each.belief for each in tree.beliefs.values()))
-    found = recognise(graph, worths, plan.care, taken, state)
+    candidates = plan.candidates or [Candidate("", 1.0, {})]
     goals = [goal.label for goal in plan.model.goals]
-    return Guess(goals, found.posteriors, labels_at(state), found.next_move)
+    if len(graph.child) * len(candidates) * len(goals) > limits.WATCHED_WORTHS:
+        raise TooBigError("it has too many moves to value for each goal and candidate; shorten the horizon")
+    worths = [
+        _worths(
+            plan.world, layout, *(each.beliefs.get(name, own.belief) for name, own in tree.beliefs.items())
+        )
+        for each in candidates
+    ]
+    weights = np.repeat([each.weight for each in candidates], len(goals))
+    found = recognise(graph, np.hstack(worths), weights, plan.care, taken, state)
+    joint = found.posteriors.reshape(-1, len(candidates), len(goals))
+    return Guess(
+        goals=goals,
+        posteriors=joint.sum(axis=1),
+        candidates=[each.label for each in plan.candidates],
+        candidate_posteriors=joint.sum(axis=2),
+        joint=joint[-1],
+        moves=labels_at(state),
+        next_move=found.next_move,
+    )

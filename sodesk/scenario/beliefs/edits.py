@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
+from sodesk.scenario.action_types import outcome_tables, steps_drawing
 from sodesk.scenario.beliefs.compile import compile_belief
 from sodesk.scenario.edits import Edit, apply, check_new_name, find, free_name, put, users
 from sodesk.scenario.faults import Fault, Path, first_repeat, quote, unknown
@@ -68,11 +69,6 @@ def _run_options(scenario: Scenario, name: str) -> Iterator[tuple[Path, Option]]
             yield at, option
 
 
-def _plan_actions(scenario: Scenario, name: str) -> list[Path]:
-    """The paths ("plans", PLAN, "actions", ACTION) of those that draw from this belief."""
-    return [at[:4] for at in users(scenario, "beliefs", name) if at[0] == "plans"]
-
-
 def _lists_by_outcome(scenario: Scenario, name: str) -> Iterator[tuple[Path, tuple[Number, ...]]]:
     """Every list that has a number for each of the belief's outcomes, and so must grow and shrink with them."""
     belief = scenario.beliefs[name]
@@ -80,6 +76,9 @@ def _lists_by_outcome(scenario: Scenario, name: str) -> Iterator[tuple[Path, tup
     for at, option in _run_options(scenario, name):
         if option.values is not None:
             yield (*at, "values"), option.values
+    for at, opinion in find(scenario, ("plans", "*", "thinks", "*")):
+        if opinion.belief == name:
+            yield (*at, "probabilities"), opinion.probabilities
     if belief.values is not None:
         yield (*path, "values"), belief.values
     if belief.null is not None:
@@ -116,9 +115,8 @@ def _remove_from_users(scenario: Scenario, name: str, outcome: str) -> Iterator[
     for at, option in _run_options(scenario, name):
         if outcome in option.stop_on:
             yield put((*at, "stop_on"), [each for each in option.stop_on if each != outcome] or None)
-    for action in _plan_actions(scenario, name):
-        for at, _ in find(scenario, (*action, "outcomes", outcome)):
-            yield Edit("remove", at)
+    for at in outcome_tables(scenario, name, outcome):
+        yield Edit("remove", at)
 
 
 def remove_outcome(scenario: Scenario, name: str, index: int) -> list[Edit]:
@@ -150,13 +148,11 @@ def _renamed(observation: Observation, old: str, new: str) -> Observation:
 
 
 def _rename_in_plans(scenario: Scenario, name: str, old: str, new: str) -> Iterator[Edit]:
-    for action in _plan_actions(scenario, name):
-        for record in ("history", "watched"):
-            for at, step in find(scenario, (*action[:2], record, "*")):
-                if step.action == action[-1] and step.outcome == old:
-                    yield put((*at, "outcome"), new)
-        for at, _ in find(scenario, (*action, "outcomes", old)):
-            yield Edit("rename", at, new)
+    for at, step in steps_drawing(scenario, name):
+        if step.outcome == old:
+            yield put((*at, "outcome"), new)
+    for at in outcome_tables(scenario, name, old):
+        yield Edit("rename", at, new)
 
 
 def _rename_in_trees(scenario: Scenario, name: str, old: str, new: str) -> Iterator[Edit]:

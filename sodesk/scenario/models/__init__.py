@@ -22,7 +22,19 @@ from sodesk.scenario.models.fields import (
 )
 from sodesk.scenario.models.groups import Group
 from sodesk.scenario.models.lessons import Change, Control, Lesson, LessonStep
-from sodesk.scenario.models.plans import Action, Effect, Goal, Inference, Plan, Started, Step
+from sodesk.scenario.models.plans import (
+    Action,
+    Behaviour,
+    Case,
+    Effect,
+    Goal,
+    Hidden,
+    Inference,
+    Opinion,
+    Plan,
+    Started,
+    Step,
+)
 from sodesk.scenario.models.runs import Option, Run
 from sodesk.scenario.models.scenario import FORMAT, Scenario, blank
 from sodesk.scenario.models.searches import Look, Search
@@ -33,8 +45,10 @@ __all__ = [
     "FORMAT",
     "Action",
     "Amount",
+    "Behaviour",
     "Belief",
     "Branch",
+    "Case",
     "Change",
     "Control",
     "Correlation",
@@ -44,6 +58,7 @@ __all__ = [
     "FreeForm",
     "Goal",
     "Group",
+    "Hidden",
     "HoldsFormulas",
     "Inference",
     "Lesson",
@@ -55,6 +70,7 @@ __all__ = [
     "Noted",
     "Number",
     "Observation",
+    "Opinion",
     "Option",
     "Payoff",
     "Plan",

@@ -33,6 +33,10 @@ def _name(value: object) -> str:
     raise ValueError("should be a name in quotes")
 
 
+def _word(value: object) -> int | float | str:
+    return value if isinstance(value, int | float) and not isinstance(value, bool) else _name(value)
+
+
 def _tallies(batch: dict[str, object], prefix: str = "") -> Iterator[tuple[str, int]]:
     for name, count in batch.items():
         if isinstance(count, dict):  # TOML reads { 0.5 = 3 } as { 0 = { 5 = 3 } }
@@ -82,6 +86,8 @@ Payoff = Annotated[
 ]
 """A number or a formula or, in a tree with criteria, one for each of some of them."""
 Name = Annotated[str, PlainValidator(_name, json_schema_input_type=float | str)]
+Word = Annotated[int | float | str, PlainValidator(_word, json_schema_input_type=float | str)]
+"""A name, a number or a formula: where it is put decides which."""
 BeliefName = Annotated[Name, RefersTo("beliefs")]
 UtilityName = Annotated[Name, RefersTo("utilities")]
 TreeName = Annotated[Name, RefersTo("trees")]

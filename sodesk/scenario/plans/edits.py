@@ -1,4 +1,4 @@
-"""The edits that describe a plan and carry it out."""
+"""The edits that make a plan and carry it out."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,13 +8,10 @@ from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.shape import Node
 from sodesk.core.numbers import TooBigError
 from sodesk.scenario.beliefs import edits as belief_edits
-from sodesk.scenario.edits import Edit, check_new_name, find, free_name, put
+from sodesk.scenario.edits import Edit, apply, free_name, put, value_at
 from sodesk.scenario.faults import Fault, quote
-from sodesk.scenario.models import Action, Scenario
-from sodesk.scenario.plans.compile import ReportedTree, compile_plan
-
-NEW = object()
-"""In place of a belief's name, asks for a new one."""
+from sodesk.scenario.models import Scenario, Started
+from sodesk.scenario.plans.compile import CompiledPlan, ReportedTree, compile_plan
 
 
 def create(scenario: Scenario) -> tuple[str, list[Edit]]:
@@ -22,55 +19,9 @@ def create(scenario: Scenario) -> tuple[str, list[Edit]]:
     return name, [put(("plans", name), {"horizon": 4})]
 
 
-def rename_action(scenario: Scenario, name: str, old: str, new: str) -> list[Edit]:
-    path = ("plans", name)
-    check_new_name(new, scenario.plans[name].actions, path)
-    patterns = (("history", "*"), ("watched", "*"), ("started",))
-    uses = [
-        at
-        for pattern in patterns
-        for at, action in find(scenario, (*path, *pattern, "action"))
-        if action == old
-    ]
-    return [*(put(at, new) for at in uses), Edit("rename", (*path, "actions", old), new)]
-
-
-def set_belief(scenario: Scenario, name: str, key: str, belief: object) -> list[Edit]:
-    """Give an action a belief, a `NEW` one, or None. What it did stays: by name, and otherwise in order."""
-    action = scenario.plans[name].actions[key]
-    edits = []
-    outcomes = []
-    if belief is NEW:
-        belief = free_name(key, scenario.beliefs)
-        outcomes = ["success", "failure"]
-        edits = belief_edits.create(scenario, str(belief), outcomes)
-    elif belief is not None:
-        outcomes = list(scenario.beliefs[str(belief)].outcomes)
-    effects = _effects_of(scenario, action)
-    spare = (effect for outcome, effect in effects.items() if outcome not in outcomes)
-    changed = action.model_dump(exclude_unset=True, include={"needs", "unless", "cost", "note"})
-    if outcomes:
-        given = {outcome: effects[outcome] if outcome in effects else next(spare, {}) for outcome in outcomes}
-        changed["belief"] = belief
-        changed["outcomes"] = {outcome: effect for outcome, effect in given.items() if effect}
-    else:
-        changed.update(next(spare))
-    return [*edits, put(("plans", name, "actions", key), changed)]
-
-
-def _effects_of(scenario: Scenario, action: Action) -> dict[str, dict[str, Any]]:
-    """By outcome, as a file has them. A certain action has one, under an empty name."""
-    outcomes = (
-        scenario.beliefs[action.belief].outcomes if action.belief in scenario.beliefs else action.outcomes
-    )
-    if not outcomes:
-        return {"": action.model_dump(exclude_unset=True, include={"add", "remove", "value"})}
-    return {each: action.outcomes[each].plain() if each in action.outcomes else {} for each in outcomes}
-
-
 def start_over(scenario: Scenario, name: str) -> list[Edit]:
-    """The observations that the history made stay with their beliefs."""
-    return [put(("plans", name, key), None) for key in ("history", "started")]
+    """Any observations that the history made stay with their beliefs."""
+    return [put(("plans", name, key), None) for key in ("history", "started", "seen", "absent")]
 
 
 def start(scenario: Scenario, name: str, action: str | None) -> list[Edit]:
@@ -83,34 +34,48 @@ def _step(action: str, outcome: str) -> dict[str, str]:
 
 
 def record(scenario: Scenario, name: str, outcome: str) -> list[Edit]:
-    """The action under way has ended so. A certain one has an empty outcome."""
-    model = scenario.plans[name]
-    path = ("plans", name)
-    assert model.started
-    belief = model.actions[model.started.action].belief
-    if outcome not in (effect.label for effect in compile_plan(scenario, name).still_possible(model.started)):
-        raise Fault(path, f"{quote(model.started.action)} cannot have ended in {quote(outcome)}")
+    """The action under way has ended so. A certain one may have an empty outcome."""
+    plan = compile_plan(scenario, name)
+    assert plan.model.started
+    return _ended(scenario, plan, plan.model.started, outcome)
+
+
+def _ended(scenario: Scenario, plan: CompiledPlan, started: Started, outcome: str) -> list[Edit]:
+    """Under a hidden start nobody knows which belief was drawn, so the step is the evidence, and keeps its reports."""
+    path = ("plans", plan.name)
+    if outcome not in plan.still_possible(started):
+        raise Fault(path, f"{quote(started.action)} cannot have ended in {quote(outcome)}")
+    step = _step(started.action, outcome)
+    if plan.course:
+        step = {**started.plain(), **step}
+    belief = plan.awaited_belief
     return [
         *(belief_edits.observe(scenario, belief, [outcome]) if belief else ()),
-        put((*path, "history"), (*model.history, _step(model.started.action, outcome))),
+        put((*path, "history"), (*plan.model.history, step)),
         put((*path, "started"), None),
     ]
 
 
 def report(scenario: Scenario, name: str, fact: str, holds: bool) -> list[Edit]:
-    """A recognition demon (section 4.3 of Myers 1992): once only one outcome fits the facts seen, it is recorded."""
+    """A recognition demon (section 4.3 of Myers 1992): once only one outcome fits the facts seen, it is recorded.
+
+    With no action under way, it is news of a hidden start.
+    """
     plan = compile_plan(scenario, name)
-    assert plan.model.started
+    path = ("plans", name)
     key = "seen" if holds else "absent"
+    if plan.model.started is None:
+        at = (*path, "history", len(plan.history) - 1, key) if plan.history else (*path, key)
+        edits = [put(at, (*value_at(scenario, at), fact))]
+        compile_plan(apply(scenario, edits), name)
+        return edits
     started = plan.model.started.model_copy(update={key: (*getattr(plan.model.started, key), fact)})
     possible = plan.still_possible(started)
     if not possible:
-        raise Fault(
-            ("plans", name), f"no outcome of {quote(started.action)} fits that and what was seen before"
-        )
+        raise Fault(path, f"no outcome of {quote(started.action)} fits that and what was seen before")
     if len(possible) == 1:
-        return record(scenario, name, possible[0].label)
-    return [put(("plans", name, "started"), started)]
+        return _ended(scenario, plan, started, possible[0])
+    return [put((*path, "started"), started)]
 
 
 def watch(scenario: Scenario, name: str, action: str, outcome: str) -> list[Edit]:
@@ -120,6 +85,8 @@ def watch(scenario: Scenario, name: str, action: str, outcome: str) -> list[Edit
 def as_tree(scenario: Scenario, name: str) -> tuple[str, list[Edit]]:
     """Every choice from here on, with one shared node for each situation at each step. It may take seconds."""
     path = ("plans", name)
+    if scenario.plans[name].hidden:
+        raise Fault(path, "a plan with a hidden start has too many choices to be copied as a tree")
     try:
         compiled = compile_plan(scenario, name).tree
     except TooBigError as error:

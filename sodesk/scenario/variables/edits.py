@@ -6,6 +6,7 @@ from functools import cache
 from itertools import count
 
 from sodesk.core.cache import by_identity
+from sodesk.scenario.action_types import following_formulas
 from sodesk.scenario.edits import Edit, check_new_name, find, put
 from sodesk.scenario.faults import Fault, Path, quote
 from sodesk.scenario.models import HoldsFormulas, Model, Scenario, marked_paths
@@ -69,6 +70,7 @@ def rename_in_formulas(scenario: Scenario, old: str, new: str) -> list[Edit]:
     if new == "x" and curves:
         raise Fault(curves[0], "in a utility's curve, x is the position")
     edits = [put(path, with_name(text, old, new)) for path, text in uses if old != "x" or path not in curves]
+    edits += following_formulas(scenario, lambda text: with_name(text, old, new))
     if old not in scenario.beliefs:
         members = find(scenario, ("trees", "*", "studies", "*", "*"))
         edits += [put(path, new) for path, member in members if member == old]
