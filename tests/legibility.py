@@ -68,6 +68,20 @@ def choice_fits(choice):
     return choice.fontMetrics().horizontalAdvance(choice.currentText()) <= room.width()
 
 
+def wrapped(grid, column, text):
+    """The lines that a cell has room for. The last has all the rest."""
+    metrics = grid.fontMetrics()
+    lines = [""]
+    for word in text.split(" "):
+        longer = f"{lines[-1]} {word}".strip()
+        is_full = metrics.horizontalAdvance(longer) + CELL_PADDING > grid.columnWidth(column)
+        if is_full and lines[-1] and (len(lines) + 1) * metrics.height() <= grid.rowHeight(0):
+            lines.append(word)
+        else:
+            lines[-1] = longer
+    return lines
+
+
 def grid_faults(grid):
     name = grid.accessibleName()
     if grid.horizontalHeader().length() > grid.viewport().width():
@@ -76,6 +90,13 @@ def grid_faults(grid):
         items = [grid.item(row, column) for row in range(min(grid.rowCount(), ROWS_CHECKED))]
         texts = [(item.text(), grid.fontMetrics()) for item in items if item]
         heading = grid.horizontalHeaderItem(column).text()
+        if (name, heading) == (
+            "Variables",
+            "Formula",
+        ):  # the current row's is written in full under the table
+            texts = []
+        elif grid.wordWrap():
+            texts = [(line, metrics) for text, metrics in texts for line in wrapped(grid, column, text)]
         texts += [(line, grid.horizontalHeader().fontMetrics()) for line in heading.split("\n")]
         for text, metrics in texts:
             if metrics.horizontalAdvance(text) + CELL_PADDING > grid.columnWidth(column):

@@ -127,7 +127,7 @@ def test_a_variable_takes_a_range_and_a_belief_does_not(user):
     user.type_cell(grid, grid.rowCount() - 1, 0, "delay")
     user.type_cell(grid, grid.rowCount() - 2, 1, "3 to 5 days")
     assert (
-        cells(grid)[0] == ["delay", "3 to 5", ""] and user.document.scenario.amounts["delay"].unit == "days"
+        cells(grid)[0] == ["delay", "3 to 5"] and user.document.scenario.amounts["delay"].unit == "days"
     )
     user.type_cell(grid, 0, 1, "3 days to 8 days")
     assert user.document.scenario.amounts["delay"].between == (3, 8)

@@ -115,3 +115,19 @@ def test_the_willingness_to_pay_is_dragged_and_typed(user):
     for _ in range(3):
         user.undo()
     assert user.document.scenario.variables["wtp"] == 50_000
+
+
+def test_the_ades_model_can_be_read_and_folded_at_its_means(user):
+    user.open("side-effect")
+    page = user.turn_to("tree")
+    assert {"$2.165 m", "$2.159 m"} <= set(page.tree.texts())
+    variables = user.panel.variables
+    user.unfold(variables)
+    variables.setCurrentCell([row[0] for row in cells(variables)].index("p_treated"), 0)
+    assert "chance('control', 'event')) + log_odds_ratio)" in variables.in_full.text()
+    user.click(page.at_means)
+    assert user.verdict.startswith("At the means only: choose “treat”")
+    user.click(page.at_means)
+    user.double_click(page.tree, "value 1")
+    user.keys("$10k to $25k<Return>")
+    assert "cost $10,000 to $25,000" in page.tree.texts()

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from sodesk import words
-from sodesk.units import NO_UNIT, Unit
+from sodesk.core.numbers import decimals_at
+from sodesk.units import NO_UNIT, Unit, scale_of
 
 UTILITY_MARK = "u = "
 """Before an expected utility that stands where amounts do."""
@@ -15,6 +16,8 @@ class Amounts(NamedTuple):
     unit: Unit = NO_UNIT
     equivalent: Callable[[float], float | None] | None = None
     """Where the nodes' values are expected utilities: the certainty equivalent of one, if it has one."""
+    digits: int = 0
+    """Significant digits, where the usual ones would not tell the best option from the next."""
 
     def amount_of(self, value: float) -> float | None:
         """A node's value in the unit, if there is such an amount."""
@@ -27,7 +30,14 @@ class Amounts(NamedTuple):
         if math.isnan(value):
             return "–"
         amount = self.amount_of(value)
-        return UTILITY_MARK + words.number(value) if amount is None else self.unit.number(amount)
+        if amount is None:
+            return UTILITY_MARK + words.number(value)
+        if not self.digits:
+            return self.unit.number(amount)
+        scale, _ = scale_of(abs(amount))
+        return self.unit.given(
+            scale * round(amount / scale, max(decimals_at(amount / scale, self.digits), 0))
+        )
 
 
 PLAIN = Amounts()

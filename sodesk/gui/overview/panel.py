@@ -31,7 +31,13 @@ class OverviewPanel(Panel):
         layout = column(
             self.title,
             Section("Notes", self.notes, is_open=True),
-            Section("Variables", text_label(_ABOUT_VARIABLES, soft=True), self.variables, is_open=True),
+            Section(
+                "Variables",
+                text_label(_ABOUT_VARIABLES, soft=True),
+                self.variables,
+                self.variables.in_full,
+                is_open=True,
+            ),
             None,
         )
         layout.setContentsMargins(GAP + TIGHT, GAP, GAP + TIGHT, GAP)

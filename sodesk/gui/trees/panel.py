@@ -40,7 +40,7 @@ class TreePanel(Panel):
             self.beliefs,
             Section("The whole tree", form, is_open=True),
             Section("Criteria", self.criteria),
-            Section("Variables", self.variables),
+            Section("Variables", self.variables, self.variables.in_full),
         )
 
     def refresh(self) -> None:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from sodesk.drawing.text import in_two_lines, text_width
 from sodesk.gui.widgets.scale import SMALL_TEXT
 
@@ -15,6 +17,8 @@ _BLANKS = ("", "–")
 _PADDING = 16
 _NARROWEST_TEXT = 72
 """A column of words is cut down to this before the table scrolls sideways."""
+_LONGEST_AMONG_NUMBERS = 24
+"""Characters. A column of numbers is never cut, so one with a longer text in it counts as words."""
 _MEASURED = 3
 """A column is as wide as the widest of this many of its longest texts."""
 
@@ -30,7 +34,8 @@ def column_of(heading: str, texts: Sequence[str]) -> Column:
     filled = [text for text in texts if text not in _BLANKS]
     numbers = sum(bool(_NUMBER.match(text)) for text in filled)
     longest = sorted(filled, key=len)[-_MEASURED:]
-    is_numeric = any(texts) and 2 * numbers >= len(filled)
+    has_long_words = any(len(text) > _LONGEST_AMONG_NUMBERS and not _NUMBER.match(text) for text in longest)
+    is_numeric = any(texts) and 2 * numbers >= len(filled) and not has_long_words
     return Column(heading, is_numeric, max(map(text_width, longest), default=0) + _PADDING)
 
 
@@ -55,13 +60,21 @@ def fitted(columns: Sequence[Column], room: float, wide_first: bool) -> list[Col
     spare = room - sum(needed)
     if spare >= 0:
         shares = [float(i == 0 or not wide_first) for i in range(len(columns))]
+        given = [width + spare * share / sum(shares) for width, share in zip(needed, shares, strict=True)]
     else:
-        shares = [
-            0 if column.is_numeric else max(width - max(_NARROWEST_TEXT, _heading_width(heading)), 0)
+        least = [
+            width if column.is_numeric else min(width, max(_NARROWEST_TEXT, _heading_width(heading)))
             for column, heading, width in zip(columns, headings, needed, strict=True)
         ]
-        spare = max(spare, -sum(shares))
+        given = _cut_to(room, needed, least)
     return [
-        Column(heading, column.is_numeric, width + spare * share / (sum(shares) or 1))
-        for column, heading, width, share in zip(columns, headings, needed, shares, strict=True)
+        Column(heading, column.is_numeric, width)
+        for column, heading, width in zip(columns, headings, given, strict=True)
     ]
+
+
+def _cut_to(room: float, needed: Sequence[float], least: Sequence[float]) -> list[float]:
+    """The widest are cut first, so that a long formula leaves the name beside it whole."""
+    caps = np.unique([*needed, *least])
+    totals = np.clip(caps[:, None], least, needed).sum(axis=1)
+    return list(np.clip(np.interp(room, totals, caps), least, needed))

@@ -3,6 +3,7 @@
 from sodesk import words
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import typed_number
+from sodesk.gui.widgets.layout import text_label
 from sodesk.gui.workspace.document import Document
 from sodesk.pages.amounts.sentences import as_typed
 from sodesk.scenario import items
@@ -25,7 +26,12 @@ class VariablesGrid(Grid):
     def __init__(self, document: Document, most_rows: int) -> None:
         super().__init__("Variables", most_rows)
         self._document = document
+        self._rows: list[tuple[str, Number, str]] = []
         self.setToolTip(_TIP)
+        self.in_full = text_label(soft=True)
+        """To go under the table, which has no room for a long formula: the current row, with its value."""
+        self.in_full.hide()
+        self.chosen.connect(lambda _: self._show_in_full())
         self.edited.connect(
             lambda index, column, text: document.edit(
                 "change a variable", lambda: self._edits(index, column, text)
@@ -39,7 +45,17 @@ class VariablesGrid(Grid):
             (name, as_typed(amount), "") for name, amount in scenario.amounts.items()
         ]
         rows += [(name, given, self._value(name)) for name, given in scenario.variables.items()]
-        self.show_rows(["Variable", "Formula", "Value"], [*rows, ("", "", "")], [0, 1])
+        self._rows = rows
+        width = 2 if scenario.amounts else 3  # with amounts, most values are uncertain
+        headings = ["Variable", "Formula", "Value"]
+        self.show_rows(headings[:width], [row[:width] for row in (*rows, ("", "", ""))], [0, 1])
+        self._show_in_full()
+
+    def _show_in_full(self) -> None:
+        is_a_row = 0 <= self.currentRow() < len(self._rows)
+        name, given, value = self._rows[self.currentRow()] if is_a_row else ("", 0, "")
+        self.in_full.setText(f"{name} = {given}, which is {value}" if value else f"{name}: {given}")
+        self.in_full.setVisible(isinstance(given, str))
 
     def _value(self, name: str) -> str:
         try:

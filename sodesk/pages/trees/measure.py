@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
+import numpy as np
+
 from sodesk import words
 from sodesk.core.cache import by_identity
 from sodesk.drawing.trees.amounts import Amounts
@@ -12,6 +14,8 @@ from sodesk.results.trees.tree import TreeAnalysis
 from sodesk.scenario.trees.compile import CompiledTree
 from sodesk.units import Unit
 
+_MORE_DIGITS = (4, 5)
+"""That a node may have. With more, it would crowd the tree."""
 _MEASURES = {
     "max-expected": "expected value",
     "min-expected": "expected cost",
@@ -36,7 +40,10 @@ def measure_of(tree: CompiledTree, *, in_utility: bool = False) -> str:
 def amounts_of(tree: CompiledTree) -> Amounts:
     """Inverting a utility is slow, so a certainty equivalent is found only when it is drawn, and only once."""
     equivalent = cache(partial(certainty_equivalent, tree)) if tree.layout.utility else None
-    return Amounts(Unit(tree.model.unit), equivalent)
+    usual = Amounts(Unit(tree.model.unit), equivalent)
+    leading = (tree.layout.sense * np.unique(tree.problem.options)[-2:]).tolist() if tree.decides else []
+    candidates = (usual, *(usual._replace(digits=digits) for digits in _MORE_DIGITS))
+    return next((each for each in candidates if len(set(map(each.text, leading))) == len(leading)), usual)
 
 
 class Measured(NamedTuple):
