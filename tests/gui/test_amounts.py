@@ -126,14 +126,13 @@ def test_a_variable_takes_a_range_and_a_belief_does_not(user):
     grid = user.panel.variables
     user.type_cell(grid, grid.rowCount() - 1, 0, "delay")
     user.type_cell(grid, grid.rowCount() - 2, 1, "3 to 5 days")
-    assert (
-        cells(grid)[0] == ["delay", "3 to 5"] and user.document.scenario.amounts["delay"].unit == "days"
-    )
+    assert cells(grid)[0] == ["delay", "3 to 5"] and user.document.scenario.amounts["delay"].unit == "days"
     user.type_cell(grid, 0, 1, "3 days to 8 days")
     assert user.document.scenario.amounts["delay"].between == (3, 8)
     user.type_cell(grid, grid.rowCount() - 1, 0, "late")
     user.type_cell(grid, grid.rowCount() - 2, 1, "2 * delay")
-    assert cells(grid)[-2][2] == "uncertain"
+    grid.setCurrentCell(grid.rowCount() - 2, 0)
+    assert grid.in_full.text().endswith("which is uncertain")
     assert user.document.number("1 to 2") is None and "may stand only in" in user.window.message.text()
 
 
