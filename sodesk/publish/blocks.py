@@ -37,6 +37,9 @@ class Figure(NamedTuple):
     height: int
     """In pixels, at the full width. A scene that needs more room gets it."""
     key: str = ""
+    first: int = 0
+    end: int | None = None
+    """Which of its sheets are wanted, if it takes several."""
 
 
 Block = Heading | Paragraph | Prose | Recommendation | TitledTable | Figure

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -16,6 +16,8 @@ _WIDTH = 780
 _TALLEST = 1000
 """In a picture's own pixels. They are printed at seven eighths of their size, so that its texts have 7 to 9 points."""
 _WIDEST_TREE = 850
+_MOST_BANDS = 4
+"""Pages of one picture's rows."""
 _AXIS = 48
 """Pixels that the bottom axis takes."""
 
@@ -37,7 +39,7 @@ def _bands(scene: Scene, count: int) -> Iterator[Scene]:
         yield replace(scene, y=replace(scene.y, low=float(low), high=float(high)))
 
 
-def sheets_of(figure: Figure) -> Iterator[Sheet]:
+def _sheets(figure: Figure) -> Iterator[Sheet]:
     scene = figure.scene
     if drawing := next((mark for mark in scene.marks if isinstance(mark, TreeDrawing)), None):
         yield from _tree_sheets(figure, drawing)
@@ -50,6 +52,13 @@ def sheets_of(figure: Figure) -> Iterator[Sheet]:
         yield Sheet(figure.title, scene, (_WIDTH, round(height)), is_fixed=True)
         return
     count = int(np.ceil(least / (_TALLEST - frame - scene.y.least_pixels)))
-    for number, band in enumerate(_bands(scene, count), 1):
+    for number, band in enumerate(islice(_bands(scene, count), _MOST_BANDS), 1):
         height = (band.y.high - band.y.low) * scene.y.least_pixels + frame
-        yield Sheet(f"{figure.title}, part {number} of {count}", band, (_WIDTH, round(height)), is_fixed=True)
+        title = f"{figure.title}, part {number} of {count}"
+        if number == _MOST_BANDS < count:
+            title += " (the rest are left out)"
+        yield Sheet(title, band, (_WIDTH, round(height)), is_fixed=True)
+
+
+def sheets_of(figure: Figure) -> list[Sheet]:
+    return list(_sheets(figure))[figure.first : figure.end]

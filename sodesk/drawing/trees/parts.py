@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from sodesk.core.cache import by_identity
 from sodesk.core.numbers import Floats
 from sodesk.core.progress import checkpoint
 from sodesk.drawing.marks import Label
@@ -22,7 +23,7 @@ _ROW_ROOM = 1.1
 _STRETCH = 1.2
 """A tree that is only this much too wide is kept whole."""
 _ROOMY = 1.4
-"""Rows are this much taller than their least, where the height allows."""
+"""Rows are this much taller than their least in a small part, and where they end in nodes."""
 _REFERENCE_WIDTH = 80
 """Pixels for "→ part 12"."""
 
@@ -79,9 +80,19 @@ class _Cutter:
         self._starts = self._starts_at(whole.root)
 
     def _starts_at(self, node: DrawnNode) -> list[_Start]:
-        """Several, if it has more branches than a part has rows."""
-        firsts = range(0, len(node.children) or 1, self._rows)
-        return [_Start(node, node.children[first : first + self._rows]) for first in firsts]
+        """Several, if it has many branches: each with as many as it has rows for, their small subtrees included."""
+        if len(node.children) <= self._rows / 2:
+            return [_Start(node, node.children)]
+        runs: list[list[DrawnNode]] = [[]]
+        taken = 0
+        for child in node.children:
+            rows = self._leaves[child] if self._leaves[child] <= self._rows / 2 else 1
+            if taken + rows > self._rows:
+                runs.append([])
+                taken = 0
+            runs[-1].append(child)
+            taken += rows
+        return [_Start(node, run) for run in runs]
 
     def _fits_alone(self, node: DrawnNode) -> bool:
         return self._leaves[node] <= self._rows and self._reach[node] - self._x[node] <= self._width
@@ -146,9 +157,16 @@ class _Cutter:
         ]
         width = left + scene.x.high + right
         rows = arrangement.rows * arrangement.row_pixels
-        height = max(top + rows + bottom, min(top + rows * _ROOMY + bottom, self._height))
+        room = _ROOMY if references or arrangement.rows < self._rows / 3 else _ROW_ROOM
+        height = max(top + rows + bottom, min(top + rows * room + bottom, self._height))
         scene = replace(scene.plus(*labels), margins=(left, top, right, bottom))
-        return Part(start.node.where, scene, round(width), round(height))
+        is_sequel = bool(start.branches) and start.branches[0] is not start.node.children[0]
+        return Part(
+            f"{start.node.where}, continued" if is_sequel else start.node.where,
+            scene,
+            round(width),
+            round(height),
+        )
 
     def parts(self) -> list[Part]:
         parts = []
@@ -158,6 +176,7 @@ class _Cutter:
         return parts
 
 
+@by_identity(16)
 def parts_of(drawing: TreeDrawing, width: float, height: float) -> list[Part]:
     """Each fits in about so many pixels at reading size. Every branch is in exactly one."""
     return _Cutter(drawing, width, height).parts()

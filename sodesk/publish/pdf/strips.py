@@ -35,12 +35,14 @@ class Placed(NamedTuple):
 
 
 def _runs(strips: Iterable[Strip]) -> Iterable[list[Strip]]:
-    """Strips that keep together. A run ends early where it would outgrow a page."""
+    """Strips that keep together. One that would outgrow a page is cut at its last gap, if that will do."""
     run: list[Strip] = []
     for strip in strips:
         if run and _height([*run, strip]) > HEIGHT:
-            yield run
-            run = []
+            cuts = (i for i in reversed(range(1, len(run))) if run[i].gap)
+            cut = next((i for i in cuts if _height([*run[i:], strip]) <= HEIGHT), len(run))
+            yield run[:cut]
+            run = run[cut:]
         run.append(strip)
         if not strip.keeps:
             yield run

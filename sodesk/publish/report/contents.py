@@ -19,10 +19,20 @@ PARTS = {
     "notes": "Background",
     "evidence": "Beliefs, amounts and utilities",
     "open": "Further questions",
+    "continued": "Large pictures, continued",
     "inputs": "Inputs",
     "methods": "Methods",
 }
 """Their titles, by the names that `--contents` takes."""
+
+
+_LONG_LIST = 20
+
+
+def _is_long_list(scenario: Scenario, name: str) -> bool:
+    tree = scenario.trees.get(name)
+    root = tree.nodes.get(tree.root) if tree else None
+    return root is not None and len(root.branches) > _LONG_LIST
 
 
 @dataclass(frozen=True)
@@ -37,8 +47,12 @@ class Contents:
 
     @classmethod
     def whole(cls, scenario: Scenario, file_name: str) -> Self:
-        """The file's name stands in for a title."""
-        return cls(scenario.title or Path(file_name).stem or "Untitled scenario", addresses(scenario))
+        """The file's name stands in for a title. A long list of a search's alternatives is left to that search."""
+        lists = {
+            f"trees.{each.tree}" for each in scenario.searches.values() if _is_long_list(scenario, each.tree)
+        }
+        items = [address for address in addresses(scenario) if address not in lists]
+        return cls(scenario.title or Path(file_name).stem or "Untitled scenario", items)
 
 
 def _every(title: str) -> bool:

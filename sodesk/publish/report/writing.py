@@ -14,6 +14,7 @@ from sodesk.pages.page import Blocked, Page, Table
 from sodesk.pages.settings import Settings
 from sodesk.pages.types import NOTHING_YET, OBSTACLES, AnyPageType, blocked_by
 from sodesk.publish.blocks import Block, Figure, Heading, Paragraph, Publication, Recommendation, TitledTable
+from sodesk.publish.figures import sheets_of
 from sodesk.publish.report.contents import DECISIONS, PARTS, Contents, Excerpt, saved_settings
 from sodesk.scenario.edits import users
 from sodesk.scenario.models import Scenario
@@ -21,6 +22,8 @@ from sodesk.scenario.view import ViewState
 
 _MOST_PICTURED = 8
 """Items of one section. The rest get their verdicts alone."""
+_MOST_VERDICTS = 30
+_MOST_SHEETS = 2
 _MOST_ROWS = 60
 _MOST_INPUT_ROWS = 2500
 _TALLEST_PICTURE = 340
@@ -34,6 +37,10 @@ def _table_blocks(title: str, table: Table, most: int) -> Iterator[Block]:
         yield TitledTable(title, replace(table, rows=table.rows[:most]))
     if len(table.rows) > most:
         yield Paragraph(f"These are the first {most:,} of {len(table.rows):,} rows.", "aside")
+
+
+def _notes(text: str) -> list[Block]:
+    return [Prose(text, is_markdown=True)] if text.strip() else []
 
 
 def _under(heading: Heading, blocks: Sequence[Block]) -> list[Block]:
@@ -63,7 +70,7 @@ class Reporter:
 
     def report(self, contents: Contents) -> Publication:
         day = f"{contents.day.day} {contents.day:%B %Y}"
-        return Publication(contents.title, day, _Draft(self, contents).blocks())
+        return Publication(contents.title, day, list(_Draft(self, contents).blocks()))
 
 
 class _Item:
@@ -80,7 +87,8 @@ class _Item:
         self._saved = saved_settings(reporter.view, address)
         self.is_decision = self.section in DECISIONS
         self.title = f"{SECTIONS[self.section].noun.capitalize()} {words.named(self.name)}"
-        self.note = [Prose(self._model.note, is_markdown=True)] if self._model.note.strip() else []
+        self.note = _notes(self._model.note)
+        self.continued: list[Block] = []
         first = Excerpt(self._kind.pages[0].id)
         self.excerpts = DECISIONS[self.section]() if self.is_decision else {"evidence": [first]}
 
@@ -135,6 +143,13 @@ class _Item:
                 blocks.append(Paragraph(page.problem))
         return blocks
 
+    def _first_sheets(self, figure: Figure) -> Figure:
+        """The rest of a large picture goes to the back, so that it does not hold up the argument."""
+        if len(sheets_of(figure)) <= _MOST_SHEETS:
+            return figure
+        self.continued.append(figure._replace(first=1, key=""))
+        return figure._replace(end=1)
+
     def _page_blocks(self, page: Page, excerpt: Excerpt, told: str) -> Iterator[Block]:
         if page.verdict != told:
             for number, line in enumerate(page.verdict.splitlines()[excerpt.lines]):
@@ -146,12 +161,20 @@ class _Item:
                 width, height = picture.size
                 tallest = _TALLEST_PICTURE if width > _NARROW_PICTURE else _TALLEST_SIDE_PICTURE
                 try:
-                    yield Figure(title, picture.scene, min(height, tallest), picture.key)
+                    yield self._first_sheets(Figure(title, picture.scene, min(height, tallest), picture.key))
                 except OBSTACLES as error:
                     yield Paragraph(f"{title}: {blocked_by(error, self._scenario).problem}", "aside")
         for title, table in page.tables.items():
             if excerpt.tables(title):
                 yield from _table_blocks(title, table, _MOST_ROWS)
+
+
+def _first_of_each_section(items: Sequence[_Item]) -> Iterator[_Item]:
+    met: Counter[str] = Counter()
+    for item in items:
+        met[item.section] += 1
+        if met[item.section] <= _MOST_PICTURED:
+            yield item
 
 
 class _Draft:
@@ -166,6 +189,7 @@ class _Draft:
         listed.sort(key=lambda address: address != reporter.view.selected)
         self._items = [_Item(reporter, address, self._used) for address in listed]
         self._decisions = [item for item in self._items if item.is_decision]
+        self._pictured = list(_first_of_each_section(self._items))
         self._told: dict[_Item, str] = {}
 
     def _has(self, part: str) -> bool:
@@ -176,12 +200,14 @@ class _Draft:
             self._told[item] = item.verdict()
             yield Recommendation(item.title if len(self._decisions) > 1 else "", self._told[item])
             yield from item.notices()
+        if rest := self._left_out(is_decision=True):
+            names = words.listed(words.named(item.name) for item in rest)
+            yield Paragraph(f"This report says no more of {names}.", "aside")
 
-    def _background(self) -> list[Block]:
-        notes: list[Block] = (
-            [Prose(self._scenario.notes, is_markdown=True)] if self._scenario.notes.strip() else []
-        )
-        return [*notes, *self._decisions[0].note] if len(self._decisions) == 1 else notes
+    def _background(self) -> Iterator[Block]:
+        yield from _notes(self._scenario.notes)
+        if len(self._decisions) == 1:
+            yield from self._decisions[0].note
 
     def _decision(self, item: _Item) -> list[Block]:
         """One of several has a chapter, with the parts as its sections."""
@@ -195,10 +221,6 @@ class _Draft:
         if is_alone:
             return blocks
         return _under(Heading(item.title), [*item.note, *blocks] if self._has("notes") else blocks)
-
-    def _evidence(self, item: _Item) -> list[Block]:
-        note = item.note if self._has("notes") else []
-        return [Heading(item.title, 2), *item.blocks(item.excerpts["evidence"]), *note]
 
     def _methods(self) -> Iterator[Block]:
         """Each once, though several pages share it."""
@@ -214,41 +236,48 @@ class _Draft:
         for title, table in input_tables(self._scenario, self._contents.items):
             yield from _table_blocks(title, table, _MOST_INPUT_ROWS)
 
-    def _pictured(self) -> list[_Item]:
-        met: Counter[str] = Counter()
-        pictured = []
-        for item in self._items:
-            met[item.section] += 1
-            if met[item.section] <= _MOST_PICTURED:
-                pictured.append(item)
-        return pictured
+    def _left_out(self, is_decision: bool) -> list[_Item]:
+        pictured = set(self._pictured)
+        return [item for item in self._items if item.is_decision == is_decision and item not in pictured]
 
-    def blocks(self) -> list[Block]:
-        pictured = self._pictured()
-        found: dict[str, list[Block]] = {part: [] for part in PARTS}
-        decisions: list[Block] = []
-        if self._has("recommendation"):
-            found["recommendation"] += self._recommendation()
-        for item in progress.in_turn(pictured):
-            if item.is_decision:
-                decisions += self._decision(item)
-            elif self._has("evidence"):
-                found["evidence"] += self._evidence(item)
-            if self._has("open"):
-                found["open"] += _under(Heading(item.title, 2), item.left_open())
-        rest = [item for item in self._items if item not in pictured and not item.is_decision]
-        if self._has("evidence"):
-            rows = [(item.title, item.verdict()) for item in progress.in_turn(rest[:_MOST_ROWS])]
-            found["evidence"] += _table_blocks("The others", Table(("Item", "Verdict"), rows), _MOST_ROWS)
-            if len(rest) > _MOST_ROWS:
-                found["evidence"].append(Paragraph(f"There are {len(rest) - _MOST_ROWS:,} more.", "aside"))
-        for part, write in (
+    def _all_decisions(self) -> Iterator[Block]:
+        for item in progress.in_turn([item for item in self._pictured if item.is_decision]):
+            yield from self._decision(item)
+
+    def _all_evidence(self) -> Iterator[Block]:
+        for item in progress.in_turn([item for item in self._pictured if not item.is_decision]):
+            yield Heading(item.title, 2)
+            yield from item.blocks(item.excerpts["evidence"])
+            if self._has("notes"):
+                yield from item.note
+        rest = self._left_out(is_decision=False)
+        rows = [(item.title, item.verdict()) for item in progress.in_turn(rest[:_MOST_VERDICTS])]
+        yield from _table_blocks("The others", Table(("Item", "Verdict"), rows), _MOST_VERDICTS)
+        if len(rest) > _MOST_VERDICTS:
+            yield Paragraph(f"There are {len(rest) - _MOST_VERDICTS:,} more.", "aside")
+
+    def _left_open(self) -> Iterator[Block]:
+        for item in progress.in_turn(self._pictured):
+            yield from _under(Heading(item.title, 2), item.left_open())
+
+    def _continued(self) -> Iterator[Block]:
+        for item in self._pictured:
+            yield from _under(Heading(item.title, 2), item.continued)
+
+    def blocks(self) -> Iterator[Block]:
+        """Each chapter is written after those before it, since it may speak of what they hold."""
+        chapters = [
+            ("recommendation", self._recommendation),
+            (None, self._all_decisions),
             ("notes", self._background),
+            ("evidence", self._all_evidence),
+            ("open", self._left_open),
+            ("continued", self._continued),
             ("inputs", self._inputs),
             ("methods", self._methods),
-        ):
-            if self._has(part):
-                found[part] += write()
-        chapters = {part: _under(Heading(PARTS[part]), blocks) for part, blocks in found.items()}
-        chapters["policy"] = decisions
-        return [block for chapter in chapters.values() for block in chapter]
+        ]
+        for part, write in progress.in_turn(chapters):
+            if part is None:
+                yield from write()
+            elif self._has(part):
+                yield from _under(Heading(PARTS[part]), list(write()))

@@ -24,7 +24,7 @@ from sodesk.gui.widgets.layout import column, holding, link, row, text_label
 from sodesk.gui.widgets.scale import GAP
 from sodesk.gui.workspace.waiting import ProgressLine
 from sodesk.gui.workspace.worker import Worker
-from sodesk.pages.catalogue import SECTIONS
+from sodesk.pages.catalogue import SECTIONS, addresses
 from sodesk.publish.pdf.document import Preview, preview_of
 from sodesk.publish.report.contents import PARTS, Contents
 from sodesk.publish.report.writing import Reporter
@@ -80,8 +80,8 @@ class ReportDialog(Dialog):
         self.title.setCursorPosition(0)
         self.parts = _Checklist("Contents", PARTS, contents.parts)
         self.parts.setFixedHeight(self.parts.sizeHintForRow(0) * len(PARTS) + GAP)
-        titles = {address: _item_title(address) for address in contents.items}
-        self.items = _Checklist("Items", titles, titles)
+        titles = {address: _item_title(address) for address in addresses(reporter.scenario)}
+        self.items = _Checklist("Items", titles, set(contents.items))
         self.status = text_label(soft=True)
         self.sheets: list[QLabel] = []
         self._sheets = column()
