@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from sodesk.cli.choosing import add_page_options, chosen_page
+from sodesk.core.collector import collector_paused
 from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError, write_atomically
 from sodesk.files.scenarios import Source
@@ -91,7 +92,8 @@ def _report(source: Source, options: argparse.Namespace, suffix: str) -> bytes:
             raise Fault((), f"--contents: {unknown('part', part, PARTS)}")
     view = _chosen_view(source, options) if options.view or options.page else source.view
     contents = Contents(options.title or whole.title, [options.view] if options.view else whole.items, parts)
-    return report_file(suffix, Reporter(source.scenario, view), contents)
+    with collector_paused():  # which would take a tenth of the time, most of it while modules load
+        return report_file(suffix, Reporter(source.scenario, view), contents)
 
 
 def _lesson(source: Source, options: argparse.Namespace, suffix: str) -> bytes:

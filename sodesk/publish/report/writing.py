@@ -10,7 +10,7 @@ from sodesk.drawing.prose import Prose
 from sodesk.pages.cards import card_addresses
 from sodesk.pages.catalogue import SECTIONS, find_item
 from sodesk.pages.inputs.tables import input_tables
-from sodesk.pages.page import Blocked, Page, Table
+from sodesk.pages.page import Blocked, Page, Picture, Table
 from sodesk.pages.settings import Settings
 from sodesk.pages.types import NOTHING_YET, OBSTACLES, AnyPageType, blocked_by
 from sodesk.publish.blocks import Block, Figure, Heading, Paragraph, Publication, Recommendation, TitledTable
@@ -26,6 +26,7 @@ _MOST_VERDICTS = 30
 _MOST_SHEETS = 2
 _MOST_ROWS = 60
 _MOST_INPUT_ROWS = 2500
+_SQUARE_PICTURE = 440
 _TALLEST_PICTURE = 340
 _NARROW_PICTURE = 430
 """One that the window shows this narrow is a side picture, and is printed lower."""
@@ -37,6 +38,13 @@ def _table_blocks(title: str, table: Table, most: int) -> Iterator[Block]:
         yield TitledTable(title, replace(table, rows=table.rows[:most]))
     if len(table.rows) > most:
         yield Paragraph(f"These are the first {most:,} of {len(table.rows):,} rows.", "aside")
+
+
+def _height_of(picture: Picture) -> int:
+    width, height = picture.size
+    if picture.scene.square:
+        return _SQUARE_PICTURE
+    return min(height, _TALLEST_PICTURE if width > _NARROW_PICTURE else _TALLEST_SIDE_PICTURE)
 
 
 def _notes(text: str) -> list[Block]:
@@ -112,6 +120,20 @@ class _Item:
         except OBSTACLES as error:
             return blocked_by(error, self._scenario).problem
 
+    def recommendations(self, verdict: str, *, is_named: bool) -> Iterator[Recommendation]:
+        """A run's verdict is on keeping to one option. If it may switch, the best first move may be another."""
+        title = self.title if is_named else ""
+        if self.section != "runs" or not self._model.switching:
+            yield Recommendation(title, verdict)
+            return
+        before = f"{title} · " if title else ""
+        yield Recommendation(f"{before}If you keep to one option", verdict)
+        policy = self._kind.named("policy")
+        page = self._reporter.page(self._address, policy, self._settings(Excerpt(policy.id)))
+        if not isinstance(page, Blocked):
+            self._use(policy)
+            yield Recommendation(f"{before}If you may switch", page.verdict)
+
     def notices(self) -> list[Block]:
         try:
             notices = self._kind.notices(self._scenario, self.name) if self._kind.notices else []
@@ -143,8 +165,12 @@ class _Item:
                 blocks.append(Paragraph(page.problem))
         return blocks
 
-    def _first_sheets(self, figure: Figure) -> Figure:
+    def _figure(self, title: str, picture: Picture) -> Block:
         """The rest of a large picture goes to the back, so that it does not hold up the argument."""
+        try:
+            figure = Figure(title, picture.scene, _height_of(picture), picture.key)
+        except OBSTACLES as error:
+            return Paragraph(f"{title}: {blocked_by(error, self._scenario).problem}", "aside")
         if len(sheets_of(figure)) <= _MOST_SHEETS:
             return figure
         self.continued.append(figure._replace(first=1, key=""))
@@ -154,16 +180,15 @@ class _Item:
         if page.verdict != told:
             for number, line in enumerate(page.verdict.splitlines()[excerpt.lines]):
                 yield Paragraph(line, "body" if number else "answer")
+        figures = [
+            self._figure(title, picture)
+            for title, picture in page.pictures.items()
+            if excerpt.pictures(title) and not picture.is_spare
+        ]
+        keys = [each.key for each in figures if isinstance(each, Figure)]
         if excerpt.has_remarks:
-            yield from map(Paragraph, filter(None, page.remarks.values()))
-        for title, picture in page.pictures.items():
-            if excerpt.pictures(title) and not picture.is_spare:
-                width, height = picture.size
-                tallest = _TALLEST_PICTURE if width > _NARROW_PICTURE else _TALLEST_SIDE_PICTURE
-                try:
-                    yield self._first_sheets(Figure(title, picture.scene, min(height, tallest), picture.key))
-                except OBSTACLES as error:
-                    yield Paragraph(f"{title}: {blocked_by(error, self._scenario).problem}", "aside")
+            yield from (Paragraph(each) for each in page.remarks.values() if each and each not in keys)
+        yield from figures
         for title, table in page.tables.items():
             if excerpt.tables(title):
                 yield from _table_blocks(title, table, _MOST_ROWS)
@@ -198,7 +223,7 @@ class _Draft:
     def _recommendation(self) -> Iterator[Block]:
         for item in progress.in_turn(self._decisions):
             self._told[item] = item.verdict()
-            yield Recommendation(item.title if len(self._decisions) > 1 else "", self._told[item])
+            yield from item.recommendations(self._told[item], is_named=len(self._decisions) > 1)
             yield from item.notices()
         if rest := self._left_out(is_decision=True):
             names = words.listed(words.named(item.name) for item in rest)
