@@ -351,3 +351,23 @@ def test_the_json_leaves_out_what_has_no_meaning():
     assert figures["evsi"]["x"]["1"] is None and figures["evsi"]["both"]["1"] is None
     assert figures["clairvoyance"] == {}
     assert figures["evsi"]["coin"]["1"]["value"] == pytest.approx(1 / 12)
+
+
+def test_errors_of_nested_means_and_of_studies_cover_99_times_in_100():
+    """A lognormal gain, written so that it cannot be multiplied out, against Black's formula for E[max(exp(Z) - c, 0)]."""
+    rng = np.random.default_rng(2)
+    misses = 0
+    for case in range(50):
+        sds = rng.uniform(0.1, 0.8, 2 + case % 6)
+        amounts = {f"x{i}": normal(0, sd, noise=1) for i, sd in enumerate(sds.tolist())}
+        mean = np.exp(sds @ sds / 2)
+        sure = float(mean * rng.uniform(0.6, 1.6))
+        tree = analysed(choice(f"exp({' + '.join(amounts)})", sure), amounts=amounts).tree.rough
+        trials = int(rng.integers(1, 30))
+        for size, sd in [(None, sds[0]), (trials, sds[0] ** 2 / np.sqrt(sds[0] ** 2 + 1 / trials))]:
+            z = np.log(mean / sure) / sd
+            wanted = (
+                mean * stats.norm.cdf(z + sd / 2) - sure * stats.norm.cdf(z - sd / 2) - max(mean - sure, 0)
+            )
+            misses += not covers(gain(tree, ["x0"], size, rough=True), wanted, 1e-9)
+    assert misses <= 1
