@@ -16,6 +16,10 @@ OUTCOMES = 1_000
 """Of one belief."""
 COMPONENTS = 200
 """Components in one belief's mixture."""
+CONSTRAINED_OUTCOMES = 12
+"""Of a belief whose prior has constraints. With more, a sample of bearable size could not place its intervals."""
+CONSTRAINTS = 40
+"""Of one prior."""
 COUNT = 10**12
 """Of observations in one belief, and of a prior weight."""
 SMALLEST_WEIGHT = 1e-12

@@ -7,9 +7,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from sodesk.core.beliefs.belief import Belief
+from sodesk.core.beliefs.constrained.polytope import corners_of
 from sodesk.core.beliefs.partition import Partition
 from sodesk.core.cache import cached_property
-from sodesk.core.numbers import Floats
+from sodesk.core.numbers import Flags, Floats
 from sodesk.drawing.marks import Mark
 from sodesk.drawing.theme import Colour
 
@@ -36,7 +37,17 @@ def shares_at(x: Floats | float, y: Floats | float) -> Floats:
 
 def is_quick_to_draw(prior: Belief) -> bool:
     """Whether the window's thread can afford to compute this belief's density for every frame."""
-    return len(prior.components) <= _MOST_QUICK_COMPONENTS
+    return prior.has_closed_form and len(prior.components) <= _MOST_QUICK_COMPONENTS
+
+
+def polygon(faces: Floats) -> Floats:
+    """The corners in order, by [coordinate, corner], of the places whose shares have faces @ shares >= 0."""
+    rows = faces @ _TO_SHARES
+    corners = corners_of(rows[:, 2], rows[:, :2]).T
+    if not corners.size:
+        return corners
+    across, up = corners - corners.mean(axis=1, keepdims=True)
+    return corners[:, np.argsort(np.arctan2(up, across))]
 
 
 class Shading(NamedTuple):
@@ -80,6 +91,21 @@ class TriangleDensity(Mark):
         return Partition(self.prior.updated(self.seen).grouped(self.members))
 
     @cached_property
+    def region(self) -> Floats:
+        """The polygon to which the density keeps, by [coordinate, corner]."""
+        faces = self.partition.faces
+        if faces is None:
+            return CORNERS
+        return polygon(np.vstack([np.eye(3), faces + (faces @ self.floor)[:, None] / self.size]))
+
+    def is_within(self, points: Floats) -> Flags:
+        """Whether each of the points, which are rows, is within the bounds of the density."""
+        faces = self.partition.faces
+        if faces is None:
+            return np.ones(len(points), dtype=bool)
+        return np.asarray((faces @ (self.floor[:, None] + self.size * shares_at(*points.T)) >= 0).all(axis=0))
+
+    @cached_property
     def _grid(self) -> _Grid:
         """It covers just the part of the triangle where the mass is."""
         places = CORNERS @ (self.partition.sample - self.floor[:, None]) / self.size
@@ -90,7 +116,7 @@ class TriangleDensity(Mark):
         x = np.linspace(low[0], high[0], GRID)
         y = np.linspace(high[1], low[1], GRID)
         rows = self.size * _TO_SHARES + np.outer(self.floor, [0, 0, 1])
-        precision = np.float32 if self.partition.concentration < _SINGLE_PRECISION_WEIGHT else np.float64
+        precision = np.float32 if self.partition.strength < _SINGLE_PRECISION_WEIGHT else np.float64
         probabilities = [
             (a * x).astype(precision) + (b * y[:, None] + c).astype(precision) for a, b, c in rows
         ]
@@ -130,7 +156,7 @@ class TriangleDensity(Mark):
         return Shading(np.interp(heights, partition.levels, shades), x[0], y[-1], x[-1], y[0])
 
     def prepare(self) -> None:
-        _ = self.contours, self.shading
+        _ = self.contours, self.shading, self.region
 
     def between(self, before: Self, share: float) -> Self:
         return super().between(before, share) if is_quick_to_draw(self.prior) else self

@@ -4,7 +4,7 @@ Equation numbers are those of Myers (1992). Counts have the shape [*batch, outco
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
@@ -16,6 +16,7 @@ from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.distributions.beta import beta_quantile
 from sodesk.core.distributions.beta_mixture import BetaMixture
 from sodesk.core.distributions.distribution import Distribution, TabulatedDistribution, mix
+from sodesk.core.distributions.quadrature import gauss
 from sodesk.core.numbers import ROUNDOFF, TIE, TINY, Floats
 
 _LOG_LIKELIHOOD_ROUNDING = 8 * ROUNDOFF
@@ -41,9 +42,8 @@ _MANY_COMPONENTS = 8
 _MOST_STACKED_TERMS = 100_000
 """Past this, a loop over the components costs nothing by comparison, and needs less memory."""
 
-_QUADRATURE_COST = 2000
 _OUTCOME_COST = 4
-"""The time of a prediction by quadrature, and of one by formula for each outcome, in steps of the fold."""
+"""The time of a prediction by formula, for each outcome, in steps of the fold."""
 _MIXTURE_COST_FACTOR = 4
 """In a mixture each component's likelihood is needed too, which makes it up to so many times dearer."""
 
@@ -106,6 +106,16 @@ class Belief:
         return all(component.has_closed_form for component in self.components)
 
     @property
+    def is_sampled(self) -> bool:
+        """Whether they are estimated from a sample."""
+        return any(component.is_sampled for component in self.components)
+
+    @property
+    def rough(self) -> "Belief":
+        """A copy that may be quicker, and is accurate enough for a picture."""
+        return replace(self, components=tuple(component.rough for component in self.components))
+
+    @property
     def dirichlet(self) -> Dirichlet | None:
         """The belief as one Dirichlet distribution, if it is one."""
         return None if self.is_mixture else self.components[0].dirichlet
@@ -125,7 +135,8 @@ class Belief:
         """The least and the most that each true probability can be, by [outcome, end]."""
         if self.has_full_support:
             return np.tile([0.0, 1.0], (self.size, 1))
-        return np.array([[event.low, event.high] for event in map(self.event, range(self.size))])
+        supports = np.array([component.support for component in self.components])
+        return np.column_stack([supports[..., 0].min(axis=0), supports[..., 1].max(axis=0)])
 
     @cached_property
     def _stacked(self) -> Dirichlet | None:
@@ -193,6 +204,8 @@ class Belief:
 
     def count_distribution(self, outcome: int, trials: int) -> Floats:
         """The probability that the outcome comes 0, 1, ..., `trials` times in so many more trials."""
+        if self.size > 2 and not self.has_closed_form:
+            return _mixed_binomial(self.event(outcome).table, trials)
         is_outcome = np.eye(self.size)[outcome]
         binary = self.grouped(np.array([is_outcome, 1 - is_outcome]))
         successes = np.arange(trials + 1.0)
@@ -214,26 +227,32 @@ class Belief:
         return self.predictive(np.zeros(self.size))
 
     @property
+    def error(self) -> float:
+        """A bound on what quadrature or sampling leaves in a predicted probability, as a share of it."""
+        return float(self.weights @ [component.error for component in self.components])
+
+    @property
     def rounding(self) -> float:
         """A bound on the rounding in a predicted probability, as a share of it, beyond that of a division.
 
         An interval's density and a mixture's weights are differences of log-likelihoods. After n observations, their
         terms are about sqrt(n) when taken from the mode, and n log n when they come from log-gamma functions.
         A mixture's rounding counts only as far as its lighter components can still move a probability.
+        It includes the `error`.
         """
         n = self.observed
         if self.is_mixture:
             in_doubt = min(1.0, 4 * (1 - self.weights.max()) / self.mean[self.mean > 0].min())
-            return TIE + _LOG_LIKELIHOOD_ROUNDING * n * float(np.log(n + 2) * in_doubt)
+            return self.error + TIE + _LOG_LIKELIHOOD_ROUNDING * n * float(np.log(n + 2) * in_doubt)
         if self.has_closed_form:
             return 0.0
-        return TIE + _LOG_LIKELIHOOD_ROUNDING * float(np.sqrt(n))
+        return self.error + TIE + _LOG_LIKELIHOOD_ROUNDING * float(np.sqrt(n))
 
     @property
     def cost(self) -> int:
         """The time of one prediction, in steps of the fold."""
         by_formula = _OUTCOME_COST * self.size * min(len(self.components), _MIXTURE_COST_FACTOR)
-        return sum(by_formula if each.has_closed_form else _QUADRATURE_COST for each in self.components)
+        return sum(by_formula if each.has_closed_form else each.cost for each in self.components)
 
     def updated(self, counts: Floats) -> "Belief":
         """The posterior after one row of counts, which must be possible: eq. 19."""
@@ -284,7 +303,7 @@ class Belief:
             inside = weights @ members.T
             outside = weights @ (1 - members).T
             return beta_quantile(inside[..., None], outside[..., None], levels)
-        posteriors = map(self.updated, counts)
+        posteriors = map(self.rough.updated, counts)
         return np.array(
             [[each.expectation(union).quantile(levels) for union in members] for each in posteriors]
         )
@@ -381,6 +400,19 @@ class Belief:
             own = picked == i
             result[:, own] = self.components[i].draw(uniform[1:, own], cells)
         return result
+
+
+def _mixed_binomial(probability: TabulatedDistribution, trials: int) -> Floats:
+    """The binomial distribution, averaged over two Gauss points in each cell of its probability's table."""
+    successes = np.arange(trials + 1.0)
+    counts = np.column_stack([successes, trials - successes])
+    log_orders = log_multinomial_coefficient(counts)
+    masses = np.diff(probability.f)
+    points = probability.x[:-1, None] + np.diff(probability.x)[:, None] * gauss(2)[0]
+    total = np.zeros(trials + 1)
+    for mass, p in zip(masses[masses > 0], points[masses > 0], strict=True):
+        total += mass * np.exp(np.log(np.array([p, 1 - p]).T.clip(TINY)) @ counts.T + log_orders).sum(axis=0)
+    return np.asarray(total / total.sum())
 
 
 @by_identity(256)

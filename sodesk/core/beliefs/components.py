@@ -1,4 +1,4 @@
-"""The three kinds of component that a belief is mixed from: Dirichlet, point mass and interval.
+"""The components that a belief is mixed from: Dirichlet, point mass and interval. One more is in `constrained`.
 
 Each is a distribution over the true probabilities p of some outcomes. Equation numbers are those of Myers (1992).
 Counts have the shape [*batch, outcome].
@@ -23,6 +23,8 @@ from sodesk.core.numbers import Floats, as_columns, mean_of
 
 _STIRLING_FROM = 1e4
 """Above this, the first term that `log_rising` leaves out of Stirling's series, 1 / (360 a^3), is below 3e-15."""
+_QUADRATURE_COST = 2000
+"""The time of one prediction by an interval, in steps of the fold."""
 
 
 def log_rising(a: ArrayLike, k: ArrayLike) -> Floats:
@@ -46,6 +48,26 @@ class Component(ABC):
     is_point_mass: ClassVar[bool] = False
     has_closed_form: ClassVar[bool] = True
     """Whether its likelihoods and moments come from formulas. If not, each takes a quadrature."""
+
+    @property
+    def is_sampled(self) -> bool:
+        """Whether that quadrature is a sample."""
+        return False
+
+    @property
+    def error(self) -> float:
+        """A bound on the quadrature's error in a predicted probability, as a share of it, beyond rounding."""
+        return 0.0
+
+    @property
+    def cost(self) -> int:
+        """The time of one quadrature, in steps of the fold."""
+        return _QUADRATURE_COST
+
+    @property
+    def rough(self) -> "Component":
+        """A copy that may be quicker, and is accurate enough for a picture."""
+        return self
 
     @property
     def dirichlet(self) -> "Dirichlet | None":
@@ -91,6 +113,12 @@ class Component(ABC):
     def expectation(self, values: Floats) -> Distribution:
         """The distribution of p.V, for a value of each outcome: eq. 9."""
 
+    @property
+    def support(self) -> Floats:
+        """The least and the most that each true probability can be, by [outcome, end]."""
+        events = map(self.expectation, np.eye(len(self.mean)))
+        return np.array([[event.low, event.high] for event in events])
+
     @abstractmethod
     def draw(self, uniform: Floats, cells: int) -> Floats:
         """Turn uniform numbers, by [outcome but the last, draw], into true probabilities, by [outcome, draw].
@@ -99,8 +127,31 @@ class Component(ABC):
         """
 
 
+class Density(Component):
+    """A component that can be pictured on the simplex."""
+
+    @property
+    @abstractmethod
+    def is_flat(self) -> bool:
+        """Whether it is the same wherever it is not 0."""
+
+    @property
+    @abstractmethod
+    def strength(self) -> float:
+        """About how many trials it counts as, which says how narrow its peak can be."""
+
+    @property
+    def faces(self) -> Floats | None:
+        """By [face, outcome], if it has bounds of its own: it is 0 unless faces @ p >= 0."""
+        return None
+
+    @abstractmethod
+    def log_density(self, p: Iterable[Floats]) -> Floats:
+        """Per unit of the first n - 1 probabilities, given an array of probabilities for each outcome."""
+
+
 @dataclass(frozen=True, eq=False)
-class Dirichlet(Component):
+class Dirichlet(Density):
     """The density proportional to prod p^(weights - 1).
 
     For `log_marginal_likelihood` and `predictive`, the weights may be a batch that broadcasts against the counts.
@@ -115,6 +166,10 @@ class Dirichlet(Component):
     @property
     def concentration(self) -> float:
         return float(self.weights.sum())
+
+    @property
+    def strength(self) -> float:
+        return self.concentration
 
     @property
     def is_flat(self) -> bool:
@@ -167,10 +222,9 @@ class Dirichlet(Component):
         return result
 
     def log_density(self, p: Iterable[Floats]) -> Floats:
-        """log Gamma(sum a) - sum log Gamma(a) + sum (a - 1) log p, given an array of probabilities for each outcome.
+        """log Gamma(sum a) - sum log Gamma(a) + sum (a - 1) log p.
 
-        The density is per unit of the first n - 1 probabilities. The arrays may be whole images, so the sum is
-        taken in place, and keeps their precision.
+        The arrays may be whole images, so the sum is taken in place, and keeps their precision.
         """
         gammaln = scipy.special.gammaln
         total: Floats | float = float(gammaln(self.weights.sum()) - gammaln(self.weights).sum())

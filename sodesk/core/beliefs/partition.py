@@ -6,11 +6,12 @@ from functools import reduce
 import numpy as np
 
 from sodesk.core.beliefs.belief import Belief
+from sodesk.core.beliefs.components import Density
 from sodesk.core.cache import cached_property
 from sodesk.core.numbers import TINY, Floats
 
 _NEGLIGIBLE_WEIGHT = 1e-9
-"""A Dirichlet component that is less probable would not show in a picture."""
+"""A component that is less probable would not show in a picture."""
 _SAMPLE_SIZE = 4181
 """A Fibonacci number, for which the golden-ratio lattice is most even."""
 _SAMPLE_CELLS = 30
@@ -40,17 +41,21 @@ class Partition:
         weighted = list(zip(belief.weights.tolist(), belief.components, strict=True))
         self.point_masses = [(weight, each.mean) for weight, each in weighted if each.is_point_mass]
         """The point masses, each as its weight and its probabilities."""
-        self.dirichlets = [
-            (weight, each.dirichlet)
+        self.densities = [
+            (weight, each)
             for weight, each in weighted
-            if each.dirichlet and weight > _NEGLIGIBLE_WEIGHT
+            if isinstance(each, Density) and weight > _NEGLIGIBLE_WEIGHT
         ]
         """The continuous part: its components, each after its weight."""
-        self.continuous_mass = sum(weight for weight, _ in self.dirichlets)
+        self.continuous_mass = sum(weight for weight, _ in self.densities)
         """The probability of the continuous part."""
-        self.concentration = max((each.concentration for _, each in self.dirichlets), default=0)
-        """The highest concentration, which says how narrow a peak can be."""
-        self.is_flat = all(each.is_flat for _, each in self.dirichlets)
+        self.strength = max((each.strength for _, each in self.densities), default=0)
+        """The highest strength, which says how narrow a peak can be."""
+        bounds = [each.faces for _, each in self.densities]
+        self._share_faces = all(np.array_equal(each, bounds[0]) for each in bounds)  # type: ignore[arg-type]
+        self.faces = bounds[0] if bounds and self._share_faces else None
+        """The bounds that all those components have, if any. `log_density` goes on smoothly past them."""
+        self.is_flat = self._share_faces and all(each.is_flat for _, each in self.densities)
         self._size = belief.size
 
     def log_density(self, p: Iterable[Floats]) -> Floats:
@@ -58,15 +63,22 @@ class Partition:
 
         The arrays may be whole images, so components are added one at a time.
         """
-        if len(self.dirichlets) == 1:
-            _, only = self.dirichlets[0]
+        if len(self.densities) == 1:
+            _, only = self.densities[0]
             return only.log_density(p)
-        terms = (np.log(weight) + each.log_density(p) for weight, each in self.dirichlets)
+        terms = (np.log(weight) + self._within_faces(each, p) for weight, each in self.densities)
         return np.asarray(reduce(np.logaddexp, terms))
+
+    def _within_faces(self, component: Density, p: Iterable[Floats]) -> Floats:
+        heights = component.log_density(p)
+        if self._share_faces or component.faces is None:
+            return heights
+        is_inside = (np.tensordot(component.faces, np.array(list(p)), 1) >= 0).all(axis=0)
+        return np.where(is_inside, heights, np.log(TINY))
 
     def points(self, size: int) -> Floats:
         """Equally weighted points that stand for the continuous part, by [outcome, point]."""
-        weights, components = zip(*self.dirichlets, strict=True)
+        weights, components = zip(*self.densities, strict=True)
         continuous = Belief.of(components, self._size, weights)
         return continuous.draw(lattice(continuous.dimensions, size), cells=_SAMPLE_CELLS)
 

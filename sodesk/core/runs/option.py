@@ -13,7 +13,7 @@ from sodesk.core.numbers import TINY, Estimate, Flags, Floats, rounding_error
 from sodesk.core.runs.capped import CAP, CappedUtility
 from sodesk.core.runs.distribution import Cells, RunDistribution, Score
 from sodesk.core.runs.exact.band import Band, likely_band
-from sodesk.core.runs.exact.counts import counts_fit, distribution_by_counts
+from sodesk.core.runs.exact.counts import can_weigh_counts, counts_fit, distribution_by_counts
 from sodesk.core.runs.exact.extremes import extreme_ends
 from sodesk.core.runs.exact.moments import mean_and_sd
 from sodesk.core.runs.exact.positions import distribution_by_positions, positions_lattice
@@ -125,9 +125,9 @@ class Option:
         """The states at these stages, if the run lasts so long. None if whole runs must be simulated instead."""
         rules = self.merged_rules
         lattice = positions_lattice(rules, stages)
-        if lattice and (self._belief.is_discrete or rules.is_orderless):
+        if lattice and (self._belief.is_discrete or (rules.is_orderless and self._belief.has_closed_form)):
             return distribution_by_positions(rules, self._belief, lattice, stages)
-        if counts_fit(rules, stages, band=band):
+        if counts_fit(rules, stages, band=band) and can_weigh_counts(rules, self._belief, stages):
             return distribution_by_counts(rules, self._belief, stages, band)
         return distribution_by_walks(rules, self.proposal, lattice, stages) if lattice else None
 
@@ -263,12 +263,20 @@ class Option:
         return rounding
 
     def _rounding_of_mean(self, distribution: RunDistribution) -> float:
-        """In the mean utility of a distribution's cells: that of the sum, and that of the curve at the likeliest ones."""
+        """In the mean utility of a distribution's cells: that of the sum, and that of the curve at the likeliest ones.
+
+        The sum's includes what a quadrature leaves in the cells' probabilities.
+        """
         likeliest = distribution.likeliest_cells
         position = distribution.position[likeliest]
         fallen = distribution.cells.fallen[likeliest]
         of_curve = self.utility.error_at(position, fallen, self.rules.position_error(position))
         of_sum = distribution.rounding(self.utilities(distribution.cells)[:, 0])
+        if self._belief.error and not distribution.sampled:
+            utilities = self.utilities(distribution.cells)[:, 0]
+            of_sum += (
+                self._belief.error * distribution.average(np.abs(utilities - utilities[likeliest[0]])).value
+            )
         return of_sum + float(np.average(of_curve, weights=distribution.probability[likeliest]))
 
     def certainty_equivalent(self, utility: Estimate, low: float, high: float) -> Estimate | None:

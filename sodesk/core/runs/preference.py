@@ -10,7 +10,7 @@ from sodesk.core.cache import cached_property
 from sodesk.core.numbers import TIE, Floats, Ints, tied
 from sodesk.core.runs.distribution import FEW_STAGES, ExpectedUtilities
 from sodesk.core.runs.exact.band import Band, likely_band
-from sodesk.core.runs.exact.counts import counts_fit, utilities_by_counts
+from sodesk.core.runs.exact.counts import can_weigh_counts, counts_fit, utilities_by_counts
 from sodesk.core.runs.exact.extremes import extreme_ends
 from sodesk.core.runs.length import Length
 from sodesk.core.runs.option import Option
@@ -57,7 +57,10 @@ class Batch:
 
     @property
     def fits_exactly(self) -> bool:
-        return counts_fit(self._rules, stages_of(self._scorings), len(self.starts), _EXACT_WORK, self._band)
+        stages = stages_of(self._scorings)
+        if not all(can_weigh_counts(self._rules, belief, stages) for belief in self._merged_beliefs):
+            return False
+        return counts_fit(self._rules, stages, len(self.starts), _EXACT_WORK, self._band)
 
     @property
     def can_be_sampled(self) -> bool:

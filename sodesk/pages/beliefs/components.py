@@ -17,6 +17,8 @@ def component_name(component: Urn) -> str:
     kind = kind_of(component)
     if component.name or kind == "flat":
         return component.name or "flat"
+    if kind == "constraints":
+        return words.counted(len(component.constraints or ()), "constraint")
     given = getattr(component, kind)
     texts = [each if isinstance(each, str) else words.precise(each, 3) for each in given[:_MOST_NUMBERS]]
     if len(given) > _MOST_NUMBERS:

@@ -61,7 +61,8 @@ def _component_text(component: Component, outcomes: list[int]) -> str:
     if component.dirichlet:
         weights = component.dirichlet.weights
         return f"Beta({_sum_text(weights[outcomes])}, {_sum_text(np.delete(weights, outcomes))})"
-    assert isinstance(component, Interval)
+    if not isinstance(component, Interval):
+        return "the constrained density, integrated over the other probabilities"
     own = outcomes[0]
     marginal = component.expectation(np.eye(2)[own])
     beta = f"Beta({component.seen[own] + 1:g}, {component.seen[1 - own] + 1:g})"

@@ -1,10 +1,11 @@
-"""The prior, with handles for its mean or for its interval's ends."""
+"""The prior, with handles for its mean, its interval's ends or its constraints."""
 
 from functools import partial
 
 from sodesk.drawing.marks import Handle
 from sodesk.drawing.scene import Scene
 from sodesk.drawing.triangle import CORNERS
+from sodesk.pages.beliefs.pictures.constraints import constraint_marks
 from sodesk.pages.beliefs.pictures.density import belief_scene, events_scene
 from sodesk.pages.beliefs.pictures.guides import Guides, guides_for
 from sodesk.pages.beliefs.sentences import belief_figures, brief, every_outcomes_figures, prior_verdict
@@ -13,6 +14,7 @@ from sodesk.pages.settings import Settings, Whole
 from sodesk.pages.types import PageType
 from sodesk.results.beliefs.belief import BeliefAnalysis, analyse_belief
 from sodesk.scenario.beliefs.compile import compile_belief
+from sodesk.scenario.beliefs.constraint_edits import ConstraintEditor
 from sodesk.scenario.beliefs.prior_edits import ComponentEditor
 from sodesk.scenario.models import Scenario
 
@@ -40,7 +42,11 @@ def _handle_places(component: ComponentEditor) -> dict[str, tuple[float, float]]
 def _scene(prior: BeliefAnalysis, component: ComponentEditor, guides: Guides) -> Scene:
     """It never zooms, so that what is dragged stays under the pointer."""
     draw = belief_scene if len(prior.outcomes) < 4 else events_scene
-    handles = [Handle(x, y, "accent", radius=7, key=key) for key, (x, y) in _handle_places(component).items()]
+    if component.kind == "constraints":
+        handles = constraint_marks(ConstraintEditor(component).numbers, len(prior.outcomes))
+    else:
+        places = _handle_places(component)
+        handles = [Handle(x, y, "accent", radius=7, key=key) for key, (x, y) in places.items()]
     return draw(component.name, prior, zoom=False, guides=guides).plus(*handles)
 
 
@@ -53,6 +59,8 @@ def make(scenario: Scenario, name: str, settings: PriorSettings) -> Page:
     remark = (
         "Drag the rings to change the prior." if has_several_handles else "Drag the ring to change the prior."
     )
+    if component.kind == "constraints":
+        remark = "Drag a large ring to move its constraint, or a small one to add a bound."
     if component.kind == "flat" and len(prior.outcomes) > 3:
         remark += " A flat prior's curves slope because the outcomes share 100%, so most must be small."
     if posterior.trials:
@@ -75,6 +83,9 @@ PRIOR = PageType(
     method=(
         "Weights give a Dirichlet distribution, which for two outcomes is a beta distribution; the flat prior has "
         "every weight 1. An interval is uniform between its ends, and a known probability is a point mass. "
+        "Constraints give the density of greatest entropy that meets them (sections 1.6 and 8.1): 0 outside the "
+        "bounds, and proportional to exp(l·p) inside, with l chosen to give the means. Two or three outcomes are "
+        "integrated by quadrature, and more by importance sampling. "
         "A mixture is a weighted sum of such components, the urns of Myers (1992), and each observation reweights "
         "them by their likelihoods. No data can move a belief to where its prior has no mass (section 9)."
     ),

@@ -3,7 +3,8 @@
 import numpy as np
 
 from sodesk import words
-from sodesk.core.numbers import is_best
+from sodesk.core.beliefs.components import Component, Density
+from sodesk.core.numbers import TIE, Floats, is_best
 from sodesk.pages.beliefs.components import component_tables
 from sodesk.pages.beliefs.pictures.labels import (
     expectation_text,
@@ -127,6 +128,12 @@ def every_outcomes_figures(analysis: BeliefAnalysis) -> dict[str, float]:
     return figures
 
 
+def _allows(component: Component, probabilities: Floats) -> bool:
+    if not isinstance(component, Density):
+        return False
+    return component.faces is None or bool((component.faces @ probabilities >= -TIE).all())
+
+
 def _limit_to_learning(analysis: BeliefAnalysis) -> str:
     """Section 9 of Myers (1992): observations only sharpen a belief where it already has some mass."""
     belief = analysis.belief
@@ -136,11 +143,16 @@ def _limit_to_learning(analysis: BeliefAnalysis) -> str:
         return (
             f"Observations can only show which of its {len(belief.components)} possibilities is the true one."
         )
+    frequencies = analysis.frequencies
+    if belief.size > 2:
+        is_outside = frequencies is not None and not any(
+            _allows(each, frequencies) for each in belief.components
+        )
+        return "The prior's constraints rule out the frequencies that were seen." if is_outside else ""
     low, high = belief.support[0]
     if (low, high) == (0, 1):
         return ""
     limit = f"The prior rules out anything outside {tick_text(low)} to {tick_text(high)}"
-    frequencies = analysis.frequencies
     if frequencies is None or low <= frequencies[0] <= high:
         return f"{limit}."
     return f"{limit}, though the data lie outside that."

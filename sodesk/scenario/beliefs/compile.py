@@ -15,10 +15,11 @@ from sodesk.core.beliefs.record import Record
 from sodesk.core.cache import by_name, cached_property
 from sodesk.core.numbers import Floats
 from sodesk.scenario import models
+from sodesk.scenario.beliefs.constraints.compile import ConflictError, constrained
 from sodesk.scenario.faults import Fault, Path, first_repeat, quote, unknown
 from sodesk.scenario.variables.formulas import Variables, variables_of
 
-PRIOR_KINDS = ("prior", "known", "interval", "mixture")
+PRIOR_KINDS = ("prior", "known", "interval", "constraints", "mixture")
 SUM_TOLERANCE = 1e-6
 """Probabilities that were typed to six decimals add up to 1 within this."""
 _NEGATIVE_TOLERANCE = 1e-12
@@ -126,6 +127,8 @@ def _component(model: models.Prior, size: int, variables: Variables, path: Path)
         return PointMass(_probabilities(model.known, size, variables, (*path, "known")))
     if model.interval is not None:
         return _interval(model.interval, size, variables, (*path, "interval"))
+    if model.constraints is not None:
+        return constrained(model.constraints, size, variables, (*path, "constraints"))
     if model.prior is not None:
         return _dirichlet(model.prior, size, variables, (*path, "prior"))
     return Dirichlet(np.ones(size))
@@ -250,7 +253,10 @@ def _compile(name: str, model: models.Belief, variables: Variables) -> CompiledB
     _check_kind(model, path)
     _check_outcomes(model.outcomes, (*path, "outcomes"))
     values = None if model.values is None else by_outcome(model.values, size, variables, (*path, "values"))
-    prior = _prior(path, size, variables, *(getattr(model, kind) for kind in PRIOR_KINDS))
+    try:
+        prior = _prior(path, size, variables, *(getattr(model, kind) for kind in PRIOR_KINDS))
+    except ConflictError as conflict:
+        raise conflict.fault(model) from None
     secret = None
     if model.secret:
         model.secret.check_keys((*path, "secret"))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from sodesk.scenario.action_types import outcome_tables, steps_drawing
 from sodesk.scenario.beliefs.compile import compile_belief
+from sodesk.scenario.beliefs.constraints import following
 from sodesk.scenario.edits import Edit, apply, check_new_name, find, free_name, put, users
 from sodesk.scenario.faults import Fault, Path, first_repeat, quote, unknown
 from sodesk.scenario.models import Belief, Number, Observation, Option, Prior, Scenario
@@ -95,14 +96,26 @@ def _lists_by_outcome(scenario: Scenario, name: str) -> Iterator[tuple[Path, tup
             yield (*at, "known"), prior.known
 
 
+def _keeping_constraints(scenario: Scenario, name: str, edits: list[Edit]) -> list[Edit]:
+    """The same edits, refused if they would leave the belief's constraints at fault."""
+    if any(prior.constraints is not None for _, prior in _priors(scenario.beliefs[name], ())):
+        try:
+            compile_belief(apply(scenario, edits), name)
+        except Fault as fault:
+            if "constraints" in fault.path[2:]:
+                raise Fault(fault.path, f"{fault.cause}; first change the prior") from None
+    return edits
+
+
 def add_outcome(scenario: Scenario, name: str, outcome: str = "") -> list[Edit]:
     """Its prior weight is 1. Its value, and any known or fair probability of it, is 0."""
     outcomes = scenario.beliefs[name].outcomes
     edits = [
         put(at, (*items, 1 if at[-1] == "prior" else 0)) for at, items in _lists_by_outcome(scenario, name)
     ]
+    edits += following.after_adding(scenario, name, outcome)
     edits.append(put(("beliefs", name, "outcomes"), (*outcomes, outcome or free_name("other", outcomes))))
-    return edits
+    return _keeping_constraints(scenario, name, edits)
 
 
 def _has_occurred(belief: Belief, outcome: str) -> bool:
@@ -137,8 +150,9 @@ def remove_outcome(scenario: Scenario, name: str, index: int) -> list[Edit]:
         if isinstance(seen, dict) and outcome in seen:  # with a count of 0
             edits.append(Edit("remove", (*path, "observations", i, outcome)))
     edits += _remove_from_users(scenario, name, outcome)
+    edits += following.after_removing(scenario, name, index)
     edits.append(Edit("remove", (*path, "outcomes", index)))
-    return edits
+    return _keeping_constraints(scenario, name, edits)
 
 
 def _renamed(observation: Observation, old: str, new: str) -> Observation:
@@ -174,6 +188,7 @@ def rename_outcome(scenario: Scenario, name: str, index: int, new: str) -> list[
         edits.append(put((*path, "observations"), [_renamed(seen, old, new) for seen in belief.observations]))
     for at, option in _run_options(scenario, name):
         edits += [put((*at, "stop_on", i), new) for i, outcome in enumerate(option.stop_on) if outcome == old]
+    edits += following.after_renaming(scenario, name, index, new)
     edits += _rename_in_plans(scenario, name, old, new)
     edits += _rename_in_trees(scenario, name, old, new)
     edits += rename_in_chances(
@@ -193,14 +208,17 @@ def set_number(
 
 def set_value(scenario: Scenario, name: str, index: int, value: Number) -> list[Edit]:
     belief = scenario.beliefs[name]
-    return set_number(("beliefs", name, "values"), belief.values, len(belief.outcomes), index, value, fill=0)
+    edits = set_number(("beliefs", name, "values"), belief.values, len(belief.outcomes), index, value, fill=0)
+    return following.with_new_payoffs(scenario, name, edits)
 
 
 def clear_value(scenario: Scenario, name: str, index: int) -> list[Edit]:
     """It becomes 0. If all the others are 0 too, the belief no longer has values."""
     path = ("beliefs", name, "values")
     others = [value for i, value in enumerate(scenario.beliefs[name].values or ()) if i != index]
-    return [put((*path, index), 0) if any(others) else put(path, None)]
+    return following.with_new_payoffs(
+        scenario, name, [put((*path, index), 0) if any(others) else put(path, None)]
+    )
 
 
 def add_data(

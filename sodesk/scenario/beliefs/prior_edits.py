@@ -1,5 +1,6 @@
 """The edits that set a prior. They act on one component: the belief's only one, or one of its mixture."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from sodesk.core.beliefs.elicit import beta_between
 from sodesk.core.cache import cached_property
 from sodesk.core.numbers import Floats
 from sodesk.scenario.beliefs.compile import PRIOR_KINDS, by_outcome
+from sodesk.scenario.beliefs.constraints.compile import ConflictError, constrained
 from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.faults import Fault, Path
 from sodesk.scenario.models import Belief, Number, Prior, Scenario
@@ -35,6 +37,8 @@ def _with_share(shares: Floats, outcome: int, share: float) -> Floats:
 
 def kind_of(model: Prior) -> str:
     """The one of `PRIOR_KINDS` that it has, or "flat"."""
+    if model.constraints is not None:  # even if there are none yet
+        return "constraints"
     return next((kind for kind in PRIOR_KINDS if getattr(model, kind, None)), "flat")
 
 
@@ -70,10 +74,15 @@ class ComponentEditor:
         return kind_of(self.model)
 
     @property
+    def can_be_constrained(self) -> bool:
+        return 2 <= len(self.belief.outcomes) <= limits.CONSTRAINED_OUTCOMES
+
+    @property
     def given(self) -> tuple[Number, ...]:
         """Its numbers or formulas. Any that are missing are 1, as all are in a flat prior."""
         size = 2 if self.kind == "interval" else len(self.belief.outcomes)
-        return (*getattr(self.model, self.kind, ()), *[1] * size)[:size]
+        own = () if self.kind == "constraints" else getattr(self.model, self.kind, ())
+        return (*own, *[1] * size)[:size]
 
     @cached_property
     def numbers(self) -> Floats:
@@ -81,6 +90,10 @@ class ComponentEditor:
 
     @property
     def mean(self) -> Floats:
+        if self.model.constraints:
+            with suppress(ConflictError):
+                size = len(self.belief.outcomes)
+                return constrained(self.model.constraints, size, variables_of(self.scenario), self.path).mean
         numbers = self.numbers.clip(0)
         if self.kind == "interval":
             return np.array([numbers.mean(), 1 - numbers.mean()])
@@ -93,7 +106,7 @@ class ComponentEditor:
         """With no outcome ruled out, since no weight may be 0."""
         return np.where(self.mean == 0, _LEAST, self.mean)
 
-    def _set(self, kind: str, numbers: object) -> list[Edit]:
+    def set_kind(self, kind: str, numbers: object) -> list[Edit]:
         """Make it of this kind, and of no other."""
         keys = [key for key in PRIOR_KINDS if key != "mixture"]
         return [put((*self.path, key), numbers if key == kind else None) for key in keys]
@@ -114,8 +127,15 @@ class ComponentEditor:
             "prior": _tidy(size * mean.clip(_LEAST), 4),
             "known": _tidy(mean, 12),
             "interval": _tidy(ends, 3),
+            "constraints": self._as_constraints(),
         }
-        return self._set(kind, made.get(kind))
+        return self.set_kind(kind, made.get(kind))
+
+    def _as_constraints(self) -> list[dict[str, object]]:
+        """An interval is one constraint, and nothing else is any."""
+        if self.kind != "interval":
+            return []
+        return [{"sum": [1, 0], "at_least": self.given[0], "at_most": self.given[1]}]
 
     def set_number(self, index: int, given: Number) -> list[Edit]:
         """A known probability takes its share from the others."""
@@ -126,7 +146,7 @@ class ComponentEditor:
                 raise Fault(self.path, "a probability must be from 0 to 1, or a percentage such as 30%")
             numbers = [*_tidy(_with_share(self.mean, index, share), 12)]
         numbers[index] = given
-        return self._set("prior" if self.kind == "flat" else self.kind, numbers)
+        return self.set_kind("prior" if self.kind == "flat" else self.kind, numbers)
 
     def move_mean(self, mean: Floats) -> list[Edit]:
         """To three digits, keeping the confidence."""
@@ -134,8 +154,8 @@ class ComponentEditor:
         shares = np.array(_tidy(shares / shares.sum(), 3))
         shares[shares.argmax()] += 1 - shares.sum()
         if self.kind == "known":
-            return self._set("known", _tidy(shares, 10))
-        return self._set("prior", _tidy((shares * self.numbers.sum()).clip(limits.SMALLEST_WEIGHT), 7))
+            return self.set_kind("known", _tidy(shares, 10))
+        return self.set_kind("prior", _tidy((shares * self.numbers.sum()).clip(limits.SMALLEST_WEIGHT), 7))
 
     def move_probability(self, outcome: int, to: float) -> list[Edit]:
         return self.move_mean(_with_share(self.mean, outcome, float(np.clip(to, 0, 1 - _LEAST))))
@@ -150,7 +170,7 @@ class ComponentEditor:
         total = variables_of(self.scenario).number(trials, self.path)
         if total <= 0:
             raise Fault(self.path, "the prior must count as more than 0 trials")
-        return self._set("prior", _tidy(self._open_mean * total, 7))
+        return self.set_kind("prior", _tidy(self._open_mean * total, 7))
 
     def say(self, outcome: int, low: Number, high: Number, percent: Number) -> list[Edit]:
         """The outcome's probability is between `low` and `high`, so many percent sure."""
@@ -167,13 +187,17 @@ class ComponentEditor:
         except ValueError as error:
             raise Fault(self.path, str(error)) from None
         total = own + rest
-        return self._set("prior", _tidy(_with_share(self._open_mean, outcome, own / total) * total, 6))
+        return self.set_kind("prior", _tidy(_with_share(self._open_mean, outcome, own / total) * total, 6))
 
     def add_component(self) -> list[Edit]:
         """A plain prior becomes the first component of a mixture."""
         path = ("beliefs", self.name)
         size = len(self.belief.outcomes)
-        own = {} if self.kind == "flat" else {self.kind: self.given}
+        own = (
+            {}
+            if self.kind == "flat"
+            else {self.kind: self.model.constraints if self.kind == "constraints" else self.given}
+        )
         new = {"prior": [1] * size} if self.kind == "known" else {"known": [f"1/{size}"] * size}
         components = self.belief.mixture or [{"weight": 1, **own}]
         edits = [put((*path, key), None) for key in PRIOR_KINDS]

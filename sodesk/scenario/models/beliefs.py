@@ -6,10 +6,20 @@ from sodesk.scenario.models.base import Model, Noted
 from sodesk.scenario.models.fields import Name, Number, Observation
 
 
+class Constraint(Model):
+    """On the sum of the true probabilities, each times its number in `sum`."""
+
+    sum: tuple[Number, ...] = ()
+    at_least: Number | None = None
+    at_most: Number | None = None
+    mean: Number | None = None
+
+
 class Prior(Noted):
     prior: tuple[Number, ...] | None = None
     known: tuple[Number, ...] | None = None
     interval: tuple[Number, ...] | None = None
+    constraints: tuple[Constraint, ...] | None = None
 
 
 class Urn(Prior):

@@ -61,6 +61,20 @@ def counts_fit(
     return walking <= share * limits.RUN_WORK
 
 
+def can_weigh_counts(rules: Rules, belief: Belief, stages: Sequence[int]) -> bool:
+    """Whether the belief can give every listed set of counts its probability, exactly and in good time.
+
+    One that cannot is drawn from instead, and so gets a bound on its error.
+    """
+    if belief.has_closed_form:
+        return True
+    if belief.is_sampled:
+        return False
+    listed = range(rules.trials + 1) if rules.may_end_early else stages
+    sets = sum(math.comb(t + belief.size - 1, t) for t in listed)
+    return belief.size == 2 or sets * belief.cost <= limits.FOLD_WORK
+
+
 @by_value(8)
 def counts_table(
     rules: Rules, stages: tuple[int, ...], starts: tuple[float, ...], band: Band | None = None

@@ -1,4 +1,4 @@
-"""The view that sets the prior: by its numbers, by dragging, or by saying a range."""
+"""The view that sets the prior: by its numbers, by dragging, or by saying a range or a constraint."""
 
 import math
 from collections.abc import Callable
@@ -7,6 +7,7 @@ from contextlib import suppress
 from PySide6.QtWidgets import QLayout, QLineEdit
 
 from sodesk.drawing.triangle import shares_at
+from sodesk.gui.beliefs.views.constraints import ConstraintControls
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Choice, Field, Slider, typed_number
 from sodesk.gui.widgets.layout import button, column, holding, row, text_label
@@ -20,7 +21,13 @@ from sodesk.scenario.beliefs.prior_edits import ComponentEditor
 from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.faults import Fault
 
-_KINDS = {"flat": "Flat: no idea", "prior": "Weights", "known": "Known probability", "interval": "Interval"}
+_KINDS = {
+    "flat": "Flat: no idea",
+    "prior": "Weights",
+    "known": "Known probability",
+    "constraints": "Constraints",
+    "interval": "Interval",
+}
 _NOTCHES = 40
 """Of the confidence slider, for each factor of ten."""
 
@@ -38,7 +45,9 @@ class PriorView(PageView[PriorSettings, Page]):
         self.after.setMinimumHeight(
             2 * self.after.fontMetrics().lineSpacing()
         )  # or the picture jumps in a drag
-        self.setLayout(column((self.canvas, 1), self.after, self._range_sentence()))
+        self.constraints = ConstraintControls(document, lambda: self._component)
+        self._range = holding(self._range_sentence())
+        self.setLayout(column((self.canvas, 1), self.after, self._range, self.constraints.sentence))
 
         self.components = Grid("Components", 4, wide_first=True)
         self.components.edited.connect(self._edit_component)
@@ -67,6 +76,7 @@ class PriorView(PageView[PriorSettings, Page]):
                     self.components,
                     self.kind,
                     self.numbers,
+                    self.constraints.listing,
                     self._confident,
                     row(self.add, self.remove),
                     is_open=True,
@@ -100,6 +110,11 @@ class PriorView(PageView[PriorSettings, Page]):
         offered = list(_KINDS.values())
         if len(outcomes) != 2 and component.kind != "interval":
             offered.remove(_KINDS["interval"])
+        if not component.can_be_constrained and component.kind != "constraints":
+            offered.remove(_KINDS["constraints"])
+        self.constraints.show(component)
+        self._range.setVisible(component.kind != "constraints")
+        self.numbers.setVisible(component.kind != "constraints")
         self.kind.show_text(offered, _KINDS[component.kind])
         self._confident.setVisible(component.kind in ("flat", "prior"))
         with suppress(Fault):
@@ -135,7 +150,8 @@ class PriorView(PageView[PriorSettings, Page]):
         self.document.edit("change the prior", lambda: make(self._component))
 
     def _become(self, index: int) -> None:
-        self._edit(lambda component: component.become(list(_KINDS)[index]))
+        kind = next(kind for kind, text in _KINDS.items() if text == self.kind.itemText(index))
+        self._edit(lambda component: component.become(kind))
 
     def _edit_component(self, index: int, column: int, text: str) -> None:
         """Its name, or its weight."""
@@ -161,6 +177,9 @@ class PriorView(PageView[PriorSettings, Page]):
             self.document.preview(self._component.set_confidence(trials))
 
     def _drag(self, key: str, x: float, y: float) -> None:
+        if self._component.kind == "constraints":
+            self.constraints.drag(key, x, y)
+            return
         what, which = key.split()
         if what == "end":
             edits = self._component.move_end(int(which), x)

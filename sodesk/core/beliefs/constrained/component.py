@@ -1,0 +1,280 @@
+"""A component whose density is exp(l.p) times the likelihood of what was seen, within some linear bounds."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from sodesk.core.beliefs.components import Density
+from sodesk.core.beliefs.constrained import quadrature
+from sodesk.core.beliefs.constrained.importance import Proposal
+from sodesk.core.beliefs.constrained.kernel import Kernel, Rule
+from sodesk.core.beliefs.constrained.marginals import Marginal, table_of
+from sodesk.core.beliefs.constrained.nodes import Nodes
+from sodesk.core.cache import by_identity, cached_property
+from sodesk.core.distributions.distribution import Distribution, point
+from sodesk.core.numbers import Flags, Floats, Ints
+from sodesk.core.progress import checkpoint
+
+
+class _Effort(NamedTuple):
+    """What is spent on some number of outcomes. Sizes are nodes of a Gauss rule, or else points of a sample."""
+
+    size: int
+    rough_size: int
+    """For a picture, and for each of several rows of counts."""
+    least_efficiency: float
+    """Counts may reweight the component's own rule while that leaves this share of its points effective."""
+    cost: int
+    """Of one prediction, in steps of the fold."""
+    cells: int = 0
+    """In each panel of a marginal that is integrated."""
+    error: float = 0.0
+    """A bound on a quadrature's error in a prediction, as a share of it, with room above what closed forms show."""
+
+
+_LINE = _Effort(size=96, rough_size=96, least_efficiency=0.1, cost=2500, cells=8192, error=1e-10)
+_POLYGON = _Effort(size=40, rough_size=28, least_efficiency=0.1, cost=12_000, cells=512, error=1e-6)
+_SAMPLE = _Effort(size=2**18, rough_size=2**14, least_efficiency=0.02, cost=30_000)
+_LARGE_SAMPLE = _SAMPLE._replace(size=2**19)
+_MANY_OUTCOMES = 9
+"""From so many on, it takes the larger sample to put the ends of a 95% interval within 0.001."""
+
+_FEW_ROWS = 32
+"""More rows of counts get smaller rules, and proposals that are not fitted."""
+_UNFITTED_POINTS = 512
+_LATER_ERROR = 3
+"""The error of a prediction after further counts, over that of the mean: they leave fewer points effective."""
+_TERMS_AT_ONCE = 2**16
+"""Rows times points. More would not fit in the processor's cache."""
+_MOST_SHARPENING = 30
+"""Counts that multiply the trials by more than this are sure to leave too few points effective."""
+_MOST_CONDITIONAL_CELLS = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Constrained(Density):
+    """Its outcomes are the kernel's last `size` events: the polytope's own outcomes, or else unions of them.
+
+    Two or three underlying outcomes are integrated by quadrature, and more by importance sampling.
+    """
+
+    kernel: Kernel
+    """With one row."""
+    size: int
+    is_rough: bool = False
+    given_nodes: Nodes | None = None
+    """Its rule, where that follows from another component's."""
+    has_closed_form = False
+
+    @property
+    def _members(self) -> Floats:
+        return self.kernel.events[-self.size :]
+
+    @property
+    def _is_grouped(self) -> bool:
+        return self.size < self.kernel.polytope.size
+
+    @property
+    def _effort(self) -> _Effort:
+        size = self.kernel.polytope.size
+        return {2: _LINE, 3: _POLYGON}.get(size, _SAMPLE if size < _MANY_OUTCOMES else _LARGE_SAMPLE)
+
+    @property
+    def is_sampled(self) -> bool:
+        return not self._effort.cells
+
+    @property
+    def cost(self) -> int:
+        return self._effort.cost
+
+    @cached_property
+    def rough(self) -> "Constrained":
+        return replace(self, is_rough=True, given_nodes=None)
+
+    @property
+    def _rule_size(self) -> int:
+        return self._effort.rough_size if self.is_rough else self._effort.size
+
+    def _rule(self, kernel: Kernel, size: int) -> Rule:
+        """For a kernel of one row."""
+        checkpoint()
+        if self.is_sampled:
+            return Proposal.guessed(kernel, kernel.likeliest_first).fitted().rule(size)
+        return quadrature.gauss_rule(kernel, kernel.polytope.plain_sweep, size)
+
+    def _quick_rule(self, kernel: Kernel) -> Rule:
+        """For a kernel of many rows."""
+        if self.is_sampled:
+            return Proposal.guessed(kernel, kernel.likeliest_first).rule(_UNFITTED_POINTS, scrambles=1)
+        return self._rule(kernel, self._effort.rough_size)
+
+    @cached_property
+    def nodes(self) -> Nodes:
+        if self.given_nodes:
+            return self.given_nodes
+        rule = self._rule(self.kernel, self._rule_size)
+        log_integrals, weights = rule.normalised()
+        return Nodes(float(log_integrals[0]), self._members @ rule.probabilities[0], weights[0])
+
+    @cached_property
+    def _fewer_nodes(self) -> Nodes:
+        return self.nodes.thinned(self._effort.rough_size) if self.is_sampled else self.nodes
+
+    @property
+    def mean(self) -> Floats:
+        return self.nodes.mean
+
+    @cached_property
+    def error(self) -> float:
+        if not self.is_sampled:
+            return self._effort.error
+        return _LATER_ERROR * float((self.nodes.errors / self.mean).max())
+
+    def tilted(self, tilt: Floats) -> "Constrained":
+        """Times exp(tilt.p). Its outcomes must not be grouped."""
+        return replace(self, kernel=replace(self.kernel, tilt=self.kernel.tilt + tilt), given_nodes=None)
+
+    # Prediction and learning
+
+    def _figures_of(self, rule: Rule) -> Floats:
+        """As `_after`, from a rule for each row."""
+        log_integrals, weights = rule.normalised()
+        means = (rule.probabilities @ weights[..., None])[..., 0] @ self._members.T
+        return np.column_stack([log_integrals - self.nodes.log_integral, means])
+
+    def _after(self, counts: Floats) -> Floats:
+        """By [*batch, figure]: the log marginal likelihood, and then the posterior mean of each outcome.
+
+        Where they can, the counts reweight one rule, so that the figures of different rows agree as probabilities
+        must. Each of the other rows gets a rule about its own posterior.
+        """
+        distinct, which = np.unique(counts.reshape(-1, self.size), axis=0, return_inverse=True)
+        found = np.full((len(distinct), 1 + self.size), np.nan)
+        nodes = self.nodes if len(distinct) <= _FEW_ROWS else self._fewer_nodes
+        points = len(nodes.weights)
+        for rows in _in_chunks(distinct.sum(axis=1) < _MOST_SHARPENING * self.strength, points):
+            found[rows] = nodes.reweighted(distinct[rows], self._effort.least_efficiency)
+        is_left = np.isnan(found[:, 0])
+        if is_left.sum() > _FEW_ROWS:
+            for rows in _in_chunks(is_left, _UNFITTED_POINTS if self.is_sampled else points):
+                found[rows] = self._figures_of(self._quick_rule(self.kernel.after(distinct[rows])))
+        else:
+            size = self._effort.rough_size if self.is_sampled else self._rule_size
+            for row in np.flatnonzero(is_left):
+                found[row] = self._figures_of(self._rule(self.kernel.after(distinct[[row]]), size))[0]
+        found[~distinct.any(axis=1)] = np.append(0, self.mean)
+        return found[which.ravel()].reshape(*counts.shape[:-1], 1 + self.size)
+
+    def log_marginal_likelihood(self, counts: Floats) -> Floats:
+        return self._after(counts)[..., 0]
+
+    def predictive(self, counts: Floats) -> Floats:
+        if not counts.any():
+            return np.broadcast_to(self.mean, counts.shape)
+        return self._after(counts)[..., 1:]
+
+    def updated(self, counts: Floats) -> "Constrained":
+        return _updated(self, tuple(counts.tolist())) if counts.any() else self
+
+    def grouped(self, members: Floats) -> "Constrained":
+        if np.array_equal(members, np.eye(self.size)):
+            return self
+        counted = self.kernel.powers[0] > 0
+        events = np.vstack([self.kernel.events[counted], members @ self._members])
+        powers = np.append(self.kernel.powers[0, counted], np.zeros(len(members)))
+        return Constrained(
+            kernel=replace(self.kernel, events=events, powers=powers[None]),
+            size=len(members),
+            is_rough=self.is_rough,
+            given_nodes=replace(self.nodes, probabilities=members @ self.nodes.probabilities),
+        )
+
+    # Distributions of what depends on the true probabilities
+
+    def expectation(self, values: Floats) -> Distribution:
+        least = float(values.min())
+        span = float(values.max()) - least
+        if not span:
+            return point(least)
+        return _marginal(self, tuple(((values - least) / span).tolist())).affine(span, least)
+
+    def marginal(self, values: Floats) -> Distribution:
+        """Of p.values, where they run from 0 to 1. A quadrature takes it as its first coordinate."""
+        sweep = self.kernel.polytope.sweep(values @ self._members)
+        mean = float(values @ self.mean)
+        if self.is_sampled:
+            edges, masses = self.nodes.cells(values)
+            return Marginal(table_of(edges, masses, sweep.ends, mean), sweep.ends)
+        edges, masses = quadrature.first_cells(self.kernel, sweep, self._rule_size, self._effort.cells)
+        return Marginal(table_of(edges, masses[None], sweep.ends, mean), quadrature.kinks(sweep))
+
+    @property
+    def support(self) -> Floats:
+        return np.array([self.kernel.polytope.sweep(members).ends for members in self._members])
+
+    def draw(self, uniform: Floats, cells: int) -> Floats:
+        """Past three outcomes there is no table to invert, and the first uniform number picks a point of a sample."""
+        if self.size == 2:
+            first = _marginal(self, (1.0, 0.0)).quantile(uniform[0])
+            return np.array([first, 1 - first])
+        if self.is_sampled:
+            return self.nodes.pick(uniform[0])
+        first = _marginal(self, tuple(self._members[:, 0].tolist())).quantile(uniform[0])
+        second = _second_given_first(self.kernel, min(cells, _MOST_CONDITIONAL_CELLS))
+        return np.asarray(self._members @ second.draw(first, uniform[1]))
+
+    # Pictures of the simplex
+
+    @property
+    def is_flat(self) -> bool:
+        return not (self._is_grouped or self.kernel.tilt.any() or self.kernel.powers.any())
+
+    @property
+    def strength(self) -> float:
+        return float(self.kernel.powers.sum() + np.ptp(self.kernel.tilt)) + self.size
+
+    @cached_property
+    def faces(self) -> Floats | None:
+        return None if self._is_grouped else self.kernel.polytope.faces @ self._members.T
+
+    def log_density(self, p: Iterable[Floats]) -> Floats:
+        """It goes on smoothly past the `faces`. For groups of outcomes, it is that of a blurred histogram."""
+        if self._is_grouped:
+            return self.nodes.log_histogram(np.array(list(p)))
+        kernel = self.kernel
+        total: Floats | float = -self.nodes.log_integral
+        tilts = (self._members @ kernel.tilt).tolist()
+        powers = (self._members @ (kernel.powers[0] @ kernel.events)).tolist()
+        for tilt, power, probabilities in zip(tilts, powers, p, strict=True):
+            total = total + tilt * probabilities
+            if power:
+                total += power * np.log(probabilities)
+        return np.asarray(total)
+
+
+def _in_chunks(is_wanted: Flags, points: int) -> Iterable[Ints]:
+    """The indices of the wanted rows, a few at a time."""
+    rows = np.flatnonzero(is_wanted)
+    step = max(_TERMS_AT_ONCE // points, 1)
+    for start in range(0, len(rows), step):
+        checkpoint()
+        yield rows[start : start + step]
+
+
+@by_identity(512)
+def _marginal(component: Constrained, values: tuple[float, ...]) -> Distribution:
+    checkpoint()
+    return component.marginal(np.array(values))
+
+
+@by_identity(64)
+def _second_given_first(kernel: Kernel, cells: int) -> quadrature.SecondGivenFirst:
+    return quadrature.SecondGivenFirst(kernel, kernel.polytope.plain_sweep, cells)
+
+
+@by_identity(256)
+def _updated(component: Constrained, counts: tuple[float, ...]) -> Constrained:
+    """Equal counts give the same object, so that its rule is made once."""
+    return replace(component, kernel=component.kernel.after(np.array([counts])), given_nodes=None)

@@ -1,0 +1,99 @@
+"""A prior's constraints as lines and handles.
+
+A handle's key is "level I KEY" for a level of constraint I, or "new I KEY" for a bound that outcome I may be given.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from sodesk.core.beliefs.constrained.entropy import Constraint
+from sodesk.core.numbers import Floats
+from sodesk.drawing.marks import DASHED, DOTTED, Curve, Handle, Mark
+from sodesk.drawing.triangle import CORNERS
+from sodesk.scenario.beliefs.constraints.sentences import LEVELS
+
+_EDGES = ((0, 1), (1, 2), (2, 0))
+_NEW_INSET = 0.03
+"""How far inside the simplex the handle of a bound that is not yet set stands."""
+_ALONG = {"at_least": 0.5, "at_most": 0.5, "mean": 0.35}
+"""Where a handle stands on its line. A mean's keeps clear of the dot that marks the belief's own mean."""
+
+
+class _Level(NamedTuple):
+    key: str
+    """Of its handle."""
+    name: str
+    """One of `LEVELS`."""
+    coefficients: Floats
+    value: float
+
+    @property
+    def outcome(self) -> int | None:
+        """The one whose probability it is about, if it is."""
+        is_single = sorted(self.coefficients.tolist()) == [0] * (len(self.coefficients) - 1) + [1]
+        return int(self.coefficients.argmax()) if is_single else None
+
+
+def _levels(constraints: list[Constraint]) -> Iterator[_Level]:
+    for i, constraint in enumerate(constraints):
+        for name in LEVELS:
+            if (value := getattr(constraint, name)) is not None:
+                yield _Level(f"level {i} {name}", name, np.array(constraint.coefficients), value)
+
+
+def _crossing(level: _Level, first: int, second: int) -> Floats | None:
+    """The probabilities at which it crosses the edge between two outcomes' corners, if it does."""
+    start, end = level.coefficients[[first, second]] - level.value
+    if start == end or start * end > 0:
+        return None
+    unit = np.eye(len(level.coefficients))
+    return np.asarray((end * unit[first] - start * unit[second]) / (end - start))
+
+
+def _handle(x: float, y: float, level: _Level) -> Handle:
+    if level.key.startswith("new"):
+        return Handle(x, y, "soft", radius=5, key=level.key)
+    return Handle(x, y, "accent", radius=7, key=level.key)
+
+
+def _on_triangle(level: _Level) -> list[Mark]:
+    crossings = [p for edge in _EDGES if (p := _crossing(level, *edge)) is not None]
+    if not crossings:
+        return []
+    start = CORNERS @ crossings[0]
+    end = max((CORNERS @ p for p in crossings), key=lambda place: float(np.abs(place - start).sum()))
+    across, up = start + _ALONG[level.name] * (end - start)
+    if level.key.startswith("new"):
+        return [_handle(across, up, level)]
+    x, y = np.column_stack([start, end])
+    line = Curve(x, y, "ink", 1.3, DOTTED if level.name == "mean" else DASHED, key=f"line of {level.key}")
+    return [line, _handle(across, up, level)]
+
+
+def _on_line(level: _Level) -> list[Mark]:
+    p = _crossing(level, 0, 1)
+    return [] if p is None else [_handle(p[0], 0, level)]
+
+
+def _on_row(level: _Level) -> list[Mark]:
+    """Each of four or more outcomes has a row, on which only a constraint about it alone can be shown."""
+    return [] if level.outcome is None else [_handle(level.value, -(level.outcome + 1), level)]
+
+
+def constraint_marks(constraints: list[Constraint], size: int) -> list[Mark]:
+    levels = list(_levels(constraints))
+    bounded = {(level.outcome, level.name) for level in levels}
+    if size == 2:  # a bound on the second outcome is the opposite one on the first
+        bounded |= {
+            (0, "at_most" if name == "at_least" else "at_least")
+            for i, name in bounded
+            if i == 1 and name != "mean"
+        }
+    for outcome in range(1 if size == 2 else size):
+        for name, value in (("at_least", _NEW_INSET), ("at_most", 1 - _NEW_INSET)):
+            if (outcome, name) not in bounded:
+                levels.insert(0, _Level(f"new {outcome} {name}", name, np.eye(size)[outcome], value))
+    draw = {2: _on_line, 3: _on_triangle}.get(size, _on_row)
+    return [mark for level in levels for mark in draw(level)]
