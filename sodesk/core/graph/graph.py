@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sodesk.core.cache import cached_property
 from sodesk.core.collector import collector_paused
 from sodesk.core.numbers import TINY, Flags, Floats, Ints, as_columns
 from sodesk.core.progress import checkpoint
@@ -20,6 +21,8 @@ _BATCH_CELLS = 2_000_000
 """Edges and rows, times worlds: 16 MB of floats."""
 _BATCH_RANGE = (16, 8192)
 """With fewer worlds, NumPy's overhead for each block outweighs its work. With more, nothing is gained."""
+_TALL = 50
+"""A block with so many times more states than branches is reduced a branch at a time."""
 
 
 class Kind(IntEnum):
@@ -73,6 +76,17 @@ class Block(NamedTuple):
     kind: int
     states: slice
     edges: slice
+
+
+def _reduce(reduction: np.ufunc, by_state: Floats, out: Floats) -> None:
+    """Over the branches of an array by [state, branch, world]. In one world, NumPy would loop over the few branches."""
+    states, branches, worlds = by_state.shape
+    if worlds > 1 or states < _TALL * branches:
+        reduction.reduce(by_state, axis=1, out=out)
+        return
+    out[:] = by_state[:, 0]
+    for branch in range(1, branches):
+        reduction(out, by_state[:, branch], out=out)
 
 
 def parents_of(first: Ints) -> Ints:
@@ -175,12 +189,12 @@ class Structure:
                 choice = self.pooled(states, worth, weights).argmax(axis=1, keepdims=True)
                 values[states] = np.take_along_axis(worth, choice, axis=1)[:, 0]
             else:
-                worth = values[self.child[edges]]
+                worth = values.take(self.child[edges], axis=0)
                 worth += rewards[edges]
                 if kind == Kind.AVERAGE:
-                    worth *= probabilities[self.row[edges]]
+                    worth *= probabilities.take(self.row[edges], axis=0)
                 by_state = worth.reshape(states.stop - states.start, -1, worlds)
-                _REDUCTIONS[kind].reduce(by_state, axis=1, out=values[states])
+                _reduce(_REDUCTIONS[kind], by_state, values[states])
         return values
 
     def root_worths(self, values: Floats, rewards: Floats) -> Floats:
@@ -250,6 +264,14 @@ class Graph(Structure):
     """By edge."""
     reward_error: Floats | float = 0.0
     """By edge, a bound on the rounding in its reward, beyond what any input of its size has."""
+
+    @cached_property
+    def largest_reward(self) -> float:
+        return float(np.abs(self.reward).max())
+
+    @cached_property
+    def largest_reward_error(self) -> float:
+        return float(np.max(self.reward_error))
 
     def fold(self, probabilities: Floats, policy: Ints | None = None, reward: Floats | None = None) -> Floats:
         """`fold_back`, with the graph's own rewards unless others are given."""

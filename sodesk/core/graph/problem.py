@@ -80,12 +80,15 @@ class Problem:
         """By edge, a bound on the rounding in its worth."""
         return worth_errors(self.graph, self.probabilities, self.beliefs, self.values)
 
+    @cached_property
+    def _rounding_reach(self) -> float:
+        graph = self.graph
+        largest = max(graph.largest_reward, self.values.max(), -self.values.min())
+        return float(_CLEARLY_APART * largest + 4 * graph.largest_reward_error)
+
     def _may_be_rounding(self, gaps: Floats) -> bool:
         """Whether any of these differences is small enough that `worth_error`, which costs a fold, must judge it."""
-        graph = self.graph
-        largest = max(np.abs(graph.reward).max(), np.abs(self.values).max())
-        reach = _CLEARLY_APART * largest + 4 * np.max(graph.reward_error)
-        return bool(((gaps != 0) & (np.abs(gaps) <= reach)).any())
+        return bool(((gaps != 0) & (np.abs(gaps) <= self._rounding_reach)).any())
 
     @cached_property
     def worth(self) -> Floats:
@@ -144,10 +147,14 @@ class Problem:
         """Mark the best of the root's options, by [option, world], with all that tie."""
         return is_best(options, self.errors_of(options))
 
-    @property
+    @cached_property
     def options(self) -> Floats:
-        """The worths of the root's edges."""
-        return self.worth[self.graph.edges(self.graph.root)]
+        """The worths of the root's edges. Those of all the others are needed only if rounding may matter."""
+        edges = self.graph.edges(self.graph.root)
+        options = self.graph.reward[edges] + self.values[self.graph.child[edges]]
+        if self._may_be_rounding(np.append(options, np.diff(np.sort(options)))):
+            return self.worth[edges]
+        return np.asarray(options)
 
     @property
     def value(self) -> float:

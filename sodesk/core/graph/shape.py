@@ -119,3 +119,8 @@ class Payoffs(NamedTuple):
 def fixed_probabilities(nodes: Mapping[Hashable, Node]) -> Floats:
     """The nodes' own, by row."""
     return np.array([1.0, *chain.from_iterable(node.probabilities for node in nodes.values())])
+
+
+def joined_ranges(starts: Ints, sizes: Ints) -> Ints:
+    """So many consecutive numbers from each start, such as the branches of some nodes."""
+    return np.asarray(np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum()))

@@ -22,6 +22,7 @@ from sodesk.core import limits
 from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.shape import END, Shape
 from sodesk.core.graph.totals import Ledger, Tally
+from sodesk.core.graph.waves import Listed, Remembered, list_in_waves, wave_bounds
 from sodesk.core.numbers import Floats, Ints, TooBigError
 from sodesk.core.progress import checkpoint
 
@@ -197,6 +198,8 @@ class _Walk:
             nodes = np.arange(len(shape.kinds))
             zeros = np.zeros_like(nodes)
             return self._listed(nodes, np.array(shape.children) + 1, zeros, zeros, nodes)
+        if not (self._memory or any(shape.hidden)) and (found := self._in_waves()):
+            return self._listed(*found, np.zeros_like(found.node), np.arange(len(found.node)))
         listed = array("q")
         for node in range(len(shape.kinds)):
             families: dict[_Past, int] = {}
@@ -210,6 +213,26 @@ class _Walk:
         place = np.zeros(len(numbers) + 1, dtype=int)
         place[numbers] = np.arange(1, len(numbers) + 1)
         return self._listed(node_of, place[np.asarray(self._targets)], history_of, view_of, family_of)
+
+    def _in_waves(self) -> Listed | None:
+        """None where that would be no quicker."""
+        shape = self._shape
+        bounds = wave_bounds(shape)
+        if bounds is None:
+            return None
+        beliefs = [
+            Remembered(
+                draws=np.array([belief == name for belief in shape.beliefs]),
+                lies_ahead=np.array([bool(mask & histories.field) for mask in self._ahead]),
+                after=histories.after,
+            )
+            for name, histories in self._histories.items()
+            if histories.field
+        ]
+        found = list_in_waves(shape, bounds, beliefs)
+        if isinstance(found, int):
+            raise OverflowAt(found)
+        return found
 
     def _listed(self, node: Ints, targets: Ints, history: Ints, view: Ints, family: Ints) -> States:
         shape = self._shape

@@ -7,7 +7,7 @@ import numpy as np
 
 from sodesk.core.collector import collector_paused
 from sodesk.core.graph.graph import Draws, InformationSets, Kind, Structure, blocks_of, parents_of
-from sodesk.core.graph.shape import END, Shape
+from sodesk.core.graph.shape import END, Shape, joined_ranges
 from sodesk.core.graph.states import Memory, States, list_states
 from sodesk.core.numbers import Flags, Ints
 from sodesk.core.progress import checkpoint
@@ -56,10 +56,10 @@ def unfold(shape: Shape, memory: Memory | None = None) -> Unfolding:
     layer = np.append(0, layers[order])
     first = np.append([0, 0], np.cumsum(widths[order]))
     parent = parents_of(first)
-    listed_edge = _ranges((np.cumsum(widths) - widths)[order], widths[order])
+    listed_edge = joined_ranges((np.cumsum(widths) - widths)[order], widths[order])
     sorted_state = np.append(0, np.argsort(order) + 1)
     child = sorted_state[states.targets[listed_edge]]
-    branch = _ranges(shape.first_branch[states.node[order]], widths[order])
+    branch = joined_ranges(shape.first_branch[states.node[order]], widths[order])
 
     draws, rows = _draws_of(shape, states)
     # A belief's rows go by [history, outcome].
@@ -92,11 +92,6 @@ def unfold(shape: Shape, memory: Memory | None = None) -> Unfolding:
     entry[reached] = as_listed[first_arrival]
     goes_on = np.array(shape.children)[branch] != END
     return Unfolding(structure, branch, Merging(entry, np.append(-1, states.family[order]), goes_on))
-
-
-def _ranges(starts: Ints, sizes: Ints) -> Ints:
-    """So many consecutive numbers from each start, joined."""
-    return np.asarray(np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum()))
 
 
 def _draws_of(shape: Shape, states: States) -> tuple[dict[str, Draws], int]:

@@ -47,18 +47,21 @@ def plan_nodes(domain: Domain, start: int, horizon: int, started: str | None = N
             else:
                 actions = domain.possible(situation) if step < horizon else []
                 layer.add(situation, actions, domain.collected(situation))
-            if len(nodes) + len(layer.following) > limits.STATES:
+            if len(nodes) + len(layer.chance_nodes) + len(layer.following) > limits.STATES:
                 raise HorizonError(step)
+        nodes.update(layer.chance_nodes)
         situations = list(layer.following)
     return nodes
 
 
 class _Layer:
-    """Adds the nodes of one step to `nodes`, and notes the situations to which they lead."""
+    """Adds the decisions of one step to `nodes`, and notes the situations to which they lead."""
 
     def __init__(self, step: int, nodes: dict[Moment, Node]) -> None:
         self._step = step
         self._nodes = nodes
+        self.chance_nodes: dict[Moment, Node] = {}
+        """They go after all the step's decisions, so that each kind is one wave to unfold."""
         self.following: dict[int, Moment] = {}
         """By situation, in the order in which they are met."""
 
@@ -94,7 +97,7 @@ class _Layer:
             labels.append(action.name)
         self._nodes[Moment(self._step, situation)] = Node(Kind.DECIDE, children, values, labels)
         for moment, action in uncertain:
-            self._nodes[moment] = self._chance_node(situation, action)
+            self.chance_nodes[moment] = self._chance_node(situation, action)
 
     def _chance_node(self, situation: int, action: Action) -> Node:
         effects = action.effects
