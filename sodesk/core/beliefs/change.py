@@ -1,6 +1,5 @@
 """Have the true probabilities changed? At a change they are drawn afresh from the prior."""
 
-from bisect import bisect_left
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -8,21 +7,30 @@ import numpy as np
 import scipy
 
 from sodesk.core.beliefs.belief import Belief
+from sodesk.core.beliefs.components import Dirichlet
 from sodesk.core.beliefs.record import Record
 from sodesk.core.beliefs.stretches import Stretches
 from sodesk.core.cache import cached_property
 from sodesk.core.numbers import TINY, Floats, is_best, rounding_error
 from sodesk.core.progress import checkpoint
 
-_BLOCK = 80
-"""Entries that are taken in at once. More would waste work on the half of the block's square that is empty."""
+_URN_BLOCK = 100
+_BLOCK = 50
 _SLOW_BLOCK = 8
-"""The same where each likelihood takes a quadrature."""
-_TERMS = 1_200_000
-"""Stretches times entries that a Dirichlet prior is allowed. Up to 1,095 entries, no stretches are merged."""
-_WORK = 100_000_000
-"""The same for any other prior, in steps of the fold."""
+"""Entries that are taken in at once: single trials under a Dirichlet prior, other closed forms, and quadratures.
+More would waste work on the half of the block's square that is empty."""
+_URN_TERMS = 2_500_000
+"""Stretches times entries that single trials under a Dirichlet prior are allowed."""
+_WORK = 50_000_000
+"""The same for any other record, in steps of the fold."""
+_THOROUGH = 40
+"""So many times as much is allowed where nobody waits for a picture."""
+_MOST_COUNTS = 10_000_000
+"""That all the blocks together may keep."""
+_ROWS_AT_ONCE = 10
 _FEWEST_STRETCHES = 48
+_GROWTH = 2
+"""Stretches are merged when they have become so many times too many, since merging takes as long as a block."""
 _SAFE_LOG = 300
 """The product of two numbers with a smaller logarithm is still a float."""
 
@@ -57,34 +65,51 @@ def one_change(prior: Belief, record: Record) -> OneChange | None:
 
 
 class _Block(NamedTuple):
-    """Some consecutive entries. Its stretches are the older ones, and then one that starts after each entry but the last."""
+    """Some consecutive entries. Its stretches are the older ones, and then one that starts after each entry."""
 
     first: int
     """The number of entries before it."""
+    older: Stretches
     running: Floats
     """By [entry, outcome], the block's own counts so far."""
-    older: Floats
-    """By [older stretch, outcome], the counts before the block."""
-    log_posterior: Floats
-    """By [entry, stretch], the log probability that the entry belongs to the stretch, given the entries up to it."""
     log_evidence: Floats
-    """By entry, the log probability of all the entries up to it."""
+    """By entry, the log probability of the block's entries up to it, given those before the block."""
 
 
-def _solve_evidence(from_older: Floats, from_newer: Floats) -> Floats:
-    """Solve f_t = older_t + sum over s < t of newer_ts f_s, where all are logarithms.
+def _solve(from_older: Floats, from_newer: Floats) -> Floats:
+    """Solve the triangular system f_t = older_t + sum over s < t of newer_ts f_s."""
+    return np.asarray(scipy.linalg.blas.dtrsv(-from_newer.T, from_older, trans=1, diag=1))
 
-    It is a triangular system. Only large batches that differ sharply overflow it, and are added up one at a time.
-    """
-    scaled = from_newer + from_older[:-1] - from_older[:, None] if from_older.min() > -np.inf else None
+
+def _multiply_down(rows: Floats) -> None:
+    """`cumprod` along the first axis, in place and several times as quick: within runs of rows, and then from run to run."""
+    run = _ROWS_AT_ONCE
+    for place in range(1, run):
+        rows[place::run] *= rows[place - 1 : -1 : run]
+    for start in range(run, len(rows), run):
+        rows[start : start + run] *= rows[start - 1]
+
+
+def _urn_likelihoods(prior: Dirichlet, record: Record, seen: Floats) -> Floats:
+    """`log_running_likelihoods` without the logarithms, for a few single trials. Products are far quicker."""
+    weights = np.ascontiguousarray(seen.T) + prior.weights[:, None]
+    likelihoods = weights[record.outcome]
+    likelihoods += record.earlier[:, None]
+    totals = np.add.outer(np.arange(float(record.entries)), weights.sum(axis=0))
+    newer = slice(-record.entries, None)
+    is_left_out = ~np.tri(record.entries, k=-1, dtype=bool)
+    np.copyto(likelihoods[:, newer], 1, where=is_left_out)
+    np.copyto(totals[:, newer], 1, where=is_left_out)
+    likelihoods /= totals
+    _multiply_down(likelihoods)
+    return likelihoods
+
+
+def _solve_in_logs(from_older: Floats, from_newer: Floats) -> Floats:
+    """`_solve`, where all are logarithms. Large batches that differ sharply would overflow it, and are added one at a time."""
+    scaled = from_newer + from_older - from_older[:, None] if from_older.min() > -np.inf else None
     if scaled is not None and scaled.max(axis=1, initial=0).sum() < _SAFE_LOG:
-        system = np.zeros((len(from_older), len(from_older)))
-        system[:, :-1] = -np.exp(scaled)
-        ones = np.ones(len(system))
-        ratios = scipy.linalg.solve_triangular(
-            system, ones, lower=True, unit_diagonal=True, check_finite=False
-        )
-        return np.asarray(from_older + np.log(ratios))
+        return np.asarray(from_older + np.log(_solve(np.ones(len(scaled)), np.exp(scaled))))
     log_evidence = from_older.copy()
     for entry in range(1, len(log_evidence)):
         terms = from_newer[entry, :entry] + log_evidence[:entry]
@@ -109,64 +134,116 @@ class ChangeFilter:
     prior: Belief
     record: Record
     chance: float
+    is_thorough: bool = False
+
+    @cached_property
+    def _urn(self) -> Dirichlet | None:
+        """The prior, if it is a Dirichlet distribution, each entry is one trial, and no block's probability can underflow."""
+        dirichlet = self.prior.dirichlet
+        record = self.record
+        if dirichlet is None or len(record.entry) != record.entries or (record.count != 1).any():
+            return None
+        least = dirichlet.weights.min() / (dirichlet.concentration + np.arange(_URN_BLOCK))
+        return dirichlet if np.log(least).sum() + np.log(self.chance) > -2 * _SAFE_LOG else None
+
+    @cached_property
+    def _length(self) -> int:
+        """Of a block."""
+        if self._urn:
+            return _URN_BLOCK
+        return _BLOCK if self.prior.has_closed_form else _SLOW_BLOCK
+
+    @cached_property
+    def _log_unchanged(self) -> Floats:
+        """The log probability of no change in 0, 1, 2, ... gaps of a block."""
+        return np.asarray(scipy.special.xlog1py(np.arange(self._length), -self.chance))
+
+    @cached_property
+    def _log_begun(self) -> Floats:
+        """By [entry t, entry s] of a block, the log probability that the last change before t came just after s."""
+        first_column = np.append(-np.inf, np.log(self.chance) + self._log_unchanged[:-1])
+        return np.asarray(scipy.linalg.toeplitz(first_column, np.full(self._length, -np.inf)))
+
+    @property
+    def _most_stretches(self) -> int:
+        terms = _URN_TERMS if self._urn else _WORK // self.prior.cost
+        if self.is_thorough and self.prior.has_closed_form:
+            terms *= _THOROUGH
+        terms = min(terms, _MOST_COUNTS * self._length // self.prior.size)
+        return max(terms // max(self.record.entries, 1), _FEWEST_STRETCHES)
 
     @cached_property
     def _blocks(self) -> list[_Block]:
-        entries = self.record.entries
-        length = _BLOCK if self.prior.has_closed_form else _SLOW_BLOCK
-        terms = _TERMS if self.prior.dirichlet else min(_WORK // self.prior.cost, _TERMS)
-        most = max(terms // max(entries, 1), _FEWEST_STRETCHES)
+        most = self._most_stretches
         older = self._unobserved
-        blocks: list[_Block] = []
-        for first in range(0, entries, length):
+        blocks = []
+        for first in range(0, self.record.entries, self._length):
             checkpoint()
-            record = self.record.between(first, first + length)
+            record = self.record.between(first, first + self._length)
             running = record.counts_after(np.arange(1, record.entries + 1))
-            log_posterior, log_evidence = self._take_in(older, record, running)
-            if blocks:
-                log_evidence += blocks[-1].log_evidence[-1]
-            blocks.append(_Block(first, running, older.counts, log_posterior, log_evidence))
-            after = self._stretches(older.counts, running, log_posterior[-1])
-            older = after.merged(after.groups(most))
+            seen = np.vstack([older.counts, -running])
+            take_in = self._take_in_trials if self._urn else self._take_in
+            log_evidence, weights = take_in(older.weights, seen, record)
+            blocks.append(_Block(first, older, running, log_evidence))
+            older = self._stretches(weights, seen + running[-1])
+            if len(weights) > _GROWTH * most:
+                older = older.merged(most)
         return blocks
 
     @property
     def _unobserved(self) -> Stretches:
         return Stretches(self.prior, np.ones(1), np.zeros((1, self.prior.size)))
 
-    def _take_in(self, older: Stretches, record: Record, running: Floats) -> tuple[Floats, Floats]:
-        """A block's `log_posterior`, and its `log_evidence` given the blocks before it."""
-        count = len(older.weights)
-        logs = self.prior.log_running_likelihoods(record, np.vstack([older.counts, -running[:-1]]))
-        from_older = logs[:, :count]
-        from_newer = logs[:, count:]
-        entries = np.arange(record.entries)
-        log_unchanged = scipy.special.xlog1py(entries, -self.chance)
-        quiet_gaps = entries[:, None] - entries[1:]
-        from_newer += np.append(np.log(self.chance) + log_unchanged, -np.inf)[quiet_gaps.clip(-1)]
-        with np.errstate(divide="ignore"):
-            from_older += np.log(older.weights)
-            from_older += log_unchanged[:, None]
-            log_evidence = _solve_evidence(_log_row_sums(from_older), from_newer)
-        from_newer += log_evidence[:-1]
-        logs -= log_evidence[:, None]
-        return logs, log_evidence
+    def _take_in(self, older: Floats, seen: Floats, record: Record) -> tuple[Floats, Floats]:
+        """A block's `log_evidence`, and by stretch the probability that its last entry belongs to it.
 
-    def _stretches(self, older: Floats, running: Floats, log_posterior: Floats) -> Stretches:
-        """After the last entry in `running` and the change that may follow it."""
-        counts = np.vstack([older + running[-1], running[-1] - running])
-        weights = np.exp(log_posterior[: len(counts) - 1])
-        return Stretches(
-            self.prior, np.append(weights * ((1 - self.chance) / weights.sum()), self.chance), counts
-        )
+        `older` has the older stretches' weights, and `seen` all the stretches' counts before the block.
+        """
+        logs = self.prior.log_running_likelihoods(record, seen)
+        from_older = logs[:, : len(older)]
+        from_newer = logs[:, len(older) :]
+        from_newer += self._log_begun[: len(logs), : len(logs)]
+        with np.errstate(divide="ignore"):
+            from_older += np.log(older)
+            from_older += self._log_unchanged[: len(logs), None]
+            log_evidence = _solve_in_logs(_log_row_sums(from_older), from_newer)
+        from_newer[-1] += log_evidence
+        return log_evidence, np.exp(logs[-1] - log_evidence[-1])
+
+    def _take_in_trials(self, older: Floats, seen: Floats, record: Record) -> tuple[Floats, Floats]:
+        """The same for an `_urn`."""
+        assert self._urn is not None
+        likelihoods = _urn_likelihoods(self._urn, record, seen)
+        entries = len(likelihoods)
+        unchanged = np.exp(self._log_unchanged[:entries])
+        from_older = likelihoods[:, : len(older)]
+        from_newer = likelihoods[:, len(older) :] * self._begun[:entries, :entries]
+        evidence = _solve(from_older @ older * unchanged, from_newer)
+        weights = np.append(from_older[-1] * older * unchanged[-1], from_newer[-1] * evidence)
+        return np.log(evidence), weights / evidence[-1]
+
+    @cached_property
+    def _begun(self) -> Floats:
+        return np.exp(self._log_begun)
+
+    def _stretches(self, weights: Floats, counts: Floats) -> Stretches:
+        """After an entry and the change that may follow it, which begins the last stretch."""
+        weights = weights[:-1] * ((1 - self.chance) / weights.sum())
+        return Stretches(self.prior, np.append(weights, self.chance), counts)
 
     def after(self, entries: int) -> Stretches:
-        """The belief when so many entries had been seen."""
+        """The belief when so many entries had been seen. Its weights are the terms of f_t."""
         if not entries:
             return self._unobserved
-        block = self._blocks[bisect_left(self._blocks, entries, key=lambda each: each.first) - 1]
-        own = entries - block.first
-        return self._stretches(block.older, block.running[:own], block.log_posterior[own - 1])
+        block = self._blocks[(entries - 1) // self._length]
+        last = entries - 1 - block.first
+        older = block.older
+        counts = np.vstack([older.counts, -block.running[: last + 1]]) + block.running[last]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            of_older = np.log(older.weights) - older.log_likelihoods + self._log_unchanged[last]
+        of_newer = (block.log_evidence + self._log_begun[last, : len(block.running)])[: last + 1]
+        logs = np.append(of_older, of_newer) + self.prior.log_marginal_likelihood(counts)
+        return self._stretches(np.exp(np.fmax(logs - block.log_evidence[last], -np.inf)), counts)
 
     @cached_property
     def now(self) -> Stretches:
@@ -186,4 +263,6 @@ class ChangeFilter:
 
     @property
     def _log_evidence(self) -> Floats:
-        return np.concatenate([block.log_evidence for block in self._blocks])
+        logs = [block.log_evidence for block in self._blocks]
+        before = np.cumsum([0, *(each[-1] for each in logs[:-1])])
+        return np.concatenate([each + earlier for each, earlier in zip(logs, before, strict=True)])

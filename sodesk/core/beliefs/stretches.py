@@ -31,21 +31,23 @@ class Stretches:
     """By [stretch, outcome]."""
 
     @cached_property
+    def log_likelihoods(self) -> Floats:
+        """By stretch, of its observations under the prior."""
+        return self.prior.log_marginal_likelihood(self.counts)
+
+    @cached_property
     def _strengths(self) -> Floats:
         """By stretch, the number of trials that its posterior counts as."""
         dirichlet = self.prior.dirichlet
-        return np.asarray(
-            self.counts.sum(axis=1) + (dirichlet.concentration if dirichlet else self.prior.size)
-        )
+        trials = np.einsum("so->s", self.counts)
+        return np.asarray(trials + (dirichlet.concentration if dirichlet else self.prior.size))
 
-    def groups(self, most: int) -> Ints:
+    def _groups(self, most: int) -> Ints:
         """The first stretch of each of at most so many groups of neighbours.
 
         Two stretches' posteriors differ by the logarithm of the ratio of their strengths, in variances. The
         groups are evenly spaced in that distance, weighted so that probable stretches stay apart.
         """
-        if len(self.weights) <= most:
-            return np.arange(len(self.weights))
         distances = -np.diff(np.log(self._strengths))
         weights = np.minimum(self.weights[1:], self.weights[:-1]) + _NEGLIGIBLE_WEIGHT * self.weights[1:]
         gaps = (weights + TINY) ** _SPACING_POWER * distances.clip(TINY) ** (1 - _SPACING_POWER)
@@ -56,37 +58,40 @@ class Stretches:
         places = np.append(0, np.cumsum(np.minimum(gaps / width, 1))).astype(int)
         return np.flatnonzero(np.append(True, places[1:] > places[:-1]))
 
-    def merged(self, firsts: Ints) -> "Stretches":
-        """Each group as one stretch, whose counts are averaged so that a Dirichlet posterior keeps its mean."""
-        if len(firsts) == len(self.weights):
-            return self
-        shares = (self.weights + TINY) / self._strengths
-        counts = (
-            np.add.reduceat(shares[:, None] * self.counts, firsts) / np.add.reduceat(shares, firsts)[:, None]
-        )
-        return Stretches(self.prior, np.add.reduceat(self.weights, firsts), counts)
-
-    def fewer(self, most: int) -> "Stretches":
-        """At most so many, for a belief that is used as it is now.
+    def merged(self, most: int) -> "Stretches":
+        """At most so many, each in place of a group of neighbours.
 
         Under a Dirichlet prior each group keeps its mean m and its total variance v: it gets the strength
-        sum m (1 - m) / v - 1. So its counts may be a little below 0.
+        sum m (1 - m) / v - 1. So its counts may be a little below 0. Under any other, its counts are an average.
         """
-        kept = self.weights > _NEGLIGIBLE_WEIGHT * self.weights.max()
-        heavy = Stretches(self.prior, self.weights[kept] / self.weights[kept].sum(), self.counts[kept])
-        firsts = heavy.groups(most)
-        merged = heavy.merged(firsts)
+        if len(self.weights) <= most:
+            return self
+        firsts = self._groups(most)
+        weights = np.add.reduceat(self.weights, firsts)
+        sizes = np.diff(firsts, append=len(self.weights))
+        shares = self.weights + TINY
+        shares /= np.repeat(np.add.reduceat(shares, firsts), sizes)
+        by_trial = shares / self._strengths
+        strengths = 1 / np.add.reduceat(by_trial, firsts)
+        counts = np.add.reduceat(by_trial[:, None] * self.counts, firsts) * strengths[:, None]
         dirichlet = self.prior.dirichlet
-        if merged is heavy or dirichlet is None:
-            return merged
-        means = dirichlet.predictive(heavy.counts)
-        group_means = dirichlet.predictive(merged.counts)
-        apart = means - np.repeat(group_means, np.diff(firsts, append=len(means)), axis=0)
-        variances = (means * (1 - means) / (heavy._strengths[:, None] + 1) + apart**2).sum(axis=1)
-        group_variances = np.add.reduceat(heavy.weights * variances, firsts) / merged.weights
-        strengths = (group_means * (1 - group_means)).sum(axis=1) / group_variances.clip(TINY) - 1
-        strengths = strengths.clip(dirichlet.concentration, merged._strengths)
-        return Stretches(self.prior, merged.weights, strengths[:, None] * group_means - dirichlet.weights)
+        if dirichlet is None:
+            return Stretches(self.prior, weights, counts)
+        means = (self.counts + dirichlet.weights) / self._strengths[:, None]
+        group_means = (counts + dirichlet.weights) / strengths[:, None]
+        apart = means - np.repeat(group_means, sizes, axis=0)
+        variances = np.vecdot(means, 1 - means) / (self._strengths + 1) + np.vecdot(apart, apart)
+        group_variances = np.add.reduceat(shares * variances, firsts)
+        matched = np.vecdot(group_means, 1 - group_means) / group_variances.clip(TINY) - 1
+        matched = matched.clip(dirichlet.concentration, strengths)
+        return Stretches(self.prior, weights, matched[:, None] * group_means - dirichlet.weights)
+
+    def fewer(self, most: int) -> "Stretches":
+        """`merged`, for a belief that is used as it is now, so that no later data can revive a light stretch."""
+        kept = self.weights > _NEGLIGIBLE_WEIGHT * self.weights.max()
+        return Stretches(self.prior, self.weights[kept] / self.weights[kept].sum(), self.counts[kept]).merged(
+            most
+        )
 
     def mixture(self, most: int) -> Belief:
         """The belief, in at most so many components, or one for each of the prior's."""
