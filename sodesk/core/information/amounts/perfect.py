@@ -12,7 +12,7 @@ from sodesk.core.information.amounts.regret import (
     regret_at,
     wrong_share,
 )
-from sodesk.core.numbers import Estimate
+from sodesk.core.numbers import Estimate, shortest_decimal
 from sodesk.core.worlds.outlook import Outlook, Revelation, levels_for
 from sodesk.core.worlds.problem import AmountProblem
 from sodesk.core.worlds.risk import distribution_of
@@ -50,7 +50,9 @@ def _sample(problem: AmountProblem, members: tuple[str, ...]) -> Outlook:
 
 def advantage(problem: AmountProblem, members: Iterable[str]) -> Distribution:
     sample = _sample(problem, tuple(members))
-    return distribution_of(advantage_in(problem, sample), sample.weights)
+    # A lead that is the same in many worlds, such as the cost of a pilot, must not be split by rounding.
+    rounding = 2 * problem.errors_of(sample.best_worths[:-1]).max(axis=0)
+    return distribution_of(shortest_decimal(advantage_in(problem, sample), rounding), sample.weights)
 
 
 def option_distributions(

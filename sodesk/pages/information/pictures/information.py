@@ -6,6 +6,7 @@ import numpy as np
 
 from sodesk import words
 from sodesk.core.distributions.distribution import TabulatedDistribution
+from sodesk.core.numbers import decimals_at
 from sodesk.drawing.marks import DOTTED, Curve
 from sodesk.drawing.scene import Scene
 from sodesk.drawing.theme import Colour
@@ -83,6 +84,14 @@ def _equivalent_rows(tree: CompiledTree, rows: list[Row]) -> list[Row] | None:
     return found
 
 
+def _centre(row: Row, is_rough: bool) -> float:
+    """With amounts the curve comes from few worlds, which support only the first digits of its spread."""
+    centre = row.distribution.mean if row.mean is None else row.mean
+    if is_rough and row.distribution.sampled:
+        return round(float(centre), decimals_at(row.distribution.sd))
+    return centre
+
+
 def options_scene(subject: str, tree: CompiledTree, beliefs: tuple[str, ...], unit: Unit) -> Scene:
     """What each option may turn out to be worth, once these beliefs' true probabilities are known."""
     sense = tree.layout.sense
@@ -102,7 +111,7 @@ def options_scene(subject: str, tree: CompiledTree, beliefs: tuple[str, ...], un
     elif tree.layout.utility:
         measure = "expected utility"
         unit = NO_UNIT
-    means = unit.numbers([row.distribution.mean if row.mean is None else row.mean for row in rows])
+    means = unit.numbers([_centre(row, bool(tree.uncertainty)) for row in rows])
     centre = "mean" if rows[0].mean is None else "overall"
     rows = [replace(row, note=f"{centre} {mean}") for row, mean in zip(rows, means, strict=True)]
     line = Curve([today] * 2, [-len(rows), 0], "soft", 1, DOTTED, key="lead")
