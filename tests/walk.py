@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.files import scenarios
 from sodesk.gui.trees.canvas import TreeCanvas
+from sodesk.gui.widgets.inputs import Ticks
 from sodesk.gui.workspace.item_view import ItemView
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.results.json import SECTIONS
@@ -71,7 +72,7 @@ KEYS = [
     "1",
     "v",
 ]
-KINDS = QAbstractButton, QComboBox, QLineEdit, QSlider, QTabBar, QTableWidget, Canvas
+KINDS = QAbstractButton, QComboBox, QLineEdit, QSlider, QTabBar, QTableWidget, Ticks, Canvas
 EXAMPLES = [name for name in scenarios.examples() if name not in ("scheduler", "ab-test")]
 
 
@@ -167,6 +168,9 @@ class Walk:
             )
             item = widget.item(row, column)
             item.setText(text) if item and item.flags() & Qt.ItemFlag.ItemIsEditable else None
+        elif isinstance(widget, Ticks) and widget.count():
+            item = widget.item(rng.randrange(widget.count()))
+            item.setSelected(not item.isSelected())
         elif isinstance(widget, Canvas):
             widget.texts()
             anywhere = [

@@ -146,5 +146,5 @@ def rows(user):
     )
     _, megabytes, output = python(ALL_EVPPIS, json.dumps(large_tree()))
     seconds, worst = map(float, output.split())
-    note = f"{megabytes:.0f} MB, errors within {worst:.2%} of the EVPI"
+    note = f"{megabytes:.0f} MB, errors within {worst:.3%} of the EVPI"
     yield Row("All EVPPIs of 50 amounts in 200 nodes", seconds, 3, note=note)
