@@ -363,3 +363,26 @@ def test_a_belief_that_stands_for_one_hidden_fact_is_pointed_out():
     assert "“fault” is drawn afresh" in results_of(AFRESH).get("notices")[0]
     for example in ("car", "detour", "delivery", "repair", "courier"):
         assert not sodesk.evaluate(sodesk.load(example)).get("notices")
+
+
+def test_a_horizon_that_cuts_the_work_short_is_measured():
+    assert analyse_plan(meter(horizon=1), "p").cut_short == pytest.approx(0.5)
+    assert analyse_plan(meter(horizon=6), "p").cut_short == 0
+
+
+def test_the_first_order_plan_is_valued_under_the_beliefs():
+    """It turns the key again at a chance of 1/2, which is really 1/3."""
+    beliefs = {
+        "fault": {"outcomes": ["x", "y"], "known": [0.5, 0.5]},
+        "key": {"outcomes": ["opens", "sticks"], "prior": [1, 1]},
+    }
+    plan = {
+        "horizon": 2,
+        "hidden": [{"belief": "fault", "outcomes": {"x": ["x"]}}],
+        "goals": [{"label": "in", "when": ["in"], "value": 100}],
+        "actions": {
+            "turn": {"unless": ["in"], "cost": 40, "belief": "key", "outcomes": {"opens": {"add": ["in"]}}}
+        },
+    }
+    comparison = analyse_plan(scenario_of(beliefs=beliefs, plans={"p": plan}), "p").against_first_order
+    assert comparison == pytest.approx((10 + 10 / 2, 10 + (100 / 3 - 40) / 2, 10, (40 - 100 / 3) / 2))

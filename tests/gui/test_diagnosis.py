@@ -45,7 +45,12 @@ def test_the_cars_plan_is_made_from_nothing_and_carried_out(user, tmp_path):
         ("try lights", "10", "batery", "90%", "20%", "10"),
         ("test pump", "40", "pump", "95%", "10%", "20"),
     )
-    for field, text in ((dialog.payoff, "900"), (dialog.unit, "$"), (dialog.cases, "40")):
+    for field, text in (
+        (dialog.payoff, "900"),
+        (dialog.unit, "$"),
+        (dialog.cases, "40"),
+        (dialog.horizon, "6"),
+    ):
         field.setText(text)
     user.accept(dialog)
     assert 'did you mean "battery"' in dialog.problem.text() and not user.document.scenario.plans

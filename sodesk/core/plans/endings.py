@@ -37,8 +37,12 @@ class Ending(NamedTuple):
 def stopping_edges(graph: Graph, moments: Sequence[AnyMoment], domain: Domain, wanted: int) -> Floats:
     """By edge: if it stops, the probability that all of these facts hold there, and otherwise 0. `moments` is by node."""
     checkpoint()
-    holds = np.array([moment.probability(domain, wanted) for moment in moments])
-    return np.where(graph.child == 0, holds[graph.source[graph.parent]], 0.0)
+    return on_stopping(graph, [moment.probability(domain, wanted) for moment in moments])
+
+
+def on_stopping(graph: Graph, by_node: Sequence[float]) -> Floats:
+    """By edge, its node's figure if it stops, and otherwise 0."""
+    return np.where(graph.child == 0, np.array(by_node)[graph.source[graph.parent]], 0.0)
 
 
 def end_probabilities(problem: Problem, edge_sets: Iterable[Floats]) -> Floats:

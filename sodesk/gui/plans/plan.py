@@ -118,7 +118,10 @@ class PlanView(PageView[PlanSettings, PlanPage]):
     def _reveal_future(self) -> None:
         """A long past scrolls away to the left."""
         arrangement = self.tree.arrangement
-        self.tree.reveal(arrangement.x.max() + arrangement.margins[2], arrangement.y[0])
+        now = [node for node in arrangement.nodes if node.past][-1:] or [arrangement.root]
+        x, y = arrangement.place_of(now[0])
+        self.tree.reveal(arrangement.x.max() + arrangement.margins[2], y)
+        self.tree.reveal(x, y)
 
     def _edit(self, text: str, make: Callable[..., list[Edit]], *arguments: object) -> None:
         self.document.edit(text, lambda: make(self.document.scenario, self.document.name, *arguments))

@@ -12,7 +12,7 @@ from sodesk.pages.charts.bars import Bar, bars_scene
 from sodesk.pages.plans.contingencies import Contingencies
 from sodesk.results.plans.plan import PlanAnalysis
 
-_LEAST_ROW_PIXELS = 30
+_LEAST_ROW_PIXELS = 34
 """Ten faults then fit beside the plan."""
 
 

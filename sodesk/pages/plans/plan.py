@@ -15,7 +15,7 @@ from sodesk.pages.plans.hidden_facts import hidden_scene, suspects_sentence
 from sodesk.pages.plans.warnings import plan_warnings
 from sodesk.pages.trees.pictures import worth_rows
 from sodesk.pages.types import PageType
-from sodesk.results.plans.plan import PlanAnalysis, analyse_plan
+from sodesk.results.plans.plan import HiddenAnalysis, PlanAnalysis, analyse_plan
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.plans.compile import CompiledPlan
 from sodesk.units import Unit
@@ -66,7 +66,7 @@ def make(scenario: Scenario, name: str, settings: PlanSettings) -> PlanPage:
     page = PlanPage(
         verdict=advice(analysis),
         figures=_figures(analysis),
-        remarks={STATUS: _status(plan)},
+        remarks={STATUS: _status(plan) + _horizon_remark(analysis)},
         tables={GOALS: Table(["Goal", "Reached"], goals)},
         pictures=pictures,
         actions=[label for label in analysis.tree.labels if label != STOP],
@@ -161,6 +161,12 @@ def _status(plan: CompiledPlan) -> str:
     if warnings := plan_warnings(plan):
         status += f"  ⚠ {warnings[0][0].upper()}{warnings[0][1:]}"
     return status
+
+
+def _horizon_remark(analysis: PlanAnalysis) -> str:
+    if not isinstance(analysis, HiddenAnalysis) or not analysis.cut_short or STOP in analysis.tree.best:
+        return ""
+    return f" The horizon cuts the work short {words.percent(analysis.cut_short)} of the time, so a longer one may be worth more."
 
 
 def _moves_scene(subject: str, analysis: PlanAnalysis) -> Scene:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from sodesk.core import limits
@@ -15,6 +16,7 @@ from sodesk.core.plans import atms, endings
 from sodesk.core.plans.domain import STOP
 from sodesk.core.plans.first_order import Comparison, compare, taken_as_known
 from sodesk.core.plans.hidden.doubt import ROUNDING, Doubt
+from sodesk.core.plans.hidden.policy import HiddenMoment
 from sodesk.results.trees import tree as trees
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.plans.compile import CompiledPlan, HiddenTree, ReportedTree, compile_plan
@@ -25,7 +27,7 @@ from sodesk.scenario.trees.layout import Layout
 
 _LOOK_BEYOND_STATES = 15_000
 """Longer horizons are tried until they have this many states in all, which takes a few tenths of a second."""
-_SIZE_OF_A_STATE = 2_000
+_WORK_OF_A_STATE = 500
 """So much of a search under a hidden start takes as long as one of those states."""
 _HORIZON_GROWTH = 6
 """Each horizon that is tried has one more action, and another for every so many that were left."""
@@ -155,7 +157,7 @@ class PlanAnalysis:
 
 
 def _states_searched(tree: CompiledTree) -> int:
-    searched = tree.policy.size // _SIZE_OF_A_STATE if isinstance(tree, HiddenTree) else 0
+    searched = tree.policy.work // _WORK_OF_A_STATE if isinstance(tree, HiddenTree) else 0
     return searched + len(tree.problem.graph.kind)
 
 
@@ -202,8 +204,35 @@ class HiddenAnalysis(PlanAnalysis):
         doubt = self._doubt_of(self.first_order_tree)
         real = doubt.mean(doubt.value(self.first_order.leader))
         best = self.problem.value
-        is_as_good = tied(real, best, ROUNDING * (abs(best) + self.problem.stake))
-        return Comparison(self.first_order.value, real, best, 0.0 if is_as_good else best - real)
+        slack = ROUNDING * (abs(best) + self.problem.stake)
+        real = best if tied(real, best, slack) else real
+        promised = real if tied(self.first_order.value, real, slack) else self.first_order.value
+        return Comparison(promised, real, best, best - real)
+
+    @cached_property
+    def cut_short(self) -> float:
+        """The probability that the horizon ends the plan where one more action might have reached a goal."""
+        plan = self.plan
+        domain = plan.world.domain
+        left = plan.world.horizon - len(plan.history)
+
+        @cache
+        def might_gain(situation: int) -> bool:
+            after = (
+                effect.on(situation) for action in domain.possible(situation) for effect in action.effects
+            )
+            return any(domain.collected(each) > domain.collected(situation) for each in after)
+
+        moments: list[HiddenMoment] = plan.tree.layout.names
+        shares = [
+            moment.knowledge.probability(lambda each: might_gain(each.situation))
+            if moment.step == left
+            else 0.0
+            for moment in moments
+        ]
+        return float(
+            endings.end_probabilities(self.problem, [endings.on_stopping(self.problem.graph, shares)])[0]
+        )
 
     @by_identity(64)
     def clairvoyance(self, beliefs: Sequence[str]) -> Estimate:

@@ -1,5 +1,6 @@
 """Make a plan with a hidden fault from a short list of faults, repairs and tests."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -13,8 +14,8 @@ from sodesk.scenario.variables.formulas import variables_of
 _WORKING = "working"
 _OTHER = "something else"
 _READINGS = ("positive", "negative")
-_USUAL_HORIZON = 8
-"""With tests, a longer one may be too big."""
+_USUAL_STATES = 450_000
+"""The horizon that is not given keeps the states of knowledge below this, so that the plan comes in a second or two."""
 _SUM_ROUNDING = 1e-9
 
 
@@ -119,6 +120,21 @@ def _repairs(suspects: Sequence[Suspect], working: str) -> dict[str, Any]:
     return {"{repair}": {"for": objects, **action("{price}", ["{fault}"])}, **actions} if objects else actions
 
 
+def _usual_horizon(repairs: int, tests: int) -> int:
+    """Enough for every repair and for each test twice, if that is not too big.
+
+    Before the last action, a state is a set of k failed repairs together with the counts of the tests' readings.
+    """
+    readings = len(_READINGS) * tests
+    for done in range(1, repairs + 2 * tests):
+        states = sum(
+            math.comb(repairs, k) * math.comb(readings + done - k, readings) for k in range(done + 1)
+        )
+        if states > _USUAL_STATES:
+            return done
+    return repairs + 2 * tests
+
+
 def create(scenario: Scenario, name: str, diagnosis: Diagnosis) -> list[Edit]:
     """The plan of this name, with the beliefs that it needs. Raises Fault."""
     _check_names(diagnosis)
@@ -154,11 +170,11 @@ def create(scenario: Scenario, name: str, diagnosis: Diagnosis) -> list[Edit]:
             "belief": readings(check, "if sound", check.if_absent),
             "cases": [{"when": [fault], "belief": if_present} for fault in check.detects],
         }
-    steps = len(diagnosis.suspects) + len(diagnosis.checks)
-    usual = min(steps, _USUAL_HORIZON) if diagnosis.checks else steps
     plan = {
         **({"unit": diagnosis.unit} if diagnosis.unit else {}),
-        "horizon": usual if diagnosis.horizon is None else diagnosis.horizon,
+        "horizon": _usual_horizon(len(diagnosis.suspects), len(diagnosis.checks))
+        if diagnosis.horizon is None
+        else diagnosis.horizon,
         "hidden": [hidden],
         "goals": [{"label": working, "when": [working], "value": diagnosis.payoff}],
         "actions": actions,

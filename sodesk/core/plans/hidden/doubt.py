@@ -33,10 +33,10 @@ _TERM_COST = 10
 _FEW_DRAWS = 6
 """After more draws than this, the posteriors are too narrow to be met by worlds drawn from the priors alone."""
 _MOST_AIMS = 8
-_BATCH_SIZE = 10_000_000
+_BATCH_WORK = 10_000_000
 """Of a search times the worlds in which it is made at once."""
-_SEARCH_COST = 3
-"""The time for each unit of a search's size in one world, in steps of the fold."""
+_SEARCH_OVERHEAD = 1_000
+"""The time to weigh the possibilities and today's policy in one world, in steps of the fold."""
 _FEWEST_WORLDS = 256
 """A search that cannot be afforded in so many worlds is not sampled."""
 ROUNDING = 1e-11
@@ -237,14 +237,13 @@ class Doubt:
         It is the mean over worlds of P(history | p) / P(history) times the regret of today's policy.
         """
         beliefs = {name: self._beliefs[name] for name in names}
-        size = self._policy.size + 1
-        cost = _SEARCH_COST * size
+        cost = self._policy.work + _SEARCH_OVERHEAD
         if not sampling.listed_worlds(beliefs, cost) and cost * _FEWEST_WORLDS > limits.FOLD_WORK:
             raise TooBigError("the plan would have to be made again in too many worlds")
         kept = self._kept_gain(leader)
         roots = [sight.knowledge for sight in self._fronts]
         counts = [self._counts([each.drawn for each in root.possibilities]) for root in roots]
-        batch = max(1, _BATCH_SIZE // size)
+        batch = max(1, _BATCH_WORK // cost)
 
         def regrets(worlds: Worlds) -> Floats:
             found = []

@@ -72,8 +72,8 @@ class HiddenPolicy:
             (action, observer.sights(position.knowledge, action, position.report))
             for action in (actions if position.steps else [])
         ]
-        self.size = 0
-        """Of the search, as `limits.HIDDEN_WORK` counts it."""
+        self.work = 0
+        """Of the search, as `Solution.work`."""
         if first:
             self._follow(first)
 
@@ -84,7 +84,7 @@ class HiddenPolicy:
             solution = solve(self.observer, roots, self.position.steps - 1, weights_of(sights))
         except HorizonError as error:
             raise HorizonError(error.fitting_steps + 1) from None
-        self.size = solution.size
+        self.work = solution.work
         for action, own in first:
             self.attempts[self.root].append(
                 Attempt(action, own, [HiddenMoment(1, each.knowledge) for each in own])

@@ -54,8 +54,8 @@ class Solution(NamedTuple):
     choices: list[Ints]
     """For each layer, the best action's number by state, in the first world. The roots are the first layer's states."""
     links: list[dict[tuple[int, str], _Link]]
-    size: int
-    """The work for one world, as `limits.HIDDEN_WORK` counts it."""
+    work: int
+    """For each world: the states, times their starts and moves."""
 
     def following(self, layer: int, state: int, label: str) -> int | None:
         """The state after the best action has had this outcome, or None if it is then best to stop."""
@@ -166,6 +166,7 @@ class _Solver:
         self._situation_salts = salts(len(self._arrays.words(0)))
         self._draw_salts = {name: salts(belief.size) for name, belief in observer.beliefs.items()}
         self._size = 0
+        self._work = 0
 
     def _count(self, states: int, patterns: int, step: int) -> None:
         """Add a layer's size, in units of about four bytes, before it is made."""
@@ -174,6 +175,7 @@ class _Solver:
         self._size += (
             states * (starts * (4 + len(self._histories)) + 2 * moves) + 4 * patterns * starts * moves
         )
+        self._work += states * (starts + moves)
         if self._size > limits.HIDDEN_WORK:
             raise HorizonError(step)
 
@@ -344,7 +346,7 @@ class _Solver:
                 layer.worths[action][link.states] += gains[link.children]
             gains, choice = self._best(layer)
             choices.append(choice)
-        return Solution(gains, choices[::-1], [layer.links for layer in layers], self._size)
+        return Solution(gains, choices[::-1], [layer.links for layer in layers], self._work)
 
     def _best(self, layer: _Layer) -> tuple[Floats, Ints]:
         """Ties go to stopping, and then to the earlier action."""
