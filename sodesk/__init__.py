@@ -9,17 +9,39 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+__all__ = [
+    "Page",
+    "Results",
+    "Scenario",
+    "ScenarioError",
+    "Sweep",
+    "Table",
+    "evaluate",
+    "from_dict",
+    "load",
+    "sweep",
+]
+
 if TYPE_CHECKING:
-    from sodesk.api import Page, Results, Scenario, ScenarioError, evaluate, from_dict, load
+    from sodesk.api import (
+        Page,
+        Results,
+        Scenario,
+        ScenarioError,
+        Sweep,
+        Table,
+        evaluate,
+        from_dict,
+        load,
+        sweep,
+    )
+else:
 
-__all__ = ["Page", "Results", "Scenario", "ScenarioError", "evaluate", "from_dict", "load"]
-
-
-def __getattr__(name: str) -> object:
-    """The names load on first use, so that the command is ready for Ctrl+C before its slow imports."""
-    if name not in __all__:
-        raise AttributeError(f"module 'sodesk' has no attribute {name!r}")
-    return getattr(import_module("sodesk.api"), name)
+    def __getattr__(name: str) -> object:
+        """The names load on first use, so that the command is ready for Ctrl+C before its slow imports."""
+        if name not in __all__:
+            raise AttributeError(f"module 'sodesk' has no attribute {name!r}")
+        return getattr(import_module("sodesk.api"), name)
 
 
 def __dir__() -> list[str]:

@@ -17,7 +17,15 @@ _OPENING_BYTES = 10_000
 
 
 class ScenarioError(Exception):
-    """Bad input. The message names the file, the place and the cause."""
+    """Bad input. The message names the file, the place and the cause.
+
+    >>> import sodesk
+    >>> try:
+    ...     sodesk.load("bet").with_variables(steak=12)
+    ... except sodesk.ScenarioError as error:
+    ...     print(error)
+    bet: variables: there is no variable "steak"; did you mean "stake"?
+    """
 
 
 def readable(path: str | Path) -> str:

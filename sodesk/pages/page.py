@@ -1,13 +1,13 @@
 """What a page holds: its verdict, the figures behind it, its tables and its pictures."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from html import escape
 
 from sodesk.core.numbers import Estimate, Floats
 from sodesk.drawing.caption import Caption
 from sodesk.drawing.scene import Scene
 from sodesk.pages.columns import Column, columns_of, is_numeric
+from sodesk.pages.notebook import heading, image, shown, table_html
 from sodesk.scenario.faults import Path, unknown
 from sodesk.units import NO_UNIT, Unit
 
@@ -17,7 +17,16 @@ Figures = Mapping[str, float | Estimate]
 
 @dataclass(frozen=True)
 class Table:
-    """Texts, as they are shown. A cell that shows a number is a `Numeral`, which has it unrounded."""
+    """Texts, as they are shown. A cell that shows a number is a `Numeral`, which has it unrounded.
+
+    `pandas.DataFrame` takes it as it is, and gets the numbers.
+
+    >>> import sodesk
+    >>> page = sodesk.evaluate(sodesk.load("bet")).page("trees.bet", "policy")
+    >>> table = page.tables["The options"]
+    >>> [row[0] for row in table.rows]
+    ['heads', 'tails', 'pass']
+    """
 
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -35,8 +44,19 @@ class Table:
         return [is_numeric([row[j] for row in self.rows]) for j in range(len(self.headings))]
 
     def to_dict(self) -> dict[str, Floats | list[str]]:
-        """The columns by heading, as `pandas.DataFrame` takes them. A percentage is a share of 1."""
+        """The columns by heading, as `pandas.DataFrame` takes them. A percentage is a share of 1.
+
+        >>> import sodesk
+        >>> page = sodesk.evaluate(sodesk.load("bet")).page("trees.bet", "policy")
+        >>> page.tables["The options"].to_dict()["Expected value"].tolist()
+        [-0.5, -0.5, 0.0]
+        """
         return {column.heading: column.values for column in self.columns}
+
+    def __iter__(self) -> Iterator[dict[str, float | str]]:
+        """Each row of `to_dict`, by heading."""
+        columns = self.to_dict()
+        return (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
 
     def __str__(self) -> str:
         lines = [self.headings, *self.rows]
@@ -45,11 +65,7 @@ class Table:
         return "\n".join(line.rstrip() for line in padded)
 
     def _repr_html_(self) -> str:
-        def html_row(tag: str, cells: Sequence[str]) -> str:
-            return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
-
-        body = "".join(html_row("td", row) for row in self.rows)
-        return f"<table>{html_row('th', self.headings)}{body}</table>"
+        return shown(table_html(self))
 
 
 class Picture:
@@ -88,7 +104,15 @@ class Picture:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Page:
-    """The answer to one question about one item. A subclass may add what the page's controls need."""
+    """The answer to one question about one item. A subclass may add what the page's controls need.
+
+    A notebook shows it whole.
+
+    >>> import sodesk
+    >>> page = sodesk.evaluate(sodesk.load("bet")).page("beliefs.coin")
+    >>> page.figures["the probability of “heads”"]
+    0.5
+    """
 
     verdict: str
     """Its first line is the answer, and a second may carry the figures."""
@@ -107,14 +131,17 @@ class Page:
 
     @property
     def headline(self) -> str:
+        """The verdict's first line."""
         return self.verdict.partition("\n")[0]
 
     @property
     def detail(self) -> str:
+        """The rest of the verdict."""
         return self.verdict.partition("\n")[2]
 
     @property
     def all_figures(self) -> Figures:
+        """Every number that a lesson may quote."""
         return {**self.figures, **self.more_figures()}
 
     def prepare(self) -> None:
@@ -123,7 +150,12 @@ class Page:
             picture.scene.prepare()
 
     def svg(self, picture: str | None = None) -> str:
-        """The verdict above all the pictures or, given its title, one picture alone. It needs no display."""
+        """The verdict above all the pictures or, given its title, one picture alone. It needs no display.
+
+        >>> import sodesk
+        >>> "<svg" in sodesk.evaluate(sodesk.load("bet")).page("trees.bet").svg()
+        True
+        """
         from sodesk.drawing.qt import export
 
         if picture is not None and picture not in self.pictures:
@@ -142,13 +174,11 @@ class Page:
 
     def _repr_html_(self) -> str:
         """For a notebook."""
-        parts = [f"<p><b>{escape(self.headline)}</b><br>{escape(self.detail)}</p>"]
-        for title in self.pictures:
-            drawing = self.svg(title)
-            parts.append(f"<div>{drawing[drawing.index('<svg') :]}</div>")
-        parts += [f"<p>{escape(remark)}</p>" for remark in self.remarks.values() if remark]
-        parts += [table._repr_html_() for table in self.tables.values()]
-        return "\n".join(parts)
+        parts = [heading(self.headline), self.detail]
+        for title, picture in self.pictures.items():
+            parts += [heading(title), image(self.svg(title), title), picture.key]
+        tables = (table_html(table, title) for title, table in self.tables.items())
+        return shown(*parts, *self.remarks.values(), *tables)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -160,3 +190,6 @@ class Blocked(Page):
 
     def __repr__(self) -> str:
         return f"{self.verdict}\n{self.problem}"
+
+    def _repr_html_(self) -> str:
+        return shown(heading(self.verdict), self.problem)

@@ -25,6 +25,8 @@ _SMALLEST = 320
 _NARROWEST_CAPTION = 640
 _SHARPNESS = 2.0
 """An image's pixels for each of the picture's."""
+_FONT_FAMILY = re.compile(r'(font-family="[^"<>]*)"(?=[^<>]*>)')
+"""A browser knows no family by Qt's name "Sans Serif", and would set the texts with serifs."""
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _POINTS_AN_INCH = 72
 PIXELS_AN_INCH = 96
@@ -143,7 +145,8 @@ def svg_of(sheets: Sequence[Sheet], caption: Caption = NO_CAPTION) -> bytes:
         with QPainter(generator) as painter:
             framed.paint(painter)
 
-    return _NOT_IN_XML.sub("", written(write).decode()).encode()
+    text = _NOT_IN_XML.sub("", written(write).decode())
+    return _FONT_FAMILY.sub(r'\1, DejaVu Sans, Verdana, sans-serif"', text).encode()
 
 
 def _pdf(sheet: Sheet, caption: Caption) -> bytes:

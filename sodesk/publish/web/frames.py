@@ -8,6 +8,7 @@ from sodesk.core import progress
 from sodesk.drawing.qt.export import Sheet
 from sodesk.pages.lessons.controls import Knob, knob_for, knobs_of
 from sodesk.pages.lessons.subject import Subject
+from sodesk.pages.notebook import table_html
 from sodesk.pages.page import Blocked, Page
 from sodesk.pages.pin import compared
 from sodesk.pages.types import OBSTACLES, blocked_by
@@ -71,7 +72,7 @@ def _frame(page: Page, pinned: Page | None, pictures: Pictures) -> Frame:
         verdict += _paragraph(compared(pinned, page), "detail")
     words = "".join(_paragraph(remark, "remark") for remark in page.remarks.values())
     for title, table in page.tables.items():
-        words += f'<div class="table" tabindex="0" role="region" aria-label="{escape(title)}">{table._repr_html_()}</div>'
+        words += f'<div class="table" tabindex="0" role="region" aria-label="{escape(title)}">{table_html(table)}</div>'
     return Frame(page, verdict, figures, words)
 
 
