@@ -9,7 +9,10 @@ from sodesk.files.scenarios import Source
 from sodesk.pages import catalogue
 from sodesk.pages.page import Page
 from sodesk.pages.types import AnyPageType
+from sodesk.scenario.faults import unknown
 from sodesk.scenario.models import Scenario
+
+LESSON = "lessons."
 
 
 class ChosenPage(NamedTuple):
@@ -47,3 +50,17 @@ def chosen_page(source: Source, options: argparse.Namespace) -> ChosenPage:
     except KeyError as error:
         raise ScenarioError(f"{source.name}: --page: {error.args[0]}") from None
     return ChosenPage(address, item.name, page_type, saved_view)
+
+
+def chosen_lesson(source: Source, view: str) -> str:
+    """The name of the one that `--view` gives. With no `--view`, the file must have just one."""
+    lessons = source.scenario.lessons
+    if not view and len(lessons) == 1:
+        return next(iter(lessons))
+    if not view:
+        cause = f"choose a lesson with --view: {', '.join(LESSON + each for each in lessons)}"
+        raise ScenarioError(f"{source.name}: {cause if lessons else 'it has no lesson'}")
+    name = view.removeprefix(LESSON)
+    if name not in lessons:
+        raise ScenarioError(f"{source.name}: --view: {unknown('lesson', name, lessons)}")
+    return name

@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from sodesk.cli import desktop, export, observe
+from sodesk.cli import desktop, export, homework, observe
 from sodesk.cli.choosing import add_page_options, chosen_page
 from sodesk.core import limits
 from sodesk.evaluation import DEFAULT_TRIALS, Results
@@ -130,6 +130,9 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     )
     commands.add_parser("examples", help="list the examples that ship").set_defaults(run=_examples)
     export.add_command(commands.add_parser("export", help="write a report, a picture or its numbers"))
+    homework.add_command(
+        commands.add_parser("homework", help="write a lesson's version for each student, and the key")
+    )
     commands.add_parser("schema", help="print a JSON Schema of the file format").set_defaults(run=_schema)
     commands.add_parser("desktop", help="add sodesk to a Linux desktop's menu").set_defaults(
         run=desktop.install

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from sodesk.cli.choosing import add_page_options, chosen_page
+from sodesk.cli.choosing import LESSON, add_page_options, chosen_lesson, chosen_page
 from sodesk.core.collector import collector_paused
 from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError, write_atomically
@@ -16,7 +16,6 @@ from sodesk.scenario.models import Control
 from sodesk.scenario.view import ViewState
 
 _KINDS = (".html", ".pdf", ".png", ".svg", ".csv", ".xlsx")
-_LESSON = "lessons."
 
 
 def add_command(command: argparse.ArgumentParser) -> None:
@@ -25,7 +24,7 @@ def add_command(command: argparse.ArgumentParser) -> None:
         "out",
         type=Path,
         metavar="OUT",
-        help="a report (.html, .pdf), a lesson or a page (.html), a picture (.png, .svg), its numbers (.csv) "
+        help="a report (.html, .pdf), a lesson or a page (.html), a lesson's handout (.pdf), a picture (.png, .svg), its numbers (.csv) "
         "or a page's tables (.xlsx)",
     )
     add_page_options(command, "the item or the lesson; with an item, a .pdf is its picture alone")
@@ -44,6 +43,9 @@ def add_command(command: argparse.ArgumentParser) -> None:
         help=f"of a report: some of {', '.join(PARTS)}. With it, a .pdf of one item is a report too",
     )
     command.add_argument("--title", help="of a report; otherwise the scenario's")
+    command.add_argument(
+        "--key", action="store_true", help="for a lesson as .pdf: its answer key, not its handout"
+    )
     command.set_defaults(run=_export)
 
 
@@ -97,13 +99,16 @@ def _report(source: Source, options: argparse.Namespace, suffix: str) -> bytes:
 
 
 def _lesson(source: Source, options: argparse.Namespace, suffix: str) -> bytes:
+    from sodesk.publish.handout import handout_pdf
     from sodesk.publish.web.document import lesson_web_page
 
-    name = options.view.removeprefix(_LESSON)
-    if name not in source.scenario.lessons:
-        raise Fault((), f"--view: {unknown('lesson', name, source.scenario.lessons)}")
-    if suffix != ".html" or options.page or options.control:
-        raise Fault((), "a lesson exports as .html, with the pages and the controls that its steps have")
+    name = chosen_lesson(source, options.view)
+    if suffix not in (".html", ".pdf") or options.page or options.control:
+        raise Fault(
+            (), "a lesson exports as .html or .pdf, with the pages and the controls that its steps have"
+        )
+    if suffix == ".pdf":
+        return handout_pdf(source.scenario, name, is_key=options.key)
     return lesson_web_page(source.scenario, name)
 
 
@@ -119,7 +124,7 @@ def _web_page(source: Source, options: argparse.Namespace, suffix: str) -> bytes
 
 
 def _maker(options: argparse.Namespace, suffix: str) -> Callable[[Source, argparse.Namespace, str], bytes]:
-    if options.view.startswith(_LESSON):
+    if options.view.startswith(LESSON):
         return _lesson
     if options.contents or options.title:
         return _report
@@ -138,6 +143,8 @@ def _export(options: argparse.Namespace) -> None:
     source.check()
     if options.range and not options.control:
         raise ScenarioError("--range needs --control, which says what the slider moves")
+    if options.key and not (options.view.startswith(LESSON) and suffix == ".pdf"):
+        raise ScenarioError("--key is for a lesson as a .pdf, with --view lessons.NAME")
     try:
         data = _maker(options, suffix)(source, options, suffix)
     except Fault as fault:

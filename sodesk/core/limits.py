@@ -91,6 +91,11 @@ POLICY_VALUES = 75_000_000
 RUN_STAGE_STATES = 3_000_000
 """Over all the trials of an exact run that may end after any of them, or that scores each."""
 
+# Lessons
+
+STUDENTS = 1_000
+"""In one set of homework."""
+
 # The window
 
 DRAWN = 30_000

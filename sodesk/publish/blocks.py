@@ -42,7 +42,20 @@ class Figure(NamedTuple):
     """Which of its sheets are wanted, if it takes several."""
 
 
-Block = Heading | Paragraph | Prose | Recommendation | TitledTable | Figure
+class Room(NamedTuple):
+    """Ruled lines to write on."""
+
+    label: str
+    lines: int
+
+
+class Together(NamedTuple):
+    """Blocks that stay on one page, if they fit on one."""
+
+    blocks: Sequence["Block"]
+
+
+Block = Heading | Paragraph | Prose | Recommendation | TitledTable | Figure | Room | Together
 
 
 class Publication(NamedTuple):

@@ -8,7 +8,17 @@ from sodesk.core import progress
 from sodesk.drawing.fonts import start_qt
 from sodesk.drawing.prose import Prose
 from sodesk.drawing.theme import LIGHT
-from sodesk.publish.blocks import Block, Figure, Heading, Paragraph, Publication, Recommendation, TitledTable
+from sodesk.publish.blocks import (
+    Block,
+    Figure,
+    Heading,
+    Paragraph,
+    Publication,
+    Recommendation,
+    Room,
+    TitledTable,
+    Together,
+)
 from sodesk.publish.figures import sheets_of
 from sodesk.publish.markup import prose_html
 from sodesk.publish.web.pictures import Pictures
@@ -65,6 +75,10 @@ def _block(block: Block, pictures: Pictures) -> str:
             return _table(block)
         case Figure():
             return "".join(_figures(block, pictures))
+        case Room(label, lines):
+            return f'<p class="aside" style="padding-bottom:{2 * lines}em">{escape(label)}</p>'
+        case Together(blocks):
+            return "".join(_block(each, pictures) for each in blocks)
         case _:
             assert_never(block)
 

@@ -5,6 +5,7 @@ from html import escape
 
 from PySide6.QtGui import QTextDocument
 
+from sodesk.drawing.fonts import start_qt
 from sodesk.drawing.formulas import EM, Formula
 from sodesk.drawing.prose import INSET, Prose
 from sodesk.drawing.qt.prose import FORMULA_SCALE, set_text
@@ -16,6 +17,15 @@ _BLOCK_STYLE = re.compile(r'(<(?:p|li|ul|ol|h\d)\b[^>]*?) style="[^"]*"')
 def document_html(document: QTextDocument) -> str:
     body = re.split(r"</?body[^>]*>", document.toHtml())[1]
     return _BLOCK_STYLE.sub(r"\1", _DROPPED.sub("", body))
+
+
+def plain_text(prose: Prose) -> str:
+    """On one line, with no marks of Markdown, and each formula as its TeX."""
+    start_qt()
+    document = QTextDocument()
+    for place, formula in set_text(document, prose):
+        place.insertText(formula.tex)
+    return " ".join(document.toPlainText().split())
 
 
 def _formula_html(formula: Formula) -> str:

@@ -29,6 +29,11 @@ function playLesson(steps) {
     const step = steps[index];
     at = index;
     asks = wantsToAsk && hasQuestion(index);
+    const slider = step.classList.contains("measured") && step.querySelector(".slider input");
+    if (slider) {  // the answer is that of the step's own data
+      slider.value = slider.defaultValue;
+      slider.dispatchEvent(new Event("input"));
+    }
     const lender = asks && step.classList.contains("prediction") ? steps[index - 1] : null;
     steps.forEach((each, i) => {
       each.classList.toggle("present", each === step);
@@ -50,6 +55,14 @@ function playLesson(steps) {
   back.addEventListener("click", () => (hasQuestion(at) && !asks ? show(at, true) : show(at - 1, false)));
   next.addEventListener("click", () => (asks ? show(at, false) : show(at + 1, true)));
   steps.forEach((step, index) => {
+    step.querySelector(".entry")?.addEventListener("submit", (event) => {
+      event.preventDefault();
+      const typed = event.target[0].valueAsNumber;
+      const ranges = JSON.parse(event.target.dataset.right);
+      const isRight = ranges?.some(([low, high]) => low <= typed && typed <= high);
+      show(index, false, ranges ? (isRight ? 0 : 1) : -1);
+      event.target.reset();
+    });
     step.querySelectorAll(".choice").forEach((choice, chosen) => {
       choice.addEventListener("click", () => show(index, false, chosen));
     });

@@ -22,3 +22,14 @@ def throw_die(probabilities: Floats, seed: int, earlier: int, times: int) -> Int
     bits = np.random.PCG64(seed).advance(earlier).random_raw(times)
     uniform = (bits >> (64 - _MANTISSA_BITS)) / 2**_MANTISSA_BITS
     return np.asarray(np.searchsorted(np.cumsum(probabilities)[:-1], uniform, side="right"))
+
+
+def die_like(prior: Belief, counts: Floats, generator: np.random.Generator) -> Floats:
+    """True probabilities that might have given these counts: a draw from Dirichlet(counts + 2 / outcomes).
+
+    So the same counts give the same die under any prior that allows it. With no counts, or a prior of point masses,
+    the draw is from the posterior.
+    """
+    if prior.is_discrete or not counts.any():
+        return draw_die(prior.updated(counts), int(generator.integers(2**_MANTISSA_BITS)))
+    return generator.dirichlet(counts + 2 / len(counts))

@@ -29,6 +29,7 @@ _HEIGHT = 620
 _STORY_WIDTH = 380
 _LONE_STORY_WIDTH = 720
 """On a slide that has no picture."""
+_ASKING_KEYS = ("question", "choices", "figure", "tolerance", "predict")
 
 
 class CompiledLesson(NamedTuple):
@@ -93,7 +94,7 @@ class Slide(QGraphicsView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._lesson = CompiledLesson("", [])
         self._subject: Subject | None = None
-        self._chosen: int | None = None
+        self._reply: float | None = None
         self.item_view.drawn.connect(self._follow_page)
         home.changed.connect(self._follow_home)
         self.index = 0
@@ -130,30 +131,40 @@ class Slide(QGraphicsView):
         new = lesson.steps[self.index].model
         self._lesson = lesson
         if old == new:
-            self._show(self.index, self.asks, self._chosen)
+            self._show(self.index, self.asks, self._reply)
         else:
-            asks = (old.question, old.choices, old.predict) != (new.question, new.choices, new.predict)
+            asks = any(getattr(old, key) != getattr(new, key) for key in _ASKING_KEYS)
             self._show(self.index, asks)
 
     @property
     def _step(self) -> Step:
         return self._lesson.steps[self.index]
 
-    def _show(self, index: int, asks: bool, chosen: int | None = None) -> None:
+    def _show(self, index: int, asks: bool, reply: float | None = None) -> None:
         lesson = self._lesson
         self.index = index
         self.asks = asks and bool(self._step.model.question)
-        self._chosen = chosen
+        self._reply = reply
         is_ahead = self.asks and not self._step.covers_verdict
         is_live = lesson.steps[index - 1 if is_ahead else index].model.live
         self._show_picture(self._step.asked_over if self.asks else self._step.subject, is_live)
         self._show_words()
+        self._ready_entry()
         self.title.setText(lesson.title)
         self._bar.show_place(index, len(lesson.steps))
         self.count.setText(f"{index + 1} of {len(lesson.steps)}")
         self.back.setEnabled(index > 0 or self._has_revealed())
         self.next.setEnabled(self.asks or index + 1 < len(lesson.steps))
         self.next.setText("Reveal" if self.asks else "Next")
+
+    def _ready_entry(self) -> None:
+        """Digits are then typed as the answer, and are no throws. The focus is never taken from the panel."""
+        field = self.story.entry.field
+        field.clear()
+        if not self.asks or not self._step.model.figure:
+            field.clearFocus()
+        elif self.hasFocus() or self.isWindow():
+            field.setFocus()
 
     def _show_picture(self, subject: Subject | None, is_live: bool) -> None:
         """With no subject, the words stand alone. One that is on show already keeps what was done to it."""
@@ -192,7 +203,7 @@ class Slide(QGraphicsView):
         if self.asks and content.question:
             self.story.ask(content.question)
         else:
-            self.story.tell(content, self._chosen)
+            self.story.tell(content, self._reply)
 
     def _follow_home(self) -> None:
         if self.document.is_live and self.isVisible():
@@ -208,9 +219,10 @@ class Slide(QGraphicsView):
     def _has_revealed(self) -> bool:
         return bool(self._step.model.question) and not self.asks
 
-    def answer(self, choice: int) -> None:
-        if self.asks and choice < len(self._step.model.choices):
-            self._show(self.index, asks=False, chosen=choice)
+    def answer(self, reply: float) -> None:
+        """With a choice's position, or with a figure."""
+        if self.asks and (self._step.model.figure or reply < len(self._step.model.choices)):
+            self._show(self.index, asks=False, reply=reply)
 
     def go_on(self) -> None:
         if not self.next.isEnabled():
@@ -246,11 +258,8 @@ class Slide(QGraphicsView):
         """A key that the slide has no use for goes to the page."""
         key = Qt.Key
         control = self.control
-        is_typing = isinstance(control, QLineEdit) and event.key() in (
-            key.Key_Space,
-            key.Key_Left,
-            key.Key_Right,
-        )
+        has_text = isinstance(control, QLineEdit) and bool(control.text())
+        is_typing = has_text and event.key() in (key.Key_Space, key.Key_Left, key.Key_Right)
         if is_typing or (isinstance(control, QAbstractButton) and event.key() == key.Key_Space):
             super().keyPressEvent(event)
         elif event.key() in (key.Key_Right, key.Key_Down, key.Key_Space, key.Key_PageDown):

@@ -5,18 +5,24 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
+from sodesk.drawing.fonts import font
 from sodesk.drawing.prose import Prose
 from sodesk.drawing.qt.canvas import theme_of
 from sodesk.gui.lessons.prose import SPACING, FittedText, ProseLabel
-from sodesk.gui.widgets.layout import column, row, text_label
+from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.widgets.numbers import typed_number
 from sodesk.gui.widgets.scale import GAP, LARGE_TEXT, RADIUS, TIGHT, WIDE
 from sodesk.gui.widgets.tile import Tile
 from sodesk.pages.lessons.slides import LETTERS, Question, SlideContent
+from sodesk.scenario.faults import Fault
+from sodesk.scenario.variables.formulas import Variables
 
 _GREEN = 2
 """Its place among the theme's colours for outcomes."""
+_COLOURS: dict[bool | None, int | str] = {True: _GREEN, False: "fault", None: "accent"}
+"""Of a response, by whether the reply was right."""
 
 
 class _Choice(Tile):
@@ -33,6 +39,29 @@ class _Choice(Tile):
         self.setAccessibleName(str(prose))
 
 
+class _FigureEntry(QWidget):
+    def __init__(self, answer: Callable[[float], object]) -> None:
+        super().__init__()
+        self._answer = answer
+        self.field = QLineEdit(placeholderText="Your answer")
+        self.field.setAccessibleName("Your answer")
+        self.field.returnPressed.connect(self._check)
+        self.check = button("Check", self._check, "Enter")
+        for each in (self.field, self.check):
+            each.setFont(font(LARGE_TEXT))
+            each.setMinimumHeight(34)
+        self.note = text_label(soft=True)
+        self.setLayout(column(row((self.field, 1), self.check), self.note))
+
+    def _check(self) -> None:
+        """A formula will do, such as 4/9."""
+        text = self.field.text().strip()
+        try:
+            self._answer(Variables({}).number(typed_number(text), ()))
+        except Fault as fault:
+            self.note.setText(fault.sentence if text else "Type a number first.")
+
+
 class _Response(QWidget):
     """Whether the answer was right, the right one, and why, on a tinted ground."""
 
@@ -45,11 +74,10 @@ class _Response(QWidget):
         layout.setContentsMargins(WIDE, GAP + TIGHT, WIDE, GAP + TIGHT)
         self.setLayout(layout)
 
-    def show_for(self, question: Question, chosen: int | None) -> None:
-        self._colour = "accent"
-        if chosen is not None and question.answer is not None:
-            self._colour = _GREEN if chosen == question.answer else "fault"
-        for label, prose in ((self.verdict, question.response(chosen)), (self.why, question.why)):
+    def show_for(self, question: Question, reply: float | None) -> None:
+        is_right = question.is_right(reply)
+        self._colour = _COLOURS[is_right]
+        for label, prose in ((self.verdict, question.response(is_right)), (self.why, question.why)):
             label.show_prose(prose)
             label.setVisible(bool(prose))
         self.setVisible(bool(self.verdict.text() or self.why.text()))
@@ -66,28 +94,32 @@ class _Response(QWidget):
 
 
 class Story(QWidget):
-    def __init__(self, answer: Callable[[int], object]) -> None:
+    def __init__(self, answer: Callable[[float], object]) -> None:
         super().__init__()
         self.response = _Response()
         self.text = FittedText()
         self.text.setAccessibleName("The step’s text")
         self.choices = [_Choice(letter, partial(answer, i)) for i, letter in enumerate(LETTERS)]
-        layout = column(self.response, (self.text, 1000), *self.choices, None)
+        self.entry = _FigureEntry(answer)
+        layout = column(self.response, (self.text, 1000), *self.choices, self.entry, None)
         layout.setSpacing(SPACING)
         self.setLayout(layout)
 
     def ask(self, question: Question) -> None:
         self.response.hide()
         self._offer(question.choices)
+        self.entry.setVisible(bool(question.precision))
+        self.entry.note.setText(question.precision)
         self.text.show_prose(question.text)
         self._fit()
 
-    def tell(self, slide: SlideContent, chosen: int | None) -> None:
+    def tell(self, slide: SlideContent, reply: float | None) -> None:
         if slide.question:
-            self.response.show_for(slide.question, chosen)
+            self.response.show_for(slide.question, reply)
         else:
             self.response.hide()
         self._offer(())
+        self.entry.hide()
         self.text.show_prose(slide.text)
         self._fit()
 
@@ -95,7 +127,7 @@ class Story(QWidget):
         self._fit()
 
     def _fit(self) -> None:
-        others = [each for each in (self.response, *self.choices) if not each.isHidden()]
+        others = [each for each in (self.response, *self.choices, self.entry) if not each.isHidden()]
         taken = sum(each.heightForWidth(self.width()) + SPACING for each in others)
         self.text.fit(self.width(), self.height() - taken)
 

@@ -10,16 +10,17 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from sodesk.core.progress import DroppedError
+from sodesk.gui.lessons.answers import MOST_OFFERED, AnswerForm
+from sodesk.gui.lessons.homework import OwnDataForm
 from sodesk.gui.lessons.slide import CompiledLesson, Slide, present
 from sodesk.gui.lessons.web import ControlPicker
 from sodesk.gui.widgets.dialog import Dialog
 from sodesk.gui.widgets.grid import Grid
-from sodesk.gui.widgets.inputs import Choice, MenuButton, Paragraph, Toggle
+from sodesk.gui.widgets.inputs import Choice, Field, MenuButton, Paragraph, Toggle
 from sodesk.gui.widgets.layout import button, column, holding, link, row, text_label
 from sodesk.gui.widgets.scale import WIDE
 from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.document import Document
-from sodesk.gui.workspace.form import Form
 from sodesk.gui.workspace.waiting import wait_for
 from sodesk.gui.workspace.worker import Worker
 from sodesk.gui.workspace.workspace import Panel, Workspace
@@ -28,7 +29,7 @@ from sodesk.pages.lessons.controls import Knob, knobs_of
 from sodesk.pages.lessons.slides import SlideContent, Step, mistakes_on, slide_of, steps_of
 from sodesk.pages.lessons.texts import quotable
 from sodesk.pages.page import Page
-from sodesk.scenario.edits import Edit, free_name, put, value_at
+from sodesk.scenario.edits import Edit, free_name, put
 from sodesk.scenario.faults import Fault, Path
 from sodesk.scenario.lessons import steps as lessons
 from sodesk.scenario.models import LessonStep, Scenario
@@ -40,8 +41,6 @@ _HOW_TO_BEGIN = (
 
 _LIVE_TIP = "Show the item as it is on the day, in place of a copy, and keep the throws that the class adds"
 _PREDICT_TIP = "For a prediction: this step’s own picture appears only with the answer"
-_MOST_OFFERED = 200
-"""Figures in a menu. Any other can be typed."""
 
 
 def _title(step: LessonStep) -> str:
@@ -100,12 +99,18 @@ class LessonWorkspace(Workspace):
         self.edit = link("", self._toggle_editing, "Show or hide the steps, with their texts and answers")
         self.export = link(
             "Web page…",
-            self._export,
+            partial(self._export, "export web page"),
             "Save the lesson as one file that works offline, on any phone",
+        )
+        self.paper = link(
+            "Handout…", partial(self._export, "export handout"), "Save the lesson as a PDF, or its answer key"
+        )
+        self.homework = link(
+            "Homework…", partial(self._export, "export homework"), "A version for each student, and a key"
         )
         self._edited_token: str | None = None
         """The document's token, while its lessons are being edited. That is not saved, so a class sees no answers."""
-        buttons = row(None, self.edit, self.export, self.present)
+        buttons = row(None, self.edit, self.export, self.paper, self.homework, self.present)
         buttons.setSpacing(WIDE)
         self._player = holding(column((self.slide, 1), buttons))
         self.body.setLayout(column(self._player))
@@ -128,9 +133,9 @@ class LessonWorkspace(Workspace):
         self.document.adjust(glide=False)
         self.slide.setFocus()
 
-    def _export(self) -> None:
+    def _export(self, command: str) -> None:
         self.slide.setFocus()
-        self.document.command_wanted.emit("export web page")
+        self.document.command_wanted.emit(command)
 
     def _follow_slide(self, index: int) -> None:
         if self._shown_lesson == (self.document.token, self.document.name):  # or another is being compiled
@@ -175,14 +180,19 @@ def _made(scenario: Scenario, name: str, index: int) -> _MadeStep:
     return _MadeStep(step, slide, knobs_of(step.subject, slide.page) if step.subject and slide.page else [])
 
 
-def quote_offers(page: Page | None, text: QPlainTextEdit) -> list[tuple[str, Callable[[], object]]]:
+def quote_offers(
+    page: Page | None, text: QPlainTextEdit | QLineEdit
+) -> list[tuple[str, Callable[[], object]]]:
     """For a menu: the page's figures, each of which goes into the text at its cursor."""
 
     def insert(quote: str) -> None:
         text.setFocus()
-        text.insertPlainText(quote)
+        if isinstance(text, QLineEdit):
+            text.insert(quote)
+        else:
+            text.insertPlainText(quote)
 
-    quotes = quotable(page)[:_MOST_OFFERED] if page else []
+    quotes = quotable(page)[:MOST_OFFERED] if page else []
     return [(f"{each.figure}: {each.text}", partial(insert, each.quote)) for each in quotes]
 
 
@@ -204,49 +214,29 @@ class LessonPanel(Panel):
         )
         self.mistakes = text_label()
         self.mistakes.setForegroundRole(QPalette.ColorRole.BrightText)
-        self._written = self.text
+        self._written: Paragraph | Field = self.text
         """The one that a figure goes into."""
         self._worker = Worker(self)
         self._page: Page | None = None
-        for each in (self.text, self.question, self.why):
-            each.installEventFilter(self)
         self.steps.chosen.connect(lambda i: document.adjust(step=i or None))
-        self.form = Form(document, self._path)
-        self.form.names(
-            "Choices",
-            "choices",
-            "With commas between; one that holds a comma goes in double quotes",
-            self._set_choices,
-        )
-        self.form.choice("Answer", "answer", self._answers)
+        self.form = AnswerForm(document, self._path)
+        self.own_data = OwnDataForm(document, self._path)
+        for quoting in (self.text, self.question, self.why, *self.form.conditions):
+            quoting.installEventFilter(self)
         self.up = button("Up", partial(self._move, -1))
         self.down = button("Down", partial(self._move, 1))
         self.delete = button("Delete", self._delete)
         question = Section("Question", self.question, self.form, self.why, self.predict, is_open=True)
         self.picker = ControlPicker(document, partial(self._put, "control"))
         self._slider = Section("Slider on the web page", self.picker)
+        self._homework = Section("Homework", self.own_data)
         moves = row(self.up, self.down, self.delete)
-        self._own = holding(
-            column(self.steps, moves, self.live, self.text, self.quote, self.mistakes, question, self._slider)
-        )
+        words = self.text, self.quote, self.mistakes, question
+        self._own = holding(column(self.steps, moves, self.live, *words, self._slider, self._homework))
         self.lay_out(self._own)
 
     def _path(self) -> Path:
         return (*self.document.path, "steps", _index(self.document))
-
-    def _answers(self) -> dict[str | None, str]:
-        choices = value_at(self.document.scenario, (*self._path(), "choices")) or ()
-        return {None: "none is marked", **{each: each for each in choices}}
-
-    def _set_choices(self, choices: list[str] | None) -> list[Edit]:
-        """An answer that was reworded is the one in its old place."""
-        step = value_at(self.document.scenario, self._path())
-        new = choices or []
-        answer = step.answer
-        if answer not in new:
-            rewordings = dict(zip(step.choices, new, strict=True)) if len(step.choices) == len(new) else {}
-            answer = rewordings.get(answer)
-        return [put((*self._path(), "choices"), choices), put((*self._path(), "answer"), answer)]
 
     def _set(self, key: str, text: str) -> None:
         self.document.edit("reword a step", [put((*self._path(), key), text or None)])
@@ -264,7 +254,7 @@ class LessonPanel(Panel):
         self.refresh()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(watched, Paragraph) and event.type() == QEvent.Type.FocusIn:
+        if isinstance(watched, Paragraph | Field) and event.type() == QEvent.Type.FocusIn:
             self._written = watched
         return False
 
@@ -282,6 +272,8 @@ class LessonPanel(Panel):
             return
         step, slide, knobs = made
         self._page = slide.page
+        self.form.show_page(slide.page)
+        self.own_data.show_step(step)
         self.picker.show_control(step.model.control, knobs)
         self.quote.setEnabled(slide.page is not None)
         self.predict.setChecked(not step.covers_verdict)
@@ -329,10 +321,11 @@ class LessonPanel(Panel):
         self.text.show_text(steps[index].text)
         self.question.show_text(steps[index].question)
         self.why.show_text(steps[index].why)
-        self.form.refresh()
+        self.form.show_page(self._page)
         self.live.setChecked(steps[index].live)
         self.live.setVisible(bool(steps[index].show))
         self._slider.setVisible(bool(steps[index].show))
+        self._homework.setVisible(bool(steps[index].show))
         self.predict.setVisible(bool(steps[index].question))
         self._worker.request(
             partial(_made, self.document.scenario, self.document.name, index), self._show_slide

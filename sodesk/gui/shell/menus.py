@@ -218,10 +218,16 @@ class Menus(Actions):
         def can_be_a_step() -> bool:
             return self._is_on_item() and self.document.section != "lessons"
 
+        def is_on_lesson() -> bool:
+            return self._is_on_item() and self.document.section == "lessons"
+
         self.fill(
             menu,
             Action("add step", "&Add This Page as a Step…", self._add_step, ["Ctrl+L"], can_be_a_step),
             Action("present", "&Present", self._present, ["F5"], self._own.is_open),
+            None,
+            Action("export handout", "Export &Handout or Key…", self.exporting.handout, [], is_on_lesson),
+            Action("export homework", "Export Home&work…", self.exporting.homework, [], is_on_lesson),
         )
 
     def _run(self, action: Action, checked: bool = False) -> None:

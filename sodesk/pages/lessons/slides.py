@@ -3,18 +3,22 @@
 The window and every export of a lesson show these.
 """
 
+from contextlib import suppress
 from typing import NamedTuple
 
-from sodesk.drawing.prose import Prose
+from sodesk.drawing.prose import INSET, Prose
 from sodesk.pages.catalogue import find_item
+from sodesk.pages.lessons.answers import AskedFigure, asked_figure, precision_wanted, right_choice
 from sodesk.pages.lessons.subject import Subject
 from sodesk.pages.lessons.texts import mistakes_in, prose_of
 from sodesk.pages.page import Page
+from sodesk.scenario.faults import Fault
 from sodesk.scenario.lessons.steps import compile_lesson, step_views
 from sodesk.scenario.models import LessonStep, Scenario
 
 LETTERS = "ABCDEF"
 """Of a question's choices."""
+_OPENINGS = {True: "✓ Right:", False: "✗ Not quite. The answer is", None: "The answer is"}
 
 
 class Step(NamedTuple):
@@ -32,6 +36,11 @@ class Step(NamedTuple):
         """While its question is asked, the page shows its pictures alone, since its words would answer."""
         return self.asked_over is self.subject
 
+    @property
+    def follows_data(self) -> bool:
+        """Its answer is read from its page, and so is right for any data."""
+        return bool(self.model.question and (self.model.figure or self.model.answer_if))
+
 
 class Question(NamedTuple):
     text: Prose
@@ -39,14 +48,25 @@ class Question(NamedTuple):
     answer: int | None
     """A position among the choices."""
     why: Prose
+    figure: AskedFigure | None = None
+    precision: str = ""
+    """How near a figure must be. It is empty unless the question asks for one."""
 
-    def response(self, chosen: int | None) -> Prose:
-        """`chosen` is None if the question was passed over."""
+    def is_right(self, reply: float | None) -> bool | None:
+        """`reply` is a choice's position, or a figure. None stands for no reply, and for no answer to judge it by."""
+        if reply is None:
+            return None
+        if self.figure:
+            return self.figure.accepts(reply)
+        return None if self.answer is None else reply == self.answer
+
+    def response(self, is_right: bool | None) -> Prose:
+        """`is_right` is None if the question was passed over."""
+        opening = _OPENINGS[is_right]
+        if self.figure:
+            return Prose(f"{opening} {INSET}", (self.figure.text,))
         if self.answer is None:
             return Prose()
-        opening = "The answer is" if chosen is None else "✗ Not quite. The answer is"
-        if chosen == self.answer:
-            opening = "✓ Right:"
         return self.choices[self.answer].between(f"{opening} “", "”")
 
 
@@ -82,23 +102,39 @@ def steps_of(scenario: Scenario, lesson: str) -> list[Step]:
     return steps
 
 
+def steps_to_export(scenario: Scenario, lesson: str) -> list[Step]:
+    """Raises Fault if the lesson has one, or is empty."""
+    steps = steps_of(scenario, lesson)
+    if not steps:
+        raise Fault(("lessons", lesson), "it has no steps yet")
+    return steps
+
+
 def _question_markdown(question: str) -> str:
     """Its last paragraph is the question proper, and is made bold. Any before it set the scene."""
     scene, _, asked = question.strip().rpartition("\n\n")
     return f"{scene}\n\n{asked}" if "**" in asked or "$$" in asked else f"{scene}\n\n**{asked.strip()}**"
 
 
+def _question(model: LessonStep, page: Page | None, question_page: Page | None) -> Question:
+    answer = None
+    figure = None
+    with suppress(Fault):  # the author is told by `mistakes_on`
+        answer = right_choice(model, page)
+        figure = asked_figure(model, page) if page else None
+    return Question(
+        prose_of(_question_markdown(model.question), question_page, is_markdown=True),
+        tuple(prose_of(choice) for choice in model.choices),
+        answer,
+        prose_of(model.why, page),
+        figure,
+        precision_wanted(model) if model.figure else "",
+    )
+
+
 def slide_from(step: Step, page: Page | None, question_page: Page | None) -> SlideContent:
     """With the figures of these pages, which a drag or a control may have taken away from the step's own."""
-    model = step.model
-    question = None
-    if model.question:
-        question = Question(
-            prose_of(_question_markdown(model.question), question_page, is_markdown=True),
-            tuple(prose_of(choice) for choice in model.choices),
-            None if model.answer is None else model.choices.index(model.answer),
-            prose_of(model.why, page),
-        )
+    question = _question(step.model, page, question_page) if step.model.question else None
     return SlideContent(prose_of(step.text, page, is_markdown=True), question, page, question_page)
 
 
@@ -112,8 +148,15 @@ def slide_of(step: Step) -> SlideContent:
 
 
 def mistakes_on(step: Step, slide: SlideContent) -> list[str]:
-    """For the author: the figures that are missing, and the formulas that cannot be set."""
+    """For the author: the figures that are missing, the formulas that cannot be set, and why there is no answer."""
     model = step.model
     texts = [(step.text, slide.page), (model.why, slide.page), (model.question, slide.question_page)]
     texts += [(choice, None) for choice in model.choices]
-    return list(dict.fromkeys(mistake for text, page in texts for mistake in mistakes_in(text, page)))
+    mistakes = [mistake for text, page in texts for mistake in mistakes_in(text, page)]
+    if slide.page and step.follows_data:
+        try:
+            right_choice(model, slide.page)
+            asked_figure(model, slide.page)
+        except Fault as fault:
+            mistakes.append(fault.sentence)
+    return list(dict.fromkeys(mistakes))

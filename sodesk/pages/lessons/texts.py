@@ -32,7 +32,7 @@ _TEX_SIGNS = str.maketrans({"<": "&lt;", "&": "&amp;", "{": "(", "}": ")"})
 _COUNTED_IN_FULL = 1e6
 
 
-def _figure_text(figure: float | Estimate, page: Page, as_percent: bool) -> str:
+def figure_text(figure: float | Estimate, page: Page, as_percent: bool) -> str:
     estimate = figure if isinstance(figure, Estimate) else Estimate(float(figure))
     if as_percent:
         is_extreme = not 0.001 <= estimate.value <= 0.999
@@ -55,7 +55,7 @@ def quotable(page: Page) -> list[Quotable]:
     for name, figure in page.all_figures.items():
         value = figure.value if isinstance(figure, Estimate) else figure
         forms = (True, False) if not page.unit.name and 0 < value < 1 else (False,)
-        quotes += [Quotable(name, quote_of(name, form), _figure_text(figure, page, form)) for form in forms]
+        quotes += [Quotable(name, quote_of(name, form), figure_text(figure, page, form)) for form in forms]
     return [*quotes, Quotable(VERDICT, quote_of(VERDICT), page.headline)]
 
 
@@ -65,7 +65,7 @@ def _quoted(quote: re.Match[str], page: Page | None) -> str:
     if quote["figure"] == VERDICT:
         return page.headline
     figure = page.all_figures.get(quote["figure"])
-    return NO_FIGURE if figure is None else _figure_text(figure, page, bool(quote["percent"]))
+    return NO_FIGURE if figure is None else figure_text(figure, page, bool(quote["percent"]))
 
 
 def _formula(found: re.Match[str], page: Page | None) -> Formula | None:

@@ -1,6 +1,6 @@
 """Lay a publication out on pages, and paint those into a PDF or as a preview."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple, assert_never
 
@@ -12,7 +12,17 @@ from sodesk.drawing.fonts import start_qt
 from sodesk.drawing.prose import Prose
 from sodesk.drawing.qt.export import PIXELS_AN_INCH, Sheet, paint_sheet, written
 from sodesk.drawing.qt.lines import Lines, Type
-from sodesk.publish.blocks import Block, Figure, Heading, Paragraph, Publication, Recommendation, TitledTable
+from sodesk.publish.blocks import (
+    Block,
+    Figure,
+    Heading,
+    Paragraph,
+    Publication,
+    Recommendation,
+    Room,
+    TitledTable,
+    Together,
+)
 from sodesk.publish.figures import sheets_of
 from sodesk.publish.pdf import texts
 from sodesk.publish.pdf.strips import HEIGHT, MARGIN, PAGE_HEIGHT, PAGE_WIDTH, WIDTH, Placed, Strip, paginated
@@ -55,6 +65,12 @@ def _block_strips(block: Block, before_figure: bool) -> Iterator[Strip]:
             yield from table_strips(block)
         case Figure():
             yield from _figure_strips(block)
+        case Room():
+            yield from texts.room_strips(block)
+        case Together(blocks):
+            *kept, last = (strip for each in blocks for strip in _block_strips(each, before_figure=False))
+            yield from (strip._replace(keeps=True) for strip in kept)
+            yield last
         case _:
             assert_never(block)
 
@@ -91,23 +107,34 @@ class _Pages:
         Lines(number, texts.ASIDE, WIDTH, to_right=True).paint(painter, MARGIN, top)
 
 
-def pdf_of(publication: Publication) -> bytes:
-    pages = _Pages(publication)
+def pdf_of_all(title: str, publications: Iterable[Publication]) -> bytes:
+    """Each is numbered by itself, and starts on an odd page, so that no two share a sheet of paper."""
+    start_qt()
 
     def write(buffer: QBuffer) -> None:
         writer = QPdfWriter(buffer)
-        writer.setTitle(publication.title)
+        writer.setTitle(title)
         writer.setCreator("sodesk")
         writer.setResolution(PIXELS_AN_INCH)
         writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
         writer.setPageMargins(QMarginsF())
+        painted = 0
         with QPainter(writer) as painter:
-            for index in progress.in_turn(range(pages.count)):
-                if index:
+            for pages in map(_Pages, publications):
+                if painted % 2:
                     writer.newPage()
-                pages.paint(painter, index)
+                    painted += 1
+                for index in progress.in_turn(range(pages.count)):
+                    if painted:
+                        writer.newPage()
+                    pages.paint(painter, index)
+                    painted += 1
 
     return written(write)
+
+
+def pdf_of(publication: Publication) -> bytes:
+    return pdf_of_all(publication.title, [publication])
 
 
 class Preview(NamedTuple):

@@ -19,7 +19,7 @@ from sodesk.drawing.prose import Prose
 from sodesk.drawing.qt.lines import Lines, Type
 from sodesk.drawing.qt.prose import prose_document, set_prose
 from sodesk.drawing.theme import LIGHT
-from sodesk.publish.blocks import Heading, Paragraph, Recommendation
+from sodesk.publish.blocks import Heading, Paragraph, Recommendation, Room
 from sodesk.publish.pdf.strips import WIDTH, Strip
 
 BODY = Type(13)
@@ -33,6 +33,8 @@ _PADDING = 14
 """Inside a recommendation's box."""
 _PROSE_LEADING = 3
 """Added to each line, to match a paragraph's."""
+_WRITING_HEIGHT = 30
+"""Of a ruled line: 8 mm."""
 _LEAST_CUT = 50
 """Prose is cut into strips at least this high, so that no line of it stands alone on a page."""
 
@@ -68,6 +70,16 @@ def recommendation_strip(recommendation: Recommendation) -> Strip:
             top += each.height
 
     return Strip(height, paint, _GAP)
+
+
+def _paint_rule(painter: QPainter) -> None:
+    painter.fillRect(QRectF(0, _WRITING_HEIGHT - 1, WIDTH, 0.5), QColor(LIGHT.soft))
+
+
+def room_strips(room: Room) -> Iterator[Strip]:
+    yield from text_strips(room.label, ASIDE, 2 * _GAP, keeps=True)
+    for line in range(1, room.lines + 1):
+        yield Strip(_WRITING_HEIGHT, _paint_rule, keeps=line < room.lines)
 
 
 def _cuts(document: QTextDocument) -> list[float]:

@@ -1,24 +1,21 @@
 """The whole web page, of a lesson or of one page. Nothing that a user wrote goes into its script."""
 
-import base64
-import hashlib
-from html import escape
-from importlib import resources
+import json
 
 from sodesk.core import progress
 from sodesk.drawing.fonts import start_qt
-from sodesk.drawing.theme import LIGHT
 from sodesk.pages.catalogue import find_item
-from sodesk.pages.lessons.slides import LETTERS, Question, SlideContent, slide_from, steps_of
+from sodesk.pages.lessons.slides import LETTERS, Question, SlideContent, slide_from, steps_to_export
 from sodesk.pages.lessons.subject import Subject
 from sodesk.pages.page import Page
 from sodesk.publish.markup import prose_html
 from sodesk.publish.web.frames import frame_set, frames_of
 from sodesk.publish.web.pictures import Pictures
-from sodesk.scenario.faults import Fault
+from sodesk.publish.web.shell import html_document
 from sodesk.scenario.models import Control, Scenario
 
-_COLOURS = ("paper", "panel", "ink", "soft", "rule", "accent", "tint", "fault")
+_RESOURCES = ("style.css", "script.js")
+_TOLD = {True: "right", False: "wrong", None: ""}
 _AS_IT_STOOD = '<p class="detail">These are the data as they stood when this page was made.</p>'
 _NAVIGATION = (
     '<nav aria-label="Steps"><button id="back">Back</button><span id="count" aria-live="polite"></span>'
@@ -26,24 +23,16 @@ _NAVIGATION = (
 )
 
 
-def _resource(name: str) -> str:
-    return (resources.files("sodesk_resources") / "web" / name).read_text(encoding="utf-8")
-
-
-def _document(title: str, kind: str, body: str) -> bytes:
-    """Its policy lets it load nothing, and run no script but its own."""
-    script = _resource("script.js")
-    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    policy = f"default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
-    colours = "".join(f"--{name}:{LIGHT.colour(name)};" for name in _COLOURS)
+def _entry(question: Question) -> str:
+    """Where a figure is typed. The script only looks whether it lies in one of the ranges."""
+    if not question.precision:
+        return ""
+    ranges = json.dumps(question.figure.right_ranges() if question.figure else None)
     return (
-        '<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">'
-        f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>{escape(title)}</title><style>:root{{{colours}}}\n{_resource('style.css')}</style></head>"
-        f'<body class="{kind}"><header><h1>{escape(title)}</h1></header>\n{body}\n'
-        f"<script>{script}</script></body></html>\n"
-    ).encode()
+        f'<form class="entry" data-right="{ranges}"><input type="number" step="any" required autocomplete="off"'
+        ' aria-label="Your answer" placeholder="Your answer"><button>Check</button></form>'
+        f'<p class="detail">{question.precision}</p>'
+    )
 
 
 def _asking(question: Question) -> str:
@@ -51,19 +40,17 @@ def _asking(question: Question) -> str:
         f'<button class="choice"><b>{letter}</b><span>{prose_html(choice)}</span></button>'
         for letter, choice in zip(LETTERS, question.choices, strict=False)
     )
-    return f'<div class="asking">{prose_html(question.text)}{"".join(choices)}</div>'
+    return f'<div class="asking">{prose_html(question.text)}{"".join(choices)}{_entry(question)}</div>'
 
 
 def _responses(question: Question, why: str) -> str:
-    """One for each choice, and last the one for a question that is passed over."""
+    """One for each choice, or for a right and a wrong figure, and last the one for a question that is passed over."""
+    judgements = [True, False] if question.figure else map(question.is_right, range(len(question.choices)))
     verdicts = ""
-    for chosen in [*range(len(question.choices)), None]:
-        kind = ""
-        if chosen is not None and question.answer is not None:
-            kind = "right" if chosen == question.answer else "wrong"
-        hidden = "" if chosen is None else " hidden"
-        verdicts += f'<p class="told {kind}"{hidden}>{prose_html(question.response(chosen))}</p>'
-    is_empty = question.answer is None and not question.why
+    for is_right in judgements:
+        verdicts += f'<p class="told {_TOLD[is_right]}" hidden>{prose_html(question.response(is_right))}</p>'
+    verdicts += f'<p class="told">{prose_html(question.response(None))}</p>'
+    is_empty = not question.response(None) and not question.why
     return f'<div class="response"{" hidden" if is_empty else ""}>{verdicts}{why}</div>'
 
 
@@ -82,9 +69,7 @@ def _story(slides: list[SlideContent], first: int) -> str:
 def lesson_web_page(scenario: Scenario, name: str) -> bytes:
     """Raises Fault if the lesson, or a page that it shows, has one."""
     start_qt()
-    steps = steps_of(scenario, name)
-    if not steps:
-        raise Fault(("lessons", name), "it has no steps yet")
+    steps = steps_to_export(scenario, name)
     pictures = Pictures(has_spares=False)
     sections = []
     page_before = None
@@ -102,6 +87,8 @@ def lesson_web_page(scenario: Scenario, name: str) -> bytes:
         asked_over = pages[first] if step.covers_verdict else page_before
         story = _story([slide_from(step, page, asked_over) for page in pages], first)
         kind = "step" if step.covers_verdict else "step prediction"
+        if step.follows_data:
+            kind += " measured"
         sections.append(
             f'<section class="{kind}" aria-label="Step {index + 1}"><div class="story" tabindex="-1">{story}</div>'
             f"{shown}</section>"
@@ -109,7 +96,7 @@ def lesson_web_page(scenario: Scenario, name: str) -> bytes:
         page_before = pages[first]
     dashes = f'<div id="dashes" aria-hidden="true">{"".join("<i></i>" for _ in steps)}</div>'
     body = "\n".join([dashes, "<main>", *sections, "</main>", _NAVIGATION])
-    return _document(scenario.title or name, "lesson", body)
+    return html_document(scenario.title or name, "lesson", body, *_RESOURCES)
 
 
 def page_web_page(subject: Subject, control: Control | None = None) -> bytes:
@@ -118,8 +105,5 @@ def page_web_page(subject: Subject, control: Control | None = None) -> bytes:
     kind, name = find_item(subject.scenario, subject.view.selected)
     title = f"{name}: {kind.left_on(subject.view.settings).title}"
     frames = frames_of(subject, control, Pictures(has_spares=True))
-    return _document(
-        title,
-        "single",
-        f'<main><section><div class="page">{frames.html(is_slide=False)}</div></section></main>',
-    )
+    body = f'<main><section><div class="page">{frames.html(is_slide=False)}</div></section></main>'
+    return html_document(title, "single", body, *_RESOURCES)

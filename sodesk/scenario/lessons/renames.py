@@ -62,11 +62,12 @@ def _names(setting: object, name: str) -> bool:
 def _following(step: LessonStep, path: Path, rename: _Rename) -> Iterator[Edit]:
     old = f"“{rename.old}”"
     new = f"“{rename.new}”"
-    for key in QUOTING_KEYS:
-        text = getattr(step, key)
+    places: list[Path] = [(key,) for key in QUOTING_KEYS]
+    for place in [*places, *(("answer_if", choice) for choice in step.answer_if)]:
+        text = value_at(step, place)
         followed = QUOTE.sub(lambda quote: quote[0].replace(old, new), text)
         if followed != text:
-            yield put((*path, key), followed)
+            yield put((*path, *place), followed)
     if step.control and step.control.moves == f"variables.{rename.old}" and rename.item[0] == "variables":
         yield put((*path, "control", "moves"), f"variables.{rename.new}")
     for key, setting in step.view.items():
@@ -74,6 +75,13 @@ def _following(step: LessonStep, path: Path, rename: _Rename) -> Iterator[Edit]:
             yield put((*path, "view", key), rename.new)
         elif key != "page" and _names(setting, rename.old):
             yield put((*path, "view", key), [rename.new if each == rename.old else each for each in setting])
+
+
+def _following_in_ranges(scenario: Scenario, rename: _Rename) -> Iterator[Edit]:
+    for name, lesson in scenario.lessons.items():
+        has_copy = any(edit.at == ("variables", rename.old) for step in lesson.steps for edit in step.edits)
+        if rename.old in lesson.vary and not has_copy:
+            yield Edit("rename", ("lessons", name, "vary", rename.old), rename.new)
 
 
 def with_renames_followed(before: Scenario, after: Scenario) -> Scenario:
@@ -84,6 +92,8 @@ def with_renames_followed(before: Scenario, after: Scenario) -> Scenario:
     if not after.lessons:
         return after
     for rename in list(_renames(before, after)):
+        if rename.item[0] == "variables":
+            after = apply(after, list(_following_in_ranges(after, rename)))
         for path, step in list(find(after, ("lessons", "*", "steps", "*"))):
             copied = {at for _, at in find(value_at(after, path[:3]), ("*", "edits", "*", "at"))}
             if not after.section_of(step.show) or (rename.item in copied and not step.live):

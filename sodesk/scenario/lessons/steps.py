@@ -7,12 +7,27 @@ from sodesk.core.cache import by_identity
 from sodesk.scenario.edits import Edit, free_name, put, value_at
 from sodesk.scenario.faults import Fault, Path, quote
 from sodesk.scenario.lessons.changes import changed, difference
+from sodesk.scenario.lessons.quotes import QUOTE
 from sodesk.scenario.models import Change, LessonStep, Scenario
 from sodesk.scenario.references import linked
 from sodesk.scenario.uses import used_by
 from sodesk.scenario.variables.edits import variables_in
 from sodesk.scenario.variables.formulas import variables_of
 from sodesk.scenario.view import ViewState
+
+
+def _check_answer(step: LessonStep, path: Path) -> None:
+    if step.answer is not None and step.answer not in step.choices:
+        raise Fault((*path, "answer"), f"{quote(step.answer)} is not one of the choices")
+    for choice in step.answer_if:
+        if choice not in step.choices:
+            raise Fault((*path, "answer_if", choice), f"{quote(choice)} is not one of the choices")
+    if step.figure and not QUOTE.fullmatch(step.figure):
+        raise Fault((*path, "figure"), 'it should be one quoted figure, such as "{{observations}}"')
+    if step.figure and step.choices:
+        raise Fault(path, "it has both choices and a figure to ask for; keep one of them")
+    if (step.figure or step.answer_if) and not step.show:
+        raise Fault(path, "its answer comes from its page, so it needs something to show")
 
 
 @by_identity(4)
@@ -35,8 +50,7 @@ def compile_lesson(scenario: Scenario, name: str) -> list[Scenario]:
         changed(states[-1], step.pinned, (*path, "pinned"))
         if step.show and states[-1].section_of(step.show) in ("", "lessons"):
             raise Fault((*path, "show"), f"there is nothing to show at {quote(step.show)}")
-        if step.answer is not None and step.answer not in step.choices:
-            raise Fault((*path, "answer"), f"{quote(step.answer)} is not one of the choices")
+        _check_answer(step, path)
     return states
 
 

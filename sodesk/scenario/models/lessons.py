@@ -43,9 +43,18 @@ class LessonStep(Model):
     """The question is asked over the picture of the step before. By default, if that shows the same page of the same item."""
     choices: tuple[Name, ...] = ()
     answer: Name | None = None
+    answer_if: Table[StrictStr] = FrozenDict()
+    """Conditions on quoted figures, by choice. The first choice whose condition holds is right, and otherwise `answer`."""
+    figure: StrictStr = ""
+    """The quote of the figure that the question asks for, in place of choices."""
+    tolerance: Annotated[_End, Field(ge=0)] | None = None
+    own_data: StrictBool | None = None
+    """In homework each student has other data here. By default, if the answer follows the data."""
     why: StrictStr = ""
     """The reason for the answer. It is told whichever choice was made."""
 
 
 class Lesson(Noted):
     steps: tuple[LessonStep, ...] = ()
+    vary: Table[tuple[_End, _End]] = FrozenDict()
+    """By variable, the range from which homework draws each student's value."""

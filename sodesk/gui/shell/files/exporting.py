@@ -14,12 +14,14 @@ from sodesk.drawing.caption import NO_CAPTION, Caption
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.drawing.qt.export import FORMATS, Sheet, image_of, sheet_of
 from sodesk.files.disk import ScenarioError, readable, write_atomically
+from sodesk.gui.lessons.homework import HandoutDialog, HomeworkDialog
 from sodesk.gui.lessons.web import WebPageDialog
 from sodesk.gui.shell.files.choosing import ask_to_save
 from sodesk.gui.shell.files.filing import folder_of
 from sodesk.gui.workspace.item_view import ItemView
 from sodesk.gui.workspace.waiting import in_background, wait_until_idle
 from sodesk.pages.lessons.controls import Knob, knobs_of
+from sodesk.pages.lessons.homework import Assignment, Homework
 from sodesk.pages.lessons.subject import Subject
 from sodesk.pages.page import Blocked, Page
 from sodesk.scenario.faults import Fault
@@ -156,6 +158,40 @@ class Exporting(QObject):
             return path is not None
 
         ReportDialog(self._item_view, reporter, Contents.whole(reporter.scenario, name), export).open()
+
+    def _lesson_stem(self, kind: str) -> str:
+        document = self._document
+        return f"{Path(document.source.name).stem or document.name} {kind}"
+
+    def handout(self) -> None:
+        """Of the selected lesson."""
+        from sodesk.publish.handout import handout_pdf
+
+        make = partial(handout_pdf, self._document.committed, self._document.name)
+
+        def export(is_key: bool) -> None:
+            kind = "answer key" if is_key else "handout"
+            if path := self._ask(f"Export the {kind}", self._lesson_stem(kind), {".pdf": "PDF"}):
+                self._write(path, partial(make, is_key=is_key))
+
+        HandoutDialog(self._item_view, export).open()
+
+    def homework(self) -> None:
+        """Of the selected lesson. One that cannot be made into homework is refused before any name is typed."""
+        from sodesk.publish.homework import homework_zip
+
+        lesson = self._document.committed, self._document.name
+
+        def export(assignment: Assignment) -> bool:
+            path = self._ask("Export the homework", self._lesson_stem("homework"), {".zip": "Archive"})
+            if path:
+                self._write(path, partial(homework_zip, *lesson, assignment))
+            return path is not None
+
+        def offer(homework: Homework) -> None:
+            HomeworkDialog(self._item_view, homework.about, export).open()
+
+        self._in_background("Preparing the homework…", partial(Homework.of, *lesson, seed=0), offer)
 
     def web_page(self) -> None:
         """Of the selected lesson, or else of the page on show, which may first be given a slider."""

@@ -1,0 +1,237 @@
+"""A lesson as homework: a version for each student, with the answers that are right for that student's data.
+
+A question whose answer is read from its page is asked of the student's own data. One with a fixed answer holds only
+for the lesson's, and so is the same for everyone.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from sodesk import words
+from sodesk.core import progress
+from sodesk.core.numbers import Estimate
+from sodesk.drawing.prose import INSET, Prose
+from sodesk.pages.lessons.answers import asked_figure, right_choice
+from sodesk.pages.lessons.given import given_numbers, given_text
+from sodesk.pages.lessons.slides import SlideContent, Step, slide_from, slide_of, steps_to_export
+from sodesk.pages.lessons.subject import Subject
+from sodesk.pages.page import Blocked, Page
+from sodesk.scenario.edits import apply
+from sodesk.scenario.faults import Fault, Path, unknown
+from sodesk.scenario.lessons.own_data import OwnData
+from sodesk.scenario.lessons.quotes import QUOTE, quote_of
+from sodesk.scenario.lessons.steps import compile_lesson
+from sodesk.scenario.models import LessonStep, Scenario
+
+_DRAWS = 30
+"""For one student, in search of data that are nobody else's and that give every question an answer."""
+_SAMPLES = 5
+"""Versions that are tried, to see which figure depends on the data."""
+_NUMBER = re.compile(r"(?<![\w“.,])\d+(?:,\d{3})*(?:\.\d+)?(?![\w%”])")
+_NOTHING_TO_DRAW = (
+    "no step has data that could differ between students. Show a belief with observations, or give a variable"
+    " a range (under Homework in the lesson's panel, or `vary` in the file)"
+)
+
+
+class Assignment(NamedTuple):
+    students: Sequence[str]
+    seed: int = 1
+    is_together: bool = False
+    """All the versions are in one PDF, for printing."""
+
+
+class Task(NamedTuple):
+    """A step as it is printed."""
+
+    step: Step
+    slide: SlideContent
+    data: tuple[str, ...] = ()
+    """A line for each thing that is the student's own."""
+
+
+class Version(NamedTuple):
+    student: str
+    tasks: list[Task]
+
+    @property
+    def data(self) -> tuple[tuple[str, ...], ...]:
+        return tuple(task.data for task in self.tasks)
+
+
+def may_have_own_data(step: Step) -> bool:
+    """A fixed answer might be wrong for them."""
+    return step.subject is not None and (step.follows_data or step.model.answer is None)
+
+
+def has_own_data(step: Step) -> bool:
+    wanted = step.follows_data if step.model.own_data is None else step.model.own_data
+    return wanted and may_have_own_data(step)
+
+
+def _with_own_data(subject: Subject, own: OwnData, may_begin: bool) -> tuple[Subject, tuple[str, ...]]:
+    """And the lines that state them. A pin is of the lesson's data, and so is left out."""
+    edits = own.edits(subject.scenario, subject.items(), may_begin=may_begin)
+    changed = Subject(apply(subject.scenario, edits), subject.view.model_copy(update={"pinned": None}))
+    items = dict.fromkeys(edit.path[:2] for edit in edits)
+    return changed, tuple(given_text(changed, item) for item in items)
+
+
+def _task(step: Step, data: tuple[str, ...] = ()) -> Task:
+    """Raises Fault if its page is blocked by one, or its question has no answer."""
+    slide = slide_of(step)
+    if isinstance(slide.page, Blocked) and (slide.page.fault_path or step.follows_data):
+        raise Fault((), slide.page.problem.removeprefix("⚠ ").removesuffix("."))
+    if slide.page and step.follows_data:
+        right_choice(step.model, slide.page)
+        asked_figure(step.model, slide.page)
+    return Task(step, slide, data)
+
+
+def _own_task(step: Step, own: OwnData) -> Task:
+    assert step.subject
+    subject, data = _with_own_data(step.subject, own, step.model.live)
+    asked_over: Subject | None = subject
+    if not step.covers_verdict:
+        asked_over = step.asked_over and _with_own_data(step.asked_over, own, may_begin=False)[0]
+    return _task(step._replace(subject=subject, asked_over=asked_over), data)
+
+
+def tasks_of(steps: Sequence[Step], path: Path) -> list[Task]:
+    """With the lesson's own data. `path` is the lesson's, for a fault."""
+    tasks = []
+    for index, step in progress.in_turn(list(enumerate(steps))):
+        try:
+            tasks.append(_task(step))
+        except Fault as fault:
+            raise Fault((*path, "steps", index), str(fault)) from None
+    return tasks
+
+
+def _check_wording(step: Step, own: OwnData, path: Path) -> None:
+    """A question that spells out the lesson's data would contradict the student's."""
+    assert step.subject
+    edits = own.edits(step.subject.scenario, step.subject.items(), may_begin=False)
+    drawn = {number for edit in edits for number in given_numbers(step.subject.scenario, edit.path[:2])}
+    for text in _NUMBER.findall(QUOTE.sub("", step.model.question)):
+        if float(text.replace(",", "")) in drawn:
+            raise Fault(
+                (*path, "question"),
+                f"it says {text}, as the lesson's data do, but each student's will differ. Quote the figure or leave"
+                " it out; or else tick or untick “Each student has own data” (`own_data` in the file)",
+            )
+
+
+def _varying_figure(pages: Sequence[Page]) -> str | None:
+    """The first of the verdict's figures that all the pages have, and that is not the same on all."""
+    every_page = [page.all_figures for page in pages]
+    for name in pages[0].figures:
+        found = [figures[name] for figures in every_page if name in figures]
+        values = {words.number(each.value if isinstance(each, Estimate) else each) for each in found}
+        if len(found) == len(pages) and len(values) > 1:
+            return name
+    return None
+
+
+def _closing_step(steps: Sequence[Step], samples: Sequence[OwnData]) -> tuple[Step, Prose] | None:
+    """A question, and its words, on the last step that has a figure which other data would change."""
+    for number, step in reversed(list(enumerate(steps, 1))):
+        if step.subject is None:
+            continue
+        progress.checkpoint()
+        pages = [_with_own_data(step.subject, own, may_begin=True)[0].page() for own in samples]
+        if name := _varying_figure(pages):
+            model = LessonStep(show=step.model.show, live=True, question=name, figure=quote_of(name))
+            text = (
+                f"Go back to step {number}, and use your own data in place of any there.\n\n**Find {INSET}.**"
+            )
+            return Step(model, step.subject, None, ""), Prose(text, (name,), is_markdown=True)
+    return None
+
+
+@dataclass(frozen=True)
+class Homework:
+    title: str
+    shared: list[Task]
+    """The lesson's steps, up to its last question."""
+    own: OwnData
+    """With the seed of the whole class."""
+    closing: tuple[Step, Prose] | None
+    """The question that is added to a lesson none of whose own is asked of the student's data."""
+
+    @classmethod
+    def of(cls, scenario: Scenario, name: str, seed: int) -> "Homework":
+        """Raises Fault if the lesson has one, or has nothing that could differ between students."""
+        path = ("lessons", name)
+        steps = steps_to_export(scenario, name)
+        states = compile_lesson(scenario, name)
+        own = OwnData(str(seed), states[1:], scenario.lessons[name].vary)
+        variables = {variable for state in states for variable in state.variables}
+        if missing := own.ranges.keys() - variables:
+            raise Fault((*path, "vary"), unknown("variable", min(missing), variables))
+        is_any_own = False
+        for index, step in enumerate(steps):
+            if step.subject and step.model.question and has_own_data(step):
+                if step.model.own_data is None:
+                    _check_wording(step, own, (*path, "steps", index))
+                is_any_own |= bool(_with_own_data(step.subject, own, step.model.live)[1])
+        closing = None
+        if not is_any_own:
+            closing = _closing_step(steps, [replace(own, seed=str(i)) for i in range(_SAMPLES)])
+            if closing is None:
+                raise Fault(path, _NOTHING_TO_DRAW)
+        else:
+            steps = steps[: 1 + max(i for i, step in enumerate(steps) if step.model.question)]
+        shared = [
+            Task(step, slide_from(step, None, None)) if has_own_data(step) else _task(step) for step in steps
+        ]
+        return cls(scenario.title or name, shared, own, closing)
+
+    @property
+    def about(self) -> str:
+        """For the teacher: what will differ between students."""
+        if self.closing:
+            return (
+                "None of this lesson’s questions follows the data, so they are the same for everyone. One is added,"
+                f" for each student’s own data: find {self.closing[0].model.question}."
+            )
+        numbers = [str(number) for number, task in enumerate(self.shared, 1) if has_own_data(task.step)]
+        steps = f"{'steps' if len(numbers) > 1 else 'step'} {words.listed(numbers, most=len(numbers))}"
+        return f"Each student has their own data and answers on {steps}. Any other step is the same for everyone."
+
+    def _drawn(self, student: str, own: OwnData) -> Version:
+        tasks = [_own_task(task.step, own) if has_own_data(task.step) else task for task in self.shared]
+        if self.closing:
+            step, text = self.closing
+            task = _own_task(step, own)
+            assert task.slide.question
+            question = task.slide.question._replace(text=text)
+            tasks.append(task._replace(slide=task.slide._replace(question=question)))
+        return Version(student, tasks)
+
+    def _version(self, student: str, taken: set[object]) -> Version:
+        """Where the data allow too few versions, it may be another student's too."""
+        version = None
+        failure = None
+        for draw in range(_DRAWS):
+            progress.checkpoint()
+            try:
+                version = self._drawn(student, replace(self.own, seed=repr((self.own.seed, student, draw))))
+            except Fault as fault:
+                failure = fault
+                continue
+            if version.data not in taken:
+                break
+        if version is None:
+            raise Fault((), f"no data could be drawn for “{student}”: {failure}")
+        return version
+
+    def versions(self, students: Sequence[str]) -> Iterator[Version]:
+        """For names that all differ. One that is added at the end changes nobody else's."""
+        taken: set[object] = set()
+        for student in progress.in_turn(students):
+            version = self._version(student, taken)
+            taken.add(version.data)
+            yield version

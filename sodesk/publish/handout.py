@@ -1,0 +1,105 @@
+"""A lesson on paper: a handout with room to answer, or its answer key."""
+
+from collections.abc import Iterator, Sequence
+
+from sodesk.drawing.prose import Prose
+from sodesk.pages.lessons.homework import Task, tasks_of
+from sodesk.pages.lessons.slides import LETTERS, Question, steps_to_export
+from sodesk.pages.page import Blocked, Page
+from sodesk.pages.types import OBSTACLES, blocked_by
+from sodesk.publish.blocks import (
+    Block,
+    Figure,
+    Heading,
+    Paragraph,
+    Publication,
+    Room,
+    TitledTable,
+    Together,
+)
+from sodesk.publish.pdf.document import pdf_of
+from sodesk.scenario.models import Scenario
+
+_TALLEST = 250
+"""Pixels of a picture, so that two steps fit on a page."""
+_REASON_LINES = 3
+_WORKING_LINES = 5
+_MOST_ROWS = 30
+"""A longer table is left to the picture."""
+_BOXES = {False: "☐", True: "☑"}
+
+
+def _pictures(page: Page | None) -> list[Block]:
+    """Drawing a page may meet an obstacle that its verdict did not."""
+    try:
+        return [
+            Figure(title, picture.scene, min(picture.size[1], _TALLEST), picture.key)
+            for title, picture in (page.pictures.items() if page else ())
+            if not picture.is_spare
+        ]
+    except OBSTACLES as error:
+        return [Paragraph(blocked_by(error).problem, "aside")]
+
+
+def _whole_page(page: Page | None) -> Iterator[Block]:
+    if page is None:
+        return
+    yield Paragraph(page.problem if isinstance(page, Blocked) else page.headline, "answer")
+    yield Paragraph(page.detail, "aside")
+    yield from _pictures(page)
+    for title, table in page.tables.items():
+        if len(table.rows) <= _MOST_ROWS:
+            yield TitledTable(title, table)
+
+
+def _choices(question: Question, ticked: int | None) -> Iterator[Prose]:
+    for position, (letter, choice) in enumerate(zip(LETTERS, question.choices, strict=False)):
+        yield choice.between(f"{_BOXES[position == ticked]}  {letter}.  ", "")
+
+
+def _asked(task: Task, question: Question, has_picture: bool) -> Iterator[Block]:
+    """As a slide asks it. The step's text and verdict would answer, and are left out."""
+    yield question.text
+    if has_picture:
+        yield from _pictures(task.slide.question_page)
+    yield from _choices(question, None)
+    if question.choices:
+        yield Room("Why?", _REASON_LINES)
+    elif question.precision:
+        yield Room("Your working", _WORKING_LINES)
+        yield Room(f"Your answer. {question.precision}.", 1)
+    else:
+        yield Room("Your answer", _WORKING_LINES)
+
+
+def _answered(question: Question) -> Iterator[Block]:
+    yield question.text
+    yield from _choices(question, question.answer)
+    if figure := question.figure:
+        yield Paragraph(f"The answer is {figure.text}. Accept {figure.range_text}.", "answer")
+    yield question.why
+
+
+def step_blocks(tasks: Sequence[Task], *, is_key: bool = False) -> Iterator[Block]:
+    """A prediction does not repeat the picture that stands just above it."""
+    printed_before = None
+    for number, task in enumerate(tasks, 1):
+        question = task.slide.question
+        blocks: list[Block] = [Heading(f"Step {number}: a question" if question else f"Step {number}", 2)]
+        if task.data:
+            blocks += [Heading("Your own data", 3), *map(Paragraph, task.data)]
+        if question and not is_key:
+            blocks += _asked(task, question, has_picture=task.step.asked_over is not printed_before)
+        else:
+            blocks += [*(_answered(question) if question else ()), task.slide.text]
+            blocks += _whole_page(task.slide.page)
+        printed_before = task.step.subject if not question or task.step.covers_verdict else None
+        yield Together(blocks)
+
+
+def handout_pdf(scenario: Scenario, name: str, *, is_key: bool = False) -> bytes:
+    """Raises Fault if the lesson, or a page that it shows, has one."""
+    tasks = tasks_of(steps_to_export(scenario, name), ("lessons", name))
+    opening = [] if is_key else [Room("Name", 1)]
+    blocks = [*opening, *step_blocks(tasks, is_key=is_key)]
+    return pdf_of(Publication(scenario.title or name, "Answer key" if is_key else "Handout", blocks))
