@@ -51,6 +51,7 @@ _LABELS = {
     "Amount.observations": "Measured",
     "Correlation.value": "Correlation",
     "Look.value": "Value found",
+    "Opinion.trials": "As sure as after so many trials",
     "Plan.hidden": "Not known at the start",
     "Plan.start": "True at the start",
     "Run.start": "Starting total",

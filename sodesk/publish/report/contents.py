@@ -86,14 +86,11 @@ def _tree_excerpts() -> dict[str, list[Excerpt]]:
 
     return {
         "policy": [
-            Excerpt("policy", slice(1), False, STEPS.__eq__, _none),
-            Excerpt("tree", slice(0), False, _none, THE_TREE.__eq__),
+            Excerpt("policy", lines=slice(1), has_remarks=False, tables=STEPS.__eq__, pictures=_none),
+            Excerpt("tree", lines=slice(0), has_remarks=False, tables=_none, pictures=THE_TREE.__eq__),
             Excerpt("cost-effect"),
         ],
-        "risk": [
-            Excerpt("policy", slice(1, None), tables=STEPS.__ne__),
-            Excerpt("tree", slice(0), False, _none, THE_TREE.__ne__),
-        ],
+        "risk": [Excerpt("policy", lines=slice(1, None), tables=STEPS.__ne__)],
         "sensitivity": [Excerpt("sensitivity", settings={"sweep": TORNADO})],
         "information": [
             Excerpt("information"),
