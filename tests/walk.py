@@ -60,6 +60,7 @@ TEXTS = [
     "-1, 2, 9",
 ]
 COMMANDS = ["undo"] * 6 + ["redo", "redo", "pin", "delete", "duplicate", "add step", "copy picture", "group"]
+COMMANDS += ["copy tables", "export report"]
 KEYS = [
     "<Tab>",
     "<Tab>",

@@ -1,6 +1,8 @@
 """The command as a process: Ctrl+C, its standard streams, and its exit status."""
 
+import atexit
 import codecs
+import gc
 import io
 import os
 import signal
@@ -54,6 +56,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Without arguments it takes those of the process, and Ctrl+C then ends the process at once."""
     if arguments is None:
         arguments = sys.argv[1:]
+        atexit.register(gc.freeze)  # or Python would scan all that is loaded several times as it exits
         if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
             # Unlike KeyboardInterrupt, this works inside an import, a long NumPy call or a call from Qt.
             signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -1,6 +1,7 @@
 """The picture of a tree or a plan, grown and zoomed as its settings say."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -23,6 +24,7 @@ _MOST_SPARKS = 4
 _SPARK_EDGES = np.linspace(-1e-9, 1, 25)
 """They begin below 0, so that the first bin holds a point mass there."""
 _KEY = "Square boxes are decisions, and round ones are chance. ✓ and a heavy line mark the best choice."
+_FOLDED_KEY = "▸ marks a node whose branches are not drawn."
 
 
 class DrawnTreeSettings(Settings):
@@ -116,9 +118,11 @@ class DrawnTree:
         def draw() -> Scene:
             arrangement = _arranged(self.root, self._settings.names, self._amounts)
             drawing = TreeDrawing(arrangement, highlighted, sparks, unknown, tints or {}, self._source)
-            return branches_scene(subject, drawing, self._settings.zoom or None)
+            folded = _FOLDED_KEY if any(node.closed for node in arrangement.nodes) else ""
+            scene = branches_scene(subject, drawing, self._settings.zoom or None)
+            return replace(scene, legend=f"{_KEY} {key} {folded}".rstrip())
 
-        return Picture(draw, size, key=f"{_KEY} {key}")
+        return Picture(draw, size)
 
 
 @by_identity(8)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from sodesk import words
 from sodesk.core import limits
 from sodesk.pages.inputs.labels import CHOICES, label_of
 from sodesk.scenario.models import Amount, Belief, Run, Search, Utility
@@ -17,6 +18,8 @@ _IN_THE_UNIT = {
     *("between", "mean", "sd", "low", "likely", "high", "noise", "observations"),
 }
 """Keys whose numbers are amounts in their item's unit."""
+_PLACES = {"label": -4, "for": -3, "when": -2, "needs": -2, "unless": -1, "note": 1}
+"""Keys that come before the others, or after."""
 _PRIOR_KEYS = ("prior", "known", "interval", "mixture")
 _SHOWN_WITH_ANOTHER = {Prior: _PRIOR_KEYS[1:], Amount: ("sure",)}
 _ALWAYS_SHOWN = {Prior: ("prior",), Amount: ("family",)}
@@ -31,7 +34,7 @@ def keys_of(model: Model) -> list[str]:
 
 
 def in_order(kind: type[Model], keys: set[str]) -> list[str]:
-    places = {"name": -1, "label": -1, "outcomes": -1 if kind is Belief else 0, "note": 1}
+    places = _PLACES | {"outcomes": -1} if kind is Belief else _PLACES
     return sorted((key for key in kind.model_fields if key in keys), key=lambda key: places.get(key, 0))
 
 
@@ -42,9 +45,19 @@ def _joined(texts: Iterable[str], joiner: str = "; ") -> str:
     return listed[0] if len(listed) == 1 else joiner.join(listed)
 
 
+def _joiner(parts: Iterable[object]) -> str:
+    """Parts that have parts of their own get a line each."""
+    return "\n" if any(isinstance(each, Model | Mapping | tuple) for each in parts) else "; "
+
+
 def _phrase(model: Model, unit: Unit) -> str:
     """A model within a cell."""
-    return ", ".join(f"{label_of(model, key).lower()} {cell_of(model, key, unit)}" for key in keys_of(model))
+    phrases = []
+    for key in keys_of(model):
+        text = cell_of(model, key, unit)
+        is_named = key not in _IN_THE_UNIT and isinstance(getattr(model, key), str | tuple)
+        phrases.append(f"{label_of(model, key).lower()} {words.named(text) if is_named else text}")
+    return ", ".join(phrases)
 
 
 def text_of(value: object, unit: Unit = NO_UNIT) -> str:
@@ -59,14 +72,12 @@ def text_of(value: object, unit: Unit = NO_UNIT) -> str:
         case Model():
             return _phrase(value, unit) or "nothing"
         case Mapping():
-            has_models = bool(models_in(value))
-            texts = (
-                f"{key}: {text_of(each, unit if has_models else NO_UNIT)}" for key, each in value.items()
+            inner = unit if models_in(value) else NO_UNIT
+            return _joined(
+                (f"{key}: {text_of(each, inner)}" for key, each in value.items()), _joiner(value.values())
             )
-            return _joined(texts, "\n" if has_models else "; ")
         case tuple():
-            is_nested = any(isinstance(each, Model | Mapping) for each in value)
-            return _joined((text_of(each, unit) for each in value), "\n" if is_nested else "; ")
+            return _joined((text_of(each, unit) for each in value), _joiner(value))
         case _:
             return str(value)
 
@@ -150,7 +161,7 @@ def cell_of(model: Model, key: str, unit: Unit) -> str:
     if special := _SPECIAL.get((type(model), key)):
         return special(model, unit)
     if isinstance(value, str):
-        return CHOICES.get(key, {}).get(value, value)
+        return CHOICES.get(key, {}).get(value, value.strip())
     return text_of(value, unit if key in _IN_THE_UNIT or models_in(value) else NO_UNIT)
 
 

@@ -113,9 +113,15 @@ def _run_excerpts() -> dict[str, list[Excerpt]]:
 
 
 def _plan_excerpts() -> dict[str, list[Excerpt]]:
+    from sodesk.pages.plans.first_order import LEARNING_TREE
+
     return {
-        "policy": [Excerpt("plan"), Excerpt("other-agent", applies=lambda plan: bool(plan.watched))],
-        "sensitivity": [Excerpt("first-order")],
+        "policy": [
+            Excerpt("plan"),
+            Excerpt("first-order", lines=slice(0), has_remarks=False, pictures=LEARNING_TREE.__eq__),
+            Excerpt("other-agent", applies=lambda plan: bool(plan.watched)),
+        ],
+        "sensitivity": [Excerpt("first-order", pictures=LEARNING_TREE.__ne__)],
         "information": [Excerpt("information")],
     }
 
@@ -128,10 +134,11 @@ DECISIONS = {
 }
 """For each section whose items are decisions, what gives each part's excerpts. A kind's pages load only if it is there."""
 
-_OF_THE_WINDOW = ("at", "opened", "closed", "all", "zoom", "at means")
+_OF_THE_WINDOW = (" at", " opened", " closed", " all", " zoom", " at means")
+"""How the keys of such settings end, since a second tree's have a prefix."""
 
 
 def saved_settings(view: ViewState, address: str) -> dict[str, object]:
     """In a report nothing is selected, folded away or zoomed, and no tree is folded at the means."""
     saved = view.items.get(address, {})
-    return {key: value for key, value in saved.items() if key.removeprefix("flipped ") not in _OF_THE_WINDOW}
+    return {key: value for key, value in saved.items() if not f" {key}".endswith(_OF_THE_WINDOW)}

@@ -190,7 +190,9 @@ class _Item:
             yield from (Paragraph(each) for each in page.remarks.values() if each and each not in keys)
         yield from figures
         for title, table in page.tables.items():
-            is_told = len(table.headings) == 1 and all(cell.strip() in page.headline for (cell,) in table.rows)
+            is_told = len(table.headings) == 1 and all(
+                cell.strip() in page.headline for (cell,) in table.rows
+            )
             if excerpt.tables(title) and not is_told:
                 yield from _table_blocks(title, table, _MOST_ROWS)
 
