@@ -28,6 +28,7 @@ class Type(NamedTuple):
         """Unhinted, so that its letters are evenly spaced at any scale."""
         result = QFont(font(self.pixels, self.bold))
         result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+        result.setFeature(QFont.Tag("liga"), 0)  # or a search in a PDF would miss "payoff"
         return result
 
     def metrics(self) -> QFontMetricsF:
