@@ -114,6 +114,9 @@ class Menus(Actions):
         has_item = bool(self.document.section) or bool(self.scenario_view.outline.chosen())
         return has_item and not self._own.shows_gallery()
 
+    def _is_on_page(self) -> bool:
+        return self._is_on_item() and self.document.section != "lessons"
+
     def _is_on_item(self) -> bool:
         return not self._own.shows_gallery() and bool(self.document.section)
 
@@ -142,6 +145,7 @@ class Menus(Actions):
                 ["Ctrl+Shift+E"],
                 self._is_on_item,
             ),
+            Action("export tables", "Export Tab&les…", self.exporting.workbook, [], self._is_on_page),
             Action("export web page", "Export We&b Page…", self.exporting.web_page, [], self._is_on_item),
             Action("export report", "Export Repor&t…", self.exporting.report, ["Ctrl+P"], own.is_open),
             None,
@@ -190,6 +194,9 @@ class Menus(Actions):
             ),
             None,
             Action("copy picture", "&Copy Picture", self.exporting.copy_picture, ["Ctrl+Shift+C"], on_item),
+            Action(
+                "copy tables", "Copy &Tables", self.exporting.copy_tables, ["Ctrl+Shift+T"], self._is_on_page
+            ),
         )
         self.scenario_view.outline.offer(self["rename"], self["duplicate"], self["delete"])
         self.scenario_view.outline.addAction(self["group"])

@@ -53,10 +53,19 @@ class Toolbar(QToolBar):
         exports.addActions(
             [
                 commands[name]
-                for name in ("copy picture", "export picture", "export web page", "export report")
+                for name in (
+                    "copy picture",
+                    "export picture",
+                    "copy tables",
+                    "export tables",
+                    "export web page",
+                    "export report",
+                )
             ]
         )
-        export = self._add_menu("export", exports, "Copy or save the picture, or make a web page or a report")
+        export = self._add_menu(
+            "export", exports, "Copy or save the picture or the tables, or make a web page or a report"
+        )
         commands["export report"].enabledChanged.connect(export.setEnabled)
         self._add_command("present")
 

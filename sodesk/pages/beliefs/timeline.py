@@ -31,6 +31,7 @@ _LARGE_BATCH = 50
 _WIDEST_NAME = 110
 _ALL_BANDS_OPACITY = 0.24
 """Where the bands of a die lie on one another, the lines must still show through."""
+_BANDS_KEY = "Line: the estimate. Band: its 95% credible interval."
 
 
 class TimelineSettings(DensitySettings):
@@ -149,7 +150,7 @@ def make(scenario: Scenario, name: str, settings: TimelineSettings) -> TimelineP
         cursor = Curve([x, x], [scene.y.low, scene.y.high], "ink", 1, key="now")
         return scene.plus(cursor, Handle(x, scene.y.high, key="now"))
 
-    pictures = {DENSITY: Picture(density, (424, 420)), BANDS: Picture(bands, (424, 420))}
+    pictures = {DENSITY: Picture(density, (424, 420)), BANDS: Picture(bands, (424, 420), key=_BANDS_KEY)}
     if compiled.changes and compiled.entries:
         pictures[CHANGES] = Picture(partial(_changes_scene, compiled, whole, settings.log), (424, 200))
     return TimelinePage(

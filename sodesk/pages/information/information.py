@@ -25,6 +25,8 @@ PRICE = "price"
 """The name of the remark that stands in for the picture of the gain under a utility."""
 _SAME_WORTH = 1e-9
 """Gains that differ by a smaller share are equal: each is an integral, and holds fewer digits than a sum."""
+_OPTIONS_KEY = "Dotted line: today's choice. Shaded: where today's choice falls behind the next best mean, or another passes it."
+_GAIN_KEY = "● mean. Shaded: where another option is better."
 
 
 class InformationSettings(Settings):
@@ -145,9 +147,13 @@ def information_page(
     subject = find_subject(tree, settings.subject, knowable_subjects(tree))
     beside = {}
     if subject.beliefs:
-        beside[OPTIONS] = Picture(partial(options_scene, name, tree, subject.beliefs, unit), (424, 270))
+        beside[OPTIONS] = Picture(
+            partial(options_scene, name, tree, subject.beliefs, unit), (424, 270), key=_OPTIONS_KEY
+        )
     if subject.beliefs and tree.layout.utility is None:
-        beside[GAIN] = Picture(partial(advantage_scene, name, tree, subject.beliefs, unit), (424, 160))
+        beside[GAIN] = Picture(
+            partial(advantage_scene, name, tree, subject.beliefs, unit), (424, 160), key=_GAIN_KEY
+        )
 
     def page_of(found: Ranking) -> InformationPage:
         shown = NO_UNIT if found.in_utility else unit

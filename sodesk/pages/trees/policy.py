@@ -38,6 +38,7 @@ _METHOD = (
     " With amounts, their values are sampled, and every path is followed with its exact probability in each sample."
     " Options are compared by deterministic dominance, and by stochastic dominance of the first and the second order."
 )
+_KEY = "Heights are probabilities. Each option is followed by the best later choices."
 
 
 class PolicySettings(Settings):
@@ -164,7 +165,9 @@ def make(scenario: Scenario, name: str, settings: PolicySettings) -> Page:
         unit=Unit(tree.model.unit),
         remarks={"dominance": dominance_text(risks), "start": _start_remark(risks)},
         tables=tables,
-        pictures={PROFILES: Picture(partial(draw, f"{name} {settings.cumulative}", risks), (608, 360))},
+        pictures={
+            PROFILES: Picture(partial(draw, f"{name} {settings.cumulative}", risks), (608, 360), key=_KEY)
+        },
     )
 
 

@@ -19,7 +19,7 @@ from sodesk.gui.lessons.web import WebPageDialog
 from sodesk.gui.shell.files.choosing import ask_to_save
 from sodesk.gui.shell.files.filing import folder_of
 from sodesk.gui.workspace.item_view import ItemView
-from sodesk.gui.workspace.waiting import in_background, wait_until_idle
+from sodesk.gui.workspace.waiting import in_background
 from sodesk.pages.lessons.controls import Knob, knobs_of
 from sodesk.pages.lessons.homework import Assignment, Homework
 from sodesk.pages.lessons.subject import Subject
@@ -85,22 +85,17 @@ class Exporting(QObject):
         titles = (title for title, picture in page.pictures.items() if picture.scene is canvas.scene)
         return caption_of(page, self._document.name, next(titles, canvas.accessibleName()))
 
-    def _settled_picture(self) -> tuple[Sheet, Caption] | None:
-        """Once the page has caught up with the last edit, so that its picture and its verdict are final."""
-        self._wait_for_page()
+    def _slide(self) -> tuple[Sheet, Caption] | None:
         canvas = main_picture(self._item_view)
         return (sheet_of(canvas), self._caption(canvas)) if canvas else None
 
-    def _wait_for_page(self) -> None:
-        wait_until_idle(self._item_view.worker, self._item_view, "Finishing the page…", may_cancel=False)
-
     def copy_picture(self) -> None:
-        if picture := self._settled_picture():
+        if picture := self._slide():
             paint = partial(image_of, *picture)
             self._in_background("Copying the picture…", paint, QApplication.clipboard().setImage)
 
     def picture(self) -> None:
-        picture = self._settled_picture()
+        picture = self._slide()
         if picture and (path := self._ask("Export the picture", self._document.name, _PICTURES)):
             self._write(path, partial(FORMATS[path.suffix.lower()], *picture))
 

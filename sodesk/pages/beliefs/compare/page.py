@@ -40,6 +40,7 @@ _NEARLY_CERTAIN = 0.9999
 """A chance that rounds to 1 is still not said to be 100%."""
 _DEVIATIONS = 4
 """Each side of a mean, in a picture."""
+_KEY = "Shaded: 95% credible interval."
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -175,8 +176,8 @@ def make(scenario: Scenario, name: str, settings: CompareSettings) -> ComparePag
         figures=compared.figures(),
         tables={TABLE: compared.table()},
         pictures={
-            EACH: Picture(compared.each_scene, (510, 400)),
-            DIFFERENCE: Picture(compared.difference_scene, (338, 400)),
+            EACH: Picture(compared.each_scene, (510, 400), key=f"● mean. {_KEY}"),
+            DIFFERENCE: Picture(compared.difference_scene, (338, 400), key=_KEY),
         },
         measure=measure,
         offered=offered,
