@@ -28,8 +28,20 @@ class Column(NamedTuple):
         return self.heading if f"({self.unit})" in self.heading else Unit(self.unit).titled(self.heading)
 
 
+def _numbers(heading: str, cells: Sequence[Numeral]) -> dict[str, Floats]:
+    """By heading. An error and each end of an interval get a column of their own."""
+    parts = dict.fromkeys(part for each in cells for part in each.parts)
+    values = np.array([each.value for each in cells])
+    columns = {} if parts and np.isnan(values).all() else {heading: values}
+    for part in parts:
+        columns[f"{heading}, {part}"] = np.array(
+            [each.parts.get(part, math.nan) for each in cells], dtype=float
+        )
+    return columns
+
+
 def _split(heading: str, cells: Sequence[str]) -> Iterator[Column]:
-    """An error and each end of an interval get a column of their own, and so do words among numbers."""
+    """Words among numbers go to a column of notes."""
     numerals = [cell for cell in cells if isinstance(cell, Numeral)]
     if not numerals:
         yield Column(heading, list(map(str, cells)))
@@ -38,13 +50,8 @@ def _split(heading: str, cells: Sequence[str]) -> Iterator[Column]:
     unit = units.pop() if len(units) == 1 else ""
     is_percent = all(each.is_percent for each in numerals)
     filled = [cell if isinstance(cell, Numeral) else Numeral(cell) for cell in cells]
-    parts = dict.fromkeys(part for each in numerals for part in each.parts)
-    values = np.array([each.value for each in filled])
-    if not parts or not np.isnan(values).all():
-        yield Column(heading, values, unit, is_percent)
-    for part in parts:
-        values = np.array([each.parts.get(part, math.nan) for each in filled], dtype=float)
-        yield Column(f"{heading}, {part}", values, unit, is_percent)
+    for title, values in _numbers(heading, filled).items():
+        yield Column(title, values, unit, is_percent)
     notes = ["" if isinstance(cell, Numeral) or cell in _BLANKS else cell for cell in cells]
     if any(notes):
         yield Column(f"{heading}, note", notes)

@@ -10,6 +10,7 @@ from sodesk.numerals import Numeral
 from sodesk.pages.columns import Column, columns_of
 from sodesk.pages.page import Page
 from sodesk.publish.workbook import Worksheet
+from sodesk.scenario.faults import Fault
 
 
 def caption_of(page: Page, name: str, title: str) -> Caption:
@@ -55,4 +56,7 @@ def worksheets_of(page: Page, name: str) -> list[Worksheet]:
 
 def tables_to_copy(page: Page) -> Sequence[Worksheet]:
     """Its tables or, if it has none, the numbers behind its main picture."""
-    return _tables(page) or _pictures(page)[:1]
+    sheets = _tables(page) or _pictures(page)[:1]
+    if not sheets:
+        raise Fault((), "This page has no table, and no picture with numbers behind it.")
+    return sheets

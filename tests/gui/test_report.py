@@ -33,7 +33,10 @@ from sodesk.publish.clipboard import clipping_of
 from sodesk.publish.pdf.document import pdf_of
 from sodesk.publish.report.writing import Reporter
 from sodesk.publish.workbook import Worksheet, workbook_of
+from sodesk.scenario.models import Scenario
+from sodesk.scenario.view import ViewState
 from tests import legibility
+from tests.reports import html_report
 
 needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="pdftotext is not installed")
 COURT = 0.2 * 10.3e9 + 0.5 * 5e9
@@ -182,6 +185,10 @@ def test_inputs_are_in_words_and_keep_a_secret():
             "beliefs": {
                 "a": {"outcomes": ["h", "t"], "values": [1, -1], "observations": ["h", {"h": 1200, "t": 4}]},
                 "b": {"outcomes": ["h", "t"], "secret": {"odds": [0.8125, 0.1875]}},
+                "c": {
+                    "outcomes": ["red", "blue"],
+                    "mixture": [{"constraints": [{"sum": [1, 0], "at_most": 0.3}]}],
+                },
             },
             "groups": {"g": {"members": ["a", "b"]}},
             "amounts": {"x": {"between": [4000, 9000], "unit": "£"}, "y": {"mean": 2, "sd": 0.25}},
@@ -198,12 +205,31 @@ def test_inputs_are_in_words_and_keep_a_secret():
         "xy x; y 0.4",
     ]
     assert [each for each in [*wanted, "1 with weight 9; 40 with weight 1"] if each not in text] == []
-    assert "8125" not in text
+    assert "8125" not in text and re.search("greatest entropy, given that .*red.* at most (0.3|30%)", text)
     assert [title for title, _ in input_tables(scenario, ["amounts.x"])] == [
         "Variables",
         "Amounts",
         "Correlations",
     ]
+
+
+def test_a_scenario_with_faults_is_reported_with_each_said_once(prepared):
+    branches = [{"label": "a", "p": 0.9, "value": "no_such * 2"}, {"label": "b", "p": 0.9, "to": "nowhere"}]
+    scenario = Scenario.of(
+        {
+            "variables": {"loop": "loop + 1", "vast": 10**400},
+            "beliefs": {"b": {"outcomes": ["x", "y"], "constraints": [{"sum": [1, "q", 3], "mean": 9}, {}]}},
+            "amounts": {"m": {"between": [5], "observations": [{"count": 2}]}},
+            "trees": {"t": {"root": "r", "nodes": {"r": {"chance": branches}}}},
+            "searches": {"s": {"tree": "gone"}},
+            "runs": {"r": {"trials": 3, "switching": True, "options": [{"label": "o", "belief": "gone"}]}},
+            "plans": {"p": {"actions": {"act": {"belief": "gone"}}}},
+        }
+    )
+    page = html_report(scenario, ViewState())
+    assert page.count('class="recommendation"') == 4 and "no_such * 2" in page
+    chapter = page.partition("<h2>Run “r”")[2].partition("<h2>")[0]
+    assert chapter.count("⚠") == 1
 
 
 def test_the_user_ticks_the_contents_and_sees_the_pages_change(user, picks):
@@ -305,7 +331,7 @@ def test_users_texts_stay_texts(prepared, tmp_path):
 
 
 def test_sheets_get_names_that_excel_takes():
-    titles = ["a/b: [c]?", "x" * 40, "X" * 41, "", "History", "'q'"]
+    titles = ["a/b: [c]?", "x".ljust(40, "x"), "X".ljust(41, "X"), "", "History", "'q'"]
     data = workbook_of([Worksheet(title, [Column("h", ["t"])]) for title in titles])
     names = openpyxl.load_workbook(io.BytesIO(data)).sheetnames
     assert len({name.lower() for name in names}) == len(titles) and max(map(len, names)) <= 31

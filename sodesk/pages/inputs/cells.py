@@ -7,6 +7,7 @@ from typing import Any
 from sodesk import words
 from sodesk.core import limits
 from sodesk.pages.inputs.labels import CHOICES, label_of
+from sodesk.scenario.beliefs.constraints.sentences import sentence_of
 from sodesk.scenario.models import Amount, Belief, Run, Search, Utility
 from sodesk.scenario.models.base import Model
 from sodesk.scenario.models.beliefs import Prior, Urn
@@ -20,9 +21,8 @@ _IN_THE_UNIT = {
 """Keys whose numbers are amounts in their item's unit."""
 _PLACES = {"label": -4, "for": -3, "when": -2, "needs": -2, "unless": -1, "note": 1}
 """Keys that come before the others, or after."""
-_PRIOR_KEYS = ("prior", "known", "interval", "mixture")
-_SHOWN_WITH_ANOTHER = {Prior: _PRIOR_KEYS[1:], Amount: ("sure",)}
-_ALWAYS_SHOWN = {Prior: ("prior",), Amount: ("family",)}
+_SHOWN_WITH_ANOTHER = {Belief: ("known", "interval", "constraints", "mixture"), Amount: ("sure",)}
+_ALWAYS_SHOWN = {Belief: ("prior",), Amount: ("family",)}
 
 
 def keys_of(model: Model) -> list[str]:
@@ -82,9 +82,11 @@ def text_of(value: object, unit: Unit = NO_UNIT) -> str:
             return str(value)
 
 
-def _prior(prior: Prior, _: Unit) -> str:
-    if isinstance(prior, Belief) and prior.mixture:
-        return _joined((_component(each) for each in prior.mixture), "\n")
+def _prior(prior: Prior, belief: Belief) -> str:
+    """Of a belief without a mixture, or of one of a mixture's components."""
+    if prior.constraints:
+        sentences = _joined(sentence_of(each, belief) for each in prior.constraints)
+        return f"of the greatest entropy, given that {sentences}"
     if prior.known:
         return f"known to be {text_of(prior.known)}"
     if prior.interval:
@@ -92,10 +94,16 @@ def _prior(prior: Prior, _: Unit) -> str:
     return f"weights {text_of(prior.prior)}" if prior.prior else "flat"
 
 
-def _component(component: Urn) -> str:
+def _component(component: Urn, belief: Belief) -> str:
     name = f"{component.name}, " if component.name else ""
     note = f" ({component.note})" if component.note else ""
-    return f"{name}weight {text_of(component.weight)}: {_prior(component, NO_UNIT)}{note}"
+    return f"{name}weight {text_of(component.weight)}: {_prior(component, belief)}{note}"
+
+
+def _whole_prior(belief: Belief, _: Unit) -> str:
+    if belief.mixture:
+        return _joined((_component(each, belief) for each in belief.mixture), "\n")
+    return _prior(belief, belief)
 
 
 def _counts(belief: Belief, _: Unit) -> str:
@@ -142,7 +150,7 @@ def _points(curve: object) -> str:
 
 
 _SPECIAL: dict[tuple[type[Model], str], Callable[[Any, Unit], str]] = {
-    (Belief, "prior"): _prior,
+    (Belief, "prior"): _whole_prior,
     (Belief, "observations"): _counts,
     (Belief, "secret"): _secret,
     (Amount, "between"): _range,

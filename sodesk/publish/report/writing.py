@@ -40,6 +40,15 @@ def _table_blocks(title: str, table: Table, most: int) -> Iterator[Block]:
         yield Paragraph(f"These are the first {most:,} of {len(table.rows):,} rows.", "aside")
 
 
+def _verdict_blocks(lines: Sequence[str]) -> list[Block]:
+    return [Paragraph(line, "body" if number else "answer") for number, line in enumerate(lines)]
+
+
+def _is_in(sentence: str, table: Table) -> bool:
+    """As the steps of a short policy are in its headline."""
+    return len(table.headings) == 1 and all(cell.strip() in sentence for (cell,) in table.rows)
+
+
 def _height_of(picture: Picture) -> int:
     width, height = picture.size
     if picture.scene.square:
@@ -96,6 +105,7 @@ class _Item:
         self.is_decision = self.section in DECISIONS
         self.title = f"{SECTIONS[self.section].noun.capitalize()} {words.named(self.name)}"
         self.note = _notes(self._model.note)
+        self._problems: set[str] = set()
         self.continued: list[Block] = []
         first = Excerpt(self._kind.pages[0].id)
         self.excerpts = DECISIONS[self.section]() if self.is_decision else {"evidence": [first]}
@@ -161,7 +171,8 @@ class _Item:
             if not isinstance(page, Blocked):
                 self._use(page_type)
                 blocks += self._page_blocks(page, excerpt, told)
-            elif page.verdict != NOTHING_YET and page.problem != told:
+            elif page.verdict != NOTHING_YET and page.problem not in (told, *self._problems):
+                self._problems.add(page.problem)
                 blocks.append(Paragraph(page.problem))
         return blocks
 
@@ -178,8 +189,7 @@ class _Item:
 
     def _page_blocks(self, page: Page, excerpt: Excerpt, told: str) -> Iterator[Block]:
         if page.verdict != told:
-            for number, line in enumerate(page.verdict.splitlines()[excerpt.lines]):
-                yield Paragraph(line, "body" if number else "answer")
+            yield from _verdict_blocks(page.verdict.splitlines()[excerpt.lines])
         figures = [
             self._figure(title, picture)
             for title, picture in page.pictures.items()
@@ -190,10 +200,7 @@ class _Item:
             yield from (Paragraph(each) for each in page.remarks.values() if each and each not in keys)
         yield from figures
         for title, table in page.tables.items():
-            is_told = len(table.headings) == 1 and all(
-                cell.strip() in page.headline for (cell,) in table.rows
-            )
-            if excerpt.tables(title) and not is_told:
+            if excerpt.tables(title) and not _is_in(page.headline, table):
                 yield from _table_blocks(title, table, _MOST_ROWS)
 
 
