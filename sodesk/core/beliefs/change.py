@@ -23,11 +23,12 @@ _URN_TERMS = 2_500_000
 """Stretches times entries that single trials under a Dirichlet prior are allowed."""
 _WORK = 50_000_000
 """The same for any other record, in steps of the fold."""
-_THOROUGH = 40
-"""So many times as much is allowed where nobody waits for a picture."""
+_THOROUGH = 25
+"""With this effort, no stretches of 10,000 single trials are merged."""
 _MOST_COUNTS = 10_000_000
 """That all the blocks together may keep."""
 _ROWS_AT_ONCE = 10
+"""The square root of a block's length, which takes the fewest steps."""
 _FEWEST_STRETCHES = 48
 _GROWTH = 2
 """Stretches are merged when they have become so many times too many, since merging takes as long as a block."""
@@ -134,7 +135,13 @@ class ChangeFilter:
     prior: Belief
     record: Record
     chance: float
-    is_thorough: bool = False
+    effort: int = 1
+    """It multiplies the work that is allowed before stretches are merged."""
+
+    def thorough(self) -> "ChangeFilter":
+        """The same, for when nobody waits for a picture."""
+        is_exact = self.record.entries < _GROWTH * self._most_stretches
+        return self if is_exact or not self.prior.has_closed_form else replace(self, effort=_THOROUGH)
 
     @cached_property
     def _urn(self) -> Dirichlet | None:
@@ -167,9 +174,7 @@ class ChangeFilter:
     @property
     def _most_stretches(self) -> int:
         terms = _URN_TERMS if self._urn else _WORK // self.prior.cost
-        if self.is_thorough and self.prior.has_closed_form:
-            terms *= _THOROUGH
-        terms = min(terms, _MOST_COUNTS * self._length // self.prior.size)
+        terms = min(terms * self.effort, _MOST_COUNTS * self._length // self.prior.size)
         return max(terms // max(self.record.entries, 1), _FEWEST_STRETCHES)
 
     @cached_property

@@ -41,6 +41,24 @@ class Record:
         earlier[order] = np.cumsum(ordered) - ordered
         return earlier - of_lower_outcomes[self.outcome]
 
+    @property
+    def is_sorted(self) -> bool:
+        """Whether the entries take the outcomes one after another, never coming back to one."""
+        seen = self.count > 0
+        entry = self.entry[seen]
+        _, firsts = np.unique(self.outcome[seen], return_index=True)
+        _, from_end = np.unique(self.outcome[seen][::-1], return_index=True)
+        lasts = len(entry) - 1 - from_end
+        return bool((entry[np.sort(lasts)[:-1]] <= entry[np.sort(firsts)[1:]]).all())
+
+    @property
+    def tally_stops(self) -> Ints:
+        """For `batched`, joining the lines of a tally: entries of one outcome each, where "heads: 30" meets "tails: 20"."""
+        is_one_outcome = np.bincount(self.entry, self.count > 0) == 1
+        is_batch = np.diff(self.trials) > 1
+        is_within = is_one_outcome[:-1] & is_one_outcome[1:] & (is_batch[:-1] | is_batch[1:])
+        return np.flatnonzero(np.r_[True, ~is_within, True])
+
     def summed_by_entry(self, terms: Floats) -> Floats:
         """From terms by [row, ...], their running sum at the end of each entry."""
         running = np.cumsum(terms, axis=0)

@@ -19,6 +19,12 @@ _EXACT = 1e-6
 _PICTURE_POINTS = 120
 """Of the density's curve: so many across the whole range, and as many across the heaviest component."""
 _PEAK_DEVIATIONS = 6
+_RUN = 16
+_FEWEST_TERMS = 2000
+"""Points times components. With fewer, integrating the density saves no time."""
+_RUN_TOLERANCE = 1e-11
+"""As a share of the probability below a run's end. The density's own rounding is a little less."""
+_GAUSS_NODES, _GAUSS_WEIGHTS = np.polynomial.legendre.leggauss(4)
 
 
 def beta_mixture_quantiles(
@@ -86,8 +92,42 @@ class BetaMixture(Distribution):
 
     def cdf(self, x: Floats) -> Floats:
         shares = ((x - self.low) / self._span).clip(0, 1)
-        below = scipy.special.betainc(self._a, self._b, shares[:, None]) @ self._weights
+        is_worth_runs = len(x) >= 2 * _RUN and len(x) * len(self._weights) > _FEWEST_TERMS
+        below = self._below_by_runs(shares) if is_worth_runs else self._below(shares)
         return np.where(x >= self.high, 1.0, below)
+
+    def _below(self, shares: Floats) -> Floats:
+        return np.asarray(scipy.special.betainc(self._a, self._b, shares[:, None]) @ self._weights)
+
+    def _heights(self, shares: Floats) -> Floats:
+        """The density, which is some fifty times as quick as `_below`."""
+        logs = np.stack(
+            [np.log(shares.clip(TINY)), np.log((1 - shares).clip(TINY)), np.ones_like(shares)], axis=-1
+        )
+        return np.asarray(np.exp(logs @ self._powers) @ self._weights)
+
+    @cached_property
+    def _powers(self) -> Floats:
+        return np.array([self._a - 1, self._b - 1, -scipy.special.betaln(self._a, self._b)])
+
+    def _below_by_runs(self, shares: Floats) -> Floats:
+        """`_below` at the start of each run of neighbouring points, and Gauss's rule on the density from there on.
+
+        A run that does not arrive at the next one's start is done again by `_below`.
+        """
+        order = np.argsort(shares)
+        runs = -(-len(shares) // _RUN)
+        points = shares[order[np.arange(runs * _RUN + 1).clip(max=len(shares) - 1)]]
+        starts = self._below(points[::_RUN])
+        halves = np.diff(points) / 2
+        nodes = (points[:-1] + halves)[:, None] + np.outer(halves, _GAUSS_NODES)
+        masses = self._heights(nodes.ravel()).reshape(nodes.shape) @ _GAUSS_WEIGHTS * halves
+        ends = starts[:-1, None] + masses.reshape(runs, _RUN).cumsum(axis=1)
+        below = np.column_stack([starts[:-1], np.minimum(ends[:, :-1], starts[1:, None])]).ravel()
+        has_arrived = np.abs(ends[:, -1] - starts[1:]) <= _RUN_TOLERANCE * starts[1:]
+        again = np.flatnonzero(~has_arrived.repeat(_RUN))
+        below[again] = self._below(points[again])
+        return below[np.argsort(order)]
 
     def quantile(self, levels: ArrayLike) -> Floats:
         wanted = np.atleast_1d(np.asarray(levels, dtype=float))
@@ -104,10 +144,8 @@ class BetaMixture(Distribution):
 
     @cached_property
     def density(self) -> tuple[Floats, Floats]:
-        """The density itself, which is far quicker than differences of `cdf`, at the centres of cells."""
+        """At the centres of cells."""
         edges = np.union1d(np.linspace(0, 1, _PICTURE_POINTS), self._peak)
         x = (edges[1:] + edges[:-1]) / 2
-        logs = np.column_stack([np.log(x.clip(TINY)), np.log((1 - x).clip(TINY)), np.ones(len(x))])
-        powers = np.array([self._a - 1, self._b - 1, -scipy.special.betaln(self._a, self._b)])
-        heights = np.exp(logs @ powers) @ self._weights / self._span
+        heights = self._heights(x) / self._span
         return self.low + self._span * np.r_[0.0, x, 1.0], np.r_[heights[0], heights, heights[-1]]

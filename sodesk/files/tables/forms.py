@@ -14,13 +14,21 @@ PEOPLE = (
     re.compile(r"(.* )?(e-?mail( address)?|username)"),
 )
 """The headings of columns that say whose a row is, the best first."""
+COMMENTS = re.compile(r".*\b(comments?|notes?|remarks?|feedback|anything else)\b.*")
+_LANDED = (
+    r"(?:get|see|roll|throw|flip|land|landed|fall|fell|come up|came up|show|showed|were|was)(?: an?| on)?"
+)
 _PART = re.compile(r"(.+)\[(.+)\]")
 _HOW_MANY = re.compile(
-    r"(?:how many|how often|number of) (?:times )?(?:did (?:you|it) (?:get|see|roll|throw|land)(?: an?| on)? (?=\w))?"
-    r"(.+?)(?: (?:did|do|were|was|came|have|you|in|out of|from) .*| \(.*)?",
+    r"(?:how many|how often|number of) (?:times )?"
+    rf"(?:(?:did )?(?:you |it |(?:the|your) \w+ )?{_LANDED} (?=\w)|did )?"
+    r"(.+?)(?: (?:did|do|were|was|came|come|have|you|in|out of|from) .*| \(.*)?",
     re.IGNORECASE,
 )
-_HOW_MANY_OF = re.compile(r"how many of .*? (?:were|came up|landed(?: on)?|showed) (.+)", re.IGNORECASE)
+_HOW_MANY_OF = re.compile(
+    r"how many (?:of .*?|flips|tosses|throws|rolls|drops|spins) (?:were|came up|landed(?: on)?|showed) (.+)",
+    re.IGNORECASE,
+)
 _OUT_OF = re.compile(r"(.+?),? \(?out of \d+.*", re.IGNORECASE)
 _TIMES_TRIED = re.compile(
     r"how many times did you (flip|toss|throw|roll|drop|spin|flick|try)( it| (the|your) \w+)?( in (all|total))?",

@@ -76,19 +76,21 @@ class _Columns:
         self.headings = table.columns
         self.names = list(map(cells.key_of, forms.subjects_of(table.columns)))
         self.values = column_values(table)
-        for i, heading in enumerate(table.columns):
-            if forms.subject_of(heading) != heading:  # it asks how many, so a stray word is a slip to report
-                self.values[i] = list(filter(str.isdecimal, self.values[i])) or self.values[i]
+        asking = [i for i, heading in enumerate(table.columns) if forms.subject_of(heading) != heading]
+        for i in asking:  # it asks how many, so a stray word is a slip to report
+            self.values[i] = list(filter(str.isdecimal, self.values[i])) or self.values[i]
         self.numbers = {i: numbers for i, column in enumerate(self.values) if (numbers := _counts(column))}
         """The columns of whole numbers, other than those that number the rows."""
         self.texts = [i for i in self._filled() if i not in self.numbers]
-        self.labels = {i for pattern in (forms.STAMP, *forms.PEOPLE) for i in self._named(pattern)}
-        """The columns that say whose a row is, or when it came."""
+        self.labels = {i for each in (forms.STAMP, forms.COMMENTS, *forms.PEOPLE) for i in self._named(each)}
+        """The columns that say whose a row is, when it came, or what was remarked."""
         for i in self._serial(table):
             self.numbers.pop(i, None)
         self.tries = sorted(self.numbers.keys() & self._named(_TRIES))
         others = [i for i in self.numbers if i not in self.tries]
         self.figures = [i for i in others if not cells.speaks_of_shares(self.names[i])]
+        self.asked = [i for i in self.figures if i in asking]
+        """The columns of figures whose headings ask how many."""
         self.headed = [i for i in self.figures if outcomes.is_likely(self.names[i])]
         """The columns of figures that have an outcome for a heading."""
 
@@ -100,6 +102,7 @@ class _Columns:
             self._tally(),
             self._series(),
             self._successes(),
+            self._questions(),
             self._rows_of_counts(),
         )
         return dict.fromkeys(self._named(COMPARED), GROUPS) | next(shapes, self._column_of_trials())
@@ -107,7 +110,12 @@ class _Columns:
     def _outcomes_as_headings(self) -> Iterator[_Roles]:
         if len(self.headed) > 1:
             named = [i for i in self.headed if self.names[i] in self.outcomes]
-            yield dict.fromkeys(named or self.figures, COUNTS)
+            yield dict.fromkeys(named or self._counted, COUNTS)
+
+    @property
+    def _counted(self) -> list[int]:
+        """Where several questions ask how many, other figures, such as an age, are not counts."""
+        return self.asked if len(self.asked) > 1 and set(self.headed) <= set(self.asked) else self.figures
 
     def _count_of_stated_tries(self) -> Iterator[_Roles]:
         """Such as "How many heads in 20 flips?"."""
@@ -140,6 +148,11 @@ class _Columns:
             return {}
         named = [i for i in self.texts[:1] if cells.kind_of(self.values[i][0]) == cells.Kind.WORD]
         return {i: GROUPS for i in named if i not in self._named(_POOLED)}
+
+    def _questions(self) -> Iterator[_Roles]:
+        """Several ask how many, whatever else the form asks."""
+        if len(self.asked) > 1:
+            yield dict.fromkeys(self._counted, COUNTS)
 
     def _rows_of_counts(self) -> Iterator[_Roles]:
         """Each row has its own name, and then several figures, or one that is too large to be an outcome."""

@@ -1,4 +1,4 @@
-"""The ways to add to a scenario: as tiles that explain themselves while it is empty, and as a row of buttons after."""
+"""The ways to add to a scenario: as tiles that explain themselves while it is empty, and as rows of buttons after."""
 
 from functools import partial
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from sodesk.gui.widgets.layout import button, column, row, text_label
+from sodesk.gui.widgets.layout import button, column, text_label
 from sodesk.gui.widgets.scale import GAP, LARGE_TEXT
 from sodesk.gui.widgets.tile import Tile
 from sodesk.gui.workspace.document import Document
@@ -35,7 +35,9 @@ _ITEMS = (
 _EXAMPLE = Beginning("examples", "Example", "Play a short lesson, or open a finished scenario and change it.")
 _UTILITY = Beginning("new utility", "Utility", "Say how much risk you will take, for a decision or a gamble.")
 _AMOUNT = Beginning("new amount", "Amount", "Give a cost, a size or an effect that you know only as a range.")
+_GROUP = Beginning("new group", "Group", "Study several coins or dice together, such as those of a class.")
 _ACROSS = 2
+_BUTTONS_ACROSS = 5
 
 
 class Beginnings(QWidget):
@@ -62,8 +64,10 @@ class AddRow(QWidget):
         super().__init__()
         self.buttons = {
             way.title: button(way.title, partial(document.command_wanted.emit, way.command), way.purpose)
-            for way in (*_ITEMS, _AMOUNT, _UTILITY)
+            for way in (*_ITEMS[:2], _GROUP, _AMOUNT, _UTILITY, *_ITEMS[2:])
         }
-        for each in self.buttons.values():
-            each.setMinimumWidth(1)  # so that the row never widens the window
-        self.setLayout(column(text_label("Add", bold=True), row(*self.buttons.values())))
+        grid = QGridLayout()
+        for index, each in enumerate(self.buttons.values()):
+            each.setMinimumWidth(1)  # so that the rows never widen the window
+            grid.addWidget(each, *divmod(index, _BUTTONS_ACROSS))
+        self.setLayout(column(text_label("Add", bold=True), grid))

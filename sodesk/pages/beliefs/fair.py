@@ -43,7 +43,7 @@ def _stray_clause(fairness: Fairness, outcome: str) -> str:
     return f"{outcome} comes up too {'often' if is_common else 'seldom'}"
 
 
-def _headline(subject: str, outcome: str, fairness: Fairness, p: Estimate) -> str:
+def _headline(subject: str, outcome: str, fairness: Fairness, p: Estimate, has_shift: bool) -> str:
     log_factor = fairness.log_factor
     stray = _stray_clause(fairness, outcome)
     if log_factor == math.inf:
@@ -54,6 +54,8 @@ def _headline(subject: str, outcome: str, fairness: Fairness, p: Estimate) -> st
         return f"The probability that {subject} is exactly fair is now {words.percent(fairness.probability_fair)}."
     if log_factor >= MODERATE:
         return f"{subject} {'does not look' if log_factor >= STRONG else 'may well not be'} fair: {stray}."
+    if has_shift and p.value >= _SIGNIFICANT:
+        return f"The totals of {subject} are close to fair, but the data look changed along the way."
     if p.value < _SIGNIFICANT and log_factor > -MODERATE:
         return f"For {subject}, {stray}, but the case is not closed."
     if p.value < _SIGNIFICANT:
@@ -70,11 +72,8 @@ def _detail(fairness: Fairness, p: Estimate) -> str:
     times = times_text(log_factor)
     likely = "just as likely" if times == "1" else f"{times} times as likely"
     sides = "under the prior as if it is fair" if log_factor >= 0 else "if it is fair as under the prior"
-    return (
-        f"Bayes factor {factor_text(log_factor)}: after {words.counted(fairness.trials, 'observation')} the data are "
-        f"{likely} {sides}, which is {grade(log_factor)} evidence. "
-        f"The p-value is {p_text(p)}."
-    )
+    weight = f"Bayes factor {factor_text(log_factor)}, {grade(log_factor)} evidence"
+    return f"{weight}: the data are {likely} {sides}. The p-value is {p_text(p)}."
 
 
 def _suspect_remark(analysis: BeliefAnalysis, fairness: Fairness) -> str:
@@ -170,11 +169,13 @@ def make(scenario: Scenario, name: str, settings: FairSettings) -> Page:
         remarks = {}
     else:
         outcome = words.named(analysis.outcomes[fairness.suspect])
-        verdict = f"{_headline(subject, outcome, fairness, p)}\n{_detail(fairness, p)}"
+        shift = shift_sentence(compiled)
+        has_shift = bool(shift) and not compiled.record.is_sorted
+        verdict = f"{_headline(subject, outcome, fairness, p, has_shift)}\n{_detail(fairness, p)}"
         remarks = {"outcome": _suspect_remark(analysis, fairness)}
         if math.isfinite(fairness.log_factor):
             remarks |= {"why": _why_remark(fairness, p), "prior": _prior_remark(fairness)}
-        if shift := shift_sentence(compiled):
+        if shift:
             remarks["change"] = f"{shift} This page pools them all."
     return Page(
         verdict=verdict,

@@ -122,7 +122,7 @@ def _verdict(
     """`own` is the belief's prior and posterior, and `gaps` how far apart all the priors' estimates were and are."""
     prior, posterior = own
     interval = posterior.quantile(CENTRAL_95)
-    before = words.rate(prior.mean, interval)
+    before = words.rate(prior.mean, prior.quantile(CENTRAL_95))
     was, now = (words.number(float(f"{100 * gap:.2g}")) for gap in gaps)
     if not trials:
         return (

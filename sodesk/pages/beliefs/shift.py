@@ -11,12 +11,15 @@ from sodesk.results.beliefs.evidence import Shift, shift_of
 from sodesk.scenario.beliefs.compile import CompiledBelief
 
 POOLED = "The estimate pools the observations before and after, so it may fit neither."
+_UNLIKE = 0.001
+"""The two sides must also differ at this level. Data that fit the prior badly, as those of a fair die of
+twenty faces fit the flat one, can have a high Bayes factor with no difference to show for it."""
 
 
 def evident_shift(compiled: CompiledBelief) -> Shift | None:
     """The likeliest single change, if the evidence for one is strong."""
     shift = shift_of(compiled.prior, compiled.record)
-    return shift if shift and shift.log_bayes_factor >= STRONG else None
+    return shift if shift and shift.log_bayes_factor >= STRONG and shift.p_value < _UNLIKE else None
 
 
 def shift_sentence(compiled: CompiledBelief) -> str:
@@ -35,8 +38,9 @@ def shift_sentence(compiled: CompiledBelief) -> str:
     place = f"about {words.counted(shift.before.sum(), 'observation')}"
     if shift.entries != shift.before.sum():
         place += f" (entry {shift.entries:,})"
+    may_be_sorted = compiled.entries > 2 * len(moves) and compiled.record.is_sorted
     return (
-        f"The data look changed after {place}: "
+        f"The data look {'sorted, or else ' if may_be_sorted else ''}changed after {place}: "
         f"the share of {words.named(compiled.outcomes[moved])} goes from {before} to {after}{weight}."
     )
 

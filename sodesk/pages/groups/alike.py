@@ -35,9 +35,7 @@ def _headline(name: str, analysis: GroupAnalysis, outcome: int) -> str:
             rarest = words.named(analysis.outcomes[pooled.counts.argmin()])
             return f"The {members} look alike, but {rarest} is too rare to be sure."
         case Likeness.DIFFERENT:
-            estimates = analysis.posterior.member_means[:, outcome]
-            ends = estimates[[estimates.argmin(), estimates.argmax()]]
-            return f"The {members} differ: the probability of {named} runs from {words.rate_span(ends)}."
+            return f"The {members} differ in their probability of {named}."
 
 
 def _evidence_sentence(analysis: GroupAnalysis) -> str:
@@ -64,7 +62,12 @@ def _estimate_sentence(analysis: GroupAnalysis, outcome: int) -> str:
     observations = words.counted(pooled.trials, "observation")
     if analysis.likeness is Likeness.DIFFERENT:
         mean = rate_within(analysis.posterior.mean[outcome], analysis.mean_intervals[outcome])
-        return f"After {observations}, the group's mean is {mean}."
+        estimates = analysis.posterior.member_means[:, outcome]
+        span = words.rate_span(estimates[[estimates.argmin(), estimates.argmax()]])
+        return (
+            f"The group's mean is {mean}. "
+            f"Luck spreads the dots too: allowing for it, the estimates run from {span}."
+        )
     if analysis.likeness is Likeness.ALIKE:
         return f"After {observations}, the 95% credible interval is {words.rate_span(pooled.intervals[outcome])}."
     estimate = rate_within(pooled.belief.mean[outcome], pooled.intervals[outcome])

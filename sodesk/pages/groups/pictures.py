@@ -159,7 +159,7 @@ class Forest:
             [*marks, *self._interval_marks(), line, *labels],
             axis,
             Axis(-size, 0, least_pixels=_NAMED_ROW_PIXELS if size <= MOST_NAMED else 0, most_pixels=60),
-            margins=(name_width + 2 * _GAP, 28, count_width + 2 * _GAP, 8),
+            margins=(name_width + 2 * _GAP, 28, count_width + 3 * _GAP, 8),
             read_off=self._read_off,
             table=self._table,
             legend=LEGEND_GAP.join(legend),

@@ -12,7 +12,7 @@ from sodesk.core.beliefs.change import one_change
 from sodesk.core.beliefs.components import Component, log_rising
 from sodesk.core.beliefs.record import Record, checkpoints
 from sodesk.core.cache import by_identity, cached_property
-from sodesk.core.numbers import Estimate, Floats, is_best
+from sodesk.core.numbers import TINY, Estimate, Floats, is_best
 from sodesk.scenario.beliefs.compile import SUM_TOLERANCE, CompiledBelief, compile_belief
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.variables.formulas import variables_of
@@ -170,14 +170,29 @@ class Shift(NamedTuple):
     after: Floats
     """The counts on each side."""
 
+    @property
+    def p_value(self) -> float:
+        """Of Pearson's test that the two sides are alike, as if the place had been chosen beforehand."""
+        counts = np.array([self.before, self.after])
+        counts = counts[:, counts.any(axis=0)]
+        expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / max(counts.sum(), 1)
+        statistic = ((counts - expected) ** 2 / expected.clip(TINY)).sum()
+        return float(scipy.special.chdtrc(max(counts.shape[1] - 1, 1), statistic))
+
 
 @by_identity(16)
 def shift_of(prior: Belief, record: Record) -> Shift | None:
-    """Quick enough for each observation. Where that rules out trying every gap, evenly spaced ones are tried."""
+    """Quick enough for each observation. Where that rules out trying every gap, evenly spaced ones are tried.
+
+    None is tried within a tally, whose order says nothing of time.
+    """
+    if record.entries < 2:
+        return None
+    stops = record.tally_stops
     gaps = max(_LIVE_GAP_WORK // prior.cost, _FEWEST_GAPS)
-    is_thinned = record.entries > gaps
-    stops = np.linspace(0, record.entries, min(gaps, record.entries) + 1).round().astype(int)
-    found = one_change(prior, record.batched(stops) if is_thinned else record)
+    if len(stops) > gaps:
+        stops = stops[np.linspace(0, len(stops) - 1, gaps).round().astype(int)]
+    found = one_change(prior, record if len(stops) > record.entries else record.batched(stops))
     if found is None:
         return None
     entries = int(stops[found.after])

@@ -1,5 +1,7 @@
 """A belief's part of the JSON."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from sodesk.core.beliefs.change import one_change
@@ -28,6 +30,9 @@ def _evidence(compiled: CompiledBelief) -> Figures:
 def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
     compiled = compile_belief(scenario, name)
     analysis = analysis_of(compiled)
+    changes = compiled.changes.thorough() if compiled.changes else None
+    if changes:
+        analysis = replace(analysis, stretches=changes.now)
     found: Figures = {
         "outcomes": list(analysis.outcomes),
         "counts": analysis.counts.astype(np.int64),
@@ -39,9 +44,7 @@ def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
     if (weights := component_weights(scenario, name)) is not None:
         found["components"] = weights.now
     if compiled.change is not None:
-        found["changed"] = lambda: (
-            compiled.changes.changed if compiled.changes else np.zeros(compiled.entries)
-        )
+        found["changed"] = lambda: changes.changed if changes else np.zeros(compiled.entries)
     if analysis.expectation is not None:
         found["expectation"] = {
             "mean": analysis.expectation.mean,
