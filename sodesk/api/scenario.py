@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 import numpy as np
 
@@ -117,6 +117,7 @@ class Scenario(models.Scenario):
         """A new scenario, in which a belief or an amount has these observations after its own.
 
         They are outcomes or measurements, in a list, an array or a pandas series; or a dict of counts, as one batch.
+        What a series' `value_counts` gives is such a batch too.
 
         >>> import sodesk
         >>> scenario = sodesk.load("bet").with_observations("beliefs.coin", {"heads": 4})
@@ -128,6 +129,8 @@ class Scenario(models.Scenario):
         ]
         if item not in observed:
             self._refuse(Fault((), unknown("belief or amount", item, observed)))
+        if getattr(observations, "name", None) == "count":  # or its counts would be taken for a die's faces
+            observations = dict(cast(Mapping[Any, object], observations))
         entries = [observations] if isinstance(observations, Mapping | str) else list(observations)
         return self._with([Edit("extend", (*item.split(".", 1), "observations"), as_toml_reads(entries))])
 

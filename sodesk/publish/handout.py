@@ -89,11 +89,13 @@ def step_blocks(tasks: Sequence[Task], *, is_key: bool = False) -> Iterator[Bloc
         if task.data:
             blocks += [Heading("Your own data", 3), *map(Paragraph, task.data)]
         if question and not is_key:
-            blocks += _asked(task, question, has_picture=task.step.asked_over is not printed_before)
+            is_repeat = task.step.asked_over is printed_before
+            blocks += _asked(task, question, has_picture=not (is_repeat or task.step.hides_picture))
         else:
             blocks += [*(_answered(question) if question else ()), task.slide.text]
             blocks += _whole_page(task.slide.page)
-        printed_before = task.step.subject if not question or task.step.covers_verdict else None
+        is_printed = not question or (task.step.covers_verdict and not task.step.hides_picture)
+        printed_before = task.step.subject if is_printed else None
         yield Together(blocks)
 
 

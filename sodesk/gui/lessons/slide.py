@@ -29,7 +29,7 @@ _HEIGHT = 620
 _STORY_WIDTH = 380
 _LONE_STORY_WIDTH = 720
 """On a slide that has no picture."""
-_ASKING_KEYS = ("question", "choices", "figure", "tolerance", "predict")
+_ASKING_KEYS = ("question", "choices", "figure", "tolerance", "predict", "hide_picture")
 
 
 class CompiledLesson(NamedTuple):
@@ -78,6 +78,9 @@ class Slide(QGraphicsView):
         words.setSpacing(WIDE)
         self._words = holding(words)
         self._picture = holding(column((self.item_view, 1), self.throws))
+        policy = self.item_view.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.item_view.setSizePolicy(policy)
         self._picture.setContentsMargins(0, GAP + TIGHT, 0, GAP)
         self.contents = holding(row(self._words, (self._picture, 1)))
         self.contents.setBackgroundRole(QPalette.ColorRole.Base)
@@ -192,6 +195,7 @@ class Slide(QGraphicsView):
         policy.setRetainSizeWhenHidden(True)
         workspace.verdict.setSizePolicy(policy)
         workspace.verdict.setVisible(not is_covered)
+        self.item_view.setVisible(not (self.asks and self._step.hides_picture))
         if is_covered and isinstance(workspace, PagedWorkspace):
             workspace.pinned.hide()
             workspace.page.hide_words()

@@ -40,6 +40,7 @@ _HOW_TO_BEGIN = (
 )
 
 _LIVE_TIP = "Show the item as it is on the day, in place of a copy, and keep the throws that the class adds"
+_HIDE_TIP = "For a picture that has the answer written on it"
 _PREDICT_TIP = "For a prediction: this step’s own picture appears only with the answer"
 
 
@@ -208,6 +209,7 @@ class LessonPanel(Panel):
             each.setFixedHeight(64)
         self.live = Toggle("Live: follow today’s data", self._set_live, _LIVE_TIP)
         self.predict = Toggle("Ask over the step before", partial(self._put, "predict"), _PREDICT_TIP)
+        self.hide_picture = Toggle("Ask without the picture", partial(self._put, "hide_picture"), _HIDE_TIP)
         self.quote = MenuButton("Quote a figure", self._quotes)
         self.quote.setToolTip(
             "Put one of the page’s figures in the text that you are writing. It stays up to date."
@@ -226,7 +228,8 @@ class LessonPanel(Panel):
         self.up = button("Up", partial(self._move, -1))
         self.down = button("Down", partial(self._move, 1))
         self.delete = button("Delete", self._delete)
-        question = Section("Question", self.question, self.form, self.why, self.predict, is_open=True)
+        asking = self.question, self.form, self.why, self.predict, self.hide_picture
+        question = Section("Question", *asking, is_open=True)
         self.picker = ControlPicker(document, partial(self._put, "control"))
         self._slider = Section("Slider on the web page", self.picker)
         self._homework = Section("Homework", self.own_data)
@@ -277,6 +280,8 @@ class LessonPanel(Panel):
         self.picker.show_control(step.model.control, knobs)
         self.quote.setEnabled(slide.page is not None)
         self.predict.setChecked(not step.covers_verdict)
+        self.hide_picture.setChecked(step.hides_picture)
+        self.hide_picture.setVisible(bool(step.model.question and step.subject and step.covers_verdict))
         self.mistakes.setText("\n".join(mistakes_on(step, slide)))
         self.mistakes.setVisible(bool(self.mistakes.text()))
 

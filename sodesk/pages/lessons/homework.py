@@ -29,6 +29,8 @@ _DRAWS = 30
 """For one student, in search of data that are nobody else's and that give every question an answer."""
 _SAMPLES = 5
 """Versions that are tried, to see which figure depends on the data."""
+_VARIED_ENOUGH = 3
+"""Different values among those."""
 _NUMBER = re.compile(r"(?<![\w“.,])\d+(?:,\d{3})*(?:\.\d+)?(?![\w%”])")
 _NOTHING_TO_DRAW = (
     "no step has data that could differ between students. Show a belief with observations, or give a variable"
@@ -124,31 +126,34 @@ def _check_wording(step: Step, own: OwnData, path: Path) -> None:
             )
 
 
-def _varying_figure(pages: Sequence[Page]) -> str | None:
-    """The first of the verdict's figures that all the pages have, and that is not the same on all."""
+def _figure_variety(pages: Sequence[Page]) -> Iterator[tuple[str, int]]:
+    """Each of the verdict's figures that all the pages have, and how many different values it takes on them."""
     every_page = [page.all_figures for page in pages]
     for name in pages[0].figures:
         found = [figures[name] for figures in every_page if name in figures]
-        values = {words.number(each.value if isinstance(each, Estimate) else each) for each in found}
-        if len(found) == len(pages) and len(values) > 1:
-            return name
-    return None
+        if len(found) == len(pages):
+            yield (
+                name,
+                len({words.number(each.value if isinstance(each, Estimate) else each) for each in found}),
+            )
 
 
 def _closing_step(steps: Sequence[Step], samples: Sequence[OwnData]) -> tuple[Step, Prose] | None:
-    """A question, and its words, on the last step that has a figure which other data would change."""
+    """A question, and its words, on the figure that other data change most often. A later step wins a tie."""
+    closing = None
+    most = 1
     for number, step in reversed(list(enumerate(steps, 1))):
-        if step.subject is None:
+        if step.subject is None or most >= _VARIED_ENOUGH:
             continue
         progress.checkpoint()
         pages = [_with_own_data(step.subject, own, may_begin=True)[0].page() for own in samples]
-        if name := _varying_figure(pages):
-            model = LessonStep(show=step.model.show, live=True, question=name, figure=quote_of(name))
-            text = (
-                f"Go back to step {number}, and use your own data in place of any there.\n\n**Find {INSET}.**"
-            )
-            return Step(model, step.subject, None, ""), Prose(text, (name,), is_markdown=True)
-    return None
+        for name, variety in _figure_variety(pages):
+            if min(variety, _VARIED_ENOUGH) > most:
+                most = variety
+                model = LessonStep(show=step.model.show, live=True, question=name, figure=quote_of(name))
+                text = f"Go back to step {number}, and use your own data in place of any there.\n\n**Find {INSET}.**"
+                closing = Step(model, step.subject, None, ""), Prose(text, (name,), is_markdown=True)
+    return closing
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,12 @@ class Step(NamedTuple):
         return self.asked_over is self.subject
 
     @property
+    def hides_picture(self) -> bool:
+        """While its question is asked, since a picture often has a figure written on it."""
+        wanted = bool(self.model.figure) if self.model.hide_picture is None else self.model.hide_picture
+        return wanted and self.covers_verdict and bool(self.model.question)
+
+    @property
     def follows_data(self) -> bool:
         """Its answer is read from its page, and so is right for any data."""
         return bool(self.model.question and (self.model.figure or self.model.answer_if))

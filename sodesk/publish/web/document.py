@@ -89,6 +89,8 @@ def lesson_web_page(scenario: Scenario, name: str) -> bytes:
         kind = "step" if step.covers_verdict else "step prediction"
         if step.follows_data:
             kind += " measured"
+        if step.hides_picture:
+            kind += " blind"
         sections.append(
             f'<section class="{kind}" aria-label="Step {index + 1}"><div class="story" tabindex="-1">{story}</div>'
             f"{shown}</section>"
