@@ -18,6 +18,7 @@ from tests.core.group_reference import group_data, reference, simulated
 
 CASES = {
     "a few tacks": np.array([[14.0, 6], [9, 11], [17, 3], [12, 8], [4, 1], [0, 0], [31, 9]]),
+    "five short records": simulated(5, 10, [3, 9]),
     "200 dice": simulated(200, 100, np.full(6, 30)),
     "millions, and a rare outcome": simulated(12, 5_000_000, [2, 3e5, 7e5]),
     "an outcome never seen": np.column_stack([simulated(30, 40, [2, 5]), np.zeros(30)]),
@@ -47,7 +48,7 @@ def test_the_figures_and_intervals_are_those_of_importance_sampling(name):
     rest = wanted.draws.sum(axis=1) - first
     for ends, own in [(analysis.helped(0).ends[0], counts[0]), (analysis.new_intervals[0], np.zeros(2))]:
         below = stats.beta.cdf(ends[:, None], first + own[0], rest + own[1:].sum()) @ wanted.weights
-        assert below == pytest.approx([0.025, 0.975], abs=0.003)
+        assert below == pytest.approx([0.025, 0.975], abs=0.0012)
 
 
 @pytest.mark.parametrize("outcomes", [2, 7, 40])
@@ -101,7 +102,7 @@ def test_intervals_and_the_bayes_factor_are_calibrated():
 def test_the_verdict_claims_a_difference_only_where_the_counts_show_one(counts, likeness):
     assert analysis_of(np.array(counts)).likeness is likeness
     results = results_of(counts)
-    assert ("differ:" in results.page("groups.g").headline) == (likeness is Likeness.DIFFERENT)
+    assert ("differ in their" in results.page("groups.g").headline) == (likeness is Likeness.DIFFERENT)
     for name in results.pages("groups.g"):
         page = results.page("groups.g", name)
         page.prepare()
@@ -125,7 +126,7 @@ def test_the_published_tacks_differ():
     assert found["counts"] == [1869, 1011]
     # A run of nine has the variance 3.46, where one probability gives 2.05; their ratio is 1 + 8 spread.
     assert found["spread"]["value"] == pytest.approx((3.46 / 2.05 - 1) / 8, abs=0.003)
-    assert "differ:" in results.page("groups.tacks").headline
+    assert "differ in their" in results.page("groups.tacks").headline
 
 
 def test_outcomes_match_by_name_and_priors_play_no_part():

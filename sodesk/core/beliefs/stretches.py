@@ -7,7 +7,7 @@ import numpy as np
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.components import Component
 from sodesk.core.cache import cached_property
-from sodesk.core.distributions.beta_mixture import BetaMixture
+from sodesk.core.distributions.beta_mixture import BetaMixture, matched_concentration
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.numbers import TINY, Floats, Ints
 
@@ -82,7 +82,7 @@ class Stretches:
         apart = means - np.repeat(group_means, sizes, axis=0)
         variances = np.vecdot(means, 1 - means) / (self._strengths + 1) + np.vecdot(apart, apart)
         group_variances = np.add.reduceat(shares * variances, firsts)
-        matched = np.vecdot(group_means, 1 - group_means) / group_variances.clip(TINY) - 1
+        matched = matched_concentration(np.vecdot(group_means, 1 - group_means), group_variances)
         matched = matched.clip(dirichlet.concentration, strengths)
         return Stretches(self.prior, weights, matched[:, None] * group_means - dirichlet.weights)
 

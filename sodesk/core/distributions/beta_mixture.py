@@ -1,6 +1,7 @@
-"""A mixture of many beta distributions, held as arrays, so that hundreds of them cost little more than one."""
+"""Mixtures of many beta distributions, held as arrays, so that hundreds of them cost little more than one."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import scipy
@@ -19,6 +20,8 @@ _EXACT = 1e-6
 _PICTURE_POINTS = 120
 """Of the density's curve: so many across the whole range, and as many across the heaviest component."""
 _PEAK_DEVIATIONS = 6
+_LEAST_CONCENTRATION = 1e-9
+"""Rounding can leave nothing of one that is smaller."""
 _RUN = 16
 _FEWEST_TERMS = 2000
 """Points times components. With fewer, integrating the density saves no time."""
@@ -27,7 +30,12 @@ _RUN_TOLERANCE = 1e-11
 _GAUSS_NODES, _GAUSS_WEIGHTS = np.polynomial.legendre.leggauss(4)
 
 
-def beta_mixture_quantiles(
+def matched_concentration(most_variance: Floats, variance: Floats) -> Floats:
+    """The total weight of the Dirichlet distribution with this variance, where the most is mean (1 - mean)."""
+    return np.maximum(most_variance / variance.clip(TINY) - 1, _LEAST_CONCENTRATION)
+
+
+def _quantiles(
     weights: Floats, a: Floats, b: Floats, levels: Sequence[float] | Floats, tolerance: float = _EXACT
 ) -> Floats:
     """Quantiles of sum_k weights_k Beta(a_k, b_k), by [mixture, level]. The arrays are by [mixture, component].
@@ -131,7 +139,7 @@ class BetaMixture(Distribution):
 
     def quantile(self, levels: ArrayLike) -> Floats:
         wanted = np.atleast_1d(np.asarray(levels, dtype=float))
-        shares = beta_mixture_quantiles(self._weights[None], self._a[None], self._b[None], wanted)
+        shares = _quantiles(self._weights[None], self._a[None], self._b[None], wanted)
         return np.asarray(self.low + self._span * shares[0])
 
     def affine(self, scale: float, shift: float) -> Distribution:
@@ -149,3 +157,23 @@ class BetaMixture(Distribution):
         x = (edges[1:] + edges[:-1]) / 2
         heights = self._heights(x) / self._span
         return self.low + self._span * np.r_[0.0, x, 1.0], np.r_[heights[0], heights, heights[-1]]
+
+
+class BetaMixtures(NamedTuple):
+    """Several mixtures at once. The arrays are by [mixture, component]."""
+
+    weights: Floats
+    a: Floats
+    b: Floats
+
+    @classmethod
+    def with_moments(cls, weights: Floats, means: Floats, variances: Floats) -> "BetaMixtures":
+        total = matched_concentration(means * (1 - means), variances)
+        return cls(np.broadcast_to(weights, means.shape), means * total, (1 - means) * total)
+
+    def distribution(self, row: int) -> BetaMixture:
+        return BetaMixture(self.weights[row], self.a[row], self.b[row])
+
+    def quantiles(self, levels: Sequence[float], tolerance: float = _EXACT) -> Floats:
+        """By [mixture, level]."""
+        return _quantiles(self.weights, self.a, self.b, levels, tolerance)

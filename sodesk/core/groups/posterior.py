@@ -18,9 +18,9 @@ import scipy
 
 from sodesk.core.beliefs.components import Dirichlet, log_rising
 from sodesk.core.cache import cached_property
-from sodesk.core.groups.beta_mixtures import BetaMixtures, matched_concentration
+from sodesk.core.distributions.beta_mixture import BetaMixtures, matched_concentration
 from sodesk.core.groups.convolution import Factor, Shares, convolve, spline
-from sodesk.core.numbers import Floats
+from sodesk.core.numbers import TIE, Floats
 
 TAIL = 1e-8
 """About this much of the posterior of k may lie beyond each end of the grid."""
@@ -33,10 +33,15 @@ _NEGLIGIBLE_LOG = 22.0
 """Where the log posterior of k is this far below its highest, it is left out."""
 _NODES = 256
 """Across the rest."""
-_BAND = 0.7
+_BAND = 0.5
 """The width, in log k, of a band that becomes one component of a mixture."""
 _BAND_TAIL = 0.005
 """So much of the posterior at each end joins the last band."""
+_MEAN_NODES = 4
+_WELL_KNOWN = 0.1
+"""Where the standard deviation of m is a smaller share of m and of 1 - m, one beta distribution serves for a band."""
+_NEAREST_TO_END = 1e-3
+"""A node's mean keeps at least this share of the band's distance from 0 and from 1."""
 
 
 def _log_beta_sum(a: Floats, counts: Floats) -> Floats:
@@ -53,6 +58,26 @@ def _grid(counts: Floats, fineness: float) -> Floats:
     size = counts.sum() + 1
     step = min(_WIDEST_STEP, 2 * math.pi * (_SPLINE_ERROR / size) ** 0.1) / fineness
     return np.arange(math.log(TAIL / members), math.log(size * outcomes / TAIL), step)
+
+
+def _gauss_rule(mean: Floats, variance: Floats) -> tuple[Floats, Floats]:
+    """Gauss's rule for the beta distribution with these moments: standard scores and weights, by [..., node].
+
+    They come from the eigenvectors of the Jacobi polynomials' recurrence (Golub and Welsch).
+    """
+    total = matched_concentration(mean * (1 - mean), variance)[..., None]
+    a = mean[..., None] * total
+    b = total - a
+    n = np.arange(1, _MEAN_NODES)
+    s = total + 2 * n
+    deviation = np.sqrt(a / total * b / total / (total + 1))
+    centres = (b - a) * 2 * n * (total + n - 1) / (total * s * (s - 2))
+    squares = n * (a + n - 1) * (b + n - 1) * (total + n - 2) / ((s - 2) ** 2 * (s - 1) * (s - 3))
+    jacobi = np.zeros((*a.shape[:-1], _MEAN_NODES, _MEAN_NODES))
+    jacobi[..., n, n] = centres / deviation
+    jacobi[..., n, n - 1] = np.sqrt(squares) / deviation
+    scores, vectors = np.linalg.eigh(jacobi)
+    return scores, vectors[..., 0, :] ** 2
 
 
 class _Bands(NamedTuple):
@@ -109,48 +134,71 @@ class GroupPosterior:
         weights = masses.sum(axis=1)
         return _Bands(weights, masses / weights[:, None])
 
-    def _banded(self, means: Floats, variances: Floats) -> BetaMixtures:
-        """From moments by [row, node]. In each band, the beta distribution with the exact mean and variance."""
-        bands = self._bands
-        band_means = means @ bands.within.T
-        own_band = bands.within.argmax(axis=0)
-        band_variances = (variances + (means - band_means[:, own_band]) ** 2) @ bands.within.T
-        return BetaMixtures(bands.weights, band_means, band_variances)
+    def _banded(self, by_node: Shares) -> Shares:
+        """From moments by [row, node], the exact ones by [row, band]."""
+        within = self._bands.within
+        means = by_node.mean @ within.T
+        apart = by_node.mean - means[:, within.argmax(axis=0)]
+        return Shares(means, (by_node.variance + apart**2) @ within.T)
 
-    def _moments_after(self, seen: Floats, trials: Floats, given: Shares) -> Shares:
-        """Of a member's probability of an outcome that it showed `seen` times in `trials`, by [row, node].
+    def _moments_after(self, seen: Floats, trials: Floats, given: Shares) -> tuple[Shares, Floats]:
+        """Of a member's probability of an outcome that it showed `seen` times in `trials`, by [row, band].
 
-        Given k and m it is Beta(k m + seen, k (1 - m) + trials - seen). The law of total variance adds that of m.
+        Given k and m it is Beta(k m + seen, k (1 - m) + trials - seen). The law of total variance adds that of
+        its mean, which is returned too.
         """
         total = trials[:, None] + self.concentrations
         mean = (seen[:, None] + self.concentrations * given.mean) / total
         of_mean = (self.concentrations / total) ** 2 * given.variance
-        return Shares(mean, of_mean + (mean * (1 - mean) - of_mean) / (total + 1))
+        variance = of_mean + (mean * (1 - mean) - of_mean) / (total + 1)
+        return self._banded(Shares(mean, variance)), of_mean @ self._bands.within.T
 
     def member_events(self, outcome: int, seen: Floats, trials: Floats) -> BetaMixtures:
         """The true probability of an outcome, for members with these counts. A new member has 0 of 0."""
         given = Shares(self.given.mean[:, outcome], self.given.variance[:, outcome])
-        return self._banded(*self._moments_after(seen, trials, given))
+        return self._events(seen, trials, given)
+
+    def _events(self, seen: Floats, trials: Floats, given: Shares) -> BetaMixtures:
+        """In each band, one beta distribution for each node of Gauss's rule for m, with the exact mean and variance in all.
+
+        Where m's doubt is much of the whole, the nodes take only part of it, so that their betas still overlap.
+        """
+        whole, of_mean = self._moments_after(seen, trials, given)
+        of_m = self._banded(Shares(*np.atleast_2d(*given)))
+        doubt = np.sqrt(of_m.variance) / np.minimum(of_m.mean, 1 - of_m.mean)
+        if (doubt @ self._bands.weights).max() < _WELL_KNOWN:
+            return BetaMixtures.with_moments(self._bands.weights, *whole)
+        taken = np.maximum(1 - (of_mean / whole.variance) ** 3, TIE)
+        scores, shares = _gauss_rule(of_m.mean, of_m.variance * taken)
+        between = of_mean * taken
+        centres = whole.mean[..., None]
+        means = centres + np.sqrt(between)[..., None] * scores
+        means = means.clip(centres * _NEAREST_TO_END, 1 - (1 - centres) * _NEAREST_TO_END)
+        rest = (whole.variance - between) / (whole.mean * (1 - whole.mean) - between)
+        arrays = (self._bands.weights[:, None] * shares, means, rest[..., None] * means * (1 - means))
+        return BetaMixtures.with_moments(*(each.reshape(len(seen), -1) for each in arrays))
+
+    @cached_property
+    def _by_outcome(self) -> Shares:
+        return Shares(self.given.mean.T, self.given.variance.T)
 
     @cached_property
     def mean_events(self) -> BetaMixtures:
         """m, with a row for each outcome."""
-        return self._banded(self.given.mean.T, self.given.variance.T)
+        return BetaMixtures.with_moments(self._bands.weights, *self._banded(self._by_outcome))
 
     @cached_property
     def new_events(self) -> BetaMixtures:
         """The true probabilities of one more member, with a row for each outcome."""
         nothing = np.zeros(self.counts.shape[1])
-        given = Shares(self.given.mean.T, self.given.variance.T)
-        return self._banded(*self._moments_after(nothing, nothing, given))
+        return self._events(nothing, nothing, self._by_outcome)
 
     def new_prior(self) -> tuple[Floats, list[Dirichlet]]:
         """The same, as the weights and the components of a short mixture. Each has its band's mean and total variance."""
-        events = self.new_events
-        totals = matched_concentration(
-            (events.means * (1 - events.means)).sum(axis=0), events.variances.sum(axis=0)
-        )
-        return events.weights, [Dirichlet(weights) for weights in (events.means * totals).T]
+        nothing = np.zeros(self.counts.shape[1])
+        (means, variances), _ = self._moments_after(nothing, nothing, self._by_outcome)
+        totals = matched_concentration((means * (1 - means)).sum(axis=0), variances.sum(axis=0))
+        return self._bands.weights, [Dirichlet(weights) for weights in (means * totals).T]
 
 
 def _log_constant(counts: Floats) -> float:

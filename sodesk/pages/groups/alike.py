@@ -64,10 +64,8 @@ def _estimate_sentence(analysis: GroupAnalysis, outcome: int) -> str:
         mean = rate_within(analysis.posterior.mean[outcome], analysis.mean_intervals[outcome])
         estimates = analysis.posterior.member_means[:, outcome]
         span = words.rate_span(estimates[[estimates.argmin(), estimates.argmax()]])
-        return (
-            f"The group's mean is {mean}. "
-            f"Luck spreads the dots too: allowing for it, the estimates run from {span}."
-        )
+        spread = f"Luck spreads the dots too: allowing for it, the estimates run from {span}."
+        return spread if analysis.is_mean_astray(outcome) else f"The group's mean is {mean}. {spread}"
     if analysis.likeness is Likeness.ALIKE:
         return f"After {observations}, the 95% credible interval is {words.rate_span(pooled.intervals[outcome])}."
     estimate = rate_within(pooled.belief.mean[outcome], pooled.intervals[outcome])

@@ -4,7 +4,7 @@ from sodesk import words
 from sodesk.drawing.scene import Scene
 from sodesk.pages.charts.rows import Row
 from sodesk.pages.groups.pictures import outcome_rows_scene
-from sodesk.pages.groups.shared import MODEL, GroupPage, OutcomeSettings
+from sodesk.pages.groups.shared import MEAN_ASTRAY, MODEL, GroupPage, OutcomeSettings
 from sodesk.pages.page import Picture
 from sodesk.pages.types import PageType
 from sodesk.results.groups.group import GroupAnalysis, analyse_group
@@ -19,7 +19,7 @@ def _scene(name: str, analysis: GroupAnalysis, chosen: int) -> Scene:
     rows = [
         Row(
             outcome,
-            words.rate(events.mean[i], ends),
+            words.rate(analysis.posterior.mean[i], ends),
             events.distribution(i),
             i,
             ends,
@@ -36,10 +36,11 @@ def make(scenario: Scenario, name: str, settings: OutcomeSettings) -> GroupPage:
     named = words.named(analysis.outcomes[outcome])
     mean = float(analysis.posterior.mean[outcome])
     ends = analysis.new_intervals[outcome]
+    basis = "That allows for the doubt about the group's mean, and for how much its members differ."
     verdict = (
         f"For a new one like those of {words.named(name)}, the probability of {named} is about {words.rate(mean, ends)}.\n"
         f"Before it is tried, its 95% credible interval is {words.rate_span(ends)}. "
-        "That allows for the doubt about the group's mean, and for how much its members differ."
+        f"{MEAN_ASTRAY if analysis.is_mean_astray(outcome) else basis}"
     )
     return GroupPage(
         verdict=verdict,

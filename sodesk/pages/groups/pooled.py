@@ -4,7 +4,7 @@ from sodesk import words
 from sodesk.drawing.scene import Scene
 from sodesk.pages.charts.rows import Row
 from sodesk.pages.groups.pictures import outcome_rows_scene
-from sodesk.pages.groups.shared import MODEL, GroupPage, OutcomeSettings, rate_within
+from sodesk.pages.groups.shared import MEAN_ASTRAY, MODEL, GroupPage, OutcomeSettings, rate_within
 from sodesk.pages.page import Picture, Table
 from sodesk.pages.types import PageType
 from sodesk.results.groups.group import GroupAnalysis, Likeness, analyse_group
@@ -56,13 +56,17 @@ def _verdict(name: str, analysis: GroupAnalysis, outcome: int) -> str:
     pooled = rate_within(analysis.pooled.belief.mean[outcome], analysis.pooled.intervals[outcome])
     mean = rate_within(analysis.posterior.mean[outcome], analysis.mean_intervals[outcome])
     observations = words.counted(analysis.pooled.trials, "observation")
+    headline = f"Pooled over {words.named(name)}, the probability of {named} is {pooled}."
+    if analysis.is_mean_astray(outcome):
+        but = ", but the members differ" if analysis.likeness is Likeness.DIFFERENT else ""
+        return f"{headline}\nThat takes all {observations} as of one kind{but}. {MEAN_ASTRAY}"
     if analysis.likeness is Likeness.DIFFERENT:
         return (
             f"Across {words.named(name)}, the mean probability of {named} is {mean}.\n"
             f"Pooling the {observations} gives {pooled}, but that takes the members to be alike, and they differ."
         )
     return (
-        f"Pooled over {words.named(name)}, the probability of {named} is {pooled}.\n"
+        f"{headline}\n"
         f"That takes all {observations} as of one kind. If the members may differ, their mean is {mean}."
     )
 

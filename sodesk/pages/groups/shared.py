@@ -40,3 +40,6 @@ def rate_within(probability: float, ends: Floats) -> str:
     """As "52.1% (48.0% to 56.2%)"."""
     text = f"{words.rate(float(probability), ends)} ({words.rate_span(ends)})"
     return Numeral.of_interval(text, ends, probability, is_percent=True)
+
+
+MEAN_ASTRAY = "With so few members and so rare an outcome, the group's mean comes mostly from its flat prior."

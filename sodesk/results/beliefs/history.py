@@ -7,7 +7,7 @@ import numpy as np
 from sodesk.core.beliefs.change import ChangeFilter
 from sodesk.core.beliefs.record import checkpoints
 from sodesk.core.cache import by_identity
-from sodesk.core.distributions.beta_mixture import beta_mixture_quantiles
+from sodesk.core.distributions.beta_mixture import BetaMixtures
 from sodesk.core.numbers import Floats, Ints
 from sodesk.results.beliefs.belief import CENTRAL_95, BeliefAnalysis
 from sodesk.scenario.beliefs.compile import CompiledBelief
@@ -57,11 +57,10 @@ def _changing(
         shares[row, : len(few.weights)] = few.weights
         weights[row, : len(few.weights)] += few.counts
     means = np.einsum("ck,cko->co", shares / weights.sum(axis=2), weights) @ members.T
-    by_union = [
-        beta_mixture_quantiles(shares, weights @ union, weights @ (1 - union), CENTRAL_95, _BAND_TOLERANCE)
-        for union in unions
-    ]
-    return means, np.stack(by_union, axis=1)
+    inside = (unions @ weights.mT).reshape(-1, _BAND_COMPONENTS)
+    outside = ((1 - unions) @ weights.mT).reshape(-1, _BAND_COMPONENTS)
+    mixtures = BetaMixtures(shares.repeat(len(unions), axis=0), inside, outside)
+    return means, mixtures.quantiles(CENTRAL_95, _BAND_TOLERANCE).reshape(len(entries), len(unions), -1)
 
 
 @by_identity(8)

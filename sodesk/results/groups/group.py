@@ -26,6 +26,8 @@ _FEW_EXPECTED = 5
 """An outcome is rare if it is expected fewer times than this of an average member."""
 _USUAL_SCATTER = 0.05
 """Counts whose chi-square test of homogeneity has a larger p-value scatter no more than chance explains."""
+_ASTRAY = 2
+"""Times the largest of the members' estimates."""
 
 
 class Likeness(Enum):
@@ -102,6 +104,14 @@ class GroupAnalysis:
         if len(self.outcomes) > 2 and self.likeness is Likeness.DIFFERENT:
             return int(is_best(self._scatter).argmax())
         return self.pooled.focus
+
+    def is_mean_astray(self, outcome: int) -> bool:
+        """Whether the group's mean lies well outside all its members' estimates, as when few members share a rare outcome."""
+        estimates = self.posterior.member_means[self.trials > 0, outcome]
+        mean = self.posterior.mean[outcome]
+        if len(estimates) < 2:
+            return False
+        return bool(mean > _ASTRAY * estimates.max() or 1 - mean > _ASTRAY * (1 - estimates.min()))
 
     def alone(self, outcome: int) -> Intervals:
         """From each member's own counts and a flat prior."""
