@@ -64,6 +64,8 @@ FOLD_WORK = 300_000_000
 """Branches times worlds, for one figure."""
 SEARCH_MOVES = 300_000
 """Possible looks, over all the states of an optimal search."""
+SEARCH_SLOTS = 1_000_000
+"""The time of all a search's looks, in looks of the usual length."""
 
 # Tables of data
 
@@ -76,6 +78,8 @@ GROUPS = 1_000
 
 NEXT_TRIALS = 10_000
 """Whose counts a belief forecasts."""
+RIVAL_BETS = 500
+"""That the rival theories are offered."""
 RUN_TRIALS = 10_000
 RUN_OPTIONS = 50
 RUN_WORK = 300_000_000

@@ -138,7 +138,7 @@ def test_the_1992_method_and_the_time_allowed(user):
 
 def test_a_search_that_is_too_big_gets_bounds(user):
     page = user.open("scheduler").page
-    assert "gains at least" in user.verdict and cells(page.outlook)[-1][0] == "The best policy: bounds"
+    assert "the very best nets" in user.verdict and cells(page.outlook)[-1][0] == "The best policy: bounds"
 
 
 def test_the_bandit(user):

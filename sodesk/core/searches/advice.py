@@ -6,7 +6,7 @@ import numpy as np
 
 from sodesk.core.numbers import TooBigError
 from sodesk.core.searches import bounds
-from sodesk.core.searches.optimal import optimal
+from sodesk.core.searches.optimal import least_rivals, optimal
 from sodesk.core.searches.search import Outlook, Search
 
 _MOST_DEADLINE_LOOKS = 30
@@ -29,13 +29,18 @@ def advise(search: Search) -> Advice:
         return Advice(*bounds.floor(search), bounds.ceiling(search))
 
 
-def deadlines(search: Search, constant_gain: float | None) -> list[int]:
-    """Limits on the number of looks, evenly spaced from 0 to one more than could possibly pay.
+def deadlines(search: Search, constant_gain: float | None) -> list[float]:
+    """Times in slots, evenly spaced from the least that allows a choice to one look more than could possibly pay.
 
-    No look gains more than the top of its range less its mean or, by the myopic rule's account, than `constant_gain`.
+    No look gains more than the top of its range less what it has to beat or, by the myopic rule's account, than
+    `constant_gain`. The steps are whole looks, of the mean length.
     """
-    most_gain = max(constant_gain or 0, *(each.high - each.mean for each in search.distributions))
-    may_pay = np.flatnonzero(search.costs[:-1] < most_gain)
-    paying_looks = may_pay.max(initial=0) + 1
+    if not search.queue:
+        return [0.0]
+    most_gain = max(constant_gain or 0, (search.summaries.highs - least_rivals(search))[search.queue].max())
+    paying_looks = np.flatnonzero(search.least_costs < most_gain).max(initial=0) + 1
     longest = min(len(search.queue), paying_looks + 1, _MOST_DEADLINE_LOOKS)
-    return sorted({round(looks) for looks in np.linspace(0, longest, _MOST_DEADLINES).tolist()})
+    looks = np.unique(np.linspace(0, longest, _MOST_DEADLINES).round())
+    mean_length = search.slots_for(search.queue) / len(search.queue)
+    shortest = 0.0 if search.may_stop else search.lengths[search.queue[0]]  # the rule's first look must fit
+    return [float(each) for each in np.unique((looks * mean_length).clip(shortest))]

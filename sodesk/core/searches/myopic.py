@@ -1,18 +1,22 @@
 """Look at one more alternative, or stop? The myopic rule of section 10 of Myers (1992).
 
 The leader is the alternative whose value is highest now, and the candidate is the best other one that is unseen.
-The rule looks at the candidate X if eq. 23, E[max(X - leader, 0)], is more than the value of stopping.
+The rule looks at the candidate X if eq. 23, E[max(X - leader, 0)], is more than the cost of that look.
+Where only what has been looked at can be chosen, there may be no leader yet, and the rule then has to look.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from sodesk.core.distributions import calculus
 from sodesk.core.distributions.distribution import Distribution, TabulatedDistribution, point
 from sodesk.core.numbers import TIE, Estimate, Floats, is_best
-from sodesk.core.searches.search import Outlook, Search
+from sodesk.core.progress import checkpoint
+from sodesk.core.searches.search import Outlook, Search, leaders_among
 
 _GAIN_ERROR = 1e-9
 """What a look's gain may be off by, as a share of it: a rare outcome's probability is what a table leaves of 1."""
@@ -22,21 +26,33 @@ _TIE_AT_ZERO = 1e-290
 """The width of a tie with 0, where a relative tolerance gives none. It is that of `calculus.common_grid`."""
 _CLEAR_OF_ZERO = 1e-280
 """Puts a threshold of 0 well outside that tie."""
+_SHORTLIST = 32
+"""The rule is first followed down so much of the queue. That is doubled while it may get to the end."""
+_NEGLIGIBLE = 1e-15
+"""A probability of getting there that changes no figure."""
 
 
 @dataclass(frozen=True)
 class Turn:
     """Where a search stands after some looks."""
 
-    leader: int
+    leader: int | None
+    """None while nothing can be chosen."""
     lead: float
     """The leader's value."""
     candidate: int | None
     gain: Estimate
-    """What a look at the candidate is worth, by eq. 23."""
+    """What a look at the candidate is worth, by eq. 23. It is infinite if there is no leader."""
     time: float
     cost: float
     goes_on: bool
+
+
+class _Offers(NamedTuple):
+    """The looks that one group of searches is offered, by the number of looks so far."""
+
+    costs: Floats
+    thresholds: list[float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,17 +70,18 @@ class MyopicRule:
         means = self.search.means.copy()
         means[self.search.queue] = [guesses[i].mean for i in self.search.queue]
         search = replace(self.search, means=means)
-        bias = (means - self.search.means)[search.queue[0]] if search.queue else 0.0
+        bias = (means - self.search.means)[search.queue[0]] if search.queue and not search.must_look else 0.0
         return replace(self, search=search, guesses=guesses, leader_bias=float(bias))
 
-    def limited_to(self, looks: int) -> "MyopicRule":
-        return replace(self, search=replace(self.search, most_looks=looks))
+    def limited_to(self, deadline: float) -> "MyopicRule":
+        return replace(self, search=replace(self.search, deadline=deadline))
 
     def _as_judged(self, alternative: int) -> Distribution:
         return (self.guesses or self.search.distributions)[alternative]
 
-    def _threshold(self, table: TabulatedDistribution, cost: float) -> float:
-        """The rule looks at a candidate so distributed if the lead is below this. A tie of gain and cost stops it."""
+    def _threshold(self, candidate: int, cost: float) -> float:
+        """The rule looks at the candidate if the lead is below this. A tie of gain and cost stops it."""
+        table = self._as_judged(candidate).table
         if self.constant is None or cost < 0:
             even = table.break_even(cost + _GAIN_ERROR * abs(cost))
         elif cost < self.constant:
@@ -77,16 +94,19 @@ class MyopicRule:
         """The leader, the candidate, and whether the rule looks at it. The candidate may be given instead."""
         search = self.search
         values = search.values_given(revealed)
-        leader = int(is_best(values).argmax())
-        lead = float(values[leader])
-        time = len(revealed) * search.seconds_per_look
-        cost = float(search.costs[len(revealed)])
+        leader = next(iter(leaders_among(values)), None)
+        lead = -np.inf if leader is None else float(values[leader])
+        start = search.slots_for(revealed)
+        time = start * search.seconds_per_look
         if candidate is None:
             candidate = next((i for i in search.queue if i != leader and i not in revealed), None)
+        cost = float(search.cost(start, 1.0 if candidate is None else search.lengths[candidate]))
         if candidate is None:
             return Turn(leader, lead, None, Estimate(0.0), time, cost, goes_on=False)
+        if leader is None:
+            return Turn(None, lead, candidate, Estimate(np.inf), time, cost, goes_on=True)
         gain = self._gain(values, leader, candidate)
-        goes_on = lead < self._threshold(self._as_judged(candidate).table, cost)
+        goes_on = lead < self._threshold(candidate, cost)
         return Turn(leader, lead, candidate, gain, time, cost, goes_on)
 
     def _gain(self, values: Floats, leader: int, candidate: int) -> Estimate:
@@ -105,10 +125,25 @@ class MyopicRule:
 
     def outlook(self) -> Outlook:
         """What following the rule from the start gives. It is computed on tables, with no sampling."""
-        return Outlook(*calculus.with_error(self._follow, self.search.distributions))
+        search = self.search
+        if not search.queue:
+            return Outlook.without_looking(search.best_known)
+        count = _SHORTLIST
+        while True:
+            queue = search.queue[:count]
+            distributions = [search.distributions[i] for i in queue]
+            best, looks, net, gets_to_end = calculus.with_error(partial(self._follow, queue), distributions)
+            if count >= len(search.queue) or gets_to_end.value < _NEGLIGIBLE:
+                return Outlook(best, looks, net)
+            count *= 2
 
-    def _follow(self, tables: list[TabulatedDistribution]) -> Floats:
-        """[best, looks, net], by carrying the distribution of the best value revealed through the looks.
+    def _offers(self, candidates: Sequence[int], starts: Floats) -> _Offers:
+        """Of a look at each candidate, which begins at its start."""
+        costs = self.search.cost(starts, self.search.lengths[list(candidates)])
+        return _Offers(costs, [self._threshold(i, cost) for i, cost in zip(candidates, costs, strict=True)])
+
+    def _follow(self, queue: list[int], queued: list[TabulatedDistribution]) -> Floats:
+        """[best, looks, net, P(it nears the end of this queue)], by carrying the best value's distribution along.
 
         The first in the queue leads, unseen, until a look beats it. It is then the candidate, and from there on the
         queue is followed in order. So after k looks, each search that has not stopped is in one of three groups:
@@ -122,50 +157,50 @@ class MyopicRule:
         candidate's distribution function. The rest stops.
         """
         search = self.search
-        queue = search.queue
-        if not queue:
-            return np.array([search.best_known, 0, search.best_known])
-        queued = [tables[i] for i in queue]
-        judged = [self.guesses[i].table for i in queue] if self.guesses else queued
-        floor = point(max(search.best_known, min(table.low for table in queued)))
+        floor = point(search.least_in_hand(min(table.low for table in queued)))
         first_mean = float(search.means[queue[0]])
         # A look that ties with the first takes the lead from it only if it comes earlier in the given order.
         margin = TIE * abs(first_mean) + _TIE_AT_ZERO
         bars = [first_mean - margin if i < queue[0] else first_mean + margin for i in queue]
-        first_thresholds = [self._threshold(judged[0], cost) for cost in search.costs]
-        own_thresholds = [
-            self._threshold(each, cost) for each, cost in zip(judged, search.costs, strict=False)
-        ]
-        marks = [*own_thresholds, *first_thresholds, first_mean - margin, first_mean + margin]
+        starts_without_first = search.starts_in_turn(queue[1:])
+        rivals = self._offers(queue[1:], starts_without_first[:-1])
+        first = self._offers(queue[:1] * len(queue), starts_without_first)
+        own = self._offers(queue, search.starts_in_turn(queue)[:-1])
+        if not search.may_stop:
+            own.thresholds[0] = np.inf
+        marks = [*own.thresholds, *first.thresholds, first_mean - margin, first_mean + margin]
         grid = _grid([*queued, floor], marks)
         centres = (grid[1:] + grid[:-1]) / 2
 
-        unbeaten = float(is_best(search.means).argmax() == queue[0])
+        unbeaten = float(not search.must_look and is_best(search.means).argmax() == queue[0])
         overtaken = np.zeros_like(grid)
         in_order = (1 - unbeaten) * floor.cdf(grid)
-        best = looks = spent = 0.0
-        for k, cost in enumerate(search.costs):
-            from_overtaken = _below(overtaken, first_thresholds[k], grid)
-            from_in_order = _below(in_order, own_thresholds[k] if k < len(queue) else -np.inf, grid)
+        best = looks = spent = gets_to_end = 0.0
+        for k in range(len(queue)):
+            checkpoint()
+            from_overtaken = _below(overtaken, first.thresholds[k], grid)
+            from_in_order = _below(in_order, own.thresholds[k], grid)
             best += float(centres @ np.diff(overtaken - from_overtaken))
             best += float(centres @ np.diff(in_order - from_in_order))
-            looking = from_overtaken[-1] + from_in_order[-1]
-            in_order = from_overtaken * queued[0].cdf(grid)
-            if k < len(queue):
-                in_order += from_in_order * queued[k].cdf(grid)
-            if unbeaten and k + 1 < len(queue) and first_mean < self._threshold(judged[k + 1], cost):
-                looking += unbeaten
+            in_order = from_overtaken * queued[0].cdf(grid) + from_in_order * queued[k].cdf(grid)
+            looking = [(from_overtaken[-1], first.costs[k]), (from_in_order[-1], own.costs[k])]
+            if unbeaten and k + 1 < len(queue) and first_mean < rivals.thresholds[k]:
+                looking.append((unbeaten, rivals.costs[k]))
                 overtaken = unbeaten * _above(queued[k + 1], bars[k + 1], grid)
                 unbeaten -= overtaken[-1]
             else:
                 best += unbeaten * (first_mean - self.leader_bias)
                 overtaken = np.zeros_like(grid)
                 unbeaten = 0.0
-            if not looking:
+            goes_on = sum(probability for probability, _ in looking)
+            if not goes_on:
                 break
-            looks += looking
-            spent += looking * cost
-        return np.array([best, looks, best - spent])
+            if k == len(queue) - 2:  # the earliest that the last can be the candidate
+                gets_to_end = goes_on
+            looks += goes_on
+            spent += sum(probability * cost for probability, cost in looking if probability)
+        best += float(centres @ np.diff(in_order))
+        return np.array([best, looks, best - spent, gets_to_end])
 
 
 def _grid(tables: Sequence[TabulatedDistribution], marks: Sequence[float]) -> Floats:

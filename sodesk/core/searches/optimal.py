@@ -1,30 +1,35 @@
 """The best way to search, free in order and in stopping, by backward induction.
 
-Alternatives with the same distribution and mean are of one type. A state is how many of each type are still unseen,
-with the best value x revealed so far, on a grid. After k looks, where the next costs c[k],
+Alternatives with the same distribution, mean and length of look are of one type. A state is how many of each type are
+still unseen, with the best value x revealed so far, on a grid. The state fixes the time, and so the cost c[i] of each look:
 
-    V(unseen, x) = max(x, the highest unseen mean, max over types i of E[V(unseen less one i, max(x, X[i]))] - c[k]).
+    V(unseen, x) = max(x, the highest unseen mean, max over types i of E[V(unseen less one i, max(x, X[i]))] - c[i]).
+
+If an alternative must be looked at to be chosen, the unseen means drop out.
 """
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from sodesk.core import limits
+from sodesk.core.cache import cached_property
 from sodesk.core.distributions import calculus
 from sodesk.core.distributions.distribution import Distribution, TabulatedDistribution, point
 from sodesk.core.distributions.quadrature import gauss
-from sodesk.core.numbers import TIE, Estimate, Floats, Ints, TooBigError, rounding_error, subdivide
+from sodesk.core.numbers import TIE, Estimate, Flags, Floats, Ints, TooBigError, rounding_error, subdivide
 from sodesk.core.progress import checkpoint
+from sodesk.core.searches import ranking
 from sodesk.core.searches.search import Outlook, Policy, Search
 
 NO_LOOK = -1
 """In `Level.successor`, a look that cannot be taken."""
-_NET = 2
-"""The place of the net value in [best, looks, net]."""
+_NET = -1
+"""The place of the net value in [best, looks, net], and in [net]."""
 _TABLE_OPERATIONS = 30
 """That a point of a table, or a mean, is taken to have been through."""
 _GAIN_ALLOWANCE = 1.001
@@ -38,8 +43,10 @@ _FINE_GRID_MOVES = 100
 _MOST_PIECES = 6
 _BESIDE_BREAK_EVEN = 3e-4
 """In standard deviations, how near to a break-even value the grid has a point on each side."""
-_CACHED_CELLS = 8000
-"""States times grid points that are worked on at a time, so that they stay in the processor's cache."""
+_MOST_BREAK_EVENS = 400
+"""Those of the earliest looks, which are the likeliest to be taken."""
+_CACHED_CELLS = 24_000
+"""Figures times states times grid points that are worked on at a time, so that they stay in the processor's cache."""
 _MOST_STATE_CELLS = 4
 """States times types, as a multiple of the limit on looks. It is known before any state is listed."""
 _MOST_LEVEL_CELLS = 100
@@ -47,11 +54,12 @@ _MOST_LEVEL_CELLS = 100
 
 
 class Level(NamedTuple):
-    """The states after some number of looks. Both arrays are by [state, type]."""
+    """The states after some number of looks. All arrays are by [state, type]."""
 
     unseen: Ints
     successor: Ints
     """The state of the next level to which a look at that type leads, or `NO_LOOK`."""
+    costs: Floats
 
     @property
     def open_types(self) -> list[int]:
@@ -59,10 +67,26 @@ class Level(NamedTuple):
         return np.flatnonzero((self.successor != NO_LOOK).any(axis=0)).tolist()
 
 
+class _Type(NamedTuple):
+    distribution: Distribution
+    mean: float
+    length: float
+
+
+class _Pass(NamedTuple):
+    """What one backward pass finds."""
+
+    figures: Floats
+    first_looks: Floats
+    """By type, the net value of beginning with it."""
+    taken: list[Flags]
+    """By level and then [state, type]: that look is the best step at some x."""
+
+
 class Solution(NamedTuple):
     outlook: Outlook
-    shortfalls: list[Estimate]
-    """By type, how far a first look at it falls short of the best first look."""
+    shortfalls: dict[int, Estimate]
+    """By type that there is time for, how far a first look at it falls short of the best first look."""
 
     @property
     def looks_at_all(self) -> bool:
@@ -76,32 +100,45 @@ def optimal(search: Search) -> Policy:
     most_looks = most_useful_looks(search)
     if not most_looks:
         return Policy(blind, [])
-    type_of = {i: (search.distributions[i], float(search.means[i])) for i in search.queue}
+    type_of = {i: _Type(search.distributions[i], search.means[i], search.lengths[i]) for i in search.queue}
     counts = Counter(type_of.values())
-    levels = _levels(np.array(list(counts.values())), most_looks)
-    means = np.array([mean for _, mean in counts])
-    induction = BackwardInduction(levels, search.costs, means, search.best_known)
-    solution = induction.solve([distribution for distribution, _ in counts])
+    one_of_each = list({each: i for i, each in type_of.items()}.values())
+    levels = _levels(search, one_of_each, np.array(list(counts.values())), most_looks)
+    solution = BackwardInduction(search, one_of_each, levels).solve()
     net = solution.outlook.net
     if not solution.looks_at_all:
         return Policy(blind._replace(net=Estimate(search.blind_value, net.error)), [])
+    types = list(counts)
     best_types = {
-        each
-        for each, shortfall in zip(counts, solution.shortfalls, strict=True)
+        types[number]
+        for number, shortfall in solution.shortfalls.items()
         if shortfall.value <= TIE * abs(net.value) + shortfall.error
     }
     return Policy(solution.outlook, sorted(i for i in search.queue if type_of[i] in best_types))
 
 
+def least_rivals(search: Search) -> Floats:
+    """By alternative, the least that could be had in place of what a look at it reveals.
+
+    That is its own mean, or else the worst that other looks can leave in hand.
+    """
+    if not search.must_look:
+        return search.means
+    return np.full(len(search.means), search.least_in_hand(search.summaries.lows[search.queue].min()))
+
+
 def most_useful_looks(search: Search) -> int:
     """A number of looks that the best policy never passes.
 
-    No look adds more than g, the largest E[max(X - its mean, 0)] of any alternative. So no further looks can repay
-    their costs past the n at which the sum of g - c[k] over k < n is highest.
+    No look adds more than g, the largest E[max(X - its least rival, 0)] of any alternative. So no further looks can
+    repay their least costs c[k] past the n at which the sum of g - c[k] over k < n is highest.
     """
-    gains = [search.distributions[i].table.gain(float(search.means[i])) for i in search.queue]
-    surplus = _GAIN_ALLOWANCE * max(gains, default=0.0) - search.costs[: len(gains)]
-    return int(np.argmax(np.append(0, np.cumsum(surplus))))
+    if not search.queue:
+        return 0
+    most_gain = next(ranking.by_gain(search, least_rivals(search), np.zeros(len(search.means)))).score
+    surplus = np.append(0, np.cumsum(_GAIN_ALLOWANCE * most_gain - search.least_costs))
+    fewest = 0 if search.may_stop else 1
+    return fewest + int(np.argmax(surplus[fewest:]))
 
 
 def _distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
@@ -115,7 +152,7 @@ def _distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
     return ordered[is_new], places
 
 
-def _levels(counts: Ints, most_looks: int) -> list[Level]:
+def _levels(search: Search, one_of_each: list[int], counts: Ints, most_looks: int) -> list[Level]:
     """The states after 0, 1, ... looks, from so many alternatives of each type. Raises TooBigError."""
     too_big = TooBigError(f"it has more than {limits.SEARCH_MOVES:,} possible looks to weigh")
     types = len(counts)
@@ -123,13 +160,15 @@ def _levels(counts: Ints, most_looks: int) -> list[Level]:
     states_by_level = np.ones(1)
     for count in counts:
         states_by_level = np.convolve(states_by_level, np.ones(count + 1))[:most_looks]
-    if states_by_level.sum() * types > _MOST_STATE_CELLS * limits.SEARCH_MOVES:
-        raise too_big
+        if states_by_level.sum() * types > _MOST_STATE_CELLS * limits.SEARCH_MOVES:
+            raise too_big
+    lengths = search.lengths[one_of_each]
     levels = []
     unseen = counts[None]
     moves = 0
     for _ in range(most_looks):
-        state, looked_at = np.nonzero(unseen)
+        costs = search.cost((counts - unseen) @ lengths[:, None], lengths)
+        state, looked_at = np.nonzero((unseen > 0) & np.isfinite(costs))
         moves += len(state)
         if moves > limits.SEARCH_MOVES or len(state) * types > _MOST_LEVEL_CELLS * limits.SEARCH_MOVES:
             raise too_big
@@ -138,82 +177,136 @@ def _levels(counts: Ints, most_looks: int) -> list[Level]:
         following, numbers = _distinct_rows(after)
         successor = np.full(unseen.shape, NO_LOOK)
         successor[state, looked_at] = numbers
-        levels.append(Level(unseen, successor))
+        levels.append(Level(unseen, successor, costs))
         unseen = following
-    return [*levels, Level(unseen, np.full(unseen.shape, NO_LOOK))]
+    return [*levels, Level(unseen, np.full(unseen.shape, NO_LOOK), np.zeros(unseen.shape))]
+
+
+def _only(levels: Sequence[Level], taken: Sequence[Flags]) -> list[Level]:
+    """Every first look, and the states that the looks in `taken` lead to from there."""
+    kept_levels = []
+    states = np.zeros(1, dtype=int)
+    for level, is_taken in zip(levels, [levels[0].successor != NO_LOOK, *taken[1:]], strict=True):
+        is_kept = is_taken[states]
+        following, numbers = np.unique(level.successor[states][is_kept], return_inverse=True)
+        successor = np.full(is_kept.shape, NO_LOOK)
+        successor[is_kept] = numbers
+        kept_levels.append(Level(level.unseen[states], successor, level.costs[states]))
+        states = following
+    return kept_levels
 
 
 @dataclass(frozen=True, eq=False)
 class BackwardInduction:
     """The recursion of this module's docstring, over the looks that `levels` allows."""
 
+    search: Search
+    one_of_each: list[int]
+    """By type, an alternative that is of it."""
     levels: Sequence[Level]
-    costs: Floats
-    """By level."""
-    means: Floats
-    """By type."""
-    best_known: float
-    """The best value that can be had apart from these types."""
+    best_other: float = -np.inf
+    """The most that can be had at once from an alternative in the queue that is of none of these types."""
 
-    def solve(self, distributions: Sequence[Distribution]) -> Solution:
-        """`distributions` is by type."""
-        best, looks, net, *shortfalls = calculus.with_error(self._solve_on, distributions)
-        return Solution(Outlook(best, looks, net), shortfalls)
+    def solve(self) -> Solution:
+        """Most states of a large search are never met. One pass for the net alone finds the others."""
+        distributions = [self.search.distributions[i] for i in self.one_of_each]
+        levels = self.levels
+        if self._moves > _FULL_GRID_MOVES:
+            tables = [each.table for each in distributions]
+            levels = _only(levels, self._backward(tables, levels, net_only=True).taken)
 
-    def _grid(self, tables: list[TabulatedDistribution]) -> Floats:
+        def figures(tables: list[TabulatedDistribution]) -> Floats:
+            found = self._backward(tables, levels, net_only=False)
+            is_open = np.isfinite(found.first_looks)
+            return np.append(found.figures, found.first_looks.max() - found.first_looks[is_open])
+
+        best, looks, net, *shortfalls = calculus.with_error(figures, distributions)
+        return Solution(Outlook(best, looks, net), dict(zip(levels[0].open_types, shortfalls, strict=True)))
+
+    @cached_property
+    def _moves(self) -> int:
+        return sum(int((level.successor != NO_LOOK).sum()) for level in self.levels)
+
+    @cached_property
+    def _offers(self) -> list[tuple[int, float]]:
+        """Types, each with a cost at which it can be looked at."""
+        offers = (
+            (each, max(cost, 0))
+            for level in self.levels
+            for each in level.open_types
+            for cost in np.unique(level.costs[level.successor[:, each] != NO_LOOK, each]).tolist()
+        )
+        return list(islice(offers, _MOST_BREAK_EVENS))
+
+    def _grid(self, tables: list[TabulatedDistribution], net_only: bool) -> Floats:
         """The values of x. The first is one that any alternative can match, and stands for nothing revealed."""
-        moves = sum(int((level.successor != NO_LOOK).sum()) for level in self.levels)
-        floor = point(max(self.best_known, min(table.low for table in tables)))
+        moves = self._moves
+        floor = point(max(self.best_other, self.search.least_in_hand(min(table.low for table in tables))))
         largest_table = max(len(table.x) for table in tables)
         affordable = largest_table * max(_FULL_GRID_MOVES, moves // _MOST_THINNING) // moves
         size = max(min(calculus.grid_size(tables), affordable), 2)
-        # The number of looks jumps where one more just repays its cost, so the grid is fine there.
-        offers = {
-            (tables[each], max(cost, 0))
-            for cost, level in zip(self.costs.tolist(), self.levels, strict=False)
-            for each in level.open_types
-        }
+        # The number of looks jumps where one more just repays its cost, so the grid is fine there. The net does not.
         beside_jumps = [
-            table.break_even(cost) + side * _BESIDE_BREAK_EVEN * table.sd
-            for table, cost in offers
+            tables[each].break_even(cost) + side * _BESIDE_BREAK_EVEN * tables[each].sd
+            for each, cost in ([] if net_only else self._offers)
             for side in (-1, 1)
         ]
-        grid = calculus.common_grid([*tables, floor], size, [floor.low, *self.means, *beside_jumps])
+        means = self.search.means[self.one_of_each]
+        grid = calculus.common_grid([*tables, floor], size, [floor.low, *means, *beside_jumps])
         return subdivide(grid[grid >= floor.low], min(_MOST_PIECES, 1 + _FINE_GRID_MOVES // moves))
 
-    def _solve_on(self, tables: list[TabulatedDistribution]) -> Floats:
-        """[best, looks, net], and then the shortfall of a first look at each type.
+    def _backward(
+        self, tables: list[TabulatedDistribution], levels: Sequence[Level], *, net_only: bool
+    ) -> _Pass:
+        """The figures are [best, looks, net], or [net].
 
-        `values` and `later` hold those three figures for one level and the next, by [figure, state, x].
+        `values` and `later` hold them for one level and the next, by [figure, state, x].
         """
-        grid = self._grid(tables)
+        wanted = slice(_NET, None) if net_only else slice(None)
+        grid = self._grid(tables, net_only)
         masses = np.array([_masses_on(grid, table) for table in tables])
         cumulative = np.cumsum(masses, axis=1)
         # The long sums run on distances from the best mean, so that a large start does not swell their rounding.
-        origin = float(self.means.max())
+        origin = float(self.search.means[self.one_of_each].max())
         grid = grid - origin
-        means = self.means - origin
+        blind_values = self.search.blind_values[self.one_of_each] - origin
         noise = rounding_error(np.abs(grid).max(), len(grid)) + rounding_error(abs(origin), _TABLE_OPERATIONS)
         later = np.empty(0)
-        first_looks = np.zeros(len(tables))
-        for cost, level in reversed(list(zip(self.costs, self.levels, strict=False))):
-            best_unseen = np.where(level.unseen, means, -np.inf).max(axis=1, keepdims=True)
+        first_looks = np.full(len(tables), -np.inf)
+        taken: list[Flags] = []
+        for level in reversed(levels):
+            is_first = level is levels[0]
+            best_unseen = np.where(level.unseen, blind_values, -np.inf).max(axis=1, keepdims=True)
             stopping = np.maximum(grid, best_unseen)
-            values = np.stack([stopping, np.zeros_like(stopping), stopping])
-            one_more_look = np.array([0, 1, -cost])[:, None, None]
-            for looked_at, states in _batches(level, 1 + _CACHED_CELLS // len(grid)):
+            if is_first and not self.search.may_stop:
+                stopping.fill(-np.inf)
+            values = np.stack([stopping, np.zeros_like(stopping), stopping][wanted])
+            choices = np.full(stopping.shape, NO_LOOK, dtype=np.int32)
+            one_more_look = np.stack(np.broadcast_arrays(0, 1, -level.costs)[wanted])
+            for looked_at, states in _batches(level, 1 + _CACHED_CELLS // (len(values) * len(grid))):
                 checkpoint()
                 # E[V(max(x, X))] = V(x) P(X <= x) + the sum of V(y) P(X = y) over y > x. It is built in place.
                 looking = later[:, level.successor[states, looked_at]]
                 partial_sums = np.cumsum(looking * masses[looked_at], axis=2)
                 looking *= cumulative[looked_at]
                 looking -= partial_sums
-                looking += partial_sums[..., -1:] + one_more_look
-                first_looks[looked_at] = looking[_NET, 0, 0]  # the first level is the last to write this
+                looking += partial_sums[..., -1:] + one_more_look[:, states, looked_at, None]
+                if is_first:
+                    first_looks[looked_at] = looking[_NET, 0, 0]
                 so_far = values[:, states]
-                values[:, states] = np.where(looking[_NET] > so_far[_NET] + noise, looking, so_far)
+                is_better = looking[_NET] > so_far[_NET] + noise
+                values[:, states] = np.where(is_better, looking, so_far)
+                choices[states] = np.where(is_better, looked_at, choices[states])
+            taken.insert(0, _among(choices, len(tables)))
             later = values
-        return np.append(later[:, 0, 0] + [origin, 0, origin], first_looks.max() - first_looks)
+        return _Pass(later[:, 0, 0] + [origin, 0, origin][wanted], first_looks, taken)
+
+
+def _among(choices: Ints, types: int) -> Flags:
+    """By [state, type], whether that type is among the state's choices, which are by [state, x]."""
+    is_chosen = np.zeros((len(choices), types + 1), dtype=bool)  # the last column takes NO_LOOK
+    np.put_along_axis(is_chosen, choices, True, axis=1)
+    return is_chosen[:, :types]
 
 
 def _masses_on(grid: Floats, table: TabulatedDistribution) -> Floats:

@@ -26,6 +26,20 @@ class SearchPanel(Panel):
             "The branches of this tree's first decision are the alternatives",
         )
         self.form.field("Time per look", "seconds_per_look", "In seconds, days or any other unit of time")
+        self.form.toggle(
+            "Choose only after a look",
+            "must_look",
+            "An alternative cannot be chosen unseen, unless its value is certain",
+        )
+        self.times = Grid("The time of each look", 6, wide_first=True)
+        self.times.edited.connect(self._set_time)
+        self.same_times = button(
+            "All the usual time",
+            lambda: document.edit("give all looks the usual time", [put((*document.path, "times"), None)]),
+        )
+        about_times = text_label(
+            "Blank is the time per look. One that takes twice that costs as much as two.", soft=True
+        )
         self.of_tree = Form(document, lambda: ("trees", document.scenario.searches[document.name].tree))
         self.of_tree.unit()
         self.approximate = Toggle(
@@ -50,6 +64,7 @@ class SearchPanel(Panel):
         self.lay_out(
             Section("The search", self.form, is_open=True),
             Section("What a look costs", self.of_tree, self.points, row(self.add, self.remove), is_open=True),
+            Section("Each look's own time", about_times, self.times, row(self.same_times)),
             Section("The one-step rule", about_rule, self.approximate, self.constant),
             Section("Add an observation", self.beliefs),
         )
@@ -67,7 +82,26 @@ class SearchPanel(Panel):
         self.approximate.setChecked(MethodSettings.saved(self.document.view.settings).approximate)
         self.points.show_rows(["At time", unit.titled("Cost")], search.stop_value, [0, 1])
         self.remove.setEnabled(len(search.stop_value) > 1)
+        times = {each.label: each.time for each in search.times}
+        self.times.show_rows(
+            ["Look at", "Takes"], [[label, times.get(label, "")] for label in self._labels], [1]
+        )
+        self.same_times.setEnabled(bool(times))
         self.beliefs.show_tree(search.tree)
+
+    @property
+    def _labels(self) -> list[str]:
+        """Of the alternatives, read from the model so that a time can be put right while the search is at fault."""
+        scenario = self.document.scenario
+        tree = scenario.trees.get(scenario.searches[self.document.name].tree)
+        root = tree.nodes.get(tree.root) if tree else None
+        return [branch.label for branch in root.branches] if root else []
+
+    def _set_time(self, index: int, column: int, text: str) -> None:
+        document = self.document
+        time = typed_number(text) if text.strip() else None
+        edits = search_edits.set_time(document.scenario, document.name, self._labels[index], time)
+        document.edit("change the time of a look", edits)
 
     def _set_point(self, index: int, column: int, text: str) -> None:
         document = self.document

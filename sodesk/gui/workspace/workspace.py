@@ -32,6 +32,7 @@ _PAST: dict[object, str] = {
     "started": "Take back the start",
     "watched": "Forget what was watched",
     "looks": "Forget that look",
+    "times": "Forget that time",
 }
 """Records that a later edit can leave at fault, and the button that then clears each."""
 
@@ -78,8 +79,8 @@ class Workspace(QWidget):
         return ""
 
     def _forget(self) -> None:
-        """A look stands alone. The other records are sequences of steps, and go as a whole."""
-        if self._stale[2] == "looks" and len(self._stale) > 3:
+        """A look, or its time, stands alone. The other records are sequences of steps, and go as a whole."""
+        if self._stale[2] in ("looks", "times") and len(self._stale) > 3:
             edit = edits.Edit("remove", self._stale[:4])
         else:
             edit = edits.put(self._stale[:3], None)

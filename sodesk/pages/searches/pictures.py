@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from sodesk import words
 from sodesk.core.distributions.distribution import Distribution, point
 from sodesk.core.numbers import Floats
 from sodesk.core.searches.myopic import Turn
@@ -22,12 +23,13 @@ _LEAST_LOOKS_SHOWN = 6
 def alternatives_scene(subject: str, analysis: SearchAnalysis) -> Scene:
     """A row for each: what a look may reveal, or what it has revealed."""
     rows = [_row(analysis, i, mean) for i, mean in enumerate(analysis.tree.options)]
-    lead = analysis.sense * analysis.turns[-1].lead
-    marker = Curve([lead] * 2, [-len(rows), 0], "ink", 1, DOTTED, key="lead")
+    now = analysis.turns[-1]
+    marker = Curve([analysis.sense * now.lead] * 2, [-len(rows), 0], "ink", 1, DOTTED, key="lead")
+    markers = [] if now.leader is None else [marker]
     guesses = [row.ghost for row in rows if row.ghost]
     revealed = map(point, analysis.compiled.revealed.values())
     ends = view_range([*analysis.tree.revealed_curves, *guesses, *revealed])
-    return rows_scene(subject, rows, f"true {measure_of(analysis)}", ends, [marker], unit=unit_of(analysis))
+    return rows_scene(subject, rows, f"true {measure_of(analysis)}", ends, markers, unit=unit_of(analysis))
 
 
 def _row(analysis: SearchAnalysis, alternative: int, mean: float) -> Row:
@@ -45,25 +47,45 @@ def _row(analysis: SearchAnalysis, alternative: int, mean: float) -> Row:
         note = unit.number(value)
         if guesses:
             guess = guesses[alternative].affine(analysis.sense, 0)
-    role = {turn.candidate: "top rival", turn.leader: "best so far"}.get(alternative)
+    role = {
+        turn.candidate: "favourite" if turn.leader is None else "top rival",
+        turn.leader: "best so far",
+    }.get(alternative)
     if role:
         note = f"{role} · {note}"
     shade = [] if guess else [value, value]
     if alternative == turn.candidate:  # where it would beat the leader, which is what eq. 23 adds up
         shade = sorted([analysis.sense * turn.lead, analysis.sense * np.inf])
+    if analysis.compiled.own_lengths is not None and alternative not in revealed:
+        note = f"{note} · takes {words.number(_duration(analysis, alternative))}"
     label = analysis.labels[alternative]
     return Row(label, note, distribution, alternative, shade, bold=bool(role), mean=value, ghost=guess)
+
+
+def _duration(analysis: SearchAnalysis, alternative: int) -> float:
+    return float(analysis.policies.search.lengths[alternative] * analysis.compiled.seconds_per_look)
+
+
+def _weighed_looks(analysis: SearchAnalysis) -> list[Turn]:
+    """The looks so far and the next, but for one that had to be taken because nothing could be chosen."""
+    return [turn for turn in analysis.turns if turn.candidate is not None and turn.leader is not None]
 
 
 def stopping_axes(analysis: SearchAnalysis, whole: bool) -> tuple[Axis, Axis]:
     """Unless the whole curve of costs is wanted, the height is that which shows where the two curves cross."""
     times, values = analysis.compiled.stop_points.T
     turns = analysis.turns
-    gain = max(turn.gain.value for turn in turns)
+    gain = max((turn.gain.value for turn in _weighed_looks(analysis)), default=0)
     curve_top = values.max() if whole or not gain else min(values.max(), 2 * gain)
     top = max(curve_top, 1.5 * gain, turns[0].cost)
+    ends = [0.0]
+    if analysis.compiled.own_lengths is not None:
+        top = max(top, *(turn.cost for turn in turns))
+        ends += [
+            turn.time + _duration(analysis, turn.candidate) for turn in turns if turn.candidate is not None
+        ]
     looks = min(len(analysis.labels), max(_LEAST_LOOKS_SHOWN, len(turns)))
-    end = max(times.max(), analysis.compiled.seconds_per_look * looks) or 1
+    end = max(times.max(), analysis.compiled.seconds_per_look * looks, *ends) or 1
     x = Axis(min(0, times.min()), round_up(_HEADROOM * end, _ROUND_ENDS), "time spent searching")
     y = Axis(
         min(0, values.min()),
@@ -78,7 +100,8 @@ def stopping_scene(subject: str, analysis: SearchAnalysis, x: Axis, y: Axis) -> 
     """The cost of a look, with a handle on each point, and what each look so far and the next were worth."""
     points = analysis.compiled.stop_points
     now = analysis.turns[-1]
-    looks = [turn for turn in analysis.turns if turn.candidate is not None]
+    looks = _weighed_looks(analysis)
+    has_own_times = analysis.compiled.own_lengths is not None
     times = np.r_[x.low, points[:, 0].clip(x.low, x.high), x.high]
     values = np.r_[points[0, 1], points[:, 1], points[-1, 1]]
     marks: list[Mark] = [
@@ -89,16 +112,46 @@ def stopping_scene(subject: str, analysis: SearchAnalysis, x: Axis, y: Axis) -> 
     gains = [turn.gain.value for turn in looks]
     if looks:
         marks.append(Curve([turn.time for turn in looks], gains, "accent", 2.5, key="worth of a look"))
+    if has_own_times:
+        marks += _own_cost_marks(analysis)
     marks += _handles(points, y)
     marks += _look_marks(analysis, looks)
     state = "now" if now.goes_on else "the rule stops"
-    first_gain = gains[0] if gains else y.high
     marks += [
         Label(now.time, y.high, state, "ink", (0.5, 1), (0, -7), bold=True, backed=True, key="now"),
-        _cost_curve_name(values[-1], x, y),
-        Label(x.low, first_gain, "value of\na look", "accent", (0, 1), (0, -44), bold=True),
+        _cost_curve_name("cost of a\nusual look" if has_own_times else "cost of\na look", values[-1], x, y),
     ]
+    if looks:
+        marks.append(
+            Label(looks[0].time, gains[0], "value of\na look", "accent", (0, 1), (0, -44), bold=True)
+        )
     return Scene(subject, marks, x, y, (12, 28, 16, 8))
+
+
+def _own_cost_marks(analysis: SearchAnalysis) -> list[Mark]:
+    """A bar for each look, as long as it takes and as high as it costs. The last is named."""
+    bars = [
+        Curve(
+            [turn.time, turn.time + _duration(analysis, turn.candidate)], [turn.cost] * 2, turn.candidate, 4
+        )
+        for turn in analysis.turns
+        if turn.candidate is not None
+    ]
+    names = [
+        Label(
+            bar.x[1],
+            bar.y[1],
+            "its time and cost",
+            bar.colour,
+            (0, 1),
+            (4, -6),
+            12,
+            backed=True,
+            crowding="drop",
+        )
+        for bar in bars[-1:]
+    ]
+    return [*bars, *names]
 
 
 def _handles(points: Floats, y: Axis) -> list[Mark]:
@@ -114,7 +167,8 @@ def _handles(points: Floats, y: Axis) -> list[Mark]:
 def _look_marks(analysis: SearchAnalysis, looks: Sequence[Turn]) -> list[Mark]:
     """The latest comes first, so that its label is the one that keeps its place."""
     marks: list[Mark] = []
-    for number, turn in reversed(list(enumerate(looks, start=1))):
+    first_number = 2 if analysis.turns[0].leader is None else 1
+    for number, turn in reversed(list(enumerate(looks, start=first_number))):
         assert turn.candidate is not None
         is_next = turn is analysis.turns[-1]
         name = analysis.labels[turn.candidate] if is_next else f"look {number}"
@@ -135,9 +189,9 @@ def _look_marks(analysis: SearchAnalysis, looks: Sequence[Turn]) -> list[Mark]:
     return marks
 
 
-def _cost_curve_name(last_value: float, x: Axis, y: Axis) -> Label:
+def _cost_curve_name(name: str, last_value: float, x: Axis, y: Axis) -> Label:
     """Inside the shaded area if that is deep enough, and otherwise above it."""
     height = min(last_value, y.high)
     if height - y.low > 0.4 * (y.high - y.low):
         height = (height + y.low) / 2
-    return Label(x.high, height, "cost of\na look", "fault", (1, 1), (-4, -6), bold=True)
+    return Label(x.high, height, name, "fault", (1, 1), (-4, -6), bold=True)

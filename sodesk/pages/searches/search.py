@@ -76,6 +76,9 @@ def make(scenario: Scenario, name: str, settings: SearchSettings) -> SearchPage:
 
 
 def _figures(analysis: SearchAnalysis) -> Figures:
+    if not analysis.remaining.may_stop:
+        outlook = analysis.policies.signed(analysis.advice.outlook)
+        return {"the net of the search": outlook.net, "the mean number of looks": outlook.looks}
     figures: dict[str, float | Estimate] = {}
     if analysis.most_gain is None:
         figures["the gain from searching on"] = analysis.gain
@@ -98,6 +101,8 @@ SEARCH = PageType(
         "The one-step rule, of Myers (1992), section 10, weighs only the next look: it looks at the top rival while "
         "the value of perfect information about it (EVPI, eq. 23, from the shaded tail) is above the cost. "
         "The paper calls that cost the value of stopping; adding it up over the looks is our reading. "
+        "A look with a time of its own costs as much as usual looks that fill that time. "
+        "Where only what has been looked at can be chosen, this is the scheduler of section 1.1.3. "
         "The table averages over all that the looks could reveal, from the start."
     ),
 )

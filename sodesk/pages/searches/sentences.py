@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from sodesk import words
-from sodesk.core.searches.search import Outlook
 from sodesk.pages.searches.method import BEST, NO_LOOK, RULE, measure_of, name_of_best, unit_of
 from sodesk.results.searches.search import SearchAnalysis, analyse_search
 from sodesk.scenario.models import Scenario
@@ -21,6 +20,8 @@ class OutlookRow(NamedTuple):
 
 def verdict(analysis: SearchAnalysis) -> str:
     """Whether to stop, by the best policy. A limit or an error never reads as advice to stop."""
+    if not analysis.remaining.may_stop:
+        return _advice_to_begin(analysis)
     unit = unit_of(analysis)
     gain = analysis.gain
     first_looks = analysis.advice.first_looks
@@ -51,6 +52,22 @@ def _one_of(labels: list[str]) -> str:
     return words.listed(map(words.named, labels), "or")
 
 
+def _advice_to_begin(analysis: SearchAnalysis) -> str:
+    """While nothing can be chosen, there is no stopping to compare with."""
+    unit = unit_of(analysis)
+    policies = analysis.policies
+    where = _one_of([analysis.labels[i] for i in analysis.advice.first_looks])
+    outlook = policies.signed(analysis.advice.outlook)
+    reason = "Nothing can be chosen until it has been looked at."
+    course = f"takes {words.number(outlook.looks.value)} looks on average, and nets {unit.figure(outlook.net)} after their cost"
+    if not policies.is_too_big:
+        return f"Look at {where} first.\n{reason} The best policy {course}."
+    return (
+        f"Look at {where} first: the best way that was found begins there.\n{reason} That way {course}. "
+        f"There are too many alternatives to weigh every order; the very best nets {unit.span(policies.net_bounds)}."
+    )
+
+
 def _advice_to_look(analysis: SearchAnalysis, if_stopped: str) -> str:
     unit = unit_of(analysis)
     where = _one_of([analysis.labels[i] for i in analysis.advice.first_looks])
@@ -71,6 +88,10 @@ def rule_verdict(analysis: SearchAnalysis) -> str:
     if turn.candidate is None:
         return f"{RULE} stops: the best so far has no rival left to look at."
     rival = words.named(analysis.labels[turn.candidate])
+    if turn.leader is None:
+        return (
+            f"{RULE} has nothing to choose yet, so it looks at {rival}, which costs {unit.number(turn.cost)}."
+        )
     what = f"looks at {rival}: that look" if turn.goes_on else f"stops: a look at {rival}"
     return f"{RULE} {what} is worth {unit.figure(turn.gain)} and costs {unit.number(turn.cost)}."
 
@@ -79,7 +100,8 @@ def outlook_rows(analysis: SearchAnalysis) -> list[OutlookRow]:
     """What each way of searching gives from the start, on average."""
     unit = unit_of(analysis)
     policies = analysis.policies
-    ways = {NO_LOOK: Outlook.without_looking(analysis.tree.value), RULE: policies.by_rule(analysis.method)}
+    ways = {NO_LOOK: policies.blind} if policies.blind else {}
+    ways[RULE] = policies.by_rule(analysis.method)
     if own_account := policies.by_rules_own_account(analysis.method):
         ways["…as it rates itself"] = own_account
     ways[name_of_best(policies)] = policies.signed(policies.advice.outlook)

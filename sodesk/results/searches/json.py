@@ -11,8 +11,10 @@ from sodesk.scenario.models import Scenario
 
 def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
     analysis = analyse_search(scenario, name)
-    parts: Figures = {
-        "blind": lambda: Estimate(analysis.tree.value),
+    parts: Figures = {}
+    if not analysis.compiled.must_look or analysis.policies.search.may_stop:
+        parts["blind"] = partial(_blind, analysis)
+    parts |= {
         "next": partial(_first_candidate, analysis),
         "myopic": lambda: analysis.policies.by_rule()._asdict(),
         "optimal": partial(_optimal_from_start, analysis),
@@ -26,11 +28,18 @@ def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
     return parts
 
 
+def _blind(analysis: SearchAnalysis) -> Estimate:
+    blind = analysis.policies.blind
+    assert blind is not None
+    return blind.best
+
+
 def _first_candidate(analysis: SearchAnalysis) -> Figures:
     turn = analysis.policies.rule().turn({})
     if turn.candidate is None:
         raise NoFigure("no alternative but the leader has anything to reveal")
-    return {"label": analysis.labels[turn.candidate], "evpi": turn.gain}
+    label = analysis.labels[turn.candidate]
+    return {"label": label} if turn.leader is None else {"label": label, "evpi": turn.gain}
 
 
 def _optimal_from_start(analysis: SearchAnalysis) -> Figures:

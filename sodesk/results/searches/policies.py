@@ -31,9 +31,10 @@ class Method(NamedTuple):
 
 
 class UnderDeadline(NamedTuple):
-    """What a search gives if it may take only so many looks."""
+    """What a search gives if it may take only so long."""
 
-    looks: int
+    slots: float
+    """The time allowed, in looks of the usual length."""
     by_rule: Outlook
     by_best: Outlook
     """By the best policy or, in a search that is too big, by the best that is found."""
@@ -60,18 +61,38 @@ class SearchPolicies:
     """
 
     def __init__(
-        self, tree: TreeAnalysis, seconds_per_look: float, stop_points: tuple[tuple[float, ...], ...]
+        self,
+        tree: TreeAnalysis,
+        seconds_per_look: float,
+        stop_points: tuple[tuple[float, ...], ...],
+        own_lengths: tuple[float, ...] | None,
+        must_look: bool,
     ) -> None:
         self.tree = tree
         self._seconds_per_look = seconds_per_look
         self._stop_points = np.array(stop_points)
+        self._own_lengths = None if own_lengths is None else np.array(own_lengths)
+        self._must_look = must_look
         self._rules: dict[Method, MyopicRule] = {}
         self._rule_outlooks: dict[Method, Outlook] = {}
 
     @cached_property
     def search(self) -> Search:
         means = self.tree.tree.problem.options
-        return Search(means, self.tree.revealed_distributions, self._seconds_per_look, self._stop_points)
+        return Search(
+            means,
+            self.tree.revealed_distributions,
+            self._seconds_per_look,
+            self._stop_points,
+            self._own_lengths,
+            self._must_look,
+        )
+
+    @property
+    def blind(self) -> Outlook | None:
+        """What choosing with no look gives, if anything can be chosen so."""
+        search = self.search
+        return self.signed(Outlook.without_looking(search.blind_value)) if search.may_stop else None
 
     def signed(self, outlook: Outlook) -> Outlook:
         return outlook._replace(best=outlook.best * self.tree.sense, net=outlook.net * self.tree.sense)
@@ -110,13 +131,15 @@ class SearchPolicies:
         floor = max(self.advice.outlook.net.value, self.tree.sense * self.by_rule().net.value)
         return np.sort(self.tree.sense * np.array([floor, max(floor, self.advice.ceiling)]))
 
-    def deadlines(self, method: Method) -> list[int]:
+    def deadlines(self, method: Method) -> list[float]:
         return deadlines(self.search, method.constant)
 
     def under_deadlines(self, method: Method) -> Iterator[UnderDeadline]:
-        """For each of `deadlines` in turn. Each may take seconds."""
+        """For each of `deadlines` in turn. Each may take seconds. A policy that meets one meets the later ones too."""
+        found: list[Outlook] = []
         best_policy = bounds.floor if self.is_too_big else optimal
-        for looks in self.deadlines(method):
-            by_rule = self.rule(method).limited_to(looks).outlook()
-            by_best = best_policy(replace(self.search, most_looks=looks)).outlook
-            yield UnderDeadline(looks, self.signed(by_rule), self.signed(by_best))
+        for slots in self.deadlines(method):
+            by_rule = self.rule(method).limited_to(slots).outlook()
+            found.append(best_policy(replace(self.search, deadline=slots)).outlook)
+            by_best = max(found, key=lambda each: each.net.value) if self.is_too_big else found[-1]
+            yield UnderDeadline(slots, self.signed(by_rule), self.signed(by_best))

@@ -2,13 +2,11 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from sodesk.core.cache import by_identity, cached_property
-from sodesk.core.numbers import Estimate, is_best, tied
+from sodesk.core.numbers import Estimate, tied
 from sodesk.core.searches.advice import Advice, advise
 from sodesk.core.searches.myopic import Turn
-from sodesk.core.searches.search import Search
+from sodesk.core.searches.search import Search, leaders_among
 from sodesk.core.searches.simulation import simulated_look
 from sodesk.results.searches.policies import Method, SearchPolicies
 from sodesk.results.trees import tree as trees
@@ -22,7 +20,10 @@ _policies_of = by_identity(16)(SearchPolicies)
 
 
 class SearchAnalysis:
-    """`turns`, `remaining` and `advice` count higher as better. The rest is signed as the tree's values are."""
+    """`turns`, `remaining` and `advice` count higher as better. The rest is signed as the tree's values are.
+
+    The leaders, and the gains over them, exist only if `remaining.may_stop`.
+    """
 
     def __init__(self, compiled: CompiledSearch, method: Method) -> None:
         self.compiled = compiled
@@ -31,7 +32,10 @@ class SearchAnalysis:
         self.labels = self.tree.labels
         self.sense = self.tree.sense
         stop_points = tuple(map(tuple, compiled.stop_points.tolist()))
-        self.policies = _policies_of(self.tree, compiled.seconds_per_look, stop_points)
+        lengths = None if compiled.own_lengths is None else tuple(compiled.own_lengths.tolist())
+        self.policies = _policies_of(
+            self.tree, compiled.seconds_per_look, stop_points, lengths, compiled.must_look
+        )
         self._looks = [(i, self.sense * value) for i, value in compiled.revealed.items()]
 
     @cached_property
@@ -52,7 +56,7 @@ class SearchAnalysis:
     @property
     def leaders(self) -> list[str]:
         """The alternatives that are the best to take now."""
-        return [self.labels[i] for i in np.flatnonzero(is_best(self.remaining.means))]
+        return [self.labels[i] for i in leaders_among(self.remaining.blind_values)]
 
     @property
     def lead(self) -> Estimate:

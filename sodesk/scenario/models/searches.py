@@ -1,6 +1,6 @@
 """Searches among a tree's options, with the looks made so far."""
 
-from pydantic import StrictInt
+from pydantic import StrictBool, StrictInt
 
 from sodesk.scenario.models.base import Model, Noted
 from sodesk.scenario.models.fields import Name, Number, Points, TreeName
@@ -11,9 +11,16 @@ class Look(Model):
     value: Number = 0
 
 
+class LookTime(Model):
+    label: Name = ""
+    time: Number = 1
+
+
 class Search(Noted):
     tree: TreeName = ""
     seconds_per_look: Number = 1
+    times: tuple[LookTime, ...] = ()
+    must_look: StrictBool = False
     stop_value: Points = ()
     seed: StrictInt = 0
     looks: tuple[Look, ...] = ()

@@ -1,19 +1,25 @@
 """Compile a search."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+import numpy as np
+
+from sodesk.core import limits
 from sodesk.core.cache import by_identity
 from sodesk.core.numbers import Floats, TooBigError
 from sodesk.core.searches.look_range import LookLimits
 from sodesk.scenario import models
 from sodesk.scenario.faults import Fault, Path, quote, unknown
+from sodesk.scenario.models.searches import Look, LookTime
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree
 from sodesk.scenario.trees.layout import Layout
 from sodesk.scenario.variables.formulas import Variables, variables_of
 
+_Entry = TypeVar("_Entry", Look, LookTime)
 _look_limits = by_identity(16)(LookLimits)
 
 
@@ -22,6 +28,9 @@ class CompiledSearch:
     name: str
     tree: CompiledTree
     seconds_per_look: float
+    own_lengths: Floats | None
+    """By alternative, the time of a look as a multiple of the usual time, unless all take that."""
+    must_look: bool
     stop_points: Floats
     seed: int
     revealed: dict[int, float]
@@ -49,27 +58,56 @@ def compile_search(scenario: models.Scenario, name: str) -> CompiledSearch:
     tree = compile_tree(scenario, model.tree)
     variables = variables_of(scenario)
     _check_tree(tree, (*path, "tree"))
-    seconds = variables.number(model.seconds_per_look, (*path, "seconds_per_look"))
-    if seconds < 0:
-        raise Fault((*path, "seconds_per_look"), f"a look cannot take a negative time, such as {seconds:g}")
+    seconds = _time(model.seconds_per_look, variables, (*path, "seconds_per_look"))
+    lengths = _own_lengths(model, tree, seconds, variables, path)
     if not model.stop_value:
         raise Fault((*path, "stop_value"), "the cost of a look needs at least one point, [time, cost]")
     revealed = _revealed(model, tree, variables, (*path, "looks"))
     points = variables.points(model.stop_value, (*path, "stop_value"))
-    return CompiledSearch(name, tree, seconds, points, model.seed, revealed)
+    return CompiledSearch(name, tree, seconds, lengths, model.must_look, points, model.seed, revealed)
+
+
+def _time(given: models.Number, variables: Variables, path: Path) -> float:
+    time = variables.number(given, path)
+    if time < 0:
+        raise Fault(path, f"a look cannot take a negative time, such as {time:g}")
+    return time
+
+
+def _own_lengths(
+    model: models.Search, tree: CompiledTree, usual: float, variables: Variables, path: Path
+) -> Floats | None:
+    times = np.full(len(tree.labels), usual, dtype=float)
+    for alternative, entry, at in _by_alternative(model.times, tree, (*path, "times"), "has a time already"):
+        times[alternative] = _time(entry.time, variables, (*at, "time"))
+    if (times == usual).all():
+        return None
+    if times.sum() > limits.SEARCH_SLOTS * usual:
+        cause = f"the looks together take more than {limits.SEARCH_SLOTS:,} times the usual time per look, which is what their cost is given for; raise it"
+        raise Fault((*path, "seconds_per_look"), cause)
+    return np.asarray(times / usual)
+
+
+def _by_alternative(
+    entries: Sequence[_Entry], tree: CompiledTree, path: Path, if_repeated: str
+) -> Iterator[tuple[int, _Entry, Path]]:
+    """Each entry, between the number of the alternative that it names and its own path."""
+    numbers = {label: i for i, label in enumerate(tree.labels)}
+    named = set()
+    for i, entry in enumerate(entries):
+        at = (*path, i)
+        entry.check_keys(at)
+        if entry.label not in numbers:
+            raise Fault(at, unknown("alternative", entry.label, numbers))
+        if entry.label in named:
+            raise Fault(at, f"{quote(entry.label)} {if_repeated}")
+        named.add(entry.label)
+        yield numbers[entry.label], entry, at
 
 
 def _revealed(model: models.Search, tree: CompiledTree, variables: Variables, path: Path) -> dict[int, float]:
-    numbers = {label: i for i, label in enumerate(tree.labels)}
     revealed = {}
-    for i, look in enumerate(model.looks):
-        at = (*path, i)
-        look.check_keys(at)
-        if look.label not in numbers:
-            raise Fault(at, unknown("alternative", look.label, numbers))
-        alternative = numbers[look.label]
-        if alternative in revealed:
-            raise Fault(at, f"{quote(look.label)} has been looked at already")
+    for alternative, look, at in _by_alternative(model.looks, tree, path, "has been looked at already"):
         revealed[alternative] = variables.number(look.value, (*at, "value"))
         with suppress(TooBigError):  # not a fault: the search's figures say so
             _check_look(tree, alternative, revealed[alternative], at)

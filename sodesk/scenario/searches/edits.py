@@ -44,6 +44,17 @@ def look(scenario: Scenario, name: str, label: str, value: Number) -> list[Edit]
     return edits
 
 
+def set_time(scenario: Scenario, name: str, label: str, time: Number | None) -> list[Edit]:
+    """How long a look at one alternative takes. None is the usual time."""
+    path = ("searches", name, "times")
+    labels = [each.label for each in scenario.searches[name].times]
+    if label not in labels:
+        return [] if time is None else [Edit("insert", (*path, len(labels)), {"label": label, "time": time})]
+    if time is not None:
+        return [put((*path, labels.index(label), "time"), time)]
+    return [Edit("remove", (*path, labels.index(label))) if len(labels) > 1 else put(path, None)]
+
+
 def move_point(
     scenario: Scenario, name: str, index: int, to: tuple[float, float], view: tuple[Range, Range]
 ) -> list[Edit]:

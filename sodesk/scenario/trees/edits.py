@@ -337,17 +337,18 @@ class Place:
         return [*self._remove_orphans(), *edits, Edit("remove", self.branch_path)]
 
     def relabel(self, label: str) -> list[Edit]:
-        """A belief's outcome is renamed everywhere, and a search's looks follow."""
+        """A belief's outcome is renamed everywhere, and a search's looks and times follow."""
         assert self.parent and self.branch
         if label == self.branch.label:
             return []
         check_new_name(label, (branch.label for branch in self.parent.branches), self.branch_path)
         if outcome := self._outcome():
             return belief_edits.rename_outcome(self.scenario, *outcome, label)
-        looks = find(self.scenario, ("searches", "*", "looks", "*", "label")) if len(self.steps) == 1 else ()
+        keys = ("looks", "times") if len(self.steps) == 1 else ()
         own = [
             path
-            for path, old in looks
+            for key in keys
+            for path, old in find(self.scenario, ("searches", "*", key, "*", "label"))
             if old == self.branch.label and self.scenario.searches[str(path[1])].tree == self.name
         ]
         return [put(path, label) for path in ((*self.branch_path, "label"), *own)]
