@@ -15,6 +15,7 @@ from sodesk.gui.beliefs.views.how_many import HowManyView
 from sodesk.gui.beliefs.views.predict import PredictView
 from sodesk.gui.beliefs.views.prior import PriorView
 from sodesk.gui.beliefs.views.priors import PriorsView
+from sodesk.gui.beliefs.views.rivals import RivalsView
 from sodesk.gui.beliefs.views.timeline import TimelineView
 from sodesk.gui.widgets.layout import button, row
 from sodesk.gui.workspace.document import Document
@@ -38,6 +39,7 @@ class BeliefWorkspace(PagedWorkspace):
         HiddenDieView,
         CalculusView,
         EstimatorsView,
+        RivalsView,
     )
 
     def __init__(self, document: Document, worker: Worker) -> None:

@@ -12,6 +12,7 @@ from sodesk.pages.beliefs.pictures.density import belief_scene
 from sodesk.pages.beliefs.predict import PREDICT
 from sodesk.pages.beliefs.prior import PRIOR
 from sodesk.pages.beliefs.priors import PRIORS
+from sodesk.pages.beliefs.rivals.page import RIVALS
 from sodesk.pages.beliefs.sentences import details
 from sodesk.pages.beliefs.timeline import TIMELINE
 from sodesk.pages.types import ItemKind
@@ -24,7 +25,20 @@ def thumbnail(scenario: Scenario, name: str) -> Scene:
 
 
 KIND = ItemKind(
-    [ESTIMATE, PRIOR, FAIR, COMPARE, TIMELINE, PREDICT, PRIORS, HOW_MANY, HIDDEN_DIE, CALCULUS, ESTIMATORS],
+    [
+        ESTIMATE,
+        PRIOR,
+        FAIR,
+        COMPARE,
+        TIMELINE,
+        PREDICT,
+        PRIORS,
+        HOW_MANY,
+        HIDDEN_DIE,
+        CALCULUS,
+        ESTIMATORS,
+        RIVALS,
+    ],
     details,
     thumbnail,
 )

@@ -208,6 +208,9 @@ def _setting_knobs(subject: Subject, page: Page, settings: dict[str, object]) ->
     if isinstance(trials := settings.get("trials"), int):
         ahead = knob("trials", "Trials ahead", trials, (1, min(max(10 * trials, 100), limits.NEXT_TRIALS)))
         yield replace(ahead, is_whole=True, bounds=(1, limits.NEXT_TRIALS))
+    if isinstance(bets := settings.get("bets"), int):
+        offered = knob("bets", "Number of bets", bets, (1, min(max(5 * bets, 100), limits.RIVAL_BETS)))
+        yield replace(offered, is_whole=True, bounds=(1, limits.RIVAL_BETS))
     if isinstance(moves := settings.get("moves"), tuple):
         played = len(moves)
         replay = partial(_with_first_moves, subject, moves)
