@@ -4,9 +4,10 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, QPointF, QTimer
 from PySide6.QtWidgets import QLayout
 
+from sodesk.drawing.trees.drawing import LEAST_WIDTH
 from sodesk.gui.trees.canvas import TreeCanvas
 from sodesk.gui.widgets.inputs import Choice, MenuButton
 from sodesk.gui.widgets.layout import button, column, holding, primary, row, text_label
@@ -19,6 +20,8 @@ from sodesk.scenario.plans.compile import compile_plan
 
 _Offers = list[tuple[str, Callable[[], object]]]
 _ROOM_STEP = 20
+_NOW_PIXELS = 110
+"""From the left edge, where the present stands once the past no longer fits."""
 
 
 class PlanView(PageView[PlanSettings, PlanPage]):
@@ -119,9 +122,9 @@ class PlanView(PageView[PlanSettings, PlanPage]):
         """A long past scrolls away to the left."""
         arrangement = self.tree.arrangement
         now = [node for node in arrangement.nodes if node.past][-1:] or [arrangement.root]
-        x, y = arrangement.place_of(now[0])
-        self.tree.reveal(arrangement.x.max() + arrangement.margins[2], y)
-        self.tree.reveal(x, y)
+        x, _ = arrangement.place_of(now[0])
+        at_left, _ = self.tree.place_at(QPointF(_NOW_PIXELS, 0))
+        self.tree.pan((at_left - x) * LEAST_WIDTH, 0)
 
     def _edit(self, text: str, make: Callable[..., list[Edit]], *arguments: object) -> None:
         self.document.edit(text, lambda: make(self.document.scenario, self.document.name, *arguments))

@@ -29,6 +29,8 @@ _LOOK_BEYOND_STATES = 15_000
 """Longer horizons are tried until they have this many states in all, which takes a few tenths of a second."""
 _WORK_OF_A_STATE = 500
 """So much of a search under a hidden start takes as long as one of those states."""
+_STATES_OF_A_LAYER = 50
+"""Each step of such a search, however small, takes as long as so many."""
 _HORIZON_GROWTH = 6
 """Each horizon that is tried has one more action, and another for every so many that were left."""
 
@@ -157,8 +159,10 @@ class PlanAnalysis:
 
 
 def _states_searched(tree: CompiledTree) -> int:
-    searched = tree.policy.work // _WORK_OF_A_STATE if isinstance(tree, HiddenTree) else 0
-    return searched + len(tree.problem.graph.kind)
+    states = len(tree.problem.graph.kind)
+    if isinstance(tree, HiddenTree):
+        states += tree.policy.work // _WORK_OF_A_STATE + tree.policy.position.steps * _STATES_OF_A_LAYER
+    return states
 
 
 class HiddenAnalysis(PlanAnalysis):

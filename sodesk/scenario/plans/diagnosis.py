@@ -170,7 +170,9 @@ def create(scenario: Scenario, name: str, diagnosis: Diagnosis) -> list[Edit]:
             "belief": readings(check, "if sound", check.if_absent),
             "cases": [{"when": [fault], "belief": if_present} for fault in check.detects],
         }
+    note = scenario.plans[name].note if name in scenario.plans else ""
     plan = {
+        **({"note": note} if note else {}),
         **({"unit": diagnosis.unit} if diagnosis.unit else {}),
         "horizon": _usual_horizon(len(diagnosis.suspects), len(diagnosis.checks))
         if diagnosis.horizon is None

@@ -73,13 +73,10 @@ class Doubt:
         )
 
     def _counts(self, draws: Sequence[Drawn]) -> dict[str, Floats]:
-        counts: dict[str, Floats] = {}
-        for place, (name, belief) in enumerate(self._beliefs.items()):
-            counts[name] = np.zeros((len(draws), belief.size))
-            rows = np.repeat(np.arange(len(draws)), [len(drawn[place]) for drawn in draws])
-            outcomes = np.array([outcome for drawn in draws for outcome in drawn[place]], dtype=int)
-            np.add.at(counts[name], (rows, outcomes), 1)
-        return counts
+        return {
+            name: np.array([drawn[place] for drawn in draws], dtype=float).reshape(-1, belief.size)
+            for place, (name, belief) in enumerate(self._beliefs.items())
+        }
 
     def _polynomial(self, terms: Iterable[tuple[Drawn, float]]) -> Polynomial:
         sums: dict[Drawn, float] = defaultdict(float)

@@ -15,8 +15,14 @@ import numpy as np
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.plans.domain import Action, Domain
 
-Drawn = tuple[tuple[int, ...], ...]
-"""By belief, the outcomes of its draws so far, sorted."""
+Counts = tuple[int, ...]
+"""By outcome, a belief's draws so far."""
+Drawn = tuple[Counts, ...]
+"""By belief."""
+
+
+def with_one_more(counts: Counts, outcome: int) -> Counts:
+    return (*counts[:outcome], counts[outcome] + 1, *counts[outcome + 1 :])
 
 
 class Hidden(NamedTuple):
@@ -86,14 +92,13 @@ class Observer:
         self.domain = domain
         self.beliefs = beliefs
         self._places = {name: place for place, name in enumerate(beliefs)}
-        self._predictions: dict[tuple[str, tuple[int, ...]], list[float]] = {}
+        self._predictions: dict[tuple[str, Counts], list[float]] = {}
 
-    def predictive(self, belief: str, earlier: tuple[int, ...]) -> list[float]:
-        """By outcome, the probability of the next draw, after these earlier ones."""
+    def _predictive(self, belief: str, earlier: Counts) -> list[float]:
+        """By outcome, the probability of the next draw."""
         if (belief, earlier) not in self._predictions:
-            counts = np.bincount(np.array(earlier, dtype=int), minlength=self.beliefs[belief].size)
             self._predictions[belief, earlier] = (
-                self.beliefs[belief].predictive(counts.astype(float)).tolist()
+                self.beliefs[belief].predictive(np.array(earlier, dtype=float)).tolist()
             )
         return self._predictions[belief, earlier]
 
@@ -103,13 +108,15 @@ class Observer:
             yield 0, 1.0, drawn
             return
         place = self._places[belief]
-        for outcome, probability in enumerate(self.predictive(belief, drawn[place])):
+        for outcome, probability in enumerate(self._predictive(belief, drawn[place])):
             if probability:
-                own = tuple(sorted((*drawn[place], outcome)))
+                own = with_one_more(drawn[place], outcome)
                 yield outcome, probability, (*drawn[:place], own, *drawn[place + 1 :])
 
     def at_start(self, situation: int, hidden: Sequence[Hidden]) -> Knowledge:
-        possibilities = [Possibility((), situation, ((),) * len(self.beliefs), 1.0)]
+        possibilities = [
+            Possibility((), situation, tuple((0,) * belief.size for belief in self.beliefs.values()), 1.0)
+        ]
         for belief, facts in hidden:
             possibilities = [
                 Possibility(

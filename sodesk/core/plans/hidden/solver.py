@@ -23,12 +23,15 @@ from sodesk.core import limits
 from sodesk.core.numbers import TIE, Flags, Floats, Ints
 from sodesk.core.plans.domain import Action
 from sodesk.core.plans.hidden.cells import ArrayDomain, Move, Patterns, Words
-from sodesk.core.plans.hidden.knowledge import Knowledge, Observer
+from sodesk.core.plans.hidden.histories import Histories
+from sodesk.core.plans.hidden.knowledge import Drawn, Knowledge, Observer
 from sodesk.core.plans.nodes import HorizonError
 from sodesk.core.progress import checkpoint
 
 STOPS = -1
 """In place of an action's number."""
+_STATE_SIZE = 16
+"""What a state takes besides its starts and moves, with the sort that finds it, in units of four bytes."""
 
 
 class _Link(NamedTuple):
@@ -75,38 +78,7 @@ class _States(NamedTuple):
     tallies: Words
     """By [state, start], a hash of the counts of all its draws, which is a sum over them. 0 if it is ruled out."""
     histories: Ints
-    """By [state, start, belief that learns], the number of its earlier draws in that belief's `_Histories`."""
-
-
-class _Histories:
-    """Numbers the different sets of earlier draws of one belief."""
-
-    def __init__(self, observer: Observer, belief: str) -> None:
-        self._observer = observer
-        self._belief = belief
-        self._numbers: dict[tuple[int, ...], int] = {}
-        self._drawn: list[tuple[int, ...]] = []
-        self._table = np.empty((0, observer.beliefs[belief].size))
-
-    def number(self, drawn: tuple[int, ...]) -> int:
-        if drawn not in self._numbers:
-            self._numbers[drawn] = len(self._drawn)
-            self._drawn.append(drawn)
-        return self._numbers[drawn]
-
-    def after(self, histories: Ints, outcome: int) -> Ints:
-        following = np.zeros(len(self._drawn), dtype=np.int32)
-        for history in np.flatnonzero(np.bincount(histories)).tolist():
-            following[history] = self.number(tuple(sorted((*self._drawn[history], outcome))))
-        return np.asarray(following[histories])
-
-    def predictive(self, outcome: int) -> Floats:
-        """By history."""
-        if new := self._drawn[len(self._table) :]:
-            self._table = np.vstack(
-                [self._table, [self._observer.predictive(self._belief, each) for each in new]]
-            )
-        return self._table[:, outcome]
+    """By [state, start, belief that learns], the number of its earlier draws in that belief's `Histories`."""
 
 
 def _scrambled(words: Words) -> Words:
@@ -156,7 +128,7 @@ class _Solver:
         self._known = {name: each.mean[:, None] for name, each in observer.beliefs.items() if each.is_known}
         self._known.update(known)
         learning = [name for name in observer.beliefs if name in drawn and name not in self._known]
-        self._histories = {name: _Histories(observer, name) for name in learning}
+        self._histories = {name: Histories(observer.beliefs[name]) for name in learning}
         self._columns = {name: column for column, name in enumerate(learning)}
         random = np.random.default_rng(0)
 
@@ -173,10 +145,11 @@ class _Solver:
         moves = sum(len(action.labels) for action in self._actions)
         starts = len(self._starts)
         self._size += (
-            states * (starts * (4 + len(self._histories)) + 2 * moves) + 4 * patterns * starts * moves
+            states * (starts * (4 + len(self._histories) // 2) + 2 * moves + _STATE_SIZE)
+            + 4 * patterns * starts * moves
         )
         self._work += states * (starts + moves)
-        if self._size > limits.HIDDEN_WORK:
+        if self._size + sum(each.size for each in self._histories.values()) > limits.HIDDEN_WORK:
             raise HorizonError(step)
 
     def _history_type(self, horizon: int) -> np.dtype[Any]:
@@ -187,6 +160,12 @@ class _Solver:
                 at_roots = {each.drawn[place] for root in self._roots for each in root.possibilities}
                 most = max(most, len(at_roots) * math.comb(horizon + belief.size, belief.size))
         return np.min_scalar_type(min(most, limits.HIDDEN_WORK))
+
+    def _tally(self, start: int, drawn: Drawn) -> int:
+        tally = 0
+        for salts, counts in zip(self._draw_salts.values(), drawn, strict=True):
+            tally += sum(count * salts.item(start, outcome) for outcome, count in enumerate(counts) if count)
+        return tally % (1 << 64)
 
     def _first(self, weights: Sequence[Floats], horizon: int) -> tuple[Patterns, _States]:
         shape = (len(self._roots), len(self._starts))
@@ -207,8 +186,7 @@ class _Solver:
                 patterns.situations[state, start] = self._arrays.words(each.situation)
                 patterns.possible[state, start] = True
                 states.weights[state, start] = weight
-                salts = (self._draw_salts[name].item(start, i) for name, own in drawn.items() for i in own)
-                states.tallies[state, start] = sum(salts) % 2**64
+                states.tallies[state, start] = self._tally(start, each.drawn)
                 states.histories[state, start] = [
                     own.number(drawn[name]) for name, own in self._histories.items()
                 ]
