@@ -34,6 +34,7 @@ from sodesk.scenario.edits import put
 from tests.driver import LEFT, NONE, Driver, start_application
 
 TEXTS = [
+    "swap {part}",
     "",
     "0",
     "1",
