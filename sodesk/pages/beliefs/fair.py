@@ -30,6 +30,7 @@ BY_PRIOR = "The Bayes factor under other priors"
 _SIGNIFICANT = 0.05
 _LARGEST_LOG = 700
 """Of a factor that is still a float."""
+_KEY = "● estimate. Shaded: 95% credible interval. Dashed: fair."
 
 
 class FairSettings(Settings):
@@ -183,7 +184,7 @@ def make(scenario: Scenario, name: str, settings: FairSettings) -> Page:
         remarks=remarks,
         tables={OUTCOMES: _outcomes_table(analysis, fairness), **component_tables(scenario, name)},
         pictures={
-            OUTCOMES: Picture(partial(_outcomes_scene, compiled, analysis), (424, 380)),
+            OUTCOMES: Picture(partial(_outcomes_scene, compiled, analysis), (424, 380), key=_KEY),
             RUNNING: Picture(
                 partial(running_scene, name, fairness), (360, 380), is_spare=settings.evidence != "running"
             ),

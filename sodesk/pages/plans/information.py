@@ -23,14 +23,20 @@ from sodesk.results.plans.plan import HiddenAnalysis, analyse_plan
 from sodesk.scenario.models import Scenario
 from sodesk.units import Unit
 
-_LEGEND = "Bar: knowing the true probabilities, with the start still hidden.  ◆ Being told how a hidden draw came out."
+_TOLD_LEGEND = "◆ Being told how a hidden draw came out."
+_LEGEND = f"Bar: knowing the true probabilities, with the start still hidden.  {_TOLD_LEGEND}"
 
 
-def make(scenario: Scenario, name: str, settings: InformationSettings) -> InformationPage:
+class PlanInformationSettings(InformationSettings):
+    only_hidden: bool = False
+    """Under a hidden start, leave out the true probabilities, for which the plan is made again thousands of times."""
+
+
+def make(scenario: Scenario, name: str, settings: PlanInformationSettings) -> InformationPage:
     analysis = analyse_plan(scenario, name)
     unit = Unit(analysis.plan.model.unit)
     if isinstance(analysis, HiddenAnalysis):
-        return _of_hidden(name, analysis, unit)
+        return _of_hidden(name, analysis, unit, only_hidden=settings.only_hidden)
     return information_page(name, analysis.plan.tree, unit, settings)
 
 
@@ -47,7 +53,7 @@ def _subjects(beliefs: Sequence[str]) -> dict[str, tuple[str, ...]]:
     return {**together, **{subject_name(name): (name,) for name in beliefs}}
 
 
-def _of_hidden(name: str, analysis: HiddenAnalysis, unit: Unit) -> InformationPage:
+def _of_hidden(name: str, analysis: HiddenAnalysis, unit: Unit, *, only_hidden: bool) -> InformationPage:
     hidden = list(dict.fromkeys(each.belief for each in analysis.plan.world.hidden))
     told = {key: _worth(analysis.clairvoyance, each) for key, each in _subjects(hidden).items()}
     whole = next(iter(told.values()))
@@ -55,8 +61,9 @@ def _of_hidden(name: str, analysis: HiddenAnalysis, unit: Unit) -> InformationPa
         raise TooBigError(
             "with the start known, there is too much that it might come to know; shorten the horizon"
         )
-    subjects = _subjects(analysis.doubt.unknowns)
+    subjects = {} if only_hidden else _subjects(analysis.doubt.unknowns)
     known: dict[str, Worth | None] = {}
+    legend = _TOLD_LEGEND if only_hidden else _LEGEND
 
     def page() -> InformationPage:
         rows = [
@@ -68,7 +75,7 @@ def _of_hidden(name: str, analysis: HiddenAnalysis, unit: Unit) -> InformationPa
             key=lambda row: (row.outcome is None, -(row.outcome or row.probabilities or whole).amount.value)
         )
         found = Ranking(rows, 0, in_utility=False)
-        bars = Picture(lambda: replace(ranking_scene(name, found, "", unit), legend=_LEGEND), (854, 410))
+        bars = Picture(lambda: replace(ranking_scene(name, found, "", unit), legend=legend), (854, 410))
         what = words.named(hidden[0]) if len(hidden) == 1 else "everything hidden"
         return InformationPage(
             verdict=(
@@ -99,6 +106,7 @@ def _probabilities_sentence(known: dict[str, Worth | None], unit: Unit) -> str:
 
 PLAN_INFORMATION = replace(
     INFORMATION,
+    settings=PlanInformationSettings,
     make=make,
     applies=None,
     method=(

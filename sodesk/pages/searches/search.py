@@ -21,6 +21,7 @@ ALTERNATIVES = "The alternatives"
 STOPPING = "The value and the cost of a look"
 OUTLOOK = "On average"
 RULE_REMARK = "the one-step rule"
+_KEY = "Curves: what a look may reveal. Dotted line: the best so far. Shaded: where its top rival beats it."
 
 
 class SearchSettings(MethodSettings):
@@ -54,7 +55,7 @@ def make(scenario: Scenario, name: str, settings: SearchSettings) -> SearchPage:
         verdict="Working out the best policy…",
         remarks={RULE_REMARK: sentences.rule_verdict(analysis)},
         pictures={
-            ALTERNATIVES: Picture(lambda: alternatives_scene(name, analysis), (377, 420)),
+            ALTERNATIVES: Picture(lambda: alternatives_scene(name, analysis), (377, 420), key=_KEY),
             STOPPING: Picture(lambda: stopping_scene(name, analysis, *axes), (471, 280)),
         },
         analysis=analysis,

@@ -122,7 +122,7 @@ def _plan_excerpts() -> dict[str, list[Excerpt]]:
             Excerpt("other-agent", applies=lambda plan: bool(plan.watched)),
         ],
         "sensitivity": [Excerpt("first-order", pictures=LEARNING_TREE.__ne__)],
-        "information": [Excerpt("information")],
+        "information": [Excerpt("information", settings={"only hidden": True})],
     }
 
 
