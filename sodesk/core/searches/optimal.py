@@ -286,17 +286,18 @@ class BackwardInduction:
             for looked_at, states in _batches(level, 1 + _CACHED_CELLS // (len(values) * len(grid))):
                 checkpoint()
                 # E[V(max(x, X))] = V(x) P(X <= x) + the sum of V(y) P(X = y) over y > x. It is built in place.
-                looking = later[:, level.successor[states, looked_at]]
+                looking = later.take(level.successor[states, looked_at], axis=1)
                 partial_sums = np.cumsum(looking * masses[looked_at], axis=2)
                 looking *= cumulative[looked_at]
                 looking -= partial_sums
                 looking += partial_sums[..., -1:] + one_more_look[:, states, looked_at, None]
                 if is_first:
                     first_looks[looked_at] = looking[_NET, 0, 0]
-                so_far = values[:, states]
+                so_far = values.take(states, axis=1)
                 is_better = looking[_NET] > so_far[_NET] + noise
-                values[:, states] = np.where(is_better, looking, so_far)
-                choices[states] = np.where(is_better, looked_at, choices[states])
+                if is_better.any():
+                    values[:, states] = np.where(is_better, looking, so_far)
+                    choices[states] = np.where(is_better, looked_at, choices[states])
             taken.insert(0, _among(choices, len(tables)))
             later = values
         return _Pass(later[:, 0, 0] + [origin, 0, origin][wanted], first_looks, taken)
