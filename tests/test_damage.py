@@ -119,6 +119,18 @@ def test_a_damaged_belief_that_may_change(tmp_path, seed=0, rounds=150):
         answer(tmp_path / "x.toml")
 
 
+def test_a_damaged_scheduler(tmp_path, seed=0, rounds=60):
+    data = sodesk.load("long-shot").to_dict()
+    ((name, search),) = data["searches"].items()
+    tree = data["trees"][search["tree"]]
+    times = [{"label": each["label"], "time": 2.5} for each in tree["nodes"][tree["root"]]["decision"][:2]]
+    rng = random.Random(seed)
+    for _ in range(rounds):
+        broken = damaged({**search, "must_look": True, "times": times}, rng)
+        (tmp_path / "x.toml").write_text(tomli_w.dumps({**data, "searches": {name: broken}}), "utf-8")
+        answer(tmp_path / "x.toml")
+
+
 def test_a_damaged_silverdecisions_file(tmp_path, seed=0, rounds=400):
     rng = random.Random(seed)
     inner = node(
