@@ -141,3 +141,8 @@ def test_a_new_face_joins_the_average():
     scenario = apply(scenario, edits.add_outcome(scenario, "b"))
     scenario = apply(scenario, edits.rename_outcome(scenario, "b", 3, "6"))
     assert sentences(scenario) == ["the average is 1.8"]
+
+
+def test_an_interval_becomes_the_first_constraint():
+    scenario = saying({"outcomes": ["a", "b"], "interval": [0.2, 0.6]}, "a is 30%")
+    assert sentences(scenario) == ["a is between 20% and 60%", "a is 30% on average"]

@@ -112,7 +112,9 @@ class Belief:
 
     @property
     def rough(self) -> "Belief":
-        """A copy that may be quicker, and is accurate enough for a picture."""
+        """A copy that may be quicker, and is accurate enough for a picture or for one point of a simulation."""
+        if self.has_closed_form:
+            return self
         return replace(self, components=tuple(component.rough for component in self.components))
 
     @property
@@ -226,9 +228,11 @@ class Belief:
     def mean(self) -> Floats:
         return self.predictive(np.zeros(self.size))
 
-    @property
+    @cached_property
     def error(self) -> float:
         """A bound on what quadrature or sampling leaves in a predicted probability, as a share of it."""
+        if self.has_closed_form:
+            return 0.0
         return float(self.weights @ [component.error for component in self.components])
 
     @property

@@ -66,7 +66,7 @@ class Component(ABC):
 
     @property
     def rough(self) -> "Component":
-        """A copy that may be quicker, and is accurate enough for a picture."""
+        """A copy that may be quicker, and is accurate enough for a picture or for one point of a simulation."""
         return self
 
     @property

@@ -84,7 +84,10 @@ class Problem:
     def _rounding_reach(self) -> float:
         graph = self.graph
         largest = max(graph.largest_reward, self.values.max(), -self.values.min())
-        return float(_CLEARLY_APART * largest + 4 * graph.largest_reward_error)
+        of_beliefs = (
+            4 * graph.layer[graph.root] * max((each.error for each in self.beliefs.values()), default=0)
+        )
+        return float((_CLEARLY_APART + of_beliefs) * largest + 4 * graph.largest_reward_error)
 
     def _may_be_rounding(self, gaps: Floats) -> bool:
         """Whether any of these differences is small enough that `worth_error`, which costs a fold, must judge it."""
@@ -113,11 +116,20 @@ class Problem:
     @property
     def option_estimates(self) -> list[Estimate]:
         """The root's options, with any error of sampling."""
+        if self._is_sampled:
+            return estimates(self.options, self.option_errors, sampled=True)
         return estimates(self.options)
 
     @property
     def value_estimate(self) -> Estimate:
-        return Estimate(self.value)
+        return (
+            Estimate(self.value, self.value_error, sampled=True) if self._is_sampled else Estimate(self.value)
+        )
+
+    @cached_property
+    def _is_sampled(self) -> bool:
+        """Whether some probabilities come from a sample, whose error the bounds on rounding then include."""
+        return any(self.beliefs[name].is_sampled for name in self.graph.draws)
 
     @property
     def option_errors(self) -> Floats:

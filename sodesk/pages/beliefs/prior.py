@@ -2,19 +2,27 @@
 
 from functools import partial
 
+from sodesk import words
 from sodesk.drawing.marks import Handle
 from sodesk.drawing.scene import Scene
 from sodesk.drawing.triangle import CORNERS
 from sodesk.pages.beliefs.pictures.constraints import constraint_marks
 from sodesk.pages.beliefs.pictures.density import belief_scene, events_scene
 from sodesk.pages.beliefs.pictures.guides import Guides, guides_for
-from sodesk.pages.beliefs.sentences import belief_figures, brief, every_outcomes_figures, prior_verdict
+from sodesk.pages.beliefs.sentences import (
+    belief_figures,
+    brief,
+    every_outcomes_figures,
+    prior_verdict,
+    sampling_sentence,
+)
 from sodesk.pages.page import Page, Picture
 from sodesk.pages.settings import Settings, Whole
 from sodesk.pages.types import PageType
 from sodesk.results.beliefs.belief import BeliefAnalysis, analyse_belief
 from sodesk.scenario.beliefs.compile import compile_belief
 from sodesk.scenario.beliefs.constraint_edits import ConstraintEditor
+from sodesk.scenario.beliefs.constraints.sentences import sentence_of
 from sodesk.scenario.beliefs.prior_edits import ComponentEditor
 from sodesk.scenario.models import Scenario
 
@@ -50,6 +58,13 @@ def _scene(prior: BeliefAnalysis, component: ComponentEditor, guides: Guides) ->
     return draw(component.name, prior, zoom=False, guides=guides).plus(*handles)
 
 
+def _constraints_remark(component: ComponentEditor) -> str:
+    said = [sentence_of(each, component.belief) for each in component.model.constraints or ()]
+    if not said:
+        return "Type a constraint, or drag a ring inwards to add a bound."
+    return f"It assumes only that {words.listed(said)}. Drag a ring to move a bound, or to add one."
+
+
 def make(scenario: Scenario, name: str, settings: PriorSettings) -> Page:
     posterior = analyse_belief(scenario, name)
     prior = posterior.unobserved()
@@ -60,7 +75,9 @@ def make(scenario: Scenario, name: str, settings: PriorSettings) -> Page:
         "Drag the rings to change the prior." if has_several_handles else "Drag the ring to change the prior."
     )
     if component.kind == "constraints":
-        remark = "Drag a large ring to move its constraint, or a small one to add a bound."
+        remark = _constraints_remark(component)
+    if prior.belief.is_sampled:
+        remark += f" {sampling_sentence(prior)}"
     if component.kind == "flat" and len(prior.outcomes) > 3:
         remark += " A flat prior's curves slope because the outcomes share 100%, so most must be small."
     if posterior.trials:

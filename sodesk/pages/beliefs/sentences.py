@@ -14,6 +14,7 @@ from sodesk.pages.beliefs.pictures.labels import (
     tick_text,
 )
 from sodesk.results.beliefs.belief import BeliefAnalysis, analyse_belief
+from sodesk.scenario.beliefs.constraints.sentences import sentence_of
 from sodesk.scenario.models import Scenario
 from sodesk.units import NO_UNIT
 
@@ -174,6 +175,11 @@ def _estimate_text(analysis: BeliefAnalysis, outcome: int) -> str:
     return f"{mean_text(analysis, outcome)} (95% credible interval {interval_text(analysis, outcome)})"
 
 
+def sampling_sentence(analysis: BeliefAnalysis) -> str:
+    """For a belief that is computed from a sample."""
+    return f"The estimates are sampled, and are right to ± {words.precise(100 * analysis.error, 1)} percentage points."
+
+
 def brief(analysis: BeliefAnalysis) -> str:
     """The belief in a sentence, for where its name is already in sight."""
     outcome = words.named(analysis.outcomes[analysis.focus])
@@ -197,6 +203,10 @@ def details(scenario: Scenario, name: str, trials: tuple[int, ...]) -> list[str]
     ]
     if analysis.expectation is not None:
         lines.append(expectation_sentence(analysis))
+    if analysis.belief.is_sampled:
+        lines.append(sampling_sentence(analysis))
+    belief = scenario.beliefs[name]
+    lines += [f"Constraint: {sentence_of(each, belief)}" for each in belief.constraints or ()]
     for table in component_tables(scenario, name).values():
         lines += [
             f"Component {words.named(label)}: {now}, from {before} in the prior"

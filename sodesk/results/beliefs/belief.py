@@ -126,6 +126,11 @@ class BeliefAnalysis:
         """Shape (outcomes, 2): the ends of each central 95% credible interval."""
         return np.array([event.quantile(CENTRAL_95) for event in self.events])
 
+    @property
+    def error(self) -> float:
+        """A bound on what quadrature or sampling leaves in any outcome's estimate."""
+        return self.belief.error * float(self.belief.mean.max())
+
     @cached_property
     def expectation(self) -> Distribution | None:
         """The distribution of the true mean value of a trial, if the outcomes have values."""

@@ -32,7 +32,7 @@ class ConstraintEditor:
 
     @property
     def constraints(self) -> tuple[Constraint, ...]:
-        return self.component.model.constraints or ()
+        return self.component.constraints
 
     @property
     def numbers(self) -> list[entropy.Constraint]:

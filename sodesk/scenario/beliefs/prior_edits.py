@@ -14,6 +14,7 @@ from sodesk.scenario.beliefs.constraints.compile import ConflictError, constrain
 from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.faults import Fault, Path
 from sodesk.scenario.models import Belief, Number, Prior, Scenario
+from sodesk.scenario.models.beliefs import Constraint
 from sodesk.scenario.variables.formulas import variables_of
 
 _LEAST = 0.001
@@ -127,15 +128,16 @@ class ComponentEditor:
             "prior": _tidy(size * mean.clip(_LEAST), 4),
             "known": _tidy(mean, 12),
             "interval": _tidy(ends, 3),
-            "constraints": self._as_constraints(),
+            "constraints": self.constraints,
         }
         return self.set_kind(kind, made.get(kind))
 
-    def _as_constraints(self) -> list[dict[str, object]]:
-        """An interval is one constraint, and nothing else is any."""
-        if self.kind != "interval":
-            return []
-        return [{"sum": [1, 0], "at_least": self.given[0], "at_most": self.given[1]}]
+    @property
+    def constraints(self) -> tuple[Constraint, ...]:
+        """Its own. An interval is one constraint, and no other kind has any."""
+        if self.kind == "interval":
+            return (Constraint(sum=(1, 0), at_least=self.given[0], at_most=self.given[1]),)
+        return self.model.constraints or ()
 
     def set_number(self, index: int, given: Number) -> list[Edit]:
         """A known probability takes its share from the others."""

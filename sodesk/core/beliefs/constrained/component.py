@@ -1,5 +1,6 @@
 """A component whose density is exp(l.p) times the likelihood of what was seen, within some linear bounds."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -22,29 +23,33 @@ class _Effort(NamedTuple):
     """What is spent on some number of outcomes. Sizes are nodes of a Gauss rule, or else points of a sample."""
 
     size: int
-    rough_size: int
-    """For a picture, and for each of several rows of counts."""
-    least_efficiency: float
-    """Counts may reweight the component's own rule while that leaves this share of its points effective."""
+    """Of its own rule."""
+    shared_size: int
+    """Of the part of that which many rows of counts reweight, and of the rule for each of a few others."""
+    row_size: int
+    """Of the rule for each of many others."""
     cost: int
     """Of one prediction, in steps of the fold."""
+    least_efficiency: float = 0.1
+    """Counts may reweight a rule while that leaves this share of its points effective."""
     cells: int = 0
     """In each panel of a marginal that is integrated."""
     error: float = 0.0
     """A bound on a quadrature's error in a prediction, as a share of it, with room above what closed forms show."""
 
 
-_LINE = _Effort(size=96, rough_size=96, least_efficiency=0.1, cost=2500, cells=8192, error=1e-10)
-_POLYGON = _Effort(size=40, rough_size=28, least_efficiency=0.1, cost=12_000, cells=512, error=1e-6)
-_SAMPLE = _Effort(size=2**18, rough_size=2**14, least_efficiency=0.02, cost=30_000)
+_LINE = _Effort(96, 96, 96, cost=2500, cells=8192, error=1e-10)
+_POLYGON = _Effort(40, 40, 28, cost=12_000, cells=512, error=1e-6)
+_ROUGH_POLYGON = _Effort(28, 28, 16, cost=5000, cells=256, error=1e-5)
+_SAMPLE = _Effort(2**18, 2**14, 512, cost=30_000, least_efficiency=0.02)
 _LARGE_SAMPLE = _SAMPLE._replace(size=2**19)
+_ROUGH_SAMPLE = _Effort(2**14, 2**11, 128, cost=5000)
 _MANY_OUTCOMES = 9
 """From so many on, it takes the larger sample to put the ends of a 95% interval within 0.001."""
 
 _FEW_ROWS = 32
 """More rows of counts get smaller rules, and proposals that are not fitted."""
-_UNFITTED_POINTS = 512
-_LATER_ERROR = 3
+_LATER_ERROR = 2
 """The error of a prediction after further counts, over that of the mean: they leave fewer points effective."""
 _TERMS_AT_ONCE = 2**16
 """Rows times points. More would not fit in the processor's cache."""
@@ -79,7 +84,13 @@ class Constrained(Density):
     @property
     def _effort(self) -> _Effort:
         size = self.kernel.polytope.size
-        return {2: _LINE, 3: _POLYGON}.get(size, _SAMPLE if size < _MANY_OUTCOMES else _LARGE_SAMPLE)
+        if size == 2:
+            return _LINE
+        if size == 3:
+            return _ROUGH_POLYGON if self.is_rough else _POLYGON
+        if self.is_rough:
+            return _ROUGH_SAMPLE
+        return _SAMPLE if size < _MANY_OUTCOMES else _LARGE_SAMPLE
 
     @property
     def is_sampled(self) -> bool:
@@ -91,11 +102,7 @@ class Constrained(Density):
 
     @cached_property
     def rough(self) -> "Constrained":
-        return replace(self, is_rough=True, given_nodes=None)
-
-    @property
-    def _rule_size(self) -> int:
-        return self._effort.rough_size if self.is_rough else self._effort.size
+        return self if self.is_rough else replace(self, is_rough=True, given_nodes=None)
 
     def _rule(self, kernel: Kernel, size: int) -> Rule:
         """For a kernel of one row."""
@@ -104,23 +111,23 @@ class Constrained(Density):
             return Proposal.guessed(kernel, kernel.likeliest_first).fitted().rule(size)
         return quadrature.gauss_rule(kernel, kernel.polytope.plain_sweep, size)
 
-    def _quick_rule(self, kernel: Kernel) -> Rule:
+    def _quick_rule(self, kernel: Kernel, which: int) -> Rule:
         """For a kernel of many rows."""
         if self.is_sampled:
-            return Proposal.guessed(kernel, kernel.likeliest_first).rule(_UNFITTED_POINTS, scrambles=1)
-        return self._rule(kernel, self._effort.rough_size)
+            return Proposal.guessed(kernel, kernel.likeliest_first).one_scramble(self._effort.row_size, which)
+        return self._rule(kernel, self._effort.row_size)
 
     @cached_property
     def nodes(self) -> Nodes:
         if self.given_nodes:
             return self.given_nodes
-        rule = self._rule(self.kernel, self._rule_size)
+        rule = self._rule(self.kernel, self._effort.size)
         log_integrals, weights = rule.normalised()
         return Nodes(float(log_integrals[0]), self._members @ rule.probabilities[0], weights[0])
 
     @cached_property
     def _fewer_nodes(self) -> Nodes:
-        return self.nodes.thinned(self._effort.rough_size) if self.is_sampled else self.nodes
+        return self.nodes.thinned(self._effort.shared_size) if self.is_sampled else self.nodes
 
     @property
     def mean(self) -> Floats:
@@ -157,13 +164,14 @@ class Constrained(Density):
         for rows in _in_chunks(distinct.sum(axis=1) < _MOST_SHARPENING * self.strength, points):
             found[rows] = nodes.reweighted(distinct[rows], self._effort.least_efficiency)
         is_left = np.isnan(found[:, 0])
-        if is_left.sum() > _FEW_ROWS:
-            for rows in _in_chunks(is_left, _UNFITTED_POINTS if self.is_sampled else points):
-                found[rows] = self._figures_of(self._quick_rule(self.kernel.after(distinct[rows])))
+        if (len(distinct) if self.is_rough else is_left.sum()) > _FEW_ROWS:
+            size = self._effort.row_size
+            for chunk, rows in enumerate(_in_chunks(is_left, size if self.is_sampled else points)):
+                found[rows] = self._figures_of(self._quick_rule(self.kernel.after(distinct[rows]), chunk))
         else:
-            size = self._effort.rough_size if self.is_sampled else self._rule_size
             for row in np.flatnonzero(is_left):
-                found[row] = self._figures_of(self._rule(self.kernel.after(distinct[[row]]), size))[0]
+                rule = self._rule(self.kernel.after(distinct[[row]]), self._effort.shared_size)
+                found[row] = self._figures_of(rule)[0]
         found[~distinct.any(axis=1)] = np.append(0, self.mean)
         return found[which.ravel()].reshape(*counts.shape[:-1], 1 + self.size)
 
@@ -207,7 +215,7 @@ class Constrained(Density):
         if self.is_sampled:
             edges, masses = self.nodes.cells(values)
             return Marginal(table_of(edges, masses, sweep.ends, mean), sweep.ends)
-        edges, masses = quadrature.first_cells(self.kernel, sweep, self._rule_size, self._effort.cells)
+        edges, masses = quadrature.first_cells(self.kernel, sweep, self._effort.size, self._effort.cells)
         return Marginal(table_of(edges, masses[None], sweep.ends, mean), quadrature.kinks(sweep))
 
     @property
@@ -255,12 +263,12 @@ class Constrained(Density):
 
 
 def _in_chunks(is_wanted: Flags, points: int) -> Iterable[Ints]:
-    """The indices of the wanted rows, a few at a time."""
+    """The indices of the wanted rows, a few at a time. Neighbours are parted, so as not to share an error."""
     rows = np.flatnonzero(is_wanted)
-    step = max(_TERMS_AT_ONCE // points, 1)
-    for start in range(0, len(rows), step):
+    chunks = math.ceil(len(rows) / max(_TERMS_AT_ONCE // points, 1))
+    for start in range(chunks):
         checkpoint()
-        yield rows[start : start + step]
+        yield rows[start::chunks]
 
 
 @by_identity(512)

@@ -210,11 +210,16 @@ class Proposal:
             last_share = share
         return proposal
 
-    def rule(self, points: int, scrambles: int = SCRAMBLES) -> Rule:
-        """So many points in all, from one independent scramble after another. Both numbers are powers of two."""
+    def one_scramble(self, points: int, which: int) -> Rule:
+        """So many points, a power of two. Rules with a different `which` mostly have independent errors."""
+        rule = self._draw(_sobol(len(self.steps), points, SCRAMBLES)[which % SCRAMBLES]).rule
+        return Rule(rule.probabilities, rule.log_masses - np.log(points))
+
+    def rule(self, points: int) -> Rule:
+        """So many points in all, a power of two, from one independent scramble after another."""
         parts = []
-        for uniform in _sobol(len(self.steps), points // scrambles, scrambles):
+        for which in range(SCRAMBLES):
             checkpoint()
-            parts.append(self._draw(uniform).rule)
+            parts.append(self.one_scramble(points // SCRAMBLES, which))
         probabilities, log_masses = (np.concatenate(each, axis=-1) for each in zip(*parts, strict=True))
-        return Rule(probabilities, log_masses - np.log(points))
+        return Rule(probabilities, log_masses - np.log(SCRAMBLES))

@@ -18,14 +18,16 @@ _BATCH = 2**15
 
 
 def _by_listing(problem: Problem, names: Sequence[str], trials: int) -> Estimate:
-    """The exact sum over every combination of the beliefs' counts."""
+    """The exact sum over every combination of the beliefs' counts. It is as good as their probabilities."""
     samples = {name: all_samples(problem.beliefs[name], trials) for name in names}
     combinations = math.prod(len(each.probabilities) for each in samples.values())
     total = 0.0
     for start in range(0, combinations, _BATCH):
         worlds, probabilities = sampling.all_pairings(samples, slice(start, start + _BATCH))
         total += float(regret(problem, worlds, after_sample) @ probabilities)
-    return Estimate(total)
+    if not any(problem.beliefs[name].is_sampled for name in names):
+        return Estimate(total)
+    return Estimate(total, 2 * float(problem.option_errors.max()), sampled=True)
 
 
 def evsi(problem: Problem, beliefs: Iterable[str], trials: int) -> Estimate:

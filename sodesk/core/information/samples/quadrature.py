@@ -23,9 +23,10 @@ _ERROR_FLOOR = 1e-6
 """Relative, for when the two agree by luck."""
 
 
-def prediction_cost(problem: Problem, names: Sequence[str]) -> int:
+def prediction_cost(problem: Problem, names: Sequence[str], rough: bool = False) -> int:
     """The time to update these beliefs on one sample each, in steps of the fold."""
-    return sum(problem.beliefs[name].cost * (1 + len(problem.graph.draws[name].seen)) for name in names)
+    beliefs = {name: problem.beliefs[name].rough if rough else problem.beliefs[name] for name in names}
+    return sum(belief.cost * (1 + len(problem.graph.draws[name].seen)) for name, belief in beliefs.items())
 
 
 def affordable_nodes(problem: Problem, names: Sequence[str]) -> int:

@@ -107,6 +107,11 @@ def _regret_scale(problem: Problem, names: Sequence[str]) -> float:
     return min(gain_scale(problem), largest or np.inf)
 
 
+def _after_sample_roughly(belief: Belief, seen: Floats, counts: Floats) -> Floats:
+    """A quadrature's small errors average out over the simulated samples."""
+    return after_sample(belief.rough, seen, counts)
+
+
 def by_simulation(problem: Problem, names: Sequence[str], trials: int) -> Estimate:
     """The mean regret over quasi-random samples.
 
@@ -136,10 +141,10 @@ def by_simulation(problem: Problem, names: Sequence[str], trials: int) -> Estima
         for (name, picker), row in zip(pickers.items(), for_pickers, strict=True):
             counts[name], weight = picker(row)
             weights = weights * weight
-        return weights * regret(problem, counts, after_sample)[None]
+        return weights * regret(problem, counts, _after_sample_roughly)[None]
 
     dimensions = sum(heights)
-    cost = regret_cost(problem) + prediction_cost(problem, names) + DIMENSION_COST * dimensions
+    cost = regret_cost(problem) + prediction_cost(problem, names, rough=True) + DIMENSION_COST * dimensions
     scales = np.array([_regret_scale(problem, names)])
     gain = sampling.average(weighted_regret, dimensions, cost, scales, problem.rough)[0]
     if gain.error <= gain.value:

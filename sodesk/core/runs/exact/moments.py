@@ -91,9 +91,9 @@ def _moments_of_product(rules: Rules, belief: Belief, length: Length) -> Moments
 
 
 def mean_and_sd(rules: Rules, belief: Belief, length: Length) -> Moments | None:
-    """None unless every trial is played, and each of the belief's components is a Dirichlet or a point mass."""
-    if not (rules.plays_every_trial and belief.has_closed_form):
+    """None unless every trial is played, the belief is not sampled, and for a product it has a closed form."""
+    if not rules.plays_every_trial or belief.is_sampled:
         return None
     if rules.multiply:
-        return _moments_of_product(rules, belief, length)
+        return _moments_of_product(rules, belief, length) if belief.has_closed_form else None
     return _moments_of_sum(rules, belief, length)

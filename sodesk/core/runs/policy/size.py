@@ -7,9 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from sodesk.core import limits
+from sodesk.core.beliefs.belief import Belief
 from sodesk.core.numbers import Floats
 from sodesk.core.runs.lattice import Fence
 
+_PREDICTION_WORK = 4 * limits.FOLD_WORK
+"""For one belief: about as long as the largest induction takes."""
 _VAST = 1e30
 """Counts of states are cut off here, far beyond any limit, so that their products stay finite."""
 
@@ -66,6 +69,13 @@ def most_states(
     by_kind = np.convolve(_multisets(len(teaching), trials), _positions(others, origins, trials))
     by_observations = fewest_states(effects, trials) * _positions(effects, origins, trials, fence)
     return np.minimum(by_kind[: trials + 1], by_observations)
+
+
+def predictable_trials(belief: Belief, trials: int) -> int:
+    """Of so many, those whose every set of counts can get its prediction, where each is a quadrature of many outcomes."""
+    if belief.has_closed_form or belief.size == 2:
+        return trials
+    return int((np.cumsum(_multisets(belief.size, trials)) * belief.cost <= _PREDICTION_WORK)[:-1].sum())
 
 
 def trials_that_fit(states: Floats, moves: int, most_work: int) -> int:

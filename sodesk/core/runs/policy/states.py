@@ -148,13 +148,18 @@ class Problem:
 
     def trials_that_fit(self, most_work: int) -> int:
         """A number that is sure to, up to the run's own."""
-        return size.trials_that_fit(self.most_states, len(self.effects), self._with_waiting(most_work))
+        by_states = size.trials_that_fit(self.most_states, len(self.effects), self._with_waiting(most_work))
+        return min(by_states, self._predictable_trials)
+
+    @cached_property
+    def _predictable_trials(self) -> int:
+        return min(size.predictable_trials(belief, self.rules.trials) for belief in self.beliefs)
 
     def lattice(self, trials: int, most_work: int) -> Lattice:
         """`most_work` is in states times moves. Raises TooBigError, with the number of trials that would fit."""
         moves = len(self.effects)
         work = self._with_waiting(most_work)
-        if (
+        if trials <= self._predictable_trials and (
             self.fence
             or size.trials_that_fit(size.fewest_states(self.effects, trials), moves, work) == trials
         ):

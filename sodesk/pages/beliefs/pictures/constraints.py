@@ -17,7 +17,9 @@ from sodesk.scenario.beliefs.constraints.sentences import LEVELS
 _EDGES = ((0, 1), (1, 2), (2, 0))
 _NEW_INSET = 0.03
 """How far inside the simplex the handle of a bound that is not yet set stands."""
-_ALONG = {"at_least": 0.5, "at_most": 0.5, "mean": 0.35}
+_ON_FACE = 1e-9
+"""Allows for the rounding with which a bound's own line meets it."""
+_ALONG = {"at_least": 0.5, "at_most": 0.5, "mean": 0.25}
 """Where a handle stands on its line. A mean's keeps clear of the dot that marks the belief's own mean."""
 
 
@@ -58,16 +60,28 @@ def _handle(x: float, y: float, level: _Level) -> Handle:
     return Handle(x, y, "accent", radius=7, key=level.key)
 
 
-def _on_triangle(level: _Level) -> list[Mark]:
+def _part_within(start: Floats, end: Floats, faces: Floats) -> tuple[float, float]:
+    """As shares of the way between two probabilities, the stretch that meets the bounds; or the whole, if none does."""
+    first = faces @ start + _ON_FACE
+    slope = faces @ (end - start)
+    crossings = -first / np.where(slope == 0, 1, slope)
+    low = float(crossings[slope > 0].max(initial=0))
+    high = float(crossings[slope < 0].min(initial=1))
+    return (low, high) if low < high and (first[slope == 0] >= 0).all() else (0.0, 1.0)
+
+
+def _on_triangle(level: _Level, faces: Floats) -> list[Mark]:
+    """Its handle stands where it bounds the density, if it does."""
     crossings = [p for edge in _EDGES if (p := _crossing(level, *edge)) is not None]
     if not crossings:
         return []
-    start = CORNERS @ crossings[0]
-    end = max((CORNERS @ p for p in crossings), key=lambda place: float(np.abs(place - start).sum()))
-    across, up = start + _ALONG[level.name] * (end - start)
+    start = crossings[0]
+    end = max(crossings, key=lambda p: float(np.abs(p - start).sum()))
+    low, high = _part_within(start, end, faces)
+    across, up = CORNERS @ (start + (low + _ALONG[level.name] * (high - low)) * (end - start))
     if level.key.startswith("new"):
         return [_handle(across, up, level)]
-    x, y = np.column_stack([start, end])
+    x, y = CORNERS @ np.column_stack([start, end])
     line = Curve(x, y, "ink", 1.3, DOTTED if level.name == "mean" else DASHED, key=f"line of {level.key}")
     return [line, _handle(across, up, level)]
 
@@ -95,5 +109,8 @@ def constraint_marks(constraints: list[Constraint], size: int) -> list[Mark]:
         for name, value in (("at_least", _NEW_INSET), ("at_most", 1 - _NEW_INSET)):
             if (outcome, name) not in bounded:
                 levels.insert(0, _Level(f"new {outcome} {name}", name, np.eye(size)[outcome], value))
-    draw = {2: _on_line, 3: _on_triangle}.get(size, _on_row)
+    if size == 3:
+        faces = np.reshape([face for each in constraints for face in each.faces], (-1, size))
+        return [mark for level in levels for mark in _on_triangle(level, faces)]
+    draw = _on_line if size == 2 else _on_row
     return [mark for level in levels for mark in draw(level)]
