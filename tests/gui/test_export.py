@@ -61,7 +61,8 @@ def test_every_picture_of_every_page_exports(user, tmp_path, example):
     for page in [page.title for page in user.workspace.KIND.pages]:
         user.turn_to(page)
         for canvas in user.canvases():
-            assert len(FORMATS[".csv"](sheet_of(canvas), NO_CAPTION).splitlines()) > 1, (
+            least_rows = 0 if page == "Play" else 1  # nothing has been played yet
+            assert len(FORMATS[".csv"](sheet_of(canvas), NO_CAPTION).splitlines()) > least_rows, (
                 page,
                 canvas.accessibleName(),
             )

@@ -91,7 +91,7 @@ def _tree_excerpts() -> dict[str, list[Excerpt]]:
             Excerpt("cost-effect"),
         ],
         "risk": [Excerpt("policy", lines=slice(1, None), tables=STEPS.__ne__)],
-        "sensitivity": [Excerpt("sensitivity", settings={"sweep": TORNADO})],
+        "sensitivity": [Excerpt("sensitivity", tables=_none, settings={"sweep": TORNADO})],
         "information": [
             Excerpt("information"),
             Excerpt("sample-size", applies=lambda tree: bool(tree.fixed_cost or tree.trial_cost)),
