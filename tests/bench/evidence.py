@@ -69,6 +69,14 @@ def _filter_row(size, thing, chance):
     )
 
 
+def _over_time(entries):
+    outcomes = list("123456")
+    observations = np.random.default_rng(entries).choice(outcomes, entries).tolist()
+    belief = {"outcomes": outcomes, "observations": observations, "change": 0.01}
+    scenario = sodesk.from_dict({"format": 1, "beliefs": {"it": belief}})
+    sodesk.evaluate(scenario).page("beliefs.it", "timeline").prepare()
+
+
 def rows(user):
     with tempfile.TemporaryDirectory() as folder:
         for size, thing, chance in ((2, "a coin", 0.001), (6, "a die", 0.01)):
@@ -76,6 +84,10 @@ def rows(user):
                 seconds = _observation(user, _saved(folder, size, 100, change), page, settings)
                 yield Row(f"{title} follows an observation: {thing}", seconds, FRAME)
             yield _filter_row(size, thing, chance)
+        seconds = median_time(lambda repeat: _over_time(LONG - repeat), 3)
+        yield Row(
+            "Over time for that die, from nothing, with the chance of a change at each point", seconds, 0.1
+        )
         process = command("eval", str(_saved(folder, 6, LONG, 0.01)), "--json")
         assert process.megabytes < 500
         yield Row(

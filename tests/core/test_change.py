@@ -78,8 +78,8 @@ def test_the_earliest_of_tied_gaps_is_named():
     [
         (900, 2, 0.01, 0.01, 1e-10),
         (900, 6, 0.001, 0, 1e-10),
-        (6000, 2, 0.001, 0, 2e-4),
-        (6000, 6, 0.02, 0.002, 2e-4),
+        (6000, 2, 0.001, 0, 1e-5),
+        (6000, 6, 0.02, 0.002, 1e-5),
     ],
 )
 def test_a_long_record_agrees_with_the_plain_recursion(entries, size, chance, actual, tolerance):
@@ -90,8 +90,8 @@ def test_a_long_record_agrees_with_the_plain_recursion(entries, size, chance, ac
     levels = scipy.special.betainc(weights[:, 0], weights[:, 1:].sum(axis=1), ends[:, None]) @ shares
     assert levels == pytest.approx([0.025, 0.975], abs=tolerance)
     assert now.belief.mean == pytest.approx(shares @ (weights / weights.sum(axis=1)[:, None]), abs=tolerance)
-    assert len(now.belief.components) <= (128 if size == 2 else 24)
-    assert now.belief.event(0).quantile([0.025, 0.975]) == pytest.approx(ends, abs=2e-3)
+    assert len(now.belief.components) <= 128
+    assert now.belief.event(0).quantile([0.025, 0.975]) == pytest.approx(ends, abs=1e-4)
 
 
 @pytest.mark.parametrize(("entries", "tolerance"), [(500, 1e-9), (3000, 1e-4)])
@@ -100,7 +100,29 @@ def test_the_chances_of_change_in_a_long_record(entries, tolerance):
     before = plain_filter(outcomes, 2, 0.003).log_evidence
     after = plain_filter(outcomes[::-1], 2, 0.003).log_evidence
     expected = 0.003 * np.exp(before + after[::-1] - before[-1])[1:]
-    assert ChangeFilter(FLAT, singles(outcomes, 2), 0.003).changed == pytest.approx(expected, abs=tolerance)
+    changes = ChangeFilter(FLAT, singles(outcomes, 2), 0.003)
+    assert changes.changed == pytest.approx(expected, abs=tolerance)
+    assert changes.thorough().changed == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize("chance", [0.03, 1.0])
+@pytest.mark.parametrize("kind", PRIORS)
+def test_the_belief_along_the_way_is_that_of_the_entries_so_far(kind, chance):
+    outcomes, _, _ = simulate(np.random.default_rng(1), 130, 0.03, 2)
+    changes = ChangeFilter(PRIORS[kind], singles(outcomes, 2), chance)
+    for entries in (1, 50, 100, 101, 130):
+        as_batches = ChangeFilter(PRIORS[kind], batches(np.eye(2)[outcomes[:entries]]), chance)
+        assert changes.after(entries).belief.mean == pytest.approx(as_batches.now.belief.mean, abs=1e-9)
+
+
+@pytest.mark.parametrize("scale", [0.01, 1, 30, 1e7])
+def test_a_mixture_of_betas_at_many_points_is_the_sum_of_its_parts(scale):
+    rng = np.random.default_rng(0)
+    a, b = rng.uniform(1, 9, (2, 40)) * scale
+    weights = rng.dirichlet(np.ones(40))
+    x = np.append(rng.random(500), [0, 1, 1e-12, 0.5, 0.5])
+    expected = scipy.stats.beta.cdf(x[:, None], a, b) @ weights
+    assert BetaMixture(weights, a, b).cdf(x) == pytest.approx(expected, rel=1e-8, abs=1e-11)
 
 
 @pytest.mark.parametrize("size", [2, 4])

@@ -99,6 +99,20 @@ def test_a_forms_export_of_28_students_gives_the_pooled_verdict(user, tmp_path):
             ),
             "no name",
         ),
+        (
+            table(
+                "Timestamp,Name,Age,How many times did your tack land point up?,How many landed on the side?,Why?",
+                lambda i, h: f"{stamp(i)},s{i},{18 + i % 3},{h},{20 - h},{'' if i % 9 else 'it bounced'}",
+            ),
+            "s1",
+        ),
+        (
+            table(
+                "Timestamp,Name,Point up,Point down,Any comments?",
+                lambda i, h: f"{stamp(i)},s{i},{h},{20 - h},{'' if i % 9 else 'it bounced'}",
+            ),
+            "s1",
+        ),
     ],
     ids=[
         "numbered",
@@ -108,6 +122,8 @@ def test_a_forms_export_of_28_students_gives_the_pooled_verdict(user, tmp_path):
         "runs",
         "a row a flip",
         "one name left blank",
+        "other questions",
+        "comments",
     ],
 )
 def test_each_shape_of_a_class_table_becomes_one_group(user, text, first):

@@ -108,3 +108,9 @@ def checkpoints(entries: int, points: int) -> Ints:
     even = np.linspace(0, entries, points)
     logarithmic = np.geomspace(1, entries, points // 2)
     return np.unique(np.append(even, logarithmic).round().astype(int))
+
+
+def steady_checkpoints(entries: int, points: int) -> Ints:
+    """Like `checkpoints`, but they stay where they are as entries are added: multiples of a power of 2, and the lower powers."""
+    doublings = (max(entries - 1, 0) // points).bit_length()
+    return np.unique(np.r_[0 : entries : 2**doublings, 2 ** np.arange(doublings), entries])

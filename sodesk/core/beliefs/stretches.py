@@ -11,9 +11,9 @@ from sodesk.core.distributions.beta_mixture import BetaMixture, matched_concentr
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.numbers import TINY, Floats, Ints
 
-_MOST_BETAS = 128
+_MOST_DIRICHLETS = 128
 _MOST_COMPONENTS = 24
-"""Of the belief that trees, runs, searches and plans get: with two outcomes and closed forms, and otherwise."""
+"""Of the belief that trees, runs, searches and plans get: with closed forms, and with quadratures."""
 _NEGLIGIBLE_WEIGHT = 1e-14
 """A stretch that is less probable moves no figure of today's belief by more than rounding does."""
 _SPACING_POWER = 0.25
@@ -114,8 +114,7 @@ class Stretches:
 
     @cached_property
     def belief(self) -> Belief:
-        is_cheap = self.prior.size == 2 and self.prior.dirichlet
-        return self.mixture(_MOST_BETAS if is_cheap else _MOST_COMPONENTS)
+        return self.mixture(_MOST_DIRICHLETS if self.prior.has_closed_form else _MOST_COMPONENTS)
 
     def event(self, members: Floats) -> Distribution:
         """The distribution of a union's true probability. Under a Dirichlet prior no stretches are merged for it."""

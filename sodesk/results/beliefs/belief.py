@@ -18,6 +18,8 @@ CENTRAL_95 = (0.025, 0.975)
 UNNAMED_GROUP = "other"
 _DRAWN_COMPONENTS = 6
 """Of a belief that may have changed, in the picture of a simplex. Each takes a millisecond or two."""
+_PAYOFF_COMPONENTS = 24
+"""The same on a page that shows its expected payoff, which is then right to about three digits of its standard deviation."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +136,11 @@ class BeliefAnalysis:
     @cached_property
     def expectation(self) -> Distribution | None:
         """The distribution of the true mean value of a trial, if the outcomes have values."""
-        return None if self.values is None else self.belief.expectation(self.values)
+        if self.values is None:
+            return None
+        if self.stretches and len(np.unique(self.values)) > 2:
+            return self.stretches.mixture(_PAYOFF_COMPONENTS).expectation(self.values)
+        return self.belief.expectation(self.values)
 
     @cached_property
     def expectation_interval(self) -> Floats:

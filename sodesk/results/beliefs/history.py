@@ -1,12 +1,17 @@
 """A belief over time."""
 
-from dataclasses import dataclass
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
+from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.change import ChangeFilter
-from sodesk.core.beliefs.record import checkpoints
-from sodesk.core.cache import by_identity
+from sodesk.core.beliefs.record import checkpoints, steady_checkpoints
+from sodesk.core.beliefs.stretches import Stretches
+from sodesk.core.cache import by_identity, by_value
 from sodesk.core.distributions.beta_mixture import BetaMixtures
 from sodesk.core.numbers import Floats, Ints
 from sodesk.results.beliefs.belief import CENTRAL_95, BeliefAnalysis
@@ -16,8 +21,8 @@ _MOST_BANDS = 6
 _POINTS = 130
 _MIXTURE_POINTS = 40
 """Fewer, since each of a mixture's quantiles is found by a search."""
-_CHANGING_POINTS = 26
-"""Fewer still where the probabilities may change, since each is a mixture of its own."""
+_CHANGING_POINTS = 48
+"""At most, where the probabilities may change. Each is a mixture of its own, and is kept from one observation to the next."""
 _BAND_COMPONENTS = 6
 _BAND_TOLERANCE = 0.05
 """With these two, the band of a belief that may have changed is right to a few pixels."""
@@ -39,21 +44,56 @@ class History:
     """The 95% credible intervals, by [checkpoint, shown outcome, end]."""
 
 
+@dataclass(frozen=True)
+class _Checkpoint:
+    """Two are equal if they follow the same entries, whatever came later."""
+
+    prior: Belief
+    chance: float
+    digest: bytes
+    entries: int
+    changes: ChangeFilter = field(compare=False)
+
+
+def _checkpoints_of(changes: ChangeFilter, entries: Ints) -> Iterator[_Checkpoint]:
+    record = changes.record
+    rows = np.column_stack([record.entry, record.outcome, record.count])
+    ends = np.append(0, np.searchsorted(record.entry, entries))
+    digest = hashlib.blake2b()
+    for entry, (start, end) in zip(entries.tolist(), pairwise(ends), strict=True):
+        digest.update(rows[start:end].tobytes())
+        yield _Checkpoint(changes.prior, changes.chance, digest.digest(), entry, changes)
+
+
+@by_value(2 * _CHANGING_POINTS)
+def _few_stretches(checkpoint: _Checkpoint) -> Stretches:
+    return checkpoint.changes.after(checkpoint.entries).fewer(_BAND_COMPONENTS)
+
+
+@by_value(2 * _CHANGING_POINTS)
+def _mixture(checkpoint: _Checkpoint) -> Belief:
+    return checkpoint.changes.after(checkpoint.entries).mixture(_BAND_COMPONENTS)
+
+
+@by_value(2 * _CHANGING_POINTS * _MOST_BANDS)
+def _band(belief: Belief, union: tuple[float, ...]) -> Floats:
+    return belief.expectation(np.array(union)).quantile(CENTRAL_95)
+
+
 def _changing(
     changes: ChangeFilter, entries: Ints, members: Floats, shown: list[int]
 ) -> tuple[Floats, Floats]:
     """`History`'s means and bands, each from the entries up to its checkpoint, where there may have been changes."""
     dirichlet = changes.prior.dirichlet
     unions = members[shown]
-    stretches = [changes.after(entry) for entry in entries.tolist()]
+    points = _checkpoints_of(changes, entries)
     if dirichlet is None:
-        beliefs = [each.mixture(_BAND_COMPONENTS) for each in stretches]
-        bands = [[belief.expectation(union).quantile(CENTRAL_95) for union in unions] for belief in beliefs]
+        beliefs = list(map(_mixture, points))
+        bands = [[_band(belief, tuple(union)) for union in unions] for belief in beliefs]
         return np.array([members @ belief.mean for belief in beliefs]), np.array(bands)
     shares = np.zeros((len(entries), _BAND_COMPONENTS))
     weights = np.tile(dirichlet.weights, (len(entries), _BAND_COMPONENTS, 1))
-    for row, each in enumerate(stretches):
-        few = each.fewer(_BAND_COMPONENTS)
+    for row, few in enumerate(map(_few_stretches, points)):
         shares[row, : len(few.weights)] = few.weights
         weights[row, : len(few.weights)] += few.counts
     means = np.einsum("ck,cko->co", shares / weights.sum(axis=2), weights) @ members.T
@@ -68,13 +108,13 @@ def history_of(compiled: CompiledBelief, analysis: BeliefAnalysis) -> History:
     """`analysis` says how the outcomes are grouped."""
     prior = compiled.prior
     changes = compiled.changes
-    still_points = _MIXTURE_POINTS if prior.is_mixture else _POINTS
-    entries = checkpoints(compiled.entries, _CHANGING_POINTS if changes else still_points)
     most_probable = np.argsort(-analysis.belief.mean, kind="stable")[:_MOST_BANDS]
     shown = [0] if len(analysis.outcomes) == 2 else sorted(most_probable.tolist())
     if changes:
+        entries = steady_checkpoints(compiled.entries, _CHANGING_POINTS)
         means, bands = _changing(changes, entries, analysis.members, shown)
     else:
+        entries = checkpoints(compiled.entries, _MIXTURE_POINTS if prior.is_mixture else _POINTS)
         counts = compiled.record.counts_after(entries)
         means = prior.predictive(counts) @ analysis.members.T
         bands = prior.intervals_after(counts, analysis.members[shown], CENTRAL_95)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from sodesk.core.beliefs.change import one_change
-from sodesk.results.beliefs.belief import analysis_of
+from sodesk.results.beliefs.belief import CENTRAL_95, analysis_of
 from sodesk.results.beliefs.evidence import component_weights, fairness_of
 from sodesk.results.figures import Figures
 from sodesk.scenario.beliefs.compile import CompiledBelief, compile_belief
@@ -45,10 +45,11 @@ def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
         found["components"] = weights.now
     if compiled.change is not None:
         found["changed"] = lambda: changes.changed if changes else np.zeros(compiled.entries)
-    if analysis.expectation is not None:
+    if analysis.values is not None:
+        expectation = analysis.belief.expectation(analysis.values)
         found["expectation"] = {
-            "mean": analysis.expectation.mean,
-            "sd": analysis.expectation.sd,
-            "interval95": lambda: analysis.expectation_interval,
+            "mean": expectation.mean,
+            "sd": expectation.sd,
+            "interval95": lambda: expectation.quantile(CENTRAL_95),
         }
     return found
