@@ -47,6 +47,8 @@ def test_small_curves_learn_along_the_path(user, as_tree):
     page = user.open("delivery").page
     if as_tree:
         user.click(page.copy)
+    else:
+        page.tree.commands["unfold all"].trigger()
     drawing = user.page.tree.scene.marks[0]
     silences = set()
     for spot in drawing.arrangement.nodes:
