@@ -15,6 +15,8 @@ from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError
 from sodesk.files.roster import file_stems, read_names, typed_names
 from sodesk.pages.lessons.homework import Homework
+from sodesk.publish.blocks import Figure
+from sodesk.publish.handout import step_blocks
 from sodesk.scenario.faults import Fault
 
 pytestmark = pytest.mark.usefixtures("prepared")
@@ -99,6 +101,25 @@ def test_every_shipped_lesson_gives_homework_and_keeps_its_fixed_questions(name)
         assert mine is yours or mine.step.follows_data
 
 
+def test_a_prediction_does_not_show_the_answer_to_the_question_before():
+    (version,) = versions([ASKING, {**ASKING, "figure": "{{the count of “tails”}}"}], "a")
+    assert not any(isinstance(block, Figure) for step in step_blocks(version.tasks) for block in step.blocks)
+
+
+def test_a_variable_covers_its_range():
+    step = {"show": "beliefs.lean", "question": "How likely?", "figure": "{{the probability of “a”}}"}
+    lean = {"outcomes": ["a", "b"], "known": ["p", "1 - p"]}
+    made = versions(
+        [step],
+        list(map(str, range(40))),
+        vary={"p": [0.1, 0.9]},
+        variables={"p": 0.5},
+        beliefs={"lean": lean},
+    )
+    drawn = [version.tasks[0].slide.question.figure.value for version in made]
+    assert 0.1 <= min(drawn) < 0.2 and 0.8 < max(drawn) <= 0.9 and len(set(drawn)) == 40
+
+
 def test_the_seed_and_the_name_fix_the_data():
     def data(*arguments):
         return [version.data for version in versions([ASKING], *arguments)]
@@ -181,6 +202,7 @@ def test_a_workbook_and_family_names_first(tmp_path):
     wanted = ["One, Bench", "Two, Desk"]
     assert read_names(tmp_path / "class.xlsx") == wanted
     assert typed_names("One, Bench\nTwo, Desk") == typed_names('"One, Bench"\n"Two, Desk"') == wanted
+    assert typed_names("Class 4b:\nOne, Bench\nLast, Desk\nStudent, Test") == ["One, Bench", "Last, Desk"]
     with pytest.raises(ScenarioError, match="at most 1,000"):
         typed_names("\n".join(f"student {i}" for i in range(1001)))
 

@@ -21,8 +21,10 @@ _FIRST = re.compile(r"(students? )?(first|given|fore|preferred) ?(names?)?|vorna
 _LAST = re.compile(r"(students? )?((last|family) ?(names?)?|surnames?)|nachname|nom|apellidos?|achternaam")
 _OTHER = re.compile(r"(student )?(e-?mail( address)?|id( number)?|user ?(name|id)|login|number)")
 """Headings, in lower case. A column of the last kind stands in where there are no names."""
-_NO_STUDENT = re.compile(r"points possible|student, test|test student|total:?", re.IGNORECASE)
-"""Rows that a gradebook adds."""
+_ALSO_SURNAMES = ("first", "given", "fore", "last", "family")
+"""Alone, these are no headings."""
+_NO_STUDENT = re.compile(r"points possible|student, test|test student|total|.*:", re.IGNORECASE)
+"""Rows that a gradebook adds, and titles."""
 _ITEM_MARK = re.compile(r"^(\d+[.)]|[-*•])\s+")
 _HEADING_ROWS = 10
 """In which headings are looked for. Titles may stand above them."""
@@ -55,7 +57,7 @@ def _name_columns(row: Row) -> list[int]:
     whole = column(_WHOLE)
     if first and last:
         return first + last
-    if first or last:
+    if any(keys[i] not in _ALSO_SURNAMES for i in first + last):
         return first + whole + last  # beside either, "Name" is the other part
     return whole or column(_OTHER)
 
@@ -99,7 +101,7 @@ def _cells_with_names(sheet: Sheet) -> list[str]:
         for depth, row in enumerate(top, 1):
             columns = _name_columns(row)
             is_list_of_one = len(filled(row)) == 1 and isinstance(sheet.content, str)
-            if columns and not is_list_of_one:
+            if columns and not is_list_of_one and not _NO_STUDENT.fullmatch(", ".join(row)):
                 return _under_headings(list(sheet.rows(delimiter))[depth:], columns)
     if not isinstance(sheet.content, str):
         return [_without_headings(row) for row in sheet.content]

@@ -1,11 +1,12 @@
 """A lesson on paper: a handout with room to answer, or its answer key."""
 
 from collections.abc import Iterator, Sequence
+from string import ascii_uppercase
 
 from sodesk.drawing.prose import Prose
 from sodesk.pages.lessons.homework import Task, tasks_of
-from sodesk.pages.lessons.slides import LETTERS, Question, steps_to_export
-from sodesk.pages.page import Blocked, Page
+from sodesk.pages.lessons.slides import Question, Step, steps_to_export
+from sodesk.pages.page import Blocked, Page, Table
 from sodesk.pages.types import OBSTACLES, blocked_by
 from sodesk.publish.blocks import (
     Block,
@@ -52,9 +53,14 @@ def _whole_page(page: Page | None) -> Iterator[Block]:
             yield TitledTable(title, table)
 
 
+def choice_label(position: int) -> str:
+    """Its letter, as on a slide. Paper has room for any number of choices."""
+    return ascii_uppercase[position] if position < len(ascii_uppercase) else str(position + 1)
+
+
 def _choices(question: Question, ticked: int | None) -> Iterator[Prose]:
-    for position, (letter, choice) in enumerate(zip(LETTERS, question.choices, strict=False)):
-        yield choice.between(f"{_BOXES[position == ticked]}  {letter}.  ", "")
+    for position, choice in enumerate(question.choices):
+        yield choice.between(f"{_BOXES[position == ticked]}  {choice_label(position)}.  ", "")
 
 
 def _asked(task: Task, question: Question, has_picture: bool) -> Iterator[Block]:
@@ -77,25 +83,33 @@ def _answered(question: Question) -> Iterator[Block]:
     yield from _choices(question, question.answer)
     if figure := question.figure:
         yield Paragraph(f"The answer is {figure.text}. Accept {figure.range_text}.", "answer")
+    elif question.precision:
+        yield Paragraph("With these data the page has no such figure.", "aside")
     yield question.why
 
 
+def _needs_picture(step: Step, before: Step | None) -> bool:
+    """A prediction does not repeat the picture that stands just above it, nor show one that answers the question there."""
+    if step.covers_verdict or before is None:
+        return not step.hides_picture
+    is_printed = not before.model.question or before.covers_verdict
+    is_repeat = is_printed and step.asked_over is before.subject
+    return not (is_repeat or before.model.figure or before.hides_picture)
+
+
 def step_blocks(tasks: Sequence[Task], *, is_key: bool = False) -> Iterator[Block]:
-    """A prediction does not repeat the picture that stands just above it."""
-    printed_before = None
+    before = None
     for number, task in enumerate(tasks, 1):
         question = task.slide.question
         blocks: list[Block] = [Heading(f"Step {number}: a question" if question else f"Step {number}", 2)]
         if task.data:
-            blocks += [Heading("Your own data", 3), *map(Paragraph, task.data)]
+            blocks.append(TitledTable("", Table(["Your own data"], [[line] for line in task.data])))
         if question and not is_key:
-            is_repeat = task.step.asked_over is printed_before
-            blocks += _asked(task, question, has_picture=not (is_repeat or task.step.hides_picture))
+            blocks += _asked(task, question, _needs_picture(task.step, before))
         else:
             blocks += [*(_answered(question) if question else ()), task.slide.text]
             blocks += _whole_page(task.slide.page)
-        is_printed = not question or (task.step.covers_verdict and not task.step.hides_picture)
-        printed_before = task.step.subject if is_printed else None
+        before = task.step
         yield Together(blocks)
 
 

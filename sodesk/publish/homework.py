@@ -11,9 +11,9 @@ from sodesk import words
 from sodesk.files.roster import file_stems, told_apart
 from sodesk.pages.columns import Column
 from sodesk.pages.lessons.homework import Assignment, Homework, Version
-from sodesk.pages.lessons.slides import LETTERS, Question
+from sodesk.pages.lessons.slides import Question
 from sodesk.publish.blocks import Publication
-from sodesk.publish.handout import step_blocks
+from sodesk.publish.handout import choice_label, step_blocks
 from sodesk.publish.markup import plain_text
 from sodesk.publish.pdf.document import pdf_of, pdf_of_all
 from sodesk.publish.workbook import Worksheet, workbook_of
@@ -45,7 +45,7 @@ def _answer_columns(heading: str, questions: Sequence[Question]) -> Iterator[Col
         yield Column(f"{heading}, from", np.array([each.low for each in figures]), is_percent=is_percent)
         yield Column(f"{heading}, to", np.array([each.high for each in figures]), is_percent=is_percent)
     elif answers := [each.answer for each in questions if each.answer is not None]:
-        yield Column(heading, [LETTERS[answer] for answer in answers])
+        yield Column(heading, list(map(choice_label, answers)))
         yield Column(f"{heading}, choice", [str(questions[0].choices[answer]) for answer in answers])
 
 

@@ -217,3 +217,16 @@ def test_a_long_export_shows_progress_lets_work_go_on_and_is_cancelled(user, out
     assert ended.wait(30)
     user.settle()
     assert out.read_text() == "older"
+
+
+def test_a_student_types_a_figure(prepared, tmp_path, visit):
+    out = tmp_path / "out.html"
+    assert main(["export", "your-turn", str(out), "--view", "lessons.lesson"]) == 0
+    page = visit(out, **PHONE)
+    page.tap("#next")
+    assert not drawn(page) and "to within 0.5 points" in seen(page, ".story")
+    for typed, told in (("35", "✗ Not quite. The answer is"), ("36", "✓ Right:"), ("0.364", "✓ Right:")):
+        page.locator(".entry input:visible").fill(typed)
+        page.keyboard.press("Enter")
+        assert seen(page, ".told") == f"{told} 36.4%" and "36%" in drawn(page)  # (7 + 1) / (20 + 2)
+        page.tap("#back")

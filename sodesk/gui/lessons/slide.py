@@ -78,9 +78,6 @@ class Slide(QGraphicsView):
         words.setSpacing(WIDE)
         self._words = holding(words)
         self._picture = holding(column((self.item_view, 1), self.throws))
-        policy = self.item_view.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self.item_view.setSizePolicy(policy)
         self._picture.setContentsMargins(0, GAP + TIGHT, 0, GAP)
         self.contents = holding(row(self._words, (self._picture, 1)))
         self.contents.setBackgroundRole(QPalette.ColorRole.Base)
@@ -173,8 +170,9 @@ class Slide(QGraphicsView):
         """With no subject, the words stand alone. One that is on show already keeps what was done to it."""
         old = self._subject
         self._subject = subject
-        self._picture.setVisible(subject is not None)
-        self._words.setFixedWidth(_STORY_WIDTH if subject else _LONE_STORY_WIDTH)
+        is_shown = subject is not None and not (self.asks and self._step.hides_picture)
+        self._picture.setVisible(is_shown)
+        self._words.setFixedWidth(_STORY_WIDTH if is_shown else _LONE_STORY_WIDTH)
         self.throws.show_item(subject.view.selected if subject and is_live else "")
         if subject is None:
             return
@@ -195,7 +193,6 @@ class Slide(QGraphicsView):
         policy.setRetainSizeWhenHidden(True)
         workspace.verdict.setSizePolicy(policy)
         workspace.verdict.setVisible(not is_covered)
-        self.item_view.setVisible(not (self.asks and self._step.hides_picture))
         if is_covered and isinstance(workspace, PagedWorkspace):
             workspace.pinned.hide()
             workspace.page.hide_words()

@@ -60,6 +60,8 @@ class Toolbar(QToolBar):
                     "export tables",
                     "export web page",
                     "export report",
+                    "export handout",
+                    "export homework",
                 )
             ]
         )

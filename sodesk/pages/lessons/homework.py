@@ -82,14 +82,21 @@ def _with_own_data(subject: Subject, own: OwnData, may_begin: bool) -> tuple[Sub
 
 
 def _task(step: Step, data: tuple[str, ...] = ()) -> Task:
-    """Raises Fault if its page is blocked by one, or its question has no answer."""
+    """Raises Fault if its page is blocked by one."""
     slide = slide_of(step)
-    if isinstance(slide.page, Blocked) and (slide.page.fault_path or step.follows_data):
+    if isinstance(slide.page, Blocked) and slide.page.fault_path:
         raise Fault((), slide.page.problem.removeprefix("⚠ ").removesuffix("."))
-    if slide.page and step.follows_data:
-        right_choice(step.model, slide.page)
-        asked_figure(step.model, slide.page)
     return Task(step, slide, data)
+
+
+def _check_answers(tasks: Sequence[Task]) -> None:
+    for number, (step, slide, _) in enumerate(tasks, 1):
+        if slide.page and step.follows_data:
+            try:
+                right_choice(step.model, slide.page)
+                asked_figure(step.model, slide.page)
+            except Fault as fault:
+                raise Fault((), f"on step {number}, {fault}") from None
 
 
 def _own_task(step: Step, own: OwnData) -> Task:
@@ -214,6 +221,7 @@ class Homework:
             assert task.slide.question
             question = task.slide.question._replace(text=text)
             tasks.append(task._replace(slide=task.slide._replace(question=question)))
+        _check_answers(tasks)
         return Version(student, tasks)
 
     def _version(self, student: str, taken: set[object]) -> Version:
@@ -230,7 +238,7 @@ class Homework:
             if version.data not in taken:
                 break
         if version is None:
-            raise Fault((), f"no data could be drawn for “{student}”: {failure}")
+            raise Fault((), f"no version could be made for “{student}”: {failure}")
         return version
 
     def versions(self, students: Sequence[str]) -> Iterator[Version]:
