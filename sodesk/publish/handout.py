@@ -94,7 +94,7 @@ def _needs_picture(step: Step, before: Step | None) -> bool:
         return not step.hides_picture
     is_printed = not before.model.question or before.covers_verdict
     is_repeat = is_printed and step.asked_over is before.subject
-    return not (is_repeat or before.model.figure or before.hides_picture)
+    return not (is_repeat or before.follows_data or before.hides_picture)
 
 
 def step_blocks(tasks: Sequence[Task], *, is_key: bool = False) -> Iterator[Block]:
@@ -105,12 +105,11 @@ def step_blocks(tasks: Sequence[Task], *, is_key: bool = False) -> Iterator[Bloc
         if task.data:
             blocks.append(TitledTable("", Table(["Your own data"], [[line] for line in task.data])))
         if question and not is_key:
-            blocks += _asked(task, question, _needs_picture(task.step, before))
+            yield Together([*blocks, *_asked(task, question, _needs_picture(task.step, before))])
         else:
-            blocks += [*(_answered(question) if question else ()), task.slide.text]
-            blocks += _whole_page(task.slide.page)
+            yield Together([*blocks, *(_answered(question) if question else ()), task.slide.text])
+            yield from _whole_page(task.slide.page)
         before = task.step
-        yield Together(blocks)
 
 
 def handout_pdf(scenario: Scenario, name: str, *, is_key: bool = False) -> bytes:

@@ -13,6 +13,7 @@ from sodesk.gui.beliefs.create import NewBeliefDialog
 from sodesk.gui.beliefs.data import DataDialog
 from sodesk.gui.beliefs.observe import BatchDialog
 from sodesk.gui.groups.create import NewGroupDialog
+from sodesk.gui.lessons.homework import HandoutDialog, HomeworkDialog
 from sodesk.gui.lessons.web import WebPageDialog
 from sodesk.gui.lessons.workspace import StepDialog
 from sodesk.gui.searches.create import NewSearchDialog
@@ -37,6 +38,7 @@ DIALOGS = {
     AddTestDialog: lambda user: (user.page.tree,),
 }
 """What each takes after its parent and the document."""
+WITHOUT_DOCUMENT = {HandoutDialog: (print,), HomeworkDialog: ("Each student has their own data.", print)}
 
 
 def faults_in(holder):
@@ -70,12 +72,13 @@ def test_the_gallery_the_manual_and_an_empty_scenario(user):
 
 
 def test_every_dialog(user):
-    assert set(Dialog.__subclasses__()) == set(DIALOGS)
+    assert set(Dialog.__subclasses__()) == {*DIALOGS, *WITHOUT_DOCUMENT}
     user.open("bet")
     user.document.edit("", [put(("amounts", "cost"), {"between": [1, 2]})], "trees.bet")
     user.settle()
-    for kind, arguments in DIALOGS.items():
-        dialog = kind(user.window, user.document, *arguments(user))
+    taken = {kind: (user.document, *arguments(user)) for kind, arguments in DIALOGS.items()}
+    for kind, arguments in (taken | WITHOUT_DOCUMENT).items():
+        dialog = kind(user.window, *arguments)
         dialog.open()
         user.settle()
         found = faults_in(dialog)

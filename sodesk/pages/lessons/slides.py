@@ -38,8 +38,8 @@ class Step(NamedTuple):
 
     @property
     def hides_picture(self) -> bool:
-        """While its question is asked, since a picture often has a figure written on it."""
-        wanted = bool(self.model.figure) if self.model.hide_picture is None else self.model.hide_picture
+        """While its question is asked, since a picture often has the answer written on it."""
+        wanted = self.follows_data if self.model.hide_picture is None else self.model.hide_picture
         return wanted and self.covers_verdict and bool(self.model.question)
 
     @property

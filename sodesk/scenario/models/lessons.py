@@ -42,7 +42,7 @@ class LessonStep(Model):
     predict: StrictBool | None = None
     """The question is asked over the picture of the step before. By default, if that shows the same page of the same item."""
     hide_picture: StrictBool | None = None
-    """A question that is no prediction is asked without the picture. By default, if it asks for a figure."""
+    """A question that is no prediction is asked without the picture. By default, if the answer follows the data."""
     choices: tuple[Name, ...] = ()
     answer: Name | None = None
     answer_if: Table[StrictStr] = FrozenDict()
