@@ -5,6 +5,7 @@ import numpy as np
 from sodesk import words
 from sodesk.core.beliefs.rivals import INTERVAL, SECOND_ORDER, THEORIES
 from sodesk.core.numbers import Floats
+from sodesk.numerals import Numeral
 from sodesk.pages.page import Table
 from sodesk.results.beliefs.rivals import Contest, World
 from sodesk.units import Unit
@@ -38,9 +39,10 @@ def opinion_texts(contest: Contest) -> list[str]:
         for lower in contest.opinions[:, 0].tolist()
     ]
     lower, upper, _ = words.rates([*contest.opinions[INTERVAL], contest.price])
-    texts[INTERVAL] = f"{lower} to {upper}"
+    texts[INTERVAL] = Numeral.of_interval(f"{lower} to {upper}", contest.opinions[INTERVAL], is_percent=True)
     if not contest.evidence.belief.is_known:
-        texts[SECOND_ORDER] = f"a curve about {texts[SECOND_ORDER]}"
+        mean = contest.opinions[SECOND_ORDER, 0]
+        texts[SECOND_ORDER] = Numeral(f"a curve about {texts[SECOND_ORDER]}", mean, is_percent=True)
     return texts
 
 
