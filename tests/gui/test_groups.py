@@ -230,3 +230,14 @@ def test_a_word_among_a_forms_counts_is_reported(user):
     )
     assert "row 4" in dialog.problem.text() and "about 7" in dialog.problem.text()
     dialog.reject()
+
+
+@pytest.mark.parametrize("answers", [",9", "20,29"])
+def test_a_slip_in_one_answer_is_reported_and_the_columns_keep_their_roles(user, answers):
+    user.window.filing.new()
+    heading = "Timestamp,Name,How many flips did you do?,How many were heads?"
+    text = table(heading, lambda i, h: f"{stamp(i)},s{i},{answers if i == 3 else f'20,{h}'}")
+    dialog = open_data(user, text=text)
+    assert "row 4" in dialog.problem.text()
+    assert "more than the total" in dialog.problem.text()
+    dialog.reject()

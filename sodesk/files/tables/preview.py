@@ -4,6 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, takewhile
+from statistics import fmean
 from typing import NamedTuple
 
 from sodesk.core import limits
@@ -193,7 +194,12 @@ class _Columns:
         return len(set(self.values[i])) < len(self.values[i])
 
     def _is_part(self, part: int, total: int) -> bool:
-        return all(a <= b for a, b in zip(self.numbers[part], self.numbers[total], strict=False))
+        """Where a cell is missing, the rows no longer line up. A question's answer may be a slip, to be reported."""
+        parts = self.numbers[part]
+        totals = self.numbers[total]
+        if len(parts) != len(totals) or part in self.asked:
+            return fmean(parts) <= fmean(totals)
+        return all(a <= b for a, b in zip(parts, totals, strict=True))
 
     def _add_up(self, parts: list[int], total: int) -> bool:
         return sum(sum(self.numbers[i]) for i in parts) == sum(self.numbers[total])

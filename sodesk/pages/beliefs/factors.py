@@ -13,7 +13,7 @@ _OVERWHELMING = math.log(100)
 """The usual grades of a Bayes factor, as logarithms."""
 _ROUNDING = 1e-9
 """In the logarithm of a factor that is exactly on a grade."""
-_LARGEST_PLAIN = math.log(1e6)
+LARGEST_PLAIN = math.log(1e6)
 _LARGEST_FLOAT = math.log(sys.float_info.max)
 _SMALLEST_P = 1e-4
 
@@ -31,13 +31,13 @@ def grade(log_factor: float) -> str:
 def times_text(log_factor: float) -> str:
     """The factor, or its reciprocal if that is larger: "1.08", "1,550" or "over a million"."""
     size = abs(log_factor)
-    return "over a million" if size > _LARGEST_PLAIN else words.precise(math.exp(size), 3)
+    return "over a million" if size > LARGEST_PLAIN else words.precise(math.exp(size), 3)
 
 
 def factor_text(log_factor: float) -> str:
     """As "1,550" or "1/6.26"."""
     factor = math.exp(log_factor) if log_factor < _LARGEST_FLOAT else math.inf
-    if log_factor < -_LARGEST_PLAIN:
+    if log_factor < -LARGEST_PLAIN:
         return Numeral("under 1/1,000,000", factor)
     times = times_text(log_factor)
     return Numeral(times if log_factor >= 0 or times == "1" else f"1/{times}", factor)

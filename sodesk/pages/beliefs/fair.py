@@ -9,7 +9,15 @@ from sodesk import words
 from sodesk.core.numbers import Estimate
 from sodesk.drawing.scene import Scene
 from sodesk.pages.beliefs.components import component_tables
-from sodesk.pages.beliefs.factors import MODERATE, STRONG, factor_text, grade, p_text, times_text
+from sodesk.pages.beliefs.factors import (
+    LARGEST_PLAIN,
+    MODERATE,
+    STRONG,
+    factor_text,
+    grade,
+    p_text,
+    times_text,
+)
 from sodesk.pages.beliefs.pictures.density import belief_scene, events_scene
 from sodesk.pages.beliefs.pictures.factors import running_scene, strength_scene
 from sodesk.pages.beliefs.pictures.guides import fraction_text, guides_for
@@ -70,6 +78,8 @@ def _detail(fairness: Fairness, p: Estimate) -> str:
     log_factor = fairness.log_factor
     if log_factor == math.inf:
         return "The Bayes factor is infinite, and the p-value is 0."
+    if log_factor > LARGEST_PLAIN:
+        return f"The evidence is very strong: the Bayes factor is over a million. The p-value is {p_text(p)}."
     times = times_text(log_factor)
     likely = "just as likely" if times == "1" else f"{times} times as likely"
     sides = "under the prior as if it is fair" if log_factor >= 0 else "if it is fair as under the prior"
