@@ -11,7 +11,9 @@ def _dragging_the_bound(user, with_mean):
     if not with_mean:
         user.document.edit("", [put(("beliefs", "deliveries", "constraints", 2), None)])
     user.settle()
-    return drag(user, user.page.canvas, "level 0 at_most", step=(-2, 1))
+    return drag(
+        user, user.page.canvas, "level 0 at_most", step=(-3, 2)
+    )  # over a point at each frame, so that none repeats the last
 
 
 def rows(user):

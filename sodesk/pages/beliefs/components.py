@@ -18,7 +18,7 @@ def component_name(component: Urn) -> str:
     if component.name or kind == "flat":
         return component.name or "flat"
     if kind == "constraints":
-        return words.counted(len(component.constraints or ()), "constraint")
+        return f"under {words.counted(len(component.constraints or ()), 'constraint')}"
     given = getattr(component, kind)
     texts = [each if isinstance(each, str) else words.precise(each, 3) for each in given[:_MOST_NUMBERS]]
     if len(given) > _MOST_NUMBERS:

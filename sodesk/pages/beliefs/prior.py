@@ -62,7 +62,8 @@ def _constraints_remark(component: ComponentEditor) -> str:
     said = [sentence_of(each, component.belief) for each in component.model.constraints or ()]
     if not said:
         return "Type a constraint, or drag a ring inwards to add a bound."
-    return f"It assumes only that {words.listed(said)}. Drag a ring to move a bound, or to add one."
+    subject = "This component" if component.belief.mixture else "It"
+    return f"{subject} assumes only that {words.listed(said)}. Drag a ring to move or add a bound."
 
 
 def make(scenario: Scenario, name: str, settings: PriorSettings) -> Page:

@@ -18,6 +18,9 @@ from sodesk.scenario.beliefs.constraints.sentences import sentence_of
 from sodesk.scenario.models import Scenario
 from sodesk.units import NO_UNIT
 
+_TELLING_TRIALS = 20
+"""With fewer, frequencies of three or more outcomes often pass a bound by luck."""
+
 
 def _leaders(analysis: BeliefAnalysis) -> list[int]:
     """The outcomes that a headline speaks of: the first of two, or else all that tie for the most probable."""
@@ -146,10 +149,10 @@ def _limit_to_learning(analysis: BeliefAnalysis) -> str:
         )
     frequencies = analysis.frequencies
     if belief.size > 2:
-        is_outside = frequencies is not None and not any(
-            _allows(each, frequencies) for each in belief.components
-        )
-        return "The prior's constraints rule out the frequencies that were seen." if is_outside else ""
+        if analysis.trials < _TELLING_TRIALS or frequencies is None:
+            return ""
+        is_allowed = any(_allows(each, frequencies) for each in belief.components)
+        return "" if is_allowed else "The data lie outside the prior's bounds."
     low, high = belief.support[0]
     if (low, high) == (0, 1):
         return ""

@@ -13,11 +13,14 @@ from sodesk.core.beliefs.constrained.nodes import Nodes
 from sodesk.core.beliefs.constrained.polytope import Polytope, point_inside
 from sodesk.core.numbers import TIE, Floats
 
-_NEAR = 0.3
-"""Means that are off by fewer standard deviations can be met by reweighting the rule, with no loss of accuracy."""
+_MET = 1e-7
+"""Means that are off by fewer standard deviations are met to rounding by one more Newton step."""
 _MOST_RULES = 60
-_STEPS_PER_RULE = 5
-"""Newton steps that reweight one rule. Each moves the mean by about a standard deviation at most."""
+_MOST_STEPS = 12
+_LEAST_EFFICIENCY = 0.1
+"""The share of a rule's points that a tilt must leave effective, for the rule to stand for the tilted density."""
+_LEAST_SAMPLE_EFFICIENCY = 0.9
+"""The same for the last tilt of a sample, which has no accuracy to spare."""
 _DEPENDENT = 1e-10
 """A combination of means with a smaller singular value says nothing new."""
 
@@ -73,33 +76,44 @@ def conflict(constraints: Sequence[Constraint], size: int) -> list[int]:
 
 
 def _newton(planes: Floats, nodes: Nodes) -> tuple[Floats, float]:
-    """A tilt that brings planes @ E[p] towards 0, and how many standard deviations that was off by.
+    """A tilt that brings planes @ E[p] to 0, and the share of the points that it leaves effective.
 
-    The logarithm of the normalising constant is convex in the multipliers, with the means as its gradient and their
-    covariance as its Hessian.
+    If the rule cannot reach so far, the tilt only goes part of the way, and the share is 0. The logarithm of the
+    normalising constant is convex in the multipliers, with the means as its gradient and their covariance as its
+    Hessian. No step moves the means by more than about a standard deviation.
     """
-    excesses = planes @ nodes.probabilities
-    tilt = np.zeros(planes.shape[1])
-    distances = []
-    for _ in range(_STEPS_PER_RULE):
-        weights = nodes.tilted(tilt).weights
+    is_counted = nodes.weights > 0
+    excesses = planes @ nodes.probabilities[:, is_counted]
+    untilted = nodes.weights[is_counted]
+    multipliers = np.zeros(len(planes))
+    for _ in range(_MOST_STEPS):
+        logs = multipliers @ excesses
+        factors = np.exp(logs - logs.max())
+        factors /= factors @ untilted
+        weights = untilted * factors
+        efficiency = float(1 / (weights @ factors))
+        if efficiency < _LEAST_EFFICIENCY:
+            break
         means = excesses @ weights
         apart = excesses - means[:, None]
         step = -np.linalg.solve((apart * weights) @ apart.T, means)
-        distances.append(float(np.sqrt(abs(step @ means))))
-        tilt += step @ planes / max(1, distances[-1])
-    return tilt, distances[0]
+        distance = float(np.sqrt(abs(step @ means)))
+        multipliers += step / max(1, distance)
+        if distance < _MET:
+            return multipliers @ planes, efficiency
+    return multipliers @ planes, 0.0
 
 
 def _tilted_to(planes: Floats, flat: Constrained) -> Constrained:
-    """With the tilt, a combination of the planes' rows, for which planes @ E[p] = 0. Rough rules find the way."""
-    component = flat.rough
+    """With the tilt, a combination of the planes' rows, for which planes @ E[p] = 0. Small samples find the way."""
+    component = flat.rough if flat.is_sampled else flat
+    enough = _LEAST_SAMPLE_EFFICIENCY if flat.is_sampled else _LEAST_EFFICIENCY
     for _ in range(_MOST_RULES):
-        tilt, distance = _newton(planes, component.nodes)
+        tilt, efficiency = _newton(planes, component.nodes)
         tilted = component.tilted(tilt)
-        if distance < _NEAR and not component.is_rough:
+        if efficiency >= enough and not component.is_rough:
             return replace(tilted, given_nodes=component.nodes.tilted(tilt))
-        component = replace(tilted, is_rough=component.is_rough and distance > 1)
+        component = replace(tilted, is_rough=component.is_rough and efficiency < _LEAST_EFFICIENCY)
     return component
 
 

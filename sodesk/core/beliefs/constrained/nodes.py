@@ -37,10 +37,11 @@ class Nodes:
 
     def tilted(self, tilt: Floats) -> "Nodes":
         """For the function times exp(tilt.p)."""
-        centre = float(tilt @ self.mean)
-        masses = self.weights * np.exp(tilt @ self.probabilities - centre)
+        logs = np.where(self.weights > 0, tilt @ self.probabilities, -np.inf)
+        top = float(logs.max())
+        masses = self.weights * np.exp(logs - top)
         total = masses.sum()
-        return Nodes(self.log_integral + centre + float(np.log(total)), self.probabilities, masses / total)
+        return Nodes(self.log_integral + top + float(np.log(total)), self.probabilities, masses / total)
 
     @cached_property
     def _logs(self) -> Floats:
