@@ -108,7 +108,8 @@ class Stretches:
                 continue
             alone = Stretches(Belief.of([component], prior.size), own / total, self.counts)
             few = alone.fewer(max(most // learning, 1))
-            components += map(component.updated, few.counts)
+            source = component.rough if len(few.counts) > 1 else component
+            components += map(source.updated, few.counts)
             weights += (total * few.weights).tolist()
         return Belief.of(components, prior.size, weights)
 

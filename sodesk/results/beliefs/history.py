@@ -20,7 +20,7 @@ from sodesk.scenario.beliefs.compile import CompiledBelief
 _MOST_BANDS = 6
 _POINTS = 130
 _MIXTURE_POINTS = 40
-"""Fewer, since each of a mixture's quantiles is found by a search."""
+"""Fewer, since each of a mixture's quantiles is found by a search, and each of a sampled belief's by a sample."""
 _CHANGING_POINTS = 48
 """At most, where the probabilities may change. Each is a mixture of its own, and is kept from one observation to the next."""
 _BAND_COMPONENTS = 6
@@ -114,7 +114,7 @@ def history_of(compiled: CompiledBelief, analysis: BeliefAnalysis) -> History:
         entries = steady_checkpoints(compiled.entries, _CHANGING_POINTS)
         means, bands = _changing(changes, entries, analysis.members, shown)
     else:
-        entries = checkpoints(compiled.entries, _MIXTURE_POINTS if prior.is_mixture else _POINTS)
+        entries = checkpoints(compiled.entries, _MIXTURE_POINTS if prior.is_mixture or prior.is_sampled else _POINTS)
         counts = compiled.record.counts_after(entries)
         means = prior.predictive(counts) @ analysis.members.T
         bands = prior.intervals_after(counts, analysis.members[shown], CENTRAL_95)

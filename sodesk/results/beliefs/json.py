@@ -43,6 +43,8 @@ def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
     }
     if (weights := component_weights(scenario, name)) is not None:
         found["components"] = weights.now
+    if compiled.prior.is_sampled:
+        found["error"] = lambda: analysis.error
     if compiled.change is not None:
         found["changed"] = lambda: changes.changed if changes else np.zeros(compiled.entries)
     if analysis.values is not None:

@@ -39,7 +39,7 @@ class _Effort(NamedTuple):
 
 
 _LINE = _Effort(96, 96, 96, cost=2500, cells=8192, error=1e-10)
-_POLYGON = _Effort(40, 40, 28, cost=12_000, cells=512, error=1e-6)
+_POLYGON = _Effort(34, 34, 28, cost=12_000, cells=512, error=1e-6)
 _ROUGH_POLYGON = _Effort(28, 28, 16, cost=5000, cells=256, error=1e-5)
 _SAMPLE = _Effort(2**18, 2**14, 512, cost=30_000, least_efficiency=0.02)
 _LARGE_SAMPLE = _SAMPLE._replace(size=2**19)
@@ -216,7 +216,7 @@ class Constrained(Density):
             edges, masses = self.nodes.cells(values)
             return Marginal(table_of(edges, masses, sweep.ends, mean), sweep.ends)
         edges, masses = quadrature.first_cells(self.kernel, sweep, self._effort.size, self._effort.cells)
-        return Marginal(table_of(edges, masses[None], sweep.ends, mean), quadrature.kinks(sweep))
+        return Marginal(table_of(edges, masses[None], sweep.ends, mean), sweep.kinks)
 
     @property
     def support(self) -> Floats:

@@ -16,7 +16,9 @@ _ROUNDING = 1e-14
 _ZERO = 1e-12
 """A coefficient or a singular value that is smaller, beside others of size 1, is rounding."""
 _SAME_DECIMALS = 13
-"""Rows that agree to so many decimals are one."""
+"""Rows or corners that agree to so many decimals are one."""
+_END_DECIMALS = 15
+"""Rounding to so many makes a typed bound exactly itself again."""
 _MOST_IMPLIED = 16
 """Implied limits that are kept on each side of a coordinate. Without the rest, a few points fall outside."""
 _SOLVER_TOLERANCE = 1e-10
@@ -103,9 +105,11 @@ class Sweep:
         return self.polytope.faces @ self.to_probabilities
 
     @cached_property
-    def corners(self) -> Floats:
-        """As x, by [corner, coordinate], for at most three outcomes. A corner may be there twice."""
-        return np.insert(corners_of(self._faces[:, 0], self._faces[:, 1:]), 0, 1, axis=1)
+    def kinks(self) -> Floats:
+        """For at most three outcomes: the values of the first coordinate at the corners, in increasing order."""
+        corners = corners_of(self._faces[:, 0], self._faces[:, 1:])
+        inner = np.unique(corners[:, 0].round(_SAME_DECIMALS))[1:-1]
+        return np.concatenate([self.ends[:1], inner, self.ends[1:]])
 
     @cached_property
     def _limits(self) -> dict[int, tuple[Floats, Floats]]:
@@ -144,7 +148,7 @@ class Sweep:
     @cached_property
     def ends(self) -> Floats:
         """The least and the most that p.values can be."""
-        return np.concatenate(self.room(np.ones((1, 1)))).round(_SAME_DECIMALS + 2) + 0.0
+        return np.concatenate(self.room(np.ones((1, 1)))).round(_END_DECIMALS) + 0.0
 
 
 def _nearest(rows: Floats, sources: Flags, room: Floats, is_candidate: Flags) -> list[int]:

@@ -18,8 +18,6 @@ _SCALE = 2.5
 """In standard deviations of the bulk."""
 _REACH = float(np.arcsinh(36 / _SCALE))
 """Of t. A log-concave density has fallen below the roundoff within 36 standard deviations."""
-_SAME_CORNER = 14
-"""Corners whose first coordinates agree to so many decimals end one panel."""
 
 
 class _Span(NamedTuple):
@@ -43,15 +41,9 @@ class _Span(NamedTuple):
         return self.centre + self.scale * np.sinh(t), np.log(self.scale * self.width * np.cosh(t) + TINY)
 
 
-def kinks(sweep: Sweep) -> Floats:
-    """The corners' first coordinates, in increasing order."""
-    inner = np.unique(sweep.corners[:, 1].round(_SAME_CORNER))[1:-1]
-    return np.concatenate([sweep.ends[:1], inner, sweep.ends[1:]])
-
-
 def _panels(sweep: Sweep, bulk: Bulk) -> _Span:
     """Of the first coordinate, by [row, panel, 1]."""
-    edges = kinks(sweep)[:, None]
+    edges = sweep.kinks[:, None]
     return _Span.between(edges[:-1], edges[1:], bulk.centre[:, 1, None, None], bulk.root[:, 1, :1, None])
 
 
@@ -71,7 +63,10 @@ def _points(*coordinates: Floats) -> Floats:
 
 def gauss_rule(kernel: Kernel, sweep: Sweep, nodes: int) -> Rule:
     """Its points are by panel, by node of the first coordinate, and then by node of any second one."""
-    bulk = kernel.bulk(sweep)
+    return _rule_about(kernel.bulk(sweep), kernel, sweep, nodes)
+
+
+def _rule_about(bulk: Bulk, kernel: Kernel, sweep: Sweep, nodes: int) -> Rule:
     shares, weights = gauss(nodes)
     rows = len(kernel.powers)
     first, log_slopes = _panels(sweep, bulk).at(shares)
@@ -96,8 +91,9 @@ def _partial_sums(nodes: int, cells: int) -> Floats:
 
 def first_cells(kernel: Kernel, sweep: Sweep, nodes: int, cells: int) -> tuple[Floats, Floats]:
     """For one row, the edges of so many cells in each panel of the first coordinate, and the cells' masses."""
-    _, shares = gauss_rule(kernel, sweep, nodes).normalised()
-    panels = _panels(sweep, kernel.bulk(sweep))
+    bulk = kernel.bulk(sweep)
+    _, shares = _rule_about(bulk, kernel, sweep, nodes).normalised()
+    panels = _panels(sweep, bulk)
     edges, _ = panels.at(np.linspace(0, 1, cells + 1))
     is_used = panels.width[0, :, 0] > 0
     by_node = shares.reshape(len(is_used), nodes, -1).sum(axis=2)
