@@ -114,7 +114,9 @@ def history_of(compiled: CompiledBelief, analysis: BeliefAnalysis) -> History:
         entries = steady_checkpoints(compiled.entries, _CHANGING_POINTS)
         means, bands = _changing(changes, entries, analysis.members, shown)
     else:
-        entries = checkpoints(compiled.entries, _MIXTURE_POINTS if prior.is_mixture or prior.is_sampled else _POINTS)
+        entries = checkpoints(
+            compiled.entries, _MIXTURE_POINTS if prior.is_mixture or prior.is_sampled else _POINTS
+        )
         counts = compiled.record.counts_after(entries)
         means = prior.predictive(counts) @ analysis.members.T
         bands = prior.intervals_after(counts, analysis.members[shown], CENTRAL_95)

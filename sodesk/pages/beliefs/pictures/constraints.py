@@ -15,8 +15,8 @@ from sodesk.drawing.triangle import CORNERS
 from sodesk.scenario.beliefs.constraints.sentences import LEVELS
 
 _EDGES = ((0, 1), (1, 2), (2, 0))
-_NEW_INSET = 0.03
-"""How far inside the simplex the handle of a bound that is not yet set stands."""
+_NEW_BOUNDS = (("at_least", "at_most", 0.03), ("at_most", "at_least", 0.97))
+"""Each kind of bound, its opposite, and where its handle waits until it is set: just inside the simplex."""
 _ON_FACE = 1e-9
 """Allows for the rounding with which a bound's own line meets it."""
 _ALONG = {"at_least": 0.5, "at_most": 0.5, "mean": 0.25}
@@ -96,19 +96,18 @@ def _on_row(level: _Level) -> list[Mark]:
     return [] if level.outcome is None else [_handle(level.value, -(level.outcome + 1), level)]
 
 
-def constraint_marks(constraints: list[Constraint], size: int) -> list[Mark]:
-    levels = list(_levels(constraints))
-    bounded = {(level.outcome, level.name) for level in levels}
-    if size == 2:  # a bound on the second outcome is the opposite one on the first
-        bounded |= {
-            (0, "at_most" if name == "at_least" else "at_least")
-            for i, name in bounded
-            if i == 1 and name != "mean"
-        }
+def _unset(levels: list[_Level], size: int) -> Iterator[_Level]:
+    """The bounds on single outcomes that could be added. Of two outcomes, one's bound is the other's opposite one."""
+    taken = {(level.outcome, level.name) for level in levels}
     for outcome in range(1 if size == 2 else size):
-        for name, value in (("at_least", _NEW_INSET), ("at_most", 1 - _NEW_INSET)):
-            if (outcome, name) not in bounded:
-                levels.insert(0, _Level(f"new {outcome} {name}", name, np.eye(size)[outcome], value))
+        for name, opposite, value in _NEW_BOUNDS:
+            if (outcome, name) not in taken and not (size == 2 and (1, opposite) in taken):
+                yield _Level(f"new {outcome} {name}", name, np.eye(size)[outcome], value)
+
+
+def constraint_marks(constraints: list[Constraint], size: int) -> list[Mark]:
+    given = list(_levels(constraints))
+    levels = [*_unset(given, size), *given]
     if size == 3:
         faces = np.reshape([face for each in constraints for face in each.faces], (-1, size))
         return [mark for level in levels for mark in _on_triangle(level, faces)]
