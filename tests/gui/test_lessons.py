@@ -12,6 +12,12 @@ from sodesk.gui.lessons.slide import Slide
 from sodesk.scenario.edits import put
 from sodesk.scenario.lessons.steps import compile_lesson
 
+WORKED_OUT = {
+    ("your-turn", 1): "8/22",
+    ("your-turn", 2): "8/22*120+14/22*10-40",
+    ("your-turn", 3): "Open the stall",
+}
+"""The answers that follow the data, by lesson and step."""
 LESSONS = [name for name in scenarios.examples() if scenarios.read_example(name).scenario.lessons]
 
 
@@ -39,8 +45,13 @@ def test_a_lesson_plays_to_its_end_and_its_words_fit(user, name):
             )  # no figure, formula or emphasis
             shown = slide.text.toPlainText().replace("\N{WORD JOINER}", "")
             assert shown.split() == step.question.split() if is_plain else "{{" not in shown
-            QTest.keyClick(slide, "abcdef"[step.choices.index(step.answer)])
-            assert slide.story.response.verdict.text() == f"✓ Right: “{step.answer}”"
+            if step.figure:
+                QTest.keyClicks(slide, WORKED_OUT[name, i] + "\r")
+                assert slide.story.response.verdict.text().startswith("✓ Right: ")
+            else:
+                answer = WORKED_OUT.get((name, i), step.answer)
+                QTest.keyClick(slide, "abcdef"[step.choices.index(answer)])
+                assert slide.story.response.verdict.text() == f"✓ Right: “{answer}”"
             assert slide.story.response.why.text().startswith(re.split(r"\{\{|\$", step.why)[0])
             assert step.why
         user.settle()
