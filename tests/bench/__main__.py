@@ -18,4 +18,7 @@ for name in sys.argv[1:] or [
 ]:
     for row in importlib.import_module(f"tests.bench.{name}").rows(user):
         print(row, flush=True)
+    # Its files are gone, and the window would stop the next module to ask about saving the one that is open.
+    user.document.history.setClean()
+    user.window.filing.new()
 user.close()

@@ -21,8 +21,9 @@ _SLOW_BLOCK = 8
 More would waste work on the half of the block's square that is empty."""
 _URN_TERMS = 2_500_000
 """Stretches times entries that single trials under a Dirichlet prior are allowed."""
+_TERMS = 800_000
 _WORK = 50_000_000
-"""The same for any other record, in steps of the fold."""
+"""The same for any other record, which must keep to both: as terms, and in steps of the fold."""
 _THOROUGH = 25
 """With this effort, no stretches of 10,000 single trials are merged."""
 _MOST_COUNTS = 10_000_000
@@ -173,7 +174,7 @@ class ChangeFilter:
 
     @property
     def _most_stretches(self) -> int:
-        terms = _URN_TERMS if self._urn else _WORK // self.prior.cost
+        terms = _URN_TERMS if self._urn else min(_WORK // self.prior.cost, _TERMS)
         terms = min(terms * self.effort, _MOST_COUNTS * self._length // self.prior.size)
         return max(terms // max(self.record.entries, 1), _FEWEST_STRETCHES)
 

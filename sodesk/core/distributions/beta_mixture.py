@@ -32,7 +32,7 @@ _GAUSS_NODES, _GAUSS_WEIGHTS = np.polynomial.legendre.leggauss(4)
 
 def matched_concentration(most_variance: Floats, variance: Floats) -> Floats:
     """The total weight of the Dirichlet distribution with this variance, where the most is mean (1 - mean)."""
-    return np.maximum(most_variance / variance.clip(TINY) - 1, _LEAST_CONCENTRATION)
+    return np.asarray(most_variance / variance.clip(TINY) - 1).clip(_LEAST_CONCENTRATION)
 
 
 def _quantiles(

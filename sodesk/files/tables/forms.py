@@ -49,6 +49,10 @@ def subject_of(heading: str) -> str:
     return heading
 
 
+def asks_how_many(heading: str) -> bool:
+    return subject_of(heading) != heading
+
+
 def subjects_of(headings: Sequence[str]) -> list[str]:
     """A question in several parts has each in brackets. The headings stay as they are if two would become the same."""
     subjects = [subject_of(heading) for heading in headings]
@@ -63,4 +67,4 @@ def subjects_of(headings: Sequence[str]) -> list[str]:
 def stated_tries(heading: str) -> int | None:
     """20, for "How many heads in 20 flips?"."""
     found = _STATED_TRIES.search(heading[: cells.LONGEST_LABEL])
-    return int(found[1]) if found and subject_of(heading) != heading else None
+    return int(found[1]) if found and asks_how_many(heading) else None

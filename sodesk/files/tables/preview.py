@@ -76,10 +76,7 @@ class _Columns:
         self.outcomes = outcomes
         self.headings = table.columns
         self.names = list(map(cells.key_of, forms.subjects_of(table.columns)))
-        self.values = column_values(table)
-        asking = [i for i, heading in enumerate(table.columns) if forms.subject_of(heading) != heading]
-        for i in asking:  # it asks how many, so a stray word is a slip to report
-            self.values[i] = list(filter(str.isdecimal, self.values[i])) or self.values[i]
+        self.values = _without_slips(table)
         self.numbers = {i: numbers for i, column in enumerate(self.values) if (numbers := _counts(column))}
         """The columns of whole numbers, other than those that number the rows."""
         self.texts = [i for i in self._filled() if i not in self.numbers]
@@ -90,7 +87,7 @@ class _Columns:
         self.tries = sorted(self.numbers.keys() & self._named(_TRIES))
         others = [i for i in self.numbers if i not in self.tries]
         self.figures = [i for i in others if not cells.speaks_of_shares(self.names[i])]
-        self.asked = [i for i in self.figures if i in asking]
+        self.asked = [i for i in self.figures if forms.asks_how_many(self.headings[i])]
         """The columns of figures whose headings ask how many."""
         self.headed = [i for i in self.figures if outcomes.is_likely(self.names[i])]
         """The columns of figures that have an outcome for a heading."""
@@ -212,6 +209,14 @@ def column_values(table: Table) -> list[list[str]]:
     return [
         [cells.key_of(cell) for row in body for cell in row[i : i + 1] if not cells.is_missing(cell)]
         for i in range(len(table.columns))
+    ]
+
+
+def _without_slips(table: Table) -> list[list[str]]:
+    """`column_values`. Where a heading asks how many, a stray word is a slip to report, and says nothing of its role."""
+    return [
+        (list(filter(str.isdecimal, column)) or column) if forms.asks_how_many(heading) else column
+        for heading, column in zip(table.columns, column_values(table), strict=True)
     ]
 
 

@@ -1,6 +1,7 @@
 """A belief over time."""
 
 import hashlib
+import weakref
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -52,7 +53,14 @@ class _Checkpoint:
     chance: float
     digest: bytes
     entries: int
-    changes: ChangeFilter = field(compare=False)
+    changes: weakref.ref[ChangeFilter] = field(compare=False)
+    """Weak, so that the cache keeps no long record alive."""
+
+    @property
+    def stretches(self) -> Stretches:
+        changes = self.changes()
+        assert changes is not None
+        return changes.after(self.entries)
 
 
 def _checkpoints_of(changes: ChangeFilter, entries: Ints) -> Iterator[_Checkpoint]:
@@ -62,17 +70,17 @@ def _checkpoints_of(changes: ChangeFilter, entries: Ints) -> Iterator[_Checkpoin
     digest = hashlib.blake2b()
     for entry, (start, end) in zip(entries.tolist(), pairwise(ends), strict=True):
         digest.update(rows[start:end].tobytes())
-        yield _Checkpoint(changes.prior, changes.chance, digest.digest(), entry, changes)
+        yield _Checkpoint(changes.prior, changes.chance, digest.digest(), entry, weakref.ref(changes))
 
 
 @by_value(2 * _CHANGING_POINTS)
 def _few_stretches(checkpoint: _Checkpoint) -> Stretches:
-    return checkpoint.changes.after(checkpoint.entries).fewer(_BAND_COMPONENTS)
+    return checkpoint.stretches.fewer(_BAND_COMPONENTS)
 
 
 @by_value(2 * _CHANGING_POINTS)
 def _mixture(checkpoint: _Checkpoint) -> Belief:
-    return checkpoint.changes.after(checkpoint.entries).mixture(_BAND_COMPONENTS)
+    return checkpoint.stretches.mixture(_BAND_COMPONENTS)
 
 
 @by_value(2 * _CHANGING_POINTS * _MOST_BANDS)
