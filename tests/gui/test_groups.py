@@ -241,3 +241,12 @@ def test_a_slip_in_one_answer_is_reported_and_the_columns_keep_their_roles(user,
     assert "row 4" in dialog.problem.text()
     assert "more than the total" in dialog.problem.text()
     dialog.reject()
+
+
+def test_the_overview_offers_a_group(user):
+    start(user, [[1, 2], [3, 4]])
+    user.document.select("")
+    user.settle()
+    user.click(user.workspace.add.buttons["Group"])
+    user.accept(user.dialog())
+    assert len(user.document.scenario.groups) == 2

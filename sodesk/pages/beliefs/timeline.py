@@ -177,7 +177,8 @@ TIMELINE = PageType(
         "At most the six likeliest outcomes are drawn. The order of the observations changes the path, but not its end, "
         "unless the belief has a chance of change. Then it is a mixture over the time of the last change, and the "
         "chance of a change at each point is given all the observations, later ones too. The data are said to look "
-        "changed when the Bayes factor of exactly one change against none is at least 10."
+        "changed when the Bayes factor of exactly one change against none is at least 10, and the two sides "
+        "differ by a chi-square test at 0.1%."
     ),
     released_title="Timeline",
 )
