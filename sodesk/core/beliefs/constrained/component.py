@@ -13,7 +13,7 @@ from sodesk.core.beliefs.constrained.importance import Proposal
 from sodesk.core.beliefs.constrained.kernel import Kernel, Rule
 from sodesk.core.beliefs.constrained.marginals import Marginal, table_of
 from sodesk.core.beliefs.constrained.nodes import Nodes
-from sodesk.core.cache import by_identity, cached_property
+from sodesk.core.cache import by_identity, by_value, cached_property
 from sodesk.core.distributions.distribution import Distribution, point
 from sodesk.core.numbers import Flags, Floats, Ints
 from sodesk.core.progress import checkpoint
@@ -152,12 +152,17 @@ class Constrained(Density):
         return np.column_stack([log_integrals - self.nodes.log_integral, means])
 
     def _after(self, counts: Floats) -> Floats:
-        """By [*batch, figure]: the log marginal likelihood, and then the posterior mean of each outcome.
+        """By [*batch, figure]: the log marginal likelihood, and then the posterior mean of each outcome."""
+        found = _remembered_figures(self, counts.astype(float).tobytes())
+        return found.reshape(*counts.shape[:-1], 1 + self.size).copy()
+
+    def figures_after(self, counts: Floats) -> Floats:
+        """As `_after`, for rows of counts.
 
         Where they can, the counts reweight one rule, so that the figures of different rows agree as probabilities
         must. Each of the other rows gets a rule about its own posterior.
         """
-        distinct, which = np.unique(counts.reshape(-1, self.size), axis=0, return_inverse=True)
+        distinct, which = np.unique(counts, axis=0, return_inverse=True)
         found = np.full((len(distinct), 1 + self.size), np.nan)
         nodes = self.nodes if len(distinct) <= _FEW_ROWS else self._fewer_nodes
         points = len(nodes.weights)
@@ -173,7 +178,7 @@ class Constrained(Density):
                 rule = self._rule(self.kernel.after(distinct[[row]]), self._effort.shared_size)
                 found[row] = self._figures_of(rule)[0]
         found[~distinct.any(axis=1)] = np.append(0, self.mean)
-        return found[which.ravel()].reshape(*counts.shape[:-1], 1 + self.size)
+        return found[which.ravel()]
 
     def log_marginal_likelihood(self, counts: Floats) -> Floats:
         return self._after(counts)[..., 0]
@@ -269,6 +274,12 @@ def _in_chunks(is_wanted: Flags, points: int) -> Iterable[Ints]:
     for start in range(chunks):
         checkpoint()
         yield rows[start::chunks]
+
+
+@by_value(64)
+def _remembered_figures(component: Constrained, counts: bytes) -> Floats:
+    """A tree asks for the same counts after each edit of a payoff, and a simulation in each replicate."""
+    return component.figures_after(np.frombuffer(counts).reshape(-1, component.size))
 
 
 @by_identity(512)

@@ -10,6 +10,7 @@ import numpy as np
 import scipy
 
 from sodesk.core import limits
+from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.sampling import all_pairings
 from sodesk.core.cache import by_identity
 from sodesk.core.information.amounts.perfect import evppi, gain_scale
@@ -152,8 +153,8 @@ class _Study:
         for number, (name, powers) in self._design.conjugate.items():
             belief = self._sources.beliefs[name]
             counts = data[name].transpose(1, 2, 0)
-            if powers.sum() == 1:
-                yield [number], belief.predictive(counts) @ powers
+            if powers.sum() == 1 or belief.is_sampled:
+                yield [number], _draw_by_draw(belief, counts, powers)
             else:
                 before = belief.log_marginal_likelihood(counts).clip(-1 / TINY)
                 yield [number], np.exp(belief.log_marginal_likelihood(counts + powers) - before)
@@ -191,6 +192,15 @@ class _Study:
 @by_identity(64)
 def _ceiling(problem: AmountProblem, members: tuple[str, ...]) -> Estimate:
     return evppi(problem, members).gain
+
+
+def _draw_by_draw(belief: Belief, counts: Floats, powers: Floats) -> Floats:
+    """E[p^powers | counts] as a product of predictions, which keep their digits where sampled likelihoods do not."""
+    product = np.ones(counts.shape[:-1])
+    for outcome in np.repeat(np.arange(belief.size), powers.astype(int)):
+        product *= belief.predictive(counts)[..., outcome]
+        counts = counts + np.eye(belief.size)[outcome]
+    return product
 
 
 @by_identity(256)
