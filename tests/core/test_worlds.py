@@ -6,6 +6,8 @@ from scipy import integrate, optimize, stats
 
 import sodesk
 from sodesk.results.information.gains import gain
+from sodesk.results.information.ranking import ranking
+from sodesk.results.trees.criteria import criteria_of
 from sodesk.results.trees.risk import risks_of
 from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.check import faults
@@ -122,6 +124,50 @@ def test_a_fall_that_halts_holds_the_total_only_in_the_worlds_where_it_happens()
         utilities={"ruin": {"upper": "x", "lower": "x - 5", "fall_at": -1, "halts": True}},
     )
     assert is_close(analysis.value_estimate, 1 + 10 * stats.norm.sf(-1) - 5 * stats.norm.cdf(-1))
+
+
+def test_a_criterion_stops_counting_in_the_worlds_where_a_fall_has_halted():
+    nodes = {
+        "pick": {"decision": [{"label": "go", "value": {"cost": "first"}, "to": "then"}]},
+        "then": {"decision": [{"label": "on", "value": {"years": "first"}}]},
+    }
+    analysis = analysed(
+        {"root": "pick", "nodes": nodes, "utility": "ruin", "criteria": {"cost": -1, "years": 1}},
+        amounts={"first": normal(4, 2)},
+        utilities={"ruin": {"upper": "x", "lower": "x - 5", "fall_at": -5, "halts": True}},
+    )
+    totals = criteria_of(analysis.tree).by_label["go"]
+    assert is_close(totals["cost"], 4)
+    assert is_close(totals["years"], 4 * stats.norm.cdf(0.5) - 2 * stats.norm.pdf(0.5))
+
+
+def test_amounts_that_determine_each_other_tell_all_of_each_other():
+    analysis = analysed(
+        choice("x", 0),
+        amounts={"x": normal(1, 2), "y": normal(5, 1, noise=1)},
+        correlations={"both": {"amounts": ["x", "y"], "value": -1}},
+    )
+    assert is_close(analysis.gain("y"), loss(1, 2))
+    assert is_close(analysis.gain("y", 3), loss(1, 2 * 0.75**0.5))
+
+
+@pytest.mark.parametrize("seed", [0, 2, 3, 4, 6])
+def test_foreseeing_an_event_tells_of_the_amounts_behind_it(seed):
+    tree = random_tree(seed)
+    analysis = analysed(
+        tree,
+        amounts=world_reference.AMOUNTS,
+        beliefs=world_reference.BELIEFS,
+        variables=world_reference.VARIABLES,
+        utilities=world_reference.UTILITIES,
+    )
+    grid = Grid(24)
+    value = grid.value(tree, grid.knowing())
+    rows = [row for row in ranking(analysis.tree, lambda *of: " ".join(of[-1].nodes)).rows if row.is_fixed]
+    assert rows
+    for row in rows:
+        foreseeing = sum(grid.value(tree, grid.knowing(), outcome, row.name.split()) for outcome in (0, 1))
+        assert covers(row.outcome.in_utility or row.outcome.amount, foreseeing - value, slack=1e-5)
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -296,6 +342,8 @@ def luck_with(p, value=1):
             ["luck.chance (item 1).value", "not a finite number in 2.3%", "max()"],
         ),
         (luck_with(0.5, "exp(x * x)"), normal(0, 1), ["the mean of", "is infinite"]),
+        (luck_with(0.5, "3 + 100 / x"), normal(2, 1), ["(item 1).value", "no mean", "negative in 2.3%"]),
+        ({**choice("-x"), "utility": "wary"}, {"family": "lognormal", "between": [1, 20]}, ["is infinite"]),
         ({**choice("x"), "utility": "log"}, normal(2, 1), ["utilities.log", "2.3%", "start"]),
         ({**choice("x"), "rule": "maximin"}, normal(2, 1), ["trees.t.rule", "worst"]),
         ({**choice(1), "start": "x"}, normal(2, 1), ["trees.t.start", "uncertain"]),
@@ -305,7 +353,8 @@ def luck_with(p, value=1):
     ],
 )
 def test_faults_give_the_place_the_share_and_what_to_type(tree, amount, words):
-    sections = {"variables": {"twice": "2 * x"}, "utilities": {"log": {"curve": "log(x)"}}}
+    utilities = {"log": {"curve": "log(x)"}, "wary": {"curve": "1 - exp(-x / 10)"}}
+    sections = {"variables": {"twice": "2 * x"}, "utilities": utilities}
     scenario = sodesk.Scenario.of({"format": 1, "amounts": {"x": amount}, "trees": {"t": tree}, **sections})
     (fault,) = faults(scenario)
     assert all(word in str(fault) for word in words), str(fault)

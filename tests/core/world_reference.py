@@ -83,8 +83,11 @@ class Grid:
         )
         return lambda mass: likelihood @ mass.sum(axis=1).ravel()
 
-    def value(self, tree, knowledge, foreseen=None):
-        """`knowledge` turns a mass by world into one by what is known. `foreseen` is the coin's first outcome."""
+    def value(self, tree, knowledge, foreseen=None, event=()):
+        """`knowledge` turns a mass by world into one by what is known.
+
+        `foreseen` is the coin's first outcome or, if the nodes of an `event` are given, the outcome of that.
+        """
 
         def utility(total):
             return 20 * (1 - np.exp(-total / 20)) if "utility" in tree else total
@@ -105,7 +108,11 @@ class Grid:
                         choices[i].append((branch.get("to"), mass, after, has_drawn))
                         continue
                     first = self.p if "belief" in node else self.number(node["chance"][0]["p"])
-                    if "belief" in node and foreseen is not None and not has_drawn:
+                    if (
+                        name in event
+                        if event
+                        else "belief" in node and foreseen is not None and not has_drawn
+                    ):
                         first = 1 - foreseen
                     share = 1 - first if i else first
                     path = (branch.get("to"), mass * share, after, has_drawn or "belief" in node)
@@ -113,5 +120,6 @@ class Grid:
             best = np.max([seen_together(each) for each in choices.values()], axis=0) if choices else 0
             return ended + best + sum(map(seen_together, sights.values()))
 
-        mass = self.weights if foreseen is None else self.weights * (1 - self.p if foreseen else self.p)
+        told = self.number(tree["nodes"][event[0]]["chance"][0]["p"]) if event else self.p
+        mass = self.weights if foreseen is None else self.weights * (1 - told if foreseen else told)
         return float(np.sum(seen_together([(tree["root"], mass, 0.0, False)])))

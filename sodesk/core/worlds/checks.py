@@ -19,7 +19,7 @@ _FAR_SCORE = 6.0
 _MOST_FAR_SHARE = 0.1
 _MOST_GROWTH = 100
 """A mean is infinite, or might as well be, if it owes more than this share to the worlds beyond the far score, and the
-largest value there is so many times their mean. Neither a step nor a payoff that is 0 within the near score does that."""
+largest value there is so many times their mean, or overflows. Neither a step nor a payoff that is 0 within the near score does that."""
 _POINTS = 256
 _CLOSER_POINTS = 8192
 """In each replicate: to look for trouble, and to measure how much there is."""
@@ -61,7 +61,7 @@ def _surveyed(bundle: Bundle, expressions: Sequence[Expression], points: int) ->
             highest[row] = value.max(where=is_finite, initial=highest[row])
     whole, near, far = sizes.T
     is_growing = np.maximum(-lowest, highest).clip(0) * region_weights[2] > _MOST_GROWTH * far
-    is_lost = (near > 0) & (far > _MOST_FAR_SHARE * whole) & is_growing
+    is_lost = (near > 0) & (far > _MOST_FAR_SHARE * whole) & (is_growing | (not_finite > 0))
     return list(
         map(Survey, *(each.tolist() for each in (not_finite / region_weights[0], is_lost, lowest, highest)))
     )
@@ -86,6 +86,13 @@ def departure(tolerance: float, *probabilities: Any) -> Floats:
     table = np.array(np.broadcast_arrays(*probabilities))
     distance = np.maximum(-table.min(axis=0), np.abs(table.sum(axis=0) - 1))
     return np.where(distance <= tolerance, distance, np.nan)
+
+
+def divisors_of(expression: Expression) -> list[Expression]:
+    """Those of its terms that move smoothly with the sources. If one passes through 0, the expression has no mean."""
+    factors = dict.fromkeys(factor for factors in expression.terms for factor in factors)
+    divisors = (factor.arguments[0] for factor in factors if factor.function is np.reciprocal)
+    return [each for each in divisors if isinstance(each, Expression) and each.is_multilinear]
 
 
 def clipped(probability: Any) -> Floats:

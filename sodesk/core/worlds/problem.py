@@ -20,6 +20,8 @@ from sodesk.core.worlds.unfolding import AmountUnfolding
 
 _FIRST_POINTS = 512
 """In each replicate of a moment."""
+_MEAN_POINTS = 4096
+"""In each replicate of a mean that is taken once, and not refined."""
 _ACCURACY = 0.001
 """The error that an option's value aims for, as a share of it or of the range of the options, whichever is less..."""
 _LEAST_SIZE = 0.02
@@ -43,17 +45,21 @@ class AmountProblem(Problem):
 
     today: Outlook
     """With one point in each replicate."""
-    is_exact: bool
-    """Every moment has a closed form."""
 
     @classmethod
-    def of(cls, unfolding: AmountUnfolding, rough: bool = False) -> "AmountProblem":
-        """Points are added to the moments that need them, until the options are accurate or the work is at its limit."""
+    def of(
+        cls, unfolding: AmountUnfolding, rough: bool = False, like: Outlook | None = None
+    ) -> "AmountProblem":
+        """Points are added to the moments that need them, until the options are accurate or the work is at its limit.
+
+        Any moments that it shares with `like`, today's outlook on a variation of the tree, are taken from that.
+        """
+        known = dict(zip(like.unfolding.products, like.moments[..., 0], strict=True)) if like else {}
         sources = unfolding.tree.sources
         moments = np.ones((len(unfolding.products), REPLICATES))
         sampled = {}
         for number, product in enumerate(unfolding.products[1:], start=1):
-            mean = exact_mean(product, sources)
+            mean = known[product] if product in known else exact_mean(product, sources)
             if mean is None:
                 sampled[number] = product
             else:
@@ -66,16 +72,14 @@ class AmountProblem(Problem):
         for level in levels_for(work, rough):
             for bundle in bundles:
                 moments[list(bundle.products)] = bundle.means(points_at(_FIRST_POINTS, 2 * level))
-            problem = cls._from_moments(unfolding, moments.copy(), not sampled, rough)
+            problem = cls._from_moments(unfolding, moments.copy(), rough)
             bundles = [bundle for bundle in bundles if not _has_converged(bundle, moments)]
             if rough or not bundles or problem._is_accurate:
                 break
         return problem
 
     @classmethod
-    def _from_moments(
-        cls, unfolding: AmountUnfolding, moments: Floats, is_exact: bool, rough: bool
-    ) -> "AmountProblem":
+    def _from_moments(cls, unfolding: AmountUnfolding, moments: Floats, rough: bool) -> "AmountProblem":
         today = Outlook(unfolding, moments[..., None], np.ones((REPLICATES, 1)))
         pooled = _pooled(today)
         sizes = abs(unfolding.coefficients[None]) @ np.abs(pooled.ratios[:, 0])
@@ -83,7 +87,7 @@ class AmountProblem(Problem):
         errors = rounding_error(sizes, _OPERATIONS) + converged
         graph = unfolding.structure.with_rewards(pooled.rewards()[:, 0], errors)
         tree = unfolding.tree
-        return cls(graph, tree.fixed, tree.drawn, rough=rough, today=today, is_exact=is_exact)
+        return cls(graph, tree.fixed, tree.drawn, rough=rough, today=today)
 
     @property
     def unfolding(self) -> AmountUnfolding:
@@ -95,7 +99,15 @@ class AmountProblem(Problem):
 
     def varied(self, **changes: Any) -> "AmountProblem":
         """The problem of the same `AmountTree` with these fields changed."""
-        return self.of(AmountUnfolding(replace(self.unfolding.tree, **changes)), self.rough)
+        return self.of(AmountUnfolding(replace(self.unfolding.tree, **changes)), self.rough, self.today)
+
+    def mean_of(self, expression: Expression) -> Estimate:
+        """Of any formula in the sources, before the root."""
+        sources = self.unfolding.tree.sources
+        product = frozenset([(expression, 1)])
+        if (mean := exact_mean(product, sources)) is not None:
+            return Estimate(mean)
+        return self.today.mean(Bundle(sources, {0: product}).means(_MEAN_POINTS))[0]
 
     @cached_property
     def final_totals(self) -> Floats:

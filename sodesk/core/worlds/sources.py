@@ -117,9 +117,9 @@ class Sources:
         if len(tied) == 1:
             return np.asarray(independent[name][0])
         row = self._factor(tied)[tied.index(name)]
-        return np.asarray(
-            sum(share * independent[other][0] for share, other in zip(row, tied, strict=True) if share)
-        )
+        # Its own share is 0 if the others determine it, but still gives the result its shape.
+        shares = ((share, other) for share, other in zip(row, tied, strict=True) if share or other == name)
+        return np.asarray(sum(share * independent[other][0] for share, other in shares))
 
     def holding(self, values: Mapping[str, Floats]) -> Draw:
         """The draw in which some amounts have these values by world, or some beliefs these by [outcome, world]."""

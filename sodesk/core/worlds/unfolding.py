@@ -51,6 +51,8 @@ class AmountTree:
     utility: Utility | None
     ruin: float = np.nan
     """What a total counts as where the utility is not finite."""
+    told: Expression | None = None
+    """The probability of something that was seen before the root."""
 
 
 class _Trail(NamedTuple):
@@ -74,13 +76,11 @@ def _times(product: Product, factors: Iterable[Expression]) -> Product:
 class _Trails:
     """The `Memory` of a tree with amounts. Sources are *linked* if some path may make one tell of the other."""
 
-    opening = _Trail()
-
     def __init__(self, tree: AmountTree) -> None:
         self._tree = tree
-        self._links = joined(
-            [*tree.sources.ties.values(), *(each.sources for each in tree.probabilities if each)]
-        )
+        self.opening = _Trail(frozenset([(tree.told, 1)])) if tree.told else _Trail()
+        evidence = filter(None, [*tree.probabilities, tree.told])
+        self._links = joined([*tree.sources.ties.values(), *(each.sources for each in evidence)])
         self._followed = 0
         shape = tree.shape
         self._ahead: list[frozenset[str]] = [frozenset()] * (len(shape.kinds) + 1)
@@ -158,6 +158,10 @@ class _Ending:
         position, fallen = self._standing(payoffs)
         utilities = self._utility(np.asarray(position, dtype=float), np.asarray(fallen))
         return np.where(np.isnan(utilities), self._ruin, utilities)
+
+    def unless_halted(self, payoff: Any, *earlier: Any) -> Any:
+        """The payoff, or 0 where the earlier ones have ended the path."""
+        return np.where(self._standing(earlier)[1], 0.0, payoff)
 
 
 class _Ratios:
@@ -244,7 +248,7 @@ class AmountUnfolding:
         """By edge. Added up along a path, the positions give its final total."""
         by_account: dict[str | None, Sequence[Operand | None]] = {None: self.rewards}
         for name, payoffs in tree.criteria.items():
-            by_account[name] = [payoffs[branch] for branch in branches]
+            by_account[name] = self._until_halt([payoffs[branch] for branch in branches], before)
         entries = {name: self._entries(ratios, operands) for name, operands in by_account.items()}
         size = (len(branches), len(ratios.fractions))
         self.coefficients = {name: scipy.sparse.csr_array(each, size) for name, each in entries.items()}
@@ -272,6 +276,17 @@ class AmountUnfolding:
                 rewards[edge] = algebra.apply(ending.utility, *self._taken[edge].payoffs)
         return positions, rewards
 
+    def _until_halt(self, payoffs: list[Operand | None], before: Sequence[_Trail]) -> list[Operand | None]:
+        """A criterion's payoffs by edge, which count for nothing in the worlds where a fall has halted the path."""
+        tree = self.tree
+        if tree.utility is None or not tree.utility.catastrophe.halts:
+            return payoffs
+        counted = _Ending(tree.utility, tree.start, tree.ruin).unless_halted
+        return [
+            payoff and tree.algebra.apply(counted, payoff, *trail.payoffs)
+            for payoff, trail in zip(payoffs, before, strict=True)
+        ]
+
     def _entries(
         self, ratios: _Ratios, operands: Sequence[Operand | None]
     ) -> tuple[Floats, tuple[Ints, Ints]]:
@@ -289,7 +304,7 @@ class AmountUnfolding:
         """The sources that any edge depends on."""
         tree = self.tree
         return tree.sources.in_order(
-            sources_of(chain(tree.probabilities, tree.payoffs, *tree.criteria.values()))
+            sources_of(chain([tree.told], tree.probabilities, tree.payoffs, *tree.criteria.values()))
         )
 
     @cached_property

@@ -6,13 +6,14 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from sodesk.core.cache import by_identity
 from sodesk.core.graph.graph import Graph
 from sodesk.core.graph.problem import Problem
+from sodesk.core.information.amounts.foresight import is_one_event, of_uncertain_event
 from sodesk.core.information.clairvoyance import of_first_draw, of_fixed_event
 from sodesk.core.numbers import Estimate, Floats
 from sodesk.core.progress import report
@@ -113,15 +114,17 @@ def _foresights(tree: CompiledTree, constant: bool, name_event: EventNamer) -> d
     reached = _first_states(tree.problem.graph)
     seen = Counter([*gains.beliefs_and_studies(tree), EVERYTHING])
     for event, by_node, prior in events.foresights():
-        if tree.uncertainty and any(map(tree.uncertainty.is_uncertain_event, by_node)):
+        if not any(tree.layout.numbers[key] in reached for key in event.nodes):
             continue
-        if any(tree.layout.numbers[key] in reached for key in event.nodes):
-            given = {tree.layout.numbers[key]: probabilities for key, probabilities in by_node.items()}
-            name = name_event(tree.model, events, event)
-            seen[name] += 1
-            foresights[f"{name} ({seen[name]})" if seen[name] > 1 else name] = partial(
-                _foreseeing_event, given=given, prior=prior, constant=constant
-            )
+        given = {tree.layout.numbers[key]: probabilities for key, probabilities in by_node.items()}
+        gain: prices.Gain = partial(_foreseeing_event, given=given, prior=prior, constant=constant)
+        if tree.uncertainty and any(map(tree.uncertainty.is_uncertain_event, by_node)):
+            if not is_one_event(tree.amount_unfolding.tree, given):
+                continue
+            gain = cast(prices.Gain, partial(of_uncertain_event, given=given, constant=constant))
+        name = name_event(tree.model, events, event)
+        seen[name] += 1
+        foresights[f"{name} ({seen[name]})" if seen[name] > 1 else name] = gain
     return foresights
 
 
@@ -147,10 +150,11 @@ class _Ranker:
         self._outcome_gains: dict[str, Estimate] = {}
         self._outcomes: dict[str, Worth] = {}
         self._probabilities: dict[str, Worth] = {}
+        self._due = time.monotonic() + _INTERIM_SECONDS
 
     def _worth_of_outcome(self, name: str) -> Worth | None:
         """A price takes a search, so it is found only for a row that is asked for."""
-        if name not in self._foresights:
+        if name not in self._outcome_gains:
             return None
         gain = self._outcome_gains[name]
         if not self._priced:
@@ -178,7 +182,7 @@ class _Ranker:
             )
             for name, members in self._subjects.items()
         ]
-        events = [name for name in self._foresights if name not in self._subjects]
+        events = [name for name in self._outcome_gains if name not in self._subjects]
         events.sort(key=lambda name: -self._outcome_gains[name].value)
         rows = sorted(uncertain, key=_rank_of)[:_MOST_ROWS]
         for name in events[:_MOST_ROWS]:
@@ -187,27 +191,36 @@ class _Ranker:
         in_utility = self._tree.layout.utility is not None and not self._priced and not self._constant
         return Ranking(sorted(rows, key=_rank_of), left_out, in_utility)
 
+    def _report(self, share: float, interim: Callable[[Ranking], object]) -> None:
+        """With the ranking so far, if one is due."""
+        if self._probabilities and time.monotonic() > self._due:
+            report(share, interim(self._so_far()))
+            self._due = time.monotonic() + _INTERIM_SECONDS
+        else:
+            report(share)
+
     def _value_subjects(self, rough: bool, interim: Callable[[Ranking], object]) -> None:
         """One pass. The full one, which comes second, repeats only the figures that were sampled."""
         start, length = (0.0, _ROUGH_SHARE) if rough else (_ROUGH_SHARE, 1 - _ROUGH_SHARE)
-        due = time.monotonic() + _INTERIM_SECONDS if rough else 0.0
         for done, (name, beliefs) in enumerate(self._subjects.items()):
-            if not rough and not self._probabilities[name].amount.sampled:
-                continue
-            share = start + length * done / len(self._subjects)
-            if self._probabilities and time.monotonic() > due:
-                report(share, interim(self._so_far()))
-                due = time.monotonic() + _INTERIM_SECONDS
-            else:
-                report(share)
-            self._probabilities[name] = self._worth_of_probabilities(beliefs, rough)
+            if rough or self._probabilities[name].amount.sampled:
+                self._report(start + length * done / len(self._subjects), interim)
+                self._probabilities[name] = self._worth_of_probabilities(beliefs, rough)
+
+    def _value_outcomes(self, interim: Callable[[Ranking], object]) -> None:
+        for done, (name, foresight) in enumerate(self._foresights.items()):
+            self._report(done / len(self._foresights), interim)
+            self._outcome_gains[name] = foresight(self._tree.problem)
 
     def rank(self, interim: Callable[[Ranking], object]) -> Ranking:
-        for name, foresight in self._foresights.items():
-            report(len(self._outcome_gains) / len(self._foresights))
-            self._outcome_gains[name] = foresight(self._tree.problem)
+        """Outcomes are quick, and come first. With amounts they come last, since each may value the whole tree again."""
+        if not self._tree.uncertainty:
+            self._value_outcomes(interim)
         self._value_subjects(True, interim)
+        self._due = 0.0
         self._value_subjects(False, interim)
+        if self._tree.uncertainty:
+            self._value_outcomes(interim)
         return self._so_far()
 
 

@@ -10,7 +10,7 @@ from sodesk.core.worlds.expressions import Expression
 from sodesk.scenario.faults import Fault, Path, place, quote
 
 _MOST_IMPOSSIBLE = 1e-4
-"""The share of the worlds in which a node's probabilities may be impossible, and be clipped."""
+"""The share of the worlds in which a node's probabilities may be impossible, and be clipped; or a divisor be past 0."""
 _RARE = 0.001
 """A smaller share is also given as 1 case in so many."""
 _MOST_NAMED = 4
@@ -44,6 +44,18 @@ def check_payoff(formula: str, expression: Expression, found: Survey, path: Path
         advice = f"cap it with min() or max(), or {_bounding(expression)}"
         raise Fault(path, f"the mean of {quote(formula)} {_LOST_MEAN}; {advice}")
     return f"at {place(path[2:])}, {quote(formula)} {_COUNTED_AS_0}" if found.not_finite else None
+
+
+def check_divisor(formula: str, divisor: Expression, negative: float, path: Path) -> None:
+    """`negative` is the share of the worlds in which the divisor is below 0."""
+    share = min(negative, 1 - negative)
+    if share > _MOST_IMPOSSIBLE:
+        side = "negative" if share == negative else "positive"
+        cause = f"{quote(formula)} has no mean, since its divisor passes through 0 and is {side} {_how_often(share)}"
+        advice = (
+            f"make {_named(divisor)} never negative (the family lognormal), or guard the divisor with max()"
+        )
+        raise Fault(path, f"{cause}; {advice}")
 
 
 def check_probability(failure: str, departure: Expression, found: Survey, path: Path) -> str | None:

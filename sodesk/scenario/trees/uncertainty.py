@@ -8,7 +8,7 @@ import numpy as np
 
 from sodesk.core.amounts.joint import JointAmounts
 from sodesk.core.cache import by_identity, by_name, cached_property
-from sodesk.core.worlds.checks import clipped, departure, survey
+from sodesk.core.worlds.checks import clipped, departure, divisors_of, survey
 from sodesk.core.worlds.expressions import Algebra, Expression, Operand, Traced, operand_of
 from sodesk.core.worlds.sources import Sources
 from sodesk.core.worlds.unfolding import AmountTree, AmountUnfolding
@@ -184,6 +184,11 @@ class Uncertainty:
         """Of some that are not all numbers."""
         return cast(Expression, self._algebra.apply(departure, SUM_TOLERANCE, *probabilities))
 
+    def _check_divisors(self, formula: str, payoff: Expression, path: Path) -> None:
+        for divisor in divisors_of(payoff):
+            root = cast(Expression, self._algebra.apply(np.sqrt, divisor))  # not finite where it is negative
+            failures.check_divisor(formula, divisor, survey(self.sources, [root])[root].not_finite, path)
+
     @cached_property
     def _checked(self) -> _Checked:
         """One survey of the worlds serves the payoffs, the nodes' probabilities and the studies' variables."""
@@ -202,6 +207,8 @@ class Uncertainty:
         }
         surveys = survey(self.sources, [*(each for _, _, each in payoffs), *nodes.values(), *trials.values()])
 
+        for path, formula, each in payoffs:
+            self._check_divisors(formula, each, path)
         notices = [
             failures.check_payoff(formula, each, surveys[each], path) for path, formula, each in payoffs
         ]
