@@ -1,11 +1,13 @@
 """Constraints as sentences, and under edits of their belief."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from sodesk.scenario.beliefs import edits
 from sodesk.scenario.beliefs.compile import compile_belief
 from sodesk.scenario.beliefs.constraint_edits import ConstraintEditor
-from sodesk.scenario.beliefs.constraints.reading import Reader
+from sodesk.scenario.beliefs.constraints.reading import Reader, UnreadableError
 from sodesk.scenario.beliefs.constraints.sentences import sentence_of
 from sodesk.scenario.beliefs.prior_edits import ComponentEditor
 from sodesk.scenario.edits import apply
@@ -48,7 +50,7 @@ def sentences(scenario):
             COURIER,
             "late is at most 30% | Late <= 0.3 | P(late) < 30 percent | late is 30% or less. | 30% ≥ late"
             " | the probability of late is no more than 30% | at most 30% are late | late never exceeds 0.3"
-            " | it is late less than 30% of the time | late is not above 30%",
+            " | it is late less than 30% of the time | late is not above 30% | no more than 30% late",
             {"sum": LATE, "at_most": 0.3},
         ),
         (
@@ -100,6 +102,11 @@ def test_one_sentence_may_say_several_things():
         "on time is at least 5%",
         "late is at least 5%",
     ]
+    assert read(COURIER, "on time is likelier than early and late") == read(
+        COURIER, "on time is the likeliest"
+    )
+    assert read(COURIER, "early and late together are at most 40%") == [{"sum": [1, 0, 1], "at_most": 0.4}]
+    assert read(DIE, "1, 2 and 3 are equally likely") == read(DIE, "1 is as likely as 2; 2 is as likely as 3")
     assert len(read(DIE, "4 > 3 > 2 > 1")) == 3
     assert sentences(saying(COURIER, "late is at most 30% and early is at most 20%")) == [
         "late is at most 30%",
@@ -146,3 +153,18 @@ def test_a_new_face_joins_the_average():
 def test_an_interval_becomes_the_first_constraint():
     scenario = saying({"outcomes": ["a", "b"], "interval": [0.2, 0.6]}, "a is 30%")
     assert sentences(scenario) == ["a is between 20% and 60%", "a is 30% on average"]
+
+
+WORDS = "late early 1 4 30% 0 - + or and , ; is between to not times twice average each likeliest < > (cap) ( “ 1/0"
+PHRASES = [*WORDS.split(), "as likely as", "or less", "at most"]
+
+
+@settings(max_examples=200)
+@given(st.sampled_from([COURIER, DIE]), st.lists(st.sampled_from(PHRASES), max_size=7).map(" ".join))
+def test_any_jumble_is_read_or_refused(belief, text):
+    try:
+        found = read(belief, text)
+    except UnreadableError:
+        return
+    for constraint in found:
+        assert sentence_of(Constraint.of(constraint), Belief.of(belief))

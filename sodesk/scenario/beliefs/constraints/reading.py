@@ -38,6 +38,9 @@ class _Kind(Enum):
     TO = auto()
     LIKELIEST = auto()
     RAREST = auto()
+    EQUALLY = auto()
+    TOGETHER = auto()
+    EXACTLY = auto()
     END = auto()
     FILLER = auto()
 
@@ -64,9 +67,12 @@ _WORDS = {
     _Kind.TO: "to",
     _Kind.LIKELIEST: f"likeliest|commonest|most {_OFTEN}",
     _Kind.RAREST: f"rarest|least {_OFTEN}",
+    _Kind.EQUALLY: f"equally {_OFTEN}",
+    _Kind.TOGETHER: "together|combined|in total",
+    _Kind.EXACTLY: "exactly",
     _Kind.END: ";",
-    _Kind.FILLER: "the|an?|probability|chance|of|of (?:the time|trials|cases)|on average|about|around|roughly|together"
-    r"|it|its|either|outcome|likely|being|in the long run|\.",
+    _Kind.FILLER: "the|an?|probability|chance|of|of (?:the time|trials|cases)|on average|about|around|roughly|both"
+    r"|it|its|die|coin|either|outcome|likely|being|in the long run|\.",
 }
 _PATTERNS = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _WORDS.items()}
 _NUMBER_WORDS: dict[str, Number] = {
@@ -82,7 +88,7 @@ _NUMBER_WORDS: dict[str, Number] = {
 }
 _DIGITS = r"[.,]?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?"
 _NUMBER = re.compile(
-    rf"(?P<top>{_DIGITS}) ?(?:/|in|out of) ?(?P<bottom>{_DIGITS})"
+    rf"(?P<top>{_DIGITS}) ?(?:/|(?:times? )?(?:in|out of)) ?(?P<bottom>{_DIGITS})"
     rf"|(?P<plain>[$€£¥]?{_DIGITS}(?: ?(?:k|m|bn|million|billion)\b)?)(?P<percent> ?(?:%|per ?cent\b))?",
     re.IGNORECASE,
 )
@@ -239,7 +245,14 @@ class Reader:
 
     def _sentence(self, tokens: list[_Token]) -> Iterator[Plain]:
         kinds = [token.kind for token in tokens]
-        if _Kind.EACH in kinds:
+        listed = _list_in(tokens)
+        if _Kind.EXACTLY in kinds:
+            raise UnreadableError(
+                "a constraint must leave some room: give a narrow range, or drop “exactly” for a mean"
+            )
+        if listed and _Kind.TOGETHER not in kinds:
+            yield from self._for_each(tokens, listed)
+        elif _Kind.EACH in kinds:
             at = kinds.index(_Kind.EACH)
             for outcome in range(self._size):
                 yield from self._sentence(
@@ -251,7 +264,20 @@ class Reader:
             for outcome in (i for i, each in enumerate(subject.coefficients) if not each):
                 yield self._constraint(subject, relation, _Side(self._unit(outcome), 0))
         else:
-            yield from self._chain(_as_chain(tokens))
+            yield from self._chain(_as_chain([token for token in tokens if token.kind != _Kind.TOGETHER]))
+
+    def _for_each(self, tokens: list[_Token], listed: slice) -> Iterator[Plain]:
+        """The sentence holds for each outcome of a list, or says that they are equally likely."""
+        before, after = (
+            [token for token in part if token.kind != _Kind.EACH]
+            for part in (tokens[: listed.start], tokens[listed.stop :])
+        )
+        if tokens[-1].kind == _Kind.EQUALLY:
+            for first, second in pairwise(tokens[listed][::2]):
+                yield from self._chain([first, _Token(_Kind.IS), second])
+        else:
+            for name in tokens[listed][::2]:
+                yield from self._sentence([*before, name, *after])
 
     def _chain(self, tokens: list[_Token]) -> Iterator[Plain]:
         """Sides with a relation between each two, as in "10% < late < 30%"."""
@@ -371,19 +397,38 @@ def _clauses(tokens: list[_Token]) -> Iterator[list[_Token]]:
     yield tokens
 
 
+def _list_in(tokens: list[_Token]) -> slice | None:
+    """The first run of outcomes such as "a, b and c", unless it is the two ends of a range."""
+    letters = {"and": "&", ",": ",", "between": "b"}
+    shape = "".join(
+        "o" if each.outcome is not None else letters.get(each.text.lower(), " ") for each in tokens
+    )
+    found = re.search("(?<!b)o(,o)*(&o)+", shape)
+    return slice(*found.span()) if found else None
+
+
 def _without_is(tokens: list[_Token]) -> list[_Token]:
     return [token for token in tokens if token.kind != _Kind.IS]
 
 
+def _subject_first(tokens: list[_Token]) -> list[_Token]:
+    """For "it is late at most 30%", "at most 30% are late", "at most 30% late" and "late is likelier than not"."""
+    tokens = list(dropwhile(lambda token: token.kind == _Kind.IS, tokens))
+    kinds = [token.kind for token in tokens]
+    if kinds[-1:] == [_Kind.NOT]:
+        return [*tokens[:-1], _Token(_Kind.NUMBER, number=0.5)]
+    if not kinds or kinds[0] not in (*_BOUNDS, _Kind.BETWEEN):
+        return tokens
+    subject = kinds.index(_Kind.IS) + 1 if _Kind.IS in kinds else 2
+    return [*tokens[subject:], _Token(_Kind.IS), *_without_is(tokens[:subject])]
+
+
 def _as_chain(tokens: list[_Token]) -> list[_Token]:
     """The same sentence with its relations between its sides, and no word that they make needless."""
+    tokens = _subject_first(tokens)
     kinds = [token.kind for token in tokens]
     at_most = _Token(_Kind.AT_MOST)
-    if kinds[0] == _Kind.IS and len(kinds) > 1:  # "it is late ..."
-        return _as_chain(tokens[1:])
     verb = kinds.index(_Kind.IS) if _Kind.IS in kinds else None
-    if verb is not None and kinds[0] in (*_BOUNDS, _Kind.BETWEEN):  # "at most 30% are late"
-        return _as_chain([*tokens[verb + 1 :], tokens[verb], *tokens[:verb]])
     start = kinds.index(_Kind.BETWEEN) if _Kind.BETWEEN in kinds else verb
     if start is not None:
         subject = _without_is(tokens[:start])

@@ -9,6 +9,7 @@ from sodesk.scenario.models.beliefs import Constraint
 LEVELS = ("at_least", "at_most", "mean")
 """The keys of a constraint that say something of its sum."""
 NUMERAL = re.compile(r"[-+]?[0-9]{1,15}(\.[0-9]+)?")
+_FRACTION = re.compile(r"[1-9][0-9]*/[1-9][0-9]*")
 _PLAIN_NAME = re.compile(r"\w+( \w+)*")
 
 
@@ -63,7 +64,7 @@ def _union(outcomes: Sequence[str], members: Sequence[int]) -> str:
 
 def _number(given: Number, as_percent: bool = False) -> str:
     if isinstance(given, str):
-        return f"({given})"
+        return given if _FRACTION.fullmatch(given) else f"({given})"
     return f"{100 * given:.12g}%" if as_percent else f"{given:.14g}"
 
 
