@@ -172,7 +172,9 @@ class Reader:
         found: list[Plain] = []
         sentences, _ = _split(list(self._tokens(" ".join(text.split()))), [_Kind.END])
         clauses = [clause for tokens in sentences if tokens for clause in _clauses(tokens)]
-        for constraint in (each for tokens in clauses for each in self._sentence(tokens)):
+        for count, constraint in enumerate(each for tokens in clauses for each in self._sentence(tokens)):
+            if count > 2 * limits.CONSTRAINTS:  # the two ends of a range are one
+                raise UnreadableError(f"a prior may have at most {limits.CONSTRAINTS} constraints")
             if (
                 found
                 and found[-1].keys() & constraint.keys() == {"sum"}
