@@ -20,7 +20,7 @@ DEFAULT_TRIALS = (1, 10)
 
 
 @contextmanager
-def _reporting_faults() -> Iterator[None]:
+def reporting_faults() -> Iterator[None]:
     """Some faults show only in the computing."""
     try:
         yield
@@ -58,7 +58,7 @@ class Results:
             return self.to_dict()
         if path[0] == "notices":
             return self.to_dict()["notices"]
-        with _reporting_faults():
+        with reporting_faults():
             return self._figures.at(path)
 
     def to_dict(self) -> dict[str, Any]:
@@ -68,7 +68,7 @@ class Results:
         >>> sodesk.evaluate(sodesk.load("bet")).to_dict()["beliefs"]["coin"]["mean"]
         [0.5, 0.5]
         """
-        with _reporting_faults():
+        with reporting_faults():
             figures = self._figures.at(())
             return {**figures, "notices": summary.notices(self.scenario, self._figures.missing)}
 
@@ -79,8 +79,8 @@ class Results:
         >>> "“pass”" in sodesk.evaluate(sodesk.load("bet")).verdicts(details=False)
         True
         """
-        with _reporting_faults():
-            return summary.scenario_text(self.scenario, self.trials if details else None)
+        with reporting_faults():
+            return "\n\n".join(summary.blocks(self.scenario, self.trials if details else None))
 
     def pages(self, item: str) -> list[str]:
         """The ids of the pages of an item, such as "trees.bet". Raises KeyError if there is no such item.

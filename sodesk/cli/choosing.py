@@ -1,13 +1,16 @@
 """The options `--view` and `--page`, which choose one page of one item."""
 
 import argparse
-from collections.abc import Mapping
+import tomllib
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from sodesk.files.disk import ScenarioError
 from sodesk.files.scenarios import Source
 from sodesk.pages import catalogue
 from sodesk.pages.page import Page
+from sodesk.pages.settings import Settings
 from sodesk.pages.types import AnyPageType
 from sodesk.scenario.faults import unknown
 from sodesk.scenario.models import Scenario
@@ -21,10 +24,23 @@ class ChosenPage(NamedTuple):
     type: AnyPageType
     saved_view: Mapping[str, object]
 
-    def compute(self, scenario: Scenario) -> Page:
-        """With the settings that the file was saved with."""
-        page: Page = self.type.compute(scenario, self.name, self.type.settings.saved(self.saved_view))
+    def compute(self, scenario: Scenario, typed: Iterable[tuple[str, str]] = ()) -> Page:
+        """With the settings that the file was saved with, but for those that are typed, as names and texts."""
+        settings = self.type.settings.saved(self.saved_view)
+        for name, text in typed:
+            settings = _with_typed(settings, name.replace("-", "_").replace(" ", "_"), text)
+        page: Page = self.type.compute(scenario, self.name, settings)
         return page
+
+
+def _with_typed(settings: Settings, name: str, text: str) -> Settings:
+    """The text is read as a TOML value, such as 5, true or [1, 2]. Where that will not do, it stands as it is."""
+    with suppress(ValueError):
+        return settings.changed({name: tomllib.loads(f"value = {text}")["value"]})
+    try:
+        return settings.changed({name: text})
+    except ValueError as error:
+        raise ScenarioError(f"--setting: {error}") from None
 
 
 def add_page_options(command: argparse.ArgumentParser, view_help: str) -> None:

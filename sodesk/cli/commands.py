@@ -9,10 +9,12 @@ from collections.abc import Sequence
 
 from sodesk.cli import desktop, export, homework, observe
 from sodesk.cli.choosing import add_page_options, chosen_page
+from sodesk.cli.status import showing_progress
 from sodesk.core import limits
-from sodesk.evaluation import DEFAULT_TRIALS, Results
+from sodesk.evaluation import DEFAULT_TRIALS, Results, reporting_faults
 from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError, readable
+from sodesk.pages import summary
 from sodesk.scenario.edits import apply, put
 from sodesk.scenario.faults import unknown
 
@@ -43,13 +45,23 @@ def _evaluate(options: argparse.Namespace) -> None:
             )
     scenario = apply(source.scenario, [put(("variables", name), value) for name, value in options.set])
     source.check(scenario)
-    if options.view or options.page:
+    if options.view or options.page or options.setting:
         if options.json:
-            raise ScenarioError("--json prints the whole scenario, and so takes no --view or --page")
-        print(chosen_page(source, options).compute(scenario))
-        return
-    results = Results(scenario, options.trials)
-    print(json.dumps(results.to_dict(), indent=2) if options.json else results.verdicts())
+            raise ScenarioError(
+                "--json prints the whole scenario, and so takes no --view, --page or --setting"
+            )
+        chosen = chosen_page(source, options)
+        with showing_progress(chosen.address):
+            text = str(chosen.compute(scenario, options.setting))
+        print(text)
+    elif options.json:
+        with showing_progress(source.name):
+            figures = Results(scenario, options.trials).to_dict()
+        print(json.dumps(figures, indent=2))
+    else:
+        with reporting_faults():
+            for done, block in enumerate(summary.blocks(scenario, tuple(options.trials), showing_progress)):
+                print(f"\n{block}" if done else block, flush=True)
 
 
 def _examples(options: argparse.Namespace | None = None) -> None:
@@ -124,6 +136,14 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         "--set", type=_setting, action="append", default=[], metavar="NAME=VALUE", help="change a variable"
     )
     add_page_options(command, "print one page of this item, with its tables")
+    command.add_argument(
+        "--setting",
+        type=_setting,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="change a setting of that page, such as trials=100",
+    )
     command.set_defaults(run=_evaluate)
     observe.add_command(
         commands.add_parser("observe", help="count the trials in a table, or add them to a scenario")

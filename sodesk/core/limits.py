@@ -100,6 +100,11 @@ RUN_STAGE_STATES = 3_000_000
 STUDENTS = 1_000
 """In one set of homework."""
 
+# The command
+
+PRINTED_BELIEFS = 500
+"""With more, `sodesk eval` prints what they decide, but no lines on each one."""
+
 # The window
 
 DRAWN = 30_000

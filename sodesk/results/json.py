@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import Any
 
 from sodesk.core.numbers import TooBigError
+from sodesk.core.progress import in_turn
 from sodesk.results.figures import Figures, NoFigure, plain
 from sodesk.scenario.faults import Path
 from sodesk.scenario.models import Scenario
@@ -42,7 +43,10 @@ class JsonFigures:
 
     def _copy(self, value: Any, path: Path) -> Any:
         if isinstance(value, dict):
-            return {key: self._copy(self._child(value, (*path, key)), (*path, key)) for key in value}
+            return {
+                key: self._copy(self._child(value, (*path, key)), (*path, key))
+                for key in in_turn(list(value))
+            }
         return list(value) if isinstance(value, list) else value
 
     def at(self, path: Path) -> Any:

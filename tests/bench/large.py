@@ -14,7 +14,7 @@ from tests.bench.whole import blocked
 rng = np.random.default_rng(5)
 
 
-def beliefs(count, size):
+def beliefs(count, size, rng=rng):
     return {
         f"b{i}": {
             "outcomes": [f"o{j}" for j in range(size)],
@@ -30,8 +30,8 @@ def draw(name, belief, to=dict):
     return {"belief": name, "chance": [{"label": label, "value": x, **to()} for label, x in pairs]}
 
 
-def bushy(depth):
-    drawn, nodes = beliefs(5, 3), {}
+def bushy(depth, rng=rng):
+    drawn, nodes = beliefs(5, 3, rng), {}
 
     def grow(left):
         if not left:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -80,6 +81,10 @@ _MOST_CELL_NODES = 12
 _VALUES_AT_ONCE = 200_000
 _FEWEST_CELLS_AT_ONCE = 500
 """A grid is taken in stretches, to bound the memory: so many tables times cells, but no fewer cells than this."""
+_LEADERS = 32
+_CEILING_LEVELS = np.array([1e-10, 1e-7, 1e-5, 1e-3, 0.01, 0.05, 0.2, 0.5])
+_HOPELESS = 1e-6
+"""In a long list, one with no more chance than this against the leaders alone is given 0, with that chance as its error."""
 
 
 def probability_best(distributions: Sequence[Distribution]) -> list[Estimate]:
@@ -94,7 +99,39 @@ def probability_best(distributions: Sequence[Distribution]) -> list[Estimate]:
         stretches = (grid[start : start + cells + 1] for start in range(0, len(grid) - 1, cells))
         return np.asarray(sum(_probability_best_within(tables, stretch) for stretch in stretches))
 
-    return with_error(from_tables, distributions)
+    ceilings = _ceilings(distributions)
+    is_contender = ceilings > _HOPELESS
+    left_out = float(ceilings[~is_contender].sum())
+    found = estimates(np.zeros(len(distributions)), ceilings)
+    contenders = np.flatnonzero(is_contender).tolist()
+    for i, share in zip(
+        contenders, with_error(from_tables, [distributions[i] for i in contenders]), strict=True
+    ):
+        found[i] = replace(share, error=share.error + left_out)
+    return found
+
+
+def _ceilings(distributions: Sequence[Distribution]) -> Floats:
+    """For each of many, a bound on its probability of being highest that needs no table of it.
+
+    With M the maximum of a few leaders, P(X >= M) <= P(M <= x_0) + sum over k of P(x_k < M <= x_k+1) P(X > x_k).
+    """
+    ceilings = np.ones(len(distributions))
+    if len(distributions) <= 2 * _LEADERS:
+        return ceilings
+    order = np.argsort([-each.mean - each.sd for each in distributions]).tolist()
+    leaders = [distributions[i].table for i in order[:_LEADERS]]
+    grid = np.unique(np.concatenate([table.x for table in leaders]))
+    grid = np.append(np.nextafter(grid[0], -np.inf), grid)
+    below = np.prod([table.cdf(grid) for table in leaders], axis=0)
+    steps = np.unique(np.searchsorted(below, _CEILING_LEVELS, side="right") - 1)
+    masses = np.diff(below[steps], append=1)
+    x = grid[steps] - TIE * np.abs(grid[steps])
+    for i in order[_LEADERS:]:
+        each = distributions[i]
+        if each.exact and not len(each.atoms):
+            ceilings[i] = below[steps[0]] + masses @ (1 - each.cdf(x)).clip(0)
+    return ceilings
 
 
 def _probability_best_within(tables: Sequence[TabulatedDistribution], grid: Floats) -> Floats:

@@ -23,6 +23,8 @@ _NEGLIGIBLE_LOG_TAIL = 45
 """A little beyond that, as minus a logarithm: the search for such a tail's saddle point can stop."""
 _BATCH = 4000
 """Outcomes times thresholds that are integrated at once, which bounds the memory."""
+_CACHED = 8000
+"""Outcomes times points whose factors are taken at once, which suits the processor's cache."""
 
 _SADDLE_ITERATIONS = 80
 """Enough for bisection alone to reach any float."""
@@ -125,14 +127,16 @@ def _choose_path(a: Floats, e: Floats, total: float, side: int) -> _Path:
 
 def _log_product(weights: Floats, e: Floats, x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """The real and imaginary parts of log prod((1 - z e_i)^-a_i) at z = x + iy, each by [threshold, point]."""
-    log_modulus = np.zeros_like(x)
-    phase = np.zeros_like(x)
-    for weight, rates in zip(weights, e[..., None], strict=True):
-        real = rates * x
-        imaginary = rates * y
-        log_modulus -= weight / 2 * np.log1p(real * (real - 2) + imaginary**2)
-        phase += weight * np.arctan2(imaginary, 1 - real)
-    return log_modulus, phase
+    log_modulus = np.zeros(x.size)
+    phase = np.zeros(x.size)
+    at_once = 1 + _CACHED // x.size
+    for start in range(0, len(weights), at_once):
+        some = slice(start, start + at_once)
+        real = (e[some, :, None] * x).reshape(-1, x.size)
+        imaginary = (e[some, :, None] * y).reshape(-1, x.size)
+        log_modulus -= np.dot(weights[some] / 2, np.log1p(real * (real - 2) + imaginary**2))
+        phase += np.dot(weights[some], np.arctan2(imaginary, 1 - real))
+    return log_modulus.reshape(x.shape), phase.reshape(x.shape)
 
 
 def _integral(weights: Floats, d: Floats, t: Floats, side: int = 1) -> Floats:

@@ -8,12 +8,32 @@ from sodesk.core.cache import by_value
 from sodesk.core.distributions.beta import beta_quantile
 from sodesk.core.distributions.contour import dirichlet_cdf
 from sodesk.core.distributions.distribution import Distribution, point
-from sodesk.core.numbers import Floats, mean_of
+from sodesk.core.numbers import Flags, Floats, mean_of
 
 _BETA_EXTRA_DEPTH = 170
 """The incomplete beta function stays accurate down to the smallest floats, and so many steps reach about 1e-270."""
 _HEAVIEST_INVERTED_WEIGHT = 1e6
 """Past this, quantiles are searched for in the distribution function, without SciPy's inverse."""
+_FEW_VALUES = 16
+"""With no more, each is a breakpoint. With more, so is each that has over one such part of the weight."""
+_NEAR = 0.05
+_SLIGHT = 1e-4
+"""A value's own term is slight if it is below the second at a distance of the first, as a share of the range."""
+
+
+def _are_corners(weights: Floats) -> Flags:
+    """By value, whether tables and integrals must stop at it.
+
+    Near value i the distribution function has a term in |x - V_i|^(A - a_i), which shrinks with a_i / A. Among many
+    values it is usually slight, and stopping at each would cost the square of their number.
+    """
+    if len(weights) <= _FEW_VALUES:
+        return np.ones(len(weights), dtype=bool)
+    total = weights.sum()
+    shares = weights / total
+    are_corners = (shares > 1 / _FEW_VALUES) | (shares * _NEAR ** (total - weights) > _SLIGHT)
+    are_corners[[0, -1]] = True
+    return np.asarray(are_corners)
 
 
 class DirichletMean(Distribution):
@@ -25,7 +45,8 @@ class DirichletMean(Distribution):
 
     def __init__(self, weights: Floats, values: Floats) -> None:
         self.weights = weights
-        self.breakpoints = values
+        self.values = values
+        self.breakpoints = values[_are_corners(weights)]
         self.extra_depth = _BETA_EXTRA_DEPTH if len(values) == 2 else 0
         total = weights.sum()
         self.mean = mean_of(values, weights) / float(total)
@@ -37,7 +58,7 @@ class DirichletMean(Distribution):
         if len(self.weights) == 2:
             result[inside] = self._beta_cdf(x[inside])
         elif inside.any():
-            result[inside] = dirichlet_cdf(self.weights, self.breakpoints, x[inside])
+            result[inside] = dirichlet_cdf(self.weights, self.values, x[inside])
         return result
 
     def _beta_cdf(self, x: Floats) -> Floats:
@@ -55,7 +76,7 @@ class DirichletMean(Distribution):
         return np.asarray(self.low + (self.high - self.low) * share)
 
     def affine(self, scale: float, shift: float) -> Distribution:
-        return dirichlet_mean(self.weights, scale * self.breakpoints + shift)
+        return dirichlet_mean(self.weights, scale * self.values + shift)
 
 
 def dirichlet_mean(weights: Floats, values: Floats) -> Distribution:

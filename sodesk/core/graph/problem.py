@@ -7,8 +7,9 @@ import numpy as np
 
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.sampling import Worlds
-from sodesk.core.cache import cached_property
+from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.graph.graph import Graph, Kind
+from sodesk.core.graph.revealed import RevealedFold
 from sodesk.core.graph.rounding import pooling_errors, worth_errors
 from sodesk.core.graph.tails import Aims, weighty_paths
 from sodesk.core.numbers import Estimate, Flags, Floats, Ints, as_columns, estimates, is_best, rounding_error
@@ -18,6 +19,8 @@ Update = Callable[[Belief, Floats, Floats], Floats]
 by [outcome, world]. It gives the next draw's probabilities by [history, outcome, world]."""
 _CLEARLY_APART = 1e-7
 """No rounding bound reaches this share of the largest figure in a graph, so wider gaps need none worked out."""
+_MANY_WORLDS = 512
+"""Enough to repay the making of a `RevealedFold`."""
 _NEGLIGIBLE_PATH = 1e-8
 """As a share of the stake. A path that moves the mean by less is within the error of any figure, even with others like it."""
 
@@ -116,18 +119,18 @@ class Problem:
     @property
     def option_estimates(self) -> list[Estimate]:
         """The root's options, with any error of sampling."""
-        if self._is_sampled:
+        if self.is_sampled:
             return estimates(self.options, self.option_errors, sampled=True)
         return estimates(self.options)
 
     @property
     def value_estimate(self) -> Estimate:
         return (
-            Estimate(self.value, self.value_error, sampled=True) if self._is_sampled else Estimate(self.value)
+            Estimate(self.value, self.value_error, sampled=True) if self.is_sampled else Estimate(self.value)
         )
 
     @cached_property
-    def _is_sampled(self) -> bool:
+    def is_sampled(self) -> bool:
         """Whether some probabilities come from a sample, whose error the bounds on rounding then include."""
         return any(self.beliefs[name].is_sampled for name in self.graph.draws)
 
@@ -280,6 +283,11 @@ class Problem:
         policy = np.append(self.policy[: graph.root], graph.first[graph.root])
         return Problem(graph, self.fixed, beliefs, kept=(self.probabilities, policy))
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether its probabilities are the beliefs' own, and each choice depends only on what lies ahead of it."""
+        return type(self) is Problem and not (self.graph.information_sets or self.kept)
+
     def is_linear_in(self, name: str) -> bool:
         """Whether the belief's true probabilities enter the fold as they are, so that a value is linear in one draw of it."""
         return True
@@ -287,17 +295,21 @@ class Problem:
     @property
     def unknowns(self) -> tuple[str, ...]:
         """All that is used here and has something left to learn."""
-        return self.uncertain(self.beliefs)
+        return tuple(self._places_of_unknowns)
+
+    @cached_property
+    def _places_of_unknowns(self) -> dict[str, int]:
+        drawn = enumerate(self.graph.draws.items())
+        return {
+            name: place
+            for place, (name, draws) in drawn
+            if draws.seen.size and not self.beliefs[name].is_known
+        }
 
     def uncertain(self, names: Iterable[str]) -> tuple[str, ...]:
         """Those of the beliefs that are drawn here and have something left to learn."""
-        wanted = set(names)
-        drawn = self.graph.draws.items()
-        return tuple(
-            name
-            for name, draws in drawn
-            if name in wanted and draws.seen.size and not self.beliefs[name].is_known
-        )
+        places = self._places_of_unknowns
+        return tuple(sorted({name for name in names if name in places}, key=places.__getitem__))
 
     def probabilities_in(self, worlds: Worlds, learn: Update) -> Floats:
         """By [row, world], given news of some beliefs, which is by [outcome, world]."""
@@ -321,9 +333,18 @@ class Problem:
         batches = []
         for start in range(0, size, step):
             batch = {name: news[:, start : start + step] for name, news in worlds.items()}
+            if learn is knowing_probabilities and size >= _MANY_WORLDS and self.is_plain:
+                batches.append(_revealed_fold(self, tuple(worlds), choose_again).worths(batch))
+                continue
             values = graph.fold(self.probabilities_in(batch, learn), policy)
             batches.append(np.vstack([graph.options(values), values[graph.root]]))
         worths = np.hstack(batches)
         options = worths[:-1]
         options[np.abs(options) <= self.option_errors[:, None]] = 0  # a fair bet
         return worths
+
+
+@by_identity(8)
+def _revealed_fold(problem: Problem, names: tuple[str, ...], choose_again: bool) -> RevealedFold:
+    policy = None if choose_again else problem.policy
+    return RevealedFold(problem.graph, names, problem.values, problem.probabilities, policy)

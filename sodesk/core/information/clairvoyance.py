@@ -6,6 +6,7 @@ would then be wrong and by 0 otherwise, which gives the probability of that.
 
 import numpy as np
 
+from sodesk.core.graph.focus import focused
 from sodesk.core.graph.problem import Problem, foreseeing_first
 from sodesk.core.information.regret import advantage_in, regret, regret_between, root_decides
 from sodesk.core.information.samples import with_amounts
@@ -30,6 +31,7 @@ def of_first_draw(problem: Problem, name: str, *, constant: bool = False) -> Est
     worlds = {name: np.eye(size)}
     if constant:
         return Estimate(float((advantage_in(problem, worlds, foreseeing_first) > 0) @ probabilities))
+    problem = focused(problem, (name,))
     return _mean_regret(problem, regret(problem, worlds, foreseeing_first), probabilities)
 
 

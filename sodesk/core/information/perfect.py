@@ -14,6 +14,7 @@ from sodesk.core.beliefs import sampling
 from sodesk.core.beliefs.sampling import Worlds
 from sodesk.core.distributions import calculus
 from sodesk.core.distributions.distribution import Distribution, point
+from sodesk.core.graph.focus import focused
 from sodesk.core.graph.problem import Problem, knowing_probabilities
 from sodesk.core.information import linear_forms
 from sodesk.core.information.amounts import perfect as with_amounts
@@ -103,6 +104,8 @@ def evppi(problem: Problem, beliefs: Iterable[str], *, shares: bool = False) -> 
     beliefs' true probabilities. With `shares`, each root option's probability of being best is found too.
     """
     names = problem.uncertain(beliefs)
+    if names and not shares:
+        problem = focused(problem, names)
     if not names or not ever_decides(problem):
         winners = is_best(problem.options)
         return PerfectInformation(Estimate(0.0), lambda: estimates(winners / winners.sum()))

@@ -39,7 +39,7 @@ def comparable(scenario: Scenario, name: str) -> list[str]:
 
 
 def _other(scenario: Scenario, name: str, analysis: BeliefAnalysis, wanted: str) -> Other | None:
-    if wanted in comparable(scenario, name):
+    if wanted in scenario.beliefs and wanted in comparable(scenario, name):
         return Other(wanted, analyse_belief(scenario, wanted).like(analysis, scenario.beliefs[name].outcomes))
     if wanted == ITS_PRIOR:
         return Other("prior", analysis.unobserved())

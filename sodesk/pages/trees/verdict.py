@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sodesk import words
+from sodesk.core import limits
 from sodesk.core.numbers import Estimate
+from sodesk.core.progress import in_turn
 from sodesk.pages import precision
 from sodesk.pages.trees.at_means import at_means_sentence
 from sodesk.pages.trees.flipped import flipped
@@ -202,5 +204,9 @@ def details(scenario: Scenario, name: str, trials: tuple[int, ...]) -> list[str]
     analysis = analyse_tree(scenario, name)
     lines = [*_option_lines(analysis), *filter(None, [at_means_sentence(analysis)])]
     if analysis.tree.averages:
-        lines += [_information_line(analysis, subject, trials) for subject in analysis.subjects]
+        subjects = list(analysis.subjects)
+        if len(analysis.tree.beliefs) > limits.PRINTED_BELIEFS:
+            subjects = [subject for subject in subjects if subject not in analysis.tree.beliefs]
+            lines.append("--json gives the value of finding out about each belief.")
+        lines += [_information_line(analysis, subject, trials) for subject in in_turn(subjects)]
     return lines

@@ -9,7 +9,7 @@ import scipy
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.components import Component
 from sodesk.core.graph.problem import Problem
-from sodesk.core.numbers import TINY, Floats
+from sodesk.core.numbers import TINY, Floats, Ints
 
 _REACH = 10.0
 """Standard deviations, either side of a component's mean, outside which its counts are left out."""
@@ -36,16 +36,22 @@ def all_counts(trials: int, outcomes: int) -> Floats:
 
     Outcome by outcome, each way so far branches into one for each count from 0 to the trials that it has left.
     """
-    counts = np.zeros((1, 0))
+    steps = []
     left = np.array([trials])
     for _ in range(outcomes - 1):
         branches = left + 1
         parent = np.repeat(np.arange(len(left)), branches)
         first_branch = np.cumsum(branches) - branches
         taken = np.arange(len(parent)) - first_branch[parent]
-        counts = np.column_stack([counts[parent], taken])
+        steps.append((parent, taken))
         left = left[parent] - taken
-    return np.column_stack([counts, left])
+    counts = np.empty((outcomes, len(left)))
+    counts[-1] = left
+    ways = np.arange(len(left))
+    for outcome, (parent, taken) in reversed(list(enumerate(steps))):
+        counts[outcome] = taken[ways]
+        ways = parent[ways]
+    return counts.T
 
 
 def all_samples(belief: Belief, trials: int) -> Samples:
@@ -167,4 +173,24 @@ def multinomial_counts(probabilities: Floats, trials: int, uniform: Floats) -> F
         taken = binomial_quantile(levels, counts[outcome], probabilities[outcome] / remaining[outcome])
         counts[outcome + 1] = counts[outcome] - taken
         counts[outcome] = taken
+    return counts
+
+
+def urn_counts(weights: Floats, order: Ints, uniform: Floats) -> Floats:
+    """Dirichlet-multinomial counts by [outcome, world], from uniform numbers by [trial, world]: Polya's urn.
+
+    With A the total weight, trial j repeats one of the j earlier ones with probability j / (A + j), and otherwise is
+    drawn by the weights. The outcomes are laid along the unit interval in the given `order`.
+    """
+    ends = np.cumsum(weights[order])
+    total = ends[-1]
+    worlds = np.arange(uniform.shape[1])
+    outcomes = np.zeros(uniform.shape, dtype=int)
+    counts = np.zeros((len(weights), len(worlds)))
+    for trial, levels in enumerate(uniform):
+        place = levels * (total + trial)
+        fresh = order[np.searchsorted(ends[:-1], place, side="right")]
+        earlier = (place - total).clip(0, max(trial - 1, 0)).astype(int)
+        outcomes[trial] = np.where(place <= total, fresh, outcomes[earlier, worlds])
+        counts[outcomes[trial], worlds] += 1
     return counts

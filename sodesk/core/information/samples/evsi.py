@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from sodesk.core.beliefs import sampling
+from sodesk.core.graph.focus import focused
 from sodesk.core.graph.problem import Problem, after_sample
 from sodesk.core.information.regret import ever_decides, regret
 from sodesk.core.information.samples import with_amounts
@@ -38,6 +39,8 @@ def evsi(problem: Problem, beliefs: Iterable[str], trials: int) -> Estimate:
     and a simulation.
     """
     names = problem.uncertain(beliefs)
+    if names:
+        problem = focused(problem, names)
     if not names or not ever_decides(problem):
         return Estimate(0.0)
     if isinstance(problem, AmountProblem):

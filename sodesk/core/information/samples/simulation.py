@@ -1,8 +1,9 @@
 """EVSI by simulating samples, for any beliefs and any number of trials."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -13,8 +14,15 @@ from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.problem import Problem, after_sample, knowing_probabilities
 from sodesk.core.information import linear_forms
 from sodesk.core.information.linear_forms import LinearForm
-from sodesk.core.information.regret import DIMENSION_COST, gain_scale, regret, regret_cost, root_decides
-from sodesk.core.information.samples.counts import Samples, likely_samples, multinomial_counts
+from sodesk.core.information.regret import (
+    DIMENSION_COST,
+    advantage_in,
+    gain_scale,
+    regret,
+    regret_cost,
+    root_decides,
+)
+from sodesk.core.information.samples.counts import Samples, likely_samples, multinomial_counts, urn_counts
 from sodesk.core.information.samples.quadrature import ROUGH_NODES, affordable_nodes, prediction_cost
 from sodesk.core.numbers import Estimate, Floats
 
@@ -22,6 +30,8 @@ QUICK = 64
 """A rough figure may take this many times less work than a full one, and a trivial one as many times less again."""
 _PILOT = 2048
 """Worlds that are drawn to see how large a regret may be."""
+_WIDE = 12
+"""A belief with more outcomes than this, and than there are trials, is sampled a trial at a time."""
 _SPARE = 0.2
 """The share of sampled points that is spread evenly over a belief's likely counts, so that its tails are met."""
 
@@ -101,8 +111,16 @@ def _regret_scale(problem: Problem, names: Sequence[str]) -> float:
     """Like `gain_scale`, but no larger than the stakes of a wrong choice, which are tiny after many observations."""
     beliefs = {name: problem.beliefs[name] for name in names}
     size = sampling.affordable(QUICK * len(problem.graph.child), _PILOT)
-    uniform = next(sampling.uniforms(sampling.dimensions_of(beliefs), 1)(size))
-    worlds, _ = sampling.draw_worlds(beliefs, uniform)
+    rng = np.random.default_rng(0)
+    # A wide Dirichlet is drawn whole, which saves a table of quantiles for each outcome.
+    wide = {
+        name: rng.dirichlet(belief.dirichlet.weights, size).T
+        for name in names
+        if (belief := beliefs[name]).dirichlet and belief.size > _WIDE
+    }
+    narrow = {name: belief for name, belief in beliefs.items() if name not in wide}
+    uniform = next(sampling.uniforms(sampling.dimensions_of(narrow), 1)(size))
+    worlds = sampling.draw_worlds(narrow, uniform)[0] | wide
     largest = float(regret(problem, worlds, knowing_probabilities).max())
     return min(gain_scale(problem), largest or np.inf)
 
@@ -116,28 +134,36 @@ def by_simulation(problem: Problem, names: Sequence[str], trials: int) -> Estima
     """The mean regret over quasi-random samples.
 
     A belief of two outcomes has its count picked directly. With more outcomes, or a tail to aim at, true probabilities
-    are drawn, and then multinomial counts.
+    are drawn, and then multinomial counts. A few trials of very many outcomes come from Polya's urn.
     """
     aims = problem.aims(names)
     pickers: dict[str, _Picker] = {}
+    urns: dict[str, Callable[[Floats], Floats]] = {}
     drawn: dict[str, Belief] = {}
     nodes = min(affordable_nodes(problem, names), ROUGH_NODES)
     for name in names:
         belief = problem.beliefs[name]
         if belief.size == 2 and aims is None:
             pickers[name] = _Picker(likely_samples(problem, name, trials, nodes), _SPARE / len(names))
+        elif belief.dirichlet and belief.size > max(_WIDE, trials) and aims is None:
+            # With like outcomes side by side, the regret is nearly smooth in the uniform numbers.
+            leads = advantage_in(problem, {name: np.eye(belief.size)}, knowing_probabilities)
+            urns[name] = partial(urn_counts, belief.dirichlet.weights, np.argsort(leads))
         else:
             drawn[name] = belief
-    # Rows of uniform numbers: the true probabilities, the pickers, and then each drawn belief's counts.
+    # Rows of uniform numbers: the true probabilities, the pickers, each drawn belief's counts, and each urn's trials.
     heights = [sampling.dimensions_of(drawn, aims), len(pickers)]
     heights += [belief.size - 1 for belief in drawn.values()]
+    heights += [trials] * len(urns)
 
     def weighted_regret(uniform: Floats) -> Floats:
         for_probabilities, for_pickers, *for_counts = np.split(uniform, np.cumsum(heights)[:-1])
         probabilities, weights = sampling.draw_worlds(drawn, for_probabilities, aims)
         counts = {}
-        for name, rows in zip(drawn, for_counts, strict=True):
-            counts[name] = multinomial_counts(probabilities[name], trials, rows)
+        for name, rows in zip([*drawn, *urns], for_counts, strict=True):
+            counts[name] = (
+                urns[name](rows) if name in urns else multinomial_counts(probabilities[name], trials, rows)
+            )
         for (name, picker), row in zip(pickers.items(), for_pickers, strict=True):
             counts[name], weight = picker(row)
             weights = weights * weight
