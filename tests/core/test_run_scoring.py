@@ -11,7 +11,8 @@ import sodesk
 from sodesk.core import limits
 from sodesk.core.runs.exact.conditional import conditional_utility
 from sodesk.core.runs.exact.moments import mean_and_sd
-from sodesk.core.runs.exact.pascal import pascal_table
+from sodesk.core.runs.exact.band import Band
+from sodesk.core.runs.exact.pascal import Triangle
 from sodesk.core.runs.exact.walk import Walk
 from sodesk.core.runs.lattice import lattice_of
 from sodesk.core.runs.length import Length
@@ -229,13 +230,19 @@ def test_pascals_triangle_agrees_with_the_walk(seed):
     rules = Rules(30, values, (False, False), 0.0, lower, quit=quit, catastrophe=catastrophe)
     stages = (0, 7, 30)
 
-    def shares(table):
+    def shares(table, start):
         rows = np.column_stack([table.counts, table.ended, table.quit, table.fallen]).tolist()
-        return dict(zip(map(tuple, rows), table.weight[:, 0], strict=True))
+        return {tuple(row): share for row, share in zip(rows, table.weight[:, start], strict=True) if share}
 
-    walked = Walk(rules, lattice_of((0, 1), 30, 10**6), np.array([0.0, 1]), stages).over_counts()
-    wanted = {cell: share for cell, share in shares(walked).items() if share}
-    assert shares(pascal_table(rules, stages)) == pytest.approx(wanted, rel=1e-11)
+    starts = np.array([0.0, 1, -2, 5])
+    walked = Walk(rules, lattice_of((0, 1), 30, 10**6), starts, stages).over_counts()
+    # This band leaves out one cell, and has the triangle count the other outcome.
+    triangle = Triangle(rules, Band((30,), ((29, 30),)) if seed % 2 else None)
+    together = triangle.table(stages, starts)
+    for i in range(len(starts)):
+        wanted = {cell: share for cell, share in shares(walked, i).items() if cell[0] < 30 or not seed % 2}
+        assert shares(together, i) == pytest.approx(wanted, rel=1e-11)
+        assert shares(triangle.table(stages, starts[i : i + 1]), 0) == pytest.approx(wanted, rel=1e-11)
 
 
 @pytest.mark.parametrize(

@@ -40,9 +40,8 @@ def _jump(option: Option) -> float:
 def _time_fallen(option: Option, catastrophe: Catastrophe) -> Estimate:
     """The probability of ending on the lower surface of this catastrophe from its upper, or the mean trials spent there."""
     rules = replace(option.rules, catastrophe=catastrophe, starts_lower=False)
-    counting = replace(
-        option, rules=rules, utility=Utility(np.zeros_like, np.ones_like, catastrophe), reward=0.0
-    )
+    utility = Utility(np.zeros_like, np.ones_like, catastrophe)
+    counting = replace(option, rules=rules, utility=utility, reward=0.0, is_for_means=True)
     return counting.expected_utility(counting.distribution())
 
 

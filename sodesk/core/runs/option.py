@@ -11,7 +11,7 @@ from sodesk.core.beliefs.components import PointMass
 from sodesk.core.cache import cached_property
 from sodesk.core.numbers import TINY, Estimate, Flags, Floats, rounding_error
 from sodesk.core.runs.capped import CAP, CappedUtility
-from sodesk.core.runs.distribution import Cells, RunDistribution, Score
+from sodesk.core.runs.distribution import FEW_STAGES, Cells, RunDistribution, Score
 from sodesk.core.runs.exact.band import Band, likely_band
 from sodesk.core.runs.exact.counts import can_weigh_counts, counts_fit, distribution_by_counts
 from sodesk.core.runs.exact.extremes import extreme_ends
@@ -62,6 +62,8 @@ class Option:
     """Utility for each trial played."""
     switch_cost: float = 0.0
     """Utility that is paid for a trial whose option is not that of the trial before."""
+    is_for_means: bool = False
+    """Only means are wanted, and no small probability, so the rarest states of a long run may always be left out."""
     _latest: list[tuple[Cells, Floats]] = field(default_factory=list, init=False, repr=False)
     """The last cells whose utilities were asked for, with those. Several figures in a row need the same ones."""
 
@@ -117,9 +119,9 @@ class Option:
     @cached_property
     def band(self) -> Band | None:
         """Of the states that its scoring needs, those that are listed. None is all of them."""
-        if not self.scoring.needs_path:
+        if len(self.scoring.stages) <= FEW_STAGES and not self.is_for_means:
             return None
-        return likely_band(self.merged_rules, [self._belief], self.scoring.stages, self.extreme_utilities)
+        return likely_band(self.merged_rules, [self._belief], self.extreme_utilities)
 
     def _listed(self, stages: tuple[int, ...], band: Band | None = None) -> RunDistribution | None:
         """The states at these stages, if the run lasts so long. None if whole runs must be simulated instead."""

@@ -1,5 +1,6 @@
 """The preference for uncertainty (Myers 1993, section 11): an option's expected utility in many like runs at once."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -20,6 +21,9 @@ from sodesk.core.runs.scoring import Scoring, stages_of
 
 _EXACT_WORK = 0.5
 """The most that one option's exact batch may take, as a share of what one run is allowed."""
+_LONG_STARTS_AT_ONCE = 8
+_CELLS_AT_ONCE = 500_000
+"""Cells times starts. Both bound one table of a run that has a band."""
 _RANK_DECIMALS = 12
 """Variances that agree to so many decimals of the largest differ only by rounding."""
 
@@ -53,7 +57,15 @@ class Batch:
     def _band(self) -> Band | None:
         farthest = extreme_ends(self._rules, self._merged_beliefs[-1])
         utilities = self.option.capped(farthest.position[:, 0], farthest.fallen)
-        return likely_band(self._rules, self._merged_beliefs, stages_of(self._scorings), utilities)
+        return likely_band(self._rules, self._merged_beliefs, utilities)
+
+    @cached_property
+    def _starts_at_once(self) -> int:
+        """In one table. Over a long run, each start ends in cells of its own, for which all the others need room."""
+        if self._band is None:
+            return len(self.starts)
+        listed = self._band.states(stages_of(self._scorings))
+        return int(np.clip(_CELLS_AT_ONCE // listed, 1, min(_LONG_STARTS_AT_ONCE, len(self.starts))))
 
     @property
     def fits_exactly(self) -> bool:
@@ -69,8 +81,15 @@ class Batch:
 
     def expected_utilities(self, *, exactly: bool) -> ExpectedUtilities:
         """By [belief, length, start]."""
-        asked = (self.option.capped, self._rules, self.starts, self._scorings, self._merged_beliefs)
-        return utilities_by_counts(*asked, self._band) if exactly else utilities_by_sampling(*asked)
+        utility = self.option.capped
+        beliefs = self._merged_beliefs
+        if not exactly:
+            return utilities_by_sampling(utility, self._rules, self.starts, self._scorings, beliefs)
+        parts = [
+            utilities_by_counts(utility, self._rules, starts, self._scorings, beliefs, self._band)
+            for starts in np.array_split(self.starts, math.ceil(len(self.starts) / self._starts_at_once))
+        ]
+        return ExpectedUtilities._make(np.concatenate(each, axis=2) for each in zip(*parts, strict=True))
 
 
 def uncertainty_ranks(options: Sequence[Option]) -> Ints:

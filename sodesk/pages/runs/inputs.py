@@ -7,7 +7,7 @@ from sodesk.pages.runs.measures import unit_of
 from sodesk.pages.utilities.pictures import threshold_names
 from sodesk.results.runs.run import RunAnalysis
 from sodesk.results.runs.spans import Span
-from sodesk.scenario.runs.inputs import RunInput
+from sodesk.scenario.runs.inputs import GOES_ON, RunInput
 from sodesk.scenario.variables.formulas import names_used
 from sodesk.units import NO_UNIT, Unit
 
@@ -20,6 +20,8 @@ _FARTHEST_PRODUCT = 4
 """As a multiple of the present value."""
 _FEW_TIMES = 10
 """A variable below its reciprocal is tried up to so many times its size, and not up to 1."""
+_SHORTENING = 100
+"""The probability of going on is moved until the run is so many times shorter. A long run's story is all near 1."""
 _PERCENT_DIGITS = 8
 
 
@@ -95,6 +97,8 @@ def usual_span(analysis: RunAnalysis, each: RunInput) -> Span:
         return span.reaching(*_span_of_positions(analysis, each))
     if each.role == "trials":
         return span.reaching(1, _FEWEST_TRIALS)
+    if each.id == GOES_ON and (trials_expected := analysis.run.length.mean) > _SHORTENING:
+        return span.reaching(1 - _SHORTENING / trials_expected, 1)
     if each.role == "doubt" or each.is_probability:
         return span.reaching(each.least, each.most)
     if each.role == "variable" and 0 < each.now < 1:

@@ -22,7 +22,7 @@ from sodesk.pages.settings import Real, Settings
 from sodesk.pages.types import PageType
 from sodesk.pages.utilities.pictures import threshold_names
 from sodesk.results.figures import NoFigure
-from sodesk.results.runs.flips import Flip, Flips, flips_in
+from sodesk.results.runs.flips import BATCHED_VALUES, Flip, Flips, flips_in
 from sodesk.results.runs.preference import Preference, preference_map
 from sodesk.results.runs.run import RunAnalysis
 from sodesk.results.runs.spans import Span
@@ -39,9 +39,10 @@ RULE_OF_THUMB = "the rule of thumb"
 _HEADLINE = 75
 """The most characters in one that also names today's choice."""
 _QUICK = 3e6
-"""A run whose `Sweep.cost` is below this is searched further if its usual span holds no flip."""
+"""A run whose `Sweep.cost` is below this is searched further, and in other inputs, if no flip is found."""
 _FURTHER = 2
 """That search goes so many spans further on each side."""
+_OTHER_INPUTS = 4
 _MARGIN = 0.15
 """Of the span, shown beyond a flip that lay outside it."""
 
@@ -97,7 +98,9 @@ def _flips(sweep: Sweep, each: RunInput, settings: PreferenceSettings) -> Flips:
     flips = flips_in(sweep, span)
     room = _FURTHER * (span.high - span.low)
     wider = span.reaching(span.low - room if span.low < 0 or each.is_position else 0, span.high + room)
-    if flips.nearest or settings.span_given(each) or wider == span or sweep.cost > _QUICK:
+    if flips.nearest or settings.span_given(each) or wider == span:
+        return flips
+    if sweep.cost > _QUICK and not sweep.fits_exactly([wider.line(BATCHED_VALUES)]):
         return flips
     further = flips_in(sweep, wider)
     if not further.nearest:
@@ -143,7 +146,13 @@ def _no_flip(analysis: RunAnalysis, flips: Flips) -> str:
 def _flip_sentences(analysis: RunAnalysis, flips: Flips, *, is_headline: bool) -> tuple[list[str], Figures]:
     """The first gives the nearest flip, and any others say more of it."""
     if not flips.nearest:
-        return [_no_flip(analysis, flips)], {}
+        between = ", or between the values tried" if flips.may_hide_flips else ""
+        span = flips.span
+        if flips.tried == (span.input.least, span.input.most):
+            caveats = ["A flip may still lie between the values tried."] if between else []
+        else:
+            caveats = [f"A flip may still lie beyond that range{between}."]
+        return [_no_flip(analysis, flips), *caveats], {}
     each = flips.span.input
     name = input_name(analysis, each)
     flip = flips.nearest[0]
@@ -236,6 +245,22 @@ def _why(name: str, analysis: RunAnalysis) -> tuple[list[str], Figures, dict[str
     return [why_sentence(analysis, gap)], figures, {WHY_PICTURE: picture}
 
 
+def _another_flip(sweep: Sweep, settings: PreferenceSettings, tried: list[RunInput]) -> Flips | None:
+    """In the first few other inputs of a quick run."""
+    others = [each for each in sweep.inputs.values() if each not in tried] if sweep.cost <= _QUICK else []
+    found = (_flips(sweep, each, settings) for each in others[:_OTHER_INPUTS])
+    return next((flips for flips in found if flips.nearest), None)
+
+
+def _verdict(analysis: RunAnalysis, first: Flips, second: Flips | None, why: list[str]) -> tuple[str, Figures]:
+    (headline, *details), figures = _flip_sentences(analysis, first, is_headline=True)
+    if second:
+        sentences, more = _flip_sentences(analysis, second, is_headline=False)
+        details.append(sentences[0])
+        figures = {**figures, **more}
+    return f"{headline}\n{' '.join([*details, *why])}", figures
+
+
 def make(scenario: Scenario, name: str, settings: PreferenceSettings) -> PreferencePage:
     sweep = Sweep(scenario, name)
     analysis = sweep.analysis
@@ -243,18 +268,23 @@ def make(scenario: Scenario, name: str, settings: PreferenceSettings) -> Prefere
         raise NoFigure("a choice needs at least two options")
     x, y = _chosen_inputs(sweep, settings)
     across = _flips(sweep, x, settings)
-    (headline, *details), figures = _flip_sentences(analysis, across, is_headline=True)
+    # Unless an input was asked about, the headline goes to one that has a flip.
+    is_led_by_across = bool(across.nearest) or settings.across == x.id or settings.span_given(x)
     page = PreferencePage(
-        verdict=f"{headline}\n{' '.join(details)}",
+        verdict=_verdict(analysis, across, None, [])[0],
         titles={each.id: input_title(analysis, each) for each in sweep.inputs.values()},
         across=across.span,
         up=_first_span(analysis, y, settings),
     )
-    report(0, page)
+    if is_led_by_across:
+        report(0, page)
     up = _flips(sweep, y, settings)
-    up_sentences, up_figures = _flip_sentences(analysis, up, is_headline=False)
+    first = across
+    if not is_led_by_across:
+        first = up if up.nearest else _another_flip(sweep, settings, [x, y]) or across
     why, why_figures, why_picture = _why(name, analysis)
-    page = replace(page, verdict=f"{headline}\n{' '.join([*details, up_sentences[0], *why])}", up=up.span)
+    verdict, figures = _verdict(analysis, first, up if first is across else across, why)
+    page = replace(page, verdict=verdict, up=up.span)
     report(0, page)
     found = preference_map(sweep, across.span, up.span)
     claims, claim_figures = _claims_sentence(analysis, found)
@@ -265,7 +295,7 @@ def make(scenario: Scenario, name: str, settings: PreferenceSettings) -> Prefere
     picture = Picture(partial(_scene, name, analysis, found, across, up), (580 if why else 854, 420))
     return replace(
         page,
-        figures={**figures, **up_figures, **why_figures, **claim_figures, **wins},
+        figures={**figures, **why_figures, **claim_figures, **wins},
         remarks={RULE_OF_THUMB: claims},
         pictures={MAP_PICTURE: picture, **why_picture},
         winners=found.winners,
@@ -280,7 +310,7 @@ PREFERENCE_MAP = PageType(
     about="At what start, length, uncertainty, threshold or variable does another option become the best?",
     method=(
         "Each cell compares the options' expected utilities, exactly where the tables fit and otherwise by simulation. "
-        "A flip is found by a scan and then by bisection, so one that is narrower than a step of the scan may be missed. "
+        "A flip is found by a scan, a finer one wherever the lead is nearly lost, and then bisection. A very narrow one may be missed. "
         "The lead is split by the jump between the curves at the first threshold: the jump times the probability of ever "
         "falling, and times that of then ending recovered. The rest is the slope. "
         "Uncertainty multiplies the distance of the true probabilities from their mean, so 0 treats the estimate as certain. "

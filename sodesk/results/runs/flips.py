@@ -1,6 +1,7 @@
 """The values of one input at which another option of a run becomes the best.
 
-The input is scanned over its span, and the nearest change on each side of its present value is then bisected.
+The input is scanned over its span, again and more finely wherever the lead of today's choice comes near to being lost.
+The nearest change on each side of its present value is then bisected.
 """
 
 import math
@@ -9,16 +10,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sodesk.core.numbers import Flags, is_best
+from sodesk.core.numbers import Flags, Ints, is_best
 from sodesk.results.runs.spans import Span
 from sodesk.results.runs.sweep import Line, Sweep, Worths
 
-_BATCHED_VALUES = 100
+BATCHED_VALUES = 100
 _SIMULATED_VALUES = 20
 _FEWEST_VALUES = 8
 _MOST_VALUES = 20
 _WORK = 2e8
 """For values that are tried one by one, in the units of `Sweep.cost`: about a second."""
+_FINER = 8
+"""A step that is scanned again is cut into so many."""
 _SHARE_OF_SPAN = 5e-4
 _SHARE_OF_VALUE = 5e-3
 _LEAST_SHARE_OF_SPAN = 1e-6
@@ -50,6 +53,8 @@ class Flips:
     tried: tuple[float, float] | None
     """The lowest and highest values at which the run could be worked out, if there are two."""
     sampled: bool
+    may_hide_flips: bool
+    """Some values lie between those that were tried."""
 
 
 def _best(worths: Worths) -> Flags:
@@ -65,7 +70,7 @@ def _differs(best: Flags, now: list[int]) -> Flags:
 
 
 def _scan(sweep: Sweep, span: Span) -> tuple[Line, Worths]:
-    line = span.line(_BATCHED_VALUES)
+    line = span.line(BATCHED_VALUES)
     if sweep.fits_exactly([line]):
         return line, sweep.in_batch([line], sweep.scenario, exactly=True)
     line = span.line(_SIMULATED_VALUES)
@@ -73,6 +78,46 @@ def _scan(sweep: Sweep, span: Span) -> tuple[Line, Worths]:
         return line, sweep.in_batch([line], sweep.scenario, exactly=False)
     line = span.line(int(np.clip(_WORK / sweep.cost, _FEWEST_VALUES, _MOST_VALUES)))
     return line, sweep.one_by_one([line])
+
+
+def _near_misses(sweep: Sweep, line: Line, worths: Worths) -> Ints:
+    """The steps of a scan within which the choice may flip and flip back, the nearest to the present value first.
+
+    They lie short of any flip that was seen. At one of their ends the lead is less than it changes in a step nearby.
+    """
+    now = sweep.analysis.best
+    others = np.delete(worths.value, now, axis=0)
+    lead = worths.value[now].max(axis=0) - others.max(axis=0, initial=-np.inf)
+    with np.errstate(invalid="ignore"):  # where all the options tie today
+        changes = np.pad(np.abs(np.diff(lead)), 1)
+    change = np.fmax(np.fmax(changes[:-2], changes[2:]), changes[1:-1])
+    least = np.minimum(lead[:-1], lead[1:])
+    steps = np.flatnonzero((worths.error.max(axis=0)[1:] < least) & (least < change))
+    flipped = line.values[_differs(_best(worths), now)] - line.input.now
+    offsets = (line.values[steps] + line.values[steps + 1]) / 2 - line.input.now
+    is_short = (flipped[flipped < 0].max(initial=-np.inf) < offsets) & (
+        offsets < flipped[flipped > 0].min(initial=np.inf)
+    )
+    return np.asarray(steps[is_short][np.argsort(np.abs(offsets[is_short]))])
+
+
+def _refined(sweep: Sweep, span: Span, line: Line, worths: Worths) -> tuple[Line, Worths]:
+    """With more values inside the near misses: at most half as many as were scanned."""
+    steps = _near_misses(sweep, line, worths)[: len(line.values) // (2 * _FINER)]
+    inside = np.linspace(line.values[steps], line.values[steps + 1], _FINER + 1)[1:-1].ravel().tolist()
+    rounded = [round(value, _decimals(span, value, value)) for value in inside]
+    more = Line(span.input, np.setdiff1d(rounded, line.values))
+    if not len(more.values):
+        return line, worths
+    if sweep.fits_exactly([more]):
+        found = sweep.in_batch([more], sweep.scenario, exactly=True)
+    else:
+        found = sweep.one_by_one([more])
+    values = np.append(line.values, more.values)
+    order = np.argsort(values)
+    value = np.hstack([worths.value, found.value])[:, order]
+    error = np.hstack([worths.error, found.error])[:, order]
+    return Line(span.input, values[order]), Worths(value, error, found.sampled)
 
 
 def _decimals(span: Span, a: float, b: float) -> int:
@@ -140,6 +185,8 @@ def _narrowed(sweep: Sweep, span: Span, flip: Flip) -> Flip:
 
 def flips_in(sweep: Sweep, span: Span) -> Flips:
     line, worths = _scan(sweep, span)
+    if not worths.sampled:
+        line, worths = _refined(sweep, span, line, worths)
     found = filter(None, (_nearest_on(side, sweep, span, line, worths) for side in (-1, 1)))
     defined = line.values[_best(worths).any(axis=0)].tolist()
     return Flips(
@@ -149,4 +196,5 @@ def flips_in(sweep: Sweep, span: Span) -> Flips:
         ),
         (defined[0], defined[-1]) if len(defined) > 1 else None,
         worths.sampled,
+        not span.is_whole or bool((np.diff(line.values) > 1).any()),
     )

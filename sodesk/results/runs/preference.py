@@ -24,6 +24,7 @@ _BATCH_COST = 8
 """The values in a row that has a table to itself, and about how many single runs that costs."""
 _WORK = 2e8
 """For the parts of a map that are worked out one by one, in the units of `Sweep.cost`: about a second."""
+_FEWEST_ROWS = 10
 _FEWEST_ALONE = 5
 _MOST_ALONE = 25
 
@@ -98,6 +99,10 @@ def _in_one_batch(sweep: Sweep, spans: list[Span]) -> tuple[list[Line], Worths] 
         lines = [span.line(size) for span in spans]
         if sweep.fits_exactly(lines):
             return lines, sweep.in_batch(lines, sweep.scenario, exactly=True)
+    return None
+
+
+def _simulated(sweep: Sweep, spans: list[Span]) -> tuple[list[Line], Worths] | None:
     lines = [
         span.line(_SIMULATED_DOUBTS if span.input.role == "doubt" else _SIMULATED_SIZE) for span in spans
     ]
@@ -108,7 +113,7 @@ def _in_one_batch(sweep: Sweep, spans: list[Span]) -> tuple[list[Line], Worths] 
 
 def _row_by_row(sweep: Sweep, spans: list[Span]) -> tuple[list[Line], Worths] | None:
     """Where one of the inputs can be batched exactly."""
-    rows = int(np.clip(_WORK / (_BATCH_COST * sweep.cost), _FEWEST_ALONE, _MOST_ALONE))
+    rows = int(np.clip(_WORK / (_BATCH_COST * sweep.cost), _FEWEST_ROWS, _MOST_ALONE))
     for batched in (1, 0):
         row = spans[batched].line(_BATCH_SIZE)
         if sweep.fits_exactly([row]):
@@ -130,5 +135,6 @@ def preference_map(sweep: Sweep, across: Span, up: Span) -> Preference:
     """On as fine a grid as can be had in about a second."""
     spans = [up, across]
     found = _in_one_batch(sweep, spans) if all(is_batched(span.input) for span in spans) else None
-    (rows, columns), worths = found or _row_by_row(sweep, spans) or _point_by_point(sweep, spans)
+    found = found or _row_by_row(sweep, spans) or _simulated(sweep, spans)
+    (rows, columns), worths = found or _point_by_point(sweep, spans)
     return preference_of(sweep.analysis.run, columns, rows, worths)

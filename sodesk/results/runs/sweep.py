@@ -8,6 +8,7 @@ import itertools
 import math
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -128,11 +129,14 @@ class Sweep:
         return Worths(value, error, not exactly)
 
     def _alone(self, run: CompiledRun) -> Worths:
-        """By the same route as the run's own figures."""
-        distributions = [run.distribution(i) for i in range(len(run.options))]
-        both = list(zip(run.options, distributions, strict=True))
-        utilities = [option.expected_utility(distribution) for option, distribution in both]
-        roundings = np.array([option.rounding(distribution) for option, distribution in both])
+        utilities = []
+        roundings = np.zeros(len(run.options))
+        for i, own in enumerate(run.options):
+            option = replace(own, is_for_means=True)
+            with run.naming_faults(i):
+                distribution = option.distribution()
+                utilities.append(option.expected_utility(distribution))
+            roundings[i] = option.rounding(distribution)
         return Worths(
             np.array([utility.value for utility in utilities]),
             roundings + [utility.error for utility in utilities],

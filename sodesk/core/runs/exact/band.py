@@ -5,36 +5,44 @@ trials. Once a belief rests on some data, nearly all of those states lie outside
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
 from sodesk.core.beliefs.belief import Belief
-from sodesk.core.numbers import Floats
-from sodesk.core.runs.distribution import FEW_STAGES
+from sodesk.core.cache import cached_property
+from sodesk.core.numbers import Floats, Ints
 from sodesk.core.runs.rules import Rules
 
 _LEFT_OUT = 1e-40
 """The probability beyond each edge, after any one number of trials."""
 _LARGEST_UTILITY = 1e15
 """Even over 10,000 trials, what is left out then moves a mean by less than 1e-20."""
-_CHECKS = 32
+_CHECKS = 8
 """The numbers of trials at which the edges are found."""
-_FEWEST_TRIALS = 1020
+_FEWEST_TRIALS = 400
 """A shorter run lists every state quickly enough."""
 _MOST_BELIEFS = 4
 """Whose bands are worth finding and joining."""
 
 
-class Band(NamedTuple):
-    """By the number of trials, the range of the second outcome's count."""
+@dataclass(frozen=True)
+class Band:
+    """Counts only grow, so a bound on them at one check holds for all the trials before it."""
 
-    firsts: tuple[int, ...]
-    ends: tuple[int, ...]
-    """One more than the last."""
+    checks: tuple[int, ...]
+    """Rising numbers of trials, up to the run's own."""
+    bounds: tuple[tuple[int, ...], ...]
+    """By check, the highest count of each outcome."""
+
+    @cached_property
+    def most(self) -> Ints:
+        """By [number of trials, outcome], the highest count."""
+        t = np.arange(self.checks[-1] + 1)
+        return np.asarray(np.minimum(np.array(self.bounds)[np.searchsorted(self.checks, t)], t[:, None]))
 
     def states(self, stages: Sequence[int]) -> int:
-        return sum(self.ends[t] - self.firsts[t] for t in stages)
+        return int(self.most[list(stages)].sum()) - sum(stages) + len(stages)
 
 
 def _most_counts(belief: Belief, trials: int) -> list[int]:
@@ -43,20 +51,12 @@ def _most_counts(belief: Belief, trials: int) -> list[int]:
     return [int((np.cumsum(each) > _LEFT_OUT).sum()) - 1 for each in (of_first[::-1], of_first)]
 
 
-def likely_band(
-    rules: Rules, beliefs: Sequence[Belief], stages: Sequence[int], utilities: Floats
-) -> Band | None:
-    """For merged rules and beliefs, and the most extreme utilities. None where no band is needed, or none is safe.
-
-    Counts only grow, so a bound on them at one check holds for all the trials before it.
-    """
-    is_large = rules.trials > _FEWEST_TRIALS and len(stages) > FEW_STAGES
+def likely_band(rules: Rules, beliefs: Sequence[Belief], utilities: Floats) -> Band | None:
+    """For merged rules and beliefs, and the most extreme utilities. None where no band is needed, or none is safe."""
     is_tame = not rules.multiply and np.abs(utilities).max() < _LARGEST_UTILITY
     is_cheap = len(beliefs) <= _MOST_BELIEFS and all(belief.has_closed_form for belief in beliefs)
-    if not (is_large and is_tame and is_cheap and rules.stops == (False, False)):
+    if not (rules.trials > _FEWEST_TRIALS and is_tame and is_cheap and rules.stops == (False, False)):
         return None
-    checks = np.linspace(0, rules.trials, _CHECKS + 1).astype(int)[1:]
-    most = np.max([[_most_counts(belief, t) for t in checks.tolist()] for belief in beliefs], axis=0)
-    t = np.arange(rules.trials + 1)
-    most_first, most_second = most[np.searchsorted(checks, t)].T
-    return Band(tuple((t - most_first).clip(0).tolist()), tuple((np.minimum(most_second, t) + 1).tolist()))
+    checks = np.linspace(0, rules.trials, _CHECKS + 1).astype(int)[1:].tolist()
+    most = np.max([[_most_counts(belief, t) for t in checks] for belief in beliefs], axis=0)
+    return Band(tuple(checks), tuple(map(tuple, most.tolist())))

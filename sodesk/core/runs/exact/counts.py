@@ -15,6 +15,7 @@ from sodesk.core.cache import by_value
 from sodesk.core.numbers import TIE, Floats
 from sodesk.core.runs.capped import CappedUtility
 from sodesk.core.runs.distribution import (
+    FEW_STAGES,
     Cells,
     ExpectedUtilities,
     RunDistribution,
@@ -23,7 +24,7 @@ from sodesk.core.runs.distribution import (
 )
 from sodesk.core.runs.exact.band import Band
 from sodesk.core.runs.exact.counts_probability import log_counts_probability
-from sodesk.core.runs.exact.pascal import pascal_table, suits_pascal
+from sodesk.core.runs.exact.pascal import Triangle
 from sodesk.core.runs.exact.walk import Walk
 from sodesk.core.runs.lattice import lattice_of, tags, too_big
 from sodesk.core.runs.rules import Rules
@@ -57,6 +58,8 @@ def counts_fit(
         return False
     if rules.is_orderless:  # nothing is walked, but the lattice must still be built through every layer
         return k <= 2 or k * math.comb(n - 1 + k, k) <= _LATTICE_SLACK * limits.RUN_WORK
+    if band and (triangle := Triangle(rules, band)).suits:
+        return n * triangle.width * starts <= share * limits.RUN_WORK
     walking = math.comb(n + k, k) * k * starts * (1 if k <= 2 else _SCATTER_COST)
     return walking <= share * limits.RUN_WORK
 
@@ -80,8 +83,9 @@ def counts_table(
     rules: Rules, stages: tuple[int, ...], starts: tuple[float, ...], band: Band | None = None
 ) -> Cells:
     """For merged rules whose `counts_fit`. Its weights are the shares of orders, by [cell, start]."""
-    if starts == (rules.start,) and suits_pascal(rules):
-        return pascal_table(rules, stages)
+    triangle = Triangle(rules, band)
+    if triangle.suits:
+        return triangle.table(stages, np.array(starts))
     lattice = lattice_of(tuple(tags(rules.continuing, 1)), rules.trials, _LATTICE_SLACK * limits.RUN_WORK)
     if lattice is None:
         raise too_big("the run")
@@ -104,16 +108,20 @@ class _Groups:
     """A table's cells, gathered by their number of trials and by whether they have ended. A scoring sees nothing else."""
 
     def __init__(self, table: Cells) -> None:
-        keys = 2 * table.trials + table.ended
-        order = np.argsort(keys, kind="stable")
-        present, firsts = np.unique(keys[order], return_index=True)
-        self._members = np.split(order, firsts[1:])
-        self.trials = present // 2
-        self.ended = present % 2 > 0
+        stages = table.trials.max() + 1
+        keys = table.trials + stages * table.ended
+        self._order = np.argsort(keys, kind="stable")
+        keys = keys[self._order]
+        self._firsts = np.flatnonzero(np.diff(keys, prepend=-1))
+        self.trials = keys[self._firsts] % stages
+        self.ended = keys[self._firsts] >= stages
 
     def sums(self, probabilities: Floats, terms: Floats) -> Floats:
         """By [belief, group, start], for probabilities by [belief, cell] and terms by [cell, start]."""
-        return np.stack([probabilities[:, cells] @ terms[cells] for cells in self._members], axis=1)
+        if len(probabilities) == 1 and len(self._firsts) > FEW_STAGES:
+            return np.add.reduceat((probabilities.T * terms).take(self._order, axis=0), self._firsts)[None]
+        members = np.split(self._order, self._firsts[1:])
+        return np.stack([probabilities[:, cells] @ terms[cells] for cells in members], axis=1)
 
 
 def utilities_by_counts(

@@ -152,7 +152,7 @@ class Walk:
         return count * (1 / (t + 1))
 
     def _cuts_at(self, threshold: Threshold) -> list[slice]:
-        cuts = cuts_at(self._rules, float(self._starts[0]), threshold).tolist()
+        cuts = cuts_at(self._rules, self._starts, threshold)[:, 0].tolist()
         return [slice(cut, None) if threshold.side > 0 else slice(0, cut) for cut in cuts]
 
     def _positions(self, t: int) -> Floats:
@@ -211,8 +211,9 @@ class Walk:
     def _keep(self, block: _Block, weight: Floats, first_state: int = 0) -> None:
         """List a cell for each state that has weight, which is by [state, column]."""
         if self._band:
-            skipped = max(self._band.firsts[block.layer] - first_state, 0)
-            weight = weight[skipped : max(self._band.ends[block.layer] - first_state, 0)]
+            most_first, most_second = self._band.most[block.layer].tolist()
+            skipped = max(block.layer - most_first - first_state, 0)
+            weight = weight[skipped : max(most_second + 1 - first_state, 0)]
             first_state += skipped
         states = np.flatnonzero(weight[:, 0] != 0 if weight.shape[1] == 1 else weight.any(axis=1))
         if len(states):
