@@ -8,11 +8,13 @@ import pytest
 
 from sodesk import Scenario, evaluate
 from sodesk.core import limits
+import sodesk
 from sodesk.core.numbers import TooBigError
 from sodesk.core.runs.policy import size
 from sodesk.core.runs.policy.game import BestPolicy, draw_luck
 from sodesk.core.runs.policy.policy_map import MapPlan
 from sodesk.core.runs.policy.states import Problem, states_of_run
+from sodesk.results.runs.policy import curve_policy
 from sodesk.scenario.runs.compile import compile_run
 from tests.plain_switching import PlainRun
 from tests.reference import standard_error
@@ -79,12 +81,49 @@ def test_the_value_and_the_first_move_are_those_of_recursion(seed):
         assert max(run.switching(rule).value for rule in ("greedy", "one ahead")) <= play.value + 1e-9
 
 
-def test_a_simple_rule_pays_for_its_switches():
-    """Greedy tosses a coin between equal options, so it switches on half of the 4 trials after the first."""
+def test_a_simple_rule_does_not_switch_for_nothing():
     fair = {"known": [0.5, 0.5]}
     run = compile_run(coins(5, fair, fair, switch_cost=3), "r")
-    assert run.switching("greedy").value == pytest.approx(-6)
-    assert run.switching().value == 0
+    assert run.switching("greedy").value == 0
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_greedy_play_is_that_of_recursion(seed):
+    scenario, plain = random_case(seed)
+
+    def arriving(t, x, fallen, counts, last, stopped):
+        """In place of the best policy's choice, the best for one trial."""
+        stop = 1 if stopped or plain.is_over(x, fallen) else plain.stops[t]
+        share = (t > 0) if plain.scores_each else stop
+        value = share * plain.curves[fallen](x) if share else 0
+        if stop < 1:
+            costs = np.array([plain.cost * (last not in (None, i)) for i in range(len(plain.options))])
+            scores = one_trial.option_values(0, x, fallen, counts) - costs
+            values = plain.option_values(t, x, fallen, counts) - costs
+            value += (1 - stop) * values[scores > scores.max() - 1e-10].mean()
+        return value
+
+    one_trial = PlainRun({**plain.run, "trials": 1}, plain.beliefs, plain.utility)
+    plain.arriving = arriving
+    assert compile_run(scenario, "r").switching("greedy").value == pytest.approx(plain.value(), abs=1e-9)
+
+
+@pytest.mark.parametrize("prior", [[12, 10], [3, 4]])
+def test_a_bisected_row_has_the_choices_of_a_thorough_one(prior):
+    coin = {"outcomes": ["win", "lose"], "values": [1, -1]}
+    bank = {"upper": "50 + x / 5", "lower": "x / 5 - 50", "fall_at": -6, "recover_at": 6}
+    options = [{"label": name, "belief": name} for name in "ab"]
+    sections = {"beliefs": {"a": coin, "b": {**coin, "prior": prior}}, "utilities": {"u": bank}}
+    scenario = sodesk.from_dict(
+        {"format": 1, **sections, "runs": {"r": {"trials": 18, "utility": "u", "options": options}}}
+    )
+    run = compile_run(scenario, "r")
+    plan = MapPlan(run.options)
+    maps = [[*plan.further(plan.rows(2), thoroughly=each)][-1] for each in (False, True)]
+    for fallen in (False, True):
+        rough, fine = (curve_policy(run, each, fallen, None).winners for each in maps)
+        assert rough.y[-1] == 18
+        assert rough.winner[-1].tolist() == fine.winner[-1].tolist()
 
 
 def test_next_names_the_first_options_only_with_switching():
@@ -154,7 +193,7 @@ def test_each_cell_of_the_map_is_a_run_of_its_own(seed):
     run = compile_run(scenario, "r")
     longest = run.options[0].rules.trials
     plan = MapPlan(run.options)
-    found = next(plan.further(plan.rows(2)))
+    found = next(plan.further(plan.rows(2), thoroughly=True))
     for column in range(seed % 5, len(found.positions), 5):
         for surface, left in itertools.product(range(found.values.shape[1]), (1, 2, 3)):
             x = float(found.positions[column])

@@ -9,9 +9,9 @@ import scipy
 
 import sodesk
 from sodesk.core import limits
+from sodesk.core.runs.exact.band import Band
 from sodesk.core.runs.exact.conditional import conditional_utility
 from sodesk.core.runs.exact.moments import mean_and_sd
-from sodesk.core.runs.exact.band import Band
 from sodesk.core.runs.exact.pascal import Triangle
 from sodesk.core.runs.exact.walk import Walk
 from sodesk.core.runs.lattice import lattice_of

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
-from sodesk.core import limits
+from sodesk.core.runs.policy.policy_map import MapPlan
 from sodesk.drawing.marks import Curve, Regions
 from sodesk.drawing.solid import Mesh
 from sodesk.scenario.edits import put
@@ -114,14 +114,13 @@ def test_the_map_and_its_band_are_those_of_recursion(user, last):
     assert hatched
 
 
-def test_an_abridged_map_can_reach_the_whole_run(user, monkeypatch):
-    monkeypatch.setattr(limits, "POLICY_MAP_WORK", 30_000)
+def test_a_large_map_reaches_the_whole_run(user, monkeypatch):
+    monkeypatch.setattr(MapPlan, "trials_that_fit", lambda self, work: 2)
     page = open_item(user, "market", "policy")
-    assert user.verdict.startswith("Play “oysters” now, at $5.")
-    assert f"covers the last {page.upper_map.scene.y.high - 0.5:.0f} trials" in user.verdict
-    user.click(page.whole)
     assert user.verdict.startswith("Play “oysters” now, at $5; at $3 it would be “bread”.")
-    assert "covers" not in user.verdict
+    assert "solved for 8, 14 and 20, at the totals where" in user.verdict
+    user.click(page.whole)
+    assert user.verdict.endswith("solved for 5, 8, 11, 14, 17 and 20.")
 
 
 def test_a_run_is_played_by_hand_and_compared(user):

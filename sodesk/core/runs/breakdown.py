@@ -17,6 +17,8 @@ from sodesk.core.runs.option import Option
 from sodesk.core.utilities.utility import Catastrophe, Standing, Utility
 
 _NOTHING = Estimate(0.0)
+_SAMPLED_EFFORT = 0.125
+"""The parts only explain a lead, and need fewer digits than the figures that decide it."""
 
 
 class Breakdown(NamedTuple):
@@ -65,7 +67,8 @@ def _changes_of_surface(option: Option) -> tuple[Estimate, Estimate]:
 
 def breakdown(option: Option, distribution: RunDistribution) -> Breakdown:
     """`distribution` is that of the option's ends."""
-    falling, recovering = _changes_of_surface(option)
+    effort = min(option.effort, _SAMPLED_EFFORT) if distribution.sampled else option.effort
+    falling, recovering = _changes_of_surface(replace(option, effort=effort))
     rewards = option.trials_played(distribution) * option.reward
     slope = option.expected_utility(distribution) + (falling + recovering + rewards) * -1
     return Breakdown(falling, recovering, slope, rewards)

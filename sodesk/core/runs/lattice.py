@@ -68,7 +68,7 @@ def position_tags(values: Sequence[float], multiply: bool) -> list[int]:
 class Lattice:
     sizes: list[int]
     """How many states there are after each number of moves."""
-    uses: Floats
+    uses: Ints
     """By [state, move], the counts of one way to reach it. The first move's column is minus the sum of the others."""
     children: Sequence[Ints] | None
     """By move, and then by state, the state that follows. None if the states lie in a line, as for two moves."""
@@ -84,7 +84,7 @@ class Lattice:
 
     def counts(self, trials: Ints | int, states: Ints | slice) -> Floats:
         """By [state, move], the counts of one way to reach these states in so many trials."""
-        counts = self.uses[states].copy()
+        counts = self.uses[states].astype(float)
         counts[:, :1] += np.reshape(trials, (-1, 1))
         return counts
 
@@ -123,7 +123,7 @@ class Fence(NamedTuple):
 def _line(moves: int, trials: int) -> Lattice:
     """For at most two distinct moves. State k is the one in which the second has been made k times."""
     sizes = list(range(1, trials + 2)) if moves == 2 else [1] * (trials + 1)
-    uses = np.outer(np.arange(float(sizes[-1])), [-1, 1][:moves]) + 0.0  # which turns -0 into 0
+    uses = np.outer(np.arange(sizes[-1]), np.array([-1, 1][:moves], dtype=int))
     return Lattice(sizes, uses, None, np.zeros(len(uses), dtype=int))
 
 
@@ -141,8 +141,8 @@ def _children(keys: Ints, steps: Ints) -> list[Ints]:
     order = np.argsort(keys)
     # Searching for keys that are themselves nearly in order is several times faster.
     in_order = keys[order]
-    children = np.empty((len(steps), len(keys)), dtype=np.intp)
-    for child, step in zip(children, steps, strict=True):
+    children = np.zeros((len(steps), len(keys)), dtype=np.intp)
+    for child, step in zip(children[1:], steps[1:], strict=True):  # the first move goes nowhere
         child[order] = order[np.searchsorted(in_order, in_order + step).clip(max=len(keys) - 1)]
     return list(children)
 
@@ -163,11 +163,11 @@ def lattice_of(
     if width <= 2 and len(set(moves)) == width and len(origins) == 1:
         return _line(width, trials)
     steps = np.array([(move - moves[0]) % MODULUS for move in moves], dtype=np.uint64)
-    strides = np.eye(width, dtype=np.int32)  # what each move adds to a row of `uses`
+    strides = np.eye(width, dtype=np.int16)  # what each move adds to a row of `uses`
     strides[:, 0] -= 1
     known = np.array(origins, dtype=np.uint64)  # the keys of all the states so far, sorted
     new_keys = [known]  # by layer, those that first appear in it
-    new_uses = [np.zeros((len(origins), width), dtype=np.int32)]
+    new_uses = [np.zeros((len(origins), width), dtype=np.int16)]
     new_origins = [np.arange(len(origins))]
     origin_tags = np.array(origins)
     sizes = [len(origins)]
@@ -199,7 +199,7 @@ def lattice_of(
     if fence:
         is_live = fence.holds(uses, origin_tags[origin_of_state])
         children = [child * is_live for child in children]
-    return Lattice(sizes, uses * 1.0, children, origin_of_state)
+    return Lattice(sizes, uses, children, origin_of_state)
 
 
 def too_big(what: str) -> TooBigError:

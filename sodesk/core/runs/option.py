@@ -64,6 +64,8 @@ class Option:
     """Utility that is paid for a trial whose option is not that of the trial before."""
     is_for_means: bool = False
     """Only means are wanted, and no small probability, so the rarest states of a long run may always be left out."""
+    effort: float = 1.0
+    """The share of the usual work that it may take, where many options must share the time."""
     _latest: list[tuple[Cells, Floats]] = field(default_factory=list, init=False, repr=False)
     """The last cells whose utilities were asked for, with those. Several figures in a row need the same ones."""
 
@@ -129,9 +131,12 @@ class Option:
         lattice = positions_lattice(rules, stages)
         if lattice and (self._belief.is_discrete or (rules.is_orderless and self._belief.has_closed_form)):
             return distribution_by_positions(rules, self._belief, lattice, stages)
-        if counts_fit(rules, stages, band=band) and can_weigh_counts(rules, self._belief, stages):
+        share = self.effort if rules.continuing > 2 else 1  # a line of states is always quick
+        if counts_fit(rules, stages, share=share, band=band) and can_weigh_counts(
+            rules, self._belief, stages
+        ):
             return distribution_by_counts(rules, self._belief, stages, band)
-        return distribution_by_walks(rules, self.proposal, lattice, stages) if lattice else None
+        return distribution_by_walks(rules, self.proposal, lattice, stages, self.effort) if lattice else None
 
     def over_time(self, stages: tuple[int, ...]) -> RunDistribution:
         """The distribution of the run's state after each of these numbers of trials, if its length allows so many."""
@@ -141,7 +146,7 @@ class Option:
         """Of the run's state at its end. Raises NotFiniteError if a trial that is scored has no utility."""
         found = self._listed(self.scoring.stages, self.band)
         if found is None:
-            found = distribution_by_runs(self.capped, self.proposal, self.scoring)
+            found = distribution_by_runs(self.capped, self.proposal, self.scoring, self.effort)
         elif self.scoring.needs_path:
             ends = found.weighted(self.scoring.ending(found.cells.trials, found.cells.ended))
             found = replace(ends, score=self._score_of_each(found, ends)) if self.scores_each else ends

@@ -29,7 +29,10 @@ def products(factors: Floats, counts: Floats, trials: int) -> Floats:
     It goes through logarithms if a single power might overflow.
     """
     if _largest_log(factors) * trials <= 2 * _LOG_RANGE:
-        return np.asarray(np.prod(factors**counts, axis=1))
+        product = np.ones(len(counts))
+        for factor, column in zip(factors, counts.T, strict=True):
+            product *= factor**column
+        return product
     signs = np.prod(np.sign(factors) ** counts, axis=1)
     logs = counts @ np.log(np.where(factors == 0, 1, np.abs(factors)))
     return np.asarray(signs * np.exp(logs.clip(max=_LOG_LARGEST)))

@@ -1,5 +1,6 @@
 """What it is worth to be free to switch options after every trial, under the best policy and under two simple rules."""
 
+import functools
 from collections import deque
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -8,12 +9,16 @@ import numpy as np
 
 from sodesk.core import limits
 from sodesk.core.numbers import Flags, Floats, gain_over, is_best, rounding_error
+from sodesk.core.runs.capped import CAP
 from sodesk.core.runs.option import Option
 from sodesk.core.runs.policy.induction import Induction
-from sodesk.core.runs.policy.states import States, states_of_run
+from sodesk.core.runs.policy.states import States, states_of_run, taken
 
 Policy = Literal["best", "one ahead", "greedy"]
-"""Greedy takes the highest mean value. One ahead adds eq. 24's gain, once for each trial that is expected to be left."""
+"""Greedy takes what is best for the next trial alone, net of any cost of switching.
+
+One ahead adds eq. 24's gain, once for each trial that is expected to be left.
+"""
 _OPERATIONS_A_SCORE = 64
 """What is allowed for the rounding of a myopic score."""
 
@@ -36,49 +41,95 @@ class Play(NamedTuple):
         return float(gain_over(np.array(other.value), np.array(self.value), 2 * self.errors.max()))
 
 
-def _mean_values(states: States, t: int, probabilities: list[Floats]) -> Floats:
-    """Of one trial, by [option, state]."""
-    options = states.problem.options
-    means = np.empty((len(options), states.lattice.sizes[t]))
-    for row, option, own in zip(means, options, probabilities, strict=True):
-        row[:] = np.array(option.rules.values) @ own
-    return means
+class _OneTrial:
+    """What each option is worth if the run were to end after trial t: its mean utility, plus its reward.
+
+    Under no utility that is the mean payoff, and is the same at every total.
+    """
+
+    def __init__(self, states: States, induction: Induction, t: int) -> None:
+        self._states = states
+        self._t = t
+        self._options = states.problem.options
+        self._is_linear = self._options[0].utility.is_position and states.problem.rules.adds
+        self._worths: list[Sequence[Floats | float]] = [option.rules.values for option in self._options]
+        """By option and outcome, and then by [surface, state] unless it is linear."""
+        if not self._is_linear:
+            self._worths = [
+                [np.fmax(each, -CAP, out=each) for each in own]  # one that is not defined is the worst
+                for own in induction.utilities_after(t)
+            ]
+        self.size = functools.reduce(np.maximum, (np.abs(worth) for own in self._worths for worth in own))
+        """Of the largest term."""
+
+    def means(self, probabilities: list[Floats]) -> Floats:
+        """By [option, surface, state]."""
+        surfaces = 1 if self._is_linear else self._states.problem.surfaces
+        means = np.empty((len(self._options), surfaces, self._states.lattice.sizes[self._t]))
+        for mean, option, worths, own in zip(means, self._options, self._worths, probabilities, strict=True):
+            mean[:] = option.reward
+            for worth, probability in zip(worths, own, strict=True):
+                mean += worth * probability
+        return means
+
+    def gains(self, probabilities: list[Floats], best: Floats, following: "_Layer") -> Floats:
+        """By [option, surface, state], E[the best mean once its outcome is known - the best now]: eq. 24 of Myers (1992)."""
+        gains = np.zeros((len(probabilities), *best.shape))
+        for move in self._states.problem.moves:
+            if self._options[move.option].belief.is_known:
+                continue
+            child = self._states.child(move, self._t)
+            if self._is_linear:
+                learned = taken(following.best, child)
+            else:
+                posterior = [
+                    own if own.shape[1] == 1 else taken(own, child) for own in following.probabilities
+                ]
+                learned = self.means(posterior).max(axis=0)
+            gains[move.option] += probabilities[move.option][move.outcome] * (learned - best)
+        return gains
 
 
-def _one_ahead_gains(
-    states: States, t: int, probabilities: list[Floats], best: Floats, next_best: Floats
-) -> Floats:
-    """By [option, state], E[the best mean after this trial - the best mean now]: eq. 24 of Myers (1992)."""
-    gains = np.zeros((len(probabilities), len(best)))
-    for move in states.problem.moves:
-        gain = next_best[states.child(move, t)] - best
-        gains[move.option] += probabilities[move.option][move.outcome] * gain
-    return gains
+class _Layer(NamedTuple):
+    probabilities: list[Floats]
+    best: Floats
+    """The highest of `_OneTrial.means`."""
+
+
+def _followed(scores: Floats, errors: Floats, values: Floats) -> Floats:
+    """The value of taking the option with the highest score. Of those that tie, each is as likely."""
+    is_taken = is_best(scores, errors)
+    return np.asarray(np.where(is_taken, values, 0).sum(axis=0) / is_taken.sum(axis=0))
 
 
 def _myopic_play(states: States, induction: Induction, looks_ahead: bool) -> Play:
-    """The rule goes by payoffs alone. It gets the rewards and pays the costs that follow from its choices."""
+    options = states.problem.options
     rules = states.problem.rules
-    first = states.problem.options[0]
-    largest_score = max(map(abs, rules.values)) * (rules.trials if looks_ahead else 1)
-    error = rounding_error(largest_score, _OPERATIONS_A_SCORE)
+    cost = options[0].switch_cost
+    costs = cost * (1 - np.eye(len(options)))[..., None, None]  # by [last option, option]
+    fixed_size = cost + max(abs(option.reward) for option in options)
     later = None
-    next_best = None
+    following = None
     trials_left = 0.0
     for t in reversed(range(rules.trials)):
         probabilities = states.probabilities(t)
         option_values = induction.option_values(t, probabilities, later)
-        scores = _mean_values(states, t, probabilities)
+        trial = _OneTrial(states, induction, t)
+        scores = trial.means(probabilities)
         best = scores.max(axis=0)
-        if looks_ahead and next_best is not None:
-            trials_left = (1 - first.length.stops[t + 1]) * (1 + trials_left)
-            scores += trials_left * _one_ahead_gains(states, t, probabilities, best, next_best)
-        next_best = best
-        is_taken = is_best(scores, error)[:, None]  # of those that tie, each is as likely
-        ties = is_taken.sum(axis=0)
-        values = np.where(is_taken, option_values, 0).sum(axis=0) / ties
-        later = values - first.switch_cost * (1 - is_taken / ties) if first.switch_cost else values[None]
-    return Play(induction.value(values), scores[:, 0], np.full(len(scores), error))
+        if looks_ahead and following:
+            trials_left = (1 - options[0].length.stops[t + 1]) * (1 + trials_left)
+            scores += trials_left * trial.gains(probabilities, best, following)
+        following = _Layer(probabilities, best)
+        errors = rounding_error((trial.size + fixed_size) * (1 + trials_left), _OPERATIONS_A_SCORE)
+        if cost and t:
+            later = np.array([_followed(scores - own, errors, option_values - own) for own in costs])
+        else:
+            later = _followed(scores, errors, option_values)[None]
+    assert later is not None
+    start = (min(int(rules.standing.fallen), len(best) - 1), 0)
+    error = np.broadcast_to(errors, best.shape)[start]
+    return Play(induction.value(later[0]), scores[:, *start], np.full(len(scores), error))
 
 
 def switching(options: Sequence[Option], policy: Policy = "best") -> Play:

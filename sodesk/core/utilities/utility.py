@@ -101,8 +101,12 @@ class Utility:
 
     def unchecked(self, positions: Floats, fallen: Flags) -> Floats:
         """Whatever the curves give, which may be infinite. The arguments broadcast against each other."""
-        upper = self.upper(positions)
-        return upper if self.lower is None else np.where(fallen, self.lower(positions), upper)
+        if self.lower is None:
+            return self.upper(positions)
+        count = np.count_nonzero(fallen)
+        if np.shape(fallen) == np.shape(positions) and count in (0, np.size(fallen)):
+            return self.lower(positions) if count else self.upper(positions)
+        return np.where(fallen, self.lower(positions), self.upper(positions))
 
     def __call__(self, positions: Floats, fallen: Flags) -> Floats:
         """The utility of each position on its surface. NaN where that is not finite, or is beyond the limit."""

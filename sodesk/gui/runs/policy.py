@@ -32,7 +32,7 @@ class PolicyView(PageView[PolicySettings, PolicyPage]):
         self.last = Choice("Played last", lambda i: self.document.adjust(last=i - 1 if i else None))
         self.last.setMinimumContentsLength(16)
         self._last_row = holding(row("Played last", self.last))
-        self.whole = Toggle("Map the whole run (slow)", lambda on: self.document.adjust(whole=on or None))
+        self.whole = Toggle("Finer map (slow)", lambda on: self.document.adjust(whole=on or None))
         self.whole.hide()
         self.setLayout(
             column(

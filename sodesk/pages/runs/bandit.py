@@ -22,7 +22,7 @@ from sodesk.units import NO_UNIT
 
 POLICIES_PICTURE = "Three ways to switch"
 NEXT_TRIAL_TABLE = "The next trial"
-_POLICY_NAMES = ("The best policy", "Look one trial ahead", "Greedy: the best average payoff")
+_POLICY_NAMES = ("The best policy", "Look one trial ahead", "Greedy: the best for one trial")
 """In the order of `Plays`."""
 _FIRST_COLOUR = 2
 """Those before it are left to the two arms of the usual bandit."""
@@ -38,12 +38,13 @@ def _measured(analysis: RunAnalysis, utilities: list[float]) -> Measured:
 
 def _table(analysis: RunAnalysis, plays: Plays) -> Table:
     then_best = _measured(analysis, plays.best.scores.tolist())
-    unit = NO_UNIT if analysis.rules.multiply else unit_of(analysis)
+    unit = NO_UNIT if analysis.has_utility else unit_of(analysis)
+    is_payoff = analysis.rules.adds and not analysis.has_utility
     columns = {
         "Next trial": analysis.labels,
         f"{then_best.name.capitalize()}, best policy": then_best.texts,
         "Score, looking one ahead": unit.numbers(plays.one_ahead.scores),
-        "Average payoff": unit.numbers(plays.greedy.scores),
+        "Average payoff" if is_payoff else "Score, greedy": unit.numbers(plays.greedy.scores),
     }
     return Table(list(columns), [list(row) for row in zip(*columns.values(), strict=True)], coloured=True)
 
@@ -103,7 +104,8 @@ BANDIT = PageType(
     about="Which option next, and how good are the simple rules for switching?",
     method=(
         "Each rule is valued exactly, by backward induction over the total and the outcomes seen so far. Greedy play takes "
-        "the highest mean payoff. Looking one trial ahead adds the gain of eq. 24 of Myers (1992), once for each trial that "
+        "the highest expected utility after one more trial, with its reward and less any cost of switching. "
+        "Looking one trial ahead adds the gain of eq. 24 of Myers (1992), once for each trial that "
         "is left; footnote 16 there suggests that this solves the multi-armed bandit. A rule that finds a tie tosses a coin."
     ),
     released_title="Bandit",

@@ -37,7 +37,7 @@ class PolicySettings(Settings):
     last: Whole | None = None
     """The index of the option that was played on the trial before, which matters if switching has a cost."""
     whole: bool = False
-    """Where the map cannot have a row for each number of trials left, add a few that reach the run's own."""
+    """Where the map cannot have a row for each number of trials left, solve more rows, and every total in them."""
 
     def last_in(self, run: Run) -> int | None:
         return (
@@ -181,7 +181,7 @@ def _page(name: str, analysis: RunAnalysis, last: int | None, found: PolicyMap, 
     )
 
 
-def _coverage(analysis: RunAnalysis, found: PolicyMap) -> str:
+def _coverage(analysis: RunAnalysis, found: PolicyMap, *, thoroughly: bool) -> str:
     """What to say of a map that lacks a row for some number of trials left."""
     unbroken = int((found.trials_left == np.arange(1, len(found.trials_left) + 1)).sum())
     if unbroken == analysis.rules.trials:
@@ -190,7 +190,8 @@ def _coverage(analysis: RunAnalysis, found: PolicyMap) -> str:
         return f"The map covers the last {words.counted(unbroken, 'trial')}: more take much longer."
     further = [f"{each:,.0f}" for each in found.trials_left[unbroken:]]
     rows = words.listed(further, most=len(further))
-    return f"Beyond {words.counted(unbroken, 'trial')} left, the map is solved only for {rows}."
+    where = "" if thoroughly else ", at the totals where the choice changes"
+    return f"Beyond {words.counted(unbroken, 'trial')} left, the map is solved for {rows}{where}."
 
 
 def make(scenario: Scenario, name: str, settings: PolicySettings) -> PolicyPage:
@@ -203,11 +204,11 @@ def make(scenario: Scenario, name: str, settings: PolicySettings) -> PolicyPage:
     if 0 < few < longest and not plan.has_rows(few):
         report(0, page(plan.rows(few), _UNDER_WAY))
     found = plan.rows(plan.most_rows)
-    if settings.whole and found.trials < longest:
+    if found.trials < longest:
         report(0, page(found, _UNDER_WAY))
-        for found in plan.further(plan.rows(plan.most_rows)):
+        for found in plan.further(plan.rows(plan.most_rows), thoroughly=settings.whole):
             report(0, page(found, _UNDER_WAY))
-    return page(found, _coverage(analysis, found))
+    return page(found, _coverage(analysis, found, thoroughly=settings.whole))
 
 
 POLICY = PageType(

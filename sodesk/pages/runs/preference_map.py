@@ -252,7 +252,9 @@ def _another_flip(sweep: Sweep, settings: PreferenceSettings, tried: list[RunInp
     return next((flips for flips in found if flips.nearest), None)
 
 
-def _verdict(analysis: RunAnalysis, first: Flips, second: Flips | None, why: list[str]) -> tuple[str, Figures]:
+def _verdict(
+    analysis: RunAnalysis, first: Flips, second: Flips | None, why: list[str]
+) -> tuple[str, Figures]:
     (headline, *details), figures = _flip_sentences(analysis, first, is_headline=True)
     if second:
         sentences, more = _flip_sentences(analysis, second, is_headline=False)

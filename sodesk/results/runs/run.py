@@ -14,6 +14,8 @@ from sodesk.results.figures import NoFigure
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.runs.compile import CompiledRun, compile_run
 
+_LEADERS = 3
+
 
 class Ending:
     """Where one option leads, under one reading of its belief."""
@@ -65,8 +67,18 @@ class RunAnalysis:
 
     @cached_property
     def udp(self) -> list[Ending]:
-        """By option, if the true probabilities stay the same all run (the paper's UDP)."""
-        return [Ending(option, self.run.distribution(i)) for i, option in enumerate(self.run.options)]
+        """By option, if the true probabilities stay the same all run (the paper's UDP).
+
+        Where many options share the work, the few leaders that a sample cannot tell apart are given all of it.
+        """
+        endings = [Ending(option, self.run.distribution(i)) for i, option in enumerate(self.run.options)]
+        leaders = sorted(best_of(endings), key=lambda i: -endings[i].utility.value)[:_LEADERS]
+        for i in leaders if len(leaders) > 1 else ():
+            if endings[i].option.effort < 1 and endings[i].distribution.sampled:
+                option = replace(endings[i].option, effort=1.0)
+                with self.run.naming_faults(i):
+                    endings[i] = Ending(option, option.distribution())
+        return endings
 
     @cached_property
     def ndp(self) -> list[Ending]:

@@ -21,6 +21,8 @@ from sodesk.scenario.utilities.compile import named_utility, not_finite
 from sodesk.scenario.variables.formulas import Variables, variables_of
 
 _POSITION = Utility()
+_OPTIONS_IN_FULL = 4
+"""A run of more options shares out the work that so many may take."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -244,6 +246,7 @@ def _compile(
                 scores_each=model.score == "each",
                 reward=variables.number(option.reward, (*at, "reward")),
                 switch_cost=switch_cost,
+                effort=min(_OPTIONS_IN_FULL / len(beliefs), 1.0),
             )
         )
     run = CompiledRun(name, model, options, [belief.belief for belief in beliefs], doubt, length)

@@ -105,6 +105,8 @@ class Formula:
         self.names: dict[str, str] = {}
         """The variables, amounts and `Chance`s that it uses, each with its stand-in."""
         self._numbers: dict[str, np.float64] = {}
+        self._functions = {"f_abs": FUNCTIONS["abs"]}
+        """Only those that it calls, since the evaluator checks each one. Given none, it would bring its own."""
         # Stand-ins let a variable be called "yield" or "lambda", and make every number a float.
         source = rewritten(
             text, self._name, lambda rest: _TOKEN.sub(self._stand_in, rest.translate(_SPELLINGS))
@@ -135,6 +137,7 @@ class Formula:
                 )
             if match["name"] not in FUNCTIONS:
                 raise ValueError(unknown("function", match["name"], FUNCTIONS))
+            self._functions[f"f_{match['name']}"] = FUNCTIONS[match["name"]]
             return f" f_{match['name']}("
         if match["name"]:
             return self._name(match["name"])
@@ -144,10 +147,9 @@ class Formula:
 
     def __call__(self, look_up: Callable[[str], Any]) -> Any:
         names = {**self._numbers, **{key: look_up(name) for name, key in self.names.items()}}
-        functions = {f"f_{name}": function for name, function in FUNCTIONS.items()}
         try:
             with np.errstate(all="ignore"):
-                return SimpleEval(_OPERATORS, functions, names).eval(self.text, self._tree.body)
+                return SimpleEval(_OPERATORS, self._functions, names).eval(self.text, self._tree.body)
         except (TypeError, InvalidExpression):
             raise ValueError(
                 f"in {quote(self.text)}, a function has the wrong arguments or a * is missing"

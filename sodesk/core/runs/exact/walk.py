@@ -116,7 +116,7 @@ class Walk:
         lattice = self._lattice
         # The lattice gives no position for an outcome that ends the run, or that is itself the position.
         placed = 0 if rules.catastrophe.follows_last else self._moves
-        uses_plus_one = np.ascontiguousarray(lattice.uses.T[..., None] + 1)  # [move, state, 1]
+        uses_plus_one = np.ascontiguousarray(lattice.uses.T[..., None] + 1.0)  # [move, state, 1]
         columns = len(self._starts) if probabilities is None else probabilities.shape[1]
         weight = np.zeros((rules.surfaces, 1, columns))
         weight[-1 if rules.starts_lower else _UPPER] = 1

@@ -85,6 +85,12 @@ class Induction:
             values += taken(weights * self._utilities(distinct, fallen, weights > 0), of_state)
         return values
 
+    def _arrivals(self, t: int, later: Floats | None) -> Floats | None:
+        """A_t of a whole layer, if its states give the position."""
+        if not self._states.problem.has_positions:
+            return None
+        return self._on_arrival(t, self._states.positions(t, self._start), later)
+
     def _after(self, move: Move, t: int, later: Floats | None, arrivals: Floats | None) -> Floats:
         """By [surface, state], the value of the states of layer t, given that this is their next trial."""
         states = self._states
@@ -101,15 +107,22 @@ class Induction:
         after = before._replace(distinct=self._rules.moved(before.distinct, value))
         return np.asarray(self._on_arrival(t + 1, after, later)[0])
 
+    @np.errstate(all="ignore")
+    def utilities_after(self, t: int) -> list[list[Floats]]:
+        """By option, outcome and [surface, state], the utility less the `offset` if the run were to end after trial t."""
+        arrivals = self._arrivals(t + 1, None)
+        return [
+            [self._after(Move(i, outcome), t, None, arrivals) for outcome in range(len(option.rules.values))]
+            for i, option in enumerate(self._options)
+        ]
+
     @np.errstate(all="ignore")  # in states that are never reached
     def option_values(self, t: int, probabilities: list[Floats], later: Floats | None) -> Floats:
         """Q_t, from V_(t+1). That is None after the last trial."""
         checkpoint()
         states = self._states
         problem = states.problem
-        arrivals = None
-        if problem.has_positions:
-            arrivals = self._on_arrival(t + 1, states.positions(t + 1, self._start), later)
+        arrivals = self._arrivals(t + 1, later)
         totals = np.empty((len(self._options), problem.surfaces, states.lattice.sizes[t]))
         scratch = np.empty(totals.shape[1:])
         sizes = np.zeros(self.errors.shape)

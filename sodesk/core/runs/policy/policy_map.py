@@ -5,15 +5,18 @@ since waiting is made a move that changes nothing: the state that has only waite
 """
 
 import math
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from sodesk.core import limits
 from sodesk.core.cache import cached_property
-from sodesk.core.numbers import Floats, TooBigError, rounding_error, shortest_decimal
+from sodesk.core.numbers import Flags, Floats, TooBigError, is_best, rounding_error, shortest_decimal
 from sodesk.core.progress import report
 from sodesk.core.runs.lattice import common_measure
 from sodesk.core.runs.option import Option
@@ -25,9 +28,12 @@ _MOST_SEPARATE_POSITIONS = 40
 """Across the map, if one induction serves them all, and if each needs its own."""
 _NEAR_MISS = 0.5
 """As a share of the run's trials."""
-_FURTHER_ROWS = 5
+_FURTHER_ROWS = 3
+_THOROUGH_ROWS = 6
+"""Beyond those that one induction gives together."""
+_FIRST_COLUMNS = 4
 _MOST_FURTHER_WORK = 10 * limits.POLICY_MAP_WORK
-"""For a user who asks for more than the limit allows, and is ready to wait."""
+"""For the rows that are added once the first are shown."""
 _GROWTH = 3
 """A map of products reaches this multiple of the start and the thresholds."""
 
@@ -76,9 +82,9 @@ class PolicyMap:
 class MapPlan:
     """The positions of a run's map, and the inductions that it takes.
 
-    A known option changes the position and not the counts, so evenly spaced starts lead to the same states, and
-    one induction serves them all. Without one, each start has states of its own. Where the position changes no
-    choice, the run's own start stands for all.
+    If an option is known, or two share a belief, the same counts come with many positions. Evenly spaced starts then
+    lead to the same states, and one induction serves them all. Otherwise each start has states of its own. Where the
+    position changes no choice, the run's own start stands for all.
     """
 
     def __init__(self, options: Sequence[Option]) -> None:
@@ -88,8 +94,9 @@ class MapPlan:
         self._is_linear = first.utility.is_position and rules.adds and not (rules.quit or first.scores_each)
         is_alike = self._is_linear or rules.catastrophe.follows_last
         measure = common_measure(rules.values) if rules.adds else None
-        has_known = any(options[move.option].belief.is_known for move in problem.moves)
-        is_shared = has_known and measure is not None and not is_alike
+        observations = [effect.observation for effect in problem.effects[1:]]
+        counts_give_position = None not in observations and len(set(observations)) == len(observations)
+        is_shared = not counts_give_position and measure is not None and not is_alike
         low, high = positions_of_interest(options)
         spacing = (high - low) / (_MOST_SHARED_POSITIONS if is_shared else _MOST_SEPARATE_POSITIONS)
         measure = measure or 10.0 ** math.floor(math.log10(spacing))
@@ -105,7 +112,8 @@ class MapPlan:
                 problem, starts=len(offsets), spacing=spacing, first_start=self.positions[0]
             )
         self._is_alike = is_alike
-        self._solved: dict[tuple[int, bool], PolicyMap] = {}
+        self._blocks: dict[int, PolicyMap] = {}
+        self._rows: dict[tuple[int, bool], PolicyMap] = {}
 
     def _starts(self, problem: Problem) -> list[float]:
         """The first position of each induction."""
@@ -128,48 +136,92 @@ class MapPlan:
 
     def has_rows(self, trials: int) -> bool:
         """Whether `rows` is ready."""
-        return (trials, True) in self._solved
+        return trials in self._blocks
 
     def rows(self, trials: int) -> PolicyMap:
         """One for each number of trials left, up to this."""
-        return self._solve(self._problem, trials)
-
-    def further(self, found: PolicyMap) -> Iterator[PolicyMap]:
-        """Maps that reach ever nearer to the run's own number of trials. They take many times as long as `found` did.
-
-        Where each start needs its own induction, only a few more rows are solved, each by itself.
-        """
-        if self._problem.starts > 1:
-            most = self.trials_that_fit(_MOST_FURTHER_WORK)
-            if most > found.trials:
-                yield self.rows(most)
-            return
-        problem = Problem(self._problem.options)
-        most = problem.trials_that_fit(limits.SWITCHING_WORK)
-        for trials in np.linspace(found.trials, most, _FURTHER_ROWS + 1).round():
-            if trials > found.trials:
-                found = found.followed_by(self._solve(problem, int(trials)))
-                yield found
-
-    def _solve(self, problem: Problem, trials: int) -> PolicyMap:
-        key = (trials, problem.starts_late)
-        if key in self._solved:
-            return self._solved[key]
+        if trials in self._blocks:
+            return self._blocks[trials]
+        problem = self._problem
         states = States(problem, trials, _MOST_FURTHER_WORK)
         starts = self._starts(problem)
-        trials_left = np.arange(1 if problem.starts_late else trials, trials + 1.0)
-        shape = (len(problem.options), problem.surfaces, len(trials_left), len(starts) * problem.starts)
-        values = np.empty(shape)
-        errors = np.empty(shape)
+        values = np.empty((len(problem.options), problem.surfaces, trials, len(starts) * problem.starts))
+        errors = np.empty_like(values)
         for i, start in enumerate(starts):
             induction = Induction(states, start)
             columns = slice(i, i + problem.starts)
-            for row, option_values in enumerate(induction.best_layers(), start=len(trials_left) - trials):
-                if row >= 0:
-                    values[:, :, row, columns] = option_values[..., : problem.starts] + induction.offset
-                    errors[:, :, row, columns] = induction.errors
-                    report((i + row / len(trials_left)) / len(starts))
-        shifts = self.positions - problem.rules.start if self._is_linear else np.zeros_like(self.positions)
-        errors = errors + rounding_error(np.abs(shifts))
-        self._solved[key] = PolicyMap(self.positions, trials_left, values + shifts, errors)
-        return self._solved[key]
+            for row, option_values in enumerate(induction.best_layers()):
+                values[:, :, row, columns] = option_values[..., : problem.starts] + induction.offset
+                errors[:, :, row, columns] = induction.errors
+                report((i + row / trials) / len(starts))
+        self._blocks[trials] = self._in_every_position(np.arange(1.0, trials + 1), values, errors)
+        return self._blocks[trials]
+
+    def further(self, found: PolicyMap, *, thoroughly: bool) -> Iterator[PolicyMap]:
+        """Maps that reach ever nearer to the run's own number of trials.
+
+        Unless one induction can give them all, only a few more rows are solved, each by itself.
+        """
+        longest = self._problem.rules.trials
+        if self._problem.starts > 1 and self.trials_that_fit(_MOST_FURTHER_WORK) == longest:
+            yield self.rows(longest)
+            return
+        rows = _THOROUGH_ROWS if thoroughly else _FURTHER_ROWS
+        most = Problem(self._problem.options).trials_that_fit(_MOST_FURTHER_WORK)
+        for trials in np.linspace(found.trials, most, rows + 1).round():
+            if trials > found.trials:
+                found = found.followed_by(self._row(int(trials), thoroughly))
+                yield found
+
+    def _in_every_position(self, trials_left: Floats, values: Floats, errors: Floats) -> PolicyMap:
+        start = self._problem.rules.start
+        shifts = self.positions - start if self._is_linear else np.zeros_like(self.positions)
+        return PolicyMap(
+            self.positions, trials_left, values + shifts, errors + rounding_error(np.abs(shifts))
+        )
+
+    def _first_columns(self) -> set[int]:
+        """Some that are evenly spread, and those about the start and the thresholds, where narrow strips lie."""
+        rules = self._problem.rules
+        thresholds = filter(None, [*rules.catastrophe.thresholds.values(), rules.quit])
+        beside = [
+            int(np.searchsorted(self.positions, each.at, "right" if each.side < 0 else "left"))
+            - (each.side > 0)
+            for each in thresholds
+        ]
+        last = len(self.positions) - 1
+        spread = np.linspace(0, last, _FIRST_COLUMNS).round().astype(int).tolist()
+        own = int(np.abs(self.positions - rules.start).argmin())
+        return {*spread, own, *(min(max(column, 0), last) for column in beside)}
+
+    def _row(self, trials: int, thoroughly: bool) -> PolicyMap:
+        """Unless it is solved `thoroughly`, the changes of choice are found by bisection, and the rest is interpolated."""
+        if (trials, thoroughly) in self._rows:
+            return self._rows[trials, thoroughly]
+        options = self._problem.options
+        rules = self._problem.rules
+        states = States(Problem(options), trials, _MOST_FURTHER_WORK)
+        starts = [rules.start] if self._is_alike else self.positions.tolist()
+        solved: dict[int, tuple[Floats, Floats]] = {}
+
+        def choices(column: int) -> Flags:
+            """By [last option, option, surface], whether it is the best."""
+            values, errors = solved[column]
+            costs = options[0].switch_cost * (1 - np.eye(len(options)))
+            return np.array([is_best(values - own[:, None], errors) for own in (0 * costs[0], *costs)])
+
+        wanted = set(range(len(starts))) if thoroughly or self._is_alike else self._first_columns()
+        while wanted:
+            for column in sorted(wanted):
+                report(len(solved) / len(starts))
+                induction = Induction(states, starts[column])
+                first = deque(induction.best_layers(), maxlen=1).pop()
+                solved[column] = (first[..., 0] + induction.offset, induction.errors[..., 0])
+            gaps = [(a, b) for a, b in pairwise(sorted(solved)) if b - a > 1]
+            wanted = {(a + b) // 2 for a, b in gaps if (choices(a) != choices(b)).any()}
+        columns = sorted(solved)
+        interpolated = partial(np.interp, np.arange(len(starts)), columns)
+        known = np.stack([solved[column] for column in columns], axis=-1)
+        values, errors = np.apply_along_axis(interpolated, -1, known)[..., None, :]
+        self._rows[trials, thoroughly] = self._in_every_position(np.array([float(trials)]), values, errors)
+        return self._rows[trials, thoroughly]

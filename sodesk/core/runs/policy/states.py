@@ -19,6 +19,7 @@ from sodesk.core.runs.rules import Rules, products
 
 _FIRST_BELIEF_SEED = 10
 """Each belief's tags have a seed of their own, which no other tags use."""
+_STATES_AT_ONCE = 2**15
 T = TypeVar("T", bound=np.generic)
 
 
@@ -182,8 +183,9 @@ class _Groups:
         def wrapped(numbers: Sequence[int]) -> Ints:
             return np.array([number % MODULUS for number in numbers], dtype=np.uint64)
 
-        keys = lattice.uses.astype(np.int64).view(np.uint64) @ wrapped(move_tags)
-        keys += wrapped(origin_tags)[lattice.origins]
+        keys = wrapped(origin_tags)[lattice.origins]
+        for uses, tag in zip(lattice.uses.T, wrapped(move_tags), strict=True):
+            keys += uses.astype(np.int64).view(np.uint64) * tag
         _, firsts, key_of_state = np.unique(keys, return_index=True, return_inverse=True)
         self._group_of_state = np.argsort(np.argsort(firsts))[key_of_state]
         self._state_sizes = lattice.sizes
@@ -234,7 +236,12 @@ class States:
         problem = self.problem
         groups = self._by_position
         if problem.rules.multiply:
-            distinct = start * products(problem.values, groups.counts(t), problem.rules.trials)
+            size = groups.lattice.sizes[t]
+            distinct = np.empty(size)
+            for first in range(0, size, _STATES_AT_ONCE):
+                some = slice(first, min(first + _STATES_AT_ONCE, size))
+                counts = groups.lattice.counts(t, some)
+                distinct[some] = start * products(problem.values, counts, problem.rules.trials)
         elif problem.starts > 1:
             origins = groups.lattice.origins[: groups.lattice.sizes[t]]
             distinct = start + problem.spacing * origins + self._sums(t)

@@ -4,6 +4,7 @@ Every sample comes in `SCRAMBLES` independent sets, whose scatter gives the erro
 sum to 1.
 """
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -48,11 +49,11 @@ _RUNS_AT_STAGES = 3200
 
 
 def distribution_by_walks(
-    rules: Rules, proposal: Mixture, lattice: Lattice, stages: tuple[int, ...]
+    rules: Rules, proposal: Mixture, lattice: Lattice, stages: tuple[int, ...], effort: float = 1.0
 ) -> RunDistribution | None:
     """Only the true probabilities are sampled. Given each draw, the walk is exact. None if too few walks can be had."""
     cost = lattice.work * sampling.SCRAMBLES * (_STAGES_COST if len(stages) > 1 else 1)
-    walks = min(_MOST_WALKS, 2 * limits.RUN_WORK // cost)
+    walks = min(_MOST_WALKS, int(2 * effort * limits.RUN_WORK / cost))
     if walks < (_FEWEST_WALKS if proposal.is_plain else _FEWEST_TILTED_WALKS):
         return None
     probabilities, weights = _stratified_probabilities(rules, proposal, walks)
@@ -101,8 +102,10 @@ class _WeightedRuns(NamedTuple):
     """Where the scoring needs the path."""
 
 
-def _weighted_runs(utility: CappedUtility, proposal: Mixture, scoring: Scoring) -> _WeightedRuns:
-    """As many as can be afforded."""
+def _weighted_runs(
+    utility: CappedUtility, proposal: Mixture, scoring: Scoring, effort: float = 1.0
+) -> _WeightedRuns:
+    """As many as can be afforded with this share of the usual work."""
     rules = utility.rules
     sets = sampling.SCRAMBLES
     rng = np.random.default_rng(0)
@@ -111,13 +114,14 @@ def _weighted_runs(utility: CappedUtility, proposal: Mixture, scoring: Scoring) 
     weighing = (20 + outcomes) * len(proposal.tilts) // len(proposal.belief.components)
     # Stratified trials serve a gentle utility better than more runs would. In a tail it is the other way round.
     by_counts = rules.is_orderless and not (proposal.is_plain or scoring.needs_path)
+    thinning = 2 ** round(-math.log2(effort))
     if by_counts:
-        set_size = sampling.affordable(100 * outcomes + weighing, _MOST_COUNTED_RUNS)
+        set_size = sampling.affordable(100 * outcomes + weighing, _MOST_COUNTED_RUNS) // thinning
     else:
         playing = min(rules.trials, _LONGEST_BUDGETED) * (4 + outcomes)
         if scoring.needs_path:
             playing += min(len(scoring.stages), _LONGEST_BUDGETED) * _SCORING_COST
-        set_size = sampling.affordable(playing + weighing, _MOST_PLAYED_RUNS)
+        set_size = sampling.affordable(playing + weighing, _MOST_PLAYED_RUNS) // thinning
     if proposal.dimensions > 1:
         uniform = np.hstack([*sampling.uniforms(proposal.dimensions)(set_size)])
     else:
@@ -133,9 +137,11 @@ def _weighted_runs(utility: CappedUtility, proposal: Mixture, scoring: Scoring) 
     return _WeightedRuns(sample.ends, log_weights - log_totals[:, None], tally)
 
 
-def distribution_by_runs(utility: CappedUtility, proposal: Mixture, scoring: Scoring) -> RunDistribution:
+def distribution_by_runs(
+    utility: CappedUtility, proposal: Mixture, scoring: Scoring, effort: float = 1.0
+) -> RunDistribution:
     """A cell for the end of each simulated run."""
-    ends, log_weights, tally = _weighted_runs(utility, proposal, scoring)
+    ends, log_weights, tally = _weighted_runs(utility, proposal, scoring, effort)
     cells = ends._replace(weight=_column_a_set(np.exp(log_weights).ravel()))
     runs = RunDistribution(cells, sampled=True, is_simulated=True)
     if tally is None:
