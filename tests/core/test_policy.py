@@ -6,9 +6,9 @@ import re
 import numpy as np
 import pytest
 
+import sodesk
 from sodesk import Scenario, evaluate
 from sodesk.core import limits
-import sodesk
 from sodesk.core.numbers import TooBigError
 from sodesk.core.runs.policy import size
 from sodesk.core.runs.policy.game import BestPolicy, draw_luck
@@ -124,6 +124,32 @@ def test_a_bisected_row_has_the_choices_of_a_thorough_one(prior):
         rough, fine = (curve_policy(run, each, fallen, None).winners for each in maps)
         assert rough.y[-1] == 18
         assert rough.winner[-1].tolist() == fine.winner[-1].tolist()
+
+
+@pytest.mark.parametrize("curve", ["3 * log(x) + 2", "log(x + 1)"])
+def test_shares_of_a_purse_are_those_of_recursion(curve):
+    """Only the first curve lets the states forget the total."""
+    beliefs = {"edge": {"outcomes": ["win", "lose"], "prior": [3, 2]}}
+    options = [{"label": str(f), "belief": "edge", "values": [1 + f, 1 - f]} for f in (0.1, 0.3, 0.5)]
+    run = {
+        "trials": 6,
+        "goes_on": 0.9,
+        "start": 5,
+        "steps": "multiply",
+        "switch_cost": 0.01,
+        "options": options,
+    }
+    sections = {
+        "beliefs": beliefs,
+        "utilities": {"u": {"curve": curve}},
+        "runs": {"r": {**run, "utility": "u"}},
+    }
+    compiled = compile_run(sodesk.from_dict({"format": 1, **sections}), "r")
+    plain = PlainRun(run, beliefs, {"curve": curve})
+    assert compiled.switching().value == pytest.approx(plain.value(), rel=1e-12)
+    found = MapPlan(compiled.options).rows(6)
+    wanted = plain.option_values(0, found.positions[3], False, plain.no_counts)
+    assert found.values[:, 0, -1, 3] == pytest.approx(wanted, rel=1e-12)
 
 
 def test_next_names_the_first_options_only_with_switching():

@@ -44,28 +44,24 @@ class Play(NamedTuple):
 class _OneTrial:
     """What each option is worth if the run were to end after trial t: its mean utility, plus its reward.
 
-    Under no utility that is the mean payoff, and is the same at every total.
+    Where the problem has `gains`, it is counted from the present utility, and is the same at every total.
     """
 
     def __init__(self, states: States, induction: Induction, t: int) -> None:
         self._states = states
         self._t = t
         self._options = states.problem.options
-        self._is_linear = self._options[0].utility.is_position and states.problem.rules.adds
-        self._worths: list[Sequence[Floats | float]] = [option.rules.values for option in self._options]
-        """By option and outcome, and then by [surface, state] unless it is linear."""
-        if not self._is_linear:
-            self._worths = [
-                [np.fmax(each, -CAP, out=each) for each in own]  # one that is not defined is the worst
-                for own in induction.utilities_after(t)
-            ]
+        self._is_linear = states.problem.gains is not None
+        self._worths = [[np.fmax(each, -CAP) for each in own] for own in induction.utilities_after(t)]
+        """By option, outcome and [surface, state]. One that is not defined is the worst."""
         self.size = functools.reduce(np.maximum, (np.abs(worth) for own in self._worths for worth in own))
         """Of the largest term."""
 
     def means(self, probabilities: list[Floats]) -> Floats:
         """By [option, surface, state]."""
-        surfaces = 1 if self._is_linear else self._states.problem.surfaces
-        means = np.empty((len(self._options), surfaces, self._states.lattice.sizes[self._t]))
+        means = np.empty(
+            (len(self._options), self._states.problem.surfaces, self._states.lattice.sizes[self._t])
+        )
         for mean, option, worths, own in zip(means, self._options, self._worths, probabilities, strict=True):
             mean[:] = option.reward
             for worth, probability in zip(worths, own, strict=True):
@@ -127,7 +123,7 @@ def _myopic_play(states: States, induction: Induction, looks_ahead: bool) -> Pla
         else:
             later = _followed(scores, errors, option_values)[None]
     assert later is not None
-    start = (min(int(rules.standing.fallen), len(best) - 1), 0)
+    start = (int(rules.standing.fallen), 0)
     error = np.broadcast_to(errors, best.shape)[start]
     return Play(induction.value(later[0]), scores[:, *start], np.full(len(scores), error))
 

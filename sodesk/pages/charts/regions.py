@@ -31,7 +31,7 @@ def heart_of(region: Flags) -> tuple[int, int]:
         inner = region & padded[:-2, 1:-1] & padded[2:, 1:-1] & padded[1:-1, :-2] & padded[1:-1, 2:]
         if not inner.any():
             cells = np.argwhere(region)
-            row, column = cells[len(cells) // 2].tolist()
+            row, column = cells[np.abs(cells - np.median(cells, axis=0)).sum(axis=1).argmin()].tolist()
             return row, column
         region = inner
 

@@ -39,7 +39,7 @@ def _measured(analysis: RunAnalysis, utilities: list[float]) -> Measured:
 def _table(analysis: RunAnalysis, plays: Plays) -> Table:
     then_best = _measured(analysis, plays.best.scores.tolist())
     unit = NO_UNIT if analysis.has_utility else unit_of(analysis)
-    is_payoff = analysis.rules.adds and not analysis.has_utility
+    is_payoff = analysis.rules.adds and not (analysis.has_utility or analysis.rules.quit)
     columns = {
         "Next trial": analysis.labels,
         f"{then_best.name.capitalize()}, best policy": then_best.texts,

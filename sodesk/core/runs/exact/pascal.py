@@ -174,7 +174,7 @@ class Triangle:
         quit = np.zeros(len(places), dtype=bool)
         if early:
             columns = zip((trials, quit, place, orders), self._gathered(early, len(starts)), strict=True)
-            trials, quit, place, orders = map(np.concatenate, columns)
+            trials, quit, place, orders = (np.concatenate(both) for both in columns)  # type: ignore[assignment]
         counts = np.empty((2, len(trials)))
         counts[self._counted] = place >> 1
         counts[1 - self._counted] = trials - counts[self._counted]

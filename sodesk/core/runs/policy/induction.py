@@ -8,6 +8,8 @@ With the predictive probabilities P, the option's reward r, and the cost of swit
 A_t is the value of arriving. If the run then ends with probability s, it is s u + (1 - s) V_t, or u + (1 - s) V_t where every
 trial is scored. Ruin and quitting make s 1. Footnote 16 of Myers (1992) asks about this problem.
 
+Where each outcome adds a fixed gain to the utility, A_(t+1) is that gain + (1 - s) V_(t+1), and no position is needed.
+
 Q is by [option, surface, state]. V and A are by [last option, surface, state], with one row for all if switching is free.
 """
 
@@ -19,7 +21,7 @@ import numpy as np
 from sodesk.core.numbers import Flags, Floats, rounding_error
 from sodesk.core.progress import checkpoint
 from sodesk.core.runs.policy.states import Move, Positions, States, taken
-from sodesk.core.utilities.utility import NotFiniteError
+from sodesk.core.utilities.utility import NotFiniteError, Standing
 
 _OPERATIONS_A_TRIAL = 4
 """What is allowed for the rounding of one step of the induction."""
@@ -38,9 +40,11 @@ class Induction:
         self._rules = replace(problem.rules, start=farthest)  # for the bounds on rounding
         self._utility = first.capped
         self._scores_each = first.scores_each
-        self.offset = (
-            start if first.utility.is_position and self._rules.adds and not first.scores_each else 0.0
-        )
+        self.offset = 0.0
+        if problem.gains is not None:
+            self.offset = first.utility.at(Standing(start, fallen=False))
+        elif first.utility.is_position and self._rules.adds and not first.scores_each:
+            self.offset = start
         """It is left out of Q, V and A, so that a large start is not rounded again on every trial."""
         self._switch_cost = first.switch_cost
         self._stops = first.length.stops[-1 - states.trials :]
@@ -94,6 +98,13 @@ class Induction:
     def _after(self, move: Move, t: int, later: Floats | None, arrivals: Floats | None) -> Floats:
         """By [surface, state], the value of the states of layer t, given that this is their next trial."""
         states = self._states
+        if states.problem.gains is not None:
+            gain = states.problem.gains[move.option][move.outcome]
+            if later is None or move not in states.problem.moves:
+                return np.array([[gain]])
+            following = taken(later[move.option % len(later)], states.child(move, t))
+            stop = self._stops[t + 1]
+            return np.asarray(gain + ((1 - stop) * following if stop else following))
         if move in states.problem.moves:
             child = states.child(move, t)
             if arrivals is not None:

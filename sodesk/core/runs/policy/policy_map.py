@@ -90,9 +90,7 @@ class MapPlan:
     def __init__(self, options: Sequence[Option]) -> None:
         problem = Problem(options, starts_late=True)
         rules = problem.rules
-        first = options[0]
-        self._is_linear = first.utility.is_position and rules.adds and not (rules.quit or first.scores_each)
-        is_alike = self._is_linear or rules.catastrophe.follows_last
+        is_alike = problem.gains is not None or rules.catastrophe.follows_last
         measure = common_measure(rules.values) if rules.adds else None
         observations = [effect.observation for effect in problem.effects[1:]]
         counts_give_position = None not in observations and len(set(observations)) == len(observations)
@@ -174,8 +172,11 @@ class MapPlan:
                 yield found
 
     def _in_every_position(self, trials_left: Floats, values: Floats, errors: Floats) -> PolicyMap:
-        start = self._problem.rules.start
-        shifts = self.positions - start if self._is_linear else np.zeros_like(self.positions)
+        problem = self._problem
+        shifts = np.zeros_like(self.positions)
+        if problem.gains is not None:
+            utility = problem.options[0].utility
+            shifts = utility.upper(self.positions) - utility.at(problem.rules.standing)
         return PolicyMap(
             self.positions, trials_left, values + shifts, errors + rounding_error(np.abs(shifts))
         )

@@ -11,15 +11,20 @@ from numpy.typing import NDArray
 
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.cache import cached_property
-from sodesk.core.numbers import Floats, Ints, TooBigError
+from sodesk.core.numbers import Floats, Ints, TooBigError, rounding_error
 from sodesk.core.runs.lattice import MODULUS, Fence, Lattice, common_measure, lattice_of, position_tags, tags
 from sodesk.core.runs.option import Option
 from sodesk.core.runs.policy import size
 from sodesk.core.runs.rules import Rules, products
+from sodesk.core.utilities.utility import Utility
 
 _FIRST_BELIEF_SEED = 10
 """Each belief's tags have a seed of their own, which no other tags use."""
-_STATES_AT_ONCE = 2**15
+_PROBES = 20_000
+_PROBE_OPERATIONS = 16
+"""What is allowed for the rounding in a curve's formula."""
+_LOG_MARGIN = 4.0
+"""The probes also cover the other starts of a policy's map."""
 T = TypeVar("T", bound=np.generic)
 
 
@@ -31,6 +36,21 @@ class Move(NamedTuple):
 def taken(values: NDArray[T], states: Ints | slice) -> NDArray[T]:
     """Along the last axis."""
     return values[..., states] if isinstance(states, slice) else values.take(states, axis=-1)
+
+
+def _slope_in_logarithm(utility: Utility, rules: Rules) -> float | None:
+    """The b for which the utility is a + b log(x), at many positions over all that a product can reach. None if none."""
+    if min(rules.start, *rules.values) <= 0 or rules.may_leave_range:
+        return None
+    steps = np.log([*rules.values, 1])
+    logs = np.linspace(
+        rules.trials * steps.min() - _LOG_MARGIN, rules.trials * steps.max() + _LOG_MARGIN, _PROBES
+    )
+    heights = utility(rules.start * np.exp(logs), np.array(False))
+    slope = (heights[-1] - heights[0]) / (logs[-1] - logs[0])
+    misses = np.abs(heights - heights[0] - slope * (logs - logs[0]))
+    is_line = misses.max() <= rounding_error(np.abs(heights).max(), _PROBE_OPERATIONS)
+    return float(slope) if is_line else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,10 +94,27 @@ class Problem:
         ]
         return {move: number for number, move in enumerate(moves, start=int(self.starts_late))}
 
+    @cached_property
+    def gains(self) -> list[Floats] | None:
+        """By option and outcome, what a trial adds to the utility, if that is the same at every position.
+
+        So it is for sums under no utility, and for products under a logarithm. The states then need only the counts.
+        """
+        first = self.options[0]
+        rules = self.rules
+        if first.scores_each or rules.quit or rules.catastrophe.fall or rules.catastrophe.follows_last:
+            return None
+        if rules.adds:
+            return (
+                [np.array(each.rules.values) for each in self.options] if first.utility.is_position else None
+            )
+        slope = _slope_in_logarithm(first.utility, rules)
+        return None if slope is None else [slope * np.log(each.rules.values) for each in self.options]
+
     @property
     def has_positions(self) -> bool:
-        """Whether a state gives the position. If not, that is the value of the trial that led to it."""
-        return bool(self.moves) and not self.rules.catastrophe.follows_last
+        """Whether a state gives the position. If not, that does not matter, or is the value of the last trial."""
+        return bool(self.moves) and not self.rules.catastrophe.follows_last and self.gains is None
 
     @cached_property
     def values(self) -> Floats:
@@ -236,12 +273,7 @@ class States:
         problem = self.problem
         groups = self._by_position
         if problem.rules.multiply:
-            size = groups.lattice.sizes[t]
-            distinct = np.empty(size)
-            for first in range(0, size, _STATES_AT_ONCE):
-                some = slice(first, min(first + _STATES_AT_ONCE, size))
-                counts = groups.lattice.counts(t, some)
-                distinct[some] = start * products(problem.values, counts, problem.rules.trials)
+            distinct = start * products(problem.values, groups.counts(t), problem.rules.trials)
         elif problem.starts > 1:
             origins = groups.lattice.origins[: groups.lattice.sizes[t]]
             distinct = start + problem.spacing * origins + self._sums(t)
