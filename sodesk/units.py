@@ -21,6 +21,7 @@ _GIVEN_DIGITS = 12
 _NEARLY_CENTS = re.compile(r"-?[\d,]+\.\d(\d0)?")
 _SIGN_BEFORE_CURRENCY = re.compile(r"[-−+](?=[A-Z]{0,3}[$¢-¥₠-₿])")
 _SPACE_BEFORE_SCALE = re.compile(r"(?<=\d) (?=(m|bn|tn)\b)")
+_SPACED_ERROR = " ± "
 _ROUNDS_UP = 0.9995
 """With three digits, this share of a million is written as one."""
 
@@ -37,6 +38,7 @@ def scale_of(size: float) -> tuple[float, str]:
 def amounts_unbroken(text: str) -> str:
     """For a text that wraps. Broken after its minus or before its scale, "-$4 bn" would read as another amount."""
     text = _SPACE_BEFORE_SCALE.sub("\N{NO-BREAK SPACE}", text)
+    text = text.replace(_SPACED_ERROR, _SPACED_ERROR.replace(" ", "\N{NO-BREAK SPACE}"))
     return _SIGN_BEFORE_CURRENCY.sub("\\g<0>\N{WORD JOINER}", text)
 
 

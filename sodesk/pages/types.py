@@ -1,12 +1,13 @@
 """The records that list a page, and a kind of item with its pages."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from sodesk import words
 from sodesk.core.numbers import TooBigError
 from sodesk.drawing.scene import Scene
+from sodesk.pages.features import Feature
 from sodesk.pages.page import Blocked, Page
 from sodesk.pages.settings import Settings
 from sodesk.results.figures import NoFigure, OnlyBounded
@@ -55,11 +56,21 @@ class PageType(Generic[S, P]):
     """The page of the manual that F1 opens, if not that of the kind."""
     method: str = ""
     """For *How this is computed*: the route, with the papers' names and equation numbers."""
+    method_with: Mapping[Feature, str] = field(default_factory=dict, compare=False)
+    """The sentences of the route that hold only for an item with some feature."""
     released_title: str = ""
     """The title under which the first release saved it, if that was another."""
     under_more: bool = False
     applies: Callable[[Scenario, str], bool] | None = None
     """Whether an item has its tab. It is asked on the window's thread, so it reads the models and compiles nothing."""
+
+    def method_for(self, features: Collection[Feature]) -> str:
+        further = (text for feature, text in self.method_with.items() if feature in features)
+        return " ".join([self.method, *further])
+
+    @property
+    def whole_method(self) -> str:
+        return self.method_for(self.method_with)
 
     def compute(self, scenario: Scenario, name: str, settings: S, *, pictures: bool = False) -> P | Blocked:
         """With `pictures`, those are made now too, and not when they are first asked for."""

@@ -104,7 +104,7 @@ def test_the_panel_edits_the_note_and_gives_the_pages_method(user):
     assert method.isVisible() and not method.text.isVisible()
     user.turn_to("prior")
     user.click(method.manual)
-    assert method.text.text() == workspace.page_type.method
+    assert method.text.text() == workspace.page_type.whole_method
     assert user.window.commands.manual.isVisible()
     user.window.commands.manual.close()
 

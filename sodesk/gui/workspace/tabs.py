@@ -60,7 +60,7 @@ class PagedWorkspace(Workspace):
 
     @property
     def method(self) -> str:
-        return self.page_type.method
+        return self.page_type.whole_method
 
     @property
     def page(self) -> PageView[Any, Any]:

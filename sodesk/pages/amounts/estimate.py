@@ -81,9 +81,13 @@ ESTIMATE = PageType(
     AmountSettings,
     make,
     about="How much is it, and how sure can I be?",
-    method=(
-        "The family is fitted to the numbers that were given. Measurements multiply its density by the normal likelihood "
-        "of their mean. For normal amounts, correlated or not, the posterior is a closed form. For the others it is "
-        "integrated on an adaptive grid, to about a millionth of its standard deviation. Nothing is sampled."
-    ),
+    method="The family is fitted to the numbers that were given. Nothing is sampled.",
+    method_with={
+        "measurements": (
+            "Measurements multiply its density by the normal likelihood of their mean. For normal amounts "
+            "the posterior is a closed form. For the others it is integrated on an adaptive grid, to about "
+            "a millionth of its standard deviation."
+        ),
+        "correlations": "Correlated amounts are updated together.",
+    },
 )

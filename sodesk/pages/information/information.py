@@ -184,15 +184,26 @@ INFORMATION = PageType(
     about="What is it worth to find out before you choose?",
     manual="information",
     method=(
-        "The value of perfect information is the mean gain from choosing again once something is known: eq. 23 of "
-        "Myers (1992). It is given for a belief's true probabilities (EVPPI, or EVPI for all beliefs together), and "
-        "for the outcome of an event, which is what textbooks call EVPI. It is an exact integral where the tree allows, "
-        "and is otherwise sampled and shown with its ±. Under a utility each figure is a buying price: the sum that, "
-        "taken from the start, leaves you as well off as you are now. The fixed gain for being right is the other "
-        "form of eq. 23: that amount times the probability that today's choice is wrong. With uncertain amounts, "
-        "every probability and payoff is averaged over all that would still be unknown, and the tree is then folded. "
-        "Knowing an amount also tells of those that are correlated with it."
+        "The value of perfect information is the mean gain from choosing again once something is known: eq. "
+        "23 of Myers (1992). For the outcome of an event, that is what textbooks call EVPI. It is exact "
+        "where the tree allows, and is otherwise sampled and shown with its ±."
     ),
+    method_with={
+        "beliefs": (
+            "It is given for a belief's true probabilities too (EVPPI, or EVPI for all beliefs together). "
+            "The fixed gain for being right is the other form of eq. 23: that amount times the probability "
+            "that today's choice is wrong."
+        ),
+        "utility": (
+            "Under a utility each figure is a buying price: the sum that, taken from the start, leaves you "
+            "as well off as you are now."
+        ),
+        "amounts": (
+            "With uncertain amounts, every probability and payoff is averaged over all that would still be "
+            "unknown, and the tree is then folded."
+        ),
+        "correlations": "Knowing an amount also tells of those that are correlated with it.",
+    },
     released_title="Information",
     applies=has_chance,
 )

@@ -249,15 +249,20 @@ SAMPLE_SIZE = PageType(
     about="How many observations are worth buying before you choose?",
     manual="information",
     method=(
-        "The value of a sample (EVSI) is the mean gain from choosing again after seeing it: eq. 24 of Myers (1992), "
-        "for any number of trials, times the number of decisions that benefit. It is a sum over the sample's counts "
-        "where those can be listed, and is otherwise integrated, or sampled and shown with its ±. The best size is "
-        "found by branch and bound over all sizes up to a billion, whatever range is drawn. The table gives eq. 24 "
-        "term by term, for one trial and one decision. Under a utility the costs are taken from the start, and the "
-        "tree is valued again. With uncertain amounts, a measurement is the amount plus a normal error, and a trial "
-        "of a variable succeeds with that probability. The study's data update everything that they bear on by Bayes' "
-        "rule, on a grid of the true values, before the tree is folded."
+        "The value of a sample (EVSI) is the mean gain from choosing again after seeing it: eq. 24 of Myers "
+        "(1992), for any number of trials, times the number of decisions that benefit. It is a sum over the "
+        "sample's counts where those can be listed, and is otherwise integrated, or sampled and shown with "
+        "its ±. The best size is found by branch and bound over all sizes up to a billion, whatever range "
+        "is drawn. The table gives eq. 24 term by term, for one trial and one decision."
     ),
+    method_with={
+        "utility": "Under a utility the costs are taken from the start, and the tree is valued again.",
+        "amounts": (
+            "With uncertain amounts, a measurement is the amount plus a normal error, and a trial of a "
+            "variable succeeds with that probability. The study's data update everything that they bear on "
+            "by Bayes' rule, on a grid of the true values, before the tree is folded."
+        ),
+    },
     released_title="Trials to buy",
     applies=has_unknowns,
 )

@@ -109,8 +109,12 @@ PLAN_INFORMATION = replace(
     settings=PlanInformationSettings,
     make=make,
     applies=None,
-    method=(
-        f"{INFORMATION.method} In a plan with a hidden start, the plan is made again for each way that a hidden draw "
-        "can have come out, which is exact, and for each of a sample of true probabilities, weighted by the history."
-    ),
+    method=INFORMATION.method,
+    method_with={
+        "beliefs": INFORMATION.method_with["beliefs"],
+        "hidden start": (
+            "With a hidden start, the plan is made again for each way that a hidden draw can have come out, "
+            "which is exact, and for each of a sample of true probabilities, weighted by the history."
+        ),
+    },
 )

@@ -188,10 +188,15 @@ PLAN = PageType(
     make,
     about="What should I do next, and what then?",
     method=(
-        "Every sequence of actions up to the horizon is laid out as a decision tree, and folded back from its ends. "
-        "Each outcome on a path updates its belief, so a failure makes the next try look less promising. "
-        "Amounts count from now on: the payoffs of outcomes and of the goals reached, less the costs of actions. "
-        "This follows the planner B-SURE of Myers (1992), section 4. With a hidden start (section 11), each choice "
-        "depends only on the outcomes seen so far, and Bayes' rule gives each hidden fact's probability after them."
+        "Every sequence of actions up to the horizon is laid out as a decision tree, and folded back from "
+        "its ends. Each outcome on a path updates its belief, so a failure makes the next try look less "
+        "promising. Amounts count from now on: the payoffs of outcomes and of the goals reached, less the "
+        "costs of actions. This follows the planner B-SURE of Myers (1992), section 4."
     ),
+    method_with={
+        "hidden start": (
+            "With a hidden start (section 11), each choice depends only on the outcomes seen so far, and "
+            "Bayes' rule gives each hidden fact's probability after them."
+        ),
+    },
 )

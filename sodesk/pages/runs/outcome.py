@@ -124,10 +124,16 @@ OUTCOME = PageType(
     make,
     about="Which option should I commit to, and where may it leave me?",
     method=(
-        "Each option's true probabilities are drawn once from its belief, and stay the same all run: the UDP of "
-        "Myers (1993), sections 4 to 6. Treating the estimate as certain is that paper's NDP, or first-order answer. "
-        "The distribution of the final total is exact where its states can be listed, and is otherwise sampled, with a ±. "
-        "The best option has the highest expected utility. Its certainty equivalent is the one total with that utility; "
-        "the jump of a catastrophe may leave none."
+        "Each option's true probabilities are drawn once from its belief, and stay the same all run: the "
+        "UDP of Myers (1993), sections 4 to 6. Treating the estimate as certain is that paper's NDP, or "
+        "first-order answer. The distribution of the final total is exact where its states can be listed, "
+        "and is otherwise sampled, with a ±."
     ),
+    method_with={
+        "utility": (
+            "Under a utility the best option has the highest expected utility. Its certainty equivalent is "
+            "the one total with that utility."
+        ),
+        "catastrophe": "The jump of a catastrophe may leave none.",
+    },
 )

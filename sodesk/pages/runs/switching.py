@@ -99,11 +99,17 @@ SWITCHING = PageType(
     make,
     about="What would it be worth to change options along the way, or to know more first?",
     method=(
-        "Section 6 of Myers (1993) asks what it costs to live with a decision. The best way to switch is found by backward "
-        "induction over the total and the outcomes seen so far, with the posterior at each step. The EVPI is the mean, over "
-        "the true probabilities, of the best option's expected utility, less that of committing now. Under a utility a "
-        "gain is the difference between two certainty equivalents, which need not be the most that you should pay."
+        "Section 6 of Myers (1993) asks what it costs to live with a decision. The best way to switch is "
+        "found by backward induction over the total and the outcomes seen so far, with the posterior at "
+        "each step. The EVPI is the mean, over the true probabilities, of the best option's expected "
+        "utility, less that of committing now."
     ),
+    method_with={
+        "utility": (
+            "Under a utility a gain is the difference between two certainty equivalents, which need not be "
+            "the most that you should pay."
+        ),
+    },
     released_title="Living with it",
     applies=has_choice,
 )

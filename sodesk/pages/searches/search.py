@@ -97,13 +97,15 @@ SEARCH = PageType(
     make,
     about="Should I look into one more alternative, or stop and choose?",
     method=(
-        "A look reveals one alternative's true expected value; each curve shows what that may turn out to be. "
-        "The headline follows the best policy, which weighs all later looks by backward induction. "
-        "The one-step rule, of Myers (1992), section 10, weighs only the next look: it looks at the top rival while "
-        "the value of perfect information about it (EVPI, eq. 23, from the shaded tail) is above the cost. "
-        "The paper calls that cost the value of stopping; adding it up over the looks is our reading. "
-        "A look with a time of its own costs as much as usual looks that fill that time. "
-        "Where only what has been looked at can be chosen, this is the scheduler of section 1.1.3. "
+        "A look reveals one alternative's true expected value; each curve shows what that may turn out to "
+        "be. The headline follows the best policy, which weighs all later looks by backward induction. The "
+        "one-step rule, of Myers (1992), section 10, weighs only the next look: it looks at the top rival "
+        "while the value of perfect information about it (EVPI, eq. 23, from the shaded tail) is above the "
+        "cost. The paper calls that cost the value of stopping; adding it up over the looks is our reading. "
         "The table averages over all that the looks could reveal, from the start."
     ),
+    method_with={
+        "look times": "A look with a time of its own costs as much as usual looks that fill that time.",
+        "must look": "Where only what has been looked at can be chosen, this is the scheduler of section 1.1.3.",
+    },
 )

@@ -31,13 +31,6 @@ _BEATS = {
 }
 _MOST_SENTENCES = 3
 _DEEPEST_INDENT = 6
-_METHOD = (
-    "The policy is the best branch of each decision that it can reach, from folding the tree back."
-    " An option's risk profile is the probability of each final total, if later choices follow that policy;"
-    " more than 4,000 different totals are merged with their neighbours."
-    " With amounts, their values are sampled, and every path is followed with its exact probability in each sample."
-    " Options are compared by deterministic dominance, and by stochastic dominance of the first and the second order."
-)
 _KEY = "Heights are probabilities. Each option is followed by the best later choices."
 
 
@@ -177,6 +170,17 @@ POLICY = PageType(
     PolicySettings,
     make,
     about="What to do at each step, and how each option may turn out",
-    method=_METHOD,
+    method=(
+        "The policy is the best branch of each decision that it can reach, from folding the tree back. An "
+        "option's risk profile is the probability of each final total, if later choices follow that policy; "
+        "more than 4,000 different totals are merged with their neighbours. Options are compared by "
+        "deterministic dominance, and by stochastic dominance of the first and the second order."
+    ),
+    method_with={
+        "amounts": (
+            "With amounts, their values are sampled, and every path is followed with its exact probability "
+            "in each sample."
+        ),
+    },
     released_title="Policy",
 )

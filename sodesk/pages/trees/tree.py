@@ -54,14 +54,6 @@ _SELDOM = 0.05
 _WHY_SELDOM_BEST = (
     "Today's choice can have little or none: testing or hedging pays only while you are unsure."
 )
-_METHOD = (
-    "The tree is folded back from its ends (backward induction): a chance node takes the mean of its branches,"
-    " weighted by their probabilities, and a decision takes its best branch. A node that draws from a belief uses the"
-    " posterior mean, given the outcomes earlier on its path. With a utility the fold is in expected utility, and each"
-    " node shows the certain amount that has that utility. The curves on the right are the expectation distributions"
-    " of Myers (1992): how each option's expected value varies with the true probabilities, under today's policy."
-    " With amounts, each probability and payoff is its mean over them, weighted by how likely they make the path so far."
-)
 
 
 class TreeSettings(DrawnTreeSettings):
@@ -268,5 +260,28 @@ def thumbnail(scenario: Scenario, name: str) -> Scene:
 
 
 TREE = PageType(
-    "tree", "Tree", TreeSettings, make, about="Build the tree, and see the best choice", method=_METHOD
+    "tree",
+    "Tree",
+    TreeSettings,
+    make,
+    about="Build the tree, and see the best choice",
+    method=(
+        "The tree is folded back from its ends (backward induction): a chance node takes the mean of its "
+        "branches, weighted by their probabilities, and a decision takes its best branch."
+    ),
+    method_with={
+        "beliefs": (
+            "A node that draws from a belief uses the posterior mean, given the outcomes earlier on its "
+            "path. The curves on the right are the expectation distributions of Myers (1992): how each "
+            "option's expected value varies with the true probabilities, under today's policy."
+        ),
+        "utility": (
+            "With a utility the fold is in expected utility, and each node shows the certain amount that "
+            "has that utility."
+        ),
+        "amounts": (
+            "With amounts, each probability and payoff is its mean over them, weighted by how likely they "
+            "make the path so far."
+        ),
+    },
 )

@@ -206,10 +206,18 @@ CURVE = PageType(
     make,
     about="What is each total really worth to you?",
     method=(
-        "The even chance is between the totals a quarter and three quarters along the range on show. Its certainty equivalent "
-        "is the total whose utility is the mean of theirs. A catastrophe is the fold of Myers (1993): reaching one threshold "
-        "drops you from the upper curve to the lower, and only reaching the other puts you back. Between them, the curve "
-        "that applies depends on where you have been. A cusp is the surface y³ − split y = (x − centre) / width, of which "
-        "section 8 of that paper takes cross-sections. Its curves are the largest and the smallest root, in closed form."
+        "The even chance is between the totals a quarter and three quarters along the range on show. Its "
+        "certainty equivalent is the total whose utility is the mean of theirs."
     ),
+    method_with={
+        "catastrophe": (
+            "A catastrophe is the fold of Myers (1993): reaching one threshold drops you from the upper "
+            "curve to the lower, and only reaching the other puts you back. Between them, the curve that "
+            "applies depends on where you have been."
+        ),
+        "cusp": (
+            "A cusp is the surface y³ − split y = (x − centre) / width, of which section 8 of that paper "
+            "takes cross-sections. Its curves are the largest and the smallest root, in closed form."
+        ),
+    },
 )

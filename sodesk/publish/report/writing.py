@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from sodesk import words
 from sodesk.core import progress
 from sodesk.drawing.prose import Prose
 from sodesk.pages.cards import card_addresses
 from sodesk.pages.catalogue import SECTIONS, find_item
+from sodesk.pages.features import Feature, features_of
 from sodesk.pages.inputs.tables import input_tables
 from sodesk.pages.page import Blocked, Page, Picture, Table
 from sodesk.pages.settings import Settings
@@ -90,10 +92,17 @@ class Reporter:
         return Publication(contents.title, day, list(_Draft(self, contents).blocks()))
 
 
-class _Item:
-    """One item's share of a report. `used` gathers the pages that it draws on, each with its section's heading."""
+class _Use(NamedTuple):
+    """Of a page, by the items of a report."""
 
-    def __init__(self, reporter: Reporter, address: str, used: dict[AnyPageType, str]) -> None:
+    heading: str
+    features: set[Feature]
+
+
+class _Item:
+    """One item's share of a report. `used` gathers the pages that it draws on."""
+
+    def __init__(self, reporter: Reporter, address: str, used: dict[AnyPageType, _Use]) -> None:
         self._reporter = reporter
         self._scenario = reporter.scenario
         self._address = address
@@ -117,7 +126,8 @@ class _Item:
         return settings
 
     def _use(self, page_type: AnyPageType) -> None:
-        self._used.setdefault(page_type, SECTIONS[self.section].heading)
+        use = self._used.setdefault(page_type, _Use(SECTIONS[self.section].heading, set()))
+        use.features.update(features_of(self._scenario, (self.section, self.name)))
 
     def verdict(self) -> str:
         first = self._kind.pages[0]
@@ -216,7 +226,7 @@ class _Draft:
     def __init__(self, reporter: Reporter, contents: Contents) -> None:
         self._scenario = scenario = reporter.scenario
         self._contents = contents
-        self._used: dict[AnyPageType, str] = {}
+        self._used: dict[AnyPageType, _Use] = {}
         wanted = set(contents.items)
         listed = [each for each in card_addresses(scenario) if each in wanted] or list(contents.items)
         if any(each.partition(".")[0] in DECISIONS for each in listed):
@@ -260,8 +270,8 @@ class _Draft:
     def _methods(self) -> Iterator[Block]:
         """Each once, though several pages share it."""
         titles: dict[str, str] = {}
-        for page_type, heading in self._used.items():
-            titles.setdefault(page_type.method, f"{heading}: {page_type.title}")
+        for page_type, use in self._used.items():
+            titles.setdefault(page_type.method_for(use.features), f"{use.heading}: {page_type.title}")
         for method, title in titles.items():
             if method:
                 yield Heading(title, 3)

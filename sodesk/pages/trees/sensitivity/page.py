@@ -174,14 +174,19 @@ SENSITIVITY = PageType(
     make,
     about="How far can an input move before the best choice changes?",
     method=(
-        "The tree is folded back again (eq. 11 of Myers, 1992) at each setting of the input, with every later "
-        "decision made afresh. When one probability moves, the others at its node keep their proportions, and a "
-        "belief keeps its weight. Switch points are bracketed on a grid that is refined wherever two options come "
-        "close, and then narrowed to seven digits. The tornado moves one input at a time, by a fifth of its value "
-        "unless you type a range, so it does not show what inputs do together. Under a utility each expected "
-        "utility is shown as its certainty equivalent, if all have one. In a tree with amounts, each amount and "
-        "each true probability moves over its own 95% credible interval. It is taken as known at each setting, "
-        "and the others are averaged over, given it."
+        "The tree is folded back again (eq. 11 of Myers, 1992) at each setting of the input, with every "
+        "later decision made afresh. When one probability moves, the others at its node keep their "
+        "proportions. Switch points are bracketed on a grid that is refined wherever two options come "
+        "close, and then narrowed to seven digits. The tornado moves one input at a time, by a fifth of its "
+        "value unless it was given a range, so it does not show what inputs do together."
     ),
+    method_with={
+        "beliefs": "A belief keeps its weight as its probability moves.",
+        "utility": "Under a utility each expected utility is shown as its certainty equivalent, if all have one.",
+        "amounts": (
+            "In a tree with amounts, each amount and each true probability moves over its own 95% credible "
+            "interval. It is taken as known at each setting, and the others are averaged over, given it."
+        ),
+    },
     applies=_has_inputs,
 )
