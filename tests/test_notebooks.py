@@ -24,7 +24,7 @@ def public_things():
         yield thing
         if inspect.isclass(thing):
             methods = (
-                each
+                each.fget if isinstance(each, property) else each
                 for key, each in vars(thing).items()
                 if not key.startswith(("_", "model_", *FOR_THE_WINDOW))
             )

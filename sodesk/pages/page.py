@@ -35,12 +35,24 @@ class Table:
 
     @property
     def columns(self) -> list[Column]:
-        """With unrounded numbers. An error and each end of an interval have a column of their own."""
+        """With unrounded numbers. An error and each end of an interval have a column of their own.
+
+        >>> import sodesk
+        >>> page = sodesk.evaluate(sodesk.load("bet")).page("trees.bet", "policy")
+        >>> page.tables["The options"].columns[1].heading
+        'Expected value'
+        """
         return columns_of(self.headings, self.rows)
 
     @property
     def numeric(self) -> list[bool]:
-        """For each heading, whether its cells are numbers, which stand to the right."""
+        """For each heading, whether its cells are numbers, which stand to the right.
+
+        >>> import sodesk
+        >>> page = sodesk.evaluate(sodesk.load("bet")).page("trees.bet", "policy")
+        >>> page.tables["The options"].numeric[:2]
+        [False, True]
+        """
         return [is_numeric([row[j] for row in self.rows]) for j in range(len(self.headings))]
 
     def to_dict(self) -> dict[str, Floats | list[str]]:
@@ -131,17 +143,35 @@ class Page:
 
     @property
     def headline(self) -> str:
-        """The verdict's first line."""
+        """The verdict's first line.
+
+        >>> import sodesk
+        >>> page = sodesk.evaluate(sodesk.load("bet")).page("beliefs.coin")
+        >>> "50%" in page.headline
+        True
+        """
         return self.verdict.partition("\n")[0]
 
     @property
     def detail(self) -> str:
-        """The rest of the verdict."""
+        """The rest of the verdict.
+
+        >>> import sodesk
+        >>> page = sodesk.evaluate(sodesk.load("bet")).page("beliefs.coin")
+        >>> "credible interval" in page.detail
+        True
+        """
         return self.verdict.partition("\n")[2]
 
     @property
     def all_figures(self) -> Figures:
-        """Every number that a lesson may quote."""
+        """Every number that a lesson may quote.
+
+        >>> import sodesk
+        >>> page = sodesk.evaluate(sodesk.load("bet")).page("beliefs.coin")
+        >>> page.all_figures["the probability of “tails”"]
+        0.5
+        """
         return {**self.figures, **self.more_figures()}
 
     def prepare(self) -> None:

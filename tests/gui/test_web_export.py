@@ -225,7 +225,12 @@ def test_a_student_types_a_figure(prepared, tmp_path, visit):
     page = visit(out, **PHONE)
     page.tap("#next")
     assert not drawn(page) and "to within 0.5 points" in seen(page, ".story")
-    for typed, told in (("35", "✗ Not quite. The answer is"), ("36", "✓ Right:"), ("0.364", "✓ Right:")):
+    page.locator(".entry input:visible").fill("a third")
+    page.keyboard.press("Enter")
+    assert not seen(page, ".told")
+    wrong = dict.fromkeys(["35", "0.36%", "-36", "$3,640"], "✗ Not quite. The answer is")
+    right = dict.fromkeys(["36", "0.364", "36.4 %", "0,364", "$36.40", "0.036k"], "✓ Right:")
+    for typed, told in (wrong | right).items():
         page.locator(".entry input:visible").fill(typed)
         page.keyboard.press("Enter")
         assert seen(page, ".told") == f"{told} 36.4%" and "36%" in drawn(page)  # (7 + 1) / (20 + 2)

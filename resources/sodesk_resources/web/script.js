@@ -6,6 +6,15 @@ function showOnly(parts, index) {
   [...parts].forEach((part, i) => { part.hidden = i !== index; });
 }
 
+// Reads 35%, $1,200, -$4.5 m, 12k and 0,35. Anything else is NaN.
+function typedNumber(text) {
+  const exponents = { "": "", "%": "e-2", k: "e3", m: "e6", bn: "e9", tn: "e12" };
+  const bare = text.toLowerCase().replace(/[\p{Sc}\s]/gu, "").replace("−", "-");
+  const [, digits, scale] = bare.match(/^([-+]?[\d.,]+(?:e[-+]?\d+)?)(%|k|m|bn|tn|)$/) ?? [];
+  const isGrouped = /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(digits);
+  return Number(digits?.replaceAll(",", isGrouped ? "" : ".") + exponents[scale]);
+}
+
 for (const slider of document.querySelectorAll(".slider input")) {
   const section = slider.closest("section");
   const follow = () => {
@@ -55,9 +64,13 @@ function playLesson(steps) {
   back.addEventListener("click", () => (hasQuestion(at) && !asks ? show(at, true) : show(at - 1, false)));
   next.addEventListener("click", () => (asks ? show(at, false) : show(at + 1, true)));
   steps.forEach((step, index) => {
+    step.querySelector(".entry input")?.addEventListener("input", ({ target }) => {
+      const isNumber = !Number.isNaN(typedNumber(target.value));
+      target.setCustomValidity(isNumber ? "" : "Type a number, such as 0.35, 35% or $1,200.");
+    });
     step.querySelector(".entry")?.addEventListener("submit", (event) => {
       event.preventDefault();
-      const typed = event.target[0].valueAsNumber;
+      const typed = typedNumber(event.target[0].value);
       const ranges = JSON.parse(event.target.dataset.right);
       const isRight = ranges?.some(([low, high]) => low <= typed && typed <= high);
       show(index, false, ranges ? (isRight ? 0 : 1) : -1);

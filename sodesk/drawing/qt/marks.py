@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import partial, singledispatch
 from weakref import WeakKeyDictionary
 
-import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QPainter, QPainterPath, QPen, QPolygonF
 
 from sodesk.drawing import marks
 from sodesk.drawing.qt.densities import paint_tetrahedron, paint_triangle
 from sodesk.drawing.qt.labels import spaced
 from sodesk.drawing.qt.painter import Painter, Snapshot
+from sodesk.drawing.qt.regions import paint_regions
 from sodesk.drawing.qt.solid import paint_mesh
 from sodesk.drawing.qt.trees import paint_tree
 from sodesk.drawing.solid import Mesh
@@ -19,8 +19,6 @@ from sodesk.drawing.tetrahedron import TetrahedronDensity
 from sodesk.drawing.trees.drawing import TreeDrawing
 from sodesk.drawing.triangle import TriangleDensity
 
-_REGION_ROWS = 600
-"""Rows of pixels in the image of a map, whose own rows may be unevenly spaced."""
 _snapshots: WeakKeyDictionary[marks.Backdrop, tuple[object, Snapshot]] = WeakKeyDictionary()
 """Each backdrop's latest pixels, with the signature of the painter that made them."""
 
@@ -33,6 +31,7 @@ def paint(mark: marks.Mark, painter: Painter) -> None:
 paint.register(TriangleDensity, paint_triangle)
 paint.register(TetrahedronDensity, paint_tetrahedron)
 paint.register(Mesh, paint_mesh)
+paint.register(marks.Regions, paint_regions)
 paint.register(TreeDrawing, paint_tree)
 
 
@@ -117,30 +116,6 @@ def _row_title(mark: marks.RowTitle, painter: Painter) -> None:
     note = painter.text(right, mark.note, "ink", (1, 0), 12, mark.bold, area.width() * 0.66)
     room = area.width() - note.width() - 30
     painter.text(QPointF(area.left() + 12, top), mark.name, mark.colour, (0, 0), bold=True, width=room)
-
-
-@paint.register
-def _regions(mark: marks.Regions, painter: Painter) -> None:
-    colours = len(painter.theme.series)
-    rows = np.searchsorted(mark.y[1:-1], np.linspace(mark.y[-1], mark.y[0], _REGION_ROWS))
-    winner = mark.winner[rows]
-    # The colour table has nothing, a tie and then the options.
-    pixels = np.ascontiguousarray(np.where(winner < 0, winner, winner % colours) + 2, dtype=np.uint8)
-    image = QImage(pixels.data, pixels.shape[1], len(rows), pixels.shape[1], QImage.Format.Format_Indexed8)
-    tints = [painter.colour(i, mark.opacity).rgba() for i in range(colours)]
-    image.setColorTable([0, painter.colour("rule", 0.6).rgba(), *tints])
-    painter.qt.save()
-    painter.qt.setRenderHints(
-        QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing, False
-    )
-    painter.qt.drawImage(QRectF(painter.at(mark.x[0], mark.y[-1]), painter.at(mark.x[-1], mark.y[0])), image)
-    if mark.hatched is not None:
-        path = QPainterPath()
-        row, column = np.nonzero(np.diff(mark.hatched, prepend=False, append=False))
-        for i, start, end in zip(row[::2], column[::2], column[1::2], strict=True):
-            path.addRect(QRectF(painter.at(mark.x[start], mark.y[i + 1]), painter.at(mark.x[end], mark.y[i])))
-        painter.qt.fillPath(path, QBrush(painter.colour("ink", 0.5), Qt.BrushStyle.BDiagPattern))
-    painter.qt.restore()
 
 
 @paint.register

@@ -126,9 +126,13 @@ class Painter:
         return mapping, size, self.theme, self.wordless
 
     @property
+    def is_raster(self) -> bool:
+        return self.qt.paintEngine().type() == QPaintEngine.Type.Raster
+
+    @property
     def can_copy_pixels(self) -> bool:
         """False for a vector file or a magnified view, where a snapshot would look coarse."""
-        if self.qt.paintEngine().type() != QPaintEngine.Type.Raster:
+        if not self.is_raster:
             return False
         return self.qt.deviceTransform().m11() <= 1.01 * self.qt.device().devicePixelRatioF()
 

@@ -26,6 +26,7 @@ Mode = Literal["An event", "An event, then another", "The expectation", "Two exp
 MODES: tuple[Mode, ...] = get_args(Mode)
 EVENT, REFINEMENT, EXPECTATION, COMBINATION = MODES
 OPERATIONS: tuple[Operation, ...] = get_args(Operation)
+_KEY = "Dotted line: the mean. Shaded: the range between the rings, with its probability."
 
 
 class CalculusSettings(Settings):
@@ -170,7 +171,7 @@ def make(scenario: Scenario, name: str, settings: CalculusSettings) -> CalculusP
         verdict=f"{derivation.headline}\n{f'{derivation.aside} {sure}'.lstrip()}",
         figures={**derivation.figures, f"the probability of the range {span}": within},
         remarks={"formulas": "\n".join([*derivation.formulas, range_formula])},
-        pictures={PICTURE: Picture(scene, (854, 390))},
+        pictures={PICTURE: Picture(scene, (854, 390), key=_KEY)},
         range=(low, high),
         is_percent=derivation.is_percent,
         x=x,

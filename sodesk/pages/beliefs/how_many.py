@@ -35,6 +35,7 @@ _NEAR = (0.55, 0.75)
 """Of the answer: further points, where the curve is often steep and the search has tried none."""
 _DECADES = 2
 """Powers of ten that the picture spans, up to the first above the answer."""
+_KEY = "Dotted: how sure you want to be, and the observations that it takes."
 
 
 class HowManySettings(Settings):
@@ -150,7 +151,7 @@ def make(scenario: Scenario, name: str, settings: HowManySettings) -> HowManyPag
     return HowManyPage(
         verdict=_verdict(size, words.named(name), aim, now),
         figures=figures,
-        pictures={CHANCE: Picture(partial(_scene, f"{name} {settings.aim}", size), (854, 420))},
+        pictures={CHANCE: Picture(partial(_scene, f"{name} {settings.aim}", size), (854, 420), key=_KEY)},
         outcomes=analysis.outcomes,
         followed=followed,
         width=width,

@@ -25,6 +25,7 @@ _MOST_TRIALS_SHOWN_WHOLE = 50
 _UNSEEN_TAIL = 1e-4
 """What the picture of more trials leaves out at each end."""
 _MOST_DOTS = 69
+_KEY = "Bars: allowing for uncertainty in the true probability. Dashed: treating the estimate as certain."
 
 
 class PredictSettings(GroupSettings):
@@ -134,7 +135,7 @@ def make(scenario: Scenario, name: str, settings: PredictSettings) -> BeliefPage
     return BeliefPage(
         verdict=verdict,
         figures=figures,
-        pictures={PICTURE: Picture(scene, (854, 440))},
+        pictures={PICTURE: Picture(scene, (854, 440), key=_KEY)},
         outcomes=analysis.outcomes,
     )
 

@@ -1,5 +1,6 @@
 """The prior, with handles for its mean, its interval's ends or its constraints."""
 
+from dataclasses import replace
 from functools import partial
 
 from sodesk import words
@@ -16,6 +17,7 @@ from sodesk.pages.beliefs.sentences import (
     prior_verdict,
     sampling_sentence,
 )
+from sodesk.pages.beliefs.shared import density_legend
 from sodesk.pages.page import Page, Picture
 from sodesk.pages.settings import Settings, Whole
 from sodesk.pages.types import PageType
@@ -55,7 +57,8 @@ def _scene(prior: BeliefAnalysis, component: ComponentEditor, guides: Guides) ->
     else:
         places = _handle_places(component)
         handles = [Handle(x, y, "accent", radius=7, key=key) for key, (x, y) in places.items()]
-    return draw(component.name, prior, zoom=False, guides=guides).plus(*handles)
+    scene = draw(component.name, prior, zoom=False, guides=guides).plus(*handles)
+    return replace(scene, legend=density_legend(prior, None, guides, scene))
 
 
 def _constraints_remark(component: ComponentEditor) -> str:

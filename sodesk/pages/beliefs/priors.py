@@ -39,6 +39,7 @@ LEAST_GUESS = 0.001
 _USUAL_LEANS = np.array([-1.5, 1.5])
 """The other priors start this far from the belief's own, in log odds: 18% and 82% about 50%."""
 _FEWEST_TRIALS = 10
+_MEETING_KEY = "Lines: the estimate under each prior. Bands: its 95% credible interval."
 
 
 class PriorsSettings(Settings):
@@ -187,7 +188,10 @@ def make(scenario: Scenario, name: str, settings: PriorsSettings) -> PriorsPage:
         if compiled.change
         else {},
         tables={MEETING: Table(["Prior", "Estimate before", "Estimate now", "95% credible interval"], rows)},
-        pictures={UPDATE: Picture(update, (424, 380)), MEETING: Picture(meeting, (424, 380))},
+        pictures={
+            UPDATE: Picture(update, (424, 380)),
+            MEETING: Picture(meeting, (424, 380), key=_MEETING_KEY),
+        },
         outcomes=compiled.outcomes,
         followed=followed,
         guesses=guesses,

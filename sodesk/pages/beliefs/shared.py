@@ -51,10 +51,10 @@ def posterior_scene(
     scene = belief_scene(
         compiled.name, analysis, settings.zoom, other, settings.turned, trail, guides, is_narrow
     )
-    return replace(scene, legend=_legend(analysis, other, guides, scene))
+    return replace(scene, legend=density_legend(analysis, other, guides, scene))
 
 
-def _legend(analysis: BeliefAnalysis, other: Other | None, guides: Guides, scene: Scene) -> str:
+def density_legend(analysis: BeliefAnalysis, other: Other | None, guides: Guides, scene: Scene) -> str:
     size = len(analysis.outcomes)
     entries = ["● estimate"]
     if analysis.frequencies is not None:

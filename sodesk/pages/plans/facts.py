@@ -33,6 +33,7 @@ _COLOUR = 2
 _MOST_SETS = 200
 _NO_DOUBT = 1e-9
 """A true probability whose standard deviation is below this is given no interval."""
+_KEY = "Dotted line: the mean. Shaded: 95% credible interval."
 
 
 class FactsSettings(Settings):
@@ -84,7 +85,7 @@ def make(scenario: Scenario, name: str, settings: FactsSettings) -> FactsPage:
         },
         pictures={
             TREE: drawn.picture(f"plans.{name} {TREE_PREFIX}", drawn.selected, tints=tints, size=(854, 280)),
-            CURVE: Picture(lambda: _curve_scene(name, distribution, interval, mean), (340, 170)),
+            CURVE: Picture(lambda: _curve_scene(name, distribution, interval, mean), (340, 170), key=_KEY),
         },
         facts=list(world.facts),
         fact=fact,

@@ -26,6 +26,7 @@ HIDDEN = "How likely each hidden fact is"
 GOALS = "Goals"
 STATUS = "the situation"
 _TREE_SIZE = (628, 430)
+_MOVES_KEY = "Curves: what each move's true expected value may be. ● its mean. ✓ the best move."
 
 
 class PlanSettings(DrawnTreeSettings):
@@ -75,7 +76,7 @@ def make(scenario: Scenario, name: str, settings: PlanSettings) -> PlanPage:
     if HIDDEN in pictures:
         return page
     report(0.5, page)  # the distributions of the moves may take much longer
-    moves = Picture(lambda: _moves_scene(name, analysis), (220, 320))
+    moves = Picture(lambda: _moves_scene(name, analysis), (220, 320), key=_MOVES_KEY)
     return replace(page, pictures={**pictures, MOVES: moves})
 
 

@@ -15,7 +15,13 @@ from sodesk.pages.runs.histograms import UTILITY_AXIS_ROOM, endings_scene
 from sodesk.pages.runs.measures import catastrophe_name, texts_of, unit_of
 from sodesk.pages.runs.options import OptionSettings
 from sodesk.pages.types import PageType
-from sodesk.pages.utilities.pictures import UTILITY_PICTURE, height_axis, standing_marks, utility_scene
+from sodesk.pages.utilities.pictures import (
+    UTILITY_KEY,
+    UTILITY_PICTURE,
+    height_axis,
+    standing_marks,
+    utility_scene,
+)
 from sodesk.results.runs.run import RunAnalysis, analyse_run
 from sodesk.scenario.models import Scenario
 from sodesk.units import NO_UNIT, Unit
@@ -105,7 +111,7 @@ def make(scenario: Scenario, name: str, settings: OutcomeSettings) -> OutcomePag
     has_curve = any(analysis.run.utility_names)
     pictures = {ENDINGS_PICTURE: Picture(draw_endings, (854, 240) if has_curve else (854, 400))}
     if has_curve:
-        pictures[UTILITY_PICTURE] = Picture(draw_utility, (854, 160))
+        pictures[UTILITY_PICTURE] = Picture(draw_utility, (854, 160), key=UTILITY_KEY)
     return OutcomePage(
         verdict=verdict(analysis),
         figures=_figures(analysis),

@@ -17,6 +17,7 @@ from sodesk.pages.page import Page, Picture
 from sodesk.pages.settings import Real, Settings, Whole
 from sodesk.pages.types import PageType
 from sodesk.pages.utilities.pictures import (
+    UTILITY_KEY,
     UTILITY_PICTURE,
     height_axis,
     standing_marks,
@@ -93,7 +94,7 @@ def _catastrophe_headline(name: str, catastrophe: Catastrophe, fall: Threshold, 
 
 def _attitude_headline(name: str, toss_up: TossUp) -> str:
     if toss_up.risk_premium == 0:
-        return f"{words.named(name)} is neutral to risk: a gamble is worth just its average."
+        return f"{words.named(name)} is neutral to risk over this range: a gamble is worth just its average."
     if toss_up.risk_premium > 0:
         return f"{words.named(name)} is cautious: a gamble is worth less than its average."
     return f"{words.named(name)} is bold: a gamble is worth more than its average."
@@ -182,10 +183,10 @@ def make(scenario: Scenario, name: str, settings: CurveSettings) -> CurvePage:
             scene = scene.plus(*standing_marks(utility, standing, x, y, "position", "trying"))
         return scene
 
-    pictures = {UTILITY_PICTURE: Picture(draw)}
+    pictures = {UTILITY_PICTURE: Picture(draw, key=UTILITY_KEY)}
     if cusp:
         surface = Picture(partial(draw_surface, cusp), (480, 460))
-        pictures = {SURFACE_PICTURE: surface, UTILITY_PICTURE: Picture(draw, (374, 460))}
+        pictures = {SURFACE_PICTURE: surface, UTILITY_PICTURE: Picture(draw, (374, 460), key=UTILITY_KEY)}
     return CurvePage(
         verdict=verdict,
         figures=figures,

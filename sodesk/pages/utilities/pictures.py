@@ -16,6 +16,7 @@ from sodesk.scenario.variables.formulas import variables_of
 from sodesk.units import NO_UNIT
 
 UTILITY_PICTURE = "The utility"
+UTILITY_KEY = "The higher the curve, the more a total is worth to you. ● the total that is named below it."
 _CURVE_POINTS = 120
 _MIDDLE_POINTS = 20
 _MOST_HANDLES = 60

@@ -29,7 +29,7 @@ def _entry(question: Question) -> str:
         return ""
     ranges = json.dumps(question.figure.right_ranges() if question.figure else None)
     return (
-        f'<form class="entry" data-right="{ranges}"><input type="number" step="any" required autocomplete="off"'
+        f'<form class="entry" data-right="{ranges}"><input required autocomplete="off"'
         ' aria-label="Your answer" placeholder="Your answer"><button>Check</button></form>'
         f'<p class="detail">{question.precision}</p>'
     )

@@ -63,7 +63,9 @@ def _frame(page: Page, pinned: Page | None, pictures: Pictures) -> Frame:
         }
         for title, picture in shown.items():
             ghost = pinned.pictures[title].scene if pinned and title in pinned.pictures else None
-            figures += pictures.figure(Sheet(title, picture.scene, picture.size, ghost), len(shown) == 1)
+            figures += pictures.figure(
+                Sheet(title, picture.scene, picture.size, ghost), picture.key, len(shown) == 1
+            )
     except OBSTACLES as error:
         page = blocked_by(error)
     verdict = _paragraph(page.problem if isinstance(page, Blocked) else page.headline, "headline")

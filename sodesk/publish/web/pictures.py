@@ -109,7 +109,7 @@ class Pictures:
                 definitions.append(_renamed(definition, prefix))
         return ElementTree.tostring(svg, encoding="unicode")
 
-    def figure(self, sheet: Sheet, is_alone: bool) -> str:
+    def figure(self, sheet: Sheet, key: str, is_alone: bool) -> str:
         """With its key, and with its title if it is one of several."""
         narrow = sheet._replace(size=(_PHONE_WIDTH, min(sheet.size[1], _PHONE_HEIGHT)))
         if size_of(narrow).width() < size_of(sheet).width():
@@ -117,12 +117,11 @@ class Pictures:
         else:
             drawings = self.svg(sheet, "any")
         title = "" if is_alone else f"<figcaption>{escape(sheet.title)}</figcaption>"
-        entries = re.split(r"\s{2,}", sheet.scene.printed_legend)
-        key = "".join(f"<span>{escape(entry)}</span>" for entry in entries)
+        entries = "".join(f"<span>{escape(entry)}</span>" for entry in re.split(r"\s{2,}", key))
         focus = ' tabindex="0"' if _scrolls(narrow) else ""
         return (
             f'<figure style="flex:{sheet.size[0]} 1 {sheet.size[0] * _LEAST_SCALE:.0f}px">{title}'
-            f'<div class="drawing"{focus}>{drawings}</div><p class="key">{key}</p></figure>'
+            f'<div class="drawing"{focus}>{drawings}</div><p class="key">{entries}</p></figure>'
         )
 
 

@@ -4,13 +4,14 @@ import math
 from contextlib import suppress
 
 from sodesk.core.runs.option import Option
+from sodesk.core.utilities.attitude import reach_of_bend
 from sodesk.core.utilities.cusp import Cusp, fold_reach
 from sodesk.scenario.edits import users, value_at
 from sodesk.scenario.faults import Fault, Path
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.runs.compile import compile_run
 from sodesk.scenario.trees.compile import compile_tree
-from sodesk.scenario.utilities.compile import cusp_of
+from sodesk.scenario.utilities.compile import compile_utility, cusp_of
 from sodesk.scenario.utilities.edits import SURFACES
 from sodesk.scenario.variables.formulas import variables_of
 
@@ -19,7 +20,7 @@ _MOST_GROWTH = 10
 _MOST_DEVIATIONS = 6
 """A run of sums is followed to so many standard deviations from its mean."""
 _DEFAULT_REACH = 100
-"""On each side of 0, for a utility that has nothing to go by."""
+"""On each side of 0, for a utility that has nothing to go by. It grows until the curve is seen to bend."""
 _USUAL_SPLITS = (-2.0, 4.0)
 """Of a cusp: from a gentle slope to a fold that is six widths across."""
 _ROOM_FOR_FOLD = 1.3
@@ -105,6 +106,12 @@ def cusp_span(cusp: Cusp) -> tuple[float, float]:
     return cusp.centre - reach, cusp.centre + reach
 
 
+def _own_reach(scenario: Scenario, name: str) -> float:
+    with suppress(Fault):
+        return reach_of_bend(compile_utility(scenario, name), _DEFAULT_REACH)
+    return _DEFAULT_REACH
+
+
 def span_of(scenario: Scenario, name: str) -> tuple[float, float]:
     """The positions worth showing: its points and thresholds, and where its users start and may end."""
     model = scenario.utilities[name]
@@ -132,5 +139,5 @@ def span_of(scenario: Scenario, name: str) -> tuple[float, float]:
     high = max(landmarks + extents, default=0)
     if extents and low < high:
         return low, high
-    room = 1.5 * (high - low) or 2 * abs(high) or _DEFAULT_REACH
+    room = 1.5 * (high - low) or 2 * abs(high) or _own_reach(scenario, name)
     return low - room, high + room

@@ -30,6 +30,9 @@ EXPLANATION = (
 _SIZE = (280, 340)
 
 Probability = Annotated[float, Field(ge=0, le=1)]
+_OPINIONS_KEY = (
+    "● one probability. Bar: an interval. Curve: the whole belief. Dashed line: the ticket's price."
+)
 
 
 class RivalsSettings(GroupSettings):
@@ -100,7 +103,9 @@ def make(scenario: Scenario, name: str, settings: RivalsSettings) -> RivalsPage:
         more_figures=partial(_opinion_figures, contest),
         tables={TABLE: texts.table(contest)},
         pictures={
-            OPINIONS: Picture(partial(pictures.opinions_scene, name, contest, ends), _SIZE),
+            OPINIONS: Picture(
+                partial(pictures.opinions_scene, name, contest, ends), _SIZE, key=_OPINIONS_KEY
+            ),
             RUNNING: Picture(partial(pictures.running_scene, name, contest), _SIZE),
             BY_TRUTH: Picture(partial(pictures.by_truth_scene, name, contest, ends), _SIZE),
         },

@@ -36,6 +36,7 @@ _METHOD = (
     " unit of effect. Acceptability is the probability that a policy has the highest net benefit, price × effect − cost,"
     " over sampled values of the amounts and true probabilities. The EVPI is eq. 23 of Myers (1992) at each price."
 )
+_PRICE_KEY = "Dashed line: your willingness to pay."
 
 
 class CostEffectSettings(Settings):
@@ -132,8 +133,10 @@ def make(scenario: Scenario, name: str, settings: CostEffectSettings) -> CostEff
     }
     pictures = {PLANE: Picture(partial(plane_scene, name, shown), (440, 400))}
     if now:
-        pictures[ACCEPTABILITY] = Picture(partial(acceptability_scene, name, shown), (414, 220))
-        pictures[EVPI] = Picture(partial(evpi_scene, name, shown), (414, 180))
+        pictures[ACCEPTABILITY] = Picture(
+            partial(acceptability_scene, name, shown), (414, 220), key=_PRICE_KEY
+        )
+        pictures[EVPI] = Picture(partial(evpi_scene, name, shown), (414, 180), key=_PRICE_KEY)
         subject = "Its" if len(best) == 1 else f"{words.named(names[best[0]])}'s"
         sentences.append(f"{subject} chance of being the best is {words.share(now.shares[best[0]])}.")
     page = CostEffectPage(

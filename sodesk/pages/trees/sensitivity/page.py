@@ -104,7 +104,11 @@ def _tornado(sweep: Sweep, ranges: Mapping[Input, Range], difference: bool) -> _
         f"the swing from {names[each].phrase}": float(abs(swing.worths[1] - swing.worths[0]))
         for each, swing in found.swings.items()
     }
-    draw = partial(tornado_scene, sweep, found)
+    is_any_usual = any(
+        not each.distribution and ends == sensitivity.usual_range(each, narrow=True)
+        for each, ends in ranges.items()
+    )
+    draw = partial(tornado_scene, sweep, found, is_any_usual)
     return _Answer(sentences.tornado_verdict(sweep, found), figures, draw)
 
 

@@ -55,7 +55,7 @@ def _row_marks(named: NamedInput, swing: Swing, row: int, today: float, unit: Un
     return marks
 
 
-def tornado_scene(sweep: Sweep, found: Tornado) -> Scene:
+def tornado_scene(sweep: Sweep, found: Tornado, is_any_usual: bool) -> Scene:
     names = names_of(sweep)
     title, unit = tornado_measure(sweep.tree, found)
     drawn = _drawn(found)
@@ -72,6 +72,8 @@ def tornado_scene(sweep: Sweep, found: Tornado) -> Scene:
     legend = f"○ the input is low   ■ it is high.   The dotted line is today's {unit.number(found.today)}."
     if found.is_lead:
         legend += " Left of the solid line, another option is better."
+    if is_any_usual:
+        legend += " An input that was given no range moves by a fifth."
     if any(each.distribution for each in drawn):
         legend += " What is uncertain moves over its 95% credible interval, and is taken as known."
     if len(drawn) < len(found.swings):
