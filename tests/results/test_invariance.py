@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from sodesk import evaluate
+from sodesk.core.beliefs.sampling import ACCURACY
 from sodesk.core.graph import risk
 from sodesk.core.information.clairvoyance import of_first_draw
 from sodesk.core.information.perfect import probability_wrong
@@ -72,10 +73,14 @@ def assert_same(changed, plain, shift, unit):
             own_unit = 1 if {"p_best", "looks", "goals"} & set(path) else unit
             own_shift = shift if {"value", "options", "blind", "best", "net"} & set(path) else 0
             value = (found["value"] - own_shift) / own_unit
+            error = found["error"] / own_unit
+            if shift and {"p_best", "evpi", "evppi"} & set(path) and error > 1.5 * wanted["error"] + ROUNDING:
+                # Rounding near a billion rules out `ExactDirection`. Plain sampling must still reach its aim.
+                assert error <= ACCURACY * max(abs(value), 1), path
+                assert abs(value - wanted["value"]) <= error + wanted["error"], path
+                continue
             assert abs(value - wanted["value"]) <= wanted["error"] + ROUNDING, path
-            assert found["error"] / own_unit == pytest.approx(wanted["error"], rel=0.5, abs=2 * ROUNDING), (
-                path
-            )
+            assert error == pytest.approx(wanted["error"], rel=0.5, abs=2 * ROUNDING), path
 
 
 def other_figures(scenario, shift, unit):

@@ -18,6 +18,7 @@ from sodesk.core.beliefs.record import Record
 from sodesk.core.cache import by_value
 from sodesk.core.distributions.dirichlet_mean import dirichlet_mean
 from sodesk.core.distributions.distribution import Distribution, TabulatedDistribution, point
+from sodesk.core.distributions.shares import ShareTable
 from sodesk.core.distributions.truncated_beta import BetaKernel, TruncatedBeta
 from sodesk.core.numbers import Floats, as_columns, mean_of
 
@@ -237,8 +238,8 @@ class Dirichlet(Density):
 
 
 @by_value(256)
-def _beta_table(a: float, b: float, cells: int) -> TabulatedDistribution:
-    return dirichlet_mean(np.array([b, a]), np.array([0.0, 1.0])).tabulate(cells)
+def _beta_table(a: float, b: float, cells: int) -> ShareTable:
+    return ShareTable(dirichlet_mean(np.array([b, a]), np.array([0.0, 1.0])).tabulate(cells))
 
 
 @dataclass(frozen=True, eq=False)

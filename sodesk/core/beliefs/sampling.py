@@ -15,6 +15,7 @@ import scipy
 
 from sodesk.core import limits
 from sodesk.core.beliefs.belief import Belief
+from sodesk.core.beliefs.rotation import rotated, rotation_for
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.distributions.quadrature import integrate
 from sodesk.core.numbers import Estimate, Floats, Ints, estimates, subdivide
@@ -299,7 +300,14 @@ def over_worlds(
         return weights * figures(worlds)
 
     dimensions = dimensions_of(beliefs, aims)
-    return average(weighted, dimensions, cost + _DRAWING_COST * dimensions, scales, rough)
+    cost += _DRAWING_COST * dimensions
+    # A mixture's first number picks a component, and a rare dimension's ends are stretched. Neither may be turned.
+    can_turn = not (aims or any(each.is_mixture or any(each.rare_dimensions) for each in beliefs.values()))
+    if can_turn and not rough and affordable(cost, _FIRST_POINTS) == _FIRST_POINTS:
+        rotation = rotation_for(lambda uniform: weighted(uniform)[0], dimensions)
+        if rotation is not None:
+            return average(lambda uniform: weighted(rotated(rotation, uniform)), dimensions, cost, scales)
+    return average(weighted, dimensions, cost, scales, rough)
 
 
 def _by_quadrature(name: str, belief: Belief, figures: Figures, scales: Floats) -> list[Estimate]:

@@ -19,6 +19,8 @@ _FEW_VALUES = 16
 _NEAR = 0.05
 _SLIGHT = 1e-4
 """A value's own term is slight if it is below the second at a distance of the first, as a share of the range."""
+_SMOOTH_WEIGHT = 10
+"""With less in all, such terms would spoil the ninth digit of an integral unnoticed, so figures come from tables."""
 
 
 def _are_corners(weights: Floats) -> Flags:
@@ -49,6 +51,7 @@ class DirichletMean(Distribution):
         self.breakpoints = values[_are_corners(weights)]
         self.extra_depth = _BETA_EXTRA_DEPTH if len(values) == 2 else 0
         total = weights.sum()
+        self.exact = bool(total >= _SMOOTH_WEIGHT or len(self.breakpoints) == len(values))
         self.mean = mean_of(values, weights) / float(total)
         self.variance = float(weights @ (values - self.mean) ** 2 / total / (total + 1))
 
