@@ -6,14 +6,19 @@ from sodesk.evaluation import Results
 from sodesk.scenario.models import Scenario
 
 
-def results(size, constrained, **belief):
+def results(size, constrained, passing=None, **belief):
     outcomes = [f"o{i}" for i in range(size)]
     values = [10 - 7 * i for i in range(size)]
     if constrained:
         belief["constraints"] = [{"sum": [1] + [0] * (size - 1), "mean": 1 / size + 1e-10}]
     draw = [{"label": outcome, "value": value} for outcome, value in zip(outcomes, values, strict=True)]
     nodes = {
-        "start": {"decision": [{"label": "try", "to": "first"}, {"label": "pass", "value": 17 - 3 * size}]},
+        "start": {
+            "decision": [
+                {"label": "try", "to": "first"},
+                {"label": "pass", "value": passing or 17 - 3 * size},
+            ]
+        },
         "first": {"belief": "b", "chance": [{**branch, "to": "again"} for branch in draw]},
         "again": {"decision": [{"label": "try", "to": "second"}, {"label": "stop"}]},
         "second": {"belief": "b", "chance": draw},
@@ -23,6 +28,7 @@ def results(size, constrained, **belief):
         "beliefs": {
             "b": {"outcomes": outcomes, "values": values, "observations": ["o0", "o1", "o0"], **belief}
         },
+        "amounts": {"offer": {"between": [1, 6]}},
         "trees": {"t": {"root": "start", "nodes": nodes}},
         "runs": {"r": {"trials": 12, "options": [{"label": "a", "belief": "b"}]}},
     }
@@ -43,6 +49,12 @@ def test_trees_and_runs_are_within_their_errors(size):
         theirs = exact.get(*path)
         assert abs(ours["value"] - theirs["value"]) <= ours["error"] + theirs["error"] + 1e-6, path
         assert ours["error"] <= 0.03 * ours["value"], path
+
+
+def test_a_tree_with_amounts_has_the_error_of_a_sampled_belief():
+    exact = results(4, constrained=False, passing="offer").get("trees", "t", "value")
+    found = results(4, constrained=True, passing="offer").get("trees", "t", "value")
+    assert 0 < abs(found["value"] - exact["value"]) <= found["error"] < 0.01
 
 
 @pytest.mark.parametrize("size", [2, 3, 4])

@@ -119,14 +119,17 @@ class Problem:
     @property
     def option_estimates(self) -> list[Estimate]:
         """The root's options, with any error of sampling."""
-        if self.is_sampled:
-            return estimates(self.options, self.option_errors, sampled=True)
-        return estimates(self.options)
+        return [each + self.sampled_belief_error for each in estimates(self.options)]
 
     @property
     def value_estimate(self) -> Estimate:
+        return Estimate(self.value) + self.sampled_belief_error
+
+    @cached_property
+    def sampled_belief_error(self) -> Estimate:
+        """0, within what beliefs that are computed from a sample may leave in an option."""
         return (
-            Estimate(self.value, self.value_error, sampled=True) if self.is_sampled else Estimate(self.value)
+            Estimate(0.0, float(self.option_errors.max()), sampled=True) if self.is_sampled else Estimate(0.0)
         )
 
     @cached_property

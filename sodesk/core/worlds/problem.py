@@ -164,13 +164,23 @@ class AmountProblem(Problem):
         errors = self._errors(self.today.best_worths)
         return [replace(each, sampled=each.error > 0) for each in estimates(values, errors)]
 
+    @cached_property
+    def sampled_belief_error(self) -> Estimate:
+        """An error of so many standard deviations in a belief's mean moves the value by about as many of its `spread`."""
+        deviations = sum(
+            max(belief.error * event.mean / event.sd for event in map(belief.event, range(belief.size)))
+            for name, belief in self.unfolding.tree.sources.beliefs.items()
+            if belief.is_sampled and name in self.unknowns
+        )
+        return Estimate(0.0, deviations * self.spread, sampled=True) if deviations else Estimate(0.0)
+
     @property
     def option_estimates(self) -> list[Estimate]:
-        return self._root_estimates[:-1]
+        return [each + self.sampled_belief_error for each in self._root_estimates[:-1]]
 
     @property
     def value_estimate(self) -> Estimate:
-        return self._root_estimates[-1]
+        return self._root_estimates[-1] + self.sampled_belief_error
 
     @cached_property
     def close_rivals(self) -> list[int]:
@@ -184,7 +194,7 @@ class AmountProblem(Problem):
     def _is_accurate(self) -> bool:
         sizes = np.minimum(np.abs(self.options), np.ptp(self.options) or np.inf)
         wanted = _ACCURACY * np.maximum(sizes, _LEAST_SIZE * self.spread)
-        return bool((np.array([each.error for each in self.option_estimates]) <= wanted).all())
+        return bool((np.array([each.error for each in self._root_estimates[:-1]]) <= wanted).all())
 
     # Other worlds
 

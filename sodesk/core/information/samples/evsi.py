@@ -26,9 +26,7 @@ def _by_listing(problem: Problem, names: Sequence[str], trials: int) -> Estimate
     for start in range(0, combinations, _BATCH):
         worlds, probabilities = sampling.all_pairings(samples, slice(start, start + _BATCH))
         total += float(regret(problem, worlds, after_sample) @ probabilities)
-    if not any(problem.beliefs[name].is_sampled for name in names):
-        return Estimate(total)
-    return Estimate(total, 2 * float(problem.option_errors.max()), sampled=True)
+    return Estimate(total) + problem.sampled_belief_error * 2
 
 
 def evsi(problem: Problem, beliefs: Iterable[str], trials: int) -> Estimate:
@@ -44,7 +42,7 @@ def evsi(problem: Problem, beliefs: Iterable[str], trials: int) -> Estimate:
     if not names or not ever_decides(problem):
         return Estimate(0.0)
     if isinstance(problem, AmountProblem):
-        return with_amounts.evsi(problem, names, trials)
+        return with_amounts.evsi(problem, names, trials) + problem.sampled_belief_error * 2
     ways = [math.comb(trials + problem.beliefs[name].size - 1, trials) for name in names]
     cost = len(problem.graph.child) + prediction_cost(problem, names)
     if sampling.can_list(ways, cost * QUICK**2):
