@@ -17,7 +17,10 @@ from sodesk.files.roster import file_stems, read_names, typed_names
 from sodesk.pages.lessons.homework import Homework
 from sodesk.publish.blocks import Figure
 from sodesk.publish.handout import step_blocks
+from sodesk.scenario.edits import apply
 from sodesk.scenario.faults import Fault
+from sodesk.scenario.lessons.renames import with_renames_followed
+from sodesk.scenario.variables.edits import rename_variable
 
 pytestmark = pytest.mark.usefixtures("prepared")
 COIN = {"outcomes": ["heads", "tails"], "observations": [{"heads": 14, "tails": 6}]}
@@ -135,6 +138,33 @@ def test_a_later_step_adds_to_the_students_earlier_data():
         assert version.tasks[1].step.asked_over.scenario.beliefs["coin"].observations == first
 
 
+def test_a_question_quotes_each_students_own_variable_and_follows_its_name():
+    for version in Homework.of(sodesk.load("your-turn"), "lesson", 1).versions("abc"):
+        task = version.tasks[2]
+        assert f"The rent is ${task.step.subject.scenario.variables['rent']} a day" in str(
+            task.slide.question.text
+        )
+    before = sodesk.load("your-turn")
+    after = with_renames_followed(before, apply(before, rename_variable(before, "rent", "fee")))
+    assert "${{fee}} a day" in after.lessons["lesson"].steps[2].question
+
+
+def test_a_number_that_holds_for_everyone_may_be_spelt_out():
+    step = {**ASKING, "question": "After 20 flips, with a 95% interval, how likely?"}
+    assert len(versions([step])) == 8
+
+
+def test_the_added_question_can_be_worked_by_hand_from_the_sheet():
+    run = {"trials": 5, "options": [{"label": "play", "belief": "coin"}]}
+    coin = {**COIN, "prior": [3, 2], "values": [1, -1]}
+    for version in versions([{"show": "runs.game"}], beliefs={"coin": coin}, runs={"game": run}):
+        shared, closing = version.tasks
+        heads = int(re.search(r"(\d+) × “heads”", closing.data[0])[1])
+        assert shared.is_example and "the weights 3 and 2" in str(closing.slide.question.text)
+        assert "“heads”" in str(closing.slide.question.text)
+        assert closing.slide.question.figure.value == pytest.approx((heads + 3) / 25)
+
+
 def test_measurements_are_drawn_and_stated():
     amount = {"mean": 100, "sd": 30, "noise": 10, "observations": [90, {"mean": 110, "count": 4}]}
     for version in versions([{"show": "amounts.size"}], "abc", amounts={"size": amount}):
@@ -149,6 +179,8 @@ def test_measurements_are_drawn_and_stated():
     ("steps", "vary", "cause"),
     [
         ([{**ASKING, "question": "After 14 heads?"}], {}, "it says 14"),
+        ([{**ASKING, "question": "After 14 heads?", "own_data": True}], {}, "it says 14"),
+        ([{"show": "beliefs.coin", "text": "It is 68%.", "own_data": True}, ASKING], {}, "it says 68%"),
         ([{**ASKING, "figure": "{{no such}}"}], {}, "no figure “no such”"),
         ([ASKING], {"stake": [1, 2]}, 'no variable "stake"'),
         ([{"text": "Hello"}], {}, "no step has data"),

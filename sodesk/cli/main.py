@@ -56,7 +56,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Without arguments it takes those of the process, and Ctrl+C then ends the process at once."""
     if arguments is None:
         arguments = sys.argv[1:]
-        atexit.register(gc.freeze)  # or Python would scan all that is loaded several times as it exits
+        # Python's last collections take a sixth of a short command's time. No file waits for one to be closed.
+        atexit.register(gc.freeze)
         if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
             # Unlike KeyboardInterrupt, this works inside an import, a long NumPy call or a call from Qt.
             signal.signal(signal.SIGINT, signal.SIG_DFL)

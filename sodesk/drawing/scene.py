@@ -18,7 +18,11 @@ _STEP_SLACK = 1e-9
 _NO_WIDTH = 1e-12
 """A range this narrow, relative to its ends, is one point."""
 _INSTRUCTION = re.compile(r"(?:^|(?<=\. )|(?<=\s\s))(Drag|Click) [^.]*?(\.|\s{2,}|$)")
-"""In a legend, a sentence about the pointer."""
+"""A sentence about the pointer."""
+
+
+def without_instructions(text: str) -> str:
+    return _INSTRUCTION.sub("", text).strip()
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,7 @@ class Scene:
     @property
     def printed_legend(self) -> str:
         """Without what holds only in the window."""
-        return _INSTRUCTION.sub("", self.legend).strip()
+        return without_instructions(self.legend)
 
     def _flat_marks(self) -> Iterator[Mark]:
         for mark in self.marks:

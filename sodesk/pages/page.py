@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from sodesk.core.numbers import Estimate, Floats
 from sodesk.drawing.caption import Caption
-from sodesk.drawing.scene import Scene
+from sodesk.drawing.scene import Scene, without_instructions
 from sodesk.pages.columns import Column, columns_of, is_numeric
 from sodesk.pages.notebook import heading, image, shown, table_html
-from sodesk.scenario.faults import Path, unknown
+from sodesk.scenario.faults import Fault, Path, unknown
 from sodesk.units import NO_UNIT, Unit
 
 Figures = Mapping[str, float | Estimate]
@@ -132,6 +132,8 @@ class Page:
     """The numbers of the verdict, unrounded. A pin compares them."""
     more_figures: Callable[[], Figures] = dict
     """Further numbers that a lesson may quote, such as those of the outcomes that the verdict leaves out."""
+    variables: Callable[[], Figures] = dict
+    """Those that its item uses, which a lesson may quote too. They have no unit."""
     unit: Unit = NO_UNIT
     """Of the figures, if every one is an amount."""
     remarks: Mapping[str, str] = field(default_factory=dict)
@@ -172,7 +174,28 @@ class Page:
         >>> page.all_figures["the probability of “tails”"]
         0.5
         """
-        return {**self.figures, **self.more_figures()}
+        own = {**self.figures, **self.more_figures()}
+        return own | {name: value for name, value in self.variables().items() if name not in own}
+
+    @property
+    def main_pictures(self) -> Mapping[str, Picture]:
+        """Those that a slide or a report shows.
+
+        >>> import sodesk
+        >>> list(sodesk.evaluate(sodesk.load("bet")).page("beliefs.coin").main_pictures)
+        ['The true probabilities']
+        """
+        return {title: each for title, each in self.pictures.items() if not each.is_spare}
+
+    @property
+    def printed_remarks(self) -> list[str]:
+        """Without what holds only in the window.
+
+        >>> import sodesk
+        >>> sodesk.evaluate(sodesk.load("bet")).page("beliefs.coin", "prior").printed_remarks
+        []
+        """
+        return list(filter(None, map(without_instructions, self.remarks.values())))
 
     def prepare(self) -> None:
         """Make every picture ready to paint."""
@@ -208,7 +231,7 @@ class Page:
         for title, picture in self.pictures.items():
             parts += [heading(title), image(self.svg(title), title), picture.key]
         tables = (table_html(table, title) for title, table in self.tables.items())
-        return shown(*parts, *self.remarks.values(), *tables)
+        return shown(*parts, *self.printed_remarks, *tables)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -217,6 +240,10 @@ class Blocked(Page):
 
     problem: str
     fault_path: Path = ()
+
+    def as_fault(self) -> Fault:
+        """For an export, which stops at it."""
+        return Fault((), self.problem.removeprefix("⚠ ").removesuffix("."))
 
     def __repr__(self) -> str:
         return f"{self.verdict}\n{self.problem}"

@@ -1,11 +1,10 @@
 """A lesson on paper: a handout with room to answer, or its answer key."""
 
 from collections.abc import Iterator, Sequence
-from string import ascii_uppercase
 
 from sodesk.drawing.prose import Prose
 from sodesk.pages.lessons.homework import Task, tasks_of
-from sodesk.pages.lessons.slides import Question, Step, steps_to_export
+from sodesk.pages.lessons.slides import Question, Step, choice_label, steps_to_export
 from sodesk.pages.page import Blocked, Page, Table
 from sodesk.pages.types import OBSTACLES, blocked_by
 from sodesk.publish.blocks import (
@@ -35,8 +34,7 @@ def _pictures(page: Page | None) -> list[Block]:
     try:
         return [
             Figure(title, picture.scene, min(picture.size[1], _TALLEST), picture.key)
-            for title, picture in (page.pictures.items() if page else ())
-            if not picture.is_spare
+            for title, picture in (page.main_pictures.items() if page else ())
         ]
     except OBSTACLES as error:
         return [Paragraph(blocked_by(error).problem, "aside")]
@@ -51,11 +49,6 @@ def _whole_page(page: Page | None) -> Iterator[Block]:
     for title, table in page.tables.items():
         if len(table.rows) <= _MOST_ROWS:
             yield TitledTable(title, table)
-
-
-def choice_label(position: int) -> str:
-    """Its letter, as on a slide. Paper has room for any number of choices."""
-    return ascii_uppercase[position] if position < len(ascii_uppercase) else str(position + 1)
 
 
 def _choices(question: Question, ticked: int | None) -> Iterator[Prose]:
@@ -104,6 +97,8 @@ def step_blocks(tasks: Sequence[Task], *, is_key: bool = False) -> Iterator[Bloc
         blocks: list[Block] = [Heading(f"Step {number}: a question" if question else f"Step {number}", 2)]
         if task.data:
             blocks.append(TitledTable("", Table(["Your own data"], [[line] for line in task.data])))
+        if task.is_example:
+            blocks.append(Paragraph("This step has the lesson’s data, and not your own.", "aside"))
         if question and not is_key:
             yield Together([*blocks, *_asked(task, question, _needs_picture(task.step, before))])
         else:

@@ -11,9 +11,9 @@ from sodesk import words
 from sodesk.files.roster import file_stems, told_apart
 from sodesk.pages.columns import Column
 from sodesk.pages.lessons.homework import Assignment, Homework, Version
-from sodesk.pages.lessons.slides import Question
+from sodesk.pages.lessons.slides import Question, choice_label
 from sodesk.publish.blocks import Publication
-from sodesk.publish.handout import choice_label, step_blocks
+from sodesk.publish.handout import step_blocks
 from sodesk.publish.markup import plain_text
 from sodesk.publish.pdf.document import pdf_of, pdf_of_all
 from sodesk.publish.workbook import Worksheet, workbook_of

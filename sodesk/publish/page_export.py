@@ -50,7 +50,7 @@ def _pictures(page: Page) -> list[Worksheet]:
 
 def worksheets_of(page: Page, name: str) -> list[Worksheet]:
     """Its verdict and figures, then each table, and then the numbers behind each picture."""
-    notes = [name, *page.verdict.splitlines(), *filter(None, page.remarks.values())]
+    notes = [name, *page.verdict.splitlines(), *page.printed_remarks]
     return [Worksheet("Answer", _figure_columns(page), notes), *_tables(page), *_pictures(page)]
 
 

@@ -200,6 +200,8 @@ class Slide(QGraphicsView):
     def _show_words(self) -> None:
         """Their figures are those of the page on show, whatever has been done to it."""
         page = self.item_view.workspace.shown if self._subject else None
+        if page:
+            page = Subject(self.document.scenario, self.document.view).with_variables(page)
         content = slide_from(self._step, page, page)
         if self.asks and content.question:
             self.story.ask(content.question)

@@ -67,7 +67,9 @@ def make(scenario: Scenario, name: str, settings: EstimateSettings) -> BeliefPag
         figures["the expected payoff of one trial"] = analysis.expectation.mean
         remarks["worth"] = expectation_sentence(analysis)
         beside[EXPECTATION] = Picture(
-            partial(expectation_scene, name, analysis, settings.zoom, other), (256, 220)
+            partial(expectation_scene, name, analysis, settings.zoom, other),
+            (256, 220),
+            key="Dotted line: the mean. Shaded: 95% credible interval.",
         )
     main = Picture(
         partial(posterior_scene, compiled, analysis, settings, other), (592 if beside else 854, 460)
@@ -91,10 +93,13 @@ ESTIMATE = PageType(
     about="What are the true probabilities, and how sure can you be?",
     method=(
         "Bayes' rule multiplies the prior by the likelihood of the observations, which gives the posterior: "
-        "Myers (1992) calls it a second-order probability. The estimate is its mean (eq. 3). With a flat prior that is "
-        "(k+1)/(m+n), for an outcome seen k times in m trials with n outcomes, where the share observed is k/m. "
-        "Each outcome's curve is its marginal, or event distribution (eq. 2), and the credible interval leaves 2.5% "
-        "of it on each side. The expected payoff has the expectation distribution of eq. 9."
+        "Myers (1992) calls it a second-order probability. The estimate is its mean (eq. 3). With a flat "
+        "prior that is (k+1)/(m+n), for an outcome seen k times in m trials with n outcomes, where the "
+        "share observed is k/m. Each outcome's curve is its marginal, or event distribution (eq. 2), and "
+        "the credible interval leaves 2.5% of it on each side."
     ),
+    method_with={
+        "payoffs": "The expected payoff has the expectation distribution of eq. 9.",
+    },
     released_title="Odds",
 )

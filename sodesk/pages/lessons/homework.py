@@ -4,34 +4,30 @@ A question whose answer is read from its page is asked of the student's own data
 for the lesson's, and so is the same for everyone.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from sodesk import words
 from sodesk.core import progress
-from sodesk.core.numbers import Estimate
-from sodesk.drawing.prose import INSET, Prose
 from sodesk.pages.lessons.answers import asked_figure, right_choice
+from sodesk.pages.lessons.closing import Closing, closing_question
 from sodesk.pages.lessons.given import given_numbers, given_text
 from sodesk.pages.lessons.slides import SlideContent, Step, slide_from, slide_of, steps_to_export
 from sodesk.pages.lessons.subject import Subject
+from sodesk.pages.lessons.wording import first_false
 from sodesk.pages.page import Blocked, Page
 from sodesk.scenario.edits import apply
 from sodesk.scenario.faults import Fault, Path, unknown
 from sodesk.scenario.lessons.own_data import OwnData
-from sodesk.scenario.lessons.quotes import QUOTE, quote_of
 from sodesk.scenario.lessons.steps import compile_lesson
-from sodesk.scenario.models import LessonStep, Scenario
+from sodesk.scenario.models import Scenario
 
 _DRAWS = 30
 """For one student, in search of data that are nobody else's and that give every question an answer."""
 _SAMPLES = 5
 """Versions that are tried, to see which figure depends on the data."""
-_VARIED_ENOUGH = 3
-"""Different values among those."""
-_NUMBER = re.compile(r"(?<![\w“.,])\d+(?:,\d{3})*(?:\.\d+)?(?![\w%”])")
 _NOTHING_TO_DRAW = (
     "no step has data that could differ between students. Show a belief with observations, or give a variable"
     " a range (under Homework in the lesson's panel, or `vary` in the file)"
@@ -52,6 +48,8 @@ class Task(NamedTuple):
     slide: SlideContent
     data: tuple[str, ...] = ()
     """A line for each thing that is the student's own."""
+    is_example: bool = False
+    """It has the lesson's data, which are not the student's."""
 
 
 class Version(NamedTuple):
@@ -85,12 +83,12 @@ def _task(step: Step, data: tuple[str, ...] = ()) -> Task:
     """Raises Fault if its page is blocked by one."""
     slide = slide_of(step)
     if isinstance(slide.page, Blocked) and slide.page.fault_path:
-        raise Fault((), slide.page.problem.removeprefix("⚠ ").removesuffix("."))
+        raise slide.page.as_fault()
     return Task(step, slide, data)
 
 
 def _check_answers(tasks: Sequence[Task]) -> None:
-    for number, (step, slide, _) in enumerate(tasks, 1):
+    for number, (step, slide, *_) in enumerate(tasks, 1):
         if slide.page and step.follows_data:
             try:
                 right_choice(step.model, slide.page)
@@ -119,48 +117,30 @@ def tasks_of(steps: Sequence[Step], path: Path) -> list[Task]:
     return tasks
 
 
+def _sample_pages(own: OwnData, subject: Subject) -> list[Page]:
+    samples = (replace(own, seed=str(i)) for i in range(_SAMPLES))
+    return [_with_own_data(subject, each, may_begin=True)[0].page() for each in samples]
+
+
 def _check_wording(step: Step, own: OwnData, path: Path) -> None:
-    """A question that spells out the lesson's data would contradict the student's."""
+    """Words that spell out the lesson's data, or a figure that follows from them, would be false for the student's."""
     assert step.subject
     edits = own.edits(step.subject.scenario, step.subject.items(), may_begin=False)
+    if not edits:
+        return
     drawn = {number for edit in edits for number in given_numbers(step.subject.scenario, edit.path[:2])}
-    for text in _NUMBER.findall(QUOTE.sub("", step.model.question)):
-        if float(text.replace(",", "")) in drawn:
-            raise Fault(
-                (*path, "question"),
-                f"it says {text}, as the lesson's data do, but each student's will differ. Quote the figure or leave"
-                " it out; or else tick or untick “Each student has own data” (`own_data` in the file)",
-            )
+    if spelt := first_false(step.model, drawn, step.subject.page(), _sample_pages(own, step.subject)):
+        raise Fault(
+            (*path, spelt.key),
+            f"it says {spelt.text}, as the lesson's data do, but each student's will differ. Quote the figure, or"
+            " leave it out. If it means something else, write it in words",
+        )
 
 
-def _figure_variety(pages: Sequence[Page]) -> Iterator[tuple[str, int]]:
-    """Each of the verdict's figures that all the pages have, and how many different values it takes on them."""
-    every_page = [page.all_figures for page in pages]
-    for name in pages[0].figures:
-        found = [figures[name] for figures in every_page if name in figures]
-        if len(found) == len(pages):
-            yield (
-                name,
-                len({words.number(each.value if isinstance(each, Estimate) else each) for each in found}),
-            )
-
-
-def _closing_step(steps: Sequence[Step], samples: Sequence[OwnData]) -> tuple[Step, Prose] | None:
-    """A question, and its words, on the figure that other data change most often. A later step wins a tie."""
-    closing = None
-    most = 1
-    for number, step in reversed(list(enumerate(steps, 1))):
-        if step.subject is None or most >= _VARIED_ENOUGH:
-            continue
-        progress.checkpoint()
-        pages = [_with_own_data(step.subject, own, may_begin=True)[0].page() for own in samples]
-        for name, variety in _figure_variety(pages):
-            if min(variety, _VARIED_ENOUGH) > most:
-                most = variety
-                model = LessonStep(show=step.model.show, live=True, question=name, figure=quote_of(name))
-                text = f"Go back to step {number}, and use your own data in place of any there.\n\n**Find {INSET}.**"
-                closing = Step(model, step.subject, None, ""), Prose(text, (name,), is_markdown=True)
-    return closing
+def _shared_task(step: Step, own: OwnData) -> Task:
+    """It is marked if it shows data in place of which a student has their own."""
+    is_other = step.subject and own.edits(step.subject.scenario, step.subject.items(), may_begin=False)
+    return _task(step)._replace(is_example=bool(is_other))
 
 
 @dataclass(frozen=True)
@@ -170,7 +150,7 @@ class Homework:
     """The lesson's steps, up to its last question."""
     own: OwnData
     """With the seed of the whole class."""
-    closing: tuple[Step, Prose] | None
+    closing: Closing | None
     """The question that is added to a lesson none of whose own is asked of the student's data."""
 
     @classmethod
@@ -185,19 +165,21 @@ class Homework:
             raise Fault((*path, "vary"), unknown("variable", min(missing), variables))
         is_any_own = False
         for index, step in enumerate(steps):
-            if step.subject and step.model.question and has_own_data(step):
-                if step.model.own_data is None:
-                    _check_wording(step, own, (*path, "steps", index))
-                is_any_own |= bool(_with_own_data(step.subject, own, step.model.live)[1])
+            if step.subject and has_own_data(step):
+                _check_wording(step, own, (*path, "steps", index))
+                is_any_own |= bool(
+                    step.model.question and _with_own_data(step.subject, own, step.model.live)[1]
+                )
         closing = None
         if not is_any_own:
-            closing = _closing_step(steps, [replace(own, seed=str(i)) for i in range(_SAMPLES)])
+            closing = closing_question(steps, partial(_sample_pages, own))
             if closing is None:
                 raise Fault(path, _NOTHING_TO_DRAW)
         else:
             steps = steps[: 1 + max(i for i, step in enumerate(steps) if step.model.question)]
         shared = [
-            Task(step, slide_from(step, None, None)) if has_own_data(step) else _task(step) for step in steps
+            Task(step, slide_from(step, None, None)) if has_own_data(step) else _shared_task(step, own)
+            for step in steps
         ]
         return cls(scenario.title or name, shared, own, closing)
 
@@ -205,9 +187,12 @@ class Homework:
     def about(self) -> str:
         """For the teacher: what will differ between students."""
         if self.closing:
+            means = (
+                "A calculator will do." if self.closing.is_by_hand else "Students may need sodesk for that."
+            )
             return (
                 "None of this lesson’s questions follows the data, so they are the same for everyone. One is added,"
-                f" for each student’s own data: find {self.closing[0].model.question}."
+                f" for each student’s own data: find {self.closing.step.model.question}. {means}"
             )
         numbers = [str(number) for number, task in enumerate(self.shared, 1) if has_own_data(task.step)]
         steps = f"{'steps' if len(numbers) > 1 else 'step'} {words.listed(numbers, most=len(numbers))}"
@@ -216,10 +201,9 @@ class Homework:
     def _drawn(self, student: str, own: OwnData) -> Version:
         tasks = [_own_task(task.step, own) if has_own_data(task.step) else task for task in self.shared]
         if self.closing:
-            step, text = self.closing
-            task = _own_task(step, own)
+            task = _own_task(self.closing.step, own)
             assert task.slide.question
-            question = task.slide.question._replace(text=text)
+            question = task.slide.question._replace(text=self.closing.text)
             tasks.append(task._replace(slide=task.slide._replace(question=question)))
         _check_answers(tasks)
         return Version(student, tasks)

@@ -4,6 +4,7 @@ The window and every export of a lesson show these.
 """
 
 from contextlib import suppress
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from sodesk.drawing.prose import INSET, Prose
@@ -19,6 +20,11 @@ from sodesk.scenario.models import LessonStep, Scenario
 LETTERS = "ABCDEF"
 """Of a question's choices."""
 _OPENINGS = {True: "✓ Right:", False: "✗ Not quite. The answer is", None: "The answer is"}
+
+
+def choice_label(position: int) -> str:
+    """Its letter. An export has room for any number of choices."""
+    return ascii_uppercase[position] if position < len(ascii_uppercase) else str(position + 1)
 
 
 class Step(NamedTuple):

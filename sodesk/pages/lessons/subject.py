@@ -1,12 +1,15 @@
 """What a step, or a page that is exported, looks at."""
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from sodesk.pages.catalogue import find_item
 from sodesk.pages.page import Page
-from sodesk.scenario.faults import Path
+from sodesk.scenario.faults import Fault, Path
 from sodesk.scenario.lessons.steps import shown_items
 from sodesk.scenario.models import Scenario
+from sodesk.scenario.variables.formulas import variables_of
 from sodesk.scenario.view import ViewState
 
 
@@ -29,7 +32,20 @@ class Subject(NamedTuple):
         kind, name = find_item(self.scenario, self.view.selected)
         page_type = kind.left_on(self.view.settings)
         page: Page = page_type.compute(self.scenario, name, page_type.settings.saved(self.view.settings))
-        return page
+        return self.with_variables(page)
+
+    def _variables(self) -> dict[str, float]:
+        """One that is uncertain, or has a fault, has no value to quote."""
+        values = {}
+        for section, name in self.items() if self.scenario.variables else ():
+            if section == "variables":
+                with suppress(Fault):
+                    values[str(name)] = variables_of(self.scenario)[str(name)]
+        return values
+
+    def with_variables(self, page: Page) -> Page:
+        """Its page, with the variables that a step's words may quote."""
+        return replace(page, variables=self._variables)
 
     @property
     def pinned(self) -> "Subject | None":

@@ -10,7 +10,7 @@ from sodesk.drawing.formulas import Formula, typeset
 from sodesk.drawing.prose import INSET, Prose
 from sodesk.pages.page import Blocked, Page
 from sodesk.scenario.lessons.quotes import QUOTE, VERDICT, quote_of
-from sodesk.units import amounts_unbroken
+from sodesk.units import NO_UNIT, amounts_unbroken
 
 NO_FIGURE = "–"
 _TEX = r"(?:\\.|“[^”\n]*”|[^$\\])"
@@ -41,6 +41,14 @@ def figure_text(figure: float | Estimate, page: Page, as_percent: bool) -> str:
     return page.unit.given(estimate.value) if is_count else page.unit.figure(estimate)
 
 
+def _named_text(name: str, figure: float | Estimate, page: Page, as_percent: bool) -> str:
+    """A variable is told in full, and without the page's unit, which it need not have."""
+    is_plain = name.isidentifier() and not as_percent
+    if is_plain and not isinstance(figure, Estimate) and name in page.variables():
+        return NO_UNIT.given(figure)
+    return figure_text(figure, page, as_percent)
+
+
 class Quotable(NamedTuple):
     figure: str
     quote: str
@@ -55,7 +63,9 @@ def quotable(page: Page) -> list[Quotable]:
     for name, figure in page.all_figures.items():
         value = figure.value if isinstance(figure, Estimate) else figure
         forms = (True, False) if not page.unit.name and 0 < value < 1 else (False,)
-        quotes += [Quotable(name, quote_of(name, form), figure_text(figure, page, form)) for form in forms]
+        quotes += [
+            Quotable(name, quote_of(name, form), _named_text(name, figure, page, form)) for form in forms
+        ]
     return [*quotes, Quotable(VERDICT, quote_of(VERDICT), page.headline)]
 
 
@@ -65,7 +75,7 @@ def _quoted(quote: re.Match[str], page: Page | None) -> str:
     if quote["figure"] == VERDICT:
         return page.headline
     figure = page.all_figures.get(quote["figure"])
-    return NO_FIGURE if figure is None else figure_text(figure, page, bool(quote["percent"]))
+    return NO_FIGURE if figure is None else _named_text(quote["figure"], figure, page, bool(quote["percent"]))
 
 
 def _formula(found: re.Match[str], page: Page | None) -> Formula | None:

@@ -311,14 +311,20 @@ PREFERENCE_MAP = PageType(
     make,
     about="At what start, length, uncertainty, threshold or variable does another option become the best?",
     method=(
-        "Each cell compares the options' expected utilities, exactly where the tables fit and otherwise by simulation. "
-        "A flip is found by a scan, a finer one wherever the lead is nearly lost, and then bisection. A very narrow one may be missed. "
-        "The lead is split by the jump between the curves at the first threshold: the jump times the probability of ever "
-        "falling, and times that of then ending recovered. The rest is the slope. "
-        "Uncertainty multiplies the distance of the true probabilities from their mean, so 0 treats the estimate as certain. "
-        "Section 11 of Myers (1993) claims that, among options of equal mean, those on the upper curve (ahead) prefer the "
-        "least uncertain, and those on the lower curve (behind) the most uncertain. Cells where that fails are hatched."
+        "Each cell compares the options' expected utilities, exactly where the tables fit and otherwise by "
+        "simulation. A flip is found by a scan, a finer one wherever the lead is nearly lost, and then "
+        "bisection. A very narrow one may be missed. Uncertainty multiplies the distance of the true "
+        "probabilities from their mean, so 0 treats the estimate as certain."
     ),
+    method_with={
+        "catastrophe": (
+            "The lead is split by the jump between the curves at the first threshold: the jump times the "
+            "probability of ever falling, and times that of then ending recovered. The rest is the slope. "
+            "Section 11 of Myers (1993) claims that, among options of equal mean, those on the upper curve "
+            "(ahead) prefer the least uncertain, and those on the lower curve (behind) the most uncertain. "
+            "Cells where that fails are hatched."
+        ),
+    },
     released_title="Preference map",
     applies=has_choice,
 )

@@ -202,12 +202,12 @@ class _Item:
             yield from _verdict_blocks(page.verdict.splitlines()[excerpt.lines])
         figures = [
             self._figure(title, picture)
-            for title, picture in page.pictures.items()
-            if excerpt.pictures(title) and not picture.is_spare
+            for title, picture in page.main_pictures.items()
+            if excerpt.pictures(title)
         ]
         keys = [each.key for each in figures if isinstance(each, Figure)]
         if excerpt.has_remarks:
-            yield from (Paragraph(each) for each in page.remarks.values() if each and each not in keys)
+            yield from (Paragraph(each) for each in page.printed_remarks if each not in keys)
         yield from figures
         for title, table in page.tables.items():
             if excerpt.tables(title) and not _is_in(page.headline, table):

@@ -5,7 +5,7 @@ import json
 from sodesk.core import progress
 from sodesk.drawing.fonts import start_qt
 from sodesk.pages.catalogue import find_item
-from sodesk.pages.lessons.slides import LETTERS, Question, SlideContent, slide_from, steps_to_export
+from sodesk.pages.lessons.slides import Question, SlideContent, choice_label, slide_from, steps_to_export
 from sodesk.pages.lessons.subject import Subject
 from sodesk.pages.page import Page
 from sodesk.publish.markup import prose_html
@@ -37,8 +37,8 @@ def _entry(question: Question) -> str:
 
 def _asking(question: Question) -> str:
     choices = (
-        f'<button class="choice"><b>{letter}</b><span>{prose_html(choice)}</span></button>'
-        for letter, choice in zip(LETTERS, question.choices, strict=False)
+        f'<button class="choice"><b>{choice_label(position)}</b><span>{prose_html(choice)}</span></button>'
+        for position, choice in enumerate(question.choices)
     )
     return f'<div class="asking">{prose_html(question.text)}{"".join(choices)}{_entry(question)}</div>'
 

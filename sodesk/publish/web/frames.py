@@ -8,14 +8,13 @@ from sodesk.core import progress
 from sodesk.drawing.qt.export import Sheet
 from sodesk.pages.lessons.controls import Knob, knob_for, knobs_of
 from sodesk.pages.lessons.subject import Subject
-from sodesk.pages.notebook import table_html
 from sodesk.pages.page import Blocked, Page
 from sodesk.pages.pin import compared
 from sodesk.pages.types import OBSTACLES, blocked_by
+from sodesk.publish.markup import paragraph_html, table_html
 from sodesk.publish.web.pictures import Pictures
-from sodesk.scenario.faults import Fault, Path
+from sodesk.scenario.faults import Path
 from sodesk.scenario.models import Control
-from sodesk.units import amounts_unbroken
 
 
 class Frame(NamedTuple):
@@ -50,17 +49,11 @@ def frame_set(parts: Sequence[str], first: int, kind: str) -> str:
     return f'<div class="{kind} frames">{"".join(frames)}</div>'
 
 
-def _paragraph(text: str, kind: str) -> str:
-    return f'<p class="{kind}">{escape(amounts_unbroken(text))}</p>' if text else ""
-
-
 def _frame(page: Page, pinned: Page | None, pictures: Pictures) -> Frame:
     """Drawing a page may meet an obstacle that its verdict did not."""
     figures = ""
     try:
-        shown = {
-            title: each for title, each in page.pictures.items() if pictures.has_spares or not each.is_spare
-        }
+        shown = page.pictures if pictures.has_spares else page.main_pictures
         for title, picture in shown.items():
             ghost = pinned.pictures[title].scene if pinned and title in pinned.pictures else None
             figures += pictures.figure(
@@ -68,13 +61,12 @@ def _frame(page: Page, pinned: Page | None, pictures: Pictures) -> Frame:
             )
     except OBSTACLES as error:
         page = blocked_by(error)
-    verdict = _paragraph(page.problem if isinstance(page, Blocked) else page.headline, "headline")
-    verdict += _paragraph(page.detail, "detail")
+    verdict = paragraph_html(page.problem if isinstance(page, Blocked) else page.headline, "headline")
+    verdict += paragraph_html(page.detail, "detail")
     if pinned and pinned.verdict != page.verdict:
-        verdict += _paragraph(compared(pinned, page), "detail")
-    words = "".join(_paragraph(remark, "remark") for remark in page.remarks.values())
-    for title, table in page.tables.items():
-        words += f'<div class="table" tabindex="0" role="region" aria-label="{escape(title)}">{table_html(table)}</div>'
+        verdict += paragraph_html(compared(pinned, page), "detail")
+    words = "".join(paragraph_html(remark, "remark") for remark in page.printed_remarks)
+    words += "".join(table_html(title, table) for title, table in page.tables.items())
     return Frame(page, verdict, figures, words)
 
 
@@ -91,7 +83,7 @@ def frames_of(subject: Subject, control: Control | None, pictures: Pictures, pat
     """Raises Fault if a fault blocks the page, or the control cannot be moved. `path` is where that stands."""
     page = subject.page()
     if isinstance(page, Blocked) and page.fault_path:
-        raise Fault((), page.problem.removeprefix("⚠ "))
+        raise page.as_fault()
     pinned = subject.pinned.page() if subject.pinned else None
     if control is None:
         return Frames([_frame(page, pinned, pictures)])

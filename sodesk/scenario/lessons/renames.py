@@ -1,11 +1,12 @@
 """Keeping lessons in step with whatever is renamed. A figure's name holds the names of outcomes, options and items."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sodesk.scenario.edits import Edit, apply, find, put, value_at
 from sodesk.scenario.faults import Path
-from sodesk.scenario.lessons.quotes import QUOTE, QUOTING_KEYS
+from sodesk.scenario.lessons.quotes import QUOTE, QUOTING_KEYS, quote_of
 from sodesk.scenario.lessons.steps import shown_items
 from sodesk.scenario.models import LessonStep, Scenario, Tree
 
@@ -62,10 +63,16 @@ def _names(setting: object, name: str) -> bool:
 def _following(step: LessonStep, path: Path, rename: _Rename) -> Iterator[Edit]:
     old = f"“{rename.old}”"
     new = f"“{rename.new}”"
+
+    def follow(quote: re.Match[str]) -> str:
+        if rename.item[0] == "variables" and quote["figure"] == rename.old:
+            return quote_of(rename.new, bool(quote["percent"]))
+        return quote[0].replace(old, new)
+
     places: list[Path] = [(key,) for key in QUOTING_KEYS]
     for place in [*places, *(("answer_if", choice) for choice in step.answer_if)]:
         text = value_at(step, place)
-        followed = QUOTE.sub(lambda quote: quote[0].replace(old, new), text)
+        followed = QUOTE.sub(follow, text)
         if followed != text:
             yield put((*path, *place), followed)
     if step.control and step.control.moves == f"variables.{rename.old}" and rename.item[0] == "variables":

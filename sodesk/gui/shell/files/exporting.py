@@ -106,7 +106,7 @@ class Exporting(QObject):
         def make() -> Page:
             page = subject.page()
             if isinstance(page, Blocked):
-                raise Fault((), page.problem)
+                raise page.as_fault()
             return page
 
         return make

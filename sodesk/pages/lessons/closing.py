@@ -1,0 +1,130 @@
+"""The question that is added to homework when none of the lesson's own is asked of the student's data."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from sodesk import words
+from sodesk.core import progress
+from sodesk.core.numbers import Estimate
+from sodesk.drawing.prose import INSET, Prose
+from sodesk.pages.catalogue import find_item
+from sodesk.pages.inputs.cells import text_of
+from sodesk.pages.lessons.slides import Step
+from sodesk.pages.lessons.subject import Subject
+from sodesk.pages.page import Page
+from sodesk.scenario.lessons.quotes import quote_of
+from sodesk.scenario.models import Belief, LessonStep
+from sodesk.scenario.view import ViewState
+
+_VARIED_ENOUGH = 3
+"""Different values among the versions that are tried."""
+_SHOWING_THE_TREE = ("tree", "fold-back")
+_ESTIMATE = "the probability of "
+_GO_BACK = "Go back to step {}, and use your own data in place of any there."
+
+
+class Closing(NamedTuple):
+    step: Step
+    text: Prose
+    is_by_hand: bool
+    """A pencil and a calculator will do."""
+
+
+class _Candidate(NamedTuple):
+    subject: Subject
+    opening: str
+    is_by_hand: bool
+    prefix: str = ""
+    """Of the names of the figures that may be asked for."""
+
+
+def _beliefs_of(subject: Subject) -> dict[str, Belief]:
+    return {
+        str(name): subject.scenario.beliefs[str(name)]
+        for section, name in subject.items()
+        if section == "beliefs"
+    }
+
+
+def _updates_by_hand(belief: Belief) -> bool:
+    """By adding counts to weights, or by Bayes' rule over a few known probabilities."""
+    if belief.change or belief.interval or belief.constraints:
+        return False
+    return all(each.known for each in belief.mixture or ())
+
+
+def _folds_by_hand(subject: Subject) -> bool:
+    """Its picture must show the payoffs."""
+    kind = find_item(subject.scenario, subject.view.selected).kind
+    if subject.path[0] != "trees" or kind.left_on(subject.view.settings).id not in _SHOWING_THE_TREE:
+        return False
+    has_amounts = any(section == "amounts" for section, _ in subject.items())
+    return not has_amounts and all(map(_updates_by_hand, _beliefs_of(subject).values()))
+
+
+def _candidates(steps: Sequence[Step]) -> Iterator[_Candidate]:
+    """The best first: a tree to fold, a belief to update, and then any page. Later steps come before earlier ones."""
+    numbered = [(number, step.subject) for number, step in enumerate(steps, 1) if step.subject][::-1]
+    for number, subject in numbered:
+        if _folds_by_hand(subject):
+            yield _Candidate(subject, _GO_BACK.format(number), is_by_hand=True)
+    for _, subject in numbered:
+        for name, belief in _beliefs_of(subject).items():
+            if _updates_by_hand(belief):
+                estimate = Subject(subject.scenario, ViewState(selected=f"beliefs.{name}"))
+                yield _Candidate(estimate, "Think of the next observation, after your own.", True, _ESTIMATE)
+    for number, subject in numbered:
+        yield _Candidate(subject, f"{_GO_BACK.format(number)} You may use sodesk.", is_by_hand=False)
+
+
+def _figure_variety(pages: Sequence[Page]) -> Iterator[tuple[str, int]]:
+    """Each of the verdict's figures that all the pages have, and how many different values it takes on them."""
+    every_page = [page.all_figures for page in pages]
+    for name in pages[0].figures:
+        found = [figures[name] for figures in every_page if name in figures]
+        if len(found) == len(pages):
+            values = {words.number(each.value if isinstance(each, Estimate) else each) for each in found}
+            yield name, min(len(values), _VARIED_ENOUGH)
+
+
+def _listed(numbers: Sequence[float | str] | None) -> str:
+    return words.listed([text_of(each) for each in numbers or ()], most=len(numbers or ()))
+
+
+def _prior_sentence(name: str, belief: Belief) -> str:
+    """Of one that updates by hand."""
+    named = words.named(name)
+    if belief.mixture:
+        cases = (f"{_listed(each.known)} (with weight {text_of(each.weight)})" for each in belief.mixture)
+        return f"The true probabilities of {named} are either {', or '.join(cases)}."
+    if belief.known:
+        return f"The probabilities of {named} are {_listed(belief.known)}."
+    if belief.prior:
+        return f"The prior of {named} has the weights {_listed(belief.prior)}."
+    return f"The prior of {named} is flat."
+
+
+def _asking_for(figure: str, candidate: _Candidate) -> Closing:
+    """It states the priors, without which the data give no answer."""
+    subject = candidate.subject
+    beliefs = _beliefs_of(subject) if candidate.is_by_hand else {}
+    priors = [_prior_sentence(name, belief) for name, belief in beliefs.items()]
+    model = LessonStep(show=subject.view.selected, live=True, question=figure, figure=quote_of(figure))
+    setting = " ".join([candidate.opening, *priors])
+    text = Prose(f"{INSET}\n\n**Find {INSET}.**", (setting, figure), is_markdown=True)
+    return Closing(Step(model, subject, None, ""), text, candidate.is_by_hand)
+
+
+def closing_question(steps: Sequence[Step], versions: Callable[[Subject], list[Page]]) -> Closing | None:
+    """On the figure that other data change most often. One that needs sodesk is the last resort."""
+    closing = None
+    most = 1
+    for candidate in _candidates(steps):
+        if most == _VARIED_ENOUGH or (closing and closing.is_by_hand and not candidate.is_by_hand):
+            break
+        progress.checkpoint()
+        for name, variety in _figure_variety(versions(candidate.subject)):
+            if variety > most and name.startswith(candidate.prefix):
+                most = variety
+                closing = _asking_for(name, candidate)
+    return closing
