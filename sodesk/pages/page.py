@@ -192,8 +192,9 @@ class Page:
         """Without what holds only in the window.
 
         >>> import sodesk
-        >>> sodesk.evaluate(sodesk.load("bet")).page("beliefs.coin", "prior").printed_remarks
-        []
+        >>> page = sodesk.evaluate(sodesk.load("bet")).page("beliefs.coin", "prior")
+        >>> page.printed_remarks[0].startswith("After 2 observations")
+        True
         """
         return list(filter(None, map(without_instructions, self.remarks.values())))
 
