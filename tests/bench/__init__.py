@@ -111,14 +111,16 @@ def page_ids(user):
 def frame(user, gesture):
     """From the gesture to the pixels of its final picture, with every widget that it changes."""
     canvases = user.canvases()
+    worker = user.window.scenario_view.worker
 
     def action(repeat):
         gesture(repeat)
+        while worker.busy:
+            QApplication.processEvents()
+            worker.wait(0.004)
         for canvas in canvases:
             canvas.settle()
         QApplication.processEvents()
-        if user.window.scenario_view.worker.busy:
-            user.settle()
 
     # The best of three medians, since a shared machine slows everything by half for seconds at a time.
     return min(median_time(lambda repeat, first=first: action(first + repeat), 19) for first in (0, 20, 40))
