@@ -187,9 +187,15 @@ def _probability_texts(values: Floats, decimals: int) -> list[str]:
 
 
 def _with_error_in_points(text: str, error: float) -> str:
-    """The error of a percentage is rounded up to the decimals of the percentage, and at least to one."""
+    """The error of a percentage is rounded up to the decimals of the percentage, and at least to one.
+
+    A share that no sample met, or that all did, can err only one way, and is given as a bound.
+    """
     scale = 10 ** max(1, len(text.removesuffix("%").partition(".")[2]))
-    return f"{text} ± {precise(max(1, math.ceil(error * 100 * scale)) / scale)}"
+    points = max(1, math.ceil(error * 100 * scale)) / scale
+    if text == "0%":
+        return f"<{precise(points)}%"
+    return f">{precise(100 - points)}%" if text == "100%" else f"{text} ± {precise(points)}"
 
 
 def percents(shares: Sequence[Estimate]) -> list[str]:

@@ -1,5 +1,6 @@
 """Find what cannot be read in a window: texts that are clipped or overlap, and controls with no name."""
 
+import re
 from itertools import combinations
 
 from PySide6.QtCore import QEvent, QRectF, Qt
@@ -90,11 +91,10 @@ def grid_faults(grid):
         items = [grid.item(row, column) for row in range(min(grid.rowCount(), ROWS_CHECKED))]
         texts = [(item.text(), grid.fontMetrics()) for item in items if item]
         heading = grid.horizontalHeaderItem(column).text()
-        if (name, heading) == (
-            "Variables",
-            "Formula",
-        ):  # the current row's is written in full under the table
-            texts = []
+        if (name, heading) == ("Variables", "Formula"):
+            # One with words or spaces may be of any length. It is in its tip and, when chosen, under the table.
+            cut = {each.text() for each in items if each.toolTip() and re.search("[a-z ]", each.text())}
+            texts = [(text, metrics) for text, metrics in texts if text not in cut]
         elif grid.wordWrap():
             texts = [(line, metrics) for text, metrics in texts for line in wrapped(grid, column, text)]
         texts += [(line, grid.horizontalHeader().fontMetrics()) for line in heading.split("\n")]

@@ -12,6 +12,7 @@ from typing import Any
 from sodesk.core.collector import collector_paused
 from sodesk.files.disk import ScenarioError, decode, opening_text, read_bytes, readable, write_atomically
 from sodesk.files.toml.statements import line_of
+from sodesk.scenario.amounts.draws import Draws
 from sodesk.scenario.check import all_faults
 from sodesk.scenario.faults import Fault, quote, unknown
 from sodesk.scenario.models import FORMAT, Scenario
@@ -28,8 +29,8 @@ class Source:
     text: str = ""
     path: Path | None = None
     """None for an example or another program's file, which open as copies."""
-    with_amounts: Scenario | None = None
-    """For another program's file that makes random draws: the same work, with those as amounts."""
+    draws: Draws | None = None
+    """Of another program's file that makes random draws. They last while the scenario is open."""
 
     def changed_on_disk(self) -> bool:
         try:
@@ -109,9 +110,11 @@ def read(where: str | Path) -> Source:
     from sodesk.files import silverdecisions  # loaded late, so that commands start sooner
 
     try:
-        return Source(*silverdecisions.convert(text), name, with_amounts=silverdecisions.with_amounts(text))
+        scenario, view = silverdecisions.convert(text)
+        uncertain = silverdecisions.with_amounts(text)
     except Fault as fault:
         raise _error(name, "", fault) from None
+    return Source(scenario, view, name, draws=Draws(scenario, uncertain) if uncertain else None)
 
 
 def _is_json(path: Path, text: str) -> bool:
@@ -144,7 +147,7 @@ def save(source: Source, scenario: Scenario, view: ViewState, path: Path) -> Sou
         raise ScenarioError(f"{path}: a scenario is saved as .toml, and never over a SilverDecisions file")
     text = to_text(source, scenario, view)
     write_atomically(path, text.encode())
-    return Source(scenario, view, readable(path), text, path.absolute())
+    return Source(scenario, view, readable(path), text, path.absolute(), source.draws)
 
 
 def examples() -> dict[str, Traversable]:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
+import sodesk
 from sodesk.scenario.edits import put
 from tests.driver import cells
 
@@ -154,6 +155,42 @@ def test_one_click_turns_random_draws_into_amounts(user, tmp_path):
     assert not user.window.commands["draws"].isEnabled()
     user.undo()
     assert user.document.scenario.variables == {"x": 1} and user.window.commands["draws"].isEnabled()
+
+
+def test_draws_are_turned_after_edits_and_a_save_but_not_where_they_were_typed_over(user, tmp_path):
+    payoffs = {"go": "x + y", "wait": "Normal(3, 1)", "stay": "Uniform(0, 2)"}
+    edges = [
+        {"name": name, "payoff": payoff, "computed": {"payoff": [1]}, "childNode": {"type": "terminal"}}
+        for name, payoff in payoffs.items()
+    ]
+    data = {
+        "code": "x = Uniform(0, 10)\ny = Uniform(0, 4)",
+        "expressionScope": {"x": 1, "y": 1},
+        "trees": [{"type": "decision", "childEdges": edges}],
+    }
+    (tmp_path / "tree.json").write_text(json.dumps({"data": data}))
+    user.open(tmp_path / "tree.json")
+    user.type_into(user.panel.name, "plans")
+    user.type_cell(user.panel.variables, 1, 1, "7")
+    user.page.tree.setFocus()
+    user.keys("<Right><Down><Return>linger<Return><Down>v4<Return>")
+    user.save(tmp_path / "tree.toml")
+    user.window.commands["draws"].trigger()
+    scenario = user.document.scenario
+    assert scenario.variables == {"y": 7} and len(scenario.amounts) == 2
+    options = sodesk.evaluate(scenario).get("trees", "plans", "options")
+    assert {label: each["value"] for label, each in options.items()} == {"go": 12, "linger": 3, "stay": 4}
+    assert not user.window.commands["draws"].isEnabled()
+
+
+def test_a_correlation_of_missing_amounts_is_removed_from_the_overview(user, tmp_path):
+    (tmp_path / "stray.toml").write_text(
+        'format = 1\ncorrelations.old = { amounts = ["a", "b"], value = 0.5 }'
+    )
+    user.open(tmp_path / "stray.toml")
+    assert "no amount" in user.workspace.faults.text()
+    user.click(user.workspace.remove_strays)
+    assert not user.document.scenario.correlations and not user.workspace.remove_strays.isVisible()
 
 
 def test_the_launch_is_built_from_nothing(user):

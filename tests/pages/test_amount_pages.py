@@ -158,3 +158,28 @@ def test_acceptability_and_evpi_of_a_normal_effect():
         assert abs(shares[1].value - stats.norm.cdf(score)) <= shares[1].error
         loss = stats.norm.pdf(score) - abs(score) * stats.norm.sf(abs(score))
         assert abs(evpi.value - 2 * price * loss) <= evpi.error < 0.02 * evpi.value
+
+
+def test_a_rare_disaster_is_named_and_does_not_squeeze_the_pictures():
+    luck = [{"label": "recall", "p": 0.002, "value": "-loss"}, {"label": "fine", "p": "#", "value": "x"}]
+    nodes = {
+        "pick": {"decision": [{"label": "go", "to": "luck"}, {"label": "stay"}]},
+        "luck": {"chance": luck},
+    }
+    scenario = scenario_of(nodes, {"x": NORMAL, "loss": {"family": "lognormal", "between": [20, 2000]}})
+    risk = next(iter(page(scenario, "policy").pictures.values())).scene
+    assert any("not drawn: 0.2% at about -5" in getattr(mark, "note", "") for mark in risk.marks)
+    _, options, lead = (each.scene for each in page(scenario, "information").pictures.values())
+    assert all(8 < scene.x.high - scene.x.low < 40 for scene in (risk, options, lead))
+
+
+def test_a_study_is_first_planned_in_round_sizes(monkeypatch):
+    scenario = scenario_of(choice(go="x", stay=0), {"x": {**NORMAL, "noise": 9}}, trial_cost=0.002)
+    watch = progress.Watch()
+    monkeypatch.setattr(progress.local, "watch", watch)
+    final = page(scenario, "sample-size").figures["trials to buy"]
+    sizes = np.arange(1, 200)
+    sd = 4 / np.sqrt(4 + 81 / sizes)
+    nets = sd * stats.norm.pdf(1 / sd) - stats.norm.sf(1 / sd) - 0.002 * sizes
+    assert nets[final - 1] == pytest.approx(nets.max(), rel=0.002)
+    assert watch.interim.figures["trials to buy"] == 50

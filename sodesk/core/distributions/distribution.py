@@ -37,14 +37,19 @@ _SAMPLED_POINTS = 800
 _DENSITY_CELLS = 160
 _DENSITY_PIECES = 6
 """Cells across the bulk of a density's curve, and the fewest between two landmarks."""
-_SAMPLED_DENSITY_CELLS = 50
-_SAMPLED_DENSITY_PIECES = 2
-"""The same for a sample, in which narrow cells would show only noise."""
+_SAMPLED_DENSITY_CELLS = 64
+"""Across the central 95% of a sample."""
+_SMOOTHING = np.array([1, 2, 3, 4, 3, 2, 1])
+"""The weights of a cell and its neighbours, since so narrow a cell of a sample would show only noise by itself."""
 _BULK = 20
 """The width of the bulk, in standard deviations."""
 
 RoughCopies = Callable[[], Sequence["TabulatedDistribution"]]
 """Makes a table's `rough` copies, if they are ever wanted."""
+
+
+def _smoothed(cells: Floats) -> Floats:
+    return np.convolve(np.pad(cells, len(_SMOOTHING) // 2), _SMOOTHING, "valid")
 
 
 class Distribution(ABC):
@@ -128,8 +133,9 @@ class Distribution(ABC):
         """
         if len(self.landmarks) < 2 or self.masses.sum() > 1 - NEGLIGIBLE_MASS:
             return np.empty(0), np.empty(0)
-        edges = self._density_edges()
-        heights = np.diff(self.continuous_cdf(edges)).clip(0) / np.diff(edges)
+        edges = self._sampled_edges() if self.sampled else self._density_edges()
+        masses = np.diff(self.continuous_cdf(edges)).clip(0)
+        heights = _smoothed(masses) / _smoothed(np.diff(edges)) if self.sampled else masses / np.diff(edges)
         if len(heights) < 2:
             return edges, np.repeat(heights, 2)
         centres = (edges[1:] + edges[:-1]) / 2
@@ -137,16 +143,24 @@ class Distribution(ABC):
         first, last = (1.5 * outermost - 0.5 * heights[[1, -2]]).clip(0, 2 * outermost)
         return np.r_[edges[0], centres, edges[-1]], np.r_[first, heights, last]
 
+    def _sampled_edges(self) -> Floats:
+        """Cells that are nearly even across the central 95%, however long the tails, and grow beyond it."""
+        start, median, end = self.table.draw(np.array([0.025, 0.5, 0.975]))
+        scale = (end - start or self.high - self.low) / 2
+        first, last = np.arcsinh((np.array([self.low, self.high]) - median) / scale)
+        cells = int(np.ceil((last - first) * _SAMPLED_DENSITY_CELLS / 2))
+        inner = median + scale * np.sinh(np.linspace(first, last, cells + 1)[1:-1])
+        return np.unique(np.r_[self.low, inner.clip(self.low, self.high), self.high])
+
     def _density_edges(self) -> Floats:
         """Cells that are even across the bulk, and grow with the distance from the mean beyond it."""
-        cells = _SAMPLED_DENSITY_CELLS if self.sampled else _DENSITY_CELLS
-        fewest_pieces = _SAMPLED_DENSITY_PIECES if self.sampled else _DENSITY_PIECES
+        cells = _DENSITY_CELLS
         kept = np.unique(np.linspace(0, len(self.landmarks) - 1, cells // 2).round().astype(int))
         marks = self.landmarks[kept]
         gaps = np.diff(marks)
         bulk = min(self.high - self.low, _BULK * self.sd)
         widths = np.maximum(bulk, np.abs(marks[1:] - self.mean)) / cells
-        pieces = np.ceil(gaps / widths).clip(fewest_pieces, cells)
+        pieces = np.ceil(gaps / widths).clip(_DENSITY_PIECES, cells)
         return subdivide(marks, np.where(gaps > 0, pieces, 1).astype(int))
 
     @cached_property

@@ -1,15 +1,18 @@
 """Figures side by side, as bars that lie on one axis."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sodesk.drawing.marks import DOTTED, Area, Curve, Dot, Mark, RowTitle
+from sodesk.drawing.marks import DOTTED, Area, Curve, Dot, Label, Mark, RowTitle
 from sodesk.drawing.scene import Axis, Data, Scene, rounded_range
 from sodesk.drawing.theme import Colour
 from sodesk.units import NO_UNIT, Unit
 
 SELECTED = "▸ "
 """Goes before the name of a bar that is selected. The picture's table leaves it out."""
+_RING_REACH = 6
+"""In lengths of the longest bar. A ring further off, with any bar that ends there, is pointed to, so that the bars can still be compared."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Bar:
     bold: bool = False
 
 
-def _bar_marks(bar: Bar, row: int) -> list[Mark]:
+def _bar_marks(bar: Bar, row: int, x: Axis) -> list[Mark]:
     top = -row - 0.5
     bottom = -row - 0.85
     middle = (top + bottom) / 2
@@ -33,10 +36,13 @@ def _bar_marks(bar: Bar, row: int) -> list[Mark]:
     marks: list[Mark] = [RowTitle(top + 0.04, bar.name, bar.note, title_colour, bar.bold)]
     if bar.end is None:
         return marks
-    across = [bar.start, bar.end, bar.end, bar.start]
+    end = min(bar.end, x.high)
+    across = [bar.start, end, end, bar.start]
     marks.append(Area(across, [top, top, bottom, bottom], bar.colour, 0.55, key=bar.name))
-    marks.append(Dot(bar.end, middle, bar.colour, key=bar.name))
-    if bar.ring is not None:
+    marks.append(Dot(end, middle, bar.colour, key=bar.name))
+    if bar.ring is not None and bar.ring > x.high:
+        marks.append(Label(x.high, middle, "◆ →", "ink", (1, 0.5), key=f"{bar.name} ring"))
+    elif bar.ring is not None:
         marks.append(Dot(bar.ring, middle, "ink", "diamond", key=f"{bar.name} ring"))
     return marks
 
@@ -52,10 +58,13 @@ def bars_scene(
 ) -> Scene:
     """Bar i lies in the row from y = -i down. A dotted line marks `base`. The keywords are those of the axis."""
     marks: list[Mark] = [Curve([base] * 2, [-len(bars), 0], "soft", 1, DOTTED, key="base")]
-    for row, bar in enumerate(bars):
-        marks += _bar_marks(bar, row)
-    ends = [base, *(end for bar in bars for end in (bar.start, bar.end, bar.ring) if end is not None)]
+    ends = [base, *(bar.start for bar in bars)]
+    ends += [bar.end for bar in bars if bar.end is not None and bar.end != bar.ring]
+    furthest = min(ends) + (_RING_REACH * (max(ends) - min(ends)) or math.inf)
+    ends += [bar.ring for bar in bars if bar.ring is not None and bar.ring <= furthest]
     x = Axis(*rounded_range(min(ends), max(ends)), title, unit=unit, percent=percent)
+    for row, bar in enumerate(bars):
+        marks += _bar_marks(bar, row, x)
     y = Axis(-max(len(bars), 1), 0, least_pixels=42, most_pixels=120)
 
     def table() -> Data:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sodesk import words
 from sodesk.core.cache import cached_property
@@ -36,6 +37,9 @@ _CERTAIN = 1 - 1e-9
 _MOST_DASHED_STEMS = 12
 """More would hide what they are set beside, so they are gathered into a histogram."""
 _BINS = 16
+_SAMPLED_LEVELS = np.array([0.0005, 0.025, 0.975, 0.9995])
+_TAIL_IN_VIEW = 1.0
+"""In widths of the central 95%. To follow a rare disaster further would squeeze all the rest into a line."""
 
 
 class Overlay(NamedTuple):
@@ -175,11 +179,26 @@ def bulk(distribution: Distribution, deviations: float = 5) -> tuple[float, floa
     return float(atoms.min(initial=low)), float(atoms.max(initial=high))
 
 
+def sampled_range(quantiles: Callable[[Floats], ArrayLike]) -> tuple[float, float]:
+    """Where to draw a sample, whose own ends are a matter of luck: its central 99.9%, but for a far tail."""
+    low, start, end, high = np.asarray(quantiles(_SAMPLED_LEVELS)).tolist()
+    reach = _TAIL_IN_VIEW * (end - start) or np.inf
+    return max(low, start - reach), min(high, end + reach)
+
+
+def _ends(distribution: Distribution) -> tuple[float, float]:
+    if not distribution.sampled:
+        return distribution.low, distribution.high
+    low, high = sampled_range(distribution.table.draw)
+    return min(low, distribution.mean), max(high, distribution.mean)
+
+
 def view_range(
     distributions: Sequence[Distribution], zoom: bool = True, whole: tuple[float, float] | None = None
 ) -> tuple[float, float]:
     """All that is possible, which `whole` may give, unless the curves would then be too narrow to read."""
-    low, high = whole or (min(each.low for each in distributions), max(each.high for each in distributions))
+    lows, highs = zip(*map(_ends, distributions), strict=True)
+    low, high = whole or (min(lows), max(highs))
     bulks = np.array([bulk(each) for each in distributions])
     start = bulks[:, 0].min()
     end = bulks[:, 1].max()

@@ -8,6 +8,7 @@ import numpy as np
 from sodesk import words
 from sodesk.core import limits
 from sodesk.core.information.samples.sizes import round_sizes
+from sodesk.core.progress import report
 from sodesk.pages.information.pictures.sample_size import Terms, purchase_scene
 from sodesk.pages.information.subjects import Subject, SubjectPage, has_unknowns, require_subject
 from sodesk.pages.page import Figures, Picture, Table
@@ -226,19 +227,25 @@ def _make(scenario: Scenario, name: str, settings: SampleSizeSettings) -> Sample
     if lacking := unmeasurable(tree, members):
         return page(verdict=_unmeasured_verdict(tree, subject, lacking))
     terms = _terms_of(tree, members)
-    found = purchase(tree, members, min(settings.sample, limits.SAMPLE_TRIALS) or None)
-    unit = NO_UNIT if found.in_utility else Unit(tree.model.unit)
-    verdict = purchase_verdict(found, subject.name, len(members) > 1, unit, terms)
+
+    def page_of(found: Purchase) -> SampleSizePage:
+        unit = NO_UNIT if found.in_utility else Unit(tree.model.unit)
+        verdict = purchase_verdict(found, subject.name, len(members) > 1, unit, terms)
+        if tree.uncertainty:
+            tables = {SIZES: _sizes_table(found, unit, terms)}
+        else:
+            tables = {ONE_TRIAL: _one_trial_table(tree, members)}
+        return page(
+            verdict=f"{verdict} {_observation_sentence(tree, members)}",
+            figures=_figures(found),
+            tables=tables,
+            pictures={CURVES: Picture(partial(purchase_scene, name, found, unit, terms), (854, 360))},
+        )
+
+    most = min(settings.sample, limits.SAMPLE_TRIALS) or None
     if tree.uncertainty:
-        tables = {SIZES: _sizes_table(found, unit, terms)}
-    else:
-        tables = {ONE_TRIAL: _one_trial_table(tree, members)}
-    return page(
-        verdict=f"{verdict} {_observation_sentence(tree, members)}",
-        figures=_figures(found),
-        tables=tables,
-        pictures={CURVES: Picture(partial(purchase_scene, name, found, unit, terms), (854, 360))},
-    )
+        report(0.0, page_of(purchase(tree, members, most, rough=True)))
+    return page_of(purchase(tree, members, most))
 
 
 SAMPLE_SIZE = PageType(

@@ -9,6 +9,7 @@ from sodesk.core.graph.risk import Profile
 from sodesk.core.numbers import rounding_error
 from sodesk.drawing.marks import DASHED, SOLID, Bars, Curve, Label, Mark, RowTitle
 from sodesk.drawing.scene import Axis, Data, Scene, rounded_range
+from sodesk.pages.charts.curves import sampled_range
 from sodesk.results.trees.risk import Risks, quantile
 from sodesk.units import Unit
 
@@ -17,8 +18,6 @@ _MOST_CURVES = 12
 _MOST_STEMS = 40
 """A profile with more ends is drawn as a histogram."""
 _BINS = 60
-_BEYOND_VIEW = 0.0005
-"""On each side, the probability of a sampled profile that its axis may leave out."""
 _LEAST_PULL = 0.0005
 """As a share of the axis."""
 _LEAST_SURE_END = 0.02
@@ -29,8 +28,9 @@ _LABEL_STEMS = 2.5
 
 def _ends_axis(risks: Risks) -> Axis:
     if risks.is_sampled:
-        low = min(quantile(profile, _BEYOND_VIEW) for profile in risks.profiles)
-        high = max(quantile(profile, 1 - _BEYOND_VIEW) for profile in risks.profiles)
+        ranges = [sampled_range(np.vectorize(partial(quantile, profile))) for profile in risks.profiles]
+        low = np.min(ranges)
+        high = np.max(ranges)
     else:
         low = min(profile.ends[0] for profile in risks.profiles)
         high = max(profile.ends[-1] for profile in risks.profiles)

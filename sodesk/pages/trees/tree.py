@@ -51,9 +51,7 @@ _AT_MEANS = (
 )
 _SELDOM = 0.05
 """A chance of being the best that is low enough to puzzle, in the option that is recommended."""
-_WHY_SELDOM_BEST = (
-    "Today's choice can have little or none: testing or hedging pays only while you are unsure."
-)
+_WHY_SELDOM_BEST = "You would then need no test or hedge."
 
 
 class TreeSettings(DrawnTreeSettings):
@@ -142,7 +140,7 @@ def _is_seldom_best(analysis: TreeAnalysis) -> bool:
 def _caption(analysis: TreeAnalysis, node: DrawnNode | None) -> str:
     measure = measure_of(analysis.tree, in_utility=True)
     if node is None and analysis.tree.decides:
-        return f"Each option's true {measure}. The percentage is its chance of being the best, if you knew {verdict.unknowns_text(analysis.tree)}."
+        return f"Each option's true {measure}, and its chance of being best if you knew {verdict.unknowns_text(analysis.tree)}."
     return f"What the true {measure} may be {node.where if node else 'at the start'}"
 
 

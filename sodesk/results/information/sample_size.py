@@ -72,7 +72,9 @@ def _worth(tree: CompiledTree, study: Study, trials: int | None, rough: bool) ->
 
 
 @by_identity(8)
-def advice_on(tree: CompiledTree, names: tuple[str, ...], fixed_cost: float) -> Advice | None:
+def advice_on(
+    tree: CompiledTree, names: tuple[str, ...], fixed_cost: float, rough: bool = False
+) -> Advice | None:
     """The best fixed sample. None if trials are free, or cannot be priced."""
     costs = tree.costs
     ceiling = prices.price(tree, names, rough=True)
@@ -84,10 +86,10 @@ def advice_on(tree: CompiledTree, names: tuple[str, ...], fixed_cost: float) -> 
         return Advice(trials=0, worth=nothing, cost=0.0, net=nothing, at_most=0.0, search=search)
     study = study_of(tree, names)
     tariff = Tariff(fixed_cost / costs.decisions, costs.trial_cost * len(names) / costs.decisions)
-    search = best_size(study, tariff)
+    search = best_size(study, tariff, rough)
     return Advice(
         trials=search.trials,
-        worth=_worth(tree, study, search.trials, rough=False),
+        worth=_worth(tree, study, search.trials, rough),
         cost=tariff(search.trials) * costs.decisions,
         net=in_values(tree, search.net, ceiling.value),
         at_most=in_values(tree, Estimate(search.at_most), ceiling.value).value,
@@ -105,6 +107,14 @@ def _default_range(study: Study, advice: Advice | None) -> int:
     return size_worth(study, _NEARLY_ALL, _SHORTEST_RANGE)
 
 
+def _rough_sizes(study: Study, most: int, advice: Advice | None) -> list[int]:
+    """Those whose worths are known already, or else as few as make a curve."""
+    rounded = [size for size in round_sizes() if most / 100 <= size < most]
+    if study.after_paying:
+        rounded = rounded[-3::2]
+    return sorted({0, most, *rounded, min(advice.trials, most) if advice else 0})
+
+
 def _drawn_sizes(study: Study, most: int, advice: Advice | None) -> list[int]:
     is_slow = study.net(most).sampled or study.after_paying is not None
     if most <= (2 * _DRAWN_SLOW_SIZES if is_slow else _EVERY_SIZE):
@@ -117,8 +127,13 @@ def _drawn_sizes(study: Study, most: int, advice: Advice | None) -> list[int]:
     return sorted(sizes)
 
 
-def purchase(tree: CompiledTree, beliefs: tuple[str, ...], most: int | None = None) -> Purchase:
-    """The advice, over every size; and the curves, as far as `most` or else over a range that suits the advice."""
+def purchase(
+    tree: CompiledTree, beliefs: tuple[str, ...], most: int | None = None, *, rough: bool = False
+) -> Purchase:
+    """The advice, over every size; and the curves, as far as `most` or else over a range that suits the advice.
+
+    A `rough` one comes from a few round sizes, whose worths the full one then finds remembered.
+    """
     names = gains.averaged(tree).uncertain(beliefs)
     study = study_of(tree, names)
     decisions = tree.costs.decisions
@@ -126,19 +141,19 @@ def purchase(tree: CompiledTree, beliefs: tuple[str, ...], most: int | None = No
     tariff = (
         Tariff(tree.costs.fixed_cost, tree.costs.trial_cost * len(names)) if ceiling else Tariff(0.0, 0.0)
     )
-    advice = advice_on(tree, names, tariff.fixed)
-    sizes = _drawn_sizes(study, most or _default_range(study, advice), advice)
+    advice = advice_on(tree, names, tariff.fixed, rough)
+    sizes = (_rough_sizes if rough else _drawn_sizes)(study, most or _default_range(study, advice), advice)
     quoted = advice.trials if advice else sizes[-1]
 
     worths: list[Estimate] = []
     nets: list[float] = []
     for size in sizes:
         report(len(worths) / len(sizes))
-        rough = size != quoted
+        is_rough = rough or size != quoted
         cost = tariff(size)
-        worths.append(_worth(tree, study, size, rough))
+        worths.append(_worth(tree, study, size, is_rough))
         if study.after_paying and ceiling and cost and decisions:
-            nets.append(in_values(tree, study.net(size, cost / decisions, rough), ceiling.value).value)
+            nets.append(in_values(tree, study.net(size, cost / decisions, is_rough), ceiling.value).value)
         else:
             nets.append(worths[-1].value - cost)
     return Purchase(
@@ -146,7 +161,7 @@ def purchase(tree: CompiledTree, beliefs: tuple[str, ...], most: int | None = No
         gains=worths,
         costs=np.array([tariff(size) for size in sizes]),
         net=np.array(nets),
-        ceiling=_worth(tree, study, None, rough=advice is not None),
+        ceiling=_worth(tree, study, None, rough=rough or advice is not None),
         in_utility=ceiling is None,
         fixed_cost=tariff.fixed,
         advice=advice,

@@ -92,7 +92,7 @@ def outlook_of(tree: CompiledTree, name: str) -> Outlook:
     costs = tree.costs
     price = costs.trial_cost / costs.decisions if costs.decisions else 0.0
     found = outlook(study_of(tree, (name,)), price, _price(tree, name), _span_of(tree))
-    advice = advice_on(tree, (name,), 0.0)
+    advice = advice_on(tree, (name,), 0.0, False)
     if advice is None or not advice.search.pays:
         return found
     fixed = advice.search

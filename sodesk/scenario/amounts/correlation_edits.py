@@ -48,6 +48,12 @@ def correlate(scenario: Scenario, name: str, other: str, value: Number | None) -
     return [put(("correlations",), kept or None)]
 
 
+def strays(scenario: Scenario) -> list[str]:
+    """The correlations that name no amount of the scenario, and so are in no amount's panel."""
+    names = scenario.amounts.keys()
+    return [key for key, each in scenario.correlations.items() if names.isdisjoint(each.amounts)]
+
+
 def without_amounts(scenario: Scenario, gone: set[str]) -> list[Edit]:
     """Deleted amounts leave their correlations, and one with fewer than two left goes too."""
     edits = []

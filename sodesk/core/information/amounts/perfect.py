@@ -17,6 +17,9 @@ from sodesk.core.worlds.outlook import Outlook, Revelation, levels_for
 from sodesk.core.worlds.problem import AmountProblem
 from sodesk.core.worlds.risk import distribution_of
 
+_RESERVE = 4
+"""Of work for the EVPI. An EVPPI has none, since there may be dozens."""
+
 
 def revelation_of(problem: AmountProblem, members: Iterable[str]) -> Revelation:
     """A study's variable stands for all that it depends on, which is at least as good to know."""
@@ -36,7 +39,7 @@ def evppi(problem: AmountProblem, members: Iterable[str], shares: bool = False) 
     revelation = revelation_of(problem, members)
     is_whole = set(revelation.names).issuperset(problem.unfolding.used)
     scale = 0.0 if is_whole or problem.rough else gain_scale(problem)
-    return mean_regret(problem, revelation, scale, best_shares if shares else None)
+    return mean_regret(problem, revelation, scale, best_shares if shares else None, _RESERVE if shares else 1)
 
 
 def probability_wrong(problem: AmountProblem, members: Iterable[str]) -> Estimate:

@@ -18,6 +18,8 @@ _PROBABILITY_ERROR = 0.003
 """What a sampled probability aims for. It is shown only to a whole percent."""
 _WORK_WITH_SHARES = 4 * limits.FOLD_WORK
 """One set of worlds then serves several figures, and the most quoted: the EVPI and each option's chance of being best."""
+_TOLERATED = 0.002
+"""The error, as a share of a figure, that the manual promises."""
 _LEAST_CONTROL = 4
 _FITTING_ALLOWANCE = 1.5
 """A control variate is used if it cuts the error by the first factor. The second allows for its being fitted."""
@@ -108,17 +110,26 @@ def regret_at(
     return Regret(found[0], found[1 + options :])
 
 
-def is_accurate(problem: AmountProblem, found: Regret, scale: float) -> bool:
-    """`scale` is the size of the figures beside which the gain is shown."""
-    wanted = ACCURACY * max(found.gain.value, scale, _LEAST_GAIN * problem.spread)
-    return found.gain.error <= wanted and all(each.error <= _PROBABILITY_ERROR for each in found.shares)
-
-
 def mean_regret(
-    problem: AmountProblem, knowledge: Knowledge, scale: float = 0.0, shares: Shares | None = None
+    problem: AmountProblem,
+    knowledge: Knowledge,
+    scale: float = 0.0,
+    shares: Shares | None = None,
+    reserve: int = 1,
 ) -> Regret:
-    for level in levels_for(knowledge.work, problem.rough, _WORK_WITH_SHARES if shares else limits.FOLD_WORK):
+    """`scale` is the size of the figures beside which the gain is shown.
+
+    Up to `reserve` times the usual work is done, but only to bring an error within what is tolerated, and only if it can.
+    """
+    usual = _WORK_WITH_SHARES if shares else limits.FOLD_WORK
+    for level in levels_for(knowledge.work, problem.rough, reserve * usual):
         found = regret_at(problem, knowledge, level, shares)
-        if is_accurate(problem, found, scale):
+        error = found.gain.error
+        size = max(found.gain.value, scale, _LEAST_GAIN * problem.spread)
+        if error <= ACCURACY * size and all(each.error <= _PROBABILITY_ERROR for each in found.shares):
             break
+        if knowledge.work(level + 1) > usual:
+            at_best = error * np.sqrt(knowledge.work(level) / (reserve * usual))
+            if not at_best <= _TOLERATED * size < error:
+                break
     return found

@@ -111,13 +111,14 @@ class _Search:
             self._try(size)
         return self._bound(max(self._nets), None)
 
-    def split_gaps(self) -> float:
+    def split_gaps(self, rough: bool) -> float:
         """Halve the most promising gap again and again. Returns the highest bound of those that are left."""
         is_sampled = any(net.sampled for net in self._nets.values())
         digits = _SAMPLED_DIGITS if is_sampled else _DIGITS
         gaps = self._gaps_between(list(self._nets))
         too_narrow = -math.inf
-        for _ in range(_MOST_SLOW_SPLITS if is_sampled or self._study.is_slow else _MOST_SPLITS):
+        splits = _MOST_SLOW_SPLITS if is_sampled or self._study.is_slow else _MOST_SPLITS
+        for _ in range(0 if rough else splits):
             if not gaps or not self._may_beat_leader(max(gaps.values())):
                 break
             below, above = max(gaps, key=gaps.__getitem__)
@@ -130,11 +131,11 @@ class _Search:
                 too_narrow = max(too_narrow, bound)
         return max([too_narrow, *gaps.values()])
 
-    def conclude(self, untried: float) -> BestSize:
+    def conclude(self, untried: float, rough: bool) -> BestSize:
         """`untried` bounds the net gain of every size that was not tried."""
         best = self._leader()
         if best:
-            self._try(best, rough=False)
+            self._try(best, rough)
         net = self._nets[best]
         rivals = [self._bound(size - 1, size) if size else 0.0 for size in self._nets if size != best]
         others = max([untried, *rivals]) - self._slack
@@ -142,14 +143,15 @@ class _Search:
         return BestSize(best, net, at_most, is_exact=others <= net.value, tried=sorted(self._nets))
 
 
-def best_size(study: Study, tariff: Tariff) -> BestSize:
+def best_size(study: Study, tariff: Tariff, rough: bool = False) -> BestSize:
     """Branch and bound over every size of sample, for one decision's tariff, whose cost per trial is above 0.
 
     A larger sample is never worth less, and paying more never helps. So no size between a and b nets more than b trials
     at the price of a + 1, and none above a nets more than the true probabilities at that price. The gap with the highest
     bound is halved until none can hold a better size, or sizes would need more than three significant digits.
+    A `rough` search tries only round sizes.
     """
     search = _Search(study, tariff)
     beyond = search.climb()
-    between = search.split_gaps()
-    return search.conclude(max(beyond, between))
+    between = search.split_gaps(rough)
+    return search.conclude(max(beyond, between), rough)

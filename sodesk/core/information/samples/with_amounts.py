@@ -36,6 +36,8 @@ _MOST_CROWDING = 0.25
 """A posterior that rests on 14 nodes is well resolved, and one that rests on fewer than four is not resolved at all."""
 _MOST_SHARPENING = 4
 _MOST_ROUGH_SHARPENING = 2
+_RESERVE = 16
+"""Of work, for the one size that is quoted. The others are rough. A price under a utility takes too many to have any."""
 _PILOT_LEVEL = -2
 _SMALLER_STUDY = 4
 """Such a study's worth is inferred from one that is this many times smaller."""
@@ -214,7 +216,8 @@ def evsi(problem: AmountProblem, members: tuple[str, ...], trials: int) -> Estim
     crowding = study.sharpen(_MOST_ROUGH_SHARPENING if problem.rough else _MOST_SHARPENING)
     if crowding > _MOST_CROWDING:
         return _from_smaller_study(problem, members, trials)
-    gain = mean_regret(problem, study, 0.0 if problem.rough else gain_scale(problem)).gain
+    reserve = 1 if problem.unfolding.tree.utility else _RESERVE
+    gain = mean_regret(problem, study, 0.0 if problem.rough else gain_scale(problem), reserve=reserve).gain
     if not crowding:
         return gain
     noise = crowding if study.is_coarse else crowding**2
