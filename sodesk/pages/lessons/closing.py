@@ -28,12 +28,15 @@ class Closing(NamedTuple):
     text: Prose
     is_by_hand: bool
     """A pencil and a calculator will do."""
+    steps_needed: int
+    """So many of the lesson's must be printed, since it sends the student back to the last of those."""
 
 
 class _Candidate(NamedTuple):
     subject: Subject
     opening: str
     is_by_hand: bool
+    steps_needed: int = 0
     prefix: str = ""
     """Of the names of the figures that may be asked for."""
 
@@ -62,19 +65,35 @@ def _folds_by_hand(subject: Subject) -> bool:
     return not has_amounts and all(map(_updates_by_hand, _beliefs_of(subject).values()))
 
 
+def last_question(steps: Sequence[Step]) -> int:
+    """Its number, counting from 1. If none asks anything, that of the last step."""
+    return max((number for number, step in enumerate(steps, 1) if step.model.question), default=len(steps))
+
+
 def _candidates(steps: Sequence[Step]) -> Iterator[_Candidate]:
-    """The best first: a tree to fold, a belief to update, and then any page. Later steps come before earlier ones."""
+    """The best first: a tree to fold, a belief to update, and then any page.
+
+    Later steps come before earlier ones, but for those after the last question, which tend to give its answer away.
+    """
     numbered = [(number, step.subject) for number, step in enumerate(steps, 1) if step.subject][::-1]
+    numbered.sort(key=lambda each: each[0] > last_question(steps))
     for number, subject in numbered:
         if _folds_by_hand(subject):
-            yield _Candidate(subject, _GO_BACK.format(number), is_by_hand=True)
+            yield _Candidate(subject, _GO_BACK.format(number), is_by_hand=True, steps_needed=number)
     for _, subject in numbered:
         for name, belief in _beliefs_of(subject).items():
             if _updates_by_hand(belief):
                 estimate = Subject(subject.scenario, ViewState(selected=f"beliefs.{name}"))
-                yield _Candidate(estimate, "Think of the next observation, after your own.", True, _ESTIMATE)
+                yield _Candidate(
+                    estimate,
+                    "Think of the next observation, after your own.",
+                    is_by_hand=True,
+                    prefix=_ESTIMATE,
+                )
     for number, subject in numbered:
-        yield _Candidate(subject, f"{_GO_BACK.format(number)} You may use sodesk.", is_by_hand=False)
+        yield _Candidate(
+            subject, f"{_GO_BACK.format(number)} You may use sodesk.", is_by_hand=False, steps_needed=number
+        )
 
 
 def _figure_variety(pages: Sequence[Page]) -> Iterator[tuple[str, int]]:
@@ -112,7 +131,7 @@ def _asking_for(figure: str, candidate: _Candidate) -> Closing:
     model = LessonStep(show=subject.view.selected, live=True, question=figure, figure=quote_of(figure))
     setting = " ".join([candidate.opening, *priors])
     text = Prose(f"{INSET}\n\n**Find {INSET}.**", (setting, figure), is_markdown=True)
-    return Closing(Step(model, subject, None, ""), text, candidate.is_by_hand)
+    return Closing(Step(model, subject, None, ""), text, candidate.is_by_hand, candidate.steps_needed)
 
 
 def closing_question(steps: Sequence[Step], versions: Callable[[Subject], list[Page]]) -> Closing | None:

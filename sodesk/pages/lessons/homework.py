@@ -12,7 +12,7 @@ from typing import NamedTuple
 from sodesk import words
 from sodesk.core import progress
 from sodesk.pages.lessons.answers import asked_figure, right_choice
-from sodesk.pages.lessons.closing import Closing, closing_question
+from sodesk.pages.lessons.closing import Closing, closing_question, last_question
 from sodesk.pages.lessons.given import given_numbers, given_text
 from sodesk.pages.lessons.slides import SlideContent, Step, slide_from, slide_of, steps_to_export
 from sodesk.pages.lessons.subject import Subject
@@ -175,8 +175,7 @@ class Homework:
             closing = closing_question(steps, partial(_sample_pages, own))
             if closing is None:
                 raise Fault(path, _NOTHING_TO_DRAW)
-        else:
-            steps = steps[: 1 + max(i for i, step in enumerate(steps) if step.model.question)]
+        steps = steps[: max(last_question(steps), closing.steps_needed if closing else 0)]
         shared = [
             Task(step, slide_from(step, None, None)) if has_own_data(step) else _shared_task(step, own)
             for step in steps
