@@ -14,7 +14,7 @@ from sodesk.scenario.lessons.quotes import QUOTE, is_percent
 from sodesk.scenario.models import LessonStep
 from sodesk.scenario.variables.formulas import Variables
 
-_DIGITS_WANTED = 2
+DIGITS_WANTED = 2
 """With no tolerance given, an answer must be as near as rounding to so many significant digits would leave it."""
 _SLACK = 1e-9
 """Of the figure, so that an answer which is off by just the tolerance is right."""
@@ -66,7 +66,7 @@ def _rounding_of(value: float) -> float:
     """Half a unit in the last digit that is wanted."""
     if value == 0:
         return 0.0
-    return 10.0 ** (math.floor(math.log10(abs(value))) - _DIGITS_WANTED + 1) / 2
+    return 10.0 ** (math.floor(math.log10(abs(value))) - DIGITS_WANTED + 1) / 2
 
 
 def asked_figure(step: LessonStep, page: Page) -> AskedFigure | None:
@@ -85,7 +85,7 @@ def precision_wanted(step: LessonStep) -> str:
     """For the student. It tells nothing of the answer."""
     kind = "A percentage" if is_percent(step.figure) else "A number"
     if step.tolerance is None:
-        return f"{kind}, to at least {_DIGITS_WANTED} significant digits"
+        return f"{kind}, to at least {DIGITS_WANTED} significant digits"
     if step.tolerance == 0:
         return f"{kind}, exactly"
     if is_percent(step.figure):

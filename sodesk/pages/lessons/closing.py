@@ -9,6 +9,7 @@ from sodesk.core.numbers import Estimate
 from sodesk.drawing.prose import INSET, Prose
 from sodesk.pages.catalogue import find_item
 from sodesk.pages.inputs.cells import text_of
+from sodesk.pages.lessons.answers import DIGITS_WANTED
 from sodesk.pages.lessons.slides import Step
 from sodesk.pages.lessons.subject import Subject
 from sodesk.pages.page import Page
@@ -70,6 +71,11 @@ def last_question(steps: Sequence[Step]) -> int:
     return max((number for number, step in enumerate(steps, 1) if step.model.question), default=len(steps))
 
 
+def _is_printed(step: Step) -> bool:
+    """Whether a student's sheet has its own picture."""
+    return not step.model.question or (step.covers_verdict and not step.hides_picture)
+
+
 def _candidates(steps: Sequence[Step]) -> Iterator[_Candidate]:
     """The best first: a tree to fold, a belief to update, and then any page.
 
@@ -77,7 +83,8 @@ def _candidates(steps: Sequence[Step]) -> Iterator[_Candidate]:
     """
     numbered = [(number, step.subject) for number, step in enumerate(steps, 1) if step.subject][::-1]
     numbered.sort(key=lambda each: each[0] > last_question(steps))
-    for number, subject in numbered:
+    printed = [(number, subject) for number, subject in numbered if _is_printed(steps[number - 1])]
+    for number, subject in printed:
         if _folds_by_hand(subject):
             yield _Candidate(subject, _GO_BACK.format(number), is_by_hand=True, steps_needed=number)
     for _, subject in numbered:
@@ -90,19 +97,21 @@ def _candidates(steps: Sequence[Step]) -> Iterator[_Candidate]:
                     is_by_hand=True,
                     prefix=_ESTIMATE,
                 )
-    for number, subject in numbered:
+    for number, subject in printed or numbered:
         yield _Candidate(
             subject, f"{_GO_BACK.format(number)} You may use sodesk.", is_by_hand=False, steps_needed=number
         )
 
 
 def _figure_variety(pages: Sequence[Page]) -> Iterator[tuple[str, int]]:
-    """Each of the verdict's figures that all the pages have, and how many different values it takes on them."""
+    """Each of the verdict's figures that all the pages have, and how many different answers it has on them."""
     every_page = [page.all_figures for page in pages]
     for name in pages[0].figures:
         found = [figures[name] for figures in every_page if name in figures]
         if len(found) == len(pages):
-            values = {words.number(each.value if isinstance(each, Estimate) else each) for each in found}
+            values = {
+                f"{each.value if isinstance(each, Estimate) else each:.{DIGITS_WANTED}g}" for each in found
+            }
             yield name, min(len(values), _VARIED_ENOUGH)
 
 

@@ -17,7 +17,7 @@ from sodesk.pages.information.information import (
 from sodesk.pages.information.pictures.information import ranking_scene
 from sodesk.pages.information.subjects import Subject
 from sodesk.pages.page import Picture
-from sodesk.pages.types import PageType
+from sodesk.pages.types import AnyPageType, PageType
 from sodesk.results.information.gains import EVERYTHING, subject_name
 from sodesk.results.information.ranking import RankedSubject, Ranking, Worth
 from sodesk.results.plans.plan import HiddenAnalysis, analyse_plan
@@ -105,7 +105,7 @@ def _probabilities_sentence(known: dict[str, Worth | None], unit: Unit) -> str:
     return f"Knowing only the true probabilities is worth {unit.figure(whole.amount)}."
 
 
-PLAN_INFORMATION = PageType(
+PLAN_INFORMATION: AnyPageType = PageType(
     INFORMATION.id,
     INFORMATION.title,
     PlanInformationSettings,
