@@ -118,7 +118,8 @@ def _figure_text(estimate: Estimate) -> str:
         value = 0.0
     decimals = min(decimals_at(error or value, 1), decimals_at(value or error, 4), _MOST_DECIMALS)
     bound = fixed(math.ceil(error * 10.0**decimals) / 10.0**decimals, decimals)
-    return f"{fixed(value, decimals) if value else 0} ± {bound}"
+    shown = round(value, decimals) if decimals < 0 else value
+    return f"{fixed(shown, decimals) if shown else 0} ± {bound}"
 
 
 def apportioned(values: Floats, total: int) -> Floats:

@@ -42,6 +42,7 @@ def test_numbers_keep_the_digits_that_matter():
     ]
     assert words.numbers([10.00012, 10.00031]) == ["10.0001", "10.0003"]
     assert words.figure(Estimate(9.61873, 0.021, sampled=True)) == "9.62 ± 0.03"
+    assert words.figure(Estimate(915858.0, 260.0, sampled=True)) == "915,900 ± 300"
 
 
 def test_no_probability_is_rounded_the_wrong_way():
