@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict, deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, count, islice
 from operator import itemgetter
 from typing import Any
@@ -18,6 +18,8 @@ JOINT = "\x1f"
 """Joins the cells of a row into one, in a file that is nothing but trials. Python counts it as white space."""
 _CHUNK = 100
 """Rows that are checked at once, which saves a Python step for each."""
+_PIECE = 250
+"""The same for plain text, which is split into columns."""
 _SMALL_TABLE = 10_000
 """Rows, up to which every one is examined. No larger table is laid out by hand."""
 
@@ -59,6 +61,19 @@ class Rows:
         self.is_data[: table.start] = False
         self.leave_out([row for row in ticks if row not in self._ticked], "unticked")
 
+    def _chunks(
+        self, source: Iterator[Row], width: int
+    ) -> Iterator[tuple[Iterable[Row], list[list[str]] | None]]:
+        """Some rows at a time, which may be parsed only on demand, and their columns if those come cheaply."""
+        delimiter = self.table.delimiter
+        pieces = None if self._is_small else self.table.sheet.pieces(_PIECE)
+        if pieces is None:
+            while chunk := list(islice(source, _CHUNK)):
+                yield chunk, None
+        else:
+            for piece in pieces:
+                yield piece.rows(delimiter), piece.columns(delimiter, width)
+
     def _number_by_cells(self, source: Iterator[Row], numbers: dict[Any, int]) -> Ints:
         table = self.table
         telltales = self._telltales
@@ -67,12 +82,20 @@ class Rows:
         width = len(table.headings or table.columns)
         all_codes = array("I")
         last = deque[Iterator[tuple[int, Row]]](maxlen=2)
-        while chunk := list(islice(source, _CHUNK)):
+        for rows, columns in self._chunks(source, width):
             first = len(all_codes)
+            known = len(numbers)
+            if columns and first > table.start + _CHUNK and needed <= width:
+                keys = zip(*pick(columns), strict=True) if len(self._used) > 1 else pick(columns)
+                codes = list(map(numbers.__getitem__, keys))
+                if known >= min(len(numbers), _SMALL_TABLE) and all(map(telltales.isdisjoint, columns)):
+                    last.append(enumerate(rows, first))
+                    all_codes.fromlist(codes)
+                    continue
+            chunk = list(rows)
             lengths = set(map(len, chunk))
             if min(lengths) < needed:
                 chunk = [row + [""] * (needed - len(row)) for row in chunk]
-            known = len(numbers)
             codes = list(map(numbers.__getitem__, map(pick, chunk)))
             new = range(known, min(len(numbers), _SMALL_TABLE))
             if self._is_small or first <= table.start + _CHUNK:

@@ -6,7 +6,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 from sodesk.core import limits
@@ -52,6 +52,31 @@ class Sheet:
         # StringIO would take four bytes for each character.
         lines = io.TextIOWrapper(io.BytesIO(self.content.encode(errors="replace")), "utf-8", newline="")
         return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+    def pieces(self, rows: int) -> Iterator["Sheet"] | None:
+        """Of about so many whole rows each. None unless it is text in which every line feed ends a row."""
+        text = self.content
+        if not isinstance(text, str) or '"' in text or "\n" not in text:
+            return None
+        size = rows * len(text) // text.count("\n")
+        cuts = [0]
+        while cuts[-1] < len(text):
+            cuts.append(text.find("\n", cuts[-1] + size) + 1 or len(text))
+        return (Sheet(self.name, self.title, text[start:end]) for start, end in pairwise(cuts))
+
+    def columns(self, delimiter: str, width: int) -> list[list[str]] | None:
+        """Of one of the `pieces`, by splitting, which is quicker than parsing. None unless its rows are all plain and so wide."""
+        assert isinstance(self.content, str)
+        text = self.content.replace("\r\n", "\n") if "\r" in self.content else self.content
+        marked = text.replace("\n", f"{delimiter}\n{delimiter}")  # so each line feed is a cell
+        if "\r" in text or not text.endswith("\n") or (" " in text and f"{delimiter} " in delimiter + marked):
+            return None
+        cells = marked.split(delimiter)
+        cells.pop()
+        rows = text.count("\n")
+        if len(cells) != rows * (width + 1) or cells[width :: width + 1].count("\n") != rows:
+            return None
+        return [cells[position :: width + 1] for position in range(width)]
 
     def top(self, delimiter: str, rows: int) -> list[Row]:
         start = Sheet(self.name, self.title, self.content[: rows * _ROW_CHARACTERS])
