@@ -4,7 +4,8 @@ import numpy as np
 
 from sodesk.core.beliefs.components import Dirichlet
 from sodesk.scenario.beliefs import edits as belief_edits
-from tests.bench import FRAME, Row, drag, median_time, slide
+from tests.bench import FRAME, Row, drag, forget, median_time, slide
+from tests.bench.scripts import best_cdf, bulk, imhof_cdf
 
 
 def rows(user):
@@ -43,30 +44,31 @@ def rows(user):
     yield Row("Turn the tetrahedron", drag(user, user.open("scores").page.density.canvas, None), FRAME)
     yield Row("Drag the stop curve", drag(user, user.open("modules").page.stopping, "stop 1"), FRAME)
 
-    for prior in ([8, 4, 3], [1, 2, 1, 1, 1, 2], [4, 200, 201, 201, 198, 201]):
-        values, weights = np.arange(len(prior)) ** 1.5, np.array(prior, dtype=float)
+    for prior in ([8, 4, 3], [1, 2, 1, 1, 1, 2], [0.5, 2.5, 1.2, 3.3], [4, 200, 201, 201, 198, 201]):
+        yield curve_row(prior)
 
-        def curve(repeat, values=values, weights=weights):
-            line = Dirichlet(weights + repeat / 100).expectation(values)
-            return np.diff(
-                line.cdf(
-                    np.linspace(
-                        max(line.low, line.mean - 5 * line.sd), min(line.high, line.mean + 5 * line.sd), 201
-                    )
-                )
-            )
 
-        theirs = median_time(
-            lambda _, values=values, weights=weights: np.histogram(
-                rng.dirichlet(weights, 10**6) @ values, 200
-            ),
-            3,
-        )
-        yield Row(
-            f"A 200-point expectation curve, weights {prior}",
-            median_time(curve),
-            None,
-            "histogram of a million draws",
-            theirs,
-            10,
-        )
+def curve_row(prior):
+    """The peer takes the longest step that gives six decimals."""
+    values = np.arange(len(prior)) ** 1.5
+    x = np.linspace(*bulk(prior, values, 5), 202)[1:-1]
+
+    def ours(_):
+        forget()
+        return Dirichlet(np.array(prior, dtype=float)).expectation(values).cdf(x)
+
+    wanted = imhof_cdf(prior, values, 0.01)(x)
+    step = next(
+        step
+        for step in 0.6 * 0.8 ** np.arange(20)
+        if np.abs(best_cdf(prior, values, step)(x) - wanted).max() < 1e-6
+    )
+    return Row(
+        f"A 200-point expectation curve, weights {prior}",
+        median_time(ours),
+        None,
+        "SciPy's B-spline for small whole weights, or else Imhof's integral to 1e-6",
+        median_time(lambda _: best_cdf(prior, values, step)(x)),
+        2,
+        f"within {np.abs(ours(0) - wanted).max():.0e} of Imhof's integral",
+    )

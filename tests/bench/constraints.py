@@ -2,7 +2,7 @@
 
 from sodesk.scenario.edits import put
 from tests.bench import Row, drag
-from tests.bench.simplex import with_matplotlib
+from tests.bench.simplex import PEER, with_pyqtgraph
 
 
 def _dragging_the_bound(user, with_mean):
@@ -20,7 +20,5 @@ def rows(user):
     for with_mean, what in ((False, "two bounds"), (True, "two bounds and a mean")):
         ours = _dragging_the_bound(user, with_mean)
         canvas = user.page.canvas
-        theirs = with_matplotlib(canvas.width(), canvas.height())
-        yield Row(
-            f"Drag a constraint on the triangle: {what}", ours, 0.016, "tricontourf, unclipped", theirs, 2
-        )
+        theirs = with_pyqtgraph(canvas.width(), canvas.height())
+        yield Row(f"Drag a constraint on the triangle: {what}", ours, 0.016, f"{PEER}, unclipped", theirs, 2)

@@ -1,53 +1,16 @@
-"""Groups and comparisons. The peer needs the extra `bench`, and is skipped without it."""
+"""Groups and comparisons."""
 
-import json
 import tempfile
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 
 import sodesk
-from tests.bench import FRAME, Row, command, frame, median_time, python
+from sodesk.core.cache import current_cache
+from tests.bench import FRAME, Row, command, frame, median_time
 from tests.core.group_reference import group_data, reference, simulated
 
 DICE = simulated(200, 100, np.full(6, 30))
-
-NUMPYRO = """
-import json, sys, time
-import jax, numpy as np, numpyro
-from numpyro import distributions as dist
-
-numpyro.enable_x64()
-counts = np.array(json.loads(sys.argv[1]))
-trials = counts.sum(axis=1)
-
-def model():
-    # The members' own probabilities are integrated out, which leaves the sampler six dimensions.
-    spread = numpyro.sample("spread", dist.Uniform())
-    mean = numpyro.sample("mean", dist.Dirichlet(np.ones(counts.shape[1])))
-    weights = numpyro.deterministic("weights", mean * (1 / spread - 1))
-    with numpyro.plate("members", len(counts)):
-        numpyro.sample("counts", dist.DirichletMultinomial(weights, trials), obs=counts)
-
-start_chain, step = numpyro.infer.hmc.hmc(
-    potential_fn=(info := numpyro.infer.util.initialize_model(jax.random.key(0), model)).potential_fn
-)
-
-@jax.jit
-def draw(state):
-    def advance(state, _):
-        state = step(state)
-        return state, info.postprocess_fn(state.z)["weights"]
-    return jax.lax.scan(advance, state, length=1300)[1][300:]
-
-first = start_chain(info.param_info, num_warmup=300, rng_key=jax.random.key(1))
-compiled = draw.lower(first).compile()
-start = time.perf_counter()
-weights = np.asarray(compiled(first))
-members = ((weights[:, None] + counts) / (weights.sum(axis=1)[:, None] + trials)[..., None]).mean(axis=0)
-print(json.dumps([time.perf_counter() - start, members.tolist()]))
-"""
 
 
 def observing(user, folder, counts, address, page):
@@ -92,15 +55,22 @@ def rows(user):
 
     what = "A group of 200 dice with 100 throws each: two pages, and every figure with its error"
     ours = median_time(lambda repeat: whole_group(simulated(200, 100, np.full(6, 30), repeat)), 5)
-    wanted = reference(DICE, 2**16).members
+    wanted = reference(DICE, 2**17).members
     members = [[each["value"] for each in row] for row in whole_group(DICE).values()]
     error = np.abs(members - wanted).max()
     note = f"within {error:.0e} of importance sampling, {megabytes:.0f} MB"
-    if not find_spec("numpyro"):
-        yield Row(what, ours, 0.3, note=note)
-        return
-    theirs, sampled = json.loads(python(NUMPYRO, json.dumps(DICE.astype(int).tolist())).output)
-    their_error = np.abs(sampled - wanted).max()
-    assert error <= their_error
-    peer = f"NumPyro's NUTS, once compiled, 1,000 draws and still only within {their_error:.0e}"
-    yield Row(what, ours, 0.3, peer, theirs, 10, note)
+    yield Row(what, ours, 0.3, note=note)
+
+    def members_alone(_):
+        current_cache().clear()
+        return sodesk.evaluate(scenario).get("groups", "g", "members")
+
+    scenario = sodesk.from_dict(group_data(DICE))
+    power = 6
+    while power < 15 and np.abs(reference(DICE, 2 ** (power + 1)).members - wanted).max() > error:
+        power += 1
+    peer = f"SciPy importance sampling about the mode, with the most points that leave a larger error (2^{power})"
+    theirs = median_time(lambda _: reference(DICE, 2**power), 5)
+    yield Row(
+        "The same dice: the pooled estimates alone", median_time(members_alone, 5), None, peer, theirs, 2
+    )

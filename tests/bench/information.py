@@ -1,11 +1,12 @@
 """The worth of information, and searches."""
 
+import itertools
 import statistics
 import time
 import tracemalloc
 
 import numpy as np
-from scipy import integrate, special, stats
+from scipy import special, stats
 
 import sodesk
 from sodesk.core.cache import current_cache
@@ -15,6 +16,7 @@ from sodesk.files import scenarios
 from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.trees.compile import compile_tree
 from tests.bench import Row, forget, median_time
+from tests.bench.scripts import mean_of_best
 from tests.reference import alternatives, scenario_of
 
 VALUES = [25, 50, 75, 100]
@@ -109,7 +111,7 @@ def general_tree():
 
 
 def rows(user):
-    yield from three_alternatives()
+    yield from itertools.starmap(three_alternatives, PRIORS.items())
     slowest, path = max((cold(*path)[0], path) for path in exact_figures())
     yield Row("The slowest exact figure of an example's tree", slowest, 0.02, note=f"{path[0]}, {path[3]}")
     yield general_tree()
@@ -128,38 +130,26 @@ def rows(user):
     tracemalloc.stop()
 
 
-def three_alternatives():
-    rng = np.random.default_rng(0)
-    for name, priors in PRIORS.items():
-        problems = [problem_of(np.array(priors) * (1 + repeat / 1000)) for repeat in range(16)]
-        ours = median_time(
-            lambda repeat, problems=problems: evppi(problems[repeat], problems[repeat].beliefs)
-        )
-        theirs = median_time(
-            lambda _, priors=priors: np.max(
-                [rng.dirichlet(p, 10**6) @ VALUES for p in priors], axis=0
-            ).mean(),
-            3,
-        )
-        lines = [belief.expectation(np.array(VALUES, dtype=float)) for belief in problems[0].beliefs.values()]
-        cuts = np.unique(np.concatenate([line.landmarks for line in lines]))
-        pieces = integrate.tanhsinh(
-            lambda x, lines=lines: (
-                1 - np.prod([line.cdf(x.ravel()).reshape(x.shape) for line in lines], axis=0)
-            ),
-            cuts[:-1],
-            cuts[1:],
-            atol=1e-10,
-        )
-        off = evppi(problems[0], problems[0].beliefs).gain.value - (
-            25 + pieces.integral.sum() - problems[0].value
-        )
-        yield Row(
-            f"EVPI of three alternatives, {name}",
-            ours,
-            None,
-            "a million NumPy draws",
-            theirs,
-            30,
-            f"off by {abs(off):.0e}",
-        )
+def three_alternatives(name, priors):
+    """The peer takes the quickest of its settings that give six digits."""
+
+    def ours(repeat):
+        forget()
+        return problems[repeat].value + evppi(problems[repeat], problems[repeat].beliefs).gain.value
+
+    problems = [problem_of(priors) for _ in range(17)]
+    wanted = mean_of_best(priors, VALUES, 200, 0.02)
+    theirs = min(
+        median_time(lambda _, settings=settings: mean_of_best(priors, VALUES, *settings), 3)
+        for settings in itertools.product((4, 6, 8, 12, 16, 24, 32, 64), (0.6, 0.4, 0.25, 0.15, 0.08))
+        if abs(mean_of_best(priors, VALUES, *settings) - wanted) < 1e-6 * (wanted - problems[0].value)
+    )
+    return Row(
+        f"EVPI of three alternatives, {name}",
+        median_time(ours),
+        None,
+        "Gauss's rule on B-splines or Imhof's integral, tuned to six digits",
+        theirs,
+        2,
+        f"within {abs(ours(16) - wanted):.0e} of that rule at its finest",
+    )

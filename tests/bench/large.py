@@ -52,12 +52,25 @@ def repeated(times):
     return {"beliefs": drawn, "trees": {"t": {"root": "d0", "nodes": nodes}}}
 
 
-def search(count):
-    drawn = beliefs(count, 3)
+def choice_among(drawn):
     nodes = {name: draw(name, belief) for name, belief in drawn.items()}
     nodes["r"] = {"decision": [{"label": name, "to": name} for name in drawn]}
+    return {"beliefs": drawn, "trees": {"t": {"root": "r", "nodes": nodes}}}
+
+
+def wide(size):
+    """Three nodes, and no two payoffs alike."""
+    return choice_among(
+        {
+            name: each | {"values": rng.normal(0, 100, size).tolist()}
+            for name, each in beliefs(2, size).items()
+        }
+    )
+
+
+def search(count):
     searches = {"s": {"tree": "t", "stop_value": [[0, 0.01], [50, 1]]}}
-    return {"beliefs": drawn, "trees": {"t": {"root": "r", "nodes": nodes}}, "searches": searches}
+    return choice_among(beliefs(count, 3)) | {"searches": searches}
 
 
 def run(trials, size):
@@ -91,9 +104,14 @@ def rows(user):
         "A run of 200 trials of six outcomes": run(200, 6),
         "A plan of six uncertain actions, horizon 8": plan(6, 8),
     }
+    within_goal = {
+        "A three-node tree of 1,000 outcomes": wide(1000),
+        "A tree of 300 beliefs": choice_among(beliefs(300, 3)),
+        "A search of 2,000": search(2000),
+    }
     user.open("bet")
     with tempfile.TemporaryDirectory() as folder:
-        for what, sections in inputs.items():
+        for what, sections in (inputs | within_goal).items():
             section, items = [*sections.items()][-1]
             view = {"selected": f"{section}.{next(iter(items))}"}
             (path := Path(folder, "large.toml")).write_text(
@@ -105,5 +123,8 @@ def rows(user):
             pause = blocked(user, lambda path=path: user.window.filing.open(str(path)))
             window = time.perf_counter() - began - python
             note = f"{shell.megabytes:.0f} MB; Python {milliseconds(python)}; window {milliseconds(window)}, longest pause {milliseconds(pause)}"
-            yield Row(f"{what}: `sodesk eval`", shell.seconds, note=note)
+            yield Row(f"{what}: `sodesk eval`", shell.seconds, 5 if what in within_goal else None, note=note)
+            if what in within_goal and section == "trees":
+                shell = command("eval", str(path), "--json")
+                yield Row("The same with `--json`", shell.seconds, 5, note=f"{shell.megabytes:.0f} MB")
         user.open("bet")

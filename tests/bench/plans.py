@@ -1,7 +1,8 @@
 """Planning, against a memoised recursion."""
 
-import time
+import math
 import tracemalloc
+from functools import cache
 
 import sodesk
 from sodesk.core.cache import current_cache
@@ -10,7 +11,7 @@ from sodesk.scenario.plans import diagnosis
 from sodesk.scenario.plans.diagnosis import Check, Diagnosis, Suspect
 from tests.bench import Row, median_time
 from tests.bench.information import cold
-from tests.core.test_plans import BELIEFS, random_plan, solver
+from tests.core.test_plans import BELIEFS, WEIGHTS, derived, random_plan
 from tests.reference import scenario_of
 
 
@@ -40,15 +41,63 @@ def _diagnosis_row():
     )
 
 
+def recursion(plan):
+    """The value, and the situations met. Each set of facts has its moves listed once, and the counts are one integer."""
+    places = {name: sum(map(len, list(WEIGHTS.values())[:i])) for i, name in enumerate(WEIGHTS)}
+    base = plan["horizon"] + 1
+    listed = {}
+
+    def number(facts):
+        return listed.setdefault(frozenset(facts), len(listed))
+
+    @cache
+    def moves(state):
+        own = list(listed)[state]
+        facts = derived(plan, own)
+        found = []
+        for action in plan["actions"].values():
+            if facts >= set(action["needs"]) and facts.isdisjoint(action["unless"]):
+                belief = action.get("belief")
+                outcomes = [
+                    (
+                        effect["value"] - action["cost"],
+                        number(own - set(effect["remove"]) | set(effect["add"])),
+                        base ** (places[belief] + i) if belief else 0,
+                    )
+                    for i, effect in enumerate(action["outcomes"].values() if belief else [action])
+                ]
+                found.append((belief, outcomes))
+        return sum(goal["value"] for goal in plan["goals"] if facts >= set(goal["when"])), found
+
+    @cache
+    def chances(belief, counts):
+        if not belief:
+            return [1]
+        weights = [w + counts // base ** (places[belief] + i) % base for i, w in enumerate(WEIGHTS[belief])]
+        return [w / sum(weights) for w in weights]
+
+    @cache
+    def value(state, counts, left):
+        best, actions = moves(state)
+        for belief, outcomes in actions if left else ():
+            worth = 0
+            for p, (reward, after, step) in zip(chances(belief, counts), outcomes):  # noqa: B905
+                worth += p * (reward + value(after, counts + step, left - 1))
+            if worth > best:
+                best = worth
+        return best
+
+    return value(number(plan["start"]), 0, plan["horizon"]), value.cache_info().currsize
+
+
 def rows(user):
     plan = random_plan(3, "pqrstu", 8, 10)
-    moves, _, start = solver(plan)
-    began = time.perf_counter()
-    moves(*start)
-    theirs, states = time.perf_counter() - began, moves.cache_info().currsize
+    wanted, states = recursion(plan)
+    theirs = median_time(lambda _: recursion(plan), 3)
 
     def solve(scenario):
-        sodesk.evaluate(scenario).get("plans", "p", "value")
+        found = sodesk.evaluate(scenario).get("plans", "p", "value", "value")
+        assert scenario.beliefs["a"].observations or math.isclose(found, wanted)
         return scenario
 
     def afresh(_=0):
@@ -57,11 +106,11 @@ def rows(user):
 
     yield Row(
         f"Plan from nothing, {states:,} situations",
-        median_time(afresh, 1),
+        median_time(afresh, 3),
         None,
         "memoised recursion",
         theirs,
-        10,
+        2,
     )
     tracemalloc.start()
     scenario = afresh()
@@ -70,7 +119,7 @@ def rows(user):
     ours = median_time(
         lambda repeat: solve(apply(scenario, [put(("beliefs", "a", "observations"), [{"0": repeat}])])), 7
     )
-    yield Row("Plan again after an observation", ours, None, "memoised recursion", theirs, 10, note)
+    yield Row("Plan again after an observation", ours, None, "memoised recursion", theirs, 2, note)
     yield _diagnosis_row()
     yield Row(
         "The slowest example's plan",

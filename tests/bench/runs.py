@@ -1,5 +1,6 @@
-"""Runs: exact distributions against simulation, drags, the map and switching."""
+"""Runs: exact distributions against a recurrence, drags, the map and switching."""
 
+import math
 import tracemalloc
 from functools import partial
 
@@ -17,13 +18,23 @@ from sodesk.scenario.runs.inputs import DOUBT, GOES_ON, START, TRIALS
 from tests.bench import FRAME, Row, drag, forget_run_tables, median_time
 
 
-def simulate(seed):
-    rng = np.random.default_rng(seed)
-    p, x, lower = rng.random(10_000), np.full(10_000, 10), np.zeros(10_000, bool)
-    for _ in range(100):
-        x += 2 * (rng.random(10_000) < p) - 1
-        lower = (x <= -15) | (lower & (x < 15))
-    return (0.2 * x + np.where(lower, -50, 50)).mean()
+def recurrence(start):
+    """The exact expected utility of this one run, from the probabilities by [fallen, wins]."""
+    wins = np.arange(101)
+    mass = np.zeros((2, 101))
+    mass[0, 0] = 1
+    for trial in range(100):
+        won = mass[:, : trial + 1] * (wins[1 : trial + 2] / (trial + 2))
+        mass[:, : trial + 1] -= won
+        mass[:, 1 : trial + 2] += won
+        fallen = math.floor((trial + 1 - 15 - start) / 2)
+        if fallen >= 0:
+            mass[1, fallen] += mass[0, fallen]
+            mass[0, fallen] = 0
+        recovered = math.ceil((trial + 1 + 15 - start) / 2)
+        mass[0, recovered] += mass[1, recovered]
+        mass[1, recovered] = 0
+    return mass.sum(axis=0) @ (0.2 * (start + 2 * wins - 100)) + mass.sum(axis=1) @ [50, -50]
 
 
 def rows(user):
@@ -38,7 +49,11 @@ def rows(user):
         return run.distribution(0).average(run.options[0].utilities(run.distribution(0).cells)[:, 0])
 
     ours = median_time(lambda repeat: utility(put((*path, "start"), 10 + repeat / 100)))
-    yield Row("100 trials, two-way catastrophe", ours, None, "10,000 NumPy runs", median_time(simulate), 5)
+    assert math.isclose(utility().value, recurrence(10))
+    theirs = median_time(lambda repeat: recurrence(10 + repeat / 100))
+    yield Row(
+        "100 trials, two-way catastrophe", ours, None, "a NumPy recurrence for this run alone", theirs, 2
+    )
     fixed = ours
     for what, key, value in (
         ("1 or 100 trials", "trials", {"1": 9, "100": 1}),

@@ -1,32 +1,43 @@
 """A frame of the triangle after an observation."""
 
+import contourpy
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
-from matplotlib.tri import Triangulation
+import pyqtgraph as pg
+from PySide6.QtWidgets import QApplication
 
-from sodesk.drawing.triangle import CORNERS, GRID
+from sodesk.drawing.triangle import GRID
 from sodesk.scenario.edits import put
 from tests.bench import Row, frame, median_time
 
+PEER = "a bare pyqtgraph image with three contours"
 
-def with_matplotlib(width, height):
-    """As many points as our grid has in the triangle, triangulated beforehand; no event curves or labels."""
-    i, j = np.triu_indices(GRID)
-    p = (np.array([i, j - i, GRID - 1 - j]) + 1e-3) / (GRID - 1)
-    mesh, log_p = Triangulation(*(CORNERS @ p)), np.log(p)
-    figure = Figure(figsize=(width / 100, height / 100), dpi=100)
-    canvas, axes = FigureCanvasAgg(figure), figure.add_axes((0, 0, 1, 1))
-    axes.set_axis_off()
+
+def with_pyqtgraph(width, height):
+    """On as large a grid, with the logarithms taken beforehand. It has no labels, verdict, panel or event curves."""
+    x, y = np.mgrid[0 : 1 : GRID * 1j, 0 : 1 : GRID * 1j]
+    log_p = np.log(np.array([1 - x - y / 2, x - y / 2, y]).clip(1e-9)).reshape(3, -1).astype(np.float32)
+    window = pg.PlotWidget()
+    window.resize(width, height)
+    image = pg.ImageItem(lut=pg.colormap.get("viridis").getLookupTable(nPts=256))
+    window.addItem(image)
+    curve = window.plot()
+    window.show()
 
     def draw(repeat):
-        density = np.exp(np.array([7 + repeat, 3, 2]) @ log_p)
-        drawn = axes.tricontourf(mesh, density, levels=225), axes.tricontour(mesh, density, levels=3)
-        canvas.draw()
-        for artist in drawn:
-            artist.remove()
+        logs = np.float32([7 + repeat, 3, 2]) @ log_p
+        density = np.exp(logs - logs.max()).reshape(GRID, GRID)
+        ordered = np.sort(density, axis=None)
+        mass = np.cumsum(ordered)
+        contours = contourpy.contour_generator(z=density.T, line_type="ChunkCombinedNan")
+        levels = ordered[np.searchsorted(mass, mass[-1] * np.array([0.05, 0.2, 0.5]))]
+        lines = [np.vstack([contours.lines(level)[0][0], [np.nan, np.nan]]) for level in levels]
+        curve.setData(*np.vstack(lines).T, connect="finite")
+        image.setImage(density, levels=(0, 1))
+        QApplication.processEvents()
 
-    return median_time(draw, 5)
+    seconds = median_time(draw)
+    window.close()
+    return seconds
 
 
 def rows(user):
@@ -40,12 +51,12 @@ def rows(user):
     user.document.edit("", [put(("beliefs", "deliveries", "values"), None)])
     user.settle()
     canvas = workspace.page.density.canvas
-    theirs = with_matplotlib(canvas.width(), canvas.height())
+    theirs = with_pyqtgraph(canvas.width(), canvas.height())
     yield Row(
         f"Observe: a full simplex frame, {GRID}×{GRID}",
         frame(user, observe),
         0.016,
-        "tricontourf, as many shades",
+        PEER,
         theirs,
-        10,
+        2,
     )

@@ -6,8 +6,10 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+import pandas as pd
+
 from sodesk.files.tables import Request, count_trials, read_sheets
-from tests.bench import Row, command, median_time
+from tests.bench import Row, command, median_time, milliseconds
 
 
 def rows(user):
@@ -15,6 +17,10 @@ def rows(user):
     shapes = {
         "three columns": (
             "throw,student,roll\n" + "".join(f"{i},s{i % 30},{face}\n" for i, face in enumerate(faces)),
+            ["roll"],
+        ),
+        "two columns": (
+            "throw,roll\n" + "".join(f"{i},{face}\n" for i, face in enumerate(faces)),
             ["roll"],
         ),
         "one column": ("\n".join(faces), []),
@@ -30,6 +36,12 @@ def rows(user):
             ours = median_time(
                 lambda _, path=path, columns=columns: count_trials(read_sheets(path)[""], Request(columns)), 5
             )
+            warm = median_time(
+                lambda _, path=path, columns=columns: pd.read_csv(
+                    path, usecols=columns or None
+                ).value_counts(),
+                3,
+            )
             peak = command("observe", path, *(f"--column={column}" for column in columns)).megabytes
             yield Row(
                 f"Read a million rows, {name}",
@@ -37,6 +49,6 @@ def rows(user):
                 None,
                 "csv and Counter",
                 median_time(plainly, 5),
-                0.5,
-                f"{peak:.0f} MB",
+                1 / 1.5,
+                f"{peak:.0f} MB; pandas, once loaded, {milliseconds(warm)}",
             )

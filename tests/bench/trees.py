@@ -5,6 +5,7 @@ To time SilverDecisions too, set SILVERDECISIONS to a command that takes one of 
 
 import itertools
 import json
+import math
 import os
 import shlex
 import subprocess
@@ -32,6 +33,19 @@ def balanced(depth, numbers, formulas=("",)):
         for j, p in enumerate(("0.2", "p" if formulas[0] else "0.3", "#") if depth else ())
     ]
     return {"type": "terminal" if not depth else "chance" if depth % 2 else "decision", "childEdges": edges}
+
+
+def as_tuples(node):
+    """A list of (probability, payoff, child), where a decision's probabilities are None."""
+    chances = (0.2, 0.3, 0.5) if node["type"] == "chance" else [None] * 3
+    edges = zip(chances, node["childEdges"], strict=False)
+    return [(p, float(edge["payoff"][0]), as_tuples(edge["childNode"])) for p, edge in edges]
+
+
+def refold(edges):
+    if edges[0][0] is None:
+        return max([payoff + refold(child) if child else payoff for _, payoff, child in edges])
+    return sum([p * (payoff + refold(child) if child else payoff) for p, payoff, child in edges])
 
 
 def chain(size):
@@ -64,8 +78,10 @@ def rows(user):
             float(subprocess.run([*shlex.split(peer), big], capture_output=True, check=True).stdout) / 1000
         )
         yield Row("Edit and refold 9,841 nodes", ours, None, "SilverDecisions' engine", theirs, 10)
-    else:
-        yield Row("Edit and refold 9,841 nodes", ours, note="no peer installed")
+    plain = as_tuples(balanced(8, itertools.count()))
+    assert math.isclose(refold(plain), analyse_tree(scenario, "1").value)
+    theirs = median_time(lambda _: refold(plain))
+    yield Row("Edit and refold 9,841 nodes", ours, None, "a Python recursion over plain numbers", theirs, 2)
     tree = user.open(big).page.tree
     yield Row(
         "The same edit, in the window",

@@ -1,14 +1,11 @@
-"""Trees with amounts: the value of information in the Ades model, and in a large tree.
-
-R's voi 1.0.3 was measured at 5.9 times as long as a million plain NumPy draws of the Ades model, for the same figures
-to errors of 2 to 8%. So half of its time is 2.95 times those draws.
-"""
+"""Trees with amounts: the value of information in the Ades model, and in a large tree."""
 
 import itertools
 import json
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy import stats
+from scipy.special import betaincinv, expit, logit, ndtr, ndtri
 
 import sodesk
 from sodesk.core.cache import current_cache
@@ -68,15 +65,51 @@ ADES = {
 SIZES = (10, 20, 50, 100, 200, 500, 1000)
 
 
-def plain_ades(rng, size=10**6):
-    """The EVPI from plain draws."""
-    control = rng.beta(15, 85, size)
-    side = rng.beta(3, 9, size)
-    treated = expit(logit(control) + rng.normal(-1.5, 3**-0.5, size))
-    after = 30 * (1 + expit(rng.normal(0.6, 6**-0.5, size))) / 2
-    event = 75_000 * (30 - after) + 200_000
-    lead = (control - treated) * event - 15_000 - side * 175_000
-    return np.maximum(lead, 0).mean() - max(lead.mean(), 0)
+def script(power, seed=0):
+    """The same figures for this one model, with the means over what stays unknown taken by hand.
+
+    Two use 2^power Sobol points. Each single input takes a grid of normal scores, and the EVSIs are finite sums.
+    """
+    grid = np.linspace(-6, 6, 257)
+    tables = [betaincinv(a, b, ndtr(grid)) for a, b in [(15, 85), (3, 9)]]
+
+    def inputs(z):
+        control = np.interp(z[0], grid, tables[0])
+        event = 75_000 * 15 * (1 - expit(0.6 + z[3] * 6**-0.5)) + 200_000
+        return control, np.interp(z[1], grid, tables[1]), -1.5 + z[2] * 3**-0.5, event
+
+    def saved(control, effect):
+        return control - expit(logit(control) + effect)
+
+    def gain(saved, event, side, weights=None):
+        lead = saved * event - 15_000 - side * 175_000
+        return np.average(lead.clip(0), weights=weights) - max(np.average(lead, weights=weights), 0)
+
+    nodes, shares = np.polynomial.hermite_e.hermegauss(12)
+    shares /= shares.sum()
+    some_controls, _, some_effects, some_events = inputs([nodes] * 4)
+    mean_event = some_events @ shares
+    mean_saved = shares @ saved(some_controls[:, None], some_effects) @ shares
+    control, side, effect, event = inputs(ndtri(stats.qmc.Sobol(4, rng=seed).random_base2(power).T))
+    together = saved(control, effect)
+    whole = gain(together, event, side)
+    three = gain(together, mean_event, side)
+    levels = np.linspace(-6, 6, 2 ** (power // 2 + 2))
+    density = np.exp(-(levels**2) / 2)
+    control, side, effect, event = inputs([levels] * 4)
+    found = [
+        whole,
+        gain(saved(control[:, None], some_effects) @ shares, mean_event, 0.25, density),
+        gain(mean_saved, mean_event, side, density),
+        gain(saved(some_controls, effect[:, None]) @ shares, mean_event, 0.25, density),
+        gain(mean_saved, event, 0.25, density),
+        three,
+    ]
+    for size in SIZES:
+        seen = np.arange(size + 1)
+        chances = stats.betabinom.pmf(seen, size, 3, 9)
+        found.append(gain(mean_saved, mean_event, (3 + seen) / (12 + size), chances))
+    return np.array(found)
 
 
 def ades_figures():
@@ -132,17 +165,21 @@ print(time.perf_counter() - start, max(errors) / results.get("trees", "t", "evpi
 
 
 def rows(user):
-    rng = np.random.default_rng(0)
-    evpi, *others = ades_figures()
-    worst = max(each.error for each in [evpi, *others]) / evpi.value
+    wanted = script(20, seed=99)
+    off = np.abs([each.value for each in ades_figures()] - wanted).max()
+    power = 8
+    while (
+        power < 18 and np.median([np.abs(script(power + 1, seed) - wanted).max() for seed in range(5)]) > off
+    ):
+        power += 1
     yield Row(
         "Ades model: EVPI, five EVPPIs and seven EVSIs",
         median_time(lambda _: ades_figures(), 5),
         None,
-        "a million NumPy draws, for the EVPI alone",
-        median_time(lambda _: plain_ades(rng), 5),
-        2 / 5.9,
-        f"errors within {worst:.2%} of the EVPI",
+        f"a SciPy script for this model alone, with no error bounds, and the most points that leave a larger error (2^{power})",
+        median_time(lambda _: script(power), 5),
+        2,
+        f"within {off / wanted[0]:.3%} of the EVPI from the script at its finest",
     )
     _, megabytes, output = python(ALL_EVPPIS, json.dumps(large_tree()))
     seconds, worst = map(float, output.split())

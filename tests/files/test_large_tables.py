@@ -5,12 +5,12 @@ from collections import Counter
 
 import pytest
 
+from sodesk.files.disk import ScenarioError
 from sodesk.files.tables import Request, count_trials
 from sodesk.files.tables.sheets import Sheet
 
 ODD_ROWS = {
     "nothing odd": [],
-    "a total": ["Total,3"],
     "headings again": ["student,roll"],
     "a blank line": [""],
     "spaces": [" s1, 2"],
@@ -32,11 +32,16 @@ def table(odd, ending):
 @pytest.mark.parametrize("odd", ODD_ROWS)
 def test_splitting_agrees_with_parsing(monkeypatch, odd, ending, by):
     sheet = table(ODD_ROWS[odd], ending)
-    request = Request(["roll"], by=by, outcomes=list("1234567") if odd == "a total" else ())
+    request = Request(["roll"], by=by)
     split = count_trials(sheet, request)
     monkeypatch.setattr(Sheet, "pieces", lambda *_: None)
     parsed = count_trials(sheet, request)
     assert (split.outcomes, split.beliefs, split.notices) == (parsed.outcomes, parsed.beliefs, parsed.notices)
+
+
+def test_a_total_among_plain_rows_is_noticed():
+    with pytest.raises(ScenarioError, match="row 6002 is a total"):
+        count_trials(table(["Total,3"], "\n"), Request(["roll"]))
 
 
 def test_plain_rows_are_counted_without_being_parsed():
