@@ -287,3 +287,21 @@ def test_years_of_a_rare_event_stay_exact(values):
             alive *= 1 - ends
     assert analysis.udp[0].utility.error == 0
     assert analysis.udp[0].utility.value == pytest.approx(wanted, rel=1e-9)
+
+
+@pytest.mark.parametrize("values", [[1, -1], [0.2, 0.3], [-3, 0]])
+@pytest.mark.parametrize("score", ["end", "each"])
+@pytest.mark.parametrize("belief", [{"prior": [1, 2]}, {"known": [0.97, 0.03]}, {"known": [1, 0]}])
+def test_pooled_positions_give_the_figures_of_listed_states(values, score, belief, monkeypatch):
+    def ending():
+        utility = {"upper": "x + 9", "lower": "x / 2", "fall_at": -4, "recover_at": 5}
+        keys = {"trials": 500, "goes_on": 0.995, "score": score, "start": 0.5}
+        return analyse_run(coin_run({**belief, "values": values}, utility, **keys), "r").udp[0]
+
+    pooled = ending()
+    monkeypatch.setattr("sodesk.core.runs.option.can_pool", lambda *_: False)
+    listed = ending()
+    assert len(pooled.distribution.probability) <= 3002
+    assert listed.distribution is not pooled.distribution
+    for figure in ("utility", "mean", "sd", "p_lower"):
+        assert getattr(pooled, figure).value == pytest.approx(getattr(listed, figure).value, rel=1e-9)

@@ -174,3 +174,56 @@ def test_rewards_without_a_utility_are_amounts():
     )
     page = sodesk.evaluate(scenario).page("runs.r", "outcome")
     assert page.headline == "Choose “steady”: it is as good as $5,002 for certain, against $202 for “unsure”."
+
+
+def two_bets(first, second, belief, utility, **keys):
+    options = [{"label": "risky", "belief": "b", **first}, {"label": "safe", "belief": "b", **second}]
+    return {
+        "format": 1,
+        "beliefs": {"b": {"outcomes": ["usual", "rare"], **belief}},
+        "utilities": {"u": utility},
+        "runs": {"r": {"utility": "u", "options": options, **keys}},
+    }
+
+
+def test_years_of_a_rare_disaster_have_an_exact_map():
+    """The worths are those of Polya's urn, carried forward over the number of disasters."""
+    payoffs = ([400, -250_000], [170, -10_000])
+    ruin = {"upper": "x", "lower": "x - 5e6", "fall_at": 0, "halts": True}
+    options = ({"values": values} for values in payoffs)
+    tables = two_bets(*options, {"prior": [4001, 3]}, ruin, trials=2500, start=200_000)
+    winners = sodesk.evaluate(sodesk.from_dict(tables)).page("runs.r", "preference-map").winners
+    assert winners.error is None
+    disasters = np.arange(120)
+    for (usual, rare), worth in zip(payoffs, winners.worth[:, -1, 60], strict=True):
+        alive = 1.0 * (disasters == 0)
+        wanted = 0
+        for t in range(1, int(winners.y[-1]) + 1):
+            struck = alive * (3 + disasters) / (4003 + t)
+            alive += np.append(0, struck[:-1]) - struck
+            x = winners.x[60] + (t - disasters) * usual + disasters * rare
+            wanted += alive[x <= 0] @ (x[x <= 0] - 5e6)
+            alive[x <= 0] = 0
+        assert worth == pytest.approx(wanted + alive @ x, rel=1e-9)
+
+
+def test_a_flip_between_two_values_of_the_scan_is_found():
+    """With a known reward of 0.1 - |v - 33.4|, "risky" wins only from 33.3 to 33.5. The scan steps by 5."""
+    risky = {"values": [0, 0], "reward": "0.1 - abs(v - 33.4)"}
+    tables = two_bets(risky, {"values": [0, 0]}, {"known": [0.5, 0.5]}, {"curve": "x"}, trials=1)
+    scenario = sodesk.from_dict({**tables, "variables": {"v": 50}})
+    page = sodesk.evaluate(scenario).page("runs.r", "preference-map", across="variable v")
+    assert "33.4" in page.headline or "33.5" in page.headline
+    assert "choose “risky”" in page.headline
+
+
+def test_the_headline_goes_to_an_input_that_has_a_flip():
+    results = sodesk.evaluate(sodesk.load("telephone"))
+    assert results.page("runs.call", "preference-map").headline.startswith(
+        "If the number of trials is 14 or less"
+    )
+    asked = results.page("runs.call", "preference-map", across="start")
+    assert (
+        asked.headline.startswith("Nothing beats")
+        and "A flip may still lie beyond that range" in asked.verdict
+    )

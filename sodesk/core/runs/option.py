@@ -16,6 +16,8 @@ from sodesk.core.runs.exact.band import Band, likely_band
 from sodesk.core.runs.exact.counts import can_weigh_counts, counts_fit, distribution_by_counts
 from sodesk.core.runs.exact.extremes import extreme_ends
 from sodesk.core.runs.exact.moments import mean_and_sd
+from sodesk.core.runs.exact.pascal import Triangle
+from sodesk.core.runs.exact.pooled import can_pool, pooled_distributions
 from sodesk.core.runs.exact.positions import distribution_by_positions, positions_lattice
 from sodesk.core.runs.length import Length
 from sodesk.core.runs.rules import Merged, Rules
@@ -142,26 +144,43 @@ class Option:
         """The distribution of the run's state after each of these numbers of trials, if its length allows so many."""
         return self._listed(stages) or simulated_stages(self.merged_rules, self._belief, stages)
 
+    def _by_length(self) -> list[RunDistribution] | None:
+        """The ends and, if each trial is scored, the states that count. None if whole runs must be simulated."""
+        rules = self.merged_rules
+        scoring = self.scoring
+        weighings = [scoring.ending, scoring.counting] if self.scores_each else [scoring.ending]
+        if len(scoring.stages) > FEW_STAGES and counts_fit(rules, scoring.stages, band=self.band):
+            triangle = Triangle(rules, self.band)
+            if can_pool(rules, self._belief, triangle):
+                factors = [weigh(np.arange(rules.trials + 1), np.array(False)) for weigh in weighings]
+                return pooled_distributions(rules, self._belief, triangle, factors)
+        found = self._listed(scoring.stages, self.band)
+        if found is None:
+            return None
+        if not scoring.needs_path:
+            return [found]
+        return [found.weighted(weigh(found.cells.trials, found.cells.ended)) for weigh in weighings]
+
     def distribution(self) -> RunDistribution:
         """Of the run's state at its end. Raises NotFiniteError if a trial that is scored has no utility."""
-        found = self._listed(self.scoring.stages, self.band)
-        if found is None:
+        weighted = self._by_length()
+        if weighted is None:
             found = distribution_by_runs(self.capped, self.proposal, self.scoring, self.effort)
-        elif self.scoring.needs_path:
-            ends = found.weighted(self.scoring.ending(found.cells.trials, found.cells.ended))
-            found = replace(ends, score=self._score_of_each(found, ends)) if self.scores_each else ends
+        elif self.scores_each:
+            ends, visits = weighted
+            found = replace(ends, score=self._score_of_each(visits, ends))
+        else:
+            (found,) = weighted
         # Even an exact mean of vast products may rest on cells whose probability underflows.
         if found.sampled or self.rules.may_leave_range:
             return replace(found, exact_moments=mean_and_sd(self.merged_rules, self._belief, self.length))
         return found
 
-    def _score_of_each(self, every_stage: RunDistribution, ends: RunDistribution) -> Score:
+    def _score_of_each(self, visits: RunDistribution, ends: RunDistribution) -> Score:
         """The expected number of trials, times the mean utility after a trial that is picked from all that are played."""
         played = self.trials_played(ends)
         if not played.value:
             return Score(Estimate(0.0), 0.0)
-        cells = every_stage.cells
-        visits = every_stage.weighted(self.scoring.counting(cells.trials, cells.ended))
         visits = replace(visits, cells=visits.cells.scaled(1 / visits.cells.weight.sum(axis=0)))
         mean = visits.average(self.utilities(visits.cells)[:, 0])
         total = mean * played.value + Estimate(0.0, played.error, played.sampled) * mean.value
@@ -186,7 +205,7 @@ class Option:
     @cached_property
     def proposal(self) -> Mixture:
         """What to sample from, over the outcomes of `merged_rules`."""
-        return choose_proposal(self.capped, self._belief, self.scoring)
+        return choose_proposal(self.capped, self._belief, self.scoring, self.effort)
 
     @cached_property
     def unmerged_proposal(self) -> Mixture:

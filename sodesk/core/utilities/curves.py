@@ -12,7 +12,9 @@ _GRID_POINTS = 400
 """On which crossings are looked for."""
 _MOST_CROSSINGS = 4
 """That are examined. One on a point of the grid shows in two cells, and each jump shows in one."""
-_NARROWING_POINTS = 200
+_EVEN_SHARES = np.linspace(0, 1, 1000)
+_ABOUT_A_GUESS = np.outer([-1, 1], 0.1 ** np.arange(4, 16)).ravel()
+"""A bracket is cut evenly, and ever more closely about where a straight line would cross. As shares of its width."""
 _NARROWEST = 1e-200
 """A bracket about 0 is narrowed no further than this."""
 _SLOPE_STEPS = 1000
@@ -45,11 +47,17 @@ class _Crossing(NamedTuple):
 def _bracket(curve: Curve, level: float, cell: Floats) -> Floats:
     """Two positions within rounding of each other, between which the curve passes the level."""
     bracket = cell
+    guess = 0.5
     while bracket[1] - bracket[0] > rounding_error(np.abs(bracket).max()) + _NARROWEST:
-        points = np.linspace(bracket[0], bracket[1], _NARROWING_POINTS)
-        sides = np.sign(curve(points) - level)
+        shares = np.sort(np.concatenate([_EVEN_SHARES, (guess + _ABOUT_A_GUESS).clip(0, 1)]))
+        points = bracket[0] + shares * (bracket[1] - bracket[0])
+        points[shares == 1] = bracket[1]
+        misses = curve(points) - level
+        sides = np.sign(misses)
         first = np.argmax(sides[:-1] * sides[1:] <= 0)
         bracket = points[first : first + 2]
+        before, after = np.abs(misses[first : first + 2]).tolist()
+        guess = before / (before + after) if 0 < before + after < np.inf else 0.5
     return bracket
 
 

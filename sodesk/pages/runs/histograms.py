@@ -22,6 +22,8 @@ _MOST_BINS = 130
 _FEWEST_BINS = 20
 _NEGLIGIBLE = 1e-9
 """Ends that are less likely than this do not decide the bins."""
+_PILE = 2.5
+"""A bar that is so many times the third highest is cut off."""
 _FEWEST_SMOOTH_BINS = 12
 """An outline over fewer bins than this is drawn in steps."""
 _UPPER, _LOWER = range(2)
@@ -97,8 +99,12 @@ class _Row:
     def _top(self) -> float:
         """The mass of a full bar. A pile of runs that ended early would flatten the rest, so it is cut off."""
         third, _, highest = np.sort(np.maximum(self.masses, self.first_order_masses), axis=None)[-3:]
-        if self.ends_early and third > 1e-3:
-            return float(min(highest, 2.5 * third))
+        places = np.flatnonzero(np.maximum(self.masses, self.first_order_masses).ravel() > _PILE * third)
+        is_peak = (
+            len(places) > 1 and places[1] - places[0] == 1
+        )  # two neighbours are a narrow hill, and no pile
+        if self.ends_early and third > 1e-3 and not is_peak:
+            return float(min(highest, _PILE * third))
         return float(highest) or 1.0
 
     def _heights(self, surface: int, masses: Floats, most: float = 1.0) -> Floats:

@@ -21,7 +21,8 @@ _MOST_VALUES = 20
 _WORK = 2e8
 """For values that are tried one by one, in the units of `Sweep.cost`: about a second."""
 _FINER = 8
-"""A step that is scanned again is cut into so many."""
+_REFINEMENTS = 2
+"""A step that is scanned again is cut into so many, and that is done so many times."""
 _SHARE_OF_SPAN = 5e-4
 _SHARE_OF_VALUE = 5e-3
 _LEAST_SHARE_OF_SPAN = 1e-6
@@ -83,7 +84,7 @@ def _scan(sweep: Sweep, span: Span) -> tuple[Line, Worths]:
 def _near_misses(sweep: Sweep, line: Line, worths: Worths) -> Ints:
     """The steps of a scan within which the choice may flip and flip back, the nearest to the present value first.
 
-    They lie short of any flip that was seen. At one of their ends the lead is less than it changes in a step nearby.
+    They lie short of any flip that was seen. At one end the lead has a trough, and is less than it changes in a step nearby.
     """
     now = sweep.analysis.best
     others = np.delete(worths.value, now, axis=0)
@@ -92,7 +93,9 @@ def _near_misses(sweep: Sweep, line: Line, worths: Worths) -> Ints:
         changes = np.pad(np.abs(np.diff(lead)), 1)
     change = np.fmax(np.fmax(changes[:-2], changes[2:]), changes[1:-1])
     least = np.minimum(lead[:-1], lead[1:])
-    steps = np.flatnonzero((worths.error.max(axis=0)[1:] < least) & (least < change))
+    is_trough = np.r_[False, (lead[1:-1] < lead[:-2]) & (lead[1:-1] < lead[2:]), False]
+    is_near = (worths.error.max(axis=0)[1:] < least) & (least < change)
+    steps = np.flatnonzero(is_near & (is_trough[:-1] | is_trough[1:]))
     flipped = line.values[_differs(_best(worths), now)] - line.input.now
     offsets = (line.values[steps] + line.values[steps + 1]) / 2 - line.input.now
     is_short = (flipped[flipped < 0].max(initial=-np.inf) < offsets) & (
@@ -101,9 +104,8 @@ def _near_misses(sweep: Sweep, line: Line, worths: Worths) -> Ints:
     return np.asarray(steps[is_short][np.argsort(np.abs(offsets[is_short]))])
 
 
-def _refined(sweep: Sweep, span: Span, line: Line, worths: Worths) -> tuple[Line, Worths]:
-    """With more values inside the near misses: at most half as many as were scanned."""
-    steps = _near_misses(sweep, line, worths)[: len(line.values) // (2 * _FINER)]
+def _refined(sweep: Sweep, span: Span, line: Line, worths: Worths, steps: Ints) -> tuple[Line, Worths]:
+    """With more values inside some of its steps."""
     inside = np.linspace(line.values[steps], line.values[steps + 1], _FINER + 1)[1:-1].ravel().tolist()
     rounded = [round(value, _decimals(span, value, value)) for value in inside]
     more = Line(span.input, np.setdiff1d(rounded, line.values))
@@ -117,7 +119,7 @@ def _refined(sweep: Sweep, span: Span, line: Line, worths: Worths) -> tuple[Line
     order = np.argsort(values)
     value = np.hstack([worths.value, found.value])[:, order]
     error = np.hstack([worths.error, found.error])[:, order]
-    return Line(span.input, values[order]), Worths(value, error, found.sampled)
+    return Line(span.input, values[order]), Worths(value, error, worths.sampled or found.sampled)
 
 
 def _decimals(span: Span, a: float, b: float) -> int:
@@ -185,8 +187,9 @@ def _narrowed(sweep: Sweep, span: Span, flip: Flip) -> Flip:
 
 def flips_in(sweep: Sweep, span: Span) -> Flips:
     line, worths = _scan(sweep, span)
-    if not worths.sampled:
-        line, worths = _refined(sweep, span, line, worths)
+    most_steps = len(line.values) // (_FINER)
+    for _ in range(0 if worths.sampled else _REFINEMENTS):
+        line, worths = _refined(sweep, span, line, worths, _near_misses(sweep, line, worths)[:most_steps])
     found = filter(None, (_nearest_on(side, sweep, span, line, worths) for side in (-1, 1)))
     defined = line.values[_best(worths).any(axis=0)].tolist()
     return Flips(

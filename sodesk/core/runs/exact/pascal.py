@@ -48,18 +48,28 @@ class Triangle:
         self._rules = rules
         self._band = band
         most = band.most[-1].tolist() if band else [rules.trials] * 2
-        self._counted = int(most[1] <= most[0])
+        self.counted = int(most[1] <= most[0])
         """The outcome whose count is k."""
-        self.width: int = most[self._counted] + 1
+        self.width: int = most[self.counted] + 1
         k = min(self.width - 1, rules.trials // 2)
         log_largest = math.lgamma(rules.trials + 1) - math.lgamma(k + 1) - math.lgamma(rules.trials - k + 1)
-        self._log_unit = min(_LOG_RANGE - log_largest, 0.0)
+        self.log_unit = min(_LOG_RANGE - log_largest, 0.0)
+        """The logarithm of what one order counts for."""
+
+    @property
+    def fits(self) -> bool:
+        return self._rules.adds and self._rules.stops == (False, False) and self.log_unit > -_LOG_RANGE
 
     @property
     def suits(self) -> bool:
-        rules = self._rules
-        has_two_steps = rules.adds and rules.stops == (False, False)
-        return has_two_steps and not rules.is_orderless and self._log_unit > -_LOG_RANGE
+        """Where order does not matter, a table needs no triangle."""
+        return self.fits and not self._rules.is_orderless
+
+    def orders_after_each_trial(self) -> Floats:
+        """By [trials, k, surface], from the run's own start."""
+        trials = self._rules.trials
+        alive, _ = self._orders(tuple(range(trials + 1)), np.array([self._rules.start]))
+        return alive.reshape(trials + 1, -1, 2)
 
     def _crossings(self, threshold: Threshold | None, starts: Floats) -> list[Sequence[Any]]:
         """By trial, the upper surface's slots that have reached the threshold from a state that had not.
@@ -71,7 +81,7 @@ class Triangle:
             return [()] * trials
         cuts = cuts_at(self._rules, starts, threshold)
         is_below = threshold.side < 0
-        if not self._counted:
+        if not self.counted:
             cuts = np.arange(1, trials + 2)[:, None] - cuts
             is_below = not is_below
         firsts, ends = (cuts[:-1], cuts[1:]) if is_below else (cuts[1:], cuts[:-1] + 1)
@@ -92,7 +102,7 @@ class Triangle:
         rules = self._rules
         fallen = rules.fallen_at(starts, rules.starts_lower)
         slots = fallen * len(starts) + np.arange(len(starts))
-        layer[slots] = math.exp(self._log_unit)
+        layer[slots] = math.exp(self.log_unit)
         early = []
         if rules.may_end_early:
             halted = fallen & rules.catastrophe.halts
@@ -164,8 +174,8 @@ class Triangle:
         if self._band:
             k = np.arange(2 * self.width) >> 1
             most = self._band.most[list(stages)]
-            is_listed &= k <= most[:, self._counted, None]
-            is_listed &= k >= (stages - most[:, 1 - self._counted])[:, None]
+            is_listed &= k <= most[:, self.counted, None]
+            is_listed &= k >= (stages - most[:, 1 - self.counted])[:, None]
         places = np.flatnonzero(is_listed)
         row = places // is_listed.shape[1]
         place = places - row * is_listed.shape[1]
@@ -176,9 +186,9 @@ class Triangle:
             columns = zip((trials, quit, place, orders), self._gathered(early, len(starts)), strict=True)
             trials, quit, place, orders = (np.concatenate(both) for both in columns)  # type: ignore[assignment]
         counts = np.empty((2, len(trials)))
-        counts[self._counted] = place >> 1
-        counts[1 - self._counted] = trials - counts[self._counted]
-        orders *= np.exp(-self._log_unit - log_orders(counts.T, trials))[:, None]
+        counts[self.counted] = place >> 1
+        counts[1 - self.counted] = trials - counts[self.counted]
+        orders *= np.exp(-self.log_unit - log_orders(counts.T, trials))[:, None]
         return Cells(
             trials=trials,
             ended=np.arange(len(trials)) >= len(places),

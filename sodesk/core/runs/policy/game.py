@@ -1,5 +1,6 @@
 """A run played trial by trial against hidden true probabilities, by hand or by the best policy."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -78,7 +79,7 @@ class Game(NamedTuple):
 
 
 class BestPolicy:
-    """With its Q kept for every state, so that any way of playing can be followed.
+    """So that any way of playing can be followed, it keeps Q for every few trials, and works out those between anew.
 
     The run must not be over, and its utility must be finite wherever it can end.
     """
@@ -91,11 +92,32 @@ class BestPolicy:
         self._problem = problem
         self._states = states_of_run(options, most_work)
         induction = Induction(self._states, rules.start)
-        self._layers = list(induction.best_layers())[::-1]
+        self._induction = induction
+        trials = self._states.trials
+        self._stride = math.isqrt(trials)
+        layers = zip(reversed(range(trials)), induction.best_layers(), strict=True)
+        self._kept = {t: layer for t, layer in layers if t % self._stride == 0}
+        self._latest: dict[int, Floats] = {}
+        """The layers before one of those."""
+        self._met: dict[tuple[int, int], Floats] = {}
+        """By trial and state, Q by [option, surface]. Each move replays the game so far."""
         self._error = float(induction.errors[:, int(rules.standing.fallen)].max())
 
+    def _option_values(self, t: int, state: int) -> Floats:
+        if (t, state) not in self._met:
+            layers = self._kept if t in self._kept else self._latest
+            if t not in layers:
+                end = min(t - t % self._stride + self._stride, self._states.trials)
+                known = (end, self._kept[end]) if end in self._kept else None
+                layers = dict(
+                    zip(range(end - 1, t - 1, -1), self._induction.best_layers(known), strict=False)
+                )
+                self._latest = layers
+            self._met[t, state] = layers[t][..., state].copy()
+        return self._met[t, state]
+
     def _advice(self, t: int, state: int, fallen: bool, last: int | None) -> Advice:
-        values = self._layers[t][:, int(fallen), state].copy()
+        values = self._option_values(t, state)[:, int(fallen)].copy()
         if last is not None:
             values[np.arange(len(values)) != last] -= self._problem.options[0].switch_cost
         return Advice(values, is_best(values, self._error))

@@ -162,10 +162,10 @@ class Induction:
         best -= self._switch_cost
         return np.asarray(np.maximum(option_values, best))
 
-    def best_layers(self) -> Iterator[Floats]:
-        """Q_t of the best policy, from the last trial back to the first."""
-        later = None
-        for t in reversed(range(self._states.trials)):
+    def best_layers(self, known: tuple[int, Floats] | None = None) -> Iterator[Floats]:
+        """Q_t of the best policy, back to the first trial: from the last, or from before a t whose Q_t is `known`."""
+        later = self.best_values(known[1]) if known else None
+        for t in reversed(range(known[0] if known else self._states.trials)):
             option_values = self.option_values(t, self._states.probabilities(t), later)
             yield option_values
             later = self.best_values(option_values)

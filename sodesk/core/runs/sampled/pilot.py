@@ -55,10 +55,10 @@ def _candidates(rules: Rules, belief: Belief) -> list[Tilt]:
     return whole_run + until_change + eased
 
 
-def _repeats(rules: Rules, belief: Belief, candidates: int, by_counts: bool) -> Floats:
+def _repeats(rules: Rules, belief: Belief, candidates: int, by_counts: bool, effort: float) -> Floats:
     """How often the pilot plays each plain tilt, and then each of so many candidates."""
     cost = belief.size if by_counts else max(rules.trials, belief.size)
-    runs = min(_PILOT_TRIALS // cost, _PILOT_RUNS)
+    runs = int(effort * min(_PILOT_TRIALS // cost, _PILOT_RUNS))
     each = int(np.clip(runs // (len(belief.components) + candidates), _FEWEST_REPEATS, _MOST_REPEATS))
     plain = np.maximum(each, (_PLAIN_RUNS * belief.weights).astype(int))
     return np.concatenate([plain, np.full(candidates, each)])
@@ -134,13 +134,13 @@ def _best_shares(
     return shares
 
 
-def choose_proposal(utility: CappedUtility, belief: Belief, scoring: Scoring) -> Mixture:
+def choose_proposal(utility: CappedUtility, belief: Belief, scoring: Scoring, effort: float = 1.0) -> Mixture:
     """The mixture to draw runs from, under the utility's rules. It is plain if a plain sample misses nothing."""
     rules = utility.rules
     rng = np.random.default_rng(1)
     candidates = _candidates(rules, belief)
     by_counts = rules.is_orderless and not scoring.needs_path
-    repeats = _repeats(rules, belief, len(candidates), by_counts)
+    repeats = _repeats(rules, belief, len(candidates), by_counts, effort)
     size = int(repeats.sum())
     pilot = Mixture(belief, plain_tilts(belief) + candidates, repeats / size)
     uniform = rng.random((pilot.dimensions, size))
