@@ -72,9 +72,11 @@ class RunAnalysis:
         Where many options share the work, the few leaders that a sample cannot tell apart are given all of it.
         """
         endings = [Ending(option, self.run.distribution(i)) for i, option in enumerate(self.run.options)]
+        if self.run.options[0].effort == 1:
+            return endings
         leaders = sorted(best_of(endings), key=lambda i: -endings[i].utility.value)[:_LEADERS]
         for i in leaders if len(leaders) > 1 else ():
-            if endings[i].option.effort < 1 and endings[i].distribution.sampled:
+            if endings[i].distribution.sampled:
                 option = replace(endings[i].option, effort=1.0)
                 with self.run.naming_faults(i):
                     endings[i] = Ending(option, option.distribution())
