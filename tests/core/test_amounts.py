@@ -85,9 +85,8 @@ def test_correlated_normals_have_the_posterior_of_the_precision_form():
         gained = np.array([each.count / each.noise**2 for each in measured] + [0])
         covariance = np.linalg.inv(prior_precision + np.diag(gained))
         mean = covariance @ (prior_precision @ means + gained * [*(each.mean for each in measured), 0])
-        centre = joint.values(np.zeros((1, 4)))
-        columns = joint.values(np.eye(4)) - centre
-        assert centre[:, 0] == pytest.approx(mean, rel=1e-6)
+        columns = joint.factor * [[each.sd] for each in joint.marginals]
+        assert [each.mean for each in joint.marginals] == pytest.approx(mean, rel=1e-6)
         assert columns @ columns.T == pytest.approx(covariance, rel=1e-6)
         assert not np.triu(columns, 1).any()
 
@@ -96,7 +95,8 @@ def test_a_correlation_of_one_makes_one_amount_of_two():
     joint = JointAmounts.of_normals(
         [Normal(0, 1), Normal(10, 2)], np.ones((2, 2)), [Measurements(3, 1, 1), None]
     )
-    first, second = joint.values(np.random.default_rng(1).normal(size=(5, 2)))
+    scores = joint.factor @ np.random.default_rng(1).normal(size=(2, 5))
+    first, second = (each.at_scores(own) for each, own in zip(joint.marginals, scores, strict=True))
     assert second == pytest.approx(10 + 2 * first)
 
 

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from scipy import special, stats
+from scipy import stats
 
 from sodesk.files.silverdecisions import convert, with_amounts
 from sodesk.files.tables import Sheet
@@ -81,8 +81,8 @@ def test_two_criteria_are_kept_apart(payoff, rule, criteria, value):
 def test_a_draw_becomes_an_amount_with_its_distribution(call, law):
     scenario = with_amounts(file_of(["x", 0], f"k = 3\nx = {call}"))
     (name,) = scenario.amounts
-    values = joint_of(scenario, [name]).values(special.ndtri((np.arange(2000) + 0.5) / 2000)[:, None])
-    drawn = variables_of(scenario).following({name: values[0]})("x")
+    values = joint_of(scenario, [name]).marginals[0].quantile((np.arange(2000) + 0.5) / 2000)
+    drawn = variables_of(scenario).following({name: values})("x")
     levels = [0.06, 0.31, 0.52, 0.94]
     assert np.quantile(drawn, levels) == pytest.approx(law.ppf(levels), rel=0.01, abs=0.01)
     assert not list(faults(scenario))

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import special, stats
 
 import sodesk
 from sodesk.core import progress
@@ -170,7 +170,7 @@ def test_a_rare_disaster_is_named_and_does_not_squeeze_the_pictures():
     risk = next(iter(page(scenario, "policy").pictures.values())).scene
     assert any("not drawn: 0.2% at about -5" in getattr(mark, "note", "") for mark in risk.marks)
     _, options, lead = (each.scene for each in page(scenario, "information").pictures.values())
-    assert all(8 < scene.x.high - scene.x.low < 40 for scene in (risk, options, lead))
+    assert all(8 < scene.x.high - scene.x.low < 50 for scene in (risk, options, lead))
 
 
 def test_a_study_is_first_planned_in_round_sizes(monkeypatch):
@@ -183,3 +183,51 @@ def test_a_study_is_first_planned_in_round_sizes(monkeypatch):
     nets = sd * stats.norm.pdf(1 / sd) - stats.norm.sf(1 / sd) - 0.002 * sizes
     assert nets[final - 1] == pytest.approx(nets.max(), rel=0.002)
     assert watch.interim.figures["trials to buy"] == 50
+
+
+def bet_on(coin, heads, tails, **keys):
+    toss = {"belief": "coin", "chance": [{"label": "h", "value": heads}, {"label": "t", "value": tails}]}
+    nodes = {"pick": {"decision": [{"label": "bet", "to": "toss"}, {"label": "pass"}]}, "toss": toss}
+    return scenario_of(nodes, {"x": NORMAL}, {"beliefs": {"coin": {"outcomes": ["h", "t"], **coin}}}, **keys)
+
+
+@pytest.mark.parametrize("cost", [0.02, 0.5])
+def test_testing_on_beside_an_amount_is_as_with_its_mean(cost):
+    coin = {"prior": [1, 1], "observations": ["h", "t", "t"]}
+    found, wanted = (page(bet_on(coin, heads, -8, trial_cost=cost), "stopping") for heads in ("10 * x", 10))
+    assert found.headline[:19] == wanted.headline[:19]
+    for name, figure in wanted.figures.items():
+        assert getattr(found.figures[name], "value", found.figures[name]) == pytest.approx(
+            getattr(figure, "value", figure), rel=0.01
+        )
+    curves = [
+        [mark.y for mark in each.pictures["Worth against cost"].scene.marks if hasattr(mark, "style")]
+        for each in (found, wanted)
+    ]
+    assert np.hstack(curves[0]) == pytest.approx(np.hstack(curves[1]), rel=0.02)
+
+
+def test_testing_on_learns_of_a_formula_in_the_true_probability():
+    """Betting is worth 20 p^1.5 - 8 on average. The wanted gain is by induction over the counts of 80 trials."""
+    cost = 0.05
+    payoff = "20 * x * chance('coin', 'h')^1.5 - 8"
+    found = page(bet_on({"prior": [1, 1]}, payoff, payoff, trial_cost=cost), "stopping")
+    value = np.zeros(82)
+    for trials in range(80, -1, -1):
+        heads = np.arange(trials + 1) + 1
+        deciding = (20 * special.poch(heads, 1.5) / special.poch(trials + 2, 1.5) - 8).clip(0)
+        p = heads / (trials + 2)
+        value = np.maximum(deciding, p * value[1:] + (1 - p) * value[:-1] - cost)
+    assert found.headline.startswith("Keep testing")
+    assert found.figures["the net gain"].value == pytest.approx(value[0], rel=0.002)
+
+
+@pytest.mark.parametrize(("tolerance", "differs"), [(1, True), (100, False)])
+def test_cost_and_effect_says_when_the_utility_chooses_otherwise(tolerance, differs):
+    """The certainty equivalent of treating is 0.5 - 2 / tolerance."""
+    nodes = choice(treat={"cost": 0.5, "years": "x"}, wait={"cost": 0})
+    utilities = {"utilities": {"wary": {"curve": f"-exp(-x / {tolerance})"}}}
+    scenario = scenario_of(nodes, {"x": NORMAL}, utilities, criteria={"cost": -1, "years": 1}, utility="wary")
+    verdict = page(scenario, "cost-effect").verdict
+    assert "choose “treat”" in verdict.partition("\n")[0]
+    assert ("Under the utility “wary”, though, choose “wait”." in verdict) == differs

@@ -66,13 +66,3 @@ class JointAmounts:
             if left[0] > _NO_VARIANCE:
                 factor[i:, i] = left / np.sqrt(left[0])
         return factor
-
-    def values(self, scores: Floats) -> Floats:
-        """From independent standard normal scores by [world, amount], the amounts by [amount, world].
-
-        The first k amounts depend on the first k scores alone, so to hold those still is to know those amounts.
-        """
-        values = self.factor @ scores.T
-        for row, marginal in zip(values, self.marginals, strict=True):
-            row[:] = marginal.at_scores(row)
-        return values

@@ -40,6 +40,13 @@ class Outlook:
     weights: Floats
     """By [replicate, point]. They need not add up to 1."""
 
+    @property
+    def pooled(self) -> "Outlook":
+        """With the replicates' mean as its only one. It is taken from the first, so that an exact moment stays exact."""
+        first = self.moments[:, :1]
+        moments = first + (self.moments - first).mean(axis=1, keepdims=True)
+        return Outlook(self.unfolding, moments, np.ones(moments.shape[1:]))
+
     @cached_property
     def ratios(self) -> Floats:
         return self.unfolding.ratios(self.moments.reshape(len(self.moments), -1))

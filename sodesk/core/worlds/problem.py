@@ -81,7 +81,7 @@ class AmountProblem(Problem):
     @classmethod
     def _from_moments(cls, unfolding: AmountUnfolding, moments: Floats, rough: bool) -> "AmountProblem":
         today = Outlook(unfolding, moments[..., None], np.ones((REPLICATES, 1)))
-        pooled = _pooled(today)
+        pooled = today.pooled
         sizes = abs(unfolding.coefficients[None]) @ np.abs(pooled.ratios[:, 0])
         converged = np.minimum(error_of(today.rewards().T), _CONVERGED * sizes)
         errors = rounding_error(sizes, _OPERATIONS) + converged
@@ -95,7 +95,7 @@ class AmountProblem(Problem):
 
     @cached_property
     def probabilities(self) -> Floats:
-        return _pooled(self.today).probabilities[:, 0]
+        return self.today.pooled.probabilities[:, 0]
 
     def varied(self, **changes: Any) -> "AmountProblem":
         """The problem of the same `AmountTree` with these fields changed."""
@@ -130,6 +130,9 @@ class AmountProblem(Problem):
         wanted = set(names)
         members = (name for name in (*sources.names, *sources.variables) if name in wanted)
         return tuple(name for name in members if not telling.isdisjoint(sources.behind([name])))
+
+    def aims(self, names: Iterable[str]) -> None:
+        """Its own rules reach into every tail."""
 
     # Errors
 
@@ -213,7 +216,7 @@ class AmountProblem(Problem):
         It has one world for each point, in which the replicates are pooled. With nothing known, that is today's.
         """
         if not values:
-            return _pooled(self.today)
+            return self.today.pooled
         revelation = Revelation(self.today, values)
         sources = self.unfolding.tree.sources
         count = next(iter(values.values())).shape[-1]
@@ -222,14 +225,7 @@ class AmountProblem(Problem):
         for start in range(0, count, step):
             known = sources.holding({name: each[..., start : start + step] for name, each in values.items()})
             parts.append(revelation.given(known, np.ones((REPLICATES, min(step, count - start))), 0).moments)
-        return _pooled(Outlook(self.unfolding, np.concatenate(parts, axis=2), np.ones((REPLICATES, count))))
-
-
-def _pooled(today: Outlook) -> Outlook:
-    """With the replicates' mean as its only one. It is taken from the first, so that an exact moment stays exact."""
-    first = today.moments[:, :1]
-    moments = first + (today.moments - first).mean(axis=1, keepdims=True)
-    return Outlook(today.unfolding, moments, np.ones(moments.shape[1:]))
+        return Outlook(self.unfolding, np.concatenate(parts, axis=2), np.ones((REPLICATES, count))).pooled
 
 
 def _has_converged(bundle: Bundle, moments: Floats) -> bool:

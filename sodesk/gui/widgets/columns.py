@@ -35,7 +35,8 @@ def column_of(heading: str, texts: Sequence[str]) -> Column:
     numbers = sum(bool(_NUMBER.match(text)) for text in filled)
     longest = sorted(filled, key=len)[-_MEASURED:]
     has_long_words = any(len(text) > _LONGEST_AMONG_NUMBERS and not _NUMBER.match(text) for text in longest)
-    is_numeric = any(texts) and 2 * numbers >= len(filled) and not has_long_words
+    has_names = any("_" in text for text in longest)  # in a formula that begins with a number
+    is_numeric = any(texts) and 2 * numbers >= len(filled) and not (has_long_words or has_names)
     return Column(heading, is_numeric, max(map(text_width, longest), default=0) + _PADDING)
 
 

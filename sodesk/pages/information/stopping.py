@@ -12,7 +12,7 @@ from sodesk.drawing.scene import Scene
 from sodesk.pages.information.amounts import amount_texts
 from sodesk.pages.information.pictures.stopping import history_scene
 from sodesk.pages.information.sample_size import CURVES
-from sodesk.pages.information.subjects import SubjectPage, has_only_beliefs, require_subject
+from sodesk.pages.information.subjects import SubjectPage, can_test_on, require_subject
 from sodesk.pages.page import Figures, Picture
 from sodesk.pages.settings import Settings, Whole
 from sodesk.pages.types import PageType
@@ -47,11 +47,11 @@ def _gain_text(gain: Estimate, unit: Unit) -> str:
 
 def _stop_text(tree: CompiledTree, name: str, reason: str, choice_text: ChoiceText) -> str:
     """That one belief is not worth testing settles the choice only if there is no other to test."""
-    if len(tree.problem.uncertain(tree.beliefs)) == 1:
+    if set(tree.problem.unknowns) <= {name}:
         return f"Stop testing {words.named(name)}, and decide now.\n{reason} {choice_text(tree)}"
     return (
         f"Stop testing {words.named(name)} alone.\n{reason} "
-        "Another belief, or several together, may still be worth testing: see “Plan a study”."
+        f"{'Something else' if tree.uncertainty else 'Another belief'}, or several together, may still be worth testing: see “Plan a study”."
     )
 
 
@@ -101,9 +101,9 @@ def _figures(advice: StoppingAdvice) -> Figures:
 
 def _make(choice_text: ChoiceText, scenario: Scenario, name: str, settings: StoppingSettings) -> SubjectPage:
     tree = compile_tree(scenario, name)
-    if tree.uncertainty:
+    if tree.uncertainty and tree.layout.utility:
         raise NoFigure(
-            "testing one trial at a time is not worked out for a tree with amounts: see “Plan a study”"
+            "testing one trial at a time is not worked out for amounts under a utility: see “Plan a study”"
         )
     subject = require_subject(tree, settings.observed, single=True)
     advice = stopping_advice(tree, subject.name)
@@ -141,5 +141,5 @@ def stopping_type(choice_text: ChoiceText) -> PageType[StoppingSettings, Subject
             "gives a lower and an upper bound on the net gain. The advice is to test on if the lower bound is "
             "above 0, and to stop if the upper bound is below it."
         ),
-        applies=has_only_beliefs,
+        applies=can_test_on,
     )

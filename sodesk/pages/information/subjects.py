@@ -8,7 +8,7 @@ from sodesk import words
 from sodesk.core.graph.graph import Kind
 from sodesk.pages.page import Page
 from sodesk.results.figures import NoFigure
-from sodesk.results.information.gains import EVERYTHING, amounts_among, testable_subjects
+from sodesk.results.information.gains import EVERYTHING, testable_subjects
 from sodesk.scenario.models import Scenario, Tree
 from sodesk.scenario.trees.compile import RULES, CompiledTree, beliefs_drawn
 from sodesk.scenario.trees.events.joint import Event, Events
@@ -46,12 +46,10 @@ def find_subject(tree: CompiledTree, wanted: str, subjects: Mapping[str, tuple[s
 
 
 def require_subject(tree: CompiledTree, wanted: str, *, single: bool = False) -> Subject:
-    """Of those that trials can be made of; with `single`, of the beliefs alone. Raises NoFigure if there is none."""
+    """Of those that trials can be made of; with `single`, of the beliefs that it draws. Raises NoFigure if there is none."""
     subjects = testable_subjects(tree)
     if single:
-        subjects = {
-            name: each for name, each in subjects.items() if each == (name,) and not amounts_among(tree, each)
-        }
+        subjects = {name: each for name, each in subjects.items() if each == (name,) and name in tree.beliefs}
     subject = find_subject(tree, wanted, subjects)
     if not subject.beliefs:
         raise NoFigure(
@@ -85,8 +83,9 @@ def has_unknowns(scenario: Scenario, name: str) -> bool:
     return has_beliefs(scenario, name) or (has_chance(scenario, name) and bool(unknowns_of(scenario, name)))
 
 
-def has_only_beliefs(scenario: Scenario, name: str) -> bool:
-    return has_beliefs(scenario, name) and not unknowns_of(scenario, name)
+def can_test_on(scenario: Scenario, name: str) -> bool:
+    """Amounts under a utility would have to be unfolded again for every sum that trials may come to."""
+    return has_beliefs(scenario, name) and not (scenario.trees[name].utility and unknowns_of(scenario, name))
 
 
 def has_beliefs(scenario: Scenario, name: str) -> bool:

@@ -21,7 +21,7 @@ from sodesk.scenario.trees.compile import CompiledTree
 
 _HISTORY = 40
 _SLOW_HISTORY = 10
-"""Earlier observations that are drawn. Under a utility each takes a search for a price."""
+"""Earlier observations that are drawn. Under a utility each takes a search for a price, and with amounts new tables."""
 _INTERIM_POINTS = 4
 """An unfinished history is reported after every so many points."""
 
@@ -82,6 +82,8 @@ def _price(tree: CompiledTree, name: str, trials: int | None = None) -> float:
 
 def _span_of(tree: CompiledTree) -> float:
     """No two paths' totals differ by more than this."""
+    if tree.uncertainty:
+        return np.inf
     nodes = tree.layout.nodes.values()
     return 2 * sum(max(abs(value or 0) for value in node.values) for node in nodes)
 
@@ -151,12 +153,14 @@ def history(
     `interim` turns an unfinished history into what is reported to whoever waits.
     """
     today = tree.beliefs[name]
-    others = (belief for key, belief in tree.problem.beliefs.items() if key != name)
+    others = [tree.uncertainty, *(belief for key, belief in tree.problem.beliefs.items() if key != name)]
     # Where the probabilities may change, the order of the observations matters too.
     known = _known_prices(tree.layout, name, horizon or 0, today.changes or today.prior, *others)
     if horizon is None:
         known[tuple(today.counts)] = _TrialPrices(outlook_of(tree, name).break_even, _price(tree, name, 1))
-    earliest = max(today.entries - (_SLOW_HISTORY if tree.layout.utility else _HISTORY), 0)
+    earliest = max(
+        today.entries - (_SLOW_HISTORY if tree.layout.utility or tree.uncertainty else _HISTORY), 0
+    )
     newest_first = [today.after(entries) for entries in range(today.entries, earliest - 1, -1)]
 
     def so_far() -> History:
@@ -168,6 +172,7 @@ def history(
         if tuple(belief.counts) not in known:
             report(done / len(newest_first), interim(so_far()) if done % _INTERIM_POINTS == 1 else None)
             with suppress(Fault, NoFigure):
-                earlier = replace(tree, beliefs={**tree.beliefs, name: belief})
+                uncertainty = tree.uncertainty and tree.uncertainty.with_belief(belief)
+                earlier = replace(tree, beliefs={**tree.beliefs, name: belief}, uncertainty=uncertainty)
                 known[tuple(belief.counts)] = _trial_prices(earlier, name, horizon)
     return so_far()

@@ -1,7 +1,7 @@
 """Compile what is uncertain in a tree's formulas: amounts, and the true probabilities of beliefs."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -118,6 +118,9 @@ class Uncertainty:
         joint: JointAmounts,
     ) -> None:
         """`studied` are the variables that studies list, and `variables` has the unknowns at their means."""
+        self._with_beliefs = partial(
+            Uncertainty, name, nodes, studied, variables, amounts=amounts, joint=joint
+        )
         self._path = ("trees", name)
         self._nodes = nodes
         self._variables = variables
@@ -140,6 +143,10 @@ class Uncertainty:
             beliefs=uncertain,
             variables={member: each for member, each in trials.items() if isinstance(each, Expression)},
         )
+
+    def with_belief(self, belief: CompiledBelief) -> "Uncertainty":
+        """As it would be if that belief had other observations."""
+        return self._with_beliefs(tuple({**self.beliefs, belief.name: belief}.values()))
 
     def _operand(self, formula: float | str, path: Path) -> Operand:
         try:

@@ -38,6 +38,8 @@ _MOST_SHARPENING = 4
 _MOST_ROUGH_SHARPENING = 2
 _RESERVE = 16
 """Of work, for the one size that is quoted. The others are rough. A price under a utility takes too many to have any."""
+_COUNTS_LEVEL = -1
+"""Of the nodes behind each state of a sequential test. The replicates are pooled, and their nodes interleave."""
 _PILOT_LEVEL = -2
 _SMALLER_STUDY = 4
 """Such a study's worth is inferred from one that is this many times smaller."""
@@ -109,7 +111,7 @@ class _Study:
             return int(self._ways)
         return outer_points(self.dimensions, level, is_nested=False)
 
-    def _cost(self, level: int) -> int:
+    def cost(self, level: int) -> int:
         nodes = sum(group.nodes(self._level_of(group, level)) for group in self._design.groups)
         predictions = sum(self._sources.beliefs[name].cost for name, _ in self._design.conjugate.values())
         return (
@@ -121,7 +123,7 @@ class _Study:
 
     def work(self, level: int) -> float:
         tables = sum(group.table_cost(self._level_of(group, level)) for group in self._design.groups)
-        return REPLICATES * (self._points(level) * self._cost(level) + tables)
+        return REPLICATES * (self._points(level) * self.cost(level) + tables)
 
     @property
     def is_coarse(self) -> bool:
@@ -131,7 +133,7 @@ class _Study:
     def data(self, level: int) -> Iterator[tuple[dict[str, Floats], Floats]]:
         """By member, its statistics by [statistic, replicate, point]; and their weights. Listed data have one replicate."""
         sources = self._sources
-        step = max(int(at_once(self._cost(level))), 1)
+        step = max(int(at_once(self.cost(level))), 1)
         if not self.dimensions:
             samples = {member: all_samples(sources.beliefs[member], self._trials) for member in self._members}
             for start in range(0, int(self._ways), step):
@@ -161,13 +163,15 @@ class _Study:
                 before = belief.log_marginal_likelihood(counts).clip(-1 / TINY)
                 yield [number], np.exp(belief.log_marginal_likelihood(counts + powers) - before)
 
+    def given(self, data: Mapping[str, Floats], weights: Floats, level: int) -> Outlook:
+        means = list(self._conjugate_means(data))
+        for group in self._design.groups:
+            posterior = group.posterior(data, self._trials, self._level_of(group, level))
+            means.append((group.numbers, posterior.means))
+        return changed(self._today, weights, means)
+
     def outlooks(self, level: int) -> Iterator[Outlook]:
-        for data, weights in self.data(level):
-            means = list(self._conjugate_means(data))
-            for group in self._design.groups:
-                posterior = group.posterior(data, self._trials, self._level_of(group, level))
-                means.append((group.numbers, posterior.means))
-            yield changed(self._today, weights, means)
+        return (self.given(data, weights, level) for data, weights in self.data(level))
 
     def sharpen(self, most: int) -> float:
         """Double the nodes in several dimensions, up to `most` times, until the posteriors rest on enough of them.
@@ -238,6 +242,15 @@ def _from_smaller_study(problem: AmountProblem, members: tuple[str, ...], trials
     left = max(ceiling.value - below.value, 0.0)
     error = ceiling.error + share * below.error + min(share, 1 - share) * left
     return Estimate(ceiling.value - share * left, error, sampled=True)
+
+
+def after_counts(problem: AmountProblem, belief: str, counts: Floats) -> Iterator[Outlook]:
+    """A world for each of some counts of the belief's trials, which are by [outcome, world]; some at a time."""
+    study = _Study(problem.today, [belief], 1)
+    step = max(int(at_once(study.cost(_COUNTS_LEVEL))), 1)
+    for start in range(0, counts.shape[1], step):
+        part = counts[:, None, start : start + step]
+        yield study.given({belief: part}, np.ones((REPLICATES, part.shape[2])), _COUNTS_LEVEL).pooled
 
 
 def of_first_draw(problem: AmountProblem, belief: str, constant: bool) -> Estimate:

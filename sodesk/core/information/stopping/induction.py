@@ -8,12 +8,14 @@ import numpy as np
 
 from sodesk.core.beliefs import sampling
 from sodesk.core.cache import cached_property
-from sodesk.core.graph.problem import Update, after_sample, knowing_probabilities
+from sodesk.core.graph.problem import Problem, Update, after_sample, knowing_probabilities
 from sodesk.core.information.prices import buying_price
 from sodesk.core.information.samples.study import Study
+from sodesk.core.information.samples.with_amounts import after_counts
 from sodesk.core.information.stopping.stages import Stages
 from sodesk.core.numbers import TINY, Floats, gain_over
 from sodesk.core.progress import checkpoint
+from sodesk.core.worlds.problem import AmountProblem
 
 ROUNDING = 1e-9
 """Relative to the gross gain: what rounding may leave after hundreds of stages."""
@@ -51,33 +53,43 @@ class Induction:
         self._stages = stages
         self._name = study.names[0]
 
-    def _root_values(self, choose_again: bool) -> list[Floats]:
-        """By stage, and then by state."""
-        counts = self._stages.counts
-        worlds = {self._name: np.hstack(counts)}
-        values = self._study.problem.options_in(worlds, after_sample, choose_again=choose_again)[-1]
-        return np.split(values, np.cumsum([each.shape[1] for each in counts])[:-1])
+    def _root_values(self, problem: Problem, learned: Floats, learn: Update, *choose_again: bool) -> Floats:
+        """By [whether later choices are made again, world], given counts or true probabilities by [outcome, world]."""
+        worlds = {self._name: learned}
+        if not isinstance(problem, AmountProblem):
+            return np.array(
+                [problem.options_in(worlds, learn, choose_again=each)[-1] for each in choose_again]
+            )
+        outlooks = (
+            after_counts(problem, self._name, learned) if learn is after_sample else [problem.held(worlds)]
+        )
+        policies = [None if each else problem.policy for each in choose_again]
+        return np.hstack([[outlook.worths(policy)[-1] for policy in policies] for outlook in outlooks])
 
     @cached_property
-    def _kept(self) -> list[Floats]:
-        return self._root_values(choose_again=False)
+    def _by_stage(self) -> list[Floats]:
+        """The root's value under today's policy, and under the best, by state."""
+        counts = self._stages.counts
+        values = self._root_values(self._study.problem, np.hstack(counts), after_sample, False, True)
+        return np.split(values, np.cumsum([each.shape[1] for each in counts])[:-1], axis=1)
 
     @cached_property
     def _regrets(self) -> list[Floats]:
-        return list(map(gain_over, self._kept, self._root_values(choose_again=True)))
+        return [gain_over(kept, best) for kept, best in self._by_stage]
 
     def _best_after(self, paid: float, learned: Floats, learn: Update) -> Floats:
         """By world, the root's best value to one who has paid so much."""
         study = self._study
         problem = study.after_paying(paid) if study.after_paying else study.problem
-        best: Floats = problem.options_in({self._name: learned}, learn, choose_again=True)[-1]
+        best: Floats = self._root_values(problem, learned, learn, True)[0]
         return best if study.after_paying else best - paid
 
     def _stopping(self, stage: int, paid: float) -> Floats:
         """By state, the net gain of deciding at this stage, having paid so much."""
         if self._study.after_paying is None or not paid:
             return self._regrets[stage] - paid
-        return self._best_after(paid, self._stages.counts[stage], after_sample) - self._kept[stage]
+        kept: Floats = self._by_stage[stage][0]
+        return self._best_after(paid, self._stages.counts[stage], after_sample) - kept
 
     def at(self, price: float, horizon: float = math.inf) -> Prospect:
         """The best policy, at this price for a trial, that stops only at the stages and by the horizon.
@@ -134,7 +146,7 @@ class Induction:
         uniform = next(sampling.uniforms(sampling.dimensions_of(beliefs, aims), 1)(_WORLDS))
         worlds, weights = sampling.listed_worlds(beliefs, 1) or sampling.draw_worlds(beliefs, uniform, aims)
         probabilities = worlds[self._name]  # by [outcome, world]
-        kept = problem.options_in(worlds, knowing_probabilities, choose_again=False)[-1]
+        kept = self._root_values(problem, probabilities, knowing_probabilities, False)[0]
         nets = self._best_after(paid, probabilities, knowing_probabilities) - kept
         mean = self._study.net(None, paid)
         missed = max(mean.value + mean.error - np.average(nets, weights=weights), 0)

@@ -17,6 +17,7 @@ from sodesk.core.information.samples.study import Study
 from sodesk.core.information.stopping import stages
 from sodesk.core.information.stopping.induction import CEILING_MULTIPLE, ROUNDING, Induction
 from sodesk.core.numbers import TINY, Estimate, Floats
+from sodesk.core.worlds.problem import AmountProblem
 
 _LISTING_WORK = 3_000_000
 """States times steps of the fold, when every count of more than two outcomes is listed."""
@@ -113,8 +114,10 @@ def _scores(study: Study) -> list[Floats]:
     """
     belief = _belief_of(study)
     prior = belief.dirichlet
-    policies = linear_policies(study.problem, study.names[0]) if prior else None
-    if prior is None or policies is None:
+    if prior is None or isinstance(study.problem, AmountProblem):
+        return []
+    policies = linear_policies(study.problem, study.names[0])
+    if policies is None:
         return []
     leads = leads_over_today(policies, belief.mean)
     scores: list[Floats] = []

@@ -20,7 +20,7 @@ from sodesk.results.trees.cost_effect import CostEffect, analyse_cost_effect
 from sodesk.results.trees.criteria import Pair, price_of
 from sodesk.results.trees.tree import analysis_of
 from sodesk.scenario.models import Scenario
-from sodesk.scenario.trees.compile import compile_tree
+from sodesk.scenario.trees.compile import CompiledTree, compile_tree
 
 PLANE = "The cost-effectiveness plane"
 ACCEPTABILITY = "Acceptability"
@@ -103,6 +103,18 @@ def _range_sentence(shown: Shown, policy: int) -> str:
     return "It is best at any price: no policy costs less or does more."
 
 
+def _utility_sentence(tree: CompiledTree, analysis: CostEffect, best: Sequence[int]) -> str:
+    """It is empty unless the tree's attitude to risk rules out what the means recommend."""
+    if tree.layout.utility is None or not tree.decides:
+        return ""
+    preferred = analysis_of(tree.rough)
+    tenable = {*map(tree.labels.index, preferred.best), *preferred.close_rivals}
+    if any(analysis.option_of(analysis.policies[each]) in tenable for each in best):
+        return ""
+    options = words.listed(map(words.named, preferred.best), "or")
+    return f"Under the utility {words.named(tree.model.utility or '')}, though, choose {options}."
+
+
 def _remark(analysis: CostEffect, has_utility: bool) -> str:
     sentences = []
     if not analysis.are_all:
@@ -112,7 +124,7 @@ def _remark(analysis: CostEffect, has_utility: bool) -> str:
         )
     if has_utility:
         sentences.append(
-            "This page compares mean costs and effects, so the tree's utility plays no part in it."
+            "These figures are mean costs and effects, so the tree's utility plays no part in them."
         )
     return " ".join(sentences)
 
@@ -128,6 +140,7 @@ def make(scenario: Scenario, name: str, settings: CostEffectSettings) -> CostEff
     best = analysis.comparison.best_at(price)
     now = analysis.at(price) if analysis.acceptability else None
     sentences = [_range_sentence(shown, best[0])] if len(best) == 1 else []
+    caveat = _utility_sentence(tree, analysis, best)
     figures: dict[str, float | Estimate] = {
         f"the ICER of {words.named(names[each])}": icer for each, icer in analysis.comparison.icers.items()
     }
@@ -139,8 +152,12 @@ def make(scenario: Scenario, name: str, settings: CostEffectSettings) -> CostEff
         pictures[EVPI] = Picture(partial(evpi_scene, name, shown), (414, 180), key=_PRICE_KEY)
         subject = "Its" if len(best) == 1 else f"{words.named(names[best[0]])}'s"
         sentences.append(f"{subject} chance of being the best is {words.share(now.shares[best[0]])}.")
+    headline = _headline(shown, best)
+    if caveat:
+        headline = f"On average, {headline[0].lower()}{headline[1:]}"
+        sentences.append(caveat)
     page = CostEffectPage(
-        verdict="\n".join(filter(None, [_headline(shown, best), " ".join(sentences)])),
+        verdict="\n".join(filter(None, [headline, " ".join(sentences)])),
         figures=figures,
         unit=units[0],
         remarks={"scope": _remark(analysis, tree.layout.utility is not None)},
