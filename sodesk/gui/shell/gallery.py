@@ -16,7 +16,7 @@ from sodesk.files import scenarios
 from sodesk.files.scenarios import Source
 from sodesk.gui.shell.sections import SECTIONS
 from sodesk.gui.widgets.icons import ICON_PIXELS, icon
-from sodesk.gui.widgets.layout import button, column, holding, primary, row, text_label
+from sodesk.gui.widgets.layout import button, column, holding, link, primary, row, text_label
 from sodesk.gui.widgets.scale import GAP, LARGE_TEXT, SMALL_TEXT, TEXT, TIGHT, WIDE
 from sodesk.gui.workspace.worker import Worker
 from sodesk.pages.cards import thumbnail_of
@@ -97,6 +97,8 @@ class Gallery(QScrollArea):
         self._new = new
         self._run = run
         self.cards: dict[str, QPushButton] = {}
+        self.jumps: dict[str, QPushButton] = {}
+        """By section, the link that scrolls to its examples."""
         self.worker = Worker(self)
         self._open = open_example
         self._grids: dict[str, QGridLayout] = {}
@@ -114,7 +116,9 @@ class Gallery(QScrollArea):
         self._sections = column()
         self._sections.setSpacing(GAP)
         starts = row(self.new, *self.starts.values(), None, self.browse)
-        layout = column(title, starts, self._sections, None)
+        self._contents = row("Examples:")
+        self._contents.setSpacing(WIDE)
+        layout = column(title, starts, row(self._contents, None), self._sections, None)
         layout.setSpacing(WIDE)
         title.setSpacing(TIGHT)
         starts.setSpacing(GAP)
@@ -154,8 +158,10 @@ class Gallery(QScrollArea):
             source = scenarios.read_example(name)
             card = _Card(source, partial(self._open, name))
             card.wants_picture.connect(partial(self._queue, card))
-            grid = self._grid_of(source.view.selected.partition(".")[0])
+            section = source.view.selected.partition(".")[0]
+            grid = self._grid_of(section)
             grid.addWidget(card, *divmod(grid.count(), _ACROSS))
+            self.jumps[section].setText(f"{SECTIONS[section].heading} ({grid.count()})")
             card.show()
             self.cards[name] = card
 
@@ -165,9 +171,19 @@ class Gallery(QScrollArea):
             for index in range(_ACROSS):
                 grid.setColumnStretch(index, 1)
             self._sections.addSpacing(GAP)
-            self._sections.addWidget(text_label(SECTIONS[section].question, LARGE_TEXT, bold=True))
+            heading = text_label(SECTIONS[section].question, LARGE_TEXT, bold=True)
+            self._sections.addWidget(heading)
             self._sections.addLayout(grid)
+            self.jumps[section] = link("", partial(self._jump, heading, grid), heading.text())
+            self._contents.addWidget(self.jumps[section])
         return self._grids[section]
+
+    def _jump(self, heading: QLabel, grid: QGridLayout) -> None:
+        """The focus goes along, so that Tab goes on from the section's first card."""
+        first = grid.itemAt(0)
+        if first and (card := first.widget()):
+            card.setFocus()
+        self.verticalScrollBar().setValue(heading.y() + GAP)
 
     def _queue(self, card: _Card) -> None:
         self._blank.append(card)

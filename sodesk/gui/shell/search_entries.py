@@ -16,6 +16,7 @@ from sodesk.gui.shell.sections import SECTIONS
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.tabs import PagedWorkspace
 from sodesk.gui.workspace.workspace import Workspace
+from sodesk.scenario.models import Scenario
 
 _SIMILARITY = 0.75
 """Of a mistyped word to the one that was meant. Two swapped letters in four give just this."""
@@ -79,15 +80,21 @@ def item_entries(document: Document) -> list[Entry]:
 
 
 @cache
-def _example_titles() -> dict[str, str]:
-    return {name: scenarios.read_example(name).scenario.title for name in scenarios.examples()}
+def _examples() -> dict[str, Scenario]:
+    return {name: scenarios.read_example(name).scenario for name in scenarios.examples()}
 
 
 def example_entries(open_example: Callable[[str], object]) -> list[Entry]:
-    titles = _example_titles()
+    """Each is found by its title, its name, or a word of its notes, such as "Bayes" or "catastrophe"."""
     return [
-        Entry(title, "Example", "open", partial(open_example, name), about=name)
-        for name, title in titles.items()
+        Entry(
+            scenario.title,
+            "Example",
+            "open",
+            partial(open_example, name),
+            about=" ".join([name, *re.findall(r"\w+", scenario.notes)]),
+        )
+        for name, scenario in _examples().items()
     ]
 
 
