@@ -128,17 +128,17 @@ class Driver:
                 self.click_fold(holder.address)
         named = [row.address for row in outline.rows if row.text == name and row.address is not None]
         address = sorted(named, key=lambda address: not address.startswith("lessons."))[-1]
-        QTest.mouseClick(outline.viewport(), LEFT, modifier, self._box_in_list(address).center())
+        QTest.mouseClick(outline.viewport(), LEFT, modifier, self.box_in_list(address).center())
         self.settle()
         return self.workspace
 
     def click_fold(self, address):
-        box = self._box_in_list(address)
+        box = self.box_in_list(address)
         arrow = QPoint(box.right() - 8, box.center().y())
         QTest.mouseClick(self.window.scenario_view.outline.viewport(), LEFT, NONE, arrow)
         self.settle()
 
-    def _box_in_list(self, address):
+    def box_in_list(self, address):
         outline = self.window.scenario_view.outline
         item = outline.item([row.address for row in outline.rows].index(address))
         outline.scrollToItem(item)

@@ -66,6 +66,16 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
         assert page.name == "README.md" or f"(docs/{page.name})" in PAGES[ROOT / "README.md"]
 
 
+def test_the_windows_manual_has_the_readmes_pages_in_its_order():
+    from sodesk.gui.shell.help import CONTENTS, JOBS
+
+    listed = dict(re.findall(r"^\| \[(.*?)\]\(docs/(\w+)\.md\)", PAGES[ROOT / "README.md"], re.M))
+    assert tuple(listed.values()) == CONTENTS
+    assert all(PAGES[ROOT / f"docs/{page}.md"].startswith(f"# {title}\n") for title, page in listed.items())
+    titles = {title.casefold(): page for title, page in listed.items()}
+    assert [titles[entry.replace("&", "").casefold()] for entry in JOBS.values()] == list(JOBS)
+
+
 def test_the_methods_name_real_functions_and_pages():
     from sodesk.pages.catalogue import SECTIONS, kind_of
 

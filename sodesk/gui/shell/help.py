@@ -19,6 +19,22 @@ from sodesk.gui.widgets.layout import button, column, row
 from sodesk.gui.widgets.notes import space_out
 
 _PICTURE_WIDTH = 760
+JOBS = {
+    "classes": "Run a &Class",
+    "information": "&Decide, and Price a Study",
+    "catastrophes": "&Explore a Catastrophe",
+    "diagnosis": "Diagnose a &Fault",
+    "export": "Share &Results",
+}
+"""The page for each user's job, and its entry in the Help menu."""
+CONTENTS = (
+    "tour",
+    *JOBS,
+    *("window", "beliefs", "evidence", "data", "groups", "amounts", "trees", "criteria"),
+    *("searches", "runs", "plans", "lessons"),
+    *("format", "results", "python", "pages", "methods", "speed", "architecture"),
+)
+"""In the README's order."""
 
 
 @cache
@@ -82,10 +98,11 @@ class Manual(QWidget):
         self.text.setFont(font(14))
         self.text.document().setDocumentMargin(16)
         self._titles = {
-            path.stem: path.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
-            for path in sorted(_folder().glob("*.md"))
+            page: (_folder() / f"{page}.md").read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
+            for page in CONTENTS
         }
         self.pages = Choice("Page", lambda i: self.open(list(self._titles)[i]))
+        self.pages.setMaxVisibleItems(len(CONTENTS))
         self.text.sourceChanged.connect(
             lambda url: self.pages.show_text(
                 list(self._titles.values()), self._titles.get(Path(url.path()).stem, "")

@@ -12,7 +12,7 @@ from sodesk.gui.shell import appearance
 from sodesk.gui.shell.files.draws import has_draws, turn_draws_into_amounts
 from sodesk.gui.shell.files.exporting import Exporting
 from sodesk.gui.shell.files.filing import Filing, recent
-from sodesk.gui.shell.help import Manual
+from sodesk.gui.shell.help import JOBS, Manual
 from sodesk.gui.shell.item_commands import ItemCommands
 from sodesk.gui.shell.scenario_view import ScenarioView
 from sodesk.gui.shell.search_box import SEARCH_KEYS, SearchBox
@@ -43,7 +43,7 @@ _TITLES_FOR_NEW = {
 _KEYS_FOR_NEW = {"beliefs": ["Ctrl+B"], "trees": ["Ctrl+T"]}
 _COLOURS = {"system": "Colours of the &System", "light": "&Light Colours", "dark": "&Dark Colours"}
 _NO_LESSON = "There is no lesson to present yet. To begin one, go to a page and choose Lesson > Add This Page as a Step."
-_HARMLESS = ("help", "tour", "keys", "window", "full screen", *appearance.CHOICES)
+_HARMLESS = ("help", "tour", *JOBS, "keys", "window", "full screen", *appearance.CHOICES)
 """Commands that leave a half-typed text as it is."""
 
 
@@ -82,6 +82,9 @@ class Menus(Actions):
             bar.addMenu("&Help"),
             Action("help", "&Manual", self._help, ["F1"]),
             Action("tour", "A &Tour", partial(self._show_manual, "tour")),
+            None,
+            *(Action(page, title, partial(self._show_manual, page)) for page, title in JOBS.items()),
+            None,
             Action("keys", "The Window and Its &Keys", partial(self._show_manual, "window")),
             None,
             Action("search", "&Search Commands and Items", self.search.begin, [SEARCH_KEYS]),
@@ -257,7 +260,7 @@ class Menus(Actions):
 
     def _help(self) -> None:
         workspace = self.scenario_view.workspace
-        page = {"": "window", "utilities": "runs"}.get(self.document.section, self.document.section)
+        page = {"": "window", "utilities": "catastrophes"}.get(self.document.section, self.document.section)
         if isinstance(workspace, PagedWorkspace):
             page = workspace.page_type.manual or page
         self._show_manual("tour" if self._own.shows_gallery() else page)

@@ -172,4 +172,5 @@ HOW_MANY = PageType(
         "looking after each one can only get there sooner. The number has two significant digits."
     ),
     under_more=True,
+    manual="evidence",
 )

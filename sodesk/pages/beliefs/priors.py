@@ -212,4 +212,5 @@ PRIORS = PageType(
         "you give. Within a batch of observations, its outcomes are taken to come evenly."
     ),
     under_more=True,
+    manual="evidence",
 )

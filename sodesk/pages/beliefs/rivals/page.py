@@ -129,4 +129,5 @@ RIVALS = PageType(
         "first-order probability and the second-order belief always agree."
     ),
     under_more=True,
+    manual="evidence",
 )
