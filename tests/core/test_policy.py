@@ -152,6 +152,13 @@ def test_shares_of_a_purse_are_those_of_recursion(curve):
     assert found.values[:, 0, -1, 3] == pytest.approx(wanted, rel=1e-12)
 
 
+@pytest.mark.parametrize("seed", range(40))
+def test_the_states_are_no_more_than_were_promised(seed):
+    options = compile_run(random_case(seed)[0], "r").options
+    for problem in (Problem(options), Problem(options, starts_late=True)):
+        assert (problem.lattice(problem.rules.trials, 10**8).sizes <= problem.most_states).all()
+
+
 def test_next_names_the_first_options_only_with_switching():
     def next_of(trials, **keys):
         return evaluate(coins(trials, {"known": [0.52, 0.48]}, {}, **keys)).to_dict()["runs"]["r"]["next"]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -56,6 +57,20 @@ def fewest_states(effects: Sequence[Effect], trials: int) -> Floats:
     return _multisets(len({effect.observation for effect in effects}), trials)
 
 
+def _mean_positions(effects: Sequence[Effect], origins: Sequence[int], trials: int) -> Floats:
+    """By t, a bound on the positions that go with one set of observations, on average over those sets.
+
+    Only the moves that observe the same can still differ in position, and each observation's mean count is t / kinds.
+    """
+    kinds: dict[int | None, list[int]] = {}
+    for effect in effects:
+        kinds.setdefault(effect.observation, []).append(effect.position)
+    differences = [[step - min(steps) for step in steps] for steps in kinds.values()]
+    measure = math.gcd(*chain(*differences), *origins) or 1
+    mean_range = sum(map(max, differences)) / max(len(kinds), 1)
+    return np.asarray((np.arange(trials + 1.0) * mean_range + max(origins)) / measure + 1)
+
+
 def most_states(
     effects: Sequence[Effect], origins: Sequence[int], trials: int, fence: Fence | None
 ) -> Floats:
@@ -67,7 +82,10 @@ def most_states(
     teaching = {effect for effect in effects if effect.observation is not None}
     others = [effect for effect in effects if effect.observation is None]
     by_kind = np.convolve(_multisets(len(teaching), trials), _positions(others, origins, trials))
-    by_observations = fewest_states(effects, trials) * _positions(effects, origins, trials, fence)
+    positions = np.minimum(
+        _positions(effects, origins, trials, fence), _mean_positions(effects, origins, trials)
+    )
+    by_observations = np.ceil(fewest_states(effects, trials) * positions)
     return np.minimum(by_kind[: trials + 1], by_observations)
 
 
