@@ -138,3 +138,10 @@ def subdivide(edges: Floats, pieces: Ints | int) -> Floats:
 def as_columns(column: Floats, count: int) -> Floats:
     """So many copies side by side. `np.repeat` would hold the GIL, and so pause the window."""
     return np.broadcast_to(column[:, None], (len(column), count)).copy()
+
+
+def distinct_rows(table: Floats) -> tuple[Ints, Ints]:
+    """The first row of each kind, and the kind of each row. Comparing their bytes is far quicker than `axis=0`."""
+    rows = np.ascontiguousarray(table).view(np.dtype((np.void, table[0].nbytes))).ravel()
+    _, firsts, kinds = np.unique(rows, return_index=True, return_inverse=True)
+    return firsts, kinds

@@ -53,12 +53,32 @@ def alternatives(count, size):
     return scenario_of(beliefs=beliefs, trees={"t": {"root": "r", "nodes": nodes}})
 
 
+def stages(seed, count=24):
+    """Each may be abandoned, and some may fail and so end it all."""
+    rng = np.random.default_rng(seed)
+    nodes = {}
+    for i in range(count):
+        stop = {"label": "stop", "value": int(rng.integers(-9, 9))}
+        nodes[f"d{i}"] = {"decision": [{"label": "go", "to": f"c{i}"}, stop]}
+        nodes[f"c{i}"] = draw(f"b{i}", rng.integers(-20, 26, 3), dict)
+        for branch in nodes[f"c{i}"]["chance"][i % 4 == 1 :] if i + 1 < count else ():
+            branch["to"] = f"d{i + 1}"
+    beliefs = {f"b{i}": belief(rng.integers(1, 4, 3)) for i in range(count)}
+    return scenario_of(beliefs=beliefs, trees={"t": {"root": "d0", "nodes": nodes}})
+
+
+def test_each_stage_is_a_problem_of_a_few_states():
+    problem = compile_tree(stages(0), "t").problem
+    assert max(len(focus.focused(problem, (name,)).graph.kind) for name in problem.unknowns) <= 4
+
+
+@pytest.mark.parametrize("make", [tangle, stages])
 @pytest.mark.parametrize("seed", range(4))
-def test_the_part_that_news_moves_has_the_regrets_of_the_whole(seed):
-    problem = compile_tree(tangle(seed), "t").problem
+def test_the_part_that_news_moves_has_the_regrets_of_the_whole(make, seed):
+    problem = compile_tree(make(seed), "t").problem
     rng = np.random.default_rng(seed)
     largest = 0
-    for names in [*((name,) for name in problem.unknowns), problem.unknowns[:2], problem.unknowns[::14]]:
+    for names in [*((name,) for name in problem.unknowns), problem.unknowns[:2], problem.unknowns[::16]]:
         counts = {name: rng.integers(0, 9, (3, 20)).astype(float) for name in names}
         part = focus.focused(problem, names)
         wanted = regret(problem, counts, after_sample)
@@ -122,17 +142,18 @@ def test_the_urn_gives_dirichlet_multinomial_counts():
     assert times / 2**14 == pytest.approx(stats.dirichlet_multinomial.pmf(ways, weights, 4), abs=2e-3)
 
 
-def test_ten_trials_of_many_outcomes_are_worth_what_plain_draws_say():
+@pytest.mark.parametrize("trials", [10, 200])
+def test_trials_of_many_outcomes_are_worth_what_plain_draws_say(trials):
     rng = np.random.default_rng(0)
-    weights = rng.uniform(0.5, 1.5, 60)
-    values = rng.integers(-50, 51, 60)
+    weights = rng.uniform(0.5, 1.5, 70)
+    values = rng.integers(-50, 51, 70)
     mean = np.average(values, weights=weights)
     options = [{"label": "go", "to": "c"}, {"label": "stop", "value": float(mean) + 0.2}]
     tree = {"root": "r", "nodes": {"r": {"decision": options}, "c": draw("b", values, dict)}}
-    results = sodesk.evaluate(scenario_of(beliefs={"b": belief(weights)}, trees={"t": tree}))
-    found = results.get("trees", "t", "evsi", "b", "10")
-    counts = rng.multinomial(10, rng.dirichlet(weights, 50_000))
-    gains = ((weights + counts) @ values / (weights.sum() + 10) - mean - 0.2).clip(0)
+    results = sodesk.evaluate(scenario_of(beliefs={"b": belief(weights)}, trees={"t": tree}), [trials])
+    found = results.get("trees", "t", "evsi", "b", str(trials))
+    counts = rng.multinomial(trials, rng.dirichlet(weights, 30_000))
+    gains = ((weights + counts) @ values / (weights.sum() + trials) - mean - 0.2).clip(0)
     assert found["value"] == pytest.approx(gains.mean(), abs=found["error"] + 3 * stats.sem(gains))
 
 

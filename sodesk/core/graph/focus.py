@@ -7,6 +7,7 @@ so the value of information about each of n beliefs costs its own part of the gr
 
 from collections import defaultdict
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -112,7 +113,49 @@ def _kept_states(index: _Index, moved: dict[int, set[int]], rows: set[int]) -> d
     return kept
 
 
-def _problem_of(whole: Problem, names: Sequence[str], kept: dict[int, list[_Edge]]) -> Problem:
+def _join_trunk(index: _Index, kept: dict[int, list[_Edge]], rows: set[int]) -> float:
+    """Replace the top states that each lead on to just one other, as stages that may be abandoned do, by two at most.
+
+    Together they turn the value v below them into max(a v + b, c). That is a decision, over a chance state that goes on
+    with probability a. The two are numbered after the whole graph's states, and a after its rows. Returns a.
+    """
+    trunk = []
+    base = max(kept)
+    while kept[base][0].row not in rows and len(onward := {edge.child for edge in kept[base]} - {_END}) == 1:
+        trunk.append(base)
+        (base,) = onward
+    if len(trunk) <= 2:
+        return 1.0
+    slope = 1.0
+    line = _Edge(_END, 0.0, 0.0, 0)
+    floor = _Edge(_END, -np.inf, 0.0, 0)
+    for state in reversed(trunk):
+        edges = kept.pop(state)
+        going_on = [edge for edge in edges if edge.child != _END]
+        if index.kind[state] == Kind.DECIDE:
+            share = 1.0
+            added = max(going_on, key=attrgetter("reward"))
+            ends = [edge for edge in edges if edge.child == _END]
+        else:
+            share = sum(index.probabilities[edge.row] for edge in going_on)
+            added = index.mean(edges)
+            ends = []
+        slope *= share
+        line = _scaled(line, share, added)
+        carried = _scaled(floor, share, added) if floor.reward > -np.inf else floor
+        floor = max([carried, *ends], key=attrgetter("reward"))
+    chance = len(index.kind)
+    kept[chance] = [_Edge(base, 0.0, 0.0, len(index.probabilities)), line]
+    if floor.reward > -np.inf:
+        kept[chance + 1] = [_Edge(chance, 0.0, 0.0, 0), floor]
+    return slope
+
+
+def _scaled(edge: _Edge, share: float, added: _Edge) -> _Edge:
+    return _Edge(_END, share * edge.reward + added.reward, share * edge.error + added.error, 0)
+
+
+def _problem_of(whole: Problem, names: Sequence[str], kept: dict[int, list[_Edge]], slope: float) -> Problem:
     """The kept states, numbered afresh, with fixed rows for all the probabilities that the news leaves alone."""
     old = whole.graph
     states = np.array([_END, *kept])
@@ -129,23 +172,24 @@ def _problem_of(whole: Problem, names: Sequence[str], kept: dict[int, list[_Edge
         draws[name] = Draws(start, old.draws[name].seen)
         start = draws[name].rows.stop
     first = np.cumsum([0, 0, *map(len, kept.values())])
-    layer = np.unique(old.layer[states], return_inverse=True)[1]
+    kind = np.append(old.kind, [Kind.AVERAGE, Kind.DECIDE])[states]
+    layer = np.unique(np.append(old.layer, old.layer[-1] + np.array([1, 2]))[states], return_inverse=True)[1]
     graph = Graph(
-        kind=old.kind[states],
+        kind=kind,
         layer=layer,
-        source=old.source[states],
+        source=old.source[states.clip(max=old.root)],
         first=first,
         parent=parents_of(first),
         child=np.searchsorted(states, child),
         row=by_old_row[np.searchsorted(old_rows[by_old_row], row)],
         draws=draws,
         rows=len(old_rows),
-        blocks=blocks_of(old.kind[states], layer, first),
+        blocks=blocks_of(kind, layer, first),
         reward=reward,
         reward_error=error,
     )
     beliefs = {name: whole.beliefs[name] for name in names}
-    return Problem(graph, whole.probabilities[old_rows[:fixed]], beliefs, rough=whole.rough)
+    return Problem(graph, np.append(whole.probabilities, slope)[old_rows[:fixed]], beliefs, rough=whole.rough)
 
 
 @by_identity(1024)
@@ -160,4 +204,8 @@ def focused(problem: Problem, names: tuple[str, ...]) -> Problem:
     index = _index_of(problem)
     rows = np.r_[tuple(graph.draws[name].rows for name in names)].tolist()
     moved = index.moved_edges(rows)
-    return _problem_of(problem, names, _kept_states(index, moved, set(rows))) if moved else problem
+    if not moved:
+        return problem
+    kept = _kept_states(index, moved, set(rows))
+    slope = _join_trunk(index, kept, set(rows))
+    return _problem_of(problem, names, kept, slope)

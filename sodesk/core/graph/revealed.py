@@ -11,7 +11,7 @@ import numpy as np
 
 from sodesk.core.beliefs.sampling import Worlds
 from sodesk.core.graph.graph import Graph, Kind
-from sodesk.core.numbers import Flags, Floats, Ints
+from sodesk.core.numbers import Flags, Floats, Ints, distinct_rows
 from sodesk.core.progress import checkpoint
 
 _FEW_STATES = 8
@@ -88,9 +88,8 @@ class RevealedFold:
         children, rewards = self._ends_of(edges)
         distinct = which = np.arange(len(states))
         if len(states) > _FEW_STATES:
-            table = np.hstack([children, rewards] if fixed is None else [children, rewards, fixed])
-            rows = table.view(np.dtype((np.void, table[0].nbytes))).ravel()
-            _, distinct, which = np.unique(rows, return_index=True, return_inverse=True)
+            columns = [children, rewards] if fixed is None else [children, rewards, fixed]
+            distinct, which = distinct_rows(np.hstack(columns))
         slots = slice(self._size, self._size + len(distinct))
         self._size = slots.stop
         self._slot[states] = slots.start + which

@@ -18,7 +18,7 @@ import numpy as np
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.cache import cached_property
 from sodesk.core.graph.graph import Graph, Kind
-from sodesk.core.numbers import TINY, Floats, Ints
+from sodesk.core.numbers import TINY, Floats, Ints, distinct_rows
 
 _WELL_MET = np.log(20)
 """A posterior needs no aim of its own if its density is at most this log factor above the sampler's."""
@@ -100,7 +100,7 @@ class Aims:
         table = np.hstack([paths[name] for name in beliefs])
         if not len(table):
             return None
-        distinct = np.sort(np.unique(table, axis=0, return_index=True)[1])
+        distinct = np.sort(distinct_rows(table)[0])
         candidates = cls(beliefs, {name: np.insert(paths[name][distinct], 0, 0, axis=0) for name in beliefs})
         centres = {name: each.predictive(candidates.counts[name]).T for name, each in beliefs.items()}
         log_ratios = candidates.log_ratios(centres)  # by [component, the component at whose mean it is taken]

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from sodesk.core.beliefs.belief import Belief
-from sodesk.core.beliefs.components import Component
+from sodesk.core.beliefs.components import Component, Dirichlet
 from sodesk.core.graph.problem import Problem
 from sodesk.core.numbers import TINY, Floats, Ints
 
@@ -193,4 +193,20 @@ def urn_counts(weights: Floats, order: Ints, uniform: Floats) -> Floats:
         earlier = (place - total).clip(0, max(trial - 1, 0)).astype(int)
         outcomes[trial] = np.where(place <= total, fresh, outcomes[earlier, worlds])
         counts[outcomes[trial], worlds] += 1
+    return counts
+
+
+def binned_counts(weights: Floats, order: Ints, trials: int, uniform: Floats) -> Floats:
+    """The same for any number of trials, from 2 (b - 1) rows of uniform numbers, for b bins of outcomes in that order.
+
+    Those numbers give the bins' counts. Each bin then shares out its own, independently, by pseudo-random draws.
+    """
+    for_probabilities, for_counts = np.split(uniform, 2)
+    bins = np.array_split(order, len(for_counts) + 1)
+    of_bins = Belief.of([Dirichlet(np.array([weights[own].sum() for own in bins]))], len(bins))
+    totals = multinomial_counts(of_bins.draw(for_probabilities), trials, for_counts).astype(np.int64)
+    rng = np.random.default_rng(uniform[:, 0].copy().view(np.uint64))  # a seed of its own for each batch
+    counts = np.empty((len(weights), uniform.shape[1]))
+    for own, total in zip(bins, totals, strict=True):
+        counts[own] = rng.multinomial(total, rng.dirichlet(weights[own], len(total))).T
     return counts

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,7 +23,13 @@ from sodesk.core.information.regret import (
     regret_cost,
     root_decides,
 )
-from sodesk.core.information.samples.counts import Samples, likely_samples, multinomial_counts, urn_counts
+from sodesk.core.information.samples.counts import (
+    Samples,
+    binned_counts,
+    likely_samples,
+    multinomial_counts,
+    urn_counts,
+)
 from sodesk.core.information.samples.quadrature import ROUGH_NODES, affordable_nodes, prediction_cost
 from sodesk.core.numbers import Estimate, Floats
 
@@ -32,6 +39,9 @@ _PILOT = 2048
 """Worlds that are drawn to see how large a regret may be."""
 _WIDE = 12
 """A belief with more outcomes than this, and than there are trials, is sampled a trial at a time."""
+_MOST_URN_TRIALS = 64
+_BINS = 16
+"""For more trials than the first, a belief with more outcomes than that too is sampled in so many bins."""
 _SPARE = 0.2
 """The share of sampled points that is spread evenly over a belief's likely counts, so that its tails are met."""
 
@@ -49,6 +59,27 @@ class _Picker:
         """Returns the counts, by [outcome, world], and the weights, by world."""
         picks = np.searchsorted(self._cumulative, uniform)
         return self._counts[:, picks], self._weights[picks]
+
+
+class _Urn(NamedTuple):
+    """Gives the counts of a Dirichlet belief with many outcomes, from far fewer uniform numbers than outcomes."""
+
+    counts: Callable[[Floats], Floats]
+    dimensions: int
+    cost: int
+    """Beyond that of its dimensions, in steps of the fold."""
+
+
+def _urn(problem: Problem, name: str, trials: int) -> _Urn | None:
+    belief = problem.beliefs[name]
+    if not belief.dirichlet or belief.size <= max(_WIDE, min(trials, _MOST_URN_TRIALS)):
+        return None
+    # With like outcomes side by side, the regret is nearly smooth in the uniform numbers.
+    order = np.argsort(advantage_in(problem, {name: np.eye(belief.size)}, knowing_probabilities))
+    if trials <= _MOST_URN_TRIALS:
+        return _Urn(partial(urn_counts, belief.dirichlet.weights, order), trials, 0)
+    counts = partial(binned_counts, belief.dirichlet.weights, order, trials)
+    return _Urn(counts, 2 * (_BINS - 1), DIMENSION_COST * belief.size)
 
 
 def shift_moments(prior: Dirichlet, values: Floats, trials: int) -> tuple[float, float]:
@@ -134,27 +165,25 @@ def by_simulation(problem: Problem, names: Sequence[str], trials: int) -> Estima
     """The mean regret over quasi-random samples.
 
     A belief of two outcomes has its count picked directly. With more outcomes, or a tail to aim at, true probabilities
-    are drawn, and then multinomial counts. A few trials of very many outcomes come from Polya's urn.
+    are drawn, and then multinomial counts. A belief of very many outcomes is an `_Urn`.
     """
     aims = problem.aims(names)
     pickers: dict[str, _Picker] = {}
-    urns: dict[str, Callable[[Floats], Floats]] = {}
+    urns: dict[str, _Urn] = {}
     drawn: dict[str, Belief] = {}
     nodes = min(affordable_nodes(problem, names), ROUGH_NODES)
     for name in names:
         belief = problem.beliefs[name]
         if belief.size == 2 and aims is None:
             pickers[name] = _Picker(likely_samples(problem, name, trials, nodes), _SPARE / len(names))
-        elif belief.dirichlet and belief.size > max(_WIDE, trials) and aims is None:
-            # With like outcomes side by side, the regret is nearly smooth in the uniform numbers.
-            leads = advantage_in(problem, {name: np.eye(belief.size)}, knowing_probabilities)
-            urns[name] = partial(urn_counts, belief.dirichlet.weights, np.argsort(leads))
+        elif aims is None and (urn := _urn(problem, name, trials)):
+            urns[name] = urn
         else:
             drawn[name] = belief
-    # Rows of uniform numbers: the true probabilities, the pickers, each drawn belief's counts, and each urn's trials.
+    # Rows of uniform numbers: the true probabilities, the pickers, each drawn belief's counts, and each urn's own.
     heights = [sampling.dimensions_of(drawn, aims), len(pickers)]
     heights += [belief.size - 1 for belief in drawn.values()]
-    heights += [trials] * len(urns)
+    heights += [urn.dimensions for urn in urns.values()]
 
     def weighted_regret(uniform: Floats) -> Floats:
         for_probabilities, for_pickers, *for_counts = np.split(uniform, np.cumsum(heights)[:-1])
@@ -162,7 +191,9 @@ def by_simulation(problem: Problem, names: Sequence[str], trials: int) -> Estima
         counts = {}
         for name, rows in zip([*drawn, *urns], for_counts, strict=True):
             counts[name] = (
-                urns[name](rows) if name in urns else multinomial_counts(probabilities[name], trials, rows)
+                urns[name].counts(rows)
+                if name in urns
+                else multinomial_counts(probabilities[name], trials, rows)
             )
         for (name, picker), row in zip(pickers.items(), for_pickers, strict=True):
             counts[name], weight = picker(row)
@@ -171,6 +202,7 @@ def by_simulation(problem: Problem, names: Sequence[str], trials: int) -> Estima
 
     dimensions = sum(heights)
     cost = regret_cost(problem) + prediction_cost(problem, names, rough=True) + DIMENSION_COST * dimensions
+    cost += sum(urn.cost for urn in urns.values())
     scales = np.array([_regret_scale(problem, names)])
     gain = sampling.average(weighted_regret, dimensions, cost, scales, problem.rough)[0]
     if gain.error <= gain.value:
