@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from sodesk import words
-from sodesk.core.distributions.distribution import Distribution, TabulatedDistribution
+from sodesk.core.distributions.distribution import TabulatedDistribution
 from sodesk.core.numbers import decimals_at
 from sodesk.drawing.marks import DOTTED, Curve
 from sodesk.drawing.scene import Scene
 from sodesk.drawing.theme import Colour
 from sodesk.pages.charts.bars import SELECTED, Bar, bars_scene
-from sodesk.pages.charts.curves import bulk, view_range
+from sodesk.pages.charts.curves import view_range
 from sodesk.pages.charts.rows import Row, rows_scene
 from sodesk.pages.information.subjects import subject_text
 from sodesk.results.information.gains import EVERYTHING
@@ -92,14 +92,6 @@ def _centre(row: Row, is_rough: bool) -> float:
     return centre
 
 
-def _range_of(distributions: list[Distribution], tree: CompiledTree) -> tuple[float, float]:
-    """An amount's tail has no end, and the farthest sample of it would squeeze the curves."""
-    if not tree.uncertainty:
-        return view_range(distributions)
-    lows, highs = zip(*map(bulk, distributions), strict=True)
-    return view_range(distributions, whole=(min(lows), max(highs)))
-
-
 def options_scene(subject: str, tree: CompiledTree, beliefs: tuple[str, ...], unit: Unit) -> Scene:
     """What each option may turn out to be worth, once these beliefs' true probabilities are known."""
     sense = tree.layout.sense
@@ -123,7 +115,7 @@ def options_scene(subject: str, tree: CompiledTree, beliefs: tuple[str, ...], un
     centre = "mean" if rows[0].mean is None else "overall"
     rows = [replace(row, note=f"{centre} {mean}") for row, mean in zip(rows, means, strict=True)]
     line = Curve([today] * 2, [-len(rows), 0], "soft", 1, DOTTED, key="lead")
-    ends = _range_of([row.distribution for row in rows], tree)
+    ends = view_range([row.distribution for row in rows])
     return rows_scene(subject, rows, f"what its {measure} may turn out to be", ends, [line], unit=unit)
 
 
@@ -132,7 +124,7 @@ def advantage_scene(subject: str, tree: CompiledTree, beliefs: tuple[str, ...], 
     found = revealed(tree, beliefs)
     note = f"is better {words.percent(found.share_ahead)} of the time"
     row = Row("Another option", note, found.advantage, "fault", [0, np.inf])
-    low, high = _range_of([found.advantage], tree)
+    low, high = view_range([found.advantage])
     zero = Curve([0, 0], [-1, 0], "ink", 1, DOTTED, key="zero")
     title = "its lead over today's choice"
     return rows_scene(subject, [row], title, (min(low, 0), max(high, 0)), [zero], unit=unit)
