@@ -16,6 +16,13 @@ from tests.core import world_reference
 from tests.core.world_reference import Grid, random_tree
 from tests.reference import scenario_of
 
+REFERENCE = {
+    "amounts": world_reference.AMOUNTS,
+    "beliefs": world_reference.BELIEFS,
+    "variables": world_reference.VARIABLES,
+    "utilities": world_reference.UTILITIES,
+}
+
 
 def normal(mean, sd, **more):
     return {"family": "normal", "mean": mean, "sd": sd, **more}
@@ -154,13 +161,7 @@ def test_amounts_that_determine_each_other_tell_all_of_each_other():
 @pytest.mark.parametrize("seed", [0, 2, 3, 4, 6])
 def test_foreseeing_an_event_tells_of_the_amounts_behind_it(seed):
     tree = random_tree(seed)
-    analysis = analysed(
-        tree,
-        amounts=world_reference.AMOUNTS,
-        beliefs=world_reference.BELIEFS,
-        variables=world_reference.VARIABLES,
-        utilities=world_reference.UTILITIES,
-    )
+    analysis = analysed(tree, **REFERENCE)
     grid = Grid(24)
     value = grid.value(tree, grid.knowing())
     rows = [row for row in ranking(analysis.tree, lambda *of: " ".join(of[-1].nodes)).rows if row.is_fixed]
@@ -173,13 +174,7 @@ def test_foreseeing_an_event_tells_of_the_amounts_behind_it(seed):
 @pytest.mark.parametrize("seed", range(8))
 def test_random_trees_agree_with_brute_force_and_knowing_more_is_worth_more(seed):
     tree = random_tree(seed)
-    analysis = analysed(
-        tree,
-        amounts=world_reference.AMOUNTS,
-        beliefs=world_reference.BELIEFS,
-        variables=world_reference.VARIABLES,
-        utilities=world_reference.UTILITIES,
-    )
+    analysis = analysed(tree, **REFERENCE)
     grid = Grid()
     value = grid.value(tree, grid.knowing())
     evpi = analysis.evpi
