@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from os.path import commonprefix
+from itertools import takewhile
 
 import numpy as np
 
@@ -33,7 +33,8 @@ _NARROWEST_CURVE = 1 / 250
 
 
 def _without_shared_start(names: Sequence[str]) -> Sequence[str]:
-    shared = commonprefix(names).rpartition(" ")[0]  # noqa: RUF071 (they are not paths)
+    by_place = zip(*(name.split(" ")[:-1] for name in names), strict=False)
+    shared = " ".join(each[0] for each in takewhile(lambda each: len(set(each)) == 1, by_place))
     if len(names) == 1 or not shared or max(map(len, names)) <= _LONGEST_NAME:
         return names
     return [f"…{name.removeprefix(shared)}" for name in names]
