@@ -12,6 +12,8 @@ def test_the_gallerys_links_lead_to_each_kind(user):
     assert gallery.cards["rule-sets"].visibleRegion().isEmpty()
     user.click(gallery.jumps["runs"])
     assert not gallery.cards["rule-sets"].visibleRegion().isEmpty()
+    focused, other = (gallery.cards[name].grab().toImage() for name in ("rule-sets", "casinos"))
+    assert focused.pixelColor(6, 50) == other.pixelColor(6, 50), "a filled card cannot be read"
     user.press(Qt.Key.Key_Return)
     assert user.document.scenario.title == "Rule sets A to E"
 
