@@ -51,7 +51,7 @@ _AT_MEANS = (
 )
 _SELDOM = 0.05
 """A chance of being the best that is low enough to puzzle, in the option that is recommended."""
-_WHY_SELDOM_BEST = "You would then need no test or hedge."
+_WHY_SELDOM_BEST = "No test or hedge then pays."
 
 
 class TreeSettings(DrawnTreeSettings):
