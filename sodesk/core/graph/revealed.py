@@ -86,7 +86,8 @@ class RevealedFold:
 
     def _add_step(self, states: Ints, edges: Ints, belief: str | None, fixed: Floats | None) -> None:
         children, rewards = self._ends_of(edges)
-        distinct = which = np.arange(len(states))
+        distinct: Ints = np.arange(len(states))
+        which = distinct
         if len(states) > _FEW_STATES:
             columns = [children, rewards] if fixed is None else [children, rewards, fixed]
             distinct, which = distinct_rows(np.hstack(columns))

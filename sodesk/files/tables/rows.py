@@ -74,6 +74,19 @@ class Rows:
             for piece in pieces:
                 yield piece.rows(delimiter), piece.columns(delimiter, width)
 
+    def _ordinary_codes(self, columns: list[list[str]] | None, numbers: dict[Any, int]) -> list[int]:
+        """Of the rows of some columns. It is empty if any row stands out, since they must then be parsed."""
+        if (
+            not columns
+            or max(self._used) >= len(columns)
+            or not all(map(self._telltales.isdisjoint, columns))
+        ):
+            return []
+        known = len(numbers)
+        used = [columns[position] for position in self._used]
+        codes = list(map(numbers.__getitem__, zip(*used, strict=True) if len(used) > 1 else used[0]))
+        return codes if known >= min(len(numbers), _SMALL_TABLE) else []
+
     def _number_by_cells(self, source: Iterator[Row], numbers: dict[Any, int]) -> Ints:
         table = self.table
         telltales = self._telltales
@@ -85,13 +98,10 @@ class Rows:
         for rows, columns in self._chunks(source, width):
             first = len(all_codes)
             known = len(numbers)
-            if columns and first > table.start + _CHUNK and needed <= width:
-                keys = zip(*pick(columns), strict=True) if len(self._used) > 1 else pick(columns)
-                codes = list(map(numbers.__getitem__, keys))
-                if known >= min(len(numbers), _SMALL_TABLE) and all(map(telltales.isdisjoint, columns)):
-                    last.append(enumerate(rows, first))
-                    all_codes.fromlist(codes)
-                    continue
+            if first > table.start + _CHUNK and (codes := self._ordinary_codes(columns, numbers)):
+                last.append(enumerate(rows, first))
+                all_codes.fromlist(codes)
+                continue
             chunk = list(rows)
             lengths = set(map(len, chunk))
             if min(lengths) < needed:
