@@ -1,6 +1,7 @@
 """Start the window."""
 
 import sys
+from collections.abc import Callable
 from importlib import resources
 
 from PySide6.QtGui import QIcon
@@ -38,6 +39,19 @@ def connect(platforms: list[str]) -> QApplication | None:
     return None if app.platformName() == "minimal" else app
 
 
+def surviving_errors(loop: Callable[[], int]) -> int:
+    """Run an event loop in which an error in an event handler is reported, and does not kill the program.
+
+    Python 3.11 leaves an error such as that of 1/0 unmade until it is caught. PySide 6.12 crashes on such an error in
+    any handler that Python reached through Qt, as by `super().event` or `setFocus`. While another error is being
+    handled, Python makes each one at once.
+    """
+    try:
+        raise RuntimeError("this only marks the event loop, and the real error follows")
+    except RuntimeError:
+        return loop()
+
+
 def run(app: QApplication, file: str | None) -> None:
     prepare(app)
     window = Window()
@@ -50,4 +64,4 @@ def run(app: QApplication, file: str | None) -> None:
     else:
         window.show()
     window.offer_recovery()
-    app.exec()
+    surviving_errors(app.exec)
