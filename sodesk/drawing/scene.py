@@ -17,6 +17,8 @@ _STEP_SLACK = 1e-9
 """Of a step, so that a number which is round but for rounding counts as round."""
 _NO_WIDTH = 1e-12
 """A range this narrow, relative to its ends, is one point."""
+_MOST_WIDENING = 8
+"""An axis grows by at most this factor for a pin's sake, or the present picture could no longer be read."""
 _INSTRUCTION = re.compile(r"(?:^|(?<=\. )|(?<=\s\s))(Drag|Click) [^.]*?(\.|\s{2,}|$)")
 """A sentence about the pointer."""
 
@@ -50,6 +52,14 @@ class Axis:
 
     def value(self, places: Floats | float) -> Floats:
         return np.asarray(10.0**places if self.log else places)
+
+    def holding(self, pinned: "Axis") -> "Axis":
+        """Widened to the range of a pinned picture's axis, if that shows the same thing."""
+        low = min(self.low, pinned.low)
+        high = max(self.high, pinned.high)
+        is_alike = pinned.title == self.title and not self.least_pixels
+        fits = high - low <= _MOST_WIDENING * (self.high - self.low)
+        return replace(self, low=low, high=high) if is_alike and fits else self
 
     def between(self, before: "Axis", share: float) -> "Axis":
         low = interpolate(before.low, self.low, share)
@@ -116,6 +126,12 @@ class Scene:
             marks = [mark for mark in marks if not isinstance(mark, Curve | Dot)]
         ghosts = (mark.ghost(self.marks) for mark in marks)
         return [ghost for ghost in ghosts if ghost]
+
+    def holding(self, pinned: "Scene | None") -> "Scene":
+        """With room on its axes for a pinned scene's ghosts."""
+        if pinned is None or self.square or not self.ghosts(pinned):
+            return self
+        return replace(self, x=self.x.holding(pinned.x), y=self.y.holding(pinned.y))
 
     def plus(self, *marks: Mark) -> "Scene":
         return replace(self, marks=[*self.marks, *marks])

@@ -1,13 +1,15 @@
 """What has changed on a page since the scenario was pinned."""
 
 import re
+from dataclasses import replace
 
 from sodesk import words
 from sodesk.core.numbers import Estimate, tied
 from sodesk.pages.page import Blocked, Page
-from sodesk.units import Unit
+from sodesk.units import NO_UNIT, Unit
 
 ABSENT = "This item was added after the pin, so there is nothing to compare it with."
+_NO_STEP = "within its error"
 _MOST_CHANGES = 6
 _SCALED_FROM = 1e6
 _TRAILING_ZEROS = re.compile(r"(\.\d*[1-9])0+$|\.0+$")
@@ -15,6 +17,15 @@ _NUMBER = re.compile(
     r"[-+<>≈]?[A-Z]{0,3}[$¢-¥₠-₿]?\d([\d,./]*\d)?(e[-+]?\d+)?%?( ± [\d,.]*\d(e[-+]?\d+)?)?( (m|million|bn|tn)\b)?|s\b"
 )
 """A figure in a sentence, or the plural that goes with one."""
+_PROBABILITY = re.compile(
+    r"(the|that) ((pooled|helped|group's mean|true) )?(probability|chance|share) (of|that|for) "
+    r"|the (prior|posterior) estimate for “|the (lower|upper) 95% limit for “"
+)
+"""How the name of a figure that is a probability begins."""
+
+
+def is_probability(figure_name: str) -> bool:
+    return bool(_PROBABILITY.match(figure_name))
 
 
 def _wording(verdict: str) -> list[str]:
@@ -24,6 +35,17 @@ def _wording(verdict: str) -> list[str]:
 
 
 def _change(name: str, old: Estimate, new: Estimate, unit: Unit) -> str:
+    """A probability is given as a percentage, and its change in points."""
+    if not is_probability(name):
+        before, after, step = _change_texts(old, new, unit)
+        return f"{name} {before} → {after} [{step}]"
+    old, new = (replace(each, value=100 * each.value, error=100 * each.error) for each in (old, new))
+    before, after, step = _change_texts(old, new, NO_UNIT)
+    return f"{name} {before}% → {after}% [{step if step == _NO_STEP else f'{step} points'}]"
+
+
+def _change_texts(old: Estimate, new: Estimate, unit: Unit) -> tuple[str, str, str]:
+    """Before, after, and the step between them."""
     before, after = unit.numbers([old.value, new.value])
     while not unit.name and re.search(r"\.\d+0$", before) and re.search(r"\.\d+0$", after):
         before = before[:-1]
@@ -31,7 +53,7 @@ def _change(name: str, old: Estimate, new: Estimate, unit: Unit) -> str:
     gap = new.value - old.value
     error = old.error + new.error
     if abs(gap) <= error:
-        return f"{name} {before} → {after} [within its error]"
+        return before, after, _NO_STEP
     if old.sampled or new.sampled:
         step = unit.figure(Estimate(gap, error, sampled=True))
     elif unit.name or abs(gap) >= _SCALED_FROM:
@@ -39,7 +61,7 @@ def _change(name: str, old: Estimate, new: Estimate, unit: Unit) -> str:
     else:
         shown = 0 if "e" in after else len(after.split()[0].partition(".")[2])
         step = _TRAILING_ZEROS.sub(r"\1", words.fixed(gap, max(shown, words.decimals_at(gap, 2))))
-    return f"{name} {before} → {after} [{'+' if gap > 0 else ''}{step}]"
+    return before, after, f"{'+' if gap > 0 else ''}{step}"
 
 
 def _estimate(figure: float | Estimate) -> Estimate:

@@ -94,7 +94,7 @@ def test_a_pin_leaves_ghosts_and_is_saved(user, tmp_path):
         user.settle()
         assert (
             "observations 12 → 15 [+3]" in user.workspace.pinned.text()
-            and "0.533 → 0.611 [+0.078]" in user.workspace.pinned.text()
+            and "53.3% → 61.1% [+7.8 points]" in user.workspace.pinned.text()
         )
         canvas = user.page.density.canvas
         assert any(

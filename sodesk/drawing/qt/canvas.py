@@ -153,7 +153,7 @@ class Canvas(QWidget):
         """Show another scene's curves as ghosts."""
         if pinned is not self.pinned:
             self.pinned = pinned
-            self._plot.viewport().update()
+            self._step(self._glide.currentValue() if self._is_gliding else 1.0)
 
     def dim(self) -> None:
         """Show that the scene is out of date, unless a new one comes in a moment."""
@@ -169,9 +169,13 @@ class Canvas(QWidget):
         """Whether some part of the picture is selected, so that what is typed is meant for it."""
         return False
 
+    @property
+    def _is_gliding(self) -> bool:
+        return self._glide.state() != QVariantAnimation.State.Stopped
+
     def settle(self) -> None:
         """End any glide."""
-        if self._glide.state() != QVariantAnimation.State.Stopped:
+        if self._is_gliding:
             self._glide.stop()
             self._step(1.0)
 
@@ -221,10 +225,8 @@ class Canvas(QWidget):
         _scroll_between(down, at.y(), inside.top(), inside.bottom())
 
     def _step(self, share: float) -> None:
-        if self.scene and self._before and share < 1:
-            self._shown = self.scene.between(self._before, share)
-        else:
-            self._shown = self.scene
+        scene = self.scene.holding(self.pinned) if self.scene else None
+        self._shown = scene.between(self._before, share) if scene and self._before and share < 1 else scene
         self._fit()
 
     def keep_room_for_scroll_bar(self) -> None:

@@ -68,7 +68,7 @@ def size_of(sheet: Sheet) -> QSize:
 
 def paint_sheet(qt: QPainter, sheet: Sheet, size: QSize) -> None:
     """In light colours, with its top left at the painter's origin."""
-    scene = sheet.scene
+    scene = sheet.scene.holding(sheet.pinned)
     if not scene.x.title:
         marks = [mark.unselected() for mark in scene.marks]
         scene = replace(
