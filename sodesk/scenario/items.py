@@ -8,18 +8,22 @@ from sodesk.scenario.amounts.correlation_edits import without_amounts
 from sodesk.scenario.edits import Edit, apply, check_new_name, free_name, put, rename_in_lessons, rename_item
 from sodesk.scenario.models import Scenario, blank
 from sodesk.scenario.references import ItemPath, references
-from sodesk.scenario.uses import unknowns_used
+from sodesk.scenario.uses import item_of_unknown, unknowns_used
 from sodesk.scenario.variables.chances import Chance
 from sodesk.scenario.variables.edits import (
     check_formula_name,
     free_amount_name,
     rename_in_chances,
     rename_in_formulas,
+    variables_in,
 )
+from sodesk.scenario.variables.formulas import variables_of
+
+_IN_FORMULAS = ("amounts", "variables")
 
 
 def _formulas_following(scenario: Scenario, section: str, old: str, new: str) -> list[Edit]:
-    if section == "amounts":
+    if section in _IN_FORMULAS:
         return rename_in_formulas(scenario, old, new)
     if section == "beliefs":
         in_chances = rename_in_chances(scenario, old, lambda chance: Chance(new, chance.outcome))
@@ -55,18 +59,38 @@ def _names_for_copies(scenario: Scenario, items: Sequence[ItemPath]) -> dict[Ite
         taken = set(scenario.section(section))
         for name in names:
             stem = f"{name} copy"
-            if section == "amounts":
-                copies[section, name] = free_amount_name(scenario, stem, taken)
+            if section in _IN_FORMULAS:
+                copies[section, name] = free_amount_name(scenario, stem, copies.values())
             else:
                 copies[section, name] = free_name(stem, taken) if stem in taken else stem
             taken.add(copies[section, name])
     return copies
 
 
+def _links_between(scenario: Scenario, items: Sequence[ItemPath]) -> list[ItemPath]:
+    """The variables through which some of these items use others, and the correlations among them."""
+    chosen = set(items)
+    variables = variables_of(scenario)
+    used = variables.sources(
+        each for section, name in items for each in variables_in(scenario.section(section)[name])
+    )
+    links = [
+        ("variables", name)
+        for name in scenario.variables
+        if name in used and chosen.intersection(map(item_of_unknown, variables.unknowns_behind([name])))
+    ]
+    return links + [
+        ("correlations", name)
+        for name, correlation in scenario.correlations.items()
+        if correlation.amounts and all(("amounts", each) in chosen for each in correlation.amounts)
+    ]
+
+
 def duplicate(scenario: Scenario, items: Sequence[ItemPath]) -> Copies:
     """The copies use each other where their originals do, and share everything else with them."""
-    new_names = _names_for_copies(scenario, items)
-    sections = _by_section(items)
+    copied = [*items, *_links_between(scenario, items)]
+    new_names = _names_for_copies(scenario, copied)
+    sections = _by_section(copied)
     originals = {
         section: {name: scenario.section(section)[name] for name in names}
         for section, names in sections.items()
@@ -82,7 +106,7 @@ def duplicate(scenario: Scenario, items: Sequence[ItemPath]) -> Copies:
     for section in sections:
         copies = {new_names[section, name]: item for name, item in alone.section(section).items()}
         edits.append(put((section,), {**scenario.section(section), **copies}))
-    return Copies(new_names, edits)
+    return Copies({item: new_names[item] for item in items}, edits)
 
 
 def delete(scenario: Scenario, items: Sequence[ItemPath]) -> list[Edit]:
@@ -108,5 +132,8 @@ def left_wanting(scenario: Scenario, deleted: Sequence[ItemPath]) -> list[str]:
         for section in ("trees", "plans")
         for name in scenario.section(section)
         if gone.intersection(unknowns_used(scenario, section, name))
+    }
+    users |= {
+        ("lessons", str(edit.path[1])) for item in gone for edit in rename_in_lessons(scenario, *item, "")
     }
     return sorted({name for section, name in users - gone if section not in ("groups", "correlations")})

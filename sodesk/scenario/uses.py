@@ -8,6 +8,11 @@ from sodesk.scenario.variables.edits import variables_in
 from sodesk.scenario.variables.formulas import variables_of
 
 
+def item_of_unknown(unknown: str) -> tuple[str, str]:
+    """The amount, or the belief of a `chance`, that a formula names."""
+    return ("beliefs", unknown.belief) if isinstance(unknown, Chance) else ("amounts", unknown)
+
+
 def unknowns_used(scenario: Scenario, section: str, name: str) -> list[tuple[str, str]]:
     """The amounts and the beliefs that a tree's formulas depend on, through any variables.
 
@@ -20,7 +25,7 @@ def unknowns_used(scenario: Scenario, section: str, name: str) -> list[tuple[str
     if section != "trees":
         return []
     unknowns = sorted(variables_of(scenario).unknowns_behind(variables_in(scenario.trees[name])))
-    used = (("beliefs", each.belief) if isinstance(each, Chance) else ("amounts", each) for each in unknowns)
+    used = map(item_of_unknown, unknowns)
     return [(kind, key) for kind, key in dict.fromkeys(used) if key in scenario.section(kind)]
 
 

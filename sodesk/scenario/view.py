@@ -19,8 +19,11 @@ def _is_like(value: object, model: object) -> bool:
     return type(value) is type(model) and (not isinstance(value, float) or abs(value) < 1e100)
 
 
-_NAMING = {"beliefs": ("compare", "other", "observed", "subject")}
-"""For each section, the view settings that hold the name of one of its items."""
+_NAMING = {
+    "beliefs": ("compare", "other", "observed", "subject", "rivals", "member"),
+    "amounts": ("subject", "input 1", "input 2"),
+}
+"""For each section, the view settings that hold the name of one of its items, or a list of such names."""
 
 
 class ViewState(Model):
@@ -53,9 +56,14 @@ class ViewState(Model):
         section, _, was = old.partition(".")
         _, _, now = new.partition(".")
 
+        def with_new_name(value: object) -> object:
+            if isinstance(value, list | tuple):
+                return [with_new_name(each) for each in value]
+            return now if value == was else value
+
         def followed(settings: dict[str, Any]) -> dict[str, Any]:
-            naming = [key for key in _NAMING.get(section, ()) if settings.get(key) == was]
-            return {**settings, **dict.fromkeys(naming, now)}
+            naming = _NAMING.get(section, ())
+            return {key: with_new_name(value) if key in naming else value for key, value in settings.items()}
 
         items = {new if at == old else at: followed(each) for at, each in self.items.items() if at != new}
         pinned = self.pinned

@@ -9,7 +9,7 @@ from sodesk.files import scenarios
 from sodesk.gui.shell import appearance
 from sodesk.gui.shell.sections import SECTIONS
 from sodesk.scenario import items
-from sodesk.scenario.check import all_faults
+from sodesk.scenario.check import all_faults, fault_of
 from sodesk.scenario.edits import apply, put
 from sodesk.scenario.references import references
 from sodesk.scenario.searches.edits import of_list
@@ -170,8 +170,12 @@ def test_a_copy_of_everything_stands_without_the_originals(example):
     everything = [(section, name) for section in SECTIONS for name in scenario.section(section)]
     doubled = apply(scenario, items.duplicate(scenario, everything).edits)
     copies = apply(doubled, items.delete(doubled, everything))
-    assert all(each.used[1].endswith(" copy") for each in references(copies))
-    assert len(list(all_faults(copies))) == len(list(all_faults(scenario)))
+    assert all(
+        each.used[1].endswith("copy") or each.used[1] in scenario.variables for each in references(copies)
+    )
+    left_behind = {("variables", name) for name in scenario.variables}
+    assert [fault for fault in all_faults(copies) if fault.path[:2] not in left_behind] == []
+    assert not any(fault_of(copies, "trees", name) for name in copies.trees)
 
 
 def test_the_search_box_finds_items_pages_commands_and_examples(user, outline):
