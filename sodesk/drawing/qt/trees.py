@@ -45,6 +45,8 @@ class _TreePainter:
         self.zoom = min(
             scale.m11() * 0.99, -scale.m22() / self.arrangement.row_pixels * 1.1, _LARGEST_UNASKED * MOST_ZOOM
         )
+        self.has_text = not painter.wordless and self.zoom >= LEGIBLE_ZOOM
+        self.text_zoom = min(self.zoom, max(_LARGEST_UNASKED, scale.m11() / 1.4))
         self.x = self.arrangement.x * scale.m11() + scale.dx()
         self.y = self.arrangement.y * scale.m22() + scale.dy()
         self.shown = self._in_view()
@@ -90,28 +92,35 @@ class _TreePainter:
         return polyline(across.ravel(), kept.ravel(), np.tile([1, 1, 0], len(which)))
 
     def paint_information_sets(self) -> None:
-        """A dashed arc joins decisions that cannot be told apart."""
-        x = self.x
+        """A dashed arc joins decisions that cannot be told apart. It lies before them, clear of their options."""
         y = self.y
         for upper, lower in self.arrangement.links:
             if y[lower] > self.view.top() and y[upper] < self.view.bottom():
-                bulge = max(x[upper], x[lower]) + 16 + min((y[lower] - y[upper]) / 6, 30)
-                arc = QPainterPath(QPointF(x[upper] + 8, y[upper]))
-                arc.quadTo(bulge, (y[upper] + y[lower]) / 2, x[lower] + 8, y[lower])
+                start = QPointF(self._left_of_box(upper), y[upper])
+                end = QPointF(self._left_of_box(lower), y[lower])
+                # A quadratic curve reaches half way to its control point.
+                bulge = min(start.x(), end.x()) - 2 * texts.ARC_LANE * min(self.zoom, _LARGEST_UNASKED)
+                arc = QPainterPath(start)
+                arc.quadTo(QPointF(bulge, (y[upper] + y[lower]) / 2), end)
                 colour = self.painter.colour(self.arrangement.nodes[upper].information_set or 0)
                 self.painter.stroke(arc, colour, 1.6, DASHED)
 
+    def _left_of_box(self, number: int) -> float:
+        if not self.has_text:
+            return float(self.x[number])
+        place = QPointF(self.x[number], self.y[number])
+        node = self.arrangement.nodes[number]
+        return _NodePainter(self.drawing, self.painter, node, place, 0, self.text_zoom).box.left()
+
     def paint_nodes(self) -> None:
-        has_text = not self.painter.wordless and self.zoom >= LEGIBLE_ZOOM
-        text_zoom = min(self.zoom, max(_LARGEST_UNASKED, self.painter.transform.m11() / 1.4))
         indent = (BEND + 3) * min(self.zoom, _LARGEST_UNASKED)
         heights = self.y[self.shown]
         for i in self.shown[(heights > self.view.top()) & (heights < self.view.bottom())].tolist():
             node = self.arrangement.nodes[i]
-            if has_text:
+            if self.has_text:
                 start = self.x[self.arrangement.parent[i]] + indent
                 place = QPointF(self.x[i], self.y[i])
-                _NodePainter(self.drawing, self.painter, node, place, start, text_zoom).paint()
+                _NodePainter(self.drawing, self.painter, node, place, start, self.text_zoom).paint()
             elif (node.children and self.is_sparse) or node is self.drawing.selected:
                 self._paint_symbol(node, QPointF(self.x[i], self.y[i]))
 

@@ -25,6 +25,8 @@ FIGURE_GAP = 8
 """Between a label, a probability and a payoff."""
 PAYOFF_PADDING = 4
 """On each side of a payoff, within its shading."""
+ARC_LANE = 16
+"""Kept free before a decision that an arc joins to others."""
 _WIDEST_LABEL = 190
 _WIDEST_ACTION = 170
 _LINK_WIDTH = 34
@@ -80,7 +82,7 @@ def has_spare_row(node: DrawnNode) -> bool:
 
 
 def node_width(node: DrawnNode, names: bool, amounts: Amounts) -> float:
-    """The widest of its value and of what lies above it."""
+    """The widest of its value and of what lies above it, with the lane of any arc."""
     if node.kind == Kind.END:
         return 0
     above = min(WIDEST_FIGURE, text_width(name_text(node), PIXELS - 1)) if names else 0
@@ -88,7 +90,8 @@ def node_width(node: DrawnNode, names: bool, amounts: Amounts) -> float:
         above += _LINK_WIDTH
     if node.belief:
         above = max(above, SPARK_WIDTH)
-    return max(text_width(value_text(node, amounts), PIXELS, True), above - _BOX_PADDING)
+    lane = 0 if node.information_set is None else ARC_LANE
+    return max(text_width(value_text(node, amounts), PIXELS, True), above - _BOX_PADDING) + lane
 
 
 def _figure_width(text: str) -> float:
