@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from functools import partial
 
 from PySide6.QtCore import QEvent, QSize, QSizeF, Qt, QTimer, Signal
-from PySide6.QtGui import QPaintEvent, QPalette, QShowEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPaintEvent, QPalette, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QScrollArea, QSizePolicy
 
 from sodesk.drawing.qt.canvas import theme_of
@@ -15,6 +15,7 @@ from sodesk.drawing.theme import Theme
 from sodesk.files import scenarios
 from sodesk.files.scenarios import Source
 from sodesk.gui.shell.sections import SECTIONS
+from sodesk.gui.widgets.focus import move_up_or_down, tab
 from sodesk.gui.widgets.icons import ICON_PIXELS, icon
 from sodesk.gui.widgets.layout import button, column, holding, link, primary, row, text_label
 from sodesk.gui.widgets.scale import GAP, LARGE_TEXT, SMALL_TEXT, TEXT, TIGHT, WIDE
@@ -48,6 +49,8 @@ class _Card(QPushButton):
     """Its picture is asked for when the card is first seen, so that the window opens sooner."""
 
     wants_picture = Signal()
+    reached = Signal()
+    """By a key, and so perhaps out of sight."""
 
     def __init__(self, source: Source, action: Callable[[], object]) -> None:
         super().__init__(autoDefault=True)  # so that Enter opens the card in focus
@@ -66,6 +69,21 @@ class _Card(QPushButton):
         layout = row(self.picture, (column(heading, text_label(summary, SMALL_TEXT, soft=True), None), 1))
         layout.setContentsMargins(10, 12, 12, 8)
         self.setLayout(layout)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The arrows go where they point. To Qt, Down is the same as Right."""
+        key = Qt.Key
+        if event.key() in (key.Key_Up, key.Key_Down):
+            move_up_or_down(self, event.key() == key.Key_Down)
+        elif event.key() in (key.Key_Left, key.Key_Right):
+            tab(self.window(), event.key() == key.Key_Right)
+        else:
+            super().keyPressEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self.reached.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -159,6 +177,7 @@ class Gallery(QScrollArea):
             card = _Card(source, partial(self._open, name))
             card.wants_picture.connect(partial(self._queue, card))
             section = source.view.selected.partition(".")[0]
+            card.reached.connect(partial(self.ensureWidgetVisible, card))
             grid = self._grid_of(section)
             grid.addWidget(card, *divmod(grid.count(), _ACROSS))
             self.jumps[section].setText(f"{SECTIONS[section].heading} ({grid.count()})")

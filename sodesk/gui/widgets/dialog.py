@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QPushButton, QWidget
 
+from sodesk.gui.widgets.focus import tab
 from sodesk.gui.widgets.layout import column, text_label
 from sodesk.gui.widgets.scale import GAP, WIDE
 from sodesk.scenario.faults import Fault
@@ -38,6 +39,10 @@ class Dialog(QDialog):
         self.setLayout(layout)
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(True)  # so that Enter presses the one in focus
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        tab(self, forward)
+        return True
 
     def browse(self, read: Callable[[Path], None]) -> None:
         """Ask for a table of data."""

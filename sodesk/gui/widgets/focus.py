@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPlainTextEdit,
     QScrollArea,
+    QTableWidget,
     QWidget,
 )
 
@@ -35,6 +36,9 @@ def _stops(widget: QWidget) -> Iterator[QWidget]:
     """In reading order. Asking the layouts would be exact, but PySide's wrappers of their items outlive them, and crash."""
     if widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value and not isinstance(widget, QScrollArea):
         yield widget
+        if isinstance(widget, QTableWidget):
+            choosers = (widget.cellWidget(0, column) for column in range(widget.columnCount()))
+            yield from (each for each in choosers if each and not widget.isRowHidden(0))
         return
     inner = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
     inner = sorted(
@@ -46,6 +50,23 @@ def _stops(widget: QWidget) -> Iterator[QWidget]:
         inner = inner[len(row) :]
         for each in sorted(row, key=QWidget.x):
             yield from _stops(each)
+
+
+def move_up_or_down(control: QWidget, is_down: bool) -> None:
+    """To the control of the next row that is nearest across, if there is such a row."""
+    window = control.window()
+
+    def corner(widget: QWidget) -> QPoint:
+        return widget.mapTo(window, QPoint())
+
+    def rows_ahead(widget: QWidget) -> int:
+        below = round((corner(widget).y() - corner(control).y()) / control.height())
+        return below if is_down else -below
+
+    ahead = [stop for stop in _stops(window) if rows_ahead(stop) > 0 and not isinstance(stop, QLineEdit)]
+    if ahead:
+        nearest = min(ahead, key=lambda stop: (rows_ahead(stop), abs(corner(stop).x() - corner(control).x())))
+        nearest.setFocus(Qt.FocusReason.TabFocusReason)
 
 
 def rest(window: QWidget) -> None:
@@ -73,6 +94,7 @@ def tab(window: QWidget, forward: bool) -> None:
         return
     if not forward:
         stops.reverse()
-    here = next((i for i, stop in enumerate(stops) if now is not None and stop.isAncestorOf(now)), -1)
+    around = (i for i, stop in enumerate(stops) if now is not None and stop.isAncestorOf(now))
+    here = stops.index(now) if now in stops else next(around, -1)
     reason = Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason
     stops[(here + 1) % len(stops)].setFocus(reason)
