@@ -189,3 +189,24 @@ def every_page(user, sections):
                 workspace.slide.go_on()
                 lay_out(user)
                 yield f"{section}.{name}, step {workspace.slide.index + 1}"
+
+
+def tab_round(holder):
+    """What Tab reaches, until it comes round."""
+    reached = []
+    holder.focusNextPrevChild(True)
+    while holder.focusWidget() not in reached:
+        reached.append(holder.focusWidget())
+        holder.focusNextPrevChild(True)
+    return reached
+
+
+def unreached(holder):
+    reached = tab_round(holder)
+    return [
+        (type(each).__name__, each.accessibleName())
+        for each in visible_in(holder)
+        if each.isEnabled() and each.focusPolicy().value & Qt.FocusPolicy.TabFocus.value
+        if each not in reached and not each.focusProxy() and not isinstance(each, QScrollArea)
+        if not isinstance(each.parentWidget(), QAbstractSpinBox | QComboBox)
+    ]

@@ -5,6 +5,8 @@ import json
 import random
 import tomllib
 from contextlib import suppress
+from functools import reduce
+from operator import getitem
 
 import pytest
 import tomli_w
@@ -14,8 +16,11 @@ from hypothesis import strategies as st
 import sodesk
 from sodesk.files import scenarios
 from sodesk.files.tables import Request, Sheet, count_trials
+from sodesk.pages.catalogue import addresses
 from sodesk.scenario.faults import Fault
+from sodesk.scenario.lessons.steps import needed_by
 from sodesk.scenario.variables.formulas import Variables
+from tests.everything import EVERYTHING, declared_keys, keys_given
 from tests.files.test_silverdecisions import node
 
 JUNK = [
@@ -81,13 +86,16 @@ def damaged(data, rng):
     return data
 
 
-def answer(path):
+def answer(path, item=""):
+    """With an item, all of its pages too."""
     try:
         results = sodesk.evaluate(sodesk.load(path), [1])
     except sodesk.ScenarioError as error:
         assert str(error).startswith(str(path)) and "\n" not in str(error)
     else:
         assert json.dumps(results.to_dict(), allow_nan=False) and " nan" not in results.verdicts()
+        if item in addresses(results.scenario):
+            assert all(" nan" not in results.page(item, page).verdict for page in results.pages(item))
 
 
 @pytest.mark.parametrize("name", SMALL)
@@ -104,31 +112,34 @@ def test_a_damaged_scenario(tmp_path, name, seed=0, rounds=12):
         answer(tmp_path / "x.toml")
 
 
-def test_a_damaged_belief_that_may_change(tmp_path, seed=0, rounds=150):
-    belief = {
-        "outcomes": ["a", "b"],
-        "null": [0.25, 0.75],
-        "change": 0.1,
-        "mixture": [{"name": "fair", "known": [0.25, 0.75]}, {"prior": [1, 2]}],
-        "observations": ["a", {"a": 2, "b": 9}, "b"],
-    }
-    rng = random.Random(seed)
-    for _ in range(rounds):
-        broken = damaged({"format": 1, "beliefs": {"x": belief}}, rng)
-        (tmp_path / "x.toml").write_text(tomli_w.dumps(broken), "utf-8")
-        answer(tmp_path / "x.toml")
+WHOLE = scenarios.read(EVERYTHING).scenario
+WHOLE_DATA = tomllib.loads(EVERYTHING.read_text("utf-8"))
 
 
-def test_a_damaged_scheduler(tmp_path, seed=0, rounds=60):
-    data = sodesk.load("long-shot").to_dict()
-    ((name, search),) = data["searches"].items()
-    tree = data["trees"][search["tree"]]
-    times = [{"label": each["label"], "time": 2.5} for each in tree["nodes"][tree["root"]]["decision"][:2]]
-    rng = random.Random(seed)
+def needed_for(path):
+    """The item of tests/everything.toml at a path, and all that it uses, as plain data."""
+    if len(path) == 1:
+        return {"format": 1, path[0]: WHOLE_DATA[path[0]]}
+    items = [path[:2]]
+    if path[0] == "lessons":
+        items += [tuple(step.show.split(".")) for step in WHOLE.lessons[path[1]].steps]
+    data = {"format": 1}
+    for section, name in (each for item in items for each in needed_by(WHOLE, item)):
+        data.setdefault(section, {})[name] = WHOLE_DATA[section][name]
+    return data
+
+
+@pytest.mark.parametrize("key", sorted(declared_keys()))
+def test_damage_to_each_key(tmp_path, key, seed=0, rounds=1):
+    rng = random.Random(f"{key} {seed}")
+    paths = [path for given, path in keys_given(WHOLE) if given == key]
+    *above, last = path = min(paths, key=lambda path: len(needed_for(path)))  # the quickest to compute
     for _ in range(rounds):
-        broken = damaged({**search, "must_look": True, "times": times}, rng)
-        (tmp_path / "x.toml").write_text(tomli_w.dumps({**data, "searches": {name: broken}}), "utf-8")
-        answer(tmp_path / "x.toml")
+        data = copy.deepcopy(needed_for(path))
+        holder = reduce(getitem, above, data)
+        holder.update(damaged({last: holder.pop(last)}, rng))
+        (tmp_path / "x.toml").write_text(tomli_w.dumps(data), "utf-8")
+        answer(tmp_path / "x.toml", ".".join(path[:2]))
 
 
 def test_a_damaged_silverdecisions_file(tmp_path, seed=0, rounds=400):

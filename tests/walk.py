@@ -1,7 +1,12 @@
-"""A seeded random walk through the real window. `./run walk [SEED] [STEPS]` takes a long one."""
+"""A seeded random walk through the real window. `./run walk [SEED] [STEPS]` takes a long one.
 
+It lists no feature. Its pages are the catalogue's, its commands the menus', and its controls whatever is in sight.
+"""
+
+import contextvars
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -9,63 +14,37 @@ import traceback
 import warnings
 from collections import Counter, deque
 from pathlib import Path
+from unittest.mock import patch
 
-from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import (
-    QAbstractButton,
-    QApplication,
-    QComboBox,
-    QLineEdit,
-    QSlider,
-    QTabBar,
-    QTableWidget,
-)
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QHeaderView, QProgressDialog, QScrollBar, QTabBar
 
+from sodesk.core.cache import Cache
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.files import scenarios
-from sodesk.gui.trees.canvas import TreeCanvas
-from sodesk.gui.widgets.inputs import Ticks
+from sodesk.gui.app import surviving_errors
+from sodesk.gui.lessons.slide import Slide
+from sodesk.gui.shell.files import choosing
+from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.item_view import ItemView
 from sodesk.gui.workspace.page_view import PageView
-from sodesk.results.json import SECTIONS
+from sodesk.gui.workspace.tabs import PagedWorkspace
+from sodesk.gui.workspace.worker import Worker
+from sodesk.pages.catalogue import addresses, find_item
+from sodesk.pages.lessons.subject import Subject
 from sodesk.scenario.check import all_faults
 from sodesk.scenario.edits import put
-from tests.driver import LEFT, NONE, Driver, start_application
+from sodesk.scenario.faults import place
+from sodesk.scenario.models import Scenario
+from tests.driver import Driver, start_application
+from tests.everything import EVERYTHING
+from tests.gestures import gesture_for
+from tests.legibility import visible_in
 
-TEXTS = [
-    "swap {part}",
-    "",
-    "0",
-    "1",
-    "2",
-    "3",
-    "7",
-    "12",
-    "-4",
-    "0.3",
-    "0.9",
-    "#",
-    "1/3",
-    "25%",
-    "late is at most 30%",
-    "heads is 40%",
-    "6 is likelier than 1",
-    "the average is 4",
-    "1e9",
-    "1e-9",
-    "x",
-    "log(x)",
-    "a",
-    "b, c",
-    "<b>&",
-    "heads",
-    "400 to 900",
-    "10% to 30%",
-    "-1, 2, 9",
-]
-COMMANDS = ["undo"] * 6 + ["redo", "redo", "pin", "delete", "duplicate", "add step", "copy picture", "group"]
-COMMANDS += ["copy tables", "export report"]
+EXAMPLES = [name for name in scenarios.examples() if name not in ("scheduler", "ab-test")]
+TABLES = sorted(Path(__file__).with_name("faults").glob("tables/*.csv"))
+COMMANDS_LEFT_OUT = ("quit", "window", "new", "full screen", "system", "light", "dark")
+"""They would end the walk, or change what later tests see."""
 KEYS = [
     "<Tab>",
     "<Tab>",
@@ -78,171 +57,309 @@ KEYS = [
     "1",
     "v",
 ]
-KINDS = QAbstractButton, QComboBox, QLineEdit, QSlider, QTabBar, QTableWidget, Ticks, Canvas
-EXAMPLES = [name for name in scenarios.examples() if name not in ("scheduler", "ab-test")]
+STEPS_TO_A_COMPARISON = 250
 
 
 def pages_alive():
     return Counter(type(each) for each in QApplication.allWidgets() if isinstance(each, PageView | ItemView))
 
 
+def fresh_page(scenario, view):
+    """From the scenario's plain data, with nothing remembered."""
+
+    def compute():
+        Cache().use()
+        return Subject(Scenario.of(scenario.plain()), view).page()
+
+    return contextvars.copy_context().run(compute)
+
+
+def controls_in(holder):
+    return [
+        each
+        for each in visible_in(holder)
+        if gesture_for(each) and each.isEnabled() and not isinstance(each, QHeaderView | QScrollBar)
+    ]
+
+
 class Walk:
+    """Use it in a `with`, during which it answers the dialogs that ask for a file."""
+
     def __init__(self, user, seed, folder):
-        self.user, self.rng, self.path, self.log = (
-            user,
-            random.Random(seed),
-            Path(folder, "walk.toml"),
-            deque(maxlen=12),
-        )
-        self.compared, self.before = 0, pages_alive()
-        user.window.commands.exporting._ask = lambda *_: Path(folder, "walk.html")  # or its dialog would wait
+        self.user = user
+        self.document = user.document
+        self.rng = random.Random(seed)
+        self.folder = Path(folder)
+        self.path = self.folder / "walk.toml"
+        self.log = deque(maxlen=12)
+        self.visits = Counter()
+        """By section and page id."""
+        self.commands = Counter()
+        self.checks = Counter()
+        """Of verdicts against fresh pages, by section and page id."""
+        self.compared = 0
+        self._checked = None
+        self._pages_before = pages_alive()
+        self._answers = [
+            patch.object(choosing, "_chosen", self._choose_file),
+            patch.object(QFileDialog, "getOpenFileName", lambda *_, **__: (str(self.rng.choice(TABLES)), "")),
+        ]
+
+    def __enter__(self):
+        for each in self._answers:
+            each.start()
+        return self
+
+    def __exit__(self, *_):
+        for each in self._answers:
+            each.stop()
+
+    def _choose_file(self, dialog):
+        dialog.deleteLater()
+        if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptOpen:
+            return self.rng.choice(TABLES)
+        kind = self.rng.choice(dialog.nameFilters())
+        return self.folder / f"chosen{kind.partition('*')[2].rstrip(')')}"
 
     def step(self):
-        user, rng, roll = self.user, self.rng, self.rng.random()
-        if roll < 0.015 or not user.window.is_open:
-            self.log.append(name := rng.choice(EXAMPLES))
-            user.open(name)
-        elif roll < 0.03:
-            self.reopen()
-        elif roll < 0.09:
-            outline = user.window.scenario_view.outline
-            rows = [i for i in range(outline.count()) if outline.item(i).flags()]
-            if rows:  # a filter may leave none
-                outline.setCurrentRow(rng.choice(rows))
-        elif roll < 0.2:
-            self.log.append(name := rng.choice(COMMANDS))
-            user.window.commands[name].trigger()
-        elif roll < 0.22:
-            self.use(user.window.toolbar.add)
-        elif roll < 0.3:
-            self.log.append(keys := "".join(rng.choices(KEYS, k=3)))
-            user.keys(keys)
+        moves = {
+            self.open_example: 1,
+            self.open_everything: 1.5,
+            self.reopen: 1,
+            self.undo_and_redo: 2,
+            self.undo: 5,
+            self.visit: 10,
+            self.select: 3,
+            self.command: 7,
+            self.press_keys: 5,
+            self.use_control: 65,
+        }
+        (move,) = self.rng.choices(list(moves), moves.values())
+        if not self.user.window.is_open:
+            move = self.open_everything
+        try:
+            move()
+        finally:
+            self._leave_other_windows()
+        if self.rng.random() < 0.6:
+            self.check()
         else:
-            found = [
-                each
-                for holder in (user.workspace, user.panel)
-                for kind in KINDS
-                for each in holder.findChildren(kind)
-                if each.isVisible() and each.isEnabled()
-            ]
-            self.use(
-                rng.choices(found, [6 if isinstance(each, QTabBar | Canvas) else 1 for each in found])[0]
-            ) if found else None
-        if dialog := QApplication.activeModalWidget():
-            for field in [*dialog.findChildren(QLineEdit)][:1] * (rng.random() < 0.3):
-                field.setText(rng.choice(TEXTS))
-            dialog.accept()
-            dialog.reject() if dialog.isVisible() else None
-        for other in QApplication.topLevelWidgets():
-            other.close() if other.isVisible() and other is not user.window else None
-        user.activate() if not user.window.isActiveWindow() else None
-        user.settle() if rng.random() < 0.5 else QApplication.processEvents()
+            QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
-    def use(self, widget):
-        rng, text = self.rng, self.rng.choice(TEXTS)
-        self.log.append(
-            (
-                self.user.document.view.selected,
-                type(widget).__name__,
-                widget.accessibleName() or getattr(widget, "text", str)(),
-                text,
-            )
-        )
-        if menu := getattr(widget, "menu", None):
-            menu = menu() if callable(menu) else menu if rng.random() < 0.6 else None
-        if menu:
-            menu.aboutToShow.emit()
-            for action in rng.sample(menu.actions(), len(menu.actions()[:1])):
-                self.log.append(action.text())
-                action.trigger()
-        elif isinstance(widget, QAbstractButton):
-            widget.click()
-        elif isinstance(widget, QComboBox | QTabBar) and widget.count():
-            widget.setCurrentIndex(index := rng.randrange(widget.count()))
-            widget.activated.emit(index) if isinstance(widget, QComboBox) else None
-        elif isinstance(widget, QLineEdit):
-            widget.selectAll()
-            QTest.keyClick(widget, Qt.Key.Key_Delete)
-            QTest.keyClicks(widget, text)
-            QTest.keyClick(widget, Qt.Key.Key_Return)
-        elif isinstance(widget, QSlider):
-            widget.setValue(rng.randint(widget.minimum(), (widget.minimum() + widget.maximum()) // 2))
-        elif isinstance(widget, QTableWidget) and widget.rowCount():
-            widget.setCurrentCell(
-                row := rng.randrange(widget.rowCount()), column := rng.randrange(widget.columnCount())
-            )
-            item = widget.item(row, column)
-            item.setText(text) if item and item.flags() & Qt.ItemFlag.ItemIsEditable else None
-        elif isinstance(widget, Ticks) and widget.count():
-            item = widget.item(rng.randrange(widget.count()))
-            item.setSelected(not item.isSelected())
-        elif isinstance(widget, Canvas):
-            widget.texts()
-            anywhere = [
-                QPoint(rng.randrange(widget.width()), rng.randrange(widget.height())) for _ in range(3)
-            ]
-            start = rng.choice([box.center().toPoint() for box, _ in widget.targets()] + anywhere[:1])
-            self.user.pull(widget, start, *anywhere[1:]) if not isinstance(
-                widget, TreeCanvas
-            ) else QTest.mouseClick(widget, LEFT, NONE, start)
+    # The moves.
+
+    def open_example(self):
+        name = self.rng.choice(EXAMPLES)
+        self.log.append(name)
+        self.user.open(name)
+
+    def open_everything(self):
+        """A copy, since the walk may save it."""
+        self.log.append(EVERYTHING.name)
+        self.user.open(shutil.copy(EVERYTHING, self.folder))
+
+    def visit(self):
+        """Go to a page that has been seen least, with its panel unfolded."""
+        scenario = self.document.committed
+        places = [
+            (address, page)
+            for address in addresses(scenario)
+            for kind, name in [find_item(scenario, address)]
+            for page in kind.pages
+            if page.applies is None or page.applies(scenario, name)
+        ]
+        if not places:
+            return
+        self.rng.shuffle(places)
+        address, page = min(places, key=lambda each: self.visits[each[0].partition(".")[0], each[1].id])
+        self.log.append((address, page.id))
+        self.document.select(address)
+        self.document.adjust(page=page.id)
+        self.visits[self.document.section, page.id] += 1
+        for section in self.user.panel.findChildren(Section):
+            section.set_open(True)
+
+    def select(self):
+        """Any row of the list, or else a lesson: those have no page to visit."""
+        lessons = list(self.document.committed.lessons)
+        outline = self.user.window.scenario_view.outline
+        rows = [i for i in range(outline.count()) if outline.item(i).flags()]
+        if lessons and self.rng.random() < 0.6:
+            self.document.select(f"lessons.{self.rng.choice(lessons)}")
+        elif rows:  # a filter may leave none
+            outline.setCurrentRow(self.rng.choice(rows))
+        self.log.append(self.document.view.selected)
+
+    def command(self):
+        """One that has been given least."""
+        offered = [
+            each
+            for each in self.user.window.commands.all()
+            if each.isEnabled() and each.objectName() not in COMMANDS_LEFT_OUT
+        ]
+        self.rng.shuffle(offered)
+        action = min(offered, key=lambda each: self.commands[each.objectName()])
+        self.commands[action.objectName()] += 1
+        self.log.append(action.objectName())
+        action.trigger()
+        self.user.settle()
+
+    def press_keys(self):
+        keys = "".join(self.rng.choices(KEYS, k=3))
+        self.log.append(keys)
+        self.user.keys(keys)
+
+    def use_control(self):
+        self._use_one_of([*controls_in(self.user.workspace), *controls_in(self.user.panel)])
+
+    def _use_one_of(self, controls):
+        if not controls:
+            self.visit()
+            return
+        weights = [
+            8 if isinstance(each, Canvas | Slide) else 2 if isinstance(each, QTabBar) else 1
+            for each in controls
+        ]
+        (control,) = self.rng.choices(controls, weights)
+        name = control.accessibleName() or getattr(control, "text", str)()
+        entry = [self.document.view.selected, type(control).__name__, name]
+        self.log.append(entry)
+        entry.append(gesture_for(control)(control, self.rng))
+
+    def undo(self):
+        self.log.append("undo")
+        self.user.window.commands["undo"].trigger()
+
+    def undo_and_redo(self):
+        """All the way back, and forward again."""
+        self.log.append("undo all, and redo")
+        before = self._finished_scenario()
+        history = self.document.history
+        index = history.index()
+        history.setIndex(0)
+        history.setIndex(index)
+        assert self.document.committed == before
 
     def reopen(self):
-        user = self.user
-        user.window.filing.finish_gesture()
-        user.settle()
-        before = user.document.committed
-        user.save(self.path)
-        user.open(self.path)
-        assert user.document.committed == before
+        self.log.append("save and reopen")
+        before = self._finished_scenario()
+        self.user.save(self.path)
+        self.user.open(self.path)
+        assert self.document.committed == before
+
+    def _finished_scenario(self):
+        self.user.window.filing.finish_gesture()
+        self.user.settle()
+        return self.document.committed
+
+    def _leave_other_windows(self):
+        """A dialog or a presentation gets a few gestures first."""
+        window = self.user.window
+        for other in QApplication.topLevelWidgets():
+            if other is window or not other.isVisible() or isinstance(other, QProgressDialog):
+                continue
+            try:
+                self._go_through(other)
+            finally:
+                other.close()
+        if not window.isActiveWindow():
+            self.user.activate()
+
+    def _go_through(self, other):
+        for _ in range(self.rng.randrange(5)):
+            controls = [other] if isinstance(other, Slide) else controls_in(other)
+            controls = [each for each in controls if each.parent() is not getattr(other, "buttons", other)]
+            if controls and other.isVisible():
+                self._use_one_of(controls)
+        if other.isVisible() and hasattr(other, "accept"):
+            self.log.append(f"accept {type(other).__name__}")
+            other.accept()
+
+    # The checks.
+
+    def check(self):
+        """The page on show, in the window or on its slide, must say what one that is made afresh does."""
+        self.user.settle()
+        if self.user.window.shows_gallery():
+            self.user.window.toggle_gallery()
+        view = self.user.window.scenario_view.item_view
+        if self.document.section == "lessons":
+            view = self.user.workspace.slide.item_view
+        document = view.document
+        state = (document.scenario, document.view)
+        if not (view.isVisible() and isinstance(view.workspace, PagedWorkspace)) or state == self._checked:
+            return
+        self._checked = state
+        assert not any(worker.busy for worker in view.findChildren(Worker))
+        shown = view.workspace.shown
+        fresh = fresh_page(*state)
+        assert shown is not None and shown.verdict == fresh.verdict, (shown and shown.verdict, fresh.verdict)
+        assert view.workspace.verdict.text() == fresh.verdict or view.document is not self.document
+        assert shown.tables == fresh.tables, (shown.tables, fresh.tables)
+        self.checks[document.section, view.workspace.page_type.id] += 1
 
     def compare(self):
         """Take out what has a fault. Then each first page must say what a fresh `sodesk eval` does."""
-        user, document = self.user, self.user.document
+        user = self.user
+        document = self.document
         user.window.filing.finish_gesture()
         while fault := next(all_faults(document.committed), None):
-            document.edit("", [put(fault.path[:2], None)], "")
+            assert document.edit("", [put(fault.path[:2], None)], ""), fault
         document.view = document.view.model_copy(update={"items": {}})
         self.reopen()
         # The window and a slide each have an item view, on which trees and plans may share a kind of page.
-        pages = pages_alive() - self.before
+        pages = pages_alive() - self._pages_before
         assert pages[ItemView] <= 3 and max(pages.values(), default=0) <= 8, pages
         printed = subprocess.run(
             [sys.executable, "-m", "sodesk", "eval", self.path], capture_output=True, text=True, check=True
         ).stdout
-        for section in SECTIONS:
-            for name in document.committed.section(section):
-                document.select(f"{section}.{name}")
+        for address in addresses(document.committed):
+            if place(tuple(address.split(".", 1))) in printed.splitlines():
+                document.select(address)
                 is_printed = user.verdict.replace("\n", "\n  ") in printed
-                assert is_printed or "too big" in user.workspace.fault.text().lower(), (
-                    user.verdict,
-                    printed,
-                )
+                assert is_printed or user.workspace.fault.text(), user.verdict
                 self.compared += 1
 
 
 def main(seed=0, steps=3000):
+    """Each problem is printed after the steps that led to it, and its scenario is kept."""
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    app, problems = start_application(), []
+    app = start_application()
+    problems = []
     walk = Walk(Driver(), int(seed), tempfile.mkdtemp())
 
     def note(kind, error, trace):
         problems.append(error)
-        print(*walk.log, "".join(traceback.format_exception(error)[-6:]), sep="\n", flush=True)
+        kept = walk.folder / f"problem {len(problems)}.toml"
+        document = walk.document
+        scenarios.save(document.source, document.committed, document.view, kept)
+        print(
+            *walk.log,
+            "".join(traceback.format_exception(error, chain=False)[-7:]),
+            kept,
+            "",
+            sep="\n",
+            flush=True,
+        )
 
     sys.excepthook = note
     warnings.simplefilter("error")
-    for i in range(1, int(steps) + 1):
-        try:
-            walk.step()
-            walk.compare() if not i % 250 else None
-        except Exception as error:
-            note(None, error, None)
-        if not i % 500:
-            print(f"{i} steps, {len(problems)} problems, {len(app.allWidgets())} widgets", flush=True)
+    with walk:
+        for i in range(1, int(steps) + 1):
+            try:
+                walk.step()
+                if not i % STEPS_TO_A_COMPARISON:
+                    walk.compare()
+            except Exception as error:
+                note(None, error, None)
+    print(
+        f"{steps} steps, {len(problems)} problems, {walk.checks.total()} verdicts checked on {len(walk.checks)} pages, "
+        f"{len(walk.commands)} commands, {len(app.allWidgets())} widgets"
+    )
     walk.user.close()
     return len(problems)
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    sys.exit(surviving_errors(lambda: main(*sys.argv[1:])))

@@ -40,6 +40,8 @@ def anything(part):
         return st.dictionaries(
             TEXT, st.integers(0, 9) if inner in (True, {"type": "integer"}) else anything(inner), max_size=3
         )
+    if part.get("type") == "number" and "maximum" in part:
+        return st.floats(part["minimum"], part["maximum"])
     if "prefixItems" in part:
         return st.tuples(*map(anything, part["prefixItems"]))
     return (

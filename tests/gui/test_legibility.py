@@ -16,6 +16,7 @@ from sodesk.gui.groups.create import NewGroupDialog
 from sodesk.gui.lessons.homework import HandoutDialog, HomeworkDialog
 from sodesk.gui.lessons.web import WebPageDialog
 from sodesk.gui.lessons.workspace import StepDialog
+from sodesk.gui.plans.diagnosis import DiagnosisDialog
 from sodesk.gui.searches.create import NewSearchDialog
 from sodesk.gui.trees.add_test import AddTestDialog
 from sodesk.gui.widgets.dialog import Dialog
@@ -34,6 +35,7 @@ DIALOGS = {
     DataDialog: lambda user: (),
     BatchDialog: lambda user: ("coin",),
     StepDialog: lambda user: (),
+    DiagnosisDialog: lambda user: (),
     NewSearchDialog: lambda user: (),
     AddTestDialog: lambda user: (user.page.tree,),
 }

@@ -130,6 +130,7 @@ def test_a_saved_setting_that_makes_no_sense_gives_way(junk):
         "searches": "long-shot",
         "plans": "delivery",
         "groups": "tacks",
+        "amounts": "launch",
     }
     for section in SECTIONS:
         scenario = sodesk.load(examples.get(section, "ruin" if section == "runs" else "casinos"))

@@ -265,6 +265,8 @@ class LessonPanel(Panel):
         return quote_offers(self._page, self._written)
 
     def _show_slide(self, outcome: Future[_MadeStep | Page]) -> None:
+        if self.document.section != "lessons" or _index(self.document) < 0:  # the user has gone elsewhere
+            return
         try:
             made = outcome.result()
         except Fault:  # the workspace says what is wrong

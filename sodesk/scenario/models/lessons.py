@@ -2,14 +2,25 @@
 
 from typing import Annotated
 
-from pydantic import Field, StrictBool, StrictInt, StrictStr
+from pydantic import AfterValidator, Field, StrictBool, StrictInt, StrictStr
 
 from sodesk.core import limits
 from sodesk.scenario.frozen import FrozenDict
 from sodesk.scenario.models.base import Model, Noted
 from sodesk.scenario.models.fields import FreeForm, Name, Table
 
-_End = Annotated[float, Field(strict=True, gt=-limits.MAGNITUDE, lt=limits.MAGNITUDE)]
+
+def _within_limit(number: float) -> float:
+    if not abs(number) <= limits.MAGNITUDE:
+        raise ValueError(f"should be a number of at most {limits.MAGNITUDE:g} in size")
+    return number
+
+
+_End = Annotated[
+    float,
+    Field(strict=True, json_schema_extra={"minimum": -limits.MAGNITUDE, "maximum": limits.MAGNITUDE}),
+    AfterValidator(_within_limit),
+]
 
 
 class Change(Model):
@@ -49,7 +60,14 @@ class LessonStep(Model):
     """Conditions on quoted figures, by choice. The first choice whose condition holds is right, and otherwise `answer`."""
     figure: StrictStr = ""
     """The quote of the figure that the question asks for, in place of choices."""
-    tolerance: Annotated[_End, Field(ge=0)] | None = None
+    tolerance: (
+        Annotated[
+            float,
+            Field(strict=True, ge=0, json_schema_extra={"maximum": limits.MAGNITUDE}),
+            AfterValidator(_within_limit),
+        ]
+        | None
+    ) = None
     own_data: StrictBool | None = None
     """In homework each student has other data here. By default, if the answer follows the data."""
     why: StrictStr = ""
