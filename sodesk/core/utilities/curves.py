@@ -1,6 +1,6 @@
 """Curves of one variable: through given points, and inverted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ _GRID_POINTS = 400
 _MOST_CROSSINGS = 4
 """That are examined. One on a point of the grid shows in two cells, and each jump shows in one."""
 _EVEN_SHARES = np.linspace(0, 1, 1000)
-_ABOUT_A_GUESS = np.outer([-1, 1], 0.1 ** np.arange(4, 16)).ravel()
+_ABOUT_A_GUESS = np.outer([-1, 1], 0.1 ** np.arange(4, 17)).ravel()
 """A bracket is cut evenly, and ever more closely about where a straight line would cross. As shares of its width."""
 _NARROWEST = 1e-200
 """A bracket about 0 is narrowed no further than this."""
@@ -44,10 +44,10 @@ class _Crossing(NamedTuple):
     """From the rounding of the position, and from that of the level over the slope."""
 
 
-def _bracket(curve: Curve, level: float, cell: Floats) -> Floats:
+def _bracket(curve: Curve, level: float, cell: Floats, jumps: Sequence[float]) -> Floats:
     """Two positions within rounding of each other, between which the curve passes the level."""
     bracket = cell
-    guess = 0.5
+    guess = next(((at - cell[0]) / (cell[1] - cell[0]) for at in jumps if cell[0] < at < cell[1]), 0.5)
     while bracket[1] - bracket[0] > rounding_error(np.abs(bracket).max()) + _NARROWEST:
         shares = np.sort(np.concatenate([_EVEN_SHARES, (guess + _ABOUT_A_GUESS).clip(0, 1)]))
         points = bracket[0] + shares * (bracket[1] - bracket[0])
@@ -61,9 +61,10 @@ def _bracket(curve: Curve, level: float, cell: Floats) -> Floats:
     return bracket
 
 
-def _crossing(curve: Curve, level: float, cell: Floats, width: float, rise: float) -> _Crossing | None:
+def _crossing(
+    curve: Curve, level: float, cell: Floats, bracket: Floats, width: float, rise: float
+) -> _Crossing | None:
     """Within a cell, given as its two ends, over which the curve moves by `rise`. None if it jumps over the level."""
-    bracket = _bracket(curve, level, cell)
     # A logarithm is far steeper at a small crossing than over the whole cell.
     step = min(width, abs(bracket[0]) / _SLOPE_STEPS) or width
     slope = np.fmax(rise / width, np.ptp(curve(bracket[0] + np.array([0, step]))) / step)
@@ -75,11 +76,12 @@ def _crossing(curve: Curve, level: float, cell: Floats, width: float, rise: floa
     return None
 
 
-def invert(curve: Curve, level: float, low: float, high: float) -> float | None:
+def invert(curve: Curve, level: float, low: float, high: float, jumps: Sequence[float] = ()) -> float | None:
     """The one position from `low` to `high` at which the curve has this level, as a short decimal if rounding allows.
 
     The curve need not be monotone or continuous: each change of sign on a grid is narrowed down. None if the curve
-    jumps over the level, or has it at several positions or along a level stretch.
+    jumps over the level, or has it at several positions or along a level stretch. Knowing where it `jumps` only
+    saves time.
     """
     if low == high:
         about = curve(low * (1 + np.array([-TIE, 0, TIE])))
@@ -93,7 +95,8 @@ def invert(curve: Curve, level: float, low: float, high: float) -> float | None:
         rise = abs(heights[i + 1] - heights[i])
         if not rise:
             return None
-        if crossing := _crossing(curve, level, grid[i : i + 2], width, rise):
+        cell = grid[i : i + 2]
+        if crossing := _crossing(curve, level, cell, _bracket(curve, level, cell, jumps), width, rise):
             crossings.append(crossing)
     if not crossings:
         return None

@@ -146,7 +146,7 @@ class Utility:
         def height(x: Floats) -> Floats:
             return self(x, self.catastrophe.fallen_at(x, start.fallen))
 
-        return invert(height, utility, low, high)
+        return invert(height, utility, low, high, [each.at for each in self.catastrophe.thresholds.values()])
 
 
 class NotFiniteError(Exception):

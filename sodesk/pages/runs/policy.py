@@ -30,8 +30,6 @@ LOWER_PICTURE = "What to play in catastrophe"
 KEY = "key"
 _INTERIM_SHARE = 20
 """A large map is first shown for as many trials as take one part in so many of the most work."""
-_HEADROOM = 0.03
-"""Above the top row of a map whose rows are far apart, as a share of its height."""
 _UNDER_WAY = "More trials are being added to the map."
 
 
@@ -74,8 +72,7 @@ def _scene(subject: str, analysis: RunAnalysis, curve: CurvePolicy, fallen: bool
         unit=NO_UNIT if analysis.has_utility else unit,
     )
     x = scene.x
-    top = float(curve.winners.y[-1])
-    y = replace(scene.y, high=min(scene.y.high, top + max(top * _HEADROOM, 0.5)))
+    y = scene.y
     marks: list[Mark] = []
     # The threshold at which one leaves this curve lies at the edge of its map.
     verb = "recover" if fallen else "fall"
@@ -91,7 +88,7 @@ def _scene(subject: str, analysis: RunAnalysis, curve: CurvePolicy, fallen: bool
         marks.append(Label(x.low, y.high, title, "ink", (0, 1), (0, -26), bold=True))
     if fallen == rules.standing.fallen and rules.trials <= y.high:
         marks.append(Dot(rules.start, rules.trials, "ink", "ring", 6, key="here"))
-    return replace(scene, x=x, y=y, margins=(2, 46, 16, 0)).plus(*marks)
+    return replace(scene, x=x, margins=(2, 46, 16, 0)).plus(*marks)
 
 
 def _nearest_change(analysis: RunAnalysis, curve: CurvePolicy | None, now: Flags) -> str:
