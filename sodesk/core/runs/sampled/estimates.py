@@ -40,6 +40,8 @@ _LEAST_FACTOR = 1e-9
 _MOST_PLAYED_RUNS = 2**14
 _MOST_COUNTED_RUNS = 2**12
 """In one set."""
+_FEWEST_SHARED_RUNS = 128
+"""In one set, however many options share the work."""
 _LONGEST_BUDGETED = 4000
 """Longer runs are budgeted as if they had this many trials, so that their sample stays large enough."""
 _SCORING_COST = 4
@@ -114,14 +116,14 @@ def _weighted_runs(
     weighing = (20 + outcomes) * len(proposal.tilts) // len(proposal.belief.components)
     # Stratified trials serve a gentle utility better than more runs would. In a tail it is the other way round.
     by_counts = rules.is_orderless and not (proposal.is_plain or scoring.needs_path)
-    thinning = 2 ** round(-math.log2(effort))
     if by_counts:
-        set_size = sampling.affordable(100 * outcomes + weighing, _MOST_COUNTED_RUNS) // thinning
+        set_size = sampling.affordable(100 * outcomes + weighing, _MOST_COUNTED_RUNS)
     else:
         playing = min(rules.trials, _LONGEST_BUDGETED) * (4 + outcomes)
         if scoring.needs_path:
             playing += min(len(scoring.stages), _LONGEST_BUDGETED) * _SCORING_COST
-        set_size = sampling.affordable(playing + weighing, _MOST_PLAYED_RUNS) // thinning
+        set_size = sampling.affordable(playing + weighing, _MOST_PLAYED_RUNS)
+    set_size = max(set_size >> round(-math.log2(effort)), min(set_size, _FEWEST_SHARED_RUNS))
     if proposal.dimensions > 1:
         uniform = np.hstack([*sampling.uniforms(proposal.dimensions)(set_size)])
     else:
