@@ -118,6 +118,13 @@ class Belief:
         return replace(self, components=tuple(component.rough for component in self.components))
 
     @property
+    def thorough(self) -> "Belief":
+        """A copy that may be slower, whose intervals hold to more digits than a page shows."""
+        if not self.is_sampled:
+            return self
+        return replace(self, components=tuple(component.thorough for component in self.components))
+
+    @property
     def dirichlet(self) -> Dirichlet | None:
         """The belief as one Dirichlet distribution, if it is one."""
         return None if self.is_mixture else self.components[0].dirichlet

@@ -61,6 +61,11 @@ class Component(ABC):
         return 0.0
 
     @property
+    def mean_error(self) -> float:
+        """A bound on that in any outcome's `mean`, as a probability."""
+        return self.error
+
+    @property
     def cost(self) -> int:
         """The time of one quadrature, in steps of the fold."""
         return _QUADRATURE_COST
@@ -68,6 +73,11 @@ class Component(ABC):
     @property
     def rough(self) -> "Component":
         """A copy that may be quicker, and is accurate enough for a picture or for one point of a simulation."""
+        return self
+
+    @property
+    def thorough(self) -> "Component":
+        """A copy that may be slower, whose intervals hold to more digits than a page shows."""
         return self
 
     @property
@@ -88,6 +98,10 @@ class Component(ABC):
     @abstractmethod
     def log_marginal_likelihood(self, counts: Floats) -> Floats:
         """log E[prod p^counts], by [*batch]: the log probability of one particular sequence with these counts."""
+
+    def log_likelihood_error(self, counts: Floats) -> float:
+        """A bound on the quadrature's error in that, for one row of counts."""
+        return self.error
 
     def log_running_likelihoods(self, record: Record, seen: Floats) -> Floats:
         """log P(the record's first entries | seen), by [entry, row of `seen`], for one entry, two, and so on.

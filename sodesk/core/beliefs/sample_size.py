@@ -9,11 +9,10 @@ import numpy as np
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.cache import by_identity
 from sodesk.core.distributions.beta import beta_quantile
-from sodesk.core.distributions.distribution import Distribution
+from sodesk.core.distributions.distribution import CENTRAL_95, Distribution
 from sodesk.core.numbers import TINY, Estimate, Flags, Floats
 from sodesk.core.progress import checkpoint
 
-_CENTRAL_95 = (0.025, 0.975)
 _MOST_LISTED = 10_000
 """Likely counts of two outcomes that are listed, where each likelihood has a closed form."""
 _DRAWS = 1_000
@@ -106,7 +105,7 @@ def _beta_is_within(a: Floats, b: Floats, width: float) -> Flags:
     lighter = np.minimum(a, b)
     is_close = (lighter < 1) | (lighter * np.abs(np.log(widths / width)) < _NORMAL_MISS)
     distinct, which = np.unique(a[is_close] + 1j * b[is_close], return_inverse=True)
-    ends = beta_quantile(distinct.real[:, None], distinct.imag[:, None], _CENTRAL_95)
+    ends = beta_quantile(distinct.real[:, None], distinct.imag[:, None], CENTRAL_95)
     widths[is_close] = (ends[:, 1] - ends[:, 0])[which]
     return widths <= width
 
@@ -128,7 +127,7 @@ def _gridded_widths(belief: Belief, counts: Floats) -> Floats:
     masses /= masses.sum(axis=1, keepdims=True)
     before = np.cumsum(masses, axis=1) - masses
     low_cells, high_cells = (
-        ((level - before) / masses.clip(TINY)).clip(0, 1).sum(axis=1) for level in _CENTRAL_95
+        ((level - before) / masses.clip(TINY)).clip(0, 1).sum(axis=1) for level in CENTRAL_95
     )
     return np.asarray((high_cells - low_cells) * (high - low)[:, 0] / _CELLS)
 

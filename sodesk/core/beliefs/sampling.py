@@ -140,12 +140,17 @@ def average(
     """
     most = affordable(_ROUGH_SAVING * cost, _MOST_ROUGH_POINTS) if rough else affordable(cost, _MOST_POINTS)
     wanted = min(most, _FIRST_POINTS)
+    most_at_once = _power_of_two(_WORK_AT_ONCE // cost, _MOST_POINTS_AT_ONCE)
     source = uniforms(dimensions)
     tally = _Tally()
     while True:
-        at_once = min(wanted - tally.points, _power_of_two(_WORK_AT_ONCE // cost, _MOST_POINTS_AT_ONCE))
+        at_once = min(wanted - tally.points, most_at_once)
         while tally.points < wanted:
-            tally.add(map(figures, source(at_once)), at_once)
+            if SCRAMBLES * at_once <= most_at_once:  # few points, so one call serves all the scrambles
+                together = figures(np.hstack(list(source(at_once))))
+                tally.add(iter(np.hsplit(together, SCRAMBLES)), at_once)
+            else:
+                tally.add(map(figures, source(at_once)), at_once)
         means = tally.means()
         errors = tally.errors(scales)
         is_accurate = errors <= ACCURACY * np.maximum(np.abs(means), scales / 10)

@@ -16,6 +16,8 @@ from sodesk.core.distributions.quantiles import search_quantiles
 from sodesk.core.numbers import Floats, mean_of, subdivide, tied
 from sodesk.core.progress import checkpoint
 
+CENTRAL_95 = (0.025, 0.975)
+"""The levels of the ends of a central 95% interval."""
 NEGLIGIBLE_MASS = 1e-12
 """If the atoms leave less than this, it is the rounding of their sum, and there is no continuous part."""
 

@@ -56,6 +56,13 @@ class Problem:
     """The probabilities and the policy, where this is a part of a larger problem that has settled them."""
     rough: bool = False
     """Sampled figures are to come quickly, with larger errors."""
+    behind_fixed: tuple[Belief, ...] = ()
+    """Any beliefs that the `fixed` probabilities were worked out from, by Bayes' rule, and whose errors they have."""
+
+    @property
+    def _fixed_error(self) -> float:
+        """As a share of each. It is a ratio of two likelihoods."""
+        return 2 * sum(belief.error for belief in self.behind_fixed)
 
     @cached_property
     def probabilities(self) -> Floats:
@@ -81,15 +88,14 @@ class Problem:
     @cached_property
     def worth_error(self) -> Floats:
         """By edge, a bound on the rounding in its worth."""
-        return worth_errors(self.graph, self.probabilities, self.beliefs, self.values)
+        return worth_errors(self.graph, self.probabilities, self.beliefs, self.values, self._fixed_error)
 
     @cached_property
     def _rounding_reach(self) -> float:
         graph = self.graph
         largest = max(graph.largest_reward, self.values.max(), -self.values.min())
-        of_beliefs = (
-            4 * graph.layer[graph.root] * max((each.error for each in self.beliefs.values()), default=0)
-        )
+        error = max((each.error for each in self.beliefs.values()), default=0) + self._fixed_error
+        of_beliefs = 4 * graph.layer[graph.root] * error
         return float((_CLEARLY_APART + of_beliefs) * largest + 4 * graph.largest_reward_error)
 
     def _may_be_rounding(self, gaps: Floats) -> bool:
@@ -135,7 +141,8 @@ class Problem:
     @cached_property
     def is_sampled(self) -> bool:
         """Whether some probabilities come from a sample, whose error the bounds on rounding then include."""
-        return any(self.beliefs[name].is_sampled for name in self.graph.draws)
+        drawn = [self.beliefs[name] for name in self.graph.draws]
+        return any(belief.is_sampled for belief in (*drawn, *self.behind_fixed))
 
     @property
     def option_errors(self) -> Floats:

@@ -16,9 +16,11 @@ _COMPLEMENT_ERROR = 1e-9
 
 
 def worth_errors(
-    graph: Graph, probabilities: Floats, beliefs: Mapping[str, Belief], values: Floats
+    graph: Graph, probabilities: Floats, beliefs: Mapping[str, Belief], values: Floats, shared_error: float
 ) -> Floats:
     """By edge, a bound on the rounding in its worth. `probabilities` is by row, and `values` by state.
+
+    Every probability may also be off by the share `shared_error` of itself.
 
     The bound is folded back as the values are. An edge adds the error of its reward and of one addition. A chance
     state adds that of its weighted sum, and that of each probability times how far the branch lies from the mean.
@@ -31,7 +33,7 @@ def worth_errors(
     own += np.where(graph.reward == 0, 0, ROUNDOFF * np.abs(worth))
 
     branches = np.diff(graph.first)[graph.parent]
-    relative = _relative_errors(graph, probabilities, beliefs)[graph.row]
+    relative = _relative_errors(graph, probabilities, beliefs)[graph.row] + shared_error
     averaging = rounding_error(np.abs(worth), branches) + relative * from_value
 
     is_taken = from_value <= graph.among_siblings(np.minimum, from_value)

@@ -84,7 +84,11 @@ def _detail(fairness: Fairness, p: Estimate) -> str:
     likely = "just as likely" if times == "1" else f"{times} times as likely"
     sides = "under the prior as if it is fair" if log_factor >= 0 else "if it is fair as under the prior"
     weight = f"Bayes factor {factor_text(log_factor)}, {grade(log_factor)} evidence"
-    return f"{weight}: the data are {likely} {sides}. The p-value is {p_text(p)}."
+    detail = f"{weight}: the data are {likely} {sides}. The p-value is {p_text(p)}."
+    if fairness.prior.is_sampled:
+        error = words.precise(100 * fairness.sampling_error, 1)
+        return f"{detail} The factor is sampled, and is right to ± {error}% of itself."
+    return detail
 
 
 def _suspect_remark(analysis: BeliefAnalysis, fairness: Fairness) -> str:

@@ -9,6 +9,7 @@ from pydantic import Field
 from sodesk import words
 from sodesk.core import limits
 from sodesk.core.beliefs.forecast import Forecast, central_counts, forecast
+from sodesk.core.distributions.distribution import CENTRAL_95
 from sodesk.drawing.marks import DASHED, Bars, Curve, Dots, Label, Mark
 from sodesk.drawing.scene import Axis, Scene, round_up
 from sodesk.pages.beliefs.pictures.labels import mean_text, times_text
@@ -17,7 +18,7 @@ from sodesk.pages.charts.curves import HEIGHT_STEPS
 from sodesk.pages.page import Picture
 from sodesk.pages.settings import Whole
 from sodesk.pages.types import PageType
-from sodesk.results.beliefs.belief import CENTRAL_95, analyse_groups
+from sodesk.results.beliefs.belief import analyse_groups
 from sodesk.scenario.models import Scenario
 
 PICTURE = "The next trials"

@@ -12,7 +12,7 @@ from pydantic import Field
 from sodesk import words
 from sodesk.core import limits
 from sodesk.core.beliefs.record import Record
-from sodesk.core.distributions.distribution import Distribution
+from sodesk.core.distributions.distribution import CENTRAL_95, Distribution
 from sodesk.drawing.marks import DASHED, DOTTED, Area, Curve, Handle, Label, Mark
 from sodesk.drawing.scene import Axis, Scene
 from sodesk.drawing.text import SMALL_PIXELS
@@ -23,7 +23,6 @@ from sodesk.pages.charts.curves import Overlay, Profile, density_scene, view_ran
 from sodesk.pages.page import Picture, Table
 from sodesk.pages.settings import Settings, Whole
 from sodesk.pages.types import PageType
-from sodesk.results.beliefs.belief import CENTRAL_95
 from sodesk.results.beliefs.evidence import fairness_of
 from sodesk.results.beliefs.priors import Learner, course_of
 from sodesk.results.figures import NoFigure

@@ -59,7 +59,11 @@ def _advice_text(tree: CompiledTree, name: str, advice: StoppingAdvice, choice_t
     unit = Unit(tree.model.unit)
     subject = words.named(name)
     even, cost = amount_texts(unit, [advice.break_even, tree.costs.trial_cost])
-    one_alone = f"One trial alone is worth {unit.number(advice.one_trial)}."
+    one_trial = unit.number(advice.one_trial.value)
+    if tree.problem.is_sampled:
+        even = unit.figure(replace(advice.one_trial, value=advice.break_even, sampled=True))
+        one_trial = unit.figure(advice.one_trial)
+    one_alone = f"One trial alone is worth {one_trial}."
     terms = f"A trial costs {cost}, and more testing pays at up to {even} a trial."
     match advice.course:
         case Course.NOTHING_TO_LEARN:
@@ -93,7 +97,7 @@ def stopping_verdict(tree: CompiledTree, name: str, advice: StoppingAdvice, choi
 
 
 def _figures(advice: StoppingAdvice) -> Figures:
-    figures = {"the break-even cost": advice.break_even, "the worth of one trial": advice.one_trial}
+    figures = {"the break-even cost": advice.break_even, "the worth of one trial": advice.one_trial.value}
     if advice.course is Course.TEST_ON:
         return {**figures, "the net gain": advice.net, "trials to expect": advice.trials}
     return figures

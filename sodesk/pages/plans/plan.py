@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from sodesk import words
-from sodesk.core.numbers import tied
+from sodesk.core.numbers import Estimate, tied
 from sodesk.core.plans.domain import STOP
 from sodesk.core.progress import report
 from sodesk.drawing.scene import Scene
@@ -90,7 +90,10 @@ def advice(analysis: PlanAnalysis) -> str:
     options = zip(tree.labels, tree.options.tolist(), strict=True)
     rivals = {label: value for label, value in options if label not in tree.best}
     runner_up = sorted(rivals, key=rivals.__getitem__, reverse=True)[:1]
-    value, *behind = Unit(analysis.plan.model.unit).numbers([tree.value, *map(rivals.__getitem__, runner_up)])
+    unit = Unit(analysis.plan.model.unit)
+    value, *behind = unit.numbers([tree.value, *map(rivals.__getitem__, runner_up)])
+    if tree.value_estimate.sampled:
+        value = unit.figure(tree.value_estimate)
     opening = f"{best[0]} is under way" if is_started else f"Next, {words.listed(best, 'or', 2)}"
     detail = [suspect] if (suspect := suspects_sentence(analysis.hidden_facts)) else []
     if analysis.goal_probabilities:
@@ -137,7 +140,10 @@ def _advice_to_stop(analysis: PlanAnalysis) -> str:
 
 def _figures(analysis: PlanAnalysis) -> Figures:
     tree = analysis.tree
-    figures = {"the expected value of the plan": tree.value}
+    value = tree.value_estimate
+    figures: dict[str, float | Estimate] = {
+        "the expected value of the plan": value if value.sampled else value.value
+    }
     for label, probability in analysis.goal_probabilities.items():
         figures[f"the probability of reaching {words.named(label)}"] = probability
     for label, worth in zip(tree.labels, tree.options.tolist(), strict=True):

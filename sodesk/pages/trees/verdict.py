@@ -40,7 +40,8 @@ def _with_error(analysis: TreeAnalysis, text: str, is_equivalent: bool) -> str:
     style = words if analysis.tree.layout.utility and not is_equivalent else Unit(analysis.tree.model.unit)
     # A lead that is less than the error gives the text more digits than sampling supports.
     lead = np.diff(np.unique(analysis.tree.problem.options))[-1:]
-    figure = style.figure(replace(estimate, sampled=bool((lead < analysis.value_estimate.error).any())))
+    is_in_doubt = analysis.tree.problem.is_sampled or bool((lead < analysis.value_estimate.error).any())
+    figure = style.figure(replace(estimate, sampled=is_in_doubt))
     return figure if "±" in figure else text
 
 
@@ -65,7 +66,7 @@ def _decision_first(analysis: TreeAnalysis) -> _Choice:
     measure, texts, are_equivalents = measured(analysis, [analysis.value, *analysis.options[others]])
     choose = f"Choose {words.listed(map(words.named, best), 'or')}"
     texts[0] = _with_error(analysis, texts[0], are_equivalents)
-    if analysis.close_rivals:
+    if analysis.close_rivals or (len(best) > 1 and analysis.tree.problem.is_sampled):
         close = [*best, *(analysis.labels[i] for i in analysis.close_rivals)]
         headline = f"{words.listed(map(words.named, close))} are too close to call, at about {texts[0]}."
         return _Choice(headline, [f"They differ in {measure} by less than the error of sampling."])

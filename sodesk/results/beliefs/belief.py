@@ -8,13 +8,12 @@ import numpy as np
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.stretches import Stretches
 from sodesk.core.cache import by_identity, cached_property
-from sodesk.core.distributions.distribution import Distribution
+from sodesk.core.distributions.distribution import CENTRAL_95, Distribution
 from sodesk.core.numbers import Floats, is_best
 from sodesk.results.figures import NoFigure
 from sodesk.scenario.beliefs.compile import CompiledBelief, compile_belief
 from sodesk.scenario.models import Scenario
 
-CENTRAL_95 = (0.025, 0.975)
 UNNAMED_GROUP = "other"
 _DRAWN_COMPONENTS = 6
 """Of a belief that may have changed, in the picture of a simplex. Each takes a millisecond or two."""
@@ -128,10 +127,20 @@ class BeliefAnalysis:
         """Shape (outcomes, 2): the ends of each central 95% credible interval."""
         return np.array([event.quantile(CENTRAL_95) for event in self.events])
 
+    @cached_property
+    def thorough_intervals(self) -> Floats:
+        """The `intervals` of a sampled belief, to more digits than a page shows."""
+        if self.stretches or not self.belief.is_sampled:
+            return self.intervals
+        belief = self.belief.thorough
+        return np.array([belief.event(i).quantile(CENTRAL_95) for i in range(belief.size)])
+
     @property
     def error(self) -> float:
         """A bound on what quadrature or sampling leaves in any outcome's estimate."""
-        return self.belief.error * float(self.belief.mean.max())
+        if self.belief.is_mixture:  # whose weights are in error too
+            return self.belief.error * float(self.belief.mean.max())
+        return self.belief.components[0].mean_error
 
     @cached_property
     def expectation(self) -> Distribution | None:

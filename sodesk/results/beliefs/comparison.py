@@ -8,10 +8,10 @@ import numpy as np
 from sodesk.core import limits
 from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.distributions import calculus
-from sodesk.core.distributions.distribution import Distribution
+from sodesk.core.distributions.distribution import CENTRAL_95, Distribution
 from sodesk.core.distributions.ratio import ratio_quantiles
 from sodesk.core.numbers import TIE, Estimate, Floats, is_best
-from sodesk.results.beliefs.belief import CENTRAL_95, BeliefAnalysis, analyse_belief
+from sodesk.results.beliefs.belief import BeliefAnalysis, analyse_belief
 from sodesk.scenario.models import Belief, Scenario
 
 MeasureKind = Literal["probability", "payoff", "average outcome"]

@@ -62,6 +62,11 @@ class Fairness:
     def log_factor(self) -> float:
         return float(self.log_factors(self.counts))
 
+    @property
+    def sampling_error(self) -> float:
+        """A bound on what a sampled prior leaves in `log_factor`, and so in the factor as a share of itself."""
+        return max(component.log_likelihood_error(self.counts) for component in self.prior.components)
+
     @cached_property
     def running(self) -> LogFactors:
         """As the entries came in."""

@@ -14,8 +14,9 @@ from sodesk.core.beliefs.record import checkpoints, steady_checkpoints
 from sodesk.core.beliefs.stretches import Stretches
 from sodesk.core.cache import by_identity, by_value
 from sodesk.core.distributions.beta_mixture import BetaMixtures
+from sodesk.core.distributions.distribution import CENTRAL_95
 from sodesk.core.numbers import Floats, Ints
-from sodesk.results.beliefs.belief import CENTRAL_95, BeliefAnalysis
+from sodesk.results.beliefs.belief import BeliefAnalysis
 from sodesk.scenario.beliefs.compile import CompiledBelief
 
 _MOST_BANDS = 6

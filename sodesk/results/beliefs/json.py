@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from sodesk.core.beliefs.change import one_change
-from sodesk.results.beliefs.belief import CENTRAL_95, analysis_of
+from sodesk.core.distributions.distribution import CENTRAL_95
+from sodesk.results.beliefs.belief import analysis_of
 from sodesk.results.beliefs.evidence import component_weights, fairness_of
 from sodesk.results.figures import Figures
 from sodesk.scenario.beliefs.compile import CompiledBelief, compile_belief
@@ -38,7 +39,7 @@ def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
         "counts": analysis.counts.astype(np.int64),
         "mean": lambda: analysis.belief.mean,
         "variance": lambda: [event.variance for event in analysis.events],
-        "interval95": lambda: analysis.intervals,
+        "interval95": lambda: analysis.thorough_intervals,
         "evidence": lambda: _evidence(compiled),
     }
     if (weights := component_weights(scenario, name)) is not None:

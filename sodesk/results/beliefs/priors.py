@@ -7,9 +7,8 @@ import numpy as np
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.components import Dirichlet
 from sodesk.core.beliefs.record import Record
-from sodesk.core.distributions.distribution import Distribution
+from sodesk.core.distributions.distribution import CENTRAL_95, Distribution
 from sodesk.core.numbers import Floats
-from sodesk.results.beliefs.belief import CENTRAL_95
 
 _POINTS = 32
 _SLOW_POINTS = 12

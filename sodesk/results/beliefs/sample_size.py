@@ -12,8 +12,8 @@ from sodesk.core.beliefs import sample_size
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.components import PointMass
 from sodesk.core.cache import by_identity, by_value, cached_property
+from sodesk.core.distributions.distribution import CENTRAL_95
 from sodesk.core.numbers import Estimate
-from sodesk.results.beliefs.belief import CENTRAL_95
 from sodesk.results.beliefs.evidence import Fairness
 
 Chance = Callable[[int], Estimate]

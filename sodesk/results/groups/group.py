@@ -13,10 +13,10 @@ from sodesk.core.beliefs.components import Dirichlet
 from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.distributions.beta import beta_quantile
 from sodesk.core.distributions.beta_mixture import BetaMixture
-from sodesk.core.distributions.distribution import Distribution
+from sodesk.core.distributions.distribution import CENTRAL_95, Distribution
 from sodesk.core.groups.posterior import GroupPosterior, group_posterior
 from sodesk.core.numbers import TINY, Floats, is_best
-from sodesk.results.beliefs.belief import CENTRAL_95, BeliefAnalysis
+from sodesk.results.beliefs.belief import BeliefAnalysis
 from sodesk.scenario.groups.compile import CompiledGroup, compile_group
 from sodesk.scenario.models import Scenario
 

@@ -44,8 +44,8 @@ class StoppingAdvice:
     course: Course
     break_even: float
     """The highest cost of a trial at which testing on pays."""
-    one_trial: float
-    """The worth of one trial, if no other may follow."""
+    one_trial: Estimate
+    """The worth of one trial, if no other may follow. Its error is also what a sampled belief leaves in `break_even`."""
     trials: float
     """How many more the best policy expects to take."""
     net: Estimate = Estimate(0.0)  # noqa: RUF009 (it is frozen)
@@ -71,13 +71,17 @@ class _TrialPrices(NamedTuple):
     one_trial: float
 
 
-def _price(tree: CompiledTree, name: str, trials: int | None = None) -> float:
+def _price_estimate(tree: CompiledTree, name: str, trials: int | None) -> Estimate:
     price = prices.price(tree, [name], trials, rough=True)
     if price is None:
         raise NoFigure(
             "under this utility no price can be put on a trial; “Plan a study” gives its worth in utility"
         )
-    return price.value
+    return price
+
+
+def _price(tree: CompiledTree, name: str, trials: int | None = None) -> float:
+    return _price_estimate(tree, name, trials).value
 
 
 def _span_of(tree: CompiledTree) -> float:
@@ -122,7 +126,7 @@ def stopping_advice(tree: CompiledTree, name: str) -> StoppingAdvice:
     advice = StoppingAdvice(
         course=_course(tree, name, found),
         break_even=tree.costs.decisions * found.break_even,
-        one_trial=tree.costs.decisions * _price(tree, name, 1),
+        one_trial=_price_estimate(tree, name, 1) * tree.costs.decisions,
         trials=found.trials,
     )
     if advice.course not in (Course.TEST_ON, Course.TOO_CLOSE):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from sodesk.core.numbers import Estimate, estimates
+from sodesk.core.numbers import Estimate
 from sodesk.results.figures import Figures
 from sodesk.results.plans.plan import analyse_plan
 from sodesk.results.plans.recognition import Guess, guess, is_watching
@@ -11,14 +11,18 @@ from sodesk.scenario.models import Scenario
 
 def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
     analysis = analyse_plan(scenario, name)
+
+    def with_errors(probabilities: Mapping[str, float]) -> Figures:
+        return {label: analysis.estimate_of(probability) for label, probability in probabilities.items()}
+
     parts: Figures = {
-        "value": lambda: Estimate(analysis.tree.value),
-        "goals": lambda: _exact(analysis.goal_probabilities),
+        "value": lambda: analysis.tree.value_estimate,
+        "goals": lambda: with_errors(analysis.goal_probabilities),
         "best": lambda: analysis.tree.best,
-        "options": lambda: dict(zip(analysis.tree.labels, estimates(analysis.tree.options), strict=True)),
+        "options": lambda: dict(zip(analysis.tree.labels, analysis.tree.option_estimates, strict=True)),
     }
     if analysis.plan.course:
-        parts["facts"] = lambda: _exact(analysis.hidden_facts)
+        parts["facts"] = lambda: with_errors(analysis.hidden_facts)
     if is_watching(analysis.plan):
         parts["watched"] = lambda: _watched(guess(analysis.plan))
     return parts

@@ -71,6 +71,14 @@ class PlanAnalysis:
         """By first move, the distribution of its true expected value under today's policy."""
         return self.tree.curves
 
+    def estimate_of(self, probability: float) -> Estimate:
+        """With the error that sampled beliefs leave in it: at most 2 d p (1 - p), if each path's is off by the share d."""
+        plan = self.plan
+        errors = [each.belief.error for each in plan.beliefs.values() if each.belief.is_sampled]
+        draws = plan.world.horizon + len(plan.world.hidden)
+        error = 2 * draws * max(errors, default=0.0) * probability * (1 - probability)
+        return Estimate(probability, max(error, 0.0), sampled=error > 0)
+
     def hidden_facts_at(self, moment: endings.AnyMoment) -> dict[str, float]:
         """For each fact that a hidden draw can add to the start, the probability that it holds there."""
         world = self.plan.world

@@ -39,6 +39,14 @@ class Ending:
         """A bound on the rounding in the utility."""
         return self.option.rounding(self.distribution)
 
+    @property
+    def utility_sd(self) -> float:
+        """The standard deviation of the utility, or a bound on it if every trial is scored."""
+        utilities, _ = self.option.checked_utilities(self.distribution)
+        probability = self.distribution.probability
+        sd = float(np.sqrt(probability @ (utilities - probability @ utilities) ** 2))
+        return sd * self.option.rules.trials if self.option.scores_each else sd
+
     @cached_property
     def certainty_equivalent(self) -> Estimate | None:
         positions = self.distribution.position
@@ -179,7 +187,21 @@ class RunAnalysis:
         if len(set(self.run.utility_names)) > 1:
             raise NoFigure("switching needs all the options to have one utility")
         self._require_harmless_cap()
-        return Estimate(self.run.switching().value)
+        return Estimate(self.run.switching().value) + self._sampled_belief_error
+
+    @property
+    def _sampled_belief_error(self) -> Estimate:
+        """0, within what sampled beliefs may leave in the expected utility of a policy.
+
+        Predictions that are off by the share e move it by at most e sum_t E|d_t|, where d_t is the change that trial t
+        makes in the expected utility. The d_t are uncorrelated, so over n trials that is at most e sqrt(n) sd(utility).
+        The widest option's standard deviation stands in for the policy's.
+        """
+        errors = [option.belief.error for option in self.run.options if option.belief.is_sampled]
+        if not errors:
+            return Estimate(0.0)
+        sd = max(ending.utility_sd for ending in self.udp)
+        return Estimate(0.0, max(errors) * float(np.sqrt(self.rules.trials)) * sd, sampled=True)
 
     def cost_of_committing(self) -> Estimate:
         """How much less the best option is worth than being free to switch."""

@@ -4,7 +4,7 @@ Compiling is quick. Only the trees can be large, and they are laid out when they
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -70,6 +70,10 @@ class HiddenTree(CompiledTree):
     """The best plan under a hidden start. Its probabilities are fixed at those given what has been seen."""
 
     policy: HiddenPolicy
+
+    @cached_property
+    def problem(self) -> Problem:
+        return replace(super().problem, behind_fixed=tuple(self.policy.observer.beliefs.values()))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """A component whose density is exp(l.p) times the likelihood of what was seen, within some linear bounds."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from sodesk.core.beliefs.constrained.importance import Proposal
 from sodesk.core.beliefs.constrained.kernel import Kernel, Rule
 from sodesk.core.beliefs.constrained.marginals import Marginal, table_of
 from sodesk.core.beliefs.constrained.nodes import Nodes
+from sodesk.core.beliefs.constrained.polytope import Sweep
 from sodesk.core.cache import by_identity, by_value, cached_property
 from sodesk.core.distributions.distribution import Distribution, point
 from sodesk.core.numbers import Flags, Floats, Ints
@@ -45,7 +46,12 @@ _SAMPLE = _Effort(2**18, 2**14, 512, cost=30_000, least_efficiency=0.02)
 _LARGE_SAMPLE = _SAMPLE._replace(size=2**19)
 _ROUGH_SAMPLE = _Effort(2**14, 2**11, 128, cost=5000)
 _MANY_OUTCOMES = 9
-"""From so many on, it takes the larger sample to put the ends of a 95% interval within 0.001."""
+"""From so many on, fewer points are effective, and the larger sample is taken."""
+_WANTED_ERROR = 0.001
+"""In a mean, and in an end of a thorough component's 95% interval."""
+_MOST_POINTS = 2**20
+"""A sample that misses the wanted error is doubled up to this, which for the most outcomes takes 100 MB."""
+_FIRST_MARGINAL_POINTS = 2**16
 
 _FEW_ROWS = 32
 """More rows of counts get smaller rules, and proposals that are not fitted."""
@@ -69,6 +75,7 @@ class Constrained(Density):
     """With one row."""
     size: int
     is_rough: bool = False
+    is_thorough: bool = False
     given_nodes: Nodes | None = None
     """Its rule, where that follows from another component's."""
     has_closed_form = False
@@ -104,6 +111,10 @@ class Constrained(Density):
     def rough(self) -> "Constrained":
         return self if self.is_rough else replace(self, is_rough=True, given_nodes=None)
 
+    @cached_property
+    def thorough(self) -> "Constrained":
+        return replace(self, is_thorough=True, given_nodes=self.nodes) if self.is_sampled else self
+
     def _rule(self, kernel: Kernel, size: int) -> Rule:
         """For a kernel of one row."""
         checkpoint()
@@ -117,13 +128,26 @@ class Constrained(Density):
             return Proposal.guessed(kernel, kernel.likeliest_first).one_scramble(self._effort.row_size, which)
         return self._rule(kernel, self._effort.row_size)
 
+    def _nodes_of(self, rule: Rule) -> Nodes:
+        log_integrals, weights = rule.normalised()
+        return Nodes(float(log_integrals[0]), self._members @ rule.probabilities[0], weights[0])
+
+    def _sample(self, sweep: Sweep, points: int, error_in: Callable[[Nodes], float]) -> Nodes:
+        """Of at least so many points, and of more while its error is above the wanted one."""
+        proposal = Proposal.guessed(self.kernel, sweep).fitted()
+        nodes = self._nodes_of(proposal.rule(points))
+        while points < _MOST_POINTS and error_in(nodes) > _WANTED_ERROR:
+            points *= 2
+            nodes = self._nodes_of(proposal.rule(points))
+        return nodes
+
     @cached_property
     def nodes(self) -> Nodes:
         if self.given_nodes:
             return self.given_nodes
-        rule = self._rule(self.kernel, self._effort.size)
-        log_integrals, weights = rule.normalised()
-        return Nodes(float(log_integrals[0]), self._members @ rule.probabilities[0], weights[0])
+        if self.is_sampled and not self.is_rough:
+            return self._sample(self.kernel.likeliest_first, self._effort.size, _error_in_means)
+        return self._nodes_of(self._rule(self.kernel, self._effort.size))
 
     @cached_property
     def _fewer_nodes(self) -> Nodes:
@@ -138,6 +162,10 @@ class Constrained(Density):
         if not self.is_sampled:
             return self._effort.error
         return _LATER_ERROR * float((self.nodes.errors / self.mean).max())
+
+    @property
+    def mean_error(self) -> float:
+        return _error_in_means(self.nodes) if self.is_sampled else self.error
 
     def tilted(self, tilt: Floats) -> "Constrained":
         """Times exp(tilt.p). Its outcomes must not be grouped."""
@@ -183,6 +211,12 @@ class Constrained(Density):
     def log_marginal_likelihood(self, counts: Floats) -> Floats:
         return self._after(counts)[..., 0]
 
+    def log_likelihood_error(self, counts: Floats) -> float:
+        """The posterior's own rule gives a second estimate, and the `error` of each rule covers that of its integral."""
+        posterior = self.updated(counts)
+        second = posterior.nodes.log_integral - self.nodes.log_integral
+        return abs(float(self.log_marginal_likelihood(counts)) - second) + self.error + posterior.error
+
     def predictive(self, counts: Floats) -> Floats:
         if not counts.any():
             return np.broadcast_to(self.mean, counts.shape)
@@ -197,10 +231,10 @@ class Constrained(Density):
         counted = self.kernel.powers[0] > 0
         events = np.vstack([self.kernel.events[counted], members @ self._members])
         powers = np.append(self.kernel.powers[0, counted], np.zeros(len(members)))
-        return Constrained(
+        return replace(
+            self,
             kernel=replace(self.kernel, events=events, powers=powers[None]),
             size=len(members),
-            is_rough=self.is_rough,
             given_nodes=replace(self.nodes, probabilities=members @ self.nodes.probabilities),
         )
 
@@ -214,11 +248,17 @@ class Constrained(Density):
         return _marginal(self, tuple(((values - least) / span).tolist())).affine(span, least)
 
     def marginal(self, values: Floats) -> Distribution:
-        """Of p.values, where they run from 0 to 1. A quadrature takes it as its first coordinate."""
+        """Of p.values, where they run from 0 to 1. A quadrature takes it as its first coordinate.
+
+        So does a second sample, if a thorough component needs one: its points are then evenly spread along p.values.
+        """
         sweep = self.kernel.polytope.sweep(values @ self._members)
         mean = float(values @ self.mean)
         if self.is_sampled:
-            edges, masses = self.nodes.cells(values)
+            nodes = self.nodes
+            if self.is_thorough and nodes.interval_error(values) > _WANTED_ERROR:
+                nodes = self._sample(sweep, _FIRST_MARGINAL_POINTS, lambda own: own.interval_error(values))
+            edges, masses = nodes.cells(values)
             return Marginal(table_of(edges, masses, sweep.ends, mean), sweep.ends)
         edges, masses = quadrature.first_cells(self.kernel, sweep, self._effort.size, self._effort.cells)
         return Marginal(table_of(edges, masses[None], sweep.ends, mean), sweep.kinks)
@@ -265,6 +305,11 @@ class Constrained(Density):
             if power:
                 total += power * np.log(probabilities)
         return np.asarray(total)
+
+
+def _error_in_means(nodes: Nodes) -> float:
+    """With room for that in the tilt, which came from a sample too."""
+    return _LATER_ERROR * float(nodes.errors.max())
 
 
 def _in_chunks(is_wanted: Flags, points: int) -> Iterable[Ints]:

@@ -23,15 +23,15 @@ _PROBE = 0.25
 """In standard deviations: the step with which the bulk is carried over to the logits."""
 _FIRST_CAUTION = 0.7
 """On the beta's weights in a first guess. A proposal that is too wide loses a little, and a narrow one loses much."""
-_CAUTION = 1.06
+_CAUTION = 1.2
 """On the spread of a fitted proposal, likewise."""
-_SCALES = (0.5, 2.0)
-"""The range of s, which keeps its regression from being followed too far."""
+_SCALES = (0.8, 2.0)
+"""The range of s, which keeps its regression from being followed too far. A small s leaves a corner unvisited."""
 _RIDGE = 1e-3
 """On standardised features, some of which repeat others."""
 _FIT_LEVELS = scipy.special.ndtr(np.linspace(-2.5, 2.5, 21))
 """At which a quantile function is fitted."""
-_LEAST_TAIL = 0.08
+_LEAST_TAIL = 0.25
 """Of A and B, as a share of the logit's standard deviation: no tail is quite as light as a normal one."""
 _PILOT_POINTS = 4096
 _MOST_PILOTS = 6

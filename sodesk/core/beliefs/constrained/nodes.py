@@ -7,6 +7,7 @@ import scipy
 
 from sodesk.core.beliefs.sampling import SCRAMBLES, error_of
 from sodesk.core.cache import cached_property
+from sodesk.core.distributions.distribution import CENTRAL_95
 from sodesk.core.numbers import TINY, Floats
 
 _PARTS = 4
@@ -82,14 +83,24 @@ class Nodes:
         tilt = np.linalg.solve((apart * weights) @ apart.T, self.mean[free] - p[free] @ weights)
         return Nodes(self.log_integral, p, weights * (1 + tilt @ apart).clip(0))
 
-    def cells(self, values: Floats) -> tuple[Floats, Floats]:
-        """The edges of some cells of p.values, and their masses by [part of the sample, cell]."""
+    def _binned(self, values: Floats, parts: int) -> tuple[Floats, Floats]:
+        """The edges of equal bins of p.values, and their masses by [part of the sample, bin]."""
         sums = values @ self.probabilities
         counted = sums[self.weights > 0]
         edges = np.linspace(counted.min(), counted.max(), _BINS + 1)
         bins = ((sums - edges[0]) * (_BINS / np.ptp(edges))).clip(0, _BINS - 1).astype(int)
-        parts = zip(bins.reshape(_PARTS, -1), self.weights.reshape(_PARTS, -1), strict=True)
-        masses = np.array([np.bincount(own, weights, _BINS) for own, weights in parts])
+        by_part = zip(bins.reshape(parts, -1), self.weights.reshape(parts, -1), strict=True)
+        return edges, np.array([np.bincount(own, weights, _BINS) for own, weights in by_part])
+
+    def interval_error(self, values: Floats) -> float:
+        """A bound on that in either end of the central 95% interval of p.values."""
+        edges, masses = self._binned(values, SCRAMBLES)
+        ends = [np.interp(CENTRAL_95, np.cumsum(own) / own.sum(), edges[1:]) for own in masses]
+        return float(error_of(np.array(ends)).max())
+
+    def cells(self, values: Floats) -> tuple[Floats, Floats]:
+        """The edges of some cells of p.values, and their masses by [part of the sample, cell]."""
+        edges, masses = self._binned(values, _PARTS)
         at_levels = np.searchsorted(np.cumsum(masses.sum(axis=0)), _CELL_LEVELS[:-1])
         starts = np.union1d(at_levels, np.arange(0, _BINS, _BINS // _EVEN_CELLS))
         return np.append(edges[starts], edges[-1]), np.add.reduceat(masses, starts, axis=1)

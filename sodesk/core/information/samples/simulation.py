@@ -15,6 +15,7 @@ from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.problem import Problem, after_sample, knowing_probabilities
 from sodesk.core.information import linear_forms
 from sodesk.core.information.linear_forms import LinearForm
+from sodesk.core.information.perfect import evppi
 from sodesk.core.information.regret import (
     DIMENSION_COST,
     advantage_in,
@@ -166,6 +167,9 @@ def by_simulation(problem: Problem, names: Sequence[str], trials: int) -> Estima
 
     A belief of two outcomes has its count picked directly. With more outcomes, or a tail to aim at, true probabilities
     are drawn, and then multinomial counts. A belief of very many outcomes is an `_Urn`.
+
+    Where predictions are dear, few samples can be afforded. The regret on knowing the drawn probabilities is then
+    tried as a control variate: its mean is the EVPPI, and after many trials it differs little from the sample's.
     """
     aims = problem.aims(names)
     pickers: dict[str, _Picker] = {}
@@ -185,6 +189,8 @@ def by_simulation(problem: Problem, names: Sequence[str], trials: int) -> Estima
     heights += [belief.size - 1 for belief in drawn.values()]
     heights += [urn.dimensions for urn in urns.values()]
 
+    has_control = len(drawn) == len(names) and not all(belief.has_closed_form for belief in drawn.values())
+
     def weighted_regret(uniform: Floats) -> Floats:
         for_probabilities, for_pickers, *for_counts = np.split(uniform, np.cumsum(heights)[:-1])
         probabilities, weights = sampling.draw_worlds(drawn, for_probabilities, aims)
@@ -198,13 +204,20 @@ def by_simulation(problem: Problem, names: Sequence[str], trials: int) -> Estima
         for (name, picker), row in zip(pickers.items(), for_pickers, strict=True):
             counts[name], weight = picker(row)
             weights = weights * weight
-        return weights * regret(problem, counts, _after_sample_roughly)[None]
+        regrets = regret(problem, counts, _after_sample_roughly)
+        if not has_control:
+            return weights * regrets[None]
+        return weights * np.array([regrets, regrets - regret(problem, probabilities, knowing_probabilities)])
 
     dimensions = sum(heights)
     cost = regret_cost(problem) + prediction_cost(problem, names, rough=True) + DIMENSION_COST * dimensions
     cost += sum(urn.cost for urn in urns.values())
-    scales = np.array([_regret_scale(problem, names)])
-    gain = sampling.average(weighted_regret, dimensions, cost, scales, problem.rough)[0]
+    scales = np.full(2 if has_control else 1, _regret_scale(problem, names))
+    gain, *shortfall = sampling.average(weighted_regret, dimensions, cost, scales, problem.rough)
+    if has_control:
+        controlled = evppi(problem, names).gain + shortfall[0]
+        if controlled.error < gain.error and controlled.value > 0:
+            gain = controlled
     if gain.error <= gain.value:
         return gain
     # Few points changed the choice, or none. The error then allows for what was missed, which a bound may rule out.

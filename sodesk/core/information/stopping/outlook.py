@@ -175,8 +175,9 @@ class _Routes:
         return Induction(self._study, stages.every_count(self._belief, horizon))
 
     @property
-    def _rounding(self) -> float:
-        return ROUNDING * self._study.net(None).value
+    def _least_error(self) -> float:
+        """Of a net gain, which is the difference of two values: rounding, and what a sampled belief leaves in each."""
+        return ROUNDING * self._study.net(None).value + 2 * self._study.problem.sampled_belief_error.error
 
     def break_even(self, ceiling: float) -> float:
         """The exact listing's, unless a grid, which looks further, is clearly higher."""
@@ -196,7 +197,7 @@ class _Routes:
         knowing = self._study.net(None, price)
         cost = trials * (self._study.net(None).value - knowing.value)
         value = min(net + change / 3, knowing.value + knowing.error)
-        error = abs(change) + self._score_error * max(net + cost, 0) + self._rounding
+        error = abs(change) + self._score_error * max(net + cost, 0) + self._least_error
         return _Policy(Estimate(value, error), trials)
 
     def best_policy(self, price: float) -> _Policy:
@@ -205,7 +206,7 @@ class _Routes:
         policies = [self._extrapolated(price, grid, coarse) for grid, coarse in pairs]
         if self._listing:
             net, trials = self._listing.at(price)
-            policies.append(_Policy(Estimate(net, self._rounding), trials))
+            policies.append(_Policy(Estimate(net, self._least_error), trials))
         return max(policies, key=lambda policy: policy.net.value - policy.net.error)
 
     def _grids_miss_nothing(self) -> bool:
@@ -221,14 +222,14 @@ class _Routes:
         accuracy = 1 - self._score_error
         bounds = [grid.at_most(price * accuracy / len(self._grids), span) for grid in self._grids]
         total = max(bounds) if max(bounds) < 0 else sum(bound for bound in bounds if bound > 0)
-        return total / accuracy + self._rounding
+        return total / accuracy + self._least_error
 
     def tightened(self, at_most: float, price: float, span: float) -> float:
         """Lower an upper bound on the net gain, route by route, until it shows that testing cannot pay."""
         if self._grids and at_most >= 0 and self._grids_miss_nothing():
             at_most = min(at_most, self._grids_bound(price, span))
         if self._listing and at_most >= 0:
-            at_most = min(at_most, self._listing.at_most(price, span) + self._rounding)
+            at_most = min(at_most, self._listing.at_most(price, span) + self._least_error)
         return at_most
 
 
