@@ -1,16 +1,53 @@
-"""Groups and comparisons."""
+"""Groups and comparisons. NumPyro comes with the extra `bench`, and its row is skipped without it."""
 
+import json
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 
 import sodesk
 from sodesk.core.cache import current_cache
-from tests.bench import FRAME, Row, command, frame, median_time
+from tests.bench import FRAME, Row, command, frame, median_time, python
 from tests.core.group_reference import group_data, reference, simulated
 
 DICE = simulated(200, 100, np.full(6, 30))
+NUMPYRO = """
+import json, sys, time
+import jax, numpy as np, numpyro
+from numpyro import distributions as dist
+
+numpyro.enable_x64()
+counts = np.array(json.loads(sys.argv[1]))
+trials = counts.sum(axis=1)
+
+def model():
+    # The members' own probabilities are integrated out, which leaves the sampler six dimensions.
+    spread = numpyro.sample("spread", dist.Uniform())
+    mean = numpyro.sample("mean", dist.Dirichlet(np.ones(counts.shape[1])))
+    weights = numpyro.deterministic("weights", mean * (1 / spread - 1))
+    with numpyro.plate("members", len(counts)):
+        numpyro.sample("counts", dist.DirichletMultinomial(weights, trials), obs=counts)
+
+start_chain, step = numpyro.infer.hmc.hmc(
+    potential_fn=(info := numpyro.infer.util.initialize_model(jax.random.key(0), model)).potential_fn
+)
+
+@jax.jit
+def draw(state):
+    def advance(state, _):
+        state = step(state)
+        return state, info.postprocess_fn(state.z)["weights"]
+    return jax.lax.scan(advance, state, length=1300)[1][300:]
+
+first = start_chain(info.param_info, num_warmup=300, rng_key=jax.random.key(1))
+compiled = draw.lower(first).compile()
+start = time.perf_counter()
+weights = np.asarray(compiled(first))
+members = ((weights[:, None] + counts) / (weights.sum(axis=1)[:, None] + trials)[..., None]).mean(axis=0)
+print(json.dumps([time.perf_counter() - start, members.tolist()]))
+"""
 
 
 def observing(user, folder, counts, address, page):
@@ -60,6 +97,12 @@ def rows(user):
     error = np.abs(members - wanted).max()
     note = f"within {error:.0e} of importance sampling, {megabytes:.0f} MB"
     yield Row(what, ours, 0.3, note=note)
+    if find_spec("numpyro"):
+        theirs, sampled = json.loads(python(NUMPYRO, json.dumps(DICE.astype(int).tolist())).output)
+        their_error = np.abs(sampled - wanted).max()
+        assert error <= their_error
+        peer = f"NumPyro's NUTS, once compiled, 1,000 draws and still only within {their_error:.0e}"
+        yield Row("The same, beside a sampler", ours, None, peer, theirs, 10)
 
     def members_alone(_):
         current_cache().clear()

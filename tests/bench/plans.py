@@ -1,6 +1,7 @@
 """Planning, against a memoised recursion."""
 
 import math
+import time
 import tracemalloc
 from functools import cache
 
@@ -11,7 +12,7 @@ from sodesk.scenario.plans import diagnosis
 from sodesk.scenario.plans.diagnosis import Check, Diagnosis, Suspect
 from tests.bench import Row, median_time
 from tests.bench.information import cold
-from tests.core.test_plans import BELIEFS, WEIGHTS, derived, random_plan
+from tests.core.test_plans import BELIEFS, WEIGHTS, derived, random_plan, solver
 from tests.reference import scenario_of
 
 
@@ -104,14 +105,15 @@ def rows(user):
         current_cache().clear()  # or the unfolding of the same shape would be reused
         return solve(scenario_of(beliefs=BELIEFS, plans={"p": plan}))
 
+    moves, _, start = solver(plan)
+    began = time.perf_counter()
+    moves(*start)
+    plain = time.perf_counter() - began
+    ours = median_time(afresh, 3)
     yield Row(
-        f"Plan from nothing, {states:,} situations",
-        median_time(afresh, 3),
-        None,
-        "memoised recursion",
-        theirs,
-        2,
+        f"Plan from nothing, {states:,} situations", ours, None, "a plain memoised recursion", plain, 10
     )
+    yield Row("The same, beside a script", ours, None, "a tuned memoised recursion", theirs, 2)
     tracemalloc.start()
     scenario = afresh()
     note = f"{tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB"
@@ -119,7 +121,7 @@ def rows(user):
     ours = median_time(
         lambda repeat: solve(apply(scenario, [put(("beliefs", "a", "observations"), [{"0": repeat}])])), 7
     )
-    yield Row("Plan again after an observation", ours, None, "memoised recursion", theirs, 2, note)
+    yield Row("Plan again after an observation", ours, None, "the tuned recursion", theirs, 2, note)
     yield _diagnosis_row()
     yield Row(
         "The slowest example's plan",

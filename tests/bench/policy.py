@@ -1,6 +1,7 @@
 """The best policy against backward induction in NumPy, and the cusp's surface."""
 
 import math
+from functools import cache
 
 import numpy as np
 
@@ -22,6 +23,33 @@ def two_coins(trials):
 def ours(trials):
     forget_run_tables()
     return compile_run(sodesk.from_dict(two_coins(trials)), "r").switching().value
+
+
+def recursion(trials):
+    """Written for this one problem. Both last options share a state's entry."""
+
+    @cache
+    def values(a_wins, a_losses, b_wins, b_losses, fallen):
+        """Of playing a and of playing b."""
+        x = a_wins - a_losses + b_wins - b_losses
+        up = fallen and x + 1 < 15
+        down = fallen or x - 1 <= -15
+        p = (a_wins + 1) / (a_wins + a_losses + 2)
+        q = (b_wins + 1) / (b_wins + b_losses + 2)
+        if a_wins + a_losses + b_wins + b_losses == trials - 1:
+            win = 0.2 * (x + 1) + (-50 if up else 50)
+            loss = 0.2 * (x - 1) + (-50 if down else 50)
+            return p * win + (1 - p) * loss, q * win + (1 - q) * loss
+        stay, switch = values(a_wins + 1, a_losses, b_wins, b_losses, up)
+        with_a = p * max(stay, switch - COST)
+        stay, switch = values(a_wins, a_losses + 1, b_wins, b_losses, down)
+        with_a += (1 - p) * max(stay, switch - COST)
+        switch, stay = values(a_wins, a_losses, b_wins + 1, b_losses, up)
+        with_b = q * max(stay, switch - COST)
+        switch, stay = values(a_wins, a_losses, b_wins, b_losses + 1, down)
+        return with_a, with_b + (1 - q) * max(stay, switch - COST)
+
+    return max(values(0, 0, 0, 0, False))
 
 
 def induction(trials):
@@ -72,6 +100,12 @@ def rows(user):
         "backward induction in NumPy, for this problem alone",
         theirs,
         2,
+    )
+    answers = []
+    theirs = median_time(lambda _: answers.append(recursion(70)), 1)
+    assert math.isclose(ours(70), answers[0])
+    yield Row(
+        "The same, 70 trials", median_time(lambda _: ours(70), 5), None, "a memoised recursion", theirs, 30
     )
 
     user.open("the-fall")

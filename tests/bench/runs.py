@@ -18,6 +18,15 @@ from sodesk.scenario.runs.inputs import DOUBT, GOES_ON, START, TRIALS
 from tests.bench import FRAME, Row, drag, forget_run_tables, median_time
 
 
+def simulate(seed):
+    rng = np.random.default_rng(seed)
+    p, x, lower = rng.random(10_000), np.full(10_000, 10), np.zeros(10_000, bool)
+    for _ in range(100):
+        x += 2 * (rng.random(10_000) < p) - 1
+        lower = (x <= -15) | (lower & (x < 15))
+    return (0.2 * x + np.where(lower, -50, 50)).mean()
+
+
 def recurrence(start):
     """The exact expected utility of this one run, from the probabilities by [fallen, wins]."""
     wins = np.arange(101)
@@ -51,9 +60,8 @@ def rows(user):
     ours = median_time(lambda repeat: utility(put((*path, "start"), 10 + repeat / 100)))
     assert math.isclose(utility().value, recurrence(10))
     theirs = median_time(lambda repeat: recurrence(10 + repeat / 100))
-    yield Row(
-        "100 trials, two-way catastrophe", ours, None, "a NumPy recurrence for this run alone", theirs, 2
-    )
+    yield Row("100 trials, two-way catastrophe", ours, None, "10,000 NumPy runs", median_time(simulate), 5)
+    yield Row("The same, beside a script", ours, None, "a NumPy recurrence for this run alone", theirs, 2)
     fixed = ours
     for what, key, value in (
         ("1 or 100 trials", "trials", {"1": 9, "100": 1}),

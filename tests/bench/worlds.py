@@ -62,7 +62,20 @@ ADES = {
         }
     },
 }
+VOI = 5.9
+"""R's voi 1.0.3 was measured at this many times as long as `plain_ades`, for all the figures to errors of 2 to 8%."""
 SIZES = (10, 20, 50, 100, 200, 500, 1000)
+
+
+def plain_ades(rng, size=10**6):
+    """The EVPI from plain draws."""
+    control = rng.beta(15, 85, size)
+    side = rng.beta(3, 9, size)
+    treated = expit(logit(control) + rng.normal(-1.5, 3**-0.5, size))
+    after = 30 * (1 + expit(rng.normal(0.6, 6**-0.5, size))) / 2
+    event = 75_000 * (30 - after) + 200_000
+    lead = (control - treated) * event - 15_000 - side * 175_000
+    return np.maximum(lead, 0).mean() - max(lead.mean(), 0)
 
 
 def script(power, seed=0):
@@ -172,9 +185,18 @@ def rows(user):
         power < 18 and np.median([np.abs(script(power + 1, seed) - wanted).max() for seed in range(5)]) > off
     ):
         power += 1
+    ours = median_time(lambda _: ades_figures(), 5)
     yield Row(
         "Ades model: EVPI, five EVPPIs and seven EVSIs",
-        median_time(lambda _: ades_figures(), 5),
+        ours,
+        None,
+        f"a million NumPy draws for the EVPI alone, of which voi takes {VOI} times as long",
+        median_time(lambda seed: plain_ades(np.random.default_rng(seed)), 5),
+        2 / VOI,
+    )
+    yield Row(
+        "The same, beside a script",
+        ours,
         None,
         f"a SciPy script for this model alone, with no error bounds, and the most points that leave a larger error (2^{power})",
         median_time(lambda _: script(power), 5),
