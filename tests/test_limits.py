@@ -47,7 +47,7 @@ def slow_search(time):
 
 
 REFUSED = {
-    "EXPRESSION_LENGTH": lambda n: {"variables": {"x": "1+" * (n // 2) + "1"}},
+    "EXPRESSION_LENGTH": lambda n: {"variables": {"x": "+".join(["1"] * (n // 2 + 1))}},
     "OUTCOMES": lambda n: {"beliefs": {"x": {"outcomes": names(n)}}},
     "COMPONENTS": lambda n: belief(mixture=[{"prior": [1, 1]}] * n),
     "CONSTRAINED_OUTCOMES": lambda n: belief(

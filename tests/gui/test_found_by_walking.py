@@ -86,7 +86,7 @@ def test_the_gallerys_arrows_go_where_they_point(user):
     for keys, reached in [("<Down>", 3), ("<Right>", 4), ("<Up>", 1), ("<Left>", 0)]:
         user.keys(keys)
         assert cards[reached].hasFocus(), keys
-    user.keys("<Down>" * 8)
+    user.keys("".join(["<Down>"] * 8))
     assert QApplication.focusWidget() in cards
     assert not QApplication.focusWidget().visibleRegion().isEmpty()
 
