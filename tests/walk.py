@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 import traceback
 import warnings
 from collections import Counter, deque
@@ -58,6 +59,8 @@ KEYS = [
     "v",
 ]
 STEPS_TO_A_COMPARISON = 250
+SLOW_SECONDS = 5
+"""A step that computes for longer is pointed out, but is no failure."""
 
 
 def pages_alive():
@@ -345,10 +348,14 @@ def main(seed=0, steps=3000):
 
     sys.excepthook = note
     warnings.simplefilter("error")
+    warnings.filterwarnings("ignore", category=DeprecationWarning, module="ziamath|ziafont|importlib")
     with walk:
         for i in range(1, int(steps) + 1):
             try:
+                began = time.process_time()
                 walk.step()
+                if (seconds := time.process_time() - began) > SLOW_SECONDS:
+                    print(f"step {i} took {seconds:.0f} s:", *list(walk.log)[-3:], flush=True)
                 if not i % STEPS_TO_A_COMPARISON:
                     walk.compare()
             except Exception as error:
