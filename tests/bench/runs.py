@@ -82,15 +82,15 @@ def rows(user):
     )
     yield Row("The same after a change of belief", ours, 0.001)
 
-    def thousand(repeat, *edits):
-        return utility(put((*path, "trials"), 1000), put((*path, "start"), repeat), *edits)
+    def long(repeat, trials=10_000, goes_on=1):
+        keys = {"trials": trials, "goes_on": goes_on, "start": repeat}
+        return utility(*(put((*path, key), value) for key, value in keys.items()))
 
-    fixed = median_time(thousand, 5)
-    ours = median_time(lambda repeat: thousand(repeat, put((*path, "goes_on"), 0.995)), 5)
-    yield Row("Any of 1 to 1,000 trials", ours, 1.5 * fixed, note=f"{ours / fixed:.1f}× the fixed length")
-
-    def long(repeat):
-        return utility(put((*path, "trials"), 10_000), put((*path, "start"), repeat))
+    for trials in (1000, 10_000):
+        fixed = median_time(partial(long, trials=trials), 3)
+        ours = median_time(partial(long, trials=trials, goes_on=1 - 5 / trials), 3)
+        note = f"{ours / fixed:.1f}× the fixed length"
+        yield Row(f"Any of 1 to {trials:,} trials", ours, 1.5 * fixed, note=note)
 
     ours = median_time(long, 3)
     tracemalloc.start()

@@ -149,11 +149,9 @@ class Option:
         rules = self.merged_rules
         scoring = self.scoring
         weighings = [scoring.ending, scoring.counting] if self.scores_each else [scoring.ending]
-        if len(scoring.stages) > FEW_STAGES and counts_fit(rules, scoring.stages, band=self.band):
-            triangle = Triangle(rules, self.band)
-            if can_pool(rules, self._belief, triangle):
-                factors = [weigh(np.arange(rules.trials + 1), np.array(False)) for weigh in weighings]
-                return pooled_distributions(rules, self._belief, triangle, factors)
+        if len(scoring.stages) > FEW_STAGES and can_pool(rules, self._belief):
+            factors = [weigh(np.arange(rules.trials + 1), np.array(False)) for weigh in weighings]
+            return pooled_distributions(rules, self._belief, Triangle(rules, self.band), factors)
         found = self._listed(scoring.stages, self.band)
         if found is None:
             return None

@@ -57,21 +57,13 @@ class Triangle:
         """The logarithm of what one order counts for."""
 
     @property
-    def fits(self) -> bool:
-        return self._rules.adds and self._rules.stops == (False, False) and self.log_unit > -_LOG_RANGE
-
-    @property
     def suits(self) -> bool:
         """Where order does not matter, a table needs no triangle."""
-        return self.fits and not self._rules.is_orderless
+        rules = self._rules
+        fits = rules.adds and rules.stops == (False, False) and self.log_unit > -_LOG_RANGE
+        return fits and not rules.is_orderless
 
-    def orders_after_each_trial(self) -> Floats:
-        """By [trials, k, surface], from the run's own start."""
-        trials = self._rules.trials
-        alive, _ = self._orders(tuple(range(trials + 1)), np.array([self._rules.start]))
-        return alive.reshape(trials + 1, -1, 2)
-
-    def _crossings(self, threshold: Threshold | None, starts: Floats) -> list[Sequence[Any]]:
+    def crossings(self, threshold: Threshold | None, starts: Floats) -> list[Sequence[Any]]:
         """By trial, the upper surface's slots that have reached the threshold from a state that had not.
 
         Each is a number or, for several starts, all are one array.
@@ -126,7 +118,7 @@ class Triangle:
         if 0 in rows:
             alive[0] = layers[0].orders
         thresholds = (rules.catastrophe.fall, rules.catastrophe.recover, rules.quit)
-        crossings = zip(*(self._crossings(threshold, starts) for threshold in thresholds), strict=True)
+        crossings = zip(*(self.crossings(threshold, starts) for threshold in thresholds), strict=True)
         for t, (falls, recoveries, quits) in enumerate(crossings, start=1):
             before, shifted, _ = layers[1 - t % 2]
             layer, _, slots = layers[t % 2]
