@@ -5,12 +5,16 @@ import pytest
 import sodesk
 from sodesk.files import scenarios
 from sodesk.pages.catalogue import SECTIONS, addresses, find_item, kind_of
+from sodesk.pages.lessons.controls import knobs_of
+from sodesk.pages.lessons.homework import Homework
 from sodesk.pages.lessons.slides import mistakes_on, slide_of, steps_of
+from sodesk.pages.lessons.subject import Subject
 from sodesk.pages.page import Blocked
 from sodesk.pages.pin import is_probability
 from sodesk.scenario import items
 from sodesk.scenario.check import all_faults, fault_of
-from sodesk.scenario.edits import apply
+from sodesk.scenario.edits import apply, put
+from sodesk.scenario.faults import Fault
 from sodesk.scenario.lessons.renames import with_renames_followed
 from sodesk.scenario.variables.edits import rename_variable
 from sodesk.scenario.view import ViewState
@@ -44,12 +48,27 @@ def test_every_page_that_is_offered_answers_and_each_is_offered():
             page = page_type.compute(SCENARIO, name, page_type.settings(), pictures=True)
             if page_type.applies is None or page_type.applies(SCENARIO, name):
                 assert not isinstance(page, Blocked), (address, page_type.id, page.problem)
+                subject = Subject(SCENARIO, ViewState(selected=address).with_settings(page=page_type.id))
+                assert all(knob.stops() for knob in knobs_of(subject, page))
                 answered.add((address.partition(".")[0], page_type.id))
             for title, figure in page.figures.items():
                 assert not is_probability(title) or -1e-9 <= getattr(figure, "value", figure) <= 1 + 1e-9, (
                     title
                 )
     assert answered == {(section, page.id) for section in SECTIONS for page in kind_of(section).pages}
+
+
+def test_an_uncertain_variable_is_neither_quoted_nor_given_a_slider():
+    subject = Subject(SCENARIO, ViewState(selected="trees.treat").with_settings(page="policy"))
+    page = subject.page()
+    assert page.variables() == {"wtp": 20}
+    assert [knob.key for knob in knobs_of(subject, page) if "variables" in knob.key] == ["variables.wtp"]
+
+
+def test_homework_refuses_to_vary_an_uncertain_variable():
+    scenario = apply(SCENARIO, [put(("lessons", "first", "vary"), {"fuel": [1, 2]})])
+    with pytest.raises(Fault, match="it is uncertain"):
+        Homework.of(scenario, "first", seed=0)
 
 
 def test_renaming_everything_changes_no_figure_and_breaks_no_lesson(tmp_path):

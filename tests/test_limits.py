@@ -77,6 +77,7 @@ REFUSED = {
     ),
     "STARTS": hidden_coins,
     "SEARCH_SLOTS": slow_search,
+    "CHOICES": lambda n: {"lessons": {"x": {"steps": [{"question": "Which?", "choices": names(n)}]}}},
     "RUN_TRIALS": lambda n: run(trials={"2": 1, str(n): 1}),
     "RUN_OPTIONS": lambda n: run(options=[{**OPTION, "label": name} for name in names(n)]),
 }

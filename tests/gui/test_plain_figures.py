@@ -62,7 +62,9 @@ def test_a_cycle_is_told_by_its_branches(user, tmp_path):
 
 
 def test_a_choice_that_is_never_the_best_is_explained():
-    assert "only while you are unsure" in TREE.compute(sodesk.load("pilot"), "launch", TreeSettings()).caption
+    assert (
+        "No test or hedge then pays" in TREE.compute(sodesk.load("pilot"), "launch", TreeSettings()).caption
+    )
 
 
 def test_a_map_gives_certainty_equivalents(tmp_path):

@@ -46,8 +46,7 @@ class OwnDataForm(QWidget):
         self.own.setChecked(has_own_data(step))
         self.own.setEnabled(may_have_own_data(step))
         self._fixed.setVisible(not may_have_own_data(step))
-        items = step.subject.items() if step.subject else []
-        names = [str(name) for section, name in items if section == "variables"]
+        names = list(step.subject.sure_variables()) if step.subject else []
         self.variable.show_text(names, self.variable.currentText())
         self._ranges.setVisible(bool(names))
         self._show_range()

@@ -102,11 +102,9 @@ def _adjuster(subject: Subject, setting: str) -> Callable[[float], Subject]:
 
 
 def _variable_knobs(subject: Subject) -> Iterator[Knob]:
-    for section, name in subject.items():
-        if section == "variables":
-            label = str(name).replace("_", " ")
-            now = float(variables_of(subject.scenario)[str(name)])
-            yield Knob(f"variables.{name}", label, now, *_about(now), _setter(subject, (section, name)))
+    for name, now in subject.sure_variables().items():
+        change = _setter(subject, ("variables", name))
+        yield Knob(f"variables.{name}", name.replace("_", " "), float(now), *_about(now), change)
 
 
 def _input_knobs(subject: Subject) -> Iterator[Knob]:

@@ -23,6 +23,7 @@ from sodesk.scenario.faults import Fault, Path, unknown
 from sodesk.scenario.lessons.own_data import OwnData
 from sodesk.scenario.lessons.steps import compile_lesson
 from sodesk.scenario.models import Scenario
+from sodesk.scenario.variables.formulas import variables_of
 
 _DRAWS = 30
 """For one student, in search of data that are nobody else's and that give every question an answer."""
@@ -163,6 +164,11 @@ class Homework:
         variables = {variable for state in states for variable in state.variables}
         if missing := own.ranges.keys() - variables:
             raise Fault((*path, "vary"), unknown("variable", min(missing), variables))
+        for variable in own.ranges:
+            if any(variables_of(state).unknowns_behind([variable]) for state in states):
+                raise Fault(
+                    (*path, "vary", variable), "it is uncertain, so a student can be given no value for it"
+                )
         is_any_own = False
         for index, step in enumerate(steps):
             if step.subject and has_own_data(step):

@@ -34,18 +34,18 @@ class Subject(NamedTuple):
         page: Page = page_type.compute(self.scenario, name, page_type.settings.saved(self.view.settings))
         return self.with_variables(page)
 
-    def _variables(self) -> dict[str, float]:
-        """One that is uncertain, or has a fault, has no value to quote."""
+    def sure_variables(self) -> dict[str, float]:
+        """The values of those that it uses. One that is uncertain, or has a fault, has none."""
         values = {}
         for section, name in self.items() if self.scenario.variables else ():
             if section == "variables":
-                with suppress(Fault):
+                with suppress(Fault, ValueError):
                     values[str(name)] = variables_of(self.scenario)[str(name)]
         return values
 
     def with_variables(self, page: Page) -> Page:
         """Its page, with the variables that a step's words may quote."""
-        return replace(page, variables=self._variables)
+        return replace(page, variables=self.sure_variables)
 
     @property
     def pinned(self) -> "Subject | None":

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from sodesk.core import progress
+from sodesk.core import limits, progress
 from sodesk.core.cache import by_identity
 from sodesk.scenario.edits import Edit, free_name, put, value_at
 from sodesk.scenario.faults import Fault, Path, quote
@@ -17,6 +17,8 @@ from sodesk.scenario.view import ViewState
 
 
 def _check_answer(step: LessonStep, path: Path) -> None:
+    if len(step.choices) > limits.CHOICES:
+        raise Fault((*path, "choices"), f"a question can have at most {limits.CHOICES} choices")
     if step.answer is not None and step.answer not in step.choices:
         raise Fault((*path, "answer"), f"{quote(step.answer)} is not one of the choices")
     for choice in step.answer_if:
