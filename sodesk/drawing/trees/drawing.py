@@ -18,6 +18,10 @@ LEGIBLE_ZOOM = 0.45
 LEAST_WIDTH = 0.84
 LEAST_HEIGHT = 0.8
 """Of reading size: with no zoom, a tree shrinks this far to fill the view, and then scrolls."""
+_NARROWEST = 0.68
+"""Of reading size, for a tree that then fits its room."""
+_SPARE_MARGIN = 0.85
+"""The share of its margins that such a tree needs, since they allow for text that has grown."""
 _MOST_WIDTH = 1.7
 _TALLEST_ROW = 64
 _NEARBY = 40
@@ -56,8 +60,14 @@ class TreeDrawing(Mark):
             self.arrangement.amounts.amount_of(node.value)
 
 
-def branches_scene(subject: str, drawing: TreeDrawing, zoom: float | None = None) -> Scene:
-    """With no zoom it fills the view, but stays large enough to read."""
+def fits_across(arrangement: Arrangement, room: float) -> bool:
+    """Whether it can be read in a width of so many pixels."""
+    left, _, right, _ = arrangement.margins
+    return bool(arrangement.x.max() * LEAST_WIDTH + left + right <= room)
+
+
+def branches_scene(subject: str, drawing: TreeDrawing, zoom: float | None = None, room: float = 0.0) -> Scene:
+    """With no zoom it fills the view, but stays large enough to read. It shrinks a little more to fit a width of `room`."""
     arrangement = drawing.arrangement
     row = arrangement.row_pixels
     across = Axis(0, float(arrangement.x.max()) or 1, least_pixels=LEAST_WIDTH, most_pixels=_MOST_WIDTH)
@@ -67,4 +77,10 @@ def branches_scene(subject: str, drawing: TreeDrawing, zoom: float | None = None
         tallest = max(row * zoom, min(_TALLEST_ROW * zoom, row))
         down = replace(down, least_pixels=row * zoom, most_pixels=tallest)
     left, top, right, bottom = (margin * max(1, zoom or 1) for margin in arrangement.margins)
+    squeeze = room / (arrangement.x.max() + _SPARE_MARGIN * (left + right))
+    if zoom is None and squeeze >= _NARROWEST and not fits_across(arrangement, room):
+        squeeze = min(squeeze, LEAST_WIDTH)
+        across = replace(across, least_pixels=squeeze)
+        left *= _SPARE_MARGIN * squeeze
+        right *= _SPARE_MARGIN * squeeze
     return Scene(subject, [drawing], across, down, (left, top, right, bottom), table=arrangement.table)

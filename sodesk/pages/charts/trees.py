@@ -14,7 +14,7 @@ from sodesk.drawing.scene import Scene
 from sodesk.drawing.theme import Colour
 from sodesk.drawing.trees.amounts import PLAIN, Amounts
 from sodesk.drawing.trees.arrangement import Arrangement
-from sodesk.drawing.trees.drawing import LEAST_HEIGHT, LEAST_WIDTH, Sparks, TreeDrawing, branches_scene
+from sodesk.drawing.trees.drawing import LEAST_HEIGHT, Sparks, TreeDrawing, branches_scene, fits_across
 from sodesk.drawing.trees.nodes import OPEN_UP_TO, DrawnNode, TreeSource, grow, key_of, path_of
 from sodesk.pages.page import Picture
 from sodesk.pages.settings import Real, Settings
@@ -109,17 +109,18 @@ class DrawnTree:
         tints: Mapping[DrawnNode, Colour] | None = None,
         size: tuple[int, int] = (854, 460),
         key: str = "Probabilities are grey; payoffs are shaded.",
+        room: float = 0.0,
     ) -> Picture:
         """Scenes of one `subject` keep their scroll position. `key` says how to read its figures.
 
-        The other arguments are as in `TreeDrawing`.
+        It shrinks more than usual if that makes it fit a width of `room` pixels. The other arguments are as in `TreeDrawing`.
         """
 
         def draw() -> Scene:
             arrangement = _arranged(self.root, self._settings.names, self._amounts)
             drawing = TreeDrawing(arrangement, highlighted, sparks, unknown, tints or {}, self._source)
             folded = _FOLDED_KEY if any(node.closed for node in arrangement.nodes) else ""
-            scene = branches_scene(subject, drawing, self._settings.zoom or None)
+            scene = branches_scene(subject, drawing, self._settings.zoom or None, room)
             return replace(scene, legend=f"{_KEY} {key} {folded}".rstrip())
 
         return Picture(draw, size)
@@ -131,8 +132,8 @@ def fitting_depth(source: TreeSource, amounts: Amounts, least: int, width: float
     depth = least
     while True:
         arrangement = Arrangement(_grown(source, (), (), OPEN_UP_TO, depth + 1), amounts=amounts)
-        left, top, right, bottom = arrangement.margins
-        is_too_wide = arrangement.x.max() * LEAST_WIDTH + left + right > width
+        _, top, _, bottom = arrangement.margins
+        is_too_wide = not fits_across(arrangement, width)
         is_too_tall = arrangement.rows * arrangement.row_pixels * LEAST_HEIGHT + top + bottom > height
         if is_too_wide or is_too_tall or all(len(node.path) <= depth for node in arrangement.nodes):
             return depth

@@ -58,7 +58,7 @@ def make(scenario: Scenario, name: str, settings: PlanSettings) -> PlanPage:
         beliefs = {key: each.belief for key, each in plan.beliefs.items()}
         sparks = sparks_of(beliefs, analysis.problem.beliefs)
         tree = drawn()
-        return tree.picture(f"plans.{name} ", tree.selected, sparks=sparks).scene
+        return tree.picture(f"plans.{name} ", tree.selected, sparks=sparks, room=settings.width).scene
 
     pictures = {TREE: Picture(tree_scene, _TREE_SIZE)}
     if analysis.hidden_facts and not settings.moves:

@@ -37,6 +37,8 @@ _BATCH_WORK = 10_000_000
 """Of a search times the worlds in which it is made at once."""
 _SEARCH_OVERHEAD = 1_000
 """The time to weigh the possibilities and today's policy in one world, in steps of the fold."""
+_THRIFT = 4
+"""A page asks for the worth of many beliefs, so each gets one part in so many of the usual work."""
 _FEWEST_WORLDS = 256
 """A search that cannot be afforded in so many worlds is not sampled."""
 ROUNDING = 1e-11
@@ -235,7 +237,7 @@ class Doubt:
         """
         beliefs = {name: self._beliefs[name] for name in names}
         cost = self._policy.work + _SEARCH_OVERHEAD
-        if not sampling.listed_worlds(beliefs, cost) and cost * _FEWEST_WORLDS > limits.FOLD_WORK:
+        if not sampling.listed_worlds(beliefs, _THRIFT * cost) and cost * _FEWEST_WORLDS > limits.FOLD_WORK:
             raise TooBigError("the plan would have to be made again in too many worlds")
         kept = self._kept_gain(leader)
         roots = [sight.knowledge for sight in self._fronts]
@@ -250,7 +252,9 @@ class Doubt:
                 found.append(self._regret(best, kept, known))
             return np.concatenate(found)[None]
 
-        return sampling.over_worlds(beliefs, regrets, cost, np.array([scale]), aims=self._aims(beliefs))[0]
+        return sampling.over_worlds(
+            beliefs, regrets, _THRIFT * cost, np.array([scale]), aims=self._aims(beliefs)
+        )[0]
 
 
 def _step_terms(sights: Sequence[Sight], cost: float, paths: float) -> list[tuple[Drawn, float]]:

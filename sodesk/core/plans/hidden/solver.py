@@ -32,6 +32,8 @@ STOPS = -1
 """In place of an action's number."""
 _STATE_SIZE = 16
 """What a state takes besides its starts and moves, with the sort that finds it, in units of four bytes."""
+_FORECAST_FROM = 1 / 8
+"""The share of the limit past which a search is refused if its growth would take it there. A smaller one always runs."""
 
 
 class _Link(NamedTuple):
@@ -101,6 +103,18 @@ def _distinct(hashes: Words) -> tuple[Flags, Ints]:
     return is_chosen, places
 
 
+def _layers_that_fit(size: float, growth: float, slowing: float, room: int, most: int) -> int:
+    """After one of this size, if each is `growth` times the last, and that is multiplied by `slowing` each time."""
+    total = 0.0
+    for layers in range(most):
+        growth *= slowing
+        size *= growth
+        total += size
+        if total > room:
+            return layers
+    return most
+
+
 class _Step(NamedTuple):
     """A move that leaves something to decide."""
 
@@ -113,7 +127,10 @@ class _Step(NamedTuple):
 
 
 class _Solver:
-    def __init__(self, observer: Observer, roots: Sequence[Knowledge], known: Mapping[str, Floats]) -> None:
+    def __init__(
+        self, observer: Observer, roots: Sequence[Knowledge], horizon: int, known: Mapping[str, Floats]
+    ) -> None:
+        self._horizon = horizon
         self._actions = list(observer.domain.actions.values())
         self._observer = observer
         self._roots = roots
@@ -137,28 +154,46 @@ class _Solver:
 
         self._situation_salts = salts(len(self._arrays.words(0)))
         self._draw_salts = {name: salts(belief.size) for name, belief in observer.beliefs.items()}
-        self._size = 0
+        self._sizes: list[int] = []
+        """By layer, in units of about four bytes."""
         self._work = 0
 
-    def _count(self, states: int, patterns: int, step: int) -> None:
-        """Add a layer's size, in units of about four bytes, before it is made."""
+    def _count(self, states: int, patterns: int) -> None:
+        """Add a layer's size before it is made. Raises HorizonError if it, or those to come, will not fit."""
         moves = sum(len(action.labels) for action in self._actions)
         starts = len(self._starts)
-        self._size += (
+        self._sizes.append(
             states * (starts * (4 + len(self._histories) // 2) + 2 * moves + _STATE_SIZE)
             + 4 * patterns * starts * moves
         )
         self._work += states * (starts + moves)
-        if self._size + sum(each.size for each in self._histories.values()) > limits.HIDDEN_WORK:
-            raise HorizonError(step)
+        layers = len(self._sizes)
+        held = sum(self._sizes) + sum(each.size for each in self._histories.values())
+        if held > limits.HIDDEN_WORK:
+            raise HorizonError(layers - 1)
+        if held > _FORECAST_FROM * limits.HIDDEN_WORK and layers > 2:
+            self._forecast(limits.HIDDEN_WORK - held)
 
-    def _history_type(self, horizon: int) -> np.dtype[Any]:
+    def _forecast(self, room: int) -> None:
+        """Raises HorizonError if the layers to come would not fit, even if their growth went on slowing as it has.
+
+        Counts of draws grow as a polynomial, whose growth slows less and less, so that errs on the low side.
+        The horizon that is offered fits even if the growth slows no more.
+        """
+        earlier, previous, size = (max(each, 1) for each in self._sizes[-3:])
+        growth = size / previous
+        slowing = min(growth * earlier / previous, 1)
+        left = self._horizon - len(self._sizes)
+        if _layers_that_fit(size, growth, slowing, room, left) < left:
+            raise HorizonError(len(self._sizes) + _layers_that_fit(size, growth, 1, room, left))
+
+    def _history_type(self) -> np.dtype[Any]:
         """The smallest that can number every history: with k outcomes, each at a root grows in C(horizon + k, k) ways."""
         most = 0
         for place, (name, belief) in enumerate(self._observer.beliefs.items()):
             if name in self._histories:
                 at_roots = {each.drawn[place] for root in self._roots for each in root.possibilities}
-                most = max(most, len(at_roots) * math.comb(horizon + belief.size, belief.size))
+                most = max(most, len(at_roots) * math.comb(self._horizon + belief.size, belief.size))
         return np.min_scalar_type(min(most, limits.HIDDEN_WORK))
 
     def _tally(self, start: int, drawn: Drawn) -> int:
@@ -167,7 +202,7 @@ class _Solver:
             tally += sum(count * salts.item(start, outcome) for outcome, count in enumerate(counts) if count)
         return tally % (1 << 64)
 
-    def _first(self, weights: Sequence[Floats], horizon: int) -> tuple[Patterns, _States]:
+    def _first(self, weights: Sequence[Floats]) -> tuple[Patterns, _States]:
         shape = (len(self._roots), len(self._starts))
         patterns = Patterns(
             np.zeros((*shape, len(self._arrays.words(0))), dtype=np.uint64), np.zeros(shape, dtype=bool)
@@ -176,7 +211,7 @@ class _Solver:
             np.arange(len(self._roots)),
             np.zeros((*shape, weights[0].shape[1])),
             np.zeros(shape, dtype=np.uint64),
-            np.zeros((*shape, len(self._histories)), dtype=self._history_type(horizon)),
+            np.zeros((*shape, len(self._histories)), dtype=self._history_type()),
         )
         for state, root in enumerate(self._roots):
             checkpoint()
@@ -255,16 +290,16 @@ class _Solver:
         return salts
 
     def _next(
-        self, patterns: Patterns, states: _States, layer: _Layer, steps: Sequence[_Step], done: int
+        self, patterns: Patterns, states: _States, layer: _Layer, steps: Sequence[_Step]
     ) -> tuple[Patterns, _States]:
         """The next layer, to which it links this one."""
         following, pattern_hashes, leads_to = self._next_patterns(steps)
         whole_tallies = states.tallies.sum(axis=1)
-        sources = []
+        sources: list[tuple[Ints, Ints]] = []
         hashes = []
         for step, targets in zip(steps, leads_to, strict=True):
             checkpoint()
-            target = np.full(len(patterns.possible), -1)
+            target = np.full(len(patterns.possible), -1, dtype=np.int32)
             target[step.goes_on] = targets
             rows = np.flatnonzero(step.is_taken & (target >= 0)[states.pattern])
             pattern = states.pattern[rows]
@@ -272,11 +307,11 @@ class _Solver:
             starts = np.flatnonzero(is_lost.any(axis=0))
             lost = (states.tallies[:, starts][rows] * is_lost[:, starts][pattern]).sum(axis=1)
             added = self._salts_of(step.move).sum(axis=1)[pattern]
-            sources.append((rows, target[pattern]))
+            sources.append((rows.astype(np.int32), target[pattern]))
             hashes.append(whole_tallies[rows] - lost + added + pattern_hashes[target[pattern]])
         is_chosen, children = _distinct(np.concatenate(hashes))
         count = int(np.count_nonzero(is_chosen))
-        self._count(count, len(following.possible), done + 1)
+        self._count(count, len(following.possible))
         arrived = _States._make(np.empty((count, *part.shape[1:]), dtype=part.dtype) for part in states)
         first = 0
         filled = 0
@@ -284,7 +319,7 @@ class _Solver:
             checkpoint()
             own = slice(first, first + len(rows))
             first = own.stop
-            layer.links[step.action, step.move.label] = _Link(rows.astype(np.int32), children[own])
+            layer.links[step.action, step.move.label] = _Link(rows, children[own])
             is_new = is_chosen[own]
             into = slice(filled, filled + int(np.count_nonzero(is_new)))
             filled = into.stop
@@ -305,17 +340,17 @@ class _Solver:
                 is_drawn = where[pattern]
                 histories[is_drawn] = self._histories[belief].after(histories[is_drawn], outcome)
 
-    def solve(self, weights: Sequence[Floats], horizon: int) -> Solution:
+    def solve(self, weights: Sequence[Floats]) -> Solution:
         layers = []
-        if horizon:
-            self._count(len(self._roots), len(self._roots), 0)
-        patterns, states = self._first(weights, horizon)
-        for done in range(horizon):
+        if self._horizon:
+            self._count(len(self._roots), len(self._roots))
+        patterns, states = self._first(weights)
+        for done in range(self._horizon):
             layer, steps = self._value_actions(patterns, states)
             layers.append(layer)
-            if done == horizon - 1 or not steps:
+            if done == self._horizon - 1 or not steps:
                 break
-            patterns, states = self._next(patterns, states, layer, steps, done)
+            patterns, states = self._next(patterns, states, layer, steps)
         gains: Floats = np.zeros((len(self._roots), weights[0].shape[1]))
         choices = []
         for layer in reversed(layers):
@@ -358,4 +393,4 @@ def solve(
     `known` has some beliefs' true probabilities, by [outcome, world]. `weights` then has each root's, by
     [possibility, world]. Roots that share a start must weigh it by one rule, since their futures may meet.
     """
-    return _Solver(observer, roots, known or {}).solve(weights, horizon)
+    return _Solver(observer, roots, horizon, known or {}).solve(weights)
