@@ -13,7 +13,9 @@ from sodesk.results.plans.plan import analyse_plan
 from sodesk.scenario.check import fault_of
 from sodesk.scenario.edits import apply
 from sodesk.scenario.models import Scenario
+from sodesk.scenario.plans import diagnosis
 from sodesk.scenario.plans import edits as plan_edits
+from sodesk.scenario.plans.edits import watch
 from tests.reference import results_of, scenario_of
 
 BELIEFS = {
@@ -386,3 +388,26 @@ def test_the_first_order_plan_is_valued_under_the_beliefs():
     }
     comparison = analyse_plan(scenario_of(beliefs=beliefs, plans={"p": plan}), "p").against_first_order
     assert comparison == pytest.approx((10 + 10 / 2, 10 + (100 / 3 - 40) / 2, 10, (40 - 100 / 3) / 2))
+
+
+@pytest.mark.parametrize(("faults", "tests"), [(20, 0), (30, 3)])
+def test_the_horizon_that_the_form_chooses_fits(faults, tests, monkeypatch):
+    monkeypatch.setattr(limits, "HIDDEN_WORK", 5_000_000)
+    suspects = [diagnosis.Suspect(f"fault {i}", None, "", 10 + i) for i in range(faults)]
+    checks = [diagnosis.Check(f"test {i}", 1, [f"fault {i}"], 0.9, 0.1, 10) for i in range(tests)]
+    empty = sodesk.from_dict({"format": 1})
+    scenario = apply(empty, diagnosis.create(empty, "p", diagnosis.Diagnosis(suspects, checks, 10_000)))
+    assert sodesk.evaluate(scenario).get("plans", "p", "value")["value"] > 0
+
+
+def test_one_action_is_no_proof_of_a_goal_that_pays_thousands():
+    goals = [{"label": each, "when": [each], "value": 10_000} for each in "ab"]
+    actions = {f"get {each}": {"cost": 500, "add": [each]} for each in "ab"}
+    scenario = sodesk.from_dict(
+        {"format": 1, "plans": {"p": {"horizon": 2, "goals": goals, "actions": actions}}}
+    )
+    watched = sodesk.evaluate(apply(scenario, watch(scenario, "p", "get a", "")))
+    # The detour costs 500, and the care is 20 / 10,000.
+    assert watched.get("plans", "p", "watched", "goals", "a")["value"] == pytest.approx(
+        1 / (1 + math.exp(-1))
+    )

@@ -7,6 +7,7 @@ import sodesk
 from sodesk.files import scenarios
 from sodesk.results.plans.plan import analyse_plan
 from sodesk.scenario.edits import put
+from sodesk.scenario.plans import diagnosis
 from tests.core.test_hidden_plans import AFRESH
 from tests.driver import cells
 
@@ -152,3 +153,13 @@ def test_candidates_for_what_another_agent_thinks(user):
     assert user.verdict.startswith("They probably think that the bridge is raised")
     user.type_cell(page.candidates.labels, 0, 0, "")
     assert user.verdict.startswith("After 2 actions")
+
+
+def test_a_plan_with_long_names_opens_fitted_too(user):
+    names = ("clogged coolant filter", "worn spindle bearing")
+    suspects = [diagnosis.Suspect(name, None, f"replace the {name.split()[-1]}", 4200) for name in names]
+    user.window.filing.new()
+    form = diagnosis.Diagnosis([*suspects, diagnosis.Suspect("cable", None, "", 38_000)], [], 60_000, "$")
+    user.document.edit("", diagnosis.create(user.document.scenario, "mill", form), select="plans.mill")
+    page = user.turn_to("plan")
+    assert not any(bar.isVisible() for bar in page.tree.findChildren(QScrollBar))

@@ -50,13 +50,14 @@ def sentences(scenario):
             COURIER,
             "late is at most 30% | Late <= 0.3 | P(late) < 30 percent | late is 30% or less. | 30% ≥ late"
             " | the probability of late is no more than 30% | at most 30% are late | late never exceeds 0.3"
-            " | it is late less than 30% of the time | late is not above 30% | no more than 30% late",
+            " | it is late less than 30% of the time | late is not above 30% | no more than 30% late"
+            " | late is 30% at most | I think late is under three tenths",
             {"sum": LATE, "at_most": 0.3},
         ),
         (
             COURIER,
             "late is between 10% and 30% | late is 10 to 30% | 0.1 < late < 0.3 | late is 10-30%"
-            " | late is at least 10% and at most 30% | late >= 10%; late <= 30%",
+            " | late is at least 10% and at most 30% | late >= 10%; late <= 30% | late is 20% +- 10% | late is 20 ± ten percent",
             {"sum": LATE, "at_least": 0.1, "at_most": 0.3},
         ),
         (
@@ -168,3 +169,16 @@ def test_any_jumble_is_read_or_refused(belief, text):
         return
     for constraint in found:
         assert sentence_of(Constraint.of(constraint), Belief.of(belief))
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("late is at least 10% more than early", "a ratio or a difference"),
+        ("late is rare", "needs a number"),
+        ("late is not 30%", "type a constraint such as"),
+    ],
+)
+def test_what_could_be_misread_is_refused(text, reason):
+    with pytest.raises(UnreadableError, match=reason):
+        read(COURIER, text)

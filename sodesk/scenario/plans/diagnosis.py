@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from sodesk.core import limits
+from sodesk.core.plans.hidden.solver import size_of
 from sodesk.scenario.edits import Edit, apply, free_name, put
 from sodesk.scenario.faults import Fault, first_repeat, quote, unknown
 from sodesk.scenario.models import Number, Scenario
@@ -124,13 +126,16 @@ def _usual_horizon(repairs: int, tests: int) -> int:
     """Enough for every repair and for each test twice, if that is not too big.
 
     Before the last action, a state is a set of k failed repairs together with the counts of the tests' readings.
+    Each such set is a pattern of the search, after any number of readings.
     """
     readings = len(_READINGS) * tests
     for done in range(1, repairs + 2 * tests):
         states = sum(
             math.comb(repairs, k) * math.comb(readings + done - k, readings) for k in range(done + 1)
         )
-        if states > _USUAL_STATES:
+        patterns = sum(math.comb(repairs, k) * (done - k + 1 if tests else 1) for k in range(done + 1))
+        size = size_of(states, patterns, starts=repairs + 1, moves=2 * repairs + readings, learning=readings)
+        if states > _USUAL_STATES or size > limits.HIDDEN_WORK:
             return done
     return repairs + 2 * tests
 

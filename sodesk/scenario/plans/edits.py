@@ -13,6 +13,10 @@ from sodesk.scenario.faults import Fault, quote
 from sodesk.scenario.models import Scenario, Started
 from sodesk.scenario.plans.compile import CompiledPlan, ReportedTree, compile_plan
 
+_MOST_USUAL_CARE = 100
+_FITTING_CARE = 20
+"""These are care times the largest payoff. At 20, an action that is worse by a tenth of that is 7 times rarer."""
+
 
 def create(scenario: Scenario) -> tuple[str, list[Edit]]:
     name = free_name("plan", scenario.plans)
@@ -79,7 +83,16 @@ def report(scenario: Scenario, name: str, fact: str, holds: bool) -> list[Edit]:
 
 
 def watch(scenario: Scenario, name: str, action: str, outcome: str) -> list[Edit]:
-    return [put(("plans", name, "watched"), (*scenario.plans[name].watched, _step(action, outcome)))]
+    """With large payoffs the usual care would make one action look like proof, so the first gives it a fitting one."""
+    plan = scenario.plans[name]
+    edits = [put(("plans", name, "watched"), (*plan.watched, _step(action, outcome)))]
+    if plan.watched or "care" in plan.model_fields_set:
+        return edits
+    compiled = compile_plan(scenario, name)
+    largest = max((abs(goal.value) for goal in compiled.world.domain.goals), default=0)
+    if compiled.care * largest > _MOST_USUAL_CARE:
+        edits.append(put(("plans", name, "care"), float(f"{_FITTING_CARE / largest:.1g}")))
+    return edits
 
 
 def as_tree(scenario: Scenario, name: str) -> tuple[str, list[Edit]]:

@@ -103,6 +103,11 @@ def _distinct(hashes: Words) -> tuple[Flags, Ints]:
     return is_chosen, places
 
 
+def size_of(states: int, patterns: int, starts: int, moves: int, learning: int) -> int:
+    """What a search holds, in units of about four bytes. `learning` is the number of beliefs that learn."""
+    return states * (starts * (4 + learning // 2) + 2 * moves + _STATE_SIZE) + 4 * patterns * starts * moves
+
+
 def _layers_that_fit(size: float, growth: float, slowing: float, room: int, most: int) -> int:
     """After one of this size, if each is `growth` times the last, and that is multiplied by `slowing` each time."""
     total = 0.0
@@ -154,38 +159,37 @@ class _Solver:
 
         self._situation_salts = salts(len(self._arrays.words(0)))
         self._draw_salts = {name: salts(belief.size) for name, belief in observer.beliefs.items()}
-        self._sizes: list[int] = []
-        """By layer, in units of about four bytes."""
+        self._layers_size = 0
+        self._held = [0]
+        """In all, after each layer, with the histories."""
         self._work = 0
 
     def _count(self, states: int, patterns: int) -> None:
         """Add a layer's size before it is made. Raises HorizonError if it, or those to come, will not fit."""
         moves = sum(len(action.labels) for action in self._actions)
         starts = len(self._starts)
-        self._sizes.append(
-            states * (starts * (4 + len(self._histories) // 2) + 2 * moves + _STATE_SIZE)
-            + 4 * patterns * starts * moves
-        )
+        self._layers_size += size_of(states, patterns, starts, moves, len(self._histories))
         self._work += states * (starts + moves)
-        layers = len(self._sizes)
-        held = sum(self._sizes) + sum(each.size for each in self._histories.values())
+        held = self._layers_size + sum(each.size for each in self._histories.values())
+        self._held.append(held)
+        layers = len(self._held) - 1
         if held > limits.HIDDEN_WORK:
             raise HorizonError(layers - 1)
         if held > _FORECAST_FROM * limits.HIDDEN_WORK and layers > 2:
-            self._forecast(limits.HIDDEN_WORK - held)
+            self._forecast(layers, limits.HIDDEN_WORK - held)
 
-    def _forecast(self, room: int) -> None:
+    def _forecast(self, layers: int, room: int) -> None:
         """Raises HorizonError if the layers to come would not fit, even if their growth went on slowing as it has.
 
         Counts of draws grow as a polynomial, whose growth slows less and less, so that errs on the low side.
-        The horizon that is offered fits even if the growth slows no more.
+        The horizon that is offered fits with room to spare, even if the growth slows no more.
         """
-        earlier, previous, size = (max(each, 1) for each in self._sizes[-3:])
+        earlier, previous, size = np.diff(self._held[-4:]).clip(1).tolist()
         growth = size / previous
         slowing = min(growth * earlier / previous, 1)
-        left = self._horizon - len(self._sizes)
+        left = self._horizon - layers
         if _layers_that_fit(size, growth, slowing, room, left) < left:
-            raise HorizonError(len(self._sizes) + _layers_that_fit(size, growth, 1, room, left))
+            raise HorizonError(layers + _layers_that_fit(size, growth, 1, 3 * room // 4, left))
 
     def _history_type(self) -> np.dtype[Any]:
         """The smallest that can number every history: with k outcomes, each at a root grows in C(horizon + k, k) ways."""

@@ -41,6 +41,8 @@ class _Kind(Enum):
     EQUALLY = auto()
     TOGETHER = auto()
     EXACTLY = auto()
+    VAGUE = auto()
+    GIVE_OR_TAKE = auto()
     END = auto()
     FILLER = auto()
 
@@ -70,23 +72,23 @@ _WORDS = {
     _Kind.EQUALLY: f"equally {_OFTEN}",
     _Kind.TOGETHER: "together|combined|in total",
     _Kind.EXACTLY: "exactly",
+    _Kind.VAGUE: "rare(?:ly)?|unlikely|seldom|usual(?:ly)?|common|often|much|very",
+    _Kind.GIVE_OR_TAKE: r"±|\+ ?/? ?[-−]|plus or minus|give or take",
     _Kind.END: ";",
     _Kind.FILLER: "the|an?|probability|chance|of|of (?:the time|trials|cases)|on average|about|around|roughly|both"
-    r"|it|its|die|coin|either|outcome|likely|being|in the long run|\.",
+    r"|it|its|die|coin|either|outcome|likely|being|in the long run|(?:I|we) (?:think|believe|know)(?: that)?|\.",
 }
 _PATTERNS = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _WORDS.items()}
-_NUMBER_WORDS: dict[str, Number] = {
+_COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_PARTS: dict[str, Number] = {
     "twice": 2,
     "half": 0.5,
     "third": "1/3",
     "quarter": 0.25,
-    "two": 2,
-    "three": 3,
-    "four": 4,
-    "five": 5,
-    "ten": 10,
+    "fifth": 0.2,
+    "tenth": 0.1,
 }
-_DIGITS = r"[.,]?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?"
+_DIGITS = rf"(?:[.,]?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?|(?:{'|'.join(_COUNTS)})\b)"
 _NUMBER = re.compile(
     rf"(?P<top>{_DIGITS}) ?(?:/|(?:times? )?(?:in|out of)) ?(?P<bottom>{_DIGITS})"
     rf"|(?P<plain>[$€£¥]?{_DIGITS}(?: ?(?:k|m|bn|million|billion)\b)?)(?P<percent> ?(?:%|per ?cent\b))?",
@@ -193,6 +195,8 @@ class Reader:
     # From text to tokens
 
     def _digits(self, text: str) -> float:
+        if text.lower() in _COUNTS:
+            return 1 + _COUNTS.index(text.lower())
         number = self._read_number(text)
         if isinstance(number, str):
             raise UnreadableError(
@@ -204,7 +208,9 @@ class Reader:
         if match["top"]:
             fraction = f"{self._digits(match['top'])}/{self._digits(match['bottom'])}"
             return _Token(_Kind.NUMBER, match[0], fraction)
-        number = self._digits(match["plain"] + ("%" if match["percent"] else ""))
+        number = self._digits(match["plain"])
+        if match["percent"]:
+            number = tidy(number / 100)
         outcomes = self._belief.outcomes
         return _Token(
             _Kind.NUMBER, match[0], number, outcomes.index(match[0]) if match[0] in outcomes else None
@@ -222,7 +228,7 @@ class Reader:
         word = next(_WORD.finditer(text))[0]
         if word in self._variables:
             yield _Token(_Kind.NUMBER, word, word)
-        if named := _NUMBER_WORDS.get(word.lower()):
+        if named := _PARTS.get(word.lower().removesuffix("s")):
             yield _Token(_Kind.NUMBER, word, named)
         # An alternation takes its first match and not its longest, so each run of words is tried whole.
         for end in islice(_WORD.finditer(text), _LONGEST_PHRASE):
@@ -252,6 +258,9 @@ class Reader:
             raise UnreadableError(
                 "a constraint must leave some room: give a narrow range, or drop “exactly” for a mean"
             )
+        if _Kind.VAGUE in kinds:
+            word = quote(tokens[kinds.index(_Kind.VAGUE)].text)
+            raise UnreadableError(f"{word} needs a number: {self._unreadable()}")
         if listed and _Kind.TOGETHER not in kinds:
             yield from self._for_each(tokens, listed)
         elif _Kind.EACH in kinds:
@@ -286,6 +295,10 @@ class Reader:
         parts, relations = _split(tokens, list(_KEYS))
         if not relations or not all(parts):
             raise self._unreadable()
+        if _has_margin(tokens):
+            raise UnreadableError(
+                "a margin may be a ratio or a difference: say “1.1 times as likely as”, or subtract the outcomes"
+            )
         of_average = any(token.kind == _Kind.AVERAGE for token in tokens)
         for (left, right), relation in zip(pairwise(parts), relations, strict=True):
             factors: list[Number] = [1, 1]
@@ -315,7 +328,7 @@ class Reader:
         if not tokens:
             raise self._unreadable()
         *before, last = tokens
-        if before and before[-1].kind == _Kind.NOT:
+        if before and before[-1].kind == _Kind.NOT and last.outcome is not None:
             inner = self._term([last], names_outcomes)
             term = _Side(tuple(_sum(1, _product(-1, each)) for each in inner.coefficients), 0)
             before.pop()
@@ -409,16 +422,28 @@ def _list_in(tokens: list[_Token]) -> slice | None:
     return slice(*found.span()) if found else None
 
 
+def _has_margin(tokens: list[_Token]) -> bool:
+    """As in "at least 10% more than", which is no chain of two relations."""
+    return any(
+        number.kind == _Kind.NUMBER and number.outcome is None and word.text.lower().endswith("than")
+        for number, word in pairwise(tokens[1:])
+    )
+
+
 def _without_is(tokens: list[_Token]) -> list[_Token]:
     return [token for token in tokens if token.kind != _Kind.IS]
 
 
 def _subject_first(tokens: list[_Token]) -> list[_Token]:
-    """For "it is late at most 30%", "at most 30% are late", "at most 30% late" and "late is likelier than not"."""
+    """For "it is late at most 30%", "at most 30% are late", "late is 30% at most" and "late is likelier than not"."""
     tokens = list(dropwhile(lambda token: token.kind == _Kind.IS, tokens))
     kinds = [token.kind for token in tokens]
     if kinds[-1:] == [_Kind.NOT]:
         return [*tokens[:-1], _Token(_Kind.NUMBER, number=0.5)]
+    if kinds[-1:] == [_Kind.AT_MOST]:
+        return [*tokens[:-1], _Token(_Kind.OR_LESS)]
+    if kinds[-1:] == [_Kind.AT_LEAST]:
+        return [*tokens[:-1], _Token(_Kind.OR_MORE)]
     if not kinds or kinds[0] not in (*_BOUNDS, _Kind.BETWEEN):
         return tokens
     subject = kinds.index(_Kind.IS) + 1 if _Kind.IS in kinds else 2
@@ -445,9 +470,11 @@ def _as_chain(tokens: list[_Token]) -> list[_Token]:
 
 
 def _range_in(tokens: list[_Token], is_announced: bool) -> list[list[_Token]] | None:
-    """The two ends of "10% and 30%", "10 to 30%" or "10-30%", which are numbers and never outcomes."""
+    """The two ends of "10% and 30%", "10 to 30%", "10-30%" or "20 ± 10%", which are numbers and never outcomes."""
     parts, _ = _split(tokens, [_Kind.TO, _Kind.PLUS] if is_announced else [_Kind.TO])
-    if [token.kind for token in tokens] == [_Kind.NUMBER, _Kind.MINUS, _Kind.NUMBER]:
+    kinds = [token.kind for token in tokens]
+    has_reach = kinds == [_Kind.NUMBER, _Kind.GIVE_OR_TAKE, _Kind.NUMBER]
+    if has_reach or kinds == [_Kind.NUMBER, _Kind.MINUS, _Kind.NUMBER]:
         parts = [tokens[:1], tokens[2:]]
     if len(parts) != 2 or not all(parts):
         return None
@@ -455,4 +482,6 @@ def _range_in(tokens: list[_Token], is_announced: bool) -> list[list[_Token]] | 
     if high[-1].text.endswith(("%", "cent")) and NUMERAL.fullmatch(low[-1].text):
         in_percent = _product(low[-1].number, 0.01)
         low[-1] = low[-1]._replace(number=in_percent)
+    if has_reach:
+        return [[*low, _Token(sign), *high] for sign in (_Kind.MINUS, _Kind.PLUS)]
     return [low, high]
