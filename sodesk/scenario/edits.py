@@ -89,19 +89,22 @@ def _changed_model(model: M, edit: Edit, depth: int) -> M:
     return model.model_copy(update={key: value})
 
 
+def _parts(holder: Any, step: str | int) -> Iterable[tuple[Any, Any]]:
+    """Those that match one step of a pattern, with their keys."""
+    if holder is None:
+        return ()
+    if isinstance(holder, Model):
+        return [(step, getattr(holder, str(step)))]
+    parts = holder.items() if isinstance(holder, dict) else enumerate(holder)
+    return parts if step == "*" else [(key, item) for key, item in parts if key == step]
+
+
 def find(holder: Any, pattern: Path, path: Path = ()) -> Iterator[tuple[Path, Any]]:
     """Every path that matches a pattern, in which "*" is any step, with what is there."""
-    if not pattern:
-        yield path, holder
-    elif holder is not None:
-        step = pattern[0]
-        if isinstance(holder, Model):
-            found: Iterable[tuple[Any, Any]] = [(step, getattr(holder, str(step)))]
-        else:
-            found = holder.items() if isinstance(holder, dict) else enumerate(holder)
-        for key, item in found:
-            if step in ("*", key):
-                yield from find(item, pattern[1:], (*path, key))
+    found = [(path, holder)]
+    for step in pattern:
+        found = [((*at, key), item) for at, each in found for key, item in _parts(each, step)]
+    return iter(found)
 
 
 def users(scenario: Scenario, section: str, name: str) -> list[Path]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.numbers import Floats
@@ -79,11 +80,19 @@ def _scene(
     extras: Sequence[Mark],
 ) -> Scene:
     """`draw` gives the marks of a row that stands at a height."""
+
+    def deferred(start: int, stop: int) -> list[Mark]:
+        """Halves within halves, so that painting passes over the rows that are out of view in a few steps."""
+        if stop - start == 1:
+            return draw(rows[start], -stop)
+        ends = (start, (start + stop) // 2, stop)
+        return [Deferred(-end, -begin, partial(deferred, begin, end)) for begin, end in pairwise(ends)]
+
     marks = list(extras)
-    for i, row in enumerate(rows):
-        base = -(i + 1)
-        own = partial(draw, row, base)
-        marks += [Deferred(base, base + 1, own)] if len(rows) > _MOST_GLIDING_ROWS else own()
+    if len(rows) > _MOST_GLIDING_ROWS:
+        marks += deferred(0, len(rows))
+    else:
+        marks += [mark for i, row in enumerate(rows) for mark in draw(row, -(i + 1))]
 
     def read_off(x: float, y: float) -> str:
         return reading_at(rows[int(-y)].distribution, x, axis) if 0 <= -y < len(rows) else ""
