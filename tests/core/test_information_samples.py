@@ -221,6 +221,15 @@ def test_a_trial_that_just_repays_its_cost_is_not_bought():
     assert (found.trials, found.cannot_pay, found.is_exact) == (0, True, True)
 
 
+def test_an_unlucky_sample_does_not_stretch_the_range_to_the_largest_size():
+    class UnluckyStudy(KnownStudy):
+        def net(self, trials):
+            gain = super().net(trials)
+            return gain if trials is None else Estimate(0.8 * gain.value, 30, sampled=True)
+
+    assert size_worth(UnluckyStudy(), 0.9, 10) == 500
+
+
 def test_the_size_that_is_worth_nearly_all():
     assert size_worth(KnownStudy(), 0.9, 10) == 500
     assert size_worth(KnownStudy(12), 0.9, 10) == 200

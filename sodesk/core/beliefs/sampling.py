@@ -7,6 +7,7 @@ The seeds are fixed. A `cost` is the time that one world takes, in steps of the 
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import deepcopy
 from functools import partial
 from typing import Any, Protocol
 
@@ -16,6 +17,7 @@ import scipy
 from sodesk.core import limits
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.rotation import rotated, rotation_for
+from sodesk.core.cache import by_value
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.distributions.quadrature import integrate
 from sodesk.core.numbers import Estimate, Floats, Ints, estimates, subdivide
@@ -67,6 +69,12 @@ _ROUGH_SAVING = 64
 """A rough figure gets one part in this many of the work."""
 
 
+@by_value(8 * SCRAMBLES)
+def _sobol(dimensions: int, seed: int) -> "scipy.stats.qmc.Sobol":
+    """An engine at its first point. Copying it is quicker than scrambling another."""
+    return scipy.stats.qmc.Sobol(dimensions, rng=seed)
+
+
 def uniforms(
     dimensions: int, scrambles: int = SCRAMBLES, first_seed: int = 0
 ) -> Callable[[int], Iterator[Floats]]:
@@ -74,7 +82,7 @@ def uniforms(
     if dimensions > scipy.stats.qmc.Sobol.MAXDIM:
         rng = np.random.default_rng(first_seed)
         return lambda size: (rng.random((dimensions, size)) for _ in range(scrambles))
-    engines = [scipy.stats.qmc.Sobol(dimensions, rng=first_seed + seed) for seed in range(scrambles)]
+    engines = [deepcopy(_sobol(dimensions, first_seed + seed)) for seed in range(scrambles)]
     return lambda size: (np.ascontiguousarray(engine.random(size).T) for engine in engines)
 
 

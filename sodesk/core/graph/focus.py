@@ -15,6 +15,7 @@ import numpy as np
 from sodesk.core.cache import by_identity
 from sodesk.core.graph.graph import Draws, Graph, Kind, blocks_of, parents_of
 from sodesk.core.graph.problem import Problem
+from sodesk.core.numbers import Ints
 
 _MANY = 12
 """Beliefs in the problem for each that is asked about. With fewer, folding the whole is as quick."""
@@ -32,26 +33,36 @@ class _Edge(NamedTuple):
     """Of its probability, in the whole problem. Row 0 is always 1."""
 
 
+class _EdgesBy:
+    """Finds the edges that have a given number in one of the graph's columns."""
+
+    def __init__(self, column: Ints, size: int) -> None:
+        self._edges = np.argsort(column, kind="stable").data
+        self._first = np.append(0, np.cumsum(np.bincount(column, minlength=size))).data
+
+    def __getitem__(self, number: int) -> Sequence[int]:
+        return self._edges[self._first[number] : self._first[number + 1]]
+
+
 class _Index:
-    """A problem's graph as Python lists, with the ways back up it."""
+    """A problem's graph, with the ways back up it. Few entries are read, each alone, so they are memory views."""
 
     def __init__(self, problem: Problem) -> None:
         graph = problem.graph
         worth = graph.reward + problem.values[graph.child]
-        self.kind: list[int] = graph.kind.tolist()
-        self.first: list[int] = graph.first.tolist()
-        self.parent: list[int] = graph.parent.tolist()
-        self.worth: list[float] = worth.tolist()
-        self.probabilities: list[float] = problem.probabilities.tolist()
-        columns = (graph.child, graph.reward, problem.worth_error, graph.row)
-        self.edges = list(map(_Edge, *(column.tolist() for column in columns)))
-        self.best_first: list[int] = np.lexsort((-worth, graph.parent)).tolist()
+        self.kind = graph.kind.data
+        self.first = graph.first.data
+        self.parent = graph.parent.data
+        self.worth = worth.data
+        self.probabilities = problem.probabilities.data
+        self._columns = (graph.child.data, graph.reward.data, problem.worth_error.data, graph.row.data)
+        self.best_first = np.lexsort((-worth, graph.parent)).data
         """The edges, with those of each state in falling order of worth."""
-        self.arriving = defaultdict[int, list[int]](list)
-        self.on_row = defaultdict[int, list[int]](list)
-        for number, edge in enumerate(self.edges):
-            self.arriving[edge.child].append(number)
-            self.on_row[edge.row].append(number)
+        self.arriving = _EdgesBy(graph.child, len(graph.kind))
+        self.on_row = _EdgesBy(graph.row, graph.rows)
+
+    def edge(self, number: int) -> _Edge:
+        return _Edge._make(column[number] for column in self._columns)
 
     def moved_edges(self, rows: Sequence[int]) -> dict[int, set[int]] | None:
         """By state, its edges that are on these rows or that lead to any such. None if the states are too many."""
@@ -70,8 +81,8 @@ class _Index:
         places = range(self.first[state], self.first[state + 1])
         if self.kind[state] == Kind.DECIDE:
             best = next(self.best_first[place] for place in places if self.best_first[place] not in moved)
-            return _Edge(_END, self.worth[best], self.edges[best].error, 0)
-        others = [self.edges[edge]._replace(reward=self.worth[edge]) for edge in places if edge not in moved]
+            return _Edge(_END, self.worth[best], self.edge(best).error, 0)
+        others = [self.edge(edge)._replace(reward=self.worth[edge]) for edge in places if edge not in moved]
         return self.mean(others)._replace(child=_END)
 
     def mean(self, edges: Sequence[_Edge]) -> _Edge:
@@ -95,7 +106,7 @@ def _kept_states(index: _Index, moved: dict[int, set[int]], rows: set[int]) -> d
     for state in sorted(moved):
         edges = []
         for number in sorted(moved[state]):
-            child, reward, error, row = index.edges[number]
+            child, reward, error, row = index.edge(number)
             if child in leads_to:
                 child, constant = leads_to[child]
                 edges.append(_Edge(child, reward + constant, error, row))

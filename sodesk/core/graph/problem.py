@@ -1,14 +1,14 @@
 """A graph with today's beliefs: its values, its best policy, and its values in other worlds."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.sampling import Worlds
 from sodesk.core.cache import by_identity, cached_property
-from sodesk.core.graph.graph import Graph, Kind
+from sodesk.core.graph.graph import Draws, Graph, Kind
 from sodesk.core.graph.revealed import RevealedFold
 from sodesk.core.graph.rounding import pooling_errors, worth_errors
 from sodesk.core.graph.tails import Aims, weighty_paths
@@ -41,6 +41,12 @@ def foreseeing_first(belief: Belief, seen: Floats, first: Floats) -> Floats:
     return np.where(is_later[:, None, None], belief.predictive(seen)[..., None], first)
 
 
+@by_identity(4)
+def _predictions(beliefs: Mapping[str, Belief], draws: Mapping[str, Draws]) -> dict[str, Floats]:
+    """By belief, [history, outcome, 1]. The problems that a search for a price tries differ only in their rewards."""
+    return {name: beliefs[name].predictive(own.seen)[..., None] for name, own in draws.items()}
+
+
 @dataclass(frozen=True, eq=False)
 class Problem:
     """A state has a value, which is what is still to come from it. An edge has a worth: its reward plus its child's value.
@@ -69,10 +75,7 @@ class Problem:
         """Today's probabilities by row, with each path's earlier draws learned from."""
         if self.kept:
             return self.kept[0]
-        predictive = {
-            name: self.beliefs[name].predictive(draws.seen)[..., None]
-            for name, draws in self.graph.draws.items()
-        }
+        predictive = _predictions(self.beliefs, self.graph.draws)
         return self.graph.probabilities(self.fixed[:, None], predictive)[:, 0]
 
     @cached_property
@@ -220,6 +223,10 @@ class Problem:
 
     def aims(self, names: Iterable[str]) -> Aims | None:
         """Where a sample of these beliefs' true probabilities must be aimed, if a plain one would miss what matters."""
+        return self._aims(tuple(names))
+
+    @by_identity(8)
+    def _aims(self, names: tuple[str, ...]) -> Aims | None:
         return Aims.at({name: self.beliefs[name] for name in names}, self._weighty_paths)
 
     def _pooled(self, by_edge: Floats) -> Floats:
@@ -358,3 +365,9 @@ class Problem:
 def _revealed_fold(problem: Problem, names: tuple[str, ...], choose_again: bool) -> RevealedFold:
     policy = None if choose_again else problem.policy
     return RevealedFold(problem.graph, names, problem.values, problem.probabilities, policy)
+
+
+@by_identity(8)
+def roughened(problem: Problem) -> Problem:
+    """The same problem, with quick samples. All its rough figures share it, and so what it has worked out."""
+    return replace(problem, rough=True)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from sodesk.core.cache import by_identity
-from sodesk.core.graph.problem import Problem
+from sodesk.core.graph.problem import Problem, roughened
 from sodesk.core.information import perfect
 from sodesk.core.information.clairvoyance import of_first_draw
 from sodesk.core.information.perfect import PerfectInformation
@@ -108,11 +108,6 @@ def testable_subjects(tree: CompiledTree) -> dict[str, tuple[str, ...]]:
     return {name: subjects[name] for name in order}
 
 
-@by_identity(8)
-def _roughened(problem: Problem) -> Problem:
-    return replace(problem, rough=True)
-
-
 @by_identity(1024)
 def _by_roughness(problem: Problem, names: tuple[str, ...], shares: bool) -> dict[bool, PerfectInformation]:
     """What `_perfect_information` has found for these arguments."""
@@ -124,7 +119,7 @@ def _perfect_information(
 ) -> PerfectInformation:
     known = _by_roughness(problem, names, shares)
     if rough not in known:
-        known[rough] = perfect.evppi(_roughened(problem) if rough else problem, names, shares=shares)
+        known[rough] = perfect.evppi(roughened(problem) if rough else problem, names, shares=shares)
         if not known[rough].gain.sampled:
             known[not rough] = known[rough]
     return known[rough]
@@ -145,7 +140,7 @@ def gain(
             raise NoFigure(
                 f"{quote(lacking[0])} has no noise, the error of one measurement, so it cannot be measured"
             )
-        found = _evsi(_roughened(problem) if rough else problem, names, trials)
+        found = _evsi(roughened(problem) if rough else problem, names, trials)
         return _at_most(found, gain(tree, names, rough=rough)) if tree.uncertainty else found
     # The EVPI is always shown with `probability_best`, so one set of worlds serves both.
     is_whole = names == problem.unknowns
@@ -176,7 +171,7 @@ def probability_best(tree: CompiledTree, beliefs: Iterable[str]) -> list[Estimat
 def probability_wrong(tree: CompiledTree, beliefs: Iterable[str], *, rough: bool = False) -> Estimate:
     """The probability that another option is better than today's, once the beliefs' true probabilities are known."""
     problem = averaged(tree)
-    return _probability_wrong(_roughened(problem) if rough else problem, problem.uncertain(beliefs))
+    return _probability_wrong(roughened(problem) if rough else problem, problem.uncertain(beliefs))
 
 
 def clairvoyance(tree: CompiledTree, belief: str) -> Estimate:

@@ -66,7 +66,14 @@ def size_worth(study: Study, share: float, smallest: int) -> int:
     evppi = study.net(None)
     enough = share * (evppi.value - evppi.error)
     sizes = [size for size in round_sizes() if size >= smallest]
-    return next((size for size in sizes if study.net(size).value >= enough), sizes[-1])
+
+    def is_enough(net: Estimate) -> bool:
+        """Samples of all sizes share their luck, so where that leaves doubt, the largest stands for the EVPPI."""
+        if net.value < enough <= net.value + net.error:
+            return net.value >= share * study.net(sizes[-1]).value > 0
+        return net.value >= enough
+
+    return next((size for size in sizes if is_enough(study.net(size))), sizes[-1])
 
 
 class _Search:

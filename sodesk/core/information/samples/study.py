@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from sodesk.core.cache import cached_property
-from sodesk.core.graph.problem import Problem
+from sodesk.core.graph.problem import Problem, roughened
 from sodesk.core.information.perfect import evppi
 from sodesk.core.information.samples.curve import sample_curve
 from sodesk.core.information.samples.evsi import evsi
@@ -71,6 +71,6 @@ class Study:
         problem = self.after_paying(paid) if paid and self.after_paying else self.problem
         loss = self.problem.value - problem.value
         if rough:
-            problem = replace(problem, rough=True)
+            problem = roughened(problem)
         gain = evppi(problem, self.names).gain if trials is None else evsi(problem, self.names, trials)
         return replace(gain, value=gain.value - loss)
