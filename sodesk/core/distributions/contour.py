@@ -70,7 +70,8 @@ def _saddle(a: Floats, d: Floats) -> Floats:
     """By threshold, the t in (0, 1) that minimises M(t) / (t (1 - t)): Newton's method on the logarithm, within a bracket.
 
     The factor 1 - t keeps t away from the branch point at 1, which a small weight would not.
-    The first guess is the saddle point for a normal Y.
+    The first guess is the saddle point for a normal Y. The steps are in 1 / t, in which the slope is nearly linear
+    far below the saddle, where steps in t would only double it.
     """
     mean = a @ d
     variance = a @ d**2
@@ -87,7 +88,7 @@ def _saddle(a: Floats, d: Floats) -> Floats:
             break
         low = np.where(slope < 0, t, low)
         high = np.where(slope > 0, t, high)
-        newton = t - slope / curvature
+        newton = t / np.maximum(1 + slope / (t * curvature), t)
         improved = np.where((low < newton) & (newton < high), newton, (low + high) / 2)
         t = np.where(is_far, improved, t)
     return np.asarray(t)
