@@ -16,11 +16,17 @@ PEOPLE = (
 """The headings of columns that say whose a row is, the best first."""
 COMMENTS = re.compile(r".*\b(comments?|notes?|remarks?|feedback|anything else)\b.*")
 _LANDED = (
-    r"(?:get|see|roll|throw|flip|land|landed|fall|fell|come up|came up|show|showed|were|was)(?: an?| on)?"
+    r"(?:gets?|got|see|roll|throw|flip|lands?|landed|falls?|fell|comes? up|came up|shows?|showed|were|was)"
+    r"(?: an?| on)?"
 )
+_QUESTION = re.compile(
+    r"(?:^|[.,:;)] |\b(?:the|total|and|count|record) )(how many|how often|(?:number|no\.?|#) of)( [^?]+?)(?:\?|\. |$)",
+    re.IGNORECASE,
+)
+"""Less its number, and any instructions before or after it."""
 _PART = re.compile(r"(.+)\[(.+)\]")
 _HOW_MANY = re.compile(
-    r"(?:how many|how often|number of) (?:times )?"
+    r"how many (?:times )?"
     rf"(?:(?:did )?(?:you |it |(?:the|your) \w+ )?{_LANDED} (?=\w)|did )?"
     r"(.+?)(?: (?:did|do|were|was|came|come|have|you|in|out of|from) .*| \(.*)?",
     re.IGNORECASE,
@@ -29,23 +35,36 @@ _HOW_MANY_OF = re.compile(
     r"how many (?:of .*?|flips|tosses|throws|rolls|drops|spins) (?:were|came up|landed(?: on)?|showed) (.+)",
     re.IGNORECASE,
 )
+_HOW_MANY_DID = re.compile(r"how many of .*(?:did you|\ws) (\w+)", re.IGNORECASE)
 _OUT_OF = re.compile(r"(.+?),? \(?out of \d+.*", re.IGNORECASE)
 _TIMES_TRIED = re.compile(
     r"how many times did you (flip|toss|throw|roll|drop|spin|flick|try)( it| (the|your) \w+)?( in (all|total))?",
     re.IGNORECASE,
 )
 _NUMBERED_PLURAL = re.compile(r"(?<=\d)['’]?s$")
-_STATED_TRIES = re.compile(r"\b(?:out of|in|of|from) (?:your |the )?(\d{1,9})\b", re.IGNORECASE)
+_COUNT = r"(\d{1,3}(?:,\d{3}){1,2}|\d{1,9})\b"
+_STATED_TRIES = (
+    re.compile(rf"\b{_COUNT} (?:times|flips|tosses|throws|rolls|drops|spins|trials|tries)\b", re.IGNORECASE),
+    re.compile(
+        rf"\b(?:out of|in|from|(?<!\d )(?<!row )of) (?:your |the )?{_COUNT}(?! (?:second|minute|hour|day|week))",
+        re.IGNORECASE,
+    ),
+)
+"""The surest first. "Round 1 of 2", "a row of 3" and "in 5 minutes" state none."""
+IN_ALL = re.compile(r"\b(total|altogether|in all)\b", re.IGNORECASE)
 
 
 def subject_of(heading: str) -> str:
     """What a question counts: "heads" for "How many heads did you get?". Any other heading is its own subject."""
     text = cells.clean(heading[: cells.LONGEST_LABEL])
     text = text.rstrip("?:. ")
+    if question := _QUESTION.search(text):
+        text = f"how many{question[2]}"
     if _TIMES_TRIED.fullmatch(text):
         return "trials"
-    if found := _HOW_MANY_OF.fullmatch(text) or _HOW_MANY.fullmatch(text) or _OUT_OF.fullmatch(text):
-        return _NUMBERED_PLURAL.sub("", found[1])
+    for pattern in (_HOW_MANY_OF, _HOW_MANY_DID, _HOW_MANY, _OUT_OF):
+        if found := pattern.fullmatch(text):
+            return _NUMBERED_PLURAL.sub("", found[1])
     return heading
 
 
@@ -66,5 +85,7 @@ def subjects_of(headings: Sequence[str]) -> list[str]:
 
 def stated_tries(heading: str) -> int | None:
     """20, for "How many heads in 20 flips?"."""
-    found = _STATED_TRIES.search(heading[: cells.LONGEST_LABEL])
-    return int(found[1]) if found and asks_how_many(heading) else None
+    for pattern in _STATED_TRIES:
+        if asks_how_many(heading) and (found := pattern.search(heading[: cells.LONGEST_LABEL])):
+            return int(found[1].replace(",", ""))
+    return None

@@ -31,6 +31,8 @@ _POOLED = re.compile(r"name|who|student|pupil|bench|table|date|day|week|month")
 """Rows with such names repeat one experiment."""
 _LARGEST_FACE = 20
 """Larger numbers that never repeat are counts, and not outcomes."""
+_FEWEST_SUMS = 5
+"""A column that is the sum of the others in so many rows is not so by chance."""
 _TITLE_ROWS = 3
 """Above the headings."""
 _FIRST_ROWS = 200
@@ -113,13 +115,28 @@ class _Columns:
     @property
     def _counted(self) -> list[int]:
         """Where several questions ask how many, other figures, such as an age, are not counts."""
-        return self.asked if len(self.asked) > 1 and set(self.headed) <= set(self.asked) else self.figures
+        if len(self.asked) > 1 and set(self.headed) <= set(self.asked):
+            return [i for i in self.asked if not self._asks_for_the_sum(i)]
+        return self.figures
+
+    def _asks_for_the_sum(self, total: int) -> bool:
+        """As "How many sweets were in your bag?" does, beside a question for each colour."""
+        parts = [self.numbers[i] for i in self.asked if i != total]
+        if len(parts) < 2:
+            return False
+        if [i for i in self.asked if forms.IN_ALL.search(self.headings[i])] == [total]:
+            return total not in self.headed
+        rows = list(zip(self.numbers[total], *parts, strict=False))
+        sums = sum(whole == sum(rest) for whole, *rest in rows)
+        return sums >= max(_FEWEST_SUMS, len(rows) / 2)
 
     def _count_of_stated_tries(self) -> Iterator[_Roles]:
-        """Such as "How many heads in 20 flips?"."""
-        stated = [i for i in self.figures if forms.stated_tries(self.headings[i]) is not None]
+        """Such as "How many heads in 20 flips?", unless further questions count the rest of the 20."""
+        stated = {i: tries for i in self.figures if (tries := forms.stated_tries(self.headings[i]))}
         if len(stated) == 1:
-            yield {stated[0]: COUNTS}
+            [(column, tries)] = stated.items()
+            counted = round(sum(fmean(self.numbers[i]) for i in self.asked))
+            yield dict.fromkeys(self.asked if counted == tries else [column], COUNTS)
 
     def _tally(self) -> Iterator[_Roles]:
         """The only figures are under a heading such as "count", and the outcomes are next to them."""

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
 from sodesk.files.tables.cells import clean
-from sodesk.files.tables.preview import ROLES, Preview
+from sodesk.files.tables.preview import IGNORE, ROLES, Preview
 from sodesk.gui.widgets.inputs import Choice
 from sodesk.gui.widgets.layout import as_tip
 
@@ -14,6 +14,7 @@ _LONGEST_CELL = 200
 _ROW_HEIGHT = 24
 _TICK_WIDTH = 84
 _NARROWEST = 110
+_WIDEST = 360
 _ROLES_TIP = (
     "What this column holds. Trials: an outcome in each cell. Counts: how often an outcome occurred.\n"
     "Totals: out of how many. Groups: the name of the coin, the die or the variant."
@@ -64,6 +65,8 @@ class DataRows(QTableWidget):
             self.setColumnWidth(0, _TICK_WIDTH)
             for j, name in enumerate(columns, 1):
                 self.setColumnWidth(j, max(_NARROWEST, 560 // len(columns)))
+                if heading := self.horizontalHeaderItem(j):
+                    heading.setToolTip(as_tip(name))
                 if roles:
                     role = Choice(f"Use of {name}", lambda _: self.roles_changed.emit())
                     role.show_text(ROLES, roles[j - 1])
@@ -74,6 +77,16 @@ class DataRows(QTableWidget):
             for place, (i, cells) in enumerate(rows.items(), 1):
                 self._show_row(place, i, cells[: len(columns)], is_title=i < table.start)
         self.scrollToTop()
+        self._show_columns([j for j, role in enumerate(roles[:_MOST_COLUMNS], 1) if role != IGNORE])
+
+    def _show_columns(self, used: list[int]) -> None:
+        """A form's questions are long, and come after several columns of its own."""
+        for j in used:
+            heading = min(self.horizontalHeader().sectionSizeHint(j), _WIDEST)
+            self.setColumnWidth(j, max(self.columnWidth(j), heading))
+        self.updateGeometries()
+        for j in used[:1]:
+            self.scrollTo(self.model().index(1, j))
 
     def _show_row(self, place: int, index: int, cells: list[str], is_title: bool) -> None:
         number = QTableWidgetItem(str(index + 1))
