@@ -165,6 +165,17 @@ def test_the_added_question_can_be_worked_by_hand_from_the_sheet():
         assert closing.slide.question.figure.value == pytest.approx((heads + 3) / 25)
 
 
+def test_the_added_question_does_not_name_a_classmate():
+    members = {"student 1": COIN, "student 2": COIN}
+    for version in versions(
+        [{"show": "groups.all"}], beliefs=members, groups={"all": {"members": list(members)}}
+    ):
+        closing = version.tasks[-1]
+        heads = int(re.search(r"(\d+) × “heads”", closing.data[0])[1])
+        assert "student" not in f"{closing.data} {closing.slide.question.text}"
+        assert closing.slide.question.figure.value == pytest.approx((heads + 1) / 22)
+
+
 def test_measurements_are_drawn_and_stated():
     amount = {"mean": 100, "sd": 30, "noise": 10, "observations": [90, {"mean": 110, "count": 4}]}
     for version in versions([{"show": "amounts.size"}], "abc", amounts={"size": amount}):

@@ -13,8 +13,9 @@ from sodesk.pages.lessons.answers import DIGITS_WANTED
 from sodesk.pages.lessons.slides import Step
 from sodesk.pages.lessons.subject import Subject
 from sodesk.pages.page import Page
+from sodesk.scenario.edits import apply, free_name, rename_item
 from sodesk.scenario.lessons.quotes import quote_of
-from sodesk.scenario.models import Belief, LessonStep
+from sodesk.scenario.models import Belief, LessonStep, Scenario
 from sodesk.scenario.view import ViewState
 
 _VARIED_ENOUGH = 3
@@ -76,6 +77,15 @@ def _is_printed(step: Step) -> bool:
     return not step.model.question or (step.covers_verdict and not step.hides_picture)
 
 
+def _estimate_of(scenario: Scenario, name: str) -> Subject:
+    """A group's member is often named after a classmate, who should not be on every sheet with made-up data."""
+    if any(name in group.members for group in scenario.groups.values()):
+        neutral = free_name("your sample", scenario.beliefs)
+        scenario = apply(scenario, rename_item(scenario, "beliefs", name, neutral))
+        name = neutral
+    return Subject(scenario, ViewState(selected=f"beliefs.{name}"))
+
+
 def _candidates(steps: Sequence[Step]) -> Iterator[_Candidate]:
     """The best first: a tree to fold, a belief to update, and then any page.
 
@@ -90,9 +100,8 @@ def _candidates(steps: Sequence[Step]) -> Iterator[_Candidate]:
     for _, subject in numbered:
         for name, belief in _beliefs_of(subject).items():
             if _updates_by_hand(belief):
-                estimate = Subject(subject.scenario, ViewState(selected=f"beliefs.{name}"))
                 yield _Candidate(
-                    estimate,
+                    _estimate_of(subject.scenario, name),
                     "Think of the next observation, after your own.",
                     is_by_hand=True,
                     prefix=_ESTIMATE,
