@@ -45,7 +45,7 @@ def tick(user, ticks, name):
 def test_the_best_number_of_homes_to_meter_agrees_with_the_closed_form(user, tmp_path):
     opened(user, tmp_path, RETROFIT, "retrofit")
     user.turn_to("information")
-    assert user.verdict.startswith("Knowing everything that is uncertain is worth $")
+    assert user.verdict.startswith("Knowing every true value is worth $")
     assert "Knowing “saving” alone is worth the most" in user.verdict
     page = user.turn_to("sample-size")
     assert user.verdict.startswith("To plan a study, enter how far one measurement of “saving” may be off.")

@@ -68,7 +68,7 @@ def _leader_sentence(whole: Estimate, parts: dict[str, Estimate], noun: str, uni
 
 
 def _several_sentences(whole: RankedSubject, others: list[RankedSubject], unit: Unit) -> tuple[str, str]:
-    everything = "everything that is uncertain" if whole.has_amounts else "all the true probabilities"
+    everything = "every true value" if whole.has_amounts else "all the true probabilities"
     opening = f"Knowing {everything} is worth {_worth_text(whole.probabilities, unit)}."
     if whole.has_amounts:  # a group is worth more than its members as a matter of course
         others = [row for row in others if row.members == 1]

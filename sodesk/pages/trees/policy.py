@@ -31,6 +31,10 @@ _BEATS = {
 }
 _MOST_SENTENCES = 3
 _DEEPEST_INDENT = 6
+_FAR = 1.0
+"""How far beyond the central 95% an end is of another kind, in widths of that interval."""
+_TELLING_SHARE = 0.25
+"""Of the variance. Far ends that make less of it are an ordinary tail."""
 _KEY = "Heights are probabilities. Each option is followed by the best later choices."
 
 
@@ -62,8 +66,24 @@ def _outlook(risks: Risks) -> str:
     spread = "with 95% probability" if risks.is_sampled else "can be"
     return (
         f"{total} is {texts[0]} on average, and {spread} from {texts[1]} to {texts[2]}"
-        f" (standard deviation {unit.number(deviation)})."
+        f" (standard deviation {unit.number(deviation)}).{_far_ends(risks, best, unit)}"
     )
+
+
+def _far_ends(risks: Risks, option: int, unit: Unit) -> str:
+    """A disaster or a windfall that is too rare to show in the central 95%."""
+    ends, probabilities = risks.profiles[option]
+    _, deviation, lowest, highest = risks.summaries[option]
+    reach = _FAR * (highest - lowest)
+    sentences = ""
+    for is_far in (ends < lowest - reach, ends > highest + reach):
+        chance = probabilities[is_far].sum()
+        if chance:
+            mean = ends[is_far] @ probabilities[is_far] / chance
+            if chance * (mean - (lowest + highest) / 2) ** 2 > _TELLING_SHARE * deviation**2:
+                about = unit.number(float(f"{mean:.3g}"))
+                sentences += f" With probability {words.percent(chance)}, it is about {about}."
+    return sentences
 
 
 def _dominance_sentence(risks: Risks, found: Dominance) -> str:

@@ -79,6 +79,10 @@ class Excerpt:
     applies: Callable[[Any], bool] = lambda item: True
 
 
+STUDY = Excerpt("sample-size", applies=lambda tree: bool(tree.fixed_cost or tree.trial_cost))
+SWITCHING = Excerpt("policy", applies=lambda run: run.switching)
+
+
 def _tree_excerpts() -> dict[str, list[Excerpt]]:
     from sodesk.pages.trees.policy import STEPS
     from sodesk.pages.trees.sensitivity.page import TORNADO
@@ -92,10 +96,7 @@ def _tree_excerpts() -> dict[str, list[Excerpt]]:
         ],
         "risk": [Excerpt("policy", lines=slice(1, None), tables=STEPS.__ne__)],
         "sensitivity": [Excerpt("sensitivity", tables=_none, settings={"sweep": TORNADO})],
-        "information": [
-            Excerpt("information"),
-            Excerpt("sample-size", applies=lambda tree: bool(tree.fixed_cost or tree.trial_cost)),
-        ],
+        "information": [Excerpt("information"), STUDY],
     }
 
 
@@ -105,7 +106,7 @@ def _search_excerpts() -> dict[str, list[Excerpt]]:
 
 def _run_excerpts() -> dict[str, list[Excerpt]]:
     return {
-        "policy": [Excerpt("policy", applies=lambda run: run.switching)],
+        "policy": [SWITCHING],
         "risk": [Excerpt("outcome")],
         "sensitivity": [Excerpt("preference-map")],
         "information": [Excerpt("switching")],

@@ -17,7 +17,15 @@ from sodesk.pages.settings import Settings
 from sodesk.pages.types import NOTHING_YET, OBSTACLES, AnyPageType, blocked_by
 from sodesk.publish.blocks import Block, Figure, Heading, Paragraph, Publication, Recommendation, TitledTable
 from sodesk.publish.figures import sheets_of
-from sodesk.publish.report.contents import DECISIONS, PARTS, Contents, Excerpt, saved_settings
+from sodesk.publish.report.contents import (
+    DECISIONS,
+    PARTS,
+    STUDY,
+    SWITCHING,
+    Contents,
+    Excerpt,
+    saved_settings,
+)
 from sodesk.scenario.edits import users
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.view import ViewState
@@ -99,6 +107,21 @@ class _Use(NamedTuple):
     features: set[Feature]
 
 
+class _Course(NamedTuple):
+    """A way to act other than that of an item's own verdict."""
+
+    excerpt: Excerpt
+    title: str
+    without: str
+    """The title of its own verdict, beside this."""
+
+
+_OTHER_COURSES = {
+    "runs": _Course(SWITCHING, "If you may switch", "If you keep to one option"),
+    "trees": _Course(STUDY, "If you may study first", "If you decide now"),
+}
+
+
 class _Item:
     """One item's share of a report. `used` gathers the pages that it draws on."""
 
@@ -141,18 +164,27 @@ class _Item:
             return blocked_by(error, self._scenario).problem
 
     def recommendations(self, verdict: str, *, is_named: bool) -> Iterator[Recommendation]:
-        """A run's verdict is on keeping to one option. If it may switch, the best first move may be another."""
+        """Its own verdict is on choosing once, and now. The best first move may be to study, or another option."""
         title = self.title if is_named else ""
-        if self.section != "runs" or not self._model.switching:
+        other = _OTHER_COURSES.get(self.section)
+        page = self._page(other.excerpt) if other else None
+        if other is None or page is None or isinstance(page, Blocked):
             yield Recommendation(title, verdict)
             return
         before = f"{title} · " if title else ""
-        yield Recommendation(f"{before}If you keep to one option", verdict)
-        policy = self._kind.named("policy")
-        page = self._reporter.page(self._address, policy, self._settings(Excerpt(policy.id)))
+        yield Recommendation(before + other.without, verdict)
+        yield Recommendation(before + other.title, page.verdict)
+
+    def _page(self, excerpt: Excerpt) -> Page | None:
+        """None if it does not apply to this item."""
+        page_type = self._kind.named(excerpt.page)
+        is_offered = page_type.applies is None or page_type.applies(self._scenario, self.name)
+        if not (is_offered and excerpt.applies(self._model)):
+            return None
+        page = self._reporter.page(self._address, page_type, self._settings(excerpt))
         if not isinstance(page, Blocked):
-            self._use(policy)
-            yield Recommendation(f"{before}If you may switch", page.verdict)
+            self._use(page_type)
+        return page
 
     def notices(self) -> list[Block]:
         try:
@@ -173,13 +205,10 @@ class _Item:
         """A verdict that has been `told` already is not repeated."""
         blocks: list[Block] = []
         for excerpt in progress.in_turn(excerpts):
-            page_type = self._kind.named(excerpt.page)
-            is_offered = page_type.applies is None or page_type.applies(self._scenario, self.name)
-            if not (is_offered and excerpt.applies(self._model)):
+            page = self._page(excerpt)
+            if page is None:
                 continue
-            page = self._reporter.page(self._address, page_type, self._settings(excerpt))
             if not isinstance(page, Blocked):
-                self._use(page_type)
                 blocks += self._page_blocks(page, excerpt, told)
             elif page.verdict != NOTHING_YET and page.problem not in (told, *self._problems):
                 self._problems.add(page.problem)
