@@ -17,7 +17,6 @@ from sodesk.scenario.amounts import correlation_edits, edits
 from sodesk.scenario.amounts.priors import KEYS, way_of
 from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.models import Amount, Number
-from sodesk.scenario.variables.typed import currency_of
 
 _NUMBERS = ("mean", "sd", "low", "likely", "high")
 _LIMITS_OF_CORRELATION = "Only amounts that can be any number (normal) can be correlated, and it takes two."
@@ -90,8 +89,7 @@ class AmountPanel(Panel):
         document = self.document
         value = self._number(text)
         changes = edits.set_number(document.scenario, document.name, key, value)
-        if not self._model.unit and (currency := currency_of(text)):
-            changes.append(put((*document.path, "unit"), currency))
+        changes += document.unit_edits(text)
         self._edit(f"change “{NUMBER_NAMES[key]}”", lambda: changes)
 
     def _type_sure(self, text: str) -> None:

@@ -30,6 +30,9 @@ _ITEMS = (
     Beginning("new run", "Repeated gamble", "Compare options that you must keep for many trials in a row."),
     Beginning("new search", "Search", "Choose which candidate to examine next, and when to stop looking."),
     Beginning("new plan", "Plan", "Give a goal and actions that may fail, and get the best next step."),
+    Beginning(
+        "new diagnosis", "Find a fault", "List what may be wrong, and get the next test or repair to try."
+    ),
     Beginning("new lesson", "Lesson", "Turn your own pages into slides with questions, for a class."),
 )
 _EXAMPLE = Beginning("examples", "Example", "Play a short lesson, or open a finished scenario and change it.")
@@ -37,7 +40,7 @@ _UTILITY = Beginning("new utility", "Utility", "Say how much risk you will take,
 _AMOUNT = Beginning("new amount", "Amount", "Give a cost, a size or an effect that you know only as a range.")
 _GROUP = Beginning("new group", "Group", "Study several coins or dice together, such as those of a class.")
 _ACROSS = 2
-_BUTTONS_ACROSS = 5
+_BUTTONS_ACROSS = 4
 
 
 class Beginnings(QWidget):
@@ -47,7 +50,7 @@ class Beginnings(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(GAP)
-        for index, way in enumerate((*_ITEMS, _EXAMPLE)):
+        for index, way in enumerate((*_ITEMS[:2], _GROUP, *_ITEMS[2:], _EXAMPLE)):
             title = text_label(way.title, LARGE_TEXT, bold=True)
             title.setForegroundRole(QPalette.ColorRole.Link)
             content = column(title, text_label(way.purpose), None)

@@ -18,6 +18,7 @@ from sodesk.scenario.models import Number
 from sodesk.scenario.plans import diagnosis
 from sodesk.scenario.plans.diagnosis import Check, Diagnosis, Suspect
 from sodesk.scenario.uses import unit_in_use
+from sodesk.scenario.variables.typed import currency_of
 
 _WIDTH = 800
 _ABOUT_FAULTS = (
@@ -91,9 +92,14 @@ class DiagnosisDialog(Dialog):
             self.tests,
             row(left, right),
         )
+        self.resize(_WIDTH, self.heightForWidth(_WIDTH))  # Qt would stop at two thirds of a small screen
 
     def _amount(self, text: str) -> Number:
         return typed_number(text, self.unit.text().strip()) if text else 0
+
+    def _typed_currency(self) -> str:
+        typed = [self.payoff.text().strip(), *(cost for *_, cost in self.faults.named_rows())]
+        return next(filter(None, map(currency_of, typed)), "")
 
     def finish(self) -> None:
         if not self.payoff.text().strip():
@@ -117,7 +123,7 @@ class DiagnosisDialog(Dialog):
             suspects,
             checks,
             payoff=self._amount(self.payoff.text().strip()),
-            unit=self.unit.text().strip(),
+            unit=self.unit.text().strip() or self._typed_currency(),
             horizon=_number(self.horizon.text()),
             cases=_number(self.cases.text()),
         )

@@ -131,7 +131,8 @@ class RunPanel(Panel):
 
     def _set_value(self, outcome: int, _: int, text: str) -> None:
         value = typed_number(text or "0", self.document.unit)
-        self.document.edit("set a payoff", run_edits.set_value(*self._chosen(), outcome, value))
+        edits = run_edits.set_value(*self._chosen(), outcome, value)
+        self.document.edit("set a payoff", edits + self.document.unit_edits(text))
 
     def _add(self) -> None:
         document = self.document

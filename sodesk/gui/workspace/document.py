@@ -17,11 +17,12 @@ from sodesk.pages.amounts.sentences import made_sentence
 from sodesk.pages.beliefs.observed import observed_sentence
 from sodesk.scenario.amounts.typed_ranges import with_amounts
 from sodesk.scenario.check import fault_of
-from sodesk.scenario.edits import Edit, apply
+from sodesk.scenario.edits import Edit, apply, put
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.lessons.renames import with_renames_followed
 from sodesk.scenario.models import Scenario, Search, blank
 from sodesk.scenario.variables.formulas import variables_of
+from sodesk.scenario.variables.typed import currency_of
 from sodesk.scenario.versions import KeptVersion, added_observations
 from sodesk.scenario.view import ViewState
 
@@ -202,11 +203,22 @@ class Document(QObject):
         return True
 
     @property
+    def _item(self) -> object:
+        return self.scenario.section(self.section).get(self.name) if self.section else None
+
+    @property
     def unit(self) -> str:
         """Of the selected item's amounts. A search has its tree's."""
-        item = self.scenario.section(self.section).get(self.name) if self.section else None
+        item = self._item
         item = self.scenario.trees.get(item.tree) if isinstance(item, Search) else item
         return str(getattr(item, "unit", ""))
+
+    def unit_edits(self, typed: str) -> list[Edit]:
+        """A currency sign that is typed with an amount becomes the unit of a selected item that has none."""
+        currency = currency_of(typed)
+        if currency and hasattr(self._item, "unit") and not self.unit:
+            return [put((*self.path, "unit"), currency)]
+        return []
 
     def number(self, text: str, unit: str = "") -> float | None:
         """What was typed for a view's setting, or None, with the reason shown."""

@@ -39,10 +39,11 @@ class Form(QWidget):
         else:
             self._rows.addRow(control)
 
-    def _set(self, label: str, key: str, setter: Setter | None, value: object) -> None:
-        self._document.edit(
-            f"change “{label}”", lambda: setter(value) if setter else [put((*self._path(), key), value)]
-        )
+    def _set(self, label: str, key: str, setter: Setter | None, value: object, *also: Edit) -> None:
+        def edits() -> list[Edit]:
+            return setter(value) if setter else [put((*self._path(), key), value)]
+
+        self._document.edit(f"change “{label}”", lambda: [*edits(), *also])
 
     def field(
         self,
@@ -58,7 +59,8 @@ class Form(QWidget):
 
         def enter(text: str) -> None:
             unit = self._document.unit if is_amount else ""
-            self._set(label, key, setter, typed_number(text, unit) if text else None)
+            unit_edits = self._document.unit_edits(text) if is_amount else []
+            self._set(label, key, setter, typed_number(text, unit) if text else None, *unit_edits)
 
         control = Field(label, enter, hint)
         self._add(label, key, control, control.show_value, tip)

@@ -59,9 +59,10 @@ class Records(Grid):
         value: object = None
         if text:
             value = typed_number(text, self._document.unit) if is_amount else names_in(text)
+        unit_edits = self._document.unit_edits(text) if is_amount else []
         if model is None:
-            return [put(path, {key: value} if text else {})]
-        return [put((*path, key), value)]
+            return [put(path, {key: value} if text else {}), *unit_edits]
+        return [put((*path, key), value), *unit_edits]
 
     def show_records(self, rows: list[tuple[str, Path, Any]], can_add: bool = True) -> None:
         """Each row's name, its path, and its model if there is one yet."""
