@@ -54,7 +54,7 @@ def _by_section(items: Sequence[ItemPath]) -> dict[str, list[str]]:
 
 
 def _names_for_copies(scenario: Scenario, items: Sequence[ItemPath]) -> dict[ItemPath, str]:
-    copies = {}
+    copies: dict[ItemPath, str] = {}
     for section, names in _by_section(items).items():
         taken = set(scenario.section(section))
         for name in names:

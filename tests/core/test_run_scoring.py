@@ -309,7 +309,7 @@ def test_pooled_positions_give_the_figures_of_listed_states(values, score, belie
 
 def test_thousands_of_trials_of_unknown_length_are_exact_under_a_flat_prior():
     """Under a flat prior every number of wins in t trials is equally likely, so E[x^2] = t (t + 2) / 3."""
-    run = coin_run({"values": [1, -1]}, {"upper": "x * x"}, trials=4000, goes_on=0.9995)
+    run = coin_run({"values": [1, -1]}, {"curve": "x * x"}, trials=4000, goes_on=0.9995)
     t = np.arange(1, 4001)
     ends = 0.9995 ** (t - 1) * np.where(t < 4000, 0.0005, 1)
     utility = analyse_run(run, "r").udp[0].utility

@@ -5,6 +5,7 @@ probabilities are added up by position as they are found, and the utility and th
 """
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -57,7 +58,7 @@ def _states_by_trial(rules: Rules, component: Component, triangle: Triangle) -> 
     falls = triangle.crossings(rules.catastrophe.fall, start)
     recoveries = triangle.crossings(rules.catastrophe.recover, start)
     mass = np.zeros(2 * triangle.width + 2)
-    slots = mass.data  # it reads and writes single numbers several times faster
+    slots: Any = mass.data  # a memoryview reads and writes single numbers several times faster
     slots[int(rules.fallen_at(start, rules.starts_lower)[0])] = 1.0
     reached = mass[:2]
     yield reached
