@@ -250,7 +250,7 @@ class HiddenAnalysis(PlanAnalysis):
     def clairvoyance(self, beliefs: Sequence[str]) -> Estimate:
         """The gain from being told how the hidden draws of these beliefs came out. Raises TooBigError."""
         draws = [i for i, each in enumerate(self.plan.world.hidden) if each.belief in beliefs]
-        return self.doubt.clairvoyance(self.problem.leader, draws)
+        return self.doubt.clairvoyance(self.problem.leader, draws) + self.problem.sampled_belief_error * 2
 
     @by_identity(64)
     def evppi(self, beliefs: Sequence[str]) -> Estimate:

@@ -305,7 +305,7 @@ class _Solver:
             checkpoint()
             target = np.full(len(patterns.possible), -1, dtype=np.int32)
             target[step.goes_on] = targets
-            rows = np.flatnonzero(step.is_taken & (target >= 0)[states.pattern])
+            rows: Ints = np.flatnonzero(step.is_taken & (target >= 0)[states.pattern])
             pattern = states.pattern[rows]
             is_lost = patterns.possible & ~step.move.after.possible & (target >= 0)[:, None]
             starts = np.flatnonzero(is_lost.any(axis=0))
