@@ -71,3 +71,29 @@ def test_a_typed_currency_becomes_a_runs_unit_in_the_same_step(user):
     assert user.document.unit == ""
     user.type_into(user.panel.form["start"], "$250")
     assert "from $250" in user.verdict
+
+
+def test_a_count_whose_total_was_said_aloud_asks_for_it(user):
+    user.window.filing.new()
+    dialog = open_data(user, text=export("How many heads did you get?", str))
+    assert "out of" in dialog.problem.text()
+    user.type_into(dialog.tries, "20")
+    user.accept(dialog)
+    assert counts_of(user) == [[heads, 20 - heads] for heads in HEADS]
+
+
+@pytest.mark.parametrize(
+    ("questions", "answers"),
+    [
+        ("How many seeds did you plant?,How many germinated?", "20,{}".format),
+        ("Number of parts inspected,Number of defects", "20,{}".format),
+        (
+            "Type your flips,Did you enjoy this?",
+            lambda h: f"{'H' * h}{'T' * (20 - h)},{'Yes' if h % 2 else 'No'}",
+        ),
+    ],
+)
+def test_the_trials_are_told_from_the_other_answers(user, questions, answers):
+    user.window.filing.new()
+    user.accept(open_data(user, text=export(questions, answers)))
+    assert counts_of(user) == [[heads, 20 - heads] for heads in HEADS]

@@ -36,6 +36,8 @@ class Request:
     """The group of the rows that name none. Without it, they are left out."""
     reads_questions: bool = False
     """A heading such as "How many heads in 20 flips?" names the outcome "heads", and gives the total."""
+    tries: int | None = None
+    """What each of a lone column of counts is out of, if its heading does not say."""
 
     def check(self) -> None:
         for names in (self.outcomes, map(key_of, self.names)):

@@ -116,7 +116,7 @@ class _Counting:
         block = self.blocks[0]
         if not self.request.reads_questions or block.trials or len(block.tallies) != 1:
             return None
-        return forms.stated_tries(self.table.columns[block.counts[0]])
+        return self.request.tries or forms.stated_tries(self.table.columns[block.counts[0]])
 
     def _outcomes_in_headings(self) -> list[int]:
         """In a table that has a column of counts for each. The rest of a total is the other outcome."""

@@ -38,7 +38,9 @@ _HOW_MANY_OF = re.compile(
 _HOW_MANY_DID = re.compile(r"how many of .*(?:did you|\ws) (\w+)", re.IGNORECASE)
 _OUT_OF = re.compile(r"(.+?),? \(?out of \d+.*", re.IGNORECASE)
 _TIMES_TRIED = re.compile(
-    r"how many times did you (flip|toss|throw|roll|drop|spin|flick|try)( it| (the|your) \w+)?( in (all|total))?",
+    r"how many (times did you (flip|toss|throw|roll|drop|spin|flick|try)( it| (the|your) \w+)?"
+    r"|[\w ]+ did you (plant|sow|try|attempt|test|inspect|check|examine|ask|survey)"
+    r"|[\w ]+ (planted|sown|tried|attempted|tested|inspected|checked|examined|asked|surveyed))( in (all|total))?",
     re.IGNORECASE,
 )
 _NUMBERED_PLURAL = re.compile(r"(?<=\d)['’]?s$")

@@ -29,6 +29,7 @@ _SERIAL = re.compile(r"(.* )?id|no|#|number|trial|row|bench|bag|group|team|class
 COMPARED = re.compile(r"variant|variation|version|arm|treatment|condition")
 _POOLED = re.compile(r"name|who|student|pupil|bench|table|date|day|week|month")
 """Rows with such names repeat one experiment."""
+_FLIPS = re.compile(r"([ht][ ,]*){3,}")
 _LARGEST_FACE = 20
 """Larger numbers that never repeat are counts, and not outcomes."""
 _FEWEST_SUMS = 5
@@ -103,6 +104,7 @@ class _Columns:
             self._series(),
             self._successes(),
             self._questions(),
+            self._count_of_unstated_tries(),
             self._rows_of_counts(),
         )
         return dict.fromkeys(self._named(COMPARED), GROUPS) | next(shapes, self._column_of_trials())
@@ -169,6 +171,11 @@ class _Columns:
         if len(self.asked) > 1:
             yield dict.fromkeys(self._counted, COUNTS)
 
+    def _count_of_unstated_tries(self) -> Iterator[_Roles]:
+        """A lone "How many heads?". The user then says out of how many."""
+        if self.asked and self.asked == self.headed:
+            yield dict.fromkeys(self.asked, COUNTS)
+
     def _rows_of_counts(self) -> Iterator[_Roles]:
         """Each row has its own name, and then several figures, or one that is too large to be an outcome."""
         is_form = bool(self._named(forms.STAMP))
@@ -182,12 +189,13 @@ class _Columns:
             yield {0: TRIALS, 1: COUNTS}
 
     def _column_of_trials(self) -> _Roles:
-        """The last that holds the named outcomes, or else everyday ones that repeat, or else any that do."""
+        """The last that holds the named outcomes, or else runs of flips, everyday outcomes that repeat, or any that do."""
 
-        def likelihood(i: int) -> tuple[bool, bool, bool, int]:
+        def likelihood(i: int) -> tuple[bool, bool, bool, bool, int]:
             values = set(self.values[i])
             are_named = all(value in self.outcomes for value in values)
-            return are_named, self._repeats(i), self.outcomes.is_likely(self.values[i][-1]), i
+            are_flips = all(map(_FLIPS.fullmatch, values))
+            return are_named, are_flips, self._repeats(i), self.outcomes.is_likely(self.values[i][-1]), i
 
         candidates = [i for i in self._filled() if i not in self._named(COMPARED)]
         return {max(candidates, key=likelihood, default=len(self.names) - 1): TRIALS}

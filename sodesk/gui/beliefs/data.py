@@ -20,6 +20,7 @@ from sodesk.files.disk import ScenarioError
 from sodesk.files.labels import names_in, names_text
 from sodesk.files.tables import Data, Request, Sheet, TableError, count_trials, read_sheets
 from sodesk.files.tables.cells import Suggestion, is_number, key_of
+from sodesk.files.tables.forms import stated_tries
 from sodesk.files.tables.members import Members, guess_members
 from sodesk.files.tables.preview import (
     COUNTS,
@@ -35,7 +36,7 @@ from sodesk.gui.beliefs.data_rows import DataRows
 from sodesk.gui.widgets.dialog import Dialog
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import Choice, Toggle
-from sodesk.gui.widgets.layout import button, escaped, row, text_label
+from sodesk.gui.widgets.layout import button, escaped, holding, row, text_label
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.worker import Worker
 from sodesk.scenario.beliefs.edits import add_data
@@ -135,6 +136,10 @@ class DataDialog(Dialog):
         self.skip = Toggle(
             "Skip others", lambda _: self._count(), "Leave out what is none of the named outcomes"
         )
+        self.tries = QSpinBox(minimum=0, maximum=10**9, specialValueText="not given")
+        self.tries.valueChanged.connect(self._count)
+        self._tries_row = holding(row("Each count is out of", self.tries, None))
+        self._tries_row.hide()
         self.counts = Grid("What will be added", 6)
         self.notices = text_label(soft=True)
         self.agree = button("", self._take_suggestion)
@@ -148,6 +153,7 @@ class DataDialog(Dialog):
             self._advice,
             (self.cells, 1),
             row("Add to", self.target, "Outcomes", (self.outcomes, 1), self.skip),
+            self._tries_row,
             self.counts,
             self.notices,
         )
@@ -188,6 +194,8 @@ class DataDialog(Dialog):
     def _take(self, sheets: dict[str, Sheet]) -> None:
         shown = {name: sheet for name, sheet in sheets.items() if not sheet.is_hidden} or sheets
         self._sheets = list(shown.values())
+        with QSignalBlocker(self.tries):
+            self.tries.setValue(0)
         self.sheet.show_options(list(shown), likeliest_sheet(self._sheets))
         self.sheet.setVisible(len(shown) > 1)
         self._show_sheet()
@@ -198,6 +206,7 @@ class DataDialog(Dialog):
         self._preview = None
         self._ticks = {}
         self._heading_row = heading_row
+        self._tries_row.hide()
         self._later(self._reading, lambda: preview(sheet, heading_row), self._show_preview, "Reading…")
 
     def _show_preview(self, found: Preview) -> None:
@@ -291,6 +300,14 @@ class DataDialog(Dialog):
             role = TOTALS if len(totals) > 1 else GROUPS
             self._show_problem(f"Only one column can hold the {role}." if table.width else "")
             return
+        counts = self._columns(COUNTS)
+        is_lone_count = len(counts) == 1 and not totals and not self._columns(TRIALS)
+        needs_tries = is_lone_count and stated_tries(table.columns[counts[0]]) is None
+        self._tries_row.setVisible(needs_tries)
+        if needs_tries and not self.tries.value():
+            self.worker.cancel()
+            self._show_problem("Say how many trials each count is out of.")
+            return
         by = groups[0] if groups and self._target is not _Target.SELECTED else None
         members = self._members if self._target in _INTO_A_GROUP else None
         if self._target is _Target.SELECTED_GROUP and members is None:
@@ -299,7 +316,7 @@ class DataDialog(Dialog):
             return
         request = Request(
             columns=self._columns(TRIALS),
-            counts=self._columns(COUNTS),
+            counts=counts,
             of=totals[0] if totals else None,
             by=members.column if members else by,
             outcomes=names_in(self.outcomes.text()),
@@ -310,6 +327,7 @@ class DataDialog(Dialog):
             by_row=members is not None and members.column is None,
             unnamed="no name" if members and members.is_form else "",
             reads_questions=True,
+            tries=self.tries.value() if needs_tries else None,
         )
         self._later(self.worker, lambda: count_trials(table.sheet, request), self._show_data, "Counting…")
 
