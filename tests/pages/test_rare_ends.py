@@ -1,5 +1,12 @@
-"""What the reader of a report must not miss: a rare disaster, and a study that pays."""
+"""What the reader of a tree with amounts must not miss: a rare disaster, a study that pays, and an uncertain cost."""
 
+import pytest
+from scipy import stats
+
+from sodesk.drawing.trees.nodes import grow
+from sodesk.pages.trees.outline import outline_of
+from sodesk.pages.trees.pictures import curves_at
+from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.view import ViewState
 from tests.pages.test_amount_pages import choice, page, scenario_of
 from tests.reports import html_report
@@ -38,3 +45,13 @@ def test_a_priced_study_is_in_the_recommendation():
     assert "If you decide now" in recommendation
     assert page(culvert(trial_cost=0.35), "sample-size").headline in recommendation
     assert "If you decide now" not in html_report(culvert(), ViewState())
+
+
+def test_a_selected_nodes_curve_has_the_doubt_of_the_payoffs_on_the_way():
+    nodes = {
+        "pick": {"decision": [{"label": "stay"}, {"label": "go", "value": "x", "to": "luck"}]},
+        "luck": {"chance": [{"label": "win", "p": 0.5, "value": "2 * y"}, {"label": "lose", "p": "#"}]},
+    }
+    scenario = scenario_of(nodes, {"x": {"mean": 1, "sd": 4}, "y": {"mean": 2, "sd": 3}})
+    [curve] = curves_at(analyse_tree(scenario, "t"), grow(outline_of(scenario, "t")).at([1]))
+    assert curve.quantile([0.025, 0.975]) == pytest.approx(stats.norm(3, 5).interval(0.95), abs=0.1)

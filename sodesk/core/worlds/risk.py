@@ -112,10 +112,11 @@ def distribution_of(figure: Floats, weights: Floats) -> Distribution:
     return TabulatedDistribution.of_samples(figure.reshape(weights.shape), weights)
 
 
-def distributions_at(problem: AmountProblem, state: int, upstream: float) -> list[Distribution]:
+def distributions_at(problem: AmountProblem, state: int, way: list[int]) -> list[Distribution]:
     """The true expected value of each branch of a decision, or else of the state, for one who has come to it.
 
-    Each world is weighted by how likely it makes the way there. `upstream` is added to every value.
+    Each world is weighted by how likely it makes the way there. The rewards of its edges, `way`,
+    are added as they are in that world.
     """
     graph = problem.graph
     evidence = problem.unfolding.evidence_at(state)
@@ -127,9 +128,9 @@ def distributions_at(problem: AmountProblem, state: int, upstream: float) -> lis
         values = graph.fold_back(outlook.probabilities, rewards, problem.policy)
         edges = graph.edges(state)
         decides = graph.kind[state] == Kind.DECIDE
-        figures.append(rewards[edges] + values[graph.child[edges]] if decides else values[[state]])
-        figures[-1] = figures[-1].reshape(-1, *outlook.weights.shape)
+        onward = rewards[edges] + values[graph.child[edges]] if decides else values[[state]]
+        figures.append((rewards[way].sum(axis=0) + onward).reshape(-1, *outlook.weights.shape))
         likelihood = Bundle(problem.unfolding.tree.sources, {0: evidence}).values(draw)[0] if evidence else 1
         weights.append(outlook.weights * (likelihood + TINY))
-    by_figure = np.concatenate(figures, axis=2) + upstream
+    by_figure = np.concatenate(figures, axis=2)
     return [distribution_of(figure.ravel(), np.hstack(weights)) for figure in by_figure]

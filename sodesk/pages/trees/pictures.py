@@ -55,7 +55,9 @@ def curves_at(analysis: TreeAnalysis, node: DrawnNode) -> list[Distribution]:
         raise NoFigure("this path cannot happen")
     beliefs = (each.parent.belief for each in node.lineage() if each.parent)
     drawn = {belief: node.drawn_before(belief) for belief in dict.fromkeys(beliefs) if belief}
-    return analysis.curves_at(node.state, node.upstream, drawn)
+    graph = analysis.tree.problem.graph
+    way = [graph.edges(each.parent.state).start + each.index for each in node.lineage() if each.parent]
+    return analysis.curves_at(node.state, way, drawn)
 
 
 @by_identity(4)

@@ -139,17 +139,16 @@ class TreeAnalysis:
     def revealed_curves(self) -> list[Distribution]:
         return [line.affine(self.sense, 0) for line in self.revealed_distributions]
 
-    def curves_at(
-        self, state: int, upstream: float, drawn: Mapping[str, Sequence[int]]
-    ) -> list[Distribution]:
+    def curves_at(self, state: int, way: list[int], drawn: Mapping[str, Sequence[int]]) -> list[Distribution]:
         """Like `curves`, for the branches of a decision or else for the state itself.
 
-        `upstream` is the rewards on a path to it, and `drawn` has, by belief, the outcomes on that path.
+        `way` is the edges of a path to it, and `drawn` has, by belief, the outcomes on that path.
         """
         problem = self.averaged
         if isinstance(problem, AmountProblem):
-            return [line.affine(self.sense, 0) for line in distributions_at(problem, state, upstream)]
+            return [line.affine(self.sense, 0) for line in distributions_at(problem, state, way)]
         graph = problem.graph
+        upstream = self.tree.problem.graph.reward[way].sum()
         seen = {
             name: np.bincount(outcomes, minlength=problem.beliefs[name].size).astype(float)
             for name, outcomes in drawn.items()

@@ -101,8 +101,10 @@ def on_branch(scenario: Scenario, path: Path, typed: TypedRange, copies: Collect
     elif criterion:
         words = f"{label} {criterion[0]}"
     else:
-        words = f"{label} {'cost' if _is_negative(typed) else 'payoff'}"
-        unit = unit or scenario.trees[str(path[1])].unit
+        tree = scenario.trees[str(path[1])]
+        is_cost = _is_negative(typed) != (tree.rule == "min-expected")
+        words = f"{label} {'cost' if is_cost else 'payoff'}"
+        unit = unit or tree.unit
     is_share = key == "p" or (typed.is_percent and _is_within_one(typed))
     name = _own_amount(scenario, path, typed, copies) or free_amount_name(scenario, words.lower())
     return _made(scenario, name, typed, is_share, unit)
