@@ -19,6 +19,7 @@ from unittest.mock import patch
 
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QHeaderView, QProgressDialog, QScrollBar, QTabBar
+from shiboken6 import isValid
 
 from sodesk.core.cache import Cache
 from sodesk.drawing.qt.canvas import Canvas
@@ -260,22 +261,31 @@ class Walk:
         """A dialog or a presentation gets a few gestures first."""
         window = self.user.window
         for other in QApplication.topLevelWidgets():
-            if other is window or not other.isVisible() or isinstance(other, QProgressDialog):
+            if not isValid(other) or other is window or not other.isVisible():
+                continue
+            if (
+                isinstance(other, QProgressDialog) or other.graphicsProxyWidget()
+            ):  # as a slide's contents have
                 continue
             try:
                 self._go_through(other)
             finally:
-                other.close()
+                if isValid(other):
+                    other.close()
         if not window.isActiveWindow():
             self.user.activate()
 
     def _go_through(self, other):
         for _ in range(self.rng.randrange(5)):
-            controls = [other] if isinstance(other, Slide) else controls_in(other)
+            controls = (
+                [other, *controls_in(other.contents)] if isinstance(other, Slide) else controls_in(other)
+            )
             controls = [each for each in controls if each.parent() is not getattr(other, "buttons", other)]
-            if controls and other.isVisible():
+            if controls:
                 self._use_one_of(controls)
-        if other.isVisible() and hasattr(other, "accept"):
+            if not isValid(other) or not other.isVisible():
+                return
+        if hasattr(other, "accept"):
             self.log.append(f"accept {type(other).__name__}")
             other.accept()
 
@@ -317,7 +327,8 @@ class Walk:
         printed = subprocess.run(
             [sys.executable, "-m", "sodesk", "eval", self.path], capture_output=True, text=True, check=True
         ).stdout
-        for address in addresses(document.committed):
+        watched = [f"plans.{name}" for name, plan in document.committed.plans.items() if plan.watched]
+        for address in sorted(set(addresses(document.committed)) - set(watched)):  # those print another page
             if place(tuple(address.split(".", 1))) in printed.splitlines():
                 document.select(address)
                 is_printed = user.verdict.replace("\n", "\n  ") in printed
