@@ -33,12 +33,31 @@ QTimer.singleShot(0, app.quit)
 surviving_errors(app.exec)
 print("alive")
 """
+COPY_AND_QUIT = """
+from tests.driver import Driver, start_application
+
+app = start_application()
+user = Driver()
+user.open("coin")
+user.window.commands["copy tables"].trigger()
+user.settle()
+print(app.clipboard().text().encode())
+user.close()
+"""
 
 
 def test_an_error_in_a_handler_is_reported_and_the_program_lives():
     run = subprocess.run([sys.executable, "-c", FAILING_HANDLER], capture_output=True, text=True)
     assert run.stdout == "alive\n"
     assert "ZeroDivisionError" in run.stderr
+
+
+def test_the_program_ends_cleanly_with_tables_on_the_clipboard():
+    run = subprocess.run(
+        [sys.executable, "-c", COPY_AND_QUIT], capture_output=True, text=True, cwd=EVERYTHING.parents[1]
+    )
+    assert run.returncode == 0
+    assert "heads" in run.stdout
 
 
 def test_a_slide_that_is_ready_after_the_user_has_left_the_lesson_is_dropped(user):

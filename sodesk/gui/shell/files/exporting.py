@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QLocale, QMimeData, QObject
+from PySide6.QtCore import QLocale, QMimeData, QObject, QStringListModel
 from PySide6.QtWidgets import QApplication
 
 from sodesk.core import progress
@@ -42,6 +42,14 @@ def main_picture(item_view: ItemView) -> Canvas | None:
         key=lambda canvas: (canvas.hasFocus(), canvas.width() * canvas.height()),
         default=None,
     )
+
+
+def _empty_mime_data() -> QMimeData:
+    """One that Qt makes. The clipboard outlives Python, and would crash the program's exit on one that Python made."""
+    model = QStringListModel([""])
+    data = model.mimeData([model.index(0)])
+    data.clear()
+    return data
 
 
 class Exporting(QObject):
@@ -116,7 +124,7 @@ class Exporting(QObject):
         from sodesk.publish.page_export import tables_to_copy
 
         def put(clipping: Clipping) -> None:
-            data = QMimeData()
+            data = _empty_mime_data()
             data.setText(clipping.text)
             data.setHtml(clipping.html)
             QApplication.clipboard().setMimeData(data)
