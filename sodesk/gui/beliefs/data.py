@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from enum import Enum, auto
@@ -136,7 +136,8 @@ class DataDialog(Dialog):
         self.skip = Toggle(
             "Skip others", lambda _: self._count(), "Leave out what is none of the named outcomes"
         )
-        self.tries = QSpinBox(minimum=0, maximum=10**9, specialValueText="not given")
+        self.tries = QSpinBox(minimum=0, maximum=10**9)
+        self.tries.setSpecialValueText("not given")
         self.tries.valueChanged.connect(self._count)
         self._tries_row = holding(row("Each count is out of", self.tries, None))
         self._tries_row.hide()
@@ -288,35 +289,40 @@ class DataDialog(Dialog):
     def _columns(self, role: str) -> list[int]:
         return [i for i, choice in enumerate(self.roles) if choice.currentText() == role]
 
+    def _needs_tries(self, headings: Sequence[str]) -> bool:
+        """Whether there is a lone column of counts, and nothing says what they are out of."""
+        counts = self._columns(COUNTS)
+        if len(counts) != 1 or self._columns(TOTALS) or self._columns(TRIALS):
+            return False
+        return stated_tries(headings[counts[0]]) is None
+
+    def _problem_with_choices(self, needs_tries: bool) -> str:
+        for role in (TOTALS, GROUPS):
+            if len(self._columns(role)) > 1:
+                return f"Only one column can hold the {role}."
+        if needs_tries and not self.tries.value():
+            return "Say how many trials each count is out of."
+        return _WHOSE if self._target is _Target.SELECTED_GROUP and self._members is None else ""
+
     def _count(self) -> None:
         self._offer_targets()
         if self._preview is None:
             return
         table = self._preview.table
+        needs_tries = self._needs_tries(table.columns)
+        self._tries_row.setVisible(needs_tries)
+        problem = self._problem_with_choices(needs_tries) if table.width else ""
+        if problem or not table.width:
+            self.worker.cancel()
+            self._show_problem(problem)
+            return
         totals = self._columns(TOTALS)
         groups = self._columns(GROUPS)
-        if not table.width or len(totals) > 1 or len(groups) > 1:
-            self.worker.cancel()
-            role = TOTALS if len(totals) > 1 else GROUPS
-            self._show_problem(f"Only one column can hold the {role}." if table.width else "")
-            return
-        counts = self._columns(COUNTS)
-        is_lone_count = len(counts) == 1 and not totals and not self._columns(TRIALS)
-        needs_tries = is_lone_count and stated_tries(table.columns[counts[0]]) is None
-        self._tries_row.setVisible(needs_tries)
-        if needs_tries and not self.tries.value():
-            self.worker.cancel()
-            self._show_problem("Say how many trials each count is out of.")
-            return
         by = groups[0] if groups and self._target is not _Target.SELECTED else None
         members = self._members if self._target in _INTO_A_GROUP else None
-        if self._target is _Target.SELECTED_GROUP and members is None:
-            self.worker.cancel()
-            self._show_problem(_WHOSE)
-            return
         request = Request(
             columns=self._columns(TRIALS),
-            counts=counts,
+            counts=self._columns(COUNTS),
             of=totals[0] if totals else None,
             by=members.column if members else by,
             outcomes=names_in(self.outcomes.text()),
