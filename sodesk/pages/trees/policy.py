@@ -11,7 +11,7 @@ from sodesk.pages.trees.flipped import flipped
 from sodesk.pages.trees.outline import outline_of
 from sodesk.pages.trees.payoff_text import unit_of
 from sodesk.pages.trees.policy_text import PolicyLine, policy_lines, policy_sentence
-from sodesk.pages.trees.risk_pictures import cumulative_scene, risk_scene
+from sodesk.pages.trees.risk_pictures import cumulative_scene, ends_axis, risk_scene
 from sodesk.pages.types import PageType
 from sodesk.results.trees.criteria import criteria_of
 from sodesk.results.trees.risk import Dominance, Risks, risks_of
@@ -31,8 +31,6 @@ _BEATS = {
 }
 _MOST_SENTENCES = 3
 _DEEPEST_INDENT = 6
-_FAR = 1.0
-"""How far beyond the central 95% an end is of another kind, in widths of that interval."""
 _TELLING_SHARE = 0.25
 """Of the variance. Far ends that make less of it are an ordinary tail."""
 _KEY = "Heights are probabilities. Each option is followed by the best later choices."
@@ -71,12 +69,12 @@ def _outlook(risks: Risks) -> str:
 
 
 def _far_ends(risks: Risks, option: int, unit: Unit) -> str:
-    """A disaster or a windfall that is too rare to show in the central 95%."""
+    """A disaster or a windfall that is too rare to show in the central 95%, and too far out to draw."""
     ends, probabilities = risks.profiles[option]
     _, deviation, lowest, highest = risks.summaries[option]
-    reach = _FAR * (highest - lowest)
+    drawn = ends_axis(risks, [risks.profiles[option]])
     sentences = ""
-    for is_far in (ends < lowest - reach, ends > highest + reach):
+    for is_far in (ends < drawn.low, ends > drawn.high):
         chance = probabilities[is_far].sum()
         if chance:
             mean = ends[is_far] @ probabilities[is_far] / chance

@@ -1,5 +1,6 @@
 """The pictures of risk profiles."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -26,14 +27,14 @@ _LABEL_STEMS = 2.5
 """A taller stem within so many widths of one would run through its label."""
 
 
-def _ends_axis(risks: Risks) -> Axis:
+def ends_axis(risks: Risks, profiles: Sequence[Profile]) -> Axis:
     if risks.is_sampled:
-        ranges = [sampled_range(np.vectorize(partial(quantile, profile))) for profile in risks.profiles]
+        ranges = [sampled_range(np.vectorize(partial(quantile, profile))) for profile in profiles]
         low = np.min(ranges)
         high = np.max(ranges)
     else:
-        low = min(profile.ends[0] for profile in risks.profiles)
-        high = max(profile.ends[-1] for profile in risks.profiles)
+        low = min(profile.ends[0] for profile in profiles)
+        high = max(profile.ends[-1] for profile in profiles)
     room = 0.06 * (high - low)
     left, right = (low - room, high + room) if room > rounding_error(abs(high)) else rounded_range(low, high)
     return Axis(left, right, "final total", unit=Unit(risks.tree.model.unit))
@@ -134,7 +135,7 @@ def _numbers(risks: Risks, title: str) -> Data:
 
 def risk_scene(subject: str, risks: Risks) -> Scene:
     """A row for each option, with each end as a stem or, where there are many, a histogram."""
-    x = _ends_axis(risks)
+    x = ends_axis(risks, risks.profiles)
     labels = risks.labels[:_MOST_ROWS]
     draw_row = _sampled_row if risks.is_sampled else _profile_row
     marks = []
@@ -147,7 +148,7 @@ def risk_scene(subject: str, risks: Risks) -> Scene:
 
 def cumulative_scene(subject: str, risks: Risks) -> Scene:
     """A staircase for each option. Their labels are at different heights, so that they do not meet."""
-    x = _ends_axis(risks)
+    x = ends_axis(risks, risks.profiles)
     labels = risks.labels[:_MOST_CURVES]
     marks: list[Mark] = []
     for i, label in enumerate(labels):
