@@ -142,6 +142,14 @@ def test_damage_to_each_key(tmp_path, key, seed=0, rounds=1):
         answer(tmp_path / "x.toml", ".".join(path[:2]))
 
 
+@pytest.mark.parametrize("sure", [1e-300, 1e-12, 1 - 1e-16])
+@pytest.mark.parametrize("family", ["normal", "lognormal", "gamma", "beta"])
+def test_a_range_that_is_all_but_impossible_or_certain(tmp_path, family, sure):
+    amount = {"family": family, "between": [0.2, 0.4], "sure": sure}
+    (tmp_path / "x.toml").write_text(tomli_w.dumps({"format": 1, "amounts": {"x": amount}}), "utf-8")
+    answer(tmp_path / "x.toml", "amounts.x")
+
+
 def test_a_damaged_silverdecisions_file(tmp_path, seed=0, rounds=400):
     rng = random.Random(seed)
     inner = node(

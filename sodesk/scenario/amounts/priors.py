@@ -20,6 +20,8 @@ KEYS: dict[Way, tuple[str, ...]] = {
 """The ways to give an amount, each with the keys that it needs."""
 ALL_KEYS = ("between", "sure", "mean", "sd", "low", "likely", "high")
 
+_LEAST_SURE = 1e-12
+"""Below it, rounding leaves a range no probability at all."""
 _NARROWEST = 1e-9
 """Of a standard deviation, as a share of the mean. A narrower amount's quantiles would differ only by rounding."""
 _LEAST_WEIGHT = 1e-3
@@ -59,7 +61,7 @@ def _check_order(low: float, high: float, path: Path) -> None:
 
 
 def _of_range(family: str, ends: list[float], sure: float, path: Path) -> Family:
-    if not 0 < sure < 1:
+    if not _LEAST_SURE <= sure < 1:
         cause = f"it must be above 0 and below 1, as 0.9 is for 90% sure, not {sure:g}; for ends that cannot be passed, give low and high"
         raise Fault((*path, "sure"), cause)
     path = (*path, "between")
