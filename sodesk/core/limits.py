@@ -97,8 +97,8 @@ RUN_STAGE_STATES = 3_000_000
 
 # Lessons
 
-CHOICES = 6
-"""Of one question: A to F."""
+CHOICES = 100
+"""Of one question."""
 STUDENTS = 1_000
 """In one set of homework."""
 

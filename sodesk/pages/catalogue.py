@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import NamedTuple
 
+from sodesk.core.collector import collector_paused
 from sodesk.pages.types import ItemKind
 from sodesk.scenario.faults import unknown
 from sodesk.scenario.models import Scenario
@@ -28,7 +29,8 @@ SECTIONS = {
 
 def kind_of(section: str) -> ItemKind:
     """`KIND` in pages/SECTION/kind.py. Only the kinds that are used are loaded, so that a command starts quickly."""
-    kind: ItemKind = import_module(f"sodesk.pages.{section}.kind").KIND
+    with collector_paused():
+        kind: ItemKind = import_module(f"sodesk.pages.{section}.kind").KIND
     return kind
 
 

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Signal
+
 from sodesk.gui.widgets.inputs import Field
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.form import Form
-from sodesk.pages.lessons.slides import LETTERS
+from sodesk.pages.lessons.slides import choice_label
 from sodesk.pages.lessons.texts import quotable
 from sodesk.pages.page import Page
 from sodesk.scenario.edits import Edit, put, value_at
@@ -24,6 +26,8 @@ _TOLERANCE_TIP = "How far off a right answer may be. For a percentage, 1% is one
 
 
 class AnswerForm(Form):
+    condition_added = Signal(Field)
+
     def __init__(self, document: Document, path: Callable[[], Path]) -> None:
         super().__init__(document, path)
         self._page: Page | None = None
@@ -31,11 +35,7 @@ class AnswerForm(Form):
         self.names("Choices", "choices", tip, self._set_choices)
         self.choice("Answer", "answer", self._answers)
         self.conditions: list[Field] = []
-        for position, letter in enumerate(LETTERS):
-            condition = Field(f"{letter} is right if", partial(self._set_condition, position), "a condition")
-            condition.setToolTip(_CONDITION_TIP)
-            self._rows.addRow(condition.accessibleName(), condition)
-            self.conditions.append(condition)
+        self._first_condition = self._rows.rowCount()
         self.choice(
             "Or ask for", "figure", self._figures, "A figure of the page, to type in", self._set_figure
         )
@@ -68,6 +68,15 @@ class AnswerForm(Form):
         edits = self._put(choices=choices, answer=answer, answer_if=conditions)
         return [*edits, *self._put(figure=None, tolerance=None)] if new else edits
 
+    def _add_condition(self) -> None:
+        position = len(self.conditions)
+        name = f"{choice_label(position)} is right if"
+        condition = Field(name, partial(self._set_condition, position), "a condition")
+        condition.setToolTip(_CONDITION_TIP)
+        self._rows.insertRow(self._first_condition + position, name, condition)
+        self.conditions.append(condition)
+        self.condition_added.emit(condition)
+
     def _set_condition(self, position: int, text: str) -> None:
         step = self._step
         conditions = {**step.answer_if, step.choices[position]: text}
@@ -84,6 +93,8 @@ class AnswerForm(Form):
         self._page = page
         step = self._step
         self.refresh(answer=step.choices, figure=step.show and step.question, tolerance=step.figure)
+        while len(self.conditions) < len(step.choices):
+            self._add_condition()
         for position, condition in enumerate(self.conditions):
             is_offered = bool(step.show) and position < len(step.choices)
             self._rows.setRowVisible(condition, is_offered)

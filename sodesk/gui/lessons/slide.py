@@ -19,7 +19,7 @@ from sodesk.gui.workspace.pin import Pin
 from sodesk.gui.workspace.tabs import PagedWorkspace
 from sodesk.gui.workspace.undo_note import UndoNote
 from sodesk.gui.workspace.waiting import ProgressLine
-from sodesk.pages.lessons.slides import LETTERS, Step, slide_from, steps_of
+from sodesk.pages.lessons.slides import Step, choice_label, slide_from, steps_of
 from sodesk.pages.lessons.subject import Subject
 from sodesk.scenario.models import Scenario
 
@@ -246,7 +246,7 @@ class Slide(QGraphicsView):
         self.moved.emit(self.index)
 
     def _choice_for(self, event: QKeyEvent) -> int | None:
-        letters = list(LETTERS[: len(self._step.model.choices)]) if self.asks else []
+        letters = [*map(choice_label, range(len(self._step.model.choices)))] if self.asks else []
         return letters.index(event.text().upper()) if event.text().upper() in letters else None
 
     def event(self, event: QEvent) -> bool:

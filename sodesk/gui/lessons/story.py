@@ -15,7 +15,7 @@ from sodesk.gui.widgets.layout import button, column, row, text_label
 from sodesk.gui.widgets.numbers import typed_number
 from sodesk.gui.widgets.scale import GAP, LARGE_TEXT, RADIUS, TIGHT, WIDE
 from sodesk.gui.widgets.tile import Tile
-from sodesk.pages.lessons.slides import LETTERS, Question, SlideContent
+from sodesk.pages.lessons.slides import Question, SlideContent, choice_label
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.variables.formulas import Variables
 
@@ -99,11 +99,12 @@ class Story(QWidget):
         self.response = _Response()
         self.text = FittedText()
         self.text.setAccessibleName("The step’s text")
-        self.choices = [_Choice(letter, partial(answer, i)) for i, letter in enumerate(LETTERS)]
+        self._answer = answer
+        self.choices: list[_Choice] = []
         self.entry = _FigureEntry(answer)
-        layout = column(self.response, (self.text, 1000), *self.choices, self.entry, None)
-        layout.setSpacing(SPACING)
-        self.setLayout(layout)
+        self._column = column(self.response, (self.text, 1000), self.entry, None)
+        self._column.setSpacing(SPACING)
+        self.setLayout(self._column)
 
     def ask(self, question: Question) -> None:
         self.response.hide()
@@ -132,6 +133,9 @@ class Story(QWidget):
         self.text.fit(self.width(), self.height() - taken)
 
     def _offer(self, choices: Sequence[Prose]) -> None:
+        for i in range(len(self.choices), len(choices)):
+            self.choices.append(_Choice(choice_label(i), partial(self._answer, i)))
+            self._column.insertWidget(self._column.indexOf(self.entry), self.choices[i])
         for i, each in enumerate(self.choices):
             each.setVisible(i < len(choices))
             each.show_prose(choices[i] if i < len(choices) else Prose())

@@ -223,8 +223,9 @@ class LessonPanel(Panel):
         self.steps.chosen.connect(lambda i: document.adjust(step=i or None))
         self.form = AnswerForm(document, self._path)
         self.own_data = OwnDataForm(document, self._path)
-        for quoting in (self.text, self.question, self.why, *self.form.conditions):
+        for quoting in (self.text, self.question, self.why):
             quoting.installEventFilter(self)
+        self.form.condition_added.connect(lambda condition: condition.installEventFilter(self))
         self.up = button("Up", partial(self._move, -1))
         self.down = button("Down", partial(self._move, 1))
         self.delete = button("Delete", self._delete)

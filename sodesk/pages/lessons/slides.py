@@ -17,13 +17,11 @@ from sodesk.scenario.faults import Fault
 from sodesk.scenario.lessons.steps import compile_lesson, step_views
 from sodesk.scenario.models import LessonStep, Scenario
 
-LETTERS = "ABCDEF"
-"""Of a question's choices."""
 _OPENINGS = {True: "✓ Right:", False: "✗ Not quite. The answer is", None: "The answer is"}
 
 
 def choice_label(position: int) -> str:
-    """Its letter. An export has room for any number of choices."""
+    """Its letter, or its number once the letters have run out."""
     return ascii_uppercase[position] if position < len(ascii_uppercase) else str(position + 1)
 
 

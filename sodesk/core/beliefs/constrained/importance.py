@@ -7,6 +7,7 @@ and B = 1 / b it has the tails of the logit of Beta(a, b). The shift m and the s
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +30,7 @@ _SCALES = (0.8, 2.0)
 """The range of s, which keeps its regression from being followed too far. A small s leaves a corner unvisited."""
 _RIDGE = 1e-3
 """On standardised features, some of which repeat others."""
-_FIT_LEVELS = scipy.special.ndtr(np.linspace(-2.5, 2.5, 21))
+_FIT_LEVELS = np.array([NormalDist().cdf(score) for score in np.linspace(-2.5, 2.5, 21)])
 """At which a quantile function is fitted."""
 _LEAST_TAIL = 0.25
 """Of A and B, as a share of the logit's standard deviation: no tail is quite as light as a normal one."""
