@@ -4,7 +4,7 @@ from pathlib import Path
 
 import jsonschema
 import pytest
-from hypothesis import given
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from sodesk.cli.main import main
@@ -52,8 +52,11 @@ def anything(part):
 
 
 SCENARIOS = anything(SCHEMA).map(scenarios.split)
+UNSHRUNK = settings(phases=[Phase.generate])
+"""To shrink a failure among whole scenarios takes many minutes."""
 
 
+@UNSHRUNK
 @given(SCENARIOS, SCENARIOS)
 def test_any_scenario_saves_and_loads_to_an_equal_one(first, second):
     source = scenarios.Source(blank(), ViewState())
@@ -66,6 +69,7 @@ def test_any_scenario_saves_and_loads_to_an_equal_one(first, second):
         ]
 
 
+@UNSHRUNK
 @given(SCENARIOS, SCENARIOS)
 def test_a_difference_leads_from_one_scenario_to_the_other(first, second):
     assert changed(first[0], difference(first[0], second[0])) == second[0].model_copy(
@@ -73,6 +77,7 @@ def test_a_difference_leads_from_one_scenario_to_the_other(first, second):
     )
 
 
+@UNSHRUNK
 @given(work=SCENARIOS)
 def test_any_work_can_be_recovered(tmp_path, work):
     recovery.keep(tmp_path / "kept.json", recovery.Work(scenarios.read_example("bet"), *work))
@@ -119,3 +124,10 @@ def test_a_file_that_the_first_release_saved_opens_whole():
     assert (
         source.view.pinned.beliefs["train"].observations == source.scenario.beliefs["train"].observations[:-2]
     )
+
+
+def test_a_table_can_give_its_place_to_a_plain_value():
+    source = scenarios.parse("format = 1\n[trees.t.criteria]\ncost = 1\n", "x")
+    scenario = Scenario.of({"trees": {"t": {"root": "start"}}})
+    saved = tomllib.loads(scenarios.to_text(source, scenario, source.view))
+    assert saved["trees"] == {"t": {"root": "start"}}

@@ -187,7 +187,9 @@ class _Patch:
         if statement.kind == "other":
             return statement.text
         path = self._moved(statement.path)
-        if _at(self._new, path) is _GONE or self._is_in_resized_array(statement, path):
+        new = _at(self._new, path)
+        is_gone = not isinstance(new, dict) if statement.kind == "header" else new is _GONE
+        if is_gone or self._is_in_resized_array(statement, path):
             # Only a deleted item, such as a whole belief, takes its comments with it.
             is_item_gone = _at(self._new, path[:2]) is _GONE
             return "" if is_item_gone else _as_lines(comments(statement.text))
