@@ -1,5 +1,6 @@
 import gc
 import os
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -27,7 +28,18 @@ def prepared(qapp, tmp_path_factory):
 
 
 @pytest.fixture
-def user(prepared, qtbot, tmp_path_factory):
+def gallery_examples(request, monkeypatch):
+    """One card, unless the test is marked `whole_gallery`: all the cards take longer than most tests do."""
+    from sodesk.files.scenarios import read_example
+    from sodesk.gui.shell import gallery
+
+    if not request.node.get_closest_marker("whole_gallery"):
+        only_coin = SimpleNamespace(examples=lambda: ["coin"], read_example=read_example)
+        monkeypatch.setattr(gallery, "scenarios", only_coin)
+
+
+@pytest.fixture
+def user(prepared, qtbot, tmp_path_factory, gallery_examples):
     """The real window, which must leave no widget behind."""
     from PySide6.QtCore import QEvent
 

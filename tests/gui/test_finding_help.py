@@ -1,10 +1,12 @@
 """A newcomer can find each example, and the manual's page for each job."""
 
+import pytest
 from PySide6.QtCore import Qt
 
 from sodesk.gui.shell.search_entries import best_matches, example_entries
 
 
+@pytest.mark.whole_gallery
 def test_the_gallerys_links_lead_to_each_kind(user):
     user.settle()
     gallery = user.window.gallery

@@ -98,6 +98,7 @@ def test_the_tree_of_the_pilot_opens_within_its_view(user):
     )
 
 
+@pytest.mark.whole_gallery
 def test_the_gallerys_arrows_go_where_they_point(user):
     user.settle()
     cards = list(user.window.gallery.cards.values())

@@ -62,6 +62,7 @@ def test_every_page(user, example):
     assert [*found, *faults_in(user.window)] == []
 
 
+@pytest.mark.whole_gallery
 def test_the_gallery_the_manual_and_an_empty_scenario(user):
     user.settle()
     assert faults_in(user.window) == []

@@ -187,7 +187,7 @@ def test_a_step_keeps_its_pin_and_a_choice_its_thousands(user, tmp_path):
     assert slide.story.choices[1].label.text() == "1,000 more"
     slide.go_on()
     user.settle()
-    assert "0.50" in pinned and slide.item_view.workspace.pinned.text() == pinned
+    assert "about 50%" in pinned and slide.item_view.workspace.pinned.text() == pinned
     slide.go_on()
     assert slide.item_view.workspace.pinned.isHidden()
 

@@ -223,6 +223,7 @@ def test_a_click_elsewhere_ends_a_search(user, outline):
     assert not user.window.commands.search.matches.isVisible() and QApplication.focusWidget() is outline
 
 
+@pytest.mark.whole_gallery
 def test_every_card_of_the_gallery_has_room_for_its_words(user):
     user.settle()
     cards = user.window.gallery.cards

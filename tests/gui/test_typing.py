@@ -1,5 +1,6 @@
 """Typing never observes, every observation can be undone from its note, and commands work from any field."""
 
+import gc
 import tracemalloc
 
 import pytest
@@ -8,6 +9,7 @@ from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QTabBar, QWidget
 
+from sodesk.core.cache import current_cache
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.gui.shell.keyboard import Keyboard
 from sodesk.gui.trees.canvas import TreeCanvas
@@ -369,6 +371,13 @@ def test_a_lesson_has_the_note_too(user):
     assert not note.isVisible()
 
 
+def bytes_held():
+    """Without the cache and the garbage, which depend on how many frames were computed between the keys."""
+    current_cache().clear()
+    gc.collect()
+    return tracemalloc.get_traced_memory()[0]
+
+
 def test_undo_shares_long_lists_and_brings_back_every_version(user):
     user.open("coin")
     document = user.document
@@ -379,12 +388,12 @@ def test_undo_shares_long_lists_and_brings_back_every_version(user):
     for edit in (put((*path, 7), "heads"), put((*path, 20_000), None), put((*path[:2], "prior"), [2, 3])):
         document.edit("", [edit])
         versions.append(document.scenario)
-    user.press("1" * 20)  # fills the caches
+    user.press("1" * 20)  # so that all is imported and built
     tracemalloc.start()
     user.press("2" * 20)
-    held = tracemalloc.get_traced_memory()[0]
+    held = bytes_held()
     user.press("1" * 20)
-    growth = tracemalloc.get_traced_memory()[0] - held
+    growth = bytes_held() - held
     tracemalloc.stop()
     assert growth < 4 * 8 * 30_000  # four copies of the list, where each of the 20 steps had its own
     last = document.scenario

@@ -1,5 +1,7 @@
 """Pages as Python and the command give them."""
 
+import base64
+import re
 import subprocess
 import sys
 import xml.etree.ElementTree as ET
@@ -142,7 +144,9 @@ def test_a_saved_setting_that_makes_no_sense_gives_way(junk):
 
 def test_a_notebook_shows_names_as_text(prepared):
     html = coin().page("beliefs.c")._repr_html_()
-    assert "<svg" in html and "“&lt;b&gt;”" in html and "“<b>”" not in html
+    assert "“&lt;b&gt;”" in html and "“<b>”" not in html
+    picture = base64.b64decode(re.search(r'image/svg\+xml;base64,([^"]+)', html)[1])
+    assert any("<b>" in (each.text or "") for each in ET.fromstring(picture).findall(".//{*}text"))
 
 
 def test_the_command_prints_a_page_as_it_was_left(capsys):
