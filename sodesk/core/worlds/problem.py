@@ -155,13 +155,6 @@ class AmountProblem(Problem):
         return np.where(errors > 0, errors + _TABLE_ERROR * self.spread, 0) if errors.any() else errors
 
     @cached_property
-    def worth_sampling_error(self) -> Floats:
-        """By edge, a bound on the error of sampling in its worth."""
-        rewards = self.today.rewards()
-        values = self.graph.fold_back(self.today.probabilities, rewards)
-        return self._errors(rewards + values[self.graph.child])
-
-    @cached_property
     def _root_estimates(self) -> list[Estimate]:
         values = np.append(self.options, self.value)
         errors = self._errors(self.today.best_worths)
