@@ -79,8 +79,7 @@ def branches_scene(subject: str, drawing: TreeDrawing, zoom: float | None = None
     left, top, right, bottom = (margin * max(1, zoom or 1) for margin in arrangement.margins)
     squeeze = room / (arrangement.x.max() + _SPARE_MARGIN * (left + right))
     if zoom is None and squeeze >= _NARROWEST and not fits_across(arrangement, room):
-        squeeze = min(squeeze, LEAST_WIDTH)
-        across = replace(across, least_pixels=squeeze)
+        across = replace(across, least_pixels=min(squeeze, LEAST_WIDTH))
         left *= _SPARE_MARGIN * squeeze
         right *= _SPARE_MARGIN * squeeze
     return Scene(subject, [drawing], across, down, (left, top, right, bottom), table=arrangement.table)

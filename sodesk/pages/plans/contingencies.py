@@ -9,7 +9,7 @@ from sodesk.core.graph.shape import Node
 from sodesk.core.plans.endings import AnyMoment
 from sodesk.drawing.trees.amounts import Amounts
 from sodesk.drawing.trees.nodes import DrawnNode
-from sodesk.pages.charts.trees import DrawnTree, DrawnTreeSettings
+from sodesk.pages.charts.trees import DrawnTree, DrawnTreeSettings, fitting_depth
 from sodesk.results.plans.plan import PlanAnalysis
 from sodesk.units import Unit
 
@@ -34,8 +34,10 @@ class Contingencies:
         self._layout = (analysis.first_order_tree if first_order else analysis.plan.tree).layout
         self._rivals = rivals
 
-    def drawn(self, settings: DrawnTreeSettings) -> DrawnTree:
-        return DrawnTree(self, settings, self.amounts)
+    def drawn(self, settings: DrawnTreeSettings, steps_taken: int, width: int, height: int) -> DrawnTree:
+        """Folded to fit so many pixels, but never before the outcomes of the next action. It needs Qt."""
+        depth = fitting_depth(self, self.amounts, steps_taken + 2, width, height)
+        return DrawnTree(self, settings, self.amounts, None if settings.all else depth)
 
     def _moment(self, state: int) -> AnyMoment:
         moment: AnyMoment = self._layout.names[self._graph.source[state]]

@@ -10,7 +10,7 @@ from sodesk.core.numbers import Floats, TooBigError
 from sodesk.drawing.scene import Scene
 from sodesk.drawing.trees.nodes import DrawnNode
 from sodesk.pages.charts.curves import Profile, density_scene
-from sodesk.pages.charts.trees import DrawnTreeSettings
+from sodesk.pages.charts.trees import DrawnTree, DrawnTreeSettings
 from sodesk.pages.page import Page, Picture, Table
 from sodesk.pages.plans.contingencies import contingencies
 from sodesk.pages.plans.reasons import why
@@ -60,7 +60,7 @@ def make(scenario: Scenario, name: str, settings: FactsSettings) -> FactsPage:
     doubt = f"The 95% credible interval is {words.rate_span(interval)}. " if is_in_doubt else ""
 
     source = contingencies(analysis)
-    drawn = source.drawn(settings.worlds)
+    drawn = DrawnTree(source, settings.worlds, source.amounts)
 
     def holds_at(node: DrawnNode) -> bool:
         moment = source.moment(node)

@@ -3,9 +3,10 @@
 from typing import Annotated
 
 from sodesk.core.plans.first_order import Comparison
+from sodesk.drawing.scene import Scene
 from sodesk.pages.charts.trees import DrawnTreeSettings
-from sodesk.pages.page import Page
-from sodesk.pages.plans.contingencies import contingencies
+from sodesk.pages.page import Page, Picture
+from sodesk.pages.plans.contingencies import Contingencies, contingencies
 from sodesk.pages.settings import Prefixed, Settings
 from sodesk.pages.types import PageType
 from sodesk.results.plans.plan import analyse_plan
@@ -17,6 +18,8 @@ LEARNING_PREFIX = "order 2 "
 FIRST_ORDER_TREE = "The plan that treats each estimate as certain"
 FIRST_ORDER_PREFIX = "order 1 "
 _SIZE = (854, 215)
+_ROOM = (790, 215)
+"""The pixels that each tree has in the smallest window."""
 
 
 class FirstOrderSettings(Settings):
@@ -27,8 +30,9 @@ class FirstOrderSettings(Settings):
 def make(scenario: Scenario, name: str, settings: FirstOrderSettings) -> Page:
     analysis = analyse_plan(scenario, name)
     comparison = analysis.against_first_order
-    learning = contingencies(analysis).drawn(settings.learning)
-    first_order = contingencies(analysis, first_order=True).drawn(settings.first_order)
+    learning = contingencies(analysis)
+    first_order = contingencies(analysis, first_order=True)
+    steps_taken = len(analysis.plan.history)
     return Page(
         verdict=comparison_sentence(comparison, Unit(analysis.plan.model.unit)),
         figures={
@@ -38,12 +42,22 @@ def make(scenario: Scenario, name: str, settings: FirstOrderSettings) -> Page:
             "the expected value of learning as you go": comparison.learning,
         },
         pictures={
-            LEARNING_TREE: learning.picture(f"plans.{name} {LEARNING_PREFIX}", learning.selected, size=_SIZE),
-            FIRST_ORDER_TREE: first_order.picture(
-                f"plans.{name} {FIRST_ORDER_PREFIX}", first_order.selected, size=_SIZE
+            LEARNING_TREE: _picture(
+                f"plans.{name} {LEARNING_PREFIX}", learning, settings.learning, steps_taken
+            ),
+            FIRST_ORDER_TREE: _picture(
+                f"plans.{name} {FIRST_ORDER_PREFIX}", first_order, settings.first_order, steps_taken
             ),
         },
     )
+
+
+def _picture(subject: str, source: Contingencies, settings: DrawnTreeSettings, steps_taken: int) -> Picture:
+    def scene() -> Scene:
+        tree = source.drawn(settings, steps_taken, *_ROOM)
+        return tree.picture(subject, tree.selected, room=_ROOM[0]).scene
+
+    return Picture(scene, _SIZE)
 
 
 def comparison_sentence(comparison: Comparison, unit: Unit) -> str:

@@ -8,7 +8,7 @@ from sodesk.core.plans.domain import STOP
 from sodesk.core.progress import report
 from sodesk.drawing.scene import Scene
 from sodesk.drawing.trees.nodes import DrawnNode
-from sodesk.pages.charts.trees import DrawnTree, DrawnTreeSettings, fitting_depth, sparks_of
+from sodesk.pages.charts.trees import DrawnTree, DrawnTreeSettings, sparks_of
 from sodesk.pages.page import Figures, Page, Picture, Table
 from sodesk.pages.plans.contingencies import contingencies
 from sodesk.pages.plans.hidden_facts import hidden_scene, suspects_sentence
@@ -50,9 +50,7 @@ def make(scenario: Scenario, name: str, settings: PlanSettings) -> PlanPage:
     source = contingencies(analysis, rivals=True)
 
     def drawn() -> DrawnTree:
-        """Folded to fit its room, but never before the outcomes of the next action."""
-        depth = fitting_depth(source, source.amounts, len(plan.history) + 2, settings.width, settings.height)
-        return DrawnTree(source, settings, source.amounts, None if settings.all else depth)
+        return source.drawn(settings, len(plan.history), settings.width, settings.height)
 
     def tree_scene() -> Scene:
         beliefs = {key: each.belief for key, each in plan.beliefs.items()}

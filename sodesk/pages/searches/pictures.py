@@ -17,6 +17,9 @@ from sodesk.results.searches.search import SearchAnalysis
 
 _ROUND_ENDS = (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
 _HEADROOM = 1.05
+_LABEL_WIDTH = 0.35
+_LABEL_HEIGHT = 0.14
+"""About the shares of the axes that a label and a handle beside it take, in the smallest window."""
 _LEAST_LOOKS_SHOWN = 6
 
 
@@ -113,7 +116,7 @@ def stopping_scene(subject: str, analysis: SearchAnalysis, x: Axis, y: Axis) -> 
     if looks:
         marks.append(Curve([turn.time for turn in looks], gains, "accent", 2.5, key="worth of a look"))
     if has_own_times:
-        marks += _own_cost_marks(analysis)
+        marks += _own_cost_marks(analysis, x, y)
     marks += _handles(points, y)
     marks += _look_marks(analysis, looks)
     state = "now" if now.goes_on else "the rule stops"
@@ -128,7 +131,7 @@ def stopping_scene(subject: str, analysis: SearchAnalysis, x: Axis, y: Axis) -> 
     return Scene(subject, marks, x, y, (12, 28, 16, 8))
 
 
-def _own_cost_marks(analysis: SearchAnalysis) -> list[Mark]:
+def _own_cost_marks(analysis: SearchAnalysis, x: Axis, y: Axis) -> list[Mark]:
     """A bar for each look, as long as it takes and as high as it costs. The last is named."""
     bars = [
         Curve(
@@ -140,11 +143,11 @@ def _own_cost_marks(analysis: SearchAnalysis) -> list[Mark]:
     names = [
         Label(
             bar.x[1],
-            bar.y[1],
+            _above_handles(bar.x[1], bar.y[1], analysis.compiled.stop_points, x, y),
             "its time and cost",
             bar.colour,
             (0, 1),
-            (4, -6),
+            (4, -9),
             12,
             backed=True,
             crowding="drop",
@@ -152,6 +155,15 @@ def _own_cost_marks(analysis: SearchAnalysis) -> list[Mark]:
         for bar in bars[-1:]
     ]
     return [*bars, *names]
+
+
+def _above_handles(time: float, height: float, points: Floats, x: Axis, y: Axis) -> float:
+    """The height for a label that begins at a place, raised over any handles that would cover it."""
+    for point_time, value in sorted(points.tolist(), key=lambda point: point[1]):
+        is_along = 0 <= point_time - time <= _LABEL_WIDTH * (x.high - x.low)
+        if is_along and height < value <= height + _LABEL_HEIGHT * (y.high - y.low):
+            height = value
+    return height
 
 
 def _handles(points: Floats, y: Axis) -> list[Mark]:
