@@ -93,8 +93,8 @@ def test_normal_amounts_agree_with_the_closed_forms(trials):
     assert is_close(analysis.gain("both", trials), loss(0.8, np.hypot(resolved(4, 9), resolved(2, 3))), evpi)
 
 
-@pytest.mark.parametrize("trials", [2, 40, 3000, 10**7])
-def test_a_study_of_three_correlated_amounts_is_covered_at_any_size(trials):
+def test_a_study_of_three_correlated_amounts_is_covered_at_any_size():
+    """On one analysis, since the large studies are all inferred from the same smaller one."""
     names = ["x", "y", "z"]
     analysis = analysed(
         choice("x + y - z", 0.3, studies={"all": names}),
@@ -102,10 +102,11 @@ def test_a_study_of_three_correlated_amounts_is_covered_at_any_size(trials):
         correlations={"alike": {"amounts": names, "value": 0.4}},
     )
     prior = 0.4 + 0.6 * np.eye(3)
-    resolved = prior @ np.linalg.solve(prior + 4 / trials * np.eye(3), prior)
-    wanted = loss(0.3, np.sqrt([1, 1, -1] @ resolved @ [1, 1, -1]))
-    found = analysis.gain("all", trials)
-    assert covers(found, wanted) and found.error < 0.03 * wanted
+    for trials in (2, 40, 3000, 10**7):
+        resolved = prior @ np.linalg.solve(prior + 4 / trials * np.eye(3), prior)
+        wanted = loss(0.3, np.sqrt([1, 1, -1] @ resolved @ [1, 1, -1]))
+        found = analysis.gain("all", trials)
+        assert covers(found, wanted) and found.error < 0.03 * wanted, trials
 
 
 def test_prices_under_an_exponential_utility():

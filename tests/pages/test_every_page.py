@@ -124,22 +124,28 @@ def test_settings_are_keyword_arguments():
         coin().pages("belief.c")
 
 
-@pytest.mark.parametrize("junk", ["text", -3, 1e300, float("nan"), True, [], ["a", 1], [[1]], {"a": [None]}])
-def test_a_saved_setting_that_makes_no_sense_gives_way(junk):
+JUNK = ["text", -3, 1e300, float("nan"), True, [], ["a", 1], [[1]], {"a": [None]}]
+
+
+@pytest.mark.parametrize("section", SECTIONS)
+def test_a_saved_setting_that_makes_no_sense_gives_way(section):
     examples = {
         "beliefs": "deliveries",
         "trees": "bet",
         "searches": "long-shot",
+        "runs": "ruin",
         "plans": "delivery",
         "groups": "tacks",
         "amounts": "launch",
     }
-    for section in SECTIONS:
-        scenario = sodesk.load(examples.get(section, "ruin" if section == "runs" else "casinos"))
-        for page_type in kind_of(section).pages:
-            saved = {name.replace("_", " "): junk for name in page_type.settings.model_fields}
-            settings = page_type.settings.saved(saved)
-            assert page_type.compute(scenario, next(iter(scenario.section(section))), settings).verdict
+    scenario = sodesk.load(examples.get(section, "casinos"))
+    item = next(iter(scenario.section(section)))
+    for page_type in kind_of(section).pages:
+        keys = [name.replace("_", " ") for name in page_type.settings.model_fields]
+        read = [page_type.settings.saved(dict.fromkeys(keys, junk)) for junk in JUNK]
+        distinct = {repr(settings): settings for settings in read}
+        for settings in distinct.values():
+            assert page_type.compute(scenario, item, settings).verdict, (page_type.id, settings)
 
 
 def test_a_notebook_shows_names_as_text(prepared):
