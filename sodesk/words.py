@@ -298,7 +298,7 @@ def _in_percent(probability: float, decimals: int) -> str:
             if probability < 0.5
             else f">{fixed(100 - finest, decimals + 2)}%"
         )
-    return f"{fixed(100 * probability, min(max(decimals, decimals_at(distance, 2)), decimals + 2))}%"
+    return f"{_fixed_text(100 * probability, min(max(decimals, decimals_at(distance, 2)), decimals + 2))}%"
 
 
 def rate(probability: float, ends: Floats) -> str:

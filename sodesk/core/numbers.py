@@ -131,7 +131,9 @@ def shortest_decimal(values: Floats, errors: Floats | float) -> Floats:
 
 def subdivide(edges: Floats, pieces: Ints | int) -> Floats:
     """Cut each cell between `edges` into so many equal pieces, which may differ by cell, and return all the edges."""
-    ranks = np.append(0, np.cumsum(np.broadcast_to(pieces, len(edges) - 1)))
+    ranks = np.zeros(len(edges), dtype=int)
+    ranks[1:] = pieces
+    ranks = ranks.cumsum()
     return np.unique(np.interp(np.arange(ranks[-1] + 1), ranks, edges))
 
 

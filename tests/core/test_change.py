@@ -86,7 +86,7 @@ def test_a_long_record_agrees_with_the_plain_recursion(entries, size, chance, ac
     outcomes, _, _ = simulate(np.random.default_rng(entries + size), entries, actual, size)
     shares, weights, _ = plain_filter(outcomes, size, chance)
     now = ChangeFilter(Belief.of([Dirichlet(np.ones(size))], size), singles(outcomes, size), chance).now
-    ends = now.event(np.eye(size)[0]).quantile([0.025, 0.975])
+    ends = now.events(np.eye(size)).distribution(0).quantile([0.025, 0.975])
     levels = scipy.special.betainc(weights[:, 0], weights[:, 1:].sum(axis=1), ends[:, None]) @ shares
     assert levels == pytest.approx([0.025, 0.975], abs=tolerance)
     assert now.belief.mean == pytest.approx(shares @ (weights / weights.sum(axis=1)[:, None]), abs=tolerance)
@@ -135,7 +135,7 @@ def test_intervals_and_chances_of_change_are_calibrated(size):
     for _ in range(1500):
         outcomes, changes, truth = simulate(rng, 60, 0.04, size)
         found = ChangeFilter(prior, singles(outcomes, size), 0.04)
-        ranks.append(found.now.event(np.eye(size)[0]).cdf(truth[:1])[0])
+        ranks.append(found.now.events(np.eye(size)).distribution(0).cdf(truth[:1])[0])
         said.extend(found.changed)
         happened.extend(changes)
     assert np.mean(np.abs(np.array(ranks) - 0.5) < 0.475) == pytest.approx(0.95, abs=0.02)

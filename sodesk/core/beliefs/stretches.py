@@ -7,8 +7,7 @@ import numpy as np
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.components import Component
 from sodesk.core.cache import cached_property
-from sodesk.core.distributions.beta_mixture import BetaMixture, matched_concentration
-from sodesk.core.distributions.distribution import Distribution
+from sodesk.core.distributions.beta_mixture import BetaMixtures, matched_concentration
 from sodesk.core.numbers import TINY, Floats, Ints
 
 _MOST_DIRICHLETS = 128
@@ -117,11 +116,14 @@ class Stretches:
     def belief(self) -> Belief:
         return self.mixture(_MOST_DIRICHLETS if self.prior.has_closed_form else _MOST_COMPONENTS)
 
-    def event(self, members: Floats) -> Distribution:
-        """The distribution of a union's true probability. Under a Dirichlet prior no stretches are merged for it."""
+    def events(self, members: Floats) -> BetaMixtures | None:
+        """Under a Dirichlet prior, each union's true probability, with no stretches merged. `members` is by [union, outcome]."""
         dirichlet = self.prior.dirichlet
         if dirichlet is None:
-            return self.belief.expectation(members)
+            return None
         kept = self.weights > _NEGLIGIBLE_WEIGHT
-        weights = dirichlet.weights + self.counts[kept]
-        return BetaMixture(self.weights[kept], weights @ members, weights @ (1 - members))
+        weights = (dirichlet.weights + self.counts[kept]).T
+        inside = members @ weights
+        return BetaMixtures(
+            np.broadcast_to(self.weights[kept], inside.shape), inside, (1 - members) @ weights
+        )

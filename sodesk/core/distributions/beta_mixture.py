@@ -19,7 +19,9 @@ _EXACT = 1e-6
 """A last step of so many standard deviations leaves an error of about its square."""
 _PICTURE_POINTS = 120
 """Of the density's curve: so many across the whole range, and as many across the heaviest component."""
-_PEAK_DEVIATIONS = 6
+_ACROSS_RANGE = np.linspace(0, 1, _PICTURE_POINTS)
+_ACROSS_PEAK = np.linspace(-6, 6, _PICTURE_POINTS)
+"""In standard deviations."""
 _LEAST_CONCENTRATION = 1e-9
 """Rounding can leave nothing of one that is smaller."""
 _RUN = 16
@@ -89,8 +91,7 @@ class BetaMixture(Distribution):
         self.mean = mean_of(self.breakpoints, np.array([weights @ (b / (a + b)), mean]))
         self.variance = self._span**2 * float(weights @ (variances + (means - mean) ** 2))
         heaviest = weights.argmax()
-        across = np.linspace(-_PEAK_DEVIATIONS, _PEAK_DEVIATIONS, _PICTURE_POINTS)
-        self._peak = (means[heaviest] + across * np.sqrt(variances[heaviest])).clip(0, 1)
+        self._peak = (means[heaviest] + _ACROSS_PEAK * np.sqrt(variances[heaviest])).clip(0, 1)
 
     @cached_property
     def landmarks(self) -> Floats:
@@ -153,10 +154,11 @@ class BetaMixture(Distribution):
     @cached_property
     def density(self) -> tuple[Floats, Floats]:
         """At the centres of cells."""
-        edges = np.union1d(np.linspace(0, 1, _PICTURE_POINTS), self._peak)
+        edges = np.union1d(_ACROSS_RANGE, self._peak)
         x = (edges[1:] + edges[:-1]) / 2
         heights = self._heights(x) / self._span
-        return self.low + self._span * np.r_[0.0, x, 1.0], np.r_[heights[0], heights, heights[-1]]
+        shares = np.concatenate([[0], x, [1]])
+        return self.low + self._span * shares, np.concatenate([heights[:1], heights, heights[-1:]])
 
 
 class BetaMixtures(NamedTuple):

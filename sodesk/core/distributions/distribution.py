@@ -105,7 +105,7 @@ class Distribution(ABC):
 
     def continuous_cdf(self, x: Floats) -> Floats:
         """The part of P(X <= x) that is not in atoms."""
-        return self.cdf(x) - self.atoms_cdf(x)
+        return self.cdf(x) - self.atoms_cdf(x) if len(self.atoms) else self.cdf(x)
 
     def quantile(self, levels: ArrayLike) -> Floats:
         """The least x with P(X <= x) >= level, for each of the levels."""
@@ -143,7 +143,7 @@ class Distribution(ABC):
         centres = (edges[1:] + edges[:-1]) / 2
         outermost = heights[[0, -1]]
         first, last = (1.5 * outermost - 0.5 * heights[[1, -2]]).clip(0, 2 * outermost)
-        return np.r_[edges[0], centres, edges[-1]], np.r_[first, heights, last]
+        return np.concatenate([edges[:1], centres, edges[-1:]]), np.concatenate([[first], heights, [last]])
 
     def _sampled_edges(self) -> Floats:
         """Cells that are nearly even across the central 95%, however long the tails, and grow beyond it."""
@@ -157,8 +157,9 @@ class Distribution(ABC):
     def _density_edges(self) -> Floats:
         """Cells that are even across the bulk, and grow with the distance from the mean beyond it."""
         cells = _DENSITY_CELLS
-        kept = np.unique(np.linspace(0, len(self.landmarks) - 1, cells // 2).round().astype(int))
-        marks = self.landmarks[kept]
+        marks = self.landmarks
+        if len(marks) > cells // 2:
+            marks = marks[np.linspace(0, len(marks) - 1, cells // 2).round().astype(int)]
         gaps = np.diff(marks)
         bulk = min(self.high - self.low, _BULK * self.sd)
         widths = np.maximum(bulk, np.abs(marks[1:] - self.mean)) / cells

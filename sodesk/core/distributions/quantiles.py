@@ -26,19 +26,21 @@ def search_quantiles(cdf: Callable[[Floats], Floats], levels: Floats, start: Flo
     linear interpolation. Throughout, the points x and their probabilities f are by [level, point].
     """
     target = levels[:, None]
+    rows = np.arange(len(levels))[:, None]
+    quarters = np.tile(_QUARTERS, (len(levels), 1))
     x = np.tile(start, (len(levels), 1))
     f = np.tile(cdf(start), (len(levels), 1))
     for _ in range(_MOST_ROUNDS):
         is_reached = f >= target - _LEVEL_ROUNDING
         first_reached = np.where(is_reached[:, -1], is_reached.argmax(axis=1), x.shape[1] - 1)
-        bracket = np.column_stack([(first_reached - 1).clip(0), first_reached])
-        x = np.take_along_axis(x, bracket, 1)
-        f = np.take_along_axis(f, bracket, 1)
-        width = np.diff(x)
+        bracket = np.maximum(first_reached[:, None] + [-1, 0], 0)
+        x = x[rows, bracket]
+        f = f[rows, bracket]
+        width = x[:, 1:] - x[:, :1]
         if (width <= _PRECISION * sd + _FLOAT_PRECISION * np.abs(x[:, 1:])).all():
             break
-        guess = (target - f[:, :1]) / np.maximum(np.diff(f), TINY)
-        shares = np.hstack([guess + _AROUND_GUESS, np.tile(_QUARTERS, (len(levels), 1))])
+        guess = (target - f[:, :1]) / np.maximum(f[:, 1:] - f[:, :1], TINY)
+        shares = np.hstack([guess + _AROUND_GUESS, quarters])
         cuts = x[:, :1] + width * np.sort(shares.clip(0, 1))
         x = np.hstack([x[:, :1], cuts, x[:, 1:]])
         f = np.hstack([f[:, :1], cdf(cuts.ravel()).reshape(cuts.shape), f[:, 1:]])

@@ -14,7 +14,7 @@ import numpy as np
 import scipy
 
 from sodesk.core import progress
-from sodesk.core.cache import by_value
+from sodesk.core.cache import by_identity, by_value
 from sodesk.core.numbers import Floats
 
 _DEGREE = 9
@@ -27,6 +27,9 @@ _REACH = 9.0
 _STRETCH = 4.0
 """Nodes lie at STRETCH sinh(t / STRETCH) standard deviations from a peak, for |t| up to REACH. That is 19 at most,
 where even an exponential tail has fallen below 1e-8."""
+KEPT_FACTORS = 48
+"""So many factors are remembered, and as many convolutions. An observation changes one factor, and only the
+convolutions that hold it are done again."""
 
 
 @by_value(4)
@@ -126,6 +129,7 @@ def _shares_of_whole(part: Factor, log_share: Floats, weights: Floats) -> Shares
     return Shares(mean[:, 0], variance[:, 0])
 
 
+@by_identity(KEPT_FACTORS)
 def _convolve_two(first: Factor, second: Factor, node_step: float) -> Factor:
     """a (f * g)(a) = integral of [a u f(a u)] [a (1 - u) g(a (1 - u))] dz, where z = logit u, by the trapezoidal rule."""
     t = np.arange(-_REACH, _REACH + node_step / 2, node_step)

@@ -17,9 +17,9 @@ import numpy as np
 import scipy
 
 from sodesk.core.beliefs.components import Dirichlet, log_rising
-from sodesk.core.cache import cached_property
+from sodesk.core.cache import by_value, cached_property
 from sodesk.core.distributions.beta_mixture import BetaMixtures, matched_concentration
-from sodesk.core.groups.convolution import Factor, Shares, convolve, spline
+from sodesk.core.groups.convolution import KEPT_FACTORS, Factor, Shares, convolve, spline
 from sodesk.core.numbers import TIE, Floats
 
 TAIL = 1e-8
@@ -210,6 +210,14 @@ def _log_constant(counts: Floats) -> float:
     return float(left_out - pooled)  # both have the factor (K - 1)!
 
 
+@by_value(KEPT_FACTORS)
+def _factor(grid: tuple[float, ...], counts: tuple[float, ...]) -> Factor:
+    """f_i, from the members' counts of outcome i."""
+    log_a = np.array(grid)
+    column = np.array(counts)
+    return Factor(log_a, log_a - _log_beta_sum(np.exp(log_a), column), 1 + int(np.count_nonzero(column)))
+
+
 def group_posterior(counts: Floats, fineness: float = 1.0) -> GroupPosterior:
     """From counts by [member, outcome]. `fineness` divides every step, so that two results show their error."""
     outcomes = counts.shape[1]
@@ -217,8 +225,7 @@ def group_posterior(counts: Floats, fineness: float = 1.0) -> GroupPosterior:
     k = np.exp(grid)
 
     def factor(outcome: int) -> Factor:
-        column = counts[:, outcome]
-        return Factor(grid, grid - _log_beta_sum(k, column), 1 + int(np.count_nonzero(column)))
+        return _factor(tuple(grid.tolist()), tuple(counts[:, outcome].tolist()))
 
     whole = convolve(factor, outcomes, _WIDEST_STEP / fineness)
     log_prior = (1 - outcomes) * grid - 2 * np.log1p(k)

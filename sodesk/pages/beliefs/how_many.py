@@ -31,8 +31,8 @@ CHANCE = "The chance of getting there"
 NARROWEST = 1e-6
 LEAST_FACTOR = 1.1
 LEAST_CHANCE = 0.01
-_NEAR = (0.55, 0.75)
-"""Of the answer: further points, where the curve is often steep and the search has tried none."""
+_NEAR = (0.55, 0.75, 1, 1.5)
+"""Of the answer: points where the curve is often steep, and the search may have tried none."""
 _DECADES = 2
 """Powers of ten that the picture spans, up to the first above the answer."""
 _KEY = "Dotted: how sure you want to be, and the observations that it takes."
@@ -59,7 +59,7 @@ def _points(width: float) -> str:
 
 
 def _scene(subject: str, size: SampleSize) -> Scene:
-    """Its points are mostly those that the search has already tried."""
+    """Its points include those that the search has already tried."""
     found = size.trials
     last = limits.SAMPLE_TRIALS if found is None else max(found + 1, 100)
     top = min(math.ceil(math.log10(last)), round(math.log10(limits.SAMPLE_TRIALS)))

@@ -34,6 +34,7 @@ _LEAST_SAMPLED_STEM = 5e-3
 _HIDDEN_BY_DOT = 0.01
 """The stem of a smaller mass is shorter than the dot on its tip. Hundreds of those would be slow to paint."""
 _CERTAIN = 1 - 1e-9
+_MOST_PEAK_RATIO = 4
 _MOST_DASHED_STEMS = 12
 """More would hide what they are set beside, so they are gathered into a histogram."""
 _BINS = 16
@@ -74,16 +75,20 @@ class Profile:
     def peak(self) -> float:
         """The height to make room for.
 
-        A density may be infinite at a point, so this is at most four times what it reaches over a visible width.
+        A density may be infinite at a point, so this is at most a few times what it reaches over a visible width.
         """
         x, height = self.outline
         if not len(x):
             return 0.0
         visible_width = min(self.high - self.low, 8 * self.distribution.sd) / 40
+        highest = float(height.max())
+        high_cells = np.minimum(height[1:], height[:-1]) >= highest / _MOST_PEAK_RATIO
+        if (x[1:] - x[:-1]) @ high_cells > visible_width:
+            return highest
         highest_first = np.argsort(-height)
         widths = np.cumsum(np.gradient(x)[highest_first])
         rank = min(int(np.searchsorted(widths, visible_width)), len(x) - 1)
-        return float(min(height.max(), 4 * height[highest_first[rank]]) or height.max())
+        return float(min(highest, _MOST_PEAK_RATIO * height[highest_first[rank]]) or highest)
 
     def marks(self, key: str, colour: Colour, place: Place, top: float, shade: Numbers = ()) -> list[Mark]:
         """The curve, filled over `shade` or else throughout, and a stem for each atom."""
@@ -94,12 +99,14 @@ class Profile:
         if not len(x):
             return []
         height = (density / top).clip(max=1.0)
-        start, end = np.clip(shade, x[0], x[-1]) if len(shade) else x[[0, -1]]
-        shaded = _closed(*_between(x, height, start, end))
-        return [Area(*place(*shaded), colour, key=key), Curve(*place(*_closed(x, height)), colour, key=key)]
+        whole = place(*_closed(x, height))
+        shaded = place(*_closed(*_between(x, height, *np.clip(shade, x[0], x[-1])))) if len(shade) else whole
+        return [Area(*shaded, colour, key=key), Curve(*whole, colour, key=key)]
 
     def _stems(self, key: str, colour: Colour, place: Place) -> list[Mark]:
         atoms = self.distribution.atoms
+        if not len(atoms):
+            return []
         masses = self.distribution.masses
         least = _LEAST_SAMPLED_STEM if self.distribution.sampled else _LEAST_STEM
         shown = (atoms >= self.low) & (atoms <= self.high) & (masses > least)

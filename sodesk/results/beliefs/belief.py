@@ -8,6 +8,7 @@ import numpy as np
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.stretches import Stretches
 from sodesk.core.cache import by_identity, cached_property
+from sodesk.core.distributions.beta_mixture import BetaMixtures
 from sodesk.core.distributions.distribution import CENTRAL_95, Distribution
 from sodesk.core.numbers import Floats, is_best
 from sodesk.results.figures import NoFigure
@@ -116,16 +117,30 @@ class BeliefAnalysis:
         return None if self.revealed is None else self._by_group(self.revealed)
 
     @cached_property
+    def _beta_mixtures(self) -> BetaMixtures | None:
+        """The `events` as arrays, where the probabilities may have changed under a Dirichlet prior."""
+        return self.stretches.events(self.members) if self.stretches else None
+
+    @cached_property
     def events(self) -> list[Distribution]:
         """By outcome, the distribution of its true probability."""
+        if self._beta_mixtures:
+            return list(map(self._beta_mixtures.distribution, range(len(self.outcomes))))
         if self.stretches:
-            return [self.stretches.event(members) for members in self.members]
+            return list(map(self.stretches.belief.expectation, self.members))
         return [self.belief.event(i) for i in range(len(self.outcomes))]
 
     @cached_property
     def intervals(self) -> Floats:
         """Shape (outcomes, 2): the ends of each central 95% credible interval."""
+        if self._beta_mixtures:
+            return self._beta_mixtures.quantiles(CENTRAL_95)
         return np.array([event.quantile(CENTRAL_95) for event in self.events])
+
+    @cached_property
+    def widths(self) -> Floats:
+        """By outcome, of its interval."""
+        return np.diff(self.intervals).ravel()
 
     @cached_property
     def thorough_intervals(self) -> Floats:

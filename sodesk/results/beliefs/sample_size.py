@@ -33,10 +33,19 @@ class SampleSize:
     """Already."""
     wanted: float
     """The chance that is enough."""
+    shares: Mapping[str, float] = field(default_factory=dict)
+    """The probability of each of the `cases`."""
     tried: set[int] = field(default_factory=set)
-    """The numbers of trials whose chances the search has found."""
+    """The numbers of trials whose chances the search has found in full."""
 
     def _try(self, trials: int) -> Estimate:
+        """The chance, or the likeliest case's part of it, if the others cannot carry that past what is wanted."""
+        if self.cases:
+            likeliest = max(self.shares, key=self.shares.__getitem__)
+            part = self.cases[likeliest](trials) * self.shares[likeliest]
+            others = sum(share for name, share in self.shares.items() if name != likeliest)
+            if not part.value < self.wanted <= part.value + others:
+                return part
         self.tried.add(trials)
         return self.chance(trials)
 
@@ -82,4 +91,10 @@ def for_evidence(fairness: Fairness, factor: float, wanted: float) -> SampleSize
     def chance(trials: int) -> Estimate:
         return if_fair(trials) * (1 - not_fair) + if_not(trials) * not_fair
 
-    return SampleSize(chance, {IF_FAIR: if_fair, IF_NOT: if_not}, abs(fairness.log_factor) >= aim, wanted)
+    return SampleSize(
+        chance,
+        cases={IF_FAIR: if_fair, IF_NOT: if_not},
+        is_reached=abs(fairness.log_factor) >= aim,
+        wanted=wanted,
+        shares={IF_FAIR: 1 - not_fair, IF_NOT: not_fair},
+    )

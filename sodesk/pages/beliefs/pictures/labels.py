@@ -15,7 +15,7 @@ _WIDTH_FOR_TENTHS = 0.05
 
 def _width_for_digits(analysis: BeliefAnalysis, outcome: int) -> float:
     """The outcomes of a die share their digits, and a rare one keeps its own."""
-    widths = np.diff(analysis.intervals).ravel()
+    widths = analysis.widths
     widest = float(widths.max())
     return widest if _MUCH_NARROWER * widths[outcome] > widest else float(widths[outcome])
 
