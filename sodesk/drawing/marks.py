@@ -229,7 +229,13 @@ class Deferred(Mark):
     bottom: float
     top: float
     make: Callable[[], Sequence[Mark]]
+    opens_in_view: bool = False
 
     @cached_property
     def marks(self) -> Sequence[Mark]:
         return self.make()
+
+    def prepare(self) -> None:
+        if self.opens_in_view:
+            for mark in self.marks:
+                mark.prepare()

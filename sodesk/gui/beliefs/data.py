@@ -285,6 +285,7 @@ class DataDialog(Dialog):
             self._target = _Target.NEW
         self._targets = list(offered)
         self.target.show_options(list(offered.values()), self._targets.index(self._target))
+        self._document.expecting.emit("groups" if self._target in _INTO_A_GROUP else "beliefs")
 
     def _columns(self, role: str) -> list[int]:
         return [i for i, choice in enumerate(self.roles) if choice.currentText() == role]

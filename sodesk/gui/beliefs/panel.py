@@ -16,7 +16,7 @@ from sodesk.pages.beliefs.kind import KIND
 from sodesk.pages.beliefs.predict import PREDICT
 from sodesk.pages.beliefs.shared import GroupSettings
 from sodesk.scenario.beliefs import edits as belief_edits
-from sodesk.scenario.beliefs.compile import compile_belief
+from sodesk.scenario.beliefs.compile import record_of
 from sodesk.scenario.faults import Fault
 
 _FEW_OBSERVATIONS = 1000
@@ -64,7 +64,7 @@ class BeliefPanel(Panel):
         blanks = [""] * len(belief.outcomes)
         seen = [("", "")] * len(belief.outcomes)
         with suppress(Fault):
-            counts = compile_belief(document.scenario, document.name).counts
+            counts = record_of(document.name, belief).counts
             total = float(counts.sum())
             seen = [(f"{count:,.0f}", _share_text(count, total)) for count in counts.tolist()]
         rows = [(outcome, *texts) for outcome, texts in zip(belief.outcomes, seen, strict=True)]

@@ -71,6 +71,7 @@ class DiagnosisDialog(Dialog):
         super().__init__(parent, "Find the fault")
         self._document = document
         self._name = name
+        document.expecting.emit("plans")
         self.setMinimumWidth(_WIDTH)
         self.faults = _Sheet(["Fault", "Probability", "Its repair", "Cost"], 6)
         self.tests = _Sheet(

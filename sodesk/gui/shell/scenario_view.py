@@ -1,17 +1,22 @@
 """The open scenario: its outline on the left, one workspace in the middle, its settings on the right."""
 
+from collections.abc import Mapping
+from concurrent.futures import Future
+from functools import partial
+
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtWidgets import QScrollArea, QSplitter
+from PySide6.QtWidgets import QScrollArea, QSplitter, QWidget
 
 from sodesk.files.scenarios import Source
 from sodesk.gui.lessons.workspace import LessonWorkspace
 from sodesk.gui.shell.outline import Outline
-from sodesk.gui.shell.sections import SECTIONS, widgets_of
+from sodesk.gui.shell.sections import load_code_for, sections_in, widgets_of
 from sodesk.gui.widgets.layout import column, holding
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.item_view import ItemView
 from sodesk.gui.workspace.pin import Pin
 from sodesk.gui.workspace.waiting import ProgressLine
+from sodesk.gui.workspace.worker import Worker
 from sodesk.gui.workspace.workspace import Panel, Workspace
 
 _SETTINGS_WIDTH = 270
@@ -20,8 +25,9 @@ _SETTINGS_WIDTH = 270
 class _Settings(QScrollArea):
     """A panel that scrolls where there is no room for it. Its bar keeps its place even when unseen, so nothing shifts."""
 
-    def __init__(self, panel: Panel) -> None:
-        super().__init__(widgetResizable=True)
+    def __init__(self, panel: Panel, parent: QWidget) -> None:
+        """It has its parent from the start, since each change of parent styles all of the panel again."""
+        super().__init__(parent, widgetResizable=True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setFrameShape(self.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -45,6 +51,10 @@ class ScenarioView(QSplitter):
         self.worker.finished.connect(self._find_faults)
         self.pin = Pin(self.item_view)
         self._settings: dict[str, _Settings] = {}
+        self._begun: set[str] = set()
+        """The sections whose workspace was made ahead."""
+        self._loader = Worker(self)
+        document.expecting.connect(self._get_ready_for)
         self._right = column()
         self._panels = holding(self._right)
         self.progress = ProgressLine(self.item_view, self.worker, document.checker, self.outline.worker)
@@ -69,24 +79,42 @@ class ScenarioView(QSplitter):
         if section not in self._settings:
             panel = widgets_of(section).panel(self.item_view.workspace_of(section))
             panel.manual_wanted.connect(self.manual_wanted)
-            self._settings[section] = _Settings(panel)
+            self._settings[section] = _Settings(panel, self._panels)
             self._settings[section].hide()
             self._right.insertWidget(0, self._settings[section])
         return self._settings[section].panel
 
     def build_ahead(self, source: Source) -> bool:
-        """Make the widgets for one more of a scenario's kinds of item, if any lacks them. False if none does.
+        """Make some more of the widgets for a scenario's kinds of item, if any lacks them. False if none does."""
+        selected = source.scenario.section_of(source.view.selected)
+        return any(
+            self._build_some(section, source.view.settings if section == selected else {})
+            for section in sections_in(source.scenario)
+        )
 
-        Each kind takes up to 30 ms, which would make a pause if its first page were computed and painted in the same turn.
+    def _build_some(self, section: str, view: Mapping[str, object]) -> bool:
+        """Make a kind's workspace or else its panel. False if it has both.
+
+        Each takes up to 30 ms, which would make a pause if a page were computed and painted in the same turn.
         """
-        for section in SECTIONS:
-            items = source.scenario.section(section)
-            if items and section not in self._settings:
-                self._panel_of(section)
-                is_selected = source.scenario.section_of(source.view.selected) == section
-                self.item_view.workspace_of(section).build_ahead(source.view.settings if is_selected else {})
-                return True
-        return False
+        if section in self._settings:
+            return False
+        if section in self._begun:
+            self._panel_of(section)
+        else:
+            self._begun.add(section)
+            self.item_view.workspace_of(section).build_ahead(view)
+        return True
+
+    def _get_ready_for(self, section: str) -> None:
+        """Load a kind's code and make its widgets, while the user fills in a dialog."""
+
+        def build(loaded: Future[None]) -> None:
+            loaded.result()
+            if self._build_some(section, {}):
+                self._get_ready_for(section)
+
+        self._loader.start(partial(load_code_for, [section]), build)
 
     def refresh(self, glide: bool = False) -> None:
         panel = self.panel

@@ -1,5 +1,6 @@
 """The sections that the window lists: the kinds of item, and the lessons that show them."""
 
+from collections.abc import Iterable
 from importlib import import_module
 
 from sodesk.gui import kinds
@@ -17,10 +18,13 @@ def widgets_of(section: str) -> ItemWidgets:
     return lessons.WIDGETS if section == "lessons" else kinds.widgets_of(section)
 
 
-def load_code_for(scenario: Scenario) -> None:
-    """For a worker, so that the window does not pause to import what will show this scenario."""
+def sections_in(scenario: Scenario) -> list[str]:
+    return [section for section in SECTIONS if scenario.section(section)]
+
+
+def load_code_for(sections: Iterable[str]) -> None:
+    """For a worker, so that the window does not pause to import what will show their items."""
     import_module("sodesk.drawing.qt.plot")
     reference_patterns()
-    for section in SECTIONS:
-        if scenario.section(section):
-            widgets_of(section)
+    for section in sections:
+        widgets_of(section)

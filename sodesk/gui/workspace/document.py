@@ -82,6 +82,8 @@ def _adds_no_fault(before: Scenario, after: Scenario, section: str, name: str) -
 class Document(QObject):
     changed = Signal(bool)
     """The scenario or the view is new. True if pictures should glide to it."""
+    expecting = Signal(str)
+    """A dialog is likely to add an item to this section."""
     slid = Signal()
     """A setting of the page is new, and nothing else."""
     refused = Signal(str)

@@ -86,7 +86,10 @@ def _scene(
         if stop - start == 1:
             return draw(rows[start], -stop)
         ends = (start, (start + stop) // 2, stop)
-        return [Deferred(-end, -begin, partial(deferred, begin, end)) for begin, end in pairwise(ends)]
+        return [
+            Deferred(-end, -begin, partial(deferred, begin, end), begin < _MOST_GLIDING_ROWS)
+            for begin, end in pairwise(ends)
+        ]
 
     marks = list(extras)
     if len(rows) > _MOST_GLIDING_ROWS:

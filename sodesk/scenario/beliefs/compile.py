@@ -208,6 +208,13 @@ def _check_outcomes(outcomes: tuple[str, ...], path: Path) -> None:
         raise Fault(path, f"{quote(repeated)} is there twice")
 
 
+@by_name
+def record_of(name: str, model: models.Belief) -> Record:
+    """A belief's observations without its prior, whose constraints may take long to solve."""
+    _check_outcomes(model.outcomes, ("beliefs", name, "outcomes"))
+    return _record(model.observations, model.outcomes, ("beliefs", name, "observations"))
+
+
 def _change(model: models.Belief, variables: Variables, path: Path) -> float | None:
     if model.change is None:
         return None
@@ -267,7 +274,7 @@ def _compile(name: str, model: models.Belief, variables: Variables) -> CompiledB
         outcomes=model.outcomes,
         values=values,
         prior=prior,
-        record=_record(model.observations, model.outcomes, (*path, "observations")),
+        record=record_of(name, model),
         null=null,
         change=_change(model, variables, (*path, "change")),
         secret=secret,

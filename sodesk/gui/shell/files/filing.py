@@ -13,7 +13,7 @@ from sodesk.files.disk import ScenarioError
 from sodesk.files.scenarios import Source
 from sodesk.gui.shell.appearance import settings
 from sodesk.gui.shell.files.choosing import ask_to_open, ask_to_save
-from sodesk.gui.shell.sections import load_code_for
+from sodesk.gui.shell.sections import load_code_for, sections_in
 from sodesk.gui.widgets.dialog import DATA_FILES
 from sodesk.gui.widgets.focus import finish_typing
 from sodesk.gui.workspace.document import Document
@@ -43,7 +43,7 @@ def _is_data(path: Path) -> bool:
 
 def _read(where: str, example: bool) -> Source:
     source = scenarios.read_example(where) if example else scenarios.read(where)
-    load_code_for(source.scenario)
+    load_code_for(sections_in(source.scenario))
     return source
 
 
