@@ -198,6 +198,8 @@ class Distribution(ABC):
         """A table through the points (x, f) of `continuous_cdf`, with the atoms put back."""
         if len(x) > 2:
             x, f = tabulation.monotone_cubic(x, f, np.isin(x, self.breakpoints))
+        if not len(self.atoms):
+            return TabulatedDistribution(x, f, self.breakpoints, rough)
         at_atoms = np.searchsorted(x, self.atoms)
         whole = f + self.atoms_cdf(x)
         whole = np.insert(whole, at_atoms, whole[at_atoms] - self.masses)
@@ -214,7 +216,7 @@ class TabulatedDistribution(Distribution):
         self, x: Floats, f: Floats, breakpoints: Floats, rough: RoughCopies = tuple, sampled: bool = False
     ) -> None:
         self.x = x
-        self.f = np.r_[0.0, np.maximum.accumulate(f[1:-1]).clip(0, 1), 1.0]
+        self.f = np.concatenate([[0.0], np.maximum.accumulate(f[1:-1]).clip(0, 1), [1.0]])
         self.sampled = sampled
         self._make_rough = rough
         mass = np.diff(self.f)

@@ -35,6 +35,8 @@ _HIDDEN_BY_DOT = 0.01
 """The stem of a smaller mass is shorter than the dot on its tip. Hundreds of those would be slow to paint."""
 _CERTAIN = 1 - 1e-9
 _MOST_PEAK_RATIO = 4
+_FLAT_SHARE = 1e-3
+"""Of a curve's height, which is less than a pixel."""
 _MOST_DASHED_STEMS = 12
 """More would hide what they are set beside, so they are gathered into a histogram."""
 _BINS = 16
@@ -151,8 +153,21 @@ class Profile:
         """The outline alone, for a curve that is there to compare with."""
         if len(self.distribution.atoms) > _MOST_DASHED_STEMS:
             return [Curve(*place(*self._histogram(shade)), colour, 1.4, style)]
-        curves = [mark for mark in self.marks(f"{key} dashed", colour, place, top) if isinstance(mark, Curve)]
+        name = f"{key} dashed"
+        marks = [
+            *self._without_tails(top)._curve(name, colour, place, top, ()),
+            *self._stems(name, colour, place),
+        ]
+        curves = [mark for mark in marks if isinstance(mark, Curve)]
         return [replace(curve, width=1.6, style=style) for curve in curves]
+
+    def _without_tails(self, top: float) -> "Profile":
+        """Less the ends that lie flat on the axis, where dashes would show nothing and be slow to paint."""
+        x, density = self.outline
+        seen = np.flatnonzero(density > _FLAT_SHARE * min(self.peak, top))
+        if not len(seen):
+            return self
+        return replace(self, low=x[max(seen[0] - 1, 0)], high=x[min(seen[-1] + 1, len(x) - 1)])
 
     def under_dashed(self, key: str, colour: Colour, place: Place, top: float, shade: Numbers) -> list[Mark]:
         """The fill of `dashed` over `shade`. Atoms that stand as stems are drawn solid there."""

@@ -71,7 +71,9 @@ class Contrast:
 
     @cached_property
     def difference(self) -> Distribution:
-        return calculus.subtract(self.own, self.baseline)
+        """A convolution works on tables, and the baseline has one already, where its negative would need another."""
+        is_convolution = not (len(self.own.atoms) or len(self.baseline.atoms))
+        return calculus.subtract(self.own, self.baseline.table if is_convolution else self.baseline)
 
     @property
     def mean_difference(self) -> float:
