@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QSettings, Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QStyle, QStyleOptionSlider
+from shiboken6 import isValid
 
 from sodesk.drawing.qt.canvas import Canvas
 from sodesk.gui.app import prepare
@@ -76,13 +77,20 @@ class Driver:
         deadline = time.monotonic() + 60
         QApplication.processEvents()
         while self.is_busy():
-            assert time.monotonic() < deadline
-            time.sleep(0.005)
-            QApplication.processEvents()
+            self._wait_for([worker for worker in workers_of(self.window) if worker.busy], deadline)
         QApplication.processEvents()
         for canvas in self.canvases():
             canvas.settle()
         QApplication.processEvents()
+
+    def _wait_for(self, workers, deadline):
+        """For one turn at least. To search the window for workers at every turn would hold them up."""
+        while True:
+            assert time.monotonic() < deadline
+            time.sleep(0.005)
+            QApplication.processEvents()
+            if not any(isValid(worker) and worker.busy for worker in workers):
+                return
 
     def canvases(self):
         return [canvas for canvas in self.workspace.findChildren(Canvas) if canvas.isVisible()]
