@@ -1,3 +1,5 @@
+from PySide6.QtWidgets import QScrollBar
+
 from sodesk.files import scenarios
 from sodesk.scenario.edits import put
 from tests.driver import cells
@@ -117,3 +119,15 @@ def test_an_outcomes_button_ends_the_action_under_way_and_counts_once(user):
     assert after.plans["delivery"].history[0].outcome == before.beliefs[name].outcomes[0]
     assert len(after.beliefs[name].observations) == len(before.beliefs[name].observations) + 1
     assert not page.outcome.isVisible() and user.panel.observing.header.text() == "Add an observation"
+
+
+def test_the_trees_of_value_of_learning_are_folded_to_their_room(user):
+    user.open("car")
+    trees = user.turn_to("first-order").trees
+    user.settle()
+    assert not any(bar.isVisible() for tree in trees for bar in tree.findChildren(QScrollBar))
+    drawn = len(trees[0].arrangement.nodes)
+    user.window.resize(1920, 1080)
+    user.settle()
+    user.settle()
+    assert len(trees[0].arrangement.nodes) > drawn

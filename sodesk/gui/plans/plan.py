@@ -4,14 +4,14 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QPointF, QTimer
+from PySide6.QtCore import QPointF, QTimer
 from PySide6.QtWidgets import QLayout
 
 from sodesk.drawing.trees.drawing import LEAST_WIDTH
+from sodesk.gui.plans.fitted import FittedView
 from sodesk.gui.trees.canvas import TreeCanvas
 from sodesk.gui.widgets.inputs import Choice, MenuButton
 from sodesk.gui.widgets.layout import button, column, holding, primary, row, text_label
-from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace
 from sodesk.pages.plans.plan import GOALS, HIDDEN, MOVES, PLAN, STATUS, TREE, PlanPage, PlanSettings
 from sodesk.scenario.edits import Edit
@@ -19,12 +19,11 @@ from sodesk.scenario.plans import edits as plan_edits
 from sodesk.scenario.plans.compile import compile_plan
 
 _Offers = list[tuple[str, Callable[[], object]]]
-_ROOM_STEP = 20
 _NOW_PIXELS = 110
 """From the left edge, where the present stands once the past no longer fits."""
 
 
-class PlanView(PageView[PlanSettings, PlanPage]):
+class PlanView(FittedView[PlanSettings, PlanPage]):
     """The menus do not wait for the page, so that an action can be ended while a large plan is worked out again."""
 
     TYPE = PLAN
@@ -45,11 +44,8 @@ class PlanView(PageView[PlanSettings, PlanPage]):
         side.setMinimumWidth(220)
         self.setLayout(column((row((self.tree, 3), (side, 1)), 1), self.status, self._buttons()))
         self.setFocusProxy(self.tree)
-        self._drawn_settings: PlanSettings | None = None
         self._revealed: object = None
-        self._refit = QTimer(self, singleShot=True)
-        self._refit.timeout.connect(self._fit_again)
-        self.tree.installEventFilter(self)
+        self.fit_to(self.tree)
 
     def _buttons(self) -> QLayout:
         self.action = Choice("The action to start", lambda _: None)
@@ -76,25 +72,6 @@ class PlanView(PageView[PlanSettings, PlanPage]):
         self._before = holding(row("Action", self.action, primary(self.start)))
         self._during = holding(row(primary(self.outcome), self.cancel))
         return row(self._before, self._during, self.seen, self.again, None, self.tree.tools)
-
-    @property
-    def settings(self) -> PlanSettings:
-        """With the room that the plan has, rounded down so that most resizing draws nothing anew."""
-        width, height = (side // _ROOM_STEP * _ROOM_STEP for side in (self.tree.width(), self.tree.height()))
-        return super().settings.model_copy(update={"width": width, "height": height})
-
-    def draw(self, glide: bool) -> None:
-        self._drawn_settings = self.settings
-        super().draw(glide)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._refit.start()
-        return False
-
-    def _fit_again(self) -> None:
-        if self.isVisible() and self.settings != self._drawn_settings:
-            self.draw(False)
 
     def show_controls(self) -> None:
         plan = self.document.scenario.plans[self.document.name]

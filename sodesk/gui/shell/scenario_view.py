@@ -1,6 +1,7 @@
 """The open scenario: its outline on the left, one workspace in the middle, its settings on the right."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from functools import partial
 
@@ -51,8 +52,8 @@ class ScenarioView(QSplitter):
         self.worker.finished.connect(self._find_faults)
         self.pin = Pin(self.item_view)
         self._settings: dict[str, _Settings] = {}
-        self._begun: set[str] = set()
-        """The sections whose workspace was made ahead."""
+        self._made_panels: dict[str, Panel] = {}
+        self._steps_taken = Counter[str]()
         self._loader = Worker(self)
         document.expecting.connect(self._get_ready_for)
         self._right = column()
@@ -75,11 +76,17 @@ class ScenarioView(QSplitter):
     def panel(self) -> Panel:
         return self._panel_of(self.document.section)
 
-    def _panel_of(self, section: str) -> Panel:
-        if section not in self._settings:
+    def _loose_panel_of(self, section: str) -> Panel:
+        """It may not be in the window yet."""
+        if section not in self._made_panels:
             panel = widgets_of(section).panel(self.item_view.workspace_of(section))
             panel.manual_wanted.connect(self.manual_wanted)
-            self._settings[section] = _Settings(panel, self._panels)
+            self._made_panels[section] = panel
+        return self._made_panels[section]
+
+    def _panel_of(self, section: str) -> Panel:
+        if section not in self._settings:
+            self._settings[section] = _Settings(self._loose_panel_of(section), self._panels)
             self._settings[section].hide()
             self._right.insertWidget(0, self._settings[section])
         return self._settings[section].panel
@@ -93,17 +100,20 @@ class ScenarioView(QSplitter):
         )
 
     def _build_some(self, section: str, view: Mapping[str, object]) -> bool:
-        """Make a kind's workspace or else its panel. False if it has both.
+        """Take the next step in making a kind's widgets. False if it has them all.
 
-        Each takes up to 30 ms, which would make a pause if a page were computed and painted in the same turn.
+        Together the steps take up to 60 ms, and the first has the window painted again.
         """
         if section in self._settings:
             return False
-        if section in self._begun:
-            self._panel_of(section)
-        else:
-            self._begun.add(section)
-            self.item_view.workspace_of(section).build_ahead(view)
+        steps: list[Callable[[], object]] = [
+            lambda: self.item_view.workspace_of(section),
+            lambda: self.item_view.workspace_of(section).build_ahead(view),
+            lambda: self._loose_panel_of(section),
+            lambda: self._panel_of(section),
+        ]
+        steps[self._steps_taken[section]]()
+        self._steps_taken[section] += 1
         return True
 
     def _get_ready_for(self, section: str) -> None:

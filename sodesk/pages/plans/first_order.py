@@ -18,13 +18,14 @@ LEARNING_PREFIX = "order 2 "
 FIRST_ORDER_TREE = "The plan that treats each estimate as certain"
 FIRST_ORDER_PREFIX = "order 1 "
 _SIZE = (854, 215)
-_ROOM = (790, 215)
-"""The pixels that each tree has in the smallest window."""
 
 
 class FirstOrderSettings(Settings):
     learning: Annotated[DrawnTreeSettings, Prefixed(LEARNING_PREFIX)] = DrawnTreeSettings()
     first_order: Annotated[DrawnTreeSettings, Prefixed(FIRST_ORDER_PREFIX)] = DrawnTreeSettings()
+    width: int = _SIZE[0]
+    height: int = _SIZE[1]
+    """In pixels, the room that each tree is folded to fit. The window gives its own."""
 
 
 def make(scenario: Scenario, name: str, settings: FirstOrderSettings) -> Page:
@@ -32,7 +33,11 @@ def make(scenario: Scenario, name: str, settings: FirstOrderSettings) -> Page:
     comparison = analysis.against_first_order
     learning = contingencies(analysis)
     first_order = contingencies(analysis, first_order=True)
-    steps_taken = len(analysis.plan.history)
+
+    def scene(source: Contingencies, own: DrawnTreeSettings, prefix: str) -> Scene:
+        tree = source.drawn(own, len(analysis.plan.history), settings.width, settings.height)
+        return tree.picture(f"plans.{name} {prefix}", tree.selected, room=settings.width).scene
+
     return Page(
         verdict=comparison_sentence(comparison, Unit(analysis.plan.model.unit)),
         figures={
@@ -42,22 +47,12 @@ def make(scenario: Scenario, name: str, settings: FirstOrderSettings) -> Page:
             "the expected value of learning as you go": comparison.learning,
         },
         pictures={
-            LEARNING_TREE: _picture(
-                f"plans.{name} {LEARNING_PREFIX}", learning, settings.learning, steps_taken
-            ),
-            FIRST_ORDER_TREE: _picture(
-                f"plans.{name} {FIRST_ORDER_PREFIX}", first_order, settings.first_order, steps_taken
+            LEARNING_TREE: Picture(lambda: scene(learning, settings.learning, LEARNING_PREFIX), _SIZE),
+            FIRST_ORDER_TREE: Picture(
+                lambda: scene(first_order, settings.first_order, FIRST_ORDER_PREFIX), _SIZE
             ),
         },
     )
-
-
-def _picture(subject: str, source: Contingencies, settings: DrawnTreeSettings, steps_taken: int) -> Picture:
-    def scene() -> Scene:
-        tree = source.drawn(settings, steps_taken, *_ROOM)
-        return tree.picture(subject, tree.selected, room=_ROOM[0]).scene
-
-    return Picture(scene, _SIZE)
 
 
 def comparison_sentence(comparison: Comparison, unit: Unit) -> str:
