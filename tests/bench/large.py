@@ -1,5 +1,6 @@
 """Seeded scenarios of ten times an example's size and more, through the command, Python and the window."""
 
+import gc
 import tempfile
 import time
 from pathlib import Path
@@ -120,8 +121,10 @@ def rows(user):
             shell, began = command("eval", str(path)), time.perf_counter()
             sodesk.evaluate(sodesk.load(path)).verdicts()
             python = time.perf_counter() - began
+            gc.collect()  # or the window would be timed collecting what the script has left
+            began = time.perf_counter()
             pause = blocked(user, lambda path=path: user.window.filing.open(str(path)))
-            window = time.perf_counter() - began - python
+            window = time.perf_counter() - began
             note = f"{shell.megabytes:.0f} MB; Python {milliseconds(python)}; window {milliseconds(window)}, longest pause {milliseconds(pause)}"
             yield Row(f"{what}: `sodesk eval`", shell.seconds, 5 if what in within_goal else None, note=note)
             if what in within_goal and section == "trees":
