@@ -1,6 +1,7 @@
 """Have the true probabilities changed? At a change they are drawn afresh from the prior."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,8 @@ _BLOCK = 50
 _SLOW_BLOCK = 8
 """Entries that are taken in at once: single trials under a Dirichlet prior, other closed forms, and quadratures.
 More would waste work on the half of the block's square that is empty."""
+_NOT_YET_BEGUN = ~np.tri(_URN_BLOCK, k=-1, dtype=bool)
+"""By [entry t, entry s] of a block, whether t comes before the stretch that starts after s."""
 _URN_TERMS = 2_500_000
 """Stretches times entries that single trials under a Dirichlet prior are allowed."""
 _TERMS = 800_000
@@ -28,8 +31,6 @@ _THOROUGH = 25
 """With this effort, no stretches of 10,000 single trials are merged."""
 _MOST_COUNTS = 10_000_000
 """That all the blocks together may keep."""
-_ROWS_AT_ONCE = 10
-"""The square root of a block's length, which takes the fewest steps."""
 _FEWEST_STRETCHES = 48
 _GROWTH = 2
 """Stretches are merged when they have become so many times too many, since merging takes as long as a block."""
@@ -84,22 +85,21 @@ def _solve(from_older: Floats, from_newer: Floats) -> Floats:
 
 
 def _multiply_down(rows: Floats) -> None:
-    """`cumprod` along the first axis, in place and several times as quick: within runs of rows, and then from run to run."""
-    run = _ROWS_AT_ONCE
-    for place in range(1, run):
-        rows[place::run] *= rows[place - 1 : -1 : run]
-    for start in range(run, len(rows), run):
-        rows[start : start + run] *= rows[start - 1]
+    """`cumprod` along the first axis, in place and several times as quick."""
+    for above, row in pairwise(rows):
+        row *= above
 
 
 def _urn_likelihoods(prior: Dirichlet, record: Record, seen: Floats) -> Floats:
     """`log_running_likelihoods` without the logarithms, for a few single trials. Products are far quicker."""
     weights = np.ascontiguousarray(seen.T) + prior.weights[:, None]
     likelihoods = weights[record.outcome]
-    likelihoods += record.earlier[:, None]
-    totals = np.add.outer(np.arange(float(record.entries)), weights.sum(axis=0))
     newer = slice(-record.entries, None)
-    is_left_out = ~np.tri(record.entries, k=-1, dtype=bool)
+    steps = np.arange(record.entries)
+    so_far = -seen[newer][steps, record.outcome]  # by entry, its outcome's count in the block, with itself
+    likelihoods += (so_far - 1)[:, None]
+    totals = np.add.outer(steps.astype(float), weights.sum(axis=0))
+    is_left_out = _NOT_YET_BEGUN[: record.entries, : record.entries]
     np.copyto(likelihoods[:, newer], 1, where=is_left_out)
     np.copyto(totals[:, newer], 1, where=is_left_out)
     likelihoods /= totals

@@ -216,7 +216,7 @@ class TabulatedDistribution(Distribution):
         self, x: Floats, f: Floats, breakpoints: Floats, rough: RoughCopies = tuple, sampled: bool = False
     ) -> None:
         self.x = x
-        self.f = np.concatenate([[0.0], np.maximum.accumulate(f[1:-1]).clip(0, 1), [1.0]])
+        self.f: Floats = np.concatenate([[0.0], np.maximum.accumulate(f[1:-1]).clip(0, 1), [1.0]])
         self.sampled = sampled
         self._make_rough = rough
         mass = np.diff(self.f)

@@ -25,7 +25,7 @@ class _Logarithm(Distribution):
         table = source.table
         has_mass = table.f > _LEFT_OUT
         floor = max(
-            float(table.x[max(has_mass.argmax() - 1, 0)]), table.x[has_mass][0] * _LEFT_OUT, _SMALLEST
+            float(table.x[max(int(has_mass.argmax()) - 1, 0)]), table.x[has_mass][0] * _LEFT_OUT, _SMALLEST
         )
         self.breakpoints = np.unique(np.log(np.append(source.breakpoints, floor).clip(floor)))
         is_kept = source.atoms >= floor

@@ -89,27 +89,39 @@ def _band(belief: Belief, union: tuple[float, ...]) -> Floats:
     return belief.expectation(np.array(union)).quantile(CENTRAL_95)
 
 
+@by_value(8)
+def _dirichlet_history(
+    points: tuple[_Checkpoint, ...], shown: tuple[tuple[float, ...], ...]
+) -> tuple[Floats, Floats]:
+    """Under a Dirichlet prior: the means, by [checkpoint, outcome], and the bands of the unions that are `shown`."""
+    dirichlet = points[0].prior.dirichlet
+    assert dirichlet is not None
+    unions = np.array(shown)
+    shares = np.zeros((len(points), _BAND_COMPONENTS))
+    weights = np.tile(dirichlet.weights, (len(points), _BAND_COMPONENTS, 1))
+    for row, few in enumerate(map(_few_stretches, points)):
+        shares[row, : len(few.weights)] = few.weights
+        weights[row, : len(few.weights)] += few.counts
+    means = np.einsum("ck,cko->co", shares / weights.sum(axis=2), weights)
+    inside = (unions @ weights.mT).reshape(-1, _BAND_COMPONENTS)
+    outside = ((1 - unions) @ weights.mT).reshape(-1, _BAND_COMPONENTS)
+    mixtures = BetaMixtures(shares.repeat(len(unions), axis=0), inside, outside)
+    return means, mixtures.quantiles(CENTRAL_95, _BAND_TOLERANCE).reshape(len(points), len(unions), -1)
+
+
 def _changing(
     changes: ChangeFilter, entries: Ints, members: Floats, shown: list[int]
 ) -> tuple[Floats, Floats]:
     """`History`'s means and bands, each from the entries up to its checkpoint, where there may have been changes."""
-    dirichlet = changes.prior.dirichlet
-    unions = members[shown]
-    points = _checkpoints_of(changes, entries)
-    if dirichlet is None:
+    unions = tuple(map(tuple, members[shown].tolist()))
+    points = tuple(_checkpoints_of(changes, entries))
+    if changes.prior.dirichlet is None:
         beliefs = list(map(_mixture, points))
-        bands = [[_band(belief, tuple(union)) for union in unions] for belief in beliefs]
+        bands = [[_band(belief, union) for union in unions] for belief in beliefs]
         return np.array([members @ belief.mean for belief in beliefs]), np.array(bands)
-    shares = np.zeros((len(entries), _BAND_COMPONENTS))
-    weights = np.tile(dirichlet.weights, (len(entries), _BAND_COMPONENTS, 1))
-    for row, few in enumerate(map(_few_stretches, points)):
-        shares[row, : len(few.weights)] = few.weights
-        weights[row, : len(few.weights)] += few.counts
-    means = np.einsum("ck,cko->co", shares / weights.sum(axis=2), weights) @ members.T
-    inside = (unions @ weights.mT).reshape(-1, _BAND_COMPONENTS)
-    outside = ((1 - unions) @ weights.mT).reshape(-1, _BAND_COMPONENTS)
-    mixtures = BetaMixtures(shares.repeat(len(unions), axis=0), inside, outside)
-    return means, mixtures.quantiles(CENTRAL_95, _BAND_TOLERANCE).reshape(len(entries), len(unions), -1)
+    # Most observations move only the last checkpoint, so the others are remembered together.
+    parts = [_dirichlet_history(part, unions) for part in (points[:-1], points[-1:]) if part]
+    return np.vstack([means for means, _ in parts]) @ members.T, np.vstack([ends for _, ends in parts])
 
 
 @by_identity(8)
