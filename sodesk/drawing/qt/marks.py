@@ -19,7 +19,7 @@ from sodesk.drawing.tetrahedron import TetrahedronDensity
 from sodesk.drawing.trees.drawing import TreeDrawing
 from sodesk.drawing.triangle import TriangleDensity
 
-_snapshots: WeakKeyDictionary[marks.Backdrop, tuple[object, Snapshot]] = WeakKeyDictionary()
+_snapshots: WeakKeyDictionary[marks.Backdrop, tuple[object, Snapshot | None]] = WeakKeyDictionary()
 """Each backdrop's latest pixels, with the signature of the painter that made them."""
 
 
@@ -129,12 +129,18 @@ def _clicked_frame(mark: marks.ClickedFrame, painter: Painter) -> None:
 
 @paint.register
 def _backdrop(mark: marks.Backdrop, painter: Painter) -> None:
+    """Its pixels are kept only once it is painted again unchanged, since keeping them costs a frame of their own."""
     if not painter.can_copy_pixels:
         paint_all(mark.marks, painter)
         return
-    if mark not in _snapshots or _snapshots[mark][0] != painter.signature:
-        _snapshots[mark] = painter.signature, painter.snapshot(partial(paint_all, mark.marks))
-    painter.restore(_snapshots[mark][1])
+    signature, snapshot = _snapshots.get(mark, (None, None))
+    if signature != painter.signature:
+        _snapshots[mark] = painter.signature, None
+        paint_all(mark.marks, painter)
+        return
+    snapshot = snapshot or painter.snapshot(partial(paint_all, mark.marks))
+    _snapshots[mark] = signature, snapshot
+    painter.restore(snapshot)
 
 
 @paint.register

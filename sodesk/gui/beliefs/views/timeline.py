@@ -44,6 +44,12 @@ class _Entries(QAbstractTableModel):
             self._entries = entries
             if entries:
                 self.dataChanged.emit(self.index(0, 0), self.index(len(entries) - 1, 0))
+        elif (
+            entries[: len(self._entries)] == self._entries
+        ):  # a reset would repaint and lay out the whole table
+            self.beginInsertRows(_TOP, len(self._entries), len(entries) - 1)
+            self._entries = entries
+            self.endInsertRows()
         else:
             self.beginResetModel()
             self._entries = entries
