@@ -92,7 +92,13 @@ class Menus(Actions):
 
     def refresh(self) -> None:
         super().refresh()
+        self.show_history()
+
+    def show_history(self) -> None:
+        """Undo and Redo alone. The history moves just after the change that has refreshed the rest."""
         history = self.document.history
+        self.refresh_one("undo")
+        self.refresh_one("redo")
         self["undo"].setText(f"&Undo {history.undoText()}")
         self["redo"].setText(f"&Redo {history.redoText()}")
 

@@ -210,10 +210,12 @@ class Outline(QListWidget):
     def _take_faults(self, outcome: Future[dict[str, Fault | None]]) -> None:
         scenario = self._document.committed
         if self._checked is scenario:
+            before = dict(self._painter.faults)
             for address, fault in outcome.result().items():
                 self._painter.faults[address] = fault_text(scenario, fault) if fault else ""
-            self._describe_faults()
-            self.viewport().update()
+            if self._painter.faults != before:
+                self._describe_faults()
+                self.viewport().update()
 
     def _describe_faults(self) -> None:
         """For a screen reader, which cannot see the marks."""

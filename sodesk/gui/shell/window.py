@@ -98,7 +98,7 @@ class Window(QMainWindow):
         self.document.leaving.connect(self.filing.finish_gesture)
         self.document.refused.connect(self.say)
         self.scenario_view.outline.itemSelectionChanged.connect(self.commands.refresh)
-        self.document.history.indexChanged.connect(self._show_state)
+        self.document.history.indexChanged.connect(self.commands.show_history)
         self.document.history.cleanChanged.connect(self._show_state)
         self.document.command_wanted.connect(self._run)
         self.scenario_view.manual_wanted.connect(self.commands["help"].trigger)

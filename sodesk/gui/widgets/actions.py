@@ -54,6 +54,11 @@ class Actions:
         self.refresh()
 
     def refresh(self) -> None:
-        for action, item in self._made.values():
-            item.setEnabled(action.enabled())
-            item.setChecked(bool(action.checked and action.checked()))
+        for name in self._made:
+            self.refresh_one(name)
+
+    def refresh_one(self, name: str) -> None:
+        action, item = self._made[name]
+        item.setEnabled(action.enabled())
+        if action.checked:
+            item.setChecked(action.checked())
