@@ -100,3 +100,13 @@ def set_prose(document: QTextDocument, prose: Prose) -> None:
             centred = QTextBlockFormat()
             centred.setAlignment(Qt.AlignmentFlag.AlignHCenter)
             place.mergeBlockFormat(centred)
+
+
+def space_out(document: QTextDocument, gap: float, leading: float) -> None:
+    """Leave `gap` pixels below each paragraph, and `leading` more between its lines."""
+    spacing = QTextBlockFormat()
+    spacing.setBottomMargin(gap)
+    spacing.setLineHeight(leading, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
+    everything = QTextCursor(document)
+    everything.select(QTextCursor.SelectionType.Document)
+    everything.mergeBlockFormat(spacing)

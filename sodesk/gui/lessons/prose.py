@@ -7,7 +7,6 @@ from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QPainter,
     QPaintEvent,
-    QTextBlockFormat,
     QTextCursor,
     QTextDocument,
 )
@@ -15,7 +14,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from sodesk.drawing.fonts import font
 from sodesk.drawing.prose import Prose
-from sodesk.drawing.qt.prose import prose_document, set_prose
+from sodesk.drawing.qt.prose import prose_document, set_prose, space_out
 from sodesk.gui.widgets.notes import Notes
 from sodesk.gui.widgets.scale import GAP, LARGE_TEXT, TIGHT, WIDE
 
@@ -68,12 +67,7 @@ class ProseLabel(QWidget):
 
 def _fill(document: QTextDocument, prose: Prose) -> None:
     set_prose(document, prose)
-    airy = QTextBlockFormat()
-    airy.setBottomMargin(SPACING)
-    airy.setLineHeight(_LEADING, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
-    cursor = QTextCursor(document)
-    cursor.select(QTextCursor.SelectionType.Document)
-    cursor.mergeBlockFormat(airy)
+    space_out(document, SPACING, _LEADING)
 
 
 class FittedText(Notes):

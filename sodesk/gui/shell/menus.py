@@ -231,15 +231,12 @@ class Menus(Actions):
             self.fill(menu, Action(name, _COLOURS[name], choose, checked=partial(_is_chosen, name)))
 
     def _fill_lesson(self, menu: QMenu) -> None:
-        def can_be_a_step() -> bool:
-            return self._is_on_item() and self.document.section != "lessons"
-
         def is_on_lesson() -> bool:
             return self._is_on_item() and self.document.section == "lessons"
 
         self.fill(
             menu,
-            Action("add step", "&Add This Page as a Step…", self._add_step, ["Ctrl+L"], can_be_a_step),
+            Action("add step", "&Add This Page as a Step…", self._add_step, ["Ctrl+L"], self._is_on_page),
             Action("present", "&Present", self._present, ["F5"], self._own.is_open),
             None,
             Action("export handout", "Export &Handout or Key…", self.exporting.handout, [], is_on_lesson),

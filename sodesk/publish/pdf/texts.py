@@ -10,14 +10,12 @@ from PySide6.QtGui import (
     QColor,
     QPainter,
     QPalette,
-    QTextBlockFormat,
-    QTextCursor,
     QTextDocument,
 )
 
 from sodesk.drawing.prose import Prose
 from sodesk.drawing.qt.lines import Lines, Type
-from sodesk.drawing.qt.prose import prose_document, set_prose
+from sodesk.drawing.qt.prose import prose_document, set_prose, space_out
 from sodesk.drawing.theme import LIGHT
 from sodesk.publish.blocks import Heading, Paragraph, Recommendation, Room
 from sodesk.publish.pdf.strips import WIDTH, Strip
@@ -117,12 +115,7 @@ def prose_strips(prose: Prose) -> Iterator[Strip]:
     document.setDefaultFont(BODY.font())
     document.setDocumentMargin(0)
     set_prose(document, prose)
-    spacing = QTextBlockFormat()
-    spacing.setBottomMargin(_GAP)
-    spacing.setLineHeight(_PROSE_LEADING, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
-    everything = QTextCursor(document)
-    everything.select(QTextCursor.SelectionType.Document)
-    everything.mergeBlockFormat(spacing)
+    space_out(document, _GAP, _PROSE_LEADING)
     document.setTextWidth(WIDTH)
     for top, bottom in pairwise(_cuts(document)):
         yield Strip(bottom - top, partial(_paint_between, document, top, bottom), 0 if top else _GAP)
