@@ -15,7 +15,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from sodesk.core.beliefs.record import Record
-from sodesk.core.cache import by_value
+from sodesk.core.cache import by_value, cached_property
 from sodesk.core.distributions.dirichlet_mean import dirichlet_mean
 from sodesk.core.distributions.distribution import Distribution, TabulatedDistribution, point
 from sodesk.core.distributions.shares import ShareTable
@@ -228,13 +228,24 @@ class Dirichlet(Density):
 
     def draw(self, uniform: Floats, cells: int) -> Floats:
         """Stick breaking: outcome i takes a share of what is left, distributed as Beta(a_i, sum of the later a)."""
-        weight_from = np.cumsum(self.weights[::-1])[::-1]
         result = np.ones((len(self.weights), uniform.shape[1]))
-        for i, row in enumerate(uniform):
-            share = _beta_table(float(self.weights[i]), float(weight_from[i + 1]), cells).draw(row)
+        for i, (table, row) in enumerate(zip(self._share_tables(cells), uniform, strict=True)):
+            share = table.draw(row)
             result[i + 1] = result[i] * (1 - share)
             result[i] *= share
         return result
+
+    def _share_tables(self, cells: int) -> list[ShareTable]:
+        if cells not in self._tables:
+            weight_after = np.cumsum(self.weights[:0:-1])[::-1]
+            pairs = zip(self.weights[:-1].tolist(), weight_after.tolist(), strict=True)
+            self._tables[cells] = [_beta_table(own, later, cells) for own, later in pairs]
+        return self._tables[cells]
+
+    @cached_property
+    def _tables(self) -> dict[int, list[ShareTable]]:
+        """By their cells. A sample of many beliefs needs more tables at once than the shared cache holds."""
+        return {}
 
     def log_density(self, p: Iterable[Floats]) -> Floats:
         """log Gamma(sum a) - sum log Gamma(a) + sum (a - 1) log p.
