@@ -5,8 +5,11 @@ import pytest
 from scipy import stats
 
 import sodesk
+from sodesk.core.beliefs import components
 from sodesk.core.distributions import calculus, contour
 from sodesk.core.distributions.dirichlet_mean import dirichlet_mean
+from sodesk.core.distributions.distribution import point
+from sodesk.core.distributions.shares import ShareTable
 from sodesk.core.graph import focus
 from sodesk.core.graph.graph import Structure
 from sodesk.core.graph.problem import after_sample, knowing_probabilities
@@ -67,12 +70,52 @@ def stages(seed, count=24):
     return scenario_of(beliefs=beliefs, trees={"t": {"root": "d0", "nodes": nodes}})
 
 
+def forks(seed, count=24):
+    """Stages that may each be tried in two ways, whose paths meet again."""
+    rng = np.random.default_rng(seed)
+    nodes = {}
+    for i in range(count):
+        following = {"to": f"d{i + 1}"} if i + 1 < count else {}
+        ways = [{"label": "dear", "to": f"c{i}"}, {"label": "cheap", "to": f"f{i}"}]
+        nodes[f"d{i}"] = {"decision": [*ways, {"label": "stop", "value": int(rng.integers(-9, 9))}]}
+        nodes[f"c{i}"] = draw(f"b{i}", rng.integers(-20, 26, 3), following.copy)
+        chances = [{"label": "a", "p": 0.5, "value": 5, **following}, {"label": "b", "p": 0.5, **following}]
+        nodes[f"f{i}"] = {"chance": chances}
+    beliefs = {f"b{i}": belief(rng.integers(1, 4, 3)) for i in range(count)}
+    return scenario_of(beliefs=beliefs, trees={"t": {"root": "d0", "nodes": nodes}})
+
+
+@pytest.mark.parametrize("make", [stages, forks])
+def test_ten_times_the_stages_take_ten_times_the_visits(make, monkeypatch):
+    edge = focus._Index.edge
+    visits = []
+
+    def counted(index, number):
+        visits[-1] += 1
+        return edge(index, number)
+
+    monkeypatch.setattr(focus._Index, "edge", counted)
+    for count in (15, 150):
+        visits.append(0)
+        sodesk.evaluate(make(0, count)).get("trees", "t", "clairvoyance")
+    assert 0 < visits[1] <= 15 * visits[0]
+
+
+def test_a_sample_of_many_beliefs_makes_each_table_once(monkeypatch):
+    made = []
+    monkeypatch.setattr(components, "_beta_table", lambda *_: made.append(1) or ShareTable(point(0.5)))
+    prior = components.Dirichlet(np.array([1.0, 2.0, 3.0]))
+    for _ in range(3):
+        prior.draw(np.full((2, 4), 0.5), 1000)
+    assert len(made) == 2
+
+
 def test_each_stage_is_a_problem_of_a_few_states():
     problem = compile_tree(stages(0), "t").problem
     assert max(len(focus.focused(problem, (name,)).graph.kind) for name in problem.unknowns) <= 4
 
 
-@pytest.mark.parametrize("make", [tangle, stages])
+@pytest.mark.parametrize("make", [tangle, stages, forks])
 @pytest.mark.parametrize("seed", range(4))
 def test_the_part_that_news_moves_has_the_regrets_of_the_whole(make, seed):
     problem = compile_tree(make(seed), "t").problem

@@ -17,7 +17,7 @@ from sodesk.core.graph.shape import Payoffs, Shape
 from sodesk.core.graph.states import OverflowAt, Totalling
 from sodesk.core.graph.totals import Ledger, Tally
 from sodesk.core.graph.unfold import Unfolding, unfold
-from sodesk.core.numbers import Flags, Floats, Ints, rounding_error, shortest_decimal
+from sodesk.core.numbers import ROUNDOFF, Flags, Floats, Ints, rounding_error, shortest_decimal
 from sodesk.core.progress import checkpoint
 from sodesk.core.utilities.utility import Catastrophe, Utility
 
@@ -53,6 +53,32 @@ class Binding:
     """By [edge, world]."""
     ends: Ends | None = None
     """None without a utility."""
+
+    @classmethod
+    def at_ends(
+        cls,
+        structure: Structure,
+        positions: Floats,
+        errors: Floats,
+        fallen: Flags,
+        utility: Utility,
+        sense: int,
+    ) -> "Binding":
+        """Under a utility. The arrays are as in `Ends`, for every edge that ends a path."""
+        edges = np.flatnonzero(structure.child == 0)
+        # Short decimals are restored, so that log(0.1 + 0.2 - 0.3) is noticed.
+        positions = shortest_decimal(positions, errors)
+        utilities = utility(positions, fallen)
+        rewards = np.zeros((len(structure.child), positions.shape[1]))
+        rewards[edges] = sense * np.nan_to_num(utilities)
+        return cls(structure, rewards, Ends(edges, positions, errors, fallen, np.isnan(utilities)))
+
+    def after_paying(self, price: float, utility: Utility, sense: int) -> "Binding":
+        """Under a utility of the total, with no fall: a payment then moves every end alike, and changes no path."""
+        assert self.ends
+        positions = self.ends.positions - price
+        errors = self.ends.errors + rounding_error(abs(price)) + ROUNDOFF * np.abs(positions)
+        return self.at_ends(self.structure, positions, errors, self.ends.fallen, utility, sense)
 
     def worths(self, probabilities: Floats) -> Floats:
         """The root's options by [option, world], and its own value in a last row. Probabilities are by [row, world].
@@ -162,16 +188,10 @@ class _Tallies:
 
     def binding(self, utility: Utility, sense: int, worlds: Flags | slice = slice(None)) -> Binding:
         structure = self.unfolding.structure
-        edges = np.flatnonzero(structure.child == 0)
-        final = _rows(self._after_edges, edges)
+        final = _rows(self._after_edges, np.flatnonzero(structure.child == 0))
+        positions = self._ledger.position(final)[:, worlds]
         errors = self._ledger.position_error(final)[:, worlds]
-        # Short decimals are restored, so that log(0.1 + 0.2 - 0.3) is noticed.
-        positions = shortest_decimal(self._ledger.position(final)[:, worlds], errors)
-        fallen = final.fallen[:, worlds]
-        utilities = utility(positions, fallen)
-        rewards = np.zeros((len(structure.child), positions.shape[1]))
-        rewards[edges] = sense * np.nan_to_num(utilities)
-        return Binding(structure, rewards, Ends(edges, positions, errors, fallen, np.isnan(utilities)))
+        return Binding.at_ends(structure, positions, errors, final.fallen[:, worlds], utility, sense)
 
 
 def _rows(tally: Tally, rows: Ints) -> Tally:

@@ -1,12 +1,13 @@
 """Cut a problem with many beliefs down to the part that news of a few of them can move.
 
 What does not lead to their draws keeps today's value, and so becomes the reward of an edge that ends. A state whose edges
-all lead to one and the same moved state only adds a constant to it, and is passed over. Every regret stays what it was,
+all lead to one and the same moved state only adds a constant to it, and is passed over. The stages above, which may only
+be gone through or abandoned, become one choice, which all the beliefs below them share. Every regret stays what it was,
 so the value of information about each of n beliefs costs its own part of the graph, and not n times the whole.
 """
 
-from collections import defaultdict
-from collections.abc import Sequence
+import heapq
+from collections.abc import Collection, Iterable, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -15,13 +16,16 @@ import numpy as np
 from sodesk.core.cache import by_identity
 from sodesk.core.graph.graph import Draws, Graph, Kind, blocks_of, parents_of
 from sodesk.core.graph.problem import Problem
-from sodesk.core.numbers import Ints
+from sodesk.core.numbers import ROUNDOFF, Ints
 
 _MANY = 12
 """Beliefs in the problem for each that is asked about. With fewer, folding the whole is as quick."""
 _MOST_STATES = 2_000
 """That the news moves. They are visited one by one in Python, which is slower than array folds for more."""
 _END = 0
+
+_Moved = dict[int, set[int]]
+"""By state, those of its edges whose worths may move."""
 
 
 class _Edge(NamedTuple):
@@ -31,6 +35,31 @@ class _Edge(NamedTuple):
     """A bound on the rounding in its reward."""
     row: int
     """Of its probability, in the whole problem. Row 0 is always 1."""
+
+    def scaled(self, factor: float) -> "_Edge":
+        return _Edge(self.child, factor * self.reward, factor * self.error, self.row)
+
+
+_NOTHING = _Edge(_END, 0.0, 0.0, 0)
+
+
+class _Trunk(NamedTuple):
+    """Stages that turn the value v below them into max(slope v + added, floor). The default is no stage at all."""
+
+    slope: float = 1.0
+    added: _Edge = _NOTHING
+    floor: _Edge | None = None
+    """None if they cannot be abandoned."""
+
+    def over(self, lower: "_Trunk") -> "_Trunk":
+        floors = filter(None, [self.floor, lower.floor and self._carried(lower.floor)])
+        floor = max(floors, key=attrgetter("reward"), default=None)
+        return _Trunk(self.slope * lower.slope, self._carried(lower.added), floor)
+
+    def _carried(self, edge: _Edge) -> _Edge:
+        reward = self.slope * edge.reward + self.added.reward
+        error = self.slope * edge.error + self.added.error + ROUNDOFF * abs(reward)
+        return _Edge(_END, reward, error, 0)
 
 
 class _EdgesBy:
@@ -60,21 +89,29 @@ class _Index:
         """The edges, with those of each state in falling order of worth."""
         self.arriving = _EdgesBy(graph.child, len(graph.kind))
         self.on_row = _EdgesBy(graph.row, graph.rows)
+        self.trunks: dict[int, _Trunk | None] = {graph.root: _Trunk()}
+        """What `_trunk_above` has found."""
 
     def edge(self, number: int) -> _Edge:
         return _Edge._make(column[number] for column in self._columns)
 
-    def moved_edges(self, rows: Sequence[int]) -> dict[int, set[int]] | None:
-        """By state, its edges that are on these rows or that lead to any such. None if the states are too many."""
-        moved = defaultdict[int, set[int]](set)
-        waiting = [edge for row in rows for edge in self.on_row[row]]
-        while waiting and len(moved) <= _MOST_STATES:
-            edge = waiting.pop()
-            state = self.parent[edge]
-            if state not in moved:
-                waiting += self.arriving[state]
-            moved[state].add(edge)
-        return None if waiting else moved
+    def climb(self, edges: Iterable[int]) -> _Moved | None:
+        """These edges and those that lead to them, up to the nearest state that all their paths pass through.
+
+        None if the states are too many.
+        """
+        moved: _Moved = {}
+        waiting: list[int] = []
+        while len(moved) <= _MOST_STATES:
+            for edge in edges:
+                state = self.parent[edge]
+                if state not in moved:
+                    heapq.heappush(waiting, state)
+                moved.setdefault(state, set()).add(edge)
+            if len(waiting) <= 1:
+                return moved
+            edges = self.arriving[heapq.heappop(waiting)]
+        return None
 
     def rest(self, state: int, moved: set[int]) -> _Edge:
         """One edge that ends, for all the state's others: the best of them, or their share of the mean."""
@@ -98,10 +135,16 @@ class _Index:
 _index_of = by_identity(2)(_Index)
 
 
-def _kept_states(index: _Index, moved: dict[int, set[int]], rows: set[int]) -> dict[int, list[_Edge]]:
-    """The edges of each moved state that is not passed over, from the lowest up."""
+def _kept_states(
+    index: _Index, moved: _Moved, rows: Collection[int], base: int | None = None
+) -> dict[int, list[_Edge]]:
+    """The edges of each moved state that is not passed over, from the lowest up. The highest never is.
+
+    What moves them is these `rows`, or the value of the state `base`.
+    """
     kept = {}
-    leads_to: dict[int, tuple[int, float]] = {}
+    top = max(moved)
+    leads_to = {} if base is None else {base: (base, 0.0)}
     """For each moved state, a kept one and the constant to add to that one's value."""
     for state in sorted(moved):
         edges = []
@@ -114,7 +157,7 @@ def _kept_states(index: _Index, moved: dict[int, set[int]], rows: set[int]) -> d
                 edges.append(_Edge(_END, index.worth[number], error, row))
         if len(edges) < index.first[state + 1] - index.first[state]:
             edges.append(index.rest(state, moved[state]))
-        if edges[0].row in rows or len({edge.child for edge in edges}) > 1:
+        if state == top or edges[0].row in rows or len({edge.child for edge in edges}) > 1:
             kept[state] = edges
             leads_to[state] = (state, 0.0)
         elif index.kind[state] == Kind.DECIDE:
@@ -124,49 +167,55 @@ def _kept_states(index: _Index, moved: dict[int, set[int]], rows: set[int]) -> d
     return kept
 
 
-def _join_trunk(index: _Index, kept: dict[int, list[_Edge]], rows: set[int]) -> float:
-    """Replace the top states that each lead on to just one other, as stages that may be abandoned do, by two at most.
-
-    Together they turn the value v below them into max(a v + b, c). That is a decision, over a chance state that goes on
-    with probability a. The two are numbered after the whole graph's states, and a after its rows. Returns a.
-    """
-    trunk = []
-    base = max(kept)
-    while kept[base][0].row not in rows and len(onward := {edge.child for edge in kept[base]} - {_END}) == 1:
-        trunk.append(base)
-        (base,) = onward
-    if len(trunk) <= 2:
-        return 1.0
-    slope = 1.0
-    line = _Edge(_END, 0.0, 0.0, 0)
-    floor = _Edge(_END, -np.inf, 0.0, 0)
-    for state in reversed(trunk):
+def _take_trunk(index: _Index, kept: dict[int, list[_Edge]], rows: Collection[int]) -> _Trunk:
+    """Remove the top states that each lead on to just one other, and give them as one."""
+    trunk = _Trunk()
+    state = max(kept)
+    while state in kept and kept[state][0].row not in rows:
+        going_on = [edge for edge in kept[state] if edge.child != _END]
+        if len({edge.child for edge in going_on}) > 1:
+            break
         edges = kept.pop(state)
-        going_on = [edge for edge in edges if edge.child != _END]
         if index.kind[state] == Kind.DECIDE:
-            share = 1.0
-            added = max(going_on, key=attrgetter("reward"))
-            ends = [edge for edge in edges if edge.child == _END]
+            ends = (edge for edge in edges if edge.child == _END)
+            stage = _Trunk(1.0, max(going_on, key=attrgetter("reward")), next(ends, None))
         else:
-            share = sum(index.probabilities[edge.row] for edge in going_on)
-            added = index.mean(edges)
-            ends = []
-        slope *= share
-        line = _scaled(line, share, added)
-        carried = _scaled(floor, share, added) if floor.reward > -np.inf else floor
-        floor = max([carried, *ends], key=attrgetter("reward"))
-    chance = len(index.kind)
-    kept[chance] = [_Edge(base, 0.0, 0.0, len(index.probabilities)), line]
-    if floor.reward > -np.inf:
-        kept[chance + 1] = [_Edge(chance, 0.0, 0.0, 0), floor]
-    return slope
+            stage = _Trunk(sum(index.probabilities[edge.row] for edge in going_on), index.mean(edges))
+        trunk = trunk.over(stage)
+        state = going_on[0].child
+    return trunk
 
 
-def _scaled(edge: _Edge, share: float, added: _Edge) -> _Edge:
-    return _Edge(_END, share * edge.reward + added.reward, share * edge.error + added.error, 0)
+def _trunk_above(index: _Index, base: int) -> _Trunk | None:
+    """How the root's value follows from this state's. None if there is more to choose on the way than when to give up."""
+    stretches = []
+    state = base
+    while state not in index.trunks:
+        moved = index.climb(index.arriving[state])
+        if moved:
+            stretches.append((state, moved))
+            state = max(moved)
+        else:
+            index.trunks[state] = None
+    trunk = index.trunks[state]
+    for state, moved in reversed(stretches):
+        if trunk:
+            kept = _kept_states(index, moved, (), state)
+            stretch = _take_trunk(index, kept, ())
+            trunk = None if kept else trunk.over(stretch)
+        index.trunks[state] = trunk
+    return index.trunks[base]
 
 
-def _problem_of(whole: Problem, names: Sequence[str], kept: dict[int, list[_Edge]], slope: float) -> Problem:
+def _under_trunk(index: _Index, kept: dict[int, list[_Edge]], trunk: _Trunk) -> dict[int, list[_Edge]]:
+    """The slope scales every reward, and the floor is a first decision, which is numbered after the whole graph's states."""
+    states = {state: [edge.scaled(trunk.slope) for edge in edges] for state, edges in kept.items()}
+    if trunk.floor:
+        states[len(index.kind)] = [trunk.added._replace(child=max(kept), row=0), trunk.floor]
+    return states
+
+
+def _problem_of(whole: Problem, names: Sequence[str], kept: dict[int, list[_Edge]]) -> Problem:
     """The kept states, numbered afresh, with fixed rows for all the probabilities that the news leaves alone."""
     old = whole.graph
     states = np.array([_END, *kept])
@@ -183,12 +232,14 @@ def _problem_of(whole: Problem, names: Sequence[str], kept: dict[int, list[_Edge
         draws[name] = Draws(start, old.draws[name].seen)
         start = draws[name].rows.stop
     first = np.cumsum([0, 0, *map(len, kept.values())])
-    kind = np.append(old.kind, [Kind.AVERAGE, Kind.DECIDE])[states]
-    layer = np.unique(np.append(old.layer, old.layer[-1] + np.array([1, 2]))[states], return_inverse=True)[1]
+    is_new = states > old.root
+    old_states = states - is_new
+    kind = np.where(is_new, Kind.DECIDE, old.kind[old_states])
+    layer = np.unique(old.layer[old_states] + is_new, return_inverse=True)[1]
     graph = Graph(
         kind=kind,
         layer=layer,
-        source=old.source[states.clip(max=old.root)],
+        source=old.source[old_states],
         first=first,
         parent=parents_of(first),
         child=np.searchsorted(states, child),
@@ -200,7 +251,7 @@ def _problem_of(whole: Problem, names: Sequence[str], kept: dict[int, list[_Edge
         reward_error=error,
     )
     beliefs = {name: whole.beliefs[name] for name in names}
-    return Problem(graph, np.append(whole.probabilities, slope)[old_rows[:fixed]], beliefs, rough=whole.rough)
+    return Problem(graph, whole.probabilities[old_rows[:fixed]], beliefs, rough=whole.rough)
 
 
 @by_identity(1024)
@@ -213,10 +264,15 @@ def focused(problem: Problem, names: tuple[str, ...]) -> Problem:
     if len(graph.draws) < _MANY * len(names) or not problem.is_plain or problem.is_sampled:
         return problem
     index = _index_of(problem)
-    rows = np.r_[tuple(graph.draws[name].rows for name in names)].tolist()
-    moved = index.moved_edges(rows)
-    if not moved:
-        return problem
-    kept = _kept_states(index, moved, set(rows))
-    slope = _join_trunk(index, kept, set(rows))
-    return _problem_of(problem, names, kept, slope)
+    rows = {row for name in names for row in range(graph.rows)[graph.draws[name].rows]}
+    moved: _Moved = {}
+    edges: Sequence[int] = [edge for row in rows for edge in index.on_row[row]]
+    while len(moved) <= _MOST_STATES and (stretch := index.climb(edges)):
+        moved |= stretch
+        top = max(stretch)
+        if above := _trunk_above(index, top):
+            kept = _kept_states(index, moved, rows)
+            trunk = above.over(_take_trunk(index, kept, rows))
+            return _problem_of(problem, names, _under_trunk(index, kept, trunk))
+        edges = index.arriving[top]
+    return problem

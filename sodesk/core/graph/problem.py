@@ -41,10 +41,45 @@ def foreseeing_first(belief: Belief, seen: Floats, first: Floats) -> Floats:
     return np.where(is_later[:, None, None], belief.predictive(seen)[..., None], first)
 
 
-@by_identity(4)
-def _predictions(beliefs: Mapping[str, Belief], draws: Mapping[str, Draws]) -> dict[str, Floats]:
-    """By belief, [history, outcome, 1]. The problems that a search for a price tries differ only in their rewards."""
-    return {name: beliefs[name].predictive(own.seen)[..., None] for name, own in draws.items()}
+class _Drawn:
+    """What follows from the beliefs alone. The problems that a search for a price tries share it."""
+
+    def __init__(self, beliefs: Mapping[str, Belief], draws: Mapping[str, Draws]) -> None:
+        self._beliefs = beliefs
+        self._draws = draws
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        """By row, after the fixed ones."""
+        rows = (self._beliefs[name].predictive(own.seen).ravel() for name, own in self._draws.items())
+        return np.concatenate([np.empty(0), *rows])
+
+    @cached_property
+    def roundings(self) -> Floats:
+        """By row, as far as the last belief's: the rounding that its belief leaves in it, as a share."""
+        roundings = np.zeros(max((own.rows.stop for own in self._draws.values()), default=0))
+        for name, own in self._draws.items():
+            roundings[own.rows] = self._beliefs[name].rounding
+        return roundings
+
+    @cached_property
+    def largest_error(self) -> float:
+        return max((each.error for each in self._beliefs.values()), default=0)
+
+    @cached_property
+    def is_sampled(self) -> bool:
+        return any(self._beliefs[name].is_sampled for name in self._draws)
+
+    @cached_property
+    def places_of_unknowns(self) -> dict[str, int]:
+        return {
+            name: place
+            for place, (name, own) in enumerate(self._draws.items())
+            if own.seen.size and not self._beliefs[name].is_known
+        }
+
+
+_drawn_of = by_identity(8)(_Drawn)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +100,10 @@ class Problem:
     behind_fixed: tuple[Belief, ...] = ()
     """Any beliefs that the `fixed` probabilities were worked out from, by Bayes' rule, and whose errors they have."""
 
+    @cached_property
+    def _drawn(self) -> _Drawn:
+        return _drawn_of(self.beliefs, self.graph.draws)
+
     @property
     def _fixed_error(self) -> float:
         """As a share of each. It is a ratio of two likelihoods."""
@@ -75,8 +114,7 @@ class Problem:
         """Today's probabilities by row, with each path's earlier draws learned from."""
         if self.kept:
             return self.kept[0]
-        predictive = _predictions(self.beliefs, self.graph.draws)
-        return self.graph.probabilities(self.fixed[:, None], predictive)[:, 0]
+        return np.append(self.fixed, self._drawn.probabilities)
 
     @cached_property
     def values(self) -> Floats:
@@ -91,13 +129,15 @@ class Problem:
     @cached_property
     def worth_error(self) -> Floats:
         """By edge, a bound on the rounding in its worth."""
-        return worth_errors(self.graph, self.probabilities, self.beliefs, self.values, self._fixed_error)
+        return worth_errors(
+            self.graph, self.probabilities, self._drawn.roundings, self.values, self._fixed_error
+        )
 
     @cached_property
     def _rounding_reach(self) -> float:
         graph = self.graph
         largest = max(graph.largest_reward, self.values.max(), -self.values.min())
-        error = max((each.error for each in self.beliefs.values()), default=0) + self._fixed_error
+        error = self._drawn.largest_error + self._fixed_error
         of_beliefs = 4 * graph.layer[graph.root] * error
         return float((_CLEARLY_APART + of_beliefs) * largest + 4 * graph.largest_reward_error)
 
@@ -144,8 +184,7 @@ class Problem:
     @cached_property
     def is_sampled(self) -> bool:
         """Whether some probabilities come from a sample, whose error the bounds on rounding then include."""
-        drawn = [self.beliefs[name] for name in self.graph.draws]
-        return any(belief.is_sampled for belief in (*drawn, *self.behind_fixed))
+        return self._drawn.is_sampled or any(belief.is_sampled for belief in self.behind_fixed)
 
     @property
     def option_errors(self) -> Floats:
@@ -312,20 +351,11 @@ class Problem:
     @property
     def unknowns(self) -> tuple[str, ...]:
         """All that is used here and has something left to learn."""
-        return tuple(self._places_of_unknowns)
-
-    @cached_property
-    def _places_of_unknowns(self) -> dict[str, int]:
-        drawn = enumerate(self.graph.draws.items())
-        return {
-            name: place
-            for place, (name, draws) in drawn
-            if draws.seen.size and not self.beliefs[name].is_known
-        }
+        return tuple(self._drawn.places_of_unknowns)
 
     def uncertain(self, names: Iterable[str]) -> tuple[str, ...]:
         """Those of the beliefs that are drawn here and have something left to learn."""
-        places = self._places_of_unknowns
+        places = self._drawn.places_of_unknowns
         return tuple(sorted({name for name in names if name in places}, key=places.__getitem__))
 
     def probabilities_in(self, worlds: Worlds, learn: Update) -> Floats:

@@ -3,11 +3,8 @@
 It tells a true tie, or a fair bet, from a small real difference, at any scale of payoffs.
 """
 
-from collections.abc import Mapping
-
 import numpy as np
 
-from sodesk.core.beliefs.belief import Belief
 from sodesk.core.graph.graph import Graph, Kind
 from sodesk.core.numbers import ROUNDOFF, Floats, rounding_error
 
@@ -16,11 +13,12 @@ _COMPLEMENT_ERROR = 1e-9
 
 
 def worth_errors(
-    graph: Graph, probabilities: Floats, beliefs: Mapping[str, Belief], values: Floats, shared_error: float
+    graph: Graph, probabilities: Floats, of_beliefs: Floats, values: Floats, shared_error: float
 ) -> Floats:
     """By edge, a bound on the rounding in its worth. `probabilities` is by row, and `values` by state.
 
-    Every probability may also be off by the share `shared_error` of itself.
+    The first rows of the probabilities may be off by the shares `of_beliefs` of themselves. Every
+    probability may also be off by the share `shared_error`.
 
     The bound is folded back as the values are. An edge adds the error of its reward and of one addition. A chance
     state adds that of its weighted sum, and that of each probability times how far the branch lies from the mean.
@@ -33,7 +31,7 @@ def worth_errors(
     own += np.where(graph.reward == 0, 0, ROUNDOFF * np.abs(worth))
 
     branches = np.diff(graph.first)[graph.parent]
-    relative = _relative_errors(graph, probabilities, beliefs)[graph.row] + shared_error
+    relative = _relative_errors(probabilities, of_beliefs)[graph.row] + shared_error
     averaging = rounding_error(np.abs(worth), branches) + relative * from_value
 
     is_taken = from_value <= graph.among_siblings(np.minimum, from_value)
@@ -43,11 +41,10 @@ def worth_errors(
     return np.asarray(own + later[graph.child])
 
 
-def _relative_errors(graph: Graph, probabilities: Floats, beliefs: Mapping[str, Belief]) -> Floats:
+def _relative_errors(probabilities: Floats, of_beliefs: Floats) -> Floats:
     """By row, the rounding in a probability as a share of itself."""
     errors = 2 * ROUNDOFF / np.maximum(probabilities, 2 * ROUNDOFF / _COMPLEMENT_ERROR)
-    for name, draws in graph.draws.items():
-        errors[draws.rows] += beliefs[name].rounding
+    errors[: len(of_beliefs)] += of_beliefs
     return np.asarray(errors)
 
 

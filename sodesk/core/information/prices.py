@@ -65,9 +65,17 @@ def price_of_gain(
     if gain.value <= 0:
         return replace(gain, value=0.0, error=gain.error * money_per_utility)
 
+    rounding = _PRECISION * gain.value
+
     def clear_surplus(price: float) -> float:
-        """Where the utility is level, a surplus of exactly 0 must count as none."""
-        return surplus(price) - _PRECISION * gain.value if price else gain.value
+        """Where the utility is level, a surplus of exactly 0 must count as none. Any other that is well within the
+        gain's own error ends the search."""
+        if not price:
+            return gain.value
+        found = surplus(price)
+        if rounding < abs(found) <= _SEARCH_SHARE * min(gain.error, gain.value):
+            return 0.0
+        return found - rounding
 
     guess = gain.value * money_per_utility
     relative_error = gain.error / gain.value

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from sodesk.core.cache import by_identity
+from sodesk.core.graph.binding import Unfolded
 from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.problem import Problem
 from sodesk.core.information.clairvoyance import of_first_draw
@@ -18,7 +19,6 @@ from sodesk.core.worlds.problem import AmountProblem
 from sodesk.results.final_totals import ends_of
 from sodesk.results.information import gains
 from sodesk.scenario.trees.compile import CompiledTree
-from sodesk.scenario.trees.layout import Layout
 
 Gain = Callable[[Problem], Estimate]
 """Computes what some information adds to the expected utility of any version of a problem."""
@@ -28,9 +28,8 @@ _RUIN = 1e9
 avoid it does, and a sum that includes it still keeps seven digits."""
 
 
-def _problem_of(tree: CompiledTree, layout: Layout) -> Problem:
-    """The tree with a changed layout. An end where the utility is not finite is ruin, and no fault."""
-    unfolded = layout.unfolded
+def _problem_of(tree: CompiledTree, unfolded: Unfolded) -> Problem:
+    """The tree with changed payoffs. An end where the utility is not finite is ruin, and no fault."""
     graph = unfolded.graph
     if unfolded.undefined.any():
         size = max(np.abs(graph.reward).max(), np.abs(tree.problem.graph.reward).max())
@@ -45,10 +44,9 @@ def _varied(problem: AmountProblem, **changes: object) -> Problem:
 
 def problem_after_paying(tree: CompiledTree, price: float) -> Problem:
     """The same choices, with the price taken from the start."""
-    start = tree.layout.start - price
     if isinstance(tree.problem, AmountProblem):
-        return _varied(tree.problem, start=start)
-    return _problem_of(tree, replace(tree.layout, start=start))
+        return _varied(tree.problem, start=tree.layout.start - price)
+    return _problem_of(tree, tree.layout.after_paying(price))
 
 
 def _price(tree: CompiledTree, free: Estimate, surplus: Callable[[float], float]) -> Estimate | None:
@@ -146,7 +144,7 @@ def option_price(tree: CompiledTree, option: int) -> Estimate | None:
         values = list(layout.root.values)
         values[option] = -layout.sense * price
         nodes = {**layout.nodes, layout.names[0]: layout.root._replace(values=values)}
-        return float(_problem_of(tree, replace(layout, nodes=nodes)).options[option])
+        return float(_problem_of(tree, replace(layout, nodes=nodes).unfolded).options[option])
 
     slack = 2 * tree.problem.option_errors[[option, best_other]].sum()
     error = sum(tree.problem.option_estimates[each].error for each in (option, best_other))

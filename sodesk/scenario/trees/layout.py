@@ -12,7 +12,7 @@ from sodesk.core.graph.binding import Binder, Binding, Unfolded
 from sodesk.core.graph.shape import Node, Payoffs, Shape, fixed_probabilities
 from sodesk.core.graph.states import OverflowAt
 from sodesk.core.numbers import Floats, Ints
-from sodesk.core.utilities.utility import Utility
+from sodesk.core.utilities.utility import Catastrophe, Utility
 
 _binder_for = by_value(16)(Binder)
 """Equal shapes share a binder, and so whatever it has unfolded."""
@@ -85,6 +85,17 @@ class Layout:
     @cached_property
     def unfolded(self) -> Unfolded:
         return Unfolded.of(self.binding, self.fixed, self.start, self.sense, self.utility)
+
+    def after_paying(self, price: float) -> Unfolded:
+        """With the price taken from the start."""
+        start = self.start - price
+        if self.utility and self.utility.catastrophe == Catastrophe():
+            binding = self.binding.after_paying(price, self.utility, self.sense)
+        else:
+            binding = self.binder.bind(
+                self.payoffs._replace(start=np.array([start])), self.sense, self.utility
+            )
+        return Unfolded.of(binding, self.fixed, start, self.sense, self.utility)
 
     @cached_property
     def states(self) -> dict[str, Ints]:
