@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from threading import Lock, Thread, current_thread
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
-from sodesk.core import limits
+from sodesk.core import limits, progress
 from sodesk.core.footprint import footprint
 
 if TYPE_CHECKING or sys.version_info >= (3, 12):
@@ -113,6 +113,7 @@ class Cache:
         total = 0.0
         counted: dict[int, object] = {}
         for entry, entries, key in sorted(listed, key=lambda each: -each[0].used):
+            progress.give_way()
             size, met = footprint(entry, counted)
             if entry.used > in_use_since or size < _TRIFLING_BYTES or total + size <= self.max_bytes:
                 total += size
@@ -153,6 +154,7 @@ def _remembered(
         if entry:
             found: R = entry.result
             return found
+        progress.give_way()
         result = function(*args, **kwargs)
         cache.keep(shelf, key, result, arguments, most)
         return result

@@ -1,11 +1,16 @@
 """How long work tells a waiting window how far it is, and learns that its answer is no longer wanted."""
 
+import math
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 T = TypeVar("T")
+
+_LONGEST_REST = 0.1
+"""Seconds for which a job gives way to a window that is late. After that, the window may be waiting for the job."""
 
 
 class DroppedError(Exception):
@@ -26,6 +31,8 @@ class Watch:
     """An answer that will do until the last one comes."""
     prepare: Callable[[object], None] = lambda interim: None
     """Finishes an interim answer before the window gets it."""
+    window_due: float = math.inf
+    """When the window should next have looked at the job, by `time.monotonic`. If it has not, it is busy."""
 
 
 class _Local(threading.local):
@@ -36,8 +43,20 @@ local = _Local()
 """Holds the watch of the job that this thread is running. Scripts and commands have none."""
 
 
+def give_way() -> None:
+    """Rest while the window is busy.
+
+    Most calls into Qt let go of Python's lock, and must win it back from any thread that is working.
+    So a picture takes three times as long to paint beside a job that does not rest.
+    """
+    watch = local.watch
+    while watch and 0 < time.monotonic() - watch.window_due < _LONGEST_REST:
+        time.sleep(0.001)
+
+
 def checkpoint() -> None:
-    """Raise `DroppedError` if the answer is no longer wanted. Long loops call this often."""
+    """Give way to the window, and raise `DroppedError` if the answer is no longer wanted. Long loops call this often."""
+    give_way()
     if local.watch and local.watch.dropped:
         raise DroppedError
 

@@ -2,6 +2,7 @@
 
 import contextvars
 import gc
+import math
 import sys
 import threading
 import time
@@ -20,11 +21,11 @@ from sodesk.pages.page import Page
 
 T = TypeVar("T")
 
-_PATIENCE = 0.025
+_PATIENCE = 0.015
 """Seconds for which the window may wait for answers before it paints, so that quick ones show in the same frame."""
 _SHORT_PATIENCE = 0.005
 """The same, after a slow job: the next is likely to be slow too, and its picture to be slow to paint."""
-_SLOW = 2 * _PATIENCE
+_SLOW = 0.05
 _LONGEST_FRAME = 0.3
 """Seconds. A drag shows the answers that come within this time, even though the pointer has moved on."""
 _GRACE = 0.05
@@ -32,6 +33,8 @@ _GRACE = 0.05
 _MOST_ABANDONED = 3
 """Dropped jobs that one worker may leave running. A drag would otherwise start dozens, which all slow each other."""
 _POLL_MILLISECONDS = 4
+_POLL_DUE = 0.006
+"""Seconds after one poll. If the next has not come by then, the window is at work on something else."""
 _FREEING_MILLISECONDS = 1000
 _FREED_AT_ONCE = 2000
 
@@ -55,8 +58,17 @@ class _Job:
     def age(self) -> float:
         return time.monotonic() - self.started_at
 
+    def expect_window(self, seconds: float = _POLL_DUE) -> None:
+        """Let it work for so long. Then it gives way to the window, until this is called again."""
+        self.watch.window_due = time.monotonic() + seconds
+
+    def wait(self, seconds: float) -> None:
+        self.expect_window(seconds)
+        wait([self.outcome], seconds)
+
     def drop(self) -> None:
         if not self.watch.dropped:
+            self.watch.window_due = math.inf  # it has only to stop
             self.watch.dropped = True
             self.dropped_at = time.monotonic()
 
@@ -210,7 +222,7 @@ class Worker(QObject):
         left = min(_patience.left, _SHORT_PATIENCE) if self._was_slow else _patience.left
         while self._running and job in (self._waiting, self._running) and left > 0:
             began = time.monotonic()
-            wait([self._running.outcome], left)
+            self._running.wait(left)
             left -= time.monotonic() - began
             self._advance()
         return not self.busy
@@ -218,7 +230,7 @@ class Worker(QObject):
     def wait(self, seconds: float = _PATIENCE) -> None:
         """Until the running job ends, or for so long at most."""
         if self._running:
-            wait([self._running.outcome], seconds)
+            self._running.wait(seconds)
             self._advance()
 
     def cancel(self) -> None:
@@ -253,6 +265,7 @@ class Worker(QObject):
         self._waiting = None
         if self._running:
             self._running.started_at = time.monotonic()
+            self._running.expect_window()
             _threads.start(self._running)
             self._timer.start()
         else:
@@ -279,6 +292,7 @@ class Worker(QObject):
         elif not job.outcome.done():
             self._was_slow |= job.age > _SLOW
             self.progressed.emit(job.watch.share)
+            job.expect_window()
             job.deliver_interim()
         elif self._may_deliver():
             _patience.use_up()  # this frame is late already, so nothing that follows is waited for
