@@ -10,6 +10,8 @@ import sys
 import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
+from importlib import import_module
 from typing import TextIO
 
 from sodesk.core.collector import collector_paused
@@ -52,6 +54,14 @@ def _complain(message: str) -> None:
         _abandon(sys.stderr)
 
 
+@cache
+def _load() -> None:
+    """Import the commands. What they load stays to the end, so the cycle collector need never scan it."""
+    with collector_paused():
+        import_module("sodesk.cli.commands")
+        gc.freeze()
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Without arguments it takes those of the process, and Ctrl+C then ends the process at once."""
     if arguments is None:
@@ -62,9 +72,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             # Unlike KeyboardInterrupt, this works inside an import, a long NumPy call or a call from Qt.
             signal.signal(signal.SIGINT, signal.SIG_DFL)
     _prepare_streams()
-    with collector_paused():  # the collector would take a tenth of the time that loading does
-        from sodesk.cli import commands
-        from sodesk.files.disk import ScenarioError
+    _load()
+    from sodesk.cli import commands
+    from sodesk.files.disk import ScenarioError
 
     try:
         try:

@@ -67,8 +67,9 @@ def split(data: dict[str, Any]) -> tuple[Scenario, ViewState]:
         )
     if version != FORMAT:
         raise Fault(("format",), f"it should be the number {FORMAT}, not {quote(version)}")
-    view = ViewState.of(data.get("view", {}), ("view",))
-    return Scenario.of({key: value for key, value in data.items() if key != "view"}), view
+    # In this order the view's validator, which is built on first use, shares the scenario's.
+    scenario = Scenario.of({key: value for key, value in data.items() if key != "view"})
+    return scenario, ViewState.of(data.get("view", {}), ("view",))
 
 
 def _joined(scenario: Scenario, view: ViewState) -> dict[str, Any]:
