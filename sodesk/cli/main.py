@@ -57,6 +57,7 @@ def _complain(message: str) -> None:
 @cache
 def _load() -> None:
     """Import the commands. What they load stays to the end, so the cycle collector need never scan it."""
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # or it searches every installed package for some
     with collector_paused():
         import_module("sodesk.cli.commands")
         gc.freeze()

@@ -1,4 +1,4 @@
-"""The widgets of each kind of item but lessons, which show the others."""
+"""The widgets of each kind of item."""
 
 from importlib import import_module
 

@@ -24,7 +24,7 @@ def throw_die(probabilities: Floats, seed: int, earlier: int, times: int) -> Int
     return np.asarray(np.searchsorted(np.cumsum(probabilities)[:-1], uniform, side="right"))
 
 
-def die_like(prior: Belief, counts: Floats, generator: np.random.Generator) -> Floats:
+def die_like(prior: Belief, counts: Floats, generator: "np.random.Generator") -> Floats:
     """True probabilities that might have given these counts: a draw from Dirichlet(counts + 2 / outcomes).
 
     So the same counts give the same die under any prior that allows it. With no counts, or a prior of point masses,

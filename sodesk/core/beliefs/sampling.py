@@ -20,7 +20,7 @@ from sodesk.core.beliefs.rotation import rotated, rotation_for
 from sodesk.core.cache import by_value
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.distributions.quadrature import integrate
-from sodesk.core.numbers import Estimate, Floats, Ints, estimates, subdivide
+from sodesk.core.numbers import Estimate, Floats, Ints, estimates
 
 Worlds = Mapping[str, Floats]
 """For some beliefs, what is learned of each, by [outcome, world]."""
@@ -280,7 +280,7 @@ _MOST_QUADRATURE_COST = 100_000
 _QUADRATURE_TOLERANCE = 1e-8
 """As a share of a figure's scale."""
 _TAIL_LEVELS = 0.1 ** np.array([12, 9, 6, 4, 2])
-_LEVEL_EDGES = np.sort(np.r_[subdivide(np.array([0.0, 1.0]), 12), _TAIL_LEVELS, 1 - _TAIL_LEVELS])
+_LEVEL_EDGES = np.sort(np.r_[np.linspace(0, 1, 13), _TAIL_LEVELS, 1 - _TAIL_LEVELS])
 """The first panels of quantile levels: even ones, and narrow ones that notice a change of policy far out in a tail."""
 _DRAWING_COST = 10
 """For each dimension of each world."""

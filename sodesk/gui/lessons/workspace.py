@@ -129,6 +129,14 @@ class LessonWorkspace(Workspace):
         """It is not being edited, and has steps and no fault."""
         return not self._is_editing and self._player.isVisibleTo(self)
 
+    @property
+    def has_panel(self) -> bool:
+        return not self.is_playing
+
+    def bring_panel(self) -> None:
+        if self.is_playing:
+            self._toggle_editing()
+
     def _toggle_editing(self) -> None:
         self._edited_token = None if self._is_editing else self.document.token
         self.document.adjust(glide=False)

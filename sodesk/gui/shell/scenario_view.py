@@ -9,9 +9,9 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtWidgets import QScrollArea, QSplitter, QWidget
 
 from sodesk.files.scenarios import Source
-from sodesk.gui.lessons.workspace import LessonWorkspace
+from sodesk.gui.kinds import widgets_of
 from sodesk.gui.shell.outline import Outline
-from sodesk.gui.shell.sections import load_code_for, sections_in, widgets_of
+from sodesk.gui.shell.sections import load_code_for, sections_in
 from sodesk.gui.widgets.layout import column, holding
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.item_view import ItemView
@@ -63,7 +63,7 @@ class ScenarioView(QSplitter):
         left.setContentsMargins(8, 8, 6, 8)
         for widget in (holding(left), self.item_view, self._panels):
             self.addWidget(widget)
-        self.item_view.drawn.connect(self._make_room_for_a_lesson)
+        self.item_view.drawn.connect(lambda: self._panels.setVisible(self.workspace.has_panel))
         self.setStretchFactor(1, 1)
         self.setCollapsible(1, False)
         self.setSizes([176, 834, _SETTINGS_WIDTH])
@@ -145,15 +145,8 @@ class ScenarioView(QSplitter):
         if not self.document.is_previewing:
             self.outline.find_faults(leave_out=self.document.view.selected if self.worker.busy else None)
 
-    def _make_room_for_a_lesson(self) -> None:
-        """One that is being played has no panel, which would show its answers."""
-        workspace = self.workspace
-        is_playing = isinstance(workspace, LessonWorkspace) and workspace.is_playing
-        self._panels.setVisible(not is_playing)
-
     def begin_renaming(self) -> None:
-        if isinstance(self.workspace, LessonWorkspace) and self.workspace.is_playing:
-            self.workspace.edit.click()
+        self.workspace.bring_panel()
         self.panel.name.setFocus()
         self.panel.name.selectAll()
 

@@ -3,19 +3,13 @@
 from collections.abc import Iterable
 from importlib import import_module
 
-from sodesk.gui import kinds
-from sodesk.gui.lessons import kind as lessons
-from sodesk.gui.workspace.workspace import ItemWidgets
+from sodesk.gui.kinds import widgets_of
 from sodesk.pages import catalogue
 from sodesk.pages.catalogue import Section
 from sodesk.scenario.edits import reference_patterns
 from sodesk.scenario.models import Scenario
 
 SECTIONS = {**catalogue.SECTIONS, "lessons": Section("lesson", "Lessons", "Learn one idea in a few minutes")}
-
-
-def widgets_of(section: str) -> ItemWidgets:
-    return lessons.WIDGETS if section == "lessons" else kinds.widgets_of(section)
 
 
 def sections_in(scenario: Scenario) -> list[str]:

@@ -78,6 +78,14 @@ class Workspace(QWidget):
         """How what it shows is computed."""
         return ""
 
+    @property
+    def has_panel(self) -> bool:
+        """Whether its item's settings are shown beside it just now."""
+        return True
+
+    def bring_panel(self) -> None:
+        """Do what it takes to have one."""
+
     def _forget(self) -> None:
         """A look, or its time, stands alone. The other records are sequences of steps, and go as a whole."""
         if self._stale[2] in ("looks", "times") and len(self._stale) > 3:
