@@ -133,6 +133,12 @@ def read_example(name: str) -> Source:
     return parse(examples()[name].read_text(encoding="utf-8"), name)
 
 
+def example_headings() -> dict[str, Scenario]:
+    """By name, each example without its items."""
+    texts = {name: file.read_text(encoding="utf-8") for name, file in examples().items()}
+    return {name: parse(text.partition("\n[")[0], name).scenario for name, text in texts.items()}
+
+
 def to_text(source: Source, scenario: Scenario, view: ViewState) -> str:
     """The source's text, changed only where it must be."""
     from sodesk.files.toml.patch import patch

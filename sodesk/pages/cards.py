@@ -4,6 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from sodesk import words
+from sodesk.core.cache import by_identity
 from sodesk.drawing.scene import Scene
 from sodesk.pages.catalogue import SECTIONS, kind_of
 from sodesk.pages.types import OBSTACLES, blocked_by
@@ -40,6 +41,7 @@ def card_addresses(scenario: Scenario) -> list[str]:
     return [address for address in addresses if address not in members]
 
 
+@by_identity(64)
 def kind_and_uses(scenario: Scenario, address: str) -> str:
     """Such as "RUN · uses coin, cautious". It compiles nothing."""
     section, _, name = address.partition(".")

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby
 from typing import Any, Literal, TypeVar, cast
 
 from sodesk.scenario.faults import Fault, Path, quote
@@ -39,9 +40,25 @@ def put(path: Path, value: object) -> Edit:
 
 def apply(scenario: Scenario, edits: Iterable[Edit]) -> Scenario:
     """Raises Fault if the result would have the wrong shape."""
-    for edit in edits:
-        scenario = _changed_model(scenario, edit, 0)
-    return scenario
+    return _edited(scenario, edits, 0)
+
+
+def _edited(model: M, edits: Iterable[Edit], depth: int) -> M:
+    """The model stands at `depth` on every edit's path.
+
+    Neighbouring edits within a table's items share one copy of it, since there may be one for each node of a tree.
+    """
+    for key, run in groupby(edits, lambda edit: str(edit.path[depth]) if len(edit.path) > depth + 2 else ""):
+        table = getattr(model, key, None)
+        if isinstance(table, dict) and isinstance(next(iter(table.values()), None), Model):
+            copy = dict(table)
+            for name, own in groupby(run, lambda edit: edit.path[depth + 1]):
+                copy[name] = _edited(copy[name], own, depth + 2)
+            model = model.model_copy(update={key: FrozenDict(copy)})
+        else:
+            for edit in run:
+                model = _changed_model(model, edit, depth)
+    return model
 
 
 def _changed(holder: Any, edit: Edit, depth: int) -> tuple[Any, bool]:
@@ -93,7 +110,7 @@ def _parts(holder: Any, step: str | int) -> Iterable[tuple[Any, Any]]:
     """Those that match one step of a pattern, with their keys."""
     if holder is None:
         return ()
-    if isinstance(holder, Model):
+    if step != "*" and isinstance(holder, Model):
         return [(step, getattr(holder, str(step)))]
     parts = holder.items() if isinstance(holder, dict) else enumerate(holder)
     return parts if step == "*" else [(key, item) for key, item in parts if key == step]

@@ -47,10 +47,12 @@ def test_a_lesson_plays_to_its_end_and_its_words_fit(user, name):
             assert shown.split() == step.question.split() if is_plain else "{{" not in shown
             if step.figure:
                 QTest.keyClicks(slide, WORKED_OUT[name, i] + "\r")
+                settled(slide)
                 assert slide.story.response.verdict.text().startswith("✓ Right: ")
             else:
                 answer = WORKED_OUT.get((name, i), step.answer)
                 QTest.keyClick(slide, "abcdef"[step.choices.index(answer)])
+                settled(slide)
                 assert slide.story.response.verdict.text() == f"✓ Right: “{answer}”"
             assert slide.story.response.why.text().startswith(re.split(r"\{\{|\$", step.why)[0])
             assert step.why

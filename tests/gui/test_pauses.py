@@ -1,10 +1,14 @@
 """Work that would pause the window is done before it is needed, or on a worker."""
 
 import threading
+from types import SimpleNamespace
 
+from sodesk.core import progress
 from sodesk.drawing.marks import Deferred
+from sodesk.files import scenarios
 from sodesk.gui.plans.workspace import PlanWorkspace
 from sodesk.scenario.beliefs import compile as compiling
+from sodesk.scenario.edits import Edit, apply, put
 
 
 def test_constraints_are_not_solved_on_the_windows_thread(user, monkeypatch):
@@ -35,3 +39,52 @@ def test_only_the_rows_that_open_in_view_are_made_ahead():
 
     Deferred(0, 2, lambda: [row("first", True), row("last", False)], True).prepare()
     assert made == ["first"]
+
+
+def test_a_job_rests_only_while_its_window_is_a_little_late(monkeypatch):
+    clock = SimpleNamespace(now=0.0)
+
+    def sleep(seconds):
+        clock.now += seconds
+
+    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=lambda: clock.now, sleep=sleep))
+
+    def rest(late):
+        began = clock.now
+        monkeypatch.setattr(progress.local, "watch", progress.Watch(window_due=began - late))
+        progress.checkpoint()
+        return clock.now - began
+
+    assert rest(late=-0.001) == 0
+    assert 0 < rest(late=0.01) < 0.1, "a window that waits for the job must get its answer"
+    assert rest(late=1) == 0
+
+
+def test_the_search_box_reads_every_examples_whole_title_and_notes():
+    headings = scenarios.example_headings()
+    for name in scenarios.examples():
+        whole = scenarios.read_example(name).scenario
+        assert (headings[name].title, headings[name].notes) == (whole.title, whole.notes)
+
+
+def test_edits_made_together_equal_those_made_in_turn():
+    scenario = scenarios.read_example("bet").scenario
+    nodes = ("trees", "bet", "nodes")
+    first, second, *_ = scenario.trees["bet"].nodes
+    edits = [
+        put((*nodes, first, "note"), "one"),
+        put((*nodes, second, "note"), "two"),
+        put((*nodes, "added"), {"decision": [{"label": "go"}]}),
+        put((*nodes, "added", "decision", 0, "value"), 3),
+        put((*nodes, first, "note"), None),
+        Edit("rename", (*nodes, "added"), "named"),
+        put((*nodes, "named", "note"), "three"),
+        put(("title",), "Changed"),
+    ]
+    expected = scenario.plain() | {"title": "Changed"}
+    plain_nodes = expected["trees"]["bet"]["nodes"]
+    plain_nodes[first].pop("note", None)
+    plain_nodes[second]["note"] = "two"
+    plain_nodes["named"] = {"decision": ({"label": "go", "value": 3},), "note": "three"}
+    assert apply(scenario, edits).plain() == expected
+    assert scenario == scenarios.read_example("bet").scenario

@@ -14,7 +14,6 @@ from sodesk.gui.widgets.layout import as_tip
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.worker import Worker
 from sodesk.scenario.check import faults_by_address
-from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.references import ItemPath, holders_of_beliefs
 from sodesk.scenario.trees.names import fault_text
@@ -23,6 +22,11 @@ from sodesk.words import counted
 _MOST_UNFILTERED = 15
 """A scenario with more items than this gets the filter."""
 _Command = QItemSelectionModel.SelectionFlag
+
+
+def _fault_texts(scenario: Scenario, leave_out: str | None) -> dict[str, str]:
+    found = faults_by_address(scenario, leave_out)
+    return {address: fault_text(scenario, fault) if fault else "" for address, fault in found.items()}
 
 
 class Outline(QListWidget):
@@ -205,14 +209,12 @@ class Outline(QListWidget):
             return
         self._checked = scenario
         self._left_out = leave_out
-        self.worker.start(partial(faults_by_address, scenario, leave_out), self._take_faults)
+        self.worker.start(partial(_fault_texts, scenario, leave_out), self._take_faults)
 
-    def _take_faults(self, outcome: Future[dict[str, Fault | None]]) -> None:
-        scenario = self._document.committed
-        if self._checked is scenario:
+    def _take_faults(self, outcome: Future[dict[str, str]]) -> None:
+        if self._checked is self._document.committed:
             before = dict(self._painter.faults)
-            for address, fault in outcome.result().items():
-                self._painter.faults[address] = fault_text(scenario, fault) if fault else ""
+            self._painter.faults.update(outcome.result())
             if self._painter.faults != before:
                 self._describe_faults()
                 self.viewport().update()

@@ -4,7 +4,7 @@ import heapq
 import re
 from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtGui import QAction, QKeySequence
@@ -16,7 +16,6 @@ from sodesk.gui.shell.sections import SECTIONS
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.tabs import PagedWorkspace
 from sodesk.gui.workspace.workspace import Workspace
-from sodesk.scenario.models import Scenario
 
 _SIMILARITY = 0.75
 """Of a mistyped word to the one that was meant. Two swapped letters in four give just this."""
@@ -79,11 +78,6 @@ def item_entries(document: Document) -> list[Entry]:
     return found
 
 
-@cache
-def _examples() -> dict[str, Scenario]:
-    return {name: scenarios.read_example(name).scenario for name in scenarios.examples()}
-
-
 def example_entries(open_example: Callable[[str], object]) -> list[Entry]:
     """Each is found by its title, its name, or a word of its notes, such as "Bayes" or "catastrophe"."""
     return [
@@ -94,7 +88,7 @@ def example_entries(open_example: Callable[[str], object]) -> list[Entry]:
             partial(open_example, name),
             about=" ".join([name, *re.findall(r"\w+", scenario.notes)]),
         )
-        for name, scenario in _examples().items()
+        for name, scenario in scenarios.example_headings().items()
     ]
 
 

@@ -135,14 +135,16 @@ def set_variable(scenario: Scenario, name: str, value: Number) -> list[Edit]:
 
 def with_amounts(scenario: Scenario, edits: Iterable[Edit]) -> Scenario:
     """Apply some edits, making an amount of each range that they set as a payoff. Raises Fault."""
+    waiting: list[Edit] = []
     for edit in edits:
         value = edit.value
         if edit.path[:1] == ("trees",) and edit.path[_BRANCH_DEPTH:][:1] == ("value",):
             parts = {(key,): each for key, each in value.items()} if isinstance(value, dict) else {(): value}
             for steps, part in parts.items():
                 if isinstance(part, TypedRange):
+                    scenario = apply(scenario, waiting)
                     made = on_branch(scenario, (*edit.path, *steps), part)
-                    scenario = apply(scenario, [made.edit])
+                    waiting = [made.edit]
                     value = {**value, steps[0]: made.formula} if steps else made.formula
-        scenario = apply(scenario, [Edit(edit.action, edit.path, value)])
-    return scenario
+        waiting.append(Edit(edit.action, edit.path, value))
+    return apply(scenario, waiting)

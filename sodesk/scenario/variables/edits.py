@@ -1,9 +1,11 @@
 """Where formulas stand in a scenario, and the edits of its variables."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from functools import cache
 from itertools import count
+from types import NoneType
+from typing import Any
 
 from sodesk.core.cache import by_identity
 from sodesk.scenario.action_types import following_formulas
@@ -15,6 +17,8 @@ from sodesk.scenario.variables.formulas import CONSTANTS, is_formula_name, names
 
 _LONGEST_STEM = 48
 """Characters of a name that is made up."""
+_CONTAINERS = (tuple, dict)
+_HOLD_NO_FORMULA = {int, float, NoneType}
 
 
 @cache
@@ -23,17 +27,24 @@ def _keys_with_formulas(model: type[Model]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(str(path[0]) for path in marked_paths(model, HoldsFormulas())))
 
 
-def formulas_in(holder: object, path: Path = ()) -> Iterator[tuple[Path, str]]:
-    """Every formula in a model, with its path."""
-    if isinstance(holder, str):
-        yield path, holder
-    elif isinstance(holder, Model):
-        for key in _keys_with_formulas(type(holder)):
-            if item := getattr(holder, key):
-                yield from formulas_in(item, (*path, key))
-    elif isinstance(holder, dict | tuple):
-        for step, item in holder.items() if isinstance(holder, dict) else enumerate(holder):
-            yield from formulas_in(item, (*path, step))
+def formulas_in(model: Model) -> list[tuple[Path, str]]:
+    """Every formula in it, with its path."""
+    found: list[tuple[Path, str]] = []
+
+    def search(holder: Any, path: Path) -> None:
+        if isinstance(holder, str):
+            found.append((path, holder))
+        elif isinstance(holder, _CONTAINERS):
+            for step, item in holder.items() if isinstance(holder, dict) else enumerate(holder):
+                if type(item) not in _HOLD_NO_FORMULA:
+                    search(item, (*path, step))
+        else:
+            for key in _keys_with_formulas(type(holder)):
+                if type(item := getattr(holder, key)) not in _HOLD_NO_FORMULA and item:
+                    search(item, (*path, key))
+
+    search(model, ())
+    return found
 
 
 @by_identity(64)
