@@ -107,6 +107,8 @@ class RunDistribution:
     """Each cell is one run, drawn by importance sampling."""
     score: Score | None = None
     """Where it is not to be had from these cells, as when every trial is scored."""
+    mean_trials: Floats | None = None
+    """By cell, where one stands for runs of many lengths that may also end early."""
 
     @cached_property
     def probability(self) -> Floats:
@@ -118,6 +120,11 @@ class RunDistribution:
     def position(self) -> Floats:
         """By cell."""
         return self.cells.position[:, 0]
+
+    @property
+    def trials(self) -> Floats:
+        """By cell, how many have been played."""
+        return self.cells.trials * 1.0 if self.mean_trials is None else self.mean_trials
 
     @cached_property
     def _mode(self) -> int:

@@ -16,7 +16,6 @@ from sodesk.core.runs.exact.band import Band, likely_band
 from sodesk.core.runs.exact.counts import can_weigh_counts, counts_fit, distribution_by_counts
 from sodesk.core.runs.exact.extremes import extreme_ends
 from sodesk.core.runs.exact.moments import mean_and_sd
-from sodesk.core.runs.exact.pascal import Triangle
 from sodesk.core.runs.exact.pooled import can_pool, pooled_distributions
 from sodesk.core.runs.exact.positions import distribution_by_positions, positions_lattice
 from sodesk.core.runs.length import Length
@@ -149,9 +148,8 @@ class Option:
         rules = self.merged_rules
         scoring = self.scoring
         weighings = [scoring.ending, scoring.counting] if self.scores_each else [scoring.ending]
-        if len(scoring.stages) > FEW_STAGES and can_pool(rules, self._belief):
-            factors = [weigh(np.arange(rules.trials + 1), np.array(False)) for weigh in weighings]
-            return pooled_distributions(rules, self._belief, Triangle(rules, self.band), factors)
+        if can_pool(rules, self._belief, len(scoring.stages)):
+            return pooled_distributions(rules, self._belief, weighings)
         found = self._listed(scoring.stages, self.band)
         if found is None:
             return None
@@ -191,10 +189,10 @@ class Option:
         """Their mean number, from the distribution of the ends."""
         if not self.rules.may_end_early:
             return Estimate(self.length.mean)
-        return distribution.average(distribution.cells.trials * 1.0, self.rules.trials)
+        return distribution.average(distribution.trials, self.rules.trials)
 
     def _rounding_of_played(self, distribution: RunDistribution) -> float:
-        return distribution.rounding(distribution.cells.trials * 1.0) if self.rules.may_end_early else 0.0
+        return distribution.rounding(distribution.trials) if self.rules.may_end_early else 0.0
 
     @cached_property
     def capped(self) -> CappedUtility:
