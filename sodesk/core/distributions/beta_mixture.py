@@ -12,11 +12,13 @@ from sodesk.core.distributions.distribution import Distribution, point
 from sodesk.core.numbers import TINY, Floats, mean_of
 
 _MOST_STEPS = 80
-"""Newton's method takes about five. Where it fails, so many halvings close any bracket."""
+"""Halley's method takes about three. Where it fails, so many halvings close any bracket."""
 _WIDEST_LOGIT = 700
 """The probabilities at this logit and its negative are 1 and all but the smallest float."""
-_EXACT = 1e-6
-"""A last step of so many standard deviations leaves an error of about its square."""
+_EXACT = 1e-4
+"""A last step of so many standard deviations leaves an error of about its cube."""
+_DIVISORS = (0.5, 2)
+"""Halley's divisor is kept between these, since far from the root it may be anything."""
 _PICTURE_POINTS = 120
 """Of the density's curve: so many across the whole range, and as many across the heaviest component."""
 _ACROSS_RANGE = np.linspace(0, 1, _PICTURE_POINTS)
@@ -42,8 +44,9 @@ def _quantiles(
 ) -> Floats:
     """Quantiles of sum_k weights_k Beta(a_k, b_k), by [mixture, level]. The arrays are by [mixture, component].
 
-    Newton's method solves probit(F(x)) = probit(level) for logit(x), which is nearly a straight line. A step that
-    leaves the bracket gives way to bisection. It stops at a step of `tolerance` standard deviations.
+    Halley's method solves g = probit(F(x)) - probit(level) = 0 for logit(x), in which g is nearly a straight line:
+    Newton's step n = g / g' is divided by 1 - n g" / (2 g'). A step that leaves the bracket gives way to bisection.
+    It stops at a step of `tolerance` standard deviations.
     """
     special = scipy.special
     weights, a, b = (np.repeat(each, len(levels), axis=0) for each in (weights, a, b))
@@ -59,18 +62,23 @@ def _quantiles(
     for _ in range(_MOST_STEPS):
         now = logits[rows]
         log_x = special.log_expit(now)[:, None]
-        below = (weights[rows] * special.betainc(a[rows], b[rows], np.exp(log_x))).sum(axis=1)
-        log_slopes = a[rows] * log_x + b[rows] * (log_x - now[:, None]) - log_betas[rows]
-        slope = (weights[rows] * np.exp(log_slopes)).sum(axis=1)
+        x = np.exp(log_x)
+        below = np.vecdot(weights[rows], special.betainc(a[rows], b[rows], x))
+        slopes = weights[rows] * np.exp(a[rows] * log_x + b[rows] * (log_x - now[:, None]) - log_betas[rows])
+        slope = slopes.sum(axis=1)
+        bend = np.vecdot(slopes, a[rows] * (1 - x) - b[rows] * x)
         probit = special.ndtri(below.clip(0, 1))
         miss = probit - targets[rows]
         low[rows] = np.where(miss < 0, now, low[rows])
         high[rows] = np.where(miss < 0, high[rows], now)
         with np.errstate(all="ignore"):
-            newton = now - miss * np.exp(-(probit**2) / 2) / np.sqrt(2 * np.pi) / slope
-        is_inside = (newton >= low[rows]) & (newton <= high[rows])
-        logits[rows] = np.where(is_inside, newton, (low[rows] + high[rows]) / 2)
-        rows = rows[~(is_inside & (np.abs(miss) <= tolerance))]
+            newton = miss * np.exp(-(probit**2) / 2) / np.sqrt(2 * np.pi) / slope
+            correction = (newton * bend / slope + probit * miss) / 2
+            halley = now - newton / (1 - correction).clip(*_DIVISORS)
+        is_inside = (halley >= low[rows]) & (halley <= high[rows])
+        logits[rows] = np.where(is_inside, halley, (low[rows] + high[rows]) / 2)
+        is_straight = np.abs(correction) <= np.sqrt(tolerance)  # unlike the level stretch between two peaks
+        rows = rows[~(is_inside & is_straight & (np.abs(miss) <= tolerance))]
         if not len(rows):
             break
     return np.asarray(special.expit(logits).reshape(-1, len(levels)))
