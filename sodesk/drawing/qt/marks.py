@@ -5,7 +5,7 @@ from functools import partial, singledispatch
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QPainterPath, QPen, QPolygonF
 
 from sodesk.drawing import marks
 from sodesk.drawing.qt.densities import paint_tetrahedron, paint_triangle
@@ -19,6 +19,8 @@ from sodesk.drawing.tetrahedron import TetrahedronDensity
 from sodesk.drawing.trees.drawing import TreeDrawing
 from sodesk.drawing.triangle import TriangleDensity
 
+_FAINT = 0.1
+"""An opacity at which the steps in an area's edge cannot be seen. Smoothing them takes six times as long."""
 _snapshots: WeakKeyDictionary[marks.Backdrop, tuple[object, Snapshot | None]] = WeakKeyDictionary()
 """Each backdrop's latest pixels, with the signature of the painter that made them."""
 
@@ -42,13 +44,13 @@ def paint_all(all_marks: Sequence[marks.Mark], painter: Painter) -> None:
 
 @paint.register
 def _curve(mark: marks.Curve, painter: Painter) -> None:
-    colour = painter.colour(mark.colour, mark.opacity)
-    painter.stroke(painter.path(mark.x, mark.y), colour, mark.width, mark.style)
+    painter.line(mark.x, mark.y, painter.colour(mark.colour, mark.opacity), mark.width, mark.style)
 
 
 @paint.register
 def _area(mark: marks.Area, painter: Painter) -> None:
-    painter.qt.fillPath(painter.path(mark.x, mark.y), painter.colour(mark.colour, mark.opacity))
+    colour = painter.colour(mark.colour, mark.opacity)
+    painter.fill(painter.path(mark.x, mark.y), colour, is_smooth=mark.opacity > _FAINT)
 
 
 @paint.register
@@ -74,9 +76,7 @@ def _bars(mark: marks.Bars, painter: Painter) -> None:
     has_room_for_gaps = mark.width * painter.transform.m11() > 6
     path = painter.path(*mark.outline(mark.width * (0.42 if has_room_for_gaps else 0.5)))
     path.setFillRule(Qt.FillRule.WindingFill)  # or bars that overlap would cancel
-    painter.qt.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # or seams show between the bars
-    painter.qt.fillPath(path, painter.colour(mark.colour, mark.opacity))
-    painter.qt.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.fill(path, painter.colour(mark.colour, mark.opacity), is_smooth=False)  # or seams would show
 
 
 @paint.register

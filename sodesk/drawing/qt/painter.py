@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from sodesk.core.numbers import Floats, Ints
@@ -24,6 +25,11 @@ _STRETCH = 4
 """The segments that are replaced by one, where they are straight."""
 _FEWEST_THINNED = 60
 """A line of fewer points is painted sooner than it is thinned."""
+_WIDEST_CAPPED = 2.5
+"""The square caps of wider segments would show at the corners."""
+_FEWEST_IN_ZIGZAG = 12
+_LONG_SEGMENT = 6
+"""Pixels. Shorter segments that are painted one by one overlap so much that their line looks bumpy."""
 _STAR_RADII = np.tile([1, 0.42], 5)
 _STAR_ANGLES = np.arange(10) * np.pi / 5
 _POLYGONS: dict[str, list[tuple[float, float]]] = {
@@ -80,6 +86,14 @@ def thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     is_kept = np.ones(len(points), bool)
     is_kept[:count].reshape(-1, _STRETCH)[lengths**2 - chords**2 < (2 * _UNSEEN_PIXELS) ** 2, 1:] = False
     return x[is_kept], y[is_kept]
+
+
+def _is_zigzag(x: Floats, y: Floats) -> bool:
+    """Whether a line through these pixels has many segments, and few of them are short."""
+    if len(x) < _FEWEST_IN_ZIGZAG:
+        return False
+    lengths = np.hypot(x[1:] - x[:-1], y[1:] - y[:-1])
+    return bool(np.count_nonzero(lengths < _LONG_SEGMENT) < len(x) / 4)
 
 
 def _pixels(places: ArrayLike, scale: float, shift: float) -> Floats:
@@ -166,15 +180,32 @@ class Painter:
         """It is shared, and so is not to be changed."""
         return _colour(self.theme, name, opacity)
 
-    def path(self, x: ArrayLike, y: ArrayLike) -> QPainterPath:
+    def _line_pixels(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
         scale = self.transform
-        across = _pixels(x, scale.m11(), scale.dx())
-        down = _pixels(y, scale.m22(), scale.dy())
-        return polyline(*thinned(across, down))
+        return thinned(_pixels(x, scale.m11(), scale.dx()), _pixels(y, scale.m22(), scale.dy()))
+
+    def path(self, x: ArrayLike, y: ArrayLike) -> QPainterPath:
+        return polyline(*self._line_pixels(x, y))
+
+    def line(self, x: ArrayLike, y: ArrayLike, colour: QColor, width: float, style: LineStyle) -> None:
+        """Qt strokes a wide zigzag four times as slowly as its segments, which look the same if they are opaque."""
+        across, down = self._line_pixels(x, y)
+        is_plain = 1 < width <= _WIDEST_CAPPED and style == SOLID and colour.alphaF() == 1
+        if is_plain and _is_zigzag(across, down) and self.is_raster:
+            points = zip(across.tolist(), down.tolist(), strict=True)
+            self.qt.setPen(QPen(colour, width, c=Qt.PenCapStyle.SquareCap))
+            self.qt.drawLines([QLineF(*start, *end) for start, end in pairwise(points)])
+        else:
+            self.stroke(polyline(across, down), colour, width, style)
 
     def stroke(self, path: QPainterPath, colour: QColor, width: float, style: LineStyle = SOLID) -> None:
         pen = QPen(colour, width, PEN_STYLES[style], Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.BevelJoin)
         self.qt.strokePath(path, pen)
+
+    def fill(self, path: QPainterPath, colour: QColor, is_smooth: bool) -> None:
+        self.qt.setRenderHint(QPainter.RenderHint.Antialiasing, is_smooth)
+        self.qt.fillPath(path, colour)
+        self.qt.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def symbol(self, centre: QPointF, shape: Shape, colour: QColor, radius: float) -> QRectF:
         """Returns the box that it fills."""
