@@ -1,7 +1,7 @@
 """A page's answer: a headline in large type, over a smaller line that carries the figures."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QEnterEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from sodesk.drawing.fonts import font
@@ -24,7 +24,6 @@ class Verdict(QWidget):
         for label in (self.headline, self.detail):
             label.setParent(self)
             label.setAlignment(Qt.AlignmentFlag.AlignTop)
-            label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._text = ""
         self._is_fresh = True
         self._least_height = 0
@@ -43,6 +42,7 @@ class Verdict(QWidget):
             return
         self._text = text
         headline, _, detail = amounts_unbroken(text).partition("\n")
+        self._let_select(self.underMouse())
         self.headline.setText(headline)
         self.detail.setText(detail)
         self._fit()
@@ -62,6 +62,17 @@ class Verdict(QWidget):
         self.headline.setGeometry(0, 0, width, top)
         self.detail.setGeometry(0, top + TIGHT, width, below)
         self.setFixedHeight(max(top + TIGHT + below, self._least_height if self._is_fresh else self.height()))
+
+    def _let_select(self, is_selectable: bool) -> None:
+        """Only under the pointer, since a label that can be selected is three times as slow to change."""
+        flags = Qt.TextInteractionFlag
+        for label in (self.headline, self.detail):
+            label.setTextInteractionFlags(
+                flags.TextSelectableByMouse if is_selectable else flags.NoTextInteraction
+            )
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._let_select(True)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():

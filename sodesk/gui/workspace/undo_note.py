@@ -31,11 +31,15 @@ class UndoNote(QWidget):
         layout = row((self.text, 1), self.undo)
         layout.setContentsMargins(12, 4, 5, 4)
         self.setLayout(layout)
-        self.timer = QTimer(self, interval=1000 * SECONDS, singleShot=True)
+        self.timer = QTimer(self, singleShot=True)
         self.timer.timeout.connect(self.hide)
-        document.history.indexChanged.connect(self.hide)
+        document.history.indexChanged.connect(self._expire)
         document.observed.connect(self._say)
         self.hide()
+
+    def _expire(self) -> None:
+        """In the next turn of the event loop, unless the step was another observation, which keeps it in place."""
+        self.timer.start(0)
 
     def _say(self, sentence: str) -> None:
         self.text.setText(sentence)
@@ -45,14 +49,14 @@ class UndoNote(QWidget):
         )
         self.raise_()
         self.show()
-        self.timer.start()
+        self.timer.start(1000 * SECONDS)
 
     def enterEvent(self, event: QEnterEvent) -> None:
         """It waits for a pointer that has come for its button."""
         self.timer.stop()
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.timer.start()
+        self.timer.start(1000 * SECONDS)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = theme_of(self)

@@ -1,5 +1,6 @@
 """The belief after some of its observations, beside its whole history."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,7 +9,7 @@ import numpy as np
 from sodesk.core.cache import by_identity
 from sodesk.core.numbers import Floats
 from sodesk.drawing.marks import DASHED, DOTTED, Area, Backdrop, Curve, Handle, Label, Mark
-from sodesk.drawing.scene import Axis, Scene, rounded_range
+from sodesk.drawing.scene import Axis, Scene, round_up, rounded_range
 from sodesk.drawing.text import SMALL_PIXELS, text_width
 from sodesk.pages.beliefs.pictures.changes import changes_scene
 from sodesk.pages.beliefs.pictures.guides import fair_of
@@ -27,6 +28,8 @@ BANDS = "The belief over time"
 CHANGES = "The chance of a change at each point"
 _EARLY_SHARE = 0.1
 """Of the timeline. The wide bands in this first part need not fit, where they would flatten all the rest."""
+_STEP_SHARE = 0.05
+"""Of its length: about how much the timeline grows at a time."""
 _LARGE_BATCH = 50
 _WIDEST_NAME = 110
 _ALL_BANDS_OPACITY = 0.24
@@ -70,6 +73,12 @@ def _probability_axis(history: History, analysis: BeliefAnalysis, x: Floats) -> 
     if high - low > 0.5:
         return Axis(0, 1, title, percent=True)
     return Axis(max(low, 0), min(high, 1), title, percent=True)
+
+
+def _end_of_axis(x: Floats) -> float:
+    """A round number a little past the last observation, so that the axis holds still for the next few."""
+    step = round_up(max(x[-1] - x[0], 1) * _STEP_SHARE)
+    return max(math.ceil(x[-1] / step) * step, x[0] + 1)
 
 
 def _first_with_band(history: History, x: Floats) -> int:
@@ -118,7 +127,7 @@ def _bands_scene(compiled: CompiledBelief, analysis: BeliefAnalysis, log: bool) 
     return Scene(
         f"{compiled.name} {log}",
         [Backdrop(marks)],
-        Axis(x[0], max(x[-1], x[0] + 1), "observations", whole=True, log=log),
+        Axis(x[0], _end_of_axis(x), "observations", whole=True, log=log),
         y,
         margins=(10, 14, name_width + 10, 0),
     )

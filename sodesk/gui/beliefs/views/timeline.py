@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt, QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -78,6 +78,37 @@ class _Entries(QAbstractTableModel):
         document.edit(name, lambda: belief_edits.correct_entry(document.scenario, document.name, row, text))
 
 
+class _EntryNumbers(QHeaderView):
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Vertical)
+        self.setDefaultSectionSize(22)
+        self.setSectionsClickable(True)
+
+    def sizeHint(self) -> QSize:
+        """The last number is the widest. Qt would measure two hundred of them after each observation."""
+        return self.sectionSizeFromContents(max(self.count() - 1, 0))
+
+
+class _EntryTable(QTableView):
+    def __init__(self, model: _Entries) -> None:
+        super().__init__()
+        self.setModel(model)
+        self.setItemDelegate(PatientDelegate(self))
+        self.setAccessibleName("Observations")
+        self.setTabKeyNavigation(False)
+        self.horizontalHeader().hide()
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.setVerticalHeader(_EntryNumbers())
+        self.setFixedHeight(180)
+
+    def go_to(self, row: int) -> None:
+        """Make it current, and bring it into view, since it is the one that would be deleted."""
+        if row != self.currentIndex().row():
+            self.setCurrentIndex(self.model().index(row, 0))
+            self.updateGeometries()  # or the scroll bar would not yet know of new rows
+            self.scrollTo(self.currentIndex())
+
+
 class TimelineView(PageView[TimelineSettings, TimelinePage]):
     TYPE = TIMELINE
 
@@ -103,15 +134,7 @@ class TimelineView(PageView[TimelineSettings, TimelinePage]):
         self.setLayout(column((pictures, 1), self.notice, scrubber))
 
         self.model = _Entries(document)
-        self.entries = QTableView()
-        self.entries.setModel(self.model)
-        self.entries.setItemDelegate(PatientDelegate(self.entries))
-        self.entries.setAccessibleName("Observations")
-        self.entries.setTabKeyNavigation(False)
-        self.entries.horizontalHeader().hide()
-        self.entries.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.entries.verticalHeader().setDefaultSectionSize(22)
-        self.entries.setFixedHeight(180)
+        self.entries = _EntryTable(self.model)
         self.entries.selectionModel().currentRowChanged.connect(self._picked)
         self.delete = button("Delete this entry", lambda: self.model.correct(self._position - 1, ""))
         self.delete.pressed.connect(self._pause)
@@ -175,7 +198,7 @@ class TimelineView(PageView[TimelineSettings, TimelinePage]):
     def show_controls(self) -> None:
         position = self._position
         self.model.show_entries(self.document.scenario.beliefs[self.document.name].observations)
-        self.entries.setCurrentIndex(self.model.index(position - 1, 0))
+        self.entries.go_to(position - 1)
         self.delete.setEnabled(position > 0)
         self.play.setEnabled(self._last > 0)
         self.slider.show_value(position, self._last)
