@@ -78,7 +78,7 @@ def _probability_axis(history: History, analysis: BeliefAnalysis, x: Floats) -> 
 def _end_of_axis(x: Floats) -> float:
     """A round number a little past the last observation, so that the axis holds still for the next few."""
     step = round_up(max(x[-1] - x[0], 1) * _STEP_SHARE)
-    return max(math.ceil(x[-1] / step) * step, x[0] + 1)
+    return max(math.ceil(x[-1] / step) * step, float(x[0]) + 1)
 
 
 def _first_with_band(history: History, x: Floats) -> int:
