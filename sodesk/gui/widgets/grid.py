@@ -98,11 +98,15 @@ class Grid(QTableWidget):
         coloured: bool = False,
     ) -> None:
         """`coloured` gives the first column the outcomes' colours."""
-        columns = _columns_of(headings, rows, coloured)
-        style = (headings, editable, theme_of(self), [column.is_numeric for column in columns])
-        kept = self._shown_rows if style == self._shown_style else ()
-        if style == self._shown_style and rows == kept:
+        theme = theme_of(self)
+        style = (headings, editable, coloured, theme)
+        if style == self._shown_style and rows == self._shown_rows:
             return
+        columns = _columns_of(headings, rows, coloured)
+        is_aligned_alike = [each.is_numeric for each in columns] == [
+            each.is_numeric for each in self._measured
+        ]
+        kept = self._shown_rows if style == self._shown_style and is_aligned_alike else ()
         if kept and len(kept) == len(rows):  # columns hold still while their numbers change
             columns = [max(new, old) for new, old in zip(columns, self._measured, strict=True)]
         self._shown_style = style
@@ -113,7 +117,6 @@ class Grid(QTableWidget):
         if columns != self._measured or len(kept) != len(rows):
             self._measured = columns
             self._fit_columns()
-        theme = theme_of(self)
         self._unfilled = {i: fill for i, fill in self._unfilled.items() if i < len(rows)}
         for i, cells in enumerate(rows):
             if i >= len(kept) or cells != kept[i]:  # an edit changes few rows, and there may be a thousand
