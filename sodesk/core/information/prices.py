@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 
 from sodesk.core import limits
-from sodesk.core.numbers import Estimate, Floats
+from sodesk.core.numbers import ROUNDOFF, Estimate, Floats
 
 _GROWTH = 2.0
 """The factor of the first step by which a price that is still worth paying is raised. It doubles at each step."""
@@ -80,6 +80,7 @@ def price_of_gain(
     guess = gain.value * money_per_utility
     relative_error = gain.error / gain.value
     resolution = _PRECISION * np.diff(totals).min(initial=guess)
+    resolution = max(resolution, ROUNDOFF * np.abs(totals).min())  # a smaller payment changes no total
     price = buying_price(clear_surplus, guess, resolution, max(_PRECISION, _SEARCH_SHARE * relative_error))
     if price is None:
         return None

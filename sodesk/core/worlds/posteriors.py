@@ -5,7 +5,8 @@ Given the study's data, its mean is then sum_t w_t P(data | t) E[m | t] / sum_t 
 a product of the data's statistics with the nodes' natural parameters, so every size of study takes two matrix products.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from sodesk.core.worlds.checks import clipped
 from sodesk.core.worlds.expressions import evaluate, steps_of
 from sodesk.core.worlds.moments import Bundle, Product, at_once, bundles_of
 from sodesk.core.worlds.outlook import MOST_RECENTRED, Outlook, recentred
-from sodesk.core.worlds.rules import points_at, whole_rule
+from sodesk.core.worlds.rules import REPLICATES, points_at, whole_rule
 from sodesk.core.worlds.sources import Draw, Sources
 
 _NODES = (128, 256, 512)
@@ -24,6 +25,8 @@ _NODES = (128, 256, 512)
 _NODE_SEED = 2
 _NEGLIGIBLE_LOG = -200.0
 """Relative log weights are held above this, since arithmetic on nearly vanished numbers is slow."""
+_CACHED = 2**17
+"""Points times nodes that are weighed at once, which suits the processor's cache."""
 
 
 def truth_of(sources: Sources, member: str, draw: Draw) -> Floats:
@@ -47,22 +50,6 @@ class _Table(NamedTuple):
     """The log likelihood that each trial adds whatever it shows: -x^2 / 2 for each amount. Both by [replicate, node]."""
     means: Floats
     """By [replicate, node, moment], with a last column of 1."""
-
-
-class Posterior(NamedTuple):
-    weights: Floats
-    """By [replicate, point, node], in proportion to its probability."""
-    sums: Floats
-    """By [moment, replicate, point], weighted so. The last is the sum of the weights."""
-
-    @property
-    def means(self) -> Floats:
-        return np.asarray(self.sums[:-1] / self.sums[-1])
-
-    @property
-    def crowding(self) -> Floats:
-        """By [replicate, point], the sum of the nodes' squared probabilities: 1 over the number that it rests on."""
-        return np.asarray(np.einsum("rpn,rpn->rp", self.weights, self.weights) / self.sums[-1] ** 2)
 
 
 class Group:
@@ -116,14 +103,47 @@ class Group:
             means=np.ascontiguousarray(np.concatenate(means).transpose(1, 2, 0)),
         )
 
-    def posterior(self, data: Mapping[str, Floats], trials: int, level: int) -> Posterior:
-        checkpoint()
+    def means(self, data: Mapping[str, Floats], trials: int, level: int) -> Floats:
+        """Given each member's statistics, which are by [statistic, replicate, point]. By [moment, replicate, point]."""
+        table = self._table_at(level)
+        parts = [weights @ table.means[own] for own, weights in self._weights(data, trials, table)]
+        columns = table.means.shape[2]
+        sums = np.concatenate([part.reshape(-1, columns) for part in parts]).T.reshape(
+            columns, REPLICATES, -1
+        )
+        return np.asarray(sums[:-1] / sums[-1])
+
+    def crowding(self, data: Mapping[str, Floats], trials: int, level: int) -> Floats:
+        """By [replicate, point], the sum of the nodes' squared probabilities: 1 over the number that it rests on."""
+        parts = [
+            np.vecdot(weights, weights) / weights.sum(axis=2) ** 2
+            for _, weights in self._weights(data, trials, self._table_at(level))
+        ]
+        return np.concatenate(parts, axis=None).reshape(REPLICATES, -1)
+
+    def _table_at(self, level: int) -> _Table:
         if level not in self._tables:
             self._tables[level] = self._table(level)
-        table = self._tables[level]
-        statistics = np.concatenate([data[member] for member in self.members]).transpose(1, 2, 0)
-        weights = np.ascontiguousarray(statistics) @ table.natural
-        weights += (table.log_weights + trials * table.per_trial)[:, None]
-        weights -= weights.max(axis=2, keepdims=True)
-        np.exp(np.maximum(weights, _NEGLIGIBLE_LOG, out=weights), out=weights)
-        return Posterior(weights, (weights @ table.means).transpose(2, 0, 1))
+        return self._tables[level]
+
+    def _weights(
+        self, data: Mapping[str, Floats], trials: int, table: _Table
+    ) -> Iterator[tuple[slice, Floats]]:
+        """By [replicate, point, node], in proportion to its probability, with the replicates that they are of.
+
+        They come in order, some whole replicates or some points of one at a time.
+        """
+        checkpoint()
+        told = np.concatenate([data[member] for member in self.members]).transpose(1, 2, 0)
+        _, points, count = told.shape
+        # A last statistic of 1 brings in the terms that the data do not change.
+        statistics = np.ones((REPLICATES, points, count + 1))
+        statistics[..., :-1] = told
+        natural = np.hstack([table.natural, (table.log_weights + trials * table.per_trial)[:, None]])
+        step = max(_CACHED // natural.shape[2], 1)
+        replicates = max(step // points, 1)
+        for first, start in product(range(0, REPLICATES, replicates), range(0, points, step)):
+            own = slice(first, first + replicates)
+            weights = statistics[own, start : start + step] @ natural[own]
+            weights -= weights.max(axis=2, keepdims=True)
+            yield own, np.exp(weights.clip(_NEGLIGIBLE_LOG, 0, out=weights), out=weights)

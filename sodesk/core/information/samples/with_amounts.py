@@ -166,8 +166,7 @@ class _Study:
     def given(self, data: Mapping[str, Floats], weights: Floats, level: int) -> Outlook:
         means = list(self._conjugate_means(data))
         for group in self._design.groups:
-            posterior = group.posterior(data, self._trials, self._level_of(group, level))
-            means.append((group.numbers, posterior.means))
+            means.append((group.numbers, group.means(data, self._trials, self._level_of(group, level))))
         return changed(self._today, weights, means)
 
     def outlooks(self, level: int) -> Iterator[Outlook]:
@@ -185,8 +184,7 @@ class _Study:
             total = 0.0
             for data, weights in self.data(_PILOT_LEVEL):
                 for i, group in enumerate(groups):
-                    posterior = group.posterior(data, self._trials, self._sharpening)
-                    squares[i] += np.vdot(posterior.crowding, weights)
+                    squares[i] += np.vdot(group.crowding(data, self._trials, self._sharpening), weights)
                 total += weights.sum()
             crowding = float(squares.max() / total)
             if crowding <= _GOOD_CROWDING or self._sharpening == most or self.work(-1) > limits.FOLD_WORK / 4:
