@@ -8,7 +8,7 @@ from importlib import resources
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt, QUrl
-from PySide6.QtGui import QImage, QKeySequence, QShortcut, QTextDocument
+from PySide6.QtGui import QImage, QKeySequence, QShortcut, QTextCharFormat, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QHeaderView, QLabel, QTextBrowser, QWidget
 
 import sodesk
@@ -77,6 +77,20 @@ def _folder() -> Path:
     return top / "docs" if (top / "pyproject.toml").exists() else top / "sodesk_manual" / "docs"
 
 
+def _anchor_headings(document: QTextDocument) -> None:
+    """Qt's Markdown gives a heading no anchor. Name each as GitHub does, so that the manual's links find it."""
+    block = document.begin()
+    while block.isValid():
+        if block.blockFormat().headingLevel():
+            anchor = QTextCharFormat()
+            anchor.setAnchor(True)
+            anchor.setAnchorNames([block.text().lower().replace(" ", "-")])
+            cursor = QTextCursor(block)
+            cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+            cursor.mergeCharFormat(anchor)
+        block = block.next()
+
+
 class _Pages(QTextBrowser):
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         if kind != QTextDocument.ResourceType.ImageResource.value:
@@ -108,15 +122,24 @@ class Manual(QWidget):
                 list(self._titles.values()), self._titles.get(Path(url.path()).stem, "")
             )
         )
-        self.text.sourceChanged.connect(lambda _: space_out(self.text.document()))
+        self.text.sourceChanged.connect(self._lay_out)
         layout = column(row(button("Back", self.text.backward), (self.pages, 1)), self.text)
         layout.setContentsMargins(8, 8, 8, 8)
         self.setLayout(layout)
         for key in ("Esc", "Ctrl+W"):
             QShortcut(QKeySequence(key), self, self.close)
 
-    def open(self, page: str) -> None:
-        self.text.setSource(QUrl.fromLocalFile(str(_folder() / f"{page}.md")))
+    def _lay_out(self, url: QUrl) -> None:
+        space_out(self.text.document())
+        _anchor_headings(self.text.document())
+        self.text.scrollToAnchor(url.fragment())
+
+    def open(self, topic: str) -> None:
+        """A page, such as "trees", or one of its headings, such as "trees#sensitivity"."""
+        page, _, heading = topic.partition("#")
+        url = QUrl.fromLocalFile(str(_folder() / f"{page}.md"))
+        url.setFragment(heading)
+        self.text.setSource(url)
         self.text.setFocus()
         self.show()
         self.raise_()
