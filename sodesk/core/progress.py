@@ -9,6 +9,9 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
+POLL_MILLISECONDS = 4
+"""How often a window that has nothing else to do looks at a job."""
+_POLL_DUE = 1.5 * POLL_MILLISECONDS / 1000
 _LONGEST_REST = 0.1
 """Seconds for which a job gives way to a window that is late. After that, the window may be waiting for the job."""
 
@@ -33,6 +36,10 @@ class Watch:
     """Finishes an interim answer before the window gets it."""
     window_due: float = math.inf
     """When the window should next have looked at the job, by `time.monotonic`. If it has not, it is busy."""
+
+    def expect_window(self, seconds: float = _POLL_DUE) -> None:
+        """Let the job work for so long. Then it gives way to the window, until this is called again."""
+        self.window_due = time.monotonic() + seconds
 
 
 class _Local(threading.local):

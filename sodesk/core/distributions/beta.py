@@ -9,6 +9,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from sodesk.core.numbers import TIE, Floats
+from sodesk.core.progress import checkpoint
 
 _TAIL_TOLERANCE = 1e-8
 """As a share of the nearer tail's probability. The distribution function itself is good to about 1e-10."""
@@ -43,6 +44,7 @@ def beta_quantile(a: ArrayLike, b: ArrayLike, levels: ArrayLike) -> Floats:
     SciPy's answer is kept if it gives the level back, or if the level lies between those of its neighbouring floats,
     as it does where mass is piled against 0 or 1. Any other is replaced by bisection.
     """
+    checkpoint()
     arrays = np.broadcast_arrays(*(np.asarray(each, dtype=float) for each in (a, b, levels)))
     a, b, levels = (each.ravel() for each in arrays)
     x = np.asarray(scipy.special.betaincinv(a, b, levels))

@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sodesk.core.numbers import Floats
+from sodesk.core.progress import checkpoint
 
 _NEGLIGIBLE_TAIL = 1e-18
 """A tail whose Chernoff bound is below this is taken as 0."""
@@ -61,6 +62,7 @@ def dirichlet_cdf(weights: Floats, values: Floats, x: Floats) -> Floats:
     batches = min(len(needed), 1 + len(needed) * len(values) // _BATCH)
     if batches:
         for batch in np.array_split(needed, batches):
+            checkpoint()
             height = chernoff_bound[batch] / t[batch]
             tail[batch] = (height * _integral(weights, d[:, batch], t[batch])).clip(0, 1)
     return np.where(is_upper, 1 - tail, tail)

@@ -9,6 +9,7 @@ from sodesk.core.distributions.beta import beta_quantile
 from sodesk.core.distributions.contour import dirichlet_cdf
 from sodesk.core.distributions.distribution import Distribution, point
 from sodesk.core.numbers import Flags, Floats, mean_of
+from sodesk.core.progress import checkpoint
 
 _BETA_EXTRA_DEPTH = 170
 """The incomplete beta function stays accurate down to the smallest floats, and so many steps reach about 1e-270."""
@@ -87,6 +88,7 @@ def dirichlet_mean(weights: Floats, values: Floats) -> Distribution:
 
     Outcomes of equal value act as their union, whose weight is the sum of theirs (eq. 5).
     """
+    checkpoint()
     distinct, which = np.unique(values, return_inverse=True)
     return _shared(tuple(np.bincount(which, weights).tolist()), tuple(distinct.tolist()))
 

@@ -1,29 +1,56 @@
 """A group's settings: its members, and the outcomes that they share."""
 
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 
+from sodesk.core.numbers import Floats
 from sodesk.gui.groups.workspace import marked_member
 from sodesk.gui.widgets.grid import Grid
 from sodesk.gui.widgets.inputs import MenuButton
 from sodesk.gui.widgets.layout import button, row
 from sodesk.gui.widgets.section import Section
+from sodesk.gui.workspace.worker import Worker
 from sodesk.gui.workspace.workspace import Panel, Workspace
-from sodesk.scenario import edits
+from sodesk.scenario import edits, items
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.groups import edits as group_edits
 from sodesk.scenario.groups.compile import compile_group
+from sodesk.scenario.models import Scenario
 
 _MOST_OFFERED = 30
 """Beliefs that the menu lists one by one."""
 
 
+class _Seen(NamedTuple):
+    """Numbers of trials, as texts."""
+
+    by_member: dict[str, str]
+    by_outcome: dict[str, str]
+
+
+def _seen_in(scenario: Scenario, name: str) -> _Seen:
+    try:
+        group = compile_group(scenario, name)
+    except Fault:
+        return _Seen({}, {})
+
+    def texts(names: Sequence[str], counts: Floats) -> dict[str, str]:
+        return {each: f"{count:,.0f}" for each, count in zip(names, counts.tolist(), strict=True)}
+
+    return _Seen(
+        texts(group.members, group.counts.sum(axis=1)), texts(group.outcomes, group.counts.sum(axis=0))
+    )
+
+
 class GroupPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
+        self._counter = Worker(self)
+        self._seen = _Seen({}, {})
         self.members = Grid("Members", 7, wide_first=True)
         self.members.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a series differs at its ends
         self.members.chosen.connect(lambda index: self.document.adjust(member=self._members[index]))
@@ -49,24 +76,28 @@ class GroupPanel(Panel):
 
     def refresh(self) -> None:
         super().refresh()
+        if not self._counter.request(
+            partial(_seen_in, self.document.scenario, self.document.name), self._take
+        ):
+            self._show_tables()
+
+    def _take(self, outcome: Future[_Seen]) -> None:
+        self._seen = outcome.result()
+        if self.document.section == "groups":  # or another item has been selected meanwhile
+            self._show_tables()
+
+    def _show_tables(self) -> None:
         document = self.document
         members = self._members
-        seen = [""] * len(members)
-        outcomes: list[tuple[str, str]] = []
-        with suppress(Fault):
-            group = compile_group(document.scenario, document.name)
-            seen = [f"{trials:,.0f}" for trials in group.counts.sum(axis=1).tolist()]
-            totals = group.counts.sum(axis=0).tolist()
-            outcomes = [
-                (outcome, f"{total:,.0f}") for outcome, total in zip(group.outcomes, totals, strict=True)
-            ]
         self._members_section.set_title(f"Members ({len(members):,})")
-        self.members.show_rows(["Member", "Trials"], list(zip(members, seen, strict=True)), editable=[0])
+        rows = [(member, self._seen.by_member.get(member, "")) for member in members]
+        self.members.show_rows(["Member", "Trials"], rows, editable=[0])
         marked = marked_member(document)
         if marked is not None and self.members.currentRow() != members.index(marked):
             self.members.show_current(members.index(marked))
         self.remove.setEnabled(marked is not None)
         self.visit.setEnabled(marked in document.scenario.beliefs)
+        outcomes = list(self._seen.by_outcome.items())
         self._outcomes_section.setVisible(bool(outcomes))
         self.outcomes.show_rows(["Outcome", "Seen"], outcomes, editable=[0], coloured=True)
 
@@ -103,7 +134,7 @@ class GroupPanel(Panel):
         document = self.document
         old = self._members[index]
         if old in document.scenario.beliefs:
-            document.edit(f"rename {old}", lambda: edits.rename_item(document.scenario, "beliefs", old, new))
+            document.edit(f"rename {old}", lambda: items.rename(document.scenario, "beliefs", old, new))
         else:
             document.edit("change a member", [edits.put((*document.path, "members", index), new)])
         document.adjust(member=self._members[index])

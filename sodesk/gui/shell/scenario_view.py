@@ -17,7 +17,7 @@ from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.item_view import ItemView
 from sodesk.gui.workspace.pin import Pin
 from sodesk.gui.workspace.waiting import ProgressLine
-from sodesk.gui.workspace.worker import Worker
+from sodesk.gui.workspace.worker import Worker, patience
 from sodesk.gui.workspace.workspace import Panel, Workspace
 
 _SETTINGS_WIDTH = 270
@@ -127,6 +127,7 @@ class ScenarioView(QSplitter):
         self._loader.start(partial(load_code_for, [section]), build)
 
     def refresh(self, glide: bool = False) -> None:
+        patience.begin()
         panel = self.panel
         if not self.document.is_previewing:
             self._show_panel(panel)

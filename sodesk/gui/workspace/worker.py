@@ -21,7 +21,7 @@ from sodesk.pages.page import Page
 
 T = TypeVar("T")
 
-_PATIENCE = 0.015
+_PATIENCE = 0.016
 """Seconds for which the window may wait for answers before it paints, so that quick ones show in the same frame."""
 _SHORT_PATIENCE = 0.005
 """The same, after a slow job: the next is likely to be slow too, and its picture to be slow to paint."""
@@ -32,9 +32,6 @@ _GRACE = 0.05
 """Seconds that a dropped job has to stop in, before the next one starts beside it."""
 _MOST_ABANDONED = 3
 """Dropped jobs that one worker may leave running. A drag would otherwise start dozens, which all slow each other."""
-_POLL_MILLISECONDS = 4
-_POLL_DUE = 0.006
-"""Seconds after one poll. If the next has not come by then, the window is at work on something else."""
 _FREEING_MILLISECONDS = 1000
 _FREED_AT_ONCE = 2000
 
@@ -58,17 +55,13 @@ class _Job:
     def age(self) -> float:
         return time.monotonic() - self.started_at
 
-    def expect_window(self, seconds: float = _POLL_DUE) -> None:
-        """Let it work for so long. Then it gives way to the window, until this is called again."""
-        self.watch.window_due = time.monotonic() + seconds
-
     def wait(self, seconds: float) -> None:
-        self.expect_window(seconds)
+        self.watch.expect_window(seconds)
         wait([self.outcome], seconds)
 
     def drop(self) -> None:
         if not self.watch.dropped:
-            self.watch.window_due = math.inf  # it has only to stop
+            self.watch.expect_window(math.inf)  # it has only to stop
             self.watch.dropped = True
             self.dropped_at = time.monotonic()
 
@@ -152,29 +145,33 @@ def _take_apart(objects: list[Any]) -> None:
 class _Patience:
     """What is left of `_PATIENCE` in this turn of the event loop.
 
-    One gesture may ask several workers, and build widgets in between. All the time since its first request counts.
+    One gesture may ask several workers, and build widgets in between. All the time since it began counts.
     """
 
     def __init__(self) -> None:
         self._deadline: float | None = None
 
-    @property
-    def left(self) -> float:
+    def begin(self) -> float:
+        """Unless it has begun already. Returns when it ends."""
         if self._deadline is None:
             self._deadline = time.monotonic() + _PATIENCE
             QTimer.singleShot(0, self._renew)
-        return max(self._deadline - time.monotonic(), 0)
+        return self._deadline
+
+    @property
+    def left(self) -> float:
+        return max(self.begin() - time.monotonic(), 0)
 
     def use_up(self) -> None:
-        if self.left:
-            self._deadline = 0
+        self.begin()
+        self._deadline = 0
 
     def _renew(self) -> None:
         self._deadline = None
 
 
 _threads = _Threads()
-_patience = _Patience()
+patience = _Patience()
 
 
 def free_later(*objects: object) -> None:
@@ -201,7 +198,7 @@ class Worker(QObject):
         self._running: _Job | None = None
         self._abandoned: list[_Job] = []
         self._was_slow = False
-        self._timer = QTimer(self, interval=_POLL_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer = QTimer(self, interval=progress.POLL_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._poll)
 
     @property
@@ -219,7 +216,7 @@ class Worker(QObject):
         """Start, and wait for a moment. True if the outcome has been delivered by then."""
         self.start(compute, deliver)
         job = self._waiting or self._running
-        left = min(_patience.left, _SHORT_PATIENCE) if self._was_slow else _patience.left
+        left = min(patience.left, _SHORT_PATIENCE) if self._was_slow else patience.left
         while self._running and job in (self._waiting, self._running) and left > 0:
             began = time.monotonic()
             self._running.wait(left)
@@ -265,7 +262,7 @@ class Worker(QObject):
         self._waiting = None
         if self._running:
             self._running.started_at = time.monotonic()
-            self._running.expect_window()
+            self._running.watch.expect_window()
             _threads.start(self._running)
             self._timer.start()
         else:
@@ -292,8 +289,8 @@ class Worker(QObject):
         elif not job.outcome.done():
             self._was_slow |= job.age > _SLOW
             self.progressed.emit(job.watch.share)
-            job.expect_window()
+            job.watch.expect_window()
             job.deliver_interim()
         elif self._may_deliver():
-            _patience.use_up()  # this frame is late already, so nothing that follows is waited for
+            patience.use_up()  # this frame is late already, so nothing that follows is waited for
             self._advance()

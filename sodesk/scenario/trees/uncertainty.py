@@ -8,6 +8,7 @@ import numpy as np
 
 from sodesk.core.amounts.joint import JointAmounts
 from sodesk.core.cache import by_identity, by_name, cached_property
+from sodesk.core.progress import checkpoint
 from sodesk.core.worlds.checks import clipped, departure, divisors_of, survey
 from sodesk.core.worlds.expressions import Algebra, Expression, Operand, Traced, operand_of
 from sodesk.core.worlds.sources import Sources
@@ -49,6 +50,7 @@ class _Scanner:
         """The nodes, and the unknowns of each that has any. They are one attribute so that two threads cannot mix them."""
 
     def _unknowns_in(self, node: models.Node) -> frozenset[str]:
+        checkpoint()
         given = [each for branch in node.branches for each in (branch.p, branch.value)]
         given += [each for table in given if isinstance(table, dict) for each in table.values()]
         return frozenset().union(*(self._unknowns_of(each) for each in given if isinstance(each, str)))
