@@ -10,8 +10,10 @@ from PySide6.QtWidgets import QApplication
 
 from sodesk.files import scenarios
 from sodesk.scenario.edits import put
-from tests.bench import Row, command, page_ids, python
+from tests.bench import Row, command, milliseconds, page_ids, python
 from tests.driver import workers_of
+
+PAUSE = 0.05
 
 # Each prints the time at which its window has been painted, and ours also when the gallery has its pictures.
 EMPTY = """
@@ -50,16 +52,17 @@ def until_printed(code):
     return np.median([-time.time() + np.array(python(code).output.split(), float) for _ in range(7)], axis=0)
 
 
-def blocked(user, gesture):
-    """The longest that the window cannot answer, from the gesture until its figures are in."""
+def blocked(user, gesture, most_seconds=np.inf):
+    """The longest that the window cannot answer, from the gesture until its figures are in, or for so long."""
     longest = 0
     workers = workers_of(user.window)
     last = time.perf_counter()
+    end = last + most_seconds
     gesture()
     while True:
         QApplication.processEvents()
         longest = max(longest, time.perf_counter() - last)
-        if not any(worker.busy for worker in workers):
+        if last > end or not any(worker.busy for worker in workers):
             return longest
         time.sleep(0.002)
         last = time.perf_counter()
@@ -82,12 +85,12 @@ def rows(user):
     ours, theirs = np.median(pairs, axis=0)
     yield Row("`sodesk eval coin`", ours, None, "importing its dependencies", theirs, 1 / 1.5)
     found = sorted(gestures(user), reverse=True)
-    slow = sum(seconds > 0.1 for seconds, _ in found)
+    slow = sum(seconds > PAUSE for seconds, _ in found)
     yield Row(
         f"The longest pause, over {len(found)} openings and page turns",
         found[0][0],
-        0.1,
-        note=f"{found[0][1]}; {slow} over 100 ms",
+        PAUSE,
+        note=f"{found[0][1]}; {slow} over {milliseconds(PAUSE)}",
     )
     visits = {name: python(EVERY_PAGE, name) for name in scenarios.examples()}
     slowest, largest = max(visits, key=visits.get), max(visits, key=lambda name: visits[name].megabytes)
