@@ -1,16 +1,19 @@
-"""The main window's menus, and the commands that only they give."""
+"""The main window's menus, and the commands that only they give.
+
+A command with much code of its own imports it when it is run, so that the first window opens sooner.
+"""
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
-from sodesk.gui.lessons.workspace import StepDialog, present_lesson
+from sodesk.core.cache import cached_property
+from sodesk.gui.kinds import widgets_of
 from sodesk.gui.shell import appearance
 from sodesk.gui.shell.files.draws import has_draws, turn_draws_into_amounts
-from sodesk.gui.shell.files.exporting import Exporting
 from sodesk.gui.shell.files.filing import Filing, recent
 from sodesk.gui.shell.help import JOBS, Manual
 from sodesk.gui.shell.item_commands import ItemCommands
@@ -23,10 +26,13 @@ from sodesk.gui.shell.search_entries import (
     item_entries,
     page_entries,
 )
-from sodesk.gui.shell.sections import SECTIONS, widgets_of
+from sodesk.gui.shell.sections import SECTIONS
 from sodesk.gui.widgets.actions import Action, Actions
 from sodesk.gui.widgets.layout import escaped
 from sodesk.gui.workspace.tabs import PagedWorkspace
+
+if TYPE_CHECKING:
+    from sodesk.gui.shell.files.exporting import Exporting
 
 Key = QKeySequence.StandardKey
 _TITLES_FOR_NEW = {
@@ -66,7 +72,6 @@ class Menus(Actions):
         self.window = window
         self.scenario_view = scenario_view
         self.document = scenario_view.document
-        self.exporting = Exporting(scenario_view.item_view)
         self.manual: Manual | None = None
         self.search = SearchBox(window, self._entries)
         self.document.changed.connect(self.search.dismiss)
@@ -89,6 +94,12 @@ class Menus(Actions):
             None,
             Action("search", "&Search Commands and Items", self.search.begin, [SEARCH_KEYS]),
         )
+
+    @cached_property
+    def exporting(self) -> "Exporting":
+        from sodesk.gui.shell.files.exporting import Exporting
+
+        return Exporting(self.scenario_view.item_view)
 
     def refresh(self) -> None:
         super().refresh()
@@ -150,13 +161,23 @@ class Menus(Actions):
             Action(
                 "export picture",
                 "Export &Picture…",
-                self.exporting.picture,
+                lambda: self.exporting.picture(),
                 ["Ctrl+Shift+E"],
                 self._is_on_item,
             ),
-            Action("export tables", "Export Tab&les…", self.exporting.workbook, [], self._is_on_page),
-            Action("export web page", "Export We&b Page…", self.exporting.web_page, [], self._is_on_item),
-            Action("export report", "Export Repor&t…", self.exporting.report, ["Ctrl+P"], own.is_open),
+            Action(
+                "export tables", "Export Tab&les…", lambda: self.exporting.workbook(), [], self._is_on_page
+            ),
+            Action(
+                "export web page",
+                "Export We&b Page…",
+                lambda: self.exporting.web_page(),
+                [],
+                self._is_on_item,
+            ),
+            Action(
+                "export report", "Export Repor&t…", lambda: self.exporting.report(), ["Ctrl+P"], own.is_open
+            ),
             None,
             Action("quit", "&Quit", QApplication.closeAllWindows, [Key.Quit, "Ctrl+Q"]),
         )
@@ -202,9 +223,19 @@ class Menus(Actions):
                 "group", "&Group the Selected Beliefs", self._items.group, ["Ctrl+G"], self._items.can_group
             ),
             None,
-            Action("copy picture", "&Copy Picture", self.exporting.copy_picture, ["Ctrl+Shift+C"], on_item),
             Action(
-                "copy tables", "Copy &Tables", self.exporting.copy_tables, ["Ctrl+Shift+T"], self._is_on_page
+                "copy picture",
+                "&Copy Picture",
+                lambda: self.exporting.copy_picture(),
+                ["Ctrl+Shift+C"],
+                on_item,
+            ),
+            Action(
+                "copy tables",
+                "Copy &Tables",
+                lambda: self.exporting.copy_tables(),
+                ["Ctrl+Shift+T"],
+                self._is_on_page,
             ),
         )
         self.scenario_view.outline.offer(self["rename"], self["duplicate"], self["delete"])
@@ -239,8 +270,16 @@ class Menus(Actions):
             Action("add step", "&Add This Page as a Step…", self._add_step, ["Ctrl+L"], self._is_on_page),
             Action("present", "&Present", self._present, ["F5"], self._own.is_open),
             None,
-            Action("export handout", "Export &Handout or Key…", self.exporting.handout, [], is_on_lesson),
-            Action("export homework", "Export Home&work…", self.exporting.homework, [], is_on_lesson),
+            Action(
+                "export handout",
+                "Export &Handout or Key…",
+                lambda: self.exporting.handout(),
+                [],
+                is_on_lesson,
+            ),
+            Action(
+                "export homework", "Export Home&work…", lambda: self.exporting.homework(), [], is_on_lesson
+            ),
         )
 
     def _run(self, action: Action, checked: bool = False) -> None:
@@ -249,12 +288,16 @@ class Menus(Actions):
         super()._run(action)
 
     def _present(self) -> None:
+        from sodesk.gui.lessons.workspace import present_lesson
+
         if self.document.committed.lessons:
             present_lesson(self.window, self.document)
         else:
             self._own.say(_NO_LESSON)
 
     def _add_step(self) -> None:
+        from sodesk.gui.lessons.workspace import StepDialog
+
         StepDialog(self.window, self.document, self.scenario_view.workspace.shown).open()
 
     def _show_manual(self, page: str) -> None:
@@ -280,7 +323,7 @@ class Menus(Actions):
             self.window.showFullScreen()
 
     def _new_diagnosis(self) -> None:
-        from sodesk.gui.plans.diagnosis import DiagnosisDialog  # its mathematics is slow to load
+        from sodesk.gui.plans.diagnosis import DiagnosisDialog
 
         if not self._own.is_open():
             self._filing.new()
