@@ -4,7 +4,6 @@ from collections import Counter
 from typing import NamedTuple
 
 from sodesk import words
-from sodesk.core.cache import by_identity
 from sodesk.drawing.scene import Scene
 from sodesk.pages.catalogue import SECTIONS, kind_of
 from sodesk.pages.types import OBSTACLES, blocked_by
@@ -20,6 +19,8 @@ _LONGEST_NAME = 24
 
 
 class Answer(NamedTuple):
+    about: str
+    """Such as "RUN · uses coin, cautious"."""
     verdict: str
     """Or why there is none."""
     headline: str
@@ -41,11 +42,13 @@ def card_addresses(scenario: Scenario) -> list[str]:
     return [address for address in addresses if address not in members]
 
 
-@by_identity(64)
-def kind_and_uses(scenario: Scenario, address: str) -> str:
-    """Such as "RUN · uses coin, cautious". It compiles nothing."""
+def kind_text(address: str) -> str:
+    section = address.partition(".")[0]
+    return ("lesson" if section == "lessons" else SECTIONS[section].noun).upper()
+
+
+def _kind_and_uses(scenario: Scenario, address: str) -> str:
     section, _, name = address.partition(".")
-    noun = "lesson" if section == "lessons" else SECTIONS[section].noun
     used = used_by(scenario, section, name)
     parts = []
     for used_section, count in Counter(each for each, _ in used).items():
@@ -53,7 +56,7 @@ def kind_and_uses(scenario: Scenario, address: str) -> str:
             parts.append(f"{count:,} {SECTIONS[used_section].heading.lower()}")
         else:
             parts += [used_name for each, used_name in used if each == used_section]
-    return f"{noun.upper()} · uses {', '.join(parts)}" if parts else noun.upper()
+    return f"{kind_text(address)} · uses {', '.join(parts)}" if parts else kind_text(address)
 
 
 def thumbnail_of(scenario: Scenario, address: str) -> Scene | None:
@@ -79,6 +82,7 @@ def lesson_summary(lesson: Lesson) -> str:
 def answer_of(scenario: Scenario, address: str) -> Answer:
     """With its picture ready to paint. It may take as long as the item's first page."""
     section, _, name = address.partition(".")
+    about = _kind_and_uses(scenario, address)
     try:
         if section == "lessons":
             verdict = lesson_summary(scenario.lessons[name])
@@ -87,10 +91,10 @@ def answer_of(scenario: Scenario, address: str) -> Answer:
         scene = thumbnail_of(scenario, address)
     except OBSTACLES as error:
         blocked = blocked_by(error, scenario)
-        return Answer(blocked.problem, blocked.problem, is_fault=bool(blocked.fault_path))
+        return Answer(about, blocked.problem, blocked.problem, is_fault=bool(blocked.fault_path))
     if scene:
         scene.prepare()
     headline = verdict.partition("\n")[0]
     if len(name) > _LONGEST_NAME:
         headline = headline.replace(name, f"{name[: _LONGEST_NAME - 1].rstrip()}…")
-    return Answer(verdict, headline, scene)
+    return Answer(about, verdict, headline, scene)

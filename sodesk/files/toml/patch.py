@@ -9,6 +9,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import Array, InlineTable
 
+from sodesk.core.progress import give_way
 from sodesk.files.toml.layout import key_text, pair_text, table_text, value_text
 from sodesk.files.toml.statements import Statement, comments, statements
 from sodesk.scenario.faults import Path
@@ -45,6 +46,7 @@ def _is_alike(first: Any, second: Any, depth: int = 0) -> bool:
         pairs = zip(first, second, strict=True)
         return len(first) == len(second) and all(_is_alike(*pair, depth + 1) for pair in pairs)
     if isinstance(first, dict) and isinstance(second, dict):
+        give_way()
         keys = _keys_to_compare(first, depth)
         if keys != _keys_to_compare(second, depth):
             return False
@@ -172,6 +174,7 @@ class _Patch:
         """For each path that is written, the last statement at it or below it."""
         header = -1
         for index, statement in enumerate(statements(text)):
+            give_way()
             if statement.kind == "header":
                 header = index
             self._header_of.append(header)

@@ -26,7 +26,7 @@ from sodesk.gui.widgets.layout import as_tip
 from sodesk.gui.widgets.scale import LARGE_TEXT, RADIUS, SMALL_TEXT, TEXT
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.worker import Worker
-from sodesk.pages.cards import Answer, answer_of, card_addresses, kind_and_uses
+from sodesk.pages.cards import Answer, answer_of, card_addresses, kind_text
 from sodesk.scenario.models import Scenario
 
 Index = QModelIndex | QPersistentModelIndex
@@ -74,7 +74,7 @@ class _Items(QAbstractListModel):
 
     def _description(self, address: str) -> str:
         computed = self.computed.get(address)
-        return f"{kind_and_uses(self.scenario, address)}\n{computed.answer.verdict if computed else ''}"
+        return f"{computed.answer.about}\n{computed.answer.verdict}" if computed else kind_text(address)
 
     def is_current(self, address: str) -> bool:
         return address in self.computed and self.computed[address].scenario is self.scenario
@@ -117,7 +117,9 @@ class _CardPainter(QStyledItemDelegate):
         painter.setPen(QPen(QColor(outline), 2 if has_focus else 1))
         painter.drawRoundedRect(card.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), RADIUS, RADIUS)
         inside = card.adjusted(_PADDING, _PADDING - 2, -_PADDING, -_PADDING // 2)
-        _write(painter, inside, kind_and_uses(self._items.scenario, address), theme.soft, SMALL_TEXT)
+        _write(
+            painter, inside, computed.answer.about if computed else kind_text(address), theme.soft, SMALL_TEXT
+        )
         _write(painter, inside.adjusted(0, 17, 0, 0), index.data(), theme.ink, LARGE_TEXT, bold=True)
         below = inside.adjusted(0, _PICTURE_TOP, 0, 0)
         if computed is None:
