@@ -191,6 +191,7 @@ class Scenario(models.Scenario):
         return shown(heading(self.title or _UNTITLED), self.notes.strip(), *tables)
 
 
+@collector_paused()
 def load(path: str | Path) -> Scenario:
     """Read a scenario file, or an example by its name. Raises ScenarioError if it has any fault.
 
