@@ -70,8 +70,8 @@ class Lattice:
     """How many states there are after each number of moves."""
     uses: Ints
     """By [state, move], the counts of one way to reach it. The first move's column is minus the sum of the others."""
-    children: Sequence[Ints] | None
-    """By move, and then by state, the state that follows. None if the states lie in a line, as for two moves."""
+    children: Ints | None
+    """By [move after the first, state], the state that follows. None if the states lie in a line."""
     origins: Ints
     """By state, which state of the first layer that way begins at."""
 
@@ -80,7 +80,7 @@ class Lattice:
         size = self.sizes[trials]
         if self.children is None or move == 0:
             return slice(move, move + size)
-        return self.children[move][:size]
+        return self.children[move - 1, :size]
 
     def counts(self, trials: Ints | int, states: Ints | slice) -> Floats:
         """By [state, move], the counts of one way to reach these states in so many trials."""
@@ -136,15 +136,18 @@ def _fewest_states_to_come(size: int, t: int, trials: int) -> int:
     return (size - 1) * (t * rounds * (rounds - 1) // 2 + rest * rounds) + trials - t
 
 
-def _children(keys: Ints, steps: Ints) -> list[Ints]:
-    """By move, where each of the keys goes. For those that are new in the last layer, the answer means nothing."""
+def first_appearances(keys: Ints) -> tuple[Ints, Ints]:
+    """Where each distinct key first stands, in the keys' rising order, and by key its rank in that order.
+
+    `np.unique` would need a stable sort for this, which is several times slower.
+    """
     order = np.argsort(keys)
-    # Searching for keys that are themselves nearly in order is several times faster.
     in_order = keys[order]
-    children = np.zeros((len(steps), len(keys)), dtype=np.intp)
-    for child, step in zip(children[1:], steps[1:], strict=True):  # the first move goes nowhere
-        child[order] = order[np.searchsorted(in_order, in_order + step).clip(max=len(keys) - 1)]
-    return list(children)
+    is_first = np.ones(len(keys), dtype=bool)
+    is_first[1:] = in_order[1:] != in_order[:-1]
+    ranks = np.empty(len(keys), dtype=int)
+    ranks[order] = is_first.cumsum() - 1
+    return np.minimum.reduceat(order, np.flatnonzero(is_first)), ranks
 
 
 @by_value(6)
@@ -166,9 +169,11 @@ def lattice_of(
     strides = np.eye(width, dtype=np.int16)  # what each move adds to a row of `uses`
     strides[:, 0] -= 1
     known = np.array(origins, dtype=np.uint64)  # the keys of all the states so far, sorted
-    new_keys = [known]  # by layer, those that first appear in it
+    known_states = np.arange(len(origins), dtype=np.int32)
+    new_keys = known  # of those that first appear in the latest layer
+    new_children = [np.zeros((width - 1, 0), dtype=np.int32)]
     new_uses = [np.zeros((len(origins), width), dtype=np.int16)]
-    new_origins = [np.arange(len(origins))]
+    new_origins = [np.arange(len(origins), dtype=np.int16)]
     origin_tags = np.array(origins)
     sizes = [len(origins)]
     work = 0
@@ -178,28 +183,32 @@ def lattice_of(
             to_come = _fewest_states_to_come(sizes[-1] // len(origins), t, trials)
         if work + to_come * width > most_work:
             return None
-        if (sizes[-1] + len(new_keys[-1])) * width > limits.RUN_CELLS:
+        if (sizes[-1] + len(new_keys)) * width > limits.RUN_CELLS:
             return None
         live = fence.holds(new_uses[-1], origin_tags[new_origins[-1]]) if fence else slice(None)
-        reached, first_way = np.unique(new_keys[-1][live, None] + steps, return_index=True)
+        ways = (new_keys[live, None] + steps[1:]).ravel()
+        first_way, key_of_way = first_appearances(ways)
+        reached = ways[first_way]
         places = np.searchsorted(known, reached)
         is_new = known[places.clip(max=len(known) - 1)] != reached
         if (sizes[-1] + is_new.sum()) * width > limits.RUN_CELLS:
             return None
-        parent, move = np.divmod(first_way[is_new], width)
+        # In the order of their parents, so that neighbours have neighbouring children, which are quicker to gather.
+        new_ways = np.sort(first_way[is_new])
+        states = known_states.take(places, mode="clip")
+        states[key_of_way[new_ways]] = sizes[-1] + np.arange(len(new_ways))
+        children = np.zeros((len(new_keys), width - 1), dtype=np.int32)
+        children[live] = states[key_of_way].reshape(children[live].shape)
+        new_children.append(np.ascontiguousarray(children.T))
         known = np.insert(known, places[is_new], reached[is_new])
-        new_keys.append(reached[is_new])
-        new_uses.append(new_uses[-1][live][parent] + strides[move])
+        known_states = np.insert(known_states, places[is_new], states[is_new])
+        new_keys = ways[new_ways]
+        parent, move = np.divmod(new_ways, width - 1)
+        new_uses.append(new_uses[-1][live][parent] + strides[1 + move])
         new_origins.append(new_origins[-1][live][parent])
         work += sizes[-1] * width
         sizes.append(len(known))
-    children = _children(np.concatenate(new_keys), steps)
-    uses = np.concatenate(new_uses)
-    origin_of_state = np.concatenate(new_origins)
-    if fence:
-        is_live = fence.holds(uses, origin_tags[origin_of_state])
-        children = [child * is_live for child in children]
-    return Lattice(sizes, uses, children, origin_of_state)
+    return Lattice(sizes, np.concatenate(new_uses), np.hstack(new_children), np.concatenate(new_origins))
 
 
 def too_big(what: str) -> TooBigError:

@@ -11,8 +11,8 @@ from sodesk.core import limits
 from sodesk.core.numbers import Flags, Floats, gain_over, is_best, rounding_error
 from sodesk.core.runs.capped import CAP
 from sodesk.core.runs.option import Option
-from sodesk.core.runs.policy.induction import Induction
-from sodesk.core.runs.policy.states import States, states_of_run, taken
+from sodesk.core.runs.policy.induction import ByPart, Induction
+from sodesk.core.runs.policy.states import Lookup, States, states_of_run, taken
 
 Policy = Literal["best", "one ahead", "greedy"]
 """Greedy takes what is best for the next trial alone, net of any cost of switching.
@@ -42,17 +42,18 @@ class Play(NamedTuple):
 
 
 class _OneTrial:
-    """What each option is worth if the run were to end after trial t: its mean utility, plus its reward.
+    """In a part of a layer, what each option is worth if the run were to end after it: its mean utility, plus its reward.
 
     Where the problem has `gains`, it is counted from the present utility, and is the same at every total.
     """
 
-    def __init__(self, states: States, induction: Induction, t: int) -> None:
+    def __init__(self, states: States, utilities: list[list[ByPart]], t: int, part: slice) -> None:
         self._states = states
         self._t = t
+        self._part = part
         self._options = states.problem.options
         self._is_linear = states.problem.gains is not None
-        self._worths = [[np.fmax(each, -CAP) for each in own] for own in induction.utilities_after(t)]
+        self._worths = [[np.fmax(each(part), -CAP) for each in own] for own in utilities]
         """By option, outcome and [surface, state]. One that is not defined is the worst."""
         self.size = functools.reduce(np.maximum, (np.abs(worth) for own in self._worths for worth in own))
         """Of the largest term."""
@@ -60,7 +61,7 @@ class _OneTrial:
     def means(self, probabilities: list[Floats]) -> Floats:
         """By [option, surface, state]."""
         means = np.empty(
-            (len(self._options), self._states.problem.surfaces, self._states.lattice.sizes[self._t])
+            (len(self._options), self._states.problem.surfaces, self._part.stop - self._part.start)
         )
         for mean, option, worths, own in zip(means, self._options, self._worths, probabilities, strict=True):
             mean[:] = option.reward
@@ -74,22 +75,20 @@ class _OneTrial:
         for move in self._states.problem.moves:
             if self._options[move.option].belief.is_known:
                 continue
-            child = self._states.child(move, self._t)
+            child = self._states.child(move, self._t, self._part)
             if self._is_linear:
                 learned = taken(following.best, child)
             else:
-                posterior = [
-                    own if own.shape[1] == 1 else taken(own, child) for own in following.probabilities
-                ]
+                posterior = [own.of(child) for own in following.probabilities]
                 learned = self.means(posterior).max(axis=0)
             gains[move.option] += probabilities[move.option][move.outcome] * (learned - best)
         return gains
 
 
 class _Layer(NamedTuple):
-    probabilities: list[Floats]
+    probabilities: list[Lookup]
     best: Floats
-    """The highest of `_OneTrial.means`."""
+    """The highest of `_OneTrial.means`, by [surface, state]."""
 
 
 def _followed(scores: Floats, errors: Floats, values: Floats) -> Floats:
@@ -110,18 +109,27 @@ def _myopic_play(states: States, induction: Induction, looks_ahead: bool) -> Pla
     for t in reversed(range(rules.trials)):
         probabilities = states.probabilities(t)
         option_values = induction.option_values(t, probabilities, later)
-        trial = _OneTrial(states, induction, t)
-        scores = trial.means(probabilities)
-        best = scores.max(axis=0)
-        if looks_ahead and following:
+        utilities = induction.values_after(t, None)
+        best = np.empty(option_values.shape[1:])
+        if following:
             trials_left = (1 - options[0].length.stops[t + 1]) * (1 + trials_left)
-            scores += trials_left * trial.gains(probabilities, best, following)
-        following = _Layer(probabilities, best)
-        errors = rounding_error((trial.size + fixed_size) * (1 + trials_left), _OPERATIONS_A_SCORE)
-        if cost and t:
-            later = np.array([_followed(scores - own, errors, option_values - own) for own in costs])
-        else:
-            later = _followed(scores, errors, option_values)[None]
+        later = np.empty((len(options) if cost and t else 1, *best.shape))
+        for part in states.parts(t):
+            trial = _OneTrial(states, utilities, t, part)
+            predicted = [own.of(part) for own in probabilities]
+            scores = trial.means(predicted)
+            if looks_ahead:
+                best[:, part] = scores.max(axis=0)
+            if following:
+                scores += trials_left * trial.gains(predicted, best[:, part], following)
+            errors = rounding_error((trial.size + fixed_size) * (1 + trials_left), _OPERATIONS_A_SCORE)
+            values = option_values[..., part]
+            if cost and t:
+                later[..., part] = [_followed(scores - own, errors, values - own) for own in costs]
+            else:
+                later[..., part] = _followed(scores, errors, values)
+        if looks_ahead:
+            following = _Layer(probabilities, best)
     assert later is not None
     start = (int(rules.standing.fallen), 0)
     error = np.broadcast_to(errors, best.shape)[start]

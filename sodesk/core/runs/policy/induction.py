@@ -13,15 +13,18 @@ Where each outcome adds a fixed gain to the utility, A_(t+1) is that gain + (1 -
 Q is by [option, surface, state]. V and A are by [last option, surface, state], with one row for all if switching is free.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from sodesk.core.numbers import Flags, Floats, rounding_error
 from sodesk.core.progress import checkpoint
-from sodesk.core.runs.policy.states import Move, Positions, States, taken
+from sodesk.core.runs.policy.states import Lookup, Move, Positions, States, taken
 from sodesk.core.utilities.utility import NotFiniteError, Standing
+
+ByPart = Callable[[slice], Floats]
+"""Gives a figure for the states in one part of a layer."""
 
 _OPERATIONS_A_TRIAL = 4
 """What is allowed for the rounding of one step of the induction."""
@@ -64,14 +67,17 @@ class Induction:
             self._undefined.append(NotFiniteError.nearest(undefined, self._start).position)
         return utilities
 
-    def _on_arrival(self, t: int, positions: Positions, later: Floats | None) -> Floats:
-        """A_t, by [last option, surface before, state]. `later` is V_t, or None where the run ends in any case."""
+    def _on_arrival(self, t: int, positions: Positions, later: Floats | None) -> Lookup:
+        """A_t, by [last option, surface before, state].
+
+        `later` is V_t, which is overwritten. It is None where the run ends in any case.
+        """
         rules = self._rules
         stop = 1.0 if later is None else self._stops[t]
         # The share of the utility that is counted where the run may go on.
         share = float(t > 0) if self._scores_each else stop
         if later is not None and not (share or stop or rules.catastrophe.fall or rules.quit):
-            return later
+            return Lookup(later)
         distinct, of_state = positions
         fallen = np.broadcast_to(
             rules.fallen_at(distinct, self._fallen_before), (len(self._fallen_before), len(distinct))
@@ -79,76 +85,81 @@ class Induction:
         ends = (fallen & rules.catastrophe.halts) | rules.quits_at(distinct) | (later is None)
         weights = np.where(ends, share if self._scores_each else 1.0, share)
         if later is None:
-            return taken(self._utilities(distinct, fallen, weights > 0), of_state)[None]
-        values = np.where(taken(fallen, of_state), later[:, -1:], later[:, :1])
+            return Lookup(self._utilities(distinct, fallen, weights > 0)[None], of_state)
+        if len(fallen) > 1:
+            from_upper, from_lower = taken(fallen, of_state)
+            np.copyto(later[:, 0], later[:, 1], where=from_upper)
+            np.copyto(later[:, 1], later[:, 0], where=~from_lower)
         if ends.any():
-            np.copyto(values, 0, where=taken(ends, of_state))
+            np.copyto(later, 0, where=taken(ends, of_state))
         if stop:
-            values *= 1 - stop
+            later *= 1 - stop
         if weights.any():
-            values += taken(weights * self._utilities(distinct, fallen, weights > 0), of_state)
-        return values
+            later += taken(weights * self._utilities(distinct, fallen, weights > 0), of_state)
+        return Lookup(later)
 
-    def _arrivals(self, t: int, later: Floats | None) -> Floats | None:
+    def _arrivals(self, t: int, later: Floats | None) -> Lookup | None:
         """A_t of a whole layer, if its states give the position."""
         if not self._states.problem.has_positions:
             return None
         return self._on_arrival(t, self._states.positions(t, self._start), later)
 
-    def _after(self, move: Move, t: int, later: Floats | None, arrivals: Floats | None) -> Floats:
+    def _after(self, move: Move, t: int, later: Floats | None, arrivals: Lookup | None) -> ByPart:
         """By [surface, state], the value of the states of layer t, given that this is their next trial."""
         states = self._states
+        goes_on = move in states.problem.moves
         if states.problem.gains is not None:
             gain = states.problem.gains[move.option][move.outcome]
-            if later is None or move not in states.problem.moves:
-                return np.array([[gain]])
-            following = taken(later[move.option % len(later)], states.child(move, t))
-            stop = self._stops[t + 1]
-            return np.asarray(gain + ((1 - stop) * following if stop else following))
-        if move in states.problem.moves:
-            child = states.child(move, t)
-            if arrivals is not None:
-                return taken(arrivals[move.option % len(arrivals)], child)
-            if later is not None:
-                later = taken(later[move.option % len(later)], child)[None]
-        else:
-            later = None
+            if later is None or not goes_on:
+                return lambda part: np.array([[gain]])
+            own = later[move.option % len(later)]
+            share = 1 - self._stops[t + 1]
+            return lambda part: gain + share * taken(own, states.child(move, t, part))
+        if goes_on and arrivals is not None:
+            arrival = Lookup(arrivals.table[move.option % len(arrivals.table)], arrivals.entries)
+            return lambda part: arrival.of(states.child(move, t, part))
+        following = None
+        if goes_on and later is not None:
+            following = taken(later[move.option % len(later)], states.child(move, t))[None].copy()
         before = states.positions(t, self._start)
         value = self._options[move.option].rules.values[move.outcome]
         after = before._replace(distinct=self._rules.moved(before.distinct, value))
-        return np.asarray(self._on_arrival(t + 1, after, later)[0])
+        table, entries = self._on_arrival(t + 1, after, following)
+        return Lookup(table[0], entries).of
 
     @np.errstate(all="ignore")
-    def utilities_after(self, t: int) -> list[list[Floats]]:
-        """By option, outcome and [surface, state], the utility less the `offset` if the run were to end after trial t."""
-        arrivals = self._arrivals(t + 1, None)
+    def values_after(self, t: int, later: Floats | None) -> list[list[ByPart]]:
+        """By option and outcome, `_after`. With no `later`, that is the utility less the `offset` after trial t."""
+        arrivals = self._arrivals(t + 1, later)
         return [
-            [self._after(Move(i, outcome), t, None, arrivals) for outcome in range(len(option.rules.values))]
+            [self._after(Move(i, outcome), t, later, arrivals) for outcome in range(len(option.rules.values))]
             for i, option in enumerate(self._options)
         ]
 
     @np.errstate(all="ignore")  # in states that are never reached
-    def option_values(self, t: int, probabilities: list[Floats], later: Floats | None) -> Floats:
-        """Q_t, from V_(t+1). That is None after the last trial."""
+    def option_values(self, t: int, probabilities: list[Lookup], later: Floats | None) -> Floats:
+        """Q_t, from V_(t+1), which is overwritten. That is None after the last trial."""
         checkpoint()
         states = self._states
         problem = states.problem
-        arrivals = self._arrivals(t + 1, later)
+        after = self.values_after(t, later)
         totals = np.empty((len(self._options), problem.surfaces, states.lattice.sizes[t]))
-        scratch = np.empty(totals.shape[1:])
         sizes = np.zeros(self.errors.shape)
-        for index, (option, total) in enumerate(zip(self._options, totals, strict=True)):
-            for outcome, probability in enumerate(probabilities[index]):
-                term = scratch if outcome else total
-                np.multiply(self._after(Move(index, outcome), t, later, arrivals), probability, out=term)
-                if self._undefined:
-                    np.copyto(term, 0, where=probability == 0)
-                if outcome:
-                    total += term
-                if problem.starts_late or t == 0:
-                    sizes[index] += np.abs(term[:, : problem.starts])
-            if option.reward:
-                total += option.reward
+        for part in states.parts(t):
+            has_starts = part.start == 0 and (problem.starts_late or t == 0)
+            scratch = np.empty((problem.surfaces, part.stop - part.start))
+            for index, total in enumerate(totals[..., part]):
+                for outcome, probability in enumerate(probabilities[index].of(part)):
+                    term = scratch if outcome else total
+                    np.multiply(after[index][outcome](part), probability, out=term)
+                    if self._undefined:
+                        np.copyto(term, 0, where=probability == 0)
+                    if outcome:
+                        total += term
+                    if has_starts:
+                        sizes[index] += np.abs(term[:, : problem.starts])
+                if self._options[index].reward:
+                    total += self._options[index].reward
         left = states.trials - t
         sizes += left * max(abs(option.reward) for option in self._options)
         self.errors = rounding_error(sizes, _OPERATIONS_A_TRIAL * left) + rounding_error(abs(self.offset))
@@ -174,7 +185,7 @@ class Induction:
     def value(self, first: Floats | None) -> float:
         """Of the run, from the value of its first trial by [surface, state]. Raises NotFiniteError."""
         start = Positions(np.array([self._start]), slice(1))
-        values = self._on_arrival(0, start, None if first is None else first[None])
+        values = self._on_arrival(0, start, None if first is None else first[None]).of(slice(1))
         value = float(values[0, -1 if self._rules.starts_lower else 0, 0])
         if np.isnan(value):
             raise NotFiniteError.nearest(np.array(self._undefined), self._start)

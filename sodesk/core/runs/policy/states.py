@@ -12,7 +12,16 @@ from numpy.typing import NDArray
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.cache import cached_property
 from sodesk.core.numbers import Floats, Ints, TooBigError, rounding_error
-from sodesk.core.runs.lattice import MODULUS, Fence, Lattice, common_measure, lattice_of, position_tags, tags
+from sodesk.core.runs.lattice import (
+    MODULUS,
+    Fence,
+    Lattice,
+    common_measure,
+    first_appearances,
+    lattice_of,
+    position_tags,
+    tags,
+)
 from sodesk.core.runs.option import Option
 from sodesk.core.runs.policy import size
 from sodesk.core.runs.rules import Rules, products
@@ -25,6 +34,8 @@ _PROBE_OPERATIONS = 16
 """What is allowed for the rounding in a curve's formula."""
 _LOG_MARGIN = 4.0
 """The probes also cover the other starts of a policy's map."""
+_PART = 16_384
+"""States that are worked on together. Their arrays stay in the processor's cache, and take little memory."""
 T = TypeVar("T", bound=np.generic)
 
 
@@ -36,6 +47,20 @@ class Move(NamedTuple):
 def taken(values: NDArray[T], states: Ints | slice) -> NDArray[T]:
     """Along the last axis."""
     return values[..., states] if isinstance(states, slice) else values.take(states, axis=-1)
+
+
+class Lookup(NamedTuple):
+    """A figure of each state of a layer, as an entry along the last axis of a table. A lone entry serves them all."""
+
+    table: Floats
+    entries: Ints | slice = slice(None)
+
+    def of(self, states: Ints | slice) -> Floats:
+        if self.table.shape[-1] == 1:
+            return self.table
+        if isinstance(self.entries, slice):
+            return taken(self.table[..., self.entries], states)
+        return taken(self.table, self.entries[states])
 
 
 def _slope_in_logarithm(utility: Utility, rules: Rules) -> float | None:
@@ -223,7 +248,7 @@ class _Groups:
         keys = wrapped(origin_tags)[lattice.origins]
         for uses, tag in zip(lattice.uses.T, wrapped(move_tags), strict=True):
             keys += uses.astype(np.int64).view(np.uint64) * tag
-        _, firsts, key_of_state = np.unique(keys, return_index=True, return_inverse=True)
+        firsts, key_of_state = first_appearances(keys)
         self._group_of_state = np.argsort(np.argsort(firsts))[key_of_state]
         self._state_sizes = lattice.sizes
         firsts = np.sort(firsts)
@@ -281,21 +306,31 @@ class States:
             distinct = start + self._sums(t)
         return Positions(distinct, groups.of_layer(t))
 
-    def _predictive(self, belief: Belief, t: int) -> Floats:
+    def _predictive(self, belief: Belief, t: int) -> Lookup:
         if belief.is_known:
-            return belief.mean[:, None]
+            return Lookup(belief.mean[:, None])
         groups = self._by_counts[belief]
         by_group = belief.predictive(groups.counts(t) @ self._observed[belief])
-        return taken(np.ascontiguousarray(by_group.T), groups.of_layer(t))
+        return Lookup(np.ascontiguousarray(by_group.T), groups.of_layer(t))
 
-    def probabilities(self, t: int) -> list[Floats]:
-        """For each option, its predictive probabilities by [outcome, state]. A known belief has one column for all."""
+    def probabilities(self, t: int) -> list[Lookup]:
+        """For each option, its predictive probabilities by [outcome, state]."""
         by_belief = {belief: self._predictive(belief, t) for belief in self.problem.beliefs}
         return [by_belief[option.belief] for option in self.problem.options]
 
-    def child(self, move: Move, t: int) -> Ints | slice:
-        """Where a move that does not end the run takes each state of a layer."""
-        return self.lattice.child(self.problem.moves[move], t)
+    def parts(self, t: int) -> list[slice]:
+        """Of a layer. The first holds all the starts."""
+        size = self.lattice.sizes[t]
+        return [slice(first, min(first + _PART, size)) for first in range(0, size, _PART)]
+
+    def child(self, move: Move, t: int, part: slice | None = None) -> Ints | slice:
+        """Where a move that does not end the run takes each state of a layer, or of a part of it."""
+        children = self.lattice.child(self.problem.moves[move], t)
+        if part is None:
+            return children
+        if isinstance(children, slice):
+            return slice(children.start + part.start, children.start + part.stop)
+        return children[part]
 
 
 def states_of_run(options: Sequence[Option], most_work: int) -> States:
