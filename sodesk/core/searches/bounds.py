@@ -14,7 +14,7 @@ from sodesk.core.distributions.distribution import TabulatedDistribution
 from sodesk.core.numbers import Estimate, tied
 from sodesk.core.progress import checkpoint
 from sodesk.core.searches import ranking
-from sodesk.core.searches.optimal import NO_LOOK, BackwardInduction, Level, most_useful_looks
+from sodesk.core.searches.optimal import NO_LOOK, BackwardInduction, Level, best_of_others, most_useful_looks
 from sodesk.core.searches.search import Outlook, Policy, Search
 
 _LEAST_COST = 1e-3
@@ -116,10 +116,7 @@ def one_look(search: Search) -> Policy:
 
     A look at X gives E[max(X, r)] = r + E[max(X - r, 0)], where r is the most that the others give unseen.
     """
-    leader = int(search.blind_values.argmax())
-    rivals = np.full(len(search.means), search.blind_value)
-    rivals[leader] = np.delete(search.blind_values, leader).max(initial=-np.inf)
-    rivals = np.maximum(rivals, search.summaries.lows)
+    rivals = np.maximum(best_of_others(search.blind_values), search.summaries.lows)
     costs = search.cost(0, search.lengths)
     chosen = next(ranking.by_gain(search, rivals, rivals - costs)).alternative
     if np.isinf(costs[chosen]):

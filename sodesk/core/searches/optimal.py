@@ -34,6 +34,8 @@ _TABLE_OPERATIONS = 30
 """That a point of a table, or a mean, is taken to have been through."""
 _GAIN_ALLOWANCE = 1.001
 """A table's gain may be a little low. Raised by this factor, it rules out no look that could pay."""
+_MOST_TABULATED = 64
+"""Of the distributions that a bound leaves worth a look. Tables of more would seldom bring a search within reach."""
 _FULL_GRID_MOVES = 3000
 """With more possible looks than this, the grid is thinned in proportion, to keep the work level."""
 _MOST_THINNING = 6
@@ -80,7 +82,7 @@ class _Pass(NamedTuple):
     first_looks: Floats
     """By type, the net value of beginning with it."""
     taken: list[Flags]
-    """By level and then [state, type]: that look is the best step at some x."""
+    """By level and then [state, type]: that look is the best step at some x. Only a pass for the net alone has it."""
 
 
 class Solution(NamedTuple):
@@ -97,14 +99,16 @@ class Solution(NamedTuple):
 def optimal(search: Search) -> Policy:
     """The best policy. Raises TooBigError if there are too many looks to weigh."""
     blind = Outlook.without_looking(search.blind_value)
-    most_looks = most_useful_looks(search)
+    contenders = _worth_a_look(search)
+    most_looks = min(most_useful_looks(search), len(contenders))
     if not most_looks:
         return Policy(blind, [])
-    type_of = {i: _Type(search.distributions[i], search.means[i], search.lengths[i]) for i in search.queue}
+    type_of = {i: _Type(search.distributions[i], search.means[i], search.lengths[i]) for i in contenders}
     counts = Counter(type_of.values())
     one_of_each = list({each: i for i, each in type_of.items()}.values())
     levels = _levels(search, one_of_each, np.array(list(counts.values())), most_looks)
-    solution = BackwardInduction(search, one_of_each, levels).solve()
+    best_other = np.delete(search.blind_values, contenders).max(initial=-np.inf)
+    solution = BackwardInduction(search, one_of_each, levels, best_other).solve()
     net = solution.outlook.net
     if not solution.looks_at_all:
         return Policy(blind._replace(net=Estimate(search.blind_value, net.error)), [])
@@ -114,7 +118,31 @@ def optimal(search: Search) -> Policy:
         for number, shortfall in solution.shortfalls.items()
         if shortfall.value <= TIE * abs(net.value) + shortfall.error
     }
-    return Policy(solution.outlook, sorted(i for i in search.queue if type_of[i] in best_types))
+    return Policy(solution.outlook, sorted(i for i in contenders if type_of[i] in best_types))
+
+
+def _worth_a_look(search: Search) -> list[int]:
+    """The queue, without some alternatives that the best policy never looks at.
+
+    Let r be what the others are sure to give, seen or not. A policy that made up the result X of a look, and took the best
+    of the others in its place, would lose at most E[max(X - r, 0)]. It would save the look's time, at the lowest price.
+    """
+    sure = np.minimum(search.summaries.lows, search.blind_values)
+    rivals = best_of_others(sure)
+    least_costs = search.prices.min() * search.lengths / _GAIN_ALLOWANCE
+    may_pay = ranking.gain_bounds(search, rivals) >= least_costs
+    contenders = [i for i in search.queue if may_pay[i]]
+    if len({search.distributions[i] for i in contenders}) > _MOST_TABULATED:
+        return contenders
+    return [i for i in contenders if search.distributions[i].table.gain(rivals[i]) >= least_costs[i]]
+
+
+def best_of_others(values: Floats) -> Floats:
+    """For each of the values, the highest of the rest."""
+    leader = int(values.argmax())
+    others = np.full(len(values), values[leader])
+    others[leader] = np.delete(values, leader).max(initial=-np.inf)
+    return others
 
 
 def least_rivals(search: Search) -> Floats:
@@ -264,8 +292,8 @@ class BackwardInduction:
         """
         wanted = slice(_NET, None) if net_only else slice(None)
         grid = self._grid(tables, net_only)
-        masses = np.array([_masses_on(grid, table) for table in tables])
-        cumulative = np.cumsum(masses, axis=1)
+        cumulative = _cumulative_on(grid, tables)
+        masses = np.diff(cumulative, prepend=0)
         # The long sums run on distances from the best mean, so that a large start does not swell their rounding.
         origin = float(self.search.means[self.one_of_each].max())
         grid = grid - origin
@@ -297,8 +325,10 @@ class BackwardInduction:
                 is_better = looking[_NET] > so_far[_NET] + noise
                 if is_better.any():
                     values[:, states] = np.where(is_better, looking, so_far)
-                    choices[states] = np.where(is_better, looked_at, choices[states])
-            taken.insert(0, _among(choices, len(tables)))
+                    if net_only:
+                        choices[states] = np.where(is_better, looked_at, choices[states])
+            if net_only:
+                taken.insert(0, _among(choices, len(tables)))
             later = values
         return _Pass(later[:, 0, 0] + [origin, 0, origin][wanted], first_looks, taken)
 
@@ -310,14 +340,17 @@ def _among(choices: Ints, types: int) -> Flags:
     return is_chosen[:, :types]
 
 
-def _masses_on(grid: Floats, table: TabulatedDistribution) -> Floats:
-    """The distribution moved onto the grid in the way that keeps its mean.
+def _cumulative_on(grid: Floats, tables: Sequence[TabulatedDistribution]) -> Floats:
+    """P(X <= x) by [table, x], with each distribution moved onto the grid in the way that keeps its mean.
 
-    P(X <= a grid point) becomes the mean of the distribution function over the cell that follows that point.
+    That is the mean of its distribution function over the cell that follows x.
     """
     nodes, weights = gauss(2)
-    cell_means = table.cdf(grid[:-1, None] + np.diff(grid)[:, None] * nodes) @ weights
-    return np.asarray(np.diff(np.r_[0, cell_means, 1]))
+    points = grid[:-1] + nodes[:, None] * np.diff(grid)
+    cumulative = np.ones((len(tables), len(grid)))
+    for row, table in zip(cumulative, tables, strict=True):
+        row[:-1] = weights @ table.cdf(points)
+    return cumulative
 
 
 def _batches(level: Level, size: int) -> Iterator[tuple[int, Ints]]:

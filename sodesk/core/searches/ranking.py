@@ -19,11 +19,17 @@ class Ranked(NamedTuple):
     score: float
 
 
-def by_gain(search: Search, rivals: Floats, offsets: Floats) -> Iterator[Ranked]:
-    """The queue by E[max(X - its rival, 0)] + its offset, highest first. Both arrays are by alternative."""
+def gain_bounds(search: Search, rivals: Floats) -> Floats:
+    """By alternative, no less than E[max(X - its rival, 0)]."""
     known = search.summaries
     excess = rivals - known.means
-    bounds = np.minimum((np.hypot(known.deviations, excess) - excess) / 2, (known.highs - rivals).clip(0))
+    by_moments = (np.hypot(known.deviations, excess) - excess) / 2
+    return np.asarray(np.minimum(by_moments, (known.highs - rivals).clip(0)))
+
+
+def by_gain(search: Search, rivals: Floats, offsets: Floats) -> Iterator[Ranked]:
+    """The queue by E[max(X - its rival, 0)] + its offset, highest first. Both arrays are by alternative."""
+    bounds = gain_bounds(search, rivals)
     return _descending(
         search, bounds + offsets, lambda i: search.distributions[i].table.gain(rivals[i]) + offsets[i]
     )
