@@ -134,12 +134,8 @@ class Manual(QWidget):
         _anchor_headings(self.text.document())
         self.text.scrollToAnchor(url.fragment())
 
-    def open(self, topic: str) -> None:
-        """A page, such as "trees", or one of its headings, such as "trees#sensitivity"."""
-        page, _, heading = topic.partition("#")
-        url = QUrl.fromLocalFile(str(_folder() / f"{page}.md"))
-        url.setFragment(heading)
-        self.text.setSource(url)
+    def open(self, page: str) -> None:
+        self.text.setSource(QUrl.fromLocalFile(str(_folder() / f"{page}.md")))
         self.text.setFocus()
         self.show()
         self.raise_()
