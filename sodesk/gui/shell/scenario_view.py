@@ -12,6 +12,7 @@ from sodesk.files.scenarios import Source
 from sodesk.gui.kinds import widgets_of
 from sodesk.gui.shell.outline import Outline
 from sodesk.gui.shell.sections import load_code_for, sections_in
+from sodesk.gui.widgets.frame import Frame
 from sodesk.gui.widgets.layout import column, holding
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.item_view import ItemView
@@ -61,7 +62,7 @@ class ScenarioView(QSplitter):
         self.progress = ProgressLine(self.item_view, self.worker, document.checker, self.outline.worker)
         left = column(self.outline.filter, (self.outline, 1))
         left.setContentsMargins(8, 8, 6, 8)
-        for widget in (holding(left), self.item_view, self._panels):
+        for widget in (holding(left), Frame(self.item_view), self._panels):
             self.addWidget(widget)
         self.item_view.drawn.connect(lambda: self._panels.setVisible(self.workspace.has_panel))
         self.setStretchFactor(1, 1)
