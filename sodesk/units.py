@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -51,6 +51,14 @@ class Unit:
     """A user's name for what values are counted in. With no name, amounts are still scaled."""
 
     name: str = ""
+    error: float = 0.0
+    """What sampling may have left in the amounts. Each then has only the digits that this supports, or its ±.
+
+    A sure amount that stands among them is written as ever.
+    """
+
+    def within(self, error: float) -> "Unit":
+        return replace(self, error=error) if error != self.error else self
 
     @property
     def is_money(self) -> bool:
@@ -65,7 +73,7 @@ class Unit:
     @property
     def brief(self) -> "Unit":
         """For amounts under a title that names a unit which is a word."""
-        return Unit() if self.is_word else self
+        return replace(self, name="") if self.is_word else self
 
     def around(self, digits: str, scale_word: str = "") -> str:
         """A number's text, with its sign, its scale and the unit each in its place."""
@@ -88,6 +96,8 @@ class Unit:
 
     def number(self, value: float) -> str:
         """With the digits of `words.number`."""
+        if self.error and not words.is_short(value):
+            return self._sampled_number(value)
         scale, word = scale_of(abs(value))
         digits = words.number(value / scale)
         return self.numeral(self.around(digits if word else self._with_cents(digits, value), word), value)
@@ -112,6 +122,8 @@ class Unit:
     def numbers(self, values: Sequence[float] | Floats, *, exact: bool = False) -> list[str]:
         """With the digits that tell them apart, as in `words.numbers`. One far below the largest keeps its own scale."""
         amounts = np.asarray(values, dtype=float)
+        if self.error:
+            return self._sampled_numbers(amounts.tolist())
         scales = [scale_of(abs(amount)) for amount in amounts.tolist()]
         texts = [
             self.around(self._with_cents(digits, amount))
@@ -125,6 +137,29 @@ class Unit:
                     texts[i] = self.around(digits, word)
         return list(map(self.numeral, texts, amounts))
 
+    def _sampled_number(self, value: float) -> str:
+        """Rounded at the last digit that the `error` supports or, if that would leave fewer than three, with its ±."""
+        estimate = Estimate(value, self.error, sampled=True)
+        decimals = words.decimals_within(self.error)
+        if self.is_money and decimals == 1:  # it would be written with cents
+            decimals = 0
+        if decimals < words.decimals_at(value):
+            return self.figure(estimate)
+        shown = round(value, decimals) if decimals <= 0 else value
+        return Numeral.of_estimate(self.within(0).number(shown), estimate, unit=self.name)
+
+    def _sampled_numbers(self, amounts: list[float]) -> list[str]:
+        """If some would read alike, each has its ±, which shows whether they can be told apart."""
+        texts = list(map(self.number, amounts))
+        if len(set(texts)) == len(set(amounts)):
+            return texts
+        return [
+            self.given(each)
+            if words.is_short(each)
+            else self.figure(Estimate(each, self.error, sampled=True))
+            for each in amounts
+        ]
+
     def figure(self, estimate: Estimate) -> str:
         """With its ± where `words.figure` gives one."""
         return Numeral.of_estimate(self._figure_text(estimate), estimate, unit=self.name)
@@ -136,7 +171,7 @@ class Unit:
             return text
         digits, has_error, error = text.partition(" ± ")
         if not has_error:
-            return self.number(estimate.value)
+            return self.within(0).number(estimate.value)
         if self.is_money and not word and _decimals(error) == 1:
             digits = words.fixed(estimate.value, 2) if digits != "0" else digits
             error += "0"
@@ -144,6 +179,9 @@ class Unit:
 
     def span(self, ends: Floats) -> str:
         """An interval, with two digits of its width."""
+        if self.error and ends[0] < ends[1]:  # the ends of a sample are less sure than its mean
+            rounded = ends.round(words.decimals_at(float(ends[1] - ends[0]), 2))
+            return Numeral.of_interval(self.within(0).span(rounded), ends, unit=self.name)
         scale, word = scale_of(float(np.abs(ends).max()))
         low, high = words.span(ends / scale).split(" to ")
         if _decimals(high) > _MOST_SCALED_DECIMALS and word:

@@ -18,6 +18,8 @@ from sodesk.numerals import Numeral
 
 _SAME_IN_PRINT = 1e-12
 """A figure this close to a short decimal or a fraction, as a share of it, is printed as that."""
+_SHORT_DIGITS = 8
+"""A sampled figure reads as a decimal of so few digits only once in 10,000 times."""
 _NEGLIGIBLE = 1e-250
 """Below this, a figure with its error is only what guards against dividing by 0 have left."""
 _ALWAYS_EXPONENT = 1e15
@@ -74,6 +76,16 @@ def number(value: float) -> str:
         text = _fixed_text(value, decimals)
         return Numeral(text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text, value)
     return fixed(value, decimals - 1)
+
+
+def decimals_within(error: float) -> int:
+    """The most decimal places whose last is still as large as the error. They are negative for a large one."""
+    return math.floor(-math.log10(error)) if error else _MOST_DECIMALS
+
+
+def is_short(value: float) -> bool:
+    """Whether it has so few digits that it was typed, or added up from what was. No sampled figure has."""
+    return not math.isfinite(value) or _reads_as(round(value, decimals_at(value, _SHORT_DIGITS)), value)
 
 
 def numbers(values: Sequence[float] | Floats, *, exact: bool = False) -> list[str]:
@@ -162,16 +174,19 @@ def _decimals_for_rates(values: Floats, least: int) -> int:
     return next(in_full, max(least, most))
 
 
-def probabilities(values: Floats, decimals: int = 2) -> list[str]:
-    """They add up to 1, equal ones read alike (as fractions if need be), and a rare one is never 0."""
-    return list(map(Numeral, _probability_texts(values, decimals), values))
+def probabilities(values: Floats, decimals: int = 2, error: float = 0.0) -> list[str]:
+    """They add up to 1, equal ones read alike (as fractions if need be), and a rare one is never 0.
+
+    They have no more decimals than an `error` of sampling supports.
+    """
+    return list(map(Numeral, _probability_texts(values, decimals, max(decimals_within(error), 1)), values))
 
 
-def _probability_texts(values: Floats, decimals: int) -> list[str]:
+def _probability_texts(values: Floats, decimals: int, most_decimals: int) -> list[str]:
     for_rarest = decimals_at(float(values[values > 0].min()), 1)
     decimals = max(decimals, min(for_rarest, _MOST_PROBABILITY_DECIMALS))
-    decimals = _decimals_for_rates(values, decimals)
-    if not _rounds_fairly(values, decimals):
+    decimals = min(_decimals_for_rates(values, decimals), most_decimals)
+    if decimals < most_decimals and not _rounds_fairly(values, decimals):
         decimals += 1
         fractions = None if _rounds_fairly(values, decimals) else _as_fractions(values)
         if fractions:
@@ -314,16 +329,21 @@ def rate_span(ends: Floats) -> str:
     return Numeral.of_interval(text, ends, is_percent=True)
 
 
-def rates(values: Sequence[float] | Floats) -> list[str]:
-    """Probabilities as percentages, with the digits that tell them apart."""
-    texts = numbers(100 * np.asarray(values))
+def rates(values: Sequence[float] | Floats, error: float = 0.0) -> list[str]:
+    """Probabilities as percentages, with the digits that tell them apart or, after sampling, that its `error` supports."""
+    points = 100 * np.asarray(values)
+    if error:
+        most_decimals = decimals_within(100 * error)
+        texts = [fixed(each, min(most_decimals, max(decimals_at(each, 2), 1))) for each in points.tolist()]
+    else:
+        texts = numbers(points)
     return [Numeral(f"{text}%", value, is_percent=True) for text, value in zip(texts, values, strict=True)]
 
 
 @lru_cache(maxsize=1024)
-def shares(values: tuple[float, ...]) -> list[str]:
+def shares(values: tuple[float, ...], error: float = 0.0) -> list[str]:
     """`probabilities`, remembered, for callers that ask for the same ones often."""
-    return probabilities(np.array(values))
+    return probabilities(np.array(values), error=error)
 
 
 def precise(value: float, digits: int = 6) -> str:

@@ -42,11 +42,21 @@ class Estimate:
     error: float = 0.0
     sampled: bool = False
 
+    @property
+    def or_exact(self) -> "Estimate | float":
+        """Itself if it is sampled, and else its plain value."""
+        return self if self.sampled else self.value
+
     def __add__(self, other: "Estimate") -> "Estimate":
         return Estimate(self.value + other.value, self.error + other.error, self.sampled or other.sampled)
 
     def __mul__(self, factor: float) -> "Estimate":
         return Estimate(self.value * factor + 0.0, self.error * abs(factor), self.sampled)
+
+
+def within(value: float, error: float) -> Estimate:
+    """A figure that sampling may have left this error in, or an exact one if that is 0."""
+    return Estimate(value, error, sampled=error > 0)
 
 
 def estimates(values: Floats, errors: ArrayLike = 0.0, sampled: bool = False) -> list[Estimate]:

@@ -243,21 +243,62 @@ class Belief:
         return float(self.weights @ [component.error for component in self.components])
 
     @property
+    def sampling_error(self) -> float:
+        """The `error`, if it comes of sampling. Such an error is shown beside a figure, and makes no tie."""
+        return self.error if self.is_sampled else 0.0
+
+    @property
+    def quadrature_error(self) -> float:
+        """The `error`, if it is that of a quadrature, which is small enough to count as rounding."""
+        return self.error - self.sampling_error
+
+    def relative_errors(self, counts: Floats) -> Floats:
+        """By [*batch, outcome], a bound on the error of sampling in the `predictive`, as a share of it.
+
+        A mixture's weights are likelihoods, which are taken to be as far off as their components' worst predictions.
+        """
+        if not self.is_mixture:
+            return self.components[0].relative_errors(counts)
+        mixed = self.predictive(counts)
+        weights = self.weights_after(counts)
+        errors = np.zeros(counts.shape)
+        for i, each in enumerate(self.components):
+            if each.is_sampled:
+                means = each.predictive(counts)
+                own = each.relative_errors(counts)
+                of_weight = own.max(axis=-1, keepdims=True) + each.error
+                errors += weights[..., i, None] * (own * means + of_weight * np.abs(means - mixed))
+        return np.asarray(errors / mixed.clip(TINY))
+
+    @cached_property
+    def mean_errors(self) -> Floats:
+        """By outcome, a bound on the error of sampling in the `mean`."""
+        if not self.is_sampled:
+            return np.zeros(self.size)
+        return np.asarray(self.mean * self.relative_errors(np.zeros(self.size)))
+
+    def expectation_error(self, values: Floats) -> float:
+        """A bound on that in the mean of p.V. The errors in p add up to 0, so only distances from the mean count."""
+        return float(self.mean_errors @ np.abs(values - self.mean @ values))
+
+    @property
     def rounding(self) -> float:
         """A bound on the rounding in a predicted probability, as a share of it, beyond that of a division.
 
         An interval's density and a mixture's weights are differences of log-likelihoods. After n observations, their
         terms are about sqrt(n) when taken from the mode, and n log n when they come from log-gamma functions.
         A mixture's rounding counts only as far as its lighter components can still move a probability.
-        It includes the `error`.
+        It includes the `quadrature_error`.
         """
         n = self.observed
         if self.is_mixture:
             in_doubt = min(1.0, 4 * (1 - self.weights.max()) / self.mean[self.mean > 0].min())
-            return self.error + TIE + _LOG_LIKELIHOOD_ROUNDING * n * float(np.log(n + 2) * in_doubt)
+            return (
+                self.quadrature_error + TIE + _LOG_LIKELIHOOD_ROUNDING * n * float(np.log(n + 2) * in_doubt)
+            )
         if self.has_closed_form:
             return 0.0
-        return self.error + TIE + _LOG_LIKELIHOOD_ROUNDING * float(np.sqrt(n))
+        return self.quadrature_error + TIE + _LOG_LIKELIHOOD_ROUNDING * float(np.sqrt(n))
 
     @property
     def cost(self) -> int:

@@ -99,6 +99,10 @@ class Component(ABC):
     def log_marginal_likelihood(self, counts: Floats) -> Floats:
         """log E[prod p^counts], by [*batch]: the log probability of one particular sequence with these counts."""
 
+    def relative_errors(self, counts: Floats) -> Floats:
+        """By [*batch, outcome], a bound on the error of sampling in the `predictive`, as a share of it."""
+        return np.zeros(counts.shape)
+
     def log_likelihood_error(self, counts: Floats) -> float:
         """A bound on the quadrature's error in that, for one row of counts."""
         return self.error

@@ -8,11 +8,22 @@ import numpy as np
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.sampling import Worlds
 from sodesk.core.cache import by_identity, cached_property
+from sodesk.core.graph import sampled
 from sodesk.core.graph.graph import Draws, Graph, Kind
 from sodesk.core.graph.revealed import RevealedFold
 from sodesk.core.graph.rounding import pooling_errors, worth_errors
 from sodesk.core.graph.tails import Aims, weighty_paths
-from sodesk.core.numbers import Estimate, Flags, Floats, Ints, as_columns, estimates, is_best, rounding_error
+from sodesk.core.numbers import (
+    Estimate,
+    Flags,
+    Floats,
+    Ints,
+    as_columns,
+    estimates,
+    is_best,
+    rounding_error,
+    within,
+)
 
 Update = Callable[[Belief, Floats, Floats], Floats]
 """How news changes a belief's draws. It takes the belief, the counts of earlier draws by [history, outcome] and the news
@@ -64,7 +75,7 @@ class _Drawn:
 
     @cached_property
     def largest_error(self) -> float:
-        return max((each.error for each in self._beliefs.values()), default=0)
+        return max((each.quadrature_error for each in self._beliefs.values()), default=0)
 
     @cached_property
     def is_sampled(self) -> bool:
@@ -107,7 +118,7 @@ class Problem:
     @property
     def _fixed_error(self) -> float:
         """As a share of each. It is a ratio of two likelihoods."""
-        return 2 * sum(belief.error for belief in self.behind_fixed)
+        return 2 * sum(belief.quadrature_error for belief in self.behind_fixed)
 
     @cached_property
     def probabilities(self) -> Floats:
@@ -168,22 +179,86 @@ class Problem:
     @property
     def option_estimates(self) -> list[Estimate]:
         """The root's options, with any error of sampling."""
-        return [each + self.sampled_belief_error for each in estimates(self.options)]
+        if not self.is_sampled:
+            return estimates(self.options)
+        return list(map(within, self.options.tolist(), self._option_sampling_errors.tolist()))
 
     @property
     def value_estimate(self) -> Estimate:
-        return Estimate(self.value) + self.sampled_belief_error
+        of_rivals = (self.option_estimates[option].error for option in self.close_rivals)
+        error = max([self.sampling_error_at(self.graph.root), *of_rivals])
+        return within(self.value, error)
+
+    @cached_property
+    def relative_errors(self) -> Floats:
+        """By row, what sampled beliefs may leave in a probability, as a share of it."""
+        of_fixed = 2 * sum(belief.sampling_error for belief in self.behind_fixed)
+        return sampled.relative_errors(self.graph, self.beliefs) + of_fixed
+
+    def errors_under(self, rewards: Floats, policy: Ints | None = None) -> Floats:
+        """By state, what sampled beliefs may leave in the mean total of some rewards, which are by edge."""
+        return sampled.value_errors(self.graph, self.probabilities, self.relative_errors, rewards, policy)
+
+    @cached_property
+    def sampling_errors(self) -> Floats:
+        """By state, what sampled beliefs may leave in its value."""
+        return self.errors_under(self.graph.reward, self.policy)
+
+    @property
+    def has_sampling_errors(self) -> bool:
+        return self.is_sampled
+
+    def sampling_error_at(self, state: int) -> float:
+        return float(self.sampling_errors[state]) if self.has_sampling_errors else 0.0
+
+    @property
+    def _option_sampling_errors(self) -> Floats:
+        return self.sampling_errors[self.graph.child[self.graph.edges(self.graph.root)]]
+
+    @property
+    def option_sampling_error(self) -> float:
+        """The most that sampled beliefs may leave in the root's value or in one of its options."""
+        if not self.has_sampling_errors:
+            return 0.0
+        return max(self.sampling_error_at(self.graph.root), float(self._option_sampling_errors.max()))
+
+    def probability_error_at(self, state: int) -> float:
+        """The most that sampled beliefs may leave in the probability of any of its edges."""
+        if not self.is_sampled or self.graph.kind[state] != Kind.AVERAGE:
+            return 0.0
+        rows = self.graph.row[self.graph.edges(state)]
+        return float((self.probabilities[rows] * self.relative_errors[rows]).max())
+
+    @cached_property
+    def close_calls(self) -> Flags:
+        """By edge: it is not its decision's best, but falls short by less than the errors of sampled beliefs."""
+        graph = self.graph
+        if not self.is_sampled:
+            return np.zeros(len(graph.child), dtype=bool)
+        errors = self._pooled(self.sampling_errors[graph.child])
+        surely_reached = graph.among_siblings(np.maximum, self.merit - errors)
+        return np.asarray(graph.leaves(Kind.DECIDE) & ~self.best & (self.merit + errors >= surely_reached))
+
+    @cached_property
+    def close_rivals(self) -> list[int]:
+        """The root's options that do not tie with today's, yet that sampling cannot tell from it."""
+        return np.flatnonzero(self.close_calls[self.graph.edges(self.graph.root)]).tolist()
 
     @cached_property
     def sampled_belief_error(self) -> Estimate:
-        """0, within what beliefs that are computed from a sample may leave in an option."""
-        return (
-            Estimate(0.0, float(self.option_errors.max()), sampled=True) if self.is_sampled else Estimate(0.0)
-        )
+        """0, within what beliefs that are computed from a sample may leave in an option, today or after some news."""
+        if not self.is_sampled:
+            return Estimate(0.0)
+        graph = self.graph
+        after_news = max((self.beliefs[name].sampling_error for name in graph.draws), default=0.0)
+        relative = np.maximum(self.relative_errors, after_news)
+        errors = sampled.value_errors(graph, self.probabilities, relative, graph.reward, self.policy)
+        largest = max(errors[graph.root], errors[graph.child[graph.edges(graph.root)]].max())
+        return Estimate(0.0, float(largest), sampled=True)
 
     @cached_property
     def is_sampled(self) -> bool:
-        """Whether some probabilities come from a sample, whose error the bounds on rounding then include."""
+        """Whether some probabilities come from a sample. The fold takes them as they are, and their error goes beside it."""
         return self._drawn.is_sampled or any(belief.is_sampled for belief in self.behind_fixed)
 
     @property

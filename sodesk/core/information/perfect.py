@@ -29,7 +29,7 @@ from sodesk.core.information.regret import (
     regret_cost,
     root_decides,
 )
-from sodesk.core.numbers import Estimate, Floats, estimates, is_best
+from sodesk.core.numbers import Estimate, Floats, estimates, is_best, within
 from sodesk.core.worlds.problem import AmountProblem
 
 _PROBABILITY_SCALE = 5.0
@@ -97,6 +97,11 @@ def _means(
     return sampling.over_worlds(beliefs, figures, cost, np.array(scales), problem.rough, problem.aims(names))
 
 
+def _with_belief_error(problem: Problem, gain: Estimate) -> Estimate:
+    """The worlds are drawn from the beliefs' own samples, and so share the error that those leave in today's values."""
+    return gain + within(0.0, problem.option_sampling_error) if gain.value else gain
+
+
 def evppi(problem: Problem, beliefs: Iterable[str], *, shares: bool = False) -> PerfectInformation:
     """The expected value of perfect information about some beliefs: the EVPI if they are all, and else the EVPPI.
 
@@ -111,12 +116,13 @@ def evppi(problem: Problem, beliefs: Iterable[str], *, shares: bool = False) -> 
         return PerfectInformation(Estimate(0.0), lambda: estimates(winners / winners.sum()))
     if isinstance(problem, AmountProblem):
         found = with_amounts.evppi(problem, names, shares)
-        return PerfectInformation(found.gain, lambda: found.shares)
+        return PerfectInformation(_with_belief_error(problem, found.gain), lambda: found.shares)
     if options := _independent_options(problem, names, merge_sure=not shares):
         gain = calculus.expected_gain(options, problem.value)
         value = gain.value if gain.value > problem.value_error else 0.0
         return PerfectInformation(
-            Estimate(value, gain.error), cache(partial(calculus.probability_best, options))
+            _with_belief_error(problem, Estimate(value, gain.error)),
+            cache(partial(calculus.probability_best, options)),
         )
 
     def figures(worlds: Worlds) -> Floats:
@@ -133,7 +139,8 @@ def evppi(problem: Problem, beliefs: Iterable[str], *, shares: bool = False) -> 
         gain, *probabilities = _means(problem, names, figures, scales)
     # Importance weights may take a mean of shares a little past 1.
     return PerfectInformation(
-        gain, lambda: [replace(each, value=min(each.value, 1.0)) for each in probabilities]
+        _with_belief_error(problem, gain),
+        lambda: [replace(each, value=min(each.value, 1.0)) for each in probabilities],
     )
 
 

@@ -29,10 +29,21 @@ class Recognition(NamedTuple):
     """By move that is possible now, the probability that it comes next."""
 
 
+def _goal_rewards(graph: Graph, collected: Floats) -> Floats:
+    return np.where(graph.child[:, None] == 0, collected, graph.reward[:, None])
+
+
+def goal_worth_error(problem: Problem, collected: Floats) -> float:
+    """The most that sampled beliefs may leave in any of the `goal_worths`."""
+    if not problem.is_sampled:
+        return 0.0
+    return max(float(problem.errors_under(own).max()) for own in _goal_rewards(problem.graph, collected).T)
+
+
 def goal_worths(problem: Problem, collected: Floats) -> Floats:
     """Q, by [edge, goal]. `collected`, by [edge, goal], is what each goal alone pays on each stopping edge."""
     graph = problem.graph
-    rewards = np.where(graph.child[:, None] == 0, collected, graph.reward[:, None])
+    rewards = _goal_rewards(graph, collected)
     probabilities = as_columns(problem.probabilities, rewards.shape[1])
     return np.asarray(rewards + graph.fold(probabilities, reward=rewards)[graph.child])
 
@@ -54,6 +65,15 @@ def recognise(
     return Recognition(posteriors, choices @ posteriors[-1])
 
 
-def most_likely(probabilities: Floats) -> Ints:
-    """The places of the highest of a recognition's probabilities, and of all that tie with it."""
-    return np.flatnonzero(is_best(probabilities, _PROBABILITY_ROUNDING * probabilities))
+def errors_of(probabilities: Floats, log_odds_error: float) -> Floats:
+    """How far each probability moves if its log odds are off by so much."""
+    if not log_odds_error:
+        return np.zeros(len(probabilities))
+    moved = scipy.special.logit(probabilities.clip(0, 1)) + np.array([[-log_odds_error], [log_odds_error]])
+    return np.asarray(np.abs(scipy.special.expit(moved) - probabilities).max(axis=0))
+
+
+def most_likely(probabilities: Floats, log_odds_error: float = 0.0) -> Ints:
+    """The places of the highest of a recognition's probabilities, and of all that cannot be told from it."""
+    errors = _PROBABILITY_ROUNDING * probabilities + errors_of(probabilities, log_odds_error)
+    return np.flatnonzero(is_best(probabilities, errors))

@@ -170,6 +170,15 @@ class AmountProblem(Problem):
         )
         return Estimate(0.0, deviations * self.spread, sampled=True) if deviations else Estimate(0.0)
 
+    @cached_property
+    def sampling_errors(self) -> Floats:
+        """A belief may enter any formula, so every state has the whole error."""
+        return np.full(len(self.graph.kind), self.sampled_belief_error.error)
+
+    @property
+    def has_sampling_errors(self) -> bool:
+        return self.sampled_belief_error.sampled
+
     @property
     def option_estimates(self) -> list[Estimate]:
         return [each + self.sampled_belief_error for each in self._root_estimates[:-1]]
@@ -182,7 +191,7 @@ class AmountProblem(Problem):
     def close_rivals(self) -> list[int]:
         """The root's options that do not tie with today's, yet that sampling cannot tell from it."""
         options = self.today.best_worths[:-1]
-        errors = self._errors(options - options[self.leader])
+        errors = self._errors(options - options[self.leader]) + 2 * self.sampled_belief_error.error
         behind = self.options[self.leader] - self.options
         return [int(option) for option in np.flatnonzero((behind > 0) & (behind <= errors))]
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from sodesk import words
 from sodesk.core.numbers import decimals_at
 from sodesk.units import NO_UNIT, Unit, scale_of
 
@@ -25,15 +24,24 @@ class Amounts(NamedTuple):
             return None
         return self.equivalent(value) if self.equivalent else value
 
-    def text(self, value: float) -> str:
-        """Of a node's value."""
+    def error_of(self, value: float, error: float) -> float:
+        """That in the amount, given that in a node's value."""
+        if not (error and self.equivalent):
+            return error
+        ends = [
+            each for each in map(self.equivalent, (value - error, value, value + error)) if each is not None
+        ]
+        return max((abs(end - ends[len(ends) // 2]) for end in ends), default=0.0)
+
+    def text(self, value: float, error: float = 0.0) -> str:
+        """Of a node's value, with no digit that an `error` of sampling leaves in doubt."""
         if math.isnan(value):
             return "–"
         amount = self.amount_of(value)
         if amount is None:
-            return UTILITY_MARK + words.number(value)
-        if not self.digits:
-            return self.unit.number(amount)
+            return UTILITY_MARK + NO_UNIT.within(error).number(value)
+        if error or not self.digits:
+            return self.unit.within(self.error_of(value, error)).number(amount)
         scale, _ = scale_of(abs(amount))
         return self.unit.given(
             scale * round(amount / scale, max(decimals_at(amount / scale, self.digits), 0))

@@ -57,6 +57,9 @@ class DrawnNode:
     """The rewards on the way here."""
     value: float = float("nan")
     """Of the whole path, payoffs upstream included. NaN if it has none."""
+    error: float = 0.0
+    probability_error: float = 0.0
+    """What sampled beliefs may have left in the `value`, and in any of the `probabilities`."""
     hidden: bool = False
     shared: bool = False
     """More than one branch of the tree leads to it."""
@@ -110,7 +113,7 @@ class DrawnNode:
             return ""
         if isinstance(self.probabilities, Sequence):
             return self.probabilities[self.index]
-        return words.shares(tuple(self.probabilities.tolist()))[self.index]
+        return words.shares(tuple(self.probabilities.tolist()), self.probability_error)[self.index]
 
     def at(self, path: Sequence[int]) -> "DrawnNode":
         """The node that is as far along the path as is drawn."""

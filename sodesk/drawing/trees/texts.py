@@ -59,7 +59,7 @@ def value_text(node: DrawnNode, amounts: Amounts, is_known: bool = True) -> str:
     elif math.isnan(node.value):
         text = "" if node.kind == Kind.END else "–"
     else:
-        text = amounts.text(node.value)
+        text = amounts.text(node.value, node.error)
     if node.warning:
         text = f"⚠ {text}"
     if node.closed:

@@ -172,7 +172,8 @@ def expectation(name: str, analysis: BeliefAnalysis, with_heuristic: bool) -> De
     values = analysis.values
     if distribution is None or values is None:
         raise NoFigure("give each outcome a payoff first, under Payoffs in the panel")
-    mean = NO_UNIT.number(distribution.mean)
+    unit = NO_UNIT.within(analysis.expectation_error)
+    mean = unit.number(distribution.mean)
     if len(values) <= _MOST_TERMS:
         terms = (
             f"{words.number(p)} × {NO_UNIT.number(value)}"
@@ -180,7 +181,7 @@ def expectation(name: str, analysis: BeliefAnalysis, with_heuristic: bool) -> De
         )
         mean = f"{' + '.join(terms)} = {mean}"
     formulas = [
-        f"Expected payoff:   the sum of probability × payoff; its standard deviation is {NO_UNIT.number(distribution.sd)}",
+        f"Expected payoff:   the sum of probability × payoff; its standard deviation is {unit.number(distribution.sd)}",
         f"Mean:   {mean}",
     ]
     aside = ""
@@ -192,9 +193,9 @@ def expectation(name: str, analysis: BeliefAnalysis, with_heuristic: bool) -> De
         formulas.append(
             f"Approximation:   (1/{len(values)}) Σ qi((E − bi) / (Vi − bi)) / |Vi − bi|, "
             f"with bi the mean of the other payoffs.   "
-            f"Mean {NO_UNIT.number(heuristic.mean)}, standard deviation {NO_UNIT.number(heuristic.sd)}"
+            f"Mean {unit.number(heuristic.mean)}, standard deviation {unit.number(heuristic.sd)}"
         )
-        aside = f"The approximation says {NO_UNIT.number(heuristic.mean)}."
+        aside = f"The approximation says {unit.number(heuristic.mean)}."
         figures["the approximation's mean"] = heuristic.mean
     return Derivation(
         title="true expected payoff",
@@ -275,6 +276,12 @@ class Operand(NamedTuple):
             return calculus.union(self.analysis, (self.quantity.outcome,))
         return calculus.expectation(self.analysis, self.quantity.values)
 
+    @property
+    def error(self) -> float:
+        """What sampling may leave in its mean."""
+        is_outcome = np.arange(len(self.analysis.outcomes)) == self.quantity.outcome
+        return self.analysis.error_of(self.quantity.values or is_outcome.astype(float))
+
 
 _TITLES = {"sum": "{} plus {}", "difference": "{} minus {}", "maximum": "the greater of {} and {}"}
 _FORMULAS = {
@@ -302,7 +309,10 @@ def combination(first: Operand, second: Operand, operation: calculus.Operation) 
     combined, at_least = calculus.combination(x, y, operation)
     comparison = _comparison(first, second)
     is_percent = not (first.quantity.is_average or second.quantity.is_average)
-    mean = Unit("%").number(100 * combined.mean) if is_percent else NO_UNIT.number(combined.mean)
+    unit = NO_UNIT.within(first.error + second.error)
+    mean = (
+        Unit("%", 100 * unit.error).number(100 * combined.mean) if is_percent else unit.number(combined.mean)
+    )
     spoken_mean = mean.replace("%", " percentage points") if operation == "difference" else mean
     overlays = []
     if operation == "maximum":
@@ -319,7 +329,7 @@ def combination(first: Operand, second: Operand, operation: calculus.Operation) 
         },
         formulas=[
             f"X is {first.phrase}; Y is {second.phrase}.",
-            _FORMULAS[operation].format(*(NO_UNIT.number(each.mean) for each in (x, y, combined))),
+            _FORMULAS[operation].format(*(unit.number(each.mean) for each in (x, y, combined))),
             f"At least:   P(X ≥ Y) = ∫ qX(s) P(Y ≤ s) ds = {words.figure(at_least)}",
         ],
         overlays=overlays,

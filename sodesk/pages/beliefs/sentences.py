@@ -26,7 +26,7 @@ def _leaders(analysis: BeliefAnalysis) -> list[int]:
     """The outcomes that a headline speaks of: the first of two, or else all that tie for the most probable."""
     if len(analysis.outcomes) == 2:
         return [0]
-    return list(np.flatnonzero(is_best(analysis.belief.mean)).tolist())
+    return list(np.flatnonzero(is_best(analysis.belief.mean, analysis.mean_errors)).tolist())
 
 
 def _estimate_clause(analysis: BeliefAnalysis, is_prior: bool) -> str:
@@ -52,7 +52,7 @@ def _runner_up(analysis: BeliefAnalysis) -> str:
         return ""
     others = analysis.belief.mean.copy()
     others[analysis.focus] = 0
-    seconds = np.flatnonzero(is_best(others)).tolist()
+    seconds = np.flatnonzero(is_best(others, analysis.mean_errors)).tolist()
     if not others.any():
         return ""
     names = words.listed((words.named(analysis.outcomes[i]) for i in seconds), most=2)
@@ -169,7 +169,8 @@ def expectation_sentence(analysis: BeliefAnalysis) -> str:
     expected = f"The expected payoff of one trial is {expectation_text(analysis)}"
     if analysis.expectation.low == analysis.expectation.high:
         return f"{expected}, and that is certain."
-    return f"{expected} (95% credible interval {NO_UNIT.span(analysis.expectation_interval)})."
+    interval = NO_UNIT.within(analysis.expectation_error).span(analysis.expectation_interval)
+    return f"{expected} (95% credible interval {interval})."
 
 
 def _estimate_text(analysis: BeliefAnalysis, outcome: int) -> str:

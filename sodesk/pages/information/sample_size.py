@@ -160,16 +160,23 @@ def _one_trial_table(tree: CompiledTree, beliefs: tuple[str, ...]) -> Table:
     afters = {name: after_one_trial(tree, name) for name in beliefs[:_MOST_LISTED]}
     unit = Unit(tree.model.unit)
     measure = "Expected value"
+    error = tree.problem.sampled_belief_error.error
     if tree.layout.utility:
         sure = {name: found for name, after in afters.items() if (found := _as_equivalents(tree, after))}
         if len(sure) == len(afters):
             measure = "Certainty equivalent"
             afters = sure
+            if error:
+                ends = equivalents_of(tree, tree.problem.value + np.array([-error, error]))
+                error = float(np.nan_to_num(np.ptp(ends))) / 2
         else:
             measure = "Expected utility"
             unit = NO_UNIT
+    unit = unit.within(error)
+    posteriors = [tree.beliefs[name].belief for name in afters]
     values = iter(unit.numbers(np.concatenate([after.values for after in afters.values()])))
-    rates = iter(words.rates(np.concatenate([tree.beliefs[name].belief.mean for name in afters])))
+    rate_error = max(float(each.mean_errors.max()) for each in posteriors)
+    rates = iter(words.rates(np.concatenate([each.mean for each in posteriors]), rate_error))
     rows = []
     for name, after in afters.items():
         for i, outcome in enumerate(tree.beliefs[name].outcomes):

@@ -56,9 +56,9 @@ def _stop_text(tree: CompiledTree, name: str, reason: str, choice_text: ChoiceTe
 
 
 def _advice_text(tree: CompiledTree, name: str, advice: StoppingAdvice, choice_text: ChoiceText) -> str:
-    unit = Unit(tree.model.unit)
+    unit = Unit(tree.model.unit, tree.problem.option_sampling_error)
     subject = words.named(name)
-    even, cost = amount_texts(unit, [advice.break_even, tree.costs.trial_cost])
+    even, cost = amount_texts(unit.within(0), [advice.break_even, tree.costs.trial_cost])
     one_trial = unit.number(advice.one_trial.value)
     if tree.problem.is_sampled:
         even = unit.figure(replace(advice.one_trial, value=advice.break_even, sampled=True))
@@ -93,11 +93,15 @@ def _advice_text(tree: CompiledTree, name: str, advice: StoppingAdvice, choice_t
 
 def stopping_verdict(tree: CompiledTree, name: str, advice: StoppingAdvice, choice_text: ChoiceText) -> str:
     text = _advice_text(tree, name, advice, choice_text)
+    belief = tree.problem.beliefs[name]
+    has_an_end = advice.course in (Course.STOP, Course.NOTHING_TO_LEARN)
+    if belief.size > 2 and not (belief.has_closed_form or has_an_end):
+        text += " Under constraints only a few trials ahead are weighed, so testing on may be worth more."
     return f"{text} The fixed cost is taken as paid." if tree.costs.fixed_cost else text
 
 
 def _figures(advice: StoppingAdvice) -> Figures:
-    figures = {"the break-even cost": advice.break_even, "the worth of one trial": advice.one_trial.value}
+    figures = {"the break-even cost": advice.break_even, "the worth of one trial": advice.one_trial.or_exact}
     if advice.course is Course.TEST_ON:
         return {**figures, "the net gain": advice.net, "trials to expect": advice.trials}
     return figures

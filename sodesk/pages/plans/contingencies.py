@@ -17,6 +17,11 @@ _END = 0
 """The graph's state at the end of every path."""
 
 
+def unit_of(analysis: PlanAnalysis) -> Unit:
+    """For what the first moves are worth, within the error of sampled beliefs."""
+    return Unit(analysis.plan.model.unit, analysis.problem.option_sampling_error)
+
+
 class Contingencies:
     """A `TreeSource`. A node's state is one of the graph's or, in the past, minus the number of steps until now.
 
@@ -33,6 +38,8 @@ class Contingencies:
         self._graph = self._problem.graph
         self._layout = (analysis.first_order_tree if first_order else analysis.plan.tree).layout
         self._rivals = rivals
+        self._inherited_error = analysis.problem.option_sampling_error if first_order else 0.0
+        """The first-order planner takes as certain what sampling has left in the estimates."""
 
     def drawn(self, settings: DrawnTreeSettings, steps_taken: int, width: int, height: int) -> DrawnTree:
         """Folded to fit so many pixels, but never before the outcomes of the next action. It needs Qt."""
@@ -112,6 +119,7 @@ class Contingencies:
             self._completed(child)
             if not decides:
                 child.probabilities = probabilities[shown]
+                child.probability_error = self._problem.probability_error_at(state)
                 child.outcome = branch
             elif branch == self._choice(state):
                 child.best = True
@@ -128,6 +136,7 @@ class Contingencies:
         is_root = state == graph.root
         to_come = self._problem.worth[self._policy[state]] if is_root else self._problem.values[state]
         node.value = node.upstream + to_come
+        node.error = self._problem.sampling_error_at(state) + self._inherited_error
         is_settled = graph.kind[state] == Kind.DECIDE and not self._shows_rivals(state)
         if state == _END or (is_settled and graph.child[self._policy[state]] == _END):
             node.kind = Kind.END

@@ -65,7 +65,8 @@ def _probabilities(scenario: Scenario, model: Plan) -> dict[str, list[str]]:
     probabilities = {}
     for belief in {name for _, name in beliefs_used(model) if name in scenario.beliefs}:
         with suppress(Fault):  # the verdict names it
-            probabilities[belief] = words.rates(compile_belief(scenario, belief).belief.mean)
+            posterior = compile_belief(scenario, belief).belief
+            probabilities[belief] = words.rates(posterior.mean, float(posterior.mean_errors.max()))
     return probabilities
 
 

@@ -2,16 +2,15 @@
 
 from typing import Annotated
 
-from sodesk.core.plans.first_order import Comparison
+from sodesk.core.numbers import within
 from sodesk.drawing.scene import Scene
 from sodesk.pages.charts.trees import DrawnTreeSettings
 from sodesk.pages.page import Page, Picture
-from sodesk.pages.plans.contingencies import Contingencies, contingencies
+from sodesk.pages.plans.contingencies import Contingencies, contingencies, unit_of
 from sodesk.pages.settings import Prefixed, Settings
 from sodesk.pages.types import PageType
-from sodesk.results.plans.plan import analyse_plan
+from sodesk.results.plans.plan import PlanAnalysis, analyse_plan
 from sodesk.scenario.models import Scenario
-from sodesk.units import Unit
 
 LEARNING_TREE = "The best plan, which learns from each outcome"
 LEARNING_PREFIX = "order 2 "
@@ -31,6 +30,7 @@ class FirstOrderSettings(Settings):
 def make(scenario: Scenario, name: str, settings: FirstOrderSettings) -> Page:
     analysis = analyse_plan(scenario, name)
     comparison = analysis.against_first_order
+    error = unit_of(analysis).error
     learning = contingencies(analysis)
     first_order = contingencies(analysis, first_order=True)
 
@@ -39,12 +39,12 @@ def make(scenario: Scenario, name: str, settings: FirstOrderSettings) -> Page:
         return tree.picture(f"plans.{name} {prefix}", tree.selected, room=settings.width).scene
 
     return Page(
-        verdict=comparison_sentence(comparison, Unit(analysis.plan.model.unit)),
+        verdict=comparison_sentence(analysis),
         figures={
-            "the cost of not learning": comparison.loss,
-            "what the plan that does not learn promises": comparison.promised,
-            "the expected value of the plan that does not learn": comparison.real,
-            "the expected value of learning as you go": comparison.learning,
+            "the cost of not learning": within(comparison.loss, 2 * error).or_exact,
+            "what the plan that does not learn promises": within(comparison.promised, error).or_exact,
+            "the expected value of the plan that does not learn": within(comparison.real, error).or_exact,
+            "the expected value of learning as you go": within(comparison.learning, error).or_exact,
         },
         pictures={
             LEARNING_TREE: Picture(lambda: scene(learning, settings.learning, LEARNING_PREFIX), _SIZE),
@@ -55,17 +55,20 @@ def make(scenario: Scenario, name: str, settings: FirstOrderSettings) -> Page:
     )
 
 
-def comparison_sentence(comparison: Comparison, unit: Unit) -> str:
+def comparison_sentence(analysis: PlanAnalysis) -> str:
+    comparison = analysis.against_first_order
+    unit = unit_of(analysis)
+    loss = within(comparison.loss, 2 * unit.error)
     promised, real, learning = unit.numbers([comparison.promised, comparison.real, comparison.learning])
     without_learning = (
         f"The plan that treats each estimate as certain promises {promised}, and is really worth {real}."
     )
     if not comparison.loss:
         return f"Learning as you go leads to no better plan here.\n{without_learning}"
-    return (
-        f"Learning as you go gains {unit.number(comparison.loss)} on average.\n"
-        f"{without_learning} The plan that learns is worth {learning}."
-    )
+    headline = f"Learning as you go gains {unit.figure(loss)} on average."
+    if loss.value <= loss.error:
+        headline = f"Too close to call: learning as you go gains {unit.figure(loss)} on average."
+    return f"{headline}\n{without_learning} The plan that learns is worth {learning}."
 
 
 FIRST_ORDER = PageType(

@@ -1,6 +1,5 @@
 """How likely each hidden fact is, now and further on in a plan."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from sodesk import words
@@ -16,12 +15,14 @@ _LEAST_ROW_PIXELS = 34
 """Ten faults then fit beside the plan."""
 
 
-def suspects_sentence(probabilities: Mapping[str, float]) -> str:
-    """Names the likeliest of the hidden facts. It is empty if none may hold."""
+def suspects_sentence(analysis: PlanAnalysis) -> str:
+    """Names the likeliest of the hidden facts, with any that sampling cannot tell from it. It is empty if none may hold."""
+    probabilities = analysis.hidden_facts
     top = max(probabilities.values(), default=0)
     if not top:
         return ""
-    facts = [words.named(fact) for fact, p in probabilities.items() if tied(p, top)]
+    least = top - 2 * analysis.estimate_of(top).error
+    facts = [words.named(fact) for fact, p in probabilities.items() if p >= least or tied(p, top)]
     if top == 1:
         return f"It is now sure that {words.listed(facts)} {'holds' if len(facts) == 1 else 'hold'}."
     return f"The likeliest hidden fact is {words.listed(facts, 'or', 2)} ({words.percent(top)})."

@@ -3,7 +3,7 @@
 from sodesk import words
 from sodesk.drawing.scene import Scene
 from sodesk.pages.charts.trees import tree_thumbnail
-from sodesk.pages.plans.contingencies import contingencies
+from sodesk.pages.plans.contingencies import contingencies, unit_of
 from sodesk.pages.plans.describe import DESCRIBE
 from sodesk.pages.plans.facts import FACTS
 from sodesk.pages.plans.first_order import FIRST_ORDER, comparison_sentence
@@ -16,7 +16,6 @@ from sodesk.results.plans.plan import analyse_plan
 from sodesk.results.plans.recognition import guess, is_watching
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.plans.compile import compile_plan
-from sodesk.units import Unit
 
 
 def headline(scenario: Scenario, name: str) -> str:
@@ -27,7 +26,7 @@ def headline(scenario: Scenario, name: str) -> str:
 
 def details(scenario: Scenario, name: str, trials: tuple[int, ...]) -> list[str]:
     analysis = analyse_plan(scenario, name)
-    unit = Unit(analysis.plan.model.unit)
+    unit = unit_of(analysis)
     lines = []
     if is_watching(analysis.plan):
         lines += guess_lines(guess(analysis.plan))
@@ -40,7 +39,7 @@ def details(scenario: Scenario, name: str, trials: tuple[int, ...]) -> list[str]
     ]
     lines += [f"Probability of {fact} now: {words.percent(p)}" for fact, p in analysis.hidden_facts.items()]
     if analysis.is_uncertain:
-        lines += comparison_sentence(analysis.against_first_order, unit).splitlines()
+        lines += comparison_sentence(analysis).splitlines()
     return lines
 
 

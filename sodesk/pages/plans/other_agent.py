@@ -76,12 +76,14 @@ def make(scenario: Scenario, name: str, settings: OtherAgentSettings) -> OtherAg
 
 def guess_sentence(found: Guess) -> str:
     moves = words.listed(map(words.named, found.likeliest_moves), "or")
-    forecast = f"Their likeliest next action is {moves} ({words.percent(found.next_move.max())})."
+    forecast = (
+        f"Their likeliest next action is {moves} ({words.share(found.estimate_of(found.next_move.max()))})."
+    )
     watched = len(found.posteriors) - 1
     if not watched:
         return f"Until you have watched someone act, each goal is as likely to be theirs.\n{forecast}"
     goals = words.listed(map(words.named, found.likeliest_goals), "or")
-    share = words.percent(found.posteriors[-1].max())
+    share = words.share(found.estimate_of(found.posteriors[-1].max()))
     after = f"After {words.counted(watched, 'action')}, their goal is most likely {goals} ({share})."
     if len(found.candidates) < 2:
         return f"{after}\n{forecast}"
@@ -94,7 +96,7 @@ def _thought_sentence(found: Guess) -> str:
     if len(likeliest) > 1:
         return f"Their actions do not yet show whether they think that {words.listed(likeliest, 'or')}."
     opening = "They probably think" if probability > 0.5 else "The best guess is that they think"
-    return f"{opening} that {likeliest[0]} ({words.percent(probability)})."
+    return f"{opening} that {likeliest[0]} ({words.share(found.estimate_of(probability))})."
 
 
 def guess_lines(found: Guess) -> list[str]:

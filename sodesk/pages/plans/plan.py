@@ -3,22 +3,22 @@
 from dataclasses import dataclass, replace
 
 from sodesk import words
-from sodesk.core.numbers import Estimate, tied
+from sodesk.core.numbers import tied
 from sodesk.core.plans.domain import STOP
 from sodesk.core.progress import report
 from sodesk.drawing.scene import Scene
 from sodesk.drawing.trees.nodes import DrawnNode
 from sodesk.pages.charts.trees import DrawnTree, DrawnTreeSettings, sparks_of
 from sodesk.pages.page import Figures, Page, Picture, Table
-from sodesk.pages.plans.contingencies import contingencies
+from sodesk.pages.plans.contingencies import contingencies, unit_of
 from sodesk.pages.plans.hidden_facts import hidden_scene, suspects_sentence
 from sodesk.pages.plans.warnings import plan_warnings
 from sodesk.pages.trees.pictures import worth_rows
+from sodesk.pages.trees.verdict import close_call
 from sodesk.pages.types import PageType
 from sodesk.results.plans.plan import HiddenAnalysis, PlanAnalysis, analyse_plan
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.plans.compile import CompiledPlan
-from sodesk.units import Unit
 
 TREE = "The plan"
 MOVES = "What each first move is worth"
@@ -82,24 +82,27 @@ def advice(analysis: PlanAnalysis) -> str:
     """What to do next, on one's own account."""
     tree = analysis.tree
     is_started = bool(analysis.plan.model.started)
-    if tree.best[0] == STOP and not is_started:
+    if tree.best[0] == STOP and not (is_started or tree.close_rivals):
         return _advice_to_stop(analysis)
     best = [words.named(label) for label in tree.best]
+    contenders = tree.contenders
     options = zip(tree.labels, tree.options.tolist(), strict=True)
-    rivals = {label: value for label, value in options if label not in tree.best}
+    rivals = {label: value for label, value in options if label not in contenders}
     runner_up = sorted(rivals, key=rivals.__getitem__, reverse=True)[:1]
-    unit = Unit(analysis.plan.model.unit)
+    unit = unit_of(analysis)
     value, *behind = unit.numbers([tree.value, *map(rivals.__getitem__, runner_up)])
     if tree.value_estimate.sampled:
         value = unit.figure(tree.value_estimate)
     opening = f"{best[0]} is under way" if is_started else f"Next, {words.listed(best, 'or', 2)}"
-    detail = [suspect] if (suspect := suspects_sentence(analysis.hidden_facts)) else []
+    if tree.close_rivals:
+        opening = close_call(tree)
+    detail = [suspect] if (suspect := suspects_sentence(analysis)) else []
     if analysis.goal_probabilities:
         reached = (
             f"{words.named(label)} {words.percent(p)}" for label, p in analysis.goal_probabilities.items()
         )
         # Moves that tie in worth can differ in the goals that they reach.
-        plan = "The plan" if len(best) == 1 else f"The plan that begins with {best[0]}"
+        plan = "The plan" if len(contenders) == 1 else f"The plan that begins with {best[0]}"
         detail.append(f"{plan} reaches {words.listed(reached)} of the time.")
     if runner_up:
         detail.append(f"The runner-up, {words.named(runner_up[0])}, is worth {behind[0]}.")
@@ -110,7 +113,7 @@ def _advice_to_stop(analysis: PlanAnalysis) -> str:
     """It says why, since stopping only because of the horizon is no advice."""
     plan = analysis.plan
     world = plan.world
-    unit = Unit(plan.model.unit)
+    unit = unit_of(analysis)
     collected = unit.number(analysis.tree.value)
     held = [
         words.named(label) if tied(p, 1) else f"{words.named(label)} ({words.percent(p)} likely)"
@@ -127,9 +130,10 @@ def _advice_to_stop(analysis: PlanAnalysis) -> str:
     limit = f"the horizon of {words.counted(world.horizon, 'action')}"
     if longer := analysis.longer_plan_that_acts:
         move = words.named(longer.tree.best[0])
+        worth = unit.within(longer.tree.value_estimate.error).number(longer.tree.value)
         return (
             f"Stop only if {limit} is a real limit.\nStopping collects {collected}. "
-            f"With a horizon of {longer.horizon:,}, {move} is worth {unit.number(longer.tree.value)} on average."
+            f"With a horizon of {longer.horizon:,}, {move} is worth {worth} on average."
         )
     if len(plan.history) == world.horizon:
         return f"{stop}\nNo more actions are allowed."
@@ -138,16 +142,15 @@ def _advice_to_stop(analysis: PlanAnalysis) -> str:
 
 def _figures(analysis: PlanAnalysis) -> Figures:
     tree = analysis.tree
-    value = tree.value_estimate
-    figures: dict[str, float | Estimate] = {
-        "the expected value of the plan": value if value.sampled else value.value
-    }
+    figures = {"the expected value of the plan": tree.value_estimate.or_exact}
     for label, probability in analysis.goal_probabilities.items():
-        figures[f"the probability of reaching {words.named(label)}"] = probability
-    for label, worth in zip(tree.labels, tree.options.tolist(), strict=True):
-        figures[f"the expected value of {words.named(label)}"] = worth
+        figures[f"the probability of reaching {words.named(label)}"] = analysis.estimate_of(
+            probability
+        ).or_exact
+    for label, worth in zip(tree.labels, tree.option_estimates, strict=True):
+        figures[f"the expected value of {words.named(label)}"] = worth.or_exact
     for fact, probability in analysis.hidden_facts.items():
-        figures[f"the probability of {words.named(fact)} now"] = probability
+        figures[f"the probability of {words.named(fact)} now"] = analysis.estimate_of(probability).or_exact
     return figures
 
 
@@ -182,7 +185,7 @@ def _moves_scene(subject: str, analysis: PlanAnalysis) -> Scene:
         DrawnNode(label=label, value=value, best=label in best)
         for label, value in zip(tree.labels, tree.options.tolist(), strict=True)
     ]
-    notes = Unit(analysis.plan.model.unit).numbers(tree.options)
+    notes = unit_of(analysis).numbers(tree.options)
     return worth_rows(subject, tree, moves, notes, analysis.curves, tree.value)
 
 

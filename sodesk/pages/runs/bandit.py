@@ -5,13 +5,13 @@ from functools import partial
 
 import numpy as np
 
-from sodesk.core.numbers import Estimate
+from sodesk.core.numbers import Estimate, within
 from sodesk.core.runs.switching import Play
 from sodesk.drawing.scene import Scene
 from sodesk.pages.charts.bars import Bar, bars_scene
 from sodesk.pages.page import Page, Picture, Table
 from sodesk.pages.runs.measures import Measured, gap_text, measured, unit_of
-from sodesk.pages.runs.options import named_options
+from sodesk.pages.runs.options import close_call, named_options
 from sodesk.pages.runs.switching import may_switch
 from sodesk.pages.settings import Settings
 from sodesk.pages.types import PageType
@@ -33,12 +33,12 @@ def _next_move(analysis: RunAnalysis, play: Play) -> str:
 
 
 def _measured(analysis: RunAnalysis, utilities: list[float]) -> Measured:
-    return measured(analysis, [Estimate(utility) for utility in utilities])
+    return measured(analysis, [within(utility, analysis.policy_error) for utility in utilities])
 
 
 def _table(analysis: RunAnalysis, plays: Plays) -> Table:
     then_best = _measured(analysis, plays.best.scores.tolist())
-    unit = NO_UNIT if analysis.has_utility else unit_of(analysis)
+    unit = (NO_UNIT if analysis.has_utility else unit_of(analysis)).within(analysis.policy_error)
     is_payoff = analysis.rules.adds and not (analysis.has_utility or analysis.rules.quit)
     columns = {
         "Next trial": analysis.labels,
@@ -50,7 +50,8 @@ def _table(analysis: RunAnalysis, plays: Plays) -> Table:
 
 
 def _scene(subject: str, analysis: RunAnalysis, plays: Plays) -> Scene:
-    measure = _measured(analysis, [*(play.value for play in plays), analysis.best_utility.value])
+    utilities = [within(play.value, analysis.policy_error) for play in plays]
+    measure = measured(analysis, [*utilities, analysis.best_utility])
     texts = measure.texts
     committed = measure.figures[-1].value
     bars = []
@@ -62,9 +63,15 @@ def _scene(subject: str, analysis: RunAnalysis, plays: Plays) -> Scene:
     return replace(scene, x=replace(scene.x, unit=measure.unit))
 
 
+def _lead(analysis: RunAnalysis, best: Play, other: Play) -> Estimate:
+    return within(best.lead_over(other), 2 * analysis.policy_error)
+
+
 def _shortfall(analysis: RunAnalysis, best: Play, other: Play) -> str:
-    lead = best.lead_over(other)
-    return f"loses {gap_text(analysis, other.value, Estimate(lead))}" if lead else "does as well"
+    lead = _lead(analysis, best, other)
+    if lead.value > lead.error:
+        return f"loses {gap_text(analysis, other.value, lead)}"
+    return "does about as well" if lead.value else "does as well"
 
 
 def make(scenario: Scenario, name: str, settings: Settings) -> Page:
@@ -79,17 +86,18 @@ def make(scenario: Scenario, name: str, settings: Settings) -> Page:
         if greedy == one_ahead
         else f"{one_ahead}, and greedy play {greedy}"
     )
+    advice = close_call(analysis, best.scores, best.errors) or f"play {_next_move(analysis, best)} next"
     verdict = (
-        f"If you may switch after every trial, play {_next_move(analysis, best)} next.\n"
+        f"If you may switch after every trial, {advice}.\n"
         f"The best policy has {measure.with_article} of {measure.texts[0]}. "
         f"Looking only one trial ahead {rules}."
     )
     return Page(
         verdict=verdict,
         figures={
-            "the expected utility of the best policy": best.value,
-            "the shortfall of looking one trial ahead": best.lead_over(plays.one_ahead),
-            "the shortfall of greedy play": best.lead_over(plays.greedy),
+            "the expected utility of the best policy": analysis.switching().or_exact,
+            "the shortfall of looking one trial ahead": _lead(analysis, best, plays.one_ahead).or_exact,
+            "the shortfall of greedy play": _lead(analysis, best, plays.greedy).or_exact,
         },
         tables={NEXT_TRIAL_TABLE: _table(analysis, plays)},
         pictures={POLICIES_PICTURE: Picture(partial(_scene, name, analysis, plays), (854, 400))},

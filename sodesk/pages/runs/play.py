@@ -113,12 +113,13 @@ class _Narrator:
         t = int(np.argmax(losses))
         turn = game.turns[t]
         measure = EXPECTED_UTILITY if self._analysis.has_utility else "expected value"
+        unit = self.score_unit.within(self._analysis.policy_error)
         opening = "You were lucky: your" if game.score >= best.score else "Your"
         return (
-            f"{opening} choices gave up {self.score_unit.number(sum(losses))} in {measure}. "
+            f"{opening} choices gave up {unit.number(sum(losses))} in {measure}. "
             f"The costliest was {self._named(turn.option)} on trial {t + 1:,}: "
             f"at {self._unit.threshold(game.standings[t].position)}, {self._best_of(turn.advice)} "
-            f"was better by {self.score_unit.number(losses[t])}."
+            f"was better by {unit.number(losses[t])}."
         )
 
     def afterwards(self, best: Game) -> str:

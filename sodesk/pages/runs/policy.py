@@ -15,7 +15,7 @@ from sodesk.drawing.scene import Axis, Scene
 from sodesk.pages.charts.regions import regions_scene
 from sodesk.pages.page import Page, Picture
 from sodesk.pages.runs.measures import EXPECTED_UTILITY, measured, total_name, unit_of
-from sodesk.pages.runs.options import named_options
+from sodesk.pages.runs.options import close_call, named_options
 from sodesk.pages.runs.switching import may_switch
 from sodesk.pages.settings import Settings, Whole
 from sodesk.pages.types import PageType
@@ -69,7 +69,7 @@ def _scene(subject: str, analysis: RunAnalysis, curve: CurvePolicy, fallen: bool
         curve.stays,
         axes=(Axis(0, 1, unit=unit), Axis(0, 1, whole=True)),
         measure=EXPECTED_UTILITY if analysis.has_utility else "expected value",
-        unit=NO_UNIT if analysis.has_utility else unit,
+        unit=(NO_UNIT if analysis.has_utility else unit).within(analysis.policy_error),
     )
     x = scene.x
     y = scene.y
@@ -119,13 +119,16 @@ def _change_of_curve(analysis: RunAnalysis, other: CurvePolicy | None, now: Flag
 
 def _headline(analysis: RunAnalysis, curves: dict[bool, CurvePolicy | None], last: int | None) -> str:
     play = analysis.run.switching()
-    now = is_best(play.scores - switch_costs(analysis.run, last), play.errors)
+    scores = play.scores - switch_costs(analysis.run, last)
+    position = unit_of(analysis).given(analysis.rules.start)
+    if close := close_call(analysis, scores, play.errors):
+        return f"At {position}, {close}."
+    now = is_best(scores, play.errors)
     best = named_options(analysis, np.flatnonzero(now).tolist())
     if last is None or (now[last] and now.sum() > 1):
         advice = f"Play {best} now"
     else:
         advice = f"Stay with {best}" if now[last] else f"Switch to {best}"
-    position = unit_of(analysis).given(analysis.rules.start)
     fallen = analysis.rules.standing.fallen
     change = _nearest_change(analysis, curves[fallen], now) or _change_of_curve(
         analysis, curves[not fallen], now
@@ -148,8 +151,9 @@ def _key(analysis: RunAnalysis, found: PolicyMap, last: int | None) -> str:
 
 def _page(name: str, analysis: RunAnalysis, last: int | None, found: PolicyMap, limit: str) -> PolicyPage:
     rules = analysis.rules
-    curves = {fallen: curve_policy(analysis.run, found, fallen, last) for fallen in (False, True)}
-    utilities = [Estimate(analysis.run.switching().value), analysis.best_utility]
+    error = analysis.policy_error
+    curves = {fallen: curve_policy(analysis.run, found, fallen, last, error) for fallen in (False, True)}
+    utilities = [analysis.switching(), analysis.best_utility]
     measure = measured(analysis, utilities)
     switching, committing = measure.texts
     comparison = f"against {committing} for never switching"

@@ -1,9 +1,10 @@
 """What the pages of a search share: the settings of the one-step rule, the names of the ways of searching, and the unit."""
 
 from sodesk.pages.settings import Real, Settings
+from sodesk.pages.trees.measure import unit_of_worths
 from sodesk.results.searches.policies import Method, SearchPolicies
 from sodesk.results.searches.search import SearchAnalysis
-from sodesk.units import NO_UNIT, Unit
+from sodesk.units import Unit
 
 NO_LOOK = "Without looking"
 RULE = "The one-step rule"
@@ -28,8 +29,7 @@ def name_of_best(policies: SearchPolicies) -> str:
 
 def unit_of(analysis: SearchAnalysis) -> Unit:
     """The tree's. Under a utility, the values and the costs of looks are utilities, which have none."""
-    tree = analysis.compiled.tree
-    return NO_UNIT if tree.layout.utility else Unit(tree.model.unit)
+    return unit_of_worths(analysis.compiled.tree)
 
 
 def measure_of(analysis: SearchAnalysis) -> str:

@@ -64,6 +64,8 @@ class Flipped:
         self._graph = tree.problem.graph
         self._sense = tree.layout.sense
         self._nodes = list(tree.layout.nodes.values())
+        self._weight_error = sum(each.belief.sampling_error for each in tree.beliefs.values())
+        """What sampled beliefs may leave in the weight of a world, as a share of it."""
 
     def root(self) -> DrawnNode:
         return self._settled(DrawnNode(), [_World(self._graph.root, 1.0, 0.0)])
@@ -72,6 +74,8 @@ class Flipped:
         decides = parent.kind == Kind.DECIDE
         branches = self._branches(parent)
         weights = np.array([sum(world.weight for world in branch.worlds) for branch in branches])
+        of_draws = max(self._problem.probability_error_at(world.state) for world in parent.state)
+        probability_error = max(of_draws, float(weights.max()) * self._weight_error)
         children = []
         for index, branch in enumerate(branches):
             payoff = next(iter(branch.payoffs)) if len(branch.payoffs) == 1 else _Payoff()
@@ -86,6 +90,7 @@ class Flipped:
                 followed=parent.followed and (branch.is_best or not decides),
                 possible=parent.possible and (decides or weights[index] > 0),
                 hidden=branch.reveals,
+                probability_error=probability_error,
             )
             children.append(self._settled(child, branch.worlds))
         return children
@@ -146,6 +151,11 @@ class Flipped:
         terms = np.array([world.weight * (world.upstream + values[world.state]) for world in worlds])
         is_zero = not abs(terms.sum()) > CANCELLATION * np.abs(terms).sum()
         node.value = 0.0 if is_zero else self._sense * float(terms.sum())
+        if self._weight_error:
+            totals = np.array([world.upstream + values[world.state] for world in worlds])
+            weights = np.array([world.weight for world in worlds])
+            ahead = np.array([self._problem.sampling_error_at(world.state) for world in worlds])
+            node.error = float(weights @ (ahead + self._weight_error * np.abs(totals - terms.sum())))
         kinds = {self._graph.kind[world.state] for world in worlds}
         node.kind = Kind.DECIDE if kinds == {Kind.DECIDE} else Kind.AVERAGE
         was_revealed = node.hidden

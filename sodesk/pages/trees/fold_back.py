@@ -14,13 +14,13 @@ from sodesk.drawing.trees.nodes import DrawnNode
 from sodesk.pages.charts.trees import DrawnTree, DrawnTreeSettings
 from sodesk.pages.page import Page
 from sodesk.pages.trees.at_means import MEANS, at_means_sentence
-from sodesk.pages.trees.measure import amounts_of, measure_of, start_text
+from sodesk.pages.trees.measure import amounts_of, measure_of, start_text, unit_of_worths
 from sodesk.pages.trees.outline import CANCELLATION, outline_of
 from sodesk.pages.types import PageType
 from sodesk.results.trees.tree import analysis_of
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import RULES, CompiledTree, compile_tree
-from sodesk.units import NO_UNIT, Unit
+from sodesk.units import NO_UNIT
 
 PART_FOLDED = "The tree, part folded"
 _MOST_TERMS = 8
@@ -112,7 +112,7 @@ def _weight(probability: float, digits: int) -> str:
 
 def _weighted_sum(probabilities: list[str], values: list[str], node: DrawnNode) -> str:
     terms = [
-        f"{probability} × ({value})" if value.startswith("-") else f"{probability} × {value}"
+        f"{probability} × ({value})" if value.startswith("-") or "±" in value else f"{probability} × {value}"
         for probability, value in zip(probabilities, values, strict=True)
     ]
     return _joined(" + ", terms, node)
@@ -123,8 +123,9 @@ def _average(node: DrawnNode, amounts: Amounts) -> str:
     children = [child for child in node.children if child.possible or not node.possible]
     probabilities = np.asarray(children[0].probabilities)[[child.index for child in children]]
     values = np.array([child.value for child in children])
-    digits = _digits_that_add_up(probabilities, values, node.value)
-    unit = NO_UNIT if amounts.equivalent else amounts.unit
+    error = max(each.error for each in (node, *children))
+    digits = _USUAL_DIGITS if error else _digits_that_add_up(probabilities, values, node.value)
+    unit = (NO_UNIT if amounts.equivalent else amounts.unit).within(error)
 
     def written(value: float) -> str:
         if digits == _USUAL_DIGITS:
@@ -133,9 +134,11 @@ def _average(node: DrawnNode, amounts: Amounts) -> str:
         return unit.around(words.precise(value, max(digits, whole_digits)))
 
     def as_utility(value: float) -> str:
-        return written(value) if amounts.amount_of(value) is None else f"u({amounts.text(value)})"
+        return written(value) if amounts.amount_of(value) is None else f"u({amounts.text(value, error)})"
 
     weights = [_weight(probability, digits + 1) for probability in probabilities[:_MOST_TERMS].tolist()]
+    if children[0].probability_error:
+        weights = [child.probability_text for child in children[:_MOST_TERMS]]
     shown = values[:_MOST_TERMS].tolist()
     sides = [_weighted_sum(weights, list(map(written, shown)), node), written(node.value)]
     if amounts.equivalent:
@@ -149,7 +152,10 @@ def _extreme(node: DrawnNode, is_highest: bool, amounts: Amounts) -> str:
     found = [amount for amount in map(amounts.amount_of, values) if amount is not None]
     # A utility that falls somewhere orders the amounts in another way.
     in_utility = amounts.equivalent and not np.array_equal(np.argsort(found), np.argsort(values))
-    unit = NO_UNIT if in_utility else amounts.unit
+    errors = (
+        each.error if in_utility else amounts.error_of(each.value, each.error) for each in node.children
+    )
+    unit = (NO_UNIT if in_utility else amounts.unit).within(max(errors))
     shown = values if in_utility or not amounts.equivalent else found
     texts = [unit.number(value) for value in shown]
     if len(set(texts)) != len(set(shown)):
@@ -161,7 +167,7 @@ def _extreme(node: DrawnNode, is_highest: bool, amounts: Amounts) -> str:
 def _pooled(node: DrawnNode, tree: CompiledTree) -> str:
     """For a decision that cannot be told from others."""
     merits = tree.layout.sense * tree.problem.merit[tree.problem.graph.edges(node.state)]
-    unit = NO_UNIT if tree.layout.utility else Unit(tree.model.unit)
+    unit = unit_of_worths(tree)
     terms = [f"{child.label} {unit.number(merits[child.index])}" for child in node.children[:_MOST_TERMS]]
     still_to_come = "the utility" if tree.layout.utility else "what is still to come"
     return (
@@ -184,6 +190,13 @@ def _working(node: DrawnNode, tree: CompiledTree) -> str:
     return f"Chance is taken to do its {'best' if is_kind else 'worst'}: {equation}."
 
 
+def _close_calls(node: DrawnNode, tree: CompiledTree) -> list[str]:
+    """A decision's best branches and those that sampled beliefs cannot tell from them, if there are such."""
+    is_close = tree.problem.close_calls[tree.problem.graph.edges(node.state)]
+    close = [words.named(child.label) for child in node.children if child.best or is_close[child.index]]
+    return close if is_close.any() else []
+
+
 def arithmetic(node: DrawnNode, tree: CompiledTree) -> str:
     """The node's value and, on a second line, how it comes from those of its branches."""
     where = f"After {words.named(node.route)}" if node.parent else "At the start"
@@ -191,8 +204,10 @@ def arithmetic(node: DrawnNode, tree: CompiledTree) -> str:
         return f"{where} there is nothing to fold, since this path cannot happen."
     amounts = amounts_of(tree)
     measure = measure_of(tree, in_utility=amounts.amount_of(node.value) is None)
-    result = f"the {measure} is {amounts.text(node.value).removeprefix(UTILITY_MARK)}"
-    if node.kind == Kind.DECIDE:
+    result = f"the {measure} is {amounts.text(node.value, node.error).removeprefix(UTILITY_MARK)}"
+    if node.kind == Kind.DECIDE and (close := _close_calls(node, tree)):
+        result = f"{words.listed(close)} are too close to call: {result}"
+    elif node.kind == Kind.DECIDE:
         chosen = words.listed((words.named(child.label) for child in node.children if child.best), "or")
         result = f"choose {chosen}: {result}"
     return f"{where}, {result}.\n{_working(node, tree)}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
+from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from sodesk.drawing.trees.amounts import Amounts
 from sodesk.results.trees.equivalents import certainty_equivalent
 from sodesk.results.trees.tree import TreeAnalysis
 from sodesk.scenario.trees.compile import CompiledTree
-from sodesk.units import Unit
+from sodesk.units import NO_UNIT, Unit
 
 _MORE_DIGITS = (4, 5)
 """That a node may have. With more, it would crowd the tree."""
@@ -46,6 +47,12 @@ def amounts_of(tree: CompiledTree) -> Amounts:
     return next((each for each in candidates if len(set(map(each.text, leading))) == len(leading)), usual)
 
 
+def unit_of_worths(tree: CompiledTree) -> Unit:
+    """For the fold's values, within the error of sampled beliefs. Under a utility they are utilities, which have none."""
+    unit = NO_UNIT if tree.layout.utility else Unit(tree.model.unit)
+    return unit.within(tree.problem.option_sampling_error)
+
+
 class Measured(NamedTuple):
     measure: str
     texts: list[str]
@@ -58,7 +65,12 @@ def measured(analysis: TreeAnalysis, values: Sequence[float], *, exact: bool = T
     tree = analysis.tree
     equivalents = analysis.equivalents(values)
     in_utility = tree.layout.utility is not None and equivalents is None
-    style = words if in_utility else Unit(tree.model.unit)
+    style: Unit | ModuleType = words if in_utility else Unit(tree.model.unit)
+    if tree.problem.has_sampling_errors:
+        error = tree.problem.option_sampling_error
+        if equivalents:
+            error = max(amounts_of(tree).error_of(value, error) for value in values)
+        style = (NO_UNIT if in_utility else Unit(tree.model.unit)).within(error)
     shown = equivalents or values
     texts = style.numbers(shown, exact=exact) if len(shown) > 1 else [style.number(shown[0])]
     return Measured(measure_of(tree, in_utility=in_utility), texts, equivalents is not None)

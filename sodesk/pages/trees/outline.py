@@ -52,6 +52,7 @@ class Outline:
         if self.tree:
             root.state = self.tree.problem.graph.root
             root.value = self.tree.layout.sense * self.tree.problem.value
+            root.error = self.tree.problem.sampling_error_at(root.state)
         return self._lead_to(root, self.model.root)
 
     def children(self, parent: DrawnNode) -> list[DrawnNode]:
@@ -99,6 +100,7 @@ class Outline:
         edges = graph.edges(parent.state)
         probabilities = problem.probabilities[graph.row[edges]]
         columns = (each[edges].tolist() for each in (graph.child, graph.reward, problem.worth, problem.best))
+        probability_error = problem.probability_error_at(parent.state)
         children = []
         for i, (state, reward, worth, best) in enumerate(zip(*columns, strict=True)):
             child = DrawnNode(
@@ -114,6 +116,8 @@ class Outline:
                 possible=parent.possible and (probabilities[i] > 0 or not tree.averages),
                 state=state,
                 upstream=parent.upstream + reward,
+                error=problem.sampling_error_at(state),
+                probability_error=probability_error,
             )
             if child.possible or not tree.layout.utility:
                 total = tree.layout.sense * (parent.upstream + worth)

@@ -67,9 +67,12 @@ def options_scene(subject: str, analysis: TreeAnalysis, outline: Outline, node: 
     if node.kind == Kind.DECIDE:
         rows = outline.children(node)
     else:
-        rows = [node if node.parent else DrawnNode(label=analysis.tree.name, value=node.value)]
+        rows = [
+            node if node.parent else DrawnNode(label=analysis.tree.name, value=node.value, error=node.error)
+        ]
     if node.parent or node.kind != Kind.DECIDE:
-        notes = _unit_of_values(analysis).numbers([each.value for each in rows])
+        unit = _unit_of_values(analysis).within(max(each.error for each in rows))
+        notes = unit.numbers([each.value for each in rows])
         curves = curves_at(analysis, node)
         return worth_rows(f"{subject} {node.path}", analysis, rows, notes, curves, node.value)
     shares = words.percents(analysis.probability_best)

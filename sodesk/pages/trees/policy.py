@@ -5,13 +5,16 @@ from functools import partial
 from itertools import islice
 
 from sodesk import words
-from sodesk.pages.page import Page, Picture, Table
+from sodesk.core.numbers import Estimate, within
+from sodesk.pages.page import Figures, Page, Picture, Table
 from sodesk.pages.settings import Settings
 from sodesk.pages.trees.flipped import flipped
+from sodesk.pages.trees.measure import amounts_of, unit_of_worths
 from sodesk.pages.trees.outline import outline_of
 from sodesk.pages.trees.payoff_text import unit_of
 from sodesk.pages.trees.policy_text import PolicyLine, policy_lines, policy_sentence
 from sodesk.pages.trees.risk_pictures import cumulative_scene, ends_axis, risk_scene
+from sodesk.pages.trees.verdict import close_call
 from sodesk.pages.types import PageType
 from sodesk.results.trees.criteria import criteria_of
 from sodesk.results.trees.risk import Dominance, Risks, risks_of
@@ -42,6 +45,9 @@ class PolicySettings(Settings):
 
 
 def _headline(risks: Risks, lines: list[PolicyLine]) -> str:
+    analysis = analysis_of(risks.tree)
+    if analysis.close_rivals:
+        return f"{close_call(analysis)}."
     if lines:
         return f"The best policy: {policy_sentence(lines)}."
     if risks.reaches_a_decision:
@@ -49,11 +55,36 @@ def _headline(risks: Risks, lines: list[PolicyLine]) -> str:
     return f"There is nothing to decide in {words.named(risks.tree.name)}."
 
 
+def _later_close_calls(risks: Risks) -> str:
+    problem = risks.tree.problem
+    if not problem.is_sampled:
+        return ""
+    is_reached = problem.graph.reach(problem.shares(problem.policy)) > 0
+    is_reached[problem.graph.root] = False
+    if not is_reached[problem.graph.parent[problem.close_calls]].any():
+        return ""
+    return (
+        "Some later choices are too close to call: their options differ by less than the error of sampling."
+    )
+
+
+def _means(risks: Risks) -> list[Estimate]:
+    """By option, with the error of sampled beliefs. Without a utility, that is the one that the fold has found."""
+    errors = risks.errors
+    if any(errors) and risks.tree.layout.utility is None:
+        analysis = analysis_of(risks.tree)
+        folded = analysis.option_estimates if risks.tree.decides else [analysis.value_estimate]
+        errors = [
+            each.error if len(own.ends) > 1 else 0.0 for each, own in zip(folded, risks.profiles, strict=True)
+        ]
+    return [within(summary.mean, error) for summary, error in zip(risks.summaries, errors, strict=True)]
+
+
 def _outlook(risks: Risks) -> str:
     """How the best policy may end. Of options that tie, it follows the first."""
     tree = risks.tree
-    unit = Unit(tree.model.unit)
     best = risks.labels.index(analysis_of(tree).best[0]) if tree.decides else 0
+    unit = Unit(tree.model.unit, risks.errors[best])
     mean, deviation, lowest, highest = risks.summaries[best]
     total = f"With {words.named(risks.labels[best])}, the final total" if tree.decides else "The final total"
     if len(risks.profiles[best].ends) == 1:
@@ -61,6 +92,8 @@ def _outlook(risks: Risks) -> str:
     texts = [unit.number(each) for each in (mean, lowest, highest)]
     if len(set(texts)) < len(texts):
         texts = unit.numbers([mean, lowest, highest])
+    if unit.error:
+        texts[0] = unit.figure(_means(risks)[best])
     spread = "with 95% probability" if risks.is_sampled else "can be"
     return (
         f"{total} is {texts[0]} on average, and {spread} from {texts[1]} to {texts[2]}"
@@ -106,12 +139,16 @@ def dominance_text(risks: Risks) -> str:
         return "With a catastrophe the final total alone does not decide, so dominance is not judged."
     found = " ".join(dominance_sentences(risks))
     found = found or "No option dominates another, so your attitude to risk may matter."
-    return f"{found} That is judged from a sample." if risks.is_sampled else found
+    return f"{found} That is judged from a sample." if risks.is_sampled or any(risks.errors) else found
 
 
 def _equivalent_texts(risks: Risks, unit: Unit) -> list[str]:
     equivalents = risks.certainty_equivalents
     found = [each for each in equivalents if each is not None]
+    if error := unit_of_worths(risks.tree).error:
+        unit = unit.within(
+            max(amounts_of(risks.tree).error_of(each, error) for each in risks.expected_utilities)
+        )
     texts = iter(unit.numbers(found) if found else ())
     return ["–" if each is None else next(texts) for each in equivalents]
 
@@ -127,30 +164,36 @@ def criteria_table(risks: Risks) -> Table:
     columns = [risks.labels]
     for name, means in criteria_of(tree).means.items():
         shown = means[:-1] if tree.decides else means[-1:]
-        columns.append(unit_of(tree.model, name).numbers([each.value for each in shown]))
+        unit = unit_of(tree.model, name).within(max(each.error for each in shown))
+        columns.append(unit.numbers([each.value for each in shown]))
     headings = ["Option", *(f"Mean {name}" for name in tree.weights)]
     return Table(headings, [list(row) for row in zip(*columns, strict=True)], coloured=True)
 
 
 def options_table(risks: Risks) -> Table:
     """Its amounts are final totals, and so include the start."""
-    unit = Unit(risks.tree.model.unit)
+    unit = Unit(risks.tree.model.unit, max(risks.errors))
     headings = ["Option", "Expected value", "Standard deviation", "Lowest", "Highest"]
     means, *others = zip(*risks.summaries, strict=True)
-    columns = [risks.labels, unit.numbers(means), *(_texts(risks, unit, column) for column in others)]
+    mean_texts = list(map(unit.figure, _means(risks))) if unit.error else unit.numbers(means)
+    columns = [risks.labels, mean_texts, *(_texts(risks, unit, column) for column in others)]
     if risks.is_sampled:
         headings[3:] = ["1 in 40 below", "1 in 40 above"]
     if risks.tree.layout.utility:
         headings += ["Expected utility" if risks.tree.averages else "Utility", "Certainty equivalent"]
-        columns += [words.numbers(risks.expected_utilities), _equivalent_texts(risks, unit)]
+        columns += [
+            unit_of_worths(risks.tree).numbers(risks.expected_utilities),
+            _equivalent_texts(risks, unit),
+        ]
     return Table(headings, [list(row) for row in zip(*columns, strict=True)], coloured=True)
 
 
-def _figures(risks: Risks) -> dict[str, float]:
+def _figures(risks: Risks) -> Figures:
     figures = {}
-    for label, summary in zip(map(words.named, risks.labels), risks.summaries, strict=True):
-        figures[f"the mean of {label}"] = summary.mean
-        figures[f"the standard deviation of {label}"] = summary.standard_deviation
+    labels = map(words.named, risks.labels)
+    for label, mean, summary, error in zip(labels, _means(risks), risks.summaries, risks.errors, strict=True):
+        figures[f"the mean of {label}"] = mean.or_exact
+        figures[f"the standard deviation of {label}"] = within(summary.standard_deviation, error).or_exact
     return figures
 
 
@@ -174,7 +217,10 @@ def make(scenario: Scenario, name: str, settings: PolicySettings) -> Page:
         verdict=f"{_headline(risks, lines)}\n{_outlook(risks)}",
         figures=_figures(risks),
         unit=Unit(tree.model.unit),
-        remarks={"dominance": dominance_text(risks), "start": _start_remark(risks)},
+        remarks={
+            "dominance": f"{dominance_text(risks)} {_later_close_calls(risks)}".strip(),
+            "start": _start_remark(risks),
+        },
         tables=tables,
         pictures={
             PROFILES: Picture(partial(draw, f"{name} {settings.cumulative}", risks), (608, 360), key=_KEY)

@@ -119,7 +119,7 @@ def _sound_beliefs(scenario: Scenario, name: str) -> dict[str, Belief]:
 
 def _routes_table(routes: Sequence[DrawnNode], amounts: Amounts) -> Table:
     headings = ["Reached by", "Value"]
-    rows = [[each.route, amounts.text(each.value)] for each in routes]
+    rows = [[each.route, amounts.text(each.value, each.error)] for each in routes]
     if routes[0].kind == Kind.DECIDE:
         headings.append("Choose")
         for row, each in zip(rows, routes, strict=True):

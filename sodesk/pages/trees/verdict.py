@@ -40,7 +40,9 @@ def _with_error(analysis: TreeAnalysis, text: str, is_equivalent: bool) -> str:
     style = words if analysis.tree.layout.utility and not is_equivalent else Unit(analysis.tree.model.unit)
     # A lead that is less than the error gives the text more digits than sampling supports.
     lead = np.diff(np.unique(analysis.tree.problem.options))[-1:]
-    is_in_doubt = analysis.tree.problem.is_sampled or bool((lead < analysis.value_estimate.error).any())
+    is_in_doubt = analysis.tree.problem.has_sampling_errors or bool(
+        (lead < analysis.value_estimate.error).any()
+    )
     figure = style.figure(replace(estimate, sampled=is_in_doubt))
     return figure if "±" in figure else text
 
@@ -60,15 +62,20 @@ def _chance_first(analysis: TreeAnalysis) -> _Choice:
     )
 
 
+def close_call(analysis: TreeAnalysis) -> str:
+    """For a tree whose best option has close rivals. It has no full stop."""
+    close = [*analysis.best, *(analysis.labels[i] for i in analysis.close_rivals)]
+    return f"{words.listed(map(words.named, close))} are too close to call"
+
+
 def _decision_first(analysis: TreeAnalysis) -> _Choice:
     best = analysis.best
     others = [i for i in analysis.ranking if analysis.labels[i] not in best][:1]
     measure, texts, are_equivalents = measured(analysis, [analysis.value, *analysis.options[others]])
     choose = f"Choose {words.listed(map(words.named, best), 'or')}"
     texts[0] = _with_error(analysis, texts[0], are_equivalents)
-    if analysis.close_rivals or (len(best) > 1 and analysis.tree.problem.is_sampled):
-        close = [*best, *(analysis.labels[i] for i in analysis.close_rivals)]
-        headline = f"{words.listed(map(words.named, close))} are too close to call, at about {texts[0]}."
+    if analysis.close_rivals:
+        headline = f"{close_call(analysis)}, at about {texts[0]}."
         return _Choice(headline, [f"They differ in {measure} by less than the error of sampling."])
     if len(best) == 1:
         headline = f"{choose}: its {measure} is {texts[0]}."
@@ -174,7 +181,8 @@ def _option_lines(analysis: TreeAnalysis) -> list[str]:
     for name, means in criteria_of(analysis.tree).means.items():
         unit = unit_of(analysis.tree.model, name)
         texts = [
-            f"{text}, {name} {unit.number(mean.value)}" for text, mean in zip(texts, means, strict=False)
+            f"{text}, {name} {unit.within(mean.error).number(mean.value)}"
+            for text, mean in zip(texts, means, strict=False)
         ]
     return [f"{label}: {text}" for label, text in zip(analysis.labels, texts, strict=True)]
 

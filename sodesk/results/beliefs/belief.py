@@ -170,10 +170,24 @@ class BeliefAnalysis:
     def expectation_interval(self) -> Floats:
         return self.expectation.quantile(CENTRAL_95) if self.expectation else np.empty(0)
 
+    def error_of(self, values: Sequence[float] | Floats) -> float:
+        """What sampling may leave in the mean of some values, which are by outcome."""
+        return self.belief.expectation_error(np.asarray(values)) if self.prior.is_sampled else 0.0
+
+    @property
+    def expectation_error(self) -> float:
+        """What sampling may leave in the mean of the `expectation`."""
+        return 0.0 if self.values is None else self.error_of(self.values)
+
+    @property
+    def mean_errors(self) -> Floats | None:
+        """By outcome, if the estimates are sampled."""
+        return self.belief.mean_errors if self.belief.is_sampled else None
+
     @property
     def focus(self) -> int:
         """The outcome that a verdict speaks of: the first of two, or else the most probable."""
-        return 0 if len(self.outcomes) == 2 else int(is_best(self.belief.mean).argmax())
+        return 0 if len(self.outcomes) == 2 else int(is_best(self.belief.mean, self.mean_errors).argmax())
 
 
 _shared_analysis = by_identity(256)(BeliefAnalysis)

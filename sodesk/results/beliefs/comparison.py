@@ -48,8 +48,8 @@ class Measure(NamedTuple):
             model.values is not None and set(belief.outcomes) == set(model.outcomes)
         )
 
-    def distribution(self, scenario: Scenario, name: str, model: str) -> Distribution:
-        """For a belief that it fits."""
+    def _values(self, scenario: Scenario, name: str, model: str) -> tuple[float, ...]:
+        """By outcome, for a belief that it fits."""
         analysis = analyse_belief(scenario, name)
         values = _faces(scenario.beliefs[name]) if self.kind == "average outcome" else None
         if self.kind == "probability":
@@ -59,7 +59,14 @@ class Measure(NamedTuple):
             assert source.values is not None
             value_of = dict(zip(source.outcomes, source.values.tolist(), strict=True))
             values = tuple(value_of[outcome] for outcome in analysis.outcomes)
-        return _expectation(analysis, values)
+        return values
+
+    def distribution(self, scenario: Scenario, name: str, model: str) -> Distribution:
+        return _expectation(analyse_belief(scenario, name), self._values(scenario, name, model))
+
+    def error(self, scenario: Scenario, name: str, model: str) -> float:
+        """What sampling may leave in the mean of the `distribution`."""
+        return analyse_belief(scenario, name).error_of(self._values(scenario, name, model))
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +116,8 @@ class Comparison:
 
     distributions: tuple[Distribution, ...]
     seeks_lowest: bool
+    error: float = 0.0
+    """The most that sampling may leave in one of their means."""
 
     @cached_property
     def _scores(self) -> list[Distribution]:
@@ -126,8 +135,8 @@ class Comparison:
 
     @cached_property
     def picks(self) -> list[int]:
-        """Those with the best mean, and so the least expected loss."""
-        return list(np.flatnonzero(is_best(self._means)).tolist())
+        """Those with the best mean, and so the least expected loss, as far as sampling can tell."""
+        return list(np.flatnonzero(is_best(self._means, self.error or None)).tolist())
 
     @property
     def best_rival(self) -> int:
@@ -140,6 +149,7 @@ class Comparison:
         top = float(self._means.max())
         least = calculus.expected_gain(self._scores, top)
         error = least.error + TIE * abs(top) if least.value else least.error
+        error += 2 * self.error
         return [Estimate(max(least.value, 0) + (top - mean), error) for mean in self._means.tolist()]
 
 

@@ -9,7 +9,7 @@ from sodesk.core.cache import by_identity
 from sodesk.core.graph.problem import after_sample
 from sodesk.core.information.samples.sizes import BestSize, Tariff, best_size, round_sizes, size_worth
 from sodesk.core.information.samples.study import Study
-from sodesk.core.numbers import Estimate, Flags, Floats, gain_over
+from sodesk.core.numbers import Estimate, Flags, Floats, gain_over, is_best
 from sodesk.core.progress import report
 from sodesk.results.information import gains, prices
 from sodesk.results.information.study import in_values, study_of
@@ -185,6 +185,5 @@ def after_one_trial(tree: CompiledTree, name: str) -> AfterOneTrial:
     best = problem.options_in(worlds, after_sample, choose_again=True)
     kept = problem.options_in(worlds, after_sample, choose_again=False)
     slack = 2 * problem.errors_of(best[:-1])[problem.leader]
-    return AfterOneTrial(
-        problem.best_among(best[:-1]), tree.layout.sense * best[-1], gain_over(kept[-1], best[-1], slack)
-    )
+    may_be_best = is_best(best[:-1], problem.errors_of(best[:-1]) + problem.sampled_belief_error.error)
+    return AfterOneTrial(may_be_best, tree.layout.sense * best[-1], gain_over(kept[-1], best[-1], slack))

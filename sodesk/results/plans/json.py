@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from sodesk.core.numbers import Estimate
 from sodesk.results.figures import Figures
 from sodesk.results.plans.plan import analyse_plan
 from sodesk.results.plans.recognition import Guess, guess, is_watching
@@ -18,7 +17,7 @@ def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
     parts: Figures = {
         "value": lambda: analysis.tree.value_estimate,
         "goals": lambda: with_errors(analysis.goal_probabilities),
-        "best": lambda: analysis.tree.best,
+        "best": lambda: analysis.tree.contenders,
         "options": lambda: dict(zip(analysis.tree.labels, analysis.tree.option_estimates, strict=True)),
     }
     if analysis.plan.course:
@@ -29,11 +28,7 @@ def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
 
 
 def _watched(found: Guess) -> Figures:
-    parts = {"goals": _exact(found.goal_probabilities), "next": _exact(found.move_probabilities)}
+    parts = {"goals": found.goal_probabilities, "next": found.move_probabilities}
     if found.candidates:
-        parts["thinks"] = _exact(found.candidate_probabilities)
-    return parts
-
-
-def _exact(probabilities: Mapping[str, float]) -> Figures:
-    return {label: Estimate(probability) for label, probability in probabilities.items()}
+        parts["thinks"] = found.candidate_probabilities
+    return {key: {label: found.estimate_of(p) for label, p in own.items()} for key, own in parts.items()}

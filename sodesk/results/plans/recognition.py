@@ -8,8 +8,8 @@ from sodesk.core import limits
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.cache import by_identity
 from sodesk.core.graph.problem import Problem
-from sodesk.core.numbers import Floats, TooBigError
-from sodesk.core.plans.recognition import goal_worths, most_likely, recognise
+from sodesk.core.numbers import Estimate, Floats, TooBigError, within
+from sodesk.core.plans.recognition import errors_of, goal_worth_error, goal_worths, most_likely, recognise
 from sodesk.results.figures import NoFigure
 from sodesk.results.plans.plan import stopping_edges
 from sodesk.scenario.plans.compile import CompiledPlan
@@ -33,6 +33,11 @@ class Guess:
     """Those that the agent can make now."""
     next_move: Floats
     """By move, the probability that it comes next."""
+    log_odds_error: float
+    """What sampled beliefs may leave in the log odds of any of these."""
+
+    def estimate_of(self, probability: float) -> Estimate:
+        return within(probability, float(errors_of(np.array([probability]), self.log_odds_error)[0]))
 
     @property
     def goal_probabilities(self) -> dict[str, float]:
@@ -44,7 +49,7 @@ class Guess:
 
     @property
     def likeliest_candidates(self) -> list[str]:
-        return [self.candidates[i] for i in most_likely(self.candidate_posteriors[-1])]
+        return [self.candidates[i] for i in most_likely(self.candidate_posteriors[-1], self.log_odds_error)]
 
     @property
     def move_probabilities(self) -> dict[str, float]:
@@ -52,11 +57,11 @@ class Guess:
 
     @property
     def likeliest_goals(self) -> list[str]:
-        return [self.goals[i] for i in most_likely(self.posteriors[-1])]
+        return [self.goals[i] for i in most_likely(self.posteriors[-1], self.log_odds_error)]
 
     @property
     def likeliest_moves(self) -> list[str]:
-        return [self.moves[i] for i in most_likely(self.next_move)]
+        return [self.moves[i] for i in most_likely(self.next_move, self.log_odds_error)]
 
 
 def is_watching(plan: CompiledPlan) -> bool:
@@ -65,12 +70,13 @@ def is_watching(plan: CompiledPlan) -> bool:
 
 
 @by_identity(limits.CANDIDATES)
-def _worths(world: World, layout: Layout, *beliefs: Belief) -> Floats:
-    """By [edge, goal]. They stay as they are while actions are watched, or the agent's care changes."""
+def _worths(world: World, layout: Layout, *beliefs: Belief) -> tuple[Floats, float]:
+    """By [edge, goal], and their error. They stay as they are while actions are watched, or the agent's care changes."""
     unfolded = layout.unfolded
     problem = Problem(unfolded.graph, unfolded.fixed, dict(zip(layout.learns, beliefs, strict=True)))
     collected = [goal.value * stopping_edges(world, layout, goal.wanted) for goal in world.domain.goals]
-    return goal_worths(problem, np.column_stack(collected))
+    by_goal = np.column_stack(collected)
+    return goal_worths(problem, by_goal), goal_worth_error(problem, by_goal)
 
 
 @by_identity(8)
@@ -103,12 +109,13 @@ def guess(plan: CompiledPlan) -> Guess:
     goals = [goal.label for goal in plan.model.goals]
     if len(graph.child) * len(candidates) * len(goals) > limits.WATCHED_WORTHS:
         raise TooBigError("it has too many moves to value for each goal and candidate; shorten the horizon")
-    worths = [
+    valued = [
         _worths(
             plan.world, layout, *(each.beliefs.get(name, own.belief) for name, own in tree.beliefs.items())
         )
         for each in candidates
     ]
+    worths, errors = zip(*valued, strict=True)
     weights = np.repeat([each.weight for each in candidates], len(goals))
     found = recognise(graph, np.hstack(worths), weights, plan.care, taken, state)
     joint = found.posteriors.reshape(-1, len(candidates), len(goals))
@@ -120,4 +127,6 @@ def guess(plan: CompiledPlan) -> Guess:
         joint=joint[-1],
         moves=labels_at(state),
         next_move=found.next_move,
+        # Each choice, and the next, weighs two worths under each of two hypotheses.
+        log_odds_error=4 * plan.care * max(errors) * (len(taken) + 1),
     )

@@ -1,5 +1,6 @@
 """The best policy of a run: its map, and games against it."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from sodesk.results.winners import Winners
 from sodesk.scenario.runs.compile import CompiledRun
 
 map_plan_of = by_identity(4)(lambda run: MapPlan(run.options))
-_best_policy = by_identity(1)(lambda run: BestPolicy(run.options))
+_best_policy = by_identity(1)(lambda run, error: BestPolicy(run.options, error))
 
 
 def require_play(analysis: RunAnalysis) -> None:
@@ -40,8 +41,13 @@ class CurvePolicy(NamedTuple):
     """Where it pays to stay put: the last option is kept, although another would be taken if switching were free."""
 
 
-def curve_policy(run: CompiledRun, found: PolicyMap, fallen: bool, last: int | None) -> CurvePolicy | None:
-    """None if no trial is played on that curve. With no `last` option, `stays` is where some option would be kept."""
+def curve_policy(
+    run: CompiledRun, found: PolicyMap, fallen: bool, last: int | None, error: float = 0.0
+) -> CurvePolicy | None:
+    """None if no trial is played on that curve. With no `last` option, `stays` is where some option would be kept.
+
+    `error` is what sampled beliefs may leave in the value of the whole run.
+    """
     rules = run.options[0].rules
     if fallen and (rules.surfaces == 1 or rules.catastrophe.halts):
         return None
@@ -53,6 +59,9 @@ def curve_policy(run: CompiledRun, found: PolicyMap, fallen: bool, last: int | N
     is_kept = ~is_best(values, errors) & (values + run.options[0].switch_cost > values.max(axis=0))
     net_values = values - switch_costs(run, last)[:, None, None]
     winners = Winners(found.positions[is_played], found.trials_left, net_values, rounding=errors)
+    if error:
+        sampled = error * np.sqrt(found.trials_left / rules.trials)
+        winners = replace(winners, error=errors + sampled[:, None])
     return CurvePolicy(winners, is_kept.any(axis=0) if last is None else is_kept[last])
 
 
@@ -67,7 +76,7 @@ class Match(NamedTuple):
 
 def match_of(analysis: RunAnalysis, seed: int, moves: tuple[int, ...]) -> Match:
     require_play(analysis)
-    policy = _best_policy(analysis.run)
+    policy = _best_policy(analysis.run, analysis.policy_error)
     luck = draw_luck(analysis.run.options, seed)
     own = policy.follow(luck, moves)
     return Match(luck, own, None if own.advice else policy.play(luck))

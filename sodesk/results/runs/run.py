@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from sodesk.core.cache import by_identity, cached_property
-from sodesk.core.numbers import Estimate, Floats, TooBigError, is_best, rounding_error
+from sodesk.core.graph.sampled import error_of_total
+from sodesk.core.numbers import Estimate, Floats, TooBigError, is_best, rounding_error, within
 from sodesk.core.runs import information
 from sodesk.core.runs.distribution import RunDistribution
 from sodesk.core.runs.option import Option
@@ -187,21 +188,18 @@ class RunAnalysis:
         if len(set(self.run.utility_names)) > 1:
             raise NoFigure("switching needs all the options to have one utility")
         self._require_harmless_cap()
-        return Estimate(self.run.switching().value) + self._sampled_belief_error
+        return within(self.run.switching().value, self.policy_error)
 
-    @property
-    def _sampled_belief_error(self) -> Estimate:
-        """0, within what sampled beliefs may leave in the expected utility of a policy.
+    @cached_property
+    def policy_error(self) -> float:
+        """What sampled beliefs may leave in the expected utility of a policy.
 
-        Predictions that are off by the share e move it by at most e sum_t E|d_t|, where d_t is the change that trial t
-        makes in the expected utility. The d_t are uncorrelated, so over n trials that is at most e sqrt(n) sd(utility).
         The widest option's standard deviation stands in for the policy's.
         """
-        errors = [option.belief.error for option in self.run.options if option.belief.is_sampled]
-        if not errors:
-            return Estimate(0.0)
-        sd = max(ending.utility_sd for ending in self.udp)
-        return Estimate(0.0, max(errors) * float(np.sqrt(self.rules.trials)) * sd, sampled=True)
+        beliefs = [option.belief for option in self.run.options]
+        if not any(belief.is_sampled for belief in beliefs):
+            return 0.0
+        return error_of_total(beliefs, self.rules.trials, max(ending.utility_sd for ending in self.udp))
 
     def cost_of_committing(self) -> Estimate:
         """How much less the best option is worth than being free to switch."""

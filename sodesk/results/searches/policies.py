@@ -9,7 +9,7 @@ import numpy as np
 from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.information import linear_forms
-from sodesk.core.numbers import Floats
+from sodesk.core.numbers import Floats, within
 from sodesk.core.searches import bounds
 from sodesk.core.searches.advice import Advice, advise, deadlines
 from sodesk.core.searches.method1992 import ending_problems, guessed_distributions
@@ -95,7 +95,11 @@ class SearchPolicies:
         return self.signed(Outlook.without_looking(search.blind_value)) if search.may_stop else None
 
     def signed(self, outlook: Outlook) -> Outlook:
-        return outlook._replace(best=outlook.best * self.tree.sense, net=outlook.net * self.tree.sense)
+        """In the tree's own sign, and with any error of sampled beliefs."""
+        error = within(0.0, self.tree.tree.problem.option_sampling_error)
+        return outlook._replace(
+            best=(outlook.best + error) * self.tree.sense, net=(outlook.net + error) * self.tree.sense
+        )
 
     def rule(self, method: Method = Method()) -> MyopicRule:
         if method not in self._rules:

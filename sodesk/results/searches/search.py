@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from sodesk.core.cache import by_identity, cached_property
-from sodesk.core.numbers import Estimate, tied
+from sodesk.core.numbers import Estimate, tied, within
 from sodesk.core.searches.advice import Advice, advise
 from sodesk.core.searches.myopic import Turn
 from sodesk.core.searches.search import Search, leaders_among
@@ -61,13 +61,16 @@ class SearchAnalysis:
     @property
     def lead(self) -> Estimate:
         """What the leaders are worth."""
-        return Estimate(self.remaining.blind_value) * self.sense
+        return (
+            within(self.remaining.blind_value, self.compiled.tree.problem.option_sampling_error) * self.sense
+        )
 
     @property
     def gain(self) -> Estimate:
         """What searching on gains over stopping, net of its cost, by the best policy that is found."""
         net = self.advice.outlook.net
-        return replace(net, value=net.value - self.remaining.blind_value)
+        gain = replace(net, value=net.value - self.remaining.blind_value)
+        return gain + within(0.0, self.lead.error) if gain.value else gain
 
     @property
     def most_gain(self) -> float | None:

@@ -18,7 +18,7 @@ from sodesk.core.utilities.equivalents import certainty_equivalents
 from sodesk.core.worlds.outlook import Outlook, Revelation
 from sodesk.core.worlds.problem import AmountProblem
 from sodesk.results.final_totals import ends_of
-from sodesk.results.trees.sweep import Input, Settings, Sweep, offered_outcomes, outcomes_moved
+from sodesk.results.trees.sweep import Input, Settings, Sweep, Wanted, offered_outcomes, outcomes_moved
 from sodesk.scenario.edits import Edit, put
 from sodesk.scenario.models import Model, Scenario
 from sodesk.scenario.trees.batches import batch_of, criterion_values
@@ -120,7 +120,7 @@ class AmountSweep(Sweep):
 
     @np.errstate(all="ignore")  # a setting that is a fault may give anything
     def _fill(
-        self, found: Floats, tree: CompiledTree, settings: Settings, columns: Ints, as_equivalents: bool
+        self, found: Floats, tree: CompiledTree, settings: Settings, columns: Ints, wanted: Wanted
     ) -> None:
         tree = tree if tree is self.tree else tree.rough
         problem = _problem_of(tree)
@@ -139,7 +139,7 @@ class AmountSweep(Sweep):
             values = graph.fold_back(probabilities, rewards)
             worths = np.vstack([graph.root_worths(values, rewards), values[graph.root]])
             is_valid = is_possible & batch.is_valid & np.isfinite(worths).all(axis=0)
-            if as_equivalents:
+            if wanted == "equivalents":
                 assert tree.layout.utility
                 totals = ends_of(tree).totals[:, None]
                 worths = certainty_equivalents(tree.layout.utility, worths, tree.layout.payoffs.start, totals)

@@ -8,7 +8,7 @@ import numpy as np
 from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.criteria.frontier import rank
 from sodesk.core.criteria.policies import Policies
-from sodesk.core.numbers import Estimate, Floats, Ints, estimates, is_best
+from sodesk.core.numbers import Estimate, Floats, Ints, estimates, is_best, within
 from sodesk.core.worlds.problem import AmountProblem
 from sodesk.results.figures import Figures, NoFigure
 from sodesk.scenario.trees.batches import criterion_values
@@ -76,6 +76,19 @@ def means_of(tree: CompiledTree, totals: Floats) -> list[Estimate]:
     return estimates(totals[:, 0])
 
 
+def sampled_errors_after(tree: CompiledTree, rewards: Floats, policy: Ints) -> Floats:
+    """As `totals_after` is laid out, what the sampled beliefs that the tree draws from may leave in a mean total."""
+    graph = tree.problem.graph
+    states = np.append(graph.child[graph.edges(graph.root)], graph.root)
+    if not tree.problem.is_sampled:
+        return np.zeros(len(states))
+    return np.asarray(tree.problem.errors_under(rewards, policy)[states])
+
+
+def _widened(means: Sequence[Estimate], errors: Floats) -> list[Estimate]:
+    return [mean + within(0.0, error) for mean, error in zip(means, errors.tolist(), strict=True)]
+
+
 class Comparison:
     """Some whole policies, ranked by their mean cost and effect."""
 
@@ -85,8 +98,14 @@ class Comparison:
         self._costs, self._effects = (
             np.array([totals_after(tree, criterion, policy)[-1] for policy in policies]) for criterion in pair
         )
-        self.costs = means_of(tree, self._costs)
-        self.effects = means_of(tree, self._effects)
+        self._cost_errors, self._effect_errors = (
+            np.array(
+                [sampled_errors_after(tree, edge_payoffs(tree, criterion), policy)[-1] for policy in policies]
+            )
+            for criterion in pair
+        )
+        self.costs = _widened(means_of(tree, self._costs), self._cost_errors)
+        self.effects = _widened(means_of(tree, self._effects), self._effect_errors)
         space = policies_of(tree)
         self.cost_rounding, self.effect_rounding = (
             np.array([space.rounding(policy, edge_payoffs(tree, criterion)) for policy in policies])
@@ -112,6 +131,8 @@ class Comparison:
                 ratio = cost.value / effect.value
                 balance = self._costs - ratio * self._effects
                 (miss,) = means_of(self._tree, (balance[policy] - balance[cheaper])[None])
+                of_beliefs = (self._cost_errors + abs(ratio) * self._effect_errors)[[policy, cheaper]].sum()
+                miss += within(0.0, float(of_beliefs))
                 icers[policy] = Estimate(ratio, miss.error / effect.value, miss.sampled)
         return icers
 
@@ -120,6 +141,18 @@ class Comparison:
         costs, effects = self.points
         best = is_best(price * effects - costs, price * self.effect_rounding + self.cost_rounding)
         return [each for each in self.ranking.order if best[each]]
+
+    def contenders_at(self, price: float) -> list[int]:
+        """The best, and any that sampled beliefs cannot tell from them."""
+        costs, effects = self.points
+        errors = price * (self.effect_rounding + self._effect_errors) + self.cost_rounding + self._cost_errors
+        may_be_best = is_best(price * effects - costs, errors)
+        return [each for each in self.ranking.order if may_be_best[each]]
+
+    @property
+    def sampled_errors(self) -> tuple[float, float]:
+        """The most that sampled beliefs may leave in a policy's cost, and in its effect."""
+        return float(self._cost_errors.max()), float(self._effect_errors.max())
 
 
 def taking(tree: CompiledTree, option: int) -> Ints:
@@ -138,7 +171,14 @@ class CriteriaAnalysis:
     def means(self) -> dict[str, list[Estimate]]:
         """By criterion, its mean total after each of the root's branches, and last that of the whole tree."""
         tree = self._tree
-        return {name: means_of(tree, totals_after(tree, name, tree.problem.policy)) for name in tree.weights}
+        policy = tree.problem.policy
+        return {
+            name: _widened(
+                means_of(tree, totals_after(tree, name, policy)),
+                sampled_errors_after(tree, edge_payoffs(tree, name), policy),
+            )
+            for name in tree.weights
+        }
 
     @property
     def by_label(self) -> dict[str, dict[str, Estimate]]:

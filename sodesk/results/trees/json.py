@@ -23,7 +23,7 @@ def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
     return {
         "value": lambda: analysis.value_estimate,
         "options": lambda: dict(zip(analysis.labels, analysis.option_estimates, strict=True)),
-        "best": lambda: analysis.best,
+        "best": lambda: analysis.contenders,
         "p_best": lambda: dict(zip(analysis.labels, analysis.probability_best, strict=True)),
         "evpi": lambda: analysis.evpi,
         "evppi": {subject: partial(analysis.gain, subject) for subject in analysis.subjects},

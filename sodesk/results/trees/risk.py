@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sodesk.core.cache import by_identity
+from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.graph import risk
 from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.risk import Profile
+from sodesk.core.graph.sampled import error_of_total
 from sodesk.core.numbers import mean_of
 from sodesk.core.progress import report
 from sodesk.core.worlds import risk as with_amounts
@@ -62,6 +63,19 @@ class Risks:
             return summaries
         means = self.tree.layout.sense * np.array(self.expected_utilities) + 0.0  # the fold's are more exact
         return [each._replace(mean=mean) for each, mean in zip(summaries, means.tolist(), strict=True)]
+
+    @cached_property
+    def errors(self) -> list[float]:
+        """By option, what sampled beliefs may leave in its mean or its standard deviation."""
+        problem = self.tree.problem
+        if not problem.has_sampling_errors:
+            return [0.0] * len(self.labels)
+        if isinstance(problem, AmountProblem) and self.tree.layout.utility is None:
+            return [problem.sampled_belief_error.error] * len(self.labels)
+        beliefs = self.tree.uncertainty.beliefs if self.tree.uncertainty else self.tree.beliefs
+        chances = np.unique(problem.graph.layer[problem.graph.kind == Kind.AVERAGE])
+        drawn = [each.belief for each in beliefs.values()]
+        return [error_of_total(drawn, len(chances), each.standard_deviation) for each in self.summaries]
 
     @property
     def expected_utilities(self) -> list[float]:

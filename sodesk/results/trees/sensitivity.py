@@ -1,14 +1,14 @@
 """How far may an input move before the choice changes? One input, two on a map, or each in turn."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from sodesk.core.amounts.amount import Amount
 from sodesk.core.distributions.distribution import Distribution
-from sodesk.core.numbers import TIE, Flags, Floats, decimals_at, tied
+from sodesk.core.numbers import TIE, Estimate, Flags, Floats, decimals_at, is_best, tied, within
 from sodesk.core.progress import report
 from sodesk.core.sensitivity.response import Range, Response, Scan, grid_over, scan
 from sodesk.core.sensitivity.swings import SETTINGS_TRIED, Swing, scan_range, swing_of
@@ -30,6 +30,8 @@ _SETTINGS_AN_UNFOLDING = 8
 """Under a utility, the settings of a payoff mostly keep the same paths' totals equal, and so share an unfolding."""
 _FEWEST_PAYOFFS = 40
 """That a tornado moves, however large the tree."""
+_SLOPE_STEP = 1e-3
+"""As a share of a switch point or of the range: wide against the point's own rounding, and narrow against a bend."""
 _EQUIVALENT_ERROR = 1e-9
 """The share of a certainty equivalent that inverting the utility may be off by."""
 
@@ -93,6 +95,15 @@ class OneWay:
     """The option that is best at first, if the root is a decision."""
     switches: list[Switch]
     outside: list[Takeover]
+    errors: Floats
+    """By option, with the root's own last: what sampled beliefs may leave in a worth, or a utility, within the span."""
+    is_close: bool = False
+    """At some setting, those errors leave in doubt which option is best."""
+
+    @property
+    def points(self) -> list[float]:
+        """Where the best option changes, within the range and then outside it."""
+        return [*(switch.at for switch in self.switches), *(takeover.at for takeover in self.outside)]
 
     @property
     def worths_at_span(self) -> Range:
@@ -108,6 +119,31 @@ def _equivalents(sweep: Sweep, settings: Mapping[Input, Floats], is_defined: Fla
     return None if np.isnan(equivalents[:, is_defined]).any() else equivalents
 
 
+def _is_close(sweep: Sweep, worths: Floats, errors: Floats) -> bool:
+    """Whether errors of sampling, by option, leave the choice in doubt at some of these settings."""
+    if not (errors.any() and sweep.tree.decides):
+        return False
+    defined = worths[:, np.isfinite(worths[-1])]
+    rounding = sweep.tree.problem.errors_of(defined[:-1])
+    return bool((is_best(defined[:-1], rounding + errors[:-1, None]) != sweep.best(defined)).any())
+
+
+def switch_point(sweep: Sweep, each: Input, found: OneWay, at: float) -> Estimate:
+    """With its error: that in the gap between the two options that cross there, over the slope of that gap."""
+    if not found.errors.any():
+        return Estimate(at)
+    step = _SLOPE_STEP * max(abs(at), found.span[1] - found.span[0])
+    worths = sweep.worths({each: at + np.array([-step, 0, step])})[:-1]
+    # An end of what is possible may lie within the step, and then the middle stands in for that side.
+    sides = [side if np.isfinite(worths[0, side]) else 1 for side in (0, 2)]
+    crossing = worths[:, sides].argmax(axis=0)
+    gaps = np.diff(worths[crossing][:, sides], axis=0)[0]
+    if not np.ptp(gaps) > 0:  # they hardly part, so the point may lie anywhere
+        return within(at, step / _SLOPE_STEP)
+    slope = np.ptp(gaps) / (step * (sides[1] - sides[0]))
+    return within(at, float(sweep.sampling_errors({each: np.array([at])})[crossing].sum() / slope))
+
+
 def one_way(sweep: Sweep, each: Input, ends: Range) -> OneWay:
     response = sweep.response_to(each)
     size = _grid_size(sweep, 41 if response.is_slow else 401, each)
@@ -120,8 +156,9 @@ def one_way(sweep: Sweep, each: Input, ends: Range) -> OneWay:
     equivalents = _equivalents(sweep, {each: scanned.x}, scanned.is_defined)
     if equivalents is not None:
         worths = equivalents
+    errors = sweep.sampling_errors({each: np.array([*span, np.clip(each.now, *span)])})
     if not response.decides:
-        return OneWay(scanned.x, worths, equivalents is not None, span, 0, [], [])
+        return OneWay(scanned.x, worths, equivalents is not None, span, 0, [], [], errors)
     first, switches = switches_in(response, scanned)
     outside = []
     if ends == usual_range(each):  # a range that nobody chose must hide no switch
@@ -129,7 +166,10 @@ def one_way(sweep: Sweep, each: Input, ends: Range) -> OneWay:
             outside = _in_the_tails(response, each.distribution, ends)
         elif not each.is_probability:
             outside = _takeovers(sweep, each, ends, bool(switches))
-    return OneWay(scanned.x, worths, equivalents is not None, span, first, switches, outside)
+    is_close = _is_close(sweep, scanned.worths, errors)
+    return OneWay(
+        scanned.x, worths, equivalents is not None, span, first, switches, outside, errors, is_close
+    )
 
 
 def _in_the_tails(response: Response, distribution: Amount | Distribution, ends: Range) -> list[Takeover]:
@@ -170,6 +210,8 @@ class TwoWay(NamedTuple):
     """Of the settings that have no fault, those at which it is best."""
     equivalents: Floats | None
     """By [option, y, x]. Under a utility the worths have these certainty equivalents, unless some setting has none."""
+    error: float
+    """What sampled beliefs may leave in a worth."""
 
 
 def two_way(sweep: Sweep, ranges: Mapping[Input, Range]) -> TwoWay:
@@ -187,10 +229,14 @@ def two_way(sweep: Sweep, ranges: Mapping[Input, Range]) -> TwoWay:
     winners = Winners(x, y, worths[:-1].reshape(-1, size, size), rounding=errors.reshape(-1, size, size))
     today = int(problem.options.argmax())
     share = winners.best[today].sum() / max(1, winners.best.any(axis=0).sum())
+    sampled = sweep.sampling_errors({across: np.tile(ranges[across], 2), up: np.repeat(ranges[up], 2)})
+    sampled = np.maximum(sampled, sweep.sampling_errors({each: np.array([each.now]) for each in ranges}))
+    if _is_close(sweep, worths, sampled):
+        winners = replace(winners, error=(errors + sampled[:-1, None]).reshape(-1, size, size))
     equivalents = _equivalents(sweep, settings, np.isfinite(worths[-1]))
     if equivalents is not None:
         equivalents = equivalents[:-1].reshape(-1, size, size)
-    return TwoWay(winners, today, float(share), equivalents)
+    return TwoWay(winners, today, float(share), equivalents, float(sampled.max()))
 
 
 class Tornado(NamedTuple):
@@ -209,6 +255,10 @@ class Tornado(NamedTuple):
     omitted: Omitted
     is_complete: bool
     """No omitted payoff can have the widest swing, or change the choice."""
+    error: float
+    """What sampled beliefs may leave in an option's worth."""
+    is_close: bool
+    """At some setting, that leaves in doubt which option is best."""
 
 
 def _omitted(sweep: Sweep, ranges: Mapping[Input, Range]) -> Omitted:
@@ -283,6 +333,15 @@ def _lead(sweep: Sweep) -> float:
     return float(options[-1] - options[-2]) if sweep.tree.decides and len(options) > 1 else np.inf
 
 
+def _widest(sweep: Sweep, widths: Mapping[Input, float], rounding: float) -> list[Input]:
+    """A swing is a payoff times a probability, and so is off by about the share that a sampled probability is."""
+    most = max(widths.values())
+    relative = 2 * sum(each.belief.sampling_error for each in sweep.tree.beliefs.values())
+    return [
+        each for each, width in widths.items() if tied(width, most, 2 * rounding + (TIE + relative) * most)
+    ]
+
+
 def tornado(sweep: Sweep, ranges: Mapping[Input, Range], *, as_lead: bool = False) -> Tornado:
     """A derived variable is not moved by itself, and a range is narrowed until it has no fault.
 
@@ -306,13 +365,16 @@ def tornado(sweep: Sweep, ranges: Mapping[Input, Range], *, as_lead: bool = Fals
     widths = {each: abs(swing.worths[1] - swing.worths[0]) for each, swing in swings.items()}
     order = sorted(swings, key=lambda each: -widths[each])
     most = widths[order[0]]
+    errors = sweep.sampling_errors({order[0]: np.array([*swings[order[0]].ends, order[0].now])})
     return Tornado(
         swings={each: swings[each] for each in order},
-        widest=[each for each in order if tied(widths[each], most, 2 * roots.error + TIE * most)],
+        widest=_widest(sweep, {each: widths[each] for each in order}, roots.error),
         level=[each for each, swing in swings.items() if roots.alike(*swing.worths)],
         today=roots.today,
         are_equivalents=roots.are_equivalents,
         is_lead=as_lead,
         omitted=omitted,
         is_complete=not omitted.payoffs or omitted.at_most < min(_lead(sweep), most),
+        error=float(errors.max()),
+        is_close=any(_is_close(sweep, scanned.worths, errors) for scanned in scans.values()),
     )

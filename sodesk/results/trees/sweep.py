@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import cycle
 from typing import Literal
 
 import numpy as np
@@ -12,6 +13,7 @@ from sodesk.core.amounts.amount import Amount
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.distributions.distribution import Distribution
+from sodesk.core.graph import sampled
 from sodesk.core.graph.binding import Binding
 from sodesk.core.graph.graph import Draws
 from sodesk.core.numbers import Flags, Floats, Ints
@@ -75,6 +77,8 @@ class Input:
 
 Settings = Mapping[Input, Floats]
 """The values of some inputs, by setting."""
+Wanted = Literal["worths", "equivalents", "errors"]
+"""The worths at some settings, their certainty equivalents, or what sampled beliefs may leave in them."""
 
 
 def branch_of(tree: CompiledTree, payoff: Input) -> int:
@@ -217,20 +221,28 @@ class Sweep:
         """Of the result of `worths`, by [option, setting]: it is best, or rounding can explain how far it falls short."""
         return self.tree.problem.best_among(worths[:-1])
 
+    def sampling_errors(self, settings: Settings) -> Floats:
+        """By root option, with the root's own last: the most that sampled beliefs may leave in its worth at any of a
+        few settings. It is 0 if there are no such beliefs."""
+        problem = self.tree.problem
+        if not problem.is_sampled:
+            return np.full(len(self.tree.labels) + 1, problem.sampled_belief_error.error)
+        return np.asarray(np.nan_to_num(self._evaluate(settings, "errors")).max(axis=1))
+
     def worths(self, settings: Settings) -> Floats:
         """By [root option, setting], with the root's own value last. Higher is better; NaN marks a fault."""
-        return self._evaluate(settings, as_equivalents=False)
+        return self._evaluate(settings, "worths")
 
     def equivalents(self, settings: Settings) -> Floats:
         """Under a utility, the certainty equivalents of the `worths`. NaN also marks one that has none."""
-        return self._evaluate(settings, as_equivalents=True)
+        return self._evaluate(settings, "equivalents")
 
-    def _evaluate(self, settings: Settings, as_equivalents: bool) -> Floats:
+    def _evaluate(self, settings: Settings, wanted: Wanted) -> Floats:
         size = len(next(iter(settings.values())))
         found = np.full((len(self.tree.labels) + 1, size), np.nan)
         recompiled = list(filter(self._is_compiled, settings))
         if not recompiled:
-            self._fill(found, self.tree, settings, np.arange(size), as_equivalents)
+            self._fill(found, self.tree, settings, np.arange(size), wanted)
             return found
         others = {each: values for each, values in settings.items() if each not in recompiled}
         table = np.column_stack([settings[each] for each in recompiled])
@@ -240,12 +252,12 @@ class Sweep:
             edits = self._edits(dict(zip(recompiled, point, strict=True)))
             with suppress(Fault):
                 tree = compile_tree(apply(self.scenario, edits), self.tree.name)
-                self._fill(found, tree, others, np.flatnonzero(point_of == number), as_equivalents)
+                self._fill(found, tree, others, np.flatnonzero(point_of == number), wanted)
         return found
 
     @np.errstate(all="ignore")  # a setting that is a fault may give anything
     def _fill(
-        self, found: Floats, tree: CompiledTree, settings: Settings, columns: Ints, as_equivalents: bool
+        self, found: Floats, tree: CompiledTree, settings: Settings, columns: Ints, wanted: Wanted
     ) -> None:
         """Write the worths at some of the settings into those columns of `found`."""
         size = min(_LARGEST_BATCH, tree.problem.graph.batch_size)
@@ -264,9 +276,12 @@ class Sweep:
                         )
                     else:
                         predictive[name] = _predictive(belief, draws)
-                worths = binding.worths(binding.structure.probabilities(batch.fixed[:, worlds], predictive))
+                probabilities = binding.structure.probabilities(batch.fixed[:, worlds], predictive)
+                worths = binding.worths(probabilities)
                 is_valid = batch.is_valid[worlds] & np.isfinite(worths).all(axis=0)
-                if as_equivalents:
+                if wanted == "errors":
+                    worths = _sampling_errors(tree, binding, probabilities)
+                elif wanted == "equivalents":
                     starts = batch.payoffs.start[worlds] if batch.payoffs else tree.layout.payoffs.start
                     worths = _equivalents(tree, binding, worths, starts)
                 found[:, part[worlds]] = np.where(is_valid, worths, np.nan)
@@ -308,6 +323,18 @@ def _with_payoffs(tree: CompiledTree, batch: Batch, settings: Settings) -> Batch
         batch.is_valid[~is_allowed] = False
         payoffs.values[branch] = np.where(is_allowed, values, 0)
     return batch._replace(payoffs=payoffs)
+
+
+def _sampling_errors(tree: CompiledTree, binding: Binding, probabilities: Floats) -> Floats:
+    """As `Binding.worths` is laid out."""
+    structure = binding.structure
+    relative = sampled.relative_errors(structure, {name: each.belief for name, each in tree.beliefs.items()})
+    states = np.append(structure.child[structure.edges(structure.root)], structure.root)
+    worlds = range(max(probabilities.shape[1], binding.rewards.shape[1]))
+    columns = zip(worlds, cycle(probabilities.T), cycle(binding.rewards.T))
+    return np.column_stack(
+        [sampled.value_errors(structure, own, relative, rewards)[states] for _, own, rewards in columns]
+    )
 
 
 def _equivalents(tree: CompiledTree, binding: Binding, worths: Floats, starts: Floats) -> Floats:

@@ -58,8 +58,14 @@ class TreeAnalysis:
     @property
     def close_rivals(self) -> list[int]:
         """The options that sampling cannot tell from the best."""
-        problem = self.tree.problem
-        return problem.close_rivals if isinstance(problem, AmountProblem) and self.tree.decides else []
+        return self.tree.problem.close_rivals if self.tree.decides else []
+
+    @property
+    def contenders(self) -> list[str]:
+        """The best options, and any that sampled beliefs cannot tell from them."""
+        close = self.close_rivals if self.tree.problem.has_sampling_errors else []
+        best = self.best
+        return [label for i, label in enumerate(self.labels) if i in close or label in best]
 
     @property
     def averaged(self) -> Problem:

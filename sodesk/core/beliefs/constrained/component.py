@@ -12,11 +12,12 @@ from sodesk.core.beliefs.constrained import quadrature
 from sodesk.core.beliefs.constrained.importance import Proposal
 from sodesk.core.beliefs.constrained.kernel import Kernel, Rule
 from sodesk.core.beliefs.constrained.marginals import Marginal, table_of
-from sodesk.core.beliefs.constrained.nodes import Nodes
+from sodesk.core.beliefs.constrained.nodes import Nodes, means_and_errors
 from sodesk.core.beliefs.constrained.polytope import Sweep
+from sodesk.core.beliefs.sampling import SCRAMBLES
 from sodesk.core.cache import by_identity, by_value, cached_property
 from sodesk.core.distributions.distribution import Distribution, point
-from sodesk.core.numbers import Flags, Floats, Ints
+from sodesk.core.numbers import TINY, Flags, Floats, Ints
 from sodesk.core.progress import checkpoint
 
 
@@ -104,6 +105,11 @@ class Constrained(Density):
         return not self._effort.cells
 
     @property
+    def _parts(self) -> int:
+        """Of a rule's points, which disagree by its error."""
+        return SCRAMBLES if self.is_sampled else 1
+
+    @property
     def cost(self) -> int:
         return self._effort.cost
 
@@ -161,7 +167,7 @@ class Constrained(Density):
     def error(self) -> float:
         if not self.is_sampled:
             return self._effort.error
-        return _LATER_ERROR * float((self.nodes.errors / self.mean).max())
+        return _LATER_ERROR * float((self._errors_today / self.mean).max())
 
     @property
     def mean_error(self) -> float:
@@ -176,13 +182,16 @@ class Constrained(Density):
     def _figures_of(self, rule: Rule) -> Floats:
         """As `_after`, from a rule for each row."""
         log_integrals, weights = rule.normalised()
-        means = (rule.probabilities @ weights[..., None])[..., 0] @ self._members.T
-        return np.column_stack([log_integrals - self.nodes.log_integral, means])
+        rows, outcomes, _ = rule.probabilities.shape
+        by_part = rule.probabilities.reshape(rows, outcomes, self._parts, -1).transpose(2, 0, 1, 3)
+        part_weights = weights.reshape(rows, self._parts, -1, 1).swapaxes(0, 1)
+        sums = (by_part @ part_weights)[..., 0] @ self._members.T
+        return np.column_stack([log_integrals - self.nodes.log_integral, means_and_errors(sums)])
 
     def _after(self, counts: Floats) -> Floats:
-        """By [*batch, figure]: the log marginal likelihood, and then the posterior mean of each outcome."""
+        """By [*batch, figure]: the log marginal likelihood, each outcome's posterior mean, and each mean's error."""
         found = _remembered_figures(self, counts.astype(float).tobytes())
-        return found.reshape(*counts.shape[:-1], 1 + self.size).copy()
+        return found.reshape(*counts.shape[:-1], 1 + 2 * self.size).copy()
 
     def figures_after(self, counts: Floats) -> Floats:
         """As `_after`, for rows of counts.
@@ -191,11 +200,11 @@ class Constrained(Density):
         must. Each of the other rows gets a rule about its own posterior.
         """
         distinct, which = np.unique(counts, axis=0, return_inverse=True)
-        found = np.full((len(distinct), 1 + self.size), np.nan)
+        found = np.full((len(distinct), 1 + 2 * self.size), np.nan)
         nodes = self.nodes if len(distinct) <= _FEW_ROWS else self._fewer_nodes
         points = len(nodes.weights)
         for rows in _in_chunks(distinct.sum(axis=1) < _MOST_SHARPENING * self.strength, points):
-            found[rows] = nodes.reweighted(distinct[rows], self._effort.least_efficiency)
+            found[rows] = nodes.reweighted(distinct[rows], self._effort.least_efficiency, self._parts)
         is_left = np.isnan(found[:, 0])
         if (len(distinct) if self.is_rough else is_left.sum()) > _FEW_ROWS:
             size = self._effort.row_size
@@ -205,7 +214,7 @@ class Constrained(Density):
             for row in np.flatnonzero(is_left):
                 rule = self._rule(self.kernel.after(distinct[[row]]), self._effort.shared_size)
                 found[row] = self._figures_of(rule)[0]
-        found[~distinct.any(axis=1)] = np.append(0, self.mean)
+        found[~distinct.any(axis=1)] = np.concatenate([[0], self.mean, self._errors_today])
         return found[which.ravel()]
 
     def log_marginal_likelihood(self, counts: Floats) -> Floats:
@@ -220,7 +229,16 @@ class Constrained(Density):
     def predictive(self, counts: Floats) -> Floats:
         if not counts.any():
             return np.broadcast_to(self.mean, counts.shape)
-        return self._after(counts)[..., 1:]
+        return self._after(counts)[..., 1 : 1 + self.size]
+
+    @cached_property
+    def _errors_today(self) -> Floats:
+        return self.nodes.errors if self.is_sampled else np.zeros(self.size)
+
+    def relative_errors(self, counts: Floats) -> Floats:
+        errors = self._after(counts)[..., 1 + self.size :] if counts.any() else self._errors_today
+        room = _LATER_ERROR if self.kernel.tilt.any() else 1  # the tilt came from a sample too
+        return np.asarray(room * errors / self.predictive(counts).clip(TINY))
 
     def updated(self, counts: Floats) -> "Constrained":
         return _updated(self, tuple(counts.tolist())) if counts.any() else self

@@ -23,6 +23,19 @@ _HISTOGRAM_BLUR = 1.0
 """In bins."""
 
 
+def means_and_errors(sums: Floats) -> Floats:
+    """By [row, figure], each outcome's mean and then each one's error, from sums of w p by [part, row, outcome].
+
+    A row's weights w add up to 1. A mean m is a ratio, so it errs as the sum of w (p - m) does, which the parts of a
+    sample disagree on. A quadrature has one part, and shows no error.
+    """
+    means = sums.sum(axis=0)
+    if len(sums) == 1:
+        return np.hstack([means, np.zeros_like(means)])
+    residuals = sums - means * sums.sum(axis=2, keepdims=True)
+    return np.hstack([means, len(sums) * error_of(residuals)])
+
+
 @dataclass(frozen=True, eq=False)
 class Nodes:
     log_integral: float
@@ -48,8 +61,8 @@ class Nodes:
     def _logs(self) -> Floats:
         return np.log(self.probabilities)
 
-    def reweighted(self, counts: Floats, least_efficiency: float) -> Floats:
-        """By [row of counts, figure]: log E[L] for their likelihood L, and then each outcome's E[p L] / E[L].
+    def reweighted(self, counts: Floats, least_efficiency: float, parts: int) -> Floats:
+        """By [row of counts, figure]: log E[L] for their likelihood L, and then the `means_and_errors` of p under L.
 
         A row is not a number if the effective share of the points, E[L]^2 / E[L^2] (Kish), is too small.
         """
@@ -58,10 +71,11 @@ class Nodes:
         likelihoods -= top[:, None]
         np.exp(likelihoods, out=likelihoods)
         masses = likelihoods * self.weights
-        sums = masses @ self.probabilities.T
-        totals = sums.sum(axis=1).clip(TINY)
+        by_part = masses.reshape(len(counts), parts, -1).swapaxes(0, 1)
+        sums = by_part @ self.probabilities.T.reshape(parts, -1, len(self.probabilities))
+        totals = sums.sum(axis=(0, 2)).clip(TINY)
         is_effective = totals**2 > least_efficiency * np.einsum("rp,rp->r", masses, likelihoods)
-        found = np.column_stack([top + np.log(totals), sums / totals[:, None]])
+        found = np.column_stack([top + np.log(totals), means_and_errors(sums / totals[:, None])])
         return np.where(is_effective[:, None], found, np.nan)
 
     # Of a sample

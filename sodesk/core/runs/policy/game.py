@@ -84,7 +84,8 @@ class BestPolicy:
     The run must not be over, and its utility must be finite wherever it can end.
     """
 
-    def __init__(self, options: Sequence[Option]) -> None:
+    def __init__(self, options: Sequence[Option], sampling_error: float = 0.0) -> None:
+        """Options whose values lie within the `sampling_error` of each other count as equally good."""
         problem = Problem(options)
         rules = problem.rules
         most_states = limits.POLICY_VALUES // (len(options) * problem.surfaces)
@@ -101,7 +102,7 @@ class BestPolicy:
         """The layers before one of those."""
         self._met: dict[tuple[int, int], Floats] = {}
         """By trial and state, Q by [option, surface]. Each move replays the game so far."""
-        self._error = float(induction.errors[:, int(rules.standing.fallen)].max())
+        self._error = float(induction.errors[:, int(rules.standing.fallen)].max()) + sampling_error
 
     def _option_values(self, t: int, state: int) -> Floats:
         if (t, state) not in self._met:

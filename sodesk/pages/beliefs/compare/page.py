@@ -169,7 +169,8 @@ def make(scenario: Scenario, name: str, settings: CompareSettings) -> ComparePag
     offered = candidates(scenario, name, measure)
     names = [name, *chosen_rivals(scenario, name, offered, settings.rivals)]
     distributions = tuple(measure.distribution(scenario, each, name) for each in names)
-    comparison = compare(distributions, settings.lowest)
+    error = max(measure.error(scenario, each, name) for each in names)
+    comparison = compare(distributions, settings.lowest, error)
     compared = _Compared(names, comparison, texts_for(measure, comparison))
     return ComparePage(
         verdict=f"{compared.headline()}\n{compared.detail()}",

@@ -18,9 +18,11 @@ _WIDE_RATIO = 3
 """The ends of an interval that differ by more than this factor each keep two digits of their own."""
 
 
-def _amount(mean: float, ends: Floats) -> str:
-    """With the digits that its interval has."""
+def _amount(mean: float, ends: Floats, error: float = 0.0) -> str:
+    """With the digits that its interval has, if an `error` of sampling supports them."""
     width = float(ends[1] - ends[0])
+    if words.decimals_within(error) < max(words.decimals_at(width, 2), 0):
+        return NO_UNIT.within(error).number(mean)
     if not width or NO_UNIT.number(mean) != words.number(mean):
         return NO_UNIT.number(mean)
     return words.fixed(mean, words.decimals_at(width, 2))
@@ -32,8 +34,8 @@ def _two_digits(value: float) -> str:
     return NO_UNIT.number(float(f"{value:.2g}"))
 
 
-def _bracketed(centre: str, ends: Floats) -> str:
-    return f"{centre} ({NO_UNIT.span(ends)})" if ends[1] > ends[0] else centre
+def _bracketed(centre: str, ends: Floats, error: float = 0.0) -> str:
+    return f"{centre} ({NO_UNIT.within(error).span(ends)})" if ends[1] > ends[0] else centre
 
 
 def ratio_text(pair: Contrast) -> str:
@@ -53,6 +55,8 @@ class MeasureTexts(NamedTuple):
     scale: float = 1
     """What a difference or a loss is multiplied by, to be in `unit`."""
     unit: str = ""
+    error: float = 0.0
+    """What sampling may leave in a difference, in that unit."""
 
     @property
     def is_percent(self) -> bool:
@@ -75,18 +79,19 @@ class MeasureTexts(NamedTuple):
     def estimate(self, distribution: Distribution) -> str:
         ends = interval_of(distribution)
         if not self.is_percent:
-            return _bracketed(_amount(self.scale * distribution.mean, self.scale * ends), self.scale * ends)
+            amount = _amount(self.scale * distribution.mean, self.scale * ends, self.error)
+            return _bracketed(amount, self.scale * ends, self.error)
         mean = words.rate(distribution.mean, ends)
         return f"{mean} ({words.rate_span(ends)})" if ends[1] > ends[0] else mean
 
     def mean_difference(self, pair: Contrast) -> str:
-        text = _amount(self.scale * pair.mean_difference, self.scale * pair.difference_interval)
+        text = _amount(self.scale * pair.mean_difference, self.scale * pair.difference_interval, self.error)
         return f"+{text}" if pair.mean_difference > 0 else text
 
     def difference(self, pair: Contrast, *, with_unit: bool = False) -> str:
         mean = self.mean_difference(pair)
         ends = self.scale * pair.difference_interval
-        text = _bracketed(self.with_unit(mean) if with_unit else mean, ends)
+        text = _bracketed(self.with_unit(mean) if with_unit else mean, ends, self.error)
         return Numeral.of_interval(text, ends, self.scale * pair.mean_difference)
 
     def loss(self, loss: Estimate) -> str:
@@ -99,9 +104,10 @@ class MeasureTexts(NamedTuple):
 
 
 def texts_for(measure: Measure, comparison: Comparison) -> MeasureTexts:
+    error = 2 * comparison.error
     if measure.kind != "probability":
-        return MeasureTexts("expected payoff" if measure.kind == "payoff" else measure.kind)
+        return MeasureTexts("expected payoff" if measure.kind == "payoff" else measure.kind, error=error)
     name = f"probability of {words.listed(map(words.named, measure.event), 'or')}"
     if max(each.mean for each in comparison.distributions) < _RARE:
-        return MeasureTexts(name, 1e6, "per million")
-    return MeasureTexts(name, 100, "points")
+        return MeasureTexts(name, 1e6, "per million", 1e6 * error)
+    return MeasureTexts(name, 100, "points", 100 * error)

@@ -61,6 +61,8 @@ def expectation_text(analysis: BeliefAnalysis) -> str:
     """The expected payoff of a trial, with enough digits to lie inside its interval."""
     assert analysis.expectation is not None
     mean = analysis.expectation.mean
+    if analysis.expectation_error:
+        return NO_UNIT.within(analysis.expectation_error).number(mean)
     is_scaled = NO_UNIT.number(mean) != words.number(mean)
     if is_scaled:
         return NO_UNIT.numbers([mean, *analysis.expectation_interval])[0]

@@ -70,6 +70,10 @@ def _highest_price(analysis: CostEffect, price: float, settings: CostEffectSetti
 def _headline(shown: Shown, best: Sequence[int]) -> str:
     names = names_of(shown.analysis)
     opening = f"At {shown.cost_unit.given(shown.price)} per {shown.analysis.pair.effect}"
+    contenders = shown.analysis.comparison.contenders_at(shown.price)
+    if len(contenders) > len(best):
+        close = words.listed(words.named(names[each].name) for each in contenders)
+        return f"{opening}, {close} are too close to call."
     if len(best) > 1:
         return f"{opening}, {words.listed(words.named(names[each].name) for each in best)} tie."
     option, steps, number = names[best[0]]

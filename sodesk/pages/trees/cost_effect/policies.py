@@ -96,6 +96,7 @@ def policies_table(
 ) -> Table:
     """`units` are those of the cost and of the effect."""
     names = names_of(analysis)
+    units = list(map(Unit.within, units, analysis.comparison.sampled_errors))
     cost, effect = analysis.pair
     columns = [
         ("Policy", [f"✓ {each.in_full}" if i in best else each.in_full for i, each in enumerate(names)])

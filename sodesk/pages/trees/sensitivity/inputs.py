@@ -9,6 +9,7 @@ import numpy as np
 from sodesk import words
 from sodesk.core import limits
 from sodesk.core.cache import by_identity
+from sodesk.core.numbers import Estimate
 from sodesk.core.sensitivity.response import Range
 from sodesk.drawing.scene import Axis
 from sodesk.pages.information.amounts import amount_texts
@@ -61,6 +62,10 @@ class NamedInput(NamedTuple):
         if self.input.is_probability:
             return _percentages(settings)
         return amount_texts(self.unit, settings)
+
+    def figure(self, setting: Estimate) -> str:
+        """A setting with its ±."""
+        return Unit("%").figure(setting * 100) if self.input.is_probability else self.unit.figure(setting)
 
     def typed_range(self, ranges: Mapping[str, object]) -> Range | None:
         """The one that a view has saved for it, if that makes sense."""

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from pydantic import Field
 
 from sodesk import words
+from sodesk.core.numbers import Estimate, within
 from sodesk.core.sensitivity.response import Range
 from sodesk.drawing.scene import Scene
 from sodesk.pages.information.amounts import amount_texts
@@ -76,15 +77,20 @@ def _one_way(sweep: Sweep, ranges: Mapping[Input, Range], difference: bool) -> _
     found = sensitivity.one_way(sweep, each, ends)
     title = names_of(sweep)[each].name
     names = [words.named(label) for label in sweep.tree.labels]
-    figures: dict[str, float] = {}
+    points = {at: sensitivity.switch_point(sweep, each, found, at).or_exact for at in found.points}
+    figures: dict[str, float | Estimate] = {}
     for switch in found.switches:
-        figures.setdefault(f"the {title} from which {names[switch.after]} is best", switch.at)
+        figures.setdefault(f"the {title} from which {names[switch.after]} is best", points[switch.at])
     for option, at, is_above in found.outside:
-        figures.setdefault(f"the {title} {'from' if is_above else 'below'} which {names[option]} is best", at)
+        figures.setdefault(
+            f"the {title} {'from' if is_above else 'below'} which {names[option]} is best", points[at]
+        )
     if not sweep.tree.decides:
-        measure = sentences.shown_measure(sweep.tree, found.are_equivalents)
+        measure = sentences.shown_measure(sweep.tree, found.are_equivalents, found.errors.max())
         for end, worth in zip(found.span, found.worths_at_span, strict=True):
-            figures[f"the {measure.name} at {title} = {words.precise(end)}"] = float(worth)
+            figures[f"the {measure.name} at {title} = {words.precise(end)}"] = within(
+                float(worth), measure.unit.error
+            ).or_exact
     draw = partial(pictures.one_way_scene, sweep, each, found, difference)
     return _Answer(sentences.one_way_verdict(sweep, each, found), figures, draw)
 

@@ -11,7 +11,7 @@ from sodesk.drawing.scene import Axis, Scene, rounded_range
 from sodesk.pages.charts.regions import regions_scene
 from sodesk.pages.information.amounts import amount_texts
 from sodesk.pages.trees.sensitivity.inputs import names_of
-from sodesk.pages.trees.sensitivity.sentences import shown_measure
+from sodesk.pages.trees.sensitivity.sentences import setting_texts, shown_measure
 from sodesk.results.trees.sensitivity import OneWay, TwoWay
 from sodesk.results.trees.sweep import Input, Sweep
 from sodesk.scenario.trees.compile import CompiledTree
@@ -35,7 +35,7 @@ def one_way_scene(sweep: Sweep, each: Input, found: OneWay, difference: bool) ->
     """With `difference`, each option is drawn less the one that is best today."""
     tree = sweep.tree
     named = names_of(sweep)[each]
-    title, unit = shown_measure(tree, found.are_equivalents)
+    title, unit = shown_measure(tree, found.are_equivalents, found.errors.max())
     is_defined = ~np.isnan(found.worths[-1])
     x = found.x[is_defined]
     worths = found.worths[:, is_defined]
@@ -67,8 +67,9 @@ def one_way_scene(sweep: Sweep, each: Input, found: OneWay, difference: bool) ->
         marks.append(
             Label(x[-1], curve[-1], label, colour, (0, 0.5), (6, 0), bold=True, width=room, key=label)
         )
-    texts = named.texts([*(switch.at for switch in found.switches), *found.span])
-    for switch, text in zip(found.switches, texts, strict=False):
+    text_of = setting_texts(sweep, each, found)
+    for switch in found.switches:
+        text = text_of[switch.at]
         height = float(np.interp(switch.at, x, best))
         marks.append(Dot(switch.at, height))
         marks.append(Label(switch.at, height, text, "ink", (0.5, 1), (0, -8), bold=True, backed=True))
@@ -87,7 +88,7 @@ def one_way_scene(sweep: Sweep, each: Input, found: OneWay, difference: bool) ->
 def two_way_scene(sweep: Sweep, across: Input, up: Input, found: TwoWay) -> Scene:
     tree = sweep.tree
     names = names_of(sweep)
-    measure = shown_measure(tree, are_equivalents=found.equivalents is not None)
+    measure = shown_measure(tree, found.equivalents is not None, found.error)
     scene = regions_scene(
         f"{tree.name} map",
         found.winners,

@@ -10,14 +10,15 @@ from sodesk import words
 from sodesk.core.sensitivity.response import Range
 from sodesk.core.sensitivity.switches import Switch
 from sodesk.pages.information.amounts import amount_texts
-from sodesk.pages.trees.measure import measure_of
+from sodesk.pages.trees.measure import amounts_of, measure_of
 from sodesk.pages.trees.sensitivity.inputs import NamedInput, names_of
-from sodesk.results.trees.sensitivity import OneWay, Tornado, TwoWay
+from sodesk.results.trees.sensitivity import OneWay, Tornado, TwoWay, switch_point
 from sodesk.results.trees.sweep import Input, Sweep
 from sodesk.scenario.trees.compile import CompiledTree
 from sodesk.units import NO_UNIT, Unit
 
 _SWITCHES_NAMED = 3
+_CLOSE = "In places the choice is too close to call."
 
 
 class Measure(NamedTuple):
@@ -27,13 +28,17 @@ class Measure(NamedTuple):
     unit: Unit
 
 
-def shown_measure(tree: CompiledTree, are_equivalents: bool) -> Measure:
+def shown_measure(tree: CompiledTree, are_equivalents: bool, error: float) -> Measure:
+    """`error` is what sampled beliefs may leave in a worth or, under a utility, in an expected utility."""
     in_utility = tree.layout.utility is not None and not are_equivalents
-    return Measure(measure_of(tree, in_utility=in_utility), NO_UNIT if in_utility else Unit(tree.model.unit))
+    if error and are_equivalents:
+        error = amounts_of(tree).error_of(tree.layout.sense * tree.problem.value, error)
+    unit = NO_UNIT if in_utility else Unit(tree.model.unit)
+    return Measure(measure_of(tree, in_utility=in_utility), unit.within(error))
 
 
 def tornado_measure(tree: CompiledTree, found: Tornado) -> Measure:
-    measure = shown_measure(tree, found.are_equivalents)
+    measure = shown_measure(tree, found.are_equivalents, found.error)
     if not found.is_lead:
         return measure
     return measure._replace(name=f"lead of {words.named(tree.labels[tree.problem.leader])}")
@@ -57,18 +62,25 @@ def _stretches(options: list[str], found: OneWay, text_of: Mapping[float, str]) 
     return f"{'; '.join(clauses)}."
 
 
+def setting_texts(sweep: Sweep, each: Input, found: OneWay) -> dict[float, str]:
+    """Of today's setting, the ends of the span and the switch points, each with any ± of sampled beliefs."""
+    named = names_of(sweep)[each]
+    points = [switch_point(sweep, each, found, at) for at in found.points]
+    exact = [each.now, *found.span, *(point.value for point in points if not point.sampled)]
+    sampled = {point.value: named.figure(point) for point in points if point.sampled}
+    return sampled | dict(zip(exact, named.texts(exact), strict=True))
+
+
 def one_way_verdict(sweep: Sweep, each: Input, found: OneWay) -> str:
     named = names_of(sweep)[each]
-    settings = [each.now, *found.span, *(switch.at for switch in found.switches)]
-    settings += [takeover.at for takeover in found.outside]
-    text_of = dict(zip(settings, named.texts(settings), strict=True))
+    text_of = setting_texts(sweep, each, found)
     low, high = (text_of[end] for end in found.span)
     span = f"{named.phrase} goes from {low} to {high}"
     details = [f"Today {named.phrase} is {text_of[each.now]}."]
     if each.distribution:
         details = [f"The mean is {text_of[each.now]}."]
     if not sweep.tree.decides:
-        measure = shown_measure(sweep.tree, found.are_equivalents)
+        measure = shown_measure(sweep.tree, found.are_equivalents, found.errors.max())
         start, finish = amount_texts(measure.unit, found.worths_at_span)
         return f"The {measure.name} goes from {start} to {finish} as {span}.\n{details[0]}"
     options = [words.named(label) for label in sweep.tree.labels]
@@ -79,6 +91,9 @@ def one_way_verdict(sweep: Sweep, each: Input, found: OneWay) -> str:
             below = float(each.distribution.cdf(np.array([nearest.at]))[0])
             beyond = 1 - below if nearest.at >= each.now else below
             details.insert(0, f"The probability of that is {words.percent(beyond)}.")
+    elif found.is_close:
+        headline = f"Nothing clearly beats {options[found.first]} as {span}."
+        details.insert(0, _CLOSE)
     else:
         headline = f"{options[found.first]} stays best as {span}."
     if len(found.switches) > 1:
@@ -104,6 +119,10 @@ def two_way_verdict(sweep: Sweep, ranges: Mapping[Input, Range], found: TwoWay) 
     detail = f"The map takes {across}, and {up}."
     if any(each.distribution for each in ranges):
         detail += " What is uncertain is taken as known at each point, so a test of it gains nothing there."
+    if found.winners.error is not None:
+        detail += f" {_CLOSE}"
+    if found.share == 1 and found.winners.error is not None:
+        return f"Nothing clearly beats {option} on this map.\n{detail}"
     if found.share == 1:  # a region that is narrower than a cell may have been missed
         size = len(found.winners.x)
         return f"{option} stays best at each of this map's {size} by {size} points.\n{detail}"
@@ -117,6 +136,8 @@ def _choice_sentence(sweep: Sweep, found: Tornado) -> str:
         return f"The best choice can change with {words.listed(deciding, 'or', most=2)}."
     option = words.named(sweep.tree.labels[int(sweep.tree.problem.options.argmax())])
     inputs = "each input" if found.is_complete else "each input that was moved"
+    if found.is_close:
+        return f"Nothing clearly beats {option} over the range of {inputs}. {_CLOSE}"
     return f"{option} stays best over the range of {inputs}."
 
 
