@@ -1,6 +1,6 @@
 """How a plan ends, if today's policy is followed."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -37,20 +37,18 @@ class Ending(NamedTuple):
 def stopping_edges(graph: Graph, moments: Sequence[AnyMoment], domain: Domain, wanted: int) -> Floats:
     """By edge: if it stops, the probability that all of these facts hold there, and otherwise 0. `moments` is by node."""
     checkpoint()
-    return on_stopping(graph, [moment.probability(domain, wanted) for moment in moments])
+    by_node = np.array([moment.probability(domain, wanted) for moment in moments])
+    return np.where(graph.child == 0, by_node[graph.source[graph.parent]], 0.0)
 
 
-def on_stopping(graph: Graph, by_node: Sequence[float]) -> Floats:
-    """By edge, its node's figure if it stops, and otherwise 0."""
-    return np.where(graph.child == 0, np.array(by_node)[graph.source[graph.parent]], 0.0)
-
-
-def end_probabilities(problem: Problem, edge_sets: Iterable[Floats]) -> Floats:
-    """For each result of `stopping_edges`, the probability that the plan ends with its facts."""
+def stops(problem: Problem, moments: Sequence[AnyMoment]) -> dict[AnyMoment, float]:
+    """The probability of stopping at each moment at which the plan may. `moments` is by node, and few are among them."""
     graph = problem.graph
     shares = problem.shares(problem.policy)
-    taken = graph.reach(shares)[graph.parent] * shares
-    return np.array([min(1, (taken * edges).sum()) for edges in edge_sets], dtype=float)
+    edges = np.flatnonzero(graph.child == 0)
+    states = graph.parent[edges]
+    by_node = np.bincount(graph.source[states], graph.reach(shares)[states] * shares[edges])
+    return {moments[node]: float(by_node[node]) for node in np.flatnonzero(by_node).tolist()}
 
 
 def indicator_problem(problem: Problem, edges: Floats) -> Problem:

@@ -1,9 +1,13 @@
 """The figures of a plan, from where it now stands."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import NamedTuple
+from operator import methodcaller
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from sodesk.core import limits
 from sodesk.core.cache import by_identity, cached_property
@@ -17,6 +21,7 @@ from sodesk.core.plans.domain import STOP
 from sodesk.core.plans.first_order import Comparison, compare, taken_as_known
 from sodesk.core.plans.hidden.doubt import ROUNDING, Doubt
 from sodesk.core.plans.hidden.policy import HiddenMoment
+from sodesk.core.progress import checkpoint
 from sodesk.results.trees import tree as trees
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.plans.compile import CompiledPlan, HiddenTree, ReportedTree, compile_plan
@@ -91,12 +96,19 @@ class PlanAnalysis:
     def hidden_facts(self) -> dict[str, float]:
         return self.hidden_facts_at(self.plan.now)
 
-    def _stopping_edges(self, wanted: int) -> Floats:
-        return stopping_edges(self.plan.world, self.plan.tree.layout, wanted)
+    @cached_property
+    def _stops(self) -> dict[endings.AnyMoment, float]:
+        return endings.stops(self.problem, self.plan.tree.layout.names)
+
+    def _at_end(self, probability_at: Callable[[Any], float]) -> float:
+        """The probability of something when the plan stops, from its probability at each moment."""
+        checkpoint()
+        return min(1.0, math.fsum(share * probability_at(moment) for moment, share in self._stops.items()))
 
     def end_probabilities(self, fact_sets: Iterable[int]) -> Floats:
         """For each set of facts, the probability that all of them hold at the end."""
-        return endings.end_probabilities(self.problem, map(self._stopping_edges, fact_sets))
+        domain = self.plan.world.domain
+        return np.array([self._at_end(methodcaller("probability", domain, wanted)) for wanted in fact_sets])
 
     @cached_property
     def goal_probabilities(self) -> dict[str, float]:
@@ -113,7 +125,8 @@ class PlanAnalysis:
     @by_identity(8)
     def true_probability(self, fact: str) -> Distribution:
         """The distribution of the true probability that the fact holds at the end."""
-        indicator = endings.indicator_problem(self.problem, self._stopping_edges(self.plan.world.facts[fact]))
+        edges = stopping_edges(self.plan.world, self.plan.tree.layout, self.plan.world.facts[fact])
+        indicator = endings.indicator_problem(self.problem, edges)
         return linear_forms.option_distributions(indicator, choose_again=False)[0]
 
     @cached_property
@@ -235,16 +248,12 @@ class HiddenAnalysis(PlanAnalysis):
             )
             return any(domain.collected(each) > domain.collected(situation) for each in after)
 
-        moments: list[HiddenMoment] = plan.tree.layout.names
-        shares = [
-            moment.knowledge.probability(lambda each: might_gain(each.situation))
-            if moment.step == left
-            else 0.0
-            for moment in moments
-        ]
-        return float(
-            endings.end_probabilities(self.problem, [endings.on_stopping(self.problem.graph, shares)])[0]
-        )
+        def cut_short(moment: HiddenMoment) -> float:
+            if moment.step != left:
+                return 0.0
+            return moment.knowledge.probability(lambda each: might_gain(each.situation))
+
+        return self._at_end(cut_short)
 
     @by_identity(64)
     def clairvoyance(self, beliefs: Sequence[str]) -> Estimate:
