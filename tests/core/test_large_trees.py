@@ -13,6 +13,7 @@ from sodesk.core.distributions.shares import ShareTable
 from sodesk.core.graph import focus
 from sodesk.core.graph.graph import Structure
 from sodesk.core.graph.problem import after_sample, knowing_probabilities
+from sodesk.core.information.clairvoyance import of_fixed_event
 from sodesk.core.information.regret import regret
 from sodesk.core.information.samples.counts import urn_counts
 from sodesk.scenario.trees.compile import compile_tree
@@ -129,6 +130,22 @@ def test_the_part_that_news_moves_has_the_regrets_of_the_whole(make, seed):
         assert regret(part, counts, after_sample) == pytest.approx(wanted, abs=1e-11)
         largest = max(largest, wanted.max())
     assert largest > 0.1
+
+
+@pytest.mark.parametrize("make", [tangle, forks])
+@pytest.mark.parametrize("seed", range(3))
+def test_foreseeing_a_fixed_event_gains_the_same_in_its_part(make, seed, monkeypatch):
+    problem = compile_tree(make(seed), "t").problem
+    events = np.arange(1, len(problem.fixed)).reshape(-1, 2)
+
+    def gains(cut_time):
+        monkeypatch.setattr(focus, "_CUT_EDGES", cut_time)
+        return [of_fixed_event(problem, rows, np.eye(2), problem.fixed[rows]).value for rows in events]
+
+    whole = gains(10**9)
+    assert max(whole) > 0.01
+    assert gains(-(10**9)) == pytest.approx(whole, abs=1e-11)
+    assert focus.focused_on_rows(problem, events[0])[0] is not problem
 
 
 def test_ten_times_the_beliefs_take_ten_times_the_folding(monkeypatch):

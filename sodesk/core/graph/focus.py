@@ -1,4 +1,4 @@
-"""Cut a problem with many beliefs down to the part that news of a few of them can move.
+"""Cut a problem with many beliefs down to the part that news of a few of them, or of one event, can move.
 
 What does not lead to their draws keeps today's value, and so becomes the reward of an edge that ends. A state whose edges
 all lead to one and the same moved state only adds a constant to it, and is passed over. The stages above, which may only
@@ -22,6 +22,10 @@ _MANY = 12
 """Beliefs in the problem for each that is asked about. With fewer, folding the whole is as quick."""
 _MOST_STATES = 2_000
 """That the news moves. They are visited one by one in Python, which is slower than array folds for more."""
+_BLOCK_EDGES = 140
+_VISIT_EDGES = 200
+_CUT_EDGES = 6_000
+"""The edges that are folded in the time that it takes to begin a block, to visit one state, and to make a part."""
 _END = 0
 
 _Moved = dict[int, set[int]]
@@ -215,17 +219,18 @@ def _under_trunk(index: _Index, kept: dict[int, list[_Edge]], trunk: _Trunk) -> 
     return states
 
 
-def _problem_of(whole: Problem, names: Sequence[str], kept: dict[int, list[_Edge]]) -> Problem:
-    """The kept states, numbered afresh, with fixed rows for all the probabilities that the news leaves alone."""
+def _problem_of(
+    whole: Problem, kept: dict[int, list[_Edge]], last_rows: Ints, names: Sequence[str]
+) -> Problem:
+    """The kept states, numbered afresh. Its rows end with these of the whole's: those of the named beliefs, if any."""
     old = whole.graph
     states = np.array([_END, *kept])
     child, reward, error, row = map(
         np.array, zip(*(edge for edges in kept.values() for edge in edges), strict=True)
     )
-    drawn_rows = np.r_[tuple(old.draws[name].rows for name in names)]
-    old_rows = np.append(np.setdiff1d(np.append(0, row), drawn_rows), drawn_rows)
+    old_rows = np.append(np.setdiff1d(np.append(0, row), last_rows), last_rows)
     by_old_row = np.argsort(old_rows)
-    fixed = len(old_rows) - len(drawn_rows)
+    fixed = len(old_rows) - sum(old.draws[name].seen.size for name in names)
     draws = {}
     start = fixed
     for name in names:
@@ -254,25 +259,41 @@ def _problem_of(whole: Problem, names: Sequence[str], kept: dict[int, list[_Edge
     return Problem(graph, whole.probabilities[old_rows[:fixed]], beliefs, rough=whole.rough)
 
 
+def _cut(problem: Problem, rows: Ints, names: Sequence[str], most_states: int) -> Problem | None:
+    """None if these rows move too many states, or if choices or errors depend on more than what lies ahead."""
+    if most_states <= 0 or not problem.is_plain or problem.is_sampled:
+        return None
+    index = _index_of(problem)
+    moving = set(rows.tolist())
+    moved: _Moved = {}
+    edges: Sequence[int] = [edge for row in moving for edge in index.on_row[row]]
+    while (stretch := index.climb(edges)) and len(moved) + len(stretch) <= most_states:
+        moved |= stretch
+        top = max(stretch)
+        if above := _trunk_above(index, top):
+            kept = _kept_states(index, moved, moving)
+            trunk = above.over(_take_trunk(index, kept, moving))
+            return _problem_of(problem, _under_trunk(index, kept, trunk), rows, names)
+        edges = index.arriving[top]
+    return None
+
+
 @by_identity(1024)
 def focused(problem: Problem, names: tuple[str, ...]) -> Problem:
     """A problem in which any news of these beliefs has the same regret. Its options and its value may differ.
 
-    It is the problem itself where cutting would not pay, and where choices or errors depend on more than what lies ahead.
+    It is the problem itself where cutting would not pay, or cannot be done.
     """
-    graph = problem.graph
-    if len(graph.draws) < _MANY * len(names) or not problem.is_plain or problem.is_sampled:
+    draws = problem.graph.draws
+    if len(draws) < _MANY * len(names):
         return problem
-    index = _index_of(problem)
-    rows = {row for name in names for row in range(graph.rows)[graph.draws[name].rows]}
-    moved: _Moved = {}
-    edges: Sequence[int] = [edge for row in rows for edge in index.on_row[row]]
-    while len(moved) <= _MOST_STATES and (stretch := index.climb(edges)):
-        moved |= stretch
-        top = max(stretch)
-        if above := _trunk_above(index, top):
-            kept = _kept_states(index, moved, rows)
-            trunk = above.over(_take_trunk(index, kept, rows))
-            return _problem_of(problem, names, _under_trunk(index, kept, trunk))
-        edges = index.arriving[top]
-    return problem
+    rows = np.r_[tuple(draws[name].rows for name in names)]
+    return _cut(problem, rows, names, _MOST_STATES) or problem
+
+
+def focused_on_rows(problem: Problem, rows: Ints) -> tuple[Problem, Ints]:
+    """The same for news that changes some fixed probabilities in a few ways, with the rows that they have there."""
+    graph = problem.graph
+    fold_time = len(graph.child) + _BLOCK_EDGES * len(graph.blocks)
+    part = _cut(problem, rows, (), (fold_time - _CUT_EDGES) // _VISIT_EDGES)
+    return (part, np.arange(part.graph.rows)[-len(rows) :]) if part else (problem, rows)

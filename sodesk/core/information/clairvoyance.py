@@ -6,7 +6,7 @@ would then be wrong and by 0 otherwise, which gives the probability of that.
 
 import numpy as np
 
-from sodesk.core.graph.focus import focused
+from sodesk.core.graph.focus import focused, focused_on_rows
 from sodesk.core.graph.problem import Problem, foreseeing_first
 from sodesk.core.information.regret import advantage_in, regret, regret_between, root_decides
 from sodesk.core.information.samples import with_amounts
@@ -42,6 +42,8 @@ def of_fixed_event(
 
     Being told it changes these `rows` of the problem's probabilities to `given`, by [row, outcome].
     """
+    if not constant:
+        problem, rows = focused_on_rows(problem, rows)
     graph = problem.graph
     probabilities = as_columns(problem.probabilities, len(prior))
     probabilities[rows] = given
