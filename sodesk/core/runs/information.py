@@ -1,6 +1,8 @@
 """The expected value of perfect information about a run's true probabilities."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from sodesk.core.beliefs import sampling
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.numbers import Estimate, Floats, gain_over, rounding_error
 from sodesk.core.runs.distribution import RunDistribution, probability_error
-from sodesk.core.runs.exact.conditional import conditional_utility
+from sodesk.core.runs.exact.conditional import ConditionalUtility, conditional_utility
 from sodesk.core.runs.lattice import too_big
 from sodesk.core.runs.option import Option
 from sodesk.core.runs.sampled.mixture import Mixture
@@ -31,6 +33,15 @@ _MOST_WORK = 4
 """As a multiple of `limits.FOLD_WORK`, what even those few worlds may cost."""
 _DENSITY_COST = 20
 """Of one tilt's density in one world."""
+_AMPLE_POINTS = 1024
+"""In each scramble. A sample that cannot afford so many is helped by guides."""
+_GUIDE_DRAWS = 2**14
+_GUIDE_EDGES = np.unique(_GUIDE_DRAWS / (1 + np.exp(np.linspace(-10, 10, 31))) // 1).astype(int)
+"""The ranks at which the strata of those draws begin. They close in on both tails."""
+_GUIDE_COST = 20
+"""Of one guide in one world."""
+_MISSES = 10
+"""The scale of what guides miss in the regret, as a multiple of the most that one was seen to miss a utility by."""
 
 
 def _key(belief: Belief) -> str:
@@ -51,6 +62,27 @@ def _scale(
     )
     scale = min(abs(utility), _MOST_UPSIDES * upside) if abs(utility) > _LEAST_UPSIDE * upside else upside
     return max(scale, _LEAST_ROUNDINGS * options[best].rounding(distributions[best])) or 1.0
+
+
+def _guide(option: Option, exact: ConditionalUtility) -> tuple[ConditionalUtility, float]:
+    """A cheap likeness of the expected utility given the true probabilities, which sees only their mean step.
+
+    Draws from the belief are put in strata by that step. It is exact at each stratum's mean, and linear between them.
+    Also returns the most that it misses by, at one draw from each stratum.
+    """
+    steps = option.rules.steps
+    belief = option.belief
+    draws = belief.draw(np.random.default_rng(0).random((belief.dimensions, _GUIDE_DRAWS)))
+    draws = draws[:, np.argsort(steps @ draws)]
+    sums = np.add.reduceat(draws, _GUIDE_EDGES, axis=1)
+    means = sums / sums.sum(axis=0)
+    utilities = exact.given(means)
+
+    def given(probabilities: Floats) -> Floats:
+        return np.asarray(np.interp(steps @ probabilities, steps @ means, utilities))
+
+    probes = draws[:, _GUIDE_EDGES]
+    return ConditionalUtility(given, _GUIDE_COST), float(np.abs(exact.given(probes) - given(probes)).max())
 
 
 class _Regret:
@@ -78,21 +110,37 @@ class _Regret:
     def mean(self) -> Estimate:
         if not self.is_discrete and self._cost * _FEWEST_WORLDS > _MOST_WORK * limits.FOLD_WORK:
             raise too_big("the value of perfect information")
-        if self._needs_tilts():
-            return self._mean_over_proposals()
-        return sampling.over_worlds(self._beliefs, self._regret, self._cost, np.ones(1))[0]
+        average = self._mean_over_proposals if self._needs_tilts() else self._plain_mean
+        exact = partial(self._regret, self._uncertain)
+        is_ample = sampling.affordable(self._cost, _AMPLE_POINTS) == _AMPLE_POINTS
+        if is_ample or self.is_discrete or all(belief.size == 2 for belief in self._beliefs.values()):
+            return average(exact, self._cost)
+        # The regret under the guides is a control variate: the few dear worlds need measure only what it misses.
+        guides = {}
+        most_missed = 0.0
+        for i, conditional in self._uncertain.items():
+            guides[i], miss = _guide(self._options[i], conditional)
+            most_missed = max(most_missed, miss / self._scale)
+        guided = partial(self._regret, guides)
+        scale = min(_MISSES * most_missed, 1.0)
+        missed = average(lambda worlds: exact(worlds) - guided(worlds), self._cost, scale)
+        total = average(guided, _GUIDE_COST * len(guides)) + missed
+        return replace(total, value=max(total.value, 0.0))
 
-    def _utilities(self, worlds: sampling.Worlds) -> Floats:
+    def _plain_mean(self, figure: sampling.Figures, cost: int, scale: float = 1.0) -> Estimate:
+        return sampling.over_worlds(self._beliefs, figure, cost, np.array([scale]))[0]
+
+    def _utilities(self, uncertain: Mapping[int, ConditionalUtility], worlds: sampling.Worlds) -> Floats:
         """By [option, world]."""
         rows = [
-            self._uncertain[i].given(worlds[_key(option.belief)]) if i in self._uncertain else self._today[i]
+            uncertain[i].given(worlds[_key(option.belief)]) if i in uncertain else self._today[i]
             for i, option in enumerate(self._options)
         ]
         return np.asarray(np.array(np.broadcast_arrays(*rows)) / self._scale)
 
-    def _regret(self, worlds: sampling.Worlds) -> Floats:
+    def _regret(self, uncertain: Mapping[int, ConditionalUtility], worlds: sampling.Worlds) -> Floats:
         """By [1, world]."""
-        utilities = self._utilities(worlds)
+        utilities = self._utilities(uncertain, worlds)
         kept = utilities[self._best]
         slack = probability_error(self._options[0].rules.trials) * (1 + np.abs(kept))
         return gain_over(kept, utilities.max(axis=0), slack)[None]
@@ -117,7 +165,9 @@ class _Regret:
             return True
         wanted = self._today / self._scale
         sizes = np.maximum(np.abs(wanted), 1)
-        means = sampling.over_worlds(self._beliefs, self._utilities, self._cost, sizes)
+        means = sampling.over_worlds(
+            self._beliefs, partial(self._utilities, self._uncertain), self._cost, sizes
+        )
         # Only where an option is the best, or the one taken now, does it add to the regret.
         missed = wanted - [mean.value for mean in means]
         missed[self._best] = abs(missed[self._best])
@@ -131,21 +181,21 @@ class _Regret:
             belief, tilts, np.concatenate([mixture.shares for mixture in mixtures]) / len(mixtures)
         )
 
-    def _mean_over_proposals(self) -> Estimate:
+    def _mean_over_proposals(self, figure: sampling.Figures, cost: int, scale: float = 1.0) -> Estimate:
         proposals = {key: self._proposal(belief) for key, belief in self._beliefs.items()}
         dimensions = [proposal.dimensions for proposal in proposals.values()]
 
-        def weighted_regret(uniform: Floats) -> Floats:
+        def weighted(uniform: Floats) -> Floats:
             worlds = {}
             log_weights = np.zeros(uniform.shape[1])
             for key, rows in zip(proposals, np.split(uniform, np.cumsum(dimensions)[:-1]), strict=True):
                 draws = proposals[key].draw(rows)
                 worlds[key] = draws.probabilities
                 log_weights += proposals[key].log_weights(draws)
-            return np.asarray(np.exp(log_weights) * self._regret(worlds))
+            return np.asarray(np.exp(log_weights) * figure(worlds))
 
-        cost = self._cost + _DENSITY_COST * sum(len(proposal.tilts) for proposal in proposals.values())
-        return sampling.average(weighted_regret, sum(dimensions), cost, np.ones(1))[0]
+        cost += _DENSITY_COST * sum(len(proposal.tilts) for proposal in proposals.values())
+        return sampling.average(weighted, sum(dimensions), cost, np.array([scale]))[0]
 
 
 def _inherited_error(options: Sequence[Option], utilities: Sequence[Estimate], best: int) -> float:

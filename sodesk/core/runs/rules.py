@@ -14,6 +14,8 @@ _LOG_RANGE = 340.0
 """A float holds the square of a number whose logarithm is smaller than this."""
 _LOG_LARGEST = float(np.log(np.finfo(float).max)) - 1
 """Its exponential is still finite."""
+_LEAST_FACTOR = 1e-9
+"""It stands in for a factor of 0, which has no logarithm."""
 _EVEN_ERRORS = 10
 """Rounding bounds within this factor of the start's are replaced by their largest."""
 
@@ -74,6 +76,12 @@ class Rules:
     def adds(self) -> bool:
         """Whether the position is the start plus the sum of the values."""
         return not (self.multiply or self.catastrophe.follows_last)
+
+    @property
+    def steps(self) -> Floats:
+        """By outcome, the value on the scale where trials add up: a factor's logarithm."""
+        values = np.array(self.values)
+        return np.log(np.abs(values) + _LEAST_FACTOR) if self.multiply else values
 
     @property
     def continuing(self) -> int:

@@ -16,6 +16,7 @@ from sodesk.core.runs.distribution import Cells
 from sodesk.core.runs.exact import bernstein
 from sodesk.core.runs.exact.band import Band
 from sodesk.core.runs.exact.counts import counts_fit, counts_table
+from sodesk.core.runs.exact.line import Line
 from sodesk.core.runs.exact.moments import conditional_mean
 from sodesk.core.runs.exact.positions import positions_lattice
 from sodesk.core.runs.exact.walk import Walk
@@ -53,7 +54,7 @@ class _Offset:
         utilities = np.nan_to_num(self.utility(cells.position[:, 0], cells.fallen), nan=self.centre)
         return self.scoring.terms(cells.trials, cells.ended, utilities, self.centre)
 
-    def by_walking(self, lattice: Lattice) -> ConditionalUtility:
+    def by_walking(self, lattice: Lattice | Line) -> ConditionalUtility:
         rules = self.utility.rules
         stages = self.scoring.stages
         at_once = min(_WALKS_AT_ONCE, 1 + limits.RUN_STAGE_STATES // sum(lattice.sizes[t] for t in stages))

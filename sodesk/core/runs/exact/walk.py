@@ -10,16 +10,18 @@ After each trial, weight that has reached a threshold moves to the other surface
 out. Weights are by [surface, state, column], where the columns are starts or sets of probabilities.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 import numpy as np
 
+from sodesk.core.cache import cached_property
 from sodesk.core.numbers import Flags, Floats, Ints
 from sodesk.core.progress import checkpoint
 from sodesk.core.runs.distribution import Cells
 from sodesk.core.runs.exact.band import Band
 from sodesk.core.runs.exact.cuts import cuts_at
+from sodesk.core.runs.exact.line import Line
 from sodesk.core.runs.lattice import Lattice
 from sodesk.core.runs.rules import Rules
 from sodesk.core.utilities.utility import Threshold
@@ -45,13 +47,13 @@ class Walk:
 
     The rules must be `merged`, and the lattice must have a move for each outcome that does not end the run. Either
     `starts` or the probabilities may be a batch. `pool`, by [column, estimate], sums a batch up as it goes.
-    States outside a `band` are not listed.
+    States outside a `band` are not listed. A `Line` serves one start, and keeps no counts.
     """
 
     def __init__(
         self,
         rules: Rules,
-        lattice: Lattice,
+        lattice: Lattice | Line,
         starts: Floats,
         stages: Collection[int],
         pool: Floats | None = None,
@@ -64,10 +66,10 @@ class Walk:
         self._pool = pool
         self._band = band
         self._moves = rules.continuing
-        self._sums = lattice.sums(np.array(rules.values[: self._moves]))
         self._cuts: dict[Threshold, list[slice]] = {}
         """Where the states lie in a rising line: by layer, those that have reached each threshold."""
-        if lattice.children is None and self._moves == 2 and len(starts) == 1 and not rules.multiply:
+        is_line = isinstance(lattice, Line) or (lattice.children is None and self._moves == 2)
+        if is_line and len(starts) == 1 and not rules.multiply:
             thresholds = filter(None, (rules.catastrophe.fall, rules.catastrophe.recover, rules.quit))
             self._cuts = {threshold: self._cuts_at(threshold) for threshold in thresholds}
         self._blocks: list[_Block] = []
@@ -116,44 +118,69 @@ class Walk:
         lattice = self._lattice
         # The lattice gives no position for an outcome that ends the run, or that is itself the position.
         placed = 0 if rules.catastrophe.follows_last else self._moves
-        uses_plus_one = np.ascontiguousarray(lattice.uses.T[..., None] + 1.0)  # [move, state, 1]
         columns = len(self._starts) if probabilities is None else probabilities.shape[1]
-        weight = np.zeros((rules.surfaces, 1, columns))
+        weight: Floats = np.zeros((rules.surfaces, 1, columns))
         weight[-1 if rules.starts_lower else _UPPER] = 1
         self._settle(weight, self._starts[None], 0, _NO_OUTCOME)
         for t in range(rules.trials):
             checkpoint()
-            size = lattice.sizes[t]
-            following = np.zeros((len(weight), lattice.sizes[t + 1], columns))
-            for outcome, value in enumerate(rules.values):
-                if probabilities is None:
-                    share = self._share_of_orders(uses_plus_one, outcome, t)
-                else:
-                    share = probabilities[outcome]
-                if outcome == 0 and placed:  # the first move goes nowhere, and nothing is there yet
-                    np.multiply(weight, share, out=following[:, :size])
-                    continue
-                moved = weight * share
+            shares = self._shares_of_orders(t) if probabilities is None else probabilities
+            following, done = self._begin_layer(weight, shares, t)
+            for outcome in range(done, len(rules.values)):
+                moved = weight * shares[outcome]
                 if outcome >= placed:
-                    self._settle(moved, rules.moved(self._positions(t), value), t, outcome)
+                    self._settle(moved, rules.moved(self._positions(t), rules.values[outcome]), t, outcome)
                 if outcome < self._moves:
                     following[:, lattice.child(outcome, t)] += moved
             weight = following
             if placed:
                 self._settle(weight, None if self._cuts else self._positions(t + 1), t + 1, _NO_OUTCOME)
 
-    def _share_of_orders(self, uses_plus_one: Floats, outcome: int, t: int) -> Floats | float:
-        """(n_i + 1) / (t + 1) by [state, 1]: of the orders of the new counts, the share that ends with outcome i."""
-        if outcome >= self._moves:
-            return 1 / (t + 1)
-        count = uses_plus_one[outcome, : self._lattice.sizes[t]]
-        if outcome == 0:
-            count = count + t
-        return count * (1 / (t + 1))
+    def _begin_layer(self, weight: Floats, shares: Floats | list[Floats], t: int) -> tuple[Floats, int]:
+        """Layer t + 1 with those of the first outcomes that need no scattering, and how many they are."""
+        lattice = self._lattice
+        if isinstance(lattice, Line):
+            return lattice.following(weight, self._live(t), np.asarray(shares)), self._moves
+        following = np.zeros((len(weight), lattice.sizes[t + 1], weight.shape[2]))
+        if self._rules.catastrophe.follows_last or not self._moves:
+            return following, 0
+        np.multiply(weight, shares[0], out=following[:, : lattice.sizes[t]])  # the first move goes nowhere
+        return following, 1
+
+    def _live(self, t: int) -> list[slice]:
+        """By surface, the states of a line that have not reached the threshold at which one leaves it."""
+        catastrophe = self._rules.catastrophe
+        exits = [catastrophe.fall] if catastrophe.halts else [catastrophe.fall, catastrophe.recover]
+        reached = [self._cuts[threshold][t] if threshold else slice(0, 0) for threshold in exits]
+        return [slice(0, each.start) if each.stop is None else slice(each.stop, None) for each in reached]
+
+    @cached_property
+    def _uses_plus_one(self) -> Floats:
+        """By [move, state, 1]."""
+        assert isinstance(self._lattice, Lattice)
+        return np.ascontiguousarray(self._lattice.uses.T[..., None] + 1.0)
+
+    def _shares_of_orders(self, t: int) -> list[Floats]:
+        """(n_i + 1) / (t + 1) by outcome and [state, 1]: of the orders of the new counts, the share that ends with i."""
+        counts = self._uses_plus_one[:, : self._lattice.sizes[t]]
+        share = 1 / (t + 1)
+        going_on = [(count if outcome else count + t) * share for outcome, count in enumerate(counts)]
+        return going_on + [np.array(share)] * (len(self._rules.values) - self._moves)
 
     def _cuts_at(self, threshold: Threshold) -> list[slice]:
-        cuts = cuts_at(self._rules, self._starts, threshold)[:, 0].tolist()
-        return [slice(cut, None) if threshold.side > 0 else slice(0, cut) for cut in cuts]
+        if isinstance(self._lattice, Line):
+            cuts = self._lattice.cuts(self._rules, threshold)
+        else:
+            cuts = cuts_at(self._rules, self._starts, threshold)[:, 0]
+        return [slice(cut, None) if threshold.side > 0 else slice(0, cut) for cut in cuts.tolist()]
+
+    @cached_property
+    def _sums(self) -> Callable[[int], Floats]:
+        """By layer, how far each of its states has moved."""
+        lattice = self._lattice
+        if isinstance(lattice, Line):
+            return lambda t: lattice.moved(t, np.arange(lattice.sizes[t]))
+        return lattice.sums(np.array(self._rules.values[: self._moves]))
 
     def _positions(self, t: int) -> Floats:
         """Of the states of a layer, by [state, start]."""
@@ -164,6 +191,7 @@ class Walk:
 
     def _counts(self, layer: Ints | int, states: Ints | slice) -> Floats:
         """By [state, outcome], with zeros for the outcomes that end the run."""
+        assert isinstance(self._lattice, Lattice)
         counts = self._lattice.counts(layer, states)
         stopping = len(self._rules.values) - self._moves
         return np.hstack([counts, np.zeros((len(counts), stopping))]) if stopping else counts
@@ -226,12 +254,18 @@ class Walk:
         repeats = [len(states) for states in self._states]
         layer, last, fallen, ended, quit = np.repeat(self._blocks, repeats, axis=0).T
         has_last = last != _NO_OUTCOME
-        counts = self._counts(layer, np.concatenate(self._states))
-        counts[has_last, last[has_last]] += 1
-        if rules.catastrophe.follows_last:
-            position = np.where(has_last[:, None], np.array(rules.values)[last, None], self._starts)
+        states = np.concatenate(self._states)
+        counts = None
+        if isinstance(self._lattice, Line):
+            moved = self._lattice.moved(layer, states) + np.where(has_last, np.array(rules.values)[last], 0)
+            position = rules.tidy(moved[:, None] + self._starts)
         else:
-            position = rules.tidy(rules.after(self._starts, counts))
+            counts = self._counts(layer, states)
+            counts[has_last, last[has_last]] += 1
+            if rules.catastrophe.follows_last:
+                position = np.where(has_last[:, None], np.array(rules.values)[last, None], self._starts)
+            else:
+                position = rules.tidy(rules.after(self._starts, counts))
         weight = np.concatenate(self._weights)
         return Cells(layer + has_last, ended > 0, quit > 0, fallen > 0, position, weight, counts)
 

@@ -16,6 +16,7 @@ from sodesk.core.beliefs.belief import Belief
 from sodesk.core.numbers import Estimate, Floats
 from sodesk.core.runs.capped import CAP, CappedUtility
 from sodesk.core.runs.distribution import LARGEST_TERMS, Cells, RunDistribution, Score
+from sodesk.core.runs.exact.line import Line
 from sodesk.core.runs.exact.walk import Walk
 from sodesk.core.runs.lattice import Lattice
 from sodesk.core.runs.length import Length
@@ -35,8 +36,6 @@ _STAGES_COST = 4
 """How much dearer a walk is if it lists many stages."""
 _DRAWS_TO_THIN = 2**14
 """From which each set of probabilities is picked."""
-_LEAST_FACTOR = 1e-9
-"""It stands in for a factor of 0, which has no logarithm."""
 _MOST_PLAYED_RUNS = 2**14
 _MOST_COUNTED_RUNS = 2**12
 """In one set."""
@@ -51,7 +50,7 @@ _RUNS_AT_STAGES = 3200
 
 
 def distribution_by_walks(
-    rules: Rules, proposal: Mixture, lattice: Lattice, stages: tuple[int, ...], effort: float = 1.0
+    rules: Rules, proposal: Mixture, lattice: Lattice | Line, stages: tuple[int, ...], effort: float = 1.0
 ) -> RunDistribution | None:
     """Only the true probabilities are sampled. Given each draw, the walk is exact. None if too few walks can be had."""
     cost = lattice.work * sampling.SCRAMBLES * (_STAGES_COST if len(stages) > 1 else 1)
@@ -77,13 +76,13 @@ def _stratified_probabilities(rules: Rules, proposal: Mixture, most: int) -> tup
     stratum = _DRAWS_TO_THIN >> int(np.log2(most))
     firsts = np.arange(0, _DRAWS_TO_THIN, stratum)
     rng = np.random.default_rng(0)
-    values = np.array(rules.values)
-    steps = np.log(np.abs(values) + _LEAST_FACTOR) if rules.multiply else values
     probabilities = []
     weights = []
     for uniform in sampling.uniforms(proposal.dimensions)(_DRAWS_TO_THIN):
         draws = proposal.draw(uniform)
-        picks = np.argsort(steps @ draws.probabilities)[firsts + rng.integers(stratum, size=len(firsts))]
+        picks = np.argsort(rules.steps @ draws.probabilities)[
+            firsts + rng.integers(stratum, size=len(firsts))
+        ]
         picked = Draws(draws.tilt[picks], draws.probabilities[:, picks])
         probabilities.append(picked.probabilities)
         weights.append(np.exp(proposal.log_weights(picked)))
