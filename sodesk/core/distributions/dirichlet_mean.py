@@ -89,10 +89,8 @@ def dirichlet_mean(weights: Floats, values: Floats) -> Distribution:
     Outcomes of equal value act as their union, whose weight is the sum of theirs (eq. 5).
     """
     checkpoint()
-    merged: dict[float, float] = {}
-    for value, weight in sorted(zip(values.tolist(), weights.tolist(), strict=True)):
-        merged[value] = merged.get(value, 0.0) + weight
-    return _shared(tuple(merged.values()), tuple(merged))
+    distinct, which = np.unique(values, return_inverse=True)
+    return _shared(tuple(np.bincount(which, weights).tolist()), tuple(distinct.tolist()))
 
 
 @by_value(512)
