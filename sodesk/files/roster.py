@@ -21,6 +21,8 @@ _FIRST = re.compile(r"(students? )?(first|given|fore|preferred) ?(names?)?|vorna
 _LAST = re.compile(r"(students? )?((last|family) ?(names?)?|surnames?)|nachname|nom|apellidos?|achternaam")
 _OTHER = re.compile(r"(student )?(e-?mail( address)?|id( number)?|user ?(name|id)|login|number)")
 """Headings, in lower case. A column of the last kind stands in where there are no names."""
+_ASKING = re.compile(r"^(please )?((what is|what's|enter|type|write) )?your |[:?* ]+$")
+"""What a form's question puts round a heading."""
 _ALSO_SURNAMES = ("first", "given", "fore", "last", "family")
 """Alone, these are no headings."""
 _NO_STUDENT = re.compile(r"points possible|student, test|test student|total|.*:", re.IGNORECASE)
@@ -47,7 +49,7 @@ def _tidy(cell: str) -> str:
 
 def _name_columns(row: Row) -> list[int]:
     """If these are headings: the positions of the cells that make up a name."""
-    keys = [_tidy(cell).casefold().replace("_", " ").rstrip(":") for cell in row]
+    keys = [_ASKING.sub("", _tidy(cell[:_LONGEST_NAME]).casefold().replace("_", " ")) for cell in row]
 
     def column(heading: re.Pattern[str]) -> list[int]:
         return [i for i, key in enumerate(keys) if heading.fullmatch(key)][:1]

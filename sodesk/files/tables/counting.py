@@ -11,7 +11,7 @@ import numpy as np
 from sodesk.core import limits
 from sodesk.core.numbers import Ints
 from sodesk.files.disk import ScenarioError
-from sodesk.files.tables import cells, forms, trials
+from sodesk.files.tables import cells, forms, slips, trials
 from sodesk.files.tables.cells import Names, Suggestion, filled, listed
 from sodesk.files.tables.columns import Block, Request, find_blocks
 from sodesk.files.tables.layout import Table
@@ -174,6 +174,7 @@ class _Counting:
             raise ValueError("; ".join(["no trial was found", *notices]))
         if len(names) < 2:
             raise ValueError(f"only {quote(names[0])} was seen; name every possible outcome (--outcomes)")
+        notices = [*self._slips(items), *notices]
         if self.request.by_row:
             items = self._by_row([items[code] for code in codes.tolist() if items[code]])
             codes = np.arange(len(items))
@@ -184,6 +185,20 @@ class _Counting:
         beliefs = self.groups.names or [self._belief_name()]
         observations = dict(zip(beliefs, timelines(items, codes, names, len(beliefs), batches), strict=True))
         return Data(names, observations, notices, rows.left_out, self.table.start)
+
+    def _slips(self, items: list[list[Item]]) -> list[str]:
+        """Only a table that could be a group's is looked through, and a tally has no row for each person."""
+        rows = self.rows
+        block = self.blocks[0]
+        is_tally = block.trials and block.counts
+        if self.is_bare or is_tally or np.count_nonzero(rows.is_data) > limits.GROUPS:
+            return []
+        counted = np.flatnonzero(rows.is_data).tolist()
+        sizes = {i: sum(item.times for item in items[rows.codes[i]]) for i in counted}
+        of_trials = {i for each in self.blocks for i in (*each.trials, *each.tallies)}
+        headings = {i: name for i, name in enumerate(self.table.columns) if i not in of_trials}
+        whole = {i: rows.whole[i] for i in counted if i in rows.whole}
+        return [*slips.second_answers(headings, whole), *slips.odd_totals(sizes)]
 
     def _by_row(self, rows: list[list[Item]]) -> list[list[Item]]:
         if len(rows) > limits.GROUPS:

@@ -8,11 +8,9 @@ from sodesk.files.tables import cells
 
 STAMP = re.compile(r"time ?stamp|(start|completion|submission|last modified) (time|date)|submitted( at| on)?")
 """The headings that a form gives to the time of an answer."""
-PEOPLE = (
-    re.compile(r"(.* )?name|who( .*)?|(.* )?(student|pupil|member|participant|respondent|player)( .*)?"),
-    re.compile(r"(.* )?(bench|table|team|pair|group)( .*)?"),
-    re.compile(r"(.* )?(e-?mail( address)?|username)"),
-)
+NAME = re.compile(r"(.* )?name|who( .*)?|(.* )?(student|pupil|member|participant|respondent|player)( .*)?")
+ADDRESS = re.compile(r"(.* )?(e-?mail( address)?|username)")
+PEOPLE = (NAME, re.compile(r"(.* )?(bench|table|team|pair|group)( .*)?"), ADDRESS)
 """The headings of columns that say whose a row is, the best first."""
 COMMENTS = re.compile(r".*\b(comments?|notes?|remarks?|feedback|anything else)\b.*")
 _LANDED = (

@@ -50,6 +50,8 @@ _LONGEST_SHOWN = 20_000
 """Characters. A longer paste is counted without being shown in the box."""
 _MOST_GROUPS_SHOWN = 8
 _MOST_NOTICES = 6
+_FEWEST_REPEATED = 20
+"""So many trials do not come again, in the same order, by chance."""
 _PASTED = "data"
 """The title of a text that came from no file."""
 _WHEN_EMPTY = (
@@ -370,6 +372,8 @@ class DataDialog(Dialog):
             notices.insert(
                 0, f"these are the trials of {words.counted(len(data.beliefs), 'member')}: {members}"
             )
+        if repeated := self._repeated_trials(data):
+            notices.insert(0, f"{repeated:,} of these trials seem to be there already, and would count twice")
         self.notices.setText("\n".join(Fault((), _without_options(notice)).sentence for notice in notices))
         names = list(data.beliefs)[:_MOST_GROUPS_SHOWN]
         totals = [_totals(data.beliefs[name]) for name in names]
@@ -381,6 +385,23 @@ class DataDialog(Dialog):
             coloured=True,
         )
         self.counts.show()
+
+    def _repeated_trials(self, data: Data) -> int:
+        """Those that their beliefs hold already, as when a form's export is brought in again for its late answers."""
+        scenario = self._document.scenario
+        coming: dict[str, list[Observation]] = {}
+        if self._target is _Target.SELECTED and self._belief:
+            coming = {self._belief: list(chain.from_iterable(data.beliefs.values()))}
+        elif self._target is _Target.BY_NAME:
+            coming = {name: seen for name, seen in data.beliefs.items() if name in scenario.beliefs}
+        elif self._target is _Target.SELECTED_GROUP and self._group:
+            by_member = self._by_member(data)
+            member_of = group_edits.members_named(scenario.groups[self._group].members, by_member)
+            coming = {member: by_member[name] for name, member in member_of.items()}
+        held = {name: list(scenario.beliefs[name].observations) for name in coming}
+        again = [seen for name, seen in held.items() if seen and coming[name][: len(seen)] == seen]
+        trials = _totals(chain.from_iterable(again)).total()
+        return trials if trials >= _FEWEST_REPEATED and 2 * len(again) > len(coming) else 0
 
     @property
     def _is_by_group(self) -> bool:

@@ -22,7 +22,7 @@ _ROLES_TIP = (
 
 
 class DataRows(QTableWidget):
-    """Its first column has the rows' numbers and ticks, and its first row the columns' roles."""
+    """Its column 0 has the rows' numbers and ticks, and its first row the columns' roles."""
 
     ticked = Signal(int, bool)
     """The index of a row in the file, and whether it is now to be counted."""
@@ -57,6 +57,7 @@ class DataRows(QTableWidget):
         self.ticks = {}
         with QSignalBlocker(self):
             self.setRowCount(0)
+            self.setColumnCount(0)
             self.setColumnCount(1 + len(columns))
             self.setRowCount(1 + len(rows))
             self.setHorizontalHeaderLabels(["Row", *columns])
@@ -80,13 +81,16 @@ class DataRows(QTableWidget):
         self._show_columns([j for j, role in enumerate(roles[:_MOST_COLUMNS], 1) if role != IGNORE])
 
     def _show_columns(self, used: list[int]) -> None:
-        """A form's questions are long, and come after several columns of its own."""
+        """A form's questions are long, and come after several columns of its own. The ticks move along to stay in view."""
         for j in used:
             heading = min(self.horizontalHeader().sectionSizeHint(j), _WIDEST)
             self.setColumnWidth(j, max(self.columnWidth(j), heading))
         self.updateGeometries()
         for j in used[:1]:
             self.scrollTo(self.model().index(1, j))
+            if self.columnViewportPosition(0) < 0:
+                self.horizontalHeader().moveSection(0, j - 1)
+                self.scrollTo(self.model().index(1, j))
 
     def _show_row(self, place: int, index: int, cells: list[str], is_title: bool) -> None:
         number = QTableWidgetItem(str(index + 1))

@@ -1,5 +1,6 @@
 """The edits behind what a user does to a group."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import count
 
@@ -11,6 +12,8 @@ from sodesk.scenario.edits import Edit, apply, check_new_name, free_name, put
 from sodesk.scenario.groups.compile import compile_group
 from sodesk.scenario.models import Observation, Scenario
 
+_TOLD_APART = re.compile(r" \(\d+\)$")
+"""What a member's name was given because another belief had it."""
 _WEIGHT_DIGITS = 4
 """Of a new prior's weights, besides one more for each factor of 100 in the weight, which narrows it tenfold."""
 
@@ -93,6 +96,14 @@ def _next_names(scenario: Scenario, name: str) -> Iterator[str]:
     return (each for each in names if each not in scenario.beliefs)
 
 
+def members_named(members: Sequence[str], names: Collection[str]) -> dict[str, str]:
+    """The member that each name stands for, if any. Failing its very name, any case will do, and then "NAME (2)"."""
+    member_of = {_TOLD_APART.sub("", member).casefold(): member for member in reversed(members)}
+    member_of |= {member.casefold(): member for member in members}
+    member_of |= {member: member for member in members}
+    return {name: member for name in names if (member := member_of.get(name, member_of.get(name.casefold())))}
+
+
 def add_data(
     scenario: Scenario,
     name: str,
@@ -101,7 +112,7 @@ def add_data(
     *,
     are_named: bool,
 ) -> list[Edit]:
-    """Observations go to the member of their name, in any case. Any others, and all that are not named, make new members."""
+    """Observations go to the member of their name. Any others, and all that are not named, make new members."""
     group = compile_group(scenario, name)
     edits: list[Edit] = []
     added = [outcome for outcome in outcomes if outcome not in group.outcomes]
@@ -109,12 +120,10 @@ def add_data(
         edits += add_outcome(apply(scenario, edits), name, outcome)
     if not are_named:
         data = dict(zip(_next_names(scenario, name), data.values(), strict=False))
-    member_of = {member.casefold(): member for member in group.members} | {
-        each: each for each in group.members
-    }
+    member_of = members_named(group.members, data) if are_named else {}
     newcomers = {}
     for whose, observations in data.items():
-        if member := member_of.get(whose, member_of.get(whose.casefold())):
+        if member := member_of.get(whose):
             edits.append(Edit("extend", ("beliefs", member, "observations"), tuple(observations)))
         else:
             newcomers[whose] = observations
