@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from sodesk.core import limits, progress
 from sodesk.core.cache import by_identity
+from sodesk.scenario.beliefs.peers import usual_rivals
 from sodesk.scenario.edits import Edit, free_name, put, value_at
 from sodesk.scenario.faults import Fault, Path, quote
 from sodesk.scenario.lessons.changes import changed, difference
@@ -91,7 +92,7 @@ def needed_by(scenario: Scenario, item: Path) -> Iterator[Path]:
 
 
 def _compared(state: Scenario, name: str, settings: Mapping[str, object]) -> list[object]:
-    """What a belief's page sets beside it. On Compare that is, unless it says otherwise, all with the same outcomes."""
+    """What a belief's page sets beside it. On Compare that is, unless it says otherwise, its usual rivals."""
     named = [settings.get("compare"), settings.get("other")]
     if settings.get("page") != "compare":
         return named
@@ -99,7 +100,10 @@ def _compared(state: Scenario, name: str, settings: Mapping[str, object]) -> lis
     if isinstance(rivals, list | tuple):
         return [*named, *rivals]
     outcomes = set(state.beliefs[name].outcomes)
-    return [*named, *(other for other, belief in state.beliefs.items() if set(belief.outcomes) == outcomes)]
+    alike = [
+        other for other, belief in state.beliefs.items() if other != name and set(belief.outcomes) == outcomes
+    ]
+    return [*named, *usual_rivals(state, name, alike)]
 
 
 def shown_items(state: Scenario, address: str, settings: Mapping[str, object]) -> list[Path]:

@@ -7,10 +7,11 @@ from sodesk.results.beliefs.comparison import (
     MeasureKind,
 )
 from sodesk.results.figures import NoFigure
+from sodesk.scenario.beliefs.peers import MOST_USUAL, peers_of, usual_rivals
 from sodesk.scenario.models import Scenario
 
-MOST_CONTRASTED = 8
-"""With more rivals, only one is taken unless they are asked for, and the table leaves out differences and ratios."""
+MOST_CONTRASTED = MOST_USUAL
+"""With more rivals, the table leaves out differences and ratios."""
 
 
 class CompareSettings(Settings):
@@ -24,11 +25,12 @@ class CompareSettings(Settings):
 
 
 def candidates(scenario: Scenario, name: str, measure: Measure) -> list[str]:
-    """The other beliefs that have the measure."""
+    """The other beliefs that have the measure, with its peers first."""
     own = scenario.beliefs[name]
-    return [
+    others = [
         other for other, belief in scenario.beliefs.items() if other != name and measure.fits(belief, own)
     ]
+    return list(dict.fromkeys([*peers_of(scenario, name, others), *others]))
 
 
 def _shared_outcomes(scenario: Scenario, name: str) -> list[str]:
@@ -83,6 +85,4 @@ def chosen_rivals(
         raise NoFigure("no other belief has all of these outcomes")
     ticked = set(wanted or ())
     chosen = [other for other in offered if other in ticked]
-    outcomes = set(scenario.beliefs[name].outcomes)
-    usual = [other for other in offered if set(scenario.beliefs[other].outcomes) == outcomes] or offered
-    return chosen or (usual if len(usual) <= MOST_CONTRASTED else usual[:1])
+    return chosen or usual_rivals(scenario, name, offered)
