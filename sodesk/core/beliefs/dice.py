@@ -24,12 +24,14 @@ def throw_die(probabilities: Floats, seed: int, earlier: int, times: int) -> Int
     return np.asarray(np.searchsorted(np.cumsum(probabilities)[:-1], uniform, side="right"))
 
 
-def die_like(prior: Belief, counts: Floats, generator: "np.random.Generator") -> Floats:
-    """True probabilities that might have given these counts: a draw from Dirichlet(counts + 2 / outcomes).
+def die_like(
+    prior: Belief, counts: Floats, generator: "np.random.Generator", weights: Floats | None = None
+) -> Floats:
+    """True probabilities that might have given these counts: a draw from Dirichlet(counts + weights).
 
-    So the same counts give the same die under any prior that allows it. With no counts, or a prior of point masses,
-    the draw is from the posterior.
+    The weights are 2 / outcomes each, unless they are given. So the same counts give the same die under any prior that
+    allows it. With no counts, or a prior of point masses, the draw is from the posterior.
     """
     if prior.is_discrete or not counts.any():
         return draw_die(prior.updated(counts), int(generator.integers(2**_MANTISSA_BITS)))
-    return generator.dirichlet(counts + 2 / len(counts))
+    return generator.dirichlet(counts + (2 / len(counts) if weights is None else weights))

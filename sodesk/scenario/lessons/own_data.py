@@ -3,15 +3,20 @@
 import hashlib
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from sodesk.core.beliefs.dice import die_like
-from sodesk.scenario.beliefs.compile import compile_belief
+from sodesk.core.cache import by_identity, cached_property
+from sodesk.core.groups.posterior import GroupPosterior, group_posterior
+from sodesk.core.numbers import Floats
+from sodesk.scenario.beliefs.compile import CompiledBelief, compile_belief
 from sodesk.scenario.edits import Edit, put, value_at
-from sodesk.scenario.faults import Path
+from sodesk.scenario.faults import Fault, Path
+from sodesk.scenario.groups.compile import CompiledGroup, compile_group
 from sodesk.scenario.models import Observation, Scenario
 from sodesk.scenario.variables.formulas import variables_of
 
@@ -21,6 +26,11 @@ _FEWEST_VALUES = 30
 """Of a variable, which takes the roundest numbers that give its range so many."""
 _DIGITS_OF_NOISE = 2
 """A measurement is rounded as its noise would be, to so many significant digits."""
+
+
+@by_identity(32)
+def _posterior_of(group: CompiledGroup) -> GroupPosterior:
+    return group_posterior(group.counts)
 
 
 @dataclass(frozen=True)
@@ -89,7 +99,7 @@ class OwnData:
         belief = compile_belief(state, name)
         generator = self._generator("belief", name, start)
         counts = belief.record.between(start, min(start + len(entries), belief.entries)).counts
-        die = die_like(belief.prior, counts, generator)
+        die = die_like(belief.prior, counts, generator, self._weights_from_group(belief))
         faces = generator.choice(len(die), len(entries), p=die).tolist()
         lot: list[Observation] = [belief.outcomes[face] for face in faces]
         for i, entry in enumerate(entries):
@@ -97,6 +107,30 @@ class OwnData:
                 batch = generator.multinomial(sum(entry.values()), die).tolist()
                 lot[i] = {outcome: n for outcome, n in zip(belief.outcomes, batch, strict=True) if n}
         return lot
+
+    @cached_property
+    def _groups(self) -> dict[str, CompiledGroup]:
+        """By member, as the lesson last has them. One with a fault is left out."""
+        groups: dict[str, CompiledGroup] = {}
+        for state in self.states:
+            for name in state.groups:
+                with suppress(Fault):
+                    group = compile_group(state, name)
+                    groups |= dict.fromkeys(group.members, group)
+        return groups
+
+    def _weights_from_group(self, belief: CompiledBelief) -> Floats | None:
+        """k E[m | k] for a group's member, with one k for them all that is drawn from its posterior.
+
+        Drawn near their own shares alone, members would carry their luck as a true difference, and never look alike.
+        """
+        group = self._groups.get(belief.name)
+        if group is None or set(group.outcomes) != set(belief.outcomes):
+            return None
+        posterior = _posterior_of(group)
+        node = self._generator("group", group.name).choice(len(posterior.weights), p=posterior.weights)
+        mean = posterior.given.mean[node, [group.outcomes.index(each) for each in belief.outcomes]]
+        return np.asarray(posterior.concentrations[node] * mean)
 
     def _measurements(self, state: Scenario, name: str) -> list[object]:
         """Of a true value that is drawn from the posterior, each with the amount's noise."""
