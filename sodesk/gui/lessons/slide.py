@@ -19,7 +19,7 @@ from sodesk.gui.workspace.pin import Pin
 from sodesk.gui.workspace.tabs import PagedWorkspace
 from sodesk.gui.workspace.undo_note import UndoNote
 from sodesk.gui.workspace.waiting import ProgressLine
-from sodesk.pages.lessons.slides import Step, choice_label, slide_from, steps_of
+from sodesk.pages.lessons.slides import Step, choice_label, slide_from, steps_of, with_data
 from sodesk.pages.lessons.subject import Subject
 from sodesk.scenario.models import Scenario
 
@@ -200,9 +200,13 @@ class Slide(QGraphicsView):
     def _show_words(self) -> None:
         """Their figures are those of the page on show, whatever has been done to it."""
         page = self.item_view.workspace.shown if self._subject else None
+        shown = Subject(self.document.scenario, self.document.view)
         if page:
-            page = Subject(self.document.scenario, self.document.view).with_variables(page)
-        content = slide_from(self._step, page, page)
+            page = shown.with_variables(page)
+        step = self._step
+        if self.asks and self._subject and self.document.is_live:
+            step = with_data(step, shown)
+        content = slide_from(step, page, page)
         if self.asks and content.question:
             self.story.ask(content.question)
         else:

@@ -15,6 +15,8 @@ _ROUNDING = 1e-9
 """In the logarithm of a factor that is exactly on a grade."""
 LARGEST_PLAIN = math.log(1e6)
 _LARGEST_FLOAT = math.log(sys.float_info.max)
+_LARGEST_LOG = 700
+"""Of a factor that is still a float, as its reciprocal is."""
 _SMALLEST_P = 1e-4
 
 
@@ -41,6 +43,11 @@ def factor_text(log_factor: float) -> str:
         return Numeral("under 1/1,000,000", factor)
     times = times_text(log_factor)
     return Numeral(times if log_factor >= 0 or times == "1" else f"1/{times}", factor)
+
+
+def factor_figure(name: str, log_factor: float) -> dict[str, float]:
+    """For a page's figures. It is empty if the factor is beyond a float."""
+    return {name: math.exp(log_factor)} if abs(log_factor) < _LARGEST_LOG else {}
 
 
 def p_text(p: Estimate) -> str:

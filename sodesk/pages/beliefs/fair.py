@@ -13,6 +13,7 @@ from sodesk.pages.beliefs.factors import (
     LARGEST_PLAIN,
     MODERATE,
     STRONG,
+    factor_figure,
     factor_text,
     grade,
     p_text,
@@ -36,8 +37,6 @@ OUTCOMES = "Each outcome against fair"
 RUNNING = "The Bayes factor as the observations came in"
 BY_PRIOR = "The Bayes factor under other priors"
 _SIGNIFICANT = 0.05
-_LARGEST_LOG = 700
-"""Of a factor that is still a float."""
 _KEY = "● estimate. Shaded: 95% credible interval. Dashed: fair."
 
 
@@ -159,8 +158,7 @@ def _outcomes_scene(compiled: CompiledBelief, analysis: BeliefAnalysis) -> Scene
 
 def _figures(fairness: Fairness, p: Estimate | None) -> dict[str, float | Estimate]:
     figures: dict[str, float | Estimate] = {"observations": fairness.trials}
-    if abs(fairness.log_factor) < _LARGEST_LOG:
-        figures["the Bayes factor"] = math.exp(fairness.log_factor)
+    figures |= factor_figure("the Bayes factor", fairness.log_factor)
     if p is not None:
         figures["the p-value"] = p if p.sampled else p.value
     if fairness.probability_fair is not None:

@@ -2,7 +2,7 @@
 
 from sodesk import words
 from sodesk.drawing.scene import Scene
-from sodesk.pages.beliefs.factors import grade, times_text
+from sodesk.pages.beliefs.factors import factor_figure, grade, times_text
 from sodesk.pages.groups.pictures import forest_of
 from sodesk.pages.groups.shared import (
     MODEL,
@@ -81,15 +81,17 @@ def make(scenario: Scenario, name: str, settings: MemberSettings) -> GroupPage:
     def scene() -> Scene:
         return forest.scene(name, "pooled", pooled, analysis.pooled.intervals[outcome], _LEGEND)
 
+    log_factor = analysis.posterior.log_bayes_factor
     detail = f"{_evidence_sentence(analysis)} {_estimate_sentence(analysis, outcome)}".strip()
     return GroupPage(
         verdict=f"{_headline(name, analysis, outcome)}\n{detail}",
         figures={
             "observations": analysis.pooled.trials,
             f"the pooled probability of {words.named(analysis.outcomes[outcome])}": pooled,
-            "the log Bayes factor for a difference": analysis.posterior.log_bayes_factor,
+            **factor_figure("the Bayes factor for a difference", log_factor),
             "the spread": analysis.posterior.spread,
         },
+        more_figures=lambda: {"the log Bayes factor for a difference": log_factor},
         pictures={PICTURE: Picture(scene, (854, 580))},
         analysis=analysis,
         outcome=outcome,

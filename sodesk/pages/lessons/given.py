@@ -1,9 +1,11 @@
-"""An item's data as a student is told them: a variable's value, a belief's counts or an amount's measurements."""
+"""An item's data as a student is told them: a variable's value, a belief's or a group's counts, or an amount's measurements."""
 
 from sodesk import words
 from sodesk.pages.lessons.subject import Subject
 from sodesk.scenario.beliefs.compile import compile_belief
+from sodesk.scenario.edits import value_at
 from sodesk.scenario.faults import Path
+from sodesk.scenario.groups.compile import compile_group
 from sodesk.scenario.models import Observation, Scenario
 from sodesk.scenario.models.amounts import Measurement
 from sodesk.scenario.variables.formulas import variables_of
@@ -30,23 +32,55 @@ def _belief_text(subject: Subject, name: str) -> str:
     return text
 
 
-def _measurement_text(measurement: Measurement, unit: Unit) -> str:
+def _group_text(scenario: Scenario, name: str) -> str:
+    group = compile_group(scenario, name)
+    if len(group.outcomes) == 2:
+        opening = f"The count of “{group.outcomes[0]}”"
+        tallies = [f"{counts[0]:,.0f} of {counts.sum():,.0f}" for counts in group.counts]
+    else:
+        opening = f"The counts of {', '.join(f'“{outcome}”' for outcome in group.outcomes)}"
+        tallies = [", ".join(f"{count:.0f}" for count in counts) for counts in group.counts]
+    members = (f"{member}: {tally}" for member, tally in zip(group.members, tallies, strict=True))
+    return f"{opening} for each of “{name}”. {'; '.join(members)}."
+
+
+def _measurement_text(scenario: Scenario, measurement: Measurement, unit: Unit) -> str:
+    number = variables_of(scenario).number
     if isinstance(measurement, dict):
-        return f"{unit.given(float(measurement['mean']))} as the mean of {measurement.get('count', 1)}"
-    return unit.given(float(measurement))
+        count = number(measurement.get("count", 1), ())
+        return f"{unit.given(number(measurement['mean'], ()))} as the mean of {count:.0f}"
+    return unit.given(number(measurement, ()))
 
 
 def given_text(subject: Subject, item: Path) -> str:
-    """Of data that were drawn, and so are plain numbers."""
+    """Raises Fault if the item has one."""
     section, name = map(str, item)
     scenario = subject.scenario
     if section == "beliefs":
         return _belief_text(subject, name)
+    if section == "groups":
+        return _group_text(scenario, name)
     if section == "variables":
         return f"{name.replace('_', ' ')} = {NO_UNIT.given(variables_of(scenario)[name])}"
     amount = scenario.amounts[name]
-    texts = (_measurement_text(each, Unit(amount.unit)) for each in amount.observations)
+    texts = (_measurement_text(scenario, each, Unit(amount.unit)) for each in amount.observations)
     return f"Measurements of “{name}”: {'; '.join(texts)}."
+
+
+def shown_data(subject: Subject) -> tuple[str, ...]:
+    """The counts of a group, or the observations behind a belief's or an amount's page. Other items have none."""
+    section = subject.path[0]
+    if section == "groups":
+        is_observed = compile_group(subject.scenario, str(subject.path[1])).counts.any()
+        return (given_text(subject, subject.path),) if is_observed else ()
+    if section not in ("beliefs", "amounts"):
+        return ()
+    observed = (
+        item
+        for item in subject.items()
+        if item[0] == section and value_at(subject.scenario, (*item, "observations"))
+    )
+    return tuple(given_text(subject, item) for item in observed)
 
 
 def given_numbers(scenario: Scenario, item: Path) -> set[float]:

@@ -104,7 +104,7 @@ def _own_task(step: Step, own: OwnData) -> Task:
     asked_over: Subject | None = subject
     if not step.covers_verdict:
         asked_over = step.asked_over and _with_own_data(step.asked_over, own, may_begin=False)[0]
-    return _task(step._replace(subject=subject, asked_over=asked_over), data)
+    return _task(step._replace(subject=subject, asked_over=asked_over, data=()), data)
 
 
 def tasks_of(steps: Sequence[Step], path: Path) -> list[Task]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from sodesk.drawing.prose import INSET, Prose
 from sodesk.pages.catalogue import find_item
 from sodesk.pages.lessons.answers import AskedFigure, asked_figure, precision_wanted, right_choice
+from sodesk.pages.lessons.given import shown_data
 from sodesk.pages.lessons.subject import Subject
 from sodesk.pages.lessons.texts import mistakes_in, prose_of
 from sodesk.pages.page import Page
@@ -17,6 +18,7 @@ from sodesk.scenario.faults import Fault
 from sodesk.scenario.lessons.steps import compile_lesson, step_views
 from sodesk.scenario.models import LessonStep, Scenario
 
+_COUNT_QUOTED = "{{the count of "
 _OPENINGS = {True: "✓ Right:", False: "✗ Not quite. The answer is", None: "The answer is"}
 
 
@@ -34,6 +36,8 @@ class Step(NamedTuple):
     """That of the step before if the question is a prediction, and otherwise `subject` itself."""
     text: str
     """The scenario's notes stand in on a step that has neither a text nor a page."""
+    data: tuple[str, ...] = ()
+    """Paragraphs that go before its question, which could not be answered without them."""
 
     @property
     def covers_verdict(self) -> bool:
@@ -97,6 +101,15 @@ def _is_prediction(step: LessonStep, subject: Subject | None, before: Subject | 
     return kind.left_on(before.view.settings) is kind.left_on(subject.view.settings)
 
 
+def with_data(step: Step, subject: Subject | None) -> Step:
+    """A question on data that hides their picture states those of `subject`, unless it quotes or asks for a count."""
+    is_told = _COUNT_QUOTED in step.model.question + step.model.figure
+    if subject and step.follows_data and step.hides_picture and not is_told:
+        with suppress(Fault):  # which its page shows
+            return step._replace(data=shown_data(subject))
+    return step
+
+
 def steps_of(scenario: Scenario, lesson: str) -> list[Step]:
     """Raises Fault if the lesson has one."""
     states = compile_lesson(scenario, lesson)[1:]
@@ -107,7 +120,8 @@ def steps_of(scenario: Scenario, lesson: str) -> list[Step]:
     ):
         subject = Subject(state, view) if step.show else None
         asked_over = before if _is_prediction(step, subject, before) else subject
-        steps.append(Step(step, subject, asked_over, step.text or ("" if step.show else state.notes)))
+        text = step.text or ("" if step.show else state.notes)
+        steps.append(with_data(Step(step, subject, asked_over, text), subject))
         before = subject
     return steps
 
@@ -126,14 +140,21 @@ def _question_markdown(question: str) -> str:
     return f"{scene}\n\n{asked}" if "**" in asked or "$$" in asked else f"{scene}\n\n**{asked.strip()}**"
 
 
-def _question(model: LessonStep, page: Page | None, question_page: Page | None) -> Question:
+def _question_text(step: Step, page: Page | None) -> Prose:
+    asked = prose_of(_question_markdown(step.model.question), page, is_markdown=True)
+    source = "\n\n".join([*(INSET for _ in step.data), asked.source])
+    return Prose(source, (*step.data, *asked.insets), is_markdown=True)
+
+
+def _question(step: Step, page: Page | None, question_page: Page | None) -> Question:
+    model = step.model
     answer = None
     figure = None
     with suppress(Fault):  # the author is told by `mistakes_on`
         answer = right_choice(model, page)
         figure = asked_figure(model, page) if page else None
     return Question(
-        prose_of(_question_markdown(model.question), question_page, is_markdown=True),
+        _question_text(step, question_page),
         tuple(prose_of(choice) for choice in model.choices),
         answer,
         prose_of(model.why, page),
@@ -144,7 +165,7 @@ def _question(model: LessonStep, page: Page | None, question_page: Page | None) 
 
 def slide_from(step: Step, page: Page | None, question_page: Page | None) -> SlideContent:
     """With the figures of these pages, which a drag or a control may have taken away from the step's own."""
-    question = _question(step.model, page, question_page) if step.model.question else None
+    question = _question(step, page, question_page) if step.model.question else None
     return SlideContent(prose_of(step.text, page, is_markdown=True), question, page, question_page)
 
 

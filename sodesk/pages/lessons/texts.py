@@ -30,6 +30,8 @@ _PRICE = re.compile(r"-?\d[^\\^_=]*\s[^\\^_=]*")
 _TEX_SIGNS = str.maketrans({"<": "&lt;", "&": "&amp;", "{": "(", "}": ")"})
 """What cannot stand as it is in `\\text`."""
 _COUNTED_IN_FULL = 1e6
+_RATIO = re.compile(r"[^“]*\b(Bayes factor|ratio|ICER)\b")
+"""The name of a figure that is no probability, even when it is below 1."""
 
 
 def figure_text(figure: float | Estimate, page: Page, as_percent: bool) -> str:
@@ -62,7 +64,8 @@ def quotable(page: Page) -> list[Quotable]:
     quotes = []
     for name, figure in page.all_figures.items():
         value = figure.value if isinstance(figure, Estimate) else figure
-        forms = (True, False) if not page.unit.name and 0 < value < 1 else (False,)
+        may_be_share = not page.unit.name and 0 < value < 1 and not _RATIO.match(name)
+        forms = (True, False) if may_be_share else (False,)
         quotes += [
             Quotable(name, quote_of(name, form), _named_text(name, figure, page, form)) for form in forms
         ]
