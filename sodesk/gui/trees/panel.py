@@ -3,10 +3,12 @@
 from sodesk.gui.beliefs.in_use import BeliefsInUse
 from sodesk.gui.trees.criteria import CriteriaEditor
 from sodesk.gui.utilities.choice import add_utility_choice
+from sodesk.gui.widgets.layout import text_label
 from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.form import Form
 from sodesk.gui.workspace.variables import VariablesGrid
 from sodesk.gui.workspace.workspace import Panel, Workspace
+from sodesk.scenario.trees.criteria import ONLY_COSTS, ready_for_utility
 
 _RULES = {
     "max-expected": "highest expected value",
@@ -16,6 +18,7 @@ _RULES = {
     "minimax": "least worst cost (minimax)",
     "minimin": "lowest possible (minimin)",
 }
+_COSTS_NOTE = "Payoffs are costs, and are taken from the total. So the highest value is the lowest cost."
 
 
 class TreePanel(Panel):
@@ -25,20 +28,27 @@ class TreePanel(Panel):
         self.form = form = Form(document)
         form.unit()
         form.choice("Goal", "rule", _RULES, "What a decision seeks. The last four ignore the probabilities.")
-        add_utility_choice(form, document, lambda: document.path, "none (neutral to risk)")
+        add_utility_choice(
+            form,
+            document,
+            lambda: document.path,
+            "none (neutral to risk)",
+            lambda: ready_for_utility(document.scenario, document.name),
+        )
         form.field(
             "Start",
             "start",
             "What you have before the first payoff, such as your cash. It matters to a utility.",
             is_amount=True,
         )
+        self.costs_note = text_label(_COSTS_NOTE, soft=True)
         self.variables = VariablesGrid(document, 5)
         self.criteria = CriteriaEditor(document)
         self.beliefs = BeliefsInUse(document)
         self.lay_out(
             self._controls,
             self.beliefs,
-            Section("The whole tree", form, is_open=True),
+            Section("The whole tree", form, self.costs_note, is_open=True),
             Section("Criteria", self.criteria),
             Section("Variables", self.variables, self.variables.in_full),
         )
@@ -46,6 +56,7 @@ class TreePanel(Panel):
     def refresh(self) -> None:
         super().refresh()
         self.form.refresh()
+        self.costs_note.setVisible(self.document.scenario.trees[self.document.name].criteria == ONLY_COSTS)
         self.criteria.refresh()
         self.variables.refresh()
         self.beliefs.show_tree(self.document.name)

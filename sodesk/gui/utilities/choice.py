@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.form import Form
 from sodesk.results.utilities.presets import new_utility
-from sodesk.scenario.edits import Edit, put
+from sodesk.scenario.edits import Edit, apply, put
 from sodesk.scenario.faults import Path
 from sodesk.scenario.utilities import edits as utility_edits
 from sodesk.scenario.utilities import shapes
@@ -28,14 +28,19 @@ _NEW: dict[object, str] = {
 
 
 def add_utility_choice(
-    form: Form, document: Document, path: Callable[[], Path], without: str | Callable[[], str]
+    form: Form,
+    document: Document,
+    path: Callable[[], Path],
+    without: str | Callable[[], str],
+    prepare: Callable[[], list[Edit]] = list,
 ) -> None:
-    """`without` is what choosing none means."""
+    """`without` is what choosing none means. `prepare` gives the edits that the item needs before it can take one."""
 
     def choose(value: object) -> list[Edit]:
+        edits = [] if value is None else prepare()
         if isinstance(value, _New):
-            return new_utility(document.scenario, path(), value.preset)
-        return [put((*path(), "utility"), value)]
+            return edits + new_utility(apply(document.scenario, edits), path(), value.preset)
+        return [*edits, put((*path(), "utility"), value)]
 
     def options() -> dict[object, str]:
         none = without() if callable(without) else without

@@ -11,6 +11,9 @@ from sodesk.scenario.trees.edits import Place
 
 _PLAIN = "payoff"
 """The criterion, of weight 1, that plain payoffs go to when they meet criteria."""
+_COST = "cost"
+ONLY_COSTS = {_COST: -1}
+"""The criteria of a tree whose payoffs are all costs, and whose totals are gains."""
 _PRICE_VARIABLE = "wtp"
 _FIRST_PRICE = 50_000
 """The willingness to pay that a new effect starts with: a customary one for a year of life."""
@@ -82,13 +85,32 @@ def weigh_cost_and_effect(scenario: Scenario, name: str) -> list[Edit]:
     sense = RULES[tree.rule][0]
 
     def as_cost(payoff: Payoff) -> Payoff:
-        return payoff if isinstance(payoff, dict) else {"cost": times(-sense, payoff)}
+        return payoff if isinstance(payoff, dict) else {_COST: times(-sense, payoff)}
 
-    criteria = {"cost": -sense, "effect": times(sense, _PRICE_VARIABLE)}
+    criteria = {_COST: -sense, "effect": times(sense, _PRICE_VARIABLE)}
     edits = _replace(name, criteria, _changed(tree.nodes, as_cost))
     if _PRICE_VARIABLE not in scenario.variables:
         edits.append(put(("variables", _PRICE_VARIABLE), _FIRST_PRICE))
     return edits
+
+
+def ready_for_utility(scenario: Scenario, name: str) -> list[Edit]:
+    """A utility is of what one has, so the lowest expected cost becomes the highest expected value.
+
+    The weights change sign and the payoffs do not: costs are still typed as they were, and no choice changes.
+    """
+    tree = scenario.trees[name]
+    if tree.rule != "min-expected":
+        return []
+    if tree.criteria:
+        edits = _replace(name, {key: times(-1, weight) for key, weight in tree.criteria.items()}, tree.nodes)
+    else:
+        edits = _replace(name, ONLY_COSTS, _changed(tree.nodes, lambda old: as_table(old, _COST)))
+    return [
+        *edits,
+        put(("trees", name, "rule"), None),
+        put(("trees", name, "start"), times(-1, tree.start) or None),
+    ]
 
 
 def rename_criterion(scenario: Scenario, name: str, old: str, new: str) -> list[Edit]:

@@ -288,7 +288,11 @@ class Uncertainty:
             elif np.isnan(utility):
                 raise not_finite(name, cast(float, unfolding.positions[edge]), self._path)
         surveys = survey(self.sources, uncertain)
-        notices = (failures.check_utility(name, each, found, self._path) for each, found in surveys.items())
+        unlimited = {key for key, each in self.amounts.items() if np.isinf(each.prior.high - each.prior.low)}
+        notices = (
+            failures.check_utility(name, each.sources & unlimited, found, self._path[1])
+            for each, found in surveys.items()
+        )
         return list(set(filter(None, notices)))
 
     def explain(self, fault: Fault) -> Fault:

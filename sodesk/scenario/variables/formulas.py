@@ -88,6 +88,8 @@ _SYNTAX = (ast.Expression, ast.BinOp, ast.UnaryOp, ast.Compare, ast.Call, ast.Na
 _TOKEN = re.compile(
     r"(?P<number>(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|(?P<name>[^\W\d]\w*)(?P<call>\s*\()?"
 )
+_TYPED_AMOUNT = re.compile(r"[$€£¥₹]|\b[\d.]+ ?(%|(k|m|bn|million|billion)\b)", re.IGNORECASE)
+"""A field takes these by themselves, so they are apt to be tried in a formula too."""
 _SPELLINGS = str.maketrans({"^": "**", "−": "-", "–": "-", "×": "*", "÷": "/", "\n": " ", "\xa0": " "})
 
 
@@ -116,6 +118,8 @@ class Formula:
             problem += "; in a file, give a range under [amounts], and its name here"
         elif re.search(r"\d,\d", text) and "(" not in text:
             problem += "; write decimals with a point, and thousands with no comma"
+        elif _TYPED_AMOUNT.search(text):
+            problem += "; in a formula, write numbers plainly: 12000000 or 12e6 for $12m, and 0.15 for 15%"
         try:
             if "#" in source:
                 raise SyntaxError
