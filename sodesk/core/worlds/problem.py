@@ -207,8 +207,11 @@ class AmountProblem(Problem):
         return joined_outlooks([outlook for _, outlook in revelation.draws(points, 0)])
 
     def sample(self, names: Iterable[str] | None = None, most: int = _SAMPLE_POINTS) -> Outlook:
-        """Enough worlds for a picture, at `most` so many a replicate, in each of which these sources are known, or all."""
-        revelation = Revelation(self.today, self.unfolding.used if names is None else names)
+        """Enough worlds for a picture, at `most` so many a replicate, in each of which these sources are known, or all.
+
+        What they leave untouched is pooled, or each replicate's error would look like a way that things may turn out.
+        """
+        revelation = Revelation(self.today.pooled, self.unfolding.used if names is None else names)
         work = _SAMPLE_WORK / (REPLICATES if self.rough else 1)
         return self._joined(revelation, revelation.points_within(work, most))
 

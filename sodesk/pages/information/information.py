@@ -45,6 +45,14 @@ def _worth_text(worth: Worth | None, unit: Unit) -> str:
     return "…" if worth is None else unit.figure(worth.amount)
 
 
+def _everything(has_amounts: bool) -> str:
+    return "every true value" if has_amounts else "all the true probabilities"
+
+
+def _exceeds(gain: Estimate, other: Estimate) -> bool:
+    return gain.value - other.value > gain.error + other.error + _SAME_WORTH * gain.value
+
+
 def _leader_sentence(whole: Estimate, parts: dict[str, Estimate], noun: str, unit: Unit) -> str:
     """Says which of the `parts`, which are ranked, is worth the most alone. It is empty if nothing is worth anything."""
     top = next(iter(parts.values()))
@@ -54,11 +62,7 @@ def _leader_sentence(whole: Estimate, parts: dict[str, Estimate], noun: str, uni
         most = max(part.value + part.error for part in parts.values())
         bound = f"more than {unit.number(most)}" if most else "anything"
         return f"No one {noun} is worth {bound} alone."
-    leaders = {
-        words.named(name): part
-        for name, part in parts.items()
-        if top.value - part.value <= top.error + part.error + _SAME_WORTH * top.value
-    }
+    leaders = {words.named(name): part for name, part in parts.items() if not _exceeds(top, part)}
     if len(leaders) > 1 and any(part.sampled for part in list(parts.values())[: len(leaders)]):
         return (
             f"Alone, {words.listed(leaders)} lead at {unit.figure(top)}, "
@@ -67,9 +71,20 @@ def _leader_sentence(whole: Estimate, parts: dict[str, Estimate], noun: str, uni
     return f"Knowing {words.listed(leaders, 'or')} alone is worth the most: {unit.figure(top)}."
 
 
+def _foresight_sentence(whole: RankedSubject, others: list[RankedSubject], unit: Unit) -> str:
+    """An event with known probabilities is no part of the whole, so its outcome can be worth more than that."""
+    events = {row.name: row.outcome.amount for row in others if row.is_fixed and row.outcome}
+    if not events or not whole.probabilities:
+        return ""
+    name = max(events, key=lambda each: events[each].value)
+    top = events[name]
+    if not _exceeds(top, whole.probabilities.amount):
+        return ""
+    return f"Foreseeing the outcome of {words.named(name)} is worth more: {unit.figure(top)}."
+
+
 def _several_sentences(whole: RankedSubject, others: list[RankedSubject], unit: Unit) -> tuple[str, str]:
-    everything = "every true value" if whole.has_amounts else "all the true probabilities"
-    opening = f"Knowing {everything} is worth {_worth_text(whole.probabilities, unit)}."
+    opening = f"Knowing {_everything(whole.has_amounts)} is worth {_worth_text(whole.probabilities, unit)}."
     if whole.has_amounts:  # a group is worth more than its members as a matter of course
         others = [row for row in others if row.members == 1]
     parts = {row.name: row.probabilities.amount for row in others if row.probabilities}
@@ -110,6 +125,8 @@ def ranking_verdict(found: Ranking, unit: Unit = NO_UNIT, constant: float = 0.0,
         _several_sentences(first, others, unit) if is_several else _single_sentences(first, unit)
     )
     details = [_meaning(found, unit, constant), comparison]
+    if is_several:
+        details.append(_foresight_sentence(first, others, unit))
     if decisions != 1:
         details.append(
             f"Each figure is for one decision; “Plan a study” counts all {words.number(decisions)}."
@@ -130,11 +147,19 @@ def worth_figures(found: Ranking) -> Figures:
     return figures
 
 
+def _known(tree: CompiledTree, subject: Subject) -> str:
+    """What the pictures of the options suppose to be known. Outside the window, nothing else says so."""
+    if subject.name == EVERYTHING:
+        return _everything(subject.has_amounts)
+    name = words.named(subject.name)
+    return f"the true probabilities of {name}" if subject.name in tree.beliefs else name
+
+
 def _remarks(found: Ranking, tree: CompiledTree, subject: Subject, unit: Unit) -> dict[str, str]:
     worth = next((row.probabilities for row in found.rows if row.name == subject.name), None)
     if worth is None or worth.in_utility is None:
         return {}
-    price = f"Pay at most {unit.figure(worth.amount)} to know."
+    price = f"Pay at most {unit.figure(worth.amount)} to know {_known(tree, subject)}."
     if not tree.decides:
         return {PRICE: price}
     share = words.percent(revealed(tree, subject.beliefs).share_ahead)
@@ -145,14 +170,19 @@ def information_page(
     name: str, tree: CompiledTree, unit: Unit, settings: InformationSettings
 ) -> InformationPage:
     subject = find_subject(tree, settings.subject, knowable_subjects(tree))
+    supposing = f"If you knew {_known(tree, subject)}."
     beside = {}
     if subject.beliefs:
         beside[OPTIONS] = Picture(
-            partial(options_scene, name, tree, subject.beliefs, unit), (424, 270), key=_OPTIONS_KEY
+            partial(options_scene, name, tree, subject.beliefs, unit),
+            (424, 270),
+            key=f"{supposing} {_OPTIONS_KEY}",
         )
     if subject.beliefs and tree.layout.utility is None:
         beside[GAIN] = Picture(
-            partial(advantage_scene, name, tree, subject.beliefs, unit), (424, 160), key=_GAIN_KEY
+            partial(advantage_scene, name, tree, subject.beliefs, unit),
+            (424, 160),
+            key=f"{supposing} {_GAIN_KEY}",
         )
 
     def page_of(found: Ranking) -> InformationPage:

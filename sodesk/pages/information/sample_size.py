@@ -10,7 +10,7 @@ from sodesk.core import limits
 from sodesk.core.information.samples.sizes import round_sizes
 from sodesk.core.progress import report
 from sodesk.pages.information.pictures.sample_size import Terms, purchase_scene
-from sodesk.pages.information.subjects import Subject, SubjectPage, has_unknowns, require_subject
+from sodesk.pages.information.subjects import Subject, SubjectPage, has_unknowns, mean_name, require_subject
 from sodesk.pages.page import Figures, Picture, Table
 from sodesk.pages.settings import Settings, Whole
 from sodesk.pages.types import PageType
@@ -159,7 +159,7 @@ def _as_equivalents(tree: CompiledTree, after: AfterOneTrial) -> AfterOneTrial |
 def _one_trial_table(tree: CompiledTree, beliefs: tuple[str, ...]) -> Table:
     afters = {name: after_one_trial(tree, name) for name in beliefs[:_MOST_LISTED]}
     unit = Unit(tree.model.unit)
-    measure = "Expected value"
+    measure = mean_name(tree).capitalize()
     error = tree.problem.sampled_belief_error.error
     if tree.layout.utility:
         sure = {name: found for name, after in afters.items() if (found := _as_equivalents(tree, after))}

@@ -35,7 +35,12 @@ def subject_text(name: str, has_amounts: bool = False) -> str:
     """What is shown for a subject."""
     if name != EVERYTHING:
         return name
-    return "everything together" if has_amounts else "all beliefs together"
+    return "all true values together" if has_amounts else "all beliefs together"
+
+
+def mean_name(tree: CompiledTree) -> str:
+    """What the mean of its totals is called."""
+    return "expected cost" if tree.layout.sense < 0 else "expected value"
 
 
 def find_subject(tree: CompiledTree, wanted: str, subjects: Mapping[str, tuple[str, ...]]) -> Subject:

@@ -62,7 +62,7 @@ _LABELS = {
 CHOICES = {
     "rule": {
         "max-expected": "the highest expected value",
-        "min-expected": "the lowest expected value",
+        "min-expected": "the lowest expected cost",
         "maximin": "the highest of the lowest payoffs",
         "maximax": "the highest of the highest payoffs",
         "minimax": "the lowest of the highest payoffs",

@@ -6,6 +6,7 @@ from itertools import islice
 
 from sodesk import words
 from sodesk.core.numbers import Estimate, within
+from sodesk.pages.information.subjects import mean_name
 from sodesk.pages.page import Figures, Page, Picture, Table
 from sodesk.pages.settings import Settings
 from sodesk.pages.trees.flipped import flipped
@@ -173,7 +174,7 @@ def criteria_table(risks: Risks) -> Table:
 def options_table(risks: Risks) -> Table:
     """Its amounts are final totals, and so include the start."""
     unit = Unit(risks.tree.model.unit, max(risks.errors))
-    headings = ["Option", "Expected value", "Standard deviation", "Lowest", "Highest"]
+    headings = ["Option", mean_name(risks.tree).capitalize(), "Standard deviation", "Lowest", "Highest"]
     means, *others = zip(*risks.summaries, strict=True)
     mean_texts = list(map(unit.figure, _means(risks))) if unit.error else unit.numbers(means)
     columns = [risks.labels, mean_texts, *(_texts(risks, unit, column) for column in others)]

@@ -32,7 +32,7 @@ from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import beliefs_drawn
 from sodesk.scenario.trees.edits import Place
-from sodesk.scenario.trees.names import fault_place
+from sodesk.scenario.trees.names import fault_place, fault_text
 from sodesk.scenario.trees.uncertainty import unknowns_of
 from sodesk.units import NO_UNIT, Unit
 
@@ -85,7 +85,9 @@ class TreePage(Page):
 def _fault_text(scenario: Scenario, fault: Fault) -> str:
     """A fault in a node is placed as the canvas shows it, and not as the file does."""
     where = fault_place(scenario, fault)
-    return f"Something needs fixing in {where}.\n{fault.sentence}" if where else str(fault)
+    if where:
+        return f"Something needs fixing in {where}.\n{fault.sentence}"
+    return f"Something needs fixing.\n{fault_text(scenario, fault)}"
 
 
 def _reading(outline: Outline) -> str:
@@ -94,10 +96,10 @@ def _reading(outline: Outline) -> str:
     sentences = ["Probabilities are grey; payoffs are shaded."]
     if tree:
         sentences.append(f"A node shows the {measure_of(tree)} of its whole path.")
-    if tree and tree.uncertainty:
-        sentences.append("Figures are means, given what the path tells of the amounts.")
     if tree and tree.layout.utility:
         sentences.append(f"Where there is none, “{UTILITY_MARK.strip()}” marks its expected utility.")
+    if tree and tree.uncertainty:
+        sentences.append("Figures are means, given what the path tells of the amounts.")
     return " ".join(sentences)
 
 

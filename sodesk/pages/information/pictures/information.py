@@ -13,7 +13,7 @@ from sodesk.drawing.theme import Colour
 from sodesk.pages.charts.bars import SELECTED, Bar, bars_scene
 from sodesk.pages.charts.curves import view_range
 from sodesk.pages.charts.rows import Row, rows_scene
-from sodesk.pages.information.subjects import subject_text
+from sodesk.pages.information.subjects import mean_name, subject_text
 from sodesk.results.information.gains import EVERYTHING
 from sodesk.results.information.ranking import RankedSubject, Ranking
 from sodesk.results.information.revealed import equivalents_of, revealed
@@ -102,7 +102,7 @@ def options_scene(subject: str, tree: CompiledTree, beliefs: tuple[str, ...], un
         rows.append(
             Row(name, "", distribution.affine(sense, 0), option, _shading(tree, option, leads), bold=leads)
         )
-    measure = "expected value"
+    measure = mean_name(tree)
     today = sense * tree.problem.value
     if tree.layout.utility and (equivalent := _equivalent_rows(tree, rows)):
         measure = "certainty equivalent"

@@ -63,7 +63,7 @@ def purchase_scene(subject: str, found: Purchase, unit: Unit, terms: Terms) -> S
     most = sizes[-1]
     gains = np.array([gain.value for gain in found.gains])
     errors = np.array([gain.error for gain in found.gains])
-    top = max(gains.max(), found.ceiling.value) or 1
+    top = max(gains.max(), found.ceiling.value) or found.costs.max() or 1
     bottom = max(min(found.net.min(), 0), -top / 3)
     x = Axis(0, most, f"{terms.trial}s in the study", whole=True)
     y = Axis(
