@@ -180,6 +180,10 @@ _DECADES = np.r_[0, 0.1 ** np.arange(13, 0, -1), 1 - 0.1 ** np.arange(1, 14), 1]
 """Edges in the unit interval that close in on each end by factors of ten."""
 _MOST_SPARE_SHARE = 0.3
 """Of a dimension's points, that are moved towards its ends. With many such dimensions, each moves fewer."""
+_MANY_DIMENSIONS = 500
+_FINE_CELLS = 1000
+_COARSE_CELLS = 200
+"""Of the table of quantiles that each dimension has. With many, the sample's own error hides a coarse table's."""
 
 
 def dimensions_of(beliefs: Mapping[str, Belief], aims: Proposal | None = None) -> int:
@@ -195,8 +199,9 @@ def draw_worlds(
     stretched, weights = _stretch_ends(uniform[1:] if aims else uniform, np.flatnonzero(is_rare))
     ends = np.cumsum([belief.dimensions for belief in beliefs.values()])
     rows = dict(zip(beliefs, np.split(stretched, ends), strict=False))
+    cells = _COARSE_CELLS if len(uniform) > _MANY_DIMENSIONS else _FINE_CELLS
     if aims is None:
-        return {name: belief.draw(rows[name]) for name, belief in beliefs.items()}, weights
+        return {name: belief.draw(rows[name], cells) for name, belief in beliefs.items()}, weights
     picks = np.searchsorted(np.cumsum(aims.shares)[:-1], uniform[0], side="right")
     worlds: dict[str, Floats] = {
         name: np.empty((belief.size, len(picks))) for name, belief in beliefs.items()
@@ -206,7 +211,7 @@ def draw_worlds(
         for name, posterior in aims.components[pick].items():
             # A posterior needs fewer dimensions if only one component of a mixture is left.
             unused = len(rows[name]) - posterior.dimensions
-            worlds[name][:, own] = posterior.draw(rows[name][unused:, own])
+            worlds[name][:, own] = posterior.draw(rows[name][unused:, own], cells)
     return worlds, weights * aims.weights(worlds)
 
 
