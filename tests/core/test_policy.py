@@ -202,7 +202,7 @@ def test_leaving_out_the_states_beyond_ruin_changes_nothing(falls):
         utility = {**utility, "upper": "-x", "lower": "-x - 9", "fall_at": 4, "falls": falls}
     tables = {"format": 1, "beliefs": beliefs, "utilities": {"u": utility}, "runs": {"r": run}}
     compiled = compile_run(Scenario.of(tables), "r")
-    assert states_of_run(compiled.options, limits.SWITCHING_WORK).problem.fence
+    assert states_of_run(compiled.options).problem.fence
     assert compiled.switching().value == pytest.approx(plain.value())
     luck = draw_luck(compiled.options, 1)
     game = BestPolicy(compiled.options).follow(luck, [0, 1] * 12)

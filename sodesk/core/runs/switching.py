@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from sodesk.core import limits
 from sodesk.core.numbers import Flags, Floats, gain_over, is_best, rounding_error
 from sodesk.core.runs.capped import CAP
 from sodesk.core.runs.option import Option
@@ -141,7 +140,7 @@ def switching(options: Sequence[Option], policy: Policy = "best") -> Play:
 
     Raises NotFiniteError if the policy can end where the utility is not finite.
     """
-    states = states_of_run(options, limits.SWITCHING_WORK)
+    states = states_of_run(options)
     rules = states.problem.rules
     induction = Induction(states, rules.start)
     if rules.is_over:

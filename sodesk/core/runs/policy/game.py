@@ -11,7 +11,7 @@ from sodesk.core.beliefs.dice import draw_die, throw_die
 from sodesk.core.numbers import Flags, Floats, Ints, is_best
 from sodesk.core.runs.option import Option
 from sodesk.core.runs.policy.induction import Induction
-from sodesk.core.runs.policy.states import Move, Problem, states_of_run
+from sodesk.core.runs.policy.states import Move, Problem, states_of_run, too_many_states
 from sodesk.core.utilities.utility import Standing
 
 
@@ -79,7 +79,7 @@ class Game(NamedTuple):
 
 
 class BestPolicy:
-    """So that any way of playing can be followed, it keeps Q for every few trials, and works out those between anew.
+    """So that any way of playing can be followed, it keeps V for every few trials, and works out Q from those anew.
 
     The run must not be over, and its utility must be finite wherever it can end.
     """
@@ -88,31 +88,31 @@ class BestPolicy:
         """Options whose values lie within the `sampling_error` of each other count as equally good."""
         problem = Problem(options)
         rules = problem.rules
-        most_states = limits.POLICY_VALUES // (len(options) * problem.surfaces)
-        most_work = min(most_states * len(problem.moves), limits.SWITCHING_WORK)
         self._problem = problem
-        self._states = states_of_run(options, most_work)
+        self._states = states_of_run(options)
+        values = np.cumsum(self._states.lattice.sizes[:-1]) * len(options) * problem.surfaces
+        if values[-1] > limits.POLICY_VALUES:
+            raise too_many_states(rules.trials, int((values <= limits.POLICY_VALUES).sum()))
         induction = Induction(self._states, rules.start)
         self._induction = induction
         trials = self._states.trials
         self._stride = math.isqrt(trials)
         layers = zip(reversed(range(trials)), induction.best_layers(), strict=True)
-        self._kept = {t: layer for t, layer in layers if t % self._stride == 0}
+        self._kept = {t: induction.best_values(layer) for t, layer in layers if t % self._stride == 0}
         self._latest: dict[int, Floats] = {}
-        """The layers before one of those."""
+        """Q in the layers before one of those."""
         self._met: dict[tuple[int, int], Floats] = {}
         """By trial and state, Q by [option, surface]. Each move replays the game so far."""
         self._error = float(induction.errors[:, int(rules.standing.fallen)].max()) + sampling_error
 
     def _option_values(self, t: int, state: int) -> Floats:
         if (t, state) not in self._met:
-            layers = self._kept if t in self._kept else self._latest
+            layers = self._latest  # another thread may replace them
             if t not in layers:
                 end = min(t - t % self._stride + self._stride, self._states.trials)
                 known = (end, self._kept[end]) if end in self._kept else None
-                layers = dict(
-                    zip(range(end - 1, t - 1, -1), self._induction.best_layers(known), strict=False)
-                )
+                found = self._induction.best_layers(known)
+                layers = dict(zip(range(end - 1, t - 1, -1), found, strict=False))
                 self._latest = layers
             self._met[t, state] = layers[t][..., state].copy()
         return self._met[t, state]

@@ -174,8 +174,8 @@ class Induction:
         return np.asarray(np.maximum(option_values, best))
 
     def best_layers(self, known: tuple[int, Floats] | None = None) -> Iterator[Floats]:
-        """Q_t of the best policy, back to the first trial: from the last, or from before a t whose Q_t is `known`."""
-        later = self.best_values(known[1]) if known else None
+        """Q_t of the best policy, back to the first trial: from the last, or from before a t whose V_t is `known`."""
+        later = known[1].copy() if known else None
         for t in reversed(range(known[0] if known else self._states.trials)):
             option_values = self.option_values(t, self._states.probabilities(t), later)
             yield option_values

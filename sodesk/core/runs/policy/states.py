@@ -9,8 +9,9 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from sodesk.core import limits
 from sodesk.core.beliefs.belief import Belief
-from sodesk.core.cache import cached_property
+from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.numbers import Floats, Ints, TooBigError, rounding_error
 from sodesk.core.runs.lattice import (
     MODULUS,
@@ -229,10 +230,14 @@ class Problem:
             keys = tuple(effect.position + (effect.observation or 0) for effect in self.effects)
             if lattice := lattice_of(keys, trials, work, self.origins, self.fence):
                 return lattice
-        raise TooBigError(
-            f"switching over {trials:,} trials has too many states; "
-            f"{self.trials_that_fit(most_work):,} would fit, or more with fewer options or outcomes"
-        )
+        raise too_many_states(trials, self.trials_that_fit(most_work))
+
+
+def too_many_states(trials: int, fitting: int) -> TooBigError:
+    return TooBigError(
+        f"switching over {trials:,} trials has too many states; "
+        f"{fitting:,} would fit, or more with fewer options or outcomes"
+    )
 
 
 class _Groups:
@@ -333,11 +338,13 @@ class States:
         return children[part]
 
 
-def states_of_run(options: Sequence[Option], most_work: int) -> States:
+@by_identity(1)
+def states_of_run(options: Sequence[Option]) -> States:
     """From the run's own start, by the way that promises fewer. Raises TooBigError.
 
     Waiting adds states, but it lets those beyond ruin be left out, which may be many more.
     """
+    most_work = limits.SWITCHING_WORK
     plain = Problem(options)
     rules = plain.rules
     trials = 0 if rules.is_over else rules.trials
