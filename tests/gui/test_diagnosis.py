@@ -163,3 +163,13 @@ def test_a_plan_with_long_names_opens_fitted_too(user):
     user.document.edit("", diagnosis.create(user.document.scenario, "mill", form), select="plans.mill")
     page = user.turn_to("plan")
     assert not any(bar.isVisible() for bar in page.tree.findChildren(QScrollBar))
+
+
+def test_a_large_plan_is_traced_folded_until_all_is_asked_for(prepared):
+    results = sodesk.evaluate(sodesk.load("car"))
+
+    def rows(**settings):
+        scene = results.page("plans.car", "facts", **settings).pictures["Where the fact is true"].scene
+        return len(list(scene.table()[1]))
+
+    assert rows() <= 20 < rows(worlds={"all": True})

@@ -140,6 +140,18 @@ def fitting_depth(source: TreeSource, amounts: Amounts, least: int, width: float
         depth += 1
 
 
+@by_identity(8)
+def depth_for_rows(source: TreeSource, least: int, rows: int) -> int:
+    """The most branches from the root, from `least` up, that end in at most so many rows. It needs no Qt."""
+    depth = least
+    while True:
+        nodes = _grown(source, (), (), OPEN_UP_TO, depth + 1).in_order()
+        is_too_tall = sum(not node.children for node in nodes) > rows
+        if is_too_tall or all(len(node.path) <= depth for node in nodes):
+            return depth
+        depth += 1
+
+
 def tree_thumbnail(subject: str, source: TreeSource, amounts: Amounts = PLAIN) -> Scene:
     return branches_scene(subject, TreeDrawing(Arrangement(grow(source), amounts=amounts)))
 

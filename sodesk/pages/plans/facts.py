@@ -10,7 +10,7 @@ from sodesk.core.numbers import Floats, TooBigError
 from sodesk.drawing.scene import Scene
 from sodesk.drawing.trees.nodes import DrawnNode
 from sodesk.pages.charts.curves import Profile, density_scene
-from sodesk.pages.charts.trees import DrawnTree, DrawnTreeSettings
+from sodesk.pages.charts.trees import DrawnTree, DrawnTreeSettings, depth_for_rows
 from sodesk.pages.page import Page, Picture, Table
 from sodesk.pages.plans.contingencies import contingencies
 from sodesk.pages.plans.reasons import why
@@ -31,6 +31,8 @@ REASON = "why"
 _COLOUR = 2
 """Of the fact, in both pictures."""
 _MOST_SETS = 200
+_MOST_ROWS = 10
+"""That the picture has room for. A larger plan opens folded."""
 _NO_DOUBT = 1e-9
 """A true probability whose standard deviation is below this is given no interval."""
 _KEY = "Dotted line: the mean. Shaded: 95% credible interval."
@@ -60,7 +62,8 @@ def make(scenario: Scenario, name: str, settings: FactsSettings) -> FactsPage:
     doubt = f"The 95% credible interval is {words.rate_span(interval)}. " if is_in_doubt else ""
 
     source = contingencies(analysis)
-    drawn = DrawnTree(source, settings.worlds, source.amounts)
+    depth = depth_for_rows(source, len(analysis.plan.history) + 2, _MOST_ROWS)
+    drawn = DrawnTree(source, settings.worlds, source.amounts, None if settings.worlds.all else depth)
 
     def holds_at(node: DrawnNode) -> bool:
         moment = source.moment(node)
