@@ -215,7 +215,7 @@ def test_testing_on_says_that_it_looks_less_far():
     one_trial = ours.figures["the worth of one trial"]
     assert abs(one_trial.value - exact.figures["the worth of one trial"]) <= one_trial.error
     assert ours.figures["the break-even cost"] < exact.figures["the break-even cost"]
-    assert "may be worth more" in ours.verdict
+    assert "a dearer trial may pay" in ours.verdict
 
 
 # A tight prior, whose data fight it: the last three of ten outcomes have at most 10%, and the first passes the second.

@@ -56,9 +56,9 @@ def _stop_text(tree: CompiledTree, name: str, reason: str, choice_text: ChoiceTe
 
 
 def _advice_text(tree: CompiledTree, name: str, advice: StoppingAdvice, choice_text: ChoiceText) -> str:
-    unit = Unit(tree.model.unit, tree.problem.option_sampling_error)
+    unit = Unit(tree.model.unit)
     subject = words.named(name)
-    even, cost = amount_texts(unit.within(0), [advice.break_even, tree.costs.trial_cost])
+    even, cost = amount_texts(unit, [advice.break_even, tree.costs.trial_cost])
     one_trial = unit.number(advice.one_trial.value)
     if tree.problem.is_sampled:
         even = unit.figure(replace(advice.one_trial, value=advice.break_even, sampled=True))
@@ -96,7 +96,7 @@ def stopping_verdict(tree: CompiledTree, name: str, advice: StoppingAdvice, choi
     belief = tree.problem.beliefs[name]
     has_an_end = advice.course in (Course.STOP, Course.NOTHING_TO_LEARN)
     if belief.size > 2 and not (belief.has_closed_form or has_an_end):
-        text += " Under constraints only a few trials ahead are weighed, so testing on may be worth more."
+        text += " Under constraints only a few trials ahead are weighed, so a dearer trial may pay too."
     return f"{text} The fixed cost is taken as paid." if tree.costs.fixed_cost else text
 
 
