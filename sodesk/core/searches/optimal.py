@@ -36,6 +36,8 @@ _GAIN_ALLOWANCE = 1.001
 """A table's gain may be a little low. Raised by this factor, it rules out no look that could pay."""
 _MOST_TABULATED = 64
 """Of the distributions that a bound leaves worth a look. Tables of more would seldom bring a search within reach."""
+_FEW_MOVES = 300
+"""With no more possible looks, finding the states that are never met saves less than it takes."""
 _FULL_GRID_MOVES = 3000
 """With more possible looks than this, the grid is thinned in proportion, to keep the work level."""
 _MOST_THINNING = 6
@@ -239,7 +241,7 @@ class BackwardInduction:
         """Most states of a large search are never met. One pass for the net alone finds the others."""
         distributions = [self.search.distributions[i] for i in self.one_of_each]
         levels = self.levels
-        if self._moves > _FULL_GRID_MOVES:
+        if self._moves > _FEW_MOVES:
             tables = [each.table for each in distributions]
             levels = _only(levels, self._backward(tables, levels, net_only=True).taken)
 
