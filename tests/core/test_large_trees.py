@@ -1,5 +1,7 @@
 """Trees with very many outcomes or beliefs: the same figures, for work that grows no faster than they do."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -14,8 +16,10 @@ from sodesk.core.graph import focus
 from sodesk.core.graph.graph import Structure
 from sodesk.core.graph.problem import after_sample, knowing_probabilities
 from sodesk.core.information.clairvoyance import of_fixed_event
+from sodesk.core.information.prices import price_of_gain
 from sodesk.core.information.regret import regret
 from sodesk.core.information.samples.counts import urn_counts
+from sodesk.core.numbers import Estimate
 from sodesk.scenario.trees.compile import compile_tree
 from tests.reference import scenario_of
 
@@ -238,3 +242,28 @@ def test_the_fold_for_known_probabilities_agrees_with_the_plain_one(seed, choose
         values = problem.graph.fold(probabilities, None if choose_again else problem.policy)
         found = problem.options_in(worlds, knowing_probabilities, choose_again=choose_again)
         assert np.allclose(found, np.vstack([problem.graph.options(values), values[-1]]), rtol=0, atol=1e-11)
+
+
+def test_a_payment_binds_as_a_lower_start_does():
+    data = tangle(0, 6).plain()
+    data["trees"]["t"] |= {"utility": "u", "start": 300}
+    layout = compile_tree(scenario_of(**data, utilities={"u": {"curve": "log(x)"}}), "t").layout
+    for price in (0.1, 299.7, 300):
+        paid = layout.after_paying(price)
+        wanted = replace(layout, start=300 - price).unfolded
+        assert paid.graph.reward == pytest.approx(wanted.graph.reward, rel=1e-12)
+        assert (paid.undefined == wanted.undefined).all()
+    assert paid.undefined.any()
+
+
+def test_a_sampled_price_takes_few_samples():
+    paid = []
+    totals = np.array([80.0, 120.0])
+
+    def surplus(price):
+        paid.append(price)
+        return np.log((102 - price) / 100)
+
+    price = price_of_gain(Estimate(np.log(1.02), 4e-5, sampled=True), surplus, totals, np.log(totals))
+    assert price.value == pytest.approx(2, abs=price.error / 4)
+    assert len(paid) <= 3
