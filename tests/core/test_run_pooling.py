@@ -88,3 +88,25 @@ def test_a_fall_of_one_in_1e200_keeps_its_digits():
         0
     ]
     assert ending.p_lower.value == pytest.approx(99.0**-100, rel=1e-9, abs=0)
+
+
+def test_the_coarse_map_of_a_long_run_agrees_with_its_verdict():
+    """A lucky run climbs to millions, but the choice turns on starts near ruin, and on going on 999 times in 1,000."""
+    days = {"outcomes": ["good", "bad"]}
+    options = [{"label": name, "belief": name} for name in ("new", "old")]
+    tables = {
+        "format": 1,
+        "beliefs": {
+            "new": days | {"values": [3000, -2000], "prior": [4, 5]},
+            "old": days | {"values": [1000, -1000], "prior": [530, 470]},
+        },
+        "utilities": {"u": {"upper": "x", "lower": -1_500_000, "fall_at": 0, "halts": True}},
+        "runs": {
+            "r": {"trials": 2500, "goes_on": 0.999, "start": 50_000, "utility": "u", "options": options}
+        },
+    }
+    page = sodesk.evaluate(sodesk.from_dict(tables)).page("runs.r", "preference-map")
+    winners = page.winners
+    assert "If the start is above 352,000, choose “new”" in page.verdict
+    assert winners.winner[np.abs(winners.y - 50_000).argmin(), np.abs(winners.x - 0.999).argmin()] == 1
+    assert (winners.winner == 1).sum() > 10

@@ -143,12 +143,17 @@ class Option:
         """The distribution of the run's state after each of these numbers of trials, if its length allows so many."""
         return self._listed(stages) or simulated_stages(self.merged_rules, self._belief, stages)
 
+    @cached_property
+    def is_pooled(self) -> bool:
+        """Whether the states of all its trials are added up by position, and never listed."""
+        return can_pool(self.merged_rules, self._belief, len(self.scoring.stages))
+
     def _by_length(self) -> list[RunDistribution] | None:
         """The ends and, if each trial is scored, the states that count. None if whole runs must be simulated."""
         rules = self.merged_rules
         scoring = self.scoring
         weighings = [scoring.ending, scoring.counting] if self.scores_each else [scoring.ending]
-        if can_pool(rules, self._belief, len(scoring.stages)):
+        if self.is_pooled:
             return pooled_distributions(rules, self._belief, weighings)
         found = self._listed(scoring.stages, self.band)
         if found is None:

@@ -4,12 +4,20 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath
 
-from sodesk.core.numbers import Flags
+from sodesk.core.numbers import Flags, Floats, Ints
 from sodesk.drawing.marks import Regions
 from sodesk.drawing.qt.painter import Painter
 
-_ROWS = 600
-"""Rows of pixels in the image of a map, whose own rows may be unevenly spaced."""
+_PIXELS = 600
+"""Of the image of a map, along an axis whose cells are unevenly spaced."""
+
+
+def _cells_by_pixel(edges: Floats) -> Ints:
+    """Along one axis of the image. Even cells need only a pixel each."""
+    widths = np.diff(edges)
+    if np.allclose(widths, widths[0], atol=0):
+        return np.arange(len(widths))
+    return np.searchsorted(edges[1:-1], np.linspace(edges[0], edges[-1], _PIXELS))
 
 
 def _path_of(cells: Flags, mark: Regions, painter: Painter) -> QPainterPath:
@@ -36,9 +44,10 @@ def paint_regions(mark: Regions, painter: Painter) -> None:
     qt.save()
     qt.setRenderHints(QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing, False)
     if painter.is_raster:
-        rows = np.searchsorted(mark.y[1:-1], np.linspace(mark.y[-1], mark.y[0], _ROWS))
-        pixels = np.ascontiguousarray(cells[rows], dtype=np.uint8)
-        image = QImage(pixels.data, pixels.shape[1], _ROWS, pixels.shape[1], QImage.Format.Format_Indexed8)
+        columns = cells.astype(np.uint8).take(_cells_by_pixel(mark.x), axis=1)
+        pixels = columns.take(_cells_by_pixel(mark.y)[::-1], axis=0)
+        height, width = pixels.shape
+        image = QImage(pixels.data, width, height, width, QImage.Format.Format_Indexed8)
         image.setColorTable([tint.rgba() for tint in tints])
         qt.drawImage(QRectF(painter.at(mark.x[0], mark.y[-1]), painter.at(mark.x[-1], mark.y[0])), image)
     else:

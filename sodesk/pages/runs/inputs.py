@@ -1,6 +1,7 @@
 """The inputs of a run that can be moved: their names, their values as texts, and how far they are moved at first."""
 
 from sodesk import words
+from sodesk.core.runs.policy.policy_map import positions_of_interest
 from sodesk.drawing.scene import Axis
 from sodesk.pages.runs.axes import position_axis
 from sodesk.pages.runs.measures import unit_of
@@ -13,6 +14,12 @@ from sodesk.units import NO_UNIT, Unit
 
 _ROOM_BEYOND_RUIN = 0.15
 """As a share of the usual room. From a start that is already ruin, there is nothing to choose."""
+_RUIN_DEVIATIONS = 3
+_RUIN_DISTANCES = 4
+"""Ruin tells within so many usual drifts of a fair run, or so many times the start's own distance from it.
+
+A start is first tried no further away, however far a lucky run may climb.
+"""
 _FEWEST_TRIALS = 10
 _LEAST_PRODUCT = 0.01
 """As a share of the span. A product that starts from 0 stays there."""
@@ -70,7 +77,7 @@ def input_axis(analysis: RunAnalysis, span: Span) -> Axis:
     )
 
 
-def _span_of_positions(analysis: RunAnalysis, each: RunInput) -> tuple[float, float]:
+def _span_of_positions(analysis: RunAnalysis, each: RunInput, near_ruin: bool) -> tuple[float, float]:
     rules = analysis.rules
     if rules.multiply:
         usual = each.now or rules.start or 1.0
@@ -82,11 +89,15 @@ def _span_of_positions(analysis: RunAnalysis, each: RunInput) -> tuple[float, fl
     landmarks = [rules.start, each.now, *(threshold.at for threshold in catastrophe.thresholds.values())]
     rooms = dict.fromkeys((-1, 1), (axis.high - axis.low) / 3)
     if catastrophe.fall and catastrophe.halts and each.role == "start":
+        if near_ruin:
+            _, drifted = positions_of_interest(analysis.run.options, _RUIN_DEVIATIONS)
+            near = max(drifted - max(landmarks), _RUIN_DISTANCES * abs(rules.start - catastrophe.fall.at))
+            rooms = dict.fromkeys(rooms, min(rooms[1], near))
         rooms[catastrophe.fall.side] *= _ROOM_BEYOND_RUIN
     return float(min(landmarks) - rooms[-1]), float(max(landmarks) + rooms[1])
 
 
-def usual_span(analysis: RunAnalysis, each: RunInput) -> Span:
+def usual_span(analysis: RunAnalysis, each: RunInput, *, near_ruin: bool = True) -> Span:
     """It holds the present value. A variable keeps its sign, and one that may be a probability stays one."""
     trials = analysis.run.model.trials
     is_whole = each.role == "trials" or (
@@ -94,7 +105,7 @@ def usual_span(analysis: RunAnalysis, each: RunInput) -> Span:
     )
     span = Span(each, each.now, each.now, is_whole)
     if each.is_position:
-        return span.reaching(*_span_of_positions(analysis, each))
+        return span.reaching(*_span_of_positions(analysis, each, near_ruin))
     if each.role == "trials":
         return span.reaching(1, _FEWEST_TRIALS)
     if each.id == GOES_ON and (trials_expected := analysis.run.length.mean) > _SHORTENING:

@@ -96,11 +96,14 @@ def _flips(sweep: Sweep, each: RunInput, settings: PreferenceSettings) -> Flips:
     """Their span is the one to draw."""
     span = _first_span(sweep.analysis, each, settings)
     flips = flips_in(sweep, span)
-    room = _FURTHER * (span.high - span.low)
-    wider = span.reaching(span.low - room if span.low < 0 or each.is_position else 0, span.high + room)
-    if flips.nearest or settings.span_given(each) or wider == span:
+    if flips.nearest or settings.span_given(each):
         return flips
+    whole = usual_span(sweep.analysis, each, near_ruin=False)
+    room = _FURTHER * (whole.high - whole.low)
+    wider = whole.reaching(whole.low - room if whole.low < 0 or each.is_position else 0, whole.high + room)
     if sweep.cost > _QUICK and not sweep.fits_exactly([wider.line(BATCHED_VALUES)]):
+        wider = whole
+    if wider == span:
         return flips
     further = flips_in(sweep, wider)
     if not further.nearest:

@@ -56,3 +56,10 @@ class Span:
         )
         values: Floats = (multiples * step).round(_STEP_DIGITS - math.floor(math.log10(step)))
         return Line(self.input, np.unique(values.clip(self.input.least, self.input.most)))
+
+    def line_through_now(self, count: int) -> Line:
+        """With the present value too, if it lies within. On a coarse map, its neighbour may have another winner."""
+        line = self.line(count)
+        if not line.values[0] < self.input.now < line.values[-1]:
+            return line
+        return Line(self.input, np.union1d(line.values, [self.input.now]))

@@ -29,6 +29,8 @@ _OVERHEAD = 100_000
 _CELL_COST = 30
 _SAMPLING_COST = 1e8
 """In states of a walk: of one option however small, of listing one of its ends, and of simulating it."""
+_POOLED_COST = 0.125
+"""The same for pooling its states, as a multiple of the square of its trials."""
 
 
 class Line(NamedTuple):
@@ -79,11 +81,17 @@ class Sweep:
         total = 0.0
         for ending in self.analysis.udp:
             option = ending.option
-            walked = 0 if option.uncertain_length else option.rules.trials
-            if option.scores_each:
-                walked = option.rules.trials * _CELL_COST // 2
-            listing = len(ending.distribution.probability) * (walked + _CELL_COST)
-            total += _SAMPLING_COST if ending.distribution.sampled else _OVERHEAD + listing
+            trials = option.rules.trials
+            cells = len(ending.distribution.probability)
+            if ending.distribution.sampled:
+                total += _SAMPLING_COST
+            elif option.is_pooled:
+                total += _OVERHEAD + cells * _CELL_COST + trials**2 * _POOLED_COST
+            else:
+                walked = 0 if option.uncertain_length else trials
+                if option.scores_each:
+                    walked = trials * _CELL_COST // 2
+                total += _OVERHEAD + cells * (walked + _CELL_COST)
         return total
 
     @staticmethod
