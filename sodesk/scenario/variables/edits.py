@@ -39,7 +39,8 @@ def formulas_in(model: Model) -> list[tuple[Path, str]]:
                 if type(item) not in _HOLD_NO_FORMULA:
                     search(item, (*path, step))
         else:
-            for key in _keys_with_formulas(type(holder)):
+            kind: type[Model] = type(holder)
+            for key in _keys_with_formulas(kind):
                 if type(item := getattr(holder, key)) not in _HOLD_NO_FORMULA and item:
                     search(item, (*path, key))
 
