@@ -7,6 +7,7 @@ from sodesk.core import progress
 from sodesk.drawing.marks import Deferred
 from sodesk.files import scenarios
 from sodesk.gui.plans.workspace import PlanWorkspace
+from sodesk.scenario import items
 from sodesk.scenario.beliefs import compile as compiling
 from sodesk.scenario.edits import Edit, apply, put
 
@@ -88,3 +89,29 @@ def test_edits_made_together_equal_those_made_in_turn():
     plain_nodes["named"] = {"decision": ({"label": "go", "value": 3},), "note": "three"}
     assert apply(scenario, edits).plain() == expected
     assert scenario == scenarios.read_example("bet").scenario
+
+
+def test_a_deleted_items_users_are_looked_for_on_a_worker(user, monkeypatch):
+    threads = []
+    references = items.references
+
+    def watched(scenario):
+        threads.append(threading.current_thread())
+        return references(scenario)
+
+    user.open("bet")
+    user.select("coin")
+    monkeypatch.setattr(items, "references", watched)
+    user.window.commands["delete"].trigger()
+    user.settle()
+    assert "was in use by “bet”" in user.window.message.text()
+    assert threads and threading.main_thread() not in threads
+
+
+def test_a_member_that_is_renamed_in_its_groups_panel_is_followed_into_formulas(user):
+    user.open("bet")
+    formula = put(("variables", "odds"), 'chance("coin", "heads")')
+    user.document.edit("group", [formula, put(("groups", "all"), {"members": ["coin"]})], "groups.all")
+    user.settle()
+    user.type_cell(user.panel.members, 0, 0, "penny")
+    assert "penny" in user.document.scenario.variables["odds"]

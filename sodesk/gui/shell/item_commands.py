@@ -1,9 +1,12 @@
 """Duplicate, group or delete the items that are selected in the list, as one undo step."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from functools import partial
 
 from sodesk.gui.shell.outline import Outline
 from sodesk.gui.workspace.document import Document
+from sodesk.gui.workspace.worker import Worker
 from sodesk.scenario import items
 from sodesk.scenario.edits import free_name
 from sodesk.scenario.groups import edits as group_edits
@@ -31,6 +34,7 @@ class ItemCommands:
         self._document = document
         self._outline = outline
         self._say = say
+        self._worker = Worker(document)
 
     def duplicate(self) -> None:
         """The copy of the item on show takes its place, on the same page, and all the copies are selected."""
@@ -63,12 +67,16 @@ class ItemCommands:
         document = self._document
         scenario = document.committed
         chosen = self._outline.chosen()
-        users = items.left_wanting(scenario, chosen)
         document.edit(
             f"delete {_subject(chosen)}", items.delete(scenario, chosen), self._nearest_kept(chosen)
         )
-        if users:
-            self._say(_still_needed(chosen, users))
+        after = document.committed
+
+        def warn(users: Future[list[str]]) -> None:
+            if users.result() and document.committed is after:
+                self._say(_still_needed(chosen, users.result()))
+
+        self._worker.request(partial(items.left_wanting, scenario, chosen), warn)
 
     def _nearest_kept(self, chosen: Sequence[ItemPath]) -> str:
         """The address of the next of its kind after the first that goes, or of the last before it, or of the overview."""
