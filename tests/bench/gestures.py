@@ -53,6 +53,7 @@ def rows(user):
             path.write_text(tomli_w.dumps({"format": 1, **sections, "view": {"selected": address}}))
             user.open(path)
             found = [(blocked(user, gesture, _WATCHED_SECONDS), name) for name, gesture in gestures(user)]
+            user.settle()  # a save that ended later would leave the scenario unsaved
             seconds, name = max(found)
             yield Row(f"The longest pause, over {len(found)} gestures on {what}", seconds, PAUSE, note=name)
         user.open("bet")

@@ -3,6 +3,7 @@
 import numpy as np
 
 from sodesk import words
+from sodesk.core.progress import checkpoint
 from sodesk.numerals import Numeral
 from sodesk.results.beliefs.belief import BeliefAnalysis
 from sodesk.units import NO_UNIT
@@ -15,6 +16,7 @@ _WIDTH_FOR_TENTHS = 0.05
 
 def _width_for_digits(analysis: BeliefAnalysis, outcome: int) -> float:
     """The outcomes of a die share their digits, and a rare one keeps its own."""
+    checkpoint()
     widths = analysis.widths
     widest = float(widths.max())
     return widest if _MUCH_NARROWER * widths[outcome] > widest else float(widths[outcome])
