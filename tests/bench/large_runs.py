@@ -39,6 +39,10 @@ def rows(user):
     used = python(f"import sodesk; sodesk.evaluate(sodesk.from_dict({many_options(50)})).get('runs', 'r')")
     what = "A run of 100 trials with 50 options of six outcomes, from cold"
     yield Row(what, used.seconds, 5, note=f"{used.megabytes:.0f} MB")
+    began = time.perf_counter()
+    evpi = sodesk.evaluate(sodesk.from_dict(many_options(5))).get("runs", "r")["evpi"]
+    note = f"EVPI {evpi['value']:.1f} ± {evpi['error']:.1f}"
+    yield Row("The same with five options, and their EVPI", time.perf_counter() - began, note=note)
     for length, goes_on in (("3,650 trials", 1), ("any of 1 to 3,650 trials", 0.9995)):
         seconds = page_seconds(flood(200_000, goes_on), "preference-map")
         yield Row(f"Where it flips, with its map: a rare ruin in {length}", seconds)

@@ -76,20 +76,22 @@ class Induction:
         stop = 1.0 if later is None else self._stops[t]
         # The share of the utility that is counted where the run may go on.
         share = float(t > 0) if self._scores_each else stop
-        if later is not None and not (share or stop or rules.catastrophe.fall or rules.quit):
+        plays_on = not (share or stop or rules.catastrophe.halts or rules.quit)
+        if later is not None and plays_on and not rules.catastrophe.fall:
             return Lookup(later)
         distinct, of_state = positions
-        fallen = np.broadcast_to(
-            rules.fallen_at(distinct, self._fallen_before), (len(self._fallen_before), len(distinct))
-        )
+        fallen = np.empty((len(self._fallen_before), len(distinct)), dtype=bool)
+        fallen[:] = rules.fallen_at(distinct, self._fallen_before)
+        if later is not None and len(fallen) > 1:
+            from_upper, from_lower = taken(fallen, of_state)
+            np.copyto(later[:, 0], later[:, 1], where=from_upper)
+            np.copyto(later[:, 1], later[:, 0], where=~from_lower)
+            if plays_on:
+                return Lookup(later)
         ends = (fallen & rules.catastrophe.halts) | rules.quits_at(distinct) | (later is None)
         weights = np.where(ends, share if self._scores_each else 1.0, share)
         if later is None:
             return Lookup(self._utilities(distinct, fallen, weights > 0)[None], of_state)
-        if len(fallen) > 1:
-            from_upper, from_lower = taken(fallen, of_state)
-            np.copyto(later[:, 0], later[:, 1], where=from_upper)
-            np.copyto(later[:, 1], later[:, 0], where=~from_lower)
         if ends.any():
             np.copyto(later, 0, where=taken(ends, of_state))
         if stop:
