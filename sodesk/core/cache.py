@@ -146,6 +146,7 @@ def _remembered(
 ) -> Callable[P, R]:
     @functools.wraps(function)
     def remembered(*args: P.args, **kwargs: P.kwargs) -> R:
+        progress.give_way()
         cache = _current.get()
         arguments = (args, tuple(kwargs.items())) if kwargs else args
         shelf = (remembered, args[0]) if by_first else remembered
@@ -154,7 +155,6 @@ def _remembered(
         if entry:
             found: R = entry.result
             return found
-        progress.give_way()
         result = function(*args, **kwargs)
         cache.keep(shelf, key, result, arguments, most)
         return result

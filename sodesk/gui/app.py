@@ -27,7 +27,7 @@ def prepare(app: QApplication) -> None:
     app.styleHints().colorSchemeChanged.connect(appearance.apply)
     Keyboard(app)
     Collector(app)
-    sys.setswitchinterval(0.0005)  # or painting waits for the worker after each call into Qt
+    sys.setswitchinterval(0.0002)  # each call into Qt may wait so long for a job that has not given way
 
 
 def connect(platforms: list[str]) -> QApplication | None:

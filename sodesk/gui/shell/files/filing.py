@@ -43,7 +43,7 @@ def _is_data(path: Path) -> bool:
 
 def _read(where: str, example: bool) -> Source:
     source = scenarios.read_example(where) if example else scenarios.read(where)
-    load_code_for(sections_in(source.scenario))
+    load_code_for(["", *sections_in(source.scenario)])  # the first is the Overview
     return source
 
 
