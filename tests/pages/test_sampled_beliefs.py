@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 import scipy
 
+from sodesk.core.beliefs.shifts import error_from
 from sodesk.drawing.trees.nodes import grow
 from sodesk.drawing.trees.texts import value_text
 from sodesk.evaluation import Results
@@ -167,7 +168,6 @@ LEFT_OUT = {
     "beliefs.market#prior",
     "beliefs.coin",
     "utilities.wary",
-    "trees.pick#sensitivity",
     "trees.pick#sample-size",
     "stopping",
     "preference-map",
@@ -180,7 +180,7 @@ OTHER_SETTINGS = [
     ("trees.twice", "fold-back", {"step": 1}),
     ("trees.twice", "fold-back", {"step": 2}),
     ("trees.wary", "fold-back", {"step": 1}),
-    ("trees.pick", "sensitivity", {"input_1": "payoff of “boom” at “b”"}),
+    ("trees.pick", "sensitivity", {"input_1": "payoff of boom at b"}),
 ]
 
 
@@ -247,7 +247,7 @@ def predicted(further):
 def test_each_prediction_is_within_its_own_error(rows, trials):
     belief = compile_belief(results_of({"b": TIGHT}).scenario, "b").belief
     further = np.random.default_rng(0).multinomial(trials, predicted(np.zeros(10)), rows).astype(float)
-    misses = np.abs(belief.predictive(further) / predicted(further) - 1) / belief.relative_errors(further)
+    misses = np.abs(belief.predictive(further) - predicted(further)) / error_from(belief.shifts(further))
     assert (misses > 1).mean() <= 0.01
     assert np.median(misses) > 0.03, "the bounds are needlessly wide"
 

@@ -12,6 +12,7 @@ import scipy
 
 from sodesk.core.beliefs.components import Component, Dirichlet, PointMass
 from sodesk.core.beliefs.record import Record
+from sodesk.core.beliefs.shifts import SCRAMBLES, error_from
 from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.distributions.beta import beta_quantile
 from sodesk.core.distributions.beta_mixture import BetaMixture
@@ -252,34 +253,36 @@ class Belief:
         """The `error`, if it is that of a quadrature, which is small enough to count as rounding."""
         return self.error - self.sampling_error
 
-    def relative_errors(self, counts: Floats) -> Floats:
-        """By [*batch, outcome], a bound on the error of sampling in the `predictive`, as a share of it.
+    def shifts(self, counts: Floats) -> Floats:
+        """What sampling leaves in the `predictive`, by [*batch, outcome, scramble]: see `shifts.py`.
 
-        A mixture's weights are likelihoods, which are taken to be as far off as their components' worst predictions.
+        A mixture's weights are likelihoods. Each is taken to be off by its component's `error`, as a share of it, and
+        by itself: so it moves with one scramble alone.
         """
         if not self.is_mixture:
-            return self.components[0].relative_errors(counts)
+            return self.components[0].shifts(counts)
         mixed = self.predictive(counts)
         weights = self.weights_after(counts)
-        errors = np.zeros(counts.shape)
+        shifts = np.zeros((*counts.shape, SCRAMBLES))
         for i, each in enumerate(self.components):
             if each.is_sampled:
-                means = each.predictive(counts)
-                own = each.relative_errors(counts)
-                of_weight = own.max(axis=-1, keepdims=True) + each.error
-                errors += weights[..., i, None] * (own * means + of_weight * np.abs(means - mixed))
-        return np.asarray(errors / mixed.clip(TINY))
+                weight = weights[..., i, None]
+                shifts += weight[..., None] * each.shifts(counts)
+                shifts[..., i % SCRAMBLES] += weight * each.error * (each.predictive(counts) - mixed)
+        return shifts
 
     @cached_property
+    def _mean_shifts(self) -> Floats:
+        return self.shifts(np.zeros(self.size))
+
+    @property
     def mean_errors(self) -> Floats:
         """By outcome, a bound on the error of sampling in the `mean`."""
-        if not self.is_sampled:
-            return np.zeros(self.size)
-        return np.asarray(self.mean * self.relative_errors(np.zeros(self.size)))
+        return error_from(self._mean_shifts) if self.is_sampled else np.zeros(self.size)
 
     def expectation_error(self, values: Floats) -> float:
-        """A bound on that in the mean of p.V. The errors in p add up to 0, so only distances from the mean count."""
-        return float(self.mean_errors @ np.abs(values - self.mean @ values))
+        """A bound on that in the mean of p.V."""
+        return float(error_from((values - values.min()) @ self._mean_shifts))
 
     @property
     def rounding(self) -> float:

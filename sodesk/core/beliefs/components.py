@@ -15,6 +15,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from sodesk.core.beliefs.record import Record
+from sodesk.core.beliefs.shifts import SCRAMBLES
 from sodesk.core.cache import by_value, cached_property
 from sodesk.core.distributions.dirichlet_mean import dirichlet_mean
 from sodesk.core.distributions.distribution import Distribution, TabulatedDistribution, point
@@ -99,9 +100,9 @@ class Component(ABC):
     def log_marginal_likelihood(self, counts: Floats) -> Floats:
         """log E[prod p^counts], by [*batch]: the log probability of one particular sequence with these counts."""
 
-    def relative_errors(self, counts: Floats) -> Floats:
-        """By [*batch, outcome], a bound on the error of sampling in the `predictive`, as a share of it."""
-        return np.zeros(counts.shape)
+    def shifts(self, counts: Floats) -> Floats:
+        """What sampling leaves in the `predictive`, by [*batch, outcome, scramble]: see `shifts.py`."""
+        return np.zeros((*counts.shape, SCRAMBLES))
 
     def log_likelihood_error(self, counts: Floats) -> float:
         """A bound on the quadrature's error in that, for one row of counts."""

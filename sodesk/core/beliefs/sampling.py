@@ -15,6 +15,7 @@ import numpy as np
 import scipy
 
 from sodesk.core import limits
+from sodesk.core.beliefs import shifts
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.rotation import rotated, rotation_for
 from sodesk.core.cache import by_value
@@ -45,9 +46,7 @@ class Proposal(Protocol):
 
 # Averages over the unit cube
 
-SCRAMBLES = 16
-_STUDENT = 3.8
-"""Student's t for 15 degrees of freedom at 99.8%: room for means that are not quite normal."""
+SCRAMBLES = shifts.SCRAMBLES
 ACCURACY = 0.0015
 """The error that sampling aims for, as a share of a figure or of a tenth of its scale."""
 FEW_HITS = 200
@@ -98,7 +97,7 @@ def affordable(cost: int, most: int) -> int:
 
 def error_of(means: Floats) -> Any:
     """A bound on the error in the mean of independent estimates, which run along the first axis."""
-    return _STUDENT * means.std(axis=0, ddof=1) / np.sqrt(len(means))
+    return shifts.STUDENT * means.std(axis=0, ddof=1) / np.sqrt(len(means))
 
 
 class _Tally:

@@ -7,11 +7,12 @@ import numpy as np
 
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.sampling import Worlds
+from sodesk.core.beliefs.shifts import SCRAMBLES, error_from
 from sodesk.core.cache import by_identity, cached_property
-from sodesk.core.graph import sampled
 from sodesk.core.graph.graph import Draws, Graph, Kind
 from sodesk.core.graph.revealed import RevealedFold
 from sodesk.core.graph.rounding import pooling_errors, worth_errors
+from sodesk.core.graph.sampled import FixedShifts
 from sodesk.core.graph.tails import Aims, weighty_paths
 from sodesk.core.numbers import (
     Estimate,
@@ -110,6 +111,8 @@ class Problem:
     """Sampled figures are to come quickly, with larger errors."""
     behind_fixed: tuple[Belief, ...] = ()
     """Any beliefs that the `fixed` probabilities were worked out from, by Bayes' rule, and whose errors they have."""
+    fixed_shifts: FixedShifts | None = None
+    """If any of those is sampled."""
 
     @cached_property
     def _drawn(self) -> _Drawn:
@@ -185,24 +188,68 @@ class Problem:
 
     @property
     def value_estimate(self) -> Estimate:
-        of_rivals = (self.option_estimates[option].error for option in self.close_rivals)
-        error = max([self.sampling_error_at(self.graph.root), *of_rivals])
-        return within(self.value, error)
+        return within(self.value, self.sampling_error_at(self.graph.root))
 
     @cached_property
-    def relative_errors(self) -> Floats:
-        """By row, what sampled beliefs may leave in a probability, as a share of it."""
-        of_fixed = 2 * sum(belief.sampling_error for belief in self.behind_fixed)
-        return sampled.relative_errors(self.graph, self.beliefs) + of_fixed
+    def probability_shifts(self) -> Floats:
+        """By [row, scramble], what sampled beliefs leave in the `probabilities`: see `beliefs/shifts.py`."""
+        if self.fixed_shifts:
+            return self.fixed_shifts.probabilities
+        shifts = np.zeros((self.graph.rows, SCRAMBLES))
+        for name, draws in self.graph.draws.items():
+            if self.beliefs[name].is_sampled:
+                shifts[draws.rows] = self.beliefs[name].shifts(draws.seen).reshape(-1, SCRAMBLES)
+        return shifts
+
+    @property
+    def _shifted_probabilities(self) -> Floats:
+        return self.probabilities[:, None] + self.probability_shifts
 
     def errors_under(self, rewards: Floats, policy: Ints | None = None) -> Floats:
-        """By state, what sampled beliefs may leave in the mean total of some rewards, which are by edge."""
-        return sampled.value_errors(self.graph, self.probabilities, self.relative_errors, rewards, policy)
+        """By state, the bounds that go with `shifts_under`."""
+        return np.asarray(error_from(self.shifts_under(rewards, policy)))
+
+    def shifts_under(self, rewards: Floats, policy: Ints | None = None) -> Floats:
+        """By [state, scramble], those of the mean total of some exact rewards, which are by edge."""
+        by_world = rewards[:, None]
+        values = self.graph.fold(self.probabilities[:, None], policy, by_world)
+        return self.graph.fold(self._shifted_probabilities, policy, by_world) - values
+
+    @property
+    def _shifted_rewards(self) -> Floats:
+        return self.graph.reward[:, None] + (self.fixed_shifts.rewards if self.fixed_shifts else 0)
+
+    @cached_property
+    def _shifted_values(self) -> Floats:
+        """By [state, scramble], under today's policy."""
+        return self.graph.fold(self._shifted_probabilities, self.policy, self._shifted_rewards)
+
+    @property
+    def _shifted_worths(self) -> Floats:
+        return np.asarray(self._shifted_rewards + self._shifted_values[self.graph.child])
+
+    @cached_property
+    def _possible_leads(self) -> Floats:
+        """By edge of a decision, how far sampling may have hidden its lead over today's choice. Below 0, it has none."""
+        graph = self.graph
+        merits = np.column_stack(
+            list(map(self._pooled, self._shifted_worths.T, self._shifted_probabilities.T))
+        )
+        chosen = self.policy[graph.parent]
+        lead = self.merit - self.merit[chosen]
+        error = error_from(merits - merits[chosen] - lead[:, None])
+        return np.where(graph.leaves(Kind.DECIDE), lead + error, 0)
+
+    @cached_property
+    def _possible_gains(self) -> Floats:
+        """By state, the most that choosing otherwise may gain there and later, where sampling cannot tell."""
+        gains = self.graph.among_siblings(np.maximum, self._possible_leads)
+        return self.graph.accumulate(self.shares(self.policy), gains)
 
     @cached_property
     def sampling_errors(self) -> Floats:
         """By state, what sampled beliefs may leave in its value."""
-        return self.errors_under(self.graph.reward, self.policy)
+        return np.asarray(error_from(self._shifted_values - self.values[:, None]) + self._possible_gains)
 
     @property
     def has_sampling_errors(self) -> bool:
@@ -211,9 +258,11 @@ class Problem:
     def sampling_error_at(self, state: int) -> float:
         return float(self.sampling_errors[state]) if self.has_sampling_errors else 0.0
 
-    @property
+    @cached_property
     def _option_sampling_errors(self) -> Floats:
-        return self.sampling_errors[self.graph.child[self.graph.edges(self.graph.root)]]
+        edges = self.graph.edges(self.graph.root)
+        errors = self.sampling_errors[self.graph.child[edges]]
+        return errors + error_from(self.fixed_shifts.rewards[edges]) if self.fixed_shifts else errors
 
     @property
     def option_sampling_error(self) -> float:
@@ -227,17 +276,16 @@ class Problem:
         if not self.is_sampled or self.graph.kind[state] != Kind.AVERAGE:
             return 0.0
         rows = self.graph.row[self.graph.edges(state)]
-        return float((self.probabilities[rows] * self.relative_errors[rows]).max())
+        return float(error_from(self.probability_shifts[rows]).max())
 
     @cached_property
     def close_calls(self) -> Flags:
-        """By edge: it is not its decision's best, but falls short by less than the errors of sampled beliefs."""
+        """By edge: it is not its decision's best, but falls short by less than sampled beliefs leave in the difference."""
         graph = self.graph
         if not self.is_sampled:
             return np.zeros(len(graph.child), dtype=bool)
-        errors = self._pooled(self.sampling_errors[graph.child])
-        surely_reached = graph.among_siblings(np.maximum, self.merit - errors)
-        return np.asarray(graph.leaves(Kind.DECIDE) & ~self.best & (self.merit + errors >= surely_reached))
+        may_lead = self._possible_leads + self._possible_gains[graph.child] >= 0
+        return np.asarray(graph.leaves(Kind.DECIDE) & ~self.best & may_lead)
 
     @cached_property
     def close_rivals(self) -> list[int]:
@@ -250,10 +298,13 @@ class Problem:
         if not self.is_sampled:
             return Estimate(0.0)
         graph = self.graph
-        after_news = max((self.beliefs[name].sampling_error for name in graph.draws), default=0.0)
-        relative = np.maximum(self.relative_errors, after_news)
-        errors = sampled.value_errors(graph, self.probabilities, relative, graph.reward, self.policy)
-        largest = max(errors[graph.root], errors[graph.child[graph.edges(graph.root)]].max())
+        after_news = np.zeros(graph.rows)
+        for name, draws in graph.draws.items():
+            after_news[draws.rows] = self.beliefs[name].sampling_error
+        # Probabilities that are off by the share e move a value V by at most sum p e |worth - V|.
+        errors = graph.accumulate(self.shares(self.policy), after_news[graph.row] * self._deviation)
+        of_options = errors[graph.child[graph.edges(graph.root)]]
+        largest = max(errors[graph.root], of_options.max(), self.option_sampling_error)
         return Estimate(0.0, float(largest), sampled=True)
 
     @cached_property
@@ -343,13 +394,13 @@ class Problem:
     def _aims(self, names: tuple[str, ...]) -> Aims | None:
         return Aims.at({name: self.beliefs[name] for name in names}, self._weighty_paths)
 
-    def _pooled(self, by_edge: Floats) -> Floats:
-        """A figure by edge, averaged over each information set."""
+    def _pooled(self, by_edge: Floats, probabilities: Floats | None = None) -> Floats:
+        """A figure by edge, averaged over each information set, under today's probabilities or others."""
         graph = self.graph
         if not graph.information_sets:
             return by_edge
         pooled = by_edge.copy()
-        weights = graph.weights(self.probabilities[:, None])
+        weights = graph.weights((self.probabilities if probabilities is None else probabilities)[:, None])
         for kind, states, edges in graph.blocks:
             if kind == Kind.DECIDE:
                 aligned = graph.aligned(states, edges)

@@ -5,7 +5,7 @@ It tells a true tie, or a fair bet, from a small real difference, at any scale o
 
 import numpy as np
 
-from sodesk.core.graph.graph import Graph, Kind, Structure
+from sodesk.core.graph.graph import Graph, Kind
 from sodesk.core.numbers import ROUNDOFF, Floats, rounding_error
 
 _COMPLEMENT_ERROR = 1e-9
@@ -34,16 +34,11 @@ def worth_errors(
     relative = _relative_errors(probabilities, of_beliefs)[graph.row] + shared_error
     averaging = rounding_error(np.abs(worth), branches) + relative * from_value
 
-    shares = taken_shares(graph, probabilities, from_value)
+    is_taken = from_value <= graph.among_siblings(np.minimum, from_value)
+    evenly = is_taken / np.bincount(graph.parent, is_taken)[graph.parent].clip(1)
+    shares = np.where(is_chance, probabilities[graph.row], evenly)
     later = graph.accumulate(shares, own + np.where(is_chance, averaging, 0))
     return np.asarray(own + later[graph.child])
-
-
-def taken_shares(structure: Structure, probabilities: Floats, from_value: Floats) -> Floats:
-    """By edge, the probability that it is taken, given how far its worth lies from its state's value."""
-    is_taken = from_value <= structure.among_siblings(np.minimum, from_value)
-    evenly = is_taken / np.bincount(structure.parent, is_taken)[structure.parent].clip(1)
-    return np.where(structure.leaves(Kind.AVERAGE), probabilities[structure.row], evenly)
 
 
 def _relative_errors(probabilities: Floats, of_beliefs: Floats) -> Floats:

@@ -55,17 +55,28 @@ class PartialDrawProblem(Problem):
         restricted[0] = first / first.sum(axis=0)
         return restricted
 
+    def _given_report(self, probabilities: Floats) -> Floats:
+        """The same for all of the graph's, by [row, world]."""
+        draws = self.graph.draws[self.drawn]
+        own = self._restricted(probabilities[draws.rows].reshape(*draws.seen.shape, -1))
+        given = probabilities.copy()
+        given[draws.rows] = own.reshape(draws.seen.size, -1)
+        return given
+
+    @cached_property
+    def _unreported(self) -> Problem:
+        return Problem(self.graph, self.fixed, {**self.beliefs, self.drawn: self.prior})
+
     @cached_property
     def probabilities(self) -> Floats:
         if self.kept:
             return self.kept[0]
-        draws = self.graph.draws[self.drawn]
-        probabilities = Problem(
-            self.graph, self.fixed, {**self.beliefs, self.drawn: self.prior}
-        ).probabilities
-        unrestricted = probabilities[draws.rows].reshape(*draws.seen.shape, 1)
-        probabilities[draws.rows] = self._restricted(unrestricted).ravel()
-        return probabilities
+        return self._given_report(self._unreported.probabilities[:, None])[:, 0]
+
+    @cached_property
+    def probability_shifts(self) -> Floats:
+        today = self._unreported.probabilities[:, None]
+        return self._given_report(today + self._unreported.probability_shifts) - self._given_report(today)
 
     def options_in(self, worlds: Worlds, learn: Update, *, choose_again: bool) -> Floats:
         def learn_given_report(belief: Belief, seen: Floats, learned: Floats) -> Floats:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from sodesk.core.beliefs.belief import Belief
 from sodesk.core.numbers import TINY, Floats
 
 _CERTAIN = 1e200
@@ -33,4 +34,24 @@ def predictive_with_mean(mean: Floats, concentration: float, seen: Floats) -> Fl
     and the counts c, which are `seen`, by [history, outcome].
     """
     weights = min(concentration, _CERTAIN) * mean + seen[..., None]
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
+
+def concentrations_of(belief: Belief) -> Floats:
+    """By outcome, the concentration k of a Dirichlet belief with its mean m and variance.
+
+    Once the outcome has come, such a belief gives it the probability (k m + 1) / (k + 1).
+    """
+    again = np.diagonal(belief.predictive(np.eye(belief.size)))
+    return np.asarray((1 - again).clip(TINY) / (again - belief.mean).clip(1 / _CERTAIN))
+
+
+def moved_predictive(today: Floats, mean: Floats, concentrations: Floats, seen: Floats) -> Floats:
+    """As `predictive_with_mean`, for a belief of any shape, whose predictions are `today`, by [history, outcome].
+
+    Each is multiplied by the factor (k_i m'_i + c_i) / (k_i m_i + c_i) that a Dirichlet's would be, and they are
+    normalised. So the first draw has just the new mean m', and today's mean m changes nothing. History 0 has no counts.
+    """
+    before = concentrations * today[0] + seen
+    weights = (today / before)[..., None] * (concentrations[:, None] * mean + seen[..., None])
     return np.asarray(weights / weights.sum(axis=1, keepdims=True))

@@ -21,8 +21,13 @@ def suspects_sentence(analysis: PlanAnalysis) -> str:
     top = max(probabilities.values(), default=0)
     if not top:
         return ""
-    least = top - 2 * analysis.estimate_of(top).error
-    facts = [words.named(fact) for fact, p in probabilities.items() if p >= least or tied(p, top)]
+    estimates = analysis.hidden_estimates
+    least = max(each.value - each.error for each in estimates.values())
+    facts = [
+        words.named(fact)
+        for fact, each in estimates.items()
+        if each.value + each.error >= least or tied(each.value, top)
+    ]
     if top == 1:
         return f"It is now sure that {words.listed(facts)} {'holds' if len(facts) == 1 else 'hold'}."
     return f"The likeliest hidden fact is {words.listed(facts, 'or', 2)} ({words.percent(top)})."

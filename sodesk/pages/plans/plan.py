@@ -143,14 +143,12 @@ def _advice_to_stop(analysis: PlanAnalysis) -> str:
 def _figures(analysis: PlanAnalysis) -> Figures:
     tree = analysis.tree
     figures = {"the expected value of the plan": tree.value_estimate.or_exact}
-    for label, probability in analysis.goal_probabilities.items():
-        figures[f"the probability of reaching {words.named(label)}"] = analysis.estimate_of(
-            probability
-        ).or_exact
+    for label, probability in analysis.goal_estimates.items():
+        figures[f"the probability of reaching {words.named(label)}"] = probability.or_exact
     for label, worth in zip(tree.labels, tree.option_estimates, strict=True):
         figures[f"the expected value of {words.named(label)}"] = worth.or_exact
-    for fact, probability in analysis.hidden_facts.items():
-        figures[f"the probability of {words.named(fact)} now"] = analysis.estimate_of(probability).or_exact
+    for fact, probability in analysis.hidden_estimates.items():
+        figures[f"the probability of {words.named(fact)} now"] = probability.or_exact
     return figures
 
 

@@ -1,7 +1,5 @@
 """A plan's part of the JSON."""
 
-from collections.abc import Mapping
-
 from sodesk.results.figures import Figures
 from sodesk.results.plans.plan import analyse_plan
 from sodesk.results.plans.recognition import Guess, guess, is_watching
@@ -10,18 +8,14 @@ from sodesk.scenario.models import Scenario
 
 def figures(scenario: Scenario, name: str, trials: tuple[int, ...]) -> Figures:
     analysis = analyse_plan(scenario, name)
-
-    def with_errors(probabilities: Mapping[str, float]) -> Figures:
-        return {label: analysis.estimate_of(probability) for label, probability in probabilities.items()}
-
     parts: Figures = {
         "value": lambda: analysis.tree.value_estimate,
-        "goals": lambda: with_errors(analysis.goal_probabilities),
+        "goals": lambda: dict(analysis.goal_estimates),
         "best": lambda: analysis.tree.contenders,
         "options": lambda: dict(zip(analysis.tree.labels, analysis.tree.option_estimates, strict=True)),
     }
     if analysis.plan.course:
-        parts["facts"] = lambda: with_errors(analysis.hidden_facts)
+        parts["facts"] = lambda: dict(analysis.hidden_estimates)
     if is_watching(analysis.plan):
         parts["watched"] = lambda: _watched(guess(analysis.plan))
     return parts

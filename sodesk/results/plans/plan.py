@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sodesk.core import limits
+from sodesk.core.beliefs.shifts import error_from
 from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.distributions.distribution import Distribution
 from sodesk.core.graph.problem import Problem
 from sodesk.core.information import linear_forms
 from sodesk.core.information.regret import gain_scale
-from sodesk.core.numbers import Estimate, Floats, TooBigError, tied
+from sodesk.core.numbers import Estimate, Floats, TooBigError, tied, within
 from sodesk.core.plans import atms, endings
 from sodesk.core.plans.domain import STOP
 from sodesk.core.plans.first_order import Comparison, compare, taken_as_known
@@ -76,21 +77,30 @@ class PlanAnalysis:
         """By first move, the distribution of its true expected value under today's policy."""
         return self.tree.curves
 
-    def estimate_of(self, probability: float) -> Estimate:
-        """With the error that sampled beliefs leave in it: at most 2 d p (1 - p), if each path's is off by the share d."""
-        plan = self.plan
-        errors = [each.belief.error for each in plan.beliefs.values() if each.belief.is_sampled]
-        draws = plan.world.horizon + len(plan.world.hidden)
-        error = 2 * draws * max(errors, default=0.0) * probability * (1 - probability)
-        return Estimate(probability, max(error, 0.0), sampled=error > 0)
+    @cached_property
+    def _hidden_bits(self) -> dict[str, int]:
+        """By name, each fact that a hidden draw can add to the start."""
+        world = self.plan.world
+        names = (name for each in world.hidden for facts in each.facts for name in world.names(facts))
+        return {name: world.facts[name] for name in names}
 
     def hidden_facts_at(self, moment: endings.AnyMoment) -> dict[str, float]:
         """For each fact that a hidden draw can add to the start, the probability that it holds there."""
-        world = self.plan.world
-        names = dict.fromkeys(
-            name for each in world.hidden for facts in each.facts for name in world.names(facts)
-        )
-        return {name: moment.probability(world.domain, world.facts[name]) for name in names}
+        domain = self.plan.world.domain
+        return {name: moment.probability(domain, bit) for name, bit in self._hidden_bits.items()}
+
+    def _shifts_at(self, moment: endings.AnyMoment, wanted: int) -> Floats | float:
+        """What sampled beliefs leave in the probability that all of these facts hold there."""
+        return moment.shifts(self.plan.world.domain, wanted) if isinstance(moment, HiddenMoment) else 0.0
+
+    @cached_property
+    def hidden_estimates(self) -> dict[str, Estimate]:
+        """The `hidden_facts`, with their errors."""
+        now = self.plan.now
+        return {
+            name: within(probability, float(error_from(self._shifts_at(now, self._hidden_bits[name]))))
+            for name, probability in self.hidden_facts.items()
+        }
 
     @property
     def hidden_facts(self) -> dict[str, float]:
@@ -115,6 +125,22 @@ class PlanAnalysis:
         """By label."""
         found = self.end_probabilities(goal.wanted for goal in self.plan.world.domain.goals)
         return dict(zip(self.goal_labels, found.tolist(), strict=True))
+
+    def _end_error(self, wanted: int) -> float:
+        """What sampled beliefs may leave in one of the `end_probabilities`."""
+        problem = self.problem
+        if not problem.is_sampled:
+            return 0.0
+        edges = stopping_edges(self.plan.world, self.plan.tree.layout, wanted)
+        on_the_way = problem.shifts_under(edges, problem.policy)[problem.graph.root]
+        at_stops = sum(share * self._shifts_at(moment, wanted) for moment, share in self._stops.items())
+        return float(error_from(on_the_way + at_stops))
+
+    @cached_property
+    def goal_estimates(self) -> dict[str, Estimate]:
+        """The `goal_probabilities`, with their errors."""
+        goals = zip(self.goal_probabilities.items(), self.plan.world.domain.goals, strict=True)
+        return {label: within(p, self._end_error(goal.wanted)) for (label, p), goal in goals}
 
     @cached_property
     def fact_probabilities(self) -> dict[str, float]:

@@ -130,7 +130,7 @@ class AmountSweep(Sweep):
             own = {each: values[part] for each, values in settings.items()}
             known, is_possible = _known(tree, own, len(part))
             outlook = problem.held(known)
-            batch, _ = self._batch(tree, own, len(part))
+            batch = self._batch(tree, own, len(part))
             probabilities = np.array(np.broadcast_to(outlook.probabilities, (graph.rows, len(part))))
             probabilities[: len(batch.fixed)] = batch.fixed
             rewards = outlook.rewards()

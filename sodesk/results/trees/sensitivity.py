@@ -120,7 +120,7 @@ def _equivalents(sweep: Sweep, settings: Mapping[Input, Floats], is_defined: Fla
 
 
 def _is_close(sweep: Sweep, worths: Floats, errors: Floats) -> bool:
-    """Whether errors of sampling, by option, leave the choice in doubt at some of these settings."""
+    """Whether errors of sampling in the gaps, by option, leave the choice in doubt at some of these settings."""
     if not (errors.any() and sweep.tree.decides):
         return False
     defined = worths[:, np.isfinite(worths[-1])]
@@ -141,7 +141,9 @@ def switch_point(sweep: Sweep, each: Input, found: OneWay, at: float) -> Estimat
     if not np.ptp(gaps) > 0:  # they hardly part, so the point may lie anywhere
         return within(at, step / _SLOPE_STEP)
     slope = np.ptp(gaps) / (step * (sides[1] - sides[0]))
-    return within(at, float(sweep.sampling_errors({each: np.array([at])})[crossing].sum() / slope))
+    return within(
+        at, float(sweep.sampling_errors({each: np.array([at])}, of_gaps=True)[crossing].sum() / slope)
+    )
 
 
 def one_way(sweep: Sweep, each: Input, ends: Range) -> OneWay:
@@ -156,7 +158,8 @@ def one_way(sweep: Sweep, each: Input, ends: Range) -> OneWay:
     equivalents = _equivalents(sweep, {each: scanned.x}, scanned.is_defined)
     if equivalents is not None:
         worths = equivalents
-    errors = sweep.sampling_errors({each: np.array([*span, np.clip(each.now, *span)])})
+    probes = {each: np.array([*span, np.clip(each.now, *span)])}
+    errors = sweep.sampling_errors(probes)
     if not response.decides:
         return OneWay(scanned.x, worths, equivalents is not None, span, 0, [], [], errors)
     first, switches = switches_in(response, scanned)
@@ -166,7 +169,7 @@ def one_way(sweep: Sweep, each: Input, ends: Range) -> OneWay:
             outside = _in_the_tails(response, each.distribution, ends)
         elif not each.is_probability:
             outside = _takeovers(sweep, each, ends, bool(switches))
-    is_close = _is_close(sweep, scanned.worths, errors)
+    is_close = _is_close(sweep, scanned.worths, sweep.sampling_errors(probes, of_gaps=True))
     return OneWay(
         scanned.x, worths, equivalents is not None, span, first, switches, outside, errors, is_close
     )
@@ -229,10 +232,14 @@ def two_way(sweep: Sweep, ranges: Mapping[Input, Range]) -> TwoWay:
     winners = Winners(x, y, worths[:-1].reshape(-1, size, size), rounding=errors.reshape(-1, size, size))
     today = int(problem.options.argmax())
     share = winners.best[today].sum() / max(1, winners.best.any(axis=0).sum())
-    sampled = sweep.sampling_errors({across: np.tile(ranges[across], 2), up: np.repeat(ranges[up], 2)})
-    sampled = np.maximum(sampled, sweep.sampling_errors({each: np.array([each.now]) for each in ranges}))
-    if _is_close(sweep, worths, sampled):
-        winners = replace(winners, error=(errors + sampled[:-1, None]).reshape(-1, size, size))
+    corners_and_today = {
+        across: np.append(np.tile(ranges[across], 2), across.now),
+        up: np.append(np.repeat(ranges[up], 2), up.now),
+    }
+    sampled = sweep.sampling_errors(corners_and_today)
+    of_gaps = sweep.sampling_errors(corners_and_today, of_gaps=True)
+    if _is_close(sweep, worths, of_gaps):
+        winners = replace(winners, error=(errors + of_gaps[:-1, None]).reshape(-1, size, size))
     equivalents = _equivalents(sweep, settings, np.isfinite(worths[-1]))
     if equivalents is not None:
         equivalents = equivalents[:-1].reshape(-1, size, size)
@@ -365,7 +372,8 @@ def tornado(sweep: Sweep, ranges: Mapping[Input, Range], *, as_lead: bool = Fals
     widths = {each: abs(swing.worths[1] - swing.worths[0]) for each, swing in swings.items()}
     order = sorted(swings, key=lambda each: -widths[each])
     most = widths[order[0]]
-    errors = sweep.sampling_errors({order[0]: np.array([*swings[order[0]].ends, order[0].now])})
+    probes = {order[0]: np.array([*swings[order[0]].ends, order[0].now])}
+    of_gaps = sweep.sampling_errors(probes, of_gaps=True)
     return Tornado(
         swings={each: swings[each] for each in order},
         widest=_widest(sweep, {each: widths[each] for each in order}, roots.error),
@@ -375,6 +383,6 @@ def tornado(sweep: Sweep, ranges: Mapping[Input, Range], *, as_lead: bool = Fals
         is_lead=as_lead,
         omitted=omitted,
         is_complete=not omitted.payoffs or omitted.at_most < min(_lead(sweep), most),
-        error=float(errors.max()),
-        is_close=any(_is_close(sweep, scanned.worths, errors) for scanned in scans.values()),
+        error=float((of_gaps if as_lead else sweep.sampling_errors(probes)).max()),
+        is_close=any(_is_close(sweep, scanned.worths, of_gaps) for scanned in scans.values()),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import cycle
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -11,14 +11,19 @@ import numpy as np
 from sodesk.core import limits
 from sodesk.core.amounts.amount import Amount
 from sodesk.core.beliefs.belief import Belief
+from sodesk.core.beliefs.shifts import SCRAMBLES, error_from
 from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.distributions.distribution import Distribution
-from sodesk.core.graph import sampled
 from sodesk.core.graph.binding import Binding
 from sodesk.core.graph.graph import Draws
 from sodesk.core.numbers import Flags, Floats, Ints
 from sodesk.core.progress import checkpoint
-from sodesk.core.sensitivity.probabilities import predictive_with_mean, with_probabilities
+from sodesk.core.sensitivity.probabilities import (
+    concentrations_of,
+    moved_predictive,
+    predictive_with_mean,
+    with_probabilities,
+)
 from sodesk.core.sensitivity.response import Response
 from sodesk.core.utilities.equivalents import certainty_equivalents
 from sodesk.scenario.edits import Edit, apply, put
@@ -77,8 +82,9 @@ class Input:
 
 Settings = Mapping[Input, Floats]
 """The values of some inputs, by setting."""
-Wanted = Literal["worths", "equivalents", "errors"]
-"""The worths at some settings, their certainty equivalents, or what sampled beliefs may leave in them."""
+Wanted = Literal["worths", "equivalents", "errors", "gap errors"]
+"""The worths at some settings, or their certainty equivalents. Or what sampled beliefs may leave in them, or in the
+gap between each and the best option's."""
 
 
 def branch_of(tree: CompiledTree, payoff: Input) -> int:
@@ -133,9 +139,21 @@ def offered_outcomes(labels: Sequence[str]) -> Sequence[str]:
 
 
 @by_identity(64)
-def _predictive(belief: Belief, draws: Draws) -> Floats:
-    """By [history, outcome, setting], for a belief that does not move."""
-    return belief.predictive(draws.seen)[..., None]
+def _todays_predictive(belief: Belief, draws: Draws, scramble: int | None) -> Floats:
+    """By [history, outcome], with the shifts of a scramble if one is given."""
+    today = belief.predictive(draws.seen)
+    return today if scramble is None else today + belief.shifts(draws.seen)[..., scramble]
+
+
+def _predictive(belief: Belief, draws: Draws, moved: Mapping[int, Floats], scramble: int | None) -> Floats:
+    """By [history, outcome, setting]. `moved` has the settings of any outcomes that move."""
+    today = _todays_predictive(belief, draws, scramble)
+    if not moved:
+        return today[..., None]
+    mean = as_probabilities(with_probabilities(today[0], moved))
+    if belief.concentration is None:
+        return moved_predictive(today, mean, concentrations_of(belief), draws.seen)
+    return predictive_with_mean(mean, belief.concentration, draws.seen)
 
 
 class Sweep:
@@ -143,7 +161,7 @@ class Sweep:
         self.scenario = _following_variables(scenario, name)
         self.tree = compile_tree(self.scenario, name)
         self.events = _movable_events(self.tree)
-        self.unmoved = [key for key, each in self.tree.beliefs.items() if each.belief.concentration is None]
+        self.unmoved = [key for key, each in self.tree.beliefs.items() if each.belief.is_mixture]
         """The beliefs that have no one mean and confidence to move."""
         variables = self.tree.variables
         self._recompiling = variables.sources(self._compiled_names())
@@ -221,13 +239,14 @@ class Sweep:
         """Of the result of `worths`, by [option, setting]: it is best, or rounding can explain how far it falls short."""
         return self.tree.problem.best_among(worths[:-1])
 
-    def sampling_errors(self, settings: Settings) -> Floats:
+    def sampling_errors(self, settings: Settings, *, of_gaps: bool = False) -> Floats:
         """By root option, with the root's own last: the most that sampled beliefs may leave in its worth at any of a
-        few settings. It is 0 if there are no such beliefs."""
+        few settings, or in the gap to the best option there. It is 0 if there are no such beliefs."""
         problem = self.tree.problem
         if not problem.is_sampled:
             return np.full(len(self.tree.labels) + 1, problem.sampled_belief_error.error)
-        return np.asarray(np.nan_to_num(self._evaluate(settings, "errors")).max(axis=1))
+        errors = self._evaluate(settings, "gap errors" if of_gaps else "errors")
+        return np.asarray(np.nan_to_num(errors).max(axis=1))
 
     def worths(self, settings: Settings) -> Floats:
         """By [root option, setting], with the root's own value last. Higher is better; NaN marks a fault."""
@@ -263,49 +282,38 @@ class Sweep:
         size = min(_LARGEST_BATCH, tree.problem.graph.batch_size)
         for start in range(0, len(columns), size):
             part = columns[start : start + size]
-            batch, means = self._batch(
-                tree, {each: values[part] for each, values in settings.items()}, len(part)
-            )
+            own = {each: values[part] for each, values in settings.items()}
+            batch = self._batch(tree, own, len(part))
             for worlds, binding in _bindings(tree, batch):
-                predictive = {}
-                for name, draws in binding.structure.draws.items():
-                    belief = tree.beliefs[name].belief
-                    if name in means and belief.concentration is not None:
-                        predictive[name] = predictive_with_mean(
-                            means[name][:, worlds], belief.concentration, draws.seen
-                        )
-                    else:
-                        predictive[name] = _predictive(belief, draws)
-                probabilities = binding.structure.probabilities(batch.fixed[:, worlds], predictive)
-                worths = binding.worths(probabilities)
+                moved = outcomes_moved({each: values[worlds] for each, values in own.items()}, "belief")
+                worths_under = partial(_worths, tree, binding, batch.fixed[:, worlds], moved)
+                worths = worths_under(None)
                 is_valid = batch.is_valid[worlds] & np.isfinite(worths).all(axis=0)
-                if wanted == "errors":
-                    worths = _sampling_errors(tree, binding, probabilities)
+                if wanted in ("errors", "gap errors"):
+                    shifts = np.dstack(list(map(worths_under, range(SCRAMBLES)))) - worths[..., None]
+                    if wanted == "gap errors":
+                        shifts -= shifts[worths[:-1].argmax(axis=0), np.arange(worths.shape[1])]
+                    worths = error_from(shifts)
                 elif wanted == "equivalents":
                     starts = batch.payoffs.start[worlds] if batch.payoffs else tree.layout.payoffs.start
                     worths = _equivalents(tree, binding, worths, starts)
                 found[:, part[worlds]] = np.where(is_valid, worths, np.nan)
 
-    def _batch(self, tree: CompiledTree, settings: Settings, size: int) -> tuple[Batch, dict[str, Floats]]:
-        """The tree's numbers at these settings; and the means of the beliefs that move, by [outcome, setting]."""
+    def _batch(self, tree: CompiledTree, settings: Settings, size: int) -> Batch:
+        """The tree's numbers at these settings."""
         batch = batch_of(
             tree, {each.name: values for each, values in settings.items() if each.is_variable}, size
         )
-
-        def moved(today: Floats, outcomes: Mapping[int, Floats]) -> Floats:
-            probabilities = as_probabilities(with_probabilities(today, outcomes))
-            batch.is_valid[np.isnan(probabilities[0])] = False
-            return probabilities
-
         for name, outcomes in outcomes_moved(settings, "event").items():
             event = self.events[name]
-            for key, probabilities in event.probabilities_under(moved(event.prior, outcomes)):
+            prior = as_probabilities(with_probabilities(event.prior, outcomes))
+            batch.is_valid[np.isnan(prior[0])] = False
+            for key, probabilities in event.probabilities_under(prior):
                 batch.fixed[tree.layout.shape.fixed_rows(tree.layout.numbers[key])] = probabilities
-        means = {
-            name: moved(tree.beliefs[name].belief.mean, outcomes)
-            for name, outcomes in outcomes_moved(settings, "belief").items()
-        }
-        return _with_payoffs(tree, batch, settings), means
+        for name, outcomes in outcomes_moved(settings, "belief").items():
+            mean = as_probabilities(with_probabilities(tree.beliefs[name].belief.mean, outcomes))
+            batch.is_valid[np.isnan(mean[0])] = False
+        return _with_payoffs(tree, batch, settings)
 
 
 def _with_payoffs(tree: CompiledTree, batch: Batch, settings: Settings) -> Batch:
@@ -325,16 +333,19 @@ def _with_payoffs(tree: CompiledTree, batch: Batch, settings: Settings) -> Batch
     return batch._replace(payoffs=payoffs)
 
 
-def _sampling_errors(tree: CompiledTree, binding: Binding, probabilities: Floats) -> Floats:
-    """As `Binding.worths` is laid out."""
-    structure = binding.structure
-    relative = sampled.relative_errors(structure, {name: each.belief for name, each in tree.beliefs.items()})
-    states = np.append(structure.child[structure.edges(structure.root)], structure.root)
-    worlds = range(max(probabilities.shape[1], binding.rewards.shape[1]))
-    columns = zip(worlds, cycle(probabilities.T), cycle(binding.rewards.T))
-    return np.column_stack(
-        [sampled.value_errors(structure, own, relative, rewards)[states] for _, own, rewards in columns]
-    )
+def _worths(
+    tree: CompiledTree,
+    binding: Binding,
+    fixed: Floats,
+    moved: Mapping[str, Mapping[int, Floats]],
+    scramble: int | None,
+) -> Floats:
+    """`moved` is as `outcomes_moved` gives it. With a `scramble`, sampled beliefs are moved by its shifts."""
+    predictive = {
+        name: _predictive(tree.beliefs[name].belief, draws, moved.get(name, {}), scramble)
+        for name, draws in binding.structure.draws.items()
+    }
+    return binding.worths(binding.structure.probabilities(fixed, predictive))
 
 
 def _equivalents(tree: CompiledTree, binding: Binding, worths: Floats, starts: Floats) -> Floats:

@@ -18,6 +18,7 @@ from sodesk.core.numbers import Flags, TooBigError
 from sodesk.core.plans.domain import Action
 from sodesk.core.plans.endings import AnyMoment
 from sodesk.core.plans.hidden.policy import HiddenMoment, HiddenPolicy
+from sodesk.core.plans.hidden.sampled import fixed_shifts
 from sodesk.core.plans.nodes import HorizonError, Moment, plan_nodes
 from sodesk.core.plans.partial_draw import given_partial_draw
 from sodesk.scenario import models
@@ -73,7 +74,10 @@ class HiddenTree(CompiledTree):
 
     @cached_property
     def problem(self) -> Problem:
-        return replace(super().problem, behind_fixed=tuple(self.policy.observer.beliefs.values()))
+        problem = replace(super().problem, behind_fixed=tuple(self.policy.observer.beliefs.values()))
+        if not problem.is_sampled:
+            return problem
+        return replace(problem, fixed_shifts=fixed_shifts(self.policy, problem.graph, self.layout.names))
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sodesk.core.beliefs.belief import Belief
+from sodesk.core.numbers import Floats
 from sodesk.core.plans.domain import Action, Effect
 from sodesk.core.plans.hidden.knowledge import Knowledge, Observer, Report, Sight
 from sodesk.core.plans.hidden.policy import Position
@@ -89,8 +90,18 @@ class Course:
         if started is None:
             return self.now
         weights: dict[tuple[int, ...], float] = {}
+        shifts: dict[tuple[int, ...], Floats | float] = {}
         for sight in self.sights(started):
             for each in sight.knowledge.possibilities:
-                weights[each.start] = weights.get(each.start, 0) + sight.probability * each.probability
-        left = (each for each in self.now.possibilities if each.start in weights)
-        return Knowledge.of([each._replace(probability=weights[each.start]) for each in left])
+                weight = sight.probability * each.probability
+                weights[each.start] = weights.get(each.start, 0) + weight
+                shifts[each.start] = shifts.get(each.start, 0) + weight * each.shifts
+        return Knowledge.of(
+            [
+                each._replace(
+                    probability=weights[each.start], shifts=shifts[each.start] / weights[each.start]
+                )
+                for each in self.now.possibilities
+                if weights.get(each.start)
+            ]
+        )

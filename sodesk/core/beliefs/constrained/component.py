@@ -12,12 +12,12 @@ from sodesk.core.beliefs.constrained import quadrature
 from sodesk.core.beliefs.constrained.importance import Proposal
 from sodesk.core.beliefs.constrained.kernel import Kernel, Rule
 from sodesk.core.beliefs.constrained.marginals import Marginal, table_of
-from sodesk.core.beliefs.constrained.nodes import Nodes, means_and_errors
+from sodesk.core.beliefs.constrained.nodes import Nodes, means_and_shifts
 from sodesk.core.beliefs.constrained.polytope import Sweep
-from sodesk.core.beliefs.sampling import SCRAMBLES
+from sodesk.core.beliefs.shifts import SCRAMBLES, error_from
 from sodesk.core.cache import by_identity, by_value, cached_property
 from sodesk.core.distributions.distribution import Distribution, point
-from sodesk.core.numbers import TINY, Flags, Floats, Ints
+from sodesk.core.numbers import Flags, Floats, Ints
 from sodesk.core.progress import checkpoint
 
 
@@ -167,7 +167,7 @@ class Constrained(Density):
     def error(self) -> float:
         if not self.is_sampled:
             return self._effort.error
-        return _LATER_ERROR * float((self._errors_today / self.mean).max())
+        return _LATER_ERROR * float((error_from(self.nodes.shifts) / self.mean).max())
 
     @property
     def mean_error(self) -> float:
@@ -186,12 +186,12 @@ class Constrained(Density):
         by_part = rule.probabilities.reshape(rows, outcomes, self._parts, -1).transpose(2, 0, 1, 3)
         part_weights = weights.reshape(rows, self._parts, -1, 1).swapaxes(0, 1)
         sums = (by_part @ part_weights)[..., 0] @ self._members.T
-        return np.column_stack([log_integrals - self.nodes.log_integral, means_and_errors(sums)])
+        return np.column_stack([log_integrals - self.nodes.log_integral, means_and_shifts(sums)])
 
     def _after(self, counts: Floats) -> Floats:
-        """By [*batch, figure]: the log marginal likelihood, each outcome's posterior mean, and each mean's error."""
+        """By [*batch, figure]: the log marginal likelihood, each outcome's posterior mean, and any shifts of those."""
         found = _remembered_figures(self, counts.astype(float).tobytes())
-        return found.reshape(*counts.shape[:-1], 1 + 2 * self.size).copy()
+        return found.reshape(*counts.shape[:-1], found.shape[1])
 
     def figures_after(self, counts: Floats) -> Floats:
         """As `_after`, for rows of counts.
@@ -200,7 +200,8 @@ class Constrained(Density):
         must. Each of the other rows gets a rule about its own posterior.
         """
         distinct, which = np.unique(counts, axis=0, return_inverse=True)
-        found = np.full((len(distinct), 1 + 2 * self.size), np.nan)
+        today = np.concatenate([[0], self.mean, self.nodes.shifts.ravel() if self.is_sampled else []])
+        found = np.full((len(distinct), len(today)), np.nan)
         nodes = self.nodes if len(distinct) <= _FEW_ROWS else self._fewer_nodes
         points = len(nodes.weights)
         for rows in _in_chunks(distinct.sum(axis=1) < _MOST_SHARPENING * self.strength, points):
@@ -214,11 +215,11 @@ class Constrained(Density):
             for row in np.flatnonzero(is_left):
                 rule = self._rule(self.kernel.after(distinct[[row]]), self._effort.shared_size)
                 found[row] = self._figures_of(rule)[0]
-        found[~distinct.any(axis=1)] = np.concatenate([[0], self.mean, self._errors_today])
+        found[~distinct.any(axis=1)] = today
         return found[which.ravel()]
 
     def log_marginal_likelihood(self, counts: Floats) -> Floats:
-        return self._after(counts)[..., 0]
+        return self._after(counts)[..., 0].copy()
 
     def log_likelihood_error(self, counts: Floats) -> float:
         """The posterior's own rule gives a second estimate, and the `error` of each rule covers that of its integral."""
@@ -229,16 +230,16 @@ class Constrained(Density):
     def predictive(self, counts: Floats) -> Floats:
         if not counts.any():
             return np.broadcast_to(self.mean, counts.shape)
-        return self._after(counts)[..., 1 : 1 + self.size]
+        return self._after(counts)[..., 1 : 1 + self.size].copy()
 
-    @cached_property
-    def _errors_today(self) -> Floats:
-        return self.nodes.errors if self.is_sampled else np.zeros(self.size)
-
-    def relative_errors(self, counts: Floats) -> Floats:
-        errors = self._after(counts)[..., 1 + self.size :] if counts.any() else self._errors_today
+    def shifts(self, counts: Floats) -> Floats:
+        if not self.is_sampled:
+            return super().shifts(counts)
+        shape = (*counts.shape, SCRAMBLES)
         room = _LATER_ERROR if self.kernel.tilt.any() else 1  # the tilt came from a sample too
-        return np.asarray(room * errors / self.predictive(counts).clip(TINY))
+        if not counts.any():
+            return room * np.broadcast_to(self.nodes.shifts, shape)
+        return room * self._after(counts)[..., 1 + self.size :].reshape(shape)
 
     def updated(self, counts: Floats) -> "Constrained":
         return _updated(self, tuple(counts.tolist())) if counts.any() else self
@@ -327,7 +328,7 @@ class Constrained(Density):
 
 def _error_in_means(nodes: Nodes) -> float:
     """With room for that in the tilt, which came from a sample too."""
-    return _LATER_ERROR * float(nodes.errors.max())
+    return _LATER_ERROR * float(error_from(nodes.shifts).max())
 
 
 def _in_chunks(is_wanted: Flags, points: int) -> Iterable[Ints]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from sodesk.core.beliefs.sampling import SCRAMBLES, error_of
+from sodesk.core.beliefs.sampling import error_of
+from sodesk.core.beliefs.shifts import SCRAMBLES, shifts_of_sum
 from sodesk.core.cache import cached_property
 from sodesk.core.distributions.distribution import CENTRAL_95
 from sodesk.core.numbers import TINY, Floats
@@ -23,17 +24,17 @@ _HISTOGRAM_BLUR = 1.0
 """In bins."""
 
 
-def means_and_errors(sums: Floats) -> Floats:
-    """By [row, figure], each outcome's mean and then each one's error, from sums of w p by [part, row, outcome].
+def means_and_shifts(sums: Floats) -> Floats:
+    """By [row, figure], each outcome's mean and then each one's shifts, from sums of w p by [part, row, outcome].
 
     A row's weights w add up to 1. A mean m is a ratio, so it errs as the sum of w (p - m) does, which the parts of a
-    sample disagree on. A quadrature has one part, and shows no error.
+    sample disagree on. A quadrature has one part, and no shifts.
     """
-    means = sums.sum(axis=0)
+    means: Floats = sums.sum(axis=0)
     if len(sums) == 1:
-        return np.hstack([means, np.zeros_like(means)])
+        return means
     residuals = sums - means * sums.sum(axis=2, keepdims=True)
-    return np.hstack([means, len(sums) * error_of(residuals)])
+    return np.hstack([means, shifts_of_sum(residuals.transpose(1, 2, 0)).reshape(len(means), -1)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +63,7 @@ class Nodes:
         return np.log(self.probabilities)
 
     def reweighted(self, counts: Floats, least_efficiency: float, parts: int) -> Floats:
-        """By [row of counts, figure]: log E[L] for their likelihood L, and then the `means_and_errors` of p under L.
+        """By [row of counts, figure]: log E[L] for their likelihood L, and then the `means_and_shifts` of p under L.
 
         A row is not a number if the effective share of the points, E[L]^2 / E[L^2] (Kish), is too small.
         """
@@ -75,17 +76,17 @@ class Nodes:
         sums = by_part @ self.probabilities.T.reshape(parts, -1, len(self.probabilities))
         totals = sums.sum(axis=(0, 2)).clip(TINY)
         is_effective = totals**2 > least_efficiency * np.einsum("rp,rp->r", masses, likelihoods)
-        found = np.column_stack([top + np.log(totals), means_and_errors(sums / totals[:, None])])
+        found = np.column_stack([top + np.log(totals), means_and_shifts(sums / totals[:, None])])
         return np.where(is_effective[:, None], found, np.nan)
 
     # Of a sample
 
-    @property
-    def errors(self) -> Floats:
-        """Bounds on those of the `mean`."""
+    @cached_property
+    def shifts(self) -> Floats:
+        """Of the `mean`, by [outcome, scramble]."""
         weights = self.weights.reshape(SCRAMBLES, -1)
-        sums = np.einsum("osp,sp->so", self.probabilities.reshape(-1, *weights.shape), weights)
-        return np.asarray(error_of(sums / weights.sum(axis=1, keepdims=True)))
+        sums = np.einsum("osp,sp->os", self.probabilities.reshape(-1, *weights.shape), weights)
+        return shifts_of_sum(sums - np.outer(self.mean, weights.sum(axis=1)))
 
     def thinned(self, points: int) -> "Nodes":
         """The first points of each scramble, tilted very slightly so that they keep the mean."""

@@ -13,6 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sodesk.core.beliefs.belief import Belief
+from sodesk.core.beliefs.shifts import SCRAMBLES
+from sodesk.core.numbers import TINY, Floats
 from sodesk.core.plans.domain import Action, Domain
 
 Counts = tuple[int, ...]
@@ -41,6 +43,8 @@ class Possibility(NamedTuple):
     probability: float
     payoff: float = 0.0
     """That of the outcome which led here."""
+    shifts: Floats | float = 0.0
+    """By scramble, what sampled beliefs leave in the logarithm of its weight: see `beliefs/shifts.py`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +62,14 @@ class Knowledge:
         """Exactly 1 if all fit."""
         fitting = [each.probability for each in self.possibilities if fits(each)]
         return 1.0 if len(fitting) == len(self.possibilities) else min(1.0, float(sum(fitting)))
+
+    def shifts_of(self, figure: Callable[[Possibility], float]) -> Floats:
+        """By scramble, those of a figure's mean: its covariance with those of the weights."""
+        figures = np.array(list(map(figure, self.possibilities)), dtype=float)
+        figures -= figures[0]  # so that a figure which is sure has none at all
+        probabilities = np.array([each.probability for each in self.possibilities])
+        terms = zip(probabilities * (figures - probabilities @ figures), self.possibilities, strict=True)
+        return sum((factor * each.shifts for factor, each in terms), np.zeros(SCRAMBLES))
 
 
 class Report(NamedTuple):
@@ -92,26 +104,36 @@ class Observer:
         self.domain = domain
         self.beliefs = beliefs
         self._places = {name: place for place, name in enumerate(beliefs)}
-        self._predictions: dict[tuple[str, Counts], list[float]] = {}
+        self._predictions: dict[tuple[str, Counts], list[tuple[float, Floats | float]]] = {}
 
-    def _predictive(self, belief: str, earlier: Counts) -> list[float]:
-        """By outcome, the probability of the next draw."""
-        if (belief, earlier) not in self._predictions:
-            self._predictions[belief, earlier] = (
-                self.beliefs[belief].predictive(np.array(earlier, dtype=float)).tolist()
+    def _predictive(self, name: str, earlier: Counts) -> list[tuple[float, Floats | float]]:
+        """By outcome, the probability of the next draw, and the shifts of its logarithm."""
+        if (name, earlier) not in self._predictions:
+            belief = self.beliefs[name]
+            counts = np.array(earlier, dtype=float)
+            chances = belief.predictive(counts)
+            shifts = (
+                belief.shifts(counts) / chances.clip(TINY)[:, None]
+                if belief.is_sampled
+                else [0.0] * belief.size
             )
-        return self._predictions[belief, earlier]
+            self._predictions[name, earlier] = list(zip(chances.tolist(), shifts, strict=True))
+        return self._predictions[name, earlier]
 
-    def _draws(self, drawn: Drawn, belief: str | None) -> Iterable[tuple[int, float, Drawn]]:
-        """Each outcome that can come next, with its probability and the draws after it."""
+    def _draws(
+        self, before: Possibility, belief: str | None
+    ) -> Iterable[tuple[int, Drawn, float, Floats | float]]:
+        """Each outcome that can come next, with the draws after it, and the weight and shifts of both together."""
+        drawn = before.drawn
         if belief is None:
-            yield 0, 1.0, drawn
+            yield 0, drawn, before.probability, before.shifts
             return
         place = self._places[belief]
-        for outcome, probability in enumerate(self._predictive(belief, drawn[place])):
-            if probability:
+        for outcome, (chance, shifts) in enumerate(self._predictive(belief, drawn[place])):
+            if chance:
                 own = with_one_more(drawn[place], outcome)
-                yield outcome, probability, (*drawn[:place], own, *drawn[place + 1 :])
+                after = (*drawn[:place], own, *drawn[place + 1 :])
+                yield outcome, after, before.probability * chance, before.shifts + shifts
 
     def at_start(self, situation: int, hidden: Sequence[Hidden]) -> Knowledge:
         possibilities = [
@@ -120,10 +142,10 @@ class Observer:
         for belief, facts in hidden:
             possibilities = [
                 Possibility(
-                    (*each.start, outcome), each.situation | facts[outcome], drawn, each.probability * chance
+                    (*each.start, outcome), each.situation | facts[outcome], drawn, weight, shifts=shifts
                 )
                 for each in possibilities
-                for outcome, chance, drawn in self._draws(each.drawn, belief)
+                for outcome, drawn, weight, shifts in self._draws(each, belief)
             ]
         return Knowledge.of([each for each in possibilities if each.probability])
 
@@ -142,10 +164,10 @@ class Observer:
         by_label: dict[str, list[Possibility]] = {label: [] for label in action.labels}
         for each in knowledge.possibilities:
             case = action.given(self.domain.facts(each.situation))
-            for outcome, chance, drawn in self._draws(each.drawn, case.belief):
+            for outcome, drawn, weight, shifts in self._draws(each, case.belief):
                 effect = case.effects[outcome]
                 after = Possibility(
-                    each.start, effect.on(each.situation), drawn, each.probability * chance, effect.value
+                    each.start, effect.on(each.situation), drawn, weight, effect.value, shifts
                 )
                 if after.probability and report.fits(self.domain.facts(after.situation)):
                     by_label[effect.label].append(after)

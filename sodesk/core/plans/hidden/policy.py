@@ -30,6 +30,10 @@ class HiddenMoment(NamedTuple):
         """That all of these facts hold. It is exactly 1 if they must."""
         return self.knowledge.probability(lambda each: domain.holds(each.situation, wanted))
 
+    def shifts(self, domain: Domain, wanted: int) -> Floats:
+        """What sampled beliefs leave in that, by scramble."""
+        return self.knowledge.shifts_of(lambda each: domain.holds(each.situation, wanted))
+
 
 class Position(NamedTuple):
     """Where a plan stands."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sodesk import words
+from sodesk.core.numbers import TIE
 from sodesk.core.sensitivity.response import Range
 from sodesk.core.sensitivity.switches import Switch
 from sodesk.pages.information.amounts import amount_texts
@@ -71,6 +72,20 @@ def setting_texts(sweep: Sweep, each: Input, found: OneWay) -> dict[float, str]:
     return sampled | dict(zip(exact, named.texts(exact), strict=True))
 
 
+def _bounds_sentence(sweep: Sweep, each: Input, found: OneWay) -> str:
+    """A belief's mean is moved past its bounds too, to show what would follow if those were wrong."""
+    if each.source != "belief" or each.name not in sweep.tree.beliefs:
+        return ""
+    belief = sweep.tree.beliefs[each.name].belief
+    least, most = belief.support[each.index].tolist()
+    if belief.is_known or (least <= found.span[0] + TIE and found.span[1] - TIE <= most):
+        return ""
+    allowed = f"Its prior allows only {words.percent(least)} to {words.percent(most)}"
+    if found.switches and not any(least <= switch.at <= most for switch in found.switches):
+        return f"{allowed}, and the choice stands within that."
+    return f"{allowed}."
+
+
 def one_way_verdict(sweep: Sweep, each: Input, found: OneWay) -> str:
     named = names_of(sweep)[each]
     text_of = setting_texts(sweep, each, found)
@@ -79,10 +94,12 @@ def one_way_verdict(sweep: Sweep, each: Input, found: OneWay) -> str:
     details = [f"Today {named.phrase} is {text_of[each.now]}."]
     if each.distribution:
         details = [f"The mean is {text_of[each.now]}."]
+    if bounds := _bounds_sentence(sweep, each, found):
+        details.append(bounds)
     if not sweep.tree.decides:
         measure = shown_measure(sweep.tree, found.are_equivalents, found.errors.max())
         start, finish = amount_texts(measure.unit, found.worths_at_span)
-        return f"The {measure.name} goes from {start} to {finish} as {span}.\n{details[0]}"
+        return f"The {measure.name} goes from {start} to {finish} as {span}.\n{' '.join(details)}"
     options = [words.named(label) for label in sweep.tree.labels]
     if found.switches:
         nearest = min(found.switches, key=lambda switch: abs(switch.at - each.now))
