@@ -2,16 +2,20 @@
 
 import numpy as np
 import pytest
+import scipy
 
 from sodesk.results.plans.plan import analyse_plan
 from sodesk.results.trees.sweep import Sweep
+from sodesk.scenario.beliefs.compile import compile_belief
 from tests.pages.test_sampled_beliefs import (
     ALL_BUT_FLAT,
     OUTCOMES,
+    SEEN,
     TEN,
     TIGHT,
     choice,
     draw,
+    log_integral,
     predicted,
     results_of,
     tree,
@@ -124,3 +128,80 @@ def test_a_moved_belief_learns_as_its_twin_does():
             sweep.worths({sweep.inputs[0]: np.linspace(0, 1, 6), sweep.inputs[4]: np.linspace(0.5, 0, 6)})
         )
     assert worths[0] == pytest.approx(worths[1], abs=300)
+
+
+# Dominance
+
+
+@pytest.mark.parametrize(("extra", "is_declared"), [(-1e-7, False), (1e-7, False), (0.002, True)])
+def test_dominance_needs_more_than_the_error_of_a_belief(extra, is_declared):
+    win = TRUE[0] + extra
+    nodes = {
+        "start": choice(sampled={"to": "draw"}, stated={"to": "toss"}),
+        "draw": {"belief": "b", "chance": [{"label": label, "value": 100 * (label == "a")} for label in TEN]},
+        "toss": {"chance": [{"label": "win", "p": win, "value": 100}, {"label": "lose", "p": 1 - win}]},
+    }
+    remark = results_of({"b": TIGHT}, trees={"t": tree(nodes)}).page("trees.t", "policy").remarks["dominance"]
+    assert remark.startswith("“stated” is better, whatever" if is_declared else "No option clearly")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "said"),
+    [
+        ("x * y + z + 2", "x * y + z", "“a” is better, whatever"),
+        ("10", "x * y + z", "“a” is better, for anyone who avoids risk"),
+        ("6.0001", "x * y + z", "No option clearly"),
+        ("5.9999", "x * y + z", "No option clearly"),
+    ],
+)
+def test_dominance_needs_more_than_the_error_of_amounts(first, second, said):
+    """The mean of x y + z is 6."""
+    amounts = {name: {"mean": 2, "sd": 3} for name in "xyz"}
+    nodes = {"start": choice(a={"value": first}, b={"value": second})}
+    results = results_of({}, amounts=amounts, trees={"t": tree(nodes)})
+    assert results.page("trees.t", "policy").remarks["dominance"].startswith(said)
+
+
+# Mixtures and change, under the tight prior
+
+
+def log_likelihood(counts):
+    return log_integral(counts) - log_integral(np.zeros(10))
+
+
+@pytest.mark.parametrize("scale", [1, 20])
+def test_a_mixture_allows_for_the_error_in_its_weights(scale):
+    counts = scale * np.array([9, 7, 3, 1, 2, 2, 1, 1, 0, 1])
+    known = (counts + 3) / (counts + 3).sum()
+    weight = float(np.exp(log_likelihood(counts) - counts @ np.log(known)))  # so that each ends with half
+    parts = [{"weight": 1, "constraints": TIGHT["constraints"]}, {"weight": weight, "known": known.tolist()}]
+    model = {
+        "outcomes": TEN,
+        "mixture": parts,
+        "observations": [dict(zip(TEN, counts.tolist(), strict=True))],
+    }
+    belief = compile_belief(results_of({"b": model}).scenario, "b").belief
+    misses = np.abs(belief.mean - (predicted(counts - SEEN) + known) / 2)
+    assert (misses <= belief.mean_errors).all()
+
+
+@pytest.mark.parametrize(("entries", "batch"), [(20, 1), (40, 30)])
+def test_a_belief_that_may_have_changed_is_within_its_error(entries, batch):
+    """The truth is the recursion over every stretch since the last change, in closed form."""
+    rng = np.random.default_rng(0)
+    rates = np.array([[30, 20, 5, 5, 10, 10, 12, 3, 3, 2], [20, 10, 20, 10, 5, 15, 12, 3, 3, 2]]) / 100
+    seen = rng.multinomial(batch, rates[(np.arange(entries) > 0.7 * entries).astype(int)])
+    running = np.vstack([np.zeros(10), seen.cumsum(axis=0)])
+    change = 0.03
+    logs = [0.0]
+    for t in range(1, entries + 1):
+        starts = np.arange(t)
+        terms = logs + log_likelihood(running[t] - running[:t]) + np.log(change) * (starts > 0)
+        terms += (t - starts - 1) * np.log1p(-change)
+        logs.append(scipy.special.logsumexp(terms))
+    weights = np.append((1 - change) * np.exp(terms - logs[-1]), change)
+    truth = weights @ predicted(running[-1] - running - SEEN)
+    observations = [dict(zip(TEN, row, strict=True)) for row in seen.tolist()]
+    model = {**TIGHT, "change": change, "observations": observations}
+    belief = compile_belief(results_of({"b": model}).scenario, "b").belief
+    assert (np.abs(belief.mean - truth) <= belief.mean_errors).all()

@@ -241,7 +241,10 @@ class Belief:
         """A bound on what quadrature or sampling leaves in a predicted probability, as a share of it."""
         if self.has_closed_form:
             return 0.0
-        return float(self.weights @ [component.error for component in self.components])
+        own = float(self.weights @ [component.error for component in self.components])
+        if self.is_mixture and self.is_sampled:  # its weights are in error too
+            return own + float((self.mean_errors / self.mean.clip(TINY)).max())
+        return own
 
     @property
     def sampling_error(self) -> float:
@@ -251,24 +254,25 @@ class Belief:
     @property
     def quadrature_error(self) -> float:
         """The `error`, if it is that of a quadrature, which is small enough to count as rounding."""
-        return self.error - self.sampling_error
+        return 0.0 if self.is_sampled else self.error
 
     def shifts(self, counts: Floats) -> Floats:
         """What sampling leaves in the `predictive`, by [*batch, outcome, scramble]: see `shifts.py`.
 
-        A mixture's weights are likelihoods. Each is taken to be off by its component's `error`, as a share of it, and
-        by itself: so it moves with one scramble alone.
+        A mixture's weights are likelihoods, each off by up to its component's `weight_error`. Each is given one scramble
+        to move with. Since n of them may all err together, they are multiplied by sqrt(n) (Cauchy and Schwarz).
         """
         if not self.is_mixture:
             return self.components[0].shifts(counts)
         mixed = self.predictive(counts)
         weights = self.weights_after(counts)
         shifts = np.zeros((*counts.shape, SCRAMBLES))
-        for i, each in enumerate(self.components):
-            if each.is_sampled:
-                weight = weights[..., i, None]
-                shifts += weight[..., None] * each.shifts(counts)
-                shifts[..., i % SCRAMBLES] += weight * each.error * (each.predictive(counts) - mixed)
+        sampled = [(i, each) for i, each in enumerate(self.components) if each.is_sampled]
+        for i, each in sampled:
+            weight = weights[..., i, None]
+            shifts += weight[..., None] * each.shifts(counts)
+            of_weight = np.sqrt(len(sampled)) * each.weight_error
+            shifts[..., i % SCRAMBLES] += weight * of_weight * (each.predictive(counts) - mixed)
         return shifts
 
     @cached_property

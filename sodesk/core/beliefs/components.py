@@ -108,6 +108,11 @@ class Component(ABC):
         """A bound on the quadrature's error in that, for one row of counts."""
         return self.error
 
+    @property
+    def weight_error(self) -> float:
+        """A bound on that in its weight in a mixture, as a share of it. The weight is a likelihood too."""
+        return self.error
+
     def log_running_likelihoods(self, record: Record, seen: Floats) -> Floats:
         """log P(the record's first entries | seen), by [entry, row of `seen`], for one entry, two, and so on.
 

@@ -15,11 +15,13 @@ from sodesk.core.numbers import Floats
 SCRAMBLES = 16
 STUDENT = 3.8
 """Student's t for 15 degrees of freedom at 99.8%: room for means that are not quite normal."""
+MEAN_SCALE = STUDENT / math.sqrt(SCRAMBLES * (SCRAMBLES - 1))
+"""It turns how far each scramble's own estimate lies from their mean into the shifts of that mean."""
 
 
 def shifts_of_sum(residuals: Floats) -> Floats:
     """Of a sum over the scrambles, from how far each term is from their mean. Both are by [..., scramble]."""
-    return STUDENT * math.sqrt(SCRAMBLES / (SCRAMBLES - 1)) * residuals
+    return MEAN_SCALE * SCRAMBLES * residuals
 
 
 def error_from(shifts: Floats | float) -> Any:

@@ -1,9 +1,11 @@
 """Where each option can end under the best policy, and whether one is surely better than another."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from sodesk.core.beliefs.shifts import error_from
 from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.problem import Problem
 from sodesk.core.numbers import ROUNDOFF, TIE, TINY, Flags, Floats, rounding_error, shortest_decimal
@@ -77,15 +79,18 @@ def _coarse_cuts(ends: Floats) -> Flags:
     return np.asarray(np.diff(bins).any(axis=0) | (ends[:-1] == ends[0]) | (ends[1:] == ends[-1]))
 
 
-def profiles(problem: Problem, position: Floats) -> list[Profile]:
+def profiles(problem: Problem, position: Floats, scramble: int | None = None) -> list[Profile]:
     """Under the best policy, one for each of the root's options or, for a chance root, just one.
 
     `position` is what each edge adds to the total. Distributions are folded back as values are: a state's is the
-    mixture of its children's, each shifted by its edge's position.
+    mixture of its children's, each shifted by its edge's position. With a `scramble`, the probabilities of sampled
+    beliefs are moved by its shifts.
     """
     graph = problem.graph
     decides = graph.kind[graph.root] == Kind.DECIDE
     shares = problem.shares(problem.policy)
+    if scramble is not None:
+        shares += problem.probability_shifts[graph.row, scramble]
     if decides:
         shares[graph.edges(graph.root)] = 1
     is_possible = shares > 0
@@ -113,18 +118,40 @@ def profiles(problem: Problem, position: Floats) -> list[Profile]:
     return [onward[graph.root].as_profile()]
 
 
-def dominance(one: Profile, other: Profile) -> Literal["always", "first order", "second order"] | None:
+class Variants(NamedTuple):
+    """Two sampled profiles as each independent part of the sample has them."""
+
+    pairs: Sequence[tuple[Profile, Profile]]
+    scale: float = 1.0
+    """It turns a part's distance from their mean into a shift: see `beliefs/shifts.py`."""
+    tail: float = 0.0
+    """A tail with less probability has too few points to judge an error by, and is taken as it was sampled."""
+
+
+def _masses_at(x: Floats, profile: Profile) -> Floats:
+    places = np.searchsorted(x, profile.ends).clip(max=len(x) - 1)
+    return np.bincount(places, profile.probabilities, len(x)).astype(float)
+
+
+def _lead_shifts(x: Floats, variants: Variants) -> Floats:
+    """Of G - F, by [total but the last, part]."""
+    gaps = [_masses_at(x, other) - _masses_at(x, one) for one, other in variants.pairs]
+    leads = np.cumsum(gaps, axis=1)[:, :-1]
+    return np.asarray(variants.scale * (leads - leads.mean(axis=0)).T)
+
+
+def dominance(
+    one: Profile, other: Profile, variants: Variants | None = None
+) -> Literal["always", "first order", "second order"] | None:
     """How the first stochastically dominates the second, if higher is better.
 
     With their distribution functions F and G, it does so to the first order if G - F is never negative, and to the
     second if the integral of G - F up to any total is never negative. Somewhere G must exceed F. "always" means that
-    its worst end is as good as the other's best.
+    its worst end is as good as the other's best. Given `variants`, it must hold whatever the error of sampling.
     """
     x = np.union1d(one.ends, other.ends)
     x = x[np.append(np.diff(x) > TIE * np.abs(x[1:]), True)]
-    masses = np.array(
-        [np.bincount(np.searchsorted(x, each.ends), each.probabilities, len(x)) for each in (one, other)]
-    )
+    masses = np.array([_masses_at(x, one), _masses_at(x, other)])
     # Each tail is summed from its own side, so that a rare end is not lost in the rounding of 1.
     below = np.cumsum(masses, axis=1)[:, :-1]
     above = np.cumsum(masses[:, ::-1], axis=1)[:, -2::-1]
@@ -134,7 +161,15 @@ def dominance(one: Profile, other: Profile) -> Literal["always", "first order", 
     lead = np.where(np.abs(others - own) > noise, others - own, 0)
     if not (lead > 0).any():
         return None
-    if lead.min() >= 0:
+    least_lead = lead
+    least_integral = np.cumsum((lead + noise) * np.diff(x))
+    if variants:
+        shifts = _lead_shifts(x, variants)
+        errors = error_from(shifts)
+        is_real = errors > _PROBABILITY_ERROR
+        least_lead = lead - np.where(is_real & (size > variants.tail), errors, 0)
+        of_integral = error_from(np.cumsum(shifts * (is_real * np.diff(x))[:, None], axis=0))
+        least_integral -= np.where(below.sum(axis=0) > variants.tail, of_integral, 0)
+    if least_lead.min() >= 0:
         return "always" if one.ends[0] >= other.ends[-1] else "first order"
-    integral = np.cumsum((lead + noise) * np.diff(x))
-    return "second order" if integral.min() >= 0 else None
+    return "second order" if least_integral.min() >= 0 else None

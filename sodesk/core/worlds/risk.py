@@ -65,8 +65,8 @@ def _ends(problem: AmountProblem, first: range, shares: Floats, positions: Float
         yield from waiting.pop(0, [])
 
 
-def profiles(problem: AmountProblem) -> list[Profile]:
-    """Under the best policy, one for each of the root's options or, for a chance root, just one.
+def profiles(problem: AmountProblem, parts: int = 1) -> list[list[Profile]]:
+    """Under the best policy, by [option, part of the replicates]. A chance root counts as one option.
 
     Worlds are sampled, and in each the paths are followed with their exact probabilities, so a rare branch is never missed.
     """
@@ -79,7 +79,7 @@ def profiles(problem: AmountProblem) -> list[Profile]:
     chosen = problem.shares(problem.policy)
     chosen[root] = 1
     steps = steps_of(each for each in unfolding.positions if isinstance(each, Expression))
-    gathered: list[list[Profile]] = [[] for _ in firsts]
+    gathered: list[list[list[Profile]]] = [[[] for _ in range(parts)] for _ in firsts]
     for draw, outlook in revelation.draws(revelation.points_within(_PROFILE_WORK, _PROFILE_POINTS), 0):
         values = evaluate(steps, draw.values)
         positions = np.empty((len(graph.child), outlook.weights.size))
@@ -88,16 +88,24 @@ def profiles(problem: AmountProblem) -> list[Profile]:
         shares = np.where(
             graph.leaves(Kind.DECIDE)[:, None], chosen[:, None], outlook.probabilities[graph.row]
         )
-        for first, parts in zip(firsts, gathered, strict=True):
+        for first, by_part in zip(firsts, gathered, strict=True):
             for totals, probabilities in _ends(problem, first, shares, positions):
-                parts.append(_as_part(totals, probabilities * outlook.weights.ravel()))
-                if sum(len(part.ends) for part in parts) > _MOST_HELD:
-                    parts[:] = [merged_profile(parts)]
-    merged = map(merged_profile, gathered)
-    return [Profile(ends, probabilities / probabilities.sum()) for ends, probabilities in merged]
+                weights = probabilities * outlook.weights.ravel()
+                for pieces, *own in zip(
+                    by_part, np.hsplit(totals, parts), np.hsplit(weights, parts), strict=True
+                ):
+                    pieces.append(_as_piece(*own))
+                    if sum(len(piece.ends) for piece in pieces) * parts > _MOST_HELD:
+                        pieces[:] = [merged_profile(pieces)]
+    return [list(map(_whole, by_part)) for by_part in gathered]
 
 
-def _as_part(totals: Floats, weights: Floats) -> Profile:
+def _whole(pieces: list[Profile]) -> Profile:
+    ends, weights = merged_profile(pieces)
+    return Profile(ends, weights / weights.sum())
+
+
+def _as_piece(totals: Floats, weights: Floats) -> Profile:
     is_kept = (weights > TINY) & (np.abs(totals) <= limits.MAGNITUDE)
     totals = totals[is_kept]
     if len(totals) and np.ptp(totals) == 0:

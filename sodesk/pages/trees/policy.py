@@ -139,8 +139,12 @@ def dominance_text(risks: Risks) -> str:
     if utility and utility.catastrophe.fall:
         return "With a catastrophe the final total alone does not decide, so dominance is not judged."
     found = " ".join(dominance_sentences(risks))
-    found = found or "No option dominates another, so your attitude to risk may matter."
-    return f"{found} That is judged from a sample." if risks.is_sampled or any(risks.errors) else found
+    if not found:
+        verb = "clearly dominates" if risks.is_sampled or any(risks.errors) else "dominates"
+        return f"No option {verb} another, so your attitude to risk may matter."
+    return (
+        f"{found} That is judged from a sample, which may miss the far tails." if risks.is_sampled else found
+    )
 
 
 def _equivalent_texts(risks: Risks, unit: Unit) -> list[str]:

@@ -1,14 +1,15 @@
 """How may each option of a tree turn out?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from sodesk.core.beliefs.shifts import MEAN_SCALE, SCRAMBLES
 from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.graph import risk
 from sodesk.core.graph.graph import Kind
-from sodesk.core.graph.risk import Profile
+from sodesk.core.graph.risk import Profile, Variants
 from sodesk.core.graph.sampled import error_of_total
 from sodesk.core.numbers import mean_of
 from sodesk.core.progress import report
@@ -20,6 +21,8 @@ from sodesk.scenario.trees.edits import below
 _ORDERS = ("always", "first order", "second order")
 """The kinds of dominance, the strongest first."""
 _TAIL = 0.025
+_THIN_TAIL = 0.02
+"""Of two profiles together. A tail with less probability has only a few points in each replicate."""
 
 
 class Dominance(NamedTuple):
@@ -47,7 +50,7 @@ class Risks:
         self.labels = tree.labels if tree.decides else [tree.name]
         self.is_sampled = tree.uncertainty is not None
         if isinstance(tree.problem, AmountProblem):
-            self.profiles = with_amounts.profiles(tree.problem)
+            self.profiles = [whole for (whole,) in with_amounts.profiles(tree.problem)]
         else:
             self.profiles = risk.profiles(tree.problem, tree.layout.unfolded.position)
 
@@ -93,16 +96,36 @@ class Risks:
             for worth, (ends, _) in zip(self.expected_utilities, self.profiles, strict=True)
         ]
 
+    def _as_gains(self, profiles: Sequence[Profile]) -> Sequence[Profile]:
+        """So that higher is better."""
+        if self.tree.layout.sense > 0:
+            return profiles
+        return [Profile(-ends[::-1], probabilities[::-1]) for ends, probabilities in profiles]
+
+    @cached_property
+    def _by_scramble(self) -> list[Sequence[Profile]]:
+        """By [option, scramble], as gains."""
+        problem = self.tree.problem
+        if isinstance(problem, AmountProblem):
+            return list(map(self._as_gains, with_amounts.profiles(problem, SCRAMBLES)))
+        position = self.tree.layout.unfolded.position
+        shifted = (risk.profiles(problem, position, scramble) for scramble in range(SCRAMBLES))
+        return list(map(self._as_gains, zip(*shifted, strict=True)))
+
+    def _variants(self, winner: int, loser: int) -> Variants:
+        pairs = list(zip(self._by_scramble[winner], self._by_scramble[loser], strict=True))
+        return Variants(pairs, MEAN_SCALE, _THIN_TAIL) if self.is_sampled else Variants(pairs)
+
     def dominated(self) -> Iterator[Dominance]:
-        """For each option that another dominates, the strongest way."""
-        profiles = self.profiles
-        if self.tree.layout.sense < 0:
-            profiles = [Profile(-ends[::-1], probabilities[::-1]) for ends, probabilities in profiles]
+        """For each option that another dominates, the strongest way that any error of sampling leaves sure."""
+        profiles = self._as_gains(self.profiles)
         for loser, profile in enumerate(profiles):
             report(loser / len(profiles))
             found = []
             for winner, other in enumerate(profiles):
                 order = risk.dominance(other, profile) if winner != loser else None
+                if order and order != _ORDERS[0] and (self.is_sampled or self.tree.problem.is_sampled):
+                    order = risk.dominance(other, profile, self._variants(winner, loser))
                 if order:
                     found.append(Dominance(winner, loser, order))
                 if order == _ORDERS[0]:

@@ -79,6 +79,8 @@ class Constrained(Density):
     is_thorough: bool = False
     given_nodes: Nodes | None = None
     """Its rule, where that follows from another component's."""
+    origin: "tuple[Constrained, Floats] | None" = None
+    """If it is a posterior, its prior and the counts."""
     has_closed_form = False
 
     @property
@@ -227,6 +229,14 @@ class Constrained(Density):
         second = posterior.nodes.log_integral - self.nodes.log_integral
         return abs(float(self.log_marginal_likelihood(counts)) - second) + self.error + posterior.error
 
+    @cached_property
+    def weight_error(self) -> float:
+        if self.origin is None:
+            return self.error
+        prior, counts = self.origin
+        earlier = prior.weight_error if prior.origin else 0.0
+        return earlier + prior.log_likelihood_error(counts)
+
     def predictive(self, counts: Floats) -> Floats:
         if not counts.any():
             return np.broadcast_to(self.mean, counts.shape)
@@ -360,4 +370,7 @@ def _second_given_first(kernel: Kernel, cells: int) -> quadrature.SecondGivenFir
 @by_identity(256)
 def _updated(component: Constrained, counts: tuple[float, ...]) -> Constrained:
     """Equal counts give the same object, so that its rule is made once."""
-    return replace(component, kernel=component.kernel.after(np.array([counts])), given_nodes=None)
+    seen = np.array(counts)
+    return replace(
+        component, kernel=component.kernel.after(seen[None]), given_nodes=None, origin=(component, seen)
+    )
