@@ -10,9 +10,12 @@ from sodesk.gui.widgets.scale import SMALL_TEXT
 from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.page_view import PageView
 from sodesk.gui.workspace.workspace import Workspace, tools
-from sodesk.pages.groups import alike, helped, new_member, pooled
+from sodesk.pages.beliefs.fair import OUTCOMES
+from sodesk.pages.groups import alike, fair, helped, new_member, pooled
 from sodesk.pages.groups.pictures import is_ranked
 from sodesk.pages.groups.shared import GroupPage, MemberSettings, OutcomeSettings
+from sodesk.pages.page import Page
+from sodesk.pages.settings import Settings
 from sodesk.scenario.groups.edits import belief_like
 
 S = TypeVar("S", bound=OutcomeSettings)
@@ -81,6 +84,16 @@ class PooledView(_GroupView[OutcomeSettings]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, pooled.PICTURE)
         self._add_below(self.add_grid(pooled.TABLE, 6))
+
+
+class FairView(PageView[Settings, Page]):
+    TYPE = fair.FAIR
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        remarks = (self.add_remark("pooling"), self.add_remark("outcome"))
+        why = self.add_remark("why", text_label(soft=True))
+        self.setLayout(column((self.add_canvas(OUTCOMES), 1), *remarks, why))
 
 
 class NewMemberView(_GroupView[OutcomeSettings]):

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from sodesk.gui.beliefs.data import DataDialog
 from sodesk.gui.beliefs.observe import ObserveBar
-from sodesk.gui.groups.views import AlikeView, HelpedView, NewMemberView, PooledView
+from sodesk.gui.groups.views import AlikeView, FairView, HelpedView, NewMemberView, PooledView
 from sodesk.gui.widgets.inputs import Choice
 from sodesk.gui.widgets.layout import button, row
 from sodesk.gui.workspace.document import Document
@@ -25,7 +25,7 @@ def marked_member(document: Document) -> str | None:
 
 class GroupWorkspace(PagedWorkspace):
     KIND = KIND
-    VIEWS = (AlikeView, PooledView, HelpedView, NewMemberView)
+    VIEWS = (AlikeView, PooledView, FairView, HelpedView, NewMemberView)
 
     def __init__(self, document: Document, worker: Worker) -> None:
         super().__init__(document, worker)

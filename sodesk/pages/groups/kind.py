@@ -5,6 +5,7 @@ from dataclasses import replace
 from sodesk import words
 from sodesk.drawing.scene import Scene
 from sodesk.pages.groups.alike import ALIKE, PICTURE
+from sodesk.pages.groups.fair import FAIR
 from sodesk.pages.groups.helped import HELPED
 from sodesk.pages.groups.new_member import NEW_MEMBER
 from sodesk.pages.groups.pooled import POOLED, outcomes_table
@@ -33,4 +34,4 @@ def thumbnail(scenario: Scenario, name: str) -> Scene:
     return replace(scene, y=replace(scene.y, least_pixels=0))
 
 
-KIND = ItemKind([ALIKE, POOLED, HELPED, NEW_MEMBER], details, thumbnail)
+KIND = ItemKind([ALIKE, POOLED, FAIR, HELPED, NEW_MEMBER], details, thumbnail)
