@@ -1,5 +1,6 @@
 """What is being looked at, as opposed to what is being decided."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -47,9 +48,12 @@ class ViewState(Model):
         return value if _is_like(value, default) else default
 
     def with_settings(self, **settings: object) -> "ViewState":
-        merged = {**self.items.get(self.selected, {}), **settings}
+        return self.with_settings_of(self.selected, settings)
+
+    def with_settings_of(self, address: str, settings: Mapping[str, object]) -> "ViewState":
+        merged = {**self.items.get(address, {}), **settings}
         kept = {key: value for key, value in merged.items() if value is not None}
-        return self.model_copy(update={"items": {**self.items, self.selected: kept}})
+        return self.model_copy(update={"items": {**self.items, address: kept}})
 
     def renamed(self, old: str, new: str) -> "ViewState":
         """An item's settings follow it to its new address, and so do those that name it, and its pinned copy."""

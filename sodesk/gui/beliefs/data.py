@@ -40,6 +40,7 @@ from sodesk.gui.widgets.layout import button, escaped, holding, row, text_label
 from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.worker import Worker
 from sodesk.scenario.beliefs.edits import add_data
+from sodesk.scenario.beliefs.peers import MOST_USUAL
 from sodesk.scenario.check import fault_of
 from sodesk.scenario.edits import Edit, apply, free_name
 from sodesk.scenario.faults import Fault, quote
@@ -232,8 +233,7 @@ class DataDialog(Dialog):
         return _Target.NEW_GROUP if members and members.is_likely else _Target.NEW
 
     def _guess_members(self) -> Members | None:
-        roles = [choice.currentText() for choice in self.roles]
-        return guess_members(self._preview.table, roles) if self._preview else None
+        return guess_members(self._preview.table, self.cells.chosen_roles) if self._preview else None
 
     def _show_heading_row(self, number: int) -> None:
         with QSignalBlocker(self.heading):
@@ -287,10 +287,12 @@ class DataDialog(Dialog):
             self._target = _Target.NEW
         self._targets = list(offered)
         self.target.show_options(list(offered.values()), self._targets.index(self._target))
+        members = self._members if self._target in _INTO_A_GROUP else None
+        self.cells.show_names_in(members.column if members else None)
         self._document.expecting.emit("groups" if self._target in _INTO_A_GROUP else "beliefs")
 
     def _columns(self, role: str) -> list[int]:
-        return [i for i, choice in enumerate(self.roles) if choice.currentText() == role]
+        return [i for i, chosen in enumerate(self.cells.chosen_roles) if chosen == role]
 
     def _needs_tries(self, headings: Sequence[str]) -> bool:
         """Whether there is a lone column of counts, and nothing says what they are out of."""
@@ -437,6 +439,7 @@ class DataDialog(Dialog):
             return
         scenario = self._document.scenario
         edits: list[Edit] = []
+        homes = []
         for name, observations in data.beliefs.items():
             if self._target is _Target.SELECTED and self._belief:
                 home = self._belief
@@ -448,7 +451,17 @@ class DataDialog(Dialog):
             made = add_data(scenario, home, data.outcomes, observations)
             scenario = apply(scenario, made)
             edits += made
+            homes.append(home)
         self._document.edit("import observations", edits, f"beliefs.{home}")
+        if self._is_by_group and self._target is _Target.NEW and 1 < len(homes) <= 1 + MOST_USUAL:
+            self._set_against_each_other(homes)
+
+    def _set_against_each_other(self, names: list[str]) -> None:
+        """On Compare. An earlier belief may hold these very trials, pooled, and would then be no independent rival."""
+        document = self._document
+        for name in names:
+            rivals = [other for other in names if other != name]
+            document.view = document.view.with_settings_of(f"beliefs.{name}", {"rivals": rivals})
 
 
 def _without_options(message: str) -> str:

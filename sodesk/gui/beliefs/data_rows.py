@@ -1,6 +1,6 @@
 """The rows of a table of data, with a tick for each row and a role for each column."""
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
@@ -15,6 +15,8 @@ _ROW_HEIGHT = 24
 _TICK_WIDTH = 84
 _NARROWEST = 110
 _WIDEST = 360
+_ROOM = 560
+"""For the columns beside the ticks, as the dialog opens."""
 _ROLES_TIP = (
     "What this column holds. Trials: an outcome in each cell. Counts: how often an outcome occurred.\n"
     "Totals: out of how many. Groups: the name of the coin, the die or the variant."
@@ -39,6 +41,7 @@ class DataRows(QTableWidget):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a form's differ at the end
         self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().setDefaultAlignment(
             Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -47,6 +50,15 @@ class DataRows(QTableWidget):
         self.ticks: dict[int, QTableWidgetItem] = {}
         """By the index of the row in the file, for those below the headings."""
         self.itemChanged.connect(self._tick)
+
+    @property
+    def chosen_roles(self) -> list[str]:
+        return [ROLES[role.currentIndex()] for role in self.roles]
+
+    def show_names_in(self, column: int | None) -> None:
+        """The column that names a group's members has nothing to count, and yet is not ignored."""
+        for j, role in enumerate(self.roles):
+            role.setItemText(ROLES.index(IGNORE), "names" if j == column else IGNORE)
 
     def show_preview(self, preview: Preview, roles: list[str]) -> None:
         """With no roles, the rows are nothing but trials."""
@@ -65,7 +77,7 @@ class DataRows(QTableWidget):
             self.setRowHidden(0, not roles)
             self.setColumnWidth(0, _TICK_WIDTH)
             for j, name in enumerate(columns, 1):
-                self.setColumnWidth(j, max(_NARROWEST, 560 // len(columns)))
+                self.setColumnWidth(j, max(_NARROWEST, _ROOM // len(columns)))
                 if heading := self.horizontalHeaderItem(j):
                     heading.setToolTip(as_tip(name))
                 if roles:
@@ -83,14 +95,16 @@ class DataRows(QTableWidget):
     def _show_columns(self, used: list[int]) -> None:
         """A form's questions are long, and come after several columns of its own. The ticks move along to stay in view."""
         for j in used:
-            heading = min(self.horizontalHeader().sectionSizeHint(j), _WIDEST)
+            heading = min(self.horizontalHeader().sectionSizeHint(j), _WIDEST, _ROOM // len(used))
             self.setColumnWidth(j, max(self.columnWidth(j), heading))
-        self.updateGeometries()
-        for j in used[:1]:
-            self.scrollTo(self.model().index(1, j))
-            if self.columnViewportPosition(0) < 0:
-                self.horizontalHeader().moveSection(0, j - 1)
-                self.scrollTo(self.model().index(1, j))
+        if used and sum(map(self.columnWidth, range(1, used[0] + 1))) > _ROOM:
+            self.horizontalHeader().moveSection(0, used[0] - 1)
+            self.updateGeometries()
+            self.scrollTo(self.model().index(1, used[-1]))
+            self.scrollTo(self.model().index(1, 0))
+        self.selectionModel().setCurrentIndex(
+            self.model().index(1, 0), QItemSelectionModel.SelectionFlag.NoUpdate
+        )
 
     def _show_row(self, place: int, index: int, cells: list[str], is_title: bool) -> None:
         number = QTableWidgetItem(str(index + 1))
