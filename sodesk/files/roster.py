@@ -11,7 +11,8 @@ from pathlib import Path
 from sodesk.core import limits
 from sodesk.files.disk import ScenarioError
 from sodesk.files.tables import Sheet, read_sheets
-from sodesk.files.tables.cells import filled
+from sodesk.files.tables.cells import filled, key_of
+from sodesk.files.tables.forms import ADDRESS, STAMP
 from sodesk.files.tables.sheets import Row
 
 _WHOLE = re.compile(
@@ -69,6 +70,18 @@ def _under_headings(rows: list[Row], columns: list[int]) -> list[str]:
     return [" ".join(row[i] for i in columns if i < len(row)).strip() or " ".join(row) for row in rows]
 
 
+def _once_each(headings: Row, rows: list[Row], names: list[str]) -> list[str]:
+    """A name that comes again with the same address, or in a form that takes no addresses, is a second answer."""
+    is_form = any(STAMP.fullmatch(key_of(heading)) for heading in headings)
+    columns = [i for i, heading in enumerate(headings) if ADDRESS.fullmatch(key_of(heading))]
+    people: dict[object, str] = {}
+    for index, (row, name) in enumerate(zip(rows, names, strict=True)):
+        address = "".join(row[i] for i in columns if i < len(row)).strip()
+        person = (_tidy(name).casefold(), address.casefold()) if is_form or address else index
+        people.setdefault(person, name)
+    return list(people.values())
+
+
 def _in_one_line(line: str) -> list[str]:
     """Semicolons or commas part the names. Two words with a comma between are one name, as in "Family, Given"."""
     if "<" in line and "@" in line:
@@ -104,7 +117,8 @@ def _cells_with_names(sheet: Sheet) -> list[str]:
             columns = _name_columns(row)
             is_list_of_one = len(filled(row)) == 1 and isinstance(sheet.content, str)
             if columns and not is_list_of_one and not _NO_STUDENT.fullmatch(", ".join(row)):
-                return _under_headings(list(sheet.rows(delimiter))[depth:], columns)
+                rows = list(sheet.rows(delimiter))[depth:]
+                return _once_each(row, rows, _under_headings(rows, columns))
     if not isinstance(sheet.content, str):
         return [_without_headings(row) for row in sheet.content]
     lines = [_ITEM_MARK.sub("", line.strip()) for line in filled(sheet.content.splitlines())]

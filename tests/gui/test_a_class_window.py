@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
+from sodesk.gui.lessons.slide import Slide
 from tests.gui.test_groups import stamp, table
 from tests.gui.test_homework_window import ASKING, SIX
 from tests.gui.test_live_lessons import presented, press, with_steps
@@ -57,4 +58,54 @@ def test_a_presented_question_states_the_throws_that_were_just_made(user):
     press(user, slide, "661")
     press(user, slide, [Qt.Key.Key_Right])
     assert slide.text.toPlainText().startswith("3 observations of “die”: 1 × “1”, 0 × “2”")
+    slide.close()
+
+
+def test_the_column_of_names_says_so_while_the_rows_go_to_a_group(user, tmp_path):
+    path = tmp_path / "Coins.csv"
+    path.write_text(table(HEADING, lambda i, heads: f"{stamp(i)},student {i},{heads}"))
+    user.window.filing.new()
+    dialog = previewing(user, path)
+    assert [role.currentText() for role in dialog.roles] == ["ignore", "names", "counts"]
+    user.choose(dialog.target, "a new belief")
+    assert dialog.roles[1].currentText() == "ignore"
+    user.choose(dialog.target, "a new group")
+    user.accept(dialog)
+    assert user.turn_to("Is it fair?").shown.figures["observations"] == 560
+
+
+def test_two_kinds_are_compared_with_each_other_and_not_with_their_own_pool(user, tmp_path):
+    path = tmp_path / "Coins.csv"
+    path.write_text(table(f"{HEADING},Which?", lambda i, k: f"{stamp(i)},student {i},{k},{'ab'[i % 2]}"))
+    user.window.filing.new()
+    dialog = previewing(user, path)
+    user.choose(dialog.target, "a new belief")
+    user.accept(dialog)
+    dialog = previewing(user, path)
+    user.choose(dialog.roles[3], "groups")
+    user.choose(dialog.target, "a new belief for each group")
+    user.accept(dialog)
+    for name, rival in ("ab", "ba"):
+        user.select(name)
+        assert list(user.turn_to("compare").shown.rivals) == [rival]
+
+
+def test_a_forms_grid_gets_narrow_columns_whose_headings_keep_their_ends(user, tmp_path):
+    path = tmp_path / "Dice.csv"
+    grid = ",".join(f"How many times did each face come up in your 30 rolls? [{face}]" for face in "1234")
+    path.write_text(table(f"Timestamp,Name,{grid}", lambda i, k: f"{stamp(i)},student {i},{k},{20 - k},4,6"))
+    user.window.filing.new()
+    dialog = previewing(user, path)
+    rows = dialog.cells
+    assert sum(rows.columnWidth(column) for column in range(3, 7)) <= rows.viewport().width()
+    assert rows.horizontalHeader().textElideMode() == Qt.TextElideMode.ElideMiddle
+    dialog.reject()
+
+
+def test_presenting_again_leaves_one_presenter(user):
+    with_steps(user, {"show": "beliefs.die", "live": True})
+    presented(user)
+    user.activate()
+    user.keys("<F5>")
+    (slide,) = [each for each in user.window.findChildren(Slide) if each.isWindow() and each.isVisible()]
     slide.close()

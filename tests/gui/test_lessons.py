@@ -44,7 +44,11 @@ def test_a_lesson_plays_to_its_end_and_its_words_fit(user, name):
                 r"\{\{|\$[\\a-zA-Z$]|\*", step.question
             )  # no figure, formula or emphasis
             shown = slide.text.toPlainText().replace("\N{WORD JOINER}", "")
-            assert shown.split() == step.question.split() if is_plain else "{{" not in shown
+            assert (
+                " ".join(shown.split()).endswith(" ".join(step.question.split()))
+                if is_plain
+                else "{{" not in shown
+            )
             if step.figure:
                 QTest.keyClicks(slide, WORKED_OUT[name, i] + "\r")
                 settled(slide)

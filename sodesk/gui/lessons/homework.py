@@ -90,6 +90,16 @@ class HandoutDialog(Dialog):
         """Either choice can be exported."""
 
 
+def _class_text(students: list[str]) -> str:
+    from sodesk.files.roster import told_apart
+
+    text = f"{words.counted(len(students), 'student')}: {words.listed(map(words.named, students))}."
+    again = [name for name, sheet in zip(students, told_apart(students), strict=True) if name != sheet]
+    if again:
+        text += f" Listed again, and so given another sheet: {words.listed(map(words.named, again))}."
+    return text
+
+
 class HomeworkDialog(Dialog):
     def __init__(self, parent: QWidget, about: str, export: Callable[[Assignment], bool]) -> None:
         """`export` tells whether a file was chosen. Until one is, the dialog keeps its names."""
@@ -142,9 +152,7 @@ class HomeworkDialog(Dialog):
         except Fault as fault:
             self.count.setText(fault.sentence if self.names.toPlainText().strip() else "")
         else:
-            self.count.setText(
-                f"{words.counted(len(students), 'student')}: {words.listed(f'“{each}”' for each in students)}."
-            )
+            self.count.setText(_class_text(students))
 
     def finish(self) -> None:
         seed = typed_count(self.seed.text().strip())

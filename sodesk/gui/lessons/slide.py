@@ -284,6 +284,10 @@ class Slide(QGraphicsView):
 
 
 def present(parent: QWidget, home: Document, lesson: CompiledLesson, index: int) -> Slide:
+    """In place of any that is being presented."""
+    for earlier in parent.window().findChildren(Slide):
+        if earlier.isWindow():
+            earlier.close()
     slide = Slide(home, parent)
     slide.setWindowFlag(Qt.WindowType.Window)
     slide.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -99,7 +99,10 @@ def _holds(condition: str, page: Page) -> bool:
 
 
 def right_choice(step: LessonStep, page: Page | None) -> int | None:
-    """The position of the first choice whose condition holds, or else of `answer`. Raises Fault if that cannot be told."""
+    """The position of the first choice whose condition holds, or else of `answer`, or else of the only one with no condition.
+
+    Raises Fault if that cannot be told.
+    """
     for position, choice in enumerate(step.choices):
         if choice in step.answer_if:
             if page is None:
@@ -107,5 +110,8 @@ def right_choice(step: LessonStep, page: Page | None) -> int | None:
             if _holds(step.answer_if[choice], page):
                 return position
     if step.answer_if and step.answer is None:
+        others = [position for position, choice in enumerate(step.choices) if choice not in step.answer_if]
+        if len(others) == 1:
+            return others[0]
         raise Fault((), "no choice’s condition holds just now, and no answer is marked for that case")
     return None if step.answer is None else step.choices.index(step.answer)

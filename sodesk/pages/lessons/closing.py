@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from sodesk import words
 from sodesk.core import progress
 from sodesk.core.numbers import Estimate
 from sodesk.drawing.prose import INSET, Prose
 from sodesk.pages.catalogue import find_item
-from sodesk.pages.inputs.cells import text_of
 from sodesk.pages.lessons.answers import DIGITS_WANTED
+from sodesk.pages.lessons.setting import prior_sentence
 from sodesk.pages.lessons.slides import Step
 from sodesk.pages.lessons.subject import Subject
 from sodesk.pages.page import Page
@@ -124,28 +123,11 @@ def _figure_variety(pages: Sequence[Page]) -> Iterator[tuple[str, int]]:
             yield name, min(len(values), _VARIED_ENOUGH)
 
 
-def _listed(numbers: Sequence[float | str] | None) -> str:
-    return words.listed([text_of(each) for each in numbers or ()], most=len(numbers or ()))
-
-
-def _prior_sentence(name: str, belief: Belief) -> str:
-    """Of one that updates by hand."""
-    named = words.named(name)
-    if belief.mixture:
-        cases = (f"{_listed(each.known)} (with weight {text_of(each.weight)})" for each in belief.mixture)
-        return f"The true probabilities of {named} are either {', or '.join(cases)}."
-    if belief.known:
-        return f"The probabilities of {named} are {_listed(belief.known)}."
-    if belief.prior:
-        return f"The prior of {named} has the weights {_listed(belief.prior)}."
-    return f"The prior of {named} is flat."
-
-
 def _asking_for(figure: str, candidate: _Candidate) -> Closing:
     """It states the priors, without which the data give no answer."""
     subject = candidate.subject
     beliefs = _beliefs_of(subject) if candidate.is_by_hand else {}
-    priors = [_prior_sentence(name, belief) for name, belief in beliefs.items()]
+    priors = [prior_sentence(name, belief) for name, belief in beliefs.items()]
     model = LessonStep(show=subject.view.selected, live=True, question=figure, figure=quote_of(figure))
     setting = " ".join([candidate.opening, *priors])
     text = Prose(f"{INSET}\n\n**Find {INSET}.**", (setting, figure), is_markdown=True)

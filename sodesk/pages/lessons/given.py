@@ -1,5 +1,7 @@
 """An item's data as a student is told them: a variable's value, a belief's or a group's counts, or an amount's measurements."""
 
+from collections.abc import Sequence
+
 from sodesk import words
 from sodesk.pages.lessons.subject import Subject
 from sodesk.scenario.beliefs.compile import compile_belief
@@ -52,7 +54,7 @@ def _measurement_text(scenario: Scenario, measurement: Measurement, unit: Unit) 
     return unit.given(number(measurement, ()))
 
 
-def given_text(subject: Subject, item: Path) -> str:
+def _given_text(subject: Subject, item: Path) -> str:
     """Raises Fault if the item has one."""
     section, name = map(str, item)
     scenario = subject.scenario
@@ -67,20 +69,21 @@ def given_text(subject: Subject, item: Path) -> str:
     return f"Measurements of “{name}”: {'; '.join(texts)}."
 
 
+def given_texts(subject: Subject, items: Sequence[Path]) -> tuple[str, ...]:
+    """A line for each, but one for all the members of a group that is on show."""
+    if items and subject.path[0] == "groups":
+        return (_given_text(subject, subject.path),)
+    return tuple(_given_text(subject, item) for item in items)
+
+
 def shown_data(subject: Subject) -> tuple[str, ...]:
-    """The counts of a group, or the observations behind a belief's or an amount's page. Other items have none."""
-    section = subject.path[0]
-    if section == "groups":
-        is_observed = compile_group(subject.scenario, str(subject.path[1])).counts.any()
-        return (given_text(subject, subject.path),) if is_observed else ()
-    if section not in ("beliefs", "amounts"):
-        return ()
+    """The observations and measurements behind its page."""
     observed = (
         item
         for item in subject.items()
-        if item[0] == section and value_at(subject.scenario, (*item, "observations"))
+        if item[0] in ("beliefs", "amounts") and value_at(subject.scenario, (*item, "observations"))
     )
-    return tuple(given_text(subject, item) for item in observed)
+    return given_texts(subject, list(observed))
 
 
 def given_numbers(scenario: Scenario, item: Path) -> set[float]:

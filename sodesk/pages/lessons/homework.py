@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from sodesk import words
 from sodesk.core import progress
+from sodesk.pages.lessons.aliases import aliases_for, steps_with_aliases, with_aliases
 from sodesk.pages.lessons.answers import asked_figure, right_choice
 from sodesk.pages.lessons.closing import Closing, closing_question, last_question
-from sodesk.pages.lessons.given import given_numbers, given_text
-from sodesk.pages.lessons.slides import SlideContent, Step, slide_from, slide_of, steps_to_export
+from sodesk.pages.lessons.given import given_numbers, given_texts
+from sodesk.pages.lessons.slides import SlideContent, Step, slide_from, slide_of, steps_to_export, with_data
 from sodesk.pages.lessons.subject import Subject
 from sodesk.pages.lessons.wording import first_false
 from sodesk.pages.page import Blocked, Page
@@ -77,7 +78,7 @@ def _with_own_data(subject: Subject, own: OwnData, may_begin: bool) -> tuple[Sub
     edits = own.edits(subject.scenario, subject.items(), may_begin=may_begin)
     changed = Subject(apply(subject.scenario, edits), subject.view.model_copy(update={"pinned": None}))
     items = dict.fromkeys(edit.path[:2] for edit in edits)
-    return changed, tuple(given_text(changed, item) for item in items)
+    return changed, given_texts(changed, list(items))
 
 
 def _task(step: Step, data: tuple[str, ...] = ()) -> Task:
@@ -104,7 +105,8 @@ def _own_task(step: Step, own: OwnData) -> Task:
     asked_over: Subject | None = subject
     if not step.covers_verdict:
         asked_over = step.asked_over and _with_own_data(step.asked_over, own, may_begin=False)[0]
-    return _task(step._replace(subject=subject, asked_over=asked_over, data=()), data)
+    own_step = step._replace(subject=subject, asked_over=asked_over, data=())
+    return _task(with_data(own_step, subject, is_listed=True), data)
 
 
 def tasks_of(steps: Sequence[Step], path: Path) -> list[Task]:
@@ -138,6 +140,17 @@ def _check_wording(step: Step, own: OwnData, path: Path) -> None:
         )
 
 
+def _check_ranges(own: OwnData, states: Sequence[Scenario], path: Path) -> None:
+    variables = {variable for state in states for variable in state.variables}
+    if missing := own.ranges.keys() - variables:
+        raise Fault((*path, "vary"), unknown("variable", min(missing), variables))
+    for variable in own.ranges:
+        if any(variables_of(state).unknowns_behind([variable]) for state in states):
+            raise Fault(
+                (*path, "vary", variable), "it is uncertain, so a student can be given no value for it"
+            )
+
+
 def _shared_task(step: Step, own: OwnData) -> Task:
     """It is marked if it shows data in place of which a student has their own."""
     is_other = step.subject and own.edits(step.subject.scenario, step.subject.items(), may_begin=False)
@@ -160,15 +173,11 @@ class Homework:
         path = ("lessons", name)
         steps = steps_to_export(scenario, name)
         states = compile_lesson(scenario, name)
+        if aliases := aliases_for(scenario.lessons[name], states):
+            steps = steps_with_aliases(steps, aliases)
+            states = [with_aliases(state, aliases) for state in states]
         own = OwnData(str(seed), states[1:], scenario.lessons[name].vary)
-        variables = {variable for state in states for variable in state.variables}
-        if missing := own.ranges.keys() - variables:
-            raise Fault((*path, "vary"), unknown("variable", min(missing), variables))
-        for variable in own.ranges:
-            if any(variables_of(state).unknowns_behind([variable]) for state in states):
-                raise Fault(
-                    (*path, "vary", variable), "it is uncertain, so a student can be given no value for it"
-                )
+        _check_ranges(own, states, path)
         is_any_own = False
         for index, step in enumerate(steps):
             if step.subject and has_own_data(step):

@@ -11,6 +11,7 @@ from sodesk.drawing.prose import INSET, Prose
 from sodesk.pages.catalogue import find_item
 from sodesk.pages.lessons.answers import AskedFigure, asked_figure, precision_wanted, right_choice
 from sodesk.pages.lessons.given import shown_data
+from sodesk.pages.lessons.setting import setting_of
 from sodesk.pages.lessons.subject import Subject
 from sodesk.pages.lessons.texts import mistakes_in, prose_of
 from sodesk.pages.page import Page
@@ -101,12 +102,16 @@ def _is_prediction(step: LessonStep, subject: Subject | None, before: Subject | 
     return kind.left_on(before.view.settings) is kind.left_on(subject.view.settings)
 
 
-def with_data(step: Step, subject: Subject | None) -> Step:
-    """A question on data that hides their picture states those of `subject`, unless it quotes or asks for a count."""
-    is_told = _COUNT_QUOTED in step.model.question + step.model.figure
-    if subject and step.follows_data and step.hides_picture and not is_told:
+def with_data(step: Step, subject: Subject | None, *, is_listed: bool = False) -> Step:
+    """A question on data that hides their picture states those of `subject`, and their setting.
+
+    The data are left out if they are listed elsewhere, or if it quotes or asks for a count.
+    """
+    is_told = is_listed or _COUNT_QUOTED in step.model.question + step.model.figure
+    if subject and step.follows_data and step.hides_picture:
         with suppress(Fault):  # which its page shows
-            return step._replace(data=shown_data(subject))
+            data = () if is_told else shown_data(subject)
+            return step._replace(data=(*data, *setting_of(subject)))
     return step
 
 

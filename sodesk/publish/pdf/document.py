@@ -76,8 +76,8 @@ def _block_strips(block: Block, before_figure: bool) -> Iterator[Strip]:
 
 
 def _strips(publication: Publication) -> Iterator[Strip]:
-    yield from texts.text_strips(publication.title, _TITLE)
-    yield from texts.text_strips(publication.subtitle, texts.BODY._replace(colour="soft"), 0)
+    yield from texts.text_strips(publication.title, _TITLE, keeps=True)
+    yield from texts.text_strips(publication.subtitle, texts.BODY._replace(colour="soft"), 0, keeps=True)
     blocks = publication.blocks
     for i, block in enumerate(blocks):
         following = (blocks[j] for j in range(i, len(blocks)) if not isinstance(blocks[j], Paragraph))

@@ -96,9 +96,14 @@ def _next_names(scenario: Scenario, name: str) -> Iterator[str]:
     return (each for each in names if each not in scenario.beliefs)
 
 
+def plain_name(member: str) -> str:
+    """Without the "(2)" that told it from another belief."""
+    return _TOLD_APART.sub("", member)
+
+
 def members_named(members: Sequence[str], names: Collection[str]) -> dict[str, str]:
     """The member that each name stands for, if any. Failing its very name, any case will do, and then "NAME (2)"."""
-    member_of = {_TOLD_APART.sub("", member).casefold(): member for member in reversed(members)}
+    member_of = {plain_name(member).casefold(): member for member in reversed(members)}
     member_of |= {member.casefold(): member for member in members}
     member_of |= {member: member for member in members}
     return {name: member for name in names if (member := member_of.get(name, member_of.get(name.casefold())))}
