@@ -15,7 +15,7 @@ from sodesk.core.worlds.problem import AmountProblem
 
 
 def _mean_regret(problem: Problem, regrets: Floats, probabilities: Floats) -> Estimate:
-    """With amounts, it is the difference of two values that may each have an error."""
+    """With sampled beliefs, it is the difference of two values that may each have an error."""
     error = 2 * max(option.error for option in problem.option_estimates) if regrets.any() else 0.0
     return Estimate(float(regrets @ probabilities), error, sampled=error > 0)
 
@@ -29,6 +29,10 @@ def of_first_draw(problem: Problem, name: str, *, constant: bool = False) -> Est
     if isinstance(problem, AmountProblem) and problem.uncertain([name]):
         return with_amounts.of_first_draw(problem, name, constant)
     worlds = {name: np.eye(size)}
+    if isinstance(problem, AmountProblem):
+        rows = np.arange(problem.graph.rows)[problem.graph.draws[name].rows]
+        given = problem.probabilities_in(worlds, foreseeing_first)[rows]
+        return of_fixed_event(problem, rows, given, probabilities, constant=constant)
     if constant:
         return Estimate(float((advantage_in(problem, worlds, foreseeing_first) > 0) @ probabilities))
     problem = focused(problem, (name,))
@@ -52,4 +56,9 @@ def of_fixed_event(
         is_wrong = ~problem.best_among(graph.options(values))[problem.leader]
         return Estimate(float(is_wrong @ prior))
     regrets = regret_between(problem, graph.fold(probabilities, problem.policy)[-1], values[-1])
-    return Estimate(float((regrets > 0) @ prior)) if constant else _mean_regret(problem, regrets, prior)
+    if constant:
+        return Estimate(float((regrets > 0) @ prior))
+    if isinstance(problem, AmountProblem) and regrets.any():
+        error = problem.regret_error(rows, given, prior)
+        return Estimate(float(regrets @ prior), error, sampled=error > 0)
+    return _mean_regret(problem, regrets, prior)

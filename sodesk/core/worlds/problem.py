@@ -10,7 +10,7 @@ from sodesk.core import limits
 from sodesk.core.beliefs.sampling import error_of
 from sodesk.core.cache import cached_property
 from sodesk.core.graph.problem import Problem
-from sodesk.core.numbers import Estimate, Floats, estimates, rounding_error
+from sodesk.core.numbers import Estimate, Floats, Ints, estimates, rounding_error
 from sodesk.core.worlds.checks import survey
 from sodesk.core.worlds.expressions import Expression
 from sodesk.core.worlds.moments import Bundle, bundles_of, exact_mean
@@ -186,6 +186,19 @@ class AmountProblem(Problem):
     @property
     def value_estimate(self) -> Estimate:
         return self._root_estimates[-1] + self.sampled_belief_error
+
+    def regret_error(self, rows: Ints, given: Floats, prior: Floats) -> float:
+        """Of the mean regret, if news with the probabilities `prior` changes these rows to `given`, by [row, outcome].
+
+        It is taken from the regret in each replicate, so an end that no informed decider reaches adds nothing to it.
+        """
+        probabilities = self.today.probabilities.repeat(len(prior), axis=1)
+        probabilities[rows] = np.tile(given, REPLICATES)
+        rewards = self.today.rewards().repeat(len(prior), axis=1)
+        best = self.graph.fold_back(probabilities, rewards)[-1]
+        kept = self.graph.fold_back(probabilities, rewards, self.policy)[-1]
+        means = (best - kept).reshape(REPLICATES, -1) @ prior
+        return float(self._errors(means[None])[0]) + 2 * self.sampled_belief_error.error
 
     @cached_property
     def close_rivals(self) -> list[int]:
