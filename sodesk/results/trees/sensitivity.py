@@ -23,6 +23,8 @@ _TAIL = 0.025
 _TAIL_SETTINGS = 33
 _FAR_TAIL = 1e-4
 """How far out in an amount's tails a switch is looked for."""
+_RARE = 0.05
+"""A probability that lies this near to 0 or to 1, with all its switches, would be lost in a picture from 0 to 1."""
 _FEWEST_SETTINGS = 11
 _OVERHEAD = 10_000
 """What one input of a tornado costs however small the tree, in edges for each setting."""
@@ -173,6 +175,20 @@ def one_way(sweep: Sweep, each: Input, ends: Range) -> OneWay:
     return OneWay(
         scanned.x, worths, equivalents is not None, span, first, switches, outside, errors, is_close
     )
+
+
+def range_to_draw(sweep: Sweep, each: Input) -> Range:
+    """The wide `usual_range` or, for a rare event, twice what holds today's probability and every switch."""
+    ends = usual_range(each)
+    edge = round(each.now)
+    if ends != (0, 1) or each.distribution or abs(each.now - edge) > _RARE:
+        return ends
+    found = one_way(sweep, each, ends)
+    furthest = max(abs(point - edge) for point in (each.now, *found.points))
+    if found.outside or not (found.switches and 0 < furthest <= _RARE):
+        return ends
+    reach = float(f"{2 * furthest:.1g}")
+    return (1 - reach, 1.0) if edge else (0.0, reach)
 
 
 def _in_the_tails(response: Response, distribution: Amount | Distribution, ends: Range) -> list[Takeover]:

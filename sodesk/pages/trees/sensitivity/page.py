@@ -1,6 +1,7 @@
 """The page Sensitivity: how far may an input move before the choice changes?"""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, NamedTuple, get_args
@@ -144,6 +145,13 @@ def _row_of(moved: Moved) -> tuple[str, ...]:
     return named.name, *amount_texts(named.unit, [named.input.now, *moved.ends])
 
 
+def _default_range(sweep: Sweep, each: Input, is_tornado: bool) -> Range:
+    if not is_tornado:
+        with suppress(*OBSTACLES):  # the answer meets it again, and says so
+            return sensitivity.range_to_draw(sweep, each)
+    return sensitivity.usual_range(each, narrow=is_tornado)
+
+
 def _has_inputs(scenario: Scenario, name: str) -> bool:
     nodes = scenario.trees[name].nodes.values()
     return any(node.chance or any(branch.value is not None for branch in node.branches) for node in nodes)
@@ -156,7 +164,7 @@ def make(scenario: Scenario, name: str, settings: SensitivitySettings) -> Sensit
     is_tornado = settings.sweep == TORNADO
     moved: dict[Input, Moved] = {}
     for each in inputs if is_tornado else chosen[: INPUTS_CHOSEN[settings.sweep]]:
-        ends = each.typed_range(settings.ranges) or sensitivity.usual_range(each.input, narrow=is_tornado)
+        ends = each.typed_range(settings.ranges) or _default_range(sweep, each.input, is_tornado)
         moved[each.input] = Moved(each, ends)
     rows = [_row_of(each) for each in moved.values()]
     controls: dict[str, Any] = {

@@ -45,11 +45,17 @@ def tornado_measure(tree: CompiledTree, found: Tornado) -> Measure:
     return measure._replace(name=f"lead of {words.named(tree.labels[tree.problem.leader])}")
 
 
-def _overtaking(named: NamedInput, options: list[str], switch: Switch, at: str) -> str:
-    """As it is met on the way from today's setting."""
+def _is_met_rising(each: Input, switch: Switch, today: int) -> bool:
+    """Whether the switch is told from below. Known to be at its mean, an amount may already favour another option."""
+    if each.distribution and today in (switch.before, switch.after):
+        return today == switch.before
+    return switch.at >= each.now
+
+
+def _overtaking(named: NamedInput, options: list[str], switch: Switch, at: str, is_rising: bool) -> str:
     before = options[switch.before]
     after = options[switch.after]
-    if switch.at >= named.input.now:
+    if is_rising:
         return f"{after} overtakes {before} if {named.phrase} rises above {at}."
     return f"{before} overtakes {after} if {named.phrase} falls below {at}."
 
@@ -101,12 +107,14 @@ def one_way_verdict(sweep: Sweep, each: Input, found: OneWay) -> str:
         start, finish = amount_texts(measure.unit, found.worths_at_span)
         return f"The {measure.name} goes from {start} to {finish} as {span}.\n{' '.join(details)}"
     options = [words.named(label) for label in sweep.tree.labels]
+    today = sweep.tree.problem.leader
     if found.switches:
         nearest = min(found.switches, key=lambda switch: abs(switch.at - each.now))
-        headline = _overtaking(named, options, nearest, text_of[nearest.at])
+        is_rising = _is_met_rising(each, nearest, today)
+        headline = _overtaking(named, options, nearest, text_of[nearest.at], is_rising)
         if each.distribution:
             below = float(each.distribution.cdf(np.array([nearest.at]))[0])
-            beyond = 1 - below if nearest.at >= each.now else below
+            beyond = 1 - below if is_rising else below
             details.insert(0, f"The probability of that is {words.percent(beyond)}.")
     elif found.is_close:
         headline = f"Nothing clearly beats {options[found.first]} as {span}."
@@ -115,7 +123,6 @@ def one_way_verdict(sweep: Sweep, each: Input, found: OneWay) -> str:
         headline = f"{options[found.first]} stays best as {span}."
     if len(found.switches) > 1:
         details.append(_stretches(options, found, text_of))
-    today = sweep.tree.problem.leader
     if each.distribution and today not in (found.first, *(switch.after for switch in found.switches)):
         details.append(f"Today's choice, {options[today]}, is best only while {named.phrase} is not known.")
     if found.outside:

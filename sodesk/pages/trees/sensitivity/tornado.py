@@ -55,6 +55,15 @@ def _row_marks(named: NamedInput, swing: Swing, row: int, today: float, unit: Un
     return marks
 
 
+def _undrawn_sentence(sweep: Sweep, found: Tornado, drawn: list[Input]) -> str:
+    undrawn = [each for each in found.swings if each not in drawn]
+    if not set(undrawn) <= set(found.level):
+        return f"Not drawn: {words.counted(len(undrawn), 'more input')}."
+    names = names_of(sweep)
+    level = words.listed((names[each].phrase for each in undrawn), most=1)
+    return f"Not drawn, having no effect within the range tried: {level}."
+
+
 def tornado_scene(sweep: Sweep, found: Tornado, is_any_usual: bool) -> Scene:
     names = names_of(sweep)
     title, unit = tornado_measure(sweep.tree, found)
@@ -77,9 +86,7 @@ def tornado_scene(sweep: Sweep, found: Tornado, is_any_usual: bool) -> Scene:
     if any(each.distribution for each in drawn):
         legend += " What is uncertain moves over its 95% credible interval, and is taken as known."
     if len(drawn) < len(found.swings):
-        undrawn = words.counted(len(found.swings) - len(drawn), "more input")
-        is_all_level = set(found.swings) - set(drawn) <= set(found.level)
-        legend += f" Not drawn: {undrawn}{', with no effect' if is_all_level else ''}."
+        legend += f" {_undrawn_sentence(sweep, found, drawn)}"
 
     def table() -> Data:
         rows = [(names[each].name, *swing.ends, *swing.worths) for each, swing in found.swings.items()]
