@@ -177,8 +177,17 @@ class Unit:
             error += "0"
         return self.around(f"{digits} ± {error}", word)
 
+    def _end_of_span(self, end: float, width: float) -> str:
+        """With two digits of its own, as far as any `error` supports them and they matter beside the width."""
+        of_width = words.decimals_at(width, 2)
+        own = min(words.decimals_at(end, 2), words.decimals_at(width, 4), words.decimals_within(self.error))
+        return self.given(round(end, max(of_width, own)) or 0.0)
+
     def span(self, ends: Floats) -> str:
-        """An interval, with two digits of its width."""
+        """An interval, with two digits of its width. An end that is below the other's scale keeps its own."""
+        if ends[0] < ends[1] and scale_of(abs(ends[0])) != scale_of(abs(ends[1])):
+            low, high = (self._end_of_span(end, float(ends[1] - ends[0])) for end in ends.tolist())
+            return Numeral.of_interval(f"{low} to {high}", ends, unit=self.name)
         if self.error and ends[0] < ends[1]:  # the ends of a sample are less sure than its mean
             rounded = ends.round(words.decimals_at(float(ends[1] - ends[0]), 2))
             return Numeral.of_interval(self.within(0).span(rounded), ends, unit=self.name)

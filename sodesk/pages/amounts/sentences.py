@@ -13,7 +13,7 @@ from sodesk.scenario import models
 from sodesk.scenario.amounts.compile import CompiledAmount
 from sodesk.scenario.amounts.priors import KEYS, way_of
 from sodesk.scenario.references import linked
-from sodesk.units import Unit
+from sodesk.units import Unit, scale_of
 
 _TOP = 0.05
 _HEAVY = 0.25
@@ -37,6 +37,14 @@ _RULES = {
     "triangular": "low, likely and high",
     "pert": "low, likely and high",
 }
+
+
+def _shortened(ends: Floats) -> Floats:
+    """To three digits of the width, if `Unit.span` would write more. Rounded twice, 29.46 would become 30."""
+    width = float(ends[1] - ends[0])
+    scale, _ = scale_of(float(np.abs(ends).max()))
+    decimals = words.decimals_at(width or 1)
+    return ends.round(decimals) if words.decimals_at(width / scale) < 0 else ends
 
 
 class Scale:
@@ -83,8 +91,7 @@ class Scale:
         if 0 < 20 * low < high:
             text = f"{self.number(low)} to {self.number(high)}"
         else:
-            decimals = words.decimals_at(self._factor * (high - low) or 1)
-            text = self.unit.span((self._factor * ends).round(decimals))
+            text = self.unit.span(_shortened(self._factor * ends))
         unit = "" if self.is_share else self.unit.name
         return Numeral.of_interval(text, ends, unit=unit, is_percent=self.is_share)
 
