@@ -60,7 +60,7 @@ def _names_for_copies(scenario: Scenario, items: Sequence[ItemPath]) -> dict[Ite
         for name in names:
             stem = f"{name} copy"
             if section in _IN_FORMULAS:
-                copies[section, name] = free_amount_name(scenario, stem, copies.values())
+                copies[section, name] = free_amount_name(scenario, name, "copy", copies.values())
             else:
                 copies[section, name] = free_name(stem, taken) if stem in taken else stem
             taken.add(copies[section, name])

@@ -94,19 +94,23 @@ def on_branch(scenario: Scenario, path: Path, typed: TypedRange, copies: Collect
     label = value_at(scenario, (*path[:_BRANCH_DEPTH], "label"))
     key, *criterion = path[_BRANCH_DEPTH:]
     unit = typed.unit
+    words = str(label)
     if key == "p":
         if not 0 <= min(typed.numbers) <= max(typed.numbers) <= 1:
             raise Fault(path, "a probability is from 0 to 1; type a range such as 0.2 to 0.4, or 20% to 40%")
         words = f"p {label}"
+        ending = ""
     elif criterion:
-        words = f"{label} {criterion[0]}"
+        ending = str(criterion[0])
     else:
         tree = scenario.trees[str(path[1])]
         is_cost = _is_negative(typed) != (tree.rule == "min-expected")
-        words = f"{label} {'cost' if is_cost else 'payoff'}"
+        ending = "cost" if is_cost else "payoff"
         unit = unit or tree.unit
     is_share = key == "p" or (typed.is_percent and _is_within_one(typed))
-    name = _own_amount(scenario, path, typed, copies) or free_amount_name(scenario, words.lower())
+    name = _own_amount(scenario, path, typed, copies) or free_amount_name(
+        scenario, words.lower(), ending.lower()
+    )
     return _made(scenario, name, typed, is_share, unit)
 
 
@@ -124,7 +128,7 @@ def set_variable(scenario: Scenario, name: str, value: Number) -> list[Edit]:
         return [put(path, value)]
     is_share = _is_within_one(value) and not value.unit
     if _is_negative(value) and name in scenario.variables:
-        size = _own_amount(scenario, path, value) or free_amount_name(scenario, f"{name} size")
+        size = _own_amount(scenario, path, value) or free_amount_name(scenario, name, "size")
         made = _made(scenario, size, value, is_share, value.unit)
         return [made.edit, put(path, made.formula)]
     if name in scenario.beliefs:

@@ -17,6 +17,7 @@ from sodesk.scenario.variables.formulas import CONSTANTS, is_formula_name, names
 
 _LONGEST_STEM = 48
 """Characters of a name that is made up."""
+_LITTLE_LAST_WORDS = re.compile(r"(_[a-z]{1,3})+$")
 _CONTAINERS = (tuple, dict)
 _HOLD_NO_FORMULA = {int, float, NoneType}
 
@@ -107,9 +108,25 @@ def rename_in_chances(scenario: Scenario, belief: str, renamed: Callable[[Chance
     ]
 
 
-def free_amount_name(scenario: Scenario, words: str, also_taken: Collection[str] = ()) -> str:
-    """A name for formulas that is made from these words, and is numbered if need be."""
-    stem = re.sub(r"\W+", "_", words)[:_LONGEST_STEM].strip("_")
+def _joined(words: str) -> str:
+    return re.sub(r"\W+", "_", words).strip("_")
+
+
+def _cut_to(name: str, length: int) -> str:
+    """After a whole word, if one fits, and not after a little one such as "of"."""
+    if len(name) <= length:
+        return name
+    whole_words = name[: length + 1].rpartition("_")[0]
+    return _LITTLE_LAST_WORDS.sub("", whole_words) or name[:length]
+
+
+def free_amount_name(
+    scenario: Scenario, words: str, ending: str = "", also_taken: Collection[str] = ()
+) -> str:
+    """A name for formulas that is made from these words, and is numbered if need be. A long one keeps its `ending`."""
+    ending = _cut_to(_joined(ending), _LONGEST_STEM // 2)
+    beginning = _cut_to(_joined(words), _LONGEST_STEM - len(ending) - 1)
+    stem = _joined(f"{beginning} {ending}")
     if not stem or stem[0].isdigit():
         stem = f"amount_{stem}".rstrip("_")
     taken = {*names_taken(scenario), *CONSTANTS, *also_taken}

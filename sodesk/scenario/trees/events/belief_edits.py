@@ -16,6 +16,9 @@ from sodesk.scenario.trees.names import is_made_up
 from sodesk.scenario.trees.nodes import probabilities_of
 from sodesk.scenario.variables.formulas import variables_of
 
+_LONGEST_JOINED = 40
+"""Characters of a name that is made of several outcomes. Headlines quote it."""
+
 
 def _without_probabilities(node: Node) -> list[Plain]:
     return [branch.model_dump(exclude_unset=True, exclude={"p"}) for branch in node.branches]
@@ -89,9 +92,13 @@ def _posterior_event(place: Place) -> tuple[CompiledTree, Event] | None:
 
 
 def _belief_name(node: Node, key: str) -> str:
-    """That of the event or the node, unless it was made up: then its first outcomes."""
+    """That of the event or the node, unless it was made up: then its first outcomes or, if they are long, the first."""
     name = node.event or key
-    return " or ".join(labels_of(node)[:3]) if is_made_up(name) else name
+    if not is_made_up(name):
+        return name
+    labels = labels_of(node)
+    joined = " or ".join(labels[:3])
+    return joined if len(joined) <= _LONGEST_JOINED else labels[0]
 
 
 def make_uncertain(place: Place, trials: Number) -> list[Edit]:
