@@ -14,6 +14,19 @@ def text_width(text: str, pixels: int = TEXT_PIXELS, bold: bool = False) -> floa
     return metrics(pixels, bold).horizontalAdvance(text)
 
 
+def wrapped(text: str, width: float, pixels: int, bold: bool, most: int) -> list[str]:
+    """Its lines, broken at spaces. The last of at `most` so many has all the rest, and so may be too wide."""
+    first, *others = text.split(" ")
+    lines = [first]
+    for word in others:
+        longer = f"{lines[-1]} {word}"
+        if len(lines) < most and text_width(longer, pixels, bold) > width:
+            lines.append(word)
+        else:
+            lines[-1] = longer
+    return lines
+
+
 def in_two_lines(text: str) -> str:
     """Broken at the space that is nearest to its middle, if it has one."""
     spaces = [i for i, character in enumerate(text) if character == " "]

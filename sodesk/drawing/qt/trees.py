@@ -10,7 +10,7 @@ from sodesk.core.graph.graph import Kind
 from sodesk.core.numbers import Ints
 from sodesk.drawing.marks import DASHED, SOLID
 from sodesk.drawing.qt.painter import PEN_STYLES, Painter, polyline
-from sodesk.drawing.text import text_width
+from sodesk.drawing.text import text_width, wrapped
 from sodesk.drawing.theme import Colour
 from sodesk.drawing.trees import texts
 from sodesk.drawing.trees.drawing import LEGIBLE_ZOOM, MOST_ZOOM, TreeDrawing
@@ -312,7 +312,8 @@ class _NodePainter:
             colour = self.tone if node.outcome is None else node.outcome
         at = QPointF(self.start, self.place.y() - 1)
         room = max(right - self.start + 4, 20)
-        text = texts.label_text(node, is_best)
+        most = self.drawing.arrangement.label_lines
+        text = "\n".join(wrapped(texts.label_text(node, is_best), room, self.pixels, is_best, most))
         box = self.painter.text(at, text, colour, (0, 1), self.pixels, is_best, room)
         least = QRectF(self.start, self.place.y() - self.pixels, 24, self.pixels)
         self._make_clickable(box.united(least), "label")

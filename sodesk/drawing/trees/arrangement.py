@@ -16,6 +16,8 @@ from sodesk.drawing.trees.nodes import DrawnNode
 _ROW_PIXELS = 19
 _ACTION_PIXELS = 15
 """What each row gains where actions are written under the branches."""
+_LINE_PIXELS = 14
+"""What each row gains for each further line of a label."""
 _MEASURED = 40
 """Measuring text is slow, so only about this many nodes of a column decide its width."""
 _HEADINGS = ("path", "node", "probability", "payoff", "best", "value of the path")
@@ -31,7 +33,10 @@ class Arrangement:
     Every array has an entry for each of `nodes`. `x` is in pixels at reading size, and `y` in rows, downwards from 0.
     """
 
-    def __init__(self, root: DrawnNode, names: bool = False, amounts: Amounts = PLAIN) -> None:
+    def __init__(
+        self, root: DrawnNode, names: bool = False, amounts: Amounts = PLAIN, wraps: bool = False
+    ) -> None:
+        """If it `wraps`, as in print, rows grow to hold long labels. Otherwise those are cut short."""
         self.root = root
         self.amounts = amounts
         self.names = names
@@ -55,13 +60,16 @@ class Arrangement:
         self.best = np.array([node.best for node in self.nodes])
         self.followed = np.array([node.followed and not node.past for node in self.nodes])
         self.rows = 1 - float(self.y.min())
-        self.row_pixels = _ROW_PIXELS
+        self.label_lines = max(map(texts.label_lines, self.nodes)) if wraps else 1
+        """The most that a label may take."""
+        self.row_pixels = _ROW_PIXELS + _LINE_PIXELS * (self.label_lines - 1)
         if any(node.then for node in self.nodes):
             self.row_pixels += _ACTION_PIXELS
         widest_end = max(
             text_width(texts.value_text(leaf, amounts), texts.PIXELS + 3) for leaf in _sample(leaves)
         )
-        self.margins = (1.25 * texts.node_width(root, names, amounts) + 10, 18.0, widest_end + 14, 4.0)
+        top = 18.0 + _LINE_PIXELS * (self.label_lines - 1) / 2
+        self.margins = (1.25 * texts.node_width(root, names, amounts) + 10, top, widest_end + 14, 4.0)
         self.links = self._links(parents)
         """Pairs of neighbouring decisions that cannot be told apart."""
 

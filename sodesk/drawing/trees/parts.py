@@ -47,7 +47,7 @@ def _whole(drawing: TreeDrawing) -> Arrangement:
     """With what the window leaves folded for its size alone. A state that is met again stays folded."""
     shown = drawing.arrangement
     if drawing.source is None or len(shown.nodes) < OPEN_UP_TO:
-        return shown
+        return Arrangement(shown.root, shown.names, shown.amounts, wraps=True)
     met: set[object] = set()
 
     def is_new(node: DrawnNode) -> bool:
@@ -55,7 +55,8 @@ def _whole(drawing: TreeDrawing) -> Arrangement:
         met.add(node.state)
         return len(met) > count
 
-    return Arrangement(grow(drawing.source, most=_MOST_BRANCHES, wanted=is_new), shown.names, shown.amounts)
+    root = grow(drawing.source, most=_MOST_BRANCHES, wanted=is_new)
+    return Arrangement(root, shown.names, shown.amounts, wraps=True)
 
 
 class _Cutter:
@@ -143,7 +144,7 @@ class _Cutter:
                 references[copy] = len(self._starts) + 1
                 self._starts += self._starts_at(node)
         drawing = self._drawing
-        arrangement = Arrangement(root, self._whole.names, self._whole.amounts)
+        arrangement = Arrangement(root, self._whole.names, self._whole.amounts, wraps=True)
         sparks = partial(self._sparks, start.node) if drawing.sparks else None
         unknown = {copies[node] for node in drawing.unknown if node in copies}
         tints = {copies[node]: tint for node, tint in drawing.tints.items() if node in copies}

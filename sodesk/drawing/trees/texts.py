@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from sodesk.core.graph.graph import Kind
-from sodesk.drawing.text import text_width
+from sodesk.drawing.text import text_width, wrapped
 from sodesk.drawing.trees.amounts import Amounts
 from sodesk.drawing.trees.nodes import DrawnNode, PayoffText, payoff_part
 from sodesk.scenario.trees.names import is_made_up
@@ -17,8 +17,8 @@ SPARK_WIDTH = 34
 """Of the small curve of a node's belief."""
 WIDEST_FIGURE = 110
 """A longer probability or name is cut short."""
-WIDEST_PAYOFF = 170
-"""It has room for a criterion's name and a range."""
+WIDEST_PAYOFF = 200
+"""It has room for a criterion's name and three figures."""
 PAYOFF_GAP = 3
 """Between the payoffs of two criteria."""
 FIGURE_GAP = 8
@@ -28,6 +28,7 @@ PAYOFF_PADDING = 4
 ARC_LANE = 16
 """Kept free before a decision that an arc joins to others."""
 _WIDEST_LABEL = 190
+_MOST_LABEL_LINES = 4
 _WIDEST_ACTION = 170
 _LINK_WIDTH = 34
 """Of the mark on a linked node."""
@@ -38,6 +39,11 @@ _LONGEST_NOTE = 29
 
 def label_text(node: DrawnNode, is_best: bool) -> str:
     return f"✓ {node.label}" if is_best else node.label
+
+
+def label_lines(node: DrawnNode) -> int:
+    """How many its label takes, where labels wrap."""
+    return len(wrapped(label_text(node, node.best), _WIDEST_LABEL, PIXELS, node.best, _MOST_LABEL_LINES))
 
 
 def payoff_texts(node: DrawnNode, amounts: Amounts) -> Sequence[PayoffText]:

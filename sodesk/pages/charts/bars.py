@@ -55,8 +55,9 @@ def bars_scene(
     *,
     unit: Unit = NO_UNIT,
     percent: bool = False,
+    ring_title: str = "beside it",
 ) -> Scene:
-    """Bar i lies in the row from y = -i down. A dotted line marks `base`. The keywords are those of the axis."""
+    """Bar i lies in the row from y = -i down. A dotted line marks `base`. `unit` and `percent` are those of the axis."""
     marks: list[Mark] = [Curve([base] * 2, [-len(bars), 0], "soft", 1, DOTTED, key="base")]
     ends = [base, *(bar.start for bar in bars)]
     ends += [bar.end for bar in bars if bar.end is not None and bar.end != bar.ring]
@@ -69,6 +70,6 @@ def bars_scene(
 
     def table() -> Data:
         rows = [(bar.name.removeprefix(SELECTED), bar.start, bar.end, bar.ring, bar.note) for bar in bars]
-        return ["what", "from", title or "to", "beside it", "as shown"], rows
+        return ["what", "from", title or "to", ring_title, "as shown"], rows
 
     return Scene(subject, marks, x, y, (18, 2, 22, 4), table=table)

@@ -39,17 +39,23 @@ def typed_payoffs(model: models.Tree, branch: models.Branch) -> tuple[PayoffText
 
 
 def _uncertain_text(tree: CompiledTree, formula: str) -> str:
-    """One amount, or minus one, is written as its range. Anything else is written as its formula."""
+    """One amount, or minus one, is written as its range, or as its limits. Anything else is written as its formula."""
     assert tree.uncertainty
     amount = tree.uncertainty.amounts.get(formula.removeprefix("-"))
     if amount is None:
         return formula
-    ends = stated_interval(amount)
-    if amount.model.low is not None and not amount.has_learned:
-        ends = np.array([amount.prior.low, amount.prior.high])
+    model = amount.model
+    points = stated_interval(amount)
+    form = "{} to {}"
+    if model.likely is not None and not amount.has_learned:
+        points = np.array([amount.prior.low, tree.variables.number(model.likely, ()), amount.prior.high])
+        form = "{}; {}; {}"
+    elif model.low is not None and not amount.has_learned:
+        points = np.array([amount.prior.low, amount.prior.high])
+        form = "{} to {}, evenly"
     if formula.startswith("-"):
-        ends = -ends[::-1]
-    return " to ".join(amount_texts(Unit(amount.model.unit).brief, ends.tolist()))
+        points = -points[::-1]
+    return form.format(*amount_texts(Unit(model.unit).brief, points.tolist()))
 
 
 def folded_payoffs(tree: CompiledTree, edge: int) -> tuple[PayoffText, ...]:

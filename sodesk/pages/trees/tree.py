@@ -100,6 +100,8 @@ def _reading(outline: Outline) -> str:
         sentences.append(f"Where there is none, “{UTILITY_MARK.strip()}” marks its expected utility.")
     if tree and tree.uncertainty:
         sentences.append("Figures are means, given what the path tells of the amounts.")
+        if any(each.model.likely is not None for each in tree.uncertainty.amounts.values()):
+            sentences.append("A payoff of three figures is the lowest, likeliest and highest.")
     return " ".join(sentences)
 
 

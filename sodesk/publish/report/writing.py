@@ -240,7 +240,11 @@ class _Item:
         yield from figures
         for title, table in page.tables.items():
             if excerpt.tables(title) and not _is_in(page.headline, table):
-                yield from _table_blocks(title, table, _MOST_ROWS)
+                yield from _table_blocks(self._table_title(title), table, _MOST_ROWS)
+
+    def _table_title(self, title: str) -> str:
+        """Carried over to the next page, one amount's figures would stand right above the heading of another."""
+        return title if self.is_decision else f"{title}: {words.named(self.name)}"
 
 
 def _first_of_each_section(items: Sequence[_Item]) -> Iterator[_Item]:

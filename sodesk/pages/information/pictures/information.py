@@ -54,7 +54,8 @@ def ranking_scene(subject: str, found: Ranking, selected: str, unit: Unit) -> Sc
             legend += "  ◆ The next outcome."
     else:
         legend = "Bar: knowing the true probabilities.  ◆ The next outcome."
-    return replace(bars_scene(subject, bars, title, unit=unit), legend=legend)
+    scene = bars_scene(subject, bars, title, unit=unit, ring_title=f"{title}: the next outcome")
+    return replace(scene, legend=legend)
 
 
 def _shading(tree: CompiledTree, option: int, leads: bool) -> list[float]:
