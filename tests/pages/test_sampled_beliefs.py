@@ -210,12 +210,16 @@ def test_no_drawn_node_shows_an_unsupported_digit(source_of):
             assert not unsupported(node.probability_text, f"{truth.probabilities[truth.index]:.9f}")
 
 
-def test_testing_on_says_that_it_looks_less_far():
+def test_testing_on_breaks_even_where_the_twin_does():
     ours, exact = (twin(each).page("trees.wary", "stopping") for each in (True, False))
     one_trial = ours.figures["the worth of one trial"]
     assert abs(one_trial.value - exact.figures["the worth of one trial"]) <= one_trial.error
-    assert ours.figures["the break-even cost"] < exact.figures["the break-even cost"]
-    assert "a dearer trial may pay" in ours.verdict
+    even = ours.figures["the break-even cost"]
+    assert abs(even.value - exact.figures["the break-even cost"]) <= even.error < 0.1 * even.value
+
+
+def test_testing_on_says_where_it_looks_less_far():
+    assert "a dearer trial may pay" in twin(True).page("trees.twice", "stopping").verdict
 
 
 # A tight prior, whose data fight it: the last three of ten outcomes have at most 10%, and the first passes the second.

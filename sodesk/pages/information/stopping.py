@@ -58,10 +58,10 @@ def _stop_text(tree: CompiledTree, name: str, reason: str, choice_text: ChoiceTe
 def _advice_text(tree: CompiledTree, name: str, advice: StoppingAdvice, choice_text: ChoiceText) -> str:
     unit = Unit(tree.model.unit)
     subject = words.named(name)
-    even, cost = amount_texts(unit, [advice.break_even, tree.costs.trial_cost])
+    even, cost = amount_texts(unit, [advice.break_even.value, tree.costs.trial_cost])
     one_trial = unit.number(advice.one_trial.value)
-    if tree.problem.is_sampled:
-        even = unit.figure(replace(advice.one_trial, value=advice.break_even, sampled=True))
+    if advice.break_even.sampled:
+        even = unit.figure(advice.break_even)
         one_trial = unit.figure(advice.one_trial)
     one_alone = f"One trial alone is worth {one_trial}."
     terms = f"A trial costs {cost}, and more testing pays at up to {even} a trial."
@@ -93,15 +93,16 @@ def _advice_text(tree: CompiledTree, name: str, advice: StoppingAdvice, choice_t
 
 def stopping_verdict(tree: CompiledTree, name: str, advice: StoppingAdvice, choice_text: ChoiceText) -> str:
     text = _advice_text(tree, name, advice, choice_text)
-    belief = tree.problem.beliefs[name]
-    has_an_end = advice.course in (Course.STOP, Course.NOTHING_TO_LEARN)
-    if belief.size > 2 and not (belief.has_closed_form or has_an_end):
-        text += " Under constraints only a few trials ahead are weighed, so a dearer trial may pay too."
+    if advice.may_pay_more and advice.course not in (Course.STOP, Course.NOTHING_TO_LEARN):
+        text += " In this tree only a few trials ahead can be weighed, so a dearer trial may pay too."
     return f"{text} The fixed cost is taken as paid." if tree.costs.fixed_cost else text
 
 
 def _figures(advice: StoppingAdvice) -> Figures:
-    figures = {"the break-even cost": advice.break_even, "the worth of one trial": advice.one_trial.or_exact}
+    figures = {
+        "the break-even cost": advice.break_even.or_exact,
+        "the worth of one trial": advice.one_trial.or_exact,
+    }
     if advice.course is Course.TEST_ON:
         return {**figures, "the net gain": advice.net, "trials to expect": advice.trials}
     return figures

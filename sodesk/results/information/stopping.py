@@ -10,7 +10,7 @@ import numpy as np
 
 from sodesk.core.cache import by_identity
 from sodesk.core.information.stopping.outlook import Outlook, break_even, outlook
-from sodesk.core.numbers import Estimate, Floats
+from sodesk.core.numbers import Estimate, Floats, within
 from sodesk.core.progress import report
 from sodesk.results.figures import NoFigure
 from sodesk.results.information import prices
@@ -42,10 +42,12 @@ class StoppingAdvice:
     """For all the decisions, in the units of the values."""
 
     course: Course
-    break_even: float
+    break_even: Estimate
     """The highest cost of a trial at which testing on pays."""
+    may_pay_more: bool
+    """Only a few trials ahead could be weighed, so that `break_even` is a lower bound."""
     one_trial: Estimate
-    """The worth of one trial, if no other may follow. Its error is also what a sampled belief leaves in `break_even`."""
+    """The worth of one trial, if no other may follow."""
     trials: float
     """How many more the best policy expects to take."""
     net: Estimate = Estimate(0.0)  # noqa: RUF009 (it is frozen)
@@ -123,10 +125,14 @@ def _course(tree: CompiledTree, name: str, found: Outlook) -> Course:
 def stopping_advice(tree: CompiledTree, name: str) -> StoppingAdvice:
     """Whether to buy another trial of the belief, looking ahead without limit."""
     found = outlook_of(tree, name)
+    one_trial = _price_estimate(tree, name, 1)
+    of_belief = one_trial.error if tree.problem.is_sampled else 0.0
     advice = StoppingAdvice(
         course=_course(tree, name, found),
-        break_even=tree.costs.decisions * found.break_even,
-        one_trial=_price_estimate(tree, name, 1) * tree.costs.decisions,
+        break_even=within(found.break_even, (found.break_even_error or 0.0) + of_belief)
+        * tree.costs.decisions,
+        may_pay_more=found.break_even_error is None,
+        one_trial=one_trial * tree.costs.decisions,
         trials=found.trials,
     )
     if advice.course not in (Course.TEST_ON, Course.TOO_CLOSE):

@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_right
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -66,12 +67,18 @@ class Induction:
         policies = [None if each else problem.policy for each in choose_again]
         return np.hstack([[outlook.worths(policy)[-1] for policy in policies] for outlook in outlooks])
 
+    @property
+    def _learned(self) -> tuple[Sequence[Floats], Update]:
+        """By stage, what is known in each state, and how that changes the belief's draws."""
+        means = self._stages.means
+        return (means, knowing_probabilities) if means else (self._stages.counts, after_sample)
+
     @cached_property
     def _by_stage(self) -> list[Floats]:
         """The root's value under today's policy, and under the best, by state."""
-        counts = self._stages.counts
-        values = self._root_values(self._study.problem, np.hstack(counts), after_sample, False, True)
-        return np.split(values, np.cumsum([each.shape[1] for each in counts])[:-1], axis=1)
+        learned, learn = self._learned
+        values = self._root_values(self._study.problem, np.hstack(learned), learn, False, True)
+        return np.split(values, np.cumsum([each.shape[1] for each in learned])[:-1], axis=1)
 
     @cached_property
     def _regrets(self) -> list[Floats]:
@@ -89,7 +96,8 @@ class Induction:
         if self._study.after_paying is None or not paid:
             return self._regrets[stage] - paid
         kept: Floats = self._by_stage[stage][0]
-        return self._best_after(paid, self._stages.counts[stage], after_sample) - kept
+        learned, learn = self._learned
+        return self._best_after(paid, learned[stage], learn) - kept
 
     def at(self, price: float, horizon: float = math.inf) -> Prospect:
         """The best policy, at this price for a trial, that stops only at the stages and by the horizon.

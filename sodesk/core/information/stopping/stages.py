@@ -23,7 +23,7 @@ _LOG_IMPOSSIBLE = -1e200
 """Stands for log 0. It is finite, so that a share of 0 cancels it."""
 _LOG_OFF_GRID = -1e250
 """Lower still, for a landing beyond the outermost states, where nothing is known."""
-_LEAST_SCORE_ERROR = 0.03
+LEAST_SCORE_ERROR = 0.03
 _SCORE_ERROR_FACTOR = 4.0
 """These two are empirical: they cover the break-even prices of random Dirichlets, against the listing of every count."""
 
@@ -36,6 +36,9 @@ class Stages:
     """By stage: the counts of those trials, by [outcome, state]."""
     steps: Sequence[Any]
     """By stage but the last: a sparse matrix of the probabilities by [state, state of the next stage]."""
+    means: Sequence[Floats] | None = None
+    """By stage, the posterior means by [outcome, state], where the counts only roughly stand for what has been seen.
+    They serve only where no path draws the belief twice."""
 
 
 def _transition_matrix(targets: Ints, probabilities: Floats, width: int) -> Any:
@@ -135,24 +138,28 @@ def on_grid(belief: Belief, cover: Sequence[Component], schedule: Sequence[int],
     return Stages(schedule, counts, steps)
 
 
-def _standardised(values: Floats, probabilities: Floats) -> Floats:
+def standardised(values: Floats, probabilities: Floats) -> Floats:
     centred = values - probabilities @ values
     return np.asarray(centred / np.sqrt(probabilities @ centred**2))
+
+
+def two_values(standard: Floats, probabilities: Floats) -> float:
+    """The probability of the higher of two values that have the skewness g of these: (1 - g / sqrt(g^2 + 4)) / 2."""
+    skewness = float(probabilities @ standard**3)
+    return (1 - skewness / math.hypot(skewness, 2)) / 2
 
 
 def along_score(prior: Dirichlet, score: Floats, schedule: Sequence[int], nodes: int) -> Stages:
     """For many outcomes: follow only the sum over the trials of `score`, which is a value for each outcome.
 
-    A trial's score is replaced by one of two, with the same mean, variance and skewness g: the higher has probability
-    (1 - g / sqrt(g^2 + 4)) / 2. The sum is then that of a Polya urn of two colours with the same total weight, and has
-    its first three moments right after any number of trials. Each state holds the counts that are expected given its
-    sum, by linear regression.
+    A trial's score is replaced by one of `two_values`, with the same mean, variance and skewness. The sum is then that
+    of a Polya urn of two colours with the same total weight, and has its first three moments right after any number of
+    trials. Each state holds the counts that are expected given its sum, by linear regression.
     """
     total = prior.weights.sum()
     mean = prior.weights / total
-    standard = _standardised(score, mean)
-    skewness = mean @ standard**3
-    p_high = (1 - skewness / math.hypot(skewness, 2)) / 2
+    standard = standardised(score, mean)
+    p_high = two_values(standard, mean)
     slopes = mean * standard / math.sqrt(p_high * (1 - p_high))
     two_valued = [Dirichlet(total * np.array([p_high, 1 - p_high]))]
     stages = on_grid(Belief.of(two_valued, 2), two_valued, schedule, nodes)
@@ -171,6 +178,6 @@ def score_error(prior: Dirichlet, score: Floats) -> float:
     """
     total = prior.weights.sum()
     mean = prior.weights / total
-    standard = _standardised(score, mean)
+    standard = standardised(score, mean)
     excess = max(mean @ standard**4 - (mean @ standard**3) ** 2 - 1, 0)
-    return _LEAST_SCORE_ERROR + _SCORE_ERROR_FACTOR * math.sqrt(excess / total)
+    return LEAST_SCORE_ERROR + _SCORE_ERROR_FACTOR * math.sqrt(excess / total)
