@@ -205,3 +205,19 @@ def test_a_belief_that_may_have_changed_is_within_its_error(entries, batch):
     model = {**TIGHT, "change": change, "observations": observations}
     belief = compile_belief(results_of({"b": model}).scenario, "b").belief
     assert (np.abs(belief.mean - truth) <= belief.mean_errors).all()
+
+
+def test_a_tree_with_amounts_has_errors_of_the_right_size():
+    """The flat twin's mean payoff after one boom is 1,718,000 / 6."""
+    nodes = {
+        "start": choice(launch={"value": "-fee", "to": "first"}, sell={"value": 190_000}),
+        "first": draw("b"),
+    }
+    results = results_of(
+        {"b": {"outcomes": OUTCOMES, "constraints": ALL_BUT_FLAT, "observations": ["boom"]}},
+        amounts={"fee": {"mean": 100_000, "sd": 20_000}},
+        trees={"t": tree(nodes)},
+    )
+    (point,) = results.page("trees.t", "sensitivity").figures.values()
+    assert abs(point.value - (1_718_000 / 6 - 190_000)) <= point.error < 500
+    assert "its expected value is $190,000." in results.page("trees.t", "tree").verdict

@@ -205,10 +205,6 @@ class Problem:
     def _shifted_probabilities(self) -> Floats:
         return self.probabilities[:, None] + self.probability_shifts
 
-    def errors_under(self, rewards: Floats, policy: Ints | None = None) -> Floats:
-        """By state, the bounds that go with `shifts_under`."""
-        return np.asarray(error_from(self.shifts_under(rewards, policy)))
-
     def shifts_under(self, rewards: Floats, policy: Ints | None = None) -> Floats:
         """By [state, scramble], those of the mean total of some exact rewards, which are by edge."""
         by_world = rewards[:, None]

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
+from sodesk.core.beliefs.shifts import error_from
 from sodesk.core.graph.graph import Graph
 from sodesk.core.graph.problem import Problem
 from sodesk.core.numbers import Floats, Ints, as_columns, is_best
@@ -37,7 +38,10 @@ def goal_worth_error(problem: Problem, collected: Floats) -> float:
     """The most that sampled beliefs may leave in any of the `goal_worths`."""
     if not problem.is_sampled:
         return 0.0
-    return max(float(problem.errors_under(own).max()) for own in _goal_rewards(problem.graph, collected).T)
+    return max(
+        float(error_from(problem.shifts_under(own)).max())
+        for own in _goal_rewards(problem.graph, collected).T
+    )
 
 
 def goal_worths(problem: Problem, collected: Floats) -> Floats:

@@ -9,8 +9,9 @@ import numpy as np
 from sodesk.core import limits
 from sodesk.core.beliefs.sampling import error_of
 from sodesk.core.cache import cached_property
+from sodesk.core.graph.graph import Kind
 from sodesk.core.graph.problem import Problem
-from sodesk.core.numbers import Estimate, Floats, Ints, estimates, rounding_error
+from sodesk.core.numbers import Estimate, Floats, Ints, estimates, rounding_error, within
 from sodesk.core.worlds.checks import survey
 from sodesk.core.worlds.expressions import Expression
 from sodesk.core.worlds.moments import Bundle, bundles_of, exact_mean
@@ -137,17 +138,21 @@ class AmountProblem(Problem):
     # Errors
 
     @cached_property
-    def spread(self) -> float:
-        """How far the sources typically move the value: a scale that no constant added to every total changes.
-
-        It is the mean absolute deviation, over the worlds, of the best of the root's options that has any.
-        """
+    def _option_spreads(self) -> Floats:
+        """The mean absolute deviation of each of the root's options, over the worlds."""
         revelation = Revelation(self.today, self.unfolding.used)
         sample = self._joined(revelation, revelation.points_within(_SPREAD_WORK, _SPREAD_POINTS))
         deviations = np.abs(sample.worths()[:-1] - self.options[:, None])
         by_option = np.array([each.value for each in sample.mean(deviations)])
-        by_option = np.where(by_option > self.option_errors, by_option, 0)[np.argsort(-self.options)]
-        return float(next((each for each in by_option if each), 0.0))
+        return np.where(by_option > self.option_errors, by_option, 0)
+
+    @cached_property
+    def spread(self) -> float:
+        """How far the sources typically move the value: a scale that no constant added to every total changes.
+
+        It is that of the best of the root's options that has any.
+        """
+        return float(next((each for each in self._option_spreads[np.argsort(-self.options)] if each), 0.0))
 
     def _errors(self, replicates: Floats) -> Floats:
         """From figures by [figure, replicate]. One that is the same in every replicate is exact."""
@@ -181,10 +186,21 @@ class AmountProblem(Problem):
 
     @property
     def option_estimates(self) -> list[Estimate]:
-        return [each + self.sampled_belief_error for each in self._root_estimates[:-1]]
+        if not self.has_sampling_errors:
+            return self._root_estimates[:-1]
+        errors = self.sampled_belief_error.error * self._option_spreads / (self.spread or 1)
+        pairs = zip(self._root_estimates[:-1], errors.tolist(), strict=True)
+        return [each + within(0.0, error) for each, error in pairs]
 
     @property
     def value_estimate(self) -> Estimate:
+        decides = self.graph.kind[self.graph.root] == Kind.DECIDE
+        if (
+            self.has_sampling_errors
+            and decides
+            and not (self._option_spreads[self.leader] or self.close_rivals)
+        ):
+            return self._root_estimates[-1]  # today's choice is sure
         return self._root_estimates[-1] + self.sampled_belief_error
 
     def regret_error(self, rows: Ints, given: Floats, prior: Floats) -> float:

@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
-from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
 
-from sodesk import words
 from sodesk.core.cache import by_identity
 from sodesk.drawing.trees.amounts import Amounts
 from sodesk.results.trees.equivalents import certainty_equivalent
@@ -47,10 +45,17 @@ def amounts_of(tree: CompiledTree) -> Amounts:
     return next((each for each in candidates if len(set(map(each.text, leading))) == len(leading)), usual)
 
 
-def unit_of_worths(tree: CompiledTree) -> Unit:
-    """For the fold's values, within the error of sampled beliefs. Under a utility they are utilities, which have none."""
+def unit_of_worths(tree: CompiledTree, error: float | None = None) -> Unit:
+    """For the fold's values, which under a utility have none. Their `error` is by default what sampled beliefs leave."""
     unit = NO_UNIT if tree.layout.utility else Unit(tree.model.unit)
-    return unit.within(tree.problem.option_sampling_error)
+    return unit.within(tree.problem.option_sampling_error if error is None else error)
+
+
+def unit_of_equivalents(tree: CompiledTree, utilities: Sequence[float], error: float | None = None) -> Unit:
+    """The same for the certainty equivalents of some of them."""
+    if error := unit_of_worths(tree, error).error:
+        error = max(amounts_of(tree).error_of(each, error) for each in utilities)
+    return Unit(tree.model.unit, error)
 
 
 class Measured(NamedTuple):
@@ -65,14 +70,9 @@ def measured(analysis: TreeAnalysis, values: Sequence[float], *, exact: bool = T
     tree = analysis.tree
     equivalents = analysis.equivalents(values)
     in_utility = tree.layout.utility is not None and equivalents is None
-    style: Unit | ModuleType = words if in_utility else Unit(tree.model.unit)
-    if tree.problem.has_sampling_errors:
-        error = tree.problem.option_sampling_error
-        if equivalents:
-            error = max(amounts_of(tree).error_of(value, error) for value in values)
-        style = (NO_UNIT if in_utility else Unit(tree.model.unit)).within(error)
+    unit = unit_of_equivalents(tree, values) if equivalents else unit_of_worths(tree)
     shown = equivalents or values
-    texts = style.numbers(shown, exact=exact) if len(shown) > 1 else [style.number(shown[0])]
+    texts = unit.numbers(shown, exact=exact) if len(shown) > 1 else [unit.number(shown[0])]
     return Measured(measure_of(tree, in_utility=in_utility), texts, equivalents is not None)
 
 

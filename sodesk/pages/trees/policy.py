@@ -10,7 +10,7 @@ from sodesk.pages.information.subjects import mean_name
 from sodesk.pages.page import Figures, Page, Picture, Table
 from sodesk.pages.settings import Settings
 from sodesk.pages.trees.flipped import flipped
-from sodesk.pages.trees.measure import amounts_of, unit_of_worths
+from sodesk.pages.trees.measure import unit_of_equivalents, unit_of_worths
 from sodesk.pages.trees.outline import outline_of
 from sodesk.pages.trees.payoff_text import unit_of
 from sodesk.pages.trees.policy_text import PolicyLine, policy_lines, policy_sentence
@@ -147,13 +147,10 @@ def dominance_text(risks: Risks) -> str:
     )
 
 
-def _equivalent_texts(risks: Risks, unit: Unit) -> list[str]:
+def _equivalent_texts(risks: Risks) -> list[str]:
     equivalents = risks.certainty_equivalents
     found = [each for each in equivalents if each is not None]
-    if error := unit_of_worths(risks.tree).error:
-        unit = unit.within(
-            max(amounts_of(risks.tree).error_of(each, error) for each in risks.expected_utilities)
-        )
+    unit = unit_of_equivalents(risks.tree, risks.expected_utilities)
     texts = iter(unit.numbers(found) if found else ())
     return ["–" if each is None else next(texts) for each in equivalents]
 
@@ -188,7 +185,7 @@ def options_table(risks: Risks) -> Table:
         headings += ["Expected utility" if risks.tree.averages else "Utility", "Certainty equivalent"]
         columns += [
             unit_of_worths(risks.tree).numbers(risks.expected_utilities),
-            _equivalent_texts(risks, unit),
+            _equivalent_texts(risks),
         ]
     return Table(headings, [list(row) for row in zip(*columns, strict=True)], coloured=True)
 

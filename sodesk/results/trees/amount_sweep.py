@@ -86,6 +86,10 @@ class AmountSweep(Sweep):
     def response_to(self, each: Input) -> Response:
         return replace(super().response_to(each), precision=_PRECISION)
 
+    def sampling_errors(self, settings: Settings, *, of_gaps: bool = False) -> Floats:
+        """A belief may enter any formula, so today's error stands for that at every setting."""
+        return np.full(len(self.tree.labels) + 1, self.tree.problem.sampled_belief_error.error)
+
     def _is_compiled(self, each: Input) -> bool:
         is_under_utility = each.is_payoff and self.tree.layout.utility is not None
         return super()._is_compiled(each) or each.source == "belief" or is_under_utility

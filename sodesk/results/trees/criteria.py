@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sodesk.core.beliefs.shifts import error_from
 from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.criteria.frontier import rank
 from sodesk.core.criteria.policies import Policies
@@ -82,7 +83,7 @@ def sampled_errors_after(tree: CompiledTree, rewards: Floats, policy: Ints) -> F
     states = np.append(graph.child[graph.edges(graph.root)], graph.root)
     if not tree.problem.is_sampled:
         return np.zeros(len(states))
-    return np.asarray(tree.problem.errors_under(rewards, policy)[states])
+    return np.asarray(error_from(tree.problem.shifts_under(rewards, policy)[states]))
 
 
 def _widened(means: Sequence[Estimate], errors: Floats) -> list[Estimate]:

@@ -242,9 +242,8 @@ class Sweep:
     def sampling_errors(self, settings: Settings, *, of_gaps: bool = False) -> Floats:
         """By root option, with the root's own last: the most that sampled beliefs may leave in its worth at any of a
         few settings, or in the gap to the best option there. It is 0 if there are no such beliefs."""
-        problem = self.tree.problem
-        if not problem.is_sampled:
-            return np.full(len(self.tree.labels) + 1, problem.sampled_belief_error.error)
+        if not self.tree.problem.is_sampled:
+            return np.zeros(len(self.tree.labels) + 1)
         errors = self._evaluate(settings, "gap errors" if of_gaps else "errors")
         return np.asarray(np.nan_to_num(errors).max(axis=1))
 

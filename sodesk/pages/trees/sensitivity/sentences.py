@@ -11,12 +11,12 @@ from sodesk.core.numbers import TIE
 from sodesk.core.sensitivity.response import Range
 from sodesk.core.sensitivity.switches import Switch
 from sodesk.pages.information.amounts import amount_texts
-from sodesk.pages.trees.measure import amounts_of, measure_of
+from sodesk.pages.trees.measure import measure_of, unit_of_equivalents, unit_of_worths
 from sodesk.pages.trees.sensitivity.inputs import NamedInput, names_of
 from sodesk.results.trees.sensitivity import OneWay, Tornado, TwoWay, switch_point
 from sodesk.results.trees.sweep import Input, Sweep
 from sodesk.scenario.trees.compile import CompiledTree
-from sodesk.units import NO_UNIT, Unit
+from sodesk.units import Unit
 
 _SWITCHES_NAMED = 3
 _CLOSE = "In places the choice is too close to call."
@@ -32,10 +32,9 @@ class Measure(NamedTuple):
 def shown_measure(tree: CompiledTree, are_equivalents: bool, error: float) -> Measure:
     """`error` is what sampled beliefs may leave in a worth or, under a utility, in an expected utility."""
     in_utility = tree.layout.utility is not None and not are_equivalents
-    if error and are_equivalents:
-        error = amounts_of(tree).error_of(tree.layout.sense * tree.problem.value, error)
-    unit = NO_UNIT if in_utility else Unit(tree.model.unit)
-    return Measure(measure_of(tree, in_utility=in_utility), unit.within(error))
+    today = [tree.layout.sense * tree.problem.value]
+    unit = unit_of_equivalents(tree, today, error) if are_equivalents else unit_of_worths(tree, error)
+    return Measure(measure_of(tree, in_utility=in_utility), unit)
 
 
 def tornado_measure(tree: CompiledTree, found: Tornado) -> Measure:
