@@ -71,7 +71,7 @@ def test_a_hidden_plan_has_realistic_errors(history):
 
 
 def test_a_small_saving_on_the_same_gamble_is_no_close_call():
-    branches = [{"label": label, "value": 1e6 * (label == "a")} for label in TEN]
+    branches = [{"label": label, "value": 1e6 if label == "a" else 0} for label in TEN]
     nodes = {
         "start": choice(dear={"value": -1, "to": "draw"}, cheap={"to": "draw"}),
         "draw": {"belief": "b", "chance": branches},
@@ -138,7 +138,10 @@ def test_dominance_needs_more_than_the_error_of_a_belief(extra, is_declared):
     win = TRUE[0] + extra
     nodes = {
         "start": choice(sampled={"to": "draw"}, stated={"to": "toss"}),
-        "draw": {"belief": "b", "chance": [{"label": label, "value": 100 * (label == "a")} for label in TEN]},
+        "draw": {
+            "belief": "b",
+            "chance": [{"label": label, "value": 100 if label == "a" else 0} for label in TEN],
+        },
         "toss": {"chance": [{"label": "win", "p": win, "value": 100}, {"label": "lose", "p": 1 - win}]},
     }
     remark = results_of({"b": TIGHT}, trees={"t": tree(nodes)}).page("trees.t", "policy").remarks["dominance"]
@@ -196,7 +199,7 @@ def test_a_belief_that_may_have_changed_is_within_its_error(entries, batch):
     logs = [0.0]
     for t in range(1, entries + 1):
         starts = np.arange(t)
-        terms = logs + log_likelihood(running[t] - running[:t]) + np.log(change) * (starts > 0)
+        terms = logs + log_likelihood(running[t] - running[:t]) + np.where(starts > 0, np.log(change), 0)
         terms += (t - starts - 1) * np.log1p(-change)
         logs.append(scipy.special.logsumexp(terms))
     weights = np.append((1 - change) * np.exp(terms - logs[-1]), change)
