@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox
 
 from sodesk.gui.lessons.slide import Slide
 from tests.gui.test_groups import stamp, table
@@ -34,6 +35,22 @@ def test_an_export_that_is_brought_in_again_is_said_to_count_twice(user, tmp_pat
     path.write_text(table(HEADING, lambda i, heads: f"{stamp(i)},student {i},{20 - heads}"))
     dialog = previewing(user, path)
     assert "already" not in dialog.notices.text()
+    dialog.reject()
+
+
+def test_an_export_that_is_parted_by_another_column_is_said_to_count_twice(user, tmp_path):
+    path = tmp_path / "Coins.csv"
+    kinds = ("old", "new")
+    path.write_text(
+        table(f"{HEADING},Which coin?", lambda i, k: f"{stamp(i)},student {i},{k},{kinds[i % 2]}")
+    )
+    user.window.filing.new()
+    user.accept(previewing(user, path))
+    dialog = previewing(user, path)
+    (role,) = (box for box in dialog.findChildren(QComboBox) if box.accessibleName() == "Use of Which coin?")
+    user.choose(role, "groups")
+    assert "2 members" in dialog.notices.text()
+    assert dialog.notices.text().startswith("560 of these trials seem to be there already")
     dialog.reject()
 
 

@@ -398,7 +398,13 @@ class DataDialog(Dialog):
             coming = {name: seen for name, seen in data.beliefs.items() if name in scenario.beliefs}
         elif self._target is _Target.SELECTED_GROUP and self._group:
             by_member = self._by_member(data)
-            member_of = group_edits.members_named(scenario.groups[self._group].members, by_member)
+            members = scenario.groups[self._group].members
+            pooled = _totals(chain.from_iterable(scenario.beliefs[name].observations for name in members))
+            has_same_totals = pooled == _totals(chain.from_iterable(by_member.values()))
+            is_regrouped = has_same_totals and len(by_member) < len(members)  # by coin, and not by student
+            if is_regrouped and pooled.total() >= _FEWEST_REPEATED:
+                return pooled.total()
+            member_of = group_edits.members_named(members, by_member)
             coming = {member: by_member[name] for name, member in member_of.items()}
         held = {name: list(scenario.beliefs[name].observations) for name in coming}
         again = [seen for name, seen in held.items() if seen and coming[name][: len(seen)] == seen]
