@@ -134,6 +134,8 @@ class Page:
     """Further numbers that a lesson may quote, such as those of the outcomes that the verdict leaves out."""
     variables: Callable[[], Figures] = dict
     """Those that its item uses, which a lesson may quote too. They have no unit."""
+    terms: str = ""
+    """The page's settings that its figures depend on, in words, for a student who is to work them out."""
     unit: Unit = NO_UNIT
     """Of the figures, if every one is an amount."""
     remarks: Mapping[str, str] = field(default_factory=dict)

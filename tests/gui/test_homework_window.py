@@ -74,6 +74,24 @@ def test_a_class_types_its_answer_and_makes_no_throws(user, typed, told):
     slide.close()
 
 
+@pytest.mark.parametrize(("hides", "told"), [(True, "The answer is"), (False, "✗ Not quite. The answer is")])
+def test_later_throws_judge_a_guess_but_not_an_answer_from_stated_data(user, hides, told):
+    edited(user, {**ASKING, "figure": SIX, "hide_picture": hides})
+    slide = presented(user)
+    press(user, slide, "4/9\r")
+    assert slide.story.response.verdict.text() == "✓ Right: 44.4%"
+    user.document.edit("", [put(("beliefs", "die", "observations"), [6] * 4)])
+    user.settle()
+    assert slide.story.response.verdict.text().startswith(f"{told} 50")
+    slide.close()
+
+
+def test_a_slide_states_the_settings_of_its_hidden_page(user):
+    view = {"page": "predict", "trials": 75}
+    slide = edited(user, {**ASKING, "view": view, "figure": SIX.replace("6", "1")})
+    assert "the next 75 trials" in slide.text.toPlainText()
+
+
 def test_a_condition_follows_the_throws_and_a_reworded_choice(user):
     slide = edited(user, {**ASKING, "choices": ["likely", "not"], "answer": "not"})
     form = user.panel.form
@@ -88,7 +106,7 @@ def test_a_condition_follows_the_throws_and_a_reworded_choice(user):
     assert slide.story.response.verdict.text() == "✗ Not quite. The answer is “not”"
     user.document.edit("", [put(("beliefs", "die", "observations"), [6] * 5)])  # 6 / 11
     user.settle()
-    assert slide.story.response.verdict.text() == "✓ Right: “odds on”"
+    assert slide.story.response.verdict.text() == "The answer is “odds on”"
 
 
 def test_a_teacher_varies_a_variable_and_exports_everything(user, folder):

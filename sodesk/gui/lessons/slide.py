@@ -95,6 +95,8 @@ class Slide(QGraphicsView):
         self._lesson = CompiledLesson("", [])
         self._subject: Subject | None = None
         self._reply: float | None = None
+        self._replied_to: Subject | None = None
+        """What was on show when the reply was given."""
         self.item_view.drawn.connect(self._follow_page)
         home.changed.connect(self._follow_home)
         self.index = 0
@@ -200,7 +202,7 @@ class Slide(QGraphicsView):
     def _show_words(self) -> None:
         """Their figures are those of the page on show, whatever has been done to it."""
         page = self.item_view.workspace.shown if self._subject else None
-        shown = Subject(self.document.scenario, self.document.view)
+        shown = self._shown
         if page:
             page = shown.with_variables(page)
         step = self._step
@@ -210,7 +212,16 @@ class Slide(QGraphicsView):
         if self.asks and content.question:
             self.story.ask(content.question)
         else:
-            self.story.tell(content, self._reply)
+            self.story.tell(content, self._reply_to_judge())
+
+    @property
+    def _shown(self) -> Subject:
+        return Subject(self.document.scenario, self.document.view)
+
+    def _reply_to_judge(self) -> float | None:
+        """One that was worked out from stated data is neither right nor wrong for later data. A prediction still is."""
+        is_outdated = self._step.is_worked_out and self._shown != self._replied_to
+        return None if is_outdated else self._reply
 
     def _follow_home(self) -> None:
         if self.document.is_live and self.isVisible():
@@ -229,6 +240,7 @@ class Slide(QGraphicsView):
     def answer(self, reply: float) -> None:
         """With a choice's position, or with a figure."""
         if self.asks and (self._step.model.figure or reply < len(self._step.model.choices)):
+            self._replied_to = self._shown
             self._show(self.index, asks=False, reply=reply)
 
     def go_on(self) -> None:

@@ -123,6 +123,13 @@ def _for_evidence(compiled: CompiledBelief, settings: HowManySettings) -> tuple[
     return for_evidence(fairness, settings.factor, settings.chance), now
 
 
+def _side(compiled: CompiledBelief, size: SampleSize) -> str:
+    """Of the evidence. Until it is in, it may fall on either."""
+    if not size.is_reached:
+        return "for or against fair"
+    return "that it is not fair" if fairness_of(compiled).log_factor > 0 else "that it is fair"
+
+
 def make(scenario: Scenario, name: str, settings: HowManySettings) -> HowManyPage:
     compiled = compile_belief(scenario, name)
     analysis = analysis_of(compiled)
@@ -133,12 +140,14 @@ def make(scenario: Scenario, name: str, settings: HowManySettings) -> HowManyPag
     width = settings.width or round_up(max(present / 4, NARROWEST))
     if settings.aim == "evidence":
         size, now = _for_evidence(compiled, settings)
-        aim = f"evidence of {words.precise(settings.factor)} to 1, either way"
+        aim = f"evidence of {words.precise(settings.factor)} to 1 {_side(compiled, size)}"
+        goal = f"a Bayes factor of {words.precise(settings.factor)} to 1, for or against its being fair"
     elif analysis.belief.is_known:
         raise NoFigure("the probabilities are taken as known, so there is no interval to narrow")
     else:
         size = for_width(analysis.belief, followed, width, settings.chance)
         aim = f"an interval at most {_points(width)} wide"
+        goal = f"a 95% credible interval for {words.named(analysis.outcomes[followed])} at most {_points(width)} wide"
         now = (
             f"The 95% credible interval for {words.named(analysis.outcomes[followed])} is now "
             f"{interval_text(analysis, followed)}, which is {_points(float(f'{present:.2g}'))} wide."
@@ -151,6 +160,10 @@ def make(scenario: Scenario, name: str, settings: HowManySettings) -> HowManyPag
     return HowManyPage(
         verdict=_verdict(size, words.named(name), aim, now),
         figures=figures,
+        terms=(
+            f"The aim is {goal}, with a chance of {words.percent(settings.chance)} of getting there. "
+            "A number of further observations is rounded up to two significant digits."
+        ),
         pictures={CHANCE: Picture(partial(_scene, f"{name} {settings.aim}", size), (854, 420), key=_KEY)},
         outcomes=analysis.outcomes,
         followed=followed,

@@ -136,6 +136,7 @@ def make(scenario: Scenario, name: str, settings: PredictSettings) -> BeliefPage
     return BeliefPage(
         verdict=verdict,
         figures=figures,
+        terms=f"The count is that of {outcome} {ahead}.",
         pictures={PICTURE: Picture(scene, (854, 440), key=_KEY)},
         outcomes=analysis.outcomes,
     )

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from sodesk import words
 from sodesk.core.cache import by_identity
 from sodesk.core.numbers import Floats
 from sodesk.drawing.marks import DASHED, DOTTED, Area, Backdrop, Curve, Handle, Label, Mark
@@ -162,8 +163,10 @@ def make(scenario: Scenario, name: str, settings: TimelineSettings) -> TimelineP
     pictures = {DENSITY: Picture(density, (424, 420)), BANDS: Picture(bands, (424, 420), key=_BANDS_KEY)}
     if compiled.changes and compiled.entries:
         pictures[CHANGES] = Picture(partial(_changes_scene, compiled, whole, settings.log), (424, 200))
+    first = f"Take in only the first {words.counted(now.trials, 'observation')}."
     return TimelinePage(
         verdict=verdict_so_far(name, now),
+        terms=first if position < compiled.entries else "",
         figures=belief_figures(now),
         more_figures=partial(every_outcomes_figures, now),
         remarks={"change": remark} if (remark := change_remark(compiled)) else {},

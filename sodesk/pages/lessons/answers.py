@@ -10,7 +10,7 @@ from sodesk.core.numbers import Estimate
 from sodesk.pages.lessons.texts import figure_text
 from sodesk.pages.page import Page
 from sodesk.scenario.faults import Fault
-from sodesk.scenario.lessons.quotes import QUOTE, is_percent
+from sodesk.scenario.lessons.quotes import QUOTE, figure_of, is_percent
 from sodesk.scenario.models import LessonStep
 from sodesk.scenario.variables.formulas import Variables
 
@@ -74,7 +74,7 @@ def asked_figure(step: LessonStep, page: Page) -> AskedFigure | None:
     quote = QUOTE.fullmatch(step.figure)
     if quote is None:
         return None
-    estimate = _estimate(page, quote["figure"])
+    estimate = _estimate(page, figure_of(quote))
     tolerance = _rounding_of(estimate.value) if step.tolerance is None else step.tolerance
     as_percent = is_percent(step.figure)
     text = figure_text(estimate, page, as_percent)
@@ -94,7 +94,7 @@ def precision_wanted(step: LessonStep) -> str:
 
 
 def _holds(condition: str, page: Page) -> bool:
-    formula = QUOTE.sub(lambda quote: f"({float(_estimate(page, quote['figure']).value)!r})", condition)
+    formula = QUOTE.sub(lambda quote: f"({float(_estimate(page, figure_of(quote)).value)!r})", condition)
     return bool(Variables({}).number(formula, ()))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from sodesk import words
+from sodesk.core.numbers import Floats
 from sodesk.pages.lessons.subject import Subject
 from sodesk.scenario.beliefs.compile import compile_belief
 from sodesk.scenario.edits import value_at
@@ -23,19 +24,26 @@ def _entry_text(entry: Observation) -> str:
     return "(" + ", ".join(f"{count:,} × {outcome}" for outcome, count in entry.items()) + ")"
 
 
+def _counts_text(name: str, outcomes: Sequence[str], counts: Floats) -> str:
+    tally = ", ".join(f"{count:,.0f} × “{outcome}”" for outcome, count in zip(outcomes, counts, strict=True))
+    return f"{words.counted(counts.sum(), 'observation')} of “{name}”: {tally}."
+
+
 def _belief_text(subject: Subject, name: str) -> str:
     belief = compile_belief(subject.scenario, name)
-    counts = zip(belief.outcomes, belief.counts, strict=True)
-    tally = ", ".join(f"{count:,.0f} × “{outcome}”" for outcome, count in counts)
-    text = f"{words.counted(belief.counts.sum(), 'observation')} of “{name}”: {tally}."
+    text = _counts_text(name, belief.outcomes, belief.counts)
     is_ordered = belief.change or subject.view.settings.get("page") == "timeline"
     if is_ordered and 1 < belief.entries <= _MOST_IN_ORDER:
         text += f" In order: {', '.join(map(_entry_text, subject.scenario.beliefs[name].observations))}."
     return text
 
 
-def _group_text(scenario: Scenario, name: str) -> str:
-    group = compile_group(scenario, name)
+def _group_text(subject: Subject, name: str) -> str:
+    """The totals, and then each member's counts, unless the page's figures need only the totals."""
+    group = compile_group(subject.scenario, name)
+    totals = _counts_text(name, group.outcomes, group.counts.sum(axis=0))
+    if subject.view.settings.get("page") == "fair":
+        return totals
     if len(group.outcomes) == 2:
         opening = f"The count of “{group.outcomes[0]}”"
         tallies = [f"{counts[0]:,.0f} of {counts.sum():,.0f}" for counts in group.counts]
@@ -43,7 +51,7 @@ def _group_text(scenario: Scenario, name: str) -> str:
         opening = f"The counts of {', '.join(f'“{outcome}”' for outcome in group.outcomes)}"
         tallies = [", ".join(f"{count:.0f}" for count in counts) for counts in group.counts]
     members = (f"{member}: {tally}" for member, tally in zip(group.members, tallies, strict=True))
-    return f"{opening} for each of “{name}”. {'; '.join(members)}."
+    return f"{totals} {opening} for each member: {'; '.join(members)}."
 
 
 def _measurement_text(scenario: Scenario, measurement: Measurement, unit: Unit) -> str:
@@ -61,7 +69,7 @@ def _given_text(subject: Subject, item: Path) -> str:
     if section == "beliefs":
         return _belief_text(subject, name)
     if section == "groups":
-        return _group_text(scenario, name)
+        return _group_text(subject, name)
     if section == "variables":
         return f"{name.replace('_', ' ')} = {NO_UNIT.given(variables_of(scenario)[name])}"
     amount = scenario.amounts[name]

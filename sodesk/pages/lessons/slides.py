@@ -56,6 +56,11 @@ class Step(NamedTuple):
         """Its answer is read from its page, and so is right for any data."""
         return bool(self.model.question and (self.model.figure or self.model.answer_if))
 
+    @property
+    def is_worked_out(self) -> bool:
+        """Its answer is to be worked out from what the question states."""
+        return self.follows_data and self.hides_picture
+
 
 class Question(NamedTuple):
     text: Prose
@@ -108,7 +113,7 @@ def with_data(step: Step, subject: Subject | None, *, is_listed: bool = False) -
     The data are left out if they are listed elsewhere, or if it quotes or asks for a count.
     """
     is_told = is_listed or _COUNT_QUOTED in step.model.question + step.model.figure
-    if subject and step.follows_data and step.hides_picture:
+    if subject and step.is_worked_out:
         with suppress(Fault):  # which its page shows
             data = () if is_told else shown_data(subject)
             return step._replace(data=(*data, *setting_of(subject)))
@@ -147,8 +152,9 @@ def _question_markdown(question: str) -> str:
 
 def _question_text(step: Step, page: Page | None) -> Prose:
     asked = prose_of(_question_markdown(step.model.question), page, is_markdown=True)
-    source = "\n\n".join([*(INSET for _ in step.data), asked.source])
-    return Prose(source, (*step.data, *asked.insets), is_markdown=True)
+    stated = (*step.data, page.terms) if page and page.terms and step.is_worked_out else step.data
+    source = "\n\n".join([*(INSET for _ in stated), asked.source])
+    return Prose(source, (*stated, *asked.insets), is_markdown=True)
 
 
 def _question(step: Step, page: Page | None, question_page: Page | None) -> Question:

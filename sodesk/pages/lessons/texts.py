@@ -9,7 +9,7 @@ from sodesk.core.numbers import Estimate
 from sodesk.drawing.formulas import Formula, typeset
 from sodesk.drawing.prose import INSET, Prose
 from sodesk.pages.page import Blocked, Page
-from sodesk.scenario.lessons.quotes import QUOTE, VERDICT, quote_of
+from sodesk.scenario.lessons.quotes import QUOTE, VERDICT, figure_of, quote_of
 from sodesk.units import NO_UNIT, amounts_unbroken
 
 NO_FIGURE = "–"
@@ -75,10 +75,11 @@ def quotable(page: Page) -> list[Quotable]:
 def _quoted(quote: re.Match[str], page: Page | None) -> str:
     if page is None or isinstance(page, Blocked):
         return NO_FIGURE
-    if quote["figure"] == VERDICT:
+    name = figure_of(quote)
+    if name == VERDICT:
         return page.headline
-    figure = page.all_figures.get(quote["figure"])
-    return NO_FIGURE if figure is None else _named_text(quote["figure"], figure, page, bool(quote["percent"]))
+    figure = page.all_figures.get(name)
+    return NO_FIGURE if figure is None else _named_text(name, figure, page, bool(quote["percent"]))
 
 
 def _formula(found: re.Match[str], page: Page | None) -> Formula | None:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from sodesk.scenario.edits import Edit, apply, find, put, value_at
 from sodesk.scenario.faults import Path
-from sodesk.scenario.lessons.quotes import QUOTE, QUOTING_KEYS, quote_of
+from sodesk.scenario.lessons.quotes import QUOTE, QUOTING_KEYS, figure_of, quote_of
 from sodesk.scenario.lessons.steps import shown_items
 from sodesk.scenario.models import LessonStep, Scenario, Tree
 
@@ -60,19 +61,19 @@ def _names(setting: object, name: str) -> bool:
     return name in setting if isinstance(setting, list | tuple) else setting == name
 
 
+def _renamed_quote(rename: _Rename, quote: re.Match[str]) -> str:
+    figure = figure_of(quote)
+    if rename.item[0] == "variables" and figure == rename.old:
+        return quote_of(rename.new, bool(quote["percent"]))
+    renamed = figure.replace(f"“{rename.old}”", f"“{rename.new}”")
+    return quote[0] if renamed == figure else quote_of(renamed, bool(quote["percent"]))
+
+
 def _following(step: LessonStep, path: Path, rename: _Rename) -> Iterator[Edit]:
-    old = f"“{rename.old}”"
-    new = f"“{rename.new}”"
-
-    def follow(quote: re.Match[str]) -> str:
-        if rename.item[0] == "variables" and quote["figure"] == rename.old:
-            return quote_of(rename.new, bool(quote["percent"]))
-        return quote[0].replace(old, new)
-
     places: list[Path] = [(key,) for key in QUOTING_KEYS]
     for place in [*places, *(("answer_if", choice) for choice in step.answer_if)]:
         text = value_at(step, place)
-        followed = QUOTE.sub(follow, text)
+        followed = QUOTE.sub(partial(_renamed_quote, rename), text)
         if followed != text:
             yield put((*path, *place), followed)
     if step.control and step.control.moves == f"variables.{rename.old}" and rename.item[0] == "variables":

@@ -82,6 +82,13 @@ class _Compared:
             return f"{has} a {best} than {names[1 - leader]}{sure}."
         return f"Of the {len(names):,}, {has} the {best}{sure}."
 
+    def terms(self) -> str:
+        extreme = "lowest" if self.comparison.seeks_lowest else "highest"
+        return (
+            f"The best has the {extreme} {self.texts.name}. "
+            f"A difference or a ratio is measured against {words.named(self.names[0])}."
+        )
+
     def detail(self) -> str:
         comparison = self.comparison
         rival = comparison.best_rival
@@ -175,6 +182,7 @@ def make(scenario: Scenario, name: str, settings: CompareSettings) -> ComparePag
     return ComparePage(
         verdict=f"{compared.headline()}\n{compared.detail()}",
         figures=compared.figures(),
+        terms=compared.terms(),
         tables={TABLE: compared.table()},
         pictures={
             EACH: Picture(compared.each_scene, (510, 400), key=f"● mean. {_KEY}"),
