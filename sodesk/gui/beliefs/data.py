@@ -388,6 +388,14 @@ class DataDialog(Dialog):
         )
         self.counts.show()
 
+    def _regrouped_trials(self, data: Data, members: Sequence[str]) -> int:
+        """All of them, if they are the members' own in fewer parts, such as by kind of coin and not by student."""
+        beliefs = self._document.scenario.beliefs
+        held = _totals(chain.from_iterable(beliefs[name].observations for name in members))
+        coming = _totals(chain.from_iterable(data.beliefs.values()))
+        is_regrouped = coming == held and len(data.beliefs) < len(members)
+        return held.total() if is_regrouped and held.total() >= _FEWEST_REPEATED else 0
+
     def _repeated_trials(self, data: Data) -> int:
         """Those that their beliefs hold already, as when a form's export is brought in again for its late answers."""
         scenario = self._document.scenario
@@ -399,11 +407,8 @@ class DataDialog(Dialog):
         elif self._target is _Target.SELECTED_GROUP and self._group:
             by_member = self._by_member(data)
             members = scenario.groups[self._group].members
-            pooled = _totals(chain.from_iterable(scenario.beliefs[name].observations for name in members))
-            has_same_totals = pooled == _totals(chain.from_iterable(by_member.values()))
-            is_regrouped = has_same_totals and len(by_member) < len(members)  # by coin, and not by student
-            if is_regrouped and pooled.total() >= _FEWEST_REPEATED:
-                return pooled.total()
+            if regrouped := self._regrouped_trials(data, members):
+                return regrouped
             member_of = group_edits.members_named(members, by_member)
             coming = {member: by_member[name] for name, member in member_of.items()}
         held = {name: list(scenario.beliefs[name].observations) for name in coming}
