@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from sodesk import words
-from sodesk.core.numbers import Flags, Floats
+from sodesk.core.numbers import Flags, Floats, Ints
 from sodesk.drawing.marks import Backdrop, Label, Mark, Regions
 from sodesk.drawing.scene import Axis, Data, Scene
 from sodesk.results.winners import TIED, UNDEFINED, Winners
@@ -15,6 +15,8 @@ from sodesk.units import NO_UNIT, Unit
 
 _MOST_READ_OFF = 4
 """Options, under the pointer."""
+_FINEST = 100
+"""The most even steps across a map in which the middle of a region is sought, unless it has more cells."""
 _PLAIN = Axis(0, 1)
 
 
@@ -41,6 +43,13 @@ def winners_table(winners: Winners, labels: Sequence[str], titles: Sequence[str]
     return [*titles, *labels], ((winners.x[j], winners.y[i], *shown[:, i, j]) for i, j in cells)
 
 
+def _evenly(centres: Floats) -> Ints:
+    """The cells in order, each about as many times as it is wide."""
+    widths = np.diff(edges_of(centres))
+    step = max(widths.min(), widths.sum() / _FINEST)
+    return np.repeat(np.arange(len(centres)), (widths / step).round().astype(int).clip(1))
+
+
 def _region_labels(winners: Winners, labels: Sequence[str]) -> list[Mark]:
     names = {
         **dict(enumerate(labels)),
@@ -48,10 +57,12 @@ def _region_labels(winners: Winners, labels: Sequence[str]) -> list[Mark]:
         UNDEFINED: "not defined",
     }
     marks: list[Mark] = []
+    rows = _evenly(winners.y)
+    columns = _evenly(winners.x)
     for winner in np.unique(winners.winner).tolist():
-        row, column = heart_of(winners.winner == winner)
-        x = winners.x[column]
-        y = winners.y[row]
+        row, column = heart_of(winners.winner[np.ix_(rows, columns)] == winner)
+        x = winners.x[columns[column]]
+        y = winners.y[rows[row]]
         colour = "soft" if winner in (TIED, UNDEFINED) else winner
         marks.append(Label(x, y, names[winner], colour, pixels=15, bold=True, width=300, backed=True))
     return marks

@@ -27,8 +27,12 @@ _FARTHEST_PRODUCT = 4
 """As a multiple of the present value."""
 _FEW_TIMES = 10
 """A variable below its reciprocal is tried up to so many times its size, and not up to 1."""
-_SHORTENING = 100
-"""The probability of going on is moved until the run is so many times shorter. A long run's story is all near 1."""
+_LONG_RUN = 100
+_SHORTENING = 10
+"""Above the first of these in trials, a run's story is all near a probability of 1 of going on.
+
+That is then moved only until the run is the second of these times shorter.
+"""
 _PERCENT_DIGITS = 8
 
 
@@ -108,7 +112,7 @@ def usual_span(analysis: RunAnalysis, each: RunInput, *, near_ruin: bool = True)
         return span.reaching(*_span_of_positions(analysis, each, near_ruin))
     if each.role == "trials":
         return span.reaching(1, _FEWEST_TRIALS)
-    if each.id == GOES_ON and (trials_expected := analysis.run.length.mean) > _SHORTENING:
+    if each.id == GOES_ON and (trials_expected := analysis.run.length.mean) > _LONG_RUN:
         return span.reaching(1 - _SHORTENING / trials_expected, 1)
     if each.role == "doubt" or each.is_probability:
         return span.reaching(each.least, each.most)

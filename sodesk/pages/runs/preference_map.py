@@ -45,6 +45,9 @@ _FURTHER = 2
 _OTHER_INPUTS = 4
 _MARGIN = 0.15
 """Of the span, shown beyond a flip that lay outside it."""
+_THIN = 0.1
+_STRIP_ROOM = 2
+"""If today's choice holds on less than that share of the span, the map shows only so many such widths on each side."""
 
 
 class PreferenceSettings(Settings):
@@ -92,8 +95,8 @@ def _first_span(analysis: RunAnalysis, each: RunInput, settings: PreferenceSetti
     return replace(span, low=given[0], high=given[1]) if given else span
 
 
-def _flips(sweep: Sweep, each: RunInput, settings: PreferenceSettings) -> Flips:
-    """Their span is the one to draw."""
+def _search(sweep: Sweep, each: RunInput, settings: PreferenceSettings) -> Flips:
+    """Their span holds the nearest."""
     span = _first_span(sweep.analysis, each, settings)
     flips = flips_in(sweep, span)
     if flips.nearest or settings.span_given(each):
@@ -111,6 +114,18 @@ def _flips(sweep: Sweep, each: RunInput, settings: PreferenceSettings) -> Flips:
     at = further.nearest[0].at
     margin = _MARGIN * max(span.high - at, at - span.low)
     return replace(further, span=span.reaching(at - margin, at + margin))
+
+
+def _flips(sweep: Sweep, each: RunInput, settings: PreferenceSettings) -> Flips:
+    """Their span is the one to draw."""
+    flips = _search(sweep, each, settings)
+    landmarks = sorted(value for flip in flips.nearest for value in (flip.before, flip.at))
+    span = replace(flips.span, landmarks=tuple(landmarks))
+    if len(flips.nearest) == 2 and not settings.span_given(each):
+        width = landmarks[-1] - landmarks[0]
+        if width < _THIN * (span.high - span.low):
+            span = span.within(landmarks[0] - _STRIP_ROOM * width, landmarks[-1] + _STRIP_ROOM * width)
+    return replace(flips, span=span)
 
 
 def _condition(analysis: RunAnalysis, span: Span, flip: Flip) -> tuple[str, Estimate]:

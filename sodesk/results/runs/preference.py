@@ -104,7 +104,7 @@ def _in_one_batch(sweep: Sweep, spans: list[Span]) -> tuple[list[Line], Worths] 
 
 def _simulated(sweep: Sweep, spans: list[Span]) -> tuple[list[Line], Worths] | None:
     lines = [
-        span.line_through_now(_SIMULATED_DOUBTS if span.input.role == "doubt" else _SIMULATED_SIZE)
+        span.coarse_line(_SIMULATED_DOUBTS if span.input.role == "doubt" else _SIMULATED_SIZE)
         for span in spans
     ]
     if sweep.can_be_sampled(lines):
@@ -116,9 +116,9 @@ def _row_by_row(sweep: Sweep, spans: list[Span]) -> tuple[list[Line], Worths] | 
     """Where one of the inputs can be batched exactly."""
     rows = int(np.clip(_WORK / (_BATCH_COST * sweep.cost), _FEWEST_ROWS, _MOST_ALONE))
     for batched in (1, 0):
-        row = spans[batched].line_through_now(_BATCH_SIZE)
+        row = spans[batched].coarse_line(_BATCH_SIZE)
         if sweep.fits_exactly([row]):
-            other = spans[1 - batched].line_through_now(rows)
+            other = spans[1 - batched].coarse_line(rows)
             worths = sweep.one_by_one([other], [row])
             if batched:
                 return [other, row], worths
@@ -128,7 +128,7 @@ def _row_by_row(sweep: Sweep, spans: list[Span]) -> tuple[list[Line], Worths] | 
 
 def _point_by_point(sweep: Sweep, spans: list[Span]) -> tuple[list[Line], Worths]:
     size = int(np.clip(np.sqrt(_WORK / sweep.cost), _FEWEST_ALONE, _MOST_ALONE))
-    lines = [span.line_through_now(size) for span in spans]
+    lines = [span.coarse_line(size) for span in spans]
     return lines, sweep.one_by_one(lines)
 
 

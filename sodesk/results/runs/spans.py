@@ -26,6 +26,8 @@ class Span:
     high: float
     is_whole: bool = False
     """Only whole numbers are tried."""
+    landmarks: tuple[float, ...] = ()
+    """The values on either side of each flip that is known."""
 
     def reaching(self, low: float, high: float) -> "Span":
         """Made longer, to round numbers, as far as the input can go."""
@@ -35,6 +37,11 @@ class Span:
         low = min(round(low, decimals), self.input.now)
         high = max(round(high, decimals), self.input.now)
         return replace(self, low=max(low, self.input.least), high=min(high, self.input.most))
+
+    def within(self, low: float, high: float) -> "Span":
+        """Made shorter, to round numbers."""
+        point = replace(self, low=self.input.now, high=self.input.now)
+        return point.reaching(max(self.low, low), min(self.high, high))
 
     def _step(self, count: int) -> float:
         rough = (self.high - self.low) / (_EXTRA_VALUES * count)
@@ -57,9 +64,11 @@ class Span:
         values: Floats = (multiples * step).round(_STEP_DIGITS - math.floor(math.log10(step)))
         return Line(self.input, np.unique(values.clip(self.input.least, self.input.most)))
 
-    def line_through_now(self, count: int) -> Line:
-        """With the present value too, if it lies within. On a coarse map, its neighbour may have another winner."""
-        line = self.line(count)
-        if not line.values[0] < self.input.now < line.values[-1]:
-            return line
-        return Line(self.input, np.union1d(line.values, [self.input.now]))
+    def coarse_line(self, count: int) -> Line:
+        """With the present value and the landmarks too, where they lie within.
+
+        A coarse map then changes colour where the choice flips, and not halfway to the next round number.
+        """
+        values = self.line(count).values
+        inside = [each for each in (self.input.now, *self.landmarks) if values[0] < each < values[-1]]
+        return Line(self.input, np.union1d(values, inside))
