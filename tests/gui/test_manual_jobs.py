@@ -82,6 +82,16 @@ def test_a_catastrophe_flips_a_choice(newcomer):
     assert_quoted(newcomer, "catastrophes", "0.005%", "26%")
     newcomer.turn_to("Where it flips")
     assert_quoted(newcomer, "catastrophes", "$204,500")
+    weeks = [
+        put(record.path, [{"quiet": 283, "claim": 3}]),
+        put(("runs", "run", "trials"), 52),
+        put(("runs", "run", "options", 0, "values"), [3500, -147_000]),
+        put(("runs", "run", "options", 1, "values"), [1050, -19_100]),
+    ]
+    newcomer.document.edit("count in weeks", weeks)
+    newcomer.turn_to("Best policy")
+    assert newcomer.verdict.startswith("Play “reinsure” now")
+    assert_quoted(newcomer, "catastrophes", "$49,700")
 
 
 def test_a_pump_is_diagnosed(newcomer):

@@ -15,6 +15,7 @@ from sodesk.pages.runs.measures import (
     texts_of,
     unit_of,
 )
+from sodesk.pages.runs.notices import unplayed_notice
 from sodesk.pages.runs.options import named_options
 from sodesk.results.runs.run import RunAnalysis, best_of
 
@@ -163,6 +164,8 @@ def verdict(analysis: RunAnalysis) -> str:
         details.append(_first_order_choice(analysis))
     else:
         headline, *details = _no_choice(analysis)
+    if unplayed := unplayed_notice(analysis):
+        details.append(as_sentence(unplayed))
     if len(analysis.best) > 1 and (notice := flat_notice(analysis.blurred_positions, unit_of(analysis))):
         details.append(as_sentence(notice))
     return f"{headline}\n{' '.join(filter(None, details))}"

@@ -236,7 +236,7 @@ class Problem:
 def too_many_states(trials: int, fitting: int) -> TooBigError:
     return TooBigError(
         f"switching over {trials:,} trials has too many states; "
-        f"{fitting:,} would fit, or more with fewer options or outcomes"
+        f"{fitting:,} would fit, so let a trial stand for a longer period, or use fewer options or outcomes"
     )
 
 
