@@ -8,7 +8,9 @@ from sodesk.gui.widgets.section import Section
 from sodesk.gui.workspace.form import Form
 from sodesk.gui.workspace.variables import VariablesGrid
 from sodesk.gui.workspace.workspace import Panel, Workspace
-from sodesk.scenario.trees.criteria import ONLY_COSTS, ready_for_utility
+from sodesk.scenario.cost_names import named_as_costs
+from sodesk.scenario.edits import Edit, apply
+from sodesk.scenario.trees.criteria import ONLY_COSTS, done_with_utility, ready_for_utility, set_rule
 
 _RULES = {
     "max-expected": "highest expected value",
@@ -27,13 +29,20 @@ class TreePanel(Panel):
         document = self.document
         self.form = form = Form(document)
         form.unit()
-        form.choice("Goal", "rule", _RULES, "What a decision seeks. The last four ignore the probabilities.")
+        form.choice(
+            "Goal",
+            "rule",
+            _RULES,
+            "What a decision seeks. The last four ignore the probabilities.",
+            self._set_goal,
+        )
         add_utility_choice(
             form,
             document,
             lambda: document.path,
             "none (neutral to risk)",
             lambda: ready_for_utility(document.scenario, document.name),
+            lambda: done_with_utility(document.scenario, document.name),
         )
         form.field(
             "Start",
@@ -52,6 +61,13 @@ class TreePanel(Panel):
             Section("Criteria", self.criteria),
             Section("Variables", self.variables, self.variables.in_full),
         )
+
+    def _set_goal(self, rule: str) -> list[Edit]:
+        document = self.document
+        edits = set_rule(document.scenario, document.name, rule)
+        # A view follows only the renaming of the selected item, so the amounts that it names keep their names.
+        in_view = [value for settings in document.view.items.values() for value in settings.values()]
+        return [*edits, *named_as_costs(apply(document.scenario, edits), document.name, in_view)]
 
     def refresh(self) -> None:
         super().refresh()

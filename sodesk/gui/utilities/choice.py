@@ -33,11 +33,15 @@ def add_utility_choice(
     path: Callable[[], Path],
     without: str | Callable[[], str],
     prepare: Callable[[], list[Edit]] = list,
+    restore: Callable[[], list[Edit]] = list,
 ) -> None:
-    """`without` is what choosing none means. `prepare` gives the edits that the item needs before it can take one."""
+    """`without` is what choosing none means.
+
+    `prepare` gives the edits that the item needs before it can take a utility, and `restore` those for giving it up.
+    """
 
     def choose(value: object) -> list[Edit]:
-        edits = [] if value is None else prepare()
+        edits = restore() if value is None else prepare()
         if isinstance(value, _New):
             return edits + new_utility(apply(document.scenario, edits), path(), value.preset)
         return [*edits, put((*path(), "utility"), value)]

@@ -22,6 +22,7 @@ from sodesk.results.trees.risk import Dominance, Risks, risks_of
 from sodesk.results.trees.tree import analysis_of
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import compile_tree
+from sodesk.scenario.trees.criteria import ONLY_COSTS
 from sodesk.units import Unit
 
 STEPS = "The best policy"
@@ -213,7 +214,7 @@ def make(scenario: Scenario, name: str, settings: PolicySettings) -> Page:
     steps = [["    " * min(line.depth, _DEEPEST_INDENT) + line.text] for line in lines]
     draw = cumulative_scene if settings.cumulative else risk_scene
     tables = {STEPS: Table(["Step"], steps), OPTIONS: options_table(risks)}
-    if tree.weights:
+    if tree.weights and tree.model.criteria != ONLY_COSTS:
         tables[CRITERIA] = criteria_table(risks)
     return Page(
         verdict=f"{_headline(risks, lines)}\n{_outlook(risks)}",

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from sodesk.core import limits
-from sodesk.scenario.edits import Edit, check_new_name, free_name, moved, put
+from sodesk.scenario.edits import Edit, apply, check_new_name, free_name, moved, put
 from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Branch, Node, Number, Payoff, Scenario, Tree
 from sodesk.scenario.trees.compile import RULES, CompiledTree
@@ -14,6 +14,8 @@ _PLAIN = "payoff"
 _COST = "cost"
 ONLY_COSTS = {_COST: -1}
 """The criteria of a tree whose payoffs are all costs, and whose totals are gains."""
+_HIGHEST = "max-expected"
+_LOWEST = "min-expected"
 _PRICE_VARIABLE = "wtp"
 _FIRST_PRICE = 50_000
 """The willingness to pay that a new effect starts with: a customary one for a year of life."""
@@ -94,23 +96,50 @@ def weigh_cost_and_effect(scenario: Scenario, name: str) -> list[Edit]:
     return edits
 
 
+def _turned(name: str, tree: Tree, rule: str) -> list[Edit]:
+    """For a rule of the opposite sense. Every total changes sign, and what counted against an option still does."""
+    weights = {key: times(-1, weight) for key, weight in tree.criteria.items()}
+    return [
+        put(("trees", name, "criteria"), weights),
+        put(("trees", name, "rule"), None if rule == _HIGHEST else rule),
+        put(("trees", name, "start"), times(-1, tree.start) or None),
+    ]
+
+
+def _has_costs_against(tree: Tree) -> bool:
+    """Whether the weights already suit the rule: a criterion that is named so, or the only one, is a cost."""
+    sense = RULES[tree.rule][0]
+    against = [key for key, weight in tree.criteria.items() if str(weight).startswith("-") == (sense > 0)]
+    return _COST in map(str.lower, against) or (sense > 0 and len(against) == len(tree.criteria) == 1)
+
+
+def set_rule(scenario: Scenario, name: str, rule: str) -> list[Edit]:
+    """Costs stay costs. With the weights left alone, the lowest of totals that are minus the costs would be the dearest."""
+    tree = scenario.trees[name]
+    if RULES[rule][0] != RULES[tree.rule][0] and _has_costs_against(tree):
+        return _turned(name, tree, rule)
+    return [put(("trees", name, "rule"), rule)]
+
+
 def ready_for_utility(scenario: Scenario, name: str) -> list[Edit]:
     """A utility is of what one has, so the lowest expected cost becomes the highest expected value.
 
     The weights change sign and the payoffs do not: costs are still typed as they were, and no choice changes.
     """
     tree = scenario.trees[name]
-    if tree.rule != "min-expected":
+    if tree.rule != _LOWEST:
         return []
-    if tree.criteria:
-        edits = _replace(name, {key: times(-1, weight) for key, weight in tree.criteria.items()}, tree.nodes)
-    else:
-        edits = _replace(name, ONLY_COSTS, _changed(tree.nodes, lambda old: as_table(old, _COST)))
-    return [
-        *edits,
-        put(("trees", name, "rule"), None),
-        put(("trees", name, "start"), times(-1, tree.start) or None),
-    ]
+    edits = [] if tree.criteria else add_criterion(scenario, name, _COST)
+    return [*edits, *_turned(name, apply(scenario, edits).trees[name], _HIGHEST)]
+
+
+def done_with_utility(scenario: Scenario, name: str) -> list[Edit]:
+    """A tree that has only costs goes back to the lowest expected cost, with plain payoffs."""
+    tree = scenario.trees[name]
+    if tree.utility is None or tree.rule != _HIGHEST or tree.criteria != ONLY_COSTS:
+        return []
+    edits = _turned(name, tree, _LOWEST)
+    return [*edits, *remove_criterion(apply(scenario, edits), name, _COST)]
 
 
 def rename_criterion(scenario: Scenario, name: str, old: str, new: str) -> list[Edit]:
