@@ -21,8 +21,8 @@ def _is_like(value: object, model: object) -> bool:
 
 
 _NAMING = {
-    "beliefs": ("compare", "other", "observed", "subject", "rivals", "member"),
-    "amounts": ("subject", "input 1", "input 2"),
+    "beliefs": ("compare", "other", "observed", "subject", "known", "rivals", "member"),
+    "amounts": ("subject", "known", "input 1", "input 2"),
 }
 """For each section, the view settings that hold the name of one of its items, or a list of such names."""
 

@@ -34,7 +34,7 @@ class _BuyingView(PageView[S, P]):
     def __init__(self, workspace: Workspace, setting: str) -> None:
         super().__init__(workspace)
         self.canvas = self.add_canvas(CURVES)
-        self.subject = SubjectChoice(self.document, "What to test")
+        self.subject = SubjectChoice(self.document, "What to test", with_costs=True)
         self.most = Count(
             "Most trials drawn",
             0,
@@ -70,6 +70,8 @@ class SampleSizeView(_BuyingView[SampleSizeSettings, SampleSizePage]):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "sample")
+        self.costs["trial_cost"].editingFinished.connect(self.subject.keep)
+        self.costs["fixed_cost"].editingFinished.connect(self.subject.keep)
         self.one = self.add_grid(ONE_TRIAL, 3)
         self.sizes = self.add_grid(SIZES, 5)
         self.noises = NoiseGrid(self.document)

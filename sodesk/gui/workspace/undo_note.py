@@ -1,5 +1,7 @@
 """The passing note that names what was just observed, and offers to undo it."""
 
+import re
+
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QColor, QEnterEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
@@ -13,6 +15,8 @@ SECONDS = 6
 _MARGIN = 6
 _WIDTH = 256
 """Pixels, to fit within the column of settings."""
+_LONG_PIECE = re.compile(r"\w{7,15}_(?=\w{6})|\w{16}(?=\w{2})")
+"""Of a name, as much as surely fits on a line. Qt breaks a line only at a space, and one of no width will do."""
 
 
 class UndoNote(QWidget):
@@ -42,7 +46,7 @@ class UndoNote(QWidget):
         self.timer.start(0)
 
     def _say(self, sentence: str) -> None:
-        self.text.setText(sentence)
+        self.text.setText(_LONG_PIECE.sub("\\g<0>\N{ZERO WIDTH SPACE}", sentence))
         self.resize(_WIDTH, self.heightForWidth(_WIDTH))
         self.move(
             self._holder.width() - self.width() - _MARGIN, self._holder.height() - self.height() - _MARGIN

@@ -32,6 +32,8 @@ _GAIN_KEY = "● mean. Shaded: where another option is better."
 class InformationSettings(Settings):
     subject: str = ""
     """The belief, amount or study, or "everything", whose options are drawn."""
+    known: str = ""
+    """One that is drawn instead, while `subject` stays that of the study which has been priced."""
     constant: Real = 0.0
     """If it is not 0, only being right counts: this is the gain whenever today's choice would turn out wrong."""
 
@@ -169,7 +171,7 @@ def _remarks(found: Ranking, tree: CompiledTree, subject: Subject, unit: Unit) -
 def information_page(
     name: str, tree: CompiledTree, unit: Unit, settings: InformationSettings
 ) -> InformationPage:
-    subject = find_subject(tree, settings.subject, knowable_subjects(tree))
+    subject = find_subject(tree, settings.known or settings.subject, knowable_subjects(tree))
     supposing = f"If you knew {_known(tree, subject)}."
     beside = {}
     if subject.beliefs:

@@ -31,6 +31,8 @@ class RegionsSettings(Settings):
     """The belief whose true probabilities are drawn."""
     subject: str = ""
     """An amount whose values are drawn instead."""
+    known: str = ""
+    """Takes the place of `subject`, which then stays that of the study which has been priced."""
     corners: tuple[str, ...] = ()
     """Of more than three outcomes, the two that are shown against the rest."""
 
@@ -47,7 +49,8 @@ def _subject(tree: CompiledTree, settings: RegionsSettings) -> Subject:
     singles = {name: members for name, members in subjects_of(tree).items() if members == (name,)}
     if not singles:
         raise NoFigure("no branch of this tree depends on anything that is uncertain")
-    wanted = settings.subject if settings.subject in tree.uncertainty.amounts else settings.observed
+    chosen = settings.known or settings.subject
+    wanted = chosen if chosen in tree.uncertainty.amounts else settings.observed
     return find_subject(tree, wanted, singles)
 
 

@@ -32,10 +32,11 @@ class _Series(NamedTuple):
 
 
 def _ceiling_marks(ceiling: Estimate, most: float, unit: Unit, terms: Terms) -> list[Mark]:
-    text = f"knowing {terms.truth}: {unit.figure(ceiling)}"
+    name = f"knowing {terms.truth}"
+    text = f"{name}: {unit.figure(ceiling)}"
     return [
-        Curve([0, most], [ceiling.value] * 2, "soft", 1.2, DASHED, key="ceiling"),
-        Label(0, ceiling.value, text, "soft", (0, 1), (4, -2), backed=True, key="ceiling"),
+        Curve([0, most], [ceiling.value] * 2, "soft", 1.2, DASHED, key=name),
+        Label(0, ceiling.value, text, "soft", (0, 1), (4, -2), backed=True, key=name),
     ]
 
 
