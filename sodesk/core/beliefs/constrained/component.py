@@ -20,6 +20,9 @@ from sodesk.core.distributions.distribution import Distribution, point
 from sodesk.core.numbers import Flags, Floats, Ints
 from sodesk.core.progress import checkpoint
 
+_FEW_ROWS = 32
+"""More rows of counts than this reweight only a part of a sample."""
+
 
 class _Effort(NamedTuple):
     """What is spent on some number of outcomes. Sizes are nodes of a Gauss rule, or else points of a sample."""
@@ -34,6 +37,8 @@ class _Effort(NamedTuple):
     """Of one prediction, in steps of the fold."""
     least_efficiency: float = 0.1
     """Counts may reweight a rule while that leaves this share of its points effective."""
+    few_rows: int = _FEW_ROWS
+    """More that cannot reweight it get smaller rules, and proposals that are not fitted."""
     cells: int = 0
     """In each panel of a marginal that is integrated."""
     error: float = 0.0
@@ -45,7 +50,7 @@ _POLYGON = _Effort(34, 34, 28, cost=12_000, cells=512, error=1e-6)
 _ROUGH_POLYGON = _Effort(28, 28, 16, cost=5000, cells=256, error=1e-5)
 _SAMPLE = _Effort(2**18, 2**14, 512, cost=30_000, least_efficiency=0.02)
 _LARGE_SAMPLE = _SAMPLE._replace(size=2**19)
-_ROUGH_SAMPLE = _Effort(2**14, 2**11, 128, cost=5000)
+_ROUGH_SAMPLE = _Effort(2**14, 2**11, 128, cost=5000, few_rows=4)
 _MANY_OUTCOMES = 9
 """From so many on, fewer points are effective, and the larger sample is taken."""
 _WANTED_ERROR = 0.001
@@ -54,8 +59,6 @@ _MOST_POINTS = 2**20
 """A sample that misses the wanted error is doubled up to this, which for the most outcomes takes 100 MB."""
 _FIRST_MARGINAL_POINTS = 2**16
 
-_FEW_ROWS = 32
-"""More rows of counts get smaller rules, and proposals that are not fitted."""
 _LATER_ERROR = 2
 """The error of a prediction after further counts, over that of the mean: they leave fewer points effective."""
 _TERMS_AT_ONCE = 2**16
@@ -209,7 +212,7 @@ class Constrained(Density):
         for rows in _in_chunks(distinct.sum(axis=1) < _MOST_SHARPENING * self.strength, points):
             found[rows] = nodes.reweighted(distinct[rows], self._effort.least_efficiency, self._parts)
         is_left = np.isnan(found[:, 0])
-        if (len(distinct) if self.is_rough else is_left.sum()) > _FEW_ROWS:
+        if (len(distinct) if self.is_rough else is_left.sum()) > self._effort.few_rows:
             size = self._effort.row_size
             for chunk, rows in enumerate(_in_chunks(is_left, size if self.is_sampled else points)):
                 found[rows] = self._figures_of(self._quick_rule(self.kernel.after(distinct[rows]), chunk))
