@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QApplication, QStackedWidget
 
 from sodesk.drawing.qt.canvas import Canvas
@@ -38,6 +38,11 @@ class ItemView(QStackedWidget):
             self.addWidget(made)
             self._made[section] = made
         return self._made[section]
+
+    def minimumSizeHint(self) -> QSize:
+        """Of the workspace in view alone. One that is built ahead counts all its parts, and would squeeze the panel."""
+        current = self.currentWidget()
+        return current.minimumSizeHint() if current else QSize(0, 0)
 
     def refresh(self, glide: bool = False) -> None:
         if glide or not QApplication.mouseButtons():
