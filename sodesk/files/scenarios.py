@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from dataclasses import dataclass
 from importlib import resources
 from importlib.resources.abc import Traversable
@@ -11,6 +10,7 @@ from typing import Any
 
 from sodesk.core.collector import collector_paused
 from sodesk.files.disk import ScenarioError, decode, opening_text, read_bytes, readable, write_atomically
+from sodesk.files.toml.reading import loads
 from sodesk.files.toml.statements import line_of
 from sodesk.scenario.amounts.draws import Draws
 from sodesk.scenario.check import all_faults
@@ -83,7 +83,7 @@ def _joined(scenario: Scenario, view: ViewState) -> dict[str, Any]:
 def parse(text: str, name: str, path: Path | None = None) -> Source:
     """Raises ScenarioError if the text cannot be read at all. What is read may still have faults."""
     try:
-        return Source(*split(tomllib.loads(text)), name, text, path)
+        return Source(*split(loads(text)), name, text, path)
     except Fault as fault:
         raise _error(name, text, fault) from None
     except RecursionError:

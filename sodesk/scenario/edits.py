@@ -18,7 +18,7 @@ _LARGEST_WHOLE = 1e15
 
 
 @cache
-def reference_patterns() -> dict[str, list[Path]]:
+def reference_patterns() -> dict[str, tuple[Path, ...]]:
     """For each section, the patterns of the places that name its items."""
     patterns = {section: marked_paths(Scenario, RefersTo(section)) for section in Scenario.model_fields}
     return {section: paths for section, paths in patterns.items() if paths}

@@ -8,6 +8,8 @@ from typing import Any, NoReturn, Self, TypeVar, get_args
 from pydantic import GetCoreSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
+from sodesk.core.progress import give_way
+
 K = TypeVar("K")
 V = TypeVar("V")
 
@@ -17,6 +19,11 @@ def refuse_change(*_arguments: object, **_keywords: object) -> NoReturn:
         "a scenario cannot be changed in place. Make a new one with scenario.with_variables(name=value), "
         "or change data = scenario.to_dict() and call sodesk.from_dict(data)"
     )
+
+
+def _after_giving_way(key: K) -> K:
+    give_way()
+    return key
 
 
 class FrozenDict(dict[K, V]):
@@ -30,8 +37,9 @@ class FrozenDict(dict[K, V]):
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: object, handler: GetCoreSchemaHandler) -> CoreSchema:
-        """Validate as a dict, and then freeze."""
+        """Validate as a dict, and then freeze. A worker can rest at each key."""
         keys, values = map(handler.generate_schema, get_args(source) or (Any, Any))
+        keys = core_schema.no_info_after_validator_function(_after_giving_way, keys)
         return core_schema.no_info_after_validator_function(cls, core_schema.dict_schema(keys, values))
 
 

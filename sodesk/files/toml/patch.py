@@ -11,6 +11,7 @@ from tomlkit.items import Array, InlineTable
 
 from sodesk.core.progress import give_way
 from sodesk.files.toml.layout import key_text, pair_text, table_text, value_text
+from sodesk.files.toml.reading import loads
 from sodesk.files.toml.statements import Statement, comments, statements
 from sodesk.scenario.faults import Path
 
@@ -25,7 +26,7 @@ def patch(text: str, old: Data, new: Data, meaning: Callable[[Data], Data]) -> s
     """`meaning` turns parsed TOML into data as `old` and `new` hold it; `old` is the meaning of `text`."""
     patched = "".join(_Patch(text, old, new).pieces())
     try:
-        if _is_alike(meaning(tomllib.loads(patched)), new):
+        if _is_alike(meaning(loads(patched)), new):
             return patched
     except tomllib.TOMLDecodeError:
         pass

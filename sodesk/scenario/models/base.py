@@ -1,6 +1,7 @@
 """What every model shares."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Annotated, Any, Self, get_args, get_origin
 
 from pydantic import (
@@ -10,6 +11,7 @@ from pydantic import (
     ValidationError,
 )
 
+from sodesk.core.progress import give_way
 from sodesk.scenario.faults import Fault, Path, Unclear, quote, unknown
 from sodesk.scenario.frozen import refuse_change
 
@@ -24,6 +26,7 @@ _SHAPES = {
     "too_long": "has too many items",
 }
 """Our words for pydantic's kinds of error."""
+_SCALARS = {str, int, float, bool}
 
 
 class Model(BaseModel):
@@ -47,14 +50,30 @@ class Model(BaseModel):
             raise Fault((*path, *first["loc"]), cause) from None
 
     def plain(self) -> dict[str, Any]:
-        """As a file holds it: only what was given."""
-        return self.model_dump(exclude_unset=True, exclude_none=True)
+        """As a file holds it: only what was given. Unlike `model_dump`, it can rest, and has no serializer to build."""
+        give_way()
+        given = self.__pydantic_fields_set__
+        fields = vars(self) | (self.__pydantic_extra__ or {})
+        return {key: _plain(item) for key, item in fields.items() if key in given and item is not None}
 
     def check_keys(self, path: Path) -> None:
         """Raise a Fault at the first key that is none of the fields."""
         if self.__pydantic_extra__:
             key = next(iter(self.__pydantic_extra__))
             raise Fault((*path, key), unknown("key", key, type(self).model_fields))
+
+
+def _plain(value: Any) -> Any:
+    """A copy that can be changed, with a table for each model."""
+    if type(value) in _SCALARS:
+        return value
+    if isinstance(value, Model):
+        return value.plain()
+    if isinstance(value, tuple):
+        return tuple(map(_plain, value))
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    return list(map(_plain, value)) if isinstance(value, list) else value
 
 
 class Noted(Model):
@@ -77,10 +96,14 @@ def _marked_in(annotation: Any, mark: object, path: Path) -> Iterator[Path]:
         for alternative in arguments:
             yield from _marked_in(alternative, mark, path)
     elif isinstance(annotation, type) and issubclass(annotation, Model):
-        for key, field in annotation.model_fields.items():
-            yield from _marked_in(field.rebuild_annotation(), mark, (*path, key))
+        yield from ((*path, *below) for below in marked_paths(annotation, mark))
 
 
-def marked_paths(model: type[Model], mark: object) -> list[Path]:
+@cache
+def marked_paths(model: type[Model], mark: object) -> tuple[Path, ...]:
     """The paths below a model of the fields whose types carry a mark. "*" stands for any item of a table or a list."""
-    return list(_marked_in(model, mark, ()))
+    return tuple(
+        path
+        for key, field in model.model_fields.items()
+        for path in _marked_in(field.rebuild_annotation(), mark, (key,))
+    )
