@@ -6,8 +6,8 @@ Every edit acts on a `Place` of the document's own scenario, never on the pictur
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
 from sodesk.drawing.qt.canvas import Canvas
@@ -319,27 +319,33 @@ class TreeEditor(TreeCanvas):
             return
         self._typing = place, part
         self._clicked = None  # once it is typed, letters are commands again
+        self._reveal_selection()
         self._place_field()
         self.field.begin(part, name_of(place, part), texts[part])
 
     def _place_field(self) -> None:
-        """A branch that is not drawn yet borrows the place of the nearest that is."""
+        """Over its text as last painted. A branch that is not drawn yet borrows the place of the nearest that is."""
         if self._typing is None:
             return
-        self._reveal_selection()
         key = key_of(self.node.path)
-        box = self.box_of(f"{self._typing[1]} {key}")
-        if box is None:  # nothing is typed there yet
-            painted = {target: each for each, target in self.targets()}
-            box = painted.get(f"label {key}") or painted.get(f"node {key}") or QRectF()
-        self.field.cover(box)
+        painted = {target: box for box, target in reversed(self.targets())}
+        for part in (self._typing[1], "label", "node"):  # an empty text is not painted
+            if box := painted.get(f"{part} {key}"):
+                self.field.cover(box)
+                return
+
+    def _paint_marks(self, qt: QPainter) -> None:
+        super()._paint_marks(qt)
+        if self._typing:
+            QTimer.singleShot(0, self, self._place_field)
 
     def show_scene(self, scene: Scene, glide: bool = False) -> None:
         super().show_scene(scene, glide)
         self._unmarked = self.scene
         if self._drag:
             self._show_drag()
-        self._place_field()
+        if self._typing:
+            self._reveal_selection()
 
     def _cancel_gestures_if_outdated(self) -> None:
         """After a reload, another branch may be in its place."""

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication
 from sodesk.gui.workspace.worker import Worker
 
 T = TypeVar("T")
-_GLANCE_SECONDS = 0.005
-"""Between two turns of the event loop. Work on a small tree is over before the first."""
+_GLANCE_SECONDS = 0.02
+"""Between two turns of the event loop. Other jobs rest for most of it, so the one that is awaited has the interpreter."""
 
 
 def hold_input(worker: Worker, until: Callable[[], bool] = lambda: False) -> None:

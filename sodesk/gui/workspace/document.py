@@ -12,7 +12,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from sodesk.files.scenarios import Source
 from sodesk.gui.widgets.inputs import typed_number
 from sodesk.gui.widgets.layout import escaped
-from sodesk.gui.workspace.worker import Worker
+from sodesk.gui.workspace.worker import Worker, patience
 from sodesk.pages.amounts.sentences import made_sentence
 from sodesk.pages.beliefs.observed import observed_sentence
 from sodesk.scenario.amounts.typed_ranges import with_amounts
@@ -193,6 +193,7 @@ class Document(QObject):
 
     def edit(self, text: str, edits: Edits, select: str | None = None) -> bool:
         """Make one undoable change, or say why it is refused. A range that is set as a payoff makes an amount."""
+        patience.begin()
         try:
             after = with_amounts(self.committed, edits() if callable(edits) else edits)
         except Fault as fault:

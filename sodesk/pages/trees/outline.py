@@ -1,6 +1,5 @@
 """The nodes of a tree as it was entered. One with faults is drawn too, without its figures."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 
@@ -16,7 +15,7 @@ from sodesk.scenario.faults import Fault
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree, node_faults
 from sodesk.scenario.trees.copies import Copies, copies_in
-from sodesk.scenario.trees.edits import above
+from sodesk.scenario.trees.edits import above, arrivals_in
 from sodesk.scenario.variables.formulas import variables_of
 from sodesk.units import Unit
 
@@ -41,7 +40,7 @@ class Outline:
         """By node, why it should perhaps be hidden."""
         self._copies = copies
         self._warnings = {**self.hints, **dict(faults)}
-        self._arrivals = Counter(branch.to for node in model.nodes.values() for branch in node.branches)
+        self._arrivals = arrivals_in(model)
 
     @property
     def amounts(self) -> Amounts:

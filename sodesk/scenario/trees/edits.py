@@ -1,11 +1,12 @@
 """The edits that build a tree. They act on a place: a branch, and the node or the end that it leads to."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
-from sodesk.core.cache import cached_property
+from sodesk.core.cache import by_identity, cached_property
 from sodesk.scenario.amounts.typed_ranges import on_branch
 from sodesk.scenario.beliefs import edits as belief_edits
 from sodesk.scenario.edits import Edit, apply, check_new_name, find, free_name, put
@@ -75,6 +76,16 @@ def below(nodes: Mapping[str, Node], starts: Iterable[str | None]) -> dict[str, 
                 found[branch.to] = None
                 queue.append(branch.to)
     return found
+
+
+def _arrivals(nodes: Iterable[Node]) -> Counter[str | None]:
+    return Counter(branch.to for node in nodes for branch in node.branches)
+
+
+@by_identity(8)
+def arrivals_in(tree: Tree) -> Mapping[str | None, int]:
+    """For any node, the number of branches that lead to it."""
+    return _arrivals(tree.nodes.values())
 
 
 def above(nodes: Mapping[str, Node], start: str) -> set[str]:
@@ -239,14 +250,11 @@ class Place:
         cut_off = self.subtree
         if not cut_off:
             return nodes
-        this_branch = (self.up.key, self.steps[-1]) if self.steps else None
-        other_ways_in = [
-            branch.to
-            for key, node in nodes.items()
-            if key not in cut_off
-            for i, branch in enumerate(node.branches)
-            if branch.to in cut_off and (key, i) != this_branch
-        ]
+        cut_arrivals = _arrivals(nodes[key] for key in cut_off)
+        if self.steps and self.up.key not in cut_off:
+            cut_arrivals[self.key] += 1
+        arrivals = arrivals_in(self.tree)
+        other_ways_in = [key for key in cut_off if arrivals[key] > cut_arrivals[key]]
         if self.steps and self.tree.root in cut_off:  # by a cycle
             other_ways_in.append(self.tree.root)
         lost = set(cut_off) - below(nodes, [*other_ways_in, kept]).keys()

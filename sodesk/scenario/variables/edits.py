@@ -3,15 +3,17 @@
 import re
 from collections.abc import Callable, Collection
 from functools import cache
-from itertools import count
+from itertools import chain, count
+from operator import attrgetter
 from types import NoneType
 from typing import Any
 
 from sodesk.core.cache import by_identity
+from sodesk.core.progress import checkpoint
 from sodesk.scenario.action_types import following_formulas
 from sodesk.scenario.edits import Edit, check_new_name, find, put
 from sodesk.scenario.faults import Fault, Path, quote
-from sodesk.scenario.models import HoldsFormulas, Model, Scenario, marked_paths
+from sodesk.scenario.models import HoldsFormulas, Model, Scenario, Tree, marked_paths
 from sodesk.scenario.variables.chances import Chance, rewritten
 from sodesk.scenario.variables.formulas import CONSTANTS, is_formula_name, names_used, with_name
 
@@ -49,11 +51,31 @@ def formulas_in(model: Model) -> list[tuple[Path, str]]:
     return found
 
 
+def _names_in(holders: list[Any]) -> set[str]:
+    """Those that their formulas use. It needs no paths, so it takes the holders of one type together, which is faster."""
+    checkpoint()
+    names: set[str] = set()
+    kinds: set[Any] = set(map(type, holders))
+    for kind in kinds - _HOLD_NO_FORMULA:
+        alike = [each for each in holders if type(each) is kind]
+        if kind is Tree:  # it may be large, and a worker has most likely read it
+            names.update(*map(variables_in, alike))
+        elif isinstance(alike[0], str):
+            names.update(*map(names_used, set(alike)))
+        elif isinstance(alike[0], _CONTAINERS):
+            contents = (each.values() for each in alike) if isinstance(alike[0], dict) else alike
+            names |= _names_in(list(chain.from_iterable(contents)))
+        else:
+            for key in _keys_with_formulas(kind):
+                names |= _names_in(list(map(attrgetter(key), alike)))
+    return names
+
+
 @by_identity(64)
 def variables_in(model: Model) -> frozenset[str]:
     """The names that its formulas use."""
-    texts = {text for _, text in formulas_in(model)}
-    return frozenset(name for text in texts for name in names_used(text))
+    kind: type[Model] = type(model)
+    return frozenset(_names_in([getattr(model, key) for key in _keys_with_formulas(kind)]))
 
 
 def names_taken(scenario: Scenario) -> set[str]:
@@ -101,10 +123,11 @@ def rename_in_chances(scenario: Scenario, belief: str, renamed: Callable[[Chance
     def followed(chance: Chance) -> Chance:
         return renamed(chance) if chance.belief == belief else chance
 
+    changed = {name for name in variables_in(scenario) if isinstance(name, Chance) and followed(name) != name}
     return [
         put(path, rewritten(text, followed))
-        for path, text in formulas_in(scenario)
-        if any(isinstance(name, Chance) and followed(name) != name for name in names_used(text))
+        for path, text in (formulas_in(scenario) if changed else ())
+        if not changed.isdisjoint(names_used(text))
     ]
 
 
