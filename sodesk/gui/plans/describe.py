@@ -3,12 +3,12 @@
 from functools import partial
 
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QScrollArea
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from sodesk.gui.plans.action import ActionEditor
 from sodesk.gui.plans.diagnosis import DiagnosisDialog
 from sodesk.gui.plans.hidden import HiddenStart
-from sodesk.gui.widgets.layout import button, column, escaped, holding, row, text_label
+from sodesk.gui.widgets.layout import button, column, escaped, row, text_label
 from sodesk.gui.widgets.scale import WIDE
 from sodesk.gui.workspace.form import Form
 from sodesk.gui.workspace.page_view import PageView
@@ -75,9 +75,13 @@ class DescribeView(PageView[DescribeSettings, DescribePage]):
         content.setSpacing(WIDE)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setFrameShape(scroller.Shape.NoFrame)
-        scroller.setWidget(holding(content))
         scroller.setBackgroundRole(QPalette.ColorRole.Base)
         self.setLayout(column(scroller))
+        holder = QWidget(
+            scroller.viewport()
+        )  # in place before it is filled, since each change of parent styles all again
+        holder.setLayout(content)
+        scroller.setWidget(holder)
         self.setFocusProxy(self.form["start"])
 
     @property

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Sequence
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QEvent, QSignalBlocker, QStringListModel, Qt, QTimer
 from PySide6.QtGui import (
     QFocusEvent,
     QKeyEvent,
@@ -140,6 +140,9 @@ class Choice(QComboBox):
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._options = QStringListModel(self)
+        """It takes thousands of texts ten times as fast as the box's own model."""
+        self.setModel(self._options)
         self.setItemDelegate(QStyledItemDelegate(self))  # its own would ignore the style sheet
         self.activated.connect(chosen)
 
@@ -167,9 +170,8 @@ class Choice(QComboBox):
         event.ignore()
 
     def show_options(self, options: Sequence[str], current: int) -> None:
-        if list(options) != [self.itemText(i) for i in range(self.count())]:
-            self.clear()
-            self.addItems(list(options))
+        if list(options) != self._options.stringList():
+            self._options.setStringList(list(options))
         self.setCurrentIndex(current)
 
     def show_text(self, options: Sequence[str], wanted: str) -> None:

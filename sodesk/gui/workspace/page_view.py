@@ -24,7 +24,7 @@ class PageView(QWidget, Generic[S, P]):
     TYPE: PageType[S, P]
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
+        super().__init__(workspace.body)  # a later change of parent would style all of it again
         self.workspace = workspace
         self.document = workspace.document
         self.controls = QWidget()

@@ -36,6 +36,13 @@ _FREEING_MILLISECONDS = 1000
 _FREED_AT_ONCE = 2000
 
 
+def poll_while(is_working: Callable[[], bool], watch: progress.Watch) -> None:
+    """Have work that no `Worker` waits for give way to the window too."""
+    if is_working():
+        watch.expect_window()
+        QTimer.singleShot(progress.POLL_MILLISECONDS, partial(poll_while, is_working, watch))
+
+
 class _Job:
     def __init__(self, compute: Callable[[], T], deliver: Callable[[Future[T]], None]) -> None:
         self.compute: Callable[[], Any] = compute
@@ -44,6 +51,9 @@ class _Job:
         """So that it shares its window's cache."""
         self.outcome = Future[Any]()
         self.watch = progress.Watch(prepare=_prepare)
+        self.freeing = progress.Watch()
+        """For when it has been dropped, and its thread takes apart what it made."""
+        self.is_over = False
         self.started_at = 0.0
         self.dropped_at = 0.0
         self.work_seconds = 0.0
@@ -64,6 +74,7 @@ class _Job:
             self.watch.expect_window(math.inf)  # it has only to stop
             self.watch.dropped = True
             self.dropped_at = time.monotonic()
+            poll_while(lambda: not self.is_over, self.freeing)
 
     def deliver_interim(self) -> None:
         if self.watch.interim is not None:
@@ -115,15 +126,17 @@ class _Threads:
             outcome.append(error)
             report = job.outcome.set_exception
         job.work_seconds = time.thread_time() - began
-        progress.local.watch = None
         is_wanted = not job.watch.dropped
         if is_wanted:
             self._idle.append(inbox)  # before the outcome is known, so that the next job finds this thread
             report(outcome.pop())
         else:
             job.outcome.set_result(None)
+            progress.local.watch = job.freeing
             _take_apart(outcome)  # an error's traceback holds all the unfinished work
             self._idle.append(inbox)
+        progress.local.watch = None
+        job.is_over = True
 
 
 def _take_apart(objects: list[Any]) -> None:
@@ -140,6 +153,7 @@ def _take_apart(objects: list[Any]) -> None:
             objects += gc.get_referents(last)
         if step % _FREED_AT_ONCE == 0:
             time.sleep(0.001)  # work that somebody waits for goes first
+            progress.give_way()
 
 
 class _Patience:
@@ -177,7 +191,12 @@ patience = _Patience()
 def free_later(*objects: object) -> None:
     """Let go of large things without a pause, once the window has had time to stop showing them."""
     job = _Job(partial(_take_apart, list(objects)), lambda _: None)
-    QTimer.singleShot(_FREEING_MILLISECONDS, lambda: _threads.start(job))
+
+    def start() -> None:
+        _threads.start(job)
+        poll_while(lambda: not job.is_over, job.watch)
+
+    QTimer.singleShot(_FREEING_MILLISECONDS, start)
 
 
 class Worker(QObject):

@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QStandardPaths, Qt, QTimer, Signal
+from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer, Signal
 
 from sodesk.core import progress
 from sodesk.files import recovery
@@ -15,7 +15,7 @@ from sodesk.files.disk import ScenarioError
 from sodesk.files.recovery import Work
 from sodesk.gui.shell.banner import Banner
 from sodesk.gui.workspace.document import Document
-from sodesk.gui.workspace.worker import Worker
+from sodesk.gui.workspace.worker import Worker, poll_while
 
 _DELAY_MILLISECONDS = 1500
 """From a change until it is kept."""
@@ -49,8 +49,6 @@ class Autosave(QObject):
         self._has_failed = False
         self._timer = QTimer(self, interval=_DELAY_MILLISECONDS, singleShot=True)
         self._timer.timeout.connect(self._save_when_free)
-        self._poller = QTimer(self, interval=progress.POLL_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
-        self._poller.timeout.connect(self._poll)
         document.changed.connect(self._schedule)
         document.history.cleanChanged.connect(self._forget_if_clean)
 
@@ -58,20 +56,12 @@ class Autosave(QObject):
         if not self._timer.isActive():
             self._timer.start()
 
-    @property
     def _is_writing(self) -> bool:
         return self._writing is not None and not self._writing.done()
 
-    def _poll(self) -> None:
-        """So that the writing gives way whenever the window is busy."""
-        if self._is_writing:
-            self._watch.expect_window()
-        else:
-            self._poller.stop()
-
     def _save_when_free(self) -> None:
         """A large scenario takes longer to write than the next change takes to come."""
-        if self._is_writing:
+        if self._is_writing():
             self._timer.start()
         else:
             self.save()
@@ -84,10 +74,10 @@ class Autosave(QObject):
         document = self.document
         if document.history.isClean():
             return self._thread.submit(self.path.unlink, missing_ok=True)
-        self._poller.start()
         self._writing = self._thread.submit(
             self._write, Work(document.source, document.committed, document.view)
         )
+        poll_while(self._is_writing, self._watch)
         return self._writing
 
     def _write(self, work: Work) -> None:
