@@ -1,15 +1,27 @@
 """Work that would pause the window is done before it is needed, or on a worker."""
 
 import threading
+import tomllib
+from pathlib import Path
 from types import SimpleNamespace
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit
 
 from sodesk.core import progress
 from sodesk.drawing.marks import Deferred
 from sodesk.files import scenarios
+from sodesk.files.toml.reading import loads
+from sodesk.gui.groups import panel as group_panel
 from sodesk.gui.plans.workspace import PlanWorkspace
+from sodesk.gui.workspace.worker import Worker
 from sodesk.scenario import items
 from sodesk.scenario.beliefs import compile as compiling
 from sodesk.scenario.edits import Edit, apply, put
+from sodesk.scenario.variables.edits import formulas_in, variables_in
+from sodesk.scenario.variables.formulas import names_used
 
 
 def test_constraints_are_not_solved_on_the_windows_thread(user, monkeypatch):
@@ -115,3 +127,80 @@ def test_a_member_that_is_renamed_in_its_groups_panel_is_followed_into_formulas(
     user.settle()
     user.type_cell(user.panel.members, 0, 0, "penny")
     assert "penny" in user.document.scenario.variables["odds"]
+
+
+EVERYTHING = Path(__file__).parents[1] / "everything.toml"
+
+
+def test_a_worker_parses_as_tomllib_does_and_stops_when_it_is_dropped(monkeypatch):
+    text = EVERYTHING.read_text(encoding="utf-8").replace("\n", "\r\n")
+    monkeypatch.setattr(progress.local, "watch", progress.Watch())
+    assert repr(loads(text)) == repr(tomllib.loads(text))
+    with pytest.raises(tomllib.TOMLDecodeError, match="line 2"):
+        loads("a = 1\na = 2\n")
+    progress.local.watch.dropped = True
+    for part in ("[table]", 'key = "text"', "key = [1, 2]"):
+        with pytest.raises(progress.DroppedError):
+            loads(part)
+
+
+def test_the_quick_walks_over_a_scenario_agree_with_the_general_ones():
+    for where in (EVERYTHING, *scenarios.examples()):
+        source = scenarios.read(where)
+        for model in (source.scenario, source.view):
+            assert repr(model.plain()) == repr(model.model_dump(exclude_unset=True, exclude_none=True))
+        names = {name for _, text in formulas_in(source.scenario) for name in names_used(text)}
+        assert variables_in(source.scenario) == names
+
+
+def test_a_job_that_gives_way_ends_behind_a_modal_dialog(user):
+    def work():
+        for _ in range(100_000):
+            progress.checkpoint()
+        return "done"
+
+    dialog = QDialog(user.window)
+    results = []
+    worker = Worker(dialog)
+    worker.finished.connect(dialog.accept)
+    worker.start(work, lambda outcome: results.append(outcome.result()))
+    QDialog.exec(dialog)
+    assert results == ["done"]
+
+
+def test_a_groups_tables_are_its_own_while_its_trials_are_counted(user, monkeypatch):
+    die = {"outcomes": ["one", "two", "three"], "observations": ["two"]}
+    groups = {"coins": {"members": ["coin"]}, "dice": {"members": ["die"]}}
+    user.open("bet")
+    user.document.edit("group", [put(("beliefs", "die"), die), put(("groups",), groups)], "groups.coins")
+    user.settle()
+    may_count = threading.Event()
+    count = group_panel._seen_in
+    monkeypatch.setattr(group_panel, "_seen_in", lambda *given: may_count.wait(10) and count(*given))
+    user.document.select("groups.dice")
+    members = user.panel.members
+    outcomes = user.panel.outcomes
+    assert [outcomes.item(row, 0).text() for row in range(outcomes.rowCount())] == die["outcomes"]
+    assert outcomes.item(1, 1).text() == ""
+    members.editItem(members.item(0, 0))
+    editor = members.findChildren(QLineEdit)[-1]
+    QTest.keyClicks(editor, "cube")
+    may_count.set()
+    user.settle()
+    assert outcomes.item(1, 1).text() == members.item(0, 1).text() == "1"
+    assert editor.text() == "cube"
+    QTest.keyClick(editor, Qt.Key.Key_Return)
+    user.settle()
+    assert user.document.scenario.groups["dice"].members == ("cube",)
+
+
+def test_the_field_for_a_new_branch_comes_to_lie_on_its_label(user):
+    user.open("bet")
+    user.select("bet")
+    tree = user.page.tree
+    tree.commands["Add branch"].trigger()
+    user.settle()
+    QApplication.processEvents()
+    label = tree.box_of(f"label {tree.settings.at}")
+    assert tree.field.isVisible()
+    assert tree.field.geometry().contains(label.center().toPoint())

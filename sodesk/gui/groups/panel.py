@@ -30,13 +30,14 @@ class _Seen(NamedTuple):
 
     by_member: dict[str, str]
     by_outcome: dict[str, str]
+    is_at_fault: bool = False
 
 
 def _seen_in(scenario: Scenario, name: str) -> _Seen:
     try:
         group = compile_group(scenario, name)
     except Fault:
-        return _Seen({}, {})
+        return _Seen({}, {}, is_at_fault=True)
 
     def texts(names: Sequence[str], counts: Floats) -> dict[str, str]:
         return {each: f"{count:,.0f}" for each, count in zip(names, counts.tolist(), strict=True)}
@@ -51,6 +52,8 @@ class GroupPanel(Panel):
         super().__init__(workspace)
         self._counter = Worker(self)
         self._seen = _Seen({}, {})
+        self._counted: tuple[str, str] | None = None
+        """The document's token and the name of the group that `_seen` is about."""
         self.members = Grid("Members", 7, wide_first=True)
         self.members.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a series differs at its ends
         self.members.chosen.connect(lambda index: self.document.adjust(member=self._members[index]))
@@ -75,10 +78,13 @@ class GroupPanel(Panel):
         return self.document.scenario.groups[self.document.name].members
 
     def refresh(self) -> None:
+        """The names are always the document's, since they are edited by their rows. Only the counts may lag."""
         super().refresh()
-        if not self._counter.request(
-            partial(_seen_in, self.document.scenario, self.document.name), self._take
-        ):
+        document = self.document
+        if self._counted != (document.token, document.name):
+            self._counted = (document.token, document.name)
+            self._seen = _Seen({}, {})
+        if not self._counter.request(partial(_seen_in, document.scenario, document.name), self._take):
             self._show_tables()
 
     def _take(self, outcome: Future[_Seen]) -> None:
@@ -97,7 +103,9 @@ class GroupPanel(Panel):
             self.members.show_current(members.index(marked))
         self.remove.setEnabled(marked is not None)
         self.visit.setEnabled(marked in document.scenario.beliefs)
-        outcomes = list(self._seen.by_outcome.items())
+        first = document.scenario.beliefs.get(members[0]) if members else None
+        shared = first.outcomes if first and not self._seen.is_at_fault else ()
+        outcomes = [(outcome, self._seen.by_outcome.get(outcome, "")) for outcome in shared]
         self._outcomes_section.setVisible(bool(outcomes))
         self.outcomes.show_rows(["Outcome", "Seen"], outcomes, editable=[0], coloured=True)
 

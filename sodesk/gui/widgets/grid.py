@@ -3,13 +3,24 @@
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QModelIndex, QObject, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import (
+    QEvent,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QSignalBlocker,
+    Qt,
+    QTimer,
+    Signal,
+)
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
+    QLineEdit,
     QStyledItemDelegate,
     QTableWidget,
     QTableWidgetItem,
+    QWidget,
 )
 
 from sodesk.drawing.fonts import font
@@ -45,8 +56,16 @@ def _columns_of(headings: Sequence[str], rows: Sequence[Sequence[object]], colou
     return columns
 
 
+def _are_numeric(columns: Sequence[Column]) -> list[bool]:
+    return [column.is_numeric for column in columns]
+
+
 class PatientDelegate(QStyledItemDelegate):
-    """Its editor stays open while another window is in front."""
+    """Its editor stays open while another window is in front, and keeps what was typed when late figures fill its row."""
+
+    def setEditorData(self, editor: QWidget, index: QModelIndex | QPersistentModelIndex) -> None:
+        if not (isinstance(editor, QLineEdit) and editor.isModified()):
+            super().setEditorData(editor, index)
 
     def eventFilter(self, editor: QObject, event: QEvent) -> bool:
         return not is_a_glance_away(event) and super().eventFilter(editor, event)
@@ -103,9 +122,7 @@ class Grid(QTableWidget):
         if style == self._shown_style and rows == self._shown_rows:
             return
         columns = _columns_of(headings, rows, coloured)
-        is_aligned_alike = [each.is_numeric for each in columns] == [
-            each.is_numeric for each in self._measured
-        ]
+        is_aligned_alike = _are_numeric(columns) == _are_numeric(self._measured)
         kept = self._shown_rows if style == self._shown_style and is_aligned_alike else ()
         if kept and len(kept) == len(rows):  # columns hold still while their numbers change
             columns = [max(new, old) for new, old in zip(columns, self._measured, strict=True)]
