@@ -126,12 +126,22 @@ def find(holder: Any, pattern: Path, path: Path = ()) -> Iterator[tuple[Path, An
 
 def users(scenario: Scenario, section: str, name: str) -> list[Path]:
     """The places that name an item."""
-    return [
-        path
-        for pattern in reference_patterns().get(section, ())
-        for path, value in find(scenario, pattern)
-        if value == name
-    ]
+    places: list[Path] = []
+    for pattern in reference_patterns().get(section, ()):
+        *above, step, key = pattern
+        if (
+            step == "*" and key != "*"
+        ):  # a table of models, such as thousands of nodes, of which few need a path
+            tables = find(scenario, tuple(above))
+            places += [
+                (*path, own, key)
+                for path, table in tables
+                for own, model in _parts(table, step)
+                if getattr(model, str(key)) == name
+            ]
+        else:
+            places += [path for path, value in find(scenario, pattern) if value == name]
+    return places
 
 
 def check_new_name(name: str, taken: Iterable[str], path: Path) -> None:

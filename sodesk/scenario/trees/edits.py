@@ -296,8 +296,9 @@ class Place:
 
     def _nodes_drawing(self, belief: str) -> list[tuple[Path, Node]]:
         return [
-            (path, node)
-            for path, node in find(self.scenario, ("trees", "*", "nodes", "*"))
+            (("trees", name, "nodes", key), node)
+            for name, tree in self.scenario.trees.items()
+            for key, node in tree.nodes.items()
             if node.belief == belief
         ]
 
@@ -315,9 +316,9 @@ class Place:
         ]
         if missing:
             return [put((*self.node_path, CHANCE), (*node.branches, {"label": missing[0]}))]
+        added = Branch(label=label)
         new_branches = [
-            put((*path, CHANCE), (*each.branches, {"label": label}))
-            for path, each in self._nodes_drawing(node.belief)
+            put((*path, CHANCE), (*each.branches, added)) for path, each in self._nodes_drawing(node.belief)
         ]
         return [*belief_edits.add_outcome(self.scenario, node.belief, label), *new_branches]
 

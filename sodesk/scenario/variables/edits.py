@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Collection
 from functools import cache
 from itertools import chain, count
-from operator import attrgetter
 from types import NoneType
 from typing import Any
 
@@ -57,7 +56,7 @@ def _names_in(holders: list[Any]) -> set[str]:
     names: set[str] = set()
     kinds: set[Any] = set(map(type, holders))
     for kind in kinds - _HOLD_NO_FORMULA:
-        alike = [each for each in holders if type(each) is kind]
+        alike = [each for each in holders if type(each) is kind] if len(kinds) > 1 else holders
         if kind is Tree:  # it may be large, and a worker has most likely read it
             names.update(*map(variables_in, alike))
         elif isinstance(alike[0], str):
@@ -66,8 +65,8 @@ def _names_in(holders: list[Any]) -> set[str]:
             contents = (each.values() for each in alike) if isinstance(alike[0], dict) else alike
             names |= _names_in(list(chain.from_iterable(contents)))
         else:
-            for key in _keys_with_formulas(kind):
-                names |= _names_in(list(map(attrgetter(key), alike)))
+            keys = _keys_with_formulas(kind)
+            names |= _names_in([fields[key] for fields in map(vars, alike) for key in keys])
     return names
 
 
