@@ -129,9 +129,8 @@ def users(scenario: Scenario, section: str, name: str) -> list[Path]:
     places: list[Path] = []
     for pattern in reference_patterns().get(section, ()):
         *above, step, key = pattern
-        if (
-            step == "*" and key != "*"
-        ):  # a table of models, such as thousands of nodes, of which few need a path
+        is_in_table = step == "*" and key != "*"
+        if is_in_table:  # of thousands of nodes, few need a path
             tables = find(scenario, tuple(above))
             places += [
                 (*path, own, key)

@@ -12,7 +12,7 @@ from sodesk.scenario.edits import Edit, put
 from tests.bench import Row, large
 from tests.bench.whole import PAUSE, blocked
 
-_WATCHED_SECONDS = 0.1
+_WATCHED_SECONDS = 0.2
 """After each gesture. The next then comes while the worker is busy, as an impatient user's does."""
 
 

@@ -15,9 +15,9 @@ class _WatchedText(str):
         """tomllib parses a copy, with its own line endings."""
         return _WatchedText(super().replace(*arguments))
 
-    def startswith(self, prefix: Any, start: Any = None) -> bool:  # type: ignore[override]
+    def startswith(self, *arguments: Any) -> bool:
         progress.checkpoint()
-        return str.startswith(self, prefix, start)
+        return str.startswith(self, *arguments)
 
 
 def loads(text: str) -> dict[str, Any]:
