@@ -90,8 +90,6 @@ SWITCHING_WORK = 150_000_000
 """States times outcomes, over all the trials of a run with switching."""
 POLICY_MAP_WORK = 120_000_000
 """The same for the map of its policy, over all its positions."""
-POLICY_VALUES = 75_000_000
-"""States times options and curves, in a policy that is kept whole to be played against."""
 RUN_STAGE_STATES = 3_000_000
 """Over all the trials of an exact run that may end after any of them, or that scores each."""
 

@@ -11,7 +11,7 @@ from sodesk.core.beliefs.dice import draw_die, throw_die
 from sodesk.core.numbers import Flags, Floats, Ints, is_best
 from sodesk.core.runs.option import Option
 from sodesk.core.runs.policy.induction import Induction
-from sodesk.core.runs.policy.states import Move, Problem, states_of_run, too_many_states
+from sodesk.core.runs.policy.states import Move, Problem, states_of_run
 from sodesk.core.utilities.utility import Standing
 
 
@@ -90,13 +90,12 @@ class BestPolicy:
         rules = problem.rules
         self._problem = problem
         self._states = states_of_run(options)
-        values = np.cumsum(self._states.lattice.sizes[:-1]) * len(options) * problem.surfaces
-        if values[-1] > limits.POLICY_VALUES:
-            raise too_many_states(rules.trials, int((values <= limits.POLICY_VALUES).sum()))
         induction = Induction(self._states, rules.start)
         self._induction = induction
         trials = self._states.trials
-        self._stride = math.isqrt(trials)
+        sizes = self._states.lattice.sizes
+        # The V that are kept take sum(sizes) / stride, and the Q between two of them stride * options * max(sizes).
+        self._stride = math.ceil(math.sqrt(sum(sizes) / (len(options) * max(sizes))))
         layers = zip(reversed(range(trials)), induction.best_layers(), strict=True)
         self._kept = {t: induction.best_values(layer) for t, layer in layers if t % self._stride == 0}
         self._latest: dict[int, Floats] = {}

@@ -230,14 +230,10 @@ class Problem:
             keys = tuple(effect.position + (effect.observation or 0) for effect in self.effects)
             if lattice := lattice_of(keys, trials, work, self.origins, self.fence):
                 return lattice
-        raise too_many_states(trials, self.trials_that_fit(most_work))
-
-
-def too_many_states(trials: int, fitting: int) -> TooBigError:
-    return TooBigError(
-        f"switching over {trials:,} trials has too many states; "
-        f"{fitting:,} would fit, so let a trial stand for a longer period, or use fewer options or outcomes"
-    )
+        raise TooBigError(
+            f"switching over {trials:,} trials has too many states; {self.trials_that_fit(most_work):,} would fit, "
+            "so let a trial stand for a longer period, or use fewer options or outcomes"
+        )
 
 
 class _Groups:
