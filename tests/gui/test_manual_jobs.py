@@ -91,7 +91,7 @@ def test_a_catastrophe_flips_a_choice(newcomer):
     newcomer.document.edit("count in weeks", weeks)
     newcomer.turn_to("Best policy")
     assert newcomer.verdict.startswith("Play “reinsure” now")
-    assert_quoted(newcomer, "catastrophes", "$49,700")
+    assert_quoted(newcomer, "catastrophes", "between $46,000 and $50,000")
 
 
 def test_a_pump_is_diagnosed(newcomer):

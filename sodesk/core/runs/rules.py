@@ -162,6 +162,10 @@ class Rules:
     def quits_at(self, positions: Floats | float) -> Flags:
         return self.reached(self.quit, positions) if self.quit else np.zeros(np.shape(positions), dtype=bool)
 
+    def plays_at(self, positions: Floats, fallen: Flags | bool) -> Flags:
+        """Whether one who arrives at the positions on this surface stays on it, and does not quit."""
+        return np.asarray((self.fallen_at(positions, fallen) == fallen) & ~self.quits_at(positions))
+
     @cached_property
     def _cancelling(self) -> float:
         """The most that a trial can add and others can take away again. One vast loss must not blur the small sums."""

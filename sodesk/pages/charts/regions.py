@@ -21,9 +21,12 @@ _PLAIN = Axis(0, 1)
 
 
 def edges_of(centres: Floats) -> Floats:
-    """The n + 1 edges of the cells that have these n centres."""
-    gaps = np.diff(centres) if len(centres) > 1 else np.ones(1)
-    return np.hstack([centres[0] - gaps[0] / 2, (centres[1:] + centres[:-1]) / 2, centres[-1] + gaps[-1] / 2])
+    """The n + 1 edges of the cells that have these n centres.
+
+    The outer ones lie half the smallest gap out, so that a wide last cell claims nothing far beyond what was solved.
+    """
+    margin = np.diff(centres).min() / 2 if len(centres) > 1 else 0.5
+    return np.hstack([centres[0] - margin, (centres[1:] + centres[:-1]) / 2, centres[-1] + margin])
 
 
 def heart_of(region: Flags) -> tuple[int, int]:

@@ -4,12 +4,14 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from sodesk import words
 from sodesk.core.numbers import Floats
 from sodesk.core.runs.distribution import RunDistribution
+from sodesk.core.runs.rules import Rules
 from sodesk.drawing.marks import DASHED, DOTTED, Bars, Curve, Dots, Label, Mark, RowTitle
 from sodesk.drawing.scene import Axis, Data, Scene
 from sodesk.pages.runs.measures import catastrophe_name, measured_endings, texts_of
@@ -23,10 +25,38 @@ _FEWEST_BINS = 20
 _NEGLIGIBLE = 1e-9
 """Ends that are less likely than this do not decide the bins."""
 _PILE = 2.5
-"""A bar that is so many times the third highest is cut off."""
+"""One or two bars that are so many times as high as all the others are cut off."""
 _FEWEST_SMOOTH_BINS = 12
 """An outline over fewer bins than this is drawn in steps."""
+_NARROWEST = 1 / 3
+"""As a share of a bin. Less than this beside a threshold joins the next bin."""
 _UPPER, _LOWER = range(2)
+
+
+class _Wall(NamedTuple):
+    """A threshold that no end on some surface lies beyond."""
+
+    place: float
+    """In the axis's coordinates."""
+    outward: int
+    """1 if the ends lie below it, and -1 if above."""
+
+
+def _walls(rules: Rules, axis: Axis) -> dict[int, _Wall]:
+    """By surface, those that are on the axis."""
+    catastrophe = rules.catastrophe
+    if catastrophe.fall is None or rules.is_over:
+        return {}
+    bounds = {_UPPER: catastrophe.fall}
+    if catastrophe.halts:
+        bounds[_LOWER] = catastrophe.fall._replace(side=-catastrophe.fall.side)
+    elif catastrophe.recover:
+        bounds[_LOWER] = catastrophe.recover
+    return {
+        surface: _Wall(float(axis.place(bound.at)), bound.side)
+        for surface, bound in bounds.items()
+        if axis.value(axis.low) <= bound.at <= axis.value(axis.high)
+    }
 
 
 @dataclass(frozen=True)
@@ -38,9 +68,11 @@ class _Bins:
     """The left edge of the first bin, in the axis's coordinates."""
     width: float
     count: int
+    walls: dict[int, _Wall]
+    """By surface. One edge is moved onto each, so that no bar straddles it."""
 
     @classmethod
-    def of(cls, distribution: RunDistribution, axis: Axis) -> "_Bins":
+    def of(cls, distribution: RunDistribution, axis: Axis, rules: Rules) -> "_Bins":
         likely = distribution.probability > _NEGLIGIBLE
         alive = likely & ~distribution.cells.ended
         shown = alive if alive.sum() > 1 else likely
@@ -60,15 +92,32 @@ class _Bins:
             edge = nearest + np.sign(middle - nearest) * gap / 2
         else:
             edge = nearest - width / 2
-        return cls(axis, edge - width * np.ceil((edge - axis.low) / width), width, int(span / width) + 3)
+        first = edge - width * np.ceil((edge - axis.low) / width)
+        return cls(axis, first, width, int(span / width) + 3, _walls(rules, axis))
 
-    @property
-    def centres(self) -> Floats:
-        return self.first + self.width * (np.arange(self.count) + 0.5)
+    def _edge_at(self, wall: _Wall) -> int:
+        return round((wall.place - self.first) / self.width + wall.outward * (0.5 - _NARROWEST))
+
+    def beside(self, wall: _Wall) -> int:
+        """The last bin before it."""
+        return self._edge_at(wall) - (wall.outward > 0)
+
+    def edges(self, surface: int) -> Floats:
+        edges = self.first + self.width * np.arange(self.count + 1)
+        if wall := self.walls.get(surface):
+            edges[self._edge_at(wall)] = wall.place
+        return edges
+
+    def centres(self, surface: int) -> Floats:
+        edges = self.edges(surface)
+        return (edges[:-1] + edges[1:]) / 2
 
     def masses(self, distribution: RunDistribution) -> Floats:
         """By [surface, bin]."""
         bins = np.floor((self.axis.place(distribution.position) - self.first) / self.width)
+        for surface, wall in self.walls.items():
+            last = self.beside(wall)
+            bins[(distribution.cells.fallen == surface) & (bins == last + wall.outward)] = last
         # What lies off the axis goes into one more bin at each end, which is then dropped.
         size = self.count + 2
         slots = bins.clip(-1, self.count).astype(int) + 1 + size * distribution.cells.fallen
@@ -90,7 +139,7 @@ class _Row:
         self.ends_early = bool(
             self.ending.option.uncertain_length or self.ending.distribution.cells.ended.any()
         )
-        self.bins = _Bins.of(self.ending.distribution, x)
+        self.bins = _Bins.of(self.ending.distribution, x, self.ending.option.rules)
         self.masses = self.bins.masses(self.ending.distribution)
         self.first_order_masses = self.bins.masses(analysis.ndp[index].distribution)
         self.base = -index - (0.64 if self.may_fall else 0.94)
@@ -98,13 +147,14 @@ class _Row:
 
     def _top(self) -> float:
         """The mass of a full bar. A pile of runs that ended early would flatten the rest, so it is cut off."""
-        third, _, highest = np.sort(np.maximum(self.masses, self.first_order_masses), axis=None)[-3:]
-        places = np.flatnonzero(np.maximum(self.masses, self.first_order_masses).ravel() > _PILE * third)
-        is_peak = (
-            len(places) > 1 and places[1] - places[0] == 1
-        )  # two neighbours are a narrow hill, and no pile
-        if self.ends_early and third > 1e-3 and not is_peak:
-            return float(min(highest, _PILE * third))
+        masses = np.maximum(self.masses, self.first_order_masses)
+        third, second, highest = np.sort(masses, axis=None)[-3:]
+        tall_by_surface = (row[row > _NEGLIGIBLE] > _PILE * third for row in masses)
+        # Two neighbours are a narrow hill and no pile, even with empty bins between them.
+        is_hill = any((is_tall[1:] & is_tall[:-1]).any() for is_tall in tall_by_surface)
+        if self.ends_early and third > 1e-3 and not is_hill:
+            tallest_whole = third if second > _PILE * third else second
+            return float(min(highest, _PILE * tallest_whole))
         return float(highest) or 1.0
 
     def _heights(self, surface: int, masses: Floats, most: float = 1.0) -> Floats:
@@ -119,22 +169,36 @@ class _Row:
         if not self.has_first_order or not len(visible):
             return []
         span = slice(max(visible[0] - 1, 0), visible[-1] + 2)
-        across = self.bins.centres[span]
+        across = self.bins.centres(surface)[span]
         up = self._heights(surface, masses[span])
         if len(visible) < _FEWEST_SMOOTH_BINS or self.ends_early:
-            across = (across[:, None] + [-self.bins.width / 2, self.bins.width / 2]).ravel()
+            edges = self.bins.edges(surface)
+            across = np.column_stack([edges[:-1], edges[1:]])[span].ravel()
             up = up.repeat(2)
         return [Curve(across, up, "ink", 1.2, DASHED, key=key)]
 
+    def _bars(self, surface: int, key: str) -> list[Mark]:
+        """The one beside a wall has a width of its own."""
+        centres = self.bins.centres(surface)
+        heights = self._heights(surface, self.masses[surface])
+        colour = "fault" if surface == _LOWER else self.index
+        bars = partial(Bars, colour=colour, opacity=0.6, base=self.base)
+        wall = self.bins.walls.get(surface)
+        if wall is None:
+            return [bars(centres, heights, self.bins.width, key=key)]
+        last = self.bins.beside(wall)
+        is_last = np.arange(self.bins.count) == last
+        width = float(np.diff(self.bins.edges(surface))[last])
+        return [
+            bars(centres, np.where(is_last, self.base, heights), self.bins.width, key=key),
+            bars(centres[is_last], heights[is_last], width, key=f"{key} last"),
+        ]
+
     def _surface_marks(self, surface: int, seed: int | None) -> list[Mark]:
         key = f"{self.label} {surface}"
-        centres = self.bins.centres
+        centres = self.bins.centres(surface)
         masses = self.masses[surface]
-        colour = "fault" if surface == _LOWER else self.index
-        marks: list[Mark] = [
-            Bars(centres, self._heights(surface, masses), self.bins.width, colour, 0.6, self.base, key=key),
-            *self._first_order_outline(surface, key),
-        ]
+        marks = [*self._bars(surface, key), *self._first_order_outline(surface, key)]
         halfway = float(self._heights(surface, np.array(self.top / 2)))
         for cut_off in np.flatnonzero(masses > 1.01 * self.top):
             text = f"{words.percent(masses[cut_off])} {'↓' if surface == _LOWER else '↑'}"
@@ -164,9 +228,10 @@ class _Row:
         return [*marks, RowTitle(-self.index - 0.3, title, note, self.index, self.is_best)]
 
     def read_off(self, across: float) -> str:
-        nearest = int(np.abs(self.bins.centres - across).argmin())
-        position = float(self.bins.axis.value(self.bins.centres[nearest]))
-        upper, lower = self.masses[:, nearest]
+        bins = [int(np.searchsorted(self.bins.edges(each)[1:-1], across)) for each in (_UPPER, _LOWER)]
+        upper, lower = self.masses[[_UPPER, _LOWER], bins]
+        surface = _LOWER if lower > upper else _UPPER
+        position = float(self.bins.axis.value(self.bins.centres(surface)[bins[surface]]))
         text = f"ends near {self.bins.axis.unit.number(position)}: {words.percent(upper + lower)}"
         return f"{text}\nin {self.catastrophe}: {words.percent(lower)}" if lower else text
 

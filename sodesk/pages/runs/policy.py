@@ -1,5 +1,6 @@
 """The page "Best policy": which option to take, by the total and the trials left."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from sodesk import words
 from sodesk.core import limits
-from sodesk.core.numbers import Estimate, Flags, is_best, tied
+from sodesk.core.numbers import Estimate, Flags, decimals_at, is_best, tied
 from sodesk.core.progress import report
 from sodesk.core.runs.policy.policy_map import PolicyMap
 from sodesk.drawing.marks import DASHED, Curve, Dot, Label, Mark
@@ -91,8 +92,17 @@ def _scene(subject: str, analysis: RunAnalysis, curve: CurvePolicy, fallen: bool
     return replace(scene, x=x, margins=(2, 46, 16, 0)).plus(*marks)
 
 
+def _between(analysis: RunAnalysis, low: float, high: float) -> str:
+    """Two neighbouring totals of the map, rounded outwards to the digit at which they differ."""
+    decimals = decimals_at(high - low, 1)
+    scale = 10.0**decimals
+    ends = (math.floor(low * scale) / scale, math.ceil(high * scale) / scale)
+    first, second = (unit_of(analysis).given(round(end, decimals)) for end in ends)
+    return f"between {first} and {second}"
+
+
 def _nearest_change(analysis: RunAnalysis, curve: CurvePolicy | None, now: Flags) -> str:
-    """Among the totals on the map, the nearest at which an option that is not best now would be. Empty if none."""
+    """Where, nearest to the start, an option that is not best now would be. Empty if nowhere on the map."""
     rules = analysis.rules
     if curve is None or curve.winners.y[-1] < rules.trials:
         return ""
@@ -100,9 +110,14 @@ def _nearest_change(analysis: RunAnalysis, curve: CurvePolicy | None, now: Flags
     others = np.flatnonzero((winners >= 0) & ~now[winners.clip(0)])
     if not len(others):
         return ""
-    column = others[np.abs(curve.winners.x[others] - rules.start).argmin()]
-    where = unit_of(analysis).threshold(float(curve.winners.x[column]))
-    return f"; at {where} it would be {named_options(analysis, [winners[column]])}"
+    totals = curve.winners.x
+    column = others[np.abs(totals[others] - rules.start).argmin()]
+    option = named_options(analysis, [winners[column]])
+    if map_plan_of(analysis.run).has_every_total:
+        return f"; at {unit_of(analysis).threshold(float(totals[column]))} it would be {option}"
+    on_the_way = totals[(totals - totals[column]) * (rules.start - totals[column]) > 0]
+    neighbour = min([rules.start, *on_the_way], key=lambda total: abs(total - totals[column]))
+    return f"; {option} takes over {_between(analysis, *sorted([neighbour, totals[column]]))}"
 
 
 def _change_of_curve(analysis: RunAnalysis, other: CurvePolicy | None, now: Flags) -> str:

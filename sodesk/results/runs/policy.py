@@ -51,7 +51,7 @@ def curve_policy(
     rules = run.options[0].rules
     if fallen and (rules.surfaces == 1 or rules.catastrophe.halts):
         return None
-    is_played = (rules.fallen_at(found.positions, fallen) == fallen) & ~rules.quits_at(found.positions)
+    is_played = rules.plays_at(found.positions, fallen)
     if not is_played.any():
         return None
     values = found.values[:, int(fallen)][..., is_played]

@@ -97,6 +97,8 @@ class MapPlan:
         is_shared = not counts_give_position and measure is not None and not is_alike
         low, high = positions_of_interest(options)
         spacing = (high - low) / (_MOST_SHARED_POSITIONS if is_shared else _MOST_SEPARATE_POSITIONS)
+        self.has_every_total = measure is not None and spacing <= measure
+        """Whether no total that the run can reach lies between two positions."""
         measure = measure or 10.0 ** math.floor(math.log10(spacing))
         spacing = measure * math.ceil(spacing / measure)
         below = math.ceil((rules.start - low) / spacing) - 1  # a product's range ends at 0, which is left out
@@ -211,6 +213,12 @@ class MapPlan:
             costs = options[0].switch_cost * (1 - np.eye(len(options)))
             return np.array([is_best(values - own[:, None], errors) for own in (0 * costs[0], *costs)])
 
+        def may_change(a: int, b: int) -> bool:
+            """Between two columns, on a surface that both can be on."""
+            surfaces = np.array([False, True][: self._problem.surfaces])
+            is_played = rules.plays_at(self.positions[[a, b], None], surfaces).all(axis=0)
+            return bool((choices(a) != choices(b))[..., is_played].any())
+
         wanted = set(range(len(starts))) if thoroughly or self._is_alike else self._first_columns()
         while wanted:
             for column in sorted(wanted):
@@ -219,7 +227,7 @@ class MapPlan:
                 first = deque(induction.best_layers(), maxlen=1).pop()
                 solved[column] = (first[..., 0] + induction.offset, induction.errors[..., 0])
             gaps = [(a, b) for a, b in pairwise(sorted(solved)) if b - a > 1]
-            wanted = {(a + b) // 2 for a, b in gaps if (choices(a) != choices(b)).any()}
+            wanted = {(a + b) // 2 for a, b in gaps if may_change(a, b)}
         columns = sorted(solved)
         interpolated = partial(np.interp, np.arange(len(starts)), columns)
         known = np.stack([solved[column] for column in columns], axis=-1)
