@@ -60,6 +60,12 @@ def test_no_bar_straddles_the_threshold_of_ruin(threshold, sign):
     assert ruined.sum() / (ruined.sum() + alive.sum()) == pytest.approx(risk, rel=1e-3)
 
 
+def test_ruin_exactly_at_the_threshold_is_read_off_there():
+    analysis = analyse_run(sodesk.load("ruin"), "evening")
+    scene = endings_scene("", analysis, position_axis(analysis))
+    assert scene.read_off(-0.4, -0.7).startswith("ends near $0: 48%")
+
+
 def test_a_hill_of_far_apart_ends_is_not_cut_off():
     centres, _, heights = bars_of(battery({"fall_at": 5e5, "halts": True}), "gentle 0")
     one_fire, no_fire = heights[np.argsort(centres)][-2:]

@@ -112,6 +112,11 @@ class _Bins:
         edges = self.edges(surface)
         return (edges[:-1] + edges[1:]) / 2
 
+    def typical(self, surface: int, index: int) -> float:
+        """The place that a bin stands for. Evenly spaced ends lie where its centre was before a wall narrowed it."""
+        low, high = self.edges(surface)[index : index + 2]
+        return float(np.clip(self.first + self.width * (index + 0.5), low, high))
+
     def masses(self, distribution: RunDistribution) -> Floats:
         """By [surface, bin]."""
         bins = np.floor((self.axis.place(distribution.position) - self.first) / self.width)
@@ -231,7 +236,7 @@ class _Row:
         bins = [int(np.searchsorted(self.bins.edges(each)[1:-1], across)) for each in (_UPPER, _LOWER)]
         upper, lower = self.masses[[_UPPER, _LOWER], bins]
         surface = _LOWER if lower > upper else _UPPER
-        position = float(self.bins.axis.value(self.bins.centres(surface)[bins[surface]]))
+        position = float(self.bins.axis.value(self.bins.typical(surface, bins[surface])))
         text = f"ends near {self.bins.axis.unit.number(position)}: {words.percent(upper + lower)}"
         return f"{text}\nin {self.catastrophe}: {words.percent(lower)}" if lower else text
 
