@@ -59,6 +59,8 @@ class _BuyingView(PageView[S, P]):
             "decisions",
             "How many decisions like this one, such as one for each customer, will use the result and share its cost",
         )
+        self.costs["trial_cost"].editingFinished.connect(self.subject.keep)
+        self.costs["fixed_cost"].editingFinished.connect(self.subject.keep)
 
     def show_page(self, page: P, glide: bool) -> None:
         self.subject.show_subject(page.subject)
@@ -70,8 +72,6 @@ class SampleSizeView(_BuyingView[SampleSizeSettings, SampleSizePage]):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "sample")
-        self.costs["trial_cost"].editingFinished.connect(self.subject.keep)
-        self.costs["fixed_cost"].editingFinished.connect(self.subject.keep)
         self.one = self.add_grid(ONE_TRIAL, 3)
         self.sizes = self.add_grid(SIZES, 5)
         self.noises = NoiseGrid(self.document)

@@ -94,6 +94,12 @@ class Field(QLineEdit):
             self.setText(self._shown)
         return super().event(event)
 
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        """A long text is left showing its start. After a menu or another window, typing goes on where it was."""
+        super().focusOutEvent(event)
+        if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason):
+            self.setCursorPosition(0)
+
 
 class Paragraph(QPlainTextEdit):
     """A `Field` of several lines. It reports at each pause too, so that a long text is never only here."""

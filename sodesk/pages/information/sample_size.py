@@ -35,6 +35,8 @@ SIZES = "Some sizes"
 _MOST_LISTED = 12
 """Beliefs in the table of one trial."""
 _TABLED_SIZES = 5
+_CEILING = "the worth of the true probabilities"
+"""A lesson may quote the ceiling by this name, whatever the study is of."""
 _OF_BELIEFS = Terms()
 _OF_AMOUNT = Terms("measurement", "measurement", "it exactly")
 _OF_AMOUNTS = Terms("measurement", "measurement", "them exactly")
@@ -133,8 +135,8 @@ def _observation_sentence(tree: CompiledTree, beliefs: tuple[str, ...]) -> str:
     return f"One observation, or trial, is one more case seen to be {outcomes}."
 
 
-def _figures(found: Purchase) -> Figures:
-    ceiling = {"the worth of the true probabilities": found.ceiling}
+def _figures(found: Purchase, terms: Terms) -> Figures:
+    ceiling = {_CEILING if terms == _OF_BELIEFS else f"the worth of knowing {terms.truth}": found.ceiling}
     advice = found.advice
     if advice is None:
         return {f"the worth of {words.counted(found.sizes[-1], 'trial')}": found.gains[-1], **ceiling}
@@ -244,7 +246,8 @@ def _make(scenario: Scenario, name: str, settings: SampleSizeSettings) -> Sample
             tables = {ONE_TRIAL: _one_trial_table(tree, members)}
         return page(
             verdict=f"{verdict} {_observation_sentence(tree, members)}",
-            figures=_figures(found),
+            figures=_figures(found, terms),
+            more_figures=lambda: {_CEILING: found.ceiling},
             tables=tables,
             pictures={CURVES: Picture(partial(purchase_scene, name, found, unit, terms), (854, 360))},
         )

@@ -17,6 +17,7 @@ from sodesk.pages.page import Figures, Picture
 from sodesk.pages.settings import Settings, Whole
 from sodesk.pages.types import PageType
 from sodesk.results.figures import NoFigure
+from sodesk.results.information.gains import testable_subjects
 from sodesk.results.information.stopping import Course, History, StoppingAdvice, history, stopping_advice
 from sodesk.scenario.models import Scenario
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree
@@ -34,6 +35,8 @@ _ROUNDED_FROM = 100
 class StoppingSettings(Settings):
     observed: str = ""
     """The belief that is tested."""
+    subject: str = ""
+    """What the tree's costs were typed for."""
     ahead: Whole = 0
     """The most trials that the picture looks ahead, or 0 for no limit. The verdict never has one."""
 
@@ -98,6 +101,13 @@ def stopping_verdict(tree: CompiledTree, name: str, advice: StoppingAdvice, choi
     return f"{text} The fixed cost is taken as paid." if tree.costs.fixed_cost else text
 
 
+def _whose_cost(tree: CompiledTree, tested: str, priced: str) -> str:
+    """A sentence to add, if the cost per trial was typed for a study of something else."""
+    if not tree.costs.trial_cost or tested in testable_subjects(tree).get(priced, (tested,)):
+        return ""
+    return f" The cost per trial is that of the study of {words.named(priced)}."
+
+
 def _figures(advice: StoppingAdvice) -> Figures:
     figures = {
         "the break-even cost": advice.break_even.or_exact,
@@ -117,8 +127,9 @@ def _make(choice_text: ChoiceText, scenario: Scenario, name: str, settings: Stop
     subject = require_subject(tree, settings.observed, single=True)
     advice = stopping_advice(tree, subject.name)
     scene_of = partial(history_scene, f"{name} {subject.name}", Unit(tree.model.unit))
+    verdict = stopping_verdict(tree, subject.name, advice, choice_text)
     page = SubjectPage(
-        verdict=stopping_verdict(tree, subject.name, advice, choice_text),
+        verdict=verdict + _whose_cost(tree, subject.name, settings.subject),
         figures=_figures(advice),
         subject=subject,
     )

@@ -129,7 +129,9 @@ def verdict(analysis: TreeAnalysis) -> str:
         else:
             sentences.append(f"Pay nothing for {words.named(label)}.")
     if analysis.is_uncertain:
-        sentences.append(f"Knowing {unknowns_text(analysis.tree)} is worth {evpi_text(analysis)}.")
+        evpi = analysis.price(analysis.tree.problem.unknowns)
+        worth = evpi_text(analysis) if evpi is None else unit.figure(evpi)
+        sentences.append(f"Knowing {unknowns_text(analysis.tree)} is worth {worth}.")
     return choice(analysis, *sentences)
 
 

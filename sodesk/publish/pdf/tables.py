@@ -28,10 +28,9 @@ _MEASURED = 5
 """A column wants the width of the widest of this many of its longest texts."""
 
 
-def _shared_out(wanted: Sequence[float]) -> list[float]:
+def _shared_out(wanted: Sequence[float], room: float) -> list[float]:
     """Narrow columns get what they want, and the rest share alike what is left."""
     widths = list(wanted)
-    room: float = WIDTH
     for done, j in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
         widths[j] = min(wanted[j], room / (len(wanted) - done))
         room -= widths[j]
@@ -39,17 +38,26 @@ def _shared_out(wanted: Sequence[float]) -> list[float]:
 
 
 def _widths(table: Table) -> list[float]:
-    """For lack of room, headings wrap before cells do. Spare room is shared."""
+    """For lack of room, headings wrap before cells do, and cells before a word is cut. Spare room is shared."""
 
     def width(texts: Sequence[str], style: Type) -> float:
         longest = sorted(texts, key=len)[-_MEASURED:]
         return max(map(style.metrics().horizontalAdvance, longest), default=0) + 2 * _ACROSS + 2
 
-    cells = [width([row[j] for row in table.rows], _CELL) for j in range(len(table.headings))]
+    columns = [[row[j] for row in table.rows] for j in range(len(table.headings))]
+    cells = [width(texts, _CELL) for texts in columns]
     pairs = list(zip(table.headings, cells, strict=True))
     widths = [max(width([heading], _HEADING), cell) for heading, cell in pairs]
     if sum(widths) > WIDTH:
-        widths = _shared_out([max(width(heading.split(), _HEADING), cell) for heading, cell in pairs])
+        wanted = [max(width(heading.split(), _HEADING), cell) for heading, cell in pairs]
+        whole_words = [
+            max(width(heading.split(), _HEADING), width(" ".join(texts).split(" "), _CELL))
+            for heading, texts in zip(table.headings, columns, strict=True)
+        ]
+        least = whole_words if sum(whole_words) <= WIDTH else [0.0] * len(columns)
+        lacking = [max(0, want - has) for want, has in zip(wanted, least, strict=True)]
+        extras = _shared_out(lacking, WIDTH - sum(least))
+        widths = [has + extra for has, extra in zip(least, extras, strict=True)]
     spare = (WIDTH - sum(widths)) / len(widths)
     return [each + spare for each in widths]
 

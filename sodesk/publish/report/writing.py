@@ -263,7 +263,9 @@ class _Draft:
         wanted = set(contents.items)
         listed = [each for each in card_addresses(scenario) if each in wanted] or list(contents.items)
         if any(each.partition(".")[0] in DECISIONS for each in listed):
-            listed = [each for each in listed if not _is_idle_utility(scenario, each)]
+            wanted = {each for each in wanted if not _is_idle_utility(scenario, each)}
+            listed = [each for each in listed if each in wanted]
+        self._addresses = wanted
         listed.sort(key=lambda address: address != reporter.view.selected)
         self._items = [_Item(reporter, address, self._used) for address in listed]
         self._decisions = [item for item in self._items if item.is_decision]
@@ -311,7 +313,7 @@ class _Draft:
                 yield Paragraph(method)
 
     def _inputs(self) -> Iterator[Block]:
-        for title, table in input_tables(self._scenario, self._contents.items):
+        for title, table in input_tables(self._scenario, self._addresses):
             yield from _table_blocks(title, table, _MOST_INPUT_ROWS)
 
     def _left_out(self, is_decision: bool) -> list[_Item]:
