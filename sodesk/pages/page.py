@@ -136,6 +136,8 @@ class Page:
     """Those that its item uses, which a lesson may quote too. They have no unit."""
     terms: str = ""
     """The page's settings that its figures depend on, in words, for a student who is to work them out."""
+    definitions: Mapping[str, str] = field(default_factory=dict)
+    """What a student who is asked for a figure must be told of it, by some words of its name."""
     unit: Unit = NO_UNIT
     """Of the figures, if every one is an amount."""
     remarks: Mapping[str, str] = field(default_factory=dict)

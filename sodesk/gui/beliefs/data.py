@@ -19,7 +19,7 @@ from sodesk import words
 from sodesk.files.disk import ScenarioError
 from sodesk.files.labels import names_in, names_text
 from sodesk.files.tables import Data, Request, Sheet, TableError, count_trials, read_sheets
-from sodesk.files.tables.cells import Suggestion, is_number, key_of
+from sodesk.files.tables.cells import Names, Suggestion, is_number, key_of
 from sodesk.files.tables.forms import stated_tries
 from sodesk.files.tables.members import Members, guess_members
 from sodesk.files.tables.preview import (
@@ -229,6 +229,9 @@ class DataDialog(Dialog):
             return _Target.SELECTED_GROUP
         if self._belief and GROUPS not in roles:
             return _Target.SELECTED
+        return self._likeliest_new_target()
+
+    def _likeliest_new_target(self) -> _Target:
         members = self._guess_members()
         return _Target.NEW_GROUP if members and members.is_likely else _Target.NEW
 
@@ -305,9 +308,7 @@ class DataDialog(Dialog):
         for role in (TOTALS, GROUPS):
             if len(self._columns(role)) > 1:
                 return f"Only one column can hold the {role}."
-        if needs_tries and not self.tries.value():
-            return "Say how many trials each count is out of."
-        return _WHOSE if self._target is _Target.SELECTED_GROUP and self._members is None else ""
+        return "Say how many trials each count is out of." if needs_tries and not self.tries.value() else ""
 
     def _count(self) -> None:
         self._offer_targets()
@@ -325,6 +326,7 @@ class DataDialog(Dialog):
         groups = self._columns(GROUPS)
         by = groups[0] if groups and self._target is not _Target.SELECTED else None
         members = self._members if self._target in _INTO_A_GROUP else None
+        are_headings_in_use = table.headings and (self._columns(TRIALS) or self._columns(COUNTS))
         request = Request(
             columns=self._columns(TRIALS),
             counts=self._columns(COUNTS),
@@ -332,7 +334,7 @@ class DataDialog(Dialog):
             by=members.column if members else by,
             outcomes=names_in(self.outcomes.text()),
             skip_others=self.skip.isChecked(),
-            heading_row=self._heading_row,
+            heading_row=table.start if are_headings_in_use else self._heading_row,
             ticks=dict(self._ticks),
             spellings=dict(self._spellings),
             by_row=members is not None and members.column is None,
@@ -340,7 +342,22 @@ class DataDialog(Dialog):
             reads_questions=True,
             tries=self.tries.value() if needs_tries else None,
         )
-        self._later(self.worker, lambda: count_trials(table.sheet, request), self._show_data, "Counting…")
+        count = _count_if_related if self._is_target_in_doubt(table.sheet) else count_trials
+        self._later(self.worker, lambda: count(table.sheet, request), self._show_counted, "Counting…")
+
+    def _is_target_in_doubt(self, sheet: Sheet) -> bool:
+        """A file is aimed at an item only because that was on show. What is typed there is meant for it."""
+        is_meant = self._is_target_chosen or self.outcomes.isModified() or sheet.title == _PASTED
+        return not is_meant and self._belief_behind(self._target) is not None
+
+    def _show_counted(self, data: Data | None) -> None:
+        if data is None:
+            self._aim(self._likeliest_new_target())
+            self._count()
+        elif self._target is _Target.SELECTED_GROUP and self._members is None:
+            self._show_problem(_WHOSE)
+        else:
+            self._show_data(data)
 
     def _show_problem(self, problem: str, suggestion: Suggestion | None = None) -> None:
         self._data = None
@@ -473,6 +490,25 @@ class DataDialog(Dialog):
         for name in names:
             rivals = [other for other in names if other != name]
             document.view = document.view.with_settings_of(f"beliefs.{name}", {"rivals": rivals})
+
+
+def _has_only_other_outcomes(sheet: Sheet, request: Request) -> bool:
+    named = Names("outcome", len(request.outcomes), request.outcomes)
+    try:
+        found = count_trials(sheet, replace(request, outcomes=()))
+    except TableError:
+        return False
+    return not any(outcome in named for outcome in found.outcomes)
+
+
+def _count_if_related(sheet: Sheet, request: Request) -> Data | None:
+    """None if the trials are of something else altogether, as a die's are to a coin."""
+    try:
+        return count_trials(sheet, request)
+    except TableError as error:
+        if error.suggestion or not _has_only_other_outcomes(sheet, request):
+            raise
+        return None
 
 
 def _without_options(message: str) -> str:

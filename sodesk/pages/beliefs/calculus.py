@@ -170,6 +170,8 @@ def make(scenario: Scenario, name: str, settings: CalculusSettings) -> CalculusP
     return CalculusPage(
         verdict=f"{derivation.headline}\n{f'{derivation.aside} {sure}'.lstrip()}",
         figures={**derivation.figures, f"the probability of the range {span}": within},
+        terms=derivation.terms,
+        definitions={"the range": f"The range is that of {derivation.subject}, {span}."},
         remarks={"formulas": "\n".join([*derivation.formulas, range_formula])},
         pictures={PICTURE: Picture(scene, (854, 390), key=_KEY)},
         range=(low, high),

@@ -40,6 +40,8 @@ class Derivation:
     figures: Figures
     """The numbers in those two."""
     formulas: list[str]
+    terms: str = ""
+    """What it is of, for a student who does not see the page."""
     overlays: Sequence[Overlay] = ()
     """What it was made from, or is compared with."""
     subject: str
@@ -119,6 +121,7 @@ def _of_probability(
         ends=(0, 1),
         headline=f"For {belief}, the probability of {quoted} is about {mean}.",
         subject="the true probability",
+        terms=f"The event is {quoted}, for {belief}.",
         is_percent=True,
         mean_text=mean,
         figures={f"the probability of {quoted}": distribution.mean},
@@ -317,8 +320,10 @@ def combination(first: Operand, second: Operand, operation: calculus.Operation) 
     overlays = []
     if operation == "maximum":
         overlays = [Overlay(f"X: {first.name}", x, 0), Overlay(f"Y: {second.name}", y, 1)]
+    operands = f"X is {first.phrase}; Y is {second.phrase}."
     return Derivation(
         title=_TITLES[operation].format(words.named(first.name), words.named(second.name)),
+        terms=f"{operands} They are independent. The {operation} is {_TITLES[operation].format('X', 'Y')}.",
         distribution=combined,
         ends=(min([combined.low, *(each.distribution.low for each in overlays)]), combined.high),
         headline=f"With probability {words.percent(at_least.value)}, {comparison}.",
@@ -328,7 +333,7 @@ def combination(first: Operand, second: Operand, operation: calculus.Operation) 
             f"the mean of the {operation}": combined.mean,
         },
         formulas=[
-            f"X is {first.phrase}; Y is {second.phrase}.",
+            operands,
             _FORMULAS[operation].format(*(unit.number(each.mean) for each in (x, y, combined))),
             f"At least:   P(X ≥ Y) = ∫ qX(s) P(Y ≤ s) ds = {words.figure(at_least)}",
         ],

@@ -38,6 +38,11 @@ RUNNING = "The Bayes factor as the observations came in"
 BY_PRIOR = "The Bayes factor under other priors"
 _SIGNIFICANT = 0.05
 _KEY = "● estimate. Shaded: 95% credible interval. Dashed: fair."
+_DEFINITIONS = {
+    "Bayes factor": (
+        "The Bayes factor is the probability of the observations under the prior, divided by that if it is fair."
+    )
+}
 
 
 class FairSettings(Settings):
@@ -193,6 +198,7 @@ def make(scenario: Scenario, name: str, settings: FairSettings) -> Page:
     return Page(
         verdict=verdict,
         figures=_figures(fairness, p),
+        definitions=_DEFINITIONS,
         remarks=remarks,
         tables={OUTCOMES: _outcomes_table(analysis, fairness), **component_tables(scenario, name)},
         pictures={

@@ -6,7 +6,7 @@ import numpy as np
 
 from sodesk import words
 from sodesk.core.numbers import TINY
-from sodesk.pages.beliefs.factors import STRONG, factor_text
+from sodesk.pages.beliefs.factors import MODERATE, STRONG, factor_text
 from sodesk.results.beliefs.evidence import Shift, shift_of
 from sodesk.scenario.beliefs.compile import CompiledBelief
 
@@ -14,6 +14,8 @@ POOLED = "The estimate pools the observations before and after, so it may fit ne
 _UNLIKE = 0.001
 """The two sides must also differ at this level. Data that fit the prior badly, as those of a fair die of
 twenty faces fit the flat one, can have a high Bayes factor with no difference to show for it."""
+_HINTED = 0.05
+"""The same, for a hint of a change."""
 
 
 def evident_shift(compiled: CompiledBelief) -> Shift | None:
@@ -43,6 +45,17 @@ def shift_sentence(compiled: CompiledBelief) -> str:
         f"The data look {'sorted, or else ' if may_be_sorted else ''}changed after {place}: "
         f"the share of {words.named(compiled.outcomes[moved])} goes from {before} to {after}{weight}."
     )
+
+
+def steady_sentence(compiled: CompiledBelief) -> str:
+    """For data with no `evident_shift`. Empty if their order can say nothing of a change."""
+    shift = None if compiled.prior.is_known else shift_of(compiled.prior, compiled.record)
+    if shift is None:
+        return ""
+    if shift.p_value < (_HINTED if shift.log_bayes_factor >= MODERATE else _UNLIKE):
+        place = words.counted(shift.before.sum(), "observation")
+        return f"There is a hint of a change after about {place}, but luck could explain it."
+    return "The data show no sign of a change, though a small or recent one could go unseen."
 
 
 def change_remark(compiled: CompiledBelief) -> str:

@@ -16,7 +16,7 @@ from sodesk.pages.beliefs.pictures.changes import changes_scene
 from sodesk.pages.beliefs.pictures.guides import fair_of
 from sodesk.pages.beliefs.sentences import belief_figures, every_outcomes_figures, verdict_so_far
 from sodesk.pages.beliefs.shared import DENSITY, BeliefPage, DensitySettings, posterior_scene
-from sodesk.pages.beliefs.shift import change_remark, evident_shift
+from sodesk.pages.beliefs.shift import change_remark, evident_shift, steady_sentence
 from sodesk.pages.page import Picture
 from sodesk.pages.settings import Whole
 from sodesk.pages.types import PageType
@@ -164,12 +164,13 @@ def make(scenario: Scenario, name: str, settings: TimelineSettings) -> TimelineP
     if compiled.changes and compiled.entries:
         pictures[CHANGES] = Picture(partial(_changes_scene, compiled, whole, settings.log), (424, 200))
     first = f"Take in only the first {words.counted(now.trials, 'observation')}."
+    remark = change_remark(compiled) or steady_sentence(compiled)
     return TimelinePage(
         verdict=verdict_so_far(name, now),
         terms=first if position < compiled.entries else "",
         figures=belief_figures(now),
         more_figures=partial(every_outcomes_figures, now),
-        remarks={"change": remark} if (remark := change_remark(compiled)) else {},
+        remarks={"change": remark} if remark else {},
         pictures=pictures,
         outcomes=now.outcomes,
         trials=compiled.record.trials,

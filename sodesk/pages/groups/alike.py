@@ -17,6 +17,12 @@ from sodesk.scenario.models import Scenario
 
 PICTURE = "Every member's interval"
 _LEGEND = ("● estimate from its own counts", "Lines: 95% credible intervals", "Shaded: that of all pooled")
+_DEFINITIONS = {
+    "Bayes factor": (
+        "The Bayes factor is the probability of the observations if the members may differ, "
+        "divided by that if they are all alike."
+    )
+}
 
 
 def _headline(name: str, analysis: GroupAnalysis, outcome: int) -> str:
@@ -91,6 +97,7 @@ def make(scenario: Scenario, name: str, settings: MemberSettings) -> GroupPage:
             **factor_figure("the Bayes factor for a difference", log_factor),
             "the spread": analysis.posterior.spread,
         },
+        definitions=_DEFINITIONS,
         more_figures=lambda: {"the log Bayes factor for a difference": log_factor},
         pictures={PICTURE: Picture(scene, (854, 580))},
         analysis=analysis,

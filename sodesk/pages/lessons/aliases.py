@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import count
 
-from sodesk.pages.lessons.slides import Step, with_data
+from sodesk.pages.lessons.slides import Step, choice_label, with_data
 from sodesk.pages.lessons.subject import Subject
 from sodesk.scenario.edits import apply, put, rename_item
 from sodesk.scenario.groups.edits import plain_name
@@ -26,17 +26,25 @@ def _is_mentioned(name: str, wording: str) -> bool:
 
 
 def aliases_for(lesson: Lesson, states: Sequence[Scenario]) -> dict[str, str]:
-    """By member, as "member 3". One that the lesson's words speak of keeps its name, or they would make no sense."""
+    """By member, as "member 3", or "member B3" in a second group.
+
+    One that the lesson's words speak of keeps its name, or they would make no sense.
+    """
     wording = _wording(lesson)
     taken = {name for state in states for name in state.beliefs}
-    groups = (group for state in states for group in state.groups.values())
-    aliases: dict[str, str] = {}
+    members: dict[str, list[str]] = {}
+    for state in states:
+        for name, group in state.groups.items():
+            members.setdefault(name, []).extend(group.members)
     shown = {step.show for step in lesson.steps}
-    first = [group for state in states for name, group in state.groups.items() if f"groups.{name}" in shown]
-    free = (f"member {number}" for number in count(1) if f"member {number}" not in taken)
-    for member in dict.fromkeys(member for group in (*first, *groups) for member in group.members):
-        if not _is_mentioned(plain_name(member), wording):
-            aliases[member] = next(free)
+    aliases: dict[str, str] = {}
+    for position, name in enumerate(sorted(members, key=lambda name: f"groups.{name}" not in shown)):
+        stem = f"member {choice_label(position)}" if position else "member "
+        free = (alias for number in count(1) if (alias := f"{stem}{number}") not in taken)
+        for member in members[name]:
+            if member not in aliases and not _is_mentioned(plain_name(member), wording):
+                aliases[member] = next(free)
+                taken.add(aliases[member])
     return aliases
 
 

@@ -38,11 +38,13 @@ def _belief_text(subject: Subject, name: str) -> str:
     return text
 
 
-def _group_text(subject: Subject, name: str) -> str:
-    """The totals, and then each member's counts, unless the page's figures need only the totals."""
+def _group_text(subject: Subject, asked_for: Sequence[str]) -> str:
+    """The totals, and then each member's counts, unless the figures that are asked for need only the totals."""
+    name = str(subject.path[1])
     group = compile_group(subject.scenario, name)
     totals = _counts_text(name, group.outcomes, group.counts.sum(axis=0))
-    if subject.view.settings.get("page") == "fair":
+    is_of_pool = bool(asked_for) and all("pooled probability" in figure for figure in asked_for)
+    if is_of_pool or subject.view.settings.get("page") == "fair":
         return totals
     if len(group.outcomes) == 2:
         opening = f"The count of “{group.outcomes[0]}”"
@@ -68,8 +70,6 @@ def _given_text(subject: Subject, item: Path) -> str:
     scenario = subject.scenario
     if section == "beliefs":
         return _belief_text(subject, name)
-    if section == "groups":
-        return _group_text(subject, name)
     if section == "variables":
         return f"{name.replace('_', ' ')} = {NO_UNIT.given(variables_of(scenario)[name])}"
     amount = scenario.amounts[name]
@@ -77,21 +77,21 @@ def _given_text(subject: Subject, item: Path) -> str:
     return f"Measurements of “{name}”: {'; '.join(texts)}."
 
 
-def given_texts(subject: Subject, items: Sequence[Path]) -> tuple[str, ...]:
+def given_texts(subject: Subject, items: Sequence[Path], asked_for: Sequence[str]) -> tuple[str, ...]:
     """A line for each, but one for all the members of a group that is on show."""
     if items and subject.path[0] == "groups":
-        return (_given_text(subject, subject.path),)
+        return (_group_text(subject, asked_for),)
     return tuple(_given_text(subject, item) for item in items)
 
 
-def shown_data(subject: Subject) -> tuple[str, ...]:
+def shown_data(subject: Subject, asked_for: Sequence[str]) -> tuple[str, ...]:
     """The observations and measurements behind its page."""
     observed = (
         item
         for item in subject.items()
         if item[0] in ("beliefs", "amounts") and value_at(subject.scenario, (*item, "observations"))
     )
-    return given_texts(subject, list(observed))
+    return given_texts(subject, list(observed), asked_for)
 
 
 def given_numbers(scenario: Scenario, item: Path) -> set[float]:

@@ -73,12 +73,14 @@ def has_own_data(step: Step) -> bool:
     return wanted and may_have_own_data(step)
 
 
-def _with_own_data(subject: Subject, own: OwnData, may_begin: bool) -> tuple[Subject, tuple[str, ...]]:
+def _with_own_data(
+    subject: Subject, own: OwnData, may_begin: bool, asked_for: Sequence[str] = ()
+) -> tuple[Subject, tuple[str, ...]]:
     """And the lines that state them. A pin is of the lesson's data, and so is left out."""
     edits = own.edits(subject.scenario, subject.items(), may_begin=may_begin)
     changed = Subject(apply(subject.scenario, edits), subject.view.model_copy(update={"pinned": None}))
     items = dict.fromkeys(edit.path[:2] for edit in edits)
-    return changed, given_texts(changed, list(items))
+    return changed, given_texts(changed, list(items), asked_for)
 
 
 def _task(step: Step, data: tuple[str, ...] = ()) -> Task:
@@ -101,7 +103,7 @@ def _check_answers(tasks: Sequence[Task]) -> None:
 
 def _own_task(step: Step, own: OwnData) -> Task:
     assert step.subject
-    subject, data = _with_own_data(step.subject, own, step.model.live)
+    subject, data = _with_own_data(step.subject, own, step.model.live, step.asked_for)
     asked_over: Subject | None = subject
     if not step.covers_verdict:
         asked_over = step.asked_over and _with_own_data(step.asked_over, own, may_begin=False)[0]

@@ -3,6 +3,7 @@
 The window and every export of a lesson show these.
 """
 
+import re
 from contextlib import suppress
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -55,6 +56,11 @@ class Step(NamedTuple):
     def follows_data(self) -> bool:
         """Its answer is read from its page, and so is right for any data."""
         return bool(self.model.question and (self.model.figure or self.model.answer_if))
+
+    @property
+    def asked_for(self) -> list[str]:
+        """The names of the figures that its answer is read from."""
+        return re.findall(r"\{\{(.*?)\}\}", " ".join([self.model.figure, *self.model.answer_if.values()]))
 
     @property
     def is_worked_out(self) -> bool:
@@ -115,7 +121,7 @@ def with_data(step: Step, subject: Subject | None, *, is_listed: bool = False) -
     is_told = is_listed or _COUNT_QUOTED in step.model.question + step.model.figure
     if subject and step.is_worked_out:
         with suppress(Fault):  # which its page shows
-            data = () if is_told else shown_data(subject)
+            data = () if is_told else shown_data(subject, step.asked_for)
             return step._replace(data=(*data, *setting_of(subject)))
     return step
 
@@ -150,9 +156,17 @@ def _question_markdown(question: str) -> str:
     return f"{scene}\n\n{asked}" if "**" in asked or "$$" in asked else f"{scene}\n\n**{asked.strip()}**"
 
 
+def _terms(step: Step, page: Page) -> str:
+    """The page's settings, and what is meant by the figures that are asked for."""
+    asked = " ".join(step.asked_for)
+    meanings = (meaning for name, meaning in page.definitions.items() if name in asked)
+    return " ".join([page.terms, *meanings]).strip()
+
+
 def _question_text(step: Step, page: Page | None) -> Prose:
     asked = prose_of(_question_markdown(step.model.question), page, is_markdown=True)
-    stated = (*step.data, page.terms) if page and page.terms and step.is_worked_out else step.data
+    terms = _terms(step, page) if page and step.is_worked_out else ""
+    stated = (*step.data, terms) if terms else step.data
     source = "\n\n".join([*(INSET for _ in stated), asked.source])
     return Prose(source, (*stated, *asked.insets), is_markdown=True)
 

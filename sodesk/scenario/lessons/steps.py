@@ -1,6 +1,7 @@
 """Lessons: the scenario at each step, and the edits that make steps."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from sodesk.core import limits, progress
 from sodesk.core.cache import by_identity
@@ -15,6 +16,9 @@ from sodesk.scenario.uses import used_by
 from sodesk.scenario.variables.edits import variables_in
 from sodesk.scenario.variables.formulas import variables_of
 from sodesk.scenario.view import ViewState
+
+_MODES_OF_TWO_BELIEFS = ("An event, then another", "Two expectations")
+"""Of the page Calculus."""
 
 
 def _check_answer(step: LessonStep, path: Path) -> None:
@@ -92,8 +96,14 @@ def needed_by(scenario: Scenario, item: Path) -> Iterator[Path]:
 
 
 def _compared(state: Scenario, name: str, settings: Mapping[str, object]) -> list[object]:
-    """What a belief's page sets beside it. On Compare that is, unless it says otherwise, its usual rivals."""
+    """What a belief's page sets beside it.
+
+    Unless it says otherwise, that is its usual rivals on Compare, and the first other belief on Calculus.
+    """
     named = [settings.get("compare"), settings.get("other")]
+    if settings.get("page") == "calculus" and settings.get("mode") in _MODES_OF_TWO_BELIEFS:
+        others = [other for other in state.beliefs if other != name]
+        return named if settings.get("other") in others else [*named, *others[:1]]
     if settings.get("page") != "compare":
         return named
     rivals = settings.get("rivals")
@@ -148,6 +158,15 @@ def _pinned_changes(scenario: Scenario, view: ViewState) -> list[Change]:
     return [change for item in items for change in difference(None, value_at(pinned, item), item)]
 
 
+def _without_selection(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """A tree's selected branch is only where its author last clicked. The way to it stays unfolded."""
+    kept = dict(settings)
+    for prefix in ("", "flipped "):
+        if parent := str(kept.pop(f"{prefix}at", "")).rpartition("/")[0]:
+            kept[f"{prefix}opened"] = list(dict.fromkeys([*kept.get(f"{prefix}opened", ()), parent]))
+    return kept
+
+
 def add_step(
     scenario: Scenario, name: str, view: ViewState, text: str, question: str = "", is_live: bool = False
 ) -> list[Edit]:
@@ -156,7 +175,7 @@ def add_step(
     given: dict[str, object] = {
         "text": text,
         "show": view.selected,
-        "view": view.items.get(view.selected),
+        "view": _without_selection(view.items.get(view.selected, {})),
         "live": is_live,
         "question": question,
         "pinned": _pinned_changes(scenario, view),
