@@ -202,3 +202,14 @@ def test_renaming_a_lesson_that_is_being_played_shows_its_name(user):
     user.open("two-flips")
     user.keys("<Ctrl+R>Monday<Return>")
     assert list(user.document.scenario.lessons) == ["Monday"] and user.panel.name.isVisible()
+
+
+def test_a_step_on_calculus_keeps_the_range_that_was_on_show(user):
+    user.open("bet")
+    user.select("coin")
+    user.press("1112")
+    user.turn_to("calculus")
+    shown = user.workspace.shown.range
+    add_step(user, "How sure?")
+    (lesson,) = user.document.scenario.lessons.values()
+    assert tuple(lesson.steps[0].view["range"]) == shown

@@ -106,3 +106,26 @@ def test_a_step_does_not_keep_a_trees_selection():
     (step,) = steps_of(apply(scenario, add_step(scenario, "talk", view, "Look.")), "talk")
     assert "at" not in step.subject.view.settings
     assert list(step.model.view["opened"]) == ["0"] and step.model.view["names"]
+
+
+@pytest.mark.parametrize(
+    ("page", "figure"),
+    [
+        ("alike", "the pooled probability of “6”"),
+        ("pooled", "the pooled probability of “6”"),
+        ("Each member", "the probability of “6” for “red” alone"),
+        ("new-one", "the probability of “6”"),
+    ],
+)
+def test_a_groups_question_keeps_its_answer_when_another_face_takes_the_lead(page, figure):
+    die = {"outcomes": list("123456"), "observations": [dict.fromkeys("23456", 100) | {"1": 130}]}
+    step = {"show": "groups.dice", "view": {"page": page}, "question": "Well?", "figure": f"{{{{{figure}}}}}"}
+    scenario = Scenario.of(
+        {
+            "format": 1,
+            "beliefs": {"red": die, "blue": die},
+            "groups": {"dice": {"members": ["red", "blue"]}},
+            "lessons": {"talk": {"steps": [step]}},
+        }
+    )
+    assert question_of(scenario).figure.value == pytest.approx(100 / 630, abs=0.005)

@@ -21,6 +21,7 @@ from sodesk.files.labels import names_in, names_text
 from sodesk.files.tables import Data, Request, Sheet, TableError, count_trials, read_sheets
 from sodesk.files.tables.cells import Names, Suggestion, is_number, key_of
 from sodesk.files.tables.forms import stated_tries
+from sodesk.files.tables.layout import Table
 from sodesk.files.tables.members import Members, guess_members
 from sodesk.files.tables.preview import (
     COUNTS,
@@ -326,7 +327,6 @@ class DataDialog(Dialog):
         groups = self._columns(GROUPS)
         by = groups[0] if groups and self._target is not _Target.SELECTED else None
         members = self._members if self._target in _INTO_A_GROUP else None
-        are_headings_in_use = table.headings and (self._columns(TRIALS) or self._columns(COUNTS))
         request = Request(
             columns=self._columns(TRIALS),
             counts=self._columns(COUNTS),
@@ -334,7 +334,7 @@ class DataDialog(Dialog):
             by=members.column if members else by,
             outcomes=names_in(self.outcomes.text()),
             skip_others=self.skip.isChecked(),
-            heading_row=table.start if are_headings_in_use else self._heading_row,
+            heading_row=self._heading_row_of(table),
             ticks=dict(self._ticks),
             spellings=dict(self._spellings),
             by_row=members is not None and members.column is None,
@@ -344,6 +344,11 @@ class DataDialog(Dialog):
         )
         count = _count_if_related if self._is_target_in_doubt(table.sheet) else count_trials
         self._later(self.worker, lambda: count(table.sheet, request), self._show_counted, "Counting…")
+
+    def _heading_row_of(self, table: Table) -> int | None:
+        """Headings whose columns are being counted are no longer a guess, and need no notice."""
+        are_in_use = table.headings and (self._columns(TRIALS) or self._columns(COUNTS))
+        return table.start if are_in_use else self._heading_row
 
     def _is_target_in_doubt(self, sheet: Sheet) -> bool:
         """A file is aimed at an item only because that was on show. What is typed there is meant for it."""

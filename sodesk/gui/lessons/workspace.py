@@ -24,6 +24,7 @@ from sodesk.gui.workspace.document import Document
 from sodesk.gui.workspace.waiting import wait_for
 from sodesk.gui.workspace.worker import Worker
 from sodesk.gui.workspace.workspace import Panel, Workspace
+from sodesk.pages.beliefs.calculus import CalculusPage
 from sodesk.pages.cards import lesson_summary
 from sodesk.pages.lessons.controls import Knob, knobs_of
 from sodesk.pages.lessons.slides import SlideContent, Step, mistakes_on, slide_of, steps_of
@@ -354,6 +355,9 @@ class StepDialog(Dialog):
     def __init__(self, parent: QWidget, document: Document, page: Page | None = None) -> None:
         super().__init__(parent, "Add this as a step")
         self._document = document
+        self._view = document.view
+        if isinstance(page, CalculusPage):  # or the range, which names a figure, would move with the data
+            self._view = self._view.with_settings(range=list(page.range))
         self._names = [*document.scenario.lessons, free_name("lesson", document.scenario.lessons)]
         self.lesson = Choice("Lesson", lambda _: None)
         self.text = QPlainTextEdit(placeholderText="It goes beside the picture.", tabChangesFocus=True)
@@ -374,7 +378,7 @@ class StepDialog(Dialog):
         add_step = partial(
             lessons.add_step,
             name=self._names[self.lesson.currentIndex()],
-            view=self._document.view,
+            view=self._view,
             text=self.text.toPlainText().strip(),
             question=self.question.text().strip(),
             is_live=self.live.isChecked(),

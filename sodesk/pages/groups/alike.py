@@ -8,9 +8,10 @@ from sodesk.pages.groups.shared import (
     MODEL,
     GroupPage,
     MemberSettings,
+    of_every_outcome,
     rate_within,
 )
-from sodesk.pages.page import Picture
+from sodesk.pages.page import Figures, Picture
 from sodesk.pages.types import PageType
 from sodesk.results.groups.group import GroupAnalysis, Likeness, analyse_group
 from sodesk.scenario.models import Scenario
@@ -87,18 +88,25 @@ def make(scenario: Scenario, name: str, settings: MemberSettings) -> GroupPage:
     def scene() -> Scene:
         return forest.scene(name, "pooled", pooled, analysis.pooled.intervals[outcome], _LEGEND)
 
+    def figures_of(index: int) -> Figures:
+        named = words.named(analysis.outcomes[index])
+        return {f"the pooled probability of {named}": float(analysis.pooled.belief.mean[index])}
+
     log_factor = analysis.posterior.log_bayes_factor
     detail = f"{_evidence_sentence(analysis)} {_estimate_sentence(analysis, outcome)}".strip()
     return GroupPage(
         verdict=f"{_headline(name, analysis, outcome)}\n{detail}",
         figures={
             "observations": analysis.pooled.trials,
-            f"the pooled probability of {words.named(analysis.outcomes[outcome])}": pooled,
+            **figures_of(outcome),
             **factor_figure("the Bayes factor for a difference", log_factor),
             "the spread": analysis.posterior.spread,
         },
         definitions=_DEFINITIONS,
-        more_figures=lambda: {"the log Bayes factor for a difference": log_factor},
+        more_figures=lambda: {
+            "the log Bayes factor for a difference": log_factor,
+            **of_every_outcome(analysis, figures_of),
+        },
         pictures={PICTURE: Picture(scene, (854, 580))},
         analysis=analysis,
         outcome=outcome,

@@ -7,8 +7,8 @@ import numpy as np
 from sodesk import words
 from sodesk.drawing.scene import Scene
 from sodesk.pages.groups.pictures import forest_of
-from sodesk.pages.groups.shared import MODEL, GroupPage, MemberSettings, rate_within
-from sodesk.pages.page import Picture, Table
+from sodesk.pages.groups.shared import MODEL, GroupPage, MemberSettings, of_every_outcome, rate_within
+from sodesk.pages.page import Figures, Picture, Table
 from sodesk.pages.types import PageType
 from sodesk.results.groups.group import Intervals, analyse_group
 from sodesk.scenario.models import Scenario
@@ -56,12 +56,19 @@ def make(scenario: Scenario, name: str, settings: MemberSettings) -> GroupPage:
             f"{name} helped", "the group's mean", mean, analysis.mean_intervals[outcome], _LEGEND
         )
 
+    def figures_of(index: int) -> Figures:
+        quoted = words.named(analysis.outcomes[index])
+        return {
+            f"the helped probability of {quoted} for {whose}": float(
+                analysis.posterior.member_means[member, index]
+            ),
+            f"the probability of {quoted} for {whose} alone": float(analysis.alone(index).means[member]),
+        }
+
     return GroupPage(
         verdict=verdict,
-        figures={
-            f"the helped probability of {named} for {whose}": float(helped.means[member]),
-            f"the probability of {named} for {whose} alone": float(alone.means[member]),
-        },
+        figures=figures_of(outcome),
+        more_figures=lambda: of_every_outcome(analysis, figures_of),
         tables={TABLE: Table(["Member", f"Seen {named}", "Alone", "Helped by the others"], rows)},
         pictures={PICTURE: Picture(scene, (854, 580))},
         analysis=analysis,

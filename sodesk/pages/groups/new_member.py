@@ -4,8 +4,8 @@ from sodesk import words
 from sodesk.drawing.scene import Scene
 from sodesk.pages.charts.rows import Row
 from sodesk.pages.groups.pictures import outcome_rows_scene
-from sodesk.pages.groups.shared import MEAN_ASTRAY, MODEL, GroupPage, OutcomeSettings
-from sodesk.pages.page import Picture
+from sodesk.pages.groups.shared import MEAN_ASTRAY, MODEL, GroupPage, OutcomeSettings, of_every_outcome
+from sodesk.pages.page import Figures, Picture
 from sodesk.pages.types import PageType
 from sodesk.results.groups.group import GroupAnalysis, analyse_group
 from sodesk.scenario.models import Scenario
@@ -42,13 +42,20 @@ def make(scenario: Scenario, name: str, settings: OutcomeSettings) -> GroupPage:
         f"Before it is tried, its 95% credible interval is {words.rate_span(ends)}. "
         f"{MEAN_ASTRAY if analysis.is_mean_astray(outcome) else basis}"
     )
+
+    def figures_of(index: int) -> Figures:
+        quoted = words.named(analysis.outcomes[index])
+        low, high = analysis.new_intervals[index].tolist()
+        return {
+            f"the probability of {quoted}": float(analysis.posterior.mean[index]),
+            f"the lower 95% limit for {quoted}": low,
+            f"the upper 95% limit for {quoted}": high,
+        }
+
     return GroupPage(
         verdict=verdict,
-        figures={
-            f"the probability of {named}": mean,
-            f"the lower 95% limit for {named}": float(ends[0]),
-            f"the upper 95% limit for {named}": float(ends[1]),
-        },
+        figures=figures_of(outcome),
+        more_figures=lambda: of_every_outcome(analysis, figures_of),
         pictures={PICTURE: Picture(lambda: _scene(name, analysis, outcome))},
         analysis=analysis,
         outcome=outcome,

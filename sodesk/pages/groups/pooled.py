@@ -4,8 +4,15 @@ from sodesk import words
 from sodesk.drawing.scene import Scene
 from sodesk.pages.charts.rows import Row
 from sodesk.pages.groups.pictures import outcome_rows_scene
-from sodesk.pages.groups.shared import MEAN_ASTRAY, MODEL, GroupPage, OutcomeSettings, rate_within
-from sodesk.pages.page import Picture, Table
+from sodesk.pages.groups.shared import (
+    MEAN_ASTRAY,
+    MODEL,
+    GroupPage,
+    OutcomeSettings,
+    of_every_outcome,
+    rate_within,
+)
+from sodesk.pages.page import Figures, Picture, Table
 from sodesk.pages.types import PageType
 from sodesk.results.groups.group import GroupAnalysis, Likeness, analyse_group
 from sodesk.scenario.models import Scenario
@@ -74,14 +81,18 @@ def _verdict(name: str, analysis: GroupAnalysis, outcome: int) -> str:
 def make(scenario: Scenario, name: str, settings: OutcomeSettings) -> GroupPage:
     analysis = analyse_group(scenario, name)
     outcome = analysis.focus(settings.outcome)
-    named = words.named(analysis.outcomes[outcome])
+
+    def figures_of(index: int) -> Figures:
+        named = words.named(analysis.outcomes[index])
+        return {
+            f"the pooled probability of {named}": float(analysis.pooled.belief.mean[index]),
+            f"the group's mean probability of {named}": float(analysis.posterior.mean[index]),
+        }
+
     return GroupPage(
         verdict=_verdict(name, analysis, outcome),
-        figures={
-            "observations": analysis.pooled.trials,
-            f"the pooled probability of {named}": float(analysis.pooled.belief.mean[outcome]),
-            f"the group's mean probability of {named}": float(analysis.posterior.mean[outcome]),
-        },
+        figures={"observations": analysis.pooled.trials, **figures_of(outcome)},
+        more_figures=lambda: of_every_outcome(analysis, figures_of),
         tables={TABLE: outcomes_table(analysis)},
         pictures={PICTURE: Picture(lambda: _scene(name, analysis, outcome))},
         analysis=analysis,

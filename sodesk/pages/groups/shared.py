@@ -1,11 +1,12 @@
 """The settings, the page and the phrases that a group's pages share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from sodesk import words
 from sodesk.core.numbers import Floats
 from sodesk.numerals import Numeral
-from sodesk.pages.page import Page
+from sodesk.pages.page import Figures, Page
 from sodesk.pages.settings import Settings
 from sodesk.results.groups.group import GroupAnalysis
 
@@ -34,6 +35,12 @@ class GroupPage(Page):
     outcome: int
     rows: tuple[str, ...] = ()
     """The members, in the order of the picture."""
+
+
+def of_every_outcome(analysis: GroupAnalysis, figures_of: Callable[[int], Figures]) -> Figures:
+    """So that a lesson's quote holds when other data make another outcome the most telling."""
+    each_outcomes = map(figures_of, range(len(analysis.outcomes)))
+    return {name: figure for figures in each_outcomes for name, figure in figures.items()}
 
 
 def rate_within(probability: float, ends: Floats) -> str:
