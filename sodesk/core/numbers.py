@@ -134,7 +134,7 @@ def decimals_at(size: float, digits: int = 3) -> int:
 def shortest_decimal(values: Floats, errors: Floats | float) -> Floats:
     """Each value as the short decimal that lies within its error, if there is one: 0.3 for 0.1 + 0.2."""
     decimals = np.floor(-np.log10(np.maximum(2 * errors, TINY)))
-    scale = 10.0 ** decimals.clip(0, _EXACT_DECIMALS)
+    scale = 10.0 ** np.minimum(np.maximum(decimals, 0), _EXACT_DECIMALS)  # quicker than clip
     short = (values * scale).round() / scale + 0.0
     return np.where(np.abs(short - values) <= errors, short, values)
 

@@ -4,6 +4,7 @@ import ast
 import graphlib
 import math
 import re
+import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache, partial, reduce
@@ -93,6 +94,23 @@ _TYPED_AMOUNT = re.compile(r"[$€£¥₹]|\b[\d.]+ ?(%|(k|m|bn|million|billion)
 _SPELLINGS = str.maketrans({"^": "**", "−": "-", "–": "-", "×": "*", "÷": "/", "\n": " ", "\xa0": " "})
 
 
+class _Evaluator(threading.local):
+    """One for each thread, since making one takes longer than most formulas do."""
+
+    def __init__(self) -> None:
+        self._own = SimpleEval(_OPERATORS, {f"f_{name}": function for name, function in FUNCTIONS.items()})
+
+    def __call__(self, text: str, tree: ast.expr, names: dict[str, Any]) -> Any:
+        self._own.names = names
+        try:
+            return self._own.eval(text, tree)
+        finally:
+            self._own.names = {}  # they may be large arrays
+
+
+_evaluator = _Evaluator()
+
+
 class Formula:
     """Raises ValueError, with the cause, for text that is not a formula."""
 
@@ -107,8 +125,6 @@ class Formula:
         self.names: dict[str, str] = {}
         """The variables, amounts and `Chance`s that it uses, each with its stand-in."""
         self._numbers: dict[str, np.float64] = {}
-        self._functions = {"f_abs": FUNCTIONS["abs"]}
-        """Only those that it calls, since the evaluator checks each one. Given none, it would bring its own."""
         # Stand-ins let a variable be called "yield" or "lambda", and make every number a float.
         source = rewritten(
             text, self._name, lambda rest: _TOKEN.sub(self._stand_in, rest.translate(_SPELLINGS))
@@ -141,7 +157,6 @@ class Formula:
                 )
             if match["name"] not in FUNCTIONS:
                 raise ValueError(unknown("function", match["name"], FUNCTIONS))
-            self._functions[f"f_{match['name']}"] = FUNCTIONS[match["name"]]
             return f" f_{match['name']}("
         if match["name"]:
             return self._name(match["name"])
@@ -153,7 +168,7 @@ class Formula:
         names = {**self._numbers, **{key: look_up(name) for name, key in self.names.items()}}
         try:
             with np.errstate(all="ignore"):
-                return SimpleEval(_OPERATORS, self._functions, names).eval(self.text, self._tree.body)
+                return _evaluator(self.text, self._tree.body, names)
         except (TypeError, InvalidExpression):
             raise ValueError(
                 f"in {quote(self.text)}, a function has the wrong arguments or a * is missing"

@@ -10,8 +10,10 @@ from sodesk.core.runs.rules import Rules
 
 def _extreme_outcomes(rules: Rules, belief: Belief) -> Ints:
     """The lowest and the highest in value of the possible outcomes, and then of those that do not end the run."""
-    twice_each = 2 * np.eye(belief.size)
-    possible = np.flatnonzero(belief.log_marginal_likelihood(twice_each) > -np.inf)
+    possible = np.arange(belief.size)
+    if not belief.has_full_support:
+        twice_each = 2 * np.eye(belief.size)
+        possible = possible[belief.log_marginal_likelihood(twice_each) > -np.inf]
     possible = possible[np.argsort(np.array(rules.values)[possible])]
     continuing = possible[~np.array(rules.stops)[possible]]
     return np.concatenate([possible[[0, -1]], continuing[:1], continuing[-1:]])
