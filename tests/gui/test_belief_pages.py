@@ -275,7 +275,7 @@ def test_a_dropped_table_makes_a_belief_for_each_group(user, tmp_path):
     user.settle()
     user.choose(dialog.roles[0], "groups")
     user.type_into(dialog.outcomes, "1, 2, 3, 4, 5, 6")
-    assert "rows 1, 2" in dialog.notices.text()
+    assert "Left out row 1:" in dialog.notices.text()
     user.accept(dialog)
     user.select("A")
     assert "“3” is the most likely outcome, at about 37.5%.\nAfter 2 observations" in user.verdict

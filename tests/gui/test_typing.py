@@ -391,13 +391,15 @@ def test_undo_shares_long_lists_and_brings_back_every_version(user):
     user.press("1" * 20)  # so that all is imported and built
     tracemalloc.start()
     user.press("2" * 20)
-    held = bytes_held()
-    user.press("1" * 20)
-    growth = bytes_held() - held
+    held = [bytes_held()]
+    for _ in range(2):  # a leak shows both times, and another thread's passing work at most once
+        user.press("1" * 20)
+        held.append(bytes_held())
+    growth = min(held[1] - held[0], held[2] - held[1])
     tracemalloc.stop()
     assert growth < 4 * 8 * 30_000  # four copies of the list, where each of the 20 steps had its own
     last = document.scenario
-    assert len(last.beliefs[COIN].observations) == 30_000 - 1 + 60
+    assert len(last.beliefs[COIN].observations) == 30_000 - 1 + 80
     for index, version in reversed(list(enumerate(versions, 1))):
         document.history.setIndex(index)
         assert document.scenario == version
