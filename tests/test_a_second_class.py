@@ -95,7 +95,7 @@ def test_a_group_is_tested_for_fairness_on_its_pooled_counts():
     heads = sum(HEADS)
     factor = np.exp(special.betaln(heads + 1, 701 - heads) + 700 * np.log(2))
     assert 1 < factor < 3 and page.headline.endswith(
-        "“tails” comes up too often, but the case is not closed."
+        "“heads” comes up too seldom, but the case is not closed."
     )
     assert page.figures["the Bayes factor"] == pytest.approx(factor)
     assert page.figures["the p-value"] == pytest.approx(stats.binomtest(heads, 700).pvalue)

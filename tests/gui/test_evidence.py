@@ -105,7 +105,7 @@ def test_other_priors_are_dragged_typed_added_and_removed(user):
 def test_how_many_more_follows_its_aim(user):
     page = make(user, "how-many", outcomes=COIN, observations=[{"heads": 48, "tails": 52}])
     user.type_into(page.points, "10")
-    assert "needs 290 more observations for an interval at most 10 points wide" in user.verdict
+    assert "needs about 290 more observations for an interval at most 10 points wide" in user.verdict
     user.choose(page.aim, "Evidence on whether it is fair")
     user.type_into(page.factor, "20")
     needed = page.shown.figures["the observations still needed"]

@@ -47,7 +47,7 @@ def test_a_die_heavy_on_sixes_leaves_the_flat_prior_even_and_the_page_says_why()
     [
         (counted(COIN, [12012, 11988]), "“b” looks fair."),
         (counted(COIN, [2, 1]), "It is too early"),
-        (counted(COIN, [30, 70]), "does not look fair: “tails” comes up too often"),
+        (counted(COIN, [30, 70]), "does not look fair: “heads” comes up too seldom"),
         (counted(DIE, [100, 100, 30, 100, 100, 100]), "does not look fair: “3” comes up too seldom"),
         (counted(DIE, [53222, 52118, 52465, 52338, 52244, 53285]), "yet fair fits better than the prior"),
         (counted(["a", "b", "c"], [2, 0, 1]) | {"null": [1, 0, 0]}, "“c” came up, which fair rules out"),

@@ -6,11 +6,13 @@ import pytest
 from scipy import special, stats
 
 from sodesk.pages.beliefs import timeline
+from sodesk.pages.lessons.answers import asked_figure
 from sodesk.pages.lessons.homework import Homework
 from sodesk.pages.lessons.slides import steps_of
+from sodesk.pages.page import Page
 from sodesk.scenario.edits import apply, put
 from sodesk.scenario.lessons.steps import add_step
-from sodesk.scenario.models import Scenario
+from sodesk.scenario.models import LessonStep, Scenario
 from sodesk.scenario.view import ViewState
 from tests.pages.test_question_terms import question_of, scenario_with
 
@@ -129,3 +131,32 @@ def test_a_groups_question_keeps_its_answer_when_another_face_takes_the_lead(pag
         }
     )
     assert question_of(scenario).figure.value == pytest.approx(100 / 630, abs=0.005)
+
+
+def test_homework_on_calculus_with_no_range_gives_everyone_the_lessons():
+    view = {"page": "calculus"}
+    page = steps_of(scenario_with(view=view, figure=""), "talk")[0].subject.page()
+    (name,) = (name for name in page.figures if "range" in name)
+    homework = Homework.of(scenario_with(view=view, figure="{{" + name + "}}"), "talk", 1)
+    for version in homework.versions([f"student {i}" for i in range(12)]):
+        (task,) = version.tasks
+        heads, tails = map(int, re.findall(r"(\d+) ×", task.data[0]))
+        below, up_to = stats.beta(heads + 1, tails + 1).cdf(page.range)
+        assert task.slide.question.figure.value == pytest.approx(up_to - below)
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "tolerance", "ends"),
+    [
+        ("the probability of “heads”", 0.998, None, (0.993, 1)),
+        ("the chance of getting there", 1 + 1e-11, None, (0.995, 1)),
+        ("the pooled probability of “heads”", 0.01, 0.02, (0, 0.03)),
+        ("the upper 95% limit for “heads”", 0.99, 0.02, (0.97, 1)),
+        ("the lower 95% limit of the difference for “new”", 0.01, 0.02, (-0.01, 0.03)),
+        ("the Bayes factor", 0.99, 0.02, (0.97, 1.01)),
+    ],
+)
+def test_only_the_range_accepted_for_a_probability_stops_at_0_and_1(name, value, tolerance, ends):
+    step = LessonStep(question="?", figure="{{" + name + "|%}}", tolerance=tolerance)
+    figure = asked_figure(step, Page(verdict="", figures={name: value}))
+    assert (figure.low, figure.high) == pytest.approx(ends)

@@ -35,6 +35,8 @@ _NEAR = (0.55, 0.75, 1, 1.5)
 """Of the answer: points where the curve is often steep, and the search may have tried none."""
 _DECADES = 2
 """Powers of ten that the picture spans, up to the first above the answer."""
+_MOST_UNROUNDED = 100
+"""Up to here, two significant digits give every number of observations."""
 _KEY = "Dotted: how sure you want to be, and the observations that it takes."
 
 
@@ -108,9 +110,14 @@ def _verdict(size: SampleSize, subject: str, aim: str, now: str) -> str:
             f"The chance would then be {chance}, short of the {wanted} that you want. {now}"
         )
     cases = words.listed(f"{words.share(case(size.trials))} {name}" for name, case in size.cases.items())
+    needed = words.counted(size.trials, "more observation")
+    chance_is = "The chance of getting there is then"
+    if size.trials > _MOST_UNROUNDED:
+        needed = f"about {needed}"
+        chance_is = "That is rounded up, and the chance of getting there is then"
     return (
-        f"{subject} needs {words.counted(size.trials, 'more observation')} for {aim}.\n"
-        f"The chance of getting there is then {words.share(size.chance(size.trials))}{cases and f': {cases}'}. {now}"
+        f"{subject} needs {needed} for {aim}.\n"
+        f"{chance_is} {words.share(size.chance(size.trials))}{cases and f': {cases}'}. {now}"
     )
 
 

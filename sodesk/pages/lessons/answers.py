@@ -1,6 +1,7 @@
 """The answers that follow a step's data: a figure of its page, or the choice whose condition holds there."""
 
 import math
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,10 @@ DIGITS_WANTED = 2
 """With no tolerance given, an answer must be as near as rounding to so many significant digits would leave it."""
 _SLACK = 1e-9
 """Of the figure, so that an answer which is off by just the tolerance is right."""
+_PROBABILITY = re.compile(r"the (\S+ ){0,2}(probability|chance|share) |the (lower|upper) 95% limit for “")
+"""How the name of a figure begins if it cannot leave 0 to 1, as a difference or a ratio can."""
+_FULL_ROUNDING = 0.005
+"""Of a probability of 1: that of 0.99, since 0.96 is no rounding of it."""
 
 
 class AskedFigure(NamedTuple):
@@ -26,14 +31,17 @@ class AskedFigure(NamedTuple):
     """In the figure's own units, so a percentage point is 0.01. It includes the figure's own error."""
     text: str
     is_percent: bool
+    is_probability: bool
 
     @property
     def low(self) -> float:
-        return self.value - self.tolerance
+        low = self.value - self.tolerance
+        return max(low, 0.0) if self.is_probability else low
 
     @property
     def high(self) -> float:
-        return self.value + self.tolerance
+        high = self.value + self.tolerance
+        return min(high, 1.0) if self.is_probability else high
 
     @property
     def range_text(self) -> str:
@@ -74,11 +82,16 @@ def asked_figure(step: LessonStep, page: Page) -> AskedFigure | None:
     quote = QUOTE.fullmatch(step.figure)
     if quote is None:
         return None
-    estimate = _estimate(page, figure_of(quote))
-    tolerance = _rounding_of(estimate.value) if step.tolerance is None else step.tolerance
+    name = figure_of(quote)
+    estimate = _estimate(page, name)
+    is_probability = bool(_PROBABILITY.match(name)) and 0 <= estimate.value <= 1 + _SLACK
+    rounding = _rounding_of(estimate.value)
+    if is_probability:
+        rounding = min(rounding, _FULL_ROUNDING)
+    tolerance = rounding if step.tolerance is None else step.tolerance
     as_percent = is_percent(step.figure)
     text = figure_text(estimate, page, as_percent)
-    return AskedFigure(estimate.value, tolerance + estimate.error, text, as_percent)
+    return AskedFigure(estimate.value, tolerance + estimate.error, text, as_percent, is_probability)
 
 
 def precision_wanted(step: LessonStep) -> str:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from sodesk import words
 from sodesk.core import progress
+from sodesk.pages.beliefs.calculus import CALCULUS, CalculusPage
 from sodesk.pages.lessons.aliases import aliases_for, steps_with_aliases, with_aliases
 from sodesk.pages.lessons.answers import asked_figure, right_choice
 from sodesk.pages.lessons.closing import Closing, closing_question, last_question
@@ -71,6 +72,18 @@ def may_have_own_data(step: Step) -> bool:
 def has_own_data(step: Step) -> bool:
     wanted = step.follows_data if step.model.own_data is None else step.model.own_data
     return wanted and may_have_own_data(step)
+
+
+def _with_range_held(step: Step) -> Step:
+    """The default range of Calculus follows the data, yet names a figure. So every student gets the lesson's."""
+    subject = step.subject
+    if subject is None or subject.view.settings.get("page") != CALCULUS.id:
+        return step
+    page = subject.page()
+    if not isinstance(page, CalculusPage):
+        return step
+    held = subject._replace(view=subject.view.with_settings(range=list(page.range)))
+    return step._replace(subject=held, asked_over=held if step.covers_verdict else step.asked_over)
 
 
 def _with_own_data(
@@ -173,7 +186,7 @@ class Homework:
     def of(cls, scenario: Scenario, name: str, seed: int) -> "Homework":
         """Raises Fault if the lesson has one, or has nothing that could differ between students."""
         path = ("lessons", name)
-        steps = steps_to_export(scenario, name)
+        steps = [_with_range_held(step) for step in steps_to_export(scenario, name)]
         states = compile_lesson(scenario, name)
         if aliases := aliases_for(scenario.lessons[name], states):
             steps = steps_with_aliases(steps, aliases)

@@ -106,13 +106,13 @@ class Fairness:
 
     @cached_property
     def suspect(self) -> int:
-        """The outcome whose count is least likely to stray so far, by its likelihood ratio. Of two, the one in excess."""
+        """The outcome whose count is least likely to stray so far, by its likelihood ratio. Of two, the first, as in pictures."""
         expected = self.trials * self.null
         is_ruled_out = (self.counts > 0) & (self.null == 0)
         if is_ruled_out.any():
             return int(is_ruled_out.argmax())
         if len(self.null) == 2:
-            return int(self.counts[1] > expected[1])
+            return 0
         entropy = scipy.special.rel_entr
         surprise = entropy(self.counts, expected) + entropy(self.trials - self.counts, self.trials - expected)
         return int(is_best(surprise.clip(0)).argmax())
