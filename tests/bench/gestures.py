@@ -63,6 +63,7 @@ def rows(user):
         "a search of 2,000": ("searches.s", large.search(2000)),
         "a plan of six actions": ("plans.p", large.plan(6, 8)),
     }
+    user.open("bet")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "large.toml")
         for what, (address, sections) in inputs.items():

@@ -14,7 +14,7 @@ from sodesk.drawing.scene import Scene
 from sodesk.drawing.theme import Theme
 from sodesk.files import scenarios
 from sodesk.files.scenarios import Source
-from sodesk.gui.shell.sections import SECTIONS
+from sodesk.gui.shell.sections import SECTIONS, load_code_for
 from sodesk.gui.widgets.focus import move_up_or_down, tab
 from sodesk.gui.widgets.icons import ICON_PIXELS, icon
 from sodesk.gui.widgets.layout import button, column, holding, link, primary, row, text_label
@@ -25,6 +25,8 @@ from sodesk.pages.cards import thumbnail_of
 _ACROSS = 3
 _FIRST_SEEN = 12
 """Cards that are seen without scrolling, in a window of the first size."""
+_READ_AT_ONCE = 6
+"""Examples, which take about 10 ms."""
 _NAME_PIXELS = 26
 _WIDEST = 1320
 _STARTS = {
@@ -39,6 +41,7 @@ _PICTURE = QSize(112, 84)
 
 
 def _scene_of(source: Source) -> Scene | None:
+    load_code_for(())  # pyqtgraph, which paints it
     scene = thumbnail_of(source.scenario, source.view.selected)
     if scene:
         scene.prepare()
@@ -121,6 +124,8 @@ class Gallery(QScrollArea):
         self._open = open_example
         self._grids: dict[str, QGridLayout] = {}
         self._unread: list[str] = []
+        self._reader = QTimer(self, interval=0, singleShot=True)
+        self._reader.timeout.connect(self._add_unread)
         self._blank: list[_Card] = []
         """Cards that wait for their pictures, the one that is being computed first."""
         title = column(
@@ -209,9 +214,16 @@ class Gallery(QScrollArea):
         QTimer.singleShot(0, self, self._go_on)  # once the whole window has been painted
 
     def _go_on(self) -> None:
-        self._add(self._unread)
-        self._unread = []
+        if self._unread:
+            self._reader.start()
         self._compute_next()
+
+    def _add_unread(self) -> None:
+        """A few in each turn of the event loop."""
+        self._add(self._unread[:_READ_AT_ONCE])
+        del self._unread[:_READ_AT_ONCE]
+        if self._unread:
+            self._reader.start()
 
     def _compute_next(self) -> None:
         if self._blank and self.isVisible() and not self.worker.busy:

@@ -10,6 +10,7 @@ from sodesk import words
 from sodesk.core import limits
 from sodesk.core.cache import by_identity
 from sodesk.core.numbers import Estimate
+from sodesk.core.progress import checkpoint
 from sodesk.core.sensitivity.response import Range
 from sodesk.drawing.scene import Axis
 from sodesk.pages.information.amounts import amount_texts
@@ -102,6 +103,7 @@ def _outcome_counts(sweep: Sweep) -> Counter[str]:
 
 
 def _named(sweep: Sweep, each: Input) -> NamedInput:
+    checkpoint()
     model = sweep.tree.model
     outcome = words.named(each.outcome)
     match each.source:
