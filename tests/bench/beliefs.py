@@ -5,7 +5,7 @@ import numpy as np
 from sodesk.core.beliefs.components import Dirichlet
 from sodesk.scenario.beliefs import edits as belief_edits
 from tests.bench import FRAME, Row, drag, forget, median_time, slide
-from tests.bench.scripts import best_cdf, bulk, imhof_cdf
+from tests.bench._scripts import best_cdf, bulk, imhof_cdf
 
 
 def rows(user):

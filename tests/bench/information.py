@@ -16,7 +16,7 @@ from sodesk.files import scenarios
 from sodesk.results.trees.tree import analyse_tree
 from sodesk.scenario.trees.compile import compile_tree
 from tests.bench import Row, forget, median_time
-from tests.bench.scripts import mean_of_best
+from tests.bench._scripts import mean_of_best
 from tests.reference import alternatives, scenario_of
 
 VALUES = [25, 50, 75, 100]

@@ -7,8 +7,8 @@ import numpy as np
 import sodesk
 from sodesk.core.cache import current_cache
 from tests.bench import Row
+from tests.bench._scripts import spline_cdf
 from tests.bench.large import search
-from tests.bench.scripts import spline_cdf
 from tests.reference import scenario_of
 
 PEER_CELLS = 200
