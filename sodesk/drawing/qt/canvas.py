@@ -123,7 +123,7 @@ class Canvas(QWidget):
         self._glide.setDuration(GLIDE_MILLISECONDS)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._glide.valueChanged.connect(self._step)
-        self._plot.sigDeviceRangeChanged.connect(self._fit)
+        self._plot.resized.connect(self._fit)
         self._plot.restyle(theme_of(self))
 
     def show_scene(self, scene: Scene, glide: bool = False) -> None:
