@@ -44,7 +44,7 @@ def test_a_small_rate_keeps_its_digits(sales, visits, decimals):
     ("observations", "headline"),
     [
         ([], "With no data on “A”, all 6 outcomes are equally likely, at 16.7% each."),
-        (["2", "6"], "For “A”, “2” and “6” are the most likely outcomes, at about 25.0% each."),
+        (["2", "6"], "For “A”, the most likely outcomes are “2” and “6”, at about 25.0% each."),
         (["2", "6", "6", "6"], "For “A”, “6” is the most likely outcome, at about 40.0%."),
     ],
 )

@@ -43,7 +43,7 @@ def _estimate_clause(analysis: BeliefAnalysis, is_prior: bool) -> str:
     if len(leaders) == size:
         return f"all {size:,} outcomes are equally likely, at {probability} each"
     if len(leaders) > 1:
-        return f"{names} are the most likely outcomes, at {probability} each"
+        return f"the most likely outcomes are {names}, at {probability} each"
     return f"{names} is the most likely outcome, at {probability}"
 
 
