@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import dataclass
+from functools import cache
 from importlib import resources
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -133,6 +134,7 @@ def read_example(name: str) -> Source:
     return parse(examples()[name].read_text(encoding="utf-8"), name)
 
 
+@cache
 def example_headings() -> dict[str, Scenario]:
     """By name, each example without its items."""
     texts = {name: file.read_text(encoding="utf-8") for name, file in examples().items()}

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import groupby
 from typing import Any, Literal, TypeVar, cast
 
+from sodesk.core.progress import give_way
 from sodesk.scenario.faults import Fault, Path, quote
 from sodesk.scenario.frozen import FrozenDict
 from sodesk.scenario.models import Model, RefersTo, Scenario, marked_paths
@@ -49,7 +50,7 @@ def _edited(model: M, edits: Iterable[Edit], depth: int) -> M:
     Neighbouring edits within a table's items share one copy of it, since there may be one for each node of a tree.
     """
     for key, run in groupby(edits, lambda edit: str(edit.path[depth]) if len(edit.path) > depth + 2 else ""):
-        table = getattr(model, key, None)
+        table = vars(model).get(key)
         if isinstance(table, dict) and isinstance(next(iter(table.values()), None), Model):
             copy = dict(table)
             for name, own in groupby(run, lambda edit: edit.path[depth + 1]):
@@ -120,6 +121,7 @@ def find(holder: Any, pattern: Path, path: Path = ()) -> Iterator[tuple[Path, An
     """Every path that matches a pattern, in which "*" is any step, with what is there."""
     found = [(path, holder)]
     for step in pattern:
+        give_way()
         found = [((*at, key), item) for at, each in found for key, item in _parts(each, step)]
     return iter(found)
 

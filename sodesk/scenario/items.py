@@ -15,8 +15,8 @@ from sodesk.scenario.variables.edits import (
     free_amount_name,
     rename_in_chances,
     rename_in_formulas,
-    variables_in,
 )
+from sodesk.scenario.variables.finding import variables_in
 from sodesk.scenario.variables.formulas import variables_of
 
 _IN_FORMULAS = ("amounts", "variables")

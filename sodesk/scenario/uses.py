@@ -4,7 +4,7 @@ from sodesk.scenario.action_types import beliefs_used
 from sodesk.scenario.edits import find, reference_patterns, users
 from sodesk.scenario.models import Plan, Run, Scenario, Tree
 from sodesk.scenario.variables.chances import Chance
-from sodesk.scenario.variables.edits import variables_in
+from sodesk.scenario.variables.finding import variables_in
 from sodesk.scenario.variables.formulas import variables_of
 
 

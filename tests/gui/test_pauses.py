@@ -20,7 +20,7 @@ from sodesk.gui.workspace.worker import Worker
 from sodesk.scenario import items
 from sodesk.scenario.beliefs import compile as compiling
 from sodesk.scenario.edits import Edit, apply, put
-from sodesk.scenario.variables.edits import formulas_in, variables_in
+from sodesk.scenario.variables.finding import formulas_in, variables_in
 from sodesk.scenario.variables.formulas import names_used
 
 
@@ -42,6 +42,27 @@ def test_a_plans_widgets_are_made_while_its_form_is_filled_in(user):
     user.settle()
     assert user.window.findChild(PlanWorkspace)
     user.dialog().reject()
+
+
+def test_a_picture_is_painted_once_when_its_size_changes(user, monkeypatch):
+    canvas = user.open("bet").page.tree
+    painted = []
+    monkeypatch.setattr(canvas._plot, "_paint", painted.append)
+    user.window.resize(user.window.width() + 40, user.window.height() + 40)
+    for _ in range(5):
+        QApplication.processEvents()
+    assert len(painted) == 1
+
+
+def test_the_names_in_a_tree_follow_each_edit():
+    scenario = scenarios.read("bet").scenario
+    key, node = next(iter(scenario.trees["bet"].nodes.items()))
+    path = ("trees", "bet", "nodes", key, node.key, 0, "value")
+    for value in ("extra + 1", "other", 3):
+        scenario = apply(scenario, [put(path, value)])
+        names = {name for _, text in formulas_in(scenario) for name in names_used(text)}
+        assert variables_in(scenario) == names
+        assert names & {"extra", "other"} == names_used(value)
 
 
 def test_only_the_rows_that_open_in_view_are_made_ahead():

@@ -236,6 +236,7 @@ class _Patch:
 
     def _unwritten(self, data: Any, path: Path) -> Iterator[tuple[Path, Any]]:
         """The values below a path that no statement gives, with their paths."""
+        give_way()
         for key, value in data.items() if isinstance(data, dict) else enumerate(data):
             if (*path, key) not in self._last_within:
                 yield (*path, key), value

@@ -39,8 +39,8 @@ _ROW_HEIGHT = 24
 _TWO_LINES_HEIGHT = 36
 _SAMPLED_ROWS = 40
 """From each end of a table. They decide its columns' widths and alignment."""
-_CELLS_AT_ONCE = 300
-"""They take about 5 ms to fill. Those of a longer table are filled in later turns of the event loop."""
+_CELLS_AT_ONCE = 160
+"""They take about 3 ms to fill. Those of a longer table are filled in later turns of the event loop."""
 _LONGEST_WITHOUT_TIP = 10
 """Characters. A longer text may be cut short by its column."""
 

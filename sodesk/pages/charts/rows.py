@@ -44,6 +44,8 @@ class Row:
     """It follows `note` in smaller type, in `flanked_rows_scene`."""
     reference: float | None = None
     """Where a dashed line crosses the row."""
+    dots: Sequence[Dot] = ()
+    """More to stand on its base line, whatever their heights."""
 
 
 def _curve_marks(row: Row, base: float, rise: float, ends: tuple[float, float]) -> list[Mark]:
@@ -69,6 +71,7 @@ def _curve_marks(row: Row, base: float, rise: float, ends: tuple[float, float]) 
         marks.append(Curve([row.reference] * 2, [base, base + rise], "ink", 1, DASHED))
     mean = row.distribution.mean if row.mean is None else row.mean
     marks.append(Dot(mean, base, "ink", radius=4, key=f"{row.name} mean"))
+    marks += [replace(dot, y=base) for dot in row.dots if ends[0] <= dot.x <= ends[1]]
     return marks
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from sodesk import words
 from sodesk.core.distributions.distribution import Distribution, point
 from sodesk.core.numbers import Floats
+from sodesk.core.progress import checkpoint
 from sodesk.core.searches.myopic import Turn
 from sodesk.drawing.marks import DOTTED, Area, Curve, Dot, Handle, Label, Mark
 from sodesk.drawing.scene import Axis, Scene, round_up
@@ -36,6 +37,7 @@ def alternatives_scene(subject: str, analysis: SearchAnalysis) -> Scene:
 
 
 def _row(analysis: SearchAnalysis, alternative: int, mean: float) -> Row:
+    checkpoint()
     unit = unit_of(analysis)
     turn = analysis.turns[-1]
     revealed = analysis.compiled.revealed

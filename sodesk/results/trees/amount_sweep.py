@@ -25,7 +25,7 @@ from sodesk.scenario.trees.batches import batch_of, criterion_values
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree
 from sodesk.scenario.trees.nodes import as_probabilities
 from sodesk.scenario.variables.chances import Chance
-from sodesk.scenario.variables.edits import formulas_in
+from sodesk.scenario.variables.finding import formulas_in
 from sodesk.scenario.variables.formulas import names_used
 
 _PRECISION = 1e-5

@@ -17,7 +17,7 @@ from sodesk.results.figures import NoFigure
 from sodesk.results.trees.criteria import Comparison, edge_payoffs, pair_of, policies_of, price_of, taking
 from sodesk.scenario.models import Scenario, Tree
 from sodesk.scenario.trees.compile import CompiledTree, compile_tree
-from sodesk.scenario.variables.edits import variables_in
+from sodesk.scenario.variables.finding import variables_in
 
 FEW_POLICIES = 5
 """So many can all be seen at once."""

@@ -36,7 +36,7 @@ from sodesk.scenario.trees.criteria import as_table
 from sodesk.scenario.trees.edits import Place
 from sodesk.scenario.trees.events.joint import Event, events_of
 from sodesk.scenario.trees.nodes import as_probabilities
-from sodesk.scenario.variables.edits import variables_in
+from sodesk.scenario.variables.finding import variables_in
 from sodesk.scenario.variables.formulas import names_used, variables_of
 
 WORK = 1e8

@@ -8,7 +8,8 @@ from sodesk.scenario.amounts.edits import Given, checked, given_as, regiven
 from sodesk.scenario.edits import Edit, apply, put, value_at
 from sodesk.scenario.faults import Fault, Path
 from sodesk.scenario.models import Number, Scenario
-from sodesk.scenario.variables.edits import formulas_in, free_amount_name
+from sodesk.scenario.variables.edits import free_amount_name
+from sodesk.scenario.variables.finding import formulas_in
 from sodesk.scenario.variables.formulas import names_used
 from sodesk.scenario.variables.typed import TypedRange
 

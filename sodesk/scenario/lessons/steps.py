@@ -13,7 +13,7 @@ from sodesk.scenario.lessons.quotes import QUOTE
 from sodesk.scenario.models import Change, LessonStep, Scenario
 from sodesk.scenario.references import linked
 from sodesk.scenario.uses import used_by
-from sodesk.scenario.variables.edits import variables_in
+from sodesk.scenario.variables.finding import variables_in
 from sodesk.scenario.variables.formulas import variables_of
 from sodesk.scenario.view import ViewState
 

@@ -11,7 +11,7 @@ from sodesk.scenario.edits import Edit, moved, put
 from sodesk.scenario.faults import Fault, Path
 from sodesk.scenario.models import Model, Scenario
 from sodesk.scenario.runs.compile import CompiledRun
-from sodesk.scenario.variables.edits import variables_in
+from sodesk.scenario.variables.finding import variables_in
 from sodesk.scenario.variables.formulas import variables_of
 
 START = "start"

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sodesk.core.cache import by_identity
+from sodesk.core.progress import give_way
 from sodesk.scenario.edits import value_at
 from sodesk.scenario.faults import Fault, place
 from sodesk.scenario.models import Scenario, Tree
@@ -53,6 +54,7 @@ def _arrivals(tree: Tree) -> dict[str, _Arrival]:
     found = {tree.root: _Arrival(None, "", 0)} if tree.root in tree.nodes else {}
     queue = list(found)
     for key in queue:
+        give_way()
         for branch in tree.nodes[key].branches:
             if branch.to is not None and branch.to in tree.nodes and branch.to not in found:
                 found[branch.to] = _Arrival(key, branch.label, len(found))

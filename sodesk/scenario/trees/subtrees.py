@@ -13,7 +13,8 @@ from sodesk.scenario.references import linked
 from sodesk.scenario.trees.criteria import made_alike
 from sodesk.scenario.trees.edits import Place
 from sodesk.scenario.uses import unknowns_used
-from sodesk.scenario.variables.edits import formulas_in, names_taken, rename_variable, variables_in
+from sodesk.scenario.variables.edits import names_taken, rename_variable
+from sodesk.scenario.variables.finding import formulas_in, variables_in
 from sodesk.scenario.variables.formulas import CONSTANTS, variables_of, with_name
 
 _KEY = "sodesk subtree"

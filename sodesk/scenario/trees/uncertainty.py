@@ -1,14 +1,13 @@
 """Compile what is uncertain in a tree's formulas: amounts, and the true probabilities of beliefs."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, partial
+from functools import partial
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from sodesk.core.amounts.joint import JointAmounts
-from sodesk.core.cache import by_identity, by_name, cached_property
-from sodesk.core.progress import checkpoint
+from sodesk.core.cache import by_identity, cached_property
 from sodesk.core.worlds.checks import clipped, departure, divisors_of, survey
 from sodesk.core.worlds.expressions import Algebra, Expression, Operand, Traced, operand_of
 from sodesk.core.worlds.sources import Sources
@@ -25,6 +24,7 @@ from sodesk.scenario.trees.nodes import is_rest
 from sodesk.scenario.trees.payoffs import terms_of, weighted_sum
 from sodesk.scenario.utilities.compile import not_finite
 from sodesk.scenario.variables.chances import Chance, check_chance
+from sodesk.scenario.variables.finding import names_in_nodes
 from sodesk.scenario.variables.formulas import Variables, variables_of
 
 _ROUNDING = 1e-12
@@ -40,37 +40,6 @@ def _formulas_at(node: models.Node) -> Iterator[tuple[Path, str]]:
         yield from (((node.key, i, *key), each) for key, each in given.items() if isinstance(each, str))
 
 
-class _Scanner:
-    """Finds the unknowns in a tree's branches. It remembers the last version, so that an edit scans only what it changed."""
-
-    def __init__(self, name: str, variables: Variables) -> None:
-        """`name` gives each tree its own."""
-        self._unknowns_of = cache(variables.unknowns_in)
-        self._last: tuple[Mapping[str, models.Node], dict[str, frozenset[str]]] = ({}, {})
-        """The nodes, and the unknowns of each that has any. They are one attribute so that two threads cannot mix them."""
-
-    def _unknowns_in(self, node: models.Node) -> frozenset[str]:
-        checkpoint()
-        given = [each for branch in node.branches for each in (branch.p, branch.value)]
-        given += [each for table in given if isinstance(table, dict) for each in table.values()]
-        return frozenset().union(*(self._unknowns_of(each) for each in given if isinstance(each, str)))
-
-    def __call__(self, nodes: Mapping[str, models.Node]) -> frozenset[str]:
-        last_nodes, found = self._last
-        if nodes is not last_nodes:
-            changed = {
-                key: self._unknowns_in(node) for key, node in nodes.items() if last_nodes.get(key) is not node
-            }
-            found = {
-                key: unknowns for key, unknowns in (found | changed).items() if unknowns and key in nodes
-            }
-            self._last = (nodes, found)
-        return frozenset().union(*found.values())
-
-
-_scanner = by_name(_Scanner)
-
-
 def _studied(model: models.Tree, scenario: models.Scenario) -> list[str]:
     """The members of its studies that are not beliefs."""
     members = (member for members in model.studies.values() for member in members)
@@ -82,7 +51,7 @@ def unknowns_of(scenario: models.Scenario, name: str) -> frozenset[str]:
     model = scenario.trees[name]
     variables = variables_of(scenario)
     studied = map(variables.unknowns_in, _studied(model, scenario))
-    return _scanner(name, variables)(model.nodes).union(*studied)
+    return variables.unknowns_behind(names_in_nodes(name, model.nodes)).union(*studied)
 
 
 def variables_at_means(scenario: models.Scenario, name: str) -> Variables:

@@ -1,80 +1,20 @@
-"""Where formulas stand in a scenario, and the edits of its variables."""
+"""The edits of a scenario's variables, and of the formulas that use them."""
 
 import re
 from collections.abc import Callable, Collection
-from functools import cache
-from itertools import chain, count
-from types import NoneType
-from typing import Any
+from itertools import count
 
-from sodesk.core.cache import by_identity
-from sodesk.core.progress import checkpoint
 from sodesk.scenario.action_types import following_formulas
 from sodesk.scenario.edits import Edit, check_new_name, find, put
-from sodesk.scenario.faults import Fault, Path, quote
-from sodesk.scenario.models import HoldsFormulas, Model, Scenario, Tree, marked_paths
+from sodesk.scenario.faults import Fault, quote
+from sodesk.scenario.models import Scenario
 from sodesk.scenario.variables.chances import Chance, rewritten
+from sodesk.scenario.variables.finding import formulas_in, variables_in
 from sodesk.scenario.variables.formulas import CONSTANTS, is_formula_name, names_used, with_name
 
 _LONGEST_STEM = 48
 """Characters of a name that is made up."""
 _LITTLE_LAST_WORDS = re.compile(r"(_[a-z]{1,3})+$")
-_CONTAINERS = (tuple, dict)
-_HOLD_NO_FORMULA = {int, float, NoneType}
-
-
-@cache
-def _keys_with_formulas(model: type[Model]) -> tuple[str, ...]:
-    """Those of its fields that hold formulas, or models that do."""
-    return tuple(dict.fromkeys(str(path[0]) for path in marked_paths(model, HoldsFormulas())))
-
-
-def formulas_in(model: Model) -> list[tuple[Path, str]]:
-    """Every formula in it, with its path."""
-    found: list[tuple[Path, str]] = []
-
-    def search(holder: Any, path: Path) -> None:
-        if isinstance(holder, str):
-            found.append((path, holder))
-        elif isinstance(holder, _CONTAINERS):
-            for step, item in holder.items() if isinstance(holder, dict) else enumerate(holder):
-                if type(item) not in _HOLD_NO_FORMULA:
-                    search(item, (*path, step))
-        else:
-            kind: type[Model] = type(holder)
-            for key in _keys_with_formulas(kind):
-                if type(item := getattr(holder, key)) not in _HOLD_NO_FORMULA and item:
-                    search(item, (*path, key))
-
-    search(model, ())
-    return found
-
-
-def _names_in(holders: list[Any]) -> set[str]:
-    """Those that their formulas use. It needs no paths, so it takes the holders of one type together, which is faster."""
-    checkpoint()
-    names: set[str] = set()
-    kinds: set[Any] = set(map(type, holders))
-    for kind in kinds - _HOLD_NO_FORMULA:
-        alike = [each for each in holders if type(each) is kind] if len(kinds) > 1 else holders
-        if kind is Tree:  # it may be large, and a worker has most likely read it
-            names.update(*map(variables_in, alike))
-        elif isinstance(alike[0], str):
-            names.update(*map(names_used, set(alike)))
-        elif isinstance(alike[0], _CONTAINERS):
-            contents = (each.values() for each in alike) if isinstance(alike[0], dict) else alike
-            names |= _names_in(list(chain.from_iterable(contents)))
-        else:
-            keys = _keys_with_formulas(kind)
-            names |= _names_in([fields[key] for fields in map(vars, alike) for key in keys])
-    return names
-
-
-@by_identity(64)
-def variables_in(model: Model) -> frozenset[str]:
-    """The names that its formulas use."""
-    kind: type[Model] = type(model)
-    return frozenset(_names_in([getattr(model, key) for key in _keys_with_formulas(kind)]))
 
 
 def names_taken(scenario: Scenario) -> set[str]:

@@ -73,12 +73,12 @@ def _held(
     return held
 
 
-def _frequency_and_truth(analysis: BeliefAnalysis, outcome: int, y: float) -> list[Dot | Label]:
-    marks: list[Dot | Label] = []
+def _frequency_and_truth(analysis: BeliefAnalysis, outcome: int) -> list[Dot]:
+    marks = []
     if analysis.frequencies is not None:
-        marks.append(Dot(analysis.frequencies[outcome], y, "ink", "cross", 4, key=f"frequency {outcome}"))
+        marks.append(Dot(analysis.frequencies[outcome], 0, "ink", "cross", 4, key=f"frequency {outcome}"))
     if analysis.truth is not None:
-        marks.append(Dot(analysis.truth[outcome], y, "fault", "star", 9))
+        marks.append(Dot(analysis.truth[outcome], 0, "fault", "star", 9))
     return marks
 
 
@@ -106,7 +106,7 @@ def _line_scene(
             Curve([fair, fair], [0, top], "soft", 1, DASHED),
             Label(fair, top, fair_text(fair), "soft", (float(is_left), 0), offset, 12, backed=True),
         )
-    return scene.plus(Dot(first.mean, 0, key="estimate"), *_frequency_and_truth(analysis, 0, 0))
+    return scene.plus(Dot(first.mean, 0, key="estimate"), *_frequency_and_truth(analysis, 0))
 
 
 def _event_row(analysis: BeliefAnalysis, outcome: int, other: Other | None, guides: Guides) -> Row:
@@ -120,6 +120,7 @@ def _event_row(analysis: BeliefAnalysis, outcome: int, other: Other | None, guid
         shades_ghost=False,
         small_note="" if analysis.belief.is_known else interval_text(analysis, outcome),
         reference=None if guides.fair is None else float(guides.fair[outcome]),
+        dots=_frequency_and_truth(analysis, outcome),
     )
 
 
@@ -139,11 +140,10 @@ def events_scene(
     rows = [_event_row(analysis, i, other, guides) for i in outcomes]
     axis = Axis(*ends, _AXIS_TITLE, percent=True)
     scene = flanked_rows_scene(f"{subject} rows", rows, axis, _NARROW_NAME if is_narrow else _WIDE_NAME)
-    marks = [mark for i in outcomes for mark in _frequency_and_truth(analysis, i, -(i + 1))]
-    if guides.fair is not None:
-        fair = float(guides.fair[0])
-        marks.append(Label(fair, 0, fair_text(fair), "ink", (0.5, 1), pixels=12, crowding="stay"))
-    return scene.plus(*(mark for mark in marks if ends[0] <= mark.x <= ends[1]))
+    if guides.fair is None or not ends[0] <= guides.fair[0] <= ends[1]:
+        return scene
+    fair = float(guides.fair[0])
+    return scene.plus(Label(fair, 0, fair_text(fair), "ink", (0.5, 1), pixels=12, crowding="stay"))
 
 
 def expectation_scene(subject: str, analysis: BeliefAnalysis, zoom: bool, other: Other | None) -> Scene:
