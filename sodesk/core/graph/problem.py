@@ -31,8 +31,8 @@ Update = Callable[[Belief, Floats, Floats], Floats]
 by [outcome, world]. It gives the next draw's probabilities by [history, outcome, world]."""
 _CLEARLY_APART = 1e-7
 """No rounding bound reaches this share of the largest figure in a graph, so wider gaps need none worked out."""
-_MANY_WORLDS = 512
-"""Enough to repay the making of a `RevealedFold`."""
+_MANY_WORLDS = 16
+"""A sample has at least so many in each scramble, and its scrambles together repay the making of a `RevealedFold`."""
 _NEGLIGIBLE_PATH = 1e-8
 """As a share of the stake. A path that moves the mean by less is within the error of any figure, even with others like it."""
 
