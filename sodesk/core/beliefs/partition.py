@@ -7,7 +7,7 @@ import numpy as np
 
 from sodesk.core.beliefs.belief import Belief
 from sodesk.core.beliefs.components import Density
-from sodesk.core.cache import cached_property
+from sodesk.core.cache import by_value, cached_property
 from sodesk.core.numbers import TINY, Floats
 
 _NEGLIGIBLE_WEIGHT = 1e-9
@@ -22,6 +22,7 @@ _RATIO_ITERATIONS = 40
 """Each divides the error by three or more."""
 
 
+@by_value(4)
 def lattice(dimensions: int, size: int) -> Floats:
     """Evenly spread points of the unit cube, by [dimension, point]: a Kronecker lattice.
 
@@ -31,7 +32,9 @@ def lattice(dimensions: int, size: int) -> Floats:
     for _ in range(_RATIO_ITERATIONS):
         ratio = (1 + ratio) ** (1 / max(dimensions, 2))
     steps = np.append(1 / size, ratio ** -np.arange(1.0, dimensions))[:dimensions]
-    return np.asarray(steps[:, None] * (np.arange(size) + 0.5) % 1)
+    points = np.asarray(steps[:, None] * (np.arange(size) + 0.5) % 1)
+    points.flags.writeable = False
+    return points
 
 
 class Partition:
