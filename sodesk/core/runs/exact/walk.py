@@ -203,15 +203,25 @@ class Walk:
         reached = self._rules.reached(threshold, positions)
         return reached[:, 0] if len(self._starts) == 1 else reached
 
+    def _crossed(self, threshold: Threshold, positions: Floats | None, t: int) -> Flags | slice:
+        """As `_reached`. In a line, it leaves out the states that only a state that had reached it already leads to."""
+        if positions is not None:
+            return self._reached(threshold, positions, t)
+        before, now = self._cuts[threshold][t - 1 : t + 1]
+        if threshold.side < 0:
+            return slice(before.stop, now.stop)
+        longest_move = self._lattice.sizes[t] - self._lattice.sizes[t - 1]
+        return slice(now.start, before.start + longest_move)
+
     def _settle(self, weight: Floats, positions: Floats | None, layer: int, last: int) -> None:
         """On arriving at these positions: change surfaces, take out what ends, and list what is alive at a stage."""
         rules = self._rules
         catastrophe = rules.catastrophe
         t = layer if last == _NO_OUTCOME else layer + 1
         if catastrophe.fall:
-            _transfer(weight, self._reached(catastrophe.fall, positions, t), _UPPER, _LOWER)
+            _transfer(weight, self._crossed(catastrophe.fall, positions, t), _UPPER, _LOWER)
         if catastrophe.recover:
-            _transfer(weight, self._reached(catastrophe.recover, positions, t), _LOWER, _UPPER)
+            _transfer(weight, self._crossed(catastrophe.recover, positions, t), _LOWER, _UPPER)
         quits: Flags | slice | None = None
         if last >= self._moves:
             quits = _EVERYWHERE
