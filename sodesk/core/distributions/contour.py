@@ -80,12 +80,14 @@ def _saddle(a: Floats, d: Floats) -> Floats:
     t = np.minimum(0.5, (np.hypot(mean, 2 * np.sqrt(variance)) - mean) / (2 * variance))
     low = np.zeros_like(t)
     high = np.ones_like(t)
+    may_vanish = -mean.min() >= _NEGLIGIBLE_LOG_TAIL  # -log M(t) is at most -t mean
     for _ in range(_SADDLE_ITERATIONS):
         e = d / (1 - t * d)
         slope = a @ e - 1 / t + 1 / (1 - t)
         curvature = a @ e**2 + 1 / t**2 + 1 / (1 - t) ** 2
         is_far = slope**2 > _NEAR_SADDLE * curvature
-        is_far &= a @ np.log1p(-t * d) < _NEGLIGIBLE_LOG_TAIL
+        if may_vanish:
+            is_far &= a @ np.log1p(-t * d) < _NEGLIGIBLE_LOG_TAIL
         if not is_far.any():
             break
         low = np.where(slope < 0, t, low)
@@ -114,9 +116,9 @@ def _choose_path(a: Floats, e: Floats, total: float, side: int) -> _Path:
     A `side` of -1 leans the other way.
     """
     heights = np.exp(_PROBES)
-    squared_moduli = 1 + (e[..., None] * heights) ** 2
-    matters = _PROBES - np.tensordot(a, np.log(squared_moduli), 1) / 2 > -_NEGLIGIBLE
-    spin = np.tensordot(a, e[..., None] / squared_moduli, 1) * heights
+    squared_moduli = 1 + (heights[:, None, None] * e) ** 2  # by [probe, factor, threshold]
+    matters = _PROBES - (a @ np.log(squared_moduli)).T / 2 > -_NEGLIGIBLE
+    spin = (a @ (e / squared_moduli)).T * heights
     lean = -side * np.sign((spin * matters).sum(axis=1))
     lean *= _FULL_LEAN * min(1.0, max(0.0, total - _LIGHT) / (_HEAVY - _LIGHT))
     # Once z e is large for every factor, the terms are a geometric series, and the path can end too.

@@ -10,6 +10,8 @@ _STEPS = 4096
 """Even steps of the level, so that a level's step is found by one multiplication."""
 _MANY = 512
 """Fewer draws do not repay the making of the steps."""
+_COARSE = 300
+"""Nor does a table of fewer points, which serves one picture."""
 _SD_TOLERANCE = 1e-5
 _END_TOLERANCE = 1e-4
 """A step is straight if the table keeps this near its chord: in standard deviations, and in distances to the nearer end."""
@@ -33,7 +35,7 @@ class ShareTable:
 
     def draw(self, uniform: Floats) -> Floats:
         """The quantiles at these levels."""
-        if len(uniform) < _MANY:
+        if len(uniform) < _MANY or len(self._table.x) < _COARSE:
             return self._table.draw(uniform)
         starts, rises = self._chords
         shares = uniform * _STEPS

@@ -45,7 +45,7 @@ def refine(cdf: Callable[[Floats], Floats], x: Floats, cells: int, sd: float) ->
         pieces = need.round().clip(1, _MOST_PIECES).astype(int)
         if pieces.max() == 1:
             break
-        new = np.setdiff1d(subdivide(x, pieces), x)
+        new = np.setdiff1d(subdivide(x, pieces), x, assume_unique=True)
         x = np.append(x, new)
         order = np.argsort(x)
         x = x[order]
