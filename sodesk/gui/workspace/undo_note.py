@@ -3,7 +3,7 @@
 import re
 
 from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtGui import QColor, QEnterEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QEnterEvent, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QWidget
 
 from sodesk.drawing.fonts import font
@@ -30,6 +30,8 @@ class UndoNote(QWidget):
         self._holder = holder
         self.setFont(font())  # not the large type of a slide
         self.text = text_label()
+        self.text.setBackgroundRole(QPalette.ColorRole.AlternateBase)
+        self.text.setAutoFillBackground(True)  # or each new text would have all that lies beneath painted
         self.undo = button("Undo", document.history.undo)
         self.undo.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         layout = row((self.text, 1), self.undo)

@@ -47,7 +47,7 @@ class Scenario(Model):
     def section_of(self, address: str) -> str:
         """The section of an address such as "beliefs.coin". It is empty unless there is an item at that address."""
         section, _, name = address.partition(".")
-        items = getattr(self, section) if section in Scenario.model_fields else None
+        items = vars(self).get(section)
         return section if isinstance(items, dict) and name in items else ""
 
 
