@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from sodesk.core.cache import by_identity
+from sodesk.core.cache import by_identity, by_name
 from sodesk.core.graph.problem import Problem, roughened
 from sodesk.core.information import perfect
 from sodesk.core.information.clairvoyance import of_first_draw
@@ -174,6 +174,11 @@ def probability_wrong(tree: CompiledTree, beliefs: Iterable[str], *, rough: bool
     return _probability_wrong(roughened(problem) if rough else problem, problem.uncertain(beliefs))
 
 
+@by_name
+def _clairvoyance(belief: str, problem: Problem) -> Estimate:
+    return of_first_draw(problem, belief)
+
+
 def clairvoyance(tree: CompiledTree, belief: str) -> Estimate:
     """The gain from foreseeing the belief's first draw."""
-    return of_first_draw(averaged(tree), belief)
+    return _clairvoyance(belief, averaged(tree))
