@@ -13,6 +13,12 @@ from tests.bench import Row, command, milliseconds
 from tests.bench.whole import blocked
 
 rng = np.random.default_rng(5)
+_FIRST_STATE = rng.bit_generator.state
+
+
+def start_again():
+    """So that a module has the same scenarios, whichever others ran before it."""
+    rng.bit_generator.state = _FIRST_STATE
 
 
 def beliefs(count, size, rng=rng):
