@@ -151,5 +151,5 @@ def with_amounts(scenario: Scenario, edits: Iterable[Edit]) -> Scenario:
                     made = on_branch(scenario, (*edit.path, *steps), part)
                     waiting = [made.edit]
                     value = {**value, steps[0]: made.formula} if steps else made.formula
-        waiting.append(Edit(edit.action, edit.path, value))
+        waiting.append(edit if value is edit.value else Edit(edit.action, edit.path, value))
     return apply(scenario, waiting)
