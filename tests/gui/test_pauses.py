@@ -9,9 +9,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit
+from shiboken6 import isValid
 
 from sodesk.core import progress
 from sodesk.drawing.marks import Deferred
+from sodesk.drawing.qt import prose
 from sodesk.files import scenarios
 from sodesk.files.toml.reading import loads
 from sodesk.gui.groups import panel as group_panel
@@ -52,6 +54,17 @@ def test_a_picture_is_painted_once_when_its_size_changes(user, monkeypatch):
     for _ in range(5):
         QApplication.processEvents()
     assert len(painted) == 1
+
+
+def test_freeing_prose_does_not_call_into_python_under_qts_lock(qapp, monkeypatch):
+    """Qt calls `disconnectNotify` with its lock held, for which the window may be waiting with Python's."""
+    calls = []
+    monkeypatch.setattr(prose._FormulaObject, "disconnectNotify", lambda *_: calls.append(1), raising=False)
+    document = prose.prose_document()
+    handler = document.findChild(prose._FormulaObject)
+    del document
+    assert not isValid(handler)
+    assert not calls
 
 
 def test_the_names_in_a_tree_follow_each_edit():

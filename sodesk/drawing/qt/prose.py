@@ -65,7 +65,10 @@ class _FormulaObject(QPyTextObject):
 def prose_document() -> QTextDocument:
     """An empty one that can show formulas. Its default font must have a size in pixels."""
     document = QTextDocument()
-    document.documentLayout().registerHandler(_FORMULA, _FormulaObject(document))
+    # Made before the layout, it is destroyed before it. Otherwise Qt would call into Python while it holds a lock
+    # that all threads share, and an export on a worker could deadlock with the window.
+    handler = _FormulaObject(document)
+    document.documentLayout().registerHandler(_FORMULA, handler)
     return document
 
 
