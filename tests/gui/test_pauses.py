@@ -6,7 +6,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit
 from shiboken6 import isValid
@@ -65,6 +65,24 @@ def test_freeing_prose_does_not_call_into_python_under_qts_lock(qapp, monkeypatc
     del document
     assert not isValid(handler)
     assert not calls
+
+
+def test_no_worker_makes_prose_while_a_dialog_is_deleted(user):
+    user.window.commands["new diagnosis"].trigger()
+    dialog = user.dialog()
+    worker = threading.Thread(target=prose.prose_document)
+    was_waiting = []
+
+    def meanwhile():
+        worker.start()
+        worker.join(0.05)
+        was_waiting.append(worker.is_alive())
+
+    dialog.destroyed.connect(meanwhile)
+    dialog.reject()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    worker.join()
+    assert was_waiting == [True] and not isValid(dialog)
 
 
 def test_the_names_in_a_tree_follow_each_edit():

@@ -17,6 +17,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from sodesk.drawing.formulas import EM, Formula, typeset
 from sodesk.drawing.prose import INSET, Prose
+from sodesk.drawing.qt.deletion import CONNECTIONS
 from sodesk.drawing.qt.markdown import set_markdown
 
 FORMULA_SCALE = 1.15
@@ -68,7 +69,8 @@ def prose_document() -> QTextDocument:
     # Made before the layout, it is destroyed before it. Otherwise Qt would call into Python while it holds a lock
     # that all threads share, and an export on a worker could deadlock with the window.
     handler = _FormulaObject(document)
-    document.documentLayout().registerHandler(_FORMULA, handler)
+    with CONNECTIONS:
+        document.documentLayout().registerHandler(_FORMULA, handler)
     return document
 
 

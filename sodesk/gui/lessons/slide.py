@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPalette, QResizeEv
 from PySide6.QtWidgets import QAbstractButton, QApplication, QGraphicsScene, QGraphicsView, QLineEdit, QWidget
 
 from sodesk.drawing.fonts import font
+from sodesk.drawing.qt.deletion import delete_on_close
 from sodesk.gui.kinds import widgets_of
 from sodesk.gui.lessons.document import SlideDocument
 from sodesk.gui.lessons.story import StepBar, Story
@@ -302,7 +303,7 @@ def present(parent: QWidget, home: Document, lesson: CompiledLesson, index: int)
             earlier.close()
     slide = Slide(home, parent)
     slide.setWindowFlag(Qt.WindowType.Window)
-    slide.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    delete_on_close(slide)
     slide.setWindowTitle(lesson.title)
     UndoNote(slide.story, home)
     QShortcut(QKeySequence.StandardKey.Undo, slide, slide.document.undo)

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
+from sodesk.drawing.qt.deletion import delete_later
 from sodesk.gui.beliefs.observe import ObserveBar
 from sodesk.gui.lessons.document import SlideDocument
 from sodesk.gui.widgets.inputs import Choice
@@ -59,5 +60,5 @@ class Throws(QWidget):
         document.look_at(self._home.committed, target, is_live=True)
         self._home.changed.connect(document.follow)
         dialog = DataDialog(self, document)
-        dialog.finished.connect(document.deleteLater)
+        dialog.finished.connect(lambda: delete_later(document))
         dialog.open()

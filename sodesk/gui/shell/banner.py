@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from sodesk.drawing.qt.deletion import delete_later
 from sodesk.gui.widgets.layout import button, row, text_label
 from sodesk.gui.widgets.scale import GAP, WIDE
 
@@ -26,7 +27,7 @@ class Banner(QWidget):
         """No text hides it, and so does any answer."""
         for old in self.buttons.values():
             old.hide()
-            old.deleteLater()
+            delete_later(old)
         offered = (answers or {"Dismiss": lambda: None}) if text else {}
         self.buttons = {
             title: button(title, partial(self._answer, action)) for title, action in offered.items()

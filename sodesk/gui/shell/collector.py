@@ -12,6 +12,8 @@ import time
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
+from sodesk.drawing.qt.deletion import CONNECTIONS
+
 _TICK_MILLISECONDS = 25
 """What a worker can allocate in this time takes under 10 ms to scan."""
 _BUSY_TICKS = 200
@@ -44,12 +46,14 @@ class Collector(QObject):
             self._last_work = time.monotonic()
             self._busy_ticks += 1
         # Whatever the count says: it is net of what was freed, which may be other objects than the new ones.
-        gc.collect(1)
+        with CONNECTIONS:
+            gc.collect(1)
 
     def _collect_all_if_due(self) -> None:
         if self._busy_ticks > _BUSY_TICKS and self._may_scan_all():
             self._busy_ticks = 0
-            gc.collect()
+            with CONNECTIONS:
+                gc.collect()
             self._blocks_kept = sys.getallocatedblocks()
 
     def _may_scan_all(self) -> bool:

@@ -4,7 +4,7 @@ import threading
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import (
     QCloseEvent,
     QContextMenuEvent,
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QStackedWidget, 
 
 from sodesk.core.cache import Cache
 from sodesk.drawing.qt.canvas import Canvas
+from sodesk.drawing.qt.deletion import delete_on_close
 from sodesk.gui.shell.banner import Banner
 from sodesk.gui.shell.files.autosave import Autosave, Recovery
 from sodesk.gui.shell.files.draws import has_draws
@@ -116,7 +117,7 @@ class Window(QMainWindow):
 
     def another(self) -> "Window":
         window = Window()
-        window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        delete_on_close(window)
         _OTHERS.append(window)
         window.destroyed.connect(lambda: _OTHERS.remove(window))
         window.show()

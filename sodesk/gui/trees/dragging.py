@@ -9,6 +9,7 @@ from PySide6.QtCore import QMarginsF, QObject, QPointF, Qt, QTimer
 
 from sodesk import words
 from sodesk.drawing.marks import Label
+from sodesk.drawing.qt.deletion import delete_later
 from sodesk.drawing.scene import Scene
 from sodesk.drawing.trees.drops import Drop, drop_beside, drop_marks
 from sodesk.drawing.trees.nodes import path_of
@@ -65,7 +66,7 @@ class BranchDrag(QObject):
     def end(self) -> Move | None:
         """The move that the pointer shows, which may be one that is refused."""
         self._scroller.stop()
-        self.deleteLater()
+        delete_later(self)
         return self._landing.move if self._landing else None
 
     def follow(self, pointer: QPointF) -> None:

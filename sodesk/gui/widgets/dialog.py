@@ -4,10 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QPushButton, QWidget
 
+from sodesk.drawing.qt.deletion import delete_on_close
 from sodesk.gui.widgets.focus import tab
 from sodesk.gui.widgets.layout import column, text_label
 from sodesk.gui.widgets.scale import GAP, WIDE
@@ -22,7 +22,7 @@ class Dialog(QDialog):
         on_slide = parent.window().graphicsProxyWidget()  # where it would become part of the picture
         super().__init__(on_slide.scene().views()[0] if on_slide else parent)
         self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        delete_on_close(self)
         self.setMinimumWidth(380)
         self.problem = text_label()
         self.problem.setForegroundRole(QPalette.ColorRole.BrightText)

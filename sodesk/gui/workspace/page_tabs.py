@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QMenu, QTabBar
 
+from sodesk.drawing.qt.deletion import delete_later
 from sodesk.gui.widgets.layout import escaped
 from sodesk.pages.types import AnyPageType
 
@@ -48,7 +49,7 @@ class PageTabs(QTabBar):
         self.setCurrentIndex(tabbed.index(shown) if shown in tabbed else len(tabbed))
         for action in self.more.actions():
             self.more.removeAction(action)
-            action.deleteLater()  # it may be the one that asked for this page
+            delete_later(action)  # it may be the one that asked for this page
         for page in under_more:
             self.more.addAction(escaped(page.title), partial(self.chosen.emit, page.id)).setToolTip(
                 page.about

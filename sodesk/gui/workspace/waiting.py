@@ -9,6 +9,7 @@ from PySide6.QtCore import QElapsedTimer, QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QProgressBar, QProgressDialog, QWidget
 
 from sodesk.core.progress import DroppedError
+from sodesk.drawing.qt.deletion import delete_later
 from sodesk.gui.widgets.layout import text_label
 from sodesk.gui.workspace.worker import Worker
 
@@ -74,7 +75,7 @@ def in_background(
     def show_share(share: float) -> None:
         if share < 0:
             dialog.reset()
-            dialog.deleteLater()
+            delete_later(dialog)
         elif not dialog.wasCanceled():
             dialog.setValue(min(round(100 * share), 99))  # it would close itself at 100
 
@@ -109,7 +110,7 @@ def wait_until_idle(worker: Worker, parent: QWidget, doing: str, *, may_cancel: 
             worker.cancel()
             break
     timer.stop()
-    dialog.deleteLater()
+    delete_later(dialog)
 
 
 def wait_for(compute: Callable[[], T], parent: QWidget, doing: str) -> T:
@@ -120,7 +121,7 @@ def wait_for(compute: Callable[[], T], parent: QWidget, doing: str) -> T:
     worker.finished.connect(lambda: finished.append(True))
     worker.request(compute, outcomes.append)
     wait_until_idle(worker, parent, doing, may_cancel=True)
-    worker.deleteLater()
+    delete_later(worker)
     if not finished:
         raise DroppedError
     return outcomes[-1].result()

@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
+from sodesk.drawing.qt.deletion import delete_later
 from sodesk.files import scenarios
 from sodesk.files.disk import ScenarioError
 from sodesk.files.scenarios import Source
@@ -87,7 +88,7 @@ class Filing(QObject):
         )
         box.setTextFormat(Qt.TextFormat.PlainText)
         answer = box.exec()
-        box.deleteLater()
+        delete_later(box)
         return answer
 
     def _finish_saving(self) -> None:
