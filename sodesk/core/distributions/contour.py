@@ -80,14 +80,12 @@ def _saddle(a: Floats, d: Floats) -> Floats:
     t = np.minimum(0.5, (np.hypot(mean, 2 * np.sqrt(variance)) - mean) / (2 * variance))
     low = np.zeros_like(t)
     high = np.ones_like(t)
-    may_vanish = -mean.min() >= _NEGLIGIBLE_LOG_TAIL  # -log M(t) is at most -t mean
     for _ in range(_SADDLE_ITERATIONS):
         e = d / (1 - t * d)
         slope = a @ e - 1 / t + 1 / (1 - t)
         curvature = a @ e**2 + 1 / t**2 + 1 / (1 - t) ** 2
         is_far = slope**2 > _NEAR_SADDLE * curvature
-        if may_vanish:
-            is_far &= a @ np.log1p(-t * d) < _NEGLIGIBLE_LOG_TAIL
+        is_far &= a @ np.log1p(-t * d) < _NEGLIGIBLE_LOG_TAIL
         if not is_far.any():
             break
         low = np.where(slope < 0, t, low)

@@ -1,6 +1,5 @@
 """Painting a density on the triangle or in the tetrahedron."""
 
-import math
 from functools import cache
 
 import numpy as np
@@ -64,9 +63,7 @@ def _label_contours(mark: TriangleDensity, painter: Painter) -> None:
     for angle, mass in zip(_LABEL_ANGLES, MASSES, strict=True):
         lines = [points for enclosed, points in mark.contours if enclosed == mass]
         points = np.vstack([np.empty((0, 2)), *lines])
-        is_clear = (shares_at(*points.T).min(axis=0) > 0.035) & mark.is_within(points)
-        x, y = (coordinate[is_clear] for coordinate in points.T)
-        if len(x) and max(np.ptp(x), np.ptp(y)) * painter.transform.m11() > 34:
-            farthest = (x * math.cos(angle) + y * math.sin(angle)).argmax()
-            at = painter.at(x[farthest], y[farthest])
-            painter.text(at, f"{mass:.0%}", pixels=10, crowding="drop", backed=True)
+        points = points[(shares_at(*points.T).min(axis=0) > 0.035) & mark.is_within(points)]
+        if len(points) and np.ptp(points, axis=0).max() * painter.transform.m11() > 34:
+            farthest = points[np.argmax(points @ [np.cos(angle), np.sin(angle)])]
+            painter.text(painter.at(*farthest), f"{mass:.0%}", pixels=10, crowding="drop", backed=True)
