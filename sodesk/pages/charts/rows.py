@@ -45,7 +45,7 @@ class Row:
     reference: float | None = None
     """Where a dashed line crosses the row."""
     dots: Sequence[Dot] = ()
-    """More to stand on its base line, whatever their heights."""
+    """Further marks, such as the observed share. Their y is ignored: they stand on the row's base line."""
 
 
 def _curve_marks(row: Row, base: float, rise: float, ends: tuple[float, float]) -> list[Mark]:

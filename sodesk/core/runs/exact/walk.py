@@ -204,7 +204,10 @@ class Walk:
         return reached[:, 0] if len(self._starts) == 1 else reached
 
     def _crossed(self, threshold: Threshold, positions: Floats | None, t: int) -> Flags | slice:
-        """As `_reached`. In a line, it leaves out the states that only a state that had reached it already leads to."""
+        """As `_reached`, but in a line only the states that one trial can have taken across the threshold.
+
+        Those further beyond it have no weight left on the surface that it leads away from.
+        """
         if positions is not None:
             return self._reached(threshold, positions, t)
         before, now = self._cuts[threshold][t - 1 : t + 1]
